@@ -1,0 +1,235 @@
+//! Cell coordinates, rectangles and the shape of a board. As in Golly, y grows downward.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+
+/// Patterns may be placed up to this far from the origin, on either axis.
+pub const COORDINATE_LIMIT: i64 = 1 << 37;
+
+/// The longest side of a bounded board.
+pub const SIDE_LIMIT: u32 = 1 << 30;
+
+/// The position of a cell, or an offset in cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CellPos {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl CellPos {
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+}
+
+impl Add for CellPos {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for CellPos {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Neg for CellPos {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+/// A rectangle of cells: its top left cell and its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CellRect {
+    pub x: i64,
+    pub y: i64,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl CellRect {
+    pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// A box of this size placed as Golly places a bounded grid.
+    pub(crate) const fn centred(width: i64, height: i64) -> Self {
+        Self::new(-(width / 2), -(height / 2), width, height)
+    }
+
+    /// The smallest rectangle that holds both cells.
+    pub(crate) fn spanning(a: CellPos, b: CellPos) -> Self {
+        Self::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
+    }
+
+    pub(crate) const fn top_left(self) -> CellPos {
+        CellPos::new(self.x, self.y)
+    }
+
+    /// The first column past the rectangle.
+    pub(crate) const fn right(self) -> i64 {
+        self.x + self.width
+    }
+
+    /// The first row past the rectangle.
+    pub(crate) const fn bottom(self) -> i64 {
+        self.y + self.height
+    }
+
+    pub(crate) const fn middle(self) -> CellPos {
+        CellPos::new(self.x + self.width / 2, self.y + self.height / 2)
+    }
+
+    pub(crate) fn contains(self, cell: CellPos) -> bool {
+        (self.x..self.right()).contains(&cell.x) && (self.y..self.bottom()).contains(&cell.y)
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.intersection(other) == Some(other)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let width = self.right().min(other.right()) - x;
+        let height = self.bottom().min(other.bottom()) - y;
+        (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
+    }
+
+    pub(crate) const fn grown(self, margin: i64) -> Self {
+        Self::new(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+    }
+
+    pub(crate) const fn translated(self, by: CellPos) -> Self {
+        Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
+    }
+}
+
+/// The shape of a board: the plane, a torus, a box with dead edges, or a strip of either.
+///
+/// It displays as Golly's rule suffix, such as `:T30+5,20`; the plane displays as nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Grid {
+    width: u32,
+    height: u32,
+    wraps: bool,
+    shift: CellPos,
+}
+
+/// Why a size or shift describes no board.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    #[error("a board's side can be at most {SIDE_LIMIT} cells, not {0}")]
+    SideTooLong(u64),
+    #[error("a shift needs a torus with both sizes given, and can be on one side only")]
+    InvalidShift,
+}
+
+impl Grid {
+    /// The infinite plane.
+    pub const PLANE: Self = Self { width: 0, height: 0, wraps: false, shift: CellPos::new(0, 0) };
+
+    /// A board whose opposite edges are joined. A side of 0 is unbounded.
+    pub fn torus(width: u64, height: u64) -> Result<Self, GridError> {
+        Ok(Self { wraps: width > 0 || height > 0, ..Self::dead_edges(width, height)? })
+    }
+
+    /// A board outside which every cell stays dead. A side of 0 is unbounded.
+    pub fn dead_edges(width: u64, height: u64) -> Result<Self, GridError> {
+        let side = |length: u64| match u32::try_from(length) {
+            Ok(side) if side <= SIDE_LIMIT => Ok(side),
+            _ => Err(GridError::SideTooLong(length)),
+        };
+        Ok(Self { width: side(width)?, height: side(height)?, ..Self::PLANE })
+    }
+
+    /// This torus, where leaving by the bottom adds `shift.x` to x, or leaving by the right adds
+    /// `shift.y` to y.
+    pub fn shifted(self, shift: CellPos) -> Result<Self, GridError> {
+        if shift == CellPos::default() {
+            return Ok(Self { shift, ..self });
+        }
+        if !self.wraps || !self.is_finite() || (shift.x != 0 && shift.y != 0) {
+            return Err(GridError::InvalidShift);
+        }
+        let shift = CellPos::new(shift.x % i64::from(self.width), shift.y % i64::from(self.height));
+        Ok(Self { shift, ..self })
+    }
+
+    /// The width in cells, or 0 if it is unbounded.
+    pub const fn width(self) -> u32 {
+        self.width
+    }
+
+    /// The height in cells, or 0 if it is unbounded.
+    pub const fn height(self) -> u32 {
+        self.height
+    }
+
+    /// Whether the bounded sides are joined.
+    pub const fn wraps(self) -> bool {
+        self.wraps
+    }
+
+    pub(crate) const fn shift(self) -> CellPos {
+        self.shift
+    }
+
+    /// Whether both sides are bounded.
+    pub const fn is_finite(self) -> bool {
+        self.width > 0 && self.height > 0
+    }
+
+    /// Where cells may be placed: the whole board, with unbounded sides at the coordinate limit.
+    pub(crate) fn extent(self) -> CellRect {
+        let side = |length: u32| if length == 0 { 2 * COORDINATE_LIMIT + 1 } else { length.into() };
+        CellRect::centred(side(self.width), side(self.height))
+    }
+
+    /// The board's cell that stands at `cell` once the edges are applied; `None` past a dead edge.
+    pub(crate) fn wrap(self, mut cell: CellPos) -> Option<CellPos> {
+        let extent = self.extent();
+        let laps = |at: i64, start: i64, side: u32| match side {
+            0 => 0,
+            _ => (at - start).div_euclid(side.into()),
+        };
+        // A shift moves the cell along the other axis, which may then need to wrap as well.
+        loop {
+            let across = laps(cell.x, extent.x, self.width);
+            let down = laps(cell.y, extent.y, self.height);
+            if (across, down) == (0, 0) {
+                return Some(cell);
+            }
+            if !self.wraps {
+                return None;
+            }
+            cell.x += down * self.shift.x - across * i64::from(self.width);
+            cell.y += across * self.shift.y - down * i64::from(self.height);
+        }
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::PLANE {
+            return Ok(());
+        }
+        let side = |length: u32, shift: i64| match shift {
+            0 => length.to_string(),
+            _ => format!("{length}{shift:+}"),
+        };
+        let letter = if self.wraps { 'T' } else { 'P' };
+        write!(f, ":{letter}{},{}", side(self.width, self.shift.x), side(self.height, self.shift.y))
+    }
+}
