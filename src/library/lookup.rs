@@ -1,0 +1,57 @@
+//! From what a person types to an entry.
+
+use super::{Entry, entries};
+
+/// Shorter fragments occur in too many names to say which was meant.
+const SHORTEST_FRAGMENT: usize = 3;
+
+/// The entry with this name, title or alias. Case, spaces and punctuation do not matter.
+pub(crate) fn find(name: &str) -> Option<&'static Entry> {
+    let wanted = simplified(name);
+    spellings().find(|(spelling, _)| *spelling == wanted).map(|(_, entry)| entry)
+}
+
+/// The entry that a mistyped or partial name most likely means.
+pub(crate) fn suggest(name: &str) -> Option<&'static Entry> {
+    let typed = simplified(name);
+    let candidates = spellings().filter_map(|(spelling, entry)| {
+        let edits = strsim::damerau_levenshtein(&typed, &spelling);
+        Some(((likeness(&typed, &spelling, edits)?, edits), entry))
+    });
+    candidates.min_by_key(|&(rank, _)| rank).map(|(_, entry)| entry)
+}
+
+/// How what was typed relates to a name, the most convincing first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    OneSlip,
+    Beginning,
+    Fragment,
+    SeveralSlips,
+}
+
+fn likeness(typed: &str, spelling: &str, edits: usize) -> Option<Likeness> {
+    let length = typed.chars().count();
+    if length < SHORTEST_FRAGMENT {
+        None
+    } else if edits <= 1 {
+        Some(Likeness::OneSlip)
+    } else if spelling.starts_with(typed) {
+        Some(Likeness::Beginning)
+    } else if spelling.contains(typed) {
+        Some(Likeness::Fragment)
+    } else {
+        (edits <= length / 3).then_some(Likeness::SeveralSlips)
+    }
+}
+
+fn spellings() -> impl Iterator<Item = (String, &'static Entry)> {
+    entries().iter().flat_map(|entry| {
+        let names = [&entry.name, &entry.title].into_iter().chain(&entry.aliases);
+        names.map(move |name| (simplified(name), entry))
+    })
+}
+
+fn simplified(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
