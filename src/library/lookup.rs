@@ -13,7 +13,8 @@ pub(crate) fn find(name: &str) -> Option<&'static Entry> {
 
 /// The entry that a mistyped or partial name most likely means.
 pub(crate) fn suggest(name: &str) -> Option<&'static Entry> {
-    let typed = simplified(name);
+    // A name that is neither a file nor an entry often ends in a file's extension.
+    let typed = simplified(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let candidates = spellings().filter_map(|(spelling, entry)| {
         let edits = strsim::damerau_levenshtein(&typed, &spelling);
         Some(((likeness(&typed, &spelling, edits)?, edits), entry))
