@@ -1,0 +1,190 @@
+//! Tells text formats apart by their content.
+//!
+//! Only the first lines of cells decide, so that a file with a fault further down still reaches
+//! its own reader, which names the line.
+
+use super::budget::MIB;
+use super::error::excerpt;
+use super::lines::{Line, Lines, split_line, strip_prefix_any_case};
+use super::metadata::{NOTE_LIMIT, too_many_notes};
+use super::plaintext::Style;
+use super::{ReadError, apgcode, life, rle};
+
+/// How many lines, from the first that holds cells, have a say.
+const SAMPLE_LINES: usize = 256;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum TextFormat {
+    Rle,
+    Plaintext(Style),
+    LifeBlocks,
+    Coordinates,
+    Macrocell,
+    Apgcode,
+}
+
+/// The format, and the number of the line that its header or cells start on. Any prose above that
+/// line is a title.
+pub(super) fn format_and_start(lines: &mut Lines) -> Result<(TextFormat, u64), ReadError> {
+    for length in [MIB / 4, NOTE_LIMIT] {
+        let (head, is_whole) = lines.peek(length)?;
+        if is_binary(head) {
+            return Err(ReadError::NotAPattern("binary data"));
+        }
+        let survey = Survey::of(head, is_whole)?;
+        if let Some(found) = survey.declared.or_else(|| survey.guess()) {
+            return Ok(found);
+        }
+        if let Some((line, text)) =
+            survey.sample.first().or(survey.first_prose.as_ref().filter(|_| is_whole))
+        {
+            let cause =
+                format!("`{}` is not a pattern in any format that Teem reads", excerpt(text));
+            return Err(ReadError::syntax(*line, cause));
+        }
+        if is_whole {
+            return Err(ReadError::NotAPattern("empty, or only comments"));
+        }
+    }
+    Err(too_many_notes())
+}
+
+/// A stray control character may sit in a comment; binary data is full of them.
+fn is_binary(head: &[u8]) -> bool {
+    let start = &head[..head.len().min(1024)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31)).count();
+    controls > 1
+        && controls * 20 > start.len()
+        && !head.starts_with(b"#")
+        && !head.starts_with(b"!")
+}
+
+#[derive(Default)]
+struct Survey {
+    /// What a signature or header line says.
+    declared: Option<(TextFormat, u64)>,
+    first_prose: Option<(u64, String)>,
+    first_block_marker: Option<u64>,
+    /// The lines that may hold cells, with their numbers.
+    sample: Vec<(u64, String)>,
+}
+
+impl Survey {
+    fn of(mut head: &[u8], is_whole: bool) -> Result<Self, ReadError> {
+        let (mut survey, mut scratch, mut number) = (Self::default(), String::new(), 0);
+        let mut block_ended = false;
+        while !head.is_empty() && survey.declared.is_none() {
+            let bytes;
+            (bytes, head) = split_line(head);
+            number += 1;
+            let is_cut_short = head.is_empty() && !is_whole;
+            if is_cut_short && (bytes.len() < 1024 || !survey.sample.is_empty()) {
+                break;
+            }
+            let line = Line::parse(number, bytes, &mut scratch);
+            block_ended |= line.follows_markup && survey.has_cells();
+            if rle::is_header(line.text) {
+                survey.declared = Some((TextFormat::Rle, number));
+            } else if !line.text.is_empty() && !block_ended {
+                survey.add(line)?;
+            }
+            block_ended |= line.precedes_markup && survey.has_cells();
+        }
+        Ok(survey)
+    }
+
+    /// A line of only `#` may yet turn out to be a comment, so it does not count.
+    fn has_cells(&self) -> bool {
+        self.sample.last().is_some_and(|(_, text)| !is_all_hashes(text))
+    }
+
+    fn add(&mut self, Line { number, text, .. }: Line) -> Result<(), ReadError> {
+        let is_opening = !self.has_cells();
+        if is_opening && let Some(format) = signature(text)? {
+            self.declared = Some((format, number));
+        } else if is_opening && life::block_corner(text).is_some() {
+            self.first_block_marker.get_or_insert(number);
+        } else if is_opening && is_prose(text) {
+            self.first_prose.get_or_insert_with(|| (number, text.to_owned()));
+        } else if !is_comment(text) && self.sample.len() < SAMPLE_LINES {
+            self.sample.push((number, text.to_owned()));
+        }
+        Ok(())
+    }
+
+    fn guess(&self) -> Option<(TextFormat, u64)> {
+        let rows = || self.sample.iter().map(|(_, text)| text.as_str());
+        let uses_hashes =
+            rows().all(is_all_hashes) || rows().any(|row| row.contains('#') && !is_all_hashes(row));
+        let (start, first) =
+            self.sample.iter().find(|(_, text)| uses_hashes || !is_all_hashes(text))?;
+        let made_of = |symbols: &str| first.chars().all(|c| symbols.contains(c));
+        let is_rle = rows().any(|row| row.contains('$') || row.ends_with('!'))
+            && first.starts_with(|c: char| c.is_ascii_digit() || "boxyABO.$".contains(c));
+        let format = if is_rle {
+            TextFormat::Rle
+        } else if let Some(marker) = self.first_block_marker {
+            return Some((TextFormat::LifeBlocks, marker));
+        } else if apgcode::looks_like(first) {
+            TextFormat::Apgcode
+        } else if life::integer_pair(first).is_some() {
+            TextFormat::Coordinates
+        } else if made_of("01 \t,;") {
+            TextFormat::Plaintext(Style::Digits)
+        } else if first.starts_with(|c: char| c.is_ascii_digit() || ".Oo*#".contains(c))
+            && first.contains(['.', 'O', 'o', '*', '#'])
+        {
+            TextFormat::Plaintext(if uses_hashes { Style::Hashes } else { Style::Letters })
+        } else {
+            return None;
+        };
+        Some((format, *start))
+    }
+}
+
+fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
+    let after = |prefix| strip_prefix_any_case(text, prefix);
+    if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(|tag| after(tag).is_some())
+    {
+        return Err(ReadError::NotAPattern("an HTML web page"));
+    }
+    if after("#MCell").is_some() {
+        return Err(ReadError::NotAPattern("an MCell file (Golly can save it as RLE)"));
+    }
+    if text.starts_with("@RULE") {
+        return Err(ReadError::NotAPattern("a Golly rule table"));
+    }
+    Ok(match after("#Life").map(str::trim) {
+        Some("1.05") => Some(TextFormat::LifeBlocks),
+        Some("1.06") => Some(TextFormat::Coordinates),
+        _ => after("[M2]").map(|_| TextFormat::Macrocell),
+    })
+}
+
+fn is_all_hashes(text: &str) -> bool {
+    text.bytes().all(|byte| byte == b'#')
+}
+
+/// Whether a line that starts with `#` can be a row of a text grid.
+pub(super) fn is_hash_row(text: &str) -> bool {
+    text.bytes().all(|byte| b"#. \t".contains(&byte))
+}
+
+fn is_comment(text: &str) -> bool {
+    text.starts_with('!') || (text.starts_with('#') && !is_hash_row(text))
+}
+
+/// Words, or the column names of a list of coordinates. A row of cells with a typing mistake in it
+/// must not pass for a title, or it would be dropped without a word.
+fn is_prose(text: &str) -> bool {
+    if text.starts_with(['#', '!']) || text.contains('$') || apgcode::looks_like(text) {
+        return false;
+    }
+    let letters = || text.chars().filter(|c| c.is_alphabetic());
+    let names_columns = text.len() < 12
+        && letters().map(|c| c.to_ascii_lowercase()).eq(['x', 'y'])
+        && !text.contains(|c: char| c.is_ascii_digit());
+    let mut foreign = letters().filter(|&c| !"boxyABOXY".contains(c));
+    let has_words = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
+    names_columns || (has_words && !text.starts_with('.'))
+}

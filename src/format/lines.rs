@@ -1,0 +1,207 @@
+//! A stream of text as lines, without their endings, indentation or forum markup.
+
+use super::ReadError;
+use super::budget::{Budget, MIB};
+use super::encoding::Stream;
+use std::io::{self, Read};
+
+const CHUNK: u64 = 1 << 16;
+const LINE_LIMIT: u64 = 64 * MIB;
+const BLANK_LINE_LIMIT: u64 = 1 << 22;
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: u64,
+    pub text: &'a str,
+    /// How many bytes were stripped from the start.
+    pub indent: usize,
+    /// A fence or `[code]` tag came before the text.
+    pub follows_markup: bool,
+    /// A fence or `[/code]` tag came after it.
+    pub precedes_markup: bool,
+}
+
+pub(super) struct Lines<'a> {
+    stream: Stream<'a>,
+    budget: &'a Budget,
+    buffer: Vec<u8>,
+    /// Where the next line starts in `buffer`.
+    start: usize,
+    exhausted: bool,
+    scratch: String,
+    number: u64,
+    blank_lines: u64,
+    in_code_block: bool,
+    block_ended: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(stream: Stream<'a>, budget: &'a Budget) -> Self {
+        Self {
+            stream,
+            budget,
+            buffer: Vec::new(),
+            start: 0,
+            exhausted: false,
+            scratch: String::new(),
+            number: 0,
+            blank_lines: 0,
+            in_code_block: false,
+            block_ended: false,
+        }
+    }
+
+    /// About `length` bytes of what is to come, and whether that is all of it.
+    pub fn peek(&mut self, length: u64) -> Result<(&[u8], bool), ReadError> {
+        while !self.exhausted && ((self.buffer.len() - self.start) as u64) < length {
+            self.fill()?;
+        }
+        Ok((&self.buffer[self.start..], self.exhausted))
+    }
+
+    /// The next line. Once the line numbered `pattern_start` has passed, markup ends the text:
+    /// what follows a code block is the rest of someone's post.
+    pub fn next(&mut self, pattern_start: u64) -> Result<Option<Line<'_>>, ReadError> {
+        if self.block_ended {
+            return Ok(None);
+        }
+        let Some(length) = self.buffer_line()? else { return Ok(None) };
+        let (bytes, rest) = split_at_ending(&self.buffer[self.start..], length);
+        self.start = self.buffer.len() - rest.len();
+        self.number += 1;
+        self.budget.count_line();
+        let line = Line::parse(self.number, bytes, &mut self.scratch);
+        self.blank_lines += u64::from(line.text.is_empty());
+        if self.blank_lines > BLANK_LINE_LIMIT {
+            let cause = format!("it passes the limit of {BLANK_LINE_LIMIT} blank lines");
+            return Err(ReadError::TooLarge(cause));
+        }
+        if self.in_code_block && line.follows_markup {
+            self.block_ended = true;
+            return Ok(None);
+        }
+        self.in_code_block = self.number >= pattern_start;
+        self.block_ended = self.in_code_block && line.precedes_markup;
+        Ok(Some(line))
+    }
+
+    /// Reads to the end, because gzip's checksum comes last.
+    pub fn drain(mut self) -> Result<(), ReadError> {
+        if !self.exhausted {
+            io::copy(&mut self.stream, &mut io::sink())?;
+        }
+        Ok(())
+    }
+
+    /// Buffers the next line with all of its ending, and gives its length without.
+    fn buffer_line(&mut self) -> Result<Option<usize>, ReadError> {
+        let mut length = 0;
+        loop {
+            let pending = &self.buffer[self.start..];
+            length += line_length(&pending[length..]);
+            if self.exhausted || length + LONGEST_ENDING <= pending.len() {
+                return Ok((!pending.is_empty()).then_some(length));
+            }
+            if length as u64 > LINE_LIMIT {
+                let cause =
+                    format!("the line is longer than the limit of {} MiB", LINE_LIMIT / MIB);
+                return Err(ReadError::syntax(self.number + 1, cause));
+            }
+            self.fill()?;
+        }
+    }
+
+    fn fill(&mut self) -> io::Result<()> {
+        self.buffer.drain(..std::mem::take(&mut self.start));
+        let count = self.stream.by_ref().take(CHUNK).read_to_end(&mut self.buffer)?;
+        self.exhausted = (count as u64) < CHUNK;
+        Ok(())
+    }
+}
+
+/// CR CR LF, which is what CRLF becomes when Windows converts it a second time.
+const LONGEST_ENDING: usize = 3;
+
+fn line_length(bytes: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())
+}
+
+fn split_at_ending(bytes: &[u8], length: usize) -> (&[u8], &[u8]) {
+    match bytes.split_at(length) {
+        (
+            line,
+            [b'\r', b'\r', b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] | [_, rest @ ..] | rest,
+        ) => (line, rest),
+    }
+}
+
+/// The first line of `bytes`, and what follows its ending.
+pub(super) fn split_line(bytes: &[u8]) -> (&[u8], &[u8]) {
+    split_at_ending(bytes, line_length(bytes))
+}
+
+impl<'a> Line<'a> {
+    pub fn parse(number: u64, bytes: &'a [u8], scratch: &'a mut String) -> Self {
+        let whole = decode(bytes, scratch);
+        // `>` quotes a line in mail and Markdown, and Ctrl+Z ends a DOS text file.
+        let mut text = whole.trim_start_matches([' ', '\t', '>']);
+        let indent = whole.len() - text.len();
+        text = text.trim_ascii_end().trim_end_matches('\x1a');
+        let (mut follows_markup, mut precedes_markup) = (false, false);
+        if memchr::memchr3(b'[', b'`', b'~', text.as_bytes()).is_some() {
+            if let Some(inside) = after_opening_markup(text) {
+                (text, follows_markup) = (inside.trim_ascii_start(), true);
+            }
+            if let Some(inside) = before_closing_markup(text) {
+                (text, precedes_markup) = (inside.trim_ascii_end(), true);
+            }
+        }
+        Self { number, text, indent, follows_markup, precedes_markup }
+    }
+}
+
+/// Reads UTF-8, or else Latin-1, and undoes the odd spaces that web pages put in.
+fn decode<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
+    let plain = |character: char| match character {
+        '\u{feff}' | '\u{200b}' => None,
+        _ if character.is_whitespace() => Some(' '),
+        _ => Some(character),
+    };
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    scratch.clear();
+    match str::from_utf8(bytes) {
+        Ok(text) if text.is_ascii() => return text,
+        Ok(text) => scratch.extend(text.chars().filter_map(plain)),
+        Err(_) => scratch.extend(bytes.iter().map(|&byte| char::from(byte)).filter_map(plain)),
+    }
+    scratch
+}
+
+fn after_opening_markup(text: &str) -> Option<&str> {
+    if text.starts_with(['#', '!']) {
+        return None;
+    }
+    if text.starts_with('`') || text.starts_with("~~~") {
+        let inside = text.trim_start_matches(['`', '~']).trim_ascii_start();
+        let names_language = inside.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
+        return Some(if names_language { "" } else { inside });
+    }
+    let tag = &text[find_tag(text, "[code]").or_else(|| find_tag(text, "[code="))?..];
+    tag.split_once(']').map(|(_, inside)| inside)
+}
+
+fn before_closing_markup(text: &str) -> Option<&str> {
+    let inside = &text[..find_tag(text, "[/code]").or_else(|| text.find('`'))?];
+    let is_comment = text.starts_with(['#', '!']) && inside.contains(|c| !"#!.".contains(c));
+    (!is_comment).then_some(inside)
+}
+
+fn find_tag(text: &str, tag: &str) -> Option<usize> {
+    memchr::memchr_iter(b'[', text.as_bytes())
+        .find(|&at| strip_prefix_any_case(&text[at..], tag).is_some())
+}
+
+pub(super) fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}

@@ -1,0 +1,9 @@
+//! Run-length encoding, with Golly's `#CXRLE` position and generation.
+
+mod header;
+mod read;
+mod write;
+
+pub(super) use header::is_header;
+pub(super) use read::read;
+pub(super) use write::write;
