@@ -3,11 +3,13 @@
 //! Clusters are grouped across wider and wider gaps, and a group is kept if it is periodic as a
 //! whole. Bystanders that it picked up on the way are split off again.
 
+use super::edges::INTERACTION_RANGE;
 use super::index::BoxIndex;
+use super::orbit::Orbit;
 use super::shape::{Placed, is_small};
 use super::survey::Status::{self, Absorbed, Calm, Lively, Unexplained};
 use super::survey::{Clump, Survey};
-use crate::geometry::CellRect;
+use crate::geometry::{CellPos, CellRect};
 use crate::progress::{Cancelled, Progress};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -30,22 +32,28 @@ struct Member {
     clump: Clump,
 }
 
+impl Member {
+    fn new(survey: &Survey, (id, lap): (usize, CellPos)) -> Self {
+        let clump = survey.clumps[id];
+        Self { id, clump: Clump { corner: clump.corner + lap, ..clump } }
+    }
+
+    fn meets(self, survey: &Survey, rect: CellRect) -> bool {
+        survey.bounds(self.clump).intersection(rect).is_some()
+    }
+}
+
 pub(super) fn join_scattered_objects(
     survey: &mut Survey,
     progress: &Progress,
 ) -> Result<(), Cancelled> {
     let cluster_count = survey.clumps.len();
+    let clusters = index(survey, 0..cluster_count);
+    rouse_colliding_oscillators(survey, &clusters, progress)?;
     let mut seeds: Vec<_> =
         (0..cluster_count).filter(|&id| survey.clumps[id].status != Calm).collect();
-    if seeds.is_empty() {
-        return Ok(());
-    }
-    let mut grouper = Grouper {
-        clusters: index(survey, 0..cluster_count),
-        joined: index(survey, 0..0),
-        last_group: Vec::new(),
-        group: 0,
-    };
+    let mut grouper =
+        Grouper { clusters, joined: index(survey, 0..0), last_group: Vec::new(), group: 0 };
     for (company, gap) in COMPANIES.into_iter().flat_map(|company| GAPS.map(|gap| (company, gap))) {
         let clump_count = survey.clumps.len();
         grouper.joined = index(survey, cluster_count..clump_count);
@@ -70,6 +78,36 @@ pub(super) fn join_scattered_objects(
 
 fn index(survey: &Survey, ids: Range<usize>) -> BoxIndex<usize> {
     BoxIndex::new(survey.grid, ids.map(|id| (survey.bounds(survey.clumps[id]), id)))
+}
+
+/// Marks as lively each period-2 clump whose other phase upsets its calm neighbours. It may be a
+/// passing stage of a larger oscillator, like the two blinkers between a worker bee's eaters.
+fn rouse_colliding_oscillators(
+    survey: &mut Survey,
+    clusters: &BoxIndex<usize>,
+    progress: &Progress,
+) -> Result<(), Cancelled> {
+    let mut near = Vec::new();
+    for id in 0..survey.clumps.len() {
+        let clump = survey.clumps[id];
+        if clump.status != Calm || survey.cycle(clump).is_none_or(|cycle| cycle.is_still) {
+            continue;
+        }
+        progress.check()?;
+        // Both this clump and a neighbour may grow by a cell.
+        let range = survey.bounds(clump).grown(INTERACTION_RANGE + 2);
+        near.clear();
+        near.extend(
+            (clusters.candidates(range).map(|found| Member::new(survey, found)))
+                .filter(|member| member.clump.status == Calm && member.meets(survey, range)),
+        );
+        let is_calm =
+            |all: Placed| Orbit::find(&all.shape, survey.catalogue.law, 2, &mut 0).is_some();
+        if !unite(survey, &near).is_none_or(is_calm) {
+            survey.clumps[id].status = Lively;
+        }
+    }
+    Ok(())
 }
 
 struct Grouper {
@@ -105,15 +143,15 @@ impl Grouper {
             }
             let reach = survey.bounds(clump).grown(gap);
             survey.catalogue.charge(SEARCH_COST);
-            for (id, lap) in self.clusters.candidates(reach).chain(self.joined.candidates(reach)) {
+            for found in self.clusters.candidates(reach).chain(self.joined.candidates(reach)) {
                 survey.catalogue.charge(1);
-                let other = Clump { corner: survey.clumps[id].corner + lap, ..survey.clumps[id] };
-                if self.last_group[id] != self.group
-                    && company.contains(&other.status)
-                    && survey.bounds(other).intersection(reach).is_some()
+                let other = Member::new(survey, found);
+                if self.last_group[other.id] != self.group
+                    && company.contains(&other.clump.status)
+                    && other.meets(survey, reach)
                 {
-                    self.last_group[id] = self.group;
-                    members.push(Member { id, clump: other });
+                    self.last_group[other.id] = self.group;
+                    members.push(other);
                 }
             }
         }
@@ -123,9 +161,10 @@ impl Grouper {
 
 fn adopt_if_periodic(survey: &mut Survey, group: &[Member]) {
     let Some(whole) = unite(survey, group) else { return };
+    survey.catalogue.charge(whole.shape.population());
     let corner = whole.corner;
     let whole = Clump { corner, ..survey.examine(whole) };
-    if survey.form(whole).cycle.is_none() {
+    if survey.cycle(whole).is_none() {
         return;
     }
     let objects: FxHashSet<_> =
@@ -146,7 +185,7 @@ fn adopt_if_periodic(survey: &mut Survey, group: &[Member]) {
 }
 
 /// The cells of two or more members, unless they are spread too widely.
-fn unite(survey: &mut Survey, members: &[Member]) -> Option<Placed> {
+fn unite(survey: &Survey, members: &[Member]) -> Option<Placed> {
     let bounds =
         members.iter().map(|member| survey.bounds(member.clump)).reduce(CellRect::union)?;
     if members.len() < 2 || !is_small(bounds) {
@@ -156,6 +195,5 @@ fn unite(survey: &mut Survey, members: &[Member]) -> Option<Placed> {
         .iter()
         .flat_map(|member| survey.form(member.clump).shape.cells_at(member.clump.corner))
         .collect();
-    survey.catalogue.charge(cells.len() as u64);
     Some(Placed::from_cells(&cells))
 }

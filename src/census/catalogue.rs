@@ -28,6 +28,7 @@ pub(super) struct Cycle {
     pub largest_size: CellPos,
     /// Whether it stays in place with a period of 1 or 2, as nearly all ash does.
     pub is_calm: bool,
+    pub is_still: bool,
     pub pieces: Vec<Piece>,
 }
 
@@ -114,6 +115,7 @@ impl Catalogue {
             reach: orbit.reach(),
             largest_size: orbit.largest_size(),
             is_calm: orbit.period() <= 2 && !orbit.moves(),
+            is_still: orbit.period() == 1 && !orbit.moves(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Finds out whether a shape, left alone, comes back.
 
-use super::shape::{Placed, Shape};
+use super::shape::{Placed, Shape, Stepper};
 use crate::geometry::{CellPos, CellRect, Grid};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -61,8 +61,9 @@ impl Orbit {
     pub fn find(shape: &Shape, law: Law, limit: usize, work: &mut u64) -> Option<Self> {
         let start = shape.bounds_at(CellPos::default());
         let mut phases = vec![Placed { corner: CellPos::default(), shape: shape.clone() }];
+        let steppers = [0, 1].map(|time| Stepper::new(law.rule_at(time)));
         for time in 1..=limit {
-            let next = phases[time - 1].step(law.rule_at(time - 1));
+            let next = phases[time - 1].step(&steppers[(time - 1) % 2]);
             *work += next.shape.word_count() + STEP_OVERHEAD;
             let repeats = |earlier: usize| {
                 phases[earlier].shape == next.shape

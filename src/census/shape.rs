@@ -80,19 +80,20 @@ impl Placed {
         self.shape.cells_at(self.corner)
     }
 
-    /// The next generation on an otherwise empty plane. `rule` must not have B0.
-    pub fn step(&self, rule: Rule) -> Self {
+    /// The next generation on an otherwise empty plane.
+    pub fn step(&self, stepper: &Stepper) -> Self {
         let height = self.shape.height as usize;
         let strips = (self.shape.width as usize + 2).div_ceil(64);
-        let strip_rows = |strip: usize| self.shape.strips().nth(strip).unwrap_or_default();
+        let strip_rows = |strip: usize| self.shape.words.get(strip * height..(strip + 1) * height);
         let mut grown = Vec::with_capacity(strips * (height + 2));
         for strip in 0..strips {
-            let (ours, before) = (strip_rows(strip), strip_rows(strip.wrapping_sub(1)));
+            let ours = strip_rows(strip).unwrap_or_default();
+            let before = strip.checked_sub(1).and_then(strip_rows).unwrap_or_default();
             let (mut above, mut middle) = (RowSum::default(), RowSum::default());
             grown.extend((0..height + 2).map(|y| {
                 let row = |rows: &[u64]| rows.get(y).copied().unwrap_or(0);
                 let below = RowSum::new(row(ours), row(before));
-                let next = next_row(rule, above, middle, below);
+                let next = stepper.next_row(above, middle, below);
                 (above, middle) = (middle, below);
                 next
             }));
@@ -148,19 +149,41 @@ const fn add_three(a: u64, b: u64, c: u64) -> (u64, u64) {
     (a ^ b ^ c, a & b | c & (a ^ b))
 }
 
-fn next_row(rule: Rule, above: RowSum, middle: RowSum, below: RowSum) -> u64 {
-    let (ones, carry) = add_three(above.ones, middle.ones, below.ones);
-    let (twos, fours) = add_three(above.twos, middle.twos, below.twos);
-    let (twos, carry) = (twos ^ carry, twos & carry);
-    let (fours, eights) = (fours ^ carry, fours & carry);
+/// A rule as masks, for each total of a 3x3 square that can give a live cell.
+#[derive(Clone, Debug)]
+pub(super) struct Stepper(Vec<Term>);
 
-    // The total counts the cell itself, so survival is looked up one higher.
-    let (born, survives) = (u64::from(rule.birth_mask()), u64::from(rule.survival_mask()) << 1);
-    let spread = |mask: u64, bit: u32| (mask >> bit & 1).wrapping_neg();
-    set_bits(born | survives).fold(0, |next, total| {
-        let differs = |digit: u64, bit: u32| digit ^ spread(total.into(), bit);
-        let other = differs(ones, 0) | differs(twos, 1) | differs(fours, 2) | differs(eights, 3);
-        let lives = middle.alive & spread(survives, total) | !middle.alive & spread(born, total);
-        next | lives & !other
-    })
+#[derive(Clone, Copy, Debug)]
+struct Term {
+    /// Each binary digit of the total, as all ones or all zeros.
+    digits: [u64; 4],
+    born: u64,
+    survives: u64,
+}
+
+impl Stepper {
+    /// `rule` must not have B0.
+    pub fn new(rule: Rule) -> Self {
+        // The total counts the cell itself, so survival is looked up one higher.
+        let born = u64::from(rule.birth_mask());
+        let survives = u64::from(rule.survival_mask()) << 1;
+        let spread = |mask: u64, bit: u32| (mask >> bit & 1).wrapping_neg();
+        let terms = set_bits(born | survives).map(|total| Term {
+            digits: [0, 1, 2, 3].map(|bit| spread(total.into(), bit)),
+            born: spread(born, total),
+            survives: spread(survives, total),
+        });
+        Self(terms.collect())
+    }
+
+    fn next_row(&self, above: RowSum, middle: RowSum, below: RowSum) -> u64 {
+        let (ones, carry) = add_three(above.ones, middle.ones, below.ones);
+        let (twos, fours) = add_three(above.twos, middle.twos, below.twos);
+        let (twos, carry) = (twos ^ carry, twos & carry);
+        let (fours, eights) = (fours ^ carry, fours & carry);
+        self.0.iter().fold(0, |next, &Term { digits: [a, b, c, d], born, survives }| {
+            let differs = (ones ^ a) | (twos ^ b) | (fours ^ c) | (eights ^ d);
+            next | (middle.alive & survives | !middle.alive & born) & !differs
+        })
+    }
 }

@@ -1,6 +1,6 @@
 //! Every cluster on a board, and what it has turned out to be.
 
-use super::catalogue::{Catalogue, Form, Piece};
+use super::catalogue::{Catalogue, Cycle, Form, Piece};
 use super::edges::{self, INTERACTION_RANGE};
 use super::orbit::Law;
 use super::shape::{MAX_SIDE, Placed};
@@ -11,8 +11,8 @@ use crate::progress::{Cancelled, Progress};
 
 /// The words that each of the two stages may step in search of long periods and scattered
 /// objects. Only chaos uses this up, and it keeps the time for chaos in line with the area.
-const BASE_ALLOWANCE: u64 = 16_000_000;
-const ALLOWANCE_PER_BLOCK: u64 = 1_000;
+const BASE_ALLOWANCE: u64 = 6_000_000;
+const ALLOWANCE_PER_BLOCK: u64 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
@@ -20,7 +20,7 @@ pub(super) enum Status {
     Unexplained,
     /// Still, or of period 2.
     Calm,
-    /// Periodic, but moving or with a longer period, so it may yet reach a partner.
+    /// Periodic, but it may yet reach a partner: it moves, has a longer period, or is about to.
     Lively,
     /// Replaced by a larger clump.
     Absorbed,
@@ -95,13 +95,17 @@ impl Survey {
         &self.catalogue.forms[clump.form as usize]
     }
 
+    pub fn cycle(&self, clump: Clump) -> Option<&Cycle> {
+        self.form(clump).cycle.as_deref()
+    }
+
     pub fn bounds(&self, clump: Clump) -> CellRect {
         self.form(clump).shape.bounds_at(clump.corner)
     }
 
     /// The objects of the clump's shape, each with its top left corner.
     pub fn pieces(&self, clump: Clump) -> impl Iterator<Item = (CellPos, &Piece)> {
-        let pieces = self.form(clump).cycle.iter().flat_map(|cycle| &cycle.pieces);
+        let pieces = self.cycle(clump).into_iter().flat_map(|cycle| &cycle.pieces);
         pieces.map(move |piece| (clump.corner + piece.placed.corner, piece))
     }
 
