@@ -1,0 +1,115 @@
+//! Finding ships, and the proof that they leave.
+
+use super::*;
+use crate::census::{Ship, all_leaving, find_ships};
+use crate::geometry::CellRect;
+use crate::pattern::Turn;
+
+fn cells_at(ships: &[Ship], generations: i64) -> Cells {
+    ships.iter().flat_map(|ship| ship.cells_at(generations)).collect()
+}
+
+/// The number of ships, and whether they are leaving what is left of the pattern.
+fn verdict(pattern: &Pattern) -> (usize, bool) {
+    let ships = find_ships(pattern);
+    let mut rest = pattern.cells.clone();
+    rest.subtract(&cells_at(&ships, 0));
+    (ships.len(), all_leaving(&ships, rest.bounds().map(|rest| rest.grown(1)), pattern.grid))
+}
+
+#[test]
+fn a_ship_is_extrapolated_both_ways() {
+    let start = on_grid(&picture(GLIDER_PICTURE, 5, 0), Grid::torus(0, 9).unwrap());
+    let ships = find_ships(&advanced(&start, 21));
+    assert_eq!((ships[0].period, ships[0].displacement), (4, CellPos::new(1, 1)));
+    for now in generations(&start, 60) {
+        assert_eq!(cells_at(&ships, now.generation as i64 - 21), now.cells);
+    }
+}
+
+#[test]
+fn the_gliders_of_methuselahs_leave() {
+    for (rows, lifespan, gliders) in
+        [(".OO OO. .O.", 1103, 6), (".O..... ...O... OO..OOO", 5206, 13)]
+    {
+        let ash = advanced(&on_plane(&picture(rows, 0, 0)), lifespan);
+        assert_eq!(verdict(&ash), (gliders, true));
+    }
+}
+
+#[test]
+fn a_ship_is_not_leaving_while_something_lies_in_its_way() {
+    let with_block =
+        |x, y| verdict(&on_plane(&together([picture(GLIDER_PICTURE, 0, 0), object(BLOCK, x, y)])));
+    assert_eq!(with_block(1 << 36, 1 << 36), (1, false));
+    assert_eq!(with_block(1 << 36, (1 << 36) + 20), (1, true));
+    assert_eq!(with_block(-8, -8), (1, true));
+}
+
+#[test]
+fn strips_let_ships_leave_only_along_their_length() {
+    let (tube, strip) = (Grid::torus(0, 30).unwrap(), Grid::dead_edges(0, 30).unwrap());
+    let (glider, eastward) =
+        (picture(GLIDER_PICTURE, 0, 0), picture("O..O. ....O O...O .OOOO", 0, 0));
+    assert_eq!(verdict(&on_grid(&glider, tube)), (1, true));
+    assert_eq!(verdict(&on_grid(&glider, strip)), (1, false));
+    assert_eq!(verdict(&on_grid(&eastward, strip)), (1, true));
+    assert_eq!(verdict(&on_grid(&eastward.turned(Turn::Clockwise), tube)).0, 0);
+
+    // Going round the tube brings a glider to what it would miss on the plane.
+    let ahead = Some(CellRect::new(300, 0, 2, 2));
+    assert!(!all_leaving(&find_ships(&on_grid(&glider, tube)), ahead, tube));
+    let along_seam = find_ships(&on_grid(&placed(&eastward, 0, -15), tube));
+    assert!(!all_leaving(&along_seam, Some(CellRect::new(300, 13, 2, 2)), tube));
+    assert!(all_leaving(&along_seam, ahead, tube));
+}
+
+#[test]
+fn a_glider_inside_an_oscillator_is_not_a_ship() {
+    let relay = crate::library::find("glider-relay").unwrap().pattern();
+    generations(&relay, 60).for_each(|now| assert!(find_ships(&now).is_empty()));
+}
+
+#[test]
+fn gliders_side_by_side_leave_exactly_when_they_never_interact() {
+    let first = on_plane(&picture(GLIDER_PICTURE, 0, 0));
+    let (mut leaving, mut colliding) = (0, 0);
+    for other in generations(&first, 4) {
+        for by in (0..169).map(|at| CellPos::new(at % 13 - 6, at / 13 - 6)) {
+            let second = on_plane(&other.cells.translated(by));
+            let both = on_plane(&together([first.cells.clone(), second.cells.clone()]));
+            let independent = (0..=4).all(|steps| {
+                let apart = together([&first, &second].map(|one| advanced(one, steps).cells));
+                apart.population() == 10 && advanced(&both, steps).cells == apart
+            });
+            let ships = [find_ships(&first), find_ships(&second)].concat();
+            assert_eq!(all_leaving(&ships, None, Grid::PLANE), independent, "{by:?}");
+            assert_eq!(verdict(&both) == (2, true), independent, "{by:?}");
+            *(if independent { &mut leaving } else { &mut colliding }) += 1;
+        }
+    }
+    assert!(leaving > 100 && colliding > 100);
+}
+
+#[test]
+fn ships_that_are_said_to_leave_never_collide() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let (mut leaving, mut staying) = (0, 0);
+    for _ in 0..300 {
+        let fleet = (0..4).map(|_| {
+            let code = random.choice([GLIDER, GLIDER, "xq4_6frc"]).unwrap();
+            let ship = advanced(&on_plane(&object(code, 0, 0)), random.u64(0..4)).cells;
+            let ship = (0..random.u8(0..4)).fold(ship, |ship, _| ship.turned(Turn::Clockwise));
+            placed(&ship, random.i64(0..40), random.i64(0..40))
+        });
+        let board = on_plane(&together(fleet));
+        let ships = find_ships(&board);
+        if cells_at(&ships, 0) == board.cells && all_leaving(&ships, None, Grid::PLANE) {
+            assert_eq!(advanced(&board, 250).cells, cells_at(&ships, 250));
+            leaving += 1;
+        } else {
+            staying += 1;
+        }
+    }
+    assert!(leaving > 50 && staying > 50, "{leaving} and {staying}");
+}
