@@ -12,10 +12,10 @@ pub(super) const MIB: u64 = 1 << 20;
 pub(super) const DEFAULT_MAX_BYTES: u64 = 1024 * MIB;
 
 const TEXT_PER_FILE_BYTE: u64 = 32;
-const MEMORY_PER_FILE_BYTE: u64 = 8;
+const MEMORY_PER_FILE_BYTE: u64 = 16;
 
 /// A line takes about as long to handle as this many bytes of one.
-const LINE_COST: u64 = 24;
+const LINE_COST: u64 = 30;
 
 pub(super) struct Budget {
     max_bytes: u64,

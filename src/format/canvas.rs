@@ -6,7 +6,7 @@ use crate::geometry::{COORDINATE_LIMIT, CellPos};
 use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells};
 
 /// Runs this long wait until the end, when their cost is known before any of it is paid.
-const LONG_RUN: i64 = 1024;
+const LONG_RUN: i64 = 128;
 
 struct Run {
     start: CellPos,
@@ -19,7 +19,6 @@ pub(super) struct Canvas<'a> {
     /// One row of one block that is still being filled, and its first cell.
     word: u64,
     word_start: CellPos,
-    /// In reading order, since only formats with counts make them.
     long_runs: Vec<Run>,
     long_run_cells: u64,
 }

@@ -5,7 +5,7 @@
 
 use super::budget::MIB;
 use super::error::excerpt;
-use super::lines::{Line, Lines, split_line, strip_prefix_any_case};
+use super::lines::{Line, LineEndings, Lines, line_length, strip_prefix_any_case};
 use super::metadata::{NOTE_LIMIT, too_many_notes};
 use super::plaintext::Style;
 use super::{ReadError, apgcode, life, rle};
@@ -72,10 +72,10 @@ struct Survey {
 impl Survey {
     fn of(mut head: &[u8], is_whole: bool) -> Result<Self, ReadError> {
         let (mut survey, mut scratch, mut number) = (Self::default(), String::new(), 0);
-        let mut block_ended = false;
+        let (mut endings, mut block_ended) = (LineEndings::default(), false);
         while !head.is_empty() && survey.declared.is_none() {
             let bytes;
-            (bytes, head) = split_line(head);
+            (bytes, head) = endings.split(head, line_length(head));
             number += 1;
             let is_cut_short = head.is_empty() && !is_whole;
             if is_cut_short && (bytes.len() < 1024 || !survey.sample.is_empty()) {
@@ -119,7 +119,8 @@ impl Survey {
         let (start, first) =
             self.sample.iter().find(|(_, text)| uses_hashes || !is_all_hashes(text))?;
         let made_of = |symbols: &str| first.chars().all(|c| symbols.contains(c));
-        let is_rle = rows().any(|row| row.contains('$') || row.ends_with('!'))
+        let is_one_run = !first.contains(['.', 'O']) && rows().any(|row| row.ends_with('!'));
+        let is_rle = (is_one_run || rows().any(|row| row.contains('$')))
             && first.starts_with(|c: char| c.is_ascii_digit() || "boxyABO.$".contains(c));
         let format = if is_rle {
             TextFormat::Rle

@@ -28,6 +28,7 @@ pub(super) struct Lines<'a> {
     /// Where the next line starts in `buffer`.
     start: usize,
     exhausted: bool,
+    endings: LineEndings,
     scratch: String,
     number: u64,
     blank_lines: u64,
@@ -43,6 +44,7 @@ impl<'a> Lines<'a> {
             buffer: Vec::new(),
             start: 0,
             exhausted: false,
+            endings: LineEndings::default(),
             scratch: String::new(),
             number: 0,
             blank_lines: 0,
@@ -66,7 +68,7 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         let Some(length) = self.buffer_line()? else { return Ok(None) };
-        let (bytes, rest) = split_at_ending(&self.buffer[self.start..], length);
+        let (bytes, rest) = self.endings.split(&self.buffer[self.start..], length);
         self.start = self.buffer.len() - rest.len();
         self.number += 1;
         self.budget.count_line();
@@ -119,25 +121,29 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// CR CR LF, which is what CRLF becomes when Windows converts it a second time.
-const LONGEST_ENDING: usize = 3;
+const LONGEST_ENDING: usize = b"\r\r\n".len();
 
-fn line_length(bytes: &[u8]) -> usize {
+pub(super) fn line_length(bytes: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())
 }
 
-fn split_at_ending(bytes: &[u8], length: usize) -> (&[u8], &[u8]) {
-    match bytes.split_at(length) {
-        (
-            line,
-            [b'\r', b'\r', b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] | [_, rest @ ..] | rest,
-        ) => (line, rest),
-    }
+/// CR CR LF is what CRLF becomes when Windows converts it a second time. It is one ending in a file
+/// whose first line ends that way, and two in any other.
+#[derive(Default)]
+pub(super) struct LineEndings {
+    doubled: Option<bool>,
 }
 
-/// The first line of `bytes`, and what follows its ending.
-pub(super) fn split_line(bytes: &[u8]) -> (&[u8], &[u8]) {
-    split_at_ending(bytes, line_length(bytes))
+impl LineEndings {
+    /// The first `length` bytes, and what follows the line ending after them.
+    pub fn split<'a>(&mut self, bytes: &'a [u8], length: usize) -> (&'a [u8], &'a [u8]) {
+        let (line, rest) = bytes.split_at(length);
+        let doubled = *self.doubled.get_or_insert(rest.starts_with(b"\r\r\n"));
+        match rest {
+            [b'\r', b'\r', b'\n', rest @ ..] if doubled => (line, rest),
+            [b'\r', b'\n', rest @ ..] | [_, rest @ ..] | rest => (line, rest),
+        }
+    }
 }
 
 impl<'a> Line<'a> {

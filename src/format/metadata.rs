@@ -161,8 +161,8 @@ pub(super) fn tagged(text: &str) -> Option<(char, &str)> {
     let mut characters = text.strip_prefix('#')?.chars();
     let letter = characters.next().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
     let rest = characters.as_str();
-    // A lower-case letter continues a word, as in `#Note`.
-    let is_word = rest.starts_with(char::is_lowercase);
+    // Another letter continues a word, as in `#Note`.
+    let is_word = rest.starts_with(char::is_alphabetic);
     (!is_word).then(|| (letter, rest.strip_prefix([' ', '\t']).unwrap_or(rest)))
 }
 

@@ -7,7 +7,7 @@ use crate::format::canvas::{Canvas, Count};
 use crate::format::lines::Lines;
 use crate::format::metadata::{Metadata, States, tagged};
 use crate::geometry::CellPos;
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
 
 pub(in crate::format) fn read(
     lines: &mut Lines,
@@ -18,7 +18,7 @@ pub(in crate::format) fn read(
     let mut body = loop {
         let Some(line) = metadata.next_line(lines)? else {
             header.apply_rule(&mut metadata)?;
-            return Ok(metadata.into_pattern(Default::default(), header.loose_box()));
+            return Ok(metadata.into_pattern(Cells::new(), header.loose_box()));
         };
         let text = header.add(line, &mut metadata)?;
         if !text.is_empty() {
@@ -36,10 +36,11 @@ pub(in crate::format) fn read(
             body.add(line.text, line.number)?;
         }
     }
+    body.check_rows(&header)?;
     if body.ended {
         read_closing_comments(lines, &mut metadata)?;
     } else {
-        body.check_unterminated(&header)?;
+        body.count.expect_none(body.last_line)?;
     }
     let cells = body.canvas.finish()?;
     Ok(match (header.loose_box(), header.has_size) {
@@ -69,6 +70,7 @@ struct Body<'a> {
     cursor: CellPos,
     count: Count,
     ended: bool,
+    has_capital_o: bool,
     line_count: u64,
     last_line: u64,
 }
@@ -83,6 +85,7 @@ impl<'a> Body<'a> {
             cursor: top_left,
             count,
             ended: false,
+            has_capital_o: false,
             line_count: 0,
             last_line: 0,
         }
@@ -119,7 +122,7 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    fn is_live_letter(&self, rest: &str, line: u64) -> Result<bool, ReadError> {
+    fn is_live_letter(&mut self, rest: &str, line: u64) -> Result<bool, ReadError> {
         let state = |letter: u8| u64::from(letter - b'A') + 1;
         match *rest.as_bytes() {
             [b'x' | b'X', b' ' | b'=', ..] if is_header(rest) => Err(ReadError::syntax(
@@ -130,19 +133,23 @@ impl<'a> Body<'a> {
                 self.states.is_live(24 * u64::from(prefix - b'o') + state(letter), line)
             }
             [b'p'..=b'y', ..] => Ok(true),
-            [letter @ (b'B' | b'O'), ..] if self.states == States::Two => Ok(letter == b'O'),
+            [letter @ (b'B' | b'O'), ..] if self.states == States::Two => {
+                self.has_capital_o |= letter == b'O';
+                Ok(letter == b'O')
+            }
             [letter @ b'A'..=b'X', ..] => self.states.is_live(state(letter), line),
             _ => Err(ReadError::unexpected(line, rest, "the RLE")),
         }
     }
 
-    /// The `!` may be missing, but not where the text is plainly something else.
-    fn check_unterminated(&self, header: &Header) -> Result<(), ReadError> {
-        if self.line_count > 1 && self.cursor.y == self.top_left.y && !header.declares_one_row() {
+    /// A text grid under an RLE header would otherwise pass as one long row.
+    fn check_rows(&self, header: &Header) -> Result<(), ReadError> {
+        let is_one_row = self.line_count > 1 && self.cursor.y == self.top_left.y;
+        if is_one_row && !header.declares_one_row() && (self.has_capital_o || !self.ended) {
             let cause =
                 "the rows have no `$` between them; if this is a text grid, remove the RLE header";
             return Err(ReadError::syntax(self.last_line, cause));
         }
-        self.count.expect_none(self.last_line)
+        Ok(())
     }
 }
