@@ -27,7 +27,8 @@ pub enum FileError {
     #[error("cannot save {}: {cause}", shown(path))]
     Save { path: PathBuf, cause: io::Error },
     #[error(
-        "cannot save {}: the extension must be .rle, .cells, .lif or .mc, each with an optional .gz, or .teem",
+        "cannot save {}: the extension must be .rle, .cells, .lif or .mc, each with an \
+         optional .gz, or .teem",
         shown(path)
     )]
     UnknownExtension { path: PathBuf },

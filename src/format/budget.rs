@@ -47,7 +47,8 @@ impl Budget {
         self.text_bytes.update(|bytes| bytes + count as u64);
         if self.text_bytes.get() > self.allowance(2, TEXT_PER_FILE_BYTE) {
             return Err(ReadError::TooLarge(format!(
-                "its gzip data expands past the limit of {} MiB plus {TEXT_PER_FILE_BYTE} times its own size",
+                "its gzip data expands past the limit of {} MiB plus \
+                 {TEXT_PER_FILE_BYTE} times its own size",
                 self.allowance(2, 0) / MIB
             )));
         }
@@ -72,7 +73,8 @@ impl Budget {
             return Ok(());
         }
         Err(ReadError::TooLarge(format!(
-            "it expands past the memory limit of {} MiB plus {MEMORY_PER_FILE_BYTE} times its own size",
+            "it expands past the memory limit of {} MiB plus \
+             {MEMORY_PER_FILE_BYTE} times its own size",
             self.allowance(3, 0) / MIB
         )))
     }

@@ -5,7 +5,7 @@
 
 use super::budget::MIB;
 use super::error::excerpt;
-use super::lines::{Line, LineEndings, Lines, line_length, strip_prefix_any_case};
+use super::lines::{Line, LineEndings, Lines, is_hash_row, line_length, strip_prefix_any_case};
 use super::metadata::{NOTE_LIMIT, too_many_notes};
 use super::plaintext::Style;
 use super::{ReadError, apgcode, life, rle};
@@ -164,11 +164,6 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
 
 fn is_all_hashes(text: &str) -> bool {
     text.bytes().all(|byte| byte == b'#')
-}
-
-/// Whether a line that starts with `#` can be a row of a text grid.
-pub(super) fn is_hash_row(text: &str) -> bool {
-    text.bytes().all(|byte| b"#. \t".contains(&byte))
 }
 
 fn is_comment(text: &str) -> bool {

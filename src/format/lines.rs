@@ -198,8 +198,13 @@ fn after_opening_markup(text: &str) -> Option<&str> {
 
 fn before_closing_markup(text: &str) -> Option<&str> {
     let inside = &text[..find_tag(text, "[/code]").or_else(|| text.find('`'))?];
-    let is_comment = text.starts_with(['#', '!']) && inside.contains(|c| !"#!.".contains(c));
+    let is_comment = text.starts_with('!') || (text.starts_with('#') && !is_hash_row(inside));
     (!is_comment).then_some(inside)
+}
+
+/// Whether a line that starts with `#` can be a row of a text grid.
+pub(super) fn is_hash_row(text: &str) -> bool {
+    text.bytes().all(|byte| b"#. \t".contains(&byte))
 }
 
 fn find_tag(text: &str, tag: &str) -> Option<usize> {

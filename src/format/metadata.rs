@@ -30,8 +30,10 @@ impl States {
     pub fn is_live(self, state: u64, line: u64) -> Result<bool, ReadError> {
         let cause = match (self, state) {
             (_, 0 | 1) | (Self::History, 2..=5) => return Ok(state % 2 == 1),
-            (Self::History, 6) => "LifeHistory's state 6, a boundary cell, kills its neighbours, so this cannot run as plain Life".to_owned(),
-            _ => format!("state {state} makes this a multi-state pattern; Teem runs only two states"),
+            (Self::History, 6) => {
+                "LifeHistory's state 6 kills its neighbours, which Life cannot do".to_owned()
+            }
+            _ => format!("state {state} makes this multi-state; Teem runs only two states"),
         };
         Err(ReadError::syntax(line, cause))
     }

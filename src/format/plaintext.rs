@@ -2,8 +2,7 @@
 
 use super::budget::Budget;
 use super::canvas::{Canvas, Count};
-use super::detect::is_hash_row;
-use super::lines::{Line, Lines};
+use super::lines::{Line, Lines, is_hash_row};
 use super::metadata::{Metadata, rule_line, write_notes};
 use super::{ReadError, report};
 use crate::geometry::{CellPos, CellRect};
@@ -92,7 +91,7 @@ pub(super) fn read_row(
                 continue;
             }
             (b' ' | b'\t', _) if is_spaced => continue,
-            // An empty field, as a spreadsheet writes a blank cell, would shift the rest of the row.
+            // A spreadsheet's empty field would shift the rest of the row, so it is an error.
             (b',' | b';', _)
                 if is_spaced
                     && line.text[..at].trim_end().ends_with(|c| !SEPARATORS.contains(&c)) =>
@@ -141,8 +140,8 @@ pub(super) fn write(
     let frame = frame(pattern);
     if !is_writable(frame) {
         return Err(io::Error::other(format!(
-            "a {}x{} pattern is too large for plaintext, which holds at most {WIDTH_LIMIT} columns, \
-             {HEIGHT_LIMIT} rows and {AREA_LIMIT} cells; use .rle, .mc or .teem",
+            "a {}x{} pattern is too large for plaintext, which holds at most {WIDTH_LIMIT} \
+             columns, {HEIGHT_LIMIT} rows and {AREA_LIMIT} cells; use .rle, .mc or .teem",
             frame.width, frame.height
         )));
     }

@@ -125,10 +125,11 @@ impl Tree {
             })
         };
 
-        let least = root.squares().saturating_mul(BLOCK_BYTES);
-        budget.check_planned(least)?;
-        // Squares lie one row below blocks, so each may spill into a second block.
-        if budget.check_planned(least.saturating_mul(2)).is_err() {
+        // Squares lie one row below blocks, so their counts may differ by a factor of two.
+        // The exact count takes a walk, which is needed only near the limit.
+        let estimate = root.squares().saturating_mul(BLOCK_BYTES);
+        budget.check_planned(estimate / 2)?;
+        if budget.check_planned(estimate.saturating_mul(2)).is_err() {
             let mut blocks = Vec::new();
             for_each_square(&mut |square, corner| {
                 let rows = square.rows();
