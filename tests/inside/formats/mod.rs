@@ -1,0 +1,61 @@
+//! The readers and writers, on bytes.
+
+mod limits;
+mod placement;
+mod properties;
+mod reading;
+mod refusals;
+mod snapshot;
+mod writing;
+
+use crate::format::{Format, ReadOptions, read, write};
+use crate::geometry::CellPos;
+use crate::pattern::{Cells, Pattern};
+use crate::progress::Progress;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use std::io::Write;
+
+const FORMATS: [Format; 5] =
+    [Format::Rle, Format::Plaintext, Format::Life, Format::Macrocell, Format::Teem];
+
+fn cells(positions: &[(i64, i64)]) -> Cells {
+    positions.iter().map(|&(x, y)| CellPos::new(x, y)).collect()
+}
+
+/// The glider `bo$2bo$3o!`, with its top left here.
+fn glider_at(x: i64, y: i64) -> Cells {
+    cells(&[(x + 1, y), (x + 2, y + 1), (x, y + 2), (x + 1, y + 2), (x + 2, y + 2)])
+}
+
+#[track_caller]
+fn accepted(bytes: impl AsRef<[u8]>) -> Pattern {
+    let bytes = bytes.as_ref();
+    read(bytes, &ReadOptions::default())
+        .unwrap_or_else(|error| panic!("{}: {error}", start_of(bytes)))
+}
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
+    let bytes = bytes.as_ref();
+    match read(bytes, &ReadOptions::default()) {
+        Ok(pattern) => panic!("{} was read as {:?}", start_of(bytes), pattern.cells),
+        Err(error) => assert!(error.to_string().contains(cause), "{}: {error}", start_of(bytes)),
+    }
+}
+
+fn start_of(bytes: &[u8]) -> String {
+    bytes[..bytes.len().min(200)].escape_ascii().to_string()
+}
+
+fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write(pattern, format, &mut bytes, &Progress::default()).unwrap();
+    bytes
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}

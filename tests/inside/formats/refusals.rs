@@ -1,0 +1,68 @@
+//! Bad input is refused with its line and cause, never misread.
+
+use super::{assert_refused, gzip};
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    assert_refused(b"PK\x03\x04rest", "zip");
+    assert_refused(gzip(b"\x89PNG\r\n\x1a\n"), "PNG");
+    assert_refused(b"\x7fELF\x02\x01\x01\0\0\0\0", "binary");
+    assert_refused("\n<HTML>\nx = 1, y = 1\no!", "HTML");
+    assert_refused("#MCell 4.00\n#L A", "MCell");
+    assert_refused("@RULE Wires\n", "rule table");
+    assert_refused("", "empty");
+    assert_refused("#N Only a name\n", "only comments");
+    assert_refused("Dear diary\nnothing happened", "line 1: `Dear diary` is not a pattern");
+}
+
+#[test]
+fn faults_are_given_with_their_line() {
+    for (text, cause) in [
+        ("#C\r\nx = 1, y = 1\ro$\no?!", "line 4: unexpected character '?'"),
+        ("x = 1, y = 1\no\x1b!", r"line 2: unexpected character '\u{1b}'"),
+        ("x = 1, y = 1\n18446744073709551617o!", "line 2: a run count is too large"),
+        ("x = 1, y = 1\n200000000000bo!", "line 2: a position or count passes the limit"),
+        ("x = 1, y = 1\n0bo!", "line 2: a run count of 0"),
+        ("x = 9, y = 9\no$3", "line 2: the count 3 has no symbol"),
+        ("x = 1, y = 1\noC!", "line 2: state 3"),
+        ("x = 1, y = 1\npA!", "line 2: state 25"),
+        ("x = 1, y = 1, rule = LifeHistory\nAF!", "line 2: LifeHistory's state 6"),
+        ("x = 1, y = 1\no$\nx = 1, y = 1\no!", "line 3: a second header"),
+        ("x = 1, y = 1, rul = B2/S\no!", "line 1: unexpected `rul = B2/S`"),
+        ("#C\nx = 1, y = 1, rule = /2/3\no!", "line 2: `/2/3` is a Generations"),
+        ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: the position"),
+        ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "line 1: the generation"),
+        ("x = 3, y = 3\n.O.\n..O\nOOO!", "line 4: the rows have no `$`"),
+        (".O.\n..O\nwow!", "line 3: unexpected character 'w'"),
+        (".X.O\n..O\nOOO", "line 1: unexpected character 'X'"),
+        (" O\n  O\nOOO", "line 2: spaces may be dead cells"),
+        ("0,1,0\n1,,1", "line 2: unexpected character ','"),
+        ("010\n012", "line 2: unexpected character '2'"),
+        ("1 2\n3 4 5", "line 2: expected two integers"),
+        ("1 2\n3 -99999999999999999999", "line 2: a position or count passes the limit"),
+        ("#Life 1.05\n#P 1 x\n*", "line 2: expected two integers"),
+        ("#Life 1.05\n#R 34/2H\n*", "line 2: `34/2H`"),
+        ("[M2]\n*$\n4 1 0 0 2", "line 3: node 2 is not defined"),
+        ("[M2]\n*$\n5 1 0 0 0", "line 3: node 1 has level 3"),
+        ("[M2]\n*$\n4 1 0 0", "line 3: `4 1 0 0` is not a node"),
+        ("[M2]\n........*$", "line 2: a leaf node is larger than 8x8"),
+        ("[M2]\n1 0 1 2 0", "line 2: this is a multi-state macrocell"),
+        ("xs5_33", "spells out 4 cells"),
+        ("xq4_15y", "middle of a gap"),
+        ("ov_p30", "only xs, xp and xq"),
+        ("xs4_33\nxp2_7", "line 2: unexpected text"),
+    ] {
+        assert_refused(text, cause);
+    }
+}
+
+#[test]
+fn gzip_is_checked_to_its_last_byte() {
+    let whole = gzip("x = 3, y = 3\nbo$2bo$3o!\n".to_owned() + &"more text\n".repeat(100_000));
+    for length in [2, 12, whole.len() / 2, whole.len() - 8, whole.len() - 1] {
+        assert_refused(&whole[..length], "gzip");
+    }
+    let mut damaged = whole.clone();
+    damaged[whole.len() - 6] ^= 1;
+    assert_refused(damaged, "gzip");
+}

@@ -1,0 +1,38 @@
+//! The `.teem` format's promises.
+
+use super::{accepted, assert_refused};
+use crate::format::{ReadOptions, read};
+
+/// Never regenerate this file: it stands for the ones that people have already saved.
+const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.teem");
+
+#[test]
+fn version_1_still_loads() {
+    // 300 blocks in one row, so the file has a full chunk and a partial one.
+    let expected = accepted(format!(
+        "#CXRLE Pos=-9000,-70 Gen=5000000000\n#N Fixture\n#O Zoë\n#C First.\n#C Second.\n\
+         x = 0, y = 0, rule = B36/S125:T21000-7,300\n{}$bo$3o!",
+        "o63b".repeat(300)
+    ));
+    assert_eq!(accepted(VERSION_1), expected);
+}
+
+#[test]
+fn a_newer_version_is_refused_by_name() {
+    let mut bytes = VERSION_1.to_vec();
+    bytes[8] = 2;
+    assert_refused(bytes, "version 2");
+}
+
+#[test]
+fn any_damage_is_caught() {
+    for at in 0..VERSION_1.len() {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[at] ^= 1 << (at % 8);
+        assert!(read(&bytes[..], &ReadOptions::default()).is_err(), "byte {at}");
+        if at >= 8 {
+            assert_refused(&VERSION_1[..at], "truncated");
+        }
+    }
+    assert_refused([VERSION_1, b"\n"].concat(), "after its end");
+}
