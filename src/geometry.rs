@@ -107,7 +107,12 @@ impl CellRect {
     }
 
     pub(crate) const fn grown(self, margin: i64) -> Self {
-        Self::new(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+        Self::new(
+            self.x - margin,
+            self.y - margin,
+            self.width + 2 * margin,
+            self.height + 2 * margin,
+        )
     }
 
     pub(crate) const fn translated(self, by: CellPos) -> Self {

@@ -19,13 +19,20 @@ fn background(rule: Rule, grid: Grid, generation: u64) -> bool {
     rule.next(false, 0) && (rule.next(true, 8) || (!grid.is_finite() && generation % 2 == 1))
 }
 
-fn step(stored: &FxHashSet<CellPos>, rule: Rule, grid: Grid, generation: u64) -> FxHashSet<CellPos> {
-    let (before, after) = (background(rule, grid, generation), background(rule, grid, generation + 1));
+fn step(
+    stored: &FxHashSet<CellPos>,
+    rule: Rule,
+    grid: Grid,
+    generation: u64,
+) -> FxHashSet<CellPos> {
+    let (before, after) =
+        (background(rule, grid, generation), background(rule, grid, generation + 1));
     let mut neighbours: FxHashMap<CellPos, u32> = stored.iter().map(|&cell| (cell, 0)).collect();
     if grid.is_finite() && rule.next(false, 0) {
         let (width, height) = (i64::from(grid.width()), i64::from(grid.height()));
         for index in 0..width * height {
-            neighbours.insert(CellPos::new(index % width - width / 2, index / width - height / 2), 0);
+            neighbours
+                .insert(CellPos::new(index % width - width / 2, index / width - height / 2), 0);
         }
     }
     for cell in stored {

@@ -1,0 +1,99 @@
+// Colours each pixel from the field. Colours are sRGB-encoded throughout, as egui's are.
+
+override CLOSE: bool = false; // a texel is a cell, and is large enough to have a shape
+override HEAT: bool = false;
+
+struct Look {
+    board: vec4f, // left, top, right and bottom, in pixels
+    ground: vec4f,
+    outside: vec4f,
+    lines: vec4f,
+    density_ramp: array<vec4f, 4>,
+    heat_ramp: array<vec4f, 3>,
+    first_texel: vec2f, // where the picture's top left corner lies in the field
+    texels_per_pixel: vec2f,
+    used: vec2f,        // the part of the field that is filled, in texels
+    major_phase: vec2f, // the field's first cell, modulo 10
+    remoteness: f32,    // 0 while cells are distinct, 1 once a pixel averages many
+    shaping: f32,       // how far cells are rounded and parted
+    grid: f32,
+    line_width: f32,
+    ash_brightness: f32, // of cells with no heat
+    halo: f32,
+    wake: f32,           // how strongly heat shows where no cell lives
+}
+
+@group(0) @binding(0) var<uniform> look: Look;
+@group(0) @binding(1) var field: texture_2d<f32>;
+@group(0) @binding(2) var glow: texture_2d<f32>;
+@group(0) @binding(3) var bilinear: sampler;
+
+@vertex
+fn cover_screen(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+fn density_colour(level: f32) -> vec3f {
+    let along = saturate(vec4f(level * 4.0) - vec4f(0, 1, 2, 3));
+    let low = mix(mix(look.ground.rgb, look.density_ramp[0].rgb, along.x), look.density_ramp[1].rgb, along.y);
+    return mix(mix(low, look.density_ramp[2].rgb, along.z), look.density_ramp[3].rgb, along.w);
+}
+
+fn heat_colour(heat: f32) -> vec3f {
+    let along = saturate(vec2f(heat * 2.0) - vec2f(0, 1));
+    return mix(mix(look.heat_ramp[0].rgb, look.heat_ramp[1].rgb, along.x), look.heat_ramp[2].rgb, along.y);
+}
+
+// The share of a pixel that a rounded, inset cell covers.
+fn cell_cover(within: vec2f) -> f32 {
+    let radius = 0.2 * look.shaping;
+    let beyond = abs(within - 0.5) - (0.5 - 0.06 * look.shaping - radius);
+    let distance = length(max(beyond, vec2f(0))) + min(max(beyond.x, beyond.y), 0.0) - radius;
+    return mix(1.0, saturate(0.5 - distance / look.texels_per_pixel.x), saturate(4.0 * look.shaping));
+}
+
+fn grid_cover(at: vec2f) -> f32 {
+    let nearest = round(at);
+    let cover = saturate(0.5 + 0.5 * look.line_width - abs(at - nearest) / look.texels_per_pixel);
+    let is_major = fract((nearest + look.major_phase + 0.5) / 10.0) < vec2f(0.1);
+    let weighted = cover * select(vec2f(0.45), vec2f(1.0), is_major);
+    return max(weighted.x, weighted.y) * look.grid;
+}
+
+@fragment
+fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let at = look.first_texel + pixel.xy * look.texels_per_pixel;
+    // One bilinear tap is an exact box filter once its slope is squeezed into one pixel.
+    let border = round(at);
+    let sharpened = border + clamp((at - border) / min(look.texels_per_pixel, vec2f(1)), vec2f(-0.5), vec2f(0.5));
+    let size = vec2f(textureDimensions(field));
+    let is_filled = all(at > vec2f(-1)) && all(at < look.used + 1.0);
+    var sample = textureSampleLevel(field, bilinear, clamp(sharpened, vec2f(0.5), look.used - 0.5) / size, 0.0).rg;
+    sample *= f32(is_filled);
+
+    var colour: vec3f;
+    var cover = 1.0;
+    var level = sample.r;
+    if CLOSE {
+        cover = cell_cover(fract(at));
+        level *= cover;
+        colour = mix(mix(look.ground.rgb, look.lines.rgb, grid_cover(at)), look.density_ramp[3].rgb, level * look.ash_brightness);
+    } else {
+        // A root keeps both ash (3% alive) and fresh soup (50%) readable.
+        level = mix(level, 1.25 * sqrt(level) - 0.25 * level, look.remoteness);
+        colour = density_colour(level * look.ash_brightness);
+    }
+
+    if HEAT {
+        let quarter = clamp(at / 4.0, vec2f(0.5), ceil(look.used / 4.0) - 0.5);
+        let nearby = textureSampleLevel(glow, bilinear, quarter / vec2f(textureDimensions(glow)), 0.0).g * f32(is_filled);
+        colour = mix(colour, heat_colour(0.3 * nearby), look.halo * nearby / (nearby + 0.06));
+        let shown = mix(look.wake, 1.0, saturate(level + look.remoteness * 0.5));
+        colour = mix(colour, heat_colour(sample.g * shown), saturate(2.5 * sample.g * shown) * cover);
+    }
+
+    let outward = max(look.board.xy - pixel.xy, pixel.xy - look.board.zw);
+    let beyond = max(outward.x, outward.y);
+    let frame = mix(look.lines.rgb, look.outside.rgb, saturate(beyond - look.line_width));
+    return vec4f(mix(colour, frame, saturate(beyond + 0.5)), 1.0);
+}

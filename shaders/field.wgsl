@@ -1,0 +1,126 @@
+// Builds the field: a texture of the visible board, with about one texel to a pixel, whose red is
+// the share of live cells and whose green is heat. Its texels are fixed to the board and not to
+// the screen, so nothing shimmers as the camera moves.
+
+override REMEMBER: bool = false; // blend with the previous field
+
+struct Field {
+    // The directory's entries are tiles, or squares of 2^group_bits tiles when far out.
+    first_entry: vec2i,
+    entries: vec2u,
+    // From a texel of this field to one of the previous field.
+    previous_scale: vec2f,
+    previous_offset: vec2f,
+    previous_size: vec2f,
+    level: u32, // a texel is 2^level cells, or summary blocks, on a side
+    group_bits: u32,
+    texel_area: f32,
+    faintest: f32,      // the least density shown for a texel with any cell in it
+    heat_gain: f32,     // 0 while the spare texture holds nothing to compare with
+    heat_decay: f32,
+    density_decay: f32,
+}
+
+@group(0) @binding(3) var<uniform> field: Field;
+@group(0) @binding(4) var<storage, read> tiles: array<Tile>;
+@group(0) @binding(5) var<storage, read> summaries: array<vec4u>;
+@group(0) @binding(6) var<storage, read_write> directory_out: array<atomic<u32>>;
+@group(0) @binding(7) var<storage, read> directory: array<vec2u>; // a slot, or two totals
+@group(0) @binding(8) var previous: texture_2d<f32>;
+@group(0) @binding(9) var dst: texture_storage_2d<rgba16float, write>;
+
+const NOT_IN_VIEW = ~0u;
+
+fn directory_index(slot: u32) -> u32 {
+    if slot >= pool.end || tiles[slot].near[4] == 0u { return NOT_IN_VIEW; }
+    let entry = vec2u((tiles[slot].position >> vec2u(field.group_bits)) - field.first_entry);
+    return select(NOT_IN_VIEW, entry.y * field.entries.x + entry.x, all(entry < field.entries));
+}
+
+@compute @workgroup_size(64)
+fn place_slots(@builtin(global_invocation_id) id: vec3u) {
+    let slot = pool.first + id.x;
+    let index = directory_index(slot);
+    if index != NOT_IN_VIEW { atomicStore(&directory_out[2u * index], slot); }
+}
+
+// Adds neighbouring bytes into 16-bit halves.
+fn byte_pairs(words: vec4u) -> vec4u {
+    return (words & vec4u(0x00ff00ffu)) + ((words >> vec4u(8)) & vec4u(0x00ff00ffu));
+}
+
+@compute @workgroup_size(64)
+fn place_totals(@builtin(global_invocation_id) id: vec3u) {
+    let slot = pool.first + id.x;
+    let index = directory_index(slot);
+    if index == NOT_IN_VIEW { return; }
+    var pairs = vec4u(0);
+    for (var row = 0u; row < 8u; row++) { pairs += byte_pairs(summaries[slot * 8u + row]); }
+    let halves = pairs.xz + pairs.yw;
+    let totals = (halves & vec2u(0xffffu)) + (halves >> vec2u(16));
+    if totals.x != 0u { atomicAdd(&directory_out[2u * index], totals.x); }
+    if totals.y != 0u { atomicAdd(&directory_out[2u * index + 1u], totals.y); }
+}
+
+fn write_texel(at: vec2u, live: u32, marked: u32) {
+    var density = max(f32(live) / field.texel_area, field.faintest * min(f32(live) / 4.0, 1.0));
+    var heat = 0.0;
+    if CONTRAST {
+        // Heat saturates with the count and not the share, so that a small fire shows from afar.
+        let half_heat = 0.25 * (sqrt(field.texel_area) - 1.0) + 0.001;
+        heat = field.heat_gain * f32(marked) / (f32(marked) + half_heat);
+    }
+    if REMEMBER {
+        let before = (vec2f(at) + 0.5) * field.previous_scale + field.previous_offset;
+        if all(before >= vec2f(0)) && all(before < field.previous_size) {
+            let remembered = textureLoad(previous, vec2u(before), 0);
+            density = mix(density, remembered.r, field.density_decay);
+            heat = max(heat, remembered.g * field.heat_decay);
+        }
+    }
+    textureStore(dst, at, vec4f(density, heat, 0, 0));
+}
+
+// In both of these, an invocation writes one tile's share of one row of texels.
+@compute @workgroup_size(64)
+fn from_cells(@builtin(global_invocation_id) id: vec3u) {
+    let side = 1u << field.level;
+    let tile_row = id.x * side / TILE_H;
+    if tile_row >= field.entries.y { return; }
+    let band = sum_rows(directory[tile_row * field.entries.x + id.y].x, id.x * side % TILE_H, side);
+    let texels = TILE_W >> field.level;
+    for (var x = 0u; x < texels; x++) {
+        let at = vec2u(id.y * texels + x, id.x);
+        write_texel(at, count_columns(band.live, x * side, side), count_columns(band.marked, x * side, side));
+    }
+}
+
+@compute @workgroup_size(64)
+fn from_summaries(@builtin(global_invocation_id) id: vec3u) {
+    let side = 1u << field.level;
+    let tile_row = id.x * side / 8u;
+    if tile_row >= field.entries.y { return; }
+    let first = directory[tile_row * field.entries.x + id.y].x * 8u + id.x * side % 8u;
+    var even = vec4u(0); // blocks 0, 2, 4 and 6, live and marked, in 16-bit halves
+    var odd = vec4u(0);
+    for (var row = first; row < first + side; row++) {
+        even += summaries[row] & vec4u(0x00ff00ffu);
+        odd += (summaries[row] >> vec4u(8)) & vec4u(0x00ff00ffu);
+    }
+    var counts = vec2u(0);
+    for (var block = 0u; block < 8u; block++) {
+        let words = select(even, odd, block % 2u == 1u);
+        counts += (select(words.xz, words.yw, block >= 4u) >> vec2u(block % 4u / 2u * 16u)) & vec2u(0xffffu);
+        if ((block + 1u) & (side - 1u)) == 0u {
+            write_texel(vec2u((id.y * 8u + block) >> field.level, id.x), counts.x, counts.y);
+            counts = vec2u(0);
+        }
+    }
+}
+
+@compute @workgroup_size(64)
+fn from_totals(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= field.entries.y { return; }
+    let totals = directory[id.x * field.entries.x + id.y];
+    write_texel(id.yx, totals.x, totals.y);
+}

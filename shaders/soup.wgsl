@@ -1,0 +1,69 @@
+// Fills tiles at random. Users keep seeds, so the cells that this gives may never change.
+//
+// Cell (x, y) of the soup draws a 32-bit number, and lives if that is below the threshold. The
+// number's bit r, from the top, is bit (x % 128) / 4 of word x % 4 of Threefry-4x32-20, with
+// counter (x / 128, y, r, 0) and key (seed low, seed high, 0, 0).
+
+struct Soup { size: vec2u, seed: vec2u, threshold: u32, is_full: u32 }
+
+@group(0) @binding(1) var<uniform> soup: Soup;
+@group(0) @binding(2) var<storage, read> tiles: array<Tile>;
+@group(0) @binding(3) var dst: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(4) var<storage, read_write> stamps: array<u32>;
+
+// Mixes words 0 with 1 and 2 with 3, then swaps words 1 and 3.
+fn mix_round(v: vec4u, rotation: vec2u) -> vec4u {
+    let sums = v.xz + v.yw;
+    let mixed = ((v.yw << rotation) | (v.yw >> (32u - rotation))) ^ sums;
+    return vec4u(sums.x, mixed.y, sums.y, mixed.x);
+}
+
+fn first_rounds(v: vec4u) -> vec4u {
+    return mix_round(mix_round(mix_round(mix_round(v, vec2u(10, 26)), vec2u(11, 21)), vec2u(13, 27)), vec2u(23, 5));
+}
+
+fn second_rounds(v: vec4u) -> vec4u {
+    return mix_round(mix_round(mix_round(mix_round(v, vec2u(6, 20)), vec2u(17, 11)), vec2u(25, 10)), vec2u(18, 20));
+}
+
+fn threefry(counter: vec4u) -> vec4u {
+    let a = soup.seed.x;
+    let b = soup.seed.y;
+    let parity = 0x1bd11bdau ^ a ^ b;
+    var v = first_rounds(counter + vec4u(a, b, 0, 0)) + vec4u(b, 0, 0, parity + 1u);
+    v = second_rounds(v) + vec4u(0, 0, parity, a + 2u);
+    v = first_rounds(v) + vec4u(0, parity, a, b + 3u);
+    v = second_rounds(v) + vec4u(parity, a, b, 4u);
+    return first_rounds(v) + vec4u(a, b, 0, 5u);
+}
+
+// Compares 128 numbers with the threshold at once, drawing only the bits that it takes to decide.
+fn draw_cells(group: u32, y: u32) -> vec4u {
+    var alive = vec4u(0u - soup.is_full);
+    var undecided = vec4u(~0u);
+    var threshold = soup.threshold;
+    for (var bit = 0u; threshold != 0u && any(undecided != vec4u(0)); bit++) {
+        let drawn = threefry(vec4u(group, y, bit, 0));
+        let wanted = vec4u(0u - (threshold >> 31u));
+        alive |= undecided & wanted & ~drawn;
+        undecided &= ~(drawn ^ wanted);
+        threshold <<= 1u;
+    }
+    return alive;
+}
+
+@compute @workgroup_size(TILE_H)
+fn fill(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) row: u32) {
+    let slot = pool.first + entry.x;
+    // The tiles around a soup on the plane have negative positions, which wrap far beyond it.
+    let corner = vec2u(tiles[slot].position) * vec2u(TILE_W, TILE_H);
+    let y = corner.y + row;
+    if tiles[slot].near[4] == 0u || corner.x >= soup.size.x || y >= soup.size.y { return; }
+
+    let skipped = corner.x % 128u / 4u;
+    let from_first = draw_cells(corner.x / 128u, y) >> vec4u(skipped);
+    let from_second = (draw_cells(corner.x / 128u + 1u, y) << vec4u(1)) << vec4u(31u - skipped);
+    let cells = (from_first | from_second) & first_cells(min(soup.size.x - corner.x, TILE_W));
+    textureStore(dst, texel(slot, row), layer(slot), cells);
+    if row == 0u { stamps[slot] = pool.stamp; }
+}

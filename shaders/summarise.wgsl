@@ -1,0 +1,25 @@
+// Refreshes the summaries of the tiles that have been written since `pool.stamp`.
+
+@group(0) @binding(3) var<storage, read> stamps: array<u32>;
+// One row of blocks in each: eight live counts, then eight marked ones.
+@group(0) @binding(4) var<storage, read_write> summaries: array<vec4u>;
+@group(0) @binding(5) var<uniform> refresh_all: u32;
+
+fn four_blocks(sum: Columns, first: u32) -> u32 {
+    return count_columns(sum, first * BLOCK_W, BLOCK_W)
+        | (count_columns(sum, (first + 1u) * BLOCK_W, BLOCK_W) << 8u)
+        | (count_columns(sum, (first + 2u) * BLOCK_W, BLOCK_W) << 16u)
+        | (count_columns(sum, (first + 3u) * BLOCK_W, BLOCK_W) << 24u);
+}
+
+@compute @workgroup_size(64)
+fn summarise(@builtin(global_invocation_id) id: vec3u) {
+    let slot = pool.first + id.x;
+    if slot >= pool.end || (refresh_all == 0u && !is_newer(stamps[slot], pool.stamp)) { return; }
+    for (var row = 0u; row < 8u; row++) {
+        let band = sum_rows(slot, row * BLOCK_H, BLOCK_H);
+        var counts = vec4u(four_blocks(band.live, 0u), four_blocks(band.live, 4u), 0, 0);
+        if CONTRAST { counts = vec4u(counts.xy, four_blocks(band.marked, 0u), four_blocks(band.marked, 4u)); }
+        summaries[slot * 8u + row] = counts;
+    }
+}

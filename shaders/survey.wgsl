@@ -1,0 +1,54 @@
+// Reports the population, bounds and hash of each tile that has been written since `pool.stamp`.
+
+struct Report {
+    slot: u32,
+    population: u32,
+    bounds: u32, // one byte each: first column, first row, last column, last row
+    hash: array<u32, 2>,
+}
+
+struct Reports { count: atomic<u32>, list: array<Report> }
+
+@group(0) @binding(1) var cells: texture_storage_2d_array<rgba32uint, read>;
+@group(0) @binding(2) var<storage, read> stamps: array<u32>;
+@group(0) @binding(3) var<storage, read_write> reports: Reports;
+
+fn stir(state: vec4u) -> vec4u {
+    let product = state * vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu);
+    return product ^ (product.yzwx >> vec4u(15));
+}
+
+@compute @workgroup_size(64)
+fn survey(@builtin(global_invocation_id) id: vec3u) {
+    let slot = pool.first + id.x;
+    if slot >= pool.end || !is_newer(stamps[slot], pool.stamp) { return; }
+
+    var population = vec4u(0);
+    var columns = vec4u(0);
+    var top = TILE_H - 1u;
+    var bottom = 0u;
+    var hash = vec4u(1, 2, 3, 4);
+    for (var y = 0u; y < TILE_H; y++) {
+        let row = textureLoad(cells, texel(slot, y), layer(slot));
+        population += countOneBits(row);
+        columns |= row;
+        hash = stir(hash ^ row);
+        if any(row != vec4u(0)) {
+            top = min(top, y);
+            bottom = y;
+        }
+    }
+    hash = stir(stir(hash));
+
+    let occupied = columns != vec4u(0);
+    let lefts = select(vec4u(TILE_W), 4u * firstTrailingBit(columns) + vec4u(0, 1, 2, 3), occupied);
+    let rights = select(vec4u(0), 4u * firstLeadingBit(columns) + vec4u(0, 1, 2, 3), occupied);
+    let left = min(min(lefts.x, lefts.y), min(lefts.z, lefts.w));
+    let right = max(max(rights.x, rights.y), max(rights.z, rights.w));
+    reports.list[atomicAdd(&reports.count, 1u)] = Report(
+        slot,
+        dot(population, vec4u(1)),
+        left | (top << 8u) | (right << 16u) | (bottom << 24u),
+        array(hash.x + hash.z, hash.y + hash.w),
+    );
+}

@@ -1,0 +1,182 @@
+//! A board: what it is made from, and what can be asked of it.
+
+use super::growth::Frontier;
+use super::layout::Layout;
+use super::pool::{Atlas, Pool};
+use super::stepping::Stepper;
+use super::survey::Totals;
+use super::table::Table;
+use super::{BoardError, Contrast};
+use crate::geometry::{CellPos, CellRect, Grid};
+use crate::gpu::Gpu;
+use crate::pattern::Pattern;
+use crate::progress::Progress;
+use crate::rule::Rule;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Cells on the GPU, with their rule and generation. Every method blocks until its work is done.
+pub struct Board {
+    pub(super) gpu: Gpu,
+    pub(super) pool: Pool,
+    pub(super) table: Table,
+    pub(super) rule: Rule,
+    pub(super) generation: u64,
+    pub(super) revision: Revision,
+    pub(super) stepper: Stepper,
+    pub(super) frontier: Frontier,
+    pub(super) totals: Totals,
+    pub(super) contrast: Option<Contrast>,
+}
+
+/// Names one state of one board's textures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Revision {
+    pub board: u64,
+    /// Tiles that are written carry the stamp of the state that they become part of.
+    pub stamp: u32,
+}
+
+impl Revision {
+    pub(super) fn next_stamp(self) -> u32 {
+        self.stamp.wrapping_add(1)
+    }
+
+    pub(super) fn advance(&mut self) {
+        self.stamp = self.next_stamp();
+    }
+}
+
+impl Board {
+    /// Puts `pattern` on its own grid, with its own rule and generation.
+    pub fn new(gpu: &Gpu, pattern: &Pattern) -> Result<Self, BoardError> {
+        Self::load(gpu, pattern, &Progress::default())
+    }
+
+    pub(crate) fn load(
+        gpu: &Gpu,
+        pattern: &Pattern,
+        progress: &Progress,
+    ) -> Result<Self, BoardError> {
+        if pattern.cells.bounds().is_some_and(|bounds| !pattern.grid.extent().encloses(bounds)) {
+            let mut placed = pattern.clone();
+            placed.place_on(pattern.grid)?;
+            return Self::load(gpu, &placed, progress);
+        }
+        // With the origin in the middle of a tile, a small pattern wakes one tile and not four.
+        let layout = Layout::new(pattern.grid, CellPos::new(-52, -64));
+        let mut board = Self::empty(gpu, Table::for_new_board(gpu, layout)?, pattern.rule)?;
+        board.generation = pattern.generation;
+        board.toggle_with(&pattern.cells, progress)?;
+        Ok(board)
+    }
+
+    pub(super) fn empty(gpu: &Gpu, table: Table, rule: Rule) -> Result<Self, BoardError> {
+        static BOARDS: AtomicU64 = AtomicU64::new(0);
+        let slots = table.slots().into();
+        let atlas = Atlas::fitting(gpu, slots, slots, gpu.empty_reservation().room())?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            pool: Pool::new(gpu, atlas, &table)?,
+            table,
+            rule,
+            generation: 0,
+            revision: Revision { board: BOARDS.fetch_add(1, Relaxed), stamp: 0 },
+            stepper: Stepper::default(),
+            frontier: Frontier::default(),
+            totals: Totals::default(),
+            contrast: None,
+        })
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.table.layout.grid
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Changes the rule from this generation on.
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+    }
+
+    pub fn population(&mut self) -> Result<u64, BoardError> {
+        Ok(self.survey()?.population)
+    }
+
+    /// The smallest rectangle around the live cells.
+    pub fn bounding_box(&mut self) -> Result<Option<CellRect>, BoardError> {
+        self.survey()?;
+        Ok(self.table.bounds())
+    }
+
+    /// Reads the whole board back from the GPU.
+    pub fn to_pattern(&mut self) -> Result<Pattern, BoardError> {
+        self.to_pattern_with(&Progress::default())
+    }
+
+    pub(crate) fn to_pattern_with(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
+        Ok(Pattern {
+            cells: self.read_all(progress)?,
+            rule: self.rule,
+            grid: self.grid(),
+            generation: self.generation,
+            ..Pattern::default()
+        })
+    }
+
+    /// Equal for equal cells on this board and its copies, and almost never otherwise.
+    pub(crate) fn fingerprint(&mut self) -> Result<u64, BoardError> {
+        Ok(self.survey()?.hash)
+    }
+
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub(crate) fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.table.layout
+    }
+
+    /// Slots from 1 up to this may hold tiles.
+    pub(crate) fn slots(&self) -> u32 {
+        self.table.slots()
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub(crate) fn memory_bytes(&self) -> u64 {
+        self.pool.memory.bytes()
+    }
+
+    /// The cells that a generation stands for: all of a finite board, or else the occupied tiles.
+    pub(crate) fn area(&self) -> u64 {
+        let grid = self.grid();
+        if grid.is_finite() {
+            u64::from(grid.width()) * u64::from(grid.height())
+        } else {
+            self.totals.occupied_tiles * u64::from(super::TILE_WIDTH * super::TILE_HEIGHT)
+        }
+    }
+}
+
+impl Table {
+    /// Refuses a finite board that cannot fit before building its table, which is large too.
+    pub(super) fn for_new_board(gpu: &Gpu, layout: Layout) -> Result<Self, BoardError> {
+        let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
+        let slots = 1 + columns * rows;
+        Atlas::fitting(gpu, slots, slots, gpu.empty_reservation().room())?;
+        Ok(Self::new(layout))
+    }
+}

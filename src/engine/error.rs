@@ -1,0 +1,37 @@
+//! What can go wrong with a board.
+
+use crate::gpu::{Bytes, GpuError};
+use crate::pattern::DoesNotFit;
+use crate::progress::Cancelled;
+
+/// Why a board could not be made, stepped or read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error(transparent)]
+    DoesNotFit(#[from] DoesNotFit),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    /// Nothing was changed.
+    #[error(
+        "the board needs {} of GPU memory, but {} is available, which would fit {side}x{side} \
+         cells; --max-memory sets the cap",
+        Bytes(*needed), Bytes(*available)
+    )]
+    TooLarge { needed: u64, available: u64, side: u64 },
+    /// The board is whole, at this generation.
+    #[error(
+        "the pattern outgrew its {} of GPU memory, and stopped at generation {generation}; \
+         --max-memory sets the cap",
+        Bytes(*available)
+    )]
+    Outgrown { generation: u64, available: u64 },
+    #[error("the pattern reached the limit of the plane's coordinates")]
+    EdgeOfPlane,
+    #[error("the generation count would pass {}", u64::MAX)]
+    GenerationOverflow,
+    #[error("{0}")]
+    InvalidSoup(&'static str),
+}

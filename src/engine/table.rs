@@ -1,0 +1,124 @@
+//! The host's record of which tile is in which slot, and of what each held when last surveyed.
+
+use super::layout::{Layout, TilePos};
+use super::snapshot::SavedTile;
+use crate::geometry::CellRect;
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use std::sync::Weak;
+
+/// `Tile` in `pool.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct TileRecord {
+    near: [u32; 9],
+    pub shape: u32,
+    position: [i32; 2],
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Entry {
+    /// `None` in a free slot.
+    pub tile: Option<TilePos>,
+    pub population: u32,
+    /// The first column and row with live cells, then the last.
+    pub bounds: [u8; 4],
+    /// Of the cells and their position; 0 for an empty tile.
+    pub hash: u64,
+    /// A copy on the host that is known to be current.
+    pub copy: Option<Weak<SavedTile>>,
+}
+
+/// A finite board has all its tiles, in reading order. Otherwise they come and go.
+#[derive(Clone)]
+pub(super) struct Table {
+    pub layout: Layout,
+    /// By slot. Slot 0 stands for "no tile".
+    pub entries: Vec<Entry>,
+    sparse_slots: FxHashMap<TilePos, u32>,
+    free_slots: BTreeSet<u32>,
+}
+
+impl Table {
+    pub fn new(layout: Layout) -> Self {
+        let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(|count| count as i32);
+        let tiles = (0..rows).flat_map(|y| (0..columns).map(move |x| Some(TilePos { x, y })));
+        let entries =
+            [None].into_iter().chain(tiles).map(|tile| Entry { tile, ..Entry::default() });
+        Self {
+            layout,
+            entries: entries.collect(),
+            sparse_slots: FxHashMap::default(),
+            free_slots: BTreeSet::new(),
+        }
+    }
+
+    /// One more than the highest slot ever used.
+    pub fn slots(&self) -> u32 {
+        self.entries.len() as u32
+    }
+
+    /// What [`Self::slots`] would be after inserting this many tiles.
+    pub fn slots_after(&self, inserted: usize) -> u64 {
+        (self.entries.len() + inserted.saturating_sub(self.free_slots.len())) as u64
+    }
+
+    pub fn slot_of(&self, tile: TilePos) -> Option<u32> {
+        match self.layout.finite_tiles() {
+            Some([columns, _]) => Some(1 + tile.y as u32 * columns + tile.x as u32),
+            None => self.sparse_slots.get(&tile).copied(),
+        }
+    }
+
+    pub fn is_occupied(&self, tile: TilePos) -> bool {
+        self.slot_of(tile).is_some_and(|slot| self.entries[slot as usize].population > 0)
+    }
+
+    pub fn occupied(&self) -> impl Iterator<Item = (TilePos, &Entry)> {
+        self.entries
+            .iter()
+            .filter_map(|entry| Some((entry.tile.filter(|_| entry.population > 0)?, entry)))
+    }
+
+    pub fn bounds(&self) -> Option<CellRect> {
+        let boxes = self.occupied().map(|(tile, entry)| {
+            let [left, top, right, bottom] = entry.bounds.map(i64::from);
+            CellRect::new(left, top, right - left + 1, bottom - top + 1)
+                .translated(self.layout.corner(tile))
+        });
+        boxes.reduce(CellRect::union)
+    }
+
+    pub fn insert(&mut self, tile: TilePos) -> u32 {
+        let slot = self.free_slots.pop_first().unwrap_or_else(|| {
+            self.entries.push(Entry::default());
+            self.slots() - 1
+        });
+        self.entries[slot as usize].tile = Some(tile);
+        self.sparse_slots.insert(tile, slot);
+        slot
+    }
+
+    pub fn remove(&mut self, tile: TilePos) -> Option<u32> {
+        let slot = self.sparse_slots.remove(&tile)?;
+        self.entries[slot as usize] = Entry::default();
+        self.free_slots.insert(slot);
+        Some(slot)
+    }
+
+    /// The slots of the tile and its eight neighbours, with 0 where there is none.
+    pub fn near(&self, tile: TilePos) -> [u32; 9] {
+        self.layout
+            .neighbours(tile)
+            .map(|near| near.and_then(|near| self.slot_of(near)).unwrap_or(0))
+    }
+
+    pub fn record(&self, slot: u32) -> TileRecord {
+        self.entries[slot as usize].tile.map_or(TileRecord::zeroed(), |tile| TileRecord {
+            near: self.near(tile),
+            shape: self.layout.shape(tile),
+            position: [tile.x, tile.y],
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Finding an adapter that can run Teem.
+
+use super::GpuError;
+
+/// A graphics API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    Vulkan,
+    Metal,
+    Dx12,
+    Gl,
+}
+
+/// Which GPU to open. The default is the fastest one, with a memory cap that suits it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GpuOptions {
+    /// Part of the adapter's name, in any letter case.
+    pub adapter: Option<String>,
+    pub backend: Option<Backend>,
+    /// The cap on GPU memory for boards, in bytes.
+    pub max_memory: Option<u64>,
+}
+
+pub(crate) fn instance(
+    options: &GpuOptions,
+    display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
+) -> wgpu::Instance {
+    let backends = match options.backend {
+        None => wgpu::Backends::from_env().unwrap_or_default(),
+        Some(Backend::Vulkan) => wgpu::Backends::VULKAN,
+        Some(Backend::Metal) => wgpu::Backends::METAL,
+        Some(Backend::Dx12) => wgpu::Backends::DX12,
+        Some(Backend::Gl) => wgpu::Backends::GL,
+    };
+    wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        // Checking indirect calls adds a dispatch to every pass; ours are in range by construction.
+        flags: wgpu::InstanceFlags::empty().with_env(),
+        display,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    })
+}
+
+pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} ({:?})", info.name, info.backend)
+}
+
+/// Every adapter, best first, each with what it lacks, if anything.
+pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<(wgpu::Adapter, Option<&'static str>)> {
+    let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    found.sort_by_cached_key(|adapter| {
+        let info = adapter.get_info();
+        let kind = match info.device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        };
+        (kind, info.backend == wgpu::Backend::Gl)
+    });
+    found.into_iter().map(|adapter| (adapter.clone(), shortcoming(&adapter))).collect()
+}
+
+fn shortcoming(adapter: &wgpu::Adapter) -> Option<&'static str> {
+    let flags = adapter.get_downlevel_capabilities().flags;
+    let limits = adapter.limits();
+    let cells = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba32Uint);
+    if !flags
+        .contains(wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION)
+    {
+        Some("it has no compute shaders (OpenGL needs version 4.3, or ES 3.1)")
+    } else if !cells.flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_ONLY) {
+        Some("it cannot read 128-bit storage textures")
+    } else if limits.max_texture_dimension_2d < 4096 {
+        Some("its textures are smaller than 4096 texels")
+    } else if limits.max_storage_buffers_per_shader_stage < 6
+        || limits.max_storage_textures_per_shader_stage < 3
+    {
+        Some("it binds fewer than 6 storage buffers or 3 storage textures")
+    } else {
+        None
+    }
+}
+
+pub(super) fn choose(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+    options: &GpuOptions,
+) -> Result<wgpu::Adapter, GpuError> {
+    let all = adapters(instance);
+    if all.is_empty() {
+        let backend = options.backend.map(|backend| format!(" for the {backend:?} backend"));
+        return Err(GpuError::NoAdapter(backend.unwrap_or_default()));
+    }
+    let wanted = options.adapter.clone().unwrap_or_default();
+    let mut first_refusal = None;
+    for (adapter, lacks) in &all {
+        let name = describe(&adapter.get_info());
+        if !name.to_lowercase().contains(&wanted.to_lowercase()) {
+            continue;
+        }
+        let cannot_present = surface.is_some_and(|surface| !adapter.is_surface_supported(surface));
+        match lacks.or(cannot_present.then_some("it cannot draw to this display")) {
+            None => return Ok(adapter.clone()),
+            Some(reason) => {
+                first_refusal
+                    .get_or_insert(GpuError::Unsuitable { adapter: name, reason: reason.into() });
+            }
+        }
+    }
+    let names: Vec<String> = all.iter().map(|(adapter, _)| describe(&adapter.get_info())).collect();
+    Err(first_refusal.unwrap_or(GpuError::NoMatch { wanted, found: names.join("; ") }))
+}

@@ -1,0 +1,162 @@
+use crate::engine::Board;
+use crate::geometry::{CellPos, CellRect, Grid};
+use crate::gpu::Tuning;
+use crate::pattern::Cells;
+use crate::rule::{PRESETS, Rule};
+use crate::tests::{gpu, reference};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use std::time::Duration;
+
+/// 1, 2, 3, and either side of the halo, a word, a tile, a texel and a second tile.
+const SIDES: [u64; 30] = [
+    1, 2, 3, 4, 5, 11, 12, 13, 31, 32, 33, 63, 64, 65, 103, 104, 105, 115, 116, 117, 127, 128, 129,
+    139, 140, 141, 207, 209, 256, 257,
+];
+
+/// Random cells over a finite board, or over a patch that spans tiles.
+fn scatter(grid: Grid, seed: u64) -> Cells {
+    let side = |length: u32| if length == 0 { 130 } else { length.into() };
+    let rect = CellRect::centred(side(grid.width()), side(grid.height()));
+    let mut random = fastrand::Rng::with_seed(seed);
+    let all = (rect.y..rect.bottom())
+        .flat_map(|y| (rect.x..rect.right()).map(move |x| CellPos::new(x, y)));
+    all.filter(|_| random.u8(..100) < 38).collect()
+}
+
+fn check_on(device: &crate::Gpu, grid: Grid, rule: Rule, steps: &[u64], seed: u64) {
+    let mut expected = scatter(grid, seed);
+    let mut board = Board::new(device, &gpu::pattern(expected.clone(), rule, grid)).unwrap();
+    for &count in steps {
+        expected = reference::advance(&expected, rule, grid, board.generation(), count);
+        board.step(count).unwrap();
+        let context = format!("{rule}{grid}, seed {seed}, generation {}", board.generation());
+        assert_eq!(gpu::cells_of(&mut board), expected, "{context}");
+        assert_eq!(board.population().unwrap(), expected.population(), "{context}");
+        assert_eq!(board.bounding_box().unwrap(), expected.bounds(), "{context}");
+    }
+}
+
+fn check(grid: Grid, rule: Rule, steps: &[u64], seed: u64) {
+    check_on(gpu::shared(), grid, rule, steps, seed);
+}
+
+#[test]
+fn every_boundary_size_matches_on_both_axes() {
+    for (index, &side) in SIDES.iter().enumerate() {
+        let other = SIDES[(index * 7 + 3) % SIDES.len()];
+        for grid in [Grid::torus, Grid::dead_edges] {
+            check(grid(side, other).unwrap(), Rule::LIFE, &[1, 25], side);
+            check(grid(side, side).unwrap(), Rule::LIFE, &[13], side);
+        }
+    }
+}
+
+#[test]
+fn every_preset_matches() {
+    for (_, rule) in PRESETS {
+        check(Grid::torus(120, 30).unwrap(), rule, &[24], 5);
+    }
+}
+
+#[test]
+fn b0_rules_match_on_every_kind_of_board() {
+    let grids = [
+        Grid::PLANE,
+        Grid::torus(0, 20).unwrap(),
+        Grid::torus(40, 30).unwrap(),
+        Grid::dead_edges(110, 9).unwrap(),
+    ];
+    for rule in ["B03/S23", "B0123478/S01234678"] {
+        for grid in grids {
+            check(grid, rule.parse().unwrap(), &[1, 12, 2, 24], 9);
+        }
+    }
+}
+
+#[test]
+fn every_tuning_matches() {
+    let device = gpu::own(None);
+    for tuning in Tuning::VARIANTS {
+        device.set_tuning(tuning);
+        for grid in
+            [Grid::torus(209, 140).unwrap(), Grid::dead_edges(120, 131).unwrap(), Grid::PLANE]
+        {
+            check_on(&device, grid, Rule::LIFE, &[37], tuning.rows.into());
+        }
+    }
+}
+
+#[test]
+fn a_remainder_that_recurs_gets_its_own_exact_kernel() {
+    let grid = Grid::torus(130, 130).unwrap();
+    let start = scatter(grid, 3);
+    let mut board = gpu::board(&start, Rule::LIFE, grid);
+    (0..1200).for_each(|_| board.step(7).unwrap());
+    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, Rule::LIFE, grid, 0, 8400));
+}
+
+#[test]
+fn a_pass_spread_over_slices_is_exact_and_never_half_shown() {
+    // 4165 leaves a thin column, so the seam kernel is sliced too.
+    let (mut whole, mut sliced) = (gpu::torus_soup(4165, 0.4, 1), gpu::torus_soup(4165, 0.4, 1));
+    let mut unfinished = 0;
+    while sliced.generation() < 37 {
+        sliced.step_slice(37 - sliced.generation(), Duration::from_nanos(1)).unwrap();
+        unfinished += u32::from(sliced.generation() == whole.generation());
+        whole.step(sliced.generation() - whole.generation()).unwrap();
+        assert_eq!(sliced.fingerprint().unwrap(), whole.fingerprint().unwrap());
+        if unfinished == 2 {
+            let edit = gpu::named("acorn", unfinished.into(), 0);
+            sliced.toggle(&edit).unwrap();
+            whole.toggle(&edit).unwrap();
+        }
+    }
+    assert!(unfinished >= 3, "no pass was split");
+    assert_eq!(gpu::cells_of(&mut sliced), gpu::cells_of(&mut whole));
+}
+
+fn any_grid() -> impl Strategy<Value = Grid> {
+    (select(&SIDES[..]), select(&SIDES[..]), 0..8, -300i64..300).prop_map(
+        |(width, height, kind, shift)| {
+            match kind {
+                0 => Grid::torus(width, height),
+                1 => Grid::dead_edges(width, height),
+                2 => Grid::torus(width, height).unwrap().shifted(CellPos::new(shift, 0)),
+                3 => Grid::torus(width, height).unwrap().shifted(CellPos::new(0, shift)),
+                4 => Grid::torus(0, height),
+                5 => Grid::torus(width, 0),
+                6 => Grid::dead_edges(width, 0),
+                _ => Grid::dead_edges(0, height),
+            }
+            .unwrap()
+        },
+    )
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1970),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Default::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+    #[test]
+    fn life_matches_on_any_grid(grid in any_grid(), steps in prop::collection::vec(0u64..50, 1..4), seed: u64) {
+        check(grid, Rule::LIFE, &steps, seed);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+    #[test]
+    fn any_rule_matches(grid in any_grid(), birth in 0u16..512, survival in 0u16..512, count in 1u64..30, seed: u64) {
+        check(grid, Rule::from_masks(birth, survival), &[count], seed);
+    }
+}

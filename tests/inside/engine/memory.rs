@@ -1,0 +1,93 @@
+use crate::engine::{Board, BoardError, Soup};
+use crate::geometry::{CellPos, Grid};
+use crate::gpu::Bytes;
+use crate::rule::Rule;
+use crate::tests::gpu;
+
+#[test]
+fn a_glider_frees_the_tiles_behind_it() {
+    let start = gpu::named("glider", 0, 0);
+    let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
+    board.step(2000).unwrap();
+    let early = board.memory_bytes();
+    board.step(58_000).unwrap();
+    assert_eq!(board.memory_bytes(), early);
+    assert_eq!(gpu::cells_of(&mut board), start.translated(CellPos::new(15_000, 15_000)));
+}
+
+#[test]
+fn distant_gliders_cost_what_two_gliders_cost() {
+    let far = 1 << 36;
+    let mut start = gpu::named("glider", -far, far);
+    start.add(&gpu::named("glider", far, -far));
+    let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
+    board.step(1000).unwrap();
+    assert_eq!(gpu::cells_of(&mut board), start.translated(CellPos::new(250, 250)));
+    assert!(board.memory_bytes() < 1 << 20);
+}
+
+#[test]
+fn a_board_that_cannot_fit_names_one_that_can() {
+    let device = gpu::own(Some(8 << 20));
+    let make = |side: u32| {
+        let soup = Soup { width: side, height: side, density: 0.5, seed: 1 };
+        Board::random(&device, &soup, Grid::torus(side.into(), side.into()).unwrap(), Rule::LIFE)
+    };
+    let Err(BoardError::TooLarge { needed, side, .. }) = make(1 << 30) else {
+        panic!("it was not refused")
+    };
+    assert!(needed > 1 << 58);
+    assert!(make(side as u32).unwrap().memory_bytes() <= 8 << 20);
+    assert!(matches!(make(side as u32 + 1), Err(BoardError::TooLarge { .. })));
+}
+
+#[test]
+fn outgrowing_the_cap_stops_on_a_whole_generation() {
+    let pattern = crate::library::find("spacefiller").unwrap().pattern();
+    let mut board = Board::new(&gpu::own(Some(1 << 20)), &pattern).unwrap();
+    let Err(BoardError::Outgrown { generation, .. }) = board.step(100_000) else {
+        panic!("it never stopped")
+    };
+    assert!(generation > 500 && board.generation() == generation);
+    assert!(matches!(board.step(100), Err(BoardError::Outgrown { .. })));
+    assert_eq!(gpu::cells_of(&mut board), gpu::advance(&pattern, board.generation()).cells);
+}
+
+#[test]
+fn counts_are_64_bit_on_a_board_of_four_billion_cells() {
+    let soup = Soup { width: 65_536, height: 65_537, density: 1.0, seed: 0 };
+    let mut board = Board::random(
+        &gpu::own(None),
+        &soup,
+        Grid::dead_edges(65_536, 65_537).unwrap(),
+        Rule::LIFE,
+    )
+    .unwrap();
+    assert_eq!(board.population().unwrap(), 65_536 * 65_537);
+    board.step(1).unwrap();
+    // The four corners survive.
+    assert_eq!(board.population().unwrap(), 4);
+}
+
+#[test]
+fn snapshots_restore_exactly_after_the_pattern_has_moved_on() {
+    let mut board = gpu::board(&gpu::named("acorn", 0, 0), Rule::LIFE, Grid::PLANE);
+    board.step(700).unwrap();
+    let snapshot = board.snapshot().unwrap();
+    board.step(3000).unwrap();
+    let later = gpu::cells_of(&mut board);
+    board.restore(&snapshot).unwrap();
+    assert_eq!(board.generation(), 700);
+    board.step(3000).unwrap();
+    assert_eq!(gpu::cells_of(&mut board), later);
+}
+
+#[test]
+fn amounts_of_memory_parse_and_print() {
+    assert_eq!("512M".parse(), Ok(Bytes(512 << 20)));
+    assert_eq!("1.5 GiB".parse(), Ok(Bytes(3 << 29)));
+    assert_eq!(Bytes(3 << 29).to_string(), "1.5 GiB");
+    for bad in ["", "G", "-1G", "0", "12Q", "nan"] {
+        assert!(bad.parse::<Bytes>().is_err(), "{bad}");
+    }
+}

@@ -1,0 +1,6 @@
+//! The GPU engine against the naive reference.
+
+mod exactness;
+mod memory;
+mod sleeping;
+mod soups;

@@ -1,0 +1,131 @@
+//! Sleeping rows must wake exactly when something reaches them.
+
+use crate::geometry::{CellPos, Grid};
+use crate::pattern::{Cells, Turn};
+use crate::rule::Rule;
+use crate::tests::{gpu, reference};
+
+/// Runs with mixed step sizes and edits, comparing after each.
+fn check(start: Cells, grid: Grid, generations: u64, seed: u64) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut board = gpu::board(&start, Rule::LIFE, grid);
+    let mut expected = start;
+    while board.generation() < generations {
+        let count = [1, 5, 12, 48, 96, 240, 240][random.usize(..7)];
+        board.step(count).unwrap();
+        expected = reference::advance(&expected, Rule::LIFE, grid, 0, count);
+        assert_eq!(
+            gpu::cells_of(&mut board),
+            expected,
+            "{grid} at {}, seed {seed}",
+            board.generation()
+        );
+        match random.u8(..6) {
+            0 => {
+                let spark = gpu::named("glider", random.i64(-200..200), random.i64(-200..200));
+                let edit: Cells = spark.iter().filter_map(|cell| grid.wrap(cell)).collect();
+                board.toggle(&edit).unwrap();
+                expected.toggle(&edit);
+            }
+            1 => board.expose_activity().unwrap(),
+            _ => {}
+        }
+    }
+}
+
+/// Ships in every direction, among things that sleep.
+fn ships_and_ash(grid: Grid, seed: u64) -> Cells {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut cells = Cells::new();
+    let names =
+        ["glider", "lightweight-spaceship", "glider", "block", "blinker", "pulsar", "beehive"];
+    for index in 0..28 {
+        let mut object =
+            gpu::named(names[index % names.len()], random.i64(-200..200), random.i64(-200..200));
+        for _ in 0..random.u8(..4) {
+            object = object.turned(Turn::Clockwise);
+        }
+        cells.add(&object.iter().filter_map(|cell| grid.wrap(cell)).collect());
+    }
+    cells
+}
+
+#[test]
+fn ships_cross_ash_corners_and_seams() {
+    let shifted = |x, y| Grid::torus(330, 300).unwrap().shifted(CellPos::new(x, y));
+    let grids = [
+        Grid::torus(416, 384),
+        Grid::torus(313, 259),
+        Grid::torus(430, 270),
+        Grid::dead_edges(419, 390),
+        shifted(77, 0),
+        shifted(0, -150),
+        Grid::torus(0, 389),
+        Grid::torus(330, 0),
+        Grid::dead_edges(0, 300),
+        Ok(Grid::PLANE),
+    ];
+    for (grid, seed) in grids.into_iter().map(Result::unwrap).zip(0..) {
+        check(ships_and_ash(grid, seed), grid, 2500, seed);
+    }
+}
+
+#[test]
+fn a_glider_crosses_a_tile_corner_from_every_side_and_offset() {
+    for grid in [Grid::torus(208, 256).unwrap(), Grid::torus(211, 258).unwrap()] {
+        let corner = grid.extent().top_left();
+        let mut glider = gpu::named("glider", -30, -30);
+        for _ in 0..4 {
+            glider = glider.turned(Turn::Clockwise);
+            for offset in [-13, -12, -3, 0, 1, 11, 12] {
+                let start: Cells = glider
+                    .iter()
+                    .filter_map(|cell| grid.wrap(cell + corner + CellPos::new(offset, 0)))
+                    .collect();
+                let mut board = gpu::board(&start, Rule::LIFE, grid);
+                board.step(240).unwrap();
+                assert_eq!(
+                    gpu::cells_of(&mut board),
+                    reference::advance(&start, Rule::LIFE, grid, 0, 240)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn growth_at_light_speed_is_never_clipped() {
+    let seeds: Rule = "B2/S".parse().unwrap();
+    let start: Cells = [(51, 63), (50, 63), (-52, -64), (-52, -63)]
+        .map(|(x, y)| CellPos::new(x, y))
+        .into_iter()
+        .collect();
+    let mut board = gpu::board(&start, seeds, Grid::PLANE);
+    board.step(330).unwrap();
+    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, seeds, Grid::PLANE, 0, 330));
+}
+
+#[test]
+fn a_new_rule_wakes_settled_tiles() {
+    let start = gpu::named("block", 0, 0);
+    let seeds: Rule = "B2/S".parse().unwrap();
+    let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
+    board.step(48).unwrap();
+    board.set_rule(seeds);
+    board.step(24).unwrap();
+    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, seeds, Grid::PLANE, 0, 24));
+}
+
+#[test]
+fn settled_tiles_really_sleep() {
+    let mut ash = gpu::named("pulsar", 0, 0);
+    ash.add(&gpu::named("blinker", 300, 0));
+    let mut board = gpu::board(&ash, Rule::LIFE, Grid::torus(1000, 1000).unwrap());
+    board.step(24).unwrap();
+    let before = board.snapshot().unwrap();
+    let alone = before.share_of_memory();
+    board.step(1200).unwrap();
+    // Only tiles that no pass touched are shared between snapshots.
+    let _after = board.snapshot().unwrap();
+    assert!(before.share_of_memory() < alone * 6 / 10);
+}

@@ -1,0 +1,114 @@
+use crate::engine::{Board, Soup};
+use crate::geometry::{CellPos, Grid};
+use crate::pattern::Cells;
+use crate::rule::Rule;
+use crate::tests::gpu;
+
+/// Threefry-4x32-20, as its paper gives it.
+fn threefry(counter: [u32; 4], key: [u32; 4]) -> [u32; 4] {
+    const ROTATIONS: [[u32; 2]; 8] =
+        [[10, 26], [11, 21], [13, 27], [23, 5], [6, 20], [17, 11], [25, 10], [18, 20]];
+    let keys = [
+        key[0],
+        key[1],
+        key[2],
+        key[3],
+        key.iter().fold(0x1bd1_1bda, |parity, word| parity ^ word),
+    ];
+    let mut x: [u32; 4] = std::array::from_fn(|i| counter[i].wrapping_add(keys[i]));
+    for round in 0..20 {
+        let pairs = if round % 2 == 0 { [(0, 1), (2, 3)] } else { [(0, 3), (2, 1)] };
+        for ((a, b), rotation) in pairs.into_iter().zip(ROTATIONS[round % 8]) {
+            x[a] = x[a].wrapping_add(x[b]);
+            x[b] = x[b].rotate_left(rotation) ^ x[a];
+        }
+        if round % 4 == 3 {
+            let injection = round / 4 + 1;
+            x = std::array::from_fn(|i| x[i].wrapping_add(keys[(injection + i) % 5]));
+            x[3] = x[3].wrapping_add(injection as u32);
+        }
+    }
+    x
+}
+
+fn by_definition(soup: &Soup) -> Cells {
+    let threshold = (soup.density * 2f64.powi(32)).round() as u64;
+    let key = [soup.seed as u32, (soup.seed >> 32) as u32, 0, 0];
+    let draw = |x: u32, y: u32| {
+        (0..32).fold(0, |number, bit| {
+            number << 1
+                | u64::from(
+                    threefry([x / 128, y, bit, 0], key)[x as usize % 4] >> (x % 128 / 4) & 1,
+                )
+        })
+    };
+    let all = (0..soup.height).flat_map(|y| (0..soup.width).map(move |x| (x, y)));
+    let live = all.filter(|&(x, y)| draw(x, y) < threshold);
+    live.map(|(x, y)| soup.rect().top_left() + CellPos::new(x.into(), y.into())).collect()
+}
+
+fn filled(soup: &Soup, grid: Grid) -> Cells {
+    gpu::cells_of(&mut Board::random(gpu::shared(), soup, grid, Rule::LIFE).unwrap())
+}
+
+#[test]
+fn the_generator_is_threefry() {
+    assert_eq!(threefry([0; 4], [0; 4]), [0x9c6c_a96a, 0xe17e_ae66, 0xfc10_ecd4, 0x5256_a7d8]);
+}
+
+#[test]
+fn a_soup_follows_its_definition_on_every_kind_of_board() {
+    for (density, seed) in [(0.5, 1), (0.3, u64::MAX), (0.0, 2), (1.0, 3), (0.999, 1 << 40)] {
+        let soup = Soup { width: 333, height: 131, density, seed };
+        let expected = by_definition(&soup);
+        for grid in
+            [Grid::torus(333, 131).unwrap(), Grid::dead_edges(333, 131).unwrap(), Grid::PLANE]
+        {
+            assert_eq!(filled(&soup, grid), expected, "{soup:?}{grid}");
+        }
+    }
+}
+
+/// Users keep seeds. These values may never change.
+#[test]
+fn seeds_are_pinned_for_good() {
+    let first_row = |density, seed| {
+        let cells = filled(&Soup { width: 40, height: 1, density, seed }, Grid::PLANE);
+        String::from_iter(
+            (-20..20).map(|x| if cells.contains(CellPos::new(x, 0)) { '#' } else { '.' }),
+        )
+    };
+    let rows = [first_row(0.5, 0), first_row(0.5, 42), first_row(0.3, u64::MAX)];
+    assert_eq!(rows[0], "####..###..#.##.##....##....##...##.#.#.");
+    assert_eq!(rows[1], "#.##.#.....##.#####.##.###..###.....#.#.");
+    assert_eq!(rows[2], "......#..............#..#.##..#.#.......");
+    assert_eq!(gpu::torus_soup(1000, 0.37, 7).population().unwrap(), 369_646);
+}
+
+#[test]
+fn the_population_is_binomial_at_any_density() {
+    let cells = 4096f64.powi(2);
+    for density in [0.000_01, 0.003, 0.1, 0.5, 2.0 / 3.0, 0.999_9] {
+        let population = gpu::torus_soup(4096, density, 11).population().unwrap() as f64;
+        let deviation = (cells * density * (1.0 - density)).sqrt();
+        assert!(
+            (population - cells * density).abs() < 4.0 * deviation,
+            "{population} at {density}"
+        );
+    }
+}
+
+#[test]
+fn neither_nearby_cells_nor_nearby_seeds_are_correlated() {
+    let soup = |seed| gpu::cells_of(&mut gpu::torus_soup(1024, 0.5, seed));
+    let cells = soup(1);
+    let offsets = [(1, 0), (0, 1), (4, 0), (32, 0), (104, 0), (128, 0), (0, 128)];
+    let inner = crate::geometry::CellRect::centred(700, 700);
+    for mut other in
+        offsets.map(|(x, y)| cells.translated(CellPos::new(x, y))).into_iter().chain([soup(2)])
+    {
+        other.toggle(&cells);
+        // Half of 490,000 cells differ, with a deviation of 350.
+        assert!(other.clipped(inner).population().abs_diff(245_000) < 1400);
+    }
+}

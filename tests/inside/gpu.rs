@@ -1,0 +1,49 @@
+//! The GPU that tests run on. Without one they fail; they never skip.
+
+use crate::engine::{Board, Soup};
+use crate::geometry::{CellPos, Grid};
+use crate::gpu::{Gpu, GpuOptions};
+use crate::pattern::{Cells, Pattern};
+use crate::rule::Rule;
+use std::sync::LazyLock;
+
+/// A device for a test that changes its tuning, fills its memory or breaks it.
+pub fn own(max_memory: Option<u64>) -> Gpu {
+    Gpu::open(&GpuOptions { max_memory, ..GpuOptions::default() }).unwrap_or_else(|error| {
+        panic!("these tests need a GPU adapter, which scripts/test installs: {error}")
+    })
+}
+
+pub fn shared() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| own(None));
+    &GPU
+}
+
+pub fn advance(pattern: &Pattern, generations: u64) -> Pattern {
+    let mut board = Board::new(shared(), pattern).unwrap();
+    board.step(generations).unwrap();
+    board.to_pattern().unwrap()
+}
+
+pub fn pattern(cells: Cells, rule: Rule, grid: Grid) -> Pattern {
+    Pattern { cells, rule, grid, ..Pattern::default() }
+}
+
+pub fn board(cells: &Cells, rule: Rule, grid: Grid) -> Board {
+    Board::new(shared(), &pattern(cells.clone(), rule, grid)).unwrap()
+}
+
+pub fn torus_soup(side: u32, density: f64, seed: u64) -> Board {
+    let grid = Grid::torus(side.into(), side.into()).unwrap();
+    Board::random(shared(), &Soup { width: side, height: side, density, seed }, grid, Rule::LIFE)
+        .unwrap()
+}
+
+pub fn cells_of(board: &mut Board) -> Cells {
+    board.to_pattern().unwrap().cells
+}
+
+/// A library pattern's cells, with its centre moved to (x, y).
+pub fn named(name: &str, x: i64, y: i64) -> Cells {
+    crate::library::find(name).unwrap().pattern().cells.translated(CellPos::new(x, y))
+}
