@@ -90,6 +90,12 @@ impl CellRect {
         (self.x..self.right()).contains(&cell.x) && (self.y..self.bottom()).contains(&cell.y)
     }
 
+    /// In reading order.
+    pub(crate) fn cells(self) -> impl Iterator<Item = CellPos> {
+        (self.y..self.bottom())
+            .flat_map(move |y| (self.x..self.right()).map(move |x| CellPos::new(x, y)))
+    }
+
     pub(crate) fn encloses(self, other: Self) -> bool {
         self.intersection(other) == Some(other)
     }
@@ -129,6 +135,43 @@ pub struct Grid {
     height: u32,
     wraps: bool,
     shift: CellPos,
+}
+
+/// What lies beyond a board's sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Edges {
+    Torus,
+    Dead,
+    Infinite,
+}
+
+impl Edges {
+    pub const ALL: [Self; 3] = [Self::Torus, Self::Dead, Self::Infinite];
+
+    pub fn of(grid: Grid) -> Self {
+        match (grid == Grid::PLANE, grid.wraps) {
+            (true, _) => Self::Infinite,
+            (_, true) => Self::Torus,
+            _ => Self::Dead,
+        }
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Torus => "torus",
+            Self::Dead => "dead",
+            Self::Infinite => "infinite",
+        }
+    }
+
+    pub fn grid(self, width: u32, height: u32) -> Result<Grid, GridError> {
+        match self {
+            Self::Torus => Grid::torus(width.into(), height.into()),
+            Self::Dead => Grid::dead_edges(width.into(), height.into()),
+            Self::Infinite => Ok(Grid::PLANE),
+        }
+    }
 }
 
 /// Why a size or shift describes no board.

@@ -16,7 +16,7 @@ pub(crate) struct Progress(Arc<State>);
 struct State {
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
@@ -29,6 +29,11 @@ impl Progress {
 
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// For a part of the work: it is cancelled with the whole, but its reports go unseen.
+    pub fn without_reports(&self) -> Self {
+        Self(Arc::new(State { cancelled: self.0.cancelled.clone(), ..State::default() }))
     }
 
     pub fn cancel(&self) {

@@ -53,6 +53,11 @@ impl Kind {
         self.sightings.len() as u64
     }
 
+    /// Its common name, or else its apgcode.
+    pub fn title(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.apgcode)
+    }
+
     /// A live cell of one of the objects. Past the last, `index` starts again from the first.
     pub fn example(&self, index: usize) -> CellPos {
         self.sighting(index).live_cell

@@ -88,6 +88,14 @@ impl Board {
         })
     }
 
+    /// Becomes an empty plane, which gives nearly all of its memory back.
+    pub(crate) fn release(&mut self) -> Result<(), BoardError> {
+        self.pool.memory.resize(0);
+        *self = Self::new(&self.gpu, &Pattern::default())?;
+        // Textures are freed once the GPU is known to be done with them.
+        Ok(self.gpu.wait()?)
+    }
+
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -116,11 +124,11 @@ impl Board {
     }
 
     /// Reads the whole board back from the GPU.
-    pub fn to_pattern(&mut self) -> Result<Pattern, BoardError> {
-        self.to_pattern_with(&Progress::default())
+    pub fn read_pattern(&mut self) -> Result<Pattern, BoardError> {
+        self.read_pattern_with(&Progress::default())
     }
 
-    pub(crate) fn to_pattern_with(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
+    pub(crate) fn read_pattern_with(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
         Ok(Pattern {
             cells: self.read_all(progress)?,
             rule: self.rule,

@@ -32,6 +32,11 @@ impl Snapshot {
         self.generation
     }
 
+    /// Its memory if it shared no tile.
+    pub fn most_memory(&self) -> u64 {
+        self.tiles.len() as u64 * (ENTRY_BYTES + TILE_BYTES)
+    }
+
     /// This snapshot's part of the memory, with each shared tile split between its owners.
     pub fn share_of_memory(&self) -> u64 {
         self.tiles

@@ -22,6 +22,11 @@ pub struct Soup {
 }
 
 impl Soup {
+    /// A seed short enough to read out and type in.
+    pub(crate) fn fresh_seed() -> u64 {
+        fastrand::u64(..1_000_000_000)
+    }
+
     pub(crate) fn rect(&self) -> CellRect {
         CellRect::centred(self.width.into(), self.height.into())
     }

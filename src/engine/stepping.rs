@@ -76,6 +76,10 @@ impl Board {
         Ok(())
     }
 
+    pub(crate) fn is_mid_pass(&self) -> bool {
+        self.stepper.is_mid_pass()
+    }
+
     pub(crate) fn set_tuning(&mut self, tuning: Tuning) {
         self.stepper.tuning = Some(tuning);
     }

@@ -65,7 +65,7 @@ pub(super) fn read_blocks(
             cursor.y += 1;
         }
     }
-    Ok(metadata.into_pattern(canvas.finish()?, None))
+    Ok(metadata.inread_pattern(canvas.finish()?, None))
 }
 
 pub(super) fn read_coordinates(
@@ -85,7 +85,7 @@ pub(super) fn read_coordinates(
             canvas.add_run(cell, 1, line.number)?;
         }
     }
-    Ok(metadata.into_pattern(canvas.finish()?, None))
+    Ok(metadata.inread_pattern(canvas.finish()?, None))
 }
 
 fn not_a_pair(line: u64, text: &str) -> ReadError {

@@ -129,6 +129,10 @@ impl Gpu {
         format!("{}, {} {}", self.name(), self.0.info.driver, self.0.info.driver_info)
     }
 
+    pub(crate) fn is_same_device(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn is_software(&self) -> bool {
         self.0.info.device_type == wgpu::DeviceType::Cpu
     }

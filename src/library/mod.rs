@@ -48,6 +48,11 @@ pub(crate) fn entries() -> &'static [Entry] {
 }
 
 impl Entry {
+    /// Whether it travels or grows, so that a camera should follow it.
+    pub fn is_on_the_move(&self) -> bool {
+        !matches!(self.kind, Kind::StillLife | Kind::Oscillator | Kind::Gun | Kind::Logic)
+    }
+
     /// Generation 0. A circuit has all its inputs at 0.
     pub fn pattern(&self) -> Pattern {
         let text = FILES.get_file(format!("{}.rle", self.name)).and_then(File::contents_utf8);

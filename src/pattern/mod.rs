@@ -6,7 +6,7 @@ mod placement;
 
 pub(crate) use algebra::Turn;
 pub use cells::Cells;
-pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, EMPTY_BLOCK, set_bits};
+pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, set_bits};
 pub use placement::DoesNotFit;
 
 use crate::geometry::{CellRect, Grid};

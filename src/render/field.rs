@@ -52,7 +52,7 @@ pub(super) struct Field {
 }
 
 /// Rounded up, so that resizing a window seldom makes new textures.
-fn size_for(pixels: Pixels) -> [u32; 2] {
+pub(super) fn size_for(pixels: Pixels) -> [u32; 2] {
     Window::most_texels(pixels).map(|side| side.next_multiple_of(128))
 }
 
@@ -94,7 +94,7 @@ impl Field {
             generation: board.generation(),
             view: scene.view,
             is_damped: scene.damping > 0.0,
-            faintest: faintest(board.grid(), scene),
+            faintest: scene.faintest,
         };
         if self.contents == Some(contents) {
             return;
@@ -220,14 +220,4 @@ impl Field {
             kernel.record(encoder, quarter.map(|side| side.div_ceil(8)));
         }
     }
-}
-
-/// The least density drawn for a texel with a few cells in it: just under ash on a full board,
-/// and far more on one so empty that a lone glider would be overlooked.
-fn faintest(grid: Grid, scene: &Scene) -> f32 {
-    let visible = scene.camera.visible_cells(scene.pixels).intersection(grid.extent());
-    let area = visible.map_or(1.0, |rect| rect.width as f64 * rect.height as f64);
-    let emptiness = ((-2.5 - (scene.population as f64 / area).log10()) / 1.5).clamp(0.0, 1.0);
-    // In steps, so that the field is not rebuilt for every small move.
-    0.015 + 0.6 * ((emptiness * 16.0).round() / 16.0).powi(2) as f32
 }

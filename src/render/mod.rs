@@ -14,6 +14,7 @@ pub use style::View;
 pub(crate) use style::{PALETTES, Palette, Rgb, Scene};
 pub(crate) use summaries::Summaries;
 
+use crate::camera::Pixels;
 use crate::engine::Board;
 use crate::gpu::Gpu;
 use field::Field;
@@ -30,6 +31,13 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
         Self { gpu: gpu.clone(), field: None }
+    }
+
+    /// Whether the field for a picture of this size fits in a texture.
+    pub fn can_draw(gpu: &Gpu, pixels: Pixels) -> bool {
+        field::size_for(pixels)
+            .into_iter()
+            .all(|side| side <= gpu.device().limits().max_texture_dimension_2d)
     }
 
     /// Whether drawing `scene` reads the summaries rather than the cells.
@@ -50,6 +58,13 @@ impl Renderer {
             composer.draw(pass, field, scene);
         }
     }
+}
+
+/// A texture in [`PICTURE_FORMAT`] to draw into, then read back or show in the overlay.
+pub(crate) fn picture_target(gpu: &Gpu, pixels: Pixels) -> wgpu::TextureView {
+    use wgpu::TextureUsages as Usage;
+    let usage = Usage::RENDER_ATTACHMENT | Usage::COPY_SRC | Usage::TEXTURE_BINDING;
+    gpu.texture("picture", [pixels.width, pixels.height, 1], PICTURE_FORMAT, usage)
 }
 
 /// Begins a pass that clears `target` to the palette's ground.

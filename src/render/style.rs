@@ -2,6 +2,7 @@
 
 use crate::camera::{Camera, Pixels};
 use crate::engine::Contrast;
+use crate::geometry::Grid;
 use serde::{Deserialize, Serialize};
 
 /// What a picture shows.
@@ -58,6 +59,9 @@ pub(crate) struct Palette {
     pub density: [Rgb; 4],
     /// From faded to fresh.
     pub heat: [Rgb; 3],
+    /// For marking the cells that are about to change.
+    pub birth: Rgb,
+    pub death: Rgb,
 }
 
 pub(crate) static PALETTES: [Palette; 4] = [
@@ -69,6 +73,8 @@ pub(crate) static PALETTES: [Palette; 4] = [
         lines: Rgb(0x26324f),
         density: [Rgb(0x1b3a7a), Rgb(0x1e87b8), Rgb(0x3fd4cb), Rgb(0xbdfcec)],
         heat: [Rgb(0x8f1d6b), Rgb(0xff6b35), Rgb(0xffeaa0)],
+        birth: Rgb(0x5ce65c),
+        death: Rgb(0xff5470),
     },
     Palette {
         name: "ember",
@@ -78,6 +84,8 @@ pub(crate) static PALETTES: [Palette; 4] = [
         lines: Rgb(0x422c30),
         density: [Rgb(0x5a1a3c), Rgb(0xc23b3b), Rgb(0xf7932e), Rgb(0xffe9b0)],
         heat: [Rgb(0x24409e), Rgb(0x29b6f6), Rgb(0xdcfbff)],
+        birth: Rgb(0x5ce65c),
+        death: Rgb(0xff3d6e),
     },
     Palette {
         name: "paper",
@@ -87,6 +95,8 @@ pub(crate) static PALETTES: [Palette; 4] = [
         lines: Rgb(0xc4bdac),
         density: [Rgb(0xb4c6d8), Rgb(0x6a8db5), Rgb(0x35558a), Rgb(0x16223f)],
         heat: [Rgb(0xffc46b), Rgb(0xf2711c), Rgb(0xc1121f)],
+        birth: Rgb(0x1a9c3c),
+        death: Rgb(0xe0324b),
     },
     // Blue against yellow, which also differ in lightness, survives every common colour blindness.
     Palette {
@@ -97,6 +107,8 @@ pub(crate) static PALETTES: [Palette; 4] = [
         lines: Rgb(0x3a3a42),
         density: [Rgb(0x0a3a66), Rgb(0x0072b2), Rgb(0x56b4e9), Rgb(0xd5eeff)],
         heat: [Rgb(0x7a5200), Rgb(0xe69f00), Rgb(0xfff56e)],
+        birth: Rgb(0x56b4e9),
+        death: Rgb(0xe69f00),
     },
 ];
 
@@ -123,8 +135,8 @@ pub(crate) struct Scene {
     pub shows_twin: bool,
     /// The share of the last picture that stays in the next, against strobing.
     pub damping: f32,
-    /// Sparse boards are drawn brighter.
-    pub population: u64,
+    /// The least density drawn for a texel with a few cells in it.
+    pub faintest: f32,
 }
 
 impl Scene {
@@ -138,8 +150,18 @@ impl Scene {
             palette,
             shows_twin: false,
             damping: 0.0,
-            population: 0,
+            faintest: 0.0,
         }
+    }
+
+    /// Shows the faintest things just under ash on a full board, and far brighter on one so empty
+    /// that a lone glider would be overlooked.
+    pub fn exposed_for(self, population: u64, grid: Grid) -> Self {
+        let visible = self.camera.visible_cells(self.pixels).intersection(grid.extent());
+        let area = visible.map_or(1.0, |rect| rect.width as f64 * rect.height as f64);
+        let emptiness = ((-2.5 - (population as f64 / area).log10()) / 1.5).clamp(0.0, 1.0);
+        // In steps, so that the field is not rebuilt for every small move.
+        Self { faintest: 0.015 + 0.6 * ((emptiness * 16.0).round() / 16.0).powi(2) as f32, ..self }
     }
 
     /// What the board's spare texture must hold for this scene.

@@ -99,7 +99,11 @@ impl Default for Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = |mask: u16| -> String {
-            ('0'..='8').zip(0..).filter(|(_, n)| mask >> n & 1 == 1).map(|(digit, _)| digit).collect()
+            ('0'..='8')
+                .zip(0..)
+                .filter(|(_, n)| mask >> n & 1 == 1)
+                .map(|(digit, _)| digit)
+                .collect()
         };
         write!(f, "B{}/S{}", digits(self.birth), digits(self.survival))
     }

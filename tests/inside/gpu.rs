@@ -22,7 +22,7 @@ pub fn shared() -> &'static Gpu {
 pub fn advance(pattern: &Pattern, generations: u64) -> Pattern {
     let mut board = Board::new(shared(), pattern).unwrap();
     board.step(generations).unwrap();
-    board.to_pattern().unwrap()
+    board.read_pattern().unwrap()
 }
 
 pub fn pattern(cells: Cells, rule: Rule, grid: Grid) -> Pattern {
@@ -40,7 +40,7 @@ pub fn torus_soup(side: u32, density: f64, seed: u64) -> Board {
 }
 
 pub fn cells_of(board: &mut Board) -> Cells {
-    board.to_pattern().unwrap().cells
+    board.read_pattern().unwrap().cells
 }
 
 /// A library pattern's cells, with its centre moved to (x, y).

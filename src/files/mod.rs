@@ -1,5 +1,7 @@
 //! Patterns on disk: loading by content, and saving atomically by extension.
 
+pub(crate) mod collections;
+
 use crate::format::{self, Format, ReadError, ReadOptions, printable};
 use crate::pattern::{DoesNotFit, Pattern};
 use crate::progress::{Cancelled, Progress};

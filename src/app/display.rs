@@ -1,0 +1,74 @@
+//! Connecting to the display, and saying what is missing if that fails.
+
+use anyhow::{Result, anyhow};
+use winit::dpi::LogicalSize;
+use winit::event_loop::EventLoop;
+use winit::window::{Icon, Window, WindowAttributes};
+
+const ICON: &[u8] = include_bytes!("../../assets/teem.png");
+
+pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
+    let advice = "`teem run` and `teem render` work without one";
+    #[cfg(target_os = "linux")]
+    {
+        let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let is_wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
+        anyhow::ensure!(
+            is_wayland || is_set("DISPLAY"),
+            "no display: neither DISPLAY nor WAYLAND_DISPLAY is set. {advice}"
+        );
+        check_libraries(is_wayland)?;
+    }
+    EventLoop::with_user_event().build().map_err(|error| {
+        // winit puts its own source position before the cause.
+        let error = error.to_string();
+        anyhow!(
+            "cannot open the display: {}. {advice}",
+            error.split_once(": ").map_or(&*error, |(_, cause)| cause)
+        )
+    })
+}
+
+/// winit loads these at run time, and panics if some are missing.
+#[cfg(target_os = "linux")]
+fn check_libraries(is_wayland: bool) -> Result<()> {
+    let keyboard = ("libxkbcommon.so.0", "libxkbcommon0");
+    let x11 = [
+        ("libX11.so.6", "libx11-6"),
+        ("libX11-xcb.so.1", "libx11-xcb1"),
+        ("libXcursor.so.1", "libxcursor1"),
+        ("libXi.so.6", "libxi6"),
+        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+    ];
+    let wayland = [("libwayland-client.so.0", "libwayland-client0")];
+    for (library, package) in
+        [&[keyboard][..], if is_wayland { &wayland[..] } else { &x11[..] }].concat()
+    {
+        // SAFETY: these are the system libraries that winit is about to load itself.
+        let loaded = unsafe { libloading::Library::new(library) };
+        // Left loaded: not every one of them can be unloaded safely.
+        std::mem::forget(loaded.map_err(|_| {
+            anyhow!("the window needs {library} (Debian and Ubuntu: apt install {package})")
+        })?);
+    }
+    Ok(())
+}
+
+pub(super) fn window_attributes() -> WindowAttributes {
+    let attributes = Window::default_attributes()
+        .with_title("Teem")
+        .with_inner_size(LogicalSize::new(1280, 800))
+        .with_window_icon(icon());
+    // The name ties the window to its desktop entry, on X11 as well.
+    #[cfg(target_os = "linux")]
+    let attributes =
+        winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "teem", "teem");
+    attributes
+}
+
+fn icon() -> Option<Icon> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(ICON)).read_info().ok()?;
+    let mut rgba = vec![0; reader.output_buffer_size()?];
+    let frame = reader.next_frame(&mut rgba).ok()?;
+    Icon::from_rgba(rgba, frame.width, frame.height).ok()
+}

@@ -1,0 +1,199 @@
+//! The command line's grammar. Scripts depend on these names: add to them, but never change one.
+
+use super::values;
+use crate::camera::Pixels;
+use crate::geometry::{CellPos, Edges, Grid};
+use crate::gpu::{Backend, Bytes};
+use crate::render::{Palette, View};
+use crate::rule::{Rule, parse_rule_and_grid};
+use crate::viewer::{Speed, Tour};
+use clap::{Args, Parser, value_parser};
+use std::path::PathBuf;
+
+/// Conway's Game of Life on the GPU. With no subcommand, opens a window
+#[derive(Parser)]
+#[command(name = "teem", version, args_conflicts_with_subcommands = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub subcommand: Option<Subcommand>,
+    #[command(flatten)]
+    pub window: WindowArguments,
+}
+
+#[derive(clap::Subcommand)]
+pub(super) enum Subcommand {
+    /// Run a board without a window
+    Run(RunArguments),
+    /// Draw a board as a PNG, or film it as a GIF or MP4
+    Render(RenderArguments),
+    /// Name and count the objects on a board
+    Census(CensusArguments),
+    /// List the built-in patterns
+    Patterns {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Measure speed and memory, beside Golly's bgolly if that is installed
+    Bench(BenchArguments),
+    /// List the GPU adapters, and test the chosen one
+    Doctor(GpuArguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "GPU")]
+pub(super) struct GpuArguments {
+    /// Cap on GPU memory, such as 512M or 8G
+    #[arg(long, value_name = "SIZE")]
+    pub max_memory: Option<Bytes>,
+    /// Use the adapter whose name contains this
+    #[arg(long, value_name = "TEXT")]
+    pub adapter: Option<String>,
+    /// Use this graphics API
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = values::backend())]
+    pub backend: Option<Backend>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Board")]
+pub(super) struct BoardArguments {
+    /// A file, - for standard input, a name from `teem patterns`, or an apgcode [default: a soup]
+    #[arg(value_hint = clap::ValueHint::FilePath, conflicts_with = "soup")]
+    pub pattern: Option<PathBuf>,
+    /// Size in cells: WxH, or N for a square
+    #[arg(long, value_name = "WxH", value_parser = values::board_size)]
+    pub size: Option<[u32; 2]>,
+    /// What lies beyond the sides [default: torus with a size, else infinite]
+    #[arg(long, ignore_case = true, value_parser = values::edges())]
+    pub edges: Option<Edges>,
+    /// Such as B36/S23, with an optional grid such as :T100,80
+    #[arg(long, value_parser = parse_rule_and_grid)]
+    pub rule: Option<(Rule, Option<Grid>)>,
+    /// Fill the board at random: 0.5, or 50%
+    #[arg(long, value_name = "DENSITY", value_parser = values::density, allow_negative_numbers = true)]
+    pub soup: Option<f64>,
+    /// The same seed, size and density always give the same soup [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub gpu: GpuArguments,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Run")]
+pub(super) struct LengthArguments {
+    /// Advance exactly N generations [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub gens: Option<u64>,
+    /// Stop where the board becomes empty or repeats; --gens is then the upper bound
+    #[arg(long)]
+    pub until_stable: bool,
+}
+
+#[derive(Args)]
+pub(super) struct WindowArguments {
+    /// Start paused
+    #[arg(long)]
+    pub paused: bool,
+    /// Generations a second, or max [default: 60]
+    #[arg(long, value_name = "N|max")]
+    pub speed: Option<Speed>,
+    /// What to show
+    #[arg(long, default_value = "cells", ignore_case = true, value_parser = values::view())]
+    pub view: View,
+    /// Play a guided tour
+    #[arg(long, value_name = "NAME", value_parser = values::tour(), conflicts_with_all = BOARD)]
+    pub tour: Option<&'static Tour>,
+    #[command(flatten)]
+    pub board: BoardArguments,
+}
+
+/// A tour brings its own boards.
+const BOARD: [&str; 6] = ["pattern", "size", "edges", "rule", "soup", "seed"];
+
+#[derive(Args)]
+pub(super) struct RunArguments {
+    /// Print or log every Nth generation, the first and the last included
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub every: Option<u64>,
+    /// Print the cells, as rows of # and .
+    #[arg(long)]
+    pub print: bool,
+    /// Log the population of each generation
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Save the result: .rle, .cells, .lif or .mc, each with optional .gz, or .teem
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub length: LengthArguments,
+    #[command(flatten)]
+    pub board: BoardArguments,
+}
+
+#[derive(Args)]
+pub(super) struct RenderArguments {
+    /// A .png, .gif or .mp4
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Size of the picture
+    #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = values::pixels)]
+    pub pixels: Pixels,
+    /// The cell in the middle
+    #[arg(long, alias = "centre", value_name = "X,Y", allow_hyphen_values = true, value_parser = values::cell)]
+    pub center: Option<CellPos>,
+    /// Pixels per cell; below 1 is zoomed out [default: fit]
+    #[arg(long, value_name = "Z", value_parser = values::zoom, allow_negative_numbers = true)]
+    pub zoom: Option<f64>,
+    /// What to show
+    #[arg(long, default_value = "cells", ignore_case = true, value_parser = values::view())]
+    pub view: View,
+    /// The colours
+    #[arg(long, default_value = "midnight", value_parser = values::palette())]
+    pub palette: &'static Palette,
+    /// Film this many frames, from where --gens ends. Without it, the run itself is filmed
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub frames: Option<u64>,
+    /// Film every Nth generation [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub every: Option<u64>,
+    /// Frames a second [default: 25 for a GIF, 30 for an MP4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
+    pub fps: Option<u32>,
+    /// Film a guided tour, with its captions
+    #[arg(long, value_name = "NAME", value_parser = values::tour(), conflicts_with_all = BOARD)]
+    #[arg(conflicts_with_all = ["gens", "until_stable", "every", "center", "zoom", "view"])]
+    pub tour: Option<&'static Tour>,
+    #[command(flatten)]
+    pub length: LengthArguments,
+    #[command(flatten)]
+    pub board: BoardArguments,
+}
+
+#[derive(Args)]
+pub(super) struct CensusArguments {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub length: LengthArguments,
+    #[command(flatten)]
+    pub board: BoardArguments,
+}
+
+#[derive(Args)]
+pub(super) struct BenchArguments {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Run only these sections
+    #[arg(long, value_name = "SECTION", value_delimiter = ',', value_parser = super::bench::SECTIONS.map(|(name, _)| name))]
+    pub only: Vec<String>,
+    #[command(flatten)]
+    pub gpu: GpuArguments,
+}

@@ -1,0 +1,198 @@
+//! `teem bench`: every speed and memory target, measured in one run. `docs/performance.md` gives
+//! the method.
+
+mod files;
+mod golly;
+mod interactive;
+mod memory;
+mod stepping;
+
+use super::arguments::{BenchArguments, GpuArguments};
+use super::console::Console;
+use crate::engine::{Board, Soup};
+use crate::geometry::Edges;
+use crate::gpu::Gpu;
+use crate::rule::Rule;
+use crate::session::Origin;
+use anyhow::Result;
+use serde::Serialize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+type Section = fn(&mut Bench<'_>) -> Result<()>;
+
+pub(super) const SECTIONS: [(&str, Section); 8] = [
+    ("dense", stepping::dense),
+    ("sleeping", stepping::sleeping),
+    ("plane", stepping::plane),
+    ("memory", memory::memory),
+    ("files", files::files),
+    ("history", interactive::history),
+    ("window", interactive::window),
+    ("census", stepping::census),
+];
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+#[derive(Serialize)]
+struct Figure {
+    section: &'static str,
+    name: String,
+    value: f64,
+    unit: &'static str,
+    target: Option<Target>,
+    met: Option<bool>,
+}
+
+pub(super) struct Bench<'a> {
+    gpu: Gpu,
+    gpu_arguments: &'a GpuArguments,
+    /// `None` while JSON is wanted.
+    console: Option<&'a mut Console>,
+    section: &'static str,
+    figures: Vec<Figure>,
+    scratch: tempfile::TempDir,
+    has_golly: bool,
+}
+
+pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result<()> {
+    let gpu = arguments.gpu.open()?;
+    super::doctor::measure(&gpu)?;
+    let (tuning, has_golly) = (gpu.tuning(), golly::is_installed());
+    if !arguments.json {
+        console.line(format!(
+            "{}: {} generations a pass, {} rows an invocation",
+            gpu.name(),
+            tuning.generations,
+            tuning.rows
+        ))?;
+    }
+    if !has_golly {
+        super::console::warn(
+            "note: bgolly is not installed (Debian: golly), so there is no comparison with QuickLife",
+        );
+    }
+    let mut bench = Bench {
+        gpu,
+        gpu_arguments: &arguments.gpu,
+        console: (!arguments.json).then_some(&mut *console),
+        section: "",
+        figures: Vec::new(),
+        scratch: tempfile::tempdir()?,
+        has_golly,
+    };
+    for (name, section) in SECTIONS.into_iter().filter(|(name, _)| {
+        arguments.only.is_empty() || arguments.only.iter().any(|only| only == name)
+    }) {
+        bench.section = name;
+        match section(&mut bench) {
+            Err(error)
+                if matches!(
+                    error.downcast_ref(),
+                    Some(crate::engine::BoardError::TooLarge { .. })
+                ) =>
+            {
+                super::console::warn(format!("note: the rest of {name} was left out: {error}"));
+            }
+            outcome => outcome?,
+        }
+    }
+    let report = serde_json::json!({"adapter": bench.gpu.name(), "tuning": tuning, "figures": bench.figures});
+    if arguments.json { console.line(report) } else { Ok(()) }
+}
+
+impl Bench<'_> {
+    fn note(&mut self, name: impl Into<String>, value: f64, unit: &'static str) -> Result<()> {
+        self.record(name.into(), value, unit, None)
+    }
+
+    fn judge(
+        &mut self,
+        name: impl Into<String>,
+        value: f64,
+        unit: &'static str,
+        target: Target,
+    ) -> Result<()> {
+        self.record(name.into(), value, unit, Some(target))
+    }
+
+    fn record(
+        &mut self,
+        name: String,
+        value: f64,
+        unit: &'static str,
+        target: Option<Target>,
+    ) -> Result<()> {
+        let verdict = target.map(|target| match target {
+            Target::AtLeast(least) => (value >= least, format!("at least {least}")),
+            Target::AtMost(most) => (value <= most, format!("at most {most}")),
+        });
+        if let Some(console) = &mut self.console {
+            let verdict = verdict
+                .as_ref()
+                .map(|(met, target)| format!("{target}: {}", if *met { "met" } else { "MISSED" }));
+            let decimals = (2.0 - value.abs().max(1e-4).log10().floor()).max(0.0) as usize;
+            let line = format!(
+                "{:<9} {name:<66} {value:>9.decimals$} {unit:<10} {}",
+                self.section,
+                verdict.unwrap_or_default()
+            );
+            console.line(line.trim_end())?;
+            console.flush()?;
+        }
+        self.figures.push(Figure {
+            section: self.section,
+            name,
+            value,
+            unit,
+            target,
+            met: verdict.map(|(met, _)| met),
+        });
+        Ok(())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// With its kernels compiled.
+    fn board(&self, origin: &Origin) -> Result<Board> {
+        let board = origin.build(&self.gpu, &Default::default())?;
+        board.warm_up();
+        Ok(board)
+    }
+
+    /// The quickest of several runs, each from a fresh board.
+    fn stepping_seconds(&self, origin: &Origin, generations: u64, runs: u32) -> Result<f64> {
+        quickest(runs, || {
+            let mut board = self.board(origin)?;
+            seconds(|| Ok(board.step(generations)?))
+        })
+    }
+}
+
+fn soup(width: u32, height: u32, edges: Edges) -> Result<Origin> {
+    Ok(Origin::soup(
+        Soup { width, height, density: 0.5, seed: 1 },
+        edges.grid(width, height)?,
+        Rule::LIFE,
+    ))
+}
+
+fn torus(side: u32) -> Result<Origin> {
+    soup(side, side, Edges::Torus)
+}
+
+fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let started = Instant::now();
+    work().map(|()| started.elapsed().as_secs_f64())
+}
+
+fn quickest(runs: u32, mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
+    (0..runs).try_fold(f64::INFINITY, |best, _| Ok(best.min(run()?)))
+}

@@ -1,0 +1,172 @@
+//! From the board's flags to a board. The window and every subcommand share this.
+
+use super::UsageError;
+use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
+use super::console::{warn, with_bar};
+use crate::calibration::{Measurement, lively_side};
+use crate::engine::{Board, BoardError, Soup};
+use crate::files;
+use crate::folders::Folders;
+use crate::format::{self, ReadOptions, apgcode};
+use crate::geometry::{Edges, Grid};
+use crate::gpu::{Gpu, GpuOptions};
+use crate::library::{self, Entry};
+use crate::pattern::Pattern;
+use crate::progress::Progress;
+use crate::session::Origin;
+use crate::stability::run_until_stable;
+use anyhow::{Context, Result, bail};
+use std::path::Path;
+
+impl GpuArguments {
+    pub fn options(&self) -> GpuOptions {
+        GpuOptions {
+            adapter: self.adapter.clone(),
+            backend: self.backend,
+            max_memory: self.max_memory.map(|cap| cap.0),
+        }
+    }
+
+    pub fn open(&self) -> Result<Gpu> {
+        let gpu = Gpu::open(&self.options())?;
+        recall_measurement(&gpu);
+        Ok(gpu)
+    }
+}
+
+/// Also gives the adapter the tuning that was measured.
+pub(super) fn recall_measurement(gpu: &Gpu) -> Option<Measurement> {
+    Measurement::recall(gpu, &Folders::of_user()?)
+}
+
+impl BoardArguments {
+    pub fn origin(&self, gpu: &Gpu) -> Result<Origin> {
+        let rule = self.rule.map(|(rule, _)| rule);
+        let is_blank = self.size.is_some() && self.soup.is_none() && self.seed.is_none();
+        let mut origin = match &self.pattern {
+            Some(name) => self.read(name, gpu)?,
+            None if is_blank => Pattern::default().into(),
+            None => return self.soup_origin(gpu),
+        };
+        if self.seed.is_some() {
+            warn("warning: --seed is for soups, and has no effect on a pattern");
+        }
+        if let crate::session::Start::Pattern(pattern) = &mut origin.start {
+            pattern.rule = rule.unwrap_or(pattern.rule);
+            pattern.place_on(self.grid(pattern.grid)?)?;
+        }
+        Ok(origin)
+    }
+
+    /// The library's pattern, if that is what the name means. A file wins over a name.
+    pub fn library_entry(&self) -> Option<&'static Entry> {
+        library::find(self.pattern.as_ref().filter(|path| !path.is_file())?.to_str()?)
+    }
+
+    fn read(&self, path: &Path, gpu: &Gpu) -> Result<Origin> {
+        if let Some(entry) = self.library_entry() {
+            return Ok(Origin::from_library(entry, &[]));
+        }
+        let options = ReadOptions {
+            max_bytes: gpu.memory_cap(),
+            rule_overridden: self.rule.is_some(),
+            ..ReadOptions::default()
+        };
+        let name = path.to_string_lossy();
+        let pattern = if name == "-" {
+            format::read(std::io::stdin().lock(), &options).context("cannot load standard input")?
+        } else if path.exists() || name.contains(['/', '\\', '.']) {
+            with_bar("Loading", &options.progress, || files::load_with(path, &options))?
+        } else if apgcode::looks_like(&name) {
+            format::read_text(&name).with_context(|| format!("cannot read {name}"))?
+        } else {
+            let advice = library::suggest(&name)
+                .map_or("`teem patterns` lists the names".into(), |entry| {
+                    format!("did you mean {}?", entry.name)
+                });
+            bail!("there is no file or built-in pattern named {name}; {advice}");
+        };
+        Ok(pattern.into())
+    }
+
+    fn soup_origin(&self, gpu: &Gpu) -> Result<Origin> {
+        let side = lively_side(gpu, recall_measurement(gpu));
+        let grid = self.grid(Edges::Torus.grid(side, side)?)?;
+        let named = self.rule.and_then(|(_, grid)| grid).unwrap_or(grid);
+        let [width, height] = self.size.unwrap_or(
+            [named.width(), named.height()].map(|bound| if bound == 0 { side } else { bound }),
+        );
+        let soup = Soup {
+            width,
+            height,
+            density: self.soup.unwrap_or(0.5),
+            seed: self.seed.unwrap_or_else(Soup::fresh_seed),
+        };
+        Ok(Origin::soup(soup, grid, self.rule.map(|(rule, _)| rule).unwrap_or_default()))
+    }
+
+    /// Flags override the file's grid, and must agree with one in `--rule`.
+    fn grid(&self, of_file: Grid) -> Result<Grid> {
+        let of_rule = self.rule.and_then(|(_, grid)| grid);
+        let base = of_rule.unwrap_or(of_file);
+        let base_edges = Edges::of(base);
+        let edges = self.edges.unwrap_or(if self.size.is_some() && of_rule.is_none() {
+            Edges::Torus
+        } else {
+            base_edges
+        });
+        let [width, height] = self.size.unwrap_or([base.width(), base.height()]);
+        let agrees = |side: u32, bound: u32| side == bound || (bound == 0 && of_rule.is_some());
+        if edges == base_edges && agrees(width, base.width()) && agrees(height, base.height()) {
+            return Ok(base);
+        }
+        if of_rule.is_some() {
+            bail!(UsageError(format!(
+                "--size and --edges disagree with the grid {base} in --rule; give one or the other"
+            )));
+        }
+        if edges != Edges::Infinite && [width, height] == [0, 0] {
+            bail!(UsageError(format!("--edges {} needs a --size", edges.name())));
+        }
+        Ok(edges.grid(width, height)?)
+    }
+
+    pub fn open(&self) -> Result<(Gpu, Origin)> {
+        let gpu = self.gpu.open()?;
+        let origin = self.origin(&gpu)?;
+        Ok((gpu, origin))
+    }
+
+    pub fn show_chosen_seed(&self, seed: Option<u64>) {
+        if let (None, Some(seed)) = (self.seed, seed) {
+            warn(format!("seed {seed}"));
+        }
+    }
+
+    /// Returns the board and its seed. The pattern's own copy of the cells is dropped.
+    pub fn build(&self) -> Result<(Board, crate::pattern::Notes, Option<u64>)> {
+        let (gpu, origin) = self.open()?;
+        let board = origin.build(&gpu, &Progress::default())?;
+        self.show_chosen_seed(origin.seed());
+        Ok((board, origin.notes(), origin.seed()))
+    }
+}
+
+impl LengthArguments {
+    /// The generation at which a run from `start` ends at the latest.
+    pub fn limit(&self, start: u64) -> Result<u64, BoardError> {
+        match self.gens {
+            None if self.until_stable => Ok(u64::MAX),
+            gens => start.checked_add(gens.unwrap_or(0)).ok_or(BoardError::GenerationOverflow),
+        }
+    }
+
+    /// Returns the period, if `--until-stable` found one.
+    pub fn run(&self, board: &mut Board, progress: &Progress) -> Result<Option<u64>, BoardError> {
+        let limit = self.limit(board.generation())?;
+        with_bar("Generation", progress, || match self.until_stable {
+            true => run_until_stable(board, limit, progress),
+            false => board.step_to(limit, progress).map(|()| None),
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! `teem doctor`.
+
+use super::arguments::GpuArguments;
+use super::board::recall_measurement;
+use super::console::Console;
+use crate::calibration::{Calibration, Measurement, TEST_ANSWER, self_test};
+use crate::folders::Folders;
+use crate::gpu::{self, Bytes, Gpu};
+use crate::numbers::compact;
+use anyhow::Result;
+
+pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result<()> {
+    for (adapter, shortcoming) in gpu::adapters(&gpu::instance(&arguments.options(), None)) {
+        let (info, limits) = (adapter.get_info(), adapter.limits());
+        console.line(format!("Adapter: {}", gpu::describe(&info)))?;
+        console.line(format!(
+            "  kind: {:?}; driver: {}",
+            info.device_type,
+            format!("{} {}", info.driver, info.driver_info).trim()
+        ))?;
+        console.line(format!(
+            "  limits: textures {} texels and {} layers, storage buffers {}",
+            limits.max_texture_dimension_2d,
+            limits.max_texture_array_layers,
+            Bytes(limits.max_storage_buffer_binding_size)
+        ))?;
+        shortcoming
+            .into_iter()
+            .try_for_each(|reason| console.line(format!("  cannot run Teem: {reason}")))?;
+    }
+    let gpu = arguments.open()?;
+    console.line(format!(
+        "Chosen: {}, with a memory cap of {}",
+        gpu.name(),
+        Bytes(gpu.memory_cap())
+    ))?;
+    console.flush()?;
+    self_test(&gpu, gpu.tuning(), TEST_ANSWER)?;
+    console.line("Known-answer test: passed")?;
+    match recall_measurement(&gpu).map_or_else(|| measure(&gpu), |known| Ok(Some(known)))? {
+        Some(Measurement { tuning, cell_updates_per_second }) => console.line(format!(
+            "Tuning: {} generations a pass, {} rows an invocation, {} cell updates a second",
+            tuning.generations,
+            tuning.rows,
+            compact(cell_updates_per_second)
+        )),
+        None => console.line("Tuning: not measured, for lack of memory"),
+    }
+}
+
+/// Measures the adapter, tunes it, and remembers the result.
+pub(super) fn measure(gpu: &Gpu) -> Result<Option<Measurement>> {
+    let measurement = Calibration::complete(gpu)?;
+    measurement
+        .zip(Folders::of_user())
+        .into_iter()
+        .for_each(|(measurement, folders)| measurement.remember(gpu, &folders));
+    Ok(measurement)
+}

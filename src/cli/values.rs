@@ -1,0 +1,86 @@
+//! Parsers for the values of flags.
+
+use crate::camera::{LEAST_ZOOM, Pixels};
+use crate::export::LONGEST_SIDE;
+use crate::geometry::{COORDINATE_LIMIT, CellPos, Edges, SIDE_LIMIT};
+use crate::gpu::Backend;
+use crate::render::{PALETTES, Palette, View};
+use crate::viewer::{Tour, tours};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// One of a list of names, which the help and the completions then show.
+fn choice<T: Clone + Send + Sync + 'static>(
+    options: Vec<(&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(options.iter().map(|(name, _)| *name)).try_map(move |chosen| {
+        let found = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(&chosen));
+        found.map(|(_, value)| value.clone()).ok_or("no such value")
+    })
+}
+
+pub(super) fn backend() -> impl TypedValueParser<Value = Backend> {
+    use Backend::{Dx12, Gl, Metal, Vulkan};
+    choice(vec![("vulkan", Vulkan), ("metal", Metal), ("dx12", Dx12), ("gl", Gl), ("opengl", Gl)])
+}
+
+pub(super) fn edges() -> impl TypedValueParser<Value = Edges> {
+    choice(Edges::ALL.map(|edges| (edges.name(), edges)).into())
+}
+
+pub(super) fn view() -> impl TypedValueParser<Value = View> {
+    choice(View::ALL.map(|view| (view.name(), view)).into())
+}
+
+pub(super) fn palette() -> impl TypedValueParser<Value = &'static Palette> {
+    choice(PALETTES.iter().map(|palette| (palette.name, palette)).collect())
+}
+
+pub(super) fn tour() -> impl TypedValueParser<Value = &'static Tour> {
+    choice(tours().iter().map(|tour| (tour.name.as_str(), tour)).collect())
+}
+
+fn sides(text: &str, longest: u32) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=longest).contains(side));
+    side(width)
+        .zip(side(height))
+        .map(Into::into)
+        .ok_or(format!("expected a size such as 800x600, with sides from 1 to {longest}"))
+}
+
+pub(super) fn board_size(text: &str) -> Result<[u32; 2], String> {
+    sides(text, SIDE_LIMIT)
+}
+
+pub(super) fn pixels(text: &str) -> Result<Pixels, String> {
+    sides(text, LONGEST_SIDE).map(|[width, height]| Pixels::new(width, height))
+}
+
+pub(super) fn density(text: &str) -> Result<f64, &'static str> {
+    // Moving the decimal point in the text makes 37% the very same number as 0.37.
+    let fraction = text
+        .trim()
+        .strip_suffix('%')
+        .map_or(text.trim().into(), |percent| format!("{}e-2", percent.trim()));
+    fraction
+        .parse()
+        .ok()
+        .filter(|density| (0.0..=1.0).contains(density))
+        .ok_or("expected a density from 0 to 1, or from 0% to 100%")
+}
+
+pub(super) fn zoom(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|zoom| (LEAST_ZOOM..=1e6).contains(zoom))
+        .ok_or("expected pixels per cell, from 1e-10 to 1e6")
+}
+
+pub(super) fn cell(text: &str) -> Result<CellPos, &'static str> {
+    let coordinate = |text: &str| {
+        text.trim().parse().ok().filter(|at| (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(at))
+    };
+    let cell =
+        text.split_once(',').and_then(|(x, y)| Some(CellPos::new(coordinate(x)?, coordinate(y)?)));
+    cell.ok_or("expected two whole numbers such as 10,-4, within 2^37 of the origin")
+}

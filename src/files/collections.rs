@@ -1,0 +1,35 @@
+//! Finds the pattern files in folders.
+
+use std::path::{Path, PathBuf};
+
+const EXTENSIONS: [&str; 8] = ["rle", "cells", "lif", "life", "l", "mc", "gz", "teem"];
+
+/// Bounds the walk of a folder such as the whole home.
+const MOST_ENTRIES: usize = 500_000;
+
+pub(crate) fn has_pattern_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+/// In `folder` and below, in order of path.
+pub(crate) fn patterns_in(folder: &Path) -> Vec<PathBuf> {
+    let entries =
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().take(MOST_ENTRIES);
+    entries
+        .map(walkdir::DirEntry::into_path)
+        .filter(|path| has_pattern_extension(path) && path.is_file())
+        .collect()
+}
+
+/// Golly's collection, if it is installed in one of its usual places.
+pub(crate) fn golly() -> Option<PathBuf> {
+    let places = [
+        "/usr/share/golly",
+        "/usr/local/share/golly",
+        "/Applications/Golly",
+        "C:\\Program Files\\Golly",
+    ];
+    places.into_iter().map(|place| Path::new(place).join("Patterns")).find(|folder| folder.is_dir())
+}

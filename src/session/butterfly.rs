@@ -1,0 +1,59 @@
+//! A second future that differs by one cell, run in step with the board.
+
+use super::Session;
+use super::timeline::Change;
+use crate::engine::{Board, BoardError, Contrast};
+use crate::geometry::CellPos;
+
+/// Where and when the two futures parted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Parting {
+    pub cell: CellPos,
+    pub generation: u64,
+}
+
+pub(super) struct Butterfly {
+    twin: Board,
+    parting: Parting,
+    differing_cells: u64,
+}
+
+impl Session {
+    pub fn start_butterfly(&mut self, cell: CellPos) -> Result<(), BoardError> {
+        self.end_butterfly();
+        let mut twin = self.board.duplicate()?;
+        twin.toggle(&[cell].into_iter().collect())?;
+        let differing_cells = self.board.expose_twin(&mut twin)?;
+        self.butterfly = Some(Butterfly {
+            twin,
+            parting: Parting { cell, generation: self.generation() },
+            differing_cells,
+        });
+        Ok(())
+    }
+
+    pub fn end_butterfly(&mut self) -> Option<Parting> {
+        self.butterfly.take().map(|butterfly| butterfly.parting)
+    }
+
+    /// Prepares the board for drawing the difference, if there is a second future, and counts it.
+    pub fn expose_butterfly(&mut self) -> Result<Option<u64>, BoardError> {
+        let Some(mut butterfly) = self.butterfly.take() else { return Ok(None) };
+        if self.board.contrast() != Some(Contrast::Twin) && !self.board.is_mid_pass() {
+            butterfly.differing_cells = self.board.expose_twin(&mut butterfly.twin)?;
+        }
+        Ok(Some(self.butterfly.insert(butterfly).differing_cells))
+    }
+
+    /// A second future that cannot keep up ends.
+    pub(super) fn keep_butterfly_in_step(&mut self) -> Result<(), BoardError> {
+        let Some(mut butterfly) = self.butterfly.take() else { return Ok(()) };
+        butterfly.twin.step(self.generation() - butterfly.twin.generation())?;
+        self.butterfly = Some(butterfly);
+        Ok(())
+    }
+
+    pub(super) fn edit_butterfly(&mut self, change: &Change) {
+        self.butterfly.take_if(|butterfly| change.apply(&mut butterfly.twin).is_err());
+    }
+}

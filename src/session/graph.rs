@@ -1,0 +1,29 @@
+//! The population over time, thinned to a bounded number of points.
+
+use std::sync::Arc;
+
+const MOST_POINTS: usize = 1024;
+
+/// Generations and populations, in order. Clones are cheap.
+#[derive(Clone, Default)]
+pub(crate) struct Graph(Arc<Vec<(u64, u64)>>);
+
+impl Graph {
+    pub fn points(&self) -> &[(u64, u64)] {
+        &self.0
+    }
+
+    pub(super) fn record(&mut self, generation: u64, population: u64) {
+        let Err(index) = self.0.binary_search_by_key(&generation, |point| point.0) else { return };
+        let points = Arc::make_mut(&mut self.0);
+        points.insert(index, (generation, population));
+        if points.len() > MOST_POINTS {
+            let gap = (points[points.len() - 1].0 - points[0].0) / (MOST_POINTS as u64 / 2) + 1;
+            points.dedup_by_key(|point| point.0 / gap);
+        }
+    }
+
+    pub(super) fn forget_from(&mut self, generation: u64) {
+        Arc::make_mut(&mut self.0).retain(|point| point.0 < generation);
+    }
+}

@@ -1,0 +1,89 @@
+//! What a board starts from. A soup needs no copy of its cells.
+
+use crate::engine::{Board, BoardError, Soup};
+use crate::geometry::Grid;
+use crate::gpu::Gpu;
+use crate::library::Entry;
+use crate::pattern::{Notes, Pattern};
+use crate::progress::Progress;
+use crate::rule::Rule;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+pub(crate) enum Start {
+    Soup { soup: Soup, grid: Grid, rule: Rule },
+    Pattern(Pattern),
+}
+
+pub(crate) struct Origin {
+    pub id: u64,
+    pub start: Start,
+    /// A logic gate, and the values of its inputs.
+    pub gate: Option<(&'static Entry, Vec<bool>)>,
+}
+
+/// Origins and edits draw their ids from one series.
+pub(super) fn next_id() -> u64 {
+    static ISSUED: AtomicU64 = AtomicU64::new(0);
+    ISSUED.fetch_add(1, Relaxed)
+}
+
+impl From<Pattern> for Origin {
+    fn from(pattern: Pattern) -> Self {
+        Self { id: next_id(), start: Start::Pattern(pattern), gate: None }
+    }
+}
+
+impl Origin {
+    pub fn soup(soup: Soup, grid: Grid, rule: Rule) -> Self {
+        Self { id: next_id(), start: Start::Soup { soup, grid, rule }, gate: None }
+    }
+
+    /// A library pattern. If it is a gate, missing `inputs` are 0.
+    pub fn from_library(entry: &'static Entry, inputs: &[bool]) -> Self {
+        let values =
+            |count: usize| (0..count).map(|index| inputs.get(index) == Some(&true)).collect();
+        let gate = entry.circuit.as_ref().map(|circuit| (entry, values(circuit.inputs.len())));
+        Self { gate, ..entry.pattern_with_inputs(inputs).into() }
+    }
+
+    pub fn build(&self, gpu: &Gpu, progress: &Progress) -> Result<Board, BoardError> {
+        match &self.start {
+            Start::Soup { soup, grid, rule } => Board::random(gpu, soup, *grid, *rule),
+            Start::Pattern(pattern) => Board::load(gpu, pattern, progress),
+        }
+    }
+
+    pub fn generation(&self) -> u64 {
+        match &self.start {
+            Start::Soup { .. } => 0,
+            Start::Pattern(pattern) => pattern.generation,
+        }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        match &self.start {
+            Start::Soup { soup, .. } => Some(soup.seed),
+            Start::Pattern(_) => None,
+        }
+    }
+
+    pub fn notes(&self) -> Notes {
+        match &self.start {
+            Start::Pattern(pattern) => pattern.notes.clone(),
+            Start::Soup { soup: Soup { width, height, density, seed }, .. } => {
+                let percent = (density * 1e10).round() / 1e8;
+                Notes {
+                    name: Some(format!("Soup {width}x{height}, {percent}%, seed {seed}")),
+                    ..Notes::default()
+                }
+            }
+        }
+    }
+
+    pub(super) fn memory_bytes(&self) -> u64 {
+        match &self.start {
+            Start::Soup { .. } => 0,
+            Start::Pattern(pattern) => pattern.cells.memory_bytes(),
+        }
+    }
+}

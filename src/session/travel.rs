@@ -1,0 +1,166 @@
+//! Going to any moment: start from the nearest known state, and replay.
+//!
+//! A replay that is cancelled leaves the board at an earlier generation, and never a wrong one.
+
+use super::timeline::Timeline;
+use super::undo::Moment;
+use super::{Origin, Session};
+use crate::engine::{Board, BoardError};
+use crate::gpu::Gpu;
+use crate::pattern::Pattern;
+use crate::progress::Progress;
+
+/// After a long replay, a checkpoint about this far back makes the next steps back quick.
+const FOOTHOLD: u64 = 12;
+
+impl Session {
+    /// Replaces the board, as one step of undo. On failure the old board stays.
+    pub fn open(&mut self, origin: Origin, progress: &Progress) -> Result<(), BoardError> {
+        let generation = origin.generation();
+        self.open_at(&Moment { timeline: Timeline::new(origin), generation }, None, progress)
+    }
+
+    /// `shortcut` is the board at that moment, if it is known.
+    pub(super) fn open_at(
+        &mut self,
+        moment: &Moment,
+        shortcut: Option<&Pattern>,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
+        let left = self.moment();
+        self.end_butterfly();
+        match shortcut {
+            Some(pattern) => {
+                self.replace_board(|gpu| Board::load(gpu, pattern, progress))?;
+                self.applied = Some(
+                    moment
+                        .timeline
+                        .edits
+                        .partition_point(|edit| edit.generation <= moment.generation),
+                );
+                self.timeline = moment.timeline.clone();
+            }
+            None => self.enter(moment, progress)?,
+        }
+        let bytes = left.timeline.origin.memory_bytes();
+        self.undo.record(Some(left), bytes);
+        self.begin_edit();
+        self.replay_to(moment.generation, progress)
+    }
+
+    pub fn seek(&mut self, generation: u64, progress: &Progress) -> Result<(), BoardError> {
+        let generation = generation.max(self.origin().generation());
+        self.begin_edit();
+        if generation < self.generation() {
+            // Both futures are replayed from where they parted.
+            let parting = self.end_butterfly().filter(|parting| parting.generation <= generation);
+            let first_stop = parting.map_or(generation, |parting| parting.generation);
+            self.enter(&Moment { generation: first_stop, ..self.moment() }, progress)?;
+            if let Some(parting) = parting {
+                self.replay_to(first_stop, progress)?;
+                self.start_butterfly(parting.cell)?;
+            }
+        }
+        self.replay_to(generation, progress)
+    }
+
+    /// Rebuilds the board on another device, from what the host holds.
+    pub fn move_to(&mut self, gpu: &Gpu, progress: &Progress) -> Result<(), BoardError> {
+        let moment = self.moment();
+        self.end_butterfly();
+        (self.board, self.applied) = (Board::new(gpu, &Pattern::default())?, None);
+        self.enter(&moment, &Progress::default())?;
+        self.replay_to(moment.generation, progress)
+    }
+
+    /// Puts the board somewhere on the way to `moment`, and adopts its timeline.
+    pub(super) fn enter(&mut self, moment: &Moment, progress: &Progress) -> Result<(), BoardError> {
+        let Moment { timeline, generation } = moment;
+        self.epoch += 1;
+        let here = self.revert_towards(moment)?.then(|| self.generation());
+        // Taken out, so that the board can be replaced while a snapshot is borrowed.
+        let checkpoints = std::mem::take(&mut self.checkpoints);
+        let outcome = match checkpoints.nearest(timeline, *generation) {
+            Some(nearest) if here.is_none_or(|here| here < nearest.place.generation) => {
+                let is_restored = self.board.can_restore(&nearest.snapshot) && {
+                    self.applied = None;
+                    self.board.restore(&nearest.snapshot).is_ok()
+                };
+                let rebuild = |gpu: &Gpu| Board::from_snapshot(gpu, &nearest.snapshot);
+                if is_restored { Ok(()) } else { self.replace_board(rebuild) }
+                    .map(|()| Some(nearest.place.applied))
+            }
+            _ if here.is_some() => Ok(self.applied),
+            _ => self.replace_board(|gpu| timeline.origin.build(gpu, progress)).map(|()| Some(0)),
+        };
+        self.checkpoints = checkpoints;
+        self.applied = outcome?;
+        self.timeline = timeline.clone();
+        self.apply_due_edits()
+    }
+
+    /// Whether the board can run forward into `moment`, once edits of this generation are undone.
+    /// That makes undoing an edit cost only the tiles it touched.
+    fn revert_towards(&mut self, moment: &Moment) -> Result<bool, BoardError> {
+        let (Some(applied), now) = (self.applied, self.generation()) else { return Ok(false) };
+        let before_now =
+            self.timeline.edits[..applied].partition_point(|edit| edit.generation < now);
+        let is_shared =
+            |&kept: &usize| moment.timeline.passes_through(self.timeline.place(now, kept));
+        let Some(kept) =
+            (before_now..=applied).rev().find(is_shared).filter(|_| now <= moment.generation)
+        else {
+            return Ok(false);
+        };
+        for index in (kept..applied).rev() {
+            self.timeline.edits[index].change.revert(&mut self.board)?;
+            self.applied = Some(index);
+        }
+        Ok(true)
+    }
+
+    /// The old board goes only once the new one is made, unless there is no room for both.
+    fn replace_board(
+        &mut self,
+        build: impl Fn(&Gpu) -> Result<Board, BoardError>,
+    ) -> Result<(), BoardError> {
+        let gpu = self.board.gpu().clone();
+        self.board = match build(&gpu) {
+            Err(BoardError::TooLarge { needed, available, .. })
+                if needed <= available + self.board.memory_bytes() =>
+            {
+                let left = self.moment();
+                self.board.release()?;
+                self.applied = None;
+                match build(&gpu) {
+                    Ok(board) => board,
+                    Err(error) => return self.recover(&left).and(Err(error)),
+                }
+            }
+            outcome => outcome?,
+        };
+        self.epoch += 1;
+        Ok(())
+    }
+
+    /// Brings back a board that was given up for one that then could not be made.
+    fn recover(&mut self, left: &Moment) -> Result<(), BoardError> {
+        let (gpu, progress) = (self.board.gpu().clone(), Progress::default());
+        (self.board, self.applied) = (left.timeline.origin.build(&gpu, &progress)?, Some(0));
+        self.apply_due_edits()?;
+        self.advance_to(left.generation, &progress)
+    }
+
+    pub(super) fn replay_to(
+        &mut self,
+        generation: u64,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
+        let strides = (generation - self.generation()) / FOOTHOLD;
+        if strides >= 3 && self.checkpoints.budget > 0 {
+            self.advance_to(self.generation() + (strides - 1) * FOOTHOLD, progress)?;
+            self.take_checkpoint()?;
+        }
+        self.advance_to(generation, progress)
+    }
+}

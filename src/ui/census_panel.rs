@@ -1,0 +1,96 @@
+//! The list of what the census found.
+
+use super::widgets::{self, Action, checkbox};
+use super::{Frame, thumbnail};
+use crate::census::{Census, Kind};
+use crate::numbers::grouped;
+use crate::viewer::Command;
+use egui::{TextureHandle, Ui, vec2};
+use rustc_hash::FxHashMap;
+
+const ROW_HEIGHT: f32 = 42.0;
+const MOST_THUMBNAILS: usize = 500;
+
+#[derive(Default)]
+pub(super) struct CensusPanel {
+    rarest_first: bool,
+    /// By apgcode.
+    thumbnails: FxHashMap<String, TextureHandle>,
+}
+
+impl CensusPanel {
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let state = &frame.viewer.census;
+        ui.horizontal(|ui| {
+            Action::from(Command::TakeCensus).show(ui, frame);
+            checkbox(ui, frame, Command::ToggleCensusRefresh, state.refreshes_itself);
+            checkbox(ui, frame, Command::ToggleCensusLabels, state.shows_labels);
+        });
+        let Some(census) = &state.result else {
+            ui.weak(if frame.viewer.is_taking_census() {
+                "Counting..."
+            } else {
+                "This board has not been counted."
+            });
+            return;
+        };
+        let total: u64 = census.kinds.iter().map(Kind::count).sum();
+        let place = if state.within.is_some() { " in the selection" } else { "" };
+        ui.label(format!(
+            "{} objects{place} at generation {}",
+            grouped(total),
+            grouped(census.generation)
+        ));
+        if census.unidentified_cells > 0 {
+            ui.weak(format!(
+                "{} cells are still changing, or unidentified",
+                grouped(census.unidentified_cells)
+            ));
+        }
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.rarest_first, false, "Commonest");
+            ui.selectable_value(&mut self.rarest_first, true, "Rarest");
+        });
+        widgets::long_list(ui, census.kinds.len(), ROW_HEIGHT, |ui, row| {
+            self.show_row(ui, frame, census, row, total)
+        });
+    }
+
+    fn show_row(
+        &mut self,
+        ui: &mut Ui,
+        frame: &mut Frame<'_>,
+        census: &Census,
+        row: usize,
+        total: u64,
+    ) {
+        let kind =
+            &census.kinds[if self.rarest_first { census.kinds.len() - 1 - row } else { row }];
+        if self.thumbnails.len() > MOST_THUMBNAILS {
+            self.thumbnails.clear();
+        }
+        let draw = || {
+            thumbnail::upload(
+                ui.ctx(),
+                thumbnail::draw(&kind.shape, thumbnail::square_around(kind.shape.bounds()), 64),
+            )
+        };
+        let picture = self.thumbnails.entry(kind.apgcode.clone()).or_insert_with(draw).id();
+        let share = 100.0 * kind.count() as f64 / total as f64;
+        let decimals = (1.0 - share.log10().floor()).max(1.0) as usize;
+        let detail =
+            format!("{}  ·  {share:.decimals$}%  ·  {}", grouped(kind.count()), kind.motion());
+        let is_visited = frame
+            .viewer
+            .census
+            .visiting
+            .as_ref()
+            .is_some_and(|(apgcode, _)| *apgcode == kind.apgcode);
+        let size = vec2(ui.available_width() - 8.0, ROW_HEIGHT);
+        let row =
+            widgets::picture_row(ui, size, Some(picture), [kind.title(), &detail], is_visited);
+        if row.on_hover_text(&kind.apgcode).clicked() {
+            frame.send(Command::Visit(kind.apgcode.clone()));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Moves the camera: eased zooms, drags, long flights, and following a pattern.
+
+use crate::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
+use crate::export::Subject;
+use crate::geometry::{COORDINATE_LIMIT, CellRect};
+
+/// In points a cell.
+const GREATEST_ZOOM: f64 = 64.0;
+
+/// The share of the remaining way covered in a second is 1 - e^-this.
+const BRISK: f64 = 14.0;
+const GENTLE: f64 = 2.5;
+
+struct Flight {
+    from: Camera,
+    seconds: f64,
+    elapsed: f64,
+}
+
+pub(crate) struct Navigator {
+    pub camera: Camera,
+    pub pixels: Pixels,
+    pub pixel_ratio: f64,
+    pub is_following: bool,
+    goal: Camera,
+    flight: Option<Flight>,
+    /// What stays fitted through a resize, until the user moves the camera.
+    fitted: Option<Subject>,
+    least_zoom: f64,
+}
+
+impl Default for Navigator {
+    fn default() -> Self {
+        let camera = Camera { centre: [0.0; 2], zoom: 16.0 };
+        let pixels = Pixels::new(1280, 800);
+        Self {
+            camera,
+            pixels,
+            pixel_ratio: 1.0,
+            is_following: false,
+            goal: camera,
+            flight: None,
+            fitted: None,
+            least_zoom: LEAST_ZOOM,
+        }
+    }
+}
+
+impl Navigator {
+    pub(super) fn resize(&mut self, pixels: Pixels, pixel_ratio: f64) {
+        if (pixels, pixel_ratio) == (self.pixels, self.pixel_ratio)
+            || pixels.width == 0
+            || pixels.height == 0
+        {
+            return;
+        }
+        // On a screen with another scale, cells keep their apparent size.
+        for camera in [&mut self.camera, &mut self.goal] {
+            camera.zoom *= pixel_ratio / self.pixel_ratio;
+        }
+        (self.pixels, self.pixel_ratio) = (pixels, pixel_ratio);
+        if let Some(subject) = self.fitted {
+            self.fit(subject);
+            self.arrive();
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.camera != self.goal || self.flight.is_some()
+    }
+
+    /// Keeps clear of the cards at the sides and the timeline below.
+    fn framing(&self, subject: Subject) -> Camera {
+        let clear = |side: u32, taken: f64| {
+            (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
+        };
+        let middle = Pixels::new(clear(self.pixels.width, 520.0), clear(self.pixels.height, 96.0));
+        match subject {
+            Subject::Board(rect) => {
+                Camera::fitting(rect, middle, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
+            }
+            Subject::Cells(rect) => {
+                Camera::fitting(rect, middle, 0.85).at_most(20.0 * self.pixel_ratio)
+            }
+        }
+    }
+
+    pub(super) fn fit(&mut self, subject: Subject) {
+        self.head_for(self.framing(subject));
+        self.fitted = Some(subject);
+    }
+
+    /// Skips the rest of the move.
+    pub(super) fn arrive(&mut self) {
+        (self.camera, self.flight) = (self.goal, None);
+    }
+
+    fn head_for(&mut self, goal: Camera) {
+        let limit = 1.5 * COORDINATE_LIMIT as f64;
+        self.goal = Camera { centre: goal.centre.map(|at| at.clamp(-limit, limit)), ..goal };
+        (self.flight, self.fitted) = (None, None);
+    }
+
+    pub(super) fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
+        let from = if self.flight.is_some() { self.camera.zoom } else { self.goal.zoom };
+        let zoom =
+            (from * factor).max(self.least_zoom.min(from)).min(GREATEST_ZOOM * self.pixel_ratio);
+        self.head_for(Camera::pinning(
+            self.camera.point_at(pixel, self.pixels),
+            pixel,
+            self.pixels,
+            zoom,
+        ));
+        self.is_following = false;
+    }
+
+    /// Puts `point` under `pixel` at once. A zoom that is under way goes on about it.
+    pub(super) fn drag(&mut self, point: [f64; 2], pixel: PixelPos) {
+        self.camera = Camera::pinning(point, pixel, self.pixels, self.camera.zoom);
+        self.zoom_about(pixel, 1.0);
+    }
+
+    /// By shares of the window's height.
+    pub(super) fn pan(&mut self, [right, down]: [f64; 2]) {
+        let span = f64::from(self.pixels.height) / self.goal.zoom;
+        self.centre_on([self.goal.centre[0] + right * span, self.goal.centre[1] + down * span]);
+    }
+
+    pub(super) fn centre_on(&mut self, centre: [f64; 2]) {
+        self.head_for(Camera { centre, ..self.goal });
+        self.is_following = false;
+    }
+
+    pub(super) fn fly_to(&mut self, rect: CellRect, seconds: f64) {
+        self.head_for(
+            Camera::fitting(rect, self.pixels, 1.0).at_most(4.0 * GREATEST_ZOOM * self.pixel_ratio),
+        );
+        self.flight = Some(Flight { from: self.camera, seconds, elapsed: 0.0 });
+        self.is_following = false;
+    }
+
+    pub(super) fn tick(&mut self, seconds: f64, subject: Subject) {
+        self.least_zoom = match subject {
+            Subject::Board(_) => self.framing(subject).zoom / 4.0,
+            Subject::Cells(_) => LEAST_ZOOM,
+        };
+        if self.is_following {
+            self.fit(subject);
+        }
+        if let Some(flight) = &mut self.flight {
+            flight.elapsed += seconds;
+            let part = flight.elapsed / flight.seconds;
+            if part < 1.0 {
+                self.camera =
+                    flown(flight.from, self.goal, part * part * (3.0 - 2.0 * part), self.pixels);
+            } else {
+                self.arrive();
+            }
+            return;
+        }
+        let pixels_to_go = self.camera.distance_to(self.goal) * self.goal.zoom
+            + (self.goal.zoom / self.camera.zoom).ln().abs() * f64::from(self.pixels.width);
+        // A pattern that is being followed must not outrun the camera.
+        let is_gentle = self.is_following && pixels_to_go < f64::from(self.pixels.height) / 8.0;
+        let pace = if is_gentle { GENTLE } else { BRISK };
+        self.camera = if pixels_to_go < 0.25 {
+            self.goal
+        } else {
+            self.camera.towards(self.goal, 1.0 - (-pace * seconds).exp())
+        };
+    }
+}
+
+/// Van Wijk and Nuij's smooth zoom and pan: a long way is flown by rising first.
+fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
+    let side = f64::from(pixels.height);
+    let (start_span, end_span, distance) = (side / from.zoom, side / to.zoom, from.distance_to(to));
+    if distance < start_span.max(end_span) / 2.0 {
+        return from.towards(to, part);
+    }
+    let angle = |span: f64, sign: f64| {
+        -((end_span.powi(2) - start_span.powi(2) + sign * 4.0 * distance.powi(2))
+            / (4.0 * span * distance))
+            .asinh()
+    };
+    let first = angle(start_span, 1.0);
+    let turned = part * (angle(end_span, -1.0) - first);
+    let along = start_span / (2.0 * distance) * turned.sinh() / (first + turned).cosh();
+    Camera {
+        centre: [0, 1]
+            .map(|axis| from.centre[axis] + along * (to.centre[axis] - from.centre[axis])),
+        zoom: from.zoom * (first + turned).cosh() / first.cosh(),
+    }
+}
