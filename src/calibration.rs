@@ -14,7 +14,7 @@ pub(crate) const TEST_SOUP: Soup = Soup { width: 213, height: 150, density: 0.4,
 pub(crate) const TEST_GENERATIONS: u64 = 49;
 
 /// The population, and the checksum of the cells. A test derives both from the CPU reference.
-pub(crate) const TEST_ANSWER: (u64, i64) = (0, 0);
+pub(crate) const TEST_ANSWER: (u64, i64) = (4201, 137_535_073);
 
 /// A rival must be this much faster to replace the best so far, since timings are noisy.
 const CLEAR_WIN: f64 = 1.05;

@@ -18,6 +18,8 @@ pub(super) fn apply(ctx: &Context, is_light: bool) {
     visuals.selection.stroke = Stroke::new(1.0, pick(0x0b3350, 0xffffff));
     visuals.hyperlink_color = pick(0x17608f, 0x5fe3d2);
     visuals.weak_text_color = Some(pick(0x666a73, 0x8d99b3));
+    visuals.error_fg_color = pick(0xb3261e, 0xff9088);
+    visuals.warn_fg_color = pick(0xb45309, 0xffb454);
     visuals.slider_trailing_fill = true;
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
