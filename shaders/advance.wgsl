@@ -3,7 +3,7 @@
 
 override ACROSS_SEAM: bool = false; // this is `advance_seam`
 
-struct Counts { groups: u32, ones: array<u32, 2>, total: u32, short: u32, long: u32 }
+struct Counts { groups: u32, ones: array<u32, 2>, total: u32, in_bin: vec4u }
 
 @group(0) @binding(1) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(2) var src: texture_storage_2d_array<rgba32uint, read>;
@@ -136,7 +136,9 @@ fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     let turns = counts.groups / SPREAD;
     let index = (group.x % turns * SPREAD + group.x / turns) * WORKGROUP + lane;
     if index >= counts.total { return; }
-    let job = jobs[select(arrayLength(&jobs) - 1u - (index - counts.long), index, index < counts.long)];
+    let sizes = counts.in_bin.xyz;
+    let is_past = vec3u(vec3u(index) >= vec3u(sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z));
+    let job = jobs[place_in_list(dot(is_past, vec3u(1)), index - dot(is_past, sizes), arrayLength(&jobs))];
     advance_rows(job.slot, job.rows & 0xffu, job.rows >> 8u);
 }
 

@@ -77,7 +77,7 @@ fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     if CLOSE {
         cover = cell_cover(fract(at));
         level *= cover;
-        colour = mix(mix(look.ground.rgb, look.lines.rgb, grid_cover(at)), look.density_ramp[3].rgb, level * look.ash_brightness);
+        colour = mix(mix(look.ground.rgb, look.lines.rgb, grid_cover(at)), density_colour(sample.r * look.ash_brightness), cover * saturate(4.0 * sample.r));
     } else {
         // A root keeps both ash (3% alive) and fresh soup (50%) readable.
         level = mix(level, 1.25 * sqrt(level) - 0.25 * level, look.remoteness);

@@ -16,10 +16,10 @@ fn copy(@builtin(global_invocation_id) id: vec3u) {
     if slot >= pool.end { return; }
     let source = other_slots[id.x];
     let atlas_row = source / ATLAS_W;
-    let corner = vec2u(source % ATLAS_W * TILE_H, atlas_row & ((1u << other.layer_bits) - 1u));
+    let line = atlas_row & ((1u << other.layer_bits) - 1u);
     var count = 0u;
     for (var y = 0u; y < TILE_H; y++) {
-        let row = textureLoad(other_cells, corner + vec2u(y, 0), atlas_row >> other.layer_bits);
+        let row = textureLoad(other_cells, vec2u(texel(source, y).x, line), atlas_row >> other.layer_bits);
         count += count_cells(row ^ textureLoad(compared, texel(slot, y), layer(slot)));
         textureStore(dst, texel(slot, y), layer(slot), row);
     }

@@ -3,27 +3,19 @@
 override WAKE_ALL: bool = false; // the step differs from the last one, so no row may sleep
 override ROWS: u32 = 128u;       // the most rows in one job
 
-// Lanes run in lockstep, so a short job beside a long one would cost as much. Long jobs fill the
-// list from its start, and short ones from its end.
-const SHORT_ROWS = 48u;
-
 // `groups` and `ones` are the arguments of the indirect dispatch.
-struct Counts { groups: atomic<u32>, ones: array<u32, 2>, total: atomic<u32>, short: atomic<u32>, long: atomic<u32> }
+struct Counts { groups: atomic<u32>, ones: array<u32, 2>, total: atomic<u32>, in_bin: array<atomic<u32>, 4> }
 
 @group(0) @binding(1) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(2) var<storage, read_write> wake: array<u32>;
 @group(0) @binding(3) var<storage, read_write> stamps: array<u32>;
 @group(0) @binding(4) var<storage, read_write> jobs: array<Job>;
 @group(0) @binding(5) var<storage, read_write> counts: Counts;
-@group(0) @binding(6) var<storage, read_write> next_counts: array<u32, 6>;
+@group(0) @binding(6) var<storage, read_write> next_counts: array<u32, 8>;
 
 fn add_job(slot: u32, first: u32, end: u32) {
-    var index: u32;
-    if end - first <= SHORT_ROWS {
-        index = arrayLength(&jobs) - 1u - atomicAdd(&counts.short, 1u);
-    } else {
-        index = atomicAdd(&counts.long, 1u);
-    }
+    let bin = bin_for(end - first);
+    let index = place_in_list(bin, atomicAdd(&counts.in_bin[bin], 1u), arrayLength(&jobs));
     jobs[index] = Job(slot, first | (end << 8u));
     if atomicAdd(&counts.total, 1u) % (WORKGROUP * SPREAD) == 0u {
         atomicAdd(&counts.groups, SPREAD);
@@ -33,7 +25,7 @@ fn add_job(slot: u32, first: u32, end: u32) {
 @compute @workgroup_size(64)
 fn plan(@builtin(global_invocation_id) id: vec3u) {
     // Resetting the other counts here keeps a run of passes inside one compute pass.
-    if id.x < 6u { next_counts[id.x] = u32(id.x == 1u || id.x == 2u); }
+    if id.x < 8u { next_counts[id.x] = u32(id.x == 1u || id.x == 2u); }
 
     let slot = pool.first + id.x;
     if slot >= pool.end { return; }

@@ -1,13 +1,14 @@
 // The tile pool's layout, shared by every shader that touches cells.
 //
 // A row of a tile is one texel: cell x is bit x / 4 of component x % 4, and bits past the tile's
-// width are always 0. A tile's rows lie along the texture's x axis, so that a linear texture
-// holds a tile in one run of memory. Slot 0 is never written: it stands for "no tile here".
+// width are always 0. The rows of WOVEN tiles alternate along the texture's x axis, so that
+// neighbouring invocations read neighbouring texels. Slot 0 is never written: it stands for "no tile here".
 
 const HALO = 12u; // cells of context on each side, and so the most generations in one pass
 const TILE_W = 128u - 2u * HALO;
 const TILE_H = 128u;
 const ATLAS_W = 32u; // tiles in a row of the texture
+const WOVEN = 8u;
 
 // Directions are numbered 3 * row + column, so entry 4 is the tile itself: 0 marks a free slot.
 struct Tile {
@@ -38,7 +39,7 @@ fn left_width(shape: u32) -> u32 { return (shape >> 16u) & 0xffu; }
 fn above_height(shape: u32) -> u32 { return shape >> 24u; }
 
 fn texel(slot: u32, row: u32) -> vec2u {
-    return vec2u(slot % ATLAS_W * TILE_H + row, (slot / ATLAS_W) & ((1u << pool.layer_bits) - 1u));
+    return vec2u((slot % ATLAS_W / WOVEN * TILE_H + row) * WOVEN + slot % WOVEN, (slot / ATLAS_W) & ((1u << pool.layer_bits) - 1u));
 }
 
 fn layer(slot: u32) -> u32 {

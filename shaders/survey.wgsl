@@ -18,10 +18,19 @@ fn stir(state: vec4u) -> vec4u {
     return product ^ (product.yzwx >> vec4u(15));
 }
 
+// Gathers the tiles first, so that no lane of `survey` idles beside a busy one.
+@compute @workgroup_size(64)
+fn list_written(@builtin(global_invocation_id) id: vec3u) {
+    let slot = pool.first + id.x;
+    if slot < pool.end && is_newer(stamps[slot], pool.stamp) {
+        reports.list[atomicAdd(&reports.count, 1u)].slot = slot;
+    }
+}
+
 @compute @workgroup_size(64)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
-    let slot = pool.first + id.x;
-    if slot >= pool.end || !is_newer(stamps[slot], pool.stamp) { return; }
+    if id.x >= atomicLoad(&reports.count) { return; }
+    let slot = reports.list[id.x].slot;
 
     var population = vec4u(0);
     var columns = vec4u(0);
@@ -45,7 +54,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let rights = select(vec4u(0), 4u * firstLeadingBit(columns) + vec4u(0, 1, 2, 3), occupied);
     let left = min(min(lefts.x, lefts.y), min(lefts.z, lefts.w));
     let right = max(max(rights.x, rights.y), max(rights.z, rights.w));
-    reports.list[atomicAdd(&reports.count, 1u)] = Report(
+    reports.list[id.x] = Report(
         slot,
         dot(population, vec4u(1)),
         left | (top << 8u) | (right << 16u) | (bottom << 24u),

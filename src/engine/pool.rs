@@ -17,7 +17,8 @@ const BYTES_PER_SLOT: u64 =
 /// The largest buffer that has an element for each slot is the renderer's summary.
 const LARGEST_ELEMENT: u64 = 128;
 
-const JOB_BYTES: u64 = 8;
+/// A job has a place in each half of the list.
+const JOB_BYTES: u64 = 16;
 
 /// Tiles are split into several jobs only up to this many, which fills any GPU.
 const ENOUGH_JOBS: u32 = 1 << 19;
@@ -129,7 +130,7 @@ impl Pool {
             stamps: gpu.storage("stamps", slots * 4),
             wake: [(); 2].map(|()| gpu.storage("wake masks", slots * 4)),
             jobs: gpu.storage("jobs", jobs * JOB_BYTES),
-            counts: [(); 2].map(|()| gpu.storage_from("job counts", &[0u32, 1, 1, 0, 0, 0])),
+            counts: [(); 2].map(|()| gpu.storage_from("job counts", &[0u32, 1, 1, 0, 0, 0, 0, 0])),
             seam_slots: (!seam.is_empty()).then(|| gpu.storage_from("seam slots", &seam)),
             memory: gpu.empty_reservation(),
             atlas,

@@ -3,8 +3,8 @@
 use super::layout::TilePos;
 use super::pool::slot_ranges;
 use super::{Board, BoardError};
-use crate::gpu::KernelSpec;
 use crate::gpu::shaders::Shader;
+use crate::gpu::{KernelSpec, Resource};
 use bytemuck::{Pod, Zeroable};
 
 /// `Report` in `survey.wgsl`.
@@ -41,17 +41,17 @@ impl Board {
         for slots in slot_ranges(self.table.slots()) {
             let (gpu, pool, count) = (&self.gpu, &self.pool, slots.len());
             let reports = gpu.storage("reports", (4 + count * size_of::<Report>()) as u64);
-            let kernel = gpu.kernel(
-                &KernelSpec::new(Shader::Survey, "survey"),
-                &[
-                    (0, &pool.uniform(gpu, slots, self.totals.stamp)),
-                    (1, &pool.cells[0]),
-                    (2, &pool.stamps),
-                    (3, &reports),
-                ],
-            );
+            let uniform = pool.uniform(gpu, slots, self.totals.stamp);
             let mut encoder = gpu.encoder("survey");
-            kernel.record(&mut encoder, [count.div_ceil(64) as u32, 1]);
+            let steps: [(_, (u32, &dyn Resource)); 2] =
+                [("list_written", (2, &pool.stamps)), ("survey", (1, &pool.cells[0]))];
+            for (entry, input) in steps {
+                let kernel = gpu.kernel(
+                    &KernelSpec::new(Shader::Survey, entry),
+                    &[(0, &uniform), input, (3, &reports)],
+                );
+                kernel.record(&mut encoder, [count.div_ceil(64) as u32, 1]);
+            }
             let words: Vec<u32> = gpu.read_buffer(encoder, &reports)?;
             let reports: &[Report] = bytemuck::cast_slice(&words[1..]);
             reports.iter().take(words[0] as usize).for_each(|report| self.note(report));

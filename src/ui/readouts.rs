@@ -72,12 +72,13 @@ fn graph(ui: &mut Ui, frame: &mut Frame<'_>, status: &Status) {
     let height = |population: u64| {
         if is_log { (population as f64 + 1.0).log10() } else { population as f64 }
     };
-    let points: PlotPoints<'_> = status
-        .graph
-        .points()
-        .iter()
-        .map(|&(at, population)| [at as f64, height(population)])
-        .collect();
+    // Points closer than a pixel make egui's joins spike, so there is at most one to a pixel.
+    let mut samples = status.graph.points().to_vec();
+    let per_pixel =
+        (status.furthest - status.origin.generation()) / ui.available_width() as u64 + 1;
+    samples.dedup_by_key(|sample| sample.0 / per_pixel);
+    let points: PlotPoints<'_> =
+        samples.iter().map(|&(at, population)| [at as f64, height(population)]).collect();
     let (accent, weak) = (ui.visuals().hyperlink_color, ui.visuals().weak_text_color());
     let mut plot = Plot::new("population")
         .height(84.0)

@@ -74,7 +74,7 @@ impl Navigator {
         let clear = |side: u32, taken: f64| {
             (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
         };
-        let middle = Pixels::new(clear(self.pixels.width, 520.0), clear(self.pixels.height, 96.0));
+        let middle = Pixels::new(clear(self.pixels.width, 520.0), clear(self.pixels.height, 112.0));
         match subject {
             Subject::Board(rect) => {
                 Camera::fitting(rect, middle, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)

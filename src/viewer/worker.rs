@@ -80,6 +80,7 @@ impl Worker {
             clock: Clock::default(),
             watcher: Watcher::default(),
             next_count: Instant::now(),
+            last_count_cost: Duration::ZERO,
             is_counted: true,
         };
         let thread = Some(std::thread::spawn(move || runner.serve(&inbox)));
@@ -133,6 +134,8 @@ struct Runner {
     clock: Clock,
     watcher: Watcher,
     next_count: Instant,
+    /// Keeps one slow count, which compiled a kernel, from putting off the next.
+    last_count_cost: Duration,
     /// Whether the published counts are of the board as it is.
     is_counted: bool,
 }
@@ -238,7 +241,9 @@ impl Runner {
     fn count(&mut self, session: &mut Session, before: &Status) -> Result<Status, BoardError> {
         let started = Instant::now();
         let mut status = Status::of(session, self.controls.marked)?;
-        self.next_count = Instant::now() + started.elapsed() * RUN_PER_COUNT;
+        self.next_count =
+            Instant::now() + (started.elapsed().min(self.last_count_cost * 2) * RUN_PER_COUNT);
+        self.last_count_cost = started.elapsed();
         if status.epoch == before.epoch {
             status.settled = before.settled;
         } else {

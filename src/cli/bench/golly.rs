@@ -3,7 +3,7 @@
 use super::{Bench, quickest, seconds};
 use crate::session::Origin;
 use anyhow::{Result, ensure};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub(super) fn is_installed() -> bool {
@@ -36,21 +36,28 @@ pub(super) fn command_seconds(
     })
 }
 
+/// A file for QuickLife to run.
+pub(super) struct QuickLife {
+    path: PathBuf,
+    loading_seconds: f64,
+}
+
+impl QuickLife {
+    /// Without the time that it takes to start and load.
+    pub fn seconds(&self, generations: u64) -> Result<f64> {
+        Ok(command_seconds(&self.path, generations, None, 1)? - self.loading_seconds)
+    }
+}
+
 impl Bench<'_> {
-    /// Without the time that it takes to start and load. `None` if Golly is not installed.
-    pub(super) fn quicklife_seconds(
-        &self,
-        origin: &Origin,
-        generations: u64,
-        runs: u32,
-    ) -> Result<Option<f64>> {
+    /// `None` if Golly is not installed.
+    pub(super) fn quicklife(&self, origin: &Origin) -> Result<Option<QuickLife>> {
         if !self.has_golly {
             return Ok(None);
         }
         let path = self.path("golly.rle");
         crate::files::save(&self.board(origin)?.read_pattern()?, &path)?;
-        Ok(Some(
-            command_seconds(&path, generations, None, runs)? - command_seconds(&path, 0, None, 3)?,
-        ))
+        let [loading_seconds] = super::in_turns(3, [&mut || command_seconds(&path, 0, None, 1)])?;
+        Ok(Some(QuickLife { path, loading_seconds }))
     }
 }

@@ -1,7 +1,7 @@
 //! What a user of the window feels: history, frames, and the cost of each view.
 
 use super::Target::{AtLeast, AtMost};
-use super::{Bench, quickest, seconds, torus};
+use super::{Bench, in_turns, seconds, torus};
 use crate::camera::{PixelPos, Pixels};
 use crate::progress::Progress;
 use crate::render::{PICTURE_FORMAT, View, picture_target};
@@ -25,15 +25,17 @@ pub(super) fn history(bench: &mut Bench<'_>) -> Result<()> {
         let took = seconds(|| Ok(session.advance_to(5000, &progress)?))?;
         Ok((session, took))
     };
-    let (mut without, mut with, mut first, mut later) = (f64::INFINITY, f64::INFINITY, 0f64, 0f64);
-    for _ in 0..5 {
-        without = without.min(run(false)?.1);
+    let (mut first, mut later) = (0f64, 0f64);
+    let mut run_and_step_back = || {
         let (mut session, took) = run(true)?;
         let mut step_back = || seconds(|| Ok(session.seek(session.generation() - 1, &progress)?));
-        with = with.min(took);
         first = first.max(step_back()?);
         later = later.max((0..10).map(|_| step_back()).sum::<Result<f64>>()? / 10.0);
-    }
+        Ok(took)
+    };
+    // Compiles the kernels that checkpoints use.
+    run(true)?.0.seek(4999, &progress)?;
+    let [without, with] = in_turns(5, [&mut || Ok(run(false)?.1), &mut run_and_step_back])?;
     bench.judge(
         "4096x4096 soup, 5,000 generations: slowed by history",
         100.0 * (with / without - 1.0),
@@ -155,11 +157,17 @@ impl Window {
 }
 
 pub(super) fn window(bench: &mut Bench<'_>) -> Result<()> {
-    let run = |view: View| quickest(3, || Window::open(bench, 4096, view)?.run_untouched(2400));
-    let ([cells, activity, trails], bare) = (
-        [run(View::Cells)?, run(View::Activity)?, run(View::Trails)?],
-        bench.stepping_seconds(&torus(4096)?, 2400, 3)?,
-    );
+    let run = |view: View| Window::open(bench, 4096, view)?.run_untouched(2400);
+    let run_bare = &mut || bench.stepping_seconds(&torus(4096)?, 2400, 1);
+    let [cells, activity, trails, bare] = in_turns(
+        3,
+        [
+            &mut || run(View::Cells),
+            &mut || run(View::Activity),
+            &mut || run(View::Trails),
+            run_bare,
+        ],
+    )?;
     bench.note(
         "4096x4096 soup at max speed, share of the rate with no window",
         100.0 * bare / cells,

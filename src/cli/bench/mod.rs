@@ -196,3 +196,18 @@ fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
 fn quickest(runs: u32, mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
     (0..runs).try_fold(f64::INFINITY, |best, _| Ok(best.min(run()?)))
 }
+
+/// The mean seconds of each side of a ratio. Taking turns gives all sides the same share of
+/// whatever else the machine is doing.
+fn in_turns<const N: usize>(
+    rounds: u32,
+    mut sides: [&mut dyn FnMut() -> Result<f64>; N],
+) -> Result<[f64; N]> {
+    let mut means = [0.0; N];
+    for _ in 0..rounds {
+        for (mean, side) in means.iter_mut().zip(&mut sides) {
+            *mean += side()? / f64::from(rounds);
+        }
+    }
+    Ok(means)
+}

@@ -1,7 +1,7 @@
 //! The engine alone: dense soups, sleeping, the plane, and the census of the result.
 
 use super::Target::{AtLeast, AtMost};
-use super::{Bench, seconds, soup, torus};
+use super::{Bench, in_turns, seconds, soup, torus};
 use crate::geometry::Edges;
 use crate::progress::Progress;
 use crate::session::Origin;
@@ -11,29 +11,57 @@ use anyhow::{Context, Result};
 const SHORT_RUN: u64 = 1200;
 const LONG_RUN: u64 = 20_000;
 
-pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
-    let rate = |width: u32, height: u32, seconds: f64| {
-        f64::from(width) * f64::from(height) * SHORT_RUN as f64 / seconds
-    };
-    let ours = bench.stepping_seconds(&torus(4096)?, SHORT_RUN, 3)?;
-    bench.note("4096x4096 torus soup, 1,200 generations", ours, "s")?;
-    bench.note("  cell updates a second", rate(4096, 4096, ours) / 1e9, "billion")?;
-    for (edges, place, runs, target) in
-        [(Edges::Infinite, "the plane", 3, 10.0), (Edges::Torus, "the same torus", 1, 15.0)]
-    {
-        if let Some(theirs) = bench.quicklife_seconds(&soup(4096, 4096, edges)?, SHORT_RUN, runs)? {
-            bench.judge(
-                format!("  against QuickLife on {place}"),
-                theirs / ours,
-                "times",
-                AtLeast(target),
-            )?;
-        }
+impl Bench<'_> {
+    fn one_run(&self, origin: &Origin, generations: u64) -> Result<f64> {
+        self.stepping_seconds(origin, generations, 1)
     }
-    for (width, height, runs) in [(5000, 3001, 3), (16_384, 16_384, 1)] {
-        let seconds =
-            bench.stepping_seconds(&soup(width, height, Edges::Torus)?, SHORT_RUN, runs)?;
-        let share = 100.0 * rate(width, height, seconds) / rate(4096, 4096, ours);
+
+    /// Our mean seconds on `ours`, and QuickLife's on `theirs` if Golly is installed.
+    fn race(
+        &self,
+        ours: &Origin,
+        theirs: &Origin,
+        generations: u64,
+        rounds: u32,
+    ) -> Result<(f64, Option<f64>)> {
+        let rival = self.quicklife(theirs)?;
+        let [ours, theirs] = in_turns(
+            rounds,
+            [&mut || self.one_run(ours, generations), &mut || {
+                rival.as_ref().map_or(Ok(0.0), |rival| rival.seconds(generations))
+            }],
+        )?;
+        Ok((ours, rival.map(|_| theirs)))
+    }
+}
+
+pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
+    let (standard, cells) = (torus(4096)?, 4096.0 * 4096.0);
+    let (ours, theirs) =
+        bench.race(&standard, &soup(4096, 4096, Edges::Infinite)?, SHORT_RUN, 4)?;
+    bench.note("4096x4096 torus soup, 1,200 generations", ours, "s")?;
+    bench.note("  cell updates a second", cells * SHORT_RUN as f64 / ours / 1e9, "billion")?;
+    if let Some(theirs) = theirs {
+        bench.judge("  against QuickLife on the plane", theirs / ours, "times", AtLeast(10.0))?;
+    }
+    if let (ours, Some(theirs)) = bench.race(&standard, &standard, SHORT_RUN, 1)? {
+        bench.judge(
+            "  against QuickLife on the same torus",
+            theirs / ours,
+            "times",
+            AtLeast(15.0),
+        )?;
+    }
+    for (width, height) in [(5000, 3001), (16_384, 16_384)] {
+        // The other board's run is cut into turns as well, since it may be far longer.
+        const TURNS: u32 = 5;
+        let mut boards =
+            [bench.board(&standard)?, bench.board(&soup(width, height, Edges::Torus)?)?];
+        let [first, second] = boards
+            .each_mut()
+            .map(|board| move || seconds(|| Ok(board.step(SHORT_RUN / u64::from(TURNS))?)));
+        let [usual, other] = in_turns(TURNS, [&mut { first }, &mut { second }])?;
+        let share = 100.0 * (f64::from(width) * f64::from(height) / other) / (cells / usual);
         bench.judge(
             format!("{width}x{height}, share of that rate per cell"),
             share,
@@ -45,8 +73,11 @@ pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
 }
 
 pub(super) fn sleeping(bench: &mut Bench<'_>) -> Result<()> {
-    let short = bench.stepping_seconds(&torus(4096)?, SHORT_RUN, 3)?;
-    let long = bench.stepping_seconds(&torus(4096)?, LONG_RUN, 3)?;
+    let standard = torus(4096)?;
+    let [short, long] = in_turns(
+        2,
+        [&mut || bench.one_run(&standard, SHORT_RUN), &mut || bench.one_run(&standard, LONG_RUN)],
+    )?;
     bench.note("4096x4096 torus soup, 20,000 generations", long, "s")?;
     let predicted = short * LONG_RUN as f64 / SHORT_RUN as f64;
     bench.judge("  against what its first 1,200 predict", predicted / long, "times", AtLeast(3.0))
@@ -62,9 +93,9 @@ pub(super) fn plane(bench: &mut Bench<'_>) -> Result<()> {
         ("Gosper gun", named("gosper-glider-gun")?, None),
     ];
     for (name, origin, target) in cases {
-        let ours = bench.stepping_seconds(&origin, LONG_RUN, 2)?;
+        let (ours, theirs) = bench.race(&origin, &origin, LONG_RUN, 2)?;
         bench.note(format!("{name}, 20,000 generations"), ours, "s")?;
-        if let Some(theirs) = bench.quicklife_seconds(&origin, LONG_RUN, 2)? {
+        if let Some(theirs) = theirs {
             bench.record("  against QuickLife".into(), theirs / ours, "times", target)?;
         }
     }
@@ -78,8 +109,8 @@ pub(super) fn census(bench: &mut Bench<'_>) -> Result<()> {
         let running = seconds(|| Ok(board.step(generations)?))?;
         let mut unidentified = 0;
         let counting = seconds(|| {
-            unidentified =
-                census::take(&board.read_pattern()?, None, &Progress::default())?.unidentified_cells;
+            unidentified = census::take(&board.read_pattern()?, None, &Progress::default())?
+                .unidentified_cells;
             Ok(())
         })?;
         Ok([running, counting, 100.0 * unidentified as f64 / board.population()? as f64])
