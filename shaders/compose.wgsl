@@ -88,8 +88,10 @@ fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         let quarter = clamp(at / 4.0, vec2f(0.5), ceil(look.used / 4.0) - 0.5);
         let nearby = textureSampleLevel(glow, bilinear, quarter / vec2f(textureDimensions(glow)), 0.0).g * f32(is_filled);
         colour = mix(colour, heat_colour(0.3 * nearby), look.halo * nearby / (nearby + 0.06));
-        let shown = mix(look.wake, 1.0, saturate(level + look.remoteness * 0.5));
-        colour = mix(colour, heat_colour(sample.g * shown), saturate(2.5 * sample.g * shown) * cover);
+        let heat = sample.g * mix(look.wake, 1.0, saturate(2.0 * level));
+        // Between near and far a cell is about a pixel, and shares its heat with its neighbours.
+        let shown = select(sqrt(heat) * mix(1.0, sqrt(heat), 0.6), heat, CLOSE);
+        colour = mix(colour, heat_colour(shown), saturate(2.5 * shown) * cover);
     }
 
     let outward = max(look.board.xy - pixel.xy, pixel.xy - look.board.zw);

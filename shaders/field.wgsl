@@ -74,7 +74,8 @@ fn write_texel(at: vec2u, live: u32, marked: u32) {
         let before = (vec2f(at) + 0.5) * field.previous_scale + field.previous_offset;
         if all(before >= vec2f(0)) && all(before < field.previous_size) {
             let remembered = textureLoad(previous, vec2u(before), 0);
-            density = mix(density, remembered.r, field.density_decay);
+            // Light damping is an afterglow, so that a cell is at full strength from its birth.
+            density = max(mix(density, remembered.r, field.density_decay), density * f32(field.density_decay < 0.5));
             heat = max(heat, remembered.g * field.heat_decay);
         }
     }

@@ -87,7 +87,7 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
             .map(|(path, _)| format!(", and saved it to {}", printable(&path.to_string_lossy())));
         warn(format!("stopped at generation {generation}{}", saved.unwrap_or_default()));
     }
-    outcome.and(run.report(seed))
+    outcome.and_then(|()| run.report(seed))
 }
 
 fn save(board: &mut Board, notes: Notes, path: &Path, format: format::Format) -> Result<()> {

@@ -117,8 +117,8 @@ fn look(contents: &Contents, scene: &Scene) -> Look {
     let points_per_cell = camera.zoom / pixel_ratio;
     let (ash_brightness, halo, wake) = match (contents.contrast, scene.view) {
         (None, _) => (1.0, 0.0, 0.0),
-        (Some(Contrast::Twin), _) => (0.7, 0.45, 0.4),
-        (_, View::Trails) => (0.75, 0.0, 0.55),
+        (Some(Contrast::Twin), _) => (0.6, 0.45, 0.45),
+        (_, View::Trails) => (0.75, 0.0, 0.36),
         _ => (0.6, 0.55, 0.0),
     };
     Look {

@@ -11,7 +11,7 @@ pub(super) fn colour(rgb: Rgb) -> Color32 {
 pub(super) fn apply(ctx: &Context, is_light: bool) {
     let pick = |light: u32, dark: u32| colour(Rgb(if is_light { light } else { dark }));
     let mut visuals = if is_light { Visuals::light() } else { Visuals::dark() };
-    visuals.window_fill = pick(0xffffff, 0x111726).gamma_multiply(0.96);
+    visuals.window_fill = pick(0xffffff, 0x111726);
     visuals.window_stroke = Stroke::new(1.0, pick(0xd5d0c4, 0x273149));
     visuals.extreme_bg_color = pick(0xf3f0e8, 0x090d18);
     visuals.selection.bg_fill = pick(0xb9dcf0, 0x14707f);

@@ -2,9 +2,17 @@
 
 mod census;
 mod engine;
+mod faults;
 mod files;
 mod formats;
 mod gpu;
 mod library;
+mod overlay;
+mod pictures;
 mod reference;
 mod rules;
+mod session;
+mod shaders;
+mod soak;
+mod stability;
+mod viewer;

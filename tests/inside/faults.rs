@@ -1,0 +1,141 @@
+//! Faults may stop a run, but never panic or lose the user's work.
+
+use crate::camera::Pixels;
+use crate::engine::{Board, BoardError};
+use crate::geometry::Grid;
+use crate::gpu::{Gpu, GpuError};
+use crate::render::PICTURE_FORMAT;
+use crate::tests::gpu;
+use crate::tests::viewer::{line, viewer, viewer_on};
+use crate::ui::Screen;
+use crate::viewer::{Command, Source, Speed, Tool, Viewer};
+use std::time::{Duration, Instant};
+
+const WINDOW: Pixels = Pixels::new(640, 400);
+
+fn lose(device: &Gpu) {
+    device.device().destroy();
+    drop(device.wait());
+}
+
+fn wait_until(viewer: &mut Viewer, is_so: impl Fn(&Viewer) -> bool) {
+    let started = Instant::now();
+    while !is_so(viewer) {
+        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+        viewer.tick(0.0);
+    }
+}
+
+#[test]
+fn a_run_fails_with_the_cause_when_the_device_is_lost() {
+    let device = gpu::own(None);
+    let mut board = Board::new(&device, &crate::library::find("acorn").unwrap().pattern()).unwrap();
+    board.step(24).unwrap();
+    let run = std::thread::spawn(move || (board.step(1 << 40), board.read_pattern().map(drop)));
+    lose(&device);
+    let (stepped, read) = run.join().unwrap();
+    assert!(matches!(stepped, Err(BoardError::Gpu(GpuError::Lost(_)))), "{stepped:?}");
+    assert!(read.unwrap_err().to_string().contains("device was lost"));
+}
+
+#[test]
+fn the_viewer_replays_its_edits_on_a_new_device() {
+    let (first, second) = (gpu::own(None), gpu::own(None));
+    let [mut lost, mut kept] = [viewer_on(&first, None), viewer()];
+    for viewer in [&mut lost, &mut kept] {
+        viewer.begin_with(crate::tests::soak::small_soup(7)).unwrap();
+        viewer.perform(Command::Seek(30));
+        viewer.perform(Command::UseTool(Tool::Draw));
+        viewer.drag((-40, -10), (40, 25));
+    }
+    let mut screen = Screen::new(&first, PICTURE_FORMAT);
+    lost.execute(Command::SetSpeed(Speed::Max));
+    lost.execute(Command::RunOrPause);
+    wait_until(&mut lost, |viewer| viewer.status.generation > 100);
+    lose(&first);
+    assert!(matches!(screen.photograph(&mut lost, WINDOW, 400.0), Err(GpuError::Lost(_))));
+
+    let reached = lost.status.generation;
+    lost.move_to(&second, "a test");
+    Screen::new(&second, PICTURE_FORMAT).photograph(&mut lost, WINDOW, 400.0).unwrap();
+    wait_until(&mut lost, |viewer| viewer.status.generation > reached + 1000);
+    lost.perform(Command::RunOrPause);
+    lost.perform(Command::Step);
+    kept.perform(Command::Seek(lost.status.generation));
+    assert_eq!((lost.cells(), lost.errors()), (kept.cells(), String::new()));
+}
+
+#[test]
+fn running_out_of_memory_pauses_and_says_why() {
+    let mut viewer = viewer_on(&gpu::own(Some(1 << 20)), None);
+    let spacefiller = crate::library::find("spacefiller").unwrap();
+    viewer.perform(Command::Open(Source::Library(spacefiller)));
+    viewer.execute(Command::SetSpeed(Speed::Max));
+    wait_until(&mut viewer, |viewer| !viewer.playback.is_running);
+    assert!(
+        viewer.errors().contains(&format!("stopped at generation {}", viewer.status.generation)),
+        "{}",
+        viewer.errors()
+    );
+    let expected = gpu::advance(&spacefiller.pattern(), viewer.status.generation).cells;
+    viewer.perform(Command::NewSoup);
+    assert!(viewer.errors().contains("would fit"));
+    assert_eq!(viewer.cells(), expected);
+}
+
+#[test]
+fn a_board_that_fits_only_in_place_of_the_old_one_can_be_undone() {
+    let mut viewer = viewer_on(&gpu::own(Some(8 << 20)), None);
+    viewer.show(&line(5), Grid::torus(4096, 4096).unwrap());
+    viewer.perform(Command::NewSoup);
+    assert!(viewer.status.origin.seed().is_some(), "{}", viewer.errors());
+    viewer.perform(Command::Undo);
+    assert_eq!(viewer.cells(), line(5));
+}
+
+#[test]
+fn an_allocation_that_the_driver_refuses_leaves_the_device_usable() {
+    let device = gpu::own(None);
+    assert!(device.try_allocate(|| device.storage("too large", 1 << 50)).is_err());
+    let mut board =
+        Board::new(&device, &gpu::pattern(line(3), Default::default(), Grid::PLANE)).unwrap();
+    board.step(2).unwrap();
+    assert_eq!(gpu::cells_of(&mut board), line(3));
+}
+
+#[test]
+fn any_window_size_and_scale_keeps_the_view() {
+    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::shared(), PICTURE_FORMAT));
+    viewer.show(&line(3), Grid::PLANE);
+    viewer.perform(Command::ZoomIn);
+    let before = viewer.navigator.camera;
+    viewer.resize(Pixels::new(0, 0), 1.0);
+    for (width, height, scale) in [(1, 1, 1.0), (3, 900, 1.0), (900, 2, 1.5), (1600, 1000, 2.0)] {
+        screen.photograph(&mut viewer, Pixels::new(width, height), height as f32 / scale).unwrap();
+    }
+    assert_eq!(
+        (viewer.navigator.camera.centre, viewer.navigator.camera.zoom.round()),
+        (before.centre, 2.0 * before.zoom)
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_or_a_read_only_folder_is_reported_and_the_board_stays() {
+    // Even root cannot make files in /proc.
+    let mut viewer = viewer_on(gpu::shared(), Some("/proc/teem".as_ref()));
+    viewer.perform(Command::NewBlank);
+    viewer.drag((0, 0), (2, 0));
+    viewer.perform(Command::Fit);
+    viewer.finish_tasks();
+    assert!(viewer.errors().contains("cannot keep your edits safe"), "{}", viewer.errors());
+
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("/dev/full", folder.path().join("full.rle")).unwrap();
+    viewer.perform(Command::Save(folder.path().join("full.rle")));
+    assert!(viewer.errors().contains("No space left"), "{}", viewer.errors());
+    viewer.perform(Command::Save("/proc/line.rle".into()));
+    assert!(viewer.errors().contains("cannot save /proc/line.rle"));
+    assert_eq!(viewer.cells(), line(3));
+}

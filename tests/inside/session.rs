@@ -1,0 +1,238 @@
+//! Seeded random commands, against a model that keeps every edit and replays on the reference.
+
+use crate::engine::Soup;
+use crate::format::ReadOptions;
+use crate::geometry::{CellPos, CellRect, Grid};
+use crate::pattern::Cells;
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::session::{Journal, Origin, Session};
+use crate::tests::{gpu, reference};
+
+/// The whole state after each edit.
+#[derive(Clone)]
+struct Model {
+    grid: Grid,
+    states: Vec<(u64, Cells, Rule)>,
+    generation: u64,
+}
+
+impl Model {
+    fn now(&self) -> (Cells, Rule) {
+        let (since, cells, rule) =
+            self.states.iter().rfind(|state| state.0 <= self.generation).unwrap();
+        (reference::advance(cells, *rule, self.grid, *since, self.generation - since), *rule)
+    }
+
+    /// Returns whether anything changed.
+    fn edit(&mut self, change: impl FnOnce(&mut Cells, &mut Rule)) -> bool {
+        let before = self.now();
+        let mut after = before.clone();
+        change(&mut after.0, &mut after.1);
+        if after != before {
+            self.states.retain(|state| state.0 <= self.generation);
+            self.states.push((self.generation, after.0.clone(), after.1));
+        }
+        after != before
+    }
+}
+
+fn new_origin(random: &mut fastrand::Rng) -> (Origin, Model) {
+    let grid = [Grid::torus(40, 30), Grid::dead_edges(40, 30), Ok(Grid::PLANE)][random.usize(..3)]
+        .as_ref()
+        .copied()
+        .unwrap();
+    let origin = if random.bool() {
+        Origin::soup(
+            Soup { width: 40, height: 30, density: 0.3, seed: random.u64(..) },
+            grid,
+            Rule::LIFE,
+        )
+    } else {
+        gpu::pattern(gpu::named("r-pentomino", 0, 0), Rule::LIFE, grid).into()
+    };
+    let cells = gpu::cells_of(&mut origin.build(gpu::shared(), &Progress::default()).unwrap());
+    (origin, Model { grid, states: vec![(0, cells, Rule::LIFE)], generation: 0 })
+}
+
+fn follow_the_model(seed: u64, history_budget: u64) {
+    let (mut random, progress) = (fastrand::Rng::with_seed(seed), Progress::default());
+    let (origin, mut model) = new_origin(&mut random);
+    let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
+    session.set_history_budget(history_budget);
+    let (mut back, mut forward): (Vec<Model>, Vec<Model>) = Default::default();
+    for command in 0..150 {
+        let before = model.clone();
+        let rect = CellRect::new(
+            random.i64(-25..15),
+            random.i64(-20..10),
+            random.i64(1..15),
+            random.i64(1..15),
+        );
+        let cells: Cells = rect.cells().filter(|_| random.bool()).collect();
+        let on_board = cells.clipped(model.grid.extent());
+        session.begin_edit();
+        let kind = random.u8(..14);
+        let is_undoable = match kind {
+            0..=2 => {
+                model.generation += random.u64(1..90);
+                session.begin_run();
+                session.advance_to(model.generation, &progress).unwrap();
+                true
+            }
+            3 | 4 => {
+                session.paint(&cells, kind == 3).unwrap();
+                model.edit(
+                    |now, _| if kind == 3 { now.add(&on_board) } else { now.subtract(&on_board) },
+                )
+            }
+            5 => {
+                let cleared = rect.translated(CellPos::new(3, 2));
+                session.replace(cleared, &cells, &progress).unwrap();
+                model.edit(|now, _| {
+                    now.subtract(&now.clipped(cleared));
+                    now.add(&on_board);
+                })
+            }
+            6 => {
+                let chosen = ["B3/S23", "B36/S23"][random.usize(..2)].parse().unwrap();
+                session.set_rule(chosen).unwrap();
+                model.edit(|_, rule| *rule = chosen)
+            }
+            7 if random.bool() => {
+                let origin;
+                (origin, model) = new_origin(&mut random);
+                session.open(origin, &progress).unwrap();
+                true
+            }
+            7..=9 => {
+                model.generation = if kind == 9 {
+                    model.generation.saturating_sub(1)
+                } else {
+                    random.u64(..=session.furthest())
+                };
+                session.seek(model.generation, &progress).unwrap();
+                false
+            }
+            _ => {
+                let (from, to) =
+                    if kind < 13 { (&mut back, &mut forward) } else { (&mut forward, &mut back) };
+                if kind < 13 { session.undo(&progress) } else { session.redo(&progress) }.unwrap();
+                to.extend(from.pop().map(|earlier| std::mem::replace(&mut model, earlier)));
+                false
+            }
+        };
+        if is_undoable {
+            back.push(before);
+            forward.clear();
+        }
+        let actual = session.read_pattern(&progress).unwrap();
+        let context = format!("seed {seed}, command {command} of kind {kind}");
+        assert_eq!((actual.generation, actual.grid), (model.generation, model.grid), "{context}");
+        assert_eq!((actual.cells, actual.rule), model.now(), "{context}");
+        assert_eq!(
+            (session.can_undo(), session.can_redo()),
+            (!back.is_empty(), !forward.is_empty()),
+            "{context}"
+        );
+    }
+}
+
+#[test]
+fn random_commands_match_the_model() {
+    (0..4).for_each(|seed| follow_the_model(seed, 1 << 20));
+}
+
+#[test]
+fn they_still_match_with_few_checkpoints_or_none() {
+    follow_the_model(10, 10_000);
+    follow_the_model(11, 0);
+}
+
+/// A soup, a stroke at generation 10, HighLife from 20, and a run to 50.
+fn edited_session() -> Session {
+    let (soup, progress) =
+        (Soup { width: 64, height: 48, density: 0.37, seed: 5 }, Progress::default());
+    let mut session = Session::starting_from(
+        gpu::shared(),
+        Origin::soup(soup, Grid::torus(64, 48).unwrap(), Rule::LIFE),
+        &progress,
+    )
+    .unwrap();
+    session.set_history_budget(0);
+    session.advance_to(10, &progress).unwrap();
+    session.paint(&CellRect::centred(9, 1).cells().collect(), true).unwrap();
+    session.advance_to(20, &progress).unwrap();
+    session.set_rule("B36/S23".parse().unwrap()).unwrap();
+    session.advance_to(50, &progress).unwrap();
+    session
+}
+
+#[test]
+fn a_cancelled_seek_leaves_a_true_earlier_generation() {
+    let (mut session, cancelled) = (edited_session(), Progress::default());
+    cancelled.cancel();
+    assert!(session.seek(45, &cancelled).is_err());
+    session.advance_to(50, &Progress::default()).unwrap();
+    assert_eq!(gpu::cells_of(session.board_mut()), gpu::cells_of(edited_session().board_mut()));
+}
+
+fn assert_restores(journal: &[u8]) {
+    let (mut restored, mut expected, progress) =
+        (Session::new(gpu::shared()).unwrap(), edited_session(), Progress::default());
+    restored.restore(&Journal::read(journal, &ReadOptions::default()).unwrap(), &progress).unwrap();
+    for generation in [50, 15, 9] {
+        assert_eq!(
+            restored.read_pattern(&progress).unwrap(),
+            expected.read_pattern(&progress).unwrap()
+        );
+        restored.seek(generation - 1, &progress).unwrap();
+        expected.seek(generation - 1, &progress).unwrap();
+    }
+}
+
+#[test]
+fn a_journal_keeps_the_whole_timeline_and_refuses_damage() {
+    let mut bytes = Vec::new();
+    edited_session().journal().write(&mut bytes).unwrap();
+    assert_restores(&bytes);
+    for length in 0..bytes.len() {
+        assert!(
+            Journal::read(&bytes[..length], &ReadOptions::default()).is_err(),
+            "cut to {length}"
+        );
+    }
+}
+
+#[test]
+fn a_version_1_journal_opens_for_good() {
+    assert_restores(
+        &std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.journal"))
+            .unwrap(),
+    );
+}
+
+#[test]
+fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
+    for grid in [Grid::PLANE, Grid::torus(150, 150).unwrap()] {
+        let (start, flipped, progress) =
+            (gpu::named("acorn", 0, 0), CellPos::new(0, 1), Progress::default());
+        let mut session = Session::starting_from(
+            gpu::shared(),
+            gpu::pattern(start.clone(), Rule::LIFE, grid).into(),
+            &progress,
+        )
+        .unwrap();
+        session.start_butterfly(flipped).unwrap();
+        let mut twin = start.clone();
+        twin.toggle(&[flipped].into_iter().collect());
+        for generation in [0, 7, 900, 400] {
+            session.seek(generation, &progress).unwrap();
+            let [ours, mut difference] = [&start, &twin]
+                .map(|cells| reference::advance(cells, Rule::LIFE, grid, 0, generation));
+            difference.toggle(&ours);
+            assert_eq!(session.expose_butterfly().unwrap(), Some(difference.population()));
+            assert_eq!(gpu::cells_of(session.board_mut()), ours);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Seeded random commands must leave memory flat. `TEEM_SOAK_SECONDS=600` runs the long version.
+
+use crate::camera::{PixelPos, Pixels};
+use crate::engine::Soup;
+use crate::geometry::{Edges, Grid};
+use crate::render::PICTURE_FORMAT;
+use crate::rule::{PRESETS, Rule};
+use crate::session::Origin;
+use crate::tests::viewer::viewer_on;
+use crate::ui::Screen;
+use crate::viewer::{Button, Command, Panel, Source, Viewer};
+use std::time::{Duration, Instant};
+
+pub fn small_soup(seed: u64) -> Origin {
+    Origin::soup(
+        Soup { width: 300, height: 200, density: 0.4, seed },
+        Grid::torus(300, 200).unwrap(),
+        Rule::LIFE,
+    )
+}
+
+fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
+    let mut pixel = || PixelPos { x: random.f64() * 640.0, y: random.f64() * 400.0 };
+    let (from, to) = (pixel(), pixel());
+    let entry = random.choice(crate::library::entries()).unwrap();
+    let command = match random.u8(..24) {
+        0..=3 => {
+            viewer.press(Button::Primary, from);
+            viewer.move_pointer(to);
+            return viewer.release();
+        }
+        4 => return viewer.zoom_about(from, 0.5 + 2.0 * random.f64()),
+        5 => Command::Open(Source::Library(entry)),
+        6 => Command::Stamp(Source::Library(entry)),
+        7 => Command::Seek(random.u64(..=viewer.status.furthest)),
+        8 => Command::SetRule(random.choice(&PRESETS[..3]).unwrap().1),
+        9 => random
+            .choice([
+                Command::TakeCensus,
+                Command::ToggleMarks,
+                Command::FillAtRandom,
+                Command::Toggle(Panel::Export),
+            ])
+            .unwrap(),
+        _ => random.choice(Command::keyed()).unwrap(),
+    };
+    viewer.settings.new_board.edges = random.choice(Edges::ALL).unwrap();
+    viewer.execute(command);
+    viewer.host_requests.clear();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "it measures the whole process, so scripts/test runs it alone"]
+fn random_commands_leave_memory_flat() {
+    let resident_mib = || {
+        let pages: f64 = std::fs::read_to_string("/proc/self/statm")
+            .unwrap()
+            .split(' ')
+            .nth(1)
+            .unwrap()
+            .parse()
+            .unwrap();
+        pages / 256.0
+    };
+    let length = Duration::from_secs(
+        std::env::var("TEEM_SOAK_SECONDS").map_or(0, |seconds| seconds.parse().unwrap()),
+    );
+    let (device, home) = (crate::tests::gpu::own(Some(16 << 20)), tempfile::tempdir().unwrap());
+    let (mut viewer, mut screen) =
+        (viewer_on(&device, Some(home.path())), Screen::new(&device, PICTURE_FORMAT));
+    viewer.begin_with(small_soup(1)).unwrap();
+    // A small budget fills early, so that what grows after the first rounds is a leak.
+    let shrink = |session: &mut crate::session::Session, _: &_| {
+        session.set_history_budget(8 << 20);
+        Ok(())
+    };
+    viewer.on_board(None, shrink, |_, ()| {});
+    let (mut random, started, mut readings) =
+        (fastrand::Rng::with_seed(1970), Instant::now(), Vec::new());
+    while readings.len() < 8 || started.elapsed() < length {
+        for _ in 0..250 {
+            act_at_random(&mut viewer, &mut random);
+            viewer.tick(0.05);
+            screen.photograph(&mut viewer, Pixels::new(640, 400), 400.0).unwrap();
+            assert!(!viewer.errors().contains("internal error"));
+        }
+        viewer.finish_tasks();
+        readings.push(resident_mib());
+    }
+    println!("resident MiB: {readings:.0?}");
+    let (early, late) = readings.split_at(readings.len() / 2);
+    let peak = |readings: &[f64]| readings.iter().copied().fold(0.0, f64::max);
+    assert!(peak(late) < peak(early) * 1.15, "{readings:.0?}");
+}

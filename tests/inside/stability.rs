@@ -1,0 +1,77 @@
+use crate::geometry::Grid;
+use crate::pattern::Cells;
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::stability::run_until_stable;
+use crate::tests::{gpu, reference};
+
+/// The generation, population and period.
+fn settle(cells: &Cells, rule: Rule, grid: Grid, limit: u64) -> (u64, u64, Option<u64>) {
+    let mut board = gpu::board(cells, rule, grid);
+    let period = run_until_stable(&mut board, limit, &Progress::default()).unwrap();
+    (board.generation(), board.population().unwrap(), period)
+}
+
+fn on_plane(name: &str, limit: u64) -> (u64, u64, Option<u64>) {
+    settle(&gpu::named(name, 0, 0), Rule::LIFE, Grid::PLANE, limit)
+}
+
+#[test]
+fn methuselahs_settle_when_they_are_known_to() {
+    assert_eq!(on_plane("r-pentomino", u64::MAX), (1103, 116, Some(2)));
+    assert_eq!(on_plane("acorn", u64::MAX), (5206, 633, Some(2)));
+    assert_eq!(on_plane("diehard", u64::MAX), (130, 0, Some(1)));
+    assert_eq!(on_plane("glider", u64::MAX), (0, 5, Some(4)));
+}
+
+#[test]
+fn the_bound_is_exact() {
+    assert_eq!(on_plane("r-pentomino", 1103), (1103, 116, Some(2)));
+    assert_eq!(on_plane("r-pentomino", 1102), (1102, 118, None));
+    assert_eq!(on_plane("gosper-glider-gun", 900), (900, 186, None));
+}
+
+#[test]
+fn a_ship_that_will_hit_something_is_not_leaving() {
+    let mut cells = gpu::named("glider", 0, 0);
+    cells.add(&gpu::named("block", 1000, 1000));
+    let (generation, ..) = settle(&cells, Rule::LIFE, Grid::PLANE, 10_000);
+    assert!((3980..10_000).contains(&generation), "{generation}");
+}
+
+#[test]
+fn gliders_inside_an_oscillator_do_not_hide_one_that_leaves() {
+    let mut cells = gpu::advance(
+        &gpu::pattern(gpu::named("glider-stream", 0, 0), Rule::LIFE, Grid::PLANE),
+        600,
+    )
+    .cells;
+    cells.add(&gpu::named("glider", 300, 0));
+    assert_eq!(settle(&cells, Rule::LIFE, Grid::PLANE, 10_000), (0, cells.population(), Some(30)));
+}
+
+#[test]
+fn small_boards_settle_as_the_reference_says() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for case in 0..24 {
+        let (width, height) = (random.u64(3..16), random.u64(3..16));
+        let grid = if case % 2 == 0 {
+            Grid::torus(width, height)
+        } else {
+            Grid::dead_edges(width, height)
+        }
+        .unwrap();
+        let rule = if case % 8 == 7 { "B0/S".parse().unwrap() } else { Rule::LIFE };
+        let mut seen =
+            vec![Cells::from_iter(grid.extent().cells().filter(|_| random.u8(..3) == 0))];
+        let first = loop {
+            let next = reference::advance(seen.last().unwrap(), rule, grid, 0, 1);
+            match seen.iter().position(|earlier| *earlier == next) {
+                Some(first) => break first,
+                None => seen.push(next),
+            }
+        };
+        let expected = (first as u64, seen[first].population(), Some((seen.len() - first) as u64));
+        assert_eq!(settle(&seen[0], rule, grid, u64::MAX), expected, "case {case}");
+    }
+}

@@ -1,0 +1,336 @@
+//! The viewer, driven by commands and gestures as the window drives it.
+
+use crate::camera::{PixelPos, Pixels};
+use crate::folders::Folders;
+use crate::geometry::{CellPos, CellRect, Grid};
+use crate::gpu::Gpu;
+use crate::pattern::{Cells, Turn};
+use crate::rule::Rule;
+use crate::tests::gpu;
+use crate::viewer::{Button, Command, ExportRequest, HostRequest, Source, Tool, Viewer, tours};
+use std::path::Path;
+use std::sync::Arc;
+
+pub fn folders_in(home: &Path) -> Folders {
+    Folders {
+        settings: home.join("settings.toml"),
+        autosaves: home.join("autosave"),
+        measurements: home.join("adapters.json"),
+    }
+}
+
+pub fn viewer_on(device: &Gpu, home: Option<&Path>) -> Viewer {
+    Viewer::new(device, home.map(folders_in), Arc::new(|| {})).unwrap()
+}
+
+pub fn viewer() -> Viewer {
+    viewer_on(gpu::shared(), None)
+}
+
+impl Viewer {
+    /// Executes, then waits for the work and for the camera.
+    pub fn perform(&mut self, command: Command) {
+        self.execute(command);
+        self.finish_tasks();
+        self.tick(10.0);
+    }
+
+    pub fn cells(&mut self) -> Cells {
+        let (sender, cells) = std::sync::mpsc::channel();
+        self.on_board(
+            None,
+            move |session, _| Ok(sender.send(gpu::cells_of(session.board_mut()))?),
+            |_, ()| {},
+        );
+        self.finish_tasks();
+        cells.recv().unwrap()
+    }
+
+    pub fn pixel_of(&self, x: i64, y: i64) -> PixelPos {
+        let camera = self.navigator.camera;
+        let corner = camera.pixel_of(CellPos::new(x, y), self.navigator.pixels);
+        PixelPos { x: corner.x + camera.zoom / 2.0, y: corner.y + camera.zoom / 2.0 }
+    }
+
+    pub fn drag(&mut self, from: (i64, i64), to: (i64, i64)) {
+        self.press(Button::Primary, self.pixel_of(from.0, from.1));
+        self.move_pointer(self.pixel_of(to.0, to.1));
+        self.release();
+        self.finish_tasks();
+    }
+
+    pub fn errors(&self) -> String {
+        self.notices
+            .iter()
+            .filter(|notice| notice.is_error)
+            .map(|notice| notice.text.as_str())
+            .collect()
+    }
+
+    pub fn show(&mut self, cells: &Cells, grid: Grid) {
+        self.begin_with(gpu::pattern(cells.clone(), Rule::LIFE, grid).into()).unwrap();
+    }
+}
+
+pub fn line(length: i64) -> Cells {
+    CellRect::new(0, 0, length, 1).cells().collect()
+}
+
+#[test]
+fn zooming_and_dragging_keep_the_point_under_the_pointer() {
+    let mut viewer = viewer();
+    viewer.show(&gpu::named("glider", 1 << 36, 5), Grid::PLANE);
+    let (from, to) = (PixelPos { x: 900.0, y: 130.0 }, PixelPos { x: 333.0, y: 700.0 });
+    let point_at =
+        |viewer: &Viewer, pixel| viewer.navigator.camera.point_at(pixel, viewer.navigator.pixels);
+    let pinned = point_at(&viewer, from);
+    let assert_pinned = |viewer: &Viewer, pixel| {
+        let now = point_at(viewer, pixel);
+        assert!(
+            (now[0] - pinned[0]).hypot(now[1] - pinned[1]) * viewer.navigator.camera.zoom < 0.1
+        );
+    };
+    for factor in [0.001, 30.0, 1e9] {
+        let before = viewer.navigator.camera.zoom;
+        viewer.zoom_about(from, factor);
+        viewer.tick(0.02);
+        let eased = viewer.navigator.camera.zoom;
+        assert_pinned(&viewer, from);
+        viewer.tick(10.0);
+        assert!((before < eased) == (eased < viewer.navigator.camera.zoom) && eased != before);
+    }
+    assert!((viewer.navigator.camera.zoom - 64.0).abs() < 1e-9);
+    viewer.press(Button::Other, from);
+    viewer.move_pointer(to);
+    assert_pinned(&viewer, to);
+}
+
+#[test]
+fn following_keeps_a_ship_in_view() {
+    let mut viewer = viewer();
+    viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
+    viewer.perform(Command::Follow);
+    viewer.perform(Command::Seek(4000));
+    assert!(
+        viewer
+            .navigator
+            .camera
+            .visible_cells(viewer.navigator.pixels)
+            .contains(CellPos::new(1000, 1000))
+    );
+}
+
+#[test]
+fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
+    let mut viewer = viewer();
+    viewer.perform(Command::NewBlank);
+    viewer.press(Button::Primary, viewer.pixel_of(0, 0));
+    [5, 19].into_iter().for_each(|x| viewer.move_pointer(viewer.pixel_of(x, 0)));
+    viewer.release();
+    assert_eq!(viewer.cells(), line(20));
+    viewer.drag((10, 0), (25, 0));
+    assert_eq!(viewer.cells(), line(10));
+    viewer.perform(Command::Undo);
+    assert_eq!(viewer.cells(), line(20));
+    viewer.perform(Command::Undo);
+    assert!(viewer.cells().is_empty());
+
+    viewer.settings.brush_size = 9;
+    viewer.drag((-30, -17), (30, 17));
+    let stroke = viewer.cells();
+    assert!(
+        (-30..=30).all(|x| (-3..=3).all(|dy| stroke.contains(CellPos::new(x, x * 17 / 30 + dy))))
+    );
+}
+
+#[test]
+fn the_spray_covers_many_cells_when_zoomed_out() {
+    let mut viewer = viewer();
+    viewer.show(&Cells::new(), Grid::torus(4096, 4096).unwrap());
+    viewer.perform(Command::UseTool(Tool::Spray));
+    viewer.drag((0, 0), (0, 0));
+    let disc = (viewer.brush_diameter() as f64 / 2.0).powi(2) * std::f64::consts::PI;
+    assert!(disc > 10_000.0 && (viewer.status.population as f64 / disc - 0.375).abs() < 0.02);
+}
+
+#[test]
+fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
+    let (mut viewer, grid, glider) =
+        (viewer(), Grid::torus(30, 30).unwrap(), gpu::named("glider", 0, 0));
+    viewer.show(&glider, grid);
+    viewer.perform(Command::UseTool(Tool::Select));
+    viewer.drag((-2, -1), (3, 1));
+    for turns in [
+        &[Turn::Clockwise; 4][..],
+        &[Turn::Clockwise, Turn::Anticlockwise],
+        &[Turn::FlipLeftRight; 2],
+    ] {
+        viewer.perform(Command::Turn(turns[0]));
+        assert_ne!(viewer.cells(), glider);
+        turns[1..].iter().for_each(|&turn| viewer.perform(Command::Turn(turn)));
+        assert_eq!(viewer.cells(), glider);
+    }
+    viewer.perform(Command::Cut);
+    assert!(viewer.cells().is_empty());
+    let Some(HostRequest::Copy(text)) = viewer.host_requests.pop() else {
+        panic!("nothing was copied")
+    };
+    viewer.perform(Command::Stamp(Source::Clipboard(text)));
+    viewer.drag((14, 14), (14, 14));
+    assert_eq!(
+        viewer.cells(),
+        glider.iter().filter_map(|cell| grid.wrap(cell + CellPos::new(14, 14))).collect()
+    );
+
+    viewer.settings.new_board.density = 1.0;
+    viewer.drag((-14, 0), (-5, 3));
+    viewer.perform(Command::FillAtRandom);
+    assert_eq!(viewer.status.population, 45);
+}
+
+#[test]
+fn a_paste_over_a_dead_edge_is_refused_and_keeps_its_ghost() {
+    let mut viewer = viewer();
+    viewer.show(&Cells::new(), Grid::dead_edges(10, 10).unwrap());
+    viewer.perform(Command::Stamp(Source::Clipboard("xq4_153".into())));
+    viewer.drag((4, 4), (4, 4));
+    assert!(
+        viewer.errors().contains("wholly") && viewer.ghost.is_some() && viewer.cells().is_empty()
+    );
+}
+
+#[test]
+fn a_broken_file_leaves_the_board_alone() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    viewer.show(&line(3), Grid::PLANE);
+    std::fs::write(folder.path().join("bad.rle"), "x = 3, y = 1\n\no?o!").unwrap();
+    viewer.perform(Command::Open(Source::File(folder.path().join("bad.rle"))));
+    assert!(viewer.errors().contains("line 3"), "{}", viewer.errors());
+    assert_eq!((viewer.cells(), viewer.status.can_undo), (line(3), false));
+}
+
+#[test]
+fn unsaved_edits_are_offered_once_teem_has_gone_and_not_after_a_save() {
+    let home = tempfile::tempdir().unwrap();
+    let start = || viewer_on(gpu::shared(), Some(home.path()));
+    let mut first = start();
+    first.perform(Command::NewBlank);
+    first.drag((0, 0), (6, 0));
+    first.tick(0.0);
+    first.finish_tasks();
+    assert!(
+        start().autosave.abandoned.is_empty(),
+        "a running Teem's edits were taken for abandoned"
+    );
+    // As in a crash, nothing is done on the way out.
+    drop(first);
+
+    let mut second = start();
+    second.perform(Command::RestoreAutosave);
+    assert_eq!(second.cells(), line(7));
+    assert_eq!(second.shut_down(), [""; 0]);
+    drop(second);
+
+    let mut third = start();
+    assert_eq!(third.autosave.abandoned.len(), 1);
+    third.perform(Command::RestoreAutosave);
+    third.execute(Command::Save(home.path().join("line.rle")));
+    assert_eq!(third.shut_down(), [""; 0]);
+    drop(third);
+    assert_eq!(crate::load(home.path().join("line.rle")).unwrap().cells, line(7));
+    let fourth = start();
+    assert!(fourth.autosave.abandoned.is_empty());
+    assert_eq!(fourth.settings.recent_files, [home.path().join("line.rle")]);
+}
+
+#[test]
+fn version_1_settings_open_for_good_and_damaged_ones_fall_back() {
+    let home = tempfile::tempdir().unwrap();
+    let start_with = |text: &str| {
+        std::fs::write(folders_in(home.path()).settings, text).unwrap();
+        viewer_on(gpu::shared(), Some(home.path()))
+    };
+    let stored = include_str!("../fixtures/version-1-settings.toml");
+    let viewer = start_with(stored);
+    assert_eq!(toml::Table::try_from(&viewer.settings).unwrap(), stored.parse().unwrap());
+    assert!(viewer.settings.palette().is_light);
+
+    let viewer = start_with("palette = [oops");
+    assert!(viewer.errors().contains("damaged") && viewer.settings == Default::default());
+    assert_eq!(
+        std::fs::read_to_string(home.path().join("settings.toml.damaged")).unwrap(),
+        "palette = [oops"
+    );
+}
+
+#[test]
+fn an_export_films_the_future_and_puts_the_board_back() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
+    let path = folder.path().join("film.gif");
+    viewer.perform(Command::Export(ExportRequest {
+        path: path.clone(),
+        pixels: Pixels::new(90, 50),
+        frames: 5,
+        every: 3,
+    }));
+    let mut decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
+    assert_eq!((decoder.width(), decoder.height()), (90, 50));
+    assert_eq!(std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(drop)).count(), 5);
+    assert_eq!((viewer.cells(), viewer.status.generation), (gpu::named("glider", 0, 0), 0));
+}
+
+#[test]
+fn a_census_row_flies_to_each_example_in_turn() {
+    let (mut viewer, mut cells) = (viewer(), gpu::named("pulsar", -5000, 0));
+    cells.add(&gpu::named("pulsar", 5000, 70));
+    viewer.show(&cells, Grid::PLANE);
+    viewer.perform(Command::TakeCensus);
+    let apgcode = viewer.census.result.as_ref().unwrap().kinds[0].apgcode.clone();
+    let mut visited = [(); 2].map(|()| {
+        viewer.perform(Command::Visit(apgcode.clone()));
+        viewer.cell_at(viewer.navigator.pixels.middle()).x
+    });
+    visited.sort();
+    assert_eq!(visited, [-5000, 5000]);
+}
+
+#[test]
+fn every_tour_plays_to_its_end() {
+    for tour in tours() {
+        let (mut viewer, mut captions) = (viewer(), Vec::new());
+        viewer.advance_film(0.0);
+        viewer.execute(Command::StartTour(tour));
+        while let Some(player) = &viewer.tour {
+            captions.push((player.index, player.caption()));
+            viewer.advance_film(1.0);
+            assert!(
+                captions.len() < 200 && viewer.errors().is_empty(),
+                "{}: {}",
+                tour.name,
+                viewer.errors()
+            );
+        }
+        let (last, caption) = captions.pop().unwrap();
+        assert!(last + 1 == tour.stops.len() && !caption.contains("..."), "{caption}");
+        // The butterfly's one cell must really spread.
+        assert_eq!(
+            viewer.status.differing_cells.is_some_and(|cells| cells > 10_000),
+            tour.name == "butterfly"
+        );
+    }
+}
+
+#[test]
+fn taking_the_mouse_holds_a_tour_until_the_user_goes_on() {
+    let mut viewer = viewer();
+    viewer.execute(Command::StartTour(&tours()[0]));
+    viewer.finish_tasks();
+    let framed = viewer.navigator.camera;
+    viewer.zoom_about(PixelPos::default(), 0.1);
+    viewer.tick(100.0);
+    assert_eq!(viewer.tour.as_ref().unwrap().index, 0);
+    viewer.execute(Command::RunOrPause);
+    viewer.tick(100.0);
+    assert_eq!((viewer.tour.as_ref().unwrap().index, viewer.navigator.camera), (1, framed));
+}

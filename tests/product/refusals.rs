@@ -1,0 +1,87 @@
+//! Bad input and missing parts get one clear message, and the right exit status.
+
+use crate::Home;
+use std::process::Command;
+
+fn assert_refuses(command: &mut Command, status: i32, cause: &str) -> String {
+    let output = command.output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(
+        said.contains(cause) && said.matches("error:").count() == 1,
+        "{command:?} said: {said}"
+    );
+    assert_eq!(
+        (output.status.code(), output.stdout.len()),
+        (Some(status), 0),
+        "{command:?} said: {said}"
+    );
+    said
+}
+
+#[test]
+fn bad_arguments_are_usage_errors() {
+    let home = Home::new();
+    for (arguments, cause) in [
+        ("run --size 0x5", "sides from 1"),
+        ("run --size 9 --soup 50", "0% to 100%"),
+        ("run glider --rule B2/S/C3", "Generations"),
+        ("run glider --gens -1", "--gens"),
+        ("run glider --every 0", "--every"),
+        ("run glider --edges dead", "needs a --size"),
+        ("run glider --size 9 --rule B3/S23:T8,8", "disagree"),
+        ("run glider --soup 0.5", "cannot be used with"),
+        ("render glider --out a.png --zoom nan", "pixels per cell"),
+        ("render glider --out a.png --frames 2", "one frame"),
+        ("--tour nope", "butterfly"),
+    ] {
+        assert_refuses(&mut home.teem(arguments), 2, cause);
+    }
+}
+
+#[test]
+fn failures_name_their_cause_and_leave_no_file() {
+    let home = Home::new();
+    home.write("bad.rle", "x = 3, y = 1\no\u{1b}[2J!");
+    home.write("old.rle", "#CXRLE Gen=18446744073709551615\nx = 1, y = 1\no!");
+    for (arguments, cause) in [
+        ("run missing.rle", "missing.rle"),
+        ("run bad.rle", "line 2"),
+        ("run old.rle --gens 1", "generation count"),
+        ("run glidr", "did you mean glider?"),
+        ("run pulsar --size 10", "13x13"),
+        ("run --size 1000000 --soup 0.5", "would fit"),
+        ("run glider --out a.txt", ".teem"),
+        ("run glider --gens 99999999999 --out no/a.rle", "no/a.rle"),
+        ("render glider --gens 99999999999 --out no/a.png", "no/a.png"),
+        ("run glider --adapter nonesuch", "no GPU adapter matches"),
+    ] {
+        assert!(!assert_refuses(&mut home.teem(arguments), 1, cause).contains('\u{1b}'));
+    }
+    assert_refuses(home.teem("render glider --out a.mp4").env("PATH", ""), 1, "install ffmpeg");
+    assert!(!home.path("a.mp4").exists());
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_cap_is_saved_whole() {
+    let home = Home::new();
+    let said = assert_refuses(
+        &mut home.teem("run spacefiller --gens 99999 --max-memory 1M --out big.rle"),
+        1,
+        "outgrew",
+    );
+    let generation = &home.json("run big.rle")["generation"];
+    assert!(said.contains(&format!("generation {generation}, and saved it to big.rle")), "{said}");
+    home.output(&format!("run spacefiller --gens {generation} --out direct.rle"));
+    assert_eq!(home.read("big.rle"), home.read("direct.rle"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_missing_display_driver_or_backend_is_named() {
+    let home = Home::new();
+    assert_refuses(&mut home.teem(""), 1, "no display");
+    assert_refuses(&mut home.teem("run glider --backend metal"), 1, "Metal backend");
+    let hidden = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"]
+        .map(|name| (name, "none.json"));
+    assert_refuses(home.teem("run glider").envs(hidden), 1, "mesa-vulkan-drivers");
+}

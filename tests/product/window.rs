@@ -1,0 +1,161 @@
+//! The real window, with real keys and a real pointer under Xvfb, and under a Wayland compositor.
+
+use crate::{Home, succeeded, wait_for};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+/// Killed when the test ends, however it ends.
+struct Process(Child);
+
+impl Process {
+    fn start(command: &mut Command) -> Self {
+        Self(
+            command.spawn().unwrap_or_else(|error| {
+                panic!("{command:?}, which scripts/test installs: {error}")
+            }),
+        )
+    }
+
+    fn exit_code(&mut self) -> Option<i32> {
+        wait_for("the exit", || self.0.try_wait().unwrap()).code()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        drop(self.0.kill());
+        drop(self.0.wait());
+    }
+}
+
+struct Desktop {
+    home: Home,
+    display: String,
+    _server: Process,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args("-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split(' '))
+            .stdout(Stdio::piped());
+        let (mut server, mut number) = (Process::start(&mut xvfb), String::new());
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { home: Home::new(), display: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn tool(&self, program: &str, arguments: &str) -> Command {
+        let mut command = self.home.command(program);
+        command.args(arguments.split_whitespace()).env("DISPLAY", &self.display);
+        command
+    }
+
+    fn xdotool(&self, arguments: &str) {
+        succeeded(self.tool("xdotool", arguments).output().unwrap());
+    }
+
+    fn open(&self, arguments: &str) -> Process {
+        let teem = Process::start(self.home.teem(arguments).env("DISPLAY", &self.display));
+        self.xdotool("search --sync --onlyvisible --name Teem windowfocus --sync");
+        wait_for("the first frame", || (self.green_at(100, 18) > 15).then_some(()));
+        teem
+    }
+
+    fn green_at(&self, x: usize, y: usize) -> u8 {
+        let dump = self.tool("xwd", "-root -silent").output().unwrap().stdout;
+        dump[dump.len() - 4 * 1280 * 800 + 4 * (y * 1280 + x) + 1]
+    }
+
+    fn wait_for_cell(&self, x: usize, y: usize, is_alive: bool) {
+        wait_for(&format!("the pixel {x},{y}"), || {
+            ((self.green_at(x, y) > 200) == is_alive).then_some(())
+        });
+    }
+
+    fn wait_for_clipboard(&self, text: &str) {
+        wait_for(text, || {
+            self.xdotool("key ctrl+a ctrl+c");
+            let copied = self.tool("xclip", "-o -selection clipboard").output().unwrap().stdout;
+            String::from_utf8_lossy(&copied).replace('\n', "").contains(text).then_some(())
+        });
+    }
+}
+
+// A blank board has 20 pixels a cell, and the corner of cell (0, 0) in the middle of the window.
+#[test]
+fn drawing_stepping_copying_pasting_and_restoring_work_with_real_input() {
+    let desktop = Desktop::new();
+    let mut teem = desktop.open("--size 512 --soup 0.5");
+    desktop.xdotool(
+        "key ctrl+n mousemove 650 410 mousedown 1 mousemove 690 410 mouseup 1 mousemove 900 600",
+    );
+    desktop.wait_for_cell(670, 410, true);
+    desktop.wait_for_clipboard("Pos=0,0x = 3, y = 1, rule = B3/S233o!");
+    desktop.xdotool("key Escape space");
+    desktop.wait_for_cell(670, 390, true);
+    desktop.xdotool("key b");
+    desktop.wait_for_cell(670, 390, false);
+
+    desktop.xdotool("key ctrl+v mousemove 470 310");
+    wait_for("the ghost", || (desktop.green_at(490, 310) > 60).then_some(()));
+    desktop.xdotool("key greater click 1 mousemove 900 600");
+    desktop.wait_for_cell(470, 290, true);
+    desktop.xdotool("key ctrl+z");
+    desktop.wait_for_cell(470, 290, false);
+
+    desktop.xdotool("mousemove 670 410 mousedown 2 mousemove 770 510 mouseup 2 mousemove 900 600");
+    desktop.wait_for_cell(790, 510, true);
+    desktop.xdotool("mousemove 770 510 click --repeat 4 4 mousemove 900 300");
+    desktop.wait_for_cell(822, 510, true);
+    desktop.xdotool("key ctrl+q");
+    assert_eq!(teem.exit_code(), Some(0));
+
+    let _again = desktop.open("glider --paused");
+    wait_for("the offer to restore", || (desktop.green_at(640, 16) > 15).then_some(()));
+    desktop.xdotool("mousemove 650 32 sleep 0.3 click 1");
+    desktop.wait_for_clipboard("x = 3, y = 1");
+}
+
+#[test]
+fn the_window_survives_being_shrunk_and_hidden_and_then_rests() {
+    let desktop = Desktop::new();
+    let teem = desktop.open("blinker --paused");
+    desktop.xdotool("search --name Teem windowsize 1 1 sleep 0.5 windowunmap sleep 0.5 windowmap windowsize 1280 800 sleep 0.5 windowfocus");
+    desktop.xdotool("key space");
+    desktop.wait_for_cell(640, 380, true);
+    let ticks = || {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", teem.0.id())).unwrap();
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
+    };
+    wait_for("two seconds without CPU time", || {
+        let before = ticks();
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        (ticks() == before).then_some(())
+    });
+}
+
+#[test]
+fn the_window_draws_under_wayland() {
+    let home = Home::new();
+    let session = [
+        ("XDG_RUNTIME_DIR", home.path("").into_os_string()),
+        ("WAYLAND_DISPLAY", "teem-test".into()),
+    ];
+    let mut weston = home.command("weston");
+    weston
+        .args(["--backend=headless-backend.so", "--socket=teem-test", "--idle-time=0"])
+        .envs(session[..1].to_vec())
+        .stderr(Stdio::null());
+    let _compositor = Process::start(&mut weston);
+    wait_for("the compositor", || home.path("teem-test").exists().then_some(()));
+    let mut teem = Process::start(home.teem("acorn").envs(session));
+    // The adapter is measured only once frames are being presented.
+    wait_for("frames", || {
+        assert!(teem.0.try_wait().unwrap().is_none(), "teem ended");
+        home.path(".cache/teem/adapters.json").exists().then_some(())
+    });
+    succeeded(
+        home.command("sh").args(["-c", &format!("kill -INT {}", teem.0.id())]).output().unwrap(),
+    );
+    assert_eq!(teem.exit_code(), Some(130));
+}
