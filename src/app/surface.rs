@@ -83,6 +83,7 @@ impl Graphics {
             return Ok(());
         };
         let target = texture.texture.create_view(&Default::default());
+        self.screen.ctx.options_mut(|options| options.zoom_factor = overlay_scale(window));
         let input = self.input.take_egui_input(window);
         let drawn = match catch_unwind(AssertUnwindSafe(|| {
             self.screen.draw(viewer, input, seconds, &target)
@@ -152,4 +153,11 @@ impl Graphics {
             None => viewer.inform("The clipboard holds no text."),
         }
     }
+}
+
+/// In a small window the overlay shrinks, so that it leaves the middle clear.
+fn overlay_scale(window: &Window) -> f32 {
+    let size = window.inner_size().to_logical::<f32>(window.scale_factor());
+    // In eighths, since each scale needs its own glyphs.
+    (8.0 * (size.width / 1100.0).min(size.height / 640.0)).floor().clamp(4.0, 8.0) / 8.0
 }

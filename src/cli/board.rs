@@ -68,7 +68,7 @@ impl BoardArguments {
             return Ok(Origin::from_library(entry, &[]));
         }
         let options = ReadOptions {
-            max_bytes: gpu.memory_cap(),
+            max_bytes: gpu.largest_pattern_bytes(),
             rule_overridden: self.rule.is_some(),
             ..ReadOptions::default()
         };

@@ -74,9 +74,11 @@ impl Board {
         static BOARDS: AtomicU64 = AtomicU64::new(0);
         let slots = table.slots().into();
         let atlas = Atlas::fitting(gpu, slots, slots, gpu.empty_reservation().room())?;
+        let mut pool = Pool::new(gpu, atlas, &table)?;
+        pool.ensure_spare(gpu)?;
         Ok(Self {
             gpu: gpu.clone(),
-            pool: Pool::new(gpu, atlas, &table)?,
+            pool,
             table,
             rule,
             generation: 0,
@@ -92,7 +94,6 @@ impl Board {
     pub(crate) fn release(&mut self) -> Result<(), BoardError> {
         self.pool.memory.resize(0);
         *self = Self::new(&self.gpu, &Pattern::default())?;
-        // Textures are freed once the GPU is known to be done with them.
         Ok(self.gpu.wait()?)
     }
 

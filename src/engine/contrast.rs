@@ -60,11 +60,11 @@ impl Board {
 
     /// Copies the current cells of a pool whose slots match this board's table.
     pub(super) fn take_cells_from(&mut self, source: &Pool) -> Result<(), BoardError> {
-        self.contrast = None;
         self.copy_into(0, source, &Vec::from_iter(0..self.slots())).map(drop)
     }
 
-    /// Fills one of the two textures from `source`, and counts how it then differs from the other.
+    /// Fills one of the two textures from `source`. For the spare one, it also counts the cells
+    /// that then differ from the current ones.
     fn copy_into(
         &mut self,
         texture: usize,
@@ -84,7 +84,7 @@ impl Board {
                     (1, &gpu.uniform("source pool", &source.layer_bits())),
                     (2, &gpu.storage_from("source slots", sources)),
                     (3, &source.cells[0]),
-                    (4, &pool.cells[1 - texture]),
+                    (4, if texture == 0 { &source.cells[0] } else { &pool.cells[0] }),
                     (5, &pool.cells[texture]),
                     (6, &pool.stamps),
                     (7, &differing),

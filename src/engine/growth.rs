@@ -106,15 +106,22 @@ impl Board {
         }
     }
 
+    /// Only one texture of each pool exists while both do, so growing never passes the cap.
     fn make_room(&mut self, slots: u64) -> Result<(), BoardError> {
         let capacity = u64::from(self.pool.capacity());
-        if slots <= capacity {
-            return Ok(());
+        if slots > capacity {
+            let wanted = (capacity * 3 / 2).max(slots + slots / 16);
+            let atlas = Atlas::fitting(&self.gpu, slots, wanted, self.pool.memory.room())?;
+            self.stepper.wake_all();
+            self.contrast = None;
+            self.pool.drop_spare();
+            // Textures are freed once the GPU is known to be done with them.
+            self.gpu.wait()?;
+            let larger = Pool::new(&self.gpu, atlas, &self.table)?;
+            let smaller = std::mem::replace(&mut self.pool, larger);
+            self.take_cells_from(&smaller)?;
         }
-        let atlas = Atlas::fitting(&self.gpu, slots, capacity * 3 / 2, self.pool.memory.room())?;
-        let larger = Pool::new(&self.gpu, atlas, &self.table)?;
-        let smaller = std::mem::replace(&mut self.pool, larger);
-        self.take_cells_from(&smaller)
+        Ok(self.pool.ensure_spare(&self.gpu)?)
     }
 
     fn write_links(&mut self) {

@@ -68,6 +68,13 @@ impl Atlas {
         u64::from(self.slots()) * BYTES_PER_SLOT
     }
 
+    fn texture(self, gpu: &Gpu) -> Result<wgpu::TextureView, GpuError> {
+        let size = [ATLAS_TILES * TILE_HEIGHT, 1 << self.layer_bits, self.layers];
+        let (format, usage) =
+            (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
+        gpu.try_allocate(|| gpu.texture("cells", size, format, usage))
+    }
+
     /// An atlas for `wanted` slots if that fits in `room`, or else the largest with `needed`.
     pub fn fitting(gpu: &Gpu, needed: u64, wanted: u64, room: u64) -> Result<Self, BoardError> {
         let limits = gpu.device().limits();
@@ -114,18 +121,16 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    /// An empty pool, linked as `table` says.
+    /// An empty pool, linked as `table` says. It has no spare texture yet.
     pub(super) fn new(gpu: &Gpu, atlas: Atlas, table: &Table) -> Result<Self, GpuError> {
         let slots = u64::from(atlas.slots());
         let records: Vec<TileRecord> = (0..table.slots()).map(|slot| table.record(slot)).collect();
         let seam: Vec<u32> =
             (0..table.slots()).filter(|&slot| records[slot as usize].shape & SEAM != 0).collect();
         let jobs = (slots * 8).min(ENOUGH_JOBS.into()).max(slots);
-        let size = [ATLAS_TILES * TILE_HEIGHT, 1 << atlas.layer_bits, atlas.layers];
-        let (format, usage) =
-            (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
+        let cells = atlas.texture(gpu)?;
         let mut pool = gpu.try_allocate(|| Self {
-            cells: [(); 2].map(|()| gpu.texture("cells", size, format, usage)),
+            cells: [cells.clone(), cells],
             tiles: gpu.storage("tiles", slots * size_of::<TileRecord>() as u64),
             stamps: gpu.storage("stamps", slots * 4),
             wake: [(); 2].map(|()| gpu.storage("wake masks", slots * 4)),
@@ -139,6 +144,18 @@ impl Pool {
         pool.memory.resize(atlas.bytes());
         gpu.queue().write_buffer(&pool.tiles, 0, bytemuck::cast_slice(&records));
         Ok(pool)
+    }
+
+    /// Without it the cells can be read and drawn, but not stepped.
+    pub(super) fn drop_spare(&mut self) {
+        self.cells[1] = self.cells[0].clone();
+    }
+
+    pub(super) fn ensure_spare(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
+        if self.cells[0] == self.cells[1] {
+            self.cells[1] = self.atlas.texture(gpu)?;
+        }
+        Ok(())
     }
 
     pub fn capacity(&self) -> u32 {

@@ -142,6 +142,7 @@ impl Board {
     /// Writes the board of a full pass from now into the spare texture, without advancing.
     pub(super) fn look_ahead(&mut self) -> Result<(), BoardError> {
         self.stepper.wake_all();
+        self.pool.ensure_spare(&self.gpu)?;
         let step = self.step_of(self.stride());
         for slots in super::slot_ranges(self.slots()) {
             self.submit_passes(step, true, slots, 1);
@@ -185,6 +186,7 @@ impl Board {
         if self.safe_generations() < step.generations.into() {
             self.renew_rings()?;
         }
+        self.pool.ensure_spare(&self.gpu)?;
         let wake_all = self.stepper.last != Some(step);
         if wake_all {
             self.stepper.pacer.note_woken(self.slots());

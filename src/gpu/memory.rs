@@ -82,6 +82,11 @@ impl Gpu {
         self.0.budget.cap
     }
 
+    /// Cells that take more host memory than this cannot fit under the cap, however they lie.
+    pub(crate) fn largest_pattern_bytes(&self) -> u64 {
+        self.memory_cap() / 9 * 4
+    }
+
     pub(crate) fn empty_reservation(&self) -> Reservation {
         Reservation { budget: self.0.budget.clone(), bytes: 0 }
     }
@@ -89,13 +94,19 @@ impl Gpu {
 
 /// Leaves room for the desktop, and for the system where the GPU shares its memory.
 pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
-    let is_discrete = adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu;
-    match (vulkan_heap(adapter), is_discrete) {
-        (Some(heap), true) => heap / 4 * 3,
-        (Some(heap), false) => (heap / 4 * 3).min(4 * GIB),
-        (None, true) => 3 * GIB,
-        (None, false) => 3 * GIB / 2,
+    let shared = |memory: Option<u64>| memory.map_or(3 * GIB / 2, |bytes| (bytes / 2).min(4 * GIB));
+    match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => vulkan_heap(adapter).map_or(3 * GIB, |heap| heap / 4 * 3),
+        // A software driver's heap is a token figure: it allocates ordinary memory.
+        wgpu::DeviceType::Cpu => shared(system_memory()),
+        _ => shared(vulkan_heap(adapter).or_else(system_memory)),
     }
+}
+
+fn system_memory() -> Option<u64> {
+    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let total = report.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
+    Some(1024 * total.trim_end_matches("kB").trim().parse::<u64>().ok()?)
 }
 
 /// The largest device-local heap. wgpu has no portable way to ask.

@@ -73,7 +73,8 @@ impl Origin {
             Start::Soup { soup: Soup { width, height, density, seed }, .. } => {
                 let percent = (density * 1e10).round() / 1e8;
                 Notes {
-                    name: Some(format!("{width}x{height} soup at {percent}%, seed {seed}")),
+                    name: Some(format!("{width}x{height} soup at {percent}%")),
+                    comments: vec![format!("Seed {seed}")],
                     ..Notes::default()
                 }
             }

@@ -65,7 +65,9 @@ impl Screen {
         target: &wgpu::TextureView,
     ) -> Result<Drawn, GpuError> {
         let pixels = Pixels::new(target.texture().width(), target.texture().height());
-        viewer.resize(pixels, input.viewport().native_pixels_per_point.unwrap_or(1.0).into());
+        let pixel_ratio =
+            input.viewport().native_pixels_per_point.unwrap_or(1.0) * self.ctx.zoom_factor();
+        viewer.resize(pixels, pixel_ratio.into());
         // egui may lay a frame out twice, but time passes only once.
         let mut seconds = Some(seconds);
         let mut output = self

@@ -271,6 +271,7 @@ impl Viewer {
 
     fn toggle_panel(&mut self, panel: Panel) {
         self.panel = (self.panel != Some(panel)).then_some(panel);
+        self.census.visiting = None;
         if self.panel == Some(Panel::Census) && self.census.result.is_none() {
             self.take_census(|_| {});
         }

@@ -53,7 +53,7 @@ fn shown(path: &Path) -> String {
 
 impl Viewer {
     pub(super) fn read_options(&self) -> ReadOptions {
-        ReadOptions { max_bytes: self.gpu.memory_cap(), ..ReadOptions::default() }
+        ReadOptions { max_bytes: self.gpu.largest_pattern_bytes(), ..ReadOptions::default() }
     }
 
     /// Sets the first board, with nothing to undo, and waits for it.
