@@ -10,6 +10,16 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{DragValue, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+/// A missing system dialog looks like one that was cancelled, but quicker than any hand.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+
+enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+    NoDialog,
+}
 
 #[derive(Default)]
 pub(super) struct FilePanel {
@@ -22,7 +32,8 @@ pub(super) struct FilePanel {
     /// A file that exists, which the next click replaces.
     to_replace: Option<PathBuf>,
     export: Option<ExportRequest>,
-    dialog: Option<Receiver<Option<PathBuf>>>,
+    dialog: Option<Receiver<Answer>>,
+    lacks_dialog: bool,
 }
 
 /// A path as a user types it, perhaps from `~`.
@@ -77,8 +88,16 @@ impl FilePanel {
                 self.choose(frame, panel, typed);
             }
         }
-        if let Some(Ok(Some(path))) = self.dialog.as_ref().map(Receiver::try_recv) {
-            self.choose(frame, panel, path);
+        match self.dialog.as_ref().map(Receiver::try_recv) {
+            Some(Ok(Answer::Chosen(path))) => self.choose(frame, panel, path),
+            Some(Ok(Answer::NoDialog)) => self.lacks_dialog = true,
+            _ => {}
+        }
+        if self.lacks_dialog {
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "This system has no file dialog. It needs a desktop portal, or zenity.",
+            );
         }
         self.list(ui, frame, panel);
         if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
@@ -166,11 +185,14 @@ impl FilePanel {
         );
         self.dialog = Some(answer);
         std::thread::spawn(move || {
-            drop(sender.send(if panel == Panel::Open {
-                dialog.pick_file()
+            let opened = Instant::now();
+            let chosen = if panel == Panel::Open { dialog.pick_file() } else { dialog.save_file() };
+            let otherwise = if opened.elapsed() < QUICKEST_CANCEL {
+                Answer::NoDialog
             } else {
-                dialog.save_file()
-            }));
+                Answer::Cancelled
+            };
+            drop(sender.send(chosen.map_or(otherwise, Answer::Chosen)));
             ctx.request_repaint();
         });
     }
