@@ -1,18 +1,14 @@
 // Moves whole tiles between the pool and buffers, which hold each row as a little-endian u128.
 // A workgroup takes one entry of the list, and an invocation one row.
 
-struct Link { tile: Tile, slot: u32, is_new: u32 }
-
 @group(0) @binding(1) var<storage, read> slots: array<u32>;
 @group(0) @binding(2) var src: texture_storage_2d_array<rgba32uint, read>;
 @group(0) @binding(3) var<storage, read_write> rows_out: array<vec4u>;
 @group(0) @binding(4) var<storage, read> rows_in: array<vec4u>;
 @group(0) @binding(5) var dst: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(6) var spare: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(7) var<storage, read_write> tiles: array<Tile>;
+@group(0) @binding(7) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(8) var<storage, read_write> wake: array<u32>;
 @group(0) @binding(9) var<storage, read_write> stamps: array<u32>;
-@group(0) @binding(10) var<storage, read> links: array<Link>;
 
 // Moves bit b of each component's low byte to bit 4b.
 fn spread(bytes: vec4u) -> vec4u {
@@ -53,18 +49,4 @@ fn upload(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) 
     textureStore(dst, texel(slot, y), layer(slot), row);
     if y < 9u { wake[tiles[slot].near[y]] = ~0u; }
     if y == 0u { stamps[slot] = pool.stamp; }
-}
-
-// Rewrites tiles' neighbours. A slot's last tenant may have left cells in either texture.
-@compute @workgroup_size(TILE_H)
-fn link(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) y: u32) {
-    let slot = links[entry.x].slot;
-    if y == 0u { tiles[slot] = links[entry.x].tile; }
-    if links[entry.x].is_new == 0u { return; }
-    textureStore(dst, texel(slot, y), layer(slot), vec4u(0));
-    textureStore(spare, texel(slot, y), layer(slot), vec4u(0));
-    if y == 0u {
-        wake[slot] = ~0u;
-        stamps[slot] = pool.stamp;
-    }
 }

@@ -3,23 +3,24 @@
 //! While every occupied tile has its ring of neighbours, no cell can leave the pool for
 //! [`TILE_WIDTH`] generations. So the host looks at the board only that often.
 
-use super::layout::{TILE_WIDTH, TilePos};
+use super::layout::{HALO, TILE_WIDTH, TilePos};
 use super::pool::{Atlas, Pool, SLOTS_PER_DISPATCH};
 use super::table::TileRecord;
 use super::{Board, BoardError};
+use crate::geometry::Grid;
 use crate::gpu::KernelSpec;
 use crate::gpu::shaders::Shader;
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// `Link` in `transfer.wgsl`.
+/// `Link` in `link.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Link {
     tile: TileRecord,
     slot: u32,
-    is_new: u32,
+    wake: u32,
 }
 
 #[derive(Clone, Default)]
@@ -124,34 +125,49 @@ impl Board {
         Ok(self.pool.ensure_spare(&self.gpu)?)
     }
 
+    /// A new tile can start asleep if it is known that no live cell is within reach of it.
+    fn may_be_reached(&self, slot: u32) -> bool {
+        let Some(tile) = self.table.entries[slot as usize].tile else { return false };
+        let reach = self.table.layout.rect(tile).grown(HALO.into());
+        let is_in_reach = |near: u32| {
+            self.table.bounds_in(near).is_some_and(|cells| cells.intersection(reach).is_some())
+        };
+        // On a tube, a neighbour across the seam has coordinates far away.
+        !self.is_surveyed()
+            || self.grid() != Grid::PLANE
+            || self.table.near(tile).into_iter().any(is_in_reach)
+    }
+
     fn write_links(&mut self) {
-        let stale = std::mem::take(&mut self.frontier.stale_links).into_iter();
-        let links: Vec<Link> = stale
-            .map(|(slot, is_new)| Link {
-                tile: self.table.record(slot),
-                slot,
-                is_new: is_new.into(),
-            })
-            .collect();
-        for links in links.chunks(SLOTS_PER_DISPATCH as usize) {
-            self.stepper.abandon_pass();
-            let (gpu, pool) = (&self.gpu, &self.pool);
+        let mut stale = Vec::from_iter(std::mem::take(&mut self.frontier.stale_links));
+        if stale.is_empty() {
+            return;
+        }
+        stale.sort_by_key(|&(_, is_new)| !is_new);
+        self.stepper.abandon_pass();
+        let (gpu, pool) = (&self.gpu, &self.pool);
+        for batch in stale.chunks(SLOTS_PER_DISPATCH as usize) {
+            let link = |&(slot, is_new): &(u32, bool)| {
+                let wake = if is_new && self.may_be_reached(slot) { u32::MAX } else { 0 };
+                Link { tile: self.table.record(slot), slot, wake }
+            };
+            let new_tiles = batch.partition_point(|&(_, is_new)| is_new) as u32;
             let kernel = gpu.kernel(
-                &KernelSpec::new(Shader::Transfer, "link"),
+                &KernelSpec::new(Shader::Link, "link"),
                 &[
-                    (0, &pool.uniform(gpu, 0..0, self.revision.next_stamp())),
-                    (5, &pool.cells[0]),
-                    (6, &pool.cells[1]),
-                    (7, &pool.tiles),
-                    (8, &pool.wake[0]),
-                    (9, &pool.stamps),
-                    (10, &gpu.storage_from("links", links)),
+                    (0, &pool.uniform(gpu, 0..new_tiles, self.revision.next_stamp())),
+                    (1, &gpu.storage_from("links", &Vec::from_iter(batch.iter().map(link)))),
+                    (2, &pool.cells[0]),
+                    (3, &pool.cells[1]),
+                    (4, &pool.tiles),
+                    (5, &pool.wake[0]),
+                    (6, &pool.stamps),
                 ],
             );
             let mut encoder = gpu.encoder("link tiles");
-            kernel.record(&mut encoder, [links.len() as u32, 1]);
+            kernel.record(&mut encoder, [batch.len().div_ceil(64) as u32, 1]);
             gpu.submit(encoder);
-            self.revision.advance();
         }
+        self.revision.advance();
     }
 }

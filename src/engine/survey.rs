@@ -34,8 +34,12 @@ impl Totals {
 }
 
 impl Board {
+    pub(super) fn is_surveyed(&self) -> bool {
+        self.totals.stamp == self.revision.stamp
+    }
+
     pub(super) fn survey(&mut self) -> Result<Totals, BoardError> {
-        if self.totals.stamp == self.revision.stamp {
+        if self.is_surveyed() {
             return Ok(self.totals);
         }
         for slots in slot_ranges(self.table.slots()) {

@@ -81,13 +81,16 @@ impl Table {
             .filter_map(|entry| Some((entry.tile.filter(|_| entry.population > 0)?, entry)))
     }
 
+    /// Of the live cells in one slot.
+    pub fn bounds_in(&self, slot: u32) -> Option<CellRect> {
+        let entry = &self.entries[slot as usize];
+        let corner = self.layout.corner(entry.tile.filter(|_| entry.population > 0)?);
+        let [left, top, right, bottom] = entry.bounds.map(i64::from);
+        Some(CellRect::new(left, top, right - left + 1, bottom - top + 1).translated(corner))
+    }
+
     pub fn bounds(&self) -> Option<CellRect> {
-        let boxes = self.occupied().map(|(tile, entry)| {
-            let [left, top, right, bottom] = entry.bounds.map(i64::from);
-            CellRect::new(left, top, right - left + 1, bottom - top + 1)
-                .translated(self.layout.corner(tile))
-        });
-        boxes.reduce(CellRect::union)
+        (1..self.slots()).filter_map(|slot| self.bounds_in(slot)).reduce(CellRect::union)
     }
 
     pub fn insert(&mut self, tile: TilePos) -> u32 {

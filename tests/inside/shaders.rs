@@ -10,8 +10,8 @@ use crate::tests::{gpu, reference};
 use naga::back::{PipelineConstants, hlsl, msl, pipeline_constants};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-const ALL: [Shader; 10] =
-    [Plan, Advance, Survey, Transfer, Copy, Soup, Summarise, Field, Glow, Compose];
+const ALL: [Shader; 11] =
+    [Plan, Advance, Survey, Transfer, Link, Copy, Soup, Summarise, Field, Glow, Compose];
 
 #[test]
 fn every_file_is_part_of_a_listed_shader() {
