@@ -140,7 +140,10 @@ impl App {
         for request in std::mem::take(&mut viewer.host_requests) {
             match request {
                 HostRequest::Copy(text) => current.input.set_clipboard_text(text),
-                HostRequest::Paste => current.paste(viewer),
+                HostRequest::Paste => {
+                    current.paste(viewer);
+                    window.request_redraw();
+                }
                 HostRequest::Fullscreen(is_on) => {
                     window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)))
                 }
@@ -181,8 +184,8 @@ impl ApplicationHandler<Signal> for App {
                 self.fail_on(event_loop, outcome);
             }
             (_, Some(Running { window, graphics: Some(graphics), .. })) => {
-                let response = graphics.input.on_window_event(window, &event);
-                if response.repaint {
+                let needs_frame = graphics.take_event(window, &event);
+                if needs_frame {
                     window.request_redraw();
                 }
             }

@@ -8,7 +8,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::CurrentSurfaceTexture as Current;
+use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 /// How often a window that cannot be drawn still takes in finished work.
@@ -20,6 +22,7 @@ pub(super) struct Graphics {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    modifiers: ModifiersState,
     pub gpu: Gpu,
 }
 
@@ -63,7 +66,47 @@ impl Graphics {
             None,
             Some(largest),
         );
-        Ok(Self { input, screen, surface, config, is_configured: false, gpu })
+        Ok(Self {
+            input,
+            screen,
+            surface,
+            config,
+            is_configured: false,
+            modifiers: ModifiersState::empty(),
+            gpu,
+        })
+    }
+
+    /// Returns whether the event calls for a frame.
+    pub fn take_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        let is_command_held = if cfg!(target_os = "macos") {
+            self.modifiers.super_key()
+        } else {
+            self.modifiers.control_key()
+        };
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            // egui would read the clipboard now, before a copy that is under way has reached it.
+            WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. }
+                if is_command_held
+                    && key.state.is_pressed()
+                    && key.logical_key == "v"
+                    && !self.screen.ctx.text_edit_focused() =>
+            {
+                let (key, modifiers) = (egui::Key::V, egui::Modifiers::COMMAND);
+                let paste = egui::Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers,
+                };
+                self.input.egui_input_mut().events.push(paste);
+                return true;
+            }
+            _ => {}
+        }
+        self.input.on_window_event(window, event).repaint
     }
 
     pub fn frame(

@@ -94,7 +94,7 @@ impl BoardCard {
                         .show(ui, frame);
                 }
             });
-            let field = ui.add(TextEdit::singleline(&mut self.rule).desired_width(140.0));
+            let field = ui.add(TextEdit::singleline(&mut self.rule).desired_width(132.0));
             if was_submitted(ui, &field) {
                 match self.rule.parse::<Rule>() {
                     Ok(typed) => frame.send(Command::SetRule(typed)),
@@ -108,7 +108,7 @@ impl BoardCard {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.spacing_mut().button_padding.x = 1.0;
-                ui.add_sized([14.0, 22.0], egui::Label::new(letter));
+                ui.add_sized([10.0, 22.0], egui::Label::new(letter));
                 for count in 0..=8 {
                     let toggled = Rule::from_masks(
                         rule.birth_mask() ^ flips.0 << count,

@@ -182,7 +182,7 @@ pub(super) fn picture_row(
         Align2::LEFT_TOP,
         detail,
         egui::FontId::proportional(11.5),
-        visuals.weak_text_color(),
+        if is_selected { visuals.text_color() } else { visuals.weak_text_color() },
     );
     response
 }

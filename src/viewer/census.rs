@@ -66,16 +66,18 @@ impl Viewer {
         }
     }
 
-    /// Highlights a kind, and flies to its next example.
+    /// Highlights a kind, and flies to its nearest example, or to the one after the last.
     pub(super) fn visit(&mut self, apgcode: String, seconds: f64) {
         let Some(census) = self.census.result.clone() else { return };
         let Some(kind) = census.kinds.iter().find(|kind| kind.apgcode == apgcode) else { return };
-        let example = self
-            .census
-            .visiting
-            .take()
-            .filter(|(last, _)| *last == apgcode)
-            .map_or(0, |(_, last)| last + 1);
+        let here = self.cell_at(self.navigator.pixels.middle());
+        let distance = |&index: &usize| {
+            let offset = kind.example(index) - here;
+            offset.x.abs() + offset.y.abs()
+        };
+        let nearest = || (0..kind.count() as usize).min_by_key(distance).unwrap_or(0);
+        let last = self.census.visiting.take().filter(|(visited, _)| *visited == apgcode);
+        let example = last.map_or_else(nearest, |(_, last)| last + 1);
         // A ship is no longer where it was counted, so the board goes back to then.
         if kind.displacement != Default::default()
             && (self.playback.is_running || self.status.generation != census.generation)

@@ -228,7 +228,7 @@ impl Viewer {
             SelectAll => self.select_all(),
             Copy => self.copy(false),
             Cut => self.copy(true),
-            Paste => self.host_requests.push(HostRequest::Paste),
+            Paste => self.paste(),
             Clear => self.clear_selection(),
             FillAtRandom => self.fill_selection(),
             Turn(turn) => self.turn(turn),

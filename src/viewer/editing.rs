@@ -96,6 +96,15 @@ impl Viewer {
         });
     }
 
+    /// Goes through the worker's queue, so that it follows a copy that is still there.
+    pub(super) fn paste(&mut self) {
+        self.on_board(
+            None,
+            |_, _| Ok(()),
+            |viewer, ()| viewer.host_requests.push(HostRequest::Paste),
+        );
+    }
+
     pub(super) fn clear_selection(&mut self) {
         self.edit_selection(
             |session, rect, progress| Ok(session.replace(rect, &Cells::new(), progress)?),

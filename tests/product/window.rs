@@ -90,6 +90,10 @@ fn drawing_stepping_copying_pasting_and_restoring_work_with_real_input() {
         "key ctrl+n mousemove 650 410 mousedown 1 mousemove 690 410 mouseup 1 mousemove 900 600",
     );
     desktop.wait_for_cell(670, 410, true);
+    // The paste must wait for the copy, however soon it follows.
+    desktop.xdotool("key --delay 0 ctrl+a ctrl+c ctrl+v");
+    wait_for("the ghost", || (desktop.green_at(930, 610) > 60).then_some(()));
+    desktop.xdotool("key Escape");
     desktop.wait_for_clipboard("Pos=0,0x = 3, y = 1, rule = B3/S233o!");
     desktop.xdotool("key Escape space");
     desktop.wait_for_cell(670, 390, true);
