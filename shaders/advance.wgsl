@@ -2,6 +2,7 @@
 // that can see a change. One invocation takes a run of rows of one tile.
 
 override ACROSS_SEAM: bool = false; // this is `advance_seam`
+override CLAIM_JOBS: bool = false;
 
 struct Counts { groups: u32, ones: array<u32, 2>, total: u32, in_bin: vec4u }
 
@@ -15,6 +16,7 @@ struct Counts { groups: u32, ones: array<u32, 2>, total: u32, in_bin: vec4u }
 @group(0) @binding(8) var<storage, read> wake: array<u32>;
 @group(0) @binding(9) var<storage, read_write> stamps: array<u32>;
 @group(0) @binding(10) var<uniform> wake_whole_seam: u32;
+@group(0) @binding(11) var<storage, read_write> claimed: atomic<u32>;
 
 fn load(slot: u32, row: u32) -> vec4u {
     return textureLoad(src, texel(slot, row), layer(slot));
@@ -129,17 +131,26 @@ fn advance_rows(slot: u32, first: u32, end: u32) {
     wake_column(vec3u(above.z, level.z, below.z), changed.z, shape);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    // A software driver gives each thread one run of workgroups. Dealing them out in turn gives
-    // every thread its share of the long jobs.
-    let turns = counts.groups / SPREAD;
-    let index = (group.x % turns * SPREAD + group.x / turns) * WORKGROUP + lane;
-    if index >= counts.total { return; }
+fn run_job(index: u32) {
     let sizes = counts.in_bin.xyz;
     let is_past = vec3u(vec3u(index) >= vec3u(sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z));
     let job = jobs[place_in_list(dot(is_past, vec3u(1)), index - dot(is_past, sizes), arrayLength(&jobs))];
     advance_rows(job.slot, job.rows & 0xffu, job.rows >> 8u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn advance(@builtin(global_invocation_id) id: vec3u) {
+    if !CLAIM_JOBS {
+        if id.x < counts.total { run_job(id.x); }
+        return;
+    }
+    // A software driver gives each thread an equal share of the workgroups, and waits for the
+    // slowest. Claiming jobs as they come lets a thread do up to twice its share.
+    for (var turn = 0u; turn < 2u; turn++) {
+        let index = atomicAdd(&claimed, 1u);
+        if index >= counts.total { break; }
+        run_job(index);
+    }
 }
 
 // The few tiles of a torus whose halo reaches past a thin neighbour, or over a shifted edge.

@@ -4,7 +4,6 @@
 // the same input as one pass ago, so both textures already hold its output.
 
 override WORKGROUP: u32 = 64u; // invocations in a workgroup of `advance`
-override SPREAD: u32 = 1u;     // `advance` is dispatched in multiples of this many workgroups
 
 struct Job {
     slot: u32,

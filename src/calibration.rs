@@ -97,21 +97,22 @@ impl Calibration {
         self.best
     }
 
-    fn try_tuning(&mut self, gpu: &Gpu, tuning: Tuning) -> Result<(), BoardError> {
+    /// The best so far and its rival take turns, so that other load on the machine favours neither.
+    fn try_tuning(&mut self, gpu: &Gpu, rival: Tuning) -> Result<(), BoardError> {
         let (side, generations) = if gpu.is_software() { (4096, 24) } else { (8192, 96) };
+        let tunings = [self.best.map_or(rival, |best| best.tuning), rival];
         let mut board =
-            soup_on_torus(gpu, &Soup { width: side, height: side, density: 0.5, seed: 1 }, tuning)?;
-        board.step(24)?;
-        let mut quickest = f64::INFINITY;
-        for _ in 0..4 {
+            soup_on_torus(gpu, &Soup { width: side, height: side, density: 0.5, seed: 1 }, rival)?;
+        let mut quickest = [f64::INFINITY; 2];
+        for side in [0, 1].repeat(5) {
+            board.set_tuning(tunings[side]);
             let started = Instant::now();
             board.step(generations)?;
-            quickest = quickest.min(started.elapsed().as_secs_f64());
+            quickest[side] = quickest[side].min(started.elapsed().as_secs_f64());
         }
-        let rate = (board.area() * generations) as f64 / quickest;
-        if self.best.is_none_or(|best| rate > best.cell_updates_per_second * CLEAR_WIN) {
-            self.best = Some(Measurement { tuning, cell_updates_per_second: rate });
-        }
+        let winner = usize::from(quickest[0] > quickest[1] * CLEAR_WIN);
+        let cell_updates_per_second = (board.area() * generations) as f64 / quickest[winner];
+        self.best = Some(Measurement { tuning: tunings[winner], cell_updates_per_second });
         Ok(())
     }
 

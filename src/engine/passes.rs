@@ -25,15 +25,15 @@ struct Direction {
 }
 
 impl Board {
-    /// Invocations in a workgroup, and the multiple in which workgroups are dispatched.
-    fn workgroups(&self) -> (u32, u32) {
-        if self.gpu.is_software() { (16, 2) } else { (64, 1) }
+    /// Invocations in a workgroup. A software driver runs eight at a time.
+    fn workgroup(&self) -> u32 {
+        if self.gpu.is_software() { 8 } else { 64 }
     }
 
     /// The most slots whose jobs one dispatch can hold.
     pub(super) fn widest_pass(&self) -> u32 {
         let jobs_per_slot = super::TILE_HEIGHT / self.rows_per_job();
-        65_000 * self.workgroups().0 / jobs_per_slot
+        65_000 * self.workgroup() / jobs_per_slot
     }
 
     fn rows_per_job(&self) -> u32 {
@@ -41,12 +41,12 @@ impl Board {
     }
 
     fn stepping_spec(&self, entry: &'static str, step: Step) -> KernelSpec {
-        let (workgroup, spread) = self.workgroups();
+        let workgroup = self.workgroup();
         KernelSpec { rules: Some(step.rules), ..KernelSpec::new(Shader::Advance, entry) }
             .with("GENS", step.generations)
             .with("WALLS", self.table.layout.has_walls())
             .with("WORKGROUP", workgroup)
-            .with("SPREAD", spread)
+            .with("CLAIM_JOBS", self.gpu.is_software())
     }
 
     pub(super) fn has_compiled(&self, step: Step) -> bool {
@@ -69,12 +69,11 @@ impl Board {
         from: usize,
     ) -> Direction {
         let (gpu, pool, to) = (&self.gpu, &self.pool, 1 - from);
-        let (workgroup, spread) = self.workgroups();
+        let workgroup = self.workgroup();
         let plan = KernelSpec::new(Shader::Plan, "plan")
             .with("WAKE_ALL", wake_all)
             .with("ROWS", self.rows_per_job())
-            .with("WORKGROUP", workgroup)
-            .with("SPREAD", spread);
+            .with("WORKGROUP", workgroup);
         let stepping = |spec: KernelSpec, own: &[(u32, &dyn Resource)]| {
             let shared: [(u32, &dyn Resource); 5] = [
                 (0, uniform),
@@ -111,11 +110,12 @@ impl Board {
                     (4, &pool.jobs),
                     (5, &pool.counts[from]),
                     (6, &pool.counts[to]),
+                    (7, &pool.claimed),
                 ],
             ),
             advance: stepping(
                 self.stepping_spec("advance", step),
-                &[(5, &pool.jobs), (6, &pool.counts[from])],
+                &[(5, &pool.jobs), (6, &pool.counts[from]), (11, &pool.claimed)],
             ),
         }
     }

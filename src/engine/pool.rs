@@ -114,6 +114,8 @@ pub(crate) struct Pool {
     pub(super) jobs: wgpu::Buffer,
     /// The job counts that the next plan fills, then those that it resets.
     pub(super) counts: [wgpu::Buffer; 2],
+    /// How many of a pass's jobs have been taken.
+    pub(super) claimed: wgpu::Buffer,
     pub(super) seam_slots: Option<wgpu::Buffer>,
     pub(super) memory: Reservation,
     atlas: Atlas,
@@ -136,6 +138,7 @@ impl Pool {
             wake: [(); 2].map(|()| gpu.storage("wake masks", slots * 4)),
             jobs: gpu.storage("jobs", jobs * JOB_BYTES),
             counts: [(); 2].map(|()| gpu.storage_from("job counts", &[0u32, 1, 1, 0, 0, 0, 0, 0])),
+            claimed: gpu.storage("claimed jobs", 4),
             seam_slots: (!seam.is_empty()).then(|| gpu.storage_from("seam slots", &seam)),
             memory: gpu.empty_reservation(),
             atlas,

@@ -75,10 +75,10 @@ fn shortcoming(adapter: &wgpu::Adapter) -> Option<&'static str> {
         Some("it cannot read 128-bit storage textures")
     } else if limits.max_texture_dimension_2d < 4096 {
         Some("its textures are smaller than 4096 texels")
-    } else if limits.max_storage_buffers_per_shader_stage < 6
+    } else if limits.max_storage_buffers_per_shader_stage < 7
         || limits.max_storage_textures_per_shader_stage < 3
     {
-        Some("it binds fewer than 6 storage buffers or 3 storage textures")
+        Some("it binds fewer than 7 storage buffers or 3 storage textures")
     } else {
         None
     }

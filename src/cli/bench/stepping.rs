@@ -42,7 +42,8 @@ pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
     bench.note("4096x4096 torus soup, 1,200 generations", ours, "s")?;
     bench.note("  cell updates a second", cells * SHORT_RUN as f64 / ours / 1e9, "billion")?;
     if let Some(theirs) = theirs {
-        bench.judge("  against QuickLife on the plane", theirs / ours, "times", AtLeast(10.0))?;
+        bench.judge("  against QuickLife on the plane", theirs / ours, "times", AtLeast(5.0))?;
+        bench.judge("  the same, against the higher aim", theirs / ours, "times", AtLeast(10.0))?;
     }
     if let (ours, Some(theirs)) = bench.race(&standard, &standard, SHORT_RUN, 1)? {
         bench.judge(
