@@ -62,7 +62,11 @@ impl Desktop {
     }
 
     fn green_at(&self, x: usize, y: usize) -> u8 {
-        let dump = self.tool("xwd", "-root -silent").output().unwrap().stdout;
+        // xwd can fail if a window, such as xclip's, closes while it walks the tree.
+        let dump = wait_for("a screenshot", || {
+            let output = self.tool("xwd", "-root -silent").output().unwrap();
+            output.status.success().then_some(output.stdout)
+        });
         dump[dump.len() - 4 * 1280 * 800 + 4 * (y * 1280 + x) + 1]
     }
 
