@@ -92,9 +92,8 @@ impl BoardArguments {
     fn soup_origin(&self, gpu: &Gpu) -> Result<Origin> {
         let side = lively_side(gpu, recall_measurement(gpu));
         let grid = self.grid(Edges::Torus.grid(side, side)?)?;
-        let named = self.rule.and_then(|(_, grid)| grid).unwrap_or(grid);
         let [width, height] = self.size.unwrap_or(
-            [named.width(), named.height()].map(|bound| if bound == 0 { side } else { bound }),
+            [grid.width(), grid.height()].map(|bound| if bound == 0 { side } else { bound }),
         );
         let soup = Soup {
             width,

@@ -5,7 +5,7 @@ use super::console::{Console, warn, with_bar};
 use super::interrupt;
 use crate::engine::{Board, BoardError};
 use crate::files::{self, AtomicFile};
-use crate::format::{self, printable};
+use crate::format;
 use crate::geometry::{CellPos, CellRect};
 use crate::pattern::{Notes, Pattern};
 use crate::progress::Progress;
@@ -83,8 +83,7 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
         save(&mut run.board, notes, path, format)?;
     }
     if outcome.is_err() || interrupt::has_happened() {
-        let saved = out
-            .map(|(path, _)| format!(", and saved it to {}", printable(&path.to_string_lossy())));
+        let saved = out.map(|(path, _)| format!(", and saved it to {}", files::shown(path)));
         warn(format!("stopped at generation {generation}{}", saved.unwrap_or_default()));
     }
     outcome.and_then(|()| run.report(seed))

@@ -55,12 +55,7 @@ impl Board {
 
     /// Those of `cells` that are alive.
     pub(crate) fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
-        let tiles = self.tiles_under(cells);
-        let mut dead = cells.clone();
-        dead.subtract(&self.read_tiles(tiles, &Progress::default())?);
-        let mut live = cells.clone();
-        live.subtract(&dead);
-        Ok(live)
+        Ok(cells.shared_with(&self.read_tiles(self.tiles_under(cells), &Progress::default())?))
     }
 
     pub(crate) fn read(

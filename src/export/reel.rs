@@ -4,8 +4,7 @@ use super::ExportError;
 use super::gif::GifWriter;
 use super::mp4::Mp4Writer;
 use crate::camera::Pixels;
-use crate::files::AtomicFile;
-use crate::format::printable;
+use crate::files::{AtomicFile, shown};
 use crate::render::Scene;
 use std::fmt::Display;
 use std::io;
@@ -50,7 +49,7 @@ pub(crate) struct Reel {
 }
 
 fn failure(path: &Path, cause: impl Display) -> ExportError {
-    ExportError::Write { path: printable(&path.to_string_lossy()), cause: cause.to_string() }
+    ExportError::Write { path: shown(path), cause: cause.to_string() }
 }
 
 impl Reel {

@@ -49,7 +49,8 @@ impl FileError {
     }
 }
 
-fn shown(path: &Path) -> String {
+/// A path as it may be put in a message.
+pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 

@@ -42,6 +42,15 @@ impl Cells {
         self.combine(other, |ours, theirs| ours ^ theirs);
     }
 
+    pub(crate) fn shared_with(&self, other: &Self) -> Self {
+        let mut shared = Self::new();
+        for (at, ours) in self.blocks() {
+            let Some(theirs) = other.block(at) else { continue };
+            shared.update_block(at, |rows| *rows = std::array::from_fn(|y| ours[y] & theirs[y]));
+        }
+        shared
+    }
+
     /// `merge` must leave our row alone where theirs is empty.
     fn combine(&mut self, other: &Self, merge: impl Fn(u64, u64) -> u64) {
         for (at, theirs) in other.blocks() {

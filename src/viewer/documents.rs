@@ -4,8 +4,8 @@ use super::settings::NewBoard;
 use super::tasks::SAVING;
 use super::{Speed, Tool, Viewer};
 use crate::camera::{Camera, Pixels};
-use crate::files;
-use crate::format::{self, ReadOptions, printable};
+use crate::files::{self, shown};
+use crate::format::{self, ReadOptions};
 use crate::geometry::Edges;
 use crate::library::Entry;
 use crate::pattern::Pattern;
@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::render::Scene;
 use crate::session::{Film, Origin, Session, Start};
 use anyhow::{Context, Result};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const LOADING: &str = "Loading";
 
@@ -45,10 +45,6 @@ pub(crate) struct ExportRequest {
     /// A picture has one, whatever this says.
     pub frames: u64,
     pub every: u64,
-}
-
-fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
 }
 
 impl Viewer {
