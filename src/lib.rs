@@ -7,32 +7,18 @@
 #![doc = include_str!("../examples/soup.rs")]
 //! ```
 
-// In layers: a module uses only those in the groups above its own.
-mod geometry;
-mod numbers;
-mod progress;
+// In layers: a module uses only those above it.
+mod life;
 
-mod camera;
-mod rule;
+mod io;
 
-mod pattern;
-
-mod format;
-
-mod files;
-mod library;
-
-mod census;
-mod folders;
 mod gpu;
 
 mod engine;
 
-mod calibration;
-mod render;
-mod stability;
+mod analysis;
 
-mod export;
+mod render;
 
 mod session;
 
@@ -46,15 +32,15 @@ mod cli;
 
 pub use cli::run_command_line;
 pub use engine::{Board, BoardError, Soup};
-pub use export::{ExportError, PictureOptions, save_picture};
-pub use files::{FileError, load, save};
-pub use format::ReadError;
-pub use geometry::{CellPos, CellRect, Grid, GridError};
 pub use gpu::{Backend, Gpu, GpuError, GpuOptions};
-pub use pattern::{Cells, DoesNotFit, Notes, Pattern};
-pub use progress::Cancelled;
+pub use io::files::{FileError, load, save};
+pub use io::format::ReadError;
+pub use life::geometry::{CellPos, CellRect, Grid, GridError};
+pub use life::pattern::{Cells, DoesNotFit, Notes, Pattern};
+pub use life::progress::Cancelled;
+pub use life::rule::{Rule, RuleError};
 pub use render::View;
-pub use rule::{Rule, RuleError};
+pub use render::export::{ExportError, PictureOptions, save_picture};
 
 #[cfg(test)]
 #[path = "../tests/inside/mod.rs"]

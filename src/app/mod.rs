@@ -3,8 +3,8 @@
 mod display;
 mod surface;
 
-use crate::folders::Folders;
 use crate::gpu::GpuOptions;
+use crate::io::folders::Folders;
 use crate::ui::FramePacer;
 use crate::viewer::{HostRequest, Viewer, Waker};
 use anyhow::{Result, anyhow};

@@ -1,11 +1,11 @@
 //! The command line's grammar. Scripts depend on these names: add to them, but never change one.
 
 use super::values;
-use crate::camera::Pixels;
-use crate::geometry::{CellPos, Edges, Grid};
 use crate::gpu::{Backend, Bytes};
+use crate::life::geometry::{CellPos, Edges, Grid};
+use crate::life::rule::{Rule, parse_rule_and_grid};
+use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
-use crate::rule::{Rule, parse_rule_and_grid};
 use crate::viewer::{Speed, Tour};
 use clap::{Args, Parser, value_parser};
 use std::path::PathBuf;

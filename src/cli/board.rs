@@ -3,18 +3,18 @@
 use super::UsageError;
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, with_bar};
-use crate::calibration::{Measurement, lively_side};
+use crate::analysis::stability::run_until_stable;
+use crate::engine::calibration::{Measurement, lively_side};
 use crate::engine::{Board, BoardError, Soup};
-use crate::files;
-use crate::folders::Folders;
-use crate::format::{self, ReadOptions, apgcode};
-use crate::geometry::{Edges, Grid};
 use crate::gpu::{Gpu, GpuOptions};
-use crate::library::{self, Entry};
-use crate::pattern::Pattern;
-use crate::progress::Progress;
+use crate::io::files;
+use crate::io::folders::Folders;
+use crate::io::format::{self, ReadOptions, apgcode};
+use crate::io::library::{self, Entry};
+use crate::life::geometry::{Edges, Grid};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
 use crate::session::Origin;
-use crate::stability::run_until_stable;
 use anyhow::{Context, Result, bail};
 use std::path::Path;
 
@@ -143,7 +143,7 @@ impl BoardArguments {
     }
 
     /// Returns the board and its seed. The pattern's own copy of the cells is dropped.
-    pub fn build(&self) -> Result<(Board, crate::pattern::Notes, Option<u64>)> {
+    pub fn build(&self) -> Result<(Board, crate::life::pattern::Notes, Option<u64>)> {
         let (gpu, origin) = self.open()?;
         let board = origin.build(&gpu, &Progress::default())?;
         self.show_chosen_seed(origin.seed());

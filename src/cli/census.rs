@@ -2,9 +2,9 @@
 
 use super::arguments::CensusArguments;
 use super::console::{Console, with_bar};
-use crate::census::{self, Census, Kind};
-use crate::numbers::grouped;
-use crate::progress::Progress;
+use crate::analysis::census::{self, Census, Kind};
+use crate::life::numbers::grouped;
+use crate::life::progress::Progress;
 use anyhow::Result;
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! Results on standard output, and progress and warnings on standard error.
 
-use crate::progress::Progress;
+use crate::life::progress::Progress;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;

@@ -3,10 +3,10 @@
 use super::arguments::GpuArguments;
 use super::board::recall_measurement;
 use super::console::Console;
-use crate::calibration::{Calibration, Measurement, TEST_ANSWER, self_test};
-use crate::folders::Folders;
+use crate::engine::calibration::{Calibration, Measurement, TEST_ANSWER, self_test};
 use crate::gpu::{self, Bytes, Gpu};
-use crate::numbers::compact;
+use crate::io::folders::Folders;
+use crate::life::numbers::compact;
 use anyhow::Result;
 
 pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result<()> {

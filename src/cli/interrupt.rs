@@ -1,6 +1,6 @@
 //! Ctrl+C. It ends the process at once, unless some work has asked to be told first.
 
-use crate::progress::Progress;
+use crate::life::progress::Progress;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 

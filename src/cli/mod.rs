@@ -13,7 +13,7 @@ mod run;
 mod values;
 mod window;
 
-use crate::format::printable;
+use crate::io::format::printable;
 use crate::viewer::is_cancellation;
 use anyhow::Result;
 use arguments::{Arguments, Subcommand};

@@ -1,7 +1,7 @@
 //! `teem patterns`.
 
 use super::console::Console;
-use crate::library::{self, Entry};
+use crate::io::library::{self, Entry};
 use anyhow::Result;
 use serde_json::json;
 

@@ -4,12 +4,12 @@ use super::arguments::RenderArguments;
 use super::console::with_bar;
 use super::{UsageError, interrupt};
 use crate::engine::BoardError;
-use crate::export::{Medium, PictureOptions, Reel, Subject};
-use crate::progress::Progress;
+use crate::life::progress::Progress;
+use crate::render::export::{Medium, PictureOptions, Reel, Subject};
 use crate::render::{PICTURE_FORMAT, Renderer, Scene, View};
-use crate::session::{Film, Session};
+use crate::session::Session;
 use crate::ui::Screen;
-use crate::viewer::{Command, Tour, Viewer};
+use crate::viewer::{Command, Film, Tour, Viewer};
 use anyhow::{Result, bail, ensure};
 use std::sync::Arc;
 

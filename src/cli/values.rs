@@ -1,9 +1,9 @@
 //! Parsers for the values of flags.
 
-use crate::camera::{LEAST_ZOOM, Pixels};
-use crate::export::LONGEST_SIDE;
-use crate::geometry::{COORDINATE_LIMIT, CellPos, Edges, SIDE_LIMIT};
 use crate::gpu::Backend;
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges, SIDE_LIMIT};
+use crate::render::camera::{LEAST_ZOOM, Pixels};
+use crate::render::export::LONGEST_SIDE;
 use crate::render::{PALETTES, Palette, View};
 use crate::viewer::{Tour, tours};
 use clap::builder::{PossibleValuesParser, TypedValueParser};

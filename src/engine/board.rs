@@ -7,11 +7,11 @@ use super::stepping::Stepper;
 use super::survey::Totals;
 use super::table::Table;
 use super::{BoardError, Contrast};
-use crate::geometry::{CellPos, CellRect, Grid};
 use crate::gpu::Gpu;
-use crate::pattern::Pattern;
-use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Cells on the GPU, with their rule and generation. Every method blocks until its work is done.

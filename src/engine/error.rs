@@ -1,8 +1,8 @@
 //! What can go wrong with a board.
 
 use crate::gpu::{Bytes, GpuError};
-use crate::pattern::DoesNotFit;
-use crate::progress::Cancelled;
+use crate::life::pattern::DoesNotFit;
+use crate::life::progress::Cancelled;
 
 /// Why a board could not be made, stepped or read.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! How a board is cut into tiles, and which tiles touch.
 
-use crate::geometry::{CellPos, CellRect, Grid};
+use crate::life::geometry::{CellPos, CellRect, Grid};
 use std::ops::RangeInclusive;
 
 /// Cells of context on each side of a tile, and so the most generations in one pass.

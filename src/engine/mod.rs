@@ -1,6 +1,7 @@
 //! The simulation: a pool of bit-packed tiles on the GPU, and the host's table of them.
 
 mod board;
+pub(crate) mod calibration;
 mod contrast;
 mod error;
 mod growth;

@@ -3,7 +3,7 @@
 use super::Board;
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Kernel, KernelSpec, Resource};
-use crate::rule::Rule;
+use crate::life::rule::Rule;
 use std::ops::Range;
 
 /// Submitting in small batches lets the GPU start while the host is still encoding.

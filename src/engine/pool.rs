@@ -3,8 +3,8 @@
 use super::BoardError;
 use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::table::{Table, TileRecord};
-use crate::geometry::Grid;
 use crate::gpu::{Gpu, GpuError, Reservation};
+use crate::life::geometry::Grid;
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 

@@ -5,7 +5,7 @@ use super::table::Table;
 use super::transfer::TILES_PER_TRANSFER;
 use super::{Board, BoardError};
 use crate::gpu::Gpu;
-use crate::rule::Rule;
+use crate::life::rule::Rule;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 

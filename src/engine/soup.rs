@@ -4,10 +4,10 @@ use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH};
 use super::pool::{Atlas, slot_ranges};
 use super::table::Table;
 use super::{Board, BoardError};
-use crate::geometry::{CellRect, Grid, SIDE_LIMIT};
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Gpu, KernelSpec};
-use crate::rule::Rule;
+use crate::life::geometry::{CellRect, Grid, SIDE_LIMIT};
+use crate::life::rule::Rule;
 use serde::{Deserialize, Serialize};
 
 /// A random rectangle, centred as a bounded grid is. Its cells are the same on every adapter and

@@ -5,7 +5,7 @@ use super::pacing::{Pacer, Slice};
 use super::passes::Step;
 use super::{Board, BoardError, Contrast};
 use crate::gpu::Tuning;
-use crate::progress::Progress;
+use crate::life::progress::Progress;
 use std::time::{Duration, Instant};
 
 /// With nothing else waiting for the GPU, slices need only be short enough to cancel.

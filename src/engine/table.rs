@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, TilePos};
 use super::snapshot::SavedTile;
-use crate::geometry::CellRect;
+use crate::life::geometry::CellRect;
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;

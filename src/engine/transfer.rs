@@ -3,11 +3,11 @@
 use super::layout::{TILE_HEIGHT, TilePos};
 use super::snapshot::TileRows;
 use super::{Board, BoardError};
-use crate::geometry::CellRect;
 use crate::gpu::KernelSpec;
 use crate::gpu::shaders::Shader;
-use crate::pattern::Cells;
-use crate::progress::Progress;
+use crate::life::geometry::CellRect;
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
 use rustc_hash::FxHashSet;
 
 /// Bounds the staging memory at 8 MiB.

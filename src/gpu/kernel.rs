@@ -2,7 +2,7 @@
 
 use super::Gpu;
 use super::shaders::Shader;
-use crate::rule::Rule;
+use crate::life::rule::Rule;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 

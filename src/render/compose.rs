@@ -2,11 +2,11 @@
 
 use super::field::{Contents, Field};
 use super::{Rgb, Scene, View};
-use crate::camera::PixelPos;
 use crate::engine::Contrast;
-use crate::geometry::CellPos;
 use crate::gpu::Gpu;
 use crate::gpu::shaders::Shader;
+use crate::life::geometry::CellPos;
+use crate::render::camera::PixelPos;
 use bytemuck::{Pod, Zeroable};
 
 /// `Look` in `compose.wgsl`.

@@ -3,11 +3,11 @@
 use super::summaries::{Summaries, tallying};
 use super::window::{Scale, Window};
 use super::{Scene, View};
-use crate::camera::Pixels;
 use crate::engine::{Board, Contrast, Revision, slot_ranges};
-use crate::geometry::Grid;
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Gpu, KernelSpec, Resource};
+use crate::life::geometry::Grid;
+use crate::render::camera::Pixels;
 use bytemuck::{Pod, Zeroable};
 
 /// `Field` in `field.wgsl`.

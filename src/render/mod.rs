@@ -3,7 +3,9 @@
 //! [`Renderer::update`] reads the board into the field, a texture of about the picture's size.
 //! [`Renderer::draw`] needs only the field, so it goes on working while the board is busy.
 
+pub(crate) mod camera;
 mod compose;
+pub(crate) mod export;
 mod field;
 mod style;
 mod summaries;
@@ -14,9 +16,9 @@ pub use style::View;
 pub(crate) use style::{PALETTES, Palette, Rgb, Scene};
 pub(crate) use summaries::Summaries;
 
-use crate::camera::Pixels;
 use crate::engine::Board;
 use crate::gpu::Gpu;
+use crate::render::camera::Pixels;
 use field::Field;
 
 /// Every picture is drawn in this format, except the window's.

@@ -1,8 +1,8 @@
 //! What to draw, and in which colours.
 
-use crate::camera::{Camera, Pixels};
 use crate::engine::Contrast;
-use crate::geometry::Grid;
+use crate::life::geometry::Grid;
+use crate::render::camera::{Camera, Pixels};
 use serde::{Deserialize, Serialize};
 
 /// What a picture shows.

@@ -1,9 +1,9 @@
 //! Chooses the size of the field's texels, and the part of the board that it covers.
 
 use super::Scene;
-use crate::camera::{PixelPos, Pixels};
 use crate::engine::{Board, TILE_HEIGHT, TILE_WIDTH, TilePos};
-use crate::geometry::CellPos;
+use crate::life::geometry::CellPos;
+use crate::render::camera::{PixelPos, Pixels};
 
 /// Smaller texels would slip between pixels, and twinkle.
 const SMALLEST_TEXEL: f64 = 0.8;

@@ -3,7 +3,7 @@
 use super::Session;
 use super::timeline::Change;
 use crate::engine::{Board, BoardError, Contrast};
-use crate::geometry::CellPos;
+use crate::life::geometry::CellPos;
 
 /// Where and when the two futures parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

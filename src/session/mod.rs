@@ -3,7 +3,6 @@
 
 mod butterfly;
 mod checkpoints;
-mod film;
 mod graph;
 mod journal;
 mod origin;
@@ -11,17 +10,16 @@ mod timeline;
 mod travel;
 mod undo;
 
-pub(crate) use film::Film;
 pub(crate) use graph::Graph;
 pub(crate) use journal::Journal;
 pub(crate) use origin::{Origin, Start};
 
 use crate::engine::{Board, BoardError};
-use crate::geometry::CellRect;
 use crate::gpu::Gpu;
-use crate::pattern::{Cells, Pattern};
-use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::life::geometry::CellRect;
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use butterfly::Butterfly;
 use checkpoints::Checkpoints;
 use std::sync::Arc;

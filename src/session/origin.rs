@@ -1,12 +1,12 @@
 //! What a board starts from. A soup needs no copy of its cells.
 
 use crate::engine::{Board, BoardError, Soup};
-use crate::geometry::Grid;
 use crate::gpu::Gpu;
-use crate::library::Entry;
-use crate::pattern::{Notes, Pattern};
-use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::io::library::Entry;
+use crate::life::geometry::Grid;
+use crate::life::pattern::{Notes, Pattern};
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) enum Start {

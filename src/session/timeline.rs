@@ -5,8 +5,8 @@
 use super::origin::next_id;
 use super::{Graph, Origin};
 use crate::engine::{Board, BoardError};
-use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::life::pattern::Cells;
+use crate::life::rule::Rule;
 use std::sync::Arc;
 
 pub(super) enum Change {

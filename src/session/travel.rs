@@ -7,8 +7,8 @@ use super::undo::Moment;
 use super::{Origin, Session};
 use crate::engine::{Board, BoardError};
 use crate::gpu::Gpu;
-use crate::pattern::Pattern;
-use crate::progress::Progress;
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
 
 /// After a long replay, a checkpoint about this far back makes the next steps back quick.
 const FOOTHOLD: u64 = 12;

@@ -3,7 +3,7 @@
 use super::Session;
 use super::timeline::Timeline;
 use crate::engine::BoardError;
-use crate::progress::Progress;
+use crate::life::progress::Progress;
 use std::collections::VecDeque;
 
 const MOST_STEPS: usize = 500;

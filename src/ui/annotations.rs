@@ -3,11 +3,11 @@
 use super::theme::colour;
 use super::widgets::Action;
 use super::{Frame, thumbnail};
-use crate::camera::PixelPos;
-use crate::census::Census;
-use crate::geometry::{CellPos, CellRect};
-use crate::pattern::Cells;
+use crate::analysis::census::Census;
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::pattern::Cells;
 use crate::render::Scene;
+use crate::render::camera::PixelPos;
 use crate::viewer::{Command, Ghost, Tool, Viewer};
 use egui::{
     Align2, Color32, Context, CursorIcon, FontId, Painter, Pos2, Rect, Stroke, StrokeKind,
@@ -204,7 +204,7 @@ fn rule_marks(canvas: &Canvas, viewer: &Viewer) {
 fn census_marks(canvas: &Canvas, viewer: &Viewer, census: &Census, ink: Color32) {
     let visible = canvas.scene.camera.visible_cells(canvas.scene.pixels);
     // A ship has left the place where it was counted.
-    let is_still_there = |kind: &crate::census::Kind| {
+    let is_still_there = |kind: &crate::analysis::census::Kind| {
         kind.displacement == CellPos::default() || census.generation == viewer.status.generation
     };
     let visited = viewer

@@ -2,8 +2,8 @@
 
 use super::Frame;
 use super::widgets::{Action, row, section, was_submitted};
-use crate::geometry::{Edges, SIDE_LIMIT};
-use crate::rule::{PRESETS, Rule};
+use crate::life::geometry::{Edges, SIDE_LIMIT};
+use crate::life::rule::{PRESETS, Rule};
 use crate::viewer::Command;
 use egui::{DragValue, TextEdit, Ui, vec2};
 

@@ -3,8 +3,8 @@
 use super::Frame;
 use super::previews::Previews;
 use super::widgets::{self, Action};
-use crate::files::collections;
-use crate::library::{self, Kind};
+use crate::io::files::collections;
+use crate::io::library::{self, Kind};
 use crate::viewer::{Command, Source};
 use egui::{TextEdit, Ui, vec2};
 use std::path::PathBuf;

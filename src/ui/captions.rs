@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::widgets::{self, Action};
-use crate::numbers::grouped;
+use crate::life::numbers::grouped;
 use crate::viewer::Command;
 use egui::{Align2, Context, RichText, vec2};
 

@@ -2,8 +2,8 @@
 
 use super::widgets::{self, Action, checkbox};
 use super::{Frame, thumbnail};
-use crate::census::{Census, Kind};
-use crate::numbers::grouped;
+use crate::analysis::census::{Census, Kind};
+use crate::life::numbers::grouped;
 use crate::viewer::Command;
 use egui::{TextureHandle, Ui, vec2};
 use rustc_hash::FxHashMap;

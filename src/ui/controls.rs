@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::widgets::{Action, checkbox, reading, row, section};
-use crate::pattern::Turn;
+use crate::life::pattern::Turn;
 use crate::render::{PALETTES, View};
 use crate::viewer::{Command, Panel, Speed, Tool, tours};
 use egui::{RichText, Slider, Ui, WidgetInfo, vec2};

@@ -2,9 +2,9 @@
 
 use super::Frame;
 use super::widgets::{self, section};
-use crate::camera::Pixels;
-use crate::export::LONGEST_SIDE;
-use crate::files::collections::has_pattern_extension;
+use crate::io::files::collections::has_pattern_extension;
+use crate::render::camera::Pixels;
+use crate::render::export::LONGEST_SIDE;
 use crate::viewer::{Command, ExportRequest, Panel, Source};
 use egui::text::{CCursor, CCursorRange};
 use egui::{DragValue, TextEdit, Ui};

@@ -2,7 +2,7 @@
 //!
 //! Events are taken one by one, in order, so a stroke has every point however slow the frames.
 
-use crate::camera::PixelPos;
+use crate::render::camera::PixelPos;
 use crate::viewer::{Button, Command, Source, Viewer};
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 

@@ -1,9 +1,9 @@
 //! A small picture of the whole board, shown when the window holds only a little of it.
 
 use super::{Frame, MARGIN, widgets};
-use crate::camera::{Camera, PixelPos, Pixels};
-use crate::geometry::CellPos;
+use crate::life::geometry::CellPos;
 use crate::render::Scene;
+use crate::render::camera::{Camera, PixelPos, Pixels};
 use crate::viewer::{Command, Viewer};
 use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
 

@@ -2,10 +2,10 @@
 
 use super::thumbnail;
 use crate::engine::Board;
-use crate::format::ReadOptions;
-use crate::geometry::CellRect;
 use crate::gpu::Gpu;
-use crate::progress::Progress;
+use crate::io::format::ReadOptions;
+use crate::life::geometry::CellRect;
+use crate::life::progress::Progress;
 use crate::viewer::Source;
 use anyhow::Result;
 use egui::{ColorImage, Context, TextureHandle};

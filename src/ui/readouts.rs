@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::widgets::{self, Action, reading};
-use crate::numbers::{compact, grouped};
+use crate::life::numbers::{compact, grouped};
 use crate::viewer::{Command, Status};
 use egui::{Align2, Context, RichText, Slider, Ui, WidgetInfo, vec2};
 use egui_plot::{Line, Plot, PlotPoints, VLine};

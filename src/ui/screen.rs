@@ -1,8 +1,8 @@
 //! One whole frame, board and overlay, drawn into any texture: the window's, a film's or a test's.
 
 use super::{Overlay, minimap};
-use crate::camera::Pixels;
 use crate::gpu::{Gpu, GpuError};
+use crate::render::camera::Pixels;
 use crate::render::{Composer, PICTURE_FORMAT, Renderer, Scene, begin_pass, picture_target};
 use crate::viewer::Viewer;
 use std::time::{Duration, Instant};

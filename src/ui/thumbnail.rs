@@ -1,7 +1,7 @@
 //! Small pictures of patterns, white on clear, for the overlay to tint.
 
-use crate::geometry::CellRect;
-use crate::pattern::Cells;
+use crate::life::geometry::CellRect;
+use crate::life::pattern::Cells;
 use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureOptions, pos2};
 
 /// The texture coordinates of a whole picture.

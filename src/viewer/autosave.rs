@@ -4,9 +4,9 @@
 //! another does not take its journals for abandoned ones.
 
 use super::Viewer;
-use crate::folders::{Folders, store};
-use crate::format::ReadOptions;
-use crate::progress::Progress;
+use crate::io::folders::{Folders, store};
+use crate::io::format::ReadOptions;
+use crate::life::progress::Progress;
 use crate::session::{Journal, Session};
 use anyhow::Context;
 use std::fs::{self, File};

@@ -1,7 +1,7 @@
 //! The cells that a stroke of the brush or the spray covers.
 
-use crate::geometry::{CellPos, CellRect};
-use crate::pattern::{BLOCK_SIDE, BlockPos, Cells};
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::pattern::{BLOCK_SIDE, BlockPos, Cells};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 

@@ -1,9 +1,9 @@
 //! Takes the census in the background, and flies the camera to what it found.
 
 use super::Viewer;
-use crate::census::{self, Census};
-use crate::geometry::CellRect;
-use crate::progress::Progress;
+use crate::analysis::census::{self, Census};
+use crate::life::geometry::CellRect;
+use crate::life::progress::Progress;
 use crate::session::Session;
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -1,9 +1,9 @@
 //! Everything that the user can ask for. Keys, buttons, the help and the tests all go through here.
 
 use super::{ExportRequest, HostRequest, Panel, Settings, Source, Speed, Tool, Tour, Viewer};
-use crate::pattern::Turn;
+use crate::life::pattern::Turn;
+use crate::life::rule::Rule;
 use crate::render::View;
-use crate::rule::Rule;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -75,7 +75,7 @@ impl Command {
     /// Every command that has a key, in the order of the help.
     pub fn keyed() -> [Self; 41] {
         use Command::*;
-        use {super::Panel as P, super::Tool as T, crate::pattern::Turn::*};
+        use {super::Panel as P, super::Tool as T, crate::life::pattern::Turn::*};
         [
             RunOrPause,
             Step,

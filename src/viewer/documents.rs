@@ -2,16 +2,16 @@
 
 use super::settings::NewBoard;
 use super::tasks::SAVING;
-use super::{Speed, Tool, Viewer};
-use crate::camera::{Camera, Pixels};
-use crate::files::{self, shown};
-use crate::format::{self, ReadOptions};
-use crate::geometry::Edges;
-use crate::library::Entry;
-use crate::pattern::Pattern;
-use crate::progress::Progress;
+use super::{Film, Speed, Tool, Viewer};
+use crate::io::files::{self, shown};
+use crate::io::format::{self, ReadOptions};
+use crate::io::library::Entry;
+use crate::life::geometry::Edges;
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
 use crate::render::Scene;
-use crate::session::{Film, Origin, Session, Start};
+use crate::render::camera::{Camera, Pixels};
+use crate::session::{Origin, Session, Start};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 
@@ -121,7 +121,7 @@ impl Viewer {
         (self.tool, self.ghost) = (Tool::Draw, None);
         // At once, so that a stroke made straight away lands where it was aimed.
         self.navigator.is_following = false;
-        self.navigator.fit(crate::export::Subject::NOTHING);
+        self.navigator.fit(crate::render::export::Subject::NOTHING);
         self.navigator.arrive();
         self.playback.speed = Speed::Limited(8.0);
         let blank = Origin::from(Pattern::default());
@@ -182,7 +182,8 @@ impl Viewer {
         let scene =
             Scene { camera, pixels, pixel_ratio: seen.pixel_ratio * scale, damping: 0.0, ..seen };
         let film = move |session: &mut Session, progress: &Progress| {
-            let is_still = crate::export::Medium::of(&path)? == crate::export::Medium::Png;
+            let is_still =
+                crate::render::export::Medium::of(&path)? == crate::render::export::Medium::Png;
             let length = if is_still { 0 } else { frames.saturating_sub(1).saturating_mul(every) };
             let now = session.generation();
             let film = Film {

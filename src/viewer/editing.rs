@@ -2,10 +2,10 @@
 
 use super::{HostRequest, Source, Tool, Viewer};
 use crate::engine::{Board, Soup};
-use crate::format;
-use crate::geometry::{CellPos, CellRect, Grid};
-use crate::pattern::{Cells, Pattern, Turn};
-use crate::progress::Progress;
+use crate::io::format;
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::{Cells, Pattern, Turn};
+use crate::life::progress::Progress;
 use crate::session::Session;
 use anyhow::{Context, Result, bail, ensure};
 use std::sync::Arc;

@@ -7,6 +7,7 @@ mod census;
 mod command;
 mod documents;
 mod editing;
+mod film;
 mod navigator;
 mod playback;
 mod pointer;
@@ -19,6 +20,7 @@ mod worker;
 pub(crate) use command::Command;
 pub(crate) use documents::{ExportRequest, Source};
 pub(crate) use editing::Ghost;
+pub(crate) use film::Film;
 pub(crate) use playback::Speed;
 pub(crate) use pointer::{Button, Tool};
 pub(crate) use settings::Settings;
@@ -26,12 +28,12 @@ pub(crate) use status::Status;
 pub(crate) use tasks::is_cancellation;
 pub(crate) use tour::{Tour, tours};
 
-use crate::calibration::{Calibration, Measurement};
-use crate::camera::{PixelPos, Pixels};
 use crate::engine::BoardError;
-use crate::folders::Folders;
-use crate::geometry::CellRect;
+use crate::engine::calibration::{Calibration, Measurement};
 use crate::gpu::Gpu;
+use crate::io::folders::Folders;
+use crate::life::geometry::CellRect;
+use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{Renderer, Scene, View};
 use crate::session::Session;
 use std::sync::Arc;
@@ -234,7 +236,9 @@ impl Viewer {
         self.on_board(None, step, |viewer, (outcome, calibration)| match outcome {
             Ok(true) => viewer.calibrate(calibration),
             Ok(false) => viewer.remember(calibration.result()),
-            Err(crate::calibration::CalibrationError::Board(error)) => viewer.report(&error.into()),
+            Err(crate::engine::calibration::CalibrationError::Board(error)) => {
+                viewer.report(&error.into())
+            }
             Err(wrong_answer) => viewer.distrust = Some(wrong_answer.to_string()),
         });
     }

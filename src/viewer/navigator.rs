@@ -1,8 +1,8 @@
 //! Moves the camera: eased zooms, drags, long flights, and following a pattern.
 
-use crate::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
-use crate::export::Subject;
-use crate::geometry::{COORDINATE_LIMIT, CellRect};
+use crate::life::geometry::{COORDINATE_LIMIT, CellRect};
+use crate::render::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
+use crate::render::export::Subject;
 
 /// In points a cell.
 const GREATEST_ZOOM: f64 = 64.0;

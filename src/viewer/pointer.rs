@@ -1,8 +1,8 @@
 //! What pressing, dragging and scrolling over the board do, with each tool.
 
 use super::{Viewer, brush};
-use crate::camera::PixelPos;
-use crate::geometry::{CellPos, CellRect};
+use crate::life::geometry::{CellPos, CellRect};
+use crate::render::camera::PixelPos;
 use std::sync::{Arc, OnceLock};
 
 /// The spray's diameter for a brush of 1, in points.

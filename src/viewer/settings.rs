@@ -2,10 +2,10 @@
 
 use super::Viewer;
 use crate::engine::Soup;
-use crate::folders::store;
-use crate::geometry::{Edges, GridError};
+use crate::io::folders::store;
+use crate::life::geometry::{Edges, GridError};
+use crate::life::rule::Rule;
 use crate::render::{PALETTES, Palette};
-use crate::rule::Rule;
 use crate::session::Origin;
 use serde::{Deserialize, Serialize};
 use std::io;

@@ -1,11 +1,11 @@
 //! What the overlay knows of the board: a copy that the worker keeps up to date.
 
 use crate::engine::BoardError;
-use crate::export::Subject;
-use crate::geometry::{CellRect, Grid};
-use crate::pattern::Cells;
-use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::life::geometry::{CellRect, Grid};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use crate::render::export::Subject;
 use crate::session::{Graph, Origin, Session};
 use std::sync::Arc;
 

@@ -2,9 +2,9 @@
 
 use super::{Viewer, Waker};
 use crate::engine::BoardError;
-use crate::export::ExportError;
-use crate::files::FileError;
-use crate::progress::{Cancelled, Progress};
+use crate::io::files::FileError;
+use crate::life::progress::{Cancelled, Progress};
+use crate::render::export::ExportError;
 use crate::session::Session;
 use anyhow::Result;
 use std::panic::{AssertUnwindSafe, catch_unwind};

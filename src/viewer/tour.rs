@@ -2,11 +2,11 @@
 
 use super::{Speed, Viewer};
 use crate::engine::Soup;
-use crate::geometry::{CellPos, CellRect, Edges};
-use crate::library;
-use crate::pattern::{Cells, Pattern};
+use crate::io::library;
+use crate::life::geometry::{CellPos, CellRect, Edges};
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::rule::Rule;
 use crate::render::View;
-use crate::rule::Rule;
 use crate::session::Origin;
 use serde::Deserialize;
 use std::sync::LazyLock;
@@ -70,7 +70,7 @@ impl Setting {
         let entry = |name: &str| library::find(name).expect("tours use patterns that exist");
         match self {
             Self::Grid(text) => {
-                crate::format::read_text(text).expect("tours' grids are valid").into()
+                crate::io::format::read_text(text).expect("tours' grids are valid").into()
             }
             Self::Gate(name, inputs) => Origin::from_library(entry(name), inputs),
             Self::Soup(soup) => Origin::soup(
@@ -234,7 +234,7 @@ impl Viewer {
             return;
         };
         // Among the equally rare, something that moves and has a name makes the best ending.
-        let appeal = |kind: &&crate::census::Kind| {
+        let appeal = |kind: &&crate::analysis::census::Kind| {
             (
                 std::cmp::Reverse(kind.count()),
                 kind.period > 1,
@@ -243,12 +243,12 @@ impl Viewer {
             )
         };
         let Some(kind) = census.kinds.iter().max_by_key(appeal) else { return };
-        let total: u64 = census.kinds.iter().map(crate::census::Kind::count).sum();
+        let total: u64 = census.kinds.iter().map(crate::analysis::census::Kind::count).sum();
         player.find = Some(format!(
             "{}, {} in {}",
             kind.title(),
             kind.count(),
-            crate::numbers::grouped(total)
+            crate::life::numbers::grouped(total)
         ));
         self.visit(kind.apgcode.clone(), seconds);
     }

@@ -1,10 +1,10 @@
 //! Faults may stop a run, but never panic or lose the user's work.
 
-use crate::camera::Pixels;
 use crate::engine::{Board, BoardError};
-use crate::geometry::Grid;
 use crate::gpu::{Gpu, GpuError};
+use crate::life::geometry::Grid;
 use crate::render::PICTURE_FORMAT;
+use crate::render::camera::Pixels;
 use crate::tests::gpu;
 use crate::tests::viewer::{line, viewer, viewer_on};
 use crate::ui::Screen;
@@ -30,7 +30,8 @@ fn wait_until(viewer: &mut Viewer, is_so: impl Fn(&Viewer) -> bool) {
 #[test]
 fn a_run_fails_with_the_cause_when_the_device_is_lost() {
     let device = gpu::own(None);
-    let mut board = Board::new(&device, &crate::library::find("acorn").unwrap().pattern()).unwrap();
+    let mut board =
+        Board::new(&device, &crate::io::library::find("acorn").unwrap().pattern()).unwrap();
     board.step(24).unwrap();
     let run = std::thread::spawn(move || (board.step(1 << 40), board.read_pattern().map(drop)));
     lose(&device);
@@ -69,7 +70,7 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
 #[test]
 fn running_out_of_memory_pauses_and_says_why() {
     let mut viewer = viewer_on(&gpu::own(Some(1 << 20)), None);
-    let spacefiller = crate::library::find("spacefiller").unwrap();
+    let spacefiller = crate::io::library::find("spacefiller").unwrap();
     viewer.perform(Command::Open(Source::Library(spacefiller)));
     viewer.execute(Command::SetSpeed(Speed::Max));
     wait_until(&mut viewer, |viewer| !viewer.playback.is_running);

@@ -1,9 +1,9 @@
 //! Loading by content, and saving that never harms the old file.
 
-use crate::files::{AtomicFile, check_target, load, load_with, save, save_with};
-use crate::format::{Format, ReadOptions, read_text};
-use crate::pattern::Pattern;
-use crate::progress::Progress;
+use crate::io::files::{AtomicFile, check_target, load, load_with, save, save_with};
+use crate::io::format::{Format, ReadOptions, read_text};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,10 +1,10 @@
 //! The GPU that tests run on. Without one they fail; they never skip.
 
 use crate::engine::{Board, Soup};
-use crate::geometry::{CellPos, Grid};
 use crate::gpu::{Gpu, GpuOptions};
-use crate::pattern::{Cells, Pattern};
-use crate::rule::Rule;
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::rule::Rule;
 use std::sync::LazyLock;
 
 /// A device for a test that changes its tuning, fills its memory or breaks it.
@@ -45,5 +45,5 @@ pub fn cells_of(board: &mut Board) -> Cells {
 
 /// A library pattern's cells, with its centre moved to (x, y).
 pub fn named(name: &str, x: i64, y: i64) -> Cells {
-    crate::library::find(name).unwrap().pattern().cells.translated(CellPos::new(x, y))
+    crate::io::library::find(name).unwrap().pattern().cells.translated(CellPos::new(x, y))
 }

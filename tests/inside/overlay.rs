@@ -1,6 +1,6 @@
 //! The overlay, driven by its labels.
 
-use crate::geometry::Grid;
+use crate::life::geometry::Grid;
 use crate::render::View;
 use crate::tests::gpu;
 use crate::tests::viewer::{line, viewer};
@@ -141,7 +141,7 @@ fn a_gate_from_the_library_answers_its_switches() {
     let mut window = Window::showing("block");
     window.click("Library");
     window.type_into(0, "not-gate");
-    window.click(&crate::library::find("not-gate").unwrap().title);
+    window.click(&crate::io::library::find("not-gate").unwrap().title);
     for (switch, output) in [("A = 0", false), ("A = 1", true)] {
         window.click(switch);
         window.viewer().perform(Command::Seek(600));

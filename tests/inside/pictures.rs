@@ -1,13 +1,13 @@
 //! Rendered pixels, checked against the cells.
 
-use crate::camera::{Camera, Pixels};
 use crate::engine::Board;
-use crate::export::Studio;
-use crate::geometry::{CellPos, CellRect, Grid};
-use crate::pattern::Cells;
-use crate::progress::Progress;
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use crate::render::camera::{Camera, Pixels};
+use crate::render::export::Studio;
 use crate::render::{Scene, View};
-use crate::rule::Rule;
 use crate::tests::gpu;
 
 struct Picture {

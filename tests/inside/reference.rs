@@ -1,8 +1,8 @@
 //! A naive CPU stepper. It is slow on purpose, and shares no logic with the engine.
 
-use crate::geometry::{CellPos, Grid};
-use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::Cells;
+use crate::life::rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Advances `cells`, which stand at `generation`, by `steps` generations.

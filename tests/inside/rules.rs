@@ -1,7 +1,7 @@
 //! Rule spellings, grid suffixes and refusals.
 
-use crate::geometry::Grid;
-use crate::rule::{PRESETS, Rule, parse_rule_and_grid};
+use crate::life::geometry::Grid;
+use crate::life::rule::{PRESETS, Rule, parse_rule_and_grid};
 
 fn canonical(text: &str) -> String {
     let (rule, grid) = parse_rule_and_grid(text).unwrap_or_else(|error| panic!("{text}: {error}"));

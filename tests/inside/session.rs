@@ -1,11 +1,11 @@
 //! Seeded random commands, against a model that keeps every edit and replays on the reference.
 
 use crate::engine::Soup;
-use crate::format::ReadOptions;
-use crate::geometry::{CellPos, CellRect, Grid};
-use crate::pattern::Cells;
-use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::io::format::ReadOptions;
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use crate::session::{Journal, Origin, Session};
 use crate::tests::{gpu, reference};
 

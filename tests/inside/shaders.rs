@@ -1,11 +1,13 @@
 //! Every shader must translate for Metal and Direct3D, which these tests cannot run.
 
-use crate::calibration::{self, CalibrationError, TEST_ANSWER, TEST_GENERATIONS, TEST_SOUP};
 use crate::engine::Board;
-use crate::geometry::Grid;
+use crate::engine::calibration::{
+    self, CalibrationError, TEST_ANSWER, TEST_GENERATIONS, TEST_SOUP,
+};
 use crate::gpu::Tuning;
 use crate::gpu::shaders::Shader::{self, *};
-use crate::rule::Rule;
+use crate::life::geometry::Grid;
+use crate::life::rule::Rule;
 use crate::tests::{gpu, reference};
 use naga::back::{PipelineConstants, hlsl, msl, pipeline_constants};
 use naga::valid::{Capabilities, ValidationFlags, Validator};

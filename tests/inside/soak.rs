@@ -1,10 +1,10 @@
 //! Seeded random commands must leave memory flat. `TEEM_SOAK_SECONDS=600` runs the long version.
 
-use crate::camera::{PixelPos, Pixels};
 use crate::engine::Soup;
-use crate::geometry::{Edges, Grid};
+use crate::life::geometry::{Edges, Grid};
+use crate::life::rule::{PRESETS, Rule};
 use crate::render::PICTURE_FORMAT;
-use crate::rule::{PRESETS, Rule};
+use crate::render::camera::{PixelPos, Pixels};
 use crate::session::Origin;
 use crate::tests::viewer::viewer_on;
 use crate::ui::Screen;
@@ -22,7 +22,7 @@ pub fn small_soup(seed: u64) -> Origin {
 fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
     let mut pixel = || PixelPos { x: random.f64() * 640.0, y: random.f64() * 400.0 };
     let (from, to) = (pixel(), pixel());
-    let entry = random.choice(crate::library::entries()).unwrap();
+    let entry = random.choice(crate::io::library::entries()).unwrap();
     let command = match random.u8(..24) {
         0..=3 => {
             viewer.press(Button::Primary, from);

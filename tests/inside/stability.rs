@@ -1,8 +1,8 @@
-use crate::geometry::Grid;
-use crate::pattern::Cells;
-use crate::progress::Progress;
-use crate::rule::Rule;
-use crate::stability::run_until_stable;
+use crate::analysis::stability::run_until_stable;
+use crate::life::geometry::Grid;
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use crate::tests::{gpu, reference};
 
 /// The generation, population and period.

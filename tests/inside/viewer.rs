@@ -1,11 +1,11 @@
 //! The viewer, driven by commands and gestures as the window drives it.
 
-use crate::camera::{PixelPos, Pixels};
-use crate::folders::Folders;
-use crate::geometry::{CellPos, CellRect, Grid};
 use crate::gpu::Gpu;
-use crate::pattern::{Cells, Turn};
-use crate::rule::Rule;
+use crate::io::folders::Folders;
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::{Cells, Turn};
+use crate::life::rule::Rule;
+use crate::render::camera::{PixelPos, Pixels};
 use crate::tests::gpu;
 use crate::viewer::{Button, Command, ExportRequest, HostRequest, Source, Tool, Viewer, tours};
 use std::path::Path;

@@ -3,7 +3,7 @@
 use super::Target::{AtLeast, AtMost};
 use super::{Bench, golly, quickest, seconds, torus};
 use crate::engine::Board;
-use crate::files::{load, save};
+use crate::io::files::{load, save};
 use anyhow::Result;
 
 impl Bench<'_> {

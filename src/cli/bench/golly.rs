@@ -56,7 +56,7 @@ impl Bench<'_> {
             return Ok(None);
         }
         let path = self.path("golly.rle");
-        crate::files::save(&self.board(origin)?.read_pattern()?, &path)?;
+        crate::io::files::save(&self.board(origin)?.read_pattern()?, &path)?;
         let [loading_seconds] = super::in_turns(3, [&mut || command_seconds(&path, 0, None, 1)])?;
         Ok(Some(QuickLife { path, loading_seconds }))
     }

@@ -2,8 +2,8 @@
 
 use super::Target::{AtLeast, AtMost};
 use super::{Bench, in_turns, seconds, torus};
-use crate::camera::{PixelPos, Pixels};
-use crate::progress::Progress;
+use crate::life::progress::Progress;
+use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{PICTURE_FORMAT, View, picture_target};
 use crate::session::Session;
 use crate::ui::{FramePacer, Screen};

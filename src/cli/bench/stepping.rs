@@ -2,10 +2,11 @@
 
 use super::Target::{AtLeast, AtMost};
 use super::{Bench, in_turns, seconds, soup, torus};
-use crate::geometry::Edges;
-use crate::progress::Progress;
+use crate::analysis::census;
+use crate::io::library;
+use crate::life::geometry::Edges;
+use crate::life::progress::Progress;
 use crate::session::Origin;
-use crate::{census, library};
 use anyhow::{Context, Result};
 
 const SHORT_RUN: u64 = 1200;

@@ -2,7 +2,7 @@
 
 mod rule_expression;
 
-use crate::rule::Rule;
+use crate::life::rule::Rule;
 
 macro_rules! files {
     ($($name:literal),+) => {

@@ -1,6 +1,6 @@
 //! Writes a rule as a short bitwise expression over a cell and the count of its 3x3 block.
 
-use crate::rule::Rule;
+use crate::life::rule::Rule;
 
 const INPUTS: [&str; 5] = ["ones", "twos", "fours", "eights", "alive"];
 

@@ -1,7 +1,7 @@
 //! Edges, selections and looking objects up.
 
 use super::*;
-use crate::geometry::{COORDINATE_LIMIT, CellRect};
+use crate::life::geometry::{COORDINATE_LIMIT, CellRect};
 
 #[test]
 fn a_dead_edge_spoils_only_what_would_cross_it() {
@@ -50,7 +50,7 @@ fn a_selection_counts_only_whole_objects() {
 #[test]
 fn a_selection_knows_what_lies_across_a_seam() {
     let grid = Grid::torus(2000, 2000).unwrap();
-    let shuttle = crate::library::find("queen-bee-shuttle").unwrap().pattern().cells;
+    let shuttle = crate::io::library::find("queen-bee-shuttle").unwrap().pattern().cells;
     let board = on_grid(&placed(&shuttle, 998, 0), grid);
     let within = |rect| census::take(&board, Some(rect), &Progress::default()).unwrap();
     let end = within(CellRect::new(990, -10, 10, 30));

@@ -7,12 +7,12 @@ mod scatter;
 mod ships;
 
 use super::reference;
-use crate::census::{self, Census};
-use crate::format::apgcode;
-use crate::geometry::{CellPos, Grid};
-use crate::pattern::{Cells, Pattern};
-use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::analysis::census::{self, Census};
+use crate::io::format::apgcode;
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use std::collections::BTreeMap;
 
 const BLOCK: &str = "xs4_33";

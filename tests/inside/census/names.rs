@@ -1,7 +1,7 @@
 //! Codes and common names.
 
 use super::*;
-use crate::library::{self, Kind};
+use crate::io::library::{self, Kind};
 use rustc_hash::FxHashSet;
 
 #[test]

@@ -64,7 +64,7 @@ fn a_glider_and_its_target_are_named_until_they_meet() {
 
 #[test]
 fn a_shuttle_keeps_its_blocks_but_not_the_ash_around_it() {
-    let shuttle = crate::library::find("queen-bee-shuttle").unwrap().pattern().cells;
+    let shuttle = crate::io::library::find("queen-bee-shuttle").unwrap().pattern().cells;
     let code = census::identify(&shuttle, Rule::LIFE).unwrap();
     let ash = [object(BLOCK, 8, -7), object(BLINKER, 10, 13), object(PULSAR, 28, 0)];
     let board = together(ash.into_iter().chain([placed(&shuttle, 0, 0)]));

@@ -1,8 +1,8 @@
 //! Known objects, scattered in random phases and orientations, come back as the same list.
 
 use super::*;
-use crate::geometry::CellRect;
-use crate::pattern::Turn;
+use crate::life::geometry::CellRect;
+use crate::life::pattern::Turn;
 use fastrand::Rng;
 
 const SMALL: [&str; 14] = [

@@ -1,9 +1,9 @@
 //! Finding ships, and the proof that they leave.
 
 use super::*;
-use crate::census::{Ship, all_leaving, find_ships};
-use crate::geometry::CellRect;
-use crate::pattern::Turn;
+use crate::analysis::census::{Ship, all_leaving, find_ships};
+use crate::life::geometry::CellRect;
+use crate::life::pattern::Turn;
 
 fn cells_at(ships: &[Ship], generations: i64) -> Cells {
     ships.iter().flat_map(|ship| ship.cells_at(generations)).collect()
@@ -66,7 +66,7 @@ fn strips_let_ships_leave_only_along_their_length() {
 
 #[test]
 fn a_glider_inside_an_oscillator_is_not_a_ship() {
-    let relay = crate::library::find("glider-relay").unwrap().pattern();
+    let relay = crate::io::library::find("glider-relay").unwrap().pattern();
     generations(&relay, 60).for_each(|now| assert!(find_ships(&now).is_empty()));
 }
 

@@ -1,8 +1,8 @@
 use crate::engine::Board;
-use crate::geometry::{CellPos, CellRect, Grid};
 use crate::gpu::Tuning;
-use crate::pattern::Cells;
-use crate::rule::{PRESETS, Rule};
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::Cells;
+use crate::life::rule::{PRESETS, Rule};
 use crate::tests::{gpu, reference};
 use proptest::prelude::*;
 use proptest::sample::select;

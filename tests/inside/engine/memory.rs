@@ -1,7 +1,7 @@
 use crate::engine::{Board, BoardError, Soup};
-use crate::geometry::{CellPos, Grid};
 use crate::gpu::Bytes;
-use crate::rule::Rule;
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::rule::Rule;
 use crate::tests::gpu;
 
 #[test]
@@ -43,7 +43,7 @@ fn a_board_that_cannot_fit_names_one_that_can() {
 
 #[test]
 fn outgrowing_the_cap_stops_on_a_whole_generation() {
-    let pattern = crate::library::find("spacefiller").unwrap().pattern();
+    let pattern = crate::io::library::find("spacefiller").unwrap().pattern();
     let mut board = Board::new(&gpu::own(Some(1 << 20)), &pattern).unwrap();
     let Err(BoardError::Outgrown { generation, .. }) = board.step(100_000) else {
         panic!("it never stopped")

@@ -1,8 +1,8 @@
 //! Sleeping rows must wake exactly when something reaches them.
 
-use crate::geometry::{CellPos, Grid};
-use crate::pattern::{Cells, Turn};
-use crate::rule::Rule;
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::{Cells, Turn};
+use crate::life::rule::Rule;
 use crate::tests::{gpu, reference};
 
 /// Runs with mixed step sizes and edits, comparing after each.

@@ -1,7 +1,7 @@
 use crate::engine::{Board, Soup};
-use crate::geometry::{CellPos, Grid};
-use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::Cells;
+use crate::life::rule::Rule;
 use crate::tests::gpu;
 
 /// Threefry-4x32-20, as its paper gives it.
@@ -103,7 +103,7 @@ fn neither_nearby_cells_nor_nearby_seeds_are_correlated() {
     let soup = |seed| gpu::cells_of(&mut gpu::torus_soup(1024, 0.5, seed));
     let cells = soup(1);
     let offsets = [(1, 0), (0, 1), (4, 0), (32, 0), (104, 0), (128, 0), (0, 128)];
-    let inner = crate::geometry::CellRect::centred(700, 700);
+    let inner = crate::life::geometry::CellRect::centred(700, 700);
     for mut other in
         offsets.map(|(x, y)| cells.translated(CellPos::new(x, y))).into_iter().chain([soup(2)])
     {

@@ -1,8 +1,8 @@
 //! Large patterns load; files that expand without bound do not.
 
 use super::{FORMATS, accepted, assert_refused, cells, gzip, written};
-use crate::format::{Format, ReadError, ReadOptions, read};
-use crate::pattern::{BLOCK_BYTES, Pattern};
+use crate::io::format::{Format, ReadError, ReadOptions, read};
+use crate::life::pattern::{BLOCK_BYTES, Pattern};
 use std::io::{self, Read};
 
 /// A macrocell whose nodes above `leaf` each hold the one before in the quarters marked `n`.

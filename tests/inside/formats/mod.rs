@@ -8,10 +8,10 @@ mod refusals;
 mod snapshot;
 mod writing;
 
-use crate::format::{Format, ReadOptions, read, write};
-use crate::geometry::CellPos;
-use crate::pattern::{Cells, Pattern};
-use crate::progress::Progress;
+use crate::io::format::{Format, ReadOptions, read, write};
+use crate::life::geometry::CellPos;
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::progress::Progress;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use std::io::Write;

@@ -1,7 +1,7 @@
 //! Where patterns land on a board.
 
 use super::{accepted, glider_at};
-use crate::geometry::Grid;
+use crate::life::geometry::Grid;
 
 fn board(width: u64, height: u64) -> Grid {
     Grid::dead_edges(width, height).unwrap()

@@ -2,10 +2,10 @@
 
 use super::reading::GLIDERS;
 use super::{FORMATS, accepted, gzip, written};
-use crate::format::{Format, ReadOptions, read};
-use crate::geometry::{CellPos, Grid};
-use crate::pattern::{Notes, Pattern};
-use crate::rule::Rule;
+use crate::io::format::{Format, ReadOptions, read};
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::{Notes, Pattern};
+use crate::life::rule::Rule;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

@@ -1,9 +1,9 @@
 //! Every format, in the states that people's files arrive in.
 
 use super::{accepted, cells, glider_at, gzip};
-use crate::format::{ReadOptions, apgcode, read};
-use crate::geometry::Grid;
-use crate::rule::Rule;
+use crate::io::format::{ReadOptions, apgcode, read};
+use crate::life::geometry::Grid;
+use crate::life::rule::Rule;
 
 /// Each is a glider centred on the origin.
 pub const GLIDERS: [&str; 13] = [

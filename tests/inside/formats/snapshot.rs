@@ -1,7 +1,7 @@
 //! The `.teem` format's promises.
 
 use super::{accepted, assert_refused};
-use crate::format::{ReadOptions, read};
+use crate::io::format::{ReadOptions, read};
 
 /// Never regenerate this file: it stands for the ones that people have already saved.
 const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.teem");

@@ -1,9 +1,9 @@
 //! The exact text that other programs will read, and what each format loses.
 
 use super::{FORMATS, accepted, glider_at, written};
-use crate::format::{Format, losses, to_rle, write};
-use crate::pattern::Pattern;
-use crate::progress::Progress;
+use crate::io::format::{Format, losses, to_rle, write};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
 
 const SAMPLE: &str = "#CXRLE Pos=-2,0 Gen=7\n#N Glider\n#O Guy\n#C Small.\n\
                       x = 3, y = 3, rule = B36/S23:T5,6\nbo$2bo$3o!\n";

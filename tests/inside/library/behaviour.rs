@@ -2,9 +2,9 @@
 
 use super::claims::{Behaviour, claims};
 use super::gates::assert_computes;
-use crate::geometry::CellPos;
-use crate::library::Kind;
-use crate::pattern::{Cells, Pattern};
+use crate::io::library::Kind;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::{Cells, Pattern};
 use crate::tests::gpu::advance;
 
 /// A multiple of the glider's period, and of every period in the ash of the library's methuselahs.

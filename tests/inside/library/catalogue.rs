@@ -1,9 +1,9 @@
 //! The catalogue is complete, and agrees with its files and its claims.
 
 use super::claims::{Behaviour, claim_tables, claims};
-use crate::geometry::CellPos;
-use crate::library::{Kind, entries, find};
-use crate::rule::Rule;
+use crate::io::library::{Kind, entries, find};
+use crate::life::geometry::CellPos;
+use crate::life::rule::Rule;
 use std::collections::BTreeSet;
 use std::fs;
 

@@ -1,7 +1,7 @@
 //! The `claim` tables of `assets/library.toml`, which only the tests read.
 
-use crate::geometry::CellPos;
-use crate::library::{Entry, entries};
+use crate::io::library::{Entry, entries};
+use crate::life::geometry::CellPos;
 use serde::Deserialize;
 
 /// What an entry says about itself.

@@ -1,7 +1,7 @@
 //! The logic gates: their truth tables, and what the window relies on to toggle and label them.
 
 use super::claims::{Behaviour, claims};
-use crate::library::{Entry, entries, find};
+use crate::io::library::{Entry, entries, find};
 use crate::tests::gpu::advance;
 
 /// Runs a gate with every combination of inputs; the first input is the highest bit of a row.

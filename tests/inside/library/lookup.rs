@@ -1,6 +1,6 @@
 //! Finding an entry by name, and suggesting one for a near miss.
 
-use crate::library::{entries, find, suggest};
+use crate::io::library::{entries, find, suggest};
 
 fn found(name: &str) -> Option<&'static str> {
     find(name).map(|entry| entry.name.as_str())

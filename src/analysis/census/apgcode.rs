@@ -1,0 +1,72 @@
+//! Writes canonical apgcodes.
+
+use super::orbit::Orbit;
+use super::shape::Placed;
+use crate::life::geometry::CellPos;
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+const STRIP_ROWS: usize = 5;
+const LONGEST_ZERO_RUN: usize = 39;
+
+/// The code of a periodic object, and the phase and orientation that the code spells.
+pub(super) fn canonical(orbit: &Orbit) -> (String, Placed) {
+    let views = orbit.upright_phases().flat_map(|phase| (0..8).map(|way| oriented(phase, way)));
+    let (text, view) = views
+        .map(|view| (wechsler(&view), view))
+        .min_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)))
+        .unwrap_or_default();
+    let code = match orbit.period() {
+        period if orbit.moves() => format!("xq{period}_{text}"),
+        1 => format!("xs{}_{text}", view.shape.population()),
+        period => format!("xp{period}_{text}"),
+    };
+    (code, view)
+}
+
+/// One of the eight symmetries, chosen by three bits, with its corner at the origin.
+fn oriented(phase: &Placed, way: u8) -> Placed {
+    let turn = |CellPos { x, y }| {
+        let (x, y) = (if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y });
+        if way & 4 == 0 { CellPos::new(x, y) } else { CellPos::new(y, x) }
+    };
+    let cells: Vec<_> = phase.cells().map(turn).collect();
+    Placed { corner: CellPos::default(), ..Placed::from_cells(&cells) }
+}
+
+fn wechsler(view: &Placed) -> String {
+    let (width, height) = (view.bounds().width as usize, view.bounds().height as usize);
+    let mut columns = vec![0; width * height.div_ceil(STRIP_ROWS)];
+    for cell in view.cells() {
+        let (x, y) = (cell.x as usize, cell.y as usize);
+        columns[y / STRIP_ROWS * width + x] |= 1 << (y % STRIP_ROWS);
+    }
+    let mut text = String::new();
+    for (index, strip) in columns.chunks(width).enumerate() {
+        if index > 0 {
+            text.push('z');
+        }
+        let mut zeros = 0;
+        for &column in strip {
+            if column == 0 {
+                zeros += 1;
+            } else {
+                push_zeros(&mut text, std::mem::take(&mut zeros));
+                text.push(DIGITS[column].into());
+            }
+        }
+    }
+    text
+}
+
+fn push_zeros(text: &mut String, mut zeros: usize) {
+    while zeros > 0 {
+        let run = zeros.min(LONGEST_ZERO_RUN);
+        match run {
+            1 => text.push('0'),
+            2 => text.push('w'),
+            3 => text.push('x'),
+            _ => text.extend(['y', DIGITS[run - 4].into()]),
+        }
+        zeros -= run;
+    }
+}

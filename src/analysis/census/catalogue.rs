@@ -1,0 +1,138 @@
+//! Works out what each distinct shape is, once.
+
+use super::orbit::{Law, MAX_PERIOD, Orbit};
+use super::shape::{Placed, Shape};
+use super::{apgcode, split};
+use crate::life::geometry::{CellPos, CellRect};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// Periods up to this are found however much work has been spent.
+const SHORT_PERIOD: usize = 4;
+
+/// What splitting and encoding cost for each cell of each phase, in words stepped.
+const CELL_COST: u64 = 16;
+
+/// A pattern with more cells than this over its period is too costly to split.
+const MAX_CELLS_PER_PERIOD: u64 = 1 << 20;
+
+/// A shape that has been examined.
+pub(super) struct Form {
+    pub shape: Rc<Shape>,
+    pub cycle: Option<Box<Cycle>>,
+}
+
+/// How a periodic shape behaves. Positions count from the shape's corner.
+pub(super) struct Cycle {
+    pub reach: CellRect,
+    pub largest_size: CellPos,
+    /// Whether it stays in place with a period of 1 or 2, as nearly all ash does.
+    pub is_calm: bool,
+    pub is_still: bool,
+    pub pieces: Vec<Piece>,
+}
+
+/// One object within a shape.
+pub(super) struct Piece {
+    pub placed: Placed,
+    pub species: usize,
+}
+
+/// An object, whatever its phase and orientation.
+pub(super) struct Species {
+    pub apgcode: String,
+    pub period: u32,
+    /// Cells moved per period, with x ≥ y ≥ 0.
+    pub displacement: CellPos,
+    pub picture: Placed,
+}
+
+pub(super) struct Catalogue {
+    pub law: Law,
+    pub forms: Vec<Form>,
+    pub species: Vec<Species>,
+    form_by_shape: FxHashMap<Rc<Shape>, u32>,
+    species_by_shape: FxHashMap<Shape, usize>,
+    species_by_code: FxHashMap<String, usize>,
+    /// Work is counted in words stepped rather than timed, so that results are repeatable.
+    work: u64,
+    allowance: u64,
+}
+
+impl Catalogue {
+    pub fn new(law: Law) -> Self {
+        Self {
+            law,
+            forms: Vec::new(),
+            species: Vec::new(),
+            form_by_shape: FxHashMap::default(),
+            species_by_shape: FxHashMap::default(),
+            species_by_code: FxHashMap::default(),
+            work: 0,
+            allowance: 0,
+        }
+    }
+
+    /// Allows this much work from now on.
+    pub fn allow(&mut self, work: u64) {
+        self.allowance = self.work + work;
+    }
+
+    pub fn charge(&mut self, work: u64) {
+        self.work += work;
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.work >= self.allowance
+    }
+
+    /// The index in `forms` of this shape.
+    pub fn examine(&mut self, shape: Shape) -> u32 {
+        if let Some(&known) = self.form_by_shape.get(&shape) {
+            return known;
+        }
+        let (index, shape) = (self.forms.len() as u32, Rc::new(shape));
+        let cycle = self.cycle_of(&shape).map(Box::new);
+        self.form_by_shape.insert(shape.clone(), index);
+        self.forms.push(Form { shape, cycle });
+        index
+    }
+
+    fn cycle_of(&mut self, shape: &Shape) -> Option<Cycle> {
+        let limit = if self.is_exhausted() { SHORT_PERIOD } else { MAX_PERIOD };
+        let orbit = Orbit::find(shape, self.law, limit, &mut self.work)?;
+        let cells: u64 = orbit.phases.iter().map(|phase| phase.shape.population()).sum();
+        if cells > MAX_CELLS_PER_PERIOD {
+            return None;
+        }
+        self.charge(cells * CELL_COST);
+        let pieces = split::into_objects(&orbit).into_iter().map(|placed| {
+            let species = self.species_of(&placed.shape)?;
+            Some(Piece { placed, species })
+        });
+        Some(Cycle {
+            pieces: pieces.collect::<Option<_>>()?,
+            reach: orbit.reach(),
+            largest_size: orbit.largest_size(),
+            is_calm: orbit.period() <= 2 && !orbit.moves(),
+            is_still: orbit.period() == 1 && !orbit.moves(),
+        })
+    }
+
+    fn species_of(&mut self, shape: &Shape) -> Option<usize> {
+        if let Some(&known) = self.species_by_shape.get(shape) {
+            return Some(known);
+        }
+        let orbit = Orbit::find(shape, self.law, MAX_PERIOD, &mut self.work)?;
+        let (apgcode, picture) = apgcode::canonical(&orbit);
+        let index = *self.species_by_code.entry(apgcode.clone()).or_insert_with(|| {
+            let (dx, dy) = (orbit.displacement.x.abs(), orbit.displacement.y.abs());
+            let displacement = CellPos::new(dx.max(dy), dx.min(dy));
+            let period = orbit.period() as u32;
+            self.species.push(Species { apgcode, period, displacement, picture });
+            self.species.len() - 1
+        });
+        self.species_by_shape.insert(shape.clone(), index);
+        Some(index)
+    }
+}

@@ -1,0 +1,116 @@
+//! Separates a board into still lifes, oscillators and spaceships, and names them.
+//!
+//! `docs/census.md` gives the method and its limits.
+
+mod apgcode;
+mod assembly;
+mod catalogue;
+mod clusters;
+mod disjoint;
+mod edges;
+mod index;
+mod kind;
+mod names;
+mod orbit;
+mod shape;
+mod ships;
+mod split;
+mod survey;
+
+pub(crate) use kind::Kind;
+pub(crate) use ships::{Ship, all_leaving, find_ships};
+
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::progress::{Cancelled, Progress};
+use crate::life::rule::Rule;
+use index::BoxIndex;
+use kind::Sighting;
+use orbit::{Law, MAX_PERIOD, Orbit};
+use shape::Placed;
+use std::cmp::Reverse;
+use survey::Survey;
+
+/// What was on a board at one generation.
+#[derive(Clone, Debug)]
+pub(crate) struct Census {
+    pub generation: u64,
+    /// The live cells that belong to none of the objects.
+    pub unidentified_cells: u64,
+    /// Commonest first, then by apgcode.
+    pub kinds: Vec<Kind>,
+    grid: Grid,
+    /// Each object as its kind and its number within that kind.
+    objects: BoxIndex<(u32, u32)>,
+}
+
+/// Counts the objects on the board, or those that lie wholly `within` a rectangle.
+pub(crate) fn take(
+    pattern: &Pattern,
+    within: Option<CellRect>,
+    progress: &Progress,
+) -> Result<Census, Cancelled> {
+    let grid = pattern.grid;
+    let survey = Survey::of(pattern, within, progress)?;
+    let mut unidentified_cells = match within {
+        Some(rect) => pattern.cells.clipped(rect).population(),
+        None => pattern.cells.population(),
+    };
+    let mut sightings = vec![Vec::new(); survey.catalogue.species.len()];
+    for (corner, piece) in survey.objects() {
+        let shape = &piece.placed.shape;
+        let mut cells = shape.cells_at(corner).map(|cell| edges::wrapped(grid, cell));
+        if within.is_none_or(|rect| cells.all(|cell| rect.contains(cell))) {
+            unidentified_cells = unidentified_cells.saturating_sub(shape.population());
+            sightings[piece.species].push(Sighting::new(grid, corner, shape));
+        }
+    }
+    progress.check()?;
+
+    let mut kinds: Vec<_> = (survey.catalogue.species.iter().zip(sightings))
+        .filter(|(_, sightings)| !sightings.is_empty())
+        .map(|(species, sightings)| Kind::new(species, pattern.rule, sightings))
+        .collect();
+    drop(survey);
+    kinds.sort_by(|a, b| (Reverse(a.count()), &a.apgcode).cmp(&(Reverse(b.count()), &b.apgcode)));
+    let objects = kinds.iter().zip(0..).flat_map(|(kind, row)| {
+        (0..kind.count() as u32).map(move |number| (kind.bounds(number as usize), (row, number)))
+    });
+    let objects = BoxIndex::new(grid, objects);
+    Ok(Census { generation: pattern.generation, unidentified_cells, kinds, grid, objects })
+}
+
+impl Census {
+    /// The object with the smallest bounding box that holds `cell`.
+    pub fn object_at(&self, cell: CellPos) -> Option<(&Kind, CellRect)> {
+        let objects = self.objects_in(CellRect::spanning(cell, cell));
+        let (kind, bounds) = objects.min_by_key(|(_, bounds)| bounds.width * bounds.height)?;
+        Some((self.kinds.get(kind)?, bounds))
+    }
+
+    /// Each object whose box meets `rect` on the board, once, as an index into `kinds` and that
+    /// box. A box across a seam is given on a side where it meets `rect`.
+    pub fn objects_in(&self, rect: CellRect) -> impl Iterator<Item = (usize, CellRect)> + '_ {
+        edges::clip(self.grid, rect).into_iter().flat_map(move |rect| {
+            let laps = self.objects.laps(rect);
+            self.objects.candidates(rect).filter_map(move |((kind, number), lap)| {
+                let bounds = self.kinds.get(kind as usize)?.bounds(number as usize);
+                let meets = |lap: &&CellPos| bounds.translated(**lap).intersection(rect).is_some();
+                let is_first_to_meet = laps.iter().find(meets) == Some(&lap);
+                is_first_to_meet.then(|| (kind as usize, bounds.translated(lap)))
+            })
+        })
+    }
+}
+
+/// The canonical apgcode of these cells taken as one object on the plane, if they are periodic.
+pub(crate) fn identify(cells: &Cells, rule: Rule) -> Option<String> {
+    cells.bounds().filter(|&bounds| shape::is_small(bounds))?;
+    let Placed { shape, .. } = Placed::from_cells(&cells.iter().collect::<Vec<_>>());
+    let orbit = Orbit::find(&shape, Law::at_even_generation(rule), MAX_PERIOD, &mut 0)?;
+    Some(apgcode::canonical(&orbit).0)
+}
+
+const fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

@@ -1,0 +1,177 @@
+//! Splits a periodic pattern into as many objects as can each run alone unchanged.
+//!
+//! Cells that touch, and cells that give birth to others, form strands through time. One strand
+//! can affect another only by crowding a dead cell that would otherwise be born.
+
+use super::disjoint::DisjointSets;
+use super::orbit::Orbit;
+use super::shape::Placed;
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::rule::Rule;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+/// How many crowded cells the search may inspect before it stops trying alternatives.
+const SEARCH_LIMIT: usize = 200_000;
+
+/// A dead cell that stays dead, with the strand of each of its live neighbours.
+#[derive(PartialEq, Eq, Hash)]
+struct CrowdedCell {
+    rule: Rule,
+    neighbours: Vec<usize>,
+}
+
+/// The first phase of each object.
+pub(super) fn into_objects(orbit: &Orbit) -> Vec<Placed> {
+    let mut strands = DisjointSets::default();
+    let first = Islands::of(&orbit.phases[0], &mut strands);
+    let crowded = trace(orbit, &first, &mut strands);
+
+    // Numbering the strands afresh keeps the copies that the search makes small.
+    let mut numbers = BTreeMap::new();
+    let mut number = |island: usize| {
+        let next = numbers.len();
+        *numbers.entry(strands.find(island)).or_insert(next)
+    };
+    let cells = orbit.phases[0].cells();
+    let cells: Vec<_> = cells.filter_map(|cell| Some((cell, number(first.at(cell)?)))).collect();
+    let mut distinct = FxHashSet::default();
+    for mut cell in crowded {
+        cell.neighbours.iter_mut().for_each(|island| *island = number(*island));
+        if cell.neighbours.iter().any(|&strand| strand != cell.neighbours[0]) {
+            distinct.insert(cell);
+        }
+    }
+
+    let crowded: Vec<_> = distinct.into_iter().collect();
+    let mut parts = finest_partition(DisjointSets::new(numbers.len()), &crowded);
+    let mut objects: BTreeMap<usize, Vec<CellPos>> = BTreeMap::new();
+    for (cell, strand) in cells {
+        objects.entry(parts.find(strand)).or_default().push(cell);
+    }
+    objects.values().map(|cells| Placed::from_cells(cells)).collect()
+}
+
+/// Joins the islands of each phase to their parents, and lists the cells crowded by several.
+fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<CrowdedCell> {
+    let mut crowded = Vec::new();
+    let mut now = first.clone();
+    for (time, phase) in orbit.phases.iter().enumerate() {
+        let next = match orbit.phases.get(time + 1) {
+            Some(next) => Islands::of(next, strands),
+            None => {
+                Islands { bounds: first.bounds.translated(orbit.displacement), ..first.clone() }
+            }
+        };
+        for cell in phase.cells() {
+            let Some(island) = now.at(cell) else { continue };
+            for near in around(cell) {
+                if let Some(child) = next.at(near) {
+                    strands.join(island, child);
+                } else if now.at(near).is_none() {
+                    let neighbours = || around(near).filter_map(|cell| now.at(cell));
+                    if neighbours().any(|other| other > island) {
+                        let rule = orbit.law.rule_at(time);
+                        crowded.push(CrowdedCell { rule, neighbours: neighbours().collect() });
+                    }
+                }
+            }
+        }
+        now = next;
+    }
+    crowded
+}
+
+/// Merges as few parts as it can, so that no part alone gives birth at a crowded cell.
+fn finest_partition(strands: DisjointSets, crowded: &[CrowdedCell]) -> DisjointSets {
+    let mut best = DisjointSets::default();
+    let mut open = vec![strands];
+    let mut inspected = 0;
+    while let Some(mut parts) = open.pop() {
+        loop {
+            let count = parts.count();
+            let mut choice = None;
+            for cell in crowded {
+                let Some((needy, helpers)) = cell.unsupported_part(&mut parts) else { continue };
+                if helpers.len() == 1 || inspected > SEARCH_LIMIT {
+                    parts.join(needy, helpers[0]);
+                } else {
+                    choice = Some((needy, helpers));
+                }
+            }
+            inspected += crowded.len() + count;
+            if parts.count() <= best.count() {
+                break;
+            }
+            if parts.count() < count {
+                continue;
+            }
+            match choice {
+                None => best = parts,
+                Some((needy, helpers)) => open.extend(helpers.into_iter().map(|helper| {
+                    let mut merged = parts.clone();
+                    merged.join(needy, helper);
+                    merged
+                })),
+            }
+            break;
+        }
+    }
+    best
+}
+
+impl CrowdedCell {
+    /// A part that alone would give birth here, and the other parts, one of which it needs.
+    fn unsupported_part(&self, parts: &mut DisjointSets) -> Option<(usize, Vec<usize>)> {
+        let mut owners: Vec<_> = self.neighbours.iter().map(|&strand| parts.find(strand)).collect();
+        owners.sort_unstable();
+        let mut shares = owners.chunk_by(|a, b| a == b);
+        let needy = shares.find(|share| self.rule.next(false, share.len() as u32))?[0];
+        owners.dedup();
+        owners.retain(|&part| part != needy);
+        (!owners.is_empty()).then_some((needy, owners))
+    }
+}
+
+/// One phase, with a label for each set of touching cells.
+#[derive(Clone)]
+struct Islands {
+    bounds: CellRect,
+    labels: Vec<Option<u32>>,
+}
+
+impl Islands {
+    fn of(phase: &Placed, strands: &mut DisjointSets) -> Self {
+        const UNVISITED: Option<u32> = Some(u32::MAX);
+        let bounds = phase.bounds();
+        let mut labels = vec![None; (bounds.width * bounds.height) as usize];
+        let slots = phase.cells().filter_map(|cell| slot(bounds, cell));
+        slots.for_each(|slot| labels[slot] = UNVISITED);
+        let mut open = Vec::new();
+        for start in phase.cells() {
+            let mut label = None;
+            open.push(start);
+            while let Some(cell) = open.pop() {
+                if let Some(slot) = slot(bounds, cell).filter(|&slot| labels[slot] == UNVISITED) {
+                    labels[slot] = Some(*label.get_or_insert_with(|| strands.add() as u32));
+                    open.extend(around(cell));
+                }
+            }
+        }
+        Self { bounds, labels }
+    }
+
+    fn at(&self, cell: CellPos) -> Option<usize> {
+        self.labels[slot(self.bounds, cell)?].map(|label| label as usize)
+    }
+}
+
+fn slot(bounds: CellRect, cell: CellPos) -> Option<usize> {
+    let index = (cell.y - bounds.y) * bounds.width + cell.x - bounds.x;
+    bounds.contains(cell).then_some(index as usize)
+}
+
+/// A cell and its eight neighbours.
+pub(super) fn around(cell: CellPos) -> impl Iterator<Item = CellPos> {
+    (0..9).map(move |index| cell + CellPos::new(index % 3 - 1, index / 3 - 1))
+}

@@ -1,0 +1,4 @@
+//! What is on a board, and when it settled.
+
+pub(crate) mod census;
+pub(crate) mod stability;

@@ -1,0 +1,40 @@
+//! Finds when a board has settled: it is empty, it repeats, or all that moves is leaving for good.
+
+mod departure;
+mod onset;
+mod watcher;
+
+pub(crate) use onset::run_until_stable;
+pub(crate) use watcher::Watcher;
+
+use crate::analysis::census::Ship;
+use crate::engine::Board;
+use crate::life::pattern::Cells;
+
+/// Proof that a board is in its final cycle.
+pub(crate) struct Cycle {
+    /// Everything but the ships repeats after this many generations, and perhaps sooner.
+    length: u64,
+    ships: Vec<Ship>,
+    /// The generation at which `ships` were found.
+    generation: u64,
+}
+
+impl Cycle {
+    pub fn escaping_ships(&self) -> usize {
+        self.ships.len()
+    }
+
+    /// Where the ships are at `generation`, had they always been flying.
+    fn ships_at(&self, generation: u64) -> Cells {
+        let offset = generation.wrapping_sub(self.generation) as i64;
+        self.ships.iter().flat_map(|ship| ship.cells_at(offset)).collect()
+    }
+}
+
+/// Under B0 on the plane the stored cells mean something else at odd generations, so a true
+/// repeat takes an even number.
+fn shortest_repeat(board: &Board) -> u64 {
+    let rule_at = |generation| board.rule().on_stored_cells(board.grid(), generation);
+    if rule_at(0) == rule_at(1) { 1 } else { 2 }
+}

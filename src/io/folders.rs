@@ -1,0 +1,35 @@
+//! Where Teem keeps things between runs.
+
+use crate::io::files::AtomicFile;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Folders {
+    pub settings: PathBuf,
+    pub autosaves: PathBuf,
+    pub measurements: PathBuf,
+}
+
+impl Folders {
+    /// The platform's usual places. `None` for a user with no home.
+    pub fn of_user() -> Option<Self> {
+        let folders = directories::ProjectDirs::from("", "", "teem")?;
+        Some(Self {
+            settings: folders.config_dir().join("settings.toml"),
+            autosaves: folders.data_local_dir().join("autosave"),
+            measurements: folders.cache_dir().join("adapters.json"),
+        })
+    }
+}
+
+/// Replaces a file atomically, making its folder if need be.
+pub(crate) fn store(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let mut file = AtomicFile::create(path)?;
+    write(&mut file)?;
+    file.commit()
+}

@@ -1,0 +1,87 @@
+//! Limits on the time and memory that a file may cost.
+//!
+//! A stream's full size is known only at its end, so the memory cap alone would let a few
+//! kilobytes take all of it before being refused. Each limit here is therefore a fixed allowance
+//! plus a multiple of the bytes read so far: big files may cost much, and small ones may not.
+
+use super::{ReadError, ReadOptions};
+use crate::life::progress::Progress;
+use std::cell::Cell;
+
+pub(super) const MIB: u64 = 1 << 20;
+pub(super) const DEFAULT_MAX_BYTES: u64 = 1024 * MIB;
+
+const TEXT_PER_FILE_BYTE: u64 = 32;
+const MEMORY_PER_FILE_BYTE: u64 = 16;
+
+/// A line takes about as long to handle as this many bytes of one.
+const LINE_COST: u64 = 30;
+
+pub(super) struct Budget {
+    max_bytes: u64,
+    progress: Progress,
+    file_bytes: Cell<u64>,
+    text_bytes: Cell<u64>,
+}
+
+impl Budget {
+    pub fn new(options: &ReadOptions) -> Self {
+        let (max_bytes, progress) = (options.max_bytes, options.progress.clone());
+        Self { max_bytes, progress, file_bytes: Cell::new(0), text_bytes: Cell::new(0) }
+    }
+
+    pub fn check_cancelled(&self) -> Result<(), ReadError> {
+        Ok(self.progress.check()?)
+    }
+
+    pub fn count_file_bytes(&self, count: usize) -> Result<(), ReadError> {
+        self.file_bytes.update(|bytes| bytes + count as u64);
+        self.check_cancelled()
+    }
+
+    pub fn count_line(&self) {
+        self.text_bytes.update(|bytes| bytes + LINE_COST);
+    }
+
+    pub fn count_unpacked_bytes(&self, count: usize) -> Result<(), ReadError> {
+        self.text_bytes.update(|bytes| bytes + count as u64);
+        if self.text_bytes.get() > self.allowance(2, TEXT_PER_FILE_BYTE) {
+            return Err(ReadError::TooLarge(format!(
+                "its gzip data expands past the limit of {} MiB plus \
+                 {TEXT_PER_FILE_BYTE} times its own size",
+                self.allowance(2, 0) / MIB
+            )));
+        }
+        self.check_cancelled()
+    }
+
+    /// Checks a size that is known before any of it is allocated.
+    pub fn check_planned(&self, bytes: u64) -> Result<(), ReadError> {
+        if bytes <= self.max_bytes {
+            return Ok(());
+        }
+        let limit = match self.max_bytes {
+            small @ ..MIB => format!("{small} bytes"),
+            large => format!("{} MiB", large / MIB),
+        };
+        Err(ReadError::TooLarge(format!("its cells need more than the memory limit of {limit}")))
+    }
+
+    /// Checks memory that grows as the file is read.
+    pub fn check_growing(&self, bytes: u64) -> Result<(), ReadError> {
+        if bytes <= self.allowance(3, MEMORY_PER_FILE_BYTE) {
+            return Ok(());
+        }
+        Err(ReadError::TooLarge(format!(
+            "it expands past the memory limit of {} MiB plus \
+             {MEMORY_PER_FILE_BYTE} times its own size",
+            self.allowance(3, 0) / MIB
+        )))
+    }
+
+    /// A higher memory cap raises the allowances with it.
+    fn allowance(&self, eighths_of_cap: u64, per_file_byte: u64) -> u64 {
+        self.max_bytes.max(DEFAULT_MAX_BYTES) / 8 * eighths_of_cap
+            + per_file_byte * self.file_bytes.get()
+    }
+}

@@ -1,0 +1,157 @@
+//! Collects runs of live cells into blocks, a word at a time and within the memory budget.
+
+use super::ReadError;
+use super::budget::Budget;
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos};
+use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells};
+
+/// Runs this long wait until the end, when their cost is known before any of it is paid.
+const LONG_RUN: i64 = 128;
+
+struct Run {
+    start: CellPos,
+    length: i64,
+}
+
+pub(super) struct Canvas<'a> {
+    budget: &'a Budget,
+    cells: Cells,
+    /// One row of one block that is still being filled, and its first cell.
+    word: u64,
+    word_start: CellPos,
+    long_runs: Vec<Run>,
+    long_run_cells: u64,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        let (cells, word_start) = (Cells::new(), CellPos::default());
+        Self { budget, cells, word: 0, word_start, long_runs: Vec::new(), long_run_cells: 0 }
+    }
+
+    /// Makes `length` cells live, from `start` rightward. `length` is at least 1.
+    #[inline]
+    pub fn add_run(&mut self, start: CellPos, length: i64, line: u64) -> Result<(), ReadError> {
+        let offset = start.x - self.word_start.x;
+        if start.y == self.word_start.y && offset >= 0 && offset + length <= BLOCK_SIDE {
+            self.word |= ones(length) << offset;
+            return Ok(());
+        }
+        self.add_run_elsewhere(Run { start, length }, line)
+    }
+
+    fn add_run_elsewhere(&mut self, run: Run, line: u64) -> Result<(), ReadError> {
+        if !is_in_range(run.start) || run.start.x + run.length - 1 > COORDINATE_LIMIT {
+            return Err(ReadError::out_of_range(line));
+        }
+        if run.length < LONG_RUN {
+            self.paint(&run);
+        } else {
+            self.long_run_cells += run.length as u64;
+            self.long_runs.push(run);
+        }
+        let held = self.cells.memory_bytes();
+        self.budget.check_planned(held.max(self.long_run_cells / 8))?;
+        self.budget.check_growing(held + size_of_val(&self.long_runs[..]) as u64)
+    }
+
+    fn paint(&mut self, run: &Run) {
+        let (mut x, end) = (run.start.x, run.start.x + run.length);
+        while x < end {
+            let offset = x.rem_euclid(BLOCK_SIDE);
+            let word_start = CellPos::new(x - offset, run.start.y);
+            if word_start != self.word_start {
+                self.flush();
+                self.word_start = word_start;
+            }
+            let length = (end - x).min(BLOCK_SIDE - offset);
+            self.word |= ones(length) << offset;
+            x += length;
+        }
+    }
+
+    fn flush(&mut self) {
+        let (word, row) =
+            (std::mem::take(&mut self.word), self.word_start.y.rem_euclid(BLOCK_SIDE));
+        if word != 0 {
+            self.cells.update_block(BlockPos::containing(self.word_start), |block| {
+                block[row as usize] |= word
+            });
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Cells, ReadError> {
+        self.flush();
+        self.check_long_runs()?;
+        for run in std::mem::take(&mut self.long_runs) {
+            self.budget.check_cancelled()?;
+            self.paint(&run);
+        }
+        self.flush();
+        Ok(self.cells)
+    }
+
+    /// Counts the blocks that the long runs will add, stopping as soon as they are too many.
+    fn check_long_runs(&mut self) -> Result<(), ReadError> {
+        self.long_runs.sort_unstable_by_key(|run| BlockPos::containing(run.start));
+        let mut bytes = self.cells.memory_bytes();
+        let mut next = BlockPos { x: i64::MIN, y: i64::MIN };
+        for run in &self.long_runs {
+            let last = BlockPos::containing(run.start + CellPos::new(run.length - 1, 0));
+            next = next.max(BlockPos::containing(run.start));
+            while next <= last {
+                bytes += if self.cells.block(next).is_none() { BLOCK_BYTES } else { 0 };
+                self.budget.check_planned(bytes)?;
+                next.x += 1;
+            }
+        }
+        self.budget.check_planned(bytes)
+    }
+}
+
+const fn ones(count: i64) -> u64 {
+    u64::MAX >> (BLOCK_SIDE - count)
+}
+
+pub(super) fn is_in_range(cell: CellPos) -> bool {
+    cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= COORDINATE_LIMIT.unsigned_abs()
+}
+
+/// The repeat count in front of a symbol.
+#[derive(Default)]
+pub(super) struct Count(Option<i64>);
+
+impl Count {
+    #[inline]
+    pub fn push_digit(&mut self, digit: u8, line: u64) -> Result<(), ReadError> {
+        let count = self.0.unwrap_or(0) * 10 + i64::from(digit - b'0');
+        self.0 = Some(count);
+        if count > 2 * COORDINATE_LIMIT + 1 {
+            return Err(ReadError::syntax(line, "a run count is too large"));
+        }
+        Ok(())
+    }
+
+    /// Uses the count up by moving `position` along, and gives its length.
+    #[inline]
+    pub fn advance(&mut self, position: &mut i64, line: u64) -> Result<i64, ReadError> {
+        let count = self.0.take().unwrap_or(1);
+        *position += count;
+        match count {
+            // Golly reads it as 1, and a program that wrote it meant none.
+            0 => Err(ReadError::syntax(line, "a run count of 0 is ambiguous")),
+            _ if *position > 4 * COORDINATE_LIMIT => Err(ReadError::out_of_range(line)),
+            _ => Ok(count),
+        }
+    }
+
+    pub fn expect_none(&self, line: u64) -> Result<(), ReadError> {
+        match self.0 {
+            Some(count) => Err(ReadError::syntax(
+                line,
+                format!("the count {count} has no symbol after it; the file may be truncated"),
+            )),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Why a pattern could not be read.
+
+use super::printable;
+use crate::life::geometry::COORDINATE_LIMIT;
+use crate::life::progress::Cancelled;
+use crate::life::rule::RuleError;
+use std::io;
+
+/// Why a pattern could not be read. Lines count from 1.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    #[error("{0}")]
+    Io(io::Error),
+    #[error("cancelled")]
+    Cancelled,
+    #[error("the gzip data is truncated or corrupt ({0})")]
+    Gzip(io::Error),
+    #[error("this is {0}, not a pattern that Teem reads")]
+    NotAPattern(&'static str),
+    #[error("line {line}: {cause}")]
+    Syntax { line: u64, cause: String },
+    #[error("line {line}: {cause}")]
+    Rule { line: u64, cause: RuleError },
+    #[error("`{code}` is not an apgcode with cells: {cause}")]
+    Apgcode { code: String, cause: String },
+    #[error("the pattern is too large: {0}")]
+    TooLarge(String),
+    #[error("the .teem snapshot is corrupt: {0}")]
+    CorruptSnapshot(&'static str),
+    #[error("this .teem snapshot is version {0}, which needs a newer release of Teem")]
+    NewerSnapshot(u32),
+}
+
+impl ReadError {
+    pub(super) fn syntax(line: u64, cause: impl Into<String>) -> Self {
+        Self::Syntax { line, cause: cause.into() }
+    }
+
+    /// Names the character that `rest` starts with.
+    pub(super) fn unexpected(line: u64, rest: &str, place: &str) -> Self {
+        let character = rest.chars().next().unwrap_or('\n');
+        Self::syntax(line, format!("unexpected character {character:?} in {place}"))
+    }
+
+    pub(super) fn out_of_range(line: u64) -> Self {
+        let cause = format!(
+            "a position or count passes the limit of {COORDINATE_LIMIT} cells from the origin"
+        );
+        Self::syntax(line, cause)
+    }
+}
+
+/// Decoders pass a `ReadError` up through `Read` inside an `io::Error`.
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
+    }
+}
+
+impl From<Cancelled> for ReadError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+/// The start of some text from a file, safe to quote in a message.
+pub(super) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => printable(&text[..end]) + "...",
+        None => printable(text),
+    }
+}

@@ -1,0 +1,135 @@
+//! Life 1.05, which is text grids at given positions, and Life 1.06, which is a list of cells.
+
+use super::budget::Budget;
+use super::canvas::{Canvas, is_in_range};
+use super::error::excerpt;
+use super::lines::{Line, Lines};
+use super::metadata::{Metadata, rule_line, tagged, write_notes};
+use super::plaintext::{Style, read_row};
+use super::{ReadError, blocks_in_reading_order, report};
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use std::io::{self, Write};
+use std::num::IntErrorKind;
+
+/// Two integers, parted by spaces, a comma or a semicolon, and perhaps in brackets. One that
+/// overflows saturates, which leaves it out of range.
+pub(super) fn integer_pair(text: &str) -> Option<CellPos> {
+    let integer = |text: &str| match text.trim_ascii().parse::<i64>() {
+        Ok(value) => Some(value),
+        Err(error) => matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow)
+            .then_some(i64::MAX),
+    };
+    let text = text.trim_matches([' ', '\t', '(', ')', '[', ']', ',']);
+    let (x, y) = text.split_once([',', ';']).or_else(|| text.split_once([' ', '\t']))?;
+    Some(CellPos::new(integer(x)?, integer(y)?))
+}
+
+/// The position on a `#P` line.
+pub(super) fn block_corner(text: &str) -> Option<CellPos> {
+    match tagged(text)? {
+        ('P', "") => Some(CellPos::default()),
+        ('P', position) => integer_pair(position),
+        _ => None,
+    }
+}
+
+fn add_note(line: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
+    if let Some(rule) = rule_line(line.text) {
+        metadata.set_rule(rule, line.number).map(drop)
+    } else if metadata.is_start(line) && line.text.starts_with('#') {
+        Ok(())
+    } else {
+        metadata.add_note(line.text)
+    }
+}
+
+pub(super) fn read_blocks(
+    lines: &mut Lines,
+    mut metadata: Metadata,
+    budget: &Budget,
+) -> Result<Pattern, ReadError> {
+    let (mut canvas, mut cursor) = (Canvas::new(budget), CellPos::default());
+    while let Some(line) = metadata.next_line(lines)? {
+        if let Some(('P', position)) = tagged(line.text) {
+            cursor = block_corner(line.text).ok_or_else(|| not_a_pair(line.number, position))?;
+            if !is_in_range(cursor) {
+                return Err(ReadError::out_of_range(line.number));
+            }
+        } else if metadata.is_note(line) {
+            add_note(line, &mut metadata)?;
+        } else if !line.text.is_empty() {
+            read_row(line, cursor, Style::Letters, &mut canvas)?;
+            cursor.y += 1;
+        }
+    }
+    Ok(metadata.inread_pattern(canvas.finish()?, None))
+}
+
+pub(super) fn read_coordinates(
+    lines: &mut Lines,
+    mut metadata: Metadata,
+    budget: &Budget,
+) -> Result<Pattern, ReadError> {
+    let mut canvas = Canvas::new(budget);
+    while let Some(line) = metadata.next_line(lines)? {
+        if metadata.is_note(line) {
+            add_note(line, &mut metadata)?;
+        } else if !line.text.is_empty() {
+            let cell = integer_pair(line.text).ok_or_else(|| not_a_pair(line.number, line.text))?;
+            if !is_in_range(cell) {
+                return Err(ReadError::out_of_range(line.number));
+            }
+            canvas.add_run(cell, 1, line.number)?;
+        }
+    }
+    Ok(metadata.inread_pattern(canvas.finish()?, None))
+}
+
+fn not_a_pair(line: u64, text: &str) -> ReadError {
+    ReadError::syntax(
+        line,
+        format!("expected two integers, x and y, but found `{}`", excerpt(text)),
+    )
+}
+
+/// Writes Life 1.05, which unlike 1.06 has a place for the rule and comments.
+pub(super) fn write(
+    pattern: &Pattern,
+    output: &mut dyn Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    writeln!(output, "#Life 1.05")?;
+    write_notes(&pattern.notes, ["#D Name: ", "#D Author: ", "#D "], output)?;
+    if (pattern.rule, pattern.grid) == (Rule::LIFE, Grid::PLANE) {
+        writeln!(output, "#N")?;
+    } else {
+        let counts = |alive| -> String {
+            (0..=8)
+                .filter(|&count| pattern.rule.next(alive, count))
+                .map(|count| count.to_string())
+                .collect()
+        };
+        writeln!(output, "#R {}/{}{}", counts(true), counts(false), pattern.grid)?;
+    }
+    let blocks = blocks_in_reading_order(&pattern.cells);
+    let mut text = Vec::new();
+    for (index, (at, block)) in blocks.iter().enumerate() {
+        let left = block.iter().fold(0, |columns, row| columns | row).trailing_zeros();
+        let top = block.iter().take_while(|&&row| row == 0).count();
+        let bottom = block.iter().rposition(|&row| row != 0).unwrap_or(top);
+        text.clear();
+        writeln!(text, "#P {} {}", at.rect().x + i64::from(left), at.rect().y + top as i64)?;
+        for row in block[top..=bottom].iter().map(|row| row >> left) {
+            text.extend(
+                (0..=(row | 1).ilog2()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }),
+            );
+            text.push(b'\n');
+        }
+        output.write_all(&text)?;
+        report(progress, index + 1, blocks.len())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,212 @@
+//! What text formats say beside their cells: notes, the rule and the generation.
+
+use super::ReadError;
+use super::budget::MIB;
+use super::error::excerpt;
+use super::lines::{Line, Lines, strip_prefix_any_case};
+use crate::life::geometry::{CellRect, Grid};
+use crate::life::pattern::{Cells, Notes, Pattern};
+use crate::life::rule::{Rule, parse_rule_and_grid};
+use std::io::{self, Write};
+
+/// The most that a file's notes may take, with [`NOTE_OVERHEAD`] for each line.
+pub(super) const NOTE_LIMIT: u64 = 8 * MIB;
+const NOTE_OVERHEAD: u64 = 24;
+
+/// Golly reads the tail of a line longer than 20,000 bytes as a new line, and so as cells.
+const NOTE_LINE_CHARACTERS: usize = 4000;
+
+/// How the states of a file's rule map onto live and dead.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum States {
+    Two,
+    /// Odd states are live, even ones are dead, and state 6 has no two-state meaning.
+    History,
+    /// The rule is one that Teem does not run, and the user gave another.
+    Unknown,
+}
+
+impl States {
+    pub fn is_live(self, state: u64, line: u64) -> Result<bool, ReadError> {
+        let cause = match (self, state) {
+            (_, 0 | 1) | (Self::History, 2..=5) => return Ok(state % 2 == 1),
+            (Self::History, 6) => {
+                "LifeHistory's state 6 kills its neighbours, which Life cannot do".to_owned()
+            }
+            _ => format!("state {state} makes this multi-state; Teem runs only two states"),
+        };
+        Err(ReadError::syntax(line, cause))
+    }
+}
+
+/// Gathers everything but the cells while a reader works through a file.
+pub(super) struct Metadata {
+    /// The line that the header or the cells start on.
+    start: u64,
+    rule_overridden: bool,
+    note_bytes: u64,
+    pattern: Pattern,
+}
+
+impl Metadata {
+    pub fn new(start: u64, rule_overridden: bool) -> Self {
+        Self { start, rule_overridden, note_bytes: 0, pattern: Pattern::default() }
+    }
+
+    pub fn next_line<'a>(&self, lines: &'a mut Lines) -> Result<Option<Line<'a>>, ReadError> {
+        lines.next(self.start)
+    }
+
+    pub fn is_start(&self, line: Line) -> bool {
+        line.number == self.start
+    }
+
+    pub fn is_above_start(&self, line: Line) -> bool {
+        line.number < self.start
+    }
+
+    /// Whether a line is a comment or a title.
+    pub fn is_note(&self, line: Line) -> bool {
+        self.is_above_start(line) || line.text.starts_with(['#', '!'])
+    }
+
+    /// Charges a line that holds no cells, so that an endless run of them is refused.
+    pub fn count(&mut self, text: &str) -> Result<(), ReadError> {
+        self.note_bytes += text.len() as u64 + NOTE_OVERHEAD;
+        if self.note_bytes > NOTE_LIMIT { Err(too_many_notes()) } else { Ok(()) }
+    }
+
+    /// Keeps a title, or a `#` or `!` line, as the name, the author or a comment.
+    pub fn add_note(&mut self, text: &str) -> Result<(), ReadError> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.count(text)?;
+        let notes = &mut self.pattern.notes;
+        let (field, value, whole) = match (tagged(text), text.strip_prefix(['!', '#'])) {
+            (Some(('N', "")), _) => return Ok(()),
+            (Some(('N', name)), _) => (Some(&mut notes.name), name, name),
+            (Some(('O', author)), _) => (Some(&mut notes.author), author, author),
+            (Some(('C', comment)), _) => (None, comment, comment),
+            (Some(('D', comment)), _) | (_, Some(comment)) => {
+                let labelled = |label| strip_prefix_any_case(comment.trim_start(), label);
+                match (labelled("Name:"), labelled("Author:")) {
+                    (Some(name), _) => (Some(&mut notes.name), name, comment),
+                    (_, Some(author)) => (Some(&mut notes.author), author, comment),
+                    _ => (None, comment, comment),
+                }
+            }
+            (_, None) => (Some(&mut notes.name), text, text),
+        };
+        match field {
+            Some(field @ None) if !value.trim().is_empty() => {
+                *field = Some(printable(value.trim()))
+            }
+            _ => notes.comments.push(printable(whole)),
+        }
+        Ok(())
+    }
+
+    pub fn set_rule(&mut self, text: &str, line: u64) -> Result<States, ReadError> {
+        self.count(text)?;
+        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let (rule, grid) = match parse_rule_and_grid(text) {
+            Ok(parsed) => parsed,
+            Err(cause) if !self.rule_overridden => return Err(ReadError::Rule { line, cause }),
+            Err(_) => {
+                let grid =
+                    parse_rule_and_grid(&format!("Life:{suffix}")).ok().and_then(|(_, grid)| grid);
+                (name.parse().unwrap_or_default(), grid)
+            }
+        };
+        (self.pattern.rule, self.pattern.grid) = (rule, grid.unwrap_or(Grid::PLANE));
+        Ok(match name.parse::<Rule>() {
+            Ok(_) if name.trim().to_ascii_lowercase().ends_with("history") => States::History,
+            Ok(_) => States::Two,
+            Err(_) => States::Unknown,
+        })
+    }
+
+    pub fn set_generation(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
+        self.count(text)?;
+        self.pattern.generation = text.trim().parse().map_err(|_| {
+            let cause = format!(
+                "the generation `{}` is not a whole number from 0 to {}",
+                excerpt(text),
+                u64::MAX
+            );
+            ReadError::syntax(line, cause)
+        })?;
+        Ok(())
+    }
+
+    pub fn inread_pattern(self, cells: Cells, loose_box: Option<CellRect>) -> Pattern {
+        Pattern { cells, loose_box, ..self.pattern }
+    }
+
+    /// For cells that were read from (0, 0) because their box was not known until the end.
+    pub fn into_centred_pattern(self, cells: &Cells, width: i64, height: i64) -> Pattern {
+        let declared = CellRect::centred(width, height);
+        self.inread_pattern(cells.translated(declared.top_left()), Some(declared))
+    }
+}
+
+pub(super) fn too_many_notes() -> ReadError {
+    ReadError::TooLarge(format!(
+        "its comments and blank lines pass the limit of {} MiB",
+        NOTE_LIMIT / MIB
+    ))
+}
+
+/// Splits a line such as `#N Glider` into its letter, in upper case, and its text.
+pub(super) fn tagged(text: &str) -> Option<(char, &str)> {
+    let mut characters = text.strip_prefix('#')?.chars();
+    let letter = characters.next().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
+    let rest = characters.as_str();
+    // Another letter continues a word, as in `#Note`.
+    let is_word = rest.starts_with(char::is_alphabetic);
+    (!is_word).then(|| (letter, rest.strip_prefix([' ', '\t']).unwrap_or(rest)))
+}
+
+/// The text of a `#R 23/3` or `#Rule 23/3` line.
+pub(super) fn rule_line(text: &str) -> Option<&str> {
+    let rest =
+        strip_prefix_any_case(text, "#Rule").or_else(|| strip_prefix_any_case(text, "#R"))?;
+    let is_word = rest.starts_with(char::is_alphabetic) && parse_rule_and_grid(rest).is_err();
+    Some(rest.trim_start_matches([' ', '\t', ':', '='])).filter(|rule| !is_word && !rule.is_empty())
+}
+
+/// `text` without the characters that move a terminal's cursor or reorder what it shows.
+pub(crate) fn printable(text: &str) -> String {
+    let visible = |character: char| match character {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => Some(' '),
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+        _ => Some(character).filter(|character| !character.is_control()),
+    };
+    text.chars().filter_map(visible).collect()
+}
+
+/// Writes each line of the name, the author and the comments after its own prefix.
+pub(super) fn write_notes(
+    notes: &Notes,
+    [name, author, comment]: [&str; 3],
+    output: &mut dyn Write,
+) -> io::Result<()> {
+    let fields = [(name, &notes.name), (author, &notes.author)];
+    let fields = fields.into_iter().filter_map(|(prefix, text)| Some((prefix, text.as_deref()?)));
+    let comments =
+        notes.comments.iter().flat_map(|text| text.split('\n')).map(|line| (comment, line));
+    for (prefix, text) in fields.chain(comments) {
+        let mut rest = &*printable(text);
+        loop {
+            let end =
+                rest.char_indices().nth(NOTE_LINE_CHARACTERS).map_or(rest.len(), |(at, _)| at);
+            writeln!(output, "{}", format!("{prefix}{}", &rest[..end]).trim_end())?;
+            rest = &rest[end..];
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}

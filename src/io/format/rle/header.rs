@@ -1,0 +1,161 @@
+//! Everything in an RLE file above its cells.
+
+use crate::io::format::ReadError;
+use crate::io::format::canvas::is_in_range;
+use crate::io::format::error::excerpt;
+use crate::io::format::life::integer_pair;
+use crate::io::format::lines::{Line, strip_prefix_any_case};
+use crate::io::format::metadata::{Metadata, States, rule_line, tagged};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
+
+#[derive(Default)]
+pub(super) struct Header {
+    pub has_size: bool,
+    width: i64,
+    height: i64,
+    /// Each rule comes with its line. The header's wins over a `#r` line's.
+    rule: Option<(String, u64)>,
+    comment_rule: Option<(String, u64)>,
+    /// `#CXRLE` wins over `#P` and `#R`.
+    position: Option<CellPos>,
+    comment_position: Option<CellPos>,
+}
+
+pub(in crate::io::format) fn is_header(text: &str) -> bool {
+    field(text).is_some()
+}
+
+/// The name of the `name =` that `text` starts with, and what follows.
+fn field(text: &str) -> Option<(&'static str, &str)> {
+    ["x", "y", "rule"].into_iter().find_map(|name| {
+        let value = strip_prefix_any_case(text, name)?.trim_ascii_start().strip_prefix('=')?;
+        Some((name, value.trim_ascii_start()))
+    })
+}
+
+impl Header {
+    /// Takes in a line, and gives back any cells on it.
+    pub fn add<'a>(
+        &mut self,
+        line: Line<'a>,
+        metadata: &mut Metadata,
+    ) -> Result<&'a str, ReadError> {
+        if is_header(line.text) {
+            return self.add_fields(line, metadata);
+        }
+        if !metadata.is_above_start(line) && !line.text.starts_with('#') {
+            return Ok(line.text);
+        }
+        if let Some(fields) = strip_prefix_any_case(line.text, "#CXRLE") {
+            metadata.count(line.text)?;
+            self.add_extended_fields(fields, line.number, metadata)?;
+        } else if let Some(('P' | 'R', text)) = tagged(line.text)
+            && let Some(corner) = integer_pair(text)
+        {
+            metadata.count(line.text)?;
+            self.comment_position = Some(in_range(corner, line.number)?);
+        } else if let Some(rule) = rule_line(line.text) {
+            metadata.count(line.text)?;
+            self.comment_rule = Some((rule.to_owned(), line.number));
+        } else {
+            metadata.add_note(line.text)?;
+        }
+        Ok("")
+    }
+
+    fn add_fields<'a>(
+        &mut self,
+        line: Line<'a>,
+        metadata: &mut Metadata,
+    ) -> Result<&'a str, ReadError> {
+        // Chat programs join lines, which leaves the cells on the header's.
+        let has_cells = line.text.contains(['$', '!']);
+        let mut rest = line.text;
+        while let Some((name, text)) = field(rest) {
+            let end = match name {
+                "rule" => rule_length(text, has_cells),
+                _ => text.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(text.len()),
+            };
+            let value = &text[..end];
+            metadata.count(value)?;
+            // The size only places the pattern, so nonsense counts as no size.
+            let size =
+                value.parse().ok().filter(|size| (0..=2 * COORDINATE_LIMIT + 1).contains(size));
+            self.has_size |= name != "rule";
+            match name {
+                "x" => self.width = size.unwrap_or(0),
+                "y" => self.height = size.unwrap_or(0),
+                _ => {
+                    let rule = value.trim_matches([' ', '\t', ',', ';', '"']);
+                    self.rule = (!rule.is_empty()).then(|| (rule.to_owned(), line.number));
+                }
+            }
+            rest = text[end..].trim_start_matches([' ', '\t', ',', ';']);
+        }
+        if rest.is_empty() || has_cells {
+            return Ok(rest);
+        }
+        let cause = format!(
+            "unexpected `{}` in the header, which should be like `x = 3, y = 3, rule = B3/S23`",
+            excerpt(rest)
+        );
+        Err(ReadError::syntax(line.number, cause))
+    }
+
+    fn add_extended_fields(
+        &mut self,
+        fields: &str,
+        line: u64,
+        metadata: &mut Metadata,
+    ) -> Result<(), ReadError> {
+        let fields = fields.to_ascii_lowercase();
+        let value = |name: &str, next: &str| {
+            let text = fields.split_once(name)?.1;
+            let text = text.split_once(next).map_or(text, |(text, _)| text);
+            Some(text.trim_matches([' ', '\t', '=', ',']))
+        };
+        if let Some(text) = value("pos", "gen") {
+            let invalid = || {
+                ReadError::syntax(
+                    line,
+                    format!("the position `{}` is not like Pos=-3,5", excerpt(text)),
+                )
+            };
+            self.position = Some(in_range(integer_pair(text).ok_or_else(invalid)?, line)?);
+        }
+        value("gen", "pos").map_or(Ok(()), |text| metadata.set_generation(text, line))
+    }
+
+    pub fn apply_rule(&self, metadata: &mut Metadata) -> Result<States, ReadError> {
+        match self.rule.as_ref().or(self.comment_rule.as_ref()) {
+            Some((rule, line)) => metadata.set_rule(rule, *line),
+            None => Ok(States::Two),
+        }
+    }
+
+    /// The declared box, if the file gives no position.
+    pub fn loose_box(&self) -> Option<CellRect> {
+        let position = self.position.or(self.comment_position);
+        position.is_none().then(|| CellRect::centred(self.width, self.height))
+    }
+
+    pub fn top_left(&self) -> CellPos {
+        let centred = CellRect::centred(self.width, self.height);
+        self.position.or(self.comment_position).unwrap_or(centred.top_left())
+    }
+
+    pub fn declares_one_row(&self) -> bool {
+        self.height == 1
+    }
+}
+
+/// A rule may hold commas and spaces, so it runs to the next field or the cells.
+fn rule_length(text: &str, has_cells: bool) -> usize {
+    let ends_here =
+        |&(at, gap): &(usize, &str)| (has_cells && gap == " ") || is_header(&text[at + 1..]);
+    text.match_indices([',', ' ']).find(ends_here).map_or(text.len(), |(at, _)| at)
+}
+
+fn in_range(corner: CellPos, line: u64) -> Result<CellPos, ReadError> {
+    if is_in_range(corner) { Ok(corner) } else { Err(ReadError::out_of_range(line)) }
+}

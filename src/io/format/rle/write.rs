@@ -1,0 +1,115 @@
+//! Writes RLE, finding the runs a word at a time.
+
+use crate::io::format::metadata::write_notes;
+use crate::io::format::{blocks_in_reading_order, report};
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::pattern::{BLOCK_SIDE, Pattern};
+use crate::life::progress::Progress;
+use std::io::{self, Write};
+
+const LINE_WIDTH: usize = 70;
+
+pub(in crate::io::format) fn write(
+    pattern: &Pattern,
+    output: &mut dyn Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    let CellRect { x, y, width, height } =
+        pattern.cells.bounds().unwrap_or(CellRect::centred(0, 0));
+    match pattern.generation {
+        0 => writeln!(output, "#CXRLE Pos={x},{y}")?,
+        generation => writeln!(output, "#CXRLE Pos={x},{y} Gen={generation}")?,
+    }
+    write_notes(&pattern.notes, ["#N ", "#O ", "#C "], output)?;
+    writeln!(output, "x = {width}, y = {height}, rule = {}{}", pattern.rule, pattern.grid)?;
+
+    let blocks = blocks_in_reading_order(&pattern.cells);
+    let mut encoder =
+        Encoder { text: Vec::new(), column: 0, left: x, cursor: CellPos::new(x, y), live_run: 0 };
+    let mut done = 0;
+    for band in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
+        for row in 0..BLOCK_SIDE {
+            for (at, block) in band {
+                encoder.add_word(at.rect().top_left() + CellPos::new(0, row), block[row as usize]);
+            }
+            output.write_all(&encoder.text)?;
+            encoder.text.clear();
+        }
+        done += band.len();
+        report(progress, done, blocks.len())?;
+    }
+    encoder.end_live_run();
+    encoder.push(1, b'!');
+    encoder.text.push(b'\n');
+    output.write_all(&encoder.text)
+}
+
+struct Encoder {
+    text: Vec<u8>,
+    column: usize,
+    left: i64,
+    /// The cell after the last live one.
+    cursor: CellPos,
+    /// Live cells not yet written, because the next word may continue them.
+    live_run: i64,
+}
+
+impl Encoder {
+    fn add_word(&mut self, start: CellPos, mut word: u64) {
+        if word != 0 && start.y != self.cursor.y {
+            self.end_live_run();
+            self.push(start.y - self.cursor.y, b'$');
+            self.cursor = CellPos::new(self.left, start.y);
+        }
+        while word != 0 {
+            let first = word.trailing_zeros();
+            let (x, length) =
+                (start.x + i64::from(first), i64::from((word >> first).trailing_ones()));
+            if x != self.cursor.x {
+                self.end_live_run();
+                self.push(x - self.cursor.x, b'b');
+            }
+            self.live_run += length;
+            self.cursor.x = x + length;
+            // The carry clears the lowest run of ones.
+            word &= word.wrapping_add(1 << first);
+        }
+    }
+
+    #[inline]
+    fn end_live_run(&mut self) {
+        if self.live_run > 0 {
+            self.push(self.live_run, b'o');
+            self.live_run = 0;
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, count: i64, symbol: u8) {
+        if count < 10 {
+            // In a soup, whether a run has a count is a coin toss, so this avoids a branch on it.
+            let length = 1 + usize::from(count > 1);
+            self.make_room(length);
+            let end = self.text.len() + length;
+            self.text
+                .extend_from_slice(&[if count > 1 { b'0' + count as u8 } else { symbol }, symbol]);
+            self.text.truncate(end);
+        } else {
+            let digits = count.ilog10() + 1;
+            self.make_room(digits as usize + 1);
+            self.text.extend(
+                (0..digits).rev().map(|place| b'0' + (count / 10_i64.pow(place) % 10) as u8),
+            );
+            self.text.push(symbol);
+        }
+    }
+
+    #[inline]
+    fn make_room(&mut self, length: usize) {
+        if self.column + length > LINE_WIDTH {
+            self.text.push(b'\n');
+            self.column = 0;
+        }
+        self.column += length;
+    }
+}

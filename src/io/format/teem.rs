@@ -1,0 +1,205 @@
+//! The native snapshot. Its layout is a promise, written down in `docs/formats.md`.
+
+use super::budget::{Budget, MIB};
+use super::encoding::Stream;
+use super::{ReadError, blocks_in_reading_order, printable, report};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Grid};
+use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, Notes, Pattern};
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use crc32fast::Hasher;
+use std::io::{self, Read, Write};
+
+pub(super) const SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
+const VERSION: u32 = 1;
+
+const CHUNK_LIMIT: u64 = 16 * MIB;
+const BLOCKS_PER_CHUNK: usize = 256;
+const RECORD_BYTES: usize = 2 * size_of::<i64>() + size_of::<Block>();
+
+pub(super) fn write(
+    pattern: &Pattern,
+    output: &mut dyn Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    let blocks = blocks_in_reading_order(&pattern.cells);
+    let header = encode_header(pattern, blocks.len() as u64);
+    if header.len() as u64 > CHUNK_LIMIT {
+        return Err(io::Error::other(format!(
+            "the comments pass the limit of {} MiB",
+            CHUNK_LIMIT / MIB
+        )));
+    }
+    let mut writer = Checksummed { stream: output, checksum: Hasher::new() };
+    writer.write_bytes(SIGNATURE)?;
+    writer.write_bytes(&VERSION.to_le_bytes())?;
+    writer.write_chunk(&header)?;
+
+    let mut records = Vec::new();
+    let mut packed =
+        vec![0; lz4_flex::block::get_maximum_output_size(BLOCKS_PER_CHUNK * RECORD_BYTES)];
+    for (index, chunk) in blocks.chunks(BLOCKS_PER_CHUNK).enumerate() {
+        records.clear();
+        for (at, block) in chunk {
+            records.extend_from_slice([at.x, at.y].map(i64::to_le_bytes).as_flattened());
+            records.extend_from_slice(block.map(u64::to_le_bytes).as_flattened());
+        }
+        let length =
+            lz4_flex::block::compress_into(&records, &mut packed).map_err(io::Error::other)?;
+        writer.write_chunk(&packed[..length])?;
+        report(progress, index * BLOCKS_PER_CHUNK + chunk.len(), blocks.len())?;
+    }
+    Ok(())
+}
+
+fn encode_header(pattern: &Pattern, block_count: u64) -> Vec<u8> {
+    let Pattern { rule, grid, generation, notes, .. } = pattern;
+    let mut header = Vec::new();
+    header.extend(rule.birth_mask().to_le_bytes());
+    header.extend(rule.survival_mask().to_le_bytes());
+    header.extend(grid.width().to_le_bytes());
+    header.extend(grid.height().to_le_bytes());
+    header.push(grid.wraps().into());
+    header.extend(grid.shift().x.to_le_bytes());
+    header.extend(grid.shift().y.to_le_bytes());
+    header.extend(generation.to_le_bytes());
+    header.extend(block_count.to_le_bytes());
+    let name = notes.name.iter().map(|text| (b'N', text));
+    let author = notes.author.iter().map(|text| (b'O', text));
+    for (kind, text) in name.chain(author).chain(notes.comments.iter().map(|text| (b'C', text))) {
+        header.push(kind);
+        header.extend((text.len() as u32).to_le_bytes());
+        header.extend(text.bytes());
+    }
+    header
+}
+
+pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError> {
+    let mut reader = Checksummed { stream, checksum: Hasher::new() };
+    reader.read_bytes(&mut [0; SIGNATURE.len()])?;
+    match reader.read_u32()? {
+        VERSION => {}
+        0 => return Err(ReadError::CorruptSnapshot("there is no version 0")),
+        newer => return Err(ReadError::NewerSnapshot(newer)),
+    }
+    let mut chunk = Vec::new();
+    reader.read_chunk(&mut chunk)?;
+    let (mut pattern, mut remaining) =
+        decode_header(&chunk).ok_or(ReadError::CorruptSnapshot("its header is invalid"))?;
+    budget.check_planned(remaining.saturating_mul(BLOCK_BYTES))?;
+
+    let (mut records, mut previous) = (Vec::new(), None);
+    while remaining > 0 {
+        let count = remaining.min(BLOCKS_PER_CHUNK as u64);
+        reader.read_chunk(&mut chunk)?;
+        records.resize(count as usize * RECORD_BYTES, 0);
+        if lz4_flex::block::decompress_into(&chunk, &mut records).ok() != Some(records.len()) {
+            return Err(ReadError::CorruptSnapshot("its cells do not decompress"));
+        }
+        for record in records.chunks_exact(RECORD_BYTES) {
+            let (words, _) = record.as_chunks();
+            let at = BlockPos { x: i64::from_le_bytes(words[0]), y: i64::from_le_bytes(words[1]) };
+            // A ship may have flown some way past the limit on placing cells.
+            let is_in_range = at.x.unsigned_abs().max(at.y.unsigned_abs())
+                <= (2 * COORDINATE_LIMIT / BLOCK_SIDE) as u64;
+            if !is_in_range || previous.replace(at) >= Some(at) {
+                return Err(ReadError::CorruptSnapshot("a block is out of order or out of range"));
+            }
+            pattern.cells.update_block(at, |block| {
+                *block = std::array::from_fn(|y| u64::from_le_bytes(words[2 + y]))
+            });
+        }
+        remaining -= count;
+    }
+    if io::copy(&mut reader.stream.take(1), &mut io::sink())? != 0 {
+        return Err(ReadError::CorruptSnapshot("there is more data after its end"));
+    }
+    Ok(pattern)
+}
+
+/// The pattern without its cells, and how many blocks follow.
+fn decode_header(mut header: &[u8]) -> Option<(Pattern, u64)> {
+    fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+        bytes.split_off(..N)?.try_into().ok()
+    }
+    let bytes = &mut header;
+    let rule = Rule::from_masks(u16::from_le_bytes(take(bytes)?), u16::from_le_bytes(take(bytes)?));
+    let (width, height) = (u32::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?));
+    let board = match take(bytes)? {
+        [0] => Grid::dead_edges,
+        [1] => Grid::torus,
+        _ => return None,
+    };
+    let shift = CellPos::new(i64::from_le_bytes(take(bytes)?), i64::from_le_bytes(take(bytes)?));
+    let grid = board(width.into(), height.into()).ok()?.shifted(shift).ok()?;
+    let (generation, block_count) =
+        (u64::from_le_bytes(take(bytes)?), u64::from_le_bytes(take(bytes)?));
+    let mut notes = Notes::default();
+    while let Some([kind]) = take(bytes) {
+        let length = u32::from_le_bytes(take(bytes)?) as usize;
+        let text = str::from_utf8(bytes.split_off(..length)?).ok()?;
+        match kind {
+            b'N' => notes.name = Some(printable(text)),
+            b'O' => notes.author = Some(printable(text)),
+            b'C' => notes.comments.push(printable(text)),
+            _ => return None,
+        }
+    }
+    Some((Pattern { rule, grid, generation, notes, ..Pattern::default() }, block_count))
+}
+
+/// Each chunk ends with a CRC-32 of the file so far, less the earlier checksums, so chunks that are
+/// lost or swapped are caught too.
+struct Checksummed<S> {
+    stream: S,
+    checksum: Hasher,
+}
+
+impl Checksummed<&mut dyn Write> {
+    fn write_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.checksum.update(bytes);
+        self.stream.write_all(bytes)
+    }
+
+    fn write_chunk(&mut self, payload: &[u8]) -> io::Result<()> {
+        self.write_bytes(&(payload.len() as u32).to_le_bytes())?;
+        self.write_bytes(payload)?;
+        self.stream.write_all(&self.checksum.clone().finalize().to_le_bytes())
+    }
+}
+
+impl Checksummed<Stream<'_>> {
+    fn read_unchecked(&mut self, bytes: &mut [u8]) -> Result<(), ReadError> {
+        self.stream.read_exact(bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => ReadError::CorruptSnapshot("it is truncated"),
+            _ => error.into(),
+        })
+    }
+
+    fn read_bytes(&mut self, bytes: &mut [u8]) -> Result<(), ReadError> {
+        self.read_unchecked(bytes)?;
+        self.checksum.update(bytes);
+        Ok(())
+    }
+
+    fn read_u32(&mut self) -> Result<u32, ReadError> {
+        let mut bytes = [0; 4];
+        self.read_bytes(&mut bytes)?;
+        Ok(u32::from_le_bytes(bytes))
+    }
+
+    fn read_chunk(&mut self, payload: &mut Vec<u8>) -> Result<(), ReadError> {
+        let length = self.read_u32()?;
+        if u64::from(length) > CHUNK_LIMIT {
+            return Err(ReadError::CorruptSnapshot("a chunk's length is impossible"));
+        }
+        payload.resize(length as usize, 0);
+        self.read_bytes(payload)?;
+        let mut stored = [0; 4];
+        self.read_unchecked(&mut stored)?;
+        if u32::from_le_bytes(stored) != self.checksum.clone().finalize() {
+            return Err(ReadError::CorruptSnapshot("a checksum does not match"));
+        }
+        Ok(())
+    }
+}

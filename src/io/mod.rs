@@ -1,0 +1,6 @@
+//! Bytes and paths: pattern files, the library, and the user's folders.
+
+pub(crate) mod files;
+pub(crate) mod folders;
+pub(crate) mod format;
+pub(crate) mod library;

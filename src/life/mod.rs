@@ -1,0 +1,7 @@
+//! Plain values: positions, grids, rules, cells and patterns.
+
+pub(crate) mod geometry;
+pub(crate) mod numbers;
+pub(crate) mod pattern;
+pub(crate) mod progress;
+pub(crate) mod rule;

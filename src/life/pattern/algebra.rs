@@ -1,0 +1,106 @@
+//! Set operations and rigid motions on cells, a block at a time.
+
+use super::cells::{BLOCK_SIDE, Block, BlockPos, Cells, EMPTY_BLOCK, set_bits};
+use crate::life::geometry::{CellPos, CellRect};
+
+/// A quarter turn or a mirror image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    Clockwise,
+    Anticlockwise,
+    FlipLeftRight,
+    FlipTopBottom,
+}
+
+impl Turn {
+    /// Turns about the corner that cells (-1, -1) and (0, 0) share, which maps blocks onto blocks.
+    pub const fn cell(self, CellPos { x, y }: CellPos) -> CellPos {
+        match self {
+            Self::Clockwise => CellPos::new(-1 - y, x),
+            Self::Anticlockwise => CellPos::new(y, -1 - x),
+            Self::FlipLeftRight => CellPos::new(-1 - x, y),
+            Self::FlipTopBottom => CellPos::new(x, -1 - y),
+        }
+    }
+
+    pub fn rect(self, rect: CellRect) -> CellRect {
+        let last = CellPos::new(rect.right() - 1, rect.bottom() - 1);
+        CellRect::spanning(self.cell(rect.top_left()), self.cell(last))
+    }
+}
+
+impl Cells {
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.combine(other, |ours, theirs| ours | theirs);
+    }
+
+    pub(crate) fn subtract(&mut self, other: &Self) {
+        self.combine(other, |ours, theirs| ours & !theirs);
+    }
+
+    pub(crate) fn toggle(&mut self, other: &Self) {
+        self.combine(other, |ours, theirs| ours ^ theirs);
+    }
+
+    pub(crate) fn shared_with(&self, other: &Self) -> Self {
+        let mut shared = Self::new();
+        for (at, ours) in self.blocks() {
+            let Some(theirs) = other.block(at) else { continue };
+            shared.update_block(at, |rows| *rows = std::array::from_fn(|y| ours[y] & theirs[y]));
+        }
+        shared
+    }
+
+    /// `merge` must leave our row alone where theirs is empty.
+    fn combine(&mut self, other: &Self, merge: impl Fn(u64, u64) -> u64) {
+        for (at, theirs) in other.blocks() {
+            self.update_block(at, |ours| {
+                ours.iter_mut().zip(theirs).for_each(|(row, &other)| *row = merge(*row, other));
+            });
+        }
+    }
+
+    pub(crate) fn translated(&self, by: CellPos) -> Self {
+        let mut moved = Self::new();
+        for (at, block) in self.blocks() {
+            moved.add_rows(at.rect().top_left() + by, &block.map(u128::from));
+        }
+        moved
+    }
+
+    /// The cells inside `rect`.
+    pub(crate) fn clipped(&self, rect: CellRect) -> Self {
+        let mut inside = Self::new();
+        for (at, block) in self.blocks() {
+            let Some(part) = at.rect().intersection(rect) else { continue };
+            let part = part.translated(-at.rect().top_left());
+            let columns = (u64::MAX >> (BLOCK_SIDE - part.width)) << part.x;
+            inside.update_block(at, |kept| {
+                for y in part.y as usize..part.bottom() as usize {
+                    kept[y] = block[y] & columns;
+                }
+            });
+        }
+        inside
+    }
+
+    pub(crate) fn turned(&self, turn: Turn) -> Self {
+        let mut turned = Self::new();
+        for (at, block) in self.blocks() {
+            let target = BlockPos::containing(turn.cell(at.rect().top_left()));
+            turned.update_block(target, |rows| *rows = turn_block(block, turn));
+        }
+        turned
+    }
+}
+
+fn turn_block(block: &Block, turn: Turn) -> Block {
+    let mut turned = EMPTY_BLOCK;
+    for (&row, y) in block.iter().zip(0..) {
+        for x in set_bits(row) {
+            let cell = turn.cell(CellPos::new(x.into(), y));
+            turned[cell.y.rem_euclid(BLOCK_SIDE) as usize] |= 1 << cell.x.rem_euclid(BLOCK_SIDE);
+        }
+    }
+    turned
+}

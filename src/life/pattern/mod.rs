@@ -1,0 +1,36 @@
+//! A pattern: cells, and everything else that a file says about them.
+
+mod algebra;
+mod cells;
+mod placement;
+
+pub(crate) use algebra::Turn;
+pub use cells::Cells;
+pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, set_bits};
+pub use placement::DoesNotFit;
+
+use crate::life::geometry::{CellRect, Grid};
+use crate::life::rule::Rule;
+
+/// What a pattern says about itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+/// Cells with their rule, board and generation. The default is an empty plane under Life.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pattern {
+    pub cells: Cells,
+    pub rule: Rule,
+    pub grid: Grid,
+    pub generation: u64,
+    pub notes: Notes,
+    /// The box that a file with no position declared, where it now lies. Such a pattern may move
+    /// to fit a board; `None` pins the cells where they are.
+    pub(crate) loose_box: Option<CellRect>,
+}

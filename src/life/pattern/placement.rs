@@ -1,0 +1,67 @@
+//! Where a pattern goes on a board, and whether it fits.
+
+use super::Pattern;
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use std::fmt;
+
+/// Some live cells lie outside the board. It displays the size of board that would hold them.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub struct DoesNotFit {
+    live: CellRect,
+    grid: Grid,
+    pinned: bool,
+}
+
+impl fmt::Display for DoesNotFit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let CellRect { x, y, width, height } = self.live;
+        let side = |length: u32| if length == 0 { "∞".to_owned() } else { length.to_string() };
+        let board = format!("{}x{}", side(self.grid.width()), side(self.grid.height()));
+        write!(f, "the pattern does not fit the {board} board: ")?;
+        if !self.pinned {
+            return write!(f, "it needs at least {width}x{height}");
+        }
+        // Boards are centred on the origin, so the farther edge sets the size.
+        let needed = |start: i64, length: i64| (-2 * start).max(2 * (start + length) - 1);
+        let needed = format!("{}x{}", needed(x, width), needed(y, height));
+        write!(f, "it is {width}x{height} and fixed at ({x}, {y}), so it needs at least {needed}")
+    }
+}
+
+impl Pattern {
+    /// Puts the pattern on `grid`. One that came with a position stays there; any other is centred
+    /// by its declared box, then moved as little as it takes to fit. An error changes nothing.
+    pub fn place_on(&mut self, grid: Grid) -> Result<(), DoesNotFit> {
+        let extent = grid.extent();
+        let mut offset = match self.loose_box {
+            Some(declared) => home(declared, grid) - declared.top_left(),
+            None => CellPos::default(),
+        };
+        if let Some(live) = self.cells.bounds() {
+            let pinned = self.loose_box.is_none();
+            if !pinned {
+                offset.x = offset.x.max(extent.x - live.x).min(extent.right() - live.right());
+                offset.y = offset.y.max(extent.y - live.y).min(extent.bottom() - live.bottom());
+            }
+            if !extent.encloses(live.translated(offset)) {
+                return Err(DoesNotFit { live, grid, pinned });
+            }
+        }
+        if offset != CellPos::default() {
+            self.cells = self.cells.translated(offset);
+            self.loose_box = self.loose_box.map(|declared| declared.translated(offset));
+        }
+        self.grid = grid;
+        Ok(())
+    }
+}
+
+/// Where Golly puts the top left of a declared box.
+fn home(declared: CellRect, grid: Grid) -> CellPos {
+    let centred = CellRect::centred(declared.width, declared.height);
+    if grid.extent().encloses(centred) {
+        centred.top_left()
+    } else {
+        CellRect::centred(grid.width().into(), grid.height().into()).top_left()
+    }
+}

@@ -1,0 +1,124 @@
+//! Looping GIFs. One colour table, made from the palette, serves every frame: colours do not
+//! flicker, and a frame need hold only the pixels that changed.
+
+use crate::io::files::AtomicFile;
+use crate::render::{Palette, Rgb, Scene};
+use std::io;
+
+const UNCHANGED: u8 = 255;
+
+type Colour = [f32; 3];
+
+pub(super) struct GifWriter {
+    encoder: gif::Encoder<AtomicFile>,
+    size: [u16; 2],
+    hundredths_per_frame: u16,
+    colours: Vec<[u8; 3]>,
+    /// By a colour's top six bits a channel; `UNCHANGED` until it is first needed.
+    nearest: Vec<u8>,
+    shown: Vec<u8>,
+}
+
+impl GifWriter {
+    pub fn new(file: AtomicFile, scene: &Scene, frame_rate: u32) -> io::Result<Self> {
+        let size = [scene.pixels.width as u16, scene.pixels.height as u16];
+        let colours = colour_table(scene.palette);
+        let mut table = colours.concat();
+        table.resize(3 * 256, 0);
+        let mut encoder =
+            gif::Encoder::new(file, size[0], size[1], &table).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        // Browsers slow down a delay of under two hundredths.
+        let hundredths_per_frame = ((100.0 / f64::from(frame_rate)).round() as u16).max(2);
+        Ok(Self {
+            encoder,
+            size,
+            hundredths_per_frame,
+            colours,
+            nearest: vec![UNCHANGED; 1 << 18],
+            shown: Vec::new(),
+        })
+    }
+
+    pub fn add(&mut self, rgba: &[u8]) -> io::Result<()> {
+        let indices: Vec<u8> = rgba
+            .chunks_exact(4)
+            .map(|pixel| self.index_of([pixel[0], pixel[1], pixel[2]]))
+            .collect();
+        let mut changes = indices.clone();
+        for (index, _) in
+            changes.iter_mut().zip(&self.shown).filter(|(index, shown)| **index == **shown)
+        {
+            *index = UNCHANGED;
+        }
+        // Where most of the picture changes, holes only break up the runs that compress.
+        let runs = |indices: &[u8]| indices.chunk_by(u8::eq).count();
+        let buffer = if runs(&changes) < runs(&indices) { &changes } else { &indices };
+        let frame = gif::Frame {
+            width: self.size[0],
+            height: self.size[1],
+            delay: self.hundredths_per_frame,
+            dispose: gif::DisposalMethod::Keep,
+            transparent: Some(UNCHANGED),
+            buffer: buffer.into(),
+            ..Default::default()
+        };
+        self.encoder.write_frame(&frame).map_err(io::Error::other)?;
+        self.shown = indices;
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map_err(io::Error::other)?.commit()
+    }
+
+    fn index_of(&mut self, colour: [u8; 3]) -> u8 {
+        let key = colour.iter().fold(0, |key, &channel| key << 6 | usize::from(channel >> 2));
+        if self.nearest[key] == UNCHANGED {
+            let distance = |entry: &[u8; 3]| -> u32 {
+                entry.iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+            };
+            let closest = self.colours.iter().zip(0..).min_by_key(|(entry, _)| distance(entry));
+            self.nearest[key] = closest.map_or(0, |(_, index)| index);
+        }
+        self.nearest[key]
+    }
+}
+
+/// `steps` colours along a line through `stops`, without the first stop.
+fn ramp(stops: &[Colour], steps: usize) -> Vec<Colour> {
+    let at = |step: usize| {
+        let along = (step * (stops.len() - 1)) as f32 / steps as f32;
+        let index = (along as usize).min(stops.len() - 2);
+        [0, 1, 2].map(|channel| {
+            stops[index][channel]
+                + (stops[index + 1][channel] - stops[index][channel]) * (along - index as f32)
+        })
+    };
+    (1..=steps).map(at).collect()
+}
+
+/// The mixtures that the renderer and the captions make.
+fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
+    let colour = |rgb: Rgb| rgb.bytes().map(f32::from);
+    let (ground, density, heat) =
+        (colour(palette.ground), palette.density.map(colour), palette.heat.map(colour));
+    let mut colours = vec![ground, colour(palette.outside)];
+    colours.extend(ramp(&[&[ground], &density[..]].concat(), 32));
+    colours.extend(ramp(&[ground, density[3]], 12));
+    colours.extend(ramp(&[ground, colour(palette.lines)], 4));
+    colours.extend(ramp(&[[0.0; 3], [255.0; 3]], 12));
+    for hot in [heat[0]].into_iter().chain(ramp(&heat, 8)) {
+        colours.extend(ramp(&[ground, hot], 10));
+        colours.extend(ramp(&[density[0], hot], 4));
+        colours.extend(ramp(&[density[1], hot], 3));
+        colours.extend(ramp(&[density[3], hot], 3));
+    }
+    colours.extend(
+        [palette.birth, palette.death]
+            .into_iter()
+            .flat_map(|mark| ramp(&[ground, colour(mark)], 6)),
+    );
+    colours.truncate(UNCHANGED.into());
+    colours.into_iter().map(|colour| colour.map(|channel| channel.round() as u8)).collect()
+}

@@ -1,0 +1,98 @@
+//! MP4 films, by piping frames to `ffmpeg`.
+
+use crate::io::files::AtomicFile;
+use crate::io::format::printable;
+use crate::render::camera::Pixels;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command, Stdio};
+
+const HOW_TO_INSTALL: &str = "MP4 needs ffmpeg, which is not on the PATH. Install it (Debian and Ubuntu: apt \
+    install ffmpeg; macOS: brew install ffmpeg; Windows: winget install ffmpeg), or write a .gif";
+
+pub(super) struct Mp4Writer {
+    // Dropped in this order: ffmpeg must stop before its file is removed.
+    ffmpeg: Ffmpeg,
+    file: AtomicFile,
+}
+
+struct Ffmpeg {
+    process: Child,
+    /// A file, because a pipe that nobody reads would fill and stall it.
+    complaints: File,
+}
+
+impl Mp4Writer {
+    pub fn start(file: AtomicFile, pixels: Pixels, frame_rate: u32) -> io::Result<Self> {
+        let complaints = tempfile::tempfile()?;
+        // The prefix keeps a name from being read as an option or a protocol.
+        let mut output = OsString::from("file:");
+        output.push(file.temp_path());
+        let process = Command::new("ffmpeg")
+            .args(["-v", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"])
+            .args(["-video_size", &format!("{}x{}", pixels.width, pixels.height)])
+            .args(["-framerate", &frame_rate.to_string(), "-i", "pipe:0"])
+            // Players need 4:2:0 colour, and that needs even sides.
+            .args([
+                "-vf",
+                "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
+                "-pix_fmt",
+                "yuv420p",
+            ])
+            .args([
+                "-colorspace",
+                "bt709",
+                "-crf",
+                "18",
+                "-preset",
+                "veryfast",
+                "-movflags",
+                "+faststart",
+                "-f",
+                "mp4",
+            ])
+            .arg(output)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(complaints.try_clone()?)
+            .spawn()
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => io::Error::other(HOW_TO_INSTALL),
+                _ => io::Error::other(format!("cannot start ffmpeg: {error}")),
+            })?;
+        Ok(Self { ffmpeg: Ffmpeg { process, complaints }, file })
+    }
+
+    pub fn add(&mut self, rgba: &[u8]) -> io::Result<()> {
+        let written =
+            self.ffmpeg.process.stdin.as_mut().map_or(Ok(()), |frames| frames.write_all(rgba));
+        written.or_else(|error| self.ffmpeg.wait().and(Err(error)))
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.ffmpeg.wait()?;
+        self.file.commit()
+    }
+}
+
+impl Ffmpeg {
+    fn wait(&mut self) -> io::Result<()> {
+        let status = self.process.wait()?;
+        if status.success() {
+            return Ok(());
+        }
+        let mut said = Vec::new();
+        self.complaints.rewind()?;
+        (&mut self.complaints).take(600).read_to_end(&mut said)?;
+        let said = String::from_utf8_lossy(&said).replace('\n', " ");
+        Err(io::Error::other(format!("ffmpeg failed ({status}): {}", printable(said.trim()))))
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        drop(self.process.kill());
+        drop(self.process.wait());
+    }
+}
