@@ -43,5 +43,8 @@ pub use render::View;
 pub use render::export::{ExportError, PictureOptions, save_picture};
 
 #[cfg(test)]
-#[path = "../tests/inside/mod.rs"]
-mod tests;
+mod testing;
+
+// The CPU reference knows only the public API.
+#[cfg(test)]
+extern crate self as teem;

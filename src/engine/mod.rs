@@ -14,6 +14,8 @@ mod soup;
 mod stepping;
 mod survey;
 mod table;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 pub use board::Board;

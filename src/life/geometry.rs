@@ -230,7 +230,8 @@ impl Grid {
         self.wraps
     }
 
-    pub(crate) const fn shift(self) -> CellPos {
+    /// What [`Self::shifted`] set, reduced to within the board.
+    pub const fn shift(self) -> CellPos {
         self.shift
     }
 

@@ -9,6 +9,8 @@ pub(crate) mod export;
 mod field;
 mod style;
 mod summaries;
+#[cfg(test)]
+mod tests;
 mod window;
 
 pub(crate) use compose::Composer;

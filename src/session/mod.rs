@@ -6,6 +6,8 @@ mod checkpoints;
 mod graph;
 mod journal;
 mod origin;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod travel;
 mod undo;

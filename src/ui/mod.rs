@@ -15,6 +15,8 @@ mod pacing;
 mod previews;
 mod readouts;
 mod screen;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod thumbnail;
 mod widgets;

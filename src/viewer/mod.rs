@@ -14,6 +14,8 @@ mod pointer;
 mod settings;
 mod status;
 mod tasks;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tour;
 mod worker;
 

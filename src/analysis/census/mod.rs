@@ -16,6 +16,8 @@ mod shape;
 mod ships;
 mod split;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use kind::Kind;
 pub(crate) use ships::{Ship, all_leaving, find_ships};

@@ -2,6 +2,8 @@
 
 mod departure;
 mod onset;
+#[cfg(test)]
+mod tests;
 mod watcher;
 
 pub(crate) use onset::run_until_stable;

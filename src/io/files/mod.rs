@@ -1,6 +1,8 @@
 //! Patterns on disk: loading by content, and saving atomically by extension.
 
 pub(crate) mod collections;
+#[cfg(test)]
+mod tests;
 
 use crate::io::format::{self, Format, ReadError, ReadOptions, printable};
 use crate::life::pattern::{DoesNotFit, Pattern};

@@ -13,6 +13,8 @@ mod metadata;
 mod plaintext;
 mod rle;
 mod teem;
+#[cfg(test)]
+mod tests;
 
 pub use error::ReadError;
 pub(crate) use metadata::printable;

@@ -4,6 +4,8 @@
 mod circuit;
 mod kind;
 mod lookup;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use circuit::Circuit;
 pub(crate) use kind::Kind;

@@ -1,6 +1,8 @@
 //! Life-like rules: which neighbour counts give birth, and which let a cell survive.
 
 mod parse;
+#[cfg(test)]
+mod tests;
 
 pub use parse::RuleError;
 pub(crate) use parse::parse_rule_and_grid;

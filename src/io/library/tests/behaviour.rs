@@ -5,7 +5,7 @@ use super::gates::assert_computes;
 use crate::io::library::Kind;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
-use crate::tests::gpu::advance;
+use crate::testing::gpu::advance;
 
 /// A multiple of the glider's period, and of every period in the ash of the library's methuselahs.
 const ASH_PERIOD: u64 = 12;

@@ -2,7 +2,7 @@ use crate::engine::{Board, Soup};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
-use crate::tests::gpu;
+use crate::testing::gpu;
 
 /// Threefry-4x32-20, as its paper gives it.
 fn threefry(counter: [u32; 4], key: [u32; 4]) -> [u32; 4] {

@@ -3,7 +3,7 @@ use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::tests::{gpu, reference};
+use crate::testing::{gpu, reference};
 
 /// The generation, population and period.
 fn settle(cells: &Cells, rule: Rule, grid: Grid, limit: u64) -> (u64, u64, Option<u64>) {

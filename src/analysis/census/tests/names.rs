@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 #[test]
 fn every_named_code_is_canonical_and_does_what_its_prefix_says() {
-    let table = include_str!("../../../assets/object-names.txt");
+    let table = include_str!("../../../../assets/object-names.txt");
     let mut seen = FxHashSet::default();
     for row in table.lines().filter(|line| !line.starts_with('#')) {
         let [rule, code, name] = row.splitn(3, ' ').collect::<Vec<_>>()[..] else {

@@ -3,7 +3,7 @@
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Turn};
 use crate::life::rule::Rule;
-use crate::tests::{gpu, reference};
+use crate::testing::{gpu, reference};
 
 /// Runs with mixed step sizes and edits, comparing after each.
 fn check(start: Cells, grid: Grid, generations: u64, seed: u64) {

@@ -6,7 +6,7 @@ use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Turn};
 use crate::life::rule::Rule;
 use crate::render::camera::{PixelPos, Pixels};
-use crate::tests::gpu;
+use crate::testing::gpu;
 use crate::viewer::{Button, Command, ExportRequest, HostRequest, Source, Tool, Viewer, tours};
 use std::path::Path;
 use std::sync::Arc;
@@ -250,7 +250,7 @@ fn version_1_settings_open_for_good_and_damaged_ones_fall_back() {
         std::fs::write(folders_in(home.path()).settings, text).unwrap();
         viewer_on(gpu::shared(), Some(home.path()))
     };
-    let stored = include_str!("../fixtures/version-1-settings.toml");
+    let stored = include_str!("../../tests/fixtures/version-1-settings.toml");
     let viewer = start_with(stored);
     assert_eq!(toml::Table::try_from(&viewer.settings).unwrap(), stored.parse().unwrap());
     assert!(viewer.settings.palette().is_light);

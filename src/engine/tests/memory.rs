@@ -2,7 +2,7 @@ use crate::engine::{Board, BoardError, Soup};
 use crate::gpu::Bytes;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::rule::Rule;
-use crate::tests::gpu;
+use crate::testing::gpu;
 
 #[test]
 fn a_glider_frees_the_tiles_behind_it() {

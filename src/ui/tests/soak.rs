@@ -6,8 +6,8 @@ use crate::life::rule::{PRESETS, Rule};
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::{PixelPos, Pixels};
 use crate::session::Origin;
-use crate::tests::viewer::viewer_on;
 use crate::ui::Screen;
+use crate::viewer::tests::viewer_on;
 use crate::viewer::{Button, Command, Panel, Source, Viewer};
 use std::time::{Duration, Instant};
 
@@ -66,7 +66,7 @@ fn random_commands_leave_memory_flat() {
     let length = Duration::from_secs(
         std::env::var("TEEM_SOAK_SECONDS").map_or(0, |seconds| seconds.parse().unwrap()),
     );
-    let (device, home) = (crate::tests::gpu::own(Some(16 << 20)), tempfile::tempdir().unwrap());
+    let (device, home) = (crate::testing::gpu::own(Some(16 << 20)), tempfile::tempdir().unwrap());
     let (mut viewer, mut screen) =
         (viewer_on(&device, Some(home.path())), Screen::new(&device, PICTURE_FORMAT));
     viewer.begin_with(small_soup(1)).unwrap();

@@ -6,13 +6,13 @@ mod objects;
 mod scatter;
 mod ships;
 
-use super::reference;
 use crate::analysis::census::{self, Census};
 use crate::io::format::apgcode;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::testing::reference;
 use std::collections::BTreeMap;
 
 const BLOCK: &str = "xs4_33";

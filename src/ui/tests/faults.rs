@@ -5,9 +5,9 @@ use crate::gpu::{Gpu, GpuError};
 use crate::life::geometry::Grid;
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::Pixels;
-use crate::tests::gpu;
-use crate::tests::viewer::{line, viewer, viewer_on};
+use crate::testing::gpu;
 use crate::ui::Screen;
+use crate::viewer::tests::{line, viewer, viewer_on};
 use crate::viewer::{Command, Source, Speed, Tool, Viewer};
 use std::time::{Duration, Instant};
 
@@ -45,7 +45,7 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
     let (first, second) = (gpu::own(None), gpu::own(None));
     let [mut lost, mut kept] = [viewer_on(&first, None), viewer()];
     for viewer in [&mut lost, &mut kept] {
-        viewer.begin_with(crate::tests::soak::small_soup(7)).unwrap();
+        viewer.begin_with(super::soak::small_soup(7)).unwrap();
         viewer.perform(Command::Seek(30));
         viewer.perform(Command::UseTool(Tool::Draw));
         viewer.drag((-40, -10), (40, 25));

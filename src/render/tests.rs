@@ -8,7 +8,7 @@ use crate::life::rule::Rule;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::Studio;
 use crate::render::{Scene, View};
-use crate::tests::gpu;
+use crate::testing::gpu;
 
 struct Picture {
     scene: Scene,

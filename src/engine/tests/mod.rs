@@ -2,5 +2,6 @@
 
 mod exactness;
 mod memory;
+mod shaders;
 mod sleeping;
 mod soups;

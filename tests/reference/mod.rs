@@ -1,9 +1,7 @@
 //! A naive CPU stepper. It is slow on purpose, and shares no logic with the engine.
 
-use crate::life::geometry::{CellPos, Grid};
-use crate::life::pattern::Cells;
-use crate::life::rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
+use teem::{CellPos, Cells, Grid, Rule};
 
 /// Advances `cells`, which stand at `generation`, by `steps` generations.
 pub fn advance(cells: &Cells, rule: Rule, grid: Grid, generation: u64, steps: u64) -> Cells {

@@ -2,7 +2,7 @@
 
 use super::claims::{Behaviour, claims};
 use crate::io::library::{Entry, entries, find};
-use crate::tests::gpu::advance;
+use crate::testing::gpu::advance;
 
 /// Runs a gate with every combination of inputs; the first input is the highest bit of a row.
 pub fn assert_computes(entry: &Entry, period: u64, outputs: &[u8]) {

@@ -4,7 +4,7 @@ use super::{accepted, assert_refused};
 use crate::io::format::{ReadOptions, read};
 
 /// Never regenerate this file: it stands for the ones that people have already saved.
-const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.teem");
+const VERSION_1: &[u8] = include_bytes!("../../../../tests/fixtures/version-1.teem");
 
 #[test]
 fn version_1_still_loads() {

@@ -7,7 +7,7 @@ use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::session::{Journal, Origin, Session};
-use crate::tests::{gpu, reference};
+use crate::testing::{gpu, reference};
 
 /// The whole state after each edit.
 #[derive(Clone)]

@@ -3,7 +3,7 @@ use crate::gpu::Tuning;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::{PRESETS, Rule};
-use crate::tests::{gpu, reference};
+use crate::testing::{gpu, reference};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;

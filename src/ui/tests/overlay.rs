@@ -2,9 +2,9 @@
 
 use crate::life::geometry::Grid;
 use crate::render::View;
-use crate::tests::gpu;
-use crate::tests::viewer::{line, viewer};
+use crate::testing::gpu;
 use crate::ui::Overlay;
+use crate::viewer::tests::{line, viewer};
 use crate::viewer::{Command, Speed, Tool, Viewer};
 use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::Harness;

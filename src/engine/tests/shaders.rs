@@ -8,7 +8,7 @@ use crate::gpu::Tuning;
 use crate::gpu::shaders::Shader::{self, *};
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
-use crate::tests::{gpu, reference};
+use crate::testing::{gpu, reference};
 use naga::back::{PipelineConstants, hlsl, msl, pipeline_constants};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 

@@ -1,0 +1,5 @@
+//! What the unit tests of several modules share.
+
+pub mod gpu;
+#[path = "../../tests/reference/mod.rs"]
+pub mod reference;

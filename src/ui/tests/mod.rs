@@ -1,0 +1,5 @@
+//! The whole screen, without a window.
+
+mod faults;
+mod overlay;
+mod soak;
