@@ -9,6 +9,7 @@ mod doctor;
 mod interrupt;
 mod patterns;
 mod render;
+mod report;
 mod run;
 mod values;
 mod window;

@@ -3,6 +3,7 @@
 use super::arguments::RunArguments;
 use super::console::{Console, warn, with_bar};
 use super::interrupt;
+use super::report::Report;
 use crate::engine::{Board, BoardError};
 use crate::io::files::{self, AtomicFile};
 use crate::io::format;
@@ -10,25 +11,12 @@ use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::progress::Progress;
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
 use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// A box of millions of cells a side would print for days.
 const MOST_PRINTED_CELLS: i128 = 1 << 33;
-
-#[derive(Serialize)]
-struct Report {
-    generation: u64,
-    population: u64,
-    bounding_box: Option<CellRect>,
-    rule: String,
-    seed: Option<u64>,
-    period: Option<u64>,
-    step_seconds: f64,
-    adapter: String,
-}
 
 struct Run<'a> {
     arguments: &'a RunArguments,
@@ -200,17 +188,8 @@ impl Run<'_> {
     }
 
     fn report(&mut self, seed: Option<u64>) -> Result<()> {
-        let board = &mut self.board;
-        let report = Report {
-            generation: board.generation(),
-            population: board.population()?,
-            bounding_box: board.bounding_box()?,
-            rule: format!("{}{}", board.rule(), board.grid()),
-            seed,
-            period: self.period,
-            step_seconds: self.stepping.as_secs_f64(),
-            adapter: board.gpu().name(),
-        };
+        let report =
+            Report { period: self.period, ..Report::of(&mut self.board, seed, self.stepping)? };
         if self.arguments.json {
             return self.console.line(serde_json::to_string(&report)?);
         }
