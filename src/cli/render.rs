@@ -7,9 +7,9 @@ use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::render::export::{Medium, PictureOptions, Reel, Subject};
 use crate::render::{PICTURE_FORMAT, Renderer, Scene, View};
-use crate::session::Session;
+use crate::session::{Film, Session};
 use crate::ui::Screen;
-use crate::viewer::{Command, Film, Tour, Viewer};
+use crate::viewer::{Command, Tour, Viewer};
 use anyhow::{Result, bail, ensure};
 use std::sync::Arc;
 

@@ -3,6 +3,7 @@
 
 mod butterfly;
 mod checkpoints;
+mod film;
 mod graph;
 mod journal;
 mod origin;
@@ -12,6 +13,7 @@ mod timeline;
 mod travel;
 mod undo;
 
+pub(crate) use film::Film;
 pub(crate) use graph::Graph;
 pub(crate) use journal::Journal;
 pub(crate) use origin::{Origin, Start};

@@ -2,7 +2,7 @@
 
 use super::settings::NewBoard;
 use super::tasks::SAVING;
-use super::{Film, Speed, Tool, Viewer};
+use super::{Speed, Tool, Viewer};
 use crate::io::files::{self, shown};
 use crate::io::format::{self, ReadOptions};
 use crate::io::library::Entry;
@@ -11,7 +11,7 @@ use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};
-use crate::session::{Origin, Session, Start};
+use crate::session::{Film, Origin, Session, Start};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 

@@ -1,9 +1,9 @@
 //! Films a session as it runs, or takes one picture of it.
 
+use super::Session;
 use crate::life::progress::Progress;
 use crate::render::export::{ExportError, Medium, Reel, Studio};
 use crate::render::{Scene, View};
-use crate::session::Session;
 use std::path::PathBuf;
 
 /// Trails in the first frame are made by watching this many earlier generations.

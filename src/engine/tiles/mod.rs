@@ -1,31 +1,50 @@
 //! A board: what it is made from, and what can be asked of it.
 
-use super::growth::Frontier;
-use super::layout::Layout;
-use super::pool::{Atlas, Pool};
-use super::stepping::Stepper;
-use super::survey::Totals;
-use super::table::Table;
-use super::{BoardError, Contrast};
+mod contrast;
+mod growth;
+mod layout;
+mod pacing;
+mod passes;
+mod pool;
+mod snapshot;
+mod soup;
+mod stepping;
+mod survey;
+mod table;
+mod transfer;
+
+pub(crate) use contrast::Contrast;
+pub(crate) use layout::{TILE_HEIGHT, TILE_WIDTH, TilePos};
+pub(crate) use pool::{SLOTS_PER_DISPATCH, slot_ranges};
+pub(crate) use snapshot::Snapshot;
+pub use soup::Soup;
+
+use super::BoardError;
 use crate::gpu::Gpu;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use growth::Frontier;
+use layout::Layout;
+use pool::{Atlas, Pool};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use stepping::Stepper;
+use survey::Totals;
+use table::Table;
 
 /// Cells on the GPU, with their rule and generation. Every method blocks until its work is done.
 pub struct Board {
-    pub(super) gpu: Gpu,
-    pub(super) pool: Pool,
-    pub(super) table: Table,
-    pub(super) rule: Rule,
-    pub(super) generation: u64,
-    pub(super) revision: Revision,
-    pub(super) stepper: Stepper,
-    pub(super) frontier: Frontier,
-    pub(super) totals: Totals,
-    pub(super) contrast: Option<Contrast>,
+    gpu: Gpu,
+    pool: Pool,
+    table: Table,
+    rule: Rule,
+    generation: u64,
+    revision: Revision,
+    stepper: Stepper,
+    frontier: Frontier,
+    totals: Totals,
+    contrast: Option<Contrast>,
 }
 
 /// Names one state of one board's textures.
@@ -37,11 +56,11 @@ pub(crate) struct Revision {
 }
 
 impl Revision {
-    pub(super) fn next_stamp(self) -> u32 {
+    fn next_stamp(self) -> u32 {
         self.stamp.wrapping_add(1)
     }
 
-    pub(super) fn advance(&mut self) {
+    fn advance(&mut self) {
         self.stamp = self.next_stamp();
     }
 }
@@ -70,7 +89,7 @@ impl Board {
         Ok(board)
     }
 
-    pub(super) fn empty(gpu: &Gpu, table: Table, rule: Rule) -> Result<Self, BoardError> {
+    fn empty(gpu: &Gpu, table: Table, rule: Rule) -> Result<Self, BoardError> {
         static BOARDS: AtomicU64 = AtomicU64::new(0);
         let slots = table.slots().into();
         let atlas = Atlas::fitting(gpu, slots, slots, gpu.empty_reservation().room())?;
@@ -175,14 +194,14 @@ impl Board {
         if grid.is_finite() {
             u64::from(grid.width()) * u64::from(grid.height())
         } else {
-            self.totals.occupied_tiles * u64::from(super::TILE_WIDTH * super::TILE_HEIGHT)
+            self.totals.occupied_tiles * u64::from(TILE_WIDTH * TILE_HEIGHT)
         }
     }
 }
 
 impl Table {
     /// Refuses a finite board that cannot fit before building its table, which is large too.
-    pub(super) fn for_new_board(gpu: &Gpu, layout: Layout) -> Result<Self, BoardError> {
+    fn for_new_board(gpu: &Gpu, layout: Layout) -> Result<Self, BoardError> {
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
         let slots = 1 + columns * rows;
         Atlas::fitting(gpu, slots, slots, gpu.empty_reservation().room())?;
