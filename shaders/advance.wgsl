@@ -1,169 +1,168 @@
-// Advances awake rows by GENS generations, from one texture into the other, and wakes the rows
-// that can see a change. One invocation takes a run of rows of one tile.
+// Advances awake rows by GENS generations, from `cells` into `spare`, and wakes the rows within
+// REACH of a change. One invocation takes a run of rows of one tile.
 
-override ACROSS_SEAM: bool = false; // this is `advance_seam`
-override CLAIM_JOBS: bool = false;
+@bound var<storage, read> jobs: array<Job>;
+@bound var<storage, read> counts: JobCounts;
+@bound var<storage, read_write> claimed: atomic<u32>;
+@bound var<storage, read> seam_slots: array<u32>;
 
-struct Counts { groups: u32, ones: array<u32, 2>, total: u32, in_bin: vec4u }
-
-@group(0) @binding(1) var<storage, read> tiles: array<Tile>;
-@group(0) @binding(2) var src: texture_storage_2d_array<rgba32uint, read>;
-@group(0) @binding(3) var dst: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(4) var<storage, read_write> next_wake: array<atomic<u32>>;
-@group(0) @binding(5) var<storage, read> jobs: array<Job>;
-@group(0) @binding(6) var<storage, read> counts: Counts;
-@group(0) @binding(7) var<storage, read> seam_slots: array<u32>;
-@group(0) @binding(8) var<storage, read> wake: array<u32>;
-@group(0) @binding(9) var<storage, read_write> stamps: array<u32>;
-@group(0) @binding(10) var<uniform> wake_whole_seam: u32;
-@group(0) @binding(11) var<storage, read_write> claimed: atomic<u32>;
-
-fn load(slot: u32, row: u32) -> vec4u {
-    return textureLoad(src, texel(slot, row), layer(slot));
-}
+const LAG = i32(GENS); // a row leaves the last stage this many rows after it entered the first
 
 // HALO cells from the left, a tile's row, then cells from the right.
 fn window(slots: vec3u, row: u32, shape: u32) -> vec4u {
     let halo = vec4u(HALO / 4u);
-    return shift_down(load(slots.x, row) << halo, left_width(shape))
-        | (load(slots.y, row) << halo)
-        | shift_up(load(slots.z, row), HALO + tile_width(shape));
+    return shift_down(load_cells(slots.x, row) << halo, left_width(shape))
+        | (load_cells(slots.y, row) << halo)
+        | shift_up(load_cells(slots.z, row), HALO + tile_width(shape));
 }
 
-// One lap at a time, since `%` of a negative number is undefined in GLSL.
-fn wrap(cell: vec2i) -> vec2u {
-    let size = vec2i(pool.size);
-    var at = cell;
-    while any(at < vec2i(0)) || any(at >= size) {
-        let laps = vec2i(at >= size) - vec2i(at < vec2i(0));
-        at += laps.yx * pool.shift - laps * size;
-    }
-    return vec2u(at);
-}
-
-// The same window, pieced together from wherever its cells lie on a finite torus.
-fn window_across_seam(start: vec2i, width: u32) -> vec4u {
-    let columns = (pool.size.x + TILE_W - 1u) / TILE_W;
-    var cells = vec4u(0);
-    var at = start;
-    for (var filled = 0u; filled < width + 2u * HALO;) {
-        let cell = wrap(at);
-        let offset = cell.x % TILE_W;
-        let row = load(1u + cell.y / TILE_H * columns + cell.x / TILE_W, cell.y % TILE_H);
-        // Two shifts, because one cannot go beyond 124.
-        cells |= shift_up(shift_up(shift_down(row, offset), filled / 2u), filled - filled / 2u);
-        let run = min(TILE_W - offset, pool.size.x - cell.x);
-        filled += run;
-        at = vec2i(cell + vec2u(run, 0));
-    }
-    return cells;
-}
-
-// Wakes the rows of one column of tiles that lie within GENS of the `changed` ones.
+// Wakes the rows of one column of tiles that lie within REACH of the `changed` ones.
 fn wake_column(slots: vec3u, changed: u32, shape: u32) {
     if changed == 0u { return; }
-    let reach = (GENS + 3u) / 4u;
-    let first = firstTrailingBit(changed);
-    let last = firstLeadingBit(changed);
-    let from_first = ~0u << (max(first, reach) - reach);
-    atomicOr(&next_wake[slots.y], from_first & (~0u >> (31u - min(last + reach, 31u))));
-    if first < reach {
-        let row = max(above_height(shape) + 4u * first, GENS) - GENS;
-        atomicOr(&next_wake[slots.x], ~0u << min(row / 4u, 31u));
-    }
-    let end = 4u * last + 4u + GENS;
-    if end > tile_height(shape) {
-        atomicOr(&next_wake[slots.z], ~(~1u << ((end - tile_height(shape) - 1u) / 4u)));
-    }
+    let steps = min(vec3u(1, 2, 3), vec3u((REACH + 3u) / 4u));
+    let spread = (vec3u(changed) << steps) | (vec3u(changed) >> steps);
+    atomicOr(&spare_masks[slots.y].wake, changed | spread.x | spread.y | spread.z);
+    let rows = vec2i(rows_of(changed)) + vec2i(-1, 1) * i32(REACH);
+    let height = i32(tile_height(shape));
+    if rows.x < 0 { atomicOr(&spare_masks[slots.x].wake, mask_of(i32(above_height(shape)) + rows.x, i32(TILE_H))); }
+    if rows.y > height { atomicOr(&spare_masks[slots.z].wake, mask_of(0, rows.y - height)); }
 }
 
 fn band(slot: u32, first: u32) -> vec3u {
     return vec3u(tiles[slot].near[first], tiles[slot].near[first + 1u], tiles[slot].near[first + 2u]);
 }
 
-fn advance_rows(slot: u32, first: u32, end: u32) {
+// The part of `rows` in which a band of tiles, whose row 0 is at `top`, may have live cells.
+fn live_rows(slots: vec3u, top: i32, rows: vec2i) -> vec2i {
+    let live = (masks[slots.x].live | masks[slots.y].live | masks[slots.z].live) & mask_of(rows.x - top, rows.y - top);
+    return select(rows.yx, vec2i(rows_of(live)) + top, live != 0u);
+}
+
+fn open_walls(corner: vec2i, first_row: i32) {
+    open_columns = vec4u(~0u);
+    if pool.size.x != 0u {
+        // Built four cells short and moved up, because `first_cells` stops at 124.
+        let room = min(pool.size.x - u32(corner.x), TILE_W + HALO);
+        open_columns = shift_up(first_cells(HALO + room - 4u), 4u) | first_cells(4u);
+        if corner.x == 0 { open_columns &= ~first_cells(HALO); }
+    }
+    open_rows = select((1u << u32(clamp(corner.y + first_row, 0, 31))) - 1u, ~0u, pool.size.y == 0u);
+}
+
+// Records which of the job's rows now hold cells, and clears old ones that it did not write.
+fn finish_rows(slot: u32, job: vec2i, written: vec2i, live: u32) {
+    let own = mask_of(job.x, job.y);
+    let before = atomicAnd(&spare_masks[slot].live, ~own) & own;
+    atomicOr(&spare_masks[slot].live, live);
+    let stale = vec2i(rows_of(before & (mask_of(job.x, written.x) | mask_of(written.y, job.y))));
+    for (var y = stale.x; y < stale.y; y++) {
+        if y < written.x || y >= written.y { store_spare(slot, u32(y), vec4u(0)); }
+    }
+}
+
+fn advance_rows(slot: u32, job: vec2i) {
     let shape = tiles[slot].shape;
     let width = tile_width(shape);
     let height = i32(tile_height(shape));
-    let corner = tiles[slot].position * vec2i(vec2u(TILE_W, TILE_H));
+    let corner = corner_of(tiles[slot].position);
     let above = band(slot, 0u);
     let level = band(slot, 3u);
     let below = band(slot, 6u);
     let own_cells = first_cells(width);
     // Bit b of a row's changes covers cells 4b..4b+4: it may wake needlessly, but never misses.
-    let seen_from = vec3u((1u << ((GENS + 3u) / 4u)) - 1u, ~0u, ~0u << ((max(width, GENS) - GENS) / 4u));
-    if WALLS {
-        open_columns = vec4u(~0u);
-        if pool.size.x != 0u {
-            // Built four cells short and moved up, because `first_cells` stops at 124.
-            let room = min(pool.size.x - u32(corner.x), TILE_W + HALO);
-            open_columns = shift_up(first_cells(HALO + room - 4u), 4u) | first_cells(4u);
-            if corner.x == 0 { open_columns &= ~first_cells(HALO); }
-        }
+    let seen_from = vec3u((1u << ((REACH + 3u) / 4u)) - 1u, ~0u, ~0u << ((max(width, REACH) - REACH) / 4u));
+
+    // Empty rows leave the stages empty. So feeding can start at the first live row, and end once
+    // the last has come out and the stages hold nothing: for a glider, 22 rows in place of 60.
+    let input = job + vec2i(-LAG, LAG);
+    var fed = input;
+    if SKIPS_EMPTY_ROWS {
+        let upper = live_rows(above, -i32(above_height(shape)), input);
+        let middle = live_rows(level, 0, input);
+        let lower = live_rows(below, height, input);
+        let live = vec2i(min(min(upper.x, middle.x), lower.x), max(max(upper.y, middle.y), lower.y));
+        fed = select(input.yy, clamp(live + vec2i(0, LAG + 4), input.xx, input.yy), live.x < live.y);
     }
+    empty_stages();
+    if WALLS { open_walls(corner, fed.x); }
 
-    var changed = vec3u(0); // by fours of rows: the changes that left, this tile and right can see
-    for (var y = i32(first) - i32(GENS); y < i32(end + GENS); y++) {
-        var row: vec4u;
-        if ACROSS_SEAM {
-            row = window_across_seam(corner + vec2i(-i32(HALO), y), width);
-        } else {
-            let slots = select(select(level, below, y >= height), above, y < 0);
-            let into = select(select(0, -height, y >= height), i32(above_height(shape)), y < 0);
-            row = window(slots, u32(y + into), shape);
-        }
-        if WALLS {
-            open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(corner.y + y) < pool.size.y);
-        }
+    // Row masks of the changes that left, this tile and right can see, and of the live cells.
+    var found = vec4u(0);
+    var y = fed.x;
+    loop {
+        for (; y < fed.y; y++) {
+            var row: vec4u;
+            if ACROSS_SEAM {
+                row = window_across_seam(corner + vec2i(-i32(HALO), y), width);
+            } else {
+                let slots = select(select(level, below, y >= height), above, y < 0);
+                let into = select(select(0, -height, y >= height), i32(above_height(shape)), y < 0);
+                row = window(slots, u32(y + into), shape);
+            }
+            if WALLS {
+                open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(corner.y + y) < pool.size.y);
+            }
 
-        row = all_stages(row);
+            row = all_stages(row);
 
-        if y >= i32(first + GENS) {
-            let out = u32(y) - GENS;
-            let cells = (row >> vec4u(HALO / 4u)) & own_cells;
-            textureStore(dst, texel(slot, out), layer(slot), cells);
-            let delta = cells ^ load(slot, out);
-            changed |= min(seen_from & vec3u(delta.x | delta.y | delta.z | delta.w), vec3u(1)) << vec3u(out / 4u);
+            if y - LAG >= job.x {
+                let out = u32(y - LAG);
+                let cells = (row >> vec4u(HALO / 4u)) & own_cells;
+                store_spare(slot, out, cells);
+                let delta = cells ^ load_cells(slot, out);
+                let seen = seen_from & vec3u(delta.x | delta.y | delta.z | delta.w);
+                found |= min(vec4u(seen, cells.x | cells.y | cells.z | cells.w), vec4u(1)) << vec4u(out / 4u);
+            }
         }
+        if y >= input.y || stages_are_empty() { break; }
+        fed.y = min(y + 8, input.y);
     }
-    wake_column(vec3u(above.x, level.x, below.x), changed.x, shape);
-    wake_column(vec3u(above.y, level.y, below.y), changed.y, shape);
-    wake_column(vec3u(above.z, level.z, below.z), changed.z, shape);
+    finish_rows(slot, job, max(fed - LAG, job.xx), found.w);
+    wake_column(vec3u(above.x, level.x, below.x), found.x, shape);
+    wake_column(vec3u(above.y, level.y, below.y), found.y, shape);
+    wake_column(vec3u(above.z, level.z, below.z), found.z, shape);
+}
+
+// The parts of a pass take workgroups of jobs in turn, so that they cost about the same.
+fn place_in_pass(invocation: u32) -> u32 {
+    return (invocation / WORKGROUP * this_pass.parts + this_pass.part) * WORKGROUP + invocation % WORKGROUP;
 }
 
 fn run_job(index: u32) {
-    let sizes = counts.in_bin.xyz;
+    let sizes = vec3u(counts.in_bin[0], counts.in_bin[1], counts.in_bin[2]);
     let is_past = vec3u(vec3u(index) >= vec3u(sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z));
-    let job = jobs[place_in_list(dot(is_past, vec3u(1)), index - dot(is_past, sizes), arrayLength(&jobs))];
-    advance_rows(job.slot, job.rows & 0xffu, job.rows >> 8u);
+    let job = jobs[place_in_list(dot(is_past, vec3u(1)), index - dot(is_past, sizes))];
+    advance_rows(job.slot, vec2i(vec2u(job.rows & 0xffu, job.rows >> 8u)));
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn advance(@builtin(global_invocation_id) id: vec3u) {
-    if !CLAIM_JOBS {
-        if id.x < counts.total { run_job(id.x); }
+    if !CLAIMS_JOBS {
+        let index = place_in_pass(id.x);
+        if index < counts.total { run_job(index); }
         return;
     }
     // A software driver gives each thread an equal share of the workgroups, and waits for the
     // slowest. Claiming jobs as they come lets a thread do up to twice its share.
     for (var turn = 0u; turn < 2u; turn++) {
-        let index = atomicAdd(&claimed, 1u);
+        let index = place_in_pass(atomicAdd(&claimed, 1u));
         if index >= counts.total { break; }
         run_job(index);
     }
 }
 
-// The few tiles of a torus whose halo reaches past a thin neighbour, or over a shifted edge.
-// A change beyond a thin tile wakes that tile, which is all that this one needs to see.
+// The tiles of a torus whose halo does not lie within their eight neighbours.
 @compute @workgroup_size(WORKGROUP)
 fn advance_seam(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= arrayLength(&seam_slots) { return; }
-    let slot = seam_slots[id.x];
-    var awake = wake_whole_seam;
+    let index = place_in_pass(id.x);
+    if index >= arrayLength(&seam_slots) { return; }
+    let slot = seam_slots[index];
+    // Over a shifted edge the table does not hold the true neighbours, so those tiles never sleep.
+    var awake = this_pass.wakes_all | u32(any(pool.shift != vec2i(0)));
     for (var direction = 0u; direction < 9u; direction++) {
-        awake |= wake[tiles[slot].near[direction]];
+        awake |= masks[tiles[slot].near[direction]].wake;
     }
     if awake == 0u { return; }
-    stamps[slot] = pool.stamp;
-    advance_rows(slot, 0u, tile_height(tiles[slot].shape));
+    stamps[slot] = this_pass.stamp;
+    advance_rows(slot, vec2i(0, i32(tile_height(tiles[slot].shape))));
 }

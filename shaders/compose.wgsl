@@ -1,32 +1,10 @@
 // Colours each pixel from the field. Colours are sRGB-encoded throughout, as egui's are.
+// Under CLOSE a texel is a cell, and is large enough to have a shape.
 
-override CLOSE: bool = false; // a texel is a cell, and is large enough to have a shape
-override HEAT: bool = false;
-
-struct Look {
-    board: vec4f, // left, top, right and bottom, in pixels
-    ground: vec4f,
-    outside: vec4f,
-    lines: vec4f,
-    density_ramp: array<vec4f, 4>,
-    heat_ramp: array<vec4f, 3>,
-    first_texel: vec2f, // where the picture's top left corner lies in the field
-    texels_per_pixel: vec2f,
-    used: vec2f,        // the part of the field that is filled, in texels
-    major_phase: vec2f, // the field's first cell, modulo 10
-    remoteness: f32,    // 0 while cells are distinct, 1 once a pixel averages many
-    shaping: f32,       // how far cells are rounded and parted
-    grid: f32,
-    line_width: f32,
-    ash_brightness: f32, // of cells with no heat
-    halo: f32,
-    wake: f32,           // how strongly heat shows where no cell lives
-}
-
-@group(0) @binding(0) var<uniform> look: Look;
-@group(0) @binding(1) var field: texture_2d<f32>;
-@group(0) @binding(2) var glow: texture_2d<f32>;
-@group(0) @binding(3) var bilinear: sampler;
+@bound var<uniform> look: Look;
+@bound var field: texture_2d<f32>;
+@bound var glow: texture_2d<f32>;
+@bound var bilinear: sampler;
 
 @vertex
 fn cover_screen(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
@@ -85,7 +63,7 @@ fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     }
 
     if HEAT {
-        let quarter = clamp(at / 4.0, vec2f(0.5), ceil(look.used / 4.0) - 0.5);
+        let quarter = clamp(at / f32(GLOW_SHRINK), vec2f(0.5), ceil(look.used / f32(GLOW_SHRINK)) - 0.5);
         let nearby = textureSampleLevel(glow, bilinear, quarter / vec2f(textureDimensions(glow)), 0.0).g * f32(is_filled);
         colour = mix(colour, heat_colour(0.3 * nearby), look.halo * nearby / (nearby + 0.06));
         let heat = sample.g * mix(look.wake, 1.0, saturate(2.0 * level));

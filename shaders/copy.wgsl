@@ -1,28 +1,38 @@
-// Copies tiles from another pool, and counts the cells in which the two pools differ.
+// Copies tiles from another pool, whose cells the host declares as `other`.
 
-struct Other { layer_bits: u32 }
+var<immediate> span: Span;
+@bound var<uniform> other_pool: PoolShape;
+@bound var<storage, read> other_slots: array<u32>; // for each slot of this pool
+@bound var<storage, read_write> differing: array<atomic<u32>, 2>; // low word, then high
 
-@group(0) @binding(1) var<uniform> other: Other;
-@group(0) @binding(2) var<storage, read> other_slots: array<u32>; // for each slot of the dispatch
-@group(0) @binding(3) var other_cells: texture_storage_2d_array<rgba32uint, read>;
-@group(0) @binding(4) var compared: texture_storage_2d_array<rgba32uint, read>;
-@group(0) @binding(5) var dst: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(6) var<storage, read_write> stamps: array<u32>;
-@group(0) @binding(7) var<storage, read_write> differing: atomic<u32>;
+@compute @workgroup_size(GROUP)
+fn copy_to_cells(@builtin(global_invocation_id) id: vec3u) {
+    let slot = span.first + id.x;
+    if slot >= span.end { return; }
+    var live = 0u;
+    for (var y = 0u; y < TILE_H; y++) {
+        let row = load_other(other_slots[slot], y);
+        live |= u32(any(row != vec4u(0))) << (y / 4u);
+        store_cells(slot, y, row);
+    }
+    atomicStore(&masks_out[slot].live, live);
+    stamps[slot] = span.stamp;
+}
 
-@compute @workgroup_size(64)
-fn copy(@builtin(global_invocation_id) id: vec3u) {
-    let slot = pool.first + id.x;
-    if slot >= pool.end { return; }
-    let source = other_slots[id.x];
-    let atlas_row = source / ATLAS_W;
-    let line = atlas_row & ((1u << other.layer_bits) - 1u);
+// Also counts the cells in which the two pools differ.
+@compute @workgroup_size(GROUP)
+fn copy_to_spare(@builtin(global_invocation_id) id: vec3u) {
+    let slot = span.first + id.x;
+    if slot >= span.end { return; }
+    var live = 0u;
     var count = 0u;
     for (var y = 0u; y < TILE_H; y++) {
-        let row = textureLoad(other_cells, vec2u(texel(source, y).x, line), atlas_row >> other.layer_bits);
-        count += count_cells(row ^ textureLoad(compared, texel(slot, y), layer(slot)));
-        textureStore(dst, texel(slot, y), layer(slot), row);
+        let row = load_other(other_slots[slot], y);
+        live |= u32(any(row != vec4u(0))) << (y / 4u);
+        count += count_cells(row ^ load_cells(slot, y));
+        store_spare(slot, y, row);
     }
-    stamps[slot] = pool.stamp;
-    if count != 0u { atomicAdd(&differing, count); }
+    atomicStore(&spare_masks[slot].live, live);
+    stamps[slot] = span.stamp;
+    if count != 0u && atomicAdd(&differing[0], count) > ~count { atomicAdd(&differing[1], 1u); }
 }

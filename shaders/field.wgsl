@@ -2,44 +2,24 @@
 // the share of live cells and whose green is heat. Its texels are fixed to the board and not to
 // the screen, so nothing shimmers as the camera moves.
 
-override REMEMBER: bool = false; // blend with the previous field
-
-struct Field {
-    // The directory's entries are tiles, or squares of 2^group_bits tiles when far out.
-    first_entry: vec2i,
-    entries: vec2u,
-    // From a texel of this field to one of the previous field.
-    previous_scale: vec2f,
-    previous_offset: vec2f,
-    previous_size: vec2f,
-    level: u32, // a texel is 2^level cells, or summary blocks, on a side
-    group_bits: u32,
-    texel_area: f32,
-    faintest: f32,      // the least density shown for a texel with any cell in it
-    heat_gain: f32,     // 0 while the spare texture holds nothing to compare with
-    heat_decay: f32,
-    density_decay: f32,
-}
-
-@group(0) @binding(3) var<uniform> field: Field;
-@group(0) @binding(4) var<storage, read> tiles: array<Tile>;
-@group(0) @binding(5) var<storage, read> summaries: array<vec4u>;
-@group(0) @binding(6) var<storage, read_write> directory_out: array<atomic<u32>>;
-@group(0) @binding(7) var<storage, read> directory: array<vec2u>; // a slot, or two totals
-@group(0) @binding(8) var previous: texture_2d<f32>;
-@group(0) @binding(9) var dst: texture_storage_2d<rgba16float, write>;
+var<immediate> field: FieldPlan;
+@bound var<storage, read> summaries: array<vec4u>;
+@bound var<storage, read_write> directory_out: array<atomic<u32>>;
+@bound var<storage, read> directory: array<vec2u>; // a slot, or two totals
+@bound var previous: texture_2d<f32>;
+@bound var dst: texture_storage_2d<rgba16float, write>;
 
 const NOT_IN_VIEW = ~0u;
 
 fn directory_index(slot: u32) -> u32 {
-    if slot >= pool.end || tiles[slot].near[4] == 0u { return NOT_IN_VIEW; }
+    if slot >= field.slots || !is_in_use(slot) { return NOT_IN_VIEW; }
     let entry = vec2u((tiles[slot].position >> vec2u(field.group_bits)) - field.first_entry);
     return select(NOT_IN_VIEW, entry.y * field.entries.x + entry.x, all(entry < field.entries));
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn place_slots(@builtin(global_invocation_id) id: vec3u) {
-    let slot = pool.first + id.x;
+    let slot = slot_of(id);
     let index = directory_index(slot);
     if index != NOT_IN_VIEW { atomicStore(&directory_out[2u * index], slot); }
 }
@@ -49,9 +29,9 @@ fn byte_pairs(words: vec4u) -> vec4u {
     return (words & vec4u(0x00ff00ffu)) + ((words >> vec4u(8)) & vec4u(0x00ff00ffu));
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn place_totals(@builtin(global_invocation_id) id: vec3u) {
-    let slot = pool.first + id.x;
+    let slot = slot_of(id);
     let index = directory_index(slot);
     if index == NOT_IN_VIEW { return; }
     var pairs = vec4u(0);
@@ -83,7 +63,7 @@ fn write_texel(at: vec2u, live: u32, marked: u32) {
 }
 
 // In both of these, an invocation writes one tile's share of one row of texels.
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn from_cells(@builtin(global_invocation_id) id: vec3u) {
     let side = 1u << field.level;
     let tile_row = id.x * side / TILE_H;
@@ -96,7 +76,7 @@ fn from_cells(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn from_summaries(@builtin(global_invocation_id) id: vec3u) {
     let side = 1u << field.level;
     let tile_row = id.x * side / 8u;
@@ -119,7 +99,7 @@ fn from_summaries(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn from_totals(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= field.entries.y { return; }
     let totals = directory[id.x * field.entries.x + id.y];

@@ -1,8 +1,9 @@
 // Streams rows of 128 cells through GENS generations, with every cell's sums bit-sliced.
-// The host appends `even_rule` and `odd_rule`, which differ only under B0 on the plane.
-
-override GENS: u32 = 12u;     // generations in a pass, 1..=HALO
-override WALLS: bool = false; // cells past a bounded edge stay dead
+// The host supplies GENS, WALLS (cells past a bounded edge stay dead), and `even_rule` and
+// `odd_rule`, which differ only under B0 on the plane.
+//
+// On Mesa's software driver under half of the emitted instructions are Life. The rest are spills and
+// a masked copy of each register at the end of the loop, and unrolling does not remove them.
 
 // A number 0..=3 for each of 128 cells.
 struct Sum { ones: vec4u, twos: vec4u }
@@ -50,6 +51,19 @@ fn stage(g: u32, row: vec4u) -> vec4u {
 
 fn four_stages(g: u32, row: vec4u) -> vec4u {
     return stage(g + 3u, stage(g + 2u, stage(g + 1u, stage(g, row))));
+}
+
+fn held_by_four(g: u32) -> vec4u {
+    return older[g] | newer[g] | older[g + 1u] | newer[g + 1u] | older[g + 2u] | newer[g + 2u] | older[g + 3u] | newer[g + 3u];
+}
+
+fn empty_stages() {
+    older = array<vec4u, HALO>();
+    newer = array<vec4u, HALO>();
+}
+
+fn stages_are_empty() -> bool {
+    return all((held_by_four(0u) | held_by_four(4u) | held_by_four(8u)) == vec4u(0));
 }
 
 // Takes row y and returns row y - GENS, GENS generations on.

@@ -1,12 +1,12 @@
 // Blurs the field's heat at a quarter of its resolution, for the halo around what is active.
 
-@group(0) @binding(0) var<uniform> used: vec2f; // the part of `src` that is filled, in texels
-@group(0) @binding(1) var src: texture_2d<f32>;
-@group(0) @binding(2) var bilinear: sampler;
-@group(0) @binding(3) var dst: texture_storage_2d<rgba16float, write>;
+var<immediate> filled: Filled;
+@bound var src: texture_2d<f32>;
+@bound var bilinear: sampler;
+@bound var dst: texture_storage_2d<rgba16float, write>;
 
 fn tap(at: vec2f) -> vec4f {
-    let inside = clamp(at, vec2f(0.5), used - 0.5);
+    let inside = clamp(at, vec2f(0.5), filled.texels - 0.5);
     return textureSampleLevel(src, bilinear, inside / vec2f(textureDimensions(src)), 0.0);
 }
 
@@ -15,13 +15,13 @@ fn four_taps(at: vec2f, reach: vec2f) -> vec4f {
     return 0.25 * (tap(at + reach) + tap(at - reach) + tap(at + turned) + tap(at - turned));
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn shrink(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(dst)) { return; }
-    textureStore(dst, id.xy, four_taps(4.0 * vec2f(id.xy) + 2.0, vec2f(1.0)));
+    textureStore(dst, id.xy, four_taps(f32(GLOW_SHRINK) * (vec2f(id.xy) + 0.5), vec2f(1.0)));
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn blur(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(dst)) { return; }
     let at = vec2f(id.xy) + 0.5;

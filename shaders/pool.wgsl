@@ -1,49 +1,52 @@
-// The tile pool's layout, shared by every shader that touches cells.
+// The tile pool's layout, shared by every shader that touches cells. The host declares the
+// constants and structs, and `load_NAME` and `store_NAME` for the `cells` and `spare` textures.
 //
 // A row of a tile is one texel: cell x is bit x / 4 of component x % 4, and bits past the tile's
-// width are always 0. The rows of WOVEN tiles alternate along the texture's x axis, so that
-// neighbouring invocations read neighbouring texels. Slot 0 is never written: it stands for "no tile here".
+// width are always 0. Slot 0 is never written: it stands for "no tile here".
 
-const HALO = 12u; // cells of context on each side, and so the most generations in one pass
-const TILE_W = 128u - 2u * HALO;
-const TILE_H = 128u;
-const ATLAS_W = 32u; // tiles in a row of the texture
-const WOVEN = 8u;
+@bound var<uniform> pool: PoolShape;
+@bound var<storage, read> tiles: array<Tile>;
+@bound var<storage, read_write> stamps: array<u32>;
+@bound var<storage, read> masks: array<RowMasks>;
+@bound var<storage, read_write> masks_out: array<AtomicRowMasks>;
+@bound var<storage, read_write> spare_masks: array<AtomicRowMasks>;
 
-// Directions are numbered 3 * row + column, so entry 4 is the tile itself: 0 marks a free slot.
-struct Tile {
-    near: array<u32, 9>,
-    // One byte each: width, height, the width of the tile to the left, the height of the one above.
-    shape: u32,
-    position: vec2i,
-}
+const TILE = vec2u(TILE_W, TILE_H);
 
-// Set in `shape` when the tile's halo does not lie within its eight neighbours.
-const SEAM = 1u << 7u;
-
-struct Pool {
-    size: vec2u,  // in cells; 0 is unbounded
-    shift: vec2i, // of a shifted torus
-    layer_bits: u32, // log2 of the texture's height
-    // The dispatch covers these slots, or these entries of its list.
-    first: u32,
-    end: u32,
-    stamp: u32, // the number of the state being written, or of the last one that was read
-}
-
-@group(0) @binding(0) var<uniform> pool: Pool;
-
-fn tile_width(shape: u32) -> u32 { return shape & 0x7fu; }
+fn tile_width(shape: u32) -> u32 { return shape & 0xffu & ~SEAM; }
 fn tile_height(shape: u32) -> u32 { return (shape >> 8u) & 0xffu; }
 fn left_width(shape: u32) -> u32 { return (shape >> 16u) & 0xffu; }
 fn above_height(shape: u32) -> u32 { return shape >> 24u; }
 
-fn texel(slot: u32, row: u32) -> vec2u {
-    return vec2u((slot % ATLAS_W / WOVEN * TILE_H + row) * WOVEN + slot % WOVEN, (slot / ATLAS_W) & ((1u << pool.layer_bits) - 1u));
+// For a dispatch with an invocation for every slot, which may need more than one row.
+fn slot_of(invocation: vec3u) -> u32 { return 1u + invocation.y * WIDEST_DISPATCH + invocation.x; }
+
+fn is_in_use(slot: u32) -> bool { return tiles[slot].near[4] != 0u; }
+
+// The top left cell of a tile, from that of tile (0, 0).
+fn corner_of(position: vec2i) -> vec2i {
+    return position * vec2i(TILE) - select(vec2i(0), vec2i(pool.loan), position == pool.last_tile);
 }
 
-fn layer(slot: u32) -> u32 {
-    return (slot / ATLAS_W) >> pool.layer_bits;
+// The rows of WOVEN tiles alternate along x, and STACKED such lines lie one above another, so that
+// neighbouring invocations read neighbouring texels. y counts through all of the atlas's textures.
+fn texel(column_bits: u32, slot: u32, row: u32) -> vec2u {
+    let line = slot / WOVEN;
+    let stack = line / STACKED;
+    let column = stack & ((1u << column_bits) - 1u);
+    return vec2u((column * TILE_H + row) * WOVEN + slot % WOVEN, (stack >> column_bits) * STACKED + line % STACKED);
+}
+
+// The bits of a row mask that touch the rows first..end.
+fn mask_of(first: i32, end: i32) -> u32 {
+    let bits = vec2u(clamp(vec2i(first, end + 3), vec2i(0), vec2i(i32(TILE_H)))) / 4u;
+    let below = select((vec2u(1) << bits) - 1u, vec2u(~0u), bits == vec2u(32));
+    return below.y & ~below.x;
+}
+
+// The first row of a mask, and the row after its last. Of no rows, the first is the greater.
+fn rows_of(mask: u32) -> vec2u {
+    return select(vec2u(TILE_H, 0), 4u * vec2u(firstTrailingBit(mask), firstLeadingBit(mask) + 1u), mask != 0u);
 }
 
 // Stamps wrap, so they are compared by difference.

@@ -4,12 +4,7 @@
 // number's bit r, from the top, is bit (x % 128) / 4 of word x % 4 of Threefry-4x32-20, with
 // counter (x / 128, y, r, 0) and key (seed low, seed high, 0, 0).
 
-struct Soup { size: vec2u, seed: vec2u, threshold: u32, is_full: u32 }
-
-@group(0) @binding(1) var<uniform> soup: Soup;
-@group(0) @binding(2) var<storage, read> tiles: array<Tile>;
-@group(0) @binding(3) var dst: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(4) var<storage, read_write> stamps: array<u32>;
+var<immediate> soup: SoupSpan;
 
 // Mixes words 0 with 1 and 2 with 3, then swaps words 1 and 3.
 fn mix_round(v: vec4u, rotation: vec2u) -> vec4u {
@@ -54,16 +49,20 @@ fn draw_cells(group: u32, y: u32) -> vec4u {
 
 @compute @workgroup_size(TILE_H)
 fn fill(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) row: u32) {
-    let slot = pool.first + entry.x;
-    // The tiles around a soup on the plane have negative positions, which wrap far beyond it.
-    let corner = vec2u(tiles[slot].position) * vec2u(TILE_W, TILE_H);
+    let slot = soup.first + entry.x;
+    // The tiles around a soup on a tube have negative positions, which wrap far beyond it.
+    let corner = vec2u(corner_of(tiles[slot].position));
+    let shape = tiles[slot].shape;
     let y = corner.y + row;
-    if tiles[slot].near[4] == 0u || corner.x >= soup.size.x || y >= soup.size.y { return; }
+    if row >= tile_height(shape) || corner.x >= soup.size.x || y >= soup.size.y { return; }
 
     let skipped = corner.x % 128u / 4u;
     let from_first = draw_cells(corner.x / 128u, y) >> vec4u(skipped);
     let from_second = (draw_cells(corner.x / 128u + 1u, y) << vec4u(1)) << vec4u(31u - skipped);
-    let cells = (from_first | from_second) & first_cells(min(soup.size.x - corner.x, TILE_W));
-    textureStore(dst, texel(slot, row), layer(slot), cells);
-    if row == 0u { stamps[slot] = pool.stamp; }
+    let cells = (from_first | from_second) & first_cells(min(soup.size.x - corner.x, tile_width(shape)));
+    store_cells(slot, row, cells);
+    if row == 0u {
+        atomicStore(&masks_out[slot].live, mask_of(0, i32(min(soup.size.y - y, tile_height(shape)))));
+        stamps[slot] = soup.stamp;
+    }
 }

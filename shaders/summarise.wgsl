@@ -1,9 +1,8 @@
-// Refreshes the summaries of the tiles that have been written since `pool.stamp`.
+// Refreshes the summaries of the tiles that have been written since `span.stamp`.
 
-@group(0) @binding(3) var<storage, read> stamps: array<u32>;
+var<immediate> span: Span;
 // One row of blocks in each: eight live counts, then eight marked ones.
-@group(0) @binding(4) var<storage, read_write> summaries: array<vec4u>;
-@group(0) @binding(5) var<uniform> refresh_all: u32;
+@bound var<storage, read_write> summaries: array<vec4u>;
 
 fn four_blocks(sum: Columns, first: u32) -> u32 {
     return count_columns(sum, first * BLOCK_W, BLOCK_W)
@@ -12,10 +11,11 @@ fn four_blocks(sum: Columns, first: u32) -> u32 {
         | (count_columns(sum, (first + 3u) * BLOCK_W, BLOCK_W) << 24u);
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn summarise(@builtin(global_invocation_id) id: vec3u) {
-    let slot = pool.first + id.x;
-    if slot >= pool.end || (refresh_all == 0u && !is_newer(stamps[slot], pool.stamp)) { return; }
+    let slot = span.first + id.x;
+    if slot >= span.end { return; }
+    if span.takes_all == 0u && !is_newer(stamps[slot], span.stamp) && !any(lends(slot)) { return; }
     for (var row = 0u; row < 8u; row++) {
         let band = sum_rows(slot, row * BLOCK_H, BLOCK_H);
         var counts = vec4u(four_blocks(band.live, 0u), four_blocks(band.live, 4u), 0, 0);

@@ -1,17 +1,9 @@
-// Reports the population, bounds and hash of each tile that has been written since `pool.stamp`.
-
-struct Report {
-    slot: u32,
-    population: u32,
-    bounds: u32, // one byte each: first column, first row, last column, last row
-    hash: array<u32, 2>,
-}
+// Reports the population, bounds and hash of each tile that has been written since `span.stamp`.
 
 struct Reports { count: atomic<u32>, list: array<Report> }
 
-@group(0) @binding(1) var cells: texture_storage_2d_array<rgba32uint, read>;
-@group(0) @binding(2) var<storage, read> stamps: array<u32>;
-@group(0) @binding(3) var<storage, read_write> reports: Reports;
+var<immediate> span: Span;
+@bound var<storage, read_write> reports: Reports;
 
 fn stir(state: vec4u) -> vec4u {
     let product = state * vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu);
@@ -19,15 +11,15 @@ fn stir(state: vec4u) -> vec4u {
 }
 
 // Gathers the tiles first, so that no lane of `survey` idles beside a busy one.
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn list_written(@builtin(global_invocation_id) id: vec3u) {
-    let slot = pool.first + id.x;
-    if slot < pool.end && is_newer(stamps[slot], pool.stamp) {
+    let slot = span.first + id.x;
+    if slot < span.end && is_newer(stamps[slot], span.stamp) {
         reports.list[atomicAdd(&reports.count, 1u)].slot = slot;
     }
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(GROUP)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= atomicLoad(&reports.count) { return; }
     let slot = reports.list[id.x].slot;
@@ -37,12 +29,13 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     var top = TILE_H - 1u;
     var bottom = 0u;
     var hash = vec4u(1, 2, 3, 4);
-    for (var y = 0u; y < TILE_H; y++) {
-        let row = textureLoad(cells, texel(slot, y), layer(slot));
+    let live = rows_of(masks[slot].live);
+    for (var y = live.x; y < live.y; y++) {
+        let row = load_cells(slot, y);
         population += countOneBits(row);
         columns |= row;
-        hash = stir(hash ^ row);
         if any(row != vec4u(0)) {
+            hash = stir(stir(hash ^ row) + y);
             top = min(top, y);
             bottom = y;
         }
@@ -58,6 +51,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
         slot,
         dot(population, vec4u(1)),
         left | (top << 8u) | (right << 16u) | (bottom << 24u),
-        array(hash.x + hash.z, hash.y + hash.w),
+        hash.x + hash.z,
+        hash.y + hash.w,
     );
 }

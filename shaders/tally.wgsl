@@ -1,10 +1,6 @@
 // Counts the live and the marked cells in blocks of a tile, for display.
-
-override CONTRAST: bool = false; // mark the cells that differ from the spare texture
-override MARK_DEAD: bool = false; // dead cells can be marked too
-
-@group(0) @binding(1) var cells: texture_storage_2d_array<rgba32uint, read>;
-@group(0) @binding(2) var spare: texture_storage_2d_array<rgba32uint, read>;
+// Under CONTRAST, live cells that differ from the spare texture are marked, and under MARK_DEAD
+// dead ones too.
 
 // A bit-sliced count, 0..=16, for each column.
 struct Columns { ones: vec4u, twos: vec4u, fours: vec4u, eights: vec4u, sixteens: vec4u }
@@ -18,14 +14,33 @@ fn add_row(sum: Columns, row: vec4u) -> Columns {
     return Columns(sum.ones ^ row, sum.twos ^ two, sum.fours ^ four, sum.eights ^ eight, sum.sixteens | (sum.eights & eight));
 }
 
+fn lends(slot: u32) -> vec2<bool> {
+    return vec2(LOANS) & (pool.loan != vec2u(0)) & (tiles[slot].position + 1 == pool.last_tile);
+}
+
+// Sums rows of the tile as it would be with no loan, so that texels lie on one even lattice.
+// The rows must not straddle a multiple of LOAN.
 fn sum_rows(slot: u32, first: u32, rows: u32) -> Band {
+    var own = slot;
+    var top = first;
+    var borrowed = vec2u(0);
+    var borrower = 0u;
+    if LOANS {
+        borrowed = select(vec2u(0), pool.loan, tiles[slot].position == pool.last_tile);
+        top += borrowed.y + select(0u, LOAN, lends(slot).y && first + LOAN >= TILE_H);
+        if top >= TILE_H { own = select(0u, tiles[slot].near[7], lends(slot).y); }
+        top %= TILE_H;
+        borrower = select(0u, tiles[own].near[5], lends(slot).x);
+    }
     var band: Band;
-    for (var y = first; y < first + rows; y++) {
-        let row = textureLoad(cells, texel(slot, y), layer(slot));
+    for (var y = top; y < top + rows; y++) {
+        var row = load_cells(own, y);
+        if LOANS { row = shift_down(row, borrowed.x) | shift_up(load_cells(borrower, y), TILE_W - LOAN); }
         band.live = add_row(band.live, row);
         if CONTRAST {
-            let differing = row ^ textureLoad(spare, texel(slot, y), layer(slot));
-            band.marked = add_row(band.marked, select(differing & row, differing, MARK_DEAD));
+            var other = load_spare(own, y);
+            if LOANS { other = shift_down(other, borrowed.x) | shift_up(load_spare(borrower, y), TILE_W - LOAN); }
+            band.marked = add_row(band.marked, select(row & ~other, row ^ other, MARK_DEAD));
         }
     }
     return band;

@@ -1,14 +1,9 @@
 // Moves whole tiles between the pool and buffers, which hold each row as a little-endian u128.
 // A workgroup takes one entry of the list, and an invocation one row.
 
-@group(0) @binding(1) var<storage, read> slots: array<u32>;
-@group(0) @binding(2) var src: texture_storage_2d_array<rgba32uint, read>;
-@group(0) @binding(3) var<storage, read_write> rows_out: array<vec4u>;
-@group(0) @binding(4) var<storage, read> rows_in: array<vec4u>;
-@group(0) @binding(5) var dst: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(7) var<storage, read> tiles: array<Tile>;
-@group(0) @binding(8) var<storage, read_write> wake: array<u32>;
-@group(0) @binding(9) var<storage, read_write> stamps: array<u32>;
+var<immediate> span: Span;
+@bound var<storage, read> entries: array<Transfer>;
+@bound var<storage, read_write> rows: array<vec4u>;
 
 // Moves bit b of each component's low byte to bit 4b.
 fn spread(bytes: vec4u) -> vec4u {
@@ -28,10 +23,10 @@ fn gather(words: vec4u) -> vec4u {
 
 @compute @workgroup_size(TILE_H)
 fn download(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) y: u32) {
-    let slot = slots[entry.x];
-    let row = textureLoad(src, texel(slot, y), layer(slot));
+    let slot = entries[entry.x].slot;
+    let row = load_cells(slot, y);
     let bytes = vec4u(0, 8, 16, 24);
-    rows_out[entry.x * TILE_H + y] = spread(vec4u(row.x) >> bytes)
+    rows[entry.x * TILE_H + y] = spread(vec4u(row.x) >> bytes)
         | (spread(vec4u(row.y) >> bytes) << vec4u(1))
         | (spread(vec4u(row.z) >> bytes) << vec4u(2))
         | (spread(vec4u(row.w) >> bytes) << vec4u(3));
@@ -39,14 +34,17 @@ fn download(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index
 
 @compute @workgroup_size(TILE_H)
 fn upload(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) y: u32) {
-    let slot = slots[entry.x];
-    let words = rows_in[entry.x * TILE_H + y];
+    let slot = entries[entry.x].slot;
+    let words = rows[entry.x * TILE_H + y];
     let phases = vec4u(0, 1, 2, 3);
     let row = gather(vec4u(words.x) >> phases)
         | (gather(vec4u(words.y) >> phases) << vec4u(8))
         | (gather(vec4u(words.z) >> phases) << vec4u(16))
         | (gather(vec4u(words.w) >> phases) << vec4u(24));
-    textureStore(dst, texel(slot, y), layer(slot), row);
-    if y < 9u { wake[tiles[slot].near[y]] = ~0u; }
-    if y == 0u { stamps[slot] = pool.stamp; }
+    store_cells(slot, y, row);
+    if y < 9u { atomicStore(&masks_out[tiles[slot].near[y]].wake, ~0u); }
+    if y == 0u {
+        atomicStore(&masks_out[slot].live, entries[entry.x].live);
+        stamps[slot] = span.stamp;
+    }
 }

@@ -129,13 +129,13 @@ impl App {
                 &self.options,
                 self.waker.clone(),
             )?);
-            rebuilt.gpu.set_tuning(viewer.gpu().tuning());
+            crate::engine::Tuning::of(viewer.gpu()).apply_to(&rebuilt.gpu);
             viewer.move_to(&rebuilt.gpu, &fault.to_string());
             window.request_redraw();
             return Ok(());
         }
         if std::mem::take(needs_calibration) {
-            viewer.calibrate(Default::default());
+            viewer.calibrate();
         }
         for request in std::mem::take(&mut viewer.host_requests) {
             match request {

@@ -144,7 +144,8 @@ impl Graphics {
         window.pre_present_notify();
         self.gpu.queue().present(texture);
         // A software driver draws as it presents. On a GPU that time is a wait for the display.
-        let cost = if self.gpu.is_software() {
+        let cost = if crate::engine::Tuning::of(&self.gpu).pacing == crate::engine::Pacing::Software
+        {
             self.gpu.wait().map(|()| drawn.submitted.elapsed())?
         } else {
             Duration::ZERO
@@ -167,8 +168,7 @@ impl Graphics {
         }
         if !self.is_configured || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
-            let _no_submissions = self.gpu.hold_submissions();
-            self.surface.configure(self.gpu.device(), &self.config);
+            self.gpu.exclusively(|| self.surface.configure(self.gpu.device(), &self.config));
             self.is_configured = true;
         }
         self.gpu.check()?;

@@ -4,7 +4,7 @@ use super::UsageError;
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, with_bar};
 use crate::analysis::stability::run_until_stable;
-use crate::engine::calibration::{Measurement, lively_side};
+use crate::engine::calibration::{Measurement, Record, lively_side};
 use crate::engine::{Board, BoardError, Soup};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::files;
@@ -29,14 +29,14 @@ impl GpuArguments {
 
     pub fn open(&self) -> Result<Gpu> {
         let gpu = Gpu::open(&self.options())?;
-        recall_measurement(&gpu);
+        check_adapter(&gpu)?;
         Ok(gpu)
     }
 }
 
-/// Also gives the adapter the tuning that was measured.
-pub(super) fn recall_measurement(gpu: &Gpu) -> Option<Measurement> {
-    Measurement::recall(gpu, &Folders::of_user()?)
+/// Refuses a driver that gives wrong cells, and gives a good one the tuning that was measured.
+pub(super) fn check_adapter(gpu: &Gpu) -> Result<Option<Measurement>> {
+    Ok(Record::establish(gpu, Folders::of_user().as_ref())?.measurement)
 }
 
 impl BoardArguments {
@@ -90,7 +90,7 @@ impl BoardArguments {
     }
 
     fn soup_origin(&self, gpu: &Gpu) -> Result<Origin> {
-        let side = lively_side(gpu, recall_measurement(gpu));
+        let side = lively_side(gpu, check_adapter(gpu)?);
         let grid = self.grid(Edges::Torus.grid(side, side)?)?;
         let [width, height] = self.size.unwrap_or(
             [grid.width(), grid.height()].map(|bound| if bound == 0 { side } else { bound }),

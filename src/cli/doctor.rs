@@ -1,9 +1,10 @@
 //! `teem doctor`.
 
 use super::arguments::GpuArguments;
-use super::board::recall_measurement;
+use super::board::check_adapter;
 use super::console::Console;
-use crate::engine::calibration::{Calibration, Measurement, TEST_ANSWER, self_test};
+use crate::engine::Tuning;
+use crate::engine::calibration::{Measurement, Record, TEST_ANSWER, self_test};
 use crate::gpu::{self, Bytes, Gpu};
 use crate::io::folders::Folders;
 use crate::life::numbers::compact;
@@ -28,20 +29,19 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
             .into_iter()
             .try_for_each(|reason| console.line(format!("  cannot run Teem: {reason}")))?;
     }
-    let gpu = arguments.open()?;
+    let gpu = Gpu::open(&arguments.options())?;
     console.line(format!(
         "Chosen: {}, with a memory cap of {}",
         gpu.name(),
         Bytes(gpu.memory_cap())
     ))?;
     console.flush()?;
-    self_test(&gpu, gpu.tuning(), TEST_ANSWER)?;
+    let known = check_adapter(&gpu)?;
+    self_test(&gpu, Tuning::of(&gpu), TEST_ANSWER)?;
     console.line("Known-answer test: passed")?;
-    match recall_measurement(&gpu).map_or_else(|| measure(&gpu), |known| Ok(Some(known)))? {
-        Some(Measurement { tuning, cell_updates_per_second }) => console.line(format!(
-            "Tuning: {} generations a pass, {} rows an invocation, {} cell updates a second",
-            tuning.generations,
-            tuning.rows,
+    match known.map_or_else(|| measure(&gpu), |known| Ok(Some(known)))? {
+        Some(Measurement { generations, lanes, cell_updates_per_second }) => console.line(format!(
+            "Tuning: {generations} generations a pass, {lanes} invocations at once, {} cell updates a second",
             compact(cell_updates_per_second)
         )),
         None => console.line("Tuning: not measured, for lack of memory"),
@@ -50,10 +50,7 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
 
 /// Measures the adapter, tunes it, and remembers the result.
 pub(super) fn measure(gpu: &Gpu) -> Result<Option<Measurement>> {
-    let measurement = Calibration::complete(gpu)?;
-    measurement
-        .zip(Folders::of_user())
-        .into_iter()
-        .for_each(|(measurement, folders)| measurement.remember(gpu, &folders));
+    let measurement = Measurement::take(gpu, &Default::default())?;
+    Record { measurement }.remember(gpu, Folders::of_user().as_ref());
     Ok(measurement)
 }

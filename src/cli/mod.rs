@@ -14,7 +14,10 @@ mod run;
 mod values;
 mod window;
 
+use crate::engine::BoardError;
+use crate::engine::calibration::CalibrationError;
 use crate::io::format::printable;
+use crate::render::export::ExportError;
 use crate::viewer::is_cancellation;
 use anyhow::Result;
 use arguments::{Arguments, Subcommand};
@@ -30,6 +33,8 @@ struct UsageError(String);
 /// Does what the process's arguments say, as the `teem` program does.
 pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
+    // A program that calls this may have a logger of its own.
+    drop(env_logger::try_init_from_env(env_logger::Env::new().filter_or("TEEM_LOG", "off")));
     interrupt::install();
     let mut console = Console::new();
     let outcome = dispatch(arguments, &mut console);
@@ -38,9 +43,25 @@ pub fn run_command_line() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_cancellation(&error) => ExitCode::from(interrupt::STATUS),
         Err(error) => {
-            warn(format!("error: {}", printable(&format!("{error:#}").replace('\n', " "))));
+            let text = printable(&format!("{error:#}").replace('\n', " "));
+            warn(format!("error: {text}{}", hint_for(&error)));
             ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
         }
+    }
+}
+
+/// The flags that might help, which the library's own messages know nothing of.
+fn hint_for(error: &anyhow::Error) -> &'static str {
+    let in_export = match error.downcast_ref() {
+        Some(ExportError::Board(error)) => Some(error),
+        _ => None,
+    };
+    match (error.downcast_ref().or(in_export), error.downcast_ref()) {
+        (Some(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }), _) => {
+            "; --max-memory sets the cap"
+        }
+        (_, Some(CalibrationError::WrongAnswer(_))) => " with --adapter or --backend",
+        _ => "",
     }
 }
 

@@ -6,7 +6,7 @@ use super::{UsageError, interrupt};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::render::export::{Medium, PictureOptions, Reel, Subject};
-use crate::render::{PICTURE_FORMAT, Renderer, Scene, View};
+use crate::render::{FieldMaker, PICTURE_FORMAT, Scene, View};
 use crate::session::{Film, Session};
 use crate::ui::Screen;
 use crate::viewer::{Command, Tour, Viewer};
@@ -97,7 +97,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
 fn film_tour(arguments: &RenderArguments, tour: &'static Tour, medium: Medium) -> Result<()> {
     let (gpu, pixels) = (arguments.board.gpu.open()?, arguments.pixels);
     ensure!(
-        Renderer::can_draw(&gpu, pixels),
+        FieldMaker::can_make(&gpu, pixels),
         "{} cannot film a tour at {}x{}",
         gpu.name(),
         pixels.width,

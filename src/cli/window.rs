@@ -1,7 +1,7 @@
 //! `teem`, with no subcommand.
 
 use super::arguments::WindowArguments;
-use super::board::recall_measurement;
+use super::board::check_adapter;
 use super::interrupt;
 use crate::session::Start;
 use crate::viewer::{Command, Speed, Viewer};
@@ -14,7 +14,7 @@ pub(super) fn open(arguments: WindowArguments) -> Result<()> {
 
 /// A first board that cannot be made ends the program, as it would a subcommand.
 fn start(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<bool> {
-    let is_measured = recall_measurement(viewer.gpu()).is_some();
+    let is_measured = check_adapter(viewer.gpu())?.is_some();
     viewer.view = arguments.view;
     if let Some(tour) = arguments.tour {
         viewer.execute(Command::StartTour(tour));

@@ -1,9 +1,11 @@
 //! Checks an adapter against known answers, measures which tuning suits it, and remembers both.
 
-use crate::engine::{Board, BoardError, Soup};
-use crate::gpu::{Gpu, Tuning};
+use super::{Board, BoardError, Soup, Tuning};
+use crate::gpu::Gpu;
 use crate::io::folders::{Folders, store};
 use crate::life::geometry::Grid;
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -19,18 +21,24 @@ pub(crate) const TEST_ANSWER: (u64, i64) = (4201, 137_535_073);
 /// A rival must be this much faster to replace the best so far, since timings are noisy.
 const CLEAR_WIN: f64 = 1.05;
 
+/// A timed pass is at least this long, in seconds, so that the adapter is full.
+const SHORTEST_PASS: f64 = 4e-4;
+
+/// A timed run is about this long, so that the time to submit it does not count.
+const TRIAL: f64 = 0.02;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CalibrationError {
     #[error(transparent)]
     Board(#[from] BoardError),
     #[error(
         "{0} gave a wrong answer to a known test, so what it shows would not be Life. Update its \
-         driver, or choose another with --adapter or --backend"
+         driver, or choose another adapter or backend"
     )]
     WrongAnswer(String),
 }
 
-pub(crate) fn checksum(cells: &crate::life::pattern::Cells) -> (u64, i64) {
+pub(crate) fn checksum(cells: &Cells) -> (u64, i64) {
     (cells.population(), cells.iter().map(|cell| (cell.x * 1009 + cell.y).pow(2) % 65_521).sum())
 }
 
@@ -39,113 +47,120 @@ pub(crate) fn self_test(
     tuning: Tuning,
     answer: (u64, i64),
 ) -> Result<(), CalibrationError> {
-    let mut board = soup_on_torus(gpu, &TEST_SOUP, tuning)?;
+    let mut board = soup_on_torus(gpu, &TEST_SOUP)?;
+    board.engine.set_tuning(tuning);
     board.step(TEST_GENERATIONS)?;
     let is_right =
         checksum(&board.read_pattern()?.cells) == answer && board.population()? == answer.0;
     if is_right { Ok(()) } else { Err(CalibrationError::WrongAnswer(gpu.name())) }
 }
 
-fn soup_on_torus(gpu: &Gpu, soup: &Soup, tuning: Tuning) -> Result<Board, BoardError> {
+fn soup_on_torus(gpu: &Gpu, soup: &Soup) -> Result<Board, BoardError> {
     let grid = Grid::torus(soup.width.into(), soup.height.into()).expect("the sides are small");
-    let mut board = Board::random(gpu, soup, grid, Rule::LIFE)?;
-    board.set_tuning(tuning);
-    Ok(board)
+    Board::random(gpu, soup, grid, Rule::LIFE)
 }
 
-/// The best tuning found for one adapter and driver, which has passed the known-answer test.
+/// What timing one adapter and driver found.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Measurement {
-    pub tuning: Tuning,
+    pub generations: u32,
+    pub lanes: u32,
     pub cell_updates_per_second: f64,
 }
 
-/// Works through the tunings one at a time, so that other work can go in between.
-#[derive(Default)]
-pub(crate) struct Calibration {
-    steps_taken: usize,
-    best: Option<Measurement>,
+impl Measurement {
+    /// Times the adapter, checks the result against the known answer, and tunes the adapter to it.
+    /// `None` if there is no memory to spare for a trial.
+    pub fn take(gpu: &Gpu, progress: &Progress) -> Result<Option<Self>, CalibrationError> {
+        let measurement = match Self::time(gpu, progress) {
+            Err(BoardError::TooLarge { .. }) => return Ok(None),
+            outcome => outcome?,
+        };
+        self_test(gpu, measurement.tuning(gpu), TEST_ANSWER)?;
+        measurement.tuning(gpu).apply_to(gpu);
+        Ok(Some(measurement))
+    }
+
+    fn tuning(self, gpu: &Gpu) -> Tuning {
+        Tuning { generations: self.generations, lanes: self.lanes, ..Tuning::of(gpu) }
+    }
+
+    fn time(gpu: &Gpu, progress: &Progress) -> Result<Self, BoardError> {
+        let soup =
+            |side| soup_on_torus(gpu, &Soup { width: side, height: side, density: 0.5, seed: 1 });
+        // Seconds for a generation, with one whole tile to each invocation.
+        let time = |board: &mut Board, generations: u32, length: u64| {
+            board.engine.set_tuning(Tuning { generations, lanes: 1, ..Tuning::of(gpu) });
+            let started = Instant::now();
+            board.step_to(board.generation() + length, &progress.without_reports())?;
+            Ok::<f64, BoardError>(started.elapsed().as_secs_f64() / length as f64)
+        };
+        let quickest = |board: &mut Board, generations: u32, length: u64| {
+            (0..3).try_fold(f64::INFINITY, |best, _| {
+                time(board, generations, length).map(|took| took.min(best))
+            })
+        };
+
+        let (mut side, mut large) = (4096, soup(4096)?);
+        let mut usual = quickest(&mut large, 12, 12)?;
+        while 12.0 * usual < SHORTEST_PASS && side < 32_768 {
+            let Ok(larger) = soup(2 * side) else { break };
+            (side, large) = (2 * side, larger);
+            usual = quickest(&mut large, 12, 48)?;
+        }
+        // The rivals take turns, so that other load on the machine favours neither.
+        let length = 12 * ((TRIAL / usual / 12.0) as u64).clamp(2, 16);
+        let mut seconds = [f64::INFINITY; 2];
+        for rival in [0, 1].repeat(5) {
+            seconds[rival] =
+                seconds[rival].min(time(&mut large, Tuning::GENERATIONS[rival], length)?);
+        }
+        let winner = usize::from(seconds[0] > seconds[1] * CLEAR_WIN);
+        let generations = Tuning::GENERATIONS[winner];
+        let cell_updates_per_second = f64::from(side).powi(2) / seconds[winner];
+
+        // Little's law: the tiles under way are their rate times the time that one takes alone.
+        let alone = quickest(&mut soup(256)?, generations, 240)?;
+        let lanes = cell_updates_per_second * alone / f64::from(super::tiles::TILE_CELLS);
+        log::info!("timed {side}x{side}: {seconds:?} s a generation; one tile takes {alone} s");
+        Ok(Self { generations, lanes: (lanes as u32).max(1), cell_updates_per_second })
+    }
 }
 
-impl Calibration {
-    pub fn complete(gpu: &Gpu) -> Result<Option<Measurement>, CalibrationError> {
-        let mut calibration = Self::default();
-        while calibration.step(gpu)? {}
-        Ok(calibration.best)
-    }
-
-    /// Returns whether there is more to do. At the end, the adapter takes the best tuning.
-    pub fn step(&mut self, gpu: &Gpu) -> Result<bool, CalibrationError> {
-        let step = self.steps_taken;
-        self.steps_taken += 1;
-        let outcome = match step.checked_sub(1).map(|index| Tuning::VARIANTS.get(index)) {
-            None => self_test(gpu, gpu.tuning(), TEST_ANSWER).map(|()| true),
-            Some(Some(&tuning)) => self.try_tuning(gpu, tuning).map(|()| true).map_err(Into::into),
-            Some(None) => self.adopt_best(gpu).map(|()| false),
-        };
-        match outcome {
-            // With no memory to spare for a trial, the guess stays, and nothing is remembered.
-            Err(CalibrationError::Board(BoardError::TooLarge { .. })) => {
-                self.best = None;
-                Ok(false)
-            }
-            other => other,
-        }
-    }
-
-    pub fn result(&self) -> Option<Measurement> {
-        self.best
-    }
-
-    /// The best so far and its rival take turns, so that other load on the machine favours neither.
-    fn try_tuning(&mut self, gpu: &Gpu, rival: Tuning) -> Result<(), BoardError> {
-        let (side, generations) = if gpu.is_software() { (4096, 24) } else { (8192, 96) };
-        let tunings = [self.best.map_or(rival, |best| best.tuning), rival];
-        let mut board =
-            soup_on_torus(gpu, &Soup { width: side, height: side, density: 0.5, seed: 1 }, rival)?;
-        let mut quickest = [f64::INFINITY; 2];
-        for side in [0, 1].repeat(5) {
-            board.set_tuning(tunings[side]);
-            let started = Instant::now();
-            board.step(generations)?;
-            quickest[side] = quickest[side].min(started.elapsed().as_secs_f64());
-        }
-        let winner = usize::from(quickest[0] > quickest[1] * CLEAR_WIN);
-        let cell_updates_per_second = (board.area() * generations) as f64 / quickest[winner];
-        self.best = Some(Measurement { tuning: tunings[winner], cell_updates_per_second });
-        Ok(())
-    }
-
-    fn adopt_best(&self, gpu: &Gpu) -> Result<(), CalibrationError> {
-        if let Some(Measurement { tuning, .. }) = self.best {
-            self_test(gpu, tuning, TEST_ANSWER)?;
-            gpu.set_tuning(tuning);
-        }
-        Ok(())
-    }
+/// What is known of an adapter and driver that have passed the known-answer test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    pub measurement: Option<Measurement>,
 }
 
 fn key(gpu: &Gpu) -> String {
     format!("{}, Teem {}", gpu.driver_key(), env!("CARGO_PKG_VERSION"))
 }
 
-/// The file is only a cache: whatever cannot be read or written is measured again.
-fn remembered(folders: &Folders) -> BTreeMap<String, Measurement> {
+/// The file is only a cache: whatever cannot be read or written is found out again.
+fn remembered(folders: &Folders) -> BTreeMap<String, Record> {
     let text = std::fs::read(&folders.measurements).unwrap_or_default();
     serde_json::from_slice(&text).unwrap_or_default()
 }
 
-impl Measurement {
-    /// Tunes `gpu` as it was last measured, if it has been.
-    pub fn recall(gpu: &Gpu, folders: &Folders) -> Option<Self> {
-        let found = remembered(folders)
-            .remove(&key(gpu))
-            .filter(|found| Tuning::VARIANTS.contains(&found.tuning))?;
-        gpu.set_tuning(found.tuning);
-        Some(found)
+impl Record {
+    /// Runs the known-answer test unless this driver has passed it, and tunes `gpu` as it was last
+    /// measured.
+    pub fn establish(gpu: &Gpu, folders: Option<&Folders>) -> Result<Self, CalibrationError> {
+        let Some(record) = folders.and_then(|folders| remembered(folders).remove(&key(gpu))) else {
+            self_test(gpu, Tuning::of(gpu), TEST_ANSWER)?;
+            Self::default().remember(gpu, folders);
+            return Ok(Self::default());
+        };
+        let measurement =
+            record.measurement.filter(|found| Tuning::GENERATIONS.contains(&found.generations));
+        measurement.inspect(|measurement| measurement.tuning(gpu).apply_to(gpu));
+        Ok(Self { measurement })
     }
 
-    pub fn remember(self, gpu: &Gpu, folders: &Folders) {
+    pub fn remember(self, gpu: &Gpu, folders: Option<&Folders>) {
+        let Some(folders) = folders else { return };
         let mut all = remembered(folders);
         all.insert(key(gpu), self);
         drop(store(&folders.measurements, |file| Ok(serde_json::to_writer_pretty(file, &all)?)));
@@ -155,7 +170,7 @@ impl Measurement {
 /// The side of the largest soup that this adapter keeps lively, from 4096 up.
 pub(crate) fn lively_side(gpu: &Gpu, measurement: Option<Measurement>) -> u32 {
     const LIVELY_GENERATIONS_PER_SECOND: f64 = 3000.0;
-    let guess = match gpu.adapter().get_info().device_type {
+    let guess = match gpu.info().device_type {
         wgpu::DeviceType::DiscreteGpu => 1e12,
         wgpu::DeviceType::IntegratedGpu => 2.5e11,
         _ => 0.0,

@@ -12,19 +12,18 @@ pub enum BoardError {
     Gpu(#[from] GpuError),
     #[error(transparent)]
     DoesNotFit(#[from] DoesNotFit),
-    #[error(transparent)]
+    #[error("cancelled")]
     Cancelled(#[from] Cancelled),
     /// Nothing was changed.
     #[error(
         "the board needs {} of GPU memory, but {} is available, which would fit {side}x{side} \
-         cells; --max-memory sets the cap",
+         cells",
         Bytes(*needed), Bytes(*available)
     )]
     TooLarge { needed: u64, available: u64, side: u64 },
     /// The board is whole, at this generation.
     #[error(
-        "the pattern outgrew its {} of GPU memory, and stopped at generation {generation}; \
-         --max-memory sets the cap",
+        "the pattern outgrew its {} of GPU memory, and stopped at generation {generation}",
         Bytes(*available)
     )]
     Outgrown { generation: u64, available: u64 },

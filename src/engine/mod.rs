@@ -1,13 +1,20 @@
-//! The simulation.
+//! The simulation. Everything above it sees an [`Engine`], and never how that stores its cells.
 
+mod board;
 pub(crate) mod calibration;
 mod error;
+mod field;
+mod interface;
+mod pacing;
+mod soup;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tuning;
 
+pub use board::Board;
 pub use error::BoardError;
-pub use tiles::{Board, Soup};
-pub(crate) use tiles::{
-    Contrast, Revision, SLOTS_PER_DISPATCH, Snapshot, TILE_HEIGHT, TILE_WIDTH, TilePos, slot_ranges,
-};
+pub(crate) use field::{Contrast, FIELD_FORMAT, Fading, FieldRequest, Lattice, Viewport};
+pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
+pub use soup::Soup;
+pub(crate) use tuning::{Pacing, Tuning};

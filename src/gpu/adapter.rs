@@ -73,6 +73,8 @@ fn shortcoming(adapter: &wgpu::Adapter) -> Option<&'static str> {
         Some("it has no compute shaders (OpenGL needs version 4.3, or ES 3.1)")
     } else if !cells.flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_ONLY) {
         Some("it cannot read 128-bit storage textures")
+    } else if !adapter.features().contains(wgpu::Features::IMMEDIATES) {
+        Some("it has no push constants")
     } else if limits.max_texture_dimension_2d < 4096 {
         Some("its textures are smaller than 4096 texels")
     } else if limits.max_storage_buffers_per_shader_stage < 7

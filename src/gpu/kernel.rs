@@ -1,153 +1,254 @@
-//! Compute pipelines, compiled on first use and cached.
+//! Pipelines and their bind groups, each made on first use and then kept.
 
-use super::Gpu;
-use super::shaders::Shader;
-use crate::life::rule::Rule;
+use super::resources::{Resource, ResourceId};
+use super::{Gpu, GpuError, Shader};
+use bytemuck::Pod;
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Instant;
+use wgpu::naga;
 
 /// Every rule that is tried compiles new kernels, so the least recently used are dropped.
-const CACHED_KERNELS: usize = 48;
+const CACHED_PIPELINES: usize = 48;
 
-/// Everything that tells one compute pipeline from another.
-#[derive(Clone, PartialEq)]
-pub(crate) struct KernelSpec {
-    pub shader: Shader,
-    pub entry: &'static str,
-    pub constants: Vec<(&'static str, f64)>,
-    /// For the stepping shader: the rules of its even and odd stages.
-    pub rules: Option<[Rule; 2]>,
+/// What a shader may bind, by its name there. Names that it does not use are passed over.
+pub(crate) type Named<'a> = [(&'static str, &'a dyn Resource)];
+
+/// A resource that an entry point uses. `cells_2` is element 2 of `cells`.
+struct Binding {
+    number: u32,
+    name: String,
+    element: usize,
 }
 
-impl KernelSpec {
-    pub fn new(shader: Shader, entry: &'static str) -> Self {
-        Self { shader, entry, constants: Vec::new(), rules: None }
-    }
+enum Compiled {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
+}
 
-    pub fn with(mut self, name: &'static str, value: impl Into<f64>) -> Self {
-        self.constants.push((name, value.into()));
-        self
-    }
+struct Pipeline {
+    key: String,
+    compiled: Compiled,
+    bindings: Vec<Binding>,
+    groups: Mutex<FxHashMap<Vec<ResourceId>, wgpu::BindGroup>>,
 }
 
 #[derive(Default)]
-pub(super) struct Cache(Mutex<VecDeque<(KernelSpec, wgpu::ComputePipeline)>>);
+pub(super) struct Cache(Mutex<VecDeque<Arc<Pipeline>>>);
 
-/// A compute pipeline with its resources bound.
+impl Cache {
+    /// A bind group keeps its resources' memory, so it must go when one of them does.
+    pub fn forget(&self, resource: ResourceId) {
+        for pipeline in self.0.lock().iter() {
+            pipeline.groups.lock().retain(|resources, _| !resources.contains(&resource));
+        }
+    }
+
+    fn find(&self, key: &str) -> Option<Arc<Pipeline>> {
+        let mut cache = self.0.lock();
+        let index = cache.iter().position(|cached| cached.key == key)?;
+        let found = cache.remove(index)?;
+        cache.push_front(found.clone());
+        Some(found)
+    }
+}
+
+/// A pipeline with its resources bound.
 pub(crate) struct Kernel {
-    pipeline: wgpu::ComputePipeline,
+    pipeline: Arc<Pipeline>,
     bindings: wgpu::BindGroup,
 }
 
 impl Kernel {
-    pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, [x, y]: [u32; 2]) {
-        self.select(pass);
-        pass.dispatch_workgroups(x, y, 1);
+    /// `arguments` is the shader's `var<immediate>`.
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, arguments: &impl Pod, size: [u32; 2]) {
+        self.select(pass, arguments);
+        pass.dispatch_workgroups(size[0], size[1], 1);
     }
 
-    pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass<'_>, arguments: &wgpu::Buffer) {
-        self.select(pass);
-        pass.dispatch_workgroups_indirect(arguments, 0);
+    pub fn dispatch_indirect(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        arguments: &impl Pod,
+        size: &wgpu::Buffer,
+    ) {
+        self.select(pass, arguments);
+        pass.dispatch_workgroups_indirect(size, 0);
     }
 
-    /// Records one dispatch in a pass of its own.
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, groups: [u32; 2]) {
-        self.dispatch(&mut encoder.begin_compute_pass(&Default::default()), groups);
-    }
-
-    fn select(&self, pass: &mut wgpu::ComputePass<'_>) {
-        pass.set_pipeline(&self.pipeline);
+    /// Draws one triangle that covers the target.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        let Compiled::Render(pipeline) = &self.pipeline.compiled else {
+            unreachable!("{} does not draw", self.pipeline.key)
+        };
+        pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
+        pass.draw(0..3, 0..1);
     }
-}
 
-/// Something that a shader can bind.
-pub(crate) trait Resource {
-    fn binding(&self) -> wgpu::BindingResource<'_>;
-}
-
-impl Resource for wgpu::Buffer {
-    fn binding(&self) -> wgpu::BindingResource<'_> {
-        self.as_entire_binding()
-    }
-}
-
-impl Resource for wgpu::TextureView {
-    fn binding(&self) -> wgpu::BindingResource<'_> {
-        wgpu::BindingResource::TextureView(self)
-    }
-}
-
-impl Resource for wgpu::Sampler {
-    fn binding(&self) -> wgpu::BindingResource<'_> {
-        wgpu::BindingResource::Sampler(self)
+    fn select(&self, pass: &mut wgpu::ComputePass<'_>, arguments: &impl Pod) {
+        let Compiled::Compute(pipeline) = &self.pipeline.compiled else {
+            unreachable!("{} does not compute", self.pipeline.key)
+        };
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_immediates(0, bytemuck::bytes_of(arguments));
     }
 }
 
 impl Gpu {
-    /// Binds `resources`, by binding number, to the kernel that `spec` describes.
-    pub(crate) fn kernel(&self, spec: &KernelSpec, resources: &[(u32, &dyn Resource)]) -> Kernel {
-        let pipeline = self.pipeline(spec);
-        let bindings = self.bind(spec.entry, &pipeline.get_bind_group_layout(0), resources);
-        Kernel { pipeline, bindings }
-    }
-
-    pub(crate) fn bind(
+    pub(crate) fn kernel(
         &self,
-        label: &str,
-        layout: &wgpu::BindGroupLayout,
-        resources: &[(u32, &dyn Resource)],
-    ) -> wgpu::BindGroup {
-        let entries: Vec<wgpu::BindGroupEntry<'_>> = resources
-            .iter()
-            .map(|&(binding, resource)| wgpu::BindGroupEntry {
-                binding,
-                resource: resource.binding(),
+        shader: &dyn Shader,
+        entry: &str,
+        resources: &Named<'_>,
+    ) -> Result<Kernel, GpuError> {
+        self.bind(self.pipeline(shader, entry, None)?, resources)
+    }
+
+    /// A fragment shader, with its module's only vertex shader.
+    pub(crate) fn painter(
+        &self,
+        shader: &dyn Shader,
+        entry: &str,
+        target: wgpu::TextureFormat,
+        resources: &Named<'_>,
+    ) -> Result<Kernel, GpuError> {
+        self.bind(self.pipeline(shader, entry, Some(target))?, resources)
+    }
+
+    /// Records one dispatch, for the caller to submit.
+    pub(crate) fn encode(
+        &self,
+        kernel: &Kernel,
+        arguments: &impl Pod,
+        size: [u32; 2],
+    ) -> wgpu::CommandEncoder {
+        let mut encoder = self.encoder(&kernel.pipeline.key);
+        kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), arguments, size);
+        encoder
+    }
+
+    pub(crate) fn has_compiled(&self, shader: &dyn Shader, entry: &str) -> bool {
+        self.0.pipelines.find(&key(shader, entry, None)).is_some()
+    }
+
+    fn bind(&self, pipeline: Arc<Pipeline>, resources: &Named<'_>) -> Result<Kernel, GpuError> {
+        let find = |binding: &Binding| {
+            let found = resources.iter().find(|(name, _)| *name == binding.name);
+            found.map(|(_, resource)| resource.binding(binding.element)).ok_or_else(|| {
+                GpuError::Internal(format!("{} was given no `{}`", pipeline.key, binding.name))
             })
-            .collect();
-        self.device().create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(label),
-            layout,
-            entries: &entries,
-        })
+        };
+        let (ids, bound): (Vec<_>, Vec<_>) =
+            pipeline.bindings.iter().map(find).collect::<Result<_, _>>()?;
+        let make = || {
+            self.note_created();
+            let entries =
+                Vec::from_iter(pipeline.bindings.iter().zip(bound).map(|(binding, resource)| {
+                    wgpu::BindGroupEntry { binding: binding.number, resource }
+                }));
+            self.device().create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some(&pipeline.key),
+                layout: &match &pipeline.compiled {
+                    Compiled::Compute(compute) => compute.get_bind_group_layout(0),
+                    Compiled::Render(render) => render.get_bind_group_layout(0),
+                },
+                entries: &entries,
+            })
+        };
+        let known = pipeline.groups.lock().get(&ids).cloned();
+        // Made outside the lock, since the device may be held up by the display.
+        let bindings = known.unwrap_or_else(|| {
+            let made = make();
+            pipeline.groups.lock().insert(ids, made.clone());
+            made
+        });
+        Ok(Kernel { pipeline, bindings })
     }
 
-    pub(crate) fn module(&self, shader: Shader, rules: Option<[Rule; 2]>) -> wgpu::ShaderModule {
-        self.device().create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(&format!("{shader:?}")),
-            source: wgpu::ShaderSource::Wgsl(shader.source(rules).into()),
-        })
-    }
-
-    pub(crate) fn has_compiled(&self, spec: &KernelSpec) -> bool {
-        self.0.kernels.0.lock().iter().any(|(cached, _)| cached == spec)
-    }
-
-    pub(crate) fn pipeline(&self, spec: &KernelSpec) -> wgpu::ComputePipeline {
-        let cache = &self.0.kernels.0;
-        {
-            let mut cache = cache.lock();
-            let found = cache.iter().position(|(cached, _)| cached == spec);
-            if let Some((spec, pipeline)) = found.and_then(|index| cache.remove(index)) {
-                cache.push_front((spec, pipeline.clone()));
-                return pipeline;
-            }
+    fn pipeline(
+        &self,
+        shader: &dyn Shader,
+        entry: &str,
+        target: Option<wgpu::TextureFormat>,
+    ) -> Result<Arc<Pipeline>, GpuError> {
+        let key = key(shader, entry, target);
+        if let Some(found) = self.0.pipelines.find(&key) {
+            return Ok(found);
         }
         // Compiling is slow, so other threads keep the use of the cache meanwhile.
-        let pipeline = self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(spec.entry),
-            layout: None,
-            module: &self.module(spec.shader, spec.rules),
-            entry_point: Some(spec.entry),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                constants: &spec.constants,
-                ..Default::default()
-            },
-            cache: None,
-        });
-        let mut cache = cache.lock();
-        cache.push_front((spec.clone(), pipeline.clone()));
-        cache.truncate(CACHED_KERNELS);
-        pipeline
+        let (started, text) = (Instant::now(), shader.source().text());
+        let bindings = bindings_of(&text, entry)
+            .map_err(|cause| GpuError::Internal(format!("{key}: {cause}")))?;
+        let compiled = self.compile(text, entry, target);
+        self.check()?;
+        log::debug!("compiled {key} in {:.0?}", started.elapsed());
+        let pipeline = Arc::new(Pipeline { key, compiled, bindings, groups: Mutex::default() });
+        let mut cache = self.0.pipelines.0.lock();
+        cache.push_front(pipeline.clone());
+        cache.truncate(CACHED_PIPELINES);
+        Ok(pipeline)
     }
+
+    fn compile(&self, text: String, entry: &str, target: Option<wgpu::TextureFormat>) -> Compiled {
+        let (device, label, entry_point) = (self.device(), Some(entry), Some(entry));
+        let source = wgpu::ShaderSource::Wgsl(text.into());
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let Some(target) = target else {
+            let descriptor = wgpu::ComputePipelineDescriptor {
+                label,
+                layout: None,
+                module,
+                entry_point,
+                compilation_options: Default::default(),
+                cache: None,
+            };
+            return Compiled::Compute(device.create_compute_pipeline(&descriptor));
+        };
+        Compiled::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point,
+                compilation_options: Default::default(),
+                targets: &[Some(target.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        }))
+    }
+}
+
+fn key(shader: &dyn Shader, entry: &str, target: Option<wgpu::TextureFormat>) -> String {
+    format!("{entry} of {shader:?} into {target:?}")
+}
+
+fn bindings_of(text: &str, entry: &str) -> Result<Vec<Binding>, String> {
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
+    let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all())
+        .validate(&module)
+        .map_err(|error| error.emit_to_string(text))?;
+    let index = module.entry_points.iter().position(|found| found.name == entry);
+    let uses = info.get_entry_point(index.ok_or("no such entry point")?);
+    let used = module.global_variables.iter().filter(|&(handle, _)| !uses[handle].is_empty());
+    let binding = |variable: &naga::GlobalVariable| {
+        let name = variable.name.as_deref()?;
+        let numbered = name.rsplit_once('_').and_then(|(name, n)| Some((name, n.parse().ok()?)));
+        let (name, element) = numbered.unwrap_or((name, 0));
+        Some(Binding { number: variable.binding.as_ref()?.binding, name: name.into(), element })
+    };
+    Ok(used.filter_map(|(_, variable)| binding(variable)).collect())
 }

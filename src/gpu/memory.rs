@@ -6,8 +6,6 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-const GIB: u64 = 1 << 30;
-
 /// An amount of memory. It parses from `512M` or `8G`, and displays as `1.5 GiB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bytes(pub u64);
@@ -90,40 +88,4 @@ impl Gpu {
     pub(crate) fn empty_reservation(&self) -> Reservation {
         Reservation { budget: self.0.budget.clone(), bytes: 0 }
     }
-}
-
-/// Leaves room for the desktop, and for the system where the GPU shares its memory.
-pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
-    let shared = |memory: Option<u64>| memory.map_or(3 * GIB / 2, |bytes| (bytes / 2).min(4 * GIB));
-    match adapter.get_info().device_type {
-        wgpu::DeviceType::DiscreteGpu => vulkan_heap(adapter).map_or(3 * GIB, |heap| heap / 4 * 3),
-        // A software driver's heap is a token figure: it allocates ordinary memory.
-        wgpu::DeviceType::Cpu => shared(system_memory()),
-        _ => shared(vulkan_heap(adapter).or_else(system_memory)),
-    }
-}
-
-fn system_memory() -> Option<u64> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let total = report.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
-    Some(1024 * total.trim_end_matches("kB").trim().parse::<u64>().ok()?)
-}
-
-/// The largest device-local heap. wgpu has no portable way to ask.
-#[cfg(any(target_os = "linux", windows))]
-fn vulkan_heap(adapter: &wgpu::Adapter) -> Option<u64> {
-    const DEVICE_LOCAL: u32 = 1;
-    // SAFETY: the handles are only read, while `adapter` keeps them alive.
-    let memory = unsafe {
-        let vulkan = adapter.as_hal::<wgpu::hal::api::Vulkan>()?;
-        let instance = vulkan.shared_instance().raw_instance();
-        instance.get_physical_device_memory_properties(vulkan.raw_physical_device())
-    };
-    let heaps = memory.memory_heaps_as_slice().iter();
-    heaps.filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0).map(|heap| heap.size).max()
-}
-
-#[cfg(not(any(target_os = "linux", windows)))]
-fn vulkan_heap(_: &wgpu::Adapter) -> Option<u64> {
-    None
 }

@@ -1,21 +1,30 @@
-//! The GPU device: opening it, submitting to it, and turning its faults into errors.
+//! The GPU device: opening it, giving it work, and turning its faults into errors. Nothing here
+//! knows of Life.
 
 mod adapter;
-mod buffers;
+mod capacity;
 mod kernel;
 mod memory;
-pub(crate) mod shaders;
-mod tuning;
+mod queue;
+mod readback;
+mod resources;
+mod source;
+mod stopwatch;
 
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
-pub(crate) use kernel::{Kernel, KernelSpec, Resource};
+pub(crate) use kernel::{Kernel, Named};
 pub(crate) use memory::{Bytes, Reservation};
-pub(crate) use tuning::Tuning;
+pub(crate) use queue::Ticket;
+pub(crate) use readback::Readback;
+pub(crate) use resources::{Buffer, Sampler, Texture};
+pub(crate) use source::{Shader, SharedStruct, Source, Wgsl, shared_struct, wgsl};
+pub(crate) use stopwatch::Stopwatch;
 
-use parking_lot::{Mutex, MutexGuard};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use parking_lot::{Mutex, RwLock};
+use std::any::Any;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
 /// Why the GPU cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -36,6 +45,17 @@ pub enum GpuError {
     OutOfMemory,
     #[error("the GPU driver failed: {0}")]
     Driver(String),
+    /// Teem's own mistake, which a new device would not cure.
+    #[error("an internal error in Teem's use of the GPU: {0}")]
+    Internal(String),
+}
+
+fn fault_of(error: wgpu::Error) -> GpuError {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => GpuError::OutOfMemory,
+        wgpu::Error::Validation { .. } => GpuError::Internal(error.to_string()),
+        wgpu::Error::Internal { .. } => GpuError::Driver(error.to_string()),
+    }
 }
 
 /// An open GPU. Clones share one device and one memory cap.
@@ -49,10 +69,15 @@ struct Shared {
     queue: wgpu::Queue,
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
-    submissions: Mutex<()>,
+    queue_in_use: RwLock<()>,
     budget: Arc<memory::Budget>,
-    kernels: kernel::Cache,
-    tuning: Mutex<Tuning>,
+    pipelines: kernel::Cache,
+    staging: readback::StagingPool,
+    stopwatch: OnceLock<Stopwatch>,
+    created: AtomicU64,
+    last_id: AtomicU64,
+    /// What a higher layer keeps for this device.
+    attachment: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl Gpu {
@@ -70,6 +95,8 @@ impl Gpu {
         let info = adapter.get_info();
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("teem"),
+            required_features: adapter.features()
+                & (wgpu::Features::IMMEDIATES | wgpu::Features::TIMESTAMP_QUERY),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -82,10 +109,7 @@ impl Gpu {
         let fault = Arc::new(Mutex::new(None));
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
-            on_error.lock().get_or_insert(match error {
-                wgpu::Error::OutOfMemory { .. } => GpuError::OutOfMemory,
-                other => GpuError::Driver(other.to_string()),
-            });
+            on_error.lock().get_or_insert(fault_of(error));
         }));
         device.set_device_lost_callback(move |reason, message| {
             let cause =
@@ -93,12 +117,17 @@ impl Gpu {
             *on_loss.lock() = Some(GpuError::Lost(cause));
         });
 
-        let cap = options.max_memory.unwrap_or_else(|| memory::default_cap(&adapter));
+        let cap = options.max_memory.unwrap_or_else(|| capacity::default_cap(&adapter));
+        log::info!("opened {}, with a memory cap of {}", describe(&info), Bytes(cap));
         Ok(Self(Arc::new(Shared {
-            tuning: Mutex::new(Tuning::guess(info.device_type)),
             budget: Arc::new(memory::Budget::new(cap)),
-            kernels: kernel::Cache::default(),
-            submissions: Mutex::new(()),
+            pipelines: Default::default(),
+            staging: Default::default(),
+            queue_in_use: Default::default(),
+            stopwatch: Default::default(),
+            created: Default::default(),
+            last_id: Default::default(),
+            attachment: Default::default(),
             adapter,
             info,
             device,
@@ -133,49 +162,25 @@ impl Gpu {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(crate) fn is_software(&self) -> bool {
-        self.0.info.device_type == wgpu::DeviceType::Cpu
+    pub(crate) fn info(&self) -> &wgpu::AdapterInfo {
+        &self.0.info
     }
 
-    pub(crate) fn tuning(&self) -> Tuning {
-        *self.0.tuning.lock()
+    pub(crate) fn attached<T: Any + Clone>(&self) -> Option<T> {
+        self.0.attachment.lock().as_ref()?.downcast_ref().cloned()
     }
 
-    pub(crate) fn set_tuning(&self, tuning: Tuning) {
-        *self.0.tuning.lock() = tuning;
+    pub(crate) fn attach(&self, value: impl Any + Send) {
+        *self.0.attachment.lock() = Some(Box::new(value));
     }
 
     pub(crate) fn check(&self) -> Result<(), GpuError> {
         self.0.fault.lock().clone().map_or(Ok(()), Err)
     }
 
-    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
-        self.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
-    }
-
-    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) {
-        let commands = encoder.finish();
-        let _turn = self.hold_submissions();
-        self.queue().submit([commands]);
-    }
-
-    /// Configuring a surface fails if another thread submits meanwhile.
-    pub(crate) fn hold_submissions(&self) -> MutexGuard<'_, ()> {
-        self.0.submissions.lock()
-    }
-
-    /// Blocks until all that was submitted has run.
-    pub(crate) fn wait(&self) -> Result<(), GpuError> {
-        // wgpu panics when the device is lost during a wait.
-        let wait = || self.device().poll(wgpu::PollType::wait_indefinitely());
-        let outcome = catch_unwind(AssertUnwindSafe(wait));
-        self.check()?;
-        let cause = match outcome {
-            Ok(Ok(_)) => return Ok(()),
-            Ok(Err(error)) => error.to_string(),
-            Err(_) => "it stopped answering".into(),
-        };
-        Err(self.0.fault.lock().insert(GpuError::Lost(cause)).clone())
+    /// Gives the device up, and returns the first of its faults.
+    pub(crate) fn fail(&self, fault: GpuError) -> GpuError {
+        self.0.fault.lock().get_or_insert(fault).clone()
     }
 
     /// Runs `allocate`, and reports a lack of memory without spoiling the device.
@@ -186,7 +191,7 @@ impl Gpu {
         let made = allocate();
         match (pollster::block_on(exhausted.pop()), pollster::block_on(invalid.pop())) {
             (Some(_), _) => Err(GpuError::OutOfMemory),
-            (None, Some(error)) => Err(GpuError::Driver(error.to_string())),
+            (None, Some(error)) => self.check().and(Err(fault_of(error))),
             (None, None) => self.check().map(|()| made),
         }
     }

@@ -1,223 +1,239 @@
-//! Builds the field, and its glow, from the board.
+//! Has an engine fill the field for a scene, and adds its glow.
 
-use super::summaries::{Summaries, tallying};
-use super::window::{Scale, Window};
+use super::camera::{PixelPos, Pixels};
+use super::shaders::{Filled, GLOW_SHRINK, GROUP_SIDE, RenderShader};
 use super::{Scene, View};
-use crate::engine::{Board, Contrast, Revision, slot_ranges};
-use crate::gpu::shaders::Shader;
-use crate::gpu::{Gpu, KernelSpec, Resource};
-use crate::life::geometry::Grid;
-use crate::render::camera::Pixels;
-use bytemuck::{Pod, Zeroable};
+use crate::engine::{
+    BoardError, Contrast, Engine, FIELD_FORMAT, Fading, FieldRequest, Lattice, Revision, Viewport,
+};
+use crate::gpu::{Gpu, Named, Sampler, Texture};
+use crate::life::geometry::{CellRect, Grid};
+use std::sync::Arc;
+use std::time::Duration;
 
-/// `Field` in `field.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct FieldUniform {
-    first_entry: [i32; 2],
-    entries: [u32; 2],
-    previous_scale: [f32; 2],
-    previous_offset: [f32; 2],
-    previous_size: [f32; 2],
-    level: u32,
-    group_bits: u32,
-    texel_area: f32,
-    faintest: f32,
-    heat_gain: f32,
-    heat_decay: f32,
-    density_decay: f32,
+/// Halos need this many texels from beyond the picture's edge.
+const HALO_MARGIN: f64 = 16.0;
+
+/// How far a moving camera may get before the next field, as a share of the picture and in pixels.
+const LEAD_SHARE: f64 = 1.0 / 16.0;
+const LONGEST_LEAD: f64 = 96.0;
+
+pub(super) struct FieldTextures {
+    pub cells: Texture,
+    pub glow: Texture,
 }
 
-/// What a field was built from. While this stays the same, so does the field.
+/// A field whose filling has been submitted, so that anything submitted later can draw it. It does
+/// not change for as long as it is held.
+#[derive(Clone)]
+pub(crate) struct Field {
+    pub(super) textures: Arc<FieldTextures>,
+    pub(super) lattice: Lattice,
+    pub(super) grid: Grid,
+    pub(super) contrast: Option<Contrast>,
+    pub gpu: Gpu,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Staleness {
+    Current,
+    BoardMoved,
+    SceneChanged,
+}
+
+/// What a field was made from. While this stays the same, so does the field.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Contents {
-    pub window: Window,
-    pub grid: Grid,
-    pub contrast: Option<Contrast>,
+struct Contents {
+    framing: Framing,
     revision: Revision,
     generation: u64,
+    has_heat: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Framing {
+    lattice: Lattice,
+    contrast: Option<Contrast>,
     view: View,
     is_damped: bool,
     faintest: f32,
 }
 
-pub(super) struct Field {
+struct Canvases {
     gpu: Gpu,
-    /// The field, then the one before it.
-    pub textures: [wgpu::TextureView; 2],
-    /// The glow, then the step on the way to it.
-    pub glow: [wgpu::TextureView; 2],
-    pub bilinear: wgpu::Sampler,
-    pub contents: Option<Contents>,
+    size: [u32; 2],
+    /// The latest field's, then those that the next is made in.
+    turns: [Arc<FieldTextures>; 2],
+    /// The step on the way to the glow.
+    shrunk: Texture,
+    bilinear: Sampler,
+}
+
+/// Makes the fields of one picture, each of which may fade from the last.
+#[derive(Default)]
+pub(crate) struct FieldMaker {
+    canvases: Option<Canvases>,
+    contents: Option<Contents>,
 }
 
 /// Rounded up, so that resizing a window seldom makes new textures.
-pub(super) fn size_for(pixels: Pixels) -> [u32; 2] {
-    Window::most_texels(pixels).map(|side| side.next_multiple_of(128))
+fn size_for(pixels: Pixels) -> [u32; 2] {
+    [pixels.width, pixels.height].map(|side| {
+        let side = f64::from(side) + 2.0 * (HALO_MARGIN + lead_for(side));
+        Lattice::most_texels(side).next_multiple_of(128)
+    })
 }
 
-impl Field {
-    pub fn new(gpu: &Gpu, pixels: Pixels) -> Self {
-        let [width, height] = size_for(pixels);
-        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
-        let pair = |label: &str, shrink: u32| {
-            let size = [width / shrink, height / shrink, 1];
-            [(); 2].map(|()| gpu.texture(label, size, wgpu::TextureFormat::Rgba16Float, usage))
-        };
-        let bilinear = gpu.device().create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("bilinear"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        });
+fn lead_for(side: u32) -> f64 {
+    (f64::from(side) * LEAD_SHARE).min(LONGEST_LEAD)
+}
+
+fn viewport(scene: &Scene) -> Viewport {
+    let Scene { camera, pixels, is_moving, .. } = *scene;
+    let [x, y] = [pixels.width, pixels.height].map(|side| {
+        let lead = if is_moving { lead_for(side) } else { 0.0 };
+        let margin = HALO_MARGIN * camera.zoom.clamp(1.0, 64.0) + lead;
+        [-margin, f64::from(side) + margin]
+    });
+    let [first, last] = [0, 1].map(|end| camera.cell_at(PixelPos { x: x[end], y: y[end] }, pixels));
+    Viewport { cells: CellRect::spanning(first, last), zoom: camera.zoom }
+}
+
+impl Contents {
+    fn of(engine: &dyn Engine, scene: &Scene) -> Self {
+        let (lattice, contrast) = (engine.lattice(&viewport(scene)), scene.contrast());
+        let Scene { view, faintest, damping, .. } = *scene;
         Self {
-            gpu: gpu.clone(),
-            textures: pair("field", 1),
-            glow: pair("glow", 4),
-            bilinear,
-            contents: None,
+            framing: Framing { lattice, contrast, view, is_damped: damping > 0.0, faintest },
+            revision: engine.revision(),
+            generation: engine.generation(),
+            has_heat: contrast.is_some() && engine.contrast() == contrast,
         }
     }
+}
 
-    pub fn suits(&self, pixels: Pixels) -> bool {
-        let texture = self.textures[0].texture();
-        [texture.width(), texture.height()] == size_for(pixels)
+impl FieldMaker {
+    /// Whether the field for a picture of this size fits in a texture.
+    pub fn can_make(gpu: &Gpu, pixels: Pixels) -> bool {
+        size_for(pixels).iter().all(|&side| side <= gpu.device().limits().max_texture_dimension_2d)
     }
 
-    pub fn update(&mut self, board: &Board, summaries: &mut Summaries, scene: &Scene) {
-        let window = Window::showing(board, scene);
-        let contents = Contents {
-            window,
-            grid: board.grid(),
-            contrast: scene.contrast(),
-            revision: board.revision(),
-            generation: board.generation(),
-            view: scene.view,
-            is_damped: scene.damping > 0.0,
-            faintest: scene.faintest,
-        };
-        if self.contents == Some(contents) {
-            return;
-        }
-        let summaries =
-            window.scale.is_coarse().then(|| summaries.refresh(board, contents.contrast));
-        let uniform = self.gpu.uniform("field", &self.uniform(&contents, board, scene));
-        let remembers = contents.contrast.is_some() || contents.is_damped;
-        self.textures.swap(0, 1);
-        let mut encoder = self.gpu.encoder("field");
-        let directory =
-            self.record_directory(&mut encoder, board, window, &uniform, summaries.as_ref());
-
-        let (gpu, pool) = (&self.gpu, board.pool());
-        let pool_uniform = pool.uniform(gpu, 0..0, 0);
-        let mut resources: Vec<(u32, &dyn Resource)> =
-            vec![(3, &uniform), (7, &directory), (8, &self.textures[1]), (9, &self.textures[0])];
-        let entry = match (window.scale, &summaries) {
-            (Scale::Tiles(_), _) => "from_totals",
-            (_, Some(summaries)) => {
-                resources.push((5, summaries));
-                "from_summaries"
+    pub fn staleness(&self, engine: &dyn Engine, scene: &Scene) -> Staleness {
+        let wanted = Contents::of(engine, scene);
+        match self.contents {
+            Some(made) if made == wanted => Staleness::Current,
+            Some(made)
+                if made.framing == wanted.framing
+                    && made.revision.board == wanted.revision.board =>
+            {
+                Staleness::BoardMoved
             }
-            (_, None) => {
-                resources.extend([
-                    (0, &pool_uniform as &dyn Resource),
-                    (1, &pool.cells[0]),
-                    (2, &pool.cells[1]),
-                ]);
-                "from_cells"
+            _ => Staleness::SceneChanged,
+        }
+    }
+
+    /// False while someone still holds the field before the latest.
+    pub fn is_free(&self) -> bool {
+        self.canvases.as_ref().is_none_or(|canvases| Arc::strong_count(&canvases.turns[1]) == 1)
+    }
+
+    /// Makes the next field without regard to the last.
+    pub fn forget(&mut self) {
+        self.contents = None;
+    }
+
+    /// Queues the work, if the latest field is stale. It also returns about how long that takes.
+    pub fn make(
+        &mut self,
+        engine: &mut dyn Engine,
+        scene: &Scene,
+    ) -> Result<(Field, Duration), BoardError> {
+        let (gpu, size) = (engine.gpu().clone(), size_for(scene.pixels));
+        if self.canvases.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some()
+        {
+            self.forget();
+        }
+        let canvases = self.canvases.get_or_insert_with(|| Canvases::new(&gpu, size));
+        let contents = Contents::of(engine, scene);
+        let Framing { lattice, contrast, faintest, .. } = contents.framing;
+        let mut cost = Duration::ZERO;
+        if self.contents != Some(contents) {
+            let [latest, next] = &canvases.turns;
+            let fading =
+                self.contents.and_then(|last| fading(&last, &contents, scene, &latest.cells));
+            let viewport = viewport(scene);
+            let request =
+                FieldRequest { target: &next.cells, viewport, contrast, faintest, fading };
+            cost = engine.fill_field(&request)?;
+            if contrast.is_some() {
+                canvases.add_glow(lattice.texels)?;
             }
+            canvases.turns.swap(0, 1);
+            self.contents = Some(contents);
+        }
+        let textures = canvases.turns[0].clone();
+        Ok((Field { textures, lattice, grid: engine.grid(), contrast, gpu }, cost))
+    }
+}
+
+fn fading<'a>(
+    last: &Contents,
+    next: &Contents,
+    scene: &Scene,
+    texture: &'a Texture,
+) -> Option<Fading<'a>> {
+    // Going back in time, or to another board, forgets what was seen.
+    let elapsed = next.generation.checked_sub(last.generation)? as f32;
+    if last.revision.board != next.revision.board || last.framing.contrast != next.framing.contrast
+    {
+        return None;
+    }
+    let heat = match (next.framing.contrast, scene.view) {
+        (Some(_), _) if !next.has_heat => 1.0,
+        // A track lasts some generations when slow, and some frames when fast.
+        (Some(Contrast::Activity), View::Trails) => {
+            (-(elapsed / 48.0).min(0.1 * elapsed.sqrt().min(3.0))).exp()
+        }
+        _ => 0.0,
+    };
+    // A damped picture holds still between generations, unless it has to be made anew.
+    let lattice = last.framing.lattice;
+    let is_same_picture =
+        lattice.texel_cells == next.framing.lattice.texel_cells && last.framing.is_damped;
+    let density = if is_same_picture && elapsed > 0.0 { scene.damping } else { 0.0 };
+    (heat > 0.0 || density > 0.0).then_some(Fading { texture, lattice, heat, density })
+}
+
+impl Canvases {
+    fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
+        let glow = || gpu.texture("glow", size.map(|side| side / GLOW_SHRINK), FIELD_FORMAT, usage);
+        let textures = |()| {
+            let cells = gpu.texture("field", size, FIELD_FORMAT, usage);
+            Arc::new(FieldTextures { cells, glow: glow() })
         };
-        let spec = tallying(Shader::Field, entry, contents.contrast).with("REMEMBER", remembers);
-        gpu.kernel(&spec, &resources)
-            .record(&mut encoder, [window.texels()[1].div_ceil(64), window.entries[0]]);
-        if contents.contrast.is_some() {
-            self.record_glow(&mut encoder, window.texels());
-        }
-        gpu.submit(encoder);
-        self.contents = Some(contents);
+        let (turns, bilinear) = ([(); 2].map(textures), gpu.bilinear_sampler());
+        Self { gpu: gpu.clone(), size, turns, shrunk: glow(), bilinear }
     }
 
-    fn uniform(&self, contents: &Contents, board: &Board, scene: &Scene) -> FieldUniform {
-        let window = contents.window;
-        let texel_cells = window.scale.texel_cells();
-        let mut uniform = FieldUniform {
-            first_entry: window.first_entry,
-            entries: window.entries,
-            level: window.scale.level(),
-            group_bits: window.scale.group_bits(),
-            texel_area: (texel_cells[0] * texel_cells[1]) as f32,
-            faintest: contents.faintest,
-            heat_gain: f32::from(board.contrast() == contents.contrast),
-            ..FieldUniform::zeroed()
-        };
-        // Going back in time, or to another board, forgets what was seen.
-        let previous = self.contents.filter(|previous| {
-            previous.revision.board == contents.revision.board
-                && previous.generation <= contents.generation
-                && previous.contrast == contents.contrast
-        });
-        if let Some(previous) = previous {
-            let elapsed = (contents.generation - previous.generation) as f32;
-            uniform.previous_scale = [0, 1]
-                .map(|axis| (texel_cells[axis] / previous.window.scale.texel_cells()[axis]) as f32);
-            uniform.previous_offset =
-                previous.window.texel_at([window.corner.x as f64, window.corner.y as f64]);
-            uniform.previous_size = previous.window.texels().map(|side| side as f32);
-            uniform.heat_decay = match (contents.contrast, scene.view) {
-                _ if uniform.heat_gain == 0.0 => 1.0,
-                // A track lasts some generations when slow, and some frames when fast.
-                (Some(Contrast::Activity), View::Trails) => {
-                    (-(elapsed / 48.0).min(0.1 * elapsed.sqrt().min(3.0))).exp()
-                }
-                _ => 0.0,
-            };
-            // A damped picture holds still between generations, unless it has to be made anew.
-            let is_same_picture = previous.window.scale == window.scale && previous.is_damped;
-            uniform.density_decay =
-                if is_same_picture && elapsed > 0.0 { scene.damping } else { 0.0 };
-        }
-        uniform
-    }
-
-    /// Finds the tiles in view, and lists them by their place in the window.
-    fn record_directory(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        board: &Board,
-        window: Window,
-        uniform: &wgpu::Buffer,
-        summaries: Option<&wgpu::Buffer>,
-    ) -> wgpu::Buffer {
-        let (gpu, pool) = (&self.gpu, board.pool());
-        let directory =
-            gpu.storage("directory", 8 * u64::from(window.entries[0] * window.entries[1]));
-        let totals_from = summaries.filter(|_| matches!(window.scale, Scale::Tiles(_)));
-        for slots in slot_ranges(board.slots()) {
-            let groups = slots.len().div_ceil(64) as u32;
-            let pool_uniform = pool.uniform(gpu, slots, 0);
-            let mut resources: Vec<(u32, &dyn Resource)> =
-                vec![(0, &pool_uniform), (3, uniform), (4, &pool.tiles), (6, &directory)];
-            resources.extend(totals_from.map(|summaries| (5, summaries as &dyn Resource)));
-            let entry = if totals_from.is_some() { "place_totals" } else { "place_slots" };
-            gpu.kernel(&KernelSpec::new(Shader::Field, entry), &resources)
-                .record(encoder, [groups, 1]);
-        }
-        directory
-    }
-
-    fn record_glow(&self, encoder: &mut wgpu::CommandEncoder, texels: [u32; 2]) {
-        let quarter = texels.map(|side| side.div_ceil(4));
+    fn add_glow(&self, texels: [u32; 2]) -> Result<(), BoardError> {
+        let (next, shrunk) = (&self.turns[1], texels.map(|side| side.div_ceil(GLOW_SHRINK)));
         let steps = [
-            ("shrink", texels, &self.textures[0], &self.glow[1]),
-            ("blur", quarter, &self.glow[1], &self.glow[0]),
+            ("shrink", texels, &next.cells, &self.shrunk),
+            ("blur", shrunk, &self.shrunk, &next.glow),
         ];
-        for (entry, used, from, to) in steps {
-            let used = self.gpu.uniform("used texels", &used.map(|side| side as f32));
-            let kernel = self.gpu.kernel(
-                &KernelSpec::new(Shader::Glow, entry),
-                &[(0, &used), (1, from), (2, &self.bilinear), (3, to)],
+        let mut encoder = self.gpu.encoder("glow");
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (entry, filled, from, to) in steps {
+            let resources: &Named<'_> = &[("src", from), ("bilinear", &self.bilinear), ("dst", to)];
+            self.gpu.kernel(&RenderShader::Glow, entry, resources)?.dispatch(
+                &mut pass,
+                &Filled { texels: filled.map(|side| side as f32) },
+                shrunk.map(|side| side.div_ceil(GROUP_SIDE)),
             );
-            kernel.record(encoder, quarter.map(|side| side.div_ceil(8)));
         }
+        drop(pass);
+        self.gpu.submit(encoder);
+        Ok(())
     }
 }

@@ -137,6 +137,8 @@ pub(crate) struct Scene {
     pub damping: f32,
     /// The least density drawn for a texel with a few cells in it.
     pub faintest: f32,
+    /// The camera will be elsewhere by the time that a field for this scene is drawn.
+    pub is_moving: bool,
 }
 
 impl Scene {
@@ -151,6 +153,7 @@ impl Scene {
             shows_twin: false,
             damping: 0.0,
             faintest: 0.0,
+            is_moving: false,
         }
     }
 
@@ -164,7 +167,7 @@ impl Scene {
         Self { faintest: 0.015 + 0.6 * ((emptiness * 16.0).round() / 16.0).powi(2) as f32, ..self }
     }
 
-    /// What the board's spare texture must hold for this scene.
+    /// What this scene shows as heat.
     pub fn contrast(&self) -> Option<Contrast> {
         if self.shows_twin {
             Some(Contrast::Twin)

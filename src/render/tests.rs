@@ -6,7 +6,7 @@ use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::camera::{Camera, Pixels};
-use crate::render::export::Studio;
+use crate::render::export::PictureMaker;
 use crate::render::{Scene, View};
 use crate::testing::gpu;
 
@@ -19,10 +19,11 @@ impl Picture {
     fn of(board: &mut Board, scene: Scene) -> Self {
         Self {
             scene,
-            rgba: Studio::new(gpu::shared(), scene)
+            rgba: PictureMaker::new(board.gpu(), scene, false)
                 .unwrap()
-                .shoot(board, &Progress::default())
-                .unwrap(),
+                .draw(board, &Progress::default())
+                .unwrap()
+                .into(),
         }
     }
 
@@ -126,14 +127,46 @@ fn a_reused_field_follows_the_board() {
     let mut board = gpu::board(&gpu::named("acorn", 0, 0), Rule::LIFE, Grid::PLANE);
     for zoom in [1.0, 0.05] {
         let scene = scene(CellPos::default(), zoom, 200, 200);
-        let mut studio = Studio::new(gpu::shared(), scene).unwrap();
+        let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
         for generations in [0, 1, 600, 1200] {
             board.step(generations).unwrap();
             assert!(
-                studio.shoot(&mut board, &Progress::default()).unwrap()
+                maker.draw(&mut board, &Progress::default()).unwrap()
                     == Picture::of(&mut board, scene).rgba
             );
         }
+    }
+}
+
+#[test]
+fn no_picture_depends_on_the_tuning_or_on_how_its_generation_was_reached() {
+    let mut pictures = Vec::new();
+    for (tuning, steps) in gpu::tunings().into_iter().zip([[60, 0], [1, 59], [42, 18]]) {
+        let mut board = gpu::torus_soup(633, 0.4, 2);
+        board.engine.set_tuning(tuning);
+        for generations in steps {
+            board.step(generations).unwrap();
+            pictures.push([2.0, 0.1].map(|zoom| {
+                let scene =
+                    Scene { view: View::Activity, ..scene(CellPos::default(), zoom, 300, 300) };
+                Picture::of(&mut board, scene).rgba
+            }));
+        }
+    }
+    assert!(pictures[1][0].chunks(4).any(|pixel| is_hot([pixel[0], pixel[1], pixel[2]])));
+    assert!(pictures[1] == pictures[3] && pictures[1] == pictures[5]);
+}
+
+#[test]
+fn thin_last_tiles_of_a_torus_are_drawn_as_within_dead_edges() {
+    let soup = crate::Soup { width: 419, height: 259, density: 0.3, seed: 4 };
+    let grids = [Grid::torus(419, 259), Grid::dead_edges(419, 259)].map(Result::unwrap);
+    let mut boards =
+        grids.map(|grid| Board::random(gpu::shared(), &soup, grid, Rule::LIFE).unwrap());
+    for zoom in [1.0, 0.25, 0.1, 0.07, 0.02, 0.005] {
+        let scene = scene(CellPos::default(), zoom, 420, 260);
+        let [torus, walled] = boards.each_mut().map(|board| Picture::of(board, scene).rgba);
+        assert!(torus == walled, "at {zoom}");
     }
 }
 
@@ -174,12 +207,13 @@ fn activity_lights_what_changes_and_counts_oscillators_as_ash() {
 fn trails_lie_behind_a_ship_and_fade() {
     let mut board = gpu::board(&gpu::named("glider", 0, 0), Rule::LIFE, Grid::PLANE);
     let scene = Scene { view: View::Trails, ..scene(CellPos::new(12, 12), 4.0, 200, 200) };
-    let mut studio = Studio::new(gpu::shared(), scene).unwrap();
+    let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
     for _ in 0..80 {
-        studio.expose(&mut board).unwrap();
+        maker.observe(0, &mut board).unwrap();
         board.step(1).unwrap();
     }
-    let picture = Picture { scene, rgba: studio.shoot(&mut board, &Progress::default()).unwrap() };
+    let picture =
+        Picture { scene, rgba: maker.draw(&mut board, &Progress::default()).unwrap().into() };
     let red = |along: i64| picture.at_cell(CellPos::new(along, along))[0];
     assert!(red(17) > red(8) && red(8) > red(28), "{:?}", [17, 8, 28].map(red));
 }
@@ -190,10 +224,10 @@ fn damping_steadies_a_flashing_rule() {
         let mut board =
             gpu::board(&Cells::new(), "B0/S".parse().unwrap(), Grid::torus(64, 64).unwrap());
         let scene = Scene { damping, ..scene(CellPos::default(), 1.0, 32, 32) };
-        let mut studio = Studio::new(gpu::shared(), scene).unwrap();
+        let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
         let means = Vec::from_iter((0..30).map(|_| {
             board.step(1).unwrap();
-            Picture { scene, rgba: studio.shoot(&mut board, &Progress::default()).unwrap() }
+            Picture { scene, rgba: maker.draw(&mut board, &Progress::default()).unwrap().into() }
                 .mean_green()
         }));
         (means[29] - means[28]).abs()

@@ -21,9 +21,9 @@ pub(super) struct Butterfly {
 impl Session {
     pub fn start_butterfly(&mut self, cell: CellPos) -> Result<(), BoardError> {
         self.end_butterfly();
-        let mut twin = self.board.duplicate()?;
+        let mut twin = Board { engine: self.board.engine.duplicate()? };
         twin.toggle(&[cell].into_iter().collect())?;
-        let differing_cells = self.board.expose_twin(&mut twin)?;
+        let differing_cells = self.board.engine.prepare_twin(&mut *twin.engine)?;
         self.butterfly = Some(Butterfly {
             twin,
             parting: Parting { cell, generation: self.generation() },
@@ -37,18 +37,26 @@ impl Session {
     }
 
     /// Prepares the board for drawing the difference, if there is a second future, and counts it.
-    pub fn expose_butterfly(&mut self) -> Result<Option<u64>, BoardError> {
+    pub fn compare_futures(&mut self) -> Result<Option<u64>, BoardError> {
         let Some(mut butterfly) = self.butterfly.take() else { return Ok(None) };
-        if self.board.contrast() != Some(Contrast::Twin) && !self.board.is_mid_pass() {
-            butterfly.differing_cells = self.board.expose_twin(&mut butterfly.twin)?;
+        if self.board.engine.contrast() != Some(Contrast::Twin) {
+            butterfly.differing_cells =
+                self.board.engine.prepare_twin(&mut *butterfly.twin.engine)?;
         }
         Ok(Some(self.butterfly.insert(butterfly).differing_cells))
+    }
+
+    /// As of the last comparison.
+    pub fn differing_cells(&self) -> Option<u64> {
+        self.butterfly.as_ref().map(|butterfly| butterfly.differing_cells)
     }
 
     /// A second future that cannot keep up ends.
     pub(super) fn keep_butterfly_in_step(&mut self) -> Result<(), BoardError> {
         let Some(mut butterfly) = self.butterfly.take() else { return Ok(()) };
-        butterfly.twin.step(self.generation() - butterfly.twin.generation())?;
+        while let behind @ 1.. = self.generation() - butterfly.twin.generation() {
+            butterfly.twin.engine.advance(behind)?;
+        }
         self.butterfly = Some(butterfly);
         Ok(())
     }

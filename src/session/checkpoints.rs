@@ -50,11 +50,17 @@ impl Checkpoints {
         timeline: &Timeline,
         applied: usize,
     ) -> Result<(), BoardError> {
-        let (started, place) = (Instant::now(), timeline.place(board.generation(), applied));
+        let place = timeline.place(board.generation(), applied);
         self.run_since_last = Duration::ZERO;
         if self.kept.iter().any(|checkpoint| checkpoint.place == place) {
             return Ok(());
         }
+        // Looking at the last count first spares a huge board a wait for nothing.
+        if board.engine.snapshot_bytes() > self.budget {
+            return Ok(());
+        }
+        board.engine.finish()?;
+        let started = Instant::now();
         if board.snapshot_bytes()? <= self.budget / 2 {
             let index = self
                 .kept
@@ -80,7 +86,8 @@ impl Checkpoints {
             self.kept.iter().map(|kept| bytes(&kept.snapshot)).sum()
         };
         // The exact figure visits every tile, so the bound goes first.
-        total(Snapshot::most_memory) > self.budget && total(Snapshot::share_of_memory) > self.budget
+        total(|saved| saved.most_memory()) > self.budget
+            && total(|saved| saved.share_of_memory()) > self.budget
     }
 
     /// One from an abandoned future, or else the one that leaves the least gap for its distance

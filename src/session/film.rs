@@ -1,12 +1,13 @@
 //! Films a session as it runs, or takes one picture of it.
 
 use super::Session;
+use crate::engine::BoardError;
 use crate::life::progress::Progress;
-use crate::render::export::{ExportError, Medium, Reel, Studio};
+use crate::render::export::{ExportError, Medium, PictureMaker, Reel};
 use crate::render::{Scene, View};
 use std::path::PathBuf;
 
-/// Trails in the first frame are made by watching this many earlier generations.
+/// Trails that no earlier frame has left are made by watching this many earlier generations.
 const TRAIL_GENERATIONS: u64 = 144;
 
 #[derive(Clone, Debug)]
@@ -28,7 +29,7 @@ impl Film {
         progress: &Progress,
     ) -> Result<(), ExportError> {
         let medium = Medium::of(&self.path)?;
-        let mut studio = Studio::new(session.board().gpu(), scene)?;
+        let mut maker = PictureMaker::new(session.board().gpu(), scene, medium != Medium::Png)?;
         let mut reel = Reel::create(
             &self.path,
             medium,
@@ -37,18 +38,24 @@ impl Film {
         )?;
         let mut generation =
             if medium == Medium::Png { self.last_generation } else { self.first_generation };
-        if scene.view == View::Trails && !scene.shows_twin {
-            let first =
-                generation.saturating_sub(TRAIL_GENERATIONS).max(session.origin().generation());
-            for earlier in (first..generation).step_by(2) {
-                session.seek(earlier, progress)?;
-                studio.expose(session.board_mut())?;
-            }
-        }
-        session.seek(generation, progress)?;
+        let (has_trails, mut is_first) = (scene.view == View::Trails && !scene.shows_twin, true);
         loop {
-            session.expose_butterfly()?;
-            reel.add(&studio.shoot(session.board_mut(), progress)?)?;
+            for pane in maker.panes() {
+                if has_trails && (is_first || !maker.remembers()) {
+                    let first = generation.saturating_sub(TRAIL_GENERATIONS);
+                    for earlier in (first.max(session.origin().generation())..generation).step_by(2)
+                    {
+                        session.seek(earlier, progress)?;
+                        maker.observe(pane, session.board_mut())?;
+                    }
+                }
+                progress.check().map_err(BoardError::from)?;
+                session.seek(generation, progress)?;
+                session.compare_futures()?;
+                maker.draw_pane(pane, session.board_mut())?;
+            }
+            reel.add(maker.rgba())?;
+            is_first = false;
             if generation >= self.last_generation {
                 return reel.finish();
             }
@@ -57,7 +64,7 @@ impl Film {
             let filmed = generation - self.first_generation;
             progress
                 .report(filmed, self.last_generation - self.first_generation)
-                .map_err(crate::engine::BoardError::from)?;
+                .map_err(BoardError::from)?;
         }
     }
 }

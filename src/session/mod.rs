@@ -27,7 +27,6 @@ use crate::life::rule::Rule;
 use butterfly::Butterfly;
 use checkpoints::Checkpoints;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 use timeline::{Change, Edit, Timeline};
 use undo::UndoStack;
 
@@ -120,20 +119,21 @@ impl Session {
         Ok(Pattern { notes: self.origin().notes(), ..self.board.read_pattern_with(progress)? })
     }
 
-    /// Runs for about `budget`, and at most `limit` generations, through any edits that lie ahead.
-    pub fn advance_slice(&mut self, limit: u64, budget: Duration) -> Result<(), BoardError> {
+    /// Queues a slice of at most `limit` generations, through any edits that lie ahead.
+    pub fn advance_slice(&mut self, limit: u64) -> Result<(), BoardError> {
         let now = self.generation();
         let next_edit = self
             .timeline
             .edits
             .get(self.applied.unwrap_or(usize::MAX))
             .map_or(u64::MAX, |edit| edit.generation);
-        let started = Instant::now();
-        self.board.step_slice(limit.min(next_edit - now), budget)?;
+        let busy_before = self.board.engine.busy_time();
+        self.board.engine.advance(limit.min(next_edit - now))?;
         self.timeline.furthest = self.timeline.furthest.max(self.generation());
         self.keep_butterfly_in_step()?;
         self.apply_due_edits()?;
-        if self.checkpoints.is_due_after(started.elapsed()) && self.generation() > now {
+        let run = self.board.engine.busy_time() - busy_before;
+        if self.checkpoints.is_due_after(run) && self.generation() > now {
             self.take_checkpoint()?;
         }
         Ok(())
@@ -143,14 +143,22 @@ impl Session {
         let start = self.generation();
         while self.generation() < target {
             progress.report(self.generation() - start, target - start)?;
-            self.advance_slice(target - self.generation(), slice_for(self.board.gpu()))?;
+            self.advance_slice(target - self.generation())?;
         }
+        self.finish()
+    }
+
+    /// Waits for the slices that are queued.
+    pub fn finish(&mut self) -> Result<(), BoardError> {
+        let busy_before = self.board.engine.busy_time();
+        self.board.engine.finish()?;
+        self.checkpoints.is_due_after(self.board.engine.busy_time() - busy_before);
         Ok(())
     }
 
     /// Makes each of `cells` alive, or dead. Those that are off the board are ignored.
     pub fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), BoardError> {
-        let mut flips = self.board.live_among(cells)?;
+        let mut flips = self.board.engine.live_among(cells)?;
         if alive {
             flips.toggle(&cells.clipped(self.board.grid().extent()));
         }
@@ -164,8 +172,8 @@ impl Session {
         cells: &Cells,
         progress: &Progress,
     ) -> Result<(), BoardError> {
-        let mut flips = self.board.read(rect, progress)?;
-        flips.add(&self.board.live_among(cells)?);
+        let mut flips = self.board.engine.read(Some(rect), progress)?;
+        flips.add(&self.board.engine.live_among(cells)?);
         flips.toggle(&cells.clipped(self.board.grid().extent()));
         self.flip(flips)
     }
@@ -215,9 +223,4 @@ impl Session {
         let Some(applied) = self.applied else { return Ok(()) };
         self.checkpoints.take(&mut self.board, &self.timeline, applied)
     }
-}
-
-/// How long the GPU is kept at a time, and so how long a frame may have to wait for it.
-pub(crate) fn slice_for(gpu: &Gpu) -> Duration {
-    Duration::from_millis(if gpu.is_software() { 16 } else { 5 })
 }

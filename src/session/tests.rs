@@ -231,7 +231,7 @@ fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
             let [ours, mut difference] = [&start, &twin]
                 .map(|cells| reference::advance(cells, Rule::LIFE, grid, 0, generation));
             difference.toggle(&ours);
-            assert_eq!(session.expose_butterfly().unwrap(), Some(difference.population()));
+            assert_eq!(session.compare_futures().unwrap(), Some(difference.population()));
             assert_eq!(gpu::cells_of(session.board_mut()), ours);
         }
     }

@@ -11,7 +11,7 @@ use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 
 /// After a long replay, a checkpoint about this far back makes the next steps back quick.
-const FOOTHOLD: u64 = 12;
+const LAST_STRETCH: u64 = 12;
 
 impl Session {
     /// Replaces the board, as one step of undo. On failure the old board stays.
@@ -82,11 +82,11 @@ impl Session {
         let checkpoints = std::mem::take(&mut self.checkpoints);
         let outcome = match checkpoints.nearest(timeline, *generation) {
             Some(nearest) if here.is_none_or(|here| here < nearest.place.generation) => {
-                let is_restored = self.board.can_restore(&nearest.snapshot) && {
+                let is_restored = self.board.engine.can_restore(&*nearest.snapshot) && {
                     self.applied = None;
                     self.board.restore(&nearest.snapshot).is_ok()
                 };
-                let rebuild = |gpu: &Gpu| Board::from_snapshot(gpu, &nearest.snapshot);
+                let rebuild = |gpu: &Gpu| Ok(Board { engine: nearest.snapshot.rebuild(gpu)? });
                 if is_restored { Ok(()) } else { self.replace_board(rebuild) }
                     .map(|()| Some(nearest.place.applied))
             }
@@ -127,7 +127,7 @@ impl Session {
         let gpu = self.board.gpu().clone();
         self.board = match build(&gpu) {
             Err(BoardError::TooLarge { needed, available, .. })
-                if needed <= available + self.board.memory_bytes() =>
+                if needed <= available + self.board.engine.memory_bytes() =>
             {
                 let left = self.moment();
                 self.board.release()?;
@@ -156,9 +156,9 @@ impl Session {
         generation: u64,
         progress: &Progress,
     ) -> Result<(), BoardError> {
-        let strides = (generation - self.generation()) / FOOTHOLD;
+        let strides = (generation - self.generation()) / LAST_STRETCH;
         if strides >= 3 && self.checkpoints.budget > 0 {
-            self.advance_to(self.generation() + (strides - 1) * FOOTHOLD, progress)?;
+            self.advance_to(self.generation() + (strides - 1) * LAST_STRETCH, progress)?;
             self.take_checkpoint()?;
         }
         self.advance_to(generation, progress)

@@ -1,6 +1,6 @@
 //! The GPU that tests run on. Without one they fail; they never skip.
 
-use crate::engine::{Board, Soup};
+use crate::engine::{Board, Soup, Tuning};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -17,6 +17,18 @@ pub fn own(max_memory: Option<u64>) -> Gpu {
 pub fn shared() -> &'static Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| own(None));
     &GPU
+}
+
+/// What software, a large card and an integrated one get. The last has Direct3D's way of reading,
+/// and no clock.
+pub fn tunings() -> [Tuning; 3] {
+    let guess = |kind| Tuning::guess(shared(), kind);
+    let integrated = guess(wgpu::DeviceType::IntegratedGpu);
+    [
+        guess(wgpu::DeviceType::Cpu),
+        guess(wgpu::DeviceType::DiscreteGpu),
+        Tuning { samples_cells: true, uses_timestamps: false, ..integrated },
+    ]
 }
 
 pub fn advance(pattern: &Pattern, generations: u64) -> Pattern {

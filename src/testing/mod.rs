@@ -3,3 +3,4 @@
 pub mod gpu;
 #[path = "../../tests/reference/mod.rs"]
 pub mod reference;
+pub mod shaders;

@@ -3,7 +3,9 @@
 use super::{Overlay, minimap};
 use crate::gpu::{Gpu, GpuError};
 use crate::render::camera::Pixels;
-use crate::render::{Composer, PICTURE_FORMAT, Renderer, Scene, begin_pass, picture_target};
+use crate::render::{
+    Composer, Field, FieldMaker, PICTURE_FORMAT, Scene, begin_pass, picture_target,
+};
 use crate::viewer::Viewer;
 use std::time::{Duration, Instant};
 
@@ -15,15 +17,16 @@ pub(crate) struct Screen {
     gpu: Gpu,
     overlay: Overlay,
     painter: egui_wgpu::Renderer,
-    board: Renderer,
+    board: FieldMaker,
+    field: Option<Field>,
     composer: Composer,
     minimap: Minimap,
 }
 
 struct Minimap {
-    renderer: Renderer,
+    maker: FieldMaker,
     composer: Composer,
-    target: Option<wgpu::TextureView>,
+    target: Option<crate::gpu::Texture>,
     next_update: Instant,
 }
 
@@ -45,10 +48,11 @@ impl Screen {
             gpu: gpu.clone(),
             overlay: Overlay::default(),
             painter: egui_wgpu::Renderer::new(gpu.device(), format, options),
-            board: Renderer::new(gpu),
+            board: FieldMaker::default(),
+            field: None,
             composer: Composer::new(gpu, format),
             minimap: Minimap {
-                renderer: Renderer::new(gpu),
+                maker: FieldMaker::default(),
                 composer: Composer::new(gpu, PICTURE_FORMAT),
                 target: None,
                 next_update: Instant::now(),
@@ -86,9 +90,11 @@ impl Screen {
         let is_minimap_due =
             !viewer.playback.is_running || Instant::now() >= self.minimap.next_update;
         let minimap = minimap::scene(viewer).filter(|_| is_minimap_due);
-        let mut pictures = vec![(&mut self.board, scene)];
-        pictures.extend(minimap.map(|scene| (&mut self.minimap.renderer, scene)));
-        let is_current = viewer.update_pictures(&mut pictures);
+        let field = viewer.make_field(&mut self.board, &scene);
+        let is_current = field.is_some();
+        self.field = field.or(self.field.take());
+        let minimap = minimap
+            .and_then(|scene| Some((viewer.make_field(&mut self.minimap.maker, &scene)?, scene)));
         let submitted = Instant::now();
         if !is_current {
             repaint_after = repaint_after.min(Duration::from_millis(50));
@@ -97,8 +103,8 @@ impl Screen {
         self.gpu.check()?;
 
         let mut encoder = self.gpu.encoder("frame");
-        if let Some(scene) = minimap.filter(|_| is_current) {
-            self.draw_minimap(&mut encoder, scene, viewer.status.area);
+        if let Some((field, scene)) = minimap {
+            self.draw_minimap(&mut encoder, &field, scene, viewer.status.area)?;
         }
         let (device, queue) = (self.gpu.device(), self.gpu.queue());
         for (id, deltas) in &set {
@@ -111,8 +117,8 @@ impl Screen {
         };
         self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
         let mut pass = begin_pass(&mut encoder, target, scene.palette);
-        if viewer.distrust.is_none() {
-            self.board.draw(&mut self.composer, &mut pass, &scene);
+        if let Some(field) = self.field.as_ref().filter(|_| viewer.distrust.is_none()) {
+            self.composer.draw(&mut pass, field, &scene)?;
         }
         self.painter.render(&mut pass, &shapes, &screen);
         drop(pass);
@@ -146,8 +152,14 @@ impl Screen {
         self.gpu.read_texture(self.gpu.encoder("photograph"), target.texture())
     }
 
-    fn draw_minimap(&mut self, encoder: &mut wgpu::CommandEncoder, scene: Scene, area: u64) {
-        let Minimap { renderer, composer, target, next_update } = &mut self.minimap;
+    fn draw_minimap(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        field: &Field,
+        scene: Scene,
+        area: u64,
+    ) -> Result<(), GpuError> {
+        let Minimap { composer, target, next_update, .. } = &mut self.minimap;
         *next_update = Instant::now()
             + Duration::from_secs_f64((area as f64 / MINIMAP_CELLS_PER_SECOND).max(0.2));
         let picture = match (self.overlay.minimap, &target) {
@@ -170,7 +182,8 @@ impl Screen {
         };
         self.overlay.minimap = Some(picture);
         if let Some(target) = target {
-            renderer.draw(composer, &mut begin_pass(encoder, target, scene.palette), &scene);
+            composer.draw(&mut begin_pass(encoder, target, scene.palette), field, &scene)?;
         }
+        Ok(())
     }
 }

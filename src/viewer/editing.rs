@@ -76,7 +76,7 @@ impl Viewer {
 
     pub(super) fn copy(&mut self, also_clear: bool) {
         let copy = move |session: &mut Session, rect, progress: &Progress| {
-            let cells = session.board_mut().read(rect, progress)?;
+            let cells = session.board_mut().engine.read(Some(rect), progress)?;
             ensure!(
                 cells.population() <= MOST_COPIED_CELLS,
                 "that is too much for the clipboard; save it as a file"
@@ -154,7 +154,12 @@ impl Viewer {
             return self.complain("turned, the selection would not lie wholly on the board");
         }
         let work = move |session: &mut Session, rect, progress: &Progress| {
-            let cells = session.board_mut().read(rect, progress)?.turned(turn).translated(offset);
+            let cells = session
+                .board_mut()
+                .engine
+                .read(Some(rect), progress)?
+                .turned(turn)
+                .translated(offset);
             Ok(session.replace(rect, &cells, progress)?)
         };
         self.edit_selection(work, |_, ()| {});

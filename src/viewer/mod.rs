@@ -29,12 +29,12 @@ pub(crate) use tasks::is_cancellation;
 pub(crate) use tour::{Tour, tours};
 
 use crate::engine::BoardError;
-use crate::engine::calibration::{Calibration, Measurement};
+use crate::engine::calibration::{CalibrationError, Measurement, Record};
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
 use crate::life::geometry::CellRect;
 use crate::render::camera::{PixelPos, Pixels};
-use crate::render::{Renderer, Scene, View};
+use crate::render::{Field, FieldMaker, Scene, View};
 use crate::session::Session;
 use std::sync::Arc;
 use std::time::Instant;
@@ -175,20 +175,13 @@ impl Viewer {
         scene.exposed_for(self.status.population, self.status.grid)
     }
 
-    /// Reads the board into each renderer, and says whether it could. If the board is busy, they
-    /// keep what they have.
-    pub fn update_pictures(&mut self, pictures: &mut [(&mut Renderer, Scene)]) -> bool {
+    /// `None` while the board is busy.
+    pub fn make_field(&mut self, maker: &mut FieldMaker, scene: &Scene) -> Option<Field> {
         self.send_controls();
-        let Some(mut core) = self.worker.lock_for_frame(self.tasks.has_slow_board_work()) else {
-            return false;
-        };
-        let worker::Core { session, summaries } = &mut *core;
+        let mut core = self.worker.lock_for_frame(self.tasks.has_slow_board_work())?;
+        let (field, _) = maker.make(&mut *core.session.board_mut().engine, scene).ok()?;
         // A board on a device that has been replaced cannot be drawn with the new one.
-        let is_drawable = session.board().gpu().is_same_device(&self.gpu);
-        for (renderer, scene) in pictures.iter_mut().filter(|_| is_drawable) {
-            renderer.update(session.board(), summaries, scene);
-        }
-        is_drawable
+        field.gpu.is_same_device(&self.gpu).then_some(field)
     }
 
     pub fn inform(&mut self, text: impl Into<String>) {
@@ -228,25 +221,18 @@ impl Viewer {
         });
     }
 
-    /// Tests and tunes an adapter that has not been measured, between slices of other work.
-    pub fn calibrate(&mut self, mut calibration: Calibration) {
-        let step = move |session: &mut Session, _: &_| {
-            Ok((calibration.step(session.board().gpu()), calibration))
+    /// Tunes an adapter that has not been measured.
+    pub fn calibrate(&mut self) {
+        let measure = |session: &mut Session, progress: &_| {
+            Ok(Measurement::take(session.board().gpu(), progress))
         };
-        self.on_board(None, step, |viewer, (outcome, calibration)| match outcome {
-            Ok(true) => viewer.calibrate(calibration),
-            Ok(false) => viewer.remember(calibration.result()),
-            Err(crate::engine::calibration::CalibrationError::Board(error)) => {
-                viewer.report(&error.into())
+        self.on_board(None, measure, |viewer, outcome| match outcome {
+            Ok(measurement) => {
+                Record { measurement }.remember(&viewer.gpu, viewer.folders.as_ref())
             }
+            Err(CalibrationError::Board(error)) => viewer.report(&error.into()),
             Err(wrong_answer) => viewer.distrust = Some(wrong_answer.to_string()),
         });
-    }
-
-    fn remember(&self, measurement: Option<Measurement>) {
-        if let (Some(measurement), Some(folders)) = (measurement, &self.folders) {
-            measurement.remember(&self.gpu, folders);
-        }
     }
 
     /// Finishes any save, and stores the settings and unsaved edits. Returns what went wrong.

@@ -2,7 +2,6 @@
 
 use super::Viewer;
 use super::worker::Controls;
-use crate::render::Renderer;
 use std::collections::VecDeque;
 use std::fmt;
 use std::str::FromStr;
@@ -230,7 +229,6 @@ impl Viewer {
             speed: (is_running && film_debt.is_none() && self.distrust.is_none()).then_some(speed),
             stop_at,
             contrast: scene.contrast(),
-            needs_summaries: Renderer::needs_summaries(&scene),
             marked: is_marking.then(|| scene.camera.visible_cells(scene.pixels).grown(2)),
         });
     }

@@ -136,7 +136,8 @@ impl Viewer {
                 Ink::Solid(draws) => {
                     if draws.get().is_none() {
                         let first_cell = [from].into_iter().collect();
-                        let _ = draws.set(session.board_mut().live_among(&first_cell)?.is_empty());
+                        let _ = draws
+                            .set(session.board_mut().engine.live_among(&first_cell)?.is_empty());
                     }
                     session.paint(&covered, draws.get() == Some(&true))?;
                 }

@@ -48,13 +48,14 @@ impl Status {
         let origin = session.origin().clone();
         let circuit = origin.gate.as_ref().and_then(|(entry, _)| entry.circuit.as_ref());
         let board = session.board_mut();
-        let gate_output =
-            match circuit.filter(|circuit| board.generation() >= circuit.settle_generations) {
-                Some(circuit) => {
-                    Some(!board.read(circuit.output.probe, &Progress::default())?.is_empty())
-                }
-                None => None,
-            };
+        let gate_output = match circuit
+            .filter(|circuit| board.generation() >= circuit.settle_generations)
+        {
+            Some(circuit) => Some(
+                !board.engine.read(Some(circuit.output.probe), &Progress::default())?.is_empty(),
+            ),
+            None => None,
+        };
         let mut subject = Subject::of(board)?;
         if let (Some(circuit), Subject::Cells(rect)) = (circuit, &mut subject) {
             let labels = circuit.inputs.iter().map(|input| input.at).chain([circuit.output.at]);
@@ -65,7 +66,7 @@ impl Status {
             Some(rect) => {
                 let around =
                     rect.grown(1).cells().filter_map(|cell| board.grid().wrap(cell)).collect();
-                Some((rect, Arc::new(board.live_among(&around)?)))
+                Some((rect, Arc::new(board.engine.live_among(&around)?)))
             }
             None => None,
         };
@@ -74,7 +75,7 @@ impl Status {
             subject,
             gate_output,
             close_up,
-            area: board.area(),
+            area: board.engine.latest_counts().area,
             grid: board.grid(),
             rule: board.rule(),
             generation: session.generation(),

@@ -5,11 +5,10 @@ use super::playback::{Clock, Speed};
 use super::status::{Settled, Status};
 use super::tasks::Replier;
 use crate::analysis::stability::Watcher;
-use crate::engine::{BoardError, Contrast, SLOTS_PER_DISPATCH};
+use crate::engine::{BoardError, Contrast};
 use crate::life::geometry::CellRect;
 use crate::life::progress::Progress;
-use crate::render::Summaries;
-use crate::session::{Session, slice_for};
+use crate::session::Session;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -25,7 +24,6 @@ const LARGEST_WATCHED_PATTERN: u64 = 1_000_000;
 
 pub(super) struct Core {
     pub session: Session,
-    pub summaries: Summaries,
 }
 
 /// What the viewer wants of the worker.
@@ -35,7 +33,6 @@ pub(super) struct Controls {
     pub speed: Option<Speed>,
     pub stop_at: Option<u64>,
     pub contrast: Option<Contrast>,
-    pub needs_summaries: bool,
     pub marked: Option<CellRect>,
 }
 
@@ -64,8 +61,8 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn spawn(session: Session, status: Status, replier: Replier, waker: Waker) -> Self {
-        let patience = 4 * slice_for(session.board().gpu());
-        let core = Mutex::new(Core { session, summaries: Summaries::default() });
+        let patience = Duration::from_millis(40);
+        let core = Mutex::new(Core { session });
         let shared = Arc::new(Shared {
             core,
             status: Mutex::new(status),
@@ -174,15 +171,9 @@ impl Runner {
                 (self.waker)();
                 None
             });
-            let gpu = core.session.board().gpu().clone();
             shared.unhandled_messages.fetch_sub(handled, SeqCst);
             MutexGuard::unlock_fair(core);
             replies.into_iter().for_each(|reply| reply());
-            if wait == Some(Duration::ZERO) {
-                // Lets a frame that was waiting finish, so that it is not timed as stepping.
-                drop(shared.core.lock());
-                drop(gpu.wait());
-            }
         }
     }
 
@@ -196,11 +187,11 @@ impl Runner {
         let before = core.session.generation();
         let room = self.controls.stop_at.unwrap_or(u64::MAX).saturating_sub(before);
         let speed = self.controls.speed.filter(|_| room > 0);
-        let stride = core.session.board().stride().into();
+        let stride = core.session.board().engine.stride();
         let due = self.clock.due(speed, stride).min(room);
         // A job's result is shown before the board moves on.
         if due > 0 && !had_jobs {
-            core.session.advance_slice(due, slice_for(core.session.board().gpu()))?;
+            core.session.advance_slice(due)?;
         }
         let advanced = core.session.generation() - before;
         self.clock.spend(advanced);
@@ -220,16 +211,12 @@ impl Runner {
 
     /// Readies the board for drawing, and tells the viewer how it stands.
     fn publish(&mut self, core: &mut Core, must_count: bool) -> Result<(), BoardError> {
-        let Core { session, summaries } = core;
+        let Core { session } = core;
         let before = self.shared.status.lock().clone();
         let mut status = if must_count { self.count(session, &before)? } else { before };
-        status.differing_cells = session.expose_butterfly()?;
+        status.differing_cells = session.compare_futures()?;
         if status.differing_cells.is_none() && self.controls.contrast == Some(Contrast::Activity) {
-            session.board_mut().expose_activity()?;
-        }
-        // Smaller boards are left to the frame, which may never come.
-        if self.controls.needs_summaries && session.board().slots() > SLOTS_PER_DISPATCH {
-            summaries.refresh_gently(session.board(), self.controls.contrast)?;
+            while !session.board_mut().engine.prepare_activity()? {}
         }
         (status.generation, status.furthest) = (session.generation(), session.furthest());
         status.generations_per_second = self.clock.rate();

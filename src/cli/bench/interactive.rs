@@ -61,7 +61,7 @@ struct Window {
     viewer: Viewer,
     screen: Screen,
     pacer: FramePacer,
-    target: wgpu::TextureView,
+    target: crate::gpu::Texture,
 }
 
 impl Window {

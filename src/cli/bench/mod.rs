@@ -9,7 +9,7 @@ mod stepping;
 
 use super::arguments::{BenchArguments, GpuArguments};
 use super::console::Console;
-use crate::engine::{Board, Soup};
+use crate::engine::{Board, Soup, Tuning};
 use crate::gpu::Gpu;
 use crate::life::geometry::Edges;
 use crate::life::rule::Rule;
@@ -18,6 +18,9 @@ use anyhow::Result;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Instant;
+
+/// In the 4096x4096 board that most figures are of.
+const STANDARD_TILES: u32 = 1280;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
@@ -63,13 +66,13 @@ pub(super) struct Bench<'a> {
 pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result<()> {
     let gpu = arguments.gpu.open()?;
     super::doctor::measure(&gpu)?;
-    let (tuning, has_golly) = (gpu.tuning(), golly::is_installed());
+    let (tuning, has_golly) = (Tuning::of(&gpu), golly::is_installed());
     if !arguments.json {
         console.line(format!(
-            "{}: {} generations a pass, {} rows an invocation",
+            "{}: {} generations a pass, {} invocations at once",
             gpu.name(),
             tuning.generations,
-            tuning.rows
+            tuning.lanes
         ))?;
     }
     if !has_golly {
@@ -102,7 +105,9 @@ pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result
             outcome => outcome?,
         }
     }
-    let report = serde_json::json!({"adapter": bench.gpu.name(), "tuning": tuning, "figures": bench.figures});
+    let mut settings = serde_json::to_value(tuning)?;
+    settings["rows"] = tuning.rows_for(STANDARD_TILES).into();
+    let report = serde_json::json!({"adapter": bench.gpu.name(), "tuning": settings, "figures": bench.figures});
     if arguments.json { console.line(report) } else { Ok(()) }
 }
 

@@ -1,5 +1,4 @@
-use crate::engine::Board;
-use crate::gpu::Tuning;
+use crate::engine::{Board, Tuning};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::{PRESETS, Rule};
@@ -7,7 +6,6 @@ use crate::testing::{gpu, reference};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use std::time::Duration;
 
 /// 1, 2, 3, and either side of the halo, a word, a tile, a texel and a second tile.
 const SIDES: [u64; 30] = [
@@ -78,43 +76,19 @@ fn b0_rules_match_on_every_kind_of_board() {
 #[test]
 fn every_tuning_matches() {
     let device = gpu::own(None);
-    for tuning in Tuning::VARIANTS {
-        device.set_tuning(tuning);
-        for grid in
-            [Grid::torus(209, 140).unwrap(), Grid::dead_edges(120, 131).unwrap(), Grid::PLANE]
-        {
-            check_on(&device, grid, Rule::LIFE, &[37], tuning.rows.into());
+    let grids = [
+        Grid::torus(209, 140).unwrap(),
+        Grid::torus(130, 7).unwrap(),
+        Grid::dead_edges(120, 131).unwrap(),
+        Grid::PLANE,
+    ];
+    for (tuning, seed) in gpu::tunings().into_iter().zip(0..) {
+        // From one job a tile to eight.
+        for lanes in [1, 16, 32, 1 << 20] {
+            Tuning { lanes, ..tuning }.apply_to(&device);
+            grids.iter().for_each(|&grid| check_on(&device, grid, Rule::LIFE, &[37], seed));
         }
     }
-}
-
-#[test]
-fn a_remainder_that_recurs_gets_its_own_exact_kernel() {
-    let grid = Grid::torus(130, 130).unwrap();
-    let start = scatter(grid, 3);
-    let mut board = gpu::board(&start, Rule::LIFE, grid);
-    (0..1200).for_each(|_| board.step(7).unwrap());
-    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, Rule::LIFE, grid, 0, 8400));
-}
-
-#[test]
-fn a_pass_spread_over_slices_is_exact_and_never_half_shown() {
-    // 4165 leaves a thin column, so the seam kernel is sliced too.
-    let (mut whole, mut sliced) = (gpu::torus_soup(4165, 0.4, 1), gpu::torus_soup(4165, 0.4, 1));
-    let mut unfinished = 0;
-    while sliced.generation() < 37 {
-        sliced.step_slice(37 - sliced.generation(), Duration::from_nanos(1)).unwrap();
-        unfinished += u32::from(sliced.generation() == whole.generation());
-        whole.step(sliced.generation() - whole.generation()).unwrap();
-        assert_eq!(sliced.fingerprint().unwrap(), whole.fingerprint().unwrap());
-        if unfinished == 2 {
-            let edit = gpu::named("acorn", unfinished.into(), 0);
-            sliced.toggle(&edit).unwrap();
-            whole.toggle(&edit).unwrap();
-        }
-    }
-    assert!(unfinished >= 3, "no pass was split");
-    assert_eq!(gpu::cells_of(&mut sliced), gpu::cells_of(&mut whole));
 }
 
 fn any_grid() -> impl Strategy<Value = Grid> {

@@ -9,9 +9,9 @@ fn a_glider_frees_the_tiles_behind_it() {
     let start = gpu::named("glider", 0, 0);
     let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
     board.step(2000).unwrap();
-    let early = board.memory_bytes();
+    let early = board.engine.memory_bytes();
     board.step(58_000).unwrap();
-    assert_eq!(board.memory_bytes(), early);
+    assert_eq!(board.engine.memory_bytes(), early);
     assert_eq!(gpu::cells_of(&mut board), start.translated(CellPos::new(15_000, 15_000)));
 }
 
@@ -23,7 +23,7 @@ fn distant_gliders_cost_what_two_gliders_cost() {
     let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
     board.step(1000).unwrap();
     assert_eq!(gpu::cells_of(&mut board), start.translated(CellPos::new(250, 250)));
-    assert!(board.memory_bytes() < 1 << 20);
+    assert!(board.engine.memory_bytes() < 1 << 20);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_board_that_cannot_fit_names_one_that_can() {
         panic!("it was not refused")
     };
     assert!(needed > 1 << 58);
-    assert!(make(side as u32).unwrap().memory_bytes() <= 8 << 20);
+    assert!(make(side as u32).unwrap().engine.memory_bytes() <= 8 << 20);
     assert!(matches!(make(side as u32 + 1), Err(BoardError::TooLarge { .. })));
 }
 

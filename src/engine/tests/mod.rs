@@ -1,7 +1,8 @@
 //! The GPU engine against the naive reference.
 
+mod calibration;
 mod exactness;
 mod memory;
-mod shaders;
+mod pacing;
 mod sleeping;
 mod soups;

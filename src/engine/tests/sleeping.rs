@@ -6,9 +6,10 @@ use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
 /// Runs with mixed step sizes and edits, comparing after each.
-fn check(start: Cells, grid: Grid, generations: u64, seed: u64) {
+fn check(start: Cells, grid: Grid, generations: u64, seed: u64, tuning: usize) {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut board = gpu::board(&start, Rule::LIFE, grid);
+    board.engine.set_tuning(gpu::tunings()[tuning]);
     let mut expected = start;
     while board.generation() < generations {
         let count = [1, 5, 12, 48, 96, 240, 240][random.usize(..7)];
@@ -27,7 +28,7 @@ fn check(start: Cells, grid: Grid, generations: u64, seed: u64) {
                 board.toggle(&edit).unwrap();
                 expected.toggle(&edit);
             }
-            1 => board.expose_activity().unwrap(),
+            1 | 2 => while !board.engine.prepare_activity().unwrap() {},
             _ => {}
         }
     }
@@ -62,11 +63,14 @@ fn ships_cross_ash_corners_and_seams() {
         shifted(0, -150),
         Grid::torus(0, 389),
         Grid::torus(330, 0),
+        Grid::torus(315, 0),
+        Grid::torus(7, 900),
         Grid::dead_edges(0, 300),
         Ok(Grid::PLANE),
     ];
     for (grid, seed) in grids.into_iter().map(Result::unwrap).zip(0..) {
-        check(ships_and_ash(grid, seed), grid, 2500, seed);
+        check(ships_and_ash(grid, seed), grid, 2500, seed, 0);
+        check(ships_and_ash(grid, seed + 100), grid, 1500, seed, 1 + seed as usize % 2);
     }
 }
 

@@ -1,91 +1,195 @@
 //! On an unbounded board: allocates tiles ahead of the cells, and frees them behind.
 //!
-//! While every occupied tile has its ring of neighbours, no cell can leave the pool for
-//! [`TILE_WIDTH`] generations. So the host looks at the board only that often.
+//! While every tile that a survey found occupied has its ring of neighbours, no cell can leave the
+//! pool until [`TILE_WIDTH`] generations after it. Surveys come twice that often, so that the GPU
+//! has work while one is being read.
 
+use super::TileEngine;
 use super::layout::{HALO, TILE_WIDTH, TilePos};
-use super::pool::{Atlas, Pool, SLOTS_PER_DISPATCH};
-use super::table::TileRecord;
-use super::{Board, BoardError};
-use crate::gpu::KernelSpec;
-use crate::gpu::shaders::Shader;
+use super::pool::{Pool, atlas_fitting};
+use super::shaders::{Link, Program, Span, groups_for};
+use crate::engine::{BoardError, Engine};
+use crate::gpu::GpuError;
 use crate::life::geometry::Grid;
-use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// `Link` in `link.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Link {
-    tile: TileRecord,
-    slot: u32,
-    wake: u32,
-}
+const RING_GENERATIONS: u64 = TILE_WIDTH as u64;
+const SURVEY_GAP: u64 = 4 * HALO as u64;
+
+const LINKS_PER_DISPATCH: usize = 1 << 15;
 
 #[derive(Clone, Default)]
 pub(super) struct Frontier {
-    /// Generations that may run before the rings must be renewed.
-    pub safe_generations: u32,
-    /// Tiles that have gained their first cell, or lost their last, since the rings were renewed.
+    /// Generations run. Unlike the board's generation, it never goes back.
+    pub elapsed: u64,
+    /// No cell can leave the pool before `elapsed` is this.
+    safe_until: u64,
+    /// The revision of the last edit. An earlier survey does not know of its cells.
+    edited: u64,
+    /// Tiles whose rings may be missing, or no longer needed.
     pub changed: FxHashSet<TilePos>,
     /// Slots whose record the GPU has yet to hear of, and whether each holds a new tile.
     stale_links: BTreeMap<u32, bool>,
+    /// Whole rings did not fit when last tried.
+    is_cramped: bool,
 }
 
-impl Board {
-    pub(super) fn renew_rings(&mut self) -> Result<(), BoardError> {
-        self.free_unreachable()?;
-        let entered = Vec::from_iter(self.frontier.changed.iter().copied());
-        if entered
-            .iter()
-            .any(|tile| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) > i32::MAX as u32 - 4)
+impl Frontier {
+    /// The tiles may have gained or lost cells, and have no rings yet.
+    pub fn note_edit(&mut self, tiles: impl IntoIterator<Item = TilePos>, revision: u64) {
+        self.changed.extend(tiles);
+        (self.safe_until, self.edited) = (0, revision);
+    }
+
+    fn safe_generations(&self) -> u64 {
+        self.safe_until.saturating_sub(self.elapsed)
+    }
+}
+
+impl TileEngine {
+    pub(super) fn generations_to_survey(&self) -> u64 {
+        match self.grid().is_finite() {
+            true => u64::MAX,
+            false => {
+                (self.surveys.requested.elapsed + SURVEY_GAP).saturating_sub(self.frontier.elapsed)
+            }
+        }
+    }
+
+    /// Returns how many generations may run now. While a survey is awaited that is 0, and it is
+    /// otherwise under `wanted` only at the memory cap.
+    pub(super) fn clear_way(&mut self, wanted: u64) -> Result<u64, BoardError> {
+        if self.grid().is_finite() {
+            return Ok(u64::MAX);
+        }
+        let is_blocked = self.frontier.safe_generations() < wanted;
+        let gains_ground = |survey: super::survey::Moment, frontier: &Frontier| {
+            survey.revision >= frontier.edited
+                && survey.elapsed + RING_GENERATIONS > frontier.safe_until
+        };
+        // New tiles would cost a pass that has been begun.
+        let may_link = is_blocked || self.stepper.begun_step().is_none();
+        if may_link
+            && !self.frontier.is_cramped
+            && gains_ground(self.surveys.arrived, &self.frontier)
         {
+            self.renew_rings()?;
+        }
+        if self.frontier.safe_generations() < wanted {
+            if !self.frontier.is_cramped {
+                if !gains_ground(self.surveys.requested, &self.frontier) {
+                    self.request_survey()?;
+                }
+                return Ok(0);
+            }
+            self.make_do()?;
+        }
+        Ok(self.frontier.safe_generations())
+    }
+
+    fn renew_rings(&mut self) -> Result<(), BoardError> {
+        let (layout, surveyed) = (self.table.layout, self.surveys.arrived);
+        let is_outermost =
+            |tile: &TilePos| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) > i32::MAX as u32 - 4;
+        if self.frontier.changed.iter().any(is_outermost) {
             return Err(BoardError::EdgeOfPlane);
         }
-        self.allocate_rings(entered).map_err(|error| match error {
-            BoardError::TooLarge { available, .. } => {
-                BoardError::Outgrown { generation: self.generation, available }
-            }
-            BoardError::Gpu(crate::gpu::GpuError::OutOfMemory) if self.gpu.check().is_ok() => {
-                BoardError::Outgrown { generation: self.generation, available: self.memory_bytes() }
-            }
-            other => other,
-        })?;
-        self.frontier.changed.clear();
-        self.frontier.safe_generations = TILE_WIDTH;
+        self.free_unreachable();
+        let entered = std::mem::take(&mut self.frontier.changed);
+        let fits = self.try_allocate(entered.iter().flat_map(|&tile| layout.ring(tile)))?;
+        self.frontier.is_cramped = !fits;
+        if fits {
+            self.frontier.safe_until = surveyed.elapsed + RING_GENERATIONS;
+        } else {
+            self.frontier.changed.extend(entered);
+        }
         Ok(())
     }
 
-    /// Frees the tiles that are in no occupied tile's ring. The links are left stale.
-    pub(super) fn free_unreachable(&mut self) -> Result<(), BoardError> {
+    /// At the memory cap, keeps only the tiles that the next pass can reach. So a run stops where
+    /// one more generation does not fit, however it came there, and a replay gets as far.
+    fn make_do(&mut self) -> Result<(), BoardError> {
         self.survey()?;
+        self.renew_rings()?;
+        if !self.frontier.is_cramped {
+            return Ok(());
+        }
+        let layout = self.table.layout;
+        for reach in [HALO, 1].into_iter().filter(|_| layout.grid == Grid::PLANE) {
+            let bounds = (1..self.table.slots()).filter_map(|slot| self.table.bounds_in(slot));
+            let needed: FxHashSet<TilePos> =
+                bounds.flat_map(|rect| layout.covering(rect.grown(reach.into()))).collect();
+            let surplus = Vec::from_iter(self.table.tiles().filter(|tile| !needed.contains(tile)));
+            surplus.into_iter().for_each(|tile| self.free(tile));
+            self.frontier.changed.extend(&needed);
+            self.frontier.safe_until = 0;
+            if self.try_allocate(needed)? {
+                self.frontier.safe_until = self.frontier.elapsed + u64::from(reach);
+                return Ok(());
+            }
+        }
+        let available = self.pool.memory.room();
+        Err(BoardError::Outgrown { generation: self.generation, available })
+    }
+
+    /// Frees the tiles that are in no occupied tile's ring. The links are left stale.
+    fn free_unreachable(&mut self) {
         let layout = self.table.layout;
         let left: Vec<TilePos> =
             self.frontier.changed.extract_if(|&tile| !self.table.is_occupied(tile)).collect();
         for tile in left.into_iter().flat_map(|tile| layout.ring(tile)) {
-            if !layout.ring(tile).any(|near| self.table.is_occupied(near))
-                && let Some(slot) = self.table.remove(tile)
-            {
-                self.frontier.stale_links.insert(slot, false);
-                self.relink_around(tile);
+            if !layout.ring(tile).any(|near| self.table.is_occupied(near)) {
+                self.free(tile);
             }
         }
+    }
+
+    fn free(&mut self, tile: TilePos) {
+        if let Some(slot) = self.table.remove(tile) {
+            self.frontier.stale_links.insert(slot, false);
+            self.relink_around(tile);
+        }
+    }
+
+    /// Gives `tiles` slots for an edit, making room from empty ones if it must.
+    pub(super) fn allocate_for_edit(&mut self, tiles: &[TilePos]) -> Result<(), BoardError> {
+        let layout = self.table.layout;
+        if layout.grid.is_finite() {
+            return Ok(());
+        }
+        // Round a tube, a tile is drawn together with the one that it has borrowed from.
+        let is_tube = layout.loans() != [0; 2];
+        let rings = tiles.iter().filter(|_| is_tube).flat_map(|&tile| layout.ring(tile));
+        let wanted = || tiles.iter().copied().chain(rings.clone());
+        if !self.try_allocate(wanted())? {
+            self.survey()?;
+            let empty =
+                Vec::from_iter(self.table.tiles().filter(|&tile| !self.table.is_occupied(tile)));
+            empty.into_iter().for_each(|tile| self.free(tile));
+            self.frontier.note_edit(self.table.tiles(), self.revision.number);
+            self.allocate(wanted())?;
+        }
+        // Should they stay empty, they are freed again.
+        self.frontier.changed.extend(tiles);
         Ok(())
     }
 
-    /// Gives each of `tiles` a slot and a ring. If they do not all fit, none is added.
-    pub(super) fn allocate_rings(
+    fn try_allocate(
         &mut self,
         tiles: impl IntoIterator<Item = TilePos>,
-    ) -> Result<(), BoardError> {
-        if self.grid().is_finite() {
-            return Ok(());
+    ) -> Result<bool, BoardError> {
+        match self.allocate(tiles) {
+            Err(BoardError::TooLarge { .. }) => Ok(false),
+            Err(BoardError::Gpu(GpuError::OutOfMemory)) if self.gpu.check().is_ok() => Ok(false),
+            outcome => outcome.map(|()| true),
         }
-        let layout = self.table.layout;
-        let rings = tiles.into_iter().flat_map(|tile| layout.ring(tile));
+    }
+
+    /// If the tiles do not all fit, none is added.
+    fn allocate(&mut self, tiles: impl IntoIterator<Item = TilePos>) -> Result<(), BoardError> {
         let missing: FxHashSet<TilePos> =
-            rings.filter(|&tile| self.table.slot_of(tile).is_none()).collect();
+            tiles.into_iter().filter(|&tile| self.table.slot_of(tile).is_none()).collect();
         let room = self.make_room(self.table.slots_after(missing.len()));
         if room.is_ok() {
             // In reading order, neighbours tend to be close in memory too.
@@ -97,7 +201,7 @@ impl Board {
                 self.relink_around(tile);
             }
         }
-        self.write_links();
+        self.write_links()?;
         room
     }
 
@@ -109,65 +213,40 @@ impl Board {
 
     /// Only one texture of each pool exists while both do, so growing never passes the cap.
     fn make_room(&mut self, slots: u64) -> Result<(), BoardError> {
-        let capacity = u64::from(self.pool.capacity());
+        let capacity = u64::from(self.pool.atlas.slots());
         if slots > capacity {
-            let wanted = (capacity * 3 / 2).max(slots + slots / 16);
-            let atlas = Atlas::fitting(&self.gpu, slots, wanted, self.pool.memory.room())?;
+            // Room for a ring round it all, so that a board just loaded does not grow at once.
+            let wanted = (capacity * 3 / 2).max(slots + slots / 16 + 5 * slots.isqrt());
+            let room = self.pool.memory.room();
+            let atlas = atlas_fitting(&self.gpu, self.tuning, [slots, wanted], room)?;
+            log::debug!("growing from {capacity} to {} slots", atlas.slots());
+            self.finish()?;
             self.stepper.wake_all();
-            self.contrast = None;
-            self.pool.drop_spare();
-            // Textures are freed once the GPU is known to be done with them.
+            self.pool.cells[1].clear();
             self.gpu.wait()?;
-            let larger = Pool::new(&self.gpu, atlas, &self.table)?;
+            let larger = Pool::new(&self.gpu, self.tuning, atlas, &self.table)?;
             let smaller = std::mem::replace(&mut self.pool, larger);
             self.take_cells_from(&smaller)?;
+            drop(smaller);
+            self.gpu.wait()?;
         }
-        Ok(self.pool.ensure_spare(&self.gpu)?)
+        Ok(self.pool.ensure_spare()?)
     }
 
-    /// A new tile can start asleep if it is known that no live cell is within reach of it.
-    fn may_be_reached(&self, slot: u32) -> bool {
-        let Some(tile) = self.table.entries[slot as usize].tile else { return false };
-        let reach = self.table.layout.rect(tile).grown(HALO.into());
-        let is_in_reach = |near: u32| {
-            self.table.bounds_in(near).is_some_and(|cells| cells.intersection(reach).is_some())
+    fn write_links(&mut self) -> Result<(), BoardError> {
+        let link = |(slot, is_new): (u32, bool)| Link {
+            tile: self.table.record(slot),
+            slot,
+            is_new: is_new.into(),
         };
-        // On a tube, a neighbour across the seam has coordinates far away.
-        !self.is_surveyed()
-            || self.grid() != Grid::PLANE
-            || self.table.near(tile).into_iter().any(is_in_reach)
-    }
-
-    fn write_links(&mut self) {
-        let mut stale = Vec::from_iter(std::mem::take(&mut self.frontier.stale_links));
-        if stale.is_empty() {
-            return;
+        let links =
+            Vec::from_iter(std::mem::take(&mut self.frontier.stale_links).into_iter().map(link));
+        for batch in links.chunks(LINKS_PER_DISPATCH) {
+            let span = Span { end: batch.len() as u32, stamp: self.revise(), ..Span::default() };
+            self.scratch[0].refill(batch);
+            let kernel = self.pool.kernel(Program::Link, "link", &[("links", &self.scratch[0])])?;
+            self.gpu.submit(self.gpu.encode(&kernel, &span, groups_for(span.end)));
         }
-        stale.sort_by_key(|&(_, is_new)| !is_new);
-        self.stepper.abandon_pass();
-        let (gpu, pool) = (&self.gpu, &self.pool);
-        for batch in stale.chunks(SLOTS_PER_DISPATCH as usize) {
-            let link = |&(slot, is_new): &(u32, bool)| {
-                let wake = if is_new && self.may_be_reached(slot) { u32::MAX } else { 0 };
-                Link { tile: self.table.record(slot), slot, wake }
-            };
-            let new_tiles = batch.partition_point(|&(_, is_new)| is_new) as u32;
-            let kernel = gpu.kernel(
-                &KernelSpec::new(Shader::Link, "link"),
-                &[
-                    (0, &pool.uniform(gpu, 0..new_tiles, self.revision.next_stamp())),
-                    (1, &gpu.storage_from("links", &Vec::from_iter(batch.iter().map(link)))),
-                    (2, &pool.cells[0]),
-                    (3, &pool.cells[1]),
-                    (4, &pool.tiles),
-                    (5, &pool.wake[0]),
-                    (6, &pool.stamps),
-                ],
-            );
-            let mut encoder = gpu.encoder("link tiles");
-            kernel.record(&mut encoder, [batch.len().div_ceil(64) as u32, 1]);
-            gpu.submit(encoder);
-        }
-        self.revision.advance();
+        Ok(())
     }
 }

@@ -5,20 +5,24 @@ use std::ops::RangeInclusive;
 
 /// Cells of context on each side of a tile, and so the most generations in one pass.
 pub(super) const HALO: u32 = 12;
-pub(crate) const TILE_WIDTH: u32 = 128 - 2 * HALO;
-pub(crate) const TILE_HEIGHT: u32 = 128;
+pub(super) const TILE_WIDTH: u32 = 128 - 2 * HALO;
+pub(super) const TILE_HEIGHT: u32 = 128;
+
+/// Where a joined edge would leave the last tile thinner than the halo, that tile borrows this many
+/// cells from the one before. No texel of a field straddles the new border.
+pub(super) const LOAN: u32 = 16;
 
 /// Marks a tile's shape when its halo does not lie within its eight neighbours.
 pub(super) const SEAM: u32 = 1 << 7;
 
 /// A tile's place among tiles. The order is reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct TilePos {
+pub(super) struct TilePos {
     pub y: i32,
     pub x: i32,
 }
 
-/// One direction of a board. Only the last tile of a bounded axis can be short.
+/// One direction of a board. Only the last two tiles of a bounded axis can be short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Axis {
     /// In cells; 0 is unbounded.
@@ -41,10 +45,33 @@ impl Axis {
         }
     }
 
+    fn last_tile(self) -> i32 {
+        self.tiles() as i32 - 1
+    }
+
+    fn loan(self) -> u32 {
+        let is_thin = (1..HALO).contains(&(self.length % self.tile_length));
+        if self.wraps && is_thin && self.tiles() > 1 { LOAN } else { 0 }
+    }
+
+    fn start_of(self, tile: i32) -> i64 {
+        let borrowed = if tile == self.last_tile() { self.loan() } else { 0 };
+        i64::from(tile) * i64::from(self.tile_length) - i64::from(borrowed)
+    }
+
+    fn tile_at(self, offset: i64) -> i32 {
+        let is_lent = self.loan() > 0 && offset >= self.start_of(self.last_tile());
+        if is_lent { self.last_tile() } else { self.even_tile_at(offset) }
+    }
+
+    fn even_tile_at(self, offset: i64) -> i32 {
+        offset.div_euclid(self.tile_length.into()).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+    }
+
     fn length_of(self, tile: i32) -> u32 {
         match self.length {
             0 => self.tile_length,
-            _ => self.tile_length.min(self.length - tile as u32 * self.tile_length),
+            _ => (self.start_of(tile + 1).min(self.length.into()) - self.start_of(tile)) as u32,
         }
     }
 
@@ -53,9 +80,8 @@ impl Axis {
     }
 
     fn halo_is_irregular(self, tile: i32, is_shifted: bool) -> bool {
-        let is_outermost = tile == 0 || tile + 1 == self.tiles() as i32;
-        self.length_beside(tile, -1).min(self.length_beside(tile, 1)) < HALO
-            || (is_shifted && is_outermost)
+        let is_outermost = tile == 0 || tile == self.last_tile();
+        (1..HALO).contains(&self.length) || (is_shifted && is_outermost)
     }
 
     /// The steps that cover a full tile's length each way, even through the short tile.
@@ -65,7 +91,7 @@ impl Axis {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(super) struct Layout {
     pub grid: Grid,
     /// The top left cell of tile (0, 0).
     anchor: CellPos,
@@ -75,7 +101,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// Tiles start at the edge of a bounded axis, and at `anchor` on an unbounded one.
-    pub(super) fn new(grid: Grid, anchor: CellPos) -> Self {
+    pub fn new(grid: Grid, anchor: CellPos) -> Self {
         let (extent, wraps) = (grid.extent(), grid.wraps());
         Self {
             grid,
@@ -89,24 +115,39 @@ impl Layout {
     }
 
     /// Columns and rows of tiles, if the board is finite.
-    pub(super) fn finite_tiles(&self) -> Option<[u32; 2]> {
+    pub fn finite_tiles(&self) -> Option<[u32; 2]> {
         self.grid.is_finite().then(|| [self.across.tiles(), self.down.tiles()])
     }
 
-    pub fn tile_at(&self, cell: CellPos) -> TilePos {
-        let index = |offset: i64, length: u32| {
-            offset.div_euclid(length.into()).clamp(i32::MIN.into(), i32::MAX.into()) as i32
-        };
+    pub fn last_tile(&self) -> [i32; 2] {
+        [self.across, self.down].map(Axis::last_tile)
+    }
+
+    pub fn loans(&self) -> [u32; 2] {
+        [self.across, self.down].map(Axis::loan)
+    }
+
+    fn tile_at(&self, cell: CellPos) -> TilePos {
         let offset = cell - self.anchor;
-        TilePos { x: index(offset.x, TILE_WIDTH), y: index(offset.y, TILE_HEIGHT) }
+        TilePos { x: self.across.tile_at(offset.x), y: self.down.tile_at(offset.y) }
     }
 
     pub fn corner(&self, tile: TilePos) -> CellPos {
+        self.anchor + CellPos::new(self.across.start_of(tile.x), self.down.start_of(tile.y))
+    }
+
+    /// As if there were no loans, which is how fields see the board.
+    pub fn even_tile_at(&self, cell: CellPos) -> TilePos {
+        let offset = cell - self.anchor;
+        TilePos { x: self.across.even_tile_at(offset.x), y: self.down.even_tile_at(offset.y) }
+    }
+
+    pub fn even_corner(&self, tile: TilePos) -> CellPos {
         let (x, y) = (i64::from(tile.x), i64::from(tile.y));
         self.anchor + CellPos::new(x * i64::from(TILE_WIDTH), y * i64::from(TILE_HEIGHT))
     }
 
-    pub(super) fn rect(&self, tile: TilePos) -> CellRect {
+    pub fn rect(&self, tile: TilePos) -> CellRect {
         let CellPos { x, y } = self.corner(tile);
         CellRect::new(
             x,
@@ -117,7 +158,7 @@ impl Layout {
     }
 
     /// The board's tiles that `rect` touches.
-    pub(super) fn covering(&self, rect: CellRect) -> impl Iterator<Item = TilePos> {
+    pub fn covering(&self, rect: CellRect) -> impl Iterator<Item = TilePos> {
         rect.intersection(self.grid.extent()).into_iter().flat_map(|rect| {
             let first = self.tile_at(rect.top_left());
             let last = self.tile_at(CellPos::new(rect.right() - 1, rect.bottom() - 1));
@@ -130,19 +171,19 @@ impl Layout {
     }
 
     /// The tile and its eight neighbours, in reading order.
-    pub(super) fn neighbours(&self, tile: TilePos) -> [Option<TilePos>; 9] {
+    pub fn neighbours(&self, tile: TilePos) -> [Option<TilePos>; 9] {
         std::array::from_fn(|index| self.beside(tile, index as i32 % 3 - 1, index as i32 / 3 - 1))
     }
 
     /// Every tile that this one's cells could reach within [`TILE_WIDTH`] generations.
-    pub(super) fn ring(self, tile: TilePos) -> impl Iterator<Item = TilePos> {
+    pub fn ring(self, tile: TilePos) -> impl Iterator<Item = TilePos> + Clone {
         self.down
             .ring()
             .flat_map(move |dy| self.across.ring().filter_map(move |dx| self.beside(tile, dx, dy)))
     }
 
-    /// `Tile::shape` in `pool.wgsl`.
-    pub(super) fn shape(&self, tile: TilePos) -> u32 {
+    /// A byte each: width, height, the width of the tile to the left, the height of the one above.
+    pub fn shape(&self, tile: TilePos) -> u32 {
         let lengths = [
             self.across.length_of(tile.x),
             self.down.length_of(tile.y),
@@ -156,16 +197,16 @@ impl Layout {
         u32::from_le_bytes(lengths.map(|length| length as u8)) | if is_seam { SEAM } else { 0 }
     }
 
-    pub(super) fn is_shifted(&self) -> bool {
+    fn is_shifted(&self) -> bool {
         self.grid.shift() != CellPos::default()
     }
 
-    pub(super) fn has_walls(&self) -> bool {
+    pub fn has_walls(&self) -> bool {
         !self.grid.wraps() && self.grid != Grid::PLANE
     }
 
-    /// A tube has no seam kernel, so a pass cannot see past its short tile.
-    pub(super) fn longest_pass(&self) -> u32 {
+    /// A tube has no seam kernel, so a pass cannot see round one that is narrower than the halo.
+    pub fn longest_pass(&self) -> u32 {
         if self.grid.wraps() && !self.grid.is_finite() {
             HALO.min(self.across.length_beside(0, -1)).min(self.down.length_beside(0, -1))
         } else {

@@ -1,210 +1,247 @@
-//! A board: what it is made from, and what can be asked of it.
+//! The GPU engine: a pool of bit-packed tiles, and the host's table of them.
 
-mod contrast;
+mod atlas;
+mod copying;
+mod fields;
 mod growth;
 mod layout;
-mod pacing;
 mod passes;
 mod pool;
+mod rule_expression;
+mod shaders;
 mod snapshot;
 mod soup;
 mod stepping;
+mod submissions;
 mod survey;
 mod table;
+#[cfg(test)]
+mod tests;
 mod transfer;
+mod window;
 
-pub(crate) use contrast::Contrast;
-pub(crate) use layout::{TILE_HEIGHT, TILE_WIDTH, TilePos};
-pub(crate) use pool::{SLOTS_PER_DISPATCH, slot_ranges};
-pub(crate) use snapshot::Snapshot;
-pub use soup::Soup;
-
-use super::BoardError;
-use crate::gpu::Gpu;
+use super::pacing::Pacer;
+use super::{
+    BoardError, Contrast, Counts, Engine, FieldRequest, Lattice, Revision, SavedBoard, Snapshot,
+    Tuning, Viewport,
+};
+use crate::gpu::{Buffer, Gpu};
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::Pattern;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use growth::Frontier;
 use layout::Layout;
-use pool::{Atlas, Pool};
+use pool::{Pool, atlas_fitting};
+use std::any::Any;
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use stepping::Stepper;
-use survey::Totals;
+use std::time::Duration;
 use table::Table;
 
-/// Cells on the GPU, with their rule and generation. Every method blocks until its work is done.
-pub struct Board {
+pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
+
+pub(super) struct TileEngine {
     gpu: Gpu,
+    tuning: Tuning,
     pool: Pool,
     table: Table,
     rule: Rule,
     generation: u64,
+    /// Tiles that are written are stamped with the number of the state that they become part of.
     revision: Revision,
-    stepper: Stepper,
-    frontier: Frontier,
-    totals: Totals,
-    contrast: Option<Contrast>,
+    pacer: Pacer,
+    in_flight: VecDeque<submissions::Submission>,
+    stepper: stepping::Stepper,
+    frontier: growth::Frontier,
+    surveys: survey::Surveys,
+    fields: fields::FieldBuffers,
+    /// For a list and for bulk data, between the host and one kernel at a time.
+    scratch: [Buffer; 2],
 }
 
-/// Names one state of one board's textures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Revision {
-    pub board: u64,
-    /// Tiles that are written carry the stamp of the state that they become part of.
-    pub stamp: u32,
-}
-
-impl Revision {
-    fn next_stamp(self) -> u32 {
-        self.stamp.wrapping_add(1)
-    }
-
-    fn advance(&mut self) {
-        self.stamp = self.next_stamp();
-    }
-}
-
-impl Board {
-    /// Puts `pattern` on its own grid, with its own rule and generation.
-    pub fn new(gpu: &Gpu, pattern: &Pattern) -> Result<Self, BoardError> {
-        Self::load(gpu, pattern, &Progress::default())
-    }
-
-    pub(crate) fn load(
-        gpu: &Gpu,
-        pattern: &Pattern,
-        progress: &Progress,
-    ) -> Result<Self, BoardError> {
-        if pattern.cells.bounds().is_some_and(|bounds| !pattern.grid.extent().encloses(bounds)) {
-            let mut placed = pattern.clone();
-            placed.place_on(pattern.grid)?;
-            return Self::load(gpu, &placed, progress);
-        }
+impl TileEngine {
+    pub fn load(gpu: &Gpu, pattern: &Pattern, progress: &Progress) -> Result<Self, BoardError> {
         // With the origin in the middle of a tile, a small pattern wakes one tile and not four.
         let layout = Layout::new(pattern.grid, CellPos::new(-52, -64));
-        let mut board = Self::empty(gpu, Table::for_new_board(gpu, layout)?, pattern.rule)?;
-        board.generation = pattern.generation;
-        board.toggle_with(&pattern.cells, progress)?;
-        Ok(board)
+        let mut engine = Self::empty(gpu, Tuning::of(gpu), layout, pattern.rule)?;
+        engine.generation = pattern.generation;
+        engine.flip(&pattern.cells, progress)?;
+        Ok(engine)
     }
 
-    fn empty(gpu: &Gpu, table: Table, rule: Rule) -> Result<Self, BoardError> {
+    /// An empty plane, which may pass the cap for as long as the board that it replaces lives.
+    pub fn stand_in(gpu: &Gpu) -> Result<Self, BoardError> {
+        let table = Table::new(Layout::new(Grid::PLANE, CellPos::default()));
+        Self::with_table(gpu, Tuning::of(gpu), table, Rule::LIFE, u64::MAX)
+    }
+
+    fn empty(gpu: &Gpu, tuning: Tuning, layout: Layout, rule: Rule) -> Result<Self, BoardError> {
+        // A finite board that cannot fit is refused before its table, which is large too, is built.
+        let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
+        let room = gpu.empty_reservation().room();
+        atlas_fitting(gpu, tuning, [1 + columns * rows; 2], room)?;
+        Self::with_table(gpu, tuning, Table::new(layout), rule, room)
+    }
+
+    fn with_table(
+        gpu: &Gpu,
+        tuning: Tuning,
+        table: Table,
+        rule: Rule,
+        room: u64,
+    ) -> Result<Self, BoardError> {
         static BOARDS: AtomicU64 = AtomicU64::new(0);
-        let slots = table.slots().into();
-        let atlas = Atlas::fitting(gpu, slots, slots, gpu.empty_reservation().room())?;
-        let mut pool = Pool::new(gpu, atlas, &table)?;
-        pool.ensure_spare(gpu)?;
+        let atlas = atlas_fitting(gpu, tuning, [table.slots().into(); 2], room)?;
+        let mut pool = Pool::new(gpu, tuning, atlas, &table)?;
+        pool.ensure_spare()?;
         Ok(Self {
             gpu: gpu.clone(),
+            tuning,
             pool,
             table,
             rule,
             generation: 0,
-            revision: Revision { board: BOARDS.fetch_add(1, Relaxed), stamp: 0 },
-            stepper: Stepper::default(),
-            frontier: Frontier::default(),
-            totals: Totals::default(),
-            contrast: None,
+            revision: Revision { board: BOARDS.fetch_add(1, Relaxed), number: 0 },
+            pacer: Pacer::new(tuning.pacing),
+            in_flight: VecDeque::new(),
+            stepper: Default::default(),
+            frontier: Default::default(),
+            surveys: Default::default(),
+            fields: fields::FieldBuffers::new(gpu),
+            scratch: [(); 2].map(|()| gpu.storage("scratch", 1 << 12)),
         })
     }
 
-    /// Becomes an empty plane, which gives nearly all of its memory back.
-    pub(crate) fn release(&mut self) -> Result<(), BoardError> {
-        self.pool.memory.resize(0);
-        *self = Self::new(&self.gpu, &Pattern::default())?;
-        Ok(self.gpu.wait()?)
-    }
-
-    pub fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    pub fn grid(&self) -> Grid {
-        self.table.layout.grid
-    }
-
-    pub fn rule(&self) -> Rule {
-        self.rule
-    }
-
-    /// Changes the rule from this generation on.
-    pub fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule;
-    }
-
-    pub fn population(&mut self) -> Result<u64, BoardError> {
-        Ok(self.survey()?.population)
-    }
-
-    /// The smallest rectangle around the live cells.
-    pub fn bounding_box(&mut self) -> Result<Option<CellRect>, BoardError> {
-        self.survey()?;
-        Ok(self.table.bounds())
-    }
-
-    /// Reads the whole board back from the GPU.
-    pub fn read_pattern(&mut self) -> Result<Pattern, BoardError> {
-        self.read_pattern_with(&Progress::default())
-    }
-
-    pub(crate) fn read_pattern_with(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
-        Ok(Pattern {
-            cells: self.read_all(progress)?,
-            rule: self.rule,
-            grid: self.grid(),
-            generation: self.generation,
-            ..Pattern::default()
-        })
-    }
-
-    /// Equal for equal cells on this board and its copies, and almost never otherwise.
-    pub(crate) fn fingerprint(&mut self) -> Result<u64, BoardError> {
-        Ok(self.survey()?.hash)
-    }
-
-    pub(crate) fn gpu(&self) -> &Gpu {
-        &self.gpu
-    }
-
-    pub(crate) fn pool(&self) -> &Pool {
-        &self.pool
-    }
-
-    pub(crate) fn layout(&self) -> &Layout {
-        &self.table.layout
-    }
-
-    /// Slots from 1 up to this may hold tiles.
-    pub(crate) fn slots(&self) -> u32 {
-        self.table.slots()
-    }
-
-    pub(crate) fn revision(&self) -> Revision {
-        self.revision
-    }
-
-    pub(crate) fn memory_bytes(&self) -> u64 {
-        self.pool.memory.bytes()
-    }
-
-    /// The cells that a generation stands for: all of a finite board, or else the occupied tiles.
-    pub(crate) fn area(&self) -> u64 {
-        let grid = self.grid();
-        if grid.is_finite() {
-            u64::from(grid.width()) * u64::from(grid.height())
-        } else {
-            self.totals.occupied_tiles * u64::from(TILE_WIDTH * TILE_HEIGHT)
-        }
+    /// Starts a new state, and returns the stamp for the tiles that are written into it.
+    fn revise(&mut self) -> u32 {
+        self.stepper.drop_spare_cells();
+        self.revision.number += 1;
+        self.revision.number as u32
     }
 }
 
-impl Table {
-    /// Refuses a finite board that cannot fit before building its table, which is large too.
-    fn for_new_board(gpu: &Gpu, layout: Layout) -> Result<Self, BoardError> {
-        let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
-        let slots = 1 + columns * rows;
-        Atlas::fitting(gpu, slots, slots, gpu.empty_reservation().room())?;
-        Ok(Self::new(layout))
+impl Engine for TileEngine {
+    fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    fn grid(&self) -> Grid {
+        self.table.layout.grid
+    }
+
+    fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        self.revise();
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    fn memory_bytes(&self) -> u64 {
+        self.pool.memory.bytes()
+    }
+
+    fn stride(&self) -> u64 {
+        self.full_step().generations.into()
+    }
+
+    fn set_tuning(&mut self, tuning: Tuning) {
+        (self.tuning, self.pacer.pacing) = (tuning, tuning.pacing);
+    }
+
+    fn busy_time(&self) -> Duration {
+        self.pacer.stepping_time
+    }
+
+    fn warm_up(&self) -> Result<(), BoardError> {
+        self.compile(self.full_step())?;
+        self.compile(self.step_of(1))
+    }
+
+    fn advance(&mut self, limit: u64) -> Result<(), BoardError> {
+        if limit == 0 { Ok(()) } else { self.queue_slice(limit) }
+    }
+
+    fn finish(&mut self) -> Result<(), BoardError> {
+        self.wait_until(|engine| engine.in_flight.is_empty())
+    }
+
+    fn request_counts(&mut self) -> Result<Duration, BoardError> {
+        self.request_survey()
+    }
+
+    fn latest_counts(&self) -> Counts {
+        self.surveys.counts(self.grid())
+    }
+
+    fn latest_bounds(&self) -> Option<CellRect> {
+        self.table.bounds()
+    }
+
+    fn counts(&mut self) -> Result<Counts, BoardError> {
+        self.survey()?;
+        Ok(Counts { generation: self.generation, ..self.latest_counts() })
+    }
+
+    fn read(&mut self, within: Option<CellRect>, progress: &Progress) -> Result<Cells, BoardError> {
+        self.read_within(within, progress)
+    }
+
+    fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
+        Ok(cells.shared_with(&self.read_tiles(self.tiles_under(cells), &Progress::default())?))
+    }
+
+    fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
+        self.flip(cells, progress)
+    }
+
+    fn snapshot_bytes(&self) -> u64 {
+        snapshot::bytes_for(self.surveys.occupied_tiles)
+    }
+
+    fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
+        Ok(Box::new(self.save_tiles()?))
+    }
+
+    fn can_restore(&self, snapshot: &dyn SavedBoard) -> bool {
+        self.restorable(snapshot).is_some()
+    }
+
+    fn restore(&mut self, snapshot: &dyn SavedBoard) -> Result<(), BoardError> {
+        self.restore_tiles(self.restorable(snapshot).expect("the caller checks `can_restore`"))
+    }
+
+    fn duplicate(&mut self) -> Result<Box<dyn Engine>, BoardError> {
+        Ok(Box::new(self.copy()?))
+    }
+
+    fn contrast(&self) -> Option<Contrast> {
+        self.stepper.contrast(self.activity_step())
+    }
+
+    fn prepare_activity(&mut self) -> Result<bool, BoardError> {
+        self.look_ahead()
+    }
+
+    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u64, BoardError> {
+        let twin = (twin as &mut dyn Any).downcast_mut().expect("a twin is a duplicate");
+        self.copy_to_spare(twin)
+    }
+
+    fn lattice(&self, viewport: &Viewport) -> Lattice {
+        window::Window::showing(&self.table.layout, viewport).lattice()
+    }
+
+    fn fill_field(&mut self, request: &FieldRequest<'_>) -> Result<Duration, BoardError> {
+        self.queue_field(request)
     }
 }

@@ -1,157 +1,117 @@
 //! Records the dispatches of passes: plan the awake rows, then advance them.
 
-use super::Board;
-use crate::gpu::shaders::Shader;
-use crate::gpu::{Kernel, KernelSpec, Resource};
-use crate::life::rule::Rule;
-use std::ops::Range;
+use super::TileEngine;
+use super::layout::TILE_HEIGHT;
+use super::shaders::{Pass, Program, Step, groups_for};
+use super::submissions::Cargo;
+use crate::engine::BoardError;
+use crate::gpu::{GpuError, Kernel};
 
-/// Submitting in small batches lets the GPU start while the host is still encoding.
-const PASSES_PER_SUBMISSION: u32 = 8;
+/// The most workgroups in one dimension of a dispatch, on every adapter.
+const MOST_GROUPS: u32 = 65_535;
 
-/// What one pass computes. Rows may sleep only while this stays the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step {
-    pub generations: u32,
-    /// The rules of the pass's even and odd stages.
-    pub rules: [Rule; 2],
-}
-
-/// The kernels of a pass in one direction between the two textures.
-struct Direction {
-    seam: Option<(Kernel, u32)>,
-    plan: Kernel,
-    advance: Kernel,
-}
-
-impl Board {
-    /// Invocations in a workgroup. A software driver runs eight at a time.
-    fn workgroup(&self) -> u32 {
-        if self.gpu.is_software() { 8 } else { 64 }
-    }
-
-    /// The most slots whose jobs one dispatch can hold.
-    pub(super) fn widest_pass(&self) -> u32 {
-        let jobs_per_slot = super::TILE_HEIGHT / self.rows_per_job();
-        65_000 * self.workgroup() / jobs_per_slot
-    }
-
-    fn rows_per_job(&self) -> u32 {
-        self.tuning().rows.max(self.pool.shortest_job(self.slots()))
-    }
-
-    fn stepping_spec(&self, entry: &'static str, step: Step) -> KernelSpec {
-        let workgroup = self.workgroup();
-        KernelSpec { rules: Some(step.rules), ..KernelSpec::new(Shader::Advance, entry) }
-            .with("GENS", step.generations)
-            .with("WALLS", self.table.layout.has_walls())
-            .with("WORKGROUP", workgroup)
-            .with("CLAIM_JOBS", self.gpu.is_software())
+impl TileEngine {
+    fn advancing(&self, step: Step, is_seam: bool) -> Program {
+        let (workgroup, claims_jobs) = (self.tuning.workgroup, self.tuning.claims_jobs);
+        let has_walls = self.table.layout.has_walls();
+        Program::Advance { step, workgroup, claims_jobs, has_walls, is_seam }
     }
 
     pub(super) fn has_compiled(&self, step: Step) -> bool {
-        self.gpu.has_compiled(&self.stepping_spec("advance", step))
+        self.gpu.has_compiled(&self.pool.shader(self.advancing(step, false)), "advance")
     }
 
-    /// Compiles the kernels of `step` now, so that timings of it are of stepping alone.
-    pub(super) fn compile(&self, step: Step) {
-        let uniform = self.pool.uniform(&self.gpu, 0..0, 0);
-        for wake_all in [true, false] {
-            self.direction(step, wake_all, &uniform, 0);
+    pub(super) fn compile(&self, step: Step) -> Result<(), BoardError> {
+        self.planner(0)?;
+        Ok(self.advancers(step, 0, 0).map(drop)?)
+    }
+
+    /// The arguments of a pass over about this many awake tiles, in at least this many parts.
+    pub(super) fn describe_pass(&self, awake_tiles: u32, wakes_all: bool, parts: u32) -> Pass {
+        let (slots, most_jobs) = (self.table.slots(), self.pool.most_jobs());
+        let jobs_per_slot = most_jobs / slots;
+        let shortest = TILE_HEIGHT >> jobs_per_slot.ilog2().min(3);
+        let most_groups = most_jobs.min(8 * slots).div_ceil(self.tuning.workgroup);
+        Pass {
+            slots,
+            // One state for the spare cells, and one for when they become the current ones.
+            stamp: (self.revision.number + 2) as u32,
+            wakes_all: wakes_all.into(),
+            rows: self.tuning.rows_for(awake_tiles).max(shortest),
+            may_split: (jobs_per_slot >= 4).into(),
+            most_jobs,
+            part: 0,
+            parts: parts.max(most_groups.div_ceil(MOST_GROUPS)),
         }
     }
 
-    fn direction(
-        &self,
-        step: Step,
-        wake_all: bool,
-        uniform: &wgpu::Buffer,
-        from: usize,
-    ) -> Direction {
-        let (gpu, pool, to) = (&self.gpu, &self.pool, 1 - from);
-        let workgroup = self.workgroup();
-        let plan = KernelSpec::new(Shader::Plan, "plan")
-            .with("WAKE_ALL", wake_all)
-            .with("ROWS", self.rows_per_job())
-            .with("WORKGROUP", workgroup);
-        let stepping = |spec: KernelSpec, own: &[(u32, &dyn Resource)]| {
-            let shared: [(u32, &dyn Resource); 5] = [
-                (0, uniform),
-                (1, &pool.tiles),
-                (2, &pool.cells[from]),
-                (3, &pool.cells[to]),
-                (4, &pool.wake[to]),
-            ];
-            gpu.kernel(&spec, &[&shared, own].concat())
-        };
-        let seam = pool.seam_slots.as_ref().map(|slots| {
-            // A shifted torus's neighbours are not those in the table, so its seam never sleeps.
-            let is_awake = u32::from(wake_all || self.table.layout.is_shifted());
-            let kernel = stepping(
-                self.stepping_spec("advance_seam", step).with("ACROSS_SEAM", true),
-                &[
-                    (7, slots),
-                    (8, &pool.wake[from]),
-                    (9, &pool.stamps),
-                    (10, &gpu.uniform("wake seam", &is_awake)),
-                ],
-            );
-            (kernel, (slots.size() as u32 / 4).div_ceil(workgroup))
-        });
-        Direction {
-            seam,
-            plan: gpu.kernel(
-                &plan,
-                &[
-                    (0, uniform),
-                    (1, &pool.tiles),
-                    (2, &pool.wake[from]),
-                    (3, &pool.stamps),
-                    (4, &pool.jobs),
-                    (5, &pool.counts[from]),
-                    (6, &pool.counts[to]),
-                    (7, &pool.claimed),
-                ],
-            ),
-            advance: stepping(
-                self.stepping_spec("advance", step),
-                &[(5, &pool.jobs), (6, &pool.counts[from]), (11, &pool.claimed)],
-            ),
-        }
-    }
-
-    /// Submits `passes` passes over `slots`, which must be all of them if there is more than one.
-    /// The textures and masks are left for the caller to swap.
+    /// Submits one part of a pass, or several whole passes. The textures and masks are left for
+    /// the caller to swap.
     pub(super) fn submit_passes(
         &mut self,
         step: Step,
-        wake_all: bool,
-        slots: Range<u32>,
+        first: Pass,
         passes: u32,
-    ) {
-        let uniform = self.pool.uniform(&self.gpu, slots.clone(), self.revision.next_stamp());
-        let directions: Vec<Direction> = (0..passes.min(2))
-            .map(|from| self.direction(step, wake_all, &uniform, from as usize))
-            .collect();
-        for first in (0..passes).step_by(PASSES_PER_SUBMISSION as usize) {
-            let mut encoder = self.gpu.encoder("passes");
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            for from in
-                (first..passes.min(first + PASSES_PER_SUBMISSION)).map(|index| index as usize % 2)
+    ) -> Result<(), BoardError> {
+        let is_planning = first.part == 0;
+        let mut directions = Vec::new();
+        for after in 0..passes.min(2) as usize {
+            // A later part reads the counts that were swapped away once its pass was planned.
+            let counts = if is_planning { after } else { 1 };
+            let planner = is_planning.then(|| self.planner(after)).transpose()?;
+            directions.push((planner, self.advancers(step, after, counts)?, counts));
+        }
+        let mut encoder = self.gpu.encoder("passes");
+        if !is_planning {
+            encoder.clear_buffer(&self.pool.claimed, 0, None);
+        }
+        let seam_tiles = self.pool.seam_slots.as_ref().map_or(0, |slots| slots.size() as u32 / 4);
+        let seam_groups = [seam_tiles.div_ceil(self.tuning.workgroup * first.parts), 1];
+        self.record(&mut encoder, |compute| {
+            let mut pass = first;
+            for (planner, (advancer, seam), counts) in
+                directions.iter().cycle().take(passes as usize)
             {
-                let Direction { seam, plan, advance } = &directions[from];
-                // The seam reads its neighbours' masks, so it goes before any plan clears them.
-                if let (Some((kernel, groups)), 1) = (seam, slots.start) {
-                    kernel.dispatch(&mut pass, [*groups, 1]);
+                if let Some(planner) = planner {
+                    planner.dispatch(compute, &pass, groups_for(pass.slots - 1));
                 }
-                plan.dispatch(&mut pass, [(slots.len() as u32).div_ceil(64).max(1), 1]);
-                advance.dispatch_indirect(&mut pass, &self.pool.counts[from]);
+                advancer.dispatch_indirect(compute, &pass, &self.pool.counts[*counts]);
+                if let Some(seam) = seam {
+                    seam.dispatch(compute, &pass, seam_groups);
+                }
+                pass.wakes_all = 0;
             }
-            drop(pass);
-            self.gpu.submit(encoder);
+        });
+        if is_planning {
+            self.pool.counts.rotate_left(passes as usize % 2);
+            self.pool.passes_planned = self.pool.passes_planned.wrapping_add(passes);
         }
-        if passes % 2 == 1 {
-            self.pool.counts.swap(0, 1);
-        }
+        self.submit(encoder, Cargo::Passes(f64::from(passes) / f64::from(first.parts), first.rows));
+        Ok(())
+    }
+
+    fn planner(&self, after: usize) -> Result<Kernel, GpuError> {
+        let [counts, next] = [after, 1 - after].map(|index| &self.pool.counts[index]);
+        let program = Program::Plan { workgroup: self.tuning.workgroup };
+        self.pool.kernel_after(after, program, "plan", &[("counts", counts), ("next_counts", next)])
+    }
+
+    /// The kernel for the job list, and the one for the seam if there is one.
+    fn advancers(
+        &self,
+        step: Step,
+        after: usize,
+        counts: usize,
+    ) -> Result<(Kernel, Option<Kernel>), GpuError> {
+        let (pool, counts) = (&self.pool, &self.pool.counts[counts]);
+        let seam = pool.seam_slots.as_ref().map(|slots| {
+            let program = self.advancing(step, true);
+            pool.kernel_after(after, program, "advance_seam", &[("seam_slots", slots)])
+        });
+        let program = self.advancing(step, false);
+        Ok((
+            pool.kernel_after(after, program, "advance", &[("counts", counts)])?,
+            seam.transpose()?,
+        ))
     }
 }

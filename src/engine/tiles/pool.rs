@@ -1,100 +1,46 @@
 //! The textures and buffers that hold a board on the GPU.
 
-use super::BoardError;
+use super::atlas::{Atlas, AtlasLimits};
 use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH};
-use super::table::{Table, TileRecord};
-use crate::gpu::{Gpu, GpuError, Reservation};
-use crate::life::geometry::Grid;
-use bytemuck::{Pod, Zeroable};
-use std::ops::Range;
-
-const ATLAS_TILES: u32 = 32;
-
-/// Two textures, the tile's record, two wake masks, a stamp and a job.
-const BYTES_PER_SLOT: u64 =
-    2 * 16 * TILE_HEIGHT as u64 + size_of::<TileRecord>() as u64 + 8 + 4 + JOB_BYTES;
-
-/// The largest buffer that has an element for each slot is the renderer's summary.
-const LARGEST_ELEMENT: u64 = 128;
+use super::shaders::{Job, JobCounts, PoolShape, Program, RowMasks, Tile, TileShader};
+use super::table::{Table, TileRows};
+use crate::engine::{BoardError, Tuning};
+use crate::gpu::{Buffer, Gpu, GpuError, Kernel, Named, Reservation, Texture};
 
 /// A job has a place in each half of the list.
-const JOB_BYTES: u64 = 16;
+const JOB_BYTES: u64 = 2 * size_of::<Job>() as u64;
+
+/// Two textures with their masks, the tile's record, a stamp and a job.
+const BYTES_PER_SLOT: u64 =
+    (2 * (size_of::<TileRows>() + size_of::<RowMasks>()) + size_of::<Tile>() + 4) as u64
+        + JOB_BYTES;
+
+/// Of all that each slot has in one buffer, its summary is the largest.
+pub(super) const SUMMARY_BYTES: u64 = 128;
 
 /// Tiles are split into several jobs only up to this many, which fills any GPU.
-const ENOUGH_JOBS: u32 = 1 << 19;
+const ENOUGH_JOBS: u64 = 1 << 19;
 
-/// Work over every slot goes in pieces of this size, which keep the queue free for frames.
-pub(crate) const SLOTS_PER_DISPATCH: u32 = 1 << 15;
-
-pub(crate) fn slot_ranges(slots: u32) -> impl Iterator<Item = Range<u32>> {
-    (1..slots)
-        .step_by(SLOTS_PER_DISPATCH as usize)
-        .map(move |first| first..slots.min(first + SLOTS_PER_DISPATCH))
-}
-
-/// `Pool` in `pool.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct PoolUniform {
-    size: [u32; 2],
-    shift: [i32; 2],
-    layer_bits: u32,
-    first: u32,
-    end: u32,
-    stamp: u32,
-}
-
-/// The shape of a texture array with room for some number of slots.
-#[derive(Clone, Copy)]
-pub(super) struct Atlas {
-    layer_bits: u32,
-    layers: u32,
-}
-
-impl Atlas {
-    /// Many thin layers waste little. OpenGL takes a single layer for a plain texture, so there
-    /// are at least two.
-    fn holding(slots: u32) -> Self {
-        let rows = slots.div_ceil(ATLAS_TILES);
-        let layer_bits = rows.div_ceil(256).next_power_of_two().ilog2();
-        Self { layer_bits, layers: rows.div_ceil(1 << layer_bits).max(2) }
+/// An atlas for `wanted` slots if that fits in `room`, or else the largest, if that has `needed`.
+pub(super) fn atlas_fitting(
+    gpu: &Gpu,
+    tuning: Tuning,
+    [needed, wanted]: [u64; 2],
+    room: u64,
+) -> Result<Atlas, BoardError> {
+    let limits = AtlasLimits::of(gpu, tuning);
+    let addressable = (gpu.device().limits().max_storage_buffer_binding_size / SUMMARY_BYTES)
+        .min(limits.most_slots());
+    let most = (room / BYTES_PER_SLOT).min(addressable) as u32;
+    let slots = u64::from(Atlas::slots_within(most, limits));
+    if needed > slots {
+        return Err(BoardError::TooLarge {
+            needed: needed.max(Atlas::SMALLEST.into()).saturating_mul(BYTES_PER_SLOT),
+            available: room.min(addressable * BYTES_PER_SLOT),
+            side: largest_square(slots.saturating_sub(1)),
+        });
     }
-
-    fn slots(self) -> u32 {
-        (self.layers << self.layer_bits) * ATLAS_TILES
-    }
-
-    fn bytes(self) -> u64 {
-        u64::from(self.slots()) * BYTES_PER_SLOT
-    }
-
-    fn texture(self, gpu: &Gpu) -> Result<wgpu::TextureView, GpuError> {
-        let size = [ATLAS_TILES * TILE_HEIGHT, 1 << self.layer_bits, self.layers];
-        let (format, usage) =
-            (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
-        gpu.try_allocate(|| gpu.texture("cells", size, format, usage))
-    }
-
-    /// An atlas for `wanted` slots if that fits in `room`, or else the largest with `needed`.
-    pub fn fitting(gpu: &Gpu, needed: u64, wanted: u64, room: u64) -> Result<Self, BoardError> {
-        let limits = gpu.device().limits();
-        let addressable = (limits.max_storage_buffer_binding_size / LARGEST_ELEMENT)
-            .min(u64::from(limits.max_texture_dimension_2d) * 256 * u64::from(ATLAS_TILES));
-        let most = (room / BYTES_PER_SLOT).min(addressable);
-        let mut largest = Self::holding(most as u32);
-        if u64::from(largest.slots()) > most {
-            largest.layers -= 1;
-        }
-        let slots = if most < 2 * u64::from(ATLAS_TILES) { 0 } else { u64::from(largest.slots()) };
-        if needed > slots {
-            return Err(BoardError::TooLarge {
-                needed: needed.max(2 * u64::from(ATLAS_TILES)).saturating_mul(BYTES_PER_SLOT),
-                available: room.min(addressable * BYTES_PER_SLOT),
-                side: largest_square(slots.saturating_sub(1)),
-            });
-        }
-        Ok(Self::holding(wanted.clamp(needed, slots) as u32))
-    }
+    Ok(Atlas::holding(wanted.clamp(needed, slots) as u32, limits))
 }
 
 fn largest_square(tiles: u64) -> u64 {
@@ -103,89 +49,117 @@ fn largest_square(tiles: u64) -> u64 {
     (0..=(tiles * width * height).isqrt()).rev().find(fits).unwrap_or(0)
 }
 
-pub(crate) struct Pool {
-    /// The current cells, which are always whole, then the spare texture that a pass writes.
-    pub cells: [wgpu::TextureView; 2],
-    pub tiles: wgpu::Buffer,
+/// Each pair is swapped after a pass.
+pub(super) struct Pool {
+    /// The current cells, which are always whole, then the spare ones that a pass writes.
+    pub cells: [Vec<Texture>; 2],
+    pub masks: [Buffer; 2],
+    /// The job counts that the next plan fills, then those of the last one.
+    pub counts: [Buffer; 2],
+    pub passes_planned: u32,
+    pub shape: Buffer,
+    tiles: Buffer,
     /// For each slot, the number of the last state in which it may have changed.
-    pub stamps: wgpu::Buffer,
-    /// The masks that the next pass reads, then those that it writes.
-    pub(super) wake: [wgpu::Buffer; 2],
-    pub(super) jobs: wgpu::Buffer,
-    /// The job counts that the next plan fills, then those that it resets.
-    pub(super) counts: [wgpu::Buffer; 2],
+    stamps: Buffer,
+    jobs: Buffer,
     /// How many of a pass's jobs have been taken.
-    pub(super) claimed: wgpu::Buffer,
-    pub(super) seam_slots: Option<wgpu::Buffer>,
-    pub(super) memory: Reservation,
-    atlas: Atlas,
-    grid: Grid,
+    pub claimed: Buffer,
+    pub seam_slots: Option<Buffer>,
+    pub memory: Reservation,
+    pub atlas: Atlas,
+    samples_cells: bool,
+    gpu: Gpu,
 }
 
 impl Pool {
     /// An empty pool, linked as `table` says. It has no spare texture yet.
-    pub(super) fn new(gpu: &Gpu, atlas: Atlas, table: &Table) -> Result<Self, GpuError> {
-        let slots = u64::from(atlas.slots());
-        let records: Vec<TileRecord> = (0..table.slots()).map(|slot| table.record(slot)).collect();
+    pub fn new(gpu: &Gpu, tuning: Tuning, atlas: Atlas, table: &Table) -> Result<Self, GpuError> {
+        let (slots, layout) = (u64::from(atlas.slots()), table.layout);
+        let records: Vec<Tile> = (0..table.slots()).map(|slot| table.record(slot)).collect();
         let seam: Vec<u32> =
             (0..table.slots()).filter(|&slot| records[slot as usize].shape & SEAM != 0).collect();
-        let jobs = (slots * 8).min(ENOUGH_JOBS.into()).max(slots);
-        let cells = atlas.texture(gpu)?;
+        let (grid, shift) = (layout.grid, layout.grid.shift());
+        let shape = PoolShape {
+            size: [grid.width(), grid.height()],
+            shift: [shift.x as i32, shift.y as i32],
+            last_tile: layout.last_tile(),
+            loan: layout.loans(),
+            column_bits: atlas.column_bits,
+            part_bits: atlas.part_bits,
+        };
+        let no_jobs = [JobCounts { groups: [0, 1, 1], ..JobCounts::default() }];
+        let for_each_slot = |label: &str, bytes: usize| gpu.storage(label, slots * bytes as u64);
         let mut pool = gpu.try_allocate(|| Self {
-            cells: [cells.clone(), cells],
-            tiles: gpu.storage("tiles", slots * size_of::<TileRecord>() as u64),
-            stamps: gpu.storage("stamps", slots * 4),
-            wake: [(); 2].map(|()| gpu.storage("wake masks", slots * 4)),
-            jobs: gpu.storage("jobs", jobs * JOB_BYTES),
-            counts: [(); 2].map(|()| gpu.storage_from("job counts", &[0u32, 1, 1, 0, 0, 0, 0, 0])),
+            cells: [atlas.textures(gpu), Vec::new()],
+            masks: [(); 2].map(|()| for_each_slot("row masks", size_of::<RowMasks>())),
+            counts: [(); 2].map(|()| gpu.storage_from("job counts", &no_jobs)),
+            passes_planned: 0,
+            shape: gpu.uniform("pool", shape),
+            tiles: for_each_slot("tiles", size_of::<Tile>()),
+            stamps: for_each_slot("stamps", 4),
+            jobs: gpu.storage("jobs", (slots * 8).min(ENOUGH_JOBS).max(slots) * JOB_BYTES),
             claimed: gpu.storage("claimed jobs", 4),
             seam_slots: (!seam.is_empty()).then(|| gpu.storage_from("seam slots", &seam)),
             memory: gpu.empty_reservation(),
             atlas,
-            grid: table.layout.grid,
+            samples_cells: tuning.samples_cells,
+            gpu: gpu.clone(),
         })?;
-        pool.memory.resize(atlas.bytes());
-        gpu.queue().write_buffer(&pool.tiles, 0, bytemuck::cast_slice(&records));
+        pool.memory.resize(slots * BYTES_PER_SLOT);
+        pool.tiles.write(&records);
         Ok(pool)
     }
 
-    /// Without it the cells can be read and drawn, but not stepped.
-    pub(super) fn drop_spare(&mut self) {
-        self.cells[1] = self.cells[0].clone();
-    }
-
-    pub(super) fn ensure_spare(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
-        if self.cells[0] == self.cells[1] {
-            self.cells[1] = self.atlas.texture(gpu)?;
+    /// Without it the cells can be read, but not stepped.
+    pub fn ensure_spare(&mut self) -> Result<(), GpuError> {
+        if self.cells[1].is_empty() {
+            self.cells[1] = self.gpu.try_allocate(|| self.atlas.textures(&self.gpu))?;
         }
         Ok(())
     }
 
-    pub fn capacity(&self) -> u32 {
-        self.atlas.slots()
+    pub fn most_jobs(&self) -> u32 {
+        (self.jobs.size() / JOB_BYTES) as u32
     }
 
-    pub(super) fn layer_bits(&self) -> u32 {
-        self.atlas.layer_bits
+    pub fn shader(&self, program: Program) -> TileShader {
+        TileShader { program, parts: self.atlas.parts(), samples_cells: self.samples_cells }
     }
 
-    /// The fewest rows a job may have, for the list to hold every job of this many slots.
-    pub(super) fn shortest_job(&self, slots: u32) -> u32 {
-        let jobs_per_slot = self.jobs.size() / JOB_BYTES / u64::from(slots);
-        TILE_HEIGHT >> jobs_per_slot.ilog2().min(3)
+    /// Binds whatever the kernel uses of the pool, and of `others`.
+    pub fn kernel(
+        &self,
+        program: Program,
+        entry: &str,
+        others: &Named<'_>,
+    ) -> Result<Kernel, GpuError> {
+        self.kernel_after(0, program, entry, others)
     }
 
-    /// Binding 0 of every kernel that touches cells.
-    pub fn uniform(&self, gpu: &Gpu, range: Range<u32>, stamp: u32) -> wgpu::Buffer {
-        let shift = self.grid.shift();
-        let uniform = PoolUniform {
-            size: [self.grid.width(), self.grid.height()],
-            shift: [shift.x as i32, shift.y as i32],
-            layer_bits: self.atlas.layer_bits,
-            first: range.start,
-            end: range.end,
-            stamp,
-        };
-        gpu.uniform("pool", &uniform)
+    /// The same, with the textures and masks as they will be after this many passes.
+    pub fn kernel_after(
+        &self,
+        passes: usize,
+        program: Program,
+        entry: &str,
+        others: &Named<'_>,
+    ) -> Result<Kernel, GpuError> {
+        let (now, next) = (passes % 2, 1 - passes % 2);
+        let spare = if self.cells[next].is_empty() { &self.cells[now] } else { &self.cells[next] };
+        let own: &Named<'_> = &[
+            ("pool", &self.shape),
+            ("tiles", &self.tiles),
+            ("stamps", &self.stamps),
+            ("cells_in", &self.cells[now]),
+            ("cells_out", &self.cells[now]),
+            ("spare_in", spare),
+            ("spare_out", spare),
+            ("masks", &self.masks[now]),
+            ("masks_out", &self.masks[now]),
+            ("spare_masks", &self.masks[next]),
+            ("jobs", &self.jobs),
+            ("claimed", &self.claimed),
+        ];
+        self.gpu.kernel(&self.shader(program), entry, &[own, others].concat())
     }
 }

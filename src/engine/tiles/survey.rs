@@ -1,67 +1,108 @@
 //! Keeps the host's counts up to date, by asking the GPU about the tiles that have changed.
 
 use super::layout::TilePos;
-use super::pool::slot_ranges;
-use super::{Board, BoardError};
-use crate::gpu::shaders::Shader;
-use crate::gpu::{KernelSpec, Resource};
-use bytemuck::{Pod, Zeroable};
+use super::shaders::{Program, Report, Span, groups_for};
+use super::submissions::Cargo;
+use super::{TILE_CELLS, TileEngine};
+use crate::engine::pacing::Work;
+use crate::engine::{BoardError, Counts, Engine};
+use crate::life::geometry::Grid;
+use std::time::Duration;
 
-/// `Report` in `survey.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Report {
-    slot: u32,
-    population: u32,
-    bounds: [u8; 4],
-    hash: [u32; 2],
-}
-
+/// When a survey was taken.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Totals {
-    pub population: u64,
+pub(super) struct Moment {
+    pub revision: u64,
+    pub generation: u64,
+    /// As in [`super::growth::Frontier`].
+    pub elapsed: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SurveyPart {
+    pub slots: u32,
+    /// Set in the last part.
+    completes: Option<Moment>,
+}
+
+impl SurveyPart {
+    /// The number of reports, and room for the most that there can be.
+    pub fn bytes(self) -> u64 {
+        4 + u64::from(self.slots) * size_of::<Report>() as u64
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Surveys {
+    pub requested: Moment,
+    /// What the table and the totals describe.
+    pub arrived: Moment,
     pub occupied_tiles: u64,
-    pub hash: u64,
-    /// The state that these describe.
-    stamp: u32,
+    population: u64,
+    hash: u64,
+    /// Of a survey that has not all arrived.
+    received: Vec<Report>,
 }
 
-impl Totals {
-    /// The same figures for a board whose stamps start again.
-    pub fn restamped(self) -> Self {
-        Self { stamp: 0, ..self }
+impl Surveys {
+    pub fn counts(&self, grid: Grid) -> Counts {
+        let area = match grid.is_finite() {
+            true => u64::from(grid.width()) * u64::from(grid.height()),
+            false => self.occupied_tiles * u64::from(TILE_CELLS),
+        };
+        let generation = self.arrived.generation;
+        Counts { generation, population: self.population, fingerprint: self.hash, area }
+    }
+
+    pub fn receive(&mut self, bytes: &[u8]) {
+        let Some((count, reports)) = bytes.split_first_chunk() else { return };
+        let reports = reports.chunks(size_of::<Report>()).take(u32::from_le_bytes(*count) as usize);
+        self.received.extend(reports.map(bytemuck::pod_read_unaligned::<Report>));
     }
 }
 
-impl Board {
-    pub(super) fn is_surveyed(&self) -> bool {
-        self.totals.stamp == self.revision.stamp
+impl TileEngine {
+    /// Waits until the table and the totals are of the board as it is.
+    pub(super) fn survey(&mut self) -> Result<(), BoardError> {
+        self.request_survey()?;
+        self.wait_until(|engine| engine.surveys.arrived.revision == engine.revision.number)
     }
 
-    pub(super) fn survey(&mut self) -> Result<Totals, BoardError> {
-        if self.is_surveyed() {
-            return Ok(self.totals);
+    pub(super) fn request_survey(&mut self) -> Result<Duration, BoardError> {
+        let (since, revision) = (self.surveys.requested.revision, self.revision.number);
+        if since == revision {
+            return Ok(Duration::ZERO);
         }
-        for slots in slot_ranges(self.table.slots()) {
-            let (gpu, pool, count) = (&self.gpu, &self.pool, slots.len());
-            let reports = gpu.storage("reports", (4 + count * size_of::<Report>()) as u64);
-            let uniform = pool.uniform(gpu, slots, self.totals.stamp);
-            let mut encoder = gpu.encoder("survey");
-            let steps: [(_, (u32, &dyn Resource)); 2] =
-                [("list_written", (2, &pool.stamps)), ("survey", (1, &pool.cells[0]))];
-            for (entry, input) in steps {
-                let kernel = gpu.kernel(
-                    &KernelSpec::new(Shader::Survey, entry),
-                    &[(0, &uniform), input, (3, &reports)],
-                );
-                kernel.record(&mut encoder, [count.div_ceil(64) as u32, 1]);
-            }
-            let words: Vec<u32> = gpu.read_buffer(encoder, &reports)?;
-            let reports: &[Report] = bytemuck::cast_slice(&words[1..]);
-            reports.iter().take(words[0] as usize).for_each(|report| self.note(report));
+        let now = Moment { revision, generation: self.generation, elapsed: self.frontier.elapsed };
+        self.in_pieces(Work::Counting, |engine, slots| {
+            let completes = (slots.end == engine.table.slots()).then_some(now);
+            let part = SurveyPart { slots: slots.len() as u32, completes };
+            engine.scratch[1].reserve(part.bytes());
+            let reports = &engine.scratch[1];
+            let kernel =
+                |entry| engine.pool.kernel(Program::Survey, entry, &[("reports", reports)]);
+            let kernels = [kernel("list_written")?, kernel("survey")?];
+            let span =
+                Span { first: slots.start, end: slots.end, stamp: since as u32, takes_all: 0 };
+            let mut encoder = engine.gpu.encoder("survey");
+            encoder.clear_buffer(reports, 0, Some(4));
+            engine.record(&mut encoder, |pass| {
+                kernels
+                    .iter()
+                    .for_each(|kernel| kernel.dispatch(pass, &span, groups_for(part.slots)));
+            });
+            engine.submit(encoder, Cargo::Survey(part));
+            Ok(())
+        })?;
+        self.surveys.requested = now;
+        Ok(self.pacer.cost(Work::Counting, self.table.slots().into()))
+    }
+
+    pub(super) fn apply_survey(&mut self, part: SurveyPart) {
+        if let Some(moment) = part.completes {
+            std::mem::take(&mut self.surveys.received).iter().for_each(|report| self.note(report));
+            self.surveys.arrived = moment;
         }
-        self.totals.stamp = self.revision.stamp;
-        Ok(self.totals)
     }
 
     fn note(&mut self, report: &Report) {
@@ -72,19 +113,23 @@ impl Board {
         if was_occupied != is_occupied && !is_finite {
             self.frontier.changed.insert(tile);
         }
-        let hash = if is_occupied { placed_hash(bytemuck::cast(report.hash), tile) } else { 0 };
-        let totals = &mut self.totals;
+        let hash = if is_occupied { placed_hash(report, tile) } else { 0 };
+        let totals = &mut self.surveys;
         totals.population =
             totals.population + u64::from(report.population) - u64::from(entry.population);
         totals.occupied_tiles =
             totals.occupied_tiles + u64::from(is_occupied) - u64::from(was_occupied);
         totals.hash = totals.hash.wrapping_sub(entry.hash).wrapping_add(hash);
-        (entry.population, entry.bounds, entry.hash) = (report.population, report.bounds, hash);
-        entry.copy = None;
+        (entry.population, entry.hash) = (report.population, hash);
+        (entry.bounds, entry.copy) = (report.bounds.to_le_bytes(), None);
     }
 }
 
-fn placed_hash(cells: u64, tile: TilePos) -> u64 {
+fn placed_hash(report: &Report, tile: TilePos) -> u64 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    BuildHasherDefault::<DefaultHasher>::default().hash_one((cells, tile))
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((
+        report.hash_low,
+        report.hash_high,
+        tile,
+    ))
 }

@@ -1,21 +1,18 @@
 //! The host's record of which tile is in which slot, and of what each held when last surveyed.
 
-use super::layout::{Layout, TilePos};
-use super::snapshot::SavedTile;
+use super::layout::{Layout, TILE_HEIGHT, TilePos};
+use super::shaders::Tile;
 use crate::life::geometry::CellRect;
-use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::sync::Weak;
 
-/// `Tile` in `pool.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct TileRecord {
-    near: [u32; 9],
-    pub shape: u32,
-    position: [i32; 2],
-}
+/// Bit x of row y is the cell at (x, y) from the tile's top left.
+pub(super) type TileRows = [u128; TILE_HEIGHT as usize];
+
+/// Boxed, so that a `Weak` left in the table does not keep the rows' memory.
+#[derive(PartialEq, Eq)]
+pub(super) struct SavedTile(pub Box<TileRows>);
 
 #[derive(Clone, Default)]
 pub(super) struct Entry {
@@ -75,6 +72,10 @@ impl Table {
         self.slot_of(tile).is_some_and(|slot| self.entries[slot as usize].population > 0)
     }
 
+    pub fn tiles(&self) -> impl Iterator<Item = TilePos> {
+        self.entries.iter().filter_map(|entry| entry.tile)
+    }
+
     pub fn occupied(&self) -> impl Iterator<Item = (TilePos, &Entry)> {
         self.entries
             .iter()
@@ -117,8 +118,8 @@ impl Table {
             .map(|near| near.and_then(|near| self.slot_of(near)).unwrap_or(0))
     }
 
-    pub fn record(&self, slot: u32) -> TileRecord {
-        self.entries[slot as usize].tile.map_or(TileRecord::zeroed(), |tile| TileRecord {
+    pub fn record(&self, slot: u32) -> Tile {
+        self.entries[slot as usize].tile.map_or(Tile::default(), |tile| Tile {
             near: self.near(tile),
             shape: self.layout.shape(tile),
             position: [tile.x, tile.y],

@@ -1,10 +1,10 @@
 //! Reading and editing cells. The cost follows the tiles that are touched.
 
+use super::TileEngine;
 use super::layout::{TILE_HEIGHT, TilePos};
-use super::snapshot::TileRows;
-use super::{Board, BoardError};
-use crate::gpu::KernelSpec;
-use crate::gpu::shaders::Shader;
+use super::shaders::{Program, Span, Transfer};
+use super::table::TileRows;
+use crate::engine::{BoardError, Engine};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
@@ -13,18 +13,8 @@ use rustc_hash::FxHashSet;
 /// Bounds the staging memory at 8 MiB.
 pub(super) const TILES_PER_TRANSFER: usize = 4096;
 
-impl Board {
-    /// Flips each of `cells`. Those that are off the board are ignored.
-    pub(crate) fn toggle(&mut self, cells: &Cells) -> Result<(), BoardError> {
-        self.toggle_with(cells, &Progress::default())
-    }
-
-    /// A cancelled toggle is left half done.
-    pub(super) fn toggle_with(
-        &mut self,
-        cells: &Cells,
-        progress: &Progress,
-    ) -> Result<(), BoardError> {
+impl TileEngine {
+    pub(super) fn flip(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
         let layout = self.table.layout;
         let flips_in = |tile: TilePos| {
             let rect = layout.rect(tile);
@@ -36,45 +26,40 @@ impl Board {
         if !self.grid().is_finite() {
             tiles.retain(|&tile| flips_in(tile).iter().any(|&row| row != 0));
         }
-        let is_blank = self.revision.stamp == 0;
-        self.allocate_rings(tiles.iter().copied())?;
+        let is_blank = self.revision.number == 0;
+        self.allocate_for_edit(&tiles)?;
         for (index, batch) in tiles.chunks(TILES_PER_TRANSFER).enumerate() {
             progress.report((index * TILES_PER_TRANSFER) as u64, tiles.len() as u64)?;
             let mut rows: Vec<TileRows> = batch.iter().map(|&tile| flips_in(tile)).collect();
             if !is_blank {
                 let before = self.download(batch)?;
-                rows.as_flattened_mut()
-                    .iter_mut()
-                    .zip(before.as_flattened())
-                    .for_each(|(row, old)| *row ^= old);
+                let pairs = rows.as_flattened_mut().iter_mut().zip(before.as_flattened());
+                pairs.for_each(|(row, old)| *row ^= old);
             }
             self.upload(batch, &rows)?;
         }
         Ok(())
     }
 
-    /// Those of `cells` that are alive.
-    pub(crate) fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
-        Ok(cells.shared_with(&self.read_tiles(self.tiles_under(cells), &Progress::default())?))
-    }
-
-    pub(crate) fn read(
+    pub(super) fn read_within(
         &mut self,
-        rect: CellRect,
+        rect: Option<CellRect>,
         progress: &Progress,
     ) -> Result<Cells, BoardError> {
         self.survey()?;
-        let touches = |tile: &TilePos| self.table.layout.rect(*tile).intersection(rect).is_some();
+        let touches = |tile: &TilePos| {
+            rect.is_none_or(|rect| self.table.layout.rect(*tile).intersection(rect).is_some())
+        };
         let tiles = self.table.occupied().map(|(tile, _)| tile).filter(touches).collect();
-        Ok(self.read_tiles(tiles, progress)?.clipped(rect))
+        let cells = self.read_tiles(tiles, progress)?;
+        Ok(rect.map(|rect| cells.clipped(rect)).unwrap_or(cells))
     }
 
-    pub(super) fn read_all(&mut self, progress: &Progress) -> Result<Cells, BoardError> {
-        self.survey()?;
-        self.read_tiles(self.table.occupied().map(|(tile, _)| tile).collect(), progress)
-    }
-
-    fn read_tiles(&self, tiles: Vec<TilePos>, progress: &Progress) -> Result<Cells, BoardError> {
+    pub(super) fn read_tiles(
+        &mut self,
+        tiles: Vec<TilePos>,
+        progress: &Progress,
+    ) -> Result<Cells, BoardError> {
         let mut cells = Cells::new();
         for (index, batch) in tiles.chunks(TILES_PER_TRANSFER).enumerate() {
             progress.report((index * TILES_PER_TRANSFER) as u64, tiles.len() as u64)?;
@@ -85,7 +70,7 @@ impl Board {
         Ok(cells)
     }
 
-    fn tiles_under(&self, cells: &Cells) -> Vec<TilePos> {
+    pub(super) fn tiles_under(&self, cells: &Cells) -> Vec<TilePos> {
         let layout = &self.table.layout;
         let tiles: FxHashSet<TilePos> =
             cells.blocks().flat_map(|(at, _)| layout.covering(at.rect())).collect();
@@ -94,27 +79,11 @@ impl Board {
         tiles
     }
 
-    fn slot_list(&self, tiles: &[TilePos]) -> wgpu::Buffer {
-        let slots: Vec<u32> =
-            tiles.iter().map(|&tile| self.table.slot_of(tile).unwrap_or(0)).collect();
-        self.gpu.storage_from("slots", &slots)
-    }
-
-    pub(super) fn download(&self, tiles: &[TilePos]) -> Result<Vec<TileRows>, BoardError> {
-        let (gpu, pool) = (&self.gpu, &self.pool);
-        let rows = gpu.storage("downloaded rows", (tiles.len() * size_of::<TileRows>()) as u64);
-        let kernel = gpu.kernel(
-            &KernelSpec::new(Shader::Transfer, "download"),
-            &[
-                (0, &pool.uniform(gpu, 0..0, 0)),
-                (1, &self.slot_list(tiles)),
-                (2, &pool.cells[0]),
-                (3, &rows),
-            ],
-        );
-        let mut encoder = gpu.encoder("download tiles");
-        kernel.record(&mut encoder, [tiles.len() as u32, 1]);
-        Ok(gpu.read_buffer(encoder, &rows)?)
+    pub(super) fn download(&mut self, tiles: &[TilePos]) -> Result<Vec<TileRows>, BoardError> {
+        let bytes = (tiles.len() * size_of::<TileRows>()) as u64;
+        self.scratch[1].reserve(bytes);
+        let encoder = self.transfer("download", tiles.iter().map(|&tile| (tile, 0)), 0)?;
+        Ok(self.gpu.read_buffers(encoder, &[(&self.scratch[1], bytes)]).take_all()?)
     }
 
     /// Every tile must have a slot.
@@ -123,29 +92,38 @@ impl Board {
         tiles: &[TilePos],
         rows: &[TileRows],
     ) -> Result<(), BoardError> {
-        self.stepper.note_edit(tiles.len() as u32);
+        let stamp = self.revise();
+        self.note_woken(9 * tiles.len() as u32);
         if !self.grid().is_finite() {
-            // If the cells are gone again by the next survey, the rings must still be freed.
-            self.frontier.changed.extend(tiles);
+            self.frontier.note_edit(tiles.iter().copied(), self.revision.number);
         }
-        let (gpu, pool) = (&self.gpu, &self.pool);
-        let kernel = gpu.kernel(
-            &KernelSpec::new(Shader::Transfer, "upload"),
-            &[
-                (0, &pool.uniform(gpu, 0..0, self.revision.next_stamp())),
-                (1, &self.slot_list(tiles)),
-                (4, &gpu.storage_from("uploaded rows", rows)),
-                (5, &pool.cells[0]),
-                (7, &pool.tiles),
-                (8, &pool.wake[0]),
-                (9, &pool.stamps),
-            ],
-        );
-        let mut encoder = gpu.encoder("upload tiles");
-        kernel.record(&mut encoder, [tiles.len() as u32, 1]);
-        gpu.submit(encoder);
-        self.revision.advance();
-        self.contrast = None;
-        Ok(gpu.wait()?)
+        let live_mask = |rows: &TileRows| {
+            rows.chunks(4).rfold(0, |mask, four| mask << 1 | u32::from(four != [0; 4]))
+        };
+        self.scratch[1].refill(rows);
+        let entries = tiles.iter().copied().zip(rows.iter().map(live_mask));
+        let encoder = self.transfer("upload", entries, stamp)?;
+        let ticket = self.gpu.submit(encoder);
+        if tiles.len() == TILES_PER_TRANSFER {
+            // Or the staging memory of a large pattern would pile up.
+            self.gpu.wait_for(&ticket)?;
+        }
+        Ok(())
+    }
+
+    fn transfer(
+        &mut self,
+        entry: &str,
+        tiles: impl Iterator<Item = (TilePos, u32)>,
+        stamp: u32,
+    ) -> Result<wgpu::CommandEncoder, BoardError> {
+        let transfer =
+            |(tile, live)| Transfer { slot: self.table.slot_of(tile).unwrap_or(0), live };
+        let entries = Vec::from_iter(tiles.map(transfer));
+        self.scratch[0].refill(&entries);
+        let [list, rows] = &self.scratch;
+        let kernel =
+            self.pool.kernel(Program::Transfer, entry, &[("entries", list), ("rows", rows)])?;
+        Ok(self.gpu.encode(&kernel, &Span { stamp, ..Span::default() }, [entries.len() as u32, 1]))
     }
 }

@@ -2,11 +2,11 @@
 
 mod gif;
 mod mp4;
+mod picture;
 mod reel;
-mod studio;
 
+pub(crate) use picture::PictureMaker;
 pub(crate) use reel::{Medium, Reel};
-pub(crate) use studio::Studio;
 
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::{CellPos, CellRect};
@@ -104,6 +104,6 @@ pub fn save_picture(
 ) -> Result<(), ExportError> {
     let scene = options.scene(Subject::of(board)?)?;
     let mut reel = Reel::create(path.as_ref(), Medium::Png, &scene, 1)?;
-    reel.add(&Studio::new(board.gpu(), scene)?.shoot(board, &Progress::default())?)?;
+    reel.add(PictureMaker::new(board.gpu(), scene, false)?.draw(board, &Progress::default())?)?;
     reel.finish()
 }

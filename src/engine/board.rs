@@ -1,0 +1,140 @@
+//! A board as programs see it: an engine whose answers are waited for.
+
+use super::tiles::TileEngine;
+use super::{BoardError, Engine, Snapshot, Soup};
+use crate::gpu::Gpu;
+use crate::life::geometry::{CellRect, Grid};
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+
+/// Cells on the GPU, with their rule and generation. Every method blocks until its work is done.
+pub struct Board {
+    pub(crate) engine: Box<dyn Engine>,
+}
+
+impl Board {
+    /// Puts `pattern` on its own grid, with its own rule and generation.
+    pub fn new(gpu: &Gpu, pattern: &Pattern) -> Result<Self, BoardError> {
+        Self::load(gpu, pattern, &Progress::default())
+    }
+
+    pub(crate) fn load(
+        gpu: &Gpu,
+        pattern: &Pattern,
+        progress: &Progress,
+    ) -> Result<Self, BoardError> {
+        if pattern.cells.bounds().is_some_and(|bounds| !pattern.grid.extent().encloses(bounds)) {
+            let mut placed = pattern.clone();
+            placed.place_on(pattern.grid)?;
+            return Self::load(gpu, &placed, progress);
+        }
+        Ok(Self { engine: Box::new(TileEngine::load(gpu, pattern, progress)?) })
+    }
+
+    /// Fills a board at random, on the GPU. A bounded side of `grid` must equal the soup's.
+    pub fn random(gpu: &Gpu, soup: &Soup, grid: Grid, rule: Rule) -> Result<Self, BoardError> {
+        soup.check(grid)?;
+        Ok(Self { engine: Box::new(TileEngine::random(gpu, soup, grid, rule)?) })
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.engine.generation()
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.engine.grid()
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.engine.rule()
+    }
+
+    /// Changes the rule from this generation on.
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.engine.set_rule(rule);
+    }
+
+    /// Advances exactly this many generations. After [`BoardError::Outgrown`] the board is whole,
+    /// at an earlier generation.
+    pub fn step(&mut self, generations: u64) -> Result<(), BoardError> {
+        let target =
+            self.generation().checked_add(generations).ok_or(BoardError::GenerationOverflow)?;
+        self.step_to(target, &Progress::default())
+    }
+
+    /// Reports the generation reached, out of `target`.
+    pub(crate) fn step_to(&mut self, target: u64, progress: &Progress) -> Result<(), BoardError> {
+        while self.generation() < target {
+            progress.report(self.generation(), target)?;
+            self.engine.advance(target - self.generation())?;
+        }
+        self.engine.finish()
+    }
+
+    pub fn population(&mut self) -> Result<u64, BoardError> {
+        Ok(self.engine.counts()?.population)
+    }
+
+    /// The smallest rectangle around the live cells.
+    pub fn bounding_box(&mut self) -> Result<Option<CellRect>, BoardError> {
+        self.engine.counts()?;
+        Ok(self.engine.latest_bounds())
+    }
+
+    /// Reads the whole board back from the GPU.
+    pub fn read_pattern(&mut self) -> Result<Pattern, BoardError> {
+        self.read_pattern_with(&Progress::default())
+    }
+
+    pub(crate) fn read_pattern_with(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
+        Ok(Pattern {
+            cells: self.engine.read(None, progress)?,
+            rule: self.rule(),
+            grid: self.grid(),
+            generation: self.generation(),
+            ..Pattern::default()
+        })
+    }
+
+    pub(crate) fn fingerprint(&mut self) -> Result<u64, BoardError> {
+        Ok(self.engine.counts()?.fingerprint)
+    }
+
+    pub(crate) fn gpu(&self) -> &Gpu {
+        self.engine.gpu()
+    }
+
+    /// A fault shows when the board is stepped.
+    pub(crate) fn warm_up(&self) {
+        drop(self.engine.warm_up());
+    }
+
+    pub(crate) fn toggle(&mut self, cells: &Cells) -> Result<(), BoardError> {
+        self.engine.toggle(cells, &Progress::default())
+    }
+
+    pub(crate) fn slots(&self) -> u32 {
+        (self.engine.memory_bytes() >> 12) as u32
+    }
+
+    pub(crate) fn snapshot_bytes(&mut self) -> Result<u64, BoardError> {
+        self.engine.counts()?;
+        Ok(self.engine.snapshot_bytes())
+    }
+
+    pub(crate) fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
+        self.engine.snapshot()
+    }
+
+    pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<(), BoardError> {
+        self.engine.restore(&**snapshot)
+    }
+
+    /// Becomes an empty plane, which gives nearly all of its memory back.
+    pub(crate) fn release(&mut self) -> Result<(), BoardError> {
+        let gpu = self.gpu().clone();
+        self.engine = Box::new(TileEngine::stand_in(&gpu)?);
+        Ok(gpu.wait()?)
+    }
+}

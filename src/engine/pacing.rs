@@ -1,0 +1,127 @@
+//! Decides how much work goes in a submission, and how many are kept queued, from what earlier
+//! ones took. It touches no device and reads no clock.
+
+use super::tuning::Pacing;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const MOST_PASSES: u32 = 256;
+const MOST_QUEUED: usize = 24;
+
+/// Work whose cost is learnt separately.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Work {
+    /// Counted in passes.
+    Stepping,
+    /// These two are counted in tiles.
+    Counting,
+    Sweeping,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Slice {
+    Passes(u32),
+    /// One pass takes this many slices.
+    Parts(u32),
+}
+
+/// How a submission was found to be done.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arrival {
+    pub at: Instant,
+    /// It ended just then, while it was being waited for.
+    pub is_prompt: bool,
+    pub on_gpu_clock: Option<Duration>,
+}
+
+struct Queued {
+    work: Work,
+    units: f64,
+    seconds: f64,
+    since: Instant,
+    /// Tiles were woken after it, so it says nothing of what passes cost now.
+    is_outdated: bool,
+}
+
+pub(super) struct Pacer {
+    pub pacing: Pacing,
+    pub stepping_time: Duration,
+    /// By [`Work`].
+    seconds_per_unit: [f64; 3],
+    queued: VecDeque<Queued>,
+    last_arrival: Option<Arrival>,
+    last_passes: u32,
+}
+
+impl Pacer {
+    pub fn new(pacing: Pacing) -> Self {
+        let per_tile = pacing.seconds_per_tile();
+        Self {
+            pacing,
+            stepping_time: Duration::ZERO,
+            seconds_per_unit: [0.0, per_tile / 8.0, per_tile / 2.0],
+            queued: VecDeque::new(),
+            last_arrival: None,
+            last_passes: 0,
+        }
+    }
+
+    pub fn has_room(&self) -> bool {
+        let seconds: f64 = self.queued.iter().map(|queued| queued.seconds).sum();
+        self.queued.len() < 2
+            || (self.queued.len() < MOST_QUEUED && seconds < self.pacing.lead().as_secs_f64())
+    }
+
+    pub fn cost(&self, work: Work, units: f64) -> Duration {
+        Duration::from_secs_f64(self.seconds_per_unit[work as usize] * units)
+    }
+
+    pub fn units_in_slice(&self, work: Work) -> f64 {
+        self.pacing.slice().as_secs_f64() / self.seconds_per_unit[work as usize]
+    }
+
+    pub fn next_slice(&self) -> Slice {
+        let passes = self.units_in_slice(Work::Stepping);
+        if passes >= 1.0 {
+            // Activity can grow between slices, so they lengthen gradually.
+            Slice::Passes((passes as u32).min(MOST_PASSES).min(4 * self.last_passes.max(2)))
+        } else {
+            Slice::Parts((1.0 / passes) as u32)
+        }
+    }
+
+    pub fn note_woken(&mut self, tiles: u32) {
+        let per_pass = &mut self.seconds_per_unit[Work::Stepping as usize];
+        *per_pass = per_pass.max(f64::from(tiles) * self.pacing.seconds_per_tile());
+        self.queued.iter_mut().for_each(|queued| queued.is_outdated = true);
+    }
+
+    pub fn note_queued(&mut self, work: Work, units: f64, since: Instant) {
+        let seconds = self.seconds_per_unit[work as usize] * units;
+        self.queued.push_back(Queued { work, units, seconds, since, is_outdated: false });
+    }
+
+    /// Of the oldest submission.
+    pub fn note_arrival(&mut self, arrival: Arrival) {
+        let Some(done) = self.queued.pop_front() else { return };
+        let last = self.last_arrival.replace(arrival).filter(|last| last.at > done.since);
+        let (at_most, expected) = (arrival.at - done.since, self.cost(done.work, done.units));
+        let took = match (arrival.on_gpu_clock.filter(|&took| took <= at_most), last) {
+            (Some(took), _) => took,
+            (None, None) if arrival.is_prompt => at_most,
+            (None, Some(last)) if arrival.is_prompt && last.is_prompt => arrival.at - last.at,
+            // The host was held up, perhaps by the display, and that time is not work. If the GPU
+            // ran dry meanwhile, more can be queued.
+            _ if self.queued.is_empty() => expected.mul_f64(0.8).min(at_most),
+            _ => expected.min(at_most),
+        };
+        if done.work == Work::Stepping {
+            self.stepping_time += took;
+            if done.is_outdated {
+                return;
+            }
+            self.last_passes = (done.units as u32).max(self.last_passes / 2);
+        }
+        self.seconds_per_unit[done.work as usize] = took.as_secs_f64() / done.units;
+    }
+}

@@ -1,0 +1,41 @@
+//! Random boards.
+
+use super::BoardError;
+use crate::life::geometry::{CellRect, Grid, SIDE_LIMIT};
+use serde::{Deserialize, Serialize};
+
+/// A random rectangle, centred as a bounded grid is. Its cells are the same on every adapter and
+/// in every release.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Soup {
+    pub width: u32,
+    pub height: u32,
+    /// The chance that a cell is alive, from 0 to 1.
+    pub density: f64,
+    pub seed: u64,
+}
+
+impl Soup {
+    /// A seed short enough to read out and type in.
+    pub(crate) fn fresh_seed() -> u64 {
+        fastrand::u64(..1_000_000_000)
+    }
+
+    pub(crate) fn rect(&self) -> CellRect {
+        CellRect::centred(self.width.into(), self.height.into())
+    }
+
+    pub(super) fn check(&self, grid: Grid) -> Result<(), BoardError> {
+        let sides = [(self.width, grid.width()), (self.height, grid.height())];
+        let fault = if !(0.0..=1.0).contains(&self.density) {
+            "a soup's density must be from 0 to 1"
+        } else if sides.iter().any(|(side, _)| !(1..=SIDE_LIMIT).contains(side)) {
+            "a soup's sides must be from 1 to 2^30 cells"
+        } else if sides.iter().any(|&(side, bound)| bound != 0 && side != bound) {
+            "a soup must be the size of its board"
+        } else {
+            return Ok(());
+        };
+        Err(BoardError::InvalidSoup(fault))
+    }
+}

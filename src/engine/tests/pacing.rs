@@ -1,0 +1,66 @@
+//! The pacer against a simulated GPU and display, on a simulated clock.
+
+use crate::engine::Pacing;
+use crate::engine::pacing::{Arrival, Pacer, Slice, Work};
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const REFRESH: Duration = Duration::from_micros(16_667);
+const TICK: Duration = Duration::from_micros(20);
+
+/// The share of two seconds that the GPU works, and its longest submission once it has been timed.
+/// The display holds the queue for all of each refresh but `free`.
+fn simulate(pass: Duration, free: Duration, has_clock: bool) -> (f64, Duration) {
+    let (start, mut pacer) = (Instant::now(), Pacer::new(Pacing::Hardware));
+    pacer.note_woken(1280);
+    let mut queue: VecDeque<(Duration, Duration)> = VecDeque::new();
+    let (mut busy_ticks, mut longest, mut was_held) = (0, Duration::ZERO, false);
+    for tick in 0..150_000 {
+        let now = TICK * tick;
+        let is_counted = tick >= 50_000;
+        busy_ticks += u32::from(is_counted && queue.back().is_some_and(|&(end, _)| end > now));
+        let is_held = now.as_micros() % REFRESH.as_micros() >= free.as_micros();
+        let is_prompt = !std::mem::replace(&mut was_held, is_held);
+        if is_held {
+            continue;
+        }
+        while let Some((_, took)) = queue.pop_front_if(|(end, _)| *end <= now) {
+            let on_gpu_clock = has_clock.then_some(took);
+            pacer.note_arrival(Arrival { at: start + now, is_prompt, on_gpu_clock });
+        }
+        if pacer.has_room() {
+            let passes = match pacer.next_slice() {
+                Slice::Passes(passes) => f64::from(passes),
+                Slice::Parts(parts) => 1.0 / f64::from(parts),
+            };
+            let took = pass.mul_f64(passes);
+            longest = if is_counted { longest.max(took) } else { longest };
+            queue.push_back((queue.back().map_or(now, |&(end, _)| end.max(now)) + took, took));
+            pacer.note_queued(Work::Stepping, passes, start + now);
+        }
+    }
+    (f64::from(busy_ticks) / 100_000.0, longest)
+}
+
+#[test]
+fn a_display_that_blocks_until_each_refresh_leaves_the_gpu_busy() {
+    for microseconds in [10, 60, 1700, 90_000] {
+        for (free, has_clock) in [(500, true), (500, false), (12_000, true), (12_000, false)] {
+            let [pass, free] = [microseconds, free].map(Duration::from_micros);
+            let (busy, longest) = simulate(pass, free, has_clock);
+            let case = format!("passes of {pass:?}, {free:?} free, clock {has_clock}");
+            assert!(busy > 0.9, "{busy} with {case}");
+            assert!(longest < 2 * REFRESH, "{longest:?} with {case}");
+        }
+    }
+}
+
+#[test]
+fn quick_passes_from_before_a_board_woke_do_not_size_its_slices() {
+    let (now, mut pacer) = (Instant::now(), Pacer::new(Pacing::Hardware));
+    pacer.note_queued(Work::Stepping, 256.0, now);
+    pacer.note_woken(1_000_000);
+    let (took, at) = (Duration::from_millis(1), now + Duration::from_millis(2));
+    pacer.note_arrival(Arrival { at, is_prompt: true, on_gpu_clock: Some(took) });
+    assert!(matches!(pacer.next_slice(), Slice::Parts(20..)));
+}

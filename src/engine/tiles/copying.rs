@@ -1,0 +1,61 @@
+//! Copies between pools.
+//!
+//! Between passes the spare texture is free to hold a second future, so showing the difference
+//! costs no memory per cell.
+
+use super::TileEngine;
+use super::pool::Pool;
+use super::shaders::Program;
+use super::table::Entry;
+use crate::engine::BoardError;
+use crate::gpu::Named;
+
+impl TileEngine {
+    pub(super) fn copy(&mut self) -> Result<Self, BoardError> {
+        self.survey()?;
+        let room = self.gpu.empty_reservation().room();
+        let mut twin =
+            Self::with_table(&self.gpu, self.tuning, self.table.clone(), self.rule, room)?;
+        (twin.generation, twin.revision.number) = (self.generation, self.revision.number);
+        (twin.frontier, twin.surveys) = (self.frontier.clone(), self.surveys.clone());
+        twin.take_cells_from(&self.pool)?;
+        Ok(twin)
+    }
+
+    /// Copies the current cells of a pool whose slots match this board's table.
+    pub(super) fn take_cells_from(&mut self, source: &Pool) -> Result<(), BoardError> {
+        self.copy_tiles("copy_to_cells", source, &Vec::from_iter(0..self.table.slots()))?;
+        self.stepper.wake_all();
+        Ok(())
+    }
+
+    /// Returns how many cells differ.
+    pub(super) fn copy_to_spare(&mut self, twin: &mut Self) -> Result<u64, BoardError> {
+        twin.survey()?;
+        let tiles = twin.table.occupied().map(|(tile, _)| tile);
+        let missing = Vec::from_iter(tiles.filter(|&tile| self.table.slot_of(tile).is_none()));
+        self.allocate_for_edit(&missing)?;
+        let twin_slot = |entry: &Entry| entry.tile.and_then(|tile| twin.table.slot_of(tile));
+        let slots =
+            Vec::from_iter(self.table.entries.iter().map(|entry| twin_slot(entry).unwrap_or(0)));
+        self.scratch[1].write(&[0u64]);
+        self.copy_tiles("copy_to_spare", &twin.pool, &slots)?;
+        self.stepper.note_twin();
+        let count = self.gpu.read_buffers(self.gpu.encoder("count"), &[(&self.scratch[1], 8)]);
+        Ok(count.take(bytemuck::pod_read_unaligned)?)
+    }
+
+    fn copy_tiles(&mut self, entry: &str, source: &Pool, slots: &[u32]) -> Result<(), BoardError> {
+        let stamp = self.revise();
+        self.scratch[0].refill(slots);
+        let resources: &Named<'_> = &[
+            ("other_pool", &source.shape),
+            ("other_in", &source.cells[0]),
+            ("other_slots", &self.scratch[0]),
+            ("differing", &self.scratch[1]),
+        ];
+        let program = Program::Copy { other_parts: source.atlas.parts() };
+        let kernel = self.pool.kernel(program, entry, resources)?;
+        self.sweep(&kernel, stamp, 1)
+    }
+}

@@ -1,0 +1,132 @@
+//! Fills fields from the pool.
+//!
+//! Up to 8 cells a texel they are read from the cells. Beyond that they come from summaries: 8x8
+//! counts for each tile, which are refreshed only for the tiles that changed.
+
+use super::TileEngine;
+use super::pool::SUMMARY_BYTES;
+use super::shaders::{FieldPlan, GROUP, Program, groups_for};
+use super::window::{Scale, Window};
+use crate::engine::pacing::Work;
+use crate::engine::{BoardError, Contrast, Engine, FIELD_FORMAT, FieldRequest};
+use crate::gpu::{Buffer, Gpu, Named, Texture};
+use std::time::Duration;
+
+pub(super) struct FieldBuffers {
+    /// The tiles in view, by their place in the window.
+    directory: Buffer,
+    summaries: Buffer,
+    /// The revision and the contrast that the summaries are of.
+    summarised: Option<(u64, Option<Contrast>)>,
+    /// Bound in place of a previous field.
+    blank: Texture,
+}
+
+impl FieldBuffers {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            directory: gpu.storage("directory", 1 << 12),
+            summaries: gpu.storage("summaries", SUMMARY_BYTES),
+            summarised: None,
+            blank: gpu.texture("blank", [1, 1], FIELD_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING),
+        }
+    }
+}
+
+impl TileEngine {
+    pub(super) fn queue_field(
+        &mut self,
+        request: &FieldRequest<'_>,
+    ) -> Result<Duration, BoardError> {
+        self.collect()?;
+        let window = Window::showing(&self.table.layout, &request.viewport);
+        let (contrast, has_loans) = (request.contrast, self.table.layout.loans() != [0; 2]);
+        let mut cost = Duration::ZERO;
+        if window.scale.is_coarse() {
+            cost += self.summarise(contrast, has_loans)?;
+        }
+        if contrast == Some(Contrast::Activity) && self.activity_step() != self.full_step() {
+            // The look ahead will not be adopted, and is as long as two passes.
+            cost += self.pacer.cost(Work::Stepping, 2.0);
+        }
+
+        let directory_bytes = 8 * u64::from(window.entries[0] * window.entries[1]);
+        self.fields.directory.reserve(directory_bytes);
+        let FieldBuffers { directory, summaries, blank, .. } = &self.fields;
+        let resources: &Named<'_> = &[
+            ("directory", directory),
+            ("directory_out", directory),
+            ("summaries", summaries),
+            ("previous", request.fading.map_or(blank, |fading| fading.texture)),
+            ("dst", request.target),
+        ];
+        let (placing, filling) = match window.scale {
+            Scale::Cells(_) => ("place_slots", "from_cells"),
+            Scale::Blocks(_) => ("place_slots", "from_summaries"),
+            Scale::Tiles(_) => ("place_totals", "from_totals"),
+        };
+        let plain = Program::Field { contrast: None, has_loans: false, remembers: false };
+        let program = Program::Field { contrast, has_loans, remembers: request.fading.is_some() };
+        let placer = self.pool.kernel(plain, placing, resources)?;
+        let filler = self.pool.kernel(program, filling, resources)?;
+
+        let plan = self.plan_field(&window, request);
+        let mut encoder = self.gpu.encoder("field");
+        encoder.clear_buffer(directory, 0, Some(directory_bytes));
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        placer.dispatch(&mut pass, &plan, groups_for(plan.slots - 1));
+        let rows = window.lattice().texels[1];
+        filler.dispatch(&mut pass, &plan, [rows.div_ceil(GROUP), window.entries[0]]);
+        drop(pass);
+        self.gpu.submit(encoder);
+        Ok(cost)
+    }
+
+    fn plan_field(&self, window: &Window, request: &FieldRequest<'_>) -> FieldPlan {
+        let lattice = window.lattice();
+        let mut plan = FieldPlan {
+            first_entry: window.first_entry,
+            entries: window.entries,
+            slots: self.table.slots(),
+            level: window.scale.level(),
+            group_bits: window.scale.group_bits(),
+            texel_area: (lattice.texel_cells[0] * lattice.texel_cells[1]) as f32,
+            faintest: request.faintest,
+            heat_gain: f32::from(self.contrast() == request.contrast),
+            ..FieldPlan::default()
+        };
+        if let Some(fading) = request.fading {
+            let (previous, corner) = (fading.lattice, lattice.corner);
+            plan.previous_scale =
+                [0, 1].map(|axis| (lattice.texel_cells[axis] / previous.texel_cells[axis]) as f32);
+            plan.previous_offset = previous.texel_at([corner.x as f64, corner.y as f64]);
+            plan.previous_size = previous.texels.map(|side| side as f32);
+            (plan.heat_decay, plan.density_decay) = (fading.heat, fading.density);
+        }
+        plan
+    }
+
+    fn summarise(
+        &mut self,
+        contrast: Option<Contrast>,
+        has_loans: bool,
+    ) -> Result<Duration, BoardError> {
+        let size = u64::from(self.pool.atlas.slots()) * SUMMARY_BYTES;
+        if self.fields.summaries.size() != size {
+            self.fields.summaries =
+                self.gpu.try_allocate(|| self.gpu.storage("summaries", size))?;
+            self.fields.summarised = None;
+        }
+        let now = (self.revision.number, contrast);
+        let last = self.fields.summarised.replace(now).filter(|last| last.1 == contrast);
+        if last == Some(now) {
+            return Ok(Duration::ZERO);
+        }
+        let (stamp, takes_all) = last.map_or((0, 1), |(revision, _)| (revision as u32, 0));
+        let program = Program::Summarise { contrast, has_loans };
+        let kernel =
+            self.pool.kernel(program, "summarise", &[("summaries", &self.fields.summaries)])?;
+        self.sweep(&kernel, stamp, takes_all)?;
+        Ok(self.pacer.cost(Work::Sweeping, self.table.slots().into()))
+    }
+}

@@ -1,0 +1,303 @@
+//! The tile pool's shaders, and the structs and constants that they share with the host.
+
+use super::atlas::{STACKED, WOVEN};
+use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
+use super::rule_expression;
+use crate::engine::Contrast;
+use crate::gpu::{Shader, Source, shared_struct, wgsl};
+use crate::life::rule::Rule;
+
+/// Invocations in a workgroup, in every kernel but those that step or take a whole tile.
+pub(super) const GROUP: u32 = 64;
+
+/// Invocations in one row of a dispatch over all slots.
+const WIDEST_DISPATCH: u32 = 1 << 21;
+
+pub(super) fn groups_for(invocations: u32) -> [u32; 2] {
+    let invocations = invocations.max(1);
+    [invocations.min(WIDEST_DISPATCH).div_ceil(GROUP), invocations.div_ceil(WIDEST_DISPATCH)]
+}
+
+shared_struct! {
+    pub(super) struct PoolShape {
+        /// In cells; 0 is unbounded.
+        pub size: [u32; 2],
+        pub shift: [i32; 2],
+        pub last_tile: [i32; 2],
+        /// The cells that the last tile has borrowed.
+        pub loan: [u32; 2],
+        pub column_bits: u32,
+        /// The log2 of the height of each of the atlas's textures, if it has several.
+        pub part_bits: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Tile {
+        /// Slots, by 3 * row + column. So entry 4 is the tile itself, and 0 there marks a free slot.
+        pub near: [u32; 9],
+        pub shape: u32,
+        pub position: [i32; 2],
+    }
+}
+
+shared_struct! {
+    /// For one tile of one texture. Bit b stands for rows 4b..4b+4.
+    pub(super) struct RowMasks {
+        /// A row whose bit is clear has the same input as one pass ago, so both textures already
+        /// hold its output.
+        wake: u32,
+        /// A row whose bit is clear is empty.
+        live: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Job {
+        slot: u32,
+        /// first | end << 8
+        rows: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct JobCounts {
+        /// The size of the indirect dispatch.
+        pub groups: [u32; 3],
+        pub total: u32,
+        pub in_bin: [u32; 4],
+        /// How many passes were planned before this one.
+        pub passes: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Pass {
+        pub slots: u32,
+        pub stamp: u32,
+        pub wakes_all: u32,
+        /// The most in one job.
+        pub rows: u32,
+        /// Whether the list has room for a tile's job to be split at a gap.
+        pub may_split: u32,
+        pub most_jobs: u32,
+        pub part: u32,
+        pub parts: u32,
+    }
+}
+
+shared_struct! {
+    /// The slots, or the entries of a list, that a dispatch covers.
+    pub(super) struct Span {
+        pub first: u32,
+        pub end: u32,
+        /// The number of the state being written, or of the last one that was read.
+        pub stamp: u32,
+        pub takes_all: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct SoupSpan {
+        pub size: [u32; 2],
+        pub seed: [u32; 2],
+        pub threshold: u32,
+        pub is_full: u32,
+        pub first: u32,
+        pub stamp: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Link {
+        pub tile: Tile,
+        pub slot: u32,
+        pub is_new: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Transfer {
+        pub slot: u32,
+        pub live: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Report {
+        pub slot: u32,
+        pub population: u32,
+        /// A byte each: first column, first row, last column, last row.
+        pub bounds: u32,
+        pub hash_low: u32,
+        pub hash_high: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct FieldPlan {
+        /// The directory's entries are tiles, or squares of 2^group_bits tiles when far out.
+        pub first_entry: [i32; 2],
+        pub entries: [u32; 2],
+        /// From a texel of this field to one of the previous field.
+        pub previous_scale: [f32; 2],
+        pub previous_offset: [f32; 2],
+        pub previous_size: [f32; 2],
+        pub slots: u32,
+        /// A texel is 2^level cells, or summary blocks, on a side.
+        pub level: u32,
+        pub group_bits: u32,
+        pub texel_area: f32,
+        pub faintest: f32,
+        /// 0 while the spare texture holds nothing to compare with.
+        pub heat_gain: f32,
+        pub heat_decay: f32,
+        pub density_decay: f32,
+    }
+}
+
+/// What one pass computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Step {
+    pub generations: u32,
+    /// The rules of the pass's even and odd stages.
+    pub rules: [Rule; 2],
+}
+
+impl Step {
+    /// How far a change wakes rows. Half a pass wakes enough for a whole one to follow.
+    pub fn reach(self) -> u32 {
+        if 2 * self.generations == HALO { HALO } else { self.generations }
+    }
+
+    /// Whether rows that `self` left asleep may stay so through `next`.
+    pub fn lets_sleep(self, next: Self) -> bool {
+        self.rules == next.rules && [self.generations, self.reach()].contains(&next.generations)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Program {
+    Plan { workgroup: u32 },
+    Advance { step: Step, workgroup: u32, claims_jobs: bool, has_walls: bool, is_seam: bool },
+    Survey,
+    Transfer,
+    Link,
+    Copy { other_parts: u32 },
+    Soup,
+    Summarise { contrast: Option<Contrast>, has_loans: bool },
+    Field { contrast: Option<Contrast>, has_loans: bool, remembers: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TileShader {
+    pub program: Program,
+    /// How many textures the atlas is split into.
+    pub parts: u32,
+    pub samples_cells: bool,
+}
+
+impl Shader for TileShader {
+    fn source(&self) -> Source {
+        let pool = Source::default()
+            .constant("HALO", HALO)
+            .constant("TILE_W", TILE_WIDTH)
+            .constant("TILE_H", TILE_HEIGHT)
+            .constant("LOAN", LOAN)
+            .constant("SEAM", SEAM)
+            .constant("WOVEN", WOVEN)
+            .constant("STACKED", STACKED)
+            .constant("GROUP", GROUP)
+            .constant("WIDEST_DISPATCH", WIDEST_DISPATCH)
+            .structure::<PoolShape>()
+            .structure::<Tile>()
+            .structure::<Span>()
+            .structure::<RowMasks>()
+            .atomic_structure::<RowMasks>()
+            .code(wgsl!("pool"))
+            .code(&self.accessors("cells", "pool", self.parts))
+            .code(&self.accessors("spare", "pool", self.parts));
+        match self.program {
+            Program::Plan { workgroup } => with_jobs(pool, workgroup).code(wgsl!("plan")),
+            Program::Advance { step, workgroup, claims_jobs, has_walls, is_seam } => {
+                let keeps_empty = step.rules.iter().all(|rule| !rule.next(false, 0));
+                with_jobs(pool, workgroup)
+                    .constant("GENS", step.generations)
+                    .constant("REACH", step.reach())
+                    .constant("WALLS", has_walls)
+                    .constant("CLAIMS_JOBS", claims_jobs)
+                    .constant("ACROSS_SEAM", is_seam)
+                    .constant("SKIPS_EMPTY_ROWS", keeps_empty && !is_seam)
+                    .code(wgsl!("generations"))
+                    .code(&rule_expression::function("even_rule", step.rules[0]))
+                    .code(&rule_expression::function("odd_rule", step.rules[1]))
+                    .code(wgsl!("seam"))
+                    .code(wgsl!("advance"))
+            }
+            Program::Survey => pool.structure::<Report>().code(wgsl!("survey")),
+            Program::Transfer => pool.structure::<Transfer>().code(wgsl!("transfer")),
+            Program::Link => pool.structure::<Link>().code(wgsl!("link")),
+            Program::Copy { other_parts } => {
+                pool.code(&self.accessors("other", "other_pool", other_parts)).code(wgsl!("copy"))
+            }
+            Program::Soup => pool.structure::<SoupSpan>().code(wgsl!("soup")),
+            Program::Summarise { contrast, has_loans } => {
+                with_tally(pool, contrast, has_loans).code(wgsl!("summarise"))
+            }
+            Program::Field { contrast, has_loans, remembers } => {
+                with_tally(pool, contrast, has_loans)
+                    .constant("REMEMBER", remembers)
+                    .structure::<FieldPlan>()
+                    .code(wgsl!("field"))
+            }
+        }
+    }
+}
+
+fn with_jobs(source: Source, workgroup: u32) -> Source {
+    source
+        .constant("WORKGROUP", workgroup)
+        .structure::<Pass>()
+        .structure::<Job>()
+        .structure::<JobCounts>()
+        .atomic_structure::<JobCounts>()
+        .code(wgsl!("jobs"))
+}
+
+fn with_tally(source: Source, contrast: Option<Contrast>, has_loans: bool) -> Source {
+    source
+        .constant("CONTRAST", contrast.is_some())
+        .constant("MARK_DEAD", contrast == Some(Contrast::Twin))
+        .constant("LOANS", has_loans)
+        .code(wgsl!("tally"))
+}
+
+impl TileShader {
+    /// `load_NAME` and `store_NAME`, and their textures `NAME_in` and `NAME_out`. WGSL has no
+    /// portable array of textures, so an atlas in several parts is a chain of tests.
+    fn accessors(&self, name: &str, shape: &str, parts: u32) -> String {
+        let (readable, level) = match self.samples_cells {
+            true => ("texture_2d<u32>", ", 0"),
+            false => ("texture_storage_2d<rgba32uint, read>", ""),
+        };
+        let mut locate = format!("var at = texel({shape}.column_bits, slot, row);");
+        if parts > 1 {
+            locate += &format!("let part = at.y >> {shape}.part_bits;");
+            locate += &format!("at.y -= part << {shape}.part_bits;");
+        }
+        let [mut text, mut loads, mut stores] = [const { String::new() }; 3];
+        for part in 0..parts {
+            let test = if part + 1 < parts { format!("if part == {part}u") } else { String::new() };
+            text += &format!(
+                "@bound var {name}_in_{part}: {readable};
+                 @bound var {name}_out_{part}: texture_storage_2d<rgba32uint, write>;\n"
+            );
+            loads += &format!("{test} {{ return textureLoad({name}_in_{part}, at{level}); }}");
+            stores += &format!("{test} {{ textureStore({name}_out_{part}, at, cells); return; }}");
+        }
+        text + &format!(
+            "fn load_{name}(slot: u32, row: u32) -> vec4u {{ {locate} {loads} }}
+             fn store_{name}(slot: u32, row: u32, cells: vec4u) {{ {locate} {stores} }}\n"
+        )
+    }
+}

@@ -1,0 +1,147 @@
+//! The work that is queued on the GPU. Each submission reads back its time, and proof that it ran.
+
+use super::TileEngine;
+use super::shaders::{JobCounts, Span, groups_for};
+use super::survey::SurveyPart;
+use crate::engine::BoardError;
+use crate::engine::pacing::{Arrival, Work};
+use crate::gpu::{GpuError, Kernel, Readback, Stopwatch};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// A wait that took longer than this was held up by something other than the GPU.
+const PROMPT: Duration = Duration::from_millis(4);
+
+/// Work over every slot goes in pieces between these sizes.
+const SMALLEST_PIECE: u32 = 1 << 13;
+const LARGEST_PIECE: u32 = 1 << 18;
+
+/// What a submission does.
+pub(super) enum Cargo {
+    /// A fraction for part of a pass. The second number is the most rows in a job.
+    Passes(f64, u32),
+    Survey(SurveyPart),
+    Sweep(u32),
+}
+
+pub(super) struct Submission {
+    readback: Readback,
+    cargo: Cargo,
+    passes_planned: u32,
+}
+
+impl TileEngine {
+    pub(super) fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        dispatches: impl FnOnce(&mut wgpu::ComputePass<'_>),
+    ) {
+        if self.tuning.uses_timestamps {
+            self.gpu.stopwatch().time(encoder, dispatches);
+        } else {
+            dispatches(&mut encoder.begin_compute_pass(&Default::default()));
+        }
+    }
+
+    /// Submits what [`Self::record`] put in `encoder`.
+    pub(super) fn submit(&mut self, encoder: wgpu::CommandEncoder, cargo: Cargo) {
+        let mut sources = vec![
+            (&self.gpu.stopwatch().readings, Stopwatch::BYTES),
+            (&*self.pool.counts[1], size_of::<JobCounts>() as u64),
+        ];
+        let (work, units) = match &cargo {
+            Cargo::Passes(passes, _) => (Work::Stepping, *passes),
+            Cargo::Sweep(slots) => (Work::Sweeping, f64::from(*slots)),
+            Cargo::Survey(part) => {
+                sources.push((&self.scratch[1], part.bytes()));
+                (Work::Counting, f64::from(part.slots))
+            }
+        };
+        self.pacer.note_queued(work, units, Instant::now());
+        let readback = self.gpu.read_buffers(encoder, &sources);
+        let passes_planned = self.pool.passes_planned;
+        self.in_flight.push_back(Submission { readback, cargo, passes_planned });
+    }
+
+    /// Takes in whatever has finished, without waiting.
+    pub(super) fn collect(&mut self) -> Result<(), BoardError> {
+        self.gpu.poll()?;
+        self.take_arrivals(false)
+    }
+
+    /// Waits a moment for the oldest submission.
+    pub(super) fn nap(&mut self) -> Result<(), BoardError> {
+        let Some(oldest) = self.in_flight.front() else { return Ok(self.gpu.check()?) };
+        let (started, was_running) = (Instant::now(), !oldest.readback.has_arrived());
+        self.gpu.nap_for(oldest.readback.ticket())?;
+        self.take_arrivals(was_running && started.elapsed() < PROMPT)
+    }
+
+    pub(super) fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) -> Result<(), BoardError> {
+        self.collect()?;
+        while !is_so(self) {
+            self.nap()?;
+        }
+        Ok(())
+    }
+
+    /// Does `work` for every slot, in slices that leave the queue free for frames in between.
+    pub(super) fn in_pieces(
+        &mut self,
+        work: Work,
+        mut piece: impl FnMut(&mut Self, Range<u32>) -> Result<(), BoardError>,
+    ) -> Result<(), BoardError> {
+        let size = (self.pacer.units_in_slice(work) as u32).clamp(SMALLEST_PIECE, LARGEST_PIECE);
+        let (size, slots) = (1 << size.ilog2(), self.table.slots());
+        for first in (0..slots).step_by(size as usize) {
+            if first > 0 {
+                self.wait_until(|engine| engine.pacer.has_room())?;
+            }
+            piece(self, first..slots.min(first + size))?;
+        }
+        Ok(())
+    }
+
+    /// Runs a kernel that reads whole tiles over every slot.
+    pub(super) fn sweep(
+        &mut self,
+        kernel: &Kernel,
+        stamp: u32,
+        takes_all: u32,
+    ) -> Result<(), BoardError> {
+        self.in_pieces(Work::Sweeping, |engine, slots| {
+            let span = Span { first: slots.start.max(1), end: slots.end, stamp, takes_all };
+            let (mut encoder, count) = (engine.gpu.encoder("sweep"), slots.len() as u32);
+            engine.record(&mut encoder, |pass| kernel.dispatch(pass, &span, groups_for(count)));
+            engine.submit(encoder, Cargo::Sweep(count));
+            Ok(())
+        })
+    }
+
+    fn take_arrivals(&mut self, mut is_prompt: bool) -> Result<(), BoardError> {
+        while let Some(done) = self.in_flight.pop_front_if(|oldest| oldest.readback.has_arrived()) {
+            let Submission { readback, cargo, passes_planned } = done;
+            let (on_gpu_clock, counts) = readback.take(|bytes| {
+                let (readings, bytes) = bytes.split_at(Stopwatch::BYTES as usize);
+                let (counts, reports) = bytes.split_at(size_of::<JobCounts>());
+                self.surveys.receive(reports);
+                let counts: JobCounts = bytemuck::pod_read_unaligned(counts);
+                let took = self.gpu.stopwatch().elapsed(readings);
+                (took.filter(|_| self.tuning.uses_timestamps), counts)
+            })?;
+            // Metal reports a command buffer that failed as completed.
+            if counts.passes != passes_planned.wrapping_sub(1) && passes_planned != 0 {
+                let fault = GpuError::Lost("it skipped work that it was given".into());
+                return Err(self.gpu.fail(fault).into());
+            }
+            self.pacer.note_arrival(Arrival { at: Instant::now(), is_prompt, on_gpu_clock });
+            is_prompt = false;
+            match cargo {
+                Cargo::Passes(_, rows) => self.stepper.note_jobs(counts.total, rows),
+                Cargo::Survey(part) => self.apply_survey(part),
+                Cargo::Sweep(_) => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! What can be seen only from inside the tile pool.
+
+use super::TileEngine;
+use super::shaders::{Program, Step, TileShader};
+use crate::engine::{BoardError, Contrast, Engine, Soup, Tuning};
+use crate::gpu::{Gpu, GpuError, Shader};
+use crate::life::geometry::Grid;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use crate::testing::{gpu, reference, shaders};
+
+fn programs(is_on: bool) -> [Program; 9] {
+    let step = Step { generations: 12, rules: [Rule::LIFE, "B3678/S34678".parse().unwrap()] };
+    let (contrast, has_loans) = (is_on.then_some(Contrast::Twin), is_on);
+    [
+        Program::Plan { workgroup: 64 },
+        Program::Advance {
+            step,
+            workgroup: 64,
+            claims_jobs: is_on,
+            has_walls: is_on,
+            is_seam: is_on,
+        },
+        Program::Survey,
+        Program::Transfer,
+        Program::Link,
+        Program::Copy { other_parts: 2 },
+        Program::Soup,
+        Program::Summarise { contrast, has_loans },
+        Program::Field { contrast, has_loans, remembers: is_on },
+    ]
+}
+
+#[test]
+fn every_shader_matches_its_structs_and_translates() {
+    let mut sources = String::new();
+    for is_on in [false, true] {
+        for program in programs(is_on) {
+            let shader =
+                TileShader { program, parts: 1 + 2 * u32::from(is_on), samples_cells: is_on };
+            shaders::check(&shader);
+            sources += &shader.source().text();
+        }
+    }
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let title = text.lines().next().unwrap();
+        let is_the_renderers =
+            ["// Colours each", "// Blurs the"].iter().any(|start| title.starts_with(start));
+        assert!(sources.contains(title) || is_the_renderers, "not checked: {title}");
+    }
+}
+
+fn soup_on(device: &Gpu, side: u32, grid: Grid) -> TileEngine {
+    let soup = Soup { width: side, height: side, density: 0.4, seed: 1 };
+    TileEngine::random(device, &soup, grid, Rule::LIFE).unwrap()
+}
+
+fn run(engine: &mut TileEngine, generations: u64) -> Result<(), BoardError> {
+    let target = engine.generation + generations;
+    while engine.generation < target {
+        engine.advance(target - engine.generation)?;
+    }
+    engine.finish()
+}
+
+#[test]
+fn a_remainder_that_recurs_gets_its_own_exact_kernel() {
+    let grid = Grid::torus(130, 130).unwrap();
+    let mut engine = soup_on(&gpu::own(None), 130, grid);
+    let start = engine.read(None, &Progress::default()).unwrap();
+    run(&mut engine, 7).unwrap();
+    assert!(!engine.has_compiled(engine.step_of(7)));
+    (1..1200).for_each(|_| run(&mut engine, 7).unwrap());
+    assert!(engine.has_compiled(engine.step_of(7)));
+    assert_eq!(
+        engine.read(None, &Progress::default()).unwrap(),
+        reference::advance(&start, Rule::LIFE, grid, 0, 8400)
+    );
+}
+
+#[test]
+fn a_pass_spread_over_slices_is_exact_and_never_half_shown() {
+    let shifted = Grid::torus(4165, 4165).unwrap().shifted(crate::CellPos::new(5, 0)).unwrap();
+    for kind in [wgpu::DeviceType::Cpu, wgpu::DeviceType::DiscreteGpu] {
+        let [mut whole, mut sliced] = [(); 2].map(|()| soup_on(gpu::shared(), 4165, shifted));
+        sliced.set_tuning(Tuning::guess(gpu::shared(), kind));
+        let mut unfinished = 0;
+        while sliced.generation < 37 {
+            // As if a pass took hours.
+            sliced.finish().unwrap();
+            sliced.pacer.note_woken(u32::MAX);
+            sliced.advance(37 - sliced.generation).unwrap();
+            unfinished += u32::from(sliced.generation == whole.generation);
+            let behind = sliced.generation - whole.generation;
+            run(&mut whole, behind).unwrap();
+            assert_eq!(sliced.counts().unwrap(), whole.counts().unwrap());
+            if unfinished == 2 {
+                for engine in [&mut sliced, &mut whole] {
+                    engine.toggle(&gpu::named("acorn", 2, 0), &Progress::default()).unwrap();
+                }
+            }
+        }
+        assert!(unfinished >= 3, "no pass was split");
+        let [sliced, whole] =
+            [sliced, whole].map(|mut engine| engine.read(None, &Progress::default()));
+        assert_eq!(sliced.unwrap(), whole.unwrap());
+    }
+}
+
+#[test]
+fn an_atlas_in_several_textures_is_exact_as_it_grows_and_is_copied() {
+    let device = gpu::own(None);
+    Tuning { largest_texture: 128 << 10, ..Tuning::of(&device) }.apply_to(&device);
+    let [mut split, mut single] = [&device, gpu::shared()].map(|on| soup_on(on, 700, Grid::PLANE));
+    run(&mut split, 1000).unwrap();
+    assert!(split.pool.atlas.parts() >= 3);
+    let mut copy = split.copy().unwrap();
+    run(&mut copy, 200).unwrap();
+    run(&mut single, 1200).unwrap();
+    let [copy, single] = [copy, single].map(|mut engine| engine.read(None, &Progress::default()));
+    assert_eq!(copy.unwrap(), single.unwrap());
+}
+
+#[test]
+fn a_pass_that_the_gpu_skips_is_a_lost_device() {
+    let mut engine = soup_on(&gpu::own(None), 300, Grid::torus(300, 300).unwrap());
+    run(&mut engine, 24).unwrap();
+    engine.pool.passes_planned += 1;
+    let outcome = run(&mut engine, 24);
+    assert!(matches!(outcome, Err(BoardError::Gpu(GpuError::Lost(_)))), "{outcome:?}");
+}
+
+#[test]
+fn several_submissions_are_queued_before_the_first_is_waited_for() {
+    for grid in [Grid::torus(4096, 4096).unwrap(), Grid::PLANE] {
+        let mut engine = soup_on(gpu::shared(), 4096, grid);
+        let depths = (0..400).map(|_| {
+            engine.advance(u64::MAX).unwrap();
+            engine.in_flight.len()
+        });
+        assert!(depths.max().unwrap() >= 2);
+    }
+}
+
+#[test]
+fn only_a_shift_or_a_tiny_side_needs_the_seam_kernel() {
+    let has_seam =
+        |grid: Grid| soup_on(gpu::shared(), grid.width(), grid).pool.seam_slots.is_some();
+    assert!([12, 105, 129, 4999].iter().all(|&side| !has_seam(Grid::torus(side, side).unwrap())));
+    assert!(has_seam(Grid::torus(11, 11).unwrap()));
+}

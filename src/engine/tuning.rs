@@ -1,0 +1,107 @@
+//! Every choice that depends on the adapter. No result depends on any of them, and each can be made
+//! on any adapter, so that tests run what hardware gets.
+
+use crate::gpu::Gpu;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// How work shares the GPU with frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Pacing {
+    /// Frames are cheap, and presenting one may hold the queue until the display's next refresh.
+    Hardware,
+    /// Frames take the same cores as the board, for many milliseconds each.
+    Software,
+}
+
+impl Pacing {
+    /// The work in one submission. Windows resets a GPU that stays busy for two seconds.
+    pub const fn slice(self) -> Duration {
+        Duration::from_millis(if matches!(self, Self::Hardware) { 4 } else { 8 })
+    }
+
+    /// The work that is kept queued, which a frame also has to get past. On hardware it outlasts a
+    /// refresh at 60 Hz.
+    pub const fn lead(self) -> Duration {
+        Duration::from_millis(if matches!(self, Self::Hardware) { 22 } else { 10 })
+    }
+
+    /// The time between frames of a board that is short of time, if that is more than a refresh.
+    pub const fn busy_frame(self) -> Duration {
+        Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 92 })
+    }
+
+    /// What a pass is taken to cost, until it has been timed.
+    pub const fn seconds_per_tile(self) -> f64 {
+        if matches!(self, Self::Hardware) { 1e-7 } else { 4e-6 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tuning {
+    /// In a full pass: 12, or 6. More saves memory traffic, and costs registers.
+    pub generations: u32,
+    /// How many invocations the adapter runs at once.
+    pub lanes: u32,
+    /// Invocations in a workgroup of the stepping kernel.
+    pub workgroup: u32,
+    /// Invocations take their jobs from a counter, so that a fast core does not wait for a slow one.
+    pub claims_jobs: bool,
+    /// Cells are read as a sampled texture. Direct3D 12 has one state for reading and writing a
+    /// storage texture, and wgpu puts no barrier between the two. It is slower in software.
+    pub samples_cells: bool,
+    /// In bytes. Drivers refuse larger allocations, and wgpu checks that only for buffers.
+    pub largest_texture: u64,
+    /// Work is timed on the GPU's clock, if it has one.
+    pub uses_timestamps: bool,
+    pub pacing: Pacing,
+}
+
+impl Tuning {
+    pub const GENERATIONS: [u32; 2] = [12, 6];
+
+    /// Rows in a job, longest first.
+    const ROWS: [u32; 4] = [128, 64, 32, 16];
+
+    pub fn of(gpu: &Gpu) -> Self {
+        gpu.attached().unwrap_or_else(|| Self::guess(gpu, gpu.info().device_type))
+    }
+
+    /// For boards that are made from now on.
+    pub fn apply_to(self, gpu: &Gpu) {
+        gpu.attach(self);
+    }
+
+    /// What an adapter of this kind gets until it has been measured.
+    pub fn guess(gpu: &Gpu, kind: wgpu::DeviceType) -> Self {
+        let is_software = kind == wgpu::DeviceType::Cpu;
+        let (generations, lanes) = match kind {
+            wgpu::DeviceType::Cpu => {
+                (12, 8 * std::thread::available_parallelism().map_or(1, Into::into))
+            }
+            wgpu::DeviceType::DiscreteGpu => (12, 16_384),
+            _ => (6, 2048),
+        };
+        Self {
+            generations,
+            lanes: lanes as u32,
+            workgroup: if is_software { 8 } else { 64 },
+            claims_jobs: is_software,
+            samples_cells: gpu.info().backend == wgpu::Backend::Dx12,
+            largest_texture: gpu.device().limits().max_buffer_size,
+            uses_timestamps: true,
+            pacing: if is_software { Pacing::Software } else { Pacing::Hardware },
+        }
+    }
+
+    /// The job length that gets through this many awake tiles soonest. Short jobs fill idle lanes,
+    /// but each feeds a halo of its own.
+    pub fn rows_for(self, tiles: u32) -> u32 {
+        let time = |rows: &u32| {
+            let jobs = u64::from(tiles) * u64::from(Self::ROWS[0] / rows);
+            jobs.max(self.lanes.into()) * u64::from(rows + 2 * self.generations)
+        };
+        Self::ROWS.into_iter().min_by_key(time).unwrap_or(Self::ROWS[0])
+    }
+}

@@ -1,0 +1,81 @@
+//! How much memory an adapter has. wgpu has no portable way to ask.
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use wgpu::DeviceType;
+
+const GIB: u64 = 1 << 30;
+
+pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let system = System::new_with_specifics(memory).map_or(0, |system| system.total_memory());
+    cap_for(adapter.get_info().device_type, system, heap(adapter), budget(adapter))
+}
+
+/// Leaves room for the desktop, and for the system where the GPU shares its memory. A `heap` is
+/// all that the GPU can address, and a `budget` is what the system offers this program.
+fn cap_for(kind: DeviceType, system: u64, heap: Option<u64>, budget: Option<u64>) -> u64 {
+    let shared = |memory: u64| if memory == 0 { 3 * GIB / 2 } else { (memory / 2).min(4 * GIB) };
+    match (kind, budget) {
+        // A software driver's figures are tokens: it allocates ordinary memory.
+        (DeviceType::Cpu, _) => shared(system),
+        (DeviceType::DiscreteGpu, _) => budget.or(heap).map_or(3 * GIB, |bytes| bytes / 4 * 3),
+        (_, Some(budget)) => budget / 2,
+        (_, None) => shared(heap.unwrap_or(system)),
+    }
+}
+
+/// The largest device-local heap, on Vulkan.
+#[cfg(any(target_os = "linux", windows))]
+fn heap(adapter: &wgpu::Adapter) -> Option<u64> {
+    const DEVICE_LOCAL: u32 = 1;
+    // SAFETY: the handles are only read, while `adapter` keeps them alive.
+    let memory = unsafe {
+        let vulkan = adapter.as_hal::<wgpu::hal::api::Vulkan>()?;
+        let instance = vulkan.shared_instance().raw_instance();
+        instance.get_physical_device_memory_properties(vulkan.raw_physical_device())
+    };
+    let heaps = memory.memory_heaps_as_slice().iter();
+    heaps.filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0).map(|heap| heap.size).max()
+}
+
+#[cfg(not(any(target_os = "linux", windows)))]
+fn heap(_: &wgpu::Adapter) -> Option<u64> {
+    None
+}
+
+#[cfg(windows)]
+fn budget(adapter: &wgpu::Adapter) -> Option<u64> {
+    use windows::Win32::Graphics::Dxgi::DXGI_MEMORY_SEGMENT_GROUP_LOCAL as LOCAL;
+    let mut memory = Default::default();
+    // SAFETY: the handle is only read, while `adapter` keeps it alive.
+    unsafe {
+        let direct3d = adapter.as_hal::<wgpu::hal::api::Dx12>()?;
+        direct3d.as_raw().QueryVideoMemoryInfo(0, LOCAL, &mut memory).ok()?;
+    }
+    (memory.Budget > 0).then_some(memory.Budget)
+}
+
+#[cfg(target_os = "macos")]
+fn budget(adapter: &wgpu::Adapter) -> Option<u64> {
+    use objc2_metal::MTLDevice;
+    // SAFETY: the handle is only read, while `adapter` keeps it alive.
+    let metal = unsafe { adapter.as_hal::<wgpu::hal::api::Metal>() }?;
+    Some(metal.raw_device().recommendedMaxWorkingSetSize()).filter(|&bytes| bytes > 0)
+}
+
+#[cfg(not(any(target_os = "macos", windows)))]
+fn budget(_: &wgpu::Adapter) -> Option<u64> {
+    None
+}
+
+#[test]
+fn the_cap_follows_what_each_kind_of_adapter_reports() {
+    let gibibytes = |kind, heap: Option<u64>, budget: Option<u64>| {
+        cap_for(kind, 64 * GIB, heap.map(|n| n * GIB), budget.map(|n| n * GIB)) / GIB
+    };
+    assert_eq!(gibibytes(DeviceType::IntegratedGpu, None, Some(48)), 24);
+    assert_eq!(gibibytes(DeviceType::IntegratedGpu, Some(2), None), 1);
+    assert_eq!(gibibytes(DeviceType::DiscreteGpu, None, Some(20)), 15);
+    assert_eq!(gibibytes(DeviceType::DiscreteGpu, Some(24), None), 18);
+    assert_eq!(gibibytes(DeviceType::Cpu, Some(2), Some(100)), 4);
+}

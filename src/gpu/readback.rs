@@ -1,0 +1,120 @@
+//! Reading results back. Asking never blocks, and the staging buffers are used again.
+
+use super::{Gpu, GpuError, Ticket};
+use bytemuck::Pod;
+use parking_lot::Mutex;
+use std::sync::{Arc, OnceLock};
+
+const SMALLEST_STAGING: u64 = 1 << 10;
+
+/// Idle staging buffers beyond this many bytes are freed.
+const MOST_KEPT: u64 = 48 << 20;
+
+#[derive(Default)]
+pub(super) struct StagingPool(Mutex<Vec<wgpu::Buffer>>);
+
+/// Bytes on their way from the GPU.
+pub(crate) struct Readback {
+    gpu: Gpu,
+    staging: wgpu::Buffer,
+    length: u64,
+    ticket: Ticket,
+    mapping: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Gpu {
+    /// Submits `encoder`, and then copies the first so many bytes of each source, end to end.
+    pub(crate) fn read_buffers(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        sources: &[(&wgpu::Buffer, u64)],
+    ) -> Readback {
+        let length = sources.iter().map(|(_, length)| length).sum();
+        let (staging, mut offset) = (self.staging(length), 0);
+        for &(source, length) in sources {
+            encoder.copy_buffer_to_buffer(source, 0, &staging, offset, length);
+            offset += length;
+        }
+        self.send_for(encoder, staging, length)
+    }
+
+    /// Submits `encoder`, waits, and returns the rows of a texture with four bytes a texel.
+    pub(crate) fn read_texture(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        source: &wgpu::Texture,
+    ) -> Result<Vec<u8>, GpuError> {
+        let row_bytes = source.width() * 4;
+        let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let length = u64::from(stride) * u64::from(source.height());
+        let staging = self.staging(length);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let target = wgpu::TexelCopyBufferInfo { buffer: &staging, layout };
+        encoder.copy_texture_to_buffer(source.as_image_copy(), target, source.size());
+        self.send_for(encoder, staging, length).take(|bytes| {
+            Vec::from_iter(bytes.chunks(stride as usize).map(|row| &row[..row_bytes as usize]))
+                .concat()
+        })
+    }
+
+    fn staging(&self, length: u64) -> wgpu::Buffer {
+        let size = length.max(SMALLEST_STAGING).next_power_of_two();
+        let mut idle = self.0.staging.0.lock();
+        let found = idle.iter().rposition(|buffer| buffer.size() == size);
+        let found = found.map(|index| idle.remove(index));
+        drop(idle);
+        found.unwrap_or_else(|| self.raw_buffer("read-back", size, wgpu::BufferUsages::MAP_READ))
+    }
+
+    fn send_for(
+        &self,
+        encoder: wgpu::CommandEncoder,
+        staging: wgpu::Buffer,
+        length: u64,
+    ) -> Readback {
+        let mapping = Arc::new(OnceLock::new());
+        let mapped = mapping.clone();
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, ..length, move |outcome| {
+            mapped.get_or_init(|| outcome);
+        });
+        Readback { gpu: self.clone(), ticket: self.submit(encoder), staging, length, mapping }
+    }
+}
+
+impl Readback {
+    /// As of the last time that any thread polled the device.
+    pub fn has_arrived(&self) -> bool {
+        self.mapping.get().is_some()
+    }
+
+    pub fn ticket(&self) -> &Ticket {
+        &self.ticket
+    }
+
+    /// Waits for the bytes, if they have not arrived.
+    pub fn take<T>(self, convert: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
+        let lost = |cause: &dyn std::error::Error| self.gpu.fail(GpuError::Lost(cause.to_string()));
+        while !self.has_arrived() {
+            self.gpu.wait_for(&self.ticket)?;
+            // Another thread's poll may be the one that runs the callback.
+            std::thread::yield_now();
+        }
+        self.gpu.check()?;
+        self.mapping.wait().as_ref().map_err(|error| lost(error))?;
+        let bytes = self.staging.get_mapped_range(..self.length).map_err(|error| lost(&error))?;
+        let converted = convert(&bytes);
+        drop(bytes);
+        self.staging.unmap();
+        let mut idle = self.gpu.0.staging.0.lock();
+        idle.push(self.staging);
+        while idle.iter().map(wgpu::Buffer::size).sum::<u64>() > MOST_KEPT {
+            idle.remove(0);
+        }
+        Ok(converted)
+    }
+
+    pub fn take_all<T: Pod>(self) -> Result<Vec<T>, GpuError> {
+        self.take(bytemuck::pod_collect_to_vec)
+    }
+}

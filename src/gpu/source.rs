@@ -1,0 +1,129 @@
+//! Assembles WGSL, so that whatever Rust and a shader share is defined once, in Rust.
+//!
+//! A shader marks each resource `@bound`. It gets its number here, and the host binds it by name.
+
+use std::fmt::{Debug, Write};
+
+/// A family of shaders. Two that print the same must have the same source.
+pub(crate) trait Shader: Debug {
+    fn source(&self) -> Source;
+}
+
+/// A Rust type with a twin in WGSL.
+pub(crate) trait Wgsl {
+    fn wgsl_name() -> String;
+}
+
+/// A struct made by [`shared_struct`].
+pub(crate) trait SharedStruct: Wgsl {
+    /// The name, WGSL type and offset of each field.
+    fn fields() -> Vec<(&'static str, String, usize)>;
+}
+
+macro_rules! scalars {
+    ($($scalar:ty),+) => {$(
+        impl Wgsl for $scalar {
+            fn wgsl_name() -> String {
+                stringify!($scalar).into()
+            }
+        }
+    )+};
+}
+scalars!(u32, i32, f32, bool);
+
+/// Two or four scalars are a vector.
+impl<T: Wgsl, const N: usize> Wgsl for [T; N] {
+    fn wgsl_name() -> String {
+        match (N, size_of::<T>()) {
+            (2 | 4, 4) => format!("vec{N}<{}>", T::wgsl_name()),
+            _ => format!("array<{}, {N}>", T::wgsl_name()),
+        }
+    }
+}
+
+/// Defines a struct that [`Source::structure`] can declare in WGSL.
+macro_rules! shared_struct {
+    ($(#[$note:meta])* $visibility:vis struct $name:ident {
+        $($(#[$field_note:meta])* $field_visibility:vis $field:ident: $kind:ty),+ $(,)?
+    }) => {
+        $(#[$note])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+        $visibility struct $name {
+            $($(#[$field_note])* $field_visibility $field: $kind),+
+        }
+
+        impl $crate::gpu::Wgsl for $name {
+            fn wgsl_name() -> String {
+                stringify!($name).into()
+            }
+        }
+
+        impl $crate::gpu::SharedStruct for $name {
+            fn fields() -> Vec<(&'static str, String, usize)> {
+                vec![$((
+                    stringify!($field),
+                    <$kind as $crate::gpu::Wgsl>::wgsl_name(),
+                    std::mem::offset_of!($name, $field),
+                )),+]
+            }
+        }
+    };
+}
+pub(crate) use shared_struct;
+
+/// The text of a file in `shaders`.
+macro_rules! wgsl {
+    ($name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))
+    };
+}
+pub(crate) use wgsl;
+
+#[derive(Default)]
+pub(crate) struct Source {
+    text: String,
+    /// Each shared struct's name, with its offsets and then its size as Rust lays it out.
+    #[cfg(test)]
+    pub layouts: Vec<(String, Vec<usize>)>,
+}
+
+impl Source {
+    pub fn code(mut self, code: &str) -> Self {
+        self.text += code;
+        self
+    }
+
+    pub fn constant<T: Wgsl + Debug>(self, name: &str, value: T) -> Self {
+        self.code(&format!("const {name}: {} = {value:?};\n", T::wgsl_name()))
+    }
+
+    pub fn structure<T: SharedStruct>(self) -> Self {
+        self.declare::<T>(T::wgsl_name(), "u32")
+    }
+
+    /// The same words, as `AtomicName`.
+    pub fn atomic_structure<T: SharedStruct>(self) -> Self {
+        self.declare::<T>(format!("Atomic{}", T::wgsl_name()), "atomic<u32>")
+    }
+
+    fn declare<T: SharedStruct>(mut self, name: String, word: &str) -> Self {
+        let fields = T::fields();
+        let members = fields.iter().map(|(field, kind, _)| format!("{field}: {kind}"));
+        let members = Vec::from_iter(members).join(", ").replace("u32", word);
+        self.text += &format!("struct {name} {{ {members} }}\n");
+        #[cfg(test)]
+        self.layouts
+            .push((name, fields.iter().map(|field| field.2).chain([size_of::<T>()]).collect()));
+        self
+    }
+
+    pub fn text(&self) -> String {
+        let mut pieces = self.text.split("@bound");
+        let mut text = String::from(pieces.next().unwrap_or_default());
+        for (number, piece) in pieces.enumerate() {
+            write!(text, "@group(0) @binding({number}){piece}").expect("a string takes any text");
+        }
+        text
+    }
+}

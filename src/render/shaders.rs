@@ -1,0 +1,79 @@
+//! The renderer's shaders, and the structs and constants that they share with the host.
+
+use crate::gpu::{Shader, Source, shared_struct, wgsl};
+
+/// The glow has one texel for this many of the field, on each axis.
+pub(super) const GLOW_SHRINK: u32 = 4;
+
+pub(super) const GROUP_SIDE: u32 = 8;
+
+shared_struct! {
+    /// The part of a texture that holds anything.
+    pub(super) struct Filled {
+        pub texels: [f32; 2],
+    }
+}
+
+shared_struct! {
+    pub(super) struct Look {
+        /// Left, top, right and bottom, in pixels.
+        pub board: [f32; 4],
+        pub ground: [f32; 4],
+        pub outside: [f32; 4],
+        pub lines: [f32; 4],
+        pub density_ramp: [[f32; 4]; 4],
+        pub heat_ramp: [[f32; 4]; 3],
+        /// Where the picture's top left corner lies in the field.
+        pub first_texel: [f32; 2],
+        pub texels_per_pixel: [f32; 2],
+        /// The part of the field that is filled, in texels.
+        pub used: [f32; 2],
+        /// The field's first cell, modulo 10.
+        pub major_phase: [f32; 2],
+        /// 0 while cells are distinct, and 1 once a pixel averages many.
+        pub remoteness: f32,
+        /// How far cells are rounded and parted.
+        pub shaping: f32,
+        pub grid: f32,
+        pub line_width: f32,
+        /// Of cells with no heat.
+        pub ash_brightness: f32,
+        pub halo: f32,
+        /// How strongly heat shows where no cell lives.
+        pub wake: f32,
+        pub padding: f32,
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum RenderShader {
+    Glow,
+    Compose { is_close: bool, shows_heat: bool },
+}
+
+impl Shader for RenderShader {
+    fn source(&self) -> Source {
+        let source = Source::default().constant("GLOW_SHRINK", GLOW_SHRINK);
+        match *self {
+            Self::Glow => {
+                source.constant("GROUP_SIDE", GROUP_SIDE).structure::<Filled>().code(wgsl!("glow"))
+            }
+            Self::Compose { is_close, shows_heat } => source
+                .constant("CLOSE", is_close)
+                .constant("HEAT", shows_heat)
+                .structure::<Look>()
+                .code(wgsl!("compose")),
+        }
+    }
+}
+
+#[test]
+fn every_shader_matches_its_structs_and_translates() {
+    crate::testing::shaders::check(&RenderShader::Glow);
+    for is_on in [false, true] {
+        crate::testing::shaders::check(&RenderShader::Compose {
+            is_close: is_on,
+            shows_heat: is_on,
+        });
+    }
+}
