@@ -29,6 +29,13 @@ impl<'a> Canvas<'a> {
         Self { budget, cells, word: 0, word_start, long_runs: Vec::new(), long_run_cells: 0 }
     }
 
+    pub fn add_cell(&mut self, cell: CellPos, line: u64) -> Result<(), ReadError> {
+        if !is_in_range(cell) {
+            return Err(ReadError::out_of_range(line));
+        }
+        self.add_run(cell, 1, line)
+    }
+
     /// Makes `length` cells live, from `start` rightward. `length` is at least 1.
     #[inline]
     pub fn add_run(&mut self, start: CellPos, length: i64, line: u64) -> Result<(), ReadError> {

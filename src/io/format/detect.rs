@@ -4,11 +4,12 @@
 //! its own reader, which names the line.
 
 use super::budget::MIB;
+use super::coordinates::{self, Columns, Splitter};
 use super::error::excerpt;
 use super::lines::{Line, LineEndings, Lines, is_hash_row, line_length, strip_prefix_any_case};
 use super::metadata::{NOTE_LIMIT, too_many_notes};
-use super::plaintext::Style;
-use super::{ReadError, apgcode, life, rle};
+use super::plaintext::{Style, is_dblife_offset};
+use super::{ReadError, apgcode, life, rle, script};
 
 /// How many lines, from the first that holds cells, have a say.
 const SAMPLE_LINES: usize = 256;
@@ -18,7 +19,7 @@ pub(super) enum TextFormat {
     Rle,
     Plaintext(Style),
     LifeBlocks,
-    Coordinates,
+    Coordinates(Option<Columns>),
     Macrocell,
     Apgcode,
 }
@@ -32,11 +33,16 @@ pub(super) fn format_and_start(lines: &mut Lines) -> Result<(TextFormat, u64), R
             return Err(ReadError::NotAPattern("binary data"));
         }
         let survey = Survey::of(head, is_whole)?;
-        if let Some(found) = survey.declared.or_else(|| survey.guess()) {
-            return Ok(found);
+        let found = survey.declared.or_else(|| survey.guess());
+        if survey.first_code.is_some_and(|code| found.is_none_or(|(_, start)| code <= start)) {
+            return Err(ReadError::NotAPattern("a script (run it in Golly and save the result)"));
+        }
+        if let Some((format, start)) = found {
+            survey.check_titles(format)?;
+            return Ok((format, start));
         }
         if let Some((line, text)) =
-            survey.sample.first().or(survey.first_prose.as_ref().filter(|_| is_whole))
+            survey.sample.first().or(survey.prose.first().filter(|_| is_whole))
         {
             let cause =
                 format!("`{}` is not a pattern in any format that Teem reads", excerpt(text));
@@ -63,7 +69,11 @@ fn is_binary(head: &[u8]) -> bool {
 struct Survey {
     /// What a signature or header line says.
     declared: Option<(TextFormat, u64)>,
-    first_prose: Option<(u64, String)>,
+    /// The lines of words above the cells, with their numbers.
+    prose: Vec<(u64, String)>,
+    /// The latest line above the cells that names x and y, and its number.
+    columns: Option<(Columns, u64)>,
+    first_code: Option<u64>,
     first_block_marker: Option<u64>,
     /// The lines that may hold cells, with their numbers.
     sample: Vec<(u64, String)>,
@@ -73,6 +83,7 @@ impl Survey {
     fn of(mut head: &[u8], is_whole: bool) -> Result<Self, ReadError> {
         let (mut survey, mut scratch, mut number) = (Self::default(), String::new(), 0);
         let (mut endings, mut block_ended) = (LineEndings::default(), false);
+        let mut splitter = Splitter::default();
         while !head.is_empty() && survey.declared.is_none() {
             let bytes;
             (bytes, head) = endings.split(head, line_length(head));
@@ -83,10 +94,17 @@ impl Survey {
             }
             let line = Line::parse(number, bytes, &mut scratch);
             block_ended |= line.follows_markup && survey.has_cells();
+            // A post may quote a script in one block, and give its result in the next.
+            if line.follows_markup && !survey.has_cells() {
+                survey.first_code = None;
+            }
+            if survey.first_code.is_none() && script::is_code(line.text) {
+                survey.first_code = Some(number);
+            }
             if rle::is_header(line.text) {
                 survey.declared = Some((TextFormat::Rle, number));
             } else if !line.text.is_empty() && !block_ended {
-                survey.add(line)?;
+                survey.add(line, &mut splitter)?;
             }
             block_ended |= line.precedes_markup && survey.has_cells();
         }
@@ -98,18 +116,40 @@ impl Survey {
         self.sample.last().is_some_and(|(_, text)| !is_all_hashes(text))
     }
 
-    fn add(&mut self, Line { number, text, .. }: Line) -> Result<(), ReadError> {
-        let is_opening = !self.has_cells();
+    fn add(&mut self, line: Line, splitter: &mut Splitter) -> Result<(), ReadError> {
+        let (Line { number, text, .. }, is_opening) = (line, !self.has_cells());
         if is_opening && let Some(format) = signature(text)? {
             self.declared = Some((format, number));
         } else if is_opening && life::block_corner(text).is_some() {
             self.first_block_marker.get_or_insert(number);
+        } else if is_opening
+            && let Some((columns, header)) = self.columns
+            && (!is_comment(text) || coordinates::starts_with_label(text))
+            && columns.describe(text, splitter)
+        {
+            // Rows above this one that are too damaged to recognise are for the reader to refuse.
+            let mut above = self.prose.iter().filter(|(line, _)| *line > header);
+            let damaged = above.find(|(_, text)| columns.could_describe(text));
+            let start = damaged.map_or(number, |(line, _)| *line);
+            self.declared = Some((TextFormat::Coordinates(Some(columns)), start));
+        } else if is_opening && let Some(columns) = Columns::named_in(text, splitter) {
+            self.columns = Some((columns, number));
         } else if is_opening && is_prose(text) {
-            self.first_prose.get_or_insert_with(|| (number, text.to_owned()));
+            self.prose.push((number, text.to_owned()));
         } else if !is_comment(text) && self.sample.len() < SAMPLE_LINES {
             self.sample.push((number, text.to_owned()));
         }
         Ok(())
+    }
+
+    fn check_titles(&self, format: TextFormat) -> Result<(), ReadError> {
+        match (format, self.sample.first()) {
+            (
+                TextFormat::Coordinates(None) | TextFormat::Plaintext(Style::Digits),
+                Some((_, first_row)),
+            ) => coordinates::check_titles(&self.prose, first_row),
+            _ => Ok(()),
+        }
     }
 
     fn guess(&self) -> Option<(TextFormat, u64)> {
@@ -118,6 +158,9 @@ impl Survey {
             rows().all(is_all_hashes) || rows().any(|row| row.contains('#') && !is_all_hashes(row));
         let (start, first) =
             self.sample.iter().find(|(_, text)| uses_hashes || !is_all_hashes(text))?;
+        // Beside another letter, X could as well be the dead cell.
+        let uses_crosses = rows().any(|row| row.contains(['X', 'x']))
+            && !rows().any(|row| row.contains(['O', 'o', '*']));
         let made_of = |symbols: &str| first.chars().all(|c| symbols.contains(c));
         let is_one_run = !first.contains(['.', 'O']) && rows().any(|row| row.ends_with('!'));
         let is_rle = (is_one_run || rows().any(|row| row.contains('$')))
@@ -128,10 +171,14 @@ impl Survey {
             return Some((TextFormat::LifeBlocks, marker));
         } else if apgcode::looks_like(first) {
             TextFormat::Apgcode
-        } else if life::integer_pair(first).is_some() {
-            TextFormat::Coordinates
+        } else if coordinates::integer_pair(first).is_some() {
+            TextFormat::Coordinates(None)
         } else if made_of("01 \t,;") {
             TextFormat::Plaintext(Style::Digits)
+        } else if coordinates::is_row(first, &mut Splitter::default()) {
+            TextFormat::Coordinates(None)
+        } else if made_of(".Xx \t,;") && uses_crosses {
+            TextFormat::Plaintext(Style::Crosses)
         } else if first.starts_with(|c: char| c.is_ascii_digit() || ".Oo*#".contains(c))
             && first.contains(['.', 'O', 'o', '*', '#'])
         {
@@ -157,7 +204,7 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
     }
     Ok(match after("#Life").map(str::trim) {
         Some("1.05") => Some(TextFormat::LifeBlocks),
-        Some("1.06") => Some(TextFormat::Coordinates),
+        Some("1.06") => Some(TextFormat::Coordinates(None)),
         _ => after("[M2]").map(|_| TextFormat::Macrocell),
     })
 }
@@ -170,17 +217,23 @@ fn is_comment(text: &str) -> bool {
     text.starts_with('!') || (text.starts_with('#') && !is_hash_row(text))
 }
 
-/// Words, or the column names of a list of coordinates. A row of cells with a typing mistake in it
-/// must not pass for a title, or it would be dropped without a word.
+/// Words, or another line that holds no cells. A row of cells with a typing mistake in it must not
+/// pass for a title, or it would be dropped without a word.
 fn is_prose(text: &str) -> bool {
     if text.starts_with(['#', '!']) || text.contains('$') || apgcode::looks_like(text) {
         return false;
     }
+    if is_dblife_offset(text) || coordinates::is_empty_row(text) {
+        return true;
+    }
+    let cell_symbols = text.matches(['.', 'O', 'o', '*']).count();
+    let is_mostly_cells =
+        text.starts_with(['O', '*']) && !text.contains(' ') && 3 * cell_symbols >= 2 * text.len();
     let letters = || text.chars().filter(|c| c.is_alphabetic());
     let names_columns = text.len() < 12
         && letters().map(|c| c.to_ascii_lowercase()).eq(['x', 'y'])
         && !text.contains(|c: char| c.is_ascii_digit());
     let mut foreign = letters().filter(|&c| !"boxyABOXY".contains(c));
     let has_words = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
-    names_columns || (has_words && !text.starts_with('.'))
+    names_columns || (has_words && !text.starts_with('.') && !is_mostly_cells)
 }

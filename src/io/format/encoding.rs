@@ -2,6 +2,8 @@
 
 use super::budget::Budget;
 use super::{ReadError, teem};
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Cursor, Read};
 
@@ -41,13 +43,17 @@ pub(super) fn open<'a>(
     if let Some((_, kind)) = FOREIGN_SIGNATURES.iter().find(|(bytes, _)| start.starts_with(bytes)) {
         return Err(ReadError::NotAPattern(kind));
     }
-    let unit = match start[..] {
-        _ if start.starts_with(teem::SIGNATURE) => return Ok(Content::Snapshot(stream)),
-        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => u16::from_be_bytes,
-        _ => return Ok(Content::Text(stream)),
+    if start.starts_with(teem::SIGNATURE) {
+        return Ok(Content::Snapshot(stream));
+    }
+    // The decoder goes by a byte order mark, which `iconv -t UTF-16LE` leaves out.
+    let unmarked = match start[..] {
+        [1..0x80, 0, 1..0x80, 0, ..] => Some(UTF_16LE),
+        [0, 1..0x80, 0, 1..0x80, ..] => Some(UTF_16BE),
+        _ => None,
     };
-    Ok(Content::Text(Box::new(Utf16 { stream, unit, decoded: Cursor::default() })))
+    let text = DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(stream);
+    Ok(Content::Text(Box::new(text)))
 }
 
 /// The first bytes of `input`, and a stream that still starts with them.
@@ -86,39 +92,5 @@ impl Read for Gunzip<'_> {
         })?;
         self.budget.count_unpacked_bytes(count).map_err(io::Error::other)?;
         Ok(count)
-    }
-}
-
-struct Utf16<'a> {
-    stream: Stream<'a>,
-    unit: fn([u8; 2]) -> u16,
-    decoded: Cursor<String>,
-}
-
-impl Utf16<'_> {
-    fn decode_more(&mut self) -> io::Result<String> {
-        let mut bytes = Vec::new();
-        self.stream.by_ref().take(1 << 16).read_to_end(&mut bytes)?;
-        let ends_inside_pair =
-            bytes.last_chunk().is_some_and(|&last| (self.unit)(last) >> 10 == 0x36);
-        if ends_inside_pair {
-            self.stream.by_ref().take(2).read_to_end(&mut bytes)?;
-        }
-        let (units, []) = bytes.as_chunks() else {
-            return Err(io::Error::other(
-                "the UTF-16 text is truncated in the middle of a character",
-            ));
-        };
-        let characters = char::decode_utf16(units.iter().map(|&unit| (self.unit)(unit)));
-        Ok(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
-    }
-}
-
-impl Read for Utf16<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.position() == self.decoded.get_ref().len() as u64 {
-            self.decoded = Cursor::new(self.decode_more()?);
-        }
-        self.decoded.read(buffer)
     }
 }

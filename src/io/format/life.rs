@@ -1,8 +1,8 @@
-//! Life 1.05, which is text grids at given positions, and Life 1.06, which is a list of cells.
+//! Life 1.05, which is text grids at given positions.
 
 use super::budget::Budget;
 use super::canvas::{Canvas, is_in_range};
-use super::error::excerpt;
+use super::coordinates::{integer_pair, not_a_pair};
 use super::lines::{Line, Lines};
 use super::metadata::{Metadata, rule_line, tagged, write_notes};
 use super::plaintext::{Style, read_row};
@@ -12,20 +12,6 @@ use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use std::io::{self, Write};
-use std::num::IntErrorKind;
-
-/// Two integers, parted by spaces, a comma or a semicolon, and perhaps in brackets. One that
-/// overflows saturates, which leaves it out of range.
-pub(super) fn integer_pair(text: &str) -> Option<CellPos> {
-    let integer = |text: &str| match text.trim_ascii().parse::<i64>() {
-        Ok(value) => Some(value),
-        Err(error) => matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow)
-            .then_some(i64::MAX),
-    };
-    let text = text.trim_matches([' ', '\t', '(', ')', '[', ']', ',']);
-    let (x, y) = text.split_once([',', ';']).or_else(|| text.split_once([' ', '\t']))?;
-    Some(CellPos::new(integer(x)?, integer(y)?))
-}
 
 /// The position on a `#P` line.
 pub(super) fn block_corner(text: &str) -> Option<CellPos> {
@@ -36,7 +22,7 @@ pub(super) fn block_corner(text: &str) -> Option<CellPos> {
     }
 }
 
-fn add_note(line: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
+pub(super) fn add_note(line: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
     if let Some(rule) = rule_line(line.text) {
         metadata.set_rule(rule, line.number).map(drop)
     } else if metadata.is_start(line) && line.text.starts_with('#') {
@@ -46,7 +32,7 @@ fn add_note(line: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
     }
 }
 
-pub(super) fn read_blocks(
+pub(super) fn read(
     lines: &mut Lines,
     mut metadata: Metadata,
     budget: &Budget,
@@ -60,39 +46,15 @@ pub(super) fn read_blocks(
             }
         } else if metadata.is_note(line) {
             add_note(line, &mut metadata)?;
+        } else if let Some(cell) = integer_pair(line.text) {
+            // MCell lists cells under this signature, and Golly does not add `#P` to them.
+            canvas.add_cell(cell, line.number)?;
         } else if !line.text.is_empty() {
             read_row(line, cursor, Style::Letters, &mut canvas)?;
             cursor.y += 1;
         }
     }
     Ok(metadata.inread_pattern(canvas.finish()?, None))
-}
-
-pub(super) fn read_coordinates(
-    lines: &mut Lines,
-    mut metadata: Metadata,
-    budget: &Budget,
-) -> Result<Pattern, ReadError> {
-    let mut canvas = Canvas::new(budget);
-    while let Some(line) = metadata.next_line(lines)? {
-        if metadata.is_note(line) {
-            add_note(line, &mut metadata)?;
-        } else if !line.text.is_empty() {
-            let cell = integer_pair(line.text).ok_or_else(|| not_a_pair(line.number, line.text))?;
-            if !is_in_range(cell) {
-                return Err(ReadError::out_of_range(line.number));
-            }
-            canvas.add_run(cell, 1, line.number)?;
-        }
-    }
-    Ok(metadata.inread_pattern(canvas.finish()?, None))
-}
-
-fn not_a_pair(line: u64, text: &str) -> ReadError {
-    ReadError::syntax(
-        line,
-        format!("expected two integers, x and y, but found `{}`", excerpt(text)),
-    )
 }
 
 /// Writes Life 1.05, which unlike 1.06 has a place for the rule and comments.

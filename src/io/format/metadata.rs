@@ -22,6 +22,8 @@ pub(super) enum States {
     Two,
     /// Odd states are live, even ones are dead, and state 6 has no two-state meaning.
     History,
+    /// The same, with more states for labels.
+    Super,
     /// The rule is one that Teem does not run, and the user gave another.
     Unknown,
 }
@@ -29,7 +31,12 @@ pub(super) enum States {
 impl States {
     pub fn is_live(self, state: u64, line: u64) -> Result<bool, ReadError> {
         let cause = match (self, state) {
-            (_, 0 | 1) | (Self::History, 2..=5) => return Ok(state % 2 == 1),
+            (_, 0 | 1) | (Self::History, 2..=5) | (Self::Super, 2..=5 | 7..=25) => {
+                return Ok(state % 2 == 1);
+            }
+            (Self::Super, 6) => {
+                "LifeSuper's state 6 kills its neighbours, which Life cannot do".to_owned()
+            }
             (Self::History, 6) => {
                 "LifeHistory's state 6 kills its neighbours, which Life cannot do".to_owned()
             }
@@ -120,8 +127,10 @@ impl Metadata {
             }
         };
         (self.pattern.rule, self.pattern.grid) = (rule, grid.unwrap_or(Grid::PLANE));
+        let ends_with = |ending| name.trim().to_ascii_lowercase().ends_with(ending);
         Ok(match name.parse::<Rule>() {
-            Ok(_) if name.trim().to_ascii_lowercase().ends_with("history") => States::History,
+            Ok(_) if ends_with("history") => States::History,
+            Ok(_) if ends_with("super") => States::Super,
             Ok(_) => States::Two,
             Err(_) => States::Unknown,
         })

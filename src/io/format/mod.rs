@@ -3,6 +3,7 @@
 pub(crate) mod apgcode;
 mod budget;
 mod canvas;
+mod coordinates;
 mod detect;
 mod encoding;
 mod error;
@@ -12,6 +13,7 @@ mod macrocell;
 mod metadata;
 mod plaintext;
 mod rle;
+mod script;
 mod teem;
 #[cfg(test)]
 mod tests;
@@ -81,8 +83,8 @@ fn read_lines(
     match format {
         TextFormat::Rle => rle::read(lines, metadata, budget),
         TextFormat::Plaintext(style) => plaintext::read(lines, metadata, budget, style),
-        TextFormat::LifeBlocks => life::read_blocks(lines, metadata, budget),
-        TextFormat::Coordinates => life::read_coordinates(lines, metadata, budget),
+        TextFormat::LifeBlocks => life::read(lines, metadata, budget),
+        TextFormat::Coordinates(columns) => coordinates::read(lines, metadata, budget, columns),
         TextFormat::Macrocell => macrocell::read(lines, metadata, budget),
         TextFormat::Apgcode => apgcode::read(lines, metadata),
     }

@@ -25,6 +25,8 @@ pub(super) enum Style {
     Letters,
     /// `#` is a live cell too.
     Hashes,
+    /// `.` with `X` or `x`.
+    Crosses,
     /// `0` and `1`.
     Digits,
 }
@@ -43,6 +45,8 @@ pub(super) fn read(
             style == Style::Hashes && !metadata.is_above_start(line) && is_hash_row(line.text);
         if let Some(rule) = rule_line(line.text) {
             metadata.set_rule(rule, line.number)?;
+        } else if metadata.is_above_start(line) && is_dblife_offset(line.text) {
+            continue;
         } else if metadata.is_note(line) && !starts_live {
             metadata.add_note(line.text)?;
         } else if line.text.is_empty() {
@@ -69,6 +73,12 @@ pub(super) fn read(
     Ok(metadata.into_centred_pattern(&canvas.finish()?, width, height))
 }
 
+/// A line such as `5k10h@!`, which moves dblife's cursor. Like Golly, Teem takes no position from it.
+pub(super) fn is_dblife_offset(text: &str) -> bool {
+    let moves = text.strip_suffix("@!").or(text.strip_suffix('@'));
+    moves.is_some_and(|moves| moves.chars().all(|c| c.is_ascii_digit() || "hjkl- ".contains(c)))
+}
+
 /// Reads one row of cells from `start`, and gives the column after its last.
 pub(super) fn read_row(
     line: Line,
@@ -84,7 +94,8 @@ pub(super) fn read_row(
     for (at, symbol) in line.text.bytes().enumerate() {
         let is_live = match (symbol, style) {
             (b'0' | b'1', Style::Digits) => symbol == b'1',
-            (b'.', Style::Letters | Style::Hashes) => false,
+            (b'.', Style::Letters | Style::Hashes | Style::Crosses) => false,
+            (b'X' | b'x', Style::Crosses) => true,
             (b'O' | b'o' | b'*' | b'#', Style::Letters | Style::Hashes) => true,
             (b'0'..=b'9', Style::Letters | Style::Hashes) if !is_spaced => {
                 count.push_digit(symbol, line.number)?;

@@ -1,5 +1,6 @@
 //! Life-like rules: which neighbour counts give birth, and which let a cell survive.
 
+mod aliases;
 mod parse;
 #[cfg(test)]
 mod tests;

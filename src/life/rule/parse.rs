@@ -1,5 +1,6 @@
 //! Every spelling of a Life-like rule and its grid suffix. Other kinds of rule are refused by name.
 
+use super::aliases::ALIASES;
 use super::{PRESETS, Rule};
 use crate::life::geometry::{CellPos, Grid, GridError};
 use std::str::FromStr;
@@ -59,9 +60,9 @@ fn without_case_or_spaces(text: &str) -> String {
 
 fn parse_rule(text: &str) -> Result<Rule, RuleError> {
     let plain = without_case_or_spaces(text);
-    // A History rule is its base rule with extra states that only mark cells.
-    let plain = plain.strip_suffix("history").unwrap_or(&plain);
-    if let Some(rule) = named(plain).or_else(|| life_like(plain)) {
+    // These rules are their base rule with extra states that only mark cells.
+    let plain = plain.strip_suffix("history").or(plain.strip_suffix("super")).unwrap_or(&plain);
+    if let Some(rule) = life_like(plain).or_else(|| named(plain)) {
         return Ok(rule);
     }
     let rule = excerpt(text);
@@ -79,9 +80,9 @@ fn parse_rule(text: &str) -> Result<Rule, RuleError> {
 fn named(plain: &str) -> Option<Rule> {
     let key = |name: &str| name.replace("and", "").replace(['&', '-', '_', '\'', '’'], "");
     let wanted = key(plain);
-    let aliases = ["Conway", "Conway's Life", "Conway's Game of Life", "Game of Life"];
-    let mut names = PRESETS.into_iter().chain(aliases.map(|alias| (alias, Rule::LIFE)));
-    names.find(|(name, _)| key(&without_case_or_spaces(name)) == wanted).map(|(_, rule)| rule)
+    let is_wanted = |name: &str| key(&without_case_or_spaces(name)) == wanted;
+    let preset = PRESETS.into_iter().find(|(name, _)| is_wanted(name)).map(|(_, rule)| rule);
+    preset.or_else(|| life_like(ALIASES.iter().find(|(name, _)| is_wanted(name))?.1))
 }
 
 fn life_like(plain: &str) -> Option<Rule> {
@@ -121,7 +122,7 @@ fn other_family(plain: &str) -> Option<&'static str> {
         "a one-dimensional Wolfram rule"
     } else if numbered('g') || (has_counts && has_states) {
         "a Generations rule"
-    } else if !has_counts || plain.ends_with("super") || plain.ends_with("investigator") {
+    } else if !has_counts || plain.ends_with("investigator") {
         "an unknown rule name, or a rule table"
     } else if plain.ends_with('h') {
         "a rule for the hexagonal neighbourhood"

@@ -10,9 +10,11 @@ fn canonical(text: &str) -> String {
 
 #[test]
 fn every_spelling_reaches_the_canonical_form() {
-    let spellings: [(&str, &[&str]); 7] = [
+    let spellings: [(&str, &[&str]); 9] = [
         ("B3/S23", &["b3s23", "S23/B3", "s32b33", "B3/23", "3/S23", "23/B3", "23/3", "B3_S23"]),
         ("B3/S23", &[" B3 / S23 ", "LIFE", "Conway's Life", "LifeHistory", "23/3/2", "B3/S23/C2"]),
+        ("B37/S23", &["DryLife", "dry life", "DryLifeHistory", "B37/S23Super"]),
+        ("B34/S34", &["34 Life", "3-4 Life"]),
         ("B2/S", &["/2", "B2", "b2/", "b2s", "S/B2", "seeds"]),
         ("B/S23", &["S23", "23/", "bs23"]),
         ("B36/S23", &["highlife", "B36/S23History"]),
@@ -30,6 +32,9 @@ fn every_spelling_reaches_the_canonical_form() {
 fn presets_parse_by_name_and_all_rules_by_their_display() {
     for (name, rule) in PRESETS {
         assert_eq!(name.parse::<Rule>().unwrap(), rule);
+    }
+    for (name, counts) in super::aliases::ALIASES {
+        assert_eq!(canonical(name), counts.to_uppercase());
     }
     for mask in 0..512 {
         let rule = Rule::from_masks(mask, mask * 37 + 5);
@@ -71,7 +76,7 @@ fn refusals_name_their_cause() {
         ("R2,C0,M1,S5..9,B6..7,NM", "Larger than Life"),
         ("W110", "Wolfram"),
         ("Banks-I", "rule table"),
-        ("LifeSuper", "rule table"),
+        ("LifeInvestigator", "rule table"),
         ("B39/S23", "0 to 8"),
         ("B3/B23", "not a valid rule"),
         ("23", "not a valid rule"),

@@ -47,8 +47,8 @@ fn add_node(line: Line, states: States, tree: &mut Tree) -> Result<(), ReadError
         ))
     })?;
     match level {
-        // LifeHistory is saved in the multi-state layout, whose leaves are four states.
-        1 if states == States::History => {
+        // These rules are saved in the multi-state layout, whose leaves are four states.
+        1 if matches!(states, States::History | States::Super) => {
             let mut bits = 0;
             for (state, bit) in children.into_iter().zip([0, 1, 8, 9]) {
                 bits |= u64::from(states.is_live(state.into(), line.number)?) << bit;

@@ -2,11 +2,12 @@
 
 use crate::io::format::ReadError;
 use crate::io::format::canvas::is_in_range;
+use crate::io::format::coordinates::integer_pair;
 use crate::io::format::error::excerpt;
-use crate::io::format::life::integer_pair;
 use crate::io::format::lines::{Line, strip_prefix_any_case};
 use crate::io::format::metadata::{Metadata, States, rule_line, tagged};
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
+use crate::life::rule::parse_rule_and_grid;
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -22,15 +23,30 @@ pub(super) struct Header {
 }
 
 pub(in crate::io::format) fn is_header(text: &str) -> bool {
-    field(text).is_some()
+    field(text).is_some_and(|(name, _)| name != Field::Other)
 }
 
-/// The name of the `name =` that `text` starts with, and what follows.
-fn field(text: &str) -> Option<(&'static str, &str)> {
-    ["x", "y", "rule"].into_iter().find_map(|name| {
-        let value = strip_prefix_any_case(text, name)?.trim_ascii_start().strip_prefix('=')?;
-        Some((name, value.trim_ascii_start()))
-    })
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Width,
+    Height,
+    Rule,
+    /// Other programs add fields of their own.
+    Other,
+}
+
+/// The `name =` that `text` starts with, and what follows.
+fn field(text: &str) -> Option<(Field, &str)> {
+    let length = text.find(|c: char| !c.is_ascii_alphabetic() && c != '_');
+    let (name, rest) = text.split_at(length.filter(|&length| length > 0)?);
+    let value = rest.trim_ascii_start().strip_prefix('=')?;
+    let field = match &*name.to_ascii_lowercase() {
+        "x" => Field::Width,
+        "y" => Field::Height,
+        "rule" => Field::Rule,
+        _ => Field::Other,
+    };
+    Some((field, value.trim_ascii_start()))
 }
 
 impl Header {
@@ -73,33 +89,29 @@ impl Header {
         let mut rest = line.text;
         while let Some((name, text)) = field(rest) {
             let end = match name {
-                "rule" => rule_length(text, has_cells),
+                Field::Rule | Field::Other => value_length(text, has_cells),
                 _ => text.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(text.len()),
             };
-            let value = &text[..end];
+            let value = text[..end].trim_matches([' ', '\t', ',', ';', '"']);
             metadata.count(value)?;
             // The size only places the pattern, so nonsense counts as no size.
             let size =
                 value.parse().ok().filter(|size| (0..=2 * COORDINATE_LIMIT + 1).contains(size));
-            self.has_size |= name != "rule";
+            self.has_size |= matches!(name, Field::Width | Field::Height);
             match name {
-                "x" => self.width = size.unwrap_or(0),
-                "y" => self.height = size.unwrap_or(0),
-                _ => {
-                    let rule = value.trim_matches([' ', '\t', ',', ';', '"']);
-                    self.rule = (!rule.is_empty()).then(|| (rule.to_owned(), line.number));
+                Field::Width => self.width = size.unwrap_or(0),
+                Field::Height => self.height = size.unwrap_or(0),
+                Field::Rule => {
+                    self.rule = (!value.is_empty()).then(|| (value.to_owned(), line.number));
                 }
+                Field::Other if is_misnamed_rule(rest, value) => {
+                    return Err(unexpected(rest, line));
+                }
+                Field::Other => {}
             }
             rest = text[end..].trim_start_matches([' ', '\t', ',', ';']);
         }
-        if rest.is_empty() || has_cells {
-            return Ok(rest);
-        }
-        let cause = format!(
-            "unexpected `{}` in the header, which should be like `x = 3, y = 3, rule = B3/S23`",
-            excerpt(rest)
-        );
-        Err(ReadError::syntax(line.number, cause))
+        if rest.is_empty() || has_cells { Ok(rest) } else { Err(unexpected(rest, line)) }
     }
 
     fn add_extended_fields(
@@ -149,11 +161,27 @@ impl Header {
     }
 }
 
-/// A rule may hold commas and spaces, so it runs to the next field or the cells.
-fn rule_length(text: &str, has_cells: bool) -> usize {
+/// A value may hold commas and spaces, so it runs to the next field or the cells.
+fn value_length(text: &str, has_cells: bool) -> usize {
     let ends_here =
-        |&(at, gap): &(usize, &str)| (has_cells && gap == " ") || is_header(&text[at + 1..]);
+        |&(at, gap): &(usize, &str)| (has_cells && gap == " ") || field(&text[at + 1..]).is_some();
     text.match_indices([',', ' ']).find(ends_here).map_or(text.len(), |(at, _)| at)
+}
+
+/// Skipping a field such as `rul = B2/S` would run the pattern under the wrong rule.
+fn is_misnamed_rule(field: &str, value: &str) -> bool {
+    let name = field.split('=').next().unwrap_or(field).trim().to_ascii_lowercase();
+    name.starts_with("rule")
+        || strsim::osa_distance(&name, "rule") == 1
+        || (value.contains('/') && parse_rule_and_grid(value).is_ok())
+}
+
+fn unexpected(text: &str, line: Line) -> ReadError {
+    let cause = format!(
+        "unexpected `{}` in the header, which should be like `x = 3, y = 3, rule = B3/S23`",
+        excerpt(text)
+    );
+    ReadError::syntax(line.number, cause)
 }
 
 fn in_range(corner: CellPos, line: u64) -> Result<CellPos, ReadError> {

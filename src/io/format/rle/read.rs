@@ -63,6 +63,10 @@ fn read_closing_comments(lines: &mut Lines, metadata: &mut Metadata) -> Result<(
     Ok(())
 }
 
+fn state_of(letter: u8) -> u64 {
+    u64::from(letter - b'A') + 1
+}
+
 struct Body<'a> {
     canvas: Canvas<'a>,
     states: States,
@@ -93,7 +97,8 @@ impl<'a> Body<'a> {
 
     fn add(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
         (self.line_count, self.last_line) = (self.line_count + 1, line);
-        for (at, symbol) in text.bytes().enumerate() {
+        let mut symbols = text.bytes().enumerate();
+        while let Some((at, symbol)) = symbols.next() {
             let is_live = match symbol {
                 b'o' => true,
                 b'b' | b'.' => false,
@@ -111,6 +116,11 @@ impl<'a> Body<'a> {
                     self.ended = true;
                     break;
                 }
+                // Two letters spell a state above 24.
+                b'p'..=b'y' if let Some(&letter @ b'A'..=b'X') = text.as_bytes().get(at + 1) => {
+                    symbols.next();
+                    self.states.is_live(24 * u64::from(symbol - b'o') + state_of(letter), line)?
+                }
                 _ => self.is_live_letter(&text[at..], line)?,
             };
             let start = self.cursor;
@@ -123,21 +133,17 @@ impl<'a> Body<'a> {
     }
 
     fn is_live_letter(&mut self, rest: &str, line: u64) -> Result<bool, ReadError> {
-        let state = |letter: u8| u64::from(letter - b'A') + 1;
         match *rest.as_bytes() {
             [b'x' | b'X', b' ' | b'=', ..] if is_header(rest) => Err(ReadError::syntax(
                 line,
                 "a second header starts before the first pattern's `!`",
             )),
-            [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
-                self.states.is_live(24 * u64::from(prefix - b'o') + state(letter), line)
-            }
             [b'p'..=b'y', ..] => Ok(true),
             [letter @ (b'B' | b'O'), ..] if self.states == States::Two => {
                 self.has_capital_o |= letter == b'O';
                 Ok(letter == b'O')
             }
-            [letter @ b'A'..=b'X', ..] => self.states.is_live(state(letter), line),
+            [letter @ b'A'..=b'X', ..] => self.states.is_live(state_of(letter), line),
             _ => Err(ReadError::unexpected(line, rest, "the RLE")),
         }
     }

@@ -6,6 +6,7 @@ mod properties;
 mod reading;
 mod refusals;
 mod snapshot;
+mod tables;
 mod writing;
 
 use crate::io::format::{Format, ReadOptions, read, write};

@@ -6,12 +6,16 @@ use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
 
 /// Each is a glider centred on the origin.
-pub const GLIDERS: [&str; 13] = [
+pub const GLIDERS: [&str; 17] = [
     "x = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "x = 3, y = 3\nbo$2bo$3o\n",
     "bo$2bo\n$3o!\n",
     "!Name: Glider\n.O\n..O\nOOO\n",
     ".#.\n..#\n###\n",
+    ".X.\n..X\nXXX\n",
+    "#Life 1.05\n#N\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
+    "\"y\",\"x\"\n\"-1\",\"0\"\n0,1\n1,-1\n1,0\n1,1\n",
+    "id;x;y\na;0;-1\nb;1,0;0\n;;\nc;-1;1\nd;0;1\ne;1;1\n",
     "010\n001\n111\n",
     "0, 1, 0\n0, 0, 1\n1, 1, 1\n",
     "! counts\n.O\n2.O\n3O\n",
@@ -72,6 +76,11 @@ fn rle_quirks() {
         "x = 3, y = 3\nbo$2bo$3o! found today\nx = 1, y = 1, rule = WireWorld\nC!",
         "#C costs $5!\n#C [[ ZOOM 4 ]]\nx = 3, y = 3\nbo$2bo$3o!\n[[ LOOP 9 ]]",
         "x = 3, y = 3, rule = LifeHistory\nBAD$2BC$EAC!",
+        "x = 3, y = 3, rule = LifeSuper\nHpAX$2NO$GIM!",
+        "x = 3, y = 3, h = -1, rule = B3/S23, author = R. Guy, v=2\nbo$2bo$3o!",
+        "x = 3, y = 3, skip = 10 bo$2bo$3o!",
+        "Made by:\n```\nimport golly\n```\nwhich gives\n```\nx = 3, y = 3\nbo$2bo$3o!\n```",
+        "The '''glider''' (1969), a local favourite\nbo$2bo$3o!\nimport golly",
         "#P -1 -1\nx = 99, y = 99\nbo$2bo$3o!",
         "#P 7 7\n#CXRLE Pos=-1,-1\nx = 1, y = 1\nbo$2bo$3o!",
     ] {
@@ -93,6 +102,7 @@ fn rules_generations_and_positions_are_read() {
     for text in [
         "#r 23/36\nx = 1, y = 1\no!",
         "#r /2\nx=1,y=1,rule=B36/S23\no!",
+        "x = 1, y = 1, rule = B36/S23, colour = red\no!",
         "#R 23/36\n#P\n*",
         "[M2]\n#R HighLife\n*$",
     ] {
@@ -108,6 +118,14 @@ fn text_grid_quirks() {
     assert_eq!(accepted(". O .\n. . O\nO O O").cells, glider_at(-1, -1));
     assert_eq!(accepted("x,y\n(3, -4)\n").cells, cells(&[(3, -4)]));
     assert_eq!(accepted("#P 5 5\n*\n\n.\n*").cells, cells(&[(5, 5), (5, 7)]));
+}
+
+#[test]
+fn a_dblife_offset_is_neither_a_row_nor_a_name() {
+    for offset in ["7k@!", "12h@!", "7k12h@!"] {
+        let pattern = accepted(format!("! A ship\n{offset}\n.O\n2.O\n3O\n"));
+        assert_eq!((pattern.cells, pattern.notes.name), (glider_at(-1, -1), None), "{offset}");
+    }
 }
 
 #[test]

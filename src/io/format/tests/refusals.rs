@@ -16,6 +16,22 @@ fn other_kinds_of_file_are_named() {
 }
 
 #[test]
+fn a_script_is_not_the_first_pattern_in_it() {
+    for opening in [
+        "local g = golly()\nlocal ship = g.parse([[",
+        "ship = [[",
+        "import golly as g\nship = g.parse(",
+        "from glife import *",
+        "ship = pattern(\"\"\"",
+        "#!/usr/bin/env python3",
+    ] {
+        for body in ["bo$2bo$3o!", "x = 3, y = 3\nbo$2bo$3o!", ".O\n..O\nOOO"] {
+            assert_refused(format!("{opening}\n{body}\n"), "a script");
+        }
+    }
+}
+
+#[test]
 fn faults_are_given_with_their_line() {
     for (text, cause) in [
         ("#C\r\nx = 1, y = 1\ro$\no?!", "line 4: unexpected character '?'"),
@@ -27,6 +43,11 @@ fn faults_are_given_with_their_line() {
         ("x = 1, y = 1\noC!", "line 2: state 3"),
         ("x = 1, y = 1\npA!", "line 2: state 25"),
         ("x = 1, y = 1, rule = LifeHistory\nAF!", "line 2: LifeHistory's state 6"),
+        ("x = 1, y = 1, rule = LifeSuper\nAF!", "line 2: LifeSuper's state 6"),
+        ("x = 1, y = 1, rule = LifeSuper\npB!", "line 2: state 26"),
+        ("x = 1, y = 1, ruel = Seeds\no!", "line 1: unexpected `ruel = Seeds`"),
+        ("x = 1, y = 1, law = 23/36\no!", "line 1: unexpected `law = 23/36`"),
+        ("OO.pq.O\n..O\nOOO", "line 1: unexpected character 'p'"),
         ("x = 1, y = 1\no$\nx = 1, y = 1\no!", "line 3: a second header"),
         ("x = 1, y = 1, rul = B2/S\no!", "line 1: unexpected `rul = B2/S`"),
         ("#C\nx = 1, y = 1, rule = /2/3\no!", "line 2: `/2/3` is a Generations"),

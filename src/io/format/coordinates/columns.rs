@@ -1,0 +1,143 @@
+//! The header of a table, which says where x and y are.
+
+use super::fields::{
+    SEPARATORS, Splitter, integer_pair, is_empty_row, is_missing_value, not_a_pair, number,
+    separator_of, whole_number,
+};
+use crate::io::format::ReadError;
+use crate::io::format::error::excerpt;
+use crate::life::geometry::CellPos;
+
+/// No header is this long, and a line of cells may be far longer.
+const LONGEST_HEADER: usize = 1 << 14;
+
+/// A row that starts with one of these is about the table, and is not a cell.
+const SUMMARIES: &[&str] =
+    &["total", "totals", "subtotal", "grand total", "sum", "average", "mean"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::io::format) struct Columns {
+    separator: char,
+    count: usize,
+    x: usize,
+    y: usize,
+    /// A table may list dead cells too.
+    state: Option<usize>,
+}
+
+impl Columns {
+    pub fn named_in(text: &str, splitter: &mut Splitter) -> Option<Self> {
+        // NumPy writes its header as a comment.
+        let text = text.strip_prefix("# ").unwrap_or(text);
+        let is_comment = text.starts_with(['#', '!']) && !text[1..].starts_with(SEPARATORS);
+        if is_comment || text.len() > LONGEST_HEADER {
+            return None;
+        }
+        SEPARATORS.into_iter().filter(|&separator| text.contains(separator)).find_map(|separator| {
+            let names = splitter.split(text, separator);
+            let x = find(&names, &["x"]).or_else(|| find(&names, &["col", "column"]))?;
+            let y = find(&names, &["y"]).or_else(|| find(&names, &["row"]))?;
+            let state = find(&names, &["state", "alive", "live"]).or(find(&names, &["value"]));
+            let state = state.filter(|state| ![x, y].contains(state));
+            (x != y).then_some(Self { separator, count: names.len(), x, y, state })
+        })
+    }
+
+    /// Whether a line is meant as a row of this table, though it may be damaged.
+    pub fn describe(self, text: &str, splitter: &mut Splitter) -> bool {
+        let fields = splitter.split(text, self.separator_in(text));
+        let is_value = |field: &&str| number(field).is_some() || is_missing_value(field);
+        // A short row is a sign that the header was a title, unless it ends in an empty field.
+        let is_wide_enough = fields.len() > self.x.max(self.y) || text.ends_with(self.separator);
+        is_wide_enough
+            && fields.len() <= self.count
+            && [self.x, self.y].iter().any(|&index| fields.get(index).is_some_and(is_value))
+    }
+
+    /// Whether a line of words has fields, and is not a row of units.
+    pub fn could_describe(self, text: &str) -> bool {
+        let gives_units = (text.contains(['(', '[']) || text.contains("cells"))
+            && !text.contains(|c: char| c.is_ascii_digit());
+        text.contains(self.separator) && !is_empty_row(text) && !gives_units
+    }
+
+    pub(super) fn separator_in(self, text: &str) -> char {
+        let is_as_header = self.count > 2 && text.contains(self.separator);
+        if is_as_header { self.separator } else { separator_of(text) }
+    }
+
+    /// The live cell on a row, if it has one.
+    pub(super) fn cell(
+        self,
+        text: &str,
+        line: u64,
+        splitter: &mut Splitter,
+    ) -> Result<Option<CellPos>, ReadError> {
+        if self.count == 2 {
+            let cell = unnamed_pair(text, line, splitter)?;
+            return Ok(Some(if self.x == 0 { cell } else { CellPos::new(cell.y, cell.x) }));
+        }
+        let fields = splitter.split(text, self.separator_in(text));
+        if fields.len() > self.count {
+            let cause = format!("`{}` has more fields than the header", excerpt(text));
+            return Err(ReadError::syntax(line, cause));
+        }
+        let label = fields.iter().find(|field| !field.is_empty());
+        if label.is_some_and(|label| is_any_of(label, SUMMARIES)) {
+            return Ok(None);
+        }
+        let field = |index: usize| fields.get(index).copied().unwrap_or_default();
+        let cell =
+            CellPos::new(whole_number(field(self.x), line)?, whole_number(field(self.y), line)?);
+        let is_live = self.state.map_or(Ok(true), |state| is_live(field(state), line))?;
+        Ok(is_live.then_some(cell))
+    }
+}
+
+/// A row of x then y, and nothing else.
+pub(super) fn unnamed_pair(
+    text: &str,
+    line: u64,
+    splitter: &mut Splitter,
+) -> Result<CellPos, ReadError> {
+    if let Some(cell) = integer_pair(text) {
+        return Ok(cell);
+    }
+    let fields = splitter.split(text, separator_of(text));
+    match fields[fields.iter().take_while(|field| field.is_empty()).count()..] {
+        [x, y] => Ok(CellPos::new(whole_number(x, line)?, whole_number(y, line)?)),
+        [_, _, _, ..] => {
+            let advice = "more columns need a header that names them all, with x and y";
+            let cause = format!("expected two integers, but found `{}`; {advice}", excerpt(text));
+            Err(ReadError::syntax(line, cause))
+        }
+        _ => Err(not_a_pair(line, text)),
+    }
+}
+
+/// The one column with such a name, or else the one where it is one of two words, as in `cell_x`.
+fn find(names: &[&str], wanted: &[&str]) -> Option<usize> {
+    [1, 2].into_iter().find_map(|length| {
+        let mut matches = names.iter().enumerate().filter(|(_, name)| {
+            let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            words.clone().count() == length && words.into_iter().any(|word| is_any_of(word, wanted))
+        });
+        matches.next().filter(|_| matches.next().is_none()).map(|(index, _)| index)
+    })
+}
+
+fn is_live(state: &str, line: u64) -> Result<bool, ReadError> {
+    match number(state) {
+        Some(value) => Ok(value != 0.0),
+        None if is_any_of(state, &["true", "yes", "alive", "live", "on"]) => Ok(true),
+        None if is_any_of(state, &["false", "no", "dead", "off"]) => Ok(false),
+        None => {
+            let cause = format!("the state `{}` is neither live (1) nor dead (0)", excerpt(state));
+            Err(ReadError::syntax(line, cause))
+        }
+    }
+}
+
+fn is_any_of(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.eq_ignore_ascii_case(word))
+}

@@ -1,0 +1,124 @@
+//! The fields of one row, and the numbers in them.
+
+use crate::io::format::ReadError;
+use crate::io::format::error::excerpt;
+use crate::life::geometry::CellPos;
+use csv::{Position, Reader, ReaderBuilder, StringRecord};
+use std::io::{Cursor, SeekFrom};
+use std::num::IntErrorKind;
+
+/// Commas come late, because beside the others they are decimal marks or punctuation.
+pub(super) const SEPARATORS: [char; 5] = [';', '\t', '|', ',', ' '];
+
+/// Splits rows. It keeps a CSV reader for each separator, because they are slow to build.
+#[derive(Default)]
+pub(in crate::io::format) struct Splitter {
+    readers: Vec<(char, Reader<Cursor<Vec<u8>>>)>,
+    record: StringRecord,
+}
+
+impl Splitter {
+    /// The fields up to the last that is not empty.
+    pub(super) fn split(&mut self, text: &str, separator: char) -> Vec<&str> {
+        self.parse(inside_brackets(text).unwrap_or(text), separator);
+        let fields = self.record.iter().map(str::trim);
+        // A run of spaces is one gap, and CSV leaves the quotes on a field that follows a space.
+        let fields = fields.filter(|field| separator != ' ' || !field.is_empty());
+        let mut fields = Vec::from_iter(fields.map(|field| field.trim_matches('"').trim()));
+        while fields.pop_if(|field| field.is_empty()).is_some() {}
+        fields
+    }
+
+    /// Whether the row goes on in the next line.
+    pub(super) fn ends_inside_quotes(&mut self, text: &str, separator: char) -> bool {
+        text.contains('"') && {
+            self.parse(&format!("{text}\n\0"), separator);
+            self.record.as_slice().ends_with("\n\0")
+        }
+    }
+
+    fn parse(&mut self, text: &str, separator: char) {
+        let known = self.readers.iter().position(|(other, _)| *other == separator);
+        let index = known.unwrap_or_else(|| {
+            let mut builder = ReaderBuilder::new();
+            builder.delimiter(separator as u8).has_headers(false).flexible(true);
+            self.readers.push((separator, builder.from_reader(Cursor::default())));
+            self.readers.len() - 1
+        });
+        let (_, reader) = &mut self.readers[index];
+        text.as_bytes().clone_into(reader.get_mut().get_mut());
+        reader
+            .seek_raw(SeekFrom::Start(0), Position::new())
+            .and_then(|()| reader.read_record(&mut self.record))
+            .expect("any UTF-8 text in memory is flexible CSV");
+    }
+}
+
+/// Only brackets around a whole row are dropped: around one number, they make it negative.
+fn inside_brackets(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix(['(', '['])?.trim_end_matches(',').strip_suffix([')', ']'])?;
+    (!inside.contains([')', ']'])).then_some(inside)
+}
+
+pub(super) fn separator_of(text: &str) -> char {
+    SEPARATORS.into_iter().find(|&separator| text.contains(separator)).unwrap_or(',')
+}
+
+/// What a spreadsheet writes for a row with nothing in it, or a line of dashes.
+pub(in crate::io::format) fn is_empty_row(text: &str) -> bool {
+    text.chars().all(|character| matches!(character, '"' | '-') || SEPARATORS.contains(&character))
+}
+
+/// One that overflows saturates, which leaves it out of range.
+fn integer(text: &str) -> Option<i64> {
+    match text.trim_ascii().parse() {
+        Ok(value) => Some(value),
+        Err(error) => matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow)
+            .then_some(i64::MAX),
+    }
+}
+
+/// Two integers, parted by spaces, a comma or a semicolon, and perhaps in brackets.
+pub(in crate::io::format) fn integer_pair(text: &str) -> Option<CellPos> {
+    let text = text.trim_matches([' ', '\t', '(', ')', '[', ']', ',']);
+    let (x, y) = text.split_once([',', ';']).or_else(|| text.split_once([' ', '\t']))?;
+    Some(CellPos::new(integer(x)?, integer(y)?))
+}
+
+pub(in crate::io::format) fn not_a_pair(line: u64, text: &str) -> ReadError {
+    let cause = format!("expected two integers, x and y, but found `{}`", excerpt(text));
+    ReadError::syntax(line, cause)
+}
+
+/// With either decimal mark and either minus sign.
+pub(super) fn number(field: &str) -> Option<f64> {
+    let plain = field.replace(',', ".").replace('\u{2212}', "-");
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A coordinate, which a spreadsheet may have written as `3.0`.
+pub(super) fn whole_number(field: &str, line: u64) -> Result<i64, ReadError> {
+    if let Some(value) = integer(field) {
+        return Ok(value);
+    }
+    let may_be_thousands = field.split_once(['.', ',']).is_some_and(|(_, tail)| tail.len() == 3);
+    let cause = match number(field) {
+        Some(value) if may_be_thousands && value != 0.0 => {
+            "may hold a decimal mark or a thousands separator; write it as a plain integer"
+        }
+        Some(value) if value.fract() == 0.0 => return Ok(value as i64),
+        _ if field.is_empty() => return Err(ReadError::syntax(line, "a coordinate is missing")),
+        _ => "is not a whole number",
+    };
+    Err(ReadError::syntax(line, format!("the coordinate `{}` {cause}", excerpt(field))))
+}
+
+/// What programs write where they have no number, such as `NaN` or `#REF!`.
+pub(super) fn is_missing_value(field: &str) -> bool {
+    let is_formula_error = field.starts_with('#')
+        && field.ends_with(['!', '?'])
+        && !field.contains(|c: char| c.is_lowercase() || c == ' ');
+    let words = ["nan", "na", "n/a", "#n/a", "<na>", "null", "none", "nil", "inf", "undefined"];
+    is_formula_error
+        || words.iter().any(|word| field.trim_start_matches('-').eq_ignore_ascii_case(word))
+}

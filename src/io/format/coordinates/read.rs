@@ -1,0 +1,104 @@
+//! Reads the rows of a list, and tells them from its titles and comments.
+
+use super::columns::{Columns, unnamed_pair};
+use super::fields::{Splitter, is_empty_row, is_missing_value, number, separator_of};
+use crate::io::format::ReadError;
+use crate::io::format::budget::Budget;
+use crate::io::format::canvas::Canvas;
+use crate::io::format::error::excerpt;
+use crate::io::format::life::add_note;
+use crate::io::format::lines::Lines;
+use crate::io::format::metadata::Metadata;
+use crate::life::pattern::Pattern;
+
+/// A quoted field with more lines than this has lost its closing quote.
+const MOST_LINES_IN_A_ROW: u64 = 100;
+
+pub(in crate::io::format) fn read(
+    lines: &mut Lines,
+    mut metadata: Metadata,
+    budget: &Budget,
+    columns: Option<Columns>,
+) -> Result<Pattern, ReadError> {
+    let (mut canvas, mut splitter, mut row) =
+        (Canvas::new(budget), Splitter::default(), String::new());
+    while let Some(line) = metadata.next_line(lines)? {
+        let number = line.number;
+        if metadata.is_note(line) && !only_looks_like_comment(line.text, columns, &mut splitter) {
+            add_note(line, &mut metadata)?;
+            continue;
+        }
+        if is_empty_row(line.text) {
+            continue;
+        }
+        line.text.clone_into(&mut row);
+        let cell = match columns {
+            None => Some(unnamed_pair(&row, number, &mut splitter)?),
+            Some(columns) => {
+                while splitter.ends_inside_quotes(&row, columns.separator_in(&row)) {
+                    let next = metadata.next_line(lines)?;
+                    let next = next.filter(|next| next.number < number + MOST_LINES_IN_A_ROW);
+                    let unclosed = || ReadError::syntax(number, "a quote is never closed");
+                    row.extend([" ", next.ok_or_else(unclosed)?.text]);
+                }
+                match columns.cell(&row, number, &mut splitter) {
+                    // Tables that were joined end to end repeat their header.
+                    Err(_) if Columns::named_in(&row, &mut splitter) == Some(columns) => None,
+                    cell => cell?,
+                }
+            }
+        };
+        if let Some(cell) = cell {
+            canvas.add_cell(cell, number)?;
+        }
+    }
+    Ok(metadata.inread_pattern(canvas.finish()?, None))
+}
+
+/// A row can start with `#` too: with `#REF!`, or with a label before x and y.
+fn only_looks_like_comment(text: &str, columns: Option<Columns>, splitter: &mut Splitter) -> bool {
+    if starts_with_label(text) {
+        return columns.is_some_and(|columns| columns.cell(text, 0, splitter).is_ok());
+    }
+    text.starts_with('#')
+        && splitter.split(text, separator_of(text)).first().is_some_and(|at| is_missing_value(at))
+}
+
+/// Such as `#1`.
+pub(in crate::io::format) fn starts_with_label(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'#', b'0'..=b'9', ..])
+}
+
+/// Whether a line is a list of numbers that can be no row of a text grid.
+pub(in crate::io::format) fn is_row(text: &str, splitter: &mut Splitter) -> bool {
+    let mut fields = splitter.split(text, separator_of(text));
+    fields.retain(|field| !field.is_empty());
+    let is_grid = fields.len() != 2 && fields.iter().all(|field| matches!(*field, "0" | "1"));
+    fields.len() >= 2 && !is_grid && fields.iter().all(|field| number(field).is_some())
+}
+
+/// Refuses a title above rows of numbers that is really a damaged row: it is laid out like
+/// `first_row`, and has a number or a stand-in for one.
+pub(in crate::io::format) fn check_titles(
+    titles: &[(u64, String)],
+    first_row: &str,
+) -> Result<(), ReadError> {
+    let (separator, mut splitter) = (separator_of(first_row), Splitter::default());
+    let is_spaced = |text: &str| text.contains(&format!("{separator} "));
+    let (count, rows_are_spaced) =
+        (splitter.split(first_row, separator).len(), is_spaced(first_row));
+    for (line, title) in titles {
+        // `Glider 2` is a title, and so is `Glider, 1970` above `0,1`.
+        let is_laid_out_alike = separator != ' ' && is_spaced(title) == rows_are_spaced;
+        let is_value = |field: &&str| {
+            is_missing_value(field) || (is_laid_out_alike && number(field).is_some())
+        };
+        let fields = splitter.split(title, separator);
+        if count > 1 && fields.len() == count && fields.iter().any(is_value) {
+            let advice = "if it is a title, start it with #";
+            let cause = format!("`{}` is a damaged row of numbers; {advice}", excerpt(title));
+            return Err(ReadError::syntax(*line, cause));
+        }
+    }
+    Ok(())
+}
