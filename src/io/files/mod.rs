@@ -1,19 +1,21 @@
 //! Patterns on disk: loading by content, and saving atomically by extension.
 
+mod atomic;
 pub(crate) mod collections;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use atomic::AtomicFile;
+
 use crate::io::format::{self, Format, ReadError, ReadOptions, printable};
 use crate::life::pattern::{DoesNotFit, Pattern};
 use crate::life::progress::{Cancelled, Progress};
+use atomic::Destination;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use std::ffi::OsString;
-use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -144,124 +146,4 @@ fn format_of(path: &Path) -> Result<(Format, bool), FileError> {
         _ => return Err(FileError::UnknownExtension { path: path.into() }),
     };
     Ok((format, gzipped))
-}
-
-enum Destination {
-    /// A file that a rename can replace or create, at the end of any symbolic links.
-    Regular { path: PathBuf, old: Option<Metadata> },
-    /// A device, a FIFO or an open descriptor.
-    Stream,
-}
-
-impl Destination {
-    fn of(path: &Path) -> io::Result<Self> {
-        let old = match fs::metadata(path) {
-            Ok(old) if old.is_dir() => {
-                return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
-            }
-            Ok(old) if !old.is_file() => return Ok(Self::Stream),
-            Ok(old) => Some(old),
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
-        // `canonicalize` cannot follow a link to a file that is yet to be made. A loop of links has
-        // already failed above.
-        let mut path = std::path::absolute(path)?;
-        loop {
-            if path.starts_with("/proc") || path.starts_with("/dev/fd") {
-                return Ok(Self::Stream);
-            }
-            let Ok(target) = fs::read_link(&path) else { return Ok(Self::Regular { path, old }) };
-            path = folder_of(&path).join(target);
-        }
-    }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
-
-/// A file that replaces its destination only once it is whole. Dropping it discards what was
-/// written. A destination that cannot be replaced, such as a FIFO, is written directly.
-pub(crate) struct AtomicFile {
-    // Declared first, because Windows cannot remove the temporary file while it is open.
-    writer: BufWriter<File>,
-    temporary: Option<TempPath>,
-    destination: PathBuf,
-}
-
-impl AtomicFile {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        let (file, temporary, destination) = match Destination::of(path)? {
-            Destination::Stream => (OpenOptions::new().append(true).open(path)?, None, path.into()),
-            Destination::Regular { path: destination, old } => {
-                let (file, temporary) = create_beside(&destination, path, old)?;
-                (file, Some(temporary), destination)
-            }
-        };
-        Ok(Self { writer: BufWriter::with_capacity(BUFFER_BYTES, file), temporary, destination })
-    }
-
-    /// Where another program can write in place of this one. It has the destination's extension.
-    pub fn temp_path(&self) -> &Path {
-        self.temporary.as_deref().unwrap_or(&self.destination)
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        let file = self.writer.into_inner().map_err(io::IntoInnerError::into_error)?;
-        let Some(temporary) = self.temporary else { return Ok(()) };
-        file.sync_all()?;
-        drop(file);
-        temporary.persist(&self.destination)?;
-        // This makes the rename survive a power cut, but not every system can sync a folder.
-        let _ = File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
-        Ok(())
-    }
-}
-
-fn create_beside(
-    destination: &Path,
-    named: &Path,
-    old: Option<Metadata>,
-) -> io::Result<(File, TempPath)> {
-    if let Some(old) = &old {
-        // A rename asks only the folder's permission, so the file's own is checked here.
-        if old.permissions().readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        OpenOptions::new().write(true).open(destination)?;
-    }
-    let folder = folder_of(destination);
-    if !folder.try_exists()? {
-        let cause = format!("the folder {} does not exist", shown(folder));
-        return Err(io::Error::new(ErrorKind::NotFound, cause));
-    }
-    let mut suffix = OsString::from(".");
-    suffix.push(named.extension().unwrap_or("tmp".as_ref()));
-    // `tempfile` would make the file private; creating it here leaves that to the umask.
-    let created = tempfile::Builder::new()
-        .prefix(".teem-")
-        .suffix(&suffix)
-        .make_in(folder, |path| File::create_new(path))?;
-    let (file, temporary) = created.into_parts();
-    if let Some(old) = old {
-        // Only root may give a file away, and some file systems have no modes to set.
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
-        }
-        let _ = file.set_permissions(old.permissions());
-    }
-    Ok((file, temporary))
-}
-
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
-    }
 }

@@ -5,7 +5,7 @@ use crate::io::format::{Format, ReadOptions, read_text};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use tempfile::{TempDir, tempdir};
 
@@ -84,6 +84,30 @@ fn the_old_file_stays_until_the_commit() {
     assert_only_file_holds(&folder, "old");
     start().commit().unwrap();
     assert_only_file_holds(&folder, "new");
+}
+
+#[test]
+fn a_rename_is_retried_while_the_file_is_held() {
+    for (failure, failures, retries, expected) in [
+        (ErrorKind::PermissionDenied, 3, 3, "new"),
+        (ErrorKind::PermissionDenied, usize::MAX, 8, "old"),
+        (ErrorKind::StorageFull, 1, 0, "old"),
+    ] {
+        let (folder, path) = folder_with_old_file("a.rle");
+        let mut file = AtomicFile::create(&path).unwrap();
+        file.write_all(b"new").unwrap();
+        let (mut attempts, mut waits) = (0, Vec::new());
+        let outcome = file.commit_by(
+            |from, to| {
+                attempts += 1;
+                if attempts > failures { fs::rename(from, to) } else { Err(failure.into()) }
+            },
+            |wait| waits.push(wait),
+        );
+        assert_eq!(outcome.err().map(|error| error.kind()), (expected == "old").then_some(failure));
+        assert!(waits.len() == retries && waits.is_sorted_by(|a, b| a < b), "{waits:?}");
+        assert_only_file_holds(&folder, expected);
+    }
 }
 
 #[test]
