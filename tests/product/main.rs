@@ -1,6 +1,8 @@
 //! The `teem` program, run as users run it.
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod environment;
 mod readme;
 mod refusals;
 #[cfg(target_os = "linux")]
