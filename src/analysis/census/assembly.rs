@@ -66,7 +66,7 @@ pub(super) fn join_scattered_objects(
             }
             let is_new = grouper.last_group[seed] <= earlier_passes;
             if is_new && company.contains(&survey.clumps[seed].status) {
-                let group = grouper.gather(survey, seed, company, gap);
+                let group = grouper.gather(survey, seed, company, gap, progress)?;
                 adopt_if_periodic(survey, &group);
             }
         }
@@ -127,7 +127,8 @@ impl Grouper {
         seed: usize,
         company: &[Status],
         gap: i64,
-    ) -> Vec<Member> {
+        progress: &Progress,
+    ) -> Result<Vec<Member>, Cancelled> {
         self.group += 1;
         self.last_group[seed] = self.group;
         let mut members = vec![Member { id: seed, clump: survey.clumps[seed] }];
@@ -138,8 +139,9 @@ impl Grouper {
             if clump.status == Calm {
                 continue;
             }
+            progress.check()?;
             if survey.catalogue.is_exhausted() {
-                return Vec::new();
+                return Ok(Vec::new());
             }
             let reach = survey.bounds(clump).grown(gap);
             survey.catalogue.charge(SEARCH_COST);
@@ -155,7 +157,7 @@ impl Grouper {
                 }
             }
         }
-        members
+        Ok(members)
     }
 }
 

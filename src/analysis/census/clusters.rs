@@ -32,6 +32,7 @@ pub(super) fn for_each(
         for y in 0..BLOCK_SIDE {
             while let Some(x) = set_bits(flood.unclaimed[at][y as usize]).next() {
                 let start = at.rect().top_left() + CellPos::new(x.into(), y);
+                progress.check()?;
                 flood.cluster_at(start, progress)?.map(&mut found);
             }
         }

@@ -18,9 +18,11 @@ mod split;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod track;
+mod traffic;
 
 pub(crate) use kind::Kind;
-pub(crate) use ships::{Ship, all_leaving, find_ships};
+pub(crate) use ships::{Ship, all_leaving, part_from_leaving_ships};
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -60,6 +62,7 @@ pub(crate) fn take(
     };
     let mut sightings = vec![Vec::new(); survey.catalogue.species.len()];
     for (corner, piece) in survey.objects() {
+        progress.check()?;
         let shape = &piece.placed.shape;
         let mut cells = shape.cells_at(corner).map(|cell| edges::wrapped(grid, cell));
         if within.is_none_or(|rect| cells.all(|cell| rect.contains(cell))) {
@@ -67,7 +70,6 @@ pub(crate) fn take(
             sightings[piece.species].push(Sighting::new(grid, corner, shape));
         }
     }
-    progress.check()?;
 
     let mut kinds: Vec<_> = (survey.catalogue.species.iter().zip(sightings))
         .filter(|(_, sightings)| !sightings.is_empty())

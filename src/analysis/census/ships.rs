@@ -1,19 +1,16 @@
 //! Spaceships on unbounded boards, and the proof that they are leaving for good.
 
-use super::disjoint::DisjointSets;
-use super::edges::INTERACTION_RANGE;
 use super::gcd;
 use super::orbit::{MAX_PERIOD, Orbit};
 use super::split::around;
 use super::survey::Survey;
+use super::track::{Span, Track};
+use super::traffic::Traffic;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::Pattern;
-use crate::life::progress::Progress;
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::progress::{Cancelled, Progress};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
-
-/// Added to every range, and far more than the rounding error at the coordinate limit.
-const SLACK: f64 = 0.125;
 
 /// The longest common period for which ships in close formation are checked.
 const MAX_FORMATION_PERIOD: i64 = 1 << 14;
@@ -31,8 +28,8 @@ pub(crate) struct Ship {
 
 /// The spaceships that travel along an unbounded axis. One that only circles a tube is periodic
 /// in place, so it is left out.
-pub(crate) fn find_ships(pattern: &Pattern) -> Vec<Ship> {
-    let Ok(survey) = Survey::of(pattern, None, &Progress::default()) else { return Vec::new() };
+pub(super) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<Ship>, Cancelled> {
+    let survey = Survey::of(pattern, None, &progress.without_reports())?;
     let (catalogue, grid) = (&survey.catalogue, pattern.grid);
     let mut orbits = FxHashMap::default();
     survey
@@ -46,34 +43,90 @@ pub(crate) fn find_ships(pattern: &Pattern) -> Vec<Ship> {
             Some(Ship { period, displacement, corner, grid, orbit })
         })
         .filter(|ship| ship.travels_outward(grid))
+        .map(|ship| progress.check().map(|()| ship))
         .collect()
+}
+
+/// Takes out of the pattern the ships that will miss the rest of it. Those that may yet hit
+/// something stay: they can be part of an oscillator.
+pub(crate) fn part_from_leaving_ships(
+    pattern: &mut Pattern,
+    progress: &Progress,
+) -> Result<Vec<Ship>, Cancelled> {
+    let mut ships = find_ships(pattern, progress)?;
+    ships.retain(|ship| !ship.hits_dead_edge(pattern.grid));
+    let cells_of = |ships: &[Ship]| {
+        let mut cells = Cells::new();
+        for ship in ships {
+            progress.check()?;
+            ship.cells_at(0).into_iter().for_each(|cell| cells.insert(cell));
+        }
+        Ok(cells)
+    };
+    pattern.cells.subtract(&cells_of(&ships)?);
+
+    // Each ship that stays widens the rest, which may put it in the way of others.
+    let mut traffic = Traffic::new(&tracks(&ships), pattern.grid, progress)?;
+    let (mut rest, mut staying) = (pattern.cells.bounds(), Vec::new());
+    while let Some(bounds) = rest {
+        progress.check()?;
+        let known = staying.len();
+        traffic.take_meeting(&Track::fixed(bounds), &mut staying);
+        let cells = staying[known..].iter().flat_map(|&index| ships[index].cells_at(0));
+        let added = cells.map(|cell| CellRect::spanning(cell, cell)).reduce(CellRect::union);
+        rest = added.map(|added| added.union(bounds));
+    }
+    staying.sort_unstable();
+    let staying = Vec::from_iter(staying.into_iter().rev().map(|index| ships.swap_remove(index)));
+    pattern.cells.add(&cells_of(&staying)?);
+    Ok(ships)
 }
 
 /// Whether it is certain that no ship will ever be affected by a dead edge, by another ship, or
 /// by anything that stays inside `rest`.
-pub(crate) fn all_leaving(ships: &[Ship], rest: Option<CellRect>, grid: Grid) -> bool {
-    let tracks: Vec<_> = ships.iter().map(Ship::track).collect();
+pub(crate) fn all_leaving(
+    ships: &[Ship],
+    rest: Option<CellRect>,
+    grid: Grid,
+    progress: &Progress,
+) -> Result<bool, Cancelled> {
+    let tracks = tracks(ships);
     let meets_rest =
         |track: &Track| rest.is_some_and(|rest| track.meets(&Track::fixed(rest), grid));
     let escapes = |ship: &Ship| ship.travels_outward(grid) && !ship.hits_dead_edge(grid);
     if !ships.iter().all(escapes) || tracks.iter().any(meets_rest) {
-        return false;
+        return Ok(false);
     }
-    // Ships with one velocity keep their distance, so running them for a period settles it.
-    let mut formations = DisjointSets::new(ships.len());
-    for (a, track) in tracks.iter().enumerate() {
-        for b in (0..a).filter(|&b| track.meets(&tracks[b], grid)) {
-            if !ships[a].keeps_pace_with(&ships[b]) {
-                return false;
+    let mut traffic = Traffic::new(&tracks, grid, progress)?;
+    let mut is_cleared = vec![false; ships.len()];
+    for (first, leader) in ships.iter().enumerate() {
+        if is_cleared[first] {
+            continue;
+        }
+        // The ships linked to this one by meetings. The first search finds the ship itself.
+        let (mut linked, mut searched) = (Vec::new(), 0);
+        traffic.take_meeting(&tracks[first], &mut linked);
+        while let Some(&next) = linked.get(searched) {
+            progress.check()?;
+            if !leader.keeps_pace_with(&ships[next]) {
+                return Ok(false);
             }
-            formations.join(a, b);
+            if next != first {
+                traffic.take_meeting(&tracks[next], &mut linked);
+            }
+            (is_cleared[next], searched) = (true, searched + 1);
+        }
+        // Ships with one velocity keep their distance, so running them for a period settles it.
+        let formation = Vec::from_iter(linked.iter().map(|&index| &ships[index]));
+        if formation.len() > 1 && !flies_unchanged(&formation, grid, progress)? {
+            return Ok(false);
         }
     }
-    let mut members: FxHashMap<usize, Vec<&Ship>> = FxHashMap::default();
-    for (index, ship) in ships.iter().enumerate() {
-        members.entry(formations.find(index)).or_default().push(ship);
-    }
-    members.values().all(|formation| formation.len() == 1 || flies_unchanged(formation, grid))
+    Ok(true)
+}
+
+fn tracks(ships: &[Ship]) -> Vec<Track> {
+    ships.iter().map(Ship::track).collect()
 }
 
 impl Ship {
@@ -123,74 +176,32 @@ impl Ship {
 }
 
 /// Whether ships of one velocity, run together, do just what each does alone.
-fn flies_unchanged(formation: &[&Ship], grid: Grid) -> bool {
+fn flies_unchanged(
+    formation: &[&Ship],
+    grid: Grid,
+    progress: &Progress,
+) -> Result<bool, Cancelled> {
     let common_period = formation.iter().try_fold(1, |common, ship| {
         let period = i64::from(ship.period);
         Some(common / gcd(common, period) * period).filter(|&common| common <= MAX_FORMATION_PERIOD)
     });
-    let Some(common_period) = common_period else { return false };
+    let Some(common_period) = common_period else { return Ok(false) };
     let cells_at = |time| formation.iter().flat_map(move |ship| ship.cells_at(time));
-    (0..common_period).all(|time| {
+    for time in 0..common_period {
         let rule = formation[0].orbit.law.rule_at(time as usize);
         let alive: FxHashSet<_> = cells_at(time).collect();
         let mut totals: FxHashMap<CellPos, u32> = FxHashMap::default();
         for near in alive.iter().flat_map(|&cell| around(cell)).filter_map(|near| grid.wrap(near)) {
+            progress.check()?;
             *totals.entry(near).or_default() += 1;
         }
         totals.retain(|cell, total| {
             let is_alive = alive.contains(cell);
             rule.next(is_alive, *total - u32::from(is_alive))
         });
-        cells_at(time + 1).all(|cell| totals.remove(&cell).is_some()) && totals.is_empty()
-    })
-}
-
-/// A box in steady motion that holds something at every generation from now on.
-struct Track {
-    x: Span,
-    y: Span,
-}
-
-/// One axis of a track: the first and last cell now, and the cells moved per generation.
-#[derive(Clone, Copy)]
-struct Span {
-    low: f64,
-    high: f64,
-    speed: f64,
-}
-
-impl Track {
-    fn fixed(rect: CellRect) -> Self {
-        let span =
-            |low: i64, end: i64| Span { low: low as f64, high: (end - 1) as f64, speed: 0.0 };
-        Self { x: span(rect.x, rect.right()), y: span(rect.y, rect.bottom()) }
-    }
-
-    /// Whether the boxes may ever be in range on both axes at once.
-    fn meets(&self, other: &Self, grid: Grid) -> bool {
-        let lap = |side: u32| (grid.wraps() && side != 0).then_some(f64::from(side));
-        let Some(x) = self.x.times_in_range(other.x, lap(grid.width())) else { return false };
-        let Some(y) = self.y.times_in_range(other.y, lap(grid.height())) else { return false };
-        x.0.max(y.0) <= x.1.min(y.1)
-    }
-}
-
-impl Span {
-    /// The first and last time from now at which the spans may be in range. `lap` is the length
-    /// of an axis that wraps.
-    fn times_in_range(self, other: Self, lap: Option<f64>) -> Option<(f64, f64)> {
-        const ALWAYS: (f64, f64) = (0.0, f64::INFINITY);
-        let range = INTERACTION_RANGE as f64 + SLACK;
-        // They are in range while this span has gained between `least` and `most` on the other.
-        let (least, most) = (other.low - self.high - range, other.high - self.low + range);
-        let gain = self.speed - other.speed;
-        match lap {
-            Some(lap) => (gain != 0.0 || (least / lap).ceil() * lap <= most).then_some(ALWAYS),
-            None if gain == 0.0 => (least <= 0.0 && most >= 0.0).then_some(ALWAYS),
-            None => {
-                let (enter, leave) = if gain > 0.0 { (least, most) } else { (most, least) };
-                (leave * gain >= 0.0).then(|| ((enter / gain).max(0.0), leave / gain))
-            }
+        if !cells_at(time + 1).all(|cell| totals.remove(&cell).is_some()) || !totals.is_empty() {
+            return Ok(false);
         }
     }
+    Ok(true)
 }

@@ -1,46 +1,29 @@
 //! Proves that an unbounded board is periodic but for ships that will never meet anything.
 
 use super::{Cycle, shortest_repeat};
-use crate::analysis::census::{Ship, all_leaving, find_ships};
+use crate::analysis::census::{all_leaving, part_from_leaving_ships};
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::CellRect;
-use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 
 /// What stays behind must repeat within this many steps of 12 generations.
 const MOST_STRIDES: u64 = 400;
 
 pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
-    let mut rest = board.read_pattern_with(progress)?;
-    let ships = part_from_leaving_ships(&mut rest);
-    if ships.is_empty() || !all_leaving(&ships, rest.cells.bounds(), rest.grid) {
+    let mut rest = board.read_pattern_with(&progress.without_reports())?;
+    let ships = part_from_leaving_ships(&mut rest, progress)?;
+    if ships.is_empty() || !all_leaving(&ships, rest.cells.bounds(), rest.grid, progress)? {
         return Ok(None);
     }
-    let cycle = Board::load(board.gpu(), &rest, progress)
+    let cycle = Board::load(board.gpu(), &rest, &progress.without_reports())
         .and_then(|mut rest| cycle_of(&mut rest, progress));
     match cycle {
-        Ok(Some((length, reach))) if all_leaving(&ships, reach, rest.grid) => {
+        Ok(Some((length, reach))) if all_leaving(&ships, reach, rest.grid, progress)? => {
             Ok(Some(Cycle { length, ships, generation: board.generation() }))
         }
         // Without room for a second board there is no proof, but the run can go on.
         Ok(_) | Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => Ok(None),
         Err(error) => Err(error),
-    }
-}
-
-/// Ships that may yet hit something stay in the pattern: they can be part of an oscillator.
-fn part_from_leaving_ships(pattern: &mut Pattern) -> Vec<Ship> {
-    let mut leaving = find_ships(pattern);
-    pattern.cells.subtract(&leaving.iter().flat_map(|ship| ship.cells_at(0)).collect());
-    loop {
-        let rest = pattern.cells.bounds();
-        let may_hit =
-            |ship: &mut Ship| !all_leaving(std::slice::from_ref(ship), rest, pattern.grid);
-        let staying: Vec<Ship> = leaving.extract_if(.., may_hit).collect();
-        if staying.is_empty() {
-            return leaving;
-        }
-        pattern.cells.add(&staying.iter().flat_map(|ship| ship.cells_at(0)).collect());
     }
 }
 

@@ -1,9 +1,18 @@
 //! Finding ships, and the proof that they leave.
 
 use super::*;
-use crate::analysis::census::{Ship, all_leaving, find_ships};
+use crate::analysis::census::track::COMPARISONS;
+use crate::analysis::census::{Ship, part_from_leaving_ships, ships};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::Turn;
+
+fn find_ships(pattern: &Pattern) -> Vec<Ship> {
+    ships::find_ships(pattern, &Progress::default()).unwrap()
+}
+
+fn all_leaving(ships: &[Ship], rest: Option<CellRect>, grid: Grid) -> bool {
+    ships::all_leaving(ships, rest, grid, &Progress::default()).unwrap()
+}
 
 fn cells_at(ships: &[Ship], generations: i64) -> Cells {
     ships.iter().flat_map(|ship| ship.cells_at(generations)).collect()
@@ -112,4 +121,48 @@ fn ships_that_are_said_to_leave_never_collide() {
         }
     }
     assert!(leaving > 50 && staying > 50, "{leaving} and {staying}");
+}
+
+/// Four square fleets of gliders that fly apart.
+fn scattering_fleets(side: i64) -> Cells {
+    let glider = picture(GLIDER_PICTURE, 20, 20);
+    let places = CellRect::new(0, 0, side, side).cells();
+    let fleet = together(places.map(|at| glider.translated(CellPos::new(10 * at.x, 10 * at.y))));
+    let mirrored =
+        |x: i64, y: i64| fleet.iter().map(|at| CellPos::new(x * at.x, y * at.y)).collect();
+    together([mirrored(1, 1), mirrored(-1, 1), mirrored(1, -1), mirrored(-1, -1)])
+}
+
+#[test]
+fn a_ship_is_compared_with_few_others() {
+    let mut cells = scattering_fleets(50);
+    let ships = find_ships(&on_plane(&cells));
+    COMPARISONS.set(0);
+    assert!(ships.len() == 10_000 && all_leaving(&ships, None, Grid::PLANE));
+    assert!(COMPARISONS.get() < 60 * 10_000, "{}", COMPARISONS.get());
+
+    cells.add(&picture(GLIDER_PICTURE, -5000, -5000));
+    cells.add(&picture(GLIDER_PICTURE, -4000, -4000).turned(Turn::Clockwise));
+    assert_eq!(verdict(&on_plane(&cells)), (10_002, false));
+}
+
+#[test]
+fn ships_that_stay_one_after_another_are_found_in_few_steps() {
+    // Each glider that stays stretches the rest into the path of the next.
+    let row = (0..2000).map(|place| picture(GLIDER_PICTURE, -8 * place, 0));
+    let far = picture(GLIDER_PICTURE, 0, 5000);
+    let mut pattern = on_plane(&together(row.chain([far.clone(), object(BLOCK, 10, 10)])));
+    COMPARISONS.set(0);
+    let leaving = part_from_leaving_ships(&mut pattern, &Progress::default()).unwrap();
+    assert_eq!((cells_at(&leaving, 0), pattern.cells.population()), (far, 5 * 2000 + 4));
+    assert!(COMPARISONS.get() < 60 * 2000, "{}", COMPARISONS.get());
+}
+
+#[test]
+fn the_search_and_the_proof_can_be_cancelled() {
+    let (mut pattern, progress) = (on_plane(&scattering_fleets(2)), Progress::default());
+    let ships = find_ships(&pattern);
+    progress.cancel();
+    assert!(ships::all_leaving(&ships, None, Grid::PLANE, &progress).is_err());
+    assert!(part_from_leaving_ships(&mut pattern, &progress).is_err());
 }

@@ -1,0 +1,69 @@
+//! Boxes in steady motion, and whether they ever come close.
+
+use super::edges::INTERACTION_RANGE;
+use crate::life::geometry::{CellRect, Grid};
+
+/// Added to every range, and far more than the rounding error at the coordinate limit.
+const SLACK: f64 = 0.125;
+
+#[cfg(test)]
+thread_local!(pub(super) static COMPARISONS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+
+/// A box in steady motion that holds something at every generation from now on.
+#[derive(Clone, Copy)]
+pub(super) struct Track {
+    pub x: Span,
+    pub y: Span,
+}
+
+/// One axis of a track: the first and last cell now, and the cells moved per generation.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub low: f64,
+    pub high: f64,
+    pub speed: f64,
+}
+
+impl Track {
+    pub fn fixed(rect: CellRect) -> Self {
+        let span =
+            |low: i64, end: i64| Span { low: low as f64, high: (end - 1) as f64, speed: 0.0 };
+        Self { x: span(rect.x, rect.right()), y: span(rect.y, rect.bottom()) }
+    }
+
+    /// The track around two that have one velocity.
+    pub fn union(self, other: Self) -> Self {
+        let span = |a: Span, b: Span| Span { low: a.low.min(b.low), high: a.high.max(b.high), ..a };
+        Self { x: span(self.x, other.x), y: span(self.y, other.y) }
+    }
+
+    /// Whether the boxes may ever be in range on both axes at once.
+    pub fn meets(&self, other: &Self, grid: Grid) -> bool {
+        #[cfg(test)]
+        COMPARISONS.set(COMPARISONS.get() + 1);
+        let lap = |side: u32| (grid.wraps() && side != 0).then_some(f64::from(side));
+        let Some(x) = self.x.times_in_range(other.x, lap(grid.width())) else { return false };
+        let Some(y) = self.y.times_in_range(other.y, lap(grid.height())) else { return false };
+        x.0.max(y.0) <= x.1.min(y.1)
+    }
+}
+
+impl Span {
+    /// The first and last time from now at which the spans may be in range. `lap` is the length
+    /// of an axis that wraps.
+    fn times_in_range(self, other: Self, lap: Option<f64>) -> Option<(f64, f64)> {
+        const ALWAYS: (f64, f64) = (0.0, f64::INFINITY);
+        let range = INTERACTION_RANGE as f64 + SLACK;
+        // They are in range while this span has gained between `least` and `most` on the other.
+        let (least, most) = (other.low - self.high - range, other.high - self.low + range);
+        let gain = self.speed - other.speed;
+        match lap {
+            Some(lap) => (gain != 0.0 || (least / lap).ceil() * lap <= most).then_some(ALWAYS),
+            None if gain == 0.0 => (least <= 0.0 && most >= 0.0).then_some(ALWAYS),
+            None => {
+                let (enter, leave) = if gain > 0.0 { (least, most) } else { (most, least) };
+                (leave * gain >= 0.0).then(|| ((enter / gain).max(0.0), leave / gain))
+            }
+        }
+    }
+}
