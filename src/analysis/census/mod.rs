@@ -115,6 +115,6 @@ pub(crate) fn identify(cells: &Cells, rule: Rule) -> Option<String> {
     Some(apgcode::canonical(&orbit).0)
 }
 
-const fn gcd(a: i64, b: i64) -> i64 {
+pub(crate) const fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }

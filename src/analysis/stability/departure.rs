@@ -6,8 +6,10 @@ use crate::engine::{Board, BoardError};
 use crate::life::geometry::CellRect;
 use crate::life::progress::Progress;
 
-/// What stays behind must repeat within this many steps of 12 generations.
-const MOST_STRIDES: u64 = 400;
+/// Of what stays behind.
+const LONGEST_PERIOD: u64 = 4800;
+
+const STRIDE: u64 = 12;
 
 pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
     let mut rest = board.read_pattern_with(&progress.without_reports())?;
@@ -33,14 +35,8 @@ fn cycle_of(
     progress: &Progress,
 ) -> Result<Option<(u64, Option<CellRect>)>, BoardError> {
     let start = board.fingerprint()?;
-    let mut strides = 0;
-    while strides == 0 || board.fingerprint()? != start {
-        if strides == MOST_STRIDES {
-            return Ok(None);
-        }
-        progress.check()?;
-        board.step(12)?;
-        strides += 1;
+    if !comes_back(board, progress)? {
+        return Ok(None);
     }
     let (mut period, mut reach) = (0u64, None);
     while period == 0
@@ -53,4 +49,26 @@ fn cycle_of(
         reach = [reach, board.bounding_box()?].into_iter().flatten().reduce(CellRect::union);
     }
     Ok(Some((period, reach)))
+}
+
+/// Runs the board until it is again as it is now, if that is soon enough.
+fn comes_back(board: &mut Board, progress: &Progress) -> Result<bool, BoardError> {
+    let (start, progress) = (board.generation(), progress.without_reports());
+    // With every state of one stride known, some stride lands on one within a period.
+    let mut first_states: Vec<(u64, u64)> = Vec::new();
+    let mut elapsed = 0;
+    while elapsed <= LONGEST_PERIOD + STRIDE {
+        board.step_to(start.saturating_add(elapsed), &progress)?;
+        let state = (board.fingerprint()?, elapsed % shortest_repeat(board));
+        if let Some(earlier) = first_states.iter().position(|&known| known == state) {
+            let length = elapsed - earlier as u64;
+            board.step_to(start.saturating_add(elapsed.next_multiple_of(length)), &progress)?;
+            return Ok(board.fingerprint()? == first_states[0].0);
+        }
+        if elapsed < STRIDE {
+            first_states.push(state);
+        }
+        elapsed += if elapsed < STRIDE { 1 } else { STRIDE };
+    }
+    Ok(false)
 }

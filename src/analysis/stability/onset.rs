@@ -1,11 +1,18 @@
 //! Runs a board until it settles, then goes back to the first generation of its cycle.
 
-use super::{Cycle, Watcher, shortest_repeat};
+use super::{Cycle, Watcher, departure, shortest_repeat};
+use crate::analysis::census::gcd;
 use crate::engine::{Board, BoardError, Snapshot};
 use crate::life::progress::Progress;
 
 /// A multiple of every stride, so that tiles go on sleeping between observations.
 const OBSERVATION_GAP: u64 = 96;
+
+/// A thorough look costs as much as many observations, so a long run takes them only after this.
+const FIRST_THOROUGH_LOOK: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GAP;
+
+/// The work spent past the limit, in tiles times generations.
+const WORK_PAST_LIMIT: u64 = 1 << 21;
 
 /// Only the starting point is kept of a board larger than this.
 const LARGEST_WAYPOINT: u64 = 256 << 20;
@@ -24,9 +31,7 @@ pub(crate) fn run_until_stable(
         // A cycle shows only after it has gone round, which may be after the limit.
         search.board.step_to(limit, progress)?;
         let at_limit = search.board.snapshot()?;
-        let beyond = ((1 << 21) / u64::from(search.board.slots())).clamp(2 * OBSERVATION_GAP, 2048);
-        search.watcher.search_again();
-        let outcome = search.watch_until(limit.saturating_add(beyond));
+        let outcome = search.look_past_limit();
         if !matches!(outcome, Ok(Some(_))) {
             search.board.restore(&at_limit)?;
         }
@@ -40,8 +45,9 @@ pub(crate) fn run_until_stable(
     search.go_to(onset.min(limit))?;
     // When only ships are left, theirs is the period that a user sees.
     let only_ships = search.board.population()? == cycle.ships_at(onset).population();
-    let ships_period =
-        cycle.ships.iter().map(|ship| u64::from(ship.period)).max().filter(|_| only_ships);
+    let periods = cycle.ships.iter().map(|ship| i64::from(ship.period));
+    let common = periods.reduce(|a, b| (a / gcd(a, b)).saturating_mul(b));
+    let ships_period = common.filter(|_| only_ships).map(i64::unsigned_abs);
     Ok((onset <= limit).then_some(ships_period.unwrap_or(cycle.length)))
 }
 
@@ -56,24 +62,66 @@ struct Search<'a> {
 impl Search<'_> {
     /// Stops at or before `end`.
     fn watch_until(&mut self, end: u64) -> Result<Option<Cycle>, BoardError> {
-        let start = self.waypoints[0].generation();
+        let start = self.board.generation();
+        let mut next_thorough_look = FIRST_THOROUGH_LOOK;
         loop {
-            if let Some(cycle) = self.watcher.observe(self.board, self.progress)?
-                && (!cycle.ships.is_empty() || self.repeats_exactly(cycle.length)?)
-            {
-                return Ok(Some(cycle));
-            }
             let (now, last) =
                 (self.board.generation(), self.waypoints[self.waypoints.len() - 1].generation());
             if now - start > 2 * (last - start) && self.board.snapshot_bytes()? <= LARGEST_WAYPOINT
             {
                 self.waypoints.push(self.board.snapshot()?);
             }
-            if end.saturating_sub(now) < OBSERVATION_GAP {
-                return Ok(None);
+            if end - now < OBSERVATION_GAP {
+                return self.observe();
             }
-            self.board.step_to(now + OBSERVATION_GAP, self.progress)?;
+            let is_thorough = now - start >= next_thorough_look;
+            if is_thorough {
+                next_thorough_look = next_thorough_look.saturating_mul(2);
+            }
+            let gap = if is_thorough { 1 } else { OBSERVATION_GAP };
+            if let Some(cycle) = self.observe_every(gap, now + OBSERVATION_GAP)? {
+                return Ok(Some(cycle));
+            }
         }
+    }
+
+    /// Observations a gap apart meet a state again only after a common multiple of the gap and the
+    /// period. Once every generation of one gap has been observed, they do so after one period.
+    fn look_past_limit(&mut self) -> Result<Option<Cycle>, BoardError> {
+        let (limit, is_finite) = (self.board.generation(), self.board.grid().is_finite());
+        // An unbounded board may grow meanwhile.
+        let most = if is_finite { 16_384 } else { 2048 };
+        let longest_period = (WORK_PAST_LIMIT / u64::from(self.board.slots())).clamp(192, most);
+        let gap = (longest_period.isqrt() / 12 * 12).min(OBSERVATION_GAP);
+        self.watcher.search_again();
+        for (every, beyond) in [(1, gap), (gap, longest_period + 2 * gap)] {
+            if let Some(cycle) = self.observe_every(every, limit.saturating_add(beyond))? {
+                return Ok(Some(cycle));
+            }
+        }
+        // The watcher seeks ships only once populations recur, which a long period may not show.
+        if is_finite || longest_period < most {
+            return Ok(None);
+        }
+        departure::prove(self.board, self.progress)
+    }
+
+    /// Observes from now, and leaves the board at `end` unless it finds a cycle before.
+    fn observe_every(&mut self, gap: u64, end: u64) -> Result<Option<Cycle>, BoardError> {
+        while self.board.generation() < end {
+            if let Some(cycle) = self.observe()? {
+                return Ok(Some(cycle));
+            }
+            let next = self.board.generation().saturating_add(gap).min(end);
+            self.board.step_to(next, self.progress)?;
+        }
+        Ok(None)
+    }
+
+    fn observe(&mut self) -> Result<Option<Cycle>, BoardError> {
+        let Some(cycle) = self.watcher.observe(self.board, self.progress)? else { return Ok(None) };
+        let is_proved = !cycle.ships.is_empty() || self.repeats_exactly(cycle.length)?;
+        Ok(is_proved.then_some(cycle))
     }
 
     /// Fingerprints only suggest a cycle. This compares the cells.

@@ -32,6 +32,29 @@ fn the_bound_is_exact() {
 }
 
 #[test]
+fn a_cycle_that_began_before_the_bound_is_found_whatever_its_period() {
+    for (side, period) in [(25, 100), (101, 404), (751, 3004)] {
+        let torus = Grid::torus(side, side).unwrap();
+        let glider = gpu::named("glider", 0, 0);
+        assert_eq!(settle(&glider, Rule::LIFE, torus, 10), (0, 5, Some(period)));
+    }
+    let mut cells = gpu::named("gabriels-p138", 0, 0);
+    for limit in [0, 140] {
+        assert_eq!(on_plane("gabriels-p138", limit), (0, cells.population(), Some(138)));
+    }
+    cells.add(&gpu::named("pentadecathlon", -100, 0));
+    cells.add(&gpu::named("glider", 300, 0));
+    assert_eq!(settle(&cells, Rule::LIFE, Grid::PLANE, 1), (0, cells.population(), Some(690)));
+}
+
+#[test]
+fn ships_alone_repeat_when_they_all_do() {
+    let mut cells = gpu::named("glider", 300, 300);
+    cells.add(&gpu::named("loafer", 0, 0));
+    assert_eq!(settle(&cells, Rule::LIFE, Grid::PLANE, 0), (0, 25, Some(28)));
+}
+
+#[test]
 fn a_ship_that_will_hit_something_is_not_leaving() {
     let mut cells = gpu::named("glider", 0, 0);
     cells.add(&gpu::named("block", 1000, 1000));
