@@ -27,6 +27,11 @@ impl Console {
         self.attempt(|output| output.write_all(bytes))
     }
 
+    /// For a writer that wants a stream of its own.
+    pub fn stream(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.attempt(|output| write(output))
+    }
+
     pub fn flush(&mut self) -> Result<()> {
         self.attempt(Write::flush)
     }

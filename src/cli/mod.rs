@@ -7,6 +7,7 @@ mod census;
 mod console;
 mod doctor;
 mod interrupt;
+mod outputs;
 mod patterns;
 mod render;
 mod report;

@@ -3,16 +3,14 @@
 use super::arguments::RunArguments;
 use super::console::{Console, warn, with_bar};
 use super::interrupt;
+use super::outputs::{self, Csv, Target, is_dash};
 use super::report::Report;
+use crate::analysis::stability::{PopulationLog, run_until_stable_logging};
 use crate::engine::{Board, BoardError};
-use crate::io::files::{self, AtomicFile};
-use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::pattern::{Notes, Pattern};
+use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
-use anyhow::{Context, Result, ensure};
-use std::io::Write;
-use std::path::Path;
+use anyhow::{Result, ensure};
 use std::time::{Duration, Instant};
 
 /// A box of millions of cells a side would print for days.
@@ -22,32 +20,19 @@ struct Run<'a> {
     arguments: &'a RunArguments,
     console: &'a mut Console,
     board: Board,
-    csv: Option<AtomicFile>,
+    csv: Option<Csv<'a>>,
     last_logged: Option<u64>,
     progress: Progress,
     stepping: Duration,
     period: Option<u64>,
 }
 
-fn cannot_write(path: Option<&Path>) -> String {
-    format!("cannot write {}", path.unwrap_or(Path::new("")).display())
-}
-
 pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()> {
-    // A long run must not end in a file that cannot be written.
-    let out = arguments
-        .out
-        .as_deref()
-        .map(|path| files::check_target(path).map(|format| (path, format)))
-        .transpose()?;
+    outputs::check_apart(arguments)?;
+    let out = arguments.out.as_deref().map(Target::checked).transpose()?;
     let (board, notes, seed) = arguments.board.build()?;
     let progress = interrupt::cancellable();
-    let csv = arguments
-        .csv
-        .as_deref()
-        .map(AtomicFile::create)
-        .transpose()
-        .with_context(|| cannot_write(arguments.csv.as_deref()))?;
+    let csv = arguments.csv.as_deref().map(Csv::create).transpose()?;
     let mut run = Run {
         arguments,
         console,
@@ -67,50 +52,43 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
     }
     let generation = run.board.generation();
     outcome = outcome.and(run.finish_log());
-    if let Some((path, format)) = out {
-        save(&mut run.board, notes, path, format)?;
+    if let Some(out) = &out
+        && let Err(error) = out.save(&Pattern { notes, ..run.board.read_pattern()? }, run.console)
+    {
+        outcome.err().into_iter().for_each(|cause| warn(format!("the run stopped: {cause:#}")));
+        return Err(error);
     }
     if outcome.is_err() || interrupt::has_happened() {
-        let saved = out.map(|(path, _)| format!(", and saved it to {}", files::shown(path)));
+        let saved = out.map(|out| format!(", and saved it to {}", out.name()));
         warn(format!("stopped at generation {generation}{}", saved.unwrap_or_default()));
     }
     outcome.and_then(|()| run.report(seed))
 }
 
-fn save(board: &mut Board, notes: Notes, path: &Path, format: format::Format) -> Result<()> {
-    let pattern = Pattern { notes, ..board.read_pattern()? };
-    let progress = Progress::default();
-    with_bar("Saving", &progress, || files::save_with(&pattern, path, &progress))?;
-    format::losses(&pattern, format).into_iter().for_each(|losses| warn(format!("note: {losses}")));
-    Ok(())
-}
-
 impl Run<'_> {
     fn advance(&mut self) -> Result<()> {
-        let RunArguments { length, every, csv, print, .. } = self.arguments;
-        let mut end = length.limit(self.board.generation())?;
+        let RunArguments { length, every, csv, .. } = self.arguments;
+        let end = length.limit(self.board.generation())?;
         if end > self.board.generation() {
             self.board.warm_up();
         }
-        let Some(every) = every.or(csv.as_ref().map(|_| 1)) else { return self.run_unlogged() };
-        if length.until_stable {
-            // Where the log ends is known only by going past it.
-            let start = self.board.snapshot()?;
-            self.run_unlogged()?;
-            end = self.board.generation();
-            self.board.restore(&start)?;
+        let Some(interval) = every.or(csv.as_ref().map(|_| 1)) else {
+            return self.run_timed(|board, progress| length.run(board, progress));
+        };
+        if !length.until_stable {
+            return self.step_and_log(interval, end);
         }
-        if let Some(file) = &mut self.csv {
-            writeln!(file, "generation,population")
-                .with_context(|| cannot_write(csv.as_deref()))?;
-        }
+        self.search_then_log(interval, end)
+    }
+
+    fn step_and_log(&mut self, every: u64, end: u64) -> Result<()> {
+        let RunArguments { csv, out, print, .. } = self.arguments;
+        let writes_a_file = [csv, out].into_iter().flatten().any(|path| !is_dash(path));
         let progress = self.progress.clone();
         let mut log_all = || loop {
             self.log()?;
             let now = self.board.generation();
-            if now == end
-                || (self.console.is_closed && self.arguments.out.is_none() && csv.is_none())
-            {
+            if now == end || (self.console.is_closed && !writes_a_file) {
                 return Ok(());
             }
             progress.report(now, end).map_err(BoardError::from)?;
@@ -119,45 +97,87 @@ impl Run<'_> {
             self.stepping += started.elapsed();
         };
         // A bar would be torn by lines printed under it.
-        if *print || csv.is_none() { log_all() } else { with_bar("Generation", &progress, log_all) }
+        let prints_lines = *print || csv.as_deref().is_none_or(is_dash);
+        if prints_lines { log_all() } else { with_bar("Generation", &progress, log_all) }
     }
 
-    fn run_unlogged(&mut self) -> Result<()> {
+    /// The search runs past the generation that it ends on, so the log is written afterwards.
+    fn search_then_log(&mut self, every: u64, limit: u64) -> Result<()> {
+        let prints_cells = self.arguments.print && self.arguments.every.is_some();
+        let start = prints_cells.then(|| self.board.snapshot()).transpose()?;
+        let mut log = PopulationLog::new(self.board.generation(), every);
+        let outcome = self.run_timed(|board, progress| {
+            let search = || run_until_stable_logging(board, limit, Some(&mut log), progress);
+            with_bar("Generation", progress, search)
+        });
+        let end = self.board.generation();
+        match start {
+            // Cells are too many to keep, so printing them takes a second run.
+            Some(start) if outcome.is_ok() => {
+                self.board.restore(&start)?;
+                self.step_and_log(every, end)
+            }
+            _ => {
+                let logged =
+                    log.before(end).try_for_each(|(at, count)| self.log_population(at, count));
+                outcome.and(logged.and_then(|()| self.log()))
+            }
+        }
+    }
+
+    fn run_timed(
+        &mut self,
+        run: impl FnOnce(&mut Board, &Progress) -> Result<Option<u64>, BoardError>,
+    ) -> Result<()> {
         let started = Instant::now();
-        let outcome = self.arguments.length.run(&mut self.board, &self.progress);
+        let outcome = run(&mut self.board, &self.progress);
         self.stepping += started.elapsed();
         self.period = outcome?;
         Ok(())
     }
 
     fn log(&mut self) -> Result<()> {
-        let (generation, population) = (self.board.generation(), self.board.population()?);
-        self.last_logged = Some(generation);
-        let RunArguments { every, print, json, csv, .. } = self.arguments;
-        if let Some(file) = &mut self.csv {
-            writeln!(file, "{generation},{population}")
-                .with_context(|| cannot_write(csv.as_deref()))?;
-        }
-        match (every, print) {
-            (Some(_), true) => self.print(),
-            (Some(_), false) if csv.is_none() && !json => {
-                self.console.line(format!("generation {generation}: population {population}"))
+        let population = self.board.population()?;
+        self.log_population(self.board.generation(), population)?;
+        if self.arguments.print && self.arguments.every.is_some() { self.print() } else { Ok(()) }
+    }
+
+    fn log_population(&mut self, generation: u64, population: u64) -> Result<()> {
+        let is_first = self.last_logged.replace(generation).is_none();
+        match &mut self.csv {
+            Some(csv) => {
+                if is_first {
+                    csv.line(format_args!("generation,population"), self.console)?;
+                }
+                csv.line(format_args!("{generation},{population}"), self.console)
             }
-            _ => Ok(()),
+            None if self.arguments.print || self.arguments.json => Ok(()),
+            None => self.say(format!("generation {generation}: population {population}")),
         }
     }
 
     /// The generation reached is always the last that is logged and printed.
     fn finish_log(&mut self) -> Result<()> {
-        if self.last_logged.is_some_and(|last| last != self.board.generation()) {
-            self.log()?;
+        let is_behind = self.last_logged.is_some_and(|last| last != self.board.generation());
+        let logged = if is_behind { self.log() } else { Ok(()) };
+        // A board that is too large to print still has its populations saved.
+        if let Some(csv) = self.csv.take().filter(|_| self.last_logged.is_some()) {
+            csv.commit(self.console)?;
         }
+        logged?;
         if self.arguments.print && self.arguments.every.is_none() && !interrupt::has_happened() {
             self.print()?;
         }
-        let csv = self.csv.take().filter(|_| self.last_logged.is_some());
-        csv.map_or(Ok(()), AtomicFile::commit)
-            .with_context(|| cannot_write(self.arguments.csv.as_deref()))
+        Ok(())
+    }
+
+    /// On standard output, unless that carries a file.
+    fn say(&mut self, text: String) -> Result<()> {
+        if [&self.arguments.csv, &self.arguments.out].into_iter().flatten().any(|at| is_dash(at)) {
+            warn(text);
+            return Ok(());
+        }
+        self.console.line(text)
     }
 
     fn print(&mut self) -> Result<()> {
@@ -191,7 +211,7 @@ impl Run<'_> {
         let report =
             Report { period: self.period, ..Report::of(&mut self.board, seed, self.stepping)? };
         if self.arguments.json {
-            return self.console.line(serde_json::to_string(&report)?);
+            return self.say(serde_json::to_string(&report)?);
         }
         let Report { generation, population, period, .. } = report;
         let period = match (period, self.arguments.length.until_stable) {
@@ -205,7 +225,7 @@ impl Run<'_> {
             (true, true) => {}
             (true, false) => warn(summary),
             (false, true) if was_logged => {}
-            (false, _) => self.console.line(summary)?,
+            (false, _) => self.say(summary)?,
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(target_os = "linux")]
 mod environment;
+mod outputs;
 mod readme;
 mod refusals;
 #[cfg(target_os = "linux")]

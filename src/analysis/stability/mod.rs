@@ -1,12 +1,14 @@
 //! Finds when a board has settled: it is empty, it repeats, or all that moves is leaving for good.
 
 mod departure;
+mod log;
 mod onset;
 #[cfg(test)]
 mod tests;
 mod watcher;
 
-pub(crate) use onset::run_until_stable;
+pub(crate) use log::PopulationLog;
+pub(crate) use onset::{run_until_stable, run_until_stable_logging};
 pub(crate) use watcher::Watcher;
 
 use crate::analysis::census::Ship;

@@ -1,6 +1,6 @@
 //! Runs a board until it settles, then goes back to the first generation of its cycle.
 
-use super::{Cycle, Watcher, departure, shortest_repeat};
+use super::{Cycle, PopulationLog, Watcher, departure, shortest_repeat};
 use crate::analysis::census::gcd;
 use crate::engine::{Board, BoardError, Snapshot};
 use crate::life::progress::Progress;
@@ -24,12 +24,22 @@ pub(crate) fn run_until_stable(
     limit: u64,
     progress: &Progress,
 ) -> Result<Option<u64>, BoardError> {
-    let mut search =
-        Search { waypoints: vec![board.snapshot()?], watcher: Watcher::default(), board, progress };
+    run_until_stable_logging(board, limit, None, progress)
+}
+
+/// However this ends, `log` reaches the generation at which the board is left.
+pub(crate) fn run_until_stable_logging(
+    board: &mut Board,
+    limit: u64,
+    log: Option<&mut PopulationLog>,
+    progress: &Progress,
+) -> Result<Option<u64>, BoardError> {
+    let waypoints = vec![board.snapshot()?];
+    let mut search = Search { waypoints, watcher: Watcher::default(), board, log, progress };
     let mut cycle = search.watch_until(limit)?;
     if cycle.is_none() {
         // A cycle shows only after it has gone round, which may be after the limit.
-        search.board.step_to(limit, progress)?;
+        search.step_to(limit)?;
         let at_limit = search.board.snapshot()?;
         let outcome = search.look_past_limit();
         if !matches!(outcome, Ok(Some(_))) {
@@ -54,12 +64,23 @@ pub(crate) fn run_until_stable(
 struct Search<'a> {
     board: &'a mut Board,
     progress: &'a Progress,
+    log: Option<&'a mut PopulationLog>,
     watcher: Watcher,
     /// In order of generation.
     waypoints: Vec<Snapshot>,
 }
 
 impl Search<'_> {
+    fn step_to(&mut self, target: u64) -> Result<(), BoardError> {
+        // The search goes to and fro, so it has no total.
+        self.progress.report(self.board.generation(), 0)?;
+        let progress = self.progress.without_reports();
+        match &mut self.log {
+            Some(log) => log.step_to(self.board, target, &progress),
+            None => self.board.step_to(target, &progress),
+        }
+    }
+
     /// Stops at or before `end`.
     fn watch_until(&mut self, end: u64) -> Result<Option<Cycle>, BoardError> {
         let start = self.board.generation();
@@ -113,7 +134,7 @@ impl Search<'_> {
                 return Ok(Some(cycle));
             }
             let next = self.board.generation().saturating_add(gap).min(end);
-            self.board.step_to(next, self.progress)?;
+            self.step_to(next)?;
         }
         Ok(None)
     }
@@ -127,7 +148,7 @@ impl Search<'_> {
     /// Fingerprints only suggest a cycle. This compares the cells.
     fn repeats_exactly(&mut self, length: u64) -> Result<bool, BoardError> {
         let before = self.board.snapshot()?;
-        self.board.step_to(before.generation().saturating_add(length), self.progress)?;
+        self.step_to(before.generation().saturating_add(length))?;
         let repeats = self.board.snapshot()?.has_same_cells(&before);
         self.board.restore(&before)?;
         Ok(repeats)
@@ -153,7 +174,7 @@ impl Search<'_> {
     /// Advances by `generations`, and says whether only the ships have changed.
     fn repeats_after(&mut self, generations: u64, cycle: &Cycle) -> Result<bool, BoardError> {
         let before = self.fingerprint_without_ships(cycle)?;
-        self.board.step_to(self.board.generation().saturating_add(generations), self.progress)?;
+        self.step_to(self.board.generation().saturating_add(generations))?;
         Ok(self.fingerprint_without_ships(cycle)? == before)
     }
 
@@ -184,7 +205,7 @@ impl Search<'_> {
         };
         while inside - outside.generation() > 1 {
             self.board.restore(&outside)?;
-            self.board.step_to(outside.generation().midpoint(inside), self.progress)?;
+            self.step_to(outside.generation().midpoint(inside))?;
             let middle = self.board.snapshot()?;
             if self.repeats_after(cycle.length, cycle)? {
                 inside = middle.generation();
@@ -199,6 +220,6 @@ impl Search<'_> {
     fn go_to(&mut self, generation: u64) -> Result<(), BoardError> {
         let nearest = self.waypoints.iter().rfind(|waypoint| waypoint.generation() <= generation);
         self.board.restore(nearest.unwrap_or(&self.waypoints[0]))?;
-        self.board.step_to(generation, self.progress)
+        self.step_to(generation)
     }
 }

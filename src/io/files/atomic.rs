@@ -1,5 +1,6 @@
 //! Files that replace their destination only once they are whole.
 
+use super::identity::standard_stream;
 use super::{BUFFER_BYTES, shown};
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, OpenOptions};
@@ -58,7 +59,10 @@ pub(crate) struct AtomicFile {
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let (file, temporary, destination) = match Destination::of(path)? {
-            Destination::Stream => (OpenOptions::new().append(true).open(path)?, None, path.into()),
+            Destination::Stream => {
+                let open = || OpenOptions::new().append(true).open(path);
+                (standard_stream(path).map_or_else(open, Ok)?, None, path.into())
+            }
             Destination::Regular { path: destination, old } => {
                 let (file, temporary) = create_beside(&destination, path, old)?;
                 (file, Some(temporary), destination)

@@ -2,10 +2,12 @@
 
 mod atomic;
 pub(crate) mod collections;
+mod identity;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use atomic::AtomicFile;
+pub(crate) use identity::is_same;
 
 use crate::io::format::{self, Format, ReadError, ReadOptions, printable};
 use crate::life::pattern::{DoesNotFit, Pattern};
@@ -131,6 +133,21 @@ pub(crate) fn check_target(path: &Path) -> Result<Format, FileError> {
     };
     probe().map_err(|cause| FileError::Save { path: path.into(), cause })?;
     Ok(format)
+}
+
+/// A name beside `path` that no file has, for an RLE that stands in for it.
+pub(crate) fn free_rle_beside(path: &Path) -> PathBuf {
+    let is_gzipped = format_of(path).is_ok_and(|(_, gzipped)| gzipped);
+    let (plain, extension) =
+        if is_gzipped { (path.with_extension(""), "rle.gz") } else { (path.into(), "rle") };
+    let mut free = plain.with_extension(extension);
+    for number in 2.. {
+        if free.symlink_metadata().is_err() {
+            break;
+        }
+        free = plain.with_extension(format!("{number}.{extension}"));
+    }
+    free
 }
 
 /// The format that a name asks for, and whether it is gzipped.

@@ -118,6 +118,11 @@ pub(crate) fn to_rle(pattern: &Pattern) -> String {
     String::from_utf8(bytes).expect("RLE is written from strings and ASCII")
 }
 
+/// Whether `format` has room for this pattern.
+pub(crate) fn can_hold(pattern: &Pattern, format: Format) -> bool {
+    format != Format::Plaintext || plaintext::can_hold(pattern)
+}
+
 /// A sentence on what `format` cannot keep of this pattern, if anything.
 pub(crate) fn losses(pattern: &Pattern, format: Format) -> Option<String> {
     let (name, is_plaintext) = match format {

@@ -138,6 +138,10 @@ fn is_writable(CellRect { width, height, .. }: CellRect) -> bool {
     width <= WIDTH_LIMIT && height <= HEIGHT_LIMIT && width * height <= AREA_LIMIT
 }
 
+pub(super) fn can_hold(pattern: &Pattern) -> bool {
+    is_writable(frame(pattern))
+}
+
 pub(super) fn keeps_position(pattern: &Pattern) -> bool {
     let frame = frame(pattern);
     frame == CellRect::centred(frame.width, frame.height)

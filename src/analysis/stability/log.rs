@@ -1,0 +1,42 @@
+//! Populations noted while a search runs, so that they need no second run.
+
+use crate::engine::{Board, BoardError};
+use crate::life::progress::Progress;
+
+/// The population at every `every`th generation from `start`.
+pub(crate) struct PopulationLog {
+    start: u64,
+    every: u64,
+    populations: Vec<u64>,
+}
+
+impl PopulationLog {
+    pub const fn new(start: u64, every: u64) -> Self {
+        Self { start, every, populations: Vec::new() }
+    }
+
+    /// Each generation before `end`, with its population.
+    pub fn before(&self, end: u64) -> impl Iterator<Item = (u64, u64)> {
+        let generations =
+            (0..self.populations.len() as u64).map(|row| self.start + row * self.every);
+        generations.zip(self.populations.iter().copied()).take_while(move |&(at, _)| at < end)
+    }
+
+    /// Steps the board, and stops on the way wherever the log has yet to note it.
+    pub(super) fn step_to(
+        &mut self,
+        board: &mut Board,
+        target: u64,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
+        while let Some(next) = self.next_generation().filter(|&next| next <= target) {
+            board.step_to(next, progress)?;
+            self.populations.push(board.population()?);
+        }
+        board.step_to(target, progress)
+    }
+
+    fn next_generation(&self) -> Option<u64> {
+        self.start.checked_add(self.every.checked_mul(self.populations.len() as u64)?)
+    }
+}

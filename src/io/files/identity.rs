@@ -1,0 +1,43 @@
+//! Whether two names lead to one file.
+
+use super::atomic::Destination;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+/// Through any links, and whether or not the file exists yet.
+pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(a), Ok(b)) = (a.metadata(), b.metadata()) {
+        return is_one_node(&a, &b);
+    }
+    resolved(a).is_some_and(|a| Some(a) == resolved(b))
+}
+
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let Ok(Destination::Regular { path, .. }) = Destination::of(path) else { return None };
+    let to_be_made = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(to_be_made)
+}
+
+/// Standard output or error, if `path` leads there. Opening it afresh would give it a second
+/// position, and what was written at one would be overwritten from the other.
+#[cfg(unix)]
+pub(super) fn standard_stream(path: &Path) -> Option<File> {
+    use std::os::fd::AsFd;
+    let wanted = path.metadata().ok()?;
+    let (output, error) = (std::io::stdout(), std::io::stderr());
+    let copies = [output.as_fd(), error.as_fd()].map(|stream| stream.try_clone_to_owned());
+    let mut files = copies.into_iter().flatten().map(File::from);
+    files.find(|file| file.metadata().is_ok_and(|found| is_one_node(&found, &wanted)))
+}
+
+#[cfg(not(unix))]
+pub(super) fn standard_stream(_: &Path) -> Option<File> {
+    None
+}
+
+#[cfg(unix)]
+fn is_one_node(a: &std::fs::Metadata, b: &std::fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    (a.dev(), a.ino()) == (b.dev(), b.ino())
+}

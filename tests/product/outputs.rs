@@ -1,0 +1,110 @@
+//! `teem run` loses nothing, wherever its outputs point and however it ends.
+
+use crate::{Home, succeeded};
+
+const BLINKER: &str = "x = 3, y = 1\n3o!";
+const LOG: &str = "generation,population\n0,5\n1,6\n2,7\n";
+
+fn status_and_errors(home: &Home, arguments: &str) -> (Option<i32>, String) {
+    let output = home.teem(arguments).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn outputs_that_would_overwrite_the_input_or_each_other_are_refused() {
+    let home = Home::new();
+    home.write("in.rle", BLINKER);
+    std::fs::create_dir(home.path("sub")).unwrap();
+    for (flags, cause) in [
+        ("--csv in.rle", "the pattern's own file"),
+        ("--csv sub/../in.rle", "the pattern's own file"),
+        ("--csv a.rle --out ./sub/../a.rle", "the file of --out"),
+        ("--csv - --out -", "standard output"),
+        ("--out - --print", "standard output"),
+    ] {
+        let (status, said) = status_and_errors(&home, &format!("run in.rle {flags}"));
+        assert!(status == Some(2) && said.contains(cause), "{flags}: {said}");
+    }
+    assert!(home.read("in.rle") == BLINKER && !home.path("a.rle").exists());
+    home.output("run in.rle --gens 1 --out in.rle");
+    assert!(home.read("in.rle").contains("Gen=1"));
+}
+
+#[test]
+fn a_dash_is_standard_output_and_moves_the_summary_aside() {
+    let home = Home::new();
+    home.output("run r-pentomino --gens 2 --out a.rle");
+    for (flags, expected, summary) in [
+        ("--csv -", LOG, "generation 2: population 7"),
+        ("--out - --every 1", &home.read("a.rle"), "generation 1: population 6"),
+        ("--out - --json", &home.read("a.rle"), "\"population\":7"),
+    ] {
+        let output = home.teem(&format!("run r-pentomino --gens 2 {flags}")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(summary), "{flags}");
+        assert_eq!(succeeded(output), expected);
+    }
+    assert!(!home.path("-").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn files_behind_standard_streams_are_not_overwritten() {
+    use std::fs::File;
+    let home = Home::new();
+    let mut command = home.teem("run r-pentomino --gens 2 --csv /dev/stdout");
+    succeeded(command.stdout(File::create(home.path("f")).unwrap()).output().unwrap());
+    assert_eq!(home.read("f"), format!("{LOG}generation 2: population 7\n"));
+
+    home.write("in.rle", BLINKER);
+    let mut command = home.teem("run - --csv in.rle");
+    let output = command.stdin(File::open(home.path("in.rle")).unwrap()).output().unwrap();
+    assert_eq!((output.status.code(), &*home.read("in.rle")), (Some(2), BLINKER));
+}
+
+/// The log of a run that `said` where it stopped is that of a plain run to there.
+fn assert_log_is_whole(home: &Home, board: &str, said: &str) {
+    let reached = said.split("stopped at generation ").nth(1).expect(said);
+    let reached = reached.split(|c: char| !c.is_ascii_digit()).next().unwrap();
+    assert_eq!(home.read("a.csv"), home.output(&format!("run {board} --gens {reached} --csv -")));
+}
+
+#[test]
+fn a_search_that_outgrows_the_cap_keeps_its_log() {
+    let (home, board) = (Home::new(), "spacefiller --every 7");
+    let search = format!("run {board} --until-stable --max-memory 1M --csv a.csv");
+    let (status, said) = status_and_errors(&home, &search);
+    assert!(status == Some(1) && home.read("a.csv").lines().count() > 10, "{said}");
+    assert_log_is_whole(&home, board, &said);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_search_keeps_its_log() {
+    let (home, board) = (Home::new(), "gosper-glider-gun --every 12");
+    let mut command = home.teem(&format!("run {board} --until-stable --csv a.csv"));
+    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    // The hidden file appears once Ctrl+C is being listened for.
+    crate::wait_for("the run", || {
+        let mut entries = std::fs::read_dir(home.path("")).unwrap().flatten();
+        entries.find(|entry| entry.file_name().to_string_lossy().ends_with(".csv"))
+    });
+    let interrupt = format!("sleep 1; kill -INT {}", child.id());
+    succeeded(home.command("sh").args(["-c", &interrupt]).output().unwrap());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_log_is_whole(&home, board, &String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn a_result_too_wide_for_its_format_or_to_print_is_not_lost() {
+    let (home, wide) = (Home::new(), "x = 0, y = 0\n3o200000$200000b3o!");
+    home.write("wide.rle", wide);
+    let (status, said) = status_and_errors(&home, "run wide.rle --gens 3 --out wide.cells");
+    assert!(status == Some(1) && said.contains("saved to wide.2.rle"), "{said}");
+    assert!(home.read("wide.rle") == wide && !home.path("wide.cells").exists());
+    assert_eq!(home.read("wide.2.rle"), home.output("run wide.rle --gens 3 --out -"));
+
+    let (status, said) = status_and_errors(&home, "run wide.rle --print --csv a.csv");
+    assert!(status == Some(1) && said.contains("too many to print"), "{said}");
+    assert_eq!(home.read("a.csv"), "generation,population\n0,6\n");
+}
