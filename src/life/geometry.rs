@@ -4,8 +4,12 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-/// Patterns may be placed up to this far from the origin, on either axis.
-pub const COORDINATE_LIMIT: i64 = 1 << 37;
+/// Patterns may be placed up to this far from the origin, on either axis. It is as far sideways as
+/// the engine's tiles reach, so that whatever has run there can be loaded again.
+pub const COORDINATE_LIMIT: i64 = 104 * i32::MAX as i64;
+
+/// Tiles are taller than wide, so they reach farther up and down.
+pub const ROW_LIMIT: i64 = 128 * i32::MAX as i64;
 
 /// The longest side of a bounded board.
 pub const SIDE_LIMIT: u32 = 1 << 30;
@@ -242,8 +246,9 @@ impl Grid {
 
     /// Where cells may be placed: the whole board, with unbounded sides at the coordinate limit.
     pub(crate) fn extent(self) -> CellRect {
-        let side = |length: u32| if length == 0 { 2 * COORDINATE_LIMIT + 1 } else { length.into() };
-        CellRect::centred(side(self.width), side(self.height))
+        let side =
+            |length: u32, limit: i64| if length == 0 { 2 * limit + 1 } else { length.into() };
+        CellRect::centred(side(self.width, COORDINATE_LIMIT), side(self.height, ROW_LIMIT))
     }
 
     /// The board's cell that stands at `cell` once the edges are applied; `None` past a dead edge.

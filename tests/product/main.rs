@@ -6,6 +6,7 @@ mod environment;
 mod outputs;
 mod readme;
 mod refusals;
+mod reloading;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::budget::Budget;
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, ROW_LIMIT};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells};
 
 /// Runs this long wait until the end, when their cost is known before any of it is paid.
@@ -121,7 +121,8 @@ const fn ones(count: i64) -> u64 {
 }
 
 pub(super) fn is_in_range(cell: CellPos) -> bool {
-    cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= COORDINATE_LIMIT.unsigned_abs()
+    (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(&cell.x)
+        && (-ROW_LIMIT..=ROW_LIMIT).contains(&cell.y)
 }
 
 /// The repeat count in front of a symbol.
@@ -133,7 +134,7 @@ impl Count {
     pub fn push_digit(&mut self, digit: u8, line: u64) -> Result<(), ReadError> {
         let count = self.0.unwrap_or(0) * 10 + i64::from(digit - b'0');
         self.0 = Some(count);
-        if count > 2 * COORDINATE_LIMIT + 1 {
+        if count > 2 * ROW_LIMIT + 1 {
             return Err(ReadError::syntax(line, "a run count is too large"));
         }
         Ok(())
@@ -147,7 +148,7 @@ impl Count {
         match count {
             // Golly reads it as 1, and a program that wrote it meant none.
             0 => Err(ReadError::syntax(line, "a run count of 0 is ambiguous")),
-            _ if *position > 4 * COORDINATE_LIMIT => Err(ReadError::out_of_range(line)),
+            _ if *position > 4 * ROW_LIMIT => Err(ReadError::out_of_range(line)),
             _ => Ok(count),
         }
     }

@@ -3,7 +3,7 @@
 use super::budget::{Budget, MIB};
 use super::encoding::Stream;
 use super::{ReadError, blocks_in_reading_order, printable, report};
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Grid};
+use crate::life::geometry::{CellPos, Grid, ROW_LIMIT};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, Notes, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -99,9 +99,8 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
         for record in records.chunks_exact(RECORD_BYTES) {
             let (words, _) = record.as_chunks();
             let at = BlockPos { x: i64::from_le_bytes(words[0]), y: i64::from_le_bytes(words[1]) };
-            // A ship may have flown some way past the limit on placing cells.
-            let is_in_range = at.x.unsigned_abs().max(at.y.unsigned_abs())
-                <= (2 * COORDINATE_LIMIT / BLOCK_SIDE) as u64;
+            let is_in_range =
+                at.x.unsigned_abs().max(at.y.unsigned_abs()) <= (ROW_LIMIT / BLOCK_SIDE + 2) as u64;
             if !is_in_range || previous.replace(at) >= Some(at) {
                 return Err(ReadError::CorruptSnapshot("a block is out of order or out of range"));
             }

@@ -3,7 +3,7 @@
 use super::{BLOCK_LEVEL, QUARTERS};
 use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Grid};
+use crate::life::geometry::{CellPos, Grid, ROW_LIMIT};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells};
 
 /// Keeps the root's corner within an `i128`.
@@ -117,7 +117,7 @@ impl Tree {
         let half = 1_i128 << (root.level() - 1);
         let for_each_square = |visit: &mut dyn FnMut(Node, CellPos)| {
             self.visit_squares(root, -half, 1 - half, &mut |square, x, y| {
-                if x.abs().max(y.abs()) > i128::from(COORDINATE_LIMIT + BLOCK_SIDE) {
+                if x.abs().max(y.abs()) > i128::from(ROW_LIMIT + BLOCK_SIDE) {
                     return Err(ReadError::out_of_range(root_line));
                 }
                 visit(square, CellPos::new(x as i64, y as i64));

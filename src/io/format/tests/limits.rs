@@ -2,6 +2,7 @@
 
 use super::{FORMATS, accepted, assert_refused, cells, gzip, written};
 use crate::io::format::{Format, ReadError, ReadOptions, read};
+use crate::life::geometry::{COORDINATE_LIMIT, ROW_LIMIT};
 use crate::life::pattern::{BLOCK_BYTES, Pattern};
 use std::io::{self, Read};
 
@@ -14,7 +15,8 @@ fn tower(leaf: &str, quarters: &str, top_level: u32) -> String {
 
 #[test]
 fn memory_follows_the_cells_and_not_their_box() {
-    let far = cells(&[(-100_000_000_000, 5), (19_000_000, 100_000_000_000)]);
+    let far =
+        cells(&[(-COORDINATE_LIMIT, -ROW_LIMIT), (19_000_000, 5), (COORDINATE_LIMIT, ROW_LIMIT)]);
     let pattern = Pattern { cells: far, ..Pattern::default() };
     for format in [Format::Rle, Format::Life, Format::Macrocell, Format::Teem] {
         assert_eq!(accepted(written(&pattern, format)), pattern);
