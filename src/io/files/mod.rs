@@ -3,26 +3,23 @@
 mod atomic;
 pub(crate) mod collections;
 mod identity;
+mod packer;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use atomic::AtomicFile;
 pub(crate) use identity::is_same;
 
-use crate::io::format::{self, Format, ReadError, ReadOptions, printable};
+use crate::io::format::{self, Format, PackedSize, ReadError, ReadOptions, printable};
 use crate::life::pattern::{DoesNotFit, Pattern};
 use crate::life::progress::{Cancelled, Progress};
 use atomic::Destination;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use packer::Packer;
 use std::fs::File;
 use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 
 const BUFFER_BYTES: usize = 1 << 16;
-
-/// Higher levels take several times as long on a soup's RLE, and save little.
-const GZIP_LEVEL: Compression = Compression::new(2);
 
 /// Why a pattern could not be loaded or saved. It displays the path and the whole cause.
 #[derive(Debug, thiserror::Error)]
@@ -111,10 +108,10 @@ pub(crate) fn save_with(
     let write = || {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
-            let mut packer =
-                BufWriter::with_capacity(BUFFER_BYTES, GzEncoder::new(&mut file, GZIP_LEVEL));
-            format::write(pattern, format, &mut packer, progress)?;
-            packer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+            let packer = Packer::new(&mut file, PackedSize::of(&pattern.cells));
+            let mut text = BufWriter::with_capacity(BUFFER_BYTES, packer);
+            format::write(pattern, format, &mut text, progress)?;
+            text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
         } else {
             format::write(pattern, format, &mut file, progress)?;
         }

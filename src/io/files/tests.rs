@@ -2,7 +2,8 @@
 
 use crate::io::files::{AtomicFile, check_target, load, load_with, save, save_with};
 use crate::io::format::{Format, ReadOptions, read_text};
-use crate::life::pattern::Pattern;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::{BlockPos, Cells, Pattern};
 use crate::life::progress::Progress;
 use std::fs;
 use std::io::{ErrorKind, Write};
@@ -45,6 +46,32 @@ fn the_extension_picks_the_writer_but_not_the_reader() {
         fs::rename(&path, &renamed).unwrap();
         assert_eq!(load(&renamed).unwrap().cells, glider().cells, "{name}");
     }
+}
+
+#[track_caller]
+fn assert_loads_again(cells: Cells, names: &[&str]) {
+    let (folder, pattern) = (tempdir().unwrap(), Pattern { cells, ..Pattern::default() });
+    for name in names {
+        save(&pattern, folder.path().join(name)).unwrap();
+        assert_eq!(load(folder.path().join(name)).unwrap().cells, pattern.cells, "{name}");
+    }
+}
+
+#[test]
+fn a_pattern_far_larger_in_memory_than_its_file_loads_again() {
+    let dots = (0..900 * 900).map(|at| CellPos::new(at % 900 * 64, at / 900 * 64));
+    assert_loads_again(dots.collect(), &["a.rle", "a.rle.gz"]);
+}
+
+#[test]
+fn text_that_packs_to_almost_nothing_loads_again() {
+    let mut diagonals = Cells::new();
+    for at in 0..100_000 {
+        diagonals.update_block(BlockPos { x: at % 300, y: at / 300 }, |block| {
+            *block = std::array::from_fn(|y| 1 << y);
+        });
+    }
+    assert_loads_again(diagonals, &["a.lif.gz"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! plus a multiple of the bytes read so far: big files may cost much, and small ones may not.
 
 use super::{ReadError, ReadOptions};
+use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use std::cell::Cell;
 
@@ -14,8 +15,33 @@ pub(super) const DEFAULT_MAX_BYTES: u64 = 1024 * MIB;
 const TEXT_PER_FILE_BYTE: u64 = 32;
 const MEMORY_PER_FILE_BYTE: u64 = 16;
 
+/// The fixed allowances, in eighths of the memory cap.
+const TEXT_EIGHTHS: u64 = 2;
+const MEMORY_EIGHTHS: u64 = 3;
+
 /// A line takes about as long to handle as this many bytes of one.
 const LINE_COST: u64 = 30;
+
+/// Follows a gzip file as it is written, to tell how large it must be for its reader's budget.
+pub(crate) struct PackedSize {
+    cell_bytes: u64,
+    text_bytes: u64,
+}
+
+impl PackedSize {
+    pub fn of(cells: &Cells) -> Self {
+        Self { cell_bytes: cells.memory_bytes(), text_bytes: 0 }
+    }
+
+    /// The least size once `text` is added. It leaves half of each fixed allowance to spare.
+    pub fn least_with(&mut self, text: &[u8]) -> u64 {
+        let lines = memchr::memchr_iter(b'\n', text).count() as u64;
+        self.text_bytes += text.len() as u64 + LINE_COST * lines;
+        let beyond = |bytes: u64, eighths| bytes.saturating_sub(DEFAULT_MAX_BYTES / 16 * eighths);
+        let for_text = beyond(self.text_bytes, TEXT_EIGHTHS) / TEXT_PER_FILE_BYTE;
+        for_text.max(2 * beyond(self.cell_bytes, MEMORY_EIGHTHS) / MEMORY_PER_FILE_BYTE)
+    }
+}
 
 pub(super) struct Budget {
     max_bytes: u64,
@@ -45,11 +71,11 @@ impl Budget {
 
     pub fn count_unpacked_bytes(&self, count: usize) -> Result<(), ReadError> {
         self.text_bytes.update(|bytes| bytes + count as u64);
-        if self.text_bytes.get() > self.allowance(2, TEXT_PER_FILE_BYTE) {
+        if self.text_bytes.get() > self.allowance(TEXT_EIGHTHS, TEXT_PER_FILE_BYTE) {
             return Err(ReadError::TooLarge(format!(
                 "its gzip data expands past the limit of {} MiB plus \
                  {TEXT_PER_FILE_BYTE} times its own size",
-                self.allowance(2, 0) / MIB
+                self.allowance(TEXT_EIGHTHS, 0) / MIB
             )));
         }
         self.check_cancelled()
@@ -67,15 +93,20 @@ impl Budget {
         Err(ReadError::TooLarge(format!("its cells need more than the memory limit of {limit}")))
     }
 
+    /// Whether this much memory leaves half of what [`Self::check_growing`] allows.
+    pub fn is_modest(&self, bytes: u64) -> bool {
+        2 * bytes <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE)
+    }
+
     /// Checks memory that grows as the file is read.
     pub fn check_growing(&self, bytes: u64) -> Result<(), ReadError> {
-        if bytes <= self.allowance(3, MEMORY_PER_FILE_BYTE) {
+        if bytes <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE) {
             return Ok(());
         }
         Err(ReadError::TooLarge(format!(
             "it expands past the memory limit of {} MiB plus \
              {MEMORY_PER_FILE_BYTE} times its own size",
-            self.allowance(3, 0) / MIB
+            self.allowance(MEMORY_EIGHTHS, 0) / MIB
         )))
     }
 

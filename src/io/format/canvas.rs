@@ -5,7 +5,8 @@ use super::budget::Budget;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, ROW_LIMIT};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells};
 
-/// Runs this long wait until the end, when their cost is known before any of it is paid.
+/// Runs this long wait until the end, when their cost is known before any of it is paid. So do
+/// all runs of a pattern so sparse that its blocks outgrow the file.
 const LONG_RUN: i64 = 128;
 
 struct Run {
@@ -19,14 +20,14 @@ pub(super) struct Canvas<'a> {
     /// One row of one block that is still being filled, and its first cell.
     word: u64,
     word_start: CellPos,
-    long_runs: Vec<Run>,
-    long_run_cells: u64,
+    waiting_runs: Vec<Run>,
+    waiting_cells: u64,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         let (cells, word_start) = (Cells::new(), CellPos::default());
-        Self { budget, cells, word: 0, word_start, long_runs: Vec::new(), long_run_cells: 0 }
+        Self { budget, cells, word: 0, word_start, waiting_runs: Vec::new(), waiting_cells: 0 }
     }
 
     pub fn add_cell(&mut self, cell: CellPos, line: u64) -> Result<(), ReadError> {
@@ -51,15 +52,18 @@ impl<'a> Canvas<'a> {
         if !is_in_range(run.start) || run.start.x + run.length - 1 > COORDINATE_LIMIT {
             return Err(ReadError::out_of_range(line));
         }
-        if run.length < LONG_RUN {
+        if run.length < LONG_RUN && self.budget.is_modest(self.memory_bytes()) {
             self.paint(&run);
         } else {
-            self.long_run_cells += run.length as u64;
-            self.long_runs.push(run);
+            self.waiting_cells += run.length as u64;
+            self.waiting_runs.push(run);
         }
-        let held = self.cells.memory_bytes();
-        self.budget.check_planned(held.max(self.long_run_cells / 8))?;
-        self.budget.check_growing(held + size_of_val(&self.long_runs[..]) as u64)
+        self.budget.check_planned(self.cells.memory_bytes().max(self.waiting_cells / 8))?;
+        self.budget.check_growing(self.memory_bytes())
+    }
+
+    fn memory_bytes(&self) -> u64 {
+        self.cells.memory_bytes() + size_of_val(&self.waiting_runs[..]) as u64
     }
 
     fn paint(&mut self, run: &Run) {
@@ -89,8 +93,8 @@ impl<'a> Canvas<'a> {
 
     pub fn finish(mut self) -> Result<Cells, ReadError> {
         self.flush();
-        self.check_long_runs()?;
-        for run in std::mem::take(&mut self.long_runs) {
+        self.check_waiting_runs()?;
+        for run in std::mem::take(&mut self.waiting_runs) {
             self.budget.check_cancelled()?;
             self.paint(&run);
         }
@@ -98,12 +102,12 @@ impl<'a> Canvas<'a> {
         Ok(self.cells)
     }
 
-    /// Counts the blocks that the long runs will add, stopping as soon as they are too many.
-    fn check_long_runs(&mut self) -> Result<(), ReadError> {
-        self.long_runs.sort_unstable_by_key(|run| BlockPos::containing(run.start));
+    /// Counts the blocks that the waiting runs will add, stopping as soon as they are too many.
+    fn check_waiting_runs(&mut self) -> Result<(), ReadError> {
+        self.waiting_runs.sort_unstable_by_key(|run| BlockPos::containing(run.start));
         let mut bytes = self.cells.memory_bytes();
         let mut next = BlockPos { x: i64::MIN, y: i64::MIN };
-        for run in &self.long_runs {
+        for run in &self.waiting_runs {
             let last = BlockPos::containing(run.start + CellPos::new(run.length - 1, 0));
             next = next.max(BlockPos::containing(run.start));
             while next <= last {

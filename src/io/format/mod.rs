@@ -18,6 +18,7 @@ mod teem;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use budget::PackedSize;
 pub use error::ReadError;
 pub(crate) use metadata::printable;
 
