@@ -7,6 +7,7 @@ mod coordinates;
 mod detect;
 mod encoding;
 mod error;
+mod golly;
 mod life;
 mod lines;
 mod macrocell;
@@ -124,8 +125,13 @@ pub(crate) fn can_hold(pattern: &Pattern, format: Format) -> bool {
     format != Format::Plaintext || plaintext::can_hold(pattern)
 }
 
-/// A sentence on what `format` cannot keep of this pattern, if anything.
+/// A sentence on what `format` cannot keep of this pattern, or Golly cannot read in it.
 pub(crate) fn losses(pattern: &Pattern, format: Format) -> Option<String> {
+    let clauses = [parts_lost(pattern, format), golly::trouble(pattern, format).map(Into::into)];
+    clauses.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
+}
+
+fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
     let (name, is_plaintext) = match format {
         Format::Plaintext => ("plaintext", true),
         Format::Life => ("Life 1.05", false),

@@ -62,6 +62,19 @@ fn losses_name_only_what_this_pattern_would_lose() {
 }
 
 #[test]
+fn losses_warn_of_what_golly_cannot_read() {
+    let warned = |text: &str| {
+        let pattern = accepted(text);
+        let names_golly =
+            |format| losses(&pattern, format).is_some_and(|lost| lost.contains("Golly"));
+        Vec::from_iter(FORMATS.into_iter().filter(|&format| names_golly(format)))
+    };
+    assert_eq!(warned("5 2147483648"), [Format::Rle, Format::Life]);
+    assert_eq!(warned("x = 1, y = 1, rule = B03/S23\no!"), [Format::Macrocell]);
+    assert_eq!([warned("5 2147483647"), warned("x = 1, y = 1, rule = B03/S238\no!")], [[]; 2]);
+}
+
+#[test]
 fn a_full_disk_is_reported_wherever_it_strikes() {
     let pattern = accepted(SAMPLE);
     for format in FORMATS {
