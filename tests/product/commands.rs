@@ -111,6 +111,20 @@ fn pictures_and_films_have_the_size_and_length_asked_for() {
 }
 
 #[test]
+fn a_gif_keeps_its_frame_rate() {
+    let home = Home::new();
+    for (rate, frames, hundredths) in [(30, 30, 100), (7, 14, 200), (240, 10, 20)] {
+        home.output(&format!(
+            "render glider --pixels 16x16 --frames {frames} --fps {rate} --out a.gif"
+        ));
+        let film = gif::Decoder::new(File::open(home.path("a.gif")).unwrap()).unwrap();
+        let delays = Vec::from_iter(film.into_iter().map(|frame| frame.unwrap().delay));
+        assert_eq!((delays.len(), delays.iter().sum()), (frames, hundredths), "{rate}");
+        assert!(delays.iter().all(|&delay| delay >= 2));
+    }
+}
+
+#[test]
 fn a_settled_soup_has_the_known_shares_of_objects() {
     let census = Home::new().json("census --size 2048 --soup 0.5 --seed 1 --gens 24000");
     let objects = census["objects"].as_array().unwrap();

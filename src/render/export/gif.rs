@@ -7,12 +7,16 @@ use std::io;
 
 const UNCHANGED: u8 = 255;
 
+/// Browsers slow down a delay of under two hundredths of a second.
+pub(super) const FASTEST_RATE: u32 = 50;
+
 type Colour = [f32; 3];
 
 pub(super) struct GifWriter {
     encoder: gif::Encoder<AtomicFile>,
     size: [u16; 2],
-    hundredths_per_frame: u16,
+    frame_rate: u32,
+    frames: u64,
     colours: Vec<[u8; 3]>,
     /// By a colour's top six bits a channel; `UNCHANGED` until it is first needed.
     nearest: Vec<u8>,
@@ -28,12 +32,11 @@ impl GifWriter {
         let mut encoder =
             gif::Encoder::new(file, size[0], size[1], &table).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        // Browsers slow down a delay of under two hundredths.
-        let hundredths_per_frame = ((100.0 / f64::from(frame_rate)).round() as u16).max(2);
         Ok(Self {
             encoder,
             size,
-            hundredths_per_frame,
+            frame_rate: frame_rate.min(FASTEST_RATE),
+            frames: 0,
             colours,
             nearest: vec![UNCHANGED; 1 << 18],
             shown: Vec::new(),
@@ -57,19 +60,24 @@ impl GifWriter {
         let frame = gif::Frame {
             width: self.size[0],
             height: self.size[1],
-            delay: self.hundredths_per_frame,
+            delay: (self.start_of(self.frames + 1) - self.start_of(self.frames)) as u16,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
             buffer: buffer.into(),
             ..Default::default()
         };
         self.encoder.write_frame(&frame).map_err(io::Error::other)?;
-        self.shown = indices;
+        (self.shown, self.frames) = (indices, self.frames + 1);
         Ok(())
     }
 
     pub fn finish(self) -> io::Result<()> {
         self.encoder.into_inner().map_err(io::Error::other)?.commit()
+    }
+
+    /// In hundredths of a second. Rounding each start, and not each delay, keeps the rate.
+    fn start_of(&self, frame: u64) -> u64 {
+        (100.0 * frame as f64 / f64::from(self.frame_rate)).round() as u64
     }
 
     fn index_of(&mut self, colour: [u8; 3]) -> u8 {
