@@ -27,3 +27,24 @@ fn the_runtime_folder_that_drivers_see_exists() {
         assert!(home.path(expected).is_dir());
     }
 }
+
+/// Stands for a build without libx264, whose default for MP4 is then MPEG-4.
+const WITHOUT_X264: &str = r#"case "$*" in
+    *-encoders*) ffmpeg "$@" | grep -v libx264 ;;
+    *libx264*) exit 1 ;;
+    *) exec ffmpeg "$@" ;;
+esac"#;
+
+#[test]
+fn an_mp4_is_sharp_without_x264() {
+    let (home, path) = home_with_ffmpeg(WITHOUT_X264);
+    let film = "render --size 160x100 --soup 0.5 --seed 1 --pixels 640x400 --frames 30 --out";
+    home.output(&format!("{film} h264.mp4"));
+    succeeded(home.teem(&format!("{film} other.mp4")).env("PATH", path).output().unwrap());
+    let comparison = "-i h264.mp4 -i other.mp4 -lavfi psnr -f null -".split(' ');
+    let said = home.command("ffmpeg").args(comparison).output().unwrap().stderr;
+    let said = String::from_utf8_lossy(&said);
+    let decibels = said.split("average:").nth(1).and_then(|rest| rest.split(' ').next());
+    assert!(said.contains("Video: mpeg4"), "{said}");
+    assert!(decibels.unwrap().parse::<f64>().unwrap() > 32.0, "{said}");
+}

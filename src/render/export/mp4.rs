@@ -11,6 +11,20 @@ use std::process::{Child, Command, Stdio};
 const HOW_TO_INSTALL: &str = "MP4 needs ffmpeg, which is not on the PATH. Install it (Debian and Ubuntu: apt \
     install ffmpeg; macOS: brew install ffmpeg; Windows: winget install ffmpeg), or write a .gif";
 
+const H264: &[&str] = &["-c:v", "libx264", "-crf", "18", "-preset", "veryfast"];
+
+/// Every ffmpeg has this encoder. Left to itself it aims at 200 kbit/s, which smears the cells.
+const MPEG4: &[&str] = &["-c:v", "mpeg4", "-q:v", "2"];
+
+/// An ffmpeg that does not answer is left to fail when it is given the film.
+pub(super) fn lacks_x264() -> bool {
+    let list = Command::new("ffmpeg").args(["-hide_banner", "-encoders"]).output();
+    list.is_ok_and(|list| {
+        let names = String::from_utf8_lossy(&list.stdout);
+        list.status.success() && !names.split_whitespace().any(|name| name == "libx264")
+    })
+}
+
 pub(super) struct Mp4Writer {
     // Dropped in this order: ffmpeg must stop before its file is removed.
     ffmpeg: Ffmpeg,
@@ -40,18 +54,8 @@ impl Mp4Writer {
                 "-pix_fmt",
                 "yuv420p",
             ])
-            .args([
-                "-colorspace",
-                "bt709",
-                "-crf",
-                "18",
-                "-preset",
-                "veryfast",
-                "-movflags",
-                "+faststart",
-                "-f",
-                "mp4",
-            ])
+            .args(if lacks_x264() { MPEG4 } else { H264 })
+            .args(["-colorspace", "bt709", "-movflags", "+faststart", "-f", "mp4"])
             .arg(output)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
