@@ -114,9 +114,11 @@ fn pictures_and_films_have_the_size_and_length_asked_for() {
 fn a_gif_keeps_its_frame_rate() {
     let home = Home::new();
     for (rate, frames, hundredths) in [(30, 30, 100), (7, 14, 200), (240, 10, 20)] {
-        home.output(&format!(
-            "render glider --pixels 16x16 --frames {frames} --fps {rate} --out a.gif"
-        ));
+        let film =
+            format!("render glider --pixels 16x16 --frames {frames} --fps {rate} --out a.gif");
+        let output = home.teem(&film).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("at most 50"), rate > 50);
+        succeeded(output);
         let film = gif::Decoder::new(File::open(home.path("a.gif")).unwrap()).unwrap();
         let delays = Vec::from_iter(film.into_iter().map(|frame| frame.unwrap().delay));
         assert_eq!((delays.len(), delays.iter().sum()), (frames, hundredths), "{rate}");

@@ -40,7 +40,9 @@ fn an_mp4_is_sharp_without_x264() {
     let (home, path) = home_with_ffmpeg(WITHOUT_X264);
     let film = "render --size 160x100 --soup 0.5 --seed 1 --pixels 640x400 --frames 30 --out";
     home.output(&format!("{film} h264.mp4"));
-    succeeded(home.teem(&format!("{film} other.mp4")).env("PATH", path).output().unwrap());
+    let output = home.teem(&format!("{film} other.mp4")).env("PATH", path).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no libx264"));
+    succeeded(output);
     let comparison = "-i h264.mp4 -i other.mp4 -lavfi psnr -f null -".split(' ');
     let said = home.command("ffmpeg").args(comparison).output().unwrap().stderr;
     let said = String::from_utf8_lossy(&said);
