@@ -1,7 +1,7 @@
 //! `teem render`.
 
 use super::arguments::RenderArguments;
-use super::console::with_bar;
+use super::console::{warn, with_bar};
 use super::{UsageError, interrupt};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
@@ -25,6 +25,7 @@ pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
     if medium == Medium::Png && is_film {
         bail!(UsageError("a PNG holds one frame; write a .gif or an .mp4".into()));
     }
+    medium.caveat(arguments.fps).into_iter().for_each(|caveat| warn(format!("warning: {caveat}")));
     match arguments.tour {
         Some(tour) => film_tour(arguments, tour, medium),
         None => film_board(arguments, medium),
