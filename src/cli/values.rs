@@ -82,5 +82,5 @@ pub(super) fn cell(text: &str) -> Result<CellPos, &'static str> {
     };
     let cell =
         text.split_once(',').and_then(|(x, y)| Some(CellPos::new(coordinate(x)?, coordinate(y)?)));
-    cell.ok_or("expected two whole numbers such as 10,-4, within 2^37 of the origin")
+    cell.ok_or("expected two whole numbers such as 10,-4, within 2.2e11 of the origin")
 }

@@ -80,9 +80,10 @@ impl Gpu {
         self.0.budget.cap
     }
 
-    /// Cells that take more host memory than this cannot fit under the cap, however they lie.
+    /// Cells that take more host memory than this cannot fit under the cap, however they lie:
+    /// a tile takes over 4 KiB, and a board has at most four blocks of cells for each tile.
     pub(crate) fn largest_pattern_bytes(&self) -> u64 {
-        self.memory_cap() / 9 * 4
+        self.memory_cap() / 16 * 9
     }
 
     pub(crate) fn empty_reservation(&self) -> Reservation {
