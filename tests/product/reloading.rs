@@ -22,3 +22,22 @@ fn a_glider_is_loaded_wherever_it_has_flown() {
         }
     }
 }
+
+#[test]
+fn the_largest_board_under_a_cap_is_loaded_under_that_cap() {
+    let home = Home::new();
+    // Narrow boards have the most blocks of cells for their tiles.
+    for (width, longest) in [(104, 80_000), (1456, 6000)] {
+        let flags = |rows: u32| format!("--size {width}x{rows} --max-memory 1M");
+        let fits = |rows: &u32| {
+            home.teem(&format!("run {}", flags(*rows))).output().unwrap().status.success()
+        };
+        let heights = Vec::from_iter((128..longest).step_by(128));
+        let flags = flags(heights[heights.partition_point(fits) - 1]);
+        for name in ["a.teem", "a.rle", "a.cells.gz", "a.lif", "a.mc"] {
+            let saved = home.json(&format!("run {flags} --soup 0.5 --seed 1 --out {name}"));
+            let loaded = home.json(&format!("run {name} {flags}"));
+            assert_eq!(loaded["population"], saved["population"], "{name} with {flags}");
+        }
+    }
+}
