@@ -129,7 +129,7 @@ fn place_in_pass(invocation: u32) -> u32 {
 }
 
 fn run_job(index: u32) {
-    let sizes = vec3u(counts.in_bin[0], counts.in_bin[1], counts.in_bin[2]);
+    let sizes = counts.in_bin.xyz;
     let is_past = vec3u(vec3u(index) >= vec3u(sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z));
     let job = jobs[place_in_list(dot(is_past, vec3u(1)), index - dot(is_past, sizes))];
     advance_rows(job.slot, vec2i(vec2u(job.rows & 0xffu, job.rows >> 8u)));

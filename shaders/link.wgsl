@@ -1,13 +1,14 @@
 // Brings the GPU's records up to date after the host has allocated and freed tiles.
 
 var<immediate> span: Span;
+@bound var<storage, read_write> tiles_out: array<Tile>;
 @bound var<storage, read> links: array<Link>;
 
 @compute @workgroup_size(GROUP)
 fn link(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= span.end { return; }
     let slot = links[id.x].slot;
-    tiles[slot] = links[id.x].tile;
+    tiles_out[slot] = links[id.x].tile;
     if links[id.x].is_new == 0u { return; }
     atomicStore(&masks_out[slot].wake, ~0u);
     stamps[slot] = span.stamp;

@@ -24,7 +24,10 @@ fn plan(@builtin(global_invocation_id) id: vec3u) {
     // Resetting the other counts here keeps a run of passes inside one compute pass.
     let slot = slot_of(id);
     if slot == 1u {
-        next_counts = JobCounts(array(0u, 1u, 1u), 0u, array(0u, 0u, 0u, 0u), atomicLoad(&counts.passes) + 1u);
+        next_counts.groups[0] = 0u;
+        next_counts.total = 0u;
+        next_counts.in_bin = vec4u(0);
+        next_counts.passes = atomicLoad(&counts.passes) + 1u;
         claimed = 0u;
     }
 

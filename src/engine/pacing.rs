@@ -101,6 +101,16 @@ impl Pacer {
         self.queued.push_back(Queued { work, units, seconds, since, is_outdated: false });
     }
 
+    /// With no clock on the GPU, this may be the only sign that work costs more than was thought.
+    pub fn note_still_running(&mut self, now: Instant) {
+        let last = self.last_arrival.filter(|last| last.on_gpu_clock.is_none());
+        if let (Some(oldest), Some(last)) = (self.queued.front(), last) {
+            let at_least = now.saturating_duration_since(oldest.since.max(last.at));
+            let per_unit = &mut self.seconds_per_unit[oldest.work as usize];
+            *per_unit = per_unit.max(at_least.as_secs_f64() / oldest.units);
+        }
+    }
+
     /// Of the oldest submission.
     pub fn note_arrival(&mut self, arrival: Arrival) {
         let Some(done) = self.queued.pop_front() else { return };

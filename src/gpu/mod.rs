@@ -21,7 +21,7 @@ pub(crate) use resources::{Buffer, Sampler, Texture};
 pub(crate) use source::{Shader, SharedStruct, Source, Wgsl, shared_struct, wgsl};
 pub(crate) use stopwatch::Stopwatch;
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use std::any::Any;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
@@ -69,7 +69,7 @@ struct Shared {
     queue: wgpu::Queue,
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
-    queue_in_use: RwLock<()>,
+    queue_in_use: Mutex<()>,
     budget: Arc<memory::Budget>,
     pipelines: kernel::Cache,
     staging: readback::StagingPool,

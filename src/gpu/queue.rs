@@ -4,8 +4,8 @@ use super::{Gpu, GpuError};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-/// wgpu cannot present while another thread waits for the GPU, so every wait is cut this short.
-const NAP: Duration = Duration::from_millis(2);
+/// No other thread can use the queue during a wait, so every wait is cut this short.
+const NAP: Duration = Duration::from_millis(1);
 
 /// Names one submission.
 pub(crate) type Ticket = wgpu::SubmissionIndex;
@@ -16,16 +16,16 @@ impl Gpu {
     }
 
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Ticket {
-        let _turn = self.0.queue_in_use.read();
-        self.queue().submit([encoder.finish()])
+        let commands = encoder.finish();
+        self.exclusively(|| self.queue().submit([commands]))
     }
 
-    /// Keeps other threads from the queue, as wgpu does while it presents. Configuring a surface
-    /// needs that too.
+    /// Threads take turns with the queue. wgpu makes them while it presents, fails to configure a
+    /// surface if they do not, and panics if a wait times out just as another thread polls.
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let turn = self.0.queue_in_use.write();
+        let turn = self.0.queue_in_use.lock();
         let outcome = work();
-        parking_lot::RwLockWriteGuard::unlock_fair(turn);
+        parking_lot::MutexGuard::unlock_fair(turn);
         outcome
     }
 
@@ -51,10 +51,9 @@ impl Gpu {
     }
 
     fn poll_device(&self, how: wgpu::PollType) -> Result<bool, GpuError> {
-        let turn = self.0.queue_in_use.read();
         // wgpu panics when the device is lost during a wait.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.device().poll(how)));
-        drop(turn);
+        let outcome =
+            self.exclusively(|| catch_unwind(AssertUnwindSafe(|| self.device().poll(how))));
         self.check()?;
         let cause = match outcome {
             Ok(Ok(_)) => return Ok(true),

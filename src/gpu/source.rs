@@ -99,18 +99,20 @@ impl Source {
     }
 
     pub fn structure<T: SharedStruct>(self) -> Self {
-        self.declare::<T>(T::wgsl_name(), "u32")
+        self.declare::<T>(T::wgsl_name(), |members| members)
     }
 
     /// The same words, as `AtomicName`.
     pub fn atomic_structure<T: SharedStruct>(self) -> Self {
-        self.declare::<T>(format!("Atomic{}", T::wgsl_name()), "atomic<u32>")
+        self.declare::<T>(format!("Atomic{}", T::wgsl_name()), |members| {
+            members.replace("vec4<u32>", "array<u32, 4>").replace("u32", "atomic<u32>")
+        })
     }
 
-    fn declare<T: SharedStruct>(mut self, name: String, word: &str) -> Self {
+    fn declare<T: SharedStruct>(mut self, name: String, adapt: fn(String) -> String) -> Self {
         let fields = T::fields();
         let members = fields.iter().map(|(field, kind, _)| format!("{field}: {kind}"));
-        let members = Vec::from_iter(members).join(", ").replace("u32", word);
+        let members = adapt(Vec::from_iter(members).join(", "));
         self.text += &format!("struct {name} {{ {members} }}\n");
         #[cfg(test)]
         self.layouts

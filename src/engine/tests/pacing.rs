@@ -28,6 +28,7 @@ fn simulate(pass: Duration, free: Duration, has_clock: bool) -> (f64, Duration) 
             let on_gpu_clock = has_clock.then_some(took);
             pacer.note_arrival(Arrival { at: start + now, is_prompt, on_gpu_clock });
         }
+        pacer.note_still_running(start + now);
         if pacer.has_room() {
             let passes = match pacer.next_slice() {
                 Slice::Passes(passes) => f64::from(passes),

@@ -66,6 +66,8 @@ impl TileEngine {
         let mut engine = Self::empty(gpu, Tuning::of(gpu), layout, pattern.rule)?;
         engine.generation = pattern.generation;
         engine.flip(&pattern.cells, progress)?;
+        // Even an empty board is to be counted at its own generation.
+        engine.revise();
         Ok(engine)
     }
 

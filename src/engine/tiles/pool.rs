@@ -149,6 +149,7 @@ impl Pool {
         let own: &Named<'_> = &[
             ("pool", &self.shape),
             ("tiles", &self.tiles),
+            ("tiles_out", &self.tiles),
             ("stamps", &self.stamps),
             ("cells_in", &self.cells[now]),
             ("cells_out", &self.cells[now]),

@@ -68,6 +68,7 @@ shared_struct! {
         pub in_bin: [u32; 4],
         /// How many passes were planned before this one.
         pub passes: u32,
+        pub padding: [u32; 3],
     }
 }
 

@@ -142,6 +142,7 @@ impl TileEngine {
                 Cargo::Sweep(_) => {}
             }
         }
+        self.pacer.note_still_running(Instant::now());
         Ok(())
     }
 }
