@@ -1,14 +1,16 @@
 //! The window and its event loop.
 
 mod display;
+mod recovery;
 mod surface;
 
+use crate::engine::Tuning;
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
+use crate::session::Waker;
 use crate::ui::FramePacer;
-use crate::viewer::{HostRequest, Viewer, Waker};
+use crate::viewer::{HostRequest, Viewer};
 use anyhow::{Result, anyhow};
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -18,11 +20,24 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Fullscreen, Window, WindowId};
 
-/// A device that fails again this soon after being rebuilt will not work.
-const SHORTEST_DEVICE_LIFE: Duration = Duration::from_secs(5);
+/// What the window is opened for.
+pub(crate) trait Occasion {
+    fn gpu_options(&self) -> GpuOptions;
+    /// How long after its first frame the window closes by itself.
+    fn lifetime(&self) -> Option<Duration>;
+    /// Loads the first board. `quit` closes the window, from any thread.
+    fn begin(&mut self, viewer: &mut Viewer, quit: Box<dyn Fn() + Send>) -> Result<()>;
+    /// Called as the window closes, unless it has failed.
+    fn end(&mut self, viewer: &mut Viewer, tally: Tally) -> Result<()>;
+}
 
-/// Loads the first board. It returns whether the adapter has been measured before.
-pub(crate) type Start = Box<dyn FnOnce(&mut Viewer) -> Result<bool>>;
+/// What has happened since the first frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub elapsed: Duration,
+    pub frames: u64,
+    pub generations: u64,
+}
 
 enum Signal {
     Redraw,
@@ -34,31 +49,28 @@ struct Running {
     /// `None` only while the device is being replaced.
     graphics: Option<Graphics>,
     viewer: Viewer,
-    /// Measuring waits for the first frame.
-    needs_calibration: bool,
-    last_rebuild: Option<Instant>,
+    pacer: FramePacer,
+    recovery: recovery::Recovery,
+    /// When it was presented, and the generations that had been run by then.
+    first_frame: Option<(Instant, u64)>,
+    later_frames: u64,
 }
 
-struct App {
-    options: GpuOptions,
-    start: Option<Start>,
+struct App<'a> {
+    occasion: &'a mut dyn Occasion,
+    /// Handed to the occasion once the window is open.
+    quit: Option<Box<dyn Fn() + Send>>,
     waker: Waker,
-    /// Keeps a busy worker from flooding the event queue.
+    /// Keeps a busy runner from flooding the event queue.
     is_wake_pending: Arc<AtomicBool>,
     running: Option<Running>,
-    pacer: FramePacer,
     failure: Option<anyhow::Error>,
 }
 
-/// Runs until the window is closed. `on_interrupt` is given the way to close it from another thread.
-pub(crate) fn run(
-    options: GpuOptions,
-    start: Start,
-    on_interrupt: impl FnOnce(Box<dyn Fn() + Send>),
-) -> Result<()> {
+/// Runs until the window is closed.
+pub(crate) fn run(occasion: &mut dyn Occasion) -> Result<()> {
     let event_loop = display::event_loop::<Signal>()?;
     let (redraw, quit) = (event_loop.create_proxy(), event_loop.create_proxy());
-    on_interrupt(Box::new(move || drop(quit.send_event(Signal::Quit))));
     let is_wake_pending = Arc::new(AtomicBool::new(false));
     let pending = is_wake_pending.clone();
     let waker: Waker = Arc::new(move || {
@@ -66,90 +78,104 @@ pub(crate) fn run(
             drop(redraw.send_event(Signal::Redraw));
         }
     });
-    let mut app = App {
-        options,
-        start: Some(start),
-        waker,
-        is_wake_pending,
-        running: None,
-        pacer: FramePacer::default(),
-        failure: None,
-    };
+    let quit = Some(Box::new(move || drop(quit.send_event(Signal::Quit))) as _);
+    let mut app = App { occasion, quit, waker, is_wake_pending, running: None, failure: None };
     let outcome = event_loop.run_app(&mut app);
     app.close();
     app.failure.map_or(outcome.map_err(|error| anyhow!("the display failed: {error}")), Err)
 }
 
-impl App {
-    fn open(&mut self, event_loop: &ActiveEventLoop, start: Start) -> Result<Running> {
-        let window = Arc::new(event_loop.create_window(display::window_attributes())?);
-        let graphics = Graphics::new(event_loop, &window, &self.options, self.waker.clone())?;
-        let mut viewer = Viewer::new(&graphics.gpu, Folders::of_user(), self.waker.clone())?;
-        let needs_calibration = !start(&mut viewer)?;
-        window.request_redraw();
-        Ok(Running {
-            window,
-            graphics: Some(graphics),
-            viewer,
-            needs_calibration,
-            last_rebuild: None,
+impl Running {
+    fn tally(&self) -> Tally {
+        let generations_now = self.viewer.hub.runner.status().generations_run;
+        self.first_frame.map_or(Tally::default(), |(at, generations)| Tally {
+            elapsed: at.elapsed(),
+            frames: self.later_frames,
+            generations: generations_now.saturating_sub(generations),
         })
     }
 
-    /// The window's objects must go before the connection to the display does.
-    fn close(&mut self) {
-        if let Some(mut running) = self.running.take() {
-            let problems = running.viewer.shut_down();
-            if !problems.is_empty() {
-                self.failure.get_or_insert(anyhow!(problems.join("; ")));
-            }
-        }
+    fn note_display(&mut self) {
+        let millihertz =
+            self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        // Virtual displays give 0, or worse.
+        let millihertz = millihertz.filter(|millihertz| (20_000..=1_000_000).contains(millihertz));
+        self.pacer.refresh = millihertz
+            .map_or(FramePacer::USUAL_REFRESH, |millihertz| Duration::from_secs(1000) / millihertz);
     }
 
-    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some(Running { window, graphics, viewer, needs_calibration, last_rebuild }) =
-            &mut self.running
-        else {
-            return Ok(());
-        };
-        let Some(current) = graphics else { return Ok(()) };
-        self.is_wake_pending.store(false, SeqCst);
-        if let Err(fault) = current.frame(window, viewer, &mut self.pacer) {
-            if last_rebuild
-                .replace(Instant::now())
-                .is_some_and(|last| last.elapsed() < SHORTEST_DEVICE_LIFE)
-            {
-                return Err(fault.into());
-            }
-            // A window can have only one surface at a time.
-            *graphics = None;
-            let rebuilt = graphics.insert(Graphics::new(
-                event_loop,
-                window,
-                &self.options,
-                self.waker.clone(),
-            )?);
-            crate::engine::Tuning::of(viewer.gpu()).apply_to(&rebuilt.gpu);
-            viewer.move_to(&rebuilt.gpu, &fault.to_string());
-            window.request_redraw();
-            return Ok(());
-        }
-        if std::mem::take(needs_calibration) {
-            viewer.calibrate();
-        }
-        for request in std::mem::take(&mut viewer.host_requests) {
+    fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(graphics) = &mut self.graphics else { return };
+        for request in std::mem::take(&mut self.viewer.hub.host_requests) {
             match request {
-                HostRequest::Copy(text) => current.input.set_clipboard_text(text),
+                HostRequest::Copy(text) => graphics.input.set_clipboard_text(text),
                 HostRequest::Paste => {
-                    current.paste(viewer);
-                    window.request_redraw();
+                    graphics.paste(&mut self.viewer);
+                    self.pacer.note_input(Instant::now());
                 }
                 HostRequest::Fullscreen(is_on) => {
-                    window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)))
+                    self.window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)))
                 }
                 HostRequest::Quit => event_loop.exit(),
             }
         }
+    }
+}
+
+impl App<'_> {
+    fn open(&mut self, event_loop: &ActiveEventLoop, quit: Box<dyn Fn() + Send>) -> Result<()> {
+        let window = Arc::new(event_loop.create_window(display::window_attributes())?);
+        let options = self.occasion.gpu_options();
+        let graphics = Graphics::new(event_loop, &window, &options, self.waker.clone())?;
+        let mut viewer = Viewer::new(&graphics.gpu, Folders::of_user(), self.waker.clone())?;
+        self.occasion.begin(&mut viewer, quit)?;
+        window.request_redraw();
+        let running = self.running.insert(Running {
+            window,
+            pacer: FramePacer::new(Tuning::of(&graphics.gpu).pacing),
+            graphics: Some(graphics),
+            viewer,
+            recovery: recovery::Recovery::new(options),
+            first_frame: None,
+            later_frames: 0,
+        });
+        running.note_display();
+        Ok(())
+    }
+
+    /// The window's objects must go before the connection to the display does.
+    fn close(&mut self) {
+        let Some(mut running) = self.running.take() else { return };
+        let tally = running.tally();
+        let problems = running.viewer.shut_down();
+        if !problems.is_empty() {
+            self.failure.get_or_insert(anyhow!(problems.join("; ")));
+        }
+        if self.failure.is_none() {
+            self.failure = self.occasion.end(&mut running.viewer, tally).err();
+        }
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let Some(running) = &mut self.running else { return Ok(()) };
+        let Running { window, graphics, viewer, pacer, recovery, .. } = running;
+        let Some(current) = graphics else { return Ok(()) };
+        self.is_wake_pending.store(false, SeqCst);
+        match current.frame(window, viewer, pacer) {
+            Ok(false) => {}
+            Ok(true) if running.first_frame.is_some() => running.later_frames += 1,
+            Ok(true) => {
+                running.first_frame =
+                    Some((Instant::now(), viewer.hub.runner.status().generations_run));
+            }
+            Err(fault) => {
+                let open =
+                    |options: &_| Graphics::new(event_loop, window, options, self.waker.clone());
+                pacer.pacing = recovery.replace_device(fault, graphics, viewer, open)?.pacing;
+                window.request_redraw();
+            }
+        }
+        running.serve_requests(event_loop);
         Ok(())
     }
 
@@ -161,18 +187,19 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Signal> for App {
+impl ApplicationHandler<Signal> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(start) = self.start.take() {
-            let outcome = self.open(event_loop, start).map(|running| self.running = Some(running));
+        if let Some(quit) = self.quit.take() {
+            let outcome = self.open(event_loop, quit);
             self.fail_on(event_loop, outcome);
         }
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
-        match signal {
-            Signal::Redraw => self.pacer.note_new_state(),
-            Signal::Quit => event_loop.exit(),
+        match (signal, &mut self.running) {
+            (Signal::Redraw, Some(running)) => running.pacer.note_new_state(),
+            (Signal::Redraw, None) => {}
+            (Signal::Quit, _) => event_loop.exit(),
         }
     }
 
@@ -183,10 +210,13 @@ impl ApplicationHandler<Signal> for App {
                 let outcome = self.redraw(event_loop);
                 self.fail_on(event_loop, outcome);
             }
-            (_, Some(Running { window, graphics: Some(graphics), .. })) => {
-                let needs_frame = graphics.take_event(window, &event);
-                if needs_frame {
-                    window.request_redraw();
+            (_, Some(running)) => {
+                if let WindowEvent::Moved(_) | WindowEvent::Resized(_) = event {
+                    running.note_display();
+                }
+                let Running { window, graphics, pacer, .. } = running;
+                if graphics.as_mut().is_some_and(|graphics| graphics.take_event(window, &event)) {
+                    pacer.note_input(Instant::now());
                 }
             }
             _ => {}
@@ -194,16 +224,20 @@ impl ApplicationHandler<Signal> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(running) = &self.running else { return };
-        event_loop.set_control_flow(match self.pacer.next_frame() {
-            Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
-            Some(_) => {
-                self.pacer.note_requested();
-                running.window.request_redraw();
-                ControlFlow::Wait
-            }
-            None => ControlFlow::Wait,
-        });
+        let Some(running) = &mut self.running else { return };
+        let now = Instant::now();
+        let closing = running.first_frame.zip(self.occasion.lifetime());
+        let closing = closing.and_then(|((first, _), lifetime)| first.checked_add(lifetime));
+        if closing.is_some_and(|closing| closing <= now) {
+            return event_loop.exit();
+        }
+        let mut next_frame = running.pacer.next_frame(now);
+        if next_frame.take_if(|due| *due <= now).is_some() {
+            running.pacer.note_requested();
+            running.window.request_redraw();
+        }
+        let next = next_frame.into_iter().chain(closing).min();
+        event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -1,12 +1,14 @@
 //! Everything that belongs to one GPU device: it is all made again if the device is lost.
 
+use crate::engine::Pacing;
 use crate::gpu::{self, Gpu, GpuError, GpuOptions};
-use crate::ui::{FramePacer, Screen};
-use crate::viewer::{Command, Source, Viewer, Waker};
+use crate::session::Waker;
+use crate::ui::{Drawn, FrameEnd, FramePacer, Screen};
+use crate::viewer::{Command, Source, Viewer};
 use anyhow::{Context, Result};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use wgpu::CurrentSurfaceTexture as Current;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -109,50 +111,65 @@ impl Graphics {
         self.input.on_window_event(window, event).repaint
     }
 
+    /// Returns whether a frame was presented.
     pub fn frame(
         &mut self,
         window: &Window,
         viewer: &mut Viewer,
         pacer: &mut FramePacer,
-    ) -> Result<(), GpuError> {
+    ) -> Result<bool, GpuError> {
         self.gpu.check()?;
-        let seconds = pacer.begin_frame();
+        let seconds = pacer.begin_frame(Instant::now());
         let Some(texture) = self.next_texture(window)? else {
             viewer.tick(0.0);
-            let is_idle = !viewer.playback.is_running
-                && viewer.autosave_due_in().is_none()
-                && !self.is_retry_worthwhile(window);
-            pacer.end_frame(viewer, HIDDEN_TICK, if is_idle { Duration::MAX } else { HIDDEN_TICK });
-            return Ok(());
+            let is_idle = !viewer.playback.is_running && !self.is_retry_worthwhile(window);
+            pacer.skip_frame(Instant::now() + HIDDEN_TICK, is_idle);
+            return Ok(false);
         };
+        let drawn = self.draw(window, viewer, seconds, &texture);
+        let submitted = Instant::now();
+        // A software driver would hold the queue for this wait while it presents.
+        let is_software = pacer.pacing == Pacing::Software;
+        let drawn = drawn.and_then(|drawn| match is_software {
+            true => self.gpu.wait_for(&drawn.ticket).map(|()| drawn),
+            false => Ok(drawn),
+        });
+        let Drawn { platform, repaint_after, .. } =
+            match drawn.and_then(|drawn| self.gpu.check().map(|()| drawn)) {
+                Ok(drawn) => drawn,
+                Err(fault) => {
+                    release(texture);
+                    return Err(fault);
+                }
+            };
+        window.pre_present_notify();
+        self.gpu.exclusively(|| self.gpu.queue().present(texture));
+        pacer.end_frame(FrameEnd::now(viewer, submitted, repaint_after));
+        self.input.handle_platform_output(window, platform);
+        Ok(true)
+    }
+
+    fn draw(
+        &mut self,
+        window: &Window,
+        viewer: &mut Viewer,
+        seconds: f64,
+        texture: &wgpu::SurfaceTexture,
+    ) -> Result<Drawn, GpuError> {
+        // Tests lose the device here, at the worst moment, by making this file.
+        let trigger = std::env::var_os("TEEM_LOSE_DEVICE").filter(|_| cfg!(debug_assertions));
+        if trigger.is_some_and(|path| std::fs::remove_file(path).is_ok()) {
+            self.gpu.device().destroy();
+            self.gpu.wait()?;
+        }
         let target = texture.texture.create_view(&Default::default());
         self.screen.ctx.options_mut(|options| options.zoom_factor = overlay_scale(window));
         let input = self.input.take_egui_input(window);
-        let drawn = match catch_unwind(AssertUnwindSafe(|| {
-            self.screen.draw(viewer, input, seconds, &target)
-        })) {
-            Ok(drawn) => drawn?,
-            // egui's renderer panics if the device fails under it.
-            Err(panic) => {
-                return Err(self
-                    .gpu
-                    .check()
-                    .err()
-                    .unwrap_or_else(|| std::panic::resume_unwind(panic)));
-            }
-        };
-        window.pre_present_notify();
-        self.gpu.queue().present(texture);
-        // A software driver draws as it presents. On a GPU that time is a wait for the display.
-        let cost = if crate::engine::Tuning::of(&self.gpu).pacing == crate::engine::Pacing::Software
-        {
-            self.gpu.wait().map(|()| drawn.submitted.elapsed())?
-        } else {
-            Duration::ZERO
-        };
-        pacer.end_frame(viewer, cost, drawn.repaint_after);
-        self.input.handle_platform_output(window, drawn.platform);
-        Ok(())
+        let draw = AssertUnwindSafe(|| self.screen.draw(viewer, input, seconds, &target));
+        // egui's renderer panics if the device fails under it.
+        catch_unwind(draw).unwrap_or_else(|panic| {
+            Err(self.gpu.check().err().unwrap_or_else(|| resume_unwind(panic)))
+        })
     }
 
     fn is_retry_worthwhile(&self, window: &Window) -> bool {
@@ -193,9 +210,18 @@ impl Graphics {
     pub fn paste(&mut self, viewer: &mut Viewer) {
         match self.input.clipboard_text() {
             Some(text) => viewer.execute(Command::Stamp(Source::Clipboard(text))),
-            None => viewer.inform("The clipboard holds no text."),
+            None => viewer.hub.notices.inform("The clipboard holds no text."),
         }
     }
+}
+
+/// On a lost device, wgpu's surface keeps a texture that is presented or dropped, and later panics
+/// over it. It lets go only of one that is dropped by unwinding.
+fn release(texture: wgpu::SurfaceTexture) {
+    drop(catch_unwind(AssertUnwindSafe(move || {
+        let _texture = texture;
+        resume_unwind(Box::new(()))
+    })));
 }
 
 /// In a small window the overlay shrinks, so that it leaves the middle clear.

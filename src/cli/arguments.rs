@@ -6,9 +6,11 @@ use crate::life::geometry::{CellPos, Edges, Grid};
 use crate::life::rule::{Rule, parse_rule_and_grid};
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
-use crate::viewer::{Speed, Tour};
+use crate::session::Speed;
+use crate::viewer::Tour;
 use clap::{Args, Parser, value_parser};
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Conway's Game of Life on the GPU. With no subcommand, opens a window
 #[derive(Parser)]
@@ -106,6 +108,12 @@ pub(super) struct WindowArguments {
     /// Play a guided tour
     #[arg(long, value_name = "NAME", value_parser = values::tour(), conflicts_with_all = BOARD)]
     pub tour: Option<&'static Tour>,
+    /// Close the window this long after its first frame
+    #[arg(long, value_name = "N", value_parser = values::seconds, allow_negative_numbers = true)]
+    pub seconds: Option<Duration>,
+    /// As the window closes, print the board and the rates of frames and generations as JSON
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub board: BoardArguments,
 }
@@ -194,6 +202,9 @@ pub(super) struct BenchArguments {
     /// Run only these sections
     #[arg(long, value_name = "SECTION", value_delimiter = ',', value_parser = super::bench::SECTIONS.map(|(name, _)| name))]
     pub only: Vec<String>,
+    /// Compare with lifelib, through the program that scripts/build-lifelib-timer makes
+    #[arg(long, value_name = "FILE")]
+    pub lifelib: Option<PathBuf>,
     #[command(flatten)]
     pub gpu: GpuArguments,
 }

@@ -18,6 +18,8 @@ use crate::session::Origin;
 use anyhow::{Context, Result, bail};
 use std::path::Path;
 
+const SEEDED_SIDE: u32 = 4096;
+
 impl GpuArguments {
     pub fn options(&self) -> GpuOptions {
         GpuOptions {
@@ -90,7 +92,9 @@ impl BoardArguments {
     }
 
     fn soup_origin(&self, gpu: &Gpu) -> Result<Origin> {
-        let side = lively_side(gpu, check_adapter(gpu)?);
+        // A seed must give the same board on every adapter.
+        let side =
+            if self.seed.is_some() { SEEDED_SIDE } else { lively_side(gpu, check_adapter(gpu)?) };
         let grid = self.grid(Edges::Torus.grid(side, side)?)?;
         let [width, height] = self.size.unwrap_or(
             [grid.width(), grid.height()].map(|bound| if bound == 0 { side } else { bound }),

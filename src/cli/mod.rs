@@ -68,7 +68,7 @@ fn hint_for(error: &anyhow::Error) -> &'static str {
 
 fn dispatch(arguments: Arguments, console: &mut Console) -> Result<()> {
     match arguments.subcommand {
-        None => window::open(arguments.window),
+        None => window::open(&arguments.window, console),
         Some(Subcommand::Run(arguments)) => run::run(&arguments, console),
         Some(Subcommand::Render(arguments)) => render::render(&arguments),
         Some(Subcommand::Census(arguments)) => census::census(&arguments, console),

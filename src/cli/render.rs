@@ -106,8 +106,9 @@ fn film_tour(arguments: &RenderArguments, tour: &'static Tour, medium: Medium) -
     );
     let mut viewer = Viewer::new(&gpu, None, Arc::new(|| {}))?;
     let mut screen = Screen::new(&gpu, PICTURE_FORMAT);
-    (viewer.settings.palette, viewer.is_presenting) = (arguments.palette.name.into(), true);
-    viewer.resize(pixels, f64::from(pixels.height as f32 / TOUR_POINTS_HIGH));
+    (viewer.preferences.settings.palette, viewer.appearance.is_presenting) =
+        (arguments.palette.name.into(), true);
+    viewer.navigator.resize(pixels, f64::from(pixels.height as f32 / TOUR_POINTS_HIGH));
     viewer.advance_film(0.0);
     viewer.execute(Command::StartTour(tour));
     viewer.advance_film(0.0);
@@ -128,7 +129,7 @@ fn film_tour(arguments: &RenderArguments, tour: &'static Tour, medium: Medium) -
             }
             reel.add(&screen.photograph(&mut viewer, pixels, TOUR_POINTS_HIGH)?)?;
             viewer.advance_film(1.0 / f64::from(frame_rate));
-            if let Some(notice) = viewer.notices.iter().find(|notice| notice.is_error) {
+            if let Some(notice) = viewer.hub.notices.shown.iter().find(|notice| notice.is_error) {
                 bail!("{}", notice.text);
             }
         }

@@ -7,6 +7,7 @@ use crate::render::export::LONGEST_SIDE;
 use crate::render::{PALETTES, Palette, View};
 use crate::viewer::{Tour, tours};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::time::Duration;
 
 /// One of a list of names, which the help and the completions then show.
 fn choice<T: Clone + Send + Sync + 'static>(
@@ -67,6 +68,13 @@ pub(super) fn density(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|density| (0.0..=1.0).contains(density))
         .ok_or("expected a density from 0 to 1, or from 0% to 100%")
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected seconds, above 0")
 }
 
 pub(super) fn zoom(text: &str) -> Result<f64, &'static str> {

@@ -2,47 +2,120 @@
 
 use super::arguments::WindowArguments;
 use super::board::check_adapter;
+use super::console::Console;
 use super::interrupt;
-use crate::session::Start;
-use crate::viewer::{Command, Speed, Viewer};
+use super::report::Report;
+use crate::app::{self, Occasion, Tally};
+use crate::gpu::GpuOptions;
+use crate::io::folders::Folders;
+use crate::life::geometry::Edges;
+use crate::life::progress::Progress;
+use crate::session::{Request, Session, Speed, Start};
+use crate::viewer::{Command, NewBoard, Viewer};
 use anyhow::Result;
+use serde::Serialize;
+use std::time::Duration;
 
-pub(super) fn open(arguments: WindowArguments) -> Result<()> {
-    let options = arguments.board.gpu.options();
-    crate::app::run(options, Box::new(move |viewer| start(&arguments, viewer)), interrupt::listen)
+struct Launch<'a> {
+    arguments: &'a WindowArguments,
+    console: &'a mut Console,
 }
 
-/// A first board that cannot be made ends the program, as it would a subcommand.
-fn start(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<bool> {
-    let is_measured = check_adapter(viewer.gpu())?.is_some();
-    viewer.view = arguments.view;
-    if let Some(tour) = arguments.tour {
-        viewer.execute(Command::StartTour(tour));
-        if arguments.paused {
-            viewer.finish_tasks();
-            viewer.execute(Command::RunOrPause);
-        }
-        return Ok(is_measured);
+#[derive(Serialize)]
+struct WindowReport {
+    #[serde(flatten)]
+    board: Report,
+    frames_per_second: f64,
+    generations_per_second: f64,
+}
+
+struct Describe;
+
+impl Request for Describe {
+    type Reply = Report;
+
+    fn run(self, session: &mut Session, _: &Progress) -> Result<Report> {
+        let (seed, stepping) = (session.origin().seed(), session.running_time());
+        Ok(Report::of(session.board_mut(), seed, stepping)?)
+    }
+}
+
+pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result<()> {
+    app::run(&mut Launch { arguments, console })
+}
+
+impl Occasion for Launch<'_> {
+    fn gpu_options(&self) -> GpuOptions {
+        self.arguments.board.gpu.options()
     }
 
-    let origin = arguments.board.origin(viewer.gpu())?;
-    let entry = arguments.board.library_entry();
+    fn lifetime(&self) -> Option<Duration> {
+        self.arguments.seconds
+    }
+
+    /// A first board that cannot be made ends the program, as it would a subcommand.
+    fn begin(&mut self, viewer: &mut Viewer, quit: Box<dyn Fn() + Send>) -> Result<()> {
+        let arguments = self.arguments;
+        let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
+        viewer.appearance.view = arguments.view;
+        if let Some(tour) = arguments.tour {
+            viewer.execute(Command::StartTour(tour));
+            if arguments.paused {
+                viewer.finish_tasks();
+                viewer.execute(Command::RunOrPause);
+            }
+        } else {
+            open_board(arguments, viewer)?;
+        }
+        // Until now Ctrl+C has ended the process at once, since there was nothing to lose.
+        interrupt::listen(quit);
+        // Tuning would share the GPU with a run that is being timed.
+        if !is_measured && arguments.seconds.is_none() {
+            viewer.calibrate(Folders::of_user());
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, viewer: &mut Viewer, tally: Tally) -> Result<()> {
+        if !self.arguments.json {
+            return Ok(());
+        }
+        let rate = |count: u64| count as f64 / tally.elapsed.as_secs_f64().max(f64::MIN_POSITIVE);
+        self.console.line(serde_json::to_string(&WindowReport {
+            board: viewer.hub.ask_and_wait(Describe)?,
+            frames_per_second: rate(tally.frames),
+            generations_per_second: rate(tally.generations),
+        })?)
+    }
+}
+
+fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
+    let board = &arguments.board;
+    let (origin, entry) = (board.origin(viewer.hub.runner.gpu())?, board.library_entry());
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
-    viewer.begin_with(origin)?;
-    viewer.playback.speed = arguments
-        .speed
-        .or(entry.map(|entry| Speed::Limited(entry.speed)))
-        .unwrap_or(viewer.playback.speed);
+    if let Start::Soup { soup, grid, .. } = origin.start {
+        let is_asked_for = board.size.is_some() || board.soup.is_some() || board.edges.is_some();
+        if is_asked_for || viewer.preferences.settings.new_board == NewBoard::default() {
+            let (width, height, density) = (soup.width, soup.height, soup.density);
+            viewer.preferences.use_for_now(NewBoard {
+                width,
+                height,
+                edges: Edges::of(grid),
+                density,
+            });
+        }
+    }
+    viewer.begin_with(origin, board.pattern.as_deref().filter(|path| path.is_file()))?;
+    let speed = arguments.speed.or(entry.map(|entry| Speed::Limited(entry.speed)));
+    viewer.playback.speed = speed.unwrap_or(viewer.playback.speed);
     viewer.navigator.is_following = entry.is_some_and(|entry| entry.is_on_the_move())
         && !arguments.paused
-        && !viewer.status.grid.is_finite();
-    viewer.set_running(!arguments.paused && !is_blank);
+        && !viewer.hub.status.grid.is_finite();
     if is_blank {
-        viewer
-            .inform("The board is empty. Draw on it with F2, or start with --soup 50% to fill it.");
+        let advice = "The board is empty. Draw on it with F2, or start with --soup 50% to fill it.";
+        viewer.hub.notices.inform(advice);
+    } else if !arguments.paused {
+        viewer.execute(Command::RunOrPause);
     }
-    if let Some(path) = arguments.board.pattern.as_ref().filter(|path| path.is_file()) {
-        viewer.note_recent(path);
-    }
-    Ok(is_measured)
+    Ok(())
 }

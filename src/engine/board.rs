@@ -34,8 +34,18 @@ impl Board {
 
     /// Fills a board at random, on the GPU. A bounded side of `grid` must equal the soup's.
     pub fn random(gpu: &Gpu, soup: &Soup, grid: Grid, rule: Rule) -> Result<Self, BoardError> {
+        Self::fill(gpu, soup, grid, rule, &Progress::default())
+    }
+
+    pub(crate) fn fill(
+        gpu: &Gpu,
+        soup: &Soup,
+        grid: Grid,
+        rule: Rule,
+        progress: &Progress,
+    ) -> Result<Self, BoardError> {
         soup.check(grid)?;
-        Ok(Self { engine: Box::new(TileEngine::random(gpu, soup, grid, rule)?) })
+        Ok(Self { engine: Box::new(TileEngine::random(gpu, soup, grid, rule, progress)?) })
     }
 
     pub fn generation(&self) -> u64 {
@@ -112,10 +122,6 @@ impl Board {
 
     pub(crate) fn toggle(&mut self, cells: &Cells) -> Result<(), BoardError> {
         self.engine.toggle(cells, &Progress::default())
-    }
-
-    pub(crate) fn slots(&self) -> u32 {
-        (self.engine.memory_bytes() >> 12) as u32
     }
 
     pub(crate) fn snapshot_bytes(&mut self) -> Result<u64, BoardError> {

@@ -9,7 +9,6 @@ use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 /// The known-answer test: this soup on a torus with a thin column, after this many generations.
 pub(crate) const TEST_SOUP: Soup = Soup { width: 213, height: 150, density: 0.4, seed: 1970 };
@@ -88,12 +87,13 @@ impl Measurement {
     fn time(gpu: &Gpu, progress: &Progress) -> Result<Self, BoardError> {
         let soup =
             |side| soup_on_torus(gpu, &Soup { width: side, height: side, density: 0.5, seed: 1 });
-        // Seconds for a generation, with one whole tile to each invocation.
+        // Seconds for a generation, with one whole tile to each invocation. Other work that shares
+        // the queue does not count, where the GPU has a clock.
         let time = |board: &mut Board, generations: u32, length: u64| {
             board.engine.set_tuning(Tuning { generations, lanes: 1, ..Tuning::of(gpu) });
-            let started = Instant::now();
+            let before = board.engine.busy_time();
             board.step_to(board.generation() + length, &progress.without_reports())?;
-            Ok::<f64, BoardError>(started.elapsed().as_secs_f64() / length as f64)
+            Ok::<f64, BoardError>((board.engine.busy_time() - before).as_secs_f64() / length as f64)
         };
         let quickest = |board: &mut Board, generations: u32, length: u64| {
             (0..3).try_fold(f64::INFINITY, |best, _| {

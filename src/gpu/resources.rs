@@ -143,6 +143,7 @@ impl Gpu {
     }
 
     /// How many buffers, textures and bind groups have been made on this device.
+    #[cfg(test)]
     pub(crate) fn objects_created(&self) -> u64 {
         self.0.created.load(Relaxed)
     }

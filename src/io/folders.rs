@@ -24,12 +24,12 @@ impl Folders {
 }
 
 /// Replaces a file atomically, making its folder if need be.
-pub(crate) fn store(
+pub(crate) fn store<T>(
     path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+    write: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+) -> io::Result<T> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
     let mut file = AtomicFile::create(path)?;
-    write(&mut file)?;
-    file.commit()
+    let written = write(&mut file)?;
+    file.commit().map(|()| written)
 }

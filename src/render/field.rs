@@ -31,7 +31,8 @@ pub(crate) struct Field {
     pub(super) lattice: Lattice,
     pub(super) grid: Grid,
     pub(super) contrast: Option<Contrast>,
-    pub gpu: Gpu,
+    /// Counts the fields of one maker.
+    pub number: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +75,7 @@ struct Canvases {
 pub(crate) struct FieldMaker {
     canvases: Option<Canvases>,
     contents: Option<Contents>,
+    made: u64,
 }
 
 /// Rounded up, so that resizing a window seldom makes new textures.
@@ -169,10 +171,10 @@ impl FieldMaker {
                 canvases.add_glow(lattice.texels)?;
             }
             canvases.turns.swap(0, 1);
-            self.contents = Some(contents);
+            (self.contents, self.made) = (Some(contents), self.made + 1);
         }
         let textures = canvases.turns[0].clone();
-        Ok((Field { textures, lattice, grid: engine.grid(), contrast, gpu }, cost))
+        Ok((Field { textures, lattice, grid: engine.grid(), contrast, number: self.made }, cost))
     }
 }
 

@@ -11,11 +11,13 @@ mod shaders;
 mod style;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
 
 pub(crate) use compose::Composer;
 pub(crate) use field::{Field, FieldMaker, Staleness};
 pub use style::View;
 pub(crate) use style::{PALETTES, Palette, Rgb, Scene};
+pub(crate) use thumbnail::Thumbnail;
 
 use crate::gpu::{Gpu, Texture};
 use crate::render::camera::Pixels;

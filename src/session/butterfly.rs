@@ -18,6 +18,12 @@ pub(super) struct Butterfly {
     differing_cells: u64,
 }
 
+impl Butterfly {
+    pub fn duplicate(&mut self) -> Result<Self, BoardError> {
+        Ok(Self { twin: Board { engine: self.twin.engine.duplicate()? }, ..*self })
+    }
+}
+
 impl Session {
     pub fn start_butterfly(&mut self, cell: CellPos) -> Result<(), BoardError> {
         self.end_butterfly();

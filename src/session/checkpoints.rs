@@ -2,6 +2,7 @@
 
 use super::timeline::{Place, Timeline};
 use crate::engine::{Board, BoardError, Snapshot};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Host memory for checkpoints. A board that needs over half of it gets none.
@@ -19,10 +20,11 @@ pub(super) struct Checkpoint {
     pub snapshot: Snapshot,
 }
 
+#[derive(Clone)]
 pub(super) struct Checkpoints {
     pub budget: u64,
     /// In order of generation.
-    kept: Vec<Checkpoint>,
+    kept: Vec<Arc<Checkpoint>>,
     run_since_last: Duration,
     last_cost: Duration,
 }
@@ -39,8 +41,11 @@ impl Default for Checkpoints {
 }
 
 impl Checkpoints {
-    pub fn is_due_after(&mut self, run: Duration) -> bool {
+    pub fn note_run(&mut self, run: Duration) {
         self.run_since_last += run;
+    }
+
+    pub fn is_due(&self) -> bool {
         self.budget > 0 && self.run_since_last >= SHORTEST_RUN.max(self.last_cost * RUN_PER_COST)
     }
 
@@ -65,7 +70,7 @@ impl Checkpoints {
             let index = self
                 .kept
                 .partition_point(|checkpoint| checkpoint.place.generation <= place.generation);
-            self.kept.insert(index, Checkpoint { place, snapshot: board.snapshot()? });
+            self.kept.insert(index, Arc::new(Checkpoint { place, snapshot: board.snapshot()? }));
             while self.kept.len() > MOST_CHECKPOINTS || self.is_over_budget() {
                 self.kept.remove(self.least_useful(timeline, place.generation));
             }
@@ -78,7 +83,7 @@ impl Checkpoints {
     pub fn nearest(&self, timeline: &Timeline, generation: u64) -> Option<&Checkpoint> {
         let leads_there =
             |place: Place| place.generation <= generation && timeline.passes_through(place);
-        self.kept.iter().rfind(|checkpoint| leads_there(checkpoint.place))
+        self.kept.iter().rfind(|checkpoint| leads_there(checkpoint.place)).map(Arc::as_ref)
     }
 
     fn is_over_budget(&self) -> bool {

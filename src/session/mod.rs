@@ -1,24 +1,36 @@
-//! A board with its past: edits, undo, rewind, and a second future. Nothing here knows of threads
-//! or windows.
+//! A board with its past: edits, undo, rewind, a journal and a second future. A [`Runner`] drives
+//! one from a thread of its own.
 
+mod autosave;
+mod brush;
 mod butterfly;
 mod checkpoints;
+mod editing;
 mod film;
 mod graph;
 mod journal;
 mod origin;
+mod requests;
+mod runner;
+mod safekeeping;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod travel;
 mod undo;
 
+pub(crate) use autosave::abandoned_journals;
+pub(crate) use editing::{CopyText, Edit, Ink};
 pub(crate) use film::Film;
 pub(crate) use graph::Graph;
-pub(crate) use journal::Journal;
+pub(crate) use journal::Mark;
 pub(crate) use origin::{Origin, Start};
+pub(crate) use requests::{Export, Fork, Order, ReadPattern};
+pub(crate) use runner::{
+    Controls, Request, Runner, RunnerEvent, Scenes, Speed, Status, Waker, guarded,
+};
 
-use crate::engine::{Board, BoardError};
+use crate::engine::{Board, BoardError, Engine};
 use crate::gpu::Gpu;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, Pattern};
@@ -27,7 +39,8 @@ use crate::life::rule::Rule;
 use butterfly::Butterfly;
 use checkpoints::Checkpoints;
 use std::sync::Arc;
-use timeline::{Change, Edit, Timeline};
+use std::time::Duration;
+use timeline::{Change, Timeline};
 use undo::UndoStack;
 
 pub(crate) struct Session {
@@ -36,10 +49,26 @@ pub(crate) struct Session {
     /// How many of the timeline's edits the board has had. `None` if the board is a stand-in, or
     /// was left half restored.
     applied: Option<usize>,
+    /// Where the board is to be rebuilt, while `applied` is `None`.
+    lost_generation: u64,
     checkpoints: Checkpoints,
     undo: UndoStack,
     butterfly: Option<Butterfly>,
+    safekeeping: Option<safekeeping::Safekeeping>,
     /// Changes whenever the board does anything but run forward.
+    epoch: u64,
+    running_time: Duration,
+    /// A board, and how much of its busy time is in `running_time`.
+    busy_seen: Option<(u64, Duration)>,
+}
+
+/// All of a session that outlives its device.
+struct History {
+    timeline: Timeline,
+    generation: u64,
+    checkpoints: Checkpoints,
+    undo: UndoStack,
+    safekeeping: Option<safekeeping::Safekeeping>,
     epoch: u64,
 }
 
@@ -54,15 +83,63 @@ impl Session {
         origin: Origin,
         progress: &Progress,
     ) -> Result<Self, BoardError> {
-        Ok(Self {
-            board: origin.build(gpu, progress)?,
-            timeline: Timeline::new(origin),
+        Ok(Self::with(origin.build(gpu, progress)?, Timeline::new(origin)))
+    }
+
+    fn with(board: Board, timeline: Timeline) -> Self {
+        Self {
+            board,
+            timeline,
             applied: Some(0),
+            lost_generation: 0,
             checkpoints: Checkpoints::default(),
             undo: UndoStack::default(),
             butterfly: None,
+            safekeeping: None,
             epoch: 0,
+            running_time: Duration::ZERO,
+            busy_seen: None,
+        }
+    }
+
+    /// Starts anew, with nothing to undo.
+    fn restart(&mut self, origin: Origin, progress: &Progress) -> Result<(), BoardError> {
+        self.open(origin, progress)?;
+        self.undo = UndoStack::default();
+        Ok(())
+    }
+
+    /// A session that can go anywhere in this one's timeline without disturbing it.
+    fn fork(&mut self) -> Result<Self, BoardError> {
+        let board = Board { engine: self.board.engine.duplicate()? };
+        Ok(Self {
+            applied: self.applied,
+            lost_generation: self.lost_generation,
+            checkpoints: self.checkpoints.clone(),
+            butterfly: self.butterfly.as_mut().map(Butterfly::duplicate).transpose()?,
+            ..Self::with(board, self.timeline.clone())
         })
+    }
+
+    fn into_history(self) -> History {
+        let generation = self.generation();
+        let Self { timeline, checkpoints, undo, safekeeping, epoch, .. } = self;
+        History { timeline, generation, checkpoints, undo, safekeeping, epoch }
+    }
+
+    /// `stand_in` is replaced by [`Self::ensure_whole`].
+    fn from_history(stand_in: Board, history: History) -> Self {
+        let History { timeline, generation, checkpoints, undo, safekeeping, epoch } = history;
+        let (applied, lost_generation) = (None, generation);
+        Self {
+            applied,
+            lost_generation,
+            checkpoints,
+            undo,
+            safekeeping,
+            epoch,
+            ..Self::with(stand_in, timeline)
+        }
     }
 
     pub fn board(&self) -> &Board {
@@ -75,7 +152,12 @@ impl Session {
     }
 
     pub fn generation(&self) -> u64 {
-        self.board.generation()
+        self.applied.map_or(self.lost_generation, |_| self.board.generation())
+    }
+
+    /// How long the engine has spent running this session's boards.
+    pub fn running_time(&self) -> Duration {
+        self.running_time
     }
 
     pub fn origin(&self) -> &Arc<Origin> {
@@ -95,45 +177,35 @@ impl Session {
         self.epoch
     }
 
-    /// Identifies the last edit of cells on this timeline, if it has any.
-    pub fn last_drawing(&self) -> Option<u64> {
-        self.timeline
-            .edits
-            .iter()
-            .rfind(|edit| matches!(edit.change, Change::Flip(_)))
-            .map(|edit| edit.id)
-    }
-
     pub fn set_history_budget(&mut self, bytes: u64) {
         self.checkpoints.budget = bytes;
     }
 
-    /// Counts the cells, and adds the count to the graph.
-    pub fn record_population(&mut self) -> Result<u64, BoardError> {
-        let population = self.board.population()?;
-        self.timeline.graph.record(self.board.generation(), population);
-        Ok(population)
+    fn record_population(&mut self, generation: u64, population: u64) {
+        if self.applied.is_some() {
+            self.timeline.graph.record(generation, population);
+        }
     }
 
     pub fn read_pattern(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
+        self.ensure_whole(progress)?;
         Ok(Pattern { notes: self.origin().notes(), ..self.board.read_pattern_with(progress)? })
     }
 
     /// Queues a slice of at most `limit` generations, through any edits that lie ahead.
     pub fn advance_slice(&mut self, limit: u64) -> Result<(), BoardError> {
+        self.ensure_whole(&Progress::default())?;
         let now = self.generation();
         let next_edit = self
             .timeline
             .edits
             .get(self.applied.unwrap_or(usize::MAX))
             .map_or(u64::MAX, |edit| edit.generation);
-        let busy_before = self.board.engine.busy_time();
-        self.board.engine.advance(limit.min(next_edit - now))?;
+        self.timed(|engine| engine.advance(limit.min(next_edit - now)))?;
         self.timeline.furthest = self.timeline.furthest.max(self.generation());
         self.keep_butterfly_in_step()?;
         self.apply_due_edits()?;
-        let run = self.board.engine.busy_time() - busy_before;
-        if self.checkpoints.is_due_after(run) && self.generation() > now {
+        if self.checkpoints.is_due() && self.generation() > now {
             self.take_checkpoint()?;
         }
         Ok(())
@@ -145,14 +217,19 @@ impl Session {
             progress.report(self.generation() - start, target - start)?;
             self.advance_slice(target - self.generation())?;
         }
-        self.finish()
+        self.timed(|engine| engine.finish())
     }
 
-    /// Waits for the slices that are queued.
-    pub fn finish(&mut self) -> Result<(), BoardError> {
-        let busy_before = self.board.engine.busy_time();
-        self.board.engine.finish()?;
-        self.checkpoints.is_due_after(self.board.engine.busy_time() - busy_before);
+    fn timed(
+        &mut self,
+        work: impl FnOnce(&mut dyn Engine) -> Result<(), BoardError>,
+    ) -> Result<(), BoardError> {
+        work(&mut *self.board.engine)?;
+        let (board, busy) = (self.board.engine.revision().board, self.board.engine.busy_time());
+        let seen = self.busy_seen.replace((board, busy)).filter(|seen| seen.0 == board);
+        let run = busy - seen.map_or(Duration::ZERO, |seen| seen.1);
+        self.running_time += run;
+        self.checkpoints.note_run(run);
         Ok(())
     }
 
@@ -189,10 +266,11 @@ impl Session {
 
     /// Starts a new future from here.
     fn edit(&mut self, change: Change) -> Result<(), BoardError> {
+        let applied = self.applied.expect("edits are made on a board that is whole");
         let before = self.undo.is_armed().then(|| self.moment());
         self.apply(&change)?;
         self.undo.record(before, change.memory_bytes());
-        self.timeline.branch(self.applied.unwrap_or(0), Edit::new(self.generation(), change));
+        self.timeline.branch(applied, timeline::Edit::new(self.generation(), change));
         self.applied = Some(self.timeline.edits.len());
         Ok(())
     }

@@ -48,7 +48,7 @@ impl Origin {
 
     pub fn build(&self, gpu: &Gpu, progress: &Progress) -> Result<Board, BoardError> {
         match &self.start {
-            Start::Soup { soup, grid, rule } => Board::random(gpu, soup, *grid, *rule),
+            Start::Soup { soup, grid, rule } => Board::fill(gpu, soup, *grid, *rule, progress),
             Start::Pattern(pattern) => Board::load(gpu, pattern, progress),
         }
     }

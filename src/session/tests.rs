@@ -6,7 +6,8 @@ use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::session::{Journal, Origin, Session};
+use crate::session::journal::{Journal, Written};
+use crate::session::{Origin, Session};
 use crate::testing::{gpu, reference};
 
 /// The whole state after each edit.
@@ -191,25 +192,56 @@ fn assert_restores(journal: &[u8]) {
     }
 }
 
-#[test]
-fn a_journal_keeps_the_whole_timeline_and_refuses_damage() {
+fn journal_bytes(journals: &[Journal]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    edited_session().journal().write(&mut bytes).unwrap();
-    assert_restores(&bytes);
-    for length in 0..bytes.len() {
-        assert!(
-            Journal::read(&bytes[..length], &ReadOptions::default()).is_err(),
-            "cut to {length}"
-        );
+    let origin = &journals[0].moment.timeline.origin;
+    let mut written = Written::begin(origin, &mut bytes, &Progress::default()).unwrap();
+    journals.iter().for_each(|journal| written.add(journal, &mut bytes).unwrap());
+    bytes
+}
+
+#[test]
+fn a_journal_follows_the_timeline_through_an_abandoned_future() {
+    let (mut session, progress) = (edited_session(), Progress::default());
+    let mut journals = vec![session.journal(false)];
+    session.seek(15, &progress).unwrap();
+    session.paint(&gpu::named("acorn", 0, 0), true).unwrap();
+    session.advance_to(40, &progress).unwrap();
+    journals.push(session.journal(true));
+    session.undo(&progress).unwrap();
+    session.seek(50, &progress).unwrap();
+    journals.push(session.journal(false));
+    assert_restores(&journal_bytes(&journals));
+    journals.push(session.journal(true));
+    assert_restores(&journal_bytes(&journals));
+}
+
+#[test]
+fn a_crash_in_the_middle_of_an_entry_costs_only_that_entry_and_damage_is_refused() {
+    let bytes = journal_bytes(&[edited_session().journal(true)]);
+    let edits = |bytes: &[u8]| {
+        Journal::read(bytes, &ReadOptions::default())
+            .map_or(0, |read| read.moment.timeline.edits.len())
+    };
+    let mut kept = Vec::from_iter((0..=bytes.len()).map(|length| edits(&bytes[..length])));
+    kept.dedup();
+    assert_eq!(kept, [0, 1, 2]);
+    let second_edit = bytes.windows(9).position(|text| text == b"\"after\":1").unwrap();
+    for (at, byte) in [(second_edit + 8, b'7'), (second_edit, b'}'), (second_edit - 12, 0xaa)] {
+        let mut damaged = bytes.clone();
+        damaged[at] = byte;
+        assert!(Journal::read(&damaged[..], &ReadOptions::default()).is_err(), "at {at}");
     }
 }
 
 #[test]
-fn a_version_1_journal_opens_for_good() {
-    assert_restores(
-        &std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.journal"))
-            .unwrap(),
+fn journals_of_every_version_open_for_good() {
+    let first = include_bytes!("../../tests/fixtures/version-1.journal");
+    assert_restores(first);
+    assert!(
+        (0..first.len()).all(|cut| Journal::read(&first[..cut], &ReadOptions::default()).is_err())
     );
+    assert_restores(include_bytes!("../../tests/fixtures/version-2.journal"));
 }
 
 #[test]

@@ -20,25 +20,20 @@ impl Session {
         self.open_at(&Moment { timeline: Timeline::new(origin), generation }, None, progress)
     }
 
-    /// `shortcut` is the board at that moment, if it is known.
+    /// `shortcut` is the board on the way to that moment, and how many edits it has had.
     pub(super) fn open_at(
         &mut self,
         moment: &Moment,
-        shortcut: Option<&Pattern>,
+        shortcut: Option<(usize, &Pattern)>,
         progress: &Progress,
     ) -> Result<(), BoardError> {
         let left = self.moment();
         self.end_butterfly();
         match shortcut {
-            Some(pattern) => {
+            Some((applied, pattern)) => {
                 self.replace_board(|gpu| Board::load(gpu, pattern, progress))?;
-                self.applied = Some(
-                    moment
-                        .timeline
-                        .edits
-                        .partition_point(|edit| edit.generation <= moment.generation),
-                );
-                self.timeline = moment.timeline.clone();
+                (self.applied, self.timeline) = (Some(applied), moment.timeline.clone());
+                self.apply_due_edits()?;
             }
             None => self.enter(moment, progress)?,
         }
@@ -51,7 +46,7 @@ impl Session {
     pub fn seek(&mut self, generation: u64, progress: &Progress) -> Result<(), BoardError> {
         let generation = generation.max(self.origin().generation());
         self.begin_edit();
-        if generation < self.generation() {
+        if generation < self.generation() || self.applied.is_none() {
             // Both futures are replayed from where they parted.
             let parting = self.end_butterfly().filter(|parting| parting.generation <= generation);
             let first_stop = parting.map_or(generation, |parting| parting.generation);
@@ -64,13 +59,14 @@ impl Session {
         self.replay_to(generation, progress)
     }
 
-    /// Rebuilds the board on another device, from what the host holds.
-    pub fn move_to(&mut self, gpu: &Gpu, progress: &Progress) -> Result<(), BoardError> {
-        let moment = self.moment();
-        self.end_butterfly();
-        (self.board, self.applied) = (Board::new(gpu, &Pattern::default())?, None);
-        self.enter(&moment, &Progress::default())?;
-        self.replay_to(moment.generation, progress)
+    /// Rebuilds a board that was lost, from what the host holds.
+    pub(super) fn ensure_whole(&mut self, progress: &Progress) -> Result<(), BoardError> {
+        if self.applied.is_some() { Ok(()) } else { self.seek(self.lost_generation, progress) }
+    }
+
+    /// For when the board's cells are about to be no part of the timeline.
+    fn lose_board(&mut self) {
+        (self.lost_generation, self.applied) = (self.generation(), None);
     }
 
     /// Puts the board somewhere on the way to `moment`, and adopts its timeline.
@@ -83,7 +79,7 @@ impl Session {
         let outcome = match checkpoints.nearest(timeline, *generation) {
             Some(nearest) if here.is_none_or(|here| here < nearest.place.generation) => {
                 let is_restored = self.board.engine.can_restore(&*nearest.snapshot) && {
-                    self.applied = None;
+                    self.lose_board();
                     self.board.restore(&nearest.snapshot).is_ok()
                 };
                 let rebuild = |gpu: &Gpu| Ok(Board { engine: nearest.snapshot.rebuild(gpu)? });
@@ -130,8 +126,8 @@ impl Session {
                 if needed <= available + self.board.engine.memory_bytes() =>
             {
                 let left = self.moment();
+                self.lose_board();
                 self.board.release()?;
-                self.applied = None;
                 match build(&gpu) {
                     Ok(board) => board,
                     Err(error) => return self.recover(&left).and(Err(error)),

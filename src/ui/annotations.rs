@@ -7,6 +7,7 @@ use crate::analysis::census::Census;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
 use crate::render::Scene;
+use crate::render::Thumbnail;
 use crate::render::camera::PixelPos;
 use crate::viewer::{Command, Ghost, Tool, Viewer};
 use egui::{
@@ -102,14 +103,17 @@ impl Annotations {
             );
         }
         gate(ctx, &canvas, frame, ink);
-        if let Some(selection) = viewer.selection {
+        if let Some(selection) = viewer.selection.rect {
             canvas.outline(canvas.rect(selection), canvas.accent(), 0.12);
         }
         self.ghost.take_if(|(cells, _)| {
-            viewer.ghost.as_ref().is_none_or(|ghost| !Arc::ptr_eq(cells, &ghost.cells))
+            viewer.selection.ghost.as_ref().is_none_or(|ghost| !Arc::ptr_eq(cells, &ghost.cells))
         });
-        let Some(cell) = viewer.pointer.map(|pixel| viewer.cell_at(pixel)) else { return };
-        match &viewer.ghost {
+        let Some(cell) = viewer.pointer.position.map(|pixel| viewer.navigator.cell_at(pixel))
+        else {
+            return;
+        };
+        match &viewer.selection.ghost {
             Some(ghost) => self.paint_ghost(ctx, &canvas, ghost, cell),
             None => cursor(ctx, &canvas, viewer, cell, ink),
         }
@@ -119,7 +123,7 @@ impl Annotations {
         let draw = || {
             (
                 ghost.cells.clone(),
-                thumbnail::upload(ctx, thumbnail::draw(&ghost.cells, ghost.bounds, 2048)),
+                thumbnail::upload(ctx, &Thumbnail::of(&ghost.cells, ghost.bounds, 2048)),
             )
         };
         let rect = canvas.rect(ghost.bounds.translated(at));
@@ -134,8 +138,8 @@ impl Annotations {
 }
 
 fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: Color32) {
-    if viewer.tool == Tool::Pan {
-        ctx.set_cursor_icon(if viewer.is_dragging() {
+    if viewer.pointer.tool == Tool::Pan {
+        ctx.set_cursor_icon(if viewer.pointer.is_dragging() {
             CursorIcon::Grabbing
         } else {
             CursorIcon::Default
@@ -154,7 +158,7 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
     } else {
         canvas.outline(brush, canvas.accent(), 0.0);
     }
-    let text = match viewer.selection.filter(|_| viewer.is_dragging()) {
+    let text = match viewer.selection.rect.filter(|_| viewer.pointer.is_dragging()) {
         Some(selection) => format!("{} x {}", selection.width, selection.height),
         None => format!("{}, {}", cell.x, cell.y),
     };
@@ -163,7 +167,7 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
 
 /// Each cell's count of neighbours, and what the rule will make of it.
 fn rule_marks(canvas: &Canvas, viewer: &Viewer) {
-    let status = &viewer.status;
+    let status = &viewer.hub.status;
     let Some((rect, cells)) = &status.close_up else { return };
     let (palette, side) = (canvas.scene.palette, canvas.cell_points());
     let rule = status.rule.on_stored_cells(status.grid, status.generation);
@@ -205,7 +209,7 @@ fn census_marks(canvas: &Canvas, viewer: &Viewer, census: &Census, ink: Color32)
     let visible = canvas.scene.camera.visible_cells(canvas.scene.pixels);
     // A ship has left the place where it was counted.
     let is_still_there = |kind: &crate::analysis::census::Kind| {
-        kind.displacement == CellPos::default() || census.generation == viewer.status.generation
+        kind.displacement == CellPos::default() || census.generation == viewer.hub.status.generation
     };
     let visited = viewer
         .census
@@ -233,9 +237,12 @@ fn census_marks(canvas: &Canvas, viewer: &Viewer, census: &Census, ink: Color32)
             );
         }
     }
-    let pointed = viewer.pointer.filter(|_| !viewer.is_dragging() && canvas.cell_points() >= 1.0);
+    let pointed = viewer
+        .pointer
+        .position
+        .filter(|_| !viewer.pointer.is_dragging() && canvas.cell_points() >= 1.0);
     if let Some((kind, bounds)) = pointed
-        .and_then(|pixel| census.object_at(viewer.cell_at(pixel)))
+        .and_then(|pixel| census.object_at(viewer.navigator.cell_at(pixel)))
         .filter(|(kind, _)| is_still_there(kind))
     {
         let rect = canvas.rect(bounds).expand(3.0);
@@ -257,7 +264,7 @@ fn census_marks(canvas: &Canvas, viewer: &Viewer, census: &Census, ink: Color32)
 
 /// A logic gate's switches and its output, beside the guns and the lane that they stand for.
 fn gate(ctx: &Context, canvas: &Canvas, frame: &mut Frame<'_>, ink: Color32) {
-    let status = &frame.viewer.status;
+    let status = &frame.viewer.hub.status;
     let Some((circuit, values)) = status
         .origin
         .gate

@@ -18,14 +18,14 @@ pub(super) struct BoardCard {
 impl BoardCard {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         section(ui, "Board");
-        let is_seed_valid = self.seed.trim().is_empty() || frame.viewer.seed.is_some();
+        let is_seed_valid = self.seed.trim().is_empty() || frame.viewer.documents.seed.is_some();
         row(
             ui,
             frame,
             [Action::from(Command::NewSoup).enabled(is_seed_valid), Command::NewBlank.into()],
         );
         ui.collapsing("Size, density and seed", |ui| self.soup(ui, frame, is_seed_valid));
-        let rule = frame.viewer.status.rule;
+        let rule = frame.viewer.hub.status.rule;
         let name = PRESETS
             .iter()
             .find(|(_, preset)| *preset == rule)

@@ -3,12 +3,11 @@
 use super::Frame;
 use super::previews::Previews;
 use super::widgets::{self, Action};
-use crate::io::files::collections;
 use crate::io::library::{self, Kind};
 use crate::viewer::{Command, Source};
 use egui::{TextEdit, Ui, vec2};
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::Arc;
 
 const ROW_HEIGHT: f32 = 48.0;
 
@@ -91,15 +90,15 @@ pub(super) struct Browser {
     matches: Option<(String, Shelf, Vec<usize>)>,
     search: String,
     shelf: Shelf,
-    listed_folders: Option<Vec<PathBuf>>,
-    listing: Option<Receiver<Vec<Item>>>,
+    /// The files that `items` has.
+    listed: Option<Arc<[PathBuf]>>,
     new_folder: String,
     previews: Previews,
 }
 
 impl Browser {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        self.list_items(ui.ctx(), &frame.settings.pattern_folders);
+        self.list_items(&frame.viewer.shelf.files);
         ui.horizontal(|ui| {
             ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(170.0));
             egui::ComboBox::from_id_salt("shelf")
@@ -149,30 +148,10 @@ impl Browser {
         found
     }
 
-    /// Folders are walked in the background, since one may be huge or on a slow disk.
-    fn list_items(&mut self, ctx: &egui::Context, folders: &[PathBuf]) {
-        if self.listed_folders.as_deref() != Some(folders) {
-            (self.items, self.matches) =
-                (library::entries().iter().map(Item::built_in).collect(), None);
-            self.listed_folders = Some(folders.to_vec());
-            let (sender, listing) = channel();
-            let (ctx, folders) = (ctx.clone(), folders.to_vec());
-            self.listing = Some(listing);
-            std::thread::spawn(move || {
-                let folders = folders.into_iter().chain(collections::golly());
-                drop(
-                    sender.send(
-                        folders
-                            .flat_map(|folder| collections::patterns_in(&folder))
-                            .map(Item::file)
-                            .collect(),
-                    ),
-                );
-                ctx.request_repaint();
-            });
-        }
-        if let Some(files) = self.listing.as_ref().and_then(|listing| listing.try_recv().ok()) {
-            self.items.extend(files);
+    fn list_items(&mut self, files: &Arc<[PathBuf]>) {
+        if !self.listed.replace(files.clone()).is_some_and(|listed| Arc::ptr_eq(&listed, files)) {
+            let built_in = library::entries().iter().map(Item::built_in);
+            self.items = built_in.chain(files.iter().cloned().map(Item::file)).collect();
             self.matches = None;
         }
     }
@@ -210,8 +189,7 @@ fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item, previews: &mut Pre
     ui.horizontal(|ui| {
         let size = vec2(ui.available_width() - 68.0, ROW_HEIGHT);
         let is_hovered = ui.rect_contains_pointer(egui::Rect::from_min_size(ui.cursor().min, size));
-        let picture =
-            previews.get(ui.ctx(), frame.viewer.gpu(), &item.key, &item.source, is_hovered);
+        let picture = previews.get(ui.ctx(), frame, &item.key, &item.source, is_hovered);
         let row = widgets::picture_row(
             ui,
             size,

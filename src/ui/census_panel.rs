@@ -4,6 +4,7 @@ use super::widgets::{self, Action, checkbox};
 use super::{Frame, thumbnail};
 use crate::analysis::census::{Census, Kind};
 use crate::life::numbers::grouped;
+use crate::render::Thumbnail;
 use crate::viewer::Command;
 use egui::{TextureHandle, Ui, vec2};
 use rustc_hash::FxHashMap;
@@ -27,7 +28,7 @@ impl CensusPanel {
             checkbox(ui, frame, Command::ToggleCensusLabels, state.shows_labels);
         });
         let Some(census) = &state.result else {
-            ui.weak(if frame.viewer.is_taking_census() {
+            ui.weak(if frame.viewer.census.is_being_taken() {
                 "Counting..."
             } else {
                 "This board has not been counted."
@@ -72,7 +73,7 @@ impl CensusPanel {
         let draw = || {
             thumbnail::upload(
                 ui.ctx(),
-                thumbnail::draw(&kind.shape, thumbnail::square_around(kind.shape.bounds()), 64),
+                &Thumbnail::of(&kind.shape, Thumbnail::square_around(kind.shape.bounds()), 64),
             )
         };
         let picture = self.thumbnails.entry(kind.apgcode.clone()).or_insert_with(draw).id();

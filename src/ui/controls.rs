@@ -4,7 +4,8 @@ use super::Frame;
 use super::widgets::{Action, checkbox, reading, row, section};
 use crate::life::pattern::Turn;
 use crate::render::{PALETTES, View};
-use crate::viewer::{Command, Panel, Speed, Tool, tours};
+use crate::session::Speed;
+use crate::viewer::{Command, Panel, Tool, tours};
 use egui::{RichText, Slider, Ui, WidgetInfo, vec2};
 
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
@@ -36,7 +37,7 @@ fn playback(ui: &mut Ui, frame: &mut Frame<'_>) {
 
 fn tools(ui: &mut Ui, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
-    let tool = |tool: Tool| Action::from(Command::UseTool(tool)).lit(viewer.tool == tool);
+    let tool = |tool: Tool| Action::from(Command::UseTool(tool)).lit(viewer.pointer.tool == tool);
     section(ui, "Tools");
     row(ui, frame, [Tool::Pan, Tool::Draw, Tool::Spray, Tool::Select].map(tool));
     let (undo, redo) = (Action::from(Command::Undo), Action::from(Command::Redo));
@@ -45,16 +46,16 @@ fn tools(ui: &mut Ui, frame: &mut Frame<'_>) {
         frame,
         [
             tool(Tool::Butterfly),
-            undo.enabled(viewer.status.can_undo),
-            redo.enabled(viewer.status.can_redo),
+            undo.enabled(viewer.hub.status.can_undo),
+            redo.enabled(viewer.hub.status.can_redo),
         ],
     );
-    if matches!(viewer.tool, Tool::Draw | Tool::Spray) {
+    if matches!(viewer.pointer.tool, Tool::Draw | Tool::Spray) {
         ui.spacing_mut().slider_width = 120.0;
         ui.add(Slider::new(&mut frame.settings.brush_size, 1..=64).logarithmic(true).text("Brush"));
     }
-    let has_selection = viewer.selection.is_some();
-    if viewer.tool == Tool::Select || has_selection {
+    let has_selection = viewer.selection.rect.is_some();
+    if viewer.pointer.tool == Tool::Select || has_selection {
         let on_selection = |command: Command| Action::from(command).enabled(has_selection);
         row(
             ui,
@@ -68,7 +69,7 @@ fn tools(ui: &mut Ui, frame: &mut Frame<'_>) {
         );
         row(ui, frame, [Command::SelectAll.into(), on_selection(Command::FillAtRandom)]);
     }
-    if has_selection || viewer.ghost.is_some() {
+    if has_selection || viewer.selection.ghost.is_some() {
         row(ui, frame, [Turn::Anticlockwise, Turn::Clockwise].map(Command::Turn));
         row(ui, frame, [Turn::FlipLeftRight, Turn::FlipTopBottom].map(Command::Turn));
     }
@@ -81,7 +82,7 @@ fn view(ui: &mut Ui, frame: &mut Frame<'_>) {
     let view = |view: View| {
         Action::from(Command::SetView(view))
             .labelled(capitalised(view.name()))
-            .lit(viewer.view == view)
+            .lit(viewer.appearance.view == view)
     };
     row(ui, frame, View::ALL.map(view));
     let follow = Action::from(Command::Follow).lit(viewer.navigator.is_following);
@@ -90,7 +91,7 @@ fn view(ui: &mut Ui, frame: &mut Frame<'_>) {
     row(
         ui,
         frame,
-        [out, closer, Command::Fit.into(), follow.enabled(!viewer.status.grid.is_finite())],
+        [out, closer, Command::Fit.into(), follow.enabled(!viewer.hub.status.grid.is_finite())],
     );
     ui.collapsing("Colours and marks", |ui| {
         ui.horizontal_wrapped(|ui| {
@@ -102,14 +103,14 @@ fn view(ui: &mut Ui, frame: &mut Frame<'_>) {
                 );
             }
         });
-        checkbox(ui, frame, Command::ToggleMarks, viewer.shows_marks);
+        checkbox(ui, frame, Command::ToggleMarks, viewer.appearance.shows_marks);
         ui.checkbox(&mut frame.settings.damp_strobing, "Damp strobing");
     });
 }
 
 /// The buttons that open the other panels.
 pub(super) fn show_doors(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let open_panel = frame.viewer.panel;
+    let open_panel = frame.viewer.appearance.panel;
     let door = |panel: Panel| Action::from(Command::Toggle(panel)).lit(open_panel == Some(panel));
     section(ui, "Explore");
     row(ui, frame, [Panel::Library, Panel::Census].map(door));

@@ -5,21 +5,10 @@ use super::widgets::{self, section};
 use crate::io::files::collections::has_pattern_extension;
 use crate::render::camera::Pixels;
 use crate::render::export::LONGEST_SIDE;
-use crate::viewer::{Command, ExportRequest, Panel, Source};
+use crate::viewer::{Command, ExportRequest, FilePurpose, Panel};
 use egui::text::{CCursor, CCursorRange};
 use egui::{DragValue, TextEdit, Ui};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
-
-/// A missing system dialog looks like one that was cancelled, but quicker than any hand.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-
-enum Answer {
-    Chosen(PathBuf),
-    Cancelled,
-    NoDialog,
-}
 
 #[derive(Default)]
 pub(super) struct FilePanel {
@@ -32,8 +21,6 @@ pub(super) struct FilePanel {
     /// A file that exists, which the next click replaces.
     to_replace: Option<PathBuf>,
     export: Option<ExportRequest>,
-    dialog: Option<Receiver<Answer>>,
-    lacks_dialog: bool,
 }
 
 /// A path as a user types it, perhaps from `~`.
@@ -75,7 +62,7 @@ impl FilePanel {
             .horizontal(|ui| (ui.button(verb).clicked(), ui.button("System dialog").clicked()))
             .inner;
         if wants_dialog {
-            self.open_dialog(ui.ctx(), panel);
+            frame.send(Command::ShowDialog(self.purpose(panel), typed.clone()));
         }
         if is_confirmed || widgets::was_submitted(ui, &field) {
             field.request_focus();
@@ -88,12 +75,7 @@ impl FilePanel {
                 self.choose(frame, panel, typed);
             }
         }
-        match self.dialog.as_ref().map(Receiver::try_recv) {
-            Some(Ok(Answer::Chosen(path))) => self.choose(frame, panel, path),
-            Some(Ok(Answer::NoDialog)) => self.lacks_dialog = true,
-            _ => {}
-        }
-        if self.lacks_dialog {
+        if frame.viewer.documents.lacks_dialog {
             ui.colored_label(
                 ui.visuals().warn_fg_color,
                 "This system has no file dialog. It needs a desktop portal, or zenity.",
@@ -109,7 +91,7 @@ impl FilePanel {
         if self.folder.as_os_str().is_empty() {
             self.folder = std::env::current_dir().unwrap_or_default();
         }
-        (self.entries, self.to_replace, self.dialog) = (None, None, None);
+        (self.entries, self.to_replace) = (None, None);
         self.name = match panel {
             Panel::Save => "board.rle".into(),
             Panel::Export => "board.png".into(),
@@ -141,12 +123,7 @@ impl FilePanel {
     }
 
     fn export_options(&mut self, ui: &mut Ui, pixels: Pixels) {
-        let request = self.export.get_or_insert(ExportRequest {
-            path: PathBuf::new(),
-            pixels,
-            frames: 100,
-            every: 1,
-        });
+        let request = self.export.get_or_insert(ExportRequest { pixels, frames: 100, every: 1 });
         ui.horizontal(|ui| {
             ui.weak("Pixels");
             ui.add(DragValue::new(&mut request.pixels.width).range(1..=LONGEST_SIDE));
@@ -168,33 +145,16 @@ impl FilePanel {
         (self.folder, self.entries) = (folder.canonicalize().unwrap_or(folder), None);
     }
 
-    fn choose(&mut self, frame: &mut Frame<'_>, panel: Panel, path: PathBuf) {
-        frame.send(Command::Toggle(panel));
-        frame.send(match (panel, self.export.clone()) {
-            (Panel::Export, Some(request)) => Command::Export(ExportRequest { path, ..request }),
-            (Panel::Save, _) => Command::Save(path),
-            _ => Command::Open(Source::File(path)),
-        });
+    fn purpose(&self, panel: Panel) -> FilePurpose {
+        match (panel, self.export) {
+            (Panel::Export, Some(request)) => FilePurpose::Export(request),
+            (Panel::Save, _) => FilePurpose::Save,
+            _ => FilePurpose::Open,
+        }
     }
 
-    fn open_dialog(&mut self, ctx: &egui::Context, panel: Panel) {
-        let (sender, answer) = channel();
-        let (ctx, dialog) = (
-            ctx.clone(),
-            rfd::FileDialog::new().set_directory(&self.folder).set_file_name(&self.name),
-        );
-        self.dialog = Some(answer);
-        std::thread::spawn(move || {
-            let opened = Instant::now();
-            let chosen = if panel == Panel::Open { dialog.pick_file() } else { dialog.save_file() };
-            let otherwise = if opened.elapsed() < QUICKEST_CANCEL {
-                Answer::NoDialog
-            } else {
-                Answer::Cancelled
-            };
-            drop(sender.send(chosen.map_or(otherwise, Answer::Chosen)));
-            ctx.request_repaint();
-        });
+    fn choose(&self, frame: &mut Frame<'_>, panel: Panel, path: PathBuf) {
+        frame.send(Command::UseFile(self.purpose(panel), path));
     }
 
     fn list(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, panel: Panel) {

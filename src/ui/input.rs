@@ -3,7 +3,7 @@
 //! Events are taken one by one, in order, so a stroke has every point however slow the frames.
 
 use crate::render::camera::PixelPos;
-use crate::viewer::{Button, Command, Source, Viewer};
+use crate::viewer::{Button, Command, PointerInput, Source, Viewer};
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 
 const ZOOM_PER_NOTCH: f64 = 1.3;
@@ -80,7 +80,7 @@ fn handle_pointer(
         |at: &Pos2| ctx.layer_id_at(*at).is_none_or(|layer| layer.order == egui::Order::Background);
     let mut zoom = |factor: f64| {
         if let Some(at) = position.filter(is_on_board) {
-            viewer.zoom_about(pixel(at), factor);
+            viewer.execute(Command::ZoomAbout(pixel(at), factor));
         }
     };
     match *event {
@@ -92,25 +92,24 @@ fn handle_pointer(
         }
         Event::PointerMoved(at) => {
             *position = Some(at);
-            if viewer.is_dragging() || is_on_board(&at) {
-                viewer.move_pointer(pixel(at));
+            if viewer.pointer.is_dragging() || is_on_board(&at) {
+                viewer.execute(Command::Pointer(PointerInput::Move(pixel(at))));
             } else {
-                viewer.pointer = None;
+                viewer.execute(Command::Pointer(PointerInput::Leave));
             }
         }
         // A click that only closes a menu is not for the board.
         Event::PointerButton { pos, button, pressed: true, .. }
             if is_on_board(&pos) && !has_popup =>
         {
-            viewer.press(
-                if button == PointerButton::Primary { Button::Primary } else { Button::Other },
-                pixel(pos),
-            );
+            let button =
+                if button == PointerButton::Primary { Button::Primary } else { Button::Other };
+            viewer.execute(Command::Pointer(PointerInput::Press(button, pixel(pos))));
         }
         Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
-            viewer.release()
+            viewer.execute(Command::Pointer(PointerInput::Release))
         }
-        Event::PointerGone => viewer.pointer = None,
+        Event::PointerGone => viewer.execute(Command::Pointer(PointerInput::Leave)),
         _ => {}
     }
 }

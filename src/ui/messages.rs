@@ -10,31 +10,31 @@ const NOTICE_LIFETIME: Duration = Duration::from_secs(6);
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
-    if viewer.labelled_tasks().next().is_some() {
+    if viewer.hub.tasks.labelled().next().is_some() {
         ctx.request_repaint_after(Duration::from_millis(100));
     }
-    let tasks: Vec<_> =
-        viewer.labelled_tasks().filter(|(_, is_shown)| *is_shown).map(|(task, _)| task).collect();
-    let abandoned = if viewer.is_presenting { 0 } else { viewer.autosave.abandoned.len() };
-    let hint = match viewer.tool {
-        _ if viewer.ghost.is_some() => {
+    let tasks: Vec<_> = viewer.hub.tasks.iter().filter(|task| task.is_slow()).collect();
+    let abandoned =
+        if viewer.appearance.is_presenting { 0 } else { viewer.documents.abandoned.len() };
+    let hint = match viewer.pointer.tool {
+        _ if viewer.selection.ghost.is_some() => {
             Some("Click to place it. < > X Y turn it, and Escape drops it.")
         }
         Tool::Butterfly => Some("Click a cell to flip it in a second future."),
         _ => None,
     };
     if tasks.is_empty()
-        && viewer.notices.is_empty()
+        && viewer.hub.notices.shown.is_empty()
         && abandoned == 0
         && hint.is_none()
-        && viewer.distrust.is_none()
+        && viewer.tuner.fault.is_none()
     {
         return;
     }
     widgets::card(ctx, "messages", Align2::CENTER_TOP, vec2(0.0, MARGIN), |ui| {
         ui.set_width(440.0);
         let error_colour = ui.visuals().error_fg_color;
-        viewer.distrust.iter().for_each(|why| drop(ui.colored_label(error_colour, why)));
+        viewer.tuner.fault.iter().for_each(|why| drop(ui.colored_label(error_colour, why)));
         hint.into_iter().for_each(|hint| drop(ui.label(hint)));
         if abandoned > 0 {
             ui.horizontal(|ui| {
@@ -50,14 +50,14 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         for task in tasks.into_iter().take(2) {
             ui.horizontal(|ui| {
                 let bar = ProgressBar::new(task.progress.fraction().unwrap_or(0.0))
-                    .text(task.label.unwrap_or_default());
+                    .text(task.activity.label().unwrap_or_default());
                 ui.add(bar.desired_width(370.0));
                 if ui.button("Cancel").clicked() {
                     task.progress.cancel();
                 }
             });
         }
-        for (index, notice) in viewer.notices.iter().enumerate().rev() {
+        for (index, notice) in viewer.hub.notices.shown.iter().enumerate().rev() {
             if notice.is_error {
                 ui.horizontal(|ui| {
                     Action::from(Command::Dismiss(index)).labelled("OK").show(ui, frame);

@@ -20,15 +20,20 @@ pub(super) struct Picture {
 
 /// What the minimap shows, if it is wanted now.
 pub(super) fn scene(viewer: &Viewer) -> Option<Scene> {
-    let (main, board) = (viewer.scene(), viewer.status.subject.rect());
+    let (main, board) = (viewer.scene(), viewer.hub.status.subject.rect());
     let is_zoomed_in = main.camera.zoom > 3.0 * Camera::fitting(board, main.pixels, 1.0).zoom;
-    let has_room = !viewer.is_presenting && viewer.panel.is_none();
+    let has_room = !viewer.appearance.is_presenting && viewer.appearance.panel.is_none();
     (is_zoomed_in && has_room && board.width.max(board.height) >= SMALLEST_BOARD).then(|| {
         let side = ((f64::from(SIDE) * main.pixel_ratio) as u32).max(1);
         let pixels = Pixels::new(side, side);
-        let scene =
-            Scene { camera: Camera::fitting(board, pixels, 1.0), pixels, damping: 0.0, ..main };
-        scene.exposed_for(viewer.status.population, viewer.status.grid)
+        let scene = Scene {
+            camera: Camera::fitting(board, pixels, 1.0),
+            pixels,
+            damping: 0.0,
+            is_moving: false,
+            ..main
+        };
+        scene.exposed_for(viewer.hub.status.population, viewer.hub.status.grid)
     })
 }
 

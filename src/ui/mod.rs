@@ -21,8 +21,8 @@ mod theme;
 mod thumbnail;
 mod widgets;
 
-pub(crate) use pacing::FramePacer;
-pub(crate) use screen::Screen;
+pub(crate) use pacing::{FrameEnd, FramePacer};
+pub(crate) use screen::{Drawn, Screen};
 
 use crate::viewer::{Command, Panel, Settings, Viewer};
 use egui::{Align2, Context, vec2};
@@ -60,21 +60,22 @@ impl Overlay {
     pub fn show(&mut self, ctx: &Context, viewer: &mut Viewer, seconds: f64) {
         input::handle(ctx, viewer);
         viewer.tick(seconds);
-        let is_light = viewer.settings.palette().is_light;
+        let is_light = viewer.preferences.settings.palette().is_light;
         if self.is_light.replace(is_light) != Some(is_light) {
             theme::apply(ctx, is_light);
         }
 
-        let mut frame = Frame { viewer, commands: Vec::new(), settings: viewer.settings.clone() };
+        let mut frame =
+            Frame { viewer, commands: Vec::new(), settings: viewer.preferences.settings.clone() };
         self.annotations.paint(ctx, &mut frame);
         captions::show(ctx, &mut frame);
         messages::show(ctx, &mut frame);
-        if !viewer.is_presenting {
+        if !viewer.appearance.is_presenting {
             self.show_cards(ctx, &mut frame);
         }
 
         let Frame { mut commands, settings, .. } = frame;
-        if settings != viewer.settings {
+        if settings != viewer.preferences.settings {
             commands.insert(0, Command::Configure(settings));
         }
         if !commands.is_empty() || viewer.is_animating() {
@@ -85,9 +86,7 @@ impl Overlay {
         if !ctx.input(|input| input.pointer.any_down()) {
             viewer.store_settings();
         }
-        for wait in [viewer.autosave_due_in(), viewer.census_due_in()].into_iter().flatten() {
-            ctx.request_repaint_after(wait);
-        }
+        viewer.census.due_in(&viewer.hub.status).inspect(|&wait| ctx.request_repaint_after(wait));
     }
 
     fn show_cards(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
@@ -103,7 +102,7 @@ impl Overlay {
                 controls::show_doors(ui, frame);
             });
         });
-        let panel = frame.viewer.panel;
+        let panel = frame.viewer.appearance.panel;
         let readouts =
             widgets::card(ctx, "readouts", Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN), |ui| {
                 ui.set_width(216.0);

@@ -1,56 +1,99 @@
 //! Decides when the next frame is drawn.
 //!
-//! Input and animation get a frame at once. A board that has merely moved on waits its turn, so
-//! that frames, which share the GPU, take a fixed share of it whatever the view costs.
+//! Presenting may hold the GPU's queue until the display's next refresh. So frames come no faster
+//! than refreshes, and each starts as late before one as it safely can.
 
+use crate::engine::Pacing;
 use crate::viewer::Viewer;
 use std::time::{Duration, Instant};
-
-/// At max speed, the board runs this many times as long as a frame took.
-const RUN_PER_FRAME: u32 = 4;
-
-const LONGEST_REST: Duration = Duration::from_millis(250);
-
-/// Where the display does not pace frames, nothing is gained by more than this.
-const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
 /// An animation that starts after a pause moves by one frame, and not by the pause.
 const FIRST_STEP: f64 = 1.0 / 60.0;
 const LONGEST_STEP: f64 = 0.25;
 
-#[derive(Default)]
+/// How a frame went.
+pub(crate) struct FrameEnd {
+    pub submitted: Instant,
+    pub presented: Instant,
+    /// What the overlay asks for.
+    pub repaint_after: Duration,
+    pub is_animating: bool,
+    /// The board would run faster if it had more of the GPU.
+    pub is_board_busy: bool,
+}
+
+impl FrameEnd {
+    /// Of a frame that has just been presented.
+    pub fn now(viewer: &Viewer, submitted: Instant, repaint_after: Duration) -> Self {
+        let is_board_busy = viewer.playback.is_short_of_time(&viewer.hub.status);
+        let (presented, is_animating) = (Instant::now(), viewer.is_animating());
+        Self { submitted, presented, repaint_after, is_animating, is_board_busy }
+    }
+}
+
 pub(crate) struct FramePacer {
-    last_start: Option<Instant>,
+    pub pacing: Pacing,
+    pub refresh: Duration,
+    /// When the last frame began, and when it would have with no delays.
+    last_start: Option<(Instant, Instant)>,
     was_animating: bool,
-    /// When the overlay asked to be drawn again.
+    /// No frame starts before the first, and none for the board alone before the second.
+    earliest: Option<[Instant; 2]>,
+    /// When input or the overlay wants a frame.
     asked_for: Option<Instant>,
     has_new_state: bool,
-    rest_until: Option<Instant>,
 }
 
 impl FramePacer {
-    /// Returns the seconds by which animations move on.
-    pub fn begin_frame(&mut self) -> f64 {
-        self.note_requested();
-        let elapsed =
-            self.last_start.replace(Instant::now()).map(|last| last.elapsed().as_secs_f64());
-        elapsed
-            .filter(|_| self.was_animating)
-            .map_or(FIRST_STEP, |elapsed| elapsed.min(LONGEST_STEP))
+    /// For a display that does not say.
+    pub const USUAL_REFRESH: Duration = Duration::from_nanos(16_666_667);
+
+    pub fn new(pacing: Pacing) -> Self {
+        Self {
+            pacing,
+            refresh: Self::USUAL_REFRESH,
+            last_start: None,
+            was_animating: false,
+            earliest: None,
+            asked_for: None,
+            has_new_state: false,
+        }
     }
 
-    /// `cost` is how long the frame kept the board from running.
-    pub fn end_frame(&mut self, viewer: &Viewer, cost: Duration, repaint_after: Duration) {
-        let now = Instant::now();
-        let rest = if viewer.is_short_of_time() {
-            (cost * RUN_PER_FRAME).min(LONGEST_REST)
-        } else {
-            Duration::ZERO
-        };
-        let earliest = self.last_start.unwrap_or(now) + SHORTEST_FRAME;
-        self.rest_until = Some((now + rest).max(earliest));
-        self.asked_for = now.checked_add(repaint_after).map(|asked| asked.max(earliest));
-        self.was_animating = viewer.is_animating();
+    /// Returns the seconds by which animations move on.
+    pub fn begin_frame(&mut self, now: Instant) -> f64 {
+        self.note_requested();
+        // Timers fire late. Counting from when they were due keeps that from adding up.
+        let due = self.earliest.map(|[earliest, _]| earliest);
+        let on_time = due.filter(|&due| due <= now && now < due + self.refresh / 4).unwrap_or(now);
+        let last = self.last_start.replace((now, on_time)).filter(|_| self.was_animating);
+        last.map_or(FIRST_STEP, |(last, _)| (now - last).as_secs_f64().min(LONGEST_STEP))
+    }
+
+    pub fn end_frame(&mut self, end: FrameEnd) {
+        let (start, on_time) = self.last_start.unwrap_or((end.submitted, end.submitted));
+        let head_start = (2 * (end.submitted - start)).max(self.refresh / 4);
+        let earliest =
+            (on_time + self.refresh).max(end.presented + self.refresh.saturating_sub(head_start));
+        let mut for_board = earliest;
+        if end.is_board_busy && self.pacing == Pacing::Software {
+            // However costly a frame is, the board gets at least as long.
+            for_board =
+                (on_time + self.pacing.busy_frame()).max(end.presented + (end.presented - start));
+        }
+        self.earliest = Some([earliest, for_board.max(earliest)]);
+        self.asked_for = end.presented.checked_add(end.repaint_after);
+        self.was_animating = end.is_animating;
+    }
+
+    /// For a window that cannot be drawn. Only input brings a frame before `until`.
+    pub fn skip_frame(&mut self, until: Instant, is_idle: bool) {
+        self.earliest = self.last_start.map(|(start, _)| [start + self.refresh, until]);
+        self.asked_for = (!is_idle).then_some(until);
+    }
+
+    pub fn note_input(&mut self, now: Instant) {
+        self.asked_for = Some(self.asked_for.map_or(now, |asked| asked.min(now)));
     }
 
     pub fn note_new_state(&mut self) {
@@ -61,8 +104,43 @@ impl FramePacer {
         (self.asked_for, self.has_new_state) = (None, false);
     }
 
-    pub fn next_frame(&self) -> Option<Instant> {
-        let for_state = self.has_new_state.then(|| self.rest_until.unwrap_or_else(Instant::now));
-        self.asked_for.into_iter().chain(for_state).min()
+    pub fn next_frame(&self, now: Instant) -> Option<Instant> {
+        let [earliest, for_board] = self.earliest.unwrap_or([now; 2]);
+        let asked = self.asked_for.map(|asked| asked.max(earliest));
+        asked.into_iter().chain(self.has_new_state.then_some(for_board)).min()
+    }
+}
+
+/// Frames a second, and the share of the time that presenting blocks, over ten seconds.
+#[cfg(test)]
+fn simulate(refresh: Duration, blocks: bool) -> (f64, f64) {
+    let (start, mut pacer) = (Instant::now(), FramePacer::new(Pacing::Hardware));
+    pacer.refresh = refresh;
+    let (mut now, mut frames, mut blocked) = (start, 0.0, Duration::ZERO);
+    while now < start + Duration::from_secs(10) {
+        pacer.note_input(now);
+        now = pacer.next_frame(now).unwrap().max(now) + Duration::from_micros(300);
+        pacer.begin_frame(now);
+        let submitted = now + Duration::from_millis(1);
+        let refreshes = (submitted - start).as_nanos() / refresh.as_nanos() + 1;
+        now = if blocks { start + refresh * refreshes as u32 } else { submitted };
+        (frames, blocked) = (frames + 1.0, blocked + (now - submitted));
+        let (repaint_after, is_animating, is_board_busy) = (Duration::MAX, false, true);
+        pacer.end_frame(FrameEnd {
+            submitted,
+            presented: now,
+            repaint_after,
+            is_animating,
+            is_board_busy,
+        });
+    }
+    (frames / 10.0, blocked.as_secs_f64() / 10.0)
+}
+
+#[test]
+fn frames_keep_to_the_display_and_leave_the_queue_free() {
+    for (hertz, blocks) in [(60.0, true), (60.0, false), (144.0, true), (144.0, false)] {
+        let (rate, blocked) = simulate(Duration::from_secs_f64(1.0 / hertz), blocks);
+        assert!((rate - hertz).abs() < 0.5 && blocked < 0.25, "{rate} {blocked} at {hertz}");
     }
 }

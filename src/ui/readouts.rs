@@ -3,13 +3,14 @@
 use super::Frame;
 use super::widgets::{self, Action, reading};
 use crate::life::numbers::{compact, grouped};
-use crate::viewer::{Command, Status};
+use crate::session::Status;
+use crate::viewer::Command;
 use egui::{Align2, Context, RichText, Slider, Ui, WidgetInfo, vec2};
 use egui_plot::{Line, Plot, PlotPoints, VLine};
 
 /// With a panel open below, there is room only for the figures.
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>, has_room: bool) {
-    let (viewer, status) = (frame.viewer, &frame.viewer.status);
+    let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
     ui.spacing_mut().item_spacing.y = 4.0;
     let notes = status.origin.notes();
     ui.add(
@@ -55,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>, has_room: bool) {
             format!("{} cells a px", compact(1.0 / zoom))
         },
     );
-    let cell = viewer.pointer.map(|pixel| viewer.cell_at(pixel));
+    let cell = viewer.pointer.position.map(|pixel| viewer.navigator.cell_at(pixel));
     reading(ui, "Cell", cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)));
     graph(ui, frame, status);
     if notes.author.is_some() || !notes.comments.is_empty() {
@@ -64,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>, has_room: bool) {
             ui.weak(notes.comments[..notes.comments.len().min(200)].join("\n"));
         });
     }
-    ui.label(RichText::new(viewer.gpu().name()).small().weak());
+    ui.label(RichText::new(viewer.hub.runner.gpu().name()).small().weak());
 }
 
 fn graph(ui: &mut Ui, frame: &mut Frame<'_>, status: &Status) {
@@ -105,7 +106,7 @@ fn graph(ui: &mut Ui, frame: &mut Frame<'_>, status: &Status) {
 }
 
 pub(super) fn show_timeline(ctx: &Context, frame: &mut Frame<'_>) {
-    let status = &frame.viewer.status;
+    let status = &frame.viewer.hub.status;
     let (first, mut generation) = (status.origin.generation(), status.generation);
     if status.furthest == first || frame.viewer.tour.is_some() {
         return;

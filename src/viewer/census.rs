@@ -1,14 +1,24 @@
-//! Takes the census in the background, and flies the camera to what it found.
+//! Takes the census in the background, and finds what the camera is to visit.
 
-use super::Viewer;
+use super::event::Event;
+use super::hub::Hub;
+use super::tasks::{Activity, Awaited};
 use crate::analysis::census::{self, Census};
-use crate::life::geometry::CellRect;
-use crate::life::progress::Progress;
-use crate::session::Session;
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::pattern::Pattern;
+use crate::session::{Mark, ReadPattern, Status};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const COUNTING: &str = "Counting objects";
+const SHORTEST_REFRESH: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+struct Asked {
+    within: Option<CellRect>,
+    /// The epoch and the generation.
+    state: (u64, u64),
+    at: Instant,
+}
 
 #[derive(Default)]
 pub(crate) struct CensusState {
@@ -19,73 +29,75 @@ pub(crate) struct CensusState {
     pub shows_labels: bool,
     /// The highlighted kind's apgcode, and the example last flown to.
     pub visiting: Option<(String, usize)>,
-    /// The epoch and generation last asked for, and the earliest time to ask again.
+    /// The state last asked for, and the earliest time to ask again.
     last_request: Option<((u64, u64), Instant)>,
+    fetching: Awaited<Asked, (Pattern, Mark)>,
+    counting: Awaited<(Asked, Mark), Census>,
 }
 
-impl Viewer {
-    pub fn is_taking_census(&self) -> bool {
-        self.tasks.has_labelled(COUNTING)
+/// An object to look at.
+pub(super) struct Visit {
+    pub frame: CellRect,
+    /// A ship is no longer where it was counted, so the board must go back to this generation.
+    pub generation: Option<u64>,
+}
+
+impl CensusState {
+    pub fn is_being_taken(&self) -> bool {
+        !self.fetching.is_empty() || !self.counting.is_empty()
     }
 
-    pub(super) fn take_census(&mut self, then: impl FnOnce(&mut Self) + Send + 'static) {
-        self.tasks.cancel_labelled(COUNTING);
-        let (within, started) = (self.selection, Instant::now());
-        let state = (self.status.epoch, self.status.generation);
-        self.census.last_request = Some((state, started + Duration::from_secs(1)));
-        let read = |session: &mut Session, progress: &Progress| {
-            Ok((session.read_pattern(progress)?, session.origin().id))
-        };
-        self.on_board(Some(COUNTING), read, move |viewer, (pattern, origin)| {
-            let count = move |progress: &Progress| Ok(census::take(&pattern, within, progress)?);
-            viewer.in_background(Some(COUNTING), count, move |viewer, census| {
-                // Refreshing takes at most a quarter of the time.
-                viewer.census.last_request = Some((
-                    state,
-                    Instant::now() + (started.elapsed() * 3).max(Duration::from_secs(1)),
-                ));
-                if viewer.status.origin.id == origin {
-                    (viewer.census.result, viewer.census.within) = (Some(Arc::new(census)), within);
-                    then(viewer);
-                }
-            });
-        });
+    pub(super) fn take(&mut self, hub: &mut Hub, within: Option<CellRect>) {
+        self.fetching.cancel();
+        self.counting.cancel();
+        let asked =
+            Asked { within, state: (hub.status.epoch, hub.status.generation), at: Instant::now() };
+        self.last_request = Some((asked.state, asked.at + SHORTEST_REFRESH));
+        self.fetching.add(asked, hub.ask(Activity::Counting, ReadPattern));
     }
 
     /// How long until the census refreshes itself, if it is going to.
-    pub fn census_due_in(&self) -> Option<Duration> {
-        let (state, not_before) = self.census.last_request?;
-        let is_stale = state != (self.status.epoch, self.status.generation);
-        let will_refresh = self.census.refreshes_itself && is_stale && !self.is_taking_census();
+    pub fn due_in(&self, status: &Status) -> Option<Duration> {
+        let (state, not_before) = self.last_request?;
+        let is_stale = state != (status.epoch, status.generation);
+        let will_refresh = self.refreshes_itself && is_stale && !self.is_being_taken();
         will_refresh.then(|| not_before.saturating_duration_since(Instant::now()))
     }
 
-    pub(super) fn tick_census(&mut self) {
-        if self.census_due_in() == Some(Duration::ZERO) {
-            self.take_census(|_| {});
+    pub(super) fn collect(&mut self, hub: &mut Hub) {
+        while let Some((asked, (pattern, mark))) = hub.success(&mut self.fetching) {
+            let count = hub.spawn(Activity::Counting, move |progress| {
+                Ok(census::take(&pattern, asked.within, progress)?)
+            });
+            self.counting.add((asked, mark), count);
+        }
+        while let Some(((asked, mark), census)) = hub.success(&mut self.counting) {
+            // Refreshing takes at most a quarter of the time.
+            let rest = (asked.at.elapsed() * 3).max(SHORTEST_REFRESH);
+            self.last_request = Some((asked.state, Instant::now() + rest));
+            if hub.status.origin.id == mark.origin {
+                (self.result, self.within) = (Some(Arc::new(census)), asked.within);
+                hub.events.push_back(Event::CensusTaken);
+            }
         }
     }
 
-    /// Highlights a kind, and flies to its nearest example, or to the one after the last.
-    pub(super) fn visit(&mut self, apgcode: String, seconds: f64) {
-        let Some(census) = self.census.result.clone() else { return };
-        let Some(kind) = census.kinds.iter().find(|kind| kind.apgcode == apgcode) else { return };
-        let here = self.cell_at(self.navigator.pixels.middle());
+    /// Highlights a kind, and picks its example nearest `here`, or the one after the last.
+    pub(super) fn visit(&mut self, apgcode: String, here: CellPos) -> Option<Visit> {
+        let census = self.result.as_ref()?;
+        let kind = census.kinds.iter().find(|kind| kind.apgcode == apgcode)?;
         let distance = |&index: &usize| {
             let offset = kind.example(index) - here;
             offset.x.abs() + offset.y.abs()
         };
         let nearest = || (0..kind.count() as usize).min_by_key(distance).unwrap_or(0);
-        let last = self.census.visiting.take().filter(|(visited, _)| *visited == apgcode);
+        let last = self.visiting.take().filter(|(visited, _)| *visited == apgcode);
         let example = last.map_or_else(nearest, |(_, last)| last + 1);
-        // A ship is no longer where it was counted, so the board goes back to then.
-        if kind.displacement != Default::default()
-            && (self.playback.is_running || self.status.generation != census.generation)
-        {
-            self.seek(census.generation);
-        }
+        self.visiting = Some((apgcode, example));
         let bounds = kind.bounds(example);
-        self.navigator.fly_to(bounds.grown(bounds.width.max(bounds.height) / 2 + 14), seconds);
-        self.census.visiting = Some((apgcode, example));
+        Some(Visit {
+            frame: bounds.grown(bounds.width.max(bounds.height) / 2 + 14),
+            generation: (kind.displacement != CellPos::default()).then_some(census.generation),
+        })
     }
 }

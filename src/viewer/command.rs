@@ -1,10 +1,28 @@
 //! Everything that the user can ask for. Keys, buttons, the help and the tests all go through here.
 
-use super::{ExportRequest, HostRequest, Panel, Settings, Source, Speed, Tool, Tour, Viewer};
+use super::documents::FilePurpose;
+use super::pointer::{PointerInput, Tool};
+use super::script::Tour;
+use super::settings::Settings;
+use super::shelf::PreviewRequest;
+use super::source::Source;
 use crate::life::pattern::Turn;
 use crate::life::rule::Rule;
 use crate::render::View;
+use crate::render::camera::PixelPos;
+use crate::session::Speed;
 use std::path::PathBuf;
+
+/// A card that can be opened beside the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Panel {
+    Library,
+    Census,
+    Open,
+    Save,
+    Export,
+    Help,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
@@ -18,11 +36,13 @@ pub(crate) enum Command {
     SetSpeed(Speed),
     ZoomIn,
     ZoomOut,
+    ZoomAbout(PixelPos, f64),
     Fit,
     Follow,
     /// By shares of the window's height.
     Pan([f64; 2]),
     CentreOn([f64; 2]),
+    Pointer(PointerInput),
     UseTool(Tool),
     Undo,
     Redo,
@@ -37,8 +57,10 @@ pub(crate) enum Command {
     NewSoup,
     Open(Source),
     Stamp(Source),
-    Save(PathBuf),
-    Export(ExportRequest),
+    UseFile(FilePurpose, PathBuf),
+    /// The system's own, starting at this file.
+    ShowDialog(FilePurpose, PathBuf),
+    Preview(PreviewRequest),
     SetRule(Rule),
     SetView(View),
     NextView,
@@ -75,7 +97,7 @@ impl Command {
     /// Every command that has a key, in the order of the help.
     pub fn keyed() -> [Self; 41] {
         use Command::*;
-        use {super::Panel as P, super::Tool as T, crate::life::pattern::Turn::*};
+        use {crate::life::pattern::Turn::*, Panel as P, Tool as T};
         [
             RunOrPause,
             Step,
@@ -119,6 +141,17 @@ impl Command {
             Cancel,
             Quit,
         ]
+    }
+
+    /// Whether it takes the camera or the clock from a tour.
+    pub(super) fn takes_over(&self) -> bool {
+        use Command::*;
+        matches!(self, Step | StepBack | Reset | Seek(_) | Undo | Redo | ToggleGateInput(_))
+            || matches!(
+                self,
+                ZoomIn | ZoomOut | ZoomAbout(..) | Fit | Follow | Pan(_) | CentreOn(_)
+            )
+            || matches!(self, Visit(_) | Pointer(PointerInput::Press(..)))
     }
 
     /// The button's label, what the command does, and its keys.
@@ -184,122 +217,6 @@ impl Command {
             Self::Quit => ("Quit", "Quit", &["Ctrl+Q"]),
             // These carry a value, which the widget that sends them shows.
             _ => ("", "", &[]),
-        }
-    }
-}
-
-impl Viewer {
-    pub fn execute(&mut self, command: Command) {
-        use Command::*;
-        if let Step | StepBack | Reset | Seek(_) | Fit | Follow | Pan(_) | CentreOn(_) | Undo
-        | Redo | Visit(_) = command
-        {
-            self.interrupt_tour();
-        }
-        let middle = self.navigator.pixels.middle();
-        match command {
-            RunOrPause if self.tour.is_some() => self.toggle_tour(),
-            RunOrPause => self.set_running(!self.playback.is_running),
-            Step => self.step_forward(),
-            StepBack => self.step_back(),
-            Reset => self.seek(0),
-            Seek(generation) => self.seek(generation),
-            Faster => self.playback.speed = self.playback.speed.faster(),
-            Slower => self.playback.speed = self.playback.speed.slower(),
-            SetSpeed(speed) => self.playback.speed = speed,
-            ZoomIn => self.zoom_about(middle, 2.0),
-            ZoomOut => self.zoom_about(middle, 0.5),
-            Fit => self.navigator.fit(self.status.subject),
-            Follow => self.navigator.is_following ^= true,
-            Pan(by) => self.navigator.pan(by),
-            CentreOn(point) => self.navigator.centre_on(point),
-            UseTool(tool) => self.tool = tool,
-            Undo | Redo => {
-                self.set_running(false);
-                self.autosave_if_behind();
-                self.change_board(Some("Rewinding"), move |session, progress| {
-                    Ok(if matches!(command, Undo) {
-                        session.undo(progress)
-                    } else {
-                        session.redo(progress)
-                    }?)
-                });
-            }
-            SelectAll => self.select_all(),
-            Copy => self.copy(false),
-            Cut => self.copy(true),
-            Paste => self.paste(),
-            Clear => self.clear_selection(),
-            FillAtRandom => self.fill_selection(),
-            Turn(turn) => self.turn(turn),
-            NewBlank => self.new_blank(),
-            NewSoup => self.new_soup(),
-            Open(source) => self.open(source),
-            Stamp(source) => self.stamp(source),
-            Save(path) => self.save(path),
-            Export(request) => self.export(request),
-            SetRule(rule) => self.change_board(None, move |session, _| {
-                session.begin_edit();
-                Ok(session.set_rule(rule)?)
-            }),
-            SetView(view) => self.view = view,
-            NextView => self.view = View::ALL[(self.view as usize + 1) % View::ALL.len()],
-            ToggleMarks => self.shows_marks ^= true,
-            ToggleGateInput(index) => self.toggle_gate_input(index),
-            EndButterfly => self.change_board(None, |session, _| {
-                session.end_butterfly();
-                Ok(())
-            }),
-            TakeCensus => self.take_census(|_| {}),
-            ToggleCensusRefresh => self.census.refreshes_itself ^= true,
-            ToggleCensusLabels => self.census.shows_labels ^= true,
-            Visit(apgcode) => self.visit(apgcode, 1.6),
-            StartTour(tour) => self.start_tour(tour),
-            NextStop => self.next_stop(),
-            EndTour => self.end_tour(),
-            Toggle(panel) => self.toggle_panel(panel),
-            RestoreAutosave => self.restore_abandoned(),
-            DiscardAutosaves => self.autosave.discard_abandoned(),
-            Configure(settings) => self.settings = settings,
-            SetSeed(seed) => self.seed = seed,
-            Dismiss(index) => drop(self.notices.drain(index..self.notices.len().min(index + 1))),
-            Present => self.present(!self.is_presenting),
-            Cancel => self.cancel(),
-            Quit => self.host_requests.push(HostRequest::Quit),
-        }
-    }
-
-    fn toggle_panel(&mut self, panel: Panel) {
-        self.panel = (self.panel != Some(panel)).then_some(panel);
-        self.census.visiting = None;
-        if self.panel == Some(Panel::Census) && self.census.result.is_none() {
-            self.take_census(|_| {});
-        }
-    }
-
-    fn present(&mut self, is_presenting: bool) {
-        self.is_presenting = is_presenting;
-        self.host_requests.push(HostRequest::Fullscreen(is_presenting));
-    }
-
-    /// Backs out of one thing, the most recent sort first.
-    fn cancel(&mut self) {
-        let slow_task = self
-            .labelled_tasks()
-            .find(|(_, is_shown)| *is_shown)
-            .map(|(task, _)| task.progress.clone());
-        if let Some(progress) = slow_task {
-            return progress.cancel();
-        }
-        let was_something_closed = self.ghost.take().is_some()
-            || self.panel.take().is_some()
-            || self.selection.take().is_some()
-            || self.notices.pop().is_some();
-        match () {
-            () if was_something_closed => {}
-            () if self.is_presenting => self.present(false),
-            () if self.tour.is_some() => self.end_tour(),
-            () => self.census.visiting = None,
         }
     }
 }

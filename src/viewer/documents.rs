@@ -1,204 +1,206 @@
 //! Opening, saving and exporting.
 
-use super::settings::NewBoard;
-use super::tasks::SAVING;
-use super::{Speed, Tool, Viewer};
+use super::event::{Event, Opening};
+use super::hub::Hub;
+use super::source::Source;
+use super::tasks::{Activity, Awaited};
 use crate::io::files::{self, shown};
-use crate::io::format::{self, ReadOptions};
-use crate::io::library::Entry;
-use crate::life::geometry::Edges;
+use crate::io::format::{self, Format};
 use crate::life::pattern::Pattern;
-use crate::life::progress::Progress;
 use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};
-use crate::session::{Film, Origin, Session, Start};
-use anyhow::{Context, Result};
-use std::path::PathBuf;
+use crate::render::export::Medium;
+use crate::session::{Export, Fork, Mark, Order, Origin, ReadPattern, Request, Session};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-const LOADING: &str = "Loading";
+/// A missing system dialog looks like one that was cancelled, but quicker than any hand.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
-/// Where a pattern comes from.
-#[derive(Clone, Debug)]
-pub(crate) enum Source {
-    File(PathBuf),
-    Library(&'static Entry),
-    Clipboard(String),
-}
-
-impl Source {
-    pub fn read(&self, options: ReadOptions, progress: &Progress) -> Result<Pattern> {
-        let options = ReadOptions { progress: progress.clone(), ..options };
-        match self {
-            Self::File(path) => Ok(files::load_with(path, &options)?),
-            Self::Library(entry) => Ok(entry.pattern()),
-            Self::Clipboard(text) => {
-                format::read(text.as_bytes(), &options).context("cannot paste")
-            }
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ExportRequest {
-    pub path: PathBuf,
     pub pixels: Pixels,
     /// A picture has one, whatever this says.
     pub frames: u64,
     pub every: u64,
 }
 
-impl Viewer {
-    pub(super) fn read_options(&self) -> ReadOptions {
-        ReadOptions { max_bytes: self.gpu.largest_pattern_bytes(), ..ReadOptions::default() }
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FilePurpose {
+    Open,
+    Save,
+    Export(ExportRequest),
+}
+
+#[derive(Default)]
+pub(crate) struct Documents {
+    /// For the next random board; `None` picks one.
+    pub seed: Option<u64>,
+    /// Journals from earlier runs, oldest first.
+    pub abandoned: Vec<PathBuf>,
+    pub lacks_dialog: bool,
+    reading: Awaited<Option<PathBuf>, Pattern>,
+    /// With whether the old board was running.
+    opening: Awaited<(Opening, bool), ()>,
+    fetching: Awaited<(PathBuf, Format), (Pattern, Mark)>,
+    /// Each ends with what the format could not hold.
+    writing: Awaited<(PathBuf, Mark), Option<String>>,
+    forking: Awaited<Export, Option<Session>>,
+    exporting: Awaited<(), PathBuf>,
+    dialogs: Awaited<(FilePurpose, Instant), Option<PathBuf>>,
+}
+
+impl Documents {
+    pub(super) fn with_abandoned(abandoned: Vec<PathBuf>) -> Self {
+        Self { abandoned, ..Self::default() }
     }
 
-    /// Sets the first board, with nothing to undo, and waits for it.
-    pub fn begin_with(&mut self, origin: Origin) -> Result<()> {
-        if let Start::Soup { soup, grid, .. } = origin.start {
-            let edges = Edges::of(grid);
-            self.settings.new_board =
-                NewBoard { width: soup.width, height: soup.height, edges, density: soup.density };
-            self.stored_settings.new_board = self.settings.new_board;
-        }
-        let (sender, outcome) = std::sync::mpsc::channel();
-        self.change_board(None, move |session, progress| {
-            let first = Session::starting_from(session.board().gpu(), origin, progress);
-            Ok(sender.send(first.map(|first| *session = first))?)
-        });
-        self.finish_tasks();
-        Ok(outcome.recv()??)
-    }
-
-    /// Replaces the board. `then` runs only if that works.
-    pub fn open_origin(&mut self, origin: Origin, then: impl FnOnce(&mut Self) + Send + 'static) {
-        self.tasks.cancel_labelled(LOADING);
-        self.autosave_if_behind();
-        let was_running = std::mem::take(&mut self.playback.is_running);
-        self.send_controls();
-        let open = |session: &mut Session, progress: &Progress| Ok(session.open(origin, progress));
-        self.on_board(Some(LOADING), open, move |viewer, outcome| match outcome {
-            Ok(()) => then(viewer),
-            Err(error) => {
-                viewer.playback.is_running = was_running;
-                viewer.report(&error.into());
-            }
-        });
-    }
-
-    /// Runs a board that has just been opened, which needs no step of undo of its own.
-    pub fn run_opened(&mut self) {
-        self.playback.is_running = true;
-    }
-
-    pub(super) fn open(&mut self, source: Source) {
-        self.end_tour();
-        if let Source::Library(entry) = source {
-            return self.open_origin(Origin::from_library(entry, &[]), |viewer| {
-                viewer.playback.speed = Speed::Limited(entry.speed);
-                viewer.navigator.is_following = entry.is_on_the_move();
-                viewer.run_opened();
-            });
-        }
-        self.tasks.cancel_labelled(LOADING);
-        let (options, read_from) = (self.read_options(), source.clone());
-        let read = move |progress: &Progress| {
-            let mut pattern = read_from.read(options, progress)?;
+    pub(super) fn read(&mut self, hub: &mut Hub, source: Source) {
+        self.cancel_loading();
+        let path = if let Source::File(path) = &source { Some(path.clone()) } else { None };
+        let options = hub.read_options();
+        let read = hub.spawn(Activity::Loading, move |progress| {
+            let mut pattern = source.read(options, progress)?;
             pattern.place_on(pattern.grid)?;
             Ok(pattern)
-        };
-        self.in_background(Some(LOADING), read, |viewer, pattern| {
-            viewer.open_origin(pattern.into(), |viewer| {
-                viewer.navigator.is_following = false;
-                if let Source::File(path) = source {
-                    viewer.note_recent(&path);
-                }
-            });
         });
+        self.reading.add(path, read);
     }
 
-    pub(super) fn new_blank(&mut self) {
-        self.end_tour();
-        (self.tool, self.ghost) = (Tool::Draw, None);
-        // At once, so that a stroke made straight away lands where it was aimed.
-        self.navigator.is_following = false;
-        self.navigator.fit(crate::render::export::Subject::NOTHING);
-        self.navigator.arrive();
-        self.playback.speed = Speed::Limited(8.0);
-        let blank = Origin::from(Pattern::default());
-        self.framed_origin = Some(blank.id);
-        self.open_origin(blank, |_| {});
+    pub(super) fn open(
+        &mut self,
+        hub: &mut Hub,
+        origin: Origin,
+        opening: Opening,
+        was_running: bool,
+    ) {
+        self.cancel_loading();
+        self.opening.add((opening, was_running), hub.ask(Activity::Loading, Order::Open(origin)));
     }
 
-    pub(super) fn new_soup(&mut self) {
-        match self.settings.new_board.origin(self.seed, self.status.rule) {
-            Ok(origin) => {
-                self.end_tour();
-                self.open_origin(origin, Self::run_opened);
-            }
-            Err(error) => self.report(&error.into()),
+    fn cancel_loading(&self) {
+        self.reading.cancel();
+        self.opening.cancel();
+    }
+
+    pub(super) fn save(&mut self, hub: &mut Hub, path: PathBuf) {
+        match files::check_target(&path) {
+            Ok(format) => self.fetching.add((path, format), hub.ask(Activity::Saving, ReadPattern)),
+            Err(error) => hub.notices.report(error),
         }
     }
 
-    pub(super) fn toggle_gate_input(&mut self, index: usize) {
-        if let Some((entry, mut inputs)) =
-            self.status.origin.gate.clone().filter(|(_, inputs)| index < inputs.len())
-        {
-            inputs[index] ^= true;
-            self.interrupt_tour();
-            let rewired = Origin::from_library(entry, &inputs);
-            self.framed_origin = Some(rewired.id);
-            self.open_origin(rewired, Self::run_opened);
-        }
-    }
-
-    pub(super) fn save(&mut self, path: PathBuf) {
-        let format = match files::check_target(&path) {
-            Ok(format) => format,
-            Err(error) => return self.report(&error.into()),
+    /// Films what the window shows, at another size, on a copy of the board.
+    pub(super) fn export(
+        &mut self,
+        hub: &mut Hub,
+        path: PathBuf,
+        request: ExportRequest,
+        seen: Scene,
+    ) {
+        let ExportRequest { pixels, frames, every } = request;
+        let medium = match Medium::of(&path) {
+            Ok(medium) => medium,
+            Err(error) => return hub.notices.report(error),
         };
-        let read = |session: &mut Session, progress: &Progress| {
-            Ok((session.read_pattern(progress)?, session.origin().id, session.last_drawing()))
-        };
-        self.on_board(Some(SAVING), read, move |viewer, (pattern, origin, drawing)| {
-            let write = move |progress: &Progress| {
-                files::save_with(&pattern, &path, progress)?;
-                Ok((path, format::losses(&pattern, format)))
-            };
-            viewer.in_background(Some(SAVING), write, move |viewer, (path, losses)| {
-                let losses = losses.map(|losses| format!(", but {losses}")).unwrap_or_default();
-                viewer.inform(format!("Saved {}{losses}.", shown(&path)));
-                viewer.note_recent(&path);
-                viewer.autosave.note_saved(origin, drawing);
-            });
-        });
-    }
-
-    /// Films what the window shows, at another size, then puts the board back.
-    pub(super) fn export(&mut self, request: ExportRequest) {
-        let (seen, ExportRequest { path, pixels, frames, every }) = (self.scene(), request);
+        medium.caveat(None).into_iter().for_each(|caveat| hub.notices.inform(caveat));
         let scale = (f64::from(pixels.width) / f64::from(seen.pixels.width))
             .min(f64::from(pixels.height) / f64::from(seen.pixels.height));
         let camera = Camera { zoom: seen.camera.zoom * scale, ..seen.camera };
-        let scene =
-            Scene { camera, pixels, pixel_ratio: seen.pixel_ratio * scale, damping: 0.0, ..seen };
-        let film = move |session: &mut Session, progress: &Progress| {
-            let is_still =
-                crate::render::export::Medium::of(&path)? == crate::render::export::Medium::Png;
-            let length = if is_still { 0 } else { frames.saturating_sub(1).saturating_mul(every) };
-            let now = session.generation();
-            let film = Film {
-                path,
-                first_generation: now,
-                last_generation: now.saturating_add(length),
-                every,
-                frame_rate: None,
-            };
-            let outcome = film.shoot(session, scene, progress);
-            session.seek(now, &Progress::default())?;
-            Ok(outcome.map(|()| film.path)?)
+        let pixel_ratio = seen.pixel_ratio * scale;
+        let scene = Scene { camera, pixels, pixel_ratio, damping: 0.0, is_moving: false, ..seen };
+        let frames = if medium == Medium::Png { 1 } else { frames };
+        let export = Export {
+            path,
+            scene,
+            generations: frames.saturating_sub(1).saturating_mul(every),
+            every,
         };
-        self.on_board(Some("Exporting"), film, |viewer, path| {
-            viewer.inform(format!("Exported {}.", shown(&path)))
+        self.forking.add(export, hub.ask(Activity::Exporting, Fork));
+    }
+
+    pub(super) fn restore_abandoned(&mut self, hub: &mut Hub) {
+        if let Some(path) = self.abandoned.pop() {
+            hub.order(Activity::Restoring, Order::Restore(path, hub.read_options()));
+        }
+    }
+
+    pub(super) fn discard_abandoned(&mut self) {
+        self.abandoned.drain(..).for_each(|path| drop(std::fs::remove_file(path)));
+    }
+
+    pub(super) fn show_dialog(&mut self, hub: &mut Hub, purpose: FilePurpose, suggestion: &Path) {
+        let dialog = match suggestion.parent().zip(suggestion.file_name()) {
+            Some((folder, name)) if !suggestion.is_dir() => {
+                rfd::FileDialog::new().set_directory(folder).set_file_name(name.to_string_lossy())
+            }
+            _ => rfd::FileDialog::new().set_directory(suggestion),
+        };
+        let is_opening = matches!(purpose, FilePurpose::Open);
+        let answer = hub.spawn(Activity::Optional, move |_| {
+            Ok(if is_opening { dialog.pick_file() } else { dialog.save_file() })
         });
+        self.dialogs.add((purpose, Instant::now()), answer);
+    }
+
+    pub(super) fn collect(&mut self, hub: &mut Hub) {
+        while let Some((path, pattern)) = hub.success(&mut self.reading) {
+            hub.events.push_back(Event::PatternRead(Box::new(pattern), path));
+        }
+        while let Some(((opening, was_running), outcome)) = hub.outcome(&mut self.opening) {
+            hub.events.push_back(match outcome {
+                Ok(()) => Event::Opened(opening),
+                Err(error) => {
+                    hub.notices.report(error);
+                    Event::NotOpened { was_running: was_running && self.opening.is_empty() }
+                }
+            });
+        }
+        while let Some(((purpose, shown_at), chosen)) = hub.success(&mut self.dialogs) {
+            self.lacks_dialog = chosen.is_none() && shown_at.elapsed() < QUICKEST_CANCEL;
+            hub.events.extend(chosen.map(|path| Event::FileChosen(purpose, path)));
+        }
+        self.collect_saves(hub);
+        self.collect_exports(hub);
+    }
+
+    fn collect_saves(&mut self, hub: &mut Hub) {
+        // One at a time, so that the later of two saves to one file is the one that stays.
+        while let Some(((path, mark), losses)) = hub.success(&mut self.writing) {
+            // A format that drops things may have dropped the rule.
+            if losses.is_none() || !mark.changes_rule {
+                hub.order(Activity::Housekeeping, Order::NoteSaved(mark));
+            }
+            let losses = losses.map(|losses| format!(", but {losses}")).unwrap_or_default();
+            hub.notices.inform(format!("Saved {}{losses}.", shown(&path)));
+            hub.events.push_back(Event::UsedFile(path));
+        }
+        if self.writing.is_empty()
+            && let Some(((path, format), (pattern, mark))) = hub.success(&mut self.fetching)
+        {
+            let target = path.clone();
+            let write = hub.spawn(Activity::Saving, move |progress| {
+                files::save_with(&pattern, &target, progress)?;
+                Ok(format::losses(&pattern, format))
+            });
+            self.writing.add((path, mark), write);
+        }
+    }
+
+    fn collect_exports(&mut self, hub: &mut Hub) {
+        while let Some((export, fork)) = hub.success(&mut self.forking) {
+            if let Some(mut fork) = fork {
+                let film =
+                    hub.spawn(Activity::Exporting, move |progress| export.run(&mut fork, progress));
+                self.exporting.add((), film);
+            } else {
+                // With no room for a copy, the board itself is filmed, and then put back.
+                self.exporting.add((), hub.ask(Activity::Exporting, export));
+                hub.order(Activity::Rewinding, Order::Seek(hub.status.generation));
+            }
+        }
+        while let Some(((), path)) = hub.success(&mut self.exporting) {
+            hub.notices.inform(format!("Exported {}.", shown(&path)));
+        }
     }
 }

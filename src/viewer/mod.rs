@@ -1,161 +1,141 @@
 //! The window's state, without the window: input becomes a [`Command`], and the overlay reads the
-//! result. The board itself lives on a worker thread, so nothing here waits for the GPU.
+//! result. Each part owns its own state and tasks, and the board lives with the runner, so nothing
+//! here waits for the GPU.
 
-mod autosave;
-mod brush;
 mod census;
 mod command;
 mod documents;
-mod editing;
+mod event;
+mod execute;
+mod hub;
 mod navigator;
+mod notices;
 mod playback;
 mod pointer;
+mod preferences;
+mod react;
+mod script;
+mod selection;
 mod settings;
-mod status;
+mod shelf;
+mod source;
 mod tasks;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tour;
-mod worker;
+mod tuner;
 
-pub(crate) use command::Command;
-pub(crate) use documents::{ExportRequest, Source};
-pub(crate) use editing::Ghost;
-pub(crate) use playback::Speed;
-pub(crate) use pointer::{Button, Tool};
-pub(crate) use settings::Settings;
-pub(crate) use status::Status;
-pub(crate) use tasks::is_cancellation;
-pub(crate) use tour::{Tour, tours};
+pub(crate) use command::{Command, Panel};
+pub(crate) use documents::{ExportRequest, FilePurpose};
+pub(crate) use event::HostRequest;
+pub(crate) use notices::is_cancellation;
+pub(crate) use pointer::{Button, PointerInput, Tool};
+pub(crate) use script::{Tour, tours};
+pub(crate) use selection::Ghost;
+pub(crate) use settings::{NewBoard, Settings};
+pub(crate) use shelf::PreviewRequest;
+pub(crate) use source::Source;
 
 use crate::engine::BoardError;
-use crate::engine::calibration::{CalibrationError, Measurement, Record};
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
-use crate::life::geometry::CellRect;
-use crate::render::camera::{PixelPos, Pixels};
-use crate::render::{Field, FieldMaker, Scene, View};
-use crate::session::Session;
-use std::sync::Arc;
-use std::time::Instant;
+use crate::render::{Scene, View};
+use crate::session::{Controls, Order, Origin, Waker, abandoned_journals};
+use std::path::Path;
+use tasks::Activity;
 
-/// Asks for a frame, from any thread.
-pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
+/// From this many pixels a point, cells are large enough to hold a number.
+const MARKING_ZOOM: f64 = 14.0;
 
-/// A card that can be opened beside the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Panel {
-    Library,
-    Census,
-    Open,
-    Save,
-    Export,
-    Help,
-}
-
-/// What only the window can do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum HostRequest {
-    Copy(String),
-    Paste,
-    Fullscreen(bool),
-    Quit,
-}
-
-pub(crate) struct Notice {
-    pub text: String,
-    /// Errors stay until they are dismissed.
-    pub is_error: bool,
-    pub since: Instant,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Appearance {
+    pub view: View,
+    /// Mark neighbour counts and the coming births and deaths.
+    pub shows_marks: bool,
+    pub panel: Option<Panel>,
+    pub is_presenting: bool,
 }
 
 pub(crate) struct Viewer {
-    gpu: Gpu,
-    worker: worker::Worker,
-    tasks: tasks::Tasks,
-    folders: Option<Folders>,
-    gesture: Option<pointer::Gesture>,
-    /// A board on its way for which the camera is already right.
-    framed_origin: Option<u64>,
-    pub status: Status,
+    pub hub: hub::Hub,
+    pub appearance: Appearance,
     pub playback: playback::Playback,
     pub navigator: navigator::Navigator,
-    pub settings: Settings,
-    stored_settings: Settings,
-    /// For the next random board; `None` picks one.
-    pub seed: Option<u64>,
-    pub view: View,
-    pub tool: Tool,
-    pub pointer: Option<PixelPos>,
-    pub selection: Option<CellRect>,
-    pub ghost: Option<editing::Ghost>,
-    /// Mark neighbour counts and the coming births and deaths.
-    pub shows_marks: bool,
+    pub pointer: pointer::Pointer,
+    pub selection: selection::Selection,
+    pub documents: documents::Documents,
     pub census: census::CensusState,
+    pub shelf: shelf::Shelf,
     pub tour: Option<tour::TourPlayer>,
-    pub autosave: autosave::Autosave,
-    pub panel: Option<Panel>,
-    pub is_presenting: bool,
-    pub notices: Vec<Notice>,
-    /// Set if the GPU failed its known-answer test. The board is then neither run nor shown.
-    pub distrust: Option<String>,
-    pub host_requests: Vec<HostRequest>,
+    pub preferences: preferences::Preferences,
+    pub tuner: tuner::Tuner,
 }
 
 impl Viewer {
     /// Starts paused on a blank plane. With no `folders`, nothing is stored.
     pub fn new(gpu: &Gpu, folders: Option<Folders>, waker: Waker) -> Result<Self, BoardError> {
-        let mut session = Session::new(gpu)?;
-        let status = Status::of(&mut session, None)?;
-        let tasks = tasks::Tasks::new(waker.clone());
-        let mut viewer = Self {
-            gpu: gpu.clone(),
-            worker: worker::Worker::spawn(session, status.clone(), tasks.replier(), waker),
-            tasks,
-            gesture: None,
-            framed_origin: None,
-            status,
-            playback: playback::Playback::default(),
-            navigator: navigator::Navigator::default(),
-            settings: Settings::default(),
-            stored_settings: Settings::default(),
-            seed: None,
-            view: View::Cells,
-            tool: Tool::Pan,
-            pointer: None,
-            selection: None,
-            ghost: None,
-            shows_marks: false,
-            census: census::CensusState::default(),
+        let (autosaves, settings) =
+            folders.map(|folders| (folders.autosaves, folders.settings)).unzip();
+        let abandoned = autosaves.as_deref().map(abandoned_journals).unwrap_or_default();
+        let mut hub = hub::Hub::new(gpu, autosaves, waker)?;
+        Ok(Self {
+            preferences: preferences::Preferences::load(settings, &mut hub.notices),
+            documents: documents::Documents::with_abandoned(abandoned),
+            hub,
+            appearance: Default::default(),
+            playback: Default::default(),
+            navigator: Default::default(),
+            pointer: Default::default(),
+            selection: Default::default(),
+            census: Default::default(),
+            shelf: Default::default(),
             tour: None,
-            autosave: autosave::Autosave::new(folders.as_ref()),
-            folders,
-            panel: None,
-            is_presenting: false,
-            notices: Vec::new(),
-            distrust: None,
-            host_requests: Vec::new(),
-        };
-        viewer.load_settings();
-        Ok(viewer)
+            tuner: Default::default(),
+        })
     }
 
-    pub fn gpu(&self) -> &Gpu {
-        &self.gpu
-    }
-
-    pub fn resize(&mut self, pixels: Pixels, pixel_ratio: f64) {
-        self.navigator.resize(pixels, pixel_ratio);
+    /// Sets the first board, with nothing to undo, and waits for it.
+    pub fn begin_with(&mut self, origin: Origin, file: Option<&Path>) -> anyhow::Result<()> {
+        self.hub.ask_and_wait(Order::Begin(origin))?;
+        self.hub.events.extend(file.map(|path| event::Event::UsedFile(path.into())));
+        self.collect();
+        Ok(())
     }
 
     /// Takes in finished work, and moves the camera and any tour on by `seconds`.
     pub fn tick(&mut self, seconds: f64) {
-        self.collect_replies();
-        self.tick_tour(seconds);
-        self.navigator.tick(seconds, self.status.subject);
-        self.tick_census();
-        self.tick_autosave();
+        self.collect();
+        if self.hub.tasks.labelled().next().is_none() {
+            let generation = self.hub.status.generation;
+            self.direct_tour(|player| player.tick(seconds, generation));
+        }
+        self.navigator.tick(seconds, self.hub.status.subject);
+        if self.census.due_in(&self.hub.status).is_some_and(|wait| wait.is_zero()) {
+            self.census.take(&mut self.hub, self.selection.rect);
+        }
+        if self.appearance.panel == Some(Panel::Library) {
+            self.shelf.list(&mut self.hub, &self.preferences.settings.pattern_folders);
+        }
         self.send_controls();
+    }
+
+    /// Blocks until every task, and all that follows from it, is done.
+    pub fn finish_tasks(&mut self) {
+        self.collect();
+        while self.hub.tasks.iter().any(|task| task.activity != Activity::Optional) {
+            self.hub.wait_for_news();
+            self.collect();
+        }
+    }
+
+    /// Moves on by `seconds` of film time, however long that takes.
+    pub fn advance_film(&mut self, seconds: f64) {
+        self.playback.advance_film(&mut self.hub, seconds);
+        self.finish_tasks();
+        self.tick(seconds);
+        // So that the status takes in the camera that the tick has moved.
+        self.hub.order(Activity::Housekeeping, Order::Nothing);
+        self.finish_tasks();
     }
 
     /// Whether frames are needed even if there is no input.
@@ -164,87 +144,88 @@ impl Viewer {
     }
 
     pub fn scene(&self) -> Scene {
+        let (status, settings) = (&self.hub.status, &self.preferences.settings);
         let scene = Scene {
             pixel_ratio: self.navigator.pixel_ratio,
-            view: self.view,
-            palette: self.settings.palette(),
-            shows_twin: self.status.differing_cells.is_some(),
-            damping: if self.settings.damp_strobing { self.damping() } else { 0.0 },
+            view: self.appearance.view,
+            palette: settings.palette(),
+            shows_twin: status.differing_cells.is_some(),
+            damping: if settings.damp_strobing { self.playback.damping(status) } else { 0.0 },
+            is_moving: self.navigator.is_moving() || self.pointer.is_panning(),
             ..Scene::new(self.navigator.camera, self.navigator.pixels)
         };
-        scene.exposed_for(self.status.population, self.status.grid)
+        scene.exposed_for(status.population, status.grid)
     }
 
-    /// `None` while the board is busy.
-    pub fn make_field(&mut self, maker: &mut FieldMaker, scene: &Scene) -> Option<Field> {
-        self.send_controls();
-        let mut core = self.worker.lock_for_frame(self.tasks.has_slow_board_work())?;
-        let (field, _) = maker.make(&mut *core.session.board_mut().engine, scene).ok()?;
-        // A board on a device that has been replaced cannot be drawn with the new one.
-        field.gpu.is_same_device(&self.gpu).then_some(field)
+    /// The width of what the tool paints, in cells.
+    pub fn brush_diameter(&self) -> i64 {
+        self.pointer.brush_diameter(self.preferences.settings.brush_size, &self.navigator)
     }
 
-    pub fn inform(&mut self, text: impl Into<String>) {
-        self.post(text.into(), false);
-    }
-
-    pub fn complain(&mut self, text: impl Into<String>) {
-        self.post(text.into(), true);
-    }
-
-    fn post(&mut self, text: String, is_error: bool) {
-        const MOST_NOTICES: usize = 4;
-        self.notices.retain(|notice| notice.text != text);
-        self.notices.push(Notice { text, is_error, since: Instant::now() });
-        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
-    }
-
-    /// Takes the worker's latest status, and notices if the board is another one.
-    fn refresh_status(&mut self) {
-        let before = std::mem::replace(&mut self.status, self.worker.status());
-        if before.origin.id != self.status.origin.id {
-            (self.selection, self.census.result) = (None, None);
-            if self.framed_origin.take() != Some(self.status.origin.id) && self.tour.is_none() {
-                self.navigator.fit(self.status.subject);
-                self.navigator.arrive();
-            }
-        }
-    }
-
-    /// Goes on with a new device, after the old one failed with `cause`.
-    pub fn move_to(&mut self, gpu: &Gpu, cause: &str) {
-        self.gpu = gpu.clone();
-        self.inform(format!("Recovered the board after a fault: {cause}"));
-        let gpu = gpu.clone();
-        self.change_board(Some("Replaying"), move |session, progress| {
-            Ok(session.move_to(&gpu, progress)?)
-        });
+    pub fn store_settings(&mut self) {
+        self.preferences.store(&mut self.hub.notices);
     }
 
     /// Tunes an adapter that has not been measured.
-    pub fn calibrate(&mut self) {
-        let measure = |session: &mut Session, progress: &_| {
-            Ok(Measurement::take(session.board().gpu(), progress))
-        };
-        self.on_board(None, measure, |viewer, outcome| match outcome {
-            Ok(measurement) => {
-                Record { measurement }.remember(&viewer.gpu, viewer.folders.as_ref())
-            }
-            Err(CalibrationError::Board(error)) => viewer.report(&error.into()),
-            Err(wrong_answer) => viewer.distrust = Some(wrong_answer.to_string()),
-        });
+    pub fn calibrate(&mut self, folders: Option<Folders>) {
+        self.tuner.start(&mut self.hub, folders);
+    }
+
+    /// Drops all that belongs to a device that has failed. Only [`Self::move_to`] or
+    /// [`Self::shut_down`] may follow.
+    pub fn leave_device(&mut self) {
+        let was_running = self.playback.is_running;
+        self.wind_down();
+        self.playback.is_running = was_running;
+        self.hub.runner.leave_device();
+    }
+
+    /// Goes on with a new device, after the old one failed with `cause`.
+    pub fn move_to(&mut self, gpu: &Gpu, cause: &str) -> anyhow::Result<()> {
+        self.hub.runner.move_to(gpu)?;
+        self.hub.notices.inform(format!("Recovered the board after a fault: {cause}"));
+        self.hub.order(Activity::Replaying, Order::Rebuild);
+        Ok(())
     }
 
     /// Finishes any save, and stores the settings and unsaved edits. Returns what went wrong.
     pub fn shut_down(&mut self) -> Vec<String> {
-        self.notices.clear();
-        (self.playback.is_running, self.tour, self.census.refreshes_itself) = (false, None, false);
-        self.send_controls();
-        self.tasks.cancel_all_but_saves();
-        self.finish_tasks();
-        self.autosave_now();
-        self.finish_tasks();
+        self.hub.notices.shown.clear();
+        (self.tour, self.census.refreshes_itself) = (None, false);
+        if self.hub.runner.has_device() {
+            self.wind_down();
+            self.hub.order(Activity::Housekeeping, Order::Close);
+            self.finish_tasks();
+        }
         self.store_settings();
-        self.notices.drain(..).filter(|notice| notice.is_error).map(|notice| notice.text).collect()
+        self.hub.notices.errors().map(String::from).collect()
+    }
+
+    /// Pauses, and ends every task: saves and quick edits by finishing, and the rest by cancelling.
+    fn wind_down(&mut self) {
+        self.tuner.stop();
+        loop {
+            self.playback.pause(&mut self.hub);
+            self.hub.tasks.cancel(|task| match task.activity {
+                Activity::Saving | Activity::Housekeeping => false,
+                Activity::Editing => task.is_slow(),
+                _ => true,
+            });
+            if self.hub.tasks.iter().all(|task| task.activity == Activity::Optional) {
+                return;
+            }
+            self.hub.wait_for_news();
+            self.collect();
+        }
+    }
+
+    fn send_controls(&mut self) {
+        let (camera, pixels) = (self.navigator.camera, self.navigator.pixels);
+        let is_marking =
+            self.appearance.shows_marks && camera.zoom >= MARKING_ZOOM * self.navigator.pixel_ratio;
+        let controls =
+            self.playback.controls(is_marking.then(|| camera.visible_cells(pixels).grown(2)));
+        let speed = controls.speed.filter(|_| self.tuner.fault.is_none());
+        self.hub.runner.control(Controls { speed, ..controls });
     }
 }

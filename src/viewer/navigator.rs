@@ -1,6 +1,6 @@
 //! Moves the camera: eased zooms, drags, long flights, and following a pattern.
 
-use crate::life::geometry::{COORDINATE_LIMIT, CellRect};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
 use crate::render::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
 
@@ -22,6 +22,8 @@ pub(crate) struct Navigator {
     pub pixels: Pixels,
     pub pixel_ratio: f64,
     pub is_following: bool,
+    /// A board on its way for which the camera is already right.
+    pub(super) framed_origin: Option<u64>,
     goal: Camera,
     flight: Option<Flight>,
     /// What stays fitted through a resize, until the user moves the camera.
@@ -38,6 +40,7 @@ impl Default for Navigator {
             pixels,
             pixel_ratio: 1.0,
             is_following: false,
+            framed_origin: None,
             goal: camera,
             flight: None,
             fitted: None,
@@ -47,7 +50,7 @@ impl Default for Navigator {
 }
 
 impl Navigator {
-    pub(super) fn resize(&mut self, pixels: Pixels, pixel_ratio: f64) {
+    pub fn resize(&mut self, pixels: Pixels, pixel_ratio: f64) {
         if (pixels, pixel_ratio) == (self.pixels, self.pixel_ratio)
             || pixels.width == 0
             || pixels.height == 0
@@ -63,6 +66,10 @@ impl Navigator {
             self.fit(subject);
             self.arrive();
         }
+    }
+
+    pub fn cell_at(&self, pixel: PixelPos) -> CellPos {
+        self.camera.cell_at(pixel, self.pixels)
     }
 
     pub fn is_moving(&self) -> bool {
@@ -136,6 +143,9 @@ impl Navigator {
             Camera::fitting(rect, self.pixels, 1.0).at_most(4.0 * GREATEST_ZOOM * self.pixel_ratio),
         );
         self.flight = Some(Flight { from: self.camera, seconds, elapsed: 0.0 });
+        if seconds == 0.0 {
+            self.arrive();
+        }
         self.is_following = false;
     }
 

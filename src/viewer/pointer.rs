@@ -1,20 +1,26 @@
-//! What pressing, dragging and scrolling over the board do, with each tool.
+//! What pressing and dragging over the board do, with each tool.
 
-use super::{Viewer, brush};
+use super::hub::Hub;
+use super::navigator::Navigator;
+use super::selection::Selection;
+use super::tasks::Activity;
 use crate::life::geometry::{CellPos, CellRect};
+use crate::life::pattern::BLOCK_SIDE;
 use crate::render::camera::PixelPos;
-use std::sync::{Arc, OnceLock};
+use crate::session::{Edit, Ink, Order};
+use std::sync::Arc;
 
 /// The spray's diameter for a brush of 1, in points.
 const SPRAY_POINTS: f64 = 40.0;
 
 const WIDEST_SPRAY: f64 = 4096.0;
 
-/// One move of the pointer may paint up to this many blocks of 64x64 cells.
-const MOST_STROKE_BLOCKS: i64 = 50_000;
+/// One stroke may work through this many blocks of 64x64 cells, which bounds its time and journal.
+const MOST_STROKE_BLOCKS: i64 = 120_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
+    #[default]
     Pan,
     Draw,
     Spray,
@@ -31,35 +37,57 @@ pub(crate) enum Button {
     Other,
 }
 
-pub(super) enum Gesture {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PointerInput {
+    Press(Button, PixelPos),
+    Move(PixelPos),
+    Release,
+    /// It is over the overlay, or outside the window.
+    Leave,
+}
+
+enum Gesture {
     Pan { point: [f64; 2] },
     Select { anchor: CellPos, has_moved: bool },
-    Stroke { last: CellPos, ink: Ink },
+    Stroke(Stroke),
 }
 
-#[derive(Clone)]
-pub(super) enum Ink {
-    /// Whether the stroke draws or erases, which its first cell decides.
-    Solid(Arc<OnceLock<bool>>),
-    Spray {
-        seed: u64,
-    },
+struct Stroke {
+    last: CellPos,
+    diameter: i64,
+    ink: Ink,
+    blocks_spent: i64,
 }
 
-impl Viewer {
-    pub fn cell_at(&self, pixel: PixelPos) -> CellPos {
-        self.navigator.camera.cell_at(pixel, self.navigator.pixels)
-    }
+#[derive(Default)]
+pub(crate) struct Pointer {
+    pub tool: Tool,
+    pub position: Option<PixelPos>,
+    gesture: Option<Gesture>,
+}
 
+/// What the pointer acts on.
+pub(super) struct Reach<'a> {
+    pub hub: &'a mut Hub,
+    pub navigator: &'a mut Navigator,
+    pub selection: &'a mut Selection,
+    pub brush_size: u32,
+}
+
+impl Pointer {
     pub fn is_dragging(&self) -> bool {
         self.gesture.is_some()
     }
 
+    pub(super) fn is_panning(&self) -> bool {
+        matches!(self.gesture, Some(Gesture::Pan { .. }))
+    }
+
     /// The width of what the tool paints, in cells.
-    pub fn brush_diameter(&self) -> i64 {
-        let size = self.settings.brush_size.clamp(1, 64);
-        let spray = SPRAY_POINTS * f64::from(size).sqrt() * self.navigator.pixel_ratio
-            / self.navigator.camera.zoom;
+    pub(super) fn brush_diameter(&self, brush_size: u32, navigator: &Navigator) -> i64 {
+        let size = brush_size.clamp(1, 64);
+        let spray =
+            SPRAY_POINTS * f64::from(size).sqrt() * navigator.pixel_ratio / navigator.camera.zoom;
         match self.tool {
             Tool::Draw => size.into(),
             Tool::Spray => spray.clamp(8.0, WIDEST_SPRAY) as i64,
@@ -67,91 +95,99 @@ impl Viewer {
         }
     }
 
-    pub fn press(&mut self, button: Button, pixel: PixelPos) {
-        self.interrupt_tour();
-        self.pointer = Some(pixel);
-        let cell = self.cell_at(pixel);
-        self.gesture = match (button, self.tool) {
-            (Button::Primary, _) if self.ghost.is_some() => return self.place_ghost(cell),
-            (Button::Other, _) | (_, Tool::Pan) => Some(Gesture::Pan {
-                point: self.navigator.camera.point_at(pixel, self.navigator.pixels),
-            }),
-            (_, Tool::Select) => {
-                self.selection = None;
-                Some(Gesture::Select { anchor: cell, has_moved: false })
+    pub(super) fn take(&mut self, input: PointerInput, reach: Reach<'_>) {
+        match input {
+            PointerInput::Press(button, pixel) => {
+                self.position = Some(pixel);
+                self.gesture = self.press(button, pixel, reach);
             }
-            (_, Tool::Butterfly) => return self.start_butterfly(cell),
-            (_, Tool::Draw | Tool::Spray) => {
-                let ink = if self.tool == Tool::Draw {
-                    Ink::Solid(Arc::default())
-                } else {
-                    Ink::Spray { seed: fastrand::u64(..) }
-                };
-                self.paint(cell, cell, ink.clone(), true);
-                Some(Gesture::Stroke { last: cell, ink })
+            PointerInput::Move(pixel) => {
+                self.position = Some(pixel);
+                self.drag(pixel, reach);
             }
-        };
+            PointerInput::Release => self.gesture = None,
+            PointerInput::Leave => self.position = None,
+        }
     }
 
-    pub fn move_pointer(&mut self, pixel: PixelPos) {
-        self.pointer = Some(pixel);
-        let cell = self.cell_at(pixel);
+    fn press(&mut self, button: Button, pixel: PixelPos, reach: Reach<'_>) -> Option<Gesture> {
+        let Reach { hub, navigator, selection, brush_size } = reach;
+        let cell = navigator.cell_at(pixel);
+        match (button, self.tool) {
+            (Button::Primary, _) if selection.ghost.is_some() => {
+                selection.place_ghost(hub, cell);
+                None
+            }
+            (Button::Other, _) | (_, Tool::Pan) => {
+                Some(Gesture::Pan { point: navigator.camera.point_at(pixel, navigator.pixels) })
+            }
+            (_, Tool::Select) => {
+                selection.rect = None;
+                Some(Gesture::Select { anchor: cell, has_moved: false })
+            }
+            (_, Tool::Butterfly) => {
+                if hub.status.grid.extent().contains(cell) {
+                    self.tool = Tool::Pan;
+                    hub.order(Activity::CopyingBoard, Order::StartButterfly(cell));
+                }
+                None
+            }
+            (_, Tool::Draw | Tool::Spray) => {
+                let ink = match self.tool {
+                    Tool::Draw => Ink::Solid(Arc::default()),
+                    _ => Ink::Spray { seed: fastrand::u64(..) },
+                };
+                let diameter = self.brush_diameter(brush_size, navigator);
+                let mut stroke = Stroke { last: cell, diameter, ink, blocks_spent: 0 };
+                (hub.may_edit() && stroke.extend(hub, cell)).then_some(Gesture::Stroke(stroke))
+            }
+        }
+    }
+
+    fn drag(&mut self, pixel: PixelPos, Reach { hub, navigator, selection, .. }: Reach<'_>) {
+        let cell = navigator.cell_at(pixel);
         match &mut self.gesture {
-            Some(Gesture::Pan { point }) => self.navigator.drag(*point, pixel),
+            Some(Gesture::Pan { point }) => navigator.drag(*point, pixel),
             Some(Gesture::Select { anchor, has_moved }) if *has_moved || cell != *anchor => {
                 *has_moved = true;
-                self.selection =
-                    CellRect::spanning(*anchor, cell).intersection(self.status.grid.extent());
+                selection.rect =
+                    CellRect::spanning(*anchor, cell).intersection(hub.status.grid.extent());
             }
-            Some(Gesture::Stroke { last, ink }) if *last != cell => {
-                let (from, ink) = (std::mem::replace(last, cell), ink.clone());
-                self.paint(from, cell, ink, false);
+            Some(Gesture::Stroke(stroke)) => {
+                // A wide brush that has barely moved would redo nearly all of its work.
+                let moved = cell - stroke.last;
+                if moved.x.abs().max(moved.y.abs()) > stroke.diameter / 128 * 16
+                    && !stroke.extend(hub, cell)
+                {
+                    self.gesture = None;
+                }
             }
             _ => {}
         }
     }
+}
 
-    pub fn release(&mut self) {
-        self.gesture = None;
-    }
-
-    pub fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
-        self.interrupt_tour();
-        self.navigator.zoom_about(pixel, factor);
-    }
-
-    fn paint(&mut self, from: CellPos, to: CellPos, ink: Ink, is_first: bool) {
-        let (diameter, span) = (self.brush_diameter(), CellRect::spanning(from, to));
-        if (span.width.max(span.height) / 64).saturating_mul(diameter / 64 + 1) > MOST_STROKE_BLOCKS
-        {
-            return self.inform("That stroke is millions of cells long. Zoom in to draw.");
+impl Stroke {
+    /// Says whether the stroke may go on.
+    fn extend(&mut self, hub: &mut Hub, to: CellPos) -> bool {
+        let (from, diameter) = (std::mem::replace(&mut self.last, to), self.diameter);
+        let span = CellRect::spanning(from, to);
+        let [along, across] =
+            [span.width.max(span.height), 0].map(|length| (length + diameter) / BLOCK_SIDE + 1);
+        let is_first = self.blocks_spent == 0;
+        self.blocks_spent = self.blocks_spent.saturating_add(along.saturating_mul(across));
+        if self.blocks_spent > MOST_STROKE_BLOCKS {
+            let millions = MOST_STROKE_BLOCKS * BLOCK_SIDE * BLOCK_SIDE / 1_000_000;
+            hub.notices.inform(format!(
+                "One stroke can sweep at most about {millions} million cells, so it ended there. \
+                 Zoom in, or select an area and fill it."
+            ));
+            return false;
         }
-        self.change_board(None, move |session, _| {
-            if is_first {
-                session.begin_edit();
-            }
-            let covered = brush::stroke(from, to, diameter);
-            match ink {
-                Ink::Spray { seed } => session.paint(&brush::sprinkle(&covered, seed), true)?,
-                Ink::Solid(draws) => {
-                    if draws.get().is_none() {
-                        let first_cell = [from].into_iter().collect();
-                        let _ = draws
-                            .set(session.board_mut().engine.live_among(&first_cell)?.is_empty());
-                    }
-                    session.paint(&covered, draws.get() == Some(&true))?;
-                }
-            }
-            Ok(())
-        });
-    }
-
-    pub(super) fn start_butterfly(&mut self, cell: CellPos) {
-        if self.status.grid.extent().contains(cell) {
-            self.tool = Tool::Pan;
-            self.change_board(Some("Copying the board"), move |session, _| {
-                Ok(session.start_butterfly(cell)?)
-            });
-        }
+        hub.order(
+            Activity::Editing,
+            Edit::Stroke { from, to, diameter, ink: self.ink.clone(), is_first },
+        );
+        true
     }
 }

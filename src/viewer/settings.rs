@@ -1,17 +1,12 @@
 //! What is remembered between runs. Fields may be added, but never renamed or removed.
 
-use super::Viewer;
 use crate::engine::Soup;
-use crate::io::folders::store;
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
 use crate::render::{PALETTES, Palette};
 use crate::session::Origin;
 use serde::{Deserialize, Serialize};
-use std::io;
-use std::path::{Path, PathBuf};
-
-const MOST_RECENT_FILES: usize = 8;
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -68,60 +63,5 @@ impl NewBoard {
 impl Settings {
     pub fn palette(&self) -> &'static Palette {
         Palette::named(&self.palette).unwrap_or(&PALETTES[0])
-    }
-}
-
-impl Viewer {
-    pub(super) fn load_settings(&mut self) {
-        let Some(path) = self.folders.as_ref().map(|folders| folders.settings.clone()) else {
-            return;
-        };
-        let read = || -> anyhow::Result<Settings> {
-            Ok(toml::from_str(&std::fs::read_to_string(&path)?)?)
-        };
-        match read() {
-            Ok(settings) => self.settings = settings,
-            Err(_) if !path.exists() => {}
-            Err(_) => {
-                let kept = path.with_extension("toml.damaged");
-                let aside = std::fs::rename(&path, &kept)
-                    .map(|()| format!(" It is kept as {}.", kept.display()));
-                self.complain(format!(
-                    "The settings file is damaged, so the defaults are in use.{}",
-                    aside.unwrap_or_default()
-                ));
-            }
-        }
-        self.stored_settings = self.settings.clone();
-    }
-
-    pub fn store_settings(&mut self) {
-        let Some(folders) = self.folders.as_ref().filter(|_| self.settings != self.stored_settings)
-        else {
-            return;
-        };
-        self.stored_settings = self.settings.clone();
-        let text = toml::to_string(&self.settings).map_err(io::Error::other);
-        if let Err(error) =
-            text.and_then(|text| store(&folders.settings, |file| file.write_all(text.as_bytes())))
-        {
-            self.complain(format!(
-                "cannot store the settings in {}: {error}",
-                folders.settings.display()
-            ));
-        }
-    }
-
-    pub fn note_recent(&mut self, path: &Path) {
-        // TOML cannot hold a path that is not Unicode.
-        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
-        else {
-            return;
-        };
-        let recent = &mut self.settings.recent_files;
-        recent.retain(|known| *known != path);
-        recent.insert(0, path);
-        recent.truncate(MOST_RECENT_FILES);
-        self.store_settings();
     }
 }

@@ -11,8 +11,8 @@ const OBSERVATION_GAP: u64 = 96;
 /// A thorough look costs as much as many observations, so a long run takes them only after this.
 const FIRST_THOROUGH_LOOK: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GAP;
 
-/// The work spent past the limit, in tiles times generations.
-const WORK_PAST_LIMIT: u64 = 1 << 21;
+/// The work spent past the limit, in cell updates.
+const WORK_PAST_LIMIT: u64 = 26 << 30;
 
 /// Only the starting point is kept of a board larger than this.
 const LARGEST_WAYPOINT: u64 = 256 << 20;
@@ -112,7 +112,8 @@ impl Search<'_> {
         let (limit, is_finite) = (self.board.generation(), self.board.grid().is_finite());
         // An unbounded board may grow meanwhile.
         let most = if is_finite { 16_384 } else { 2048 };
-        let longest_period = (WORK_PAST_LIMIT / u64::from(self.board.slots())).clamp(192, most);
+        let longest_period =
+            (WORK_PAST_LIMIT / self.board.engine.counts()?.area.max(1)).clamp(192, most);
         let gap = (longest_period.isqrt() / 12 * 12).min(OBSERVATION_GAP);
         self.watcher.search_again();
         for (every, beyond) in [(1, gap), (gap, longest_period + 2 * gap)] {

@@ -1,7 +1,7 @@
 //! Looks at a running board now and then, and notices when it has entered a cycle.
 
 use super::{Cycle, departure, shortest_repeat};
-use crate::engine::{Board, BoardError};
+use crate::engine::{Board, BoardError, Counts};
 use crate::life::progress::Progress;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -31,11 +31,20 @@ impl Watcher {
         board: &mut Board,
         progress: &Progress,
     ) -> Result<Option<Cycle>, BoardError> {
-        let (generation, population) = (board.generation(), board.population()?);
+        self.observe_counts(board.engine.counts()?, board, progress)
+    }
+
+    /// The board may have run on since it was counted. It is read only to look for ships.
+    pub fn observe_counts(
+        &mut self,
+        Counts { generation, population, fingerprint, .. }: Counts,
+        board: &mut Board,
+        progress: &Progress,
+    ) -> Result<Option<Cycle>, BoardError> {
         if self.states.len() == REMEMBERED_STATES {
             self.states.clear();
         }
-        let state = (board.fingerprint()?, generation % shortest_repeat(board));
+        let state = (fingerprint, generation % shortest_repeat(board));
         let stays_empty = population == 0
             && !board.rule().on_stored_cells(board.grid(), generation).next(false, 0);
         let length = match self.states.insert(state, generation) {

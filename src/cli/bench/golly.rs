@@ -2,7 +2,7 @@
 
 use super::{Bench, quickest, seconds};
 use crate::session::Origin;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -23,17 +23,7 @@ pub(super) fn command_seconds(
         command.arg("-o").arg(output);
     }
     command.arg(input);
-    quickest(runs, || {
-        seconds(|| {
-            let ran = command.output()?;
-            ensure!(
-                ran.status.success(),
-                "bgolly failed: {}",
-                String::from_utf8_lossy(&ran.stderr)
-            );
-            Ok(())
-        })
-    })
+    quickest(runs, || seconds(|| super::output_of(&mut command).map(drop)))
 }
 
 /// A file for QuickLife to run.

@@ -3,7 +3,7 @@
 use super::Target::AtMost;
 use super::{Bench, seconds};
 use anyhow::{Result, ensure};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 const MIB: f64 = (1 << 20) as f64;
@@ -11,12 +11,8 @@ const MIB: f64 = (1 << 20) as f64;
 impl Bench<'_> {
     /// Runs `teem` and returns its peak resident memory in MiB, on systems that tell it.
     fn peak_of(&self, arguments: &str) -> Result<Option<f64>> {
-        let mut command = Command::new(std::env::current_exe()?);
-        command
-            .args(arguments.split(' '))
-            .args(["--adapter", &self.gpu.name()])
-            .stdout(Stdio::null());
-        command.args(self.gpu_arguments.max_memory.map(|cap| format!("--max-memory={}", cap.0)));
+        let mut command = self.teem(arguments)?;
+        command.stdout(Stdio::null());
         // Start-up is timed with the shaders compiled afresh.
         let mut child = command.env("MESA_SHADER_CACHE_DISABLE", "true").spawn()?;
         let (status_file, mut peak) = (format!("/proc/{}/status", child.id()), None);

@@ -1,22 +1,26 @@
-//! `teem bench`: every speed and memory target, measured in one run. `docs/performance.md` gives
+//! `teem bench`: speed and memory, measured in one run. `docs/performance.md` gives
 //! the method.
 
 mod files;
 mod golly;
-mod interactive;
+mod history;
+mod lifelib;
 mod memory;
+mod offscreen;
 mod stepping;
+mod window;
 
-use super::arguments::{BenchArguments, GpuArguments};
+use super::arguments::BenchArguments;
 use super::console::Console;
 use crate::engine::{Board, Soup, Tuning};
 use crate::gpu::Gpu;
 use crate::life::geometry::Edges;
 use crate::life::rule::Rule;
 use crate::session::Origin;
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Instant;
 
 /// In the 4096x4096 board that most figures are of.
@@ -30,8 +34,8 @@ pub(super) const SECTIONS: [(&str, Section); 8] = [
     ("plane", stepping::plane),
     ("memory", memory::memory),
     ("files", files::files),
-    ("history", interactive::history),
-    ("window", interactive::window),
+    ("history", history::history),
+    ("window", window::window),
     ("census", stepping::census),
 ];
 
@@ -54,7 +58,7 @@ struct Figure {
 
 pub(super) struct Bench<'a> {
     gpu: Gpu,
-    gpu_arguments: &'a GpuArguments,
+    arguments: &'a BenchArguments,
     /// `None` while JSON is wanted.
     console: Option<&'a mut Console>,
     section: &'static str,
@@ -82,7 +86,7 @@ pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result
     }
     let mut bench = Bench {
         gpu,
-        gpu_arguments: &arguments.gpu,
+        arguments,
         console: (!arguments.json).then_some(&mut *console),
         section: "",
         figures: Vec::new(),
@@ -165,6 +169,14 @@ impl Bench<'_> {
         self.scratch.path().join(name)
     }
 
+    /// This program, on the same adapter.
+    fn teem(&self, arguments: &str) -> Result<Command> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args(arguments.split(' ')).args(["--adapter", &self.gpu.name()]);
+        command.args(self.arguments.gpu.max_memory.map(|cap| format!("--max-memory={}", cap.0)));
+        Ok(command)
+    }
+
     /// With its kernels compiled.
     fn board(&self, origin: &Origin) -> Result<Board> {
         let board = origin.build(&self.gpu, &Default::default())?;
@@ -179,6 +191,14 @@ impl Bench<'_> {
             seconds(|| Ok(board.step(generations)?))
         })
     }
+}
+
+/// Its standard output.
+fn output_of(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let ran = command.output().with_context(|| format!("cannot run {program}"))?;
+    ensure!(ran.status.success(), "{program} failed: {}", String::from_utf8_lossy(&ran.stderr));
+    Ok(String::from_utf8_lossy(&ran.stdout).into())
 }
 
 fn soup(width: u32, height: u32, edges: Edges) -> Result<Origin> {

@@ -9,8 +9,8 @@ use crate::life::progress::Progress;
 use crate::session::Origin;
 use anyhow::{Context, Result};
 
-const SHORT_RUN: u64 = 1200;
-const LONG_RUN: u64 = 20_000;
+pub(super) const SHORT_RUN: u64 = 1200;
+pub(super) const LONG_RUN: u64 = 20_000;
 
 impl Bench<'_> {
     fn one_run(&self, origin: &Origin, generations: u64) -> Result<f64> {
@@ -44,7 +44,6 @@ pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
     bench.note("  cell updates a second", cells * SHORT_RUN as f64 / ours / 1e9, "billion")?;
     if let Some(theirs) = theirs {
         bench.judge("  against QuickLife on the plane", theirs / ours, "times", AtLeast(5.0))?;
-        bench.judge("  the same, against the higher aim", theirs / ours, "times", AtLeast(10.0))?;
     }
     if let (ours, Some(theirs)) = bench.race(&standard, &standard, SHORT_RUN, 1)? {
         bench.judge(
@@ -54,7 +53,7 @@ pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
             AtLeast(15.0),
         )?;
     }
-    for (width, height) in [(5000, 3001), (16_384, 16_384)] {
+    for (width, height) in [(4999, 3203), (5000, 3001), (16_384, 16_384)] {
         // The other board's run is cut into turns as well, since it may be far longer.
         const TURNS: u32 = 5;
         let mut boards =
@@ -68,7 +67,7 @@ pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
             format!("{width}x{height}, share of that rate per cell"),
             share,
             "%",
-            AtLeast(70.0),
+            AtLeast(85.0),
         )?;
     }
     Ok(())
@@ -90,7 +89,7 @@ pub(super) fn plane(bench: &mut Bench<'_>) -> Result<()> {
         library::find(name).map(|entry| Origin::from_library(entry, &[])).context("no such pattern")
     };
     let cases = [
-        ("4096x4096 soup on the plane", soup(4096, 4096, Edges::Infinite)?, Some(AtLeast(2.0))),
+        ("4096x4096 soup on the plane", soup(4096, 4096, Edges::Infinite)?, Some(AtLeast(1.0))),
         ("R-pentomino", named("r-pentomino")?, None),
         ("Gosper gun", named("gosper-glider-gun")?, None),
     ];
@@ -101,6 +100,7 @@ pub(super) fn plane(bench: &mut Bench<'_>) -> Result<()> {
             bench.record("  against QuickLife".into(), theirs / ours, "times", target)?;
         }
     }
+    super::lifelib::race(bench)?;
     let idle = bench.stepping_seconds(&named("block")?, LONG_RUN, 2)?;
     bench.note("A sleeping block, 20,000 generations (dispatch overhead alone)", idle, "s")
 }

@@ -1,6 +1,6 @@
 use crate::engine::{Board, BoardError, Soup};
 use crate::gpu::Bytes;
-use crate::life::geometry::{CellPos, Grid};
+use crate::life::geometry::{CellPos, Edges, Grid};
 use crate::life::rule::Rule;
 use crate::testing::gpu;
 
@@ -29,16 +29,18 @@ fn distant_gliders_cost_what_two_gliders_cost() {
 #[test]
 fn a_board_that_cannot_fit_names_one_that_can() {
     let device = gpu::own(Some(8 << 20));
-    let make = |side: u32| {
-        let soup = Soup { width: side, height: side, density: 0.5, seed: 1 };
-        Board::random(&device, &soup, Grid::torus(side.into(), side.into()).unwrap(), Rule::LIFE)
-    };
-    let Err(BoardError::TooLarge { needed, side, .. }) = make(1 << 30) else {
-        panic!("it was not refused")
-    };
-    assert!(needed > 1 << 58);
-    assert!(make(side as u32).unwrap().engine.memory_bytes() <= 8 << 20);
-    assert!(matches!(make(side as u32 + 1), Err(BoardError::TooLarge { .. })));
+    for edges in Edges::ALL {
+        let make = |side: u32| {
+            let soup = Soup { width: side, height: side, density: 0.5, seed: 1 };
+            Board::random(&device, &soup, edges.grid(side, side).unwrap(), Rule::LIFE)
+        };
+        let Err(BoardError::TooLarge { needed, side, .. }) = make(1 << 30) else {
+            panic!("it was not refused")
+        };
+        assert!(needed > 1 << 58);
+        assert!(make(side as u32).unwrap().engine.memory_bytes() <= 8 << 20);
+        assert!(matches!(make(side as u32 + 1), Err(BoardError::TooLarge { .. })));
+    }
 }
 
 #[test]

@@ -7,13 +7,20 @@ use super::shaders::{Program, SoupSpan};
 use crate::engine::{BoardError, Soup, Tuning};
 use crate::gpu::Gpu;
 use crate::life::geometry::Grid;
+use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 
 /// Each piece is waited for, which keeps the queue free for frames.
-const SLOTS_PER_DISPATCH: u32 = 1 << 15;
+const SLOTS_PER_DISPATCH: u32 = 1 << 13;
 
 impl TileEngine {
-    pub fn random(gpu: &Gpu, soup: &Soup, grid: Grid, rule: Rule) -> Result<Self, BoardError> {
+    pub fn random(
+        gpu: &Gpu,
+        soup: &Soup,
+        grid: Grid,
+        rule: Rule,
+        progress: &Progress,
+    ) -> Result<Self, BoardError> {
         let tuning = Tuning::of(gpu);
         let layout = Layout::new(grid, soup.rect().top_left());
         let mut engine = Self::empty(gpu, tuning, layout, rule)?;
@@ -31,6 +38,7 @@ impl TileEngine {
         let (kernel, slots) =
             (engine.pool.kernel(Program::Soup, "fill", &[])?, engine.table.slots());
         for first in (1..slots).step_by(SLOTS_PER_DISPATCH as usize) {
+            progress.report(first.into(), slots.into())?;
             let span = SoupSpan { size, seed, threshold, is_full, first, stamp };
             let groups = [SLOTS_PER_DISPATCH.min(slots - first), 1];
             gpu.wait_for(&gpu.submit(gpu.encode(&kernel, &span, groups)))?;

@@ -17,6 +17,7 @@ const SMALLEST_PIECE: u32 = 1 << 13;
 const LARGEST_PIECE: u32 = 1 << 18;
 
 /// What a submission does.
+#[derive(Debug)]
 pub(super) enum Cargo {
     /// A fraction for part of a pass. The second number is the most rows in a job.
     Passes(f64, u32),
@@ -134,6 +135,7 @@ impl TileEngine {
                 let fault = GpuError::Lost("it skipped work that it was given".into());
                 return Err(self.gpu.fail(fault).into());
             }
+            log::trace!("{cargo:?} took {on_gpu_clock:?}; jobs by length: {:?}", counts.in_bin);
             self.pacer.note_arrival(Arrival { at: Instant::now(), is_prompt, on_gpu_clock });
             is_prompt = false;
             match cargo {

@@ -10,7 +10,7 @@ use crate::life::geometry::Grid;
 use std::time::Duration;
 
 /// When a survey was taken.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Moment {
     pub revision: u64,
     pub generation: u64,
@@ -18,7 +18,7 @@ pub(super) struct Moment {
     pub elapsed: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct SurveyPart {
     pub slots: u32,
     /// Set in the last part.

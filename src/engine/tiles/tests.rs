@@ -53,7 +53,7 @@ fn every_shader_matches_its_structs_and_translates() {
 
 fn soup_on(device: &Gpu, side: u32, grid: Grid) -> TileEngine {
     let soup = Soup { width: side, height: side, density: 0.4, seed: 1 };
-    TileEngine::random(device, &soup, grid, Rule::LIFE).unwrap()
+    TileEngine::random(device, &soup, grid, Rule::LIFE, &Progress::default()).unwrap()
 }
 
 fn run(engine: &mut TileEngine, generations: u64) -> Result<(), BoardError> {

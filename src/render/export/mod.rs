@@ -83,11 +83,17 @@ impl Subject {
     pub const NOTHING: Self = Self::Cells(CellRect::centred(24, 24));
 
     pub fn of(board: &mut Board) -> Result<Self, BoardError> {
-        Ok(if board.grid().is_finite() {
-            Self::Board(board.grid().extent())
-        } else {
-            board.bounding_box()?.map_or(Self::NOTHING, Self::Cells)
-        })
+        if !board.grid().is_finite() {
+            board.engine.counts()?;
+        }
+        Ok(Self::as_last_counted(board))
+    }
+
+    pub fn as_last_counted(board: &Board) -> Self {
+        match board.grid().is_finite() {
+            true => Self::Board(board.grid().extent()),
+            false => board.engine.latest_bounds().map_or(Self::NOTHING, Self::Cells),
+        }
     }
 
     pub const fn rect(self) -> CellRect {

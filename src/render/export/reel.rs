@@ -106,6 +106,9 @@ fn write_png(file: &mut AtomicFile, pixels: Pixels, rgba: &[u8]) -> io::Result<(
     let mut encoder = png::Encoder::new(file, pixels.width, pixels.height);
     encoder.set_color(png::ColorType::Rgba);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgba)?;
+    // Streamed, or the whole compressed picture would be held as well.
+    let mut rows = writer.stream_writer_with_size(1 << 16)?;
+    io::Write::write_all(&mut rows, rgba)?;
+    rows.finish()?;
     Ok(writer.finish()?)
 }

@@ -5,26 +5,17 @@ use crate::gpu::{Gpu, GpuError};
 use crate::life::geometry::Grid;
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::Pixels;
+use crate::session::Speed;
 use crate::testing::gpu;
 use crate::ui::Screen;
 use crate::viewer::tests::{line, viewer, viewer_on};
-use crate::viewer::{Command, Source, Speed, Tool, Viewer};
-use std::time::{Duration, Instant};
+use crate::viewer::{Command, FilePurpose, Source, Tool};
 
 const WINDOW: Pixels = Pixels::new(640, 400);
 
 fn lose(device: &Gpu) {
     device.device().destroy();
     drop(device.wait());
-}
-
-fn wait_until(viewer: &mut Viewer, is_so: impl Fn(&Viewer) -> bool) {
-    let started = Instant::now();
-    while !is_so(viewer) {
-        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
-        std::thread::sleep(Duration::from_millis(5));
-        viewer.tick(0.0);
-    }
 }
 
 #[test]
@@ -45,7 +36,7 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
     let (first, second) = (gpu::own(None), gpu::own(None));
     let [mut lost, mut kept] = [viewer_on(&first, None), viewer()];
     for viewer in [&mut lost, &mut kept] {
-        viewer.begin_with(super::soak::small_soup(7)).unwrap();
+        viewer.begin_with(super::soak::small_soup(7), None).unwrap();
         viewer.perform(Command::Seek(30));
         viewer.perform(Command::UseTool(Tool::Draw));
         viewer.drag((-40, -10), (40, 25));
@@ -53,17 +44,18 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
     let mut screen = Screen::new(&first, PICTURE_FORMAT);
     lost.execute(Command::SetSpeed(Speed::Max));
     lost.execute(Command::RunOrPause);
-    wait_until(&mut lost, |viewer| viewer.status.generation > 100);
+    lost.wait_until(|viewer| viewer.hub.status.generation > 100);
     lose(&first);
     assert!(matches!(screen.photograph(&mut lost, WINDOW, 400.0), Err(GpuError::Lost(_))));
 
-    let reached = lost.status.generation;
-    lost.move_to(&second, "a test");
+    let reached = lost.hub.status.generation;
+    lost.leave_device();
+    lost.move_to(&second, "a test").unwrap();
     Screen::new(&second, PICTURE_FORMAT).photograph(&mut lost, WINDOW, 400.0).unwrap();
-    wait_until(&mut lost, |viewer| viewer.status.generation > reached + 1000);
+    lost.wait_until(|viewer| viewer.hub.status.generation > reached + 1000);
     lost.perform(Command::RunOrPause);
     lost.perform(Command::Step);
-    kept.perform(Command::Seek(lost.status.generation));
+    kept.perform(Command::Seek(lost.hub.status.generation));
     assert_eq!((lost.cells(), lost.errors()), (kept.cells(), String::new()));
 }
 
@@ -73,13 +65,15 @@ fn running_out_of_memory_pauses_and_says_why() {
     let spacefiller = crate::io::library::find("spacefiller").unwrap();
     viewer.perform(Command::Open(Source::Library(spacefiller)));
     viewer.execute(Command::SetSpeed(Speed::Max));
-    wait_until(&mut viewer, |viewer| !viewer.playback.is_running);
+    viewer.wait_until(|viewer| !viewer.playback.is_running);
     assert!(
-        viewer.errors().contains(&format!("stopped at generation {}", viewer.status.generation)),
+        viewer
+            .errors()
+            .contains(&format!("stopped at generation {}", viewer.hub.status.generation)),
         "{}",
         viewer.errors()
     );
-    let expected = gpu::advance(&spacefiller.pattern(), viewer.status.generation).cells;
+    let expected = gpu::advance(&spacefiller.pattern(), viewer.hub.status.generation).cells;
     viewer.perform(Command::NewSoup);
     assert!(viewer.errors().contains("would fit"));
     assert_eq!(viewer.cells(), expected);
@@ -90,7 +84,7 @@ fn a_board_that_fits_only_in_place_of_the_old_one_can_be_undone() {
     let mut viewer = viewer_on(&gpu::own(Some(8 << 20)), None);
     viewer.show(&line(5), Grid::torus(4096, 4096).unwrap());
     viewer.perform(Command::NewSoup);
-    assert!(viewer.status.origin.seed().is_some(), "{}", viewer.errors());
+    assert!(viewer.hub.status.origin.seed().is_some(), "{}", viewer.errors());
     viewer.perform(Command::Undo);
     assert_eq!(viewer.cells(), line(5));
 }
@@ -98,7 +92,24 @@ fn a_board_that_fits_only_in_place_of_the_old_one_can_be_undone() {
 #[test]
 fn an_allocation_that_the_driver_refuses_leaves_the_device_usable() {
     let device = gpu::own(None);
-    assert!(device.try_allocate(|| device.storage("too large", 1 << 50)).is_err());
+    // Within every limit that wgpu checks, so that it is the driver that refuses: a tebibyte or so.
+    let limits = device.device().limits();
+    let (side, depth_or_array_layers) =
+        (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba32Uint,
+        usage: wgpu::TextureUsages::STORAGE_BINDING,
+        view_formats: &[],
+    };
+    let refusal = device.try_allocate(|| device.device().create_texture(&descriptor));
+    assert!(matches!(refusal, Err(GpuError::OutOfMemory)), "{refusal:?}");
+    let mistake = device.try_allocate(|| device.storage("past the limit", 1 << 60)).map(drop);
+    assert!(matches!(mistake, Err(GpuError::Internal(_))), "{mistake:?}");
     let mut board =
         Board::new(&device, &gpu::pattern(line(3), Default::default(), Grid::PLANE)).unwrap();
     board.step(2).unwrap();
@@ -111,7 +122,7 @@ fn any_window_size_and_scale_keeps_the_view() {
     viewer.show(&line(3), Grid::PLANE);
     viewer.perform(Command::ZoomIn);
     let before = viewer.navigator.camera;
-    viewer.resize(Pixels::new(0, 0), 1.0);
+    viewer.navigator.resize(Pixels::new(0, 0), 1.0);
     for (width, height, scale) in [(1, 1, 1.0), (3, 900, 1.0), (900, 2, 1.5), (1600, 1000, 2.0)] {
         screen.photograph(&mut viewer, Pixels::new(width, height), height as f32 / scale).unwrap();
     }
@@ -130,13 +141,13 @@ fn a_full_disk_or_a_read_only_folder_is_reported_and_the_board_stays() {
     viewer.drag((0, 0), (2, 0));
     viewer.perform(Command::Fit);
     viewer.finish_tasks();
-    assert!(viewer.errors().contains("cannot keep your edits safe"), "{}", viewer.errors());
+    viewer.wait_until(|viewer| viewer.errors().contains("cannot keep your edits safe"));
 
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path().join("full.rle")).unwrap();
-    viewer.perform(Command::Save(folder.path().join("full.rle")));
+    viewer.perform(Command::UseFile(FilePurpose::Save, folder.path().join("full.rle")));
     assert!(viewer.errors().contains("No space left"), "{}", viewer.errors());
-    viewer.perform(Command::Save("/proc/line.rle".into()));
+    viewer.perform(Command::UseFile(FilePurpose::Save, "/proc/line.rle".into()));
     assert!(viewer.errors().contains("cannot save /proc/line.rle"));
     assert_eq!(viewer.cells(), line(3));
 }

@@ -2,10 +2,11 @@
 
 use crate::life::geometry::Grid;
 use crate::render::View;
+use crate::session::Speed;
 use crate::testing::gpu;
 use crate::ui::Overlay;
 use crate::viewer::tests::{line, viewer};
-use crate::viewer::{Command, Speed, Tool, Viewer};
+use crate::viewer::{Command, Tool, Viewer};
 use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -80,12 +81,12 @@ impl Window {
 fn the_transport_buttons_and_keys_move_the_board() {
     let mut window = Window::showing("r-pentomino");
     ["Step", "Step", "Step", "Back"].into_iter().for_each(|label| window.click(label));
-    assert_eq!(window.viewer().status.generation, 2);
+    assert_eq!(window.viewer().hub.status.generation, 2);
     // Space is one generation, even while a button has the focus.
     window.0.get_by_label("Reset").focus();
     window.settle();
     window.press(Key::Space);
-    assert_eq!(window.viewer().status.generation, 3);
+    assert_eq!(window.viewer().hub.status.generation, 3);
     window.click("Reset");
     assert_eq!(window.viewer().cells(), gpu::named("r-pentomino", 0, 0));
     (0..20).for_each(|_| window.type_text("+"));
@@ -94,7 +95,7 @@ fn the_transport_buttons_and_keys_move_the_board() {
     window.wait_for("Settled, with 6 flying away");
     window.click("Pause");
     window.click("Population graph");
-    let status = &window.viewer().status;
+    let status = &window.viewer().hub.status;
     assert!(status.generation.abs_diff(status.furthest / 2) < status.furthest / 10);
 }
 
@@ -106,7 +107,7 @@ fn clicks_on_the_overlay_never_draw() {
     window.settle();
     let viewer = window.viewer();
     assert_eq!(
-        (viewer.tool, viewer.view, viewer.status.population),
+        (viewer.pointer.tool, viewer.appearance.view, viewer.hub.status.population),
         (Tool::Draw, View::Activity, 4)
     );
 }
@@ -114,13 +115,13 @@ fn clicks_on_the_overlay_never_draw() {
 #[test]
 fn a_new_soup_takes_its_size_and_seed_and_keys_stay_out_of_text_fields() {
     let mut window = Window::showing("block");
-    window.viewer().settings.new_board.width = 300;
+    window.viewer().preferences.settings.new_board.width = 300;
     window.click("Size, density and seed");
     window.type_into(0, "42");
     window.press(Key::Space);
-    assert_eq!(window.viewer().status.generation, 0);
+    assert_eq!(window.viewer().hub.status.generation, 0);
     window.click("New soup");
-    let status = &window.viewer().status;
+    let status = &window.viewer().hub.status;
     assert_eq!((status.origin.seed(), status.grid), (Some(42), Grid::torus(300, 4096).unwrap()));
 }
 
@@ -133,7 +134,7 @@ fn the_rule_is_toggled_typed_and_refused_by_name() {
     window.type_into(0, "B2/S34H");
     window.press(Key::Enter);
     window.wait_for("hexagonal");
-    assert_eq!(window.viewer().status.rule.to_string(), "B36/S23");
+    assert_eq!(window.viewer().hub.status.rule.to_string(), "B36/S23");
 }
 
 #[test]
@@ -145,7 +146,7 @@ fn a_gate_from_the_library_answers_its_switches() {
     for (switch, output) in [("A = 0", false), ("A = 1", true)] {
         window.click(switch);
         window.viewer().perform(Command::Seek(600));
-        assert_eq!(window.viewer().status.gate_output, Some(output));
+        assert_eq!(window.viewer().hub.status.gate_output, Some(output));
     }
 }
 
@@ -156,13 +157,13 @@ fn the_browser_finds_one_file_among_five_thousand_and_stamps_it() {
         std::fs::write(folder.path().join(format!("row-{length}.rle")), format!("{length}o!"))
             .unwrap()
     });
-    window.viewer().settings.pattern_folders = vec![folder.path().into()];
+    window.viewer().preferences.settings.pattern_folders = vec![folder.path().into()];
     window.click("Library");
     assert!(window.0.query_all_by_label("Stamp").count() < 30, "rows out of view were built");
     window.type_into(0, "row-4321");
     window.wait_for("row-4321.rle");
     window.click("Stamp");
-    assert_eq!(window.viewer().ghost.as_ref().unwrap().cells.population(), 4321);
+    assert_eq!(window.viewer().selection.ghost.as_ref().unwrap().cells.population(), 4321);
 }
 
 #[test]
@@ -214,7 +215,14 @@ fn the_census_panel_lists_what_is_there() {
 fn presenting_hides_the_cards_and_the_help_lists_every_key() {
     let mut window = Window::showing("block");
     window.press(Key::H);
-    window.wait_for("Ctrl+Shift+Z");
+    for command in Command::keyed() {
+        let (_, purpose, keys) = command.describe();
+        let keys =
+            keys.join(", ").replace("Ctrl", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" });
+        for text in [purpose, &keys] {
+            assert!(window.0.query_all_by_label(text).next().is_some(), "{text} is not listed");
+        }
+    }
     window.press(Key::F11);
     assert!(window.0.query_by_label("Step").is_none());
     let mut keys: Vec<&str> =

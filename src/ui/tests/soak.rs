@@ -5,10 +5,10 @@ use crate::life::geometry::{Edges, Grid};
 use crate::life::rule::{PRESETS, Rule};
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::{PixelPos, Pixels};
-use crate::session::Origin;
+use crate::session::{Origin, Request, Session};
 use crate::ui::Screen;
 use crate::viewer::tests::viewer_on;
-use crate::viewer::{Button, Command, Panel, Source, Viewer};
+use crate::viewer::{Button, Command, Panel, PointerInput, Source, Viewer};
 use std::time::{Duration, Instant};
 
 pub fn small_soup(seed: u64) -> Origin {
@@ -25,14 +25,14 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
     let entry = random.choice(crate::io::library::entries()).unwrap();
     let command = match random.u8(..24) {
         0..=3 => {
-            viewer.press(Button::Primary, from);
-            viewer.move_pointer(to);
-            return viewer.release();
+            viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, from)));
+            viewer.execute(Command::Pointer(PointerInput::Move(to)));
+            return viewer.execute(Command::Pointer(PointerInput::Release));
         }
-        4 => return viewer.zoom_about(from, 0.5 + 2.0 * random.f64()),
+        4 => return viewer.execute(Command::ZoomAbout(from, 0.5 + 2.0 * random.f64())),
         5 => Command::Open(Source::Library(entry)),
         6 => Command::Stamp(Source::Library(entry)),
-        7 => Command::Seek(random.u64(..=viewer.status.furthest)),
+        7 => Command::Seek(random.u64(..=viewer.hub.status.furthest)),
         8 => Command::SetRule(random.choice(&PRESETS[..3]).unwrap().1),
         9 => random
             .choice([
@@ -44,9 +44,9 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
             .unwrap(),
         _ => random.choice(Command::keyed()).unwrap(),
     };
-    viewer.settings.new_board.edges = random.choice(Edges::ALL).unwrap();
+    viewer.preferences.settings.new_board.edges = random.choice(Edges::ALL).unwrap();
     viewer.execute(command);
-    viewer.host_requests.clear();
+    viewer.hub.host_requests.clear();
 }
 
 #[cfg(target_os = "linux")]
@@ -69,13 +69,21 @@ fn random_commands_leave_memory_flat() {
     let (device, home) = (crate::testing::gpu::own(Some(16 << 20)), tempfile::tempdir().unwrap());
     let (mut viewer, mut screen) =
         (viewer_on(&device, Some(home.path())), Screen::new(&device, PICTURE_FORMAT));
-    viewer.begin_with(small_soup(1)).unwrap();
+    viewer.begin_with(small_soup(1), None).unwrap();
     // A small budget fills early, so that what grows after the first rounds is a leak.
-    let shrink = |session: &mut crate::session::Session, _: &_| {
-        session.set_history_budget(8 << 20);
-        Ok(())
-    };
-    viewer.on_board(None, shrink, |_, ()| {});
+    struct Shrink;
+    impl Request for Shrink {
+        type Reply = ();
+        fn run(
+            self,
+            session: &mut Session,
+            _: &crate::life::progress::Progress,
+        ) -> anyhow::Result<()> {
+            session.set_history_budget(8 << 20);
+            Ok(())
+        }
+    }
+    viewer.hub.ask_and_wait(Shrink).unwrap();
     let (mut random, started, mut readings) =
         (fastrand::Rng::with_seed(1970), Instant::now(), Vec::new());
     while readings.len() < 8 || started.elapsed() < length {

@@ -1,13 +1,18 @@
 //! The viewer, driven by commands and gestures as the window drives it.
 
+
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Turn};
 use crate::life::rule::Rule;
 use crate::render::camera::{PixelPos, Pixels};
+use crate::session::ReadPattern;
 use crate::testing::gpu;
-use crate::viewer::{Button, Command, ExportRequest, HostRequest, Source, Tool, Viewer, tours};
+use crate::viewer::{
+    Button, Command, ExportRequest, FilePurpose, HostRequest, PointerInput, Source, Tool, Viewer,
+    tours,
+};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,14 +41,8 @@ impl Viewer {
     }
 
     pub fn cells(&mut self) -> Cells {
-        let (sender, cells) = std::sync::mpsc::channel();
-        self.on_board(
-            None,
-            move |session, _| Ok(sender.send(gpu::cells_of(session.board_mut()))?),
-            |_, ()| {},
-        );
         self.finish_tasks();
-        cells.recv().unwrap()
+        self.hub.ask_and_wait(ReadPattern).unwrap().0.cells
     }
 
     pub fn pixel_of(&self, x: i64, y: i64) -> PixelPos {
@@ -52,23 +51,36 @@ impl Viewer {
         PixelPos { x: corner.x + camera.zoom / 2.0, y: corner.y + camera.zoom / 2.0 }
     }
 
+    /// The deadline only ends a test that has hung.
+    pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        let started = std::time::Instant::now();
+        while !is_so(self) {
+            assert!(started.elapsed().as_secs() < 120, "it never happened");
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            self.tick(0.0);
+        }
+    }
+
     pub fn drag(&mut self, from: (i64, i64), to: (i64, i64)) {
-        self.press(Button::Primary, self.pixel_of(from.0, from.1));
-        self.move_pointer(self.pixel_of(to.0, to.1));
-        self.release();
+        self.stroke(from, to);
         self.finish_tasks();
     }
 
+    pub fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
+        self.execute(Command::Pointer(PointerInput::Press(
+            Button::Primary,
+            self.pixel_of(from.0, from.1),
+        )));
+        self.execute(Command::Pointer(PointerInput::Move(self.pixel_of(to.0, to.1))));
+        self.execute(Command::Pointer(PointerInput::Release));
+    }
+
     pub fn errors(&self) -> String {
-        self.notices
-            .iter()
-            .filter(|notice| notice.is_error)
-            .map(|notice| notice.text.as_str())
-            .collect()
+        self.hub.notices.errors().collect()
     }
 
     pub fn show(&mut self, cells: &Cells, grid: Grid) {
-        self.begin_with(gpu::pattern(cells.clone(), Rule::LIFE, grid).into()).unwrap();
+        self.begin_with(gpu::pattern(cells.clone(), Rule::LIFE, grid).into(), None).unwrap();
     }
 }
 
@@ -92,7 +104,7 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
     };
     for factor in [0.001, 30.0, 1e9] {
         let before = viewer.navigator.camera.zoom;
-        viewer.zoom_about(from, factor);
+        viewer.execute(Command::ZoomAbout(from, factor));
         viewer.tick(0.02);
         let eased = viewer.navigator.camera.zoom;
         assert_pinned(&viewer, from);
@@ -100,8 +112,8 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
         assert!((before < eased) == (eased < viewer.navigator.camera.zoom) && eased != before);
     }
     assert!((viewer.navigator.camera.zoom - 64.0).abs() < 1e-9);
-    viewer.press(Button::Other, from);
-    viewer.move_pointer(to);
+    viewer.execute(Command::Pointer(PointerInput::Press(Button::Other, from)));
+    viewer.execute(Command::Pointer(PointerInput::Move(to)));
     assert_pinned(&viewer, to);
 }
 
@@ -124,9 +136,11 @@ fn following_keeps_a_ship_in_view() {
 fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
     let mut viewer = viewer();
     viewer.perform(Command::NewBlank);
-    viewer.press(Button::Primary, viewer.pixel_of(0, 0));
-    [5, 19].into_iter().for_each(|x| viewer.move_pointer(viewer.pixel_of(x, 0)));
-    viewer.release();
+    viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, viewer.pixel_of(0, 0))));
+    [5, 19]
+        .into_iter()
+        .for_each(|x| viewer.execute(Command::Pointer(PointerInput::Move(viewer.pixel_of(x, 0)))));
+    viewer.execute(Command::Pointer(PointerInput::Release));
     assert_eq!(viewer.cells(), line(20));
     viewer.drag((10, 0), (25, 0));
     assert_eq!(viewer.cells(), line(10));
@@ -135,7 +149,7 @@ fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
     viewer.perform(Command::Undo);
     assert!(viewer.cells().is_empty());
 
-    viewer.settings.brush_size = 9;
+    viewer.preferences.settings.brush_size = 9;
     viewer.drag((-30, -17), (30, 17));
     let stroke = viewer.cells();
     assert!(
@@ -150,7 +164,7 @@ fn the_spray_covers_many_cells_when_zoomed_out() {
     viewer.perform(Command::UseTool(Tool::Spray));
     viewer.drag((0, 0), (0, 0));
     let disc = (viewer.brush_diameter() as f64 / 2.0).powi(2) * std::f64::consts::PI;
-    assert!(disc > 10_000.0 && (viewer.status.population as f64 / disc - 0.375).abs() < 0.02);
+    assert!(disc > 10_000.0 && (viewer.hub.status.population as f64 / disc - 0.375).abs() < 0.02);
 }
 
 #[test]
@@ -172,7 +186,7 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
     }
     viewer.perform(Command::Cut);
     assert!(viewer.cells().is_empty());
-    let Some(HostRequest::Copy(text)) = viewer.host_requests.pop() else {
+    let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else {
         panic!("nothing was copied")
     };
     viewer.perform(Command::Stamp(Source::Clipboard(text)));
@@ -182,10 +196,10 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
         glider.iter().filter_map(|cell| grid.wrap(cell + CellPos::new(14, 14))).collect()
     );
 
-    viewer.settings.new_board.density = 1.0;
+    viewer.preferences.settings.new_board.density = 1.0;
     viewer.drag((-14, 0), (-5, 3));
     viewer.perform(Command::FillAtRandom);
-    assert_eq!(viewer.status.population, 45);
+    assert_eq!(viewer.hub.status.population, 45);
 }
 
 #[test]
@@ -195,7 +209,9 @@ fn a_paste_over_a_dead_edge_is_refused_and_keeps_its_ghost() {
     viewer.perform(Command::Stamp(Source::Clipboard("xq4_153".into())));
     viewer.drag((4, 4), (4, 4));
     assert!(
-        viewer.errors().contains("wholly") && viewer.ghost.is_some() && viewer.cells().is_empty()
+        viewer.errors().contains("wholly")
+            && viewer.selection.ghost.is_some()
+            && viewer.cells().is_empty()
     );
 }
 
@@ -206,7 +222,7 @@ fn a_broken_file_leaves_the_board_alone() {
     std::fs::write(folder.path().join("bad.rle"), "x = 3, y = 1\n\no?o!").unwrap();
     viewer.perform(Command::Open(Source::File(folder.path().join("bad.rle"))));
     assert!(viewer.errors().contains("line 3"), "{}", viewer.errors());
-    assert_eq!((viewer.cells(), viewer.status.can_undo), (line(3), false));
+    assert_eq!((viewer.cells(), viewer.hub.status.can_undo), (line(3), false));
 }
 
 #[test]
@@ -216,10 +232,11 @@ fn unsaved_edits_are_offered_once_teem_has_gone_and_not_after_a_save() {
     let mut first = start();
     first.perform(Command::NewBlank);
     first.drag((0, 0), (6, 0));
-    first.tick(0.0);
-    first.finish_tasks();
+    first.wait_until(|_| {
+        std::fs::read_dir(home.path().join("autosave")).is_ok_and(|files| files.count() == 2)
+    });
     assert!(
-        start().autosave.abandoned.is_empty(),
+        start().documents.abandoned.is_empty(),
         "a running Teem's edits were taken for abandoned"
     );
     // As in a crash, nothing is done on the way out.
@@ -232,15 +249,15 @@ fn unsaved_edits_are_offered_once_teem_has_gone_and_not_after_a_save() {
     drop(second);
 
     let mut third = start();
-    assert_eq!(third.autosave.abandoned.len(), 1);
+    assert_eq!(third.documents.abandoned.len(), 1);
     third.perform(Command::RestoreAutosave);
-    third.execute(Command::Save(home.path().join("line.rle")));
+    third.execute(Command::UseFile(FilePurpose::Save, home.path().join("line.rle")));
     assert_eq!(third.shut_down(), [""; 0]);
     drop(third);
     assert_eq!(crate::load(home.path().join("line.rle")).unwrap().cells, line(7));
     let fourth = start();
-    assert!(fourth.autosave.abandoned.is_empty());
-    assert_eq!(fourth.settings.recent_files, [home.path().join("line.rle")]);
+    assert!(fourth.documents.abandoned.is_empty());
+    assert_eq!(fourth.preferences.settings.recent_files, [home.path().join("line.rle")]);
 }
 
 #[test]
@@ -250,13 +267,18 @@ fn version_1_settings_open_for_good_and_damaged_ones_fall_back() {
         std::fs::write(folders_in(home.path()).settings, text).unwrap();
         viewer_on(gpu::shared(), Some(home.path()))
     };
-    let stored = include_str!("../../tests/fixtures/version-1-settings.toml");
+    let stored = include_str!("../../../tests/fixtures/version-1-settings.toml");
     let viewer = start_with(stored);
-    assert_eq!(toml::Table::try_from(&viewer.settings).unwrap(), stored.parse().unwrap());
-    assert!(viewer.settings.palette().is_light);
+    assert_eq!(
+        toml::Table::try_from(&viewer.preferences.settings).unwrap(),
+        stored.parse().unwrap()
+    );
+    assert!(viewer.preferences.settings.palette().is_light);
 
     let viewer = start_with("palette = [oops");
-    assert!(viewer.errors().contains("damaged") && viewer.settings == Default::default());
+    assert!(
+        viewer.errors().contains("damaged") && viewer.preferences.settings == Default::default()
+    );
     assert_eq!(
         std::fs::read_to_string(home.path().join("settings.toml.damaged")).unwrap(),
         "palette = [oops"
@@ -268,16 +290,12 @@ fn an_export_films_the_future_and_puts_the_board_back() {
     let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
     viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
     let path = folder.path().join("film.gif");
-    viewer.perform(Command::Export(ExportRequest {
-        path: path.clone(),
-        pixels: Pixels::new(90, 50),
-        frames: 5,
-        every: 3,
-    }));
+    let request = ExportRequest { pixels: Pixels::new(90, 50), frames: 5, every: 3 };
+    viewer.perform(Command::UseFile(FilePurpose::Export(request), path.clone()));
     let mut decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
     assert_eq!((decoder.width(), decoder.height()), (90, 50));
     assert_eq!(std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(drop)).count(), 5);
-    assert_eq!((viewer.cells(), viewer.status.generation), (gpu::named("glider", 0, 0), 0));
+    assert_eq!((viewer.cells(), viewer.hub.status.generation), (gpu::named("glider", 0, 0), 0));
 }
 
 #[test]
@@ -289,7 +307,7 @@ fn a_census_row_flies_to_each_example_in_turn() {
     let apgcode = viewer.census.result.as_ref().unwrap().kinds[0].apgcode.clone();
     let mut visited = [(); 2].map(|()| {
         viewer.perform(Command::Visit(apgcode.clone()));
-        viewer.cell_at(viewer.navigator.pixels.middle()).x
+        viewer.navigator.cell_at(viewer.navigator.pixels.middle()).x
     });
     visited.sort();
     assert_eq!(visited, [-5000, 5000]);
@@ -315,7 +333,7 @@ fn every_tour_plays_to_its_end() {
         assert!(last + 1 == tour.stops.len() && !caption.contains("..."), "{caption}");
         // The butterfly's one cell must really spread.
         assert_eq!(
-            viewer.status.differing_cells.is_some_and(|cells| cells > 10_000),
+            viewer.hub.status.differing_cells.is_some_and(|cells| cells > 10_000),
             tour.name == "butterfly"
         );
     }
@@ -327,7 +345,7 @@ fn taking_the_mouse_holds_a_tour_until_the_user_goes_on() {
     viewer.execute(Command::StartTour(&tours()[0]));
     viewer.finish_tasks();
     let framed = viewer.navigator.camera;
-    viewer.zoom_about(PixelPos::default(), 0.1);
+    viewer.execute(Command::ZoomAbout(PixelPos::default(), 0.1));
     viewer.tick(100.0);
     assert_eq!(viewer.tour.as_ref().unwrap().index, 0);
     viewer.execute(Command::RunOrPause);

@@ -1,0 +1,73 @@
+//! Replaces a GPU device that has failed.
+
+use super::surface::Graphics;
+use crate::engine::Tuning;
+use crate::engine::calibration::Record;
+use crate::gpu::{GpuError, GpuOptions};
+use crate::io::folders::Folders;
+use crate::viewer::Viewer;
+use anyhow::Result;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+/// A device that fails again this soon after being rebuilt will not work.
+const SHORTEST_DEVICE_LIFE: Duration = Duration::from_secs(5);
+
+/// How long an adapter is given to come back from a reset, before any other will do.
+const PATIENCE: Duration = Duration::from_secs(4);
+const RETRY_AFTER: Duration = Duration::from_millis(250);
+
+pub(super) struct Recovery {
+    options: GpuOptions,
+    last_rebuild: Option<Instant>,
+}
+
+impl Recovery {
+    pub fn new(options: GpuOptions) -> Self {
+        Self { options, last_rebuild: None }
+    }
+
+    /// Returns the new device's tuning.
+    pub fn replace_device(
+        &mut self,
+        fault: GpuError,
+        graphics: &mut Option<Graphics>,
+        viewer: &mut Viewer,
+        open: impl Fn(&GpuOptions) -> Result<Graphics>,
+    ) -> Result<Tuning> {
+        let is_recurring =
+            self.last_rebuild.is_some_and(|last| last.elapsed() < SHORTEST_DEVICE_LIFE);
+        if is_recurring || matches!(fault, GpuError::Internal(_)) {
+            return Err(fault.into());
+        }
+        log::warn!("replacing the device: {fault}");
+        let same_adapter =
+            GpuOptions { adapter: Some(viewer.hub.runner.gpu().name()), ..self.options.clone() };
+        // A window can have only one surface, and Direct3D offers no adapter whose lost device lives.
+        viewer.leave_device();
+        // If the device went in the middle of presenting, wgpu panics here.
+        drop(catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))));
+        let rebuilt = graphics
+            .insert(open_patiently(|| open(&same_adapter)).or_else(|_| open(&self.options))?);
+        Record::establish(&rebuilt.gpu, Folders::of_user().as_ref())?;
+        viewer.move_to(&rebuilt.gpu, &fault.to_string())?;
+        self.last_rebuild = Some(Instant::now());
+        Ok(Tuning::of(&rebuilt.gpu))
+    }
+}
+
+fn open_patiently<T>(mut open: impl FnMut() -> Result<T>) -> Result<T> {
+    let started = Instant::now();
+    loop {
+        match open() {
+            Err(_) if started.elapsed() < PATIENCE => std::thread::sleep(RETRY_AFTER),
+            outcome => return outcome,
+        }
+    }
+}
+
+#[test]
+fn an_adapter_that_is_still_resetting_is_tried_again() {
+    let mut answers = [Err(anyhow::anyhow!("resetting")), Ok("back")].into_iter();
+    assert_eq!(open_patiently(|| answers.next().unwrap()).unwrap(), "back");
+}

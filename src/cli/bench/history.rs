@@ -1,0 +1,49 @@
+//! What keeping history costs, and how soon it answers.
+
+use super::Target::AtMost;
+use super::{Bench, in_turns, seconds, torus};
+use crate::life::progress::Progress;
+use crate::session::Session;
+use anyhow::Result;
+
+pub(super) fn history(bench: &mut Bench<'_>) -> Result<()> {
+    let progress = Progress::default();
+    let run = |keeps_history: bool| -> Result<(Session, f64)> {
+        let mut session = Session::starting_from(&bench.gpu, torus(4096)?, &progress)?;
+        session.board().warm_up();
+        if !keeps_history {
+            session.set_history_budget(0);
+        }
+        let took = seconds(|| Ok(session.advance_to(5000, &progress)?))?;
+        Ok((session, took))
+    };
+    let (mut first, mut later) = (0f64, 0f64);
+    let mut run_and_step_back = || {
+        let (mut session, took) = run(true)?;
+        let mut step_back = || seconds(|| Ok(session.seek(session.generation() - 1, &progress)?));
+        first = first.max(step_back()?);
+        later = later.max((0..10).map(|_| step_back()).sum::<Result<f64>>()? / 10.0);
+        Ok(took)
+    };
+    // Compiles the kernels that checkpoints use.
+    run(true)?.0.seek(4999, &progress)?;
+    let [without, with] = in_turns(5, [&mut || Ok(run(false)?.1), &mut run_and_step_back])?;
+    bench.judge(
+        "4096x4096 soup, 5,000 generations: slowed by history",
+        100.0 * (with / without - 1.0),
+        "%",
+        AtMost(10.0),
+    )?;
+    bench.judge(
+        "  one step back, as a share of that run (worst of 5)",
+        100.0 * first / with,
+        "%",
+        AtMost(10.0),
+    )?;
+    bench.judge(
+        "  each of the next ten, as a share of the first",
+        100.0 * later / first,
+        "%",
+        AtMost(100.0),
+    )
+}

@@ -1,0 +1,138 @@
+//! The window's viewer, overlay and pacing, drawing for a simulated display.
+
+use crate::engine::Tuning;
+use crate::gpu::{Gpu, Texture, Ticket};
+use crate::render::camera::{PixelPos, Pixels};
+use crate::render::{PICTURE_FORMAT, picture_target};
+use crate::session::{Origin, Speed};
+use crate::ui::{FrameEnd, FramePacer, Screen};
+use crate::viewer::{Button, Command, PointerInput, Tool, Viewer};
+use anyhow::Result;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// As in a swap chain of three images.
+const MOST_FRAMES_IN_FLIGHT: usize = 2;
+
+pub(super) struct Offscreen {
+    gpu: Gpu,
+    viewer: Viewer,
+    screen: Screen,
+    pacer: FramePacer,
+    pixels: Pixels,
+    target: Texture,
+    in_flight: VecDeque<Ticket>,
+    /// Set if presenting holds the queue until the next refresh, counted from then.
+    first_refresh: Option<Instant>,
+}
+
+impl Offscreen {
+    pub fn open(gpu: &Gpu, origin: Origin, pixels: Pixels, blocks: bool) -> Result<Self> {
+        let mut viewer = Viewer::new(gpu, None, Arc::new(|| {}))?;
+        viewer.begin_with(origin, None)?;
+        viewer.playback.speed = Speed::Max;
+        let mut screen = Screen::new(gpu, PICTURE_FORMAT);
+        screen.photograph(&mut viewer, pixels, 800.0)?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            viewer,
+            screen,
+            pacer: FramePacer::new(Tuning::of(gpu).pacing),
+            pixels,
+            target: picture_target(gpu, pixels),
+            in_flight: VecDeque::new(),
+            first_refresh: blocks.then(Instant::now),
+        })
+    }
+
+    /// Waits for its turn, as the window's does.
+    fn frame(&mut self, has_input: bool) -> Result<()> {
+        match has_input {
+            true => self.pacer.note_input(Instant::now()),
+            false => self.pacer.note_new_state(),
+        }
+        let due = self.pacer.next_frame(Instant::now()).unwrap_or_else(Instant::now);
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        let (seconds, input) =
+            (self.pacer.begin_frame(Instant::now()), Screen::input_for(self.pixels, 800.0));
+        let drawn = self.screen.draw(&mut self.viewer, input, seconds, &self.target)?;
+        let submitted = Instant::now();
+        self.in_flight.push_back(drawn.ticket);
+        let most = if self.first_refresh.is_some() { MOST_FRAMES_IN_FLIGHT } else { 0 };
+        if self.in_flight.len() > most {
+            self.in_flight.pop_front().iter().try_for_each(|ticket| self.gpu.wait_for(ticket))?;
+        }
+        if let Some(first) = self.first_refresh {
+            let refresh = self.pacer.refresh;
+            self.gpu.exclusively(|| {
+                let phase = first.elapsed().as_nanos() % refresh.as_nanos();
+                std::thread::sleep(refresh - Duration::from_nanos(phase as u64));
+            });
+        }
+        self.pacer.end_frame(FrameEnd::now(&self.viewer, submitted, drawn.repaint_after));
+        Ok(())
+    }
+
+    /// Frames and generations a second at max speed.
+    pub fn run(&mut self, length: Duration, is_dragging: bool) -> Result<[f64; 2]> {
+        let middle = self.pixels.middle();
+        let point = |viewer: &mut Viewer, input| {
+            is_dragging.then(|| viewer.execute(Command::Pointer(input)))
+        };
+        self.viewer.execute(Command::RunOrPause);
+        point(&mut self.viewer, PointerInput::Press(Button::Primary, middle));
+        let (started, first, mut frames) =
+            (Instant::now(), self.viewer.hub.status.generation, 0.0f64);
+        while started.elapsed() < length {
+            frames += 1.0;
+            let x = middle.x + 200.0 * (frames / 5.0).sin();
+            point(&mut self.viewer, PointerInput::Move(PixelPos { x, ..middle }));
+            self.frame(is_dragging)?;
+        }
+        point(&mut self.viewer, PointerInput::Release);
+        self.viewer.execute(Command::RunOrPause);
+        self.gpu.wait()?;
+        let generations = self.viewer.hub.runner.status().generation - first;
+        Ok([frames, generations as f64].map(|count| count / started.elapsed().as_secs_f64()))
+    }
+
+    /// Zooms in and flips a cell. Returns the frames and the seconds until the picture changes.
+    pub fn stroke_delay(&mut self) -> Result<[f64; 2]> {
+        let middle = self.pixels.middle();
+        self.viewer.execute(Command::ZoomAbout(middle, 1e6));
+        self.viewer.execute(Command::UseTool(Tool::Draw));
+        self.viewer.tick(10.0);
+        let mut delay = [0.0; 2];
+        // The first stroke compiles the kernels that edits use.
+        for _ in 0..2 {
+            self.viewer.finish_tasks();
+            self.screen.photograph(&mut self.viewer, self.pixels, 800.0)?;
+            let before = self.middle_pixel()?;
+            let (started, mut frames) = (Instant::now(), 1.0);
+            for input in [
+                PointerInput::Press(Button::Primary, middle),
+                PointerInput::Release,
+                PointerInput::Leave,
+            ] {
+                self.viewer.execute(Command::Pointer(input));
+            }
+            while self.middle_pixel()? == before && frames < 100.0 {
+                frames += 1.0;
+            }
+            delay = [frames, started.elapsed().as_secs_f64()];
+        }
+        Ok(delay)
+    }
+
+    /// Draws a frame, and reads the middle of the cell in the middle.
+    fn middle_pixel(&mut self) -> Result<u8> {
+        self.frame(true)?;
+        let navigator = &self.viewer.navigator;
+        let corner =
+            navigator.camera.pixel_of(navigator.cell_at(self.pixels.middle()), self.pixels);
+        let [x, y] = [corner.x, corner.y].map(|at| (at + navigator.camera.zoom / 2.0) as usize);
+        let rgba = self.gpu.read_texture(self.gpu.encoder("look"), self.target.texture())?;
+        Ok(rgba[4 * (y * self.pixels.width as usize + x) + 1])
+    }
+}

@@ -1,0 +1,124 @@
+//! What the window costs the board, and how soon it answers.
+
+use super::Target::{AtLeast, AtMost};
+use super::offscreen::Offscreen;
+use super::{Bench, in_turns, output_of, seconds, torus};
+use crate::cli::console::warn;
+use crate::engine::{Pacing, Soup, Tuning};
+use crate::life::geometry::Grid;
+use crate::render::camera::Pixels;
+use crate::session::Origin;
+use anyhow::Result;
+use serde::Deserialize;
+use std::time::{Duration, Instant};
+
+/// This rule never settles, so every second of a run costs the same.
+const RULE: &str = "B34/S34";
+
+const TURN: Duration = Duration::from_secs(3);
+const ROUNDS: u32 = 3;
+
+#[derive(Deserialize)]
+struct Rates {
+    frames_per_second: f64,
+    generations_per_second: f64,
+}
+
+fn boiling() -> Result<Origin> {
+    let soup = Soup { width: 4096, height: 4096, density: 0.5, seed: 1 };
+    Ok(Origin::soup(soup, Grid::torus(4096, 4096)?, RULE.parse()?))
+}
+
+impl Bench<'_> {
+    /// Generations a second.
+    fn rate_without_window(&self) -> Result<f64> {
+        let (mut board, started) = (self.board(&boiling()?)?, Instant::now());
+        let took = seconds(|| {
+            while started.elapsed() < TURN {
+                board.engine.advance(u64::MAX)?;
+            }
+            Ok(board.engine.finish()?)
+        })?;
+        Ok(board.generation() as f64 / took)
+    }
+
+    /// `hidden` is the variable of a display that is not to be used.
+    fn rates_in_window(&self, view: &str, hidden: &str) -> Result<Rates> {
+        let board = format!("--size 4096 --soup 0.5 --seed 1 --rule {RULE} --view {view}");
+        let mut teem =
+            self.teem(&format!("{board} --speed max --seconds {} --json", TURN.as_secs()))?;
+        Ok(serde_json::from_str(&output_of(teem.env_remove(hidden))?)?)
+    }
+
+    fn real_window(&mut self, display: &str, hidden: &str) -> Result<()> {
+        let mut frames = 0.0;
+        let rate = |view: &str| Ok(self.rates_in_window(view, hidden)?.generations_per_second);
+        let mut with_frames = || {
+            let rates = self.rates_in_window("cells", hidden)?;
+            frames += rates.frames_per_second / f64::from(ROUNDS);
+            Ok(rates.generations_per_second)
+        };
+        let [bare, cells, activity, trails] = in_turns(
+            ROUNDS,
+            [
+                &mut || self.rate_without_window(),
+                &mut with_frames,
+                &mut || rate("activity"),
+                &mut || rate("trails"),
+            ],
+        )?;
+        let name = format!("4096x4096 {RULE} at max speed on {display}, against no window");
+        self.judge(name, 100.0 * cells / bare, "%", AtLeast(80.0))?;
+        self.judge("  frames", frames, "frames/s", AtLeast(10.0))?;
+        for (view, rate) in [("activity", activity), ("trails", trails)] {
+            let name = format!("  {view} view, share of the cells view's rate");
+            self.judge(name, 100.0 * rate / cells, "%", AtLeast(75.0))?;
+        }
+        Ok(())
+    }
+
+    fn blocking_display(&mut self) -> Result<()> {
+        let (usual, mut frames) = (Tuning::of(&self.gpu), 0.0);
+        let mut blocked = || {
+            Tuning { pacing: Pacing::Hardware, ..usual }.apply_to(&self.gpu);
+            let window = Offscreen::open(&self.gpu, boiling()?, Pixels::new(320, 200), true);
+            usual.apply_to(&self.gpu);
+            let [frame_rate, rate] = window?.run(TURN, false)?;
+            frames += frame_rate / f64::from(ROUNDS);
+            Ok(rate)
+        };
+        let [bare, blocked] = in_turns(ROUNDS, [&mut || self.rate_without_window(), &mut blocked])?;
+        let name = "Hardware pacing, 320x200, blocking at 60 Hz, against no window";
+        self.judge(name, 100.0 * blocked / bare, "%", AtLeast(80.0))?;
+        self.note("  frames", frames, "frames/s")
+    }
+}
+
+pub(super) fn window(bench: &mut Bench<'_>) -> Result<()> {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !cfg!(target_os = "linux") {
+        bench.real_window("the desktop", "DISPLAY")?;
+    } else if !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        warn("note: there is no display, so the real window is not measured");
+    }
+    for (display, used, hidden) in
+        [("X11", "DISPLAY", "WAYLAND_DISPLAY"), ("Wayland", "WAYLAND_DISPLAY", "DISPLAY")]
+    {
+        if cfg!(target_os = "linux") && is_set(used) {
+            bench.real_window(display, hidden)?;
+        }
+    }
+    bench.blocking_display()?;
+
+    let mut window = Offscreen::open(&bench.gpu, torus(16_384)?, Pixels::new(1280, 800), false)?;
+    let [frames, _] = window.run(TURN, true)?;
+    bench.judge(
+        "16384x16384 at max speed, 1280x800: dragging",
+        frames,
+        "frames/s",
+        AtLeast(10.0),
+    )?;
+    let [frames, took] = window.stroke_delay()?;
+    bench.judge("  paused: a stroke shows after", frames, "frames", AtMost(2.0))?;
+    bench.note("  which takes", 1000.0 * took, "ms")
+}

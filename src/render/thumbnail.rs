@@ -1,0 +1,38 @@
+//! Small pictures of patterns, drawn on the host.
+
+use crate::life::geometry::CellRect;
+use crate::life::pattern::Cells;
+
+/// Rows of opacities.
+pub(crate) struct Thumbnail {
+    pub size: [usize; 2],
+    pub shades: Vec<u8>,
+}
+
+impl Thumbnail {
+    /// The square around `bounds`, so large that a block does not fill it.
+    pub fn square_around(bounds: Option<CellRect>) -> CellRect {
+        let CellRect { x, y, width, height } = bounds.unwrap_or(CellRect::centred(1, 1));
+        let side = width.max(height).max(6);
+        CellRect::new(x - (side - width) / 2, y - (side - height) / 2, side, side)
+    }
+
+    /// Draws `frame` with a pixel for each cell, or for as many as keep its sides within
+    /// `most_pixels`.
+    pub fn of(cells: &Cells, frame: CellRect, most_pixels: i64) -> Self {
+        let cells_per_pixel = (frame.width.max(frame.height) - 1) / most_pixels + 1;
+        let size =
+            [frame.width, frame.height].map(|side| ((side - 1) / cells_per_pixel + 1) as usize);
+        let mut counts = vec![0u32; size[0] * size[1]];
+        for cell in cells.iter().filter(|&cell| frame.contains(cell)) {
+            counts[((cell.y - frame.y) / cells_per_pixel) as usize * size[0]
+                + ((cell.x - frame.x) / cells_per_pixel) as usize] += 1;
+        }
+        let area = (cells_per_pixel as f32).powi(2);
+        let shade = |count: u32| match count {
+            0 => 0,
+            _ => (255.0 * (count as f32 / area).sqrt().mul_add(0.7, 0.3)) as u8,
+        };
+        Self { size, shades: counts.into_iter().map(shade).collect() }
+    }
+}

@@ -1,0 +1,145 @@
+//! The edits that tools make, as requests.
+
+use super::runner::Request;
+use super::{Session, brush};
+use crate::engine::{Board, Soup};
+use crate::io::format;
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::{Cells, Pattern, Turn};
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use anyhow::{Context, Result, bail, ensure};
+use std::sync::{Arc, OnceLock};
+
+/// More would be gigabytes of text.
+const MOST_COPIED_CELLS: u64 = 200_000_000;
+
+#[derive(Clone)]
+pub(crate) enum Ink {
+    /// Whether the stroke draws or erases, which its first cell decides.
+    Solid(Arc<OnceLock<bool>>),
+    Spray {
+        seed: u64,
+    },
+}
+
+/// Each is one step of undo, except that a stroke's parts are undone together.
+pub(crate) enum Edit {
+    Stroke {
+        from: CellPos,
+        to: CellPos,
+        diameter: i64,
+        ink: Ink,
+        is_first: bool,
+    },
+    Clear(CellRect),
+    Fill {
+        rect: CellRect,
+        density: f64,
+    },
+    /// Turns the cells, then moves them.
+    Turn {
+        rect: CellRect,
+        turn: Turn,
+        offset: CellPos,
+    },
+    Paste {
+        cells: Arc<Cells>,
+        at: CellPos,
+    },
+    SetRule(Rule),
+}
+
+impl Request for Edit {
+    type Reply = ();
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
+        if !matches!(self, Self::Stroke { is_first: false, .. }) {
+            session.begin_edit();
+        }
+        session.ensure_whole(progress)?;
+        match self {
+            Self::Stroke { from, to, diameter, ink, .. } => {
+                let covered = brush::stroke(from, to, diameter);
+                match ink {
+                    Ink::Spray { seed } => session.paint(&brush::sprinkle(&covered, seed), true)?,
+                    Ink::Solid(draws) => {
+                        if draws.get().is_none() {
+                            let first_cell = [from].into_iter().collect();
+                            let live = session.board_mut().engine.live_among(&first_cell)?;
+                            draws.get_or_init(|| live.is_empty());
+                        }
+                        session.paint(&covered, draws.get() == Some(&true))?;
+                    }
+                }
+            }
+            Self::Clear(rect) => session.replace(rect, &Cells::new(), progress)?,
+            Self::Fill { rect, density } => {
+                let cells = random_cells(session.board(), rect, density, progress)?;
+                session.replace(rect, &cells, progress)?;
+            }
+            Self::Turn { rect, turn, offset } => {
+                let cells = session.board_mut().engine.read(Some(rect), progress)?;
+                session.replace(rect, &cells.turned(turn).translated(offset), progress)?;
+            }
+            Self::Paste { cells, at } => {
+                session.paint(&onto_board(cells.translated(at), session.board().grid())?, true)?;
+            }
+            Self::SetRule(rule) => session.set_rule(rule)?,
+        }
+        Ok(())
+    }
+}
+
+/// A rectangle as RLE.
+pub(crate) struct CopyText {
+    pub rect: CellRect,
+    pub also_clear: bool,
+}
+
+impl Request for CopyText {
+    type Reply = String;
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<String> {
+        let cells = session.board_mut().engine.read(Some(self.rect), progress)?;
+        ensure!(
+            cells.population() <= MOST_COPIED_CELLS,
+            "that is too much for the clipboard; save it as a file"
+        );
+        let rule = session.board().rule();
+        let text = format::to_rle(&Pattern { cells, rule, ..Pattern::default() });
+        if self.also_clear {
+            Edit::Clear(self.rect).run(session, progress)?;
+        }
+        Ok(text)
+    }
+}
+
+fn random_cells(like: &Board, rect: CellRect, density: f64, progress: &Progress) -> Result<Cells> {
+    let side = |length: i64| u32::try_from(length).context("the selection is too large to fill");
+    let (width, height) = (side(rect.width)?, side(rect.height)?);
+    let soup = Soup { width, height, density, seed: fastrand::u64(..) };
+    let mut board = Board::fill(like.gpu(), &soup, Grid::PLANE, like.rule(), progress)?;
+    Ok(board.engine.read(None, progress)?.translated(rect.top_left() - soup.rect().top_left()))
+}
+
+/// Wraps cells over a torus's edges, and refuses to lose any over a dead one.
+fn onto_board(cells: Cells, grid: Grid) -> Result<Cells> {
+    let extent = grid.extent();
+    let Some(bounds) = cells.bounds().filter(|&bounds| !extent.encloses(bounds)) else {
+        return Ok(cells);
+    };
+    let CellRect { width, height, .. } = bounds;
+    ensure!(
+        width <= extent.width && height <= extent.height,
+        "that needs a board of {width}x{height} cells"
+    );
+    if !grid.wraps() || bounds.intersection(extent).is_none() {
+        bail!("that would not lie wholly on the board");
+    }
+    let mut inside = cells.clipped(extent);
+    let mut outside = cells;
+    outside.subtract(&inside);
+    outside.iter().filter_map(|cell| grid.wrap(cell)).for_each(|cell| inside.insert(cell));
+    Ok(inside)
+}

@@ -1,0 +1,61 @@
+//! A session as a file: its origin and edits, from which any generation can be replayed.
+//! `docs/formats.md` gives the format. Every version must stay readable.
+
+mod read;
+mod write;
+
+pub(super) use write::Written;
+
+use super::timeline::{Change, Edit, Place};
+use super::undo::Moment;
+use crate::engine::Soup;
+use crate::life::pattern::Pattern;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+const VERSION: u32 = 2;
+
+pub(crate) struct Journal {
+    pub(super) moment: Moment,
+    /// The board somewhere on the way to that moment, which saves replaying a long run.
+    pub(super) shortcut: Option<(Place, Pattern)>,
+}
+
+/// Names an origin with some of its edits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub origin: u64,
+    pub last_edit: Option<u64>,
+    pub changes_rule: bool,
+}
+
+impl Mark {
+    pub(super) fn of(origin: u64, edits: &[Arc<Edit>]) -> Self {
+        let changes_rule = edits.iter().any(|edit| matches!(edit.change, Change::Rule { .. }));
+        Self { origin, last_edit: edits.last().map(|edit| edit.id), changes_rule }
+    }
+}
+
+impl Journal {
+    pub(super) fn mark(&self) -> Mark {
+        Mark::of(self.moment.timeline.origin.id, &self.moment.timeline.edits)
+    }
+}
+
+/// The first line.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    /// With its rule and grid. Otherwise the origin is the first part.
+    soup: Option<(Soup, String)>,
+}
+
+/// A later line. Each first drops all but so many of the edits before it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Entry {
+    /// Without the rules from and to, a part with the flipped cells follows.
+    Edit { after: usize, generation: u64, rules: Option<(String, String)> },
+    /// With a shortcut, a part with the whole board follows.
+    Now { after: usize, generation: u64, shortcut: Option<usize> },
+}

@@ -1,0 +1,147 @@
+//! Reads a journal of any version.
+
+use super::{Entry, Header, Journal, VERSION};
+use crate::io::format::{self, ReadOptions};
+use crate::life::pattern::Pattern;
+use crate::life::rule::parse_rule_and_grid;
+use crate::session::Origin;
+use crate::session::timeline::{Change, Edit, Timeline};
+use crate::session::undo::Moment;
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use std::io::{self, BufRead, Read};
+
+const LONGEST_LINE: u64 = 256 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("it is cut short")]
+struct CutShort;
+
+/// Version 1 had every entry in its first line.
+#[derive(Deserialize)]
+struct FirstVersion {
+    generation: u64,
+    edits: Vec<FirstVersionEdit>,
+    has_shortcut: bool,
+}
+
+#[derive(Deserialize)]
+struct FirstVersionEdit {
+    generation: u64,
+    rules: Option<(String, String)>,
+}
+
+impl FirstVersion {
+    fn entries(self) -> impl Iterator<Item = Entry> {
+        let Self { generation, edits, has_shortcut } = self;
+        let applied = edits.partition_point(|edit| edit.generation <= generation);
+        let shortcut = has_shortcut.then_some(applied);
+        let now = Entry::Now { after: edits.len(), generation, shortcut };
+        let entry = |(after, FirstVersionEdit { generation, rules })| Entry::Edit {
+            after,
+            generation,
+            rules,
+        };
+        edits.into_iter().enumerate().map(entry).chain([now])
+    }
+}
+
+impl Journal {
+    pub fn read(mut input: impl BufRead, options: &ReadOptions) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        const DAMAGED: &str = "its header is damaged";
+        let line = read_line(&mut input)?;
+        let Versioned { version } = serde_json::from_slice(&line).context(DAMAGED)?;
+        ensure!((1..=VERSION).contains(&version), "it is version {version}, from a newer Teem");
+        let origin = match serde_json::from_slice::<Header>(&line).context(DAMAGED)?.soup {
+            Some((soup, rule)) => {
+                let (rule, grid) = parse_rule_and_grid(&rule)?;
+                Origin::soup(soup, grid.unwrap_or_default(), rule)
+            }
+            None => read_part(&mut input, options)?.into(),
+        };
+        let moment = Moment { generation: origin.generation(), timeline: Timeline::new(origin) };
+        let mut journal = Self { moment, shortcut: None };
+        if version == 1 {
+            for entry in serde_json::from_slice::<FirstVersion>(&line).context(DAMAGED)?.entries() {
+                journal.apply(entry, &mut input, options)?;
+            }
+            return Ok(journal);
+        }
+        loop {
+            let outcome = read_line(&mut input).and_then(|line| {
+                let entry = serde_json::from_slice(&line).context("an entry is damaged")?;
+                journal.apply(entry, &mut input, options)
+            });
+            match outcome {
+                // The end of the file, or an entry that a crash left unfinished.
+                Err(error)
+                    if error.is::<CutShort>() && !journal.moment.timeline.edits.is_empty() =>
+                {
+                    return Ok(journal);
+                }
+                outcome => outcome?,
+            }
+        }
+    }
+
+    fn apply(
+        &mut self,
+        entry: Entry,
+        input: &mut impl BufRead,
+        options: &ReadOptions,
+    ) -> Result<()> {
+        let (Entry::Edit { after, generation, .. } | Entry::Now { after, generation, .. }) = entry;
+        let timeline = &mut self.moment.timeline;
+        ensure!(
+            after <= timeline.edits.len() && generation >= timeline.origin.generation(),
+            "its entries disagree"
+        );
+        let last_edited = timeline.edits[..after].last().map_or(0, |edit| edit.generation);
+        match entry {
+            Entry::Edit { rules, .. } => {
+                ensure!(generation >= last_edited, "its edits are out of order");
+                let change = match rules {
+                    Some((from, to)) => Change::Rule { from: from.parse()?, to: to.parse()? },
+                    None => Change::Flip(read_part(input, options)?.cells),
+                };
+                timeline.branch(after, Edit::new(generation, change));
+            }
+            Entry::Now { shortcut, .. } => {
+                if let Some(applied) = shortcut {
+                    let board = read_part(input, options)?;
+                    ensure!(
+                        board.generation == generation && applied <= after,
+                        "its entries disagree"
+                    );
+                    self.shortcut = Some((timeline.place(generation, applied), board));
+                }
+                timeline.edits.truncate(after);
+                timeline.furthest = generation.max(last_edited);
+            }
+        }
+        self.moment.generation = generation;
+        Ok(())
+    }
+}
+
+fn read_line(input: &mut impl BufRead) -> Result<Vec<u8>> {
+    let mut line = Vec::new();
+    input.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    ensure!(line.ends_with(b"\n"), CutShort);
+    Ok(line)
+}
+
+fn read_part(input: &mut impl BufRead, options: &ReadOptions) -> Result<Pattern> {
+    let mut length = [0; 8];
+    input.read_exact(&mut length).context(CutShort)?;
+    let mut part = input.take(u64::from_le_bytes(length));
+    let pattern = format::read(&mut part, options);
+    options.progress.check()?;
+    io::copy(&mut part, &mut io::sink())?;
+    ensure!(part.limit() == 0, CutShort);
+    Ok(pattern?)
+}

@@ -1,0 +1,66 @@
+//! Writes a journal by adding to it, so that the cost follows what has changed.
+
+use super::{Entry, Header, Journal, VERSION};
+use crate::io::format::{self, Format};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use crate::session::timeline::Change;
+use crate::session::{Origin, Start};
+use serde::Serialize;
+use std::io::{self, Write};
+
+/// What a journal's file holds so far.
+pub(in crate::session) struct Written {
+    edits: Vec<u64>,
+}
+
+impl Written {
+    pub fn begin(origin: &Origin, output: &mut dyn Write, progress: &Progress) -> io::Result<Self> {
+        let soup = match origin.start {
+            Start::Soup { soup, grid, rule } => Some((soup, format!("{rule}{grid}"))),
+            Start::Pattern(_) => None,
+        };
+        write_line(&Header { version: VERSION, soup }, output)?;
+        if let Start::Pattern(pattern) = &origin.start {
+            write_part(pattern, output, progress)?;
+        }
+        Ok(Self { edits: Vec::new() })
+    }
+
+    /// `journal` must have the origin that the file began with.
+    pub fn add(&mut self, journal: &Journal, output: &mut dyn Write) -> io::Result<()> {
+        let (edits, progress) = (&journal.moment.timeline.edits, Progress::default());
+        let shared = self.edits.iter().zip(edits).take_while(|(id, edit)| **id == edit.id).count();
+        for (after, edit) in edits.iter().enumerate().skip(shared) {
+            let generation = edit.generation;
+            match &edit.change {
+                Change::Rule { from, to } => {
+                    let rules = Some((from.to_string(), to.to_string()));
+                    write_line(&Entry::Edit { after, generation, rules }, output)?;
+                }
+                Change::Flip(cells) => {
+                    write_line(&Entry::Edit { after, generation, rules: None }, output)?;
+                    let flipped = Pattern { cells: cells.clone(), ..Pattern::default() };
+                    write_part(&flipped, output, &progress)?;
+                }
+            }
+        }
+        self.edits = edits.iter().map(|edit| edit.id).collect();
+        let (after, generation) = (edits.len(), journal.moment.generation);
+        let shortcut = journal.shortcut.as_ref().map(|(place, _)| place.applied);
+        write_line(&Entry::Now { after, generation, shortcut }, output)?;
+        journal.shortcut.iter().try_for_each(|(_, board)| write_part(board, output, &progress))
+    }
+}
+
+fn write_line(line: &impl Serialize, output: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *output, line)?;
+    writeln!(output)
+}
+
+fn write_part(pattern: &Pattern, output: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    format::write(pattern, Format::Teem, &mut bytes, progress)?;
+    output.write_all(&(bytes.len() as u64).to_le_bytes())?;
+    output.write_all(&bytes)
+}

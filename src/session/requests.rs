@@ -1,0 +1,137 @@
+//! What can be asked of a runner, other than [edits](super::editing).
+
+use super::journal::{Journal, Mark};
+use super::runner::Request;
+use super::{Film, Origin, Session};
+use crate::engine::{BoardError, Tuning};
+use crate::io::format::ReadOptions;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use crate::render::Scene;
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::BufReader;
+use std::path::PathBuf;
+
+/// A request that has nothing to answer.
+pub(crate) enum Order {
+    /// The first board, with nothing to undo.
+    Begin(Origin),
+    Open(Origin),
+    /// A journal, which goes once the board has one of its own.
+    Restore(PathBuf, ReadOptions),
+    /// Replays a board that was lost with its device.
+    Rebuild,
+    /// Takes up the device's tuning.
+    Retune,
+    /// Undo will come back to here.
+    BeginRun,
+    Advance {
+        generations: u64,
+        stop_at: Option<u64>,
+    },
+    StepBack,
+    Seek(u64),
+    Undo,
+    Redo,
+    StartButterfly(CellPos),
+    EndButterfly,
+    /// The board as it was at this mark is now in a file of the user's.
+    NoteSaved(Mark),
+    /// Brings the journal up to date, and waits for the disk.
+    Close,
+    /// Is answered once all that was asked before it has been.
+    Nothing,
+}
+
+impl Request for Order {
+    type Reply = ();
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
+        let now = session.generation();
+        match self {
+            Self::Begin(origin) => session.restart(origin, progress)?,
+            Self::Open(origin) => session.open(origin, progress)?,
+            Self::Restore(path, options) => {
+                let options = ReadOptions { progress: progress.clone(), ..options };
+                let read = || Journal::read(BufReader::new(File::open(&path)?), &options);
+                let journal =
+                    read().with_context(|| format!("cannot restore {}", path.display()))?;
+                session.restore(&journal, progress)?;
+                session.supersede(path);
+            }
+            Self::Rebuild => session.ensure_whole(progress)?,
+            Self::Retune => {
+                let engine = &mut session.board_mut().engine;
+                engine.set_tuning(Tuning::of(engine.gpu()));
+            }
+            Self::BeginRun => session.begin_run(),
+            Self::Advance { generations, stop_at } => {
+                let target = now.saturating_add(generations).min(stop_at.unwrap_or(u64::MAX));
+                session.advance_to(target, progress)?;
+            }
+            Self::StepBack => session.seek(now.saturating_sub(1), progress)?,
+            Self::Seek(generation) => {
+                progress.check()?;
+                session.seek(generation, progress)?;
+            }
+            Self::Undo => session.undo(progress)?,
+            Self::Redo => session.redo(progress)?,
+            Self::StartButterfly(cell) => session.start_butterfly(cell)?,
+            Self::EndButterfly => drop(session.end_butterfly()),
+            Self::NoteSaved(mark) => session.note_saved(mark),
+            Self::Close => session.close_autosave()?,
+            Self::Nothing => {}
+        }
+        Ok(())
+    }
+}
+
+/// The whole board, and which edits it has had.
+pub(crate) struct ReadPattern;
+
+impl Request for ReadPattern {
+    type Reply = (Pattern, Mark);
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
+        Ok((session.read_pattern(progress)?, session.applied_mark()))
+    }
+}
+
+/// A session of its own with the same past, or `None` if there is no room for one.
+pub(crate) struct Fork;
+
+impl Request for Fork {
+    type Reply = Option<Session>;
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
+        session.ensure_whole(progress)?;
+        progress.check()?;
+        match session.fork() {
+            Err(BoardError::TooLarge { .. }) => Ok(None),
+            outcome => Ok(Some(outcome?)),
+        }
+    }
+}
+
+/// Films from the present generation on, and leaves the session at the last frame.
+#[derive(Clone)]
+pub(crate) struct Export {
+    pub path: PathBuf,
+    pub scene: Scene,
+    pub generations: u64,
+    pub every: u64,
+}
+
+impl Request for Export {
+    type Reply = PathBuf;
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<PathBuf> {
+        let (Self { path, scene, generations, every }, now) = (self, session.generation());
+        let last_generation = now.saturating_add(generations);
+        let film = Film { path, first_generation: now, last_generation, every, frame_rate: None };
+        film.shoot(session, scene, progress)?;
+        Ok(film.path)
+    }
+}

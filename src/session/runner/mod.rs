@@ -1,0 +1,217 @@
+//! The thread that owns a session. It takes requests, runs the board, and publishes its status and
+//! its fields. Nobody else touches the session, so nobody waits for it.
+
+mod clock;
+mod pictures;
+mod status;
+mod thread;
+
+pub(crate) use clock::Speed;
+pub(crate) use pictures::{Fields, Scenes};
+pub(crate) use status::Status;
+
+use super::{History, Session};
+use crate::engine::{Board, BoardError};
+use crate::gpu::Gpu;
+use crate::life::geometry::CellRect;
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use anyhow::{Context, Result};
+use parking_lot::Mutex;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+
+/// Says, from any thread, that there is something new to look at.
+pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// Something to do to a session.
+pub(crate) trait Request: Send + 'static {
+    type Reply: Send + 'static;
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply>;
+}
+
+/// What happens without being asked for.
+pub(crate) enum RunnerEvent {
+    /// The run has paused itself.
+    Stopped(anyhow::Error),
+    /// Edits are not reaching the disk. They are tried again.
+    AutosaveFailed(anyhow::Error),
+}
+
+/// How the board is to run.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Controls {
+    /// `None` is paused.
+    pub speed: Option<Speed>,
+    pub stop_at: Option<u64>,
+    /// Where the status is to hold the cells themselves.
+    pub marked: Option<CellRect>,
+}
+
+/// Returns how to send its reply, which waits until the status that follows it is out.
+type Job = Box<dyn FnOnce(&mut Session) -> Box<dyn FnOnce() + Send> + Send>;
+
+enum Message {
+    Job(Job),
+    Controls(Controls),
+    /// The sender, if there is one, is dropped once the fields are current.
+    Show(Scenes, Option<Sender<()>>),
+}
+
+struct Published {
+    status: Mutex<Status>,
+    fields: Mutex<Fields>,
+    /// Of work that the runner took up by itself, and drops when it is needed.
+    idle_work: Mutex<Progress>,
+}
+
+pub(crate) struct Runner {
+    published: Arc<Published>,
+    reports: Sender<RunnerEvent>,
+    events: Receiver<RunnerEvent>,
+    waker: Waker,
+    controls: Controls,
+    /// One of these is set: the second only while a device is being replaced.
+    thread: Option<Thread>,
+    history: Option<History>,
+}
+
+struct Thread {
+    gpu: Gpu,
+    /// Dropping it ends the thread.
+    messages: Sender<Message>,
+    handle: JoinHandle<History>,
+}
+
+/// Work that panics must still end, or the window would wait for it for ever.
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow::anyhow!("an internal error stopped that")))
+}
+
+impl Runner {
+    /// Edits are journalled in `autosaves`, if there is such a folder.
+    pub fn spawn(
+        mut session: Session,
+        autosaves: Option<std::path::PathBuf>,
+        waker: Waker,
+    ) -> Result<Self, BoardError> {
+        let published = Arc::new(Published {
+            status: Mutex::new(Status::of(&mut session)?),
+            fields: Mutex::default(),
+            idle_work: Mutex::default(),
+        });
+        let (reports, events) = channel();
+        if let Some(folder) = autosaves {
+            let (reports, waker) = (reports.clone(), waker.clone());
+            session.start_autosave(folder, move |error| {
+                drop(reports.send(RunnerEvent::AutosaveFailed(error)));
+                waker();
+            });
+        }
+        let controls = Controls::default();
+        let mut runner =
+            Self { published, reports, events, waker, controls, thread: None, history: None };
+        runner.start(session);
+        Ok(runner)
+    }
+
+    fn start(&mut self, session: Session) {
+        let ((messages, inbox), gpu) = (channel(), session.board().gpu().clone());
+        let (published, reports) = (self.published.clone(), self.reports.clone());
+        let state = thread::RunnerThread::new(session, published, reports, self.waker.clone());
+        let handle = std::thread::spawn(move || state.serve(&inbox));
+        (self.thread, self.controls) =
+            (Some(Thread { gpu, messages, handle }), Controls::default());
+    }
+
+    /// Finishes what has been asked, and drops everything that belongs to the device.
+    pub fn leave_device(&mut self) {
+        if let Some(Thread { messages, handle, .. }) = self.thread.take() {
+            drop(messages);
+            self.published.idle_work.lock().cancel();
+            self.history = handle.join().ok();
+            *self.published.fields.lock() = Fields::default();
+        }
+    }
+
+    /// Goes on, paused, on another device. The board is replayed when it is next needed.
+    pub fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
+        let stand_in = Board::new(gpu, &Pattern::default())?;
+        let history = self.history.take().context("the board's history was lost with it")?;
+        self.start(Session::from_history(stand_in, history));
+        Ok(())
+    }
+
+    pub fn has_device(&self) -> bool {
+        self.thread.is_some()
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.thread.as_ref().expect("nothing is done while a device is being replaced").gpu
+    }
+
+    pub fn status(&self) -> Status {
+        self.published.status.lock().clone()
+    }
+
+    /// The latest that are finished. They are to be dropped as soon as they have been drawn.
+    pub fn fields(&self) -> Fields {
+        self.published.fields.lock().clone()
+    }
+
+    pub fn next_event(&self) -> Option<RunnerEvent> {
+        self.events.try_recv().ok()
+    }
+
+    /// Requests run in the order that they are submitted.
+    pub fn submit<R: Request>(&self, request: R, progress: Progress) -> Receiver<Result<R::Reply>> {
+        let (sender, reply) = channel();
+        self.interrupt(Message::Job(Box::new(move |session| {
+            let outcome = guarded(|| request.run(session, &progress));
+            Box::new(move || drop(sender.send(outcome)))
+        })));
+        reply
+    }
+
+    pub fn control(&mut self, controls: Controls) {
+        if std::mem::replace(&mut self.controls, controls) != controls {
+            self.interrupt(Message::Controls(controls));
+        }
+    }
+
+    pub fn pause(&mut self) {
+        self.control(Controls { speed: None, ..self.controls });
+    }
+
+    /// Asks for one more set of fields, to be made as soon as they would differ from the last.
+    pub fn show(&self, scenes: Scenes) {
+        let message = Message::Show(scenes, None);
+        if scenes.main.is_moving { self.interrupt(message) } else { self.send(message) }
+    }
+
+    /// The same, and waits for them: for films, where a frame may take any time.
+    pub fn show_and_wait(&self, scenes: Scenes) {
+        let (sender, done) = channel();
+        self.interrupt(Message::Show(scenes, Some(sender)));
+        let _ = done.recv();
+    }
+
+    fn send(&self, message: Message) {
+        drop(self.thread.as_ref().map(|thread| thread.messages.send(message)));
+    }
+
+    fn interrupt(&self, message: Message) {
+        self.send(message);
+        self.published.idle_work.lock().cancel();
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.leave_device();
+    }
+}

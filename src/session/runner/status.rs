@@ -1,0 +1,123 @@
+//! What others know of a board that is being run: a copy that the runner keeps up to date.
+
+use crate::engine::{BoardError, Counts};
+use crate::io::library::Circuit;
+use crate::life::geometry::{CellRect, Grid};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use crate::render::export::Subject;
+use crate::session::{Graph, Origin, Session};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Settled {
+    /// When it was noticed, which is some time after it happened.
+    pub by_generation: u64,
+    pub escaping_ships: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Status {
+    pub generation: u64,
+    pub furthest: u64,
+    /// At full speed, this and the subject are of a moment ago.
+    pub population: u64,
+    /// The cells that one generation stands for.
+    pub area: u64,
+    pub grid: Grid,
+    pub rule: Rule,
+    pub subject: Subject,
+    pub origin: Arc<Origin>,
+    pub graph: Graph,
+    pub epoch: u64,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// Between the two futures, if there are two.
+    pub differing_cells: Option<u64>,
+    /// A logic gate's output, once it is valid.
+    pub gate_output: Option<bool>,
+    /// The cells around the rectangle in which the rule is being marked.
+    pub close_up: Option<(CellRect, Arc<Cells>)>,
+    pub settled: Option<Settled>,
+    pub generations_per_second: f64,
+    /// By the clock, in all.
+    pub generations_run: u64,
+}
+
+fn circuit_of(origin: &Origin) -> Option<&'static Circuit> {
+    origin.gate.as_ref().and_then(|(entry, _)| entry.circuit.as_ref())
+}
+
+impl Status {
+    pub(super) fn of(session: &mut Session) -> Result<Self, BoardError> {
+        let mut status = Self {
+            generation: 0,
+            furthest: 0,
+            population: 0,
+            area: 0,
+            grid: Grid::PLANE,
+            rule: Rule::LIFE,
+            subject: Subject::NOTHING,
+            origin: session.origin().clone(),
+            graph: Graph::default(),
+            epoch: 0,
+            can_undo: false,
+            can_redo: false,
+            differing_cells: None,
+            gate_output: None,
+            close_up: None,
+            settled: None,
+            generations_per_second: 0.0,
+            generations_run: 0,
+        };
+        let counts = session.board_mut().engine.counts()?;
+        status.take_in(session, counts);
+        status.follow(session);
+        Ok(status)
+    }
+
+    /// Copies what the host knows without asking the engine for any work.
+    pub(super) fn follow(&mut self, session: &Session) {
+        (self.generation, self.furthest) = (session.generation(), session.furthest());
+        (self.can_undo, self.can_redo) = (session.can_undo(), session.can_redo());
+        (self.rule, self.differing_cells) = (session.board().rule(), session.differing_cells());
+    }
+
+    /// `counts` must be the engine's latest.
+    pub(super) fn take_in(&mut self, session: &mut Session, counts: Counts) {
+        session.record_population(counts.generation, counts.population);
+        let board = session.board();
+        (self.population, self.area, self.grid) = (counts.population, counts.area, board.grid());
+        (self.origin, self.graph) = (session.origin().clone(), session.graph().clone());
+        (self.epoch, self.subject) = (session.epoch(), Subject::as_last_counted(board));
+        if let (Some(circuit), Subject::Cells(rect)) = (circuit_of(&self.origin), &mut self.subject)
+        {
+            let labels = circuit.inputs.iter().map(|input| input.at).chain([circuit.output.at]);
+            *rect =
+                labels.map(|at| CellRect::spanning(at, at).grown(6)).fold(*rect, CellRect::union);
+        }
+    }
+
+    /// Waits for the engine, but only for a gate or while the rule is being marked.
+    pub(super) fn read_cells(
+        &mut self,
+        session: &mut Session,
+        marked: Option<CellRect>,
+    ) -> Result<(), BoardError> {
+        let circuit = circuit_of(session.origin());
+        let engine = &mut session.board_mut().engine;
+        let circuit = circuit.filter(|circuit| engine.generation() >= circuit.settle_generations);
+        let probed =
+            circuit.map(|circuit| engine.read(Some(circuit.output.probe), &Progress::default()));
+        self.gate_output = probed.transpose()?.map(|cells| !cells.is_empty());
+
+        let grid = engine.grid();
+        self.close_up = None;
+        if let Some(rect) = marked.and_then(|rect| rect.intersection(grid.extent())) {
+            let around = rect.grown(1).cells().filter_map(|cell| grid.wrap(cell)).collect();
+            self.close_up = Some((rect, Arc::new(engine.live_among(&around)?)));
+        }
+        Ok(())
+    }
+}

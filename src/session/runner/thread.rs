@@ -1,0 +1,199 @@
+//! The runner's loop. No turn of it takes long, unless a request does.
+
+use super::clock::Clock;
+use super::pictures::Pictures;
+use super::status::Settled;
+use super::{Controls, Message, Published, RunnerEvent, Status, Waker, guarded};
+use crate::analysis::stability::Watcher;
+use crate::engine::{BoardError, Counts};
+use crate::life::progress::Progress;
+use crate::session::{History, Session};
+use anyhow::Result;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+/// While running, counting takes at most one part in this many of the time.
+const RUN_PER_COUNT: u32 = 24;
+
+/// Counts come no more often than frames could show them.
+const SHORTEST_COUNT_GAP: Duration = Duration::from_millis(15);
+
+/// Searching a larger pattern for escaping ships would stall the run.
+const LARGEST_WATCHED_PATTERN: u64 = 1_000_000;
+
+/// A queue of strokes is drawn as one batch. The bound lets the board run meanwhile.
+const MOST_MESSAGES: usize = 64;
+
+pub(super) struct RunnerThread {
+    session: Session,
+    published: Arc<Published>,
+    events: Sender<RunnerEvent>,
+    waker: Waker,
+    controls: Controls,
+    status: Status,
+    clock: Clock,
+    pictures: Pictures,
+    watcher: Watcher,
+    /// The last that the status took in.
+    counts: Option<Counts>,
+    next_count: Instant,
+}
+
+impl RunnerThread {
+    pub fn new(
+        session: Session,
+        published: Arc<Published>,
+        events: Sender<RunnerEvent>,
+        waker: Waker,
+    ) -> Self {
+        let status = published.status.lock().clone();
+        Self {
+            session,
+            published,
+            events,
+            waker,
+            controls: Controls::default(),
+            status,
+            clock: Clock::default(),
+            pictures: Pictures::default(),
+            watcher: Watcher::default(),
+            counts: None,
+            next_count: Instant::now(),
+        }
+    }
+
+    pub fn serve(mut self, inbox: &Receiver<Message>) -> History {
+        let mut rest = Duration::MAX;
+        loop {
+            // Renewed first, so that whatever is sent from now on cancels it.
+            *self.published.idle_work.lock() = Progress::default();
+            let first = match inbox.recv_timeout(rest) {
+                Err(RecvTimeoutError::Disconnected) => return self.session.into_history(),
+                received => received.ok(),
+            };
+            let (mut replies, marked) = (Vec::new(), self.controls.marked);
+            for message in first.into_iter().chain(inbox.try_iter().take(MOST_MESSAGES)) {
+                match message {
+                    Message::Job(job) => {
+                        replies.push(job(&mut self.session));
+                        self.session.keep_edits_safe();
+                    }
+                    Message::Controls(controls) => self.controls = controls,
+                    Message::Show(scenes, waiter) => self.pictures.want(scenes, waiter),
+                }
+            }
+            let (had_jobs, has_new_marks) = (!replies.is_empty(), marked != self.controls.marked);
+            let has_news;
+            (rest, has_news) =
+                guarded(|| self.turn(had_jobs, has_new_marks)).unwrap_or_else(|error| {
+                    self.stop(error);
+                    (Duration::MAX, true)
+                });
+            if has_news {
+                *self.published.status.lock() = self.status.clone();
+                replies.into_iter().for_each(|reply| reply());
+                (self.waker)();
+            }
+            self.pictures.release_waiter();
+        }
+    }
+
+    fn stop(&mut self, error: anyhow::Error) {
+        self.pictures.give_up();
+        // A lost device is replaced by the window, and the run then goes on.
+        if self.session.board().gpu().check().is_ok() {
+            self.controls.speed = None;
+            drop(guarded(|| Ok(self.count_now()?)));
+            self.status.follow(&self.session);
+            drop(self.events.send(RunnerEvent::Stopped(error)));
+        }
+    }
+
+    /// Returns how long until there is more to do, and whether anything is new.
+    fn turn(&mut self, had_jobs: bool, has_new_marks: bool) -> Result<(Duration, bool)> {
+        let before = self.session.generation();
+        let room = self.controls.stop_at.unwrap_or(u64::MAX).saturating_sub(before);
+        let speed = self.controls.speed.filter(|_| room > 0);
+        let stride = self.session.board().engine.stride();
+        let due = self.clock.due(speed, stride).min(room);
+        // A job's result is shown before the board moves on.
+        if due > 0 && !had_jobs && !self.pictures.is_preparing() {
+            self.session.advance_slice(due)?;
+        }
+        let advanced = self.session.generation() - before;
+        self.clock.spend(advanced);
+        self.status.generations_run = self.status.generations_run.saturating_add(advanced);
+        let mut rest =
+            speed.map_or(Duration::MAX, |speed| self.clock.time_until_due(speed, stride));
+
+        let counted = self.counts;
+        if had_jobs || !rest.is_zero() {
+            // With time to spare, the counts are of the generation that is shown.
+            self.count_now()?;
+        } else {
+            self.count_in_passing()?;
+        }
+        let turn =
+            self.pictures.work(&mut self.session, speed.is_some(), &self.published.fields)?;
+        rest = rest.min(turn.rest);
+        if had_jobs || has_new_marks || turn.has_new_field || (advanced > 0 && !rest.is_zero()) {
+            self.status.read_cells(&mut self.session, self.controls.marked)?;
+        }
+        if had_jobs {
+            self.session.compare_futures()?;
+        }
+        self.status.follow(&self.session);
+        self.status.generations_per_second = self.clock.rate();
+        let has_news = had_jobs || has_new_marks || turn.has_new_field;
+        Ok((rest, has_news || advanced > 0 || self.counts != counted))
+    }
+
+    fn count_now(&mut self) -> Result<(), BoardError> {
+        let counts = self.session.board_mut().engine.counts()?;
+        self.take_in(counts)
+    }
+
+    fn count_in_passing(&mut self) -> Result<(), BoardError> {
+        if Instant::now() < self.next_count {
+            return Ok(());
+        }
+        let started = Instant::now();
+        // Counts from before an edit that the run has replayed are of no use.
+        match self.status.epoch == self.session.epoch() {
+            true => self.take_in(self.session.board().engine.latest_counts())?,
+            false => self.count_now()?,
+        }
+        let on_host = started.elapsed().min(SHORTEST_COUNT_GAP);
+        let cost = self.session.board_mut().engine.request_counts()?.max(on_host);
+        self.next_count = Instant::now() + (cost * RUN_PER_COUNT).max(SHORTEST_COUNT_GAP);
+        Ok(())
+    }
+
+    fn take_in(&mut self, counts: Counts) -> Result<(), BoardError> {
+        let is_same_run = self.status.epoch == self.session.epoch();
+        if self.counts.replace(counts) == Some(counts) && is_same_run {
+            return Ok(());
+        }
+        self.status.take_in(&mut self.session, counts);
+        if !is_same_run {
+            (self.watcher, self.status.settled) = (Watcher::default(), None);
+            return Ok(());
+        }
+        let is_watchable =
+            self.status.grid.is_finite() || counts.population <= LARGEST_WATCHED_PATTERN;
+        if self.status.settled.is_none() && is_watchable {
+            let progress = self.published.idle_work.lock().clone();
+            let cycle =
+                match self.watcher.observe_counts(counts, self.session.board_mut(), &progress) {
+                    Err(BoardError::Cancelled(_)) => None,
+                    outcome => outcome?,
+                };
+            self.status.settled = cycle.map(|cycle| Settled {
+                by_generation: self.session.generation(),
+                escaping_ships: cycle.escaping_ships(),
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! Decides when a session's journal is written, and what it holds.
+
+use super::Session;
+use super::autosave::{Autosave, Message};
+use super::journal::{Journal, Mark};
+use crate::engine::BoardError;
+use crate::life::progress::Progress;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// A board up to this size is stored too, once replaying to it would take this long.
+const LARGEST_SHORTCUT: u64 = 8 << 20;
+const LONGEST_REPLAY: Duration = Duration::from_secs(10);
+
+pub(super) struct Safekeeping {
+    autosave: Autosave,
+    /// What was last sent to be written.
+    kept: Option<Mark>,
+    /// The session's running time when a shortcut was last sent.
+    shortcut_at: Duration,
+}
+
+impl Session {
+    pub fn start_autosave(
+        &mut self,
+        folder: PathBuf,
+        report: impl Fn(anyhow::Error) + Send + 'static,
+    ) {
+        let autosave = Autosave::start(folder, report);
+        self.safekeeping = Some(Safekeeping { autosave, kept: None, shortcut_at: Duration::ZERO });
+    }
+
+    /// The edits that the board has had, which may be fewer than its timeline's.
+    pub fn applied_mark(&self) -> Mark {
+        Mark::of(self.origin().id, &self.timeline.edits[..self.applied.unwrap_or(0)])
+    }
+
+    pub fn journal(&mut self, wants_shortcut: bool) -> Journal {
+        let (generation, applied) = (self.generation(), self.applied);
+        let has_run = generation > self.origin().generation();
+        // After a fault the board cannot be read, but the edits are all that is needed.
+        let applied = applied.filter(|_| {
+            wants_shortcut
+                && has_run
+                && self.board.engine.snapshot_bytes() <= LARGEST_SHORTCUT
+                && self.board.snapshot_bytes().is_ok_and(|bytes| bytes <= LARGEST_SHORTCUT)
+        });
+        let shortcut = applied.and_then(|applied| {
+            Some((self.timeline.place(generation, applied), self.board.read_pattern().ok()?))
+        });
+        Journal { moment: self.moment(), shortcut }
+    }
+
+    pub fn restore(&mut self, journal: &Journal, progress: &Progress) -> Result<(), BoardError> {
+        let Journal { moment, shortcut } = journal;
+        let shortcut = shortcut.as_ref().filter(|(place, _)| {
+            place.generation <= moment.generation && moment.timeline.passes_through(*place)
+        });
+        self.open_at(moment, shortcut.map(|(place, board)| (place.applied, board)), progress)
+    }
+
+    /// Sends the edits to be written, if they have changed.
+    pub(super) fn keep_edits_safe(&mut self) {
+        let mark = Mark::of(self.origin().id, &self.timeline.edits);
+        let Some(keeping) = self.safekeeping.as_mut().filter(|keeping| keeping.kept != Some(mark))
+        else {
+            return;
+        };
+        let wants_shortcut =
+            mark.last_edit.is_some() && self.running_time - keeping.shortcut_at > LONGEST_REPLAY;
+        keeping.kept = Some(mark);
+        if wants_shortcut {
+            keeping.shortcut_at = self.running_time;
+        }
+        let journal = self.journal(wants_shortcut);
+        self.tell_autosave(Message::Keep(journal));
+    }
+
+    pub(super) fn note_saved(&self, mark: Mark) {
+        self.tell_autosave(Message::Saved(mark));
+    }
+
+    pub(super) fn supersede(&mut self, abandoned: PathBuf) {
+        self.keep_edits_safe();
+        self.tell_autosave(Message::Supersede(abandoned));
+    }
+
+    /// Records the generation reached too, and waits for the disk.
+    pub(super) fn close_autosave(&mut self) -> anyhow::Result<()> {
+        let Some(mut keeping) = self.safekeeping.take() else { return Ok(()) };
+        if !self.timeline.edits.is_empty() {
+            keeping.autosave.send(Message::Keep(self.journal(true)));
+        }
+        keeping.autosave.close()
+    }
+
+    fn tell_autosave(&self, message: Message) {
+        if let Some(keeping) = &self.safekeeping {
+            keeping.autosave.send(message);
+        }
+    }
+}

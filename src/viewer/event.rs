@@ -1,0 +1,40 @@
+//! What the parts of the viewer tell each other, and the window.
+
+use super::script::Stop;
+use crate::io::library::Entry;
+use std::path::PathBuf;
+
+/// Why a board is being opened, which decides what happens once it is there.
+#[derive(Clone, Debug)]
+pub(super) enum Opening {
+    Paused,
+    Running,
+    Library(&'static Entry),
+    /// From the clipboard if there is no path.
+    Pattern(Option<PathBuf>),
+    TourStop(&'static Stop),
+}
+
+pub(super) enum Event {
+    /// The status is of another origin than before.
+    BoardReplaced,
+    PatternRead(Box<crate::life::pattern::Pattern>, Option<PathBuf>),
+    Opened(Opening),
+    /// The old board stays, and was running if this says so.
+    NotOpened {
+        was_running: bool,
+    },
+    RunStopped,
+    UsedFile(PathBuf),
+    FileChosen(super::documents::FilePurpose, PathBuf),
+    CensusTaken,
+}
+
+/// What only the window can do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum HostRequest {
+    Copy(String),
+    Paste,
+    Fullscreen(bool),
+    Quit,
+}

@@ -1,0 +1,189 @@
+//! Hands each command to the part that it is for.
+
+use super::Viewer;
+use super::command::{Command, Panel};
+use super::event::{HostRequest, Opening};
+use super::pointer::{PointerInput, Reach, Tool};
+use super::script::Tour;
+use super::tasks::Activity;
+use super::tour::TourPlayer;
+use crate::life::pattern::Pattern;
+use crate::render::View;
+use crate::render::export::Subject;
+use crate::session::{Edit, Order, Origin, Speed};
+
+/// How long the camera takes to reach an object of the census.
+const VISIT_SECONDS: f64 = 1.6;
+
+impl Viewer {
+    pub fn execute(&mut self, command: Command) {
+        use Command::*;
+        if let (Some(player), true) = (&mut self.tour, command.takes_over()) {
+            // The board runs on, while the captions and the camera wait.
+            player.is_paused = true;
+        }
+        let Self { hub, appearance, playback, navigator, selection, documents, census, .. } = self;
+        let settings = &mut self.preferences.settings;
+        match command {
+            RunOrPause if self.tour.is_some() => self.direct_tour(TourPlayer::pause_or_resume),
+            RunOrPause if playback.is_running => drop(playback.pause(hub)),
+            RunOrPause => playback.run(hub),
+            Step => playback.step(hub, 1),
+            StepBack => playback.rewind(hub, Order::StepBack),
+            Reset => playback.seek(hub, 0),
+            Seek(generation) => playback.seek(hub, generation),
+            Undo => playback.rewind(hub, Order::Undo),
+            Redo => playback.rewind(hub, Order::Redo),
+            Faster => playback.speed = playback.speed.faster(),
+            Slower => playback.speed = playback.speed.slower(),
+            SetSpeed(speed) => playback.speed = speed,
+
+            ZoomIn => navigator.zoom_about(navigator.pixels.middle(), 2.0),
+            ZoomOut => navigator.zoom_about(navigator.pixels.middle(), 0.5),
+            ZoomAbout(pixel, factor) => navigator.zoom_about(pixel, factor),
+            Fit => navigator.fit(hub.status.subject),
+            Follow => navigator.is_following ^= true,
+            Pan(by) => navigator.pan(by),
+            CentreOn(point) => navigator.centre_on(point),
+
+            Pointer(input) => self.point(input),
+            UseTool(tool) => self.pointer.tool = tool,
+            SelectAll => {
+                self.pointer.tool = Tool::Select;
+                selection.select_all(hub);
+            }
+            Copy => selection.copy(hub, false),
+            Cut => selection.copy(hub, true),
+            Paste => selection.paste(hub),
+            Clear => selection.edit(hub, Edit::Clear),
+            FillAtRandom => {
+                selection.edit(hub, |rect| Edit::Fill { rect, density: settings.new_board.density })
+            }
+            Turn(turn) => selection.turn(hub, turn),
+            Stamp(source) => selection.stamp(hub, source),
+            SetRule(rule) => {
+                if hub.may_edit() {
+                    hub.order(Activity::Editing, Edit::SetRule(rule));
+                }
+            }
+            EndButterfly => hub.order(Activity::Housekeeping, Order::EndButterfly),
+
+            NewBlank => self.new_blank(),
+            NewSoup => self.new_soup(),
+            SetSeed(seed) => documents.seed = seed,
+            Open(source) => self.open_source(source),
+            ToggleGateInput(index) => self.toggle_gate_input(index),
+            UseFile(purpose, path) => self.use_file(purpose, path),
+            ShowDialog(purpose, suggestion) => documents.show_dialog(hub, purpose, &suggestion),
+            Preview(request) => self.shelf.preview(hub, request),
+            RestoreAutosave => {
+                playback.pause(hub);
+                documents.restore_abandoned(hub);
+                self.end_tour();
+            }
+            DiscardAutosaves => documents.discard_abandoned(),
+
+            TakeCensus => census.take(hub, selection.rect),
+            ToggleCensusRefresh => census.refreshes_itself ^= true,
+            ToggleCensusLabels => census.shows_labels ^= true,
+            Visit(apgcode) => self.visit(apgcode, VISIT_SECONDS),
+
+            StartTour(tour) => self.start_tour(tour),
+            NextStop => {
+                let generation = hub.status.generation;
+                self.direct_tour(|player| player.next_stop(generation));
+            }
+            EndTour => self.end_tour(),
+
+            SetView(view) => appearance.view = view,
+            NextView => {
+                appearance.view = View::ALL[(appearance.view as usize + 1) % View::ALL.len()]
+            }
+            ToggleMarks => appearance.shows_marks ^= true,
+            Toggle(panel) => self.toggle_panel(panel),
+            Present => self.present(!self.appearance.is_presenting),
+            Configure(chosen) => *settings = chosen,
+            Dismiss(index) => hub.notices.dismiss(index),
+            Cancel => self.cancel(),
+            Quit => hub.host_requests.push(HostRequest::Quit),
+        }
+        self.send_controls();
+    }
+
+    fn point(&mut self, input: PointerInput) {
+        let Self { hub, navigator, selection, pointer, preferences, .. } = self;
+        let brush_size = preferences.settings.brush_size;
+        pointer.take(input, Reach { hub, navigator, selection, brush_size });
+    }
+
+    fn new_blank(&mut self) {
+        self.end_tour();
+        (self.pointer.tool, self.selection.ghost) = (Tool::Draw, None);
+        self.playback.speed = Speed::Limited(8.0);
+        // At once, so that a stroke made straight away lands where it was aimed.
+        let blank = Origin::from(Pattern::default());
+        (self.navigator.is_following, self.navigator.framed_origin) = (false, Some(blank.id));
+        self.navigator.fit(Subject::NOTHING);
+        self.navigator.arrive();
+        self.open(blank, Opening::Paused);
+    }
+
+    fn new_soup(&mut self) {
+        match self.preferences.settings.new_board.origin(self.documents.seed, self.hub.status.rule)
+        {
+            Ok(origin) => {
+                self.end_tour();
+                self.open(origin, Opening::Running);
+            }
+            Err(error) => self.hub.notices.report(error),
+        }
+    }
+
+    fn toggle_gate_input(&mut self, index: usize) {
+        let gate = self.hub.status.origin.gate.clone();
+        if let Some((entry, mut inputs)) = gate.filter(|(_, inputs)| index < inputs.len()) {
+            inputs[index] ^= true;
+            let rewired = Origin::from_library(entry, &inputs);
+            self.navigator.framed_origin = Some(rewired.id);
+            self.open(rewired, Opening::Running);
+        }
+    }
+
+    fn start_tour(&mut self, tour: &'static Tour) {
+        self.end_tour();
+        (self.appearance.panel, self.pointer.tool) = (None, Tool::Pan);
+        (self.selection.ghost, self.selection.rect) = (None, None);
+        self.tour = Some(TourPlayer::new(tour, self.appearance.view));
+        self.direct_tour(|player| player.begin_stop());
+    }
+
+    fn toggle_panel(&mut self, panel: Panel) {
+        self.appearance.panel = (self.appearance.panel != Some(panel)).then_some(panel);
+        self.census.visiting = None;
+        if self.appearance.panel == Some(Panel::Census) && self.census.result.is_none() {
+            self.census.take(&mut self.hub, self.selection.rect);
+        }
+    }
+
+    fn present(&mut self, is_presenting: bool) {
+        self.appearance.is_presenting = is_presenting;
+        self.hub.host_requests.push(HostRequest::Fullscreen(is_presenting));
+    }
+
+    /// Backs out of one thing, the most recent sort first.
+    fn cancel(&mut self) {
+        if let Some(task) = self.hub.tasks.iter().find(|task| task.is_slow()) {
+            return task.progress.cancel();
+        }
+        let was_something_closed = self.selection.ghost.take().is_some()
+            || self.appearance.panel.take().is_some()
+            || self.selection.rect.take().is_some()
+            || self.hub.notices.shown.pop().is_some();
+        match () {
+            () if was_something_closed => {}
+            () if self.appearance.is_presenting => self.present(false),
+            () if self.tour.is_some() => self.end_tour(),
+            () => self.census.visiting = None,
+        }
+    }
+}

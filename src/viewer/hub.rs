@@ -1,0 +1,146 @@
+//! What every part of the viewer shares: the way to the board, and to the user.
+
+use super::event::{Event, HostRequest};
+use super::notices::Notices;
+use super::tasks::{Activity, Awaited, Pending, Tasks};
+use crate::engine::BoardError;
+use crate::gpu::Gpu;
+use crate::io::format::ReadOptions;
+use crate::life::progress::Progress;
+use crate::session::{Request, Runner, RunnerEvent, Session, Status, Waker, guarded};
+use anyhow::Result;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel, sync_channel};
+
+pub(crate) struct Hub {
+    pub status: Status,
+    pub tasks: Tasks,
+    pub notices: Notices,
+    pub host_requests: Vec<HostRequest>,
+    pub runner: Runner,
+    pub(super) events: VecDeque<Event>,
+    /// Requests whose only outcome of interest is an error.
+    orders: Awaited<(), ()>,
+    waker: Waker,
+    /// Has a message whenever `waker` has been called.
+    news: Receiver<()>,
+}
+
+impl Hub {
+    pub(super) fn new(
+        gpu: &Gpu,
+        autosaves: Option<PathBuf>,
+        waker: Waker,
+    ) -> Result<Self, BoardError> {
+        let (signal, news) = sync_channel(1);
+        let waker: Waker = Arc::new(move || {
+            let _ = signal.try_send(());
+            waker();
+        });
+        let runner = Runner::spawn(Session::new(gpu)?, autosaves, waker.clone())?;
+        Ok(Self {
+            status: runner.status(),
+            tasks: Tasks::default(),
+            notices: Notices::default(),
+            host_requests: Vec::new(),
+            runner,
+            events: VecDeque::new(),
+            orders: Awaited::default(),
+            waker,
+            news,
+        })
+    }
+
+    pub(super) fn read_options(&self) -> ReadOptions {
+        ReadOptions {
+            max_bytes: self.runner.gpu().largest_pattern_bytes(),
+            ..ReadOptions::default()
+        }
+    }
+
+    pub(super) fn ask<R: Request>(&mut self, activity: Activity, request: R) -> Pending<R::Reply> {
+        let task = self.tasks.begin(activity, true);
+        Pending { outcome: self.runner.submit(request, task.progress.clone()), task }
+    }
+
+    pub(super) fn order(&mut self, activity: Activity, request: impl Request<Reply = ()>) {
+        let pending = self.ask(activity, request);
+        self.orders.add((), pending);
+    }
+
+    /// Blocks until the runner has answered.
+    pub fn ask_and_wait<R: Request>(&mut self, request: R) -> Result<R::Reply> {
+        let outcome = self.ask(Activity::Housekeeping, request).outcome.recv();
+        self.refresh_status();
+        outcome?
+    }
+
+    /// Runs `work` on a thread of its own.
+    pub(super) fn spawn<T: Send + 'static>(
+        &mut self,
+        activity: Activity,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    ) -> Pending<T> {
+        let (task, (sender, outcome)) = (self.tasks.begin(activity, false), channel());
+        let (progress, waker) = (task.progress.clone(), self.waker.clone());
+        std::thread::spawn(move || {
+            drop(sender.send(guarded(|| work(&progress))));
+            waker();
+        });
+        Pending { task, outcome }
+    }
+
+    /// The next of `awaited` to have ended. The status is then at least as new as it is.
+    pub(super) fn outcome<P, T>(&mut self, awaited: &mut Awaited<P, T>) -> Option<(P, Result<T>)> {
+        awaited.take_finished().inspect(|_| self.refresh_status())
+    }
+
+    /// The next to have succeeded. Errors are shown.
+    pub(super) fn success<P, T>(&mut self, awaited: &mut Awaited<P, T>) -> Option<(P, T)> {
+        loop {
+            match self.outcome(awaited)? {
+                (purpose, Ok(value)) => return Some((purpose, value)),
+                (_, Err(error)) => self.notices.report(error),
+            }
+        }
+    }
+
+    /// Refuses an edit that would wait behind slow work, since until it is made it is in no journal.
+    pub(super) fn may_edit(&mut self) -> bool {
+        let slow = self.tasks.iter().find(|task| task.is_on_board && task.is_slow());
+        if let Some(label) = slow.as_ref().and_then(|task| task.activity.label()) {
+            self.notices.inform(format!("{label} is under way. Wait for it, or press Escape."));
+        }
+        slow.is_none()
+    }
+
+    pub(super) fn collect(&mut self) {
+        while let Some((_, outcome)) = self.orders.take_finished() {
+            outcome.err().into_iter().for_each(|error| self.notices.report(error));
+        }
+        while let Some(event) = self.runner.next_event() {
+            match event {
+                RunnerEvent::Stopped(error) => {
+                    self.events.push_back(Event::RunStopped);
+                    self.notices.report(error);
+                }
+                RunnerEvent::AutosaveFailed(error) => self.notices.report(error),
+            }
+        }
+        self.refresh_status();
+    }
+
+    /// Blocks until some task may have ended. One that died says nothing, hence the limit.
+    pub(super) fn wait_for_news(&self) {
+        let _ = self.news.recv_timeout(std::time::Duration::from_millis(50));
+    }
+
+    fn refresh_status(&mut self) {
+        let before = std::mem::replace(&mut self.status, self.runner.status());
+        if before.origin.id != self.status.origin.id {
+            self.events.push_back(Event::BoardReplaced);
+        }
+    }
+}

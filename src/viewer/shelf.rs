@@ -1,0 +1,108 @@
+//! What the pattern browser shows that takes time to find: files, and previews.
+
+use super::hub::Hub;
+use super::source::Source;
+use super::tasks::{Activity, Awaited};
+use crate::engine::Board;
+use crate::gpu::Gpu;
+use crate::io::files::collections;
+use crate::io::format::ReadOptions;
+use crate::life::geometry::CellRect;
+use crate::life::progress::Progress;
+use crate::render::Thumbnail;
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const PIXELS: i64 = 64;
+const ANIMATION_FRAMES: usize = 60;
+
+/// Larger patterns are not worth the wait for a thumbnail.
+const LARGEST_PATTERN: u64 = 16 << 20;
+const LARGEST_ANIMATED: u64 = 200_000;
+
+const MOST_CACHED: usize = 300;
+
+#[derive(Clone, Debug)]
+pub(crate) struct PreviewRequest {
+    pub key: String,
+    pub source: Source,
+    pub is_animated: bool,
+}
+
+/// Its frames, or why there are none.
+pub(crate) type Preview = Result<Arc<[Thumbnail]>, String>;
+
+#[derive(Default)]
+pub(crate) struct Shelf {
+    /// The patterns in the user's folders and in Golly's collection.
+    pub files: Arc<[PathBuf]>,
+    pub stills: FxHashMap<String, Preview>,
+    pub animation: Option<(String, Preview)>,
+    listed_folders: Option<Vec<PathBuf>>,
+    listing: Awaited<(), Vec<PathBuf>>,
+    /// One at a time, so that scrolling past rows leaves no queue.
+    drawing: Awaited<PreviewRequest, Vec<Thumbnail>>,
+}
+
+impl Shelf {
+    pub fn is_drawing(&self) -> bool {
+        !self.drawing.is_empty()
+    }
+
+    /// Folders are walked in the background, since one may be huge or on a slow disk.
+    pub(super) fn list(&mut self, hub: &mut Hub, folders: &[PathBuf]) {
+        if self.listed_folders.as_deref() != Some(folders) {
+            let folders = self.listed_folders.insert(folders.to_vec()).clone();
+            let listing = hub.spawn(Activity::Optional, move |_| {
+                let folders = folders.into_iter().chain(collections::golly());
+                Ok(folders.flat_map(|folder| collections::patterns_in(&folder)).collect())
+            });
+            self.listing.add((), listing);
+        }
+    }
+
+    pub(super) fn preview(&mut self, hub: &mut Hub, request: PreviewRequest) {
+        if !self.is_drawing() {
+            let (source, gpu) =
+                (request.source.clone(), request.is_animated.then(|| hub.runner.gpu().clone()));
+            let frames = hub
+                .spawn(Activity::Optional, move |progress| draw(&source, gpu.as_ref(), progress));
+            self.drawing.add(request, frames);
+        }
+    }
+
+    pub(super) fn collect(&mut self, hub: &mut Hub) {
+        while let Some(((), files)) = hub.success(&mut self.listing) {
+            self.files = files.into();
+        }
+        while let Some((request, outcome)) = hub.outcome(&mut self.drawing) {
+            let preview = outcome.map(Arc::from).map_err(|error| format!("{error:#}"));
+            if request.is_animated {
+                self.animation = Some((request.key, preview));
+            } else {
+                if self.stills.len() == MOST_CACHED {
+                    self.stills.clear();
+                }
+                self.stills.insert(request.key, preview);
+            }
+        }
+    }
+}
+
+fn draw(source: &Source, animate_on: Option<&Gpu>, progress: &Progress) -> Result<Vec<Thumbnail>> {
+    let options = ReadOptions { max_bytes: LARGEST_PATTERN, ..ReadOptions::default() };
+    let pattern = source.read(options, progress)?;
+    let mut generations = vec![pattern.cells.clone()];
+    if let Some(gpu) = animate_on.filter(|_| pattern.cells.population() <= LARGEST_ANIMATED) {
+        let mut board = Board::new(gpu, &pattern)?;
+        for _ in 1..ANIMATION_FRAMES {
+            board.step_to(board.generation().saturating_add(1), progress)?;
+            generations.push(board.read_pattern()?.cells);
+        }
+    }
+    let bounds = generations.iter().filter_map(|cells| cells.bounds()).reduce(CellRect::union);
+    let frame = Thumbnail::square_around(bounds);
+    Ok(generations.iter().map(|cells| Thumbnail::of(cells, frame, PIXELS)).collect())
+}

@@ -1,0 +1,44 @@
+//! Measures an adapter that is new, in the background.
+
+use super::hub::Hub;
+use super::tasks::{Activity, Awaited};
+use crate::engine::calibration::{CalibrationError, Measurement, Record};
+use crate::io::folders::Folders;
+use crate::session::Order;
+
+#[derive(Default)]
+pub(crate) struct Tuner {
+    /// Set if the tuned kernel failed its known-answer test. The board is then neither run nor shown.
+    pub fault: Option<String>,
+    measuring: Awaited<(), ()>,
+}
+
+impl Tuner {
+    pub(super) fn start(&mut self, hub: &mut Hub, folders: Option<Folders>) {
+        let gpu = hub.runner.gpu().clone();
+        let measure = hub.spawn(Activity::Housekeeping, move |progress| {
+            let measurement = Measurement::take(&gpu, progress).map_err(|error| match error {
+                CalibrationError::Board(error) => anyhow::Error::from(error),
+                wrong_answer => wrong_answer.into(),
+            })?;
+            Record { measurement }.remember(&gpu, folders.as_ref());
+            Ok(())
+        });
+        self.measuring.add((), measure);
+    }
+
+    pub(super) fn stop(&self) {
+        self.measuring.cancel();
+    }
+
+    pub(super) fn collect(&mut self, hub: &mut Hub) {
+        match hub.outcome(&mut self.measuring) {
+            Some(((), Ok(()))) => hub.order(Activity::Housekeeping, Order::Retune),
+            Some(((), Err(error))) if error.is::<CalibrationError>() => {
+                self.fault = Some(error.to_string())
+            }
+            Some(((), Err(error))) => hub.notices.report(error),
+            None => {}
+        }
+    }
+}
