@@ -1,5 +1,6 @@
 //! The viewer, driven by commands and gestures as the window drives it.
 
+mod safety;
 
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;

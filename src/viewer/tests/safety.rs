@@ -1,0 +1,227 @@
+//! No edit is lost, and nothing hangs.
+
+use super::{line, viewer, viewer_on};
+use crate::engine::Tuning;
+use crate::life::geometry::{CellRect, Grid};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::render::camera::{PixelPos, Pixels};
+use crate::session::{Request, Session, Speed};
+use crate::testing::gpu;
+use crate::viewer::tasks::Activity;
+use crate::viewer::*;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+fn blank_at_home() -> (Viewer, TempDir) {
+    let home = tempfile::tempdir().unwrap();
+    let mut viewer = viewer_on(gpu::shared(), Some(home.path()));
+    viewer.perform(Command::NewBlank);
+    (viewer, home)
+}
+
+fn stored(home: &Path, extension: &str) -> Option<PathBuf> {
+    let mut files = std::fs::read_dir(home.join("autosave")).ok()?.map(|file| file.unwrap().path());
+    files.find(|path| path.extension().is_some_and(|found| found == extension))
+}
+
+/// What the next start would restore, were Teem to crash now.
+fn after_a_crash(home: &Path) -> Option<Viewer> {
+    let copy = tempfile::tempdir().unwrap();
+    std::fs::copy(stored(home, "journal")?, copy.path().join("copy")).ok()?;
+    let mut restored = viewer();
+    restored.documents.abandoned.push(copy.path().join("copy"));
+    restored.perform(Command::RestoreAutosave);
+    assert_eq!(restored.errors(), "");
+    Some(restored)
+}
+
+/// Waits without giving `viewer` a single frame.
+fn wait_for_journal(home: &Path, has_it: impl Fn(&mut Viewer) -> bool) {
+    viewer().wait_until(|_| after_a_crash(home).is_some_and(|mut restored| has_it(&mut restored)));
+}
+
+#[test]
+fn a_drawing_ahead_of_the_saved_generation_stays_in_the_journal() {
+    let (mut viewer, home) = blank_at_home();
+    (0..5).for_each(|_| viewer.perform(Command::Step));
+    viewer.drag((0, 0), (6, 0));
+    viewer.perform(Command::StepBack);
+    viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join("early.rle")));
+    assert_eq!(viewer.shut_down(), [""; 0]);
+    let mut restored = after_a_crash(home.path()).unwrap();
+    restored.perform(Command::Step);
+    assert_eq!((restored.hub.status.generation, restored.cells()), (5, line(7)));
+}
+
+#[test]
+fn a_rule_change_is_journalled_until_a_file_holds_it() {
+    let (mut viewer, home) = blank_at_home();
+    let rule = "B36/S23".parse().unwrap();
+    viewer.execute(Command::SetRule(rule));
+    wait_for_journal(home.path(), |restored| restored.hub.status.rule == rule);
+    viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join("ruled.rle")));
+    viewer.wait_until(|_| stored(home.path(), "journal").is_none());
+    viewer.drag((0, 0), (2, 0));
+    wait_for_journal(home.path(), |restored| {
+        restored.cells() == line(3) && restored.hub.status.rule == rule
+    });
+}
+
+#[test]
+fn a_stroke_during_an_export_is_journalled_and_quitting_cancels_the_export() {
+    let (mut viewer, home) = blank_at_home();
+    let (path, pixels) = (home.path().join("endless.gif"), Pixels::new(32, 32));
+    let endless = ExportRequest { pixels, frames: 1 << 40, every: 1 };
+    viewer.execute(Command::UseFile(FilePurpose::Export(endless), path.clone()));
+    viewer.wait_until(|viewer| viewer.hub.tasks.iter().any(|task| task.progress.position().0 > 0));
+    viewer.stroke((0, 0), (4, 0));
+    wait_for_journal(home.path(), |restored| restored.cells() == line(5));
+    assert_eq!((viewer.shut_down(), path.exists()), (Vec::new(), false));
+}
+
+#[test]
+fn an_edit_is_refused_while_it_would_wait_behind_slow_work() {
+    let (mut viewer, _home) = blank_at_home();
+    viewer.execute(Command::Seek(1 << 60));
+    viewer.wait_until(|viewer| viewer.hub.tasks.iter().any(|task| task.is_slow()));
+    viewer.stroke((0, 0), (4, 0));
+    assert!(viewer.hub.notices.shown[0].text.starts_with("Seeking is under way"));
+    viewer.perform(Command::Cancel);
+    assert!(viewer.cells().is_empty());
+}
+
+#[test]
+fn a_journal_that_could_not_be_written_is_tried_again() {
+    let (mut viewer, home) = blank_at_home();
+    std::fs::write(home.path().join("autosave"), "in the way").unwrap();
+    viewer.drag((0, 0), (2, 0));
+    viewer.wait_until(|viewer| viewer.errors().contains("cannot keep your edits safe"));
+    std::fs::remove_file(home.path().join("autosave")).unwrap();
+    wait_for_journal(home.path(), |restored| restored.cells() == line(3));
+}
+
+#[test]
+fn an_edit_after_a_failed_recovery_leaves_the_earlier_ones() {
+    let (mut viewer, home) = blank_at_home();
+    viewer.show(&Cells::new(), Grid::torus(4096, 4096).unwrap());
+    viewer.perform(Command::ZoomAbout(viewer.navigator.pixels.middle(), 100.0));
+    viewer.perform(Command::Seek(3));
+    viewer.drag((0, 0), (2, 0));
+    viewer.leave_device();
+    viewer.move_to(&gpu::own(Some(1 << 20)), "a test").unwrap();
+    viewer.finish_tasks();
+    viewer.drag((0, 5), (2, 5));
+    assert!(viewer.errors().contains("GPU memory"), "{}", viewer.errors());
+    viewer.shut_down();
+    let mut restored = after_a_crash(home.path()).unwrap();
+    assert_eq!((restored.hub.status.generation, restored.cells()), (3, line(3)));
+}
+
+#[test]
+fn a_large_pattern_is_written_ahead_and_a_click_adds_only_itself() {
+    let (mut viewer, home) = blank_at_home();
+    let grid = Grid::torus(11_000, 11_000).unwrap();
+    let one_in_each_block = CellRect::centred(171, 171).cells();
+    viewer.show(
+        &one_in_each_block.map(|at| crate::CellPos::new(64 * at.x, 64 * at.y)).collect(),
+        grid,
+    );
+    viewer.wait_until(|_| stored(home.path(), "ahead").is_some());
+    let origin = std::fs::read(stored(home.path(), "ahead").unwrap()).unwrap();
+    viewer.drag((100, 100), (100, 100));
+    viewer.wait_until(|_| stored(home.path(), "journal").is_some());
+    let journal = std::fs::read(stored(home.path(), "journal").unwrap()).unwrap();
+    assert!(journal.starts_with(&origin) && journal.len() < origin.len() + 1000);
+    assert_eq!(after_a_crash(home.path()).unwrap().cells(), viewer.cells());
+}
+
+#[test]
+fn windows_store_only_what_the_user_changed_in_them() {
+    let home = tempfile::tempdir().unwrap();
+    let start = || viewer_on(gpu::shared(), Some(home.path()));
+    let [mut first, mut second] = [start(), start()];
+    first.preferences.settings.new_board.density = 0.2;
+    second.preferences.use_for_now(NewBoard { width: 77, ..NewBoard::default() });
+    second.preferences.settings.brush_size = 9;
+    for (viewer, name) in [(&mut first, "first.rle"), (&mut second, "second.rle")] {
+        viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join(name)));
+    }
+    [first, second].iter_mut().for_each(|viewer| assert_eq!(viewer.shut_down(), [""; 0]));
+    let settings = start().preferences.settings.clone();
+    assert_eq!(settings.new_board, NewBoard { density: 0.2, ..NewBoard::default() });
+    assert_eq!(settings.brush_size, 9);
+    assert_eq!(
+        settings.recent_files,
+        ["second.rle", "first.rle"].map(|name| home.path().join(name))
+    );
+}
+
+#[test]
+fn a_scribble_from_far_out_ends_at_a_limit_that_is_said() {
+    let (mut viewer, home) = blank_at_home();
+    (0..13).for_each(|_| viewer.perform(Command::ZoomOut));
+    viewer.execute(Command::UseTool(Tool::Spray));
+    let at =
+        |step: u32| PixelPos { x: 300.0 + f64::from(step % 40) * 15.0, y: 200.0 + f64::from(step) };
+    viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, at(0))));
+    (1..400).for_each(|step| viewer.execute(Command::Pointer(PointerInput::Move(at(step)))));
+    assert!(viewer.hub.notices.shown[0].text.contains("at most about 491 million cells"));
+    viewer.finish_tasks();
+    assert!(viewer.hub.status.population > 1_000_000);
+    assert_eq!(viewer.shut_down(), [""; 0]);
+    assert!(stored(home.path(), "journal").unwrap().metadata().unwrap().len() < 64 << 20);
+}
+
+#[test]
+fn a_panic_in_stepping_stops_the_run_and_not_the_window() {
+    struct Sabotage;
+    impl Request for Sabotage {
+        type Reply = ();
+        fn run(self, session: &mut Session, _: &Progress) -> anyhow::Result<()> {
+            let engine = &mut session.board_mut().engine;
+            engine.set_tuning(Tuning { workgroup: 0, ..Tuning::of(engine.gpu()) });
+            Ok(())
+        }
+    }
+    let (mut viewer, home) = blank_at_home();
+    viewer.drag((0, 0), (2, 0));
+    viewer.hub.ask_and_wait(Sabotage).unwrap();
+    viewer.execute(Command::RunOrPause);
+    viewer.wait_until(|viewer| !viewer.playback.is_running);
+    assert!(viewer.errors().contains("internal error"));
+    assert_eq!(viewer.shut_down(), [""; 0]);
+    assert_eq!(after_a_crash(home.path()).unwrap().cells(), line(3));
+}
+
+#[test]
+fn quitting_cancels_the_tuning() {
+    let home = tempfile::tempdir().unwrap();
+    let mut viewer = viewer_on(&gpu::own(None), Some(home.path()));
+    viewer.calibrate(Some(super::folders_in(home.path())));
+    assert!(viewer.hub.tasks.iter().any(|task| task.activity == Activity::Housekeeping));
+    assert_eq!(viewer.shut_down(), [""; 0]);
+    assert!(!home.path().join("adapters.json").exists(), "it ran to its end");
+}
+
+#[test]
+fn at_the_memory_cap_a_step_back_is_one_generation_and_the_run_returns() {
+    let mut viewer = viewer_on(&gpu::own(Some(2 << 20)), None);
+    let soup = crate::Soup { width: 20, height: 20, density: 0.5, seed: 1 };
+    let origin = crate::session::Origin::soup(soup, Grid::PLANE, "B2/S".parse().unwrap());
+    viewer.begin_with(origin, None).unwrap();
+    viewer.execute(Command::SetSpeed(Speed::Max));
+    let run_to_the_cap = |viewer: &mut Viewer| {
+        viewer.execute(Command::RunOrPause);
+        viewer.wait_until(|viewer| !viewer.playback.is_running);
+        (viewer.hub.status.generation, viewer.cells())
+    };
+    let end = run_to_the_cap(&mut viewer);
+    for back in 1..=3 {
+        viewer.perform(Command::StepBack);
+        assert_eq!(viewer.hub.status.generation, end.0 - back);
+    }
+    assert_eq!(run_to_the_cap(&mut viewer), end);
+    viewer.perform(Command::Seek(end.0 - 437));
+    assert_eq!(run_to_the_cap(&mut viewer), end);
+}
