@@ -1,5 +1,6 @@
 //! The whole screen, without a window.
 
 mod faults;
+mod frames;
 mod overlay;
 mod soak;
