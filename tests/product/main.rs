@@ -1,5 +1,7 @@
 //! The `teem` program, run as users run it.
 
+#[cfg(target_os = "linux")]
+mod adapters;
 mod commands;
 #[cfg(target_os = "linux")]
 mod environment;

@@ -143,27 +143,84 @@ fn the_window_survives_being_shrunk_and_hidden_and_then_rests() {
 }
 
 #[test]
-fn the_window_draws_under_wayland() {
-    let home = Home::new();
-    let session = [
-        ("XDG_RUNTIME_DIR", home.path("").into_os_string()),
-        ("WAYLAND_DISPLAY", "teem-test".into()),
-    ];
-    let mut weston = home.command("weston");
-    weston
-        .args(["--backend=headless-backend.so", "--socket=teem-test", "--idle-time=0"])
-        .envs(session[..1].to_vec())
-        .stderr(Stdio::null());
-    let _compositor = Process::start(&mut weston);
+fn the_window_draws_and_takes_input_under_wayland() {
+    let desktop = Desktop::new();
+    let (home, runtime) = (&desktop.home, desktop.home.path(""));
+    let inside_x11 = "--backend=x11-backend.so --use-pixman --width=1280 --height=800";
+    let mut weston =
+        desktop.tool("weston", &format!("{inside_x11} --shell=kiosk-shell.so --socket=teem-test"));
+    let _compositor = Process::start(weston.env("XDG_RUNTIME_DIR", &runtime).stderr(Stdio::null()));
     wait_for("the compositor", || home.path("teem-test").exists().then_some(()));
-    let mut teem = Process::start(home.teem("acorn").envs(session));
-    // The adapter is measured only once frames are being presented.
-    wait_for("frames", || {
-        assert!(teem.0.try_wait().unwrap().is_none(), "teem ended");
-        home.path(".cache/teem/adapters.json").exists().then_some(())
-    });
+    let mut teem = home.teem("blinker --paused");
+    let mut teem =
+        Process::start(teem.env("XDG_RUNTIME_DIR", &runtime).env("WAYLAND_DISPLAY", "teem-test"));
+    desktop.wait_for_cell(620, 400, true);
+    desktop
+        .xdotool("search --class weston windowfocus --sync mousemove 900 600 sleep 0.5 key space");
+    desktop.wait_for_cell(640, 380, true);
+    desktop.wait_for_cell(620, 400, false);
     succeeded(
         home.command("sh").args(["-c", &format!("kill -INT {}", teem.0.id())]).output().unwrap(),
     );
     assert_eq!(teem.exit_code(), Some(130));
+}
+
+#[test]
+fn a_timed_window_closes_itself_and_reports_the_board_that_run_gives() {
+    let (desktop, board) = (Desktop::new(), "--size 700 --soup 0.4 --seed 5");
+    let mut teem =
+        desktop.home.teem(&format!("{board} --speed max --view activity --seconds 3 --json"));
+    let output = succeeded(teem.env("DISPLAY", &desktop.display).output().unwrap());
+    let shown: serde_json::Value = serde_json::from_str(&output).unwrap();
+    let run = desktop.home.json(&format!("run {board} --gens {}", shown["generation"]));
+    for (key, value) in run.as_object().unwrap() {
+        assert!(shown[key] == *value || key == "step_seconds", "{key}: {shown}");
+    }
+    let rate = |key: &str| shown[key].as_f64().unwrap();
+    assert!(rate("frames_per_second") > 0.0 && rate("step_seconds") > 0.0, "{shown}");
+    assert!(
+        (1.0..=rate("generation")).contains(&(3.0 * rate("generations_per_second"))),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_plain_start_and_a_one_off_size_leave_the_stored_options_alone() {
+    let (desktop, path) = (Desktop::new(), ".config/teem/settings.toml");
+    std::fs::create_dir_all(desktop.home.path(".config/teem")).unwrap();
+    desktop.home.write(path, "[new_board]\nwidth = 300\nheight = 200\n");
+    for (arguments, size) in [("--paused", ":T300,200"), ("--size 90 --soup 0.3", ":T90,90")] {
+        let mut teem = desktop.open(arguments);
+        desktop.xdotool("key n sleep 1 key Return ctrl+s sleep 1");
+        desktop.xdotool("type soup.rle");
+        desktop.xdotool("key Return");
+        let saved =
+            wait_for("the save", || std::fs::read_to_string(desktop.home.path("soup.rle")).ok());
+        desktop.xdotool("key ctrl+q");
+        assert_eq!(teem.exit_code(), Some(0));
+        assert!(saved.contains(size), "{}", &saved[..200]);
+        std::fs::remove_file(desktop.home.path("soup.rle")).unwrap();
+        let stored = desktop.home.read(path);
+        assert!(stored.contains("width = 300") && stored.contains("soup.rle"), "{stored}");
+    }
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn a_device_lost_between_acquiring_and_presenting_is_replaced() {
+    let desktop = Desktop::new();
+    let mut teem = desktop.home.teem("blinker --paused");
+    let mut teem =
+        Process::start(teem.env("DISPLAY", &desktop.display).env("TEEM_LOSE_DEVICE", "lose"));
+    desktop.wait_for_cell(620, 400, true);
+    desktop.xdotool("search --name Teem windowfocus --sync key space");
+    desktop.wait_for_cell(640, 380, true);
+    desktop.home.write("lose", "");
+    desktop.xdotool("mousemove 900 600");
+    wait_for("the notice of recovery", || (desktop.green_at(640, 16) > 15).then_some(()));
+    desktop.wait_for_cell(640, 380, true);
+    desktop.xdotool("key space");
+    desktop.wait_for_cell(620, 400, true);
+    desktop.xdotool("key ctrl+q");
+    assert_eq!((teem.exit_code(), desktop.home.path("lose").exists()), (Some(0), false));
 }

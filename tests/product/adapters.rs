@@ -1,0 +1,50 @@
+//! What may not depend on the adapter, and what a faulty one is allowed to do.
+
+use crate::Home;
+
+const RECORDS: &str = ".cache/teem/adapters.json";
+
+#[test]
+fn a_seed_gives_the_same_board_however_fast_the_adapter_is() {
+    let home = Home::new();
+    home.output("run block");
+    let fast = r#"{"generations": 12, "lanes": 16384, "cell_updates_per_second": 3e11}"#;
+    home.write(RECORDS, &home.read(RECORDS).replace("null", fast));
+    assert_eq!(home.json("run")["rule"], "B3/S23:T8192,8192");
+    assert_eq!(home.json("run --seed 1")["rule"], "B3/S23:T4096,4096");
+}
+
+#[test]
+fn every_command_tests_a_driver_once() {
+    for command in ["run block", "census block", "render block --pixels 8x8 --out a.png"] {
+        let home = Home::new();
+        home.output(command);
+        let tested = || std::fs::metadata(home.path(RECORDS)).unwrap().modified().unwrap();
+        let first = tested();
+        home.output(command);
+        assert_eq!(tested(), first);
+    }
+}
+
+#[test]
+fn a_picture_needs_little_more_than_its_own_pixels() {
+    let home = Home::new();
+    let board = "--size 2048 --soup 0.5 --seed 1 --gens 4 --max-memory 64M";
+    for view in ["cells", "trails"] {
+        let arguments = format!("render {board} --view {view} --pixels 6000x6000 --out a.png");
+        let mut teem = home.teem(&arguments).spawn().unwrap();
+        let (status, mut peak) = (format!("/proc/{}/status", teem.id()), 0u64);
+        while teem.try_wait().unwrap().is_none() {
+            let status = std::fs::read_to_string(&status).unwrap_or_default();
+            let line = status.lines().find(|line| line.starts_with("VmHWM"));
+            peak =
+                line.map_or(peak, |line| line.split_whitespace().nth(1).unwrap().parse().unwrap());
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        let pixels = 4 * 6000 * 6000 / 1024;
+        assert!(
+            teem.wait().unwrap().success() && (pixels..pixels + 300 * 1024).contains(&peak),
+            "{peak} KiB"
+        );
+    }
+}
