@@ -8,12 +8,22 @@
 
 const LAG = i32(GENS); // a row leaves the last stage this many rows after it entered the first
 
-// HALO cells from the left, a tile's row, then cells from the right.
-fn window(slots: vec3u, row: u32, shape: u32) -> vec4u {
+// A tile, and the slots of the tiles above it, beside it and below it.
+struct Site { above: vec3u, level: vec3u, below: vec3u, shape: u32, corner: vec2i }
+
+// HALO cells from the left, the tile's row y, then cells from the right. Rows are taken in order.
+fn next_row(site: Site, y: i32) -> vec4u {
+    if WALLS {
+        open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(site.corner.y + y) < pool.size.y);
+    }
+    if ACROSS_SEAM { return window_across_seam(site.corner + vec2i(-i32(HALO), y), tile_width(site.shape)); }
+    let height = i32(tile_height(site.shape));
+    let slots = select(select(site.level, site.below, y >= height), site.above, y < 0);
+    let row = u32(y + select(select(0, -height, y >= height), i32(above_height(site.shape)), y < 0));
     let halo = vec4u(HALO / 4u);
-    return shift_down(load_cells(slots.x, row) << halo, left_width(shape))
+    return shift_down(load_cells(slots.x, row) << halo, left_width(site.shape))
         | (load_cells(slots.y, row) << halo)
-        | shift_up(load_cells(slots.z, row), HALO + tile_width(shape));
+        | shift_up(load_cells(slots.z, row), HALO + tile_width(site.shape));
 }
 
 // Wakes the rows of one column of tiles that lie within REACH of the `changed` ones.
@@ -68,6 +78,7 @@ fn advance_rows(slot: u32, job: vec2i) {
     let above = band(slot, 0u);
     let level = band(slot, 3u);
     let below = band(slot, 6u);
+    let site = Site(above, level, below, shape, corner);
     let own_cells = first_cells(width);
     // Bit b of a row's changes covers cells 4b..4b+4: it may wake needlessly, but never misses.
     let seen_from = vec3u((1u << ((REACH + 3u) / 4u)) - 1u, ~0u, ~0u << ((max(width, REACH) - REACH) / 4u));
@@ -89,22 +100,11 @@ fn advance_rows(slot: u32, job: vec2i) {
     // Row masks of the changes that left, this tile and right can see, and of the live cells.
     var found = vec4u(0);
     var y = fed.x;
+    // Stage g has no bearing on the job's rows until 2g rows have been fed.
+    for (; y < min(job.x, fed.y); y++) { feed((GENS + 1u) / 2u, next_row(site, y)); }
     loop {
         for (; y < fed.y; y++) {
-            var row: vec4u;
-            if ACROSS_SEAM {
-                row = window_across_seam(corner + vec2i(-i32(HALO), y), width);
-            } else {
-                let slots = select(select(level, below, y >= height), above, y < 0);
-                let into = select(select(0, -height, y >= height), i32(above_height(shape)), y < 0);
-                row = window(slots, u32(y + into), shape);
-            }
-            if WALLS {
-                open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(corner.y + y) < pool.size.y);
-            }
-
-            row = all_stages(row);
-
+            let row = feed(GENS, next_row(site, y));
             if y - LAG >= job.x {
                 let out = u32(y - LAG);
                 let cells = (row >> vec4u(HALO / 4u)) & own_cells;
@@ -115,7 +115,7 @@ fn advance_rows(slot: u32, job: vec2i) {
             }
         }
         if y >= input.y || stages_are_empty() { break; }
-        fed.y = min(y + 8, input.y);
+        fed.y = min(y + 4, input.y);
     }
     finish_rows(slot, job, max(fed - LAG, job.xx), found.w);
     wake_column(vec3u(above.x, level.x, below.x), found.x, shape);
@@ -128,10 +128,16 @@ fn place_in_pass(invocation: u32) -> u32 {
     return (invocation / WORKGROUP * this_pass.parts + this_pass.part) * WORKGROUP + invocation % WORKGROUP;
 }
 
+fn running_sums(v: vec4u) -> vec4u {
+    return vec4u(v.x, v.x + v.y, v.x + v.y + v.z, v.x + v.y + v.z + v.w);
+}
+
 fn run_job(index: u32) {
-    let sizes = counts.in_bin.xyz;
-    let is_past = vec3u(vec3u(index) >= vec3u(sizes.x, sizes.x + sizes.y, sizes.x + sizes.y + sizes.z));
-    let job = jobs[place_in_list(dot(is_past, vec3u(1)), index - dot(is_past, sizes))];
+    let sizes = counts.in_bin;
+    let low = running_sums(sizes[0]);
+    let is_past = array(vec4u(vec4u(index) >= low), vec4u(vec4u(index) >= running_sums(sizes[1]) + low.w));
+    let skipped = dot(is_past[0], sizes[0]) + dot(is_past[1], sizes[1]);
+    let job = jobs[place_in_list(dot(is_past[0] + is_past[1], vec4u(1)), index - skipped)];
     advance_rows(job.slot, vec2i(vec2u(job.rows & 0xffu, job.rows >> 8u)));
 }
 

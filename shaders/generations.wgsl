@@ -34,8 +34,8 @@ var<private> open_columns: vec4u; // WALLS: the columns of the window that are o
 var<private> open_rows: u32;      // WALLS: bit n is set if the row fed n rows ago is on the board
 
 // Takes row y of generation g and returns row y - 1 of generation g + 1.
-fn stage(g: u32, row: vec4u) -> vec4u {
-    if g >= GENS { return row; }
+fn stage(g: u32, stages: u32, row: vec4u) -> vec4u {
+    if g >= stages { return row; }
     let middle = newer[g];
     // Summing columns first leaves a stage 8 words to keep; rows first would leave it 20.
     let column = add3(older[g], middle, row);
@@ -49,8 +49,8 @@ fn stage(g: u32, row: vec4u) -> vec4u {
     return next;
 }
 
-fn four_stages(g: u32, row: vec4u) -> vec4u {
-    return stage(g + 3u, stage(g + 2u, stage(g + 1u, stage(g, row))));
+fn four_stages(g: u32, stages: u32, row: vec4u) -> vec4u {
+    return stage(g + 3u, stages, stage(g + 2u, stages, stage(g + 1u, stages, stage(g, stages, row))));
 }
 
 fn held_by_four(g: u32) -> vec4u {
@@ -66,7 +66,7 @@ fn stages_are_empty() -> bool {
     return all((held_by_four(0u) | held_by_four(4u) | held_by_four(8u)) == vec4u(0));
 }
 
-// Takes row y and returns row y - GENS, GENS generations on.
-fn all_stages(row: vec4u) -> vec4u {
-    return four_stages(8u, four_stages(4u, four_stages(0u, row)));
+// Takes row y and returns row y - stages, that many generations on.
+fn feed(stages: u32, row: vec4u) -> vec4u {
+    return four_stages(8u, stages, four_stages(4u, stages, four_stages(0u, stages, row)));
 }

@@ -5,9 +5,17 @@
 @bound var<storage, read_write> next_counts: JobCounts;
 @bound var<storage, read_write> claimed: u32;
 
-fn add_job(slot: u32, first: u32, end: u32) {
-    let bin = bin_for(end - first);
-    jobs[place_in_list(bin, atomicAdd(&counts.in_bin[bin], 1u))] = Job(slot, first | (end << 8u));
+// What `advance` will feed, going by the tile's own live rows alone.
+fn rows_to_feed(job: vec2i, live: u32) -> u32 {
+    let input = job + vec2i(-1, 1) * i32(HALO);
+    let fed = vec2i(rows_of(live & mask_of(input.x, input.y))) + vec2i(0, i32(HALO) + 4);
+    let first = select(max(fed.x, input.x), input.x, fed.x == 0);
+    return u32(max(min(fed.y, input.y) - first, 1));
+}
+
+fn add_job(slot: u32, first: u32, end: u32, live: u32) {
+    let bin = bin_for(rows_to_feed(vec2i(vec2u(first, end)), live));
+    jobs[place_in_list(bin, atomicAdd(&counts.in_bin[bin / 4u][bin % 4u], 1u))] = Job(slot, first | (end << 8u));
     if atomicAdd(&counts.total, 1u) % (WORKGROUP * this_pass.parts) == 0u { atomicAdd(&counts.groups[0], 1u); }
 }
 
@@ -26,14 +34,15 @@ fn plan(@builtin(global_invocation_id) id: vec3u) {
     if slot == 1u {
         next_counts.groups[0] = 0u;
         next_counts.total = 0u;
-        next_counts.in_bin = vec4u(0);
+        next_counts.in_bin = array<vec4u, 2>();
         next_counts.passes = atomicLoad(&counts.passes) + 1u;
         claimed = 0u;
     }
 
     if slot >= this_pass.slots { return; }
     atomicStore(&spare_masks[slot].wake, 0u);
-    var waiting = select(masks[slot].wake, ~0u, this_pass.wakes_all != 0u);
+    let own = masks[slot];
+    var waiting = select(own.wake, ~0u, this_pass.wakes_all != 0u);
     if waiting == 0u { return; }
     let shape = tiles[slot].shape;
     if !is_in_use(slot) || (shape & SEAM) != 0u { return; }
@@ -45,7 +54,7 @@ fn plan(@builtin(global_invocation_id) id: vec3u) {
     while waiting != 0u {
         let rows = rows_of(run);
         let end = min(min(rows.y, height), rows.x + this_pass.rows);
-        add_job(slot, rows.x, end);
+        add_job(slot, rows.x, end, own.live);
         waiting &= ~mask_of(0, i32(end));
         run = select(waiting, run & waiting, (run & waiting) != 0u);
     }

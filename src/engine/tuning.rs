@@ -32,6 +32,12 @@ impl Pacing {
         Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 92 })
     }
 
+    /// Generations between surveys of the plane. The rest of the 104 that one makes safe are run
+    /// while the next is being read, which on hardware takes longer than running them.
+    pub const fn survey_gap(self) -> u64 {
+        if matches!(self, Self::Hardware) { 48 } else { 84 }
+    }
+
     /// What a pass is taken to cost, until it has been timed.
     pub const fn seconds_per_tile(self) -> f64 {
         if matches!(self, Self::Hardware) { 1e-7 } else { 4e-6 }

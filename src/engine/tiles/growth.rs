@@ -1,7 +1,7 @@
 //! On an unbounded board: allocates tiles ahead of the cells, and frees them behind.
 //!
 //! While every tile that a survey found occupied has its ring of neighbours, no cell can leave the
-//! pool until [`TILE_WIDTH`] generations after it. Surveys come twice that often, so that the GPU
+//! pool until [`TILE_WIDTH`] generations after it. Surveys come sooner than that, so that the GPU
 //! has work while one is being read.
 
 use super::TileEngine;
@@ -15,7 +15,6 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 const RING_GENERATIONS: u64 = TILE_WIDTH as u64;
-const SURVEY_GAP: u64 = 4 * HALO as u64;
 
 const LINKS_PER_DISPATCH: usize = 1 << 15;
 
@@ -51,9 +50,8 @@ impl TileEngine {
     pub(super) fn generations_to_survey(&self) -> u64 {
         match self.grid().is_finite() {
             true => u64::MAX,
-            false => {
-                (self.surveys.requested.elapsed + SURVEY_GAP).saturating_sub(self.frontier.elapsed)
-            }
+            false => (self.surveys.requested.elapsed + self.tuning.pacing.survey_gap())
+                .saturating_sub(self.frontier.elapsed),
         }
     }
 

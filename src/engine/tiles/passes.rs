@@ -32,14 +32,17 @@ impl TileEngine {
         let jobs_per_slot = most_jobs / slots;
         let shortest = TILE_HEIGHT >> jobs_per_slot.ilog2().min(3);
         let most_groups = most_jobs.min(8 * slots).div_ceil(self.tuning.workgroup);
+        let rows = self.tuning.rows_for(awake_tiles).max(shortest);
+        let merges_bins = jobs_per_slot < 2 * (TILE_HEIGHT / rows + 1);
         Pass {
             slots,
             // One state for the spare cells, and one for when they become the current ones.
             stamp: (self.revision.number + 2) as u32,
             wakes_all: wakes_all.into(),
-            rows: self.tuning.rows_for(awake_tiles).max(shortest),
+            rows,
             may_split: (jobs_per_slot >= 4).into(),
-            most_jobs,
+            stretch: if merges_bins { most_jobs } else { most_jobs / 2 },
+            merges_bins: merges_bins.into(),
             part: 0,
             parts: parts.max(most_groups.div_ceil(MOST_GROUPS)),
         }

@@ -65,7 +65,7 @@ shared_struct! {
         /// The size of the indirect dispatch.
         pub groups: [u32; 3],
         pub total: u32,
-        pub in_bin: [u32; 4],
+        pub in_bin: [[u32; 4]; 2],
         /// How many passes were planned before this one.
         pub passes: u32,
         pub padding: [u32; 3],
@@ -81,7 +81,9 @@ shared_struct! {
         pub rows: u32,
         /// Whether the list has room for a tile's job to be split at a gap.
         pub may_split: u32,
-        pub most_jobs: u32,
+        /// The jobs that a pair of bins has room for, and whether there are two pairs and not four.
+        pub stretch: u32,
+        pub merges_bins: u32,
         pub part: u32,
         pub parts: u32,
     }
