@@ -5,7 +5,7 @@ use super::console::{warn, with_bar};
 use super::{UsageError, interrupt};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
-use crate::render::export::{Medium, PictureOptions, Reel, Subject};
+use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
 use crate::render::{FieldMaker, PICTURE_FORMAT, Scene, View};
 use crate::session::{Film, Session};
 use crate::ui::Screen;
@@ -45,7 +45,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         view: arguments.view,
     };
     // Fails now, and not after a long run, if the file cannot be made.
-    drop(Reel::create(out, medium, &options.scene(Subject::NOTHING)?, 25)?);
+    drop(FrameWriter::create(out, medium, &options.scene(Subject::NOTHING)?, 25)?);
 
     let start = origin.generation();
     let mut end = length.limit(start)?;
@@ -115,7 +115,7 @@ fn film_tour(arguments: &RenderArguments, tour: &'static Tour, medium: Medium) -
 
     let progress: Progress = interrupt::cancellable();
     let frame_rate = arguments.fps.unwrap_or(medium.usual_frame_rate());
-    let mut reel = Reel::create(&arguments.out, medium, &viewer.scene(), frame_rate)?;
+    let mut writer = FrameWriter::create(&arguments.out, medium, &viewer.scene(), frame_rate)?;
     let seconds: f64 = tour.stops.iter().map(|stop| stop.seconds).sum();
     let expected_frames = arguments.frames.unwrap_or((seconds * f64::from(frame_rate)) as u64);
     let mut last_stop = None;
@@ -127,12 +127,12 @@ fn film_tour(arguments: &RenderArguments, tour: &'static Tour, medium: Medium) -
             if last_stop.replace(player.caption()) != Some(player.caption()) {
                 screen.photograph(&mut viewer, pixels, TOUR_POINTS_HIGH)?;
             }
-            reel.add(&screen.photograph(&mut viewer, pixels, TOUR_POINTS_HIGH)?)?;
+            writer.add(&screen.photograph(&mut viewer, pixels, TOUR_POINTS_HIGH)?)?;
             viewer.advance_film(1.0 / f64::from(frame_rate));
             if let Some(notice) = viewer.hub.notices.shown.iter().find(|notice| notice.is_error) {
                 bail!("{}", notice.text);
             }
         }
-        Ok(reel.finish()?)
+        Ok(writer.finish()?)
     })
 }

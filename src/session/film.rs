@@ -3,7 +3,7 @@
 use super::Session;
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
-use crate::render::export::{ExportError, Medium, PictureMaker, Reel};
+use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker};
 use crate::render::{Scene, View};
 use std::path::PathBuf;
 
@@ -30,7 +30,7 @@ impl Film {
     ) -> Result<(), ExportError> {
         let medium = Medium::of(&self.path)?;
         let mut maker = PictureMaker::new(session.board().gpu(), scene, medium != Medium::Png)?;
-        let mut reel = Reel::create(
+        let mut writer = FrameWriter::create(
             &self.path,
             medium,
             &scene,
@@ -54,10 +54,10 @@ impl Film {
                 session.compare_futures()?;
                 maker.draw_pane(pane, session.board_mut())?;
             }
-            reel.add(maker.rgba())?;
+            writer.add(maker.rgba())?;
             is_first = false;
             if generation >= self.last_generation {
-                return reel.finish();
+                return writer.finish();
             }
             generation = generation.saturating_add(self.every).min(self.last_generation);
             session.advance_to(generation, &progress.without_reports())?;

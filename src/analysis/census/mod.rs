@@ -9,13 +9,13 @@ mod clusters;
 mod disjoint;
 mod edges;
 mod index;
+mod inventory;
 mod kind;
 mod names;
 mod orbit;
 mod shape;
 mod ships;
 mod split;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -29,11 +29,11 @@ use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::{Cancelled, Progress};
 use crate::life::rule::Rule;
 use index::BoxIndex;
+use inventory::Inventory;
 use kind::Sighting;
 use orbit::{Law, MAX_PERIOD, Orbit};
 use shape::Placed;
 use std::cmp::Reverse;
-use survey::Survey;
 
 /// What was on a board at one generation.
 #[derive(Clone, Debug)]
@@ -55,13 +55,13 @@ pub(crate) fn take(
     progress: &Progress,
 ) -> Result<Census, Cancelled> {
     let grid = pattern.grid;
-    let survey = Survey::of(pattern, within, progress)?;
+    let inventory = Inventory::of(pattern, within, progress)?;
     let mut unidentified_cells = match within {
         Some(rect) => pattern.cells.clipped(rect).population(),
         None => pattern.cells.population(),
     };
-    let mut sightings = vec![Vec::new(); survey.catalogue.species.len()];
-    for (corner, piece) in survey.objects() {
+    let mut sightings = vec![Vec::new(); inventory.catalogue.species.len()];
+    for (corner, piece) in inventory.objects() {
         progress.check()?;
         let shape = &piece.placed.shape;
         let mut cells = shape.cells_at(corner).map(|cell| edges::wrapped(grid, cell));
@@ -71,11 +71,11 @@ pub(crate) fn take(
         }
     }
 
-    let mut kinds: Vec<_> = (survey.catalogue.species.iter().zip(sightings))
+    let mut kinds: Vec<_> = (inventory.catalogue.species.iter().zip(sightings))
         .filter(|(_, sightings)| !sightings.is_empty())
         .map(|(species, sightings)| Kind::new(species, pattern.rule, sightings))
         .collect();
-    drop(survey);
+    drop(inventory);
     kinds.sort_by(|a, b| (Reverse(a.count()), &a.apgcode).cmp(&(Reverse(b.count()), &b.apgcode)));
     let objects = kinds.iter().zip(0..).flat_map(|(kind, row)| {
         (0..kind.count() as u32).map(move |number| (kind.bounds(number as usize), (row, number)))

@@ -1,9 +1,9 @@
 //! Spaceships on unbounded boards, and the proof that they are leaving for good.
 
 use super::gcd;
+use super::inventory::Inventory;
 use super::orbit::{MAX_PERIOD, Orbit};
 use super::split::around;
-use super::survey::Survey;
 use super::track::{Span, Track};
 use super::traffic::Traffic;
 use crate::life::geometry::{CellPos, CellRect, Grid};
@@ -29,10 +29,10 @@ pub(crate) struct Ship {
 /// The spaceships that travel along an unbounded axis. One that only circles a tube is periodic
 /// in place, so it is left out.
 pub(super) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<Ship>, Cancelled> {
-    let survey = Survey::of(pattern, None, &progress.without_reports())?;
-    let (catalogue, grid) = (&survey.catalogue, pattern.grid);
+    let inventory = Inventory::of(pattern, None, &progress.without_reports())?;
+    let (catalogue, grid) = (&inventory.catalogue, pattern.grid);
     let mut orbits = FxHashMap::default();
-    survey
+    inventory
         .objects()
         .filter(|(_, piece)| catalogue.species[piece.species].displacement != CellPos::default())
         .filter_map(|(corner, piece)| {

@@ -54,7 +54,7 @@ pub(super) fn read(
             cursor.y += 1;
         }
     }
-    Ok(metadata.inread_pattern(canvas.finish()?, None))
+    Ok(metadata.into_pattern(canvas.finish()?, None))
 }
 
 /// Writes Life 1.05, which unlike 1.06 has a place for the rule and comments.

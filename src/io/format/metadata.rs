@@ -149,14 +149,14 @@ impl Metadata {
         Ok(())
     }
 
-    pub fn inread_pattern(self, cells: Cells, loose_box: Option<CellRect>) -> Pattern {
+    pub fn into_pattern(self, cells: Cells, loose_box: Option<CellRect>) -> Pattern {
         Pattern { cells, loose_box, ..self.pattern }
     }
 
     /// For cells that were read from (0, 0) because their box was not known until the end.
     pub fn into_centred_pattern(self, cells: &Cells, width: i64, height: i64) -> Pattern {
         let declared = CellRect::centred(width, height);
-        self.inread_pattern(cells.translated(declared.top_left()), Some(declared))
+        self.into_pattern(cells.translated(declared.top_left()), Some(declared))
     }
 }
 

@@ -1,12 +1,12 @@
 //! Pictures and films of a board, at any size, written as they are drawn.
 
+mod frames;
 mod gif;
 mod mp4;
 mod picture;
-mod reel;
 
+pub(crate) use frames::{FrameWriter, Medium};
 pub(crate) use picture::PictureMaker;
-pub(crate) use reel::{Medium, Reel};
 
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::{CellPos, CellRect};
@@ -109,7 +109,7 @@ pub fn save_picture(
     path: impl AsRef<Path>,
 ) -> Result<(), ExportError> {
     let scene = options.scene(Subject::of(board)?)?;
-    let mut reel = Reel::create(path.as_ref(), Medium::Png, &scene, 1)?;
-    reel.add(PictureMaker::new(board.gpu(), scene, false)?.draw(board, &Progress::default())?)?;
-    reel.finish()
+    let mut writer = FrameWriter::create(path.as_ref(), Medium::Png, &scene, 1)?;
+    writer.add(PictureMaker::new(board.gpu(), scene, false)?.draw(board, &Progress::default())?)?;
+    writer.finish()
 }

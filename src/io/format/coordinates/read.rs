@@ -52,7 +52,7 @@ pub(in crate::io::format) fn read(
             canvas.add_cell(cell, number)?;
         }
     }
-    Ok(metadata.inread_pattern(canvas.finish()?, None))
+    Ok(metadata.into_pattern(canvas.finish()?, None))
 }
 
 /// A row can start with `#` too: with `#REF!`, or with a label before x and y.

@@ -31,7 +31,7 @@ pub(in crate::io::format) fn read(
             root_line = line.number;
         }
     }
-    Ok(metadata.inread_pattern(tree.expand(budget, root_line)?, None))
+    Ok(metadata.into_pattern(tree.expand(budget, root_line)?, None))
 }
 
 fn add_node(line: Line, states: States, tree: &mut Tree) -> Result<(), ReadError> {

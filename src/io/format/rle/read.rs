@@ -18,7 +18,7 @@ pub(in crate::io::format) fn read(
     let mut body = loop {
         let Some(line) = metadata.next_line(lines)? else {
             header.apply_rule(&mut metadata)?;
-            return Ok(metadata.inread_pattern(Cells::new(), header.loose_box()));
+            return Ok(metadata.into_pattern(Cells::new(), header.loose_box()));
         };
         let text = header.add(line, &mut metadata)?;
         if !text.is_empty() {
@@ -49,7 +49,7 @@ pub(in crate::io::format) fn read(
             let live = cells.bounds().unwrap_or(empty);
             metadata.into_centred_pattern(&cells, live.right(), live.bottom())
         }
-        (loose_box, _) => metadata.inread_pattern(cells, loose_box),
+        (loose_box, _) => metadata.into_pattern(cells, loose_box),
     })
 }
 

@@ -58,7 +58,7 @@ enum Writer {
     Mp4(Mp4Writer),
 }
 
-pub(crate) struct Reel {
+pub(crate) struct FrameWriter {
     path: PathBuf,
     writer: Writer,
 }
@@ -67,7 +67,7 @@ fn failure(path: &Path, cause: impl Display) -> ExportError {
     ExportError::Write { path: shown(path), cause: cause.to_string() }
 }
 
-impl Reel {
+impl FrameWriter {
     pub fn create(
         path: &Path,
         medium: Medium,

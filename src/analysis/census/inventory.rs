@@ -34,13 +34,13 @@ pub(super) struct Clump {
     pub status: Status,
 }
 
-pub(super) struct Survey {
+pub(super) struct Inventory {
     pub grid: Grid,
     pub catalogue: Catalogue,
     pub clumps: Vec<Clump>,
 }
 
-impl Survey {
+impl Inventory {
     /// With `within`, it covers at least every object that has a cell there.
     pub fn of(
         pattern: &Pattern,
@@ -48,18 +48,18 @@ impl Survey {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let (grid, catalogue) = (pattern.grid, Catalogue::new(Law::of(pattern)));
-        let mut survey = Self { grid, catalogue, clumps: Vec::new() };
+        let mut inventory = Self { grid, catalogue, clumps: Vec::new() };
         let allowance = BASE_ALLOWANCE + ALLOWANCE_PER_BLOCK * pattern.cells.blocks().len() as u64;
         let region = within.map(|rect| edges::surroundings(grid, rect, MAX_SIDE));
 
-        survey.catalogue.allow(allowance);
+        inventory.catalogue.allow(allowance);
         clusters::for_each(pattern, region, progress, |cluster| {
-            let clump = survey.examine(cluster);
-            survey.clumps.push(clump);
+            let clump = inventory.examine(cluster);
+            inventory.clumps.push(clump);
         })?;
-        survey.catalogue.allow(allowance);
-        assembly::join_scattered_objects(&mut survey, progress)?;
-        Ok(survey)
+        inventory.catalogue.allow(allowance);
+        assembly::join_scattered_objects(&mut inventory, progress)?;
+        Ok(inventory)
     }
 
     pub fn examine(&mut self, Placed { corner, shape }: Placed) -> Clump {
