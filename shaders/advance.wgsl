@@ -42,10 +42,15 @@ fn band(slot: u32, first: u32) -> vec3u {
     return vec3u(tiles[slot].near[first], tiles[slot].near[first + 1u], tiles[slot].near[first + 2u]);
 }
 
-// The part of `rows` in which a band of tiles, whose row 0 is at `top`, may have live cells.
-fn live_rows(slots: vec3u, top: i32, rows: vec2i) -> vec2i {
-    let live = (masks[slots.x].live | masks[slots.y].live | masks[slots.z].live) & mask_of(rows.x - top, rows.y - top);
-    return select(rows.yx, vec2i(rows_of(live)) + top, live != 0u);
+// The tiles of a band that may have live cells in some rows, and the part of those rows that do.
+// Slot 0 takes the place of the others, since reading it never misses the cache.
+struct Occupied { slots: vec3u, rows: vec2i }
+
+// The band's row 0 is at `top`.
+fn occupied(slots: vec3u, top: i32, rows: vec2i) -> Occupied {
+    let each = vec3u(masks[slots.x].live, masks[slots.y].live, masks[slots.z].live) & vec3u(mask_of(rows.x - top, rows.y - top));
+    let live = each.x | each.y | each.z;
+    return Occupied(select(vec3u(0), slots, each != vec3u(0)), select(rows.yx, vec2i(rows_of(live)) + top, live != 0u));
 }
 
 fn open_walls(corner: vec2i, first_row: i32) {
@@ -62,8 +67,8 @@ fn open_walls(corner: vec2i, first_row: i32) {
 // Records which of the job's rows now hold cells, and clears old ones that it did not write.
 fn finish_rows(slot: u32, job: vec2i, written: vec2i, live: u32) {
     let own = mask_of(job.x, job.y);
-    let before = atomicAnd(&spare_masks[slot].live, ~own) & own;
-    atomicOr(&spare_masks[slot].live, live);
+    let before = atomicLoad(&spare_masks[slot].live) & own;
+    if before != live { atomicXor(&spare_masks[slot].live, before ^ live); }
     let stale = vec2i(rows_of(before & (mask_of(job.x, written.x) | mask_of(written.y, job.y))));
     for (var y = stale.x; y < stale.y; y++) {
         if y < written.x || y >= written.y { store_spare(slot, u32(y), vec4u(0)); }
@@ -78,7 +83,6 @@ fn advance_rows(slot: u32, job: vec2i) {
     let above = band(slot, 0u);
     let level = band(slot, 3u);
     let below = band(slot, 6u);
-    let site = Site(above, level, below, shape, corner);
     let own_cells = first_cells(width);
     // Bit b of a row's changes covers cells 4b..4b+4: it may wake needlessly, but never misses.
     let seen_from = vec3u((1u << ((REACH + 3u) / 4u)) - 1u, ~0u, ~0u << ((max(width, REACH) - REACH) / 4u));
@@ -86,12 +90,13 @@ fn advance_rows(slot: u32, job: vec2i) {
     // Empty rows leave the stages empty. So feeding can start at the first live row, and end once
     // the last has come out and the stages hold nothing: for a glider, 22 rows in place of 60.
     let input = job + vec2i(-LAG, LAG);
+    let upper = occupied(above, -i32(above_height(shape)), input);
+    let middle = occupied(level, 0, input);
+    let lower = occupied(below, height, input);
+    let site = Site(upper.slots, middle.slots, lower.slots, shape, corner);
     var fed = input;
     if SKIPS_EMPTY_ROWS {
-        let upper = live_rows(above, -i32(above_height(shape)), input);
-        let middle = live_rows(level, 0, input);
-        let lower = live_rows(below, height, input);
-        let live = vec2i(min(min(upper.x, middle.x), lower.x), max(max(upper.y, middle.y), lower.y));
+        let live = vec2i(min(min(upper.rows.x, middle.rows.x), lower.rows.x), max(max(upper.rows.y, middle.rows.y), lower.rows.y));
         fed = select(input.yy, clamp(live + vec2i(0, LAG + 4), input.xx, input.yy), live.x < live.y);
     }
     empty_stages();
@@ -99,6 +104,7 @@ fn advance_rows(slot: u32, job: vec2i) {
 
     // Row masks of the changes that left, this tile and right can see, and of the live cells.
     var found = vec4u(0);
+    let unequal = masks[slot].changed | (0u - this_pass.stores_all);
     var y = fed.x;
     // Stage g has no bearing on the job's rows until 2g rows have been fed.
     for (; y < min(job.x, fed.y); y++) { feed((GENS + 1u) / 2u, next_row(site, y)); }
@@ -108,9 +114,10 @@ fn advance_rows(slot: u32, job: vec2i) {
             if y - LAG >= job.x {
                 let out = u32(y - LAG);
                 let cells = (row >> vec4u(HALO / 4u)) & own_cells;
-                store_spare(slot, out, cells);
-                let delta = cells ^ load_cells(slot, out);
+                let delta = cells ^ load_cells(site.level.y, out);
                 let seen = seen_from & vec3u(delta.x | delta.y | delta.z | delta.w);
+                // Half of a short job's rows are already there, and a store costs several loads.
+                if (seen.y | ((unequal >> (out / 4u)) & 1u)) != 0u { store_spare(slot, out, cells); }
                 found |= min(vec4u(seen, cells.x | cells.y | cells.z | cells.w), vec4u(1)) << vec4u(out / 4u);
             }
         }
@@ -118,6 +125,7 @@ fn advance_rows(slot: u32, job: vec2i) {
         fed.y = min(y + 4, input.y);
     }
     finish_rows(slot, job, max(fed - LAG, job.xx), found.w);
+    if found.y != 0u { atomicOr(&spare_masks[slot].changed, found.y); }
     wake_column(vec3u(above.x, level.x, below.x), found.x, shape);
     wake_column(vec3u(above.y, level.y, below.y), found.y, shape);
     wake_column(vec3u(above.z, level.z, below.z), found.z, shape);

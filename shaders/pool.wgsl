@@ -28,13 +28,14 @@ fn corner_of(position: vec2i) -> vec2i {
     return position * vec2i(TILE) - select(vec2i(0), vec2i(pool.loan), position == pool.last_tile);
 }
 
-// The rows of WOVEN tiles alternate along x, and STACKED such lines lie one above another, so that
-// neighbouring invocations read neighbouring texels. y counts through all of the atlas's textures.
+// LINE tiles lie side by side, with the rows of each WOVEN of them alternating along x, and STACKED
+// such lines lie one above another. So neighbouring invocations read neighbouring texels. y counts
+// through all of the atlas's textures.
 fn texel(column_bits: u32, slot: u32, row: u32) -> vec2u {
-    let line = slot / WOVEN;
+    let line = slot / LINE;
     let stack = line / STACKED;
-    let column = stack & ((1u << column_bits) - 1u);
-    return vec2u((column * TILE_H + row) * WOVEN + slot % WOVEN, (stack >> column_bits) * STACKED + line % STACKED);
+    let tile = (stack & ((1u << column_bits) - 1u)) * LINE + slot % LINE;
+    return vec2u((tile / WOVEN * TILE_H + row) * WOVEN + tile % WOVEN, (stack >> column_bits) * STACKED + line % STACKED);
 }
 
 // The bits of a row mask that touch the rows first..end.

@@ -1,15 +1,16 @@
 //! Sleeping rows must wake exactly when something reaches them.
 
+use crate::engine::Board;
+use crate::gpu::Gpu;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Turn};
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
 /// Runs with mixed step sizes and edits, comparing after each.
-fn check(start: Cells, grid: Grid, generations: u64, seed: u64, tuning: usize) {
+fn check(start: Cells, grid: Grid, generations: u64, seed: u64, device: &Gpu) {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut board = gpu::board(&start, Rule::LIFE, grid);
-    board.engine.set_tuning(gpu::tunings()[tuning]);
+    let mut board = Board::new(device, &gpu::pattern(start.clone(), Rule::LIFE, grid)).unwrap();
     let mut expected = start;
     while board.generation() < generations {
         let count = [1, 5, 12, 48, 96, 240, 240][random.usize(..7)];
@@ -53,6 +54,11 @@ fn ships_and_ash(grid: Grid, seed: u64) -> Cells {
 
 #[test]
 fn ships_cross_ash_corners_and_seams() {
+    let devices = gpu::tunings().map(|tuning| {
+        let device = gpu::own(None);
+        tuning.apply_to(&device);
+        device
+    });
     let shifted = |x, y| Grid::torus(330, 300).unwrap().shifted(CellPos::new(x, y));
     let grids = [
         Grid::torus(416, 384),
@@ -69,8 +75,8 @@ fn ships_cross_ash_corners_and_seams() {
         Ok(Grid::PLANE),
     ];
     for (grid, seed) in grids.into_iter().map(Result::unwrap).zip(0..) {
-        check(ships_and_ash(grid, seed), grid, 2500, seed, 0);
-        check(ships_and_ash(grid, seed + 100), grid, 1500, seed, 1 + seed as usize % 2);
+        check(ships_and_ash(grid, seed), grid, 2500, seed, &devices[0]);
+        check(ships_and_ash(grid, seed + 100), grid, 1500, seed, &devices[1 + seed as usize % 2]);
     }
 }
 

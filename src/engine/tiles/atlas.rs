@@ -7,13 +7,16 @@ use super::layout::TILE_HEIGHT;
 use crate::engine::Tuning;
 use crate::gpu::{Gpu, Texture};
 
-/// Tiles whose rows alternate along x.
-pub(super) const WOVEN: u32 = 8;
+/// Tiles whose rows alternate along x. One row of each fills a cache line.
+pub(super) const WOVEN: u32 = 4;
 
-/// Lines of woven tiles that lie one above another, as a GPU's blocks of texels do.
+/// Tiles side by side in the narrowest atlas.
+pub(super) const LINE: u32 = 8;
+
+/// Lines of tiles that lie one above another, as a GPU's blocks of texels do.
 pub(super) const STACKED: u32 = 8;
 
-const COLUMN_TEXELS: u32 = WOVEN * TILE_HEIGHT;
+const COLUMN_TEXELS: u32 = LINE * TILE_HEIGHT;
 const TEXEL_BYTES: u64 = 16;
 const MOST_PARTS: u32 = 16;
 
@@ -75,7 +78,7 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub const SMALLEST: u32 = WOVEN * STACKED;
+    pub const SMALLEST: u32 = LINE * STACKED;
 
     pub fn holding(slots: u32, limits: AtlasLimits) -> Self {
         let shape = limits.largest_textures().find(|largest| largest.slots() >= slots);
@@ -90,7 +93,7 @@ impl Atlas {
     }
 
     pub fn slots(self) -> u32 {
-        (self.rows * WOVEN) << self.column_bits
+        (self.rows * LINE) << self.column_bits
     }
 
     pub fn parts(self) -> u32 {

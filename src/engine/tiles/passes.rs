@@ -39,6 +39,7 @@ impl TileEngine {
             // One state for the spare cells, and one for when they become the current ones.
             stamp: (self.revision.number + 2) as u32,
             wakes_all: wakes_all.into(),
+            stores_all: self.stepper.is_spare_astray.into(),
             rows,
             may_split: (jobs_per_slot >= 4).into(),
             stretch: if merges_bins { most_jobs } else { most_jobs / 2 },
@@ -82,7 +83,7 @@ impl TileEngine {
                 if let Some(seam) = seam {
                     seam.dispatch(compute, &pass, seam_groups);
                 }
-                pass.wakes_all = 0;
+                (pass.wakes_all, pass.stores_all) = (0, 0);
             }
         });
         if is_planning {

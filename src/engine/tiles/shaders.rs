@@ -1,6 +1,6 @@
 //! The tile pool's shaders, and the structs and constants that they share with the host.
 
-use super::atlas::{STACKED, WOVEN};
+use super::atlas::{LINE, STACKED, WOVEN};
 use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::rule_expression;
 use crate::engine::Contrast;
@@ -49,6 +49,8 @@ shared_struct! {
         wake: u32,
         /// A row whose bit is clear is empty.
         live: u32,
+        /// A row whose bit is clear was left as it was by the pass that wrote this texture.
+        changed: u32,
     }
 }
 
@@ -77,6 +79,8 @@ shared_struct! {
         pub slots: u32,
         pub stamp: u32,
         pub wakes_all: u32,
+        /// The two textures may differ in rows that the last pass did not change.
+        pub stores_all: u32,
         /// The most in one job.
         pub rows: u32,
         /// Whether the list has room for a tile's job to be split at a gap.
@@ -208,6 +212,7 @@ impl Shader for TileShader {
             .constant("TILE_H", TILE_HEIGHT)
             .constant("LOAN", LOAN)
             .constant("SEAM", SEAM)
+            .constant("LINE", LINE)
             .constant("WOVEN", WOVEN)
             .constant("STACKED", STACKED)
             .constant("GROUP", GROUP)

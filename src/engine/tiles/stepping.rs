@@ -23,6 +23,8 @@ pub(super) struct Stepper {
     /// The pass that made the wake masks. `None` wakes everything.
     last: Option<Step>,
     spare: Option<Spare>,
+    /// Either texture has been written since the last pass was adopted.
+    pub is_spare_astray: bool,
     /// As last heard from the GPU, plus what has been woken since.
     awake_tiles: u32,
     /// For each short pass with no kernel yet, what single generations have cost in its place.
@@ -178,6 +180,7 @@ impl TileEngine {
         let wakes_all = !last.is_some_and(|last| last.lets_sleep(step));
         if wakes_all {
             self.stepper.wake_all();
+            self.stepper.is_spare_astray = true;
             self.note_woken(slots);
         }
         let (parts, passes) = match self.pacer.next_slice() {
@@ -185,6 +188,7 @@ impl TileEngine {
             Slice::Parts(parts) => (parts.min(slots.div_ceil(FEWEST_SLOTS_IN_PART)), 1),
         };
         let pass = self.describe_pass(self.stepper.awake_tiles, wakes_all, parts);
+        self.stepper.is_spare_astray = true;
         Ok((pass, if pass.parts > 1 { 1 } else { passes }))
     }
 
@@ -195,6 +199,7 @@ impl TileEngine {
         self.generation += generations;
         self.frontier.elapsed += generations;
         (self.stepper.last, self.stepper.spare) = (Some(step), None);
+        self.stepper.is_spare_astray = false;
         self.revision.number += 2;
     }
 }

@@ -93,6 +93,7 @@ impl TileEngine {
         rows: &[TileRows],
     ) -> Result<(), BoardError> {
         let stamp = self.revise();
+        self.stepper.is_spare_astray = true;
         self.note_woken(9 * tiles.len() as u32);
         if !self.grid().is_finite() {
             self.frontier.note_edit(tiles.iter().copied(), self.revision.number);
