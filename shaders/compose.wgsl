@@ -6,11 +6,6 @@
 @bound var glow: texture_2d<f32>;
 @bound var bilinear: sampler;
 
-@vertex
-fn cover_screen(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
-}
-
 fn density_colour(level: f32) -> vec3f {
     let along = saturate(vec4f(level * 4.0) - vec4f(0, 1, 2, 3));
     let low = mix(mix(look.ground.rgb, look.density_ramp[0].rgb, along.x), look.density_ramp[1].rgb, along.y);

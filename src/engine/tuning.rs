@@ -29,7 +29,7 @@ impl Pacing {
 
     /// The time between frames of a board that is short of time, if that is more than a refresh.
     pub const fn busy_frame(self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 92 })
+        Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 93 })
     }
 
     /// Generations between surveys of the plane. The rest of the 104 that one makes safe are run

@@ -113,10 +113,10 @@ impl Gpu {
         &self,
         shader: &dyn Shader,
         entry: &str,
-        target: wgpu::TextureFormat,
+        target: wgpu::ColorTargetState,
         resources: &Named<'_>,
     ) -> Result<Kernel, GpuError> {
-        self.bind(self.pipeline(shader, entry, Some(target))?, resources)
+        self.bind(self.pipeline(shader, entry, Some(&target))?, resources)
     }
 
     /// Records one dispatch, for the caller to submit.
@@ -173,7 +173,7 @@ impl Gpu {
         &self,
         shader: &dyn Shader,
         entry: &str,
-        target: Option<wgpu::TextureFormat>,
+        target: Option<&wgpu::ColorTargetState>,
     ) -> Result<Arc<Pipeline>, GpuError> {
         let key = key(shader, entry, target);
         if let Some(found) = self.0.pipelines.find(&key) {
@@ -193,7 +193,12 @@ impl Gpu {
         Ok(pipeline)
     }
 
-    fn compile(&self, text: String, entry: &str, target: Option<wgpu::TextureFormat>) -> Compiled {
+    fn compile(
+        &self,
+        text: String,
+        entry: &str,
+        target: Option<&wgpu::ColorTargetState>,
+    ) -> Compiled {
         let (device, label, entry_point) = (self.device(), Some(entry), Some(entry));
         let source = wgpu::ShaderSource::Wgsl(text.into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
@@ -221,7 +226,7 @@ impl Gpu {
                 module,
                 entry_point,
                 compilation_options: Default::default(),
-                targets: &[Some(target.into())],
+                targets: &[Some(target.clone())],
             }),
             primitive: Default::default(),
             depth_stencil: None,
@@ -232,7 +237,7 @@ impl Gpu {
     }
 }
 
-fn key(shader: &dyn Shader, entry: &str, target: Option<wgpu::TextureFormat>) -> String {
+fn key(shader: &dyn Shader, entry: &str, target: Option<&wgpu::ColorTargetState>) -> String {
     format!("{entry} of {shader:?} into {target:?}")
 }
 

@@ -1,6 +1,6 @@
 //! The render pass that colours the field.
 
-use super::camera::PixelPos;
+use super::camera::{PixelPos, Pixels};
 use super::shaders::{Look, RenderShader};
 use super::{Field, Rgb, Scene, View};
 use crate::engine::Contrast;
@@ -24,7 +24,7 @@ impl Composer {
         Self { gpu: gpu.clone(), format, look, bilinear: gpu.bilinear_sampler() }
     }
 
-    /// Covers the whole of the pass's target, which must be of `scene.pixels`.
+    /// Draws the board and its frame. The target must be of `scene.pixels`, and freshly cleared.
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
@@ -39,8 +39,16 @@ impl Composer {
             ("glow", &field.textures.glow),
             ("bilinear", &self.bilinear),
         ];
-        self.look.write(&[look(field, scene)]);
-        self.gpu.painter(&shader, "compose", self.format, resources)?.draw(pass);
+        let look = look(field, scene);
+        self.look.write(&[look]);
+        let (painter, frame) = (
+            self.gpu.painter(&shader, "compose", self.format.into(), resources)?,
+            look.line_width + 2.0,
+        );
+        let ([left, top, right, bottom], Pixels { width, height }) = (look.board, scene.pixels);
+        let [x, right] = [left - frame, right + frame].map(|at| (at as u32).min(width));
+        let [y, bottom] = [top - frame, bottom + frame].map(|at| (at as u32).min(height));
+        super::layer::draw_in(pass, &painter, &[[x, y, right - x, bottom - y]]);
         Ok(())
     }
 }

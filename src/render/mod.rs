@@ -7,7 +7,8 @@ pub(crate) mod camera;
 mod compose;
 pub(crate) mod export;
 mod field;
-mod shaders;
+mod layer;
+pub(crate) mod shaders;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ mod thumbnail;
 
 pub(crate) use compose::Composer;
 pub(crate) use field::{Field, FieldMaker, Staleness};
+pub(crate) use layer::{Layer, Patch};
 pub use style::View;
 pub(crate) use style::{PALETTES, Palette, Rgb, Scene};
 pub(crate) use thumbnail::Thumbnail;
@@ -32,21 +34,26 @@ pub(crate) fn picture_target(gpu: &Gpu, pixels: Pixels) -> Texture {
     gpu.texture("picture", [pixels.width, pixels.height], PICTURE_FORMAT, usage)
 }
 
-/// Begins a pass that clears `target` to the palette's ground.
+/// Begins a pass that clears `target` to the colour beyond the board.
 pub(crate) fn begin_pass(
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
     palette: &Palette,
 ) -> wgpu::RenderPass<'static> {
-    let [r, g, b, a] = palette.ground.floats().map(f64::from);
+    let [r, g, b, a] = palette.outside.floats().map(f64::from);
+    pass_into(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }))
+}
+
+fn pass_into(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'static> {
     let attachment = wgpu::RenderPassColorAttachment {
         view: target,
         depth_slice: None,
         resolve_target: None,
-        ops: wgpu::Operations {
-            load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-            store: wgpu::StoreOp::Store,
-        },
+        ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
     };
     let descriptor = wgpu::RenderPassDescriptor {
         label: Some("picture"),

@@ -48,6 +48,7 @@ shared_struct! {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum RenderShader {
     Glow,
+    Layer,
     Compose { is_close: bool, shows_heat: bool },
 }
 
@@ -58,22 +59,21 @@ impl Shader for RenderShader {
             Self::Glow => {
                 source.constant("GROUP_SIDE", GROUP_SIDE).structure::<Filled>().code(wgsl!("glow"))
             }
+            Self::Layer => source.code(wgsl!("screen")).code(wgsl!("layer")),
             Self::Compose { is_close, shows_heat } => source
                 .constant("CLOSE", is_close)
                 .constant("HEAT", shows_heat)
                 .structure::<Look>()
+                .code(wgsl!("screen"))
                 .code(wgsl!("compose")),
         }
     }
 }
 
-#[test]
-fn every_shader_matches_its_structs_and_translates() {
-    crate::testing::shaders::check(&RenderShader::Glow);
-    for is_on in [false, true] {
-        crate::testing::shaders::check(&RenderShader::Compose {
-            is_close: is_on,
-            shows_heat: is_on,
-        });
-    }
+/// One of each, with every switch off and on.
+#[cfg(test)]
+pub(crate) fn samples() -> Vec<Box<dyn Shader>> {
+    let compose = |is_on: bool| RenderShader::Compose { is_close: is_on, shows_heat: is_on };
+    let all = [RenderShader::Glow, RenderShader::Layer, compose(false), compose(true)];
+    all.into_iter().map(|shader| Box::new(shader) as _).collect()
 }

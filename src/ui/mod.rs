@@ -14,6 +14,7 @@ mod minimap;
 mod pacing;
 mod previews;
 mod readouts;
+mod retained;
 mod screen;
 #[cfg(test)]
 mod tests;

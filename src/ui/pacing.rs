@@ -77,9 +77,9 @@ impl FramePacer {
             (on_time + self.refresh).max(end.presented + self.refresh.saturating_sub(head_start));
         let mut for_board = earliest;
         if end.is_board_busy && self.pacing == Pacing::Software {
-            // However costly a frame is, the board gets at least as long.
-            for_board =
-                (on_time + self.pacing.busy_frame()).max(end.presented + (end.presented - start));
+            // However costly a frame is, the board gets some time of its own.
+            for_board = (on_time + self.pacing.busy_frame())
+                .max(end.presented + (end.presented - start) / 2);
         }
         self.earliest = Some([earliest, for_board.max(earliest)]);
         self.asked_for = end.presented.checked_add(end.repaint_after);

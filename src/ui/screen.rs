@@ -1,5 +1,6 @@
 //! One whole frame, board and overlay, drawn into any texture: the window's, a film's or a test's.
 
+use super::retained::RetainedOverlay;
 use super::{Overlay, minimap};
 use crate::gpu::{Gpu, GpuError, Texture, Ticket};
 use crate::render::camera::Pixels;
@@ -12,7 +13,8 @@ pub(crate) struct Screen {
     pub ctx: egui::Context,
     gpu: Gpu,
     overlay: Overlay,
-    painter: egui_wgpu::Renderer,
+    pub(super) retained: RetainedOverlay,
+    format: wgpu::TextureFormat,
     composer: Composer,
     minimap_composer: Composer,
     minimap_target: Option<Texture>,
@@ -31,12 +33,12 @@ impl Screen {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let ctx = egui::Context::default();
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Self {
             ctx,
             gpu: gpu.clone(),
             overlay: Overlay::default(),
-            painter: egui_wgpu::Renderer::new(gpu.device(), format, options),
+            retained: RetainedOverlay::new(gpu),
+            format,
             composer: Composer::new(gpu, format),
             minimap_composer: Composer::new(gpu, PICTURE_FORMAT),
             minimap_target: None,
@@ -108,66 +110,58 @@ impl Screen {
     ) -> Result<Drawn, GpuError> {
         let root = output.viewport_output.get(&egui::ViewportId::ROOT);
         let repaint_after = root.map_or(Duration::MAX, |root| root.repaint_delay);
-        let textures = &mut output.textures_delta;
-        let (set, free) = (std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
+        let freed = std::mem::take(&mut output.textures_delta.free);
         // egui's renderer panics on a device that has failed.
-        self.gpu.check()?;
+        self.gpu.check().inspect_err(|_| output.textures_delta.set.clear())?;
 
-        let (gpu, mut encoder) = (self.gpu.clone(), self.gpu.encoder("frame"));
-        let (device, queue) = (gpu.device(), gpu.queue());
-        for (id, deltas) in &set {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, *id, delta));
-        }
-        let shapes = self.ctx.tessellate(output.shapes, output.pixels_per_point);
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [target.texture().width(), target.texture().height()],
-            pixels_per_point: output.pixels_per_point,
-        };
-        self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
-
-        // Taken as late as can be, and held until they have been submitted.
+        // Held until they have been submitted.
         let (fields, Scenes { main, minimap }) = (viewer.hub.runner.fields(), scenes(viewer));
-        if let Some((field, scene)) = fields.minimap.as_ref().zip(minimap) {
-            self.draw_minimap(&mut encoder, field, scene)?;
-        }
+        let mut encoder = self.gpu.encoder("frame");
+        let minimap = fields.minimap.as_ref().zip(minimap);
+        let redrawn = minimap.map(|(field, scene)| self.draw_minimap(&mut encoder, field, scene));
+        let redrawn = redrawn.transpose()?.flatten();
+        let pixels = Pixels::new(target.texture().width(), target.texture().height());
+        self.retained.update(&mut encoder, &self.ctx, &mut output, pixels, redrawn)?;
         let mut pass = begin_pass(&mut encoder, target, main.palette);
         if let Some(field) = fields.main.as_ref().filter(|_| viewer.tuner.fault.is_none()) {
             self.composer.draw(&mut pass, field, &main)?;
         }
-        self.painter.render(&mut pass, &shapes, &screen);
+        self.retained.lay_over(&mut pass, self.format)?;
         drop(pass);
-        let ticket = gpu.submit(encoder);
-        free.iter().for_each(|id| self.painter.free_texture(id));
+        let ticket = self.gpu.submit(encoder);
+        freed.iter().for_each(|id| self.retained.painter.free_texture(id));
         Ok(Drawn { platform: output.platform_output, repaint_after, ticket })
     }
 
+    /// Returns its texture, unless that has not changed.
     fn draw_minimap(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         field: &Field,
         scene: Scene,
-    ) -> Result<(), GpuError> {
+    ) -> Result<Option<egui::TextureId>, GpuError> {
         if self.minimap_source.replace((field.number, scene)) == Some((field.number, scene)) {
-            return Ok(());
+            return Ok(None);
         }
         let texture = match self.overlay.minimap {
             Some(old) if old.scene.pixels == scene.pixels => old.texture,
             old => {
-                old.into_iter().for_each(|old| self.painter.free_texture(&old.texture));
+                old.into_iter().for_each(|old| self.retained.painter.free_texture(&old.texture));
                 let view = self.minimap_target.insert(picture_target(&self.gpu, scene.pixels));
                 self.ctx.request_repaint();
                 let filter = wgpu::FilterMode::Linear;
-                self.painter.register_native_texture(self.gpu.device(), view, filter)
+                self.retained.painter.register_native_texture(self.gpu.device(), view, filter)
             }
         };
         self.overlay.minimap = Some(minimap::Picture { texture, scene });
-        self.minimap_target.iter().try_for_each(|target| {
+        if let Some(target) = &self.minimap_target {
             self.minimap_composer.draw(
                 &mut begin_pass(encoder, target, scene.palette),
                 field,
                 &scene,
-            )
-        })
+            )?;
+        }
+        Ok(Some(texture))
     }
 }
 

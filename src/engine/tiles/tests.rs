@@ -3,7 +3,7 @@
 use super::TileEngine;
 use super::shaders::{Program, Step, TileShader};
 use crate::engine::{BoardError, Contrast, Engine, Soup, Tuning};
-use crate::gpu::{Gpu, GpuError, Shader};
+use crate::gpu::{Gpu, GpuError};
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -33,21 +33,20 @@ fn programs(is_on: bool) -> [Program; 9] {
 
 #[test]
 fn every_shader_matches_its_structs_and_translates() {
-    let mut sources = String::new();
+    let mut all = crate::render::shaders::samples();
     for is_on in [false, true] {
-        for program in programs(is_on) {
-            let shader =
-                TileShader { program, parts: 1 + 2 * u32::from(is_on), samples_cells: is_on };
-            shaders::check(&shader);
-            sources += &shader.source().text();
-        }
+        let parts = 1 + 2 * u32::from(is_on);
+        all.extend(
+            programs(is_on)
+                .map(|program| Box::new(TileShader { program, parts, samples_cells: is_on }) as _),
+        );
     }
+    all.iter().for_each(|shader| shaders::check(&**shader));
+    let sources = String::from_iter(all.iter().map(|shader| shader.source().text()));
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
         let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
         let title = text.lines().next().unwrap();
-        let is_the_renderers =
-            ["// Colours each", "// Blurs the"].iter().any(|start| title.starts_with(start));
-        assert!(sources.contains(title) || is_the_renderers, "not checked: {title}");
+        assert!(sources.contains(title), "not checked: {title}");
     }
 }
 

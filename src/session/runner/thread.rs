@@ -5,7 +5,7 @@ use super::pictures::Pictures;
 use super::status::Settled;
 use super::{Controls, Message, Published, RunnerEvent, Status, Waker, guarded};
 use crate::analysis::stability::Watcher;
-use crate::engine::{BoardError, Counts};
+use crate::engine::{BoardError, Counts, Tuning};
 use crate::life::progress::Progress;
 use crate::session::{History, Session};
 use anyhow::Result;
@@ -166,7 +166,9 @@ impl RunnerThread {
         }
         let on_host = started.elapsed().min(SHORTEST_COUNT_GAP);
         let cost = self.session.board_mut().engine.request_counts()?.max(on_host);
-        self.next_count = Instant::now() + (cost * RUN_PER_COUNT).max(SHORTEST_COUNT_GAP);
+        let frame =
+            Tuning::of(self.session.board().gpu()).pacing.busy_frame().max(SHORTEST_COUNT_GAP);
+        self.next_count = Instant::now() + (cost * RUN_PER_COUNT).max(frame);
         Ok(())
     }
 

@@ -109,3 +109,32 @@ fn every_pacing_runs_exactly_while_a_display_holds_the_queue() {
         );
     }
 }
+
+#[test]
+fn the_overlay_as_it_was_patched_equals_one_painted_afresh() {
+    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::shared(), PICTURE_FORMAT));
+    viewer.begin_with(super::soak::small_soup(3), None).unwrap();
+    let commands = [
+        Command::Step,
+        Command::Seek(1000),
+        Command::ZoomAbout(WINDOW.middle(), 30.0),
+        Command::Step,
+        Command::ToggleMarks,
+        Command::Toggle(crate::viewer::Panel::Census),
+        Command::UseTool(crate::viewer::Tool::Select),
+        Command::SelectAll,
+        Command::Toggle(crate::viewer::Panel::Help),
+        Command::Cancel,
+        Command::Present,
+    ];
+    for command in commands {
+        viewer.perform(command.clone());
+        let mut photograph = |screen: &mut Screen| {
+            screen.photograph(&mut viewer, Pixels::new(900, 600), 700.0).unwrap()
+        };
+        // egui's animations take some frames to end.
+        let patched = (0..16).map(|_| photograph(&mut screen)).collect::<Vec<_>>().pop().unwrap();
+        screen.retained.forget();
+        assert!(photograph(&mut screen) == patched, "after {command:?}");
+    }
+}

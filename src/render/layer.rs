@@ -1,0 +1,59 @@
+//! A see-through picture that is kept between frames, and laid over each.
+
+use super::camera::Pixels;
+use super::shaders::RenderShader;
+use super::{PICTURE_FORMAT, picture_target};
+use crate::gpu::{Gpu, GpuError, Kernel, Texture};
+
+/// Left, top, width and height, in pixels.
+pub(crate) type Patch = [u32; 4];
+
+pub(crate) struct Layer {
+    gpu: Gpu,
+    texture: Texture,
+    pub pixels: Pixels,
+}
+
+impl Layer {
+    pub fn new(gpu: &Gpu, pixels: Pixels) -> Self {
+        Self { gpu: gpu.clone(), texture: picture_target(gpu, pixels), pixels }
+    }
+
+    /// Begins a pass that has erased `patches`, and keeps the rest.
+    pub fn repaint(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        patches: &[Patch],
+    ) -> Result<wgpu::RenderPass<'static>, GpuError> {
+        let eraser = self.gpu.painter(&RenderShader::Layer, "erase", PICTURE_FORMAT.into(), &[])?;
+        let mut pass = super::pass_into(encoder, &self.texture, wgpu::LoadOp::Load);
+        draw_in(&mut pass, &eraser, patches);
+        Ok(pass)
+    }
+
+    /// `patches` must not overlap.
+    pub fn lay_over(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        format: wgpu::TextureFormat,
+        patches: &[Patch],
+    ) -> Result<(), GpuError> {
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let target = wgpu::ColorTargetState { blend, ..format.into() };
+        let painter = self.gpu.painter(
+            &RenderShader::Layer,
+            "lay_over",
+            target,
+            &[("layer", &self.texture)],
+        )?;
+        draw_in(pass, &painter, patches);
+        Ok(())
+    }
+}
+
+pub(super) fn draw_in(pass: &mut wgpu::RenderPass<'_>, painter: &Kernel, patches: &[Patch]) {
+    for &[x, y, width, height] in patches.iter().filter(|patch| patch[2] > 0 && patch[3] > 0) {
+        pass.set_scissor_rect(x, y, width, height);
+        painter.draw(pass);
+    }
+}

@@ -1,0 +1,160 @@
+//! Keeps the overlay as a layer, and repaints only where its shapes have changed. While the board
+//! runs that is a few readouts, where painting it all would cost as much as the board.
+
+use crate::gpu::{Gpu, GpuError};
+use crate::render::camera::Pixels;
+use crate::render::{Layer, PICTURE_FORMAT, Patch};
+use egui::epaint::ClippedShape;
+use egui::{Context, FullOutput, Rect, TextureId, pos2};
+
+/// More than this are drawn as one.
+const MOST_PATCHES: usize = 12;
+
+/// Anti-aliasing reaches this many pixels beyond a shape.
+const FEATHER: f32 = 2.0;
+
+pub(super) struct RetainedOverlay {
+    pub painter: egui_wgpu::Renderer,
+    gpu: Gpu,
+    /// With the pixels in a point.
+    layer: Option<(Layer, f32)>,
+    shapes: Vec<ClippedShape>,
+}
+
+/// Rectangles of whole pixels that do not overlap.
+#[derive(Default)]
+struct Patches(Vec<Rect>);
+
+impl Patches {
+    fn around<'a>(
+        shapes: impl Iterator<Item = &'a ClippedShape>,
+        pixels: Pixels,
+        scale: f32,
+    ) -> Self {
+        let whole =
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(pixels.width as f32, pixels.height as f32));
+        let mut patches = Self::default();
+        for rect in
+            shapes.map(|shape| pixels_of(shape, scale).intersect(whole)).filter(Rect::is_positive)
+        {
+            patches.add(rect);
+        }
+        patches
+    }
+
+    fn add(&mut self, mut rect: Rect) {
+        let is_full = self.0.len() == MOST_PATCHES;
+        while let Some(index) = self.0.iter().position(|known| is_full || known.intersects(rect)) {
+            rect = rect.union(self.0.swap_remove(index));
+        }
+        self.0.push(rect);
+    }
+
+    fn scissors(&self) -> Vec<Patch> {
+        let patch = |rect: &Rect| {
+            [rect.left(), rect.top(), rect.width(), rect.height()].map(|at| at as u32)
+        };
+        self.0.iter().map(patch).collect()
+    }
+}
+
+fn pixels_of(clipped: &ClippedShape, scale: f32) -> Rect {
+    let seen = (clipped.shape.visual_bounding_rect() * scale)
+        .expand(FEATHER)
+        .intersect(clipped.clip_rect * scale);
+    Rect::from_min_max(seen.min.floor(), seen.max.ceil())
+}
+
+/// The shapes of either list that the other does not have in the same place.
+fn changed<'a>(before: &'a [ClippedShape], after: &'a [ClippedShape]) -> Vec<&'a ClippedShape> {
+    let shared_end =
+        before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
+    let [before, after] = [before, after].map(|shapes| &shapes[..shapes.len() - shared_end]);
+    let differing = before.iter().zip(after).filter(|(a, b)| a != b).flat_map(|(a, b)| [a, b]);
+    let paired = before.len().min(after.len());
+    differing.chain(&before[paired..]).chain(&after[paired..]).collect()
+}
+
+impl RetainedOverlay {
+    pub fn new(gpu: &Gpu) -> Self {
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let painter = egui_wgpu::Renderer::new(gpu.device(), PICTURE_FORMAT, options);
+        Self { painter, gpu: gpu.clone(), layer: None, shapes: Vec::new() }
+    }
+
+    /// Takes the shapes and textures out of `output`. `redrawn` is a texture that was drawn into.
+    pub fn update(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        ctx: &Context,
+        output: &mut FullOutput,
+        pixels: Pixels,
+        redrawn: Option<TextureId>,
+    ) -> Result<(), GpuError> {
+        let (device, queue, scale) = (self.gpu.device(), self.gpu.queue(), output.pixels_per_point);
+        let mut replaced = Vec::from_iter(redrawn);
+        for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+            // New glyphs leave the old ones as they were.
+            replaced.extend(Some(id).filter(|&id| id != TextureId::default()));
+        }
+        if self
+            .layer
+            .take_if(|(layer, old_scale)| (layer.pixels, *old_scale) != (pixels, scale))
+            .is_some()
+        {
+            self.shapes.clear();
+        }
+        let (layer, _) = self.layer.get_or_insert_with(|| (Layer::new(&self.gpu, pixels), scale));
+        let before = std::mem::replace(&mut self.shapes, std::mem::take(&mut output.shapes));
+        let retextured =
+            self.shapes.iter().filter(|clipped| replaced.contains(&clipped.shape.texture_id()));
+        let stale = Patches::around(
+            changed(&before, &self.shapes).into_iter().chain(retextured),
+            pixels,
+            scale,
+        );
+        if stale.0.is_empty() {
+            return Ok(());
+        }
+
+        let mut within = Vec::new();
+        for &patch in &stale.0 {
+            let touching =
+                self.shapes.iter().filter(|clipped| pixels_of(clipped, scale).intersects(patch));
+            within.extend(touching.map(|clipped| {
+                let mut clipped = clipped.clone();
+                clipped.clip_rect = clipped.clip_rect.intersect(patch / scale);
+                clipped
+            }));
+        }
+        let meshes = ctx.tessellate(within, scale);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [pixels.width, pixels.height],
+            pixels_per_point: scale,
+        };
+        self.painter.update_buffers(device, queue, encoder, &meshes, &screen);
+        self.painter.render(&mut layer.repaint(encoder, &stale.scissors())?, &meshes, &screen);
+        Ok(())
+    }
+
+    pub fn lay_over(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        format: wgpu::TextureFormat,
+    ) -> Result<(), GpuError> {
+        self.layer.iter().try_for_each(|(layer, scale)| {
+            layer.lay_over(
+                pass,
+                format,
+                &Patches::around(self.shapes.iter(), layer.pixels, *scale).scissors(),
+            )
+        })
+    }
+
+    /// Makes the next frame paint it all.
+    #[cfg(test)]
+    pub fn forget(&mut self) {
+        (self.layer, self.shapes) = (None, Vec::new());
+    }
+}
