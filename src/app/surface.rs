@@ -1,6 +1,5 @@
 //! Everything that belongs to one GPU device: it is all made again if the device is lost.
 
-use crate::engine::Pacing;
 use crate::gpu::{self, Gpu, GpuError, GpuOptions};
 use crate::session::Waker;
 use crate::ui::{Drawn, FrameEnd, FramePacer, Screen};
@@ -128,20 +127,14 @@ impl Graphics {
         };
         let drawn = self.draw(window, viewer, seconds, &texture);
         let submitted = Instant::now();
-        // A software driver would hold the queue for this wait while it presents.
-        let is_software = pacer.pacing == Pacing::Software;
-        let drawn = drawn.and_then(|drawn| match is_software {
-            true => self.gpu.wait_for(&drawn.ticket).map(|()| drawn),
-            false => Ok(drawn),
-        });
-        let Drawn { platform, repaint_after, .. } =
-            match drawn.and_then(|drawn| self.gpu.check().map(|()| drawn)) {
-                Ok(drawn) => drawn,
-                Err(fault) => {
-                    release(texture);
-                    return Err(fault);
-                }
-            };
+        let drawn = drawn.and_then(|drawn| self.screen.wait_to_present(&drawn).map(|()| drawn));
+        let Drawn { platform, repaint_after, .. } = match drawn {
+            Ok(drawn) => drawn,
+            Err(fault) => {
+                release(texture);
+                return Err(fault);
+            }
+        };
         window.pre_present_notify();
         self.gpu.exclusively(|| self.gpu.queue().present(texture));
         pacer.end_frame(FrameEnd::now(viewer, submitted, repaint_after));

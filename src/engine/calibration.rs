@@ -119,6 +119,10 @@ impl Measurement {
         let generations = Tuning::GENERATIONS[winner];
         let cell_updates_per_second = f64::from(side).powi(2) / seconds[winner];
 
+        if !Tuning::of(gpu).uses_timestamps {
+            // On the host's clock, so short a pass would time the waiting and not the work.
+            return Ok(Self { generations, lanes: Tuning::of(gpu).lanes, cell_updates_per_second });
+        }
         // Little's law: the tiles under way are their rate times the time that one takes alone.
         let alone = quickest(&mut soup(256)?, generations, 240)?;
         let lanes = cell_updates_per_second * alone / f64::from(super::tiles::TILE_CELLS);

@@ -45,6 +45,8 @@ struct Queued {
 
 pub(super) struct Pacer {
     pub pacing: Pacing,
+    /// The driver takes one submission at a time, so each must be the whole lead.
+    pub has_shallow_queue: bool,
     pub stepping_time: Duration,
     /// By [`Work`].
     seconds_per_unit: [f64; 3],
@@ -58,6 +60,7 @@ impl Pacer {
         let per_tile = pacing.seconds_per_tile();
         Self {
             pacing,
+            has_shallow_queue: false,
             stepping_time: Duration::ZERO,
             seconds_per_unit: [0.0, per_tile / 8.0, per_tile / 2.0],
             queued: VecDeque::new(),
@@ -77,14 +80,16 @@ impl Pacer {
     }
 
     pub fn units_in_slice(&self, work: Work) -> f64 {
-        self.pacing.slice().as_secs_f64() / self.seconds_per_unit[work as usize]
+        let slice = if self.has_shallow_queue { self.pacing.lead() } else { self.pacing.slice() };
+        slice.as_secs_f64() / self.seconds_per_unit[work as usize]
     }
 
     pub fn next_slice(&self) -> Slice {
         let passes = self.units_in_slice(Work::Stepping);
         if passes >= 1.0 {
+            let passes = if self.has_shallow_queue { passes.ceil() } else { passes };
             // Activity can grow between slices, so they lengthen gradually.
-            Slice::Passes((passes as u32).min(MOST_PASSES).min(4 * self.last_passes.max(2)))
+            Slice::Passes((passes as u32).min(MOST_PASSES).min((4 * self.last_passes).max(1)))
         } else {
             Slice::Parts((1.0 / passes) as u32)
         }

@@ -29,7 +29,7 @@ impl Pacing {
 
     /// The time between frames of a board that is short of time, if that is more than a refresh.
     pub const fn busy_frame(self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 93 })
+        Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 96 })
     }
 
     /// Generations between surveys of the plane. The rest of the 104 that one makes safe are run
@@ -59,7 +59,7 @@ pub(crate) struct Tuning {
     pub samples_cells: bool,
     /// In bytes. Drivers refuse larger allocations, and wgpu checks that only for buffers.
     pub largest_texture: u64,
-    /// Work is timed on the GPU's clock, if it has one.
+    /// Work is timed on the GPU's clock, if it has one. Mesa's software driver reads its clock late.
     pub uses_timestamps: bool,
     pub pacing: Pacing,
 }
@@ -96,7 +96,7 @@ impl Tuning {
             claims_jobs: is_software,
             samples_cells: gpu.info().backend == wgpu::Backend::Dx12,
             largest_texture: gpu.device().limits().max_buffer_size,
-            uses_timestamps: true,
+            uses_timestamps: !is_software,
             pacing: if is_software { Pacing::Software } else { Pacing::Hardware },
         }
     }

@@ -23,7 +23,7 @@ pub(crate) use stopwatch::Stopwatch;
 
 use parking_lot::Mutex;
 use std::any::Any;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 /// Why the GPU cannot be used.
@@ -70,6 +70,8 @@ struct Shared {
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
     queue_in_use: Mutex<()>,
+    /// A bit for each of the last submissions.
+    slow_submits: AtomicU32,
     budget: Arc<memory::Budget>,
     pipelines: kernel::Cache,
     staging: readback::StagingPool,
@@ -125,6 +127,7 @@ impl Gpu {
             staging: Default::default(),
             queue_in_use: Default::default(),
             stopwatch: Default::default(),
+            slow_submits: Default::default(),
             created: Default::default(),
             last_id: Default::default(),
             attachment: Default::default(),

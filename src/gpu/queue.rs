@@ -2,13 +2,21 @@
 
 use super::{Gpu, GpuError};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 /// No other thread can use the queue during a wait, so every wait is cut this short.
 const NAP: Duration = Duration::from_millis(1);
 
+const SLOW_SUBMIT: Duration = Duration::from_millis(2);
+
 /// Names one submission.
-pub(crate) type Ticket = wgpu::SubmissionIndex;
+#[derive(Clone)]
+pub(crate) struct Ticket {
+    index: wgpu::SubmissionIndex,
+    /// The driver did not take it until the one before had run.
+    pub had_to_wait: bool,
+}
 
 impl Gpu {
     pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
@@ -17,7 +25,19 @@ impl Gpu {
 
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Ticket {
         let commands = encoder.finish();
-        self.exclusively(|| self.queue().submit([commands]))
+        self.exclusively(|| {
+            let (started, index) = (Instant::now(), self.queue().submit([commands]));
+            let had_to_wait = started.elapsed() > SLOW_SUBMIT;
+            self.0
+                .slow_submits
+                .store(self.0.slow_submits.load(Relaxed) << 1 | u32::from(had_to_wait), Relaxed);
+            Ticket { index, had_to_wait }
+        })
+    }
+
+    /// Whether the driver has lately been taking one submission at a time, as Mesa's software one does.
+    pub(crate) fn has_shallow_queue(&self) -> bool {
+        self.0.slow_submits.load(Relaxed).count_ones() >= 5
     }
 
     /// Threads take turns with the queue. wgpu makes them while it presents, fails to configure a
@@ -36,7 +56,7 @@ impl Gpu {
 
     /// Waits a moment for one submission, and says whether it has run.
     pub(crate) fn nap_for(&self, ticket: &Ticket) -> Result<bool, GpuError> {
-        let submission_index = Some(ticket.clone());
+        let submission_index = Some(ticket.index.clone());
         self.poll_device(wgpu::PollType::Wait { submission_index, timeout: Some(NAP) })
     }
 

@@ -2,6 +2,7 @@
 
 use super::retained::RetainedOverlay;
 use super::{Overlay, minimap};
+use crate::engine::{Pacing, Tuning};
 use crate::gpu::{Gpu, GpuError, Texture, Ticket};
 use crate::render::camera::Pixels;
 use crate::render::{Composer, Field, PICTURE_FORMAT, Scene, begin_pass, picture_target};
@@ -58,6 +59,15 @@ impl Screen {
         let output = self.lay_out(viewer, input, seconds, target);
         viewer.hub.runner.show(scenes(viewer));
         self.paint(viewer, output, target)
+    }
+
+    /// A software driver would wait for the frame while it presents, and hold the queue meanwhile.
+    /// On a shallow queue, this wait is also the board's chance to submit what outlasts presenting.
+    pub fn wait_to_present(&self, drawn: &Drawn) -> Result<(), GpuError> {
+        if Tuning::of(&self.gpu).pacing == Pacing::Software || self.gpu.has_shallow_queue() {
+            self.gpu.wait_for(&drawn.ticket)?;
+        }
+        self.gpu.check()
     }
 
     /// A frame with no window, as rows of RGBA pixels. It waits for a field of the board as it is.

@@ -58,9 +58,9 @@ impl Offscreen {
             (self.pacer.begin_frame(Instant::now()), Screen::input_for(self.pixels, 800.0));
         let drawn = self.screen.draw(&mut self.viewer, input, seconds, &self.target)?;
         let submitted = Instant::now();
+        self.screen.wait_to_present(&drawn)?;
         self.in_flight.push_back(drawn.ticket);
-        let most = if self.first_refresh.is_some() { MOST_FRAMES_IN_FLIGHT } else { 0 };
-        if self.in_flight.len() > most {
+        if self.in_flight.len() > MOST_FRAMES_IN_FLIGHT {
             self.in_flight.pop_front().iter().try_for_each(|ticket| self.gpu.wait_for(ticket))?;
         }
         if let Some(first) = self.first_refresh {

@@ -82,8 +82,9 @@ impl Bench<'_> {
         let mut blocked = || {
             Tuning { pacing: Pacing::Hardware, ..usual }.apply_to(&self.gpu);
             let window = Offscreen::open(&self.gpu, boiling()?, Pixels::new(320, 200), true);
+            let rates = window.and_then(|mut window| window.run(TURN, false));
             usual.apply_to(&self.gpu);
-            let [frame_rate, rate] = window?.run(TURN, false)?;
+            let [frame_rate, rate] = rates?;
             frames += frame_rate / f64::from(ROUNDS);
             Ok(rate)
         };

@@ -90,8 +90,7 @@ impl TileEngine {
             self.pool.counts.rotate_left(passes as usize % 2);
             self.pool.passes_planned = self.pool.passes_planned.wrapping_add(passes);
         }
-        self.submit(encoder, Cargo::Passes(f64::from(passes) / f64::from(first.parts), first.rows));
-        Ok(())
+        self.submit(encoder, Cargo::Passes(f64::from(passes) / f64::from(first.parts), first.rows))
     }
 
     fn planner(&self, after: usize) -> Result<Kernel, GpuError> {

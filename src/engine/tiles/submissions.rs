@@ -45,7 +45,11 @@ impl TileEngine {
     }
 
     /// Submits what [`Self::record`] put in `encoder`.
-    pub(super) fn submit(&mut self, encoder: wgpu::CommandEncoder, cargo: Cargo) {
+    pub(super) fn submit(
+        &mut self,
+        encoder: wgpu::CommandEncoder,
+        cargo: Cargo,
+    ) -> Result<(), BoardError> {
         let mut sources = vec![
             (&self.gpu.stopwatch().readings, Stopwatch::BYTES),
             (&*self.pool.counts[1], size_of::<JobCounts>() as u64),
@@ -60,8 +64,11 @@ impl TileEngine {
         };
         self.pacer.note_queued(work, units, Instant::now());
         let readback = self.gpu.read_buffers(encoder, &sources);
-        let passes_planned = self.pool.passes_planned;
+        let (passes_planned, had_to_wait) =
+            (self.pool.passes_planned, readback.ticket().had_to_wait);
         self.in_flight.push_back(Submission { readback, cargo, passes_planned });
+        self.pacer.has_shallow_queue = self.gpu.has_shallow_queue();
+        if had_to_wait { self.take_arrivals(true) } else { Ok(()) }
     }
 
     /// Takes in whatever has finished, without waiting.
@@ -114,8 +121,7 @@ impl TileEngine {
             let span = Span { first: slots.start.max(1), end: slots.end, stamp, takes_all };
             let (mut encoder, count) = (engine.gpu.encoder("sweep"), slots.len() as u32);
             engine.record(&mut encoder, |pass| kernel.dispatch(pass, &span, groups_for(count)));
-            engine.submit(encoder, Cargo::Sweep(count));
-            Ok(())
+            engine.submit(encoder, Cargo::Sweep(count))
         })
     }
 

@@ -91,8 +91,7 @@ impl TileEngine {
                     .iter()
                     .for_each(|kernel| kernel.dispatch(pass, &span, groups_for(part.slots)));
             });
-            engine.submit(encoder, Cargo::Survey(part));
-            Ok(())
+            engine.submit(encoder, Cargo::Survey(part))
         })?;
         self.surveys.requested = now;
         Ok(self.pacer.cost(Work::Counting, self.table.slots().into()))

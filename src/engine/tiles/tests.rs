@@ -131,14 +131,15 @@ fn a_pass_that_the_gpu_skips_is_a_lost_device() {
 }
 
 #[test]
-fn several_submissions_are_queued_before_the_first_is_waited_for() {
+fn advancing_returns_with_work_still_queued() {
     for grid in [Grid::torus(4096, 4096).unwrap(), Grid::PLANE] {
         let mut engine = soup_on(gpu::shared(), 4096, grid);
-        let depths = (0..400).map(|_| {
+        let mut returns_early = || {
+            let before = engine.generation;
             engine.advance(u64::MAX).unwrap();
-            engine.in_flight.len()
-        });
-        assert!(depths.max().unwrap() >= 2);
+            engine.generation > before && !engine.in_flight.is_empty()
+        };
+        assert!((0..10_000).filter(|_| returns_early()).nth(10).is_some());
     }
 }
 
