@@ -59,7 +59,7 @@ impl Watcher {
     }
 
     /// Lets the next steady observation search for ships, however recent the last search.
-    pub(super) fn search_again(&mut self) {
+    pub fn search_again(&mut self) {
         self.next_ship_search = 0;
     }
 

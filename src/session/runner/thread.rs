@@ -66,12 +66,12 @@ impl RunnerThread {
     pub fn serve(mut self, inbox: &Receiver<Message>) -> History {
         let mut rest = Duration::MAX;
         loop {
-            // Renewed first, so that whatever is sent from now on cancels it.
-            *self.published.idle_work.lock() = Progress::default();
             let first = match inbox.recv_timeout(rest) {
                 Err(RecvTimeoutError::Disconnected) => return self.session.into_history(),
                 received => received.ok(),
             };
+            // Whatever was sent before this is taken now, and whatever is sent later cancels it.
+            *self.published.idle_work.lock() = Progress::default();
             let (mut replies, marked) = (Vec::new(), self.controls.marked);
             for message in first.into_iter().chain(inbox.try_iter().take(MOST_MESSAGES)) {
                 match message {
@@ -188,7 +188,10 @@ impl RunnerThread {
             let progress = self.published.idle_work.lock().clone();
             let cycle =
                 match self.watcher.observe_counts(counts, self.session.board_mut(), &progress) {
-                    Err(BoardError::Cancelled(_)) => None,
+                    Err(BoardError::Cancelled(_)) => {
+                        self.watcher.search_again();
+                        None
+                    }
                     outcome => outcome?,
                 };
             self.status.settled = cycle.map(|cycle| Settled {
