@@ -27,7 +27,7 @@ impl Pacing {
         Duration::from_millis(if matches!(self, Self::Hardware) { 22 } else { 10 })
     }
 
-    /// The time between frames of a board that is short of time, if that is more than a refresh.
+    /// The least time between frames of a board that is short of time.
     pub const fn busy_frame(self) -> Duration {
         Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 96 })
     }

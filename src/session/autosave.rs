@@ -23,7 +23,7 @@ const LARGE_ORIGIN: u64 = 16 << 20;
 const AHEAD: &str = "ahead";
 
 pub(super) enum Message {
-    Keep(Journal),
+    Keep(Box<Journal>),
     /// The board as it was at this mark is in a file of the user's.
     Saved(Mark),
     /// An abandoned journal, to remove once the last one that was sent is safe.
@@ -57,7 +57,9 @@ impl Autosave {
     }
 
     pub fn send(&self, message: Message) {
-        drop(self.messages.as_ref().map(|messages| messages.send(message)));
+        if let Some(messages) = &self.messages {
+            drop(messages.send(message));
+        }
     }
 
     /// Waits until everything is written, or has failed once more.
@@ -131,7 +133,7 @@ impl Writer {
                         journal.shortcut = journal.shortcut.take().or(older.shortcut);
                     }
                 }
-                self.waiting.push(journal);
+                self.waiting.push(*journal);
             }
             Message::Saved(mark) => {
                 self.saved = Some(mark);

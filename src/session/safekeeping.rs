@@ -73,7 +73,7 @@ impl Session {
             keeping.shortcut_at = self.running_time;
         }
         let journal = self.journal(wants_shortcut);
-        self.tell_autosave(Message::Keep(journal));
+        self.tell_autosave(Message::Keep(Box::new(journal)));
     }
 
     pub(super) fn note_saved(&self, mark: Mark) {
@@ -89,7 +89,7 @@ impl Session {
     pub(super) fn close_autosave(&mut self) -> anyhow::Result<()> {
         let Some(mut keeping) = self.safekeeping.take() else { return Ok(()) };
         if !self.timeline.edits.is_empty() {
-            keeping.autosave.send(Message::Keep(self.journal(true)));
+            keeping.autosave.send(Message::Keep(Box::new(self.journal(true))));
         }
         keeping.autosave.close()
     }

@@ -201,7 +201,9 @@ impl Runner {
     }
 
     fn send(&self, message: Message) {
-        drop(self.thread.as_ref().map(|thread| thread.messages.send(message)));
+        if let Some(thread) = &self.thread {
+            drop(thread.messages.send(message));
+        }
     }
 
     fn interrupt(&self, message: Message) {
