@@ -1,6 +1,7 @@
 //! Plain values: positions, grids, rules, cells and patterns.
 
 pub(crate) mod geometry;
+mod laps;
 pub(crate) mod numbers;
 pub(crate) mod pattern;
 pub(crate) mod progress;

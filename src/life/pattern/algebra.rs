@@ -13,6 +13,9 @@ pub(crate) enum Turn {
 }
 
 impl Turn {
+    pub const ALL: [Self; 4] =
+        [Self::Anticlockwise, Self::Clockwise, Self::FlipLeftRight, Self::FlipTopBottom];
+
     /// Turns about the corner that cells (-1, -1) and (0, 0) share, which maps blocks onto blocks.
     pub const fn cell(self, CellPos { x, y }: CellPos) -> CellPos {
         match self {

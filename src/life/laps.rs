@@ -1,0 +1,84 @@
+//! A torus unrolled: copies of the board lie all around it, each a whole number of laps away.
+
+use super::geometry::{CellPos, CellRect, Grid};
+use super::pattern::Cells;
+
+impl Grid {
+    /// How far apart the copies are on each axis, or 0 for none. A shifted edge has none beyond it.
+    pub(crate) fn periods(self) -> [i64; 2] {
+        [(self.width(), self.shift().y), (self.height(), self.shift().x)]
+            .map(|(side, shift)| if self.wraps() && shift == 0 { side.into() } else { 0 })
+    }
+
+    /// The part of `rect` that is on the board or on a copy.
+    pub(crate) fn unrolled_part(self, rect: CellRect) -> Option<CellRect> {
+        let ([across, down], mut reach) = (self.periods(), self.extent());
+        if across > 0 {
+            (reach.x, reach.width) = (rect.x, rect.width);
+        }
+        if down > 0 {
+            (reach.y, reach.height) = (rect.y, rect.height);
+        }
+        reach.intersection(rect)
+    }
+
+    /// The offsets at which a copy of `rect` touches `area`.
+    pub(crate) fn laps(self, rect: CellRect, area: CellRect) -> impl Iterator<Item = CellPos> {
+        let along = |period: i64, least: i64, most: i64| {
+            let laps = match period {
+                0 => 0..=0,
+                _ => -(-least).div_euclid(period)..=most.div_euclid(period),
+            };
+            laps.map(move |lap| lap * period)
+        };
+        let [across, down] = self.periods();
+        let columns = along(across, area.x - rect.right() + 1, area.right() - 1 - rect.x);
+        along(down, area.y - rect.bottom() + 1, area.bottom() - 1 - rect.y)
+            .flat_map(move |y| columns.clone().map(move |x| CellPos::new(x, y)))
+            .filter(move |&lap| rect.translated(lap).intersection(area).is_some())
+    }
+
+    /// The parts of the board that `rect` shows, each with the offset at which it does.
+    pub(crate) fn pieces(self, rect: CellRect) -> impl Iterator<Item = (CellRect, CellPos)> {
+        let extent = self.extent();
+        self.laps(extent, rect)
+            .filter_map(move |lap| Some((rect.translated(-lap).intersection(extent)?, lap)))
+    }
+
+    /// The offset that brings the point `from` nearest to `to`.
+    pub(crate) fn nearest_lap(self, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
+        let periods = self.periods().map(|period| period as f64);
+        [0, 1].map(|axis| match periods[axis] {
+            0.0 => 0.0,
+            period => ((to[axis] - from[axis]) / period).round() * period,
+        })
+    }
+}
+
+impl Cells {
+    /// The cells of the board that these stand on. Those beyond a dead edge are dropped.
+    pub(crate) fn folded(&self, grid: Grid) -> Self {
+        let mut folded = Self::new();
+        for (at, block) in self.blocks() {
+            for (piece, lap) in grid.pieces(at.rect()) {
+                let within = piece.translated(lap - at.rect().top_left());
+                let rows = block[within.y as usize..within.bottom() as usize].iter();
+                let rows = rows.map(|&row| u128::from(row >> within.x) & ((1 << within.width) - 1));
+                folded.add_rows(piece.top_left(), &Vec::from_iter(rows));
+            }
+        }
+        folded
+    }
+}
+
+#[test]
+fn folding_agrees_with_wrapping_each_cell() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let cells: Cells =
+        (0..3000).map(|_| CellPos::new(random.i64(-400..400), random.i64(-400..400))).collect();
+    let grids =
+        [Grid::torus(7, 300), Grid::torus(0, 65), Grid::dead_edges(90, 70), Ok(Grid::PLANE)];
+    for grid in grids.map(Result::unwrap) {
+        assert_eq!(cells.folded(grid), cells.iter().filter_map(|cell| grid.wrap(cell)).collect());
+    }
+}
