@@ -55,9 +55,11 @@ pub(crate) fn take(
     progress: &Progress,
 ) -> Result<Census, Cancelled> {
     let grid = pattern.grid;
-    let inventory = Inventory::of(pattern, within, progress)?;
-    let mut unidentified_cells = match within {
-        Some(rect) => pattern.cells.clipped(rect).population(),
+    let unbroken = within.filter(|&rect| grid.extent().encloses(rect));
+    let inventory = Inventory::of(pattern, unbroken, progress)?;
+    let within = within.map(|rect| Vec::from_iter(grid.pieces(rect).map(|(piece, _)| piece)));
+    let mut unidentified_cells = match &within {
+        Some(pieces) => pieces.iter().map(|&rect| pattern.cells.clipped(rect).population()).sum(),
         None => pattern.cells.population(),
     };
     let mut sightings = vec![Vec::new(); inventory.catalogue.species.len()];
@@ -65,7 +67,10 @@ pub(crate) fn take(
         progress.check()?;
         let shape = &piece.placed.shape;
         let mut cells = shape.cells_at(corner).map(|cell| edges::wrapped(grid, cell));
-        if within.is_none_or(|rect| cells.all(|cell| rect.contains(cell))) {
+        let is_in = |pieces: &Vec<CellRect>| {
+            cells.all(|cell| pieces.iter().any(|rect| rect.contains(cell)))
+        };
+        if within.as_ref().is_none_or(is_in) {
             unidentified_cells = unidentified_cells.saturating_sub(shape.population());
             sightings[piece.species].push(Sighting::new(grid, corner, shape));
         }
