@@ -38,15 +38,23 @@ pub(crate) struct Entry {
     pub aliases: Vec<String>,
 }
 
+#[derive(Deserialize)]
+struct Catalogue {
+    showpieces: Vec<String>,
+    pattern: Vec<Entry>,
+}
+
+static PARSED: LazyLock<Catalogue> =
+    LazyLock::new(|| toml::from_str(CATALOGUE).expect("the embedded catalogue is valid"));
+
 /// Every built-in pattern, grouped by kind in the order of [`Kind::ALL`].
 pub(crate) fn entries() -> &'static [Entry] {
-    #[derive(Deserialize)]
-    struct Catalogue {
-        pattern: Vec<Entry>,
-    }
-    static PARSED: LazyLock<Catalogue> =
-        LazyLock::new(|| toml::from_str(CATALOGUE).expect("the embedded catalogue is valid"));
     &PARSED.pattern
+}
+
+/// The most striking, to be shown first.
+pub(crate) fn showpieces() -> impl Iterator<Item = &'static Entry> {
+    PARSED.showpieces.iter().map(|name| find(name).expect("each showpiece is an entry"))
 }
 
 impl Entry {
