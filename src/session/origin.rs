@@ -2,11 +2,13 @@
 
 use crate::engine::{Board, BoardError, Soup};
 use crate::gpu::Gpu;
+use crate::io::files::shown;
 use crate::io::library::Entry;
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) enum Start {
@@ -19,6 +21,8 @@ pub(crate) struct Origin {
     pub start: Start,
     /// A logic gate, and the values of its inputs.
     pub gate: Option<(&'static Entry, Vec<bool>)>,
+    /// Of the file that it was read from.
+    pub file_name: Option<String>,
 }
 
 /// Origins and edits draw their ids from one series.
@@ -29,13 +33,13 @@ pub(super) fn next_id() -> u64 {
 
 impl From<Pattern> for Origin {
     fn from(pattern: Pattern) -> Self {
-        Self { id: next_id(), start: Start::Pattern(pattern), gate: None }
+        Self { id: next_id(), start: Start::Pattern(pattern), gate: None, file_name: None }
     }
 }
 
 impl Origin {
     pub fn soup(soup: Soup, grid: Grid, rule: Rule) -> Self {
-        Self { id: next_id(), start: Start::Soup { soup, grid, rule }, gate: None }
+        Self { id: next_id(), start: Start::Soup { soup, grid, rule }, gate: None, file_name: None }
     }
 
     /// A library pattern. If it is a gate, missing `inputs` are 0.
@@ -65,6 +69,20 @@ impl Origin {
             Start::Soup { soup, .. } => Some(soup.seed),
             Start::Pattern(_) => None,
         }
+    }
+
+    pub fn read_from(self, file: Option<&Path>) -> Self {
+        let file_name = file.and_then(Path::file_name).map(|name| shown(Path::new(name)));
+        Self { file_name, ..self }
+    }
+
+    /// What it calls itself, or else its file's name.
+    pub fn name(&self) -> Option<String> {
+        let own = match &self.start {
+            Start::Pattern(pattern) => pattern.notes.name.clone(),
+            Start::Soup { .. } => self.notes().name,
+        };
+        own.filter(|name| !name.trim().is_empty()).or_else(|| self.file_name.clone())
     }
 
     pub fn notes(&self) -> Notes {

@@ -120,6 +120,11 @@ pub(crate) fn save_with(
     write().map_err(|cause| FileError::Save { path: path.into(), cause })
 }
 
+/// Whether the name says a format that Teem writes.
+pub(crate) fn is_writable_format(path: &Path) -> bool {
+    format_of(path).is_ok()
+}
+
 /// Finds out, before a long run, whether its result could be saved to `path`.
 pub(crate) fn check_target(path: &Path) -> Result<Format, FileError> {
     let (format, _) = format_of(path)?;

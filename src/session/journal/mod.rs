@@ -2,8 +2,10 @@
 //! `docs/formats.md` gives the format. Every version must stay readable.
 
 mod read;
+mod summary;
 mod write;
 
+pub(crate) use summary::JournalSummary;
 pub(super) use write::Written;
 
 use super::timeline::{Change, Edit, Place};
@@ -48,6 +50,7 @@ struct Header {
     version: u32,
     /// With its rule and grid. Otherwise the origin is the first part.
     soup: Option<(Soup, String)>,
+    file_name: Option<String>,
 }
 
 /// A later line. Each first drops all but so many of the edits before it.

@@ -56,13 +56,15 @@ impl Journal {
         let line = read_line(&mut input)?;
         let Versioned { version } = serde_json::from_slice(&line).context(DAMAGED)?;
         ensure!((1..=VERSION).contains(&version), "it is version {version}, from a newer Teem");
-        let origin = match serde_json::from_slice::<Header>(&line).context(DAMAGED)?.soup {
+        let Header { soup, file_name, .. } = serde_json::from_slice(&line).context(DAMAGED)?;
+        let origin = match soup {
             Some((soup, rule)) => {
                 let (rule, grid) = parse_rule_and_grid(&rule)?;
                 Origin::soup(soup, grid.unwrap_or_default(), rule)
             }
             None => read_part(&mut input, options)?.into(),
         };
+        let origin = Origin { file_name, ..origin };
         let moment = Moment { generation: origin.generation(), timeline: Timeline::new(origin) };
         let mut journal = Self { moment, shortcut: None };
         if version == 1 {

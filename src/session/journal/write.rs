@@ -20,7 +20,10 @@ impl Written {
             Start::Soup { soup, grid, rule } => Some((soup, format!("{rule}{grid}"))),
             Start::Pattern(_) => None,
         };
-        write_line(&Header { version: VERSION, soup }, output)?;
+        write_line(
+            &Header { version: VERSION, soup, file_name: origin.file_name.clone() },
+            output,
+        )?;
         if let Start::Pattern(pattern) = &origin.start {
             write_part(pattern, output, progress)?;
         }

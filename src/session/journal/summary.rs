@@ -1,0 +1,38 @@
+//! Enough of a journal to know it by, without replaying it.
+
+use super::Journal;
+use crate::io::format::ReadOptions;
+use crate::life::pattern::Cells;
+use crate::session::Start;
+use crate::session::timeline::Change;
+use anyhow::Result;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+pub(crate) struct JournalSummary {
+    pub name: Option<String>,
+    pub generation: u64,
+    /// The board, if the journal has it, or else the edits laid over the starting pattern. Of a
+    /// soup, which looks like any other, it is the edits alone.
+    pub likeness: Cells,
+}
+
+impl JournalSummary {
+    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
+        let Journal { moment, shortcut } =
+            Journal::read(BufReader::new(File::open(path)?), options)?;
+        let (origin, edits) = (&moment.timeline.origin, &moment.timeline.edits);
+        let (mut likeness, applied) = match (&origin.start, shortcut) {
+            (Start::Soup { .. }, _) => (Cells::new(), 0),
+            (_, Some((place, board))) => (board.cells, place.applied),
+            (Start::Pattern(pattern), None) => (pattern.cells.clone(), 0),
+        };
+        for edit in edits.iter().skip(applied) {
+            if let Change::Flip(cells) = &edit.change {
+                likeness.toggle(cells);
+            }
+        }
+        Ok(Self { name: origin.name(), generation: moment.generation, likeness })
+    }
+}
