@@ -17,56 +17,98 @@ fn heat_colour(heat: f32) -> vec3f {
     return mix(mix(look.heat_ramp[0].rgb, look.heat_ramp[1].rgb, along.x), look.heat_ramp[2].rgb, along.y);
 }
 
+// A cell is born hot, and cools by equal steps each time that its age doubles.
+fn age_colour(age: f32) -> vec3f {
+    let cooled = 3.0 * log2(max(age, 1.0)) / log2(OLDEST);
+    return mix(heat_colour(1.0 - cooled / 2.0), look.density_ramp[1].rgb, saturate(cooled - 2.0));
+}
+
+// It always rises with density: a toe and a shoulder keep what lies outside the exposure.
+fn exposed(density: f32) -> f32 {
+    let root = sqrt(density);
+    let straight = max((root - look.black) * look.gain, 0.1 * root);
+    let over = max(straight - 0.8, 0.0);
+    return mix(straight - over + 0.2 * over / (over + 0.2), 1.0, look.lift * saturate(density / FAINTEST));
+}
+
 // The share of a pixel that a rounded, inset cell covers.
-fn cell_cover(within: vec2f) -> f32 {
+fn cell_cover(within: vec2f, shrinkage: f32) -> f32 {
     let radius = 0.2 * look.shaping;
-    let beyond = abs(within - 0.5) - (0.5 - 0.06 * look.shaping - radius);
+    let beyond = abs(within - 0.5) - (0.5 - 0.06 * look.shaping - shrinkage - radius);
     let distance = length(max(beyond, vec2f(0))) + min(max(beyond.x, beyond.y), 0.0) - radius;
     return mix(1.0, saturate(0.5 - distance / look.texels_per_pixel.x), saturate(4.0 * look.shaping));
 }
 
-fn grid_cover(at: vec2f) -> f32 {
+fn grid_cover(at: vec2f, major_phase: vec2f) -> f32 {
     let nearest = round(at);
     let cover = saturate(0.5 + 0.5 * look.line_width - abs(at - nearest) / look.texels_per_pixel);
-    let is_major = fract((nearest + look.major_phase + 0.5) / 10.0) < vec2f(0.1);
+    let is_major = fract((nearest + major_phase + 0.5) / 10.0) < vec2f(0.1);
     let weighted = cover * select(vec2f(0.45), vec2f(1.0), is_major);
     return max(weighted.x, weighted.y) * look.grid;
 }
 
 @fragment
 fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let at = look.first_texel + pixel.xy * look.texels_per_pixel;
+    var at = look.first_texel + pixel.xy * look.texels_per_pixel;
+    var major_phase = look.major_phase.xy;
+    if REPEATS {
+        at -= look.period * floor(at / look.period);
+        major_phase = select(major_phase, look.major_phase.zw, at >= look.board_end);
+        at += select(vec2f(0), look.margin, at >= look.board_end);
+    }
     // One bilinear tap is an exact box filter once its slope is squeezed into one pixel.
     let border = round(at);
     let sharpened = border + clamp((at - border) / min(look.texels_per_pixel, vec2f(1)), vec2f(-0.5), vec2f(0.5));
     let size = vec2f(textureDimensions(field));
     let is_filled = all(at > vec2f(-1)) && all(at < look.used + 1.0);
-    var sample = textureSampleLevel(field, bilinear, clamp(sharpened, vec2f(0.5), look.used - 0.5) / size, 0.0).rg;
+    var sample = textureSampleLevel(field, bilinear, clamp(sharpened, vec2f(0.5), look.used - 0.5) / size, 0.0);
     sample *= f32(is_filled);
 
     var colour: vec3f;
     var cover = 1.0;
     var level = sample.r;
+    var heat = sample.g;
+    let was_alive = min(sample.a, 1.0);
+    let age = sample.b / max(max(sample.r, was_alive), 0.01);
     if CLOSE {
-        cover = cell_cover(fract(at));
-        level *= cover;
-        colour = mix(mix(look.ground.rgb, look.lines.rgb, grid_cover(at)), density_colour(sample.r * look.ash_brightness), cover * saturate(4.0 * sample.r));
+        level = mix(was_alive, sample.r, look.transition);
+        heat = max(heat, (sample.a - was_alive) * (1.0 - sample.r) * f32(look.transition < 1.0));
+        cover = cell_cover(fract(at), 0.25 * (1.0 - level) * abs(was_alive - sample.r) * f32(look.transition < 1.0));
+        var cell = density_colour(look.ash_brightness);
+        if AGE { cell = age_colour(age); }
+        colour = mix(mix(look.ground.rgb, look.lines.rgb, grid_cover(at, major_phase)), cell, cover * level);
+    } else if AGE {
+        colour = mix(look.ground.rgb, age_colour(age), level);
     } else {
-        // A root keeps both ash (3% alive) and fresh soup (50%) readable.
-        level = mix(level, 1.25 * sqrt(level) - 0.25 * level, look.remoteness);
-        colour = density_colour(level * look.ash_brightness);
+        colour = density_colour(mix(level, exposed(level), look.remoteness) * look.ash_brightness);
     }
 
     if HEAT {
         let quarter = clamp(at / f32(GLOW_SHRINK), vec2f(0.5), ceil(look.used / f32(GLOW_SHRINK)) - 0.5);
-        let nearby = textureSampleLevel(glow, bilinear, quarter / vec2f(textureDimensions(glow)), 0.0).g * f32(is_filled);
-        colour = mix(colour, heat_colour(0.3 * nearby), look.halo * nearby / (nearby + 0.06));
-        let heat = sample.g * mix(look.wake, 1.0, saturate(2.0 * level));
-        // Between near and far a cell is about a pixel, and shares its heat with its neighbours.
-        let shown = select(sqrt(heat) * mix(1.0, sqrt(heat), 0.6), heat, CLOSE);
-        colour = mix(colour, heat_colour(shown), saturate(2.5 * shown) * cover);
+        let glowing = textureSampleLevel(glow, bilinear, quarter / vec2f(textureDimensions(glow)), 0.0).g;
+        let nearby = saturate((glowing - look.haze) * look.heat_gain) * f32(is_filled);
+        colour = mix(colour, heat_colour(0.3 * nearby), look.warmth * look.halo * nearby / (nearby + 0.06));
+        heat = saturate((heat - look.cold) * look.heat_gain);
+        var shown: f32;
+        var opacity: f32;
+        if CLOSE {
+            shown = heat * mix(look.wake, 1.0, f32(level > 0.0));
+            opacity = saturate(2.5 * shown) * cover * mix(saturate(4.0 * look.wake), 1.0, level);
+        } else {
+            // Between near and far a cell is about a pixel, and shares its heat with its neighbours.
+            heat *= mix(look.wake, 1.0, saturate(level / mix(0.5, FAINTEST, look.remoteness)));
+            shown = sqrt(heat) * mix(1.0, sqrt(heat), 0.6);
+            opacity = saturate(2.5 * shown);
+        }
+        colour = mix(colour, heat_colour(shown), look.warmth * opacity);
     }
 
+    if REPEATS {
+        let along = pixel.xy - look.seam;
+        let away = abs(along - look.seam_gap * round(along / look.seam_gap));
+        let line = saturate(0.5 + 0.5 * look.line_width - min(away.x, away.y));
+        colour = mix(colour, look.density_ramp[3].rgb, look.seam_strength * line);
+    }
     let outward = max(look.board.xy - pixel.xy, pixel.xy - look.board.zw);
     let beyond = max(outward.x, outward.y);
     let frame = mix(look.lines.rgb, look.outside.rgb, saturate(beyond - look.line_width));

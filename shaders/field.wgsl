@@ -1,6 +1,4 @@
-// Builds the field: a texture of the visible board, with about one texel to a pixel, whose red is
-// the share of live cells and whose green is heat. Its texels are fixed to the board and not to
-// the screen, so nothing shimmers as the camera moves.
+// Fills the field, which `src/engine/field.rs` describes.
 
 var<immediate> field: FieldPlan;
 @bound var<storage, read> summaries: array<vec4u>;
@@ -13,7 +11,8 @@ const NOT_IN_VIEW = ~0u;
 
 fn directory_index(slot: u32) -> u32 {
     if slot >= field.slots || !is_in_use(slot) { return NOT_IN_VIEW; }
-    let entry = vec2u((tiles[slot].position >> vec2u(field.group_bits)) - field.first_entry);
+    let ahead = (tiles[slot].position >> vec2u(field.group_bits)) - field.first_entry;
+    let entry = vec2u(select(ahead, ahead + field.lap, ahead < vec2i(0)));
     return select(NOT_IN_VIEW, entry.y * field.entries.x + entry.x, all(entry < field.entries));
 }
 
@@ -43,23 +42,29 @@ fn place_totals(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn write_texel(at: vec2u, live: u32, marked: u32) {
-    var density = max(f32(live) / field.texel_area, field.faintest * min(f32(live) / 4.0, 1.0));
+    let density = min(f32(live) / field.texel_area + FAINTEST * sqrt(sqrt(f32(live))), 1.0);
     var heat = 0.0;
     if CONTRAST {
         // Heat saturates with the count and not the share, so that a small fire shows from afar.
         let half_heat = 0.25 * (sqrt(field.texel_area) - 1.0) + 0.001;
         heat = field.heat_gain * f32(marked) / (f32(marked) + half_heat);
     }
+    var age = density * field.assumed_age;
+    var was = density * (1.0 + heat);
     if REMEMBER {
-        let before = (vec2f(at) + 0.5) * field.previous_scale + field.previous_offset;
+        var before = (vec2f(at) + 0.5) * field.previous_scale + field.previous_offset;
+        before -= field.previous_lap * floor(before / field.previous_lap);
         if all(before >= vec2f(0)) && all(before < field.previous_size) {
-            let remembered = textureLoad(previous, vec2u(before), 0);
-            // Light damping is an afterglow, so that a cell is at full strength from its birth.
-            density = max(mix(density, remembered.r, field.density_decay), density * f32(field.density_decay < 0.5));
-            heat = max(heat, remembered.g * field.heat_decay);
+            let old = textureLoad(previous, vec2u(before), 0);
+            heat = max(heat, old.g * field.heat_decay);
+            if field.elapsed >= 0.0 {
+                was = select(old.r * (1.0 + old.g), old.a, field.elapsed == 0.0);
+                // A cell that has just died keeps its age, to fade in its own colour.
+                age = select(old.b * min(was, 1.0), clamp(old.r * (old.b + field.elapsed), 1.0, OLDEST), live > 0u);
+            }
         }
     }
-    textureStore(dst, at, vec4f(density, heat, 0, 0));
+    textureStore(dst, at, vec4f(density, heat, age, was));
 }
 
 // In both of these, an invocation writes one tile's share of one row of texels.

@@ -2,10 +2,16 @@
 
 use anyhow::{Result, anyhow};
 use winit::dpi::LogicalSize;
-use winit::event_loop::EventLoop;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Icon, Window, WindowAttributes};
 
 const ICON: &[u8] = include_bytes!("../../assets/teem.png");
+
+/// In points, if the screen has room.
+const USUAL_SIZE: [f64; 2] = [1280.0, 800.0];
+
+/// The rest of the screen is left for the window's frame and the desktop's bars.
+const LARGEST_SHARE: f64 = 0.9;
 
 pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
     let advice = "`teem run` and `teem render` work without one";
@@ -54,10 +60,22 @@ fn check_libraries(is_wayland: bool) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn window_attributes() -> WindowAttributes {
+pub(super) fn is_wayland(event_loop: &ActiveEventLoop) -> bool {
+    use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+    event_loop.display_handle().is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)))
+}
+
+/// The window starts hidden, since a screen reader must be connected before it is first shown.
+pub(super) fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttributes {
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+    let screen = screen.filter(|size| size.width > 0.0).map_or([f64::MAX; 2], Into::into);
+    let [width, height] =
+        [0, 1].map(|axis| USUAL_SIZE[axis].min(LARGEST_SHARE * screen[axis]).floor());
     let attributes = Window::default_attributes()
         .with_title("Teem")
-        .with_inner_size(LogicalSize::new(1280, 800))
+        .with_visible(false)
+        .with_inner_size(LogicalSize::new(width, height))
         .with_window_icon(icon());
     // The name ties the window to its desktop entry, on X11 as well.
     #[cfg(target_os = "linux")]

@@ -11,13 +11,14 @@ use crate::session::Waker;
 use crate::ui::FramePacer;
 use crate::viewer::{HostRequest, Viewer};
 use anyhow::{Result, anyhow};
+use egui_winit::accesskit_winit;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 use surface::Graphics;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
 /// What the window is opened for.
@@ -42,10 +43,18 @@ pub(crate) struct Tally {
 enum Signal {
     Redraw,
     Quit,
+    ScreenReader(accesskit_winit::WindowEvent),
+}
+
+impl From<accesskit_winit::Event> for Signal {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event.window_event)
+    }
 }
 
 struct Running {
     window: Arc<Window>,
+    title: String,
     /// `None` only while the device is being replaced.
     graphics: Option<Graphics>,
     viewer: Viewer,
@@ -61,6 +70,7 @@ struct App<'a> {
     /// Handed to the occasion once the window is open.
     quit: Option<Box<dyn Fn() + Send>>,
     waker: Waker,
+    proxy: EventLoopProxy<Signal>,
     /// Keeps a busy runner from flooding the event queue.
     is_wake_pending: Arc<AtomicBool>,
     running: Option<Running>,
@@ -79,7 +89,9 @@ pub(crate) fn run(occasion: &mut dyn Occasion) -> Result<()> {
         }
     });
     let quit = Some(Box::new(move || drop(quit.send_event(Signal::Quit))) as _);
-    let mut app = App { occasion, quit, waker, is_wake_pending, running: None, failure: None };
+    let proxy = event_loop.create_proxy();
+    let mut app =
+        App { occasion, quit, waker, proxy, is_wake_pending, running: None, failure: None };
     let outcome = event_loop.run_app(&mut app);
     app.close();
     app.failure.map_or(outcome.map_err(|error| anyhow!("the display failed: {error}")), Err)
@@ -105,6 +117,11 @@ impl Running {
     }
 
     fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {
+        let title = self.viewer.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
         let Some(graphics) = &mut self.graphics else { return };
         for request in std::mem::take(&mut self.viewer.hub.host_requests) {
             match request {
@@ -124,14 +141,18 @@ impl Running {
 
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop, quit: Box<dyn Fn() + Send>) -> Result<()> {
-        let window = Arc::new(event_loop.create_window(display::window_attributes())?);
+        let window = Arc::new(event_loop.create_window(display::window_attributes(event_loop))?);
         let options = self.occasion.gpu_options();
-        let graphics = Graphics::new(event_loop, &window, &options, self.waker.clone())?;
+        let mut graphics = Graphics::new(event_loop, &window, &options, self.waker.clone())?;
+        graphics.input.init_accesskit(event_loop, &window, self.proxy.clone());
         let mut viewer = Viewer::new(&graphics.gpu, Folders::of_user(), self.waker.clone())?;
+        viewer.documents.takes_drops = !display::is_wayland(event_loop);
         self.occasion.begin(&mut viewer, quit)?;
+        window.set_visible(true);
         window.request_redraw();
         let running = self.running.insert(Running {
             window,
+            title: String::new(),
             pacer: FramePacer::new(Tuning::of(&graphics.gpu).pacing),
             graphics: Some(graphics),
             viewer,
@@ -198,8 +219,15 @@ impl ApplicationHandler<Signal> for App<'_> {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
         match (signal, &mut self.running) {
             (Signal::Redraw, Some(running)) => running.pacer.note_new_state(),
-            (Signal::Redraw, None) => {}
+            (
+                Signal::ScreenReader(event),
+                Some(Running { graphics: Some(graphics), pacer, .. }),
+            ) => {
+                graphics.take_screen_reader_event(event);
+                pacer.note_input(Instant::now());
+            }
             (Signal::Quit, _) => event_loop.exit(),
+            _ => {}
         }
     }
 

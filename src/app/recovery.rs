@@ -45,10 +45,14 @@ impl Recovery {
             GpuOptions { adapter: Some(viewer.hub.runner.gpu().name()), ..self.options.clone() };
         // A window can have only one surface, and Direct3D offers no adapter whose lost device lives.
         viewer.leave_device();
+        let screen_reader = graphics.as_mut().and_then(|old| old.input.accesskit.take());
         // If the device went in the middle of presenting, wgpu panics here.
         drop(catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))));
         let rebuilt = graphics
             .insert(open_patiently(|| open(&same_adapter)).or_else(|_| open(&self.options))?);
+        // It is connected to the window once and for all, and may be listening already.
+        rebuilt.input.accesskit = screen_reader;
+        rebuilt.input.egui_ctx().enable_accesskit();
         Record::establish(&rebuilt.gpu, Folders::of_user().as_ref())?;
         viewer.move_to(&rebuilt.gpu, &fault.to_string())?;
         self.last_rebuild = Some(Instant::now());

@@ -5,6 +5,7 @@ use crate::session::Waker;
 use crate::ui::{Drawn, FrameEnd, FramePacer, Screen};
 use crate::viewer::{Command, Source, Viewer};
 use anyhow::{Context, Result};
+use egui_winit::accesskit_winit::WindowEvent as ReaderEvent;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -108,6 +109,16 @@ impl Graphics {
             _ => {}
         }
         self.input.on_window_event(window, event).repaint
+    }
+
+    pub fn take_screen_reader_event(&mut self, event: ReaderEvent) {
+        match event {
+            ReaderEvent::InitialTreeRequested => self.screen.ctx.enable_accesskit(),
+            ReaderEvent::ActionRequested(request) => {
+                self.input.on_accesskit_action_request(request)
+            }
+            ReaderEvent::AccessibilityDeactivated => self.screen.ctx.disable_accesskit(),
+        }
     }
 
     /// Returns whether a frame was presented.

@@ -102,9 +102,9 @@ pub(super) struct WindowArguments {
     /// Generations a second, or max [default: 60]
     #[arg(long, value_name = "N|max")]
     pub speed: Option<Speed>,
-    /// What to show
-    #[arg(long, default_value = "cells", ignore_case = true, value_parser = values::view())]
-    pub view: View,
+    /// What to show [default: cells]
+    #[arg(long, ignore_case = true, value_parser = values::view())]
+    pub view: Option<View>,
     /// Play a guided tour
     #[arg(long, value_name = "NAME", value_parser = values::tour(), conflicts_with_all = BOARD)]
     pub tour: Option<&'static Tour>,
@@ -119,6 +119,17 @@ pub(super) struct WindowArguments {
 }
 
 /// A tour brings its own boards.
+impl WindowArguments {
+    /// Whether nothing has been said about the board, or about how to show it.
+    pub fn is_plain(&self) -> bool {
+        let BoardArguments { pattern, size, edges, rule, soup, seed, .. } = &self.board;
+        let board =
+            [pattern.is_some(), size.is_some(), edges.is_some(), rule.is_some(), soup.is_some()];
+        let showing = [self.paused, self.speed.is_some(), self.view.is_some(), self.tour.is_some()];
+        seed.is_none() && !board.contains(&true) && !showing.contains(&true)
+    }
+}
+
 const BOARD: [&str; 6] = ["pattern", "size", "edges", "rule", "soup", "seed"];
 
 #[derive(Args)]

@@ -69,7 +69,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
     };
 
     let mut session = Session::starting_from(&gpu, origin, &progress)?;
-    if medium == Medium::Png && arguments.view != View::Trails {
+    if medium == Medium::Png && !matches!(arguments.view, View::Trails | View::Age) {
         session.set_history_budget(0);
     }
     with_bar("Generation", &progress, || {

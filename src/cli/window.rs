@@ -57,7 +57,7 @@ impl Occasion for Launch<'_> {
     fn begin(&mut self, viewer: &mut Viewer, quit: Box<dyn Fn() + Send>) -> Result<()> {
         let arguments = self.arguments;
         let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
-        viewer.appearance.view = arguments.view;
+        viewer.appearance.view = arguments.view.unwrap_or_default();
         if let Some(tour) = arguments.tour {
             viewer.execute(Command::StartTour(tour));
             if arguments.paused {
@@ -116,6 +116,9 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
         viewer.hub.notices.inform(advice);
     } else if !arguments.paused {
         viewer.execute(Command::RunOrPause);
+    }
+    if arguments.is_plain() {
+        viewer.start_intro();
     }
     Ok(())
 }

@@ -1,12 +1,20 @@
 //! The field: how an engine shows its board to the renderer.
 //!
 //! It is a texture with about one texel to a pixel, whose red is the share of live cells and whose
-//! green is heat. Its texels are fixed to the board, so nothing shimmers as the camera moves.
+//! green is heat. Where a texel is one cell, blue is its age, and alpha is what it was a generation
+//! ago: 0 if dead, or else 1 plus its heat. Texels are fixed to the board, so nothing shimmers as
+//! the camera moves.
 
 use crate::gpu::Texture;
 use crate::life::geometry::{CellPos, CellRect};
 
 pub(crate) const FIELD_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+
+/// Ages are counted up to this many generations.
+pub(crate) const OLDEST: u32 = 64;
+
+/// A texel with one live cell has at least this density, however many cells it covers.
+pub(crate) const FAINTEST: f32 = 0.001;
 
 /// What heat stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +30,8 @@ pub(crate) struct Viewport {
     pub cells: CellRect,
     /// Pixels per cell.
     pub zoom: f64,
+    /// Whether the copies of a torus are to be seen.
+    pub repeats: bool,
 }
 
 /// Where a field's texels lie on the board.
@@ -30,6 +40,9 @@ pub(crate) struct Lattice {
     pub corner: CellPos,
     pub texel_cells: [f64; 2],
     pub texels: [u32; 2],
+    /// Where the board repeats, texels do so after this many cells: its side, and a blank margin
+    /// that the engine may add. Elsewhere it is 0.
+    pub lap: [i64; 2],
 }
 
 impl Lattice {
@@ -37,11 +50,15 @@ impl Lattice {
     pub const SMALLEST_TEXEL: f64 = 0.8;
 
     /// An engine may cover up to this many texels more than the viewport, on each axis.
-    const SLACK: u32 = 256;
+    const SLACK: u32 = 384;
 
     /// The most texels along a side of this many pixels.
     pub fn most_texels(pixels: f64) -> u32 {
         (pixels / Self::SMALLEST_TEXEL) as u32 + Self::SLACK
+    }
+
+    pub fn has_texel_per_cell(&self) -> bool {
+        self.texel_cells == [1.0; 2]
     }
 
     /// Where a point of the board, in cells, lies in the field.
@@ -51,13 +68,14 @@ impl Lattice {
     }
 }
 
-/// An earlier field, and the shares of it that last into the next.
+/// An earlier field, some of which lasts into the next.
 #[derive(Clone, Copy)]
 pub(crate) struct Fading<'a> {
     pub texture: &'a Texture,
     pub lattice: Lattice,
+    /// The share that lasts.
     pub heat: f32,
-    pub density: f32,
+    pub generations_ago: u64,
 }
 
 pub(crate) struct FieldRequest<'a> {
@@ -65,7 +83,7 @@ pub(crate) struct FieldRequest<'a> {
     pub viewport: Viewport,
     /// Unless the engine has this prepared, it adds no heat.
     pub contrast: Option<Contrast>,
-    /// The least density of a texel with a few cells in it.
-    pub faintest: f32,
+    /// For a cell that no earlier field has seen.
+    pub assumed_age: u32,
     pub fading: Option<Fading<'a>>,
 }

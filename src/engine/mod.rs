@@ -14,7 +14,10 @@ mod tuning;
 
 pub use board::Board;
 pub use error::BoardError;
-pub(crate) use field::{Contrast, FIELD_FORMAT, Fading, FieldRequest, Lattice, Viewport};
+pub(crate) use field::{
+    Contrast, FAINTEST, FIELD_FORMAT, Fading, FieldRequest, Lattice, OLDEST, Viewport,
+};
 pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
 pub use soup::Soup;
+pub(crate) use tiles::memory_for;
 pub(crate) use tuning::{Pacing, Tuning};

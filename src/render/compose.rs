@@ -2,13 +2,16 @@
 
 use super::camera::{PixelPos, Pixels};
 use super::shaders::{Look, RenderShader};
-use super::{Field, Rgb, Scene, View};
+use super::{Easing, Field, Rgb, Scene, View};
 use crate::engine::Contrast;
 use crate::gpu::{Buffer, Gpu, GpuError, Named, Sampler};
 use crate::life::geometry::CellPos;
 
 /// Above this many pixels a cell, cells are drawn as shapes.
 const CLOSE_ZOOM: f64 = 4.0;
+
+/// In pixels: off any screen.
+const FAR: f64 = 1e6;
 
 /// Draws one picture a submission, into targets of one format.
 pub(crate) struct Composer {
@@ -30,16 +33,22 @@ impl Composer {
         pass: &mut wgpu::RenderPass<'_>,
         field: &Field,
         scene: &Scene,
+        easing: &Easing,
     ) -> Result<(), GpuError> {
-        let is_close = scene.camera.zoom > CLOSE_ZOOM && field.lattice.texel_cells[0] == 1.0;
-        let shader = RenderShader::Compose { is_close, shows_heat: field.contrast.is_some() };
+        let has_cells = field.lattice.has_texel_per_cell();
+        let shader = RenderShader::Compose {
+            is_close: scene.camera.zoom > CLOSE_ZOOM && has_cells,
+            shows_heat: field.contrast.is_some(),
+            shows_age: scene.view == View::Age && has_cells && field.contrast.is_none(),
+            repeats: field.lattice.lap != [0; 2],
+        };
         let resources: &Named<'_> = &[
             ("look", &self.look),
             ("field", &field.textures.cells),
             ("glow", &field.textures.glow),
             ("bilinear", &self.bilinear),
         ];
-        let look = look(field, scene);
+        let look = with_copies(look(field, scene, easing), field, scene);
         self.look.write(&[look]);
         let (painter, frame) = (
             self.gpu.painter(&shader, "compose", self.format.into(), resources)?,
@@ -58,14 +67,20 @@ fn fade(value: f64, from: f64, to: f64) -> f32 {
     ((value / from).ln() / (to / from).ln()).clamp(0.0, 1.0) as f32
 }
 
-fn look(field: &Field, scene: &Scene) -> Look {
+fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
     let Scene { camera, pixels, palette, pixel_ratio, .. } = *scene;
     let (lattice, grid) = (&field.lattice, field.grid);
     let extent = grid.extent();
     let first = camera.pixel_of(extent.top_left(), pixels);
     let last = camera.pixel_of(CellPos::new(extent.right(), extent.bottom()), pixels);
-    let edge = |at: f64, side: u32, unbounded: f64| {
-        if side == 0 { unbounded as f32 } else { at.clamp(-1e6, 1e6) as f32 }
+    let edge = |at: f64, axis: usize, unbounded: f64| {
+        let has_edge = [grid.width(), grid.height()][axis] > 0 && lattice.lap[axis] == 0;
+        if has_edge { at.clamp(-FAR, FAR) as f32 } else { unbounded as f32 }
+    };
+    let exposure = easing.exposure.under(scene.metering);
+    let phase = |axis: usize, laps: i64| {
+        ([lattice.corner.x, lattice.corner.y][axis] - laps * lattice.lap[axis]).rem_euclid(10)
+            as f32
     };
     let points_per_cell = camera.zoom / pixel_ratio;
     let (ash_brightness, halo, wake) = match (field.contrast, scene.view) {
@@ -76,10 +91,10 @@ fn look(field: &Field, scene: &Scene) -> Look {
     };
     Look {
         board: [
-            edge(first.x, grid.width(), -1e6),
-            edge(first.y, grid.height(), -1e6),
-            edge(last.x, grid.width(), 1e6),
-            edge(last.y, grid.height(), 1e6),
+            edge(first.x, 0, -FAR),
+            edge(first.y, 1, -FAR),
+            edge(last.x, 0, FAR),
+            edge(last.y, 1, FAR),
         ],
         ground: palette.ground.floats(),
         outside: palette.outside.floats(),
@@ -89,14 +104,53 @@ fn look(field: &Field, scene: &Scene) -> Look {
         first_texel: lattice.texel_at(camera.point_at(PixelPos::default(), pixels)),
         texels_per_pixel: lattice.texel_cells.map(|cells| (1.0 / (cells * camera.zoom)) as f32),
         used: lattice.texels.map(|side| side as f32),
-        major_phase: [lattice.corner.x, lattice.corner.y].map(|at| at.rem_euclid(10) as f32),
+        major_phase: [phase(0, 0), phase(1, 0), phase(0, 1), phase(1, 1)],
+        black: exposure.black,
+        gain: 1.0 / (exposure.white - exposure.black),
+        lift: exposure.lift,
+        cold: exposure.cold,
+        heat_gain: 1.0 / (exposure.hot - exposure.cold),
+        haze: exposure.haze,
+        transition: easing.transition,
         remoteness: fade(camera.zoom, 1.0, 0.25),
         shaping: fade(camera.zoom, CLOSE_ZOOM, 4.0 * CLOSE_ZOOM),
         grid: fade(points_per_cell, 5.0, 20.0),
         line_width: pixel_ratio.round().max(1.0) as f32,
-        ash_brightness,
+        ash_brightness: 1.0 + (ash_brightness - 1.0) * scene.warmth,
         halo,
         wake,
-        padding: 0.0,
+        warmth: scene.warmth,
+        ..Look::default()
     }
+}
+
+/// Adds what draws a torus's copies, and the seams between them.
+fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
+    let (Scene { camera, pixels, .. }, lattice, extent) =
+        (*scene, field.lattice, field.grid.extent());
+    let (corner, middle) = ([lattice.corner.x, lattice.corner.y], pixels.middle());
+    let mut shortest_gap = FAR;
+    for axis in 0..2 {
+        if lattice.lap[axis] == 0 {
+            (look.period[axis], look.board_end[axis]) = (1e30, 1e30);
+            (look.seam[axis], look.seam_gap[axis]) = (-FAR as f32, 1e30);
+            continue;
+        }
+        let (texel, middle) = (lattice.texel_cells[axis], [middle.x, middle.y][axis]);
+        let (period, end) =
+            (field.grid.periods()[axis] as f64, [extent.right(), extent.bottom()][axis]);
+        // Of all the copies, the nearest: an `f32` could not place a far one.
+        let nearest = |cells: f64| cells - period * (cells / period).round();
+        let half_field = f64::from(lattice.texels[axis]) * texel / 2.0;
+        let centre = nearest(camera.centre[axis] - corner[axis] as f64 - half_field) + half_field;
+        look.first_texel[axis] = ((centre - middle / camera.zoom) / texel) as f32;
+        look.period[axis] = (period / texel) as f32;
+        look.board_end[axis] = ((end - corner[axis]) as f64 / texel) as f32;
+        look.margin[axis] = ((lattice.lap[axis] as f64 - period) / texel) as f32;
+        let seam = middle + nearest(end as f64 - camera.centre[axis]) * camera.zoom;
+        (look.seam[axis], look.seam_gap[axis]) = (seam as f32, (period * camera.zoom) as f32);
+        shortest_gap = shortest_gap.min(period * camera.zoom);
+    }
+    // Seams too close together would be all that there is to see.
+    Look { seam_strength: 0.2 * fade(shortest_gap, 8.0, 64.0), ..look }
 }

@@ -1,13 +1,16 @@
-//! Has an engine fill the field for a scene, and adds its glow.
+//! Has an engine fill the field for a scene, and keeps what each field remembers of the last.
 
 use super::camera::{PixelPos, Pixels};
-use super::shaders::{Filled, GLOW_SHRINK, GROUP_SIDE, RenderShader};
+use super::canvases::{Canvases, FieldTextures};
+use super::exposure::Exposure;
+use super::shaders::Sample;
 use super::{Scene, View};
 use crate::engine::{
-    BoardError, Contrast, Engine, FIELD_FORMAT, Fading, FieldRequest, Lattice, Revision, Viewport,
+    BoardError, Contrast, Engine, Fading, FieldRequest, Lattice, OLDEST, Revision, Viewport,
 };
-use crate::gpu::{Gpu, Named, Sampler, Texture};
+use crate::gpu::{Gpu, Readback, Texture};
 use crate::life::geometry::{CellRect, Grid};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,11 +21,6 @@ const HALO_MARGIN: f64 = 16.0;
 const LEAD_SHARE: f64 = 1.0 / 16.0;
 const LONGEST_LEAD: f64 = 96.0;
 
-pub(super) struct FieldTextures {
-    pub cells: Texture,
-    pub glow: Texture,
-}
-
 /// A field whose filling has been submitted, so that anything submitted later can draw it. It does
 /// not change for as long as it is held.
 #[derive(Clone)]
@@ -31,6 +29,10 @@ pub(crate) struct Field {
     pub(super) lattice: Lattice,
     pub(super) grid: Grid,
     pub(super) contrast: Option<Contrast>,
+    /// Of this field, or of one a little earlier while the board runs.
+    pub(super) exposure: Exposure,
+    pub(super) board: u64,
+    pub(super) generation: u64,
     /// Counts the fields of one maker.
     pub number: u64,
 }
@@ -55,19 +57,7 @@ struct Contents {
 struct Framing {
     lattice: Lattice,
     contrast: Option<Contrast>,
-    view: View,
-    is_damped: bool,
-    faintest: f32,
-}
-
-struct Canvases {
-    gpu: Gpu,
-    size: [u32; 2],
-    /// The latest field's, then those that the next is made in.
-    turns: [Arc<FieldTextures>; 2],
-    /// The step on the way to the glow.
-    shrunk: Texture,
-    bilinear: Sampler,
+    view: Option<View>,
 }
 
 /// Makes the fields of one picture, each of which may fade from the last.
@@ -76,6 +66,12 @@ pub(crate) struct FieldMaker {
     canvases: Option<Canvases>,
     contents: Option<Contents>,
     made: u64,
+    /// The generation since which the fields have followed on from each other.
+    watched_since: u64,
+    /// Samples on their way, and the number of their field.
+    metering: VecDeque<(Readback, u64)>,
+    /// The last that arrived, and the number of their field.
+    samples: Option<(Vec<Sample>, u64)>,
 }
 
 /// Rounded up, so that resizing a window seldom makes new textures.
@@ -98,15 +94,14 @@ fn viewport(scene: &Scene) -> Viewport {
         [-margin, f64::from(side) + margin]
     });
     let [first, last] = [0, 1].map(|end| camera.cell_at(PixelPos { x: x[end], y: y[end] }, pixels));
-    Viewport { cells: CellRect::spanning(first, last), zoom: camera.zoom }
+    Viewport { cells: CellRect::spanning(first, last), zoom: camera.zoom, repeats: scene.repeats }
 }
 
 impl Contents {
     fn of(engine: &dyn Engine, scene: &Scene) -> Self {
         let (lattice, contrast) = (engine.lattice(&viewport(scene)), scene.contrast());
-        let Scene { view, faintest, damping, .. } = *scene;
         Self {
-            framing: Framing { lattice, contrast, view, is_damped: damping > 0.0, faintest },
+            framing: Framing { lattice, contrast, view: scene.shown_view() },
             revision: engine.revision(),
             generation: engine.generation(),
             has_heat: contrast.is_some() && engine.contrast() == contrast,
@@ -144,12 +139,38 @@ impl FieldMaker {
         self.contents = None;
     }
 
-    /// Queues the work, if the latest field is stale. It also returns about how long that takes.
-    pub fn make(
+    /// Lets the next field follow on from the last, though `engine` is a copy of what that saw.
+    pub fn carry_over_to(&mut self, engine: &dyn Engine) {
+        if let Some(contents) = &mut self.contents {
+            contents.revision = Revision { number: u64::MAX, ..engine.revision() };
+        }
+    }
+
+    /// Whether the latest field has seen all that `scene` remembers, back to `first_generation`.
+    pub fn has_watched(&self, scene: &Scene, first_generation: u64) -> bool {
+        let needed = scene.memory().zip(self.contents).map(|(memory, contents)| {
+            contents.generation.saturating_sub(memory.generations).max(first_generation)
+        });
+        needed.is_none_or(|needed| self.watched_since <= needed)
+    }
+
+    /// Whether the exposure is of the latest field, and not of an earlier one.
+    pub fn is_metered(&self) -> bool {
+        self.samples.as_ref().is_some_and(|(_, number)| *number == self.made)
+    }
+
+    pub(super) fn samples(&self) -> &[Sample] {
+        self.samples.as_ref().map_or(&[], |(samples, _)| samples)
+    }
+
+    /// Queues the filling, if the latest field is stale, and returns about how long that takes.
+    /// `first_generation` is that of the board's origin, than which no cell is older.
+    pub fn watch(
         &mut self,
         engine: &mut dyn Engine,
         scene: &Scene,
-    ) -> Result<(Field, Duration), BoardError> {
+        first_generation: u64,
+    ) -> Result<Duration, BoardError> {
         let (gpu, size) = (engine.gpu().clone(), size_for(scene.pixels));
         if self.canvases.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some()
         {
@@ -157,85 +178,81 @@ impl FieldMaker {
         }
         let canvases = self.canvases.get_or_insert_with(|| Canvases::new(&gpu, size));
         let contents = Contents::of(engine, scene);
-        let Framing { lattice, contrast, faintest, .. } = contents.framing;
-        let mut cost = Duration::ZERO;
-        if self.contents != Some(contents) {
-            let [latest, next] = &canvases.turns;
-            let fading =
-                self.contents.and_then(|last| fading(&last, &contents, scene, &latest.cells));
-            let viewport = viewport(scene);
-            let request =
-                FieldRequest { target: &next.cells, viewport, contrast, faintest, fading };
-            cost = engine.fill_field(&request)?;
-            if contrast.is_some() {
-                canvases.add_glow(lattice.texels)?;
-            }
-            canvases.turns.swap(0, 1);
-            (self.contents, self.made) = (Some(contents), self.made + 1);
+        if self.contents == Some(contents) {
+            return Ok(Duration::ZERO);
         }
-        let textures = canvases.turns[0].clone();
-        Ok((Field { textures, lattice, grid: engine.grid(), contrast, number: self.made }, cost))
+        let ([latest, next], now) = (&canvases.turns, contents.generation);
+        let last = self.contents.filter(|last| {
+            (last.revision.board, last.framing.contrast)
+                == (contents.revision.board, scene.contrast())
+        });
+        if last.is_none() {
+            (self.metering, self.samples) = (VecDeque::new(), None);
+        }
+        let fading = last.and_then(|last| fading(&last, &contents, &latest.cells));
+        let skips = |fading: Fading<'_>| {
+            fading.generations_ago > 1 && scene.memory().is_some_and(|memory| memory.needs_each)
+        };
+        self.watched_since = match last.zip(fading) {
+            None => now,
+            Some((last, fading)) if last.framing != contents.framing || skips(fading) => {
+                now.saturating_add(1)
+            }
+            _ => self.watched_since,
+        };
+        // Most cells that come into view are ash.
+        let assumed_age =
+            now.saturating_sub(first_generation).min(u64::from(OLDEST) - 1) as u32 + 1;
+        let (target, viewport, contrast) = (&next.cells, viewport(scene), scene.contrast());
+        let cost =
+            engine.fill_field(&FieldRequest { target, viewport, contrast, assumed_age, fading })?;
+        canvases.turns.swap(0, 1);
+        (self.contents, self.made) = (Some(contents), self.made + 1);
+        Ok(cost)
+    }
+
+    /// The field that was last [watched](Self::watch). With `waits`, and for the first of a board,
+    /// this waits for its own exposure.
+    pub fn finish(&mut self, grid: Grid, waits: bool) -> Result<Field, BoardError> {
+        let (canvases, contents) =
+            self.canvases.as_ref().zip(self.contents).expect("a field is watched first");
+        let Framing { lattice, contrast, .. } = contents.framing;
+        while let Some((readback, number)) =
+            self.metering.pop_front_if(|(readback, _)| waits || readback.has_arrived())
+        {
+            self.samples = Some((readback.take_all()?, number));
+        }
+        if !self.is_metered() {
+            let readback = canvases.finish(lattice.texels, contrast.is_some())?;
+            if waits || self.samples.is_none() {
+                self.samples = Some((readback.take_all()?, self.made));
+            } else {
+                self.metering.push_back((readback, self.made));
+            }
+        }
+        Ok(Field {
+            textures: canvases.turns[0].clone(),
+            lattice,
+            grid,
+            contrast,
+            exposure: Exposure::of(self.samples(), contrast.is_some()),
+            board: contents.revision.board,
+            generation: contents.generation,
+            number: self.made,
+        })
     }
 }
 
-fn fading<'a>(
-    last: &Contents,
-    next: &Contents,
-    scene: &Scene,
-    texture: &'a Texture,
-) -> Option<Fading<'a>> {
-    // Going back in time, or to another board, forgets what was seen.
-    let elapsed = next.generation.checked_sub(last.generation)? as f32;
-    if last.revision.board != next.revision.board || last.framing.contrast != next.framing.contrast
-    {
-        return None;
-    }
-    let heat = match (next.framing.contrast, scene.view) {
+fn fading<'a>(last: &Contents, next: &Contents, texture: &'a Texture) -> Option<Fading<'a>> {
+    // Going back in time forgets what was seen.
+    let generations_ago = next.generation.checked_sub(last.generation)?;
+    let (elapsed, lattice) = (generations_ago as f32, last.framing.lattice);
+    let heat = match (next.framing.contrast, next.framing.view) {
         (Some(_), _) if !next.has_heat => 1.0,
         // A track lasts some generations when slow, and some frames when fast.
-        (Some(Contrast::Activity), View::Trails) => {
-            (-(elapsed / 48.0).min(0.1 * elapsed.sqrt().min(3.0))).exp()
-        }
+        (_, Some(View::Trails)) => (-(elapsed / 48.0).min(0.1 * elapsed.sqrt().min(3.0))).exp(),
         _ => 0.0,
     };
-    // A damped picture holds still between generations, unless it has to be made anew.
-    let lattice = last.framing.lattice;
-    let is_same_picture =
-        lattice.texel_cells == next.framing.lattice.texel_cells && last.framing.is_damped;
-    let density = if is_same_picture && elapsed > 0.0 { scene.damping } else { 0.0 };
-    (heat > 0.0 || density > 0.0).then_some(Fading { texture, lattice, heat, density })
-}
-
-impl Canvases {
-    fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
-        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
-        let glow = || gpu.texture("glow", size.map(|side| side / GLOW_SHRINK), FIELD_FORMAT, usage);
-        let textures = |()| {
-            let cells = gpu.texture("field", size, FIELD_FORMAT, usage);
-            Arc::new(FieldTextures { cells, glow: glow() })
-        };
-        let (turns, bilinear) = ([(); 2].map(textures), gpu.bilinear_sampler());
-        Self { gpu: gpu.clone(), size, turns, shrunk: glow(), bilinear }
-    }
-
-    fn add_glow(&self, texels: [u32; 2]) -> Result<(), BoardError> {
-        let (next, shrunk) = (&self.turns[1], texels.map(|side| side.div_ceil(GLOW_SHRINK)));
-        let steps = [
-            ("shrink", texels, &next.cells, &self.shrunk),
-            ("blur", shrunk, &self.shrunk, &next.glow),
-        ];
-        let mut encoder = self.gpu.encoder("glow");
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for (entry, filled, from, to) in steps {
-            let resources: &Named<'_> = &[("src", from), ("bilinear", &self.bilinear), ("dst", to)];
-            self.gpu.kernel(&RenderShader::Glow, entry, resources)?.dispatch(
-                &mut pass,
-                &Filled { texels: filled.map(|side| side as f32) },
-                shrunk.map(|side| side.div_ceil(GROUP_SIDE)),
-            );
-        }
-        drop(pass);
-        self.gpu.submit(encoder);
-        Ok(())
-    }
+    let follows_cells = lattice.has_texel_per_cell() && next.framing.lattice.has_texel_per_cell();
+    (heat > 0.0 || follows_cells).then_some(Fading { texture, lattice, heat, generations_ago })
 }

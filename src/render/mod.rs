@@ -4,8 +4,11 @@
 //! [`Composer`] needs only that, so it goes on drawing while the board is busy.
 
 pub(crate) mod camera;
+mod canvases;
 mod compose;
+mod easing;
 pub(crate) mod export;
+mod exposure;
 mod field;
 mod layer;
 pub(crate) mod shaders;
@@ -15,10 +18,11 @@ mod tests;
 mod thumbnail;
 
 pub(crate) use compose::Composer;
+pub(crate) use easing::Easing;
 pub(crate) use field::{Field, FieldMaker, Staleness};
 pub(crate) use layer::{Layer, Patch};
 pub use style::View;
-pub(crate) use style::{PALETTES, Palette, Rgb, Scene};
+pub(crate) use style::{Metering, PALETTES, Palette, Rgb, Scene};
 pub(crate) use thumbnail::Thumbnail;
 
 use crate::gpu::{Gpu, Texture};

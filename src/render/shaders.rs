@@ -1,11 +1,25 @@
 //! The renderer's shaders, and the structs and constants that they share with the host.
 
+use crate::engine::{FAINTEST, OLDEST};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
 
 /// The glow has one texel for this many of the field, on each axis.
 pub(super) const GLOW_SHRINK: u32 = 4;
 
 pub(super) const GROUP_SIDE: u32 = 8;
+
+/// The meter takes this many samples on each axis.
+pub(super) const METER_SIDE: u32 = 64;
+
+shared_struct! {
+    pub(super) struct Sample {
+        pub density: f32,
+        /// Of something close by, unless all is empty there.
+        pub nearest_density: f32,
+        pub heat: f32,
+        pub halo: f32,
+    }
+}
 
 shared_struct! {
     /// The part of a texture that holds anything.
@@ -23,13 +37,29 @@ shared_struct! {
         pub lines: [f32; 4],
         pub density_ramp: [[f32; 4]; 4],
         pub heat_ramp: [[f32; 4]; 3],
+        /// A cell's coordinates less its texel's, modulo 10: before the seam, and then beyond it.
+        pub major_phase: [f32; 4],
         /// Where the picture's top left corner lies in the field.
         pub first_texel: [f32; 2],
         pub texels_per_pixel: [f32; 2],
         /// The part of the field that is filled, in texels.
         pub used: [f32; 2],
-        /// The field's first cell, modulo 10.
-        pub major_phase: [f32; 2],
+        /// In texels: a torus's side, where it ends in the field, and the blank margin after that.
+        pub period: [f32; 2],
+        pub board_end: [f32; 2],
+        pub margin: [f32; 2],
+        /// In pixels: one seam, and the way to the next.
+        pub seam: [f32; 2],
+        pub seam_gap: [f32; 2],
+        pub seam_strength: f32,
+        /// The exposure. Gains are 1 over the span.
+        pub black: f32,
+        pub gain: f32,
+        pub lift: f32,
+        pub cold: f32,
+        pub heat_gain: f32,
+        pub haze: f32,
+        pub transition: f32,
         /// 0 while cells are distinct, and 1 once a pixel averages many.
         pub remoteness: f32,
         /// How far cells are rounded and parted.
@@ -41,28 +71,37 @@ shared_struct! {
         pub halo: f32,
         /// How strongly heat shows where no cell lives.
         pub wake: f32,
-        pub padding: f32,
+        pub warmth: f32,
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum RenderShader {
     Glow,
+    Meter,
     Layer,
-    Compose { is_close: bool, shows_heat: bool },
+    Compose { is_close: bool, shows_heat: bool, shows_age: bool, repeats: bool },
 }
 
 impl Shader for RenderShader {
     fn source(&self) -> Source {
-        let source = Source::default().constant("GLOW_SHRINK", GLOW_SHRINK);
+        let source = Source::default()
+            .constant("GLOW_SHRINK", GLOW_SHRINK)
+            .constant("GROUP_SIDE", GROUP_SIDE)
+            .structure::<Filled>();
         match *self {
-            Self::Glow => {
-                source.constant("GROUP_SIDE", GROUP_SIDE).structure::<Filled>().code(wgsl!("glow"))
+            Self::Glow => source.code(wgsl!("glow")),
+            Self::Meter => {
+                source.constant("METER_SIDE", METER_SIDE).structure::<Sample>().code(wgsl!("meter"))
             }
             Self::Layer => source.code(wgsl!("screen")).code(wgsl!("layer")),
-            Self::Compose { is_close, shows_heat } => source
+            Self::Compose { is_close, shows_heat, shows_age, repeats } => source
                 .constant("CLOSE", is_close)
                 .constant("HEAT", shows_heat)
+                .constant("AGE", shows_age)
+                .constant("REPEATS", repeats)
+                .constant("FAINTEST", FAINTEST)
+                .constant("OLDEST", OLDEST as f32)
                 .structure::<Look>()
                 .code(wgsl!("screen"))
                 .code(wgsl!("compose")),
@@ -73,7 +112,18 @@ impl Shader for RenderShader {
 /// One of each, with every switch off and on.
 #[cfg(test)]
 pub(crate) fn samples() -> Vec<Box<dyn Shader>> {
-    let compose = |is_on: bool| RenderShader::Compose { is_close: is_on, shows_heat: is_on };
-    let all = [RenderShader::Glow, RenderShader::Layer, compose(false), compose(true)];
+    let compose = |is_on: bool| RenderShader::Compose {
+        is_close: is_on,
+        shows_heat: is_on,
+        shows_age: is_on,
+        repeats: is_on,
+    };
+    let all = [
+        RenderShader::Glow,
+        RenderShader::Meter,
+        RenderShader::Layer,
+        compose(false),
+        compose(true),
+    ];
     all.into_iter().map(|shader| Box::new(shader) as _).collect()
 }

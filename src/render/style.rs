@@ -1,7 +1,6 @@
 //! What to draw, and in which colours.
 
-use crate::engine::Contrast;
-use crate::life::geometry::Grid;
+use crate::engine::{Contrast, Lattice, OLDEST};
 use crate::render::camera::{Camera, Pixels};
 use serde::{Deserialize, Serialize};
 
@@ -17,16 +16,19 @@ pub enum View {
     Activity,
     /// Moving things leave fading tracks.
     Trails,
+    /// Close up, how long each cell has lived. From far out it is [`Self::Activity`].
+    Age,
 }
 
 impl View {
-    pub(crate) const ALL: [Self; 3] = [Self::Cells, Self::Activity, Self::Trails];
+    pub(crate) const ALL: [Self; 4] = [Self::Cells, Self::Activity, Self::Trails, Self::Age];
 
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Cells => "cells",
             Self::Activity => "activity",
             Self::Trails => "trails",
+            Self::Age => "age",
         }
     }
 }
@@ -50,6 +52,7 @@ impl Rgb {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
     pub name: &'static str,
+    pub title: &'static str,
     pub is_light: bool,
     pub ground: Rgb,
     /// Beyond a bounded board's edge.
@@ -67,6 +70,7 @@ pub(crate) struct Palette {
 pub(crate) static PALETTES: [Palette; 4] = [
     Palette {
         name: "midnight",
+        title: "Midnight",
         is_light: false,
         ground: Rgb(0x080c18),
         outside: Rgb(0x030409),
@@ -78,17 +82,19 @@ pub(crate) static PALETTES: [Palette; 4] = [
     },
     Palette {
         name: "ember",
+        title: "Ember",
         is_light: false,
         ground: Rgb(0x100a0c),
         outside: Rgb(0x060405),
-        lines: Rgb(0x422c30),
-        density: [Rgb(0x5a1a3c), Rgb(0xc23b3b), Rgb(0xf7932e), Rgb(0xffe9b0)],
-        heat: [Rgb(0x24409e), Rgb(0x29b6f6), Rgb(0xdcfbff)],
+        lines: Rgb(0x3d3033),
+        density: [Rgb(0x3a3238), Rgb(0x746a6c), Rgb(0xb8a99e), Rgb(0xfff1dc)],
+        heat: [Rgb(0xa3150c), Rgb(0xff7514), Rgb(0xffee99)],
         birth: Rgb(0x5ce65c),
         death: Rgb(0xff3d6e),
     },
     Palette {
         name: "paper",
+        title: "Paper",
         is_light: true,
         ground: Rgb(0xfaf7f0),
         outside: Rgb(0xe4dfd3),
@@ -101,6 +107,7 @@ pub(crate) static PALETTES: [Palette; 4] = [
     // Blue against yellow, which also differ in lightness, survives every common colour blindness.
     Palette {
         name: "colour-blind",
+        title: "Colour-blind",
         is_light: false,
         ground: Rgb(0x0a0a0c),
         outside: Rgb(0x000000),
@@ -122,6 +129,45 @@ impl Palette {
     }
 }
 
+/// How the exposure is chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Metering {
+    /// Otherwise a density has the same colour in every picture.
+    pub is_automatic: bool,
+    /// Each doubles the light.
+    pub stops: f32,
+}
+
+impl Metering {
+    pub const MOST_STOPS: f32 = 4.0;
+
+    pub fn set_stops(&mut self, stops: f32) {
+        self.stops = stops.clamp(-Self::MOST_STOPS, Self::MOST_STOPS);
+    }
+}
+
+impl Default for Metering {
+    fn default() -> Self {
+        Self { is_automatic: true, stops: 0.0 }
+    }
+}
+
+/// The earlier generations that a picture is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Memory {
+    pub generations: u64,
+    /// If not, the picture is right whichever of them it has seen.
+    pub needs_each: bool,
+}
+
+impl Memory {
+    /// Those to watch, from `earliest` at the earliest, for a picture of `generation`.
+    pub fn before(self, generation: u64, earliest: u64) -> impl Iterator<Item = u64> {
+        let first = generation.saturating_sub(self.generations).max(earliest);
+        (first..generation).step_by(if self.needs_each { 1 } else { 2 })
+    }
+}
+
 /// Everything about a picture but the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Scene {
@@ -131,48 +177,59 @@ pub(crate) struct Scene {
     pub pixel_ratio: f64,
     pub view: View,
     pub palette: &'static Palette,
+    pub metering: Metering,
     /// Colour where a second future differs, whatever the view.
     pub shows_twin: bool,
-    /// The share of the last picture that stays in the next, against strobing.
-    pub damping: f32,
-    /// The least density drawn for a texel with a few cells in it.
-    pub faintest: f32,
+    /// Draw a torus's copies around it, and not its frame.
+    pub repeats: bool,
+    /// How far heat has been faded in, from 0 to 1.
+    pub warmth: f32,
+    /// How long a birth or a death takes to show.
+    pub fade_seconds: f32,
     /// The camera will be elsewhere by the time that a field for this scene is drawn.
     pub is_moving: bool,
 }
 
 impl Scene {
     pub fn new(camera: Camera, pixels: Pixels) -> Self {
-        let palette = &PALETTES[0];
         Self {
             camera,
             pixels,
             pixel_ratio: 1.0,
             view: View::Cells,
-            palette,
+            palette: &PALETTES[0],
+            metering: Metering::default(),
             shows_twin: false,
-            damping: 0.0,
-            faintest: 0.0,
+            repeats: false,
+            warmth: 1.0,
+            fade_seconds: 0.0,
             is_moving: false,
         }
     }
 
-    /// Shows the faintest things just under ash on a full board, and far brighter on one so empty
-    /// that a lone glider would be overlooked.
-    pub fn exposed_for(self, population: u64, grid: Grid) -> Self {
-        let visible = self.camera.visible_cells(self.pixels).intersection(grid.extent());
-        let area = visible.map_or(1.0, |rect| rect.width as f64 * rect.height as f64);
-        let emptiness = ((-2.5 - (population as f64 / area).log10()) / 1.5).clamp(0.0, 1.0);
-        // In steps, so that the field is not rebuilt for every small move.
-        Self { faintest: 0.015 + 0.6 * ((emptiness * 16.0).round() / 16.0).powi(2) as f32, ..self }
+    /// The view as it can be drawn at this zoom, unless a second future takes its place.
+    pub fn shown_view(&self) -> Option<View> {
+        match self.view {
+            _ if self.shows_twin => None,
+            View::Age if self.camera.zoom < Lattice::SMALLEST_TEXEL => Some(View::Activity),
+            view => Some(view),
+        }
     }
 
     /// What this scene shows as heat.
     pub fn contrast(&self) -> Option<Contrast> {
-        if self.shows_twin {
-            Some(Contrast::Twin)
-        } else {
-            (self.view != View::Cells).then_some(Contrast::Activity)
+        match self.shown_view() {
+            None => Some(Contrast::Twin),
+            Some(View::Cells | View::Age) => None,
+            Some(View::Activity | View::Trails) => Some(Contrast::Activity),
+        }
+    }
+
+    pub fn memory(&self) -> Option<Memory> {
+        match self.shown_view()? {
+            View::Trails => Some(Memory { generations: 144, needs_each: false }),
+            View::Age => Some(Memory { generations: OLDEST.into(), needs_each: true }),
+            View::Cells | View::Activity => None,
         }
     }
 }

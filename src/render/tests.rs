@@ -7,8 +7,9 @@ use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::PictureMaker;
-use crate::render::{Scene, View};
+use crate::render::{Metering, PALETTES, Scene, View};
 use crate::testing::gpu;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 struct Picture {
     scene: Scene,
@@ -93,19 +94,118 @@ fn far_from_the_origin_is_as_crisp_as_at_it() {
 }
 
 #[test]
-fn density_is_readable_and_alike_at_every_distant_zoom() {
+fn with_a_fixed_exposure_a_density_is_alike_at_every_distant_zoom() {
     let mut boards = [0.0, 0.029, 0.15, 0.5].map(|density| gpu::torus_soup(8192, density, 1));
-    let mut ash = Vec::new();
+    let (mut ash, metering) = (Vec::new(), Metering { is_automatic: false, stops: 0.0 });
     for cells_per_pixel in [4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0] {
-        let scene = scene(CellPos::default(), 1.0 / cells_per_pixel, 24, 24);
+        let scene = Scene { metering, ..scene(CellPos::default(), 1.0 / cells_per_pixel, 24, 24) };
         let means = boards.each_mut().map(|board| Picture::of(board, scene).mean_green());
         assert!(
             means.windows(2).all(|pair| pair[1] > pair[0] + 20.0) && means[3] < 225.0,
             "{means:?} at {cells_per_pixel}"
         );
         ash.push(means[1]);
+        let brighter = Scene { metering: Metering { stops: 1.0, ..metering }, ..scene };
+        assert!(Picture::of(&mut boards[1], brighter).mean_green() > means[1] + 8.0);
     }
     assert!(ash.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 10.0), "{ash:?}");
+}
+
+#[test]
+fn ash_from_afar_and_a_boil_both_show_their_structure() {
+    for (rule, generations, zoom) in [("B3/S23", 600, 1.0 / 82.0), ("B34/S34", 24, 1.0 / 13.0)] {
+        let mut board = gpu::torus_soup(4096, 0.5, 1);
+        board.set_rule(rule.parse().unwrap());
+        board.step(generations).unwrap();
+        for (view, channel) in [(View::Cells, 1), (View::Activity, 0)] {
+            let mut spread = |is_automatic: bool| {
+                let metering = Metering { is_automatic, stops: 0.0 };
+                let scene = Scene { view, metering, ..scene(CellPos::default(), zoom, 48, 48) };
+                let rgba = Picture::of(&mut board, scene).rgba;
+                let mut shades = Vec::from_iter(rgba.chunks(4).map(|pixel| pixel[channel]));
+                shades.sort();
+                shades[shades.len() * 19 / 20] - shades[shades.len() / 20]
+            };
+            let (automatic, fixed) = (spread(true), spread(false));
+            assert!(
+                automatic > 70 && automatic / 2 > fixed,
+                "{rule} {view:?}: {automatic}, {fixed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn denser_is_brighter_within_a_picture_however_it_is_exposed() {
+    // The one band in forty that differs lies far outside what the exposure is chosen for.
+    for densities in [[0.002, 0.01, 0.05, 0.3], [0.4, 0.45, 0.5, 0.55], [0.02, 0.6, 0.61, 0.95]] {
+        let (mut random, starts) = (fastrand::Rng::with_seed(1), [0, 64, 1280, 2496, 2560]);
+        let bands = [0, 1, 2, 3].map(|band| {
+            CellRect::new(starts[band] - 1280, -400, starts[band + 1] - starts[band], 800)
+        });
+        let mut cells = Cells::new();
+        for (band, density) in bands.into_iter().zip(densities) {
+            band.cells().filter(|_| random.f64() < density).for_each(|cell| cells.insert(cell));
+        }
+        let mut board = gpu::board(&cells, Rule::LIFE, Grid::dead_edges(2560, 800).unwrap());
+        let picture = Picture::of(&mut board, scene(CellPos::default(), 0.0625, 160, 50));
+        let means = bands.map(|band| {
+            let inside = CellRect::new(band.x + 16, -380, band.width - 32, 760).cells().step_by(7);
+            let greens = Vec::from_iter(inside.map(|cell| f64::from(picture.at_cell(cell)[1])));
+            greens.iter().sum::<f64>() / greens.len() as f64
+        });
+        assert!(means.is_sorted_by(|dimmer, brighter| dimmer < brighter), "{means:?}");
+    }
+}
+
+#[test]
+fn a_torus_repeats_around_itself_cell_for_cell() {
+    for (width, height) in [(5, 7), (419, 259), (2001, 1290), (0, 30)] {
+        let grid = Grid::torus(width, height).unwrap();
+        let soup = crate::Soup {
+            width: if width == 0 { 90 } else { width as u32 },
+            height: height as u32,
+            density: 0.4,
+            seed: 4,
+        };
+        let mut board = Board::random(gpu::shared(), &soup, grid, Rule::LIFE).unwrap();
+        let cells = gpu::cells_of(&mut board);
+        for (laps, zoom) in [(0, 1.0), (-3, 3.0), (1000, 9.0)] {
+            let corner =
+                CellPos::new(width as i64 * (2 * laps + 1) / 2, height as i64 * (1 - 2 * laps) / 2);
+            let picture =
+                Picture::of(&mut board, Scene { repeats: true, ..scene(corner, zoom, 600, 400) });
+            for cell in CellRect::spanning(corner, corner).grown((190.0 / zoom) as i64).cells() {
+                let is_alive = cells.contains(grid.wrap(cell).unwrap());
+                assert_eq!(
+                    picture.at_cell(cell)[1] > 128,
+                    is_alive,
+                    "{cell:?} on {grid} at {zoom}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn from_afar_a_torus_is_drawn_over_its_seam_with_no_gap() {
+    let grid = Grid::torus(30_001, 9001).unwrap();
+    let first = grid.extent().top_left();
+    let square = CellRect::new(first.x, first.y, 1200, 1200).cells().collect();
+    let mut board = gpu::board(&square, Rule::LIFE, grid);
+    for zoom in [0.4, 0.1, 0.03, 0.006] {
+        let corner = first + CellPos::new(30_001, -9001);
+        let picture =
+            Picture::of(&mut board, Scene { repeats: true, ..scene(corner, zoom, 300, 200) });
+        let is_lit = |x: f64, y: f64| {
+            picture.at_cell(corner + CellPos::new((x / zoom) as i64, (y / zoom) as i64))[1] > 150
+        };
+        assert_eq!(
+            [is_lit(3.0, 3.0), is_lit(-4.0, 3.0), is_lit(3.0, -4.0)],
+            [true, false, false],
+            "at {zoom}"
+        );
+    }
 }
 
 #[test]
@@ -219,18 +319,48 @@ fn trails_lie_behind_a_ship_and_fade() {
 }
 
 #[test]
-fn damping_steadies_a_flashing_rule() {
-    let swing = |damping: f32| {
-        let mut board =
-            gpu::board(&Cells::new(), "B0/S".parse().unwrap(), Grid::torus(64, 64).unwrap());
-        let scene = Scene { damping, ..scene(CellPos::default(), 1.0, 32, 32) };
-        let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
-        let means = Vec::from_iter((0..30).map(|_| {
-            board.step(1).unwrap();
-            Picture { scene, rgba: maker.draw(&mut board, &Progress::default()).unwrap().into() }
-                .mean_green()
-        }));
-        (means[29] - means[28]).abs()
-    };
-    assert!(swing(0.0) > 200.0 && swing(0.9) < 25.0);
+fn a_cell_s_colour_in_the_age_view_depends_on_its_age_alone() {
+    let mut board = gpu::torus_soup(90, 0.35, 5);
+    let scene = Scene { view: View::Age, ..scene(CellPos::default(), 8.0, 720, 720) };
+    let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
+    let mut ages = HashMap::new();
+    for generation in 0..=90 {
+        board.step(u64::from(generation > 0)).unwrap();
+        maker.observe(0, &mut board).unwrap();
+        let older = |cell| (cell, ages.get(&cell).map_or(1, |age: &u32| (age + 1).min(64)));
+        ages = gpu::cells_of(&mut board).iter().map(older).collect();
+    }
+    let picture =
+        Picture { scene, rgba: maker.draw(&mut board, &Progress::default()).unwrap().into() };
+    let mut colours = BTreeMap::new();
+    for (cell, age) in ages.into_iter().filter(|(cell, _)| cell.x.abs().max(cell.y.abs()) < 43) {
+        assert_eq!(
+            *colours.entry(age).or_insert(picture.at_cell(cell)),
+            picture.at_cell(cell),
+            "at {age}"
+        );
+    }
+    let [young, old] = [1, 64].map(|age| colours[&age]);
+    assert!(is_hot(young) && !is_hot(old) && old[2] > 150, "{colours:?}");
+    assert!(HashSet::<_>::from_iter(colours.values()).len() == colours.len() && colours.len() > 12);
+}
+
+#[test]
+fn fires_are_the_warmest_thing_in_every_palette() {
+    let mut cells = gpu::named("glider", 0, 0);
+    cells.add(&gpu::named("block", 30, 0));
+    let mut board = gpu::board(&cells, Rule::LIFE, Grid::PLANE);
+    for palette in &PALETTES {
+        let scene =
+            Scene { view: View::Activity, palette, ..scene(CellPos::new(15, 0), 8.0, 400, 100) };
+        let picture = Picture::of(&mut board, scene);
+        let warmth = |is_fire: bool| {
+            let shown = cells
+                .iter()
+                .filter(|cell| (cell.x < 15) == is_fire)
+                .map(|cell| picture.at_cell(cell));
+            shown.map(|[red, _, blue]| i32::from(red) - i32::from(blue)).max().unwrap()
+        };
+        assert!(warmth(true) > warmth(false) + 60, "{}", palette.name);
+    }
 }

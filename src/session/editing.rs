@@ -23,6 +23,14 @@ pub(crate) enum Ink {
     },
 }
 
+/// What a move last put down. The next move takes only that, and not what it was put down on.
+pub(super) struct Carried {
+    /// Where it lies, with the session's epoch and generation.
+    place: (CellRect, u64, u64),
+    cells: Cells,
+    covered: Cells,
+}
+
 /// Each is one step of undo, except that a stroke's parts are undone together.
 pub(crate) enum Edit {
     Stroke {
@@ -42,6 +50,10 @@ pub(crate) enum Edit {
         rect: CellRect,
         turn: Turn,
         offset: CellPos,
+    },
+    Move {
+        rect: CellRect,
+        by: CellPos,
     },
     Paste {
         cells: Arc<Cells>,
@@ -65,7 +77,8 @@ impl Request for Edit {
                     Ink::Spray { seed } => session.paint(&brush::sprinkle(&covered, seed), true)?,
                     Ink::Solid(draws) => {
                         if draws.get().is_none() {
-                            let first_cell = [from].into_iter().collect();
+                            let first_cell =
+                                session.board().grid().wrap(from).into_iter().collect();
                             let live = session.board_mut().engine.live_among(&first_cell)?;
                             draws.get_or_init(|| live.is_empty());
                         }
@@ -79,14 +92,36 @@ impl Request for Edit {
                 session.replace(rect, &cells, progress)?;
             }
             Self::Turn { rect, turn, offset } => {
-                let cells = session.board_mut().engine.read(Some(rect), progress)?;
+                let cells = session.read(rect, progress)?;
                 session.replace(rect, &cells.turned(turn).translated(offset), progress)?;
             }
+            Self::Move { rect, by } => session.carry(rect, by, progress)?,
             Self::Paste { cells, at } => {
                 session.paint(&onto_board(cells.translated(at), session.board().grid())?, true)?;
             }
             Self::SetRule(rule) => session.set_rule(rule)?,
         }
+        Ok(())
+    }
+}
+
+impl Session {
+    fn carry(&mut self, rect: CellRect, by: CellPos, progress: &Progress) -> Result<()> {
+        let (grid, place) = (self.board.grid(), (rect, self.epoch, self.generation()));
+        let (cells, covered) = match self.carried.take().filter(|last| last.place == place) {
+            Some(Carried { cells, covered, .. }) => (cells, covered),
+            None => (self.read(rect, progress)?, Cells::new()),
+        };
+        let (mut flips, cells) = (cells.folded(grid), cells.translated(by));
+        flips.subtract(&covered);
+        let mut arriving = cells.folded(grid);
+        let mut covered = self.board.engine.live_among(&arriving)?;
+        covered.subtract(&flips);
+        arriving.subtract(&covered);
+        flips.toggle(&arriving);
+        self.flip(flips)?;
+        let place = (rect.translated(by), self.epoch, self.generation());
+        self.carried = Some(Carried { place, cells, covered });
         Ok(())
     }
 }
@@ -101,7 +136,7 @@ impl Request for CopyText {
     type Reply = String;
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<String> {
-        let cells = session.board_mut().engine.read(Some(self.rect), progress)?;
+        let cells = session.read(self.rect, progress)?;
         ensure!(
             cells.population() <= MOST_COPIED_CELLS,
             "that is too much for the clipboard; save it as a file"
@@ -134,8 +169,11 @@ fn onto_board(cells: Cells, grid: Grid) -> Result<Cells> {
         width <= extent.width && height <= extent.height,
         "that needs a board of {width}x{height} cells"
     );
-    if !grid.wraps() || bounds.intersection(extent).is_none() {
-        bail!("that would not lie wholly on the board");
+    match grid.unrolled_part(bounds) {
+        Some(part) if part == bounds => return Ok(cells),
+        // Only a shifted edge is left to wrap over.
+        Some(_) if grid.wraps() => {}
+        _ => bail!("that would not lie wholly on the board"),
     }
     let mut inside = cells.clipped(extent);
     let mut outside = cells;

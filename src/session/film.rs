@@ -3,12 +3,9 @@
 use super::Session;
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
+use crate::render::Scene;
 use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker};
-use crate::render::{Scene, View};
 use std::path::PathBuf;
-
-/// Trails that no earlier frame has left are made by watching this many earlier generations.
-const TRAIL_GENERATIONS: u64 = 144;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Film {
@@ -30,37 +27,50 @@ impl Film {
     ) -> Result<(), ExportError> {
         let medium = Medium::of(&self.path)?;
         let mut maker = PictureMaker::new(session.board().gpu(), scene, medium != Medium::Png)?;
-        let mut writer = FrameWriter::create(
-            &self.path,
-            medium,
-            &scene,
-            self.frame_rate.unwrap_or(medium.usual_frame_rate()),
-        )?;
+        let frame_rate = self.frame_rate.unwrap_or(medium.usual_frame_rate());
+        let mut writer = FrameWriter::create(&self.path, medium, &scene, frame_rate)?;
+        maker.first_generation = session.origin().generation();
         let mut generation =
             if medium == Medium::Png { self.last_generation } else { self.first_generation };
-        let (has_trails, mut is_first) = (scene.view == View::Trails && !scene.shows_twin, true);
+        let (mut last_frame, unreported) = (None, progress.without_reports());
         loop {
-            for pane in maker.panes() {
-                if has_trails && (is_first || !maker.remembers()) {
-                    let first = generation.saturating_sub(TRAIL_GENERATIONS);
-                    for earlier in (first.max(session.origin().generation())..generation).step_by(2)
+            let progress_of_seeks = if last_frame.is_none() { progress } else { &unreported };
+            // A pane that remembers the last frame need see no more than what came since.
+            let earliest = match (last_frame.filter(|_| maker.remembers()), scene.memory()) {
+                (Some(last), Some(memory)) if memory.needs_each => last + 1,
+                (Some(_), _) => generation,
+                (None, _) => maker.first_generation,
+            };
+            for is_drawing in [false, true] {
+                for pane in maker.panes() {
+                    let memory = scene.memory().filter(|_| is_drawing != maker.remembers());
+                    for earlier in memory.iter().flat_map(|past| past.before(generation, earliest))
                     {
-                        session.seek(earlier, progress)?;
+                        session.seek(earlier, progress_of_seeks)?;
                         maker.observe(pane, session.board_mut())?;
                     }
+                    progress.check().map_err(BoardError::from)?;
+                    session.seek(generation, progress_of_seeks)?;
+                    session.compare_futures()?;
+                    match is_drawing {
+                        true => maker.draw_pane(pane, session.board_mut())?,
+                        false => maker.meter(pane, session.board_mut())?,
+                    }
                 }
-                progress.check().map_err(BoardError::from)?;
-                session.seek(generation, progress)?;
-                session.compare_futures()?;
-                maker.draw_pane(pane, session.board_mut())?;
+                if !is_drawing {
+                    maker.expose(last_frame.map_or(f32::INFINITY, |_| 1.0 / frame_rate as f32));
+                }
             }
             writer.add(maker.rgba())?;
-            is_first = false;
             if generation >= self.last_generation {
                 return writer.finish();
             }
+            last_frame = Some(generation);
             generation = generation.saturating_add(self.every).min(self.last_generation);
-            session.advance_to(generation, &progress.without_reports())?;
+            let memory = scene.memory().filter(|memory| memory.needs_each);
+            let unwatched =
+                generation.saturating_sub(memory.map_or(0, |memory| memory.generations));
+            session.advance_to(unwatched, &unreported)?;
             let filmed = generation - self.first_generation;
             progress
                 .report(filmed, self.last_generation - self.first_generation)

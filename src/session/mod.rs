@@ -13,6 +13,7 @@ mod origin;
 mod requests;
 mod runner;
 mod safekeeping;
+mod settling;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -23,12 +24,13 @@ pub(crate) use autosave::abandoned_journals;
 pub(crate) use editing::{CopyText, Edit, Ink};
 pub(crate) use film::Film;
 pub(crate) use graph::Graph;
-pub(crate) use journal::Mark;
+pub(crate) use journal::{JournalSummary, Mark};
 pub(crate) use origin::{Origin, Start};
 pub(crate) use requests::{Export, Fork, Order, ReadPattern};
 pub(crate) use runner::{
     Controls, Request, Runner, RunnerEvent, Scenes, Speed, Status, Waker, guarded,
 };
+pub(crate) use settling::Onset;
 
 use crate::engine::{Board, BoardError, Engine};
 use crate::gpu::Gpu;
@@ -55,6 +57,7 @@ pub(crate) struct Session {
     undo: UndoStack,
     butterfly: Option<Butterfly>,
     safekeeping: Option<safekeeping::Safekeeping>,
+    carried: Option<editing::Carried>,
     /// Changes whenever the board does anything but run forward.
     epoch: u64,
     running_time: Duration,
@@ -96,6 +99,7 @@ impl Session {
             undo: UndoStack::default(),
             butterfly: None,
             safekeeping: None,
+            carried: None,
             epoch: 0,
             running_time: Duration::ZERO,
             busy_seen: None,
@@ -233,11 +237,24 @@ impl Session {
         Ok(())
     }
 
-    /// Makes each of `cells` alive, or dead. Those that are off the board are ignored.
+    /// The live cells in `rect`, which may lie over a torus's seam.
+    fn read(&mut self, rect: CellRect, progress: &Progress) -> Result<Cells, BoardError> {
+        if self.board.grid().extent().encloses(rect) {
+            return self.board.engine.read(Some(rect), progress);
+        }
+        let mut cells = Cells::new();
+        for (piece, lap) in self.board.grid().pieces(rect) {
+            cells.add(&self.board.engine.read(Some(piece), progress)?.translated(lap));
+        }
+        Ok(cells)
+    }
+
+    /// Makes each of `cells` alive, or dead. They go round a torus, and are lost over a dead edge.
     pub fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), BoardError> {
-        let mut flips = self.board.engine.live_among(cells)?;
+        let cells = cells.folded(self.board.grid());
+        let mut flips = self.board.engine.live_among(&cells)?;
         if alive {
-            flips.toggle(&cells.clipped(self.board.grid().extent()));
+            flips.toggle(&cells);
         }
         self.flip(flips)
     }
@@ -249,9 +266,12 @@ impl Session {
         cells: &Cells,
         progress: &Progress,
     ) -> Result<(), BoardError> {
-        let mut flips = self.board.engine.read(Some(rect), progress)?;
-        flips.add(&self.board.engine.live_among(cells)?);
-        flips.toggle(&cells.clipped(self.board.grid().extent()));
+        let cells = cells.folded(self.board.grid());
+        let mut flips = self.board.engine.live_among(&cells)?;
+        for (piece, _) in self.board.grid().pieces(rect) {
+            flips.add(&self.board.engine.read(Some(piece), progress)?);
+        }
+        flips.toggle(&cells);
         self.flip(flips)
     }
 

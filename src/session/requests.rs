@@ -31,7 +31,7 @@ pub(crate) enum Order {
         generations: u64,
         stop_at: Option<u64>,
     },
-    StepBack,
+    StepBack(u64),
     Seek(u64),
     Undo,
     Redo,
@@ -71,7 +71,9 @@ impl Request for Order {
                 let target = now.saturating_add(generations).min(stop_at.unwrap_or(u64::MAX));
                 session.advance_to(target, progress)?;
             }
-            Self::StepBack => session.seek(now.saturating_sub(1), progress)?,
+            Self::StepBack(generations) => {
+                session.seek(now.saturating_sub(generations), progress)?
+            }
             Self::Seek(generation) => {
                 progress.check()?;
                 session.seek(generation, progress)?;

@@ -71,7 +71,8 @@ fn follow_the_model(seed: u64, history_budget: u64) {
             random.i64(1..15),
         );
         let cells: Cells = rect.cells().filter(|_| random.bool()).collect();
-        let on_board = cells.clipped(model.grid.extent());
+        let grid = model.grid;
+        let on_board: Cells = cells.iter().filter_map(|cell| grid.wrap(cell)).collect();
         session.begin_edit();
         let kind = random.u8(..14);
         let is_undoable = match kind {
@@ -91,7 +92,7 @@ fn follow_the_model(seed: u64, history_budget: u64) {
                 let cleared = rect.translated(CellPos::new(3, 2));
                 session.replace(cleared, &cells, &progress).unwrap();
                 model.edit(|now, _| {
-                    now.subtract(&now.clipped(cleared));
+                    now.subtract(&cleared.cells().filter_map(|cell| grid.wrap(cell)).collect());
                     now.add(&on_board);
                 })
             }

@@ -1,98 +1,29 @@
-//! What is drawn on the board itself: the tool, the selection, the rule's marks, and names.
+//! What is drawn on the board itself: the tool, the selection, a paste, and a gate's switches.
 
+use super::action::Action;
+use super::canvas::Canvas;
 use super::theme::colour;
-use super::widgets::Action;
-use super::{Frame, thumbnail};
-use crate::analysis::census::Census;
+use super::{Frame, marks, thumbnail};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
-use crate::render::Scene;
 use crate::render::Thumbnail;
-use crate::render::camera::PixelPos;
-use crate::viewer::{Command, Ghost, Tool, Viewer};
-use egui::{
-    Align2, Color32, Context, CursorIcon, FontId, Painter, Pos2, Rect, Stroke, StrokeKind,
-    TextureHandle, pos2, vec2,
-};
+use crate::viewer::{Command, Tool, Viewer};
+use egui::{Align2, Color32, Context, CursorIcon, FontId, Stroke, TextureHandle, vec2};
 use std::sync::Arc;
-
-/// In points a cell.
-const LABELLING_ZOOM: f32 = 5.0;
-const MOST_LABELS: usize = 600;
-const MOST_HIGHLIGHTS: usize = 4000;
 
 #[derive(Default)]
 pub(super) struct Annotations {
-    ghost: Option<(Arc<Cells>, TextureHandle)>,
-}
-
-/// Paints in the board's coordinates.
-struct Canvas {
-    painter: Painter,
-    scene: Scene,
-}
-
-impl Canvas {
-    fn point(&self, cell: CellPos) -> Pos2 {
-        let PixelPos { x, y } = self.scene.camera.pixel_of(cell, self.scene.pixels);
-        pos2((x / self.scene.pixel_ratio) as f32, (y / self.scene.pixel_ratio) as f32)
-    }
-
-    fn rect(&self, cells: CellRect) -> Rect {
-        Rect::from_min_max(
-            self.point(cells.top_left()),
-            self.point(CellPos::new(cells.right(), cells.bottom())),
-        )
-    }
-
-    fn cell(&self, cell: CellPos) -> Rect {
-        self.rect(CellRect::spanning(cell, cell))
-    }
-
-    fn cell_points(&self) -> f32 {
-        (self.scene.camera.zoom / self.scene.pixel_ratio) as f32
-    }
-
-    fn accent(&self) -> Color32 {
-        colour(self.scene.palette.heat[1])
-    }
-
-    /// Cut to the screen, since `f32` cannot place the edges of something far larger.
-    fn outline(&self, rect: Rect, colour: Color32, fill: f32) {
-        let rect = rect.intersect(self.painter.clip_rect().expand(8.0));
-        self.painter.rect(
-            rect,
-            2,
-            colour.gamma_multiply(fill),
-            Stroke::new(1.5, colour),
-            StrokeKind::Outside,
-        );
-    }
-
-    fn label(&self, at: Pos2, anchor: Align2, text: &str, size: f32, ink: Color32) {
-        let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), ink);
-        let rect = anchor.anchor_size(at, galley.size());
-        self.painter.rect_filled(
-            rect.expand2(vec2(size / 3.0, size / 8.0)),
-            4,
-            colour(self.scene.palette.ground).gamma_multiply(0.85),
-        );
-        self.painter.galley(rect.min, galley, ink);
-    }
+    /// The cells that follow the pointer, pasted or dragged.
+    floating: Option<(Arc<Cells>, TextureHandle)>,
 }
 
 impl Annotations {
     pub fn paint(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
-        let viewer = frame.viewer;
-        let canvas = Canvas {
-            painter: ctx.layer_painter(egui::LayerId::background()),
-            scene: viewer.scene(),
-        };
-        let ink = ctx.global_style().visuals.text_color();
-        rule_marks(&canvas, viewer);
-        if let Some(census) = &viewer.census.result {
-            census_marks(&canvas, viewer, census, ink);
-        }
+        let (viewer, painter) = (frame.viewer, ctx.layer_painter(egui::LayerId::background()));
+        let canvas = Canvas { painter, scene: viewer.scene(), grid: viewer.hub.status.grid };
+        let (ink, selection) = (ctx.global_style().visuals.text_color(), &viewer.selection);
+        marks::rule(&canvas, viewer);
+        marks::census(&canvas, viewer, ink);
         for (text, x, y) in viewer.tour.iter().flat_map(|player| &player.stop().labels) {
             canvas.label(
                 canvas.point(CellPos::new(*x, *y)),
@@ -103,37 +34,49 @@ impl Annotations {
             );
         }
         gate(ctx, &canvas, frame, ink);
-        if let Some(selection) = viewer.selection.rect {
-            canvas.outline(canvas.rect(selection), canvas.accent(), 0.12);
+        let sought = viewer.appearance.sought_cell.map(|cell| CellRect::spanning(cell, cell));
+        for copy in sought.into_iter().flat_map(|rect| canvas.copies(rect)) {
+            canvas.outline(canvas.rect(copy).expand(3.0), ink, 0.0);
         }
-        self.ghost.take_if(|(cells, _)| {
-            viewer.selection.ghost.as_ref().is_none_or(|ghost| !Arc::ptr_eq(cells, &ghost.cells))
-        });
-        let Some(cell) = viewer.pointer.position.map(|pixel| viewer.navigator.cell_at(pixel))
-        else {
-            return;
-        };
-        match &viewer.selection.ghost {
-            Some(ghost) => self.paint_ghost(ctx, &canvas, ghost, cell),
-            None => cursor(ctx, &canvas, viewer, cell, ink),
+        let selected = selection.rect.map(|rect| rect.translated(selection.dragged_by));
+        for copy in selected.into_iter().flat_map(|rect| canvas.copies(rect)) {
+            canvas.outline(canvas.rect(copy), canvas.accent(), 0.12);
+        }
+
+        let cell = viewer.pointer.position.map(|pixel| viewer.navigator.cell_at(pixel));
+        let pasted =
+            selection.ghost.as_ref().zip(cell).map(|(ghost, at)| (&ghost.cells, ghost.bounds, at));
+        let dragged = (viewer.hub.status.selected.as_ref())
+            .filter(|it| {
+                Some(it.rect) == selection.rect && selection.dragged_by != CellPos::default()
+            })
+            .and_then(|it| Some((it.cells.as_ref()?, it.rect, selection.dragged_by)));
+        match pasted.or(dragged) {
+            Some((cells, bounds, offset)) => {
+                self.paint_floating(ctx, &canvas, cells, bounds, offset)
+            }
+            None => {
+                self.floating.take_if(|(cells, _)| Arc::strong_count(cells) == 1);
+                cell.into_iter().for_each(|cell| cursor(ctx, &canvas, viewer, cell, ink));
+            }
         }
     }
 
-    fn paint_ghost(&mut self, ctx: &Context, canvas: &Canvas, ghost: &Ghost, at: CellPos) {
-        let draw = || {
-            (
-                ghost.cells.clone(),
-                thumbnail::upload(ctx, &Thumbnail::of(&ghost.cells, ghost.bounds, 2048)),
-            )
-        };
-        let rect = canvas.rect(ghost.bounds.translated(at));
-        canvas.outline(rect, canvas.accent().gamma_multiply(0.6), 0.1);
-        canvas.painter.image(
-            self.ghost.get_or_insert_with(draw).1.id(),
-            rect,
-            thumbnail::WHOLE,
-            canvas.accent().gamma_multiply(0.85),
-        );
+    fn paint_floating(
+        &mut self,
+        ctx: &Context,
+        canvas: &Canvas,
+        cells: &Arc<Cells>,
+        bounds: CellRect,
+        offset: CellPos,
+    ) {
+        self.floating.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, cells));
+        let draw = || (cells.clone(), thumbnail::upload(ctx, &Thumbnail::of(cells, bounds, 2048)));
+        let (texture, accent) = (self.floating.get_or_insert_with(draw).1.id(), canvas.accent());
+        for rect in canvas.copies(bounds.translated(offset)).map(|copy| canvas.rect(copy)) {
+            canvas.outline(rect, accent.gamma_multiply(0.6), 0.1);
+            canvas.painter.image(texture, rect, thumbnail::WHOLE, accent.gamma_multiply(0.85));
+        }
     }
 }
 
@@ -145,6 +88,11 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
             CursorIcon::Default
         });
         return;
+    }
+    let is_over_selection =
+        viewer.selection.contains(cell, canvas.grid) && !viewer.pointer.is_dragging();
+    if viewer.pointer.tool == Tool::Select && is_over_selection {
+        return ctx.set_cursor_icon(CursorIcon::Move);
     }
     ctx.set_cursor_icon(CursorIcon::Crosshair);
     let diameter = viewer.brush_diameter();
@@ -159,107 +107,13 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
         canvas.outline(brush, canvas.accent(), 0.0);
     }
     let text = match viewer.selection.rect.filter(|_| viewer.pointer.is_dragging()) {
-        Some(selection) => format!("{} x {}", selection.width, selection.height),
-        None => format!("{}, {}", cell.x, cell.y),
+        Some(selection) => format!("{} × {}", selection.width, selection.height),
+        None => {
+            let CellPos { x, y } = canvas.grid.wrap(cell).unwrap_or(cell);
+            format!("{x}, {y}")
+        }
     };
     canvas.label(brush.right_bottom() + vec2(14.0, 12.0), Align2::LEFT_TOP, &text, 12.0, ink);
-}
-
-/// Each cell's count of neighbours, and what the rule will make of it.
-fn rule_marks(canvas: &Canvas, viewer: &Viewer) {
-    let status = &viewer.hub.status;
-    let Some((rect, cells)) = &status.close_up else { return };
-    let (palette, side) = (canvas.scene.palette, canvas.cell_points());
-    let rule = status.rule.on_stored_cells(status.grid, status.generation);
-    let is_alive = |cell: CellPos| status.grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
-    // In steps, so that a zoom does not fill the font atlas with sizes.
-    let font = FontId::proportional(2f32.powf(((side * 0.55).log2() * 4.0).round() / 4.0));
-    for cell in rect.cells() {
-        let alive = is_alive(cell);
-        let neighbours =
-            CellRect::spanning(cell, cell).grown(1).cells().filter(|&near| is_alive(near)).count()
-                as u32
-                - u32::from(alive);
-        let square = canvas.cell(cell).shrink(side * 0.06);
-        let ink = match (alive, rule.next(alive, neighbours)) {
-            (false, false) if neighbours == 0 => continue,
-            (false, false) => colour(palette.cell()).gamma_multiply(0.4),
-            (true, true) => colour(palette.ground),
-            (true, false) => {
-                canvas.painter.rect_filled(square, side * 0.2, colour(palette.death));
-                colour(palette.ground)
-            }
-            (false, true) => {
-                let birth = colour(palette.birth);
-                canvas.painter.rect(
-                    square,
-                    side * 0.2,
-                    birth.gamma_multiply(0.15),
-                    Stroke::new(side * 0.05, birth),
-                    StrokeKind::Inside,
-                );
-                birth
-            }
-        };
-        canvas.painter.text(square.center(), Align2::CENTER_CENTER, neighbours, font.clone(), ink);
-    }
-}
-
-fn census_marks(canvas: &Canvas, viewer: &Viewer, census: &Census, ink: Color32) {
-    let visible = canvas.scene.camera.visible_cells(canvas.scene.pixels);
-    // A ship has left the place where it was counted.
-    let is_still_there = |kind: &crate::analysis::census::Kind| {
-        kind.displacement == CellPos::default() || census.generation == viewer.hub.status.generation
-    };
-    let visited = viewer
-        .census
-        .visiting
-        .as_ref()
-        .and_then(|(apgcode, _)| census.kinds.iter().find(|kind| kind.apgcode == *apgcode));
-    if let Some(kind) = visited.filter(|kind| is_still_there(kind)) {
-        let in_view = (0..kind.count() as usize)
-            .map(|index| kind.bounds(index))
-            .filter(|bounds| bounds.intersection(visible).is_some());
-        let in_view: Vec<CellRect> = in_view.collect();
-        for &bounds in in_view.iter().step_by(in_view.len() / MOST_HIGHLIGHTS + 1) {
-            canvas.outline(canvas.rect(bounds.grown(1)).expand(2.0), canvas.accent(), 0.0);
-        }
-    }
-    if viewer.census.shows_labels && canvas.cell_points() >= LABELLING_ZOOM {
-        let named = census.objects_in(visible).map(|(kind, bounds)| (&census.kinds[kind], bounds));
-        for (kind, bounds) in named.filter(|(kind, _)| is_still_there(kind)).take(MOST_LABELS) {
-            canvas.label(
-                canvas.rect(bounds).center_bottom() + vec2(0.0, 4.0),
-                Align2::CENTER_TOP,
-                kind.title(),
-                11.5,
-                ink,
-            );
-        }
-    }
-    let pointed = viewer
-        .pointer
-        .position
-        .filter(|_| !viewer.pointer.is_dragging() && canvas.cell_points() >= 1.0);
-    if let Some((kind, bounds)) = pointed
-        .and_then(|pixel| census.object_at(viewer.navigator.cell_at(pixel)))
-        .filter(|(kind, _)| is_still_there(kind))
-    {
-        let rect = canvas.rect(bounds).expand(3.0);
-        let period = if kind.displacement == CellPos::default() {
-            String::new()
-        } else {
-            format!("period {}, ", kind.period)
-        };
-        canvas.outline(rect, ink, 0.0);
-        canvas.label(
-            rect.center_top() - vec2(0.0, 8.0),
-            Align2::CENTER_BOTTOM,
-            &format!("{}: {period}{}", kind.title(), kind.motion()),
-            15.0,
-            ink,
-        );
-    }
 }
 
 /// A logic gate's switches and its output, beside the guns and the lane that they stand for.

@@ -1,27 +1,31 @@
-//! A tour's caption, large enough to read from the back of a room.
+//! Words along the bottom: the hint of the intro, or a tour's caption, which is large enough to read
+//! from the back of a room.
 
 use super::Frame;
-use super::widgets::{self, Action};
+use super::action::Action;
+use super::bars::ABOVE_BARS;
+use super::widgets::{Card, ROOMY};
 use crate::life::numbers::grouped;
-use crate::viewer::Command;
+use crate::viewer::{Command, Panel};
 use egui::{Align2, Context, RichText, vec2};
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
+    if viewer.intro.is_some()
+        && viewer.appearance.panel.is_none()
+        && !viewer.appearance.is_presenting
+    {
+        hint(ctx, frame);
+    }
     let Some(player) = &viewer.tour else { return };
     let screen = ctx.content_rect();
-    let width = if viewer.appearance.is_presenting {
-        screen.width() * 0.72
-    } else {
-        screen.width() - 540.0
-    };
+    let width =
+        if viewer.appearance.is_presenting { screen.width() * 0.72 } else { screen.width() * 0.6 };
     let size =
         (screen.height() / if viewer.appearance.is_presenting { 28.0 } else { 36.0 }).max(14.0);
-    widgets::card(
+    let offset = vec2(0.0, -screen.height() / 40.0);
+    Card { name: "caption", corner: Align2::CENTER_BOTTOM, offset, margin: ROOMY }.show(
         ctx,
-        "caption",
-        Align2::CENTER_BOTTOM,
-        vec2(0.0, -screen.height() / 40.0),
         |ui| {
             ui.set_width(width.max(240.0));
             ui.vertical_centered(|ui| {
@@ -52,4 +56,19 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             }
         },
     );
+}
+
+fn hint(ctx: &Context, frame: &mut Frame<'_>) {
+    let offset = vec2(0.0, -ABOVE_BARS - 6.0);
+    Card { name: "hint", corner: Align2::CENTER_BOTTOM, offset, margin: 8 }.show(ctx, |ui| {
+        ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
+        ui.spacing_mut().interact_size.y = 28.0;
+        ui.horizontal(|ui| {
+            ui.label("  Scroll to zoom, drag to pan, or");
+            Action::from(Command::Toggle(Panel::Tours))
+                .labelled("take a tour")
+                .lit(true)
+                .show(ui, frame);
+        });
+    });
 }

@@ -2,43 +2,114 @@
 //!
 //! Events are taken one by one, in order, so a stroke has every point however slow the frames.
 
+use super::context_menu::{self, RightClick};
 use crate::render::camera::PixelPos;
-use crate::viewer::{Button, Command, PointerInput, Source, Viewer};
+use crate::viewer::{Button, Command, Panel, PointerInput, Source, Viewer};
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 
 const ZOOM_PER_NOTCH: f64 = 1.3;
 const POINTS_PER_NOTCH: f64 = 50.0;
 
-pub(super) fn handle(ctx: &Context, viewer: &mut Viewer) {
-    let (is_typing, has_popup) = (ctx.text_edit_focused(), egui::Popup::is_any_open(ctx));
-    let (events, dropped) = ctx.input_mut(|input| {
-        (std::mem::take(&mut input.events), input.raw.dropped_files.last().cloned())
-    });
-    // A key that is a command is not passed on, so a focused button never takes it as well.
-    let mut unused = Vec::new();
-    let mut position = ctx.input(|input| input.pointer.latest_pos());
-    for event in events {
-        match command_for(&event).filter(|command| !is_typing || is_global(command)) {
-            Some(Command::Cancel) if has_popup => unused.push(event),
-            Some(command) => viewer.execute(command),
-            None => {
-                handle_pointer(ctx, viewer, &event, &mut position, has_popup);
-                unused.push(event);
+/// A right button that moves farther than this, in points, has panned and not clicked.
+const LONGEST_CLICK: f32 = 4.0;
+
+#[derive(Default)]
+pub(super) struct Input {
+    pub right_click: Option<RightClick>,
+    right_press: Option<Pos2>,
+    position: Option<Pos2>,
+}
+
+impl Input {
+    pub fn handle(&mut self, ctx: &Context, viewer: &mut Viewer) {
+        let (is_typing, has_popup) = (ctx.text_edit_focused(), egui::Popup::is_any_open(ctx));
+        let (events, dropped) = ctx.input_mut(|input| {
+            (std::mem::take(&mut input.events), input.raw.dropped_files.last().cloned())
+        });
+        // A key that is a command is not passed on, so that no widget takes it, or its text, as well.
+        let (mut unused, mut follows_command) = (Vec::new(), false);
+        for event in events {
+            let is_echo = std::mem::take(&mut follows_command) && matches!(event, Event::Text(_));
+            match command_for(&event).filter(|command| !is_typing || is_global(&event, command)) {
+                _ if is_echo => {}
+                Some(Command::Cancel) if has_popup => unused.push(event),
+                Some(command) => {
+                    follows_command = matches!(event, Event::Key { .. });
+                    viewer.execute(command);
+                }
+                None => {
+                    self.handle_other(ctx, viewer, &event, has_popup);
+                    unused.push(event);
+                }
             }
         }
+        ctx.input_mut(|input| input.events = unused);
+        if let Some(file) = dropped {
+            viewer.execute(Command::Open(Source::File(file.path().into())));
+        }
     }
-    ctx.input_mut(|input| input.events = unused);
-    if let Some(file) = dropped {
-        viewer.execute(Command::Open(Source::File(file.path().into())));
+
+    fn handle_other(&mut self, ctx: &Context, viewer: &mut Viewer, event: &Event, has_popup: bool) {
+        let scale = f64::from(ctx.pixels_per_point());
+        let pixel = |at: Pos2| PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
+        let zoom = |factor: f64| {
+            let on_board = self.position.filter(|&at| is_on_board(ctx, at));
+            on_board.map_or(Command::TakeOver, |at| Command::ZoomAbout(pixel(at), factor))
+        };
+        let command = match *event {
+            Event::Zoom(factor) => zoom(factor.into()),
+            Event::MouseWheel { unit, delta, .. } => {
+                let notch = if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
+                zoom(ZOOM_PER_NOTCH.powf(f64::from(delta.y) / notch))
+            }
+            Event::PointerMoved(at) => {
+                self.position = Some(at);
+                self.right_press.take_if(|press| press.distance(at) > LONGEST_CLICK);
+                let is_ours = viewer.pointer.is_dragging() || is_on_board(ctx, at);
+                Command::Pointer(if is_ours {
+                    PointerInput::Move(pixel(at))
+                } else {
+                    PointerInput::Leave
+                })
+            }
+            // A click that only closes a menu is not for the board.
+            Event::PointerButton { pos, button, pressed: true, .. }
+                if is_on_board(ctx, pos) && !has_popup =>
+            {
+                self.right_press = (button == PointerButton::Secondary).then_some(pos);
+                let is_primary = button == PointerButton::Primary;
+                let button = if is_primary { Button::Primary } else { Button::Other };
+                Command::Pointer(PointerInput::Press(button, pixel(pos)))
+            }
+            Event::PointerButton { pressed: false, .. } => {
+                if let Some(at) = self.right_press.take() {
+                    self.right_click =
+                        Some(context_menu::open(ctx, at, viewer.navigator.cell_at(pixel(at))));
+                }
+                Command::Pointer(PointerInput::Release)
+            }
+            Event::WindowFocused(false) => Command::Pointer(PointerInput::Release),
+            Event::PointerGone => Command::Pointer(PointerInput::Leave),
+            Event::PointerButton { .. } | Event::Key { pressed: true, .. } => Command::TakeOver,
+            _ => return,
+        };
+        viewer.execute(command);
     }
+}
+
+pub(super) fn is_on_board(ctx: &Context, at: Pos2) -> bool {
+    ctx.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
 }
 
 /// These mean nothing to a text field, so they work while one has the focus.
-fn is_global(command: &Command) -> bool {
-    matches!(command, Command::Quit | Command::Present | Command::NewBlank)
+fn is_global(event: &Event, command: &Command) -> bool {
+    use Command::*;
+    matches!(event, Event::Key { .. })
+        && (matches!(command, Quit | Present | NewBlank | Save | Cancel)
+            || matches!(command, Toggle(Panel::Search | Panel::GoTo | Panel::Open | Panel::Save)))
 }
 
-fn command_for(event: &Event) -> Option<Command> {
+pub(super) fn command_for(event: &Event) -> Option<Command> {
     let pressed = match event {
         Event::Paste(text) => return Some(Command::Stamp(Source::Clipboard(text.clone()))),
         Event::Copy => return Some(Command::Copy),
@@ -50,66 +121,16 @@ fn command_for(event: &Event) -> Option<Command> {
         Event::Key { key, modifiers, pressed: true, .. } => key_name(*key, *modifiers),
         _ => return None,
     };
-    Command::keyed().into_iter().find(|command| command.describe().2.contains(&pressed.as_str()))
+    Command::keyed().into_iter().find(|command| command.describe().keys.contains(&pressed.as_str()))
 }
 
 fn key_name(key: Key, modifiers: Modifiers) -> String {
+    let is_arrow = matches!(key, Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown);
     let prefixes = [
         (modifiers.command, "Ctrl+"),
         (modifiers.alt, "Alt+"),
-        (modifiers.command && modifiers.shift, "Shift+"),
+        (modifiers.shift && (modifiers.command || is_arrow), "Shift+"),
     ];
-    prefixes
-        .into_iter()
-        .filter(|(is_held, _)| *is_held)
-        .map(|(_, prefix)| prefix)
-        .chain([key.name()])
-        .collect()
-}
-
-fn handle_pointer(
-    ctx: &Context,
-    viewer: &mut Viewer,
-    event: &Event,
-    position: &mut Option<Pos2>,
-    has_popup: bool,
-) {
-    let scale = f64::from(ctx.pixels_per_point());
-    let pixel = |at: Pos2| PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
-    let is_on_board =
-        |at: &Pos2| ctx.layer_id_at(*at).is_none_or(|layer| layer.order == egui::Order::Background);
-    let mut zoom = |factor: f64| {
-        if let Some(at) = position.filter(is_on_board) {
-            viewer.execute(Command::ZoomAbout(pixel(at), factor));
-        }
-    };
-    match *event {
-        Event::Zoom(factor) => zoom(factor.into()),
-        Event::MouseWheel { unit, delta, .. } => {
-            let notches = f64::from(delta.y)
-                / if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
-            zoom(ZOOM_PER_NOTCH.powf(notches));
-        }
-        Event::PointerMoved(at) => {
-            *position = Some(at);
-            if viewer.pointer.is_dragging() || is_on_board(&at) {
-                viewer.execute(Command::Pointer(PointerInput::Move(pixel(at))));
-            } else {
-                viewer.execute(Command::Pointer(PointerInput::Leave));
-            }
-        }
-        // A click that only closes a menu is not for the board.
-        Event::PointerButton { pos, button, pressed: true, .. }
-            if is_on_board(&pos) && !has_popup =>
-        {
-            let button =
-                if button == PointerButton::Primary { Button::Primary } else { Button::Other };
-            viewer.execute(Command::Pointer(PointerInput::Press(button, pixel(pos))));
-        }
-        Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
-            viewer.execute(Command::Pointer(PointerInput::Release))
-        }
-        Event::PointerGone => viewer.execute(Command::Pointer(PointerInput::Leave)),
-        _ => {}
-    }
+    let held = prefixes.into_iter().filter(|(is_held, _)| *is_held);
+    held.map(|(_, prefix)| prefix).chain([key.name()]).collect()
 }

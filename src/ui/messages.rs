@@ -1,12 +1,15 @@
-//! Errors, notices, progress bars and the offer to restore edits. None of them blocks the window.
+//! Errors, notices, progress bars and offers. None of them blocks the window.
 
-use super::widgets::{self, Action};
-use super::{Frame, MARGIN};
-use crate::viewer::{Command, Tool};
-use egui::{Align2, Context, ProgressBar, vec2};
+use super::action::Action;
+use super::panels::{self, unsaved};
+use super::widgets::{Card, ROOMY};
+use super::{BELOW_TOP_ROW, Frame};
+use crate::viewer::{Command, Panel, Tool, rule_name};
+use egui::{Align2, Context, ProgressBar, RichText, Ui, vec2};
 use std::time::Duration;
 
 const NOTICE_LIFETIME: Duration = Duration::from_secs(6);
+const WIDTH: f32 = 420.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
@@ -14,8 +17,10 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         ctx.request_repaint_after(Duration::from_millis(100));
     }
     let tasks: Vec<_> = viewer.hub.tasks.iter().filter(|task| task.is_slow()).collect();
-    let abandoned =
-        if viewer.appearance.is_presenting { 0 } else { viewer.documents.abandoned.len() };
+    let (appearance, unsaved) = (&viewer.appearance, &viewer.unsaved);
+    let is_quiet =
+        appearance.is_presenting || unsaved.is_put_off || appearance.panel == Some(Panel::Restore);
+    let offers_restore = !is_quiet && !unsaved.boards.is_empty();
     let hint = match viewer.pointer.tool {
         _ if viewer.selection.ghost.is_some() => {
             Some("Click to place it. < > X Y turn it, and Escape drops it.")
@@ -23,56 +28,90 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         Tool::Butterfly => Some("Click a cell to flip it in a second future."),
         _ => None,
     };
-    if tasks.is_empty()
-        && viewer.hub.notices.shown.is_empty()
-        && abandoned == 0
-        && hint.is_none()
-        && viewer.tuner.fault.is_none()
-    {
+    let has_text =
+        hint.is_some() || viewer.tuner.fault.is_some() || !viewer.hub.notices.shown.is_empty();
+    if tasks.is_empty() && !has_text && !offers_restore && viewer.selection.pasted_rule.is_none() {
         return;
     }
-    widgets::card(ctx, "messages", Align2::CENTER_TOP, vec2(0.0, MARGIN), |ui| {
-        ui.set_width(440.0);
-        let error_colour = ui.visuals().error_fg_color;
-        viewer.tuner.fault.iter().for_each(|why| drop(ui.colored_label(error_colour, why)));
+    let offset = match appearance.panel {
+        None => vec2(0.0, BELOW_TOP_ROW),
+        Some(Panel::Search | Panel::GoTo) => return,
+        Some(_) => vec2(-panels::WIDTH / 4.0, BELOW_TOP_ROW),
+    };
+    Card { name: "messages", corner: Align2::CENTER_TOP, offset, margin: ROOMY }.show(ctx, |ui| {
+        ui.set_width(WIDTH);
+        viewer
+            .tuner
+            .fault
+            .iter()
+            .for_each(|why| drop(ui.colored_label(ui.visuals().error_fg_color, why)));
         hint.into_iter().for_each(|hint| drop(ui.label(hint)));
-        if abandoned > 0 {
-            ui.horizontal(|ui| {
-                ui.label(match abandoned {
-                    1 => "Teem closed with unsaved edits.".into(),
-                    boards => format!("Teem closed with unsaved edits on {boards} boards."),
-                });
-                Action::from(Command::RestoreAutosave).lit(true).show(ui, frame);
-                Action::from(Command::DiscardAutosaves).show(ui, frame);
-            });
+        offer_rule(ui, frame);
+        if offers_restore {
+            offer_restore(ui, frame);
         }
         // Work on the board is done in order, so only the first of a queue is moving.
         for task in tasks.into_iter().take(2) {
             ui.horizontal(|ui| {
-                let bar = ProgressBar::new(task.progress.fraction().unwrap_or(0.0))
-                    .text(task.activity.label().unwrap_or_default());
-                ui.add(bar.desired_width(370.0));
+                let bar = ProgressBar::new(task.progress.fraction().unwrap_or(0.0));
+                ui.add(
+                    bar.text(task.activity.label().unwrap_or_default()).desired_width(WIDTH - 70.0),
+                );
                 if ui.button("Cancel").clicked() {
                     task.progress.cancel();
                 }
             });
         }
-        for (index, notice) in viewer.hub.notices.shown.iter().enumerate().rev() {
-            if notice.is_error {
-                ui.horizontal(|ui| {
-                    Action::from(Command::Dismiss(index)).labelled("OK").show(ui, frame);
-                    ui.add(
-                        egui::Label::new(egui::RichText::new(&notice.text).color(error_colour))
-                            .wrap(),
-                    );
-                });
-                continue;
+        notices(ui, frame);
+    });
+}
+
+fn offer_rule(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let Some(rule) = frame.viewer.selection.pasted_rule else { return };
+    let [theirs, ours] = [rule, frame.viewer.hub.status.rule].map(rule_name);
+    ui.label(format!("That pattern is for {theirs}, but this board runs {ours}."));
+    ui.horizontal(|ui| {
+        Action::from(Command::SetRule(rule))
+            .labelled(format!("Switch to {theirs}"))
+            .lit(true)
+            .show(ui, frame);
+        Action::from(Command::DeclineRule).labelled(format!("Keep {ours}")).show(ui, frame);
+    });
+}
+
+fn offer_restore(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let boards = &frame.viewer.unsaved.boards;
+    ui.horizontal(|ui| {
+        ui.label("Teem closed with unsaved edits.");
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            Action::from(Command::PutOffRestoring).show_sized(ui, frame, vec2(75.0, 22.0));
+            if boards.len() > 1 {
+                let all = format!("See all {}", boards.len());
+                Action::from(Command::Toggle(Panel::Restore)).labelled(all).show(ui, frame);
             }
-            ui.label(&notice.text);
+        });
+    });
+    unsaved::row(ui, frame, &boards[0]);
+}
+
+fn notices(ui: &mut Ui, frame: &mut Frame<'_>) {
+    for (index, notice) in frame.viewer.hub.notices.shown.iter().enumerate().rev() {
+        let label = if notice.is_error {
+            let text = RichText::new(&notice.text).color(ui.visuals().error_fg_color);
+            let row = ui.horizontal(|ui| {
+                Action::from(Command::Dismiss(index)).labelled("OK").show(ui, frame);
+                ui.add(egui::Label::new(text).wrap())
+            });
+            row.inner
+        } else {
             match NOTICE_LIFETIME.checked_sub(notice.since.elapsed()) {
-                Some(left) => ctx.request_repaint_after(left),
+                Some(left) => ui.ctx().request_repaint_after(left),
                 None => frame.send(Command::Dismiss(index)),
             }
-        }
-    });
+            ui.label(&notice.text)
+        };
+        // So that a screen reader says it without being asked.
+        ui.ctx()
+            .accesskit_node_builder(label.id, |node| node.set_live(egui::accesskit::Live::Polite));
+    }
 }

@@ -1,11 +1,13 @@
 //! One whole frame, board and overlay, drawn into any texture: the window's, a film's or a test's.
 
+use super::bars::minimap;
+use super::inbox::Inbox;
 use super::retained::RetainedOverlay;
-use super::{Overlay, minimap};
+use super::{Overlay, icons};
 use crate::engine::{Pacing, Tuning};
 use crate::gpu::{Gpu, GpuError, Texture, Ticket};
 use crate::render::camera::Pixels;
-use crate::render::{Composer, Field, PICTURE_FORMAT, Scene, begin_pass, picture_target};
+use crate::render::{Composer, Easing, Field, PICTURE_FORMAT, Scene, begin_pass, picture_target};
 use crate::session::Scenes;
 use crate::viewer::Viewer;
 use std::time::Duration;
@@ -13,10 +15,14 @@ use std::time::Duration;
 pub(crate) struct Screen {
     pub ctx: egui::Context,
     gpu: Gpu,
+    inbox: Inbox,
     overlay: Overlay,
     pub(super) retained: RetainedOverlay,
     format: wgpu::TextureFormat,
     composer: Composer,
+    easing: Easing,
+    /// The viewer's clock at the last frame.
+    clock: f64,
     minimap_composer: Composer,
     minimap_target: Option<Texture>,
     /// What the minimap was last drawn from, which is not done again for nothing.
@@ -34,13 +40,17 @@ impl Screen {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let ctx = egui::Context::default();
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        icons::install(&ctx);
         Self {
             ctx,
             gpu: gpu.clone(),
+            inbox: Inbox::default(),
             overlay: Overlay::default(),
             retained: RetainedOverlay::new(gpu),
             format,
             composer: Composer::new(gpu, format),
+            easing: Easing::default(),
+            clock: 0.0,
             minimap_composer: Composer::new(gpu, PICTURE_FORMAT),
             minimap_target: None,
             minimap_source: None,
@@ -98,10 +108,11 @@ impl Screen {
     fn lay_out(
         &mut self,
         viewer: &mut Viewer,
-        input: egui::RawInput,
+        mut input: egui::RawInput,
         seconds: f64,
         target: &wgpu::TextureView,
     ) -> egui::FullOutput {
+        self.inbox.admit(&self.ctx, &mut input.events, self.overlay.wants_focus);
         let pixels = Pixels::new(target.texture().width(), target.texture().height());
         let pixel_ratio =
             input.viewport().native_pixels_per_point.unwrap_or(1.0) * self.ctx.zoom_factor();
@@ -119,7 +130,7 @@ impl Screen {
         target: &wgpu::TextureView,
     ) -> Result<Drawn, GpuError> {
         let root = output.viewport_output.get(&egui::ViewportId::ROOT);
-        let repaint_after = root.map_or(Duration::MAX, |root| root.repaint_delay);
+        let mut repaint_after = root.map_or(Duration::MAX, |root| root.repaint_delay);
         let freed = std::mem::take(&mut output.textures_delta.free);
         // egui's renderer panics on a device that has failed.
         self.gpu.check().inspect_err(|_| output.textures_delta.set.clear())?;
@@ -134,7 +145,15 @@ impl Screen {
         self.retained.update(&mut encoder, &self.ctx, &mut output, pixels, redrawn)?;
         let mut pass = begin_pass(&mut encoder, target, main.palette);
         if let Some(field) = fields.main.as_ref().filter(|_| viewer.tuner.fault.is_none()) {
-            self.composer.draw(&mut pass, field, &main)?;
+            let seconds = viewer.clock - std::mem::replace(&mut self.clock, viewer.clock);
+            self.easing.follow(field, main.fade_seconds, seconds as f32);
+            self.composer.draw(&mut pass, field, &main, &self.easing)?;
+        }
+        // A board that is short of time brings frames of its own.
+        let is_adapting =
+            self.easing.is_adapting() && !viewer.playback.is_short_of_time(&viewer.hub.status);
+        if is_adapting || self.easing.is_fading() || !self.inbox.is_empty() {
+            repaint_after = Duration::ZERO;
         }
         self.retained.lay_over(&mut pass, self.format)?;
         drop(pass);
@@ -165,11 +184,10 @@ impl Screen {
         };
         self.overlay.minimap = Some(minimap::Picture { texture, scene });
         if let Some(target) = &self.minimap_target {
-            self.minimap_composer.draw(
-                &mut begin_pass(encoder, target, scene.palette),
-                field,
-                &scene,
-            )?;
+            let (mut easing, mut pass) =
+                (Easing::default(), begin_pass(encoder, target, scene.palette));
+            easing.follow(field, 0.0, 0.0);
+            self.minimap_composer.draw(&mut pass, field, &scene, &easing)?;
         }
         Ok(Some(texture))
     }

@@ -20,6 +20,8 @@ pub(super) fn apply(ctx: &Context, is_light: bool) {
     visuals.weak_text_color = Some(pick(0x666a73, 0x8d99b3));
     visuals.error_fg_color = pick(0xb3261e, 0xff9088);
     visuals.warn_fg_color = pick(0xb45309, 0xffb454);
+    visuals.menu_corner_radius = CornerRadius::same(8);
+    visuals.popup_shadow = egui::Shadow::NONE;
     visuals.slider_trailing_fill = true;
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
@@ -42,6 +44,8 @@ pub(super) fn apply(ctx: &Context, is_light: bool) {
     ctx.style_mut_of(theme, |style| {
         style.visuals = visuals;
         style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.25;
+        style.spacing.tooltip_width = 340.0;
         style.spacing.item_spacing = vec2(5.0, 6.0);
         style.spacing.button_padding = vec2(6.0, 3.0);
         style.spacing.interact_size.y = 22.0;

@@ -1,115 +1,41 @@
-//! Pieces that the panels share.
+//! Pieces that the cards share.
 
-use super::Frame;
-use crate::viewer::{Command, Panel};
-use egui::{Align, Align2, Button, Context, Layout, Rect, RichText, Ui, Vec2, vec2};
+use super::action::Action;
+use super::{Frame, thumbnail};
+use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
+use egui::{
+    Align, Align2, Color32, Context, FontId, Layout, Rect, Response, RichText, Role, Sense,
+    TextEdit, TextureId, Ui, Vec2, WidgetInfo, vec2,
+};
 
-/// A floating card. Returns where it lies.
-pub(super) fn card(
-    ctx: &Context,
-    name: &str,
-    corner: Align2,
-    offset: Vec2,
-    contents: impl FnOnce(&mut Ui),
-) -> Rect {
-    let area = egui::Area::new(egui::Id::unique(name)).anchor(corner, offset).fade_in(false);
-    let shown = area.show(ctx, |ui| {
-        let visuals = ui.visuals();
-        let frame = egui::Frame::new().fill(visuals.window_fill).stroke(visuals.window_stroke);
-        frame.corner_radius(10).inner_margin(11).show(ui, contents);
-    });
-    shown.response.rect
+/// Inside a card of text, and inside a bar of buttons.
+pub(super) const ROOMY: i8 = 12;
+pub(super) const TIGHT: i8 = 4;
+
+/// A floating card, held at a corner of the window.
+pub(super) struct Card {
+    pub name: &'static str,
+    pub corner: Align2,
+    pub offset: Vec2,
+    pub margin: i8,
 }
 
-pub(super) fn title_bar(ui: &mut Ui, frame: &mut Frame<'_>, panel: Panel) {
-    ui.horizontal(|ui| {
-        ui.heading(Command::Toggle(panel).describe().1);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.button("Close").clicked() {
-                frame.send(Command::Toggle(panel));
-            }
+impl Card {
+    /// Returns where it lies.
+    pub fn show(self, ctx: &Context, contents: impl FnOnce(&mut Ui)) -> Rect {
+        let area = egui::Area::new(egui::Id::unique(self.name)).anchor(self.corner, self.offset);
+        let shown = area.fade_in(false).show(ctx, |ui| {
+            let visuals = ui.visuals();
+            let frame = egui::Frame::new().fill(visuals.window_fill).stroke(visuals.window_stroke);
+            frame.corner_radius(10).inner_margin(self.margin).show(ui, contents);
         });
-    });
+        shown.response.rect
+    }
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
-    ui.add_space(3.0);
+    ui.add_space(4.0);
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(1.2));
-}
-
-/// A command as a button.
-pub(super) struct Action {
-    command: Command,
-    label: String,
-    is_on: bool,
-    is_enabled: bool,
-}
-
-impl From<Command> for Action {
-    fn from(command: Command) -> Self {
-        Self { label: command.describe().0.into(), command, is_on: false, is_enabled: true }
-    }
-}
-
-impl Action {
-    pub fn labelled(self, label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..self }
-    }
-
-    pub fn lit(self, is_on: bool) -> Self {
-        Self { is_on, ..self }
-    }
-
-    pub fn enabled(self, is_enabled: bool) -> Self {
-        Self { is_enabled, ..self }
-    }
-
-    pub fn show(self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        self.show_sized(ui, frame, Vec2::ZERO);
-    }
-
-    pub fn show_sized(self, ui: &mut Ui, frame: &mut Frame<'_>, size: Vec2) {
-        let (_, purpose, keys) = self.command.describe();
-        let grow = egui::Atom::grow;
-        let button = if size.x > 0.0 {
-            Button::new((grow(), self.label, grow())).gap(0.0)
-        } else {
-            Button::new(self.label)
-        };
-        let mut response =
-            ui.add_enabled(self.is_enabled, button.selected(self.is_on).min_size(size));
-        if !purpose.is_empty() {
-            response = response.on_hover_text(
-                keys.first().map_or(purpose.into(), |key| format!("{purpose} ({key})")),
-            );
-        }
-        if response.clicked() {
-            frame.send(self.command);
-        }
-    }
-}
-
-/// Buttons of equal width, across the card.
-pub(super) fn row<A: Into<Action>, const N: usize>(
-    ui: &mut Ui,
-    frame: &mut Frame<'_>,
-    actions: [A; N],
-) {
-    let width = (ui.available_width() - ui.spacing().item_spacing.x * (N - 1) as f32) / N as f32;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 1.0;
-        actions
-            .into_iter()
-            .for_each(|action| action.into().show_sized(ui, frame, vec2(width.floor(), 24.0)));
-    });
-}
-
-/// A box that sends `command` when it is ticked or cleared.
-pub(super) fn checkbox(ui: &mut Ui, frame: &mut Frame<'_>, command: Command, mut is_on: bool) {
-    let (label, purpose, _) = command.describe();
-    if ui.checkbox(&mut is_on, label).on_hover_text(purpose).changed() {
-        frame.send(command);
-    }
 }
 
 /// A name at the left, and its value at the right.
@@ -123,66 +49,151 @@ pub(super) fn reading(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText
     });
 }
 
-/// A one-line field. Returns whether Enter was pressed in it.
-pub(super) fn was_submitted(ui: &Ui, field: &egui::Response) -> bool {
+/// Gives a widget with no label of its own a name for screen readers.
+pub(super) fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// The field that a panel opens on. It takes the focus, and typing replaces what it holds.
+pub(super) fn first_field(
+    ui: &mut Ui,
+    frame: &mut Frame<'_>,
+    text: &mut String,
+    hint: &'static str,
+) -> Response {
+    let id = egui::Id::unique(hint);
+    // A card's first frame only measures it, and cannot take the focus.
+    if !ui.is_sizing_pass() && std::mem::take(frame.wants_focus) {
+        let mut state = egui::text_edit::TextEditState::default();
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        state.cursor.set_char_range(Some(all));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let field = TextEdit::singleline(text).id(id).hint_text(hint).margin(vec2(8.0, 6.0));
+    named(ui.add(field.desired_width(f32::INFINITY)), hint)
+}
+
+/// Whether Enter was pressed in a one-line field.
+pub(super) fn was_submitted(ui: &Ui, field: &Response) -> bool {
     field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-/// A list that builds only the rows in view, and takes the height that is left.
+/// Scrolls, once it has taken the height that is left.
+pub(super) fn scroller(ui: &Ui) -> egui::ScrollArea {
+    egui::ScrollArea::vertical()
+        .auto_shrink([false, true])
+        .min_scrolled_height(ui.available_height())
+}
+
+/// A list that builds only the rows in view.
 pub(super) fn long_list(
     ui: &mut Ui,
     rows: usize,
     row_height: f32,
     mut row: impl FnMut(&mut Ui, usize),
 ) {
-    let list = egui::ScrollArea::vertical()
-        .auto_shrink([false, true])
-        .min_scrolled_height(ui.available_height());
-    list.show_rows(ui, row_height, rows, |ui, visible| visible.for_each(|index| row(ui, index)));
+    scroller(ui).show_rows(ui, row_height, rows, |ui, seen| seen.for_each(|index| row(ui, index)));
 }
 
-/// A clickable row with a picture, a title and a line under it.
-pub(super) fn picture_row(
+/// Paints text that ends in an ellipsis if it needs more room than `[width, rows]`.
+fn fitted(
+    ui: &Ui,
+    at: egui::Pos2,
+    anchor: Align2,
+    text: &str,
+    font: (f32, Color32),
+    room: (f32, usize),
+) {
+    let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(font.0), font.1);
+    let (max_width, max_rows) = room;
+    job.wrap =
+        TextWrapping { max_width, max_rows, break_anywhere: max_rows == 1, ..Default::default() };
+    let galley = ui.painter().layout_job(job);
+    ui.painter().galley(anchor.anchor_size(at, galley.size()).min, galley, font.1);
+}
+
+/// A clickable area that is lit when it is pointed at or chosen.
+fn target(ui: &mut Ui, size: Vec2, label: &str, is_selected: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+    let visuals = ui.visuals();
+    if is_selected {
+        ui.painter().rect_filled(rect, 6, visuals.selection.bg_fill);
+    } else if response.contains_pointer() || response.has_focus() {
+        ui.painter().rect_filled(rect, 6, visuals.widgets.inactive.bg_fill);
+    }
+    response
+}
+
+fn picture(ui: &Ui, square: Rect, picture: Option<TextureId>) {
+    ui.painter().rect_filled(square, 5, ui.visuals().extreme_bg_color);
+    if let Some(picture) = picture {
+        ui.painter().image(
+            picture,
+            square.shrink(3.0),
+            thumbnail::WHOLE,
+            ui.visuals().hyperlink_color,
+        );
+    }
+}
+
+/// A clickable row with a title and a line under it, and room for a picture if one may come.
+pub(super) fn row(
     ui: &mut Ui,
     size: Vec2,
-    picture: Option<egui::TextureId>,
+    illustration: Option<Option<TextureId>>,
     [title, detail]: [&str; 2],
     is_selected: bool,
-) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, title));
-    let (painter, visuals) = (ui.painter_at(rect), ui.visuals());
-    if is_selected || response.hovered() {
-        painter.rect_filled(
-            rect,
-            5,
-            if is_selected { visuals.selection.bg_fill } else { visuals.widgets.inactive.bg_fill },
-        );
+) -> Response {
+    let response = target(ui, size, title, is_selected);
+    let (rect, visuals) = (response.rect, ui.visuals());
+    if let Some(texture) = illustration {
+        picture(ui, Rect::from_min_size(rect.min, Vec2::splat(size.y)).shrink(2.0), texture);
     }
-    let square = Rect::from_min_size(rect.min, Vec2::splat(size.y)).shrink(2.0);
-    painter.rect_filled(square, 4, visuals.extreme_bg_color);
-    if let Some(picture) = picture {
-        painter.image(
-            picture,
-            square.shrink(2.0),
-            super::thumbnail::WHOLE,
-            visuals.hyperlink_color,
-        );
+    let at = rect.left_center() + vec2(illustration.map_or(10.0, |_| size.y + 6.0), 1.0);
+    let room = (rect.right() - at.x - 4.0, 1);
+    fitted(ui, at, Align2::LEFT_BOTTOM, title, (14.0, visuals.text_color()), room);
+    let weak = if is_selected { visuals.text_color() } else { visuals.weak_text_color() };
+    fitted(ui, at + vec2(0.0, 1.0), Align2::LEFT_TOP, detail, (11.5, weak), room);
+    response
+}
+
+/// Lays out `count` things, `columns` to a row, and tells each its width.
+pub(super) fn grid(
+    ui: &mut Ui,
+    count: usize,
+    columns: usize,
+    mut cell: impl FnMut(&mut Ui, usize, f32),
+) {
+    const GAP: f32 = 2.0;
+    let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
+    for first in (0..count).step_by(columns) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            (first..count.min(first + columns)).for_each(|index| cell(ui, index, width));
+        });
     }
-    let anchor = square.right_center() + vec2(8.0, 1.0);
-    painter.text(
-        anchor,
-        Align2::LEFT_BOTTOM,
-        title,
-        egui::FontId::proportional(14.0),
-        visuals.text_color(),
-    );
-    painter.text(
-        anchor + vec2(0.0, 1.0),
-        Align2::LEFT_TOP,
-        detail,
-        egui::FontId::proportional(11.5),
-        if is_selected { visuals.text_color() } else { visuals.weak_text_color() },
-    );
+}
+
+/// A clickable picture over its title. Pointing at it brings up `extra` in its corner.
+pub(super) fn tile(
+    ui: &mut Ui,
+    frame: &mut Frame<'_>,
+    width: f32,
+    (texture, title, is_selected): (Option<TextureId>, &str, bool),
+    extra: Action,
+) -> Response {
+    let response = target(ui, vec2(width, width + 28.0), title, is_selected);
+    let square = Rect::from_min_size(response.rect.min, Vec2::splat(width)).shrink(3.0);
+    picture(ui, square, texture);
+    let at = square.center_bottom() + vec2(0.0, 3.0);
+    fitted(ui, at, Align2::CENTER_TOP, title, (12.0, ui.visuals().text_color()), (width - 4.0, 2));
+    if ui.rect_contains_pointer(response.rect) {
+        let corner = Align2::RIGHT_TOP.anchor_size(square.right_top(), Vec2::splat(24.0));
+        let mut within = ui.new_child(egui::UiBuilder::new().id_salt(title).max_rect(corner));
+        extra.lit(true).show_icon_sized(&mut within, frame, corner.size());
+    }
     response
 }

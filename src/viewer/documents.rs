@@ -2,6 +2,8 @@
 
 use super::event::{Event, Opening};
 use super::hub::Hub;
+use super::notices::is_cancellation;
+use super::own_files::{OwnFiles, Stored};
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
 use crate::io::files::{self, shown};
@@ -32,27 +34,53 @@ pub(crate) enum FilePurpose {
     Export(ExportRequest),
 }
 
+impl FilePurpose {
+    /// Gives the usual extension to a name that is to be written and has none.
+    pub fn complete(self, path: PathBuf) -> PathBuf {
+        match self {
+            _ if path.extension().is_some_and(|given| !given.is_empty()) || path.is_dir() => path,
+            Self::Open => path,
+            Self::Save => path.with_extension("rle"),
+            Self::Export(_) => path.with_extension("png"),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Documents {
-    /// For the next random board; `None` picks one.
-    pub seed: Option<u64>,
-    /// Journals from earlier runs, oldest first.
-    pub abandoned: Vec<PathBuf>,
+    pub own_files: OwnFiles,
+    /// Of the last file that was to be opened, saved or exported, if that failed.
+    pub refused: Option<PathBuf>,
+    /// Wayland's are not passed on by winit.
+    pub takes_drops: bool,
     pub lacks_dialog: bool,
     reading: Awaited<Option<PathBuf>, Pattern>,
     /// With whether the old board was running.
     opening: Awaited<(Opening, bool), ()>,
     fetching: Awaited<(PathBuf, Format), (Pattern, Mark)>,
-    /// Each ends with what the format could not hold.
-    writing: Awaited<(PathBuf, Mark), Option<String>>,
+    /// With the generation. Each ends with what the format could not hold.
+    writing: Awaited<(PathBuf, Mark, u64), Option<String>>,
     forking: Awaited<Export, Option<Session>>,
-    exporting: Awaited<(), PathBuf>,
+    exporting: Awaited<PathBuf, PathBuf>,
     dialogs: Awaited<(FilePurpose, Instant), Option<PathBuf>>,
 }
 
 impl Documents {
-    pub(super) fn with_abandoned(abandoned: Vec<PathBuf>) -> Self {
-        Self { abandoned, ..Self::default() }
+    /// Notes that `origin` is what `file` holds.
+    pub(super) fn adopt(&mut self, origin: Origin, file: Option<&Path>) -> Origin {
+        let stored = Stored { origin: origin.id, last_edit: None, generation: origin.generation() };
+        file.into_iter().for_each(|path| self.own_files.note(path, stored));
+        origin.read_from(file)
+    }
+
+    fn refuse(&mut self, hub: &mut Hub, path: Option<PathBuf>, error: impl Into<anyhow::Error>) {
+        self.refused = path;
+        hub.notices.report(error);
+    }
+
+    fn refuse_save(&mut self, hub: &mut Hub, path: PathBuf, error: anyhow::Error) {
+        hub.events.extend((!is_cancellation(&error)).then_some(Event::NotSaved));
+        self.refuse(hub, Some(path), error);
     }
 
     pub(super) fn read(&mut self, hub: &mut Hub, source: Source) {
@@ -84,9 +112,10 @@ impl Documents {
     }
 
     pub(super) fn save(&mut self, hub: &mut Hub, path: PathBuf) {
+        let path = FilePurpose::Save.complete(path);
         match files::check_target(&path) {
             Ok(format) => self.fetching.add((path, format), hub.ask(Activity::Saving, ReadPattern)),
-            Err(error) => hub.notices.report(error),
+            Err(error) => self.refuse_save(hub, path, error.into()),
         }
     }
 
@@ -99,16 +128,18 @@ impl Documents {
         seen: Scene,
     ) {
         let ExportRequest { pixels, frames, every } = request;
+        let path = FilePurpose::Export(request).complete(path);
         let medium = match Medium::of(&path) {
             Ok(medium) => medium,
-            Err(error) => return hub.notices.report(error),
+            Err(error) => return self.refuse(hub, Some(path), error),
         };
         medium.caveat(None).into_iter().for_each(|caveat| hub.notices.inform(caveat));
         let scale = (f64::from(pixels.width) / f64::from(seen.pixels.width))
             .min(f64::from(pixels.height) / f64::from(seen.pixels.height));
         let camera = Camera { zoom: seen.camera.zoom * scale, ..seen.camera };
         let pixel_ratio = seen.pixel_ratio * scale;
-        let scene = Scene { camera, pixels, pixel_ratio, damping: 0.0, is_moving: false, ..seen };
+        let scene =
+            Scene { camera, pixels, pixel_ratio, fade_seconds: 0.0, is_moving: false, ..seen };
         let frames = if medium == Medium::Png { 1 } else { frames };
         let export = Export {
             path,
@@ -117,16 +148,6 @@ impl Documents {
             every,
         };
         self.forking.add(export, hub.ask(Activity::Exporting, Fork));
-    }
-
-    pub(super) fn restore_abandoned(&mut self, hub: &mut Hub) {
-        if let Some(path) = self.abandoned.pop() {
-            hub.order(Activity::Restoring, Order::Restore(path, hub.read_options()));
-        }
-    }
-
-    pub(super) fn discard_abandoned(&mut self) {
-        self.abandoned.drain(..).for_each(|path| drop(std::fs::remove_file(path)));
     }
 
     pub(super) fn show_dialog(&mut self, hub: &mut Hub, purpose: FilePurpose, suggestion: &Path) {
@@ -144,8 +165,11 @@ impl Documents {
     }
 
     pub(super) fn collect(&mut self, hub: &mut Hub) {
-        while let Some((path, pattern)) = hub.success(&mut self.reading) {
-            hub.events.push_back(Event::PatternRead(Box::new(pattern), path));
+        while let Some((path, outcome)) = hub.outcome(&mut self.reading) {
+            match outcome {
+                Ok(pattern) => hub.events.push_back(Event::PatternRead(Box::new(pattern), path)),
+                Err(error) => self.refuse(hub, path, error),
+            }
         }
         while let Some(((opening, was_running), outcome)) = hub.outcome(&mut self.opening) {
             hub.events.push_back(match outcome {
@@ -166,7 +190,16 @@ impl Documents {
 
     fn collect_saves(&mut self, hub: &mut Hub) {
         // One at a time, so that the later of two saves to one file is the one that stays.
-        while let Some(((path, mark), losses)) = hub.success(&mut self.writing) {
+        while let Some(((path, mark, generation), outcome)) = hub.outcome(&mut self.writing) {
+            let losses = match outcome {
+                Ok(losses) => losses,
+                Err(error) => {
+                    self.refuse_save(hub, path, error);
+                    continue;
+                }
+            };
+            let Mark { origin, last_edit, .. } = mark;
+            self.own_files.note(&path, Stored { origin, last_edit, generation });
             // A format that drops things may have dropped the rule.
             if losses.is_none() || !mark.changes_rule {
                 hub.order(Activity::Housekeeping, Order::NoteSaved(mark));
@@ -178,29 +211,33 @@ impl Documents {
         if self.writing.is_empty()
             && let Some(((path, format), (pattern, mark))) = hub.success(&mut self.fetching)
         {
-            let target = path.clone();
+            let (target, generation) = (path.clone(), pattern.generation);
             let write = hub.spawn(Activity::Saving, move |progress| {
                 files::save_with(&pattern, &target, progress)?;
                 Ok(format::losses(&pattern, format))
             });
-            self.writing.add((path, mark), write);
+            self.writing.add((path, mark, generation), write);
         }
     }
 
     fn collect_exports(&mut self, hub: &mut Hub) {
         while let Some((export, fork)) = hub.success(&mut self.forking) {
+            let path = export.path.clone();
             if let Some(mut fork) = fork {
                 let film =
                     hub.spawn(Activity::Exporting, move |progress| export.run(&mut fork, progress));
-                self.exporting.add((), film);
+                self.exporting.add(path, film);
             } else {
                 // With no room for a copy, the board itself is filmed, and then put back.
-                self.exporting.add((), hub.ask(Activity::Exporting, export));
+                self.exporting.add(path, hub.ask(Activity::Exporting, export));
                 hub.order(Activity::Rewinding, Order::Seek(hub.status.generation));
             }
         }
-        while let Some(((), path)) = hub.success(&mut self.exporting) {
-            hub.notices.inform(format!("Exported {}.", shown(&path)));
+        while let Some((path, outcome)) = hub.outcome(&mut self.exporting) {
+            match outcome {
+                Ok(_) => hub.notices.inform(format!("Exported {}.", shown(&path))),
+                Err(error) => self.refuse(hub, Some(path), error),
+            }
         }
     }
 }

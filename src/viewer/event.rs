@@ -10,6 +10,8 @@ pub(super) enum Opening {
     Paused,
     Running,
     Library(&'static Entry),
+    /// At this many generations a second.
+    RunningAt(f64),
     /// From the clipboard if there is no path.
     Pattern(Option<PathBuf>),
     TourStop(&'static Stop),
@@ -26,6 +28,7 @@ pub(super) enum Event {
     },
     RunStopped,
     UsedFile(PathBuf),
+    NotSaved,
     FileChosen(super::documents::FilePurpose, PathBuf),
     CensusTaken,
 }

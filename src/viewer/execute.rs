@@ -3,14 +3,20 @@
 use super::Viewer;
 use super::command::{Command, Panel};
 use super::event::{HostRequest, Opening};
-use super::pointer::{PointerInput, Reach, Tool};
+use super::pointer::{PointerInput, Reach, Tool, start_butterfly};
+use super::presets::Preset;
 use super::script::Tour;
 use super::tasks::Activity;
 use super::tour::TourPlayer;
+use crate::engine::Soup;
+use crate::io::files::is_writable_format;
+use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
+use crate::life::rule::Rule;
 use crate::render::View;
 use crate::render::export::Subject;
 use crate::session::{Edit, Order, Origin, Speed};
+use std::path::PathBuf;
 
 /// How long the camera takes to reach an object of the census.
 const VISIT_SECONDS: f64 = 1.6;
@@ -18,9 +24,15 @@ const VISIT_SECONDS: f64 = 1.6;
 impl Viewer {
     pub fn execute(&mut self, command: Command) {
         use Command::*;
-        if let (Some(player), true) = (&mut self.tour, command.takes_over()) {
+        if let (Some(player), true) = (&mut self.tour, command.holds_tour()) {
             // The board runs on, while the captions and the camera wait.
             player.is_paused = true;
+        }
+        if !command.is_passive() {
+            self.take_over_from_intro();
+        }
+        if matches!(command, RunOrPause | Step | StepBack | Reset | Seek(_) | Undo | Redo) {
+            self.settling.leave_alone();
         }
         let Self { hub, appearance, playback, navigator, selection, documents, census, .. } = self;
         let settings = &mut self.preferences.settings;
@@ -28,8 +40,9 @@ impl Viewer {
             RunOrPause if self.tour.is_some() => self.direct_tour(TourPlayer::pause_or_resume),
             RunOrPause if playback.is_running => drop(playback.pause(hub)),
             RunOrPause => playback.run(hub),
-            Step => playback.step(hub, 1),
-            StepBack => playback.rewind(hub, Order::StepBack),
+            Step => playback.step(hub),
+            StepBack => playback.rewind(hub, Order::StepBack(playback.step_size)),
+            SetStepSize(generations) => playback.step_size = generations.max(1),
             Reset => playback.seek(hub, 0),
             Seek(generation) => playback.seek(hub, generation),
             Undo => playback.rewind(hub, Order::Undo),
@@ -37,6 +50,7 @@ impl Viewer {
             Faster => playback.speed = playback.speed.faster(),
             Slower => playback.speed = playback.speed.slower(),
             SetSpeed(speed) => playback.speed = speed,
+            TogglePauseWhenSettled => settings.pause_when_settled ^= true,
 
             ZoomIn => navigator.zoom_about(navigator.pixels.middle(), 2.0),
             ZoomOut => navigator.zoom_about(navigator.pixels.middle(), 0.5),
@@ -45,6 +59,7 @@ impl Viewer {
             Follow => navigator.is_following ^= true,
             Pan(by) => navigator.pan(by),
             CentreOn(point) => navigator.centre_on(point),
+            GoToCell(cell) => navigator.fly_to_cell(*appearance.sought_cell.insert(cell)),
 
             Pointer(input) => self.point(input),
             UseTool(tool) => self.pointer.tool = tool,
@@ -52,6 +67,7 @@ impl Viewer {
                 self.pointer.tool = Tool::Select;
                 selection.select_all(hub);
             }
+            Deselect => selection.rect = None,
             Copy => selection.copy(hub, false),
             Cut => selection.copy(hub, true),
             Paste => selection.paste(hub),
@@ -60,30 +76,44 @@ impl Viewer {
                 selection.edit(hub, |rect| Edit::Fill { rect, density: settings.new_board.density })
             }
             Turn(turn) => selection.turn(hub, turn),
+            Nudge(by) => selection.shift(hub, by),
+            DropGhost => drop(selection.drop_paste()),
+            DeclineRule => selection.pasted_rule = None,
             Stamp(source) => selection.stamp(hub, source),
             SetRule(rule) => {
                 if hub.may_edit() {
                     hub.order(Activity::Editing, Edit::SetRule(rule));
                 }
             }
+            StartButterfly(cell) => drop(start_butterfly(hub, cell)),
             EndButterfly => hub.order(Activity::Housekeeping, Order::EndButterfly),
 
             NewBlank => self.new_blank(),
-            NewSoup => self.new_soup(),
-            SetSeed(seed) => documents.seed = seed,
+            NewSoup => self.new_soup(None, self.hub.status.rule),
+            Create(board, seed, rule) => {
+                (settings.new_board, appearance.panel) = (board, None);
+                self.new_soup(seed, rule);
+            }
+            StartPreset(preset) => self.start_preset(preset),
+            Save => self.save(),
             Open(source) => self.open_source(source),
             ToggleGateInput(index) => self.toggle_gate_input(index),
             UseFile(purpose, path) => self.use_file(purpose, path),
             ShowDialog(purpose, suggestion) => documents.show_dialog(hub, purpose, &suggestion),
             Preview(request) => self.shelf.preview(hub, request),
-            RestoreAutosave => {
+            Restore(journal) => {
                 playback.pause(hub);
-                documents.restore_abandoned(hub);
+                appearance.panel.take_if(|panel| *panel == Panel::Restore);
+                self.unsaved.restore(hub, journal);
                 self.end_tour();
             }
-            DiscardAutosaves => documents.discard_abandoned(),
+            Discard(journal) => self.unsaved.discard(&journal),
+            PutOffRestoring => self.unsaved.is_put_off = true,
 
-            TakeCensus => census.take(hub, selection.rect),
+            TakeCensus => {
+                appearance.panel = Some(Panel::Census);
+                census.take(hub, selection.rect);
+            }
             ToggleCensusRefresh => census.refreshes_itself ^= true,
             ToggleCensusLabels => census.shows_labels ^= true,
             Visit(apgcode) => self.visit(apgcode, VISIT_SECONDS),
@@ -99,11 +129,19 @@ impl Viewer {
             NextView => {
                 appearance.view = View::ALL[(appearance.view as usize + 1) % View::ALL.len()]
             }
+            SetPalette(palette) => settings.palette = palette.name.into(),
+            ToggleAutoExposure => appearance.metering.is_automatic ^= true,
+            Brighter => appearance.metering.set_stops(appearance.metering.stops + 0.5),
+            Darker => appearance.metering.set_stops(appearance.metering.stops - 0.5),
+            SetStops(stops) => appearance.metering.set_stops(stops),
+            ToggleDamping => settings.damp_strobing ^= true,
+            ToggleLogGraph => settings.log_graph ^= true,
             ToggleMarks => appearance.shows_marks ^= true,
             Toggle(panel) => self.toggle_panel(panel),
             Present => self.present(!self.appearance.is_presenting),
             Configure(chosen) => *settings = chosen,
             Dismiss(index) => hub.notices.dismiss(index),
+            TakeOver => {}
             Cancel => self.cancel(),
             Quit => hub.host_requests.push(HostRequest::Quit),
         }
@@ -123,14 +161,29 @@ impl Viewer {
         // At once, so that a stroke made straight away lands where it was aimed.
         let blank = Origin::from(Pattern::default());
         (self.navigator.is_following, self.navigator.framed_origin) = (false, Some(blank.id));
+        self.navigator.grid = Grid::PLANE;
         self.navigator.fit(Subject::NOTHING);
         self.navigator.arrive();
         self.open(blank, Opening::Paused);
     }
 
-    fn new_soup(&mut self) {
-        match self.preferences.settings.new_board.origin(self.documents.seed, self.hub.status.rule)
-        {
+    fn start_preset(&mut self, preset: &Preset) {
+        self.end_tour();
+        let opening = preset.entry().map_or(Opening::RunningAt(preset.speed()), Opening::Library);
+        self.open(preset.origin(Preset::SIDE, Soup::fresh_seed()), opening);
+    }
+
+    /// A file in a format that Teem only reads is not written over.
+    fn save(&mut self) {
+        let own = self.documents.own_files.path(&self.hub.status);
+        match own.filter(|path| is_writable_format(path)).map(PathBuf::from) {
+            Some(path) => self.documents.save(&mut self.hub, path),
+            None => self.appearance.panel = Some(Panel::Save),
+        }
+    }
+
+    fn new_soup(&mut self, seed: Option<u64>, rule: Rule) {
+        match self.preferences.settings.new_board.origin(seed, rule) {
             Ok(origin) => {
                 self.end_tour();
                 self.open(origin, Opening::Running);
@@ -152,7 +205,7 @@ impl Viewer {
     fn start_tour(&mut self, tour: &'static Tour) {
         self.end_tour();
         (self.appearance.panel, self.pointer.tool) = (None, Tool::Pan);
-        (self.selection.ghost, self.selection.rect) = (None, None);
+        (self.selection.ghost, self.selection.rect, self.intro) = (None, None, None);
         self.tour = Some(TourPlayer::new(tour, self.appearance.view));
         self.direct_tour(|player| player.begin_stop());
     }
@@ -175,8 +228,9 @@ impl Viewer {
         if let Some(task) = self.hub.tasks.iter().find(|task| task.is_slow()) {
             return task.progress.cancel();
         }
-        let was_something_closed = self.selection.ghost.take().is_some()
+        let was_something_closed = self.selection.drop_paste()
             || self.appearance.panel.take().is_some()
+            || self.appearance.sought_cell.take().is_some()
             || self.selection.rect.take().is_some()
             || self.hub.notices.shown.pop().is_some();
         match () {

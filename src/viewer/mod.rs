@@ -2,44 +2,55 @@
 //! result. Each part owns its own state and tasks, and the board lives with the runner, so nothing
 //! here waits for the GPU.
 
+mod catalogue;
 mod census;
 mod command;
+mod destination;
 mod documents;
 mod event;
 mod execute;
 mod hub;
+mod intro;
 mod navigator;
 mod notices;
+mod own_files;
 mod playback;
 mod pointer;
 mod preferences;
+mod presets;
 mod react;
 mod script;
 mod selection;
 mod settings;
+mod settling;
 mod shelf;
 mod source;
+mod standing;
 mod tasks;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tour;
 mod tuner;
+mod unsaved;
 
 pub(crate) use command::{Command, Panel};
+pub(crate) use destination::Destination;
 pub(crate) use documents::{ExportRequest, FilePurpose};
 pub(crate) use event::HostRequest;
 pub(crate) use notices::is_cancellation;
 pub(crate) use pointer::{Button, PointerInput, Tool};
+pub(crate) use presets::{PRESETS, rule_name};
 pub(crate) use script::{Tour, tours};
-pub(crate) use selection::Ghost;
 pub(crate) use settings::{NewBoard, Settings};
-pub(crate) use shelf::PreviewRequest;
+pub(crate) use shelf::{PreviewRequest, Previewed};
 pub(crate) use source::Source;
+pub(crate) use unsaved::UnsavedBoard;
 
 use crate::engine::BoardError;
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
-use crate::render::{Scene, View};
+use crate::life::geometry::CellPos;
+use crate::render::{Metering, Scene, View};
 use crate::session::{Controls, Order, Origin, Waker, abandoned_journals};
 use std::path::Path;
 use tasks::Activity;
@@ -50,6 +61,9 @@ const MARKING_ZOOM: f64 = 14.0;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Appearance {
     pub view: View,
+    pub metering: Metering,
+    /// The last that was gone to, which is outlined.
+    pub sought_cell: Option<CellPos>,
     /// Mark neighbour counts and the coming births and deaths.
     pub shows_marks: bool,
     pub panel: Option<Panel>,
@@ -64,11 +78,16 @@ pub(crate) struct Viewer {
     pub pointer: pointer::Pointer,
     pub selection: selection::Selection,
     pub documents: documents::Documents,
+    pub unsaved: unsaved::Unsaved,
+    pub settling: settling::Settling,
     pub census: census::CensusState,
     pub shelf: shelf::Shelf,
     pub tour: Option<tour::TourPlayer>,
+    pub intro: Option<intro::Intro>,
     pub preferences: preferences::Preferences,
     pub tuner: tuner::Tuner,
+    /// The seconds of all ticks so far.
+    pub clock: f64,
 }
 
 impl Viewer {
@@ -80,23 +99,27 @@ impl Viewer {
         let mut hub = hub::Hub::new(gpu, autosaves, waker)?;
         Ok(Self {
             preferences: preferences::Preferences::load(settings, &mut hub.notices),
-            documents: documents::Documents::with_abandoned(abandoned),
+            unsaved: unsaved::Unsaved::in_journals(abandoned),
             hub,
             appearance: Default::default(),
             playback: Default::default(),
             navigator: Default::default(),
             pointer: Default::default(),
             selection: Default::default(),
+            documents: Default::default(),
+            settling: Default::default(),
             census: Default::default(),
             shelf: Default::default(),
             tour: None,
+            intro: None,
             tuner: Default::default(),
+            clock: 0.0,
         })
     }
 
     /// Sets the first board, with nothing to undo, and waits for it.
     pub fn begin_with(&mut self, origin: Origin, file: Option<&Path>) -> anyhow::Result<()> {
-        self.hub.ask_and_wait(Order::Begin(origin))?;
+        self.hub.ask_and_wait(Order::Begin(self.documents.adopt(origin, file)))?;
         self.hub.events.extend(file.map(|path| event::Event::UsedFile(path.into())));
         self.collect();
         Ok(())
@@ -104,7 +127,17 @@ impl Viewer {
 
     /// Takes in finished work, and moves the camera and any tour on by `seconds`.
     pub fn tick(&mut self, seconds: f64) {
+        self.clock += seconds;
         self.collect();
+        self.play_intro(seconds);
+        // Tuning would make the intro stutter.
+        if !self.is_intro_playing() {
+            self.tuner.start_if_wanted(&mut self.hub);
+        }
+        if self.tour.is_none() {
+            let pauses = self.preferences.settings.pause_when_settled;
+            self.settling.tick(&mut self.hub, &mut self.playback, pauses);
+        }
         if self.hub.tasks.labelled().next().is_none() {
             let generation = self.hub.status.generation;
             self.direct_tour(|player| player.tick(seconds, generation));
@@ -130,7 +163,8 @@ impl Viewer {
 
     /// Moves on by `seconds` of film time, however long that takes.
     pub fn advance_film(&mut self, seconds: f64) {
-        self.playback.advance_film(&mut self.hub, seconds);
+        let in_pairs = self.steps_in_pairs();
+        self.playback.advance_film(&mut self.hub, seconds, in_pairs);
         self.finish_tasks();
         self.tick(seconds);
         // So that the status takes in the camera that the tick has moved.
@@ -144,17 +178,19 @@ impl Viewer {
     }
 
     pub fn scene(&self) -> Scene {
-        let (status, settings) = (&self.hub.status, &self.preferences.settings);
-        let scene = Scene {
+        Scene {
             pixel_ratio: self.navigator.pixel_ratio,
             view: self.appearance.view,
-            palette: settings.palette(),
-            shows_twin: status.differing_cells.is_some(),
-            damping: if settings.damp_strobing { self.playback.damping(status) } else { 0.0 },
+            palette: self.preferences.settings.palette(),
+            metering: self.appearance.metering,
+            shows_twin: self.hub.status.differing_cells.is_some(),
+            repeats: true,
+            warmth: self.warmth(),
+            // The marks are of the generation as it is.
+            fade_seconds: if self.is_marking() { 0.0 } else { self.playback.fade_seconds() },
             is_moving: self.navigator.is_moving() || self.pointer.is_panning(),
             ..Scene::new(self.navigator.camera, self.navigator.pixels)
-        };
-        scene.exposed_for(status.population, status.grid)
+        }
     }
 
     /// The width of what the tool paints, in cells.
@@ -168,7 +204,7 @@ impl Viewer {
 
     /// Tunes an adapter that has not been measured.
     pub fn calibrate(&mut self, folders: Option<Folders>) {
-        self.tuner.start(&mut self.hub, folders);
+        self.tuner.wanted = Some(folders);
     }
 
     /// Drops all that belongs to a device that has failed. Only [`Self::move_to`] or
@@ -219,13 +255,26 @@ impl Viewer {
         }
     }
 
+    fn is_marking(&self) -> bool {
+        let navigator = &self.navigator;
+        self.appearance.shows_marks && navigator.camera.zoom >= MARKING_ZOOM * navigator.pixel_ratio
+    }
+
+    fn steps_in_pairs(&self) -> bool {
+        self.preferences.settings.damp_strobing && self.playback.would_strobe(&self.hub.status)
+    }
+
     fn send_controls(&mut self) {
         let (camera, pixels) = (self.navigator.camera, self.navigator.pixels);
-        let is_marking =
-            self.appearance.shows_marks && camera.zoom >= MARKING_ZOOM * self.navigator.pixel_ratio;
-        let controls =
-            self.playback.controls(is_marking.then(|| camera.visible_cells(pixels).grown(2)));
-        let speed = controls.speed.filter(|_| self.tuner.fault.is_none());
-        self.hub.runner.control(Controls { speed, ..controls });
+        let controls = self.playback.controls(self.steps_in_pairs());
+        let pauses = self.preferences.settings.pause_when_settled && self.tour.is_none();
+        let onset = self.settling.stop_at(&self.hub.status, &self.playback).filter(|_| pauses);
+        self.hub.runner.control(Controls {
+            speed: controls.speed.filter(|_| self.tuner.fault.is_none()),
+            stop_at: controls.stop_at.or(onset),
+            marked: self.is_marking().then(|| camera.visible_cells(pixels).grown(2)),
+            selected: self.selection.rect,
+            ..controls
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! Moves the camera: eased zooms, drags, long flights, and following a pattern.
 
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect, Grid};
 use crate::render::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
 
@@ -29,6 +29,8 @@ pub(crate) struct Navigator {
     /// What stays fitted through a resize, until the user moves the camera.
     fitted: Option<Subject>,
     least_zoom: f64,
+    /// On a torus the camera roams over the copies, and heads for the nearest of any place.
+    pub(super) grid: Grid,
 }
 
 impl Default for Navigator {
@@ -45,6 +47,7 @@ impl Default for Navigator {
             flight: None,
             fitted: None,
             least_zoom: LEAST_ZOOM,
+            grid: Grid::PLANE,
         }
     }
 }
@@ -58,7 +61,8 @@ impl Navigator {
             return;
         }
         // On a screen with another scale, cells keep their apparent size.
-        for camera in [&mut self.camera, &mut self.goal] {
+        let departure = self.flight.as_mut().map(|flight| &mut flight.from);
+        for camera in [&mut self.camera, &mut self.goal].into_iter().chain(departure) {
             camera.zoom *= pixel_ratio / self.pixel_ratio;
         }
         (self.pixels, self.pixel_ratio) = (pixels, pixel_ratio);
@@ -76,13 +80,16 @@ impl Navigator {
         self.camera != self.goal || self.flight.is_some()
     }
 
-    /// Keeps clear of the cards at the sides and the timeline below.
+    /// Keeps clear of the overlay, except that a torus and its copies fill the window.
     fn framing(&self, subject: Subject) -> Camera {
         let clear = |side: u32, taken: f64| {
             (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
         };
-        let middle = Pixels::new(clear(self.pixels.width, 520.0), clear(self.pixels.height, 112.0));
+        let middle = Pixels::new(clear(self.pixels.width, 140.0), clear(self.pixels.height, 200.0));
         match subject {
+            Subject::Board(rect) if !self.grid.periods().contains(&0) => {
+                Camera::fitting(rect, self.pixels, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
+            }
             Subject::Board(rect) => {
                 Camera::fitting(rect, middle, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
             }
@@ -93,13 +100,31 @@ impl Navigator {
     }
 
     pub(super) fn fit(&mut self, subject: Subject) {
-        self.head_for(self.framing(subject));
+        self.travel_to(self.framing(subject));
         self.fitted = Some(subject);
     }
 
     /// Skips the rest of the move.
     pub(super) fn arrive(&mut self) {
         (self.camera, self.flight) = (self.goal, None);
+    }
+
+    #[cfg(test)]
+    pub fn place(&mut self, camera: Camera) {
+        self.head_for(camera);
+        self.arrive();
+    }
+
+    /// Stops where it is.
+    pub(super) fn halt(&mut self) {
+        self.head_for(self.camera);
+    }
+
+    /// Takes the short way round a torus, by first moving unseen to the copy nearest the goal.
+    fn travel_to(&mut self, goal: Camera) {
+        let lap = self.grid.nearest_lap(self.camera.centre, goal.centre);
+        self.camera.centre = [0, 1].map(|axis| self.camera.centre[axis] + lap[axis]);
+        self.head_for(goal);
     }
 
     fn head_for(&mut self, goal: Camera) {
@@ -130,18 +155,34 @@ impl Navigator {
     /// By shares of the window's height.
     pub(super) fn pan(&mut self, [right, down]: [f64; 2]) {
         let span = f64::from(self.pixels.height) / self.goal.zoom;
-        self.centre_on([self.goal.centre[0] + right * span, self.goal.centre[1] + down * span]);
-    }
-
-    pub(super) fn centre_on(&mut self, centre: [f64; 2]) {
+        let centre = [self.goal.centre[0] + right * span, self.goal.centre[1] + down * span];
         self.head_for(Camera { centre, ..self.goal });
         self.is_following = false;
     }
 
+    pub(super) fn centre_on(&mut self, centre: [f64; 2]) {
+        self.travel_to(Camera { centre, ..self.goal });
+        self.is_following = false;
+    }
+
     pub(super) fn fly_to(&mut self, rect: CellRect, seconds: f64) {
-        self.head_for(
-            Camera::fitting(rect, self.pixels, 1.0).at_most(4.0 * GREATEST_ZOOM * self.pixel_ratio),
+        let closest = 4.0 * GREATEST_ZOOM * self.pixel_ratio;
+        self.fly_between(
+            self.camera,
+            Camera::fitting(rect, self.pixels, 1.0).at_most(closest),
+            seconds,
         );
+    }
+
+    /// Comes close enough to tell the cell from its neighbours.
+    pub(super) fn fly_to_cell(&mut self, cell: CellPos) {
+        let zoom = self.goal.zoom.max(12.0 * self.pixel_ratio);
+        self.fly_between(self.camera, Camera::on_cell(cell, zoom), 0.6);
+    }
+
+    pub(super) fn fly_between(&mut self, from: Camera, to: Camera, seconds: f64) {
+        self.camera = from;
+        self.travel_to(to);
         self.flight = Some(Flight { from: self.camera, seconds, elapsed: 0.0 });
         if seconds == 0.0 {
             self.arrive();

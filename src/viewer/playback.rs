@@ -2,15 +2,23 @@
 
 use super::hub::Hub;
 use super::tasks::Activity;
-use crate::life::geometry::CellRect;
 use crate::session::{Controls, Order, Speed, Status};
 
 /// A film moves in whole passes of this length at high speeds, whatever the engine's own.
 const FILM_STRIDE: u64 = 12;
 
+/// From this speed on, blinkers would flicker. Below it, births and deaths fade.
+const FLICKERING: f64 = 30.0;
+
+const LONGEST_FADE: f32 = 0.14;
+
 pub(crate) struct Playback {
     pub is_running: bool,
     pub speed: Speed,
+    /// The generations in a step.
+    pub step_size: u64,
+    /// The generation at which this run began.
+    pub(super) began_at: u64,
     /// The run waits at this generation.
     pub(super) stop_at: Option<u64>,
     /// For a film: the generations owed, which [`Self::advance_film`] runs in place of the clock.
@@ -19,18 +27,26 @@ pub(crate) struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { is_running: false, speed: Speed::Limited(60.0), stop_at: None, film_debt: None }
+        Self {
+            is_running: false,
+            speed: Speed::Limited(60.0),
+            step_size: 1,
+            began_at: 0,
+            stop_at: None,
+            film_debt: None,
+        }
     }
 }
 
 impl Playback {
-    pub(super) fn controls(&self, marked: Option<CellRect>) -> Controls {
+    pub(super) fn controls(&self, in_pairs: bool) -> Controls {
         let speed = (self.is_running && self.film_debt.is_none()).then_some(self.speed);
-        Controls { speed, stop_at: self.stop_at, marked }
+        Controls { speed, stop_at: self.stop_at, in_pairs, ..Controls::default() }
     }
 
     pub(super) fn run(&mut self, hub: &mut Hub) {
         if !std::mem::replace(&mut self.is_running, true) {
+            self.began_at = hub.status.generation;
             hub.order(Activity::Housekeeping, Order::BeginRun);
         }
     }
@@ -41,7 +57,8 @@ impl Playback {
         std::mem::take(&mut self.is_running)
     }
 
-    pub(super) fn step(&mut self, hub: &mut Hub, generations: u64) {
+    pub(super) fn step(&mut self, hub: &mut Hub) {
+        let generations = self.step_size;
         if !self.pause(hub) {
             hub.order(Activity::Housekeeping, Order::BeginRun);
         }
@@ -69,24 +86,26 @@ impl Playback {
             && status.generations_per_second < 0.9 * wanted
     }
 
-    pub(super) fn advance_film(&mut self, hub: &mut Hub, seconds: f64) {
+    pub(super) fn advance_film(&mut self, hub: &mut Hub, seconds: f64, in_pairs: bool) {
         let rate = if self.is_running { self.speed.per_second() } else { 0.0 };
-        let (owed, unit) =
-            (self.film_debt.unwrap_or(0.0) + rate * seconds, self.speed.unit(FILM_STRIDE));
+        let unit = if in_pairs { 2 } else { self.speed.unit(FILM_STRIDE) };
+        let owed = self.film_debt.unwrap_or(0.0) + rate * seconds;
         let generations = owed as u64 / unit * unit;
         self.film_debt = Some(owed - generations as f64);
         hub.order(Activity::Housekeeping, Order::Advance { generations, stop_at: self.stop_at });
     }
 
-    /// Flashing rules, and speeds at which blinkers would flicker, are blended over frames.
-    pub(super) fn damping(&self, status: &Status) -> f32 {
-        let rule = status.rule.on_stored_cells(status.grid, 0);
+    /// Whether cells of period 2 would flash. Faster still, the board moves in even passes anyway.
+    pub(super) fn would_strobe(&self, status: &Status) -> bool {
+        let is_flashing_rule = status.rule.on_stored_cells(status.grid, 0).next(false, 0);
+        let slowest = if is_flashing_rule { 2.5 } else { FLICKERING };
+        self.is_running && (slowest..Speed::WHOLE_PASSES).contains(&self.speed.per_second())
+    }
+
+    pub(super) fn fade_seconds(&self) -> f32 {
         match self.speed.per_second() {
-            _ if !self.is_running => 0.0,
-            2.5.. if rule.next(false, 0) => 0.9,
-            // Where nothing survives, every cell flashes.
-            6.0.. if rule.survival_mask() == 0 => 0.7,
-            12.0..Speed::WHOLE_PASSES => 0.4,
+            _ if !self.is_running => LONGEST_FADE,
+            rate if rate < FLICKERING => LONGEST_FADE.min(0.7 / rate as f32),
             _ => 0.0,
         }
     }

@@ -49,6 +49,7 @@ pub(crate) enum PointerInput {
 enum Gesture {
     Pan { point: [f64; 2] },
     Select { anchor: CellPos, has_moved: bool },
+    Carry { from: CellPos },
     Stroke(Stroke),
 }
 
@@ -105,7 +106,14 @@ impl Pointer {
                 self.position = Some(pixel);
                 self.drag(pixel, reach);
             }
-            PointerInput::Release => self.gesture = None,
+            PointerInput::Release => {
+                if let Some(Gesture::Carry { .. }) = self.gesture.take() {
+                    match std::mem::take(&mut reach.selection.dragged_by) {
+                        CellPos { x: 0, y: 0 } => reach.selection.rect = None,
+                        by => reach.selection.shift(reach.hub, by),
+                    }
+                }
+            }
             PointerInput::Leave => self.position = None,
         }
     }
@@ -113,6 +121,7 @@ impl Pointer {
     fn press(&mut self, button: Button, pixel: PixelPos, reach: Reach<'_>) -> Option<Gesture> {
         let Reach { hub, navigator, selection, brush_size } = reach;
         let cell = navigator.cell_at(pixel);
+        selection.dragged_by = CellPos::default();
         match (button, self.tool) {
             (Button::Primary, _) if selection.ghost.is_some() => {
                 selection.place_ghost(hub, cell);
@@ -121,14 +130,16 @@ impl Pointer {
             (Button::Other, _) | (_, Tool::Pan) => {
                 Some(Gesture::Pan { point: navigator.camera.point_at(pixel, navigator.pixels) })
             }
+            (_, Tool::Select) if selection.contains(cell, hub.status.grid) => {
+                Some(Gesture::Carry { from: cell })
+            }
             (_, Tool::Select) => {
                 selection.rect = None;
                 Some(Gesture::Select { anchor: cell, has_moved: false })
             }
             (_, Tool::Butterfly) => {
-                if hub.status.grid.extent().contains(cell) {
+                if start_butterfly(hub, cell) {
                     self.tool = Tool::Pan;
-                    hub.order(Activity::CopyingBoard, Order::StartButterfly(cell));
                 }
                 None
             }
@@ -150,9 +161,9 @@ impl Pointer {
             Some(Gesture::Pan { point }) => navigator.drag(*point, pixel),
             Some(Gesture::Select { anchor, has_moved }) if *has_moved || cell != *anchor => {
                 *has_moved = true;
-                selection.rect =
-                    CellRect::spanning(*anchor, cell).intersection(hub.status.grid.extent());
+                selection.span(*anchor, cell, hub.status.grid);
             }
+            Some(Gesture::Carry { from }) => selection.dragged_by = cell - *from,
             Some(Gesture::Stroke(stroke)) => {
                 // A wide brush that has barely moved would redo nearly all of its work.
                 let moved = cell - stroke.last;
@@ -165,6 +176,16 @@ impl Pointer {
             _ => {}
         }
     }
+}
+
+/// Says whether the cell is on the board.
+pub(super) fn start_butterfly(hub: &mut Hub, cell: CellPos) -> bool {
+    let piece = hub.status.grid.pieces(CellRect::spanning(cell, cell)).next();
+    piece
+        .inspect(|(piece, _)| {
+            hub.order(Activity::CopyingBoard, Order::StartButterfly(piece.top_left()))
+        })
+        .is_some()
 }
 
 impl Stroke {

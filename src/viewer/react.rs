@@ -1,6 +1,7 @@
 //! Passes the events of each part, and the cues of a tour, on to the parts that they concern.
 
 use super::Viewer;
+use super::command::Panel;
 use super::documents::FilePurpose;
 use super::event::{Event, Opening};
 use super::source::Source;
@@ -14,6 +15,7 @@ impl Viewer {
         let hub = &mut self.hub;
         hub.collect();
         self.documents.collect(hub);
+        self.unsaved.collect(hub);
         self.selection.collect(hub);
         self.census.collect(hub);
         self.shelf.collect(hub);
@@ -27,7 +29,9 @@ impl Viewer {
         match event {
             Event::BoardReplaced => {
                 (self.selection.rect, self.census.result) = (None, None);
+                (self.intro, self.appearance.sought_cell) = (None, None);
                 let status = &self.hub.status;
+                (self.navigator.grid, self.playback.began_at) = (status.grid, status.generation);
                 if self.navigator.framed_origin.take() != Some(status.origin.id)
                     && self.tour.is_none()
                 {
@@ -36,12 +40,14 @@ impl Viewer {
                 }
             }
             Event::PatternRead(pattern, path) => {
-                self.open((*pattern).into(), Opening::Pattern(path))
+                let origin = self.documents.adopt((*pattern).into(), path.as_deref());
+                self.open(origin, Opening::Pattern(path))
             }
             Event::Opened(opening) => self.welcome(opening),
             Event::NotOpened { was_running } => self.playback.is_running |= was_running,
             Event::RunStopped => drop(self.playback.pause(&mut self.hub)),
             Event::UsedFile(path) => self.preferences.note_recent(&path, &mut self.hub.notices),
+            Event::NotSaved => self.appearance.panel = Some(Panel::Save),
             Event::FileChosen(purpose, path) => self.use_file(purpose, path),
             Event::CensusTaken => {
                 if let Some(census) = self.census.result.clone() {
@@ -67,7 +73,7 @@ impl Viewer {
     }
 
     pub(super) fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
-        self.appearance.panel = None;
+        (self.appearance.panel, self.documents.refused) = (None, None);
         match purpose {
             FilePurpose::Open => self.open_source(Source::File(path)),
             FilePurpose::Save => self.documents.save(&mut self.hub, path),
@@ -83,9 +89,11 @@ impl Viewer {
         match opening {
             Opening::Paused => {}
             Opening::Running => self.playback.is_running = true,
+            Opening::RunningAt(rate) => {
+                (self.playback.speed, self.playback.is_running) = (Speed::Limited(rate), true)
+            }
             Opening::Library(entry) => {
-                (self.playback.speed, self.playback.is_running) =
-                    (Speed::Limited(entry.speed), true);
+                self.welcome(Opening::RunningAt(entry.speed));
                 self.navigator.is_following = entry.is_on_the_move();
             }
             Opening::Pattern(path) => {
@@ -99,7 +107,7 @@ impl Viewer {
     pub(super) fn direct_tour(&mut self, direct: impl FnOnce(&mut TourPlayer) -> Vec<Cue>) {
         for cue in self.tour.as_mut().map(direct).unwrap_or_default() {
             match cue {
-                Cue::Open(origin, stop) => self.open(origin, Opening::TourStop(stop)),
+                Cue::Open(origin, stop) => self.open(*origin, Opening::TourStop(stop)),
                 Cue::Seek(generation) => self.playback.seek(&mut self.hub, generation),
                 Cue::Show { view, marks } => {
                     (self.appearance.view, self.appearance.shows_marks) = (view, marks)

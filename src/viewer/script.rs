@@ -19,6 +19,7 @@ macro_rules! tour_files {
 pub(crate) struct Tour {
     pub name: String,
     pub title: String,
+    pub summary: String,
     #[serde(rename = "stop")]
     pub stops: Vec<Stop>,
 }

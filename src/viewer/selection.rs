@@ -4,7 +4,7 @@ use super::event::HostRequest;
 use super::hub::Hub;
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
-use crate::life::geometry::{CellPos, CellRect};
+use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Turn};
 use crate::life::rule::Rule;
 use crate::session::{CopyText, Edit, Order};
@@ -32,12 +32,23 @@ impl Ghost {
 #[derive(Default)]
 pub(crate) struct Selection {
     pub rect: Option<CellRect>,
+    /// How far it has been dragged, until it is let go.
+    pub dragged_by: CellPos,
     pub ghost: Option<Ghost>,
+    /// That of the last pattern to be pasted, until the user takes it or declines.
+    pub pasted_rule: Option<Rule>,
     copying: Awaited<(), String>,
     /// A paste goes through the runner's queue, so that it follows a copy that is still there.
     pasting: Awaited<(), ()>,
     stamping: Awaited<(), (Ghost, Rule)>,
     placing: Awaited<Ghost, ()>,
+}
+
+fn lies_on_board(rect: CellRect, grid: Grid) -> bool {
+    let extent = grid.extent();
+    grid.unrolled_part(rect) == Some(rect)
+        && rect.width <= extent.width
+        && rect.height <= extent.height
 }
 
 impl Selection {
@@ -84,12 +95,39 @@ impl Selection {
         let corner = rect.top_left()
             + CellPos::new((rect.width - turned.width) / 2, (rect.height - turned.height) / 2);
         let offset = corner - turned.top_left();
-        if !hub.status.grid.extent().encloses(turned.translated(offset)) {
+        if !lies_on_board(turned.translated(offset), hub.status.grid) {
             hub.notices.complain("turned, the selection would not lie wholly on the board");
         } else if hub.may_edit() {
             hub.order(Activity::Editing, Edit::Turn { rect, turn, offset });
             self.rect = Some(turned.translated(offset));
         }
+    }
+
+    pub(super) fn shift(&mut self, hub: &mut Hub, by: CellPos) {
+        let Some(rect) = self.required(hub) else { return };
+        if !lies_on_board(rect.translated(by), hub.status.grid) {
+            hub.notices.inform("The selection cannot go over the board's edge.");
+        } else if hub.may_edit() {
+            hub.order(Activity::Editing, Edit::Move { rect, by });
+            self.rect = Some(rect.translated(by));
+        }
+    }
+
+    /// On a torus, any copy of the cell will do.
+    pub fn contains(&self, cell: CellPos, grid: Grid) -> bool {
+        self.rect
+            .is_some_and(|rect| grid.laps(rect, CellRect::spanning(cell, cell)).next().is_some())
+    }
+
+    /// It goes at most once round a torus.
+    pub(super) fn span(&mut self, anchor: CellPos, to: CellPos, grid: Grid) {
+        let ([across, down], reach) = (grid.periods(), to - anchor);
+        let within = |length: i64, period: i64| match period {
+            0 => length,
+            _ => length.clamp(1 - period, period - 1),
+        };
+        let to = anchor + CellPos::new(within(reach.x, across), within(reach.y, down));
+        self.rect = grid.unrolled_part(CellRect::spanning(anchor, to));
     }
 
     /// Makes a ghost of a pattern, for a click to place.
@@ -100,6 +138,11 @@ impl Selection {
             Ok((Ghost::of(&pattern.cells).context("that pattern has no live cells")?, pattern.rule))
         });
         self.stamping.add((), read);
+    }
+
+    /// Says whether there was anything to drop.
+    pub(super) fn drop_paste(&mut self) -> bool {
+        self.ghost.take().is_some() | self.pasted_rule.take().is_some()
     }
 
     pub(super) fn place_ghost(&mut self, hub: &mut Hub, at: CellPos) {
@@ -117,13 +160,9 @@ impl Selection {
             hub.host_requests.push(HostRequest::Paste);
         }
         while let Some(((), (ghost, rule))) = hub.success(&mut self.stamping) {
-            self.ghost = Some(ghost);
-            if rule != hub.status.rule {
-                let running = hub.status.rule;
-                hub.notices
-                    .inform(format!("That pattern is for {rule}, but this board runs {running}."));
-            }
+            (self.ghost, self.pasted_rule) = (Some(ghost), Some(rule));
         }
+        self.pasted_rule.take_if(|rule| *rule == hub.status.rule);
         while let Some((ghost, outcome)) = hub.outcome(&mut self.placing) {
             if let Err(error) = outcome {
                 self.ghost.get_or_insert(ghost);

@@ -1,21 +1,25 @@
 //! What the pattern browser shows that takes time to find: files, and previews.
 
 use super::hub::Hub;
+use super::presets::Preset;
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
 use crate::engine::Board;
 use crate::gpu::Gpu;
 use crate::io::files::collections;
 use crate::io::format::ReadOptions;
+use crate::io::library::Entry;
 use crate::life::geometry::CellRect;
 use crate::life::progress::Progress;
 use crate::render::Thumbnail;
+use crate::session::Origin;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const PIXELS: i64 = 64;
+const PIXELS: i64 = 96;
+const SHOWPIECE_GENERATION: u64 = 180;
 const ANIMATION_FRAMES: usize = 60;
 
 /// Larger patterns are not worth the wait for a thumbnail.
@@ -25,9 +29,17 @@ const LARGEST_ANIMATED: u64 = 200_000;
 const MOST_CACHED: usize = 300;
 
 #[derive(Clone, Debug)]
+pub(crate) enum Previewed {
+    Pattern(Source),
+    /// Shown once it is well under way.
+    Showpiece(&'static Entry),
+    Preset(&'static Preset),
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct PreviewRequest {
     pub key: String,
-    pub source: Source,
+    pub of: Previewed,
     pub is_animated: bool,
 }
 
@@ -65,10 +77,9 @@ impl Shelf {
 
     pub(super) fn preview(&mut self, hub: &mut Hub, request: PreviewRequest) {
         if !self.is_drawing() {
-            let (source, gpu) =
-                (request.source.clone(), request.is_animated.then(|| hub.runner.gpu().clone()));
-            let frames = hub
-                .spawn(Activity::Optional, move |progress| draw(&source, gpu.as_ref(), progress));
+            let (wanted, gpu) = (request.clone(), hub.runner.gpu().clone());
+            let frames =
+                hub.spawn(Activity::Optional, move |progress| draw(&wanted, &gpu, progress));
             self.drawing.add(request, frames);
         }
     }
@@ -91,11 +102,22 @@ impl Shelf {
     }
 }
 
-fn draw(source: &Source, animate_on: Option<&Gpu>, progress: &Progress) -> Result<Vec<Thumbnail>> {
-    let options = ReadOptions { max_bytes: LARGEST_PATTERN, ..ReadOptions::default() };
-    let pattern = source.read(options, progress)?;
+fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<Thumbnail>> {
+    let grown = |origin: Origin, generation: u64| {
+        let mut board = origin.build(gpu, progress)?;
+        board.step_to(generation, progress)?;
+        board.read_pattern()
+    };
+    let pattern = match request.of {
+        Previewed::Pattern(ref source) => source
+            .read(ReadOptions { max_bytes: LARGEST_PATTERN, ..ReadOptions::default() }, progress)?,
+        Previewed::Showpiece(entry) => {
+            grown(Origin::from_library(entry, &[]), SHOWPIECE_GENERATION)?
+        }
+        Previewed::Preset(preset) => grown(preset.origin(PIXELS as u32, 1), preset.shown_at)?,
+    };
     let mut generations = vec![pattern.cells.clone()];
-    if let Some(gpu) = animate_on.filter(|_| pattern.cells.population() <= LARGEST_ANIMATED) {
+    if request.is_animated && pattern.cells.population() <= LARGEST_ANIMATED {
         let mut board = Board::new(gpu, &pattern)?;
         for _ in 1..ANIMATION_FRAMES {
             board.step_to(board.generation().saturating_add(1), progress)?;

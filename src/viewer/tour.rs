@@ -10,7 +10,7 @@ use crate::session::{Origin, Speed};
 /// What a tour asks of the viewer.
 pub(super) enum Cue {
     /// [`TourPlayer::play`] follows once it is open.
-    Open(Origin, &'static Stop),
+    Open(Box<Origin>, &'static Stop),
     Seek(u64),
     Show {
         view: View,
@@ -72,9 +72,10 @@ impl TourPlayer {
 
     pub(super) fn begin_stop(&self) -> Vec<Cue> {
         let stop = self.stop();
-        stop.board
-            .as_ref()
-            .map_or_else(|| self.play(stop), |board| vec![Cue::Open(board.origin(), stop)])
+        stop.board.as_ref().map_or_else(
+            || self.play(stop),
+            |board| vec![Cue::Open(Box::new(board.origin()), stop)],
+        )
     }
 
     /// Nothing, if the tour has moved on since the stop's board was asked for.

@@ -10,11 +10,14 @@ use crate::session::Order;
 pub(crate) struct Tuner {
     /// Set if the tuned kernel failed its known-answer test. The board is then neither run nor shown.
     pub fault: Option<String>,
+    /// Set until it starts, with where to store the result.
+    pub(super) wanted: Option<Option<Folders>>,
     measuring: Awaited<(), ()>,
 }
 
 impl Tuner {
-    pub(super) fn start(&mut self, hub: &mut Hub, folders: Option<Folders>) {
+    pub(super) fn start_if_wanted(&mut self, hub: &mut Hub) {
+        let Some(folders) = self.wanted.take() else { return };
         let gpu = hub.runner.gpu().clone();
         let measure = hub.spawn(Activity::Housekeeping, move |progress| {
             let measurement = Measurement::take(&gpu, progress).map_err(|error| match error {

@@ -58,19 +58,20 @@ impl Bench<'_> {
             frames += rates.frames_per_second / f64::from(ROUNDS);
             Ok(rates.generations_per_second)
         };
-        let [bare, cells, activity, trails] = in_turns(
+        let [bare, cells, activity, trails, age] = in_turns(
             ROUNDS,
             [
                 &mut || self.rate_without_window(),
                 &mut with_frames,
                 &mut || rate("activity"),
                 &mut || rate("trails"),
+                &mut || rate("age"),
             ],
         )?;
         let name = format!("4096x4096 {RULE} at max speed on {display}, against no window");
         self.judge(name, 100.0 * cells / bare, "%", AtLeast(80.0))?;
         self.judge("  frames", frames, "frames/s", AtLeast(10.0))?;
-        for (view, rate) in [("activity", activity), ("trails", trails)] {
+        for (view, rate) in [("activity", activity), ("trails", trails), ("age", age)] {
             let name = format!("  {view} view, share of the cells view's rate");
             self.judge(name, 100.0 * rate / cells, "%", AtLeast(75.0))?;
         }

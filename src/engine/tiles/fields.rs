@@ -87,11 +87,12 @@ impl TileEngine {
         let mut plan = FieldPlan {
             first_entry: window.first_entry,
             entries: window.entries,
+            lap: window.lap,
             slots: self.table.slots(),
             level: window.scale.level(),
             group_bits: window.scale.group_bits(),
             texel_area: (lattice.texel_cells[0] * lattice.texel_cells[1]) as f32,
-            faintest: request.faintest,
+            assumed_age: request.assumed_age as f32,
             heat_gain: f32::from(self.contrast() == request.contrast),
             ..FieldPlan::default()
         };
@@ -99,9 +100,21 @@ impl TileEngine {
             let (previous, corner) = (fading.lattice, lattice.corner);
             plan.previous_scale =
                 [0, 1].map(|axis| (lattice.texel_cells[axis] / previous.texel_cells[axis]) as f32);
-            plan.previous_offset = previous.texel_at([corner.x as f64, corner.y as f64]);
+            let offset = corner - previous.corner;
+            for (axis, offset) in [offset.x, offset.y].into_iter().enumerate() {
+                let (lap, texel) = (previous.lap[axis], previous.texel_cells[axis]);
+                // The short way round, where an `f32` is exact.
+                let (offset, lap) = match lap {
+                    0 => (offset, 1e30),
+                    _ => ((offset + lap / 2).rem_euclid(lap) - lap / 2, lap as f64 / texel),
+                };
+                plan.previous_offset[axis] = (offset as f64 / texel) as f32;
+                plan.previous_lap[axis] = lap as f32;
+            }
             plan.previous_size = previous.texels.map(|side| side as f32);
-            (plan.heat_decay, plan.density_decay) = (fading.heat, fading.density);
+            let knows_cells = lattice.has_texel_per_cell() && previous.has_texel_per_cell();
+            plan.elapsed = if knows_cells { fading.generations_ago as f32 } else { -1.0 };
+            plan.heat_decay = fading.heat;
         }
         plan
     }

@@ -40,6 +40,13 @@ use table::Table;
 
 pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
 
+/// About what a board of this size takes of the memory cap.
+pub(crate) fn memory_for(width: u32, height: u32) -> u64 {
+    let [columns, rows] =
+        [width.div_ceil(layout::TILE_WIDTH), height.div_ceil(layout::TILE_HEIGHT)];
+    (1 + u64::from(columns) * u64::from(rows)).saturating_mul(pool::BYTES_PER_SLOT)
+}
+
 pub(super) struct TileEngine {
     gpu: Gpu,
     tuning: Tuning,

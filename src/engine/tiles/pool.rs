@@ -11,7 +11,7 @@ use crate::gpu::{Buffer, Gpu, GpuError, Kernel, Named, Reservation, Texture};
 const JOB_BYTES: u64 = 2 * size_of::<Job>() as u64;
 
 /// Two textures with their masks, the tile's record, a stamp and a job.
-const BYTES_PER_SLOT: u64 =
+pub(super) const BYTES_PER_SLOT: u64 =
     (2 * (size_of::<TileRows>() + size_of::<RowMasks>()) + size_of::<Tile>() + 4) as u64
         + JOB_BYTES;
 

@@ -3,7 +3,7 @@
 use super::atlas::{LINE, STACKED, WOVEN};
 use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::rule_expression;
-use crate::engine::Contrast;
+use crate::engine::{Contrast, FAINTEST, OLDEST};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
 use crate::life::rule::Rule;
 
@@ -146,20 +146,24 @@ shared_struct! {
         /// The directory's entries are tiles, or squares of 2^group_bits tiles when far out.
         pub first_entry: [i32; 2],
         pub entries: [u32; 2],
+        /// The entries once round a torus, or 0.
+        pub lap: [i32; 2],
         /// From a texel of this field to one of the previous field.
         pub previous_scale: [f32; 2],
         pub previous_offset: [f32; 2],
         pub previous_size: [f32; 2],
+        pub previous_lap: [f32; 2],
         pub slots: u32,
         /// A texel is 2^level cells, or summary blocks, on a side.
         pub level: u32,
         pub group_bits: u32,
         pub texel_area: f32,
-        pub faintest: f32,
+        pub assumed_age: f32,
         /// 0 while the spare texture holds nothing to compare with.
         pub heat_gain: f32,
         pub heat_decay: f32,
-        pub density_decay: f32,
+        /// Generations since the previous field, or -1 unless a texel is a cell in both.
+        pub elapsed: f32,
     }
 }
 
@@ -255,6 +259,8 @@ impl Shader for TileShader {
             Program::Field { contrast, has_loans, remembers } => {
                 with_tally(pool, contrast, has_loans)
                     .constant("REMEMBER", remembers)
+                    .constant("FAINTEST", FAINTEST)
+                    .constant("OLDEST", OLDEST as f32)
                     .structure::<FieldPlan>()
                     .code(wgsl!("field"))
             }

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH, TilePos};
 use crate::engine::{Lattice, Viewport};
-use crate::life::geometry::CellPos;
+use crate::life::geometry::{CellPos, CellRect};
 
 const TILE: [u32; 2] = [TILE_WIDTH, TILE_HEIGHT];
 
@@ -56,35 +56,46 @@ impl Scale {
     }
 }
 
-/// A rectangle of whole tiles, or of groups of them.
+/// A rectangle of whole tiles, or of groups of them. It may run over the seam of a torus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Window {
     pub scale: Scale,
     pub first_entry: [i32; 2],
     pub entries: [u32; 2],
+    /// The entries once round the board, or 0 where it does not repeat.
+    pub lap: [i32; 2],
     pub corner: CellPos,
 }
 
 impl Window {
     pub fn showing(layout: &Layout, viewport: &Viewport) -> Self {
         let (scale, grid, seen) = (Scale::for_zoom(viewport.zoom), layout.grid, viewport.cells);
-        let entry_at = |x: i64, y: i64| {
-            // An unbounded side has no edge: cells may fly past where they can be placed.
-            let on_board = |at: i64, first: i64, side: u32| match side {
-                0 => at,
-                _ => at.clamp(first, first + i64::from(side) - 1),
+        let periods = if viewport.repeats { grid.periods() } else { [0; 2] };
+        let spans = [0, 1].map(|axis| {
+            let (board, seen) = (along(grid.extent(), axis), along(seen, axis));
+            let entry_at = |at: i64| {
+                // An unbounded side has no edge: cells may fly past where they can be placed.
+                let is_bounded = [grid.width(), grid.height()][axis] > 0;
+                let at = if is_bounded { at.clamp(board.0, board.1) } else { at };
+                let tile = layout.even_tile_at(CellPos::new(at, at));
+                [tile.x, tile.y][axis] >> scale.group_bits()
             };
-            let tile = layout.even_tile_at(CellPos::new(
-                on_board(x, grid.extent().x, grid.width()),
-                on_board(y, grid.extent().y, grid.height()),
-            ));
-            [tile.x, tile.y].map(|index| index >> scale.group_bits())
-        };
-        let (first, last) =
-            (entry_at(seen.x, seen.y), entry_at(seen.right() - 1, seen.bottom() - 1));
-        let [x, y] = first.map(|entry| entry << scale.group_bits());
-        let entries = [0, 1].map(|axis| first[axis].abs_diff(last[axis]) + 1);
-        Self { scale, first_entry: first, entries, corner: layout.even_corner(TilePos { x, y }) }
+            let period = periods[axis];
+            if period == 0 {
+                return (entry_at(seen.0), entry_at(seen.0).abs_diff(entry_at(seen.1)) + 1, 0);
+            }
+            let start = board.0 + (seen.0 - board.0).rem_euclid(period);
+            let (end, lap) = (start + seen.1 - seen.0, entry_at(board.1) + 1);
+            let last = if end > board.1 { lap + entry_at(end - period) } else { entry_at(end) };
+            match last - entry_at(start) + 1 {
+                entries if entries < lap => (entry_at(start), entries as u32, lap),
+                _ => (0, lap as u32, lap),
+            }
+        });
+        let first_entry = spans.map(|span| span.0);
+        let [x, y] = first_entry.map(|entry| entry << scale.group_bits());
+        let (entries, lap) = (spans.map(|span| span.1), spans.map(|span| span.2));
+        Self { scale, first_entry, entries, lap, corner: layout.even_corner(TilePos { x, y }) }
     }
 
     pub fn lattice(&self) -> Lattice {
@@ -92,6 +103,12 @@ impl Window {
             corner: self.corner,
             texel_cells: self.scale.texel_cells(),
             texels: [0, 1].map(|axis| self.entries[axis] * self.scale.texels_per_entry()[axis]),
+            lap: [0, 1].map(|axis| i64::from(self.lap[axis]) * self.scale.entry_cells()[axis]),
         }
     }
+}
+
+/// The first and the last cell on an axis.
+fn along(rect: CellRect, axis: usize) -> (i64, i64) {
+    [(rect.x, rect.right() - 1), (rect.y, rect.bottom() - 1)][axis]
 }

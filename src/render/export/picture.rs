@@ -6,8 +6,10 @@ use crate::engine::{Board, BoardError, Contrast};
 use crate::gpu::{Gpu, Texture};
 use crate::life::progress::Progress;
 use crate::render::camera::{Camera, PixelPos, Pixels};
+use crate::render::exposure::Exposure;
+use crate::render::shaders::Sample;
 use crate::render::{
-    Composer, Field, FieldMaker, PICTURE_FORMAT, Scene, View, begin_pass, picture_target,
+    Composer, Easing, FieldMaker, PICTURE_FORMAT, Scene, begin_pass, picture_target,
 };
 
 const PANE: Pixels = Pixels::new(1920, 1088);
@@ -21,14 +23,19 @@ pub(crate) struct PictureMaker {
     panes: Vec<[u32; 2]>,
     /// One for each pane, or one that they all share.
     fields: Vec<FieldMaker>,
+    /// Of the panes of the next picture, which share one exposure.
+    samples: Vec<Sample>,
+    easing: Easing,
     rgba: Vec<u8>,
+    /// The generation at which the board began.
+    pub first_generation: u64,
 }
 
 impl PictureMaker {
     /// Up to this many panes can remember their fields from one frame to the next.
     const MOST_REMEMBERED: usize = 4;
 
-    /// `is_film` lets trails and damping last between calls to [`Self::draw`], if memory allows.
+    /// `is_film` lets trails and ages last between calls to [`Self::draw`], if memory allows.
     pub fn new(gpu: &Gpu, scene: Scene, is_film: bool) -> Result<Self, ExportError> {
         let Pixels { width, height } = scene.pixels;
         if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
@@ -37,8 +44,7 @@ impl PictureMaker {
         let starts = |side: u32, pane: u32| (0..side).step_by(pane as usize);
         let row = |y: u32| starts(width, PANE.width).map(move |x| [x, y]);
         let panes = Vec::from_iter(starts(height, PANE.height).flat_map(row));
-        let fades = scene.view == View::Trails || scene.damping > 0.0;
-        let remembers = is_film && fades && panes.len() <= Self::MOST_REMEMBERED;
+        let remembers = is_film && scene.memory().is_some() && panes.len() <= Self::MOST_REMEMBERED;
         let fields = (0..if remembers { panes.len() } else { 1 }).map(|_| FieldMaker::default());
         Ok(Self {
             gpu: gpu.clone(),
@@ -50,6 +56,9 @@ impl PictureMaker {
             ),
             fields: fields.collect(),
             panes,
+            samples: Vec::new(),
+            easing: Easing::default(),
+            first_generation: 0,
             rgba: vec![0; 4 * width as usize * height as usize],
         })
     }
@@ -71,34 +80,63 @@ impl PictureMaker {
     pub fn draw(&mut self, board: &mut Board, progress: &Progress) -> Result<&[u8], BoardError> {
         for pane in self.panes() {
             progress.check()?;
+            self.meter(pane, board)?;
+        }
+        self.expose(f32::INFINITY);
+        for pane in self.panes() {
+            progress.check()?;
             self.draw_pane(pane, board)?;
         }
         Ok(&self.rgba)
     }
 
-    /// Lets a pane's trails and damping see this generation.
+    /// Lets a pane's trails and ages see this generation. Returns its scene and its maker.
     pub fn observe(
         &mut self,
         pane: usize,
         board: &mut Board,
-    ) -> Result<(Field, Scene), BoardError> {
+    ) -> Result<(Scene, &mut FieldMaker), BoardError> {
         while self.scene.contrast() == Some(Contrast::Activity)
             && !board.engine.prepare_activity()?
         {}
-        let whole = self.scene.exposed_for(board.population()?, board.grid());
+        let whole = self.scene;
         let pixels = Pixels::new(self.target.texture().width(), self.target.texture().height());
         let ([x, y], middle) = (self.panes[pane].map(f64::from), pixels.middle());
         let middle = PixelPos { x: x + middle.x, y: y + middle.y };
         let camera = Camera { centre: whole.camera.point_at(middle, whole.pixels), ..whole.camera };
         let (scene, maker) = (Scene { camera, pixels, ..whole }, pane % self.fields.len());
-        Ok((self.fields[maker].make(&mut *board.engine, &scene)?.0, scene))
+        self.fields[maker].watch(&mut *board.engine, &scene, self.first_generation)?;
+        Ok((scene, &mut self.fields[maker]))
+    }
+
+    /// Gives a pane its say in the next [exposure](Self::expose).
+    pub fn meter(&mut self, pane: usize, board: &mut Board) -> Result<(), BoardError> {
+        let (_, maker) = self.observe(pane, board)?;
+        maker.finish(board.grid(), true)?;
+        let samples = maker.samples().to_vec();
+        self.samples.extend(samples);
+        self.leave_pane();
+        Ok(())
+    }
+
+    /// Adapts for this long to what has been metered.
+    pub fn expose(&mut self, seconds: f32) {
+        let samples = std::mem::take(&mut self.samples);
+        self.easing.adapt(Exposure::of(&samples, self.scene.contrast().is_some()), seconds);
+    }
+
+    fn leave_pane(&mut self) {
+        if !self.remembers() {
+            self.fields[0].forget();
+        }
     }
 
     pub fn draw_pane(&mut self, pane: usize, board: &mut Board) -> Result<(), BoardError> {
-        let (field, scene) = self.observe(pane, board)?;
+        let (scene, maker) = self.observe(pane, board)?;
+        let field = maker.finish(board.grid(), true)?;
         let mut encoder = self.gpu.encoder("export");
         let mut pass = begin_pass(&mut encoder, &self.target, scene.palette);
-        self.composer.draw(&mut pass, &field, &scene)?;
+        self.composer.draw(&mut pass, &field, &scene, &self.easing)?;
         drop(pass);
         let pixels = self.gpu.read_texture(encoder, self.target.texture())?;
         let [x, y] = self.panes[pane].map(|at| at as usize);
@@ -107,9 +145,7 @@ impl PictureMaker {
             let length = drawn.len().min(row.len() - 4 * x);
             row[4 * x..][..length].copy_from_slice(&drawn[..length]);
         }
-        if !self.remembers() {
-            self.fields[0].forget();
-        }
+        self.leave_pane();
         Ok(())
     }
 }

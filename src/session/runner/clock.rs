@@ -79,7 +79,8 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    pub fn due(&mut self, speed: Option<Speed>, stride: u64) -> u64 {
+    /// In whole strides if there is one due, and otherwise in whole `unit`s.
+    pub fn due(&mut self, speed: Option<Speed>, unit: u64, stride: u64) -> u64 {
         let Some(speed) = speed else {
             *self = Self::default();
             return 0;
@@ -88,10 +89,9 @@ impl Clock {
         let now = Instant::now();
         let elapsed = self.last_reading.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
         // A board that cannot keep up owes no more than it can repay at once.
-        self.owed =
-            (self.owed + rate * elapsed).min((rate / 4.0).max(2.0 * speed.unit(stride) as f64));
+        self.owed = (self.owed + rate * elapsed).min((rate / 4.0).max(2.0 * unit as f64));
         let owed = self.owed as u64;
-        owed - owed % if owed >= stride { stride } else { speed.unit(stride) }
+        owed - owed % if owed >= stride { stride } else { unit }
     }
 
     pub fn spend(&mut self, generations: u64) {
@@ -105,8 +105,8 @@ impl Clock {
         }
     }
 
-    pub fn time_until_due(&self, speed: Speed, stride: u64) -> Duration {
-        let missing = (speed.unit(stride) as f64 - self.owed).max(0.0);
+    pub fn time_until_due(&self, speed: Speed, unit: u64) -> Duration {
+        let missing = (unit as f64 - self.owed).max(0.0);
         let wait = Duration::from_secs_f64(missing / speed.per_second());
         // Waking more often than frames are drawn would gain nothing.
         if wait.is_zero() { wait } else { wait.max(Duration::from_millis(4)) }

@@ -3,6 +3,7 @@
 
 mod clock;
 mod pictures;
+mod selected;
 mod status;
 mod thread;
 
@@ -49,6 +50,10 @@ pub(crate) struct Controls {
     pub stop_at: Option<u64>,
     /// Where the status is to hold the cells themselves.
     pub marked: Option<CellRect>,
+    /// Where it is to count them.
+    pub selected: Option<CellRect>,
+    /// Only even generations are shown, so that what has period 2 does not flash.
+    pub in_pairs: bool,
 }
 
 /// Returns how to send its reply, which waits until the status that follows it is out.
@@ -74,6 +79,7 @@ pub(crate) struct Runner {
     events: Receiver<RunnerEvent>,
     waker: Waker,
     controls: Controls,
+    last_shown: Option<Scenes>,
     /// One of these is set: the second only while a device is being replaced.
     thread: Option<Thread>,
     history: Option<History>,
@@ -113,8 +119,16 @@ impl Runner {
             });
         }
         let controls = Controls::default();
-        let mut runner =
-            Self { published, reports, events, waker, controls, thread: None, history: None };
+        let mut runner = Self {
+            published,
+            reports,
+            events,
+            waker,
+            controls,
+            last_shown: None,
+            thread: None,
+            history: None,
+        };
         runner.start(session);
         Ok(runner)
     }
@@ -188,9 +202,10 @@ impl Runner {
     }
 
     /// Asks for one more set of fields, to be made as soon as they would differ from the last.
-    pub fn show(&self, scenes: Scenes) {
+    pub fn show(&mut self, scenes: Scenes) {
+        let is_new = self.last_shown.replace(scenes).is_none_or(|last| last.main != scenes.main);
         let message = Message::Show(scenes, None);
-        if scenes.main.is_moving { self.interrupt(message) } else { self.send(message) }
+        if is_new { self.interrupt(message) } else { self.send(message) }
     }
 
     /// The same, and waits for them: for films, where a frame may take any time.

@@ -1,6 +1,7 @@
 //! Makes the fields that frames ask for, within a share of the board's time.
 
 use crate::engine::{BoardError, Contrast};
+use crate::life::progress::Progress;
 use crate::render::{Field, FieldMaker, Scene, Staleness};
 use crate::session::Session;
 use parking_lot::Mutex;
@@ -9,6 +10,20 @@ use std::time::{Duration, Instant};
 
 /// How soon to look again, while a frame still holds the textures that are needed.
 const RETRY: Duration = Duration::from_millis(1);
+
+/// A paused picture's past is replayed once all has been still for this long.
+const STILLNESS: Duration = Duration::from_millis(150);
+
+/// A board that takes more memory than this is not replayed for a picture's sake.
+const LARGEST_RECALLED: u64 = 128 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Motion {
+    Paused,
+    Running,
+    /// Running, and at a generation that is not to be shown.
+    MidStep,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scenes {
@@ -40,6 +55,11 @@ pub(super) struct Pictures {
     prepared: Option<(u64, u64)>,
     is_preparing: bool,
     waiter: Option<Sender<()>>,
+    /// The main field's scene and when that was made, until it is known to have seen its past.
+    unrecalled: Option<(Scene, Instant)>,
+    /// The last epoch in which the board ran, or was recalled. What came later is an edit.
+    watched_epoch: u64,
+    owes_recall: bool,
 }
 
 pub(super) struct Turn {
@@ -63,6 +83,9 @@ impl Default for Pictures {
             prepared: None,
             is_preparing: false,
             waiter: None,
+            unrecalled: None,
+            watched_epoch: 0,
+            owes_recall: false,
         }
     }
 }
@@ -80,19 +103,21 @@ impl Pictures {
 
     pub fn give_up(&mut self) {
         (self.main.wanted, self.minimap.wanted, self.is_preparing) = (None, None, false);
+        (self.unrecalled, self.owes_recall) = (None, false);
     }
 
     pub fn release_waiter(&mut self) {
-        self.waiter.take_if(|_| !self.is_preparing);
+        self.waiter.take_if(|_| !self.is_preparing && !self.owes_recall);
     }
 
     pub fn work(
         &mut self,
         session: &mut Session,
-        is_running: bool,
+        motion: Motion,
         published: &Mutex<Fields>,
     ) -> Result<Turn, BoardError> {
-        let (is_unhurried, mut rest) = (!is_running || self.waiter.is_some(), Duration::MAX);
+        let (is_unhurried, mut rest) =
+            (motion == Motion::Paused || self.waiter.is_some(), Duration::MAX);
         let was_preparing = std::mem::take(&mut self.is_preparing);
         let mut has_new_field = false;
         for is_main in [true, false] {
@@ -101,12 +126,14 @@ impl Pictures {
             let (engine, now) = (&session.board().engine, (session.epoch(), session.generation()));
             let staleness = picture.maker.staleness(&**engine, &scene);
             let early_by = picture.not_before.saturating_duration_since(Instant::now());
-            let is_due = is_unhurried || was_preparing || early_by.is_zero();
+            let is_due =
+                is_unhurried || was_preparing || (early_by.is_zero() && motion == Motion::Running);
             // Once a generation is enough while running, or a huge board might never move on.
             let lacks_heat =
                 scene.contrast().is_some_and(|wanted| engine.contrast() != Some(wanted))
                     && (is_unhurried || self.prepared != Some(now));
-            if staleness == Staleness::Current && !lacks_heat {
+            let lacks_exposure = is_unhurried && !picture.maker.is_metered();
+            if staleness == Staleness::Current && !lacks_heat && !lacks_exposure {
                 continue;
             }
             if !is_due && staleness != Staleness::SceneChanged {
@@ -129,7 +156,13 @@ impl Pictures {
                 rest = rest.min(RETRY);
                 continue;
             }
-            let (field, cost) = picture.maker.make(&mut *session.board_mut().engine, &scene)?;
+            let first_generation = session.origin().generation();
+            let engine = &mut *session.board_mut().engine;
+            let cost = picture.maker.watch(engine, &scene, first_generation)?;
+            let field = picture.maker.finish(engine.grid(), is_unhurried && !scene.is_moving)?;
+            if is_main {
+                self.unrecalled = Some((scene, Instant::now()));
+            }
             picture.not_before =
                 Instant::now() + (cost * picture.run_per_cost).max(picture.shortest_gap);
             picture.wanted.take_if(|_| !self.is_preparing);
@@ -139,6 +172,75 @@ impl Pictures {
         }
         Ok(Turn { has_new_field, rest })
     }
+
+    /// Trails and ages are learnt by watching. So that a paused picture does not depend on where
+    /// the camera has been, what it did not see is replayed.
+    pub fn recall_due_in(&mut self, session: &Session, motion: Motion) -> Duration {
+        if motion != Motion::Paused {
+            self.watched_epoch = session.epoch();
+        }
+        let (maker, engine) = (&self.main.maker, &*session.board().engine);
+        if let Some(((scene, _), wanted)) = self.unrecalled.as_mut().zip(self.main.wanted) {
+            *scene = wanted;
+        }
+        let due = self.unrecalled.filter(|(scene, _)| {
+            let has_seen_all = self.watched_epoch == session.epoch()
+                && maker.has_watched(scene, session.origin().generation());
+            let is_still = motion == Motion::Paused
+                && !scene.is_moving
+                && maker.staleness(engine, scene) == Staleness::Current;
+            is_still && scene.memory().is_some() && !has_seen_all
+        });
+        self.owes_recall = due.is_some();
+        due.map_or(Duration::MAX, |(_, made)| match self.waiter {
+            Some(_) => Duration::ZERO,
+            None => STILLNESS.saturating_sub(made.elapsed()),
+        })
+    }
+
+    pub fn recall(
+        &mut self,
+        session: &mut Session,
+        published: &Mutex<Fields>,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
+        let Some((scene, _)) = self.unrecalled else { return Ok(()) };
+        let (mut maker, first_generation) = (FieldMaker::default(), session.origin().generation());
+        match replay(session, &mut maker, &scene, progress) {
+            Ok(true) => {
+                let engine = &mut *session.board_mut().engine;
+                maker.carry_over_to(engine);
+                maker.watch(engine, &scene, first_generation)?;
+                published.lock().main = Some(maker.finish(engine.grid(), true)?);
+                self.main.maker = maker;
+            }
+            Ok(false) | Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => {}
+            Err(error) => return Err(error),
+        }
+        (self.unrecalled, self.watched_epoch) = (None, session.epoch());
+        Ok(())
+    }
+}
+
+/// Has `maker` watch a copy of the board up to the present, unless the board is too large.
+fn replay(
+    session: &mut Session,
+    maker: &mut FieldMaker,
+    scene: &Scene,
+    progress: &Progress,
+) -> Result<bool, BoardError> {
+    if session.board().engine.memory_bytes() > LARGEST_RECALLED {
+        return Ok(false);
+    }
+    let (now, first_generation) = (session.generation(), session.origin().generation());
+    let mut past = session.fork()?;
+    for generation in scene.memory().iter().flat_map(|past| past.before(now, first_generation)) {
+        progress.check()?;
+        past.seek(generation, progress)?;
+        while scene.contrast().is_some() && !prepare(&mut past, scene.contrast())? {}
+        maker.watch(&mut *past.board_mut().engine, scene, first_generation)?;
+    }
+    Ok(true)
 }
 
 /// Says whether it is done.

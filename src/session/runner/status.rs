@@ -1,5 +1,6 @@
 //! What others know of a board that is being run: a copy that the runner keeps up to date.
 
+use super::selected::Selected;
 use crate::engine::{BoardError, Counts};
 use crate::io::library::Circuit;
 use crate::life::geometry::{CellRect, Grid};
@@ -7,7 +8,7 @@ use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::export::Subject;
-use crate::session::{Graph, Origin, Session};
+use crate::session::{Graph, Mark, Origin, Session};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,8 @@ pub(crate) struct Status {
     pub origin: Arc<Origin>,
     pub graph: Graph,
     pub epoch: u64,
+    /// The edits that the board has had.
+    pub mark: Mark,
     pub can_undo: bool,
     pub can_redo: bool,
     /// Between the two futures, if there are two.
@@ -39,6 +42,7 @@ pub(crate) struct Status {
     pub gate_output: Option<bool>,
     /// The cells around the rectangle in which the rule is being marked.
     pub close_up: Option<(CellRect, Arc<Cells>)>,
+    pub selected: Option<Selected>,
     pub settled: Option<Settled>,
     pub generations_per_second: f64,
     /// By the clock, in all.
@@ -62,11 +66,13 @@ impl Status {
             origin: session.origin().clone(),
             graph: Graph::default(),
             epoch: 0,
+            mark: session.applied_mark(),
             can_undo: false,
             can_redo: false,
             differing_cells: None,
             gate_output: None,
             close_up: None,
+            selected: None,
             settled: None,
             generations_per_second: 0.0,
             generations_run: 0,
@@ -87,6 +93,9 @@ impl Status {
     /// `counts` must be the engine's latest.
     pub(super) fn take_in(&mut self, session: &mut Session, counts: Counts) {
         session.record_population(counts.generation, counts.population);
+        if self.epoch != session.epoch() {
+            self.mark = session.applied_mark();
+        }
         let board = session.board();
         (self.population, self.area, self.grid) = (counts.population, counts.area, board.grid());
         (self.origin, self.graph) = (session.origin().clone(), session.graph().clone());
@@ -114,7 +123,7 @@ impl Status {
 
         let grid = engine.grid();
         self.close_up = None;
-        if let Some(rect) = marked.and_then(|rect| rect.intersection(grid.extent())) {
+        if let Some(rect) = marked.and_then(|rect| grid.unrolled_part(rect)) {
             let around = rect.grown(1).cells().filter_map(|cell| grid.wrap(cell)).collect();
             self.close_up = Some((rect, Arc::new(engine.live_among(&around)?)));
         }

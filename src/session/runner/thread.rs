@@ -1,7 +1,8 @@
 //! The runner's loop. No turn of it takes long, unless a request does.
 
 use super::clock::Clock;
-use super::pictures::Pictures;
+use super::pictures::{Motion, Pictures};
+use super::selected::SelectionCounter;
 use super::status::Settled;
 use super::{Controls, Message, Published, RunnerEvent, Status, Waker, guarded};
 use crate::analysis::stability::Watcher;
@@ -34,6 +35,7 @@ pub(super) struct RunnerThread {
     status: Status,
     clock: Clock,
     pictures: Pictures,
+    selection: SelectionCounter,
     watcher: Watcher,
     /// The last that the status took in.
     counts: Option<Counts>,
@@ -57,6 +59,7 @@ impl RunnerThread {
             status,
             clock: Clock::default(),
             pictures: Pictures::default(),
+            selection: SelectionCounter::default(),
             watcher: Watcher::default(),
             counts: None,
             next_count: Instant::now(),
@@ -101,6 +104,7 @@ impl RunnerThread {
 
     fn stop(&mut self, error: anyhow::Error) {
         self.pictures.give_up();
+        self.controls.selected = None;
         // A lost device is replaced by the window, and the run then goes on.
         if self.session.board().gpu().check().is_ok() {
             self.controls.speed = None;
@@ -116,7 +120,11 @@ impl RunnerThread {
         let room = self.controls.stop_at.unwrap_or(u64::MAX).saturating_sub(before);
         let speed = self.controls.speed.filter(|_| room > 0);
         let stride = self.session.board().engine.stride();
-        let due = self.clock.due(speed, stride).min(room);
+        let in_pairs = self.controls.in_pairs && speed.is_some();
+        let is_mid_pair = |generation: u64| in_pairs && generation % 2 == 1;
+        let unit = if in_pairs { 2 } else { speed.map_or(1, |speed| speed.unit(stride)) };
+        let due = self.clock.due(speed, unit, stride);
+        let due = if is_mid_pair(before) { 1 } else { due.min(room) };
         // A job's result is shown before the board moves on.
         if due > 0 && !had_jobs && !self.pictures.is_preparing() {
             self.session.advance_slice(due)?;
@@ -124,8 +132,11 @@ impl RunnerThread {
         let advanced = self.session.generation() - before;
         self.clock.spend(advanced);
         self.status.generations_run = self.status.generations_run.saturating_add(advanced);
-        let mut rest =
-            speed.map_or(Duration::MAX, |speed| self.clock.time_until_due(speed, stride));
+        let (motion, mut rest) = match speed {
+            None => (Motion::Paused, Duration::MAX),
+            Some(_) if is_mid_pair(before + advanced) => (Motion::MidStep, Duration::ZERO),
+            Some(speed) => (Motion::Running, self.clock.time_until_due(speed, unit)),
+        };
 
         let counted = self.counts;
         if had_jobs || !rest.is_zero() {
@@ -134,8 +145,7 @@ impl RunnerThread {
         } else {
             self.count_in_passing()?;
         }
-        let turn =
-            self.pictures.work(&mut self.session, speed.is_some(), &self.published.fields)?;
+        let turn = self.pictures.work(&mut self.session, motion, &self.published.fields)?;
         rest = rest.min(turn.rest);
         if had_jobs || has_new_marks || turn.has_new_field || (advanced > 0 && !rest.is_zero()) {
             self.status.read_cells(&mut self.session, self.controls.marked)?;
@@ -146,7 +156,31 @@ impl RunnerThread {
         self.status.follow(&self.session);
         self.status.generations_per_second = self.clock.rate();
         let has_news = had_jobs || has_new_marks || turn.has_new_field;
-        Ok((rest, has_news || advanced > 0 || self.counts != counted))
+        // News goes out before any work that nobody has asked for.
+        let (has_caught_up, idle_for) = self.catch_up(motion, !has_news)?;
+        let has_moved = motion != Motion::MidStep && (advanced > 0 || self.counts != counted);
+        Ok((rest.min(idle_for), has_news || has_caught_up || has_moved))
+    }
+
+    /// Work that gives way to any request. Says whether it did any, and how long until there is more.
+    fn catch_up(&mut self, motion: Motion, has_time: bool) -> Result<(bool, Duration), BoardError> {
+        let (progress, rect) = (self.published.idle_work.lock().clone(), self.controls.selected);
+        let count_in = self.selection.due_in(rect, &self.session, motion != Motion::Paused);
+        let recall_in = self.pictures.recall_due_in(&self.session, motion);
+        let outcome = match rect {
+            Some(rect) if has_time && count_in.is_zero() => {
+                self.selection.count(rect, &mut self.session, &progress)
+            }
+            _ if has_time && recall_in.is_zero() => {
+                self.pictures.recall(&mut self.session, &self.published.fields, &progress)
+            }
+            _ => return Ok((false, count_in.min(recall_in))),
+        };
+        self.status.selected.clone_from(&self.selection.latest);
+        match outcome {
+            Ok(()) | Err(BoardError::Cancelled(_)) => Ok((true, Duration::ZERO)),
+            Err(error) => Err(error),
+        }
     }
 
     fn count_now(&mut self) -> Result<(), BoardError> {

@@ -3,4 +3,5 @@
 mod faults;
 mod frames;
 mod overlay;
+mod pictures;
 mod soak;

@@ -4,9 +4,9 @@ use crate::life::geometry::Grid;
 use crate::render::View;
 use crate::session::Speed;
 use crate::testing::gpu;
-use crate::ui::Overlay;
+use crate::ui::{Overlay, icons};
 use crate::viewer::tests::{line, viewer};
-use crate::viewer::{Command, Tool, Viewer};
+use crate::viewer::{Command, Panel, Tool, Viewer};
 use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -19,7 +19,11 @@ impl Window {
         let mut viewer = viewer();
         viewer.show(&gpu::named(name, 0, 0), Grid::PLANE);
         let show = |ui: &mut egui::Ui, (overlay, viewer): &mut (Overlay, Viewer)| {
-            overlay.show(ui.ctx(), viewer, 10.0)
+            // A font is there from the frame after it is set.
+            match ui.ctx().cumulative_frame_nr() {
+                0 => icons::install(ui.ctx()),
+                _ => overlay.show(ui.ctx(), viewer, 10.0),
+            }
         };
         let mut window = Self(
             Harness::builder()
@@ -60,16 +64,31 @@ impl Window {
         self.settle();
     }
 
-    fn type_into(&mut self, field: usize, text: &str) {
-        self.0.get_all_by_role(Role::TextInput).nth(field).unwrap().click();
+    fn type_into(&mut self, field: &str, text: &str) {
+        self.0.get_by_role_and_label(Role::TextInput, field).click();
         self.settle();
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.press_with(Modifiers::COMMAND, Key::A);
         self.type_text(text);
+    }
+
+    fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn search(&mut self, text: &str) {
+        self.press_with(Modifiers::COMMAND, Key::K);
+        self.type_text(text);
+        self.press(Key::Enter);
+    }
+
+    fn has(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
     }
 
     fn wait_for(&mut self, text: &str) {
         let started = Instant::now();
-        while self.0.query_all_by_label_contains(text).next().is_none() {
+        while !self.has(text) {
             assert!(started.elapsed() < Duration::from_secs(120), "\"{text}\" never appeared");
             std::thread::sleep(Duration::from_millis(10));
             self.0.step();
@@ -92,18 +111,26 @@ fn the_transport_buttons_and_keys_move_the_board() {
     (0..20).for_each(|_| window.type_text("+"));
     assert_eq!(window.viewer().playback.speed, Speed::Max);
     window.click("Run");
-    window.wait_for("Settled, with 6 flying away");
-    window.click("Pause");
-    window.click("Population graph");
+    window.wait_for("Settled at generation 1,103, 6 ships leaving");
+    window.settle();
+    window.click("Timeline");
     let status = &window.viewer().hub.status;
     assert!(status.generation.abs_diff(status.furthest / 2) < status.furthest / 10);
+    window.wait_for("alive");
 }
 
 #[test]
-fn clicks_on_the_overlay_never_draw() {
+fn clicks_on_the_overlay_never_draw_and_nothing_shifts_with_the_tool() {
     let mut window = Window::showing("block");
-    ["Draw", "Activity", "Fit"].into_iter().for_each(|label| window.click(label));
-    window.0.get_by_label("Population").click();
+    let places = |window: &Window| {
+        ["Undo", "Fit", "Run", "Library", "Spray"].map(|label| window.0.get_by_label(label).rect())
+    };
+    let before = places(&window);
+    for label in ["Select", "Butterfly", "Spray", "Draw", "Activity", "Fit"] {
+        window.click(label);
+        assert_eq!(places(&window), before, "after {label}");
+    }
+    window.0.get_by_label("Life · endless board · 4 alive").click();
     window.settle();
     let viewer = window.viewer();
     assert_eq!(
@@ -113,35 +140,131 @@ fn clicks_on_the_overlay_never_draw() {
 }
 
 #[test]
-fn a_new_soup_takes_its_size_and_seed_and_keys_stay_out_of_text_fields() {
+fn a_new_board_takes_its_size_seed_and_rule_and_keys_stay_out_of_text_fields() {
     let mut window = Window::showing("block");
-    window.viewer().preferences.settings.new_board.width = 300;
-    window.click("Size, density and seed");
-    window.type_into(0, "42");
+    ["New board", "1k", "Dead"].into_iter().for_each(|label| window.click(label));
+    assert!(window.has("Takes 3"), "a third of a mebibyte");
+    window.type_into("Seed", "4x");
+    window.wait_for("A seed is a whole number");
+    window.type_into("Seed", "42");
     window.press(Key::Space);
     assert_eq!(window.viewer().hub.status.generation, 0);
-    window.click("New soup");
+    window.type_into("Rule", "B36/S23");
+    window.click("Create");
     let status = &window.viewer().hub.status;
-    assert_eq!((status.origin.seed(), status.grid), (Some(42), Grid::torus(300, 4096).unwrap()));
+    assert_eq!(
+        (status.origin.seed(), status.grid),
+        (Some(42), Grid::dead_edges(1024, 1024).unwrap())
+    );
+    window.wait_for("HighLife · 1.05 million cells");
 }
 
 #[test]
-fn the_rule_is_toggled_typed_and_refused_by_name() {
+fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
     let mut window = Window::showing("block");
-    window.click("Rule: Life");
+    window.click("Rules");
     window.0.get_all_by_role_and_label(Role::Button, "6").next().unwrap().click();
-    window.wait_for("Rule: HighLife");
-    window.type_into(0, "B2/S34H");
+    window.wait_for("HighLife · endless board · 4 alive");
+    window.type_into("Rule", "B2/S34H");
     window.press(Key::Enter);
     window.wait_for("hexagonal");
     assert_eq!(window.viewer().hub.status.rule.to_string(), "B36/S23");
+    window.0.get_by_label("Maze").hover();
+    window.settle();
+    window.click("Apply to this board");
+    window.wait_for("Maze · endless board · 4 alive");
+    window.click("Anneal");
+    window.wait_for("Anneal · 409,600 cells");
+}
+
+#[test]
+fn the_search_finds_every_command_by_its_name_and_runs_it() {
+    let mut window = Window::showing("block");
+    window.viewer().perform(Command::SelectAll);
+    window.press_with(Modifiers::COMMAND, Key::K);
+    for command in Command::by_topic().into_iter().flat_map(|(_, commands)| commands) {
+        let label = command.describe().label;
+        assert!(!label.is_empty(), "{command:?}");
+        if window.viewer().is_available(&command) && !["Search", "Cancel"].contains(&label) {
+            window.type_into("Search commands, rules, tours and patterns", label);
+            let is_in_prompt = |node: &egui_kittest::Node<'_>| node.rect().width() > 500.0;
+            assert!(window.0.query_all_by_label(label).any(|node| is_in_prompt(&node)), "{label}");
+        }
+    }
+    window.press(Key::Escape);
+    ["trails", "ember", "77", "help"].into_iter().for_each(|text| window.search(text));
+    let viewer = window.viewer();
+    assert_eq!(
+        (viewer.appearance.view, &*viewer.preferences.settings.palette),
+        (View::Trails, "ember")
+    );
+    assert_eq!((viewer.hub.status.generation, viewer.appearance.panel), (77, Some(Panel::Help)));
+}
+
+#[test]
+fn the_library_opens_on_showpieces_and_ranks_an_exact_name_first() {
+    let mut window = Window::showing("block");
+    window.press(Key::L);
+    assert!(crate::io::library::showpieces().take(9).all(|entry| window.has(&entry.title)));
+    for name in ["Glider", "Ship", "Boat"] {
+        window.type_text(name);
+        window.press(Key::Enter);
+        assert_eq!(window.viewer().board_name(), name);
+        window.press(Key::L);
+    }
+}
+
+#[test]
+fn a_right_click_offers_what_applies_there() {
+    let mut window = Window::showing("block");
+    let right_click = |window: &mut Window, x: f32| {
+        let pos = egui::pos2(x, 400.0);
+        window.0.event(Event::PointerMoved(pos));
+        for pressed in [true, false] {
+            let (button, modifiers) = (egui::PointerButton::Secondary, Modifiers::NONE);
+            window.0.event(Event::PointerButton { pos, button, pressed, modifiers });
+        }
+        window.settle();
+    };
+    right_click(&mut window, 900.0);
+    assert!(window.has("Cell 13, 0") && !window.has("Deselect"));
+    window.click("Select all");
+    window.wait_for("2 × 2\n4 alive");
+    right_click(&mut window, 640.0);
+    window.click("Count its objects");
+    window.wait_for("1 object in the selection");
+}
+
+#[test]
+fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
+    use Panel::*;
+    let mut window = Window::showing("block");
+    window.viewer().perform(Command::SelectAll);
+    for panel in [Tours, Library, NewBoard, Rules, Census, Look, Open, Save, Export, Search, GoTo] {
+        window.viewer().perform(Command::Toggle(panel));
+        window.settle();
+        for role in [
+            Role::Button,
+            Role::TextInput,
+            Role::Slider,
+            Role::SpinButton,
+            Role::ComboBox,
+            Role::CheckBox,
+        ] {
+            for node in window.0.query_all_by_role(role) {
+                let label = node.accesskit_node().label().unwrap_or_default();
+                let is_icon = |symbol: char| ('\u{e000}'..='\u{f8ff}').contains(&symbol);
+                assert!(!label.is_empty() && !label.contains(is_icon), "{panel:?}: {node:?}");
+            }
+        }
+    }
 }
 
 #[test]
 fn a_gate_from_the_library_answers_its_switches() {
     let mut window = Window::showing("block");
     window.click("Library");
-    window.type_into(0, "not-gate");
+    window.type_text("not-gate");
     window.click(&crate::io::library::find("not-gate").unwrap().title);
     for (switch, output) in [("A = 0", false), ("A = 1", true)] {
         window.click(switch);
@@ -159,10 +282,15 @@ fn the_browser_finds_one_file_among_five_thousand_and_stamps_it() {
     });
     window.viewer().preferences.settings.pattern_folders = vec![folder.path().into()];
     window.click("Library");
-    assert!(window.0.query_all_by_label("Stamp").count() < 30, "rows out of view were built");
-    window.type_into(0, "row-4321");
+    window.type_text("row-");
+    window.wait_for("row-1.rle");
+    assert!(
+        window.0.query_all_by_label_contains("Stamp").count() < 30,
+        "rows out of view were built"
+    );
+    window.type_text("4321");
     window.wait_for("row-4321.rle");
-    window.click("Stamp");
+    window.click("Stamp it onto this board");
     assert_eq!(window.viewer().selection.ghost.as_ref().unwrap().cells.population(), 4321);
 }
 
@@ -182,6 +310,7 @@ fn files_are_saved_opened_and_dropped_and_errors_appear() {
     let path = folder.path().join("kept.rle");
     std::fs::write(&path, "#N Three in a row\n#CXRLE Pos=0,0\n3o!").unwrap();
     let submit = |window: &mut Window, panel: &str, path: &std::path::Path| {
+        window.click("File");
         window.click(panel);
         window.type_text(path.to_str().unwrap());
         window.press(Key::Enter);
@@ -191,7 +320,12 @@ fn files_are_saved_opened_and_dropped_and_errors_appear() {
     submit(&mut window, "Open", &path);
     window.wait_for("Three in a row");
     window.click("Step");
-    submit(&mut window, "Save", &path);
+    submit(&mut window, "Save as", &folder.path().join("nowhere/kept"));
+    window.wait_for("cannot save");
+    let field = window.0.get_by_role(Role::TextInput);
+    assert!(field.is_focused() && field.value().unwrap().ends_with("nowhere/kept"));
+    window.press(Key::Escape);
+    submit(&mut window, "Save as", &path.with_extension(""));
     assert_eq!(crate::load(&path).unwrap().generation, 0, "it was replaced without asking");
     window.click("Replace that file");
     assert_eq!(crate::load(&path).unwrap().generation, 1);
@@ -216,17 +350,17 @@ fn presenting_hides_the_cards_and_the_help_lists_every_key() {
     let mut window = Window::showing("block");
     window.press(Key::H);
     for command in Command::keyed() {
-        let (_, purpose, keys) = command.describe();
-        let keys =
-            keys.join(", ").replace("Ctrl", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" });
+        let (purpose, keys) = (command.describe().purpose, command.describe().keys);
+        let keys = crate::ui::action::key_text(&keys.join(", "));
         for text in [purpose, &keys] {
             assert!(window.0.query_all_by_label(text).next().is_some(), "{text} is not listed");
         }
     }
+    assert!(window.has("exactly 3 live neighbours"));
     window.press(Key::F11);
     assert!(window.0.query_by_label("Step").is_none());
     let mut keys: Vec<&str> =
-        Command::keyed().iter().flat_map(|command| command.describe().2).copied().collect();
+        Command::keyed().iter().flat_map(|command| command.describe().keys).copied().collect();
     let all = keys.len();
     keys.sort();
     keys.dedup();

@@ -40,6 +40,9 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
                 Command::ToggleMarks,
                 Command::FillAtRandom,
                 Command::Toggle(Panel::Export),
+                Command::Toggle(Panel::Rules),
+                Command::Toggle(Panel::NewBoard),
+                Command::GoToCell(crate::CellPos::new(9, -9)),
             ])
             .unwrap(),
         _ => random.choice(Command::keyed()).unwrap(),

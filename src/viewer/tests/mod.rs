@@ -1,6 +1,9 @@
 //! The viewer, driven by commands and gestures as the window drives it.
 
+mod files;
+mod journeys;
 mod safety;
+mod tools;
 
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
@@ -74,6 +77,10 @@ impl Viewer {
         )));
         self.execute(Command::Pointer(PointerInput::Move(self.pixel_of(to.0, to.1))));
         self.execute(Command::Pointer(PointerInput::Release));
+    }
+
+    pub fn restore_latest(&mut self) {
+        self.perform(Command::Restore(self.unsaved.boards[0].journal.clone()));
     }
 
     pub fn errors(&self) -> String {
@@ -236,28 +243,25 @@ fn unsaved_edits_are_offered_once_teem_has_gone_and_not_after_a_save() {
     first.wait_until(|_| {
         std::fs::read_dir(home.path().join("autosave")).is_ok_and(|files| files.count() == 2)
     });
-    assert!(
-        start().documents.abandoned.is_empty(),
-        "a running Teem's edits were taken for abandoned"
-    );
+    assert!(start().unsaved.boards.is_empty(), "a running Teem's edits were taken for abandoned");
     // As in a crash, nothing is done on the way out.
     drop(first);
 
     let mut second = start();
-    second.perform(Command::RestoreAutosave);
+    second.restore_latest();
     assert_eq!(second.cells(), line(7));
     assert_eq!(second.shut_down(), [""; 0]);
     drop(second);
 
     let mut third = start();
-    assert_eq!(third.documents.abandoned.len(), 1);
-    third.perform(Command::RestoreAutosave);
+    assert_eq!(third.unsaved.boards.len(), 1);
+    third.restore_latest();
     third.execute(Command::UseFile(FilePurpose::Save, home.path().join("line.rle")));
     assert_eq!(third.shut_down(), [""; 0]);
     drop(third);
     assert_eq!(crate::load(home.path().join("line.rle")).unwrap().cells, line(7));
     let fourth = start();
-    assert!(fourth.documents.abandoned.is_empty());
+    assert!(fourth.unsaved.boards.is_empty());
     assert_eq!(fourth.preferences.settings.recent_files, [home.path().join("line.rle")]);
 }
 
@@ -270,10 +274,10 @@ fn version_1_settings_open_for_good_and_damaged_ones_fall_back() {
     };
     let stored = include_str!("../../../tests/fixtures/version-1-settings.toml");
     let viewer = start_with(stored);
-    assert_eq!(
-        toml::Table::try_from(&viewer.preferences.settings).unwrap(),
-        stored.parse().unwrap()
-    );
+    let read = toml::Table::try_from(&viewer.preferences.settings).unwrap();
+    for (key, value) in stored.parse::<toml::Table>().unwrap() {
+        assert_eq!(read[&key], value);
+    }
     assert!(viewer.preferences.settings.palette().is_light);
 
     let viewer = start_with("palette = [oops");

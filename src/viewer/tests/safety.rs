@@ -9,6 +9,7 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::session::{Request, Session, Speed};
 use crate::testing::gpu;
 use crate::viewer::tasks::Activity;
+use crate::viewer::unsaved::Unsaved;
 use crate::viewer::*;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -30,8 +31,8 @@ fn after_a_crash(home: &Path) -> Option<Viewer> {
     let copy = tempfile::tempdir().unwrap();
     std::fs::copy(stored(home, "journal")?, copy.path().join("copy")).ok()?;
     let mut restored = viewer();
-    restored.documents.abandoned.push(copy.path().join("copy"));
-    restored.perform(Command::RestoreAutosave);
+    restored.unsaved = Unsaved::in_journals(vec![copy.path().join("copy")]);
+    restored.restore_latest();
     assert_eq!(restored.errors(), "");
     Some(restored)
 }
@@ -199,6 +200,7 @@ fn quitting_cancels_the_tuning() {
     let home = tempfile::tempdir().unwrap();
     let mut viewer = viewer_on(&gpu::own(None), Some(home.path()));
     viewer.calibrate(Some(super::folders_in(home.path())));
+    viewer.tick(0.0);
     assert!(viewer.hub.tasks.iter().any(|task| task.activity == Activity::Housekeeping));
     assert_eq!(viewer.shut_down(), [""; 0]);
     assert!(!home.path().join("adapters.json").exists(), "it ran to its end");

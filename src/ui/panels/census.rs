@@ -1,10 +1,10 @@
 //! The list of what the census found.
 
-use super::widgets::{self, Action, checkbox};
-use super::{Frame, thumbnail};
 use crate::analysis::census::{Census, Kind};
-use crate::life::numbers::grouped;
+use crate::life::numbers::{counted, grouped, percent};
 use crate::render::Thumbnail;
+use crate::ui::action::Action;
+use crate::ui::{Frame, thumbnail, widgets};
 use crate::viewer::Command;
 use egui::{TextureHandle, Ui, vec2};
 use rustc_hash::FxHashMap;
@@ -24,8 +24,8 @@ impl CensusPanel {
         let state = &frame.viewer.census;
         ui.horizontal(|ui| {
             Action::from(Command::TakeCensus).show(ui, frame);
-            checkbox(ui, frame, Command::ToggleCensusRefresh, state.refreshes_itself);
-            checkbox(ui, frame, Command::ToggleCensusLabels, state.shows_labels);
+            Action::from(Command::ToggleCensusRefresh).show_checkbox(ui, frame);
+            Action::from(Command::ToggleCensusLabels).show_checkbox(ui, frame);
         });
         let Some(census) = &state.result else {
             ui.weak(if frame.viewer.census.is_being_taken() {
@@ -38,14 +38,14 @@ impl CensusPanel {
         let total: u64 = census.kinds.iter().map(Kind::count).sum();
         let place = if state.within.is_some() { " in the selection" } else { "" };
         ui.label(format!(
-            "{} objects{place} at generation {}",
-            grouped(total),
+            "{}{place} at generation {}",
+            counted(total, "object"),
             grouped(census.generation)
         ));
         if census.unidentified_cells > 0 {
             ui.weak(format!(
-                "{} cells are still changing, or unidentified",
-                grouped(census.unidentified_cells)
+                "{} still changing, or unidentified",
+                counted(census.unidentified_cells, "cell")
             ));
         }
         ui.horizontal(|ui| {
@@ -77,10 +77,8 @@ impl CensusPanel {
             )
         };
         let picture = self.thumbnails.entry(kind.apgcode.clone()).or_insert_with(draw).id();
-        let share = 100.0 * kind.count() as f64 / total as f64;
-        let decimals = (1.0 - share.log10().floor()).max(1.0) as usize;
-        let detail =
-            format!("{}  ·  {share:.decimals$}%  ·  {}", grouped(kind.count()), kind.motion());
+        let share = percent(kind.count() as f64 / total as f64);
+        let detail = format!("{}  ·  {share}  ·  {}", grouped(kind.count()), kind.motion());
         let is_visited = frame
             .viewer
             .census
@@ -88,8 +86,7 @@ impl CensusPanel {
             .as_ref()
             .is_some_and(|(apgcode, _)| *apgcode == kind.apgcode);
         let size = vec2(ui.available_width() - 8.0, ROW_HEIGHT);
-        let row =
-            widgets::picture_row(ui, size, Some(picture), [kind.title(), &detail], is_visited);
+        let row = widgets::row(ui, size, Some(Some(picture)), [kind.title(), &detail], is_visited);
         if row.on_hover_text(&kind.apgcode).clicked() {
             frame.send(Command::Visit(kind.apgcode.clone()));
         }

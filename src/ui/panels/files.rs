@@ -1,13 +1,12 @@
 //! Choosing a file to open, save or export. It works without a system dialog, which Linux may lack.
 
-use super::Frame;
-use super::widgets::{self, section};
-use crate::io::files::collections::has_pattern_extension;
+use crate::io::files::{self, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
 use crate::render::export::LONGEST_SIDE;
-use crate::viewer::{Command, ExportRequest, FilePurpose, Panel};
-use egui::text::{CCursor, CCursorRange};
-use egui::{DragValue, TextEdit, Ui};
+use crate::ui::Frame;
+use crate::ui::widgets::{self, section};
+use crate::viewer::{Command, ExportRequest, FilePurpose, Panel, Viewer};
+use egui::{DragValue, Ui};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -30,36 +29,35 @@ pub(super) fn typed_path(text: &str) -> PathBuf {
 }
 
 impl FilePanel {
-    pub fn close(&mut self) {
-        self.shown_for = None;
-    }
-
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, panel: Panel) {
-        let is_fresh = self.shown_for.replace(panel) != Some(panel);
-        if is_fresh {
-            self.set_up(panel);
-        }
         if panel == Panel::Export {
             self.export_options(ui, frame.viewer.navigator.pixels);
         }
         ui.add(
             egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate(),
         );
-        let field = self.name_field(ui, is_fresh);
+        let field = widgets::first_field(ui, frame, &mut self.name, "File name or path");
         ui.weak(match panel {
             Panel::Save => ".rle, .cells, .lif or .mc, with .gz if you like; .teem for huge boards",
             Panel::Export => ".png, .gif or .mp4",
-            _ => "Or drop a file on the window.",
+            _ if frame.viewer.documents.takes_drops => "Or drop a file on the window.",
+            _ => "RLE, macrocell, plain text, a list of coordinates, and more",
         });
-        let typed = self.folder.join(typed_path(&self.name));
+        let typed = self.typed(panel);
         let is_replacing = self.to_replace.as_ref() == Some(&typed);
-        let verb = if is_replacing {
-            "Replace that file".into()
-        } else {
-            format!("{} file", Command::Toggle(panel).describe().0)
+        let verb = match panel {
+            _ if is_replacing => "Replace that file",
+            Panel::Save => "Save file",
+            Panel::Export => "Export file",
+            _ => "Open file",
         };
         let (is_confirmed, wants_dialog) = ui
-            .horizontal(|ui| (ui.button(verb).clicked(), ui.button("System dialog").clicked()))
+            .horizontal(|ui| {
+                (
+                    ui.add(egui::Button::new(verb).selected(true)).clicked(),
+                    ui.button("System dialog").clicked(),
+                )
+            })
             .inner;
         if wants_dialog {
             frame.send(Command::ShowDialog(self.purpose(panel), typed.clone()));
@@ -82,61 +80,59 @@ impl FilePanel {
             );
         }
         self.list(ui, frame, panel);
-        if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            frame.send(Command::Toggle(panel));
-        }
     }
 
-    fn set_up(&mut self, panel: Panel) {
-        if self.folder.as_os_str().is_empty() {
+    /// A name that was refused stays, to be mended.
+    pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
+        (self.entries, self.to_replace) = (None, None);
+        let is_again = self.shown_for.replace(panel) == Some(panel);
+        if is_again && viewer.documents.refused == Some(self.typed(panel)) {
+            return;
+        }
+        let own = viewer.documents.own_files.path(&viewer.hub.status);
+        if let Some(folder) = own.and_then(Path::parent) {
+            self.folder = folder.into();
+        } else if self.folder.as_os_str().is_empty() {
             self.folder = std::env::current_dir().unwrap_or_default();
         }
-        (self.entries, self.to_replace) = (None, None);
-        self.name = match panel {
-            Panel::Save => "board.rle".into(),
-            Panel::Export => "board.png".into(),
+        let stem =
+            own.and_then(Path::file_stem).map_or("board".into(), |stem| stem.to_string_lossy());
+        self.name = match (panel, own.filter(|path| files::is_writable_format(path))) {
+            (Panel::Save, Some(path)) => {
+                path.file_name().unwrap_or_default().to_string_lossy().into()
+            }
+            (Panel::Save, None) => format!("{stem}.rle"),
+            (Panel::Export, _) => format!("{stem}.png"),
             _ => String::new(),
         };
     }
 
-    /// When the panel opens, typing replaces the suggested name.
-    fn name_field(&mut self, ui: &mut Ui, is_fresh: bool) -> egui::Response {
-        let id = egui::Id::unique("file name");
-        // A card's first frame only measures it, and cannot take the focus.
-        if ui.is_sizing_pass() {
-            self.close();
-        } else if is_fresh {
-            let mut state = egui::text_edit::TextEditState::default();
-            state.cursor.set_char_range(Some(CCursorRange::two(
-                CCursor::new(0),
-                CCursor::new(self.name.len()),
-            )));
-            state.store(ui.ctx(), id);
-            ui.memory_mut(|memory| memory.request_focus(id));
-        }
-        ui.add(
-            TextEdit::singleline(&mut self.name)
-                .id(id)
-                .hint_text("File name or path")
-                .desired_width(f32::INFINITY),
-        )
+    fn typed(&self, panel: Panel) -> PathBuf {
+        self.purpose(panel).complete(self.folder.join(typed_path(&self.name)))
     }
 
     fn export_options(&mut self, ui: &mut Ui, pixels: Pixels) {
         let request = self.export.get_or_insert(ExportRequest { pixels, frames: 100, every: 1 });
         ui.horizontal(|ui| {
             ui.weak("Pixels");
-            ui.add(DragValue::new(&mut request.pixels.width).range(1..=LONGEST_SIDE));
+            widgets::named(
+                ui.add(DragValue::new(&mut request.pixels.width).range(1..=LONGEST_SIDE)),
+                "Width",
+            );
             ui.weak("by");
-            ui.add(DragValue::new(&mut request.pixels.height).range(1..=LONGEST_SIDE));
+            widgets::named(
+                ui.add(DragValue::new(&mut request.pixels.height).range(1..=LONGEST_SIDE)),
+                "Height",
+            );
         });
         ui.horizontal(|ui| {
             ui.weak("Film");
-            ui.add(DragValue::new(&mut request.frames).range(1..=1_000_000).suffix(" frames"));
-            ui.add(
-                DragValue::new(&mut request.every)
-                    .range(1..=1_000_000)
-                    .suffix(" generations apart"),
+            let frames = DragValue::new(&mut request.frames).range(1..=1_000_000);
+            widgets::named(ui.add(frames.suffix(" frames")), "Frames");
+            let every = DragValue::new(&mut request.every).range(1..=1_000_000);
+            widgets::named(
+                ui.add(every.suffix(" generations apart")),
+                "Generations between frames",
             );
         });
     }

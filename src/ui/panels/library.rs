@@ -1,11 +1,11 @@
 //! The pattern browser: the built-in library, the user's folders, and Golly's collection.
 
-use super::Frame;
-use super::previews::Previews;
-use super::widgets::{self, Action};
+use super::ranking::{Rank, rank};
 use crate::io::library::{self, Kind};
-use crate::viewer::{Command, Source};
-use egui::{TextEdit, Ui, vec2};
+use crate::ui::action::Action;
+use crate::ui::{Frame, widgets};
+use crate::viewer::{Command, Panel, Previewed, Source};
+use egui::{TextEdit, Ui, Vec2, vec2};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -13,7 +13,9 @@ const ROW_HEIGHT: f32 = 48.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Shelf {
+    /// A search from here covers everything.
     #[default]
+    Showpieces,
     All,
     Kind(Kind),
     Files,
@@ -22,6 +24,7 @@ enum Shelf {
 impl Shelf {
     fn label(self) -> &'static str {
         match self {
+            Self::Showpieces => "showpieces",
             Self::All => "everything",
             Self::Kind(kind) => kind.label(),
             Self::Files => "files",
@@ -34,8 +37,8 @@ struct Item {
     title: String,
     detail: String,
     description: String,
-    /// All of the above, in lower case.
-    searchable: String,
+    /// In lower case: its name, and all the rest.
+    searchable: [String; 2],
     shelf: Shelf,
     source: Source,
 }
@@ -47,7 +50,9 @@ impl Item {
         shelf: Shelf,
         source: Source,
     ) -> Self {
-        let searchable = format!("{key} {title} {detail} {description}").to_lowercase();
+        let name =
+            if shelf == Shelf::Files { title.split('.').next().unwrap_or("") } else { &title };
+        let searchable = [name, &format!("{key} {detail} {description}")].map(str::to_lowercase);
         Self { key, title, detail, description, searchable, shelf, source }
     }
 
@@ -84,7 +89,7 @@ impl Item {
 }
 
 #[derive(Default)]
-pub(super) struct Browser {
+pub(super) struct Library {
     items: Vec<Item>,
     /// Indices into `items`, and the search and shelf that they are for.
     matches: Option<(String, Shelf, Vec<usize>)>,
@@ -93,29 +98,38 @@ pub(super) struct Browser {
     /// The files that `items` has.
     listed: Option<Arc<[PathBuf]>>,
     new_folder: String,
-    previews: Previews,
 }
 
-impl Browser {
+impl Library {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         self.list_items(&frame.viewer.shelf.files);
+        let field = widgets::first_field(ui, frame, &mut self.search, "Search patterns");
         ui.horizontal(|ui| {
-            ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(170.0));
-            egui::ComboBox::from_id_salt("shelf")
-                .selected_text(self.shelf.label())
-                .width(120.0)
-                .height(400.0)
-                .show_ui(ui, |ui| {
-                    for shelf in [Shelf::All]
-                        .into_iter()
-                        .chain(Kind::ALL.map(Shelf::Kind))
-                        .chain([Shelf::Files])
-                    {
-                        ui.selectable_value(&mut self.shelf, shelf, shelf.label());
-                    }
-                });
+            let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.shelf.label());
+            let menu = menu.width(150.0).height(400.0).show_ui(ui, |ui| {
+                let kinds = Kind::ALL.map(Shelf::Kind);
+                for shelf in
+                    [Shelf::Showpieces, Shelf::All].into_iter().chain(kinds).chain([Shelf::Files])
+                {
+                    ui.selectable_value(&mut self.shelf, shelf, shelf.label());
+                }
+            });
+            widgets::named(menu.response, "Shelf");
+            if self.shelf == Shelf::Showpieces
+                && ui.button(format!("All {}", self.items.len())).clicked()
+            {
+                self.shelf = Shelf::All;
+            }
+            if ui.selectable_label(self.shelf == Shelf::Files, "Your folders").clicked() {
+                self.shelf = Shelf::Files;
+            }
         });
-        ui.collapsing("Your folders", |ui| self.folders(ui, &mut frame.settings.pattern_folders));
+        if self.shelf == Shelf::Files {
+            self.folders(ui, &mut frame.settings.pattern_folders);
+        }
+        if self.shelf == Shelf::Showpieces && self.search.trim().is_empty() {
+            return showpieces(ui, frame);
+        }
 
         let is_current = |(search, shelf, _): &(String, Shelf, _)| {
             *search == self.search && *shelf == self.shelf
@@ -129,23 +143,27 @@ impl Browser {
         if matches.is_empty() {
             ui.weak("Nothing matches.");
         }
+        if let Some(&best) = matches.first().filter(|_| widgets::was_submitted(ui, &field)) {
+            frame.send(Command::Toggle(Panel::Library));
+            frame.send(Command::Open(self.items[best].source.clone()));
+        }
         widgets::long_list(ui, matches.len(), ROW_HEIGHT, |ui, row| {
-            show_item(ui, frame, &self.items[matches[row]], &mut self.previews)
+            show_item(ui, frame, &self.items[matches[row]])
         });
     }
 
     fn find(&self) -> Vec<usize> {
-        let search = self.search.to_lowercase();
-        let is_match = |item: &Item| {
-            [Shelf::All, item.shelf].contains(&self.shelf)
-                && search.split_whitespace().all(|word| item.searchable.contains(word))
+        let (search, named) = (self.search.to_lowercase(), library::find(&self.search));
+        let rank_of = |item: &Item| match &item.searchable {
+            _ if ![Shelf::Showpieces, Shelf::All, item.shelf].contains(&self.shelf) => None,
+            _ if named.is_some_and(|entry| entry.name == item.key) => Some(Rank::Exact),
+            [name, rest] => rank(&search, name, rest),
         };
-        let mut found: Vec<usize> =
-            (0..self.items.len()).filter(|&index| is_match(&self.items[index])).collect();
-        found.sort_by_cached_key(|&index| {
-            !self.items[index].title.to_lowercase().contains(search.trim())
-        });
-        found
+        let ranks =
+            self.items.iter().enumerate().filter_map(|(index, item)| Some((rank_of(item)?, index)));
+        let mut ranks = Vec::from_iter(ranks);
+        ranks.sort();
+        ranks.into_iter().map(|(_, index)| index).collect()
     }
 
     fn list_items(&mut self, files: &Arc<[PathBuf]>) {
@@ -172,7 +190,7 @@ impl Browser {
                     .hint_text("A folder of patterns")
                     .desired_width(220.0),
             );
-            let folder = super::file_panel::typed_path(&self.new_folder);
+            let folder = super::files::typed_path(&self.new_folder);
             let is_usable =
                 !self.new_folder.is_empty() && folder.is_dir() && !folders.contains(&folder);
             let is_asked = ui.add_enabled(is_usable, egui::Button::new("Add")).clicked()
@@ -185,21 +203,41 @@ impl Browser {
     }
 }
 
-fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item, previews: &mut Previews) {
+fn stamp(source: Source) -> Action {
+    Action::from(Command::Stamp(source)).labelled("Stamp it onto this board")
+}
+
+fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let entries = Vec::from_iter(library::showpieces());
+    widgets::scroller(ui).show(ui, |ui| {
+        widgets::grid(ui, entries.len(), 3, |ui, index, width| {
+            let (entry, source) = (entries[index], Source::Library(entries[index]));
+            let (key, of) = (format!("showpiece {}", entry.name), || Previewed::Showpiece(entry));
+            let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
+            let tile = widgets::tile(
+                ui,
+                frame,
+                width,
+                (picture, &entry.title, false),
+                stamp(source.clone()),
+            );
+            if tile.on_hover_text(&entry.description).clicked() {
+                frame.send(Command::Open(source));
+            }
+        });
+    });
+}
+
+fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item) {
     ui.horizontal(|ui| {
-        let size = vec2(ui.available_width() - 68.0, ROW_HEIGHT);
-        let is_hovered = ui.rect_contains_pointer(egui::Rect::from_min_size(ui.cursor().min, size));
-        let picture = previews.get(ui.ctx(), frame, &item.key, &item.source, is_hovered);
-        let row = widgets::picture_row(
-            ui,
-            size,
-            picture.clone().unwrap_or_default(),
-            [&item.title, &item.detail],
-            false,
-        );
+        let size = vec2(ui.available_width() - 46.0, ROW_HEIGHT);
+        let picture =
+            frame.preview(ui, size, &item.key, || Previewed::Pattern(item.source.clone()));
+        let texture = picture.clone().unwrap_or_default();
+        let row = widgets::row(ui, size, Some(texture), [&item.title, &item.detail], false);
         if row.on_hover_text(picture.as_ref().err().unwrap_or(&item.description)).clicked() {
             frame.send(Command::Open(item.source.clone()));
         }
-        Action::from(Command::Stamp(item.source.clone())).labelled("Stamp").show(ui, frame);
+        stamp(item.source.clone()).show_icon(ui, frame);
     });
 }

@@ -1,0 +1,60 @@
+//! What changes gently from one picture to the next: the exposure, and births and deaths.
+
+use super::Field;
+use super::exposure::Exposure;
+use crate::engine::Contrast;
+
+/// The exposure covers 63% of the way in this time.
+const ADAPTING_SECONDS: f32 = 0.45;
+
+/// A smaller change of exposure cannot be seen, and is not worth a frame.
+const UNSEEN: f32 = 0.004;
+
+/// Something that has not been seen yet is shown at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Easing {
+    pub(super) exposure: Exposure,
+    /// How far cells have gone from the last generation to this one, from 0 to 1.
+    pub(super) transition: f32,
+    goal: Exposure,
+    /// The board, and what its heat stands for.
+    subject: Option<(u64, Option<Contrast>)>,
+    generation: u64,
+}
+
+impl Default for Easing {
+    fn default() -> Self {
+        let exposure = Exposure::STANDARD;
+        Self { exposure, transition: 1.0, goal: exposure, subject: None, generation: 0 }
+    }
+}
+
+impl Easing {
+    /// Moves on by `seconds`, to a picture of `field`.
+    pub fn follow(&mut self, field: &Field, fade_seconds: f32, seconds: f32) {
+        let subject = Some((field.board, field.contrast));
+        let is_new = std::mem::replace(&mut self.subject, subject) != subject;
+        self.adapt(field.exposure, if is_new { f32::INFINITY } else { seconds });
+        let last = std::mem::replace(&mut self.generation, field.generation);
+        if last != field.generation {
+            self.transition = f32::from(last.wrapping_add(1) != field.generation);
+        }
+        let has_fade = fade_seconds > 0.0 && !is_new;
+        self.transition =
+            if has_fade { (self.transition + seconds / fade_seconds).min(1.0) } else { 1.0 };
+    }
+
+    pub(super) fn adapt(&mut self, goal: Exposure, seconds: f32) {
+        let eased = self.exposure.towards(goal, 1.0 - (-seconds / ADAPTING_SECONDS).exp());
+        self.exposure = if eased.distance_to(goal) < UNSEEN { goal } else { eased };
+        self.goal = goal;
+    }
+
+    pub fn is_fading(&self) -> bool {
+        self.transition < 1.0
+    }
+
+    pub fn is_adapting(&self) -> bool {
+        self.exposure != self.goal
+    }
+}

@@ -1,0 +1,97 @@
+//! Chooses the densities and the heat that the colours span, from samples of a field.
+
+use super::Metering;
+use super::shaders::Sample;
+
+/// A picture as even as this, against its own brightness, is stretched no further.
+const NARROWEST_SPAN: f32 = 0.3;
+const NARROWEST_HEAT: f32 = 0.04;
+
+/// The share of the colours that lie between the emptiest places and the densest.
+const USED_SHARE: f32 = 0.62;
+
+/// Densities are given by their square roots, which keeps both ash and fresh soup readable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Exposure {
+    pub black: f32,
+    pub white: f32,
+    /// The least brightness of anything alive, so that a lone glider is not overlooked.
+    pub lift: f32,
+    /// The heat that is not shown, and that which is shown in full.
+    pub cold: f32,
+    pub hot: f32,
+    /// The glow that is everywhere, and so is not shown.
+    pub haze: f32,
+}
+
+fn percentile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values = Vec::from_iter(values);
+    let index = (values.len().checked_sub(1)? as f32 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
+}
+
+fn ramp(value: f32, from: f32, to: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+impl Exposure {
+    pub const STANDARD: Self =
+        Self { black: 0.0, white: 0.9, lift: 0.0, cold: 0.0, hot: 1.0, haze: 0.0 };
+
+    pub(super) fn of(samples: &[Sample], has_heat: bool) -> Self {
+        let all = |value: fn(&Sample) -> f32| samples.iter().map(value);
+        let share_with = |value: fn(&Sample) -> f32| {
+            all(value).filter(|&value| value > 0.0).count() as f32 / samples.len() as f32
+        };
+        let occupied = all(|sample| sample.nearest_density).filter(|&density| density > 0.0);
+        let Some(high) = percentile(occupied, 0.97).map(f32::sqrt) else { return Self::STANDARD };
+        let low = percentile(all(|sample| sample.density), 0.05).map_or(0.0, f32::sqrt).min(high);
+        let span = ((high - low) / USED_SHARE).max(NARROWEST_SPAN * high);
+        let black = (low.midpoint(high) - 0.4 * span).max(0.0);
+        let emptiness = ramp(1.0 - share_with(|sample| sample.density), 0.85, 0.98);
+        let white = (black + span + (high - span) * emptiness).min(1.0).max(black + span.min(0.2));
+        let cells = Self { black, white, lift: 0.28 * emptiness, ..Self::STANDARD };
+        if !has_heat {
+            return cells;
+        }
+        // Where nearly everything burns, only what burns more than the rest is shown.
+        let heat = |share: f32| percentile(all(|sample| sample.heat), share).unwrap_or(0.0);
+        let crowding = ramp(share_with(|sample| sample.heat), 0.25, 0.7);
+        let cold = heat(0.45 + 0.25 * crowding);
+        let hot = cold + (1.15 * (heat(0.995) - cold)).max(NARROWEST_HEAT);
+        let haze = percentile(all(|sample| sample.halo), 0.35 + 0.45 * crowding).unwrap_or(0.0);
+        Self { cold, hot: (1.0 + (hot - 1.0) * crowding).max(cold + NARROWEST_HEAT), haze, ..cells }
+    }
+
+    /// What is used in place of this, which was measured.
+    pub(super) fn under(self, metering: Metering) -> Self {
+        let base = if metering.is_automatic { self } else { Self::STANDARD };
+        let narrowing = (-metering.stops / 2.0).exp2();
+        Self {
+            white: base.black + (base.white - base.black) * narrowing,
+            hot: base.cold + (base.hot - base.cold) * narrowing,
+            ..base
+        }
+    }
+
+    pub(super) fn towards(self, goal: Self, part: f32) -> Self {
+        let between = |value: fn(Self) -> f32| value(self) + (value(goal) - value(self)) * part;
+        Self {
+            black: between(|exposure| exposure.black),
+            white: between(|exposure| exposure.white),
+            lift: between(|exposure| exposure.lift),
+            cold: between(|exposure| exposure.cold),
+            hot: between(|exposure| exposure.hot),
+            haze: between(|exposure| exposure.haze),
+        }
+    }
+
+    /// About how far apart the two would draw a colour, as a share of all colours.
+    pub(super) fn distance_to(self, other: Self) -> f32 {
+        let density = (self.black - other.black).abs().max((self.white - other.white).abs());
+        let heat = [self.cold - other.cold, self.hot - other.hot, self.haze - other.haze];
+        (density / (other.white - other.black))
+            .max(heat.into_iter().map(f32::abs).fold(0.0, f32::max) / (other.hot - other.cold))
+            .max((self.lift - other.lift).abs())
+    }
+}

@@ -1,0 +1,45 @@
+//! Finds the very generation at which a board settled, once it has been seen to repeat.
+
+use super::Session;
+use crate::analysis::stability::run_until_stable;
+use crate::engine::BoardError;
+use crate::life::progress::Progress;
+
+/// The first search starts at least this many generations back.
+const SHORTEST_SEARCH: u64 = 1200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Onset {
+    pub generation: u64,
+    pub period: u64,
+    /// It has been settled ever since it was made, or last edited.
+    pub is_from_start: bool,
+}
+
+impl Session {
+    /// For a fork, of a board that had settled `by` this generation.
+    pub fn into_onset(mut self, by: u64, progress: &Progress) -> Result<Option<Onset>, BoardError> {
+        self.end_butterfly();
+        self.timeline.edits.truncate(self.applied.unwrap_or(0));
+        let last_edit = self.timeline.edits.last().map(|edit| edit.generation);
+        let earliest = last_edit.unwrap_or(self.origin().generation());
+        let mut reach = (by.saturating_sub(earliest) / 4).max(SHORTEST_SEARCH);
+        loop {
+            let start = by.saturating_sub(reach).max(earliest);
+            self.seek(start, progress)?;
+            let Some(period) = run_until_stable(&mut self.board, by.max(start), progress)? else {
+                return Ok(None);
+            };
+            // A search that starts within the cycle says only that it began earlier.
+            let generation = self.board.generation();
+            if generation > start || start == earliest {
+                return Ok(Some(Onset {
+                    generation,
+                    period,
+                    is_from_start: generation == earliest,
+                }));
+            }
+            reach = reach.saturating_mul(4);
+        }
+    }
+}

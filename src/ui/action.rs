@@ -1,0 +1,123 @@
+//! A command as a widget, which is lit, greyed and explained as the viewer says.
+
+use super::Frame;
+use super::icons::{self, Icon};
+use crate::viewer::Command;
+use egui::{Atom, Button, Response, RichText, Role, Ui, Vec2, WidgetInfo, vec2};
+
+/// The side of a button that has only an icon.
+pub(super) const ICON_BUTTON: f32 = 30.0;
+
+pub(super) struct Action {
+    command: Command,
+    label: String,
+    icon: Option<Icon>,
+    is_lit: Option<bool>,
+    is_enabled: bool,
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        let (label, icon) = (command.describe().label.into(), icons::of(&command));
+        Self { command, label, icon, is_lit: None, is_enabled: true }
+    }
+}
+
+/// As this system's keyboards have it.
+pub(super) fn key_text(keys: &str) -> String {
+    if cfg!(target_os = "macos") { keys.replace("Ctrl", "Cmd") } else { keys.into() }
+}
+
+pub(super) fn glyph(icon: Option<Icon>, size: f32) -> RichText {
+    RichText::new(icon.map_or(' ', char::from)).size(size)
+}
+
+impl Action {
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    pub fn with_icon(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    pub fn lit(self, is_lit: bool) -> Self {
+        Self { is_lit: Some(is_lit), ..self }
+    }
+
+    pub fn enabled(self, is_enabled: bool) -> Self {
+        Self { is_enabled, ..self }
+    }
+
+    /// A button with its label.
+    pub fn show(self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let button = Button::new(self.label.clone());
+        self.add(ui, frame, button);
+    }
+
+    pub fn show_sized(self, ui: &mut Ui, frame: &mut Frame<'_>, size: Vec2) {
+        let button = Button::new((Atom::grow(), self.label.clone(), Atom::grow()));
+        self.add(ui, frame, button.gap(0.0).min_size(size));
+    }
+
+    /// For a bar: it has no frame until it is pointed at, or lit.
+    pub fn show_flat(self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let button = match self.icon {
+            Some(_) => Button::new((glyph(self.icon, 15.0), self.label.clone())).gap(6.0),
+            None => Button::new(self.label.clone()),
+        };
+        let button = button.frame_when_inactive(self.is_lit(frame));
+        self.add(ui, frame, button.min_size(vec2(0.0, ICON_BUTTON)));
+    }
+
+    pub fn show_icon(self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        self.show_icon_sized(ui, frame, Vec2::splat(ICON_BUTTON));
+    }
+
+    pub fn show_icon_sized(self, ui: &mut Ui, frame: &mut Frame<'_>, size: Vec2) {
+        let face = (Atom::grow(), glyph(self.icon, (0.57 * size.y).round()), Atom::grow());
+        let button = Button::new(face).gap(0.0).frame_when_inactive(self.is_lit(frame));
+        let padding = std::mem::take(&mut ui.spacing_mut().button_padding);
+        self.add(ui, frame, button.min_size(size));
+        ui.spacing_mut().button_padding = padding;
+    }
+
+    pub fn show_in_menu(self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let key = self.command.describe().keys.first().map_or(String::new(), |key| key_text(key));
+        let button = Button::new((glyph(self.icon, 14.0), self.label.clone())).gap(8.0);
+        self.add(ui, frame, button.shortcut_text(key).min_size(vec2(220.0, 24.0)));
+    }
+
+    pub fn show_checkbox(self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let response = ui.checkbox(&mut self.is_lit(frame), &self.label);
+        if self.explained(response).changed() {
+            frame.send(self.command);
+        }
+    }
+
+    fn is_lit(&self, frame: &Frame<'_>) -> bool {
+        self.is_lit.or_else(|| frame.viewer.is_on(&self.command)).unwrap_or(false)
+    }
+
+    fn explained(&self, response: Response) -> Response {
+        let description = self.command.describe();
+        let purpose =
+            if description.purpose.is_empty() { &self.label } else { description.purpose };
+        let key = description.keys.first().map(|key| format!("  ({})", key_text(key)));
+        let tip = format!("{purpose}{}", key.unwrap_or_default());
+        response.on_hover_text(&tip).on_disabled_hover_text(&tip)
+    }
+
+    fn add(self, ui: &mut Ui, frame: &mut Frame<'_>, button: Button<'_>) {
+        let is_enabled = self.is_enabled && frame.viewer.is_available(&self.command);
+        let response = ui.add_enabled(is_enabled, button.selected(self.is_lit(frame)));
+        // A screen reader is to say the label, and not the icon's code point.
+        response.widget_info(|| match frame.viewer.is_on(&self.command) {
+            Some(is_on) => WidgetInfo::selected(Role::Button, is_enabled, is_on, &self.label),
+            None => WidgetInfo::labeled(Role::Button, is_enabled, &self.label),
+        });
+        if self.explained(response).clicked() {
+            frame.send(self.command);
+        }
+    }
+}

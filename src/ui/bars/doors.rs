@@ -1,0 +1,49 @@
+//! The buttons that open the panels.
+
+use crate::ui::action::{Action, ICON_BUTTON, glyph};
+use crate::ui::icons::Icon;
+use crate::ui::widgets::{self, Card, TIGHT};
+use crate::ui::{Frame, MARGIN};
+use crate::viewer::{Command, Panel};
+use egui::containers::menu::MenuButton;
+use egui::{Align2, Button, Context, Ui, vec2};
+
+pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
+    let door = |panel: Panel| Action::from(Command::Toggle(panel));
+    let card = Card {
+        name: "doors",
+        corner: Align2::RIGHT_TOP,
+        offset: vec2(-MARGIN, MARGIN),
+        margin: TIGHT,
+    };
+    card.show(ctx, |ui| {
+        ui.spacing_mut().interact_size.y = ICON_BUTTON;
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 9.0);
+            ui.scope(|ui| {
+                ui.visuals_mut().widgets.inactive.fg_stroke.color = ui.visuals().hyperlink_color;
+                door(Panel::Tours).show_flat(ui, frame);
+            });
+            for panel in [Panel::Library, Panel::NewBoard, Panel::Rules, Panel::Census] {
+                door(panel).show_flat(ui, frame);
+            }
+            file_menu(ui, frame);
+            ui.separator();
+            for panel in [Panel::Search, Panel::Look, Panel::Help] {
+                door(panel).show_icon(ui, frame);
+            }
+        });
+    });
+}
+
+fn file_menu(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let button = Button::new((glyph(Some(Icon::Folder), 15.0), "File")).gap(6.0);
+    let (response, _) = MenuButton::from_button(button.frame_when_inactive(false)).ui(ui, |ui| {
+        use Command::*;
+        let panels = [Panel::Save, Panel::Export, Panel::Restore].map(Toggle);
+        for command in [Toggle(Panel::Open), Save].into_iter().chain(panels).chain([Present]) {
+            Action::from(command).show_in_menu(ui, frame);
+        }
+    });
+    widgets::named(response, "File");
+}

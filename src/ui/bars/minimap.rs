@@ -1,0 +1,74 @@
+//! A small picture of the whole board, shown when the window holds only a little of it.
+
+use super::ABOVE_BARS;
+use crate::life::geometry::CellPos;
+use crate::render::camera::{Camera, PixelPos, Pixels};
+use crate::render::{Scene, View};
+use crate::ui::widgets::{Card, TIGHT, named};
+use crate::ui::{Frame, MARGIN, thumbnail};
+use crate::viewer::{Command, Viewer};
+use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
+
+const SIDE: f32 = 140.0;
+
+/// A smaller board is easy to find one's way in.
+const SMALLEST_BOARD: i64 = 300;
+
+#[derive(Clone, Copy)]
+pub(in crate::ui) struct Picture {
+    pub texture: egui::TextureId,
+    pub scene: Scene,
+}
+
+/// What the minimap shows, if it is wanted now.
+pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
+    let (main, board) = (viewer.scene(), viewer.hub.status.subject.rect());
+    let is_zoomed_in = main.camera.zoom > 3.0 * Camera::fitting(board, main.pixels, 1.0).zoom;
+    let has_room = !viewer.appearance.is_presenting
+        && viewer.appearance.panel.is_none()
+        && viewer.tour.is_none()
+        && viewer.intro.is_none();
+    (is_zoomed_in && has_room && board.width.max(board.height) >= SMALLEST_BOARD).then(|| {
+        let side = ((f64::from(SIDE) * main.pixel_ratio) as u32).max(1);
+        let pixels = Pixels::new(side, side);
+        let view = if main.view == View::Cells { View::Cells } else { View::Activity };
+        let scene = Scene::new(Camera::fitting(board, pixels, 1.0), pixels);
+        Scene {
+            view,
+            palette: main.palette,
+            pixel_ratio: main.pixel_ratio,
+            shows_twin: main.shows_twin,
+            ..scene
+        }
+    })
+}
+
+pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Picture>) {
+    let Some(Picture { texture, scene: map }) = picture.filter(|_| scene(frame.viewer).is_some())
+    else {
+        return;
+    };
+    let offset = vec2(-MARGIN, -ABOVE_BARS);
+    Card { name: "minimap", corner: Align2::RIGHT_BOTTOM, offset, margin: TIGHT }.show(ctx, |ui| {
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
+        let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
+        painter.image(texture, rect, thumbnail::WHOLE, Color32::WHITE);
+        let seen = frame.viewer.navigator.camera.visible_cells(frame.viewer.navigator.pixels);
+        let grid = frame.viewer.hub.status.grid;
+        for (piece, _) in grid.pieces(seen).take(4) {
+            let [first, last] = [piece.top_left(), CellPos::new(piece.right(), piece.bottom())]
+                .map(|cell| {
+                    let PixelPos { x, y } = map.camera.pixel_of(cell, map.pixels);
+                    rect.min + vec2((x / scale) as f32, (y / scale) as f32)
+                });
+            let (window, ink) =
+                (Rect::from_two_pos(first, last).expand(2.0), ui.visuals().text_color());
+            painter.rect_stroke(window, 1, Stroke::new(1.5, ink), egui::StrokeKind::Middle);
+        }
+        let response = named(response, "Minimap");
+        if let Some(at) = response.interact_pointer_pos().map(|at| rect.clamp(at) - rect.min) {
+            let pixel = PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
+            frame.send(Command::CentreOn(map.camera.point_at(pixel, map.pixels)));
+        }
+    });
+}

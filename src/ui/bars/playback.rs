@@ -1,0 +1,91 @@
+//! The bar along the bottom: the transport, the timeline and the speed.
+
+use super::timeline;
+use crate::life::numbers::grouped;
+use crate::session::Speed;
+use crate::ui::action::{Action, ICON_BUTTON};
+use crate::ui::icons::Icon;
+use crate::ui::widgets::{self, Card, reading};
+use crate::ui::{Frame, MARGIN};
+use crate::viewer::{Command, Panel};
+use egui::{Align, Align2, Context, DragValue, Layout, RichText, Slider, Ui, WidgetInfo, vec2};
+
+pub(super) const HEIGHT: f32 = 80.0;
+const PADDING: i8 = 9;
+
+const TRANSPORT_WIDTH: f32 = 214.0;
+const SPEED_WIDTH: f32 = 150.0;
+const GAP: f32 = 14.0;
+
+pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
+    let border = 2.0 * (f32::from(PADDING) + 1.0);
+    let (width, height) = (ctx.content_rect().width() - 2.0 * MARGIN - border, HEIGHT - border);
+    let offset = vec2(0.0, -MARGIN);
+    Card { name: "playback", corner: Align2::CENTER_BOTTOM, offset, margin: PADDING }.show(
+        ctx,
+        |ui| {
+            let (bar, _) =
+                ui.allocate_exact_size(vec2(width.max(0.0), height), egui::Sense::hover());
+            let (left, rest) = bar.split_left_right_at_x(bar.left() + TRANSPORT_WIDTH);
+            let (middle, right) = rest.split_left_right_at_x(bar.right() - SPEED_WIDTH - 4.0);
+            let mut part = |rect: egui::Rect| {
+                ui.new_child(
+                    egui::UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min)),
+                )
+            };
+            transport(&mut part(left), frame);
+            timeline::show(&mut part(middle.shrink2(vec2(GAP, 0.0))), frame);
+            speed(&mut part(right.shrink2(vec2(2.0, 8.0))), frame);
+        },
+    );
+}
+
+fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let (playback, generation) = (&frame.viewer.playback, frame.viewer.hub.status.generation);
+    ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+    let row = vec2(TRANSPORT_WIDTH, ICON_BUTTON);
+    ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
+        Action::from(Command::Reset).show_icon(ui, frame);
+        Action::from(Command::StepBack).show_icon(ui, frame);
+        let (label, icon) =
+            if playback.is_running { ("Pause", Icon::Pause) } else { ("Run", Icon::Play) };
+        let run = Action::from(Command::RunOrPause).labelled(label).with_icon(icon).lit(true);
+        run.show_icon_sized(ui, frame, vec2(48.0, ICON_BUTTON));
+        Action::from(Command::Step).show_icon(ui, frame);
+        let mut step = playback.step_size;
+        let size =
+            ui.add(DragValue::new(&mut step).range(1..=1_000_000_000).speed(0.1).prefix("by "));
+        if widgets::named(size, "Generations in a step")
+            .on_hover_text("Generations in a step")
+            .changed()
+        {
+            frame.send(Command::SetStepSize(step));
+        }
+    });
+    let accent = ui.visuals().hyperlink_color;
+    let face = (
+        RichText::new("Generation").weak(),
+        RichText::new(grouped(generation)).size(16.0).color(accent),
+    );
+    let button = ui.add(egui::Button::new(face).gap(8.0).frame_when_inactive(false));
+    if button.on_hover_text(Command::Toggle(Panel::GoTo).describe().purpose).clicked() {
+        frame.send(Command::Toggle(Panel::GoTo));
+    }
+}
+
+fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let speed = frame.viewer.playback.speed;
+    let text = match speed {
+        Speed::Limited(rate) if rate.fract() == 0.0 => format!("{} a second", grouped(rate as u64)),
+        Speed::Limited(rate) => format!("{rate} a second"),
+        Speed::Max => "max".into(),
+    };
+    reading(ui, "Speed", text);
+    let mut stop = speed.stop();
+    ui.spacing_mut().slider_width = ui.available_width();
+    let slider = ui.add(Slider::new(&mut stop, 0..=Speed::STOPS.len()).show_value(false));
+    slider.widget_info(|| WidgetInfo::slider(true, stop as f64, "Generations a second"));
+    if slider.changed() {
+        frame.send(Command::SetSpeed(Speed::at_stop(stop)));
+    }
+}

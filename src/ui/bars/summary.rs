@@ -1,0 +1,75 @@
+//! What the board is and how it is doing, in plain words.
+
+use crate::life::numbers::{counted, grouped, in_words, percent};
+use crate::session::Status;
+use crate::ui::action::Action;
+use crate::ui::widgets::{Card, TIGHT};
+use crate::ui::{Frame, MARGIN};
+use crate::viewer::{Command, Panel, Viewer, rule_name};
+use egui::{Align2, Context, Label, RichText, vec2};
+
+const WIDTH: f32 = 290.0;
+
+pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
+    let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
+    let card = Card {
+        name: "summary",
+        corner: Align2::LEFT_TOP,
+        offset: vec2(MARGIN, MARGIN),
+        margin: TIGHT,
+    };
+    card.show(ctx, |ui| {
+        ui.horizontal_top(|ui| {
+            ui.add_space(8.0);
+            ui.vertical(|ui| {
+                ui.set_width(WIDTH);
+                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.add_space(2.0);
+                ui.add(Label::new(RichText::new(headline(status)).size(14.5)).truncate());
+                ui.add(Label::new(RichText::new(viewer.board_name()).size(12.0).weak()).truncate());
+                let warm = |text: String| RichText::new(text).color(ui.visuals().warn_fg_color);
+                let differing = status.differing_cells.map(|cells| {
+                    warm(format!("The two futures differ in {}", counted(cells, "cell")))
+                });
+                if let Some(fate) = fate(viewer).map(warm) {
+                    ui.label(fate);
+                }
+                if let Some(differing) = differing {
+                    ui.label(differing);
+                    Action::from(Command::EndButterfly).show(ui, frame);
+                }
+                ui.add_space(2.0);
+            });
+            Action::from(Command::Toggle(Panel::Details)).show_icon(ui, frame);
+        });
+    });
+}
+
+fn headline(status: &Status) -> String {
+    let (rule, population) = (rule_name(status.rule), status.population);
+    if !status.grid.is_finite() {
+        return format!("{rule} · endless board · {} alive", in_words(population));
+    }
+    let share = percent(population as f64 / status.area as f64);
+    let cells = if status.area == 1 { "cell" } else { "cells" };
+    format!("{rule} · {} {cells} · {share} alive", in_words(status.area))
+}
+
+fn fate(viewer: &Viewer) -> Option<String> {
+    let status = &viewer.hub.status;
+    let settled = viewer.settling.of(status).filter(|it| it.generation() <= status.generation)?;
+    let when = format!(
+        "{} generation {}",
+        settled.onset.map_or("by", |_| "at"),
+        grouped(settled.generation())
+    );
+    Some(match (status.population, settled.escaping_ships, settled.onset) {
+        (0, ..) if settled.onset.is_none_or(|onset| onset.is_from_start) => return None,
+        (0, ..) => format!("Died out {when}"),
+        (_, 0, Some(onset)) if onset.period > 1 => {
+            format!("Settled {when}, period {}", grouped(onset.period))
+        }
+        (_, 0, _) => format!("Settled {when}"),
+        (_, ships, _) => format!("Settled {when}, {} leaving", counted(ships as u64, "ship")),
+    })
+}

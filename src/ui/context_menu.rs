@@ -1,0 +1,60 @@
+//! What a right click on the board offers: whatever applies there.
+
+use super::action::Action;
+use super::{Frame, marks};
+use crate::life::geometry::CellPos;
+use crate::viewer::{Command, Viewer};
+use egui::{Context, Id, LayerId, Popup, PopupKind, Pos2};
+
+#[derive(Clone, Copy)]
+pub(super) struct RightClick {
+    at: Pos2,
+    cell: CellPos,
+}
+
+fn id() -> Id {
+    Id::unique("context menu")
+}
+
+pub(super) fn open(ctx: &Context, at: Pos2, cell: CellPos) -> RightClick {
+    Popup::open_id(ctx, id());
+    RightClick { at, cell }
+}
+
+pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, click: Option<RightClick>) {
+    let Some(RightClick { at, cell }) = click else { return };
+    let popup = Popup::new(id(), ctx.clone(), at, LayerId::background()).kind(PopupKind::Menu);
+    popup.open_memory(None).style(egui::containers::menu::menu_style).show(|ui| {
+        let (title, groups) = offers(frame.viewer, cell);
+        ui.weak(title);
+        for group in groups.into_iter().filter(|group| !group.is_empty()) {
+            ui.separator();
+            group.into_iter().for_each(|action| action.show_in_menu(ui, frame));
+        }
+    });
+}
+
+fn offers(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
+    use Command::*;
+    let group = |commands: &[Command]| Vec::from_iter(commands.iter().cloned().map(Action::from));
+    let (turns, status) =
+        (group(&crate::life::pattern::Turn::ALL.map(Command::Turn)), &viewer.hub.status);
+    if viewer.selection.ghost.is_some() {
+        return ("The paste".into(), vec![turns, group(&[DropGhost])]);
+    }
+    if viewer.selection.contains(cell, status.grid) {
+        let census = Action::from(TakeCensus).labelled("Count its objects");
+        let editing = group(&[Copy, Cut, Clear, FillAtRandom]);
+        return ("The selection".into(), vec![editing, turns, vec![census, Deselect.into()]]);
+    }
+    let centre = Action::from(CentreOn([cell.x as f64 + 0.5, cell.y as f64 + 0.5]));
+    let (mut title, mut here) = ("Off the board".to_owned(), vec![centre.labelled("Centre here")]);
+    if let Some(CellPos { x, y }) = status.grid.wrap(cell) {
+        let object = marks::object_at(viewer, cell).map(|(kind, _)| marks::short_name(kind));
+        title =
+            format!("Cell {x}, {y}{}", object.map_or(String::new(), |name| format!(": {name}")));
+        here.push(StartButterfly(cell).into());
+    }
+    here.extend(status.differing_cells.map(|_| EndButterfly.into()));
+    (title, vec![here, group(&[Paste, SelectAll, Fit])])
+}

@@ -1,0 +1,65 @@
+//! Each command's icon, from Lucide's font.
+
+use crate::life::pattern::Turn;
+use crate::viewer::{Command, Panel, Tool};
+use egui::{Context, FontData, FontDefinitions, FontFamily, FontTweak};
+pub(super) use lucide_icons::Icon;
+
+pub(super) fn install(ctx: &Context) {
+    let mut fonts = FontDefinitions::default();
+    let lowered = FontTweak { y_offset_factor: 0.16, ..FontTweak::default() };
+    let font = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(lowered);
+    fonts.font_data.insert("icons".into(), font.into());
+    // Ahead of the emoji, which use some of the same private code points.
+    fonts.families.entry(FontFamily::Proportional).or_default().insert(1, "icons".into());
+    ctx.set_fonts(fonts);
+}
+
+pub(super) fn of(command: &Command) -> Option<Icon> {
+    Some(match command {
+        Command::RunOrPause => Icon::Play,
+        Command::Reset => Icon::SkipBack,
+        Command::StepBack => Icon::StepBack,
+        Command::Step => Icon::StepForward,
+        Command::ZoomIn => Icon::ZoomIn,
+        Command::ZoomOut => Icon::ZoomOut,
+        Command::Fit => Icon::Scan,
+        Command::Follow | Command::CentreOn(_) => Icon::LocateFixed,
+        Command::UseTool(Tool::Pan) => Icon::Hand,
+        Command::UseTool(Tool::Draw) => Icon::Pencil,
+        Command::UseTool(Tool::Spray) => Icon::SprayCan,
+        Command::UseTool(Tool::Select) | Command::SelectAll => Icon::SquareDashed,
+        Command::UseTool(Tool::Butterfly) | Command::StartButterfly(_) => Icon::Split,
+        Command::Undo => Icon::Undo2,
+        Command::Redo => Icon::Redo2,
+        Command::Copy => Icon::Copy,
+        Command::Cut => Icon::Scissors,
+        Command::Paste => Icon::ClipboardPaste,
+        Command::Clear => Icon::Eraser,
+        Command::FillAtRandom | Command::NewSoup => Icon::Dices,
+        Command::Turn(Turn::Anticlockwise) => Icon::RotateCcw,
+        Command::Turn(Turn::Clockwise) => Icon::RotateCw,
+        Command::Turn(Turn::FlipLeftRight) => Icon::FlipVertical2,
+        Command::Turn(Turn::FlipTopBottom) => Icon::FlipHorizontal2,
+        Command::Deselect | Command::DropGhost | Command::EndButterfly => Icon::X,
+        Command::NewBlank => Icon::File,
+        Command::Stamp(_) => Icon::Stamp,
+        Command::SetRule(_) => Icon::Check,
+        Command::Save | Command::Toggle(Panel::Save) => Icon::Save,
+        Command::Present => Icon::Presentation,
+        Command::StartTour(_) | Command::Toggle(Panel::Tours) => Icon::Compass,
+        Command::Open(_) | Command::Toggle(Panel::Library) => Icon::Shapes,
+        Command::StartPreset(_) | Command::Toggle(Panel::Rules) => Icon::FlaskConical,
+        Command::TakeCensus | Command::Toggle(Panel::Census) => Icon::Microscope,
+        Command::Seek(_) | Command::GoToCell(_) | Command::Toggle(Panel::GoTo) => Icon::Crosshair,
+        Command::Toggle(Panel::NewBoard) => Icon::SquarePlus,
+        Command::Toggle(Panel::Details) => Icon::Info,
+        Command::Toggle(Panel::Look) => Icon::SlidersHorizontal,
+        Command::Toggle(Panel::Open) => Icon::FolderOpen,
+        Command::Toggle(Panel::Export) => Icon::Film,
+        Command::Toggle(Panel::Restore) => Icon::History,
+        Command::Toggle(Panel::Help) => Icon::CircleQuestionMark,
+        Command::Toggle(Panel::Search) => Icon::Search,
+        _ => return None,
+    })
+}

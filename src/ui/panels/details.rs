@@ -1,0 +1,42 @@
+//! The figures that the summary leaves out, and the pattern's own notes.
+
+use crate::io::files::shown;
+use crate::life::numbers::{compact, grouped};
+use crate::ui::Frame;
+use crate::ui::widgets::{self, reading, section};
+use egui::{RichText, Ui};
+
+const MOST_COMMENT_LINES: usize = 200;
+
+pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
+    let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
+    reading(ui, "Rule", format!("{}{}", status.rule, status.grid));
+    reading(ui, "Population", grouped(status.population));
+    let rate = if viewer.playback.is_running { status.generations_per_second } else { 0.0 };
+    reading(ui, "Generations a second", compact(rate));
+    reading(ui, "Cell updates a second", compact(rate * status.area as f64));
+    let zoom = match viewer.navigator.camera.zoom {
+        zoom @ 1.0.. => format!("{zoom:.1} pixels a cell"),
+        zoom => format!("{} cells a pixel", compact(1.0 / zoom)),
+    };
+    reading(ui, "Zoom", zoom);
+    let cell =
+        viewer.pointer.position.and_then(|pixel| status.grid.wrap(viewer.navigator.cell_at(pixel)));
+    reading(
+        ui,
+        "Under the pointer",
+        cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)),
+    );
+    reading(ui, "Adapter", viewer.hub.runner.gpu().name());
+    if let Some(path) = viewer.documents.own_files.path(status) {
+        reading(ui, "File", shown(path));
+    }
+    let notes = status.origin.notes();
+    if notes.author.is_some() || !notes.comments.is_empty() {
+        section(ui, "Notes");
+        widgets::scroller(ui).show(ui, |ui| {
+            notes.author.iter().for_each(|author| drop(ui.label(RichText::new(author).italics())));
+            ui.label(notes.comments[..notes.comments.len().min(MOST_COMMENT_LINES)].join("\n"));
+        });
+    }
+}

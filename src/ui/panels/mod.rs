@@ -1,0 +1,85 @@
+//! The cards that open on request, one at a time.
+
+mod census;
+mod details;
+mod files;
+mod help;
+mod library;
+mod look;
+mod new_board;
+mod ranking;
+mod rule_field;
+mod rules;
+mod search;
+mod tours;
+pub(super) mod unsaved;
+
+use super::action::Action;
+use super::bars::ABOVE_BARS;
+use super::icons::Icon;
+use super::widgets::{Card, ROOMY};
+use super::{BELOW_TOP_ROW, Frame, MARGIN};
+use crate::viewer::{Command, Panel, Viewer};
+use egui::{Align, Align2, Context, Layout, Ui, Vec2, vec2};
+
+pub(super) const WIDTH: f32 = 350.0;
+
+#[derive(Default)]
+pub(super) struct Panels {
+    census: census::CensusPanel,
+    files: files::FilePanel,
+    library: library::Library,
+    new_board: new_board::NewBoardPanel,
+    rules: rules::Rules,
+    search: search::Search,
+}
+
+impl Panels {
+    /// For a panel that has just been opened.
+    pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
+        match panel {
+            Panel::Open | Panel::Save | Panel::Export => self.files.set_up(panel, viewer),
+            Panel::NewBoard => self.new_board = new_board::NewBoardPanel::like(viewer),
+            Panel::Search | Panel::GoTo => self.search = search::Search::default(),
+            _ => {}
+        }
+    }
+
+    pub fn show(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
+        let Some(panel) = frame.viewer.appearance.panel else { return };
+        if matches!(panel, Panel::Search | Panel::GoTo) {
+            return self.search.show(ctx, frame, panel);
+        }
+        let (name, offset) =
+            (Command::Toggle(panel).describe().label, vec2(-MARGIN, BELOW_TOP_ROW));
+        Card { name, corner: Align2::RIGHT_TOP, offset, margin: ROOMY }.show(ctx, |ui| {
+            ui.set_width(WIDTH);
+            let taken = BELOW_TOP_ROW + ABOVE_BARS + 2.0 * f32::from(ROOMY) + 2.0;
+            ui.set_max_height((ctx.content_rect().height() - taken).max(120.0));
+            title_bar(ui, frame, name, panel);
+            match panel {
+                Panel::Tours => tours::show(ui, frame),
+                Panel::Library => self.library.show(ui, frame),
+                Panel::NewBoard => self.new_board.show(ui, frame),
+                Panel::Rules => self.rules.show(ui, frame),
+                Panel::Census => self.census.show(ui, frame),
+                Panel::Details => details::show(ui, frame),
+                Panel::Look => look::show(ui, frame),
+                Panel::Open | Panel::Save | Panel::Export => self.files.show(ui, frame, panel),
+                Panel::Restore => unsaved::show(ui, frame),
+                Panel::Help => help::show(ui),
+                Panel::Search | Panel::GoTo => {}
+            }
+        });
+    }
+}
+
+fn title_bar(ui: &mut Ui, frame: &mut Frame<'_>, title: &str, panel: Panel) {
+    ui.horizontal(|ui| {
+        ui.heading(title);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let close = Action::from(Command::Toggle(panel)).labelled("Close").with_icon(Icon::X);
+            close.lit(false).show_icon_sized(ui, frame, Vec2::splat(24.0));
+        });
+    });
+}

@@ -1,0 +1,129 @@
+//! The dialog for a new random board.
+
+use super::rule_field;
+use crate::engine::memory_for;
+use crate::life::geometry::{Edges, SIDE_LIMIT};
+use crate::life::numbers::in_words;
+use crate::life::rule::Rule;
+use crate::ui::Frame;
+use crate::ui::action::Action;
+use crate::ui::widgets::named;
+use crate::viewer::{Command, NewBoard, Viewer};
+use egui::{DragValue, Slider, TextEdit, Ui, vec2};
+use indicatif::BinaryBytes;
+
+#[derive(Default)]
+pub(super) struct NewBoardPanel {
+    board: NewBoard,
+    seed: String,
+    rule: String,
+}
+
+impl NewBoardPanel {
+    pub fn like(viewer: &Viewer) -> Self {
+        let (board, rule) =
+            (viewer.preferences.settings.new_board, viewer.hub.status.rule.to_string());
+        Self { board, seed: String::new(), rule }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let cap = frame.viewer.hub.runner.gpu().memory_cap();
+        labelled(ui, "Size", |ui| self.size(ui, cap));
+        let board = &mut self.board;
+        labelled(ui, "Density", |ui| {
+            let mut percent = board.density * 100.0;
+            ui.spacing_mut().slider_width = 200.0;
+            let slider = Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1);
+            if named(ui.add(slider), "Density").changed() {
+                board.density = percent / 100.0;
+            }
+        });
+        labelled(ui, "Edges", |ui| {
+            for (edges, name) in Edges::ALL.into_iter().zip(["Wrap around", "Dead", "Endless"]) {
+                ui.selectable_value(&mut board.edges, edges, name);
+            }
+        });
+        labelled(ui, "Seed", |ui| {
+            let field = TextEdit::singleline(&mut self.seed).hint_text("random");
+            named(ui.add(field.desired_width(f32::INFINITY)), "Seed");
+        });
+        labelled(ui, "Rule", |ui| drop(rule_field::show(ui, &mut self.rule)));
+
+        let command = self.command(cap);
+        if let Err(fault) = &command {
+            ui.colored_label(ui.visuals().error_fg_color, fault);
+        }
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            let is_valid = command.is_ok();
+            let create = Action::from(command.unwrap_or(Command::TakeOver)).labelled("Create");
+            create.lit(is_valid).enabled(is_valid).show_sized(ui, frame, vec2(235.0, 30.0));
+            Action::from(Command::NewBlank).show_sized(ui, frame, vec2(110.0, 30.0));
+        });
+    }
+
+    fn size(&mut self, ui: &mut Ui, cap: u64) {
+        let board = &mut self.board;
+        ui.vertical(|ui| {
+            ui.horizontal(|ui| {
+                for (side, label) in [
+                    (256, "256"),
+                    (1024, "1k"),
+                    (4096, "4k"),
+                    (16_384, "16k"),
+                    (32_768, "32k"),
+                    (65_536, "64k"),
+                ] {
+                    if ui
+                        .selectable_label((board.width, board.height) == (side, side), label)
+                        .clicked()
+                    {
+                        (board.width, board.height) = (side, side);
+                    }
+                }
+            });
+            ui.horizontal(|ui| {
+                named(
+                    ui.add(DragValue::new(&mut board.width).range(1..=SIDE_LIMIT).speed(16)),
+                    "Width",
+                );
+                ui.weak("×");
+                named(
+                    ui.add(DragValue::new(&mut board.height).range(1..=SIDE_LIMIT).speed(16)),
+                    "Height",
+                );
+                ui.weak(format!(
+                    "= {} cells",
+                    in_words(u64::from(board.width) * u64::from(board.height))
+                ));
+            });
+            let needed = BinaryBytes(memory_for(board.width, board.height));
+            ui.weak(format!("Takes {needed} of {}", BinaryBytes(cap)));
+        });
+    }
+
+    fn command(&self, cap: u64) -> Result<Command, String> {
+        if memory_for(self.board.width, self.board.height) > cap {
+            return Err("There is not enough memory for a board of that size.".into());
+        }
+        let seed = Some(self.seed.trim()).filter(|seed| !seed.is_empty()).map(str::parse::<u64>);
+        let seed = seed.transpose().map_err(|_| "A seed is a whole number.")?;
+        let rule = self.rule.parse::<Rule>().map_err(|fault| fault.to_string())?;
+        Ok(Command::Create(self.board, seed, rule))
+    }
+}
+
+fn labelled(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.add_space(2.0);
+    ui.horizontal_top(|ui| {
+        ui.allocate_ui_with_layout(
+            vec2(58.0, 22.0),
+            egui::Layout::left_to_right(egui::Align::Center),
+            |ui| {
+                ui.set_width(58.0);
+                ui.weak(name);
+            },
+        );
+        ui.horizontal(contents);
+    });
+}

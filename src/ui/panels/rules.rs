@@ -1,0 +1,83 @@
+//! Other rules: presets that start a board of their own, and the rule of this board.
+
+use super::rule_field;
+use crate::life::rule::Rule;
+use crate::ui::Frame;
+use crate::ui::action::Action;
+use crate::ui::widgets::{self, section};
+use crate::viewer::{Command, PRESETS, Previewed};
+use egui::{Ui, Vec2, vec2};
+
+#[derive(Default)]
+pub(super) struct Rules {
+    text: String,
+    /// Why the typed rule was refused. The text stays until it is mended.
+    fault: Option<String>,
+}
+
+impl Rules {
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let commands_before = frame.commands.len();
+        widgets::scroller(ui).show(ui, |ui| {
+            ui.weak("A click starts a board that suits the rule.");
+            widgets::grid(ui, PRESETS.len(), 4, |ui, index, width| {
+                let preset = &PRESETS[index];
+                let key = format!("rule {}", preset.name);
+                let picture =
+                    frame.preview(ui, Vec2::splat(width), &key, || Previewed::Preset(preset));
+                let face = (
+                    picture.unwrap_or_default(),
+                    preset.name,
+                    preset.rule() == frame.viewer.hub.status.rule,
+                );
+                let apply =
+                    Action::from(Command::SetRule(preset.rule())).labelled("Apply to this board");
+                let tip = format!("{}\n{}", preset.description, preset.rule());
+                if widgets::tile(ui, frame, width, face, apply).on_hover_text(tip).clicked() {
+                    frame.send(Command::StartPreset(preset));
+                }
+            });
+            section(ui, "Change the rule of this board");
+            self.editor(ui, frame);
+        });
+        if frame.commands[commands_before..].iter().any(|sent| !matches!(sent, Command::Preview(_)))
+        {
+            self.fault = None;
+        }
+    }
+
+    fn editor(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let rule = frame.viewer.hub.status.rule;
+        ui.horizontal(|ui| {
+            let (field, picked) = rule_field::show(ui, &mut self.text);
+            if picked.is_some() || widgets::was_submitted(ui, &field) {
+                match self.text.parse::<Rule>() {
+                    Ok(typed) => frame.send(Command::SetRule(typed)),
+                    Err(fault) => self.fault = Some(fault.to_string()),
+                }
+            } else if !field.has_focus() && self.fault.is_none() {
+                self.text = rule.to_string();
+            }
+        });
+        self.fault
+            .iter()
+            .for_each(|fault| drop(ui.colored_label(ui.visuals().error_fg_color, fault)));
+        for (name, is_alive) in [("Born with", false), ("Survives with", true)] {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                ui.add_sized([92.0, 22.0], egui::Label::new(name));
+                for count in 0..=8 {
+                    let [birth, survival] =
+                        [!is_alive, is_alive].map(|flips| u16::from(flips) << count);
+                    let toggled = Rule::from_masks(
+                        rule.birth_mask() ^ birth,
+                        rule.survival_mask() ^ survival,
+                    );
+                    let toggle =
+                        Action::from(Command::SetRule(toggled)).labelled(count.to_string());
+                    toggle.lit(rule.next(is_alive, count)).show_sized(ui, frame, vec2(26.0, 22.0));
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The boards that an earlier run left unsaved.
+
+use crate::life::numbers::grouped;
+use crate::ui::action::Action;
+use crate::ui::{Frame, widgets};
+use crate::viewer::{Command, UnsavedBoard};
+use egui::{Ui, vec2};
+
+const ROW_HEIGHT: f32 = 56.0;
+
+pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let boards = &frame.viewer.unsaved.boards;
+    if boards.is_empty() {
+        ui.weak("There are none left.");
+    }
+    widgets::long_list(ui, boards.len(), ROW_HEIGHT, |ui, index| row(ui, frame, &boards[index]));
+}
+
+pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedBoard) {
+    let likeness = board.likeness.as_ref();
+    let picture =
+        likeness.map(|it| frame.previews.textures_of(ui.ctx(), it.picture.clone())[0].id());
+    let age = board.edited.and_then(|edited| edited.elapsed().ok());
+    let facts = [
+        age.map(|age| format!("{} ago", indicatif::HumanDuration(age))),
+        likeness.map(|it| format!("generation {}", grouped(it.generation))),
+    ];
+    let detail = Vec::from_iter(facts.into_iter().flatten()).join(", ");
+    let (name, restore) =
+        (likeness.map_or("A board", |it| &it.name), Command::Restore(board.journal.clone()));
+    ui.horizontal(|ui| {
+        let size = vec2(ui.available_width() - 80.0, ROW_HEIGHT);
+        if widgets::row(ui, size, Some(picture), [name, &detail], false).clicked() {
+            frame.send(restore.clone());
+        }
+        ui.vertical(|ui| {
+            Action::from(restore).lit(true).show_sized(ui, frame, vec2(70.0, 24.0));
+            Action::from(Command::Discard(board.journal.clone())).show_sized(
+                ui,
+                frame,
+                vec2(70.0, 24.0),
+            );
+        });
+    });
+}

@@ -1,0 +1,201 @@
+//! What the window shows over time: nothing stale, nothing that is not there, and no jumps.
+
+use super::soak::small_soup;
+use crate::life::geometry::{CellRect, Grid};
+use crate::life::pattern::Cells;
+use crate::render::camera::{PixelPos, Pixels};
+use crate::render::{PICTURE_FORMAT, View};
+use crate::session::Speed;
+use crate::testing::{gpu, reference};
+use crate::ui::Screen;
+use crate::viewer::tests::viewer;
+use crate::viewer::{Command, Tool, Viewer};
+
+const WINDOW: Pixels = Pixels::new(320, 200);
+
+struct Window {
+    viewer: Viewer,
+    screen: Screen,
+}
+
+impl Window {
+    fn bare() -> Self {
+        let mut viewer = viewer();
+        viewer.navigator.resize(WINDOW, 1.0);
+        viewer.perform(Command::Present);
+        Self { viewer, screen: Screen::new(gpu::shared(), PICTURE_FORMAT) }
+    }
+
+    fn after(&mut self, seconds: f64) -> Vec<u8> {
+        self.viewer.tick(seconds);
+        self.screen.photograph(&mut self.viewer, WINDOW, 200.0).unwrap()
+    }
+
+    fn green_at(&self, rgba: &[u8], x: i64, y: i64) -> u8 {
+        let PixelPos { x, y } = self.viewer.pixel_of(x, y);
+        rgba[4 * (y as usize * WINDOW.width as usize + x as usize) + 1]
+    }
+
+    /// The board, with nothing that went before: a window that has not seen it draws it.
+    fn afresh(&mut self) -> Vec<u8> {
+        let mut other = Self::bare();
+        other.viewer.begin_with(small_soup(7), None).unwrap();
+        other.viewer.perform(Command::Seek(self.viewer.hub.status.generation));
+        other.viewer.appearance = self.viewer.appearance;
+        other.viewer.navigator.place(self.viewer.navigator.camera);
+        other.after(0.0)
+    }
+}
+
+#[test]
+fn the_picture_after_random_commands_equals_one_drawn_afresh() {
+    let (mut window, mut random) = (Window::bare(), fastrand::Rng::with_seed(13));
+    window.viewer.begin_with(small_soup(7), None).unwrap();
+    let reported = [
+        Command::SetView(View::Trails),
+        Command::ZoomAbout(WINDOW.middle(), 8.0),
+        Command::RunOrPause,
+        Command::SetView(View::Activity),
+        Command::ZoomIn,
+        Command::RunOrPause,
+        Command::Fit,
+    ];
+    let mut commands = Vec::from(reported);
+    for round in 0..24 {
+        for command in commands.drain(..) {
+            window.viewer.execute(command);
+            // Some frames are drawn while the camera is on its way.
+            (0..random.u8(..3)).for_each(|_| drop(window.after(0.03)));
+        }
+        if window.viewer.playback.is_running {
+            window.viewer.execute(Command::RunOrPause);
+        }
+        let view = window.viewer.appearance.view;
+        if view == View::Trails {
+            // The tracks that a run leaves follow its speed, so they are compared once the camera has moved.
+            window.after(10.0);
+            window.viewer.execute(Command::NextView);
+            window.viewer.execute(Command::ZoomOut);
+            window.after(10.0);
+            window.viewer.execute(Command::SetView(view));
+        }
+        window.viewer.finish_tasks();
+        window.after(10.0);
+        assert!(window.after(10.0) == window.afresh(), "round {round}, {view:?}");
+        commands.extend((0..5).map(|_| {
+            match random.u8(..9) {
+                0 => Command::RunOrPause,
+                1 => Command::SetView(random.choice(View::ALL).unwrap()),
+                2 => Command::Seek(random.u64(..400)),
+                3 => Command::SetSpeed(Speed::Limited(random.choice([8.0, 60.0, 1000.0]).unwrap())),
+                4 => Command::Pan([random.f64() - 0.5, random.f64() - 0.5]),
+                5 => Command::ZoomAbout(
+                    PixelPos { x: 300.0 * random.f64(), y: 50.0 },
+                    8f64.powf(2.0 * random.f64() - 0.8),
+                ),
+                _ => random
+                    .choice([Command::Step, Command::StepBack, Command::Fit, Command::NextView])
+                    .unwrap(),
+            }
+        }));
+    }
+}
+
+#[test]
+fn an_erased_cell_leaves_no_trail_or_age_behind() {
+    for view in [View::Trails, View::Age] {
+        let mut window = Window::bare();
+        window.viewer.show(&gpu::named("r-pentomino", 0, 0), Grid::PLANE);
+        for command in [Command::SetView(view), Command::Seek(9), Command::UseTool(Tool::Draw)] {
+            window.viewer.perform(command);
+        }
+        let before = window.after(10.0);
+        for command in [Command::SelectAll, Command::Clear, Command::Deselect] {
+            window.viewer.perform(command);
+        }
+        assert!(window.after(10.0) != before);
+        window.viewer.perform(Command::Undo);
+        assert!(window.after(10.0) == before, "{view:?}");
+    }
+}
+
+#[test]
+fn a_damped_run_shows_true_generations_that_do_not_flash() {
+    let (mut start, grid) = (gpu::named("glider", 0, 0), Grid::torus(16, 10).unwrap());
+    start.add(&gpu::named("blinker", 6, -3));
+    for (rule, speed) in [("B3/S23", 60.0), ("B0123478/S01234", 15.0)] {
+        let (mut window, rule) = (Window::bare(), rule.parse().unwrap());
+        window.viewer.begin_with(gpu::pattern(start.clone(), rule, grid).into(), None).unwrap();
+        window.viewer.execute(Command::SetSpeed(Speed::Limited(speed)));
+        window.viewer.execute(Command::RunOrPause);
+        let (target, mut shown) =
+            (crate::render::picture_target(gpu::shared(), WINDOW), Vec::new());
+        window.after(0.0);
+        while window.viewer.hub.status.generation < 30 {
+            window
+                .screen
+                .draw(&mut window.viewer, Screen::input_for(WINDOW, 200.0), 0.01, &target)
+                .unwrap();
+            let rgba = gpu::shared()
+                .read_texture(gpu::shared().encoder("test"), target.texture())
+                .unwrap();
+            let cells = CellRect::centred(16, 10).cells();
+            shown.push(
+                cells.filter(|cell| window.green_at(&rgba, cell.x, cell.y) > 40).collect::<Cells>(),
+            );
+        }
+        let last = window.viewer.hub.runner.status().generation + 2;
+        let even = Vec::from_iter(
+            (0..last).step_by(2).map(|at| reference::advance(&start, rule, grid, 0, at)),
+        );
+        assert!(
+            shown.iter().all(|cells| even.contains(cells)) && shown.first() != shown.last(),
+            "{rule}"
+        );
+    }
+}
+
+#[test]
+fn close_up_a_birth_and_a_death_fade_briefly() {
+    let mut window = Window::bare();
+    window.viewer.show(&gpu::named("blinker", 0, 0), Grid::PLANE);
+    window.after(10.0);
+    window.viewer.execute(Command::Step);
+    window.viewer.finish_tasks();
+    let greens = [0.05, 0.04, 0.1].map(|seconds| {
+        let rgba = window.after(seconds);
+        [(0, 0), (0, 1), (1, 0)].map(|(x, y)| window.green_at(&rgba, x, y))
+    });
+    let [survivor, born, dying] = [0, 1, 2].map(|cell| greens.map(|frame| frame[cell]));
+    assert!(
+        survivor == [born[2]; 3] && 40 < born[0] && born.is_sorted_by(|a, b| a < b),
+        "{greens:?}"
+    );
+    assert!(dying.is_sorted_by(|a, b| a > b) && dying[2] < 40, "{greens:?}");
+}
+
+#[test]
+fn the_exposure_eases_to_what_comes_into_view() {
+    let (mut window, mut random) = (Window::bare(), fastrand::Rng::with_seed(1));
+    let is_alive = |cell: &crate::CellPos| random.f64() < if cell.x < 0 { 0.02 } else { 0.5 };
+    window.viewer.show(
+        &CellRect::centred(7000, 1000).cells().filter(is_alive).collect(),
+        Grid::dead_edges(7000, 1000).unwrap(),
+    );
+    let mut mean_at = |x: f64, seconds: f64| {
+        window
+            .viewer
+            .navigator
+            .place(crate::render::camera::Camera { centre: [x, 0.0], zoom: 0.2 });
+        let rgba = window.after(seconds);
+        rgba.chunks(4).map(|pixel| f64::from(pixel[2])).sum::<f64>() * 4.0 / rgba.len() as f64
+    };
+    mean_at(2000.0, 10.0);
+    let means = Vec::from_iter((0..90).map(|_| mean_at(-2000.0, 1.0 / 30.0)));
+    let rise = means[89] - means[0];
+    assert!(
+        rise > 20.0
+            && means.windows(2).all(|pair| (0.0..rise / 6.0).contains(&(pair[1] - pair[0]))),
+        "{means:?}"
+    );
+}

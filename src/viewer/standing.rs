@@ -1,0 +1,57 @@
+//! How things stand: which commands are lit or of any use just now, and what the board is called.
+
+use super::Viewer;
+use super::command::{Command, Panel};
+
+impl Viewer {
+    /// `None` for a command that is neither a switch nor one of a set of choices.
+    pub fn is_on(&self, command: &Command) -> Option<bool> {
+        use Command::*;
+        let (appearance, settings) = (&self.appearance, &self.preferences.settings);
+        Some(match command {
+            UseTool(tool) => self.pointer.tool == *tool,
+            SetView(view) => appearance.view == *view,
+            SetPalette(palette) => settings.palette() == *palette,
+            StartPreset(preset) => self.hub.status.rule == preset.rule(),
+            Toggle(panel) => appearance.panel == Some(*panel),
+            Follow => self.navigator.is_following,
+            TogglePauseWhenSettled => settings.pause_when_settled,
+            ToggleAutoExposure => appearance.metering.is_automatic,
+            ToggleMarks => appearance.shows_marks,
+            ToggleDamping => settings.damp_strobing,
+            ToggleLogGraph => settings.log_graph,
+            ToggleCensusRefresh => self.census.refreshes_itself,
+            ToggleCensusLabels => self.census.shows_labels,
+            _ => return None,
+        })
+    }
+
+    pub fn is_available(&self, command: &Command) -> bool {
+        use Command::*;
+        let (status, selection) = (&self.hub.status, &self.selection);
+        match command {
+            Undo => status.can_undo,
+            Redo => status.can_redo,
+            Follow => !status.grid.is_finite(),
+            Deselect | Copy | Cut | Clear | FillAtRandom | Nudge(_) => selection.rect.is_some(),
+            Turn(_) => selection.rect.is_some() || selection.ghost.is_some(),
+            EndButterfly => status.differing_cells.is_some(),
+            NextStop | EndTour => self.tour.is_some(),
+            Toggle(Panel::Restore) => !self.unsaved.boards.is_empty(),
+            _ => true,
+        }
+    }
+
+    pub fn board_name(&self) -> String {
+        let status = &self.hub.status;
+        let name = status.origin.name().or_else(|| self.documents.own_files.name(status));
+        name.unwrap_or_else(|| "Untitled".into())
+    }
+
+    /// The window's. A star says that the board differs from its file, or has edits and no file.
+    pub fn title(&self) -> String {
+        let (status, files) = (&self.hub.status, &self.documents.own_files);
+        let star = if files.has_changed(status) { "*" } else { "" };
+        format!("{star}{} - Teem", files.name(status).unwrap_or_else(|| self.board_name()))
+    }
+}

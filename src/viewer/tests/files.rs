@@ -1,0 +1,69 @@
+//! A board's own file, and its name.
+
+use super::{line, viewer, viewer_on};
+use crate::testing::gpu;
+use crate::viewer::{Command, FilePurpose, Panel, Source, Tool};
+
+#[test]
+fn saving_goes_to_the_board_s_own_file_and_the_title_says_if_it_has_changed() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("row.rle");
+    std::fs::write(&path, "#CXRLE Pos=0,0\n3o!").unwrap();
+    viewer.perform(Command::Open(Source::File(path.clone())));
+    assert_eq!([viewer.title(), viewer.board_name()], ["row.rle - Teem", "row.rle"]);
+    viewer.perform(Command::UseTool(Tool::Draw));
+    viewer.drag((3, 0), (4, 0));
+    assert_eq!(viewer.title(), "*row.rle - Teem");
+    viewer.perform(Command::Save);
+    assert_eq!(
+        (viewer.title(), crate::load(&path).unwrap().cells),
+        ("row.rle - Teem".into(), line(5))
+    );
+    viewer.perform(Command::Step);
+    assert_eq!(viewer.title(), "*row.rle - Teem");
+
+    viewer.perform(Command::NewBlank);
+    viewer.perform(Command::Save);
+    assert_eq!(
+        (viewer.title(), viewer.appearance.panel),
+        ("Untitled - Teem".into(), Some(Panel::Save))
+    );
+    viewer.perform(Command::UseFile(FilePurpose::Save, folder.path().join("empty")));
+    assert_eq!(viewer.title(), "empty.rle - Teem");
+    viewer.perform(Command::Undo);
+    assert_eq!(viewer.title(), "*row.rle - Teem");
+    assert_eq!(crate::load(&path).unwrap().cells, line(5));
+}
+
+#[test]
+fn a_file_that_teem_only_reads_is_not_written_over() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    let (path, text) = (folder.path().join("points.csv"), "x,y\n0,0\n1,0\n");
+    std::fs::write(&path, text).unwrap();
+    viewer.perform(Command::Open(Source::File(path.clone())));
+    viewer.perform(Command::Save);
+    assert_eq!(viewer.appearance.panel, Some(Panel::Save));
+    assert_eq!((std::fs::read_to_string(path).unwrap(), viewer.errors()), (text.into(), "".into()));
+}
+
+#[test]
+fn an_unsaved_board_is_offered_by_name_and_with_a_picture() {
+    let home = tempfile::tempdir().unwrap();
+    let (path, mut first) =
+        (home.path().join("row.rle"), viewer_on(gpu::shared(), Some(home.path())));
+    std::fs::write(&path, "#CXRLE Pos=0,0\n3o!").unwrap();
+    first.perform(Command::Open(Source::File(path)));
+    first.perform(Command::UseTool(Tool::Draw));
+    first.drag((3, 0), (6, 0));
+    first.shut_down();
+    drop(first);
+
+    let mut second = viewer_on(gpu::shared(), Some(home.path()));
+    second.wait_until(|viewer| viewer.unsaved.boards[0].likeness.is_some());
+    let board = &second.unsaved.boards[0];
+    let (journal, likeness) = (board.journal.clone(), board.likeness.as_ref().unwrap());
+    let lit = likeness.picture[0].shades.iter().filter(|&&shade| shade > 0).count();
+    assert_eq!((&*likeness.name, lit), ("row.rle", 7));
+    second.perform(Command::Discard(journal.clone()));
+    assert!(!journal.exists() && second.unsaved.boards.is_empty());
+}

@@ -1,0 +1,87 @@
+//! Boards whose edits an earlier run left in a journal.
+
+use super::hub::Hub;
+use super::tasks::{Activity, Awaited};
+use crate::io::format::ReadOptions;
+use crate::render::Thumbnail;
+use crate::session::{JournalSummary, Order};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+/// A larger board is not read just to be shown.
+const LARGEST_SHOWN: u64 = 64 << 20;
+
+pub(crate) struct UnsavedBoard {
+    pub journal: PathBuf,
+    pub edited: Option<SystemTime>,
+    /// `None` until it has been read, and if it cannot be.
+    pub likeness: Option<Likeness>,
+}
+
+pub(crate) struct Likeness {
+    pub name: String,
+    pub generation: u64,
+    pub picture: Arc<[Thumbnail]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Unsaved {
+    /// Newest first.
+    pub boards: Vec<UnsavedBoard>,
+    pub is_put_off: bool,
+    unread: Vec<PathBuf>,
+    reading: Awaited<PathBuf, Likeness>,
+}
+
+impl Unsaved {
+    /// `journals` are oldest first.
+    pub(super) fn in_journals(journals: Vec<PathBuf>) -> Self {
+        let board = |journal: &PathBuf| UnsavedBoard {
+            edited: journal.metadata().and_then(|file| file.modified()).ok(),
+            journal: journal.clone(),
+            likeness: None,
+        };
+        Self {
+            boards: journals.iter().rev().map(board).collect(),
+            unread: journals,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn restore(&mut self, hub: &mut Hub, journal: PathBuf) {
+        self.boards.retain(|board| board.journal != journal);
+        self.is_put_off = true;
+        hub.order(Activity::Restoring, Order::Restore(journal, hub.read_options()));
+    }
+
+    pub(super) fn discard(&mut self, journal: &Path) {
+        for board in self.boards.extract_if(.., |board| board.journal == journal) {
+            drop(std::fs::remove_file(board.journal));
+        }
+    }
+
+    pub(super) fn collect(&mut self, hub: &mut Hub) {
+        while let Some((journal, outcome)) = hub.outcome(&mut self.reading) {
+            if let Some(board) = self.boards.iter_mut().find(|board| board.journal == journal) {
+                board.likeness = outcome.ok();
+            }
+        }
+        if self.reading.is_empty()
+            && let Some(journal) = self.unread.pop()
+        {
+            let path = journal.clone();
+            let read = hub.spawn(Activity::Optional, move |progress| {
+                let (max_bytes, progress) = (LARGEST_SHOWN, progress.clone());
+                let options = ReadOptions { max_bytes, progress, ..ReadOptions::default() };
+                let JournalSummary { name, generation, likeness } =
+                    JournalSummary::read(&path, &options)?;
+                let picture =
+                    Thumbnail::of(&likeness, Thumbnail::square_around(likeness.bounds()), 96);
+                let name = name.unwrap_or_else(|| "A drawing".into());
+                Ok(Likeness { name, generation, picture: Arc::new([picture]) })
+            });
+            self.reading.add(journal, read);
+        }
+    }
+}
