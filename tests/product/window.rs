@@ -31,17 +31,30 @@ impl Drop for Process {
 struct Desktop {
     home: Home,
     display: String,
+    size: [usize; 2],
     _server: Process,
 }
 
 impl Desktop {
+    /// With room for a window of 1280x800, which opens at its top left.
     fn new() -> Self {
+        Self::of_size(1440, 900)
+    }
+
+    fn of_size(width: usize, height: usize) -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split(' '))
-            .stdout(Stdio::piped());
+        xvfb.args(
+            format!("-displayfd 1 -screen 0 {width}x{height}x24 -nolisten tcp -noreset").split(' '),
+        )
+        .stdout(Stdio::piped());
         let (mut server, mut number) = (Process::start(&mut xvfb), String::new());
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        Self { home: Home::new(), display: format!(":{}", number.trim()), _server: server }
+        Self {
+            home: Home::new(),
+            display: format!(":{}", number.trim()),
+            size: [width, height],
+            _server: server,
+        }
     }
 
     fn tool(&self, program: &str, arguments: &str) -> Command {
@@ -57,7 +70,7 @@ impl Desktop {
     fn open(&self, arguments: &str) -> Process {
         let teem = Process::start(self.home.teem(arguments).env("DISPLAY", &self.display));
         self.xdotool("search --sync --onlyvisible --name Teem windowfocus --sync");
-        wait_for("the first frame", || (self.green_at(100, 18) > 15).then_some(()));
+        wait_for("the first frame", || (self.green_at(100, 12) > 15).then_some(()));
         teem
     }
 
@@ -67,13 +80,58 @@ impl Desktop {
             let output = self.tool("xwd", "-root -silent").output().unwrap();
             output.status.success().then_some(output.stdout)
         });
-        dump[dump.len() - 4 * 1280 * 800 + 4 * (y * 1280 + x) + 1]
+        let [width, height] = self.size;
+        dump[dump.len() - 4 * width * height + 4 * (y * width + x) + 1]
     }
 
     fn wait_for_cell(&self, x: usize, y: usize, is_alive: bool) {
         wait_for(&format!("the pixel {x},{y}"), || {
             ((self.green_at(x, y) > 200) == is_alive).then_some(())
         });
+    }
+
+    fn type_line(&self, keys: &str, text: &str) {
+        self.xdotool(&format!("key --delay 0 {keys} type --delay 0 -- {text}"));
+        self.xdotool("key Return");
+    }
+
+    fn wait_for_file(&self, name: &str, text: &str) {
+        let read = || std::fs::read_to_string(self.home.path(name)).ok();
+        wait_for(&format!("{text} in {name}"), || {
+            read().filter(|file| file.replace('\n', "").contains(text))
+        });
+    }
+
+    fn wait_for_title(&self, title: &str) {
+        let read =
+            || self.tool("xdotool", "search --name Teem getwindowname").output().unwrap().stdout;
+        wait_for(title, || (String::from_utf8_lossy(&read()).trim() == title).then_some(()));
+    }
+
+    /// Starts on a paused blinker. No key waits for the frame that the last one asked for.
+    fn do_a_golly_user_s_jobs(&self) {
+        self.type_line("l", "glider");
+        self.wait_for_cell(620, 400, false);
+        self.type_line("ctrl+g", "400");
+        self.type_line("ctrl+s", "flown");
+        self.wait_for_file("flown.rle", "Pos=99,99 Gen=400");
+
+        // A tap with no time between press and release, at the very start of the timeline.
+        self.xdotool("mousemove 280 740 mousedown 1 mouseup 1 mousemove 900 500 key ctrl+s");
+        self.wait_for_file("flown.rle", "Pos=-1,-1");
+        self.type_line("ctrl+g", "0,0");
+        self.xdotool("key ctrl+a shift+Right shift+Right shift+Down ctrl+s");
+        self.wait_for_file("flown.rle", "Pos=1,0");
+        self.wait_for_cell(680, 440, true);
+        self.xdotool(
+            "sleep 1 mousemove 680 420 mousedown 1 mousemove 580 480 mouseup 1 key ctrl+s",
+        );
+        self.wait_for_file("flown.rle", "Pos=-4,3");
+
+        // The menu opens upwards, and Clear is its third row.
+        self.xdotool("mousemove 580 480 click 3 sleep 1 mousemove 640 228 click 1 sleep 1");
+        self.type_line("ctrl+k", "save");
+        self.wait_for_file("flown.rle", "x = 0, y = 0");
     }
 
     fn wait_for_clipboard(&self, text: &str) {
@@ -119,9 +177,53 @@ fn drawing_stepping_copying_pasting_and_restoring_work_with_real_input() {
     assert_eq!(teem.exit_code(), Some(0));
 
     let _again = desktop.open("glider --paused");
-    wait_for("the offer to restore", || (desktop.green_at(640, 16) > 15).then_some(()));
-    desktop.xdotool("mousemove 650 32 sleep 0.3 click 1");
+    wait_for("the offer to restore", || (desktop.green_at(645, 64) > 20).then_some(()));
+    desktop.xdotool("mousemove 600 125 click 1");
     desktop.wait_for_clipboard("x = 3, y = 1");
+}
+
+#[test]
+fn searching_going_seeking_moving_and_saving_work_with_real_input() {
+    let desktop = Desktop::new();
+    let _teem = desktop.open("blinker --paused");
+    desktop.wait_for_title("Blinker - Teem");
+    desktop.do_a_golly_user_s_jobs();
+    desktop.wait_for_title("flown.rle - Teem");
+    desktop.xdotool("key ctrl+z");
+    desktop.wait_for_title("*flown.rle - Teem");
+}
+
+#[test]
+fn the_window_fits_its_screen_at_any_scale() {
+    for (width, height, scale) in [(1024, 768, "1"), (1920, 1080, "2")] {
+        let desktop = Desktop::of_size(width, height);
+        let mut teem = desktop.home.teem("block");
+        let _teem = Process::start(
+            teem.env("DISPLAY", &desktop.display).env("WINIT_X11_SCALE_FACTOR", scale),
+        );
+        let query = "search --sync --onlyvisible --name Teem getwindowgeometry --shell";
+        let geometry = succeeded(desktop.tool("xdotool", query).output().unwrap());
+        for (name, side) in [("WIDTH=", width), ("HEIGHT=", height)] {
+            let given: usize =
+                geometry.lines().find_map(|line| line.strip_prefix(name)).unwrap().parse().unwrap();
+            assert!((side * 8 / 10..side).contains(&given), "{geometry}");
+        }
+    }
+}
+
+#[test]
+fn a_run_at_max_speed_ends_where_until_stable_does() {
+    let (desktop, board) = (Desktop::new(), "--size 300 --soup 0.4 --seed 5");
+    let mut teem = desktop.open(&format!("{board} --speed max"));
+    let settled = desktop.home.json(&format!("run {board} --until-stable"))["generation"].clone();
+    desktop.type_line("ctrl+s", "settled");
+    wait_for("the pause", || {
+        desktop.xdotool("key ctrl+s sleep 0.3");
+        let saved = std::fs::read_to_string(desktop.home.path("settled.rle")).ok()?;
+        saved.contains(&format!("Gen={settled}\n")).then_some(())
+    });
+    desktop.xdotool("key ctrl+q");
+    assert_eq!(teem.exit_code(), Some(0));
 }
 
 #[test]
@@ -159,6 +261,8 @@ fn the_window_draws_and_takes_input_under_wayland() {
         .xdotool("search --class weston windowfocus --sync mousemove 900 600 sleep 0.5 key space");
     desktop.wait_for_cell(640, 380, true);
     desktop.wait_for_cell(620, 400, false);
+    desktop.xdotool("key b");
+    desktop.do_a_golly_user_s_jobs();
     succeeded(
         home.command("sh").args(["-c", &format!("kill -INT {}", teem.0.id())]).output().unwrap(),
     );
@@ -167,7 +271,7 @@ fn the_window_draws_and_takes_input_under_wayland() {
 
 #[test]
 fn a_timed_window_closes_itself_and_reports_the_board_that_run_gives() {
-    let (desktop, board) = (Desktop::new(), "--size 700 --soup 0.4 --seed 5");
+    let (desktop, board) = (Desktop::new(), "--size 700 --soup 0.4 --seed 5 --rule B34/S34");
     let mut teem =
         desktop.home.teem(&format!("{board} --speed max --view activity --seconds 3 --json"));
     let output = succeeded(teem.env("DISPLAY", &desktop.display).output().unwrap());
@@ -191,7 +295,7 @@ fn a_plain_start_and_a_one_off_size_leave_the_stored_options_alone() {
     desktop.home.write(path, "[new_board]\nwidth = 300\nheight = 200\n");
     for (arguments, size) in [("--paused", ":T300,200"), ("--size 90 --soup 0.3", ":T90,90")] {
         let mut teem = desktop.open(arguments);
-        desktop.xdotool("key n sleep 1 key Return ctrl+s sleep 1");
+        desktop.xdotool("key n sleep 1 key Return ctrl+s");
         desktop.xdotool("type soup.rle");
         desktop.xdotool("key Return");
         let saved =
@@ -217,7 +321,7 @@ fn a_device_lost_between_acquiring_and_presenting_is_replaced() {
     desktop.wait_for_cell(640, 380, true);
     desktop.home.write("lose", "");
     desktop.xdotool("mousemove 900 600");
-    wait_for("the notice of recovery", || (desktop.green_at(640, 16) > 15).then_some(()));
+    wait_for("the notice of recovery", || (desktop.green_at(645, 64) > 20).then_some(()));
     desktop.wait_for_cell(640, 380, true);
     desktop.xdotool("key space");
     desktop.wait_for_cell(620, 400, true);
