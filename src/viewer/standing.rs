@@ -45,7 +45,8 @@ impl Viewer {
     pub fn board_name(&self) -> String {
         let status = &self.hub.status;
         let name = status.origin.name().or_else(|| self.documents.own_files.name(status));
-        name.unwrap_or_else(|| "Untitled".into())
+        let toured = || self.tour.as_ref().map(|player| player.tour.title.clone());
+        name.or_else(toured).unwrap_or_else(|| "Untitled".into())
     }
 
     /// The window's. A star says that the board differs from its file, or has edits and no file.
