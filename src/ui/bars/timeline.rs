@@ -117,7 +117,10 @@ fn labels(ui: &Ui, axes: &Axes, status: &Status) {
     write(rect.left_center() - vec2(7.0, 0.0), Align2::RIGHT_CENTER, "population");
     write(rect.left_bottom() + vec2(-7.0, 3.0), Align2::RIGHT_BOTTOM, "0");
     let now = format!("{} alive", grouped(status.population));
-    write(rect.right_top() + vec2(-8.0, 1.0), Align2::RIGHT_TOP, &now);
+    let last = status.graph.points().last().map(|&point| axes.point(point));
+    let is_curve_high = last.is_some_and(|last| last.y < rect.center().y);
+    let corner = if is_curve_high { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
+    write(corner.pos_in_rect(&rect.shrink2(vec2(8.0, 1.0))), corner, &now);
     let title = write(rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, "generation");
 
     let step = round_below(axes.span as f64 * f64::from(TICK_GAP / rect.width()));
