@@ -112,9 +112,11 @@ impl Action {
         let is_enabled = self.is_enabled && frame.viewer.is_available(&self.command);
         let response = ui.add_enabled(is_enabled, button.selected(self.is_lit(frame)));
         // A screen reader is to say the label, and not the icon's code point.
-        response.widget_info(|| match frame.viewer.is_on(&self.command) {
-            Some(is_on) => WidgetInfo::selected(Role::Button, is_enabled, is_on, &self.label),
-            None => WidgetInfo::labeled(Role::Button, is_enabled, &self.label),
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, is_enabled, &self.label));
+        let is_on = frame.viewer.is_on(&self.command);
+        ui.ctx().accesskit_node_builder(response.id, |node| match is_on {
+            Some(is_on) => node.set_toggled(is_on.into()),
+            None => node.clear_toggled(),
         });
         if self.explained(response).clicked() {
             frame.send(self.command);
