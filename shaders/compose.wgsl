@@ -4,12 +4,11 @@
 @bound var<uniform> look: Look;
 @bound var field: texture_2d<f32>;
 @bound var glow: texture_2d<f32>;
+@bound var shades: texture_2d<f32>;
 @bound var bilinear: sampler;
 
-fn density_colour(level: f32) -> vec3f {
-    let along = saturate(vec4f(level * 4.0) - vec4f(0, 1, 2, 3));
-    let low = mix(mix(look.ground.rgb, look.density_ramp[0].rgb, along.x), look.density_ramp[1].rgb, along.y);
-    return mix(mix(low, look.density_ramp[2].rgb, along.z), look.density_ramp[3].rgb, along.w);
+fn density_colour(density: f32) -> vec3f {
+    return textureSampleLevel(shades, bilinear, vec2f((sqrt(density) * (SHADES - 1.0) + 0.5) / SHADES, 0.5), 0.0).rgb;
 }
 
 fn heat_colour(heat: f32) -> vec3f {
@@ -20,15 +19,7 @@ fn heat_colour(heat: f32) -> vec3f {
 // A cell is born hot, and cools by equal steps each time that its age doubles.
 fn age_colour(age: f32) -> vec3f {
     let cooled = 3.0 * log2(max(age, 1.0)) / log2(OLDEST);
-    return mix(heat_colour(1.0 - cooled / 2.0), look.density_ramp[1].rgb, saturate(cooled - 2.0));
-}
-
-// It always rises with density: a toe and a shoulder keep what lies outside the exposure.
-fn exposed(density: f32) -> f32 {
-    let root = sqrt(density);
-    let straight = max((root - look.black) * look.gain, 0.1 * root);
-    let over = max(straight - 0.8, 0.0);
-    return mix(straight - over + 0.2 * over / (over + 0.2), 1.0, look.lift * saturate(density / FAINTEST));
+    return mix(heat_colour(1.0 - cooled / 2.0), look.aged.rgb, saturate(cooled - 2.0));
 }
 
 // The share of a pixel that a rounded, inset cell covers.
@@ -74,13 +65,13 @@ fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         level = mix(was_alive, sample.r, look.transition);
         heat = max(heat, (sample.a - was_alive) * (1.0 - sample.r) * f32(look.transition < 1.0));
         cover = cell_cover(fract(at), 0.25 * (1.0 - level) * abs(was_alive - sample.r) * f32(look.transition < 1.0));
-        var cell = density_colour(look.ash_brightness);
+        var cell = density_colour(1.0);
         if AGE { cell = age_colour(age); }
         colour = mix(mix(look.ground.rgb, look.lines.rgb, grid_cover(at, major_phase)), cell, cover * level);
     } else if AGE {
         colour = mix(look.ground.rgb, age_colour(age), level);
     } else {
-        colour = density_colour(mix(level, exposed(level), look.remoteness) * look.ash_brightness);
+        colour = density_colour(level);
     }
 
     if HEAT {
@@ -107,8 +98,9 @@ fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         let along = pixel.xy - look.seam;
         let away = abs(along - look.seam_gap * round(along / look.seam_gap));
         let line = saturate(0.5 + 0.5 * look.line_width - min(away.x, away.y));
-        colour = mix(colour, look.density_ramp[3].rgb, look.seam_strength * line);
+        colour = mix(colour, look.seam_colour.rgb, look.seam_strength * line);
     }
+    if !FRAMED { return vec4f(colour, 1.0); }
     let outward = max(look.board.xy - pixel.xy, pixel.xy - look.board.zw);
     let beyond = max(outward.x, outward.y);
     let frame = mix(look.lines.rgb, look.outside.rgb, saturate(beyond - look.line_width));

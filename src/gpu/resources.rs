@@ -81,6 +81,15 @@ impl Buffer {
     }
 }
 
+impl Texture {
+    /// Fills a texture that is one texel high, before the next submission.
+    pub fn write_row<T: Pod>(&self, texels: &[T]) {
+        let (texture, bytes) = (self.texture(), bytemuck::cast_slice(texels));
+        let layout = wgpu::TexelCopyBufferLayout::default();
+        self.gpu.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+    }
+}
+
 impl Gpu {
     /// A zeroed storage buffer.
     pub(crate) fn storage(&self, label: &str, size: u64) -> Buffer {

@@ -2,9 +2,10 @@
 
 use super::camera::{PixelPos, Pixels};
 use super::shaders::{Look, RenderShader};
-use super::{Easing, Field, Rgb, Scene, View};
+use super::shades::{self, SHADES};
+use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, View};
 use crate::engine::Contrast;
-use crate::gpu::{Buffer, Gpu, GpuError, Named, Sampler};
+use crate::gpu::{Buffer, Gpu, GpuError, Named, Sampler, Texture};
 use crate::life::geometry::CellPos;
 
 /// Above this many pixels a cell, cells are drawn as shapes.
@@ -18,13 +19,16 @@ pub(crate) struct Composer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     look: Buffer,
+    shades: Texture,
     bilinear: Sampler,
 }
 
 impl Composer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let look = gpu.uniform("look", Look::default());
-        Self { gpu: gpu.clone(), format, look, bilinear: gpu.bilinear_sampler() }
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let shades = gpu.texture("shades", [SHADES, 1], PICTURE_FORMAT, usage);
+        Self { gpu: gpu.clone(), format, look, shades, bilinear: gpu.bilinear_sampler() }
     }
 
     /// Draws the board and its frame. The target must be of `scene.pixels`, and freshly cleared.
@@ -41,15 +45,20 @@ impl Composer {
             shows_heat: field.contrast.is_some(),
             shows_age: scene.view == View::Age && has_cells && field.contrast.is_none(),
             repeats: field.lattice.lap != [0; 2],
+            is_framed: has_edge(field, 0) || has_edge(field, 1),
         };
         let resources: &Named<'_> = &[
             ("look", &self.look),
             ("field", &field.textures.cells),
             ("glow", &field.textures.glow),
+            ("shades", &self.shades),
             ("bilinear", &self.bilinear),
         ];
         let look = with_copies(look(field, scene, easing), field, scene);
         self.look.write(&[look]);
+        let ash = 1.0 + (ash_halo_and_wake(field, scene)[0] - 1.0) * scene.warmth;
+        let exposure = easing.exposure.under(scene.metering);
+        self.shades.write_row(&shades::table(scene.palette, exposure, look.remoteness, ash));
         let (painter, frame) = (
             self.gpu.painter(&shader, "compose", self.format.into(), resources)?,
             look.line_width + 2.0,
@@ -67,6 +76,20 @@ fn fade(value: f64, from: f64, to: f64) -> f32 {
     ((value / from).ln() / (to / from).ln()).clamp(0.0, 1.0) as f32
 }
 
+fn has_edge(field: &Field, axis: usize) -> bool {
+    [field.grid.width(), field.grid.height()][axis] > 0 && field.lattice.lap[axis] == 0
+}
+
+/// The brightness of cells with no heat, of the glow, and of heat where no cell lives.
+fn ash_halo_and_wake(field: &Field, scene: &Scene) -> [f32; 3] {
+    match (field.contrast, scene.view) {
+        (None, _) => [1.0, 0.0, 0.0],
+        (Some(Contrast::Twin), _) => [0.6, 0.45, 0.45],
+        (_, View::Trails) => [0.75, 0.0, 0.36],
+        _ => [0.6, 0.55, 0.0],
+    }
+}
+
 fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
     let Scene { camera, pixels, palette, pixel_ratio, .. } = *scene;
     let (lattice, grid) = (&field.lattice, field.grid);
@@ -74,8 +97,7 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
     let first = camera.pixel_of(extent.top_left(), pixels);
     let last = camera.pixel_of(CellPos::new(extent.right(), extent.bottom()), pixels);
     let edge = |at: f64, axis: usize, unbounded: f64| {
-        let has_edge = [grid.width(), grid.height()][axis] > 0 && lattice.lap[axis] == 0;
-        if has_edge { at.clamp(-FAR, FAR) as f32 } else { unbounded as f32 }
+        if has_edge(field, axis) { at.clamp(-FAR, FAR) as f32 } else { unbounded as f32 }
     };
     let exposure = easing.exposure.under(scene.metering);
     let phase = |axis: usize, laps: i64| {
@@ -83,12 +105,7 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
             as f32
     };
     let points_per_cell = camera.zoom / pixel_ratio;
-    let (ash_brightness, halo, wake) = match (field.contrast, scene.view) {
-        (None, _) => (1.0, 0.0, 0.0),
-        (Some(Contrast::Twin), _) => (0.6, 0.45, 0.45),
-        (_, View::Trails) => (0.75, 0.0, 0.36),
-        _ => (0.6, 0.55, 0.0),
-    };
+    let [_, halo, wake] = ash_halo_and_wake(field, scene);
     Look {
         board: [
             edge(first.x, 0, -FAR),
@@ -99,15 +116,13 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
         ground: palette.ground.floats(),
         outside: palette.outside.floats(),
         lines: palette.lines.floats(),
-        density_ramp: palette.density.map(Rgb::floats),
+        aged: palette.density[1].floats(),
+        seam_colour: palette.cell().floats(),
         heat_ramp: palette.heat.map(Rgb::floats),
         first_texel: lattice.texel_at(camera.point_at(PixelPos::default(), pixels)),
         texels_per_pixel: lattice.texel_cells.map(|cells| (1.0 / (cells * camera.zoom)) as f32),
         used: lattice.texels.map(|side| side as f32),
         major_phase: [phase(0, 0), phase(1, 0), phase(0, 1), phase(1, 1)],
-        black: exposure.black,
-        gain: 1.0 / (exposure.white - exposure.black),
-        lift: exposure.lift,
         cold: exposure.cold,
         heat_gain: 1.0 / (exposure.hot - exposure.cold),
         haze: exposure.haze,
@@ -116,7 +131,6 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
         shaping: fade(camera.zoom, CLOSE_ZOOM, 4.0 * CLOSE_ZOOM),
         grid: fade(points_per_cell, 5.0, 20.0),
         line_width: pixel_ratio.round().max(1.0) as f32,
-        ash_brightness: 1.0 + (ash_brightness - 1.0) * scene.warmth,
         halo,
         wake,
         warmth: scene.warmth,

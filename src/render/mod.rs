@@ -12,6 +12,7 @@ mod exposure;
 mod field;
 mod layer;
 pub(crate) mod shaders;
+mod shades;
 mod style;
 #[cfg(test)]
 mod tests;

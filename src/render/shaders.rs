@@ -1,5 +1,6 @@
 //! The renderer's shaders, and the structs and constants that they share with the host.
 
+use super::shades::SHADES;
 use crate::engine::{FAINTEST, OLDEST};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
 
@@ -35,7 +36,8 @@ shared_struct! {
         pub ground: [f32; 4],
         pub outside: [f32; 4],
         pub lines: [f32; 4],
-        pub density_ramp: [[f32; 4]; 4],
+        pub aged: [f32; 4],
+        pub seam_colour: [f32; 4],
         pub heat_ramp: [[f32; 4]; 3],
         /// A cell's coordinates less its texel's, modulo 10: before the seam, and then beyond it.
         pub major_phase: [f32; 4],
@@ -52,10 +54,7 @@ shared_struct! {
         pub seam: [f32; 2],
         pub seam_gap: [f32; 2],
         pub seam_strength: f32,
-        /// The exposure. Gains are 1 over the span.
-        pub black: f32,
-        pub gain: f32,
-        pub lift: f32,
+        /// The exposure of heat. The gain is 1 over its span.
         pub cold: f32,
         pub heat_gain: f32,
         pub haze: f32,
@@ -66,8 +65,6 @@ shared_struct! {
         pub shaping: f32,
         pub grid: f32,
         pub line_width: f32,
-        /// Of cells with no heat.
-        pub ash_brightness: f32,
         pub halo: f32,
         /// How strongly heat shows where no cell lives.
         pub wake: f32,
@@ -80,7 +77,7 @@ pub(super) enum RenderShader {
     Glow,
     Meter,
     Layer,
-    Compose { is_close: bool, shows_heat: bool, shows_age: bool, repeats: bool },
+    Compose { is_close: bool, shows_heat: bool, shows_age: bool, repeats: bool, is_framed: bool },
 }
 
 impl Shader for RenderShader {
@@ -95,11 +92,13 @@ impl Shader for RenderShader {
                 source.constant("METER_SIDE", METER_SIDE).structure::<Sample>().code(wgsl!("meter"))
             }
             Self::Layer => source.code(wgsl!("screen")).code(wgsl!("layer")),
-            Self::Compose { is_close, shows_heat, shows_age, repeats } => source
+            Self::Compose { is_close, shows_heat, shows_age, repeats, is_framed } => source
                 .constant("CLOSE", is_close)
                 .constant("HEAT", shows_heat)
                 .constant("AGE", shows_age)
                 .constant("REPEATS", repeats)
+                .constant("FRAMED", is_framed)
+                .constant("SHADES", SHADES as f32)
                 .constant("FAINTEST", FAINTEST)
                 .constant("OLDEST", OLDEST as f32)
                 .structure::<Look>()
@@ -117,6 +116,7 @@ pub(crate) fn samples() -> Vec<Box<dyn Shader>> {
         shows_heat: is_on,
         shows_age: is_on,
         repeats: is_on,
+        is_framed: is_on,
     };
     let all = [
         RenderShader::Glow,
