@@ -94,6 +94,11 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
 fn curve(ui: &Ui, axes: &Axes, status: &Status) {
     let mut points = Vec::from_iter(status.graph.points().iter().map(|&point| axes.point(point)));
     points.dedup_by_key(|point| (point.x / SAMPLE_GAP) as i32);
+    // Slivers are slow to fill, and a level stretch needs only its ends.
+    let level = |point: &Pos2| (2.0 * point.y) as i32;
+    let stretches = points.chunk_by(|a, b| level(a) == level(b));
+    let mut points = Vec::from_iter(stretches.flat_map(|run| [run[0], run[run.len() - 1]]));
+    points.dedup();
     let (accent, mut under) = (ui.visuals().hyperlink_color, Mesh::default());
     for (index, point) in (0..).zip(&points) {
         under.colored_vertex(*point, accent.gamma_multiply(0.3));
