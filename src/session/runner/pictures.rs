@@ -159,7 +159,11 @@ impl Pictures {
             let first_generation = session.origin().generation();
             let engine = &mut *session.board_mut().engine;
             let cost = picture.maker.watch(engine, &scene, first_generation)?;
-            let field = picture.maker.finish(engine.grid(), is_unhurried && !scene.is_moving)?;
+            // An edit is shown at once, and its exposure follows with the next frame.
+            let is_awaited = self.waiter.is_some() || staleness == Staleness::Current;
+            let field = picture
+                .maker
+                .finish(engine.grid(), is_awaited && is_unhurried && !scene.is_moving)?;
             if is_main {
                 self.unrecalled = Some((scene, Instant::now()));
             }
