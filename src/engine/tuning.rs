@@ -29,7 +29,7 @@ impl Pacing {
 
     /// The least time between frames of a board that is short of time.
     pub const fn busy_frame(self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 96 })
+        Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 90 })
     }
 
     /// Generations between surveys of the plane. The rest of the 104 that one makes safe are run
