@@ -23,7 +23,8 @@ fn blank_at_home() -> (Viewer, TempDir) {
 
 fn stored(home: &Path, extension: &str) -> Option<PathBuf> {
     let mut files = std::fs::read_dir(home.join("autosave")).ok()?.map(|file| file.unwrap().path());
-    files.find(|path| path.extension().is_some_and(|found| found == extension))
+    let is_finished = |path: &Path| !path.file_name().unwrap().to_str().unwrap().starts_with('.');
+    files.find(|path| is_finished(path) && path.extension().is_some_and(|found| found == extension))
 }
 
 /// What the next start would restore, were Teem to crash now.
