@@ -62,9 +62,9 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn counts(&mut self) -> Result<Counts, BoardError>;
 
     fn read(&mut self, within: Option<CellRect>, progress: &Progress) -> Result<Cells, BoardError>;
-    /// Those of `cells` that are alive.
+    /// Those of `cells` that are alive, in the states that they have on the board.
     fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError>;
-    /// Flips each of `cells` that is on the board. If it is cancelled, it is left half done.
+    /// As [`Cells::toggle`], for those on the board. If it is cancelled, it is left half done.
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError>;
 
     /// The most memory that a snapshot would need, as of [`Self::latest_counts`].

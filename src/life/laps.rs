@@ -56,18 +56,22 @@ impl Grid {
 }
 
 impl Cells {
-    /// The cells of the board that these stand on. Those beyond a dead edge are dropped.
+    /// The cells of the board that these stand on. Those beyond a dead edge are dropped. Two
+    /// that land together must be in the same state.
     pub(crate) fn folded(&self, grid: Grid) -> Self {
-        let mut folded = Self::new();
-        for (at, block) in self.blocks() {
-            for (piece, lap) in grid.pieces(at.rect()) {
-                let within = piece.translated(lap - at.rect().top_left());
-                let rows = block[within.y as usize..within.bottom() as usize].iter();
-                let rows = rows.map(|&row| u128::from(row >> within.x) & ((1 << within.width) - 1));
-                folded.add_rows(piece.top_left(), &Vec::from_iter(rows));
+        self.mapped(|set| {
+            let mut folded = Self::new();
+            for (at, block) in set.blocks() {
+                for (piece, lap) in grid.pieces(at.rect()) {
+                    let within = piece.translated(lap - at.rect().top_left());
+                    let rows = block[within.y as usize..within.bottom() as usize].iter();
+                    let rows =
+                        rows.map(|&row| u128::from(row >> within.x) & ((1 << within.width) - 1));
+                    folded.add_rows(piece.top_left(), &Vec::from_iter(rows));
+                }
             }
-        }
-        folded
+            folded
+        })
     }
 }
 

@@ -113,11 +113,11 @@ impl Session {
             None => (self.read(rect, progress)?, Cells::new()),
         };
         let (mut flips, cells) = (cells.folded(grid), cells.translated(by));
-        flips.subtract(&covered);
-        let mut arriving = cells.folded(grid);
+        flips.toggle(&covered);
+        let arriving = cells.folded(grid);
         let mut covered = self.board.engine.live_among(&arriving)?;
-        covered.subtract(&flips);
-        arriving.subtract(&covered);
+        covered.toggle(&flips.shared_with(&arriving));
+        flips.toggle(&covered);
         flips.toggle(&arriving);
         self.flip(flips)?;
         let place = (rect.translated(by), self.epoch, self.generation());
@@ -178,6 +178,8 @@ fn onto_board(cells: Cells, grid: Grid) -> Result<Cells> {
     let mut inside = cells.clipped(extent);
     let mut outside = cells;
     outside.subtract(&inside);
-    outside.iter().filter_map(|cell| grid.wrap(cell)).for_each(|cell| inside.insert(cell));
+    for cell in outside.iter() {
+        grid.wrap(cell).into_iter().for_each(|at| inside.set_state(at, outside.state(cell)));
+    }
     Ok(inside)
 }

@@ -249,7 +249,7 @@ impl Session {
         Ok(cells)
     }
 
-    /// Makes each of `cells` alive, or dead. They go round a torus, and are lost over a dead edge.
+    /// Puts `cells` on the board, or clears them. They go round a torus, and are lost over an edge.
     pub fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), BoardError> {
         let cells = cells.folded(self.board.grid());
         let mut flips = self.board.engine.live_among(&cells)?;

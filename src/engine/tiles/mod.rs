@@ -206,7 +206,7 @@ impl Engine for TileEngine {
     }
 
     fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
-        Ok(cells.shared_with(&self.read_tiles(self.tiles_under(cells), &Progress::default())?))
+        Ok(self.read_tiles(self.tiles_under(cells), &Progress::default())?.shared_with(cells))
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {

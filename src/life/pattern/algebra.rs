@@ -2,6 +2,7 @@
 
 use super::cells::{BLOCK_SIDE, Block, BlockPos, Cells, EMPTY_BLOCK, set_bits};
 use crate::life::geometry::{CellPos, CellRect};
+use std::borrow::Cow;
 
 /// A quarter turn or a mirror image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,25 +34,43 @@ impl Turn {
 }
 
 impl Cells {
+    /// Where both have a cell, it takes the state of `other`.
     pub(crate) fn add(&mut self, other: &Self) {
         self.combine(other, |ours, theirs| ours | theirs);
+        self.deviations.iter_mut().for_each(|set| set.subtract(other));
+        self.make_room_for_bits(other.deviations.len());
+        self.deviations.iter_mut().zip(&other.deviations).for_each(|(ours, set)| ours.add(set));
+        self.trim_states();
     }
 
     pub(crate) fn subtract(&mut self, other: &Self) {
         self.combine(other, |ours, theirs| ours & !theirs);
+        self.deviations.iter_mut().for_each(|set| set.subtract(other));
+        self.trim_states();
     }
 
+    /// Each state becomes the exclusive or of the two, so doing this twice changes nothing.
     pub(crate) fn toggle(&mut self, other: &Self) {
-        self.combine(other, |ours, theirs| ours ^ theirs);
+        if !self.has_states() && !other.has_states() {
+            return self.combine(other, |ours, theirs| ours ^ theirs);
+        }
+        let mut planes = Vec::from_iter(self.planes().into_iter().map(Cow::into_owned));
+        planes.resize_with(u8::BITS as usize, Self::new);
+        planes.iter_mut().zip(other.planes()).for_each(|(ours, theirs)| ours.toggle(&theirs));
+        *self = Self::from_planes(planes);
     }
 
+    /// In the states that they have here.
     pub(crate) fn shared_with(&self, other: &Self) -> Self {
-        let mut shared = Self::new();
-        for (at, ours) in self.blocks() {
-            let Some(theirs) = other.block(at) else { continue };
-            shared.update_block(at, |rows| *rows = std::array::from_fn(|y| ours[y] & theirs[y]));
-        }
-        shared
+        self.mapped(|set| {
+            let mut shared = Self::new();
+            for (at, ours) in set.blocks() {
+                let Some(theirs) = other.block(at) else { continue };
+                shared
+                    .update_block(at, |rows| *rows = std::array::from_fn(|y| ours[y] & theirs[y]));
+            }
+            shared
+        })
     }
 
     /// `merge` must leave our row alone where theirs is empty.
@@ -64,36 +83,42 @@ impl Cells {
     }
 
     pub(crate) fn translated(&self, by: CellPos) -> Self {
-        let mut moved = Self::new();
-        for (at, block) in self.blocks() {
-            moved.add_rows(at.rect().top_left() + by, &block.map(u128::from));
-        }
-        moved
+        self.mapped(|set| {
+            let mut moved = Self::new();
+            for (at, block) in set.blocks() {
+                moved.add_rows(at.rect().top_left() + by, &block.map(u128::from));
+            }
+            moved
+        })
     }
 
     /// The cells inside `rect`.
     pub(crate) fn clipped(&self, rect: CellRect) -> Self {
-        let mut inside = Self::new();
-        for (at, block) in self.blocks() {
-            let Some(part) = at.rect().intersection(rect) else { continue };
-            let part = part.translated(-at.rect().top_left());
-            let columns = (u64::MAX >> (BLOCK_SIDE - part.width)) << part.x;
-            inside.update_block(at, |kept| {
-                for y in part.y as usize..part.bottom() as usize {
-                    kept[y] = block[y] & columns;
-                }
-            });
-        }
-        inside
+        self.mapped(|set| {
+            let mut inside = Self::new();
+            for (at, block) in set.blocks() {
+                let Some(part) = at.rect().intersection(rect) else { continue };
+                let part = part.translated(-at.rect().top_left());
+                let columns = (u64::MAX >> (BLOCK_SIDE - part.width)) << part.x;
+                inside.update_block(at, |kept| {
+                    for y in part.y as usize..part.bottom() as usize {
+                        kept[y] = block[y] & columns;
+                    }
+                });
+            }
+            inside
+        })
     }
 
     pub(crate) fn turned(&self, turn: Turn) -> Self {
-        let mut turned = Self::new();
-        for (at, block) in self.blocks() {
-            let target = BlockPos::containing(turn.cell(at.rect().top_left()));
-            turned.update_block(target, |rows| *rows = turn_block(block, turn));
-        }
-        turned
+        self.mapped(|set| {
+            let mut turned = Self::new();
+            for (at, block) in set.blocks() {
+                let target = BlockPos::containing(turn.cell(at.rect().top_left()));
+                turned.update_block(target, |rows| *rows = turn_block(block, turn));
+            }
+            turned
+        })
     }
 }
 

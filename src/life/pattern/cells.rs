@@ -40,11 +40,15 @@ impl BlockPos {
     }
 }
 
-/// A set of live cells. Memory follows the occupied 64x64 blocks, not the bounding box.
+/// A set of live cells, each in a state from 1 to 255. Memory follows the occupied 64x64 blocks,
+/// not the bounding box.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Cells {
     // No block is empty, so equal sets have equal maps.
     blocks: FxHashMap<BlockPos, Box<Block>>,
+    /// Set k has the cells whose state differs from 1 in bit k. The last is not empty, so there are
+    /// none while every cell is in state 1.
+    pub(super) deviations: Vec<Cells>,
 }
 
 impl Cells {
@@ -71,6 +75,7 @@ impl Cells {
         self.block(BlockPos::containing(cell)).is_some_and(|block| block[y as usize] >> x & 1 == 1)
     }
 
+    /// Puts a dead cell in state 1.
     pub fn insert(&mut self, cell: CellPos) {
         let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE));
         self.update_block(BlockPos::containing(cell), |block| block[y as usize] |= 1 << x);
@@ -96,10 +101,17 @@ impl Cells {
     }
 
     pub(crate) fn memory_bytes(&self) -> u64 {
-        self.blocks.len() as u64 * BLOCK_BYTES
+        let of_states: u64 = self.deviations.iter().map(Self::memory_bytes).sum();
+        self.blocks.len() as u64 * BLOCK_BYTES + of_states
     }
 
-    /// Changes one block, which is made or dropped as needed.
+    /// The same cells, all in state 1.
+    pub(crate) fn without_states(&self) -> Self {
+        Self { blocks: self.blocks.clone(), deviations: Vec::new() }
+    }
+
+    /// Changes one block, which is made or dropped as needed. It leaves states alone, so a cell that
+    /// it removes must be in state 1.
     pub(crate) fn update_block(&mut self, at: BlockPos, change: impl FnOnce(&mut Block)) {
         let is_empty = |block: &Block| block.iter().all(|&row| row == 0);
         match self.blocks.entry(at) {

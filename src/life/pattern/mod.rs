@@ -3,6 +3,7 @@
 mod algebra;
 mod cells;
 mod placement;
+mod states;
 
 pub(crate) use algebra::Turn;
 pub use cells::Cells;

@@ -1,0 +1,140 @@
+//! The states of cells, as bit planes: plane k is the set of cells whose state has bit k.
+
+use super::cells::{BLOCK_SIDE, BlockPos, Cells};
+use crate::life::geometry::CellPos;
+use std::borrow::Cow;
+
+impl Cells {
+    /// 0 for a dead cell. Under a rule with two states, a live one is in state 1.
+    pub fn state(&self, cell: CellPos) -> u8 {
+        let bits = self.deviations.iter().rev().map(|set| u8::from(set.contains(cell)));
+        bits.fold(0, |state, bit| state << 1 | bit) ^ u8::from(self.contains(cell))
+    }
+
+    /// State 0 removes the cell.
+    pub fn set_state(&mut self, cell: CellPos, state: u8) {
+        let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE) as usize);
+        let put = |set: &mut Self, is_in: bool| {
+            set.update_block(BlockPos::containing(cell), |block| {
+                block[y] = block[y] & !(1 << x) | u64::from(is_in) << x
+            })
+        };
+        let deviation = state ^ u8::from(state != 0);
+        self.make_room_for_bits((u8::BITS - deviation.leading_zeros()) as usize);
+        put(self, state != 0);
+        for (bit, set) in self.deviations.iter_mut().enumerate() {
+            put(set, deviation >> bit & 1 == 1);
+        }
+        self.trim_states();
+    }
+
+    /// Whether any cell is in a state above 1.
+    pub(crate) fn has_states(&self) -> bool {
+        !self.deviations.is_empty()
+    }
+
+    /// At least one, and no more than the highest state needs.
+    pub(crate) fn planes(&self) -> Vec<Cow<'_, Self>> {
+        let Some((even, higher)) = self.deviations.split_first() else {
+            return vec![Cow::Borrowed(self)];
+        };
+        let mut odd = self.without_states();
+        odd.subtract(even);
+        [Cow::Owned(odd)].into_iter().chain(higher.iter().map(Cow::Borrowed)).collect()
+    }
+
+    pub(crate) fn from_planes(mut planes: Vec<Self>) -> Self {
+        while planes.pop_if(|last| last.is_empty()).is_some() {}
+        if planes.len() <= 1 {
+            return planes.pop().unwrap_or_default();
+        }
+        let mut cells = Self::new();
+        planes.iter().for_each(|plane| cells.add(plane));
+        planes[0].toggle(&cells);
+        cells.deviations = planes;
+        cells
+    }
+
+    /// The same cells, all in this state.
+    pub(crate) fn in_state(&self, state: u8) -> Self {
+        let plane = |bit| if state >> bit & 1 == 1 { self.without_states() } else { Self::new() };
+        Self::from_planes((0..u8::BITS).map(plane).collect())
+    }
+
+    pub(crate) fn highest_state(&self) -> u8 {
+        if !self.has_states() {
+            return u8::from(!self.is_empty());
+        }
+        let (mut highest, mut candidates) = (0, self.without_states());
+        for (bit, plane) in self.planes().iter().enumerate().rev() {
+            let with_bit = candidates.shared_with(plane);
+            if !with_bit.is_empty() {
+                (highest, candidates) = (highest | 1 << bit, with_bit);
+            }
+        }
+        highest
+    }
+
+    /// The cells whose state is above `limit`.
+    pub(crate) fn above_state(&self, limit: u8) -> Self {
+        let (planes, none) = (self.planes(), Self::new());
+        let mut above = Self::new();
+        for bit in 0..u8::BITS as usize {
+            let plane = planes.get(bit).map_or(&none, |plane| plane);
+            match limit >> bit & 1 {
+                0 => above.add(plane),
+                _ => above = above.shared_with(plane),
+            }
+        }
+        self.shared_with(&above)
+    }
+
+    /// Does to the states what `map` does to a plain set of cells.
+    pub(crate) fn mapped(&self, map: impl Fn(&Self) -> Self) -> Self {
+        let mut cells = map(self);
+        cells.deviations = self.deviations.iter().map(map).collect();
+        cells.trim_states();
+        cells
+    }
+
+    pub(super) fn make_room_for_bits(&mut self, bits: usize) {
+        self.deviations.resize_with(bits.max(self.deviations.len()), Self::new);
+    }
+
+    pub(super) fn trim_states(&mut self) {
+        while self.deviations.pop_if(|last| last.is_empty()).is_some() {}
+    }
+}
+
+#[test]
+fn operations_on_states_agree_with_those_on_each_cell() {
+    use crate::life::geometry::CellRect;
+    let (mut random, area) = (fastrand::Rng::with_seed(3), CellRect::new(-70, -3, 140, 9));
+    let made_of = |state: &mut dyn FnMut(CellPos) -> u8| {
+        let mut cells = Cells::new();
+        area.cells().for_each(|cell| cells.set_state(cell, state(cell)));
+        cells
+    };
+    for (most_ours, most_theirs) in [(255, 255), (1, 5), (6, 1), (2, 2)] {
+        let [ours, theirs] = [most_ours, most_theirs]
+            .map(|most| made_of(&mut |_| random.u8(0..=most) * u8::from(random.bool())));
+        let pairwise = |merge: fn(u8, u8) -> u8| {
+            made_of(&mut |cell| merge(ours.state(cell), theirs.state(cell)))
+        };
+        let changed = |change: fn(&mut Cells, &Cells)| {
+            let mut cells = ours.clone();
+            change(&mut cells, &theirs);
+            cells
+        };
+        assert_eq!(changed(Cells::toggle), pairwise(|a, b| a ^ b));
+        assert_eq!(changed(Cells::add), pairwise(|a, b| if b == 0 { a } else { b }));
+        assert_eq!(changed(Cells::subtract), pairwise(|a, b| if b == 0 { a } else { 0 }));
+        assert_eq!(ours.shared_with(&theirs), pairwise(|a, b| if b == 0 { 0 } else { a }));
+        assert_eq!(ours.above_state(4), pairwise(|a, _| if a > 4 { a } else { 0 }));
+        assert_eq!(ours.in_state(200), pairwise(|a, _| if a > 0 { 200 } else { 0 }));
+        assert_eq!(Some(ours.highest_state()), ours.iter().map(|cell| ours.state(cell)).max());
+        let (by, turn) = (CellPos::new(37, -80), super::Turn::Clockwise);
+        let moved = ours.translated(by).turned(turn);
+        assert!(area.cells().all(|cell| moved.state(turn.cell(cell + by)) == ours.state(cell)));
+    }
+}
