@@ -1,0 +1,127 @@
+//! Cell coordinates and rectangles. As in Golly, y grows downward.
+
+use serde::{Deserialize, Serialize};
+use std::ops::{Add, Neg, Sub};
+
+/// Patterns may be placed up to this far from the origin, on either axis. It is as far sideways as
+/// the engine's tiles reach, so that whatever has run there can be loaded again.
+pub const COORDINATE_LIMIT: i64 = 104 * i32::MAX as i64;
+
+/// Tiles are taller than wide, so they reach farther up and down.
+pub const ROW_LIMIT: i64 = 128 * i32::MAX as i64;
+
+/// The position of a cell, or an offset in cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CellPos {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl CellPos {
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+}
+
+impl Add for CellPos {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for CellPos {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Neg for CellPos {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+/// A rectangle of cells: its top left cell and its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CellRect {
+    pub x: i64,
+    pub y: i64,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl CellRect {
+    pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// A box of this size placed as Golly places a bounded grid.
+    pub(crate) const fn centred(width: i64, height: i64) -> Self {
+        Self::new(-(width / 2), -(height / 2), width, height)
+    }
+
+    /// The smallest rectangle that holds both cells.
+    pub(crate) fn spanning(a: CellPos, b: CellPos) -> Self {
+        Self::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
+    }
+
+    pub(crate) const fn top_left(self) -> CellPos {
+        CellPos::new(self.x, self.y)
+    }
+
+    /// The first column past the rectangle.
+    pub(crate) const fn right(self) -> i64 {
+        self.x + self.width
+    }
+
+    /// The first row past the rectangle.
+    pub(crate) const fn bottom(self) -> i64 {
+        self.y + self.height
+    }
+
+    pub(crate) const fn middle(self) -> CellPos {
+        CellPos::new(self.x + self.width / 2, self.y + self.height / 2)
+    }
+
+    pub(crate) fn contains(self, cell: CellPos) -> bool {
+        (self.x..self.right()).contains(&cell.x) && (self.y..self.bottom()).contains(&cell.y)
+    }
+
+    /// In reading order.
+    pub(crate) fn cells(self) -> impl Iterator<Item = CellPos> {
+        (self.y..self.bottom())
+            .flat_map(move |y| (self.x..self.right()).map(move |x| CellPos::new(x, y)))
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.intersection(other) == Some(other)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let width = self.right().min(other.right()) - x;
+        let height = self.bottom().min(other.bottom()) - y;
+        (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
+    }
+
+    pub(crate) const fn grown(self, margin: i64) -> Self {
+        Self::new(
+            self.x - margin,
+            self.y - margin,
+            self.width + 2 * margin,
+            self.height + 2 * margin,
+        )
+    }
+
+    pub(crate) const fn translated(self, by: CellPos) -> Self {
+        Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
+    }
+}
