@@ -16,7 +16,7 @@ fn next_row(site: Site, y: i32) -> vec4u {
     if WALLS {
         open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(site.corner.y + y) < pool.size.y);
     }
-    if ACROSS_SEAM { return window_across_seam(site.corner + vec2i(-i32(HALO), y), tile_width(site.shape)); }
+    if ACROSS_SEAM { return window_across_seam(site.corner + vec2i(-i32(HALO), y), HALO - GENS, HALO + tile_width(site.shape) + GENS); }
     let height = i32(tile_height(site.shape));
     let slots = select(select(site.level, site.below, y >= height), site.above, y < 0);
     let row = u32(y + select(select(0, -height, y >= height), i32(above_height(site.shape)), y < 0));
@@ -165,14 +165,13 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The tiles of a torus whose halo does not lie within their eight neighbours.
+// The tiles whose halo does not lie within their eight neighbours.
 @compute @workgroup_size(WORKGROUP)
 fn advance_seam(@builtin(global_invocation_id) id: vec3u) {
     let index = place_in_pass(id.x);
     if index >= arrayLength(&seam_slots) { return; }
     let slot = seam_slots[index];
-    // Over a shifted edge the table does not hold the true neighbours, so those tiles never sleep.
-    var awake = this_pass.wakes_all | u32(any(pool.shift != vec2i(0)));
+    var awake = this_pass.wakes_all | pool.has_restless_seam;
     for (var direction = 0u; direction < 9u; direction++) {
         awake |= masks[tiles[slot].near[direction]].wake;
     }

@@ -1,8 +1,20 @@
-// Reads rows across the edge of a finite torus that is shifted, or narrower than the halo.
+// Reads rows across the edge of a finite board that is shifted, twisted, or narrower than the halo.
+
+// The cell that one just outside stands for, as in `src/life/geometry/twist.rs`.
+fn across_twist(cell: vec2i, size: vec2i) -> vec2i {
+    let inside = clamp(cell, vec2i(0), size - 1);
+    let is_outside = inside != cell;
+    let reverses = vec2(pool.twist != KLEIN_COLUMNS, pool.twist != KLEIN_ROWS);
+    if all(is_outside & reverses) { return inside; }
+    if pool.twist == SPHERE { return select(cell, inside.yx, any(is_outside)); }
+    let joined = select(cell, size - 1 - pool.shift - cell, is_outside.yx & reverses);
+    return vec2i(vec2u(joined + 2 * size) % vec2u(size));
+}
 
 // One lap at a time, since `%` of a negative number is undefined in GLSL.
 fn wrap(cell: vec2i) -> vec2u {
     let size = vec2i(pool.size);
+    if pool.twist != 0u { return vec2u(across_twist(cell, size)); }
     var at = cell;
     while any(at < vec2i(0)) || any(at >= size) {
         let laps = vec2i(at >= size) - vec2i(at < vec2i(0));
@@ -11,21 +23,23 @@ fn wrap(cell: vec2i) -> vec2u {
     return vec2u(at);
 }
 
-// The cells from `start` on, pieced together from wherever they lie.
-fn window_across_seam(start: vec2i, width: u32) -> vec4u {
+// Places first..end of the row of cells that begins at `start`, pieced together from where they lie.
+fn window_across_seam(start: vec2i, first: u32, end: u32) -> vec4u {
     let last = vec2u(pool.last_tile);
     var cells = vec4u(0);
-    var at = start;
-    for (var filled = 0u; filled < width + 2u * HALO;) {
+    var at = start + vec2i(i32(first), 0);
+    for (var filled = first; filled < end;) {
         let cell = wrap(at);
         let position = select(cell / TILE, last, cell >= vec2u(corner_of(pool.last_tile)));
         let offset = cell - vec2u(corner_of(vec2i(position)));
         let slot = 1u + position.y * (last.x + 1u) + position.x;
+        let is_twisted = pool.twist != 0u && any(at != vec2i(cell));
+        let run = select(tile_width(tiles[slot].shape) - offset.x, 1u, is_twisted);
+        let piece = shift_down(load_cells(slot, offset.y), offset.x) & first_cells(run);
         // Two shifts, because one cannot go beyond 124.
-        cells |= shift_up(shift_up(shift_down(load_cells(slot, offset.y), offset.x), filled / 2u), filled - filled / 2u);
-        let run = tile_width(tiles[slot].shape) - offset.x;
+        cells |= shift_up(shift_up(piece, filled / 2u), filled - filled / 2u);
         filled += run;
-        at = vec2i(cell + vec2u(run, 0));
+        at = select(vec2i(cell), at, is_twisted) + vec2i(i32(run), 0);
     }
     return cells;
 }

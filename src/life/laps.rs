@@ -7,7 +7,7 @@ impl Grid {
     /// How far apart the copies are on each axis, or 0 for none. A shifted edge has none beyond it.
     pub(crate) fn periods(self) -> [i64; 2] {
         [(self.width(), self.shift().y), (self.height(), self.shift().x)]
-            .map(|(side, shift)| if self.wraps() && shift == 0 { side.into() } else { 0 })
+            .map(|(side, shift)| if self.is_torus() && shift == 0 { side.into() } else { 0 })
     }
 
     /// The part of `rect` that is on the board or on a copy.

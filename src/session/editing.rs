@@ -172,7 +172,7 @@ fn onto_board(cells: Cells, grid: Grid) -> Result<Cells> {
     match grid.unrolled_part(bounds) {
         Some(part) if part == bounds => return Ok(cells),
         // Only a shifted edge is left to wrap over.
-        Some(_) if grid.wraps() => {}
+        Some(_) if grid.is_torus() => {}
         _ => bail!("that would not lie wholly on the board"),
     }
     let mut inside = cells.clipped(extent);

@@ -91,7 +91,7 @@ impl Flood {
                 progress.check()?;
             }
             self.spread(run);
-            if self.grid.wraps() && self.is_near_edge(run.bounds()) {
+            if self.grid.is_torus() && self.is_near_edge(run.bounds()) {
                 self.spread_across_seams(run);
             }
         }

@@ -21,9 +21,9 @@ pub(super) fn is_inside(grid: Grid, rect: CellRect) -> bool {
     clip(grid, rect) == Some(rect)
 }
 
-/// The same cell on the board, or the cell itself past a dead edge.
+/// The same cell on the board, or the cell itself past a dead or twisted edge.
 pub(super) fn wrapped(grid: Grid, cell: CellPos) -> CellPos {
-    grid.wrap(cell).unwrap_or(cell)
+    grid.wrap(cell).filter(|_| grid.is_torus()).unwrap_or(cell)
 }
 
 /// Whether something of this size stays out of range of its own far side.
@@ -35,7 +35,7 @@ pub(super) fn has_room_for(grid: Grid, size: CellPos) -> bool {
 /// The offsets of the copies of the board that `rect` reaches, the board itself first.
 pub(super) fn laps(grid: Grid, rect: CellRect) -> Vec<CellPos> {
     let mut laps = vec![CellPos::default()];
-    if grid.wraps() && !is_inside(grid, rect) {
+    if grid.is_torus() && !is_inside(grid, rect) {
         let (width, height, shift) =
             (i64::from(grid.width()), i64::from(grid.height()), grid.shift());
         // A shift can put the neighbouring copy two laps away along the other axis.

@@ -80,11 +80,13 @@ impl Inventory {
     }
 
     fn runs_as_on_plane(&self, reach: CellRect, largest_size: CellPos) -> bool {
-        if self.grid.wraps() {
+        if self.grid.is_torus() {
             return edges::has_room_for(self.grid, largest_size);
         }
         // Beside a dead edge that does not flash with the background, the edge is a neighbour.
-        let edge_interferes = self.catalogue.law.flashes() && self.grid.is_finite();
+        // So is whatever lies across a twisted one.
+        let edge_interferes =
+            (self.catalogue.law.flashes() && self.grid.is_finite()) || self.grid.wraps();
         edges::is_inside(
             self.grid,
             reach.grown(if edge_interferes { INTERACTION_RANGE } else { 0 }),

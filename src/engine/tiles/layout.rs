@@ -79,9 +79,9 @@ impl Axis {
         self.step(tile, by).map_or(self.tile_length, |beside| self.length_of(beside))
     }
 
-    fn halo_is_irregular(self, tile: i32, is_shifted: bool) -> bool {
+    fn halo_is_irregular(self, tile: i32, is_crooked: bool) -> bool {
         let is_outermost = tile == 0 || tile == self.last_tile();
-        (1..HALO).contains(&self.length) || (is_shifted && is_outermost)
+        (1..HALO).contains(&self.length) || (is_crooked && is_outermost)
     }
 
     /// The steps that cover a full tile's length each way, even through the short tile.
@@ -192,13 +192,14 @@ impl Layout {
         ];
         let is_seam = self.grid.wraps()
             && self.grid.is_finite()
-            && (self.across.halo_is_irregular(tile.x, self.is_shifted())
-                || self.down.halo_is_irregular(tile.y, self.is_shifted()));
+            && (self.across.halo_is_irregular(tile.x, self.has_crooked_edge())
+                || self.down.halo_is_irregular(tile.y, self.has_crooked_edge()));
         u32::from_le_bytes(lengths.map(|length| length as u8)) | if is_seam { SEAM } else { 0 }
     }
 
-    fn is_shifted(&self) -> bool {
-        self.grid.shift() != CellPos::default()
+    /// Over a shifted or twisted edge, a tile's neighbours are not those that the table gives.
+    pub fn has_crooked_edge(&self) -> bool {
+        self.grid.shift() != CellPos::default() || self.grid.twist().is_some()
     }
 
     pub fn has_walls(&self) -> bool {
@@ -206,8 +207,11 @@ impl Layout {
     }
 
     /// A tube has no seam kernel, so a pass cannot see round one that is narrower than the halo.
+    /// It can see only one cell past a twist.
     pub fn longest_pass(&self) -> u32 {
-        if self.grid.wraps() && !self.grid.is_finite() {
+        if self.grid.twist().is_some() {
+            1
+        } else if self.grid.wraps() && !self.grid.is_finite() {
             HALO.min(self.across.length_beside(0, -1)).min(self.down.length_beside(0, -1))
         } else {
             HALO

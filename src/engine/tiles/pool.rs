@@ -86,6 +86,8 @@ impl Pool {
             loan: layout.loans(),
             column_bits: atlas.column_bits,
             part_bits: atlas.part_bits,
+            twist: grid.twist().map_or(0, |twist| twist as u32),
+            has_restless_seam: layout.has_crooked_edge().into(),
         };
         let no_jobs = [JobCounts { groups: [0, 1, 1], ..JobCounts::default() }];
         let for_each_slot = |label: &str, bytes: usize| gpu.storage(label, slots * bytes as u64);

@@ -5,6 +5,7 @@ use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::rule_expression;
 use crate::engine::{Contrast, FAINTEST, OLDEST};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
+use crate::life::geometry::Twist;
 use crate::life::rule::Rule;
 
 /// Invocations in a workgroup, in every kernel but those that step or take a whole tile.
@@ -29,6 +30,10 @@ shared_struct! {
         pub column_bits: u32,
         /// The log2 of the height of each of the atlas's textures, if it has several.
         pub part_bits: u32,
+        /// A [`Twist`], or 0.
+        pub twist: u32,
+        /// The tiles on the seam are not woken by all their neighbours, so they never sleep.
+        pub has_restless_seam: u32,
     }
 }
 
@@ -239,6 +244,9 @@ impl Shader for TileShader {
                     .constant("WALLS", has_walls)
                     .constant("CLAIMS_JOBS", claims_jobs)
                     .constant("ACROSS_SEAM", is_seam)
+                    .constant("KLEIN_ROWS", Twist::KleinRows as u32)
+                    .constant("KLEIN_COLUMNS", Twist::KleinColumns as u32)
+                    .constant("SPHERE", Twist::Sphere as u32)
                     .constant("SKIPS_EMPTY_ROWS", keeps_empty && !is_seam)
                     .code(wgsl!("generations"))
                     .code(&rule_expression::function("even_rule", step.rules[0]))

@@ -1,13 +1,15 @@
 //! The shape of a board.
 
 use super::cells::{COORDINATE_LIMIT, CellPos, CellRect, ROW_LIMIT};
+use super::twist::Twist;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The longest side of a bounded board.
 pub const SIDE_LIMIT: u32 = 1 << 30;
 
-/// The shape of a board: the plane, a torus, a box with dead edges, or a strip of either.
+/// The shape of a board: the plane, a torus, a box with dead edges, a strip of either, or a
+/// Klein bottle, cross-surface or sphere.
 ///
 /// It displays as Golly's rule suffix, such as `:T30+5,20`; the plane displays as nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,25 +18,33 @@ pub struct Grid {
     height: u32,
     wraps: bool,
     shift: CellPos,
+    twist: Option<Twist>,
 }
 
 /// What lies beyond a board's sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Edges {
     Torus,
     Dead,
     Infinite,
+    Klein,
+    CrossSurface,
+    Sphere,
 }
 
 impl Edges {
-    pub const ALL: [Self; 3] = [Self::Torus, Self::Dead, Self::Infinite];
+    pub const ALL: [Self; 6] =
+        [Self::Torus, Self::Dead, Self::Infinite, Self::Klein, Self::CrossSurface, Self::Sphere];
 
     pub fn of(grid: Grid) -> Self {
-        match (grid == Grid::PLANE, grid.wraps) {
-            (true, _) => Self::Infinite,
-            (_, true) => Self::Torus,
-            _ => Self::Dead,
+        match grid.twist {
+            Some(Twist::KleinRows | Twist::KleinColumns) => Self::Klein,
+            Some(Twist::CrossSurface) => Self::CrossSurface,
+            Some(Twist::Sphere) => Self::Sphere,
+            None if grid == Grid::PLANE => Self::Infinite,
+            None if grid.wraps => Self::Torus,
+            None => Self::Dead,
         }
     }
 
@@ -43,14 +53,21 @@ impl Edges {
             Self::Torus => "torus",
             Self::Dead => "dead",
             Self::Infinite => "infinite",
+            Self::Klein => "klein",
+            Self::CrossSurface => "cross-surface",
+            Self::Sphere => "sphere",
         }
     }
 
     pub fn grid(self, width: u32, height: u32) -> Result<Grid, GridError> {
+        let (width, height) = (width.into(), height.into());
         match self {
-            Self::Torus => Grid::torus(width.into(), height.into()),
-            Self::Dead => Grid::dead_edges(width.into(), height.into()),
+            Self::Torus => Grid::torus(width, height),
+            Self::Dead => Grid::dead_edges(width, height),
             Self::Infinite => Ok(Grid::PLANE),
+            Self::Klein => Grid::twisted(width, height, Twist::KleinColumns, 0),
+            Self::CrossSurface => Grid::twisted(width, height, Twist::CrossSurface, 0),
+            Self::Sphere => Grid::twisted(width, height, Twist::Sphere, 0),
         }
     }
 }
@@ -63,11 +80,16 @@ pub enum GridError {
     SideTooLong(u64),
     #[error("a shift needs a torus with both sizes given, and can be on one side only")]
     InvalidShift,
+    #[error("a Klein bottle, cross-surface or sphere needs both of its sizes, above 0")]
+    UnboundedTwist,
+    #[error("a sphere must be as wide as it is tall")]
+    OblongSphere,
 }
 
 impl Grid {
     /// The infinite plane.
-    pub const PLANE: Self = Self { width: 0, height: 0, wraps: false, shift: CellPos::new(0, 0) };
+    pub const PLANE: Self =
+        Self { width: 0, height: 0, wraps: false, shift: CellPos::new(0, 0), twist: None };
 
     /// A board whose opposite edges are joined. A side of 0 is unbounded.
     pub fn torus(width: u64, height: u64) -> Result<Self, GridError> {
@@ -83,13 +105,32 @@ impl Grid {
         Ok(Self { width: side(width)?, height: side(height)?, ..Self::PLANE })
     }
 
+    /// As in Golly, a Klein bottle's `shift` is 1 or nothing, and needs an even side.
+    pub(crate) fn twisted(
+        width: u64,
+        height: u64,
+        twist: Twist,
+        shift: i64,
+    ) -> Result<Self, GridError> {
+        let torus = Self::torus(width, height)?;
+        let along = |side: u64| i64::from(side.is_multiple_of(2) && shift % side as i64 != 0);
+        let shift = match twist {
+            _ if !torus.is_finite() => return Err(GridError::UnboundedTwist),
+            Twist::Sphere if width != height => return Err(GridError::OblongSphere),
+            Twist::KleinRows => CellPos::new(along(width), 0),
+            Twist::KleinColumns => CellPos::new(0, along(height)),
+            _ => CellPos::default(),
+        };
+        Ok(Self { twist: Some(twist), shift, ..torus })
+    }
+
     /// This torus, where leaving by the bottom adds `shift.x` to x, or leaving by the right adds
     /// `shift.y` to y.
     pub fn shifted(self, shift: CellPos) -> Result<Self, GridError> {
         if shift == CellPos::default() {
             return Ok(Self { shift, ..self });
         }
-        if !self.wraps || !self.is_finite() || (shift.x != 0 && shift.y != 0) {
+        if !self.is_torus() || !self.is_finite() || (shift.x != 0 && shift.y != 0) {
             return Err(GridError::InvalidShift);
         }
         let shift = CellPos::new(shift.x % i64::from(self.width), shift.y % i64::from(self.height));
@@ -111,6 +152,15 @@ impl Grid {
         self.wraps
     }
 
+    /// Whether they are joined with no twist.
+    pub(crate) const fn is_torus(self) -> bool {
+        self.wraps && self.twist.is_none()
+    }
+
+    pub(crate) const fn twist(self) -> Option<Twist> {
+        self.twist
+    }
+
     /// What [`Self::shifted`] set, reduced to within the board.
     pub const fn shift(self) -> CellPos {
         self.shift
@@ -128,9 +178,15 @@ impl Grid {
         CellRect::centred(side(self.width, COORDINATE_LIMIT), side(self.height, ROW_LIMIT))
     }
 
-    /// The board's cell that stands at `cell` once the edges are applied; `None` past a dead edge.
+    /// The board's cell that stands at `cell` once the edges are applied. There is none past a dead
+    /// edge, or more than one cell past a twisted one.
     pub(crate) fn wrap(self, mut cell: CellPos) -> Option<CellPos> {
         let extent = self.extent();
+        if let Some(twist) = self.twist {
+            let (corner, size) = (extent.top_left(), CellPos::new(extent.width, extent.height));
+            let joined = || corner + twist.join(cell - corner, size, self.shift);
+            return extent.grown(1).contains(cell).then(joined);
+        }
         let laps = |at: i64, start: i64, side: u32| match side {
             0 => 0,
             _ => (at - start).div_euclid(side.into()),
@@ -156,11 +212,21 @@ impl fmt::Display for Grid {
         if *self == Self::PLANE {
             return Ok(());
         }
-        let side = |length: u32, shift: i64| match shift {
-            0 => length.to_string(),
-            _ => format!("{length}{shift:+}"),
+        let side = |length: u32, shift: i64, starred_by: Twist| {
+            let star = if self.twist == Some(starred_by) { "*" } else { "" };
+            match shift {
+                0 => format!("{length}{star}"),
+                _ => format!("{length}{star}{shift:+}"),
+            }
         };
-        let letter = if self.wraps { 'T' } else { 'P' };
-        write!(f, ":{letter}{},{}", side(self.width, self.shift.x), side(self.height, self.shift.y))
+        let letter = match Edges::of(*self) {
+            Edges::Sphere => return write!(f, ":S{}", self.width),
+            Edges::CrossSurface => 'C',
+            Edges::Klein => 'K',
+            Edges::Torus => 'T',
+            Edges::Dead | Edges::Infinite => 'P',
+        };
+        let across = side(self.width, self.shift.x, Twist::KleinRows);
+        write!(f, ":{letter}{across},{}", side(self.height, self.shift.y, Twist::KleinColumns))
     }
 }

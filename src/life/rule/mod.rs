@@ -2,6 +2,7 @@
 
 mod aliases;
 mod parse;
+mod suffix;
 #[cfg(test)]
 mod tests;
 

@@ -2,7 +2,7 @@
 
 use super::aliases::ALIASES;
 use super::{PRESETS, Rule};
-use crate::life::geometry::{CellPos, Grid, GridError};
+use crate::life::geometry::{Grid, GridError};
 use std::str::FromStr;
 
 /// Why some text is not a rule that Teem runs.
@@ -13,9 +13,11 @@ pub enum RuleError {
     UnsupportedRule { rule: String, family: &'static str },
     #[error("`{rule}` is not a valid rule: {cause}")]
     InvalidRule { rule: String, cause: &'static str },
-    #[error("the grid `:{suffix}` is a {shape}; Teem runs only tori (:T) and dead edges (:P)")]
+    #[error("the grid `:{suffix}` is a {shape}, on which this rule cannot run")]
     UnsupportedGrid { suffix: String, shape: &'static str },
-    #[error("`:{suffix}` is not a valid grid: write it like :T30,20, :T30+5,20 or :P30,20")]
+    #[error(
+        "`:{suffix}` is not a valid grid: write it like :T30,20, :T30+5,20, :P30,20, :K30*,20, :C30,20 or :S30"
+    )]
     InvalidGrid { suffix: String },
     #[error("`:{suffix}` is not a valid grid: {cause}")]
     ImpossibleGrid { suffix: String, cause: GridError },
@@ -138,29 +140,9 @@ fn other_family(plain: &str) -> Option<&'static str> {
 }
 
 fn parse_grid(text: &str) -> Result<Grid, RuleError> {
-    let (plain, suffix) = (without_case_or_spaces(text), excerpt(text));
-    let board = match plain.chars().next() {
-        Some('t') => Grid::torus,
-        Some('p') => Grid::dead_edges,
-        Some('k') => return Err(RuleError::UnsupportedGrid { suffix, shape: "Klein bottle" }),
-        Some('c') => return Err(RuleError::UnsupportedGrid { suffix, shape: "cross-surface" }),
-        Some('s') => return Err(RuleError::UnsupportedGrid { suffix, shape: "sphere" }),
-        _ => return Err(RuleError::InvalidGrid { suffix }),
-    };
-    let sides = match plain[1..].split_once(',') {
-        Some((across, down)) => parse_side(across).zip(parse_side(down)),
-        None => parse_side(&plain[1..]).map(|(side, shift)| ((side, shift), (side, 0))),
-    };
-    let Some(((width, shift_x), (height, shift_y))) = sides else {
-        return Err(RuleError::InvalidGrid { suffix });
-    };
-    board(width, height)
-        .and_then(|grid| grid.shifted(CellPos::new(shift_x, shift_y)))
-        .map_err(|cause| RuleError::ImpossibleGrid { suffix, cause })
-}
-
-/// A length and its shift, as in `30+5`.
-fn parse_side(text: &str) -> Option<(u64, i64)> {
-    let (length, shift) = text.find(['+', '-']).map_or((text, "0"), |at| text.split_at(at));
-    length.parse().ok().zip(shift.parse().ok())
+    let suffix = excerpt(text);
+    match super::suffix::parse(&without_case_or_spaces(text)) {
+        Some(grid) => grid.map_err(|cause| RuleError::ImpossibleGrid { suffix, cause }),
+        None => Err(RuleError::InvalidGrid { suffix }),
+    }
 }

@@ -53,6 +53,12 @@ fn grid_suffixes() {
         ("T10+13,8", ":T10+3,8"),
         ("T10-13,8", ":T10-3,8"),
         ("T10+10,8", ":T10,8"),
+        ("k40,30", ":K40,30*"),
+        ("K40*+7,30", ":K40*+1,30"),
+        ("K40*+80,30", ":K40*,30"),
+        ("K40,31*+1", ":K40,31*"),
+        ("C9", ":C9,9"),
+        ("s30", ":S30"),
     ] {
         assert_eq!(canonical(&format!("Life:{text}")), format!("B3/S23{expected}"));
     }
@@ -81,9 +87,10 @@ fn refusals_name_their_cause() {
         ("B3/B23", "not a valid rule"),
         ("23", "not a valid rule"),
         ("", "not a valid rule"),
-        ("Life:K9*,9", "Klein bottle"),
-        ("Life:C9,9", "cross-surface"),
-        ("Life:S9", "sphere"),
+        ("Life:K9*,9*", "not a valid grid"),
+        ("Life:K8*,8+1", "not a valid grid"),
+        ("Life:C9,0", "both of its sizes"),
+        ("Life:S9,8", "as wide as it is tall"),
         ("Life:T9+1,9+1", "shift"),
         ("Life:P9+1,9", "shift"),
         ("Life:T0+1,9", "shift"),

@@ -39,9 +39,17 @@ impl NewBoardPanel {
             }
         });
         labelled(ui, "Edges", |ui| {
-            for (edges, name) in Edges::ALL.into_iter().zip(["Wrap around", "Dead", "Endless"]) {
-                ui.selectable_value(&mut board.edges, edges, name);
-            }
+            let names =
+                ["Wrap around", "Dead", "Endless", "Klein bottle", "Cross-surface", "Sphere"];
+            ui.vertical(|ui| {
+                for (kinds, names) in Edges::ALL.chunks(3).zip(names.chunks(3)) {
+                    ui.horizontal(|ui| {
+                        for (&edges, &name) in kinds.iter().zip(names) {
+                            ui.selectable_value(&mut board.edges, edges, name);
+                        }
+                    });
+                }
+            });
         });
         labelled(ui, "Seed", |ui| {
             let field = TextEdit::singleline(&mut self.seed).hint_text("random");
@@ -109,6 +117,8 @@ impl NewBoardPanel {
         let seed = Some(self.seed.trim()).filter(|seed| !seed.is_empty()).map(str::parse::<u64>);
         let seed = seed.transpose().map_err(|_| "A seed is a whole number.")?;
         let rule = self.rule.parse::<Rule>().map_err(|fault| fault.to_string())?;
+        let NewBoard { width, height, edges, .. } = self.board;
+        edges.grid(width, height).map_err(|fault| fault.to_string())?;
         Ok(Command::Create(self.board, seed, rule))
     }
 }
