@@ -1,37 +1,29 @@
 // Advances awake rows by GENS generations, from `cells` into `spare`, and wakes the rows within
 // REACH of a change. One invocation takes a run of rows of one tile.
+//
+// The rule's own file takes rows in order, and supplies:
+//   begin(site, y)       y is the first row that it will be given.
+//   warm_up(site, y)     takes a row from which no output is wanted yet; these end at WARM_ROWS.
+//   feed(site, y)        takes a row, and returns the tile's row y - LAG as it is to be.
+//   has_drained()        whether all further output is empty; asked DRAIN rows after the last cell.
 
 @bound var<storage, read> jobs: array<Job>;
 @bound var<storage, read> counts: JobCounts;
 @bound var<storage, read_write> claimed: atomic<u32>;
 @bound var<storage, read> seam_slots: array<u32>;
 
-const LAG = i32(GENS); // a row leaves the last stage this many rows after it entered the first
-
-// A tile, and the slots of the tiles above it, beside it and below it.
-struct Site { above: vec3u, level: vec3u, below: vec3u, shape: u32, corner: vec2i }
-
-// HALO cells from the left, the tile's row y, then cells from the right. Rows are taken in order.
-fn next_row(site: Site, y: i32) -> vec4u {
-    if WALLS {
-        open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(site.corner.y + y) < pool.size.y);
-    }
-    if ACROSS_SEAM { return window_across_seam(site.corner + vec2i(-i32(HALO), y), HALO - GENS, HALO + tile_width(site.shape) + GENS); }
-    let height = i32(tile_height(site.shape));
-    let slots = select(select(site.level, site.below, y >= height), site.above, y < 0);
-    let row = u32(y + select(select(0, -height, y >= height), i32(above_height(site.shape)), y < 0));
-    let halo = vec4u(HALO / 4u);
-    return shift_down(load_cells(slots.x, row) << halo, left_width(site.shape))
-        | (load_cells(slots.y, row) << halo)
-        | shift_up(load_cells(slots.z, row), HALO + tile_width(site.shape));
+// By at most three bits each way.
+fn widened(mask: u32, bits: u32) -> u32 {
+    let steps = min(vec3u(1, 2, 3), vec3u(bits));
+    let spread = (vec3u(mask) << steps) | (vec3u(mask) >> steps);
+    return mask | spread.x | spread.y | spread.z;
 }
 
 // Wakes the rows of one column of tiles that lie within REACH of the `changed` ones.
 fn wake_column(slots: vec3u, changed: u32, shape: u32) {
     if changed == 0u { return; }
-    let steps = min(vec3u(1, 2, 3), vec3u((REACH + 3u) / 4u));
-    let spread = (vec3u(changed) << steps) | (vec3u(changed) >> steps);
-    atomicOr(&spare_masks[slots.y].wake, changed | spread.x | spread.y | spread.z);
+    let bits = (REACH + 3u) / 4u;
+    atomicOr(&spare_masks[slots.y].wake, widened(widened(changed, bits), max(bits, 3u) - 3u));
     let rows = vec2i(rows_of(changed)) + vec2i(-1, 1) * i32(REACH);
     let height = i32(tile_height(shape));
     if rows.x < 0 { atomicOr(&spare_masks[slots.x].wake, mask_of(i32(above_height(shape)) + rows.x, i32(TILE_H))); }
@@ -53,17 +45,6 @@ fn occupied(slots: vec3u, top: i32, rows: vec2i) -> Occupied {
     return Occupied(select(vec3u(0), slots, each != vec3u(0)), select(rows.yx, vec2i(rows_of(live)) + top, live != 0u));
 }
 
-fn open_walls(corner: vec2i, first_row: i32) {
-    open_columns = vec4u(~0u);
-    if pool.size.x != 0u {
-        // Built four cells short and moved up, because `first_cells` stops at 124.
-        let room = min(pool.size.x - u32(corner.x), TILE_W + HALO);
-        open_columns = shift_up(first_cells(HALO + room - 4u), 4u) | first_cells(4u);
-        if corner.x == 0 { open_columns &= ~first_cells(HALO); }
-    }
-    open_rows = select((1u << u32(clamp(corner.y + first_row, 0, 31))) - 1u, ~0u, pool.size.y == 0u);
-}
-
 // Records which of the job's rows now hold cells, and clears old ones that it did not write.
 fn finish_rows(slot: u32, job: vec2i, written: vec2i, live: u32) {
     let own = mask_of(job.x, job.y);
@@ -71,7 +52,7 @@ fn finish_rows(slot: u32, job: vec2i, written: vec2i, live: u32) {
     if before != live { atomicXor(&spare_masks[slot].live, before ^ live); }
     let stale = vec2i(rows_of(before & (mask_of(job.x, written.x) | mask_of(written.y, job.y))));
     for (var y = stale.x; y < stale.y; y++) {
-        if y < written.x || y >= written.y { store_spare(slot, u32(y), vec4u(0)); }
+        if y < written.x || y >= written.y { store_spare(slot, u32(y), Row()); }
     }
 }
 
@@ -97,31 +78,29 @@ fn advance_rows(slot: u32, job: vec2i) {
     var fed = input;
     if SKIPS_EMPTY_ROWS {
         let live = vec2i(min(min(upper.rows.x, middle.rows.x), lower.rows.x), max(max(upper.rows.y, middle.rows.y), lower.rows.y));
-        fed = select(input.yy, clamp(live + vec2i(0, LAG + 4), input.xx, input.yy), live.x < live.y);
+        fed = select(input.yy, clamp(live + vec2i(0, DRAIN), input.xx, input.yy), live.x < live.y);
     }
-    empty_stages();
-    if WALLS { open_walls(corner, fed.x); }
+    begin(site, fed.x);
 
     // Row masks of the changes that left, this tile and right can see, and of the live cells.
     var found = vec4u(0);
     let unequal = masks[slot].changed | (0u - this_pass.stores_all);
     var y = fed.x;
-    // Stage g has no bearing on the job's rows until 2g rows have been fed.
-    for (; y < min(job.x, fed.y); y++) { feed((GENS + 1u) / 2u, next_row(site, y)); }
+    for (; y < min(input.x + WARM_ROWS, fed.y); y++) { warm_up(site, y); }
     loop {
         for (; y < fed.y; y++) {
-            let row = feed(GENS, next_row(site, y));
+            let row = row_within(feed(site, y), own_cells);
             if y - LAG >= job.x {
                 let out = u32(y - LAG);
-                let cells = (row >> vec4u(HALO / 4u)) & own_cells;
-                let delta = cells ^ load_cells(site.level.y, out);
+                let cells = non_zero(row);
+                let delta = unequal_cells(row, load_cells(site.level.y, out));
                 let seen = seen_from & vec3u(delta.x | delta.y | delta.z | delta.w);
                 // Half of a short job's rows are already there, and a store costs several loads.
-                if (seen.y | ((unequal >> (out / 4u)) & 1u)) != 0u { store_spare(slot, out, cells); }
+                if (seen.y | ((unequal >> (out / 4u)) & 1u)) != 0u { store_spare(slot, out, row); }
                 found |= min(vec4u(seen, cells.x | cells.y | cells.z | cells.w), vec4u(1)) << vec4u(out / 4u);
             }
         }
-        if y >= input.y || stages_are_empty() { break; }
+        if y >= input.y || has_drained() { break; }
         fed.y = min(y + 4, input.y);
     }
     finish_rows(slot, job, max(fed - LAG, job.xx), found.w);
@@ -169,13 +148,14 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn advance_seam(@builtin(global_invocation_id) id: vec3u) {
     let index = place_in_pass(id.x);
-    if index >= arrayLength(&seam_slots) { return; }
-    let slot = seam_slots[index];
+    if index / SEAM_JOBS >= arrayLength(&seam_slots) { return; }
+    let slot = seam_slots[index / SEAM_JOBS];
     var awake = this_pass.wakes_all | pool.has_restless_seam;
     for (var direction = 0u; direction < 9u; direction++) {
         awake |= masks[tiles[slot].near[direction]].wake;
     }
     if awake == 0u { return; }
     stamps[slot] = this_pass.stamp;
-    advance_rows(slot, vec2i(0, i32(tile_height(tiles[slot].shape))));
+    let job = min((index % SEAM_JOBS + vec2u(0, 1)) * (TILE_H / SEAM_JOBS), vec2u(tile_height(tiles[slot].shape)));
+    if job.x < job.y { advance_rows(slot, vec2i(job)); }
 }

@@ -7,8 +7,8 @@
 @bound var shades: texture_2d<f32>;
 @bound var bilinear: sampler;
 
-fn density_colour(density: f32) -> vec3f {
-    return textureSampleLevel(shades, bilinear, vec2f((sqrt(density) * (SHADES - 1.0) + 0.5) / SHADES, 0.5), 0.0).rgb;
+fn shade(density: f32) -> vec4f {
+    return textureSampleLevel(shades, bilinear, vec2f((sqrt(density) * (SHADES - 1.0) + 0.5) / SHADES, 0.5), 0.0);
 }
 
 fn heat_colour(heat: f32) -> vec3f {
@@ -38,9 +38,31 @@ fn grid_cover(at: vec2f, major_phase: vec2f) -> f32 {
     return max(weighted.x, weighted.y) * look.grid;
 }
 
+// As `src/render/tiling.rs` has it: the middle of the nearest hexagon, and how far inside it `at` is.
+fn nearest_hexagon(at: vec2f) -> vec3f {
+    let rows = floor(at.y - 0.5) + vec2f(0.5, 1.5);
+    let along = at.x - (at.y - rows) / 2.0;
+    let across = abs(fract(along) - 0.5);
+    let depths = 0.5 - max(across, 0.5 * across + ROW_PITCH * ROW_PITCH * abs(at.y - rows));
+    let columns = floor(along) + 0.5;
+    return select(vec3f(columns.x, rows.x, depths.x), vec3f(columns.y, rows.y, depths.y), depths.y > depths.x);
+}
+
 @fragment
-fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    var at = look.first_texel + pixel.xy * look.texels_per_pixel;
+fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
+    var pixel = seen.xy;
+    if HEXAGONS {
+        let down = (pixel.y - look.middle.y) / ROW_PITCH;
+        pixel = vec2f(pixel.x + down / 2.0, look.middle.y + down);
+    }
+    var at = look.first_texel + pixel * look.texels_per_pixel;
+    var framed = pixel;
+    var hexagon: vec3f;
+    if HEXAGONS && CLOSE {
+        hexagon = nearest_hexagon(at);
+        at = hexagon.xy;
+        framed = (at - look.first_texel) / look.texels_per_pixel;
+    }
     var major_phase = look.major_phase.xy;
     if REPEATS {
         at -= look.period * floor(at / look.period);
@@ -61,17 +83,33 @@ fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var heat = sample.g;
     let was_alive = min(sample.a, 1.0);
     let age = sample.b / max(max(sample.r, was_alive), 0.01);
+    let tint = sample.gba / max(sample.r, FAINTEST / 16.0);
     if CLOSE {
-        level = mix(was_alive, sample.r, look.transition);
-        heat = max(heat, (sample.a - was_alive) * (1.0 - sample.r) * f32(look.transition < 1.0));
-        cover = cell_cover(fract(at), 0.25 * (1.0 - level) * abs(was_alive - sample.r) * f32(look.transition < 1.0));
-        var cell = density_colour(1.0);
+        var shrinkage = 0.0;
+        if !TINTED {
+            level = mix(was_alive, sample.r, look.transition);
+            heat = max(heat, (sample.a - was_alive) * (1.0 - sample.r) * f32(look.transition < 1.0));
+            shrinkage = 0.25 * (1.0 - level) * abs(was_alive - sample.r) * f32(look.transition < 1.0);
+        }
+        var lines: f32;
+        if HEXAGONS {
+            let depth = (hexagon.z - 0.05 * look.shaping - shrinkage) / look.texels_per_pixel.x;
+            cover = mix(1.0, saturate(0.5 + depth), saturate(4.0 * look.shaping));
+            lines = 0.6 * look.grid * saturate(0.5 + 0.5 * look.line_width - hexagon.z / look.texels_per_pixel.x);
+        } else {
+            cover = cell_cover(fract(at), shrinkage);
+            lines = grid_cover(at, major_phase);
+        }
+        var cell = shade(1.0).rgb;
         if AGE { cell = age_colour(age); }
-        colour = mix(mix(look.ground.rgb, look.lines.rgb, grid_cover(at, major_phase)), cell, cover * level);
+        if TINTED { cell = tint; }
+        colour = mix(mix(look.ground.rgb, look.lines.rgb, lines), cell, cover * level);
+    } else if TINTED {
+        colour = mix(look.ground.rgb, tint, shade(level).a);
     } else if AGE {
         colour = mix(look.ground.rgb, age_colour(age), level);
     } else {
-        colour = density_colour(level);
+        colour = shade(level).rgb;
     }
 
     if HEAT {
@@ -95,13 +133,13 @@ fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     }
 
     if REPEATS {
-        let along = pixel.xy - look.seam;
+        let along = pixel - look.seam;
         let away = abs(along - look.seam_gap * round(along / look.seam_gap));
         let line = saturate(0.5 + 0.5 * look.line_width - min(away.x, away.y));
         colour = mix(colour, look.seam_colour.rgb, look.seam_strength * line);
     }
     if !FRAMED { return vec4f(colour, 1.0); }
-    let outward = max(look.board.xy - pixel.xy, pixel.xy - look.board.zw);
+    let outward = max(look.board.xy - framed, framed - look.board.zw);
     let beyond = max(outward.x, outward.y);
     let frame = mix(look.lines.rgb, look.outside.rgb, saturate(beyond - look.line_width));
     return vec4f(mix(colour, frame, saturate(beyond + 0.5)), 1.0);

@@ -12,7 +12,7 @@ fn copy_to_cells(@builtin(global_invocation_id) id: vec3u) {
     var live = 0u;
     for (var y = 0u; y < TILE_H; y++) {
         let row = load_other(other_slots[slot], y);
-        live |= u32(any(row != vec4u(0))) << (y / 4u);
+        live |= u32(any(non_zero(row) != vec4u(0))) << (y / 4u);
         store_cells(slot, y, row);
     }
     atomicStore(&masks_out[slot].live, live);
@@ -28,8 +28,8 @@ fn copy_to_spare(@builtin(global_invocation_id) id: vec3u) {
     var count = 0u;
     for (var y = 0u; y < TILE_H; y++) {
         let row = load_other(other_slots[slot], y);
-        live |= u32(any(row != vec4u(0))) << (y / 4u);
-        count += count_cells(row ^ load_cells(slot, y));
+        live |= u32(any(non_zero(row) != vec4u(0))) << (y / 4u);
+        count += count_cells(unequal_cells(row, load_cells(slot, y)));
         store_spare(slot, y, row);
     }
     atomicStore(&spare_masks[slot].live, live);

@@ -1,27 +1,7 @@
 // Fills the field, which `src/engine/field.rs` describes.
 
-var<immediate> field: FieldPlan;
 @bound var<storage, read> summaries: array<vec4u>;
-@bound var<storage, read_write> directory_out: array<atomic<u32>>;
-@bound var<storage, read> directory: array<vec2u>; // a slot, or two totals
 @bound var previous: texture_2d<f32>;
-@bound var dst: texture_storage_2d<rgba16float, write>;
-
-const NOT_IN_VIEW = ~0u;
-
-fn directory_index(slot: u32) -> u32 {
-    if slot >= field.slots || !is_in_use(slot) { return NOT_IN_VIEW; }
-    let ahead = (tiles[slot].position >> vec2u(field.group_bits)) - field.first_entry;
-    let entry = vec2u(select(ahead, ahead + field.lap, ahead < vec2i(0)));
-    return select(NOT_IN_VIEW, entry.y * field.entries.x + entry.x, all(entry < field.entries));
-}
-
-@compute @workgroup_size(GROUP)
-fn place_slots(@builtin(global_invocation_id) id: vec3u) {
-    let slot = slot_of(id);
-    let index = directory_index(slot);
-    if index != NOT_IN_VIEW { atomicStore(&directory_out[2u * index], slot); }
-}
 
 // Adds neighbouring bytes into 16-bit halves.
 fn byte_pairs(words: vec4u) -> vec4u {
@@ -42,7 +22,7 @@ fn place_totals(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn write_texel(at: vec2u, live: u32, marked: u32) {
-    let density = min(f32(live) / field.texel_area + FAINTEST * sqrt(sqrt(f32(live))), 1.0);
+    let density = density_of(live);
     var heat = 0.0;
     if CONTRAST {
         // Heat saturates with the count and not the share, so that a small fire shows from afar.

@@ -5,13 +5,13 @@
 // On Mesa's software driver under half of the emitted instructions are Life. The rest are spills and
 // a masked copy of each register at the end of the loop, and unrolling does not remove them.
 
-// A number 0..=3 for each of 128 cells.
-struct Sum { ones: vec4u, twos: vec4u }
+// Stage g has no bearing on a job's rows until 2g rows have been fed, so half can sit out these.
+const WARM_ROWS = LAG;
+const DRAIN = LAG + 4;
 
-fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
-    let odd = a ^ b;
-    return Sum(odd ^ c, (a & b) | (odd & c));
-}
+// What each cell has to its west, and to its east.
+fn west(v: vec4u) -> vec4u { return vec4u(v.w << 1u, v.xyz); }
+fn east(v: vec4u) -> vec4u { return vec4u(v.yzw, v.x >> 1u); }
 
 // Each cell plus its left and right neighbour. Outputs x, y share one half adder; z, w another.
 fn add_across(v: vec4u) -> Sum {
@@ -26,47 +26,69 @@ fn life(lo: Sum, hi: Sum, alive: vec4u) -> vec4u {
     return ((lo.ones | alive) & ~(lo.ones ^ (lo.twos ^ hi.ones))) & ((lo.twos | hi.ones) ^ hi.twos);
 }
 
-// Stage g remembers the last two rows of generation g. These arrays stay in registers only while
-// every index is a constant after inlining, so never loop over the stages.
+// Stage g remembers the last two rows of generation g, the older only for its live cells. These
+// arrays stay in registers only while every index is a constant after inlining, so never loop over
+// the stages.
 var<private> older: array<vec4u, HALO>;
-var<private> newer: array<vec4u, HALO>;
+var<private> newer: array<Row, HALO>;
 var<private> open_columns: vec4u; // WALLS: the columns of the window that are on the board
 var<private> open_rows: u32;      // WALLS: bit n is set if the row fed n rows ago is on the board
 
 // Takes row y of generation g and returns row y - 1 of generation g + 1.
-fn stage(g: u32, stages: u32, row: vec4u) -> vec4u {
+fn stage(g: u32, stages: u32, row: Row) -> Row {
     if g >= stages { return row; }
     let middle = newer[g];
+    let cells = array(older[g], alive_in(middle), alive_in(row));
     // Summing columns first leaves a stage 8 words to keep; rows first would leave it 20.
-    let column = add3(older[g], middle, row);
+    let column = add3(cells[0], cells[1], cells[2]);
     let lo = add_across(column.ones);
     let hi = add_across(column.twos);
-    older[g] = middle;
+    older[g] = cells[1];
     newer[g] = row;
-    var next: vec4u;
-    if g % 2u == 0u { next = even_rule(lo, hi, middle); } else { next = odd_rule(lo, hi, middle); }
-    if WALLS { next &= open_columns & vec4u(0u - ((open_rows >> (g + 1u)) & 1u)); }
-    return next;
+    var lives: vec4u;
+    if g % 2u == 0u { lives = even_rule(lo, hi, cells); } else { lives = odd_rule(lo, hi, cells); }
+    if WALLS { lives &= open_columns & vec4u(0u - ((open_rows >> (g + 1u)) & 1u)); }
+    return aged(middle, lives);
 }
 
-fn four_stages(g: u32, stages: u32, row: vec4u) -> vec4u {
+fn four_stages(g: u32, stages: u32, row: Row) -> Row {
     return stage(g + 3u, stages, stage(g + 2u, stages, stage(g + 1u, stages, stage(g, stages, row))));
 }
 
-fn held_by_four(g: u32) -> vec4u {
-    return older[g] | newer[g] | older[g + 1u] | newer[g + 1u] | older[g + 2u] | newer[g + 2u] | older[g + 3u] | newer[g + 3u];
-}
-
-fn empty_stages() {
-    older = array<vec4u, HALO>();
-    newer = array<vec4u, HALO>();
-}
-
-fn stages_are_empty() -> bool {
-    return all((held_by_four(0u) | held_by_four(4u) | held_by_four(8u)) == vec4u(0));
-}
-
 // Takes row y and returns row y - stages, that many generations on.
-fn feed(stages: u32, row: vec4u) -> vec4u {
+fn through_stages(stages: u32, site: Site, y: i32) -> Row {
+    if WALLS {
+        open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(site.corner.y + y) < pool.size.y);
+    }
+    let row = window(site, -i32(HALO), y);
     return four_stages(8u, stages, four_stages(4u, stages, four_stages(0u, stages, row)));
+}
+
+fn open_walls(corner: vec2i, first_row: i32) {
+    open_columns = vec4u(~0u);
+    if pool.size.x != 0u {
+        // Built four cells short and moved up, because `first_cells` stops at 124.
+        let room = min(pool.size.x - u32(corner.x), TILE_W + HALO);
+        open_columns = shift_up(first_cells(HALO + room - 4u), 4u) | first_cells(4u);
+        if corner.x == 0 { open_columns &= ~first_cells(HALO); }
+    }
+    open_rows = select((1u << u32(clamp(corner.y + first_row, 0, 31))) - 1u, ~0u, pool.size.y == 0u);
+}
+
+fn begin(site: Site, y: i32) {
+    older = array<vec4u, HALO>();
+    newer = array<Row, HALO>();
+    if WALLS { open_walls(site.corner, y); }
+}
+
+fn warm_up(site: Site, y: i32) { through_stages((GENS + 1u) / 2u, site, y); }
+
+fn feed(site: Site, y: i32) -> Row { return row_from(through_stages(GENS, site, y), HALO); }
+
+fn held_by(g: u32) -> vec4u { return older[g] | non_zero(newer[g]); }
+
+fn held_by_four(g: u32) -> vec4u { return held_by(g) | held_by(g + 1u) | held_by(g + 2u) | held_by(g + 3u); }
+
+fn has_drained() -> bool {
+    return all((held_by_four(0u) | held_by_four(4u) | held_by_four(8u)) == vec4u(0));
 }

@@ -15,7 +15,7 @@ fn link(@builtin(global_invocation_id) id: vec3u) {
     // The slot's last tenant may have left cells in either texture.
     let left = rows_of(atomicExchange(&masks_out[slot].live, 0u) | atomicExchange(&spare_masks[slot].live, 0u));
     for (var y = left.x; y < left.y; y++) {
-        store_cells(slot, y, vec4u(0));
-        store_spare(slot, y, vec4u(0));
+        store_cells(slot, y, Row());
+        store_spare(slot, y, Row());
     }
 }

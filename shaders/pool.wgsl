@@ -1,8 +1,10 @@
 // The tile pool's layout, shared by every shader that touches cells. The host declares the
 // constants and structs, and `load_NAME` and `store_NAME` for the `cells` and `spare` textures.
 //
-// A row of a tile is one texel: cell x is bit x / 4 of component x % 4, and bits past the tile's
-// width are always 0. Slot 0 is never written: it stands for "no tile here".
+// A row of a tile is one texel for each bit of a state: cell x is bit x / 4 of component x % 4, and
+// bits past the tile's width are always 0. Slot 0 is never written: it stands for "no tile here".
+
+alias Row = array<vec4u, PLANES>;
 
 @bound var<uniform> pool: PoolShape;
 @bound var<storage, read> tiles: array<Tile>;
@@ -74,4 +76,53 @@ fn first_cells(n: u32) -> vec4u {
 
 fn count_cells(row: vec4u) -> u32 {
     return dot(countOneBits(row), vec4u(1));
+}
+
+fn non_zero(row: Row) -> vec4u {
+    var cells = vec4u(0);
+    cells |= row[$i];
+    return cells;
+}
+
+fn in_state(row: Row, state: u32) -> vec4u {
+    var cells = vec4u(~0u);
+    cells &= row[$i] ^ vec4u(((state >> $i) & 1u) - 1u);
+    return cells;
+}
+
+fn unequal_cells(ours: Row, theirs: Row) -> vec4u {
+    var cells = vec4u(0);
+    cells |= ours[$i] ^ theirs[$i];
+    return cells;
+}
+
+// The states of cells 4b..4b+4.
+fn four_states(row: Row, b: u32) -> vec4u {
+    var states = vec4u(0);
+    states |= ((row[$i] >> vec4u(b)) & vec4u(1)) << vec4u($i);
+    return states;
+}
+
+fn row_within(row: Row, cells: vec4u) -> Row {
+    var kept: Row;
+    kept[$i] = row[$i] & cells;
+    return kept;
+}
+
+fn row_from(row: Row, first: u32) -> Row {
+    var moved: Row;
+    moved[$i] = shift_down(row[$i], first);
+    return moved;
+}
+
+fn row_at(row: Row, place: u32) -> Row {
+    var moved: Row;
+    moved[$i] = shift_up(row[$i], place);
+    return moved;
+}
+
+fn joined(ours: Row, theirs: Row) -> Row {
+    var both: Row;
+    both[$i] = ours[$i] | theirs[$i];
+    return both;
 }

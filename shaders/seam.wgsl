@@ -24,9 +24,9 @@ fn wrap(cell: vec2i) -> vec2u {
 }
 
 // Places first..end of the row of cells that begins at `start`, pieced together from where they lie.
-fn window_across_seam(start: vec2i, first: u32, end: u32) -> vec4u {
+fn window_across_seam(start: vec2i, first: u32, end: u32) -> Row {
     let last = vec2u(pool.last_tile);
-    var cells = vec4u(0);
+    var cells: Row;
     var at = start + vec2i(i32(first), 0);
     for (var filled = first; filled < end;) {
         let cell = wrap(at);
@@ -35,9 +35,9 @@ fn window_across_seam(start: vec2i, first: u32, end: u32) -> vec4u {
         let slot = 1u + position.y * (last.x + 1u) + position.x;
         let is_twisted = pool.twist != 0u && any(at != vec2i(cell));
         let run = select(tile_width(tiles[slot].shape) - offset.x, 1u, is_twisted);
-        let piece = shift_down(load_cells(slot, offset.y), offset.x) & first_cells(run);
+        let piece = row_within(row_from(load_cells(slot, offset.y), offset.x), first_cells(run));
         // Two shifts, because one cannot go beyond 124.
-        cells |= shift_up(shift_up(piece, filled / 2u), filled - filled / 2u);
+        cells = joined(cells, row_at(row_at(piece, filled / 2u), filled - filled / 2u));
         filled += run;
         at = select(vec2i(cell), at, is_twisted) + vec2i(i32(run), 0);
     }

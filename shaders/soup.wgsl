@@ -3,6 +3,9 @@
 // Cell (x, y) of the soup draws a 32-bit number, and lives if that is below the threshold. The
 // number's bit r, from the top, is bit (x % 128) / 4 of word x % 4 of Threefry-4x32-20, with
 // counter (x / 128, y, r, 0) and key (seed low, seed high, 0, 0).
+//
+// Where states are drawn too, bit r of the cell's state, from the bottom, comes in the same way from
+// counter (x / 128, y, r, n), for the first n from 1 up that gives a state of the rule other than 0.
 
 var<immediate> soup: SoupSpan;
 
@@ -47,6 +50,25 @@ fn draw_cells(group: u32, y: u32) -> vec4u {
     return alive;
 }
 
+fn draw_states(group: u32, y: u32) -> Row {
+    var states: Row;
+    var undecided = draw_cells(group, y);
+    if PLANES == 1u || soup.highest_state == 1u {
+        states[0] = undecided;
+        return states;
+    }
+    for (var attempt = 1u; any(undecided != vec4u(0)); attempt++) {
+        var drawn: Row;
+        var too_high = vec4u(0);
+        drawn[$i] = threefry(vec4u(group, y, $i, attempt));
+        too_high = select(too_high | drawn[$i], too_high & drawn[$i], ((soup.highest_state >> $i) & 1u) != 0u);
+        let taken = undecided & non_zero(drawn) & ~too_high;
+        states = joined(states, row_within(drawn, taken));
+        undecided &= ~taken;
+    }
+    return states;
+}
+
 @compute @workgroup_size(TILE_H)
 fn fill(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) row: u32) {
     let slot = soup.first + entry.x;
@@ -56,11 +78,11 @@ fn fill(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) ro
     let y = corner.y + row;
     if row >= tile_height(shape) || corner.x >= soup.size.x || y >= soup.size.y { return; }
 
-    let skipped = corner.x % 128u / 4u;
-    let from_first = draw_cells(corner.x / 128u, y) >> vec4u(skipped);
-    let from_second = (draw_cells(corner.x / 128u + 1u, y) << vec4u(1)) << vec4u(31u - skipped);
-    let cells = (from_first | from_second) & first_cells(min(soup.size.x - corner.x, tile_width(shape)));
-    store_cells(slot, row, cells);
+    let skipped = corner.x % 128u;
+    let from_first = row_from(draw_states(corner.x / 128u, y), skipped);
+    let from_second = row_at(row_at(draw_states(corner.x / 128u + 1u, y), 4u), 124u - skipped);
+    let own = first_cells(min(soup.size.x - corner.x, tile_width(shape)));
+    store_cells(slot, row, row_within(joined(from_first, from_second), own));
     if row == 0u {
         atomicStore(&masks_out[slot].live, mask_of(0, i32(min(soup.size.y - y, tile_height(shape)))));
         stamps[slot] = soup.stamp;

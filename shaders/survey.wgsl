@@ -31,11 +31,12 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     var hash = vec4u(1, 2, 3, 4);
     let live = rows_of(masks[slot].live);
     for (var y = live.x; y < live.y; y++) {
-        let row = load_cells(slot, y);
+        let states = load_cells(slot, y);
+        let row = non_zero(states);
         population += countOneBits(row);
         columns |= row;
         if any(row != vec4u(0)) {
-            hash = stir(stir(hash ^ row) + y);
+            hash = stir(stir(hash ^ states[$i]) + y);
             top = min(top, y);
             bottom = y;
         }

@@ -18,29 +18,34 @@ fn lends(slot: u32) -> vec2<bool> {
     return vec2(LOANS) & (pool.loan != vec2u(0)) & (tiles[slot].position + 1 == pool.last_tile);
 }
 
-// Sums rows of the tile as it would be with no loan, so that texels lie on one even lattice.
-// The rows must not straddle a multiple of LOAN.
+// Where some rows of a tile would lie with no loan, so that texels lie on one even lattice.
+struct Strip { slot: u32, top: u32, borrowed: u32, borrower: u32 }
+
+// The rows from `first` on must not straddle a multiple of LOAN.
+fn strip_of(slot: u32, first: u32) -> Strip {
+    if !LOANS { return Strip(slot, first, 0u, 0u); }
+    let borrowed = select(vec2u(0), pool.loan, tiles[slot].position == pool.last_tile);
+    let top = first + borrowed.y + select(0u, LOAN, lends(slot).y && first + LOAN >= TILE_H);
+    let own = select(slot, select(0u, tiles[slot].near[7], lends(slot).y), top >= TILE_H);
+    return Strip(own, top % TILE_H, borrowed.x, select(0u, tiles[own].near[5], lends(slot).x));
+}
+
+fn strip_row(strip: Strip, y: u32) -> Row {
+    let row = load_cells(strip.slot, y);
+    if !LOANS { return row; }
+    return joined(row_from(row, strip.borrowed), row_at(load_cells(strip.borrower, y), TILE_W - LOAN));
+}
+
 fn sum_rows(slot: u32, first: u32, rows: u32) -> Band {
-    var own = slot;
-    var top = first;
-    var borrowed = vec2u(0);
-    var borrower = 0u;
-    if LOANS {
-        borrowed = select(vec2u(0), pool.loan, tiles[slot].position == pool.last_tile);
-        top += borrowed.y + select(0u, LOAN, lends(slot).y && first + LOAN >= TILE_H);
-        if top >= TILE_H { own = select(0u, tiles[slot].near[7], lends(slot).y); }
-        top %= TILE_H;
-        borrower = select(0u, tiles[own].near[5], lends(slot).x);
-    }
+    let strip = strip_of(slot, first);
     var band: Band;
-    for (var y = top; y < top + rows; y++) {
-        var row = load_cells(own, y);
-        if LOANS { row = shift_down(row, borrowed.x) | shift_up(load_cells(borrower, y), TILE_W - LOAN); }
-        band.live = add_row(band.live, row);
+    for (var y = strip.top; y < strip.top + rows; y++) {
+        let row = strip_row(strip, y);
+        band.live = add_row(band.live, non_zero(row));
         if CONTRAST {
-            var other = load_spare(own, y);
-            if LOANS { other = shift_down(other, borrowed.x) | shift_up(load_spare(borrower, y), TILE_W - LOAN); }
-            band.marked = add_row(band.marked, select(row & ~other, row ^ other, MARK_DEAD));
+            var other = load_spare(strip.slot, y);
+            if LOANS { other = joined(row_from(other, strip.borrowed), row_at(load_spare(strip.borrower, y), TILE_W - LOAN)); }
+            band.marked = add_row(band.marked, unequal_cells(row, other) & select(non_zero(row), vec4u(~0u), MARK_DEAD));
         }
     }
     return band;

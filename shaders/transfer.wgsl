@@ -1,5 +1,6 @@
 // Moves whole tiles between the pool and buffers, which hold each row as a little-endian u128.
-// A workgroup takes one entry of the list, and an invocation one row.
+// There a tile's planes follow each other. A workgroup takes one entry of the list, and an
+// invocation one row.
 
 var<immediate> span: Span;
 @bound var<storage, read> entries: array<Transfer>;
@@ -21,26 +22,33 @@ fn gather(words: vec4u) -> vec4u {
     return (bits | (bits >> vec4u(12))) & vec4u(0xffu);
 }
 
-@compute @workgroup_size(TILE_H)
-fn download(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) y: u32) {
-    let slot = entries[entry.x].slot;
-    let row = load_cells(slot, y);
+fn for_host(row: vec4u) -> vec4u {
     let bytes = vec4u(0, 8, 16, 24);
-    rows[entry.x * TILE_H + y] = spread(vec4u(row.x) >> bytes)
+    return spread(vec4u(row.x) >> bytes)
         | (spread(vec4u(row.y) >> bytes) << vec4u(1))
         | (spread(vec4u(row.z) >> bytes) << vec4u(2))
         | (spread(vec4u(row.w) >> bytes) << vec4u(3));
 }
 
-@compute @workgroup_size(TILE_H)
-fn upload(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) y: u32) {
-    let slot = entries[entry.x].slot;
-    let words = rows[entry.x * TILE_H + y];
+fn for_pool(words: vec4u) -> vec4u {
     let phases = vec4u(0, 1, 2, 3);
-    let row = gather(vec4u(words.x) >> phases)
+    return gather(vec4u(words.x) >> phases)
         | (gather(vec4u(words.y) >> phases) << vec4u(8))
         | (gather(vec4u(words.z) >> phases) << vec4u(16))
         | (gather(vec4u(words.w) >> phases) << vec4u(24));
+}
+
+@compute @workgroup_size(TILE_H)
+fn download(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) y: u32) {
+    let row = load_cells(entries[entry.x].slot, y);
+    rows[(entry.x * PLANES + $i) * TILE_H + y] = for_host(row[$i]);
+}
+
+@compute @workgroup_size(TILE_H)
+fn upload(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) y: u32) {
+    let slot = entries[entry.x].slot;
+    var row: Row;
+    row[$i] = for_pool(rows[(entry.x * PLANES + $i) * TILE_H + y]);
     store_cells(slot, y, row);
     if y < 9u { atomicStore(&masks_out[tiles[slot].near[y]].wake, ~0u); }
     if y == 0u {

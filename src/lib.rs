@@ -1,4 +1,4 @@
-//! Conway's Game of Life, and every other Life-like rule, on the GPU.
+//! Conway's Game of Life, and many other cellular automata, on the GPU.
 //!
 //! [`load`] a [`Pattern`], put it on a [`Board`], [`Board::step`] it, then read it, [`save`] it or
 //! [`save_picture`] of it.
@@ -35,6 +35,7 @@ pub use engine::{Board, BoardError, Soup};
 pub use gpu::{Backend, Gpu, GpuError, GpuOptions};
 pub use io::files::{FileError, load, save};
 pub use io::format::ReadError;
+pub use io::tables::load_rule;
 pub use life::geometry::{CellPos, CellRect, Grid, GridError};
 pub use life::pattern::{Cells, DoesNotFit, Notes, Pattern};
 pub use life::progress::Cancelled;

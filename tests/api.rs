@@ -226,3 +226,24 @@ fn every_error_can_be_made_and_names_its_cause() {
     ];
     others.iter().for_each(|(error, word)| assert!(error.to_string().contains(word), "{error}"));
 }
+
+#[test]
+fn states_and_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Swap.rule");
+    let table =
+        "@RULE Swap\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n";
+    std::fs::write(&path, table).unwrap();
+    let rule: Rule = teem::load_rule(&path).unwrap();
+    assert_eq!(rule.states(), 3u16);
+    let (gpu, mut pattern) = (gpu(None), Pattern::default());
+    pattern.rule = rule;
+    pattern.cells.set_state(CellPos::new(4, 5), 1u8);
+    let mut board = Board::new(&gpu, &pattern).unwrap();
+    board.step(1).unwrap();
+    assert_eq!(board.read_pattern().unwrap().cells.state(CellPos::new(4, 5)), 2u8);
+    let soup = Soup { width: 30, height: 30, density: 1.0, seed: 1 };
+    let mut board = Board::random_states(&gpu, &soup, Grid::PLANE, rule).unwrap();
+    let cells = board.read_pattern().unwrap().cells;
+    assert!([1, 2].iter().all(|&state| cells.iter().any(|cell| cells.state(cell) == state)));
+}

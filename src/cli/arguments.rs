@@ -2,8 +2,7 @@
 
 use super::values;
 use crate::gpu::{Backend, Bytes};
-use crate::life::geometry::{CellPos, Edges, Grid};
-use crate::life::rule::{Rule, parse_rule_and_grid};
+use crate::life::geometry::{CellPos, Edges};
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;
@@ -70,12 +69,15 @@ pub(super) struct BoardArguments {
     /// What lies beyond the sides [default: torus with a size, else infinite]
     #[arg(long, ignore_case = true, value_parser = values::edges())]
     pub edges: Option<Edges>,
-    /// Such as B36/S23, with an optional grid such as :T100,80
-    #[arg(long, value_parser = parse_rule_and_grid)]
-    pub rule: Option<(Rule, Option<Grid>)>,
+    /// Such as B36/S23, a name from `teem rules`, or a .rule file; then perhaps a grid, as :T100,80
+    #[arg(long)]
+    pub rule: Option<String>,
     /// Fill the board at random: 0.5, or 50%
     #[arg(long, value_name = "DENSITY", value_parser = values::density, allow_negative_numbers = true)]
     pub soup: Option<f64>,
+    /// Give the soup's cells any of the rule's states, at random [default: state 1]
+    #[arg(long, value_name = "all", value_parser = ["all"], hide_possible_values = true, conflicts_with = "pattern")]
+    pub soup_states: Option<String>,
     /// The same seed, size and density always give the same soup [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -122,22 +124,26 @@ pub(super) struct WindowArguments {
 impl WindowArguments {
     /// Whether nothing has been said about the board, or about how to show it.
     pub fn is_plain(&self) -> bool {
-        let BoardArguments { pattern, size, edges, rule, soup, seed, .. } = &self.board;
+        let BoardArguments { pattern, size, edges, rule, soup, soup_states, seed, .. } =
+            &self.board;
         let board =
             [pattern.is_some(), size.is_some(), edges.is_some(), rule.is_some(), soup.is_some()];
         let showing = [self.paused, self.speed.is_some(), self.view.is_some(), self.tour.is_some()];
-        seed.is_none() && !board.contains(&true) && !showing.contains(&true)
+        seed.is_none()
+            && soup_states.is_none()
+            && !board.contains(&true)
+            && !showing.contains(&true)
     }
 }
 
-const BOARD: [&str; 6] = ["pattern", "size", "edges", "rule", "soup", "seed"];
+const BOARD: [&str; 7] = ["pattern", "size", "edges", "rule", "soup", "soup_states", "seed"];
 
 #[derive(Args)]
 pub(super) struct RunArguments {
     /// Print or log every Nth generation, the first and the last included
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub every: Option<u64>,
-    /// Print the cells, as rows of # and .
+    /// Print the cells, as rows of # and . (and 2 to 9, A to Z and + for higher states)
     #[arg(long)]
     pub print: bool,
     /// Log the population of each generation

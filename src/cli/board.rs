@@ -5,15 +5,17 @@ use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, with_bar};
 use crate::analysis::stability::run_until_stable;
 use crate::engine::calibration::{Measurement, Record, lively_side};
-use crate::engine::{Board, BoardError, Soup};
+use crate::engine::{Board, BoardError, Soup, SoupBoard};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::files;
 use crate::io::folders::Folders;
 use crate::io::format::{self, ReadOptions, apgcode};
 use crate::io::library::{self, Entry};
+use crate::io::tables::Tables;
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
+use crate::life::rule::{Rule, RuleError};
 use crate::session::Origin;
 use anyhow::{Context, Result, bail};
 use std::path::Path;
@@ -42,20 +44,47 @@ pub(super) fn check_adapter(gpu: &Gpu) -> Result<Option<Measurement>> {
 }
 
 impl BoardArguments {
+    /// Tables are looked for beside the pattern, or else in the working folder.
+    fn tables(&self) -> Tables {
+        Tables::beside(self.pattern.as_deref().unwrap_or("".as_ref()))
+    }
+
+    /// What `--rule` says.
+    pub fn chosen_rule(&self) -> Result<(Option<Rule>, Option<Grid>)> {
+        use RuleError::{BrokenTable, MissingTable, TableTooLarge, UnreadableTable};
+        match self.rule.as_ref().map(|text| self.tables().typed(text)) {
+            None => Ok((None, None)),
+            Some(Ok((rule, grid))) => Ok((Some(rule), grid)),
+            Some(Err(
+                error @ (BrokenTable { .. } | TableTooLarge { .. } | UnreadableTable { .. }),
+            )) => Err(error.into()),
+            Some(Err(error @ MissingTable { .. })) => {
+                bail!(UsageError(format!("--rule: {error}; `teem rules` lists the presets")))
+            }
+            Some(Err(error)) => bail!(UsageError(format!("--rule: {error}"))),
+        }
+    }
+
     pub fn origin(&self, gpu: &Gpu) -> Result<Origin> {
-        let rule = self.rule.map(|(rule, _)| rule);
-        let is_blank = self.size.is_some() && self.soup.is_none() && self.seed.is_none();
+        let (rule, of_rule) = self.chosen_rule()?;
+        let asks_for_soup =
+            self.soup.is_some() || self.seed.is_some() || self.soup_states.is_some();
+        let is_blank = self.size.is_some() && !asks_for_soup;
         let mut origin = match &self.pattern {
-            Some(name) => self.read(name, gpu)?,
+            Some(name) => self.read(name, rule, gpu)?,
             None if is_blank => Pattern::default().into(),
-            None => return self.soup_origin(gpu),
+            None => return self.soup_origin(rule.unwrap_or_default(), of_rule, gpu),
         };
         if self.seed.is_some() {
             warn("warning: --seed is for soups, and has no effect on a pattern");
         }
         if let crate::session::Start::Pattern(pattern) = &mut origin.start {
-            pattern.rule = rule.unwrap_or(pattern.rule);
-            pattern.place_on(self.grid(pattern.grid)?)?;
+            // By itself that name is plain Life, but here the file has shown that it needs more.
+            let names_history = self.rule.as_ref().is_some_and(|it| it.starts_with("LifeHistory"));
+            if !(names_history && pattern.rule == Rule::life_history()) {
+                pattern.rule = rule.unwrap_or(pattern.rule);
+            }
+            pattern.place_on(self.grid(of_rule, pattern.grid)?)?;
         }
         Ok(origin)
     }
@@ -65,13 +94,14 @@ impl BoardArguments {
         library::find(self.pattern.as_ref().filter(|path| !path.is_file())?.to_str()?)
     }
 
-    fn read(&self, path: &Path, gpu: &Gpu) -> Result<Origin> {
+    fn read(&self, path: &Path, new_rule: Option<Rule>, gpu: &Gpu) -> Result<Origin> {
         if let Some(entry) = self.library_entry() {
             return Ok(Origin::from_library(entry, &[]));
         }
         let options = ReadOptions {
             max_bytes: gpu.largest_pattern_bytes(),
-            rule_overridden: self.rule.is_some(),
+            new_rule,
+            tables: self.tables(),
             ..ReadOptions::default()
         };
         let name = path.to_string_lossy();
@@ -91,11 +121,11 @@ impl BoardArguments {
         Ok(pattern.into())
     }
 
-    fn soup_origin(&self, gpu: &Gpu) -> Result<Origin> {
+    fn soup_origin(&self, rule: Rule, of_rule: Option<Grid>, gpu: &Gpu) -> Result<Origin> {
         // A seed must give the same board on every adapter.
         let side =
             if self.seed.is_some() { SEEDED_SIDE } else { lively_side(gpu, check_adapter(gpu)?) };
-        let grid = self.grid(Edges::Torus.grid(side, side)?)?;
+        let grid = self.grid(of_rule, Edges::Torus.grid(side, side)?)?;
         let [width, height] = self.size.unwrap_or(
             [grid.width(), grid.height()].map(|bound| if bound == 0 { side } else { bound }),
         );
@@ -105,12 +135,11 @@ impl BoardArguments {
             density: self.soup.unwrap_or(0.5),
             seed: self.seed.unwrap_or_else(Soup::fresh_seed),
         };
-        Ok(Origin::soup(soup, grid, self.rule.map(|(rule, _)| rule).unwrap_or_default()))
+        Ok(SoupBoard { soup, grid, rule, has_all_states: self.soup_states.is_some() }.into())
     }
 
     /// Flags override the file's grid, and must agree with one in `--rule`.
-    fn grid(&self, of_file: Grid) -> Result<Grid> {
-        let of_rule = self.rule.and_then(|(_, grid)| grid);
+    fn grid(&self, of_rule: Option<Grid>, of_file: Grid) -> Result<Grid> {
         let base = of_rule.unwrap_or(of_file);
         let base_edges = Edges::of(base);
         let edges = self.edges.unwrap_or(if self.size.is_some() && of_rule.is_none() {
@@ -135,6 +164,7 @@ impl BoardArguments {
     }
 
     pub fn open(&self) -> Result<(Gpu, Origin)> {
+        self.chosen_rule()?;
         let gpu = self.gpu.open()?;
         let origin = self.origin(&gpu)?;
         Ok((gpu, origin))

@@ -5,11 +5,14 @@ use super::console::{Console, with_bar};
 use crate::analysis::census::{self, Census, Kind};
 use crate::life::numbers::grouped;
 use crate::life::progress::Progress;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::json;
 
 pub(super) fn census(arguments: &CensusArguments, console: &mut Console) -> Result<()> {
     let (mut board, ..) = arguments.board.build()?;
+    if let Some(reason) = census::exclusion(board.rule()) {
+        bail!(reason);
+    }
     let progress = Progress::default();
     arguments.length.run(&mut board, &progress)?;
     let pattern = board.read_pattern()?;

@@ -105,11 +105,11 @@ impl Target {
         };
         let save =
             |path| with_bar("Saving", &progress, || files::save_with(pattern, path, &progress));
-        if !format::can_hold(pattern, *format) {
+        if let Some(obstacle) = format::obstacle(pattern, *format) {
             let rle = files::free_rle_beside(path);
             save(&rle)?;
             bail!(
-                "generation {} is too large for the format of {}, so it was saved to {}",
+                "generation {} {obstacle} for the format of {}, so it was saved to {}",
                 pattern.generation,
                 shown(path),
                 shown(&rle)

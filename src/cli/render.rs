@@ -6,7 +6,7 @@ use super::{UsageError, interrupt};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
-use crate::render::{FieldMaker, PICTURE_FORMAT, Scene, View};
+use crate::render::{FieldMaker, PICTURE_FORMAT, Scene, Tiling, View};
 use crate::session::{Film, Session};
 use crate::ui::Screen;
 use crate::viewer::{Command, Tour, Viewer};
@@ -45,7 +45,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         view: arguments.view,
     };
     // Fails now, and not after a long run, if the file cannot be made.
-    drop(FrameWriter::create(out, medium, &options.scene(Subject::NOTHING)?, 25)?);
+    drop(FrameWriter::create(out, medium, &options.scene(Subject::NOTHING, Tiling::Squares)?, 25)?);
 
     let start = origin.generation();
     let mut end = length.limit(start)?;
@@ -83,7 +83,8 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
             }
             board => board,
         };
-        let scene = Scene { palette: arguments.palette, ..options.scene(subject)? };
+        let tiling = Tiling::of(session.board().rule());
+        let scene = Scene { palette: arguments.palette, ..options.scene(subject, tiling)? };
         let film = Film {
             path: out.clone(),
             first_generation,

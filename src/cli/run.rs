@@ -65,6 +65,10 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
     outcome.and_then(|()| run.report(seed))
 }
 
+fn symbol(state: u8) -> u8 {
+    *b".#23456789ABCDEFGHIJKLMNOPQRSTUVWXYZ".get(usize::from(state)).unwrap_or(&b'+')
+}
+
 impl Run<'_> {
     fn advance(&mut self) -> Result<()> {
         let RunArguments { length, every, csv, .. } = self.arguments;
@@ -195,8 +199,12 @@ impl Run<'_> {
             for left in (0..width).step_by(128) {
                 let mut bits = [0];
                 cells.read_rows(CellPos::new(x + left, y), &mut bits);
-                let text: [u8; 128] =
-                    std::array::from_fn(|bit| if bits[0] >> bit & 1 == 1 { b'#' } else { b'.' });
+                let text: [u8; 128] = std::array::from_fn(|bit| match bits[0] >> bit & 1 {
+                    1 if cells.has_states() => {
+                        symbol(cells.state(CellPos::new(x + left + bit as i64, y)))
+                    }
+                    state => symbol(state as u8),
+                });
                 self.console.write(&text[..(width - left).min(128) as usize])?;
             }
             self.console.write(b"\n")?;

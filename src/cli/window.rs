@@ -6,6 +6,7 @@ use super::console::Console;
 use super::interrupt;
 use super::report::Report;
 use crate::app::{self, Occasion, Tally};
+use crate::engine::SoupBoard;
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
 use crate::life::geometry::Edges;
@@ -41,6 +42,7 @@ impl Request for Describe {
 }
 
 pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result<()> {
+    arguments.board.chosen_rule()?;
     app::run(&mut Launch { arguments, console })
 }
 
@@ -93,7 +95,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let board = &arguments.board;
     let (origin, entry) = (board.origin(viewer.hub.runner.gpu())?, board.library_entry());
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
-    if let Start::Soup { soup, grid, .. } = origin.start {
+    if let Start::Soup(SoupBoard { soup, grid, has_all_states, .. }) = origin.start {
         let is_asked_for = board.size.is_some() || board.soup.is_some() || board.edges.is_some();
         if is_asked_for || viewer.preferences.settings.new_board == NewBoard::default() {
             let (width, height, density) = (soup.width, soup.height, soup.density);
@@ -102,10 +104,12 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
                 height,
                 edges: Edges::of(grid),
                 density,
+                has_all_states,
             });
         }
     }
     viewer.begin_with(origin, board.pattern.as_deref().filter(|path| path.is_file()))?;
+    viewer.appearance.view = arguments.view.unwrap_or_default();
     let speed = arguments.speed.or(entry.map(|entry| Speed::Limited(entry.speed)));
     viewer.playback.speed = speed.unwrap_or(viewer.playback.speed);
     viewer.navigator.is_following = entry.is_some_and(|entry| entry.is_on_the_move())

@@ -1,7 +1,7 @@
 //! A board as programs see it: an engine whose answers are waited for.
 
 use super::tiles::TileEngine;
-use super::{BoardError, Engine, Snapshot, Soup};
+use super::{BoardError, Engine, Snapshot, Soup, SoupBoard};
 use crate::gpu::Gpu;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -11,9 +11,15 @@ use crate::life::rule::Rule;
 /// Cells on the GPU, with their rule and generation. Every method blocks until its work is done.
 pub struct Board {
     pub(crate) engine: Box<dyn Engine>,
+    /// One that [`Self::set_rule`] could not take up, and had no way to say so.
+    awaited_rule: Option<Rule>,
 }
 
 impl Board {
+    pub(crate) fn of(engine: Box<dyn Engine>) -> Self {
+        Self { engine, awaited_rule: None }
+    }
+
     /// Puts `pattern` on its own grid, with its own rule and generation.
     pub fn new(gpu: &Gpu, pattern: &Pattern) -> Result<Self, BoardError> {
         Self::load(gpu, pattern, &Progress::default())
@@ -29,23 +35,36 @@ impl Board {
             placed.place_on(pattern.grid)?;
             return Self::load(gpu, &placed, progress);
         }
-        Ok(Self { engine: Box::new(TileEngine::load(gpu, pattern, progress)?) })
+        BoardError::check_states(&pattern.cells, pattern.rule)?;
+        Ok(Self::of(Box::new(TileEngine::load(gpu, pattern, progress)?)))
     }
 
     /// Fills a board at random, on the GPU. A bounded side of `grid` must equal the soup's.
     pub fn random(gpu: &Gpu, soup: &Soup, grid: Grid, rule: Rule) -> Result<Self, BoardError> {
-        Self::fill(gpu, soup, grid, rule, &Progress::default())
+        Self::fill(gpu, soup.on(grid, rule), &Progress::default())
     }
 
-    pub(crate) fn fill(
+    /// As [`Self::random`], and the same cells are alive, but each in any of the rule's live states.
+    pub fn random_states(
         gpu: &Gpu,
         soup: &Soup,
         grid: Grid,
         rule: Rule,
+    ) -> Result<Self, BoardError> {
+        Self::fill(
+            gpu,
+            SoupBoard { has_all_states: true, ..soup.on(grid, rule) },
+            &Progress::default(),
+        )
+    }
+
+    pub(crate) fn fill(
+        gpu: &Gpu,
+        board: SoupBoard,
         progress: &Progress,
     ) -> Result<Self, BoardError> {
-        soup.check(grid)?;
-        Ok(Self { engine: Box::new(TileEngine::random(gpu, soup, grid, rule, progress)?) })
+        board.soup.check(board.grid)?;
+        Ok(Self::of(Box::new(TileEngine::random(gpu, board, progress)?)))
     }
 
     pub fn generation(&self) -> u64 {
@@ -57,17 +76,43 @@ impl Board {
     }
 
     pub fn rule(&self) -> Rule {
-        self.engine.rule()
+        self.awaited_rule.unwrap_or(self.engine.rule())
     }
 
-    /// Changes the rule from this generation on.
+    /// Changes the rule from this generation on. Cells in a state that it lacks take its highest.
+    /// If the board cannot take the rule, the next [`Self::step`] says why.
     pub fn set_rule(&mut self, rule: Rule) {
-        self.engine.set_rule(rule);
+        self.awaited_rule = self.take_up(rule).err().map(|_| rule);
+    }
+
+    fn take_up(&mut self, rule: Rule) -> Result<(), BoardError> {
+        rule.check_grid(self.grid())?;
+        let flips = self.flips_to_suit(rule, &Progress::default())?;
+        self.toggle(&flips)?;
+        self.engine.set_rule(rule)
+    }
+
+    /// What to toggle so that no cell is in a state that `rule` lacks.
+    pub(crate) fn flips_to_suit(
+        &mut self,
+        rule: Rule,
+        progress: &Progress,
+    ) -> Result<Cells, BoardError> {
+        if rule.states() >= self.engine.rule().states() {
+            return Ok(Cells::new());
+        }
+        let mut flips = self.engine.read(None, progress)?.above_state(rule.highest_state());
+        flips.toggle(&flips.in_state(rule.highest_state()));
+        Ok(flips)
     }
 
     /// Advances exactly this many generations. After [`BoardError::Outgrown`] the board is whole,
     /// at an earlier generation.
     pub fn step(&mut self, generations: u64) -> Result<(), BoardError> {
+        if let Some(rule) = self.awaited_rule {
+            self.take_up(rule)?;
+            self.awaited_rule = None;
+        }
         let target =
             self.generation().checked_add(generations).ok_or(BoardError::GenerationOverflow)?;
         self.step_to(target, &Progress::default())

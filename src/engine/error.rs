@@ -1,8 +1,9 @@
 //! What can go wrong with a board.
 
 use crate::gpu::{Bytes, GpuError};
-use crate::life::pattern::DoesNotFit;
+use crate::life::pattern::{Cells, DoesNotFit};
 use crate::life::progress::Cancelled;
+use crate::life::rule::{Rule, RuleError};
 
 /// Why a board could not be made, stepped or read.
 #[derive(Debug, thiserror::Error)]
@@ -33,4 +34,18 @@ pub enum BoardError {
     GenerationOverflow,
     #[error("{0}")]
     InvalidSoup(&'static str),
+    /// The rule cannot run on the grid.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error("the pattern has cells in state {state}, which {rule} does not have")]
+    NoSuchState { state: u8, rule: Rule },
+}
+
+impl BoardError {
+    pub(crate) fn check_states(cells: &Cells, rule: Rule) -> Result<(), Self> {
+        match cells.highest_state() {
+            state if state > rule.highest_state() => Err(Self::NoSuchState { state, rule }),
+            _ => Ok(()),
+        }
+    }
 }

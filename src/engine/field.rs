@@ -4,6 +4,9 @@
 //! green is heat. Where a texel is one cell, blue is its age, and alpha is what it was a generation
 //! ago: 0 if dead, or else 1 plus its heat. Texels are fixed to the board, so nothing shimmers as
 //! the camera moves.
+//!
+//! In a *tinted* field, which shows states, the last three channels are instead the mean colour of
+//! the live cells, times their share.
 
 use crate::gpu::Texture;
 use crate::life::geometry::{CellPos, CellRect};
@@ -83,6 +86,8 @@ pub(crate) struct FieldRequest<'a> {
     pub viewport: Viewport,
     /// Unless the engine has this prepared, it adds no heat.
     pub contrast: Option<Contrast>,
+    /// By state from 1, for a tinted field. Only a rule with more than two states can have one.
+    pub colours: Option<&'a [[u8; 3]]>,
     /// For a cell that no earlier field has seen.
     pub assumed_age: u32,
     pub fading: Option<Fading<'a>>,

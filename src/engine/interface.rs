@@ -34,7 +34,8 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn gpu(&self) -> &Gpu;
     fn grid(&self) -> Grid;
     fn rule(&self) -> Rule;
-    fn set_rule(&mut self, rule: Rule);
+    /// No cell may be in a state that `rule` lacks. An error changes nothing.
+    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError>;
     fn generation(&self) -> u64;
     fn revision(&self) -> Revision;
     fn memory_bytes(&self) -> u64;

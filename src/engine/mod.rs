@@ -19,5 +19,6 @@ pub(crate) use field::{
 };
 pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
 pub use soup::Soup;
+pub(crate) use soup::SoupBoard;
 pub(crate) use tiles::memory_for;
 pub(crate) use tuning::{Pacing, Tuning};

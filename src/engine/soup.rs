@@ -2,6 +2,7 @@
 
 use super::BoardError;
 use crate::life::geometry::{CellRect, Grid, SIDE_LIMIT};
+use crate::life::rule::Rule;
 use serde::{Deserialize, Serialize};
 
 /// A random rectangle, centred as a bounded grid is. Its cells are the same on every adapter and
@@ -15,7 +16,21 @@ pub struct Soup {
     pub seed: u64,
 }
 
+/// Everything that decides a random board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SoupBoard {
+    pub soup: Soup,
+    pub grid: Grid,
+    pub rule: Rule,
+    /// The soup's cells get any of the rule's live states, and not just state 1.
+    pub has_all_states: bool,
+}
+
 impl Soup {
+    pub(crate) const fn on(self, grid: Grid, rule: Rule) -> SoupBoard {
+        SoupBoard { soup: self, grid, rule, has_all_states: false }
+    }
+
     /// A seed short enough to read out and type in.
     pub(crate) fn fresh_seed() -> u64 {
         fastrand::u64(..1_000_000_000)

@@ -94,6 +94,15 @@ impl Source {
         self
     }
 
+    /// Repeats each line that has `$i`, with the numbers below `count` in its place. An array stays
+    /// in registers only if every index is a constant, which not every driver makes of a loop.
+    pub fn unrolled(self, code: &str, count: u32) -> Self {
+        code.split_inclusive('\n').fold(self, |source, line| match line.contains("$i") {
+            true => (0..count).fold(source, |it, i| it.code(&line.replace("$i", &format!("{i}u")))),
+            false => source.code(line),
+        })
+    }
+
     pub fn constant<T: Wgsl + Debug>(self, name: &str, value: T) -> Self {
         self.code(&format!("const {name}: {} = {value:?};\n", T::wgsl_name()))
     }

@@ -3,4 +3,6 @@
 pub(crate) mod files;
 pub(crate) mod folders;
 pub(crate) mod format;
+pub(crate) mod installed;
 pub(crate) mod library;
+pub(crate) mod tables;

@@ -67,8 +67,12 @@ impl Camera {
     }
 
     pub fn cell_at(self, pixel: PixelPos, pixels: Pixels) -> CellPos {
+        Self::cell_holding(self.point_at(pixel, pixels))
+    }
+
+    pub fn cell_holding(point: [f64; 2]) -> CellPos {
         let reach = 2.0 * COORDINATE_LIMIT as f64;
-        let [x, y] = self.point_at(pixel, pixels).map(|at| at.clamp(-reach, reach).floor() as i64);
+        let [x, y] = point.map(|at| at.clamp(-reach, reach).floor() as i64);
         CellPos::new(x, y)
     }
 
@@ -79,14 +83,6 @@ impl Camera {
             x: middle.x + (cell.x as f64 - self.centre[0]) * self.zoom,
             y: middle.y + (cell.y as f64 - self.centre[1]) * self.zoom,
         }
-    }
-
-    pub fn visible_cells(self, pixels: Pixels) -> CellRect {
-        let far_corner = PixelPos { x: pixels.width.into(), y: pixels.height.into() };
-        CellRect::spanning(
-            self.cell_at(PixelPos::default(), pixels),
-            self.cell_at(far_corner, pixels),
-        )
     }
 
     /// The camera at this zoom that shows `point` at `pixel`.

@@ -3,7 +3,7 @@
 use super::camera::{PixelPos, Pixels};
 use super::shaders::{Look, RenderShader};
 use super::shades::{self, SHADES};
-use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, View};
+use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, Tiling, View};
 use crate::engine::Contrast;
 use crate::gpu::{Buffer, Gpu, GpuError, Named, Sampler, Texture};
 use crate::life::geometry::CellPos;
@@ -46,6 +46,8 @@ impl Composer {
             shows_age: scene.view == View::Age && has_cells && field.contrast.is_none(),
             repeats: field.lattice.lap != [0; 2],
             is_framed: has_edge(field, 0) || has_edge(field, 1),
+            is_tinted: field.is_tinted,
+            has_hexagons: scene.tiling == Tiling::Hexagons,
         };
         let resources: &Named<'_> = &[
             ("look", &self.look),
@@ -63,7 +65,11 @@ impl Composer {
             self.gpu.painter(&shader, "compose", self.format.into(), resources)?,
             look.line_width + 2.0,
         );
-        let ([left, top, right, bottom], Pixels { width, height }) = (look.board, scene.pixels);
+        let Pixels { width, height } = scene.pixels;
+        let [left, top, right, bottom] = match scene.tiling {
+            Tiling::Squares => look.board,
+            Tiling::Hexagons => [0.0, 0.0, FAR as f32, FAR as f32],
+        };
         let [x, right] = [left - frame, right + frame].map(|at| (at as u32).min(width));
         let [y, bottom] = [top - frame, bottom + frame].map(|at| (at as u32).min(height));
         super::layer::draw_in(pass, &painter, &[[x, y, right - x, bottom - y]]);
@@ -123,6 +129,7 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
         texels_per_pixel: lattice.texel_cells.map(|cells| (1.0 / (cells * camera.zoom)) as f32),
         used: lattice.texels.map(|side| side as f32),
         major_phase: [phase(0, 0), phase(1, 0), phase(0, 1), phase(1, 1)],
+        middle: [pixels.middle().x as f32, pixels.middle().y as f32],
         cold: exposure.cold,
         heat_gain: 1.0 / (exposure.hot - exposure.cold),
         haze: exposure.haze,

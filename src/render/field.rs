@@ -4,7 +4,7 @@ use super::camera::{PixelPos, Pixels};
 use super::canvases::{Canvases, FieldTextures};
 use super::exposure::Exposure;
 use super::shaders::Sample;
-use super::{Scene, View};
+use super::{Palette, Scene, Tiling, View, state_colours};
 use crate::engine::{
     BoardError, Contrast, Engine, Fading, FieldRequest, Lattice, OLDEST, Revision, Viewport,
 };
@@ -29,6 +29,7 @@ pub(crate) struct Field {
     pub(super) lattice: Lattice,
     pub(super) grid: Grid,
     pub(super) contrast: Option<Contrast>,
+    pub(super) is_tinted: bool,
     /// Of this field, or of one a little earlier while the board runs.
     pub(super) exposure: Exposure,
     pub(super) board: u64,
@@ -58,6 +59,8 @@ struct Framing {
     lattice: Lattice,
     contrast: Option<Contrast>,
     view: Option<View>,
+    /// If the field shows the colours of states.
+    tint: Option<&'static Palette>,
 }
 
 /// Makes the fields of one picture, each of which may fade from the last.
@@ -75,23 +78,25 @@ pub(crate) struct FieldMaker {
 }
 
 /// Rounded up, so that resizing a window seldom makes new textures.
-fn size_for(pixels: Pixels) -> [u32; 2] {
-    [pixels.width, pixels.height].map(|side| {
-        let side = f64::from(side) + 2.0 * (HALO_MARGIN + lead_for(side));
+fn size_for(pixels: Pixels, tiling: Tiling) -> [u32; 2] {
+    let [first, last] = tiling.straight_corners(pixels);
+    [last.x - first.x, last.y - first.y].map(|side| {
+        let side = side + 2.0 * (HALO_MARGIN + lead_for(side));
         Lattice::most_texels(side).next_multiple_of(128)
     })
 }
 
-fn lead_for(side: u32) -> f64 {
-    (f64::from(side) * LEAD_SHARE).min(LONGEST_LEAD)
+fn lead_for(side: f64) -> f64 {
+    (side * LEAD_SHARE).min(LONGEST_LEAD)
 }
 
 fn viewport(scene: &Scene) -> Viewport {
-    let Scene { camera, pixels, is_moving, .. } = *scene;
-    let [x, y] = [pixels.width, pixels.height].map(|side| {
-        let lead = if is_moving { lead_for(side) } else { 0.0 };
+    let Scene { camera, pixels, is_moving, tiling, .. } = *scene;
+    let [first, last] = tiling.straight_corners(pixels);
+    let [x, y] = [(first.x, last.x), (first.y, last.y)].map(|(start, end)| {
+        let lead = if is_moving { lead_for(end - start) } else { 0.0 };
         let margin = HALO_MARGIN * camera.zoom.clamp(1.0, 64.0) + lead;
-        [-margin, f64::from(side) + margin]
+        [start - margin, end + margin]
     });
     let [first, last] = [0, 1].map(|end| camera.cell_at(PixelPos { x: x[end], y: y[end] }, pixels));
     Viewport { cells: CellRect::spanning(first, last), zoom: camera.zoom, repeats: scene.repeats }
@@ -100,8 +105,11 @@ fn viewport(scene: &Scene) -> Viewport {
 impl Contents {
     fn of(engine: &dyn Engine, scene: &Scene) -> Self {
         let (lattice, contrast) = (engine.lattice(&viewport(scene)), scene.contrast());
+        let view = scene.shown_view();
+        let tint =
+            (engine.rule().states() > 2 && view == Some(View::Cells)).then_some(scene.palette);
         Self {
-            framing: Framing { lattice, contrast, view: scene.shown_view() },
+            framing: Framing { lattice, contrast, view, tint },
             revision: engine.revision(),
             generation: engine.generation(),
             has_heat: contrast.is_some() && engine.contrast() == contrast,
@@ -112,7 +120,9 @@ impl Contents {
 impl FieldMaker {
     /// Whether the field for a picture of this size fits in a texture.
     pub fn can_make(gpu: &Gpu, pixels: Pixels) -> bool {
-        size_for(pixels).iter().all(|&side| side <= gpu.device().limits().max_texture_dimension_2d)
+        size_for(pixels, Tiling::Hexagons)
+            .iter()
+            .all(|&side| side <= gpu.device().limits().max_texture_dimension_2d)
     }
 
     pub fn staleness(&self, engine: &dyn Engine, scene: &Scene) -> Staleness {
@@ -171,7 +181,7 @@ impl FieldMaker {
         scene: &Scene,
         first_generation: u64,
     ) -> Result<Duration, BoardError> {
-        let (gpu, size) = (engine.gpu().clone(), size_for(scene.pixels));
+        let (gpu, size) = (engine.gpu().clone(), size_for(scene.pixels, scene.tiling));
         if self.canvases.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some()
         {
             self.forget();
@@ -204,8 +214,10 @@ impl FieldMaker {
         let assumed_age =
             now.saturating_sub(first_generation).min(u64::from(OLDEST) - 1) as u32 + 1;
         let (target, viewport, contrast) = (&next.cells, viewport(scene), scene.contrast());
-        let cost =
-            engine.fill_field(&FieldRequest { target, viewport, contrast, assumed_age, fading })?;
+        let colours = contents.framing.tint.map(|palette| state_colours(engine.rule(), palette));
+        let colours = colours.as_deref();
+        let request = FieldRequest { target, viewport, contrast, colours, assumed_age, fading };
+        let cost = engine.fill_field(&request)?;
         canvases.turns.swap(0, 1);
         (self.contents, self.made) = (Some(contents), self.made + 1);
         Ok(cost)
@@ -216,7 +228,7 @@ impl FieldMaker {
     pub fn finish(&mut self, grid: Grid, waits: bool) -> Result<Field, BoardError> {
         let (canvases, contents) =
             self.canvases.as_ref().zip(self.contents).expect("a field is watched first");
-        let Framing { lattice, contrast, .. } = contents.framing;
+        let Framing { lattice, contrast, tint, .. } = contents.framing;
         while let Some((readback, number)) =
             self.metering.pop_front_if(|(readback, _)| waits || readback.has_arrived())
         {
@@ -235,6 +247,7 @@ impl FieldMaker {
             lattice,
             grid,
             contrast,
+            is_tinted: tint.is_some(),
             exposure: Exposure::of(self.samples(), contrast.is_some()),
             board: contents.revision.board,
             generation: contents.generation,
@@ -244,6 +257,9 @@ impl FieldMaker {
 }
 
 fn fading<'a>(last: &Contents, next: &Contents, texture: &'a Texture) -> Option<Fading<'a>> {
+    if last.framing.tint.is_some() || next.framing.tint.is_some() {
+        return None;
+    }
     // Going back in time forgets what was seen.
     let generations_ago = next.generation.checked_sub(last.generation)?;
     let (elapsed, lattice) = (generations_ago as f32, last.framing.lattice);

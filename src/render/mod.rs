@@ -13,18 +13,22 @@ mod field;
 mod layer;
 pub(crate) mod shaders;
 mod shades;
+mod state_colours;
 mod style;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
+mod tiling;
 
 pub(crate) use compose::Composer;
 pub(crate) use easing::Easing;
 pub(crate) use field::{Field, FieldMaker, Staleness};
 pub(crate) use layer::{Layer, Patch};
+pub(crate) use state_colours::state_colours;
 pub use style::View;
 pub(crate) use style::{Metering, PALETTES, Palette, Rgb, Scene};
 pub(crate) use thumbnail::Thumbnail;
+pub(crate) use tiling::Tiling;
 
 use crate::gpu::{Gpu, Texture};
 use crate::render::camera::Pixels;

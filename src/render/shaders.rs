@@ -1,6 +1,7 @@
 //! The renderer's shaders, and the structs and constants that they share with the host.
 
 use super::shades::SHADES;
+use super::tiling::ROW_PITCH;
 use crate::engine::{FAINTEST, OLDEST};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
 
@@ -53,6 +54,8 @@ shared_struct! {
         /// In pixels: one seam, and the way to the next.
         pub seam: [f32; 2],
         pub seam_gap: [f32; 2],
+        pub middle: [f32; 2],
+        pub padding: [f32; 2],
         pub seam_strength: f32,
         /// The exposure of heat. The gain is 1 over its span.
         pub cold: f32,
@@ -77,7 +80,15 @@ pub(super) enum RenderShader {
     Glow,
     Meter,
     Layer,
-    Compose { is_close: bool, shows_heat: bool, shows_age: bool, repeats: bool, is_framed: bool },
+    Compose {
+        is_close: bool,
+        shows_heat: bool,
+        shows_age: bool,
+        repeats: bool,
+        is_framed: bool,
+        is_tinted: bool,
+        has_hexagons: bool,
+    },
 }
 
 impl Shader for RenderShader {
@@ -92,12 +103,23 @@ impl Shader for RenderShader {
                 source.constant("METER_SIDE", METER_SIDE).structure::<Sample>().code(wgsl!("meter"))
             }
             Self::Layer => source.code(wgsl!("screen")).code(wgsl!("layer")),
-            Self::Compose { is_close, shows_heat, shows_age, repeats, is_framed } => source
+            Self::Compose {
+                is_close,
+                shows_heat,
+                shows_age,
+                repeats,
+                is_framed,
+                is_tinted,
+                has_hexagons,
+            } => source
                 .constant("CLOSE", is_close)
                 .constant("HEAT", shows_heat)
                 .constant("AGE", shows_age)
                 .constant("REPEATS", repeats)
                 .constant("FRAMED", is_framed)
+                .constant("TINTED", is_tinted)
+                .constant("HEXAGONS", has_hexagons)
+                .constant("ROW_PITCH", ROW_PITCH as f32)
                 .constant("SHADES", SHADES as f32)
                 .constant("FAINTEST", FAINTEST)
                 .constant("OLDEST", OLDEST as f32)
@@ -117,6 +139,8 @@ pub(crate) fn samples() -> Vec<Box<dyn Shader>> {
         shows_age: is_on,
         repeats: is_on,
         is_framed: is_on,
+        is_tinted: is_on,
+        has_hexagons: is_on,
     };
     let all = [
         RenderShader::Glow,

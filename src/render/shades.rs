@@ -8,7 +8,8 @@ use crate::engine::FAINTEST;
 /// They go by the square root of the density.
 pub(super) const SHADES: u32 = 1024;
 
-/// `remoteness` is 0 while cells are distinct, and 1 once a pixel averages many.
+/// `remoteness` is 0 while cells are distinct, and 1 once a pixel averages many. The fourth
+/// channel is how strongly a tinted field shows its own colour.
 pub(super) fn table(
     palette: &Palette,
     exposure: Exposure,
@@ -22,7 +23,10 @@ pub(super) fn table(
         let along = 4.0 * brightness * mix(density, exposed(density, exposure), remoteness);
         let stop = (along as usize).min(3);
         std::array::from_fn(|channel| {
-            let value = mix(ramp[stop][channel], ramp[stop + 1][channel], along - stop as f32);
+            let value = match channel {
+                3 => density.max(along / 4.0),
+                _ => mix(ramp[stop][channel], ramp[stop + 1][channel], along - stop as f32),
+            };
             (255.0 * value).round() as u8
         })
     };

@@ -2,6 +2,7 @@
 
 use crate::engine::{Contrast, Lattice, OLDEST};
 use crate::render::camera::{Camera, Pixels};
+use crate::render::tiling::Tiling;
 use serde::{Deserialize, Serialize};
 
 /// What a picture shows.
@@ -173,6 +174,7 @@ impl Memory {
 pub(crate) struct Scene {
     pub camera: Camera,
     pub pixels: Pixels,
+    pub tiling: Tiling,
     /// Pixels in a point, which is the width of a line.
     pub pixel_ratio: f64,
     pub view: View,
@@ -195,6 +197,7 @@ impl Scene {
         Self {
             camera,
             pixels,
+            tiling: Tiling::Squares,
             pixel_ratio: 1.0,
             view: View::Cells,
             palette: &PALETTES[0],

@@ -364,3 +364,46 @@ fn fires_are_the_warmest_thing_in_every_palette() {
         assert!(warmth(true) > warmth(false) + 60, "{}", palette.name);
     }
 }
+
+#[test]
+fn each_state_has_its_colour_and_far_out_they_are_averaged() {
+    let (rule, mut cells) = ("WireWorld".parse().unwrap(), Cells::new());
+    for cell in CellRect::centred(512, 512).cells() {
+        cells.set_state(
+            cell,
+            if cell.y < 0 { 1 + 2 * (cell.x & 1) as u8 } else { 3 - 2 * u8::from(cell.x < 0) },
+        );
+    }
+    let mut board = gpu::board(&cells, rule, Grid::PLANE);
+    let colours = crate::render::state_colours(rule, &PALETTES[0]);
+    let close = Picture::of(&mut board, scene(CellPos::default(), 16.0, 64, 64));
+    for cell in CellRect::centred(2, 2).cells() {
+        let (seen, own) = (close.at_cell(cell), colours[usize::from(cells.state(cell)) - 1]);
+        assert!((0..3).all(|c| seen[c].abs_diff(own[c]) < 40), "{seen:?} for {own:?}");
+    }
+    for zoom in [1.0 / 4.0, 1.0 / 32.0] {
+        let far = Picture::of(&mut board, scene(CellPos::default(), zoom, 128, 128));
+        let [heads, mixed, wire] =
+            [(-128, 128), (0, -128), (128, 128)].map(|(x, y)| far.at_cell(CellPos::new(x, y))[2]);
+        assert!(heads > mixed + 15 && mixed > wire + 15, "{heads} {mixed} {wire} at {zoom}");
+    }
+}
+
+#[test]
+fn a_hexagon_has_its_six_neighbours_all_equally_near() {
+    let ring = [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
+    let cells = ring.into_iter().map(|(x, y)| CellPos::new(x, y)).collect();
+    let mut board = gpu::board(&cells, "B2/S34H".parse().unwrap(), Grid::PLANE);
+    let pixels = Pixels::new(200, 200);
+    let scene = Scene::new(Camera::on_cell(CellPos::default(), 40.0), pixels);
+    let picture = Picture::of(&mut board, Scene { tiling: super::Tiling::Hexagons, ..scene });
+    let is_lit = |radius: f64, twelfths: u8| {
+        let (sine, cosine) = (f64::from(twelfths) * std::f64::consts::FRAC_PI_6).sin_cos();
+        let [x, y] = [cosine, sine].map(|part| (100.0 + 40.0 * radius * part) as usize);
+        picture.rgba[4 * (y * 200 + x) + 1] > 180
+    };
+    for twelfths in (0..12).step_by(2) {
+        assert!(!is_lit(0.4, twelfths) && is_lit(0.62, twelfths) && is_lit(1.38, twelfths));
+        assert!(!is_lit(1.6, twelfths) && !is_lit(1.4, twelfths + 1));
+    }
+}

@@ -2,11 +2,16 @@
 
 use crate::life::geometry::CellRect;
 use crate::life::pattern::Cells;
+use crate::life::rule::Rule;
 
 /// Rows of opacities.
 pub(crate) struct Thumbnail {
     pub size: [usize; 2],
     pub shades: Vec<u8>,
+    /// Of one of each pixel's cells.
+    pub states: Vec<u8>,
+    /// It gives the states their colours, if it has more than two.
+    pub rule: Rule,
 }
 
 impl Thumbnail {
@@ -19,20 +24,24 @@ impl Thumbnail {
 
     /// Draws `frame` with a pixel for each cell, or for as many as keep its sides within
     /// `most_pixels`.
-    pub fn of(cells: &Cells, frame: CellRect, most_pixels: i64) -> Self {
+    pub fn of(cells: &Cells, rule: Rule, frame: CellRect, most_pixels: i64) -> Self {
         let cells_per_pixel = (frame.width.max(frame.height) - 1) / most_pixels + 1;
         let size =
             [frame.width, frame.height].map(|side| ((side - 1) / cells_per_pixel + 1) as usize);
-        let mut counts = vec![0u32; size[0] * size[1]];
+        let (mut counts, mut states) = (vec![0u32; size[0] * size[1]], vec![0; size[0] * size[1]]);
         for cell in cells.iter().filter(|&cell| frame.contains(cell)) {
-            counts[((cell.y - frame.y) / cells_per_pixel) as usize * size[0]
-                + ((cell.x - frame.x) / cells_per_pixel) as usize] += 1;
+            let pixel = ((cell.y - frame.y) / cells_per_pixel) as usize * size[0]
+                + ((cell.x - frame.x) / cells_per_pixel) as usize;
+            if counts[pixel] == 0 {
+                states[pixel] = cells.state(cell);
+            }
+            counts[pixel] += 1;
         }
         let area = (cells_per_pixel as f32).powi(2);
         let shade = |count: u32| match count {
             0 => 0,
             _ => (255.0 * (count as f32 / area).sqrt().mul_add(0.7, 0.3)) as u8,
         };
-        Self { size, shades: counts.into_iter().map(shade).collect() }
+        Self { size, shades: counts.into_iter().map(shade).collect(), states, rule }
     }
 }

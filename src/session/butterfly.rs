@@ -20,14 +20,14 @@ pub(super) struct Butterfly {
 
 impl Butterfly {
     pub fn duplicate(&mut self) -> Result<Self, BoardError> {
-        Ok(Self { twin: Board { engine: self.twin.engine.duplicate()? }, ..*self })
+        Ok(Self { twin: Board::of(self.twin.engine.duplicate()?), ..*self })
     }
 }
 
 impl Session {
     pub fn start_butterfly(&mut self, cell: CellPos) -> Result<(), BoardError> {
         self.end_butterfly();
-        let mut twin = Board { engine: self.board.engine.duplicate()? };
+        let mut twin = Board::of(self.board.engine.duplicate()?);
         twin.toggle(&[cell].into_iter().collect())?;
         let differing_cells = self.board.engine.prepare_twin(&mut *twin.engine)?;
         self.butterfly = Some(Butterfly {

@@ -16,7 +16,7 @@ const MOST_COPIED_CELLS: u64 = 200_000_000;
 
 #[derive(Clone)]
 pub(crate) enum Ink {
-    /// Whether the stroke draws or erases, which its first cell decides.
+    /// Whether the stroke draws. It erases if its first cell is in its state already.
     Solid(Arc<OnceLock<bool>>),
     Spray {
         seed: u64,
@@ -38,12 +38,14 @@ pub(crate) enum Edit {
         to: CellPos,
         diameter: i64,
         ink: Ink,
+        state: u8,
         is_first: bool,
     },
     Clear(CellRect),
     Fill {
         rect: CellRect,
         density: f64,
+        state: u8,
     },
     /// Turns the cells, then moves them.
     Turn {
@@ -71,25 +73,27 @@ impl Request for Edit {
         }
         session.ensure_whole(progress)?;
         match self {
-            Self::Stroke { from, to, diameter, ink, .. } => {
+            Self::Stroke { from, to, diameter, ink, state, .. } => {
                 let covered = brush::stroke(from, to, diameter);
                 match ink {
-                    Ink::Spray { seed } => session.paint(&brush::sprinkle(&covered, seed), true)?,
+                    Ink::Spray { seed } => {
+                        session.paint(&brush::sprinkle(&covered, seed).in_state(state), true)?
+                    }
                     Ink::Solid(draws) => {
                         if draws.get().is_none() {
                             let first_cell =
                                 session.board().grid().wrap(from).into_iter().collect();
                             let live = session.board_mut().engine.live_among(&first_cell)?;
-                            draws.get_or_init(|| live.is_empty());
+                            draws.get_or_init(|| live.highest_state() != state);
                         }
-                        session.paint(&covered, draws.get() == Some(&true))?;
+                        session.paint(&covered.in_state(state), draws.get() == Some(&true))?;
                     }
                 }
             }
             Self::Clear(rect) => session.replace(rect, &Cells::new(), progress)?,
-            Self::Fill { rect, density } => {
+            Self::Fill { rect, density, state } => {
                 let cells = random_cells(session.board(), rect, density, progress)?;
-                session.replace(rect, &cells, progress)?;
+                session.replace(rect, &cells.in_state(state), progress)?;
             }
             Self::Turn { rect, turn, offset } => {
                 let cells = session.read(rect, progress)?;
@@ -99,7 +103,7 @@ impl Request for Edit {
             Self::Paste { cells, at } => {
                 session.paint(&onto_board(cells.translated(at), session.board().grid())?, true)?;
             }
-            Self::SetRule(rule) => session.set_rule(rule)?,
+            Self::SetRule(rule) => session.set_rule(rule, progress)?,
         }
         Ok(())
     }
@@ -154,7 +158,7 @@ fn random_cells(like: &Board, rect: CellRect, density: f64, progress: &Progress)
     let side = |length: i64| u32::try_from(length).context("the selection is too large to fill");
     let (width, height) = (side(rect.width)?, side(rect.height)?);
     let soup = Soup { width, height, density, seed: fastrand::u64(..) };
-    let mut board = Board::fill(like.gpu(), &soup, Grid::PLANE, like.rule(), progress)?;
+    let mut board = Board::fill(like.gpu(), soup.on(Grid::PLANE, Rule::LIFE), progress)?;
     Ok(board.engine.read(None, progress)?.translated(rect.top_left() - soup.rect().top_left()))
 }
 

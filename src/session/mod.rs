@@ -115,7 +115,7 @@ impl Session {
 
     /// A session that can go anywhere in this one's timeline without disturbing it.
     fn fork(&mut self) -> Result<Self, BoardError> {
-        let board = Board { engine: self.board.engine.duplicate()? };
+        let board = Board::of(self.board.engine.duplicate()?);
         Ok(Self {
             applied: self.applied,
             lost_generation: self.lost_generation,
@@ -251,6 +251,7 @@ impl Session {
 
     /// Puts `cells` on the board, or clears them. They go round a torus, and are lost over an edge.
     pub fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), BoardError> {
+        BoardError::check_states(cells, self.board.rule())?;
         let cells = cells.folded(self.board.grid());
         let mut flips = self.board.engine.live_among(&cells)?;
         if alive {
@@ -266,6 +267,7 @@ impl Session {
         cells: &Cells,
         progress: &Progress,
     ) -> Result<(), BoardError> {
+        BoardError::check_states(cells, self.board.rule())?;
         let cells = cells.folded(self.board.grid());
         let mut flips = self.board.engine.live_among(&cells)?;
         for (piece, _) in self.board.grid().pieces(rect) {
@@ -275,8 +277,12 @@ impl Session {
         self.flip(flips)
     }
 
-    pub fn set_rule(&mut self, to: Rule) -> Result<(), BoardError> {
+    /// Cells in a state that the new rule lacks take its highest.
+    pub fn set_rule(&mut self, to: Rule, progress: &Progress) -> Result<(), BoardError> {
         let from = self.board.rule();
+        to.check_grid(self.board.grid())?;
+        let flips = self.board.flips_to_suit(to, progress)?;
+        self.flip(flips)?;
         if from == to { Ok(()) } else { self.edit(Change::Rule { from, to }) }
     }
 

@@ -1,6 +1,6 @@
 //! What a board starts from. A soup needs no copy of its cells.
 
-use crate::engine::{Board, BoardError, Soup};
+use crate::engine::{Board, BoardError, Soup, SoupBoard};
 use crate::gpu::Gpu;
 use crate::io::files::shown;
 use crate::io::library::Entry;
@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) enum Start {
-    Soup { soup: Soup, grid: Grid, rule: Rule },
+    Soup(SoupBoard),
     Pattern(Pattern),
 }
 
@@ -37,9 +37,15 @@ impl From<Pattern> for Origin {
     }
 }
 
+impl From<SoupBoard> for Origin {
+    fn from(board: SoupBoard) -> Self {
+        Self { id: next_id(), start: Start::Soup(board), gate: None, file_name: None }
+    }
+}
+
 impl Origin {
     pub fn soup(soup: Soup, grid: Grid, rule: Rule) -> Self {
-        Self { id: next_id(), start: Start::Soup { soup, grid, rule }, gate: None, file_name: None }
+        soup.on(grid, rule).into()
     }
 
     /// A library pattern. If it is a gate, missing `inputs` are 0.
@@ -52,21 +58,21 @@ impl Origin {
 
     pub fn build(&self, gpu: &Gpu, progress: &Progress) -> Result<Board, BoardError> {
         match &self.start {
-            Start::Soup { soup, grid, rule } => Board::fill(gpu, soup, *grid, *rule, progress),
+            Start::Soup(board) => Board::fill(gpu, *board, progress),
             Start::Pattern(pattern) => Board::load(gpu, pattern, progress),
         }
     }
 
     pub fn generation(&self) -> u64 {
         match &self.start {
-            Start::Soup { .. } => 0,
+            Start::Soup(_) => 0,
             Start::Pattern(pattern) => pattern.generation,
         }
     }
 
     pub fn seed(&self) -> Option<u64> {
         match &self.start {
-            Start::Soup { soup, .. } => Some(soup.seed),
+            Start::Soup(board) => Some(board.soup.seed),
             Start::Pattern(_) => None,
         }
     }
@@ -80,7 +86,7 @@ impl Origin {
     pub fn name(&self) -> Option<String> {
         let own = match &self.start {
             Start::Pattern(pattern) => pattern.notes.name.clone(),
-            Start::Soup { .. } => self.notes().name,
+            Start::Soup(_) => self.notes().name,
         };
         own.filter(|name| !name.trim().is_empty()).or_else(|| self.file_name.clone())
     }
@@ -88,7 +94,7 @@ impl Origin {
     pub fn notes(&self) -> Notes {
         match &self.start {
             Start::Pattern(pattern) => pattern.notes.clone(),
-            Start::Soup { soup: Soup { width, height, density, seed }, .. } => {
+            Start::Soup(SoupBoard { soup: Soup { width, height, density, seed }, .. }) => {
                 let percent = (density * 1e10).round() / 1e8;
                 Notes {
                     name: Some(format!("{width}x{height} soup at {percent}%")),
@@ -101,7 +107,7 @@ impl Origin {
 
     pub(super) fn memory_bytes(&self) -> u64 {
         match &self.start {
-            Start::Soup { .. } => 0,
+            Start::Soup(_) => 0,
             Start::Pattern(pattern) => pattern.cells.memory_bytes(),
         }
     }

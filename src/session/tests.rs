@@ -1,6 +1,6 @@
 //! Seeded random commands, against a model that keeps every edit and replays on the reference.
 
-use crate::engine::Soup;
+use crate::engine::{Soup, SoupBoard};
 use crate::io::format::ReadOptions;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
@@ -98,7 +98,7 @@ fn follow_the_model(seed: u64, history_budget: u64) {
             }
             6 => {
                 let chosen = ["B3/S23", "B36/S23"][random.usize(..2)].parse().unwrap();
-                session.set_rule(chosen).unwrap();
+                session.set_rule(chosen, &Progress::default()).unwrap();
                 model.edit(|_, rule| *rule = chosen)
             }
             7 if random.bool() => {
@@ -165,7 +165,7 @@ fn edited_session() -> Session {
     session.advance_to(10, &progress).unwrap();
     session.paint(&CellRect::centred(9, 1).cells().collect(), true).unwrap();
     session.advance_to(20, &progress).unwrap();
-    session.set_rule("B36/S23".parse().unwrap()).unwrap();
+    session.set_rule("B36/S23".parse().unwrap(), &Progress::default()).unwrap();
     session.advance_to(50, &progress).unwrap();
     session
 }
@@ -268,4 +268,57 @@ fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
             assert_eq!(gpu::cells_of(session.board_mut()), ours);
         }
     }
+}
+
+#[test]
+fn states_survive_undo_rewinding_and_the_journal() {
+    let (progress, grid) = (Progress::default(), Grid::torus(60, 50).unwrap());
+    let [cyclic, wars] = ["Cyclic14", "Star Wars"].map(|name| name.parse::<Rule>().unwrap());
+    let soup = Soup { width: 60, height: 50, density: 0.9, seed: 3 };
+    let origin = SoupBoard { soup, grid, rule: cyclic, has_all_states: true }.into();
+    let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
+    let start = gpu::cells_of(session.board_mut());
+    let after = |cells: &Cells, rule, steps| {
+        gpu::advance(&gpu::pattern(cells.clone(), rule, grid), steps).cells
+    };
+    session.advance_to(20, &progress).unwrap();
+    let patch = CellRect::new(0, 0, 9, 9).cells().collect::<Cells>().in_state(11);
+    session.paint(&patch, true).unwrap();
+    let mut painted = after(&start, cyclic, 20);
+    patch.iter().for_each(|cell| painted.set_state(cell, 11));
+    assert_eq!(gpu::cells_of(session.board_mut()), painted);
+    session.advance_to(30, &progress).unwrap();
+    session.begin_edit();
+    session.set_rule(wars, &progress).unwrap();
+    session.advance_to(45, &progress).unwrap();
+    let last = gpu::cells_of(session.board_mut());
+    assert_eq!(last.highest_state(), 3);
+
+    let bytes = journal_bytes(&[session.journal(false)]);
+    let journal = Journal::read(&bytes[..], &ReadOptions::default()).unwrap();
+    let mut restored = Session::new(gpu::shared()).unwrap();
+    restored.restore(&journal, &progress).unwrap();
+    assert_eq!(gpu::cells_of(restored.board_mut()), last);
+    session.undo(&progress).unwrap();
+    assert_eq!(gpu::cells_of(session.board_mut()), after(&painted, cyclic, 10));
+    session.seek(7, &progress).unwrap();
+    assert_eq!(gpu::cells_of(session.board_mut()), after(&start, cyclic, 7));
+}
+
+#[test]
+fn the_butterfly_counts_cells_whose_states_differ() {
+    let (progress, grid) = (Progress::default(), Grid::torus(80, 80).unwrap());
+    let (rule, flipped) = ("Star Wars".parse().unwrap(), CellPos::new(0, 0));
+    let origin = Origin::soup(Soup { width: 80, height: 80, density: 0.25, seed: 2 }, grid, rule);
+    let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
+    let start = gpu::cells_of(session.board_mut());
+    let mut twin = start.clone();
+    twin.set_state(flipped, u8::from(!start.contains(flipped)));
+    session.start_butterfly(flipped).unwrap();
+    session.seek(30, &progress).unwrap();
+    let [ours, theirs] =
+        [start, twin].map(|it| gpu::advance(&gpu::pattern(it, rule, grid), 30).cells);
+    let differing = grid.extent().cells().filter(|&at| ours.state(at) != theirs.state(at)).count();
+    assert!(differing > 1);
+    assert_eq!(session.compare_futures().unwrap(), Some(differing as u64));
 }

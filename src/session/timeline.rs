@@ -22,7 +22,7 @@ impl Change {
     pub fn apply(&self, board: &mut Board) -> Result<(), BoardError> {
         match self {
             Self::Flip(cells) => board.toggle(cells)?,
-            Self::Rule { to, .. } => board.set_rule(*to),
+            Self::Rule { to, .. } => board.engine.set_rule(*to)?,
         }
         Ok(())
     }

@@ -6,7 +6,8 @@ use super::theme::colour;
 use super::{Frame, marks, thumbnail};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
-use crate::render::Thumbnail;
+use crate::life::rule::Rule;
+use crate::render::{Thumbnail, Tiling};
 use crate::viewer::{Command, Tool, Viewer};
 use egui::{Align2, Color32, Context, CursorIcon, FontId, Stroke, TextureHandle, vec2};
 use std::sync::Arc;
@@ -40,17 +41,22 @@ impl Annotations {
         }
         let selected = selection.rect.map(|rect| rect.translated(selection.dragged_by));
         for copy in selected.into_iter().flat_map(|rect| canvas.copies(rect)) {
-            canvas.outline(canvas.rect(copy), canvas.accent(), 0.12);
+            canvas.outline_cells(copy, canvas.accent(), 0.12);
         }
 
         let cell = viewer.pointer.position.map(|pixel| viewer.navigator.cell_at(pixel));
-        let pasted =
-            selection.ghost.as_ref().zip(cell).map(|(ghost, at)| (&ghost.cells, ghost.bounds, at));
+        let pasted = selection
+            .ghost
+            .as_ref()
+            .zip(cell)
+            .map(|(ghost, at)| ((&ghost.cells, ghost.rule), ghost.bounds, at));
         let dragged = (viewer.hub.status.selected.as_ref())
             .filter(|it| {
                 Some(it.rect) == selection.rect && selection.dragged_by != CellPos::default()
             })
-            .and_then(|it| Some((it.cells.as_ref()?, it.rect, selection.dragged_by)));
+            .and_then(|it| {
+                Some(((it.cells.as_ref()?, viewer.hub.status.rule), it.rect, selection.dragged_by))
+            });
         match pasted.or(dragged) {
             Some((cells, bounds, offset)) => {
                 self.paint_floating(ctx, &canvas, cells, bounds, offset)
@@ -66,16 +72,18 @@ impl Annotations {
         &mut self,
         ctx: &Context,
         canvas: &Canvas,
-        cells: &Arc<Cells>,
+        (cells, rule): (&Arc<Cells>, Rule),
         bounds: CellRect,
         offset: CellPos,
     ) {
         self.floating.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, cells));
-        let draw = || (cells.clone(), thumbnail::upload(ctx, &Thumbnail::of(cells, bounds, 2048)));
-        let (texture, accent) = (self.floating.get_or_insert_with(draw).1.id(), canvas.accent());
-        for rect in canvas.copies(bounds.translated(offset)).map(|copy| canvas.rect(copy)) {
-            canvas.outline(rect, accent.gamma_multiply(0.6), 0.1);
-            canvas.painter.image(texture, rect, thumbnail::WHOLE, accent.gamma_multiply(0.85));
+        let (palette, accent) = (canvas.scene.palette, canvas.accent());
+        let draw =
+            || thumbnail::upload(ctx, &Thumbnail::of(cells, rule, bounds, 2048), palette, accent);
+        let texture = self.floating.get_or_insert_with(|| (cells.clone(), draw())).1.id();
+        for copy in canvas.copies(bounds.translated(offset)) {
+            canvas.outline_cells(copy, accent.gamma_multiply(0.6), 0.1);
+            canvas.picture(copy, texture, Color32::WHITE.gamma_multiply(0.85));
         }
     }
 }
@@ -97,10 +105,10 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
     ctx.set_cursor_icon(CursorIcon::Crosshair);
     let diameter = viewer.brush_diameter();
     let brush = canvas.rect(CellRect::centred(diameter, diameter).translated(cell));
-    if diameter > 3 {
+    if diameter > 3 || canvas.scene.tiling == Tiling::Hexagons {
         canvas.painter.circle_stroke(
             brush.center(),
-            brush.width() / 2.0,
+            brush.height() / 2.0,
             Stroke::new(1.5, canvas.accent()),
         );
     } else {

@@ -2,9 +2,12 @@
 
 use super::theme::colour;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::render::Scene;
 use crate::render::camera::PixelPos;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
+use crate::render::{Scene, Tiling};
+use egui::{
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, pos2,
+    vec2,
+};
 
 pub(super) const MOST_COPIES: usize = 64;
 
@@ -16,23 +19,29 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub fn point(&self, cell: CellPos) -> Pos2 {
-        let PixelPos { x, y } = self.scene.camera.pixel_of(cell, self.scene.pixels);
-        pos2((x / self.scene.pixel_ratio) as f32, (y / self.scene.pixel_ratio) as f32)
+        let Scene { camera, pixels, tiling, pixel_ratio, .. } = self.scene;
+        let PixelPos { x, y } = tiling.slanted(camera.pixel_of(cell, pixels), pixels);
+        pos2((x / pixel_ratio) as f32, (y / pixel_ratio) as f32)
+    }
+
+    /// Clockwise from the top left. Among hexagons they make a parallelogram.
+    pub fn corners(&self, cells: CellRect) -> [Pos2; 4] {
+        let (right, bottom) = (cells.right(), cells.bottom());
+        [(cells.x, cells.y), (right, cells.y), (right, bottom), (cells.x, bottom)]
+            .map(|(x, y)| self.point(CellPos::new(x, y)))
     }
 
     pub fn rect(&self, cells: CellRect) -> Rect {
-        Rect::from_min_max(
-            self.point(cells.top_left()),
-            self.point(CellPos::new(cells.right(), cells.bottom())),
-        )
+        Rect::from_points(&self.corners(cells))
     }
 
     pub fn cell(&self, cell: CellPos) -> Rect {
-        self.rect(CellRect::spanning(cell, cell))
+        let whole = self.rect(CellRect::spanning(cell, cell));
+        Rect::from_center_size(whole.center(), egui::Vec2::splat(whole.height()))
     }
 
     pub fn visible(&self) -> CellRect {
-        self.scene.camera.visible_cells(self.scene.pixels)
+        self.scene.tiling.visible_cells(self.scene.camera, self.scene.pixels)
     }
 
     /// Each place in view where `cells` appear: on a torus there may be several.
@@ -61,6 +70,27 @@ impl Canvas {
             Stroke::new(1.5, colour),
             StrokeKind::Outside,
         );
+    }
+
+    pub fn outline_cells(&self, cells: CellRect, colour: Color32, fill: f32) {
+        if self.scene.tiling == Tiling::Squares {
+            self.outline(self.rect(cells), colour, fill);
+        } else if let Some(seen) = cells.intersection(self.visible().grown(2)) {
+            let (corners, stroke) = (self.corners(seen).into(), Stroke::new(1.5, colour));
+            self.painter.add(Shape::convex_polygon(corners, colour.gamma_multiply(fill), stroke));
+        }
+    }
+
+    pub fn picture(&self, cells: CellRect, texture: TextureId, tint: Color32) {
+        let mut mesh = Mesh::with_texture(texture);
+        mesh.add_rect_with_uv(Rect::ZERO, super::thumbnail::WHOLE, tint);
+        let [top_left, top_right, bottom_right, bottom_left] = self.corners(cells);
+        for (vertex, at) in
+            mesh.vertices.iter_mut().zip([top_left, top_right, bottom_left, bottom_right])
+        {
+            vertex.pos = at;
+        }
+        self.painter.add(mesh);
     }
 
     pub fn label(&self, at: Pos2, anchor: Align2, text: &str, size: f32, ink: Color32) {

@@ -4,6 +4,7 @@ use super::canvas::{Canvas, MOST_COPIES};
 use super::theme::colour;
 use crate::analysis::census::{Census, Kind};
 use crate::life::geometry::{CellPos, CellRect};
+use crate::life::rule::{Law, MIDDLE, block_of};
 use crate::viewer::Viewer;
 use egui::{Align2, Color32, FontId, Stroke, StrokeKind, vec2};
 
@@ -39,17 +40,15 @@ pub(super) fn rule(canvas: &Canvas, viewer: &Viewer) {
     let Some((rect, cells)) = &status.close_up else { return };
     let (palette, side) = (canvas.scene.palette, canvas.cell_points());
     let rule = status.rule.on_stored_cells(status.grid, status.generation);
-    let is_alive = |cell: CellPos| status.grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
+    let Law::Block(transitions) = rule.law() else { return };
+    let state = |cell: CellPos| status.grid.wrap(cell).map_or(0, |cell| cells.state(cell));
     // In steps, so that a zoom does not fill the font atlas with sizes.
     let font = FontId::proportional(2f32.powf(((side * 0.55).log2() * 4.0).round() / 4.0));
-    for cell in rect.cells() {
-        let alive = is_alive(cell);
-        let neighbours =
-            CellRect::spanning(cell, cell).grown(1).cells().filter(|&near| is_alive(near)).count()
-                as u32
-                - u32::from(alive);
+    for cell in rect.cells().filter(|&cell| state(cell) <= 1) {
+        let block = block_of(|offset| state(cell + offset) == 1);
+        let neighbours = (block & status.rule.neighbourhood().cells()).count_ones();
         let square = canvas.cell(cell).shrink(side * 0.06);
-        let ink = match (alive, rule.next(alive, neighbours)) {
+        let ink = match (block & MIDDLE != 0, transitions.contains(block)) {
             (false, false) if neighbours == 0 => continue,
             (false, false) => colour(palette.cell()).gamma_multiply(0.4),
             (true, true) => colour(palette.ground),

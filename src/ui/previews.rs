@@ -1,15 +1,19 @@
 //! Asks for previews as they come into view, and keeps them as textures.
 
 use super::{Frame, thumbnail};
-use crate::render::Thumbnail;
+use crate::render::{Palette, Thumbnail};
 use crate::viewer::{Command, PreviewRequest, Previewed};
-use egui::{Context, Rect, TextureHandle, TextureId, Ui, Vec2};
+use egui::{Rect, TextureHandle, TextureId, Ui, Vec2};
 use std::sync::Arc;
 
 const FRAMES_PER_SECOND: f64 = 12.0;
 
 #[derive(Default)]
-pub(super) struct Previews(Vec<(Arc<[Thumbnail]>, Vec<TextureHandle>)>);
+pub(super) struct Previews {
+    held: Vec<(Arc<[Thumbnail]>, Vec<TextureHandle>)>,
+    /// That they were coloured in.
+    palette: Option<&'static Palette>,
+}
 
 impl Frame<'_> {
     /// The picture for what is about to be laid out at this size, or why there is none. It moves
@@ -38,19 +42,34 @@ impl Frame<'_> {
             ctx.request_repaint_after_secs(1.0 / FRAMES_PER_SECOND as f32);
         }
         let index = (ctx.input(|input| input.time) * FRAMES_PER_SECOND) as usize % frames.len();
-        Ok(Some(self.previews.textures_of(ctx, frames)[index].id()))
+        Ok(Some(
+            self.previews.textures_of(ui, frames, self.viewer.preferences.settings.palette())
+                [index]
+                .id(),
+        ))
     }
 }
 
 impl Previews {
-    pub fn textures_of(&mut self, ctx: &Context, frames: Arc<[Thumbnail]>) -> &[TextureHandle] {
-        self.0.retain(|(held, _)| Arc::strong_count(held) > 1);
-        let known = self.0.iter().position(|(held, _)| Arc::ptr_eq(held, &frames));
+    pub fn textures_of(
+        &mut self,
+        ui: &Ui,
+        frames: Arc<[Thumbnail]>,
+        palette: &'static Palette,
+    ) -> &[TextureHandle] {
+        let is_recoloured = self.palette.replace(palette) != Some(palette);
+        self.held.retain(|(held, _)| Arc::strong_count(held) > 1 && !is_recoloured);
+        let known = self.held.iter().position(|(held, _)| Arc::ptr_eq(held, &frames));
         let index = known.unwrap_or_else(|| {
-            let textures = frames.iter().map(|frame| thumbnail::upload(ctx, frame)).collect();
-            self.0.push((frames, textures));
-            self.0.len() - 1
+            let textures = frames
+                .iter()
+                .map(|frame| {
+                    thumbnail::upload(ui.ctx(), frame, palette, ui.visuals().hyperlink_color)
+                })
+                .collect();
+            self.held.push((frames, textures));
+            self.held.len() - 1
         });
-        &self.0[index].1
+        &self.held[index].1
     }
 }

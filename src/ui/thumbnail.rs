@@ -1,13 +1,25 @@
-//! Thumbnails as textures, white on clear, for the overlay to tint.
+//! Thumbnails as textures.
 
-use crate::render::Thumbnail;
+use crate::render::{Palette, Thumbnail, state_colours};
 use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureOptions, pos2};
 
 /// The texture coordinates of a whole picture.
 pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
-pub(super) fn upload(ctx: &Context, thumbnail: &Thumbnail) -> TextureHandle {
-    let pixels = thumbnail.shades.iter().map(|&shade| Color32::from_white_alpha(shade)).collect();
+/// `ink` is for a rule with two states.
+pub(super) fn upload(
+    ctx: &Context,
+    thumbnail: &Thumbnail,
+    palette: &Palette,
+    ink: Color32,
+) -> TextureHandle {
+    let colours = (thumbnail.rule.states() > 2).then(|| state_colours(thumbnail.rule, palette));
+    let pixel = |(&shade, &state): (&u8, &u8)| {
+        let own = colours.as_ref().and_then(|it| it.get(usize::from(state).checked_sub(1)?));
+        own.map_or(ink, |&[red, green, blue]| Color32::from_rgb(red, green, blue))
+            .gamma_multiply_u8(shade)
+    };
+    let pixels = thumbnail.shades.iter().zip(&thumbnail.states).map(pixel).collect();
     let options =
         TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
     ctx.load_texture("thumbnail", ColorImage::new(thumbnail.size, pixels), options)

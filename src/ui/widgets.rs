@@ -130,12 +130,7 @@ fn target(ui: &mut Ui, size: Vec2, label: &str, is_selected: bool) -> Response {
 fn picture(ui: &Ui, square: Rect, picture: Option<TextureId>) {
     ui.painter().rect_filled(square, 5, ui.visuals().extreme_bg_color);
     if let Some(picture) = picture {
-        ui.painter().image(
-            picture,
-            square.shrink(3.0),
-            thumbnail::WHOLE,
-            ui.visuals().hyperlink_color,
-        );
+        ui.painter().image(picture, square.shrink(3.0), thumbnail::WHOLE, egui::Color32::WHITE);
     }
 }
 

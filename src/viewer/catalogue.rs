@@ -114,6 +114,7 @@ impl Command {
             Self::UseTool(Tool::Select) => ("Select", "Select, or drag the selection", &["F4"]),
             Self::UseTool(Tool::Pan) => ("Pan", "Drag the board", &["F5"]),
             Self::UseTool(Tool::Butterfly) => ("Butterfly", "Flip one cell, and run both futures", &["F6"]),
+            Self::UseState(_) => ("State", "Draw with this state", &[]),
             Self::StartButterfly(_) => ("Flip it in a second future", "", &[]),
             Self::EndButterfly => ("End the butterfly", "Drop the second future", &[]),
             Self::Undo => ("Undo", "Undo", &["Ctrl+Z"]),

@@ -50,6 +50,10 @@ impl CensusState {
     pub(super) fn take(&mut self, hub: &mut Hub, within: Option<CellRect>) {
         self.fetching.cancel();
         self.counting.cancel();
+        if census::exclusion(hub.status.rule).is_some() {
+            (self.result, self.last_request) = (None, None);
+            return;
+        }
         let asked =
             Asked { within, state: (hub.status.epoch, hub.status.generation), at: Instant::now() };
         self.last_request = Some((asked.state, asked.at + SHORTEST_REFRESH));

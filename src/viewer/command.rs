@@ -65,6 +65,8 @@ pub(crate) enum Command {
     GoToCell(CellPos),
     Pointer(PointerInput),
     UseTool(Tool),
+    /// To draw, spray and fill with.
+    UseState(u8),
     Undo,
     Redo,
     SelectAll,

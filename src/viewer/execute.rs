@@ -63,6 +63,7 @@ impl Viewer {
 
             Pointer(input) => self.point(input),
             UseTool(tool) => self.pointer.tool = tool,
+            UseState(state) => self.pointer.chosen_state = state,
             SelectAll => {
                 self.pointer.tool = Tool::Select;
                 selection.select_all(hub);
@@ -73,7 +74,9 @@ impl Viewer {
             Paste => selection.paste(hub),
             Clear => selection.edit(hub, Edit::Clear),
             FillAtRandom => {
-                selection.edit(hub, |rect| Edit::Fill { rect, density: settings.new_board.density })
+                let (density, state) =
+                    (settings.new_board.density, self.pointer.state(hub.status.rule));
+                selection.edit(hub, |rect| Edit::Fill { rect, density, state })
             }
             Turn(turn) => selection.turn(hub, turn),
             Nudge(by) => selection.shift(hub, by),
@@ -159,7 +162,10 @@ impl Viewer {
         (self.pointer.tool, self.selection.ghost) = (Tool::Draw, None);
         self.playback.speed = Speed::Limited(8.0);
         // At once, so that a stroke made straight away lands where it was aimed.
-        let blank = Origin::from(Pattern::default());
+        // States can be drawn only under their own rule, so such a rule stays.
+        let rule = Some(self.hub.status.rule)
+            .filter(|rule| rule.states() > 2 && rule.check_grid(Grid::PLANE).is_ok());
+        let blank = Origin::from(Pattern { rule: rule.unwrap_or_default(), ..Pattern::default() });
         (self.navigator.is_following, self.navigator.framed_origin) = (false, Some(blank.id));
         self.navigator.grid = Grid::PLANE;
         self.navigator.fit(Subject::NOTHING);
@@ -170,7 +176,7 @@ impl Viewer {
     fn start_preset(&mut self, preset: &Preset) {
         self.end_tour();
         let opening = preset.entry().map_or(Opening::RunningAt(preset.speed()), Opening::Library);
-        self.open(preset.origin(Preset::SIDE, Soup::fresh_seed()), opening);
+        self.open(preset.origin(preset.side(), Soup::fresh_seed()), opening);
     }
 
     /// A file in a format that Teem only reads is not written over.

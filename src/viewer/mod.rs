@@ -39,7 +39,7 @@ pub(crate) use documents::{ExportRequest, FilePurpose};
 pub(crate) use event::HostRequest;
 pub(crate) use notices::is_cancellation;
 pub(crate) use pointer::{Button, PointerInput, Tool};
-pub(crate) use presets::{PRESETS, rule_name};
+pub(crate) use presets::{PRESETS, Preset, rule_name};
 pub(crate) use script::{Tour, tours};
 pub(crate) use settings::{NewBoard, Settings};
 pub(crate) use shelf::{PreviewRequest, Previewed};
@@ -180,6 +180,7 @@ impl Viewer {
     pub fn scene(&self) -> Scene {
         Scene {
             pixel_ratio: self.navigator.pixel_ratio,
+            tiling: self.navigator.tiling,
             view: self.appearance.view,
             palette: self.preferences.settings.palette(),
             metering: self.appearance.metering,
@@ -257,7 +258,9 @@ impl Viewer {
 
     fn is_marking(&self) -> bool {
         let navigator = &self.navigator;
-        self.appearance.shows_marks && navigator.camera.zoom >= MARKING_ZOOM * navigator.pixel_ratio
+        self.appearance.shows_marks
+            && self.is_available(&Command::ToggleMarks)
+            && navigator.camera.zoom >= MARKING_ZOOM * navigator.pixel_ratio
     }
 
     fn steps_in_pairs(&self) -> bool {
@@ -265,14 +268,13 @@ impl Viewer {
     }
 
     fn send_controls(&mut self) {
-        let (camera, pixels) = (self.navigator.camera, self.navigator.pixels);
         let controls = self.playback.controls(self.steps_in_pairs());
         let pauses = self.preferences.settings.pause_when_settled && self.tour.is_none();
         let onset = self.settling.stop_at(&self.hub.status, &self.playback).filter(|_| pauses);
         self.hub.runner.control(Controls {
             speed: controls.speed.filter(|_| self.tuner.fault.is_none()),
             stop_at: controls.stop_at.or(onset),
-            marked: self.is_marking().then(|| camera.visible_cells(pixels).grown(2)),
+            marked: self.is_marking().then(|| self.navigator.visible_cells().grown(2)),
             selected: self.selection.rect,
             ..controls
         });

@@ -1,6 +1,7 @@
 //! Moves the camera: eased zooms, drags, long flights, and following a pattern.
 
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect, Grid};
+use crate::render::Tiling;
 use crate::render::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
 
@@ -21,6 +22,7 @@ pub(crate) struct Navigator {
     pub camera: Camera,
     pub pixels: Pixels,
     pub pixel_ratio: f64,
+    pub tiling: Tiling,
     pub is_following: bool,
     /// A board on its way for which the camera is already right.
     pub(super) framed_origin: Option<u64>,
@@ -41,6 +43,7 @@ impl Default for Navigator {
             camera,
             pixels,
             pixel_ratio: 1.0,
+            tiling: Tiling::Squares,
             is_following: false,
             framed_origin: None,
             goal: camera,
@@ -73,7 +76,19 @@ impl Navigator {
     }
 
     pub fn cell_at(&self, pixel: PixelPos) -> CellPos {
-        self.camera.cell_at(pixel, self.pixels)
+        Camera::cell_holding(self.tiling.snapped(self.point_at(pixel)))
+    }
+
+    pub fn point_at(&self, pixel: PixelPos) -> [f64; 2] {
+        self.camera.point_at(self.tiling.straightened(pixel, self.pixels), self.pixels)
+    }
+
+    pub fn visible_cells(&self) -> CellRect {
+        self.tiling.visible_cells(self.camera, self.pixels)
+    }
+
+    fn pinning(&self, point: [f64; 2], pixel: PixelPos, zoom: f64) -> Camera {
+        Camera::pinning(point, self.tiling.straightened(pixel, self.pixels), self.pixels, zoom)
     }
 
     pub fn is_moving(&self) -> bool {
@@ -91,10 +106,10 @@ impl Navigator {
                 Camera::fitting(rect, self.pixels, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
             }
             Subject::Board(rect) => {
-                Camera::fitting(rect, middle, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
+                self.tiling.fitting(rect, middle, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
             }
             Subject::Cells(rect) => {
-                Camera::fitting(rect, middle, 0.85).at_most(20.0 * self.pixel_ratio)
+                self.tiling.fitting(rect, middle, 0.85).at_most(20.0 * self.pixel_ratio)
             }
         }
     }
@@ -137,25 +152,21 @@ impl Navigator {
         let from = if self.flight.is_some() { self.camera.zoom } else { self.goal.zoom };
         let zoom =
             (from * factor).max(self.least_zoom.min(from)).min(GREATEST_ZOOM * self.pixel_ratio);
-        self.head_for(Camera::pinning(
-            self.camera.point_at(pixel, self.pixels),
-            pixel,
-            self.pixels,
-            zoom,
-        ));
+        self.head_for(self.pinning(self.point_at(pixel), pixel, zoom));
         self.is_following = false;
     }
 
     /// Puts `point` under `pixel` at once. A zoom that is under way goes on about it.
     pub(super) fn drag(&mut self, point: [f64; 2], pixel: PixelPos) {
-        self.camera = Camera::pinning(point, pixel, self.pixels, self.camera.zoom);
+        self.camera = self.pinning(point, pixel, self.camera.zoom);
         self.zoom_about(pixel, 1.0);
     }
 
     /// By shares of the window's height.
     pub(super) fn pan(&mut self, [right, down]: [f64; 2]) {
-        let span = f64::from(self.pixels.height) / self.goal.zoom;
-        let centre = [self.goal.centre[0] + right * span, self.goal.centre[1] + down * span];
+        let (middle, span) = (self.pixels.middle(), f64::from(self.pixels.height));
+        let pixel = PixelPos { x: middle.x + right * span, y: middle.y + down * span };
+        let centre = self.goal.point_at(self.tiling.straightened(pixel, self.pixels), self.pixels);
         self.head_for(Camera { centre, ..self.goal });
         self.is_following = false;
     }

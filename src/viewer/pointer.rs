@@ -6,6 +6,7 @@ use super::selection::Selection;
 use super::tasks::Activity;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::BLOCK_SIDE;
+use crate::life::rule::Rule;
 use crate::render::camera::PixelPos;
 use crate::session::{Edit, Ink, Order};
 use std::sync::Arc;
@@ -57,6 +58,7 @@ struct Stroke {
     last: CellPos,
     diameter: i64,
     ink: Ink,
+    state: u8,
     blocks_spent: i64,
 }
 
@@ -64,6 +66,8 @@ struct Stroke {
 pub(crate) struct Pointer {
     pub tool: Tool,
     pub position: Option<PixelPos>,
+    /// The last state that was chosen to draw with.
+    pub(super) chosen_state: u8,
     gesture: Option<Gesture>,
 }
 
@@ -76,6 +80,13 @@ pub(super) struct Reach<'a> {
 }
 
 impl Pointer {
+    /// The state that is drawn under `rule`.
+    pub fn state(&self, rule: Rule) -> u8 {
+        Some(self.chosen_state)
+            .filter(|state| (1..=rule.highest_state()).contains(state))
+            .unwrap_or(1)
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.gesture.is_some()
     }
@@ -128,7 +139,7 @@ impl Pointer {
                 None
             }
             (Button::Other, _) | (_, Tool::Pan) => {
-                Some(Gesture::Pan { point: navigator.camera.point_at(pixel, navigator.pixels) })
+                Some(Gesture::Pan { point: navigator.point_at(pixel) })
             }
             (_, Tool::Select) if selection.contains(cell, hub.status.grid) => {
                 Some(Gesture::Carry { from: cell })
@@ -149,7 +160,8 @@ impl Pointer {
                     _ => Ink::Spray { seed: fastrand::u64(..) },
                 };
                 let diameter = self.brush_diameter(brush_size, navigator);
-                let mut stroke = Stroke { last: cell, diameter, ink, blocks_spent: 0 };
+                let state = self.state(hub.status.rule);
+                let mut stroke = Stroke { last: cell, diameter, ink, state, blocks_spent: 0 };
                 (hub.may_edit() && stroke.extend(hub, cell)).then_some(Gesture::Stroke(stroke))
             }
         }
@@ -207,7 +219,7 @@ impl Stroke {
         }
         hub.order(
             Activity::Editing,
-            Edit::Stroke { from, to, diameter, ink: self.ink.clone(), is_first },
+            Edit::Stroke { from, to, diameter, ink: self.ink.clone(), state: self.state, is_first },
         );
         true
     }

@@ -1,10 +1,12 @@
 //! Well-known rules, each with a start that shows what it does.
 
-use crate::engine::Soup;
+use crate::engine::{Soup, SoupBoard};
 use crate::io::library::{self, Entry};
 use crate::life::geometry::Grid;
-use crate::life::rule::{self, Rule};
+use crate::life::rule::Rule;
+use crate::render::Tiling;
 use crate::session::Origin;
+use std::sync::LazyLock;
 
 #[derive(Debug)]
 pub(crate) struct Preset {
@@ -21,6 +23,7 @@ enum Start {
     Soup {
         density: f64,
         speed: f64,
+        has_all_states: bool,
     },
     Library(&'static str),
 }
@@ -35,11 +38,17 @@ const fn preset(
 }
 
 const fn soup(density: f64, speed: f64) -> Start {
-    Start::Soup { density, speed }
+    Start::Soup { density, speed, has_all_states: false }
+}
+
+/// Each state is as likely as any other, and so is the dead one, to the nearest percent.
+const fn every_state(states: u32, speed: f64) -> Start {
+    let density = (100.0 - 100.0 / states as f64).round() / 100.0;
+    Start::Soup { density, speed, has_all_states: true }
 }
 
 #[rustfmt::skip]
-pub(crate) static PRESETS: [Preset; 12] = [
+pub(crate) static PRESETS: [Preset; 30] = [
     preset("Life", soup(0.35, 60.0), 120, "Conway's rule: fires, gliders and ash"),
     preset("HighLife", Start::Library("highlife-replicator"), 84, "Like Life, with a pattern that copies itself"),
     preset("Day & Night", soup(0.5, 120.0), 120, "Live and dead behave alike, and part into continents"),
@@ -52,15 +61,42 @@ pub(crate) static PRESETS: [Preset; 12] = [
     preset("2x2", soup(0.3, 30.0), 48, "Settles into many small oscillators"),
     preset("Replicator", Start::Library("replicating-word"), 32, "Every pattern makes copies of itself"),
     preset("Life without Death", Start::Library("life-without-death"), 156, "Nothing dies, and ladders shoot out"),
+    preset("Just Friends", soup(0.12, 30.0), 48, "Two neighbours give birth, unless they touch"),
+    preset("Hex Life", soup(0.4, 20.0), 24, "A cousin of Life on hexagons, full of small spinners"),
+    preset("Snowflake", Start::Library("snowflake"), 45, "One frozen hexagon grows six arms"),
+    preset("Brian's Brain", soup(0.2, 30.0), 60, "Cells fire, rest and wait, and nearly everything flies"),
+    preset("Star Wars", soup(0.3, 60.0), 150, "Fortresses, and streams of ships between them"),
+    preset("Fireworks", soup(0.3, 60.0), 240, "Rings burst within rings"),
+    preset("Bloomerang", soup(0.03, 60.0), 150, "A few sparks open into huge roses"),
+    preset("Frozen Spirals", soup(0.15, 90.0), 200, "Crystals, from which giant spirals break out"),
+    preset("Xtasy", soup(0.3, 60.0), 200, "Spirals packed edge to edge"),
+    preset("Bombers", soup(0.2, 60.0), 120, "Ships with long, glowing tails"),
+    preset("Faders", soup(0.3, 60.0), 200, "Sparks that branch like ferns"),
+    preset("Bosco", soup(0.5, 30.0), 60, "Hollow amoebas that crawl and divide"),
+    preset("Waffle", soup(0.3, 12.0), 30, "Islands of lace"),
+    preset("Round Waves", every_state(8, 30.0), 90, "Smooth waves with curled cores"),
+    preset("Wide Vote", soup(0.5, 12.0), 16, "Each cell joins the majority of 81, and coasts form"),
+    preset("Cyclic spirals", every_state(14, 60.0), 360, "Fourteen states chase each other into spirals"),
+    preset("WireWorld", Start::Library("wireworld-parity"), 240, "Electrons run along wires and through gates"),
+    preset("Langton's ant", Start::Library("langtons-ant"), 11_000, "Ten thousand steps of chaos, and then a highway"),
 ];
 
 impl Preset {
     /// Of a soup: so that it fills a window with cells still distinct.
-    pub const SIDE: u32 = 640;
+    pub(super) fn side(&self) -> u32 {
+        match self.rule() {
+            rule if rule.states() > 4 || rule.range() > 1 => 800,
+            rule if rule.states() > 2 => 400,
+            rule if Tiling::of(rule) == Tiling::Hexagons => 128,
+            _ => 640,
+        }
+    }
 
     pub fn rule(&self) -> Rule {
-        let named = rule::PRESETS.iter().find(|(name, _)| *name == self.name);
-        named.expect("each preset has a named rule").1
+        static RULES: LazyLock<[Rule; PRESETS.len()]> = LazyLock::new(|| {
+            PRESETS.each_ref().map(|preset| preset.name.parse().expect("each preset has a rule"))
+        });
+        RULES[PRESETS.iter().take_while(|preset| preset.name != self.name).count()]
     }
 
     pub fn of_rule(rule: Rule) -> Option<&'static Self> {
@@ -81,11 +117,12 @@ impl Preset {
 
     /// `side` and `seed` are for a soup.
     pub(super) fn origin(&self, side: u32, seed: u64) -> Origin {
-        let Start::Soup { density, .. } = self.start else {
+        let Start::Soup { density, has_all_states, .. } = self.start else {
             return Origin::from_library(self.entry().expect("it is no soup"), &[]);
         };
         let grid = Grid::torus(side.into(), side.into()).expect("the side is small");
-        Origin::soup(Soup { width: side, height: side, density, seed }, grid, self.rule())
+        let soup = Soup { width: side, height: side, density, seed };
+        SoupBoard { soup, grid, rule: self.rule(), has_all_states }.into()
     }
 }
 

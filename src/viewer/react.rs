@@ -7,6 +7,7 @@ use super::event::{Event, Opening};
 use super::source::Source;
 use super::tasks::Activity;
 use super::tour::{Cue, TourPlayer};
+use crate::render::{Tiling, View};
 use crate::session::{Order, Origin, Speed};
 use std::path::PathBuf;
 
@@ -20,6 +21,7 @@ impl Viewer {
         self.census.collect(hub);
         self.shelf.collect(hub);
         self.tuner.collect(hub);
+        self.navigator.tiling = Tiling::of(hub.status.rule);
         while let Some(event) = self.hub.events.pop_front() {
             self.react(event);
         }
@@ -32,6 +34,10 @@ impl Viewer {
                 (self.intro, self.appearance.sought_cell) = (None, None);
                 let status = &self.hub.status;
                 (self.navigator.grid, self.playback.began_at) = (status.grid, status.generation);
+                // Only that view shows states.
+                if status.rule.states() > 2 && self.tour.is_none() {
+                    self.appearance.view = View::Cells;
+                }
                 if self.navigator.framed_origin.take() != Some(status.origin.id)
                     && self.tour.is_none()
                 {

@@ -16,15 +16,18 @@ use std::sync::Arc;
 pub(crate) struct Ghost {
     pub cells: Arc<Cells>,
     pub bounds: CellRect,
+    /// Of the pattern that they came from.
+    pub rule: Rule,
 }
 
 impl Ghost {
-    fn of(cells: &Cells) -> Option<Self> {
+    fn of(cells: &Cells, rule: Rule) -> Option<Self> {
         let bounds = cells.bounds()?;
         let to_centre = -bounds.middle();
         Some(Self {
             cells: Arc::new(cells.translated(to_centre)),
             bounds: bounds.translated(to_centre),
+            rule,
         })
     }
 }
@@ -40,7 +43,7 @@ pub(crate) struct Selection {
     copying: Awaited<(), String>,
     /// A paste goes through the runner's queue, so that it follows a copy that is still there.
     pasting: Awaited<(), ()>,
-    stamping: Awaited<(), (Ghost, Rule)>,
+    stamping: Awaited<(), Ghost>,
     placing: Awaited<Ghost, ()>,
 }
 
@@ -84,7 +87,7 @@ impl Selection {
     /// Turns the ghost, or else the selection about its middle.
     pub(super) fn turn(&mut self, hub: &mut Hub, turn: Turn) {
         if let Some(ghost) = &self.ghost {
-            self.ghost = Ghost::of(&ghost.cells.turned(turn));
+            self.ghost = Ghost::of(&ghost.cells.turned(turn), ghost.rule);
             return;
         }
         let Some(rect) = self.rect else {
@@ -135,7 +138,7 @@ impl Selection {
         let options = hub.read_options();
         let read = hub.spawn(Activity::Reading, move |progress| {
             let pattern = source.read(options, progress)?;
-            Ok((Ghost::of(&pattern.cells).context("that pattern has no live cells")?, pattern.rule))
+            Ghost::of(&pattern.cells, pattern.rule).context("that pattern has no live cells")
         });
         self.stamping.add((), read);
     }
@@ -159,8 +162,8 @@ impl Selection {
         while self.copying.is_empty() && hub.success(&mut self.pasting).is_some() {
             hub.host_requests.push(HostRequest::Paste);
         }
-        while let Some(((), (ghost, rule))) = hub.success(&mut self.stamping) {
-            (self.ghost, self.pasted_rule) = (Some(ghost), Some(rule));
+        while let Some(((), ghost)) = hub.success(&mut self.stamping) {
+            (self.pasted_rule, self.ghost) = (Some(ghost.rule), Some(ghost));
         }
         self.pasted_rule.take_if(|rule| *rule == hub.status.rule);
         while let Some((ghost, outcome)) = hub.outcome(&mut self.placing) {

@@ -1,6 +1,6 @@
 //! What is remembered between runs. Fields may be added, but never renamed or removed.
 
-use crate::engine::Soup;
+use crate::engine::{Soup, SoupBoard};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
 use crate::render::{PALETTES, Palette};
@@ -30,6 +30,7 @@ pub(crate) struct NewBoard {
     pub height: u32,
     pub edges: Edges,
     pub density: f64,
+    pub has_all_states: bool,
 }
 
 impl Default for Settings {
@@ -50,15 +51,15 @@ impl Default for Settings {
 
 impl Default for NewBoard {
     fn default() -> Self {
-        Self { width: 4096, height: 4096, edges: Edges::Torus, density: 0.5 }
+        Self { width: 4096, height: 4096, edges: Edges::Torus, density: 0.5, has_all_states: false }
     }
 }
 
 impl NewBoard {
     pub(super) fn origin(self, seed: Option<u64>, rule: Rule) -> Result<Origin, GridError> {
-        let Self { width, height, edges, density } = self;
+        let Self { width, height, edges, density, has_all_states } = self;
         let soup = Soup { width, height, density, seed: seed.unwrap_or_else(Soup::fresh_seed) };
-        Ok(Origin::soup(soup, edges.grid(width, height)?, rule))
+        Ok(SoupBoard { soup, grid: edges.grid(width, height)?, rule, has_all_states }.into())
     }
 }
 

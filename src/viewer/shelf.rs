@@ -8,10 +8,12 @@ use crate::engine::Board;
 use crate::gpu::Gpu;
 use crate::io::files::collections;
 use crate::io::format::ReadOptions;
+use crate::io::installed::golly_folder;
 use crate::io::library::Entry;
-use crate::life::geometry::CellRect;
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
-use crate::render::Thumbnail;
+use crate::render::{Thumbnail, Tiling};
 use crate::session::Origin;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 
 const PIXELS: i64 = 96;
 const SHOWPIECE_GENERATION: u64 = 180;
+const FEW_GENERATIONS: u64 = 500;
 const ANIMATION_FRAMES: usize = 60;
 
 /// Larger patterns are not worth the wait for a thumbnail.
@@ -68,7 +71,7 @@ impl Shelf {
         if self.listed_folders.as_deref() != Some(folders) {
             let folders = self.listed_folders.insert(folders.to_vec()).clone();
             let listing = hub.spawn(Activity::Optional, move |_| {
-                let folders = folders.into_iter().chain(collections::golly());
+                let folders = folders.into_iter().chain(golly_folder("Patterns"));
                 Ok(folders.flat_map(|folder| collections::patterns_in(&folder)).collect())
             });
             self.listing.add((), listing);
@@ -105,7 +108,15 @@ impl Shelf {
 fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<Thumbnail>> {
     let grown = |origin: Origin, generation: u64| {
         let mut board = origin.build(gpu, progress)?;
-        board.step_to(generation, progress)?;
+        // A generation at a time, since a longer pass takes longer to compile than this to run.
+        while board.generation() < generation {
+            progress.check()?;
+            board.engine.advance(if generation > FEW_GENERATIONS {
+                generation - board.generation()
+            } else {
+                1
+            })?;
+        }
         board.read_pattern()
     };
     let pattern = match request.of {
@@ -114,7 +125,10 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
         Previewed::Showpiece(entry) => {
             grown(Origin::from_library(entry, &[]), SHOWPIECE_GENERATION)?
         }
-        Previewed::Preset(preset) => grown(preset.origin(PIXELS as u32, 1), preset.shown_at)?,
+        Previewed::Preset(preset) => {
+            let side = if preset.side() > 640 { 2 * PIXELS } else { PIXELS };
+            grown(preset.origin(side as u32, 1), preset.shown_at)?
+        }
     };
     let mut generations = vec![pattern.cells.clone()];
     if request.is_animated && pattern.cells.population() <= LARGEST_ANIMATED {
@@ -124,7 +138,17 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
             generations.push(board.read_pattern()?.cells);
         }
     }
+    if Tiling::of(pattern.rule) == Tiling::Hexagons && !pattern.grid.is_finite() {
+        generations.iter_mut().for_each(|cells| *cells = slanted(cells));
+    }
     let bounds = generations.iter().filter_map(|cells| cells.bounds()).reduce(CellRect::union);
     let frame = Thumbnail::square_around(bounds);
-    Ok(generations.iter().map(|cells| Thumbnail::of(cells, frame, PIXELS)).collect())
+    Ok(generations.iter().map(|cells| Thumbnail::of(cells, pattern.rule, frame, PIXELS)).collect())
+}
+
+/// Near enough to hexagons, at this size.
+fn slanted(cells: &Cells) -> Cells {
+    cells.mapped(|set| {
+        set.iter().map(|cell| CellPos::new(cell.x - cell.y.div_euclid(2), cell.y)).collect()
+    })
 }

@@ -2,6 +2,7 @@
 
 use super::Viewer;
 use super::command::{Command, Panel};
+use crate::life::rule::Law;
 
 impl Viewer {
     /// `None` for a command that is neither a switch nor one of a set of choices.
@@ -10,6 +11,7 @@ impl Viewer {
         let (appearance, settings) = (&self.appearance, &self.preferences.settings);
         Some(match command {
             UseTool(tool) => self.pointer.tool == *tool,
+            UseState(state) => self.pointer.state(self.hub.status.rule) == *state,
             SetView(view) => appearance.view == *view,
             SetPalette(palette) => settings.palette() == *palette,
             StartPreset(preset) => self.hub.status.rule == preset.rule(),
@@ -35,6 +37,8 @@ impl Viewer {
             Follow => !status.grid.is_finite(),
             Deselect | Copy | Cut | Clear | FillAtRandom | Nudge(_) => selection.rect.is_some(),
             Turn(_) => selection.rect.is_some() || selection.ghost.is_some(),
+            ToggleMarks => matches!(status.rule.law(), Law::Block(_)),
+            TakeCensus => status.rule.transitions().is_some(),
             EndButterfly => status.differing_cells.is_some(),
             NextStop | EndTour => self.tour.is_some(),
             Toggle(Panel::Restore) => !self.unsaved.boards.is_empty(),

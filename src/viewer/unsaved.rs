@@ -74,10 +74,10 @@ impl Unsaved {
             let read = hub.spawn(Activity::Optional, move |progress| {
                 let (max_bytes, progress) = (LARGEST_SHOWN, progress.clone());
                 let options = ReadOptions { max_bytes, progress, ..ReadOptions::default() };
-                let JournalSummary { name, generation, likeness } =
+                let JournalSummary { name, generation, likeness, rule } =
                     JournalSummary::read(&path, &options)?;
                 let picture =
-                    Thumbnail::of(&likeness, Thumbnail::square_around(likeness.bounds()), 96);
+                    Thumbnail::of(&likeness, rule, Thumbnail::square_around(likeness.bounds()), 96);
                 let name = name.unwrap_or_else(|| "A drawing".into());
                 Ok(Likeness { name, generation, picture: Arc::new([picture]) })
             });

@@ -24,7 +24,7 @@ fn bad_arguments_are_usage_errors() {
     for (arguments, cause) in [
         ("run --size 0x5", "sides from 1"),
         ("run --size 9 --soup 50", "0% to 100%"),
-        ("run glider --rule B2/S/C3", "Generations"),
+        ("run glider --rule B2/S/C300", "256"),
         ("run glider --gens -1", "--gens"),
         ("run glider --every 0", "--every"),
         ("run glider --edges dead", "needs a --size"),

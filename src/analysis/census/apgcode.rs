@@ -1,5 +1,6 @@
 //! Writes canonical apgcodes.
 
+use super::law::Symmetry;
 use super::orbit::Orbit;
 use super::shape::Placed;
 use crate::life::geometry::CellPos;
@@ -10,7 +11,9 @@ const LONGEST_ZERO_RUN: usize = 39;
 
 /// The code of a periodic object, and the phase and orientation that the code spells.
 pub(super) fn canonical(orbit: &Orbit) -> (String, Placed) {
-    let views = orbit.upright_phases().flat_map(|phase| (0..8).map(|way| oriented(phase, way)));
+    let views = orbit
+        .upright_phases()
+        .flat_map(|phase| orbit.law.symmetries.iter().map(|&way| oriented(phase, way)));
     let (text, view) = views
         .map(|view| (wechsler(&view), view))
         .min_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)))
@@ -23,13 +26,9 @@ pub(super) fn canonical(orbit: &Orbit) -> (String, Placed) {
     (code, view)
 }
 
-/// One of the eight symmetries, chosen by three bits, with its corner at the origin.
-fn oriented(phase: &Placed, way: u8) -> Placed {
-    let turn = |CellPos { x, y }| {
-        let (x, y) = (if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y });
-        if way & 4 == 0 { CellPos::new(x, y) } else { CellPos::new(y, x) }
-    };
-    let cells: Vec<_> = phase.cells().map(turn).collect();
+/// With its corner at the origin.
+fn oriented(phase: &Placed, way: Symmetry) -> Placed {
+    let cells: Vec<_> = phase.cells().map(|cell| way.apply(cell)).collect();
     Placed { corner: CellPos::default(), ..Placed::from_cells(&cells) }
 }
 

@@ -102,7 +102,7 @@ fn rouse_colliding_oscillators(
                 .filter(|member| member.clump.status == Calm && member.meets(inventory, range)),
         );
         let is_calm =
-            |all: Placed| Orbit::find(&all.shape, inventory.catalogue.law, 2, &mut 0).is_some();
+            |all: Placed| Orbit::find(&all.shape, &inventory.catalogue.law, 2, &mut 0).is_some();
         if !unite(inventory, &near).is_none_or(is_calm) {
             inventory.clumps[id].status = Lively;
         }

@@ -1,6 +1,7 @@
 //! Works out what each distinct shape is, once.
 
-use super::orbit::{Law, MAX_PERIOD, Orbit};
+use super::law::Law;
+use super::orbit::{MAX_PERIOD, Orbit};
 use super::shape::{Placed, Shape};
 use super::{apgcode, split};
 use crate::life::geometry::{CellPos, CellRect};
@@ -100,7 +101,7 @@ impl Catalogue {
 
     fn cycle_of(&mut self, shape: &Shape) -> Option<Cycle> {
         let limit = if self.is_exhausted() { SHORT_PERIOD } else { MAX_PERIOD };
-        let orbit = Orbit::find(shape, self.law, limit, &mut self.work)?;
+        let orbit = Orbit::find(shape, &self.law, limit, &mut self.work)?;
         let cells: u64 = orbit.phases.iter().map(|phase| phase.shape.population()).sum();
         if cells > MAX_CELLS_PER_PERIOD {
             return None;
@@ -123,7 +124,7 @@ impl Catalogue {
         if let Some(&known) = self.species_by_shape.get(shape) {
             return Some(known);
         }
-        let orbit = Orbit::find(shape, self.law, MAX_PERIOD, &mut self.work)?;
+        let orbit = Orbit::find(shape, &self.law, MAX_PERIOD, &mut self.work)?;
         let (apgcode, picture) = apgcode::canonical(&orbit);
         let index = *self.species_by_code.entry(apgcode.clone()).or_insert_with(|| {
             let (dx, dy) = (orbit.displacement.x.abs(), orbit.displacement.y.abs());

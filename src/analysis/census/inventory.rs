@@ -2,7 +2,7 @@
 
 use super::catalogue::{Catalogue, Cycle, Form, Piece};
 use super::edges::{self, INTERACTION_RANGE};
-use super::orbit::Law;
+use super::law::Law;
 use super::shape::{MAX_SIDE, Placed};
 use super::{assembly, clusters};
 use crate::life::geometry::{CellPos, CellRect, Grid};
@@ -44,10 +44,11 @@ impl Inventory {
     /// With `within`, it covers at least every object that has a cell there.
     pub fn of(
         pattern: &Pattern,
+        law: Law,
         within: Option<CellRect>,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let (grid, catalogue) = (pattern.grid, Catalogue::new(Law::of(pattern)));
+        let (grid, catalogue) = (pattern.grid, Catalogue::new(law));
         let mut inventory = Self { grid, catalogue, clumps: Vec::new() };
         let allowance = BASE_ALLOWANCE + ALLOWANCE_PER_BLOCK * pattern.cells.blocks().len() as u64;
         let region = within.map(|rect| edges::surroundings(grid, rect, MAX_SIDE));

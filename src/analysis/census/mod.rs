@@ -11,6 +11,7 @@ mod edges;
 mod index;
 mod inventory;
 mod kind;
+mod law;
 mod names;
 mod orbit;
 mod shape;
@@ -22,7 +23,9 @@ mod track;
 mod traffic;
 
 pub(crate) use kind::Kind;
-pub(crate) use ships::{Ship, all_leaving, part_from_leaving_ships};
+pub(crate) use ships::{
+    Flight, Ship, all_leaving, common_period, find_ships, part_from_leaving_ships,
+};
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -31,7 +34,8 @@ use crate::life::rule::Rule;
 use index::BoxIndex;
 use inventory::Inventory;
 use kind::Sighting;
-use orbit::{Law, MAX_PERIOD, Orbit};
+use law::Law;
+use orbit::{MAX_PERIOD, Orbit};
 use shape::Placed;
 use std::cmp::Reverse;
 
@@ -48,15 +52,34 @@ pub(crate) struct Census {
     objects: BoxIndex<(u32, u32)>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CensusError {
+    #[error("{}", exclusion(*.0).unwrap_or_default())]
+    NotCovered(Rule),
+    #[error("cancelled")]
+    Cancelled(#[from] Cancelled),
+}
+
+/// Why there can be no census under this rule, if there cannot.
+pub(crate) fn exclusion(rule: Rule) -> Option<String> {
+    let reason = match rule.states() {
+        _ if rule.transitions().is_some() => return None,
+        2 => "counts a wider neighbourhood".into(),
+        states => format!("has {states} states"),
+    };
+    Some(format!("the census covers rules with two states on a 3x3 block, and {rule} {reason}"))
+}
+
 /// Counts the objects on the board, or those that lie wholly `within` a rectangle.
 pub(crate) fn take(
     pattern: &Pattern,
     within: Option<CellRect>,
     progress: &Progress,
-) -> Result<Census, Cancelled> {
+) -> Result<Census, CensusError> {
     let grid = pattern.grid;
     let unbroken = within.filter(|&rect| grid.extent().encloses(rect));
-    let inventory = Inventory::of(pattern, unbroken, progress)?;
+    let law = Law::of(pattern).ok_or(CensusError::NotCovered(pattern.rule))?;
+    let inventory = Inventory::of(pattern, law, unbroken, progress)?;
     let within = within.map(|rect| Vec::from_iter(grid.pieces(rect).map(|(piece, _)| piece)));
     let mut unidentified_cells = match &within {
         Some(pieces) => pieces.iter().map(|&rect| pattern.cells.clipped(rect).population()).sum(),
@@ -116,7 +139,7 @@ impl Census {
 pub(crate) fn identify(cells: &Cells, rule: Rule) -> Option<String> {
     cells.bounds().filter(|&bounds| shape::is_small(bounds))?;
     let Placed { shape, .. } = Placed::from_cells(&cells.iter().collect::<Vec<_>>());
-    let orbit = Orbit::find(&shape, Law::at_even_generation(rule), MAX_PERIOD, &mut 0)?;
+    let orbit = Orbit::find(&shape, &Law::new(rule, 0)?, MAX_PERIOD, &mut 0)?;
     Some(apgcode::canonical(&orbit).0)
 }
 

@@ -1,9 +1,8 @@
 //! Finds out whether a shape, left alone, comes back.
 
+use super::law::Law;
 use super::shape::{Placed, Shape, Stepper};
-use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::Pattern;
-use crate::life::rule::Rule;
+use crate::life::geometry::{CellPos, CellRect};
 
 /// The longest period that is looked for.
 pub(super) const MAX_PERIOD: usize = 1024;
@@ -13,40 +12,6 @@ const MAX_GROWTH: i64 = 64;
 
 /// What a step costs beyond its words, mostly in allocation.
 const STEP_OVERHEAD: u64 = 12;
-
-/// How stored cells evolve on an empty plane, with time counted from the snapshot.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Law {
-    rule: Rule,
-    parity: u64,
-}
-
-impl Law {
-    pub fn at_even_generation(rule: Rule) -> Self {
-        Self { rule, parity: 0 }
-    }
-
-    /// A finite board stores true cells even under a flashing background, so whatever stands
-    /// there in dead surroundings is in an even phase.
-    pub fn of(pattern: &Pattern) -> Self {
-        let parity = if pattern.grid.is_finite() { 0 } else { pattern.generation % 2 };
-        Self { rule: pattern.rule, parity }
-    }
-
-    /// The rule, never with B0, that leads from `time` to the next generation.
-    pub fn rule_at(self, time: usize) -> Rule {
-        self.rule.on_stored_cells(Grid::PLANE, self.parity + time as u64)
-    }
-
-    /// Whether the background is alive in every other generation.
-    pub fn flashes(self) -> bool {
-        self.rule.next(false, 0) && !self.rule.next(true, 8)
-    }
-
-    fn is_inverted_at(self, time: usize) -> bool {
-        self.flashes() && (self.parity + time as u64) % 2 == 1
-    }
-}
 
 /// One period of a shape that starts with its corner at the origin.
 #[derive(Debug)]
@@ -58,12 +23,12 @@ pub(super) struct Orbit {
 
 impl Orbit {
     /// Runs `shape` for at most `limit` generations, and adds the words stepped to `work`.
-    pub fn find(shape: &Shape, law: Law, limit: usize, work: &mut u64) -> Option<Self> {
+    pub fn find(shape: &Shape, law: &Law, limit: usize, work: &mut u64) -> Option<Self> {
         let start = shape.bounds_at(CellPos::default());
         let mut phases = vec![Placed { corner: CellPos::default(), shape: shape.clone() }];
-        let steppers = [0, 1].map(|time| Stepper::new(law.rule_at(time)));
+        let mut steppers = [0, 1].map(|time| Stepper::new(law.rule_at(time)));
         for time in 1..=limit {
-            let next = phases[time - 1].step(&steppers[(time - 1) % 2]);
+            let next = phases[time - 1].step(&mut steppers[(time - 1) % 2]);
             *work += next.shape.word_count() + STEP_OVERHEAD;
             let repeats = |earlier: usize| {
                 phases[earlier].shape == next.shape
@@ -73,7 +38,7 @@ impl Orbit {
                 return None;
             }
             if repeats(0) {
-                return Some(Self { law, phases, displacement: next.corner });
+                return Some(Self { law: law.clone(), phases, displacement: next.corner });
             }
             // Brent's test: a cycle that leaves out the start will never reach it.
             let settled_elsewhere = repeats(time.next_power_of_two() / 2);

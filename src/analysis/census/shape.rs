@@ -3,6 +3,7 @@
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::set_bits;
 use crate::life::rule::Rule;
+use crate::life::rule::circuit::{Circuit, INPUTS};
 
 /// Nothing wider or taller is examined.
 pub(super) const MAX_SIDE: i64 = 256;
@@ -81,7 +82,7 @@ impl Placed {
     }
 
     /// The next generation on an otherwise empty plane.
-    pub fn step(&self, stepper: &Stepper) -> Self {
+    pub fn step(&self, stepper: &mut Stepper) -> Self {
         let height = self.shape.height as usize;
         let strips = (self.shape.width as usize + 2).div_ceil(64);
         let strip_rows = |strip: usize| self.shape.words.get(strip * height..(strip + 1) * height);
@@ -129,19 +130,20 @@ impl Placed {
     }
 }
 
-/// A row moved one cell to the right, and the two-bit sum of each cell with those beside it.
+/// A row moved one cell to the right: what each cell has to its east, itself and what it has to
+/// its west, and the two-bit sum of those.
 #[derive(Clone, Copy, Default)]
 struct RowSum {
-    alive: u64,
+    cells: [u64; 3],
     ones: u64,
     twos: u64,
 }
 
 impl RowSum {
     fn new(row: u64, row_before: u64) -> Self {
-        let alive = row << 1 | row_before >> 63;
-        let (ones, twos) = add_three(row, alive, row << 2 | row_before >> 62);
-        Self { alive, ones, twos }
+        let cells = [row, row << 1 | row_before >> 63, row << 2 | row_before >> 62];
+        let (ones, twos) = add_three(cells[0], cells[1], cells[2]);
+        Self { cells, ones, twos }
     }
 }
 
@@ -149,41 +151,29 @@ const fn add_three(a: u64, b: u64, c: u64) -> (u64, u64) {
     (a ^ b ^ c, a & b | c & (a ^ b))
 }
 
-/// A rule as masks, for each total of a 3x3 square that can give a live cell.
-#[derive(Clone, Debug)]
-pub(super) struct Stepper(Vec<Term>);
-
-#[derive(Clone, Copy, Debug)]
-struct Term {
-    /// Each binary digit of the total, as all ones or all zeros.
-    digits: [u64; 4],
-    born: u64,
-    survives: u64,
+/// A rule's circuit, and room for its signals.
+pub(super) struct Stepper {
+    circuit: &'static Circuit,
+    signals: Vec<u64>,
 }
 
 impl Stepper {
-    /// `rule` must not have B0.
+    /// `rule` must have two states on a block, and no B0.
     pub fn new(rule: Rule) -> Self {
-        // The total counts the cell itself, so survival is looked up one higher.
-        let born = u64::from(rule.birth_mask());
-        let survives = u64::from(rule.survival_mask()) << 1;
-        let spread = |mask: u64, bit: u32| (mask >> bit & 1).wrapping_neg();
-        let terms = set_bits(born | survives).map(|total| Term {
-            digits: [0, 1, 2, 3].map(|bit| spread(total.into(), bit)),
-            born: spread(born, total),
-            survives: spread(survives, total),
-        });
-        Self(terms.collect())
+        let circuit = rule.circuit().expect("the census takes only rules on a block");
+        Self { circuit, signals: vec![0; INPUTS + circuit.gates.len()] }
     }
 
-    fn next_row(&self, above: RowSum, middle: RowSum, below: RowSum) -> u64 {
+    fn next_row(&mut self, above: RowSum, middle: RowSum, below: RowSum) -> u64 {
         let (ones, carry) = add_three(above.ones, middle.ones, below.ones);
         let (twos, fours) = add_three(above.twos, middle.twos, below.twos);
         let (twos, carry) = (twos ^ carry, twos & carry);
-        let (fours, eights) = (fours ^ carry, fours & carry);
-        self.0.iter().fold(0, |next, &Term { digits: [a, b, c, d], born, survives }| {
-            let differs = (ones ^ a) | (twos ^ b) | (fours ^ c) | (eights ^ d);
-            next | (middle.alive & survives | !middle.alive & born) & !differs
-        })
+        let rest = [[ones, twos, fours ^ carry], [fours & carry, 0, u64::MAX]];
+        let inputs = [below.cells, middle.cells, above.cells, rest[0], rest[1]];
+        self.signals[..INPUTS].copy_from_slice(inputs.as_flattened());
+        for (gate, signal) in self.circuit.gates.iter().zip(INPUTS..) {
+            self.signals[signal] = gate.apply(|input| self.signals[input]);
+        }
+        self.signals[self.circuit.output]
     }
 }

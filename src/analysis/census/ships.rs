@@ -2,13 +2,14 @@
 
 use super::gcd;
 use super::inventory::Inventory;
+use super::law::Law;
 use super::orbit::{MAX_PERIOD, Orbit};
-use super::split::around;
 use super::track::{Span, Track};
 use super::traffic::Traffic;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::{Cancelled, Progress};
+use crate::life::rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -23,24 +24,49 @@ pub(crate) struct Ship {
     pub displacement: CellPos,
     corner: CellPos,
     grid: Grid,
-    orbit: Arc<Orbit>,
+    flight: Arc<Flight>,
+}
+
+/// One period of a kind of ship.
+#[derive(Debug)]
+pub(crate) struct Flight {
+    /// Each cell with its state.
+    phases: Vec<Vec<(CellPos, u8)>>,
+    displacement: CellPos,
+    range: u32,
+    /// Without it, whoever found the ships has to fly those of one velocity together.
+    law: Option<Law>,
+}
+
+impl Flight {
+    pub fn observed(phases: &[Cells], displacement: CellPos, rule: Rule) -> Self {
+        let listed = |cells: &Cells| cells.iter().map(|cell| (cell, cells.state(cell))).collect();
+        let phases = phases.iter().map(listed).collect();
+        Self { phases, displacement, range: rule.range(), law: None }
+    }
+
+    fn of(Orbit { law, phases, displacement }: Orbit) -> Self {
+        let phases = phases.iter().map(|phase| phase.cells().map(|cell| (cell, 1)).collect());
+        Self { phases: phases.collect(), displacement, range: 1, law: Some(law) }
+    }
 }
 
 /// The spaceships that travel along an unbounded axis. One that only circles a tube is periodic
 /// in place, so it is left out.
-pub(super) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<Ship>, Cancelled> {
-    let inventory = Inventory::of(pattern, None, &progress.without_reports())?;
+pub(crate) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<Ship>, Cancelled> {
+    let Some(law) = Law::of(pattern) else { return Ok(Vec::new()) };
+    let inventory = Inventory::of(pattern, law, None, &progress.without_reports())?;
     let (catalogue, grid) = (&inventory.catalogue, pattern.grid);
-    let mut orbits = FxHashMap::default();
+    let mut flights = FxHashMap::default();
     inventory
         .objects()
         .filter(|(_, piece)| catalogue.species[piece.species].displacement != CellPos::default())
         .filter_map(|(corner, piece)| {
             let shape = &piece.placed.shape;
-            let find = || Orbit::find(shape, catalogue.law, MAX_PERIOD, &mut 0).map(Arc::new);
-            let orbit = orbits.entry(shape).or_insert_with(find).clone()?;
-            let (period, displacement) = (orbit.period() as u32, orbit.displacement);
-            Some(Ship { period, displacement, corner, grid, orbit })
+            let orbit = || Orbit::find(shape, &catalogue.law, MAX_PERIOD, &mut 0);
+            let flight =
+                flights.entry(shape).or_insert_with(|| orbit().map(Flight::of).map(Arc::new));
+            Some(Ship::new(flight.clone()?, corner, grid))
         })
         .filter(|ship| ship.travels_outward(grid))
         .map(|ship| progress.check().map(|()| ship))
@@ -51,15 +77,15 @@ pub(super) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<S
 /// something stay: they can be part of an oscillator.
 pub(crate) fn part_from_leaving_ships(
     pattern: &mut Pattern,
+    mut ships: Vec<Ship>,
     progress: &Progress,
 ) -> Result<Vec<Ship>, Cancelled> {
-    let mut ships = find_ships(pattern, progress)?;
     ships.retain(|ship| !ship.hits_dead_edge(pattern.grid));
     let cells_of = |ships: &[Ship]| {
         let mut cells = Cells::new();
         for ship in ships {
             progress.check()?;
-            ship.cells_at(0).into_iter().for_each(|cell| cells.insert(cell));
+            ship.draw(0, &mut cells);
         }
         Ok(cells)
     };
@@ -130,13 +156,26 @@ fn tracks(ships: &[Ship]) -> Vec<Track> {
 }
 
 impl Ship {
-    /// Its cells on the board after so many generations, or before if that is negative.
-    pub fn cells_at(&self, generations_from_now: i64) -> Vec<CellPos> {
-        let periods = generations_from_now.div_euclid(self.period.into());
-        let phase =
-            &self.orbit.phases[generations_from_now.rem_euclid(self.period.into()) as usize];
+    pub fn new(flight: Arc<Flight>, corner: CellPos, grid: Grid) -> Self {
+        let (period, displacement) = (flight.phases.len() as u32, flight.displacement);
+        Self { period, displacement, corner, grid, flight }
+    }
+
+    /// Puts it among `cells` as it is after so many generations, or before if that is negative.
+    pub fn draw(&self, generations_from_now: i64, cells: &mut Cells) {
+        self.states_at(generations_from_now).for_each(|(cell, state)| cells.set_state(cell, state));
+    }
+
+    pub(super) fn cells_at(&self, generations_from_now: i64) -> Vec<CellPos> {
+        self.states_at(generations_from_now).map(|(cell, _)| cell).collect()
+    }
+
+    fn states_at(&self, time: i64) -> impl Iterator<Item = (CellPos, u8)> {
+        let periods = time.div_euclid(self.period.into());
+        let phase = &self.flight.phases[time.rem_euclid(self.period.into()) as usize];
         let travelled = CellPos::new(self.displacement.x * periods, self.displacement.y * periods);
-        phase.cells().filter_map(|cell| self.grid.wrap(cell + self.corner + travelled)).collect()
+        let corner = self.corner + travelled;
+        phase.iter().filter_map(move |&(cell, state)| Some((self.grid.wrap(cell + corner)?, state)))
     }
 
     fn travels_outward(&self, grid: Grid) -> bool {
@@ -150,29 +189,37 @@ impl Ship {
         !grid.wraps() && drifts_sideways
     }
 
-    fn keeps_pace_with(&self, other: &Self) -> bool {
+    pub fn keeps_pace_with(&self, other: &Self) -> bool {
         let (ours, theirs) = (i64::from(self.period), i64::from(other.period));
         self.displacement.x * theirs == other.displacement.x * ours
             && self.displacement.y * theirs == other.displacement.y * ours
     }
 
     fn track(&self) -> Track {
-        let span = |start: i64, moved: i64, ends: fn(CellRect) -> (i64, i64)| {
-            let speed = moved as f64 / f64::from(self.period);
+        // Tracks meet at the distance that suits range 1.
+        let margin = f64::from(2 * (self.flight.range - 1));
+        let span = |along: fn(CellPos) -> i64| {
+            let speed = along(self.displacement) as f64 / f64::from(self.period);
             let mut span = Span { low: f64::INFINITY, high: f64::NEG_INFINITY, speed };
-            for (phase, time) in self.orbit.phases.iter().zip(0..) {
-                let (first, end) = ends(phase.bounds());
-                let drift = speed * f64::from(time);
-                span.low = span.low.min((start + first) as f64 - drift);
-                span.high = span.high.max((start + end - 1) as f64 - drift);
+            for (phase, time) in self.flight.phases.iter().zip(0..) {
+                for &(cell, _) in phase {
+                    let place = along(self.corner + cell) as f64 - speed * f64::from(time);
+                    span.low = span.low.min(place - margin);
+                    span.high = span.high.max(place + margin);
+                }
             }
             span
         };
-        Track {
-            x: span(self.corner.x, self.displacement.x, |rect| (rect.x, rect.right())),
-            y: span(self.corner.y, self.displacement.y, |rect| (rect.y, rect.bottom())),
-        }
+        Track { x: span(|cell| cell.x), y: span(|cell| cell.y) }
     }
+}
+
+/// `None` if it is too long to fly them through.
+pub(crate) fn common_period(ships: &[&Ship]) -> Option<i64> {
+    ships.iter().try_fold(1, |common, ship| {
+        let period = i64::from(ship.period);
+        Some(common / gcd(common, period) * period).filter(|&common| common <= MAX_FORMATION_PERIOD)
+    })
 }
 
 /// Whether ships of one velocity, run together, do just what each does alone.
@@ -181,25 +228,19 @@ fn flies_unchanged(
     grid: Grid,
     progress: &Progress,
 ) -> Result<bool, Cancelled> {
-    let common_period = formation.iter().try_fold(1, |common, ship| {
-        let period = i64::from(ship.period);
-        Some(common / gcd(common, period) * period).filter(|&common| common <= MAX_FORMATION_PERIOD)
-    });
-    let Some(common_period) = common_period else { return Ok(false) };
+    let Some(law) = &formation[0].flight.law else { return Ok(true) };
+    let Some(common_period) = common_period(formation) else { return Ok(false) };
     let cells_at = |time| formation.iter().flat_map(move |ship| ship.cells_at(time));
     for time in 0..common_period {
-        let rule = formation[0].orbit.law.rule_at(time as usize);
         let alive: FxHashSet<_> = cells_at(time).collect();
-        let mut totals: FxHashMap<CellPos, u32> = FxHashMap::default();
-        for near in alive.iter().flat_map(|&cell| around(cell)).filter_map(|near| grid.wrap(near)) {
+        let is_alive = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| alive.contains(&cell));
+        let mut next = FxHashSet::default();
+        for (near, _) in alive.iter().flat_map(|&cell| law.around(cell)) {
             progress.check()?;
-            *totals.entry(near).or_default() += 1;
+            let block = law.around(near).filter(|&(cell, _)| is_alive(cell)).map(|(_, bit)| bit);
+            next.extend(grid.wrap(near).filter(|_| law.gives_life(time as usize, block.sum())));
         }
-        totals.retain(|cell, total| {
-            let is_alive = alive.contains(cell);
-            rule.next(is_alive, *total - u32::from(is_alive))
-        });
-        if !cells_at(time + 1).all(|cell| totals.remove(&cell).is_some()) || !totals.is_empty() {
+        if !cells_at(time + 1).all(|cell| next.remove(&cell)) || !next.is_empty() {
             return Ok(false);
         }
     }

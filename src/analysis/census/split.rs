@@ -4,27 +4,28 @@
 //! can affect another only by crowding a dead cell that would otherwise be born.
 
 use super::disjoint::DisjointSets;
+use super::law::Law;
 use super::orbit::Orbit;
 use super::shape::Placed;
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::rule::Rule;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 /// How many crowded cells the search may inspect before it stops trying alternatives.
 const SEARCH_LIMIT: usize = 200_000;
 
-/// A dead cell that stays dead, with the strand of each of its live neighbours.
+/// A dead cell that stays dead, with the strand of each live neighbour and its bit of the block.
 #[derive(PartialEq, Eq, Hash)]
 struct CrowdedCell {
-    rule: Rule,
-    neighbours: Vec<usize>,
+    /// Only whether it is odd matters.
+    time: usize,
+    neighbours: Vec<(usize, u16)>,
 }
 
 /// The first phase of each object.
 pub(super) fn into_objects(orbit: &Orbit) -> Vec<Placed> {
     let mut strands = DisjointSets::default();
-    let first = Islands::of(&orbit.phases[0], &mut strands);
+    let first = Islands::of(&orbit.phases[0], &orbit.law, &mut strands);
     let crowded = trace(orbit, &first, &mut strands);
 
     // Numbering the strands afresh keeps the copies that the search makes small.
@@ -37,14 +38,14 @@ pub(super) fn into_objects(orbit: &Orbit) -> Vec<Placed> {
     let cells: Vec<_> = cells.filter_map(|cell| Some((cell, number(first.at(cell)?)))).collect();
     let mut distinct = FxHashSet::default();
     for mut cell in crowded {
-        cell.neighbours.iter_mut().for_each(|island| *island = number(*island));
-        if cell.neighbours.iter().any(|&strand| strand != cell.neighbours[0]) {
+        cell.neighbours.iter_mut().for_each(|(island, _)| *island = number(*island));
+        if cell.neighbours.iter().any(|&(strand, _)| strand != cell.neighbours[0].0) {
             distinct.insert(cell);
         }
     }
 
     let crowded: Vec<_> = distinct.into_iter().collect();
-    let mut parts = finest_partition(DisjointSets::new(numbers.len()), &crowded);
+    let mut parts = finest_partition(DisjointSets::new(numbers.len()), &crowded, &orbit.law);
     let mut objects: BTreeMap<usize, Vec<CellPos>> = BTreeMap::new();
     for (cell, strand) in cells {
         objects.entry(parts.find(strand)).or_default().push(cell);
@@ -58,21 +59,22 @@ fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<Crow
     let mut now = first.clone();
     for (time, phase) in orbit.phases.iter().enumerate() {
         let next = match orbit.phases.get(time + 1) {
-            Some(next) => Islands::of(next, strands),
+            Some(next) => Islands::of(next, &orbit.law, strands),
             None => {
                 Islands { bounds: first.bounds.translated(orbit.displacement), ..first.clone() }
             }
         };
         for cell in phase.cells() {
             let Some(island) = now.at(cell) else { continue };
-            for near in around(cell) {
+            for (near, _) in orbit.law.around(cell) {
                 if let Some(child) = next.at(near) {
                     strands.join(island, child);
                 } else if now.at(near).is_none() {
-                    let neighbours = || around(near).filter_map(|cell| now.at(cell));
-                    if neighbours().any(|other| other > island) {
-                        let rule = orbit.law.rule_at(time);
-                        crowded.push(CrowdedCell { rule, neighbours: neighbours().collect() });
+                    let around = orbit.law.around(near);
+                    let neighbours = around.filter_map(|(cell, bit)| Some((now.at(cell)?, bit)));
+                    if neighbours.clone().any(|(other, _)| other > island) {
+                        let time = if orbit.law.flashes() { time % 2 } else { 0 };
+                        crowded.push(CrowdedCell { time, neighbours: neighbours.collect() });
                     }
                 }
             }
@@ -83,7 +85,7 @@ fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<Crow
 }
 
 /// Merges as few parts as it can, so that no part alone gives birth at a crowded cell.
-fn finest_partition(strands: DisjointSets, crowded: &[CrowdedCell]) -> DisjointSets {
+fn finest_partition(strands: DisjointSets, crowded: &[CrowdedCell], law: &Law) -> DisjointSets {
     let mut best = DisjointSets::default();
     let mut open = vec![strands];
     let mut inspected = 0;
@@ -92,7 +94,9 @@ fn finest_partition(strands: DisjointSets, crowded: &[CrowdedCell]) -> DisjointS
             let count = parts.count();
             let mut choice = None;
             for cell in crowded {
-                let Some((needy, helpers)) = cell.unsupported_part(&mut parts) else { continue };
+                let Some((needy, helpers)) = cell.unsupported_part(&mut parts, law) else {
+                    continue;
+                };
                 if helpers.len() == 1 || inspected > SEARCH_LIMIT {
                     parts.join(needy, helpers[0]);
                 } else {
@@ -122,12 +126,14 @@ fn finest_partition(strands: DisjointSets, crowded: &[CrowdedCell]) -> DisjointS
 
 impl CrowdedCell {
     /// A part that alone would give birth here, and the other parts, one of which it needs.
-    fn unsupported_part(&self, parts: &mut DisjointSets) -> Option<(usize, Vec<usize>)> {
-        let mut owners: Vec<_> = self.neighbours.iter().map(|&strand| parts.find(strand)).collect();
-        owners.sort_unstable();
-        let mut shares = owners.chunk_by(|a, b| a == b);
-        let needy = shares.find(|share| self.rule.next(false, share.len() as u32))?[0];
-        owners.dedup();
+    fn unsupported_part(&self, parts: &mut DisjointSets, law: &Law) -> Option<(usize, Vec<usize>)> {
+        let mut owned =
+            Vec::from_iter(self.neighbours.iter().map(|&(strand, bit)| (parts.find(strand), bit)));
+        owned.sort_unstable();
+        let shares = || owned.chunk_by(|a, b| a.0 == b.0);
+        let block = |share: &[(usize, u16)]| share.iter().map(|(_, bit)| bit).sum();
+        let needy = shares().find(|share| law.gives_life(self.time, block(share)))?[0].0;
+        let mut owners = Vec::from_iter(shares().map(|share| share[0].0));
         owners.retain(|&part| part != needy);
         (!owners.is_empty()).then_some((needy, owners))
     }
@@ -141,7 +147,7 @@ struct Islands {
 }
 
 impl Islands {
-    fn of(phase: &Placed, strands: &mut DisjointSets) -> Self {
+    fn of(phase: &Placed, law: &Law, strands: &mut DisjointSets) -> Self {
         const UNVISITED: Option<u32> = Some(u32::MAX);
         let bounds = phase.bounds();
         let mut labels = vec![None; (bounds.width * bounds.height) as usize];
@@ -154,7 +160,7 @@ impl Islands {
             while let Some(cell) = open.pop() {
                 if let Some(slot) = slot(bounds, cell).filter(|&slot| labels[slot] == UNVISITED) {
                     labels[slot] = Some(*label.get_or_insert_with(|| strands.add() as u32));
-                    open.extend(around(cell));
+                    open.extend(law.around(cell).map(|(near, _)| near));
                 }
             }
         }
@@ -169,9 +175,4 @@ impl Islands {
 fn slot(bounds: CellRect, cell: CellPos) -> Option<usize> {
     let index = (cell.y - bounds.y) * bounds.width + cell.x - bounds.x;
     bounds.contains(cell).then_some(index as usize)
-}
-
-/// A cell and its eight neighbours.
-pub(super) fn around(cell: CellPos) -> impl Iterator<Item = CellPos> {
-    (0..9).map(move |index| cell + CellPos::new(index % 3 - 1, index / 3 - 1))
 }

@@ -1,7 +1,7 @@
 //! Proves that an unbounded board is periodic but for ships that will never meet anything.
 
-use super::{Cycle, shortest_repeat};
-use crate::analysis::census::{all_leaving, part_from_leaving_ships};
+use super::{Cycle, shortest_repeat, trials};
+use crate::analysis::census::{all_leaving, find_ships, part_from_leaving_ships};
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::CellRect;
 use crate::life::progress::Progress;
@@ -12,20 +12,32 @@ const LONGEST_PERIOD: u64 = 4800;
 const STRIDE: u64 = 12;
 
 pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
-    let mut rest = board.read_pattern_with(&progress.without_reports())?;
-    let ships = part_from_leaving_ships(&mut rest, progress)?;
-    if ships.is_empty() || !all_leaving(&ships, rest.cells.bounds(), rest.grid, progress)? {
+    match prove_given_room(board, &progress.without_reports()) {
+        // Without room for a second board there is no proof, but the run can go on.
+        Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => Ok(None),
+        outcome => outcome,
+    }
+}
+
+fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
+    let mut rest = board.read_pattern_with(progress)?;
+    let (gpu, has_census) = (board.gpu(), rest.rule.transitions().is_some());
+    let ships = match has_census {
+        true => find_ships(&rest, progress)?,
+        false => trials::find_ships(gpu, &rest, progress)?,
+    };
+    let ships = part_from_leaving_ships(&mut rest, ships, progress)?;
+    if ships.is_empty()
+        || !all_leaving(&ships, rest.cells.bounds(), rest.grid, progress)?
+        || !(has_census || trials::fleets_hold(gpu, &ships, rest.rule, progress)?)
+    {
         return Ok(None);
     }
-    let cycle = Board::load(board.gpu(), &rest, &progress.without_reports())
-        .and_then(|mut rest| cycle_of(&mut rest, progress));
-    match cycle {
-        Ok(Some((length, reach))) if all_leaving(&ships, reach, rest.grid, progress)? => {
+    match cycle_of(&mut Board::load(gpu, &rest, progress)?, progress)? {
+        Some((length, reach)) if all_leaving(&ships, reach, rest.grid, progress)? => {
             Ok(Some(Cycle { length, ships, generation: board.generation() }))
         }
-        // Without room for a second board there is no proof, but the run can go on.
-        Ok(_) | Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => Ok(None),
-        Err(error) => Err(error),
+        _ => Ok(None),
     }
 }
 

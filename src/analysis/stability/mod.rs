@@ -5,6 +5,7 @@ mod log;
 mod onset;
 #[cfg(test)]
 mod tests;
+mod trials;
 mod watcher;
 
 pub(crate) use log::PopulationLog;
@@ -32,7 +33,9 @@ impl Cycle {
     /// Where the ships are at `generation`, had they always been flying.
     fn ships_at(&self, generation: u64) -> Cells {
         let offset = generation.wrapping_sub(self.generation) as i64;
-        self.ships.iter().flat_map(|ship| ship.cells_at(offset)).collect()
+        let mut cells = Cells::new();
+        self.ships.iter().for_each(|ship| ship.draw(offset, &mut cells));
+        cells
     }
 }
 

@@ -98,3 +98,19 @@ fn small_boards_settle_as_the_reference_says() {
         assert_eq!(settle(&seen[0], rule, grid, u64::MAX), expected, "case {case}");
     }
 }
+
+#[test]
+fn ships_leave_under_rules_that_the_census_does_not_cover() {
+    let settled = |rule: &str, body: &str| {
+        let text = format!("x = 0, y = 0, rule = {rule}\n{body}");
+        let pattern = crate::io::format::read_text(&text).unwrap();
+        settle(&pattern.cells, pattern.rule, Grid::PLANE, 400)
+    };
+    assert_eq!(settled("/2/3", "2A$2B!"), (0, 4, Some(1)));
+    assert_eq!(settled("/2/3", "2A$2B9$2B$2A5$30.A!"), (2, 8, Some(1)));
+    let (generation, _, period) =
+        settled("Bosco", "3b4o$2b7o$b10o$2o4b5o$o5b5o$o5b5o$2o4b5o$b10o$2b7o$3b4o!");
+    assert_eq!((generation, period), (0, Some(6)));
+    // These two meet head on, so they are not leaving yet.
+    assert!(settled("/2/3", "2B$2A300$2A$2B!").0 > 140);
+}

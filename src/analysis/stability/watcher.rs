@@ -46,7 +46,7 @@ impl Watcher {
         }
         let state = (fingerprint, generation % shortest_repeat(board));
         let stays_empty = population == 0
-            && !board.rule().on_stored_cells(board.grid(), generation).next(false, 0);
+            && !board.rule().on_stored_cells(board.grid(), generation).stirs_empty_space();
         let length = match self.states.insert(state, generation) {
             _ if stays_empty => shortest_repeat(board),
             Some(earlier) if earlier < generation => generation - earlier,

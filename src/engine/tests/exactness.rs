@@ -1,14 +1,14 @@
 use crate::engine::{Board, Tuning};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
-use crate::life::rule::{PRESETS, Rule};
+use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 /// 1, 2, 3, and either side of the halo, a word, a tile, a texel and a second tile.
-const SIDES: [u64; 30] = [
+pub(super) const SIDES: [u64; 30] = [
     1, 2, 3, 4, 5, 11, 12, 13, 31, 32, 33, 63, 64, 65, 103, 104, 105, 115, 116, 117, 127, 128, 129,
     139, 140, 141, 207, 209, 256, 257,
 ];
@@ -52,8 +52,9 @@ fn every_boundary_size_matches_on_both_axes() {
 }
 
 #[test]
-fn every_preset_matches() {
-    for (_, rule) in PRESETS {
+fn every_life_like_preset_matches() {
+    let rules = crate::viewer::PRESETS.iter().map(|preset| preset.rule());
+    for rule in rules.filter(|rule| rule.family() == crate::life::rule::Family::LifeLike) {
         check(Grid::torus(120, 30).unwrap(), rule, &[24], 5);
     }
 }
@@ -91,7 +92,7 @@ fn every_tuning_matches() {
     }
 }
 
-fn any_grid() -> impl Strategy<Value = Grid> {
+pub(super) fn any_grid() -> impl Strategy<Value = Grid> {
     (select(&SIDES[..]), select(&SIDES[..]), 0..8, -300i64..300).prop_map(
         |(width, height, kind, shift)| {
             match kind {
@@ -109,7 +110,7 @@ fn any_grid() -> impl Strategy<Value = Grid> {
     )
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub(super) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1970),

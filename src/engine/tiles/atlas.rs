@@ -1,4 +1,4 @@
-//! The shape of the textures that hold some number of tiles.
+//! The shape of the textures that hold some number of tiles. Each plane of a tile takes a place.
 //!
 //! They are plain 2D textures, and as narrow as their height allows: drivers pad a height to whole
 //! blocks of rows, which wastes little only when there are many.
@@ -58,12 +58,12 @@ impl AtlasLimits {
             Atlas { rows: 1 << part_bits, part_bits, ..whole }
         };
         let parts = self.largest_textures().map(rounded).rev();
-        parts.max_by_key(|part| part.slots()).expect("every adapter can make the smallest atlas")
+        parts.max_by_key(|part| part.places()).expect("every adapter can make the smallest atlas")
     }
 
-    pub fn most_slots(self) -> u64 {
-        let single = self.largest_textures().map(Atlas::slots).max().unwrap_or(0);
-        (u64::from(self.part().slots()) * u64::from(self.parts)).max(single.into())
+    pub fn most_places(self) -> u64 {
+        let single = self.largest_textures().map(Atlas::places).max().unwrap_or(0);
+        (u64::from(self.part().places()) * u64::from(self.parts)).max(single.into())
     }
 }
 
@@ -80,19 +80,22 @@ pub(super) struct Atlas {
 impl Atlas {
     pub const SMALLEST: u32 = LINE * STACKED;
 
-    pub fn holding(slots: u32, limits: AtlasLimits) -> Self {
-        let shape = limits.largest_textures().find(|largest| largest.slots() >= slots);
+    pub fn holding(places: u32, limits: AtlasLimits) -> Self {
+        let shape = limits.largest_textures().find(|largest| largest.places() >= places);
         let shape = shape.unwrap_or_else(|| limits.part());
-        Self { rows: slots.max(1).div_ceil(Self::SMALLEST << shape.column_bits) * STACKED, ..shape }
+        Self {
+            rows: places.max(1).div_ceil(Self::SMALLEST << shape.column_bits) * STACKED,
+            ..shape
+        }
     }
 
-    /// The slots of the largest atlas that has no more than these.
-    pub fn slots_within(slots: u32, limits: AtlasLimits) -> u32 {
-        let step = Self::SMALLEST << Self::holding(slots, limits).column_bits;
-        slots / step * step
+    /// The places of the largest atlas that has no more than these.
+    pub fn places_within(places: u32, limits: AtlasLimits) -> u32 {
+        let step = Self::SMALLEST << Self::holding(places, limits).column_bits;
+        places / step * step
     }
 
-    pub fn slots(self) -> u32 {
+    pub fn places(self) -> u32 {
         (self.rows * LINE) << self.column_bits
     }
 
@@ -114,12 +117,12 @@ impl Atlas {
 #[test]
 fn no_texture_passes_the_limits_and_little_is_wasted() {
     let limits = AtlasLimits { side: 16_384, bytes: i32::MAX as u64, parts: 16 };
-    for slots in [1281, 20_225, 323_073, 1_040_000, 1_100_000, limits.most_slots() as u32] {
-        let atlas = Atlas::holding(slots, limits);
+    for places in [1281, 20_225, 323_073, 1_040_000, 1_100_000, limits.most_places() as u32] {
+        let atlas = Atlas::holding(places, limits);
         let (width, rows) =
             (COLUMN_TEXELS << atlas.column_bits, atlas.rows.min(1 << atlas.part_bits));
         assert!(width.max(rows) <= limits.side && rows >= 32 && atlas.parts() <= limits.parts);
         assert!(u64::from(width * rows) * TEXEL_BYTES <= limits.bytes, "{atlas:?}");
-        assert!((slots..slots + slots / 200 + 64).contains(&atlas.slots()), "{atlas:?}");
+        assert!((places..places + places / 200 + 64).contains(&atlas.places()), "{atlas:?}");
     }
 }

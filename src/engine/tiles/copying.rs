@@ -4,11 +4,13 @@
 //! costs no memory per cell.
 
 use super::TileEngine;
-use super::pool::Pool;
+use super::atlas::Atlas;
+use super::pool::{Pool, atlas_fitting};
 use super::shaders::Program;
 use super::table::Entry;
-use crate::engine::BoardError;
+use crate::engine::{BoardError, Engine};
 use crate::gpu::Named;
+use crate::life::rule::Rule;
 
 impl TileEngine {
     pub(super) fn copy(&mut self) -> Result<Self, BoardError> {
@@ -22,8 +24,39 @@ impl TileEngine {
         Ok(twin)
     }
 
+    /// Makes the pool anew, if the rule needs other planes or another seam.
+    pub(super) fn lay_out_for(&mut self, rule: Rule) -> Result<(), BoardError> {
+        let (old, new) = (self.table.layout, self.table.layout.under(rule));
+        if old == new {
+            return Ok(());
+        }
+        let (slots, room) = (self.table.slots().into(), self.pool.memory.room());
+        let atlas = atlas_fitting(&self.gpu, self.tuning, new.planes, [slots; 2], room)?;
+        self.table.layout = new;
+        if let Err(error) = self.move_into(atlas) {
+            self.table.layout = old;
+            return Err(error);
+        }
+        self.table.entries.iter_mut().for_each(|entry| entry.copy = None);
+        self.fields.forget_summaries();
+        Ok(self.pool.ensure_spare()?)
+    }
+
+    /// Only one texture of each pool exists while both do, so this never passes the cap.
+    pub(super) fn move_into(&mut self, atlas: Atlas) -> Result<(), BoardError> {
+        self.finish()?;
+        self.stepper.wake_all();
+        self.pool.cells[1].clear();
+        self.gpu.wait()?;
+        let new = Pool::new(&self.gpu, self.tuning, atlas, &self.table)?;
+        let old = std::mem::replace(&mut self.pool, new);
+        self.take_cells_from(&old)?;
+        drop(old);
+        Ok(self.gpu.wait()?)
+    }
+
     /// Copies the current cells of a pool whose slots match this board's table.
-    pub(super) fn take_cells_from(&mut self, source: &Pool) -> Result<(), BoardError> {
+    fn take_cells_from(&mut self, source: &Pool) -> Result<(), BoardError> {
         self.copy_tiles("copy_to_cells", source, &Vec::from_iter(0..self.table.slots()))?;
         self.stepper.wake_all();
         Ok(())
@@ -54,7 +87,8 @@ impl TileEngine {
             ("other_slots", &self.scratch[0]),
             ("differing", &self.scratch[1]),
         ];
-        let program = Program::Copy { other_parts: source.atlas.parts() };
+        let program =
+            Program::Copy { other_parts: source.atlas.parts(), other_planes: source.planes };
         let kernel = self.pool.kernel(program, entry, resources)?;
         self.sweep(&kernel, stamp, 1)
     }

@@ -5,7 +5,7 @@
 
 use super::TileEngine;
 use super::pool::SUMMARY_BYTES;
-use super::shaders::{FieldPlan, GROUP, Program, groups_for};
+use super::shaders::{FieldPlan, GROUP, Program, TINT_TOTALS, groups_for};
 use super::window::{Scale, Window};
 use crate::engine::pacing::Work;
 use crate::engine::{BoardError, Contrast, Engine, FIELD_FORMAT, FieldRequest};
@@ -18,6 +18,8 @@ pub(super) struct FieldBuffers {
     summaries: Buffer,
     /// The revision and the contrast that the summaries are of.
     summarised: Option<(u64, Option<Contrast>)>,
+    /// As `shaders/colours.wgsl` reads them, and what was last put there. It is empty for no tint.
+    colours: (Buffer, Vec<[u8; 3]>),
     /// Bound in place of a previous field.
     blank: Texture,
 }
@@ -28,8 +30,21 @@ impl FieldBuffers {
             directory: gpu.storage("directory", 1 << 12),
             summaries: gpu.storage("summaries", SUMMARY_BYTES),
             summarised: None,
+            colours: (gpu.storage("colours", 4 * 256), Vec::new()),
             blank: gpu.texture("blank", [1, 1], FIELD_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING),
         }
+    }
+
+    fn use_colours(&mut self, colours: &[[u8; 3]]) {
+        if self.colours.1 != colours {
+            let counted = colours.iter().map(|&[red, green, blue]| [1, red, green, blue]);
+            self.colours.0.write(&Vec::from_iter([[0; 4]].into_iter().chain(counted)));
+            (self.colours.1, self.summarised) = (colours.into(), None);
+        }
+    }
+
+    pub fn forget_summaries(&mut self) {
+        self.summarised = None;
     }
 }
 
@@ -41,21 +56,30 @@ impl TileEngine {
         self.collect()?;
         let window = Window::showing(&self.table.layout, &request.viewport);
         let (contrast, has_loans) = (request.contrast, self.table.layout.loans() != [0; 2]);
-        let mut cost = Duration::ZERO;
+        let (mut cost, is_tinted) = (Duration::ZERO, request.colours.is_some());
+        self.fields.use_colours(request.colours.unwrap_or_default());
         if window.scale.is_coarse() {
-            cost += self.summarise(contrast, has_loans)?;
+            let program = match is_tinted {
+                true => Program::SummariseTints { has_loans },
+                false => Program::Summarise { contrast, has_loans },
+            };
+            cost += self.summarise(program, contrast)?;
         }
         if contrast == Some(Contrast::Activity) && self.activity_step() != self.full_step() {
             // The look ahead will not be adopted, and is as long as two passes.
             cost += self.pacer.cost(Work::Stepping, 2.0);
         }
 
-        let directory_bytes = 8 * u64::from(window.entries[0] * window.entries[1]);
+        let has_tint_totals = is_tinted && matches!(window.scale, Scale::Tiles(_));
+        let entry_bytes = if has_tint_totals { 4 * u64::from(TINT_TOTALS) } else { 8 };
+        let directory_bytes = entry_bytes * u64::from(window.entries[0] * window.entries[1]);
         self.fields.directory.reserve(directory_bytes);
-        let FieldBuffers { directory, summaries, blank, .. } = &self.fields;
+        let FieldBuffers { directory, summaries, blank, colours, .. } = &self.fields;
         let resources: &Named<'_> = &[
             ("directory", directory),
             ("directory_out", directory),
+            ("totals", directory),
+            ("colours", &colours.0),
             ("summaries", summaries),
             ("previous", request.fading.map_or(blank, |fading| fading.texture)),
             ("dst", request.target),
@@ -65,8 +89,14 @@ impl TileEngine {
             Scale::Blocks(_) => ("place_slots", "from_summaries"),
             Scale::Tiles(_) => ("place_totals", "from_totals"),
         };
-        let plain = Program::Field { contrast: None, has_loans: false, remembers: false };
-        let program = Program::Field { contrast, has_loans, remembers: request.fading.is_some() };
+        let remembers = request.fading.is_some();
+        let [plain, program] = match is_tinted {
+            true => [false, has_loans].map(|has_loans| Program::TintedField { has_loans }),
+            false => [
+                Program::Field { contrast: None, has_loans: false, remembers: false },
+                Program::Field { contrast, has_loans, remembers },
+            ],
+        };
         let placer = self.pool.kernel(plain, placing, resources)?;
         let filler = self.pool.kernel(program, filling, resources)?;
 
@@ -121,10 +151,11 @@ impl TileEngine {
 
     fn summarise(
         &mut self,
+        program: Program,
         contrast: Option<Contrast>,
-        has_loans: bool,
     ) -> Result<Duration, BoardError> {
-        let size = u64::from(self.pool.atlas.slots()) * SUMMARY_BYTES;
+        // A tinted summary is twice as large, and its slot has at least two places.
+        let size = u64::from(self.pool.atlas.places()) * SUMMARY_BYTES;
         if self.fields.summaries.size() != size {
             self.fields.summaries =
                 self.gpu.try_allocate(|| self.gpu.storage("summaries", size))?;
@@ -136,9 +167,9 @@ impl TileEngine {
             return Ok(Duration::ZERO);
         }
         let (stamp, takes_all) = last.map_or((0, 1), |(revision, _)| (revision as u32, 0));
-        let program = Program::Summarise { contrast, has_loans };
-        let kernel =
-            self.pool.kernel(program, "summarise", &[("summaries", &self.fields.summaries)])?;
+        let FieldBuffers { summaries, colours, .. } = &self.fields;
+        let resources: &Named<'_> = &[("summaries", summaries), ("colours", &colours.0)];
+        let kernel = self.pool.kernel(program, "summarise", resources)?;
         self.sweep(&kernel, stamp, takes_all)?;
         Ok(self.pacer.cost(Work::Sweeping, self.table.slots().into()))
     }

@@ -1,12 +1,12 @@
 //! On an unbounded board: allocates tiles ahead of the cells, and frees them behind.
 //!
 //! While every tile that a survey found occupied has its ring of neighbours, no cell can leave the
-//! pool until [`TILE_WIDTH`] generations after it. Surveys come sooner than that, so that the GPU
-//! has work while one is being read.
+//! pool until light has crossed [`TILE_WIDTH`] cells. Surveys come sooner than that, so that the GPU
+//! has work while one is being read. Time here is that distance: generations times the rule's range.
 
 use super::TileEngine;
-use super::layout::{HALO, TILE_WIDTH, TilePos};
-use super::pool::{Pool, atlas_fitting};
+use super::layout::{TILE_WIDTH, TilePos};
+use super::pool::atlas_fitting;
 use super::shaders::{Link, Program, Span, groups_for};
 use crate::engine::{BoardError, Engine};
 use crate::gpu::GpuError;
@@ -14,13 +14,13 @@ use crate::life::geometry::Grid;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-const RING_GENERATIONS: u64 = TILE_WIDTH as u64;
+const RING_WIDTH: u64 = TILE_WIDTH as u64;
 
 const LINKS_PER_DISPATCH: usize = 1 << 15;
 
 #[derive(Clone, Default)]
 pub(super) struct Frontier {
-    /// Generations run. Unlike the board's generation, it never goes back.
+    /// Unlike the board's generation, it never goes back.
     pub elapsed: u64,
     /// No cell can leave the pool before `elapsed` is this.
     safe_until: u64,
@@ -40,18 +40,20 @@ impl Frontier {
         self.changed.extend(tiles);
         (self.safe_until, self.edited) = (0, revision);
     }
-
-    fn safe_generations(&self) -> u64 {
-        self.safe_until.saturating_sub(self.elapsed)
-    }
 }
 
 impl TileEngine {
+    fn safe_generations(&self) -> u64 {
+        self.frontier.safe_until.saturating_sub(self.frontier.elapsed)
+            / u64::from(self.rule.range())
+    }
+
     pub(super) fn generations_to_survey(&self) -> u64 {
         match self.grid().is_finite() {
             true => u64::MAX,
             false => (self.surveys.requested.elapsed + self.tuning.pacing.survey_gap())
-                .saturating_sub(self.frontier.elapsed),
+                .saturating_sub(self.frontier.elapsed)
+                .div_ceil(self.rule.range().into()),
         }
     }
 
@@ -61,10 +63,9 @@ impl TileEngine {
         if self.grid().is_finite() {
             return Ok(u64::MAX);
         }
-        let is_blocked = self.frontier.safe_generations() < wanted;
+        let is_blocked = self.safe_generations() < wanted;
         let gains_ground = |survey: super::survey::Moment, frontier: &Frontier| {
-            survey.revision >= frontier.edited
-                && survey.elapsed + RING_GENERATIONS > frontier.safe_until
+            survey.revision >= frontier.edited && survey.elapsed + RING_WIDTH > frontier.safe_until
         };
         // New tiles would cost a pass that has been begun.
         let may_link = is_blocked || self.stepper.begun_step().is_none();
@@ -74,7 +75,7 @@ impl TileEngine {
         {
             self.renew_rings()?;
         }
-        if self.frontier.safe_generations() < wanted {
+        if self.safe_generations() < wanted {
             if !self.frontier.is_cramped {
                 if !gains_ground(self.surveys.requested, &self.frontier) {
                     self.request_survey()?;
@@ -83,7 +84,7 @@ impl TileEngine {
             }
             self.make_do()?;
         }
-        Ok(self.frontier.safe_generations())
+        Ok(self.safe_generations())
     }
 
     fn renew_rings(&mut self) -> Result<(), BoardError> {
@@ -98,7 +99,7 @@ impl TileEngine {
         let fits = self.try_allocate(entered.iter().flat_map(|&tile| layout.ring(tile)))?;
         self.frontier.is_cramped = !fits;
         if fits {
-            self.frontier.safe_until = surveyed.elapsed + RING_GENERATIONS;
+            self.frontier.safe_until = surveyed.elapsed + RING_WIDTH;
         } else {
             self.frontier.changed.extend(entered);
         }
@@ -114,7 +115,9 @@ impl TileEngine {
             return Ok(());
         }
         let layout = self.table.layout;
-        for reach in [HALO, 1].into_iter().filter(|_| layout.grid == Grid::PLANE) {
+        for reach in
+            [layout.halo, self.rule.range()].into_iter().filter(|_| layout.grid == Grid::PLANE)
+        {
             let bounds = (1..self.table.slots()).filter_map(|slot| self.table.bounds_in(slot));
             let needed: FxHashSet<TilePos> =
                 bounds.flat_map(|rect| layout.covering(rect.grown(reach.into()))).collect();
@@ -209,24 +212,16 @@ impl TileEngine {
         }
     }
 
-    /// Only one texture of each pool exists while both do, so growing never passes the cap.
     fn make_room(&mut self, slots: u64) -> Result<(), BoardError> {
-        let capacity = u64::from(self.pool.atlas.slots());
+        let capacity = u64::from(self.pool.capacity());
         if slots > capacity {
             // Room for a ring round it all, so that a board just loaded does not grow at once.
             let wanted = (capacity * 3 / 2).max(slots + slots / 16 + 5 * slots.isqrt());
             let room = self.pool.memory.room();
-            let atlas = atlas_fitting(&self.gpu, self.tuning, [slots, wanted], room)?;
-            log::debug!("growing from {capacity} to {} slots", atlas.slots());
-            self.finish()?;
-            self.stepper.wake_all();
-            self.pool.cells[1].clear();
-            self.gpu.wait()?;
-            let larger = Pool::new(&self.gpu, self.tuning, atlas, &self.table)?;
-            let smaller = std::mem::replace(&mut self.pool, larger);
-            self.take_cells_from(&smaller)?;
-            drop(smaller);
-            self.gpu.wait()?;
+            let planes = self.pool.planes;
+            let atlas = atlas_fitting(&self.gpu, self.tuning, planes, [slots, wanted], room)?;
+            log::debug!("growing from {capacity} to {} slots", atlas.places() / planes);
+            self.move_into(atlas)?;
         }
         Ok(self.pool.ensure_spare()?)
     }

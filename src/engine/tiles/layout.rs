@@ -1,6 +1,7 @@
 //! How a board is cut into tiles, and which tiles touch.
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::rule::Rule;
 use std::ops::RangeInclusive;
 
 /// Cells of context on each side of a tile, and so the most generations in one pass.
@@ -79,9 +80,17 @@ impl Axis {
         self.step(tile, by).map_or(self.tile_length, |beside| self.length_of(beside))
     }
 
-    fn halo_is_irregular(self, tile: i32, is_crooked: bool) -> bool {
+    /// Whether the halo of the tiles beside the last one reaches right through it.
+    fn is_seen_through(self, halo: u32) -> bool {
+        self.wraps && self.tiles() > 1 && self.length_of(self.last_tile()) < halo
+    }
+
+    fn halo_is_irregular(self, tile: i32, is_crooked: bool, halo: u32) -> bool {
+        let is_beside_last = tile == 0 || tile + 1 == self.last_tile();
         let is_outermost = tile == 0 || tile == self.last_tile();
-        (1..HALO).contains(&self.length) || (is_crooked && is_outermost)
+        (1..HALO).contains(&self.length)
+            || (is_crooked && is_outermost)
+            || (is_beside_last && self.is_seen_through(halo))
     }
 
     /// The steps that cover a full tile's length each way, even through the short tile.
@@ -93,6 +102,10 @@ impl Axis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Layout {
     pub grid: Grid,
+    /// The bits of a state.
+    pub planes: u32,
+    /// The farthest that a pass can see.
+    pub halo: u32,
     /// The top left cell of tile (0, 0).
     anchor: CellPos,
     across: Axis,
@@ -101,10 +114,12 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Tiles start at the edge of a bounded axis, and at `anchor` on an unbounded one.
-    pub fn new(grid: Grid, anchor: CellPos) -> Self {
+    pub fn new(grid: Grid, anchor: CellPos, rule: Rule) -> Self {
         let (extent, wraps) = (grid.extent(), grid.wraps());
         Self {
             grid,
+            planes: rule.planes(),
+            halo: rule.range().max(HALO),
             anchor: CellPos::new(
                 if grid.width() > 0 { extent.x } else { anchor.x },
                 if grid.height() > 0 { extent.y } else { anchor.y },
@@ -112,6 +127,11 @@ impl Layout {
             across: Axis { length: grid.width(), tile_length: TILE_WIDTH, wraps },
             down: Axis { length: grid.height(), tile_length: TILE_HEIGHT, wraps },
         }
+    }
+
+    /// The same tiles, as another rule needs them.
+    pub fn under(self, rule: Rule) -> Self {
+        Self::new(self.grid, self.anchor, rule)
     }
 
     /// Columns and rows of tiles, if the board is finite.
@@ -192,13 +212,18 @@ impl Layout {
         ];
         let is_seam = self.grid.wraps()
             && self.grid.is_finite()
-            && (self.across.halo_is_irregular(tile.x, self.has_crooked_edge())
-                || self.down.halo_is_irregular(tile.y, self.has_crooked_edge()));
+            && (self.across.halo_is_irregular(tile.x, self.has_crooked_edge(), self.halo)
+                || self.down.halo_is_irregular(tile.y, self.has_crooked_edge(), self.halo));
         u32::from_le_bytes(lengths.map(|length| length as u8)) | if is_seam { SEAM } else { 0 }
     }
 
-    /// Over a shifted or twisted edge, a tile's neighbours are not those that the table gives.
-    pub fn has_crooked_edge(&self) -> bool {
+    /// Whether some tiles can be changed by others than the neighbours that the table gives.
+    pub fn has_restless_seam(&self) -> bool {
+        let is_seen_through = |axis: Axis| axis.is_seen_through(self.halo);
+        self.has_crooked_edge() || is_seen_through(self.across) || is_seen_through(self.down)
+    }
+
+    fn has_crooked_edge(&self) -> bool {
         self.grid.shift() != CellPos::default() || self.grid.twist().is_some()
     }
 

@@ -4,10 +4,10 @@ mod atlas;
 mod copying;
 mod fields;
 mod growth;
+mod laws;
 mod layout;
 mod passes;
 mod pool;
-mod rule_expression;
 mod shaders;
 mod snapshot;
 mod soup;
@@ -41,10 +41,10 @@ use table::Table;
 pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
 
 /// About what a board of this size takes of the memory cap.
-pub(crate) fn memory_for(width: u32, height: u32) -> u64 {
+pub(crate) fn memory_for(width: u32, height: u32, rule: Rule) -> u64 {
     let [columns, rows] =
         [width.div_ceil(layout::TILE_WIDTH), height.div_ceil(layout::TILE_HEIGHT)];
-    (1 + u64::from(columns) * u64::from(rows)).saturating_mul(pool::BYTES_PER_SLOT)
+    (1 + u64::from(columns) * u64::from(rows)).saturating_mul(pool::bytes_per_slot(rule.planes()))
 }
 
 pub(super) struct TileEngine {
@@ -53,6 +53,8 @@ pub(super) struct TileEngine {
     pool: Pool,
     table: Table,
     rule: Rule,
+    /// What the rule's kernel looks up.
+    lookup: Buffer,
     generation: u64,
     /// Tiles that are written are stamped with the number of the state that they become part of.
     revision: Revision,
@@ -69,7 +71,7 @@ pub(super) struct TileEngine {
 impl TileEngine {
     pub fn load(gpu: &Gpu, pattern: &Pattern, progress: &Progress) -> Result<Self, BoardError> {
         // With the origin in the middle of a tile, a small pattern wakes one tile and not four.
-        let layout = Layout::new(pattern.grid, CellPos::new(-52, -64));
+        let layout = Layout::new(pattern.grid, CellPos::new(-52, -64), pattern.rule);
         let mut engine = Self::empty(gpu, Tuning::of(gpu), layout, pattern.rule)?;
         engine.generation = pattern.generation;
         engine.flip(&pattern.cells, progress)?;
@@ -80,15 +82,16 @@ impl TileEngine {
 
     /// An empty plane, which may pass the cap for as long as the board that it replaces lives.
     pub fn stand_in(gpu: &Gpu) -> Result<Self, BoardError> {
-        let table = Table::new(Layout::new(Grid::PLANE, CellPos::default()));
+        let table = Table::new(Layout::new(Grid::PLANE, CellPos::default(), Rule::LIFE));
         Self::with_table(gpu, Tuning::of(gpu), table, Rule::LIFE, u64::MAX)
     }
 
     fn empty(gpu: &Gpu, tuning: Tuning, layout: Layout, rule: Rule) -> Result<Self, BoardError> {
+        rule.check_grid(layout.grid)?;
         // A finite board that cannot fit is refused before its table, which is large too, is built.
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
         let room = gpu.empty_reservation().room();
-        atlas_fitting(gpu, tuning, [1 + columns * rows; 2], room)?;
+        atlas_fitting(gpu, tuning, layout.planes, [1 + columns * rows; 2], room)?;
         Self::with_table(gpu, tuning, Table::new(layout), rule, room)
     }
 
@@ -100,7 +103,8 @@ impl TileEngine {
         room: u64,
     ) -> Result<Self, BoardError> {
         static BOARDS: AtomicU64 = AtomicU64::new(0);
-        let atlas = atlas_fitting(gpu, tuning, [table.slots().into(); 2], room)?;
+        let atlas =
+            atlas_fitting(gpu, tuning, table.layout.planes, [table.slots().into(); 2], room)?;
         let mut pool = Pool::new(gpu, tuning, atlas, &table)?;
         pool.ensure_spare()?;
         Ok(Self {
@@ -109,6 +113,7 @@ impl TileEngine {
             pool,
             table,
             rule,
+            lookup: gpu.storage_from("lookup", &laws::lookup(rule)),
             generation: 0,
             revision: Revision { board: BOARDS.fetch_add(1, Relaxed), number: 0 },
             pacer: Pacer::new(tuning.pacing),
@@ -142,9 +147,14 @@ impl Engine for TileEngine {
         self.rule
     }
 
-    fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule;
+    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
+        rule.check_grid(self.grid())?;
+        self.lay_out_for(rule)?;
+        if std::mem::replace(&mut self.rule, rule) != rule {
+            self.lookup = self.gpu.storage_from("lookup", &laws::lookup(rule));
+        }
         self.revise();
+        Ok(())
     }
 
     fn generation(&self) -> u64 {
@@ -214,7 +224,7 @@ impl Engine for TileEngine {
     }
 
     fn snapshot_bytes(&self) -> u64 {
-        snapshot::bytes_for(self.surveys.occupied_tiles)
+        snapshot::bytes_for(self.surveys.occupied_tiles, self.pool.planes)
     }
 
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {

@@ -1,6 +1,7 @@
 //! Records the dispatches of passes: plan the awake rows, then advance them.
 
 use super::TileEngine;
+use super::laws;
 use super::layout::TILE_HEIGHT;
 use super::shaders::{Pass, Program, Step, groups_for};
 use super::submissions::Cargo;
@@ -70,7 +71,8 @@ impl TileEngine {
             encoder.clear_buffer(&self.pool.claimed, 0, None);
         }
         let seam_tiles = self.pool.seam_slots.as_ref().map_or(0, |slots| slots.size() as u32 / 4);
-        let seam_groups = [seam_tiles.div_ceil(self.tuning.workgroup * first.parts), 1];
+        let seam_jobs = seam_tiles * laws::seam_jobs(self.rule);
+        let seam_groups = [seam_jobs.div_ceil(self.tuning.workgroup * first.parts), 1];
         self.record(&mut encoder, |compute| {
             let mut pass = first;
             for (planner, (advancer, seam), counts) in
@@ -109,11 +111,21 @@ impl TileEngine {
         let (pool, counts) = (&self.pool, &self.pool.counts[counts]);
         let seam = pool.seam_slots.as_ref().map(|slots| {
             let program = self.advancing(step, true);
-            pool.kernel_after(after, program, "advance_seam", &[("seam_slots", slots)])
+            pool.kernel_after(
+                after,
+                program,
+                "advance_seam",
+                &[("seam_slots", slots), ("lookup", &self.lookup)],
+            )
         });
         let program = self.advancing(step, false);
         Ok((
-            pool.kernel_after(after, program, "advance", &[("counts", counts)])?,
+            pool.kernel_after(
+                after,
+                program,
+                "advance",
+                &[("counts", counts), ("lookup", &self.lookup)],
+            )?,
             seam.transpose()?,
         ))
     }

@@ -11,9 +11,10 @@ use crate::gpu::{Buffer, Gpu, GpuError, Kernel, Named, Reservation, Texture};
 const JOB_BYTES: u64 = 2 * size_of::<Job>() as u64;
 
 /// Two textures with their masks, the tile's record, a stamp and a job.
-pub(super) const BYTES_PER_SLOT: u64 =
-    (2 * (size_of::<TileRows>() + size_of::<RowMasks>()) + size_of::<Tile>() + 4) as u64
-        + JOB_BYTES;
+pub(super) const fn bytes_per_slot(planes: u32) -> u64 {
+    let cells = planes as usize * size_of::<TileRows>();
+    (2 * (cells + size_of::<RowMasks>()) + size_of::<Tile>() + 4) as u64 + JOB_BYTES
+}
 
 /// Of all that each slot has in one buffer, its summary is the largest.
 pub(super) const SUMMARY_BYTES: u64 = 128;
@@ -25,22 +26,24 @@ const ENOUGH_JOBS: u64 = 1 << 19;
 pub(super) fn atlas_fitting(
     gpu: &Gpu,
     tuning: Tuning,
+    planes: u32,
     [needed, wanted]: [u64; 2],
     room: u64,
 ) -> Result<Atlas, BoardError> {
-    let limits = AtlasLimits::of(gpu, tuning);
+    let (limits, bytes) = (AtlasLimits::of(gpu, tuning), bytes_per_slot(planes));
     let addressable = (gpu.device().limits().max_storage_buffer_binding_size / SUMMARY_BYTES)
-        .min(limits.most_slots());
-    let most = (room / BYTES_PER_SLOT).min(addressable) as u32;
-    let slots = u64::from(Atlas::slots_within(most, limits));
+        .min(limits.most_places())
+        / u64::from(planes);
+    let most = (room / bytes).min(addressable) as u32;
+    let slots = u64::from(Atlas::places_within(most * planes, limits) / planes);
     if needed > slots {
         return Err(BoardError::TooLarge {
-            needed: needed.max(Atlas::SMALLEST.into()).saturating_mul(BYTES_PER_SLOT),
-            available: room.min(addressable * BYTES_PER_SLOT),
+            needed: needed.max(Atlas::SMALLEST.div_ceil(planes).into()).saturating_mul(bytes),
+            available: room.min(addressable * bytes),
             side: largest_square(slots.saturating_sub(1)),
         });
     }
-    Ok(Atlas::holding(wanted.clamp(needed, slots) as u32, limits))
+    Ok(Atlas::holding(wanted.clamp(needed, slots) as u32 * planes, limits))
 }
 
 fn largest_square(tiles: u64) -> u64 {
@@ -67,6 +70,7 @@ pub(super) struct Pool {
     pub seam_slots: Option<Buffer>,
     pub memory: Reservation,
     pub atlas: Atlas,
+    pub planes: u32,
     samples_cells: bool,
     gpu: Gpu,
 }
@@ -74,7 +78,7 @@ pub(super) struct Pool {
 impl Pool {
     /// An empty pool, linked as `table` says. It has no spare texture yet.
     pub fn new(gpu: &Gpu, tuning: Tuning, atlas: Atlas, table: &Table) -> Result<Self, GpuError> {
-        let (slots, layout) = (u64::from(atlas.slots()), table.layout);
+        let (slots, layout) = (u64::from(atlas.places() / table.layout.planes), table.layout);
         let records: Vec<Tile> = (0..table.slots()).map(|slot| table.record(slot)).collect();
         let seam: Vec<u32> =
             (0..table.slots()).filter(|&slot| records[slot as usize].shape & SEAM != 0).collect();
@@ -87,7 +91,7 @@ impl Pool {
             column_bits: atlas.column_bits,
             part_bits: atlas.part_bits,
             twist: grid.twist().map_or(0, |twist| twist as u32),
-            has_restless_seam: layout.has_crooked_edge().into(),
+            has_restless_seam: layout.has_restless_seam().into(),
         };
         let no_jobs = [JobCounts { groups: [0, 1, 1], ..JobCounts::default() }];
         let for_each_slot = |label: &str, bytes: usize| gpu.storage(label, slots * bytes as u64);
@@ -104,10 +108,11 @@ impl Pool {
             seam_slots: (!seam.is_empty()).then(|| gpu.storage_from("seam slots", &seam)),
             memory: gpu.empty_reservation(),
             atlas,
+            planes: layout.planes,
             samples_cells: tuning.samples_cells,
             gpu: gpu.clone(),
         })?;
-        pool.memory.resize(slots * BYTES_PER_SLOT);
+        pool.memory.resize(slots * bytes_per_slot(layout.planes));
         pool.tiles.write(&records);
         Ok(pool)
     }
@@ -120,12 +125,22 @@ impl Pool {
         Ok(())
     }
 
+    /// In slots.
+    pub fn capacity(&self) -> u32 {
+        self.atlas.places() / self.planes
+    }
+
     pub fn most_jobs(&self) -> u32 {
         (self.jobs.size() / JOB_BYTES) as u32
     }
 
     pub fn shader(&self, program: Program) -> TileShader {
-        TileShader { program, parts: self.atlas.parts(), samples_cells: self.samples_cells }
+        TileShader {
+            program,
+            parts: self.atlas.parts(),
+            planes: self.planes,
+            samples_cells: self.samples_cells,
+        }
     }
 
     /// Binds whatever the kernel uses of the pool, and of `others`.

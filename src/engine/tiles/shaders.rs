@@ -1,8 +1,8 @@
 //! The tile pool's shaders, and the structs and constants that they share with the host.
 
 use super::atlas::{LINE, STACKED, WOVEN};
+use super::laws;
 use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
-use super::rule_expression;
 use crate::engine::{Contrast, FAINTEST, OLDEST};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
 use crate::life::geometry::Twist;
@@ -13,6 +13,9 @@ pub(super) const GROUP: u32 = 64;
 
 /// Invocations in one row of a dispatch over all slots.
 const WIDEST_DISPATCH: u32 = 1 << 21;
+
+/// The words of a directory entry that holds the totals of a tinted field.
+pub(super) const TINT_TOTALS: u32 = 5;
 
 pub(super) fn groups_for(invocations: u32) -> [u32; 2] {
     let invocations = invocations.max(1);
@@ -115,6 +118,9 @@ shared_struct! {
         pub seed: [u32; 2],
         pub threshold: u32,
         pub is_full: u32,
+        /// The cells get any state up to this.
+        pub highest_state: u32,
+        pub padding: u32,
         pub first: u32,
         pub stamp: u32,
     }
@@ -183,12 +189,17 @@ pub(super) struct Step {
 impl Step {
     /// How far a change wakes rows. Half a pass wakes enough for a whole one to follow.
     pub fn reach(self) -> u32 {
-        if 2 * self.generations == HALO { HALO } else { self.generations }
+        if 2 * self.generations == HALO { HALO } else { self.lag() }
+    }
+
+    /// How far it sees.
+    pub fn lag(self) -> u32 {
+        self.generations * self.rules[0].range()
     }
 
     /// Whether rows that `self` left asleep may stay so through `next`.
     pub fn lets_sleep(self, next: Self) -> bool {
-        self.rules == next.rules && [self.generations, self.reach()].contains(&next.generations)
+        self.rules == next.rules && [self.lag(), self.reach()].contains(&next.lag())
     }
 }
 
@@ -199,10 +210,12 @@ pub(super) enum Program {
     Survey,
     Transfer,
     Link,
-    Copy { other_parts: u32 },
+    Copy { other_parts: u32, other_planes: u32 },
     Soup,
     Summarise { contrast: Option<Contrast>, has_loans: bool },
     Field { contrast: Option<Contrast>, has_loans: bool, remembers: bool },
+    SummariseTints { has_loans: bool },
+    TintedField { has_loans: bool },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -210,12 +223,15 @@ pub(super) struct TileShader {
     pub program: Program,
     /// How many textures the atlas is split into.
     pub parts: u32,
+    pub planes: u32,
     pub samples_cells: bool,
 }
 
 impl Shader for TileShader {
     fn source(&self) -> Source {
+        let planes = self.planes;
         let pool = Source::default()
+            .constant("PLANES", planes)
             .constant("HALO", HALO)
             .constant("TILE_W", TILE_WIDTH)
             .constant("TILE_H", TILE_HEIGHT)
@@ -231,15 +247,17 @@ impl Shader for TileShader {
             .structure::<Span>()
             .structure::<RowMasks>()
             .atomic_structure::<RowMasks>()
-            .code(wgsl!("pool"))
-            .code(&self.accessors("cells", "pool", self.parts))
-            .code(&self.accessors("spare", "pool", self.parts));
+            .unrolled(wgsl!("pool"), planes)
+            .code(&self.accessors("cells", "pool", self.parts, planes))
+            .code(&self.accessors("spare", "pool", self.parts, planes));
         match self.program {
             Program::Plan { workgroup } => with_jobs(pool, workgroup).code(wgsl!("plan")),
             Program::Advance { step, workgroup, claims_jobs, has_walls, is_seam } => {
-                let keeps_empty = step.rules.iter().all(|rule| !rule.next(false, 0));
-                with_jobs(pool, workgroup)
+                let keeps_empty = step.rules.iter().all(|rule| !rule.stirs_empty_space());
+                let source = with_jobs(pool, workgroup)
                     .constant("GENS", step.generations)
+                    .constant("LAG", step.lag() as i32)
+                    .constant("SEAM_JOBS", laws::seam_jobs(step.rules[0]))
                     .constant("REACH", step.reach())
                     .constant("WALLS", has_walls)
                     .constant("CLAIMS_JOBS", claims_jobs)
@@ -248,32 +266,39 @@ impl Shader for TileShader {
                     .constant("KLEIN_COLUMNS", Twist::KleinColumns as u32)
                     .constant("SPHERE", Twist::Sphere as u32)
                     .constant("SKIPS_EMPTY_ROWS", keeps_empty && !is_seam)
-                    .code(wgsl!("generations"))
-                    .code(&rule_expression::function("even_rule", step.rules[0]))
-                    .code(&rule_expression::function("odd_rule", step.rules[1]))
                     .code(wgsl!("seam"))
-                    .code(wgsl!("advance"))
+                    .code(wgsl!("site"));
+                laws::code(source, step.rules).code(wgsl!("advance"))
             }
-            Program::Survey => pool.structure::<Report>().code(wgsl!("survey")),
-            Program::Transfer => pool.structure::<Transfer>().code(wgsl!("transfer")),
+            Program::Survey => pool.structure::<Report>().unrolled(wgsl!("survey"), planes),
+            Program::Transfer => pool.structure::<Transfer>().unrolled(wgsl!("transfer"), planes),
             Program::Link => pool.structure::<Link>().code(wgsl!("link")),
-            Program::Copy { other_parts } => {
-                pool.code(&self.accessors("other", "other_pool", other_parts)).code(wgsl!("copy"))
-            }
-            Program::Soup => pool.structure::<SoupSpan>().code(wgsl!("soup")),
+            Program::Copy { other_parts, other_planes } => pool
+                .code(&self.accessors("other", "other_pool", other_parts, other_planes))
+                .code(wgsl!("copy")),
+            Program::Soup => pool.structure::<SoupSpan>().unrolled(wgsl!("soup"), planes),
             Program::Summarise { contrast, has_loans } => {
                 with_tally(pool, contrast, has_loans).code(wgsl!("summarise"))
             }
             Program::Field { contrast, has_loans, remembers } => {
-                with_tally(pool, contrast, has_loans)
+                with_directory(with_tally(pool, contrast, has_loans))
                     .constant("REMEMBER", remembers)
-                    .constant("FAINTEST", FAINTEST)
                     .constant("OLDEST", OLDEST as f32)
-                    .structure::<FieldPlan>()
                     .code(wgsl!("field"))
             }
+            Program::SummariseTints { has_loans } => with_tally(pool, None, has_loans)
+                .code(wgsl!("colours"))
+                .code(wgsl!("summarise_tints")),
+            Program::TintedField { has_loans } => with_directory(with_tally(pool, None, has_loans))
+                .constant("TOTALS", TINT_TOTALS)
+                .code(wgsl!("colours"))
+                .code(wgsl!("tinted_field")),
         }
     }
+}
+
+fn with_directory(source: Source) -> Source {
+    source.constant("FAINTEST", FAINTEST).structure::<FieldPlan>().code(wgsl!("directory"))
 }
 
 fn with_jobs(source: Source, workgroup: u32) -> Source {
@@ -296,13 +321,14 @@ fn with_tally(source: Source, contrast: Option<Contrast>, has_loans: bool) -> So
 
 impl TileShader {
     /// `load_NAME` and `store_NAME`, and their textures `NAME_in` and `NAME_out`. WGSL has no
-    /// portable array of textures, so an atlas in several parts is a chain of tests.
-    fn accessors(&self, name: &str, shape: &str, parts: u32) -> String {
+    /// portable array of textures, so an atlas in several parts is a chain of tests. A slot's
+    /// `planes` take places that follow each other.
+    fn accessors(&self, name: &str, shape: &str, parts: u32, planes: u32) -> String {
         let (readable, level) = match self.samples_cells {
             true => ("texture_2d<u32>", ", 0"),
             false => ("texture_storage_2d<rgba32uint, read>", ""),
         };
-        let mut locate = format!("var at = texel({shape}.column_bits, slot, row);");
+        let mut locate = format!("var at = texel({shape}.column_bits, place, row);");
         if parts > 1 {
             locate += &format!("let part = at.y >> {shape}.part_bits;");
             locate += &format!("at.y -= part << {shape}.part_bits;");
@@ -317,9 +343,18 @@ impl TileShader {
             loads += &format!("{test} {{ return textureLoad({name}_in_{part}, at{level}); }}");
             stores += &format!("{test} {{ textureStore({name}_out_{part}, at, cells); return; }}");
         }
+        let each_plane = |line: &str| {
+            let plane = |plane: u32| line.replace("$i", &format!("{plane}u"));
+            String::from_iter((0..planes.min(self.planes)).map(plane))
+        };
+        let place = format!("slot * {planes}u + $i, row");
+        let row_loads = each_plane(&format!("cells[$i] = load_{name}_plane({place});"));
+        let row_stores = each_plane(&format!("store_{name}_plane({place}, cells[$i]);"));
         text + &format!(
-            "fn load_{name}(slot: u32, row: u32) -> vec4u {{ {locate} {loads} }}
-             fn store_{name}(slot: u32, row: u32, cells: vec4u) {{ {locate} {stores} }}\n"
+            "fn load_{name}_plane(place: u32, row: u32) -> vec4u {{ {locate} {loads} }}
+             fn store_{name}_plane(place: u32, row: u32, cells: vec4u) {{ {locate} {stores} }}
+             fn load_{name}(slot: u32, row: u32) -> Row {{ var cells: Row; {row_loads} return cells; }}
+             fn store_{name}(slot: u32, row: u32, cells: Row) {{ {row_stores} }}\n"
         )
     }
 }

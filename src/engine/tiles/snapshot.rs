@@ -11,11 +11,11 @@ use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::sync::{Arc, Weak};
 
-const TILE_BYTES: u64 = size_of::<TileRows>() as u64;
+const PLANE_BYTES: u64 = size_of::<TileRows>() as u64;
 const ENTRY_BYTES: u64 = 32;
 
-pub(super) const fn bytes_for(tiles: u64) -> u64 {
-    tiles * (ENTRY_BYTES + TILE_BYTES)
+pub(super) const fn bytes_for(tiles: u64, planes: u32) -> u64 {
+    tiles * (ENTRY_BYTES + planes as u64 * PLANE_BYTES)
 }
 
 pub(super) struct SavedTiles {
@@ -32,12 +32,13 @@ impl SavedBoard for SavedTiles {
     }
 
     fn most_memory(&self) -> u64 {
-        bytes_for(self.tiles.len() as u64)
+        bytes_for(self.tiles.len() as u64, self.layout.planes)
     }
 
     fn share_of_memory(&self) -> u64 {
-        let share =
-            |rows: &Arc<SavedTile>| ENTRY_BYTES + TILE_BYTES / Arc::strong_count(rows) as u64;
+        let share = |rows: &Arc<SavedTile>| {
+            ENTRY_BYTES + rows.0.len() as u64 * PLANE_BYTES / Arc::strong_count(rows) as u64
+        };
         self.tiles.values().map(share).sum()
     }
 
@@ -64,7 +65,8 @@ impl TileEngine {
             }
         }
         for batch in uncopied.chunks(TILES_PER_TRANSFER) {
-            let copies = self.download(batch)?.into_iter().map(|rows| SavedTile(Box::new(rows)));
+            let planes = self.download(batch)?;
+            let copies = planes.chunks(self.pool.planes as usize).map(|it| SavedTile(it.into()));
             tiles.extend(batch.iter().copied().zip(copies.map(Arc::new)));
         }
         let (layout, rule, generation) = (self.table.layout, self.rule, self.generation);
@@ -97,17 +99,17 @@ impl TileEngine {
         self.allocate_for_edit(&stale)?;
         self.upload_from(saved, &stale)?;
         self.generation = saved.generation;
-        self.set_rule(saved.rule);
+        self.set_rule(saved.rule)?;
         self.survey()?;
         self.remember_copies(saved);
         Ok(())
     }
 
     fn upload_from(&mut self, saved: &SavedTiles, tiles: &[TilePos]) -> Result<(), BoardError> {
-        let rows_of =
-            |tile| saved.tiles.get(tile).map_or([0; TILE_HEIGHT as usize], |rows| *rows.0);
+        let blank = vec![[0; TILE_HEIGHT as usize]; self.pool.planes as usize];
+        let planes_of = |tile| saved.tiles.get(tile).map_or(&blank[..], |planes| &planes.0);
         for batch in tiles.chunks(TILES_PER_TRANSFER) {
-            self.upload(batch, &batch.iter().map(rows_of).collect::<Vec<TileRows>>())?;
+            self.upload(batch, &Vec::from_iter(batch.iter().flat_map(planes_of).copied()))?;
         }
         Ok(())
     }

@@ -4,11 +4,9 @@ use super::TileEngine;
 use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH};
 use super::pool::atlas_fitting;
 use super::shaders::{Program, SoupSpan};
-use crate::engine::{BoardError, Soup, Tuning};
+use crate::engine::{BoardError, SoupBoard, Tuning};
 use crate::gpu::Gpu;
-use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
-use crate::life::rule::Rule;
 
 /// Each piece is waited for, which keeps the queue free for frames.
 const SLOTS_PER_DISPATCH: u32 = 1 << 13;
@@ -16,30 +14,38 @@ const SLOTS_PER_DISPATCH: u32 = 1 << 13;
 impl TileEngine {
     pub fn random(
         gpu: &Gpu,
-        soup: &Soup,
-        grid: Grid,
-        rule: Rule,
+        SoupBoard { soup, grid, rule, has_all_states }: SoupBoard,
         progress: &Progress,
     ) -> Result<Self, BoardError> {
         let tuning = Tuning::of(gpu);
-        let layout = Layout::new(grid, soup.rect().top_left());
+        let layout = Layout::new(grid, soup.rect().top_left(), rule);
         let mut engine = Self::empty(gpu, tuning, layout, rule)?;
         if !grid.is_finite() {
             // Refused here, before a list of the tiles is built.
             let tiles = u64::from(soup.width.div_ceil(TILE_WIDTH))
                 * u64::from(soup.height.div_ceil(TILE_HEIGHT));
-            atlas_fitting(gpu, tuning, [1 + tiles; 2], engine.pool.memory.room())?;
+            atlas_fitting(gpu, tuning, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;
             engine.allocate_for_edit(&Vec::from_iter(layout.covering(soup.rect())))?;
         }
         let halves = |value: u64| [value as u32, (value >> 32) as u32];
         let [threshold, is_full] = halves((soup.density * 2f64.powi(32)).round() as u64);
         let (size, seed, stamp) = ([soup.width, soup.height], halves(soup.seed), engine.revise());
+        let highest_state = if has_all_states { rule.highest_state().into() } else { 1 };
         engine.frontier.note_edit([], engine.revision.number);
         let (kernel, slots) =
             (engine.pool.kernel(Program::Soup, "fill", &[])?, engine.table.slots());
         for first in (1..slots).step_by(SLOTS_PER_DISPATCH as usize) {
             progress.report(first.into(), slots.into())?;
-            let span = SoupSpan { size, seed, threshold, is_full, first, stamp };
+            let span = SoupSpan {
+                size,
+                seed,
+                threshold,
+                is_full,
+                highest_state,
+                padding: 0,
+                first,
+                stamp,
+            };
             let groups = [SLOTS_PER_DISPATCH.min(slots - first), 1];
             gpu.wait_for(&gpu.submit(gpu.encode(&kernel, &span, groups)))?;
         }

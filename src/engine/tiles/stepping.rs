@@ -4,6 +4,7 @@
 //! but not yet adopted. That last is how a field sees 12 generations ahead at no cost.
 
 use super::TileEngine;
+use super::laws;
 use super::layout::{HALO, TILE_HEIGHT};
 use super::shaders::{Pass, Step};
 use crate::engine::pacing::Slice;
@@ -81,8 +82,9 @@ impl TileEngine {
 
     /// Its length divides 12, so that settled tiles sleep.
     fn step_within(&self, generations: u32) -> Step {
-        let longest = self.table.layout.longest_pass().min(generations);
-        self.step_of([12, 6, 2].into_iter().find(|&length| length <= longest).unwrap_or(1))
+        let longest =
+            self.table.layout.longest_pass().min(laws::longest_pass(self.rule)).min(generations);
+        self.step_of([12, 6, 4, 2].into_iter().find(|&length| length <= longest).unwrap_or(1))
     }
 
     pub(super) fn full_step(&self) -> Step {
@@ -197,7 +199,7 @@ impl TileEngine {
         self.pool.masks.rotate_left(passes as usize % 2);
         let generations = u64::from(step.generations * passes);
         self.generation += generations;
-        self.frontier.elapsed += generations;
+        self.frontier.elapsed += generations * u64::from(self.rule.range());
         (self.stepper.last, self.stepper.spare) = (Some(step), None);
         self.stepper.is_spare_astray = false;
         self.revision.number += 2;

@@ -10,9 +10,9 @@ use std::sync::Weak;
 /// Bit x of row y is the cell at (x, y) from the tile's top left.
 pub(super) type TileRows = [u128; TILE_HEIGHT as usize];
 
-/// Boxed, so that a `Weak` left in the table does not keep the rows' memory.
+/// Its planes. They are boxed, so that a `Weak` left in the table does not keep the rows' memory.
 #[derive(PartialEq, Eq)]
-pub(super) struct SavedTile(pub Box<TileRows>);
+pub(super) struct SavedTile(pub Box<[TileRows]>);
 
 #[derive(Clone, Default)]
 pub(super) struct Entry {

@@ -9,8 +9,7 @@ use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference, shaders};
 
-fn programs(is_on: bool) -> [Program; 9] {
-    let step = Step { generations: 12, rules: [Rule::LIFE, "B3678/S34678".parse().unwrap()] };
+fn programs(step: Step, is_on: bool) -> [Program; 11] {
     let (contrast, has_loans) = (is_on.then_some(Contrast::Twin), is_on);
     [
         Program::Plan { workgroup: 64 },
@@ -24,22 +23,30 @@ fn programs(is_on: bool) -> [Program; 9] {
         Program::Survey,
         Program::Transfer,
         Program::Link,
-        Program::Copy { other_parts: 2 },
+        Program::Copy { other_parts: 2, other_planes: 3 },
         Program::Soup,
         Program::Summarise { contrast, has_loans },
         Program::Field { contrast, has_loans, remembers: is_on },
+        Program::SummariseTints { has_loans },
+        Program::TintedField { has_loans },
     ]
 }
 
 #[test]
 fn every_shader_matches_its_structs_and_translates() {
     let mut all = crate::render::shaders::samples();
-    for is_on in [false, true] {
-        let parts = 1 + 2 * u32::from(is_on);
-        all.extend(
-            programs(is_on)
-                .map(|program| Box::new(TileShader { program, parts, samples_cells: is_on }) as _),
-        );
+    for (rules, is_on) in [
+        (["Life", "Day & Night"], false),
+        (["12/2-a/5"; 2], true),
+        (["R14,C3,S4-9,B7,NC"; 2], true),
+        (["WireWorld"; 2], false),
+    ] {
+        let rules = rules.map(|rule| rule.parse::<Rule>().unwrap());
+        let step = Step { generations: super::laws::longest_pass(rules[0]), rules };
+        let (parts, planes) = (1 + 2 * u32::from(is_on), rules[0].planes());
+        let shader =
+            |program| Box::new(TileShader { program, parts, planes, samples_cells: is_on }) as _;
+        all.extend(programs(step, is_on).map(shader));
     }
     all.iter().for_each(|shader| shaders::check(&**shader));
     let sources = String::from_iter(all.iter().map(|shader| shader.source().text()));
@@ -52,7 +59,7 @@ fn every_shader_matches_its_structs_and_translates() {
 
 fn soup_on(device: &Gpu, side: u32, grid: Grid) -> TileEngine {
     let soup = Soup { width: side, height: side, density: 0.4, seed: 1 };
-    TileEngine::random(device, &soup, grid, Rule::LIFE, &Progress::default()).unwrap()
+    TileEngine::random(device, soup.on(grid, Rule::LIFE), &Progress::default()).unwrap()
 }
 
 fn run(engine: &mut TileEngine, generations: u64) -> Result<(), BoardError> {

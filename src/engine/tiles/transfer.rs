@@ -10,27 +10,29 @@ use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use rustc_hash::FxHashSet;
 
-/// Bounds the staging memory at 8 MiB.
+/// Bounds the staging memory at 8 MiB a plane.
 pub(super) const TILES_PER_TRANSFER: usize = 4096;
 
 impl TileEngine {
     pub(super) fn flip(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
-        let layout = self.table.layout;
-        let flips_in = |tile: TilePos| {
+        let (layout, mut planes) = (self.table.layout, cells.planes());
+        planes.resize(layout.planes as usize, Default::default());
+        let part_of = |set: &Cells, tile: TilePos| {
             let rect = layout.rect(tile);
             let mut rows: TileRows = [0; TILE_HEIGHT as usize];
-            cells.read_rows(rect.top_left(), &mut rows[..rect.height as usize]);
+            set.read_rows(rect.top_left(), &mut rows[..rect.height as usize]);
             rows.map(|row| row & ((1 << rect.width) - 1))
         };
         let mut tiles = self.tiles_under(cells);
         if !self.grid().is_finite() {
-            tiles.retain(|&tile| flips_in(tile).iter().any(|&row| row != 0));
+            tiles.retain(|&tile| part_of(cells, tile).iter().any(|&row| row != 0));
         }
         let is_blank = self.revision.number == 0;
         self.allocate_for_edit(&tiles)?;
         for (index, batch) in tiles.chunks(TILES_PER_TRANSFER).enumerate() {
             progress.report((index * TILES_PER_TRANSFER) as u64, tiles.len() as u64)?;
-            let mut rows: Vec<TileRows> = batch.iter().map(|&tile| flips_in(tile)).collect();
+            let flips_in = |&tile: &TilePos| planes.iter().map(move |plane| part_of(plane, tile));
+            let mut rows: Vec<TileRows> = batch.iter().flat_map(flips_in).collect();
             if !is_blank {
                 let before = self.download(batch)?;
                 let pairs = rows.as_flattened_mut().iter_mut().zip(before.as_flattened());
@@ -60,14 +62,15 @@ impl TileEngine {
         tiles: Vec<TilePos>,
         progress: &Progress,
     ) -> Result<Cells, BoardError> {
-        let mut cells = Cells::new();
+        let mut planes = vec![Cells::new(); self.pool.planes as usize];
         for (index, batch) in tiles.chunks(TILES_PER_TRANSFER).enumerate() {
             progress.report((index * TILES_PER_TRANSFER) as u64, tiles.len() as u64)?;
-            for (&tile, rows) in batch.iter().zip(&self.download(batch)?) {
-                cells.add_rows(self.table.layout.corner(tile), rows);
+            for (&tile, own) in batch.iter().zip(self.download(batch)?.chunks(planes.len())) {
+                let corner = self.table.layout.corner(tile);
+                planes.iter_mut().zip(own).for_each(|(plane, rows)| plane.add_rows(corner, rows));
             }
         }
-        Ok(cells)
+        Ok(Cells::from_planes(planes))
     }
 
     pub(super) fn tiles_under(&self, cells: &Cells) -> Vec<TilePos> {
@@ -79,8 +82,9 @@ impl TileEngine {
         tiles
     }
 
+    /// The planes of each tile follow each other.
     pub(super) fn download(&mut self, tiles: &[TilePos]) -> Result<Vec<TileRows>, BoardError> {
-        let bytes = (tiles.len() * size_of::<TileRows>()) as u64;
+        let bytes = (tiles.len() * size_of::<TileRows>()) as u64 * u64::from(self.pool.planes);
         self.scratch[1].reserve(bytes);
         let encoder = self.transfer("download", tiles.iter().map(|&tile| (tile, 0)), 0)?;
         Ok(self.gpu.read_buffers(encoder, &[(&self.scratch[1], bytes)]).take_all()?)
@@ -102,7 +106,8 @@ impl TileEngine {
             rows.chunks(4).rfold(0, |mask, four| mask << 1 | u32::from(four != [0; 4]))
         };
         self.scratch[1].refill(rows);
-        let entries = tiles.iter().copied().zip(rows.iter().map(live_mask));
+        let in_any = |planes: &[TileRows]| planes.iter().fold(0, |mask, it| mask | live_mask(it));
+        let entries = tiles.iter().copied().zip(rows.chunks(self.pool.planes as usize).map(in_any));
         let encoder = self.transfer("upload", entries, stamp)?;
         let ticket = self.gpu.submit(encoder);
         if tiles.len() == TILES_PER_TRANSFER {

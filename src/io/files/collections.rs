@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-const EXTENSIONS: [&str; 8] = ["rle", "cells", "lif", "life", "l", "mc", "gz", "teem"];
+const EXTENSIONS: [&str; 10] =
+    ["rle", "cells", "lif", "life", "l", "mc", "mcl", "gz", "zip", "teem"];
 
 /// Bounds the walk of a folder such as the whole home.
 const MOST_ENTRIES: usize = 500_000;
@@ -21,15 +22,4 @@ pub(crate) fn patterns_in(folder: &Path) -> Vec<PathBuf> {
         .map(walkdir::DirEntry::into_path)
         .filter(|path| has_pattern_extension(path) && path.is_file())
         .collect()
-}
-
-/// Golly's collection, if it is installed in one of its usual places.
-pub(crate) fn golly() -> Option<PathBuf> {
-    let places = [
-        "/usr/share/golly",
-        "/usr/local/share/golly",
-        "/Applications/Golly",
-        "C:\\Program Files\\Golly",
-    ];
-    places.into_iter().map(|place| Path::new(place).join("Patterns")).find(|folder| folder.is_dir())
 }

@@ -11,6 +11,7 @@ pub(crate) use atomic::AtomicFile;
 pub(crate) use identity::is_same;
 
 use crate::io::format::{self, Format, PackedSize, ReadError, ReadOptions, printable};
+use crate::io::tables::Tables;
 use crate::life::pattern::{DoesNotFit, Pattern};
 use crate::life::progress::{Cancelled, Progress};
 use atomic::Destination;
@@ -77,6 +78,7 @@ pub(crate) fn load_with(path: &Path, options: &ReadOptions) -> Result<Pattern, F
     let read = || {
         let file = File::open(path)?;
         let total = file.metadata()?.len();
+        let options = &ReadOptions { tables: Tables::beside(path), ..options.clone() };
         format::read(Reporting { file, done: 0, total, progress: &options.progress }, options)
     };
     read().map_err(|cause| FileError::Load { path: path.into(), cause })

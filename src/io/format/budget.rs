@@ -48,12 +48,19 @@ pub(super) struct Budget {
     progress: Progress,
     file_bytes: Cell<u64>,
     text_bytes: Cell<u64>,
+    /// Each bit of a state is read into a set of its own, which is checked as if all were as large.
+    planes: Cell<u64>,
 }
 
 impl Budget {
     pub fn new(options: &ReadOptions) -> Self {
         let (max_bytes, progress) = (options.max_bytes, options.progress.clone());
-        Self { max_bytes, progress, file_bytes: Cell::new(0), text_bytes: Cell::new(0) }
+        let [file_bytes, text_bytes, planes] = [0, 0, 1].map(Cell::new);
+        Self { max_bytes, progress, file_bytes, text_bytes, planes }
+    }
+
+    pub fn count_planes(&self, planes: usize) {
+        self.planes.set(planes as u64);
     }
 
     pub fn check_cancelled(&self) -> Result<(), ReadError> {
@@ -73,7 +80,7 @@ impl Budget {
         self.text_bytes.update(|bytes| bytes + count as u64);
         if self.text_bytes.get() > self.allowance(TEXT_EIGHTHS, TEXT_PER_FILE_BYTE) {
             return Err(ReadError::TooLarge(format!(
-                "its gzip data expands past the limit of {} MiB plus \
+                "its gzip or zip data expands past the limit of {} MiB plus \
                  {TEXT_PER_FILE_BYTE} times its own size",
                 self.allowance(TEXT_EIGHTHS, 0) / MIB
             )));
@@ -83,7 +90,7 @@ impl Budget {
 
     /// Checks a size that is known before any of it is allocated.
     pub fn check_planned(&self, bytes: u64) -> Result<(), ReadError> {
-        if bytes <= self.max_bytes {
+        if bytes <= self.max_bytes / self.planes.get() {
             return Ok(());
         }
         let limit = match self.max_bytes {
@@ -95,12 +102,12 @@ impl Budget {
 
     /// Whether this much memory leaves half of what [`Self::check_growing`] allows.
     pub fn is_modest(&self, bytes: u64) -> bool {
-        2 * bytes <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE)
+        2 * bytes * self.planes.get() <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE)
     }
 
     /// Checks memory that grows as the file is read.
     pub fn check_growing(&self, bytes: u64) -> Result<(), ReadError> {
-        if bytes <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE) {
+        if bytes * self.planes.get() <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE) {
             return Ok(());
         }
         Err(ReadError::TooLarge(format!(

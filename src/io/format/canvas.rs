@@ -3,7 +3,7 @@
 use super::ReadError;
 use super::budget::Budget;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, ROW_LIMIT};
-use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells};
+use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells, set_bits};
 
 /// Runs this long wait until the end, when their cost is known before any of it is paid. So do
 /// all runs of a pattern so sparse that its blocks outgrow the file.
@@ -117,6 +117,45 @@ impl<'a> Canvas<'a> {
             }
         }
         self.budget.check_planned(bytes)
+    }
+}
+
+/// A canvas for each bit of a state.
+pub(super) struct StateCanvas<'a> {
+    budget: &'a Budget,
+    planes: Vec<Canvas<'a>>,
+    /// The highest state so far, and the line that it was first on.
+    pub highest: (u8, u64),
+}
+
+impl<'a> StateCanvas<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, planes: vec![Canvas::new(budget)], highest: (1, 0) }
+    }
+
+    /// No cell may be given twice.
+    #[inline]
+    pub fn add_run(
+        &mut self,
+        start: CellPos,
+        length: i64,
+        state: u8,
+        line: u64,
+    ) -> Result<(), ReadError> {
+        if state == 1 {
+            return self.planes[0].add_run(start, length, line);
+        }
+        if state > self.highest.0 {
+            self.highest = (state, line);
+            self.planes.resize_with(state.ilog2() as usize + 1, || Canvas::new(self.budget));
+            self.budget.count_planes(self.planes.len());
+        }
+        set_bits(state.into())
+            .try_for_each(|bit| self.planes[bit as usize].add_run(start, length, line))
+    }
+
+    pub fn finish(self) -> Result<Vec<Cells>, ReadError> {
+        self.planes.into_iter().map(Canvas::finish).collect()
     }
 }
 

@@ -200,7 +200,7 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
         return Err(ReadError::NotAPattern("an MCell file (Golly can save it as RLE)"));
     }
     if text.starts_with("@RULE") {
-        return Err(ReadError::NotAPattern("a Golly rule table"));
+        return Err(ReadError::NotAPattern("a Golly rule table (give it as the rule)"));
     }
     Ok(match after("#Life").map(str::trim) {
         Some("1.05") => Some(TextFormat::LifeBlocks),

@@ -1,4 +1,4 @@
-//! The layers around a pattern's text: gzip, UTF-16, and signatures of files that hold no text.
+//! The layers around a pattern's text: gzip, zip, UTF-16, and signatures of files that hold no text.
 
 use super::budget::Budget;
 use super::{ReadError, teem};
@@ -9,8 +9,10 @@ use std::io::{self, Cursor, Read};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
+const ZIP: &[u8] = b"PK\x03\x04";
+
 const FOREIGN_SIGNATURES: [(&[u8], &str); 12] = [
-    (b"PK\x03\x04", "a zip archive (unpack it first)"),
+    (ZIP, "a zip archive inside packed data (unpack it once)"),
     (b"PK\x05\x06", "an empty zip archive"),
     (b"7z\xbc\xaf", "a 7-Zip archive (unpack it first)"),
     (b"\xfd7zXZ", "an xz archive (unpack it first)"),
@@ -28,6 +30,7 @@ pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 
 pub(super) enum Content<'a> {
     Snapshot(Stream<'a>),
+    Archive(Stream<'a>),
     /// UTF-8 or Latin-1.
     Text(Stream<'a>),
 }
@@ -36,9 +39,21 @@ pub(super) fn open<'a>(
     input: impl Read + 'a,
     budget: &'a Budget,
 ) -> Result<Content<'a>, ReadError> {
-    let (mut start, mut stream) = peek(Counted { input, budget })?;
+    match peek(Counted { input, budget })? {
+        (start, stream) if start.starts_with(ZIP) => Ok(Content::Archive(stream)),
+        (_, stream) => open_single(stream, budget),
+    }
+}
+
+/// For one file, whose bytes are counted already.
+pub(super) fn open_single<'a>(
+    input: Stream<'a>,
+    budget: &'a Budget,
+) -> Result<Content<'a>, ReadError> {
+    let (mut start, mut stream) = peek(input)?;
     if start.starts_with(GZIP) {
-        (start, stream) = peek(Gunzip { decoder: MultiGzDecoder::new(stream), budget })?;
+        let decoder = MultiGzDecoder::new(stream);
+        (start, stream) = peek(Unpacking { decoder, budget, blame: ReadError::Gzip })?;
     }
     if let Some((_, kind)) = FOREIGN_SIGNATURES.iter().find(|(bytes, _)| start.starts_with(bytes)) {
         return Err(ReadError::NotAPattern(kind));
@@ -80,15 +95,16 @@ impl<R: Read> Read for Counted<'_, R> {
     }
 }
 
-struct Gunzip<'a> {
-    decoder: MultiGzDecoder<Stream<'a>>,
-    budget: &'a Budget,
+pub(super) struct Unpacking<'a, R> {
+    pub decoder: R,
+    pub budget: &'a Budget,
+    pub blame: fn(io::Error) -> ReadError,
 }
 
-impl Read for Gunzip<'_> {
+impl<R: Read> Read for Unpacking<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.decoder.read(buffer).map_err(|error| {
-            io::Error::new(error.kind(), error.downcast().unwrap_or_else(ReadError::Gzip))
+            io::Error::new(error.kind(), error.downcast().unwrap_or_else(self.blame))
         })?;
         self.budget.count_unpacked_bytes(count).map_err(io::Error::other)?;
         Ok(count)

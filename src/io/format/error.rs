@@ -16,6 +16,8 @@ pub enum ReadError {
     Cancelled,
     #[error("the gzip data is truncated or corrupt ({0})")]
     Gzip(io::Error),
+    #[error("the zip archive {0}")]
+    Zip(String),
     #[error("this is {0}, not a pattern that Teem reads")]
     NotAPattern(&'static str),
     #[error("line {line}: {cause}")]

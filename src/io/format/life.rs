@@ -10,7 +10,7 @@ use super::{ReadError, blocks_in_reading_order, report};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
-use crate::life::rule::Rule;
+use crate::life::rule::{Family, Rule};
 use std::io::{self, Write};
 
 /// The position on a `#P` line.
@@ -67,6 +67,8 @@ pub(super) fn write(
     write_notes(&pattern.notes, ["#D Name: ", "#D Author: ", "#D "], output)?;
     if (pattern.rule, pattern.grid) == (Rule::LIFE, Grid::PLANE) {
         writeln!(output, "#N")?;
+    } else if pattern.rule.family() != Family::LifeLike {
+        writeln!(output, "#R {}{}", pattern.rule, pattern.grid)?;
     } else {
         let counts = |alive| -> String {
             (0..=8)

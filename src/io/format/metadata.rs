@@ -1,12 +1,14 @@
 //! What text formats say beside their cells: notes, the rule and the generation.
 
-use super::ReadError;
 use super::budget::MIB;
 use super::error::excerpt;
 use super::lines::{Line, Lines, strip_prefix_any_case};
+use super::states::States;
+use super::{ReadError, ReadOptions};
+use crate::io::tables::{Enclosed, Tables};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Notes, Pattern};
-use crate::life::rule::{Rule, parse_rule_and_grid};
+use crate::life::rule::{Rule, parse_rule_and_grid, split_suffix};
 use std::io::{self, Write};
 
 /// The most that a file's notes may take, with [`NOTE_OVERHEAD`] for each line.
@@ -16,48 +18,20 @@ const NOTE_OVERHEAD: u64 = 24;
 /// Golly reads the tail of a line longer than 20,000 bytes as a new line, and so as cells.
 const NOTE_LINE_CHARACTERS: usize = 4000;
 
-/// How the states of a file's rule map onto live and dead.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum States {
-    Two,
-    /// Odd states are live, even ones are dead, and state 6 has no two-state meaning.
-    History,
-    /// The same, with more states for labels.
-    Super,
-    /// The rule is one that Teem does not run, and the user gave another.
-    Unknown,
-}
-
-impl States {
-    pub fn is_live(self, state: u64, line: u64) -> Result<bool, ReadError> {
-        let cause = match (self, state) {
-            (_, 0 | 1) | (Self::History, 2..=5) | (Self::Super, 2..=5 | 7..=25) => {
-                return Ok(state % 2 == 1);
-            }
-            (Self::Super, 6) => {
-                "LifeSuper's state 6 kills its neighbours, which Life cannot do".to_owned()
-            }
-            (Self::History, 6) => {
-                "LifeHistory's state 6 kills its neighbours, which Life cannot do".to_owned()
-            }
-            _ => format!("state {state} makes this multi-state; Teem runs only two states"),
-        };
-        Err(ReadError::syntax(line, cause))
-    }
-}
-
 /// Gathers everything but the cells while a reader works through a file.
 pub(super) struct Metadata {
     /// The line that the header or the cells start on.
     start: u64,
-    rule_overridden: bool,
+    new_rule: Option<Rule>,
+    tables: Tables,
     note_bytes: u64,
     pattern: Pattern,
 }
 
 impl Metadata {
-    pub fn new(start: u64, rule_overridden: bool) -> Self {
-        Self { start, rule_overridden, note_bytes: 0, pattern: Pattern::default() }
+    pub fn new(start: u64, options: &ReadOptions) -> Self {
+        let (new_rule, tables) = (options.new_rule, options.tables.clone());
+        Self { start, new_rule, tables, note_bytes: 0, pattern: Pattern::default() }
     }
 
     pub fn next_line<'a>(&self, lines: &'a mut Lines) -> Result<Option<Line<'a>>, ReadError> {
@@ -114,26 +88,50 @@ impl Metadata {
         Ok(())
     }
 
+    /// For a file that names no rule.
+    pub fn assumed_states(&self) -> States {
+        self.new_rule.map_or(States::Two, States::of)
+    }
+
+    /// Puts a table before any other of its name.
+    pub fn enclose(&mut self, table: Enclosed) {
+        self.tables.enclosed.insert(0, table);
+    }
+
     pub fn set_rule(&mut self, text: &str, line: u64) -> Result<States, ReadError> {
         self.count(text)?;
-        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let (rule, grid) = match parse_rule_and_grid(text) {
+        let (name, suffix) = split_suffix(text);
+        let named = self.tables.rule(name);
+        let is_known = named.is_ok();
+        let (rule, grid) = match named.and_then(|rule| Ok((rule, rule.grid_named(suffix)?))) {
             Ok(parsed) => parsed,
-            Err(cause) if !self.rule_overridden => return Err(ReadError::Rule { line, cause }),
+            Err(cause) if self.new_rule.is_none() => return Err(ReadError::Rule { line, cause }),
             Err(_) => {
-                let grid =
-                    parse_rule_and_grid(&format!("Life:{suffix}")).ok().and_then(|(_, grid)| grid);
-                (name.parse().unwrap_or_default(), grid)
+                (name.parse().unwrap_or_default(), Rule::LIFE.grid_named(suffix).ok().flatten())
             }
         };
         (self.pattern.rule, self.pattern.grid) = (rule, grid.unwrap_or(Grid::PLANE));
-        let ends_with = |ending| name.trim().to_ascii_lowercase().ends_with(ending);
-        Ok(match name.parse::<Rule>() {
-            Ok(_) if ends_with("history") => States::History,
-            Ok(_) if ends_with("super") => States::Super,
-            Ok(_) => States::Two,
-            Err(_) => States::Unknown,
+        let is_marked =
+            |ending| name.to_ascii_lowercase().ends_with(ending) && rule.table().is_none();
+        Ok(match self.assumed_states() {
+            _ if !is_known => States::UpTo(u8::MAX),
+            wanted @ States::UpTo(_) if is_marked("history") || is_marked("super") => wanted,
+            _ if is_marked("history") && rule == Rule::LIFE => States::LifeHistory,
+            _ if is_marked("history") => States::Marked(6),
+            _ if is_marked("super") => States::Marked(25),
+            _ => States::of(rule),
         })
+    }
+
+    /// `highest` is the highest state in `planes`.
+    pub fn cells_from(&mut self, states: States, planes: Vec<Cells>, highest: u8) -> Cells {
+        let (cells, rule) = states.finish(planes, highest);
+        self.pattern.rule = rule.unwrap_or(self.pattern.rule);
+        cells
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.pattern.grid
     }
 
     pub fn set_generation(&mut self, text: &str, line: u64) -> Result<(), ReadError> {

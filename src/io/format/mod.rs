@@ -1,6 +1,7 @@
 //! Pattern files, as bytes. A reader is chosen by content, and `docs/formats.md` describes each.
 
 pub(crate) mod apgcode;
+mod archive;
 mod budget;
 mod canvas;
 mod coordinates;
@@ -15,6 +16,7 @@ mod metadata;
 mod plaintext;
 mod rle;
 mod script;
+mod states;
 mod teem;
 #[cfg(test)]
 mod tests;
@@ -23,10 +25,11 @@ pub(crate) use budget::PackedSize;
 pub use error::ReadError;
 pub(crate) use metadata::printable;
 
+use crate::io::tables::Tables;
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Block, BlockPos, Cells, Pattern};
 use crate::life::progress::Progress;
-use crate::life::rule::Rule;
+use crate::life::rule::{Family, Rule};
 use budget::Budget;
 use detect::TextFormat;
 use encoding::Content;
@@ -39,8 +42,9 @@ pub(crate) struct ReadOptions {
     pub max_bytes: u64,
     /// Checked for cancellation. Only the caller knows the input's length, so it reports.
     pub progress: Progress,
-    /// The caller will replace the rule, so one that Teem does not run is no error.
-    pub rule_overridden: bool,
+    /// The caller will replace the rule with this, so one that Teem does not run is no error.
+    pub new_rule: Option<Rule>,
+    pub tables: Tables,
 }
 
 impl Default for ReadOptions {
@@ -48,7 +52,8 @@ impl Default for ReadOptions {
         Self {
             max_bytes: budget::DEFAULT_MAX_BYTES,
             progress: Progress::default(),
-            rule_overridden: false,
+            new_rule: None,
+            tables: Tables::default(),
         }
     }
 }
@@ -66,11 +71,25 @@ pub(crate) enum Format {
 /// Reads a pattern in any format. Whether it fits its grid is left to [`Pattern::place_on`].
 pub(crate) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern, ReadError> {
     let budget = Budget::new(options);
-    let mut lines = match encoding::open(input, &budget)? {
-        Content::Snapshot(bytes) => return teem::read(bytes, &budget),
-        Content::Text(text) => Lines::new(text, &budget),
+    read_content(encoding::open(input, &budget)?, &budget, options)
+}
+
+fn read_content<'a>(
+    content: Content<'a>,
+    budget: &'a Budget,
+    options: &ReadOptions,
+) -> Result<Pattern, ReadError> {
+    let mut lines = match content {
+        Content::Snapshot(bytes) => return teem::read(bytes, budget),
+        Content::Text(text) => Lines::new(text, budget),
+        Content::Archive(bytes) => {
+            let (mut archive, mut options) =
+                (archive::Archive::read(bytes, budget)?, options.clone());
+            options.tables.enclosed = archive.tables()?;
+            return read_content(archive.pattern()?, budget, &options);
+        }
     };
-    let pattern = read_lines(&mut lines, &budget, options.rule_overridden)?;
+    let pattern = read_lines(&mut lines, budget, options)?;
     lines.drain()?;
     Ok(pattern)
 }
@@ -78,10 +97,10 @@ pub(crate) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern, R
 fn read_lines(
     lines: &mut Lines,
     budget: &Budget,
-    rule_overridden: bool,
+    options: &ReadOptions,
 ) -> Result<Pattern, ReadError> {
     let (format, start) = detect::format_and_start(lines)?;
-    let metadata = metadata::Metadata::new(start, rule_overridden);
+    let metadata = metadata::Metadata::new(start, options);
     match format {
         TextFormat::Rle => rle::read(lines, metadata, budget),
         TextFormat::Plaintext(style) => plaintext::read(lines, metadata, budget, style),
@@ -93,7 +112,8 @@ fn read_lines(
 }
 
 pub(crate) fn read_text(text: &str) -> Result<Pattern, ReadError> {
-    read(text.as_bytes(), &ReadOptions::default())
+    let tables = Tables { reads_no_files: true, ..Tables::default() };
+    read(text.as_bytes(), &ReadOptions { tables, ..ReadOptions::default() })
 }
 
 /// Writes in many small pieces, so `output` should be buffered. A cancelled write ends in an error
@@ -105,6 +125,9 @@ pub(crate) fn write(
     progress: &Progress,
 ) -> io::Result<()> {
     report(progress, 0, 0)?;
+    if lacks_states(pattern, format) {
+        return Err(io::Error::other("this format holds only two states; use .rle, .mc or .teem"));
+    }
     match format {
         Format::Rle => rle::write(pattern, output, progress),
         Format::Plaintext => plaintext::write(pattern, output, progress),
@@ -120,9 +143,16 @@ pub(crate) fn to_rle(pattern: &Pattern) -> String {
     String::from_utf8(bytes).expect("RLE is written from strings and ASCII")
 }
 
-/// Whether `format` has room for this pattern.
-pub(crate) fn can_hold(pattern: &Pattern, format: Format) -> bool {
-    format != Format::Plaintext || plaintext::can_hold(pattern)
+fn lacks_states(pattern: &Pattern, format: Format) -> bool {
+    matches!(format, Format::Plaintext | Format::Life) && pattern.cells.has_states()
+}
+
+/// Why `format` cannot hold this pattern, if it cannot.
+pub(crate) fn obstacle(pattern: &Pattern, format: Format) -> Option<&'static str> {
+    if lacks_states(pattern, format) {
+        return Some("has too many states");
+    }
+    (format == Format::Plaintext && !plaintext::can_hold(pattern)).then_some("is too large")
 }
 
 /// A sentence on what `format` cannot keep of this pattern, or Golly cannot read in it.
@@ -135,10 +165,17 @@ fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
     let (name, is_plaintext) = match format {
         Format::Plaintext => ("plaintext", true),
         Format::Life => ("Life 1.05", false),
+        Format::Macrocell if pattern.rule.family() == Family::Table => {
+            let rule = pattern.rule;
+            return Some(format!(
+                "a macrocell only names the table {rule}; .rle and .teem carry it"
+            ));
+        }
         Format::Rle | Format::Macrocell | Format::Teem => return None,
     };
     let parts = [
         ("rule", is_plaintext && pattern.rule != Rule::LIFE),
+        ("rule's table", !is_plaintext && pattern.rule.family() == Family::Table),
         ("grid", is_plaintext && pattern.grid != Grid::PLANE),
         ("generation", pattern.generation != 0),
         ("position", is_plaintext && !plaintext::keeps_position(pattern)),
@@ -148,7 +185,7 @@ fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
         (only, []) => (*only).to_owned(),
         (last, others) => format!("{} or {last}", others.join(", ")),
     };
-    Some(format!("a {name} file does not keep the {list}; .rle, .mc and .teem keep everything"))
+    Some(format!("a {name} file does not keep the {list}; .rle and .teem keep everything"))
 }
 
 fn report(progress: &Progress, done: usize, total: usize) -> io::Result<()> {

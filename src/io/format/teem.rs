@@ -3,26 +3,42 @@
 use super::budget::{Budget, MIB};
 use super::encoding::Stream;
 use super::{ReadError, blocks_in_reading_order, printable, report};
-use crate::life::geometry::{CellPos, Grid, ROW_LIMIT};
-use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, Notes, Pattern};
+use crate::life::geometry::{CellPos, Grid, ROW_LIMIT, Twist};
+use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, Cells, Notes, Pattern};
 use crate::life::progress::Progress;
-use crate::life::rule::Rule;
+use crate::life::rule::{Family, Rule};
 use crc32fast::Hasher;
 use std::io::{self, Read, Write};
 
 pub(super) const SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
-const VERSION: u32 = 1;
+
+/// Version 2 adds a rule as text, twisted edges and planes. What needs none is written as version 1,
+/// which earlier releases open too.
+const VERSION: u32 = 2;
+
+const TWISTS: [Twist; 4] =
+    [Twist::KleinRows, Twist::KleinColumns, Twist::CrossSurface, Twist::Sphere];
 
 const CHUNK_LIMIT: u64 = 16 * MIB;
 const BLOCKS_PER_CHUNK: usize = 256;
-const RECORD_BYTES: usize = 2 * size_of::<i64>() + size_of::<Block>();
+
+/// A block, with its place and from version 2 its plane.
+const fn record_bytes(version: u32) -> usize {
+    (1 + version as usize) * size_of::<i64>() + size_of::<Block>()
+}
 
 pub(super) fn write(
     pattern: &Pattern,
     output: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let blocks = blocks_in_reading_order(&pattern.cells);
+    let (planes, is_life_like) =
+        (pattern.cells.planes(), pattern.rule.family() == Family::LifeLike);
+    let is_plain = is_life_like && planes.len() == 1 && pattern.grid.twist().is_none();
+    let version = if is_plain { 1 } else { VERSION };
+    let blocks = Vec::from_iter(planes.iter().zip(0i64..).flat_map(|(cells, plane)| {
+        blocks_in_reading_order(cells).into_iter().map(move |(at, block)| (plane, at, block))
+    }));
     let header = encode_header(pattern, blocks.len() as u64);
     if header.len() as u64 > CHUNK_LIMIT {
         return Err(io::Error::other(format!(
@@ -32,15 +48,21 @@ pub(super) fn write(
     }
     let mut writer = Checksummed { stream: output, checksum: Hasher::new() };
     writer.write_bytes(SIGNATURE)?;
-    writer.write_bytes(&VERSION.to_le_bytes())?;
+    writer.write_bytes(&version.to_le_bytes())?;
     writer.write_chunk(&header)?;
+    if !is_plain {
+        writer.write_chunk(pattern.rule.portable().as_bytes())?;
+    }
 
     let mut records = Vec::new();
     let mut packed =
-        vec![0; lz4_flex::block::get_maximum_output_size(BLOCKS_PER_CHUNK * RECORD_BYTES)];
+        vec![0; lz4_flex::block::get_maximum_output_size(BLOCKS_PER_CHUNK * record_bytes(version))];
     for (index, chunk) in blocks.chunks(BLOCKS_PER_CHUNK).enumerate() {
         records.clear();
-        for (at, block) in chunk {
+        for (plane, at, block) in chunk {
+            if !is_plain {
+                records.extend(plane.to_le_bytes());
+            }
             records.extend_from_slice([at.x, at.y].map(i64::to_le_bytes).as_flattened());
             records.extend_from_slice(block.map(u64::to_le_bytes).as_flattened());
         }
@@ -59,7 +81,7 @@ fn encode_header(pattern: &Pattern, block_count: u64) -> Vec<u8> {
     header.extend(rule.survival_mask().to_le_bytes());
     header.extend(grid.width().to_le_bytes());
     header.extend(grid.height().to_le_bytes());
-    header.push(grid.wraps().into());
+    header.push(u8::from(grid.wraps()) + grid.twist().map_or(0, |twist| twist as u8));
     header.extend(grid.shift().x.to_le_bytes());
     header.extend(grid.shift().y.to_le_bytes());
     header.extend(generation.to_le_bytes());
@@ -77,34 +99,40 @@ fn encode_header(pattern: &Pattern, block_count: u64) -> Vec<u8> {
 pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError> {
     let mut reader = Checksummed { stream, checksum: Hasher::new() };
     reader.read_bytes(&mut [0; SIGNATURE.len()])?;
-    match reader.read_u32()? {
-        VERSION => {}
+    let version = match reader.read_u32()? {
+        known @ 1..=VERSION => known,
         0 => return Err(ReadError::CorruptSnapshot("there is no version 0")),
         newer => return Err(ReadError::NewerSnapshot(newer)),
-    }
+    };
     let mut chunk = Vec::new();
     reader.read_chunk(&mut chunk)?;
     let (mut pattern, mut remaining) =
         decode_header(&chunk).ok_or(ReadError::CorruptSnapshot("its header is invalid"))?;
     budget.check_planned(remaining.saturating_mul(BLOCK_BYTES))?;
+    if version > 1 {
+        reader.read_chunk(&mut chunk)?;
+        let rule = str::from_utf8(&chunk).ok().and_then(|text| Rule::from_portable(text).ok());
+        pattern.rule = rule.ok_or(ReadError::CorruptSnapshot("its rule is invalid"))?;
+    }
 
-    let (mut records, mut previous) = (Vec::new(), None);
+    let (mut records, mut previous, mut planes) = (Vec::new(), None, vec![Cells::new(); 8]);
     while remaining > 0 {
         let count = remaining.min(BLOCKS_PER_CHUNK as u64);
         reader.read_chunk(&mut chunk)?;
-        records.resize(count as usize * RECORD_BYTES, 0);
+        records.resize(count as usize * record_bytes(version), 0);
         if lz4_flex::block::decompress_into(&chunk, &mut records).ok() != Some(records.len()) {
             return Err(ReadError::CorruptSnapshot("its cells do not decompress"));
         }
-        for record in records.chunks_exact(RECORD_BYTES) {
-            let (words, _) = record.as_chunks();
+        for record in records.chunks_exact(record_bytes(version)) {
+            let (plane, words) = record.as_chunks().0.split_at(version as usize - 1);
+            let plane = plane.first().map_or(0, |&word| u64::from_le_bytes(word));
             let at = BlockPos { x: i64::from_le_bytes(words[0]), y: i64::from_le_bytes(words[1]) };
             let is_in_range =
                 at.x.unsigned_abs().max(at.y.unsigned_abs()) <= (ROW_LIMIT / BLOCK_SIDE + 2) as u64;
-            if !is_in_range || previous.replace(at) >= Some(at) {
+            if !is_in_range || plane >= 8 || previous.replace((plane, at)) >= Some((plane, at)) {
                 return Err(ReadError::CorruptSnapshot("a block is out of order or out of range"));
             }
-            pattern.cells.update_block(at, |block| {
+            planes[plane as usize].update_block(at, |block| {
                 *block = std::array::from_fn(|y| u64::from_le_bytes(words[2 + y]))
             });
         }
@@ -113,7 +141,7 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
     if io::copy(&mut reader.stream.take(1), &mut io::sink())? != 0 {
         return Err(ReadError::CorruptSnapshot("there is more data after its end"));
     }
-    Ok(pattern)
+    Ok(Pattern { cells: Cells::from_planes(planes), ..pattern })
 }
 
 /// The pattern without its cells, and how many blocks follow.
@@ -124,13 +152,14 @@ fn decode_header(mut header: &[u8]) -> Option<(Pattern, u64)> {
     let bytes = &mut header;
     let rule = Rule::from_masks(u16::from_le_bytes(take(bytes)?), u16::from_le_bytes(take(bytes)?));
     let (width, height) = (u32::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?));
-    let board = match take(bytes)? {
-        [0] => Grid::dead_edges,
-        [1] => Grid::torus,
-        _ => return None,
-    };
+    let ([edges], width, height) = (take(bytes)?, width.into(), height.into());
     let shift = CellPos::new(i64::from_le_bytes(take(bytes)?), i64::from_le_bytes(take(bytes)?));
-    let grid = board(width.into(), height.into()).ok()?.shifted(shift).ok()?;
+    let grid = match edges {
+        0 => Grid::dead_edges(width, height).and_then(|grid| grid.shifted(shift)),
+        1 => Grid::torus(width, height).and_then(|grid| grid.shifted(shift)),
+        _ => Grid::twisted(width, height, *TWISTS.get(usize::from(edges) - 2)?, shift.x | shift.y),
+    }
+    .ok()?;
     let (generation, block_count) =
         (u64::from_le_bytes(take(bytes)?), u64::from_le_bytes(take(bytes)?));
     let mut notes = Notes::default();

@@ -1,36 +1,22 @@
-//! Every spelling of a Life-like rule and its grid suffix. Other kinds of rule are refused by name.
+//! From a spelling or a name to a rule, and its grid. What Teem cannot run is refused by name.
 
 use super::aliases::ALIASES;
-use super::{PRESETS, Rule};
-use crate::life::geometry::{Grid, GridError};
+use super::blocks::{self, BlockRule};
+use super::definition::{Definition, Family, Interned, Law};
+use super::error::{RuleError, UNKNOWN_NAME, excerpt};
+use super::presets::{PRESETS, Spelling};
+use super::ranged::{self, RangedRule};
+use super::transitions::Neighbourhood;
+use super::{Rule, suffix, table};
+use crate::life::geometry::Grid;
 use std::str::FromStr;
-
-/// Why some text is not a rule that Teem runs.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RuleError {
-    #[error("`{rule}` is {family}; Teem runs only two-state Life-like rules, such as B36/S23")]
-    UnsupportedRule { rule: String, family: &'static str },
-    #[error("`{rule}` is not a valid rule: {cause}")]
-    InvalidRule { rule: String, cause: &'static str },
-    #[error("the grid `:{suffix}` is a {shape}, on which this rule cannot run")]
-    UnsupportedGrid { suffix: String, shape: &'static str },
-    #[error(
-        "`:{suffix}` is not a valid grid: write it like :T30,20, :T30+5,20, :P30,20, :K30*,20, :C30,20 or :S30"
-    )]
-    InvalidGrid { suffix: String },
-    #[error("`:{suffix}` is not a valid grid: {cause}")]
-    ImpossibleGrid { suffix: String, cause: GridError },
-    #[error("only a rule is expected here: leave out the grid suffix `:{suffix}`")]
-    UnexpectedGrid { suffix: String },
-}
 
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         match split_suffix(text) {
-            (rule, "") => parse_rule(rule),
+            (rule, "") => Self::spelt(rule).or_else(|error| preset(rule).ok_or(error)),
             (_, suffix) => Err(RuleError::UnexpectedGrid { suffix: excerpt(suffix) }),
         }
     }
@@ -39,110 +25,154 @@ impl FromStr for Rule {
 /// Parses a rule such as `B3/S23:T30,20`. The grid is `None` if there is no suffix.
 pub(crate) fn parse_rule_and_grid(text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
     let (rule, suffix) = split_suffix(text);
-    let rule = parse_rule(rule)?;
-    Ok((rule, (!suffix.is_empty()).then(|| parse_grid(suffix)).transpose()?))
+    let rule: Rule = rule.parse()?;
+    Ok((rule, rule.grid_named(suffix)?))
 }
 
-fn split_suffix(text: &str) -> (&str, &str) {
+pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
     let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
     (rule.trim(), suffix.trim())
 }
 
-/// Text from a file is quoted short, and without anything that a terminal would act on.
-fn excerpt(text: &str) -> String {
-    let mut visible =
-        text.chars().filter(|&c| c.is_ascii_graphic() || c.is_alphanumeric() || c == ' ');
-    let start: String = visible.by_ref().take(60).collect();
-    if visible.next().is_some() { start + "..." } else { start }
+impl Rule {
+    /// From a rule string, or a name of a Life-like rule. No table can take the place of these.
+    pub(crate) fn spelt(text: &str) -> Result<Self, RuleError> {
+        let plain = without_case_or_spaces(text);
+        // These rules are their base rule with extra states that only mark cells.
+        let base = plain.strip_suffix("history").or(plain.strip_suffix("super"));
+        if let Some(Ok(rule)) = base.map(|base| parse_plain(base, base))
+            && rule.transitions().is_some()
+        {
+            return Ok(rule);
+        }
+        parse_plain(&plain, text)
+    }
+
+    /// From the text of a `.rule` file, whose lines are numbered from `first_line`.
+    pub(crate) fn from_table(name: &str, text: &str, first_line: u64) -> Result<Self, RuleError> {
+        let mut name = fit_for_header(name);
+        // It must be read back as a table's.
+        if name.is_empty() || Self::spelt(&name).is_ok() {
+            name += "-table";
+        }
+        table::parse(&name, text, first_line).map(Self::defined_by)
+    }
+
+    /// The whole of LifeHistory, with the state that kills its neighbours.
+    pub(crate) fn life_history() -> Self {
+        let table = table::parse("LifeHistory", super::presets::LIFE_HISTORY, 1);
+        Self::defined_by(table.expect("the built-in tables are valid"))
+    }
+
+    /// Text from which [`Self::from_portable`] makes the rule again, on any machine.
+    pub(crate) fn portable(self) -> String {
+        self.table().map_or_else(|| self.to_string(), String::from)
+    }
+
+    pub(crate) fn from_portable(text: &str) -> Result<Self, RuleError> {
+        match text.strip_prefix("@RULE ").and_then(|rest| rest.lines().next()) {
+            Some(name) => table::parse(&fit_for_header(name), text, 1).map(Self::defined_by),
+            None => text.parse(),
+        }
+    }
+
+    /// What follows the colon. As in Golly, a side that is too short for the range is lengthened.
+    pub(crate) fn grid_named(self, text: &str) -> Result<Option<Grid>, RuleError> {
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let (suffix, shortest) = (excerpt(text), self.shortest_side());
+        match suffix::parse(&without_case_or_spaces(text), shortest.into()) {
+            Some(Ok(grid)) => self.check_grid(grid).map(|()| Some(grid)),
+            Some(Err(cause)) => Err(RuleError::ImpossibleGrid { suffix, cause }),
+            None => Err(RuleError::InvalidGrid { suffix }),
+        }
+    }
+}
+
+fn fit_for_header(name: &str) -> String {
+    name.chars().map(|c| if c.is_alphanumeric() || "-.+()".contains(c) { c } else { '_' }).collect()
 }
 
 fn without_case_or_spaces(text: &str) -> String {
     text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-fn parse_rule(text: &str) -> Result<Rule, RuleError> {
-    let plain = without_case_or_spaces(text);
-    // These rules are their base rule with extra states that only mark cells.
-    let plain = plain.strip_suffix("history").or(plain.strip_suffix("super")).unwrap_or(&plain);
-    if let Some(rule) = life_like(plain).or_else(|| named(plain)) {
-        return Ok(rule);
+fn parse_plain(plain: &str, text: &str) -> Result<Rule, RuleError> {
+    let invalid = |cause| RuleError::InvalidRule { rule: excerpt(text), cause };
+    let unsupported = |family| RuleError::UnsupportedRule { rule: excerpt(text), family };
+    if let Some(spelling) = life_like_name(plain) {
+        return parse_plain(&spelling.to_ascii_lowercase(), spelling);
     }
-    let rule = excerpt(text);
-    if let Some(family) = other_family(plain) {
-        return Err(RuleError::UnsupportedRule { rule, family });
+    let map = || blocks::parse_map(&text.replace(char::is_whitespace, ""));
+    if let Some(block) = blocks::parse_counts(plain).or_else(map).or(blocks::parse_wolfram(plain)) {
+        return block.map(from_block).map_err(invalid);
     }
-    let cause = if plain.contains('9') {
-        "a cell has 8 neighbours, so counts run from 0 to 8"
-    } else {
-        "write the birth and survival counts like B36/S23"
-    };
-    Err(RuleError::InvalidRule { rule, cause })
+    match ranged::parse(plain) {
+        Some(Ok(rule)) => Ok(from_ranged(rule)),
+        Some(Err(ranged::Fault::Invalid(cause))) => Err(invalid(cause)),
+        Some(Err(ranged::Fault::Unsupported(family))) => Err(unsupported(family)),
+        None => Err(other_family(plain).map_or_else(
+            || invalid("write the birth and survival counts like B36/S23"),
+            unsupported,
+        )),
+    }
 }
 
-fn named(plain: &str) -> Option<Rule> {
+fn from_block(rule: BlockRule) -> Rule {
+    let counts = |is_alive| rule.transitions.whole_counts(is_alive, Neighbourhood::Moore);
+    match rule.family {
+        Family::LifeLike => Rule::from_masks(counts(false), counts(true)),
+        _ => Rule::defined_by(rule.interned()),
+    }
+}
+
+fn from_ranged(RangedRule { name, states, ranged }: RangedRule) -> Rule {
+    let near = if ranged.is_hexagonal() { Neighbourhood::Hexagonal } else { Neighbourhood::Moore };
+    Rule::defined_by(Interned::new(&name, || {
+        let law = Law::Ranged(Box::leak(Box::new(ranged)));
+        Definition::new(&name, Family::LargerThanLife, states, law, near)
+    }))
+}
+
+fn is_named(plain: &str, name: &str) -> bool {
     let key = |name: &str| name.replace("and", "").replace(['&', '-', '_', '\'', '’'], "");
-    let wanted = key(plain);
-    let is_wanted = |name: &str| key(&without_case_or_spaces(name)) == wanted;
-    let preset = PRESETS.into_iter().find(|(name, _)| is_wanted(name)).map(|(_, rule)| rule);
-    preset.or_else(|| life_like(ALIASES.iter().find(|(name, _)| is_wanted(name))?.1))
+    key(plain) == key(&without_case_or_spaces(name))
 }
 
-fn life_like(plain: &str) -> Option<Rule> {
-    let (first, second) = match *plain.split(['/', '_']).collect::<Vec<_>>() {
-        // Generations with two states has no dying states, so it is Life-like.
-        [first, second] | [first, second, "2" | "c2" | "g2"] => (first, second),
-        [whole] if whole.starts_with(['b', 's']) => {
-            whole.split_at(whole[1..].find(['b', 's']).map_or(whole.len(), |at| at + 1))
+fn life_like_name(plain: &str) -> Option<&'static str> {
+    let presets = PRESETS.iter().filter_map(|(name, spelling)| match spelling {
+        Spelling::LifeLike(counts) => Some((*name, *counts)),
+        _ => None,
+    });
+    let mut names = presets.chain(ALIASES.iter().copied());
+    names.find(|(name, _)| is_named(plain, name)).map(|(_, counts)| counts)
+}
+
+fn preset(text: &str) -> Option<Rule> {
+    let plain = without_case_or_spaces(text);
+    let rule = PRESETS.iter().find_map(|(name, spelling)| match *spelling {
+        Spelling::Other(spelling) if is_named(&plain, name) => Some(Rule::spelt(spelling)),
+        Spelling::Table(own, table) if is_named(&plain, name) || is_named(&plain, own) => {
+            Some(Rule::from_table(own, table, 1))
         }
-        _ => return None,
-    };
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    let mask = |half: &str, letter: char| {
-        let mut digits = half.strip_prefix(letter).unwrap_or(half).chars();
-        digits.try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
-    };
-    Some(Rule::from_masks(mask(birth, 'b')?, mask(survival, 's')?))
+        _ => None,
+    });
+    rule.map(|rule| rule.expect("the presets are valid"))
 }
 
-/// What kind of rule this is, if it is more than a mistyped Life-like one.
+/// What kind of rule this is, if it is more than a mistyped one.
 fn other_family(plain: &str) -> Option<&'static str> {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let numbered =
-        |letter| plain.strip_prefix(letter).is_some_and(|rest| rest.starts_with(is_digit));
     let counts = plain.trim_start_matches(['b', 's']);
-    let has_counts = counts.is_empty() || counts.starts_with(|c| is_digit(c) || c == '/');
-    let has_states = plain.split('/').nth(2).is_some_and(|last| last.contains(is_digit));
-    let is_hensel = |c| "cekainyqjrtwz-".contains(c);
-    Some(if plain.starts_with("map") && plain.len() > 8 {
-        "a MAP rule"
-    } else if (numbered('r') && plain.contains(','))
-        || (has_counts && plain.matches(',').count() == 4)
-    {
-        "a Larger than Life rule"
-    } else if numbered('w') && plain[1..].chars().all(is_digit) {
-        "a one-dimensional Wolfram rule"
-    } else if numbered('g') || (has_counts && has_states) {
-        "a Generations rule"
+    let has_counts =
+        counts.is_empty() || counts.starts_with(|c: char| c.is_ascii_digit() || c == '/');
+    if ["jvn29", "nobili32", "hutton32"].contains(&plain) {
+        Some("one of the von Neumann machines built into Golly, which Teem runs only from a table")
     } else if !has_counts || plain.ends_with("investigator") {
-        "an unknown rule name, or a rule table"
-    } else if plain.ends_with('h') {
-        "a rule for the hexagonal neighbourhood"
+        Some(UNKNOWN_NAME)
     } else if ["l", "le", "lv"].iter().any(|ending| plain.ends_with(ending)) {
-        "a rule for a triangular neighbourhood"
-    } else if plain.ends_with('v') {
-        "a rule for the von Neumann neighbourhood"
-    } else if plain.contains(is_hensel) {
-        "an isotropic non-totalistic rule"
+        Some("a rule for a triangular neighbourhood, which Teem does not run")
     } else {
-        return None;
-    })
-}
-
-fn parse_grid(text: &str) -> Result<Grid, RuleError> {
-    let suffix = excerpt(text);
-    match super::suffix::parse(&without_case_or_spaces(text)) {
-        Some(grid) => grid.map_err(|cause| RuleError::ImpossibleGrid { suffix, cause }),
-        None => Err(RuleError::InvalidGrid { suffix }),
+        None
     }
 }

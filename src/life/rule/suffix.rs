@@ -10,15 +10,15 @@ struct Side {
 }
 
 /// `None` if the text, which is in lower case, is not spelt as a grid.
-pub(super) fn parse(plain: &str) -> Option<Result<Grid, GridError>> {
+pub(super) fn parse(plain: &str, shortest_side: u64) -> Option<Result<Grid, GridError>> {
     let (shape, sides) = plain.split_at_checked(1)?;
     let (across, down) = match sides.split_once(',') {
         Some((across, down)) => (parse_side(across)?, parse_side(down)?),
         None => parse_side(sides)
             .map(|side| (side, Side { length: side.length, is_starred: false, shift: 0 }))?,
     };
-    let (width, height, shift) =
-        (across.length, down.length, CellPos::new(across.shift, down.shift));
+    let [width, height] = [across, down].map(|side| side.length.max(shortest_side));
+    let shift = CellPos::new(across.shift, down.shift);
     Some(match (shape, across.is_starred, down.is_starred, shift.x, shift.y) {
         ("t", false, false, ..) => Grid::torus(width, height).and_then(|grid| grid.shifted(shift)),
         ("p", false, false, ..) => {

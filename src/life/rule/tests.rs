@@ -1,7 +1,7 @@
 //! Rule spellings, grid suffixes and refusals.
 
 use crate::life::geometry::Grid;
-use crate::life::rule::{PRESETS, Rule, parse_rule_and_grid};
+use crate::life::rule::{Rule, parse_rule_and_grid};
 
 fn canonical(text: &str) -> String {
     let (rule, grid) = parse_rule_and_grid(text).unwrap_or_else(|error| panic!("{text}: {error}"));
@@ -29,9 +29,33 @@ fn every_spelling_reaches_the_canonical_form() {
 }
 
 #[test]
+fn other_families_reach_gollys_spelling() {
+    for (expected, texts) in [
+        ("B2-a/S12", &["b2cekins12", "B2-a_S1ce2", "Just Friends"][..]),
+        ("B3/S23", &["B3aceijknqry/S2aceikn3"]),
+        ("B4aceikny/S5-ak", &["B4-jqrtwz/S5ceijnqry"]),
+        ("B2/S34H", &["34/2h", "b2s34H"]),
+        ("B013/S12V", &["B310/S21v"]),
+        ("345/2/4", &["B2/S345/4", "B2/S345/C4", "g4b2s345", "star wars"]),
+        ("12/2-a/5", &["B2-a/S12/5"]),
+        ("34/2/4H", &["B2/S34/4H"]),
+        ("MAPAB/+/w/3", &["MAPAB/+/w==/3"]),
+        ("W110", &["w110"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm"]),
+        ("R5,C0,S33-57,B34-45", &["R5,C2,S40-57,33-39,B34-45,NM"]),
+        ("R2,C4,S,B4-6,8,N+", &["R2,C4,S,B8,4,5-6,N+"]),
+        ("R5,C0,M1,S34..58,B34..45,NM:T10,40", &["Bosco:T0,40", "Bosco:T9,40"]),
+    ] {
+        texts.iter().chain([&expected]).for_each(|text| assert_eq!(canonical(text), expected));
+    }
+}
+
+#[test]
 fn presets_parse_by_name_and_all_rules_by_their_display() {
-    for (name, rule) in PRESETS {
-        assert_eq!(name.parse::<Rule>().unwrap(), rule);
+    for (name, _) in super::presets::PRESETS {
+        let rule: Rule = name.parse().unwrap();
+        assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        assert_eq!(Rule::from_portable(&rule.portable()).unwrap(), rule);
     }
     for (name, counts) in super::aliases::ALIASES {
         assert_eq!(canonical(name), counts.to_uppercase());
@@ -70,17 +94,24 @@ fn grid_suffixes() {
 #[test]
 fn refusals_name_their_cause() {
     for (text, cause) in [
-        ("12/34/3", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("g4b2s345", "Generations"),
-        ("B3/S2-i34q", "isotropic"),
-        ("b2ces12", "isotropic"),
-        ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7o", "MAP"),
-        ("B24/S35H", "hexagonal"),
-        ("B1/S1V", "von Neumann"),
+        ("12/034/3", "cannot have B0"),
+        ("2/3/257", "from 2 to 256"),
+        ("B2q/S", "a letter that it does not have"),
+        ("B2-/S", "a letter that it does not have"),
+        ("B2a/S3H", "do not go with H or V"),
+        ("B7/S3H", "0 to 6"),
+        ("B5/S1V", "run to 4"),
+        ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7o", "86, 22 or 6"),
         ("B4/S345L", "triangular"),
-        ("R2,C0,M1,S5..9,B6..7,NM", "Larger than Life"),
-        ("W110", "Wolfram"),
+        ("R25,C0,M1,S5..9,B6..7,NM", "limit of 24"),
+        ("R2,C0,M1,S5..9,B6..7,NG", "neighbourhood Teem does not run"),
+        ("R2,C0,M0,S5..25,B6..7,NM", "at most the number of cells"),
+        ("R2,C0,M1,S9..5,B6..7,NM", "in order"),
+        ("R2,C0,M1,S5..9", "write it like"),
+        ("R2,C300,S5,B6", "256 states"),
+        ("Bosco:K40,40", "twisted edge"),
+        ("W111", "must be even"),
+        ("JvN29", "built into Golly"),
         ("Banks-I", "rule table"),
         ("LifeInvestigator", "rule table"),
         ("B39/S23", "0 to 8"),

@@ -12,7 +12,7 @@ use crate::engine::{Board, BoardError};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::progress::Progress;
 use crate::render::camera::{Camera, Pixels};
-use crate::render::{Scene, View};
+use crate::render::{Scene, Tiling, View};
 use std::path::Path;
 
 /// The longest side of a picture. One frame of it is a gibibyte.
@@ -51,21 +51,21 @@ impl Default for PictureOptions {
 
 impl PictureOptions {
     /// `subject` is fitted unless the options say otherwise.
-    pub(crate) fn scene(&self, subject: Subject) -> Result<Scene, ExportError> {
+    pub(crate) fn scene(&self, subject: Subject, tiling: Tiling) -> Result<Scene, ExportError> {
         let pixels = Pixels::new(self.width, self.height);
         if self.zoom.is_some_and(|zoom| !(zoom > 0.0 && zoom.is_finite())) {
             return Err(ExportError::Size);
         }
         let fitted = match subject {
-            Subject::Board(rect) => Camera::fitting(rect, pixels, 1.0),
-            Subject::Cells(rect) => Camera::fitting(rect.grown(1), pixels, 0.9).at_most(64.0),
+            Subject::Board(rect) => tiling.fitting(rect, pixels, 1.0),
+            Subject::Cells(rect) => tiling.fitting(rect.grown(1), pixels, 0.9).at_most(64.0),
         };
         let zoom = self
             .zoom
             .map_or(fitted.zoom, |zoom| zoom.clamp(crate::render::camera::LEAST_ZOOM, 1e6));
         let camera =
             self.centre.map_or(Camera { zoom, ..fitted }, |cell| Camera::on_cell(cell, zoom));
-        Ok(Scene { view: self.view, ..Scene::new(camera.snapped(pixels), pixels) })
+        Ok(Scene { view: self.view, tiling, ..Scene::new(camera.snapped(pixels), pixels) })
     }
 }
 
@@ -108,7 +108,7 @@ pub fn save_picture(
     options: &PictureOptions,
     path: impl AsRef<Path>,
 ) -> Result<(), ExportError> {
-    let scene = options.scene(Subject::of(board)?)?;
+    let scene = options.scene(Subject::of(board)?, Tiling::of(board.rule()))?;
     let mut writer = FrameWriter::create(path.as_ref(), Medium::Png, &scene, 1)?;
     writer.add(PictureMaker::new(board.gpu(), scene, false)?.draw(board, &Progress::default())?)?;
     writer.finish()

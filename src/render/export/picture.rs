@@ -103,6 +103,7 @@ impl PictureMaker {
         let pixels = Pixels::new(self.target.texture().width(), self.target.texture().height());
         let ([x, y], middle) = (self.panes[pane].map(f64::from), pixels.middle());
         let middle = PixelPos { x: x + middle.x, y: y + middle.y };
+        let middle = whole.tiling.straightened(middle, whole.pixels);
         let camera = Camera { centre: whole.camera.point_at(middle, whole.pixels), ..whole.camera };
         let (scene, maker) = (Scene { camera, pixels, ..whole }, pane % self.fields.len());
         self.fields[maker].watch(&mut *board.engine, &scene, self.first_generation)?;

@@ -50,6 +50,10 @@ struct Header {
     version: u32,
     /// With its rule and grid. Otherwise the origin is the first part.
     soup: Option<(Soup, String)>,
+    /// The text of the table that the soup's rule names.
+    table: Option<String>,
+    #[serde(default)]
+    all_states: bool,
     file_name: Option<String>,
 }
 

@@ -1,9 +1,10 @@
 //! Reads a journal of any version.
 
 use super::{Entry, Header, Journal, VERSION};
+use crate::engine::SoupBoard;
 use crate::io::format::{self, ReadOptions};
 use crate::life::pattern::Pattern;
-use crate::life::rule::parse_rule_and_grid;
+use crate::life::rule::{Rule, split_suffix};
 use crate::session::Origin;
 use crate::session::timeline::{Change, Edit, Timeline};
 use crate::session::undo::Moment;
@@ -56,11 +57,14 @@ impl Journal {
         let line = read_line(&mut input)?;
         let Versioned { version } = serde_json::from_slice(&line).context(DAMAGED)?;
         ensure!((1..=VERSION).contains(&version), "it is version {version}, from a newer Teem");
-        let Header { soup, file_name, .. } = serde_json::from_slice(&line).context(DAMAGED)?;
+        let Header { soup, table, all_states, file_name, .. } =
+            serde_json::from_slice(&line).context(DAMAGED)?;
         let origin = match soup {
-            Some((soup, rule)) => {
-                let (rule, grid) = parse_rule_and_grid(&rule)?;
-                Origin::soup(soup, grid.unwrap_or_default(), rule)
+            Some((soup, text)) => {
+                let (name, suffix) = split_suffix(&text);
+                let rule = Rule::from_portable(table.as_deref().unwrap_or(name))?;
+                let grid = rule.grid_named(suffix)?.unwrap_or_default();
+                Origin::from(SoupBoard { soup, grid, rule, has_all_states: all_states })
             }
             None => read_part(&mut input, options)?.into(),
         };
@@ -107,7 +111,10 @@ impl Journal {
             Entry::Edit { rules, .. } => {
                 ensure!(generation >= last_edited, "its edits are out of order");
                 let change = match rules {
-                    Some((from, to)) => Change::Rule { from: from.parse()?, to: to.parse()? },
+                    Some((from, to)) => Change::Rule {
+                        from: Rule::from_portable(&from)?,
+                        to: Rule::from_portable(&to)?,
+                    },
                     None => Change::Flip(read_part(input, options)?.cells),
                 };
                 timeline.branch(after, Edit::new(generation, change));

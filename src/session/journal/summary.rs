@@ -3,6 +3,7 @@
 use super::Journal;
 use crate::io::format::ReadOptions;
 use crate::life::pattern::Cells;
+use crate::life::rule::Rule;
 use crate::session::Start;
 use crate::session::timeline::Change;
 use anyhow::Result;
@@ -16,6 +17,7 @@ pub(crate) struct JournalSummary {
     /// The board, if the journal has it, or else the edits laid over the starting pattern. Of a
     /// soup, which looks like any other, it is the edits alone.
     pub likeness: Cells,
+    pub rule: Rule,
 }
 
 impl JournalSummary {
@@ -24,7 +26,7 @@ impl JournalSummary {
             Journal::read(BufReader::new(File::open(path)?), options)?;
         let (origin, edits) = (&moment.timeline.origin, &moment.timeline.edits);
         let (mut likeness, applied) = match (&origin.start, shortcut) {
-            (Start::Soup { .. }, _) => (Cells::new(), 0),
+            (Start::Soup(_), _) => (Cells::new(), 0),
             (_, Some((place, board))) => (board.cells, place.applied),
             (Start::Pattern(pattern), None) => (pattern.cells.clone(), 0),
         };
@@ -33,6 +35,14 @@ impl JournalSummary {
                 likeness.toggle(cells);
             }
         }
-        Ok(Self { name: origin.name(), generation: moment.generation, likeness })
+        let first_rule = match &origin.start {
+            Start::Soup(board) => board.rule,
+            Start::Pattern(pattern) => pattern.rule,
+        };
+        let rule = edits.iter().fold(first_rule, |rule, edit| match edit.change {
+            Change::Rule { to, .. } => to,
+            Change::Flip(_) => rule,
+        });
+        Ok(Self { name: origin.name(), generation: moment.generation, likeness, rule })
     }
 }

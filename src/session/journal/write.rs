@@ -16,14 +16,15 @@ pub(in crate::session) struct Written {
 
 impl Written {
     pub fn begin(origin: &Origin, output: &mut dyn Write, progress: &Progress) -> io::Result<Self> {
-        let soup = match origin.start {
-            Start::Soup { soup, grid, rule } => Some((soup, format!("{rule}{grid}"))),
-            Start::Pattern(_) => None,
+        let board = if let Start::Soup(board) = origin.start { Some(board) } else { None };
+        let header = Header {
+            version: VERSION,
+            soup: board.map(|board| (board.soup, format!("{}{}", board.rule, board.grid))),
+            table: board.and_then(|board| board.rule.table()).map(String::from),
+            all_states: board.is_some_and(|board| board.has_all_states),
+            file_name: origin.file_name.clone(),
         };
-        write_line(
-            &Header { version: VERSION, soup, file_name: origin.file_name.clone() },
-            output,
-        )?;
+        write_line(&header, output)?;
         if let Start::Pattern(pattern) = &origin.start {
             write_part(pattern, output, progress)?;
         }
@@ -38,7 +39,7 @@ impl Written {
             let generation = edit.generation;
             match &edit.change {
                 Change::Rule { from, to } => {
-                    let rules = Some((from.to_string(), to.to_string()));
+                    let rules = Some((from.portable(), to.portable()));
                     write_line(&Entry::Edit { after, generation, rules }, output)?;
                 }
                 Change::Flip(cells) => {

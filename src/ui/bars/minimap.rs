@@ -53,7 +53,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Picture
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
         let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
         painter.image(texture, rect, thumbnail::WHOLE, Color32::WHITE);
-        let seen = frame.viewer.navigator.camera.visible_cells(frame.viewer.navigator.pixels);
+        let seen = frame.viewer.navigator.visible_cells();
         let grid = frame.viewer.hub.status.grid;
         for (piece, _) in grid.pieces(seen).take(4) {
             let [first, last] = [piece.top_left(), CellPos::new(piece.right(), piece.bottom())]

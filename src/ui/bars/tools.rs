@@ -2,11 +2,14 @@
 
 use crate::life::numbers::grouped;
 use crate::life::pattern::Turn;
+use crate::render::state_colours;
 use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::widgets::{self, Card, TIGHT};
 use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Tool, Viewer};
-use egui::{Align2, Context, Slider, Ui, vec2};
+use egui::{
+    Align2, Color32, Context, Role, Sense, Slider, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+};
 
 /// The strip is this far above the middle, to be centred on what the bars leave.
 const RISE: f32 = 40.0;
@@ -39,6 +42,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             ui.add(
                 Slider::new(&mut frame.settings.brush_size, 1..=64).logarithmic(true).text("Brush"),
             );
+            swatches(ui, frame);
         });
     } else if let Some(size) = selection_text(viewer) {
         options("selection").show(ctx, |ui| {
@@ -46,6 +50,43 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             ui.add(egui::Label::new(size).extend());
             icons(ui, frame, [Command::Copy, Command::Cut, Command::Clear, Command::FillAtRandom]);
             icons(ui, frame, Turn::ALL.map(Command::Turn));
+        });
+    }
+}
+
+/// The states to draw with, if there is a choice.
+fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let (viewer, rule) = (frame.viewer, frame.viewer.hub.status.rule);
+    if rule.states() == 2 {
+        return;
+    }
+    let chosen = viewer.pointer.state(rule);
+    ui.weak(format!("State {chosen}"));
+    let colours = state_colours(rule, viewer.preferences.settings.palette());
+    let (side, columns) = if colours.len() > 48 { (11.0, 16) } else { (24.0, 8) };
+    ui.spacing_mut().interact_size.y = side;
+    ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+    for row in Vec::from_iter((1..=u8::MAX).zip(colours)).chunks(columns) {
+        ui.horizontal(|ui| {
+            for &(state, [red, green, blue]) in row {
+                let (name, is_chosen) = (format!("State {state}"), state == chosen);
+                let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
+                response.widget_info(|| {
+                    WidgetInfo::selected(Role::RadioButton, true, is_chosen, &name)
+                });
+                ui.painter().rect_filled(
+                    rect.shrink(side / 8.0),
+                    3,
+                    Color32::from_rgb(red, green, blue),
+                );
+                if is_chosen || response.has_focus() {
+                    let ring = Stroke::new(1.5, ui.visuals().text_color());
+                    ui.painter().rect_stroke(rect, 4, ring, StrokeKind::Inside);
+                }
+                if response.on_hover_text(&name).clicked() {
+                    frame.send(Command::UseState(state));
+                }
+            }
         });
     }
 }

@@ -1,7 +1,8 @@
 //! The list of what the census found.
 
-use crate::analysis::census::{Census, Kind};
+use crate::analysis::census::{Census, Kind, exclusion};
 use crate::life::numbers::{counted, grouped, percent};
+use crate::life::rule::Rule;
 use crate::render::Thumbnail;
 use crate::ui::action::Action;
 use crate::ui::{Frame, thumbnail, widgets};
@@ -15,12 +16,16 @@ const MOST_THUMBNAILS: usize = 500;
 #[derive(Default)]
 pub(super) struct CensusPanel {
     rarest_first: bool,
-    /// By apgcode.
-    thumbnails: FxHashMap<String, TextureHandle>,
+    /// By apgcode and palette.
+    thumbnails: FxHashMap<(String, &'static str), TextureHandle>,
 }
 
 impl CensusPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        if let Some(reason) = exclusion(frame.viewer.hub.status.rule) {
+            ui.label(format!("There is nothing to count here: {reason}."));
+            return;
+        }
         let state = &frame.viewer.census;
         ui.horizontal(|ui| {
             Action::from(Command::TakeCensus).show(ui, frame);
@@ -70,13 +75,22 @@ impl CensusPanel {
         if self.thumbnails.len() > MOST_THUMBNAILS {
             self.thumbnails.clear();
         }
+        let palette = frame.viewer.preferences.settings.palette();
         let draw = || {
             thumbnail::upload(
                 ui.ctx(),
-                &Thumbnail::of(&kind.shape, Thumbnail::square_around(kind.shape.bounds()), 64),
+                &Thumbnail::of(
+                    &kind.shape,
+                    Rule::LIFE,
+                    Thumbnail::square_around(kind.shape.bounds()),
+                    64,
+                ),
+                palette,
+                ui.visuals().hyperlink_color,
             )
         };
-        let picture = self.thumbnails.entry(kind.apgcode.clone()).or_insert_with(draw).id();
+        let picture =
+            self.thumbnails.entry((kind.apgcode.clone(), palette.name)).or_insert_with(draw).id();
         let share = percent(kind.count() as f64 / total as f64);
         let detail = format!("{}  ·  {share}  ·  {}", grouped(kind.count()), kind.motion());
         let is_visited = frame

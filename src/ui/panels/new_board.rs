@@ -1,6 +1,6 @@
 //! The dialog for a new random board.
 
-use super::rule_field;
+use super::rule_field::RuleField;
 use crate::engine::memory_for;
 use crate::life::geometry::{Edges, SIDE_LIMIT};
 use crate::life::numbers::in_words;
@@ -16,13 +16,13 @@ use indicatif::BinaryBytes;
 pub(super) struct NewBoardPanel {
     board: NewBoard,
     seed: String,
-    rule: String,
+    rule: RuleField,
 }
 
 impl NewBoardPanel {
     pub fn like(viewer: &Viewer) -> Self {
         let (board, rule) =
-            (viewer.preferences.settings.new_board, viewer.hub.status.rule.to_string());
+            (viewer.preferences.settings.new_board, RuleField::of(viewer.hub.status.rule));
         Self { board, seed: String::new(), rule }
     }
 
@@ -55,7 +55,12 @@ impl NewBoardPanel {
             let field = TextEdit::singleline(&mut self.seed).hint_text("random");
             named(ui.add(field.desired_width(f32::INFINITY)), "Seed");
         });
-        labelled(ui, "Rule", |ui| drop(rule_field::show(ui, &mut self.rule)));
+        labelled(ui, "Rule", |ui| drop(self.rule.show(ui)));
+        if self.rule().states() > 2 {
+            labelled(ui, "States", |ui| {
+                drop(ui.checkbox(&mut self.board.has_all_states, "Any state, at random"))
+            });
+        }
 
         let command = self.command(cap);
         if let Err(fault) = &command {
@@ -70,8 +75,12 @@ impl NewBoardPanel {
         });
     }
 
+    fn rule(&self) -> Rule {
+        self.rule.rule.clone().unwrap_or_default()
+    }
+
     fn size(&mut self, ui: &mut Ui, cap: u64) {
-        let board = &mut self.board;
+        let (rule, board) = (self.rule(), &mut self.board);
         ui.vertical(|ui| {
             ui.horizontal(|ui| {
                 for (side, label) in [
@@ -105,20 +114,21 @@ impl NewBoardPanel {
                     in_words(u64::from(board.width) * u64::from(board.height))
                 ));
             });
-            let needed = BinaryBytes(memory_for(board.width, board.height));
+            let needed = BinaryBytes(memory_for(board.width, board.height, rule));
             ui.weak(format!("Takes {needed} of {}", BinaryBytes(cap)));
         });
     }
 
     fn command(&self, cap: u64) -> Result<Command, String> {
-        if memory_for(self.board.width, self.board.height) > cap {
+        if memory_for(self.board.width, self.board.height, self.rule()) > cap {
             return Err("There is not enough memory for a board of that size.".into());
         }
         let seed = Some(self.seed.trim()).filter(|seed| !seed.is_empty()).map(str::parse::<u64>);
         let seed = seed.transpose().map_err(|_| "A seed is a whole number.")?;
-        let rule = self.rule.parse::<Rule>().map_err(|fault| fault.to_string())?;
+        let rule = self.rule.rule.clone()?;
         let NewBoard { width, height, edges, .. } = self.board;
-        edges.grid(width, height).map_err(|fault| fault.to_string())?;
+        let grid = edges.grid(width, height).map_err(|fault| fault.to_string())?;
+        rule.check_grid(grid).map_err(|fault| fault.to_string())?;
         Ok(Command::Create(self.board, seed, rule))
     }
 }

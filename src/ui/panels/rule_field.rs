@@ -1,22 +1,49 @@
 //! A rule as text, beside a menu of the well-known ones.
 
+use crate::io::tables::Tables;
 use crate::life::rule::Rule;
 use crate::ui::widgets::named;
-use crate::viewer::{PRESETS, rule_name};
+use crate::viewer::{PRESETS, Preset};
 use egui::{ComboBox, Response, TextEdit, Ui};
 
-/// Returns the text field, and the rule that was picked from the menu, if one was.
-pub(super) fn show(ui: &mut Ui, text: &mut String) -> (Response, Option<Rule>) {
-    let (typed, mut picked) = (text.parse::<Rule>().ok(), None);
-    let name = typed.map(rule_name).filter(|name| !name.contains('/')).unwrap_or("Other".into());
-    let menu = ComboBox::from_id_salt("presets").selected_text(name).width(140.0).height(400.0);
-    let menu = menu.show_ui(ui, |ui| {
-        for preset in &PRESETS {
-            if ui.selectable_label(typed == Some(preset.rule()), preset.name).clicked() {
-                (*text, picked) = (preset.rule().to_string(), Some(preset.rule()));
+pub(super) struct RuleField {
+    text: String,
+    /// Kept, since a table is too slow to look for in every frame, and may have come from a zip.
+    pub rule: Result<Rule, String>,
+}
+
+impl Default for RuleField {
+    fn default() -> Self {
+        Self::of(Rule::LIFE)
+    }
+}
+
+impl RuleField {
+    pub fn of(rule: Rule) -> Self {
+        Self { text: rule.to_string(), rule: Ok(rule) }
+    }
+
+    /// Returns the text field, and whether a rule was picked from the menu.
+    pub fn show(&mut self, ui: &mut Ui) -> (Response, bool) {
+        let (shown, mut is_picked) = (self.rule.clone().ok(), false);
+        let name = shown.and_then(Preset::of_rule).map_or("Other", |preset| preset.name);
+        let menu = ComboBox::from_id_salt("presets").selected_text(name).width(140.0).height(400.0);
+        let menu = menu.show_ui(ui, |ui| {
+            for preset in &PRESETS {
+                if ui.selectable_label(shown == Some(preset.rule()), preset.name).clicked() {
+                    (*self, is_picked) = (Self::of(preset.rule()), true);
+                }
             }
+        });
+        named(menu.response, "Well-known rules");
+        let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY));
+        if field.changed() {
+            self.rule = match Tables::default().typed(&self.text) {
+                Ok((rule, None)) => Ok(rule),
+                Ok((_, Some(grid))) => Err(format!("Leave out the grid, {grid}.")),
+                Err(fault) => Err(fault.to_string()),
+            };
         }
-    });
-    named(menu.response, "Well-known rules");
-    (named(ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)), "Rule"), picked)
+        (named(field, "Rule"), is_picked)
+    }
 }

@@ -1,16 +1,16 @@
 //! Other rules: presets that start a board of their own, and the rule of this board.
 
-use super::rule_field;
-use crate::life::rule::Rule;
+use super::rule_field::RuleField;
+use crate::life::rule::{Family, Rule};
 use crate::ui::Frame;
 use crate::ui::action::Action;
 use crate::ui::widgets::{self, section};
-use crate::viewer::{Command, PRESETS, Previewed};
+use crate::viewer::{Command, PRESETS, Preset, Previewed};
 use egui::{Ui, Vec2, vec2};
 
 #[derive(Default)]
 pub(super) struct Rules {
-    text: String,
+    field: RuleField,
     /// Why the typed rule was refused. The text stays until it is mended.
     fault: Option<String>,
 }
@@ -18,27 +18,15 @@ pub(super) struct Rules {
 impl Rules {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let commands_before = frame.commands.len();
+        section(ui, "The rule of this board");
+        self.editor(ui, frame);
+        ui.separator();
         widgets::scroller(ui).show(ui, |ui| {
             ui.weak("A click starts a board that suits the rule.");
-            widgets::grid(ui, PRESETS.len(), 4, |ui, index, width| {
-                let preset = &PRESETS[index];
-                let key = format!("rule {}", preset.name);
-                let picture =
-                    frame.preview(ui, Vec2::splat(width), &key, || Previewed::Preset(preset));
-                let face = (
-                    picture.unwrap_or_default(),
-                    preset.name,
-                    preset.rule() == frame.viewer.hub.status.rule,
-                );
-                let apply =
-                    Action::from(Command::SetRule(preset.rule())).labelled("Apply to this board");
-                let tip = format!("{}\n{}", preset.description, preset.rule());
-                if widgets::tile(ui, frame, width, face, apply).on_hover_text(tip).clicked() {
-                    frame.send(Command::StartPreset(preset));
-                }
-            });
-            section(ui, "Change the rule of this board");
-            self.editor(ui, frame);
+            for presets in PRESETS.chunk_by(|a, b| heading(a) == heading(b)) {
+                section(ui, heading(&presets[0]));
+                gallery(ui, frame, presets);
+            }
         });
         if frame.commands[commands_before..].iter().any(|sent| !matches!(sent, Command::Preview(_)))
         {
@@ -49,19 +37,22 @@ impl Rules {
     fn editor(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let rule = frame.viewer.hub.status.rule;
         ui.horizontal(|ui| {
-            let (field, picked) = rule_field::show(ui, &mut self.text);
-            if picked.is_some() || widgets::was_submitted(ui, &field) {
-                match self.text.parse::<Rule>() {
+            let (field, is_picked) = self.field.show(ui);
+            if is_picked || widgets::was_submitted(ui, &field) {
+                match self.field.rule.clone() {
                     Ok(typed) => frame.send(Command::SetRule(typed)),
-                    Err(fault) => self.fault = Some(fault.to_string()),
+                    Err(fault) => self.fault = Some(fault),
                 }
             } else if !field.has_focus() && self.fault.is_none() {
-                self.text = rule.to_string();
+                self.field = RuleField::of(rule);
             }
         });
         self.fault
             .iter()
             .for_each(|fault| drop(ui.colored_label(ui.visuals().error_fg_color, fault)));
+        if rule.family() != Family::LifeLike {
+            return;
+        }
         for (name, is_alive) in [("Born with", false), ("Survives with", true)] {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
@@ -80,4 +71,32 @@ impl Rules {
             });
         }
     }
+}
+
+fn heading(preset: &Preset) -> &'static str {
+    match preset.rule().family() {
+        Family::LifeLike => "Like Life",
+        Family::Generations => "Cells that fade",
+        Family::LargerThanLife => "Cells that see far",
+        Family::Table => "Rule tables",
+        _ => "Other neighbourhoods",
+    }
+}
+
+fn gallery(ui: &mut Ui, frame: &mut Frame<'_>, presets: &'static [Preset]) {
+    widgets::grid(ui, presets.len(), 4, |ui, index, width| {
+        let preset = &presets[index];
+        let key = format!("rule {}", preset.name);
+        let picture = frame.preview(ui, Vec2::splat(width), &key, || Previewed::Preset(preset));
+        let face = (
+            picture.unwrap_or_default(),
+            preset.name,
+            preset.rule() == frame.viewer.hub.status.rule,
+        );
+        let apply = Action::from(Command::SetRule(preset.rule())).labelled("Apply to this board");
+        let tip = format!("{}\n{}", preset.description, preset.rule());
+        if widgets::tile(ui, frame, width, face, apply).on_hover_text(tip).clicked() {
+            frame.send(Command::StartPreset(preset));
+        }
+    });
 }

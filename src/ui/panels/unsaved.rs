@@ -18,8 +18,14 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
 
 pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedBoard) {
     let likeness = board.likeness.as_ref();
-    let picture =
-        likeness.map(|it| frame.previews.textures_of(ui.ctx(), it.picture.clone())[0].id());
+    let picture = likeness.map(|it| {
+        frame.previews.textures_of(
+            ui,
+            it.picture.clone(),
+            frame.viewer.preferences.settings.palette(),
+        )[0]
+        .id()
+    });
     let age = board.edited.and_then(|edited| edited.elapsed().ok());
     let facts = [
         age.map(|age| format!("{} ago", indicatif::HumanDuration(age))),

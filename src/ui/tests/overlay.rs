@@ -165,9 +165,9 @@ fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
     window.click("Rules");
     window.0.get_all_by_role_and_label(Role::Button, "6").next().unwrap().click();
     window.wait_for("HighLife · endless board · 4 alive");
-    window.type_into("Rule", "B2/S34H");
+    window.type_into("Rule", "B4/S345L");
     window.press(Key::Enter);
-    window.wait_for("hexagonal");
+    window.wait_for("triangular");
     assert_eq!(window.viewer().hub.status.rule.to_string(), "B36/S23");
     window.0.get_by_label("Maze").hover();
     window.settle();
@@ -175,6 +175,14 @@ fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
     window.wait_for("Maze · endless board · 4 alive");
     window.click("Anneal");
     window.wait_for("Anneal · 409,600 cells");
+}
+
+#[test]
+fn the_census_says_where_it_does_not_apply() {
+    let mut window = Window::showing("block");
+    window.viewer().perform(Command::SetRule("WireWorld".parse().unwrap()));
+    window.click("Census");
+    window.wait_for("WireWorld has 4 states");
 }
 
 #[test]

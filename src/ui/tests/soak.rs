@@ -2,7 +2,7 @@
 
 use crate::engine::Soup;
 use crate::life::geometry::{Edges, Grid};
-use crate::life::rule::{PRESETS, Rule};
+use crate::life::rule::Rule;
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::{PixelPos, Pixels};
 use crate::session::{Origin, Request, Session};
@@ -33,7 +33,9 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
         5 => Command::Open(Source::Library(entry)),
         6 => Command::Stamp(Source::Library(entry)),
         7 => Command::Seek(random.u64(..=viewer.hub.status.furthest)),
-        8 => Command::SetRule(random.choice(&PRESETS[..3]).unwrap().1),
+        8 => Command::SetRule(
+            random.choice(["Life", "HighLife", "Star Wars", "Hex Life"]).unwrap().parse().unwrap(),
+        ),
         9 => random
             .choice([
                 Command::TakeCensus,

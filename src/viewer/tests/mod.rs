@@ -131,13 +131,7 @@ fn following_keeps_a_ship_in_view() {
     viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
     viewer.perform(Command::Follow);
     viewer.perform(Command::Seek(4000));
-    assert!(
-        viewer
-            .navigator
-            .camera
-            .visible_cells(viewer.navigator.pixels)
-            .contains(CellPos::new(1000, 1000))
-    );
+    assert!(viewer.navigator.visible_cells().contains(CellPos::new(1000, 1000)));
 }
 
 #[test]
@@ -276,7 +270,11 @@ fn version_1_settings_open_for_good_and_damaged_ones_fall_back() {
     let viewer = start_with(stored);
     let read = toml::Table::try_from(&viewer.preferences.settings).unwrap();
     for (key, value) in stored.parse::<toml::Table>().unwrap() {
-        assert_eq!(read[&key], value);
+        // Later versions add fields.
+        match value.as_table() {
+            Some(fields) => fields.iter().for_each(|(name, it)| assert_eq!(&read[&key][name], it)),
+            None => assert_eq!(read[&key], value),
+        }
     }
     assert!(viewer.preferences.settings.palette().is_light);
 

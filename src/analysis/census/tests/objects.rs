@@ -150,3 +150,20 @@ fn a_cancelled_census_stops() {
     progress.cancel();
     assert!(census::take(&on_plane(&object(BLOCK, 0, 0)), None, &progress).is_err());
 }
+
+#[test]
+fn objects_of_other_two_state_rules_repeat_with_their_period() {
+    for rule in ["B2-a/S12", "B3/S2-i34q", "B2/S34H", "B3/S123V"] {
+        let start = soup(48, rule.parse().unwrap(), Grid::PLANE, 1);
+        let pattern = crate::testing::gpu::advance(&start, 600);
+        let census = take(&pattern);
+        assert!(census.kinds.len() > 1, "{rule}");
+        for kind in &census.kinds {
+            let cells = object(&kind.apgcode, 0, 0);
+            let alone = Pattern { cells: cells.clone(), ..start.clone() };
+            let later = crate::testing::gpu::advance(&alone, kind.period.into());
+            assert_eq!(placed(&later.cells, 0, 0), cells, "{} under {rule}", kind.apgcode);
+        }
+        assert!(census.unidentified_cells * 2 < pattern.cells.population(), "{rule}");
+    }
+}

@@ -153,7 +153,8 @@ fn ships_that_stay_one_after_another_are_found_in_few_steps() {
     let far = picture(GLIDER_PICTURE, 0, 5000);
     let mut pattern = on_plane(&together(row.chain([far.clone(), object(BLOCK, 10, 10)])));
     COMPARISONS.set(0);
-    let leaving = part_from_leaving_ships(&mut pattern, &Progress::default()).unwrap();
+    let ships = find_ships(&pattern);
+    let leaving = part_from_leaving_ships(&mut pattern, ships, &Progress::default()).unwrap();
     assert_eq!((cells_at(&leaving, 0), pattern.cells.population()), (far, 5 * 2000 + 4));
     assert!(COMPARISONS.get() < 60 * 2000, "{}", COMPARISONS.get());
 }
@@ -164,5 +165,7 @@ fn the_search_and_the_proof_can_be_cancelled() {
     let ships = find_ships(&pattern);
     progress.cancel();
     assert!(ships::all_leaving(&ships, None, Grid::PLANE, &progress).is_err());
-    assert!(part_from_leaving_ships(&mut pattern, &progress).is_err());
+    assert!(ships::find_ships(&pattern, &progress).is_err());
+    let ships = find_ships(&pattern);
+    assert!(part_from_leaving_ships(&mut pattern, ships, &progress).is_err());
 }

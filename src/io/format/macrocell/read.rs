@@ -6,7 +6,8 @@ use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
 use crate::io::format::error::excerpt;
 use crate::io::format::lines::{Line, Lines};
-use crate::io::format::metadata::{Metadata, States, rule_line, tagged};
+use crate::io::format::metadata::{Metadata, rule_line, tagged};
+use crate::io::format::states::States;
 use crate::life::pattern::Pattern;
 
 pub(in crate::io::format) fn read(
@@ -14,7 +15,9 @@ pub(in crate::io::format) fn read(
     mut metadata: Metadata,
     budget: &Budget,
 ) -> Result<Pattern, ReadError> {
-    let (mut tree, mut states, mut root_line) = (Tree::default(), States::Two, 0);
+    let (mut states, mut root_line) = (metadata.assumed_states(), 0);
+    // One for each bit of a state.
+    let (mut trees, mut highest) = (vec![Tree::default()], 1);
     while let Some(line) = metadata.next_line(lines)? {
         if metadata.is_start(line) || line.text.is_empty() {
             continue;
@@ -26,19 +29,28 @@ pub(in crate::io::format) fn read(
         } else if metadata.is_note(line) {
             metadata.add_note(line.text)?;
         } else {
-            add_node(line, states, &mut tree)?;
-            budget.check_growing(tree.memory_bytes())?;
+            highest = add_node(line, states, &mut trees)?.max(highest);
+            budget.count_planes(trees.len());
+            budget.check_growing(trees[0].memory_bytes())?;
             root_line = line.number;
         }
     }
-    Ok(metadata.into_pattern(tree.expand(budget, root_line)?, None))
+    trees.truncate(states.planes_kept(highest));
+    budget.count_planes(trees.len());
+    let planes =
+        trees.iter().map(|tree| tree.expand(budget, root_line)).collect::<Result<_, _>>()?;
+    let cells = metadata.cells_from(states, planes, highest);
+    Ok(metadata.into_pattern(cells, None))
 }
 
-fn add_node(line: Line, states: States, tree: &mut Tree) -> Result<(), ReadError> {
+/// Returns the highest state that the line itself has.
+fn add_node(line: Line, states: States, trees: &mut Vec<Tree>) -> Result<u8, ReadError> {
     let error = |cause: String| ReadError::syntax(line.number, cause);
     if !line.text.starts_with(|c: char| c.is_ascii_digit()) {
-        tree.add_leaf(LEAF_LEVEL, parse_leaf(line)?);
-        return Ok(());
+        let bits = parse_leaf(line)?;
+        trees[0].add_leaf(LEAF_LEVEL, bits);
+        trees[1..].iter_mut().for_each(|tree| tree.add_leaf(LEAF_LEVEL, 0));
+        return Ok(1);
     }
     let (level, children) = parse_branch(line.text).ok_or_else(|| {
         error(format!(
@@ -46,19 +58,25 @@ fn add_node(line: Line, states: States, tree: &mut Tree) -> Result<(), ReadError
             excerpt(line.text)
         ))
     })?;
-    match level {
-        // These rules are saved in the multi-state layout, whose leaves are four states.
-        1 if matches!(states, States::History | States::Super) => {
-            let mut bits = 0;
-            for (state, bit) in children.into_iter().zip([0, 1, 8, 9]) {
-                bits |= u64::from(states.is_live(state.into(), line.number)?) << bit;
-            }
-            tree.add_leaf(1, bits);
-            Ok(())
-        }
-        1 => Err(error("this is a multi-state macrocell; Teem runs only two states".to_owned())),
-        _ => tree.add_branch(level, children).map_err(error),
+    if level != 1 {
+        trees.iter_mut().try_for_each(|tree| tree.add_branch(level, children)).map_err(error)?;
+        return Ok(0);
     }
+    // In the multi-state layout a leaf is four states.
+    let mut four = [0; 4];
+    for (state, written) in four.iter_mut().zip(children) {
+        *state = states.read(written.into(), line.number)?;
+    }
+    let highest = four.into_iter().fold(1, u8::max);
+    while trees.len() <= highest.ilog2() as usize {
+        trees.push(trees[0].emptied());
+    }
+    for (plane, tree) in trees.iter_mut().enumerate() {
+        let bits =
+            four.iter().zip([0, 1, 8, 9]).map(|(state, at)| u64::from(state >> plane & 1) << at);
+        tree.add_leaf(1, bits.sum());
+    }
+    Ok(highest)
 }
 
 fn parse_branch(text: &str) -> Option<(u32, [u32; 4])> {

@@ -65,6 +65,11 @@ impl Tree {
         size_of_val(&self.0[..]) as u64
     }
 
+    /// One with no cells, whose nodes have the same numbers and levels.
+    pub fn emptied(&self) -> Self {
+        Self(self.0.iter().map(|node| Node::Leaf { level: node.level(), bits: 0 }).collect())
+    }
+
     pub fn add_leaf(&mut self, level: u8, bits: u64) {
         self.0.push(Node::Leaf { level, bits });
     }

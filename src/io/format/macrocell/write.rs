@@ -6,6 +6,7 @@ use crate::io::format::report;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{BLOCK_SIDE, BlockPos, Pattern};
 use crate::life::progress::Progress;
+use crate::life::rule::Family;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -28,12 +29,19 @@ pub(in crate::io::format) fn write(
     squares.sort_unstable();
     squares.dedup();
 
-    let mut nodes = Nodes { output, leaves: FxHashMap::default(), branches: FxHashMap::default() };
+    // Golly's engines for these rules read only leaves of four states, even if there are two.
+    let has_states = pattern.rule.states() > 2
+        || pattern.cells.has_states()
+        || pattern.rule.family() == Family::Table;
+    let (leaves, branches, planes) =
+        (FxHashMap::default(), FxHashMap::default(), pattern.cells.planes());
+    let mut nodes = Nodes { output, has_states, leaves, branches };
     let mut layer = Vec::new();
-    let mut rows = [0; BLOCK_SIDE as usize];
+    let mut rows = vec![[0; BLOCK_SIDE as usize]; planes.len()];
     for (index, &at) in squares.iter().enumerate() {
-        pattern.cells.read_rows(at.rect().top_left() + CellPos::new(0, 1), &mut rows);
-        match nodes.square(BLOCK_LEVEL, &rows, 0)? {
+        let corner = at.rect().top_left() + CellPos::new(0, 1);
+        planes.iter().zip(&mut rows).for_each(|(plane, rows)| plane.read_rows(corner, rows));
+        match nodes.square(BLOCK_LEVEL, &rows, 0, 0)? {
             0 => {}
             node => layer.push((at, node)),
         }
@@ -42,25 +50,34 @@ pub(in crate::io::format) fn write(
     nodes.join(layer)
 }
 
+type Rows = [u128; BLOCK_SIDE as usize];
+
 /// Numbers nodes as it writes them. Empty space is node 0.
 struct Nodes<'a> {
     output: &'a mut dyn Write,
+    has_states: bool,
     leaves: FxHashMap<[u8; 8], u32>,
-    /// Children imply their parent's level.
-    branches: FxHashMap<[u32; 4], u32>,
+    /// By whether they are of level 1, whose children are states. Any others imply their level.
+    branches: FxHashMap<(bool, [u32; 4]), u32>,
 }
 
 impl Nodes<'_> {
-    /// The square at column `left` of `rows`, which are as many as its side.
-    fn square(&mut self, level: u8, rows: &[u128], left: usize) -> io::Result<u32> {
-        if level == LEAF_LEVEL {
-            return self.leaf(std::array::from_fn(|y| (rows[y] >> left) as u8));
+    /// The square at (`left`, `top`) of a block. That of level 0 is a state.
+    fn square(&mut self, level: u8, planes: &[Rows], left: usize, top: usize) -> io::Result<u32> {
+        let (side, mut children) = (1 << level, [0; 4]);
+        let columns = ((1u128 << side) - 1) << left;
+        if planes.iter().flat_map(|rows| &rows[top..top + side]).all(|row| row & columns == 0) {
+            return Ok(0);
+        } else if level == 0 {
+            return Ok(planes
+                .iter()
+                .rfold(0, |state, rows| state << 1 | (rows[top] >> left) as u32 & 1));
+        } else if level == LEAF_LEVEL && !self.has_states {
+            return self.leaf(std::array::from_fn(|y| (planes[0][top + y] >> left) as u8));
         }
-        let half = rows.len() / 2;
-        let mut children = [0; 4];
         for (child, (x, y)) in children.iter_mut().zip(QUARTERS) {
-            let rows = &rows[usize::from(y) * half..][..half];
-            *child = self.square(level - 1, rows, left + usize::from(x) * half)?;
+            let [x, y] = [x, y].map(|half| usize::from(half) * side / 2);
+            *child = self.square(level - 1, planes, left + x, top + y)?;
         }
         self.branch(level, children)
     }
@@ -114,7 +131,7 @@ impl Nodes<'_> {
             return Ok(0);
         }
         let fresh = self.next_number();
-        let number = *self.branches.entry(children).or_insert(fresh);
+        let number = *self.branches.entry((level == 1, children)).or_insert(fresh);
         if number == fresh {
             let [nw, ne, sw, se] = children;
             writeln!(self.output, "{level} {nw} {ne} {sw} {se}")?;

@@ -5,9 +5,11 @@ use crate::io::format::canvas::is_in_range;
 use crate::io::format::coordinates::integer_pair;
 use crate::io::format::error::excerpt;
 use crate::io::format::lines::{Line, strip_prefix_any_case};
-use crate::io::format::metadata::{Metadata, States, rule_line, tagged};
+use crate::io::format::metadata::{Metadata, rule_line, tagged};
+use crate::io::format::states::States;
+use crate::io::tables::could_name_table;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
-use crate::life::rule::parse_rule_and_grid;
+use crate::life::rule::{parse_rule_and_grid, split_suffix};
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -141,8 +143,14 @@ impl Header {
     pub fn apply_rule(&self, metadata: &mut Metadata) -> Result<States, ReadError> {
         match self.rule.as_ref().or(self.comment_rule.as_ref()) {
             Some((rule, line)) => metadata.set_rule(rule, *line),
-            None => Ok(States::Two),
+            None => Ok(metadata.assumed_states()),
         }
+    }
+
+    /// The rule's name, if its table may follow the cells.
+    pub fn table_name(&self) -> Option<&str> {
+        let (rule, _) = self.rule.as_ref().or(self.comment_rule.as_ref())?;
+        Some(split_suffix(rule).0).filter(|name| could_name_table(name))
     }
 
     /// The declared box, if the file gives no position.

@@ -3,11 +3,14 @@
 use super::header::{Header, is_header};
 use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
-use crate::io::format::canvas::{Canvas, Count};
+use crate::io::format::canvas::{Count, StateCanvas};
 use crate::io::format::lines::Lines;
-use crate::io::format::metadata::{Metadata, States, tagged};
+use crate::io::format::metadata::{Metadata, tagged};
+use crate::io::format::states::{States, state_of};
+use crate::io::tables::Enclosed;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
+use crate::life::rule::LARGEST_TABLE;
 
 pub(in crate::io::format) fn read(
     lines: &mut Lines,
@@ -22,7 +25,11 @@ pub(in crate::io::format) fn read(
         };
         let text = header.add(line, &mut metadata)?;
         if !text.is_empty() {
-            let mut body = Body::new(header.top_left(), header.apply_rule(&mut metadata)?, budget);
+            let states = match header.table_name() {
+                Some(_) => States::UpTo(u8::MAX),
+                None => header.apply_rule(&mut metadata)?,
+            };
+            let mut body = Body::new(header.top_left(), states, budget);
             body.add(text, line.number)?;
             break body;
         }
@@ -38,11 +45,15 @@ pub(in crate::io::format) fn read(
     }
     body.check_rows(&header)?;
     if body.ended {
-        read_closing_comments(lines, &mut metadata)?;
+        read_ending(lines, &mut metadata, header.table_name())?;
     } else {
         body.count.expect_none(body.last_line)?;
     }
-    let cells = body.canvas.finish()?;
+    let (highest, line) = body.canvas.highest;
+    if header.table_name().is_some() {
+        header.apply_rule(&mut metadata)?.read(highest.into(), line)?;
+    }
+    let cells = metadata.cells_from(body.states, body.canvas.finish()?, highest);
     Ok(match (header.loose_box(), header.has_size) {
         // With no header to go by, the cells were read from (0, 0) and declare their own box.
         (Some(empty), false) => {
@@ -53,22 +64,35 @@ pub(in crate::io::format) fn read(
     })
 }
 
-/// Keeps the `#C` lines that directly follow the `!`.
-fn read_closing_comments(lines: &mut Lines, metadata: &mut Metadata) -> Result<(), ReadError> {
-    while let Some(line) = metadata.next_line(lines)?
-        && (line.text.is_empty() || matches!(tagged(line.text), Some(('C', _))))
-    {
-        metadata.add_note(line.text)?;
+/// Keeps the `#C` lines that directly follow the `!`, and any table of this name further on.
+fn read_ending(
+    lines: &mut Lines,
+    metadata: &mut Metadata,
+    name: Option<&str>,
+) -> Result<(), ReadError> {
+    let (mut is_in_comments, mut table) = (true, None::<Enclosed>);
+    while let Some(line) = metadata.next_line(lines)? {
+        is_in_comments &= line.text.is_empty() || matches!(tagged(line.text), Some(('C', _)));
+        let heading = line.text.strip_prefix("@RULE").map(str::trim);
+        match (&mut table, name) {
+            _ if is_in_comments => metadata.add_note(line.text)?,
+            (Some(table), _) if heading.is_none() && table.text.len() <= LARGEST_TABLE => {
+                table.text.extend([line.text, "\n"])
+            }
+            (None, Some(name)) if heading == Some(name) => {
+                let first_line = line.number + 1;
+                table = Some(Enclosed { name: name.into(), text: String::new(), first_line });
+            }
+            (None, Some(_)) => {}
+            _ => break,
+        }
     }
+    table.into_iter().for_each(|table| metadata.enclose(table));
     Ok(())
 }
 
-fn state_of(letter: u8) -> u64 {
-    u64::from(letter - b'A') + 1
-}
-
 struct Body<'a> {
-    canvas: Canvas<'a>,
+    canvas: StateCanvas<'a>,
     states: States,
     top_left: CellPos,
     cursor: CellPos,
@@ -81,7 +105,7 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn new(top_left: CellPos, states: States, budget: &'a Budget) -> Self {
-        let (canvas, count) = (Canvas::new(budget), Count::default());
+        let (canvas, count) = (StateCanvas::new(budget), Count::default());
         Self {
             canvas,
             states,
@@ -99,9 +123,9 @@ impl<'a> Body<'a> {
         (self.line_count, self.last_line) = (self.line_count + 1, line);
         let mut symbols = text.bytes().enumerate();
         while let Some((at, symbol)) = symbols.next() {
-            let is_live = match symbol {
-                b'o' => true,
-                b'b' | b'.' => false,
+            let state = match symbol {
+                b'o' => 1,
+                b'b' | b'.' => 0,
                 b'0'..=b'9' => {
                     self.count.push_digit(symbol, line)?;
                     continue;
@@ -119,31 +143,31 @@ impl<'a> Body<'a> {
                 // Two letters spell a state above 24.
                 b'p'..=b'y' if let Some(&letter @ b'A'..=b'X') = text.as_bytes().get(at + 1) => {
                     symbols.next();
-                    self.states.is_live(24 * u64::from(symbol - b'o') + state_of(letter), line)?
+                    self.states.read(state_of(symbol - b'o', letter), line)?
                 }
-                _ => self.is_live_letter(&text[at..], line)?,
+                _ => self.state_of_letter(&text[at..], line)?,
             };
             let start = self.cursor;
             let length = self.count.advance(&mut self.cursor.x, line)?;
-            if is_live {
-                self.canvas.add_run(start, length, line)?;
+            if state != 0 {
+                self.canvas.add_run(start, length, state, line)?;
             }
         }
         Ok(())
     }
 
-    fn is_live_letter(&mut self, rest: &str, line: u64) -> Result<bool, ReadError> {
+    fn state_of_letter(&mut self, rest: &str, line: u64) -> Result<u8, ReadError> {
         match *rest.as_bytes() {
             [b'x' | b'X', b' ' | b'=', ..] if is_header(rest) => Err(ReadError::syntax(
                 line,
                 "a second header starts before the first pattern's `!`",
             )),
-            [b'p'..=b'y', ..] => Ok(true),
+            [b'p'..=b'y', ..] => Ok(1),
             [letter @ (b'B' | b'O'), ..] if self.states == States::Two => {
                 self.has_capital_o |= letter == b'O';
-                Ok(letter == b'O')
+                Ok(u8::from(letter == b'O'))
             }
-            [letter @ b'A'..=b'X', ..] => self.states.is_live(state_of(letter), line),
+            [letter @ b'A'..=b'X', ..] => self.states.read(state_of(0, letter), line),
             _ => Err(ReadError::unexpected(line, rest, "the RLE")),
         }
     }

@@ -1,10 +1,12 @@
 //! Writes RLE, finding the runs a word at a time.
 
 use crate::io::format::metadata::write_notes;
+use crate::io::format::states::LETTERS;
 use crate::io::format::{blocks_in_reading_order, report};
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::pattern::{BLOCK_SIDE, Pattern};
+use crate::life::pattern::{BLOCK_SIDE, Pattern, set_bits};
 use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use std::io::{self, Write};
 
 const LINE_WIDTH: usize = 70;
@@ -24,13 +26,28 @@ pub(in crate::io::format) fn write(
     writeln!(output, "x = {width}, y = {height}, rule = {}{}", pattern.rule, pattern.grid)?;
 
     let blocks = blocks_in_reading_order(&pattern.cells);
+    let has_letters = pattern.rule.states() > 2 || pattern.cells.has_states();
+    let (text, cursor, planes) = (Vec::new(), CellPos::new(x, y), pattern.cells.planes());
     let mut encoder =
-        Encoder { text: Vec::new(), column: 0, left: x, cursor: CellPos::new(x, y), live_run: 0 };
+        Encoder { text, column: 0, left: x, cursor, live_run: 0, state: 1, has_letters };
     let mut done = 0;
     for band in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
         for row in 0..BLOCK_SIDE {
             for (at, block) in band {
-                encoder.add_word(at.rect().top_left() + CellPos::new(0, row), block[row as usize]);
+                let (start, word) =
+                    (at.rect().top_left() + CellPos::new(0, row), block[row as usize]);
+                if let [_] = planes[..] {
+                    encoder.add_word(start, word);
+                    continue;
+                }
+                let row_of = |plane: usize| Some(planes.get(plane)?.block(*at)?[row as usize]);
+                let bits: [u64; 8] = std::array::from_fn(|plane| row_of(plane).unwrap_or(0));
+                for x in set_bits(word) {
+                    encoder.change_state(
+                        bits.iter().rfold(0, |state, it| state << 1 | (it >> x & 1) as u8),
+                    );
+                    encoder.add_word(start, 1 << x);
+                }
             }
             output.write_all(&encoder.text)?;
             encoder.text.clear();
@@ -41,6 +58,9 @@ pub(in crate::io::format) fn write(
     encoder.end_live_run();
     encoder.push(1, b'!');
     encoder.text.push(b'\n');
+    // LifeHistory is known by its name alone.
+    let table = pattern.rule.table().filter(|_| Rule::spelt(&pattern.rule.to_string()).is_err());
+    encoder.text.extend(table.unwrap_or_default().bytes());
     output.write_all(&encoder.text)
 }
 
@@ -52,6 +72,9 @@ struct Encoder {
     cursor: CellPos,
     /// Live cells not yet written, because the next word may continue them.
     live_run: i64,
+    /// Of that run.
+    state: u8,
+    has_letters: bool,
 }
 
 impl Encoder {
@@ -67,7 +90,7 @@ impl Encoder {
                 (start.x + i64::from(first), i64::from((word >> first).trailing_ones()));
             if x != self.cursor.x {
                 self.end_live_run();
-                self.push(x - self.cursor.x, b'b');
+                self.push(x - self.cursor.x, if self.has_letters { b'.' } else { b'b' });
             }
             self.live_run += length;
             self.cursor.x = x + length;
@@ -76,11 +99,27 @@ impl Encoder {
         }
     }
 
+    fn change_state(&mut self, state: u8) {
+        if state != self.state {
+            self.end_live_run();
+            self.state = state;
+        }
+    }
+
     #[inline]
     fn end_live_run(&mut self) {
-        if self.live_run > 0 {
-            self.push(self.live_run, b'o');
-            self.live_run = 0;
+        let (prefixes, letter) = ((self.state - 1) / LETTERS, b'A' + (self.state - 1) % LETTERS);
+        match std::mem::take(&mut self.live_run) {
+            0 => {}
+            run if !self.has_letters => self.push(run, b'o'),
+            run if prefixes == 0 => self.push(run, letter),
+            run => {
+                // A line may not break between the two letters.
+                let token = format!("{}{}", char::from(b'o' + prefixes), char::from(letter));
+                let token = if run > 1 { format!("{run}{token}") } else { token };
+                self.make_room(token.len());
+                self.text.extend(token.bytes());
+            }
         }
     }
 

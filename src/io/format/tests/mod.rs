@@ -6,6 +6,7 @@ mod properties;
 mod reading;
 mod refusals;
 mod snapshot;
+mod states;
 mod tables;
 mod writing;
 

@@ -2,7 +2,7 @@
 
 use super::{accepted, cells, glider_at, gzip};
 use crate::io::format::{ReadOptions, apgcode, read};
-use crate::life::geometry::Grid;
+use crate::life::geometry::{CellPos, Grid};
 use crate::life::rule::Rule;
 
 /// Each is a glider centred on the origin.
@@ -166,10 +166,11 @@ fn characters_and_line_ends_may_straddle_a_read() {
 
 #[test]
 fn an_overridden_rule_need_not_be_one_that_teem_runs() {
-    let options = ReadOptions { rule_overridden: true, ..ReadOptions::default() };
-    let pattern = read(&b"x = 3, y = 3, rule = B2-a/S12:T9,8\nbo$2bo$3o!"[..], &options).unwrap();
+    let options = ReadOptions { new_rule: Some(crate::Rule::LIFE), ..ReadOptions::default() };
+    let pattern = read(&b"x = 3, y = 3, rule = B4/S345L:T9,8\nbo$2bo$3o!"[..], &options).unwrap();
     assert_eq!((pattern.rule, pattern.grid), (Rule::LIFE, Grid::torus(9, 8).unwrap()));
     assert_eq!(pattern.cells, glider_at(-1, -1));
-    let error = read(&b"x = 2, y = 1, rule = /2/3\nAB!"[..], &options).unwrap_err();
-    assert!(error.to_string().contains("multi-state"));
+    // States are kept, so that the board refuses those that its new rule lacks.
+    let pattern = read(&b"x = 2, y = 1, rule = /2/3\nAB!"[..], &options).unwrap();
+    assert_eq!(pattern.cells.state(CellPos::new(0, 0)), 2);
 }

@@ -8,7 +8,6 @@ fn other_kinds_of_file_are_named() {
     assert_refused(gzip(b"\x89PNG\r\n\x1a\n"), "PNG");
     assert_refused(b"\x7fELF\x02\x01\x01\0\0\0\0", "binary");
     assert_refused("\n<HTML>\nx = 1, y = 1\no!", "HTML");
-    assert_refused("#MCell 4.00\n#L A", "MCell");
     assert_refused("@RULE Wires\n", "rule table");
     assert_refused("", "empty");
     assert_refused("#N Only a name\n", "only comments");
@@ -42,15 +41,16 @@ fn faults_are_given_with_their_line() {
         ("x = 9, y = 9\no$3", "line 2: the count 3 has no symbol"),
         ("x = 1, y = 1\noC!", "line 2: state 3"),
         ("x = 1, y = 1\npA!", "line 2: state 25"),
-        ("x = 1, y = 1, rule = LifeHistory\nAF!", "line 2: LifeHistory's state 6"),
-        ("x = 1, y = 1, rule = LifeSuper\nAF!", "line 2: LifeSuper's state 6"),
+        ("x = 1, y = 1, rule = LifeHistory\nAG!", "line 2: state 7"),
+        ("x = 1, y = 1, rule = LifeSuper\nAF!", "line 2: state 6 kills"),
         ("x = 1, y = 1, rule = LifeSuper\npB!", "line 2: state 26"),
         ("x = 1, y = 1, ruel = Seeds\no!", "line 1: unexpected `ruel = Seeds`"),
         ("x = 1, y = 1, law = 23/36\no!", "line 1: unexpected `law = 23/36`"),
         ("OO.pq.O\n..O\nOOO", "line 1: unexpected character 'p'"),
         ("x = 1, y = 1\no$\nx = 1, y = 1\no!", "line 3: a second header"),
         ("x = 1, y = 1, rul = B2/S\no!", "line 1: unexpected `rul = B2/S`"),
-        ("#C\nx = 1, y = 1, rule = /2/3\no!", "line 2: `/2/3` is a Generations"),
+        ("#C\nx = 1, y = 1, rule = /2/3\nAC!", "line 3: state 3 is beyond the rule"),
+        ("#C\nx = 1, y = 1, rule = B3/S23L\no!", "line 2: `B3/S23L` is a rule for a triangular"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: the position"),
         ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "line 1: the generation"),
         ("x = 3, y = 3\n.O.\n..O\nOOO!", "line 4: the rows have no `$`"),
@@ -62,12 +62,12 @@ fn faults_are_given_with_their_line() {
         ("1 2\n3 4 5", "line 2: expected two integers"),
         ("1 2\n3 -99999999999999999999", "line 2: a position or count passes the limit"),
         ("#Life 1.05\n#P 1 x\n*", "line 2: expected two integers"),
-        ("#Life 1.05\n#R 34/2H\n*", "line 2: `34/2H`"),
+        ("#Life 1.05\n#R 34/7H\n*", "line 2: `34/7H`"),
         ("[M2]\n*$\n4 1 0 0 2", "line 3: node 2 is not defined"),
         ("[M2]\n*$\n5 1 0 0 0", "line 3: node 1 has level 3"),
         ("[M2]\n*$\n4 1 0 0", "line 3: `4 1 0 0` is not a node"),
         ("[M2]\n........*$", "line 2: a leaf node is larger than 8x8"),
-        ("[M2]\n1 0 1 2 0", "line 2: this is a multi-state macrocell"),
+        ("[M2]\n1 0 1 2 0", "line 2: state 2"),
         ("xs5_33", "spells out 4 cells"),
         ("xq4_15y", "middle of a gap"),
         ("ov_p30", "only xs, xp and xq"),

@@ -20,8 +20,8 @@ fn version_1_still_loads() {
 #[test]
 fn a_newer_version_is_refused_by_name() {
     let mut bytes = VERSION_1.to_vec();
-    bytes[8] = 2;
-    assert_refused(bytes, "version 2");
+    bytes[8] = 3;
+    assert_refused(bytes, "version 3");
 }
 
 #[test]

@@ -1,0 +1,48 @@
+//! Writes a 3x3 rule's circuit as WGSL.
+
+use crate::life::rule::Rule;
+use crate::life::rule::circuit::{FIRST_COUNT_BIT, Gate, INPUTS, ONE, Signal, ZERO};
+
+const COUNTING: &str = "let carry = lo.twos & hi.ones;";
+const COUNT_BITS: [&str; 4] =
+    ["lo.ones", "(lo.twos ^ hi.ones)", "(hi.twos ^ carry)", "(hi.twos & carry)"];
+
+pub(super) fn function(name: &str, rule: Rule) -> String {
+    let body = if rule == Rule::LIFE {
+        "return life(lo, hi, cells[1]);".into()
+    } else {
+        let circuit = rule.circuit().expect("the rule is on a block");
+        let gates = circuit.gates.iter().zip(INPUTS..);
+        let gates = gates.map(|(&gate, signal)| format!("let g{signal} = {};\n", formula(gate)));
+        format!("{COUNTING}\n{}return {};", String::from_iter(gates), value(circuit.output))
+    };
+    format!("\nfn {name}(lo: Sum, hi: Sum, cells: array<vec4u, 3>) -> vec4u {{\n{body}\n}}\n")
+}
+
+fn value(signal: Signal) -> String {
+    match signal {
+        ..FIRST_COUNT_BIT => {
+            format!("{}(cells[{}])", ["east", "", "west"][signal % 3], 2 - signal / 3)
+        }
+        ZERO => "vec4u(0)".into(),
+        ONE => "vec4u(~0u)".into(),
+        INPUTS.. => format!("g{signal}"),
+        _ => COUNT_BITS[signal - FIRST_COUNT_BIT].into(),
+    }
+}
+
+fn formula(gate: Gate) -> String {
+    match gate {
+        Gate::Differ(a, b) => format!("{} ^ {}", value(a), value(b)),
+        Gate::Choose { by, low, high } => {
+            let [by, if_low, if_high] = [by, low, high].map(value);
+            match (low, high) {
+                (ZERO, _) => format!("{by} & {if_high}"),
+                (_, ZERO) => format!("~{by} & {if_low}"),
+                (_, ONE) => format!("{by} | {if_low}"),
+                (ONE, _) => format!("~{by} | {if_high}"),
+                _ => format!("({by} & {if_high}) | (~{by} & {if_low})"),
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What a rule adds to the stepping kernel: its code, its lookups, and the length of its passes.
+
+mod block;
+mod ranged;
+mod table;
+
+use super::layout::HALO;
+use crate::gpu::{Source, wgsl};
+use crate::life::rule::{Family, Law, Rule};
+
+/// The operations in all the stages of a pass. More would spill registers, and compile slowly.
+const MOST_OPERATIONS: u32 = 420;
+
+/// The most generations in a pass, whatever the tuning.
+pub(super) fn longest_pass(rule: Rule) -> u32 {
+    if rule.family() == Family::LifeLike {
+        return HALO;
+    }
+    rule.circuit().map_or(1, |circuit| {
+        (MOST_OPERATIONS / circuit.operations().max(1)).min(HALO / rule.planes()).max(2)
+    })
+}
+
+/// The jobs that a tile on the seam is cut into. A wide neighbourhood loops often for each row, and
+/// Mesa's software driver ends an invocation's loops after 65,535 turns.
+pub(super) fn seam_jobs(rule: Rule) -> u32 {
+    if rule.range() > 1 { 8 } else { 1 }
+}
+
+/// `rules` are those of a pass's even and odd stages.
+pub(super) fn code(source: Source, rules: [Rule; 2]) -> Source {
+    let (planes, states) = (rules[0].planes(), u32::from(rules[0].states()));
+    let counting =
+        |source: Source| source.constant("STATES", states).unrolled(wgsl!("counting"), planes);
+    match rules[0].law() {
+        Law::Block(_) => counting(source)
+            .code(wgsl!("generations"))
+            .code(&block::function("even_rule", rules[0]))
+            .code(&block::function("odd_rule", rules[1])),
+        Law::Ranged(law) => ranged::code(counting(source), law),
+        Law::Table(tree) => source.unrolled(wgsl!("table"), planes).code(&table::function(tree)),
+    }
+}
+
+/// What the code reads as `lookup`.
+pub(super) fn lookup(rule: Rule) -> Vec<u32> {
+    match rule.law() {
+        Law::Block(_) => vec![0],
+        Law::Ranged(law) => ranged::columns(law),
+        Law::Table(tree) => table::entries(tree),
+    }
+}

@@ -1,0 +1,99 @@
+//! Writes the adders and the decisions that `shaders/ranged.wgsl` needs.
+
+use crate::engine::tiles::layout::HALO;
+use crate::gpu::{Source, wgsl};
+use crate::life::rule::{LONGEST_RANGE, Ranged};
+use std::collections::{HashMap, VecDeque};
+
+pub(super) fn code(source: Source, law: &Ranged) -> Source {
+    let margin = if law.range > HALO { LONGEST_RANGE } else { HALO };
+    let bits = (law.area() + 1).ilog2() + 1;
+    source
+        .constant("MARGIN", margin)
+        .constant("IS_SQUARE", law.is_square())
+        .constant("COUNT_BITS", bits)
+        .code("alias Count = array<vec4u, COUNT_BITS>;\n")
+        .code(&row_adder(law.range, margin, bits))
+        .code(&lives(law, bits))
+        .code(wgsl!("ranged"))
+}
+
+fn lives(law: &Ranged, bits: u32) -> String {
+    let mut diagram = Diagram::default();
+    let [survives, is_born] = [&law.survivals, &law.births].map(|runs| {
+        let is_among = |count: u32| runs.iter().any(|run| run.contains(&count));
+        diagram.node_for(&Vec::from_iter((0..1 << bits).map(is_among)))
+    });
+    format!(
+        "fn lives(count: Count, alive: vec4u) -> vec4u {{
+             {}return (alive & {survives}) | (~alive & {is_born});
+         }}\n",
+        diagram.text
+    )
+}
+
+/// A decision diagram over the bits of a count, which stays short however scattered a set is.
+#[derive(Default)]
+struct Diagram {
+    text: String,
+    names: HashMap<Vec<bool>, String>,
+}
+
+impl Diagram {
+    /// `answers` has one for each setting of the lowest bits.
+    fn node_for(&mut self, answers: &[bool]) -> String {
+        let (low, high) = answers.split_at(answers.len() / 2);
+        if let [answer] = answers {
+            return if *answer { "vec4u(~0u)" } else { "vec4u(0)" }.into();
+        } else if low == high {
+            return self.node_for(low);
+        } else if let Some(name) = self.names.get(answers) {
+            return name.clone();
+        }
+        let (bit, low, high) = (low.len().ilog2(), self.node_for(low), self.node_for(high));
+        let name = format!("d{}", self.names.len());
+        self.text += &format!("let {name} = (count[{bit}] & {high}) | (~count[{bit}] & {low});\n");
+        self.names.insert(answers.into(), name.clone());
+        name
+    }
+}
+
+/// `with_row` adds to each count the cells of `row` in those `columns` around it, or takes them
+/// away if `sign` is all ones. Three bits of one weight become one of it and one of the next.
+fn row_adder(range: u32, margin: u32, bits: u32) -> String {
+    let mut text = String::from(
+        "fn with_row(before: Count, row: vec4u, columns: vec2u, sign: u32) -> Count {
+             var count: Count;
+             var carry = vec4u(0);\n",
+    );
+    let cell = |column: u32| {
+        let is_counted = format!("0u - ((columns[{}] >> {}u) & 1u)", column / 32, column % 32);
+        format!("(shift_down(row, {}u) & vec4u({is_counted}))", margin - range + column)
+    };
+    let mut terms = VecDeque::from_iter((0..=2 * range).map(cell));
+    for bit in 0..bits {
+        let mut carries = VecDeque::new();
+        let next = |terms: &mut VecDeque<String>| terms.pop_front().unwrap_or("vec4u(0)".into());
+        while terms.len() > 1 {
+            let ([a, b, c], sum) =
+                ([(); 3].map(|()| next(&mut terms)), format!("s{bit}n{}", carries.len()));
+            text += &format!("let {sum} = add3({a}, {b}, {c});\n");
+            terms.push_back(format!("{sum}.ones"));
+            carries.push_back(format!("{sum}.twos"));
+        }
+        text += &format!(
+            "let t{bit} = add3(before[{bit}] ^ vec4u(sign), {}, carry);
+             count[{bit}] = t{bit}.ones ^ vec4u(sign);
+             carry = t{bit}.twos;\n",
+            next(&mut terms)
+        );
+        terms = carries;
+    }
+    text + "return count;\n}\n"
+}
+
+pub(super) fn columns(law: &Ranged) -> Vec<u32> {
+    let offsets = || -i64::from(law.range)..=law.range.into();
+    let row = |y: i64| offsets().rfold(0u64, |bits, x| bits << 1 | u64::from(law.counts(x, y)));
+    offsets().map(row).flat_map(|bits| [bits as u32, (bits >> 32) as u32]).collect()
+}

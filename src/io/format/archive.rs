@@ -1,0 +1,105 @@
+//! Golly's zip archives: one pattern, and the tables that it needs. Nothing is written to disk, and
+//! scripts are passed over.
+
+use super::budget::Budget;
+use super::encoding::{self, Content, Stream, Unpacking};
+use super::{ReadError, error::excerpt};
+use crate::io::tables::{Enclosed, read_table};
+use std::io::{Cursor, Read};
+use zip::ZipArchive;
+
+const NOT_PATTERNS: [&str; 14] = [
+    "rule", "table", "tree", "colors", "icons", "lua", "py", "pl", "htm", "html", "txt", "doc",
+    "md", "ds_store",
+];
+
+/// In a message.
+const MOST_LISTED: usize = 5;
+
+pub(super) struct Archive<'a> {
+    zip: ZipArchive<Cursor<Vec<u8>>>,
+    budget: &'a Budget,
+}
+
+fn damaged(cause: impl std::fmt::Display) -> ReadError {
+    ReadError::Zip(format!("is damaged, or of a kind that Teem cannot unpack ({cause})"))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+impl<'a> Archive<'a> {
+    pub fn read(mut input: Stream, budget: &'a Budget) -> Result<Self, ReadError> {
+        // Its directory comes last, so all of it is needed at once.
+        let mut bytes = Vec::new();
+        while input.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
+            budget.check_planned(bytes.len() as u64)?;
+        }
+        Ok(Self { zip: ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, budget })
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &str> {
+        let paths = self.zip.file_names();
+        paths.filter(|path| !path.starts_with("__MACOSX") && !file_name(path).is_empty())
+    }
+
+    fn open(&mut self, path: &str) -> Result<Stream<'_>, ReadError> {
+        let decoder = self.zip.by_name(path).map_err(damaged)?;
+        Ok(Box::new(Unpacking { decoder, budget: self.budget, blame: damaged }))
+    }
+
+    pub fn tables(&mut self) -> Result<Vec<Enclosed>, ReadError> {
+        let paths =
+            Vec::from_iter(self.paths().filter(|path| path.ends_with(".rule")).map(String::from));
+        let table = |path: String| {
+            let text = read_table(self.open(&path)?).map_err(|cause| match cause.into() {
+                ReadError::Io(cause) => ReadError::Zip(format!("has {}: {cause}", excerpt(&path))),
+                other => other,
+            })?;
+            Ok(Enclosed {
+                name: file_name(&path).trim_end_matches(".rule").into(),
+                text,
+                first_line: 1,
+            })
+        };
+        paths.into_iter().map(table).collect()
+    }
+
+    /// The only pattern at the top, or else the only one anywhere.
+    pub fn pattern(&mut self) -> Result<Content<'_>, ReadError> {
+        let is_pattern = |path: &&str| {
+            let name = file_name(path).to_ascii_lowercase();
+            let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+            !name.contains("readme") && !extension.is_some_and(|it| NOT_PATTERNS.contains(&it))
+        };
+        let mut found = Vec::from_iter(self.paths().filter(is_pattern));
+        // A stray file of no known kind does not stand in the way of one that is plainly a pattern.
+        let preferences: [fn(&&str) -> bool; 2] = [
+            |path| file_name(path) == *path,
+            |path| {
+                [".rle", ".mc", ".gz", ".lif", ".mcl", ".cells"].iter().any(|it| path.ends_with(it))
+            },
+        ];
+        for is_preferred in preferences.into_iter().rev() {
+            if found.iter().any(is_preferred) {
+                found.retain(is_preferred);
+            }
+        }
+        let path = match found[..] {
+            [only] => only.to_owned(),
+            [] => return Err(ReadError::Zip("holds no pattern, and Teem runs no scripts".into())),
+            _ => {
+                let listed =
+                    Vec::from_iter(found.iter().take(MOST_LISTED).map(|path| excerpt(path)));
+                return Err(ReadError::Zip(format!(
+                    "holds {} patterns, among them {}; unpack it, and open one",
+                    found.len(),
+                    listed.join(", ")
+                )));
+            }
+        };
+        let budget = self.budget;
+        encoding::open_single(self.open(&path)?, budget)
+    }
+}

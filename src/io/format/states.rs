@@ -1,0 +1,63 @@
+//! The states that a file may have, and their letters.
+
+use super::ReadError;
+use crate::life::pattern::Cells;
+use crate::life::rule::Rule;
+
+/// States are spelt `A` to `X`, after a prefix for each 24 more.
+pub(super) const LETTERS: u8 = 24;
+
+/// The state of LifeHistory that plain Life has nothing like.
+const KILLING_STATE: u8 = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum States {
+    Two,
+    /// Odd states are alive and even ones dead, unless the file turns out to have state 6.
+    LifeHistory,
+    /// The same up to this state, for a rule that Teem runs only without its marks.
+    Marked(u8),
+    UpTo(u8),
+}
+
+impl States {
+    pub fn of(rule: Rule) -> Self {
+        if rule.states() == 2 { Self::Two } else { Self::UpTo(rule.highest_state()) }
+    }
+
+    pub fn read(self, state: u64, line: u64) -> Result<u8, ReadError> {
+        let highest = match self {
+            Self::Two => 1,
+            Self::LifeHistory => KILLING_STATE,
+            Self::Marked(highest) | Self::UpTo(highest) => highest,
+        };
+        let cause = match self {
+            _ if state > highest.into() => {
+                format!("state {state} is beyond the rule, whose states run from 0 to {highest}")
+            }
+            Self::Marked(_) if state == u64::from(KILLING_STATE) => {
+                "state 6 kills its neighbours, which Teem does only under LifeHistory".to_owned()
+            }
+            Self::Marked(_) => return Ok(state as u8 % 2),
+            _ => return Ok(state as u8),
+        };
+        Err(ReadError::syntax(line, cause))
+    }
+
+    /// How many bits of a state matter, once the highest is known.
+    pub fn planes_kept(self, highest: u8) -> usize {
+        if self == Self::LifeHistory && highest != KILLING_STATE { 1 } else { u8::BITS as usize }
+    }
+
+    /// The cells that were read, and the rule that they need if it is not the file's.
+    pub fn finish(self, mut planes: Vec<Cells>, highest: u8) -> (Cells, Option<Rule>) {
+        planes.truncate(self.planes_kept(highest));
+        let is_whole_history = self == Self::LifeHistory && highest == KILLING_STATE;
+        (Cells::from_planes(planes), is_whole_history.then(Rule::life_history))
+    }
+}
+
+/// `prefixes` is how far the prefix is along its alphabet, or 0 for none.
+pub(super) fn state_of(prefixes: u8, letter: u8) -> u64 {
+    u64::from(LETTERS) * u64::from(prefixes) + u64::from(letter - b'A') + 1
+}

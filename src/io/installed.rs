@@ -1,0 +1,24 @@
+//! Where Golly keeps its files, if it is installed in one of its usual places.
+
+use std::path::{Path, PathBuf};
+
+/// `name` is `Patterns` or `Rules`.
+pub(crate) fn golly_folder(name: &str) -> Option<PathBuf> {
+    let places = [
+        "/usr/share/golly",
+        "/usr/local/share/golly",
+        "/Applications/Golly",
+        "C:\\Program Files\\Golly",
+    ];
+    places.into_iter().map(|place| Path::new(place).join(name)).find(|folder| folder.is_dir())
+}
+
+/// Where Golly installs the rules that its user adds.
+pub(super) fn golly_user_rules() -> Option<PathBuf> {
+    let user = directories::BaseDirs::new()?;
+    let own = match cfg!(target_os = "linux") {
+        true => user.home_dir().join(".golly"),
+        false => user.data_dir().join("Golly"),
+    };
+    Some(own.join("Rules")).filter(|folder| folder.is_dir())
+}

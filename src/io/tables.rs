@@ -1,0 +1,116 @@
+//! Finds the `.rule` file that a name stands for.
+
+use super::installed::{golly_folder, golly_user_rules};
+use crate::life::geometry::Grid;
+use crate::life::rule::{LARGEST_TABLE, Rule, RuleError, colours_in, excerpt, split_suffix};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// Where to look before the user's rules folder and Golly's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tables {
+    /// Those that came with the pattern.
+    pub enclosed: Vec<Enclosed>,
+    pub folder: Option<PathBuf>,
+    /// For built-in patterns, which no file of the user's may change.
+    pub reads_no_files: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Enclosed {
+    pub name: String,
+    pub text: String,
+    pub first_line: u64,
+}
+
+/// Loads a table or a tree from one of Golly's `.rule` files. The rule takes the file's name.
+pub fn load_rule(path: impl AsRef<Path>) -> Result<Rule, RuleError> {
+    let path = path.as_ref();
+    let mut text = File::open(path).and_then(read_table).map_err(|cause| {
+        RuleError::UnreadableTable { path: format!("{path:?}"), cause: cause.to_string() }
+    })?;
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    if let Some((family, _)) = name.rsplit_once('-').filter(|_| colours_in(&text).is_empty()) {
+        let shared = path.with_file_name(format!("{family}-shared.rule"));
+        if let Some(Ok(shared)) = shared.is_file().then(|| File::open(shared).and_then(read_table))
+        {
+            text = format!("{text}\n{}", colours_in(&shared));
+        }
+    }
+    Rule::from_table(&name, &text, 1)
+}
+
+/// It stops just past the limit, so that the table is refused for its size.
+pub(super) fn read_table(input: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    input.take(LARGEST_TABLE as u64 + 8).read_to_end(&mut bytes)?;
+    if bytes.len() > LARGEST_TABLE {
+        return Err(io::Error::other("it passes the limit of 8 MiB"));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+}
+
+pub(crate) fn user_folder() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "teem")?.data_dir().join("rules"))
+}
+
+/// A name in a pattern must not lead out of the folders that are searched.
+pub(super) fn could_name_table(name: &str) -> bool {
+    !name.is_empty() && !name.contains(['/', '\\', ':', ',']) && Rule::spelt(name).is_err()
+}
+
+impl Tables {
+    pub fn beside(pattern: &Path) -> Self {
+        let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty());
+        Self { folder: Some(folder.unwrap_or(".".as_ref()).into()), ..Self::default() }
+    }
+
+    /// From a rule string, a preset's name or a table's.
+    pub fn rule(&self, name: &str) -> Result<Rule, RuleError> {
+        if !could_name_table(name) {
+            return name.parse();
+        }
+        if let Some(Enclosed { text, first_line, .. }) =
+            self.enclosed.iter().find(|it| it.name == name)
+        {
+            return Rule::from_table(name, text, *first_line);
+        }
+        if self.reads_no_files {
+            return name.parse();
+        }
+        let own = [self.folder.clone(), user_folder()];
+        let of_golly = [golly_user_rules(), golly_folder("Rules")];
+        let search = |folders: &[Option<PathBuf>]| {
+            let mut paths = folders.iter().flatten().map(|it| it.join(format!("{name}.rule")));
+            paths.find(|path| path.is_file()).map(load_rule)
+        };
+        let built_in = || name.parse::<Rule>();
+        let found = search(&own).or_else(|| built_in().ok().map(Ok)).or_else(|| search(&of_golly));
+        found.unwrap_or_else(|| match built_in() {
+            Err(error) if error.is_unknown_name() => {
+                let places =
+                    own.iter().chain(&of_golly).flatten().map(|it| it.display().to_string());
+                let places = Vec::from_iter(places).join(", ").replace(char::is_control, "");
+                Err(RuleError::MissingTable { name: excerpt(name), places })
+            }
+            outcome => outcome,
+        })
+    }
+
+    /// What a user types: any of those or a `.rule` file's path, and perhaps a grid.
+    pub fn typed(&self, text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
+        // A path may have a colon of its own.
+        let file_end = text.to_ascii_lowercase().rfind(".rule").map(|at| at + ".rule".len());
+        let (rule, suffix) = match file_end.map(|end| text.split_at(end)) {
+            Some((path, rest)) if let ("", suffix) = split_suffix(rest) => {
+                (load_rule(path.trim())?, suffix)
+            }
+            _ => {
+                let (name, suffix) = split_suffix(text);
+                (self.rule(name)?, suffix)
+            }
+        };
+        Ok((rule, rule.grid_named(suffix)?))
+    }
+}

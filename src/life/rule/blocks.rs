@@ -1,0 +1,158 @@
+//! The spellings of rules on a 3x3 block: counts, MAP and Wolfram's numbers, each of the first two
+//! with any number of states. Each parser gives `None` for text that is not of its kind.
+
+use super::definition::{Definition, Family, Interned, Law, MOST_STATES};
+use super::hensel;
+use super::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, Transitions, W};
+use base64::Engine;
+use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
+
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// A MAP's cells, from the highest bit of its index.
+const MOORE_ORDER: &[u16] = &[NW, N, NE, W, MIDDLE, E, SW, S, SE];
+
+pub(super) struct BlockRule {
+    name: String,
+    pub family: Family,
+    states: u16,
+    pub transitions: Transitions,
+    neighbourhood: Neighbourhood,
+}
+
+type Parsed = Option<Result<BlockRule, &'static str>>;
+
+impl BlockRule {
+    pub fn interned(self) -> Interned {
+        let Self { name, family, states, transitions, neighbourhood } = self;
+        let law = Law::Block(transitions);
+        Interned::new(&name, || Definition::new(&name, family, states, law, neighbourhood))
+    }
+
+    pub fn mapping(transitions: Transitions) -> Self {
+        let byte = |first: u16| {
+            (0..8).fold(0, |byte, bit| byte << 1 | u8::from(transitions.contains(8 * first + bit)))
+        };
+        let name = format!("MAP{}", BASE64.encode(Vec::from_iter((0..64).map(byte))));
+        Self {
+            name,
+            family: Family::Map,
+            states: 2,
+            transitions,
+            neighbourhood: Neighbourhood::Moore,
+        }
+    }
+
+    fn with_states(self, states: &str) -> Result<Self, &'static str> {
+        let states = states.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
+        match states.ok_or("the number of states must be from 2 to 256")? {
+            2 => Ok(self),
+            _ if self.transitions.contains(0) => Err("a Generations rule cannot have B0"),
+            states => Ok(Self { states, family: Family::Generations, ..self }),
+        }
+    }
+}
+
+/// `plain` is in lower case, with no spaces.
+pub(super) fn parse_counts(plain: &str) -> Parsed {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let (plain, neighbourhood) = match (plain.strip_suffix('h'), plain.strip_suffix('v')) {
+        (Some(rest), _) => (rest, Neighbourhood::Hexagonal),
+        (_, Some(rest)) => (rest, Neighbourhood::VonNeumann),
+        _ => (plain, Neighbourhood::Moore),
+    };
+    let unparted = |whole| -> Option<(&str, &str)> {
+        let rest = str::strip_prefix(whole, ['b', 's'])?;
+        Some(whole.split_at(rest.find(['b', 's']).map_or(whole.len(), |at| at + 1)))
+    };
+    let ((first, second), states) = match *plain.split(['/', '_']).collect::<Vec<_>>() {
+        [first, second] => ((first, second), "2"),
+        [first, second, states] => ((first, second), states.trim_start_matches(['c', 'g'])),
+        // Catagolue's spelling, as in `g4b2s345`.
+        [whole] if let Some(rest) = whole.strip_prefix('g') => {
+            let (states, rest) = rest.split_at(rest.find('b')?);
+            (unparted(rest)?, states)
+        }
+        [whole] => (unparted(whole)?, "2"),
+        _ => return None,
+    };
+    let birth_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
+    let halves =
+        [birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)];
+    (is_number(states) && halves.into_iter().all(hensel::is_spelt_as_half))
+        .then(|| from_halves(halves, states, neighbourhood))
+}
+
+fn from_halves(
+    halves: [&str; 2],
+    states: &str,
+    neighbourhood: Neighbourhood,
+) -> Result<BlockRule, &'static str> {
+    let [born, surviving] = halves.map(|half| hensel::parse(half, neighbourhood));
+    let (born, surviving) = (born?, surviving?);
+    let transitions =
+        Transitions::of(|block| if block & MIDDLE == 0 { born } else { surviving }.contains(block));
+    let [birth, survival] = [born, surviving].map(|half| hensel::spell(&half, neighbourhood));
+    let has_letters = [&birth, &survival].iter().any(|half| half.contains(char::is_alphabetic));
+    let (family, ending) = match neighbourhood {
+        Neighbourhood::Moore => {
+            (if has_letters { Family::Isotropic } else { Family::LifeLike }, "")
+        }
+        Neighbourhood::Hexagonal => (Family::Hexagonal, "H"),
+        Neighbourhood::VonNeumann => (Family::VonNeumann, "V"),
+    };
+    let name = format!("B{birth}/S{survival}{ending}");
+    let mut rule =
+        BlockRule { name, family, states: 2, transitions, neighbourhood }.with_states(states)?;
+    if rule.states > 2 {
+        rule.name = format!("{survival}/{birth}/{}{ending}", rule.states);
+    }
+    Ok(rule)
+}
+
+/// `text` has no spaces, and its case matters.
+pub(super) fn parse_map(text: &str) -> Parsed {
+    let code = text.split_at_checked(3).filter(|(map, _)| map.eq_ignore_ascii_case("map"))?.1;
+    // Base64 has `/` among its digits, so only its length tells where it ends.
+    let split = [86, 22, 6].into_iter().find_map(|length| {
+        let (digits, rest) = code.split_at_checked(length)?;
+        let (bits, rest) = (BASE64.decode(digits).ok()?, rest.strip_prefix("==").unwrap_or(rest));
+        let states = rest.strip_prefix('/').filter(|states| states.parse::<u32>().is_ok());
+        (rest.is_empty() || states.is_some()).then_some((bits, states))
+    });
+    let Some((bits, states)) = split else {
+        return Some(Err("MAP must be followed by 86, 22 or 6 characters of base64"));
+    };
+    let (neighbourhood, order): (_, &[u16]) = match (bits.len(), states) {
+        (64, _) => (Neighbourhood::Moore, MOORE_ORDER),
+        // Golly's two engines number a hexagon's neighbours differently.
+        (16, None) => (Neighbourhood::Hexagonal, &[S, SE, W, MIDDLE, E, NW, N]),
+        (16, Some(_)) => (Neighbourhood::Hexagonal, &[NW, N, W, MIDDLE, E, S, SE]),
+        _ => (Neighbourhood::VonNeumann, &[N, W, MIDDLE, E, S]),
+    };
+    let transitions = Transitions::of(|block| {
+        let index = order.iter().fold(0, |index, bit| index << 1 | usize::from(block & bit != 0));
+        bits[index / 8] >> (7 - index % 8) & 1 == 1
+    });
+    let name = format!("MAP{}", BASE64.encode(&bits));
+    let rule = BlockRule { name, family: Family::Map, states: 2, transitions, neighbourhood };
+    Some(match states {
+        None => Ok(rule),
+        Some(states) => rule
+            .with_states(states)
+            .map(|rule| BlockRule { name: format!("{}/{}", rule.name, rule.states), ..rule }),
+    })
+}
+
+/// As in Golly, each generation of the line is drawn under the last, which stays.
+pub(super) fn parse_wolfram(plain: &str) -> Parsed {
+    let number: u32 = plain.strip_prefix('w')?.parse().ok()?;
+    if number > 254 || number % 2 == 1 {
+        return Some(Err("a Wolfram rule's number must be even, and at most 254"));
+    }
+    let transitions =
+        Transitions::of(|block| block & MIDDLE != 0 || number >> (block / NE) & 1 == 1);
+    Some(Ok(BlockRule { name: format!("W{number}"), ..BlockRule::mapping(transitions) }))
+}

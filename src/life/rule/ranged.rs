@@ -1,0 +1,159 @@
+//! Larger than Life, and its more general spelling HROT: counts over a wide neighbourhood.
+
+use std::ops::RangeInclusive;
+
+/// The kernel reads a tile in halves, with this many cells on each side.
+pub(crate) const LONGEST_RANGE: u32 = 24;
+
+const SHAPES: &str = "mnc2+x*h#bd";
+
+/// Counts take in the middle cell.
+#[derive(Debug)]
+pub(crate) struct Ranged {
+    pub range: u32,
+    /// The letter after `N`.
+    shape: char,
+    pub births: Vec<RangeInclusive<u32>>,
+    pub survivals: Vec<RangeInclusive<u32>>,
+}
+
+pub(super) struct RangedRule {
+    pub name: String,
+    pub states: u16,
+    pub ranged: Ranged,
+}
+
+pub(super) enum Fault {
+    Invalid(&'static str),
+    Unsupported(&'static str),
+}
+
+const MISSPELT: Fault =
+    Fault::Invalid("write it like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45");
+
+impl Ranged {
+    /// Whether the cell at this offset, which must be within range, is counted.
+    pub fn counts(&self, x: i64, y: i64) -> bool {
+        let range = i64::from(self.range);
+        let (is_on_axis, is_on_diagonal) = (x == 0 || y == 0, x.abs() == y.abs());
+        (x, y) == (0, 0)
+            || match self.shape {
+                'n' => x.abs() + y.abs() <= range,
+                'c' => x * x + y * y <= range * range + range,
+                '2' => x * x + y * y <= range * range,
+                '+' => is_on_axis,
+                'x' => is_on_diagonal,
+                '*' => is_on_axis || is_on_diagonal,
+                'h' => (x - y).abs() <= range,
+                '#' => x.abs() == 1 || y.abs() == 1,
+                'b' => (x + y) % 2 != 0,
+                'd' => (x + y) % 2 == 0,
+                _ => true,
+            }
+    }
+
+    pub fn is_square(&self) -> bool {
+        self.shape == 'm'
+    }
+
+    pub(super) fn is_hexagonal(&self) -> bool {
+        self.shape == 'h'
+    }
+
+    /// The highest count.
+    pub fn area(&self) -> u32 {
+        let offsets = || -i64::from(self.range)..=self.range.into();
+        offsets().map(|y| offsets().filter(|&x| self.counts(x, y)).count() as u32).sum()
+    }
+}
+
+/// `plain` is in lower case, with no spaces. `None` if it is not of this family.
+pub(super) fn parse(plain: &str) -> Option<Result<RangedRule, Fault>> {
+    let fields = Vec::from_iter(plain.split(','));
+    if let [range, birth_from, birth_to, from, to] = fields[..]
+        && fields.iter().all(|field| field.parse::<u32>().is_ok())
+    {
+        return parse(&format!("r{range},c0,m1,s{from}..{to},b{birth_from}..{birth_to},nm"));
+    }
+    let range: u32 = fields[0].strip_prefix('r')?.parse().ok().filter(|_| fields.len() > 1)?;
+    Some(parse_fields(range, &fields[1..]))
+}
+
+fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, Fault> {
+    let mut shape = 'm';
+    if let Some((letters, rest)) =
+        fields.split_last().and_then(|(last, rest)| Some((last.strip_prefix('n')?, rest)))
+    {
+        let known = letters.parse().ok().filter(|&letter| SHAPES.contains(letter));
+        shape = known.ok_or(Fault::Unsupported(
+            "a Larger than Life rule whose neighbourhood Teem does not run; it runs NM, NN, NC, \
+             N2, N+, NX, N*, NH, N#, NB and ND",
+        ))?;
+        fields = rest;
+    }
+    match range {
+        0 => return Err(Fault::Invalid("the range must be at least 1")),
+        1..=LONGEST_RANGE => {}
+        _ => {
+            let family = "a Larger than Life rule whose range is above Teem's limit of 24";
+            return Err(Fault::Unsupported(family));
+        }
+    }
+    let states: u32 = fields
+        .split_off_first()
+        .and_then(|field| field.strip_prefix('c')?.parse().ok())
+        .ok_or(MISSPELT)?;
+    if states > 256 {
+        return Err(Fault::Invalid("there can be at most 256 states"));
+    }
+    let middle = fields.first().and_then(|field| ["m0", "m1"].iter().position(|it| it == field));
+    let lists = fields[usize::from(middle.is_some())..].join(",");
+    let (survivals, births) =
+        lists.strip_prefix('s').and_then(|lists| lists.split_once(",b")).ok_or(MISSPELT)?;
+
+    let mut ranged = Ranged { range, shape, births: Vec::new(), survivals: Vec::new() };
+    let uncounted = u32::from(middle != Some(1));
+    let most = ranged.area() - uncounted;
+    let (survivals, births) = (parse_counts(survivals, most)?, parse_counts(births, most)?);
+    let (written_states, shape) = (if states > 2 { states } else { 0 }, shape.to_ascii_uppercase());
+    let name = match (middle, &survivals[..], &births[..]) {
+        (Some(middle), [survival], [birth]) => {
+            let [survival, birth] =
+                [survival, birth].map(|it| format!("{}..{}", it.start(), it.end()));
+            format!("R{range},C{written_states},M{middle},S{survival},B{birth},N{shape}")
+        }
+        (Some(_), ..) => return Err(MISSPELT),
+        (None, ..) => {
+            let ending = if shape == 'M' { String::new() } else { format!(",N{shape}") };
+            format!("R{range},C{written_states},S{},B{}{ending}", spell(&survivals), spell(&births))
+        }
+    };
+    let with_middle = |run: &RangeInclusive<u32>| run.start() + uncounted..=run.end() + uncounted;
+    (ranged.survivals, ranged.births) = (survivals.iter().map(with_middle).collect(), births);
+    Ok(RangedRule { name, states: states.max(2) as u16, ranged })
+}
+
+/// A list such as `4-6,9`, sorted and merged.
+fn parse_counts(list: &str, most: u32) -> Result<Vec<RangeInclusive<u32>>, Fault> {
+    let mut counts = std::collections::BTreeSet::new();
+    for run in list.split(',').filter(|run| !run.is_empty()) {
+        let (from, to) = run.split_once("..").or(run.split_once('-')).unwrap_or((run, run));
+        let (from, to): (u32, u32) = from.parse().ok().zip(to.parse().ok()).ok_or(MISSPELT)?;
+        if from > to || to > most {
+            return Err(Fault::Invalid(
+                "each pair of limits must be in order, and at most the number of cells counted",
+            ));
+        }
+        counts.extend(from..=to);
+    }
+    let counts = Vec::from_iter(counts);
+    Ok(counts.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect())
+}
+
+fn spell(runs: &[RangeInclusive<u32>]) -> String {
+    let spelt = runs.iter().map(|run| match run.start() == run.end() {
+        true => run.start().to_string(),
+        false => format!("{}-{}", run.start(), run.end()),
+    });
+    Vec::from_iter(spelt).join(",")
+}

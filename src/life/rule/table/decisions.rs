@@ -1,0 +1,216 @@
+//! Turns a table's cases, of which the first that matches wins, into a tree.
+//!
+//! Once some cells are known, all that matters is what remains of the cases that can still match.
+//! Each distinct list of those is a node. So `permute` is never spelt out: a case just gives up
+//! whichever of its sets the next neighbour is in.
+
+use super::fault::Fault;
+use crate::life::pattern::set_bits;
+use crate::life::rule::tree::{Numbering, Tree};
+
+const MOST_CASES: usize = 1 << 20;
+
+/// About a second's work, which also bounds the memory.
+const MOST_STEPS: usize = 60_000_000;
+
+/// What numbering a list or a case costs, in steps.
+const LOOKUP_STEPS: usize = 12;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct StateSet([u64; 4]);
+
+impl StateSet {
+    /// Says whether the state is new.
+    pub fn insert(&mut self, state: u8) -> bool {
+        let (word, bit) = (&mut self.0[usize::from(state / 64)], 1 << (state % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    fn of(states: impl IntoIterator<Item = usize>) -> Self {
+        let mut set = Self::default();
+        states.into_iter().for_each(|state| _ = set.insert(state as u8));
+        set
+    }
+
+    fn contains(self, state: usize) -> bool {
+        self.0[state / 64] >> (state % 64) & 1 == 1
+    }
+
+    fn states(self) -> impl Iterator<Item = usize> {
+        (0..4).flat_map(move |word| set_bits(self.0[word]).map(move |bit| 64 * word + bit as usize))
+    }
+}
+
+/// The set that each cell yet to be asked about must be in. The rest take any state.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Case {
+    sets: [u32; 9],
+    new_state: u8,
+}
+
+/// Of cases, by their numbers.
+type Lists = Numbering<Box<[u32]>>;
+
+/// A set that the next cell may be in, and the case that is then left.
+type Move = (u32, u32);
+
+/// What asking about one cell leads to. States that no case tells apart there are of one kind.
+struct Level {
+    kind_of_state: Vec<usize>,
+    kinds: usize,
+    /// For each list and then each kind, the number of the next list.
+    entries: Vec<u32>,
+}
+
+pub(super) struct Cases {
+    states: usize,
+    inputs: Vec<u16>,
+    permutes: bool,
+    /// Each state alone, then all of them, then the variables.
+    sets: Numbering<StateSet>,
+    cases: Numbering<Case>,
+    added: usize,
+    steps: usize,
+}
+
+impl Cases {
+    pub fn new(states: usize, inputs: Vec<u16>, permutes: bool) -> Self {
+        let alone = (0..states).map(|state| StateSet::of([state]));
+        let sets = alone.chain([StateSet::of(0..states)]).collect();
+        Self { states, inputs, permutes, sets, cases: Numbering::default(), added: 0, steps: 0 }
+    }
+
+    pub fn number(&mut self, set: StateSet) -> u32 {
+        self.sets.insert_full(set).0 as u32
+    }
+
+    pub fn charge(&mut self, steps: usize) -> Result<(), Fault> {
+        self.steps += steps;
+        let cause = "telling its transitions apart passes the limit of 60 million steps";
+        if self.steps > MOST_STEPS { Err(Fault::TooLarge(cause)) } else { Ok(()) }
+    }
+
+    fn any_state(&self) -> u32 {
+        self.states as u32
+    }
+
+    pub fn add(&mut self, sets: impl Iterator<Item = u32>, new_state: u8) -> Result<(), Fault> {
+        let mut case = Case { sets: [self.any_state(); 9], new_state };
+        case.sets.iter_mut().zip(sets).for_each(|(place, set)| *place = set);
+        if self.permutes {
+            case.sets[1..self.inputs.len()].sort_unstable();
+        }
+        self.cases.insert(case);
+        self.added += 1;
+        let cause = "with its variables and symmetries spelt out, it passes the limit of 2^20 \
+                     transitions";
+        if self.added > MOST_CASES { Err(Fault::TooLarge(cause)) } else { Ok(()) }
+    }
+
+    pub fn into_tree(mut self) -> Result<Tree, Fault> {
+        for unchanged in 0..self.states {
+            self.add([unchanged as u32].into_iter(), unchanged as u8)?;
+        }
+        let mut lists = Numbering::from_iter([Box::from_iter(0..self.cases.len() as u32)]);
+        let mut levels = Vec::new();
+        for level in 0..self.inputs.len() {
+            let answers;
+            (answers, lists) = self.ask(level, &lists)?;
+            levels.push(answers);
+        }
+        // Lists that differ may yet decide alike, which shows from the leaves up.
+        let mut tree = Tree::new(self.states, self.inputs.clone());
+        let new_state = |list: &[u32]| u32::from(self.cases[list[0] as usize].new_state);
+        let mut numbers = Vec::from_iter(lists.iter().map(|list| new_state(list)));
+        for (level, Level { kind_of_state, kinds, entries }) in levels.iter_mut().enumerate().rev()
+        {
+            entries.iter_mut().for_each(|entry| *entry = numbers[*entry as usize]);
+            let mut nodes = Numbering::default();
+            numbers = entries.chunks(*kinds).map(|node| nodes.insert_full(node).0 as u32).collect();
+            for node in nodes {
+                self.charge(LOOKUP_STEPS * self.states)?;
+                tree.add(level, &Vec::from_iter(kind_of_state.iter().map(|&kind| node[kind])));
+            }
+        }
+        Ok(tree)
+    }
+
+    /// Asks about one cell. Returns the answers and the new lists that they lead to. The cases
+    /// become what remains of them.
+    fn ask(&mut self, level: usize, lists: &Lists) -> Result<(Level, Lists), Fault> {
+        let (starts, moves) = self.shorten_cases(level)?;
+        let asked = Numbering::from_iter(moves.iter().map(|&(set, _)| set as usize));
+        let (kind_of_state, kinds) = self.sort_states(&asked)?;
+        let mut kinds_in = vec![StateSet::default(); self.sets.len()];
+        for set in asked {
+            kinds_in[set] = StateSet::of(self.sets[set].states().map(|it| kind_of_state[it]));
+        }
+        let (mut entries, mut next_lists) = (Vec::new(), Lists::default());
+        let mut answers = vec![Vec::new(); kinds];
+        let mut last_seen = vec![usize::MAX; self.cases.len()];
+        for list in lists {
+            for case in list.iter().map(|&case| case as usize) {
+                for &(set, rest) in &moves[starts[case]..starts[case + 1]] {
+                    let kinds = kinds_in[set as usize].states();
+                    let steps = kinds.map(|kind| answers[kind].push(rest)).count();
+                    self.charge(steps)?;
+                }
+            }
+            for answer in &mut answers {
+                self.charge(LOOKUP_STEPS)?;
+                let turn = entries.len();
+                answer
+                    .retain(|&case| std::mem::replace(&mut last_seen[case as usize], turn) != turn);
+                self.simplify(answer);
+                let known = next_lists.get_index_of(&answer[..]);
+                let number = known.unwrap_or_else(|| next_lists.insert_full(answer[..].into()).0);
+                entries.push(number as u32);
+                answer.clear();
+            }
+        }
+        Ok((Level { kind_of_state, kinds, entries }, next_lists))
+    }
+
+    /// The kind of each state, as far as `sets` tell them apart, and how many kinds there are.
+    fn sort_states(&mut self, sets: &Numbering<usize>) -> Result<(Vec<usize>, usize), Fault> {
+        let (mut kind_of_state, mut kinds) = (vec![0; self.states], Numbering::default());
+        for &set in sets {
+            self.charge(4 * self.states)?;
+            kinds.clear();
+            for (state, kind) in kind_of_state.iter_mut().enumerate() {
+                *kind = kinds.insert_full((*kind, self.sets[set].contains(state))).0;
+            }
+        }
+        Ok((kind_of_state, kinds.len()))
+    }
+
+    /// Where the moves of each case start, and all the moves.
+    fn shorten_cases(&mut self, level: usize) -> Result<(Vec<usize>, Vec<Move>), Fault> {
+        let choices = if self.permutes && level > 0 { self.inputs.len() - level } else { 1 };
+        let (mut starts, mut moves) = (vec![0], Vec::new());
+        for case in std::mem::take(&mut self.cases) {
+            for place in (0..choices).filter(|&at| at == 0 || case.sets[at] != case.sets[at - 1]) {
+                self.charge(LOOKUP_STEPS)?;
+                let mut rest = case;
+                rest.sets.copy_within(place + 1.., place);
+                rest.sets[8] = self.any_state();
+                moves.push((case.sets[place], self.cases.insert_full(rest).0 as u32));
+            }
+            starts.push(moves.len());
+        }
+        Ok((starts, moves))
+    }
+
+    /// Drops what cannot matter, so that more lists come out equal.
+    fn simplify(&self, list: &mut Vec<u32>) {
+        let case = |number: u32| &self.cases[number as usize];
+        let is_certain = |&number: &u32| case(number).sets == [self.any_state(); 9];
+        let certain = list.iter().position(is_certain).expect("an unmatched cell is unchanged");
+        let fallback = list[certain];
+        let differs = |&number: &u32| case(number).new_state != case(fallback).new_state;
+        list.truncate(list[..certain].iter().rposition(differs).map_or(0, |last| last + 1));
+        list.chunk_by_mut(|&a, &b| case(a).new_state == case(b).new_state)
+            .for_each(<[u32]>::sort_unstable);
+        list.push(fallback);
+    }
+}

@@ -1,0 +1,181 @@
+//! Reads an `@TABLE` section, and spells out its variables and symmetries.
+
+use super::decisions::{Cases, StateSet};
+use super::fault::{Fault, Line};
+use crate::life::rule::error::excerpt;
+use crate::life::rule::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, W};
+use crate::life::rule::tree::Tree;
+use std::collections::BTreeMap;
+
+const NEIGHBOURHOODS: [(&str, Neighbourhood, &[u16], &str); 4] = [
+    (
+        "Moore",
+        Neighbourhood::Moore,
+        &[N, NE, E, SE, S, SW, W, NW],
+        "rotate4, rotate8, rotate4reflect, rotate8reflect, reflect_horizontal",
+    ),
+    (
+        "vonNeumann",
+        Neighbourhood::VonNeumann,
+        &[N, E, S, W],
+        "rotate4, rotate4reflect, reflect_horizontal",
+    ),
+    (
+        "hexagonal",
+        Neighbourhood::Hexagonal,
+        &[N, E, SE, S, W, NW],
+        "rotate2, rotate3, rotate6, rotate6reflect",
+    ),
+    ("oneDimensional", Neighbourhood::VonNeumann, &[W, E], "reflect"),
+];
+
+/// A state, or the states of a variable in the order that they were listed.
+#[derive(Clone)]
+struct Choice {
+    values: Vec<u8>,
+    set: u32,
+}
+
+struct Reader<'a> {
+    states: usize,
+    /// Each lists, for the middle and then each neighbour, the column that it is matched with.
+    symmetries: Vec<Vec<usize>>,
+    variables: BTreeMap<&'a str, Choice>,
+    cases: Cases,
+}
+
+pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(Tree, Neighbourhood), Fault> {
+    let setting = |name: &str| {
+        let found = lines.iter().rev().find_map(|line| {
+            let (key, value) = line.text.split_once(':')?;
+            key.trim().eq_ignore_ascii_case(name).then_some((*line, value.trim()))
+        });
+        found.ok_or_else(|| heading.fault(format!("`{name}:` is missing")))
+    };
+    let (line, value) = setting("n_states")?;
+    let states = line.number_in(value, "n_states", 2, 256)?;
+    let (line, value) = setting("neighborhood")?;
+    let known = NEIGHBOURHOODS.into_iter().find(|(name, ..)| name.eq_ignore_ascii_case(value));
+    let (name, neighbourhood, ring, offered) = known.ok_or_else(|| {
+        line.fault(format!(
+            "the neighborhood `{}` is not Moore, vonNeumann, hexagonal or oneDimensional",
+            excerpt(value)
+        ))
+    })?;
+    let (line, value) = setting("symmetries")?;
+    let (symmetry, offered) = (value.to_ascii_lowercase(), format!("none, permute, {offered}"));
+    if !offered.split(", ").any(|it| it == symmetry) {
+        let value = excerpt(value);
+        return Err(line.fault(format!("{name} has no symmetry `{value}`; it has {offered}")));
+    }
+
+    let inputs = [&[MIDDLE], ring].concat();
+    let mut reader = Reader {
+        states,
+        symmetries: symmetries(&symmetry, ring.len()),
+        variables: BTreeMap::new(),
+        cases: Cases::new(states, inputs, symmetry == "permute"),
+    };
+    let is_setting = |text: &str| {
+        let key = text.split_once(':').map(|(key, _)| key.trim().to_ascii_lowercase());
+        matches!(key.as_deref(), Some("n_states" | "neighborhood" | "symmetries"))
+    };
+    for &line in lines.iter().filter(|line| !is_setting(line.text)) {
+        match line.text.split_once(char::is_whitespace) {
+            Some((word, rest)) if word.eq_ignore_ascii_case("var") => reader.define(line, rest)?,
+            _ => reader.add_transition(line)?,
+        }
+    }
+    Ok((reader.cases.into_tree()?, neighbourhood))
+}
+
+fn symmetries(name: &str, ring: usize) -> Vec<Vec<usize>> {
+    let turns = name.strip_prefix("rotate").and_then(|rest| rest[..1].parse().ok()).unwrap_or(1);
+    // The mirror runs through the first neighbour, unless there are only west and east.
+    let mirrored = |place: usize| if ring == 2 { 1 - place } else { ring - place };
+    let mut all = Vec::new();
+    for is_mirrored in [false, true].into_iter().take(1 + usize::from(name.contains("reflect"))) {
+        for shift in (0..ring).step_by(ring / turns) {
+            let column =
+                |place| 1 + (shift + if is_mirrored { mirrored(place) } else { place }) % ring;
+            all.push([0].into_iter().chain((0..ring).map(column)).collect());
+        }
+    }
+    all
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '\t', ',', '=', '{', '}']).filter(|word| !word.is_empty())
+}
+
+impl<'a> Reader<'a> {
+    /// The one-state sets come first, so a state is the number of its own.
+    fn choice(&self, line: Line, word: &str) -> Result<Choice, Fault> {
+        match self.variables.get(word) {
+            Some(variable) => Ok(variable.clone()),
+            None if word.parse::<i64>().is_err() => {
+                Err(line.fault(format!("`{}` is neither a state nor a variable", excerpt(word))))
+            }
+            None => {
+                let state = line.number_in(word, "a state", 0, self.states - 1)?;
+                Ok(Choice { values: vec![state as u8], set: state as u32 })
+            }
+        }
+    }
+
+    fn define(&mut self, line: Line, text: &'a str) -> Result<(), Fault> {
+        let (mut words, mut values, mut set) = (words(text), Vec::new(), StateSet::default());
+        let name = words.next().unwrap_or_default();
+        for word in words {
+            let listed = self.choice(line, word)?.values;
+            self.cases.charge(listed.len())?;
+            values.extend(listed.into_iter().filter(|&state| set.insert(state)));
+        }
+        if values.is_empty() {
+            return Err(line.fault("a variable needs its states, as in `var a={0,1}`"));
+        }
+        self.variables.insert(name, Choice { values, set: self.cases.number(set) });
+        Ok(())
+    }
+
+    fn add_transition(&mut self, line: Line) -> Result<(), Fault> {
+        let inputs = self.symmetries[0].len();
+        let is_packed =
+            self.states <= 10 && self.variables.is_empty() && words(line.text).count() == 1;
+        let words = match is_packed {
+            true => Vec::from_iter(line.text.split_inclusive(|_| true).take(inputs + 1)),
+            false => Vec::from_iter(words(line.text).take(inputs + 1)),
+        };
+        if words.len() <= inputs {
+            let cause = format!("a transition needs {} entries, not {}", inputs + 1, words.len());
+            return Err(line.fault(cause));
+        }
+        let choices =
+            words.iter().map(|word| self.choice(line, word)).collect::<Result<Vec<_>, _>>()?;
+        // By name, each variable that has one value throughout the line, and the columns it is in.
+        let mut bound: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        words
+            .iter()
+            .enumerate()
+            .for_each(|(column, word)| bound.entry(word).or_default().push(column));
+        bound.retain(|_, columns| columns.len() > 1);
+        if choices[inputs].values.len() > 1 && !bound.contains_key(words[inputs]) {
+            let word = excerpt(words[inputs]);
+            return Err(line.fault(format!("the new state `{word}` is not among the inputs")));
+        }
+
+        let mut sets = Vec::from_iter(choices.iter().map(|choice| choice.set));
+        let ways = bound.values().map(|columns| choices[columns[0]].values.len());
+        for mut way in 0..ways.fold(1, usize::saturating_mul) {
+            for columns in bound.values() {
+                let values = &choices[columns[0]].values;
+                columns.iter().for_each(|&column| sets[column] = values[way % values.len()].into());
+                way /= values.len();
+            }
+            for symmetry in &self.symmetries {
+                self.cases.add(symmetry.iter().map(|&column| sets[column]), sets[inputs] as u8)?;
+            }
+        }
+        Ok(())
+    }
+}

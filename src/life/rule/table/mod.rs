@@ -1,0 +1,105 @@
+//! Golly's `.rule` files: their sections, and their colours.
+
+mod decisions;
+mod fault;
+mod lines;
+mod nodes;
+#[cfg(test)]
+mod tests;
+
+use super::definition::{Definition, Family, Interned, Law};
+use super::error::RuleError;
+use fault::{Fault, Line};
+
+pub(crate) const LARGEST_TABLE: usize = 8 << 20;
+
+/// A section's `@` line, and those of its lines that say anything.
+struct Section<'a> {
+    heading: Line<'a>,
+    lines: Vec<Line<'a>>,
+}
+
+/// The first section with one of these headings. Lines are numbered from `first_line`.
+fn section<'a>(text: &'a str, headings: &[&str], first_line: u64) -> Option<Section<'a>> {
+    let ending = if text.contains('\n') { '\n' } else { '\r' };
+    let mut lines = text
+        .split(ending)
+        .zip(first_line..)
+        .map(|(text, number)| Line { number, text: text.split('#').next().unwrap_or(text).trim() });
+    let is_wanted = |line: &Line| {
+        let word = line.text.split_whitespace().next().unwrap_or_default();
+        headings.iter().any(|heading| heading.eq_ignore_ascii_case(word))
+    };
+    let heading = lines.find(is_wanted)?;
+    let lines = lines.take_while(|line| !line.text.starts_with('@'));
+    Some(Section { heading, lines: lines.filter(|line| !line.text.is_empty()).collect() })
+}
+
+impl Section<'_> {
+    fn text(&self) -> String {
+        [self.heading].iter().chain(&self.lines).flat_map(|line| [line.text, "\n"]).collect()
+    }
+}
+
+/// The `@COLORS` section of a file, or nothing.
+pub(crate) fn colours_in(text: &str) -> String {
+    section(text, &["@COLORS"], 1).map(|section| section.text()).unwrap_or_default()
+}
+
+pub(super) fn parse(name: &str, text: &str, first_line: u64) -> Result<Interned, RuleError> {
+    define(name, text, first_line).map_err(|fault| match fault {
+        Fault::AtLine(line, cause) => RuleError::BrokenTable { name: name.into(), line, cause },
+        Fault::TooLarge(cause) => RuleError::TableTooLarge { name: name.into(), cause },
+    })
+}
+
+fn define(name: &str, text: &str, first_line: u64) -> Result<Interned, Fault> {
+    if text.len() > LARGEST_TABLE {
+        return Err(Fault::TooLarge("its text passes the limit of 8 MiB"));
+    }
+    let missing = || Fault::AtLine(first_line, "there is no @TABLE or @TREE section".into());
+    let body = section(text, &["@TABLE", "@TREE"], first_line).ok_or_else(missing)?;
+    let colours = colours_in(text);
+    let essentials = format!("@RULE {name}\n{}{colours}", body.text());
+    Interned::try_new(&essentials, || {
+        let (tree, neighbourhood) =
+            match body.heading.text.to_ascii_uppercase().starts_with("@TREE") {
+                true => nodes::parse(body.heading, &body.lines)?,
+                false => lines::parse(body.heading, &body.lines)?,
+            };
+        let states = tree.states;
+        let law = match states {
+            2 => Law::Block(tree.transitions()),
+            _ => Law::Table(Box::leak(Box::new(tree))),
+        };
+        Ok(Definition {
+            table: Some(essentials.clone()),
+            colours: parse_colours(&colours, states),
+            ..Definition::new(name, Family::Table, states as u16, law, neighbourhood)
+        })
+    })
+}
+
+/// As in Golly, a line that makes no sense is passed over: colours change no cell.
+fn parse_colours(section: &str, states: usize) -> Vec<Option<[u8; 3]>> {
+    let mut colours = vec![None; states];
+    for line in section.lines() {
+        let numbers = line.split_whitespace().map_while(|word| word.parse::<u8>().ok());
+        match *Vec::from_iter(numbers) {
+            ref ends if ends.len() >= 6 => {
+                for (colour, index) in colours[1..].iter_mut().zip(0u8..=u8::MAX) {
+                    let along = f32::from(index) / (states - 2).max(1) as f32;
+                    colour.replace(std::array::from_fn(|channel| {
+                        let [from, to] = [ends[channel], ends[channel + 3]].map(f32::from);
+                        (from + (to - from) * along).round() as u8
+                    }));
+                }
+            }
+            [state, red, green, blue, ..] if usize::from(state) < states => {
+                colours[usize::from(state)] = Some([red, green, blue]);
+            }
+            _ => {}
+        }
+    }
+    colours
+}
