@@ -1,5 +1,7 @@
 //! A naive CPU stepper. It is slow on purpose, and shares no logic with the engine.
 
+pub mod worlds;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use teem::{CellPos, Cells, Grid, Rule};
 

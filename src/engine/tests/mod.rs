@@ -2,6 +2,7 @@
 
 mod calibration;
 mod exactness;
+mod families;
 mod memory;
 mod pacing;
 mod sleeping;
