@@ -4,6 +4,7 @@ mod files;
 mod journeys;
 mod safety;
 mod tools;
+mod worlds;
 
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
