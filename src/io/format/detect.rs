@@ -21,6 +21,7 @@ pub(super) enum TextFormat {
     LifeBlocks,
     Coordinates(Option<Columns>),
     Macrocell,
+    MCell,
     Apgcode,
 }
 
@@ -197,7 +198,7 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
         return Err(ReadError::NotAPattern("an HTML web page"));
     }
     if after("#MCell").is_some() {
-        return Err(ReadError::NotAPattern("an MCell file (Golly can save it as RLE)"));
+        return Ok(Some(TextFormat::MCell));
     }
     if text.starts_with("@RULE") {
         return Err(ReadError::NotAPattern("a Golly rule table (give it as the rule)"));

@@ -12,6 +12,7 @@ mod golly;
 mod life;
 mod lines;
 mod macrocell;
+mod mcell;
 mod metadata;
 mod plaintext;
 mod rle;
@@ -107,6 +108,7 @@ fn read_lines(
         TextFormat::LifeBlocks => life::read(lines, metadata, budget),
         TextFormat::Coordinates(columns) => coordinates::read(lines, metadata, budget, columns),
         TextFormat::Macrocell => macrocell::read(lines, metadata, budget),
+        TextFormat::MCell => mcell::read(lines, metadata, budget),
         TextFormat::Apgcode => apgcode::read(lines, metadata),
     }
 }

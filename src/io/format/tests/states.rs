@@ -32,6 +32,8 @@ fn each_format_spells_its_states_in_its_own_way() {
     for (text, expected) in [
         ("x = 6, y = 1, rule = /2/256\nAX.2pAyO!", &[1, 24, 0, 25, 25, 255][..]),
         ("[M2]\n#R /2/5\n1 4 0 2 3", &[4, 0, 2, 3]),
+        ("#MCell 4.00\n#GAME Generations\n#RULE /2/40\n#L B.aA$\n#L 3C", &[2, 0, 25, 3, 3, 3]),
+        ("#MCell 4.00\n#GAME Life\n#RULE 23/3\n#L AD", &[1, 1]),
         ("x = 3, y = 1, rule = LifeHistory\nABC!", &[1, 0, 1]),
         ("x = 3, y = 1, rule = LifeHistory\nABF!", &[1, 2, 6]),
     ] {

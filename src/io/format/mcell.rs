@@ -1,0 +1,121 @@
+//! The files of Mirek's Cellebration, in which every line has a tag.
+
+use super::ReadError;
+use super::budget::Budget;
+use super::canvas::{Count, StateCanvas};
+use super::error::excerpt;
+use super::lines::{Line, Lines};
+use super::metadata::Metadata;
+use super::states::{States, state_of};
+use crate::life::geometry::CellPos;
+use crate::life::pattern::Pattern;
+
+#[derive(Default)]
+struct Header {
+    /// With its line.
+    rule: Option<(String, u64)>,
+    size: Option<(u32, u32)>,
+    wraps: bool,
+}
+
+impl Header {
+    fn apply(&self, metadata: &mut Metadata) -> Result<States, ReadError> {
+        let (rule, line) = self.rule.clone().unwrap_or(("Life".into(), 1));
+        let letter = if self.wraps { 'T' } else { 'P' };
+        match self.size.filter(|_| !rule.contains(':')) {
+            Some((width, height)) => {
+                metadata.set_rule(&format!("{rule}:{letter}{width},{height}"), line)
+            }
+            None => metadata.set_rule(&rule, line),
+        }
+    }
+}
+
+pub(super) fn read(
+    lines: &mut Lines,
+    mut metadata: Metadata,
+    budget: &Budget,
+) -> Result<Pattern, ReadError> {
+    let (mut header, mut states) = (Header::default(), None);
+    let (mut canvas, mut cursor) = (StateCanvas::new(budget), CellPos::default());
+    while let Some(line) = metadata.next_line(lines)? {
+        let (tag, text) = line.text.split_once([' ', '\t']).unwrap_or((line.text, ""));
+        let (tag, text) = (tag.to_ascii_uppercase(), text.trim());
+        match &*tag {
+            "#L" => {
+                let known = states.map_or_else(|| header.apply(&mut metadata), Ok)?;
+                read_cells(Line { text, ..line }, *states.insert(known), &mut cursor, &mut canvas)?;
+            }
+            "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if states.is_some() => {
+                return Err(ReadError::syntax(
+                    line.number,
+                    format!("{tag} must come before the cells"),
+                ));
+            }
+            "#RULE" | "#GOLLY" if header.rule.is_none() => {
+                header.rule = Some((text.into(), line.number))
+            }
+            "#BOARD" => {
+                let sides = text.split_once(['x', 'X']);
+                let size =
+                    sides.and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
+                let cause = format!("the board `{}` is not like 60x40", excerpt(text));
+                header.size = Some(size.ok_or(ReadError::syntax(line.number, cause))?);
+            }
+            "#WRAP" => header.wraps = text != "0",
+            "#D" => metadata.add_note(line.text)?,
+            _ if line.text.is_empty() || metadata.is_note(line) => metadata.count(line.text)?,
+            _ => {
+                return Err(ReadError::unexpected(
+                    line.number,
+                    line.text,
+                    "an MCell file, whose lines start with `#`",
+                ));
+            }
+        }
+    }
+    let states = states.map_or_else(|| header.apply(&mut metadata), Ok)?;
+    let (highest, _) = canvas.highest;
+    let (cells, grid) = (metadata.cells_from(states, canvas.finish()?, highest), metadata.grid());
+    let Some(live) = cells.bounds() else { return Ok(metadata.into_pattern(cells, None)) };
+    if !grid.is_finite() {
+        return Ok(metadata.into_centred_pattern(&cells, live.right(), live.bottom()));
+    }
+    let board = grid.extent();
+    let margin =
+        CellPos::new((board.width + 1 - live.width) / 2, (board.height + 1 - live.height) / 2);
+    Ok(metadata.into_pattern(cells.translated(board.top_left() + margin - live.top_left()), None))
+}
+
+fn read_cells(
+    Line { text, number, .. }: Line,
+    states: States,
+    cursor: &mut CellPos,
+    canvas: &mut StateCanvas,
+) -> Result<(), ReadError> {
+    let (mut count, mut symbols) = (Count::default(), text.bytes().enumerate());
+    while let Some((at, symbol)) = symbols.next() {
+        let state = match symbol {
+            b'.' => 0,
+            b'A'..=b'X' => state_of(0, symbol),
+            b'a'..=b'j' if let Some((_, letter @ b'A'..=b'X')) = symbols.next() => {
+                state_of(symbol - b'a' + 1, letter)
+            }
+            b'0'..=b'9' => {
+                count.push_digit(symbol, number)?;
+                continue;
+            }
+            b'$' => {
+                count.advance(&mut cursor.y, number)?;
+                cursor.x = 0;
+                continue;
+            }
+            b' ' => continue,
+            _ => return Err(ReadError::unexpected(number, &text[at..], "a line of cells")),
+        };
+        let (start, length) = (*cursor, count.advance(&mut cursor.x, number)?);
+        // MCell colours live cells by their age, so a state beyond the rule's is a live cell.
+        canvas.add_run(start, length, states.read(state, number).unwrap_or(1), number)?;
+    }
+    count.expect_none(number)
+}
