@@ -35,6 +35,12 @@ pub(super) enum Subcommand {
         #[arg(long)]
         json: bool,
     },
+    /// List the built-in rules
+    Rules {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Measure speed and memory, beside Golly's bgolly if that is installed
     Bench(BenchArguments),
     /// List the GPU adapters, and test the chosen one

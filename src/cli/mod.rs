@@ -11,6 +11,7 @@ mod outputs;
 mod patterns;
 mod render;
 mod report;
+mod rules;
 mod run;
 mod values;
 mod window;
@@ -73,6 +74,7 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<()> {
         Some(Subcommand::Render(arguments)) => render::render(&arguments),
         Some(Subcommand::Census(arguments)) => census::census(&arguments, console),
         Some(Subcommand::Patterns { json }) => patterns::list(json, console),
+        Some(Subcommand::Rules { json }) => rules::list(json, console),
         Some(Subcommand::Bench(arguments)) => bench::bench(&arguments, console),
         Some(Subcommand::Doctor(arguments)) => doctor::examine(&arguments, console),
         Some(Subcommand::Completions { shell }) => {

@@ -204,3 +204,24 @@ fn an_interrupt_saves_and_names_the_generation_reached() {
     home.output(&format!("{board} --gens {generation} --out direct.rle"));
     assert_eq!(home.read("stopped.rle"), home.read("direct.rle"));
 }
+
+#[test]
+fn every_listed_rule_runs_by_name_and_a_soup_can_have_all_its_states() {
+    let home = Home::new();
+    let listing = home.json("rules");
+    let presets = listing.as_array().unwrap();
+    assert!(presets.len() >= 24);
+    for preset in presets {
+        let mut command = home.teem("run --size 64 --json --rule");
+        let report = succeeded(command.arg(preset["name"].as_str().unwrap()).output().unwrap());
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        assert_eq!(report["rule"], format!("{}:T64,64", preset["rule"].as_str().unwrap()));
+    }
+    let marks = |flags: &str| {
+        let printed =
+            home.output(&format!("run --size 20 --seed 1 --rule 345/2/4 --print {flags}"));
+        std::collections::BTreeSet::from_iter(printed.lines().skip(1).flat_map(str::chars))
+    };
+    assert_eq!(marks(""), ['#', '.'].into());
+    assert_eq!(marks("--soup-states all"), ['#', '.', '2', '3'].into());
+}
