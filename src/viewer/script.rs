@@ -1,5 +1,6 @@
 //! Tours: captions, camera moves and speeds over the live board, read from `assets/tours`.
 
+use super::presets::PRESETS;
 use crate::engine::Soup;
 use crate::io::library;
 use crate::life::geometry::{CellPos, Edges};
@@ -55,11 +56,13 @@ pub(super) enum Setting {
     Patterns(Vec<(String, i64, i64)>),
     Gate(String, Vec<bool>),
     Soup(Soup),
+    /// Its name, and for a soup the side and the seed.
+    Preset(String, u32, u64),
 }
 
 pub(crate) fn tours() -> &'static [Tour] {
-    static TOURS: LazyLock<[Tour; 5]> = LazyLock::new(|| {
-        tour_files!("rules", "zoo", "soup", "butterfly", "computer")
+    static TOURS: LazyLock<[Tour; 6]> = LazyLock::new(|| {
+        tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds")
             .map(|text| toml::from_str(text).expect("the tours are valid"))
     });
     &*TOURS
@@ -78,6 +81,10 @@ impl Setting {
                 Edges::Torus.grid(soup.width, soup.height).expect("tours' soups are small"),
                 Rule::LIFE,
             ),
+            Self::Preset(name, side, seed) => {
+                let preset = PRESETS.iter().find(|preset| preset.name == name);
+                preset.expect("tours use presets that exist").origin(*side, *seed)
+            }
             Self::Patterns(placed) => {
                 let mut cells = Cells::new();
                 placed.iter().for_each(|(name, x, y)| {
