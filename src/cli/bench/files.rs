@@ -25,9 +25,13 @@ pub(super) fn files(bench: &mut Bench<'_>) -> Result<()> {
     bench.note("  load", loading, "s")?;
     if bench.has_golly {
         let input = bench.path("soup.rle");
-        let their_loading = golly::command_seconds(&input, 0, None, 3)?;
-        let their_saving =
-            golly::command_seconds(&input, 0, Some(&bench.path("theirs.rle")), 3)? - their_loading;
+        let their_loading = golly::command_seconds((&input, crate::Rule::LIFE), 0, None, 3)?;
+        let their_saving = golly::command_seconds(
+            (&input, crate::Rule::LIFE),
+            0,
+            Some(&bench.path("theirs.rle")),
+            3,
+        )? - their_loading;
         bench.judge("  save, against bgolly", their_saving / saving, "times", AtLeast(1.0))?;
         bench.judge("  load, against bgolly", their_loading / loading, "times", AtLeast(1.0))?;
     }

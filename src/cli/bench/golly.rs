@@ -1,6 +1,7 @@
-//! Times Golly's QuickLife on the same cells.
+//! Times Golly on the same cells.
 
 use super::{Bench, quickest, seconds};
+use crate::life::rule::{Family, Rule};
 use crate::session::Origin;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -12,13 +13,23 @@ pub(super) fn is_installed() -> bool {
 
 /// The whole command, with loading, and with saving if there is an `output`.
 pub(super) fn command_seconds(
-    input: &Path,
+    (input, rule): (&Path, Rule),
     generations: u64,
     output: Option<&Path>,
     runs: u32,
 ) -> Result<f64> {
     let mut command = Command::new("bgolly");
-    command.args(["-q", "-q", "-a", "QuickLife", "-m", &generations.to_string()]);
+    let algorithm = match rule.family() {
+        Family::Generations => "Generations",
+        Family::LargerThanLife => "Larger than Life",
+        Family::Table => "RuleLoader",
+        _ => "QuickLife",
+    };
+    command.args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string()]);
+    if let Some(table) = rule.table() {
+        std::fs::write(input.with_file_name(format!("{rule}.rule")), table)?;
+        command.arg("-s").arg(input.with_file_name(""));
+    }
     if let Some(output) = output {
         command.arg("-o").arg(output);
     }
@@ -26,28 +37,32 @@ pub(super) fn command_seconds(
     quickest(runs, || seconds(|| super::output_of(&mut command).map(drop)))
 }
 
-/// A file for QuickLife to run.
-pub(super) struct QuickLife {
+/// A file for Golly to run, with its usual algorithm for the rule.
+pub(super) struct Rival {
+    rule: Rule,
     path: PathBuf,
     loading_seconds: f64,
 }
 
-impl QuickLife {
+impl Rival {
     /// Without the time that it takes to start and load.
     pub fn seconds(&self, generations: u64) -> Result<f64> {
-        Ok(command_seconds(&self.path, generations, None, 1)? - self.loading_seconds)
+        Ok(command_seconds((&self.path, self.rule), generations, None, 1)? - self.loading_seconds)
     }
 }
 
 impl Bench<'_> {
     /// `None` if Golly is not installed.
-    pub(super) fn quicklife(&self, origin: &Origin) -> Result<Option<QuickLife>> {
+    pub(super) fn rival(&self, origin: &Origin) -> Result<Option<Rival>> {
         if !self.has_golly {
             return Ok(None);
         }
         let path = self.path("golly.rle");
-        crate::io::files::save(&self.board(origin)?.read_pattern()?, &path)?;
-        let [loading_seconds] = super::in_turns(3, [&mut || command_seconds(&path, 0, None, 1)])?;
-        Ok(Some(QuickLife { path, loading_seconds }))
+        let pattern = self.board(origin)?.read_pattern()?;
+        crate::io::files::save(&pattern, &path)?;
+        let rule = pattern.rule;
+        let [loading_seconds] =
+            super::in_turns(3, [&mut || command_seconds((&path, rule), 0, None, 1)])?;
+        Ok(Some(Rival { rule, path, loading_seconds }))
     }
 }

@@ -7,6 +7,7 @@ mod history;
 mod lifelib;
 mod memory;
 mod offscreen;
+mod rules;
 mod stepping;
 mod window;
 
@@ -28,10 +29,11 @@ const STANDARD_TILES: u32 = 1280;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
-pub(super) const SECTIONS: [(&str, Section); 8] = [
+pub(super) const SECTIONS: [(&str, Section); 9] = [
     ("dense", stepping::dense),
     ("sleeping", stepping::sleeping),
     ("plane", stepping::plane),
+    ("rules", rules::rules),
     ("memory", memory::memory),
     ("files", files::files),
     ("history", history::history),

@@ -6,7 +6,7 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{PICTURE_FORMAT, picture_target};
 use crate::session::{Origin, Speed};
 use crate::ui::{FrameEnd, FramePacer, Screen};
-use crate::viewer::{Button, Command, PointerInput, Tool, Viewer};
+use crate::viewer::{Button, Command, PointerInput, Preset, Tool, Viewer};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -95,6 +95,26 @@ impl Offscreen {
         self.gpu.wait()?;
         let generations = self.viewer.hub.runner.status().generation - first;
         Ok([frames, generations as f64].map(|count| count / started.elapsed().as_secs_f64()))
+    }
+
+    /// The seconds until a preset has run and been drawn, and those of the
+    /// longest frame meanwhile.
+    pub fn start(&mut self, preset: &'static Preset) -> Result<[f64; 2]> {
+        let (started, before) = (Instant::now(), self.viewer.hub.status.origin.id);
+        self.viewer.execute(Command::StartPreset(preset));
+        let mut longest_frame = Duration::ZERO;
+        loop {
+            let status = &self.viewer.hub.status;
+            let is_running = status.origin.id != before && status.generation > 0;
+            let frame_began = Instant::now();
+            self.frame(true)?;
+            longest_frame = longest_frame.max(frame_began.elapsed());
+            if let Some(fault) = self.viewer.hub.notices.errors().next() {
+                anyhow::bail!("{}: {fault}", preset.name);
+            } else if is_running {
+                return Ok([started.elapsed(), longest_frame].map(|time| time.as_secs_f64()));
+            }
+        }
     }
 
     /// Zooms in and flips a cell. Returns the frames and the seconds until the picture changes.

@@ -17,15 +17,15 @@ impl Bench<'_> {
         self.stepping_seconds(origin, generations, 1)
     }
 
-    /// Our mean seconds on `ours`, and QuickLife's on `theirs` if Golly is installed.
-    fn race(
+    /// Our mean seconds on `ours`, and Golly's on `theirs` if it is installed.
+    pub(super) fn race(
         &self,
         ours: &Origin,
         theirs: &Origin,
         generations: u64,
         rounds: u32,
     ) -> Result<(f64, Option<f64>)> {
-        let rival = self.quicklife(theirs)?;
+        let rival = self.rival(theirs)?;
         let [ours, theirs] = in_turns(
             rounds,
             [&mut || self.one_run(ours, generations), &mut || {
