@@ -148,9 +148,10 @@ impl Desktop {
 fn drawing_stepping_copying_pasting_and_restoring_work_with_real_input() {
     let desktop = Desktop::new();
     let mut teem = desktop.open("--size 512 --soup 0.5");
-    desktop.xdotool(
-        "key ctrl+n mousemove 650 410 mousedown 1 mousemove 690 410 mouseup 1 mousemove 900 600",
-    );
+    desktop.xdotool("key ctrl+n");
+    // A stroke is refused while a board is slow to open.
+    desktop.wait_for_title("Untitled - Teem");
+    desktop.xdotool("mousemove 650 410 mousedown 1 mousemove 690 410 mouseup 1 mousemove 900 600");
     desktop.wait_for_cell(670, 410, true);
     // The paste must wait for the copy, however soon it follows.
     desktop.xdotool("key --delay 0 ctrl+a ctrl+c ctrl+v");
@@ -257,8 +258,8 @@ fn the_window_draws_and_takes_input_under_wayland() {
     let mut teem =
         Process::start(teem.env("XDG_RUNTIME_DIR", &runtime).env("WAYLAND_DISPLAY", "teem-test"));
     desktop.wait_for_cell(620, 400, true);
-    desktop
-        .xdotool("search --class weston windowfocus --sync mousemove 900 600 sleep 0.5 key space");
+    // Keys go to the window under the pointer. Weston can lose the keyboard if it is focused too.
+    desktop.xdotool("mousemove 900 600 sleep 0.5 key space");
     desktop.wait_for_cell(640, 380, true);
     desktop.wait_for_cell(620, 400, false);
     desktop.xdotool("key b");
