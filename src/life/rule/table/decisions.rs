@@ -16,6 +16,9 @@ const MOST_STEPS: usize = 60_000_000;
 /// What numbering a list or a case costs, in steps.
 const LOOKUP_STEPS: usize = 12;
 
+/// What an entry of the tree costs. So a tree fits in the 128 MiB that any GPU can bind.
+const ENTRY_STEPS: usize = 2;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct StateSet([u64; 4]);
 
@@ -128,7 +131,7 @@ impl Cases {
             let mut nodes = Numbering::default();
             numbers = entries.chunks(*kinds).map(|node| nodes.insert_full(node).0 as u32).collect();
             for node in nodes {
-                self.charge(LOOKUP_STEPS * self.states)?;
+                self.charge(ENTRY_STEPS * self.states)?;
                 tree.add(level, &Vec::from_iter(kind_of_state.iter().map(|&kind| node[kind])));
             }
         }
