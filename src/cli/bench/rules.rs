@@ -24,7 +24,7 @@ pub(super) fn rules(bench: &mut Bench<'_>) -> Result<()> {
     // First, while none of their kernels has been compiled.
     presets(bench)?;
     for (rule, side, edges, generations, rounds, target) in [
-        ("B2-a/S12", 4096, Edges::Infinite, 48, 4, 2.0),
+        ("B2-a/S12", 4096, Edges::Infinite, 48, 8, 2.0),
         ("Star Wars", 2048, Edges::Torus, 24, 1, 300.0),
         ("Bosco", 2048, Edges::Torus, 96, 3, 2.0),
         ("Cyclic14", 1024, Edges::Torus, 48, 1, 15.0),

@@ -26,6 +26,8 @@ impl Bench<'_> {
         rounds: u32,
     ) -> Result<(f64, Option<f64>)> {
         let rival = self.rival(theirs)?;
+        // A driver may put off compiling a kernel until it first runs.
+        self.one_run(ours, generations.min(SHORT_RUN / 10))?;
         let [ours, theirs] = in_turns(
             rounds,
             [&mut || self.one_run(ours, generations), &mut || {
