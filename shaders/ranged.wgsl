@@ -3,8 +3,8 @@
 // The host supplies `Count`, `with_row`, which adds up a row of the neighbourhood, and `lives`. If
 // the range passes the halo, a tile is read in two halves, each with a wider margin.
 
-// For each row of the neighbourhood, from the top: its columns, as bits.
-@bound var<storage, read> lookup: array<vec2u>;
+// The columns that a row of the neighbourhood counts, as bits.
+fn columns_of(row: u32) -> vec2u { return vec2u(entry_at(2u * row), entry_at(2u * row + 1u)); }
 
 const WARM_ROWS = 2 * LAG;
 const DRAIN = 2 * LAG;
@@ -22,7 +22,7 @@ fn counted(before: Count, site: Site, start: i32, y: i32) -> Count {
     }
     var count: Count;
     for (var row = 0; row <= 2 * LAG; row++) {
-        count = with_row(count, alive_in(window(site, start, y - 2 * LAG + row)), lookup[row], 0u);
+        count = with_row(count, alive_in(window(site, start, y - 2 * LAG + row)), columns_of(u32(row)), 0u);
     }
     return count;
 }

@@ -1,8 +1,6 @@
 // One generation of a rule table: the states of each cell's block are looked up.
 // The host supplies `look_up`, which takes four blocks at once, in reading order.
 
-@bound var<storage, read> lookup: array<u32>;
-
 const WARM_ROWS = 2;
 const DRAIN = 2;
 
@@ -10,7 +8,7 @@ var<private> older: Row;
 var<private> newer: Row;
 
 fn entries_at(places: vec4u) -> vec4u {
-    return vec4u(lookup[places.x], lookup[places.y], lookup[places.z], lookup[places.w]);
+    return vec4u(entry_at(places.x), entry_at(places.y), entry_at(places.z), entry_at(places.w));
 }
 
 // Cells 4b..4b+4 of a row, and the cells to their west and east.

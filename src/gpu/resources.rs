@@ -82,10 +82,11 @@ impl Buffer {
 }
 
 impl Texture {
-    /// Fills a texture that is one texel high, before the next submission.
-    pub fn write_row<T: Pod>(&self, texels: &[T]) {
+    /// Takes effect before the next submission.
+    pub fn fill<T: Pod>(&self, texels: &[T]) {
         let (texture, bytes) = (self.texture(), bytemuck::cast_slice(texels));
-        let layout = wgpu::TexelCopyBufferLayout::default();
+        let bytes_per_row = Some(bytes.len() as u32 / texture.height());
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         self.gpu.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());
     }
 }

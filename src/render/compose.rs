@@ -60,7 +60,7 @@ impl Composer {
         self.look.write(&[look]);
         let ash = 1.0 + (ash_halo_and_wake(field, scene)[0] - 1.0) * scene.warmth;
         let exposure = easing.exposure.under(scene.metering);
-        self.shades.write_row(&shades::table(scene.palette, exposure, look.remoteness, ash));
+        self.shades.fill(&shades::table(scene.palette, exposure, look.remoteness, ash));
         let (painter, frame) = (
             self.gpu.painter(&shader, "compose", self.format.into(), resources)?,
             look.line_width + 2.0,

@@ -25,7 +25,7 @@ use super::{
     BoardError, Contrast, Counts, Engine, FieldRequest, Lattice, Revision, SavedBoard, Snapshot,
     Tuning, Viewport,
 };
-use crate::gpu::{Buffer, Gpu};
+use crate::gpu::{Buffer, Gpu, Texture};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
@@ -54,7 +54,7 @@ pub(super) struct TileEngine {
     table: Table,
     rule: Rule,
     /// What the rule's kernel looks up.
-    lookup: Buffer,
+    lookup: Texture,
     generation: u64,
     /// Tiles that are written are stamped with the number of the state that they become part of.
     revision: Revision,
@@ -113,7 +113,7 @@ impl TileEngine {
             pool,
             table,
             rule,
-            lookup: gpu.storage_from("lookup", &laws::lookup(rule)),
+            lookup: laws::lookup(gpu, rule),
             generation: 0,
             revision: Revision { board: BOARDS.fetch_add(1, Relaxed), number: 0 },
             pacer: Pacer::new(tuning.pacing),
@@ -151,7 +151,7 @@ impl Engine for TileEngine {
         rule.check_grid(self.grid())?;
         self.lay_out_for(rule)?;
         if std::mem::replace(&mut self.rule, rule) != rule {
-            self.lookup = self.gpu.storage_from("lookup", &laws::lookup(rule));
+            self.lookup = laws::lookup(&self.gpu, rule);
         }
         self.revise();
         Ok(())

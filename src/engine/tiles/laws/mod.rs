@@ -5,11 +5,13 @@ mod ranged;
 mod table;
 
 use super::layout::HALO;
-use crate::gpu::{Source, wgsl};
+use crate::gpu::{Gpu, Source, Texture, wgsl};
 use crate::life::rule::{Family, Law, Rule};
 
 /// The operations in all the stages of a pass. More would spill registers, and compile slowly.
 const MOST_OPERATIONS: u32 = 420;
+
+const LOOKUP_WIDTH: usize = 4096;
 
 /// The most generations in a pass, whatever the tuning.
 pub(super) fn longest_pass(rule: Rule) -> u32 {
@@ -30,6 +32,7 @@ pub(super) fn seam_jobs(rule: Rule) -> u32 {
 /// `rules` are those of a pass's even and odd stages.
 pub(super) fn code(source: Source, rules: [Rule; 2]) -> Source {
     let (planes, states) = (rules[0].planes(), u32::from(rules[0].states()));
+    let source = source.constant("LOOKUP_WIDTH", LOOKUP_WIDTH as u32).code(wgsl!("lookup"));
     let counting =
         |source: Source| source.constant("STATES", states).unrolled(wgsl!("counting"), planes);
     match rules[0].law() {
@@ -42,11 +45,18 @@ pub(super) fn code(source: Source, rules: [Rule; 2]) -> Source {
     }
 }
 
-/// What the code reads as `lookup`.
-pub(super) fn lookup(rule: Rule) -> Vec<u32> {
-    match rule.law() {
+/// What the code reads with `entry_at`.
+pub(super) fn lookup(gpu: &Gpu, rule: Rule) -> Texture {
+    let mut entries = match rule.law() {
         Law::Block(_) => vec![0],
         Law::Ranged(law) => ranged::columns(law),
         Law::Table(tree) => table::entries(tree),
-    }
+    };
+    let (width, height) = (entries.len().min(LOOKUP_WIDTH), entries.len().div_ceil(LOOKUP_WIDTH));
+    entries.resize(width * height, 0);
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let size = [width as u32, height as u32];
+    let texture = gpu.texture("lookup", size, wgpu::TextureFormat::R32Uint, usage);
+    texture.fill(&entries);
+    texture
 }
