@@ -1,6 +1,6 @@
 use crate::engine::{Board, BoardError, Soup};
 use crate::gpu::Bytes;
-use crate::life::geometry::{CellPos, Edges, Grid};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges, Grid};
 use crate::life::rule::Rule;
 use crate::testing::gpu;
 
@@ -53,6 +53,47 @@ fn outgrowing_the_cap_stops_on_a_whole_generation() {
     assert!(generation > 500 && board.generation() == generation);
     assert!(matches!(board.step(100), Err(BoardError::Outgrown { .. })));
     assert_eq!(gpu::cells_of(&mut board), gpu::advance(&pattern, board.generation()).cells);
+}
+
+/// Under each tuning, in steps of a different length.
+fn stops_of(make: impl Fn() -> Board) -> [(Board, BoardError); 3] {
+    let mut lengths = [100_000, 7, 250].into_iter();
+    gpu::tunings().map(|tuning| {
+        let (mut board, length) = (make(), lengths.next().unwrap());
+        board.engine.set_tuning(tuning);
+        let error = (0..100_000 / length).find_map(|_| board.step(length).err());
+        (board, error.expect("it never stopped"))
+    })
+}
+
+#[test]
+fn a_glider_stops_at_the_same_cell_of_the_edge_however_it_is_run() {
+    let start = gpu::named("glider", COORDINATE_LIMIT - 800, 0);
+    for grid in [Grid::PLANE, Grid::torus(0, 130).unwrap()] {
+        let mut stops = stops_of(|| gpu::board(&start, Rule::LIFE, grid));
+        let first = stops[0].0.generation();
+        for (board, error) in &mut stops {
+            assert!(matches!(error, BoardError::EdgeOfPlane), "{error}");
+            assert_eq!((board.generation(), board.population().unwrap()), (first, 5));
+            assert_eq!(gpu::cells_of(board).bounds().unwrap().right(), COORDINATE_LIMIT - 364);
+        }
+    }
+}
+
+#[test]
+fn a_tube_outgrows_the_cap_at_the_same_generation_however_it_is_run() {
+    let (rule, tube) = ("B12345678/S012345678".parse().unwrap(), Grid::torus(0, 2050).unwrap());
+    // It spreads over the join, where the last tile has borrowed rows, once rings no longer fit.
+    let pattern = gpu::pattern(gpu::named("glider", 0, 400), rule, tube);
+    let mut stops = stops_of(|| Board::new(&gpu::own(Some(1 << 20)), &pattern).unwrap());
+    let first = stops[0].0.generation();
+    let expected = gpu::advance(&pattern, first).cells;
+    assert_eq!(expected.bounds().unwrap().height, 2050, "it stopped at {first}, short of the join");
+    for (board, error) in &mut stops {
+        assert!(matches!(error, BoardError::Outgrown { .. }), "{error}");
+        assert_eq!(board.generation(), first);
+        assert_eq!(gpu::cells_of(board), expected);
+    }
 }
 
 #[test]

@@ -10,11 +10,13 @@ use super::pool::atlas_fitting;
 use super::shaders::{Link, Program, Span, groups_for};
 use crate::engine::{BoardError, Engine};
 use crate::gpu::GpuError;
-use crate::life::geometry::Grid;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 const RING_WIDTH: u64 = TILE_WIDTH as u64;
+
+/// No cell may enter a tile farther from the origin than this.
+const LAST_TILE: u32 = i32::MAX as u32 - 4;
 
 const LINKS_PER_DISPATCH: usize = 1 << 15;
 
@@ -30,7 +32,7 @@ pub(super) struct Frontier {
     pub changed: FxHashSet<TilePos>,
     /// Slots whose record the GPU has yet to hear of, and whether each holds a new tile.
     stale_links: BTreeMap<u32, bool>,
-    /// Whole rings did not fit when last tried.
+    /// When last tried, whole rings did not fit in memory, or came near [`LAST_TILE`].
     is_cramped: bool,
 }
 
@@ -58,7 +60,7 @@ impl TileEngine {
     }
 
     /// Returns how many generations may run now. While a survey is awaited that is 0, and it is
-    /// otherwise under `wanted` only at the memory cap.
+    /// otherwise under `wanted` only at the memory cap or the edge of the plane.
     pub(super) fn clear_way(&mut self, wanted: u64) -> Result<u64, BoardError> {
         if self.grid().is_finite() {
             return Ok(u64::MAX);
@@ -89,25 +91,21 @@ impl TileEngine {
 
     fn renew_rings(&mut self) -> Result<(), BoardError> {
         let (layout, surveyed) = (self.table.layout, self.surveys.arrived);
-        let is_outermost =
-            |tile: &TilePos| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) > i32::MAX as u32 - 4;
-        if self.frontier.changed.iter().any(is_outermost) {
-            return Err(BoardError::EdgeOfPlane);
-        }
         self.free_unreachable();
         let entered = std::mem::take(&mut self.frontier.changed);
         let fits = self.try_allocate(entered.iter().flat_map(|&tile| layout.ring(tile)))?;
-        self.frontier.is_cramped = !fits;
-        if fits {
-            self.frontier.safe_until = surveyed.elapsed + RING_WIDTH;
-        } else {
+        let is_near_edge = entered.iter().any(|tile| tile.distance() >= LAST_TILE - 1);
+        self.frontier.is_cramped = !fits || is_near_edge;
+        if self.frontier.is_cramped {
             self.frontier.changed.extend(entered);
+        } else {
+            self.frontier.safe_until = surveyed.elapsed + RING_WIDTH;
         }
         Ok(())
     }
 
-    /// At the memory cap, keeps only the tiles that the next pass can reach. So a run stops where
-    /// one more generation does not fit, however it came there, and a replay gets as far.
+    /// Keeps only the tiles that the next pass can reach. So a run stops where one more generation
+    /// would pass the memory cap or the edge, however it came there, and a replay gets as far.
     fn make_do(&mut self) -> Result<(), BoardError> {
         self.survey()?;
         self.renew_rings()?;
@@ -115,20 +113,23 @@ impl TileEngine {
             return Ok(());
         }
         let layout = self.table.layout;
-        for reach in
-            [layout.halo, self.rule.range()].into_iter().filter(|_| layout.grid == Grid::PLANE)
-        {
+        let mut passes_edge = false;
+        for reach in [layout.halo, self.rule.range()] {
             let bounds = (1..self.table.slots()).filter_map(|slot| self.table.bounds_in(slot));
             let needed: FxHashSet<TilePos> =
-                bounds.flat_map(|rect| layout.covering(rect.grown(reach.into()))).collect();
+                bounds.flat_map(|cells| layout.within_reach(cells, reach)).collect();
+            passes_edge = needed.iter().any(|tile| tile.distance() > LAST_TILE);
             let surplus = Vec::from_iter(self.table.tiles().filter(|tile| !needed.contains(tile)));
             surplus.into_iter().for_each(|tile| self.free(tile));
             self.frontier.changed.extend(&needed);
             self.frontier.safe_until = 0;
-            if self.try_allocate(needed)? {
+            if self.try_allocate(needed)? && !passes_edge {
                 self.frontier.safe_until = self.frontier.elapsed + u64::from(reach);
                 return Ok(());
             }
+        }
+        if passes_edge {
+            return Err(BoardError::EdgeOfPlane);
         }
         let available = self.pool.memory.room();
         Err(BoardError::Outgrown { generation: self.generation, available })

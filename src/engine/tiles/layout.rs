@@ -2,7 +2,7 @@
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::rule::Rule;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// Cells of context on each side of a tile, and so the most generations in one pass.
 pub(super) const HALO: u32 = 12;
@@ -21,6 +21,13 @@ pub(super) const SEAM: u32 = 1 << 7;
 pub(super) struct TilePos {
     pub y: i32,
     pub x: i32,
+}
+
+impl TilePos {
+    /// From tile (0, 0), in king's moves.
+    pub fn distance(self) -> u32 {
+        self.x.unsigned_abs().max(self.y.unsigned_abs())
+    }
 }
 
 /// One direction of a board. Only the last two tiles of a bounded axis can be short.
@@ -78,6 +85,15 @@ impl Axis {
 
     fn length_beside(self, tile: i32, by: i32) -> u32 {
         self.step(tile, by).map_or(self.tile_length, |beside| self.length_of(beside))
+    }
+
+    /// The cells that a tile has lent count as its own too, since they are drawn with it.
+    fn overlaps(self, tile: i32, offsets: Range<i64>) -> bool {
+        let (start, length) = (self.start_of(tile), i64::from(self.length));
+        let even_end = (i64::from(tile) + 1) * i64::from(self.tile_length);
+        let end = if length > 0 { even_end.min(length) } else { even_end };
+        let lap = if self.wraps { length } else { 0 };
+        [-lap, 0, lap].iter().any(|lap| start + lap < offsets.end && offsets.start < end + lap)
     }
 
     /// Whether the halo of the tiles beside the last one reaches right through it.
@@ -200,6 +216,15 @@ impl Layout {
         self.down
             .ring()
             .flat_map(move |dy| self.across.ring().filter_map(move |dx| self.beside(tile, dx, dy)))
+    }
+
+    /// The tiles that come within `reach` of `cells`, which lie in one tile.
+    pub fn within_reach(self, cells: CellRect, reach: u32) -> impl Iterator<Item = TilePos> {
+        let near = cells.grown(reach.into()).translated(CellPos::default() - self.anchor);
+        self.ring(self.tile_at(cells.top_left())).filter(move |tile| {
+            self.across.overlaps(tile.x, near.x..near.right())
+                && self.down.overlaps(tile.y, near.y..near.bottom())
+        })
     }
 
     /// A byte each: width, height, the width of the tile to the left, the height of the one above.
