@@ -108,14 +108,15 @@ impl Shelf {
 fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<Thumbnail>> {
     let grown = |origin: Origin, generation: u64| {
         let mut board = origin.build(gpu, progress)?;
-        // A generation at a time, since a longer pass takes longer to compile than this to run.
+        // Just short of a full pass, which takes longer to compile than this to run. Each slice may
+        // wait behind a frame, so there should be few.
+        let most = match board.engine.stride() {
+            stride @ 2.. if generation <= FEW_GENERATIONS => stride - 1,
+            _ => generation,
+        };
         while board.generation() < generation {
             progress.check()?;
-            board.engine.advance(if generation > FEW_GENERATIONS {
-                generation - board.generation()
-            } else {
-                1
-            })?;
+            board.engine.advance(most.min(generation - board.generation()))?;
         }
         board.read_pattern()
     };
