@@ -2,7 +2,7 @@
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::rule::Rule;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 /// Cells of context on each side of a tile, and so the most generations in one pass.
 pub(super) const HALO: u32 = 12;
@@ -62,6 +62,10 @@ impl Axis {
         if self.wraps && is_thin && self.tiles() > 1 { LOAN } else { 0 }
     }
 
+    fn lent_by(self, tile: i32) -> u32 {
+        if tile == self.last_tile() - 1 { self.loan() } else { 0 }
+    }
+
     fn start_of(self, tile: i32) -> i64 {
         let borrowed = if tile == self.last_tile() { self.loan() } else { 0 };
         i64::from(tile) * i64::from(self.tile_length) - i64::from(borrowed)
@@ -85,15 +89,6 @@ impl Axis {
 
     fn length_beside(self, tile: i32, by: i32) -> u32 {
         self.step(tile, by).map_or(self.tile_length, |beside| self.length_of(beside))
-    }
-
-    /// The cells that a tile has lent count as its own too, since they are drawn with it.
-    fn overlaps(self, tile: i32, offsets: Range<i64>) -> bool {
-        let (start, length) = (self.start_of(tile), i64::from(self.length));
-        let even_end = (i64::from(tile) + 1) * i64::from(self.tile_length);
-        let end = if length > 0 { even_end.min(length) } else { even_end };
-        let lap = if self.wraps { length } else { 0 };
-        [-lap, 0, lap].iter().any(|lap| start + lap < offsets.end && offsets.start < end + lap)
     }
 
     /// Whether the halo of the tiles beside the last one reaches right through it.
@@ -220,10 +215,13 @@ impl Layout {
 
     /// The tiles that come within `reach` of `cells`, which lie in one tile.
     pub fn within_reach(self, cells: CellRect, reach: u32) -> impl Iterator<Item = TilePos> {
-        let near = cells.grown(reach.into()).translated(CellPos::default() - self.anchor);
-        self.ring(self.tile_at(cells.top_left())).filter(move |tile| {
-            self.across.overlaps(tile.x, near.x..near.right())
-                && self.down.overlaps(tile.y, near.y..near.bottom())
+        let near = cells.grown(reach.into());
+        self.ring(self.tile_at(cells.top_left())).filter(move |&tile| {
+            // The cells that a tile has lent count as its own too, since they are drawn with it.
+            let mut drawn = self.rect(tile);
+            drawn.width += i64::from(self.across.lent_by(tile.x));
+            drawn.height += i64::from(self.down.lent_by(tile.y));
+            self.grid.laps(drawn, near).next().is_some()
         })
     }
 
