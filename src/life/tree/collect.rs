@@ -1,0 +1,91 @@
+//! Collects a forest's garbage, by sliding the nodes that are kept to the front.
+
+use super::arena::Arena;
+use super::forest::{Forest, Node};
+
+/// Which places of an arena are kept.
+struct Marks {
+    words: Vec<u64>,
+    /// How many are kept before each word.
+    before: Vec<u32>,
+}
+
+impl Marks {
+    fn for_arena<T>(arena: &Arena<T>) -> Self {
+        let mut words = vec![0; arena.len().div_ceil(64)];
+        words[0] = 1;
+        Self { words, before: Vec::new() }
+    }
+
+    fn has(&self, place: usize) -> bool {
+        self.words[place / 64] >> (place % 64) & 1 == 1
+    }
+
+    /// Returns how many are kept.
+    fn number(&mut self) -> usize {
+        let mut kept = 0;
+        for word in &self.words {
+            self.before.push(kept);
+            kept += word.count_ones();
+        }
+        kept as usize
+    }
+
+    fn new_place(&self, place: usize) -> usize {
+        let earlier = self.words[place / 64] & ((1 << (place % 64)) - 1);
+        (self.before[place / 64] + earlier.count_ones()) as usize
+    }
+
+    fn slide<T: Copy>(&self, arena: &mut Arena<T>, adapt: impl Fn(T) -> T) {
+        let mut kept = 0;
+        for place in (0..arena.len()).filter(|&place| self.has(place)) {
+            arena[kept] = adapt(arena[place]);
+            kept += 1;
+        }
+        arena.truncate(kept);
+    }
+}
+
+impl Forest {
+    /// Keeps `roots`, which get their new numbers, and all that they are made of. A future is
+    /// forgotten unless it is among those, or `keeps_futures`.
+    pub fn collect(&mut self, roots: &mut [&mut Node], keeps_futures: bool) {
+        let mut marks = [Marks::for_arena(&self.branches), Marks::for_arena(&self.leaves)];
+        // Taken a wave at a time, the reads do not wait for each other.
+        let mut wave = Vec::from_iter(roots.iter().map(|root| **root));
+        while !wave.is_empty() {
+            wave.retain(|node| {
+                let (marks, place) = (&mut marks[usize::from(node.is_leaf())], node.place());
+                let is_new = *node != Node::UNKNOWN && !marks.has(place);
+                if is_new {
+                    marks.words[place / 64] |= 1 << (place % 64);
+                }
+                is_new && !node.is_leaf()
+            });
+            for node in std::mem::take(&mut wave) {
+                let branch = &self.branches[node.place()];
+                wave.extend(branch.quarters);
+                if keeps_futures {
+                    wave.extend(branch.futures.nodes);
+                }
+            }
+        }
+        let kept = marks[0].number() + marks[1].number();
+        let renumber = |node: Node| {
+            let marks = &marks[usize::from(node.is_leaf())];
+            let is_kept = node != Node::UNKNOWN && marks.has(node.place());
+            is_kept.then(|| node.moved_to(marks.new_place(node.place())))
+        };
+        let renamed = |node: Node| renumber(node).unwrap_or(Node::UNKNOWN);
+        marks[1].slide(&mut self.leaves, |leaf| leaf);
+        marks[0].slide(&mut self.branches, |mut branch| {
+            branch.quarters = branch.quarters.map(renamed);
+            branch.futures.nodes = branch.futures.nodes.map(renamed);
+            branch
+        });
+        // A leaf's hash is of its cells, and stays. A branch's is of numbers that have changed.
+        self.index = self.index.renumbered(kept, |node| renumber(node).filter(|_| node.is_leaf()));
+        self.index_branches();
+        roots.iter_mut().for_each(|root| **root = renamed(**root));
+    }
+}

@@ -1,0 +1,204 @@
+//! Nodes of quadtrees, each stored once, so that equal squares have equal numbers.
+
+use super::arena::Arena;
+use super::index::{ENTRY_BYTES, Index};
+use super::leaf::{LEAF_SIDE, Leaf, SALTS, mixed};
+
+/// A square of cells in some [`Forest`]. One of level k has a side of 2^k.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Node(pub(super) u32);
+
+const LEAF_FLAG: u32 = 1 << 31;
+
+impl Node {
+    /// Of any level.
+    pub const EMPTY: Self = Self(0);
+    pub const UNKNOWN: Self = Self(u32::MAX);
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub const fn is_leaf(self) -> bool {
+        self.0 & LEAF_FLAG != 0
+    }
+
+    /// Among the leaves, or among the branches.
+    pub(super) const fn place(self) -> usize {
+        (self.0 & !LEAF_FLAG) as usize
+    }
+
+    pub(super) const fn moved_to(self, place: usize) -> Self {
+        Self(self.0 & LEAF_FLAG | place as u32)
+    }
+}
+
+/// North-west, north-east, south-west and south-east.
+pub(crate) type Quarters = [Node; 4];
+
+/// What is known of the middle of a branch, some generations on.
+#[derive(Clone, Copy)]
+pub(crate) struct Futures {
+    /// The first is as far ahead as the branch decides. The others are nearer.
+    pub nodes: [Node; 3],
+    /// Names how far ahead the nearer two are.
+    pub tags: [u16; 2],
+}
+
+impl Futures {
+    pub const UNKNOWN: Self = Self { nodes: [Node::UNKNOWN; 3], tags: [0; 2] };
+}
+
+/// Half a cache line, so that finding a node also fetches its futures.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Branch {
+    pub quarters: Quarters,
+    pub futures: Futures,
+}
+
+pub(crate) struct Forest {
+    pub(super) leaves: Arena<Leaf>,
+    pub(super) branches: Arena<Branch>,
+    pub(super) index: Index,
+}
+
+impl Default for Forest {
+    fn default() -> Self {
+        let futures = Futures { nodes: [Node::EMPTY, Node::UNKNOWN, Node::UNKNOWN], tags: [0; 2] };
+        Self {
+            leaves: Arena::starting_with(Leaf::EMPTY),
+            branches: Arena::starting_with(Branch { quarters: [Node::EMPTY; 4], futures }),
+            index: Index::for_entries(0),
+        }
+    }
+}
+
+#[inline]
+fn hash_of([nw, ne, sw, se]: Quarters) -> u32 {
+    let pair = |low: Node, high: Node| u64::from(low.0) | u64::from(high.0) << 32;
+    shortened(mixed(pair(nw, ne) ^ SALTS[0], pair(sw, se) ^ SALTS[1]))
+}
+
+#[inline]
+fn shortened(hash: u64) -> u32 {
+    (hash.wrapping_mul(SALTS[1]) >> 32) as u32
+}
+
+impl Forest {
+    /// More nodes could not all be numbered.
+    pub const MOST_BYTES: u64 = 64 << 30;
+
+    pub const fn bytes_for(leaves: usize, branches: usize) -> u64 {
+        leaves as u64 * (size_of::<Leaf>() as u64 + ENTRY_BYTES)
+            + branches as u64 * (size_of::<Branch>() as u64 + ENTRY_BYTES)
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.leaves.len() + self.branches.len() - 2
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        Self::bytes_for(self.leaves.len(), self.branches.len())
+    }
+
+    #[inline]
+    pub fn leaf(&self, node: Node) -> &Leaf {
+        &self.leaves[node.place()]
+    }
+
+    #[inline]
+    pub fn quarters(&self, node: Node) -> Quarters {
+        self.branches[node.place()].quarters
+    }
+
+    #[inline]
+    pub fn futures(&mut self, node: Node) -> &mut Futures {
+        &mut self.branches[node.place()].futures
+    }
+
+    pub fn forget_futures(&mut self) {
+        (1..self.branches.len()).for_each(|place| self.branches[place].futures = Futures::UNKNOWN);
+    }
+
+    #[inline]
+    pub fn four_leaves(&self, [nw, ne, sw, se]: Quarters) -> [&Leaf; 4] {
+        [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
+    }
+
+    #[inline]
+    pub fn sixteenths(&self, [nw, ne, sw, se]: Quarters) -> [Quarters; 4] {
+        [self.quarters(nw), self.quarters(ne), self.quarters(sw), self.quarters(se)]
+    }
+
+    #[inline]
+    pub fn add_leaf(&mut self, leaf: &Leaf) -> Node {
+        if leaf.0.iter().fold(0, |any, row| any | row) == 0 {
+            return Node::EMPTY;
+        }
+        let hash = shortened(leaf.hash());
+        let found = self.index.find(hash, |node| node.is_leaf() && self.leaf(node) == leaf);
+        found.unwrap_or_else(|at| {
+            let node = Node(LEAF_FLAG | self.leaves.push(*leaf) as u32);
+            self.index.fill(at, hash, node);
+            node
+        })
+    }
+
+    #[inline]
+    pub fn join(&mut self, quarters: Quarters) -> Node {
+        self.join_hashed(quarters, hash_of(quarters))
+    }
+
+    /// Quicker than one at a time, since the reads from memory overlap.
+    #[inline]
+    pub fn join_all<const N: usize>(&mut self, all: [Quarters; N]) -> [Node; N] {
+        let (mut hashes, mut nodes) = ([0; N], [Node::EMPTY; N]);
+        for (hash, &quarters) in hashes.iter_mut().zip(&all) {
+            *hash = hash_of(quarters);
+            self.index.prefetch(*hash);
+        }
+        for at in 0..N {
+            nodes[at] = self.join_hashed(all[at], hashes[at]);
+        }
+        nodes
+    }
+
+    #[inline(always)]
+    fn join_hashed(&mut self, quarters: Quarters, hash: u32) -> Node {
+        if quarters == [Node::EMPTY; 4] {
+            return Node::EMPTY;
+        }
+        let found =
+            self.index.find(hash, |node| !node.is_leaf() && self.quarters(node) == quarters);
+        found.unwrap_or_else(|at| {
+            let branch = Branch { quarters, futures: Futures::UNKNOWN };
+            let node = Node(self.branches.push(branch) as u32);
+            self.index.fill(at, hash, node);
+            node
+        })
+    }
+
+    pub(super) fn index_branches(&mut self) {
+        const AHEAD: usize = 16;
+        let last = self.branches.len() - 1;
+        for place in 1..=last {
+            self.index.prefetch(hash_of(self.branches[last.min(place + AHEAD)].quarters));
+            let hash = hash_of(self.branches[place].quarters);
+            if let Err(at) = self.index.find(hash, |_| false) {
+                self.index.fill(at, hash, Node(place as u32));
+            }
+        }
+    }
+
+    /// The node of their own level that lies in the middle of these four.
+    #[inline]
+    pub fn middle(&mut self, around: Quarters) -> Node {
+        if around.iter().any(|node| node.is_leaf()) {
+            let square = Leaf::square_of(self.four_leaves(around));
+            return self.add_leaf(&Leaf::cut_from(&square, LEAF_SIDE / 2, LEAF_SIDE / 2));
+        }
+        let [nw, ne, sw, se] = self.sixteenths(around);
+        self.join([nw[3], ne[2], sw[1], se[0]])
+    }
+}

@@ -1,0 +1,122 @@
+//! What is known of a node's cells as a whole.
+
+use super::forest::{Forest, Node};
+use super::leaf::{Leaf, SALTS, mixed};
+use super::root::{BLOCK_LEVEL, Root};
+use super::walk::{Contents, quarter_offset};
+use crate::life::geometry::{CellPos, CellRect};
+use rustc_hash::FxHashMap;
+use std::convert::Infallible;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Summary {
+    pub population: u128,
+    /// Of the cells, whichever forest they are in.
+    pub hash: u64,
+    /// The occupied squares of a block's size. It saturates.
+    pub blocks: u64,
+    /// The first and the last live column and row, from the node's top left.
+    first: [u64; 2],
+    last: [u64; 2],
+}
+
+impl Summary {
+    /// `root` is the node that this is of.
+    pub fn bounds(&self, root: Root) -> Option<CellRect> {
+        let CellPos { x, y } = root.corner();
+        let [first, last] = [self.first, self.last].map(|[across, down]| {
+            CellPos::new(x.wrapping_add_unsigned(across), y.wrapping_add_unsigned(down))
+        });
+        (self.population > 0).then(|| CellRect::spanning(first, last))
+    }
+
+    fn of_leaf(leaf: &Leaf) -> Self {
+        let columns = leaf.0.iter().fold(0, |columns, row| columns | row);
+        let rows = leaf.0.iter().rfold(0u32, |rows, &row| rows << 1 | u32::from(row != 0));
+        Self {
+            population: leaf.0.iter().map(|row| row.count_ones()).sum::<u32>().into(),
+            hash: leaf.hash(),
+            blocks: 1,
+            first: [columns.trailing_zeros().into(), rows.trailing_zeros().into()],
+            last: [columns.ilog2().into(), rows.ilog2().into()],
+        }
+    }
+
+    fn of_branch(level: u32, quarters: [Self; 4]) -> Self {
+        let mut whole = Self { first: [u64::MAX; 2], ..Self::default() };
+        for (quarter, part) in quarters.iter().enumerate() {
+            whole.hash = mixed(whole.hash ^ part.hash ^ SALTS[0], SALTS[1]);
+            whole.population = whole.population.saturating_add(part.population);
+            whole.blocks =
+                if level > BLOCK_LEVEL { whole.blocks.saturating_add(part.blocks) } else { 1 };
+            let offset = quarter_offset(quarter, level);
+            for axis in (0..2).filter(|_| part.population > 0) {
+                whole.first[axis] = whole.first[axis].min(offset[axis] + part.first[axis]);
+                whole.last[axis] = whole.last[axis].max(offset[axis] + part.last[axis]);
+            }
+        }
+        whole
+    }
+}
+
+/// Remembers summaries, for as long as a forest's nodes keep their numbers.
+pub(crate) struct Summaries(FxHashMap<Node, Summary>);
+
+impl Default for Summaries {
+    fn default() -> Self {
+        Self(FxHashMap::from_iter([(Node::EMPTY, Summary::default())]))
+    }
+}
+
+impl Summaries {
+    pub fn memory_bytes(&self) -> u64 {
+        (self.0.capacity() * size_of::<(Node, Summary)>()) as u64
+    }
+
+    pub fn of(&mut self, forest: &Forest, root: Root) -> Summary {
+        let Ok(summary) = forest.fold_with(root, &mut self.0, &mut |contents| {
+            Ok::<_, Infallible>(match contents {
+                Contents::Leaf(leaf) => Summary::of_leaf(leaf),
+                Contents::Branch { level, quarters } => Summary::of_branch(level, quarters),
+            })
+        });
+        summary
+    }
+
+    /// Counts the cells in each square of 2^`grain` cells of a node, and gives each occupied one
+    /// with its column and row.
+    pub fn tally(
+        &mut self,
+        forest: &Forest,
+        (Root { node, level }, [x, y]): (Root, [u64; 2]),
+        grain: u32,
+        add: &mut impl FnMut([u64; 2], f32),
+    ) {
+        if node.is_empty() {
+        } else if level <= grain {
+            add([x, y], self.of(forest, Root { node, level }).population as f32);
+        } else if node.is_leaf() {
+            let (side, ones) = (1 << grain, (1 << (1 << grain)) - 1);
+            for (rows, down) in forest.leaf(node).0.chunks(side).zip(y..) {
+                let mut columns = rows.iter().fold(0, |columns, row| columns | row);
+                while columns != 0 {
+                    let across = columns.trailing_zeros() >> grain;
+                    let square = ones << (across << grain);
+                    let count: u32 = rows.iter().map(|row| (row & square).count_ones()).sum();
+                    add([x + u64::from(across), down], count as f32);
+                    columns &= !square;
+                }
+            }
+        } else {
+            for (quarter, node) in forest.quarters(node).into_iter().enumerate() {
+                let [across, down] = quarter_offset(quarter, level - grain);
+                self.tally(
+                    forest,
+                    (Root { node, level: level - 1 }, [x + across, y + down]),
+                    grain,
+                    add,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Ways through a tree: by place, or once for each distinct node.
+
+use super::forest::{Forest, Node};
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow};
+use super::root::Root;
+use crate::life::geometry::{CellPos, CellRect};
+use rustc_hash::FxHashMap;
+
+/// A node, with what has been made of its quarters.
+pub(crate) enum Contents<'a, T> {
+    Leaf(&'a Leaf),
+    Branch { level: u32, quarters: [T; 4] },
+}
+
+/// Where a quarter of a node of this level starts within it.
+pub(crate) const fn quarter_offset(quarter: usize, level: u32) -> [u64; 2] {
+    [((quarter % 2) as u64) << (level - 1), ((quarter / 2) as u64) << (level - 1)]
+}
+
+impl Forest {
+    /// The occupied nodes of `level` that touch `within`, each with its top left cell. The root
+    /// must be of a higher level.
+    pub fn nodes_in(
+        &self,
+        root: Root,
+        level: u32,
+        within: CellRect,
+    ) -> impl Iterator<Item = (CellPos, Node)> {
+        let touches = move |corner: CellPos, level: u32| {
+            let overlaps = |start: i64, first: i64, end: i64| {
+                start < end && i128::from(start) + (1 << level) > first.into()
+            };
+            overlaps(corner.x, within.x, within.right())
+                && overlaps(corner.y, within.y, within.bottom())
+        };
+        let mut waiting = vec![(root.corner(), root)];
+        std::iter::from_fn(move || {
+            while let Some((corner, Root { node, level: own })) = waiting.pop() {
+                if node.is_empty() || !touches(corner, own) {
+                    continue;
+                } else if own == level {
+                    return Some((corner, node));
+                }
+                for (quarter, node) in self.quarters(node).into_iter().enumerate() {
+                    let [x, y] = quarter_offset(quarter, own);
+                    let (x, y) =
+                        (corner.x.wrapping_add_unsigned(x), corner.y.wrapping_add_unsigned(y));
+                    waiting.push((CellPos::new(x, y), Root { node, level: own - 1 }));
+                }
+            }
+            None
+        })
+    }
+
+    /// Adds a node of up to 128 cells a side to `rows`, from column `left` on.
+    pub fn draw(&self, node: Node, level: u32, left: u64, rows: &mut [u128]) {
+        if node.is_leaf() {
+            rows.iter_mut()
+                .zip(self.leaf(node).0)
+                .for_each(|(row, own)| *row |= u128::from(own) << left);
+        } else if !node.is_empty() {
+            for (quarter, node) in self.quarters(node).into_iter().enumerate() {
+                let [x, y] = quarter_offset(quarter, level);
+                self.draw(node, level - 1, left + x, &mut rows[y as usize..]);
+            }
+        }
+    }
+
+    /// The reverse of [`Self::draw`].
+    pub fn add_rows(&mut self, level: u32, left: u64, rows: &[u128]) -> Node {
+        if level == LEAF_LEVEL {
+            let rows = &rows[..LEAF_SIDE];
+            return self.add_leaf(&Leaf(std::array::from_fn(|y| (rows[y] >> left) as LeafRow)));
+        }
+        let quarters = std::array::from_fn(|quarter| {
+            let [x, y] = quarter_offset(quarter, level);
+            self.add_rows(level - 1, left + x, &rows[y as usize..])
+        });
+        self.join(quarters)
+    }
+
+    /// What a forest of this tree alone would take.
+    pub fn bytes_of(&self, root: Root) -> u64 {
+        let mut counts = [0; 2];
+        let Ok(()) = self.fold(root, (), |contents| {
+            counts[usize::from(matches!(contents, Contents::Branch { .. }))] += 1;
+            Ok::<_, std::convert::Infallible>(())
+        });
+        Self::bytes_for(counts[0], counts[1])
+    }
+
+    /// Makes something of each distinct node, quarters first. Empty space gives `empty`.
+    pub fn fold<T: Copy, E>(
+        &self,
+        root: Root,
+        empty: T,
+        mut make: impl FnMut(Contents<'_, T>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.fold_with(root, &mut FxHashMap::from_iter([(Node::EMPTY, empty)]), &mut make)
+    }
+
+    /// `made` must have the empty node, and saves making anew whatever else it has.
+    pub(super) fn fold_with<T: Copy, E>(
+        &self,
+        Root { node, level }: Root,
+        made: &mut FxHashMap<Node, T>,
+        make: &mut impl FnMut(Contents<'_, T>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        if let Some(&known) = made.get(&node) {
+            return Ok(known);
+        }
+        let thing = if node.is_leaf() {
+            make(Contents::Leaf(self.leaf(node)))?
+        } else {
+            let mut of = |node: Node| self.fold_with(Root { node, level: level - 1 }, made, make);
+            let [nw, ne, sw, se] = self.quarters(node);
+            let quarters = [of(nw)?, of(ne)?, of(sw)?, of(se)?];
+            make(Contents::Branch { level, quarters })?
+        };
+        made.insert(node, thing);
+        Ok(thing)
+    }
+}
