@@ -1,9 +1,7 @@
 // Finds the tiles that a field shows, for both ways of filling it.
 
-var<immediate> field: FieldPlan;
 @bound var<storage, read_write> directory_out: array<atomic<u32>>;
 @bound var<storage, read> directory: array<vec2u>; // a slot, or two totals
-@bound var dst: texture_storage_2d<rgba16float, write>;
 
 const NOT_IN_VIEW = ~0u;
 
@@ -19,8 +17,4 @@ fn place_slots(@builtin(global_invocation_id) id: vec3u) {
     let slot = slot_of(id);
     let index = directory_index(slot);
     if index != NOT_IN_VIEW { atomicStore(&directory_out[2u * index], slot); }
-}
-
-fn density_of(live: u32) -> f32 {
-    return min(f32(live) / field.texel_area + FAINTEST * sqrt(sqrt(f32(live))), 1.0);
 }

@@ -1,7 +1,6 @@
-// Fills the field, which `src/engine/field.rs` describes.
+// Fills a field from the tile pool.
 
 @bound var<storage, read> summaries: array<vec4u>;
-@bound var previous: texture_2d<f32>;
 
 // Adds neighbouring bytes into 16-bit halves.
 fn byte_pairs(words: vec4u) -> vec4u {
@@ -21,32 +20,6 @@ fn place_totals(@builtin(global_invocation_id) id: vec3u) {
     if totals.y != 0u { atomicAdd(&directory_out[2u * index + 1u], totals.y); }
 }
 
-fn write_texel(at: vec2u, live: u32, marked: u32) {
-    let density = density_of(live);
-    var heat = 0.0;
-    if CONTRAST {
-        // Heat saturates with the count and not the share, so that a small fire shows from afar.
-        let half_heat = 0.25 * (sqrt(field.texel_area) - 1.0) + 0.001;
-        heat = field.heat_gain * f32(marked) / (f32(marked) + half_heat);
-    }
-    var age = density * field.assumed_age;
-    var was = density * (1.0 + heat);
-    if REMEMBER {
-        var before = (vec2f(at) + 0.5) * field.previous_scale + field.previous_offset;
-        before -= field.previous_lap * floor(before / field.previous_lap);
-        if all(before >= vec2f(0)) && all(before < field.previous_size) {
-            let old = textureLoad(previous, vec2u(before), 0);
-            heat = max(heat, old.g * field.heat_decay);
-            if field.elapsed >= 0.0 {
-                was = select(old.r * (1.0 + old.g), old.a, field.elapsed == 0.0);
-                // A cell that has just died keeps its age, to fade in its own colour.
-                age = select(old.b * min(was, 1.0), clamp(old.r * (old.b + field.elapsed), 1.0, OLDEST), live > 0u);
-            }
-        }
-    }
-    textureStore(dst, at, vec4f(density, heat, age, was));
-}
-
 // In both of these, an invocation writes one tile's share of one row of texels.
 @compute @workgroup_size(GROUP)
 fn from_cells(@builtin(global_invocation_id) id: vec3u) {
@@ -57,7 +30,7 @@ fn from_cells(@builtin(global_invocation_id) id: vec3u) {
     let texels = TILE_W >> field.level;
     for (var x = 0u; x < texels; x++) {
         let at = vec2u(id.y * texels + x, id.x);
-        write_texel(at, count_columns(band.live, x * side, side), count_columns(band.marked, x * side, side));
+        write_texel(at, f32(count_columns(band.live, x * side, side)), f32(count_columns(band.marked, x * side, side)));
     }
 }
 
@@ -78,7 +51,7 @@ fn from_summaries(@builtin(global_invocation_id) id: vec3u) {
         let words = select(even, odd, block % 2u == 1u);
         counts += (select(words.xz, words.yw, block >= 4u) >> vec2u(block % 4u / 2u * 16u)) & vec2u(0xffffu);
         if ((block + 1u) & (side - 1u)) == 0u {
-            write_texel(vec2u((id.y * 8u + block) >> field.level, id.x), counts.x, counts.y);
+            write_texel(vec2u((id.y * 8u + block) >> field.level, id.x), f32(counts.x), f32(counts.y));
             counts = vec2u(0);
         }
     }
@@ -88,5 +61,5 @@ fn from_summaries(@builtin(global_invocation_id) id: vec3u) {
 fn from_totals(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= field.entries.y { return; }
     let totals = directory[id.x * field.entries.x + id.y];
-    write_texel(id.yx, totals.x, totals.y);
+    write_texel(id.yx, f32(totals.x), f32(totals.y));
 }

@@ -6,7 +6,7 @@
 
 // `sums` is a weight, and that much of red, green and blue.
 fn write_tint(at: vec2u, live: u32, sums: vec4u) {
-    textureStore(dst, at, density_of(live) * vec4f(1.0, vec3f(sums.yzw) / (255.0 * f32(max(sums.x, 1u)))));
+    textureStore(dst, at, density_of(f32(live)) * vec4f(1.0, vec3f(sums.yzw) / (255.0 * f32(max(sums.x, 1u)))));
 }
 
 fn take_tint(at: vec2u, sums: vec4u) { write_tint(at, sums.x, sums); }

@@ -247,3 +247,20 @@ fn states_and_tables() {
     let cells = board.read_pattern().unwrap().cells;
     assert!([1, 2].iter().all(|&state| cells.iter().any(|cell| cells.state(cell) == state)));
 }
+
+#[test]
+fn populations_beyond_64_bits() {
+    let levels = (4..=40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("blocks.mc");
+    std::fs::write(&path, format!("[M2]\n$.**$.**$\n{}", String::from_iter(levels))).unwrap();
+    let mut board = Board::new(&gpu(None), &teem::load(&path).unwrap()).unwrap();
+    board.step(1 << 50).unwrap();
+    let population: u128 = board.wide_population().unwrap();
+    assert_eq!(population, 4 << 74);
+    assert_eq!(board.read_pattern().unwrap().cells.wide_population(), population);
+    assert!(
+        matches!(board.population(), Err(BoardError::PopulationOverflow(it)) if it == population)
+    );
+    assert!(BoardError::OutOfReach.to_string().contains("origin"));
+}

@@ -3,6 +3,7 @@
 use super::values;
 use crate::gpu::{Backend, Bytes};
 use crate::life::geometry::{CellPos, Edges};
+use crate::life::numbers::parse_count;
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;
@@ -52,7 +53,7 @@ pub(super) enum Subcommand {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "GPU")]
 pub(super) struct GpuArguments {
-    /// Cap on GPU memory, such as 512M or 8G
+    /// Cap on the memory of boards, on the GPU and in HashLife, such as 512M or 8G
     #[arg(long, value_name = "SIZE")]
     pub max_memory: Option<Bytes>,
     /// Use the adapter whose name contains this
@@ -87,6 +88,9 @@ pub(super) struct BoardArguments {
     /// The same seed, size and density always give the same soup [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// What runs the board; auto measures both and keeps the faster
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
+    pub engine: values::EngineChoice,
     #[command(flatten)]
     pub gpu: GpuArguments,
 }
@@ -94,8 +98,8 @@ pub(super) struct BoardArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
 pub(super) struct LengthArguments {
-    /// Advance exactly N generations [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    /// Advance exactly N generations, such as 5000, 2^40 or 1e9 [default: 0]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub gens: Option<u64>,
     /// Stop where the board becomes empty or repeats; --gens is then the upper bound
     #[arg(long)]
@@ -107,8 +111,8 @@ pub(super) struct WindowArguments {
     /// Start paused
     #[arg(long)]
     pub paused: bool,
-    /// Generations a second, or max [default: 60]
-    #[arg(long, value_name = "N|max")]
+    /// Generations a second, such as 60 or 2^30; max; or faster, to keep speeding up [default: 60]
+    #[arg(long, value_name = "N|max|faster")]
     pub speed: Option<Speed>,
     /// What to show [default: cells]
     #[arg(long, ignore_case = true, value_parser = values::view())]
@@ -147,7 +151,7 @@ const BOARD: [&str; 7] = ["pattern", "size", "edges", "rule", "soup", "soup_stat
 #[derive(Args)]
 pub(super) struct RunArguments {
     /// Print or log every Nth generation, the first and the last included
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = values::positive_count)]
     pub every: Option<u64>,
     /// Print the cells, as rows of # and . (and 2 to 9, A to Z and + for higher states)
     #[arg(long)]
@@ -188,10 +192,10 @@ pub(super) struct RenderArguments {
     #[arg(long, default_value = "midnight", value_parser = values::palette())]
     pub palette: &'static Palette,
     /// Film this many frames, from where --gens ends. Without it, the run itself is filmed
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = values::positive_count)]
     pub frames: Option<u64>,
     /// Film every Nth generation [default: 1]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = values::positive_count)]
     pub every: Option<u64>,
     /// Frames a second [default: 25 for a GIF, 30 for an MP4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]

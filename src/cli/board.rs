@@ -5,7 +5,7 @@ use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, with_bar};
 use crate::analysis::stability::run_until_stable;
 use crate::engine::calibration::{Measurement, Record, lively_side};
-use crate::engine::{Board, BoardError, Soup, SoupBoard};
+use crate::engine::{Board, BoardError, EngineKind, Soup, SoupBoard};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::files;
 use crate::io::folders::Folders;
@@ -65,7 +65,22 @@ impl BoardArguments {
         }
     }
 
+    /// Also tells `gpu` which engine its boards are to have.
     pub fn origin(&self, gpu: &Gpu) -> Result<Origin> {
+        EngineKind::ask(self.engine.0, gpu);
+        let origin = self.origin_on_any_engine(gpu)?;
+        let (rule, grid) = origin.rule_and_grid();
+        if self.engine.0.is_some_and(|engine| !engine.runs(rule, grid)) {
+            let cause = match grid {
+                Grid::PLANE => format!("rules with two states on a 3x3 block, and not {rule}"),
+                _ => format!("the plane (--edges infinite), and not the grid {grid}"),
+            };
+            bail!(UsageError(format!("--engine hashlife runs only {cause}")));
+        }
+        Ok(origin)
+    }
+
+    fn origin_on_any_engine(&self, gpu: &Gpu) -> Result<Origin> {
         let (rule, of_rule) = self.chosen_rule()?;
         let asks_for_soup =
             self.soup.is_some() || self.seed.is_some() || self.soup_states.is_some();

@@ -62,6 +62,7 @@ fn hint_for(error: &anyhow::Error) -> &'static str {
         (Some(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }), _) => {
             "; --max-memory sets the cap"
         }
+        (Some(BoardError::OutOfReach), _) => "; only --engine hashlife goes farther",
         (_, Some(CalibrationError::WrongAnswer(_))) => " with --adapter or --backend",
         _ => "",
     }

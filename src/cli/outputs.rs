@@ -106,13 +106,14 @@ impl Target {
         let save =
             |path| with_bar("Saving", &progress, || files::save_with(pattern, path, &progress));
         if let Some(obstacle) = format::obstacle(pattern, *format) {
-            let rle = files::free_rle_beside(path);
-            save(&rle)?;
+            let extension = if format::needs_tree(pattern, Format::Rle) { "mc" } else { "rle" };
+            let stand_in = files::free_name_beside(path, extension);
+            save(&stand_in)?;
             bail!(
                 "generation {} {obstacle} for the format of {}, so it was saved to {}",
                 pattern.generation,
                 shown(path),
-                shown(&rle)
+                shown(&stand_in)
             );
         }
         save(path)?;

@@ -3,7 +3,7 @@
 use super::arguments::RenderArguments;
 use super::console::{warn, with_bar};
 use super::{UsageError, interrupt};
-use crate::engine::BoardError;
+use crate::engine::{BoardError, EngineKind};
 use crate::life::progress::Progress;
 use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
 use crate::render::{FieldMaker, PICTURE_FORMAT, Scene, Tiling, View};
@@ -105,6 +105,7 @@ fn film_tour(arguments: &RenderArguments, tour: &'static Tour, medium: Medium) -
         pixels.width,
         pixels.height
     );
+    EngineKind::ask(arguments.board.engine.0, &gpu);
     let mut viewer = Viewer::new(&gpu, None, Arc::new(|| {}))?;
     let mut screen = Screen::new(&gpu, PICTURE_FORMAT);
     (viewer.preferences.settings.palette, viewer.appearance.is_presenting) =

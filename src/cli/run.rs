@@ -141,12 +141,12 @@ impl Run<'_> {
     }
 
     fn log(&mut self) -> Result<()> {
-        let population = self.board.population()?;
+        let population = self.board.wide_population()?;
         self.log_population(self.board.generation(), population)?;
         if self.arguments.print && self.arguments.every.is_some() { self.print() } else { Ok(()) }
     }
 
-    fn log_population(&mut self, generation: u64, population: u64) -> Result<()> {
+    fn log_population(&mut self, generation: u64, population: u128) -> Result<()> {
         let is_first = self.last_logged.replace(generation).is_none();
         match &mut self.csv {
             Some(csv) => {

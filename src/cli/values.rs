@@ -1,13 +1,19 @@
 //! Parsers for the values of flags.
 
+use crate::engine::EngineKind;
 use crate::gpu::Backend;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges, SIDE_LIMIT};
+use crate::life::numbers::parse_count;
 use crate::render::camera::{LEAST_ZOOM, Pixels};
 use crate::render::export::LONGEST_SIDE;
 use crate::render::{PALETTES, Palette, View};
 use crate::viewer::{Tour, tours};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::time::Duration;
+
+/// `None` is `auto`.
+#[derive(Clone, Copy)]
+pub(super) struct EngineChoice(pub Option<EngineKind>);
 
 /// One of a list of names, which the help and the completions then show.
 fn choice<T: Clone + Send + Sync + 'static>(
@@ -22,6 +28,12 @@ fn choice<T: Clone + Send + Sync + 'static>(
 pub(super) fn backend() -> impl TypedValueParser<Value = Backend> {
     use Backend::{Dx12, Gl, Metal, Vulkan};
     choice(vec![("vulkan", Vulkan), ("metal", Metal), ("dx12", Dx12), ("gl", Gl), ("opengl", Gl)])
+}
+
+pub(super) fn engine() -> impl TypedValueParser<Value = EngineChoice> {
+    let kinds =
+        [("auto", None), ("gpu", Some(EngineKind::Gpu)), ("hashlife", Some(EngineKind::HashLife))];
+    choice(kinds.map(|(name, kind)| (name, EngineChoice(kind))).into())
 }
 
 pub(super) fn edges() -> impl TypedValueParser<Value = Edges> {
@@ -57,6 +69,10 @@ pub(super) fn pixels(text: &str) -> Result<Pixels, String> {
     sides(text, LONGEST_SIDE).map(|[width, height]| Pixels::new(width, height))
 }
 
+pub(super) fn positive_count(text: &str) -> Result<u64, &'static str> {
+    Some(parse_count(text)?).filter(|&count| count > 0).ok_or("expected a count of at least 1")
+}
+
 pub(super) fn density(text: &str) -> Result<f64, &'static str> {
     // Moving the decimal point in the text makes 37% the very same number as 0.37.
     let fraction = text
@@ -81,7 +97,7 @@ pub(super) fn zoom(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|zoom| (LEAST_ZOOM..=1e6).contains(zoom))
-        .ok_or("expected pixels per cell, from 1e-10 to 1e6")
+        .ok_or("expected pixels per cell, from 1e-17 to 1e6")
 }
 
 pub(super) fn cell(text: &str) -> Result<CellPos, &'static str> {
@@ -90,5 +106,5 @@ pub(super) fn cell(text: &str) -> Result<CellPos, &'static str> {
     };
     let cell =
         text.split_once(',').and_then(|(x, y)| Some(CellPos::new(coordinate(x)?, coordinate(y)?)));
-    cell.ok_or("expected two whole numbers such as 10,-4, within 2.2e11 of the origin")
+    cell.ok_or("expected two whole numbers such as 10,-4, less than 2^62 from the origin")
 }

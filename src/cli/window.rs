@@ -6,7 +6,7 @@ use super::console::Console;
 use super::interrupt;
 use super::report::Report;
 use crate::app::{self, Occasion, Tally};
-use crate::engine::SoupBoard;
+use crate::engine::{EngineKind, SoupBoard};
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
 use crate::life::geometry::Edges;
@@ -60,6 +60,7 @@ impl Occasion for Launch<'_> {
         let arguments = self.arguments;
         let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
         viewer.appearance.view = arguments.view.unwrap_or_default();
+        EngineKind::ask(arguments.board.engine.0, viewer.hub.runner.gpu());
         if let Some(tour) = arguments.tour {
             viewer.execute(Command::StartTour(tour));
             if arguments.paused {

@@ -1,14 +1,15 @@
 //! A board as programs see it: an engine whose answers are waited for.
 
 use super::tiles::TileEngine;
-use super::{BoardError, Engine, Snapshot, Soup, SoupBoard};
+use super::{BoardError, Engine, EngineKind, Snapshot, Soup, SoupBoard, auto};
 use crate::gpu::Gpu;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 
-/// Cells on the GPU, with their rule and generation. Every method blocks until its work is done.
+/// Cells with their rule and generation, on the GPU or in HashLife, whichever is the faster. Every
+/// method blocks until its work is done.
 pub struct Board {
     pub(crate) engine: Box<dyn Engine>,
     /// One that [`Self::set_rule`] could not take up, and had no way to say so.
@@ -36,7 +37,7 @@ impl Board {
             return Self::load(gpu, &placed, progress);
         }
         BoardError::check_states(&pattern.cells, pattern.rule)?;
-        Ok(Self::of(Box::new(TileEngine::load(gpu, pattern, progress)?)))
+        auto::load(gpu, pattern, progress).map(Self::of)
     }
 
     /// Fills a board at random, on the GPU. A bounded side of `grid` must equal the soup's.
@@ -64,7 +65,11 @@ impl Board {
         progress: &Progress,
     ) -> Result<Self, BoardError> {
         board.soup.check(board.grid)?;
-        Ok(Self::of(Box::new(TileEngine::random(gpu, board, progress)?)))
+        auto::around(Box::new(TileEngine::random(gpu, board, progress)?)).map(Self::of)
+    }
+
+    pub(crate) fn rebuild(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self, BoardError> {
+        auto::around(snapshot.rebuild(gpu)?).map(Self::of)
     }
 
     pub fn generation(&self) -> u64 {
@@ -127,7 +132,13 @@ impl Board {
         self.engine.finish()
     }
 
+    /// One that passes `u64::MAX` is an error here, and not in [`Self::wide_population`].
     pub fn population(&mut self) -> Result<u64, BoardError> {
+        let population = self.wide_population()?;
+        population.try_into().map_err(|_| BoardError::PopulationOverflow(population))
+    }
+
+    pub fn wide_population(&mut self) -> Result<u128, BoardError> {
         Ok(self.engine.counts()?.population)
     }
 
@@ -137,7 +148,7 @@ impl Board {
         Ok(self.engine.latest_bounds())
     }
 
-    /// Reads the whole board back from the GPU.
+    /// Reads the whole board back.
     pub fn read_pattern(&mut self) -> Result<Pattern, BoardError> {
         self.read_pattern_with(&Progress::default())
     }
@@ -158,6 +169,12 @@ impl Board {
 
     pub(crate) fn gpu(&self) -> &Gpu {
         self.engine.gpu()
+    }
+
+    /// Whether HashLife has it, or may take it.
+    pub(crate) fn can_leap(&self) -> bool {
+        EngineKind::HashLife.runs(self.rule(), self.grid())
+            && EngineKind::asked_of(self.gpu()) != Some(EngineKind::Gpu)
     }
 
     /// A fault shows when the board is stepped.

@@ -17,21 +17,27 @@ pub enum BoardError {
     Cancelled(#[from] Cancelled),
     /// Nothing was changed.
     #[error(
-        "the board needs {} of GPU memory, but {} is available, which would fit {side}x{side} \
+        "the board needs {} of memory, but {} is available, which would fit {side}x{side} \
          cells",
         Bytes(*needed), Bytes(*available)
     )]
     TooLarge { needed: u64, available: u64, side: u64 },
     /// The board is whole, at this generation.
     #[error(
-        "the pattern outgrew its {} of GPU memory, and stopped at generation {generation}",
+        "the pattern outgrew its {} of memory, and stopped at generation {generation}",
         Bytes(*available)
     )]
     Outgrown { generation: u64, available: u64 },
+    /// The board is whole, at the last generation that fitted.
     #[error("the pattern reached the limit of the plane's coordinates")]
     EdgeOfPlane,
+    /// Nothing was changed.
+    #[error("the cells lie more than 2.2e11 from the origin, which is beyond the GPU")]
+    OutOfReach,
     #[error("the generation count would pass {}", u64::MAX)]
     GenerationOverflow,
+    #[error("the population, {0}, is too large for 64 bits")]
+    PopulationOverflow(u128),
     #[error("{0}")]
     InvalidSoup(&'static str),
     /// The rule cannot run on the grid.

@@ -9,7 +9,7 @@
 //! the live cells, times their share.
 
 use crate::gpu::Texture;
-use crate::life::geometry::{CellPos, CellRect};
+use crate::life::geometry::{CellPos, CellRect, Point};
 
 pub(crate) const FIELD_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
@@ -64,10 +64,10 @@ impl Lattice {
         self.texel_cells == [1.0; 2]
     }
 
-    /// Where a point of the board, in cells, lies in the field.
-    pub fn texel_at(&self, point: [f64; 2]) -> [f32; 2] {
-        let corner = [self.corner.x as f64, self.corner.y as f64];
-        [0, 1].map(|axis| ((point[axis] - corner[axis]) / self.texel_cells[axis]) as f32)
+    /// Where a point of the board lies in the field.
+    pub fn texel_at(&self, point: Point) -> [f32; 2] {
+        let offset = point.offset_from(Point::corner_of(self.corner));
+        [0, 1].map(|axis| (offset[axis] / self.texel_cells[axis]) as f32)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::error::BoardError;
 use super::field::{Contrast, FieldRequest, Lattice, Viewport};
+use super::kind::EngineKind;
 use super::tuning::Tuning;
 use crate::gpu::Gpu;
 use crate::life::geometry::{CellRect, Grid};
@@ -9,6 +10,7 @@ use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use std::any::Any;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 /// Names one state of one engine. While it stays the same, so does every field.
@@ -18,11 +20,19 @@ pub(crate) struct Revision {
     pub number: u64,
 }
 
+impl Revision {
+    pub(super) fn of_new_board() -> Self {
+        static BOARDS: AtomicU64 = AtomicU64::new(0);
+        Self { board: BOARDS.fetch_add(1, Relaxed), number: 0 }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counts {
     pub generation: u64,
-    pub population: u64,
-    /// Equal for equal cells on this board and its copies, and almost never otherwise.
+    pub population: u128,
+    /// Equal for equal cells on this board and its copies while they keep to one kind of engine,
+    /// and almost never otherwise.
     pub fingerprint: u64,
     /// The cells that a generation stands for: all of a finite board, or else the occupied part.
     pub area: u64,
@@ -39,6 +49,15 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn generation(&self) -> u64;
     fn revision(&self) -> Revision;
     fn memory_bytes(&self) -> u64;
+
+    /// That which has the cells just now.
+    fn kind(&self) -> EngineKind;
+    /// Where there is a choice, hands the cells to that kind. An error changes nothing.
+    fn move_to(&mut self, _: EngineKind) -> Result<(), BoardError> {
+        Ok(())
+    }
+    /// While it is held, it does not change its kind for speed or for room.
+    fn hold(&mut self, _is_held: bool) {}
 
     /// Advancing in multiples of this is fastest.
     fn stride(&self) -> u64;
@@ -81,9 +100,9 @@ pub(crate) trait Engine: Any + Send + Sync {
     /// Works towards [`Contrast::Activity`] as [`Self::advance`] works towards a generation, and
     /// says whether it is done.
     fn prepare_activity(&mut self) -> Result<bool, BoardError>;
-    /// Prepares [`Contrast::Twin`] with a board from [`Self::duplicate`], and waits for the number
-    /// of cells that differ.
-    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u64, BoardError>;
+    /// Prepares [`Contrast::Twin`] with a board from [`Self::duplicate`] that has followed it from
+    /// kind to kind, and waits for the number of cells that differ.
+    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u128, BoardError>;
 
     /// The texels that a field of `viewport` would have.
     fn lattice(&self, viewport: &Viewport) -> Lattice;

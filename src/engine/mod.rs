@@ -1,14 +1,18 @@
 //! The simulation. Everything above it sees an [`Engine`], and never how that stores its cells.
 
+mod auto;
 mod board;
 pub(crate) mod calibration;
 mod error;
 mod field;
+mod hashlife;
 mod interface;
+mod kind;
 mod pacing;
 mod soup;
 #[cfg(test)]
 mod tests;
+mod texels;
 mod tiles;
 mod tuning;
 
@@ -18,6 +22,7 @@ pub(crate) use field::{
     Contrast, FAINTEST, FIELD_FORMAT, Fading, FieldRequest, Lattice, OLDEST, Viewport,
 };
 pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
+pub(crate) use kind::EngineKind;
 pub use soup::Soup;
 pub(crate) use soup::SoupBoard;
 pub(crate) use tiles::memory_for;

@@ -19,7 +19,7 @@ pub struct GpuOptions {
     /// Part of the adapter's name, in any letter case.
     pub adapter: Option<String>,
     pub backend: Option<Backend>,
-    /// The cap on GPU memory for boards, in bytes.
+    /// The cap on the memory of boards, on the GPU and in HashLife, in bytes.
     pub max_memory: Option<u64>,
 }
 

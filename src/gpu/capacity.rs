@@ -1,14 +1,22 @@
 //! How much memory an adapter has. wgpu has no portable way to ask.
 
+use std::sync::LazyLock;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use wgpu::DeviceType;
 
 const GIB: u64 = 1 << 30;
 
+/// 0 if it is unknown.
+pub(crate) fn system_memory() -> u64 {
+    static BYTES: LazyLock<u64> = LazyLock::new(|| {
+        let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+        System::new_with_specifics(memory).map_or(0, |system| system.total_memory())
+    });
+    *BYTES
+}
+
 pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
-    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let system = System::new_with_specifics(memory).map_or(0, |system| system.total_memory());
-    cap_for(adapter.get_info().device_type, system, heap(adapter), budget(adapter))
+    cap_for(adapter.get_info().device_type, system_memory(), heap(adapter), budget(adapter))
 }
 
 /// Leaves room for the desktop, and for the system where the GPU shares its memory. A `heap` is

@@ -1,4 +1,4 @@
-//! The cap on GPU memory, and who holds how much of it.
+//! The cap on the memory of boards, and who holds how much of it.
 
 use super::Gpu;
 use std::fmt;

@@ -13,6 +13,7 @@ mod stopwatch;
 
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
+pub(crate) use capacity::system_memory;
 pub(crate) use kernel::{Kernel, Named};
 pub(crate) use memory::{Bytes, Reservation};
 pub(crate) use queue::Ticket;
@@ -78,8 +79,8 @@ struct Shared {
     stopwatch: OnceLock<Stopwatch>,
     created: AtomicU64,
     last_id: AtomicU64,
-    /// What a higher layer keeps for this device.
-    attachment: Mutex<Option<Box<dyn Any + Send>>>,
+    /// What a higher layer keeps for this device, one of each type.
+    attachments: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
 impl Gpu {
@@ -130,7 +131,7 @@ impl Gpu {
             slow_submits: Default::default(),
             created: Default::default(),
             last_id: Default::default(),
-            attachment: Default::default(),
+            attachments: Default::default(),
             adapter,
             info,
             device,
@@ -170,11 +171,13 @@ impl Gpu {
     }
 
     pub(crate) fn attached<T: Any + Clone>(&self) -> Option<T> {
-        self.0.attachment.lock().as_ref()?.downcast_ref().cloned()
+        self.0.attachments.lock().iter().find_map(|value| value.downcast_ref()).cloned()
     }
 
-    pub(crate) fn attach(&self, value: impl Any + Send) {
-        *self.0.attachment.lock() = Some(Box::new(value));
+    pub(crate) fn attach<T: Any + Send>(&self, value: T) {
+        let mut attachments = self.0.attachments.lock();
+        attachments.retain(|other| !other.is::<T>());
+        attachments.push(Box::new(value));
     }
 
     pub(crate) fn check(&self) -> Result<(), GpuError> {

@@ -24,16 +24,16 @@ impl Grid {
 
     /// The offsets at which a copy of `rect` touches `area`.
     pub(crate) fn laps(self, rect: CellRect, area: CellRect) -> impl Iterator<Item = CellPos> {
-        let along = |period: i64, least: i64, most: i64| {
+        let along = |period: i64, [first, end]: [i64; 2], [start, stop]: [i64; 2]| {
             let laps = match period {
                 0 => 0..=0,
-                _ => -(-least).div_euclid(period)..=most.div_euclid(period),
+                _ => -(stop - 1 - first).div_euclid(period)..=(end - 1 - start).div_euclid(period),
             };
             laps.map(move |lap| lap * period)
         };
         let [across, down] = self.periods();
-        let columns = along(across, area.x - rect.right() + 1, area.right() - 1 - rect.x);
-        along(down, area.y - rect.bottom() + 1, area.bottom() - 1 - rect.y)
+        let columns = along(across, [area.x, area.right()], [rect.x, rect.right()]);
+        along(down, [area.y, area.bottom()], [rect.y, rect.bottom()])
             .flat_map(move |y| columns.clone().map(move |x| CellPos::new(x, y)))
             .filter(move |&lap| rect.translated(lap).intersection(area).is_some())
     }
@@ -44,21 +44,15 @@ impl Grid {
         self.laps(extent, rect)
             .filter_map(move |lap| Some((rect.translated(-lap).intersection(extent)?, lap)))
     }
-
-    /// The offset that brings the point `from` nearest to `to`.
-    pub(crate) fn nearest_lap(self, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
-        let periods = self.periods().map(|period| period as f64);
-        [0, 1].map(|axis| match periods[axis] {
-            0.0 => 0.0,
-            period => ((to[axis] - from[axis]) / period).round() * period,
-        })
-    }
 }
 
 impl Cells {
     /// The cells of the board that these stand on. Those beyond a dead edge are dropped. Two
     /// that land together must be in the same state.
     pub(crate) fn folded(&self, grid: Grid) -> Self {
+        if !grid.is_torus() {
+            return self.clipped(grid.extent());
+        }
         self.mapped(|set| {
             let mut folded = Self::new();
             for (at, block) in set.blocks() {

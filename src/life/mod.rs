@@ -6,3 +6,4 @@ pub(crate) mod numbers;
 pub(crate) mod pattern;
 pub(crate) mod progress;
 pub(crate) mod rule;
+pub(crate) mod tree;

@@ -1,6 +1,6 @@
 //! The map between cells and pixels.
 
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
+use crate::life::geometry::{CellPos, CellRect, Point};
 
 /// A place in a picture, in pixels from its top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,68 +27,54 @@ impl Pixels {
 }
 
 /// Far enough out to fit the whole plane.
-pub(crate) const LEAST_ZOOM: f64 = 1e-10;
+pub(crate) const LEAST_ZOOM: f64 = 1e-17;
 
-/// At the coordinate limit an `f64` still resolves 2^-15 of a cell. Shaders, whose `f32` would
-/// not, are only ever given offsets from a nearby tile.
+/// It is exact anywhere on the plane. Floating point, here and in shaders, is only ever an offset
+/// from something in view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
-    /// The point in the middle of the picture, in cells. Cell x spans x to x + 1.
-    pub centre: [f64; 2],
+    /// The point in the middle of the picture.
+    pub centre: Point,
     /// Pixels per cell.
     pub zoom: f64,
 }
 
 impl Camera {
     pub fn on_cell(cell: CellPos, zoom: f64) -> Self {
-        Self { centre: [cell.x as f64 + 0.5, cell.y as f64 + 0.5], zoom }
+        Self { centre: Point::corner_of(cell).moved([0.5; 2]), zoom }
     }
 
     /// Shows `rect` in `share` of the picture's width or height.
     pub fn fitting(rect: CellRect, pixels: Pixels, share: f64) -> Self {
         let (width, height) = (rect.width as f64, rect.height as f64);
         let zoom = share * (f64::from(pixels.width) / width).min(f64::from(pixels.height) / height);
-        Self {
-            centre: [rect.x as f64 + width / 2.0, rect.y as f64 + height / 2.0],
-            zoom: zoom.max(LEAST_ZOOM),
-        }
+        Self { centre: Point::middle_of(rect), zoom: zoom.max(LEAST_ZOOM) }
     }
 
     pub fn at_most(self, zoom: f64) -> Self {
         Self { zoom: self.zoom.min(zoom), ..self }
     }
 
-    pub fn point_at(self, pixel: PixelPos, pixels: Pixels) -> [f64; 2] {
+    pub fn point_at(self, pixel: PixelPos, pixels: Pixels) -> Point {
         let middle = pixels.middle();
-        [
-            self.centre[0] + (pixel.x - middle.x) / self.zoom,
-            self.centre[1] + (pixel.y - middle.y) / self.zoom,
-        ]
+        self.centre.moved([pixel.x - middle.x, pixel.y - middle.y].map(|offset| offset / self.zoom))
     }
 
     pub fn cell_at(self, pixel: PixelPos, pixels: Pixels) -> CellPos {
-        Self::cell_holding(self.point_at(pixel, pixels))
-    }
-
-    pub fn cell_holding(point: [f64; 2]) -> CellPos {
-        let reach = 2.0 * COORDINATE_LIMIT as f64;
-        let [x, y] = point.map(|at| at.clamp(-reach, reach).floor() as i64);
-        CellPos::new(x, y)
+        self.point_at(pixel, pixels).cell()
     }
 
     /// Where the top left corner of `cell` is drawn.
     pub fn pixel_of(self, cell: CellPos, pixels: Pixels) -> PixelPos {
-        let middle = pixels.middle();
-        PixelPos {
-            x: middle.x + (cell.x as f64 - self.centre[0]) * self.zoom,
-            y: middle.y + (cell.y as f64 - self.centre[1]) * self.zoom,
-        }
+        let (middle, [x, y]) = (pixels.middle(), Point::corner_of(cell).offset_from(self.centre));
+        PixelPos { x: middle.x + x * self.zoom, y: middle.y + y * self.zoom }
     }
 
     /// The camera at this zoom that shows `point` at `pixel`.
-    pub fn pinning(point: [f64; 2], pixel: PixelPos, pixels: Pixels, zoom: f64) -> Self {
-        let offset = Self { centre: [0.0; 2], zoom }.point_at(pixel, pixels);
-        Self { centre: [point[0] - offset[0], point[1] - offset[1]], zoom }
+    pub fn pinning(point: Point, pixel: PixelPos, pixels: Pixels, zoom: f64) -> Self {
+        let middle = pixels.middle();
+        let back = [middle.x - pixel.x, middle.y - pixel.y].map(|offset| offset / zoom);
+        Self { centre: point.moved(back), zoom }
     }
 
     /// Moved by under a pixel, so that at a whole zoom the cells' borders fall between pixels.
@@ -96,7 +82,7 @@ impl Camera {
         let cell = self.cell_at(pixels.middle(), pixels);
         let PixelPos { x, y } = self.pixel_of(cell, pixels);
         Self::pinning(
-            [cell.x as f64, cell.y as f64],
+            Point::corner_of(cell),
             PixelPos { x: x.round(), y: y.round() },
             pixels,
             self.zoom,
@@ -106,17 +92,24 @@ impl Camera {
     /// Part of the way to `goal`. Zoom changes by equal factors, about the one point that both
     /// cameras draw in the same place, so a zoom about the pointer keeps to the pointer.
     pub fn towards(self, goal: Self, part: f64) -> Self {
+        // Measured from the closer end, rounding is lost in a pixel at every zoom on the way.
+        if goal.zoom > self.zoom {
+            return goal.towards(self, 1.0 - part);
+        }
         let zoom = self.zoom * (goal.zoom / self.zoom).powf(part);
         let span_change = 1.0 / goal.zoom - 1.0 / self.zoom;
         let is_pan = (span_change * self.zoom).abs() < 1e-6;
         let along = if is_pan { part } else { (1.0 / zoom - 1.0 / self.zoom) / span_change };
-        let between =
-            |axis: usize| self.centre[axis] + (goal.centre[axis] - self.centre[axis]) * along;
-        Self { centre: [between(0), between(1)], zoom }
+        Self { centre: self.centre_towards(goal, along), zoom }
+    }
+
+    pub fn centre_towards(self, goal: Self, part: f64) -> Point {
+        self.centre.moved(goal.centre.offset_from(self.centre).map(|offset| offset * part))
     }
 
     /// How far apart the two centres are, in cells.
     pub fn distance_to(self, other: Self) -> f64 {
-        (self.centre[0] - other.centre[0]).hypot(self.centre[1] - other.centre[1])
+        let [x, y] = self.centre.offset_from(other.centre);
+        x.hypot(y)
     }
 }

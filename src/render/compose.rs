@@ -6,7 +6,7 @@ use super::shades::{self, SHADES};
 use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, Tiling, View};
 use crate::engine::Contrast;
 use crate::gpu::{Buffer, Gpu, GpuError, Named, Sampler, Texture};
-use crate::life::geometry::CellPos;
+use crate::life::geometry::{CellPos, Point};
 
 /// Above this many pixels a cell, cells are drawn as shapes.
 const CLOSE_ZOOM: f64 = 4.0;
@@ -162,13 +162,14 @@ fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
             (field.grid.periods()[axis] as f64, [extent.right(), extent.bottom()][axis]);
         // Of all the copies, the nearest: an `f32` could not place a far one.
         let nearest = |cells: f64| cells - period * (cells / period).round();
+        let from_corner = camera.centre.offset_from(Point::corner_of(lattice.corner))[axis];
         let half_field = f64::from(lattice.texels[axis]) * texel / 2.0;
-        let centre = nearest(camera.centre[axis] - corner[axis] as f64 - half_field) + half_field;
+        let centre = nearest(from_corner - half_field) + half_field;
         look.first_texel[axis] = ((centre - middle / camera.zoom) / texel) as f32;
         look.period[axis] = (period / texel) as f32;
         look.board_end[axis] = ((end - corner[axis]) as f64 / texel) as f32;
         look.margin[axis] = ((lattice.lap[axis] as f64 - period) / texel) as f32;
-        let seam = middle + nearest(end as f64 - camera.centre[axis]) * camera.zoom;
+        let seam = middle + nearest((end - corner[axis]) as f64 - from_corner) * camera.zoom;
         (look.seam[axis], look.seam_gap[axis]) = (seam as f32, (period * camera.zoom) as f32);
         shortest_gap = shortest_gap.min(period * camera.zoom);
     }

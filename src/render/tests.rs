@@ -1,6 +1,6 @@
 //! Rendered pixels, checked against the cells.
 
-use crate::engine::Board;
+use crate::engine::{Board, EngineKind};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
@@ -406,4 +406,33 @@ fn a_hexagon_has_its_six_neighbours_all_equally_near() {
         assert!(!is_lit(0.4, twelfths) && is_lit(0.62, twelfths) && is_lit(1.38, twelfths));
         assert!(!is_lit(1.6, twelfths) && !is_lit(1.4, twelfths + 1));
     }
+}
+
+#[test]
+fn both_engines_draw_the_same_picture() {
+    let soup = crate::Soup { width: 900, height: 700, density: 0.4, seed: 5 };
+    let mut board = Board::random(gpu::choosing(), &soup, Grid::PLANE, Rule::LIFE).unwrap();
+    board.step(240).unwrap();
+    for (view, zoom) in [(View::Cells, 9.0), (View::Activity, 1.0), (View::Activity, 0.2)] {
+        let scene = Scene { view, ..scene(CellPos::new(40, -30), zoom, 240, 200) };
+        let [ours, theirs] = [EngineKind::Gpu, EngineKind::HashLife].map(|kind| {
+            board.engine.move_to(kind).unwrap();
+            Picture::of(&mut board, scene)
+        });
+        let apart = ours.greens().zip(theirs.greens()).map(|(ours, theirs)| (ours - theirs).abs());
+        // Far out, their texels lie on different lattices.
+        let (apart, allowed) = (apart.sum::<f64>() / 48_000.0, if zoom < 1.0 { 12.0 } else { 1.0 });
+        assert!(apart < allowed && ours.mean_green() > 10.0, "{apart} at {zoom}");
+        assert!((ours.mean_green() / theirs.mean_green() - 1.0).abs() < 0.1, "at {zoom}");
+    }
+}
+
+#[test]
+fn cells_are_drawn_exactly_at_the_edge_of_the_plane() {
+    let far = CellPos::new((1 << 62) - 40, 40 - (1 << 62));
+    let cells = gpu::named("pulsar", far.x, far.y);
+    let pattern = gpu::pattern(cells.clone(), Rule::LIFE, Grid::PLANE);
+    let mut board = Board::new(gpu::choosing(), &pattern).unwrap();
+    let picture = Picture::of(&mut board, scene(far, 7.0, 800, 800));
+    assert_shows(&picture, &cells, CellRect::spanning(far, far).grown(12));
 }

@@ -28,19 +28,22 @@ impl Thumbnail {
         let cells_per_pixel = (frame.width.max(frame.height) - 1) / most_pixels + 1;
         let size =
             [frame.width, frame.height].map(|side| ((side - 1) / cells_per_pixel + 1) as usize);
-        let (mut counts, mut states) = (vec![0u32; size[0] * size[1]], vec![0; size[0] * size[1]]);
-        for cell in cells.iter().filter(|&cell| frame.contains(cell)) {
-            let pixel = ((cell.y - frame.y) / cells_per_pixel) as usize * size[0]
-                + ((cell.x - frame.x) / cells_per_pixel) as usize;
-            if counts[pixel] == 0 {
-                states[pixel] = cells.state(cell);
+        let (mut counts, mut states) = (vec![0f32; size[0] * size[1]], vec![0; size[0] * size[1]]);
+        cells.tally(frame, cells_per_pixel, |cell, count| {
+            let [x, y] = [(cell.x, frame.x, size[0]), (cell.y, frame.y, size[1])].map(
+                |(at, first, side)| {
+                    ((at.saturating_sub(first).max(0) / cells_per_pixel) as usize).min(side - 1)
+                },
+            );
+            if counts[y * size[0] + x] == 0.0 {
+                states[y * size[0] + x] = if cells.has_states() { cells.state(cell) } else { 1 };
             }
-            counts[pixel] += 1;
-        }
+            counts[y * size[0] + x] += count;
+        });
         let area = (cells_per_pixel as f32).powi(2);
-        let shade = |count: u32| match count {
-            0 => 0,
-            _ => (255.0 * (count as f32 / area).sqrt().mul_add(0.7, 0.3)) as u8,
+        let shade = |count: f32| match count {
+            0.0 => 0,
+            _ => (255.0 * (count / area).sqrt().mul_add(0.7, 0.3)) as u8,
         };
         Self { size, shades: counts.into_iter().map(shade).collect(), states, rule }
     }

@@ -2,7 +2,7 @@
 //! that each row lies half a cell to the left of the one above, and the rows close up.
 
 use super::camera::{Camera, PixelPos, Pixels};
-use crate::life::geometry::CellRect;
+use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::rule::{Neighbourhood, Rule};
 
 /// From one row of hexagons to the next, in cells: the square root of 3, over 2.
@@ -56,13 +56,15 @@ impl Tiling {
     pub fn fitting(self, rect: CellRect, pixels: Pixels, share: f64) -> Camera {
         let square = Camera::fitting(rect, pixels, share);
         let (width, height) =
-            (rect.width + rect.height / 2, (rect.height as f64 * ROW_PITCH).ceil());
+            (rect.width.saturating_add(rect.height / 2), (rect.height as f64 * ROW_PITCH).ceil());
         let drawn = Camera::fitting(CellRect::centred(width, height as i64), pixels, share);
         if self == Self::Squares { square } else { Camera { zoom: drawn.zoom, ..square } }
     }
 
-    /// A point of the board, moved into the square of the cell that is drawn there.
-    pub fn snapped(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    /// The cell that is drawn at a point of the board.
+    pub fn cell_at(self, point: Point) -> CellPos {
+        let corner = Point::corner_of(point.cell());
+        let [x, y] = point.offset_from(corner);
         let nearest_in = |row: f64| {
             let along = x - (y - row) / 2.0;
             let column = along.floor() + 0.5;
@@ -70,8 +72,10 @@ impl Tiling {
         };
         let [above, below] = [0.5, 1.5].map(|on| nearest_in((y - 0.5).floor() + on));
         match self {
-            Self::Squares => [x, y],
-            Self::Hexagons => (if above.0 < below.0 { above } else { below }).1,
+            Self::Squares => point.cell(),
+            Self::Hexagons => {
+                corner.moved((if above.0 < below.0 { above } else { below }).1).cell()
+            }
         }
     }
 }

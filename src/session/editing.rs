@@ -14,6 +14,8 @@ use std::sync::{Arc, OnceLock};
 /// More would be gigabytes of text.
 const MOST_COPIED_CELLS: u64 = 200_000_000;
 
+const OFF_BOARD: &str = "that would not lie wholly on the board";
+
 #[derive(Clone)]
 pub(crate) enum Ink {
     /// Whether the stroke draws. It erases if its first cell is in its state already.
@@ -101,6 +103,13 @@ impl Request for Edit {
             }
             Self::Move { rect, by } => session.carry(rect, by, progress)?,
             Self::Paste { cells, at } => {
+                let is_on_plane =
+                    |live: CellRect| Grid::PLANE.extent().encloses(live.translated(at));
+                ensure!(cells.bounds().is_none_or(is_on_plane), OFF_BOARD);
+                ensure!(
+                    cells.can_expand() || !session.board().grid().wraps(),
+                    "that has too many cells for a board whose edges are joined"
+                );
                 session.paint(&onto_board(cells.translated(at), session.board().grid())?, true)?;
             }
             Self::SetRule(rule) => session.set_rule(rule, progress)?,
@@ -142,8 +151,8 @@ impl Request for CopyText {
     fn run(self, session: &mut Session, progress: &Progress) -> Result<String> {
         let cells = session.read(self.rect, progress)?;
         ensure!(
-            cells.population() <= MOST_COPIED_CELLS,
-            "that is too much for the clipboard; save it as a file"
+            cells.population() <= MOST_COPIED_CELLS && cells.can_expand(),
+            "that is too much for the clipboard; save it as a .mc file"
         );
         let rule = session.board().rule();
         let text = format::to_rle(&Pattern { cells, rule, ..Pattern::default() });
@@ -177,7 +186,7 @@ fn onto_board(cells: Cells, grid: Grid) -> Result<Cells> {
         Some(part) if part == bounds => return Ok(cells),
         // Only a shifted edge is left to wrap over.
         Some(_) if grid.is_torus() => {}
-        _ => bail!("that would not lie wholly on the board"),
+        _ => bail!(OFF_BOARD),
     }
     let mut inside = cells.clipped(extent);
     let mut outside = cells;

@@ -6,14 +6,14 @@ const MOST_POINTS: usize = 1024;
 
 /// Generations and populations, in order. Clones are cheap.
 #[derive(Clone, Default)]
-pub(crate) struct Graph(Arc<Vec<(u64, u64)>>);
+pub(crate) struct Graph(Arc<Vec<(u64, u128)>>);
 
 impl Graph {
-    pub fn points(&self) -> &[(u64, u64)] {
+    pub fn points(&self) -> &[(u64, u128)] {
         &self.0
     }
 
-    pub(super) fn record(&mut self, generation: u64, population: u64) {
+    pub(super) fn record(&mut self, generation: u64, population: u128) {
         let Err(index) = self.0.binary_search_by_key(&generation, |point| point.0) else { return };
         let points = Arc::make_mut(&mut self.0);
         points.insert(index, (generation, population));

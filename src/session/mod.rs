@@ -185,7 +185,7 @@ impl Session {
         self.checkpoints.budget = bytes;
     }
 
-    fn record_population(&mut self, generation: u64, population: u64) {
+    fn record_population(&mut self, generation: u64, population: u128) {
         if self.applied.is_some() {
             self.timeline.graph.record(generation, population);
         }
@@ -205,7 +205,8 @@ impl Session {
             .edits
             .get(self.applied.unwrap_or(usize::MAX))
             .map_or(u64::MAX, |edit| edit.generation);
-        self.timed(|engine| engine.advance(limit.min(next_edit - now)))?;
+        let limit = limit.min(next_edit - now).min(self.longest_slice());
+        self.timed(|engine| engine.advance(limit))?;
         self.timeline.furthest = self.timeline.furthest.max(self.generation());
         self.keep_butterfly_in_step()?;
         self.apply_due_edits()?;

@@ -70,6 +70,13 @@ impl Origin {
         }
     }
 
+    pub fn rule_and_grid(&self) -> (Rule, Grid) {
+        match &self.start {
+            Start::Soup(board) => (board.rule, board.grid),
+            Start::Pattern(pattern) => (pattern.rule, pattern.grid),
+        }
+    }
+
     pub fn seed(&self) -> Option<u64> {
         match &self.start {
             Start::Soup(board) => Some(board.soup.seed),

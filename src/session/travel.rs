@@ -82,7 +82,7 @@ impl Session {
                     self.lose_board();
                     self.board.restore(&nearest.snapshot).is_ok()
                 };
-                let rebuild = |gpu: &Gpu| Ok(Board::of(nearest.snapshot.rebuild(gpu)?));
+                let rebuild = |gpu: &Gpu| Board::rebuild(gpu, &nearest.snapshot);
                 if is_restored { Ok(()) } else { self.replace_board(rebuild) }
                     .map(|()| Some(nearest.place.applied))
             }

@@ -1,6 +1,6 @@
 //! The GPU that tests run on. Without one they fail; they never skip.
 
-use crate::engine::{Board, Soup, Tuning};
+use crate::engine::{Board, EngineKind, Soup, Tuning};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -9,13 +9,28 @@ use std::sync::LazyLock;
 
 /// A device for a test that changes its tuning, fills its memory or breaks it.
 pub fn own(max_memory: Option<u64>) -> Gpu {
-    Gpu::open(&GpuOptions { max_memory, ..GpuOptions::default() }).unwrap_or_else(|error| {
-        panic!("these tests need a GPU adapter, which scripts/test installs: {error}")
-    })
+    for_engine(Some(EngineKind::Gpu), max_memory)
 }
 
+/// With `None`, its boards choose their engine.
+pub fn for_engine(engine: Option<EngineKind>, max_memory: Option<u64>) -> Gpu {
+    let gpu =
+        Gpu::open(&GpuOptions { max_memory, ..GpuOptions::default() }).unwrap_or_else(|error| {
+            panic!("these tests need a GPU adapter, which scripts/test installs: {error}")
+        });
+    EngineKind::ask(engine, &gpu);
+    gpu
+}
+
+/// Its boards stay on the GPU.
 pub fn shared() -> &'static Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| own(None));
+    &GPU
+}
+
+/// Its boards choose their engine, as they do for users.
+pub fn choosing() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| for_engine(None, None));
     &GPU
 }
 

@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::{Frame, marks};
-use crate::life::geometry::CellPos;
+use crate::life::geometry::{CellPos, Point};
 use crate::viewer::{Command, Viewer};
 use egui::{Context, Id, LayerId, Popup, PopupKind, Pos2};
 
@@ -47,7 +47,7 @@ fn offers(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
         let editing = group(&[Copy, Cut, Clear, FillAtRandom]);
         return ("The selection".into(), vec![editing, turns, vec![census, Deselect.into()]]);
     }
-    let centre = Action::from(CentreOn([cell.x as f64 + 0.5, cell.y as f64 + 0.5]));
+    let centre = Action::from(CentreOn(Point::corner_of(cell).moved([0.5; 2])));
     let (mut title, mut here) = ("Off the board".to_owned(), vec![centre.labelled("Centre here")]);
     if let Some(CellPos { x, y }) = status.grid.wrap(cell) {
         let object = marks::object_at(viewer, cell).map(|(kind, _)| marks::short_name(kind));

@@ -1,13 +1,14 @@
 //! Everything that the user can ask for. Keys, buttons, the search and the tests all go through here.
 
 use super::documents::FilePurpose;
+use super::machines::Machine;
 use super::pointer::{PointerInput, Tool};
 use super::presets::Preset;
 use super::script::Tour;
 use super::settings::{NewBoard, Settings};
 use super::shelf::PreviewRequest;
 use super::source::Source;
-use crate::life::geometry::CellPos;
+use crate::life::geometry::{CellPos, Point};
 use crate::life::pattern::Turn;
 use crate::life::rule::Rule;
 use crate::render::camera::PixelPos;
@@ -53,6 +54,7 @@ pub(crate) enum Command {
     Faster,
     Slower,
     SetSpeed(Speed),
+    ToggleSpeedFollowsZoom,
     TogglePauseWhenSettled,
     ZoomIn,
     ZoomOut,
@@ -61,7 +63,7 @@ pub(crate) enum Command {
     Follow,
     /// By shares of the window's height.
     Pan([f64; 2]),
-    CentreOn([f64; 2]),
+    CentreOn(Point),
     GoToCell(CellPos),
     Pointer(PointerInput),
     UseTool(Tool),
@@ -86,6 +88,7 @@ pub(crate) enum Command {
     /// With no seed, one is picked.
     Create(NewBoard, Option<u64>, Rule),
     StartPreset(&'static Preset),
+    StartMachine(&'static Machine),
     Open(Source),
     Stamp(Source),
     /// To the board's own file, if it has one.

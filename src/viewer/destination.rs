@@ -1,8 +1,8 @@
 //! Reads where the user wants to go: a generation or a cell.
 
 use super::command::Command;
-use crate::life::geometry::{CellPos, CellRect};
-use crate::life::numbers::grouped;
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
+use crate::life::numbers::{grouped, parse_count};
 use crate::session::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,15 +22,20 @@ impl Destination {
         if let ([x, y], false) = (&parts[..], is_grouped) {
             let (x, y) =
                 x.parse().ok().zip(y.parse().ok()).ok_or("A cell is two whole numbers.")?;
-            let is_near = [x, y].iter().all(|at: &i64| at.unsigned_abs() < 1 << 40);
+            let is_near =
+                [x, y].iter().all(|at: &i64| at.unsigned_abs() <= COORDINATE_LIMIT as u64);
             let is_there =
                 is_near && status.grid.unrolled_part(CellRect::new(x, y, 1, 1)).is_some();
             let cell = is_there.then_some(Self::Cell(CellPos::new(x, y)));
             return cell.ok_or_else(|| "That cell is not on the board.".into());
         }
         let number = Some(parts.concat()).filter(|_| parts.len() == 1 || is_grouped);
-        let number: i128 = number.and_then(|number| number.parse().ok()).ok_or(
-            "Give a generation (5000), a distance from this one (+100), or a cell (120,-40).",
+        let signed = |text: String| match text.strip_prefix('-') {
+            Some(rest) => parse_count(rest).map(|count| -i128::from(count)).ok(),
+            None => text.parse().ok().or(parse_count(&text).map(i128::from).ok()),
+        };
+        let number: i128 = number.and_then(signed).ok_or(
+            "Give a generation (5000, 2^40), a distance from this one (+100), or a cell (120,-40).",
         )?;
         let from = if text.starts_with(['+', '-']) { status.generation.into() } else { 0 };
         let (generation, first) = (number.saturating_add(from), status.origin.generation());

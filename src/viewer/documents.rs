@@ -54,7 +54,7 @@ pub(crate) struct Documents {
     /// Wayland's are not passed on by winit.
     pub takes_drops: bool,
     pub lacks_dialog: bool,
-    reading: Awaited<Option<PathBuf>, Pattern>,
+    reading: Awaited<(Option<PathBuf>, Opening), Pattern>,
     /// With whether the old board was running.
     opening: Awaited<(Opening, bool), ()>,
     fetching: Awaited<(PathBuf, Format), (Pattern, Mark)>,
@@ -83,16 +83,16 @@ impl Documents {
         self.refuse(hub, Some(path), error);
     }
 
-    pub(super) fn read(&mut self, hub: &mut Hub, source: Source) {
+    pub(super) fn read(&mut self, hub: &mut Hub, source: Source, opening: Opening) {
         self.cancel_loading();
-        let path = if let Source::File(path) = &source { Some(path.clone()) } else { None };
+        let path = source.path();
         let options = hub.read_options();
         let read = hub.spawn(Activity::Loading, move |progress| {
             let mut pattern = source.read(options, progress)?;
             pattern.place_on(pattern.grid)?;
             Ok(pattern)
         });
-        self.reading.add(path, read);
+        self.reading.add((path, opening), read);
     }
 
     pub(super) fn open(
@@ -165,9 +165,11 @@ impl Documents {
     }
 
     pub(super) fn collect(&mut self, hub: &mut Hub) {
-        while let Some((path, outcome)) = hub.outcome(&mut self.reading) {
+        while let Some(((path, opening), outcome)) = hub.outcome(&mut self.reading) {
             match outcome {
-                Ok(pattern) => hub.events.push_back(Event::PatternRead(Box::new(pattern), path)),
+                Ok(pattern) => {
+                    hub.events.push_back(Event::PatternRead(Box::new(pattern), path, opening))
+                }
                 Err(error) => self.refuse(hub, path, error),
             }
         }

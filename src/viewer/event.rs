@@ -14,13 +14,15 @@ pub(super) enum Opening {
     RunningAt(f64),
     /// From the clipboard if there is no path.
     Pattern(Option<PathBuf>),
+    /// It runs, at a speed that follows the zoom.
+    Machine,
     TourStop(&'static Stop),
 }
 
 pub(super) enum Event {
     /// The status is of another origin than before.
     BoardReplaced,
-    PatternRead(Box<crate::life::pattern::Pattern>, Option<PathBuf>),
+    PatternRead(Box<crate::life::pattern::Pattern>, Option<PathBuf>, Opening),
     Opened(Opening),
     /// The old board stays, and was running if this says so.
     NotOpened {

@@ -6,6 +6,7 @@ use super::event::{HostRequest, Opening};
 use super::pointer::{PointerInput, Reach, Tool, start_butterfly};
 use super::presets::Preset;
 use super::script::Tour;
+use super::source::Source;
 use super::tasks::Activity;
 use super::tour::TourPlayer;
 use crate::engine::Soup;
@@ -47,9 +48,10 @@ impl Viewer {
             Seek(generation) => playback.seek(hub, generation),
             Undo => playback.rewind(hub, Order::Undo),
             Redo => playback.rewind(hub, Order::Redo),
-            Faster => playback.speed = playback.speed.faster(),
-            Slower => playback.speed = playback.speed.slower(),
+            Faster => playback.speed = playback.speed.faster(hub.status.can_leap),
+            Slower => playback.speed = playback.speed.slower(hub.status.can_leap),
             SetSpeed(speed) => playback.speed = speed,
+            ToggleSpeedFollowsZoom => playback.follows_zoom ^= true,
             TogglePauseWhenSettled => settings.pause_when_settled ^= true,
 
             ZoomIn => navigator.zoom_about(navigator.pixels.middle(), 2.0),
@@ -98,6 +100,11 @@ impl Viewer {
                 self.new_soup(seed, rule);
             }
             StartPreset(preset) => self.start_preset(preset),
+            StartMachine(machine) => {
+                self.end_tour();
+                let source = Source::File(machine.path.clone());
+                self.documents.read(&mut self.hub, source, Opening::Machine);
+            }
             Save => self.save(),
             Open(source) => self.open_source(source),
             ToggleGateInput(index) => self.toggle_gate_input(index),

@@ -30,8 +30,10 @@ pub(crate) struct Intro {
 
 impl Viewer {
     pub fn start_intro(&mut self) {
-        let camera =
-            |zoom: f64| Camera { centre: [0.0; 2], zoom: zoom * self.navigator.pixel_ratio };
+        let camera = |zoom: f64| Camera {
+            centre: Default::default(),
+            zoom: zoom * self.navigator.pixel_ratio,
+        };
         let (from, to) = (camera(FIRST_ZOOM), camera(LAST_ZOOM));
         self.navigator.fly_between(from, to, SECONDS);
         self.intro =
@@ -68,7 +70,7 @@ impl Viewer {
         if intro.elapsed.take().is_some() {
             self.navigator.halt();
             let usual = Playback::default().speed;
-            if self.playback.speed.per_second() < usual.per_second() {
+            if self.playback.speed.rank() < usual.rank() {
                 self.playback.speed = usual;
             }
         }

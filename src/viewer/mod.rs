@@ -11,6 +11,7 @@ mod event;
 mod execute;
 mod hub;
 mod intro;
+mod machines;
 mod navigator;
 mod notices;
 mod own_files;
@@ -37,6 +38,7 @@ pub(crate) use command::{Command, Panel};
 pub(crate) use destination::Destination;
 pub(crate) use documents::{ExportRequest, FilePurpose};
 pub(crate) use event::HostRequest;
+pub(crate) use machines::machines;
 pub(crate) use notices::is_cancellation;
 pub(crate) use pointer::{Button, PointerInput, Tool};
 pub(crate) use presets::{PRESETS, Preset, rule_name};
@@ -268,6 +270,7 @@ impl Viewer {
     }
 
     fn send_controls(&mut self) {
+        self.playback.note_zoom(self.navigator.camera.zoom / self.navigator.pixel_ratio);
         let controls = self.playback.controls(self.steps_in_pairs());
         let pauses = self.preferences.settings.pause_when_settled && self.tour.is_none();
         let onset = self.settling.stop_at(&self.hub.status, &self.playback).filter(|_| pauses);

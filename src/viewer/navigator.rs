@@ -1,6 +1,6 @@
 //! Moves the camera: eased zooms, drags, long flights, and following a pattern.
 
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect, Grid};
+use crate::life::geometry::{CellPos, CellRect, Grid, Point};
 use crate::render::Tiling;
 use crate::render::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
@@ -37,7 +37,7 @@ pub(crate) struct Navigator {
 
 impl Default for Navigator {
     fn default() -> Self {
-        let camera = Camera { centre: [0.0; 2], zoom: 16.0 };
+        let camera = Camera { centre: Point::default(), zoom: 16.0 };
         let pixels = Pixels::new(1280, 800);
         Self {
             camera,
@@ -76,10 +76,10 @@ impl Navigator {
     }
 
     pub fn cell_at(&self, pixel: PixelPos) -> CellPos {
-        Camera::cell_holding(self.tiling.snapped(self.point_at(pixel)))
+        self.tiling.cell_at(self.point_at(pixel))
     }
 
-    pub fn point_at(&self, pixel: PixelPos) -> [f64; 2] {
+    pub fn point_at(&self, pixel: PixelPos) -> Point {
         self.camera.point_at(self.tiling.straightened(pixel, self.pixels), self.pixels)
     }
 
@@ -87,7 +87,7 @@ impl Navigator {
         self.tiling.visible_cells(self.camera, self.pixels)
     }
 
-    fn pinning(&self, point: [f64; 2], pixel: PixelPos, zoom: f64) -> Camera {
+    fn pinning(&self, point: Point, pixel: PixelPos, zoom: f64) -> Camera {
         Camera::pinning(point, self.tiling.straightened(pixel, self.pixels), self.pixels, zoom)
     }
 
@@ -137,14 +137,12 @@ impl Navigator {
 
     /// Takes the short way round a torus, by first moving unseen to the copy nearest the goal.
     fn travel_to(&mut self, goal: Camera) {
-        let lap = self.grid.nearest_lap(self.camera.centre, goal.centre);
-        self.camera.centre = [0, 1].map(|axis| self.camera.centre[axis] + lap[axis]);
+        self.camera.centre = self.camera.centre.nearest_copy(goal.centre, self.grid.periods());
         self.head_for(goal);
     }
 
     fn head_for(&mut self, goal: Camera) {
-        let limit = 1.5 * COORDINATE_LIMIT as f64;
-        self.goal = Camera { centre: goal.centre.map(|at| at.clamp(-limit, limit)), ..goal };
+        self.goal = Camera { centre: goal.centre.on_plane(), ..goal };
         (self.flight, self.fitted) = (None, None);
     }
 
@@ -157,7 +155,7 @@ impl Navigator {
     }
 
     /// Puts `point` under `pixel` at once. A zoom that is under way goes on about it.
-    pub(super) fn drag(&mut self, point: [f64; 2], pixel: PixelPos) {
+    pub(super) fn drag(&mut self, point: Point, pixel: PixelPos) {
         self.camera = self.pinning(point, pixel, self.camera.zoom);
         self.zoom_about(pixel, 1.0);
     }
@@ -171,7 +169,7 @@ impl Navigator {
         self.is_following = false;
     }
 
-    pub(super) fn centre_on(&mut self, centre: [f64; 2]) {
+    pub(super) fn centre_on(&mut self, centre: Point) {
         self.travel_to(Camera { centre, ..self.goal });
         self.is_following = false;
     }
@@ -248,9 +246,10 @@ fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
     let first = angle(start_span, 1.0);
     let turned = part * (angle(end_span, -1.0) - first);
     let along = start_span / (2.0 * distance) * turned.sinh() / (first + turned).cosh();
-    Camera {
-        centre: [0, 1]
-            .map(|axis| from.centre[axis] + along * (to.centre[axis] - from.centre[axis])),
-        zoom: from.zoom * (first + turned).cosh() / first.cosh(),
+    // Only the nearer end places the camera exactly enough for its zoom.
+    if along > 0.75 {
+        return flown(to, from, 1.0 - part, pixels);
     }
+    let zoom = from.zoom * (first + turned).cosh() / first.cosh();
+    Camera { centre: from.centre_towards(to, along), zoom }
 }

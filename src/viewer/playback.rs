@@ -10,11 +10,17 @@ const FILM_STRIDE: u64 = 12;
 /// From this speed on, blinkers would flicker. Below it, births and deaths fade.
 const FLICKERING: f64 = 30.0;
 
+/// In points a cell. Farther out than this, the speed may follow the zoom.
+const CLOSE_UP: f64 = 8.0;
+
 const LONGEST_FADE: f32 = 0.14;
 
 pub(crate) struct Playback {
     pub is_running: bool,
     pub speed: Speed,
+    pub follows_zoom: bool,
+    /// What the zoom multiplies a limited speed by.
+    pub(super) zoom_factor: f64,
     /// The generations in a step.
     pub step_size: u64,
     /// The generation at which this run began.
@@ -30,6 +36,8 @@ impl Default for Playback {
         Self {
             is_running: false,
             speed: Speed::Limited(60.0),
+            follows_zoom: false,
+            zoom_factor: 1.0,
             step_size: 1,
             began_at: 0,
             stop_at: None,
@@ -39,8 +47,28 @@ impl Default for Playback {
 }
 
 impl Playback {
+    /// `zoom` is in points a cell. The speed grows a little faster than the view, as the cycles of
+    /// machines do with their size.
+    pub(super) fn note_zoom(&mut self, zoom: f64) {
+        let factor = (CLOSE_UP / zoom).max(1.0).powf(1.25);
+        self.zoom_factor = if self.follows_zoom { factor } else { 1.0 };
+    }
+
+    /// With the zoom taken into account.
+    pub fn pace(&self) -> Speed {
+        match self.speed {
+            Speed::Limited(rate) => Speed::Limited((rate * self.zoom_factor).min(1e19)),
+            unlimited => unlimited,
+        }
+    }
+
+    /// The generations a second that are asked of the board.
+    pub fn rate(&self, status: &Status) -> f64 {
+        self.pace().rate(status.generation - status.origin.generation(), status.can_leap)
+    }
+
     pub(super) fn controls(&self, in_pairs: bool) -> Controls {
-        let speed = (self.is_running && self.film_debt.is_none()).then_some(self.speed);
+        let speed = (self.is_running && self.film_debt.is_none()).then_some(self.pace());
         Controls { speed, stop_at: self.stop_at, in_pairs, ..Controls::default() }
     }
 
@@ -80,15 +108,15 @@ impl Playback {
 
     /// Whether the board would run faster if it had more of the GPU.
     pub fn is_short_of_time(&self, status: &Status) -> bool {
-        let wanted = self.speed.per_second();
+        let wanted = self.rate(status);
         self.is_running
             && wanted >= Speed::WHOLE_PASSES
             && status.generations_per_second < 0.9 * wanted
     }
 
     pub(super) fn advance_film(&mut self, hub: &mut Hub, seconds: f64, in_pairs: bool) {
-        let rate = if self.is_running { self.speed.per_second() } else { 0.0 };
-        let unit = if in_pairs { 2 } else { self.speed.unit(FILM_STRIDE) };
+        let rate = if self.is_running { self.rate(&hub.status) } else { 0.0 };
+        let unit = if in_pairs { 2 } else { Speed::unit(rate, FILM_STRIDE) };
         let owed = self.film_debt.unwrap_or(0.0) + rate * seconds;
         let generations = owed as u64 / unit * unit;
         self.film_debt = Some(owed - generations as f64);
@@ -99,11 +127,11 @@ impl Playback {
     pub(super) fn would_strobe(&self, status: &Status) -> bool {
         let is_flashing_rule = status.rule.on_stored_cells(status.grid, 0).stirs_empty_space();
         let slowest = if is_flashing_rule { 2.5 } else { FLICKERING };
-        self.is_running && (slowest..Speed::WHOLE_PASSES).contains(&self.speed.per_second())
+        self.is_running && (slowest..Speed::WHOLE_PASSES).contains(&self.rate(status))
     }
 
     pub(super) fn fade_seconds(&self) -> f32 {
-        match self.speed.per_second() {
+        match self.pace().rank() {
             _ if !self.is_running => LONGEST_FADE,
             rate if rate < FLICKERING => LONGEST_FADE.min(0.7 / rate as f32),
             _ => 0.0,

@@ -4,7 +4,7 @@ use super::hub::Hub;
 use super::navigator::Navigator;
 use super::selection::Selection;
 use super::tasks::Activity;
-use crate::life::geometry::{CellPos, CellRect};
+use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::pattern::BLOCK_SIDE;
 use crate::life::rule::Rule;
 use crate::render::camera::PixelPos;
@@ -48,7 +48,7 @@ pub(crate) enum PointerInput {
 }
 
 enum Gesture {
-    Pan { point: [f64; 2] },
+    Pan { point: Point },
     Select { anchor: CellPos, has_moved: bool },
     Carry { from: CellPos },
     Stroke(Stroke),
@@ -205,8 +205,8 @@ impl Stroke {
     fn extend(&mut self, hub: &mut Hub, to: CellPos) -> bool {
         let (from, diameter) = (std::mem::replace(&mut self.last, to), self.diameter);
         let span = CellRect::spanning(from, to);
-        let [along, across] =
-            [span.width.max(span.height), 0].map(|length| (length + diameter) / BLOCK_SIDE + 1);
+        let [along, across] = [span.width.max(span.height), 0]
+            .map(|length: i64| length.saturating_add(diameter) / BLOCK_SIDE + 1);
         let is_first = self.blocks_spent == 0;
         self.blocks_spent = self.blocks_spent.saturating_add(along.saturating_mul(across));
         if self.blocks_spent > MOST_STROKE_BLOCKS {

@@ -11,6 +11,9 @@ use crate::render::{Tiling, View};
 use crate::session::{Order, Origin, Speed};
 use std::path::PathBuf;
 
+/// Generations a second, close up.
+const MACHINE_SPEED: f64 = 30.0;
+
 impl Viewer {
     pub(super) fn collect(&mut self) {
         let hub = &mut self.hub;
@@ -32,6 +35,7 @@ impl Viewer {
             Event::BoardReplaced => {
                 (self.selection.rect, self.census.result) = (None, None);
                 (self.intro, self.appearance.sought_cell) = (None, None);
+                self.playback.follows_zoom = false;
                 let status = &self.hub.status;
                 (self.navigator.grid, self.playback.began_at) = (status.grid, status.generation);
                 // Only that view shows states.
@@ -45,9 +49,9 @@ impl Viewer {
                     self.navigator.arrive();
                 }
             }
-            Event::PatternRead(pattern, path) => {
+            Event::PatternRead(pattern, path, opening) => {
                 let origin = self.documents.adopt((*pattern).into(), path.as_deref());
-                self.open(origin, Opening::Pattern(path))
+                self.open(origin, opening)
             }
             Event::Opened(opening) => self.welcome(opening),
             Event::NotOpened { was_running } => self.playback.is_running |= was_running,
@@ -74,7 +78,10 @@ impl Viewer {
             Source::Library(entry) => {
                 self.open(Origin::from_library(entry, &[]), Opening::Library(entry))
             }
-            _ => self.documents.read(&mut self.hub, source),
+            _ => {
+                let opening = Opening::Pattern(source.path());
+                self.documents.read(&mut self.hub, source, opening)
+            }
         }
     }
 
@@ -106,6 +113,10 @@ impl Viewer {
                 self.navigator.is_following = false;
                 self.hub.events.extend(path.map(Event::UsedFile));
             }
+            Opening::Machine => {
+                self.welcome(Opening::RunningAt(MACHINE_SPEED));
+                (self.playback.follows_zoom, self.navigator.is_following) = (true, false);
+            }
             Opening::TourStop(stop) => self.direct_tour(|player| player.play(stop)),
         }
     }
@@ -123,6 +134,7 @@ impl Viewer {
                     self.playback.speed = speed.unwrap_or(self.playback.speed);
                 }
                 Cue::Fly { to, seconds } => self.navigator.fly_to(to, seconds),
+                Cue::Follow => self.navigator.is_following = true,
                 Cue::Butterfly(cell) => {
                     self.hub.order(Activity::CopyingBoard, Order::StartButterfly(cell))
                 }

@@ -7,7 +7,7 @@ use crate::life::geometry::{CellPos, Edges};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::Rule;
 use crate::render::View;
-use crate::session::Origin;
+use crate::session::{Origin, Speed};
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -36,7 +36,8 @@ pub(crate) struct Stop {
     #[serde(default)]
     pub(super) fly: f64,
     #[serde(default)]
-    pub(super) speed: f64,
+    pub(super) follow: bool,
+    pub(super) speed: Option<Speed>,
     pub(super) until: Option<u64>,
     #[serde(default)]
     pub(super) view: View,
@@ -61,8 +62,8 @@ pub(super) enum Setting {
 }
 
 pub(crate) fn tours() -> &'static [Tour] {
-    static TOURS: LazyLock<[Tour; 6]> = LazyLock::new(|| {
-        tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds")
+    static TOURS: LazyLock<[Tour; 7]> = LazyLock::new(|| {
+        tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds", "forever")
             .map(|text| toml::from_str(text).expect("the tours are valid"))
     });
     &*TOURS

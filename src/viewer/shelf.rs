@@ -139,7 +139,10 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
             generations.push(board.read_pattern()?.cells);
         }
     }
-    if Tiling::of(pattern.rule) == Tiling::Hexagons && !pattern.grid.is_finite() {
+    if Tiling::of(pattern.rule) == Tiling::Hexagons
+        && !pattern.grid.is_finite()
+        && pattern.cells.tree().is_none()
+    {
         generations.iter_mut().for_each(|cells| *cells = slanted(cells));
     }
     let bounds = generations.iter().filter_map(|cells| cells.bounds()).reduce(CellRect::union);

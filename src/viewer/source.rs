@@ -16,6 +16,10 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    pub(super) fn path(&self) -> Option<PathBuf> {
+        if let Self::File(path) = self { Some(path.clone()) } else { None }
+    }
+
     pub fn read(&self, options: ReadOptions, progress: &Progress) -> Result<Pattern> {
         let options = ReadOptions { progress: progress.clone(), ..options };
         match self {

@@ -3,6 +3,7 @@
 use super::Viewer;
 use super::command::{Command, Panel};
 use crate::life::rule::Law;
+use crate::session::Speed;
 
 impl Viewer {
     /// `None` for a command that is neither a switch nor one of a set of choices.
@@ -17,6 +18,7 @@ impl Viewer {
             StartPreset(preset) => self.hub.status.rule == preset.rule(),
             Toggle(panel) => appearance.panel == Some(*panel),
             Follow => self.navigator.is_following,
+            ToggleSpeedFollowsZoom => self.playback.follows_zoom,
             TogglePauseWhenSettled => settings.pause_when_settled,
             ToggleAutoExposure => appearance.metering.is_automatic,
             ToggleMarks => appearance.shows_marks,
@@ -32,6 +34,7 @@ impl Viewer {
         use Command::*;
         let (status, selection) = (&self.hub.status, &self.selection);
         match command {
+            SetSpeed(Speed::EverFaster) => status.can_leap,
             Undo => status.can_undo,
             Redo => status.can_redo,
             Follow => !status.grid.is_finite(),

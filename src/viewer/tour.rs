@@ -25,6 +25,7 @@ pub(super) enum Cue {
         to: CellRect,
         seconds: f64,
     },
+    Follow,
     Butterfly(CellPos),
     /// [`TourPlayer::visit_rarest`] follows once it is taken.
     TakeCensus,
@@ -54,7 +55,7 @@ fn flight(look: Option<[i64; 3]>, seconds: f64) -> Option<Cue> {
 }
 
 fn run_of(stop: &Stop) -> Cue {
-    Cue::Run { speed: (stop.speed > 0.0).then_some(Speed::Limited(stop.speed)), until: stop.until }
+    Cue::Run { speed: stop.speed, until: stop.until }
 }
 
 impl TourPlayer {
@@ -84,6 +85,7 @@ impl TourPlayer {
             Some(Cue::Show { view: stop.view, marks: stop.marks }),
             Some(run_of(stop)),
             flight(stop.look, stop.fly),
+            stop.follow.then_some(Cue::Follow),
             stop.butterfly.map(|[x, y]| Cue::Butterfly(CellPos::new(x, y))),
             stop.rarest.then_some(Cue::TakeCensus),
         ];
@@ -98,6 +100,7 @@ impl TourPlayer {
         }
         let look = self.tour.stops[..=self.index].iter().rev().find_map(|stop| stop.look);
         let back = flight(look.filter(|_| !stop.rarest), (stop.fly - self.elapsed).max(1.0));
+        let back = if stop.follow { Some(Cue::Follow) } else { back };
         back.into_iter().chain([run_of(stop)]).collect()
     }
 
@@ -133,7 +136,7 @@ impl TourPlayer {
         let Some(kind) = census.kinds.iter().max_by_key(appeal).filter(|_| is_wanted) else {
             return Vec::new();
         };
-        let total = grouped(census.kinds.iter().map(Kind::count).sum());
+        let total = grouped(census.kinds.iter().map(Kind::count).sum::<u64>());
         self.find = Some(format!("{}, {} in {total}", kind.title(), kind.count()));
         vec![Cue::Visit { apgcode: kind.apgcode.clone(), seconds: self.stop().fly }]
     }

@@ -39,6 +39,9 @@ use orbit::{MAX_PERIOD, Orbit};
 use shape::Placed;
 use std::cmp::Reverse;
 
+/// As blocks. Counting takes several times that.
+const LARGEST_TREE: u64 = 1 << 30;
+
 /// What was on a board at one generation.
 #[derive(Clone, Debug)]
 pub(crate) struct Census {
@@ -56,6 +59,8 @@ pub(crate) struct Census {
 pub(crate) enum CensusError {
     #[error("{}", exclusion(*.0).unwrap_or_default())]
     NotCovered(Rule),
+    #[error("there are too many cells to count the objects; select a part of the board")]
+    TooLarge,
     #[error("cancelled")]
     Cancelled(#[from] Cancelled),
 }
@@ -79,6 +84,19 @@ pub(crate) fn take(
     let grid = pattern.grid;
     let unbroken = within.filter(|&rect| grid.extent().encloses(rect));
     let law = Law::of(pattern).ok_or(CensusError::NotCovered(pattern.rule))?;
+    let nearby;
+    let pattern = match unbroken.filter(|_| pattern.cells.tree().is_some()) {
+        // Whatever this cuts through is too large to be an object, or too far to matter.
+        Some(rect) => {
+            let cells = pattern.cells.clipped(rect.grown(3 * shape::MAX_SIDE));
+            nearby = Pattern { cells, ..pattern.clone() };
+            &nearby
+        }
+        None => pattern,
+    };
+    if pattern.cells.tree().is_some() && pattern.cells.expanded_bytes() > LARGEST_TREE {
+        return Err(CensusError::TooLarge);
+    }
     let inventory = Inventory::of(pattern, law, unbroken, progress)?;
     let within = within.map(|rect| Vec::from_iter(grid.pieces(rect).map(|(piece, _)| piece)));
     let mut unidentified_cells = match &within {

@@ -21,6 +21,9 @@ pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
 
 fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
     let mut rest = board.read_pattern_with(progress)?;
+    if !rest.cells.can_expand() {
+        return Ok(None);
+    }
     let (gpu, has_census) = (board.gpu(), rest.rule.transitions().is_some());
     let ships = match has_census {
         true => find_ships(&rest, progress)?,
@@ -46,6 +49,7 @@ fn cycle_of(
     board: &mut Board,
     progress: &Progress,
 ) -> Result<Option<(u64, Option<CellRect>)>, BoardError> {
+    board.engine.hold(true);
     let start = board.fingerprint()?;
     if !comes_back(board, progress)? {
         return Ok(None);

@@ -7,7 +7,7 @@ use crate::life::progress::Progress;
 pub(crate) struct PopulationLog {
     start: u64,
     every: u64,
-    populations: Vec<u64>,
+    populations: Vec<u128>,
 }
 
 impl PopulationLog {
@@ -16,7 +16,7 @@ impl PopulationLog {
     }
 
     /// Each generation before `end`, with its population.
-    pub fn before(&self, end: u64) -> impl Iterator<Item = (u64, u64)> {
+    pub fn before(&self, end: u64) -> impl Iterator<Item = (u64, u128)> {
         let generations =
             (0..self.populations.len() as u64).map(|row| self.start + row * self.every);
         generations.zip(self.populations.iter().copied()).take_while(move |&(at, _)| at < end)
@@ -31,7 +31,7 @@ impl PopulationLog {
     ) -> Result<(), BoardError> {
         while let Some(next) = self.next_generation().filter(|&next| next <= target) {
             board.step_to(next, progress)?;
-            self.populations.push(board.population()?);
+            self.populations.push(board.wide_population()?);
         }
         board.step_to(target, progress)
     }

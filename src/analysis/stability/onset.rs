@@ -2,7 +2,7 @@
 
 use super::{Cycle, PopulationLog, Watcher, departure, shortest_repeat};
 use crate::analysis::census::gcd;
-use crate::engine::{Board, BoardError, Snapshot};
+use crate::engine::{Board, BoardError, Counts, Snapshot};
 use crate::life::progress::Progress;
 
 /// A multiple of every stride, so that tiles go on sleeping between observations.
@@ -36,7 +36,20 @@ pub(crate) fn run_until_stable_logging(
 ) -> Result<Option<u64>, BoardError> {
     let waypoints = vec![board.snapshot()?];
     let mut search = Search { waypoints, watcher: Watcher::default(), board, log, progress };
-    let mut cycle = search.watch_until(limit)?;
+    let seen = search.watch_until(limit)?;
+    // Until now a change of engine could only put off seeing the cycle. From here on it would make
+    // equal cells look different.
+    search.board.engine.hold(true);
+    let outcome = conclude(&mut search, seen, limit);
+    search.board.engine.hold(false);
+    outcome
+}
+
+fn conclude(
+    search: &mut Search<'_>,
+    mut cycle: Option<Cycle>,
+    limit: u64,
+) -> Result<Option<u64>, BoardError> {
     if cycle.is_none() {
         // A cycle shows only after it has gone round, which may be after the limit.
         search.step_to(limit)?;
@@ -54,7 +67,7 @@ pub(crate) fn run_until_stable_logging(
     let onset = search.first_generation_of(&cycle)?;
     search.go_to(onset.min(limit))?;
     // When only ships are left, theirs is the period that a user sees.
-    let only_ships = search.board.population()? == cycle.ships_at(onset).population();
+    let only_ships = search.board.wide_population()? == cycle.ships_at(onset).wide_population();
     let periods = cycle.ships.iter().map(|ship| i64::from(ship.period));
     let common = periods.reduce(|a, b| (a / gcd(a, b)).saturating_mul(b));
     let ships_period = common.filter(|_| only_ships).map(i64::unsigned_abs);
@@ -112,8 +125,10 @@ impl Search<'_> {
         let (limit, is_finite) = (self.board.generation(), self.board.grid().is_finite());
         // An unbounded board may grow meanwhile.
         let most = if is_finite { 16_384 } else { 2048 };
-        let longest_period =
-            (WORK_PAST_LIMIT / self.board.engine.counts()?.area.max(1)).clamp(192, most);
+        // On the plane each engine has its own idea of the area, and the result must have none.
+        let Counts { area, population, .. } = self.board.engine.counts()?;
+        let area = if is_finite { area.into() } else { population.saturating_mul(16) };
+        let longest_period = ((u128::from(WORK_PAST_LIMIT) / area.max(1)) as u64).clamp(192, most);
         let gap = (longest_period.isqrt() / 12 * 12).min(OBSERVATION_GAP);
         self.watcher.search_again();
         for (every, beyond) in [(1, gap), (gap, longest_period + 2 * gap)] {

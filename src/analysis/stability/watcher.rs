@@ -18,7 +18,7 @@ const STEADY_OBSERVATIONS: u32 = 3;
 pub(crate) struct Watcher {
     /// The generation at which each fingerprint was seen.
     states: FxHashMap<(u64, u64), u64>,
-    populations: VecDeque<u64>,
+    populations: VecDeque<u128>,
     steady_observations: u32,
     first_generation: Option<u64>,
     next_ship_search: u64,
@@ -63,7 +63,7 @@ impl Watcher {
         self.next_ship_search = 0;
     }
 
-    fn ships_are_worth_a_search(&mut self, board: &Board, population: u64) -> bool {
+    fn ships_are_worth_a_search(&mut self, board: &Board, population: u128) -> bool {
         let was_seen = self.populations.contains(&population);
         self.steady_observations = if was_seen { self.steady_observations + 1 } else { 0 };
         self.populations.push_front(population);

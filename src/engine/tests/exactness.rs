@@ -110,7 +110,7 @@ pub(super) fn any_grid() -> impl Strategy<Value = Grid> {
     )
 }
 
-pub(super) fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1970),

@@ -1,6 +1,6 @@
 use crate::engine::{Board, BoardError, Soup};
 use crate::gpu::Bytes;
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges, Grid};
+use crate::life::geometry::{CellPos, Edges, Grid};
 use crate::life::rule::Rule;
 use crate::testing::gpu;
 
@@ -68,14 +68,15 @@ fn stops_of(make: impl Fn() -> Board) -> [(Board, BoardError); 3] {
 
 #[test]
 fn a_glider_stops_at_the_same_cell_of_the_edge_however_it_is_run() {
-    let start = gpu::named("glider", COORDINATE_LIMIT - 800, 0);
+    const LAST_TILE: i64 = 104 * i32::MAX as i64;
+    let start = gpu::named("glider", LAST_TILE - 800, 0);
     for grid in [Grid::PLANE, Grid::torus(0, 130).unwrap()] {
         let mut stops = stops_of(|| gpu::board(&start, Rule::LIFE, grid));
         let first = stops[0].0.generation();
         for (board, error) in &mut stops {
             assert!(matches!(error, BoardError::EdgeOfPlane), "{error}");
             assert_eq!((board.generation(), board.population().unwrap()), (first, 5));
-            assert_eq!(gpu::cells_of(board).bounds().unwrap().right(), COORDINATE_LIMIT - 364);
+            assert_eq!(gpu::cells_of(board).bounds().unwrap().right(), LAST_TILE - 364);
         }
     }
 }

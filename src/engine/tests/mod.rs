@@ -1,7 +1,7 @@
 //! The GPU engine against the naive reference.
 
 mod calibration;
-mod exactness;
+pub(super) mod exactness;
 mod families;
 mod memory;
 mod pacing;

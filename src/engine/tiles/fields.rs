@@ -5,9 +5,10 @@
 
 use super::TileEngine;
 use super::pool::SUMMARY_BYTES;
-use super::shaders::{FieldPlan, GROUP, Program, TINT_TOTALS, groups_for};
+use super::shaders::{GROUP, Program, TINT_TOTALS, groups_for};
 use super::window::{Scale, Window};
 use crate::engine::pacing::Work;
+use crate::engine::texels::FieldPlan;
 use crate::engine::{BoardError, Contrast, Engine, FIELD_FORMAT, FieldRequest};
 use crate::gpu::{Buffer, Gpu, Named, Texture};
 use std::time::Duration;
@@ -100,7 +101,15 @@ impl TileEngine {
         let placer = self.pool.kernel(plain, placing, resources)?;
         let filler = self.pool.kernel(program, filling, resources)?;
 
-        let plan = self.plan_field(&window, request);
+        let plan = FieldPlan {
+            first_entry: window.first_entry,
+            entries: window.entries,
+            lap: window.lap,
+            slots: self.table.slots(),
+            level: window.scale.level(),
+            group_bits: window.scale.group_bits(),
+            ..FieldPlan::new(window.lattice(), request, self.contrast())
+        };
         let mut encoder = self.gpu.encoder("field");
         encoder.clear_buffer(directory, 0, Some(directory_bytes));
         let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -110,43 +119,6 @@ impl TileEngine {
         drop(pass);
         self.gpu.submit(encoder);
         Ok(cost)
-    }
-
-    fn plan_field(&self, window: &Window, request: &FieldRequest<'_>) -> FieldPlan {
-        let lattice = window.lattice();
-        let mut plan = FieldPlan {
-            first_entry: window.first_entry,
-            entries: window.entries,
-            lap: window.lap,
-            slots: self.table.slots(),
-            level: window.scale.level(),
-            group_bits: window.scale.group_bits(),
-            texel_area: (lattice.texel_cells[0] * lattice.texel_cells[1]) as f32,
-            assumed_age: request.assumed_age as f32,
-            heat_gain: f32::from(self.contrast() == request.contrast),
-            ..FieldPlan::default()
-        };
-        if let Some(fading) = request.fading {
-            let (previous, corner) = (fading.lattice, lattice.corner);
-            plan.previous_scale =
-                [0, 1].map(|axis| (lattice.texel_cells[axis] / previous.texel_cells[axis]) as f32);
-            let offset = corner - previous.corner;
-            for (axis, offset) in [offset.x, offset.y].into_iter().enumerate() {
-                let (lap, texel) = (previous.lap[axis], previous.texel_cells[axis]);
-                // The short way round, where an `f32` is exact.
-                let (offset, lap) = match lap {
-                    0 => (offset, 1e30),
-                    _ => ((offset + lap / 2).rem_euclid(lap) - lap / 2, lap as f64 / texel),
-                };
-                plan.previous_offset[axis] = (offset as f64 / texel) as f32;
-                plan.previous_lap[axis] = lap as f32;
-            }
-            plan.previous_size = previous.texels.map(|side| side as f32);
-            let knows_cells = lattice.has_texel_per_cell() && previous.has_texel_per_cell();
-            plan.elapsed = if knows_cells { fading.generations_ago as f32 } else { -1.0 };
-            plan.heat_decay = fading.heat;
-        }
-        plan
     }
 
     fn summarise(

@@ -22,8 +22,8 @@ mod window;
 
 use super::pacing::Pacer;
 use super::{
-    BoardError, Contrast, Counts, Engine, FieldRequest, Lattice, Revision, SavedBoard, Snapshot,
-    Tuning, Viewport,
+    BoardError, Contrast, Counts, Engine, EngineKind, FieldRequest, Lattice, Revision, SavedBoard,
+    Snapshot, Tuning, Viewport,
 };
 use crate::gpu::{Buffer, Gpu, Texture};
 use crate::life::geometry::{CellPos, CellRect, Grid};
@@ -34,9 +34,10 @@ use layout::Layout;
 use pool::{Pool, atlas_fitting};
 use std::any::Any;
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use table::Table;
+
+pub(super) use stepping::activity_generations;
 
 pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
 
@@ -102,7 +103,6 @@ impl TileEngine {
         rule: Rule,
         room: u64,
     ) -> Result<Self, BoardError> {
-        static BOARDS: AtomicU64 = AtomicU64::new(0);
         let atlas =
             atlas_fitting(gpu, tuning, table.layout.planes, [table.slots().into(); 2], room)?;
         let mut pool = Pool::new(gpu, tuning, atlas, &table)?;
@@ -115,7 +115,7 @@ impl TileEngine {
             rule,
             lookup: laws::lookup(gpu, rule),
             generation: 0,
-            revision: Revision { board: BOARDS.fetch_add(1, Relaxed), number: 0 },
+            revision: Revision::of_new_board(),
             pacer: Pacer::new(tuning.pacing),
             in_flight: VecDeque::new(),
             stepper: Default::default(),
@@ -169,6 +169,10 @@ impl Engine for TileEngine {
         self.pool.memory.bytes()
     }
 
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
     fn stride(&self) -> u64 {
         self.full_step().generations.into()
     }
@@ -216,7 +220,7 @@ impl Engine for TileEngine {
     }
 
     fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
-        Ok(self.read_tiles(self.tiles_under(cells), &Progress::default())?.shared_with(cells))
+        Ok(self.read_tiles(self.tiles_under(cells)?, &Progress::default())?.shared_with(cells))
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
@@ -251,9 +255,9 @@ impl Engine for TileEngine {
         self.look_ahead()
     }
 
-    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u64, BoardError> {
+    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u128, BoardError> {
         let twin = (twin as &mut dyn Any).downcast_mut().expect("a twin is a duplicate");
-        self.copy_to_spare(twin)
+        self.copy_to_spare(twin).map(Into::into)
     }
 
     fn lattice(&self, viewport: &Viewport) -> Lattice {

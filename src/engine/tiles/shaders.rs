@@ -3,7 +3,8 @@
 use super::atlas::{LINE, STACKED, WOVEN};
 use super::laws;
 use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
-use crate::engine::{Contrast, FAINTEST, OLDEST};
+use crate::engine::Contrast;
+use crate::engine::texels::{with_density, with_texels};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
 use crate::life::geometry::Twist;
 use crate::life::rule::Rule;
@@ -152,32 +153,6 @@ shared_struct! {
     }
 }
 
-shared_struct! {
-    pub(super) struct FieldPlan {
-        /// The directory's entries are tiles, or squares of 2^group_bits tiles when far out.
-        pub first_entry: [i32; 2],
-        pub entries: [u32; 2],
-        /// The entries once round a torus, or 0.
-        pub lap: [i32; 2],
-        /// From a texel of this field to one of the previous field.
-        pub previous_scale: [f32; 2],
-        pub previous_offset: [f32; 2],
-        pub previous_size: [f32; 2],
-        pub previous_lap: [f32; 2],
-        pub slots: u32,
-        /// A texel is 2^level cells, or summary blocks, on a side.
-        pub level: u32,
-        pub group_bits: u32,
-        pub texel_area: f32,
-        pub assumed_age: f32,
-        /// 0 while the spare texture holds nothing to compare with.
-        pub heat_gain: f32,
-        pub heat_decay: f32,
-        /// Generations since the previous field, or -1 unless a texel is a cell in both.
-        pub elapsed: f32,
-    }
-}
-
 /// What one pass computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Step {
@@ -281,9 +256,7 @@ impl Shader for TileShader {
                 with_tally(pool, contrast, has_loans).code(wgsl!("summarise"))
             }
             Program::Field { contrast, has_loans, remembers } => {
-                with_directory(with_tally(pool, contrast, has_loans))
-                    .constant("REMEMBER", remembers)
-                    .constant("OLDEST", OLDEST as f32)
+                with_texels(with_directory(with_tally(pool, contrast, has_loans)), remembers)
                     .code(wgsl!("field"))
             }
             Program::SummariseTints { has_loans } => with_tally(pool, None, has_loans)
@@ -298,7 +271,7 @@ impl Shader for TileShader {
 }
 
 fn with_directory(source: Source) -> Source {
-    source.constant("FAINTEST", FAINTEST).structure::<FieldPlan>().code(wgsl!("directory"))
+    with_density(source).code(wgsl!("directory"))
 }
 
 fn with_jobs(source: Source, workgroup: u32) -> Source {

@@ -9,6 +9,7 @@ use super::layout::{HALO, TILE_HEIGHT};
 use super::shaders::{Pass, Step};
 use crate::engine::pacing::Slice;
 use crate::engine::{BoardError, Contrast, Engine};
+use crate::life::rule::Rule;
 
 /// Compiling a kernel takes about as long as this many single-generation passes over a tile.
 const COMPILE_COST: u64 = 200_000;
@@ -18,6 +19,17 @@ const PASS_COST: u64 = 100;
 
 /// A smaller part of a pass would cost more to dispatch than to run.
 const FEWEST_SLOTS_IN_PART: u32 = 1024;
+
+/// It divides 12, so that settled tiles sleep.
+fn length_within(rule: Rule, generations: u32) -> u32 {
+    let longest = laws::longest_pass(rule).min(generations);
+    [12, 6, 4, 2].into_iter().find(|&length| length <= longest).unwrap_or(1)
+}
+
+/// How far activity looks ahead on the plane.
+pub(in crate::engine) fn activity_generations(rule: Rule) -> u64 {
+    length_within(rule, HALO).into()
+}
 
 #[derive(Default)]
 pub(super) struct Stepper {
@@ -80,11 +92,8 @@ impl TileEngine {
         Step { generations, rules: [rule_at(0), rule_at(1)] }
     }
 
-    /// Its length divides 12, so that settled tiles sleep.
     fn step_within(&self, generations: u32) -> Step {
-        let longest =
-            self.table.layout.longest_pass().min(laws::longest_pass(self.rule)).min(generations);
-        self.step_of([12, 6, 4, 2].into_iter().find(|&length| length <= longest).unwrap_or(1))
+        self.step_of(length_within(self.rule, self.table.layout.longest_pass().min(generations)))
     }
 
     pub(super) fn full_step(&self) -> Step {

@@ -51,7 +51,7 @@ impl Surveys {
             false => self.occupied_tiles * u64::from(TILE_CELLS),
         };
         let generation = self.arrived.generation;
-        Counts { generation, population: self.population, fingerprint: self.hash, area }
+        Counts { generation, population: self.population.into(), fingerprint: self.hash, area }
     }
 
     pub fn receive(&mut self, bytes: &[u8]) {

@@ -48,6 +48,9 @@ fn every_shader_matches_its_structs_and_translates() {
             |program| Box::new(TileShader { program, parts, planes, samples_cells: is_on }) as _;
         all.extend(programs(step, is_on).map(shader));
     }
+    for [has_heat, remembers] in [[false; 2], [true, false], [false, true], [true; 2]] {
+        all.push(Box::new(crate::engine::hashlife::fields::PatchShader { has_heat, remembers }));
+    }
     all.iter().for_each(|shader| shaders::check(&**shader));
     let sources = String::from_iter(all.iter().map(|shader| shader.source().text()));
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {

@@ -1,20 +1,28 @@
 //! Reading and editing cells. The cost follows the tiles that are touched.
 
 use super::TileEngine;
-use super::layout::{TILE_HEIGHT, TilePos};
+use super::layout::{TILE_HEIGHT, TILE_WIDTH, TilePos};
+use super::pool::atlas_fitting;
 use super::shaders::{Program, Span, Transfer};
 use super::table::TileRows;
 use crate::engine::{BoardError, Engine};
 use crate::life::geometry::CellRect;
-use crate::life::pattern::Cells;
+use crate::life::pattern::{Cells, LARGEST_EXPANSION};
 use crate::life::progress::Progress;
 use rustc_hash::FxHashSet;
 
 /// Bounds the staging memory at 8 MiB a plane.
 pub(super) const TILES_PER_TRANSFER: usize = 4096;
 
+/// As far as tiles can be numbered.
+const REACH: CellRect = CellRect::centred(
+    2 * TILE_WIDTH as i64 * i32::MAX as i64 + 1,
+    2 * TILE_HEIGHT as i64 * i32::MAX as i64 + 1,
+);
+
 impl TileEngine {
     pub(super) fn flip(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
+        let mut tiles = self.tiles_under(cells)?;
         let (layout, mut planes) = (self.table.layout, cells.planes());
         planes.resize(layout.planes as usize, Default::default());
         let part_of = |set: &Cells, tile: TilePos| {
@@ -23,7 +31,6 @@ impl TileEngine {
             set.read_rows(rect.top_left(), &mut rows[..rect.height as usize]);
             rows.map(|row| row & ((1 << rect.width) - 1))
         };
-        let mut tiles = self.tiles_under(cells);
         if !self.grid().is_finite() {
             tiles.retain(|&tile| part_of(cells, tile).iter().any(|&row| row != 0));
         }
@@ -73,13 +80,23 @@ impl TileEngine {
         Ok(Cells::from_planes(planes))
     }
 
-    pub(super) fn tiles_under(&self, cells: &Cells) -> Vec<TilePos> {
+    pub(super) fn tiles_under(&self, cells: &Cells) -> Result<Vec<TilePos>, BoardError> {
         let layout = &self.table.layout;
+        let on_board = cells.bounds().and_then(|live| live.intersection(layout.grid.extent()));
+        if on_board.is_some_and(|live| !REACH.encloses(live)) {
+            return Err(BoardError::OutOfReach);
+        }
+        if let Some(tree) = cells.tree() {
+            // A tree is expanded only if its blocks might fit, at no more than nine to a tile.
+            let (fewest, room) = (tree.summary.blocks / 9, self.pool.memory.room());
+            let room = if cells.can_expand() { room } else { room.min(LARGEST_EXPANSION / 2) };
+            atlas_fitting(&self.gpu, self.tuning, layout.planes, [fewest; 2], room)?;
+        }
         let tiles: FxHashSet<TilePos> =
             cells.blocks().flat_map(|(at, _)| layout.covering(at.rect())).collect();
         let mut tiles = Vec::from_iter(tiles);
         tiles.sort_unstable();
-        tiles
+        Ok(tiles)
     }
 
     /// The planes of each tile follow each other.

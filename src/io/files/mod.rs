@@ -110,7 +110,7 @@ pub(crate) fn save_with(
     let write = || {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
-            let packer = Packer::new(&mut file, PackedSize::of(&pattern.cells));
+            let packer = Packer::new(&mut file, PackedSize::of(&pattern.cells, format));
             let mut text = BufWriter::with_capacity(BUFFER_BYTES, packer);
             format::write(pattern, format, &mut text, progress)?;
             text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
@@ -139,11 +139,12 @@ pub(crate) fn check_target(path: &Path) -> Result<Format, FileError> {
     Ok(format)
 }
 
-/// A name beside `path` that no file has, for an RLE that stands in for it.
-pub(crate) fn free_rle_beside(path: &Path) -> PathBuf {
-    let is_gzipped = format_of(path).is_ok_and(|(_, gzipped)| gzipped);
-    let (plain, extension) =
-        if is_gzipped { (path.with_extension(""), "rle.gz") } else { (path.into(), "rle") };
+/// A name beside `path` that no file has, for a file with this extension that stands in for it.
+pub(crate) fn free_name_beside(path: &Path, extension: &str) -> PathBuf {
+    let (plain, extension) = match format_of(path) {
+        Ok((_, true)) => (path.with_extension(""), &format!("{extension}.gz")[..]),
+        _ => (path.into(), extension),
+    };
     let mut free = plain.with_extension(extension);
     for number in 2.. {
         if free.symlink_metadata().is_err() {

@@ -4,7 +4,7 @@
 //! kilobytes take all of it before being refused. Each limit here is therefore a fixed allowance
 //! plus a multiple of the bytes read so far: big files may cost much, and small ones may not.
 
-use super::{ReadError, ReadOptions};
+use super::{Format, ReadError, ReadOptions};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use std::cell::Cell;
@@ -29,8 +29,10 @@ pub(crate) struct PackedSize {
 }
 
 impl PackedSize {
-    pub fn of(cells: &Cells) -> Self {
-        Self { cell_bytes: cells.memory_bytes(), text_bytes: 0 }
+    pub fn of(cells: &Cells, format: Format) -> Self {
+        let is_tree = format == Format::Macrocell;
+        let cell_bytes = if is_tree { cells.memory_bytes() } else { cells.expanded_bytes() };
+        Self { cell_bytes, text_bytes: 0 }
     }
 
     /// The least size once `text` is added. It leaves half of each fixed allowance to spare.

@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::budget::Budget;
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, ROW_LIMIT};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells, set_bits};
 
 /// Runs this long wait until the end, when their cost is known before any of it is paid. So do
@@ -40,8 +40,8 @@ impl<'a> Canvas<'a> {
     /// Makes `length` cells live, from `start` rightward. `length` is at least 1.
     #[inline]
     pub fn add_run(&mut self, start: CellPos, length: i64, line: u64) -> Result<(), ReadError> {
-        let offset = start.x - self.word_start.x;
-        if start.y == self.word_start.y && offset >= 0 && offset + length <= BLOCK_SIDE {
+        let offset = start.x.wrapping_sub(self.word_start.x);
+        if start.y == self.word_start.y && offset >= 0 && length <= BLOCK_SIDE - offset {
             self.word |= ones(length) << offset;
             return Ok(());
         }
@@ -49,13 +49,13 @@ impl<'a> Canvas<'a> {
     }
 
     fn add_run_elsewhere(&mut self, run: Run, line: u64) -> Result<(), ReadError> {
-        if !is_in_range(run.start) || run.start.x + run.length - 1 > COORDINATE_LIMIT {
+        if !is_in_range(run.start) || run.length - 1 > COORDINATE_LIMIT - run.start.x {
             return Err(ReadError::out_of_range(line));
         }
         if run.length < LONG_RUN && self.budget.is_modest(self.memory_bytes()) {
             self.paint(&run);
         } else {
-            self.waiting_cells += run.length as u64;
+            self.waiting_cells = self.waiting_cells.saturating_add(run.length as u64);
             self.waiting_runs.push(run);
         }
         self.budget.check_planned(self.cells.memory_bytes().max(self.waiting_cells / 8))?;
@@ -165,7 +165,7 @@ const fn ones(count: i64) -> u64 {
 
 pub(super) fn is_in_range(cell: CellPos) -> bool {
     (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(&cell.x)
-        && (-ROW_LIMIT..=ROW_LIMIT).contains(&cell.y)
+        && (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(&cell.y)
 }
 
 /// The repeat count in front of a symbol.
@@ -175,9 +175,9 @@ pub(super) struct Count(Option<i64>);
 impl Count {
     #[inline]
     pub fn push_digit(&mut self, digit: u8, line: u64) -> Result<(), ReadError> {
-        let count = self.0.unwrap_or(0) * 10 + i64::from(digit - b'0');
-        self.0 = Some(count);
-        if count > 2 * ROW_LIMIT + 1 {
+        let tens = self.0.unwrap_or(0).checked_mul(10);
+        self.0 = tens.and_then(|tens| tens.checked_add(i64::from(digit - b'0')));
+        if self.0.is_none() {
             return Err(ReadError::syntax(line, "a run count is too large"));
         }
         Ok(())
@@ -187,11 +187,11 @@ impl Count {
     #[inline]
     pub fn advance(&mut self, position: &mut i64, line: u64) -> Result<i64, ReadError> {
         let count = self.0.take().unwrap_or(1);
-        *position += count;
+        *position = position.saturating_add(count);
         match count {
             // Golly reads it as 1, and a program that wrote it meant none.
             0 => Err(ReadError::syntax(line, "a run count of 0 is ambiguous")),
-            _ if *position > 4 * ROW_LIMIT => Err(ReadError::out_of_range(line)),
+            _ if *position > COORDINATE_LIMIT + (1 << 32) => Err(ReadError::out_of_range(line)),
             _ => Ok(count),
         }
     }

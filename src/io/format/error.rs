@@ -1,7 +1,7 @@
 //! Why a pattern could not be read.
 
 use super::printable;
-use crate::life::geometry::{COORDINATE_LIMIT, ROW_LIMIT};
+use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::progress::Cancelled;
 use crate::life::rule::RuleError;
 use std::io;
@@ -47,8 +47,7 @@ impl ReadError {
 
     pub(super) fn out_of_range(line: u64) -> Self {
         let cause = format!(
-            "a position or count passes the limit of {COORDINATE_LIMIT} columns and \
-             {ROW_LIMIT} rows from the origin"
+            "a position or count passes the limit of {COORDINATE_LIMIT} cells from the origin"
         );
         Self::syntax(line, cause)
     }

@@ -14,6 +14,7 @@ mod lines;
 mod macrocell;
 mod mcell;
 mod metadata;
+mod nodes;
 mod plaintext;
 mod rle;
 mod script;
@@ -129,6 +130,8 @@ pub(crate) fn write(
     report(progress, 0, 0)?;
     if lacks_states(pattern, format) {
         return Err(io::Error::other("this format holds only two states; use .rle, .mc or .teem"));
+    } else if needs_tree(pattern, format) {
+        return Err(io::Error::other("it has too many cells to write out one by one; use .mc"));
     }
     match format {
         Format::Rle => rle::write(pattern, output, progress),
@@ -149,10 +152,22 @@ fn lacks_states(pattern: &Pattern, format: Format) -> bool {
     matches!(format, Format::Plaintext | Format::Life) && pattern.cells.has_states()
 }
 
+/// Whether it can be saved only as its tree, which `format` does not hold.
+pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
+    let holds_tree = match format {
+        Format::Macrocell => true,
+        Format::Teem => !pattern.cells.has_states(),
+        Format::Rle | Format::Plaintext | Format::Life => false,
+    };
+    !holds_tree && !pattern.cells.can_expand()
+}
+
 /// Why `format` cannot hold this pattern, if it cannot.
 pub(crate) fn obstacle(pattern: &Pattern, format: Format) -> Option<&'static str> {
     if lacks_states(pattern, format) {
         return Some("has too many states");
+    } else if needs_tree(pattern, format) {
+        return Some("has too many cells");
     }
     (format == Format::Plaintext && !plaintext::can_hold(pattern)).then_some("is too large")
 }

@@ -3,12 +3,8 @@
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Neg, Sub};
 
-/// Patterns may be placed up to this far from the origin, on either axis. It is as far sideways as
-/// the engine's tiles reach, so that whatever has run there can be loaded again.
-pub const COORDINATE_LIMIT: i64 = 104 * i32::MAX as i64;
-
-/// Tiles are taller than wide, so they reach farther up and down.
-pub const ROW_LIMIT: i64 = 128 * i32::MAX as i64;
+/// Cells lie up to this far from the origin, on either axis. Any width then fits in an `i64`.
+pub const COORDINATE_LIMIT: i64 = (1 << 62) - 1;
 
 /// The position of a cell, or an offset in cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -45,6 +41,7 @@ impl Neg for CellPos {
 }
 
 /// A rectangle of cells: its top left cell and its size.
+// The plane is as wide as an `i64` goes, so what reaches past it saturates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellRect {
     pub x: i64,
@@ -65,7 +62,9 @@ impl CellRect {
 
     /// The smallest rectangle that holds both cells.
     pub(crate) fn spanning(a: CellPos, b: CellPos) -> Self {
-        Self::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
+        let [width, height] = [(a.x, b.x), (a.y, b.y)]
+            .map(|(a, b)| a.max(b).saturating_sub(a.min(b)).saturating_add(1));
+        Self::new(a.x.min(b.x), a.y.min(b.y), width, height)
     }
 
     pub(crate) const fn top_left(self) -> CellPos {
@@ -74,12 +73,12 @@ impl CellRect {
 
     /// The first column past the rectangle.
     pub(crate) const fn right(self) -> i64 {
-        self.x + self.width
+        self.x.saturating_add(self.width)
     }
 
     /// The first row past the rectangle.
     pub(crate) const fn bottom(self) -> i64 {
-        self.y + self.height
+        self.y.saturating_add(self.height)
     }
 
     pub(crate) const fn middle(self) -> CellPos {
@@ -102,26 +101,27 @@ impl CellRect {
 
     pub(crate) fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
     }
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let width = self.right().min(other.right()) - x;
-        let height = self.bottom().min(other.bottom()) - y;
+        let width = self.right().min(other.right()).saturating_sub(x);
+        let height = self.bottom().min(other.bottom()).saturating_sub(y);
         (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
     }
 
     pub(crate) const fn grown(self, margin: i64) -> Self {
         Self::new(
-            self.x - margin,
-            self.y - margin,
-            self.width + 2 * margin,
-            self.height + 2 * margin,
+            self.x.saturating_sub(margin),
+            self.y.saturating_sub(margin),
+            self.width.saturating_add(margin.saturating_mul(2)),
+            self.height.saturating_add(margin.saturating_mul(2)),
         )
     }
 
     pub(crate) const fn translated(self, by: CellPos) -> Self {
-        Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
+        Self::new(self.x.saturating_add(by.x), self.y.saturating_add(by.y), self.width, self.height)
     }
 }

@@ -1,6 +1,6 @@
 //! The shape of a board.
 
-use super::cells::{COORDINATE_LIMIT, CellPos, CellRect, ROW_LIMIT};
+use super::cells::{COORDINATE_LIMIT, CellPos, CellRect};
 use super::twist::Twist;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -173,9 +173,8 @@ impl Grid {
 
     /// Where cells may be placed: the whole board, with unbounded sides at the coordinate limit.
     pub(crate) fn extent(self) -> CellRect {
-        let side =
-            |length: u32, limit: i64| if length == 0 { 2 * limit + 1 } else { length.into() };
-        CellRect::centred(side(self.width, COORDINATE_LIMIT), side(self.height, ROW_LIMIT))
+        let side = |length: u32| if length == 0 { 2 * COORDINATE_LIMIT + 1 } else { length.into() };
+        CellRect::centred(side(self.width), side(self.height))
     }
 
     /// The board's cell that stands at `cell` once the edges are applied. There is none past a dead

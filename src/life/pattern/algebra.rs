@@ -1,7 +1,8 @@
-//! Set operations and rigid motions on cells, a block at a time.
+//! Set operations and rigid motions on cells, a block or a node at a time.
 
 use super::cells::{BLOCK_SIDE, Block, BlockPos, Cells, EMPTY_BLOCK, set_bits};
 use crate::life::geometry::{CellPos, CellRect};
+use crate::life::tree::{CENTRE, Merge};
 use std::borrow::Cow;
 
 /// A quarter turn or a mirror image.
@@ -63,6 +64,9 @@ impl Cells {
     /// In the states that they have here.
     pub(crate) fn shared_with(&self, other: &Self) -> Self {
         self.mapped(|set| {
+            if set.tree().is_some() || other.tree().is_some() {
+                return set.merged_as_trees(other, |ours, theirs| ours & theirs);
+            }
             let mut shared = Self::new();
             for (at, ours) in set.blocks() {
                 let Some(theirs) = other.block(at) else { continue };
@@ -74,7 +78,13 @@ impl Cells {
     }
 
     /// `merge` must leave our row alone where theirs is empty.
-    fn combine(&mut self, other: &Self, merge: impl Fn(u64, u64) -> u64) {
+    #[inline]
+    pub(super) fn combine(&mut self, other: &Self, merge: Merge) {
+        if !other.is_empty() && (self.tree().is_some() || other.tree().is_some()) {
+            let deviations = std::mem::take(&mut self.deviations);
+            *self = self.merged_as_trees(other, merge);
+            return self.deviations = deviations;
+        }
         for (at, theirs) in other.blocks() {
             self.update_block(at, |ours| {
                 ours.iter_mut().zip(theirs).for_each(|(row, &other)| *row = merge(*row, other));
@@ -84,6 +94,12 @@ impl Cells {
 
     pub(crate) fn translated(&self, by: CellPos) -> Self {
         self.mapped(|set| {
+            if set.tree().is_some() {
+                return Self::grown(|forest| {
+                    let root = set.plant_in(forest);
+                    forest.translated(root, by)
+                });
+            }
             let mut moved = Self::new();
             for (at, block) in set.blocks() {
                 moved.add_rows(at.rect().top_left() + by, &block.map(u128::from));
@@ -95,6 +111,12 @@ impl Cells {
     /// The cells inside `rect`.
     pub(crate) fn clipped(&self, rect: CellRect) -> Self {
         self.mapped(|set| {
+            if set.tree().is_some() {
+                return Self::grown(|forest| {
+                    let root = set.plant_in(forest);
+                    forest.clipped(root, rect)
+                });
+            }
             let mut inside = Self::new();
             for (at, block) in set.blocks() {
                 let Some(part) = at.rect().intersection(rect) else { continue };
@@ -112,6 +134,16 @@ impl Cells {
 
     pub(crate) fn turned(&self, turn: Turn) -> Self {
         self.mapped(|set| {
+            if let Some(tree) = set.tree() {
+                return Self::grown(|forest| {
+                    // That turns about the tree's centre, and leaves the centre where it was.
+                    let root = forest.add_turned(&tree.forest, tree.root, |cell| turn.cell(cell));
+                    forest.translated(
+                        root,
+                        turn.cell(CENTRE) - turn.cell(CellPos::default()) - CENTRE,
+                    )
+                });
+            }
             let mut turned = Self::new();
             for (at, block) in set.blocks() {
                 let target = BlockPos::containing(turn.cell(at.rect().top_left()));

@@ -1,9 +1,11 @@
-//! A sparse set of live cells, bit-packed in square blocks.
+//! A sparse set of live cells, bit-packed in square blocks or held as a quadtree.
 
 use crate::life::geometry::{CellPos, CellRect};
+use crate::life::tree::{BLOCK_LEVEL, Forest, LEAF_LEVEL, Node, Root, Tree};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 /// The side of a block, in cells.
 pub(crate) const BLOCK_SIDE: i64 = 64;
@@ -40,12 +42,23 @@ impl BlockPos {
     }
 }
 
+type Blocks = FxHashMap<BlockPos, Box<Block>>;
+
+/// Nothing expands a tree to more than this, and whatever would is refused.
+pub(crate) const LARGEST_EXPANSION: u64 = 4 << 30;
+
+/// Holds any tree.
+const EVERYWHERE: CellRect = CellRect::centred(i64::MAX, i64::MAX);
+
 /// A set of live cells, each in a state from 1 to 255. Memory follows the occupied 64x64 blocks,
-/// not the bounding box.
-#[derive(Clone, Default, PartialEq, Eq)]
+/// not the bounding box. Those of a large macrocell file, or from HashLife, stay a tree, whose
+/// memory follows only what is distinct.
+#[derive(Clone, Default)]
 pub struct Cells {
     // No block is empty, so equal sets have equal maps.
-    blocks: FxHashMap<BlockPos, Box<Block>>,
+    blocks: Blocks,
+    /// In place of `blocks`, with the blocks that it makes if anything has needed them.
+    tree: Option<Arc<(Tree, OnceLock<Blocks>)>>,
     /// Set k has the cells whose state differs from 1 in bit k. The last is not empty, so there are
     /// none while every cell is in state 1.
     pub(super) deviations: Vec<Cells>,
@@ -57,62 +70,133 @@ impl Cells {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty()
+        self.blocks.is_empty() && self.tree.is_none()
     }
 
+    /// It stops at `u64::MAX`, which [`Self::wide_population`] does not.
     pub fn population(&self) -> u64 {
+        self.wide_population().try_into().unwrap_or(u64::MAX)
+    }
+
+    pub fn wide_population(&self) -> u128 {
         let rows = self.blocks.values().flat_map(|block| block.iter());
-        rows.map(|row| u64::from(row.count_ones())).sum()
+        let in_blocks: u64 = rows.map(|row| u64::from(row.count_ones())).sum();
+        self.tree().map_or(in_blocks.into(), |tree| tree.summary.population)
     }
 
     /// The smallest rectangle around the live cells.
     pub fn bounds(&self) -> Option<CellRect> {
+        if let Some(tree) = self.tree() {
+            return tree.summary.bounds(tree.root);
+        }
         self.blocks().filter_map(|(at, block)| block_bounds(at, block)).reduce(CellRect::union)
     }
 
     pub fn contains(&self, cell: CellPos) -> bool {
+        if let Some(Tree { forest, root, .. }) = self.tree() {
+            let mut leaves = forest.nodes_in(*root, LEAF_LEVEL, CellRect::spanning(cell, cell));
+            return leaves.any(|leaf| cells_of_leaf(forest, leaf).any(|live| live == cell));
+        }
         let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE));
         self.block(BlockPos::containing(cell)).is_some_and(|block| block[y as usize] >> x & 1 == 1)
     }
 
     /// Puts a dead cell in state 1.
     pub fn insert(&mut self, cell: CellPos) {
-        let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE));
-        self.update_block(BlockPos::containing(cell), |block| block[y as usize] |= 1 << x);
+        self.put(cell, true);
+    }
+
+    /// It leaves states alone, as [`Self::update_block`] does.
+    pub(super) fn put(&mut self, cell: CellPos, is_in: bool) {
+        if self.tree.is_some() && !self.can_expand() {
+            let merge =
+                if is_in { |ours, one| ours | one } else { |ours: u64, one: u64| ours & !one };
+            return self.combine(&Self::from_iter([cell]), merge);
+        }
+        let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE) as usize);
+        self.update_block(BlockPos::containing(cell), |block| {
+            block[y] = block[y] & !(1 << x) | u64::from(is_in) << x
+        });
     }
 
     /// The live cells, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = CellPos> + '_ {
-        self.blocks().flat_map(|(at, block)| {
+        let in_blocks = self.blocks.iter().flat_map(|(at, block)| {
             let corner = at.rect().top_left();
             block.iter().zip(0..).flat_map(move |(&row, y)| {
                 set_bits(row).map(move |x| corner + CellPos::new(x.into(), y))
             })
-        })
+        });
+        in_blocks.chain(self.tree().into_iter().flat_map(|Tree { forest, root, .. }| {
+            forest
+                .nodes_in(*root, LEAF_LEVEL, EVERYWHERE)
+                .flat_map(|leaf| cells_of_leaf(forest, leaf))
+        }))
+    }
+
+    /// The tree must have cells.
+    pub(super) fn held_as(tree: Tree) -> Self {
+        Self { tree: Some(Arc::new((tree, OnceLock::new()))), ..Self::default() }
+    }
+
+    pub(super) fn expanded_from(forest: &Forest, root: Root) -> Self {
+        let mut cells = Self::new();
+        for (corner, node) in forest.nodes_in(root, BLOCK_LEVEL, EVERYWHERE) {
+            let mut rows = [0; BLOCK_SIDE as usize];
+            forest.draw(node, BLOCK_LEVEL, 0, &mut rows);
+            cells.add_rows(corner, &rows);
+        }
+        cells
+    }
+
+    pub(crate) fn tree(&self) -> Option<&Tree> {
+        self.tree.as_ref().map(|shared| &shared.0)
+    }
+
+    /// Whether the methods that deal in blocks or rows may be used, since they expand a tree.
+    pub(crate) fn can_expand(&self) -> bool {
+        self.tree.is_none() || self.expanded_bytes() <= LARGEST_EXPANSION
+    }
+
+    fn expanded(&self) -> &Blocks {
+        let Some((tree, blocks)) = self.tree.as_deref() else { return &self.blocks };
+        blocks.get_or_init(|| Self::expanded_from(&tree.forest, tree.root).blocks)
     }
 
     pub(crate) fn block(&self, at: BlockPos) -> Option<&Block> {
-        self.blocks.get(&at).map(Box::as_ref)
+        self.expanded().get(&at).map(Box::as_ref)
     }
 
     /// The occupied blocks, in no particular order.
     pub(crate) fn blocks(&self) -> impl ExactSizeIterator<Item = (BlockPos, &Block)> {
-        self.blocks.iter().map(|(&at, block)| (at, block.as_ref()))
+        self.expanded().iter().map(|(&at, block)| (at, block.as_ref()))
     }
 
     pub(crate) fn memory_bytes(&self) -> u64 {
-        let of_states: u64 = self.deviations.iter().map(Self::memory_bytes).sum();
-        self.blocks.len() as u64 * BLOCK_BYTES + of_states
+        self.bytes_with(|tree| tree.forest.memory_bytes())
+    }
+
+    /// About what they would take as blocks. It saturates.
+    pub(crate) fn expanded_bytes(&self) -> u64 {
+        self.bytes_with(|tree| tree.summary.blocks.saturating_mul(BLOCK_BYTES))
+    }
+
+    fn bytes_with(&self, of_tree: fn(&Tree) -> u64) -> u64 {
+        let own = self.tree().map_or(self.blocks.len() as u64 * BLOCK_BYTES, of_tree);
+        self.deviations.iter().map(|set| set.bytes_with(of_tree)).fold(own, u64::saturating_add)
     }
 
     /// The same cells, all in state 1.
     pub(crate) fn without_states(&self) -> Self {
-        Self { blocks: self.blocks.clone(), deviations: Vec::new() }
+        Self { blocks: self.blocks.clone(), tree: self.tree.clone(), deviations: Vec::new() }
     }
 
     /// Changes one block, which is made or dropped as needed. It leaves states alone, so a cell that
     /// it removes must be in state 1.
     pub(crate) fn update_block(&mut self, at: BlockPos, change: impl FnOnce(&mut Block)) {
+        if let Some(shared) = self.tree.take() {
+            self.blocks = Self::expanded_from(&shared.0.forest, shared.0.root).blocks;
+        }
         let is_empty = |block: &Block| block.iter().all(|&row| row == 0);
         match self.blocks.entry(at) {
             Entry::Occupied(mut entry) => {
@@ -158,6 +242,15 @@ impl Cells {
     }
 }
 
+fn cells_of_leaf(
+    forest: &Forest,
+    (corner, leaf): (CellPos, Node),
+) -> impl Iterator<Item = CellPos> {
+    forest.leaf(leaf).0.into_iter().zip(0..).flat_map(move |(row, y)| {
+        set_bits(row.into()).map(move |x| corner + CellPos::new(x.into(), y))
+    })
+}
+
 /// Moves bit x to x + `by`.
 const fn shift(row: u128, by: i64) -> u128 {
     if by >= 0 { row << by } else { row >> -by }
@@ -189,8 +282,23 @@ impl FromIterator<CellPos> for Cells {
     }
 }
 
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_set = match (self.tree(), other.tree()) {
+            (None, None) => self.blocks == other.blocks,
+            _ => {
+                let mut forest = Forest::default();
+                self.plant_in(&mut forest) == other.plant_in(&mut forest)
+            }
+        };
+        has_same_set && self.deviations == other.deviations
+    }
+}
+
+impl Eq for Cells {}
+
 impl fmt::Debug for Cells {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} cells in {:?}", self.population(), self.bounds())
+        write!(f, "{} cells in {:?}", self.wide_population(), self.bounds())
     }
 }

@@ -4,10 +4,13 @@ mod algebra;
 mod cells;
 mod placement;
 mod states;
+#[cfg(test)]
+mod tests;
+mod trees;
 
 pub(crate) use algebra::Turn;
 pub use cells::Cells;
-pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, set_bits};
+pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, LARGEST_EXPANSION, set_bits};
 pub use placement::DoesNotFit;
 
 use crate::life::geometry::{CellRect, Grid};

@@ -22,7 +22,9 @@ impl fmt::Display for DoesNotFit {
             return write!(f, "it needs at least {width}x{height}");
         }
         // Boards are centred on the origin, so the farther edge sets the size.
-        let needed = |start: i64, length: i64| (-2 * start).max(2 * (start + length) - 1);
+        let needed = |start: i64, length: i64| {
+            (-2 * i128::from(start)).max(2 * (i128::from(start) + i128::from(length)) - 1)
+        };
         let needed = format!("{}x{}", needed(x, width), needed(y, height));
         write!(f, "it is {width}x{height} and fixed at ({x}, {y}), so it needs at least {needed}")
     }
@@ -40,8 +42,14 @@ impl Pattern {
         if let Some(live) = self.cells.bounds() {
             let pinned = self.loose_box.is_none();
             if !pinned {
-                offset.x = offset.x.max(extent.x - live.x).min(extent.right() - live.right());
-                offset.y = offset.y.max(extent.y - live.y).min(extent.bottom() - live.bottom());
+                offset.x = offset
+                    .x
+                    .max(extent.x.saturating_sub(live.x))
+                    .min(extent.right().saturating_sub(live.right()));
+                offset.y = offset
+                    .y
+                    .max(extent.y.saturating_sub(live.y))
+                    .min(extent.bottom().saturating_sub(live.bottom()));
             }
             if !extent.encloses(live.translated(offset)) {
                 return Err(DoesNotFit { live, grid, pinned });

@@ -1,6 +1,6 @@
 //! The states of cells, as bit planes: plane k is the set of cells whose state has bit k.
 
-use super::cells::{BLOCK_SIDE, BlockPos, Cells};
+use super::cells::Cells;
 use crate::life::geometry::CellPos;
 use std::borrow::Cow;
 
@@ -13,17 +13,11 @@ impl Cells {
 
     /// State 0 removes the cell.
     pub fn set_state(&mut self, cell: CellPos, state: u8) {
-        let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE) as usize);
-        let put = |set: &mut Self, is_in: bool| {
-            set.update_block(BlockPos::containing(cell), |block| {
-                block[y] = block[y] & !(1 << x) | u64::from(is_in) << x
-            })
-        };
         let deviation = state ^ u8::from(state != 0);
         self.make_room_for_bits((u8::BITS - deviation.leading_zeros()) as usize);
-        put(self, state != 0);
+        self.put(cell, state != 0);
         for (bit, set) in self.deviations.iter_mut().enumerate() {
-            put(set, deviation >> bit & 1 == 1);
+            set.put(cell, deviation >> bit & 1 == 1);
         }
         self.trim_states();
     }

@@ -35,10 +35,7 @@ impl JournalSummary {
                 likeness.toggle(cells);
             }
         }
-        let first_rule = match &origin.start {
-            Start::Soup(board) => board.rule,
-            Start::Pattern(pattern) => pattern.rule,
-        };
+        let (first_rule, _) = origin.rule_and_grid();
         let rule = edits.iter().fold(first_rule, |rule, edit| match edit.change {
             Change::Rule { to, .. } => to,
             Change::Flip(_) => rule,

@@ -4,15 +4,16 @@
 mod clock;
 mod pictures;
 mod selected;
+mod speed;
 mod status;
 mod thread;
 
-pub(crate) use clock::Speed;
 pub(crate) use pictures::{Fields, Scenes};
+pub(crate) use speed::Speed;
 pub(crate) use status::Status;
 
 use super::{History, Session};
-use crate::engine::{Board, BoardError};
+use crate::engine::{Board, BoardError, EngineKind};
 use crate::gpu::Gpu;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::Pattern;
@@ -83,6 +84,8 @@ pub(crate) struct Runner {
     /// One of these is set: the second only while a device is being replaced.
     thread: Option<Thread>,
     history: Option<History>,
+    /// That of the last device.
+    asked_engine: Option<EngineKind>,
 }
 
 struct Thread {
@@ -128,6 +131,7 @@ impl Runner {
             last_shown: None,
             thread: None,
             history: None,
+            asked_engine: None,
         };
         runner.start(session);
         Ok(runner)
@@ -144,7 +148,8 @@ impl Runner {
 
     /// Finishes what has been asked, and drops everything that belongs to the device.
     pub fn leave_device(&mut self) {
-        if let Some(Thread { messages, handle, .. }) = self.thread.take() {
+        if let Some(Thread { gpu, messages, handle }) = self.thread.take() {
+            self.asked_engine = EngineKind::asked_of(&gpu);
             drop(messages);
             self.published.idle_work.lock().cancel();
             self.history = handle.join().ok();
@@ -154,6 +159,7 @@ impl Runner {
 
     /// Goes on, paused, on another device. The board is replayed when it is next needed.
     pub fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
+        EngineKind::ask(self.asked_engine, gpu);
         let stand_in = Board::new(gpu, &Pattern::default())?;
         let history = self.history.take().context("the board's history was lost with it")?;
         self.start(Session::from_history(stand_in, history));

@@ -1,6 +1,6 @@
 //! Makes the fields that frames ask for, within a share of the board's time.
 
-use crate::engine::{BoardError, Contrast};
+use crate::engine::{BoardError, Contrast, EngineKind};
 use crate::life::progress::Progress;
 use crate::render::{Field, FieldMaker, Scene, Staleness};
 use crate::session::Session;
@@ -233,7 +233,11 @@ fn replay(
     scene: &Scene,
     progress: &Progress,
 ) -> Result<bool, BoardError> {
-    if session.board().engine.memory_bytes() > LARGEST_RECALLED {
+    // A copy does not have HashLife's cache, which is nearly all of its memory.
+    let engine = &session.board().engine;
+    if engine.memory_bytes() > LARGEST_RECALLED
+        && (engine.kind() == EngineKind::Gpu || engine.snapshot_bytes() > LARGEST_RECALLED / 16)
+    {
         return Ok(false);
     }
     let (now, first_generation) = (session.generation(), session.origin().generation());

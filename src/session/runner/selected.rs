@@ -15,12 +15,12 @@ const SHORTEST_GAP: Duration = Duration::from_millis(100);
 /// A larger selection is read in strips of this size.
 const STRIP_BYTES: u64 = 32 << 20;
 
-const MOST_KEPT_CELLS: u64 = 500_000;
+const MOST_KEPT_CELLS: u128 = 500_000;
 
 #[derive(Clone)]
 pub(crate) struct Selected {
     pub rect: CellRect,
-    pub population: u64,
+    pub population: u128,
     /// Unless there are very many.
     pub cells: Option<Arc<Cells>>,
 }
@@ -55,12 +55,12 @@ impl SelectionCounter {
         let strips = bytes.min(session.board().engine.snapshot_bytes()) / STRIP_BYTES + 1;
         let (mut population, mut cells) = (0, None);
         if strips > 1 && rect.encloses(session.board().grid().extent()) {
-            population = session.board_mut().population()?;
+            population = session.board_mut().wide_population()?;
         } else {
             let height = (rect.height as u64).div_ceil(strips) as i64;
             for y in (rect.y..rect.bottom()).step_by(height as usize) {
                 let strip = CellRect { y, height: height.min(rect.bottom() - y), ..rect };
-                population += cells.insert(session.read(strip, progress)?).population();
+                population += cells.insert(session.read(strip, progress)?).wide_population();
             }
         }
         let cells = cells.filter(|_| strips == 1 && population <= MOST_KEPT_CELLS).map(Arc::new);

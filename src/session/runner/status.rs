@@ -1,7 +1,7 @@
 //! What others know of a board that is being run: a copy that the runner keeps up to date.
 
 use super::selected::Selected;
-use crate::engine::{BoardError, Counts};
+use crate::engine::{BoardError, Counts, EngineKind};
 use crate::io::library::Circuit;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
@@ -23,11 +23,14 @@ pub(crate) struct Status {
     pub generation: u64,
     pub furthest: u64,
     /// At full speed, this and the subject are of a moment ago.
-    pub population: u64,
+    pub population: u128,
     /// The cells that one generation stands for.
     pub area: u64,
     pub grid: Grid,
     pub rule: Rule,
+    pub engine: EngineKind,
+    /// Whether HashLife has the board, or may take it.
+    pub can_leap: bool,
     pub subject: Subject,
     pub origin: Arc<Origin>,
     pub graph: Graph,
@@ -37,7 +40,7 @@ pub(crate) struct Status {
     pub can_undo: bool,
     pub can_redo: bool,
     /// Between the two futures, if there are two.
-    pub differing_cells: Option<u64>,
+    pub differing_cells: Option<u128>,
     /// A logic gate's output, once it is valid.
     pub gate_output: Option<bool>,
     /// The cells around the rectangle in which the rule is being marked.
@@ -62,6 +65,8 @@ impl Status {
             area: 0,
             grid: Grid::PLANE,
             rule: Rule::LIFE,
+            engine: EngineKind::Gpu,
+            can_leap: false,
             subject: Subject::NOTHING,
             origin: session.origin().clone(),
             graph: Graph::default(),
@@ -88,6 +93,7 @@ impl Status {
         (self.generation, self.furthest) = (session.generation(), session.furthest());
         (self.can_undo, self.can_redo) = (session.can_undo(), session.can_redo());
         (self.rule, self.differing_cells) = (session.board().rule(), session.differing_cells());
+        (self.engine, self.can_leap) = (session.board().engine.kind(), session.board().can_leap());
     }
 
     /// `counts` must be the engine's latest.

@@ -4,7 +4,7 @@ use super::clock::Clock;
 use super::pictures::{Motion, Pictures};
 use super::selected::SelectionCounter;
 use super::status::Settled;
-use super::{Controls, Message, Published, RunnerEvent, Status, Waker, guarded};
+use super::{Controls, Message, Published, RunnerEvent, Speed, Status, Waker, guarded};
 use crate::analysis::stability::Watcher;
 use crate::engine::{BoardError, Counts, Tuning};
 use crate::life::progress::Progress;
@@ -21,7 +21,7 @@ const RUN_PER_COUNT: u32 = 24;
 const SHORTEST_COUNT_GAP: Duration = Duration::from_millis(15);
 
 /// Searching a larger pattern for escaping ships would stall the run.
-const LARGEST_WATCHED_PATTERN: u64 = 1_000_000;
+const LARGEST_WATCHED_PATTERN: u128 = 1_000_000;
 
 /// A queue of strokes is drawn as one batch. The bound lets the board run meanwhile.
 const MOST_MESSAGES: usize = 64;
@@ -118,11 +118,16 @@ impl RunnerThread {
     fn turn(&mut self, had_jobs: bool, has_new_marks: bool) -> Result<(Duration, bool)> {
         let before = self.session.generation();
         let room = self.controls.stop_at.unwrap_or(u64::MAX).saturating_sub(before);
-        let speed = self.controls.speed.filter(|_| room > 0);
+        if before == u64::MAX && self.controls.speed.is_some() {
+            return Err(BoardError::GenerationOverflow.into());
+        }
+        let (age, can_leap) =
+            (before - self.session.origin().generation(), self.session.board().can_leap());
+        let speed = self.controls.speed.filter(|_| room > 0).map(|speed| speed.rate(age, can_leap));
         let stride = self.session.board().engine.stride();
         let in_pairs = self.controls.in_pairs && speed.is_some();
         let is_mid_pair = |generation: u64| in_pairs && generation % 2 == 1;
-        let unit = if in_pairs { 2 } else { speed.map_or(1, |speed| speed.unit(stride)) };
+        let unit = if in_pairs { 2 } else { speed.map_or(1, |rate| Speed::unit(rate, stride)) };
         let due = self.clock.due(speed, unit, stride);
         let due = if is_mid_pair(before) { 1 } else { due.min(room) };
         // A job's result is shown before the board moves on.

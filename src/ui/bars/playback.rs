@@ -1,7 +1,7 @@
 //! The bar along the bottom: the transport, the timeline and the speed.
 
 use super::timeline;
-use crate::life::numbers::grouped;
+use crate::life::numbers::{briefly, compact, grouped, parse_count};
 use crate::session::Speed;
 use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::icons::Icon;
@@ -53,8 +53,14 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
         run.show_icon_sized(ui, frame, vec2(48.0, ICON_BUTTON));
         Action::from(Command::Step).show_icon(ui, frame);
         let mut step = playback.step_size;
-        let size =
-            ui.add(DragValue::new(&mut step).range(1..=1_000_000_000).speed(0.1).prefix("by "));
+        let size = ui.add(
+            DragValue::new(&mut step)
+                .range(1..=1u64 << 53)
+                .speed(0.1)
+                .prefix("by ")
+                .custom_formatter(|size, _| step_text(size as u64))
+                .custom_parser(|text| parse_count(text.trim()).ok().map(|size| size as f64)),
+        );
         if widgets::named(size, "Generations in a step")
             .on_hover_text("Generations in a step")
             .changed()
@@ -65,7 +71,7 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
     let accent = ui.visuals().hyperlink_color;
     let face = (
         RichText::new("Generation").weak(),
-        RichText::new(grouped(generation)).size(16.0).color(accent),
+        RichText::new(briefly(generation)).size(16.0).color(accent),
     );
     let button = ui.add(egui::Button::new(face).gap(8.0).frame_when_inactive(false));
     if button.on_hover_text(Command::Toggle(Panel::GoTo).describe().purpose).clicked() {
@@ -73,19 +79,38 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
 }
 
+/// Short enough for its field, and read back as the same number.
+fn step_text(size: u64) -> String {
+    match size {
+        ..100_000 => size.to_string(),
+        _ if size.is_power_of_two() => format!("2^{}", size.ilog2()),
+        _ => format!("{size:e}"),
+    }
+}
+
 fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let speed = frame.viewer.playback.speed;
-    let text = match speed {
-        Speed::Limited(rate) if rate.fract() == 0.0 => format!("{} a second", grouped(rate as u64)),
+    let (playback, can_leap) = (&frame.viewer.playback, frame.viewer.hub.status.can_leap);
+    let text = match playback.pace() {
+        Speed::Limited(rate) if rate > Speed::FLAT_OUT && rate.log2().fract() == 0.0 => {
+            format!("2^{} a second", rate.log2())
+        }
+        Speed::Limited(rate) if rate > 99_999.0 => format!("{} a second", compact(rate)),
+        Speed::Limited(rate) if rate.fract() == 0.0 || playback.follows_zoom => {
+            format!("{} a second", grouped(rate.ceil() as u64))
+        }
         Speed::Limited(rate) => format!("{rate} a second"),
+        Speed::Max if can_leap => "flat out".into(),
         Speed::Max => "max".into(),
+        Speed::EverFaster => "ever faster".into(),
     };
     reading(ui, "Speed", text);
-    let mut stop = speed.stop();
+    let stops = Speed::stops(can_leap);
+    let last = stops.len() - 1;
+    let mut stop = stops.partition_point(|stop| stop.rank() < playback.speed.rank()).min(last);
     ui.spacing_mut().slider_width = ui.available_width();
-    let slider = ui.add(Slider::new(&mut stop, 0..=Speed::STOPS.len()).show_value(false));
+    let slider = ui.add(Slider::new(&mut stop, 0..=last).show_value(false));
     slider.widget_info(|| WidgetInfo::slider(true, stop as f64, "Generations a second"));
     if slider.changed() {
-        frame.send(Command::SetSpeed(Speed::at_stop(stop)));
+        frame.send(Command::SetSpeed(stops[stop]));
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.add_space(2.0);
                 ui.add(Label::new(RichText::new(headline(status)).size(14.5)).truncate());
-                ui.add(Label::new(RichText::new(viewer.board_name()).size(12.0).weak()).truncate());
+                ui.add(Label::new(RichText::new(byline(viewer)).size(12.0).weak()).truncate());
                 let warm = |text: String| RichText::new(text).color(ui.visuals().warn_fg_color);
                 let differing = status.differing_cells.map(|cells| {
                     warm(format!("The two futures differ in {}", counted(cells, "cell")))
@@ -53,6 +53,14 @@ fn headline(status: &Status) -> String {
     let share = percent(population as f64 / status.area as f64);
     let cells = if status.area == 1 { "cell" } else { "cells" };
     format!("{rule} · {} {cells} · {share} alive", in_words(status.area))
+}
+
+/// The engine is named only where there is more than one.
+fn byline(viewer: &Viewer) -> String {
+    match &viewer.hub.status {
+        status if status.can_leap => format!("{} · {}", status.engine.title(), viewer.board_name()),
+        _ => viewer.board_name(),
+    }
 }
 
 fn fate(viewer: &Viewer) -> Option<String> {

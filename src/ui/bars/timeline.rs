@@ -1,6 +1,6 @@
 //! The population graph, which is also the timeline: a click or a drag on it seeks.
 
-use crate::life::numbers::{compact, grouped, round_below};
+use crate::life::numbers::{briefly, compact, grouped, round_below};
 use crate::session::Status;
 use crate::ui::Frame;
 use crate::viewer::Command;
@@ -22,7 +22,7 @@ struct Axes {
     rect: Rect,
     first: u64,
     span: u64,
-    peak: u64,
+    peak: u128,
     is_log: bool,
 }
 
@@ -32,8 +32,8 @@ impl Axes {
         self.rect.left() + self.rect.width() * share as f32
     }
 
-    fn point(&self, (generation, population): (u64, u64)) -> Pos2 {
-        let height = |count: u64| if self.is_log { (count as f32).ln_1p() } else { count as f32 };
+    fn point(&self, (generation, population): (u64, u128)) -> Pos2 {
+        let height = |count: u128| if self.is_log { (count as f32).ln_1p() } else { count as f32 };
         let share = height(population) / height(self.peak);
         pos2(self.x(generation), self.rect.bottom() - self.rect.height() * share)
     }
@@ -121,7 +121,7 @@ fn labels(ui: &Ui, axes: &Axes, status: &Status) {
     write(rect.left_top() - vec2(7.0, 3.0), Align2::RIGHT_TOP, &peak);
     write(rect.left_center() - vec2(7.0, 0.0), Align2::RIGHT_CENTER, "population");
     write(rect.left_bottom() + vec2(-7.0, 3.0), Align2::RIGHT_BOTTOM, "0");
-    let now = format!("{} alive", grouped(status.population));
+    let now = format!("{} alive", briefly(status.population));
     let last = status.graph.points().last().map(|&point| axes.point(point));
     let is_curve_high = last.is_some_and(|last| last.y < rect.center().y);
     let corner = if is_curve_high { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
@@ -136,7 +136,7 @@ fn labels(ui: &Ui, axes: &Axes, status: &Status) {
             break;
         }
         ui.painter().vline(x, rect.bottom()..=rect.bottom() + 4.0, Stroke::new(1.0, weak));
-        write(pos2(x, rect.bottom() + 4.0), Align2::CENTER_TOP, &grouped(tick));
+        write(pos2(x, rect.bottom() + 4.0), Align2::CENTER_TOP, &briefly(tick));
     }
 }
 
@@ -148,7 +148,7 @@ fn callout(ui: &Ui, at: Pos2, status: &Status, generation: u64) {
         return;
     };
     let about = if sampled == generation { "" } else { "about " };
-    let text = format!("Generation {}: {about}{} alive", grouped(generation), grouped(population));
+    let text = format!("Generation {}: {about}{} alive", grouped(generation), briefly(population));
     let area = egui::Area::new(egui::Id::unique("timeline callout")).order(egui::Order::Tooltip);
     area.interactable(false)
         .fade_in(false)

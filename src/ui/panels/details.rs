@@ -11,6 +11,7 @@ const MOST_COMMENT_LINES: usize = 200;
 pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
     let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
     reading(ui, "Rule", format!("{}{}", status.rule, status.grid));
+    reading(ui, "Generation", grouped(status.generation));
     reading(ui, "Population", grouped(status.population));
     let rate = if viewer.playback.is_running { status.generations_per_second } else { 0.0 };
     reading(ui, "Generations a second", compact(rate));
@@ -27,6 +28,7 @@ pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
         "Under the pointer",
         cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)),
     );
+    reading(ui, "Engine", status.engine.title().to_owned());
     reading(ui, "Adapter", viewer.hub.runner.gpu().name());
     if let Some(path) = viewer.documents.own_files.path(status) {
         reading(ui, "File", shown(path));

@@ -4,7 +4,7 @@ use super::ranking::{Rank, rank};
 use crate::io::library::{self, Kind};
 use crate::ui::action::Action;
 use crate::ui::{Frame, widgets};
-use crate::viewer::{Command, Panel, Previewed, Source};
+use crate::viewer::{Command, Panel, Previewed, Source, machines};
 use egui::{TextEdit, Ui, Vec2, vec2};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -210,6 +210,7 @@ fn stamp(source: Source) -> Action {
 fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
     let entries = Vec::from_iter(library::showpieces());
     widgets::scroller(ui).show(ui, |ui| {
+        installed_machines(ui, frame);
         widgets::grid(ui, entries.len(), 3, |ui, index, width| {
             let (entry, source) = (entries[index], Source::Library(entries[index]));
             let (key, of) = (format!("showpiece {}", entry.name), || Previewed::Showpiece(entry));
@@ -226,6 +227,24 @@ fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
             }
         });
     });
+}
+
+fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
+    if machines().is_empty() {
+        return;
+    }
+    widgets::section(ui, "Machines, from Golly");
+    widgets::grid(ui, machines().len(), 3, |ui, index, width| {
+        let machine = &machines()[index];
+        let (key, source) = (machine.path.to_string_lossy(), Source::File(machine.path.clone()));
+        let of = || Previewed::Pattern(source.clone());
+        let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
+        let tile = widgets::tile(ui, frame, width, (picture, machine.title, false), stamp(source));
+        if tile.on_hover_text(machine.description).clicked() {
+            frame.send(Command::StartMachine(machine));
+        }
+    });
+    widgets::section(ui, "Built in");
 }
 
 fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item) {

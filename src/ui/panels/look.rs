@@ -31,7 +31,9 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
     section(ui, "Switches");
     use Command::*;
-    for switch in [ToggleMarks, ToggleDamping, TogglePauseWhenSettled, ToggleLogGraph] {
+    for switch in
+        [ToggleMarks, ToggleDamping, ToggleSpeedFollowsZoom, TogglePauseWhenSettled, ToggleLogGraph]
+    {
         Action::from(switch).show_checkbox(ui, frame);
     }
 }

@@ -183,10 +183,10 @@ fn the_exposure_eases_to_what_comes_into_view() {
         Grid::dead_edges(7000, 1000).unwrap(),
     );
     let mut mean_at = |x: f64, seconds: f64| {
-        window
-            .viewer
-            .navigator
-            .place(crate::render::camera::Camera { centre: [x, 0.0], zoom: 0.2 });
+        window.viewer.navigator.place(crate::render::camera::Camera {
+            centre: crate::life::geometry::Point::default().moved([x, 0.0]),
+            zoom: 0.2,
+        });
         let rgba = window.after(seconds);
         rgba.chunks(4).map(|pixel| f64::from(pixel[2])).sum::<f64>() * 4.0 / rgba.len() as f64
     };

@@ -71,7 +71,8 @@ fn random_commands_leave_memory_flat() {
     let length = Duration::from_secs(
         std::env::var("TEEM_SOAK_SECONDS").map_or(0, |seconds| seconds.parse().unwrap()),
     );
-    let (device, home) = (crate::testing::gpu::own(Some(16 << 20)), tempfile::tempdir().unwrap());
+    let (device, home) =
+        (crate::testing::gpu::for_engine(None, Some(16 << 20)), tempfile::tempdir().unwrap());
     let (mut viewer, mut screen) =
         (viewer_on(&device, Some(home.path())), Screen::new(&device, PICTURE_FORMAT));
     viewer.begin_with(small_soup(1), None).unwrap();

@@ -2,6 +2,7 @@
 
 mod files;
 mod journeys;
+mod leaping;
 mod safety;
 mod tools;
 mod worlds;
@@ -99,17 +100,15 @@ pub fn line(length: i64) -> Cells {
 
 #[test]
 fn zooming_and_dragging_keep_the_point_under_the_pointer() {
-    let mut viewer = viewer();
-    viewer.show(&gpu::named("glider", 1 << 36, 5), Grid::PLANE);
+    let mut viewer = viewer_on(gpu::choosing(), None);
+    viewer.show(&gpu::named("glider", 4 << 58, 5), Grid::PLANE);
     let (from, to) = (PixelPos { x: 900.0, y: 130.0 }, PixelPos { x: 333.0, y: 700.0 });
     let point_at =
         |viewer: &Viewer, pixel| viewer.navigator.camera.point_at(pixel, viewer.navigator.pixels);
     let pinned = point_at(&viewer, from);
     let assert_pinned = |viewer: &Viewer, pixel| {
-        let now = point_at(viewer, pixel);
-        assert!(
-            (now[0] - pinned[0]).hypot(now[1] - pinned[1]) * viewer.navigator.camera.zoom < 0.1
-        );
+        let [right, down] = point_at(viewer, pixel).offset_from(pinned);
+        assert!(right.hypot(down) * viewer.navigator.camera.zoom < 0.1);
     };
     for factor in [0.001, 30.0, 1e9] {
         let before = viewer.navigator.camera.zoom;
@@ -320,7 +319,7 @@ fn a_census_row_flies_to_each_example_in_turn() {
 #[test]
 fn every_tour_plays_to_its_end() {
     for tour in tours() {
-        let (mut viewer, mut captions) = (viewer(), Vec::new());
+        let (mut viewer, mut captions) = (viewer_on(gpu::choosing(), None), Vec::new());
         viewer.advance_film(0.0);
         viewer.execute(Command::StartTour(tour));
         while let Some(player) = &viewer.tour {

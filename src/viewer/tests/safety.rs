@@ -114,7 +114,7 @@ fn an_edit_after_a_failed_recovery_leaves_the_earlier_ones() {
     viewer.move_to(&gpu::own(Some(1 << 20)), "a test").unwrap();
     viewer.finish_tasks();
     viewer.drag((0, 5), (2, 5));
-    assert!(viewer.errors().contains("GPU memory"), "{}", viewer.errors());
+    assert!(viewer.errors().contains("of memory"), "{}", viewer.errors());
     viewer.shut_down();
     let mut restored = after_a_crash(home.path()).unwrap();
     assert_eq!((restored.hub.status.generation, restored.cells()), (3, line(3)));

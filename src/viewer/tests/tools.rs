@@ -12,7 +12,7 @@ fn on_torus(cells: &Cells) -> (Viewer, Grid) {
     (viewer, grid)
 }
 
-fn selected_population(viewer: &mut Viewer) -> u64 {
+fn selected_population(viewer: &mut Viewer) -> u128 {
     viewer.wait_until(|it| {
         it.hub.status.selected.as_ref().map(|selected| selected.rect) == it.selection.rect
     });
@@ -59,7 +59,7 @@ fn panning_goes_round_a_torus_and_fitting_takes_the_short_way_back() {
     let (mut viewer, _) = on_torus(&Cells::new());
     let fitted = viewer.navigator.camera;
     (0..100).for_each(|_| viewer.perform(Command::Pan([0.16, 0.0])));
-    assert!(viewer.navigator.camera.centre[0] > 300.0);
+    assert!(viewer.navigator.camera.centre.cell().x >= 300);
     viewer.execute(Command::Fit);
     assert!(viewer.navigator.camera.distance_to(fitted) <= 15.0);
 }

@@ -1,14 +1,15 @@
 //! Parses the lines of a macrocell file.
 
-use super::LEAF_LEVEL;
-use super::tree::Tree;
+use super::WRITTEN_LEVEL;
 use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
 use crate::io::format::error::excerpt;
 use crate::io::format::lines::{Line, Lines};
 use crate::io::format::metadata::{Metadata, rule_line, tagged};
+use crate::io::format::nodes::Nodes;
 use crate::io::format::states::States;
 use crate::life::pattern::Pattern;
+use crate::life::tree::{Leaf, LeafRow};
 
 pub(in crate::io::format) fn read(
     lines: &mut Lines,
@@ -17,7 +18,7 @@ pub(in crate::io::format) fn read(
 ) -> Result<Pattern, ReadError> {
     let (mut states, mut root_line) = (metadata.assumed_states(), 0);
     // One for each bit of a state.
-    let (mut trees, mut highest) = (vec![Tree::default()], 1);
+    let (mut trees, mut highest) = (vec![Nodes::default()], 1);
     while let Some(line) = metadata.next_line(lines)? {
         if metadata.is_start(line) || line.text.is_empty() {
             continue;
@@ -37,19 +38,19 @@ pub(in crate::io::format) fn read(
     }
     trees.truncate(states.planes_kept(highest));
     budget.count_planes(trees.len());
-    let planes =
-        trees.iter().map(|tree| tree.expand(budget, root_line)).collect::<Result<_, _>>()?;
+    budget.check_planned(trees[0].memory_bytes())?;
+    let planes: Option<_> = trees.into_iter().map(Nodes::into_cells).collect();
+    let planes = planes.ok_or_else(|| ReadError::out_of_range(root_line))?;
     let cells = metadata.cells_from(states, planes, highest);
     Ok(metadata.into_pattern(cells, None))
 }
 
 /// Returns the highest state that the line itself has.
-fn add_node(line: Line, states: States, trees: &mut Vec<Tree>) -> Result<u8, ReadError> {
+fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, ReadError> {
     let error = |cause: String| ReadError::syntax(line.number, cause);
     if !line.text.starts_with(|c: char| c.is_ascii_digit()) {
-        let bits = parse_leaf(line)?;
-        trees[0].add_leaf(LEAF_LEVEL, bits);
-        trees[1..].iter_mut().for_each(|tree| tree.add_leaf(LEAF_LEVEL, 0));
+        trees[0].add_leaf(WRITTEN_LEVEL, &parse_leaf(line)?);
+        trees[1..].iter_mut().for_each(|tree| tree.add_leaf(WRITTEN_LEVEL, &Leaf::EMPTY));
         return Ok(1);
     }
     let (level, children) = parse_branch(line.text).ok_or_else(|| {
@@ -72,9 +73,11 @@ fn add_node(line: Line, states: States, trees: &mut Vec<Tree>) -> Result<u8, Rea
         trees.push(trees[0].emptied());
     }
     for (plane, tree) in trees.iter_mut().enumerate() {
-        let bits =
-            four.iter().zip([0, 1, 8, 9]).map(|(state, at)| u64::from(state >> plane & 1) << at);
-        tree.add_leaf(1, bits.sum());
+        let mut leaf = Leaf::EMPTY;
+        for (at, state) in four.into_iter().enumerate() {
+            leaf.0[at / 2] |= LeafRow::from(state >> plane & 1) << (at % 2);
+        }
+        tree.add_leaf(1, &leaf);
     }
     Ok(highest)
 }
@@ -86,12 +89,12 @@ fn parse_branch(text: &str) -> Option<(u32, [u32; 4])> {
     words.next().is_none().then_some(branch)
 }
 
-fn parse_leaf(line: Line) -> Result<u64, ReadError> {
-    let (mut bits, mut x, mut y) = (0, 0, 0);
+fn parse_leaf(line: Line) -> Result<Leaf, ReadError> {
+    let (mut leaf, mut x, mut y) = (Leaf::EMPTY, 0, 0);
     for (at, symbol) in line.text.bytes().enumerate() {
         match symbol {
             b'.' | b'*' if x < 8 && y < 8 => {
-                bits |= u64::from(symbol == b'*') << (8 * y + x);
+                leaf.0[y] |= LeafRow::from(symbol == b'*') << x;
                 x += 1;
             }
             b'$' if y < 8 => (x, y) = (0, y + 1),
@@ -101,5 +104,5 @@ fn parse_leaf(line: Line) -> Result<u64, ReadError> {
             _ => return Err(ReadError::unexpected(line.number, &line.text[at..], "a leaf node")),
         }
     }
-    Ok(bits)
+    Ok(leaf)
 }

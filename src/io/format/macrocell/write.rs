@@ -1,14 +1,13 @@
 //! Writes a macrocell file from the leaves up, sharing equal nodes.
 
-use super::{BLOCK_LEVEL, LEAF_LEVEL, QUARTERS};
+use super::WRITTEN_LEVEL;
 use crate::io::format::metadata::write_notes;
 use crate::io::format::report;
-use crate::life::geometry::CellPos;
-use crate::life::pattern::{BLOCK_SIDE, BlockPos, Pattern};
+use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Family;
+use crate::life::tree::{Forest, LEAF_LEVEL, Leaf, Node, quarter_offset};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 pub(in crate::io::format) fn write(
@@ -22,85 +21,81 @@ pub(in crate::io::format) fn write(
     }
     write_notes(&pattern.notes, ["#N ", "#O ", "#C "], output)?;
 
-    // Squares lie one row below blocks, so a block's first row belongs to the square above.
-    let blocks = pattern.cells.blocks();
-    let mut squares: Vec<_> =
-        blocks.flat_map(|(at, _)| [BlockPos { y: at.y - 1, ..at }, at]).collect();
-    squares.sort_unstable();
-    squares.dedup();
-
     // Golly's engines for these rules read only leaves of four states, even if there are two.
     let has_states = pattern.rule.states() > 2
         || pattern.cells.has_states()
         || pattern.rule.family() == Family::Table;
-    let (leaves, branches, planes) =
-        (FxHashMap::default(), FxHashMap::default(), pattern.cells.planes());
-    let mut nodes = Nodes { output, has_states, leaves, branches };
-    let mut layer = Vec::new();
-    let mut rows = vec![[0; BLOCK_SIDE as usize]; planes.len()];
-    for (index, &at) in squares.iter().enumerate() {
-        let corner = at.rect().top_left() + CellPos::new(0, 1);
-        planes.iter().zip(&mut rows).for_each(|(plane, rows)| plane.read_rows(corner, rows));
-        match nodes.square(BLOCK_LEVEL, &rows, 0, 0)? {
-            0 => {}
-            node => layer.push((at, node)),
-        }
-        report(progress, index + 1, squares.len())?;
+    let mut forest = Forest::default();
+    let planes = Vec::from_iter(pattern.cells.planes().iter().map(|it| it.plant_in(&mut forest)));
+    let level = planes.iter().map(|root| root.level).fold(0, u32::max);
+    let mut roots = [Node::EMPTY; _];
+    for (node, &root) in roots.iter_mut().zip(&planes) {
+        *node = forest.widened(root, level).node;
     }
-    nodes.join(layer)
+    let (written, leaves, branches) = Default::default();
+    Nodes { output, progress, forest: &forest, has_states, written, leaves, branches }
+        .node(level, roots)
+        .map(drop)
 }
 
-type Rows = [u128; BLOCK_SIDE as usize];
+/// One square, in the tree of each bit of a state.
+type Planes = [Node; u8::BITS as usize];
 
 /// Numbers nodes as it writes them. Empty space is node 0.
 struct Nodes<'a> {
     output: &'a mut dyn Write,
+    progress: &'a Progress,
+    forest: &'a Forest,
     has_states: bool,
+    written: FxHashMap<Planes, u32>,
     leaves: FxHashMap<[u8; 8], u32>,
     /// By whether they are of level 1, whose children are states. Any others imply their level.
     branches: FxHashMap<(bool, [u32; 4]), u32>,
 }
 
 impl Nodes<'_> {
-    /// The square at (`left`, `top`) of a block. That of level 0 is a state.
-    fn square(&mut self, level: u8, planes: &[Rows], left: usize, top: usize) -> io::Result<u32> {
+    fn node(&mut self, level: u32, planes: Planes) -> io::Result<u32> {
+        let Some(highest) = planes.iter().rposition(|node| !node.is_empty()) else { return Ok(0) };
+        if let Some(&number) = self.written.get(&planes) {
+            return Ok(number);
+        }
+        report(
+            self.progress,
+            self.written.len(),
+            self.forest.node_count().max(self.written.len()),
+        )?;
+        let number = if level == LEAF_LEVEL {
+            self.square(level, &planes.map(|node| self.forest.leaf(node))[..=highest], 0, 0)?
+        } else {
+            let mut children = [0; 4];
+            for (quarter, child) in children.iter_mut().enumerate() {
+                *child =
+                    self.node(level - 1, planes.map(|node| self.forest.quarters(node)[quarter]))?;
+            }
+            self.branch(level, children)?
+        };
+        self.written.insert(planes, number);
+        Ok(number)
+    }
+
+    /// The square at (`left`, `top`) of a leaf. That of level 0 is a state.
+    fn square(&mut self, level: u32, planes: &[&Leaf], left: usize, top: usize) -> io::Result<u32> {
         let (side, mut children) = (1 << level, [0; 4]);
-        let columns = ((1u128 << side) - 1) << left;
-        if planes.iter().flat_map(|rows| &rows[top..top + side]).all(|row| row & columns == 0) {
+        let columns = ((1u32 << side) - 1) << left;
+        let mut rows = planes.iter().flat_map(|leaf| &leaf.0[top..top + side]);
+        if rows.all(|&row| u32::from(row) & columns == 0) {
             return Ok(0);
         } else if level == 0 {
-            return Ok(planes
-                .iter()
-                .rfold(0, |state, rows| state << 1 | (rows[top] >> left) as u32 & 1));
-        } else if level == LEAF_LEVEL && !self.has_states {
-            return self.leaf(std::array::from_fn(|y| (planes[0][top + y] >> left) as u8));
+            let bits = planes.iter().map(|leaf| u32::from(leaf.0[top] >> left & 1));
+            return Ok(bits.rfold(0, |state, bit| state << 1 | bit));
+        } else if level == WRITTEN_LEVEL && !self.has_states {
+            return self.leaf(std::array::from_fn(|y| (planes[0].0[top + y] >> left) as u8));
         }
-        for (child, (x, y)) in children.iter_mut().zip(QUARTERS) {
-            let [x, y] = [x, y].map(|half| usize::from(half) * side / 2);
+        for (quarter, child) in children.iter_mut().enumerate() {
+            let [x, y] = quarter_offset(quarter, level).map(|along| along as usize);
             *child = self.square(level - 1, planes, left + x, top + y)?;
         }
         self.branch(level, children)
-    }
-
-    /// Joins block-sized squares, level by level, until four around the origin hold them all.
-    fn join(&mut self, mut layer: Vec<(BlockPos, u32)>) -> io::Result<()> {
-        for level in BLOCK_LEVEL + 1.. {
-            let is_root = layer.iter().all(|(at, _)| matches!((at.x, at.y), (-1..=0, -1..=0)));
-            let mut parents: BTreeMap<BlockPos, [u32; 4]> = BTreeMap::new();
-            for (at, node) in layer.drain(..) {
-                // The root alone straddles the origin.
-                let (x, y) = (at.x + i64::from(is_root), at.y + i64::from(is_root));
-                let children = parents.entry(BlockPos { x: x >> 1, y: y >> 1 }).or_default();
-                children[((y & 1) * 2 + (x & 1)) as usize] = node;
-            }
-            for (at, children) in parents {
-                layer.push((at, self.branch(level, children)?));
-            }
-            if is_root {
-                break;
-            }
-        }
-        Ok(())
     }
 
     fn next_number(&self) -> u32 {
@@ -126,7 +121,7 @@ impl Nodes<'_> {
         Ok(number)
     }
 
-    fn branch(&mut self, level: u8, children: [u32; 4]) -> io::Result<u32> {
+    fn branch(&mut self, level: u32, children: [u32; 4]) -> io::Result<u32> {
         if children == [0; 4] {
             return Ok(0);
         }

@@ -2,7 +2,7 @@
 
 use super::{FORMATS, accepted, assert_refused, cells, gzip, written};
 use crate::io::format::{Format, ReadError, ReadOptions, read};
-use crate::life::geometry::{COORDINATE_LIMIT, ROW_LIMIT};
+use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::pattern::{BLOCK_BYTES, Pattern};
 use std::io::{self, Read};
 
@@ -15,8 +15,11 @@ fn tower(leaf: &str, quarters: &str, top_level: u32) -> String {
 
 #[test]
 fn memory_follows_the_cells_and_not_their_box() {
-    let far =
-        cells(&[(-COORDINATE_LIMIT, -ROW_LIMIT), (19_000_000, 5), (COORDINATE_LIMIT, ROW_LIMIT)]);
+    let far = cells(&[
+        (-COORDINATE_LIMIT, -COORDINATE_LIMIT),
+        (19_000_000, 5),
+        (COORDINATE_LIMIT, COORDINATE_LIMIT),
+    ]);
     let pattern = Pattern { cells: far, ..Pattern::default() };
     for format in [Format::Rle, Format::Life, Format::Macrocell, Format::Teem] {
         assert_eq!(accepted(written(&pattern, format)), pattern);
@@ -25,7 +28,7 @@ fn memory_follows_the_cells_and_not_their_box() {
 }
 
 #[test]
-fn the_memory_cap_is_exact_in_every_format() {
+fn the_memory_cap_holds_in_every_format() {
     let pattern = accepted("#CXRLE Pos=0,0\nx = 0, y = 0\n256o$256o63$o!");
     let needed = 5 * BLOCK_BYTES;
     assert_eq!(pattern.cells.memory_bytes(), needed);
@@ -36,7 +39,8 @@ fn the_memory_cap_is_exact_in_every_format() {
                 &ReadOptions { max_bytes, ..ReadOptions::default() },
             )
         };
-        assert!(within(needed).is_ok(), "{format:?}");
+        // A macrocell is charged for its tree.
+        assert!(within(if format == Format::Macrocell { 1 << 20 } else { needed }).is_ok());
         assert!(matches!(within(needed - 1), Err(ReadError::TooLarge(_))), "{format:?}");
     }
 }
@@ -44,12 +48,26 @@ fn the_memory_cap_is_exact_in_every_format() {
 #[test]
 fn small_files_with_vast_contents_are_refused() {
     assert_eq!(accepted(tower("*$", "n n n n", 10)).cells.population(), 1 << 14);
-    assert_refused(tower("*$", "n n n n", 30), "memory limit");
-    assert_refused(tower("*$", "n n n n", 120), "memory limit");
-    assert_refused(tower("*$", "n 0 0 0", 60), "from the origin");
+    assert_refused(tower("*$", "n n n n", 120), "from the origin");
+    assert_refused(tower("*$", "n 0 0 0", 64), "from the origin");
     assert!(accepted(tower("$", "n n n n", 120)).cells.is_empty());
     assert_refused("4000000000o!", "memory limit");
     assert_refused("2000o64$".repeat(100_000), "memory limit");
+}
+
+#[test]
+fn a_vast_macrocell_stays_a_tree_through_every_format_that_has_one() {
+    let pattern = accepted(tower("*$", "n n n n", 62));
+    assert_eq!(pattern.cells.wide_population(), 1 << 118);
+    assert!(pattern.cells.memory_bytes() < 1 << 20);
+    for format in FORMATS {
+        let mut bytes = Vec::new();
+        match crate::io::format::write(&pattern, format, &mut bytes, &Default::default()) {
+            Ok(()) => assert_eq!(accepted(&bytes), pattern),
+            Err(error) => assert!(error.to_string().contains(".mc") && bytes.is_empty(), "{error}"),
+        }
+        assert_eq!(bytes.is_empty(), ![Format::Macrocell, Format::Teem].contains(&format));
+    }
 }
 
 #[test]

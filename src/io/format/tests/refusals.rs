@@ -36,7 +36,7 @@ fn faults_are_given_with_their_line() {
         ("#C\r\nx = 1, y = 1\ro$\no?!", "line 4: unexpected character '?'"),
         ("x = 1, y = 1\no\x1b!", r"line 2: unexpected character '\u{1b}'"),
         ("x = 1, y = 1\n18446744073709551617o!", "line 2: a run count is too large"),
-        ("x = 1, y = 1\n300000000000bo!", "line 2: a position or count passes the limit"),
+        ("x = 1, y = 1\n4611686018427387904bo!", "line 2: a position or count passes the limit"),
         ("x = 1, y = 1\n0bo!", "line 2: a run count of 0"),
         ("x = 9, y = 9\no$3", "line 2: the count 3 has no symbol"),
         ("x = 1, y = 1\noC!", "line 2: state 3"),

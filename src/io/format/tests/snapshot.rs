@@ -3,8 +3,9 @@
 use super::{accepted, assert_refused};
 use crate::io::format::{ReadOptions, read};
 
-/// Never regenerate this file: it stands for the ones that people have already saved.
+/// Never regenerate these files: they stand for the ones that people have already saved.
 const VERSION_1: &[u8] = include_bytes!("../../../../tests/fixtures/version-1.teem");
+const VERSION_3: &[u8] = include_bytes!("../../../../tests/fixtures/version-3.teem");
 
 #[test]
 fn version_1_still_loads() {
@@ -20,19 +21,28 @@ fn version_1_still_loads() {
 #[test]
 fn a_newer_version_is_refused_by_name() {
     let mut bytes = VERSION_1.to_vec();
-    bytes[8] = 3;
-    assert_refused(bytes, "version 3");
+    bytes[8] = 4;
+    assert_refused(bytes, "version 4");
+}
+
+#[test]
+fn version_3_still_loads() {
+    let stored = accepted(VERSION_3);
+    // What Golly gives for a Gosper gun after 2^40 generations.
+    assert_eq!((stored.generation, stored.cells.population()), (1 << 40, 183_251_938_004));
 }
 
 #[test]
 fn any_damage_is_caught() {
-    for at in 0..VERSION_1.len() {
-        let mut bytes = VERSION_1.to_vec();
-        bytes[at] ^= 1 << (at % 8);
-        assert!(read(&bytes[..], &ReadOptions::default()).is_err(), "byte {at}");
-        if at >= 8 {
-            assert_refused(&VERSION_1[..at], "truncated");
+    for file in [VERSION_1, VERSION_3] {
+        for at in 0..file.len() {
+            let mut bytes = file.to_vec();
+            bytes[at] ^= 1 << (at % 8);
+            assert!(read(&bytes[..], &ReadOptions::default()).is_err(), "byte {at}");
+            if at >= 8 {
+                assert_refused(&file[..at], "truncated");
+            }
         }
+        assert_refused([file, b"\n"].concat(), "after its end");
     }
-    assert_refused([VERSION_1, b"\n"].concat(), "after its end");
 }

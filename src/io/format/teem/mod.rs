@@ -1,25 +1,30 @@
 //! The native snapshot. Its layout is a promise, written down in `docs/formats.md`.
 
+mod chunks;
+mod tree;
+
 use super::budget::{Budget, MIB};
 use super::encoding::Stream;
 use super::{ReadError, blocks_in_reading_order, printable, report};
-use crate::life::geometry::{CellPos, Grid, ROW_LIMIT, Twist};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Grid, Twist};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, Cells, Notes, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Family, Rule};
-use crc32fast::Hasher;
+use chunks::{CHUNK_LIMIT, Checksummed};
 use std::io::{self, Read, Write};
 
 pub(super) const SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
 
-/// Version 2 adds a rule as text, twisted edges and planes. What needs none is written as version 1,
-/// which earlier releases open too.
-const VERSION: u32 = 2;
+/// Version 2 adds a rule as text, twisted edges and planes, and version 3 has a tree in place of
+/// blocks. Each pattern gets the lowest that it needs, so that earlier releases open it too.
+const VERSION: u32 = 3;
+
+/// A tree that takes less than this as blocks is written as blocks.
+const LARGEST_EXPANDED: u64 = 4 * MIB;
 
 const TWISTS: [Twist; 4] =
     [Twist::KleinRows, Twist::KleinColumns, Twist::CrossSurface, Twist::Sphere];
 
-const CHUNK_LIMIT: u64 = 16 * MIB;
 const BLOCKS_PER_CHUNK: usize = 256;
 
 /// A block, with its place and from version 2 its plane.
@@ -34,24 +39,32 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let (planes, is_life_like) =
         (pattern.cells.planes(), pattern.rule.family() == Family::LifeLike);
-    let is_plain = is_life_like && planes.len() == 1 && pattern.grid.twist().is_none();
-    let version = if is_plain { 1 } else { VERSION };
-    let blocks = Vec::from_iter(planes.iter().zip(0i64..).flat_map(|(cells, plane)| {
+    let tree = (pattern.cells.tree())
+        .filter(|_| planes.len() == 1 && pattern.cells.expanded_bytes() > LARGEST_EXPANDED);
+    let is_plain =
+        is_life_like && planes.len() == 1 && pattern.grid.twist().is_none() && tree.is_none();
+    let version = if is_plain { 1 } else { 2 + u32::from(tree.is_some()) };
+    let in_blocks = planes.iter().filter(|_| tree.is_none());
+    let blocks = Vec::from_iter(in_blocks.zip(0i64..).flat_map(|(cells, plane)| {
         blocks_in_reading_order(cells).into_iter().map(move |(at, block)| (plane, at, block))
     }));
-    let header = encode_header(pattern, blocks.len() as u64);
+    let header =
+        encode_header(pattern, tree.map_or(blocks.len(), |tree| tree.forest.node_count()) as u64);
     if header.len() as u64 > CHUNK_LIMIT {
         return Err(io::Error::other(format!(
             "the comments pass the limit of {} MiB",
             CHUNK_LIMIT / MIB
         )));
     }
-    let mut writer = Checksummed { stream: output, checksum: Hasher::new() };
+    let mut writer = Checksummed::new(output);
     writer.write_bytes(SIGNATURE)?;
     writer.write_bytes(&version.to_le_bytes())?;
     writer.write_chunk(&header)?;
     if !is_plain {
         writer.write_chunk(pattern.rule.portable().as_bytes())?;
+    }
+    if let Some(tree) = tree {
+        return tree::write(tree, &mut writer, progress);
     }
 
     let mut records = Vec::new();
@@ -97,7 +110,7 @@ fn encode_header(pattern: &Pattern, block_count: u64) -> Vec<u8> {
 }
 
 pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError> {
-    let mut reader = Checksummed { stream, checksum: Hasher::new() };
+    let mut reader = Checksummed::new(stream);
     reader.read_bytes(&mut [0; SIGNATURE.len()])?;
     let version = match reader.read_u32()? {
         known @ 1..=VERSION => known,
@@ -106,29 +119,40 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
     };
     let mut chunk = Vec::new();
     reader.read_chunk(&mut chunk)?;
-    let (mut pattern, mut remaining) =
+    let (mut pattern, count) =
         decode_header(&chunk).ok_or(ReadError::CorruptSnapshot("its header is invalid"))?;
-    budget.check_planned(remaining.saturating_mul(BLOCK_BYTES))?;
     if version > 1 {
         reader.read_chunk(&mut chunk)?;
         let rule = str::from_utf8(&chunk).ok().and_then(|text| Rule::from_portable(text).ok());
         pattern.rule = rule.ok_or(ReadError::CorruptSnapshot("its rule is invalid"))?;
     }
+    let cells = match version {
+        3 => tree::read(&mut reader, count, budget)?,
+        _ => read_blocks(&mut reader, version, count, budget)?,
+    };
+    if io::copy(&mut reader.stream.take(1), &mut io::sink())? != 0 {
+        return Err(ReadError::CorruptSnapshot("there is more data after its end"));
+    }
+    Ok(Pattern { cells, ..pattern })
+}
 
+fn read_blocks(
+    reader: &mut Checksummed<Stream<'_>>,
+    version: u32,
+    mut remaining: u64,
+    budget: &Budget,
+) -> Result<Cells, ReadError> {
+    budget.check_planned(remaining.saturating_mul(BLOCK_BYTES))?;
     let (mut records, mut previous, mut planes) = (Vec::new(), None, vec![Cells::new(); 8]);
     while remaining > 0 {
         let count = remaining.min(BLOCKS_PER_CHUNK as u64);
-        reader.read_chunk(&mut chunk)?;
-        records.resize(count as usize * record_bytes(version), 0);
-        if lz4_flex::block::decompress_into(&chunk, &mut records).ok() != Some(records.len()) {
-            return Err(ReadError::CorruptSnapshot("its cells do not decompress"));
-        }
+        reader.read_records(&mut records, count as usize * record_bytes(version))?;
         for record in records.chunks_exact(record_bytes(version)) {
             let (plane, words) = record.as_chunks().0.split_at(version as usize - 1);
             let plane = plane.first().map_or(0, |&word| u64::from_le_bytes(word));
             let at = BlockPos { x: i64::from_le_bytes(words[0]), y: i64::from_le_bytes(words[1]) };
-            let is_in_range =
-                at.x.unsigned_abs().max(at.y.unsigned_abs()) <= (ROW_LIMIT / BLOCK_SIDE + 2) as u64;
+            let is_in_range = at.x.unsigned_abs().max(at.y.unsigned_abs())
+                <= (COORDINATE_LIMIT / BLOCK_SIDE + 1) as u64;
             if !is_in_range || plane >= 8 || previous.replace((plane, at)) >= Some((plane, at)) {
                 return Err(ReadError::CorruptSnapshot("a block is out of order or out of range"));
             }
@@ -138,13 +162,10 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
         }
         remaining -= count;
     }
-    if io::copy(&mut reader.stream.take(1), &mut io::sink())? != 0 {
-        return Err(ReadError::CorruptSnapshot("there is more data after its end"));
-    }
-    Ok(Pattern { cells: Cells::from_planes(planes), ..pattern })
+    Ok(Cells::from_planes(planes))
 }
 
-/// The pattern without its cells, and how many blocks follow.
+/// The pattern without its cells, and how many blocks or nodes follow.
 fn decode_header(mut header: &[u8]) -> Option<(Pattern, u64)> {
     fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
         bytes.split_off(..N)?.try_into().ok()
@@ -174,60 +195,4 @@ fn decode_header(mut header: &[u8]) -> Option<(Pattern, u64)> {
         }
     }
     Some((Pattern { rule, grid, generation, notes, ..Pattern::default() }, block_count))
-}
-
-/// Each chunk ends with a CRC-32 of the file so far, less the earlier checksums, so chunks that are
-/// lost or swapped are caught too.
-struct Checksummed<S> {
-    stream: S,
-    checksum: Hasher,
-}
-
-impl Checksummed<&mut dyn Write> {
-    fn write_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.checksum.update(bytes);
-        self.stream.write_all(bytes)
-    }
-
-    fn write_chunk(&mut self, payload: &[u8]) -> io::Result<()> {
-        self.write_bytes(&(payload.len() as u32).to_le_bytes())?;
-        self.write_bytes(payload)?;
-        self.stream.write_all(&self.checksum.clone().finalize().to_le_bytes())
-    }
-}
-
-impl Checksummed<Stream<'_>> {
-    fn read_unchecked(&mut self, bytes: &mut [u8]) -> Result<(), ReadError> {
-        self.stream.read_exact(bytes).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => ReadError::CorruptSnapshot("it is truncated"),
-            _ => error.into(),
-        })
-    }
-
-    fn read_bytes(&mut self, bytes: &mut [u8]) -> Result<(), ReadError> {
-        self.read_unchecked(bytes)?;
-        self.checksum.update(bytes);
-        Ok(())
-    }
-
-    fn read_u32(&mut self) -> Result<u32, ReadError> {
-        let mut bytes = [0; 4];
-        self.read_bytes(&mut bytes)?;
-        Ok(u32::from_le_bytes(bytes))
-    }
-
-    fn read_chunk(&mut self, payload: &mut Vec<u8>) -> Result<(), ReadError> {
-        let length = self.read_u32()?;
-        if u64::from(length) > CHUNK_LIMIT {
-            return Err(ReadError::CorruptSnapshot("a chunk's length is impossible"));
-        }
-        payload.resize(length as usize, 0);
-        self.read_bytes(payload)?;
-        let mut stored = [0; 4];
-        self.read_unchecked(&mut stored)?;
-        if u32::from_le_bytes(stored) != self.checksum.clone().finalize() {
-            return Err(ReadError::CorruptSnapshot("a checksum does not match"));
-        }
-        Ok(())
-    }
 }

@@ -1,0 +1,137 @@
+//! Gosper's recursion. A node of level k decides its middle for 2^(k-2) generations.
+//!
+//! A leap can be broken off at any node. What it has found stays in the forest, so the same leap
+//! soon gets back to where it was, and no garbage is ever collected from within one.
+
+use super::kernel::Kernel;
+use crate::life::tree::{Forest, LEAF_LEVEL, LEAF_SIDE, Node, Quarters, Root};
+use std::time::Instant;
+
+/// Nodes between looks at the clock and the memory.
+const NODES_PER_CHECK: u32 = 128;
+
+/// In place of a count of generations: as many as the node decides.
+const FULL: u64 = 0;
+
+/// The deepest that a leap of 2^63 generations needs.
+pub(super) const LEVELS: usize = 67;
+
+/// The time or the memory ran out.
+pub(super) struct BrokenOff;
+
+pub(super) struct Leap<'a> {
+    pub forest: &'a mut Forest,
+    pub kernel: &'a mut Kernel,
+    /// By level, the tag of the one count short of [`FULL`] that this leap asks of it.
+    pub tags: [u16; LEVELS],
+    pub starts_odd: bool,
+    pub deadline: Instant,
+    pub most_bytes: u64,
+    /// Gets the nodes that the leap was working on, if it is broken off.
+    pub unfinished: &'a mut Vec<Node>,
+    pub nodes_done: u32,
+}
+
+impl Leap<'_> {
+    pub fn run(&mut self, root: Root, generations: u64) -> Result<Root, BrokenOff> {
+        // Light must not cross the margin between the cells and the edge of the middle.
+        let level = root.level.max(generations.next_power_of_two().ilog2() + 1) + 2;
+        let padded = self.forest.widened(root, level);
+        let node = self.future(padded.node, level, generations)?;
+        Ok(self.forest.trimmed(Root { node, level: level - 1 }))
+    }
+
+    #[inline(always)]
+    fn future(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, BrokenOff> {
+        let futures = self.forest.futures(node);
+        let known = match generations {
+            FULL => futures.nodes[0],
+            _ if node.is_empty() => node,
+            _ if futures.tags[0] == self.tags[level as usize] => futures.nodes[1],
+            _ if futures.tags[1] == self.tags[level as usize] => futures.nodes[2],
+            _ => Node::UNKNOWN,
+        };
+        if known == Node::UNKNOWN { self.work_out(node, level, generations) } else { Ok(known) }
+    }
+
+    fn work_out(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, BrokenOff> {
+        let quarters = self.forest.quarters(node);
+        let future = if level == LEAF_LEVEL + 1 {
+            let generations =
+                if generations == FULL { LEAF_SIDE / 2 } else { generations as usize };
+            let leaves = self.forest.four_leaves(quarters);
+            let middle = self.kernel.step(leaves, generations, self.starts_odd);
+            self.forest.add_leaf(&middle)
+        } else {
+            self.recurse(quarters, level, generations)
+                .inspect_err(|_| self.unfinished.push(node))?
+        };
+        let futures = self.forest.futures(node);
+        if generations == FULL {
+            futures.nodes[0] = future;
+        } else {
+            futures.nodes = [futures.nodes[0], future, futures.nodes[1]];
+            futures.tags = [self.tags[level as usize], futures.tags[0]];
+        }
+        self.nodes_done += 1;
+        if self.nodes_done.is_multiple_of(NODES_PER_CHECK)
+            && (self.forest.memory_bytes() > self.most_bytes || Instant::now() > self.deadline)
+        {
+            self.unfinished.extend([node, future]);
+            return Err(BrokenOff);
+        }
+        Ok(future)
+    }
+
+    #[inline(always)]
+    fn recurse(
+        &mut self,
+        quarters: Quarters,
+        level: u32,
+        generations: u64,
+    ) -> Result<Node, BrokenOff> {
+        let [nw, ne, sw, se] = self.forest.sixteenths(quarters);
+        let [north, west, middle, east, south] = self.forest.join_all([
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
+        ]);
+        let half = 1 << (level - 3);
+        let (first, second) = match generations {
+            FULL => (FULL, Some(FULL)),
+            _ if generations > half => (FULL, Some(generations - half)),
+            _ => (generations % half, None),
+        };
+        let [a, b, c, d] = quarters;
+        let nine = [a, north, b, west, middle, east, c, south, d];
+        let [nw, n, ne, w, mid, e, sw, s, se] = self.futures(nine, level - 1, first)?;
+        let fours = [[nw, n, w, mid], [n, ne, mid, e], [w, mid, sw, s], [mid, e, s, se]];
+        let quarters = match second {
+            None => fours.map(|four| self.forest.middle(four)),
+            Some(generations) => {
+                let four = self.forest.join_all(fours);
+                self.futures(four, level - 1, generations)
+                    .inspect_err(|_| self.unfinished.extend(nine))?
+            }
+        };
+        Ok(self.forest.join(quarters))
+    }
+
+    #[inline(always)]
+    fn futures<const N: usize>(
+        &mut self,
+        nodes: [Node; N],
+        level: u32,
+        generations: u64,
+    ) -> Result<[Node; N], BrokenOff> {
+        let mut futures = [Node::EMPTY; N];
+        for at in 0..N {
+            futures[at] = self
+                .future(nodes[at], level, generations)
+                .inspect_err(|_| self.unfinished.extend(nodes.into_iter().chain(futures)))?;
+        }
+        Ok(futures)
+    }
+}

@@ -1,0 +1,90 @@
+//! Keeps the forest under the cap. Nearly all of it is a cache, which is worth its memory only
+//! while the engine is what everything waits for.
+
+use super::HashEngine;
+use crate::gpu::{Gpu, Reservation, system_memory};
+use crate::life::tree::{Forest, Summaries};
+use std::time::{Duration, Instant};
+
+const FIRST_ALLOWANCE: u64 = 128 << 20;
+
+pub(super) struct Allowance {
+    pub reservation: Reservation,
+    bytes: u64,
+    /// When it was last reached, and how long the engine had been busy by then.
+    reached: (Instant, Duration),
+}
+
+/// What it took to get back under the allowance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relief {
+    NothingLost,
+    FuturesLost,
+    /// What is in use leaves no room to work in.
+    NotEnough,
+}
+
+impl Allowance {
+    pub fn new(gpu: &Gpu) -> Self {
+        let reached = (Instant::now(), Duration::ZERO);
+        Self { reservation: gpu.empty_reservation(), bytes: FIRST_ALLOWANCE, reached }
+    }
+
+    /// The rest is for tables while they double, for copies of the board, and for the GPU's trials.
+    pub fn ceiling(&self) -> u64 {
+        let of_host = Some(system_memory() / 2).filter(|&half| half > 0).unwrap_or(u64::MAX);
+        (self.reservation.room() / 4 * 3).min(of_host).min(Forest::MOST_BYTES)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes.min(self.ceiling())
+    }
+
+    fn double(&mut self) {
+        self.bytes = self.bytes.max(2 * self.bytes());
+    }
+}
+
+impl HashEngine {
+    pub(super) fn keep_within_allowance(&mut self) -> Relief {
+        if self.summaries.memory_bytes() > self.allowance.bytes() / 8 {
+            self.summaries = Summaries::default();
+        }
+        let relief = if self.fills(8) { self.make_room() } else { Relief::NothingLost };
+        self.allowance.reservation.resize(self.forest.memory_bytes());
+        relief
+    }
+
+    fn fills(&self, eighths: u64) -> bool {
+        self.forest.memory_bytes() > self.allowance.bytes() / 8 * eighths
+    }
+
+    fn make_room(&mut self) -> Relief {
+        let (since, busy) =
+            std::mem::replace(&mut self.allowance.reached, (Instant::now(), self.busy));
+        if 2 * (self.busy - busy) > since.elapsed() {
+            self.allowance.double();
+        }
+        if self.fills(7) {
+            self.collect(true);
+        }
+        while self.fills(5) && self.allowance.bytes() < self.allowance.ceiling() {
+            self.allowance.double();
+        }
+        if !self.fills(6) {
+            return Relief::NothingLost;
+        }
+        self.collect(false);
+        if self.fills(7) { Relief::NotEnough } else { Relief::FuturesLost }
+    }
+
+    pub(super) fn collect(&mut self, keeps_futures: bool) {
+        let heat = self.heat.iter_mut().map(|(_, marked)| &mut marked.node);
+        let unfinished = self.stepper.unfinished.iter_mut().flatten();
+        let mut roots = Vec::from_iter(unfinished.chain(heat).chain([&mut self.root.node]));
+        let before = self.forest.memory_bytes();
+        self.forest.collect(&mut roots, keeps_futures);
+        self.summaries = Summaries::default();
+        log::debug!("HashLife kept {} of {before} bytes", self.forest.memory_bytes());
+    }
+}

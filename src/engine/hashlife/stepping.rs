@@ -1,0 +1,154 @@
+//! Chooses the leaps that advance a board, and works on them a slice at a time.
+//!
+//! Each leap is as long as all before it, so a run ends in as many leaps as its length has bits,
+//! and a cancelled one keeps at least half of its work.
+
+use super::HashEngine;
+use super::kernel::Kernel;
+use super::leap::{BrokenOff, LEVELS, Leap};
+use super::memory::Relief;
+use crate::engine::tiles::activity_generations;
+use crate::engine::{BoardError, Contrast};
+use crate::life::geometry::Grid;
+use crate::life::rule::Rule;
+use crate::life::tree::{HIGHEST_LEVEL, Node, Root};
+use rustc_hash::FxHashMap;
+use std::time::{Duration, Instant};
+
+const SLICE: Duration = Duration::from_millis(4);
+
+/// A leap that has lost its futures this often is shortened, and one of a generation is given up.
+const MOST_LOSSES: u32 = 3;
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    Running,
+    LookingAhead,
+}
+
+pub(super) struct Stepper {
+    kernel: Kernel,
+    /// The rule differs between even and odd generations.
+    alternates: bool,
+    /// Names each count of generations that has been asked of a node, with the parity of its start.
+    tags: FxHashMap<(u64, bool), u16>,
+    /// By [`Purpose`], the nodes that its last slice was working on.
+    pub unfinished: [Vec<Node>; 2],
+    /// The generations since a leap last had to be shortened. No leap is longer.
+    run_up: u64,
+    /// How often the leap under way has lost its futures.
+    losses: u32,
+}
+
+impl Stepper {
+    pub fn new(rule: Rule) -> Self {
+        let rules = [0, 1].map(|generation| rule.on_stored_cells(Grid::PLANE, generation));
+        Self {
+            kernel: Kernel::new(rules),
+            alternates: rules[0] != rules[1],
+            tags: FxHashMap::default(),
+            unfinished: Default::default(),
+            run_up: 0,
+            losses: 0,
+        }
+    }
+
+    /// By level, for [`Leap::tags`].
+    fn tags_for(&mut self, generations: u64, starts_odd: bool) -> [u16; LEVELS] {
+        let mut last = (0, 0);
+        std::array::from_fn(|level| {
+            let asked = (u128::from(generations) % (1 << level.saturating_sub(2))) as u64;
+            if asked != last.0 {
+                let fresh = self.tags.len() as u16 + 1;
+                last = (asked, *self.tags.entry((asked, starts_odd)).or_insert(fresh));
+            }
+            last.1
+        })
+    }
+}
+
+impl HashEngine {
+    pub(super) fn work_on_leap(&mut self, limit: u64) -> Result<(), BoardError> {
+        let longest = 1 << self.stepper.run_up.max(1).ilog2();
+        let generations = if self.starts_odd(self.generation) { 1 } else { limit.min(longest) };
+        let landed = self.slice(self.root, self.generation, generations, Purpose::Running);
+        if let Ok(root) = landed {
+            if !self.is_on_plane(root) {
+                return self.shorten(generations, BoardError::EdgeOfPlane);
+            }
+            self.stepper.run_up = self.stepper.run_up.saturating_add(generations);
+            (self.generation, self.stepper.losses) = (self.generation + generations, 0);
+            self.revise(root);
+        }
+        let relief = self.keep_within_allowance();
+        self.stepper.losses += u32::from(relief != Relief::NothingLost);
+        if landed.is_ok() || (relief != Relief::NotEnough && self.stepper.losses <= MOST_LOSSES) {
+            return Ok(());
+        }
+        let (generation, available) = (self.generation, self.allowance.reservation.room());
+        self.shorten(generations, BoardError::Outgrown { generation, available })
+    }
+
+    fn shorten(&mut self, generations: u64, cause: BoardError) -> Result<(), BoardError> {
+        (self.stepper.run_up, self.stepper.losses) = (generations / 4, 0);
+        self.stepper.unfinished = Default::default();
+        if generations > 1 { Ok(()) } else { Err(cause) }
+    }
+
+    fn starts_odd(&self, generation: u64) -> bool {
+        self.stepper.alternates && generation % 2 == 1
+    }
+
+    fn is_on_plane(&mut self, root: Root) -> bool {
+        root.level < HIGHEST_LEVEL
+            || (root.level == HIGHEST_LEVEL
+                && (self.summaries.of(&self.forest, root).bounds(root))
+                    .is_none_or(|live| Grid::PLANE.extent().encloses(live)))
+    }
+
+    /// Says whether the cells that are about to die have been marked.
+    pub(super) fn look_ahead(&mut self) -> bool {
+        let (mut left, mut ahead) = (activity_generations(self.rule), Ok(self.root));
+        if self.starts_odd(self.generation) {
+            (left, ahead) = (left - 1, self.slice(self.root, 1, 1, Purpose::LookingAhead));
+        }
+        let marked = match ahead.and_then(|root| self.slice(root, 0, left, Purpose::LookingAhead)) {
+            Ok(ahead) => self.forest.merged(self.root, ahead, |now, later| now & !later),
+            Err(BrokenOff) if self.keep_within_allowance() == Relief::NothingLost => return false,
+            // A board with no room to look ahead is still drawn.
+            Err(BrokenOff) => Root::EMPTY,
+        };
+        self.mark(Contrast::Activity, marked);
+        true
+    }
+
+    fn slice(
+        &mut self,
+        root: Root,
+        from: u64,
+        generations: u64,
+        purpose: Purpose,
+    ) -> Result<Root, BrokenOff> {
+        if self.stepper.tags.len() > usize::from(u16::MAX) - LEVELS {
+            self.stepper.tags.clear();
+            self.forest.forget_futures();
+        }
+        let (started, starts_odd) = (Instant::now(), self.starts_odd(from));
+        let tags = self.stepper.tags_for(generations, starts_odd);
+        let unfinished = &mut self.stepper.unfinished[purpose as usize];
+        unfinished.clear();
+        let mut leap = Leap {
+            forest: &mut self.forest,
+            kernel: &mut self.stepper.kernel,
+            tags,
+            starts_odd,
+            deadline: started + SLICE,
+            most_bytes: self.allowance.bytes(),
+            unfinished,
+            nodes_done: 0,
+        };
+        let outcome = leap.run(root, generations);
+        self.busy += started.elapsed();
+        outcome
+    }
+}

@@ -1,0 +1,75 @@
+//! From counts of cells to a field's texels, which every engine does alike.
+
+use super::field::{Contrast, FAINTEST, FieldRequest, Lattice, OLDEST};
+use crate::gpu::{Source, shared_struct, wgsl};
+
+shared_struct! {
+    pub(super) struct FieldPlan {
+        /// The directory's entries are tiles, or squares of 2^group_bits tiles when far out.
+        pub first_entry: [i32; 2],
+        pub entries: [u32; 2],
+        /// The entries once round a torus, or 0.
+        pub lap: [i32; 2],
+        /// From a texel of this field to one of the previous field.
+        pub previous_scale: [f32; 2],
+        pub previous_offset: [f32; 2],
+        pub previous_size: [f32; 2],
+        pub previous_lap: [f32; 2],
+        pub slots: u32,
+        /// A texel is 2^level cells, or summary blocks, on a side.
+        pub level: u32,
+        pub group_bits: u32,
+        pub texel_area: f32,
+        pub assumed_age: f32,
+        /// 0 while there is nothing to compare with.
+        pub heat_gain: f32,
+        pub heat_decay: f32,
+        /// Generations since the previous field, or -1 unless a texel is a cell in both.
+        pub elapsed: f32,
+    }
+}
+
+impl FieldPlan {
+    /// All but where the counts are. `prepared` is what the engine can show as heat.
+    pub fn new(lattice: Lattice, request: &FieldRequest<'_>, prepared: Option<Contrast>) -> Self {
+        let mut plan = Self {
+            texel_area: (lattice.texel_cells[0] * lattice.texel_cells[1]) as f32,
+            assumed_age: request.assumed_age as f32,
+            heat_gain: f32::from(prepared == request.contrast),
+            ..Self::default()
+        };
+        if let Some(fading) = request.fading {
+            let (previous, corner) = (fading.lattice, lattice.corner);
+            plan.previous_scale =
+                [0, 1].map(|axis| (lattice.texel_cells[axis] / previous.texel_cells[axis]) as f32);
+            let offsets = [
+                corner.x.saturating_sub(previous.corner.x),
+                corner.y.saturating_sub(previous.corner.y),
+            ];
+            for (axis, offset) in offsets.into_iter().enumerate() {
+                let (lap, texel) = (previous.lap[axis], previous.texel_cells[axis]);
+                // The short way round, where an `f32` is exact.
+                let (offset, lap) = match lap {
+                    0 => (offset, 1e30),
+                    _ => ((offset + lap / 2).rem_euclid(lap) - lap / 2, lap as f64 / texel),
+                };
+                plan.previous_offset[axis] = (offset as f64 / texel) as f32;
+                plan.previous_lap[axis] = lap as f32;
+            }
+            plan.previous_size = previous.texels.map(|side| side as f32);
+            let knows_cells = lattice.has_texel_per_cell() && previous.has_texel_per_cell();
+            plan.elapsed = if knows_cells { fading.generations_ago as f32 } else { -1.0 };
+            plan.heat_decay = fading.heat;
+        }
+        plan
+    }
+}
+
+pub(super) fn with_density(source: Source) -> Source {
+    source.constant("FAINTEST", FAINTEST).structure::<FieldPlan>().code(wgsl!("density"))
+}
+
+/// `source` must have the density, and the constant `CONTRAST`.
+pub(super) fn with_texels(source: Source, remembers: bool) -> Source {
+    source.constant("REMEMBER", remembers).constant("OLDEST", OLDEST as f32).code(wgsl!("texel"))
+}

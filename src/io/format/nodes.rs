@@ -1,0 +1,81 @@
+//! The numbered nodes of a quadtree in a file, gathered into a forest without being expanded.
+
+use crate::life::geometry::Grid;
+use crate::life::pattern::Cells;
+use crate::life::tree::{
+    Forest, HIGHEST_LEVEL, LEAF_LEVEL, Leaf, LeafRow, Node, Root, Summaries, quarter_offset,
+};
+
+/// Golly writes no empty margin, but other programs may.
+const LEVEL_LIMIT: u32 = 120;
+
+/// Nodes are numbered from 1, and the last is the root. One that is smaller than a leaf is kept as
+/// the leaf that has it at its top left.
+#[derive(Default)]
+pub(super) struct Nodes {
+    forest: Forest,
+    numbered: Vec<Root>,
+}
+
+impl Nodes {
+    pub fn memory_bytes(&self) -> u64 {
+        self.forest.memory_bytes() + size_of_val(&self.numbered[..]) as u64
+    }
+
+    /// With no cells, and the same numbers and levels.
+    pub fn emptied(&self) -> Self {
+        let numbered = self.numbered.iter().map(|&root| Root { node: Node::EMPTY, ..root });
+        Self { forest: Forest::default(), numbered: numbered.collect() }
+    }
+
+    pub fn add_leaf(&mut self, level: u32, leaf: &Leaf) {
+        self.numbered.push(Root { node: self.forest.add_leaf(leaf), level });
+    }
+
+    pub fn add_branch(&mut self, level: u32, children: [u32; 4]) -> Result<(), String> {
+        if !(2..=LEVEL_LIMIT).contains(&level) {
+            return Err(format!(
+                "a node's level, {level}, is outside the limits of 2 to {LEVEL_LIMIT}"
+            ));
+        }
+        let mut quarters = [Node::EMPTY; 4];
+        for (quarter, number) in quarters.iter_mut().zip(children).filter(|pair| pair.1 != 0) {
+            let child = (self.numbered.get(number as usize - 1))
+                .ok_or_else(|| format!("node {number} is not defined above this line"))?;
+            if child.level != level - 1 {
+                return Err(format!(
+                    "node {number} has level {}, so it cannot be the child of a level {level} node",
+                    child.level
+                ));
+            }
+            *quarter = child.node;
+        }
+        if level > LEAF_LEVEL {
+            self.numbered.push(Root { node: self.forest.join(quarters), level });
+            return Ok(());
+        }
+        let mut leaf = Leaf::EMPTY;
+        for (quarter, node) in quarters.into_iter().enumerate() {
+            let [x, y] = quarter_offset(quarter, level);
+            let rows = leaf.0[y as usize..].iter_mut().zip(self.forest.leaf(node).0);
+            rows.for_each(|(row, part): (&mut LeafRow, _)| *row |= part << x);
+        }
+        self.add_leaf(level, &leaf);
+        Ok(())
+    }
+
+    /// `None` if some lie beyond the plane.
+    pub fn into_cells(self) -> Option<Cells> {
+        let Self { mut forest, numbered } = self;
+        let mut root = numbered.last().copied().unwrap_or(Root::EMPTY);
+        if root.level <= LEAF_LEVEL {
+            let (level, mut rows) = (LEAF_LEVEL + 1, [0; 2 << LEAF_LEVEL]);
+            let margin = (1 << LEAF_LEVEL) - (1 << (root.level - 1));
+            forest.draw(root.node, LEAF_LEVEL, margin, &mut rows[margin as usize..]);
+            root = Root { node: forest.add_rows(level, 0, &rows), level };
+        }
+        let root = Some(forest.trimmed(root)).filter(|root| root.level <= HIGHEST_LEVEL)?;
+        let cells = Cells::of_tree(&forest, root, &mut Summaries::default());
+        cells.bounds().is_none_or(|live| Grid::PLANE.extent().encloses(live)).then_some(cells)
+    }
+}

@@ -1,0 +1,72 @@
+//! A snapshot's cells as the nodes of a tree.
+
+use super::chunks::Checksummed;
+use crate::io::format::budget::Budget;
+use crate::io::format::encoding::Stream;
+use crate::io::format::nodes::Nodes;
+use crate::io::format::{ReadError, report};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::life::tree::{Contents, LEAF_LEVEL, Leaf, LeafRow, Tree};
+use std::io::{self, Write};
+
+const NODES_PER_CHUNK: usize = 4096;
+
+/// A level, then sixteen rows, or four numbers and zeros.
+const RECORD_BYTES: usize = 33;
+
+pub(super) fn write(
+    tree: &Tree,
+    writer: &mut Checksummed<&mut dyn Write>,
+    progress: &Progress,
+) -> io::Result<()> {
+    let (mut records, mut done, total) = (Vec::new(), 0, tree.forest.node_count());
+    let add = |contents: Contents<'_, u32>| {
+        match contents {
+            Contents::Leaf(leaf) => {
+                records.push(LEAF_LEVEL as u8);
+                records.extend(leaf.0.map(u16::to_le_bytes).as_flattened());
+            }
+            Contents::Branch { level, quarters } => {
+                records.push(level as u8);
+                records.extend(quarters.map(u32::to_le_bytes).as_flattened());
+            }
+        }
+        records.resize(records.len().next_multiple_of(RECORD_BYTES), 0);
+        done += 1;
+        if done % NODES_PER_CHUNK == 0 || done == total {
+            writer.write_chunk(&lz4_flex::block::compress(&std::mem::take(&mut records)))?;
+            report(progress, done, total)?;
+        }
+        Ok(done as u32)
+    };
+    tree.forest.fold(tree.root, 0, add).map(drop)
+}
+
+pub(super) fn read(
+    reader: &mut Checksummed<Stream<'_>>,
+    count: u64,
+    budget: &Budget,
+) -> Result<Cells, ReadError> {
+    let (mut nodes, mut records) = (Nodes::default(), Vec::new());
+    for first in (0..count).step_by(NODES_PER_CHUNK) {
+        let count = (count - first).min(NODES_PER_CHUNK as u64) as usize;
+        reader.read_records(&mut records, count * RECORD_BYTES)?;
+        for [level, rest @ ..] in records.as_chunks::<RECORD_BYTES>().0 {
+            let (level, rows, numbers) =
+                (u32::from(*level), rest.as_chunks().0, rest.as_chunks().0);
+            if level == LEAF_LEVEL {
+                nodes.add_leaf(
+                    level,
+                    &Leaf(std::array::from_fn(|y| LeafRow::from_le_bytes(rows[y]))),
+                );
+            } else {
+                nodes
+                    .add_branch(level, std::array::from_fn(|at| u32::from_le_bytes(numbers[at])))
+                    .map_err(|_| ReadError::CorruptSnapshot("a node does not fit its quarters"))?;
+            }
+        }
+        budget.check_planned(nodes.memory_bytes())?;
+    }
+    nodes.into_cells().ok_or(ReadError::CorruptSnapshot("its tree is out of range"))
+}

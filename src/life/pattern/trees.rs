@@ -1,0 +1,69 @@
+//! Between cells and quadtrees.
+
+use super::cells::{BLOCK_SIDE, BlockPos, Cells};
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Root, Summaries, Tree};
+
+/// Up to this many blocks, they are quicker to work with than a tree, and no burden.
+const MOST_EXPANDED: u64 = 1024;
+
+impl Cells {
+    /// `summaries` must be of `forest`.
+    pub(crate) fn of_tree(forest: &Forest, root: Root, summaries: &mut Summaries) -> Self {
+        match summaries.of(forest, root) {
+            summary if summary.blocks <= MOST_EXPANDED => Self::expanded_from(forest, root),
+            summary => Self::held_as(Tree::copied_from(forest, root, summary)),
+        }
+    }
+
+    /// Those of a tree that `grow` makes in a new forest.
+    pub(crate) fn grown(grow: impl FnOnce(&mut Forest) -> Root) -> Self {
+        let mut forest = Forest::default();
+        let root = grow(&mut forest);
+        Self::of_tree(&forest, root, &mut Summaries::default())
+    }
+
+    /// Their states are left out.
+    pub(crate) fn plant_in(&self, forest: &mut Forest) -> Root {
+        if let Some(tree) = self.tree() {
+            return forest.add_tree(&tree.forest, tree.root);
+        }
+        let square = |at: BlockPos| {
+            let mut rows = [0; BLOCK_SIDE as usize];
+            self.read_rows(at.rect().top_left() + CENTRE, &mut rows);
+            ([at.x, at.y], forest.add_rows(BLOCK_LEVEL, 0, &rows))
+        };
+        // A tree's squares lie one row below blocks, so a block's first row is in the one above.
+        let touched = self.blocks().flat_map(|(at, _)| [BlockPos { y: at.y - 1, ..at }, at]);
+        let mut squares = Vec::from_iter(touched);
+        squares.sort_unstable();
+        squares.dedup();
+        let layer = squares.into_iter().map(square).collect();
+        forest.root_over(layer, BLOCK_LEVEL)
+    }
+
+    pub(super) fn merged_as_trees(&self, other: &Self, merge: Merge) -> Self {
+        Self::grown(|forest| {
+            let (ours, theirs) = (self.plant_in(forest), other.plant_in(forest));
+            forest.merged(ours, theirs, merge)
+        })
+    }
+
+    /// Counts the cells in `frame`, in squares of no more than `side` cells. Each is given by its
+    /// top left cell, which may lie just outside the frame.
+    pub(crate) fn tally(&self, frame: CellRect, side: i64, mut add: impl FnMut(CellPos, f32)) {
+        let Some(Tree { forest, root, .. }) = self.tree() else {
+            return self
+                .iter()
+                .filter(|&cell| frame.contains(cell))
+                .for_each(|cell| add(cell, 1.0));
+        };
+        let (grain, mut summaries) = (side.ilog2().min(root.level - 1), Summaries::default());
+        let level = grain.max(BLOCK_LEVEL);
+        for (corner, node) in forest.nodes_in(*root, level, frame) {
+            summaries.tally(forest, (Root { node, level }, [0; 2]), grain, &mut |[x, y], count| {
+                add(corner + CellPos::new((x << grain) as i64, (y << grain) as i64), count)
+            });
+        }
+    }
+}
