@@ -3,7 +3,7 @@
 use super::{Bench, quickest, seconds};
 use crate::life::rule::{Family, Rule};
 use crate::session::Origin;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -35,6 +35,19 @@ pub(super) fn command_seconds(
     }
     command.arg(input);
     quickest(runs, || seconds(|| super::output_of(&mut command).map(drop)))
+}
+
+/// The seconds of the whole command, and the population that it ends with. HashLife takes the
+/// generations in one step, which is its quickest.
+pub(super) fn leap(input: &Path, generations: u64, memory_mib: u64) -> Result<(f64, u128)> {
+    let mut command = Command::new("bgolly");
+    command.args(["-a", "HashLife", "-M", &memory_mib.to_string(), "-m", &generations.to_string()]);
+    command.args(["-i", &generations.max(1).to_string()]).arg(input);
+    let mut said = String::new();
+    let taken = seconds(|| super::output_of(&mut command).map(|output| said = output))?;
+    let population =
+        said.rsplit_once(": ").and_then(|(_, it)| it.trim().replace(',', "").parse().ok());
+    Ok((taken, population.with_context(|| format!("bgolly gave no population: {said}"))?))
 }
 
 /// A file for Golly to run, with its usual algorithm for the rule.

@@ -3,29 +3,32 @@
 use super::Target::AtMost;
 use super::{Bench, seconds};
 use anyhow::{Result, ensure};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 const MIB: f64 = (1 << 20) as f64;
 
+/// Runs it and returns its peak resident memory in MiB, on systems that tell it.
+pub(super) fn peak_of(command: &mut Command) -> Result<Option<f64>> {
+    // Start-up is timed with the shaders compiled afresh.
+    let mut child =
+        command.stdout(Stdio::null()).env("MESA_SHADER_CACHE_DISABLE", "true").spawn()?;
+    let (status_file, mut peak) = (format!("/proc/{}/status", child.id()), None);
+    while child.try_wait()?.is_none() {
+        let status = std::fs::read_to_string(&status_file).unwrap_or_default();
+        let kibibytes = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok()
+        });
+        peak = kibibytes.map(|kibibytes| kibibytes / 1024.0).or(peak);
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    ensure!(child.wait()?.success(), "{command:?} failed");
+    Ok(peak)
+}
+
 impl Bench<'_> {
-    /// Runs `teem` and returns its peak resident memory in MiB, on systems that tell it.
     fn peak_of(&self, arguments: &str) -> Result<Option<f64>> {
-        let mut command = self.teem(arguments)?;
-        command.stdout(Stdio::null());
-        // Start-up is timed with the shaders compiled afresh.
-        let mut child = command.env("MESA_SHADER_CACHE_DISABLE", "true").spawn()?;
-        let (status_file, mut peak) = (format!("/proc/{}/status", child.id()), None);
-        while child.try_wait()?.is_none() {
-            let status = std::fs::read_to_string(&status_file).unwrap_or_default();
-            let kibibytes = status.lines().find_map(|line| {
-                line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok()
-            });
-            peak = kibibytes.map(|kibibytes| kibibytes / 1024.0).or(peak);
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        ensure!(child.wait()?.success(), "`teem {arguments}` failed");
-        Ok(peak)
+        peak_of(&mut self.teem(arguments)?)
     }
 }
 
@@ -38,8 +41,9 @@ pub(super) fn memory(bench: &mut Bench<'_>) -> Result<()> {
         "s",
         AtMost(3.0),
     )?;
-    if let Some((short, long)) =
-        bench.peak_of("run glider --gens 2000")?.zip(bench.peak_of("run glider --gens 200000")?)
+    if let Some((short, long)) = bench
+        .peak_of("run glider --engine gpu --gens 2000")?
+        .zip(bench.peak_of("run glider --engine gpu --gens 200000")?)
     {
         bench.judge(
             "A glider: resident for 200,000 generations, over 2,000",

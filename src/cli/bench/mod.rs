@@ -3,6 +3,7 @@
 
 mod files;
 mod golly;
+mod hashlife;
 mod history;
 mod lifelib;
 mod memory;
@@ -13,7 +14,7 @@ mod window;
 
 use super::arguments::BenchArguments;
 use super::console::Console;
-use crate::engine::{Board, Soup, Tuning};
+use crate::engine::{Board, EngineKind, Soup, Tuning};
 use crate::gpu::Gpu;
 use crate::life::geometry::Edges;
 use crate::life::rule::Rule;
@@ -29,10 +30,11 @@ const STANDARD_TILES: u32 = 1280;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
-pub(super) const SECTIONS: [(&str, Section); 9] = [
+pub(super) const SECTIONS: [(&str, Section); 10] = [
     ("dense", stepping::dense),
     ("sleeping", stepping::sleeping),
     ("plane", stepping::plane),
+    ("hashlife", hashlife::hashlife),
     ("rules", rules::rules),
     ("memory", memory::memory),
     ("files", files::files),
@@ -72,6 +74,8 @@ pub(super) struct Bench<'a> {
 pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result<()> {
     let gpu = arguments.gpu.open()?;
     super::doctor::measure(&gpu)?;
+    // The section on HashLife alone asks for another.
+    EngineKind::ask(Some(EngineKind::Gpu), &gpu);
     let (tuning, has_golly) = (Tuning::of(&gpu), golly::is_installed());
     if !arguments.json {
         console.line(format!(
@@ -83,7 +87,7 @@ pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result
     }
     if !has_golly {
         super::console::warn(
-            "note: bgolly is not installed (Debian: golly), so there is no comparison with QuickLife",
+            "note: bgolly is not installed (Debian: golly), so there is no comparison with Golly",
         );
     }
     let mut bench = Bench {

@@ -1,0 +1,137 @@
+//! HashLife beside Golly's, and `auto` beside the better engine.
+
+use super::Target::{AtLeast, AtMost};
+use super::{Bench, golly, in_turns, output_of, seconds, soup};
+use crate::engine::{Board, EngineKind};
+use crate::io::installed::golly_folder;
+use crate::io::{files, library};
+use crate::life::geometry::Edges;
+use crate::session::Origin;
+use anyhow::{Context, Result, ensure};
+use std::path::Path;
+use std::process::Command;
+
+/// For each side of a race.
+const MEMORY_MIB: u64 = 2048;
+
+/// Golly's files, with the power of two of the generations that take it a second or so.
+const RACES: [(&str, u32); 26] = [
+    ("HashLife/broken-lines.mc", 20),
+    ("HashLife/catacryst.mc", 19),
+    ("HashLife/demonoid-c512-hashlife-friendly.mc.gz", 15),
+    ("HashLife/gotts-dots.mc", 19),
+    ("HashLife/hashlife-oddity1.mc", 14),
+    ("HashLife/hashlife-oddity2.mc", 14),
+    ("HashLife/hexadecimal.mc.gz", 14),
+    ("HashLife/jagged.mc", 19),
+    ("HashLife/jagged2.mc", 17),
+    ("HashLife/linear-propagator-p237228340.mc.gz", 20),
+    ("HashLife/loafer-gun-p8388608-linear.mc.gz", 15),
+    ("HashLife/logarithmic-width.mc", 23),
+    ("HashLife/metacatacryst.mc", 19),
+    ("HashLife/metapixel-galaxy.mc.gz", 15),
+    ("HashLife/metapixel-p216-gun.mc.gz", 14),
+    ("HashLife/metapixel-parity64.mc.gz", 14),
+    ("HashLife/mosquito5.mc", 14),
+    ("HashLife/nick-gotts-1.mc", 15),
+    ("HashLife/nick-gotts-2.mc", 19),
+    ("HashLife/puzzle.mc", 14),
+    ("HashLife/ruler.mc", 31),
+    ("HashLife/totalperiodic.mc", 18),
+    ("HashLife/unlimited-novelty.mc", 14),
+    ("HashLife/wedge-grow.mc", 20),
+    ("Life/Miscellaneous/twinprimes.rle", 17),
+    ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 14),
+];
+
+/// A race in which Golly takes less is run again, twice as far.
+const SHORTEST_RACE: f64 = 0.5;
+
+pub(super) fn hashlife(bench: &mut Bench<'_>) -> Result<()> {
+    let collection = golly_folder("Patterns");
+    let installed = |name: &str| Some(collection.as_ref()?.join(name)).filter(|it| it.is_file());
+    let mut ratios = Vec::new();
+    for (name, power) in RACES {
+        if let Some(path) = installed(name).filter(|_| bench.has_golly) {
+            ratios.push(race(bench, &path, power)?);
+        }
+    }
+    if let Some(least) = ratios.iter().copied().reduce(f64::min) {
+        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        bench.judge("Against Golly's HashLife: geometric mean", mean, "times", AtLeast(1.5))?;
+        bench.judge("  the least", least, "times", AtLeast(0.7))?;
+    }
+    if let Some(path) = installed("HashLife/metapixel-p216-gun.mc.gz") {
+        load_and_draw(bench, &path)?;
+    }
+
+    let named = |name: &str| {
+        library::find(name).map(|entry| Origin::from_library(entry, &[])).context("no such pattern")
+    };
+    choice(bench, "2048x2048 soup", &soup(2048, 2048, Edges::Infinite)?, 5000)?;
+    choice(bench, "Gosper gun", &named("gosper-glider-gun")?, 30_000)?;
+    choice(bench, "Acorn", &named("acorn")?, 30_000)?;
+    match installed("Life/Breeders/breeder.lif") {
+        Some(path) => choice(bench, "Breeder", &files::load(path)?.into(), 10_000),
+        None => choice(bench, "Spacefiller", &named("spacefiller")?, 10_000),
+    }
+}
+
+/// Each in a fresh process, and without its loading. Returns Golly's time over ours.
+fn race(bench: &mut Bench<'_>, path: &Path, power: u32) -> Result<f64> {
+    let mut ours = Command::new(std::env::current_exe()?);
+    ours.args(["run", "--engine=hashlife", "--json", "--adapter", &bench.gpu.name()]);
+    ours.args([format!("--max-memory={MEMORY_MIB}M"), format!("--gens=2^{power}")]).arg(path);
+    let (loading, _) = golly::leap(path, 0, MEMORY_MIB)?;
+    let (theirs, population) = golly::leap(path, 1 << power, MEMORY_MIB)?;
+    if theirs - loading < SHORTEST_RACE && power < 62 {
+        return race(bench, path, power + 1);
+    }
+    let report: Outcome = serde_json::from_str(&output_of(&mut ours)?)?;
+    let name = path.file_name().unwrap_or_default().display();
+    ensure!(
+        report.population == population,
+        "{name} ends with {} cells, and in Golly with {population}",
+        report.population
+    );
+    let ratio = (theirs - loading) / report.step_seconds;
+    bench.note(format!("{name}, 2^{power}: Golly {:.1} s", theirs - loading), ratio, "times")?;
+    Ok(ratio)
+}
+
+#[derive(serde::Deserialize)]
+struct Outcome {
+    population: u128,
+    step_seconds: f64,
+}
+
+fn load_and_draw(bench: &mut Bench<'_>, path: &Path) -> Result<()> {
+    let mut command = bench.teem("render")?;
+    command.arg(path).arg("--out").arg(bench.path("gun.png"));
+    let mut peak = None;
+    let taken = seconds(|| super::memory::peak_of(&mut command).map(|found| peak = found))?;
+    bench.judge("metapixel-p216-gun.mc.gz: start, load and draw", taken, "s", AtMost(2.5))?;
+    peak.map_or(Ok(()), |peak| bench.judge("  resident", peak, "MiB", AtMost(400.0)))
+}
+
+fn choice(bench: &mut Bench<'_>, name: &str, origin: &Origin, generations: u64) -> Result<()> {
+    let pattern = bench.board(origin)?.read_pattern()?;
+    let gpu = &bench.gpu;
+    let on = |engine: Option<EngineKind>| {
+        EngineKind::ask(engine, gpu);
+        let board = Board::new(gpu, &pattern);
+        EngineKind::ask(Some(EngineKind::Gpu), gpu);
+        let mut board = board?;
+        seconds(|| Ok(board.step(generations)?))
+    };
+    let [on_gpu, on_hashlife, automatic] = in_turns(
+        2,
+        [&mut || on(Some(EngineKind::Gpu)), &mut || on(Some(EngineKind::HashLife)), &mut || {
+            on(None)
+        }],
+    )?;
+    bench.note(format!("{name}, {generations} generations: GPU"), on_gpu, "s")?;
+    bench.note("  HashLife", on_hashlife, "s")?;
+    let allowed = 1.3 * on_gpu.min(on_hashlife) + 0.2;
+    bench.judge("  auto", automatic, "s", AtMost((allowed * 1e3).floor() / 1e3))
+}
