@@ -102,6 +102,12 @@ impl Budget {
         Err(ReadError::TooLarge(format!("its cells need more than the memory limit of {limit}")))
     }
 
+    /// Cells from a tree must fit as blocks, or else in HashLife, which has a third more room.
+    pub fn check_tree(&self, cells: &Cells) -> Result<(), ReadError> {
+        let as_tree = cells.tree().map_or(u64::MAX, |_| cells.memory_bytes() / 4 * 3);
+        self.check_planned(cells.expanded_bytes().min(as_tree))
+    }
+
     /// Whether this much memory leaves half of what [`Self::check_growing`] allows.
     pub fn is_modest(&self, bytes: u64) -> bool {
         2 * bytes * self.planes.get() <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE)

@@ -38,9 +38,9 @@ pub(in crate::io::format) fn read(
     }
     trees.truncate(states.planes_kept(highest));
     budget.count_planes(trees.len());
-    budget.check_planned(trees[0].memory_bytes())?;
-    let planes: Option<_> = trees.into_iter().map(Nodes::into_cells).collect();
+    let planes: Option<Vec<_>> = trees.into_iter().map(Nodes::into_cells).collect();
     let planes = planes.ok_or_else(|| ReadError::out_of_range(root_line))?;
+    planes.iter().try_for_each(|plane| budget.check_tree(plane))?;
     let cells = metadata.cells_from(states, planes, highest);
     Ok(metadata.into_pattern(cells, None))
 }

@@ -66,7 +66,8 @@ pub(super) fn read(
                     .map_err(|_| ReadError::CorruptSnapshot("a node does not fit its quarters"))?;
             }
         }
-        budget.check_planned(nodes.memory_bytes())?;
+        budget.check_growing(nodes.memory_bytes())?;
     }
-    nodes.into_cells().ok_or(ReadError::CorruptSnapshot("its tree is out of range"))
+    let cells = nodes.into_cells().ok_or(ReadError::CorruptSnapshot("its tree is out of range"))?;
+    budget.check_tree(&cells).map(|()| cells)
 }

@@ -28,7 +28,7 @@ fn memory_follows_the_cells_and_not_their_box() {
 }
 
 #[test]
-fn the_memory_cap_holds_in_every_format() {
+fn the_memory_cap_is_exact_in_every_format() {
     let pattern = accepted("#CXRLE Pos=0,0\nx = 0, y = 0\n256o$256o63$o!");
     let needed = 5 * BLOCK_BYTES;
     assert_eq!(pattern.cells.memory_bytes(), needed);
@@ -39,8 +39,7 @@ fn the_memory_cap_holds_in_every_format() {
                 &ReadOptions { max_bytes, ..ReadOptions::default() },
             )
         };
-        // A macrocell is charged for its tree.
-        assert!(within(if format == Format::Macrocell { 1 << 20 } else { needed }).is_ok());
+        assert!(within(needed).is_ok(), "{format:?}");
         assert!(matches!(within(needed - 1), Err(ReadError::TooLarge(_))), "{format:?}");
     }
 }
