@@ -71,7 +71,7 @@ fn assert_log_is_whole(home: &Home, board: &str, said: &str) {
 #[test]
 fn a_search_that_outgrows_the_cap_keeps_its_log() {
     let (home, board) = (Home::new(), "spacefiller --every 7");
-    let search = format!("run {board} --until-stable --max-memory 1M --csv a.csv");
+    let search = format!("run {board} --until-stable --engine gpu --max-memory 1M --csv a.csv");
     let (status, said) = status_and_errors(&home, &search);
     assert!(status == Some(1) && home.read("a.csv").lines().count() > 10, "{said}");
     assert_log_is_whole(&home, board, &said);

@@ -6,11 +6,12 @@ use crate::Home;
 fn a_glider_is_loaded_wherever_it_has_flown() {
     let home = Home::new();
     let (south_east, north_west) = ("bo$2bo$3o!", "3o$o$bo!");
-    // All but the first run into the edge of the plane.
+    // Two pass the GPU's reach, and two run into the edge of the plane.
     for (position, glider, status) in [
-        ("137438953460,0", south_east, 0),
-        ("223338298600,0", south_east, 1),
-        ("0,-274877906000", north_west, 1),
+        ("223338298600,0", south_east, 0),
+        ("0,-274877906000", north_west, 0),
+        ("4611686018427387000,0", south_east, 1),
+        ("0,-4611686018427387000", north_west, 1),
     ] {
         home.write("start.rle", &format!("#CXRLE Pos={position}\nx = 3, y = 3\n{glider}"));
         for name in ["a.rle", "a.lif", "a.mc", "a.teem"] {
