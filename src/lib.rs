@@ -22,6 +22,10 @@ mod render;
 
 mod session;
 
+mod legend;
+
+mod film;
+
 mod viewer;
 
 mod ui;

@@ -1,5 +1,6 @@
 //! The command line's grammar. Scripts depend on these names: add to them, but never change one.
 
+use super::tour::{TourChoice, TourName};
 use super::values;
 use crate::gpu::{Backend, Bytes};
 use crate::life::geometry::{CellPos, Edges};
@@ -7,7 +8,6 @@ use crate::life::numbers::parse_count;
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;
-use crate::viewer::Tour;
 use clap::{Args, Parser, value_parser};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -117,9 +117,9 @@ pub(super) struct WindowArguments {
     /// What to show [default: cells]
     #[arg(long, ignore_case = true, value_parser = values::view())]
     pub view: Option<View>,
-    /// Play a guided tour
-    #[arg(long, value_name = "NAME", value_parser = values::tour(), conflicts_with_all = BOARD)]
-    pub tour: Option<&'static Tour>,
+    /// Play a tour: a .toml file, or a built-in one
+    #[arg(long, value_name = "FILE|NAME", value_parser = TourName, conflicts_with_all = BOARD)]
+    pub tour: Option<TourChoice>,
     /// Close the window this long after its first frame
     #[arg(long, value_name = "N", value_parser = values::seconds, allow_negative_numbers = true)]
     pub seconds: Option<Duration>,
@@ -185,12 +185,18 @@ pub(super) struct RenderArguments {
     /// Pixels per cell; below 1 is zoomed out [default: fit]
     #[arg(long, value_name = "Z", value_parser = values::zoom, allow_negative_numbers = true)]
     pub zoom: Option<f64>,
+    /// The cell in the middle of a film's last frame
+    #[arg(long, alias = "centre-to", value_name = "X,Y", allow_hyphen_values = true, value_parser = values::cell)]
+    pub center_to: Option<CellPos>,
+    /// The zoom of a film's last frame
+    #[arg(long, value_name = "Z", value_parser = values::zoom, allow_negative_numbers = true)]
+    pub zoom_to: Option<f64>,
     /// What to show
     #[arg(long, default_value = "cells", ignore_case = true, value_parser = values::view())]
     pub view: View,
-    /// The colours
-    #[arg(long, default_value = "midnight", value_parser = values::palette())]
-    pub palette: &'static Palette,
+    /// The colours [default: midnight, or a tour's own]
+    #[arg(long, value_parser = values::palette())]
+    pub palette: Option<&'static Palette>,
     /// Film this many frames, from where --gens ends. Without it, the run itself is filmed
     #[arg(long, value_name = "N", value_parser = values::positive_count)]
     pub frames: Option<u64>,
@@ -200,10 +206,11 @@ pub(super) struct RenderArguments {
     /// Frames a second [default: 25 for a GIF, 30 for an MP4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
     pub fps: Option<u32>,
-    /// Film a guided tour, with its captions
-    #[arg(long, value_name = "NAME", value_parser = values::tour(), conflicts_with_all = BOARD)]
+    /// Film a tour, with its captions: a .toml file, or a built-in one
+    #[arg(long, value_name = "FILE|NAME", value_parser = TourName, conflicts_with_all = BOARD)]
+    #[arg(conflicts_with_all = ["center_to", "zoom_to"])]
     #[arg(conflicts_with_all = ["gens", "until_stable", "every", "center", "zoom", "view"])]
-    pub tour: Option<&'static Tour>,
+    pub tour: Option<TourChoice>,
     #[command(flatten)]
     pub length: LengthArguments,
     #[command(flatten)]

@@ -13,6 +13,7 @@ mod render;
 mod report;
 mod rules;
 mod run;
+mod tour;
 mod values;
 mod window;
 

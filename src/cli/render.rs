@@ -4,30 +4,29 @@ use super::arguments::RenderArguments;
 use super::console::{warn, with_bar};
 use super::{UsageError, interrupt};
 use crate::engine::{BoardError, EngineKind};
-use crate::life::progress::Progress;
+use crate::film::Film;
+use crate::legend::Legend;
 use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
-use crate::render::{FieldMaker, PICTURE_FORMAT, Scene, Tiling, View};
-use crate::session::{Film, Session};
-use crate::ui::Screen;
-use crate::viewer::{Command, Tour, Viewer};
-use anyhow::{Result, bail, ensure};
+use crate::render::{PALETTES, Scene, Tiling, View};
+use crate::session::{Session, Status};
+use crate::viewer::{Tour, TourFilm};
+use anyhow::{Result, bail};
 use std::sync::Arc;
 
 /// For a film whose length nothing sets.
 const USUAL_FRAMES: u64 = 100;
 
-/// Captions are laid out as in a window this tall, whatever the film's size.
-const TOUR_POINTS_HIGH: f32 = 800.0;
-
 pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
     let medium = Medium::of(&arguments.out)?;
-    let is_film = arguments.tour.is_some() || arguments.frames.is_some_and(|frames| frames > 1);
+    let is_moving = arguments.zoom_to.is_some() || arguments.center_to.is_some();
+    let is_film =
+        is_moving || arguments.tour.is_some() || arguments.frames.is_some_and(|frames| frames > 1);
     if medium == Medium::Png && is_film {
         bail!(UsageError("a PNG holds one frame; write a .gif or an .mp4".into()));
     }
     medium.caveat(arguments.fps).into_iter().for_each(|caveat| warn(format!("warning: {caveat}")));
-    match arguments.tour {
-        Some(tour) => film_tour(arguments, tour, medium),
+    match &arguments.tour {
+        Some(tour) => film_tour(arguments, tour.load()?),
         None => film_board(arguments, medium),
     }
 }
@@ -72,69 +71,57 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
     if medium == Medium::Png && !matches!(arguments.view, View::Trails | View::Age) {
         session.set_history_budget(0);
     }
-    with_bar("Generation", &progress, || {
+    let subject = with_bar("Generation", &progress, || {
         // On the plane a film frames the pattern as it starts and as it ends.
         let mut subject_at = |generation: u64| {
-            session.seek(generation, &progress).and_then(|()| Subject::of(session.board_mut()))
+            session.seek(generation, &progress)?;
+            session.pause_checkpoints(true);
+            Status::seen(&mut session, None).map(|status| status.subject)
         };
-        let subject = match subject_at(first_generation)? {
-            Subject::Cells(first) => {
+        Ok::<_, BoardError>(match subject_at(first_generation)? {
+            Subject::Cells(first) if options.zoom.is_none() || options.centre.is_none() => {
                 Subject::Cells(first.union(subject_at(last_generation)?.rect()))
             }
-            board => board,
-        };
-        let tiling = Tiling::of(session.board().rule());
-        let scene = Scene { palette: arguments.palette, ..options.scene(subject, tiling)? };
-        let film = Film {
-            path: out.clone(),
-            first_generation,
-            last_generation,
-            every,
-            frame_rate: arguments.fps,
-        };
-        Ok(film.shoot(&mut session, scene, &progress)?)
-    })
+            subject => subject,
+        })
+    })?;
+    let (tiling, palette) =
+        (Tiling::of(session.board().rule()), arguments.palette.unwrap_or(&PALETTES[0]));
+    let mut scene = Scene { palette, ..options.scene(subject, tiling)? };
+    if session.origin().gate.is_some() {
+        // Its switches keep their share of a large picture.
+        scene.pixel_ratio = pixels.usual_ratio().max(0.5);
+    }
+    let (centre, zoom) =
+        (arguments.center_to.or(options.centre), arguments.zoom_to.or(options.zoom));
+    let last_camera = PictureOptions { centre, zoom, ..options }.scene(subject, tiling)?.camera;
+    let film = Film {
+        path: out.clone(),
+        first_generation,
+        last_generation,
+        every,
+        frame_rate: arguments.fps,
+        scene,
+        last_camera,
+        legend: Legend::default(),
+    };
+    Ok(with_bar("Frame", &progress, || film.shoot(&mut session, &progress))?)
 }
 
-fn film_tour(arguments: &RenderArguments, tour: &'static Tour, medium: Medium) -> Result<()> {
-    let (gpu, pixels) = (arguments.board.gpu.open()?, arguments.pixels);
-    ensure!(
-        FieldMaker::can_make(&gpu, pixels),
-        "{} cannot film a tour at {}x{}",
-        gpu.name(),
-        pixels.width,
-        pixels.height
-    );
+fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
+    let gpu = arguments.board.gpu.open()?;
     EngineKind::ask(arguments.board.engine.0, &gpu);
-    let mut viewer = Viewer::new(&gpu, None, Arc::new(|| {}))?;
-    let mut screen = Screen::new(&gpu, PICTURE_FORMAT);
-    (viewer.preferences.settings.palette, viewer.appearance.is_presenting) =
-        (arguments.palette.name.into(), true);
-    viewer.navigator.resize(pixels, f64::from(pixels.height as f32 / TOUR_POINTS_HIGH));
-    viewer.advance_film(0.0);
-    viewer.execute(Command::StartTour(tour));
-    viewer.advance_film(0.0);
-
-    let progress: Progress = interrupt::cancellable();
-    let frame_rate = arguments.fps.unwrap_or(medium.usual_frame_rate());
-    let mut writer = FrameWriter::create(&arguments.out, medium, &viewer.scene(), frame_rate)?;
-    let seconds: f64 = tour.stops.iter().map(|stop| stop.seconds).sum();
-    let expected_frames = arguments.frames.unwrap_or((seconds * f64::from(frame_rate)) as u64);
-    let mut last_stop = None;
-    with_bar("Frame", &progress, || {
-        for frame in 0..arguments.frames.unwrap_or(u64::MAX) {
-            let Some(player) = &viewer.tour else { break };
-            progress.report(frame, expected_frames.max(frame + 1))?;
-            // egui finds a caption's size in one frame, and places it in the next.
-            if last_stop.replace(player.caption()) != Some(player.caption()) {
-                screen.photograph(&mut viewer, pixels, TOUR_POINTS_HIGH)?;
-            }
-            writer.add(&screen.photograph(&mut viewer, pixels, TOUR_POINTS_HIGH)?)?;
-            viewer.advance_film(1.0 / f64::from(frame_rate));
-            if let Some(notice) = viewer.hub.notices.shown.iter().find(|notice| notice.is_error) {
-                bail!("{}", notice.text);
-            }
-        }
-        Ok(writer.finish()?)
-    })
+    for stop in &mut tour.stops {
+        stop.showing.palette = arguments.palette.or(stop.showing.palette);
+    }
+    let film = TourFilm {
+        tour: Arc::new(tour),
+        path: arguments.out.clone(),
+        pixels: arguments.pixels,
+        palette: &PALETTES[0],
+        frame_rate: arguments.fps,
+        most_frames: arguments.frames,
+    };
+    let progress = interrupt::cancellable();
+    with_bar("Frame", &progress, || film.shoot(&gpu, &progress))
 }

@@ -7,7 +7,6 @@ use crate::life::numbers::parse_count;
 use crate::render::camera::{LEAST_ZOOM, Pixels};
 use crate::render::export::LONGEST_SIDE;
 use crate::render::{PALETTES, Palette, View};
-use crate::viewer::{Tour, tours};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::time::Duration;
 
@@ -46,10 +45,6 @@ pub(super) fn view() -> impl TypedValueParser<Value = View> {
 
 pub(super) fn palette() -> impl TypedValueParser<Value = &'static Palette> {
     choice(PALETTES.iter().map(|palette| (palette.name, palette)).collect())
-}
-
-pub(super) fn tour() -> impl TypedValueParser<Value = &'static Tour> {
-    choice(tours().iter().map(|tour| (tour.name.as_str(), tour)).collect())
 }
 
 fn sides(text: &str, longest: u32) -> Result<[u32; 2], String> {

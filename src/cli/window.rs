@@ -5,6 +5,7 @@ use super::board::check_adapter;
 use super::console::Console;
 use super::interrupt;
 use super::report::Report;
+use super::tour::TourChoice;
 use crate::app::{self, Occasion, Tally};
 use crate::engine::{EngineKind, SoupBoard};
 use crate::gpu::GpuOptions;
@@ -12,13 +13,15 @@ use crate::io::folders::Folders;
 use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
 use crate::session::{Request, Session, Speed, Start};
-use crate::viewer::{Command, NewBoard, Viewer};
+use crate::viewer::{Command, NewBoard, Tour, Viewer};
 use anyhow::Result;
 use serde::Serialize;
+use std::sync::Arc;
 use std::time::Duration;
 
 struct Launch<'a> {
     arguments: &'a WindowArguments,
+    tour: Option<Tour>,
     console: &'a mut Console,
 }
 
@@ -43,7 +46,8 @@ impl Request for Describe {
 
 pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result<()> {
     arguments.board.chosen_rule()?;
-    app::run(&mut Launch { arguments, console })
+    let tour = arguments.tour.as_ref().map(TourChoice::load).transpose()?;
+    app::run(&mut Launch { arguments, tour, console })
 }
 
 impl Occasion for Launch<'_> {
@@ -61,10 +65,14 @@ impl Occasion for Launch<'_> {
         let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
         viewer.appearance.view = arguments.view.unwrap_or_default();
         EngineKind::ask(arguments.board.engine.0, viewer.hub.runner.gpu());
-        if let Some(tour) = arguments.tour {
-            viewer.execute(Command::StartTour(tour));
+        if let Some(tour) = self.tour.take() {
+            if let Some(TourChoice::File(path)) = &arguments.tour {
+                viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
+                viewer.execute(Command::PlayTalk(0));
+            } else {
+                viewer.start_tour(Arc::new(tour), 0);
+            }
             if arguments.paused {
-                viewer.finish_tasks();
                 viewer.execute(Command::RunOrPause);
             }
         } else {

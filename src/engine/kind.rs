@@ -2,8 +2,13 @@
 
 use crate::gpu::Gpu;
 use crate::life::geometry::Grid;
+use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 use serde::Serialize;
+
+/// Blocks that take more than this suit the GPU, as do more than a few that are dense.
+const MOST_SPARSE_BYTES: u64 = 8 << 20;
+const MOST_DENSE_BYTES: u64 = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,6 +34,16 @@ impl EngineKind {
 
     pub fn runs(self, rule: Rule, grid: Grid) -> bool {
         self == Self::Gpu || (grid == Grid::PLANE && rule.transitions().is_some())
+    }
+
+    /// The faster for these cells, at a guess.
+    pub fn likely_for(cells: &Cells) -> Self {
+        match cells.memory_bytes() {
+            _ if cells.tree().is_some() => Self::HashLife,
+            MOST_SPARSE_BYTES.. => Self::Gpu,
+            bytes @ MOST_DENSE_BYTES.. if cells.population() > bytes => Self::Gpu,
+            _ => Self::HashLife,
+        }
     }
 
     /// `None` leaves the choice to measurement.

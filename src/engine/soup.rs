@@ -40,7 +40,7 @@ impl Soup {
         CellRect::centred(self.width.into(), self.height.into())
     }
 
-    pub(super) fn check(&self, grid: Grid) -> Result<(), BoardError> {
+    pub(crate) fn check(&self, grid: Grid) -> Result<(), BoardError> {
         let sides = [(self.width, grid.width()), (self.height, grid.height())];
         let fault = if !(0.0..=1.0).contains(&self.density) {
             "a soup's density must be from 0 to 1"

@@ -21,6 +21,11 @@ impl Pixels {
         Self { width, height }
     }
 
+    /// The pixels in a point, for a picture that is laid out like a window of 1280x800.
+    pub fn usual_ratio(self) -> f64 {
+        (f64::from(self.width) / 1280.0).min(f64::from(self.height) / 800.0)
+    }
+
     pub fn middle(self) -> PixelPos {
         PixelPos { x: f64::from(self.width) / 2.0, y: f64::from(self.height) / 2.0 }
     }
@@ -103,7 +108,16 @@ impl Camera {
         Self { centre: self.centre_towards(goal, along), zoom }
     }
 
-    pub fn centre_towards(self, goal: Self, part: f64) -> Point {
+    /// Where a flight is after this part of its time. It starts and ends gently.
+    pub fn flown_to(self, goal: Self, part: f64, pixels: Pixels) -> Self {
+        match part {
+            ..=0.0 => self,
+            1.0.. => goal,
+            _ => flown(self, goal, part * part * (3.0 - 2.0 * part), pixels),
+        }
+    }
+
+    fn centre_towards(self, goal: Self, part: f64) -> Point {
         self.centre.moved(goal.centre.offset_from(self.centre).map(|offset| offset * part))
     }
 
@@ -112,4 +126,27 @@ impl Camera {
         let [x, y] = self.centre.offset_from(other.centre);
         x.hypot(y)
     }
+}
+
+/// Van Wijk and Nuij's smooth zoom and pan: a long way is flown by rising first.
+fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
+    let side = f64::from(pixels.height);
+    let (start_span, end_span, distance) = (side / from.zoom, side / to.zoom, from.distance_to(to));
+    if distance < start_span.max(end_span) / 2.0 {
+        return from.towards(to, part);
+    }
+    let angle = |span: f64, sign: f64| {
+        -((end_span.powi(2) - start_span.powi(2) + sign * 4.0 * distance.powi(2))
+            / (4.0 * span * distance))
+            .asinh()
+    };
+    let first = angle(start_span, 1.0);
+    let turned = part * (angle(end_span, -1.0) - first);
+    let along = start_span / (2.0 * distance) * turned.sinh() / (first + turned).cosh();
+    // Only the nearer end places the camera exactly enough for its zoom.
+    if along > 0.75 {
+        return flown(to, from, 1.0 - part, pixels);
+    }
+    let zoom = from.zoom * (first + turned).cosh() / first.cosh();
+    Camera { centre: from.centre_towards(to, along), zoom }
 }

@@ -35,11 +35,15 @@ impl Easing {
         let subject = Some((field.board, field.contrast));
         let is_new = std::mem::replace(&mut self.subject, subject) != subject;
         self.adapt(field.exposure, if is_new { f32::INFINITY } else { seconds });
-        let last = std::mem::replace(&mut self.generation, field.generation);
-        if last != field.generation {
-            self.transition = f32::from(last.wrapping_add(1) != field.generation);
+        self.fade(field.generation, if is_new { 0.0 } else { fade_seconds }, seconds);
+    }
+
+    pub(super) fn fade(&mut self, generation: u64, fade_seconds: f32, seconds: f32) {
+        let last = std::mem::replace(&mut self.generation, generation);
+        if last != generation {
+            self.transition = f32::from(last.wrapping_add(1) != generation);
         }
-        let has_fade = fade_seconds > 0.0 && !is_new;
+        let has_fade = fade_seconds > 0.0;
         self.transition =
             if has_fade { (self.transition + seconds / fade_seconds).min(1.0) } else { 1.0 };
     }

@@ -8,7 +8,7 @@ use super::{Palette, Scene, Tiling, View, state_colours};
 use crate::engine::{
     BoardError, Contrast, Engine, Fading, FieldRequest, Lattice, OLDEST, Revision, Viewport,
 };
-use crate::gpu::{Gpu, Readback, Texture};
+use crate::gpu::{Readback, Texture};
 use crate::life::geometry::{CellRect, Grid};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -118,13 +118,6 @@ impl Contents {
 }
 
 impl FieldMaker {
-    /// Whether the field for a picture of this size fits in a texture.
-    pub fn can_make(gpu: &Gpu, pixels: Pixels) -> bool {
-        size_for(pixels, Tiling::Hexagons)
-            .iter()
-            .all(|&side| side <= gpu.device().limits().max_texture_dimension_2d)
-    }
-
     pub fn staleness(&self, engine: &dyn Engine, scene: &Scene) -> Staleness {
         let wanted = Contents::of(engine, scene);
         match self.contents {

@@ -53,6 +53,14 @@ pub(crate) fn begin_pass(
     pass_into(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }))
 }
 
+/// Begins a pass that clears `target` to nothing.
+pub(crate) fn begin_clear_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+) -> wgpu::RenderPass<'static> {
+    pass_into(encoder, target, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT))
+}
+
 fn pass_into(
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,

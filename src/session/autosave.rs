@@ -1,26 +1,22 @@
 //! Keeps unsaved edits on disk, from a thread that nothing else can hold up.
-//!
-//! Each board that is edited gets a journal. A running Teem locks its `.lock` file, so that another
-//! does not take its journals for abandoned ones.
+//! Each board that is edited gets a journal.
 
+use super::claim::{AHEAD, Claim, JOURNAL};
 use super::journal::{Journal, Mark, Written};
 use crate::io::folders::store;
 use crate::life::progress::Progress;
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 
 /// A pattern this large takes too long to write once an edit is waiting, so it is written ahead.
 const LARGE_ORIGIN: u64 = 16 << 20;
-
-/// The extension of a file that has an origin, and no edit yet.
-const AHEAD: &str = "ahead";
 
 pub(super) enum Message {
     Keep(Box<Journal>),
@@ -39,13 +35,10 @@ pub(super) struct Autosave {
 
 impl Autosave {
     pub fn start(folder: PathBuf, report: impl Fn(anyhow::Error) + Send + 'static) -> Self {
-        let millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let ((messages, inbox), ahead) = (channel(), Progress::default());
         let writer = Writer {
-            folder,
-            run_name: format!("{millis:015}x{:08x}", fastrand::u32(..)),
+            claim: Claim::on(folder),
             ahead: ahead.clone(),
-            lock: None,
             open: None,
             waiting: Vec::new(),
             latest: None,
@@ -89,11 +82,9 @@ impl Drop for OpenJournal {
 }
 
 struct Writer {
-    folder: PathBuf,
-    run_name: String,
+    claim: Claim,
     ahead: Progress,
     open: Option<OpenJournal>,
-    lock: Option<File>,
     /// At most one for each origin, oldest first.
     waiting: Vec<Journal>,
     latest: Option<Mark>,
@@ -109,7 +100,7 @@ impl Writer {
             let is_closing = matches!(first, Err(RecvTimeoutError::Disconnected));
             first.into_iter().chain(inbox.try_iter()).for_each(|message| self.take(message));
             let outcome = self.catch_up().with_context(|| {
-                format!("cannot keep your edits safe in {}", self.folder.display())
+                format!("cannot keep your edits safe in {}", self.claim.folder.display())
             });
             if is_closing {
                 return outcome;
@@ -146,7 +137,7 @@ impl Writer {
     }
 
     fn path_for(&self, origin: u64) -> PathBuf {
-        self.folder.join(format!("{}.{origin:09}.journal", self.run_name))
+        self.claim.path(origin, JOURNAL)
     }
 
     /// Keeps the file, under a name that is never offered, for the next edit to add to.
@@ -182,13 +173,7 @@ impl Writer {
     }
 
     fn open_for(&mut self, journal: &Journal, progress: &Progress) -> io::Result<&mut OpenJournal> {
-        if self.lock.is_none() {
-            fs::create_dir_all(&self.folder)?;
-            let file = File::create(self.folder.join(format!("{}.lock", self.run_name)))?;
-            // Where files cannot be locked, the journal is still worth having.
-            drop(file.try_lock());
-            self.lock = Some(file);
-        }
+        self.claim.hold()?;
         let origin = &journal.moment.timeline.origin;
         if let Some(open) = self.open.take().filter(|open| open.origin == origin.id) {
             return Ok(self.open.insert(open));
@@ -211,25 +196,4 @@ impl Writer {
         drop(file);
         ahead.map_or(Ok(()), |ahead| fs::rename(ahead, &open.path))
     }
-}
-
-/// The journals of runs that have ended, oldest first. It also clears away what else they left.
-pub(crate) fn abandoned_journals(folder: &Path) -> Vec<PathBuf> {
-    let files: Vec<PathBuf> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    let with_extension = |wanted: &'static str| {
-        files.iter().filter(move |path| path.extension().is_some_and(|found| found == wanted))
-    };
-    let is_held = |lock: &Path| {
-        File::open(lock)
-            .is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
-    };
-    let remove = |path: &PathBuf| drop(fs::remove_file(path));
-    with_extension("lock").filter(|lock| !is_held(lock)).for_each(remove);
-    let is_abandoned = |path: &&PathBuf| !path.with_extension("").with_extension("lock").exists();
-    with_extension(AHEAD).filter(is_abandoned).for_each(remove);
-    let mut journals: Vec<PathBuf> =
-        with_extension("journal").filter(is_abandoned).cloned().collect();
-    journals.sort();
-    journals
 }

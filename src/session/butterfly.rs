@@ -3,11 +3,20 @@
 use super::Session;
 use super::timeline::Change;
 use crate::engine::{Board, BoardError, Contrast};
-use crate::life::geometry::CellPos;
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::progress::Progress;
 use std::time::{Duration, Instant};
 
 const SHORTEST_SLICE: u64 = 3072;
 const LONGEST_CATCHING_UP: Duration = Duration::from_millis(100);
+
+/// A flip has spread if this many cells differ after the last of these many generations.
+const SPREAD: u128 = 100;
+const LOOKS: [u64; 3] = [24, 120, 480];
+
+/// So many flips are tried, within this distance of the last.
+const MOST_TRIES: usize = 48;
+const NEARBY: i64 = 96;
 
 /// Where and when the two futures parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +63,49 @@ impl Session {
 
     pub fn end_butterfly(&mut self) -> Option<Parting> {
         self.butterfly.take().map(|butterfly| butterfly.parting)
+    }
+
+    pub(super) fn parting(&self) -> Option<Parting> {
+        self.butterfly.as_ref().map(|butterfly| butterfly.parting)
+    }
+
+    /// Ends the second future, and starts one from a cell nearby that has been seen to spread.
+    pub(super) fn spread_butterfly(
+        &mut self,
+        progress: &Progress,
+    ) -> Result<Option<CellPos>, BoardError> {
+        let Some(Parting { cell: last, .. }) = self.end_butterfly() else { return Ok(None) };
+        let (now, grid, quiet) = (self.generation(), self.board.grid(), progress.without_reports());
+        let around = CellRect::spanning(last, last).grown(NEARBY);
+        let mut live = Vec::from_iter(self.read(around, &quiet)?.iter());
+        live.sort_by_key(|&cell| {
+            ((cell.x - last.x).pow(2) + (cell.y - last.y).pow(2), cell.y, cell.x)
+        });
+        let beside =
+            live.into_iter().step_by(5).filter_map(|at| grid.wrap(at + CellPos::new(1, 1)));
+        self.take_checkpoint()?;
+        for (tried, cell) in (0..).zip(beside.take(MOST_TRIES)) {
+            progress.report(tried, MOST_TRIES as u64)?;
+            let spreads = self.spreads(cell, &quiet);
+            self.end_butterfly();
+            self.seek(now, &quiet)?;
+            if spreads? {
+                return self.start_butterfly(cell).map(|()| Some(cell));
+            }
+        }
+        Ok(None)
+    }
+
+    fn spreads(&mut self, cell: CellPos, progress: &Progress) -> Result<bool, BoardError> {
+        let first = self.generation();
+        self.start_butterfly(cell)?;
+        for later in LOOKS {
+            self.advance_to(first.saturating_add(later), progress)?;
+            if self.compare_futures()? == Some(0) {
+                break;
+            }
+        }
+        Ok(self.differing_cells().is_some_and(|differing| differing >= SPREAD))
     }
 
     /// Prepares the board for drawing the difference, if there is a second future, and counts it.

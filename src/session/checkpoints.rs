@@ -23,6 +23,8 @@ pub(super) struct Checkpoint {
 #[derive(Clone)]
 pub(super) struct Checkpoints {
     pub budget: u64,
+    /// None falls due, however long the board runs.
+    pub is_paused: bool,
     /// In order of generation.
     kept: Vec<Arc<Checkpoint>>,
     run_since_last: Duration,
@@ -33,6 +35,7 @@ impl Default for Checkpoints {
     fn default() -> Self {
         Self {
             budget: BUDGET,
+            is_paused: false,
             kept: Vec::new(),
             run_since_last: Duration::ZERO,
             last_cost: Duration::ZERO,
@@ -46,7 +49,9 @@ impl Checkpoints {
     }
 
     pub fn is_due(&self) -> bool {
-        self.budget > 0 && self.run_since_last >= SHORTEST_RUN.max(self.last_cost * RUN_PER_COST)
+        !self.is_paused
+            && self.budget > 0
+            && self.run_since_last >= SHORTEST_RUN.max(self.last_cost * RUN_PER_COST)
     }
 
     pub fn take(

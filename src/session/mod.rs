@@ -2,11 +2,12 @@
 //! one from a thread of its own.
 
 mod autosave;
+mod bookmark;
 mod brush;
 mod butterfly;
 mod checkpoints;
+mod claim;
 mod editing;
-mod film;
 mod graph;
 mod journal;
 mod origin;
@@ -20,17 +21,19 @@ mod timeline;
 mod travel;
 mod undo;
 
-pub(crate) use autosave::abandoned_journals;
+pub(crate) use bookmark::Bookmark;
+pub(crate) use butterfly::Parting;
+pub(crate) use claim::{Claim, DRAFT, abandoned_work};
 pub(crate) use editing::{CopyText, Edit, Ink};
-pub(crate) use film::Film;
 pub(crate) use graph::Graph;
 pub(crate) use journal::{JournalSummary, Mark};
 pub(crate) use origin::{Origin, Start};
-pub(crate) use requests::{Export, Fork, Order, ReadPattern};
+pub(crate) use requests::{Fork, Order, ReadPattern, SpreadButterfly};
 pub(crate) use runner::{
     Controls, Request, Runner, RunnerEvent, Scenes, Speed, Status, Waker, guarded,
 };
 pub(crate) use settling::Onset;
+pub(crate) use timeline::Change;
 
 use crate::engine::{Board, BoardError, Engine};
 use crate::gpu::Gpu;
@@ -42,7 +45,7 @@ use butterfly::Butterfly;
 use checkpoints::Checkpoints;
 use std::sync::Arc;
 use std::time::Duration;
-use timeline::{Change, Timeline};
+use timeline::Timeline;
 use undo::UndoStack;
 
 pub(crate) struct Session {
@@ -183,6 +186,11 @@ impl Session {
 
     pub fn set_history_budget(&mut self, bytes: u64) {
         self.checkpoints.budget = bytes;
+    }
+
+    /// For a long run that will not be rewound. Seeking still leaves checkpoints.
+    pub fn pause_checkpoints(&mut self, is_paused: bool) {
+        self.checkpoints.is_paused = is_paused;
     }
 
     fn record_population(&mut self, generation: u64, population: u128) {

@@ -2,13 +2,12 @@
 
 use super::journal::{Journal, Mark};
 use super::runner::Request;
-use super::{Film, Origin, Session};
+use super::{Bookmark, Origin, Session};
 use crate::engine::{BoardError, Tuning};
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
-use crate::render::Scene;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::BufReader;
@@ -19,6 +18,7 @@ pub(crate) enum Order {
     /// The first board, with nothing to undo.
     Begin(Origin),
     Open(Origin),
+    GoTo(Bookmark),
     /// A journal, which goes once the board has one of its own.
     Restore(PathBuf, ReadOptions),
     /// Replays a board that was lost with its device.
@@ -53,6 +53,7 @@ impl Request for Order {
         match self {
             Self::Begin(origin) => session.restart(origin, progress)?,
             Self::Open(origin) => session.open(origin, progress)?,
+            Self::GoTo(bookmark) => session.go_to(&bookmark, progress)?,
             Self::Restore(path, options) => {
                 let options = ReadOptions { progress: progress.clone(), ..options };
                 let read = || Journal::read(BufReader::new(File::open(&path)?), &options);
@@ -117,23 +118,13 @@ impl Request for Fork {
     }
 }
 
-/// Films from the present generation on, and leaves the session at the last frame.
-#[derive(Clone)]
-pub(crate) struct Export {
-    pub path: PathBuf,
-    pub scene: Scene,
-    pub generations: u64,
-    pub every: u64,
-}
+/// Replaces the second future with one that spreads, and answers with its cell, if there is one.
+pub(crate) struct SpreadButterfly;
 
-impl Request for Export {
-    type Reply = PathBuf;
+impl Request for SpreadButterfly {
+    type Reply = Option<CellPos>;
 
-    fn run(self, session: &mut Session, progress: &Progress) -> Result<PathBuf> {
-        let (Self { path, scene, generations, every }, now) = (self, session.generation());
-        let last_generation = now.saturating_add(generations);
-        let film = Film { path, first_generation: now, last_generation, every, frame_rate: None };
-        film.shoot(session, scene, progress)?;
-        Ok(film.path)
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
+        Ok(session.spread_butterfly(progress)?)
     }
 }

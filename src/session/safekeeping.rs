@@ -16,6 +16,8 @@ pub(super) struct Safekeeping {
     autosave: Autosave,
     /// What was last sent to be written.
     kept: Option<Mark>,
+    /// Edits that came with a bookmark, and so need no journal.
+    kept_elsewhere: Option<Mark>,
     /// The session's running time when a shortcut was last sent.
     shortcut_at: Duration,
 }
@@ -27,7 +29,12 @@ impl Session {
         report: impl Fn(anyhow::Error) + Send + 'static,
     ) {
         let autosave = Autosave::start(folder, report);
-        self.safekeeping = Some(Safekeeping { autosave, kept: None, shortcut_at: Duration::ZERO });
+        self.safekeeping = Some(Safekeeping {
+            autosave,
+            kept: None,
+            kept_elsewhere: None,
+            shortcut_at: Duration::ZERO,
+        });
     }
 
     /// The edits that the board has had, which may be fewer than its timeline's.
@@ -62,10 +69,8 @@ impl Session {
     /// Sends the edits to be written, if they have changed.
     pub(super) fn keep_edits_safe(&mut self) {
         let mark = Mark::of(self.origin().id, &self.timeline.edits);
-        let Some(keeping) = self.safekeeping.as_mut().filter(|keeping| keeping.kept != Some(mark))
-        else {
-            return;
-        };
+        let is_new = |it: &&mut Safekeeping| ![it.kept, it.kept_elsewhere].contains(&Some(mark));
+        let Some(keeping) = self.safekeeping.as_mut().filter(is_new) else { return };
         let wants_shortcut =
             mark.last_edit.is_some() && self.running_time - keeping.shortcut_at > LONGEST_REPLAY;
         keeping.kept = Some(mark);
@@ -74,6 +79,12 @@ impl Session {
         }
         let journal = self.journal(wants_shortcut);
         self.tell_autosave(Message::Keep(Box::new(journal)));
+    }
+
+    pub(super) fn note_kept_elsewhere(&mut self, mark: Mark) {
+        if let Some(keeping) = &mut self.safekeeping {
+            keeping.kept_elsewhere = Some(mark);
+        }
     }
 
     pub(super) fn note_saved(&self, mark: Mark) {
@@ -88,7 +99,8 @@ impl Session {
     /// Records the generation reached too, and waits for the disk.
     pub(super) fn close_autosave(&mut self) -> anyhow::Result<()> {
         let Some(mut keeping) = self.safekeeping.take() else { return Ok(()) };
-        if !self.timeline.edits.is_empty() {
+        let mark = Mark::of(self.origin().id, &self.timeline.edits);
+        if mark.last_edit.is_some() && keeping.kept_elsewhere != Some(mark) {
             keeping.autosave.send(Message::Keep(Box::new(self.journal(true))));
         }
         keeping.autosave.close()

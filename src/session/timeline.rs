@@ -9,7 +9,7 @@ use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 use std::sync::Arc;
 
-pub(super) enum Change {
+pub(crate) enum Change {
     /// Exactly the cells that changed, so it is its own inverse.
     Flip(Cells),
     Rule {
@@ -83,6 +83,11 @@ impl Timeline {
         applied
             .checked_sub(1)
             .map_or(Some(self.origin.id), |last| self.edits.get(last).map(|edit| edit.id))
+    }
+
+    /// Stands for the origin and every edit.
+    pub fn story(&self) -> u64 {
+        self.edits.last().map_or(self.origin.id, |edit| edit.id)
     }
 
     pub fn place(&self, generation: u64, applied: usize) -> Place {

@@ -1,15 +1,16 @@
-//! What is drawn on the board itself: the tool, the selection, a paste, and a gate's switches.
+//! What is drawn on the board itself: its legend, the tool, the selection and a paste.
 
-use super::action::Action;
-use super::canvas::Canvas;
-use super::theme::colour;
-use super::{Frame, marks, thumbnail};
+use super::{Frame, thumbnail};
+use crate::analysis::census::Kind;
+use crate::legend::{Canvas, is_still_there, short_name, switches};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 use crate::render::{Thumbnail, Tiling};
 use crate::viewer::{Command, Tool, Viewer};
-use egui::{Align2, Color32, Context, CursorIcon, FontId, Stroke, TextureHandle, vec2};
+use egui::{
+    Align2, Color32, Context, CursorIcon, Role, Sense, Stroke, TextureHandle, WidgetInfo, vec2,
+};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -22,19 +23,10 @@ impl Annotations {
     pub fn paint(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
         let (viewer, painter) = (frame.viewer, ctx.layer_painter(egui::LayerId::background()));
         let canvas = Canvas { painter, scene: viewer.scene(), grid: viewer.hub.status.grid };
-        let (ink, selection) = (ctx.global_style().visuals.text_color(), &viewer.selection);
-        marks::rule(&canvas, viewer);
-        marks::census(&canvas, viewer, ink);
-        for (text, x, y) in viewer.tour.iter().flat_map(|player| &player.stop().labels) {
-            canvas.label(
-                canvas.point(CellPos::new(*x, *y)),
-                Align2::CENTER_CENTER,
-                text,
-                22.0,
-                ink,
-            );
-        }
-        gate(ctx, &canvas, frame, ink);
+        let (ink, selection) = (canvas.ink(), &viewer.selection);
+        viewer.legend().paint(&canvas, &viewer.hub.status);
+        name_object(&canvas, viewer);
+        work_switches(ctx, &canvas, frame);
         let sought = viewer.appearance.sought_cell.map(|cell| CellRect::spanning(cell, cell));
         for copy in sought.into_iter().flat_map(|rect| canvas.copies(rect)) {
             canvas.outline(canvas.rect(copy).expand(3.0), ink, 0.0);
@@ -124,43 +116,44 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
     canvas.label(brush.right_bottom() + vec2(14.0, 12.0), Align2::LEFT_TOP, &text, 12.0, ink);
 }
 
-/// A logic gate's switches and its output, beside the guns and the lane that they stand for.
-fn gate(ctx: &Context, canvas: &Canvas, frame: &mut Frame<'_>, ink: Color32) {
-    let status = &frame.viewer.hub.status;
-    let Some((circuit, values)) = status
-        .origin
-        .gate
-        .as_ref()
-        .and_then(|(entry, values)| Some((entry.circuit.as_ref()?, values)))
-    else {
-        return;
-    };
-    for (index, (input, &is_on)) in circuit.inputs.iter().zip(values).enumerate() {
-        let area = egui::Area::new(egui::Id::unique(("gate input", index)))
-            .pivot(Align2::CENTER_BOTTOM)
-            .fade_in(false)
-            .constrain(false);
-        area.fixed_pos(canvas.point(input.at) + vec2(0.0, 12.0)).show(ctx, |ui| {
-            ui.style_mut().override_font_id = Some(FontId::proportional(22.0));
-            let switch = Action::from(Command::ToggleGateInput(index)).labelled(format!(
-                "{} = {}",
-                input.label,
-                u8::from(is_on)
-            ));
-            switch.lit(is_on).show_sized(ui, frame, vec2(84.0, 34.0));
+/// The counted object at `cell`, or on a copy of it.
+pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&Kind, CellRect)> {
+    let (census, status) = (viewer.census.result.as_ref()?, &viewer.hub.status);
+    census
+        .object_at(status.grid.wrap(cell)?)
+        .filter(|(kind, _)| is_still_there(kind, census, status))
+}
+
+/// The one under the pointer.
+fn name_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
+    let is_pointing = !viewer.pointer.is_dragging() && canvas.cell_points() >= 1.0;
+    let cell = viewer.navigator.cell_at(viewer.pointer.position.filter(|_| is_pointing)?);
+    let (kind, bounds) = object_at(viewer, cell)?;
+    let near = CellRect::spanning(cell, cell).grown(1);
+    let lap = canvas.grid.laps(bounds, near).next().unwrap_or_default();
+    let rect = canvas.rect(bounds.translated(lap)).expand(3.0);
+    let is_ship = kind.displacement != CellPos::default();
+    let period = if is_ship { format!("period {}, ", kind.period) } else { String::new() };
+    let (text, ink) = (format!("{}: {period}{}", short_name(kind), kind.motion()), canvas.ink());
+    canvas.outline(rect, ink, 0.0);
+    canvas.label(rect.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &text, 15.0, ink);
+    Some(())
+}
+
+/// Makes buttons of the switches that the legend has painted.
+fn work_switches(ctx: &Context, canvas: &Canvas, frame: &mut Frame<'_>) {
+    let switches = switches(canvas, &frame.viewer.hub.status);
+    for (index, (rect, text, _)) in switches.into_iter().enumerate() {
+        let area = egui::Area::new(egui::Id::unique(("gate input", index)));
+        area.fade_in(false).constrain(false).fixed_pos(rect.min).show(ctx, |ui| {
+            let switch = ui.allocate_response(rect.size(), Sense::click());
+            switch.widget_info(|| WidgetInfo::labeled(Role::Button, true, &text));
+            if switch.hovered() || switch.has_focus() {
+                canvas.outline(rect, canvas.ink(), 0.0);
+            }
+            if switch.on_hover_cursor(CursorIcon::PointingHand).clicked() {
+                frame.send(Command::ToggleGateInput(index));
+            }
         });
     }
-    let (value, ink) = match status.gate_output {
-        Some(true) => ("1", colour(canvas.scene.palette.birth)),
-        Some(false) => ("0", ink),
-        None => ("...", ink),
-    };
-    canvas.outline(canvas.rect(circuit.output.probe), ink.gamma_multiply(0.6), 0.08);
-    canvas.label(
-        canvas.point(circuit.output.at),
-        Align2::CENTER_CENTER,
-        &format!("{} = {value}", circuit.output.label),
-        24.0,
-        ink,
-    );
 }

@@ -1,13 +1,12 @@
-//! Words along the bottom: the hint of the intro, or a tour's caption, which is large enough to read
-//! from the back of a room.
+//! Along the bottom: the hint of the intro, or a tour's buttons.
 
-use super::Frame;
 use super::action::Action;
 use super::bars::ABOVE_BARS;
-use super::widgets::{Card, ROOMY};
-use crate::life::numbers::grouped;
-use crate::viewer::{Command, Panel};
-use egui::{Align2, Context, RichText, vec2};
+use super::icons::Icon;
+use super::widgets::{Card, TIGHT};
+use super::{Frame, MARGIN};
+use crate::viewer::{Command, Flow, Panel};
+use egui::{Align2, Context, Role, Sense, WidgetInfo, vec2};
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
@@ -18,44 +17,38 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         hint(ctx, frame);
     }
     let Some(player) = &viewer.tour else { return };
-    let screen = ctx.content_rect();
-    let width =
-        if viewer.appearance.is_presenting { screen.width() * 0.72 } else { screen.width() * 0.6 };
-    let size =
-        (screen.height() / if viewer.appearance.is_presenting { 28.0 } else { 36.0 }).max(14.0);
-    let offset = vec2(0.0, -screen.height() / 40.0);
-    Card { name: "caption", corner: Align2::CENTER_BOTTOM, offset, margin: ROOMY }.show(
-        ctx,
-        |ui| {
-            ui.set_width(width.max(240.0));
-            ui.vertical_centered(|ui| {
-                ui.label(RichText::new(player.caption()).size(size));
-                if let Some(differing) = viewer.hub.status.differing_cells {
-                    let count = format!("Cells that differ: {}", grouped(differing));
-                    ui.label(
-                        RichText::new(count).size(size * 0.8).color(ui.visuals().warn_fg_color),
-                    );
-                }
-            });
-            if !viewer.appearance.is_presenting || player.is_paused {
-                ui.horizontal(|ui| {
-                    let label = if player.is_paused { "Go on" } else { "Pause tour" };
-                    Action::from(Command::RunOrPause)
-                        .labelled(label)
-                        .lit(player.is_paused)
-                        .show(ui, frame);
-                    Action::from(Command::NextStop).show(ui, frame);
-                    Action::from(Command::EndTour).show(ui, frame);
-                    ui.weak(format!(
-                        "{}: {} of {}",
-                        player.tour.title,
-                        player.index + 1,
-                        player.tour.stops.len()
-                    ));
-                });
-            }
-        },
-    );
+    // The legend paints the caption, and this is for screen readers.
+    egui::Area::new(egui::Id::unique("caption")).interactable(false).show(ctx, |ui| {
+        let caption = ui.allocate_response(vec2(0.0, 0.0), Sense::hover());
+        caption.widget_info(|| WidgetInfo::labeled(Role::Label, true, player.caption()));
+        ctx.accesskit_node_builder(caption.id, |node| node.set_live(egui::accesskit::Live::Polite));
+    });
+    let is_playing = player.flow == Flow::Playing;
+    let (corner, offset) = match viewer.appearance.is_presenting {
+        true if is_playing => return,
+        true => (Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN)),
+        false => (Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN)),
+    };
+    Card { name: "tour", corner, offset, margin: TIGHT }.show(ctx, |ui| {
+        ui.horizontal(|ui| {
+            let (label, icon) =
+                if is_playing { ("Pause tour", Icon::Pause) } else { ("Go on", Icon::Play) };
+            Action::from(Command::PreviousStop).show_icon(ui, frame);
+            Action::from(Command::RunOrPause)
+                .labelled(label)
+                .with_icon(icon)
+                .lit(!is_playing)
+                .show_flat(ui, frame);
+            Action::from(Command::NextStop)
+                .lit(is_playing && !player.is_timed())
+                .show_icon(ui, frame);
+            ui.weak(format!("{} of {}", player.index + 1, player.tour.stops.len()));
+            ui.separator();
+            Action::from(Command::Present).show_icon(ui, frame);
+            Action::from(Command::Toggle(Panel::FilmTour)).show_icon(ui, frame);
+            Action::from(Command::EndTour).show_flat(ui, frame);
+        });
+    });
 }
 
 fn hint(ctx: &Context, frame: &mut Frame<'_>) {

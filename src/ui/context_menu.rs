@@ -1,7 +1,9 @@
 //! What a right click on the board offers: whatever applies there.
 
+use super::Frame;
 use super::action::Action;
-use super::{Frame, marks};
+use super::annotations::object_at;
+use crate::legend::short_name;
 use crate::life::geometry::{CellPos, Point};
 use crate::viewer::{Command, Viewer};
 use egui::{Context, Id, LayerId, Popup, PopupKind, Pos2};
@@ -50,7 +52,7 @@ fn offers(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
     let centre = Action::from(CentreOn(Point::corner_of(cell).moved([0.5; 2])));
     let (mut title, mut here) = ("Off the board".to_owned(), vec![centre.labelled("Centre here")]);
     if let Some(CellPos { x, y }) = status.grid.wrap(cell) {
-        let object = marks::object_at(viewer, cell).map(|(kind, _)| marks::short_name(kind));
+        let object = object_at(viewer, cell).map(|(kind, _)| short_name(kind));
         title =
             format!("Cell {x}, {y}{}", object.map_or(String::new(), |name| format!(": {name}")));
         here.push(StartButterfly(cell).into());

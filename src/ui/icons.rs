@@ -1,7 +1,7 @@
 //! Each command's icon, from Lucide's font.
 
 use crate::life::pattern::Turn;
-use crate::viewer::{Command, Panel, Tool};
+use crate::viewer::{Command, Panel, TalkEdit, Tool};
 use egui::{Context, FontData, FontDefinitions, FontFamily, FontTweak};
 pub(super) use lucide_icons::Icon;
 
@@ -17,7 +17,7 @@ pub(super) fn install(ctx: &Context) {
 
 pub(super) fn of(command: &Command) -> Option<Icon> {
     Some(match command {
-        Command::RunOrPause => Icon::Play,
+        Command::RunOrPause | Command::PlayTalk(_) => Icon::Play,
         Command::Reset => Icon::SkipBack,
         Command::StepBack => Icon::StepBack,
         Command::Step => Icon::StepForward,
@@ -30,8 +30,8 @@ pub(super) fn of(command: &Command) -> Option<Icon> {
         Command::UseTool(Tool::Spray) => Icon::SprayCan,
         Command::UseTool(Tool::Select) | Command::SelectAll => Icon::SquareDashed,
         Command::UseTool(Tool::Butterfly) | Command::StartButterfly(_) => Icon::Split,
-        Command::Undo => Icon::Undo2,
-        Command::Redo => Icon::Redo2,
+        Command::Undo | Command::EditTalk(TalkEdit::Undo) => Icon::Undo2,
+        Command::Redo | Command::EditTalk(TalkEdit::Redo) => Icon::Redo2,
         Command::Copy => Icon::Copy,
         Command::Cut => Icon::Scissors,
         Command::Paste => Icon::ClipboardPaste,
@@ -42,10 +42,20 @@ pub(super) fn of(command: &Command) -> Option<Icon> {
         Command::Turn(Turn::FlipLeftRight) => Icon::FlipVertical2,
         Command::Turn(Turn::FlipTopBottom) => Icon::FlipHorizontal2,
         Command::Deselect | Command::DropGhost | Command::EndButterfly => Icon::X,
-        Command::NewBlank => Icon::File,
+        Command::NewBlank | Command::NewTalk => Icon::File,
         Command::Stamp(_) => Icon::Stamp,
         Command::SetRule(_) => Icon::Check,
-        Command::Save | Command::Toggle(Panel::Save) => Icon::Save,
+        Command::Save | Command::SaveTalk | Command::Toggle(Panel::Save | Panel::SaveTour) => {
+            Icon::Save
+        }
+        Command::NextStop => Icon::ChevronRight,
+        Command::PreviousStop => Icon::ChevronLeft,
+        Command::AddStop => Icon::BookmarkPlus,
+        Command::Toggle(Panel::Stops) => Icon::Bookmark,
+        Command::UpdateStop(_) => Icon::RefreshCw,
+        Command::EditTalk(TalkEdit::Move { from, to }) if to < from => Icon::ArrowUp,
+        Command::EditTalk(TalkEdit::Move { .. }) => Icon::ArrowDown,
+        Command::EditTalk(TalkEdit::Delete(_)) => Icon::Trash2,
         Command::Present => Icon::Presentation,
         Command::StartTour(_) | Command::Toggle(Panel::Tours) => Icon::Compass,
         Command::Open(_) | Command::Toggle(Panel::Library) => Icon::Shapes,
@@ -56,7 +66,7 @@ pub(super) fn of(command: &Command) -> Option<Icon> {
         Command::Toggle(Panel::Details) => Icon::Info,
         Command::Toggle(Panel::Look) => Icon::SlidersHorizontal,
         Command::Toggle(Panel::Open) => Icon::FolderOpen,
-        Command::Toggle(Panel::Export) => Icon::Film,
+        Command::Toggle(Panel::Export | Panel::FilmTour) => Icon::Film,
         Command::Toggle(Panel::Restore) => Icon::History,
         Command::Toggle(Panel::Help) => Icon::CircleQuestionMark,
         Command::Toggle(Panel::Search) => Icon::Search,

@@ -106,6 +106,7 @@ fn is_global(event: &Event, command: &Command) -> bool {
     use Command::*;
     matches!(event, Event::Key { .. })
         && (matches!(command, Quit | Present | NewBlank | Save | Cancel)
+            || matches!(command, NextStop | PreviousStop | AddStop)
             || matches!(command, Toggle(Panel::Search | Panel::GoTo | Panel::Open | Panel::Save)))
 }
 

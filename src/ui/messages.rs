@@ -28,8 +28,11 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         Tool::Butterfly => Some("Click a cell to flip it in a second future."),
         _ => None,
     };
-    let has_text =
-        hint.is_some() || viewer.tuner.fault.is_some() || !viewer.hub.notices.shown.is_empty();
+    let has_healed = viewer.hub.status.differing_cells == Some(0) && tasks.is_empty();
+    let has_text = has_healed
+        || hint.is_some()
+        || viewer.tuner.fault.is_some()
+        || !viewer.hub.notices.shown.is_empty();
     if tasks.is_empty() && !has_text && !offers_restore && viewer.selection.pasted_rule.is_none() {
         return;
     }
@@ -46,6 +49,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             .iter()
             .for_each(|why| drop(ui.colored_label(ui.visuals().error_fg_color, why)));
         hint.into_iter().for_each(|hint| drop(ui.label(hint)));
+        if has_healed {
+            offer_flip(ui, frame);
+        }
         offer_rule(ui, frame);
         if offers_restore {
             offer_restore(ui, frame);
@@ -66,6 +72,14 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     });
 }
 
+fn offer_flip(ui: &mut Ui, frame: &mut Frame<'_>) {
+    ui.label("That flip healed, as many do: the two futures are the same again.");
+    ui.horizontal(|ui| {
+        Action::from(Command::FindSpreadingFlip).lit(true).show(ui, frame);
+        Action::from(Command::EndButterfly).labelled("No, thanks").show(ui, frame);
+    });
+}
+
 fn offer_rule(ui: &mut Ui, frame: &mut Frame<'_>) {
     let Some(rule) = frame.viewer.selection.pasted_rule else { return };
     let [theirs, ours] = [rule, frame.viewer.hub.status.rule].map(rule_name);
@@ -82,7 +96,7 @@ fn offer_rule(ui: &mut Ui, frame: &mut Frame<'_>) {
 fn offer_restore(ui: &mut Ui, frame: &mut Frame<'_>) {
     let boards = &frame.viewer.unsaved.boards;
     ui.horizontal(|ui| {
-        ui.label("Teem closed with unsaved edits.");
+        ui.label("Teem closed with unsaved work.");
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             Action::from(Command::PutOffRestoring).show_sized(ui, frame, vec2(75.0, 22.0));
             if boards.len() > 1 {

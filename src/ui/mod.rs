@@ -3,13 +3,11 @@
 mod action;
 mod annotations;
 mod bars;
-mod canvas;
 mod captions;
 mod context_menu;
 mod icons;
 mod inbox;
 mod input;
-mod marks;
 mod messages;
 mod pacing;
 mod panels;
@@ -70,7 +68,7 @@ impl Overlay {
         self.input.handle(ctx, viewer);
         viewer.tick(seconds);
         self.follow_panel(ctx, viewer);
-        let is_light = viewer.preferences.settings.palette().is_light;
+        let is_light = viewer.palette().is_light;
         if self.is_light.replace(is_light) != Some(is_light) {
             theme::apply(ctx, is_light);
         }

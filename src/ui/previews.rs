@@ -42,11 +42,7 @@ impl Frame<'_> {
             ctx.request_repaint_after_secs(1.0 / FRAMES_PER_SECOND as f32);
         }
         let index = (ctx.input(|input| input.time) * FRAMES_PER_SECOND) as usize % frames.len();
-        Ok(Some(
-            self.previews.textures_of(ui, frames, self.viewer.preferences.settings.palette())
-                [index]
-                .id(),
-        ))
+        Ok(Some(self.previews.textures_of(ui, frames, self.viewer.palette())[index].id()))
     }
 }
 

@@ -1,4 +1,4 @@
-//! One whole frame, board and overlay, drawn into any texture: the window's, a film's or a test's.
+//! One whole frame, board and overlay, drawn into any texture: the window's or a test's.
 
 use super::bars::minimap;
 use super::inbox::Inbox;

@@ -1,12 +1,8 @@
 //! The overlay's colours and spacing.
 
+use crate::legend::colour;
 use crate::render::Rgb;
-use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Visuals, vec2};
-
-pub(super) fn colour(rgb: Rgb) -> Color32 {
-    let [red, green, blue] = rgb.bytes();
-    Color32::from_rgb(red, green, blue)
-}
+use egui::{Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Visuals, vec2};
 
 pub(super) fn apply(ctx: &Context, is_light: bool) {
     let pick = |light: u32, dark: u32| colour(Rgb(if is_light { light } else { dark }));

@@ -1,10 +1,7 @@
 //! Thumbnails as textures.
 
 use crate::render::{Palette, Thumbnail, state_colours};
-use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureOptions, pos2};
-
-/// The texture coordinates of a whole picture.
-pub(super) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 /// `ink` is for a rule with two states.
 pub(super) fn upload(

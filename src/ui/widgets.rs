@@ -1,7 +1,8 @@
 //! Pieces that the cards share.
 
+use super::Frame;
 use super::action::Action;
-use super::{Frame, thumbnail};
+use crate::legend::WHOLE;
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::{
     Align, Align2, Color32, Context, FontId, Layout, Rect, Response, RichText, Role, Sense,
@@ -130,7 +131,7 @@ fn target(ui: &mut Ui, size: Vec2, label: &str, is_selected: bool) -> Response {
 fn picture(ui: &Ui, square: Rect, picture: Option<TextureId>) {
     ui.painter().rect_filled(square, 5, ui.visuals().extreme_bg_color);
     if let Some(picture) = picture {
-        ui.painter().image(picture, square.shrink(3.0), thumbnail::WHOLE, egui::Color32::WHITE);
+        ui.painter().image(picture, square.shrink(3.0), WHOLE, egui::Color32::WHITE);
     }
 }
 
@@ -142,12 +143,23 @@ pub(super) fn row(
     [title, detail]: [&str; 2],
     is_selected: bool,
 ) -> Response {
+    wide_row(ui, size, illustration.map(|texture| (texture, size.y)), [title, detail], is_selected)
+}
+
+/// The same, with a picture of any width.
+pub(super) fn wide_row(
+    ui: &mut Ui,
+    size: Vec2,
+    illustration: Option<(Option<TextureId>, f32)>,
+    [title, detail]: [&str; 2],
+    is_selected: bool,
+) -> Response {
     let response = target(ui, size, title, is_selected);
     let (rect, visuals) = (response.rect, ui.visuals());
-    if let Some(texture) = illustration {
-        picture(ui, Rect::from_min_size(rect.min, Vec2::splat(size.y)).shrink(2.0), texture);
+    if let Some((texture, width)) = illustration {
+        picture(ui, Rect::from_min_size(rect.min, vec2(width, size.y)).shrink(2.0), texture);
     }
-    let at = rect.left_center() + vec2(illustration.map_or(10.0, |_| size.y + 6.0), 1.0);
+    let at = rect.left_center() + vec2(illustration.map_or(10.0, |(_, width)| width + 6.0), 1.0);
     let room = (rect.right() - at.x - 4.0, 1);
     fitted(ui, at, Align2::LEFT_BOTTOM, title, (14.0, visuals.text_color()), room);
     let weak = if is_selected { visuals.text_color() } else { visuals.weak_text_color() };

@@ -3,7 +3,7 @@
 use super::command::{Command, Panel};
 use super::pointer::Tool;
 use super::presets::PRESETS;
-use super::script::tours;
+use super::tours::{TalkEdit, tours};
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Turn;
 use crate::render::{PALETTES, View};
@@ -44,7 +44,7 @@ impl Command {
                     &compass.map(|way| Pan(way.map(|along: i32| PAN * f64::from(along)))),
                 ],
             ),
-            ("Tools", &[&tools.map(UseTool), &[Undo, Redo, EndButterfly]]),
+            ("Tools", &[&tools.map(UseTool), &[Undo, Redo, FindSpreadingFlip, EndButterfly]]),
             (
                 "Selection",
                 &[
@@ -68,7 +68,14 @@ impl Command {
                     &[NextView, Toggle(Panel::Census), Present, Toggle(Panel::Look)],
                     &View::ALL.map(SetView),
                     &PALETTES.each_ref().map(SetPalette),
-                    &[ToggleAutoExposure, Brighter, Darker, ToggleMarks, ToggleDamping],
+                    &[
+                        ToggleAutoExposure,
+                        Brighter,
+                        Darker,
+                        ToggleMarks,
+                        ToggleDamping,
+                        ToggleCounters,
+                    ],
                     &[TakeCensus, ToggleCensusRefresh, ToggleCensusLabels],
                 ],
             ),
@@ -78,7 +85,8 @@ impl Command {
                 &[
                     &[Toggle(Panel::Tours)],
                     &Vec::from_iter(tours().iter().map(StartTour)),
-                    &[NextStop, EndTour],
+                    &[NextStop, PreviousStop, EndTour, AddStop, PlayTalk(0), SaveTalk, NewTalk],
+                    &panels(&[Panel::Stops, Panel::SaveTour, Panel::FilmTour]),
                 ],
             ),
         ];
@@ -158,7 +166,24 @@ impl Command {
             Self::ToggleCensusRefresh => ("Keep counting", "Count again as the board runs", &[]),
             Self::ToggleCensusLabels => ("Labels", "Name each object when zoomed in", &[]),
             Self::StartTour(tour) => (&*tour.title, &*tour.summary, &[]),
-            Self::NextStop => ("Next", "Go on to the tour's next caption", &[]),
+            Self::NextStop => ("Next stop", "The tour's next stop", &["PageDown"]),
+            Self::PreviousStop => ("Previous stop", "The tour's previous stop", &["PageUp"]),
+            Self::AddStop => ("Add stop", "Add this moment to your own tour", &["Ctrl+D"]),
+            Self::PlayTalk(0) => ("Play your tour", "Play your stops from the first", &[]),
+            Self::PlayTalk(_) => ("Play from here", "", &[]),
+            Self::UpdateStop(_) => ("Update", "Make this stop show the present moment", &[]),
+            Self::EditTalk(TalkEdit::Move { from, to }) if to < from => ("Move up", "", &[]),
+            Self::EditTalk(TalkEdit::Move { .. }) => ("Move down", "", &[]),
+            Self::EditTalk(TalkEdit::Delete(_)) => ("Delete stop", "", &[]),
+            Self::EditTalk(TalkEdit::Undo) => ("Undo in the stops", "", &[]),
+            Self::EditTalk(TalkEdit::Redo) => ("Redo in the stops", "", &[]),
+            Self::NewTalk => ("New tour", "Start another tour, with no stops", &[]),
+            Self::SaveTalk => ("Save tour", "Save your stops to their file", &[]),
+            Self::ToggleCounters => ("Counters when presenting", "Presenting: show the counts", &["I"]),
+            Self::FindSpreadingFlip => ("Flip a cell that spreads", "Look for one near the last flip", &[]),
+            Self::Toggle(Panel::Stops) => ("Your tour", "Bookmarks, and a talk of your own", &[]),
+            Self::Toggle(Panel::SaveTour) => ("Save tour as", "Save your stops under another name", &[]),
+            Self::Toggle(Panel::FilmTour) => ("Film a tour", "Make a film of any tour", &[]),
             Self::EndTour => ("End tour", "Leave the tour, and keep its board", &[]),
             Self::Toggle(Panel::Tours) => ("Tours", "Take a guided tour", &[]),
             Self::Toggle(Panel::Library) => ("Library", "Browse patterns", &["L"]),
@@ -170,13 +195,13 @@ impl Command {
             Self::Toggle(Panel::Open) => ("Open", "Open a file", &["Ctrl+O"]),
             Self::Toggle(Panel::Save) => ("Save as", "Save under another name", &["Ctrl+Shift+S"]),
             Self::Toggle(Panel::Export) => ("Export", "Make a picture or a film", &[]),
-            Self::Toggle(Panel::Restore) => ("Unsaved boards", "Restore edits from an earlier run", &[]),
+            Self::Toggle(Panel::Restore) => ("Unsaved work", "Restore boards and tours from an earlier run", &[]),
             Self::Toggle(Panel::Help) => ("Help", "The rules of Life, and the keys", &["H", "?"]),
             Self::Toggle(Panel::Search) => ("Search", "Search and run any command", &["Ctrl+K"]),
             Self::Toggle(Panel::GoTo) => ("Go to", "Go to a generation or a cell", &["Ctrl+G"]),
-            Self::Restore(_) => ("Restore", "Open this board with its edits", &[]),
-            Self::Discard(_) => ("Discard", "Delete these edits", &[]),
-            Self::PutOffRestoring => ("Later", "They stay under File, as Unsaved boards", &[]),
+            Self::Restore(_) => ("Restore", "Open it as it was left", &[]),
+            Self::Discard(_) => ("Discard", "Delete this unsaved work", &[]),
+            Self::PutOffRestoring => ("Later", "It stays under File, as Unsaved work", &[]),
             Self::Present => ("Present", "Only the board and captions", &["F11"]),
             Self::Cancel => ("Cancel", "Cancel or close", &["Escape"]),
             Self::Quit => ("Quit", "Quit", &["Ctrl+Q"]),

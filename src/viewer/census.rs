@@ -4,6 +4,7 @@ use super::event::Event;
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
 use crate::analysis::census::{self, Census};
+use crate::legend::Findings;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Pattern;
 use crate::session::{Mark, ReadPattern, Status};
@@ -84,6 +85,11 @@ impl CensusState {
                 hub.events.push_back(Event::CensusTaken);
             }
         }
+    }
+
+    pub(super) fn findings(&self) -> Option<Findings> {
+        let visited = self.visiting.as_ref().map(|(apgcode, _)| apgcode.clone());
+        Some(Findings { census: self.result.clone()?, shows_labels: self.shows_labels, visited })
     }
 
     /// Highlights a kind, and picks its example nearest `here`, or the one after the last.

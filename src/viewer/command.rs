@@ -4,10 +4,10 @@ use super::documents::FilePurpose;
 use super::machines::Machine;
 use super::pointer::{PointerInput, Tool};
 use super::presets::Preset;
-use super::script::Tour;
 use super::settings::{NewBoard, Settings};
 use super::shelf::PreviewRequest;
 use super::source::Source;
+use super::tours::{TalkEdit, Tour};
 use crate::life::geometry::{CellPos, Point};
 use crate::life::pattern::Turn;
 use crate::life::rule::Rule;
@@ -15,11 +15,15 @@ use crate::render::camera::PixelPos;
 use crate::render::{Palette, View};
 use crate::session::Speed;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A card that can be opened over the board, one at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Panel {
     Tours,
+    Stops,
+    SaveTour,
+    FilmTour,
     Library,
     NewBoard,
     Rules,
@@ -39,7 +43,7 @@ impl Panel {
     /// Whether it opens with the focus in a text field.
     pub const fn takes_typing(self) -> bool {
         use Panel::*;
-        matches!(self, Library | Open | Save | Export | Search | GoTo)
+        matches!(self, Library | Open | Save | Export | SaveTour | FilmTour | Search | GoTo)
     }
 }
 
@@ -106,21 +110,32 @@ pub(crate) enum Command {
     Darker,
     SetStops(f32),
     ToggleMarks,
+    ToggleCounters,
     ToggleDamping,
     ToggleLogGraph,
     ToggleGateInput(usize),
     StartButterfly(CellPos),
+    FindSpreadingFlip,
     EndButterfly,
     TakeCensus,
     ToggleCensusRefresh,
     ToggleCensusLabels,
     /// By apgcode.
     Visit(String),
-    StartTour(&'static Tour),
+    StartTour(&'static Arc<Tour>),
     NextStop,
+    PreviousStop,
     EndTour,
+    /// The user's own tour, from this stop.
+    PlayTalk(usize),
+    AddStop,
+    UpdateStop(usize),
+    VisitStop(usize),
+    EditTalk(TalkEdit),
+    NewTalk,
+    SaveTalk,
     Toggle(Panel),
-    /// By their journals.
+    /// By their journals or drafts.
     Restore(PathBuf),
     Discard(PathBuf),
     PutOffRestoring,
@@ -140,7 +155,7 @@ impl Command {
         use Command::*;
         matches!(self, Step | StepBack | Reset | Seek(_) | Undo | Redo | ToggleGateInput(_))
             || matches!(self, ZoomIn | ZoomOut | ZoomAbout(..) | Fit | Follow | Pan(_))
-            || matches!(self, CentreOn(_) | GoToCell(_) | Visit(_))
+            || matches!(self, CentreOn(_) | GoToCell(_) | Visit(_) | FindSpreadingFlip)
             || matches!(self, Pointer(PointerInput::Press(..)))
     }
 

@@ -1,47 +1,44 @@
-//! Opening, saving and exporting.
+//! Opening and saving boards, and choosing files.
 
 use super::event::{Event, Opening};
+use super::exports::ExportRequest;
 use super::hub::Hub;
 use super::notices::is_cancellation;
 use super::own_files::{OwnFiles, Stored};
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
+use super::tours::Tour;
 use crate::io::files::{self, shown};
 use crate::io::format::{self, Format};
 use crate::life::pattern::Pattern;
-use crate::render::Scene;
-use crate::render::camera::{Camera, Pixels};
-use crate::render::export::Medium;
-use crate::session::{Export, Fork, Mark, Order, Origin, ReadPattern, Request, Session};
+use crate::render::camera::Pixels;
+use crate::session::{Mark, Order, Origin, ReadPattern};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A missing system dialog looks like one that was cancelled, but quicker than any hand.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ExportRequest {
-    pub pixels: Pixels,
-    /// A picture has one, whatever this says.
-    pub frames: u64,
-    pub every: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum FilePurpose {
     Open,
     Save,
     Export(ExportRequest),
+    SaveTour,
+    FilmTour(Arc<Tour>, Pixels),
 }
 
 impl FilePurpose {
     /// Gives the usual extension to a name that is to be written and has none.
-    pub fn complete(self, path: PathBuf) -> PathBuf {
+    pub fn complete(&self, path: PathBuf) -> PathBuf {
         match self {
             _ if path.extension().is_some_and(|given| !given.is_empty()) || path.is_dir() => path,
             Self::Open => path,
             Self::Save => path.with_extension("rle"),
             Self::Export(_) => path.with_extension("png"),
+            Self::SaveTour => path.with_extension("toml"),
+            Self::FilmTour(..) => path.with_extension("gif"),
         }
     }
 }
@@ -60,8 +57,6 @@ pub(crate) struct Documents {
     fetching: Awaited<(PathBuf, Format), (Pattern, Mark)>,
     /// With the generation. Each ends with what the format could not hold.
     writing: Awaited<(PathBuf, Mark, u64), Option<String>>,
-    forking: Awaited<Export, Option<Session>>,
-    exporting: Awaited<PathBuf, PathBuf>,
     dialogs: Awaited<(FilePurpose, Instant), Option<PathBuf>>,
 }
 
@@ -73,7 +68,12 @@ impl Documents {
         origin.read_from(file)
     }
 
-    fn refuse(&mut self, hub: &mut Hub, path: Option<PathBuf>, error: impl Into<anyhow::Error>) {
+    pub(super) fn refuse(
+        &mut self,
+        hub: &mut Hub,
+        path: Option<PathBuf>,
+        error: impl Into<anyhow::Error>,
+    ) {
         self.refused = path;
         hub.notices.report(error);
     }
@@ -98,12 +98,16 @@ impl Documents {
     pub(super) fn open(
         &mut self,
         hub: &mut Hub,
-        origin: Origin,
+        order: Order,
         opening: Opening,
         was_running: bool,
     ) {
         self.cancel_loading();
-        self.opening.add((opening, was_running), hub.ask(Activity::Loading, Order::Open(origin)));
+        self.opening.add((opening, was_running), hub.ask(Activity::Loading, order));
+    }
+
+    pub(super) fn is_opening(&self) -> bool {
+        !self.opening.is_empty()
     }
 
     fn cancel_loading(&self) {
@@ -112,42 +116,10 @@ impl Documents {
     }
 
     pub(super) fn save(&mut self, hub: &mut Hub, path: PathBuf) {
-        let path = FilePurpose::Save.complete(path);
         match files::check_target(&path) {
             Ok(format) => self.fetching.add((path, format), hub.ask(Activity::Saving, ReadPattern)),
             Err(error) => self.refuse_save(hub, path, error.into()),
         }
-    }
-
-    /// Films what the window shows, at another size, on a copy of the board.
-    pub(super) fn export(
-        &mut self,
-        hub: &mut Hub,
-        path: PathBuf,
-        request: ExportRequest,
-        seen: Scene,
-    ) {
-        let ExportRequest { pixels, frames, every } = request;
-        let path = FilePurpose::Export(request).complete(path);
-        let medium = match Medium::of(&path) {
-            Ok(medium) => medium,
-            Err(error) => return self.refuse(hub, Some(path), error),
-        };
-        medium.caveat(None).into_iter().for_each(|caveat| hub.notices.inform(caveat));
-        let scale = (f64::from(pixels.width) / f64::from(seen.pixels.width))
-            .min(f64::from(pixels.height) / f64::from(seen.pixels.height));
-        let camera = Camera { zoom: seen.camera.zoom * scale, ..seen.camera };
-        let pixel_ratio = seen.pixel_ratio * scale;
-        let scene =
-            Scene { camera, pixels, pixel_ratio, fade_seconds: 0.0, is_moving: false, ..seen };
-        let frames = if medium == Medium::Png { 1 } else { frames };
-        let export = Export {
-            path,
-            scene,
-            generations: frames.saturating_sub(1).saturating_mul(every),
-            every,
-        };
-        self.forking.add(export, hub.ask(Activity::Exporting, Fork));
     }
 
     pub(super) fn show_dialog(&mut self, hub: &mut Hub, purpose: FilePurpose, suggestion: &Path) {
@@ -187,7 +159,6 @@ impl Documents {
             hub.events.extend(chosen.map(|path| Event::FileChosen(purpose, path)));
         }
         self.collect_saves(hub);
-        self.collect_exports(hub);
     }
 
     fn collect_saves(&mut self, hub: &mut Hub) {
@@ -219,27 +190,6 @@ impl Documents {
                 Ok(format::losses(&pattern, format))
             });
             self.writing.add((path, mark, generation), write);
-        }
-    }
-
-    fn collect_exports(&mut self, hub: &mut Hub) {
-        while let Some((export, fork)) = hub.success(&mut self.forking) {
-            let path = export.path.clone();
-            if let Some(mut fork) = fork {
-                let film =
-                    hub.spawn(Activity::Exporting, move |progress| export.run(&mut fork, progress));
-                self.exporting.add(path, film);
-            } else {
-                // With no room for a copy, the board itself is filmed, and then put back.
-                self.exporting.add(path, hub.ask(Activity::Exporting, export));
-                hub.order(Activity::Rewinding, Order::Seek(hub.status.generation));
-            }
-        }
-        while let Some((path, outcome)) = hub.outcome(&mut self.exporting) {
-            match outcome {
-                Ok(_) => hub.notices.inform(format!("Exported {}.", shown(&path))),
-                Err(error) => self.refuse(hub, Some(path), error),
-            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What the parts of the viewer tell each other, and the window.
 
-use super::script::Stop;
+use super::tours::Showing;
 use crate::io::library::Entry;
+use crate::session::Speed;
 use std::path::PathBuf;
 
 /// Why a board is being opened, which decides what happens once it is there.
@@ -16,7 +17,12 @@ pub(super) enum Opening {
     Pattern(Option<PathBuf>),
     /// It runs, at a speed that follows the zoom.
     Machine,
-    TourStop(&'static Stop),
+    /// The camera takes `fly` seconds.
+    Stop {
+        showing: Showing,
+        speed: Option<Speed>,
+        fly: f64,
+    },
 }
 
 pub(super) enum Event {
@@ -31,6 +37,10 @@ pub(super) enum Event {
     RunStopped,
     UsedFile(PathBuf),
     NotSaved,
+    /// The file could not be read or written.
+    Refused(PathBuf, anyhow::Error),
+    /// It is now the user's own. An earlier run's draft has no path.
+    TourRead(Option<PathBuf>),
     FileChosen(super::documents::FilePurpose, PathBuf),
     CensusTaken,
 }

@@ -5,10 +5,9 @@ use super::command::{Command, Panel};
 use super::event::{HostRequest, Opening};
 use super::pointer::{PointerInput, Reach, Tool, start_butterfly};
 use super::presets::Preset;
-use super::script::Tour;
 use super::source::Source;
 use super::tasks::Activity;
-use super::tour::TourPlayer;
+use super::tours::{TalkEdit, Tour};
 use crate::engine::Soup;
 use crate::io::files::is_writable_format;
 use crate::life::geometry::Grid;
@@ -16,7 +15,7 @@ use crate::life::pattern::Pattern;
 use crate::life::rule::Rule;
 use crate::render::View;
 use crate::render::export::Subject;
-use crate::session::{Edit, Order, Origin, Speed};
+use crate::session::{DRAFT, Edit, Order, Origin, Speed, SpreadButterfly};
 use std::path::PathBuf;
 
 /// How long the camera takes to reach an object of the census.
@@ -25,9 +24,9 @@ const VISIT_SECONDS: f64 = 1.6;
 impl Viewer {
     pub fn execute(&mut self, command: Command) {
         use Command::*;
-        if let (Some(player), true) = (&mut self.tour, command.holds_tour()) {
-            // The board runs on, while the captions and the camera wait.
-            player.is_paused = true;
+        let command = self.meaning_of(command);
+        if command.holds_tour() {
+            self.hold_tour();
         }
         if !command.is_passive() {
             self.take_over_from_intro();
@@ -38,7 +37,7 @@ impl Viewer {
         let Self { hub, appearance, playback, navigator, selection, documents, census, .. } = self;
         let settings = &mut self.preferences.settings;
         match command {
-            RunOrPause if self.tour.is_some() => self.direct_tour(TourPlayer::pause_or_resume),
+            RunOrPause if self.tour.is_some() => self.pause_or_resume_tour(),
             RunOrPause if playback.is_running => drop(playback.pause(hub)),
             RunOrPause => playback.run(hub),
             Step => playback.step(hub),
@@ -91,6 +90,9 @@ impl Viewer {
                 }
             }
             StartButterfly(cell) => drop(start_butterfly(hub, cell)),
+            FindSpreadingFlip => {
+                self.spreading.add((), hub.ask(Activity::Searching, SpreadButterfly))
+            }
             EndButterfly => hub.order(Activity::Housekeeping, Order::EndButterfly),
 
             NewBlank => self.new_blank(),
@@ -111,6 +113,10 @@ impl Viewer {
             UseFile(purpose, path) => self.use_file(purpose, path),
             ShowDialog(purpose, suggestion) => documents.show_dialog(hub, purpose, &suggestion),
             Preview(request) => self.shelf.preview(hub, request),
+            Restore(draft) if draft.extension().is_some_and(|extension| extension == DRAFT) => {
+                self.unsaved.take(&draft);
+                self.talk.load(hub, draft, true);
+            }
             Restore(journal) => {
                 playback.pause(hub);
                 appearance.panel.take_if(|panel| *panel == Panel::Restore);
@@ -128,24 +134,35 @@ impl Viewer {
             ToggleCensusLabels => census.shows_labels ^= true,
             Visit(apgcode) => self.visit(apgcode, VISIT_SECONDS),
 
-            StartTour(tour) => self.start_tour(tour),
-            NextStop => {
-                let generation = hub.status.generation;
-                self.direct_tour(|player| player.next_stop(generation));
-            }
+            StartTour(tour) => self.start_tour(tour.clone(), 0),
+            NextStop => self.click(true),
+            PreviousStop => self.click(false),
+            PlayTalk(index) => self.play_talk(index),
+            AddStop => self.capture_stop(None),
+            UpdateStop(index) => self.capture_stop(Some(index)),
+            VisitStop(index) => self.visit_stop(index),
+            EditTalk(edit) => self.talk.edit(edit, hub.status.mark),
+            NewTalk => self.talk.replace(Tour::default(), None, hub.status.mark),
+            SaveTalk => match self.talk.file().map(PathBuf::from) {
+                Some(path) => self.talk.save(hub, path),
+                None => appearance.panel = Some(Panel::SaveTour),
+            },
             EndTour => self.end_tour(),
 
             SetView(view) => appearance.view = view,
             NextView => {
                 appearance.view = View::ALL[(appearance.view as usize + 1) % View::ALL.len()]
             }
-            SetPalette(palette) => settings.palette = palette.name.into(),
+            SetPalette(palette) => {
+                (settings.palette, appearance.palette) = (palette.name.into(), None)
+            }
             ToggleAutoExposure => appearance.metering.is_automatic ^= true,
             Brighter => appearance.metering.set_stops(appearance.metering.stops + 0.5),
             Darker => appearance.metering.set_stops(appearance.metering.stops - 0.5),
             SetStops(stops) => appearance.metering.set_stops(stops),
             ToggleDamping => settings.damp_strobing ^= true,
             ToggleLogGraph => settings.log_graph ^= true,
+            ToggleCounters => settings.show_counters ^= true,
             ToggleMarks => appearance.shows_marks ^= true,
             Toggle(panel) => self.toggle_panel(panel),
             Present => self.present(!self.appearance.is_presenting),
@@ -156,6 +173,19 @@ impl Viewer {
             Quit => hub.host_requests.push(HostRequest::Quit),
         }
         self.send_controls();
+    }
+
+    /// With the stops open, undo and redo are theirs, unless the board has been edited since.
+    fn meaning_of(&self, command: Command) -> Command {
+        let is_for_stops = |is_undo: bool| {
+            self.appearance.panel == Some(Panel::Stops)
+                && self.talk.next_step(is_undo) == Some(self.hub.status.mark)
+        };
+        match command {
+            Command::Undo if is_for_stops(true) => Command::EditTalk(TalkEdit::Undo),
+            Command::Redo if is_for_stops(false) => Command::EditTalk(TalkEdit::Redo),
+            command => command,
+        }
     }
 
     fn point(&mut self, input: PointerInput) {
@@ -183,7 +213,10 @@ impl Viewer {
     fn start_preset(&mut self, preset: &Preset) {
         self.end_tour();
         let opening = preset.entry().map_or(Opening::RunningAt(preset.speed()), Opening::Library);
-        self.open(preset.origin(preset.side(), Soup::fresh_seed()), opening);
+        match preset.origin(preset.side(), Soup::fresh_seed()) {
+            Ok(origin) => self.open(origin, opening),
+            Err(error) => self.hub.notices.report(error),
+        }
     }
 
     /// A file in a format that Teem only reads is not written over.
@@ -213,14 +246,6 @@ impl Viewer {
             self.navigator.framed_origin = Some(rewired.id);
             self.open(rewired, Opening::Running);
         }
-    }
-
-    fn start_tour(&mut self, tour: &'static Tour) {
-        self.end_tour();
-        (self.appearance.panel, self.pointer.tool) = (None, Tool::Pan);
-        (self.selection.ghost, self.selection.rect, self.intro) = (None, None, None);
-        self.tour = Some(TourPlayer::new(tour, self.appearance.view));
-        self.direct_tour(|player| player.begin_stop());
     }
 
     fn toggle_panel(&mut self, panel: Panel) {

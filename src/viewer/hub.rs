@@ -20,6 +20,8 @@ pub(crate) struct Hub {
     pub notices: Notices,
     pub host_requests: Vec<HostRequest>,
     pub runner: Runner,
+    /// Of the work that this viewer is a part of. Cancelling that cancels whatever it waits for.
+    pub(super) outer: Progress,
     pub(super) events: VecDeque<Event>,
     /// Requests whose only outcome of interest is an error.
     orders: Awaited<(), ()>,
@@ -46,6 +48,7 @@ impl Hub {
             notices: Notices::default(),
             host_requests: Vec::new(),
             runner,
+            outer: Progress::default(),
             events: VecDeque::new(),
             orders: Awaited::default(),
             waker,
@@ -134,6 +137,7 @@ impl Hub {
 
     /// Blocks until some task may have ended. One that died says nothing, hence the limit.
     pub(super) fn wait_for_news(&self) {
+        self.tasks.cancel(|_| self.outer.check().is_err());
         let _ = self.news.recv_timeout(std::time::Duration::from_millis(50));
     }
 

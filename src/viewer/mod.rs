@@ -9,6 +9,7 @@ mod destination;
 mod documents;
 mod event;
 mod execute;
+mod exports;
 mod hub;
 mod intro;
 mod machines;
@@ -20,7 +21,6 @@ mod pointer;
 mod preferences;
 mod presets;
 mod react;
-mod script;
 mod selection;
 mod settings;
 mod settling;
@@ -30,39 +30,43 @@ mod standing;
 mod tasks;
 #[cfg(test)]
 pub(crate) mod tests;
-mod tour;
+mod tours;
 mod tuner;
 mod unsaved;
 
 pub(crate) use command::{Command, Panel};
 pub(crate) use destination::Destination;
-pub(crate) use documents::{ExportRequest, FilePurpose};
+pub(crate) use documents::FilePurpose;
 pub(crate) use event::HostRequest;
+pub(crate) use exports::ExportRequest;
 pub(crate) use machines::machines;
 pub(crate) use notices::is_cancellation;
 pub(crate) use pointer::{Button, PointerInput, Tool};
 pub(crate) use presets::{PRESETS, Preset, rule_name};
-pub(crate) use script::{Tour, tours};
 pub(crate) use settings::{NewBoard, Settings};
 pub(crate) use shelf::{PreviewRequest, Previewed};
 pub(crate) use source::Source;
+pub(crate) use tours::{
+    BUILT_IN, Flow, LONGEST_TEXT, LONGEST_TIME, PICTURE, Picture, Script, Stop, TalkEdit, Tour,
+    TourFilm, is_tour_file, tours,
+};
 pub(crate) use unsaved::UnsavedBoard;
 
 use crate::engine::BoardError;
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
-use crate::life::geometry::CellPos;
-use crate::render::{Metering, Scene, View};
-use crate::session::{Controls, Order, Origin, Waker, abandoned_journals};
+use crate::legend::Legend;
+use crate::life::geometry::{CellPos, CellRect};
+use crate::render::{Metering, Palette, Scene, View};
+use crate::session::{Controls, Order, Origin, Waker, abandoned_work};
 use std::path::Path;
-use tasks::Activity;
-
-/// From this many pixels a point, cells are large enough to hold a number.
-const MARKING_ZOOM: f64 = 14.0;
+use tasks::{Activity, Awaited};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Appearance {
     pub view: View,
+    /// A stop's, in place of the user's own.
+    pub palette: Option<&'static Palette>,
     pub metering: Metering,
     /// The last that was gone to, which is outlined.
     pub sought_cell: Option<CellPos>,
@@ -84,12 +88,16 @@ pub(crate) struct Viewer {
     pub settling: settling::Settling,
     pub census: census::CensusState,
     pub shelf: shelf::Shelf,
-    pub tour: Option<tour::TourPlayer>,
+    pub tour: Option<tours::TourPlayer>,
+    pub talk: tours::Talk,
     pub intro: Option<intro::Intro>,
     pub preferences: preferences::Preferences,
     pub tuner: tuner::Tuner,
     /// The seconds of all ticks so far.
     pub clock: f64,
+    exports: exports::Exports,
+    /// The search for a flip that spreads.
+    spreading: Awaited<(), Option<CellPos>>,
 }
 
 impl Viewer {
@@ -97,8 +105,8 @@ impl Viewer {
     pub fn new(gpu: &Gpu, folders: Option<Folders>, waker: Waker) -> Result<Self, BoardError> {
         let (autosaves, settings) =
             folders.map(|folders| (folders.autosaves, folders.settings)).unzip();
-        let abandoned = autosaves.as_deref().map(abandoned_journals).unwrap_or_default();
-        let mut hub = hub::Hub::new(gpu, autosaves, waker)?;
+        let abandoned = autosaves.as_deref().map(abandoned_work).unwrap_or_default();
+        let mut hub = hub::Hub::new(gpu, autosaves.clone(), waker)?;
         Ok(Self {
             preferences: preferences::Preferences::load(settings, &mut hub.notices),
             unsaved: unsaved::Unsaved::in_journals(abandoned),
@@ -113,9 +121,12 @@ impl Viewer {
             census: Default::default(),
             shelf: Default::default(),
             tour: None,
+            talk: tours::Talk::kept_in(autosaves),
             intro: None,
             tuner: Default::default(),
             clock: 0.0,
+            exports: Default::default(),
+            spreading: Default::default(),
         })
     }
 
@@ -140,10 +151,7 @@ impl Viewer {
             let pauses = self.preferences.settings.pause_when_settled;
             self.settling.tick(&mut self.hub, &mut self.playback, pauses);
         }
-        if self.hub.tasks.labelled().next().is_none() {
-            let generation = self.hub.status.generation;
-            self.direct_tour(|player| player.tick(seconds, generation));
-        }
+        self.tick_tour(seconds);
         self.navigator.tick(seconds, self.hub.status.subject);
         if self.census.due_in(&self.hub.status).is_some_and(|wait| wait.is_zero()) {
             self.census.take(&mut self.hub, self.selection.rect);
@@ -151,6 +159,7 @@ impl Viewer {
         if self.appearance.panel == Some(Panel::Library) {
             self.shelf.list(&mut self.hub, &self.preferences.settings.pattern_folders);
         }
+        self.talk.draw_pictures(&mut self.hub, self.appearance.panel == Some(Panel::Stops));
         self.send_controls();
     }
 
@@ -176,24 +185,45 @@ impl Viewer {
 
     /// Whether frames are needed even if there is no input.
     pub fn is_animating(&self) -> bool {
-        self.navigator.is_moving() || self.tour.as_ref().is_some_and(|tour| !tour.is_paused)
+        self.navigator.is_moving() || self.tour.as_ref().is_some_and(tours::TourPlayer::is_timed)
+    }
+
+    pub fn palette(&self) -> &'static Palette {
+        self.appearance.palette.unwrap_or_else(|| self.preferences.settings.palette())
+    }
+
+    pub fn legend(&self) -> Legend {
+        let (appearance, player) = (&self.appearance, self.tour.as_ref());
+        let showing = player.map(|player| &player.stop().showing);
+        let always_counts = appearance.is_presenting && self.preferences.settings.show_counters;
+        Legend {
+            shows_marks: appearance.shows_marks,
+            findings: self.census.findings(),
+            labels: showing.map(|showing| showing.labels.clone()).unwrap_or_default(),
+            caption: player.map(tours::TourPlayer::caption).unwrap_or_default(),
+            is_presenting: appearance.is_presenting,
+            shows_counters: always_counts || showing.is_some_and(|showing| showing.counters),
+        }
     }
 
     pub fn scene(&self) -> Scene {
-        Scene {
+        let mut scene = Scene {
             pixel_ratio: self.navigator.pixel_ratio,
             tiling: self.navigator.tiling,
             view: self.appearance.view,
-            palette: self.preferences.settings.palette(),
+            palette: self.palette(),
             metering: self.appearance.metering,
             shows_twin: self.hub.status.differing_cells.is_some(),
             repeats: true,
             warmth: self.warmth(),
-            // The marks are of the generation as it is.
-            fade_seconds: if self.is_marking() { 0.0 } else { self.playback.fade_seconds() },
             is_moving: self.navigator.is_moving() || self.pointer.is_panning(),
             ..Scene::new(self.navigator.camera, self.navigator.pixels)
+        };
+        // The marks are of the generation as it is.
+        if self.marked(&scene).is_none() {
+            scene.fade_seconds = self.playback.fade_seconds();
         }
+        scene
     }
 
     /// The width of what the tool paints, in cells.
@@ -231,11 +261,12 @@ impl Viewer {
     pub fn shut_down(&mut self) -> Vec<String> {
         self.hub.notices.shown.clear();
         (self.tour, self.census.refreshes_itself) = (None, false);
+        self.talk.insist(&mut self.hub);
         if self.hub.runner.has_device() {
             self.wind_down();
             self.hub.order(Activity::Housekeeping, Order::Close);
-            self.finish_tasks();
         }
+        self.finish_tasks();
         self.store_settings();
         self.hub.notices.errors().map(String::from).collect()
     }
@@ -258,11 +289,9 @@ impl Viewer {
         }
     }
 
-    fn is_marking(&self) -> bool {
-        let navigator = &self.navigator;
-        self.appearance.shows_marks
-            && self.is_available(&Command::ToggleMarks)
-            && navigator.camera.zoom >= MARKING_ZOOM * navigator.pixel_ratio
+    fn marked(&self, scene: &Scene) -> Option<CellRect> {
+        let legend = Legend { shows_marks: self.appearance.shows_marks, ..Legend::default() };
+        legend.marked(scene, self.hub.status.rule)
     }
 
     fn steps_in_pairs(&self) -> bool {
@@ -277,7 +306,7 @@ impl Viewer {
         self.hub.runner.control(Controls {
             speed: controls.speed.filter(|_| self.tuner.fault.is_none()),
             stop_at: controls.stop_at.or(onset),
-            marked: self.is_marking().then(|| self.navigator.visible_cells().grown(2)),
+            marked: self.marked(&self.scene()),
             selected: self.selection.rect,
             ..controls
         });

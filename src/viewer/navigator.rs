@@ -91,12 +91,17 @@ impl Navigator {
         Camera::pinning(point, self.tiling.straightened(pixel, self.pixels), self.pixels, zoom)
     }
 
+    /// Where it is, or will be in a moment.
+    pub(super) fn destination(&self) -> Camera {
+        if self.flight.is_some() { self.camera } else { self.goal }
+    }
+
     pub fn is_moving(&self) -> bool {
         self.camera != self.goal || self.flight.is_some()
     }
 
     /// Keeps clear of the overlay, except that a torus and its copies fill the window.
-    fn framing(&self, subject: Subject) -> Camera {
+    pub(super) fn framing(&self, subject: Subject) -> Camera {
         let clear = |side: u32, taken: f64| {
             (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
         };
@@ -211,8 +216,7 @@ impl Navigator {
             flight.elapsed += seconds;
             let part = flight.elapsed / flight.seconds;
             if part < 1.0 {
-                self.camera =
-                    flown(flight.from, self.goal, part * part * (3.0 - 2.0 * part), self.pixels);
+                self.camera = flight.from.flown_to(self.goal, part, self.pixels);
             } else {
                 self.arrive();
             }
@@ -229,27 +233,4 @@ impl Navigator {
             self.camera.towards(self.goal, 1.0 - (-pace * seconds).exp())
         };
     }
-}
-
-/// Van Wijk and Nuij's smooth zoom and pan: a long way is flown by rising first.
-fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
-    let side = f64::from(pixels.height);
-    let (start_span, end_span, distance) = (side / from.zoom, side / to.zoom, from.distance_to(to));
-    if distance < start_span.max(end_span) / 2.0 {
-        return from.towards(to, part);
-    }
-    let angle = |span: f64, sign: f64| {
-        -((end_span.powi(2) - start_span.powi(2) + sign * 4.0 * distance.powi(2))
-            / (4.0 * span * distance))
-            .asinh()
-    };
-    let first = angle(start_span, 1.0);
-    let turned = part * (angle(end_span, -1.0) - first);
-    let along = start_span / (2.0 * distance) * turned.sinh() / (first + turned).cosh();
-    // Only the nearer end places the camera exactly enough for its zoom.
-    if along > 0.75 {
-        return flown(to, from, 1.0 - part, pixels);
-    }
-    let zoom = from.zoom * (first + turned).cosh() / first.cosh();
-    Camera { centre: from.centre_towards(to, along), zoom }
 }

@@ -114,11 +114,21 @@ impl Playback {
             && status.generations_per_second < 0.9 * wanted
     }
 
+    /// At a stop of a tour, whose speed this is, if it runs.
+    pub(super) fn start_over_at(&mut self, speed: Option<Speed>) {
+        (self.speed, self.follows_zoom) = (speed.unwrap_or(self.speed), false);
+        (self.film_debt, self.zoom_factor) = (self.film_debt.map(|_| 0.0), 1.0);
+    }
+
+    pub(super) fn is_filmed(&self) -> bool {
+        self.film_debt.is_some()
+    }
+
     pub(super) fn advance_film(&mut self, hub: &mut Hub, seconds: f64, in_pairs: bool) {
         let rate = if self.is_running { self.rate(&hub.status) } else { 0.0 };
         let unit = if in_pairs { 2 } else { Speed::unit(rate, FILM_STRIDE) };
         let owed = self.film_debt.unwrap_or(0.0) + rate * seconds;
-        let generations = owed as u64 / unit * unit;
+        let generations = (owed + 1e-6) as u64 / unit * unit;
         self.film_debt = Some(owed - generations as f64);
         hub.order(Activity::Housekeeping, Order::Advance { generations, stop_at: self.stop_at });
     }

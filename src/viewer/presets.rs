@@ -2,7 +2,7 @@
 
 use crate::engine::{Soup, SoupBoard};
 use crate::io::library::{self, Entry};
-use crate::life::geometry::Grid;
+use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
 use crate::render::Tiling;
 use crate::session::Origin;
@@ -116,13 +116,13 @@ impl Preset {
     }
 
     /// `side` and `seed` are for a soup.
-    pub(super) fn origin(&self, side: u32, seed: u64) -> Origin {
+    pub(super) fn origin(&self, side: u32, seed: u64) -> Result<Origin, GridError> {
         let Start::Soup { density, has_all_states, .. } = self.start else {
-            return Origin::from_library(self.entry().expect("it is no soup"), &[]);
+            return Ok(Origin::from_library(self.entry().expect("it is no soup"), &[]));
         };
-        let grid = Grid::torus(side.into(), side.into()).expect("the side is small");
+        let grid = Edges::Torus.grid(side, side)?;
         let soup = Soup { width: side, height: side, density, seed };
-        SoupBoard { soup, grid, rule: self.rule(), has_all_states }.into()
+        Ok(SoupBoard { soup, grid, rule: self.rule(), has_all_states }.into())
     }
 }
 

@@ -1,14 +1,15 @@
-//! Passes the events of each part, and the cues of a tour, on to the parts that they concern.
+//! Passes the events of each part on to the parts that they concern.
 
 use super::Viewer;
 use super::command::Panel;
 use super::documents::FilePurpose;
 use super::event::{Event, Opening};
 use super::source::Source;
-use super::tasks::Activity;
-use super::tour::{Cue, TourPlayer};
+use super::tours::{TourFilm, is_tour_file};
+use crate::io::files::shown;
 use crate::render::{Tiling, View};
 use crate::session::{Order, Origin, Speed};
+use anyhow::anyhow;
 use std::path::PathBuf;
 
 /// Generations a second, close up.
@@ -19,11 +20,20 @@ impl Viewer {
         let hub = &mut self.hub;
         hub.collect();
         self.documents.collect(hub);
+        self.exports.collect(hub);
+        self.talk.collect(hub);
         self.unsaved.collect(hub);
         self.selection.collect(hub);
         self.census.collect(hub);
         self.shelf.collect(hub);
         self.tuner.collect(hub);
+        while let Some(((), found)) = hub.success(&mut self.spreading) {
+            self.appearance.sought_cell = found;
+            hub.notices.inform(match found {
+                Some(cell) => format!("The flip at {}, {} will spread.", cell.x, cell.y),
+                None => "No flip near there spreads. Try where the board is still changing.".into(),
+            });
+        }
         self.navigator.tiling = Tiling::of(hub.status.rule);
         while let Some(event) = self.hub.events.pop_front() {
             self.react(event);
@@ -54,27 +64,36 @@ impl Viewer {
                 self.open(origin, opening)
             }
             Event::Opened(opening) => self.welcome(opening),
+            Event::NotOpened { .. } if self.tour.is_some() && !self.documents.is_opening() => {
+                self.hold_tour()
+            }
             Event::NotOpened { was_running } => self.playback.is_running |= was_running,
             Event::RunStopped => drop(self.playback.pause(&mut self.hub)),
             Event::UsedFile(path) => self.preferences.note_recent(&path, &mut self.hub.notices),
             Event::NotSaved => self.appearance.panel = Some(Panel::Save),
             Event::FileChosen(purpose, path) => self.use_file(purpose, path),
-            Event::CensusTaken => {
-                if let Some(census) = self.census.result.clone() {
-                    self.direct_tour(|player| player.visit_rarest(&census));
-                }
+            Event::CensusTaken => self.visit_rarest(),
+            Event::Refused(path, error) => self.documents.refuse(&mut self.hub, Some(path), error),
+            Event::TourRead(None) => {
+                self.visit_stop(0);
+                self.appearance.panel = Some(Panel::Stops);
+            }
+            Event::TourRead(Some(path)) => {
+                self.hub.events.push_back(Event::UsedFile(path));
+                self.play_talk(0);
             }
         }
     }
 
     pub(super) fn open(&mut self, origin: Origin, opening: Opening) {
         let was_running = self.playback.pause(&mut self.hub);
-        self.documents.open(&mut self.hub, origin, opening, was_running);
+        self.documents.open(&mut self.hub, Order::Open(origin), opening, was_running);
     }
 
     pub(super) fn open_source(&mut self, source: Source) {
         self.end_tour();
         match source {
+            Source::File(path) if is_tour_file(&path) => self.talk.load(&mut self.hub, path, false),
             Source::Library(entry) => {
                 self.open(Origin::from_library(entry, &[]), Opening::Library(entry))
             }
@@ -87,12 +106,27 @@ impl Viewer {
 
     pub(super) fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
         (self.appearance.panel, self.documents.refused) = (None, None);
+        let (path, seen, legend) = (purpose.complete(path), self.scene(), self.legend());
         match purpose {
             FilePurpose::Open => self.open_source(Source::File(path)),
-            FilePurpose::Save => self.documents.save(&mut self.hub, path),
+            FilePurpose::Save if !is_tour_file(&path) => self.documents.save(&mut self.hub, path),
+            FilePurpose::SaveTour if !is_tour_file(&path) => {
+                let error =
+                    anyhow!("cannot save {}: a tour's name must end in .toml", shown(&path));
+                self.documents.refuse(&mut self.hub, Some(path), error);
+            }
+            FilePurpose::Save | FilePurpose::SaveTour => {
+                self.appearance.panel = Some(Panel::Stops);
+                self.talk.save(&mut self.hub, path);
+            }
             FilePurpose::Export(request) => {
-                let seen = self.scene();
-                self.documents.export(&mut self.hub, path, request, seen);
+                self.exports.export(&mut self.hub, path, request, seen, legend)
+            }
+            FilePurpose::FilmTour(tour, pixels) => {
+                let (palette, frame_rate, most_frames) =
+                    (self.preferences.settings.palette(), None, None);
+                let film = TourFilm { tour, path, pixels, palette, frame_rate, most_frames };
+                self.exports.film_tour(&mut self.hub, film);
             }
         }
     }
@@ -117,38 +151,7 @@ impl Viewer {
                 self.welcome(Opening::RunningAt(MACHINE_SPEED));
                 (self.playback.follows_zoom, self.navigator.is_following) = (true, false);
             }
-            Opening::TourStop(stop) => self.direct_tour(|player| player.play(stop)),
-        }
-    }
-
-    pub(super) fn direct_tour(&mut self, direct: impl FnOnce(&mut TourPlayer) -> Vec<Cue>) {
-        for cue in self.tour.as_mut().map(direct).unwrap_or_default() {
-            match cue {
-                Cue::Open(origin, stop) => self.open(*origin, Opening::TourStop(stop)),
-                Cue::Seek(generation) => self.playback.seek(&mut self.hub, generation),
-                Cue::Show { view, marks } => {
-                    (self.appearance.view, self.appearance.shows_marks) = (view, marks)
-                }
-                Cue::Run { speed, until } => {
-                    (self.playback.is_running, self.playback.stop_at) = (speed.is_some(), until);
-                    self.playback.speed = speed.unwrap_or(self.playback.speed);
-                }
-                Cue::Fly { to, seconds } => self.navigator.fly_to(to, seconds),
-                Cue::Follow => self.navigator.is_following = true,
-                Cue::Butterfly(cell) => {
-                    self.hub.order(Activity::CopyingBoard, Order::StartButterfly(cell))
-                }
-                Cue::TakeCensus => self.census.take(&mut self.hub, None),
-                Cue::Visit { apgcode, seconds } => self.visit(apgcode, seconds),
-                Cue::End => self.end_tour(),
-            }
-        }
-    }
-
-    pub(super) fn end_tour(&mut self) {
-        if let Some(player) = self.tour.take() {
-            (self.appearance.view, self.appearance.shows_marks) = (player.view_before, false);
-            self.playback.stop_at = None;
+            Opening::Stop { showing, speed, fly } => self.arrive(&showing, speed, fly),
         }
     }
 

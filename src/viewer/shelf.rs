@@ -128,7 +128,7 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
         }
         Previewed::Preset(preset) => {
             let side = if preset.side() > 640 { 2 * PIXELS } else { PIXELS };
-            grown(preset.origin(side as u32, 1), preset.shown_at)?
+            grown(preset.origin(side as u32, 1)?, preset.shown_at)?
         }
     };
     let mut generations = vec![pattern.cells.clone()];

@@ -2,6 +2,7 @@
 
 use super::Viewer;
 use super::command::{Command, Panel};
+use super::tours::{TalkEdit, TourPlayer};
 use crate::life::rule::Law;
 use crate::session::Speed;
 
@@ -14,7 +15,7 @@ impl Viewer {
             UseTool(tool) => self.pointer.tool == *tool,
             UseState(state) => self.pointer.state(self.hub.status.rule) == *state,
             SetView(view) => appearance.view == *view,
-            SetPalette(palette) => settings.palette() == *palette,
+            SetPalette(palette) => self.palette() == *palette,
             StartPreset(preset) => self.hub.status.rule == preset.rule(),
             Toggle(panel) => appearance.panel == Some(*panel),
             Follow => self.navigator.is_following,
@@ -22,6 +23,7 @@ impl Viewer {
             TogglePauseWhenSettled => settings.pause_when_settled,
             ToggleAutoExposure => appearance.metering.is_automatic,
             ToggleMarks => appearance.shows_marks,
+            ToggleCounters => settings.show_counters,
             ToggleDamping => settings.damp_strobing,
             ToggleLogGraph => settings.log_graph,
             ToggleCensusRefresh => self.census.refreshes_itself,
@@ -33,6 +35,7 @@ impl Viewer {
     pub fn is_available(&self, command: &Command) -> bool {
         use Command::*;
         let (status, selection) = (&self.hub.status, &self.selection);
+        let has_stops = !self.talk.tour.stops.is_empty();
         match command {
             SetSpeed(Speed::EverFaster) => status.can_leap,
             Undo => status.can_undo,
@@ -42,8 +45,14 @@ impl Viewer {
             Turn(_) => selection.rect.is_some() || selection.ghost.is_some(),
             ToggleMarks => matches!(status.rule.law(), Law::Block(_)),
             TakeCensus => status.rule.transitions().is_some(),
-            EndButterfly => status.differing_cells.is_some(),
-            NextStop | EndTour => self.tour.is_some(),
+            EndButterfly | FindSpreadingFlip => status.differing_cells.is_some(),
+            NextStop => self.tour.as_ref().map_or(has_stops, TourPlayer::has_next),
+            PreviousStop => self.tour.is_some() || has_stops,
+            EndTour => self.tour.is_some(),
+            PlayTalk(_) | SaveTalk | NewTalk | Toggle(Panel::SaveTour) => has_stops,
+            EditTalk(TalkEdit::Undo) => self.talk.next_step(true).is_some(),
+            EditTalk(TalkEdit::Redo) => self.talk.next_step(false).is_some(),
+            EditTalk(TalkEdit::Move { to, .. }) => *to < self.talk.tour.stops.len(),
             Toggle(Panel::Restore) => !self.unsaved.boards.is_empty(),
             _ => true,
         }

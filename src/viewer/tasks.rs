@@ -24,6 +24,7 @@ pub(crate) enum Activity {
     Restoring,
     CopyingBoard,
     Counting,
+    Searching,
     /// Over in a moment.
     Housekeeping,
     /// Nobody is waiting for it, and it may take any time.
@@ -46,6 +47,7 @@ impl Activity {
             Self::Restoring => "Restoring",
             Self::CopyingBoard => "Copying the board",
             Self::Counting => "Counting objects",
+            Self::Searching => "Trying cells",
             Self::Housekeeping | Self::Optional => return None,
         })
     }

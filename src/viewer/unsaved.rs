@@ -1,10 +1,12 @@
-//! Boards whose edits an earlier run left in a journal.
+//! Boards and tours that an earlier run left unsaved.
 
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
+use super::tours::Tour;
 use crate::io::format::ReadOptions;
+use crate::life::numbers::{counted, grouped};
 use crate::render::Thumbnail;
-use crate::session::{JournalSummary, Order};
+use crate::session::{DRAFT, JournalSummary, Order};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -21,8 +23,27 @@ pub(crate) struct UnsavedBoard {
 
 pub(crate) struct Likeness {
     pub name: String,
-    pub generation: u64,
-    pub picture: Arc<[Thumbnail]>,
+    pub detail: String,
+    pub picture: Option<Arc<[Thumbnail]>>,
+}
+
+impl Likeness {
+    fn read(path: &Path, options: &ReadOptions) -> anyhow::Result<Self> {
+        if path.extension().is_some_and(|extension| extension == DRAFT) {
+            let Tour { title, stops, .. } = Tour::load(path, options)?;
+            let detail = format!("a tour of {}", counted(stops.len() as u64, "stop"));
+            return Ok(Self { name: title, detail, picture: None });
+        }
+        let JournalSummary { name, generation, likeness, rule } =
+            JournalSummary::read(path, options)?;
+        let picture =
+            Thumbnail::of(&likeness, rule, Thumbnail::square_around(likeness.bounds()), 96);
+        Ok(Self {
+            name: name.unwrap_or_else(|| "A drawing".into()),
+            detail: format!("generation {}", grouped(generation)),
+            picture: Some(Arc::new([picture])),
+        })
+    }
 }
 
 #[derive(Default)]
@@ -49,9 +70,14 @@ impl Unsaved {
         }
     }
 
-    pub(super) fn restore(&mut self, hub: &mut Hub, journal: PathBuf) {
+    /// For one that is being restored.
+    pub(super) fn take(&mut self, journal: &Path) {
         self.boards.retain(|board| board.journal != journal);
         self.is_put_off = true;
+    }
+
+    pub(super) fn restore(&mut self, hub: &mut Hub, journal: PathBuf) {
+        self.take(&journal);
         hub.order(Activity::Restoring, Order::Restore(journal, hub.read_options()));
     }
 
@@ -74,12 +100,7 @@ impl Unsaved {
             let read = hub.spawn(Activity::Optional, move |progress| {
                 let (max_bytes, progress) = (LARGEST_SHOWN, progress.clone());
                 let options = ReadOptions { max_bytes, progress, ..ReadOptions::default() };
-                let JournalSummary { name, generation, likeness, rule } =
-                    JournalSummary::read(&path, &options)?;
-                let picture =
-                    Thumbnail::of(&likeness, rule, Thumbnail::square_around(likeness.bounds()), 96);
-                let name = name.unwrap_or_else(|| "A drawing".into());
-                Ok(Likeness { name, generation, picture: Arc::new([picture]) })
+                Likeness::read(&path, &options)
             });
             self.reading.add(journal, read);
         }

@@ -20,10 +20,6 @@ use std::any::Any;
 use std::time::Duration;
 use trial::Trial;
 
-/// Blocks that take more than this start on the GPU, as do more than a few that are dense.
-const MOST_SPARSE_BYTES: u64 = 8 << 20;
-const MOST_DENSE_BYTES: u64 = 32 << 10;
-
 struct AutoEngine {
     active: Box<dyn Engine>,
     asked: Option<EngineKind>,
@@ -43,14 +39,7 @@ pub(super) fn load(
     pattern: &Pattern,
     progress: &Progress,
 ) -> Result<Box<dyn Engine>, BoardError> {
-    let (cells, asked) = (&pattern.cells, EngineKind::asked_of(gpu));
-    let is_dense = || cells.population() > cells.memory_bytes();
-    let likely = match cells.memory_bytes() {
-        _ if cells.tree().is_some() => EngineKind::HashLife,
-        MOST_SPARSE_BYTES.. => EngineKind::Gpu,
-        MOST_DENSE_BYTES.. if is_dense() => EngineKind::Gpu,
-        _ => EngineKind::HashLife,
-    };
+    let (likely, asked) = (EngineKind::likely_for(&pattern.cells), EngineKind::asked_of(gpu));
     let has_choice = EngineKind::HashLife.runs(pattern.rule, pattern.grid);
     let first = if has_choice { asked.unwrap_or(likely) } else { EngineKind::Gpu };
     around(match build(first, gpu, pattern, progress) {

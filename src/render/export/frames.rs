@@ -4,8 +4,8 @@ use super::ExportError;
 use super::gif::{FASTEST_RATE, GifWriter};
 use super::mp4::{Mp4Writer, lacks_x264};
 use crate::io::files::{AtomicFile, shown};
-use crate::render::Scene;
 use crate::render::camera::Pixels;
+use crate::render::{Palette, Scene};
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -80,6 +80,13 @@ impl FrameWriter {
             Medium::Mp4 => Mp4Writer::start(file, scene.pixels, frame_rate).map(Writer::Mp4),
         });
         Ok(Self { path: path.into(), writer: writer.map_err(|error| failure(path, error))? })
+    }
+
+    /// For the frames that follow.
+    pub fn use_palette(&mut self, palette: &'static Palette) {
+        if let Writer::Gif(gif) = &mut self.writer {
+            gif.use_palette(palette);
+        }
     }
 
     /// A PNG takes exactly one frame.

@@ -1,5 +1,5 @@
-//! Looping GIFs. One colour table, made from the palette, serves every frame: colours do not
-//! flicker, and a frame need hold only the pixels that changed.
+//! Looping GIFs. One colour table, made from the palette, serves all its frames: colours do
+//! not flicker, and a frame need hold only the pixels that changed.
 
 use crate::io::files::AtomicFile;
 use crate::render::{Palette, Rgb, Scene};
@@ -17,6 +17,8 @@ pub(super) struct GifWriter {
     size: [u16; 2],
     frame_rate: u32,
     frames: u64,
+    /// That of the file's own table, and that of the next frame.
+    palettes: [&'static Palette; 2],
     colours: Vec<[u8; 3]>,
     /// By a colour's top six bits a channel; `UNCHANGED` until it is first needed.
     nearest: Vec<u8>,
@@ -27,8 +29,7 @@ impl GifWriter {
     pub fn new(file: AtomicFile, scene: &Scene, frame_rate: u32) -> io::Result<Self> {
         let size = [scene.pixels.width as u16, scene.pixels.height as u16];
         let colours = colour_table(scene.palette);
-        let mut table = colours.concat();
-        table.resize(3 * 256, 0);
+        let table = padded(&colours);
         let mut encoder =
             gif::Encoder::new(file, size[0], size[1], &table).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
@@ -37,10 +38,18 @@ impl GifWriter {
             size,
             frame_rate: frame_rate.min(FASTEST_RATE),
             frames: 0,
+            palettes: [scene.palette; 2],
             colours,
             nearest: vec![UNCHANGED; 1 << 18],
             shown: Vec::new(),
         })
+    }
+
+    pub fn use_palette(&mut self, palette: &'static Palette) {
+        if std::mem::replace(&mut self.palettes[1], palette) != palette {
+            (self.colours, self.shown) = (colour_table(palette), Vec::new());
+            self.nearest.fill(UNCHANGED);
+        }
     }
 
     pub fn add(&mut self, rgba: &[u8]) -> io::Result<()> {
@@ -63,6 +72,7 @@ impl GifWriter {
             delay: (self.start_of(self.frames + 1) - self.start_of(self.frames)) as u16,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
+            palette: (self.palettes[0] != self.palettes[1]).then(|| padded(&self.colours)),
             buffer: buffer.into(),
             ..Default::default()
         };
@@ -91,6 +101,12 @@ impl GifWriter {
         }
         self.nearest[key]
     }
+}
+
+fn padded(colours: &[[u8; 3]]) -> Vec<u8> {
+    let mut table = colours.concat();
+    table.resize(3 * 256, 0);
+    table
 }
 
 /// `steps` colours along a line through `stops`, without the first stop.

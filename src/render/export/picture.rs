@@ -44,7 +44,7 @@ impl PictureMaker {
         let starts = |side: u32, pane: u32| (0..side).step_by(pane as usize);
         let row = |y: u32| starts(width, PANE.width).map(move |x| [x, y]);
         let panes = Vec::from_iter(starts(height, PANE.height).flat_map(row));
-        let remembers = is_film && scene.memory().is_some() && panes.len() <= Self::MOST_REMEMBERED;
+        let remembers = is_film && panes.len() <= Self::MOST_REMEMBERED;
         let fields = (0..if remembers { panes.len() } else { 1 }).map(|_| FieldMaker::default());
         Ok(Self {
             gpu: gpu.clone(),
@@ -73,8 +73,18 @@ impl PictureMaker {
     }
 
     /// Rows of RGBA pixels.
-    pub fn rgba(&self) -> &[u8] {
-        &self.rgba
+    pub fn rgba(&mut self) -> &mut [u8] {
+        &mut self.rgba
+    }
+
+    /// For the next picture, which must be of the same size.
+    pub fn aim(&mut self, scene: Scene) {
+        self.scene = scene;
+    }
+
+    /// Makes the next picture without regard to the last.
+    pub fn forget(&mut self) {
+        self.fields.iter_mut().for_each(FieldMaker::forget);
     }
 
     pub fn draw(&mut self, board: &mut Board, progress: &Progress) -> Result<&[u8], BoardError> {
@@ -82,7 +92,7 @@ impl PictureMaker {
             progress.check()?;
             self.meter(pane, board)?;
         }
-        self.expose(f32::INFINITY);
+        self.expose(board.generation(), f32::INFINITY);
         for pane in self.panes() {
             progress.check()?;
             self.draw_pane(pane, board)?;
@@ -120,8 +130,10 @@ impl PictureMaker {
         Ok(())
     }
 
-    /// Adapts for this long to what has been metered.
-    pub fn expose(&mut self, seconds: f32) {
+    /// Adapts for this long to what has been metered, and to the cells of this generation.
+    pub fn expose(&mut self, generation: u64, seconds: f32) {
+        let fade_seconds = if self.remembers() { self.scene.fade_seconds } else { 0.0 };
+        self.easing.fade(generation, fade_seconds, seconds);
         let samples = std::mem::take(&mut self.samples);
         self.easing.adapt(Exposure::of(&samples, self.scene.contrast().is_some()), seconds);
     }

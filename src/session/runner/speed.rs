@@ -1,7 +1,7 @@
 //! How fast a board is to run.
 
 use crate::life::numbers::parse_count;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,5 +87,15 @@ impl<'de> Deserialize<'de> for Speed {
             number => number.to_string(),
         };
         text.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl Serialize for Speed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Limited(rate) => serializer.serialize_f64(*rate),
+            Self::Max => serializer.serialize_str("max"),
+            Self::EverFaster => serializer.serialize_str("faster"),
+        }
     }
 }

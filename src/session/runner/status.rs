@@ -88,6 +88,12 @@ impl Status {
         Ok(status)
     }
 
+    /// With the cells in `marked`, and a gate's output.
+    pub fn seen(session: &mut Session, marked: Option<CellRect>) -> Result<Self, BoardError> {
+        let mut status = Self::of(session)?;
+        status.read_cells(session, marked).map(|()| status)
+    }
+
     /// Copies what the host knows without asking the engine for any work.
     pub(super) fn follow(&mut self, session: &Session) {
         (self.generation, self.furthest) = (session.generation(), session.furthest());

@@ -40,8 +40,10 @@ fn file_menu(ui: &mut Ui, frame: &mut Frame<'_>) {
     let button = Button::new((glyph(Some(Icon::Folder), 15.0), "File")).gap(6.0);
     let (response, _) = MenuButton::from_button(button.frame_when_inactive(false)).ui(ui, |ui| {
         use Command::*;
-        let panels = [Panel::Save, Panel::Export, Panel::Restore].map(Toggle);
-        for command in [Toggle(Panel::Open), Save].into_iter().chain(panels).chain([Present]) {
+        let panels = [Panel::Save, Panel::Export, Panel::FilmTour, Panel::Restore].map(Toggle);
+        for command in
+            [Toggle(Panel::Open), Save].into_iter().chain(panels).chain([AddStop, Present])
+        {
             Action::from(command).show_in_menu(ui, frame);
         }
     });

@@ -1,11 +1,12 @@
 //! A small picture of the whole board, shown when the window holds only a little of it.
 
 use super::ABOVE_BARS;
+use crate::legend::WHOLE;
 use crate::life::geometry::CellPos;
 use crate::render::camera::{Camera, PixelPos, Pixels};
 use crate::render::{Scene, View};
 use crate::ui::widgets::{Card, TIGHT, named};
-use crate::ui::{Frame, MARGIN, thumbnail};
+use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Viewer};
 use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
 
@@ -52,7 +53,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Picture
     Card { name: "minimap", corner: Align2::RIGHT_BOTTOM, offset, margin: TIGHT }.show(ctx, |ui| {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
         let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
-        painter.image(texture, rect, thumbnail::WHOLE, Color32::WHITE);
+        painter.image(texture, rect, WHOLE, Color32::WHITE);
         let seen = frame.viewer.navigator.visible_cells();
         let grid = frame.viewer.hub.status.grid;
         for (piece, _) in grid.pieces(seen).take(4) {

@@ -62,7 +62,7 @@ fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
     let chosen = viewer.pointer.state(rule);
     ui.weak(format!("State {chosen}"));
-    let colours = state_colours(rule, viewer.preferences.settings.palette());
+    let colours = state_colours(rule, viewer.palette());
     let (side, columns) = if colours.len() > 48 { (11.0, 16) } else { (24.0, 8) };
     ui.spacing_mut().interact_size.y = side;
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);

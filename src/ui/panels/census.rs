@@ -75,7 +75,7 @@ impl CensusPanel {
         if self.thumbnails.len() > MOST_THUMBNAILS {
             self.thumbnails.clear();
         }
-        let palette = frame.viewer.preferences.settings.palette();
+        let palette = frame.viewer.palette();
         let draw = || {
             thumbnail::upload(
                 ui.ctx(),

@@ -5,9 +5,12 @@ use crate::render::camera::Pixels;
 use crate::render::export::LONGEST_SIDE;
 use crate::ui::Frame;
 use crate::ui::widgets::{self, section};
-use crate::viewer::{Command, ExportRequest, FilePurpose, Panel, Viewer};
+use crate::viewer::{
+    Command, ExportRequest, FilePurpose, Panel, Tour, Viewer, is_tour_file, tours,
+};
 use egui::{DragValue, Ui};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct FilePanel {
@@ -20,6 +23,8 @@ pub(super) struct FilePanel {
     /// A file that exists, which the next click replaces.
     to_replace: Option<PathBuf>,
     export: Option<ExportRequest>,
+    /// The one to film.
+    tour: Arc<Tour>,
 }
 
 /// A path as a user types it, perhaps from `~`.
@@ -30,8 +35,11 @@ pub(super) fn typed_path(text: &str) -> PathBuf {
 
 impl FilePanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, panel: Panel) {
-        if panel == Panel::Export {
-            self.export_options(ui, frame.viewer.navigator.pixels);
+        if panel == Panel::FilmTour {
+            self.choose_tour(ui, frame.viewer);
+        }
+        if matches!(panel, Panel::Export | Panel::FilmTour) {
+            self.export_options(ui, frame.viewer.navigator.pixels, panel);
         }
         ui.add(
             egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate(),
@@ -40,6 +48,8 @@ impl FilePanel {
         ui.weak(match panel {
             Panel::Save => ".rle, .cells, .lif or .mc, with .gz if you like; .teem for huge boards",
             Panel::Export => ".png, .gif or .mp4",
+            Panel::SaveTour => ".toml, with every board and rule inside",
+            Panel::FilmTour => ".gif or .mp4",
             _ if frame.viewer.documents.takes_drops => "Or drop a file on the window.",
             _ => "RLE, macrocell, plain text, a list of coordinates, and more",
         });
@@ -47,8 +57,8 @@ impl FilePanel {
         let is_replacing = self.to_replace.as_ref() == Some(&typed);
         let verb = match panel {
             _ if is_replacing => "Replace that file",
-            Panel::Save => "Save file",
-            Panel::Export => "Export file",
+            Panel::Save | Panel::SaveTour => "Save file",
+            Panel::Export | Panel::FilmTour => "Export file",
             _ => "Open file",
         };
         let (is_confirmed, wants_dialog) = ui
@@ -89,20 +99,29 @@ impl FilePanel {
         if is_again && viewer.documents.refused == Some(self.typed(panel)) {
             return;
         }
-        let own = viewer.documents.own_files.path(&viewer.hub.status);
+        let own = match panel {
+            Panel::SaveTour | Panel::FilmTour => viewer.talk.file(),
+            _ => viewer.documents.own_files.path(&viewer.hub.status),
+        };
+        let playing = viewer.tour.iter().map(|player| &player.tour);
+        self.tour = playing.chain(filmable(viewer)).next().cloned().unwrap_or_default();
+        let usual =
+            if matches!(panel, Panel::SaveTour | Panel::FilmTour) { "tour" } else { "board" };
         if let Some(folder) = own.and_then(Path::parent) {
             self.folder = folder.into();
         } else if self.folder.as_os_str().is_empty() {
             self.folder = std::env::current_dir().unwrap_or_default();
         }
         let stem =
-            own.and_then(Path::file_stem).map_or("board".into(), |stem| stem.to_string_lossy());
+            own.and_then(Path::file_stem).map_or(usual.into(), |stem| stem.to_string_lossy());
         self.name = match (panel, own.filter(|path| files::is_writable_format(path))) {
             (Panel::Save, Some(path)) => {
                 path.file_name().unwrap_or_default().to_string_lossy().into()
             }
             (Panel::Save, None) => format!("{stem}.rle"),
             (Panel::Export, _) => format!("{stem}.png"),
+            (Panel::SaveTour, _) => format!("{stem}.toml"),
+            (Panel::FilmTour, _) => format!("{stem}.gif"),
             _ => String::new(),
         };
     }
@@ -111,7 +130,18 @@ impl FilePanel {
         self.purpose(panel).complete(self.folder.join(typed_path(&self.name)))
     }
 
-    fn export_options(&mut self, ui: &mut Ui, pixels: Pixels) {
+    fn choose_tour(&mut self, ui: &mut Ui, viewer: &Viewer) {
+        let list = egui::ComboBox::from_label("Tour").width(280.0).truncate();
+        list.selected_text(self.tour.title.clone()).show_ui(ui, |ui| {
+            for tour in filmable(viewer) {
+                if ui.selectable_label(Arc::ptr_eq(tour, &self.tour), &tour.title).clicked() {
+                    self.tour = tour.clone();
+                }
+            }
+        });
+    }
+
+    fn export_options(&mut self, ui: &mut Ui, pixels: Pixels, panel: Panel) {
         let request = self.export.get_or_insert(ExportRequest { pixels, frames: 100, every: 1 });
         ui.horizontal(|ui| {
             ui.weak("Pixels");
@@ -125,6 +155,9 @@ impl FilePanel {
                 "Height",
             );
         });
+        if panel == Panel::FilmTour {
+            return;
+        }
         ui.horizontal(|ui| {
             ui.weak("Film");
             let frames = DragValue::new(&mut request.frames).range(1..=1_000_000);
@@ -144,7 +177,9 @@ impl FilePanel {
     fn purpose(&self, panel: Panel) -> FilePurpose {
         match (panel, self.export) {
             (Panel::Export, Some(request)) => FilePurpose::Export(request),
+            (Panel::FilmTour, Some(it)) => FilePurpose::FilmTour(self.tour.clone(), it.pixels),
             (Panel::Save, _) => FilePurpose::Save,
+            (Panel::SaveTour, _) => FilePurpose::SaveTour,
             _ => FilePurpose::Open,
         }
     }
@@ -190,13 +225,19 @@ impl FilePanel {
     }
 }
 
-/// The parent, then folders, then patterns.
+fn filmable(viewer: &Viewer) -> impl Iterator<Item = &Arc<Tour>> {
+    [&viewer.talk.tour].into_iter().chain(tours()).filter(|tour| !tour.stops.is_empty())
+}
+
+/// The parent, then folders, then patterns and tours.
 fn entries_of(folder: &Path) -> Vec<(PathBuf, bool)> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let mut entries: Vec<(PathBuf, bool)> =
         visible.map(|entry| (entry.path(), entry.path().is_dir())).collect();
-    entries.retain(|(path, is_folder)| *is_folder || has_pattern_extension(path));
+    entries.retain(|(path, is_folder)| {
+        *is_folder || has_pattern_extension(path) || is_tour_file(path)
+    });
     entries.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
     entries.insert(0, (folder.join(".."), true));
     entries

@@ -1,9 +1,9 @@
 //! Colours, exposure and the other switches.
 
+use crate::legend::colour;
 use crate::render::{Metering, PALETTES, Palette};
 use crate::ui::Frame;
 use crate::ui::action::Action;
-use crate::ui::theme::colour;
 use crate::ui::widgets::{self, section};
 use crate::viewer::Command;
 use egui::{Sense, Slider, Ui, vec2};
@@ -31,9 +31,14 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
     section(ui, "Switches");
     use Command::*;
-    for switch in
-        [ToggleMarks, ToggleDamping, ToggleSpeedFollowsZoom, TogglePauseWhenSettled, ToggleLogGraph]
-    {
+    for switch in [
+        ToggleMarks,
+        ToggleCounters,
+        ToggleDamping,
+        ToggleSpeedFollowsZoom,
+        TogglePauseWhenSettled,
+        ToggleLogGraph,
+    ] {
         Action::from(switch).show_checkbox(ui, frame);
     }
 }

@@ -11,6 +11,7 @@ mod ranking;
 mod rule_field;
 mod rules;
 mod search;
+mod stops;
 mod tours;
 pub(super) mod unsaved;
 
@@ -32,13 +33,16 @@ pub(super) struct Panels {
     new_board: new_board::NewBoardPanel,
     rules: rules::Rules,
     search: search::Search,
+    stops: stops::StopsPanel,
 }
 
 impl Panels {
     /// For a panel that has just been opened.
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
         match panel {
-            Panel::Open | Panel::Save | Panel::Export => self.files.set_up(panel, viewer),
+            Panel::Open | Panel::Save | Panel::Export | Panel::SaveTour | Panel::FilmTour => {
+                self.files.set_up(panel, viewer)
+            }
             Panel::NewBoard => self.new_board = new_board::NewBoardPanel::like(viewer),
             Panel::Search | Panel::GoTo => self.search = search::Search::default(),
             _ => {}
@@ -59,13 +63,16 @@ impl Panels {
             title_bar(ui, frame, name, panel);
             match panel {
                 Panel::Tours => tours::show(ui, frame),
+                Panel::Stops => self.stops.show(ui, frame),
                 Panel::Library => self.library.show(ui, frame),
                 Panel::NewBoard => self.new_board.show(ui, frame),
                 Panel::Rules => self.rules.show(ui, frame),
                 Panel::Census => self.census.show(ui, frame),
                 Panel::Details => details::show(ui, frame),
                 Panel::Look => look::show(ui, frame),
-                Panel::Open | Panel::Save | Panel::Export => self.files.show(ui, frame, panel),
+                Panel::Open | Panel::Save | Panel::Export | Panel::SaveTour | Panel::FilmTour => {
+                    self.files.show(ui, frame, panel)
+                }
                 Panel::Restore => unsaved::show(ui, frame),
                 Panel::Help => help::show(ui),
                 Panel::Search | Panel::GoTo => {}

@@ -1,17 +1,28 @@
-//! The list of guided tours.
+//! The list of guided tours, and the way to the user's own.
 
+use crate::life::numbers::counted;
 use crate::ui::{Frame, widgets};
-use crate::viewer::{Command, tours};
+use crate::viewer::{Command, Panel, tours};
 use egui::{Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.weak("Each plays by itself, and stops if you take the mouse.");
-    for tour in tours() {
-        let seconds: f64 = tour.stops.iter().map(|stop| stop.seconds).sum();
-        let detail = format!("{} · {:.0} s", tour.summary, (seconds / 5.0).round() * 5.0);
-        let size = vec2(ui.available_width(), 44.0);
-        if widgets::row(ui, size, None, [&tour.title, &detail], false).clicked() {
-            frame.send(Command::StartTour(tour));
+    let size = vec2(ui.available_width(), 44.0);
+    widgets::scroller(ui).show(ui, |ui| {
+        for tour in tours() {
+            let detail = format!("{} · {:.0} s", tour.summary, (tour.length() / 5.0).round() * 5.0);
+            if widgets::row(ui, size, None, [&tour.title, &detail], false).clicked() {
+                frame.send(Command::StartTour(tour));
+            }
         }
-    }
+        ui.separator();
+        let (command, own) = (Command::Toggle(Panel::Stops), &frame.viewer.talk.tour);
+        let detail = match own.stops.len() {
+            0 => command.describe().purpose.into(),
+            count => format!("{} · {}", own.title, counted(count as u64, "stop")),
+        };
+        if widgets::row(ui, size, None, [command.describe().label, &detail], false).clicked() {
+            frame.send(command);
+        }
+    });
 }

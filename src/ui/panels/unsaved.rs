@@ -1,6 +1,5 @@
-//! The boards that an earlier run left unsaved.
+//! The boards and tours that an earlier run left unsaved.
 
-use crate::life::numbers::grouped;
 use crate::ui::action::Action;
 use crate::ui::{Frame, widgets};
 use crate::viewer::{Command, UnsavedBoard};
@@ -18,22 +17,17 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
 
 pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedBoard) {
     let likeness = board.likeness.as_ref();
-    let picture = likeness.map(|it| {
-        frame.previews.textures_of(
-            ui,
-            it.picture.clone(),
-            frame.viewer.preferences.settings.palette(),
-        )[0]
-        .id()
-    });
+    let picture = likeness.and_then(|it| it.picture.clone());
+    let picture =
+        picture.map(|it| frame.previews.textures_of(ui, it, frame.viewer.palette())[0].id());
     let age = board.edited.and_then(|edited| edited.elapsed().ok());
     let facts = [
         age.map(|age| format!("{} ago", indicatif::HumanDuration(age))),
-        likeness.map(|it| format!("generation {}", grouped(it.generation))),
+        likeness.map(|it| it.detail.clone()),
     ];
     let detail = Vec::from_iter(facts.into_iter().flatten()).join(", ");
     let (name, restore) =
-        (likeness.map_or("A board", |it| &it.name), Command::Restore(board.journal.clone()));
+        (likeness.map_or("Unsaved work", |it| &it.name), Command::Restore(board.journal.clone()));
     ui.horizontal(|ui| {
         let size = vec2(ui.available_width() - 80.0, ROW_HEIGHT);
         if widgets::row(ui, size, Some(picture), [name, &detail], false).clicked() {

@@ -250,7 +250,11 @@ fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
     let toggled = |label| window.0.get_by_label(label).accesskit_node().toggled();
     assert_eq!(["Cells", "Age", "Run"].map(toggled), [Some(true.into()), Some(false.into()), None]);
     window.viewer().perform(Command::SelectAll);
-    for panel in [Tours, Library, NewBoard, Rules, Census, Look, Open, Save, Export, Search, GoTo] {
+    window.viewer().perform(Command::AddStop);
+    for panel in [
+        Tours, Stops, SaveTour, FilmTour, Library, NewBoard, Rules, Census, Look, Open, Save,
+        Export, Search, GoTo,
+    ] {
         window.viewer().perform(Command::Toggle(panel));
         window.settle();
         for role in [

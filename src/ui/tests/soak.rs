@@ -8,7 +8,7 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::session::{Origin, Request, Session};
 use crate::ui::Screen;
 use crate::viewer::tests::viewer_on;
-use crate::viewer::{Button, Command, Panel, PointerInput, Source, Viewer};
+use crate::viewer::{Button, Command, Panel, PointerInput, Source, TalkEdit, Viewer};
 use std::time::{Duration, Instant};
 
 pub fn small_soup(seed: u64) -> Origin {
@@ -40,6 +40,9 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
             .choice([
                 Command::TakeCensus,
                 Command::ToggleMarks,
+                Command::VisitStop(0),
+                Command::EditTalk(TalkEdit::Delete(0)),
+                Command::EndTour,
                 Command::FillAtRandom,
                 Command::Toggle(Panel::Export),
                 Command::Toggle(Panel::Rules),

@@ -1,8 +1,9 @@
 //! A board's own file, and its name.
 
 use super::{line, viewer, viewer_on};
+use crate::render::camera::Pixels;
 use crate::testing::gpu;
-use crate::viewer::{Command, FilePurpose, Panel, Source, Tool};
+use crate::viewer::{Command, ExportRequest, FilePurpose, Panel, Source, Tool};
 
 #[test]
 fn saving_goes_to_the_board_s_own_file_and_the_title_says_if_it_has_changed() {
@@ -62,8 +63,27 @@ fn an_unsaved_board_is_offered_by_name_and_with_a_picture() {
     second.wait_until(|viewer| viewer.unsaved.boards[0].likeness.is_some());
     let board = &second.unsaved.boards[0];
     let (journal, likeness) = (board.journal.clone(), board.likeness.as_ref().unwrap());
-    let lit = likeness.picture[0].shades.iter().filter(|&&shade| shade > 0).count();
+    let lit =
+        likeness.picture.as_ref().unwrap()[0].shades.iter().filter(|&&shade| shade > 0).count();
     assert_eq!((&*likeness.name, lit), ("row.rle", 7));
     second.perform(Command::Discard(journal.clone()));
     assert!(!journal.exists() && second.unsaved.boards.is_empty());
+}
+
+#[test]
+fn an_export_has_the_marks_that_the_window_shows() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    viewer.show(&line(3), crate::Grid::PLANE);
+    let (path, death) = (folder.path().join("a.png"), viewer.palette().death.bytes());
+    let request = ExportRequest { pixels: Pixels::new(2560, 1600), frames: 1, every: 1 };
+    let dying = [Command::ToggleMarks, Command::ToggleMarks].map(|command| {
+        viewer.perform(command);
+        viewer.perform(Command::UseFile(FilePurpose::Export(request), path.clone()));
+        let file = std::io::BufReader::new(std::fs::File::open(&path).unwrap());
+        let mut rgba = vec![0; 4 * 2560 * 1600];
+        png::Decoder::new(file).read_info().unwrap().next_frame(&mut rgba).unwrap();
+        rgba.chunks(4).filter(|pixel| pixel[..3] == death).count()
+    });
+    // Two cells of 40 pixels a side, less their margins and their numbers.
+    assert!((1800..2600).contains(&dying[0]) && dying[1] == 0, "{dying:?}");
 }

@@ -17,7 +17,6 @@ use crate::session::ReadPattern;
 use crate::testing::gpu;
 use crate::viewer::{
     Button, Command, ExportRequest, FilePurpose, HostRequest, PointerInput, Source, Tool, Viewer,
-    tours,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -314,44 +313,4 @@ fn a_census_row_flies_to_each_example_in_turn() {
     });
     visited.sort();
     assert_eq!(visited, [-5000, 5000]);
-}
-
-#[test]
-fn every_tour_plays_to_its_end() {
-    for tour in tours() {
-        let (mut viewer, mut captions) = (viewer_on(gpu::choosing(), None), Vec::new());
-        viewer.advance_film(0.0);
-        viewer.execute(Command::StartTour(tour));
-        while let Some(player) = &viewer.tour {
-            captions.push((player.index, player.caption()));
-            viewer.advance_film(1.0);
-            assert!(
-                captions.len() < 200 && viewer.errors().is_empty(),
-                "{}: {}",
-                tour.name,
-                viewer.errors()
-            );
-        }
-        let (last, caption) = captions.pop().unwrap();
-        assert!(last + 1 == tour.stops.len() && !caption.contains("..."), "{caption}");
-        // The butterfly's one cell must really spread.
-        assert_eq!(
-            viewer.hub.status.differing_cells.is_some_and(|cells| cells > 10_000),
-            tour.name == "butterfly"
-        );
-    }
-}
-
-#[test]
-fn taking_the_mouse_holds_a_tour_until_the_user_goes_on() {
-    let mut viewer = viewer();
-    viewer.execute(Command::StartTour(&tours()[0]));
-    viewer.finish_tasks();
-    let framed = viewer.navigator.camera;
-    viewer.execute(Command::ZoomAbout(PixelPos::default(), 0.1));
-    viewer.tick(100.0);
-    assert_eq!(viewer.tour.as_ref().unwrap().index, 0);
-    viewer.execute(Command::RunOrPause);
-    viewer.tick(100.0);
-    assert_eq!((viewer.tour.as_ref().unwrap().index, viewer.navigator.camera), (1, framed));
 }

@@ -1,9 +1,8 @@
 //! Painting in the board's coordinates.
 
-use super::theme::colour;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::render::camera::PixelPos;
-use crate::render::{Scene, Tiling};
+use crate::render::{Rgb, Scene, Tiling};
 use egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, pos2,
     vec2,
@@ -11,7 +10,15 @@ use egui::{
 
 pub(super) const MOST_COPIES: usize = 64;
 
-pub(super) struct Canvas {
+/// The texture coordinates of a whole picture.
+pub(crate) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+
+pub(crate) fn colour(rgb: Rgb) -> Color32 {
+    let [red, green, blue] = rgb.bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+pub(crate) struct Canvas {
     pub painter: Painter,
     pub scene: Scene,
     pub grid: Grid,
@@ -56,6 +63,17 @@ impl Canvas {
         (self.scene.camera.zoom / self.scene.pixel_ratio) as f32
     }
 
+    /// The picture, in points.
+    pub fn whole(&self) -> Rect {
+        let Scene { pixels, pixel_ratio, .. } = self.scene;
+        let size = vec2(pixels.width as f32, pixels.height as f32) / pixel_ratio as f32;
+        Rect::from_min_size(Pos2::ZERO, size)
+    }
+
+    pub fn ink(&self) -> Color32 {
+        colour(Rgb(if self.scene.palette.is_light { 0x1b2130 } else { 0xe6ecf7 }))
+    }
+
     pub fn accent(&self) -> Color32 {
         colour(self.scene.palette.heat[1])
     }
@@ -83,7 +101,7 @@ impl Canvas {
 
     pub fn picture(&self, cells: CellRect, texture: TextureId, tint: Color32) {
         let mut mesh = Mesh::with_texture(texture);
-        mesh.add_rect_with_uv(Rect::ZERO, super::thumbnail::WHOLE, tint);
+        mesh.add_rect_with_uv(Rect::ZERO, WHOLE, tint);
         let [top_left, top_right, bottom_right, bottom_left] = self.corners(cells);
         for (vertex, at) in
             mesh.vertices.iter_mut().zip([top_left, top_right, bottom_left, bottom_right])
@@ -93,7 +111,8 @@ impl Canvas {
         self.painter.add(mesh);
     }
 
-    pub fn label(&self, at: Pos2, anchor: Align2, text: &str, size: f32, ink: Color32) {
+    /// Returns where the text lies.
+    pub fn label(&self, at: Pos2, anchor: Align2, text: &str, size: f32, ink: Color32) -> Rect {
         let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), ink);
         let rect = anchor.anchor_size(at, galley.size());
         self.painter.rect_filled(
@@ -102,5 +121,6 @@ impl Canvas {
             colour(self.scene.palette.ground).gamma_multiply(0.85),
         );
         self.painter.galley(rect.min, galley, ink);
+        rect
     }
 }

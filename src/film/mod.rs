@@ -1,0 +1,49 @@
+//! Films a session as it runs, or takes one picture of it.
+
+mod reel;
+
+pub(crate) use reel::Reel;
+
+use crate::engine::BoardError;
+use crate::legend::Legend;
+use crate::life::progress::Progress;
+use crate::render::Scene;
+use crate::render::camera::Camera;
+use crate::render::export::ExportError;
+use crate::session::Session;
+use std::path::PathBuf;
+
+#[derive(Clone)]
+pub(crate) struct Film {
+    pub path: PathBuf,
+    pub first_generation: u64,
+    pub last_generation: u64,
+    /// Generations from one frame to the next. The last frame may follow sooner.
+    pub every: u64,
+    pub frame_rate: Option<u32>,
+    /// Of the first frame.
+    pub scene: Scene,
+    pub last_camera: Camera,
+    pub legend: Legend,
+}
+
+impl Film {
+    /// Leaves the session at the last generation filmed.
+    pub fn shoot(&self, session: &mut Session, progress: &Progress) -> Result<(), ExportError> {
+        let Self { first_generation, last_generation, every, scene, .. } = *self;
+        let mut reel = Reel::create(session.board().gpu(), &self.path, scene, self.frame_rate)?;
+        reel.add(session, first_generation, scene, &self.legend, progress)?;
+        let last_frame = (last_generation - first_generation).div_ceil(every);
+        let unreported = progress.without_reports();
+        for frame in 1..=last_frame {
+            progress.report(frame - 1, last_frame).map_err(BoardError::from)?;
+            let generation = first_generation.saturating_add(frame.saturating_mul(every));
+            let (part, mut scene) = (frame as f64 / last_frame as f64, scene);
+            if scene.camera != self.last_camera {
+                scene.camera = scene.camera.flown_to(self.last_camera, part, scene.pixels);
+            }
+            reel.add(session, generation.min(last_generation), scene, &self.legend, &unreported)?;
+        }
+        reel.finish()
+    }
+}

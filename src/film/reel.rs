@@ -1,0 +1,150 @@
+//! A film in the making. Each frame is drawn, written on and sent to the file, and none is kept.
+
+use crate::engine::{BoardError, EngineKind};
+use crate::gpu::Gpu;
+use crate::legend::{Legend, Printer};
+use crate::life::progress::Progress;
+use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker};
+use crate::render::{Scene, View};
+use crate::session::{Session, Start, Status};
+use std::path::Path;
+
+/// While this stays the same, each frame follows on from the last. Otherwise there is a cut.
+#[derive(Clone, Copy, PartialEq)]
+struct Take {
+    epoch: u64,
+    view: View,
+    shows_twin: bool,
+}
+
+pub(crate) struct Reel {
+    maker: PictureMaker,
+    printer: Option<Printer>,
+    writer: FrameWriter,
+    pub frame_rate: u32,
+    /// With its generation.
+    last: Option<(Take, u64)>,
+}
+
+impl Reel {
+    /// Every frame must have the pixels of `scene`.
+    pub fn create(
+        gpu: &Gpu,
+        path: &Path,
+        scene: Scene,
+        frame_rate: Option<u32>,
+    ) -> Result<Self, ExportError> {
+        let medium = Medium::of(path)?;
+        let maker = PictureMaker::new(gpu, scene, medium != Medium::Png)?;
+        let frame_rate = frame_rate.unwrap_or(medium.usual_frame_rate());
+        let writer = FrameWriter::create(path, medium, &scene, frame_rate)?;
+        Ok(Self { maker, printer: None, writer, frame_rate, last: None })
+    }
+
+    /// Takes the session to `generation`. Its checkpoints are left paused, unless they are needed.
+    pub fn add(
+        &mut self,
+        session: &mut Session,
+        generation: u64,
+        scene: Scene,
+        legend: &Legend,
+        progress: &Progress,
+    ) -> Result<(), ExportError> {
+        let Scene { view, shows_twin, .. } = scene;
+        let take = Take { epoch: session.epoch(), view, shows_twin };
+        let last = self.last.filter(|last| last.0 == take && last.1 <= generation);
+        self.draw(session, generation, last.map(|last| last.1), scene, progress)?;
+        self.last = Some((Take { epoch: session.epoch(), ..take }, generation));
+        if !legend.is_blank_on(session.origin()) {
+            self.print(session, scene, legend)?;
+        }
+        self.writer.use_palette(scene.palette);
+        self.writer.add(self.maker.rgba())
+    }
+
+    pub fn finish(self) -> Result<(), ExportError> {
+        self.writer.finish()
+    }
+
+    fn draw(
+        &mut self,
+        session: &mut Session,
+        generation: u64,
+        follows: Option<u64>,
+        scene: Scene,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
+        let maker = &mut self.maker;
+        maker.aim(scene);
+        maker.first_generation = session.origin().generation();
+        session.pause_checkpoints(maker.remembers() || scene.memory().is_none());
+        // A pane that remembers the last frame need see no more than what is still to come.
+        let earliest = match (follows.filter(|_| maker.remembers()), scene.memory()) {
+            (Some(last), Some(memory)) if memory.needs_each => {
+                session.generation().max(last.saturating_add(1))
+            }
+            (Some(_), _) => generation,
+            (None, _) => {
+                maker.forget();
+                maker.first_generation
+            }
+        };
+        let mut was_on_gpu = false;
+        let mut go_to = |session: &mut Session, generation: u64| {
+            progress.check()?;
+            session.seek(generation, progress)?;
+            was_on_gpu |= session.board().engine.kind() == EngineKind::Gpu;
+            steady_engine(session);
+            Ok::<(), BoardError>(())
+        };
+        for is_drawing in [false, true] {
+            for pane in maker.panes() {
+                let memory = scene.memory().filter(|_| is_drawing != maker.remembers());
+                for earlier in memory.iter().flat_map(|past| past.before(generation, earliest)) {
+                    go_to(session, earlier)?;
+                    maker.observe(pane, session.board_mut())?;
+                }
+                go_to(session, generation)?;
+                session.compare_futures()?;
+                match is_drawing {
+                    true => maker.draw_pane(pane, session.board_mut())?,
+                    false => maker.meter(pane, session.board_mut())?,
+                }
+            }
+            if !is_drawing {
+                let seconds = follows.map_or(f32::INFINITY, |_| 1.0 / self.frame_rate as f32);
+                maker.expose(generation, seconds);
+            }
+        }
+        if was_on_gpu {
+            drop(session.board_mut().engine.move_to(EngineKind::Gpu));
+        }
+        Ok(())
+    }
+
+    fn print(
+        &mut self,
+        session: &mut Session,
+        scene: Scene,
+        legend: &Legend,
+    ) -> Result<(), BoardError> {
+        let status = Status::seen(session, legend.marked(&scene, session.board().rule()))?;
+        let printer = match &mut self.printer {
+            Some(printer) => printer,
+            none => none.insert(Printer::new(session.board().gpu())?),
+        };
+        Ok(printer.print(legend, &status, scene, self.maker.rgba())?)
+    }
+}
+
+/// The engines' pictures differ slightly, and which has the board depends on timing. So a frame is
+/// drawn by the one that suits the origin, unless that has no room or reach for the cells.
+fn steady_engine(session: &mut Session) {
+    if session.board().can_leap() && EngineKind::asked_of(session.board().gpu()).is_none() {
+        let kind = match &session.origin().start {
+            Start::Soup(_) => EngineKind::Gpu,
+            Start::Pattern(pattern) => EngineKind::likely_for(&pattern.cells),
+        };
+        drop(session.board_mut().engine.move_to(kind));
+    }
+}

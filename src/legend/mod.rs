@@ -1,0 +1,68 @@
+//! What is written on a picture of the board: marks, names, a gate's switches, captions and
+//! counters. The window and the exports paint the same.
+
+mod canvas;
+mod gate;
+mod marks;
+mod printer;
+mod words;
+
+pub(crate) use canvas::{Canvas, WHOLE, colour};
+pub(crate) use gate::switches;
+pub(crate) use marks::{Findings, is_still_there, short_name};
+pub(crate) use printer::Printer;
+
+use crate::life::geometry::{CellPos, CellRect};
+use crate::life::rule::{Law, Rule};
+use crate::render::Scene;
+use crate::session::{Origin, Status};
+use egui::Align2;
+use std::sync::Arc;
+
+/// From this many points a cell, cells are large enough to hold a number.
+const MARKING_ZOOM: f64 = 14.0;
+
+/// More than any screen shows at that zoom.
+const MOST_MARKED: i64 = 1 << 17;
+
+pub(crate) type Labels = Arc<[(String, CellPos)]>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Legend {
+    /// Neighbour counts, and the coming births and deaths.
+    pub shows_marks: bool,
+    pub findings: Option<Findings>,
+    pub labels: Labels,
+    pub caption: String,
+    /// Nothing else is on the picture, so the words are large and may go anywhere.
+    pub is_presenting: bool,
+    pub shows_counters: bool,
+}
+
+impl Legend {
+    /// The cells that the status must hold for this scene.
+    pub fn marked(&self, scene: &Scene, rule: Rule) -> Option<CellRect> {
+        let is_close = scene.camera.zoom >= MARKING_ZOOM * scene.pixel_ratio;
+        (self.shows_marks && is_close && matches!(rule.law(), Law::Block(_)))
+            .then(|| scene.tiling.visible_cells(scene.camera, scene.pixels).grown(2))
+            .filter(|rect| rect.width.saturating_mul(rect.height) <= MOST_MARKED)
+    }
+
+    pub fn is_blank_on(&self, origin: &Origin) -> bool {
+        !(self.shows_marks || self.shows_counters)
+            && (self.findings.is_none() && origin.gate.is_none())
+            && (self.labels.is_empty() && self.caption.is_empty())
+    }
+
+    pub fn paint(&self, canvas: &Canvas, status: &Status) {
+        marks::rule(canvas, status);
+        self.findings.iter().for_each(|findings| marks::census(canvas, findings, status));
+        for (text, cell) in self.labels.iter() {
+            let at = canvas.cell(*cell).center();
+            canvas.label(at, Align2::CENTER_CENTER, text, 24.0, canvas.ink());
+        }
+        gate::paint(canvas, status);
+        words::caption(canvas, self);
+        words::counters(canvas, self, status);
+    }
+}

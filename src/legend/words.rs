@@ -1,0 +1,95 @@
+//! Captions and counters, large enough to read from the back of a room.
+
+use super::Legend;
+use super::canvas::{Canvas, colour};
+use crate::life::numbers::grouped;
+use crate::session::Status;
+use egui::text::LayoutJob;
+use egui::{Align, Align2, FontId, Galley, Painter, vec2};
+use std::sync::Arc;
+
+/// The room that a row of buttons takes, at the top or the bottom of the window.
+const BUTTONS: f32 = 44.0;
+
+/// The height of a line of text, in points.
+fn size_on(canvas: &Canvas, legend: &Legend) -> f32 {
+    let whole = canvas.whole();
+    let lines = if legend.is_presenting { 23.0 } else { 32.0 };
+    (whole.height().min(whole.width() / 1.2) / lines).round().max(12.0)
+}
+
+/// In as few rows as `widest` allows, and no wider than those need, so that they are even.
+fn evenly_wrapped(painter: &Painter, text: &str, size: f32, widest: f32) -> Arc<Galley> {
+    let within = |width: f32| {
+        let font = FontId::proportional(size);
+        let job = LayoutJob::simple(text.into(), font, egui::Color32::PLACEHOLDER, width);
+        painter.layout_job(LayoutJob { halign: Align::Center, ..job })
+    };
+    let mut best = within(widest);
+    let (mut too_narrow, mut enough) = (best.size().x / 2.0, widest);
+    while best.rows.len() > 1 && enough - too_narrow > size / 2.0 {
+        let width = (too_narrow + enough) / 2.0;
+        match within(width) {
+            tried if tried.rows.len() > best.rows.len() => too_narrow = width,
+            tried => (best, enough) = (tried, width),
+        }
+    }
+    best
+}
+
+pub(super) fn caption(canvas: &Canvas, legend: &Legend) {
+    if legend.caption.trim().is_empty() {
+        return;
+    }
+    let (whole, mut size) = (canvas.whole(), size_on(canvas, legend));
+    let wrapped =
+        |size| evenly_wrapped(&canvas.painter, &legend.caption, size, whole.width() * 0.9);
+    let mut galley = wrapped(size);
+    while galley.size().y > whole.height() * 0.4 && size > 12.0 {
+        size = (size * 0.85).round();
+        galley = wrapped(size);
+    }
+    let lift = size + if legend.is_presenting { 0.0 } else { BUTTONS };
+    let rect =
+        Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom() - vec2(0.0, lift), galley.size());
+    let backing = colour(canvas.scene.palette.ground).gamma_multiply(0.92);
+    canvas.painter.rect_filled(rect.expand2(vec2(0.7, 0.35) * size), 0.4 * size, backing);
+    canvas.painter.galley(rect.center_top(), galley, canvas.ink());
+}
+
+/// A presentation with a caption always counts the butterfly. The window has a card for that.
+pub(super) fn counters(canvas: &Canvas, legend: &Legend, status: &Status) {
+    let is_shown = legend.shows_counters;
+    let counts_twin = legend.is_presenting && (is_shown || !legend.caption.is_empty());
+    let differing = status.differing_cells.filter(|_| counts_twin);
+    let lines = [
+        is_shown.then(|| (format!("Generation {}", grouped(status.generation)), canvas.ink())),
+        is_shown.then(|| (format!("Population {}", grouped(status.population)), canvas.ink())),
+        differing.map(|cells| (format!("Cells that differ: {}", grouped(cells)), canvas.accent())),
+    ];
+    let size = (0.85 * size_on(canvas, legend)).round();
+    let (mut at, anchor) = match legend.is_presenting {
+        true => (canvas.whole().left_top() + vec2(1.0, 0.7) * size, Align2::LEFT_TOP),
+        false => (canvas.whole().right_top() + vec2(-size, BUTTONS + size), Align2::RIGHT_TOP),
+    };
+    for (text, ink) in lines.into_iter().flatten() {
+        at.y = canvas.label(at, anchor, &text, size, ink).bottom() + 0.35 * size;
+    }
+}
+
+#[test]
+fn a_caption_s_rows_are_about_equally_long() {
+    let text = "Life has no chance in it: the same start always gives the very same future.";
+    drop(
+        egui::Context::default()
+            .run_ui(Default::default(), |ui| {
+                let one_row = evenly_wrapped(ui.painter(), text, 30.0, 1e4).size().x;
+                let galley = evenly_wrapped(ui.painter(), text, 30.0, 0.95 * one_row);
+                let widths = Vec::from_iter(galley.rows.iter().map(|row| row.size.x / one_row));
+                assert!(widths.len() == 2 && widths.iter().all(|&it| it > 0.42), "{widths:?}");
+            })
+            .textures_delta
+            .set
+            .drain(),
+    );
+}

@@ -1,0 +1,168 @@
+//! The stops of the user's own tour.
+
+use crate::life::numbers::{briefly, counted};
+use crate::session::Speed;
+use crate::ui::action::Action;
+use crate::ui::icons::Icon;
+use crate::ui::{Frame, widgets};
+use crate::viewer::{
+    Command, LONGEST_TEXT, LONGEST_TIME, PICTURE, Panel, Picture, Script, Stop, TalkEdit,
+};
+use egui::{Align, DragValue, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
+use std::sync::Arc;
+
+const ROW_HEIGHT: f32 = 64.0;
+
+#[derive(Default)]
+pub(super) struct StopsPanel {
+    textures: Vec<(Picture, TextureHandle)>,
+    /// The chosen stop that was last scrolled to.
+    shown: Option<usize>,
+}
+
+impl StopsPanel {
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let talk = &frame.viewer.talk;
+        buttons(ui, frame);
+        if talk.tour.stops.is_empty() {
+            ui.weak(
+                "A stop keeps the board, the generation, the camera, the view, the palette and the \
+                 speed. Click one to come back to it, or play them all as a talk.",
+            );
+            return;
+        }
+        heading(ui, frame);
+        if talk.lacks_pictures() {
+            ui.ctx().request_repaint_after_secs(0.2);
+        }
+        let is_listed =
+            |it: &Picture| talk.tour.stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it));
+        self.textures.retain(|(picture, _)| is_listed(picture));
+        let has_moved = std::mem::replace(&mut self.shown, talk.chosen) != talk.chosen;
+        widgets::scroller(ui).animated(false).show(ui, |ui| {
+            for (index, stop) in talk.tour.stops.iter().enumerate() {
+                let is_chosen = talk.chosen == Some(index);
+                let shown = ui.push_id(index, |ui| {
+                    self.row(ui, frame, index, stop, is_chosen);
+                    if is_chosen {
+                        editor(ui, frame, index, &stop.script);
+                    }
+                });
+                if is_chosen && has_moved {
+                    shown.response.scroll_to_me(None);
+                }
+            }
+        });
+    }
+
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        frame: &mut Frame<'_>,
+        index: usize,
+        stop: &Stop,
+        is_chosen: bool,
+    ) {
+        let words = stop.script.caption.lines().next().unwrap_or("No caption");
+        let time =
+            if stop.script.waits { "waits".into() } else { format!("{:.0} s", stop.length()) };
+        let texts = [
+            format!("{}. {words}", index + 1),
+            format!("Generation {} · {time}", briefly(stop.bookmark.generation)),
+        ];
+        let picture = Some((self.texture(ui, &stop.picture), 1.5 * ROW_HEIGHT));
+        let size = vec2(ui.available_width(), ROW_HEIGHT);
+        if widgets::wide_row(ui, size, picture, texts.each_ref().map(|text| &**text), is_chosen)
+            .clicked()
+        {
+            frame.send(Command::VisitStop(index));
+        }
+    }
+
+    fn texture(&mut self, ui: &Ui, picture: &Picture) -> Option<TextureId> {
+        if let Some((_, texture)) =
+            self.textures.iter().find(|(held, _)| Arc::ptr_eq(held, picture))
+        {
+            return Some(texture.id());
+        }
+        let size = [PICTURE.width as usize, PICTURE.height as usize];
+        let image = egui::ColorImage::from_rgba_unmultiplied(size, picture.get()?.as_ref()?);
+        let texture = ui.ctx().load_texture("stop", image, egui::TextureOptions::LINEAR);
+        Some(self.textures.push_mut((picture.clone(), texture)).1.id())
+    }
+}
+
+fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
+    use Command::*;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        Action::from(AddStop).lit(true).show_flat(ui, frame);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let steps = [TalkEdit::Undo, TalkEdit::Redo].map(EditTalk);
+            let files = [NewTalk, Toggle(Panel::Open), SaveTalk, Toggle(Panel::FilmTour)];
+            for command in [PlayTalk(0)].into_iter().chain(steps).chain(files).rev() {
+                Action::from(command).show_icon(ui, frame);
+            }
+        });
+    });
+}
+
+fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let talk = &frame.viewer.talk;
+    let mut title = talk.tour.title.clone();
+    let field = TextEdit::singleline(&mut title).char_limit(LONGEST_TEXT).hint_text("Title");
+    if widgets::named(ui.add(field.desired_width(f32::INFINITY)), "Title").changed() {
+        frame.send(Command::EditTalk(TalkEdit::Retitle(title)));
+    }
+    let seconds = talk.tour.length().round() as u64;
+    ui.weak(format!(
+        "{} · {}:{:02} · {}",
+        counted(talk.tour.stops.len() as u64, "stop"),
+        seconds / 60,
+        seconds % 60,
+        if talk.is_unsaved() { "not saved" } else { "saved" }
+    ));
+}
+
+fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
+    let mut script = old.clone();
+    let caption = TextEdit::multiline(&mut script.caption).char_limit(LONGEST_TEXT).desired_rows(2);
+    widgets::named(ui.add(caption.hint_text("Caption").desired_width(f32::INFINITY)), "Caption");
+    ui.horizontal(|ui| {
+        for (name, seconds) in [("Stay", &mut script.seconds), ("Fly in", &mut script.fly)] {
+            ui.weak(name);
+            let value = DragValue::new(seconds).range(0.0..=LONGEST_TIME).speed(0.1).suffix(" s");
+            widgets::named(ui.add(value), name);
+        }
+        ui.checkbox(&mut script.waits, "Wait for the clicker");
+    });
+    ui.horizontal(|ui| {
+        let mut runs = script.speed.is_some();
+        if ui.checkbox(&mut runs, "Run").changed() {
+            script.speed = runs.then_some(frame.viewer.steady_speed());
+        }
+        if let Some(Speed::Limited(rate)) = &mut script.speed {
+            let step = *rate / 50.0;
+            let value = DragValue::new(rate).range(0.001..=1e19).speed(step).max_decimals(1);
+            widgets::named(ui.add(value.suffix(" /s")), "Generations a second");
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            let moves =
+                [index.wrapping_sub(1), index + 1].map(|to| TalkEdit::Move { from: index, to });
+            let [up, down] = moves.map(|edit| Action::from(Command::EditTalk(edit)));
+            let actions = [
+                Action::from(Command::PlayTalk(index)).labelled("Play from here"),
+                Command::UpdateStop(index).into(),
+                up.labelled("Move up").with_icon(Icon::ArrowUp),
+                down,
+                Command::EditTalk(TalkEdit::Delete(index)).into(),
+            ];
+            actions.into_iter().rev().for_each(|action| action.show_icon(ui, frame));
+        });
+    });
+    ui.separator();
+    if script != *old {
+        frame.send(Command::EditTalk(TalkEdit::Rewrite(index, script)));
+    }
+}

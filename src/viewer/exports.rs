@@ -1,0 +1,127 @@
+//! Pictures and films, made in the background.
+
+use super::event::Event;
+use super::hub::Hub;
+use super::tasks::{Activity, Awaited};
+use super::tours::TourFilm;
+use crate::film::Film;
+use crate::io::files::shown;
+use crate::legend::Legend;
+use crate::life::progress::Progress;
+use crate::render::Scene;
+use crate::render::camera::{Camera, Pixels};
+use crate::render::export::Medium;
+use crate::session::{Fork, Order, Request, Session};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ExportRequest {
+    pub pixels: Pixels,
+    /// A picture has one, whatever this says.
+    pub frames: u64,
+    pub every: u64,
+}
+
+/// Films from the present generation on, and leaves the session at the last frame.
+struct Export {
+    path: PathBuf,
+    request: ExportRequest,
+    scene: Scene,
+    legend: Legend,
+}
+
+impl Request for Export {
+    type Reply = ();
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
+        let Self { path, request: ExportRequest { frames, every, .. }, scene, legend } = self;
+        let (first_generation, span) =
+            (session.generation(), frames.saturating_sub(1).saturating_mul(every));
+        let film = Film {
+            path,
+            first_generation,
+            last_generation: first_generation.saturating_add(span),
+            every,
+            frame_rate: None,
+            scene,
+            last_camera: scene.camera,
+            legend,
+        };
+        let outcome = film.shoot(session, progress);
+        session.pause_checkpoints(false);
+        Ok(outcome?)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Exports {
+    forking: Awaited<Export, Option<Session>>,
+    filming: Awaited<PathBuf, ()>,
+}
+
+/// `None` if the name is refused.
+fn medium_of(hub: &mut Hub, path: &Path) -> Option<Medium> {
+    let refuse =
+        |error| hub.events.push_back(Event::Refused(path.into(), anyhow::Error::new(error)));
+    let medium = Medium::of(path).map_err(refuse).ok()?;
+    medium.caveat(None).into_iter().for_each(|caveat| hub.notices.inform(caveat));
+    Some(medium)
+}
+
+impl Exports {
+    /// Films what the window shows, at another size, on a copy of the board.
+    pub fn export(
+        &mut self,
+        hub: &mut Hub,
+        path: PathBuf,
+        mut request: ExportRequest,
+        seen: Scene,
+        legend: Legend,
+    ) {
+        match medium_of(hub, &path) {
+            None => return,
+            Some(Medium::Png) => request.frames = 1,
+            Some(_) => {}
+        }
+        let pixels = request.pixels;
+        let scale = (f64::from(pixels.width) / f64::from(seen.pixels.width))
+            .min(f64::from(pixels.height) / f64::from(seen.pixels.height));
+        let camera = Camera { zoom: seen.camera.zoom * scale, ..seen.camera };
+        let pixel_ratio = seen.pixel_ratio * scale;
+        let scene =
+            Scene { camera, pixels, pixel_ratio, fade_seconds: 0.0, is_moving: false, ..seen };
+        let legend = Legend { is_presenting: true, ..legend };
+        self.forking
+            .add(Export { path, request, scene, legend }, hub.ask(Activity::Exporting, Fork));
+    }
+
+    pub fn film_tour(&mut self, hub: &mut Hub, film: TourFilm) {
+        if medium_of(hub, &film.path).is_some() {
+            let (path, gpu) = (film.path.clone(), hub.runner.gpu().clone());
+            let shoot = hub.spawn(Activity::Exporting, move |progress| film.shoot(&gpu, progress));
+            self.filming.add(path, shoot);
+        }
+    }
+
+    pub fn collect(&mut self, hub: &mut Hub) {
+        while let Some((export, fork)) = hub.success(&mut self.forking) {
+            let path = export.path.clone();
+            if let Some(mut fork) = fork {
+                let film =
+                    hub.spawn(Activity::Exporting, move |progress| export.run(&mut fork, progress));
+                self.filming.add(path, film);
+            } else {
+                // With no room for a copy, the board itself is filmed, and then put back.
+                self.filming.add(path, hub.ask(Activity::Exporting, export));
+                hub.order(Activity::Rewinding, Order::Seek(hub.status.generation));
+            }
+        }
+        while let Some((path, outcome)) = hub.outcome(&mut self.filming) {
+            match outcome {
+                Ok(()) => hub.notices.inform(format!("Exported {}.", shown(&path))),
+                Err(error) => hub.events.push_back(Event::Refused(path, error)),
+            }
+        }
+    }
+}

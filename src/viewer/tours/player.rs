@@ -1,0 +1,107 @@
+//! Keeps a playing tour's place and its time.
+
+use super::{Aim, Stop, Tour};
+use crate::analysis::census::{Census, Kind};
+use crate::life::numbers::grouped;
+use crate::render::View;
+use crate::session::Speed;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Playing,
+    /// The user has the mouse. The board runs on, while the captions and the camera wait.
+    Held,
+    Paused,
+}
+
+pub(crate) struct TourPlayer {
+    pub tour: Arc<Tour>,
+    pub index: usize,
+    pub flow: Flow,
+    pub(super) elapsed: f64,
+    /// To put back afterwards.
+    pub(super) view_before: View,
+    /// Nobody will click, and the board is never late.
+    is_filmed: bool,
+    /// What the census found, for the caption.
+    find: Option<String>,
+}
+
+impl TourPlayer {
+    pub(super) fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
+        let flow = Flow::Playing;
+        Self { tour, index: 0, flow, elapsed: 0.0, view_before, is_filmed, find: None }
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.tour.stops[self.index]
+    }
+
+    pub fn has_next(&self) -> bool {
+        self.index + 1 < self.tour.stops.len()
+    }
+
+    pub fn caption(&self) -> String {
+        let Stop { script, showing, .. } = self.stop();
+        match showing.aim {
+            Aim::Rarest => script.caption.replace("{find}", self.find.as_deref().unwrap_or("...")),
+            _ => script.caption.clone(),
+        }
+    }
+
+    /// Whether it will go on by itself.
+    pub fn is_timed(&self) -> bool {
+        self.flow == Flow::Playing && (self.is_filmed || !self.stop().script.waits)
+    }
+
+    pub(super) fn turn_to(&mut self, index: usize) {
+        (self.index, self.elapsed, self.find) = (index, 0.0, None);
+        if self.flow == Flow::Held {
+            self.flow = Flow::Playing;
+        }
+    }
+
+    /// `None` is paused. A film cannot go as fast as possible, so it takes the stop's time.
+    pub(super) fn speed(&self) -> Option<Speed> {
+        let stop = self.stop();
+        let steady = (stop.end() - stop.bookmark.generation) as f64 / stop.script.seconds.max(0.01);
+        match stop.script.speed.filter(|_| self.flow != Flow::Paused)? {
+            Speed::Max if self.is_filmed => Some(Speed::Limited(steady.max(1.0))),
+            speed => Some(speed),
+        }
+    }
+
+    /// The generation at which the board is to wait: so that the next stop need not go back.
+    pub(super) fn goal(&self) -> Option<u64> {
+        let stop = self.stop();
+        let next = self.tour.stops.get(self.index + 1).map(|next| &next.bookmark);
+        let runs_into_next = next.is_some_and(|next| {
+            next.generation == stop.end() && next.adds_to(&stop.bookmark).is_some()
+        });
+        stop.script.until.or((runs_into_next && self.is_timed()).then(|| stop.end()))
+    }
+
+    /// Says whether the stop is over. `running_at` is the generation of a board that is running.
+    pub(super) fn tick(&mut self, seconds: f64, running_at: Option<u64>) -> bool {
+        self.elapsed += if self.flow == Flow::Playing { seconds } else { 0.0 };
+        let script = &self.stop().script;
+        let awaited = if self.is_filmed { script.until } else { self.goal() };
+        let is_early = running_at.zip(awaited).is_some_and(|(now, awaited)| now < awaited);
+        self.is_timed() && self.elapsed + 1e-6 >= script.seconds && !is_early
+    }
+
+    /// The apgcode to visit, if the stop is still looking for its rarest find.
+    pub(super) fn find_rarest(&mut self, census: &Census) -> Option<String> {
+        // Among the equally rare, something that moves and has a name makes the best ending.
+        let appeal = |kind: &&Kind| {
+            let rarity = std::cmp::Reverse(kind.count());
+            (rarity, kind.period > 1, kind.name.is_some(), kind.shape.population())
+        };
+        let is_wanted = self.stop().showing.aim == Aim::Rarest && self.find.is_none();
+        let kind = census.kinds.iter().max_by_key(appeal).filter(|_| is_wanted)?;
+        let total = grouped(census.kinds.iter().map(Kind::count).sum::<u64>());
+        self.find = Some(format!("{}, {} in {total}", kind.title(), kind.count()));
+        Some(kind.apgcode.clone())
+    }
+}

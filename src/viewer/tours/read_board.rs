@@ -1,0 +1,174 @@
+//! The boards and edits of a tour's file.
+
+use super::file::{BoardEntry, EditEntry, Exactly, Field, Placed, SoupEntry};
+use super::read::{Reader, cell_on};
+use crate::engine::{BoardError, Soup, SoupBoard};
+use crate::io::files::{self, shown};
+use crate::io::format::{self, ReadOptions, printable};
+use crate::io::library::{self, Entry};
+use crate::io::tables::Tables;
+use crate::life::geometry::{Edges, Grid};
+use crate::life::pattern::Pattern;
+use crate::life::rule::{Rule, split_suffix};
+use crate::session::{Change, Origin, Start};
+use crate::viewer::presets::PRESETS;
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+impl Reader<'_> {
+    pub fn board(&self, spanned: &Spanned<BoardEntry>) -> Result<Origin> {
+        let entry = spanned.get_ref();
+        let (rule, grid) = self.rule(&entry.rule, &entry.table)?.unzip();
+        let (grid, options) = (grid.flatten(), self.options_for(rule));
+        let starts = [
+            self.cells(&entry.grid, &entry.snapshot, &options)?.map(Origin::from),
+            self.field(&entry.file, |name| self.file(name, &options))?,
+            self.field(&entry.patterns, |placed| arrangement(placed, rule))?,
+            self.field(&entry.gate, |Exactly((name, inputs))| gate(name, inputs))?,
+            self.field(&entry.preset, |Exactly((name, side, seed))| preset(name, *side, *seed))?,
+            self.field(&entry.soup, |entry| soup(entry, grid))?,
+        ];
+        self.at(spanned, |_| {
+            let Ok([mut origin]) =
+                <[Origin; 1]>::try_from(Vec::from_iter(starts.into_iter().flatten()))
+            else {
+                bail!("a board takes one of grid, snapshot, file, patterns, gate, preset and soup");
+            };
+            let own = origin.rule_and_grid();
+            let (rule, grid) = (rule.unwrap_or(own.0), grid.unwrap_or(own.1));
+            rule.check_grid(grid)?;
+            match &mut origin.start {
+                Start::Soup(board) => {
+                    board.soup.check(grid)?;
+                    (board.rule, board.grid) = (rule, grid);
+                }
+                Start::Pattern(pattern) => {
+                    BoardError::check_states(&pattern.cells, rule)?;
+                    pattern.rule = rule;
+                    self.admit(pattern, grid)?;
+                }
+            }
+            Ok(origin)
+        })
+    }
+
+    pub fn change(&self, spanned: &Spanned<EditEntry>, from: Rule) -> Result<Change> {
+        let entry = spanned.get_ref();
+        let rule = self.rule(&entry.rule, &entry.table)?;
+        let flips = self.cells(&entry.grid, &entry.snapshot, &self.options_for(None))?;
+        self.at(spanned, |_| match (rule, flips) {
+            (Some((to, None)), None) => Ok(Change::Rule { from, to }),
+            (Some((_, Some(_))), None) => bail!("an edit cannot change the grid"),
+            (None, Some(mut flips)) => {
+                self.admit(&mut flips, Grid::PLANE).map(|()| Change::Flip(flips.cells))
+            }
+            _ => bail!("an edit takes one of rule, grid and snapshot"),
+        })
+    }
+
+    fn admit(&self, pattern: &mut Pattern, grid: Grid) -> Result<()> {
+        let room = self.room.get().checked_sub(pattern.cells.memory_bytes());
+        self.room.set(room.context("the tour's cells pass the memory limit")?);
+        Ok(pattern.place_on(grid)?)
+    }
+
+    fn options_for(&self, new_rule: Option<Rule>) -> ReadOptions {
+        let built_in = Tables { reads_no_files: true, ..Tables::default() };
+        let (tables, progress) =
+            (self.path.map_or(built_in, Tables::beside), &self.options.progress);
+        let (max_bytes, progress) = (self.room.get(), progress.without_reports());
+        ReadOptions { max_bytes, progress, new_rule, tables }
+    }
+
+    /// A device or a pipe could keep a reader waiting for ever.
+    fn beside(&self, name: &str) -> Result<PathBuf> {
+        let path = self.path.and_then(Path::parent).context("it cannot use files")?.join(name);
+        ensure!(path.is_file(), "there is no file {}", shown(&path));
+        Ok(path)
+    }
+
+    fn rule(
+        &self,
+        text: &Field<String>,
+        table: &Field<String>,
+    ) -> Result<Option<(Rule, Option<Grid>)>> {
+        let table = self.field(table, |table| {
+            ensure!(text.is_some(), "a `table` needs a `rule` that names it");
+            Ok(Rule::from_portable(table)?)
+        })?;
+        self.field(text, |text| {
+            let (name, suffix) = split_suffix(text);
+            let rule = match table {
+                Some(rule) => rule,
+                None if name.to_ascii_lowercase().ends_with(".rule") => {
+                    crate::io::tables::load_rule(self.beside(name)?)?
+                }
+                None => self.options_for(None).tables.rule(name)?,
+            };
+            Ok((rule, rule.grid_named(suffix)?))
+        })
+    }
+
+    fn cells(
+        &self,
+        text: &Field<String>,
+        snapshot: &Field<String>,
+        options: &ReadOptions,
+    ) -> Result<Option<Pattern>> {
+        let read = |bytes: &[u8]| format::read(bytes, options).context("in its pattern");
+        let packed = self.field(snapshot, |packed| {
+            ensure!(text.is_none(), "`grid` and `snapshot` cannot both be given");
+            read(&BASE64_STANDARD.decode(packed.trim()).context("the snapshot is damaged")?)
+        })?;
+        Ok(self.field(text, |text| read(text.as_bytes()))?.or(packed))
+    }
+
+    fn file(&self, name: &str, options: &ReadOptions) -> Result<Origin> {
+        let path = self.beside(name)?;
+        Ok(Origin::from(files::load_with(&path, options)?).read_from(Some(&path)))
+    }
+}
+
+fn entry_named(name: &str) -> Result<&'static Entry> {
+    library::find(name).with_context(|| {
+        let advice = library::suggest(name).map(|entry| format!("; did you mean {}?", entry.name));
+        format!("the library has no {}{}", printable(name), advice.unwrap_or_default())
+    })
+}
+
+fn arrangement(placed: &[Placed], rule: Option<Rule>) -> Result<Origin> {
+    let mut whole = Pattern::default();
+    for (index, Exactly((name, x, y))) in placed.iter().enumerate() {
+        let part = entry_named(name)?.pattern();
+        let is_alike = index == 0 || rule.is_some() || part.rule == whole.rule;
+        ensure!(is_alike, "these patterns are for different rules, so the board needs a `rule`");
+        whole.rule = part.rule;
+        whole.cells.add(&part.cells.translated(cell_on(Grid::PLANE, *x, *y)?));
+    }
+    Ok(whole.into())
+}
+
+fn gate(name: &str, inputs: &[bool]) -> Result<Origin> {
+    let entry = entry_named(name)?;
+    let circuit = entry.circuit.as_ref().with_context(|| format!("{} is no gate", entry.name))?;
+    let count = circuit.inputs.len();
+    ensure!(inputs.len() == count, "{} takes a list of {count}, each true or false", entry.name);
+    Ok(Origin::from_library(entry, inputs))
+}
+
+fn preset(name: &str, side: u32, seed: u64) -> Result<Origin> {
+    let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+    let preset = preset.with_context(|| format!("there is no preset {}", printable(name)))?;
+    Ok(preset.origin(side, seed)?)
+}
+
+fn soup(entry: &SoupEntry, of_rule: Option<Grid>) -> Result<Origin> {
+    let SoupEntry { width, height, density, seed, edges, all_states } = *entry;
+    ensure!(edges.is_none() || of_rule.is_none(), "the rule already names a grid");
+    let soup = Soup { width, height, density, seed };
+    soup.check(Grid::PLANE)?;
+    let grid = edges.unwrap_or(Edges::Torus).grid(width, height)?;
+    Ok(SoupBoard { soup, grid, rule: Rule::LIFE, has_all_states: all_states }.into())
+}

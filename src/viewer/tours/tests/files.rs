@@ -1,0 +1,101 @@
+//! Reading a tour's text.
+
+use super::tour;
+use crate::io::format::ReadOptions;
+use crate::life::progress::Progress;
+use crate::viewer::{BUILT_IN, Tour};
+
+const GLIDER: &str = "[[stop]]\nboard.patterns = [['glider', 0, 0]]\n";
+
+#[test]
+fn a_fault_is_given_with_its_line_and_cause() {
+    let soup = "board.soup = { width = 9, height = 9, density = 0.5, seed = 1 }";
+    let after_a_glider = [
+        ("caption = \"unfinished", 3, "string"),
+        ("captoin = 'a'", 3, "unknown field `captoin`"),
+        ("\nseconds = -1", 4, "from 0 to"),
+        ("seconds = nan", 3, "from 0 to"),
+        ("fly = inf", 3, "from 0 to"),
+        ("speed = 0", 3, "above 0"),
+        ("speed = 'max'", 3, "needs an `until`"),
+        ("until = 5", 3, "needs a `speed`"),
+        ("generation = 9\nspeed = 1\nuntil = 5", 5, "begins later"),
+        ("look = [0, 0, 0]", 3, "height"),
+        ("look = [0, 0, 9, 9]", 3, "three numbers"),
+        ("look = [1e30, 0, 9]", 3, "not on the board"),
+        ("look = [0, 0, 9]\nfollow = true", 1, "one of `look`"),
+        ("view = 'smell'", 3, "activity"),
+        ("palette = 'mauve'", 3, "ember"),
+        ("labels = [['a', 1, 2, 3]]", 3, "length"),
+        ("butterfly = [1, 2, 3]", 3, "length"),
+        ("board.rule = 'B3/S23:T9,9'\nbutterfly = [50, 0]", 4, "not on the board"),
+        ("board.rule = 'B9'", 3, "9"),
+        ("board.file = 'nowhere.rle'", 3, "no file"),
+        (soup, 2, "one of grid"),
+        ("[[stop.edit]]\nrule = 'Life'\ngrid = 'o!'", 3, "one of rule"),
+        ("board.rule = 'Star Wars'\nedit = [{ rule = 'Life' }]", 4, "fewer states"),
+        ("[[stop]]\nboard.patterns = [['glidr', 0, 0]]", 4, "did you mean glider"),
+        ("[[stop]]\nboard.gate = ['and-gate', [true]]", 4, "list of 2"),
+        ("[[stop]]\nboard.preset = ['Bosco', 0, 1]", 4, "side"),
+        ("[[stop]]\nboard.snapshot = '?'", 4, "damaged"),
+        ("[[stop]]\nboard.grid = 'x = 1, y = 1\u{20}o?o!'", 4, "in its pattern"),
+        (&format!("[[stop]]\n{}", soup.replace("0.5", "7")), 4, "density"),
+    ];
+    let alone = [
+        ("title = 'a'", 1, "no [[stop]]"),
+        ("\nversion = 2\nnovelty = 1", 2, "newer Teem"),
+        ("\n[[stop]]\ncaption = 'a'", 2, "needs a board"),
+    ];
+    let texts = after_a_glider.map(|(text, line, cause)| (format!("{GLIDER}{text}"), line, cause));
+    for (text, line, cause) in texts.into_iter().chain(alone.map(|it| (it.0.into(), it.1, it.2))) {
+        let error = format!("{:#}", tour(&text).expect_err(&text));
+        assert!(
+            error.starts_with(&format!("line {line}: ")) && error.contains(cause),
+            "{text}: {error}"
+        );
+    }
+}
+
+#[test]
+fn a_file_reads_alike_however_its_editor_saved_it() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("row.rle"), "x = 3, y = 1\n3o!").unwrap();
+    let text = "[[stop]]\ncaption = \'\'\'\nCafé <b>\ntwo\'\'\'\nboard.file = 'row.rle'\n";
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf_16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
+    let written = [text.as_bytes(), windows.as_bytes(), &utf_16].map(|bytes| {
+        let path = folder.path().join("talk.toml");
+        std::fs::write(&path, bytes).unwrap();
+        let read = Tour::load(&path, &ReadOptions::default()).unwrap();
+        assert_eq!([&read.title, &read.stops[0].script.caption], ["talk", "Café <b>\ntwo"]);
+        read.text(&Progress::default()).unwrap()
+    });
+    assert!(written.iter().all(|text| *text == written[0] && text.contains("3o!")));
+}
+
+#[test]
+fn a_stop_begins_where_the_last_one_ends() {
+    let stops = "speed = 7\nseconds = 1.5\n[[stop]]\nspeed = 1\nuntil = 99\n[[stop]]\n\
+                 [[stop]]\ngeneration = 3";
+    let read = tour(&format!("{GLIDER}{stops}")).unwrap();
+    assert!(read.stops.iter().map(|stop| stop.bookmark.generation).eq([0, 10, 99, 3]));
+}
+
+#[test]
+fn what_is_written_reads_back_the_same() {
+    let extremes = "[[stop]]\nlook = [4611686018427387001, -0.25, 9]\ngeneration = 18446744073709551615\n\
+                    board.soup = { width = 9, height = 9, density = 0.1, seed = 18446744073709551615 }";
+    for text in BUILT_IN.map(|(_, text)| text).into_iter().chain([extremes]) {
+        let first = tour(text).unwrap();
+        let written = first.text(&Progress::default()).unwrap();
+        let second = tour(&written).unwrap();
+        assert_eq!(second.text(&Progress::default()).unwrap(), written);
+        for (a, b) in first.stops.iter().zip(&second.stops) {
+            let place = |it: &super::super::Stop| {
+                let (bookmark, origin) = (&it.bookmark, it.bookmark.origin());
+                (bookmark.generation, bookmark.parting, origin.rule_and_grid(), origin.seed())
+            };
+            assert_eq!((&a.script, &a.showing, place(a)), (&b.script, &b.showing, place(b)));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! From a tour to a text that needs no other file.
+
+use super::file::{
+    BoardEntry, EditEntry, Exactly, Field, SoupEntry, StopEntry, TourEntry, VERSION,
+};
+use super::read::LARGEST_FILE;
+use super::{Aim, Look, Stop, Tour};
+use crate::engine::{Soup, SoupBoard};
+use crate::io::format::{self, Format};
+use crate::life::geometry::{Edges, Grid, Point};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+use crate::session::{Change, Origin, Start};
+use anyhow::{Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use toml::{Spanned, Value};
+
+/// Cells that take up to this much as blocks are written as RLE, which people can read.
+const LARGEST_AS_TEXT: u64 = 64 << 10;
+
+/// Beyond this a float could not hold a part of a cell.
+const FARTHEST_FRACTION: f64 = 1e12;
+
+fn unplaced<T>(value: T) -> Spanned<T> {
+    Spanned::new(0..0, value)
+}
+
+fn field<T>(value: T) -> Field<T> {
+    Some(unplaced(value))
+}
+
+impl Tour {
+    pub(super) fn text(&self, progress: &Progress) -> Result<String> {
+        let earlier = [None].into_iter().chain(self.stops.iter().map(Some));
+        let stops = self.stops.iter().zip(earlier).map(|(it, last)| stop(it, last, progress));
+        let text = toml::to_string(&TourEntry {
+            version: Some(VERSION),
+            name: None,
+            title: field(self.title.clone()),
+            summary: field(self.summary.clone()).filter(|_| !self.summary.is_empty()),
+            stop: stops.map(|stop| stop.map(unplaced)).collect::<Result<_>>()?,
+        })?;
+        ensure!(text.len() <= LARGEST_FILE, "its patterns pass the limit of 256 MiB");
+        Ok(text)
+    }
+}
+
+fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEntry> {
+    let Stop { bookmark, script, showing, .. } = stop;
+    // A stop with no board of its own would take on a second future, and an aim.
+    let inherits_no_more = |last: &&Stop| {
+        (bookmark.parting.is_some() || last.bookmark.parting.is_none())
+            && (showing.aim != Aim::Fit || last.showing.aim == Aim::Fit)
+    };
+    let shared = last.filter(inherits_no_more).and_then(|last| bookmark.adds_to(&last.bookmark));
+    let edits = bookmark.edits().skip(shared.unwrap_or(0));
+    let labels = showing.labels.iter().map(|(text, at)| Exactly((text.clone(), at.x, at.y)));
+    Ok(StopEntry {
+        caption: field(script.caption.clone()),
+        seconds: field(script.seconds),
+        wait: script.waits,
+        generation: field(bookmark.generation),
+        speed: script.speed.and_then(field),
+        until: script.until.and_then(field),
+        look: if let Aim::At(at) = showing.aim { field(look(at)) } else { None },
+        fly: field(script.fly).filter(|_| script.fly > 0.0),
+        follow: showing.aim == Aim::Follow,
+        rarest: showing.aim == Aim::Rarest,
+        view: showing.view,
+        palette: showing.palette.and_then(|palette| field(palette.name.into())),
+        marks: showing.marks,
+        counters: showing.counters,
+        labels: field(labels.collect()).filter(|_| !showing.labels.is_empty()),
+        butterfly: bookmark.parting.and_then(|it| field(Exactly([it.cell.x, it.cell.y]))),
+        parted: bookmark.parting.and_then(|parting| field(parting.generation)),
+        board: if shared.is_none() { field(board(bookmark.origin(), progress)?) } else { None },
+        edit: edits.map(|(at, change)| edit(at, change, progress)).collect::<Result<_>>()?,
+    })
+}
+
+fn look(Look { centre, height }: Look) -> Vec<Value> {
+    let (cell, [x, y]) = (centre.cell(), centre.offset_from(Point::default()));
+    let number = |at: f64, whole: i64| match at.abs() < FARTHEST_FRACTION {
+        true => Value::Float(at),
+        false => Value::Integer(whole),
+    };
+    vec![number(x, cell.x), number(y, cell.y), Value::Float(height)]
+}
+
+/// Its name with its grid, and its table.
+fn rule_fields(rule: Rule, grid: Grid) -> (Field<String>, Field<String>) {
+    (field(format!("{rule}{grid}")), rule.table().and_then(|table| field(table.into())))
+}
+
+/// As text, or else as a snapshot.
+fn cell_fields(pattern: &Pattern, progress: &Progress) -> Result<(Field<String>, Field<String>)> {
+    let is_plain = !pattern.cells.has_states() && pattern.rule.table().is_none();
+    if is_plain && pattern.cells.expanded_bytes() <= LARGEST_AS_TEXT {
+        return Ok((field(format::to_rle(pattern)), None));
+    }
+    let mut bytes = Vec::new();
+    format::write(pattern, Format::Teem, &mut bytes, progress)?;
+    Ok((None, field(BASE64_STANDARD.encode(bytes))))
+}
+
+fn board(origin: &Origin, progress: &Progress) -> Result<BoardEntry> {
+    let (rule, grid) = origin.rule_and_grid();
+    let (rule, table) = rule_fields(rule, grid);
+    let ruled = BoardEntry { rule, table, ..BoardEntry::default() };
+    Ok(match (&origin.start, &origin.gate) {
+        (&Start::Soup(SoupBoard { soup, has_all_states: all_states, .. }), _) => {
+            let Soup { width, height, density, seed } = soup;
+            let edges = (grid == Grid::PLANE).then_some(Edges::Infinite);
+            BoardEntry {
+                soup: field(SoupEntry { width, height, density, seed, edges, all_states }),
+                ..ruled
+            }
+        }
+        (_, Some((entry, inputs))) => {
+            BoardEntry { gate: field(Exactly((entry.name.clone(), inputs.clone()))), ..ruled }
+        }
+        (Start::Pattern(pattern), None) => {
+            let (grid, snapshot) = cell_fields(pattern, progress)?;
+            BoardEntry { grid, snapshot, ..BoardEntry::default() }
+        }
+    })
+}
+
+fn edit(generation: u64, change: &Change, progress: &Progress) -> Result<Spanned<EditEntry>> {
+    let mut entry = EditEntry { generation: Some(generation), ..EditEntry::default() };
+    match change {
+        Change::Rule { to, .. } => (entry.rule, entry.table) = rule_fields(*to, Grid::PLANE),
+        Change::Flip(cells) => {
+            let flips = Pattern { cells: cells.clone(), ..Pattern::default() };
+            (entry.grid, entry.snapshot) = cell_fields(&flips, progress)?;
+        }
+    }
+    Ok(unplaced(entry))
+}
