@@ -35,6 +35,7 @@ fn bad_arguments_are_usage_errors() {
         ("run glider --soup 0.5", "cannot be used with"),
         ("render glider --out a.png --zoom nan", "pixels per cell"),
         ("render glider --out a.png --frames 2", "one frame"),
+        ("render glider --out a.png --zoom-to 2", "one frame"),
         ("--tour nope", "butterfly"),
     ] {
         assert_refuses(&mut home.teem(arguments), 2, cause);
@@ -48,6 +49,7 @@ fn failures_name_their_cause_and_leave_no_file() {
     home.write("old.rle", "#CXRLE Gen=18446744073709551615\nx = 1, y = 1\no!");
     for (arguments, cause) in [
         ("run missing.rle", "missing.rle"),
+        ("--tour bad.rle", "the tour bad.rle: line 1: "),
         ("run bad.rle", "line 2"),
         ("run old.rle --gens 1", "generation count"),
         ("run glidr", "did you mean glider?"),
@@ -68,7 +70,7 @@ fn failures_name_their_cause_and_leave_no_file() {
 fn a_pattern_that_outgrows_the_cap_is_saved_whole() {
     let home = Home::new();
     let said = assert_refuses(
-        &mut home.teem("run spacefiller --gens 99999 --max-memory 1M --out big.rle"),
+        &mut home.teem("run spacefiller --gens 99999 --engine gpu --max-memory 1M --out big.rle"),
         1,
         "outgrew",
     );

@@ -195,6 +195,34 @@ fn searching_going_seeking_moving_and_saving_work_with_real_input() {
 }
 
 #[test]
+fn a_tour_is_made_and_saved_and_then_clicked_through_and_filmed_elsewhere() {
+    let maker = Desktop::new();
+    let _teem = maker.open("blinker --paused");
+    maker.xdotool("key ctrl+d space ctrl+d");
+    maker.wait_for_cell(640, 380, true);
+    maker.type_line("l", "block");
+    maker.wait_for_title("Block - Teem");
+    maker.xdotool("key ctrl+d sleep 1 mousemove 1050 415 click 1 sleep 1 type Still");
+    maker.xdotool("sleep 1");
+    maker.type_line("ctrl+s", "talk.toml");
+    maker.wait_for_file("talk.toml", "caption = \"Still\"");
+
+    let hall = Desktop::new();
+    hall.home.write("moved.toml", &maker.home.read("talk.toml"));
+    let _again = hall.open("--tour moved.toml --paused");
+    for (key, [x, y]) in [("Prior", [615, 400]), ("Next", [640, 375]), ("Prior", [615, 400])] {
+        hall.xdotool(&format!("key {key}"));
+        hall.wait_for_cell(x, y, true);
+    }
+    hall.xdotool("key Next Next");
+    hall.wait_for_title("Block - Teem");
+    hall.home.output("render --tour moved.toml --pixels 320x200 --fps 1 --out a.gif");
+    let frames = crate::films::frames_of(&hall.home, "a.gif");
+    let is_lit = |frame: usize| frames[frame][100 * 320 + 153] > 160;
+    assert_eq!((frames.len(), is_lit(0), is_lit(9)), (15, true, false));
+}
+
+#[test]
 fn the_window_fits_its_screen_at_any_scale() {
     for (width, height, scale) in [(1024, 768, "1"), (1920, 1080, "2")] {
         let desktop = Desktop::of_size(width, height);
