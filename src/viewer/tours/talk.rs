@@ -39,6 +39,9 @@ struct Step {
 /// A stop or the title, and which of its fields. Changes that follow on there are undone together.
 type Spot = (Option<usize>, [bool; 5]);
 
+/// It begins with the stop that it replaces.
+type PendingStop = (Option<usize>, Script, Showing);
+
 pub(crate) struct Talk {
     pub tour: Arc<Tour>,
     pub chosen: Option<usize>,
@@ -47,8 +50,7 @@ pub(crate) struct Talk {
     back: Vec<Step>,
     forward: Vec<Step>,
     last_spot: Option<Spot>,
-    /// With the stop that it replaces.
-    capturing: Awaited<(Option<usize>, Script, Showing), (Bookmark, Option<Vec<u8>>)>,
+    capturing: Awaited<PendingStop, (Bookmark, Option<Vec<u8>>)>,
     /// With whether it is an earlier run's draft.
     loading: Awaited<(PathBuf, bool), Tour>,
     drawing: Awaited<(), ()>,
