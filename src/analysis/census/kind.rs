@@ -3,6 +3,7 @@
 use super::catalogue::Species;
 use super::shape::Shape;
 use super::{edges, names};
+use crate::io::library;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
@@ -17,7 +18,9 @@ pub(crate) struct Kind {
     pub displacement: CellPos,
     /// The phase that the apgcode spells, with its top left at the origin.
     pub shape: Cells,
-    sightings: Vec<Sighting>,
+    /// Which shelf of the library, if it is a gun or a puffer.
+    pub shelf: Option<library::Kind>,
+    pub(super) sightings: Vec<Sighting>,
 }
 
 /// Where one object is, packed because there may be millions.
@@ -45,8 +48,18 @@ impl Kind {
             period: species.period,
             displacement: species.displacement,
             shape: species.picture.cells().collect(),
+            shelf: None,
             sightings,
         }
+    }
+
+    pub fn with_one_example(mut self) -> Self {
+        self.sightings = vec![self.sightings[0]];
+        self
+    }
+
+    pub fn boxes(&self) -> impl Iterator<Item = CellRect> {
+        (0..self.sightings.len()).map(|index| self.bounds(index))
     }
 
     pub fn count(&self) -> u64 {
@@ -85,12 +98,13 @@ impl Kind {
                 (cells, period) => format!("{cells}c/{period}"),
             }
         };
-        match (self.displacement.x, self.displacement.y) {
+        let motion = match (self.displacement.x, self.displacement.y) {
             (0, 0) if period == 1 => "still life".to_owned(),
             (0, 0) => format!("period {period}"),
             (x, 0) => format!("{} orthogonal", speed(x)),
             (x, y) if x == y => format!("{} diagonal", speed(x)),
             (x, y) => format!("({x},{y})c/{period} oblique"),
-        }
+        };
+        self.shelf.map_or(motion.clone(), |shelf| format!("{motion} {}", shelf.label()))
     }
 }

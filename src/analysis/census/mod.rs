@@ -4,6 +4,7 @@
 
 mod apgcode;
 mod assembly;
+mod biography;
 mod catalogue;
 mod clusters;
 mod disjoint;
@@ -12,6 +13,7 @@ mod index;
 mod inventory;
 mod kind;
 mod law;
+mod machines;
 mod names;
 mod orbit;
 mod shape;
@@ -22,6 +24,7 @@ mod tests;
 mod track;
 mod traffic;
 
+pub(crate) use biography::Biography;
 pub(crate) use kind::Kind;
 pub(crate) use ships::{
     Flight, Ship, all_leaving, common_period, find_ships, part_from_leaving_ships,
@@ -50,6 +53,9 @@ pub(crate) struct Census {
     pub unidentified_cells: u64,
     /// Commonest first, then by apgcode.
     pub kinds: Vec<Kind>,
+    /// The library's guns and puffers, whose cells are counted as if they had not been recognised.
+    /// Each has its name in the library in place of an apgcode.
+    pub machines: Vec<Kind>,
     grid: Grid,
     /// Each object as its kind and its number within that kind.
     objects: BoxIndex<(u32, u32)>,
@@ -127,10 +133,37 @@ pub(crate) fn take(
         (0..kind.count() as u32).map(move |number| (kind.bounds(number as usize), (row, number)))
     });
     let objects = BoxIndex::new(grid, objects);
-    Ok(Census { generation: pattern.generation, unidentified_cells, kinds, grid, objects })
+    let is_within =
+        |cell: CellPos| within.as_ref().is_none_or(|it| it.iter().any(|it| it.contains(cell)));
+    // None is made of short-period objects alone, so plain ash need not be searched.
+    let machines = if unidentified_cells > 0 || kinds.iter().any(|kind| kind.period > 4) {
+        machines::find(pattern, is_within, progress)?
+    } else {
+        Vec::new()
+    };
+    Ok(Census {
+        generation: pattern.generation,
+        unidentified_cells,
+        kinds,
+        machines,
+        grid,
+        objects,
+    })
 }
 
 impl Census {
+    pub fn kind(&self, apgcode: &str) -> Option<&Kind> {
+        self.machines.iter().chain(&self.kinds).find(|kind| kind.apgcode == apgcode)
+    }
+
+    /// The gun or puffer whose box holds `cell`.
+    pub fn machine_at(&self, cell: CellPos) -> Option<(&Kind, CellRect)> {
+        let mut all = self.machines.iter().flat_map(|kind| kind.boxes().map(move |it| (kind, it)));
+        all.find(|(_, bounds)| {
+            self.grid.laps(*bounds, CellRect::spanning(cell, cell)).next().is_some()
+        })
+    }
+
     /// The object with the smallest bounding box that holds `cell`.
     pub fn object_at(&self, cell: CellPos) -> Option<(&Kind, CellRect)> {
         let objects = self.objects_in(CellRect::spanning(cell, cell));

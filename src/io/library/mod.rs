@@ -12,6 +12,7 @@ pub(crate) use kind::Kind;
 pub(crate) use lookup::{find, suggest};
 
 use crate::io::format::read_text;
+use crate::life::geometry::CellPos;
 use crate::life::pattern::{Notes, Pattern};
 use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
@@ -33,9 +34,19 @@ pub(crate) struct Entry {
     /// Generations a second that show it well.
     pub speed: f64,
     pub circuit: Option<Circuit>,
+    /// For the census to recognise a gun or a puffer by.
+    pub engine: Option<Engine>,
     /// Other names that [`find`] takes.
     #[serde(default)]
     pub aliases: Vec<String>,
+}
+
+/// How the part of a machine that does its work repeats.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(crate) struct Engine {
+    pub period: u32,
+    #[serde(default)]
+    pub shift: CellPos,
 }
 
 #[derive(Deserialize)]

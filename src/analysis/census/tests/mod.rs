@@ -1,6 +1,7 @@
 //! The census: separating objects, naming them, and proving that ships leave.
 
 mod boards;
+mod machines;
 mod names;
 mod objects;
 mod scatter;

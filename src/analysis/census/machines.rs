@@ -1,0 +1,174 @@
+//! Recognises the library's guns and puffers, in any phase and orientation.
+//!
+//! A phase's *core* is what it has in every lap, whatever it has left behind by then. One square of
+//! each core is looked up for every live cell, and only a hit is compared in full.
+
+use super::Kind;
+use super::kind::Sighting;
+use super::law::{Law, Symmetry};
+use super::shape::{Placed, Stepper};
+use crate::io::library::{self, Engine, Entry};
+use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::pattern::{BLOCK_SIDE, Cells, Pattern, set_bits};
+use crate::life::progress::{Cancelled, Progress};
+use crate::life::rule::Rule;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::{Arc, LazyLock};
+
+/// The square that is looked up reaches this far from its middle, which is a live cell.
+const REACH: i64 = 3;
+const SIDE: i64 = 2 * REACH + 1;
+
+/// Laps are compared for at least this many generations, and this far around the machine.
+const WATCHED: u32 = 360;
+const SURROUNDINGS: i64 = 24;
+
+struct Core {
+    entry: &'static Entry,
+    engine: Engine,
+    /// From the middle of the square.
+    live: Vec<CellPos>,
+    dead: Vec<CellPos>,
+}
+
+type Index = FxHashMap<u64, Vec<(Arc<Core>, Symmetry)>>;
+
+fn square() -> impl Iterator<Item = CellPos> {
+    (0..SIDE * SIDE).map(|bit| CellPos::new(bit % SIDE - REACH, bit / SIDE - REACH))
+}
+
+fn key_of(is_live: impl Fn(CellPos) -> bool) -> u64 {
+    square().zip(0..).map(|(offset, bit)| u64::from(is_live(offset)) << bit).sum()
+}
+
+/// For each phase, how many laps there were, and in how many of them each cell was alive.
+fn watch(start: &Cells, Engine { period, shift }: Engine) -> (u32, Vec<FxHashMap<CellPos, u32>>) {
+    let (laps, mut stepper) = (WATCHED.div_ceil(period).max(3), Stepper::new(Rule::LIFE));
+    let mut now = Placed::from_cells(&Vec::from_iter(start.iter()));
+    let kept = now.bounds().union(now.bounds().translated(shift)).grown(SURROUNDINGS);
+    let mut phases = vec![FxHashMap::default(); period as usize];
+    for _ in 0..laps {
+        for counts in &mut phases {
+            now.cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
+            now = now.step(&mut stepper);
+        }
+        let back = now.cells().map(|cell| cell - shift).filter(|&cell| kept.contains(cell));
+        now = Placed::from_cells(&Vec::from_iter(back));
+    }
+    (laps, phases)
+}
+
+fn cores_of(entry: &'static Entry, engine: Engine) -> impl Iterator<Item = Core> {
+    let start = entry.pattern().cells;
+    let ((laps, phases), home) =
+        (watch(&start, engine), start.bounds().unwrap_or(CellRect::centred(1, 1)));
+    phases.into_iter().zip(0..).filter_map(move |(counts, phase)| {
+        let gone = |cells: i64| cells * phase / i64::from(engine.period);
+        let body =
+            home.translated(CellPos::new(gone(engine.shift.x), gone(engine.shift.y))).grown(2);
+        let always = counts.iter().filter(|&(&cell, &count)| count == laps && body.contains(cell));
+        let mut live = Vec::from_iter(always.map(|(&cell, _)| cell));
+        live.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        // A square is of use only if all of it is the same in every lap.
+        let fullness = |&middle: &CellPos| {
+            square().try_fold(0, |sum, offset| match counts.get(&(middle + offset)) {
+                None => Some(sum),
+                Some(&count) => {
+                    (count == laps && body.contains(middle + offset)).then_some(sum + 1)
+                }
+            })
+        };
+        let (_, middle) =
+            live.iter().filter_map(|it| Some((fullness(it)?, *it))).max_by_key(|it| it.0)?;
+        let around = live.iter().flat_map(|&cell| CellRect::spanning(cell, cell).grown(1).cells());
+        let dead = FxHashSet::from_iter(around.filter(|cell| !counts.contains_key(cell)));
+        let [live, dead] = [live, Vec::from_iter(dead)]
+            .map(|cells| cells.into_iter().map(|cell| cell - middle).collect());
+        Some(Core { entry, engine, live, dead })
+    })
+}
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let (mut index, law) = (Index::default(), Law::new(Rule::LIFE, 0).expect("Life is on a block"));
+    let machines = library::entries().iter().filter_map(|entry| Some((entry, entry.engine?)));
+    for core in machines.flat_map(|(entry, engine)| cores_of(entry, engine)).map(Arc::new) {
+        let near =
+            Vec::from_iter(core.live.iter().filter(|it| it.x.abs().max(it.y.abs()) <= REACH));
+        for &way in law.symmetries.iter() {
+            let key = key_of(|offset| near.iter().any(|&&cell| way.apply(cell) == offset));
+            index.entry(key).or_default().push((core.clone(), way));
+        }
+    }
+    index
+});
+
+/// Those whose live cells are all wanted.
+pub(super) fn find(
+    pattern: &Pattern,
+    is_wanted: impl Fn(CellPos) -> bool,
+    progress: &Progress,
+) -> Result<Vec<Kind>, Cancelled> {
+    let (cells, grid) = (&pattern.cells, pattern.grid);
+    let is_live = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
+    let (inland, mut found) = (grid.extent().grown(-REACH), Vec::new());
+    let mut blocks = Vec::from_iter(cells.blocks().filter(|_| pattern.rule == Rule::LIFE));
+    blocks.sort_unstable_by_key(|block| block.0);
+    for (at, block) in blocks {
+        progress.check()?;
+        let (corner, mut rows) = (at.rect().top_left(), [0; (BLOCK_SIDE + 2 * REACH) as usize]);
+        cells.read_rows(corner - CellPos::new(REACH, REACH), &mut rows);
+        for (y, x) in
+            block.iter().enumerate().flat_map(|(y, &row)| set_bits(row).map(move |x| (y, x)))
+        {
+            let middle = corner + CellPos::new(x.into(), y as i64);
+            let in_rows =
+                rows[y..][..SIDE as usize].iter().map(|row| (row >> x) as u64 % (1 << SIDE));
+            let key = match grid.wraps() && !inland.contains(middle) {
+                true => key_of(|offset| is_live(middle + offset)),
+                false => in_rows.rfold(0, |key, row| key << SIDE | row),
+            };
+            for (core, way) in INDEX.get(&key).into_iter().flatten() {
+                let placed = |&cell: &CellPos| middle + way.apply(cell);
+                let live = || core.live.iter().map(placed);
+                if live().all(is_live)
+                    && !core.dead.iter().map(placed).any(is_live)
+                    && live().filter_map(|cell| grid.wrap(cell)).all(&is_wanted)
+                {
+                    found.push((&**core, Vec::from_iter(live())));
+                }
+            }
+        }
+    }
+    Ok(distinct(found, grid))
+}
+
+/// A symmetric machine matches more than once, and a large one may be built around a smaller.
+fn distinct(mut matches: Vec<(&Core, Vec<CellPos>)>, grid: Grid) -> Vec<Kind> {
+    matches.sort_by_key(|(_, cells)| std::cmp::Reverse(cells.len()));
+    let (mut claimed, mut kinds) = (FxHashSet::default(), IndexMap::new());
+    for (core, cells) in matches {
+        let own = cells.iter().filter(|&&cell| claimed.insert(grid.wrap(cell))).count();
+        if 2 * own > cells.len() {
+            let Placed { corner, shape } = Placed::from_cells(&cells);
+            let kind = kinds.entry(&core.entry.name).or_insert_with(|| core.kind());
+            kind.sightings.push(Sighting::new(grid, corner, &shape));
+        }
+    }
+    kinds.into_values().collect()
+}
+
+impl Core {
+    fn kind(&self) -> Kind {
+        let [x, y] = [self.engine.shift.x, self.engine.shift.y].map(i64::abs);
+        Kind {
+            apgcode: self.entry.name.clone(),
+            name: Some(self.entry.title.clone()),
+            period: self.engine.period,
+            displacement: CellPos::new(x.max(y), x.min(y)),
+            shape: self.entry.pattern().cells,
+            shelf: Some(self.entry.kind),
+            sightings: Vec::new(),
+        }
+    }
+}
