@@ -1,5 +1,8 @@
 // Reads rows across the edge of a finite board that is shifted, twisted, or narrower than the halo.
 
+// Of the board that is being advanced, since a pool may hold several.
+var<private> first_slot: u32;
+
 // The cell that one just outside stands for, as in `src/life/geometry/twist.rs`.
 fn across_twist(cell: vec2i, size: vec2i) -> vec2i {
     let inside = clamp(cell, vec2i(0), size - 1);
@@ -32,7 +35,7 @@ fn window_across_seam(start: vec2i, first: u32, end: u32) -> Row {
         let cell = wrap(at);
         let position = select(cell / TILE, last, cell >= vec2u(corner_of(pool.last_tile)));
         let offset = cell - vec2u(corner_of(vec2i(position)));
-        let slot = 1u + position.y * (last.x + 1u) + position.x;
+        let slot = first_slot + position.y * (last.x + 1u) + position.x;
         let is_twisted = pool.twist != 0u && any(at != vec2i(cell));
         let run = select(tile_width(tiles[slot].shape) - offset.x, 1u, is_twisted);
         let piece = row_within(row_from(load_cells(slot, offset.y), offset.x), first_cells(run));

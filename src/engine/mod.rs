@@ -25,5 +25,5 @@ pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
 pub(crate) use kind::EngineKind;
 pub use soup::Soup;
 pub(crate) use soup::SoupBoard;
-pub(crate) use tiles::memory_for;
+pub(crate) use tiles::{Sample, Tally, Tray, memory_for};
 pub(crate) use tuning::{Pacing, Tuning};

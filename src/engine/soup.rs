@@ -36,6 +36,13 @@ impl Soup {
         fastrand::u64(..1_000_000_000)
     }
 
+    /// Its size, its density and its seed, in words.
+    pub(crate) fn facts(&self) -> [String; 3] {
+        let Self { width, height, density, seed } = self;
+        let percent = (density * 1e10).round() / 1e8;
+        [format!("{width}x{height}"), format!("{percent}% soup"), format!("seed {seed}")]
+    }
+
     pub(crate) fn rect(&self) -> CellRect {
         CellRect::centred(self.width.into(), self.height.into())
     }

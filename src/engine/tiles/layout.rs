@@ -117,6 +117,8 @@ pub(super) struct Layout {
     pub planes: u32,
     /// The farthest that a pass can see.
     pub halo: u32,
+    /// Copies of a finite grid that share the pool. Each one's tiles lie below those of the last.
+    pub boards: u32,
     /// The top left cell of tile (0, 0).
     anchor: CellPos,
     across: Axis,
@@ -131,6 +133,7 @@ impl Layout {
             grid,
             planes: rule.planes(),
             halo: rule.range().max(HALO),
+            boards: 1,
             anchor: CellPos::new(
                 if grid.width() > 0 { extent.x } else { anchor.x },
                 if grid.height() > 0 { extent.y } else { anchor.y },
@@ -147,7 +150,16 @@ impl Layout {
 
     /// Columns and rows of tiles, if the board is finite.
     pub fn finite_tiles(&self) -> Option<[u32; 2]> {
-        self.grid.is_finite().then(|| [self.across.tiles(), self.down.tiles()])
+        self.grid.is_finite().then(|| [self.across.tiles(), self.down.tiles() * self.boards])
+    }
+
+    /// Where a tile is on its own board.
+    pub fn on_own_board(&self, tile: TilePos) -> TilePos {
+        if self.boards > 1 {
+            TilePos { y: tile.y % self.down.tiles() as i32, ..tile }
+        } else {
+            tile
+        }
     }
 
     pub fn last_tile(&self) -> [i32; 2] {

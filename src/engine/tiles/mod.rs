@@ -18,6 +18,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod transfer;
+mod tray;
 mod window;
 
 use super::pacing::Pacer;
@@ -38,6 +39,7 @@ use std::time::Duration;
 use table::Table;
 
 pub(super) use stepping::activity_generations;
+pub(crate) use tray::{Sample, Tally, Tray};
 
 pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
 

@@ -11,12 +11,19 @@ use crate::life::progress::Progress;
 /// Each piece is waited for, which keeps the queue free for frames.
 const SLOTS_PER_DISPATCH: u32 = 1 << 13;
 
+impl SoupSpan {
+    pub fn new(SoupBoard { soup, rule, has_all_states, .. }: SoupBoard, stamp: u32) -> Self {
+        let halves = |value: u64| [value as u32, (value >> 32) as u32];
+        let [threshold, is_full] = halves((soup.density * 2f64.powi(32)).round() as u64);
+        let (size, seed) = ([soup.width, soup.height], halves(soup.seed));
+        let highest_state = if has_all_states { rule.highest_state().into() } else { 1 };
+        Self { size, seed, threshold, is_full, highest_state, padding: 0, first: 1, stamp }
+    }
+}
+
 impl TileEngine {
-    pub fn random(
-        gpu: &Gpu,
-        SoupBoard { soup, grid, rule, has_all_states }: SoupBoard,
-        progress: &Progress,
-    ) -> Result<Self, BoardError> {
+    pub fn random(gpu: &Gpu, board: SoupBoard, progress: &Progress) -> Result<Self, BoardError> {
+        let SoupBoard { soup, grid, rule, .. } = board;
         let tuning = Tuning::of(gpu);
         let layout = Layout::new(grid, soup.rect().top_left(), rule);
         let mut engine = Self::empty(gpu, tuning, layout, rule)?;
@@ -27,25 +34,13 @@ impl TileEngine {
             atlas_fitting(gpu, tuning, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;
             engine.allocate_for_edit(&Vec::from_iter(layout.covering(soup.rect())))?;
         }
-        let halves = |value: u64| [value as u32, (value >> 32) as u32];
-        let [threshold, is_full] = halves((soup.density * 2f64.powi(32)).round() as u64);
-        let (size, seed, stamp) = ([soup.width, soup.height], halves(soup.seed), engine.revise());
-        let highest_state = if has_all_states { rule.highest_state().into() } else { 1 };
+        let span = SoupSpan::new(board, engine.revise());
         engine.frontier.note_edit([], engine.revision.number);
         let (kernel, slots) =
             (engine.pool.kernel(Program::Soup, "fill", &[])?, engine.table.slots());
         for first in (1..slots).step_by(SLOTS_PER_DISPATCH as usize) {
             progress.report(first.into(), slots.into())?;
-            let span = SoupSpan {
-                size,
-                seed,
-                threshold,
-                is_full,
-                highest_state,
-                padding: 0,
-                first,
-                stamp,
-            };
+            let span = SoupSpan { first, ..span };
             let groups = [SLOTS_PER_DISPATCH.min(slots - first), 1];
             gpu.wait_for(&gpu.submit(gpu.encode(&kernel, &span, groups)))?;
         }

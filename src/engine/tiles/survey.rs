@@ -112,7 +112,8 @@ impl TileEngine {
         if was_occupied != is_occupied && !is_finite {
             self.frontier.changed.insert(tile);
         }
-        let hash = if is_occupied { placed_hash(report, tile) } else { 0 };
+        let place = self.table.layout.on_own_board(tile);
+        let hash = if is_occupied { placed_hash(report, place) } else { 0 };
         let totals = &mut self.surveys;
         totals.population =
             totals.population + u64::from(report.population) - u64::from(entry.population);

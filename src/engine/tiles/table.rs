@@ -113,16 +113,16 @@ impl Table {
 
     /// The slots of the tile and its eight neighbours, with 0 where there is none.
     pub fn near(&self, tile: TilePos) -> [u32; 9] {
-        self.layout
-            .neighbours(tile)
-            .map(|near| near.and_then(|near| self.slot_of(near)).unwrap_or(0))
+        let own = self.layout.on_own_board(tile);
+        let slot_of =
+            |near: TilePos| self.slot_of(TilePos { y: near.y + (tile.y - own.y), ..near });
+        self.layout.neighbours(own).map(|near| near.and_then(slot_of).unwrap_or(0))
     }
 
     pub fn record(&self, slot: u32) -> Tile {
-        self.entries[slot as usize].tile.map_or(Tile::default(), |tile| Tile {
-            near: self.near(tile),
-            shape: self.layout.shape(tile),
-            position: [tile.x, tile.y],
+        self.entries[slot as usize].tile.map_or(Tile::default(), |tile| {
+            let own = self.layout.on_own_board(tile);
+            Tile { near: self.near(tile), shape: self.layout.shape(own), position: [own.x, own.y] }
         })
     }
 }

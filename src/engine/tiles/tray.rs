@@ -1,0 +1,131 @@
+//! Many small boards of one rule and grid in one pool, so that they share every dispatch.
+
+use super::TileEngine;
+use super::layout::{Layout, TilePos};
+use super::pool::bytes_per_slot;
+use super::shaders::{Program, SoupSpan};
+use super::table::TileRows;
+use super::transfer::TILES_PER_TRANSFER;
+use crate::engine::{BoardError, Engine, Pacing, SoupBoard, Tuning};
+use crate::gpu::Gpu;
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub population: u64,
+    /// Equal for equal cells, anywhere in any tray of the grid, and almost never otherwise.
+    pub fingerprint: u64,
+}
+
+/// One board's cells, on the host.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Sample(Vec<TileRows>);
+
+/// Its boards are known by their places, and run in step.
+pub(crate) struct Tray {
+    engine: TileEngine,
+    tiles_each: usize,
+}
+
+impl Tray {
+    /// How many such boards make a good tray, with room for as many again. Unless the grid is
+    /// finite and small, that is 0.
+    pub fn capacity(gpu: &Gpu, grid: Grid, rule: Rule) -> usize {
+        let layout = Layout::new(grid, CellPos::default(), rule);
+        let Some([columns, rows]) = layout.finite_tiles() else { return 0 };
+        // Enough to keep it busy. More would only hold rows back, and take memory.
+        let enough = if Tuning::of(gpu).pacing == Pacing::Software { 1536 } else { 1 << 15 };
+        let room = gpu.empty_reservation().room() / bytes_per_slot(layout.planes) / 3;
+        (room.min(enough) / (u64::from(columns) * u64::from(rows))) as usize
+    }
+
+    fn empty(gpu: &Gpu, grid: Grid, rule: Rule, boards: usize) -> Result<Self, BoardError> {
+        let mut layout = Layout::new(grid, CellPos::default(), rule);
+        layout.boards = boards as u32;
+        let engine = TileEngine::empty(gpu, Tuning::of(gpu), layout, rule)?;
+        Ok(Self { tiles_each: (engine.table.entries.len() - 1) / boards, engine })
+    }
+
+    /// There must be at least one, and all must have the same finite grid and the same rule.
+    pub fn of_soups(gpu: &Gpu, soups: &[SoupBoard]) -> Result<Self, BoardError> {
+        soups.iter().try_for_each(|board| board.soup.check(board.grid))?;
+        let mut tray = Self::empty(gpu, soups[0].grid, soups[0].rule, soups.len())?;
+        let (stamp, tiles) = (tray.engine.revise(), tray.tiles_each as u32);
+        let kernel = tray.engine.pool.kernel(Program::Soup, "fill", &[])?;
+        let mut encoder = gpu.encoder("soups");
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (place, &board) in (0..).zip(soups) {
+            let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(board, stamp) };
+            kernel.dispatch(&mut pass, &span, [tiles, 1]);
+        }
+        drop(pass);
+        gpu.wait_for(&gpu.submit(encoder))?;
+        Ok(tray)
+    }
+
+    /// There must be at least one, from a tray of this grid and rule. They start at generation 0.
+    pub fn of_samples(
+        gpu: &Gpu,
+        grid: Grid,
+        rule: Rule,
+        samples: &[Sample],
+    ) -> Result<Self, BoardError> {
+        let mut tray = Self::empty(gpu, grid, rule, samples.len())?;
+        let tiles = tray.tiles_of(0..samples.len());
+        let rows = Vec::from_iter(samples.iter().flat_map(|sample| sample.0.iter().copied()));
+        let rows = rows.chunks(TILES_PER_TRANSFER * rule.planes() as usize);
+        for (tiles, rows) in tiles.chunks(TILES_PER_TRANSFER).zip(rows) {
+            tray.engine.upload(tiles, rows)?;
+        }
+        Ok(tray)
+    }
+
+    pub fn run_to(&mut self, generation: u64, progress: &Progress) -> Result<(), BoardError> {
+        while self.engine.generation < generation {
+            progress.check()?;
+            self.engine.advance(generation - self.engine.generation)?;
+        }
+        Ok(())
+    }
+
+    /// By place.
+    pub fn tallies(&mut self) -> Result<Vec<Tally>, BoardError> {
+        self.engine.survey()?;
+        Ok(Vec::from_iter(self.engine.table.entries[1..].chunks(self.tiles_each).map(|tiles| {
+            Tally {
+                population: tiles.iter().map(|tile| u64::from(tile.population)).sum(),
+                fingerprint: tiles.iter().fold(0, |sum, tile| sum.wrapping_add(tile.hash)),
+            }
+        })))
+    }
+
+    pub fn samples(
+        &mut self,
+        places: impl IntoIterator<Item = usize>,
+    ) -> Result<Vec<Sample>, BoardError> {
+        let mut rows = Vec::new();
+        for tiles in self.tiles_of(places).chunks(TILES_PER_TRANSFER) {
+            rows.extend(self.engine.download(tiles)?);
+        }
+        let each = self.tiles_each * self.engine.pool.planes as usize;
+        Ok(rows.chunks(each).map(|rows| Sample(rows.into())).collect())
+    }
+
+    pub fn cells_of(&self, sample: &Sample) -> Cells {
+        let mut planes = vec![Cells::new(); self.engine.pool.planes as usize];
+        for (tile, own) in self.tiles_of([0]).into_iter().zip(sample.0.chunks(planes.len())) {
+            let corner = self.engine.table.layout.corner(tile);
+            planes.iter_mut().zip(own).for_each(|(plane, rows)| plane.add_rows(corner, rows));
+        }
+        Cells::from_planes(planes)
+    }
+
+    fn tiles_of(&self, places: impl IntoIterator<Item = usize>) -> Vec<TilePos> {
+        let entries =
+            |place| &self.engine.table.entries[1 + place * self.tiles_each..][..self.tiles_each];
+        places.into_iter().flat_map(entries).filter_map(|entry| entry.tile).collect()
+    }
+}
