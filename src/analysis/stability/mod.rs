@@ -5,11 +5,13 @@ mod log;
 mod onset;
 #[cfg(test)]
 mod tests;
+mod together;
 mod trials;
 mod watcher;
 
 pub(crate) use log::PopulationLog;
 pub(crate) use onset::{run_until_stable, run_until_stable_logging};
+pub(crate) use together::{Ending, settle_together};
 pub(crate) use watcher::Watcher;
 
 use crate::analysis::census::Ship;

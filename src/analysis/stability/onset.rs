@@ -6,13 +6,17 @@ use crate::engine::{Board, BoardError, Counts, Snapshot};
 use crate::life::progress::Progress;
 
 /// A multiple of every stride, so that tiles go on sleeping between observations.
-const OBSERVATION_GAP: u64 = 96;
+pub(super) const OBSERVATION_GAP: u64 = 96;
 
 /// A thorough look costs as much as many observations, so a long run takes them only after this.
-const FIRST_THOROUGH_LOOK: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GAP;
+pub(super) const FIRST_THOROUGH_LOOK: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GAP;
 
 /// The work spent past the limit, in cell updates.
 const WORK_PAST_LIMIT: u64 = 26 << 30;
+
+/// The longest periods that are looked for there. An unbounded board may grow meanwhile.
+pub(super) const LONGEST_PAST_LIMIT: u64 = 16_384;
+const LONGEST_WHILE_GROWING: u64 = 2048;
 
 /// Only the starting point is kept of a board larger than this.
 const LARGEST_WAYPOINT: u64 = 256 << 20;
@@ -43,6 +47,12 @@ pub(crate) fn run_until_stable_logging(
     let outcome = conclude(&mut search, seen, limit);
     search.board.engine.hold(false);
     outcome
+}
+
+/// For the look past the limit: the longest period that it finds, and the gap between observations.
+pub(super) fn look_ahead(area: u128, most: u64) -> (u64, u64) {
+    let longest_period = ((u128::from(WORK_PAST_LIMIT) / area.max(1)) as u64).clamp(192, most);
+    (longest_period, (longest_period.isqrt() / 12 * 12).min(OBSERVATION_GAP))
 }
 
 fn conclude(
@@ -123,13 +133,11 @@ impl Search<'_> {
     /// period. Once every generation of one gap has been observed, they do so after one period.
     fn look_past_limit(&mut self) -> Result<Option<Cycle>, BoardError> {
         let (limit, is_finite) = (self.board.generation(), self.board.grid().is_finite());
-        // An unbounded board may grow meanwhile.
-        let most = if is_finite { 16_384 } else { 2048 };
+        let most = if is_finite { LONGEST_PAST_LIMIT } else { LONGEST_WHILE_GROWING };
         // On the plane each engine has its own idea of the area, and the result must have none.
         let Counts { area, population, .. } = self.board.engine.counts()?;
         let area = if is_finite { area.into() } else { population.saturating_mul(16) };
-        let longest_period = ((u128::from(WORK_PAST_LIMIT) / area.max(1)) as u64).clamp(192, most);
-        let gap = (longest_period.isqrt() / 12 * 12).min(OBSERVATION_GAP);
+        let (longest_period, gap) = look_ahead(area, most);
         self.watcher.search_again();
         for (every, beyond) in [(1, gap), (gap, longest_period + 2 * gap)] {
             if let Some(cycle) = self.observe_every(every, limit.saturating_add(beyond))? {

@@ -1,0 +1,178 @@
+//! Settles a tray of soups at once, with the very results that each would have alone.
+//!
+//! A first run finds two observations of each board that are equal. A second fetches the board from
+//! one gap before each of them, and those two copies then run side by side until they agree.
+
+use super::onset::{FIRST_THOROUGH_LOOK, LONGEST_PAST_LIMIT, OBSERVATION_GAP as GAP, look_ahead};
+use crate::analysis::census::gcd;
+use crate::engine::{BoardError, Sample, SoupBoard, Tally, Tray};
+use crate::gpu::Gpu;
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+/// Where a run has left a board.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ending {
+    pub generation: u64,
+    pub population: u128,
+    pub period: Option<u64>,
+    /// If they were asked for.
+    pub cells: Option<Cells>,
+}
+
+impl Ending {
+    /// Of each board of a tray that is at `generation`.
+    pub fn of_all(
+        tray: &mut Tray,
+        generation: u64,
+        wants_cells: bool,
+    ) -> Result<Vec<Self>, BoardError> {
+        let tallies = tray.tallies()?;
+        let mut samples = tray.samples((0..tallies.len()).filter(|_| wants_cells))?.into_iter();
+        Ok(Vec::from_iter(tallies.into_iter().map(|Tally { population, .. }| {
+            let cells = samples.next().map(|sample| tray.cells_of(&sample));
+            Self { generation, population: population.into(), period: None, cells }
+        })))
+    }
+}
+
+/// What has been seen of one board.
+#[derive(Default)]
+struct Record {
+    /// The generation of each fingerprint.
+    seen: FxHashMap<u64, u64>,
+    /// The first two observations that were equal.
+    repeat: Option<[u64; 2]>,
+}
+
+/// Stops early once every board has repeated.
+fn observe(
+    tray: &mut Tray,
+    records: &mut [Record],
+    generations: impl Iterator<Item = u64>,
+    progress: &Progress,
+) -> Result<(), BoardError> {
+    for now in generations {
+        if records.iter().all(|record| record.repeat.is_some()) {
+            break;
+        }
+        tray.run_to(now, progress)?;
+        for (record, tally) in records.iter_mut().zip(tray.tallies()?) {
+            if record.repeat.is_none() {
+                let earlier = *record.seen.entry(tally.fingerprint).or_insert(now);
+                record.repeat = (earlier < now).then_some([earlier, now]);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// As [`super::run_until_stable`] leaves each. It is `None` for one that must be run alone, because
+/// it takes very long. The soups must make a [`Tray`].
+pub(crate) fn settle_together(
+    gpu: &Gpu,
+    soups: &[SoupBoard],
+    limit: u64,
+    wants_cells: bool,
+    progress: &Progress,
+) -> Result<Vec<Option<Ending>>, BoardError> {
+    let mut endings = vec![None; soups.len()];
+    let mut hopeful = Vec::from_iter(0..soups.len());
+    if limit < FIRST_THOROUGH_LOOK {
+        // The same observations as a board has alone, so that the same cycles are noticed.
+        let (mut tray, grid) = (Tray::of_soups(gpu, soups)?, soups[0].grid);
+        let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
+        let area = u128::from(grid.width()) * u128::from(grid.height());
+        let (longest, gap) = look_ahead(area, LONGEST_PAST_LIMIT);
+        observe(&mut tray, &mut records, (0..=limit).step_by(GAP as usize), progress)?;
+        tray.run_to(limit, progress)?;
+        endings = Ending::of_all(&mut tray, limit, wants_cells)?.into_iter().map(Some).collect();
+        let later = (limit + gap..limit + longest + 2 * gap).step_by(gap as usize);
+        observe(&mut tray, &mut records, (limit..limit + gap).chain(later), progress)?;
+        hopeful
+            .retain(|&place| records[place].repeat.is_some_and(|[first, _]| first < limit + gap));
+    }
+    let soups = Vec::from_iter(hopeful.iter().map(|&place| soups[place]));
+    for (place, onset) in hopeful.into_iter().zip(onsets(gpu, &soups, wants_cells, progress)?) {
+        if onset.as_ref().is_none_or(|onset| onset.generation <= limit) {
+            endings[place] = onset;
+        }
+    }
+    Ok(endings)
+}
+
+fn onsets(
+    gpu: &Gpu,
+    soups: &[SoupBoard],
+    wants_cells: bool,
+    progress: &Progress,
+) -> Result<Vec<Option<Ending>>, BoardError> {
+    let mut endings = vec![None; soups.len()];
+    let Some(&SoupBoard { grid, rule, .. }) = soups.first() else { return Ok(endings) };
+    let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
+    let regular = (0..FIRST_THOROUGH_LOOK).step_by(GAP as usize);
+    observe(&mut Tray::of_soups(gpu, soups)?, &mut records, regular, progress)?;
+    // Each board that has repeated, and the generations of its two copies.
+    let pairs = Vec::from_iter(records.iter().enumerate().filter_map(|(place, record)| {
+        let [first, second] = record.repeat?;
+        let before = first.saturating_sub(GAP);
+        Some((place, [before, before + second - first]))
+    }));
+    if pairs.is_empty() {
+        return Ok(endings);
+    }
+    let mut tray = Tray::of_samples(gpu, grid, rule, &fetch(gpu, soups, &pairs, progress)?)?;
+    let mut periods = Vec::from_iter(pairs.iter().map(|(_, [early, late])| (late - early) as i64));
+    for elapsed in 0..=GAP {
+        tray.run_to(elapsed, progress)?;
+        let (tallies, mut agreeing) = (tray.tallies()?, Vec::new());
+        for (pair, &(place, [early, late])) in pairs.iter().enumerate() {
+            // One gap of the cycle meets the observations at every multiple of the period.
+            if let Some(&then) = records[place].seen.get(&tallies[2 * pair + 1].fingerprint) {
+                periods[pair] = gcd(periods[pair], (late + elapsed).abs_diff(then) as i64);
+            }
+            if endings[place].is_none() && tallies[2 * pair] == tallies[2 * pair + 1] {
+                let (generation, population) =
+                    (early + elapsed, tallies[2 * pair].population.into());
+                endings[place] = Some(Ending { generation, population, period: None, cells: None });
+                agreeing.extend(wants_cells.then_some(pair));
+            }
+        }
+        for (&pair, sample) in agreeing.iter().zip(tray.samples(agreeing.iter().map(|it| 2 * it))?)
+        {
+            endings[pairs[pair].0]
+                .iter_mut()
+                .for_each(|it| it.cells = Some(tray.cells_of(&sample)));
+        }
+    }
+    // Fingerprints only suggest a cycle. This compares the cells.
+    let copies = tray.samples(0..2 * pairs.len())?;
+    for (((place, _), period), copies) in pairs.into_iter().zip(periods).zip(copies.chunks(2)) {
+        let proved = endings[place].take().filter(|_| copies[0] == copies[1]);
+        endings[place] = proved.map(|ending| Ending { period: Some(period as u64), ..ending });
+    }
+    Ok(endings)
+}
+
+/// Runs the soups again, for each pair's two copies.
+fn fetch(
+    gpu: &Gpu,
+    soups: &[SoupBoard],
+    pairs: &[(usize, [u64; 2])],
+    progress: &Progress,
+) -> Result<Vec<Sample>, BoardError> {
+    let mut tray = Tray::of_soups(gpu, &Vec::from_iter(pairs.iter().map(|pair| soups[pair.0])))?;
+    let mut wanted = BTreeMap::<u64, Vec<usize>>::new();
+    for (copy, &generation) in pairs.iter().flat_map(|pair| &pair.1).enumerate() {
+        wanted.entry(generation).or_default().push(copy);
+    }
+    let mut fetched = BTreeMap::new();
+    for (generation, copies) in wanted {
+        tray.run_to(generation, progress)?;
+        let samples = tray.samples(copies.iter().map(|copy| copy / 2))?;
+        fetched.extend(copies.into_iter().zip(samples));
+    }
+    Ok(fetched.into_values().collect())
+}
