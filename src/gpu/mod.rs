@@ -27,14 +27,20 @@ use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
+const DRIVER_ADVICE: &str = if cfg!(windows) {
+    "Teem needs Direct3D 12 or Vulkan: install the latest driver from your GPU's maker"
+} else if cfg!(target_os = "macos") {
+    "Teem needs Metal, which is the only backend on macOS"
+} else {
+    "Install your GPU's Vulkan driver, or Mesa's software one \
+     (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
+};
+
 /// Why the GPU cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum GpuError {
-    #[error(
-        "no GPU driver was found{0}. Install your GPU's Vulkan driver, or Mesa's software one \
-         (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
-    )]
+    #[error("no GPU driver was found{0}. {advice}", advice = DRIVER_ADVICE)]
     NoAdapter(String),
     #[error("no GPU adapter matches \"{wanted}\"; there are: {found}")]
     NoMatch { wanted: String, found: String },
