@@ -1,9 +1,9 @@
 //! Finds the `.rule` file that a name stands for.
 
+use super::files::open;
 use super::installed::{golly_folder, golly_user_rules};
 use crate::life::geometry::Grid;
 use crate::life::rule::{LARGEST_TABLE, Rule, RuleError, colours_in, excerpt, split_suffix};
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -27,14 +27,14 @@ pub(crate) struct Enclosed {
 /// Loads a table or a tree from one of Golly's `.rule` files. The rule takes the file's name.
 pub fn load_rule(path: impl AsRef<Path>) -> Result<Rule, RuleError> {
     let path = path.as_ref();
-    let mut text = File::open(path).and_then(read_table).map_err(|cause| {
-        RuleError::UnreadableTable { path: format!("{path:?}"), cause: cause.to_string() }
+    let mut text = open(path).and_then(read_table).map_err(|cause| RuleError::UnreadableTable {
+        path: format!("{path:?}"),
+        cause: cause.to_string(),
     })?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     if let Some((family, _)) = name.rsplit_once('-').filter(|_| colours_in(&text).is_empty()) {
         let shared = path.with_file_name(format!("{family}-shared.rule"));
-        if let Some(Ok(shared)) = shared.is_file().then(|| File::open(shared).and_then(read_table))
-        {
+        if let Some(Ok(shared)) = shared.is_file().then(|| open(&shared).and_then(read_table)) {
             text = format!("{text}\n{}", colours_in(&shared));
         }
     }

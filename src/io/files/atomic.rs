@@ -1,11 +1,11 @@
 //! Files that replace their destination only once they are whole.
 
 use super::identity::standard_stream;
-use super::{BUFFER_BYTES, shown};
+use super::{BUFFER_BYTES, is_a_folder, shown};
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::time::Duration;
 use tempfile::TempPath;
 
@@ -22,9 +22,8 @@ pub(super) enum Destination {
 impl Destination {
     pub fn of(path: &Path) -> io::Result<Self> {
         let old = match fs::metadata(path) {
-            Ok(old) if old.is_dir() => {
-                return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
-            }
+            _ if is_windows_device(path) => return Ok(Self::Stream),
+            Ok(old) if old.is_dir() => return Err(is_a_folder()),
             Ok(old) if !old.is_file() => return Ok(Self::Stream),
             Ok(old) => Some(old),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -41,6 +40,16 @@ impl Destination {
             path = folder_of(&path).join(target);
         }
     }
+}
+
+/// Such as `NUL` or a named pipe, which have no metadata to tell by.
+fn is_windows_device(path: &Path) -> bool {
+    std::path::absolute(path).is_ok_and(|path| match path.components().next() {
+        Some(Component::Prefix(prefix)) => {
+            matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
+        }
+        _ => false,
+    })
 }
 
 fn folder_of(path: &Path) -> &Path {

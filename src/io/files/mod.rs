@@ -58,6 +58,15 @@ pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
+/// To read. Left to itself, Windows would say of a folder that access is denied.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    if path.is_dir() { Err(is_a_folder()) } else { File::open(path) }
+}
+
+fn is_a_folder() -> io::Error {
+    io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")
+}
+
 /// Loads a pattern in any format that Teem reads, and places it on the grid that the file names.
 pub fn load(path: impl AsRef<Path>) -> Result<Pattern, FileError> {
     let path = path.as_ref();
@@ -76,7 +85,7 @@ pub fn save(pattern: &Pattern, path: impl AsRef<Path>) -> Result<(), FileError> 
 /// Loads a pattern, and leaves [`Pattern::place_on`] to the caller.
 pub(crate) fn load_with(path: &Path, options: &ReadOptions) -> Result<Pattern, FileError> {
     let read = || {
-        let file = File::open(path)?;
+        let file = open(path)?;
         let total = file.metadata()?.len();
         let options = &ReadOptions { tables: Tables::beside(path), ..options.clone() };
         format::read(Reporting { file, done: 0, total, progress: &options.progress }, options)
