@@ -18,6 +18,8 @@ mod engine;
 
 mod analysis;
 
+mod experiment;
+
 mod render;
 
 mod session;

@@ -9,6 +9,7 @@ use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;
 use clap::{Args, Parser, value_parser};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -30,6 +31,8 @@ pub(super) enum Subcommand {
     Render(RenderArguments),
     /// Name and count the objects on a board
     Census(CensusArguments),
+    /// Run a soup for every combination of rules, sizes, densities and seeds
+    Sweep(SweepArguments),
     /// List the built-in patterns
     Patterns {
         /// Print JSON
@@ -218,7 +221,56 @@ pub(super) struct RenderArguments {
 }
 
 #[derive(Args)]
+pub(super) struct SweepArguments {
+    /// Such as 1..100, with both ends
+    #[arg(long, value_name = "A..B", value_parser = values::seeds)]
+    pub seeds: RangeInclusive<u64>,
+    /// Write a row for each board; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Draw the results as a .png or an .svg
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
+    /// Print the rows as a JSON list
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub length: LengthArguments,
+    #[command(flatten)]
+    pub boards: SweptArguments,
+}
+
+// The full path of `Vec` tells clap that one value is a whole list.
+#[derive(Args)]
+#[command(next_help_heading = "Boards")]
+pub(super) struct SweptArguments {
+    /// Sizes, such as 64,128x96 or 32..256:32 [default: 4096]
+    #[arg(long, value_name = "LIST", value_parser = values::sizes)]
+    pub size: Option<std::vec::Vec<[u32; 2]>>,
+    /// Densities, such as 10%,20% or 5%..95%:5%
+    #[arg(long, value_name = "LIST", default_value = "50%", value_parser = values::densities)]
+    pub soup: std::vec::Vec<f64>,
+    /// As for `teem run`; it may be repeated [default: Life]
+    #[arg(long)]
+    pub rule: Vec<String>,
+    /// What lies beyond the sides [default: torus]
+    #[arg(long, ignore_case = true, value_parser = values::edges())]
+    pub edges: Option<Edges>,
+    /// Give the soups' cells any of the rule's states, at random [default: state 1]
+    #[arg(long, value_name = "all", value_parser = ["all"], hide_possible_values = true)]
+    pub soup_states: Option<String>,
+    /// What runs the boards; auto measures both and keeps the faster
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
+    pub engine: values::EngineChoice,
+    #[command(flatten)]
+    pub gpu: GpuArguments,
+}
+
+#[derive(Args)]
 pub(super) struct CensusArguments {
+    /// Add up the soups of all these seeds, such as 1..100
+    #[arg(long, value_name = "A..B", value_parser = values::seeds, conflicts_with_all = ["pattern", "seed"])]
+    pub seeds: Option<RangeInclusive<u64>>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

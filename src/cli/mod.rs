@@ -13,6 +13,7 @@ mod render;
 mod report;
 mod rules;
 mod run;
+mod sweep;
 mod tour;
 mod values;
 mod window;
@@ -75,6 +76,7 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<()> {
         Some(Subcommand::Run(arguments)) => run::run(&arguments, console),
         Some(Subcommand::Render(arguments)) => render::render(&arguments),
         Some(Subcommand::Census(arguments)) => census::census(&arguments, console),
+        Some(Subcommand::Sweep(arguments)) => sweep::sweep(&arguments, console),
         Some(Subcommand::Patterns { json }) => patterns::list(json, console),
         Some(Subcommand::Rules { json }) => rules::list(json, console),
         Some(Subcommand::Bench(arguments)) => bench::bench(&arguments, console),

@@ -8,6 +8,7 @@ use crate::io::format::{self, Format};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use anyhow::{Context, Result, bail, ensure};
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -42,10 +43,12 @@ fn or_device<'a>(path: &'a Path, device: &'a str) -> &'a Path {
     if is_dash(path) { Path::new(device) } else { path }
 }
 
-/// The table of populations.
+/// A table, line by line.
 pub(super) enum Csv<'a> {
     StandardOutput,
     File(&'a Path, AtomicFile),
+    /// Each line is in the file at once. An old file stays until there is a first.
+    Growing(&'a Path, Option<File>),
 }
 
 impl<'a> Csv<'a> {
@@ -56,16 +59,33 @@ impl<'a> Csv<'a> {
         Ok(Self::File(path, AtomicFile::create(path).with_context(|| cannot_write(path))?))
     }
 
+    pub fn growing(path: &'a Path) -> Result<Self> {
+        Ok(match Self::create(path)? {
+            // Opening a pipe twice would send its reader away.
+            whole if is_dash(path) || (path.exists() && !path.is_file()) => whole,
+            _ => Self::Growing(path, None),
+        })
+    }
+
     pub fn line(&mut self, text: std::fmt::Arguments, console: &mut Console) -> Result<()> {
         match self {
             Self::StandardOutput => console.line(text),
             Self::File(path, file) => writeln!(file, "{text}").with_context(|| cannot_write(path)),
+            Self::Growing(path, file) => {
+                let mut add = || match file {
+                    Some(file) => file.write_all(format!("{text}\n").as_bytes()),
+                    None => {
+                        file.insert(File::create(&path)?).write_all(format!("{text}\n").as_bytes())
+                    }
+                };
+                add().with_context(|| cannot_write(path))
+            }
         }
     }
 
     pub fn commit(self, console: &mut Console) -> Result<()> {
         match self {
-            Self::StandardOutput => console.flush(),
+            Self::StandardOutput | Self::Growing(..) => console.flush(),
             Self::File(path, file) => file.commit().with_context(|| cannot_write(path)),
         }
     }

@@ -16,17 +16,21 @@ pub(super) struct Report {
     pub step_seconds: f64,
     pub adapter: String,
     pub engine: EngineKind,
+    pub initial_density: Option<f64>,
+    pub final_density: Option<f64>,
 }
 
 impl Report {
     pub fn of(
         board: &mut Board,
-        seed: Option<u64>,
+        (seed, first_population): (Option<u64>, u128),
         stepping: Duration,
     ) -> Result<Self, BoardError> {
+        let (grid, population) = (board.grid(), board.wide_population()?);
+        let area = grid.is_finite().then(|| f64::from(grid.width()) * f64::from(grid.height()));
         Ok(Self {
             generation: board.generation(),
-            population: board.wide_population()?,
+            population,
             bounding_box: board.bounding_box()?,
             rule: format!("{}{}", board.rule(), board.grid()),
             seed,
@@ -34,6 +38,8 @@ impl Report {
             step_seconds: stepping.as_secs_f64(),
             adapter: board.gpu().name(),
             engine: board.engine.kind(),
+            initial_density: area.map(|area| first_population as f64 / area),
+            final_density: area.map(|area| population as f64 / area),
         })
     }
 }

@@ -30,7 +30,8 @@ struct Run<'a> {
 pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()> {
     outputs::check_apart(arguments)?;
     let out = arguments.out.as_deref().map(Target::checked).transpose()?;
-    let (board, notes, seed) = arguments.board.build()?;
+    let (mut board, notes, seed) = arguments.board.build()?;
+    let start = (seed, board.wide_population()?);
     let progress = interrupt::cancellable();
     let csv = arguments.csv.as_deref().map(Csv::create).transpose()?;
     let mut run = Run {
@@ -62,7 +63,7 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
         let saved = out.map(|out| format!(", and saved it to {}", out.name()));
         warn(format!("stopped at generation {generation}{}", saved.unwrap_or_default()));
     }
-    outcome.and_then(|()| run.report(seed))
+    outcome.and_then(|()| run.report(start))
 }
 
 fn symbol(state: u8) -> u8 {
@@ -215,9 +216,9 @@ impl Run<'_> {
         self.console.flush()
     }
 
-    fn report(&mut self, seed: Option<u64>) -> Result<()> {
+    fn report(&mut self, start: (Option<u64>, u128)) -> Result<()> {
         let report =
-            Report { period: self.period, ..Report::of(&mut self.board, seed, self.stepping)? };
+            Report { period: self.period, ..Report::of(&mut self.board, start, self.stepping)? };
         if self.arguments.json {
             return self.say(serde_json::to_string(&report)?);
         }

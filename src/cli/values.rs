@@ -1,8 +1,10 @@
 //! Parsers for the values of flags.
 
 use crate::engine::EngineKind;
+use crate::experiment::values::sides;
+pub(super) use crate::experiment::values::{board_size, densities, density, seeds, sizes};
 use crate::gpu::Backend;
-use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges, SIDE_LIMIT};
+use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges};
 use crate::life::numbers::parse_count;
 use crate::render::camera::{LEAST_ZOOM, Pixels};
 use crate::render::export::LONGEST_SIDE;
@@ -47,38 +49,12 @@ pub(super) fn palette() -> impl TypedValueParser<Value = &'static Palette> {
     choice(PALETTES.iter().map(|palette| (palette.name, palette)).collect())
 }
 
-fn sides(text: &str, longest: u32) -> Result<[u32; 2], String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=longest).contains(side));
-    side(width)
-        .zip(side(height))
-        .map(Into::into)
-        .ok_or(format!("expected a size such as 800x600, with sides from 1 to {longest}"))
-}
-
-pub(super) fn board_size(text: &str) -> Result<[u32; 2], String> {
-    sides(text, SIDE_LIMIT)
-}
-
 pub(super) fn pixels(text: &str) -> Result<Pixels, String> {
     sides(text, LONGEST_SIDE).map(|[width, height]| Pixels::new(width, height))
 }
 
 pub(super) fn positive_count(text: &str) -> Result<u64, &'static str> {
     Some(parse_count(text)?).filter(|&count| count > 0).ok_or("expected a count of at least 1")
-}
-
-pub(super) fn density(text: &str) -> Result<f64, &'static str> {
-    // Moving the decimal point in the text makes 37% the very same number as 0.37.
-    let fraction = text
-        .trim()
-        .strip_suffix('%')
-        .map_or(text.trim().into(), |percent| format!("{}e-2", percent.trim()));
-    fraction
-        .parse()
-        .ok()
-        .filter(|density| (0.0..=1.0).contains(density))
-        .ok_or("expected a density from 0 to 1, or from 0% to 100%")
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {

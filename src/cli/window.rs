@@ -40,7 +40,8 @@ impl Request for Describe {
 
     fn run(self, session: &mut Session, _: &Progress) -> Result<Report> {
         let (seed, stepping) = (session.origin().seed(), session.running_time());
-        Ok(Report::of(session.board_mut(), seed, stepping)?)
+        let first_population = session.graph().points().first().map_or(0, |point| point.1);
+        Ok(Report::of(session.board_mut(), (seed, first_population), stepping)?)
     }
 }
 

@@ -23,7 +23,8 @@ fn the_glider_prints_five_generations_and_ends_where_it_should() {
             && report["adapter"].take().is_string()
     );
     let expected = json!({"generation": 4, "population": 5, "bounding_box": {"x": -2, "y": -2, "width": 3, "height": 3},
-        "rule": "B3/S23:P6,6", "seed": null, "period": null, "step_seconds": null, "adapter": null, "engine": "gpu"});
+        "rule": "B3/S23:P6,6", "seed": null, "period": null, "step_seconds": null, "adapter": null, "engine": "gpu",
+        "initial_density": 5.0 / 36.0, "final_density": 5.0 / 36.0});
     assert_eq!(report, expected);
 }
 

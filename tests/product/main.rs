@@ -5,6 +5,7 @@ mod adapters;
 mod commands;
 #[cfg(target_os = "linux")]
 mod environment;
+mod experiments;
 mod films;
 mod leaps;
 mod outputs;

@@ -1,0 +1,137 @@
+//! A sweep's summary as a labelled PNG or SVG.
+
+use super::{Measure, Summary};
+use crate::io::files::{AtomicFile, shown};
+use anyhow::{Context, Result, anyhow, bail};
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// Of one measure's chart, in pixels.
+const CHART: (u32, u32) = (1200, 640);
+const FONT: &str = "sans-serif";
+
+/// Okabe and Ito's, which stay apart under colour blindness.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+];
+
+/// Its file is made at once, so that a long sweep cannot end with nowhere to go.
+pub(crate) struct Plot {
+    path: PathBuf,
+    file: AtomicFile,
+    is_svg: bool,
+}
+
+impl Plot {
+    pub fn create(path: &Path) -> Result<Self> {
+        let create = || {
+            let is_svg = match path.extension().map(|it| it.to_ascii_lowercase()) {
+                Some(extension) if extension == "svg" || extension == "png" => extension == "svg",
+                _ => bail!("the name must end in .png or .svg"),
+            };
+            Ok(Self { path: path.into(), file: AtomicFile::create(path)?, is_svg })
+        };
+        create().with_context(|| format!("cannot write {}", shown(path)))
+    }
+
+    pub fn finish(mut self, summary: &Summary) -> Result<()> {
+        let outcome = self.write(summary).and_then(|()| Ok(self.file.commit()?));
+        outcome.with_context(|| format!("cannot write {}", shown(&self.path)))
+    }
+
+    fn write(&mut self, summary: &Summary) -> Result<()> {
+        plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
+            .map_err(|_| anyhow!("the font is damaged"))?;
+        let (width, height) = (CHART.0, CHART.1 * summary.measures.len() as u32);
+        if self.is_svg {
+            let mut text = String::new();
+            draw(
+                &SVGBackend::with_string(&mut text, (width, height)).into_drawing_area(),
+                summary,
+            )?;
+            return Ok(self.file.write_all(text.as_bytes())?);
+        }
+        let mut rgb = vec![0; 3 * (width * height) as usize];
+        draw(&BitMapBackend::with_buffer(&mut rgb, (width, height)).into_drawing_area(), summary)?;
+        let mut encoder = png::Encoder::new(&mut self.file, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&rgb)?;
+        Ok(writer.finish()?)
+    }
+}
+
+type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+fn draw<B: DrawingBackend>(page: &DrawingArea<B, Shift>, summary: &Summary) -> Result<()> {
+    let draw_all = || {
+        page.fill(&WHITE)?;
+        let spread =
+            "The mean over seeds. Thick bars are one standard deviation, and thin ones the range.";
+        let charts = page
+            .margin(14, 0, 0, 0)
+            .titled(&summary.title, (FONT, 30))?
+            .titled(spread, (FONT, 19))?;
+        let charts = charts.split_evenly((summary.measures.len(), 1));
+        charts.iter().zip(summary.measures).try_for_each(|(area, &it)| chart(area, summary, it))?;
+        page.present()
+    };
+    draw_all().map_err(|error| anyhow!("{error}"))
+}
+
+fn chart<B: DrawingBackend>(
+    area: &DrawingArea<B, Shift>,
+    summary: &Summary,
+    measure: Measure,
+) -> Drawn<B> {
+    let ([across, up], names) = (summary.extent(measure), summary.axis_names());
+    let mut builder = ChartBuilder::on(area);
+    builder.margin(24).x_label_area_size(60).y_label_area_size(96);
+    let mut chart = builder.build_cartesian_2d(across, up)?;
+    let number = |value: &f64| ((value * 1e6).round() / 1e6).to_string();
+    let place = |at: &f64| match names {
+        None => number(at),
+        Some(names) => {
+            names.get(*at as usize).filter(|_| at.fract() == 0.0).cloned().unwrap_or_default()
+        }
+    };
+    let mut mesh = chart.configure_mesh();
+    mesh.x_desc(summary.axis_title()).y_desc(measure.title()).max_light_lines(0);
+    mesh.label_style((FONT, 20)).axis_desc_style((FONT, 24)).bold_line_style(BLACK.mix(0.1));
+    mesh.x_labels(names.map_or(11, |names| names.len() + 1));
+    mesh.x_label_formatter(&place).y_label_formatter(&number).draw()?;
+    let curves = summary.curves(measure);
+    for ((name, points), colour) in curves.iter().zip(COLOURS.into_iter().cycle()) {
+        let bar = |at: f64, ends: [f64; 2], width: u32| {
+            PathElement::new(ends.map(|end| (at, end)), colour.mix(0.5).stroke_width(width))
+        };
+        chart.draw_series(points.iter().flat_map(|&(at, it)| {
+            let usual =
+                [-1.0, 1.0].map(|sign| (it.mean + sign * it.deviation()).clamp(it.least, it.most));
+            [bar(at, [it.least, it.most], 1), bar(at, usual, 6)]
+        }))?;
+        let means = || points.iter().map(|&(at, spread)| (at, spread.mean));
+        if names.is_none() {
+            chart.draw_series(LineSeries::new(means(), colour.stroke_width(2)))?;
+        }
+        let dot = move |at| Circle::new(at, 4, colour.filled());
+        chart
+            .draw_series(means().map(|at| Circle::new(at, 4, colour.filled())))?
+            .label(*name)
+            .legend(dot);
+    }
+    if curves.len() > 1 {
+        let mut key = chart.configure_series_labels();
+        key.label_font((FONT, 20)).background_style(WHITE.mix(0.85)).border_style(BLACK.mix(0.3));
+        key.position(SeriesLabelPosition::UpperRight).draw()?;
+    }
+    Ok(())
+}
