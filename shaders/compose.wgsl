@@ -50,7 +50,7 @@ fn nearest_hexagon(at: vec2f) -> vec3f {
 
 @fragment
 fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
-    var pixel = seen.xy;
+    var pixel = seen.xy - look.corner;
     if HEXAGONS {
         let down = (pixel.y - look.middle.y) / ROW_PITCH;
         pixel = vec2f(pixel.x + down / 2.0, look.middle.y + down);

@@ -39,6 +39,18 @@ impl Composer {
         scene: &Scene,
         easing: &Easing,
     ) -> Result<(), GpuError> {
+        self.draw_within(pass, field, scene, easing, ([0; 2], scene.pixels))
+    }
+
+    /// The same, at `corner` in a target of `whole`.
+    pub fn draw_within(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        field: &Field,
+        scene: &Scene,
+        easing: &Easing,
+        (corner, whole): ([u32; 2], Pixels),
+    ) -> Result<(), GpuError> {
         let has_cells = field.lattice.has_texel_per_cell();
         let shader = RenderShader::Compose {
             is_close: scene.camera.zoom > CLOSE_ZOOM && has_cells,
@@ -57,7 +69,7 @@ impl Composer {
             ("bilinear", &self.bilinear),
         ];
         let look = with_copies(look(field, scene, easing), field, scene);
-        self.look.write(&[look]);
+        self.look.write(&[Look { corner: corner.map(|at| at as f32), ..look }]);
         let ash = 1.0 + (ash_halo_and_wake(field, scene)[0] - 1.0) * scene.warmth;
         let exposure = easing.exposure.under(scene.metering);
         self.shades.fill(&shades::table(scene.palette, exposure, look.remoteness, ash));
@@ -70,8 +82,10 @@ impl Composer {
             Tiling::Squares => look.board,
             Tiling::Hexagons => [0.0, 0.0, FAR as f32, FAR as f32],
         };
-        let [x, right] = [left - frame, right + frame].map(|at| (at as u32).min(width));
-        let [y, bottom] = [top - frame, bottom + frame].map(|at| (at as u32).min(height));
+        let [x, right] = [left - frame, right + frame]
+            .map(|at| (corner[0] + (at as u32).min(width)).min(whole.width));
+        let [y, bottom] = [top - frame, bottom + frame]
+            .map(|at| (corner[1] + (at as u32).min(height)).min(whole.height));
         super::layer::draw_in(pass, &painter, &[[x, y, right - x, bottom - y]]);
         Ok(())
     }

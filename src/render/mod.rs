@@ -13,6 +13,7 @@ mod field;
 mod layer;
 pub(crate) mod shaders;
 mod shades;
+mod split;
 mod state_colours;
 mod style;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub(crate) use compose::Composer;
 pub(crate) use easing::Easing;
 pub(crate) use field::{Field, FieldMaker, Staleness};
 pub(crate) use layer::{Layer, Patch};
+pub(crate) use split::Split;
 pub(crate) use state_colours::state_colours;
 pub use style::View;
 pub(crate) use style::{Metering, PALETTES, Palette, Rgb, Scene};

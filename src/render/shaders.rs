@@ -55,7 +55,8 @@ shared_struct! {
         pub seam: [f32; 2],
         pub seam_gap: [f32; 2],
         pub middle: [f32; 2],
-        pub padding: [f32; 2],
+        /// Of the picture, in its target.
+        pub corner: [f32; 2],
         pub seam_strength: f32,
         /// The exposure of heat. The gain is 1 over its span.
         pub cold: f32,

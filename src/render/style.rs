@@ -2,6 +2,7 @@
 
 use crate::engine::{Contrast, Lattice, OLDEST};
 use crate::render::camera::{Camera, Pixels};
+use crate::render::split::Split;
 use crate::render::tiling::Tiling;
 use serde::{Deserialize, Serialize};
 
@@ -173,7 +174,9 @@ impl Memory {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Scene {
     pub camera: Camera,
+    /// Of one board's pane.
     pub pixels: Pixels,
+    pub split: Split,
     pub tiling: Tiling,
     /// Pixels in a point, which is the width of a line.
     pub pixel_ratio: f64,
@@ -197,6 +200,7 @@ impl Scene {
         Self {
             camera,
             pixels,
+            split: Split::NONE,
             tiling: Tiling::Squares,
             pixel_ratio: 1.0,
             view: View::Cells,

@@ -6,7 +6,7 @@ mod mp4;
 mod picture;
 
 pub(crate) use frames::{FrameWriter, Medium};
-pub(crate) use picture::PictureMaker;
+pub(crate) use picture::{PictureMaker, paste};
 
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::{CellPos, CellRect};
@@ -28,6 +28,13 @@ pub enum ExportError {
     Write { path: String, cause: String },
     #[error("a picture's sides must be from 1 to {LONGEST_SIDE} pixels, and its zoom above 0")]
     Size,
+}
+
+impl ExportError {
+    pub(crate) fn check_size(Pixels { width, height }: Pixels) -> Result<(), Self> {
+        let fits = [width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side));
+        if fits { Ok(()) } else { Err(Self::Size) }
+    }
 }
 
 /// What to draw. The default is 1280x800 pixels of cells, fitted to the board.

@@ -1,7 +1,7 @@
 //! Draws a board into pixels on the host, one pane at a time, so that any GPU can and memory follows
 //! the picture.
 
-use super::{ExportError, LONGEST_SIDE};
+use super::ExportError;
 use crate::engine::{Board, BoardError, Contrast};
 use crate::gpu::{Gpu, Texture};
 use crate::life::progress::Progress;
@@ -38,9 +38,7 @@ impl PictureMaker {
     /// `is_film` lets trails and ages last between calls to [`Self::draw`], if memory allows.
     pub fn new(gpu: &Gpu, scene: Scene, is_film: bool) -> Result<Self, ExportError> {
         let Pixels { width, height } = scene.pixels;
-        if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
-            return Err(ExportError::Size);
-        }
+        ExportError::check_size(scene.pixels)?;
         let starts = |side: u32, pane: u32| (0..side).step_by(pane as usize);
         let row = |y: u32| starts(width, PANE.width).map(move |x| [x, y]);
         let panes = Vec::from_iter(starts(height, PANE.height).flat_map(row));
@@ -75,6 +73,10 @@ impl PictureMaker {
     /// Rows of RGBA pixels.
     pub fn rgba(&mut self) -> &mut [u8] {
         &mut self.rgba
+    }
+
+    pub fn pixels(&self) -> Pixels {
+        self.scene.pixels
     }
 
     /// For the next picture, which must be of the same size.
@@ -152,13 +154,18 @@ impl PictureMaker {
         self.composer.draw(&mut pass, &field, &scene, &self.easing)?;
         drop(pass);
         let pixels = self.gpu.read_texture(encoder, self.target.texture())?;
-        let [x, y] = self.panes[pane].map(|at| at as usize);
-        let rows = self.rgba.chunks_mut(4 * self.scene.pixels.width as usize).skip(y);
-        for (row, drawn) in rows.zip(pixels.chunks(4 * scene.pixels.width as usize)) {
-            let length = drawn.len().min(row.len() - 4 * x);
-            row[4 * x..][..length].copy_from_slice(&drawn[..length]);
-        }
+        paste((&pixels, scene.pixels), self.panes[pane], (&mut self.rgba, self.scene.pixels));
         self.leave_pane();
         Ok(())
+    }
+}
+
+/// Copies one picture's RGBA rows into another at `[x, y]`, as far as they fit.
+pub(crate) fn paste(part: (&[u8], Pixels), [x, y]: [u32; 2], whole: (&mut [u8], Pixels)) {
+    let rows = whole.0.chunks_mut(4 * whole.1.width as usize).skip(y as usize);
+    for (row, drawn) in rows.zip(part.0.chunks(4 * part.1.width as usize)) {
+        let row = row.get_mut(4 * x as usize..).unwrap_or_default();
+        let length = drawn.len().min(row.len());
+        row[..length].copy_from_slice(&drawn[..length]);
     }
 }
