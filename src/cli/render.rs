@@ -101,6 +101,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         last_generation,
         every,
         frame_rate: arguments.fps,
+        pixels: *pixels,
         scene,
         last_camera,
         legend: Legend::default(),

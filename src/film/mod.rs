@@ -8,7 +8,7 @@ use crate::engine::BoardError;
 use crate::legend::Legend;
 use crate::life::progress::Progress;
 use crate::render::Scene;
-use crate::render::camera::Camera;
+use crate::render::camera::{Camera, Pixels};
 use crate::render::export::ExportError;
 use crate::session::Session;
 use std::path::PathBuf;
@@ -21,6 +21,7 @@ pub(crate) struct Film {
     /// Generations from one frame to the next. The last frame may follow sooner.
     pub every: u64,
     pub frame_rate: Option<u32>,
+    pub pixels: Pixels,
     /// Of the first frame.
     pub scene: Scene,
     pub last_camera: Camera,
@@ -31,7 +32,7 @@ impl Film {
     /// Leaves the session at the last generation filmed.
     pub fn shoot(&self, session: &mut Session, progress: &Progress) -> Result<(), ExportError> {
         let Self { first_generation, last_generation, every, scene, .. } = *self;
-        let mut reel = Reel::create(session.board().gpu(), &self.path, scene, self.frame_rate)?;
+        let mut reel = Reel::create(&self.path, self.pixels, scene, self.frame_rate)?;
         reel.add(session, first_generation, scene, &self.legend, progress)?;
         let last_frame = (last_generation - first_generation).div_ceil(every);
         let unreported = progress.without_reports();

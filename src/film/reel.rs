@@ -1,11 +1,11 @@
 //! A film in the making. Each frame is drawn, written on and sent to the file, and none is kept.
 
 use crate::engine::{BoardError, EngineKind};
-use crate::gpu::Gpu;
 use crate::legend::{Legend, Printer};
 use crate::life::progress::Progress;
-use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker};
-use crate::render::{Scene, View};
+use crate::render::camera::Pixels;
+use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker, paste};
+use crate::render::{Scene, Split, View};
 use crate::session::{Session, Start, Status};
 use std::path::Path;
 
@@ -18,7 +18,12 @@ struct Take {
 }
 
 pub(crate) struct Reel {
-    maker: PictureMaker,
+    pixels: Pixels,
+    /// One for each board.
+    makers: Vec<PictureMaker>,
+    /// The frame, if it is made of several boards.
+    joined: Vec<u8>,
+    medium: Medium,
     printer: Option<Printer>,
     writer: FrameWriter,
     pub frame_rate: u32,
@@ -27,18 +32,19 @@ pub(crate) struct Reel {
 }
 
 impl Reel {
-    /// Every frame must have the pixels of `scene`.
+    /// Every frame's scene must be of a pane of `pixels`.
     pub fn create(
-        gpu: &Gpu,
         path: &Path,
+        pixels: Pixels,
         scene: Scene,
         frame_rate: Option<u32>,
     ) -> Result<Self, ExportError> {
+        ExportError::check_size(pixels)?;
         let medium = Medium::of(path)?;
-        let maker = PictureMaker::new(gpu, scene, medium != Medium::Png)?;
         let frame_rate = frame_rate.unwrap_or(medium.usual_frame_rate());
-        let writer = FrameWriter::create(path, medium, &scene, frame_rate)?;
-        Ok(Self { maker, printer: None, writer, frame_rate, last: None })
+        let writer = FrameWriter::create(path, medium, &Scene { pixels, ..scene }, frame_rate)?;
+        let (makers, joined) = Default::default();
+        Ok(Self { pixels, makers, joined, medium, printer: None, writer, frame_rate, last: None })
     }
 
     /// Takes the session to `generation`. Its checkpoints are left paused, unless they are needed.
@@ -53,13 +59,32 @@ impl Reel {
         let Scene { view, shows_twin, .. } = scene;
         let take = Take { epoch: session.epoch(), view, shows_twin };
         let last = self.last.filter(|last| last.0 == take && last.1 <= generation);
-        self.draw(session, generation, last.map(|last| last.1), scene, progress)?;
+        self.makers.retain(|maker| maker.pixels() == scene.pixels);
+        self.makers.truncate(session.boards());
+        for board in 0..session.boards() {
+            if board == self.makers.len() {
+                let is_film = self.medium != Medium::Png;
+                self.makers.push(PictureMaker::new(session.board().gpu(), scene, is_film)?);
+            }
+            self.draw(
+                session.side(board),
+                board,
+                generation,
+                last.map(|last| last.1),
+                scene,
+                progress,
+            )?;
+        }
         self.last = Some((Take { epoch: session.epoch(), ..take }, generation));
+        let rgba = match &mut self.makers[..] {
+            [only] if scene.pixels == self.pixels => only.rgba(),
+            several => join(several, &mut self.joined, self.pixels),
+        };
         if !legend.is_blank_on(session.origin()) {
-            self.print(session, scene, legend)?;
+            print(&mut self.printer, session, scene, legend, (rgba, self.pixels))?;
         }
         self.writer.use_palette(scene.palette);
-        self.writer.add(self.maker.rgba())
+        self.writer.add(rgba)
     }
 
     pub fn finish(self) -> Result<(), ExportError> {
@@ -69,12 +94,13 @@ impl Reel {
     fn draw(
         &mut self,
         session: &mut Session,
+        board: usize,
         generation: u64,
         follows: Option<u64>,
         scene: Scene,
         progress: &Progress,
     ) -> Result<(), BoardError> {
-        let maker = &mut self.maker;
+        let maker = &mut self.makers[board];
         maker.aim(scene);
         maker.first_generation = session.origin().generation();
         session.pause_checkpoints(maker.remembers() || scene.memory().is_none());
@@ -121,20 +147,30 @@ impl Reel {
         }
         Ok(())
     }
+}
 
-    fn print(
-        &mut self,
-        session: &mut Session,
-        scene: Scene,
-        legend: &Legend,
-    ) -> Result<(), BoardError> {
-        let status = Status::seen(session, legend.marked(&scene, session.board().rule()))?;
-        let printer = match &mut self.printer {
-            Some(printer) => printer,
-            none => none.insert(Printer::new(session.board().gpu())?),
-        };
-        Ok(printer.print(legend, &status, scene, self.maker.rgba())?)
+fn join<'a>(makers: &mut [PictureMaker], rgba: &'a mut Vec<u8>, pixels: Pixels) -> &'a mut [u8] {
+    rgba.resize(4 * pixels.width as usize * pixels.height as usize, 0);
+    for (board, maker) in makers.iter_mut().enumerate() {
+        let pane = maker.pixels();
+        paste((maker.rgba(), pane), Split::corner(board, pane), (rgba, pixels));
     }
+    rgba
+}
+
+fn print(
+    printer: &mut Option<Printer>,
+    session: &mut Session,
+    scene: Scene,
+    legend: &Legend,
+    picture: (&mut [u8], Pixels),
+) -> Result<(), BoardError> {
+    let status = Status::seen(session, legend.marked(&scene, session.board().rule()))?;
+    let printer = match printer {
+        Some(printer) => printer,
+        none => none.insert(Printer::new(session.board().gpu())?),
+    };
+    Ok(printer.print(legend, &status, scene, picture)?)
 }
 
 /// The engines' pictures differ slightly, and which has the board depends on timing. So a frame is

@@ -1,11 +1,11 @@
 //! Painting in the board's coordinates.
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::render::camera::PixelPos;
-use crate::render::{Rgb, Scene, Tiling};
+use crate::render::camera::{PixelPos, Pixels};
+use crate::render::{Rgb, Scene, Split, Tiling};
 use egui::{
-    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, pos2,
-    vec2,
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId, Vec2,
+    pos2, vec2,
 };
 
 pub(super) const MOST_COPIES: usize = 64;
@@ -22,13 +22,37 @@ pub(crate) struct Canvas {
     pub painter: Painter,
     pub scene: Scene,
     pub grid: Grid,
+    /// Of its board's pane, in points.
+    corner: Vec2,
 }
 
 impl Canvas {
+    /// It paints anywhere on the picture, and places cells as the first board does.
+    pub fn new(ctx: &egui::Context, scene: Scene, grid: Grid) -> Self {
+        Self {
+            painter: ctx.layer_painter(egui::LayerId::background()),
+            scene,
+            grid,
+            corner: Vec2::ZERO,
+        }
+    }
+
+    /// One that keeps to a board's pane.
+    pub fn pane(&self, board: usize) -> Self {
+        let [x, y] = Split::corner(board, self.scene.pixels);
+        let corner = self.points_in(Pixels::new(x, y));
+        let pane = Rect::from_min_size(corner.to_pos2(), self.points_in(self.scene.pixels));
+        Self { painter: self.painter.with_clip_rect(pane), corner, ..*self }
+    }
+
+    fn points_in(&self, Pixels { width, height }: Pixels) -> Vec2 {
+        vec2(width as f32, height as f32) / self.scene.pixel_ratio as f32
+    }
+
     pub fn point(&self, cell: CellPos) -> Pos2 {
         let Scene { camera, pixels, tiling, pixel_ratio, .. } = self.scene;
         let PixelPos { x, y } = tiling.slanted(camera.pixel_of(cell, pixels), pixels);
-        pos2((x / pixel_ratio) as f32, (y / pixel_ratio) as f32)
+        pos2((x / pixel_ratio) as f32, (y / pixel_ratio) as f32) + self.corner
     }
 
     /// Clockwise from the top left. Among hexagons they make a parallelogram.
@@ -65,9 +89,10 @@ impl Canvas {
 
     /// The picture, in points.
     pub fn whole(&self) -> Rect {
-        let Scene { pixels, pixel_ratio, .. } = self.scene;
-        let size = vec2(pixels.width as f32, pixels.height as f32) / pixel_ratio as f32;
-        Rect::from_min_size(Pos2::ZERO, size)
+        Rect::from_min_size(
+            Pos2::ZERO,
+            self.points_in(self.scene.split.whole_of(self.scene.pixels)),
+        )
     }
 
     pub fn ink(&self) -> Color32 {

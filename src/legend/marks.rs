@@ -77,10 +77,9 @@ pub(super) fn rule(canvas: &Canvas, status: &Status) {
 pub(super) fn census(canvas: &Canvas, findings: &Findings, status: &Status) {
     let Findings { census, shows_labels, visited } = findings;
     let is_there = |kind: &Kind| is_still_there(kind, census, status);
-    let visited = census.kinds.iter().find(|kind| visited.as_ref() == Some(&kind.apgcode));
+    let visited = visited.as_ref().and_then(|apgcode| census.kind(apgcode));
     if let Some(kind) = visited.filter(|kind| is_there(kind)) {
-        let examples = (0..kind.count() as usize).map(|index| kind.bounds(index));
-        let in_view = Vec::from_iter(examples.flat_map(|bounds| canvas.copies(bounds)));
+        let in_view = Vec::from_iter(kind.boxes().flat_map(|bounds| canvas.copies(bounds)));
         for &bounds in in_view.iter().step_by(in_view.len() / MOST_HIGHLIGHTS + 1) {
             canvas.outline(canvas.rect(bounds.grown(1)).expand(2.0), canvas.accent(), 0.0);
         }
@@ -92,7 +91,12 @@ pub(super) fn census(canvas: &Canvas, findings: &Findings, status: &Status) {
                     .objects_in(piece)
                     .map(move |(kind, bounds)| (&census.kinds[kind], bounds.translated(lap)))
             });
-        for (kind, bounds) in in_view.filter(|(kind, _)| is_there(kind)).take(MOST_LABELS) {
+        let machines = census.machines.iter().flat_map(|kind| {
+            kind.boxes().flat_map(|bounds| canvas.copies(bounds)).map(move |it| (kind, it.grown(2)))
+        });
+        for (kind, bounds) in
+            machines.chain(in_view).filter(|(kind, _)| is_there(kind)).take(MOST_LABELS)
+        {
             let at = canvas.rect(bounds).center_bottom() + vec2(0.0, 4.0);
             canvas.label(at, Align2::CENTER_TOP, &short_name(kind), 11.5, canvas.ink());
         }

@@ -5,16 +5,18 @@ mod canvas;
 mod gate;
 mod marks;
 mod printer;
+mod sides;
 mod words;
 
 pub(crate) use canvas::{Canvas, WHOLE, colour};
 pub(crate) use gate::switches;
 pub(crate) use marks::{Findings, is_still_there, short_name};
 pub(crate) use printer::Printer;
+pub(crate) use sides::board_colour;
 
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::rule::{Law, Rule};
-use crate::render::Scene;
+use crate::render::{Scene, Split};
 use crate::session::{Origin, Status};
 use egui::Align2;
 use std::sync::Arc;
@@ -34,6 +36,10 @@ pub(crate) struct Legend {
     pub findings: Option<Findings>,
     pub labels: Labels,
     pub caption: String,
+    /// Of boards that are side by side.
+    pub board_names: Vec<String>,
+    /// Their curves, for when the window's timeline is not there.
+    pub shows_graph: bool,
     /// Nothing else is on the picture, so the words are large and may go anywhere.
     pub is_presenting: bool,
     pub shows_counters: bool,
@@ -43,24 +49,35 @@ impl Legend {
     /// The cells that the status must hold for this scene.
     pub fn marked(&self, scene: &Scene, rule: Rule) -> Option<CellRect> {
         let is_close = scene.camera.zoom >= MARKING_ZOOM * scene.pixel_ratio;
-        (self.shows_marks && is_close && matches!(rule.law(), Law::Block(_)))
-            .then(|| scene.tiling.visible_cells(scene.camera, scene.pixels).grown(2))
-            .filter(|rect| rect.width.saturating_mul(rect.height) <= MOST_MARKED)
+        (self.shows_marks
+            && is_close
+            && scene.split == Split::NONE
+            && matches!(rule.law(), Law::Block(_)))
+        .then(|| scene.tiling.visible_cells(scene.camera, scene.pixels).grown(2))
+        .filter(|rect| rect.width.saturating_mul(rect.height) <= MOST_MARKED)
     }
 
     pub fn is_blank_on(&self, origin: &Origin) -> bool {
         !(self.shows_marks || self.shows_counters)
             && (self.findings.is_none() && origin.gate.is_none())
-            && (self.labels.is_empty() && self.caption.is_empty())
+            && (self.labels.is_empty() && self.caption.is_empty() && self.board_names.is_empty())
     }
 
     pub fn paint(&self, canvas: &Canvas, status: &Status) {
         marks::rule(canvas, status);
-        self.findings.iter().for_each(|findings| marks::census(canvas, findings, status));
-        for (text, cell) in self.labels.iter() {
-            let at = canvas.cell(*cell).center();
-            canvas.label(at, Align2::CENTER_CENTER, text, 24.0, canvas.ink());
+        self.findings.iter().for_each(|findings| marks::census(&canvas.pane(0), findings, status));
+        for pane in (0..canvas.scene.split.boards).map(|board| canvas.pane(board)) {
+            for (text, cell) in self.labels.iter() {
+                pane.label(
+                    pane.cell(*cell).center(),
+                    Align2::CENTER_CENTER,
+                    text,
+                    24.0,
+                    pane.ink(),
+                );
+            }
         }
+        sides::paint(canvas, self, status);
         gate::paint(canvas, status);
         words::caption(canvas, self);
         words::counters(canvas, self, status);

@@ -35,7 +35,7 @@ impl Printer {
         legend: &Legend,
         status: &Status,
         scene: Scene,
-        rgba: &mut [u8],
+        (rgba, Pixels { width, height }): (&mut [u8], Pixels),
     ) -> Result<(), GpuError> {
         self.gpu.check()?;
         let (mut output, scale) = (self.lay_out(legend, status, scene), scene.pixel_ratio as f32);
@@ -45,7 +45,6 @@ impl Printer {
             }
         }
         let meshes = self.ctx.tessellate(output.shapes, output.pixels_per_point);
-        let Pixels { width, height } = scene.pixels;
         for y in (0..height).step_by(PANE.height as usize) {
             for x in (0..width).step_by(PANE.width as usize) {
                 let [corner, size] = [[x, y], [PANE.width, PANE.height]]
@@ -60,7 +59,8 @@ impl Printer {
     }
 
     fn lay_out(&self, legend: &Legend, status: &Status, scene: Scene) -> FullOutput {
-        let (scale, Pixels { width, height }) = (scene.pixel_ratio as f32, scene.pixels);
+        let (scale, Pixels { width, height }) =
+            (scene.pixel_ratio as f32, scene.split.whole_of(scene.pixels));
         let size = vec2(width as f32, height as f32) / scale;
         let longest_side = self.gpu.device().limits().max_texture_dimension_2d.min(8192);
         let mut input = egui::RawInput {
@@ -70,10 +70,8 @@ impl Printer {
         };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
             Some(scale.clamp(GLYPH_SCALES[0], GLYPH_SCALES[1]));
-        self.ctx.run_ui(input, |ui| {
-            let painter = ui.ctx().layer_painter(egui::LayerId::background());
-            legend.paint(&Canvas { painter, scene, grid: status.grid }, status);
-        })
+        self.ctx
+            .run_ui(input, |ui| legend.paint(&Canvas::new(ui.ctx(), scene, status.grid), status))
     }
 
     fn draw(&mut self, meshes: &[ClippedPrimitive], scale: f32) -> Result<Vec<u8>, GpuError> {

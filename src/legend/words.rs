@@ -9,7 +9,7 @@ use egui::{Align, Align2, FontId, Galley, Painter, vec2};
 use std::sync::Arc;
 
 /// The room that a row of buttons takes, at the top or the bottom of the window.
-const BUTTONS: f32 = 44.0;
+pub(super) const BUTTONS: f32 = 44.0;
 
 /// The height of a line of text, in points.
 fn size_on(canvas: &Canvas, legend: &Legend) -> f32 {
@@ -64,7 +64,8 @@ pub(super) fn counters(canvas: &Canvas, legend: &Legend, status: &Status) {
     let differing = status.differing_cells.filter(|_| counts_twin);
     let lines = [
         is_shown.then(|| (format!("Generation {}", grouped(status.generation)), canvas.ink())),
-        is_shown.then(|| (format!("Population {}", grouped(status.population)), canvas.ink())),
+        (is_shown && status.companions.is_empty())
+            .then(|| (format!("Population {}", grouped(status.population)), canvas.ink())),
         differing.map(|cells| (format!("Cells that differ: {}", grouped(cells)), canvas.accent())),
     ];
     let size = (0.85 * size_on(canvas, legend)).round();

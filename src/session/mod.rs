@@ -2,11 +2,13 @@
 //! one from a thread of its own.
 
 mod autosave;
+mod birth;
 mod bookmark;
 mod brush;
 mod butterfly;
 mod checkpoints;
 mod claim;
+mod company;
 mod editing;
 mod graph;
 mod journal;
@@ -21,9 +23,11 @@ mod timeline;
 mod travel;
 mod undo;
 
+pub(crate) use birth::{Birth, FindBirth};
 pub(crate) use bookmark::Bookmark;
 pub(crate) use butterfly::Parting;
 pub(crate) use claim::{Claim, DRAFT, abandoned_work};
+pub(crate) use company::Variant;
 pub(crate) use editing::{CopyText, Edit, Ink};
 pub(crate) use graph::Graph;
 pub(crate) use journal::{JournalSummary, Mark};
@@ -59,6 +63,7 @@ pub(crate) struct Session {
     checkpoints: Checkpoints,
     undo: UndoStack,
     butterfly: Option<Butterfly>,
+    company: company::Company,
     safekeeping: Option<safekeeping::Safekeeping>,
     carried: Option<editing::Carried>,
     /// Changes whenever the board does anything but run forward.
@@ -101,6 +106,7 @@ impl Session {
             checkpoints: Checkpoints::default(),
             undo: UndoStack::default(),
             butterfly: None,
+            company: Default::default(),
             safekeeping: None,
             carried: None,
             epoch: 0,
@@ -124,6 +130,7 @@ impl Session {
             lost_generation: self.lost_generation,
             checkpoints: self.checkpoints.clone(),
             butterfly: self.butterfly.as_mut().map(Butterfly::duplicate).transpose()?,
+            company: self.company.fork()?,
             ..Self::with(board, self.timeline.clone())
         })
     }
@@ -191,6 +198,7 @@ impl Session {
     /// For a long run that will not be rewound. Seeking still leaves checkpoints.
     pub fn pause_checkpoints(&mut self, is_paused: bool) {
         self.checkpoints.is_paused = is_paused;
+        self.companions_mut().iter_mut().for_each(|it| it.pause_checkpoints(is_paused));
     }
 
     fn record_population(&mut self, generation: u64, population: u128) {

@@ -9,8 +9,10 @@ use crate::life::pattern::{Notes, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+#[derive(Clone)]
 pub(crate) enum Start {
     Soup(SoupBoard),
     Pattern(Pattern),
@@ -23,6 +25,8 @@ pub(crate) struct Origin {
     pub gate: Option<(&'static Entry, Vec<bool>)>,
     /// Of the file that it was read from.
     pub file_name: Option<String>,
+    /// One or three boards that run side by side with it, from the same generation, or none.
+    pub beside: Vec<Arc<Origin>>,
 }
 
 /// Origins and edits draw their ids from one series.
@@ -31,15 +35,21 @@ pub(super) fn next_id() -> u64 {
     ISSUED.fetch_add(1, Relaxed)
 }
 
+impl From<Start> for Origin {
+    fn from(start: Start) -> Self {
+        Self { id: next_id(), start, gate: None, file_name: None, beside: Vec::new() }
+    }
+}
+
 impl From<Pattern> for Origin {
     fn from(pattern: Pattern) -> Self {
-        Self { id: next_id(), start: Start::Pattern(pattern), gate: None, file_name: None }
+        Start::Pattern(pattern).into()
     }
 }
 
 impl From<SoupBoard> for Origin {
     fn from(board: SoupBoard) -> Self {
-        Self { id: next_id(), start: Start::Soup(board), gate: None, file_name: None }
+        Start::Soup(board).into()
     }
 }
 
@@ -61,6 +71,11 @@ impl Origin {
             Start::Soup(board) => Board::fill(gpu, *board, progress),
             Start::Pattern(pattern) => Board::load(gpu, pattern, progress),
         }
+    }
+
+    /// Itself, and then those beside it.
+    pub fn boards(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.beside.iter().map(Arc::as_ref))
     }
 
     pub fn generation(&self) -> u64 {

@@ -2,8 +2,8 @@
 
 use super::journal::{Journal, Mark};
 use super::runner::Request;
-use super::{Bookmark, Origin, Session};
-use crate::engine::{BoardError, Tuning};
+use super::{Bookmark, Origin, Session, Variant};
+use crate::engine::{BoardError, SoupBoard, Tuning};
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;
@@ -19,6 +19,8 @@ pub(crate) enum Order {
     Begin(Origin),
     Open(Origin),
     GoTo(Bookmark),
+    /// With the soup to use if the board is none.
+    Compare(Vec<Variant>, SoupBoard),
     /// A journal, which goes once the board has one of its own.
     Restore(PathBuf, ReadOptions),
     /// Replays a board that was lost with its device.
@@ -54,6 +56,7 @@ impl Request for Order {
             Self::Begin(origin) => session.restart(origin, progress)?,
             Self::Open(origin) => session.open(origin, progress)?,
             Self::GoTo(bookmark) => session.go_to(&bookmark, progress)?,
+            Self::Compare(variants, usual) => session.compare(&variants, usual, progress)?,
             Self::Restore(path, options) => {
                 let options = ReadOptions { progress: progress.clone(), ..options };
                 let read = || Journal::read(BufReader::new(File::open(&path)?), &options);

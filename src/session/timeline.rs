@@ -70,13 +70,9 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(origin: Origin) -> Self {
-        Self {
-            furthest: origin.generation(),
-            origin: Arc::new(origin),
-            edits: Vec::new(),
-            graph: Graph::default(),
-        }
+    pub fn new(origin: impl Into<Arc<Origin>>) -> Self {
+        let origin = origin.into();
+        Self { furthest: origin.generation(), origin, edits: Vec::new(), graph: Graph::default() }
     }
 
     fn lineage(&self, applied: usize) -> Option<u64> {

@@ -13,6 +13,9 @@ use crate::life::progress::Progress;
 /// After a long replay, a checkpoint about this far back makes the next steps back quick.
 const LAST_STRETCH: u64 = 12;
 
+/// A jump into the future puts about this many points on the graph.
+const CHARTED: u64 = 48;
+
 impl Session {
     /// Replaces the board, as one step of undo. On failure the old board stays.
     pub fn open(&mut self, origin: Origin, progress: &Progress) -> Result<(), BoardError> {
@@ -73,6 +76,7 @@ impl Session {
     pub(super) fn enter(&mut self, moment: &Moment, progress: &Progress) -> Result<(), BoardError> {
         let Moment { timeline, generation } = moment;
         self.epoch += 1;
+        self.company.keep_only_for(&timeline.origin);
         let here = self.revert_towards(moment)?.then(|| self.generation());
         // Taken out, so that the board can be replaced while a snapshot is borrowed.
         let checkpoints = std::mem::take(&mut self.checkpoints);
@@ -152,11 +156,28 @@ impl Session {
         generation: u64,
         progress: &Progress,
     ) -> Result<(), BoardError> {
+        let is_charted = self.graph().points().last().is_some_and(|last| last.0 >= generation);
+        // Stopping would cut HashLife's leaps short, and companions catch up without stopping.
+        if !is_charted && !self.board.can_leap() && self.origin().beside.is_empty() {
+            self.chart_towards(generation, progress)?;
+        }
         let strides = (generation - self.generation()) / LAST_STRETCH;
         if strides >= 3 && self.checkpoints.budget > 0 {
             self.advance_to(self.generation() + (strides - 1) * LAST_STRETCH, progress)?;
             self.take_checkpoint()?;
         }
         self.advance_to(generation, progress)
+    }
+
+    fn chart_towards(&mut self, generation: u64, progress: &Progress) -> Result<(), BoardError> {
+        let (start, quiet) = (self.generation(), progress.without_reports());
+        let stride = ((generation - start) / CHARTED + 1).next_multiple_of(LAST_STRETCH);
+        while generation - self.generation() > stride + 3 * LAST_STRETCH {
+            progress.report(self.generation() - start, generation - start)?;
+            let counts = self.board.engine.counts()?;
+            self.record_population(counts.generation, counts.population);
+            self.advance_to(self.generation() + stride, &quiet)?;
+        }
+        Ok(())
     }
 }

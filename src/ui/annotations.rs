@@ -21,10 +21,10 @@ pub(super) struct Annotations {
 
 impl Annotations {
     pub fn paint(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
-        let (viewer, painter) = (frame.viewer, ctx.layer_painter(egui::LayerId::background()));
-        let canvas = Canvas { painter, scene: viewer.scene(), grid: viewer.hub.status.grid };
-        let (ink, selection) = (canvas.ink(), &viewer.selection);
-        viewer.legend().paint(&canvas, &viewer.hub.status);
+        let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
+        let whole = Canvas::new(ctx, viewer.scene(), status.grid);
+        viewer.legend().paint(&whole, status);
+        let (canvas, ink, selection) = (whole.pane(0), whole.ink(), &viewer.selection);
         name_object(&canvas, viewer);
         work_switches(ctx, &canvas, frame);
         let sought = viewer.appearance.sought_cell.map(|cell| CellRect::spanning(cell, cell));
@@ -116,17 +116,19 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
     canvas.label(brush.right_bottom() + vec2(14.0, 12.0), Align2::LEFT_TOP, &text, 12.0, ink);
 }
 
-/// The counted object at `cell`, or on a copy of it.
+/// The counted object, gun or puffer at `cell`, or on a copy of it.
 pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&Kind, CellRect)> {
     let (census, status) = (viewer.census.result.as_ref()?, &viewer.hub.status);
-    census
-        .object_at(status.grid.wrap(cell)?)
-        .filter(|(kind, _)| is_still_there(kind, census, status))
+    let cell = status.grid.wrap(cell)?;
+    let found = [census.object_at(cell), census.machine_at(cell)];
+    found.into_iter().flatten().find(|(kind, _)| is_still_there(kind, census, status))
 }
 
 /// The one under the pointer.
 fn name_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
-    let is_pointing = !viewer.pointer.is_dragging() && canvas.cell_points() >= 1.0;
+    let is_pointing = !viewer.pointer.is_dragging()
+        && canvas.scene.split.boards == 1
+        && canvas.cell_points() >= 1.0;
     let cell = viewer.navigator.cell_at(viewer.pointer.position.filter(|_| is_pointing)?);
     let (kind, bounds) = object_at(viewer, cell)?;
     let near = CellRect::spanning(cell, cell).grown(1);

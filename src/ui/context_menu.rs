@@ -58,5 +58,6 @@ fn offers(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
         here.push(StartButterfly(cell).into());
     }
     here.extend(status.differing_cells.map(|_| EndButterfly.into()));
-    (title, vec![here, group(&[Paste, SelectAll, Fit])])
+    let object = object_at(viewer, cell).map(|(kind, bounds)| Command::for_object(kind, bounds));
+    (title, vec![group(&object.unwrap_or_default()), here, group(&[Paste, SelectAll, Fit])])
 }

@@ -18,6 +18,8 @@ pub(super) struct Input {
     pub right_click: Option<RightClick>,
     right_press: Option<Pos2>,
     position: Option<Pos2>,
+    /// Of the pane that the pointer is in, or that its drag began in.
+    pane_corner: PixelPos,
 }
 
 impl Input {
@@ -51,7 +53,17 @@ impl Input {
 
     fn handle_other(&mut self, ctx: &Context, viewer: &mut Viewer, event: &Event, has_popup: bool) {
         let scale = f64::from(ctx.pixels_per_point());
-        let pixel = |at: Pos2| PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
+        let from = |corner: PixelPos, at: Pos2| PixelPos {
+            x: f64::from(at.x) * scale - corner.x,
+            y: f64::from(at.y) * scale - corner.y,
+        };
+        if let Event::PointerMoved(at) | Event::PointerButton { pos: at, .. } = *event
+            && !viewer.pointer.is_dragging()
+        {
+            self.pane_corner = viewer.navigator.pane_corner(from(PixelPos::default(), at));
+        }
+        let corner = self.pane_corner;
+        let pixel = |at: Pos2| from(corner, at);
         let zoom = |factor: f64| {
             let on_board = self.position.filter(|&at| is_on_board(ctx, at));
             on_board.map_or(Command::TakeOver, |at| Command::ZoomAbout(pixel(at), factor))

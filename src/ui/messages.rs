@@ -39,7 +39,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let offset = match appearance.panel {
         None => vec2(0.0, BELOW_TOP_ROW),
         Some(Panel::Search | Panel::GoTo) => return,
-        Some(_) => vec2(-panels::WIDTH / 4.0, BELOW_TOP_ROW),
+        Some(panel) => vec2(panels::WIDTH / 4.0 - panels::width_of(panel) / 2.0, BELOW_TOP_ROW),
     };
     Card { name: "messages", corner: Align2::CENTER_TOP, offset, margin: ROOMY }.show(ctx, |ui| {
         ui.set_width(WIDTH);

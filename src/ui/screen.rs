@@ -7,7 +7,9 @@ use super::{Overlay, icons};
 use crate::engine::{Pacing, Tuning};
 use crate::gpu::{Gpu, GpuError, Texture, Ticket};
 use crate::render::camera::Pixels;
-use crate::render::{Composer, Easing, Field, PICTURE_FORMAT, Scene, begin_pass, picture_target};
+use crate::render::{
+    Composer, Easing, Field, PICTURE_FORMAT, Scene, Split, begin_pass, picture_target,
+};
 use crate::session::Scenes;
 use crate::viewer::Viewer;
 use std::time::Duration;
@@ -19,8 +21,8 @@ pub(crate) struct Screen {
     overlay: Overlay,
     pub(super) retained: RetainedOverlay,
     format: wgpu::TextureFormat,
-    composer: Composer,
-    easing: Easing,
+    /// For each board.
+    composers: Vec<(Composer, Easing)>,
     /// The viewer's clock at the last frame.
     clock: f64,
     minimap_composer: Composer,
@@ -48,8 +50,7 @@ impl Screen {
             overlay: Overlay::default(),
             retained: RetainedOverlay::new(gpu),
             format,
-            composer: Composer::new(gpu, format),
-            easing: Easing::default(),
+            composers: Vec::new(),
             clock: 0.0,
             minimap_composer: Composer::new(gpu, PICTURE_FORMAT),
             minimap_target: None,
@@ -136,23 +137,33 @@ impl Screen {
         self.gpu.check().inspect_err(|_| output.textures_delta.set.clear())?;
 
         // Held until they have been submitted.
-        let (fields, Scenes { main, minimap }) = (viewer.hub.runner.fields(), scenes(viewer));
+        let Scenes { main, minimap } = scenes(viewer);
+        let fields = Vec::from_iter((0..main.split.boards).map(|it| viewer.hub.runner.fields(it)));
         let mut encoder = self.gpu.encoder("frame");
-        let minimap = fields.minimap.as_ref().zip(minimap);
+        let minimap = fields[0].minimap.as_ref().zip(minimap);
         let redrawn = minimap.map(|(field, scene)| self.draw_minimap(&mut encoder, field, scene));
         let redrawn = redrawn.transpose()?.flatten();
         let pixels = Pixels::new(target.texture().width(), target.texture().height());
         self.retained.update(&mut encoder, &self.ctx, &mut output, pixels, redrawn)?;
         let mut pass = begin_pass(&mut encoder, target, main.palette);
-        if let Some(field) = fields.main.as_ref().filter(|_| viewer.tuner.fault.is_none()) {
-            let seconds = viewer.clock - std::mem::replace(&mut self.clock, viewer.clock);
-            self.easing.follow(field, main.fade_seconds, seconds as f32);
-            self.composer.draw(&mut pass, field, &main, &self.easing)?;
-        }
+        let seconds = viewer.clock - std::mem::replace(&mut self.clock, viewer.clock);
+        self.composers.resize_with(fields.len(), || {
+            (Composer::new(&self.gpu, self.format), Easing::default())
+        });
         // A board that is short of time brings frames of its own.
-        let is_adapting =
-            self.easing.is_adapting() && !viewer.playback.is_short_of_time(&viewer.hub.status);
-        if is_adapting || self.easing.is_fading() || !self.inbox.is_empty() {
+        let is_short_of_time = viewer.playback.is_short_of_time(&viewer.hub.status);
+        let mut is_easing = false;
+        for (board, (composer, easing)) in self.composers.iter_mut().enumerate() {
+            if let Some(field) =
+                fields[board].main.as_ref().filter(|_| viewer.tuner.fault.is_none())
+            {
+                easing.follow(field, main.fade_seconds, seconds as f32);
+                let place = (Split::corner(board, main.pixels), pixels);
+                composer.draw_within(&mut pass, field, &main, easing, place)?;
+            }
+            is_easing |= easing.is_fading() || (easing.is_adapting() && !is_short_of_time);
+        }
+        if is_easing || !self.inbox.is_empty() {
             repaint_after = Duration::ZERO;
         }
         self.retained.lay_over(&mut pass, self.format)?;

@@ -27,7 +27,7 @@ impl Command {
         let panels = |panels: &[Panel]| Vec::from_iter(panels.iter().copied().map(Toggle));
         let compass = [[-1, 0], [1, 0], [0, -1], [0, 1]];
         let tools = [Tool::Draw, Tool::Spray, Tool::Select, Tool::Pan, Tool::Butterfly];
-        let topics: [(_, &[&[Self]]); 9] = [
+        let topics: [(_, &[&[Self]]); 10] = [
             ("Finding things", &[&panels(&[Panel::Search, Panel::GoTo, Panel::Help]), &[Cancel]]),
             (
                 "Time",
@@ -58,7 +58,13 @@ impl Command {
                 &[
                     &[NewSoup, NewBlank, Toggle(Panel::NewBoard), Toggle(Panel::Library)],
                     &[Toggle(Panel::Open), Save],
-                    &panels(&[Panel::Save, Panel::Export, Panel::Restore, Panel::Details]),
+                    &panels(&[
+                        Panel::Save,
+                        Panel::Export,
+                        Panel::ExportGraph,
+                        Panel::Restore,
+                        Panel::Details,
+                    ]),
                     &[Quit],
                 ],
             ),
@@ -80,6 +86,7 @@ impl Command {
                 ],
             ),
             ("Rules", &[&[Toggle(Panel::Rules)], &PRESETS.each_ref().map(StartPreset)]),
+            ("What if", &[&panels(&[Panel::Compare, Panel::Wall, Panel::Sweep]), &[OpenAlone(0)]]),
             (
                 "Tours",
                 &[
@@ -165,6 +172,17 @@ impl Command {
             Self::TakeCensus => ("Count now", "Count the objects on the board, or in the selection", &[]),
             Self::ToggleCensusRefresh => ("Keep counting", "Count again as the board runs", &[]),
             Self::ToggleCensusLabels => ("Labels", "Name each object when zoomed in", &[]),
+            Self::WatchBirth(..) => ("Watch it being born", "Go back to just before it formed", &[]),
+            Self::CopyObject { as_rle: true, .. } => ("Copy RLE", "", &[]),
+            Self::CopyObject { .. } => ("Copy apgcode", "", &[]),
+            Self::Compare(_) => ("Run them side by side", "", &[]),
+            Self::OpenAlone(0) => ("Back to one board", "Keep the first of those side by side", &[]),
+            Self::ShowNearbyRules => ("One change away", "From the rule of this board", &[]),
+            Self::ShowRandomRules => ("Random draw", "Click again for others", &[]),
+            Self::Toggle(Panel::Compare) => ("Side by side", "What if? Compare rules, densities or seeds", &[]),
+            Self::Toggle(Panel::Wall) => ("Explore rules", "A wall of live rules to pick from", &[]),
+            Self::Toggle(Panel::Sweep) => ("Sweep", "Run many soups, and plot how they end", &[]),
+            Self::Toggle(Panel::ExportGraph) => ("Export the graph", "The population graph as CSV", &[]),
             Self::StartTour(tour) => (&*tour.title, &*tour.summary, &[]),
             Self::NextStop => ("Next stop", "The tour's next stop", &["PageDown"]),
             Self::PreviousStop => ("Previous stop", "The tour's previous stop", &["PageUp"]),

@@ -1,13 +1,14 @@
 //! Takes the census in the background, and finds what the camera is to visit.
 
-use super::event::Event;
+use super::event::{Event, HostRequest};
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
-use crate::analysis::census::{self, Census};
+use crate::analysis::census::{self, Census, Kind};
+use crate::io::format::to_rle;
 use crate::legend::Findings;
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::pattern::Pattern;
-use crate::session::{Mark, ReadPattern, Status};
+use crate::life::pattern::{Notes, Pattern};
+use crate::session::{Birth, FindBirth, Mark, ReadPattern, Status};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -34,6 +35,8 @@ pub(crate) struct CensusState {
     last_request: Option<((u64, u64), Instant)>,
     fetching: Awaited<Asked, (Pattern, Mark)>,
     counting: Awaited<(Asked, Mark), Census>,
+    /// With the object's title.
+    tracing: Awaited<String, Birth>,
 }
 
 /// An object to look at.
@@ -43,7 +46,28 @@ pub(super) struct Visit {
     pub generation: Option<u64>,
 }
 
+pub(super) fn frame_around(object: CellRect) -> CellRect {
+    object.grown(object.width.max(object.height) / 2 + 14)
+}
+
 impl CensusState {
+    /// The kind that was last flown to, and the box of that example.
+    pub fn visited(&self) -> Option<(&Kind, CellRect)> {
+        let (apgcode, example) = self.visiting.as_ref()?;
+        self.result.as_ref()?.kind(apgcode).map(|kind| (kind, kind.bounds(*example)))
+    }
+
+    pub(super) fn trace_birth(&mut self, hub: &mut Hub, apgcode: &str, bounds: CellRect) {
+        let Some((census, kind)) =
+            self.result.as_ref().and_then(|it| Some((it, it.kind(apgcode)?)))
+        else {
+            return;
+        };
+        let (title, kind) = (kind.title().into(), kind.clone().with_one_example());
+        let request = FindBirth { kind, bounds, generation: census.generation };
+        self.tracing.add(title, hub.ask(Activity::Rewinding, request));
+    }
+
     pub fn is_being_taken(&self) -> bool {
         !self.fetching.is_empty() || !self.counting.is_empty()
     }
@@ -69,7 +93,22 @@ impl CensusState {
         will_refresh.then(|| not_before.saturating_duration_since(Instant::now()))
     }
 
+    pub(super) fn copy(&self, hub: &mut Hub, apgcode: &str, as_rle: bool) {
+        let Some(kind) = self.result.as_ref().and_then(|census| census.kind(apgcode)) else {
+            return;
+        };
+        let (cells, notes) =
+            (kind.shape.clone(), Notes { name: Some(kind.title().into()), ..Notes::default() });
+        let pattern = Pattern { cells, notes, rule: hub.status.rule, ..Pattern::default() };
+        let text = if as_rle { to_rle(&pattern) } else { apgcode.into() };
+        hub.host_requests.push(HostRequest::Copy(text));
+        hub.notices.inform(format!("Copied {}.", if as_rle { kind.title() } else { apgcode }));
+    }
+
     pub(super) fn collect(&mut self, hub: &mut Hub) {
+        while let Some((title, birth)) = hub.success(&mut self.tracing) {
+            hub.events.push_back(Event::BirthFound(title, birth));
+        }
         while let Some((asked, (pattern, mark))) = hub.success(&mut self.fetching) {
             let count = hub.spawn(Activity::Counting, move |progress| {
                 Ok(census::take(&pattern, asked.within, progress)?)
@@ -95,7 +134,7 @@ impl CensusState {
     /// Highlights a kind, and picks its example nearest `here`, or the one after the last.
     pub(super) fn visit(&mut self, apgcode: String, here: CellPos) -> Option<Visit> {
         let census = self.result.as_ref()?;
-        let kind = census.kinds.iter().find(|kind| kind.apgcode == apgcode)?;
+        let kind = census.kind(&apgcode)?;
         let distance = |&index: &usize| {
             let offset = kind.example(index) - here;
             offset.x.abs() + offset.y.abs()
@@ -106,7 +145,7 @@ impl CensusState {
         self.visiting = Some((apgcode, example));
         let bounds = kind.bounds(example);
         Some(Visit {
-            frame: bounds.grown(bounds.width.max(bounds.height) / 2 + 14),
+            frame: frame_around(bounds),
             generation: (kind.displacement != CellPos::default()).then_some(census.generation),
         })
     }

@@ -8,12 +8,15 @@ use super::settings::{NewBoard, Settings};
 use super::shelf::PreviewRequest;
 use super::source::Source;
 use super::tours::{TalkEdit, Tour};
-use crate::life::geometry::{CellPos, Point};
+use crate::analysis::census::Kind;
+use crate::engine::SoupBoard;
+use crate::experiment::{Find, Sweep};
+use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::pattern::Turn;
 use crate::life::rule::Rule;
 use crate::render::camera::PixelPos;
 use crate::render::{Palette, View};
-use crate::session::Speed;
+use crate::session::{Speed, Variant};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -28,11 +31,15 @@ pub(crate) enum Panel {
     NewBoard,
     Rules,
     Census,
+    Compare,
+    Wall,
+    Sweep,
     Details,
     Look,
     Open,
     Save,
     Export,
+    ExportGraph,
     Restore,
     Help,
     Search,
@@ -43,7 +50,10 @@ impl Panel {
     /// Whether it opens with the focus in a text field.
     pub const fn takes_typing(self) -> bool {
         use Panel::*;
-        matches!(self, Library | Open | Save | Export | SaveTour | FilmTour | Search | GoTo)
+        matches!(
+            self,
+            Library | Open | Save | Export | ExportGraph | SaveTour | FilmTour | Search | GoTo
+        )
     }
 }
 
@@ -122,6 +132,24 @@ pub(crate) enum Command {
     ToggleCensusLabels,
     /// By apgcode.
     Visit(String),
+    /// Of the object with this apgcode and this box.
+    WatchBirth(String, CellRect),
+    CopyObject {
+        apgcode: String,
+        as_rle: bool,
+    },
+    /// Two or four, of one sort.
+    Compare(Vec<Variant>),
+    /// One of the boards that are side by side.
+    OpenAlone(usize),
+    ShowNearbyRules,
+    ShowRandomRules,
+    Explore(Rule),
+    RunSweep(Sweep),
+    RunHunt(Sweep),
+    /// At this generation.
+    OpenSoup(SoupBoard, u64),
+    OpenFind(Box<Find>),
     StartTour(&'static Arc<Tour>),
     NextStop,
     PreviousStop,
@@ -150,12 +178,24 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// What can be done with the object of this kind that has this box.
+    pub fn for_object(kind: &Kind, bounds: CellRect) -> Vec<Self> {
+        let copy = |as_rle: bool| Self::CopyObject { apgcode: kind.apgcode.clone(), as_rle };
+        match kind.shelf {
+            Some(_) => vec![copy(true)],
+            None => vec![Self::WatchBirth(kind.apgcode.clone(), bounds), copy(true), copy(false)],
+        }
+    }
+
     /// Whether it takes the camera or the clock from a tour.
     pub(super) fn holds_tour(&self) -> bool {
         use Command::*;
         matches!(self, Step | StepBack | Reset | Seek(_) | Undo | Redo | ToggleGateInput(_))
             || matches!(self, ZoomIn | ZoomOut | ZoomAbout(..) | Fit | Follow | Pan(_))
-            || matches!(self, CentreOn(_) | GoToCell(_) | Visit(_) | FindSpreadingFlip)
+            || matches!(
+                self,
+                CentreOn(_) | GoToCell(_) | Visit(_) | FindSpreadingFlip | WatchBirth(..)
+            )
             || matches!(self, Pointer(PointerInput::Press(..)))
     }
 

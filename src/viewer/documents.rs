@@ -25,6 +25,7 @@ pub(crate) enum FilePurpose {
     Open,
     Save,
     Export(ExportRequest),
+    Graph,
     SaveTour,
     FilmTour(Arc<Tour>, Pixels),
 }
@@ -37,6 +38,7 @@ impl FilePurpose {
             Self::Open => path,
             Self::Save => path.with_extension("rle"),
             Self::Export(_) => path.with_extension("png"),
+            Self::Graph => path.with_extension("csv"),
             Self::SaveTour => path.with_extension("toml"),
             Self::FilmTour(..) => path.with_extension("gif"),
         }

@@ -2,7 +2,8 @@
 
 use super::tours::Showing;
 use crate::io::library::Entry;
-use crate::session::Speed;
+use crate::life::geometry::CellRect;
+use crate::session::{Birth, Speed};
 use std::path::PathBuf;
 
 /// Why a board is being opened, which decides what happens once it is there.
@@ -17,6 +18,8 @@ pub(super) enum Opening {
     Pattern(Option<PathBuf>),
     /// It runs, at a speed that follows the zoom.
     Machine,
+    /// It has an object with this apgcode and this box.
+    Find(String, CellRect),
     /// The camera takes `fly` seconds.
     Stop {
         showing: Showing,
@@ -43,6 +46,8 @@ pub(super) enum Event {
     TourRead(Option<PathBuf>),
     FileChosen(super::documents::FilePurpose, PathBuf),
     CensusTaken,
+    /// With the object's title.
+    BirthFound(String, Birth),
 }
 
 /// What only the window can do.

@@ -5,6 +5,7 @@ use super::command::{Command, Panel};
 use super::event::{HostRequest, Opening};
 use super::pointer::{PointerInput, Reach, Tool, start_butterfly};
 use super::presets::Preset;
+use super::react::VISIT_SECONDS;
 use super::source::Source;
 use super::tasks::Activity;
 use super::tours::{TalkEdit, Tour};
@@ -17,9 +18,6 @@ use crate::render::View;
 use crate::render::export::Subject;
 use crate::session::{DRAFT, Edit, Order, Origin, Speed, SpreadButterfly};
 use std::path::PathBuf;
-
-/// How long the camera takes to reach an object of the census.
-const VISIT_SECONDS: f64 = 1.6;
 
 impl Viewer {
     pub fn execute(&mut self, command: Command) {
@@ -134,6 +132,25 @@ impl Viewer {
             ToggleCensusLabels => census.shows_labels ^= true,
             Visit(apgcode) => self.visit(apgcode, VISIT_SECONDS),
 
+            WatchBirth(apgcode, bounds) => {
+                playback.pause(hub);
+                census.trace_birth(hub, &apgcode, bounds);
+            }
+            CopyObject { apgcode, as_rle } => census.copy(hub, &apgcode, as_rle),
+
+            Compare(variants) => self.compare(variants),
+            OpenAlone(board) => self.open_alone(board),
+            ShowNearbyRules => self.wall.show_neighbours(hub.status.rule),
+            ShowRandomRules => self.wall.show_random(),
+            Explore(rule) => self.explore(rule),
+            RunSweep(sweep) => self.lab.sweep(hub, sweep),
+            RunHunt(sweep) => self.lab.hunt(hub, sweep),
+            OpenSoup(soup, generation) => self.open_at(soup.into(), generation, Opening::Paused),
+            OpenFind(find) => {
+                let opening = Opening::Find(find.kind.apgcode.clone(), find.kind.bounds(0));
+                self.open_at(find.board.into(), find.generation, opening);
+            }
+
             StartTour(tour) => self.start_tour(tour.clone(), 0),
             NextStop => self.click(true),
             PreviousStop => self.click(false),
@@ -229,10 +246,10 @@ impl Viewer {
     }
 
     fn new_soup(&mut self, seed: Option<u64>, rule: Rule) {
-        match self.preferences.settings.new_board.origin(seed, rule) {
-            Ok(origin) => {
+        match self.preferences.settings.new_board.soup(seed, rule) {
+            Ok(soup) => {
                 self.end_tour();
-                self.open(origin, Opening::Running);
+                self.open(soup.into(), Opening::Running);
             }
             Err(error) => self.hub.notices.report(error),
         }
@@ -251,6 +268,9 @@ impl Viewer {
     fn toggle_panel(&mut self, panel: Panel) {
         self.appearance.panel = (self.appearance.panel != Some(panel)).then_some(panel);
         self.census.visiting = None;
+        if self.appearance.panel == Some(Panel::Wall) {
+            self.wall.show_neighbours(self.hub.status.rule);
+        }
         if self.appearance.panel == Some(Panel::Census) && self.census.result.is_none() {
             self.census.take(&mut self.hub, self.selection.rect);
         }

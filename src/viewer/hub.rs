@@ -116,7 +116,15 @@ impl Hub {
         if let Some(label) = slow.as_ref().and_then(|task| task.activity.label()) {
             self.notices.inform(format!("{label} is under way. Wait for it, or press Escape."));
         }
-        slow.is_none()
+        slow.is_none() && self.is_alone()
+    }
+
+    /// Refuses what can be done only to a board by itself.
+    pub(super) fn is_alone(&mut self) -> bool {
+        if !self.status.companions.is_empty() {
+            self.notices.inform("That needs one board. Under What if, open one of these alone.");
+        }
+        self.status.companions.is_empty()
     }
 
     pub(super) fn collect(&mut self) {

@@ -12,6 +12,7 @@ mod execute;
 mod exports;
 mod hub;
 mod intro;
+mod lab;
 mod machines;
 mod navigator;
 mod notices;
@@ -33,12 +34,15 @@ pub(crate) mod tests;
 mod tours;
 mod tuner;
 mod unsaved;
+pub(crate) mod wall;
+mod what_if;
 
 pub(crate) use command::{Command, Panel};
 pub(crate) use destination::Destination;
 pub(crate) use documents::FilePurpose;
 pub(crate) use event::HostRequest;
 pub(crate) use exports::ExportRequest;
+pub(crate) use lab::Results;
 pub(crate) use machines::machines;
 pub(crate) use notices::is_cancellation;
 pub(crate) use pointer::{Button, PointerInput, Tool};
@@ -88,6 +92,8 @@ pub(crate) struct Viewer {
     pub settling: settling::Settling,
     pub census: census::CensusState,
     pub shelf: shelf::Shelf,
+    pub lab: lab::Lab,
+    pub wall: wall::Wall,
     pub tour: Option<tours::TourPlayer>,
     pub talk: tours::Talk,
     pub intro: Option<intro::Intro>,
@@ -120,6 +126,8 @@ impl Viewer {
             settling: Default::default(),
             census: Default::default(),
             shelf: Default::default(),
+            lab: Default::default(),
+            wall: Default::default(),
             tour: None,
             talk: tours::Talk::kept_in(autosaves),
             intro: None,
@@ -158,6 +166,9 @@ impl Viewer {
         }
         if self.appearance.panel == Some(Panel::Library) {
             self.shelf.list(&mut self.hub, &self.preferences.settings.pattern_folders);
+        }
+        if self.appearance.panel == Some(Panel::Wall) {
+            self.wall.tick(seconds);
         }
         self.talk.draw_pictures(&mut self.hub, self.appearance.panel == Some(Panel::Stops));
         self.send_controls();
@@ -201,18 +212,26 @@ impl Viewer {
             findings: self.census.findings(),
             labels: showing.map(|showing| showing.labels.clone()).unwrap_or_default(),
             caption: player.map(tours::TourPlayer::caption).unwrap_or_default(),
+            board_names: self.board_names(),
+            shows_graph: appearance.is_presenting || player.is_some(),
             is_presenting: appearance.is_presenting,
             shows_counters: always_counts || showing.is_some_and(|showing| showing.counters),
         }
     }
 
     pub fn scene(&self) -> Scene {
+        let (split, metering) = (self.navigator.split, self.appearance.metering);
         let mut scene = Scene {
             pixel_ratio: self.navigator.pixel_ratio,
             tiling: self.navigator.tiling,
             view: self.appearance.view,
             palette: self.palette(),
-            metering: self.appearance.metering,
+            split,
+            // Side by side, one density must have one colour.
+            metering: Metering {
+                is_automatic: metering.is_automatic && split.boards == 1,
+                ..metering
+            },
             shows_twin: self.hub.status.differing_cells.is_some(),
             repeats: true,
             warmth: self.warmth(),

@@ -1,9 +1,9 @@
 //! Moves the camera: eased zooms, drags, long flights, and following a pattern.
 
 use crate::life::geometry::{CellPos, CellRect, Grid, Point};
-use crate::render::Tiling;
 use crate::render::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
+use crate::render::{Split, Tiling};
 
 /// In points a cell.
 const GREATEST_ZOOM: f64 = 64.0;
@@ -20,6 +20,9 @@ struct Flight {
 
 pub(crate) struct Navigator {
     pub camera: Camera,
+    pub window: Pixels,
+    pub split: Split,
+    /// Of one board's pane, which every other pixel here is counted in.
     pub pixels: Pixels,
     pub pixel_ratio: f64,
     pub tiling: Tiling,
@@ -41,6 +44,8 @@ impl Default for Navigator {
         let pixels = Pixels::new(1280, 800);
         Self {
             camera,
+            window: pixels,
+            split: Split::NONE,
             pixels,
             pixel_ratio: 1.0,
             tiling: Tiling::Squares,
@@ -56,7 +61,24 @@ impl Default for Navigator {
 }
 
 impl Navigator {
-    pub fn resize(&mut self, pixels: Pixels, pixel_ratio: f64) {
+    pub(super) fn share_between(&mut self, split: Split) {
+        self.split = split;
+        self.resize(self.window, self.pixel_ratio);
+    }
+
+    /// Of the pane that holds a pixel of the window.
+    pub fn pane_corner(&self, pixel: PixelPos) -> PixelPos {
+        let [columns, rows] = self.split.shape();
+        let start =
+            |at: f64, side: u32, count: u32| f64::from((at as u32 / side).min(count - 1) * side);
+        PixelPos {
+            x: start(pixel.x, self.pixels.width, columns),
+            y: start(pixel.y, self.pixels.height, rows),
+        }
+    }
+
+    pub fn resize(&mut self, window: Pixels, pixel_ratio: f64) {
+        let pixels = self.split.pane_of(window);
         if (pixels, pixel_ratio) == (self.pixels, self.pixel_ratio)
             || pixels.width == 0
             || pixels.height == 0
@@ -68,7 +90,7 @@ impl Navigator {
         for camera in [&mut self.camera, &mut self.goal].into_iter().chain(departure) {
             camera.zoom *= pixel_ratio / self.pixel_ratio;
         }
-        (self.pixels, self.pixel_ratio) = (pixels, pixel_ratio);
+        (self.window, self.pixels, self.pixel_ratio) = (window, pixels, pixel_ratio);
         if let Some(subject) = self.fitted {
             self.fit(subject);
             self.arrive();
@@ -105,7 +127,11 @@ impl Navigator {
         let clear = |side: u32, taken: f64| {
             (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
         };
-        let middle = Pixels::new(clear(self.pixels.width, 140.0), clear(self.pixels.height, 200.0));
+        let [columns, rows] = self.split.shape().map(f64::from);
+        let middle = Pixels::new(
+            clear(self.pixels.width, 140.0 / columns),
+            clear(self.pixels.height, 200.0 / rows),
+        );
         match subject {
             Subject::Board(rect) if !self.grid.periods().contains(&0) => {
                 Camera::fitting(rect, self.pixels, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)

@@ -114,7 +114,7 @@ impl Playback {
             && status.generations_per_second < 0.9 * wanted
     }
 
-    /// At a stop of a tour, whose speed this is, if it runs.
+    /// For a scene that brings its own speed, if it runs.
     pub(super) fn start_over_at(&mut self, speed: Option<Speed>) {
         (self.speed, self.follows_zoom) = (speed.unwrap_or(self.speed), false);
         (self.film_debt, self.zoom_factor) = (self.film_debt.map(|_| 0.0), 1.0);

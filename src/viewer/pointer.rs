@@ -194,6 +194,7 @@ impl Pointer {
 pub(super) fn start_butterfly(hub: &mut Hub, cell: CellPos) -> bool {
     let piece = hub.status.grid.pieces(CellRect::spanning(cell, cell)).next();
     piece
+        .filter(|_| hub.is_alone())
         .inspect(|(piece, _)| {
             hub.order(Activity::CopyingBoard, Order::StartButterfly(piece.top_left()))
         })

@@ -1,19 +1,25 @@
 //! Passes the events of each part on to the parts that they concern.
 
 use super::Viewer;
+use super::census::frame_around;
 use super::command::Panel;
 use super::documents::FilePurpose;
 use super::event::{Event, Opening};
 use super::source::Source;
 use super::tours::{TourFilm, is_tour_file};
 use crate::io::files::shown;
+use crate::life::numbers::grouped;
 use crate::render::{Tiling, View};
-use crate::session::{Order, Origin, Speed};
+use crate::session::{Birth, Order, Origin, Speed};
 use anyhow::anyhow;
 use std::path::PathBuf;
 
 /// Generations a second, close up.
 const MACHINE_SPEED: f64 = 30.0;
+const BIRTH_SPEED: f64 = 6.0;
+
+/// How long the camera takes to reach an object of the census.
+pub(super) const VISIT_SECONDS: f64 = 1.6;
 
 impl Viewer {
     pub(super) fn collect(&mut self) {
@@ -22,6 +28,7 @@ impl Viewer {
         self.documents.collect(hub);
         self.exports.collect(hub);
         self.talk.collect(hub);
+        self.lab.collect(hub);
         self.unsaved.collect(hub);
         self.selection.collect(hub);
         self.census.collect(hub);
@@ -34,6 +41,7 @@ impl Viewer {
                 None => "No flip near there spreads. Try where the board is still changing.".into(),
             });
         }
+        self.navigator.share_between(hub.status.split());
         self.navigator.tiling = Tiling::of(hub.status.rule);
         while let Some(event) = self.hub.events.pop_front() {
             self.react(event);
@@ -73,6 +81,18 @@ impl Viewer {
             Event::NotSaved => self.appearance.panel = Some(Panel::Save),
             Event::FileChosen(purpose, path) => self.use_file(purpose, path),
             Event::CensusTaken => self.visit_rarest(),
+            Event::BirthFound(title, Birth { generation, place }) => {
+                self.navigator.fly_to(frame_around(place), VISIT_SECONDS);
+                self.playback.start_over_at(Some(Speed::Limited(BIRTH_SPEED)));
+                self.playback.is_running = true;
+                self.hub.notices.inform(match generation {
+                    Some(at) => format!(
+                        "Watch the middle: the {title} forms at generation {}.",
+                        grouped(at)
+                    ),
+                    None => format!("The {title} was there from the start."),
+                });
+            }
             Event::Refused(path, error) => self.documents.refuse(&mut self.hub, Some(path), error),
             Event::TourRead(None) => {
                 self.visit_stop(0);
@@ -86,8 +106,12 @@ impl Viewer {
     }
 
     pub(super) fn open(&mut self, origin: Origin, opening: Opening) {
+        self.open_with(Order::Open(origin), opening);
+    }
+
+    pub(super) fn open_with(&mut self, order: Order, opening: Opening) {
         let was_running = self.playback.pause(&mut self.hub);
-        self.documents.open(&mut self.hub, Order::Open(origin), opening, was_running);
+        self.documents.open(&mut self.hub, order, opening, was_running);
     }
 
     pub(super) fn open_source(&mut self, source: Source) {
@@ -118,6 +142,9 @@ impl Viewer {
             FilePurpose::Save | FilePurpose::SaveTour => {
                 self.appearance.panel = Some(Panel::Stops);
                 self.talk.save(&mut self.hub, path);
+            }
+            FilePurpose::Graph => {
+                self.exports.export_graph(&mut self.hub, path, legend.board_names)
             }
             FilePurpose::Export(request) => {
                 self.exports.export(&mut self.hub, path, request, seen, legend)
@@ -150,6 +177,11 @@ impl Viewer {
             Opening::Machine => {
                 self.welcome(Opening::RunningAt(MACHINE_SPEED));
                 (self.playback.follows_zoom, self.navigator.is_following) = (true, false);
+            }
+            Opening::Find(apgcode, bounds) => {
+                self.navigator.fly_to(frame_around(bounds), VISIT_SECONDS);
+                self.census.take(&mut self.hub, None);
+                self.census.visiting = Some((apgcode, 0));
             }
             Opening::Stop { showing, speed, fly } => self.arrive(&showing, speed, fly),
         }

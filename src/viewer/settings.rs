@@ -4,7 +4,6 @@ use crate::engine::{Soup, SoupBoard};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
 use crate::render::{PALETTES, Palette};
-use crate::session::Origin;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -58,10 +57,10 @@ impl Default for NewBoard {
 }
 
 impl NewBoard {
-    pub(super) fn origin(self, seed: Option<u64>, rule: Rule) -> Result<Origin, GridError> {
+    pub(super) fn soup(self, seed: Option<u64>, rule: Rule) -> Result<SoupBoard, GridError> {
         let Self { width, height, edges, density, has_all_states } = self;
         let soup = Soup { width, height, density, seed: seed.unwrap_or_else(Soup::fresh_seed) };
-        Ok(SoupBoard { soup, grid: edges.grid(width, height)?, rule, has_all_states }.into())
+        Ok(SoupBoard { soup, grid: edges.grid(width, height)?, rule, has_all_states })
     }
 }
 

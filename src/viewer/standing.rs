@@ -18,6 +18,8 @@ impl Viewer {
             SetPalette(palette) => self.palette() == *palette,
             StartPreset(preset) => self.hub.status.rule == preset.rule(),
             Toggle(panel) => appearance.panel == Some(*panel),
+            ShowNearbyRules => self.wall.centre.is_some(),
+            ShowRandomRules => self.wall.centre.is_none(),
             Follow => self.navigator.is_following,
             ToggleSpeedFollowsZoom => self.playback.follows_zoom,
             TogglePauseWhenSettled => settings.pause_when_settled,
@@ -43,7 +45,10 @@ impl Viewer {
             Follow => !status.grid.is_finite(),
             Deselect | Copy | Cut | Clear | FillAtRandom | Nudge(_) => selection.rect.is_some(),
             Turn(_) => selection.rect.is_some() || selection.ghost.is_some(),
-            ToggleMarks => matches!(status.rule.law(), Law::Block(_)),
+            ToggleMarks => {
+                matches!(status.rule.law(), Law::Block(_)) && status.companions.is_empty()
+            }
+            OpenAlone(_) => !status.companions.is_empty(),
             TakeCensus => status.rule.transitions().is_some(),
             EndButterfly | FindSpreadingFlip => status.differing_cells.is_some(),
             NextStop => self.tour.as_ref().map_or(has_stops, TourPlayer::has_next),

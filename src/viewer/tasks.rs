@@ -25,6 +25,7 @@ pub(crate) enum Activity {
     CopyingBoard,
     Counting,
     Searching,
+    Sweeping,
     /// Over in a moment.
     Housekeeping,
     /// Nobody is waiting for it, and it may take any time.
@@ -47,6 +48,7 @@ impl Activity {
             Self::Restoring => "Restoring",
             Self::CopyingBoard => "Copying the board",
             Self::Counting => "Counting objects",
+            Self::Sweeping => "Running the soups",
             Self::Searching => "Trying cells",
             Self::Housekeeping | Self::Optional => return None,
         })

@@ -13,9 +13,9 @@ use serde::Deserialize;
 use std::time::{Duration, Instant};
 
 /// This rule never settles, so every second of a run costs the same.
-const RULE: &str = "B34/S34";
+pub(super) const RULE: &str = "B34/S34";
 
-const TURN: Duration = Duration::from_secs(3);
+pub(super) const TURN: Duration = Duration::from_secs(3);
 const ROUNDS: u32 = 3;
 
 #[derive(Deserialize)]
@@ -24,7 +24,7 @@ struct Rates {
     generations_per_second: f64,
 }
 
-fn boiling() -> Result<Origin> {
+pub(super) fn boiling() -> Result<Origin> {
     let soup = Soup { width: 4096, height: 4096, density: 0.5, seed: 1 };
     Ok(Origin::soup(soup, Grid::torus(4096, 4096)?, RULE.parse()?))
 }

@@ -2,6 +2,7 @@
 //! its fields. Nobody else touches the session, so nobody waits for it.
 
 mod clock;
+mod gallery;
 mod pictures;
 mod selected;
 mod speed;
@@ -18,6 +19,7 @@ use crate::gpu::Gpu;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
+use crate::render::Split;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -69,7 +71,8 @@ enum Message {
 
 struct Published {
     status: Mutex<Status>,
-    fields: Mutex<Fields>,
+    /// For each board.
+    fields: [Mutex<Fields>; Split::MOST_BOARDS],
     /// Of work that the runner took up by itself, and drops when it is needed.
     idle_work: Mutex<Progress>,
 }
@@ -110,7 +113,7 @@ impl Runner {
     ) -> Result<Self, BoardError> {
         let published = Arc::new(Published {
             status: Mutex::new(Status::of(&mut session)?),
-            fields: Mutex::default(),
+            fields: Default::default(),
             idle_work: Mutex::default(),
         });
         let (reports, events) = channel();
@@ -153,7 +156,7 @@ impl Runner {
             drop(messages);
             self.published.idle_work.lock().cancel();
             self.history = handle.join().ok();
-            *self.published.fields.lock() = Fields::default();
+            self.published.fields.iter().for_each(|fields| *fields.lock() = Fields::default());
         }
     }
 
@@ -179,8 +182,8 @@ impl Runner {
     }
 
     /// The latest that are finished. They are to be dropped as soon as they have been drawn.
-    pub fn fields(&self) -> Fields {
-        self.published.fields.lock().clone()
+    pub fn fields(&self, board: usize) -> Fields {
+        self.published.fields[board].lock().clone()
     }
 
     pub fn next_event(&self) -> Option<RunnerEvent> {
@@ -191,7 +194,11 @@ impl Runner {
     pub fn submit<R: Request>(&self, request: R, progress: Progress) -> Receiver<Result<R::Reply>> {
         let (sender, reply) = channel();
         self.interrupt(Message::Job(Box::new(move |session| {
-            let outcome = guarded(|| request.run(session, &progress));
+            let outcome = guarded(|| {
+                let reply = request.run(session, &progress);
+                let gathered = session.gather_company(&progress);
+                reply.and_then(|reply| Ok(gathered.map(|()| reply)?))
+            });
             Box::new(move || drop(sender.send(outcome)))
         })));
         reply

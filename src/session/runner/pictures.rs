@@ -91,6 +91,13 @@ impl Default for Pictures {
 }
 
 impl Pictures {
+    /// For a board whose fields are due whenever those of the first are.
+    pub fn following() -> Self {
+        let mut pictures = Self::default();
+        pictures.main.run_per_cost = 0;
+        pictures
+    }
+
     pub fn want(&mut self, scenes: Scenes, waiter: Option<Sender<()>>) {
         (self.main.wanted, self.minimap.wanted) = (Some(scenes.main), scenes.minimap);
         self.waiter = waiter.or(self.waiter.take());
@@ -119,7 +126,7 @@ impl Pictures {
         let (is_unhurried, mut rest) =
             (motion == Motion::Paused || self.waiter.is_some(), Duration::MAX);
         let was_preparing = std::mem::take(&mut self.is_preparing);
-        let mut has_new_field = false;
+        let (mut has_new_field, boards) = (false, session.boards() as u32);
         for is_main in [true, false] {
             let picture = if is_main { &mut self.main } else { &mut self.minimap };
             let Some(scene) = picture.wanted else { continue };
@@ -168,7 +175,7 @@ impl Pictures {
                 self.unrecalled = Some((scene, Instant::now()));
             }
             picture.not_before =
-                Instant::now() + (cost * picture.run_per_cost).max(picture.shortest_gap);
+                Instant::now() + (cost * picture.run_per_cost * boards).max(picture.shortest_gap);
             picture.wanted.take_if(|_| !self.is_preparing);
             let mut fields = published.lock();
             *(if is_main { &mut fields.main } else { &mut fields.minimap }) = Some(field);

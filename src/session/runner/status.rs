@@ -7,6 +7,7 @@ use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::render::Split;
 use crate::render::export::Subject;
 use crate::session::{Graph, Mark, Origin, Session};
 use std::sync::Arc;
@@ -16,6 +17,13 @@ pub(crate) struct Settled {
     /// When it was noticed, which is some time after it happened.
     pub by_generation: u64,
     pub escaping_ships: usize,
+}
+
+/// A board that is side by side with the first.
+#[derive(Clone)]
+pub(crate) struct Companion {
+    pub population: u128,
+    pub graph: Graph,
 }
 
 #[derive(Clone)]
@@ -34,6 +42,7 @@ pub(crate) struct Status {
     pub subject: Subject,
     pub origin: Arc<Origin>,
     pub graph: Graph,
+    pub companions: Vec<Companion>,
     pub epoch: u64,
     /// The edits that the board has had.
     pub mark: Mark,
@@ -70,6 +79,7 @@ impl Status {
             subject: Subject::NOTHING,
             origin: session.origin().clone(),
             graph: Graph::default(),
+            companions: Vec::new(),
             epoch: 0,
             mark: session.applied_mark(),
             can_undo: false,
@@ -84,8 +94,40 @@ impl Status {
         };
         let counts = session.board_mut().engine.counts()?;
         status.take_in(session, counts);
+        status.count_company(session, true)?;
         status.follow(session);
         Ok(status)
+    }
+
+    pub fn split(&self) -> Split {
+        Split { boards: 1 + self.companions.len() }
+    }
+
+    /// Of each board.
+    pub fn curves(&self) -> impl Iterator<Item = (u128, &Graph)> {
+        let others = self.companions.iter().map(|it| (it.population, &it.graph));
+        [(self.population, &self.graph)].into_iter().chain(others)
+    }
+
+    /// Unless it waits, it takes their last counts and asks for new ones.
+    pub(super) fn count_company(
+        &mut self,
+        session: &mut Session,
+        waits: bool,
+    ) -> Result<(), BoardError> {
+        self.companions.clear();
+        for companion in session.companions_mut() {
+            let engine = &mut companion.board_mut().engine;
+            let counts = if waits { engine.counts()? } else { engine.latest_counts() };
+            engine.request_counts()?;
+            companion.record_population(counts.generation, counts.population);
+            if let Subject::Cells(rect) = &mut self.subject {
+                *rect = rect.union(Subject::as_last_counted(companion.board()).rect());
+            }
+            let (population, graph) = (counts.population, companion.graph().clone());
+            self.companions.push(Companion { population, graph });
+        }
+        Ok(())
     }
 
     /// With the cells in `marked`, and a gate's output.

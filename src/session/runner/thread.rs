@@ -1,7 +1,8 @@
 //! The runner's loop. No turn of it takes long, unless a request does.
 
 use super::clock::Clock;
-use super::pictures::{Motion, Pictures};
+use super::gallery::Gallery;
+use super::pictures::Motion;
 use super::selected::SelectionCounter;
 use super::status::Settled;
 use super::{Controls, Message, Published, RunnerEvent, Speed, Status, Waker, guarded};
@@ -34,7 +35,7 @@ pub(super) struct RunnerThread {
     controls: Controls,
     status: Status,
     clock: Clock,
-    pictures: Pictures,
+    pictures: Gallery,
     selection: SelectionCounter,
     watcher: Watcher,
     /// The last that the status took in.
@@ -58,7 +59,7 @@ impl RunnerThread {
             controls: Controls::default(),
             status,
             clock: Clock::default(),
-            pictures: Pictures::default(),
+            pictures: Gallery::new(),
             selection: SelectionCounter::default(),
             watcher: Watcher::default(),
             counts: None,
@@ -81,6 +82,7 @@ impl RunnerThread {
                     Message::Job(job) => {
                         replies.push(job(&mut self.session));
                         self.session.keep_edits_safe();
+                        self.pictures.suit(&self.session, &self.published.fields);
                     }
                     Message::Controls(controls) => self.controls = controls,
                     Message::Show(scenes, waiter) => self.pictures.want(scenes, waiter),
@@ -131,13 +133,15 @@ impl RunnerThread {
         let due = self.clock.due(speed, unit, stride);
         let due = if is_mid_pair(before) { 1 } else { due.min(room) };
         // A job's result is shown before the board moves on.
-        if due > 0 && !had_jobs && !self.pictures.is_preparing() {
-            self.session.advance_slice(due)?;
+        if due > 0 && !had_jobs && !self.pictures.is_preparing() && self.session.is_in_step() {
+            self.session.advance_slice(due.min(self.session.lead()))?;
         }
+        self.session.keep_company()?;
         let advanced = self.session.generation() - before;
         self.clock.spend(advanced);
         self.status.generations_run = self.status.generations_run.saturating_add(advanced);
         let (motion, mut rest) = match speed {
+            _ if !self.session.is_in_step() => (Motion::MidStep, Duration::ZERO),
             None => (Motion::Paused, Duration::MAX),
             Some(_) if is_mid_pair(before + advanced) => (Motion::MidStep, Duration::ZERO),
             Some(speed) => (Motion::Running, self.clock.time_until_due(speed, unit)),
@@ -171,13 +175,13 @@ impl RunnerThread {
     fn catch_up(&mut self, motion: Motion, has_time: bool) -> Result<(bool, Duration), BoardError> {
         let (progress, rect) = (self.published.idle_work.lock().clone(), self.controls.selected);
         let count_in = self.selection.due_in(rect, &self.session, motion != Motion::Paused);
-        let recall_in = self.pictures.recall_due_in(&self.session, motion);
+        let (recall_in, board) = self.pictures.recall_due_in(&mut self.session, motion);
         let outcome = match rect {
             Some(rect) if has_time && count_in.is_zero() => {
                 self.selection.count(rect, &mut self.session, &progress)
             }
             _ if has_time && recall_in.is_zero() => {
-                self.pictures.recall(&mut self.session, &self.published.fields, &progress)
+                self.pictures.recall(board, &mut self.session, &self.published.fields, &progress)
             }
             _ => return Ok((false, count_in.min(recall_in))),
         };
@@ -190,7 +194,8 @@ impl RunnerThread {
 
     fn count_now(&mut self) -> Result<(), BoardError> {
         let counts = self.session.board_mut().engine.counts()?;
-        self.take_in(counts)
+        self.take_in(counts)?;
+        self.status.count_company(&mut self.session, true)
     }
 
     fn count_in_passing(&mut self) -> Result<(), BoardError> {
@@ -203,11 +208,13 @@ impl RunnerThread {
             true => self.take_in(self.session.board().engine.latest_counts())?,
             false => self.count_now()?,
         }
+        self.status.count_company(&mut self.session, false)?;
         let on_host = started.elapsed().min(SHORTEST_COUNT_GAP);
         let cost = self.session.board_mut().engine.request_counts()?.max(on_host);
         let frame =
             Tuning::of(self.session.board().gpu()).pacing.busy_frame().max(SHORTEST_COUNT_GAP);
-        self.next_count = Instant::now() + (cost * RUN_PER_COUNT).max(frame);
+        self.next_count =
+            Instant::now() + (cost * RUN_PER_COUNT * self.session.boards() as u32).max(frame);
         Ok(())
     }
 
@@ -223,7 +230,7 @@ impl RunnerThread {
         }
         let is_watchable =
             self.status.grid.is_finite() || counts.population <= LARGEST_WATCHED_PATTERN;
-        if self.status.settled.is_none() && is_watchable {
+        if self.status.settled.is_none() && is_watchable && self.session.boards() == 1 {
             let progress = self.published.idle_work.lock().clone();
             let cycle =
                 match self.watcher.observe_counts(counts, self.session.board_mut(), &progress) {

@@ -3,7 +3,7 @@
 use crate::ui::action::{Action, ICON_BUTTON, glyph};
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{self, Card, TIGHT};
-use crate::ui::{Frame, MARGIN};
+use crate::ui::{Frame, MARGIN, panels};
 use crate::viewer::{Command, Panel};
 use egui::containers::menu::MenuButton;
 use egui::{Align2, Button, Context, Ui, vec2};
@@ -27,6 +27,15 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             for panel in [Panel::Library, Panel::NewBoard, Panel::Rules, Panel::Census] {
                 door(panel).show_flat(ui, frame);
             }
+            let is_asking =
+                frame.viewer.appearance.panel.is_some_and(|it| panels::WHAT_IF.contains(&it));
+            let what_if = door(Panel::Compare).labelled("What if").lit(is_asking);
+            // Its name would push the row into the card at the left.
+            if ctx.content_rect().width() < 1100.0 {
+                what_if.show_icon(ui, frame)
+            } else {
+                what_if.show_flat(ui, frame)
+            }
             file_menu(ui, frame);
             ui.separator();
             for panel in [Panel::Search, Panel::Look, Panel::Help] {
@@ -40,7 +49,9 @@ fn file_menu(ui: &mut Ui, frame: &mut Frame<'_>) {
     let button = Button::new((glyph(Some(Icon::Folder), 15.0), "File")).gap(6.0);
     let (response, _) = MenuButton::from_button(button.frame_when_inactive(false)).ui(ui, |ui| {
         use Command::*;
-        let panels = [Panel::Save, Panel::Export, Panel::FilmTour, Panel::Restore].map(Toggle);
+        let panels =
+            [Panel::Save, Panel::Export, Panel::ExportGraph, Panel::FilmTour, Panel::Restore]
+                .map(Toggle);
         for command in
             [Toggle(Panel::Open), Save].into_iter().chain(panels).chain([AddStop, Present])
         {

@@ -28,6 +28,7 @@ pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
     let has_room = !viewer.appearance.is_presenting
         && viewer.appearance.panel.is_none()
         && viewer.tour.is_none()
+        && main.split.boards == 1
         && viewer.intro.is_none();
     (is_zoomed_in && has_room && board.width.max(board.height) >= SMALLEST_BOARD).then(|| {
         let side = ((f64::from(SIDE) * main.pixel_ratio) as u32).max(1);

@@ -47,7 +47,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 
 fn headline(status: &Status) -> String {
     let (rule, population) = (rule_name(status.rule), status.population);
-    if !status.grid.is_finite() {
+    if !status.companions.is_empty() {
+        return format!("{} boards side by side", status.split().boards);
+    } else if !status.grid.is_finite() {
         return format!("{rule} · endless board · {} alive", in_words(population));
     }
     let share = percent(population as f64 / status.area as f64);

@@ -1,7 +1,8 @@
 //! The population graph, which is also the timeline: a click or a drag on it seeks.
 
+use crate::legend::board_colour;
 use crate::life::numbers::{briefly, compact, grouped, round_below};
-use crate::session::Status;
+use crate::session::{Graph, Status};
 use crate::ui::Frame;
 use crate::viewer::Command;
 use egui::{
@@ -58,12 +59,16 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
         rect,
         first,
         span: (status.furthest - first).max(SHORTEST_SPAN),
-        peak: status.graph.points().iter().map(|point| point.1).max().unwrap_or(0).max(1),
+        peak: status.curves().flat_map(|it| it.1.points()).map(|it| it.1).max().unwrap_or(0).max(1),
         is_log: frame.settings.log_graph,
     };
     let visuals = ui.visuals();
     ui.painter().rect_filled(rect.expand(2.0), 4, visuals.extreme_bg_color);
-    curve(ui, &axes, status);
+    for (board, (_, graph)) in status.curves().enumerate() {
+        let own_colour =
+            (!status.companions.is_empty()).then(|| board_colour(board, frame.viewer.palette()));
+        curve(ui, &axes, graph, own_colour);
+    }
     labels(ui, &axes, status);
     let mark = |generation: u64, width: f32, colour: Color32| {
         ui.painter().vline(
@@ -91,8 +96,9 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
 }
 
-fn curve(ui: &Ui, axes: &Axes, status: &Status) {
-    let mut points = Vec::from_iter(status.graph.points().iter().map(|&point| axes.point(point)));
+/// One of several has a colour of its own, and is not filled.
+fn curve(ui: &Ui, axes: &Axes, graph: &Graph, own_colour: Option<Color32>) {
+    let mut points = Vec::from_iter(graph.points().iter().map(|&point| axes.point(point)));
     points.dedup_by_key(|point| (point.x / SAMPLE_GAP) as i32);
     // Slivers are slow to fill, and a level stretch needs only its ends.
     let level = |point: &Pos2| (2.0 * point.y) as i32;
@@ -108,8 +114,8 @@ fn curve(ui: &Ui, axes: &Axes, status: &Status) {
             under.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
         }
     }
-    ui.painter().add(under);
-    ui.painter().add(Shape::line(points, Stroke::new(1.5, accent)));
+    ui.painter().extend(own_colour.is_none().then(|| under.into()));
+    ui.painter().add(Shape::line(points, Stroke::new(1.5, own_colour.unwrap_or(accent))));
 }
 
 fn labels(ui: &Ui, axes: &Axes, status: &Status) {
@@ -125,7 +131,9 @@ fn labels(ui: &Ui, axes: &Axes, status: &Status) {
     let last = status.graph.points().last().map(|&point| axes.point(point));
     let is_curve_high = last.is_some_and(|last| last.y < rect.center().y);
     let corner = if is_curve_high { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
-    write(corner.pos_in_rect(&rect.shrink2(vec2(8.0, 1.0))), corner, &now);
+    if status.companions.is_empty() {
+        write(corner.pos_in_rect(&rect.shrink2(vec2(8.0, 1.0))), corner, &now);
+    }
     let title = write(rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, "generation");
 
     let step = round_below(axes.span as f64 * f64::from(TICK_GAP / rect.width()));
@@ -148,7 +156,9 @@ fn callout(ui: &Ui, at: Pos2, status: &Status, generation: u64) {
         return;
     };
     let about = if sampled == generation { "" } else { "about " };
-    let text = format!("Generation {}: {about}{} alive", grouped(generation), briefly(population));
+    let alive =
+        status.companions.is_empty().then(|| format!(": {about}{} alive", briefly(population)));
+    let text = format!("Generation {}{}", grouped(generation), alive.unwrap_or_default());
     let area = egui::Area::new(egui::Id::unique("timeline callout")).order(egui::Order::Tooltip);
     area.interactable(false)
         .fade_in(false)

@@ -1,23 +1,32 @@
-//! The list of what the census found.
+//! The list of what the census found: on this board, or in a hunt through many soups.
 
-use crate::analysis::census::{Census, Kind, exclusion};
+use super::soups::SoupsForm;
+use crate::analysis::census::{Kind, exclusion};
 use crate::life::numbers::{counted, grouped, percent};
 use crate::life::rule::Rule;
 use crate::render::Thumbnail;
 use crate::ui::action::Action;
 use crate::ui::{Frame, thumbnail, widgets};
 use crate::viewer::Command;
-use egui::{TextureHandle, Ui, vec2};
+use egui::{TextureHandle, TextureId, Ui, vec2};
 use rustc_hash::FxHashMap;
 
 const ROW_HEIGHT: f32 = 42.0;
 const MOST_THUMBNAILS: usize = 500;
 
-#[derive(Default)]
 pub(super) struct CensusPanel {
+    is_hunting: bool,
     rarest_first: bool,
+    form: SoupsForm,
     /// By apgcode and palette.
     thumbnails: FxHashMap<(String, &'static str), TextureHandle>,
+}
+
+impl Default for CensusPanel {
+    fn default() -> Self {
+        let form = SoupsForm::of("256", "50%", "1..200");
+        Self { is_hunting: false, rarest_first: false, form, thumbnails: FxHashMap::default() }
+    }
 }
 
 impl CensusPanel {
@@ -26,6 +35,14 @@ impl CensusPanel {
             ui.label(format!("There is nothing to count here: {reason}."));
             return;
         }
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.is_hunting, false, "This board");
+            ui.selectable_value(&mut self.is_hunting, true, "Many soups");
+        });
+        if self.is_hunting { self.hunt(ui, frame) } else { self.board(ui, frame) }
+    }
+
+    fn board(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let state = &frame.viewer.census;
         ui.horizontal(|ui| {
             Action::from(Command::TakeCensus).show(ui, frame);
@@ -33,76 +50,101 @@ impl CensusPanel {
             Action::from(Command::ToggleCensusLabels).show_checkbox(ui, frame);
         });
         let Some(census) = &state.result else {
-            ui.weak(if frame.viewer.census.is_being_taken() {
+            ui.weak(if state.is_being_taken() {
                 "Counting..."
             } else {
                 "This board has not been counted."
             });
             return;
         };
-        let total: u64 = census.kinds.iter().map(Kind::count).sum();
         let place = if state.within.is_some() { " in the selection" } else { "" };
-        ui.label(format!(
-            "{}{place} at generation {}",
-            counted(total, "object"),
-            grouped(census.generation)
-        ));
-        if census.unidentified_cells > 0 {
+        let extent = format!("{place} at generation {}", grouped(census.generation));
+        let kinds =
+            Vec::from_iter(census.machines.iter().chain(&census.kinds).map(|it| (it, it.count())));
+        if let Some(row) = self.list(ui, frame, &kinds, &extent, census.unidentified_cells) {
+            frame.send(Command::Visit(kinds[row].0.apgcode.clone()));
+        }
+    }
+
+    fn hunt(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let viewer = frame.viewer;
+        frame.commands.extend(
+            self.form.show(ui, viewer.hub.status.rule, "Hunt", false).map(Command::RunHunt),
+        );
+        let Some(hunt) = viewer.lab.hunt.as_ref().map(|hunt| hunt.lock()) else {
+            ui.weak("It adds up the objects of many soups. A click on a find rebuilds its soup.");
+            return;
+        };
+        let [objects, machines] = hunt.sorted();
+        let (finds, extent) =
+            ([machines, objects].concat(), format!(" in {}", counted(hunt.soups, "soup")));
+        let kinds = Vec::from_iter(finds.iter().map(|find| (&find.kind, find.count)));
+        if let Some(row) = self.list(ui, frame, &kinds, &extent, hunt.unidentified_cells) {
+            frame.send(Command::OpenFind(Box::new(finds[row].clone())));
+        }
+    }
+
+    /// `kinds` have their counts, with any guns and puffers first. Returns the one that was clicked.
+    fn list(
+        &mut self,
+        ui: &mut Ui,
+        frame: &mut Frame<'_>,
+        kinds: &[(&Kind, u64)],
+        extent: &str,
+        unidentified_cells: u64,
+    ) -> Option<usize> {
+        let machines = kinds.partition_point(|(kind, _)| kind.shelf.is_some());
+        let total: u64 = kinds[machines..].iter().map(|(_, count)| count).sum();
+        ui.label(format!("{}{extent}", counted(total, "object")));
+        if unidentified_cells > 0 {
             ui.weak(format!(
                 "{} still changing, or unidentified",
-                counted(census.unidentified_cells, "cell")
+                counted(unidentified_cells, "cell")
             ));
         }
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.rarest_first, false, "Commonest");
             ui.selectable_value(&mut self.rarest_first, true, "Rarest");
         });
-        widgets::long_list(ui, census.kinds.len(), ROW_HEIGHT, |ui, row| {
-            self.show_row(ui, frame, census, row, total)
+        let (visited, mut clicked) = (frame.viewer.census.visited(), None);
+        // It is there either way, so that the rows do not move under the pointer.
+        ui.horizontal(|ui| match visited {
+            Some((kind, bounds)) => Command::for_object(kind, bounds)
+                .into_iter()
+                .for_each(|it| Action::from(it).show(ui, frame)),
+            None => drop(ui.weak("A click flies to an example.")),
         });
+        widgets::long_list(ui, kinds.len(), ROW_HEIGHT, |ui, row| {
+            let row = if self.rarest_first && row >= machines {
+                kinds.len() - 1 - (row - machines)
+            } else {
+                row
+            };
+            let (kind, count) = kinds[row];
+            let share =
+                (row >= machines).then(|| format!("{}  ·  ", percent(count as f64 / total as f64)));
+            let detail =
+                format!("{}  ·  {}{}", grouped(count), share.unwrap_or_default(), kind.motion());
+            let is_visited = visited.is_some_and(|(visited, _)| visited.apgcode == kind.apgcode);
+            let (size, picture) =
+                (vec2(ui.available_width() - 8.0, ROW_HEIGHT), self.picture(ui, frame, kind));
+            let shown =
+                widgets::row(ui, size, Some(Some(picture)), [kind.title(), &detail], is_visited);
+            clicked = shown.on_hover_text(&kind.apgcode).clicked().then_some(row).or(clicked);
+        });
+        clicked
     }
 
-    fn show_row(
-        &mut self,
-        ui: &mut Ui,
-        frame: &mut Frame<'_>,
-        census: &Census,
-        row: usize,
-        total: u64,
-    ) {
-        let kind =
-            &census.kinds[if self.rarest_first { census.kinds.len() - 1 - row } else { row }];
+    fn picture(&mut self, ui: &Ui, frame: &Frame<'_>, kind: &Kind) -> TextureId {
         if self.thumbnails.len() > MOST_THUMBNAILS {
             self.thumbnails.clear();
         }
         let palette = frame.viewer.palette();
         let draw = || {
-            thumbnail::upload(
-                ui.ctx(),
-                &Thumbnail::of(
-                    &kind.shape,
-                    Rule::LIFE,
-                    Thumbnail::square_around(kind.shape.bounds()),
-                    64,
-                ),
-                palette,
-                ui.visuals().hyperlink_color,
-            )
+            let square = Thumbnail::square_around(kind.shape.bounds());
+            let thumbnail = Thumbnail::of(&kind.shape, Rule::LIFE, square, 64);
+            thumbnail::upload(ui.ctx(), &thumbnail, palette, ui.visuals().hyperlink_color)
         };
-        let picture =
-            self.thumbnails.entry((kind.apgcode.clone(), palette.name)).or_insert_with(draw).id();
-        let share = percent(kind.count() as f64 / total as f64);
-        let detail = format!("{}  ·  {share}  ·  {}", grouped(kind.count()), kind.motion());
-        let is_visited = frame
-            .viewer
-            .census
-            .visiting
-            .as_ref()
-            .is_some_and(|(apgcode, _)| *apgcode == kind.apgcode);
-        let size = vec2(ui.available_width() - 8.0, ROW_HEIGHT);
-        let row = widgets::row(ui, size, Some(Some(picture)), [kind.title(), &detail], is_visited);
-        if row.on_hover_text(&kind.apgcode).clicked() {
-            frame.send(Command::Visit(kind.apgcode.clone()));
-        }
+        self.thumbnails.entry((kind.apgcode.clone(), palette.name)).or_insert_with(draw).id()
     }
 }

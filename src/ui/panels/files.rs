@@ -39,7 +39,7 @@ impl FilePanel {
             self.choose_tour(ui, frame.viewer);
         }
         if matches!(panel, Panel::Export | Panel::FilmTour) {
-            self.export_options(ui, frame.viewer.navigator.pixels, panel);
+            self.export_options(ui, frame.viewer.navigator.window, panel);
         }
         ui.add(
             egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate(),
@@ -49,6 +49,7 @@ impl FilePanel {
             Panel::Save => ".rle, .cells, .lif or .mc, with .gz if you like; .teem for huge boards",
             Panel::Export => ".png, .gif or .mp4",
             Panel::SaveTour => ".toml, with every board and rule inside",
+            Panel::ExportGraph => ".csv, with the generations that the graph has sampled",
             Panel::FilmTour => ".gif or .mp4",
             _ if frame.viewer.documents.takes_drops => "Or drop a file on the window.",
             _ => "RLE, macrocell, plain text, a list of coordinates, and more",
@@ -58,7 +59,7 @@ impl FilePanel {
         let verb = match panel {
             _ if is_replacing => "Replace that file",
             Panel::Save | Panel::SaveTour => "Save file",
-            Panel::Export | Panel::FilmTour => "Export file",
+            Panel::Export | Panel::ExportGraph | Panel::FilmTour => "Export file",
             _ => "Open file",
         };
         let (is_confirmed, wants_dialog) = ui
@@ -120,6 +121,7 @@ impl FilePanel {
             }
             (Panel::Save, None) => format!("{stem}.rle"),
             (Panel::Export, _) => format!("{stem}.png"),
+            (Panel::ExportGraph, _) => format!("{stem}.csv"),
             (Panel::SaveTour, _) => format!("{stem}.toml"),
             (Panel::FilmTour, _) => format!("{stem}.gif"),
             _ => String::new(),
@@ -179,6 +181,7 @@ impl FilePanel {
             (Panel::Export, Some(request)) => FilePurpose::Export(request),
             (Panel::FilmTour, Some(it)) => FilePurpose::FilmTour(self.tour.clone(), it.pixels),
             (Panel::Save, _) => FilePurpose::Save,
+            (Panel::ExportGraph, _) => FilePurpose::Graph,
             (Panel::SaveTour, _) => FilePurpose::SaveTour,
             _ => FilePurpose::Open,
         }

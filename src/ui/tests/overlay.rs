@@ -253,7 +253,7 @@ fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
     window.viewer().perform(Command::AddStop);
     for panel in [
         Tours, Stops, SaveTour, FilmTour, Library, NewBoard, Rules, Census, Look, Open, Save,
-        Export, Search, GoTo,
+        Export, Search, GoTo, Compare, Wall, Sweep,
     ] {
         window.viewer().perform(Command::Toggle(panel));
         window.settle();

@@ -1,5 +1,6 @@
 //! The viewer, driven by commands and gestures as the window drives it.
 
+mod experiments;
 mod files;
 mod journeys;
 mod leaping;

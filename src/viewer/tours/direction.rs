@@ -66,7 +66,9 @@ impl Viewer {
     }
 
     pub(in crate::viewer) fn tick_tour(&mut self, seconds: f64) {
-        let is_awaited = |activity| !matches!(activity, Activity::Exporting | Activity::Saving);
+        let is_awaited = |activity| {
+            !matches!(activity, Activity::Exporting | Activity::Saving | Activity::Sweeping)
+        };
         let is_held_up = self.hub.tasks.labelled().any(|task| is_awaited(task.activity));
         let Some(player) = self.tour.as_mut().filter(|_| !is_held_up) else { return };
         let running_at = self.playback.is_running.then_some(self.hub.status.generation);
@@ -95,10 +97,9 @@ impl Viewer {
     }
 
     fn go_to(&mut self, stop: Stop, fly: f64) {
-        let was_running = self.playback.pause(&mut self.hub);
         self.navigator.framed_origin = Some(stop.bookmark.origin().id);
         let opening = Opening::Stop { showing: stop.showing, speed: stop.script.speed, fly };
-        self.documents.open(&mut self.hub, Order::GoTo(stop.bookmark), opening, was_running);
+        self.open_with(Order::GoTo(stop.bookmark), opening);
     }
 
     /// Once the stop's board is there.

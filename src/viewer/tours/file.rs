@@ -50,6 +50,8 @@ pub(super) struct StopEntry {
     pub parted: Field<u64>,
     pub board: Field<BoardEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub beside: Vec<Spanned<BoardEntry>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub edit: Vec<Spanned<EditEntry>>,
 }
 

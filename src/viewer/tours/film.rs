@@ -48,7 +48,7 @@ impl TourFilm {
         viewer.navigator.resize(self.pixels, self.pixels.usual_ratio());
         let palette = self.tour.stops[0].showing.palette.unwrap_or(self.palette);
         let first = Scene { palette, ..viewer.scene() };
-        let mut reel = Box::new(Reel::create(gpu, &self.path, first, self.frame_rate)?);
+        let mut reel = Box::new(Reel::create(&self.path, self.pixels, first, self.frame_rate)?);
         let (frame_rate, most_frames) =
             (f64::from(reel.frame_rate), self.most_frames.unwrap_or(u64::MAX));
         let expected_frames = most_frames.min((self.tour.length() * frame_rate) as u64);

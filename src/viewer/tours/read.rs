@@ -2,7 +2,7 @@
 
 use super::file::{Exactly, Field, Placed, StopEntry, TourEntry, VERSION};
 use super::{Aim, LONGEST_TEXT, LONGEST_TIME, Look, Script, Showing, Stop, Tour};
-use crate::io::files::shown;
+use crate::io::files::{open, shown};
 use crate::io::format::{ReadOptions, printable};
 use crate::life::geometry::{CellPos, Grid, Point};
 use crate::render::{PALETTES, Palette};
@@ -12,7 +12,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::cell::Cell;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use toml::{Spanned, Value};
@@ -41,7 +40,7 @@ impl Tour {
     pub fn load(path: &Path, options: &ReadOptions) -> Result<Self> {
         let load = || {
             let mut decoder = DecodeReaderBytesBuilder::new();
-            let (file, mut bytes) = (decoder.utf8_passthru(true).build(File::open(path)?), vec![]);
+            let (file, mut bytes) = (decoder.utf8_passthru(true).build(open(path)?), vec![]);
             file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
             ensure!(bytes.len() <= LARGEST_FILE, "it passes the limit of 256 MiB");
             let text = str::from_utf8(&bytes).map_err(|error| {
@@ -103,12 +102,19 @@ impl Reader<'_> {
         let entry = spanned.get_ref();
         let continued = last.filter(|_| entry.board.is_none());
         let mut bookmark = match (&entry.board, continued) {
-            (Some(board), _) => Bookmark::at_start_of(self.board(board)?),
+            (Some(board), _) => Bookmark::at_start_of(self.boards(board, &entry.beside)?),
             (None, Some(last)) => last.bookmark.clone(),
             (None, None) => self.at(spanned, |_| bail!("the first stop needs a board"))?,
         };
         bookmark.generation = continued.map_or(bookmark.generation, Stop::end);
         self.move_on(&mut bookmark, entry)?;
+        self.at(spanned, |_| {
+            ensure!(entry.beside.is_empty() || entry.board.is_some(), "`beside` needs a `board`");
+            let is_plain = bookmark.edits().next().is_none() && bookmark.parting.is_none();
+            let is_alone = bookmark.origin().beside.is_empty();
+            ensure!(is_plain || is_alone, "boards side by side take no edit and no butterfly");
+            Ok(())
+        })?;
         let usual_aim = continued.map_or(Aim::Fit, |last| last.showing.aim);
         let showing = self.showing(spanned, usual_aim)?;
         let script = self.script(entry, bookmark.generation)?;

@@ -18,7 +18,31 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 impl Reader<'_> {
-    pub fn board(&self, spanned: &Spanned<BoardEntry>) -> Result<Origin> {
+    pub fn boards(
+        &self,
+        first: &Spanned<BoardEntry>,
+        others: &[Spanned<BoardEntry>],
+    ) -> Result<Origin> {
+        let first = self.board(first, None)?;
+        let beside = others.iter().map(|entry| {
+            let other = self.board(entry, Some(&first))?;
+            self.at(entry, |_| {
+                ensure!(
+                    [1, 3].contains(&others.len()),
+                    "there can be one board `beside`, or three"
+                );
+                ensure!(
+                    other.generation() == first.generation(),
+                    "the boards must begin at one generation"
+                );
+                Ok(other.into())
+            })
+        });
+        Ok(Origin { beside: beside.collect::<Result<_>>()?, ..first })
+    }
+
+    /// One with no start of its own takes that of `like`.
+    fn board(&self, spanned: &Spanned<BoardEntry>, like: Option<&Origin>) -> Result<Origin> {
         let entry = spanned.get_ref();
         let (rule, grid) = self.rule(&entry.rule, &entry.table)?.unzip();
         let (grid, options) = (grid.flatten(), self.options_for(rule));
@@ -30,10 +54,10 @@ impl Reader<'_> {
             self.field(&entry.preset, |Exactly((name, side, seed))| preset(name, *side, *seed))?,
             self.field(&entry.soup, |entry| soup(entry, grid))?,
         ];
+        let mut starts = Vec::from_iter(starts.into_iter().flatten());
+        starts.extend(like.filter(|_| starts.is_empty()).map(|it| it.start.clone().into()));
         self.at(spanned, |_| {
-            let Ok([mut origin]) =
-                <[Origin; 1]>::try_from(Vec::from_iter(starts.into_iter().flatten()))
-            else {
+            let Ok([mut origin]) = <[Origin; 1]>::try_from(starts) else {
                 bail!("a board takes one of grid, snapshot, file, patterns, gate, preset and soup");
             };
             let own = origin.rule_and_grid();

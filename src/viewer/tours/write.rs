@@ -55,6 +55,7 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEnt
     };
     let shared = last.filter(inherits_no_more).and_then(|last| bookmark.adds_to(&last.bookmark));
     let edits = bookmark.edits().skip(shared.unwrap_or(0));
+    let beside = bookmark.origin().beside.iter().filter(|_| shared.is_none());
     let labels = showing.labels.iter().map(|(text, at)| Exactly((text.clone(), at.x, at.y)));
     Ok(StopEntry {
         caption: field(script.caption.clone()),
@@ -75,6 +76,7 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEnt
         butterfly: bookmark.parting.and_then(|it| field(Exactly([it.cell.x, it.cell.y]))),
         parted: bookmark.parting.and_then(|parting| field(parting.generation)),
         board: if shared.is_none() { field(board(bookmark.origin(), progress)?) } else { None },
+        beside: beside.map(|it| board(it, progress).map(unplaced)).collect::<Result<_>>()?,
         edit: edits.map(|(at, change)| edit(at, change, progress)).collect::<Result<_>>()?,
     })
 }

@@ -31,6 +31,7 @@ fn a_fault_is_given_with_its_line_and_cause() {
         ("board.rule = 'B3/S23:T9,9'\nbutterfly = [50, 0]", 4, "not on the board"),
         ("board.rule = 'B9'", 3, "9"),
         ("board.file = 'nowhere.rle'", 3, "no file"),
+        ("beside = [{ rule = 'Maze' }, { rule = 'Seeds' }]", 3, "or three"),
         (soup, 2, "one of grid"),
         ("[[stop.edit]]\nrule = 'Life'\ngrid = 'o!'", 3, "one of rule"),
         ("board.rule = 'Star Wars'\nedit = [{ rule = 'Life' }]", 4, "fewer states"),

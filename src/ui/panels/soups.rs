@@ -1,0 +1,79 @@
+//! The fields of a sweep or a hunt, which take what the command line's flags do.
+
+use crate::experiment::{Sweep, World, values};
+use crate::io::tables::Tables;
+use crate::life::geometry::Edges;
+use crate::life::numbers::parse_count;
+use crate::life::rule::Rule;
+use crate::ui::widgets::{self, named};
+use egui::{Button, TextEdit, Ui};
+
+pub(super) struct SoupsForm {
+    /// Sizes, densities, seeds and generations.
+    texts: [String; 4],
+    /// With semicolons between them. None at all is the board's own.
+    rules: String,
+    until_stable: bool,
+    fault: Option<String>,
+}
+
+impl SoupsForm {
+    pub fn of(sizes: &str, densities: &str, seeds: &str) -> Self {
+        let texts = [sizes, densities, seeds, "50000"].map(String::from);
+        Self { texts, rules: String::new(), until_stable: true, fault: None }
+    }
+
+    /// Returns the sweep when it is asked for. `own` is the board's rule.
+    pub fn show(&mut self, ui: &mut Ui, own: Rule, verb: &str, takes_rules: bool) -> Option<Sweep> {
+        let (mut is_asked, length) =
+            (false, if self.until_stable { "At most" } else { "Generations" });
+        let names = ["Size", "Density", "Seeds", length];
+        widgets::grid(ui, names.len(), 2, |ui, index, width| {
+            ui.add_sized([76.0, 20.0], egui::Label::new(egui::RichText::new(names[index]).weak()));
+            let field =
+                ui.add_sized([width - 80.0, 20.0], TextEdit::singleline(&mut self.texts[index]));
+            is_asked |= widgets::was_submitted(ui, &named(field, names[index]));
+        });
+        ui.horizontal(|ui| {
+            is_asked |= ui.add(Button::new(verb).selected(true)).clicked();
+            ui.checkbox(&mut self.until_stable, "Until stable");
+            if takes_rules {
+                let field = TextEdit::singleline(&mut self.rules)
+                    .hint_text("Other rules, such as Life; B36/S23");
+                named(ui.add(field.desired_width(f32::INFINITY)), "Rules to sweep");
+            }
+        });
+        let sweep = is_asked.then(|| self.sweep(own));
+        if let Some(outcome) = &sweep {
+            self.fault = outcome.as_ref().err().cloned();
+        }
+        self.fault
+            .iter()
+            .for_each(|fault| drop(ui.colored_label(ui.visuals().error_fg_color, fault)));
+        sweep?.ok()
+    }
+
+    fn sweep(&self, own: Rule) -> Result<Sweep, String> {
+        let [sizes, densities, seeds, generations] = &self.texts;
+        let rules = match self.rules.trim() {
+            "" => Ok(vec![own]),
+            typed => typed.split(';').map(|rule| Tables::default().rule(rule.trim())).collect(),
+        };
+        let (sizes, mut worlds) = (values::sizes(sizes)?, Vec::new());
+        for rule in rules.map_err(|fault| fault.to_string())? {
+            for &size in &sizes {
+                let grid =
+                    Edges::Torus.grid(size[0], size[1]).map_err(|fault| fault.to_string())?;
+                worlds.push(World { rule, grid, size });
+            }
+        }
+        Ok(Sweep {
+            worlds,
+            densities: values::densities(densities)?,
+            seeds: values::seeds(seeds)?,
+            has_all_states: false,
+            limit: parse_count(generations.trim())?,
+            until_stable: self.until_stable,
+        })
+    }
+}

@@ -1,0 +1,166 @@
+//! A sweep's form, and its plot: a point for each board, which a click opens.
+
+use super::soups::SoupsForm;
+use crate::experiment::{Measure, Row};
+use crate::legend::board_colour;
+use crate::life::numbers::{briefly, counted, grouped, percent};
+use crate::render::Split;
+use crate::ui::Frame;
+use crate::viewer::{Command, Results, rule_name};
+use egui::{
+    Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
+use std::ops::Range;
+
+/// Of more rows than this, only every so many get a point.
+const MOST_POINTS: usize = 4000;
+
+/// In points, from the pointer.
+const WITHIN_REACH: f32 = 12.0;
+
+pub(super) struct SweepPanel {
+    form: SoupsForm,
+    measure: Measure,
+}
+
+impl Default for SweepPanel {
+    fn default() -> Self {
+        Self { form: SoupsForm::of("96", "5%..95%:5%", "1..20"), measure: Measure::FinalDensity }
+    }
+}
+
+struct Axes {
+    rect: Rect,
+    extent: [Range<f64>; 2],
+}
+
+impl Axes {
+    fn point(&self, across: f64, up: f64) -> Pos2 {
+        let share =
+            |at: f64, range: &Range<f64>| ((at - range.start) / (range.end - range.start)) as f32;
+        self.rect
+            .lerp_inside(vec2(share(across, &self.extent[0]), 1.0 - share(up, &self.extent[1])))
+    }
+
+    /// Round numbers along an axis.
+    fn ticks(&self, axis: usize) -> impl Iterator<Item = f64> {
+        let Range { start, end } = self.extent[axis];
+        let power = 10f64.powf(((end - start) / 8.0).log10().floor());
+        let step =
+            [1.0, 2.0, 5.0].map(|it| it * power).into_iter().find(|it| (end - start) / it <= 8.0);
+        let step = step.unwrap_or(10.0 * power);
+        (0..9)
+            .map(move |tick| ((start / step).ceil() + f64::from(tick)) * step)
+            .filter(move |&at| at <= end)
+    }
+}
+
+impl SweepPanel {
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let viewer = frame.viewer;
+        frame.commands.extend(
+            self.form
+                .show(ui, viewer.hub.status.rule, "Run the sweep", true)
+                .map(Command::RunSweep),
+        );
+        let Some(results) = viewer.lab.results.as_ref().map(|results| results.lock()) else {
+            ui.weak("It runs a soup for every combination. Fields take lists (64,128) and ranges.");
+            return;
+        };
+        ui.horizontal(|ui| {
+            for &measure in results.summary.measures {
+                ui.selectable_value(&mut self.measure, measure, measure.title());
+            }
+            ui.weak(format!("{}; a click opens one", counted(results.rows.len() as u64, "board")));
+        });
+        if !results.summary.measures.contains(&self.measure) {
+            self.measure = Measure::FinalDensity;
+        }
+        plot(ui, frame, &results, self.measure);
+    }
+}
+
+fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure) {
+    let Results { summary, rows } = results;
+    let size = vec2(ui.available_width(), ui.available_height().clamp(140.0, 380.0));
+    let (area, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Plot of the sweep"));
+    let rect = Rect::from_min_max(area.min + vec2(46.0, 4.0), area.max - vec2(6.0, 34.0));
+    let (axes, palette, painter) =
+        (Axes { rect, extent: summary.extent(measure) }, frame.viewer.palette(), ui.painter());
+    let colour = |curve: usize| board_colour(curve % Split::MOST_BOARDS, palette);
+    paper(ui, &axes, results);
+    let shown = rows.iter().step_by(rows.len() / MOST_POINTS + 1);
+    let points = Vec::from_iter(shown.filter_map(|(row, curve, place)| {
+        Some((axes.point(*place, measure.of(row)?), row, *curve))
+    }));
+    for (at, _, curve) in &points {
+        painter.circle_filled(*at, 2.0, colour(*curve).gamma_multiply(0.55));
+    }
+    for (curve, (name, means)) in summary.curves(measure).into_iter().enumerate() {
+        let means = means.into_iter().map(|(place, spread)| axes.point(place, spread.mean));
+        painter.extend(
+            summary
+                .axis_names()
+                .is_none()
+                .then(|| Shape::line(means.collect(), Stroke::new(2.0, colour(curve)))),
+        );
+        let at = rect.right_top() + vec2(-6.0, 4.0 + 15.0 * curve as f32);
+        painter.with_clip_rect(rect).text(
+            at,
+            Align2::RIGHT_TOP,
+            name,
+            FontId::proportional(12.0),
+            colour(curve),
+        );
+    }
+    let Some(pointer) = response.hover_pos() else { return };
+    let nearest =
+        points.iter().min_by(|a, b| a.0.distance_sq(pointer).total_cmp(&b.0.distance_sq(pointer)));
+    if let Some(&(at, row, _)) = nearest.filter(|point| point.0.distance(pointer) < WITHIN_REACH) {
+        painter.circle_stroke(at, 5.0, Stroke::new(1.5, ui.visuals().text_color()));
+        if response
+            .on_hover_cursor(CursorIcon::PointingHand)
+            .on_hover_text_at_pointer(describe(row))
+            .clicked()
+        {
+            frame.send(Command::OpenSoup(row.board, row.ending.generation));
+        }
+    }
+}
+
+fn paper(ui: &Ui, axes: &Axes, Results { summary, .. }: &Results) {
+    let (rect, painter, visuals) = (axes.rect, ui.painter(), ui.visuals());
+    let write = |at: Pos2, anchor: Align2, text: &str| {
+        painter.text(at, anchor, text, FontId::proportional(11.0), visuals.weak_text_color())
+    };
+    let number = |at: f64| {
+        if at < 1000.0 { ((at * 1e4).round() / 1e4).to_string() } else { briefly(at as u64) }
+    };
+    painter.rect_filled(rect, 4, visuals.extreme_bg_color);
+    for up in axes.ticks(1) {
+        let y = axes.point(0.0, up).y;
+        painter.hline(rect.x_range(), y, visuals.window_stroke);
+        write(pos2(rect.left() - 5.0, y), Align2::RIGHT_CENTER, &number(up));
+    }
+    let places = match summary.axis_names() {
+        Some(names) => {
+            Vec::from_iter((0..).map(|at: u32| f64::from(at)).zip(names.iter().cloned()))
+        }
+        None => axes.ticks(0).map(|at| (at, number(at))).collect(),
+    };
+    for (across, text) in places {
+        write(pos2(axes.point(across, 0.0).x, rect.bottom() + 3.0), Align2::CENTER_TOP, &text);
+    }
+    write(rect.center_bottom() + vec2(0.0, 18.0), Align2::CENTER_TOP, summary.axis_title());
+}
+
+fn describe(row: &Row) -> String {
+    let (rule, soup, alive) = (
+        rule_name(row.board.rule),
+        row.board.soup.facts().join(", "),
+        percent(row.final_density()),
+    );
+    let when = row.ending.period.map_or("At", |_| "Settled at");
+    format!("{rule}, {soup}\n{when} generation {}, {alive} alive", grouped(row.ending.generation))
+}

@@ -1,0 +1,70 @@
+//! The wall of live rules.
+
+use crate::life::rule::Rule;
+use crate::render::Thumbnail;
+use crate::ui::action::Action;
+use crate::ui::{Frame, thumbnail, widgets};
+use crate::viewer::wall::{Rows, SIDE};
+use crate::viewer::{Command, rule_name};
+use egui::{TextureHandle, Ui};
+
+#[derive(Default)]
+pub(super) struct WallPanel {
+    textures: Vec<TextureHandle>,
+    revision: Option<u64>,
+}
+
+fn picture(rows: &Rows) -> Thumbnail {
+    let shades = rows.iter().flat_map(|row| (0..SIDE).map(move |x| 255 * (row >> x & 1) as u8));
+    Thumbnail {
+        size: [SIDE; 2],
+        shades: shades.collect(),
+        states: vec![1; SIDE * SIDE],
+        rule: Rule::LIFE,
+    }
+}
+
+/// Such as `+B6`.
+fn change(from: Rule, to: Rule) -> String {
+    let halves = [
+        ('B', from.birth_mask(), to.birth_mask()),
+        ('S', from.survival_mask(), to.survival_mask()),
+    ];
+    String::from_iter(halves.into_iter().filter(|(_, from, to)| from != to).map(
+        |(half, from, to)| {
+            format!("{}{half}{}", if to > from { '+' } else { '−' }, (from ^ to).trailing_zeros())
+        },
+    ))
+}
+
+impl WallPanel {
+    pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
+        let (wall, palette) = (&frame.viewer.wall, frame.viewer.palette());
+        ui.ctx().request_repaint_after_secs(0.05);
+        if self.revision.replace(wall.revision) != Some(wall.revision) {
+            let ink = ui.visuals().hyperlink_color;
+            let upload = |(_, rows): &(Rule, Rows)| {
+                thumbnail::upload(ui.ctx(), &picture(rows), palette, ink)
+            };
+            self.textures = wall.rules.iter().map(upload).collect();
+        }
+        ui.horizontal(|ui| {
+            Action::from(Command::ShowNearbyRules).show(ui, frame);
+            Action::from(Command::ShowRandomRules).show(ui, frame);
+            let around = wall.centre.map(|rule| format!("The neighbours of {}. ", rule_name(rule)));
+            ui.weak(format!("{}A click opens one at full size.", around.unwrap_or_default()));
+        });
+        widgets::scroller(ui).show(ui, |ui| {
+            widgets::grid(ui, wall.rules.len(), 6, |ui, index, width| {
+                let rule = wall.rules[index].0;
+                let change = wall.centre.map(|centre| format!("{}  ", change(centre, rule)));
+                let title = format!("{}{}", change.unwrap_or_default(), rule_name(rule));
+                let apply = Action::from(Command::SetRule(rule)).labelled("Apply to this board");
+                let face = (Some(self.textures[index].id()), &*title, false);
+                if widgets::tile(ui, frame, width, face, apply).clicked() {
+                    frame.send(Command::Explore(rule));
+                }
+            });
+        });
+    }
+}

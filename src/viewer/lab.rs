@@ -1,0 +1,62 @@
+//! Sweeps and hunts, run in the background and looked at as they go.
+
+use super::hub::Hub;
+use super::tasks::{Activity, Awaited};
+use crate::experiment::{Hunt, Row, Summary, Sweep};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// The window keeps every row of a sweep, to be clicked on.
+const MOST_ROWS: u64 = 100_000;
+const MOST_HUNTED: u64 = 10_000_000;
+
+pub(crate) struct Results {
+    pub summary: Summary,
+    /// Each with its curve, and its place on the axis.
+    pub rows: Vec<(Row, usize, f64)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Lab {
+    pub results: Option<Arc<Mutex<Results>>>,
+    pub hunt: Option<Arc<Mutex<Hunt>>>,
+    running: Awaited<(), ()>,
+}
+
+impl Lab {
+    /// One at a time, since they would only share the GPU.
+    fn admit(&self, hub: &mut Hub, sweep: &Sweep, most_boards: u64) -> bool {
+        let verdict = sweep.check_size(most_boards).inspect(|()| self.running.cancel());
+        verdict.map_err(|error| hub.notices.report(error)).is_ok()
+    }
+
+    pub(super) fn sweep(&mut self, hub: &mut Hub, sweep: Sweep) {
+        if self.admit(hub, &sweep, MOST_ROWS) {
+            let results = Results { summary: Summary::of(&sweep), rows: Vec::new() };
+            let results = self.results.insert(Arc::new(results.into())).clone();
+            let (gpu, take) = (hub.runner.gpu().clone(), move |row: Row| {
+                let results = &mut *results.lock();
+                let (curve, place) = results.summary.add(&row);
+                results.rows.push((row, curve, place));
+                Ok(())
+            });
+            let run = hub
+                .spawn(Activity::Sweeping, move |progress| sweep.run(&gpu, false, progress, take));
+            self.running.add((), run);
+        }
+    }
+
+    pub(super) fn hunt(&mut self, hub: &mut Hub, sweep: Sweep) {
+        if self.admit(hub, &sweep, MOST_HUNTED) {
+            let (hunt, gpu) = (self.hunt.insert(Arc::default()).clone(), hub.runner.gpu().clone());
+            let run = hub.spawn(Activity::Sweeping, move |progress| {
+                Hunt::run(&hunt, &sweep, &gpu, progress)
+            });
+            self.running.add((), run);
+        }
+    }
+
+    pub(super) fn collect(&mut self, hub: &mut Hub) {
+        while hub.success(&mut self.running).is_some() {}
+    }
+}
