@@ -1,6 +1,7 @@
 //! `teem bench`: speed and memory, measured in one run. `docs/performance.md` gives
 //! the method.
 
+mod experiments;
 mod files;
 mod golly;
 mod hashlife;
@@ -30,7 +31,7 @@ const STANDARD_TILES: u32 = 1280;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
-pub(super) const SECTIONS: [(&str, Section); 10] = [
+pub(super) const SECTIONS: [(&str, Section); 11] = [
     ("dense", stepping::dense),
     ("sleeping", stepping::sleeping),
     ("plane", stepping::plane),
@@ -41,6 +42,7 @@ pub(super) const SECTIONS: [(&str, Section); 10] = [
     ("history", history::history),
     ("window", window::window),
     ("census", stepping::census),
+    ("sweep", experiments::experiments),
 ];
 
 #[derive(Clone, Copy, Serialize)]
