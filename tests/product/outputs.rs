@@ -108,3 +108,11 @@ fn a_result_too_wide_for_its_format_or_to_print_is_not_lost() {
     assert!(status == Some(1) && said.contains("too many to print"), "{said}");
     assert_eq!(home.read("a.csv"), "generation,population\n0,6\n");
 }
+
+#[test]
+fn rows_can_be_thrown_away() {
+    let (home, nowhere) = (Home::new(), if cfg!(windows) { "NUL" } else { "/dev/null" });
+    assert_eq!(home.json(&format!("run glider --gens 4 --csv {nowhere}"))["population"], 5);
+    let rows = home.json(&format!("sweep --size 9 --seeds 1..3 --csv {nowhere}"));
+    assert_eq!(rows[2]["seed"], 3);
+}

@@ -36,6 +36,8 @@ fn bad_arguments_are_usage_errors() {
         ("render glider --out a.png --zoom nan", "pixels per cell"),
         ("render glider --out a.png --frames 2", "one frame"),
         ("render glider --out a.png --zoom-to 2", "one frame"),
+        ("sweep --size 9 --soup 1%,2% --seeds 1..1e12", "2,000,000,000,000 boards"),
+        ("sweep --seeds 9..1", "lower first"),
         ("--tour nope", "butterfly"),
     ] {
         assert_refuses(&mut home.teem(arguments), 2, cause);
@@ -49,6 +51,8 @@ fn failures_name_their_cause_and_leave_no_file() {
     home.write("old.rle", "#CXRLE Gen=18446744073709551615\nx = 1, y = 1\no!");
     for (arguments, cause) in [
         ("run missing.rle", "missing.rle"),
+        ("sweep --size 9,999999999 --seeds 1..2 --csv a.csv", "of memory"),
+        ("sweep --size 9 --seeds 1..2 --plot a.jpg", ".png or .svg"),
         ("--tour bad.rle", "the tour bad.rle: line 1: "),
         ("run bad.rle", "line 2"),
         ("run old.rle --gens 1", "generation count"),
@@ -89,4 +93,19 @@ fn a_missing_display_driver_or_backend_is_named() {
     let hidden = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"]
         .map(|name| (name, "none.json"));
     assert_refuses(home.teem("run glider").envs(hidden), 1, "mesa-vulkan-drivers");
+}
+
+#[test]
+fn a_folder_is_called_a_folder_wherever_a_file_is_wanted() {
+    let home = Home::new();
+    for (folder, arguments) in [
+        ("a.rle", "run a.rle"),
+        ("a.rule", "run glider --rule a.rule"),
+        ("a.toml", "render --tour a.toml --out a.gif"),
+        ("a.csv", "run glider --csv a.csv"),
+    ] {
+        std::fs::create_dir(home.path(folder)).unwrap();
+        let said = String::from_utf8(home.teem(arguments).output().unwrap().stderr).unwrap();
+        assert!(said.contains(folder) && said.contains("it is a folder"), "{arguments}: {said}");
+    }
 }
