@@ -1,0 +1,129 @@
+//! Feeds each of Teem's parsers with damaged input. `scripts/fuzz` does that for minutes.
+
+mod mutation;
+mod snapshot;
+
+use crate::io::format::{self, Format, ReadOptions};
+use crate::io::library;
+use crate::io::tables::Tables;
+use crate::life::geometry::Grid;
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use crate::life::rule::{Rule, split_suffix};
+use crate::session::JournalSummary;
+use crate::viewer::{BUILT_IN, PRESETS, Tour};
+use anyhow::Result;
+use mutation::fuzz;
+
+macro_rules! fixture {
+    ($name:literal) => {
+        include_bytes!(concat!("../../../tests/fixtures/", $name)).to_vec()
+    };
+}
+
+fn options() -> ReadOptions {
+    let tables = Tables { reads_no_files: true, ..Tables::default() };
+    ReadOptions { max_bytes: 4 << 20, tables, ..ReadOptions::default() }
+}
+
+fn written(pattern: &Pattern, format: Format) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    format::write(pattern, format, &mut bytes, &Progress::default()).ok().map(|()| bytes)
+}
+
+fn samples() -> Vec<Pattern> {
+    let names = ["glider", "pulsar", "langtons-ant", "highlife-replicator"];
+    let entries = library::entries().iter().filter(|entry| names.contains(&&*entry.name));
+    let on_a_torus = |pattern| Pattern { grid: Grid::torus(70, 90).unwrap(), ..pattern };
+    entries.flat_map(|entry| [entry.pattern(), on_a_torus(entry.pattern())]).collect()
+}
+
+/// What is accepted must also survive being saved.
+fn read_pattern(bytes: &[u8]) -> Result<()> {
+    let mut pattern = format::read(bytes, &options())?;
+    pattern.place_on(pattern.grid)?;
+    let Some(saved) = written(&pattern, Format::Teem) else { return Ok(()) };
+    let again = format::read(&saved[..], &ReadOptions::default()).unwrap();
+    let facts = |it: &Pattern| (it.cells.population(), it.cells.bounds(), it.grid, it.generation);
+    assert_eq!(facts(&again), facts(&pattern));
+    Ok(())
+}
+
+#[test]
+fn patterns() {
+    let formats = [Format::Rle, Format::Plaintext, Format::Life, Format::Macrocell];
+    let samples = samples();
+    let saved = samples.iter().flat_map(|it| formats.map(|format| written(it, format))).flatten();
+    let typed = [
+        "#Life 1.06\n0 -1\n1 0\n-1 1\n",
+        "#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#BOARD 40x30\n#WRAP 1\n#L 2A.B$3C\n",
+        "x,y\n1,2\n3,4\n",
+        "xq4_153",
+        "xp15_4r4z4r4",
+        "#CXRLE Pos=-3,4 Gen=12\nx = 3, y = 3, rule = B3/S23:K20*+1,30\nbo$2bo$3o!\n",
+        "[M2]\n#R B3/S23\n#G 7\n.*$..*$***$\n4 1 0 1 1\n5 2 2 0 2\n6 3 3 3 3\n",
+    ];
+    fuzz("patterns", saved.chain(typed.map(Vec::from)), read_pattern);
+}
+
+#[test]
+fn snapshots() {
+    let fixtures =
+        [fixture!("version-1.teem"), fixture!("version-2.teem"), fixture!("version-3.teem")];
+    let saved = samples().into_iter().filter_map(|it| written(&it, Format::Teem));
+    let seeds = saved.chain(fixtures).map(|file| snapshot::unsealed(&file));
+    fuzz("snapshots", seeds, |bytes| read_pattern(&snapshot::sealed(bytes)));
+}
+
+#[test]
+fn rules() {
+    let on_grids = ["T30+2,20", "P0,5", "K20*+1,30", "C9,9", "S12"].map(|it| format!("23/3:{it}"));
+    let seeds = PRESETS.iter().map(|preset| preset.rule().to_string()).chain(on_grids);
+    fuzz("rules", seeds.map(Vec::from), |bytes| {
+        let (name, suffix) = split_suffix(str::from_utf8(bytes)?);
+        let rule: Rule = name.parse()?;
+        assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule));
+        Ok(rule.grid_named(suffix).map(drop)?)
+    });
+}
+
+#[test]
+fn tables() {
+    let seeds = [
+        include_str!("../../../assets/rules/WireWorld.rule"),
+        include_str!("../../../assets/rules/Langtons-Ant.rule"),
+        "@RULE a\n@TABLE\nn_states:3\nneighborhood:hexagonal\nsymmetries:rotate6\n\
+         var a={0,1}\nvar b={a,2}\n0,1,a,b,0,0,a,2\n@COLORS\n1 255 0 0\n0 0 0 9 9 9\n",
+        "@RULE b\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n\
+         1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n",
+    ];
+    fuzz("tables", seeds.map(Vec::from), |bytes| {
+        Ok(Rule::from_table("fuzzed", str::from_utf8(bytes)?, 1).map(drop)?)
+    });
+}
+
+/// For the readers that take a path.
+fn through_a_file(read: impl Fn(&std::path::Path) -> Result<()>) -> impl Fn(&[u8]) -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    move |bytes| {
+        let path = folder.path().join("fuzzed");
+        std::fs::write(&path, bytes).unwrap();
+        read(&path)
+    }
+}
+
+#[test]
+fn tours() {
+    let seeds = BUILT_IN.iter().map(|tour| tour.1.into()).chain([fixture!("version-1-tour.toml")]);
+    fuzz("tours", seeds, through_a_file(|path| Tour::load(path, &options()).map(drop)));
+}
+
+#[test]
+fn journals() {
+    let seeds = [fixture!("version-1.journal"), fixture!("version-2.journal")];
+    fuzz(
+        "journals",
+        seeds,
+        through_a_file(|path| JournalSummary::read(path, &options()).map(drop)),
+    );
+}

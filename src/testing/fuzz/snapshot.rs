@@ -1,0 +1,41 @@
+//! A `.teem` file without its checksums and compression, which would stop all damage at the door.
+
+const SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
+const BETWEEN_CHUNKS: &[u8] = b"<chunk>";
+
+fn is_packed(version: u8, chunk: usize) -> bool {
+    chunk > usize::from(version > 1)
+}
+
+/// The version in a byte, and then the chunks.
+pub fn unsealed(file: &[u8]) -> Vec<u8> {
+    let (version, mut rest, mut chunks) = (file[8], &file[12..], Vec::new());
+    while let Some((length, tail)) = rest.split_first_chunk() {
+        let (chunk, tail) = tail.split_at(u32::from_le_bytes(*length) as usize);
+        chunks.push(match is_packed(version, chunks.len()) {
+            true => lz4_flex::block::decompress(chunk, 1 << 20).unwrap(),
+            false => chunk.to_vec(),
+        });
+        rest = &tail[4..];
+    }
+    [vec![version], chunks.join(BETWEEN_CHUNKS)].concat()
+}
+
+pub fn sealed(plain: &[u8]) -> Vec<u8> {
+    let Some((&version, plain)) = plain.split_first() else { return Vec::new() };
+    let (mut file, mut checksum) =
+        ([SIGNATURE, &[version, 0, 0, 0]].concat(), crc32fast::Hasher::new());
+    checksum.update(&file);
+    let (ends, mut start) = (memchr::memmem::find_iter(plain, BETWEEN_CHUNKS), 0);
+    for (index, end) in ends.chain([plain.len()]).enumerate() {
+        let chunk = match is_packed(version, index) {
+            true => lz4_flex::block::compress(&plain[start..end]),
+            false => plain[start..end].to_vec(),
+        };
+        let framed = [&(chunk.len() as u32).to_le_bytes(), &chunk[..]].concat();
+        checksum.update(&framed);
+        file.extend(framed.into_iter().chain(checksum.clone().finalize().to_le_bytes()));
+        start = end + BETWEEN_CHUNKS.len();
+    }
+    file
+}
