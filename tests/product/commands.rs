@@ -1,4 +1,4 @@
-use crate::{Home, succeeded, wait_for};
+use crate::{Home, succeeded};
 use serde_json::json;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -191,7 +191,7 @@ fn an_interrupt_saves_and_names_the_generation_reached() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    wait_for("the run", || home.read("log").contains("generation 120:").then_some(()));
+    crate::wait_for("the run", || home.read("log").contains("generation 120:").then_some(()));
     succeeded(
         home.command("sh").args(["-c", &format!("kill -INT {}", child.id())]).output().unwrap(),
     );

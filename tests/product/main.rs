@@ -18,7 +18,6 @@ mod window;
 use serde_json::Value;
 use std::path::PathBuf;
 use std::process::{Command, Output};
-use std::time::{Duration, Instant};
 
 /// An empty home and working folder, with no display.
 struct Home(tempfile::TempDir);
@@ -77,7 +76,9 @@ fn succeeded(output: Output) -> String {
 }
 
 /// The deadline only ends a test that has hung.
+#[cfg(unix)]
 fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    use std::time::{Duration, Instant};
     let started = Instant::now();
     loop {
         match look() {

@@ -9,7 +9,7 @@ use crate::session::Speed;
 use crate::testing::gpu;
 use crate::ui::Screen;
 use crate::viewer::tests::{line, viewer, viewer_on};
-use crate::viewer::{Command, FilePurpose, Source, Tool};
+use crate::viewer::{Command, Source, Tool};
 
 const WINDOW: Pixels = Pixels::new(640, 400);
 
@@ -135,6 +135,7 @@ fn any_window_size_and_scale_keeps_the_view() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_or_a_read_only_folder_is_reported_and_the_board_stays() {
+    use crate::viewer::FilePurpose;
     // Even root cannot make files in /proc.
     let mut viewer = viewer_on(gpu::shared(), Some("/proc/teem".as_ref()));
     viewer.perform(Command::NewBlank);

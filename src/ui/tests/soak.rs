@@ -1,6 +1,7 @@
 //! Seeded random commands must leave memory flat. `TEEM_SOAK_SECONDS=600` runs the long version.
 
 use crate::engine::Soup;
+use crate::experiment::{Sweep, World};
 use crate::life::geometry::{Edges, Grid};
 use crate::life::rule::Rule;
 use crate::render::PICTURE_FORMAT;
@@ -17,6 +18,27 @@ pub fn small_soup(seed: u64) -> Origin {
         Grid::torus(300, 200).unwrap(),
         Rule::LIFE,
     )
+}
+
+fn experiment(viewer: &Viewer, random: &mut fastrand::Rng) -> Command {
+    let world = World { rule: Rule::LIFE, grid: Grid::torus(48, 48).unwrap(), size: [48; 2] };
+    let sweep = Sweep {
+        worlds: vec![world],
+        densities: vec![random.f64()],
+        seeds: 1..=5,
+        has_all_states: false,
+        limit: 120,
+        until_stable: random.bool(),
+    };
+    let find = viewer.lab.hunt.as_ref().and_then(|hunt| {
+        random.choice(&hunt.lock().sorted()[0]).map(|&find| Box::new(find.clone()))
+    });
+    let mut commands = vec![Command::RunSweep(sweep.clone()), Command::RunHunt(sweep)];
+    commands.extend(find.map(Command::OpenFind));
+    commands.extend(
+        viewer.census.visited().into_iter().flat_map(|(it, at)| Command::for_object(it, at)),
+    );
+    random.choice(commands).unwrap()
 }
 
 fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
@@ -53,6 +75,7 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
                 Command::GoToCell(crate::CellPos::new(9, -9)),
             ])
             .unwrap(),
+        10 => experiment(viewer, random),
         _ => random.choice(Command::keyed()).unwrap(),
     };
     viewer.preferences.settings.new_board.edges = random.choice(Edges::ALL).unwrap();
@@ -60,20 +83,15 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
     viewer.hub.host_requests.clear();
 }
 
-#[cfg(target_os = "linux")]
+fn resident_mib() -> f64 {
+    let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
+    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
+    system.process(own).unwrap().memory() as f64 / f64::from(1 << 20)
+}
+
 #[test]
 #[ignore = "it measures the whole process, so scripts/test runs it alone"]
 fn random_commands_leave_memory_flat() {
-    let resident_mib = || {
-        let pages: f64 = std::fs::read_to_string("/proc/self/statm")
-            .unwrap()
-            .split(' ')
-            .nth(1)
-            .unwrap()
-            .parse()
-            .unwrap();
-        pages / 256.0
-    };
     let length = Duration::from_secs(
         std::env::var("TEEM_SOAK_SECONDS").map_or(0, |seconds| seconds.parse().unwrap()),
     );
