@@ -61,9 +61,9 @@ impl<'a> Csv<'a> {
 
     pub fn growing(path: &'a Path) -> Result<Self> {
         Ok(match Self::create(path)? {
+            Self::File(_, file) if !file.is_stream() => Self::Growing(path, None),
             // Opening a pipe twice would send its reader away.
-            whole if is_dash(path) || (path.exists() && !path.is_file()) => whole,
-            _ => Self::Growing(path, None),
+            stream => stream,
         })
     }
 

@@ -80,6 +80,10 @@ impl AtomicFile {
         Ok(Self { writer: BufWriter::with_capacity(BUFFER_BYTES, file), temporary, destination })
     }
 
+    pub fn is_stream(&self) -> bool {
+        self.temporary.is_none()
+    }
+
     /// Where another program can write in place of this one. It has the destination's extension.
     pub fn temp_path(&self) -> &Path {
         self.temporary.as_deref().unwrap_or(&self.destination)
