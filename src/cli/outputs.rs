@@ -72,11 +72,12 @@ impl<'a> Csv<'a> {
             Self::StandardOutput => console.line(text),
             Self::File(path, file) => writeln!(file, "{text}").with_context(|| cannot_write(path)),
             Self::Growing(path, file) => {
-                let mut add = || match file {
-                    Some(file) => file.write_all(format!("{text}\n").as_bytes()),
-                    None => {
-                        file.insert(File::create(&path)?).write_all(format!("{text}\n").as_bytes())
-                    }
+                let mut add = || {
+                    let file = match file {
+                        Some(file) => file,
+                        None => file.insert(File::create(&path)?),
+                    };
+                    file.write_all(format!("{text}\n").as_bytes())
                 };
                 add().with_context(|| cannot_write(path))
             }

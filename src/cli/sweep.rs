@@ -14,8 +14,6 @@ use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
-const MOST_BOARDS: u64 = 10_000_000;
-
 const COLUMNS: &str = "rule,width,height,density,seed,generation,population,period";
 
 #[derive(Serialize)]
@@ -64,7 +62,7 @@ pub(super) fn plan(
     let (has_all_states, until_stable) = (boards[0].soup_states.is_some(), length.until_stable);
     let sweep =
         Sweep { worlds, densities, seeds, has_all_states, limit: length.limit(0)?, until_stable };
-    sweep.check_size(MOST_BOARDS).map_err(|error| UsageError(error.to_string()))?;
+    sweep.check_size(Sweep::MOST_BOARDS).map_err(|error| UsageError(error.to_string()))?;
     Ok((gpu, sweep))
 }
 
@@ -126,8 +124,10 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
             console.flush()
         })
     });
-    if done == 0 || (console.is_closed && !has_file) {
-        return if done == 0 { outcome } else { Ok(()) };
+    if done == 0 {
+        return outcome;
+    } else if console.is_closed && !has_file {
+        return Ok(());
     } else if outcome.is_err() {
         warn(format!("stopped after {} of {} boards", grouped(done), grouped(sweep.boards())));
     }

@@ -55,6 +55,8 @@ impl Row {
 }
 
 impl Sweep {
+    pub const MOST_BOARDS: u64 = 10_000_000;
+
     fn seed_count(&self) -> u128 {
         u128::from(self.seeds.end() - self.seeds.start()) + 1
     }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 /// The window keeps every row of a sweep, to be clicked on.
 const MOST_ROWS: u64 = 100_000;
-const MOST_HUNTED: u64 = 10_000_000;
 
 pub(crate) struct Results {
     pub summary: Summary,
@@ -47,7 +46,7 @@ impl Lab {
     }
 
     pub(super) fn hunt(&mut self, hub: &mut Hub, sweep: Sweep) {
-        if self.admit(hub, &sweep, MOST_HUNTED) {
+        if self.admit(hub, &sweep, Sweep::MOST_BOARDS) {
             let (hunt, gpu) = (self.hunt.insert(Arc::default()).clone(), hub.runner.gpu().clone());
             let run = hub.spawn(Activity::Sweeping, move |progress| {
                 Hunt::run(&hunt, &sweep, &gpu, progress)
