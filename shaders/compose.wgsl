@@ -7,6 +7,11 @@
 @bound var shades: texture_2d<f32>;
 @bound var bilinear: sampler;
 
+fn has(part: u32) -> bool {
+    if IS_GENERAL { return (look.switches.x & part) != 0u; }
+    return (SWITCHES & part) != 0u;
+}
+
 fn shade(density: f32) -> vec4f {
     return textureSampleLevel(shades, bilinear, vec2f((sqrt(density) * (SHADES - 1.0) + 0.5) / SHADES, 0.5), 0.0);
 }
@@ -51,20 +56,20 @@ fn nearest_hexagon(at: vec2f) -> vec3f {
 @fragment
 fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
     var pixel = seen.xy - look.corner;
-    if HEXAGONS {
+    if has(HEXAGONS) {
         let down = (pixel.y - look.middle.y) / ROW_PITCH;
         pixel = vec2f(pixel.x + down / 2.0, look.middle.y + down);
     }
     var at = look.first_texel + pixel * look.texels_per_pixel;
     var framed = pixel;
     var hexagon: vec3f;
-    if HEXAGONS && CLOSE {
+    if has(HEXAGONS) && has(CLOSE) {
         hexagon = nearest_hexagon(at);
         at = hexagon.xy;
         framed = (at - look.first_texel) / look.texels_per_pixel;
     }
     var major_phase = look.major_phase.xy;
-    if REPEATS {
+    if has(REPEATS) {
         at -= look.period * floor(at / look.period);
         major_phase = select(major_phase, look.major_phase.zw, at >= look.board_end);
         at += select(vec2f(0), look.margin, at >= look.board_end);
@@ -84,15 +89,15 @@ fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
     let was_alive = min(sample.a, 1.0);
     let age = sample.b / max(max(sample.r, was_alive), 0.01);
     let tint = sample.gba / max(sample.r, FAINTEST / 16.0);
-    if CLOSE {
+    if has(CLOSE) {
         var shrinkage = 0.0;
-        if !TINTED {
+        if !has(TINTED) {
             level = mix(was_alive, sample.r, look.transition);
             heat = max(heat, (sample.a - was_alive) * (1.0 - sample.r) * f32(look.transition < 1.0));
             shrinkage = 0.25 * (1.0 - level) * abs(was_alive - sample.r) * f32(look.transition < 1.0);
         }
         var lines: f32;
-        if HEXAGONS {
+        if has(HEXAGONS) {
             let depth = (hexagon.z - 0.05 * look.shaping - shrinkage) / look.texels_per_pixel.x;
             cover = mix(1.0, saturate(0.5 + depth), saturate(4.0 * look.shaping));
             lines = 0.6 * look.grid * saturate(0.5 + 0.5 * look.line_width - hexagon.z / look.texels_per_pixel.x);
@@ -101,18 +106,18 @@ fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
             lines = grid_cover(at, major_phase);
         }
         var cell = shade(1.0).rgb;
-        if AGE { cell = age_colour(age); }
-        if TINTED { cell = tint; }
+        if has(AGE) { cell = age_colour(age); }
+        if has(TINTED) { cell = tint; }
         colour = mix(mix(look.ground.rgb, look.lines.rgb, lines), cell, cover * level);
-    } else if TINTED {
+    } else if has(TINTED) {
         colour = mix(look.ground.rgb, tint, shade(level).a);
-    } else if AGE {
+    } else if has(AGE) {
         colour = mix(look.ground.rgb, age_colour(age), level);
     } else {
         colour = shade(level).rgb;
     }
 
-    if HEAT {
+    if has(HEAT) {
         let quarter = clamp(at / f32(GLOW_SHRINK), vec2f(0.5), ceil(look.used / f32(GLOW_SHRINK)) - 0.5);
         let glowing = textureSampleLevel(glow, bilinear, quarter / vec2f(textureDimensions(glow)), 0.0).g;
         let nearby = saturate((glowing - look.haze) * look.heat_gain) * f32(is_filled);
@@ -120,7 +125,7 @@ fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
         heat = saturate((heat - look.cold) * look.heat_gain);
         var shown: f32;
         var opacity: f32;
-        if CLOSE {
+        if has(CLOSE) {
             shown = heat * mix(look.wake, 1.0, f32(level > 0.0));
             opacity = saturate(2.5 * shown) * cover * mix(saturate(4.0 * look.wake), 1.0, level);
         } else {
@@ -132,13 +137,13 @@ fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
         colour = mix(colour, heat_colour(shown), look.warmth * opacity);
     }
 
-    if REPEATS {
+    if has(REPEATS) {
         let along = pixel - look.seam;
         let away = abs(along - look.seam_gap * round(along / look.seam_gap));
         let line = saturate(0.5 + 0.5 * look.line_width - min(away.x, away.y));
         colour = mix(colour, look.seam_colour.rgb, look.seam_strength * line);
     }
-    if !FRAMED { return vec4f(colour, 1.0); }
+    if !has(FRAMED) { return vec4f(colour, 1.0); }
     let outward = max(look.board.xy - framed, framed - look.board.zw);
     let beyond = max(outward.x, outward.y);
     let frame = mix(look.lines.rgb, look.outside.rgb, saturate(beyond - look.line_width));

@@ -1,5 +1,6 @@
 //! Pipelines and their bind groups, each made on first use and then kept.
 
+use super::compiler::{Binding, Compiled, bindings_of};
 use super::resources::{Resource, ResourceId};
 use super::{Gpu, GpuError, Shader};
 use bytemuck::Pod;
@@ -8,25 +9,13 @@ use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
-use wgpu::naga;
 
-/// Every rule that is tried compiles new kernels, so the least recently used are dropped.
-const CACHED_PIPELINES: usize = 48;
+/// Every rule that is tried compiles new kernels, so the least recently used are dropped. Painters
+/// stay: they are few, and a frame cannot wait for one.
+const CACHED_KERNELS: usize = 48;
 
 /// What a shader may bind, by its name there. Names that it does not use are passed over.
 pub(crate) type Named<'a> = [(&'static str, &'a dyn Resource)];
-
-/// A resource that an entry point uses. `cells_2` is element 2 of `cells`.
-struct Binding {
-    number: u32,
-    name: String,
-    element: usize,
-}
-
-enum Compiled {
-    Compute(wgpu::ComputePipeline),
-    Render(wgpu::RenderPipeline),
-}
 
 struct Pipeline {
     key: String,
@@ -119,6 +108,16 @@ impl Gpu {
         self.bind(self.pipeline(shader, entry, Some(&target))?, resources)
     }
 
+    /// Compiles ahead of [`Self::painter`], which then reports any failure.
+    pub(crate) fn prepare_painter(
+        &self,
+        shader: &dyn Shader,
+        entry: &str,
+        target: wgpu::ColorTargetState,
+    ) {
+        drop(self.pipeline(shader, entry, Some(&target)));
+    }
+
     /// Records one dispatch, for the caller to submit.
     pub(crate) fn encode(
         &self,
@@ -131,8 +130,13 @@ impl Gpu {
         encoder
     }
 
-    pub(crate) fn has_compiled(&self, shader: &dyn Shader, entry: &str) -> bool {
-        self.0.pipelines.find(&key(shader, entry, None)).is_some()
+    pub(crate) fn has_compiled(
+        &self,
+        shader: &dyn Shader,
+        entry: &str,
+        target: Option<&wgpu::ColorTargetState>,
+    ) -> bool {
+        self.0.pipelines.find(&key(shader, entry, target)).is_some()
     }
 
     fn bind(&self, pipeline: Arc<Pipeline>, resources: &Named<'_>) -> Result<Kernel, GpuError> {
@@ -189,71 +193,16 @@ impl Gpu {
         let pipeline = Arc::new(Pipeline { key, compiled, bindings, groups: Mutex::default() });
         let mut cache = self.0.pipelines.0.lock();
         cache.push_front(pipeline.clone());
-        cache.truncate(CACHED_PIPELINES);
+        let mut kernels = 0;
+        cache.retain(|cached| {
+            let is_painter = matches!(cached.compiled, Compiled::Render(_));
+            kernels += usize::from(!is_painter);
+            is_painter || kernels <= CACHED_KERNELS
+        });
         Ok(pipeline)
-    }
-
-    fn compile(
-        &self,
-        text: String,
-        entry: &str,
-        target: Option<&wgpu::ColorTargetState>,
-    ) -> Compiled {
-        let (device, label, entry_point) = (self.device(), Some(entry), Some(entry));
-        let source = wgpu::ShaderSource::Wgsl(text.into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        let Some(target) = target else {
-            let descriptor = wgpu::ComputePipelineDescriptor {
-                label,
-                layout: None,
-                module,
-                entry_point,
-                compilation_options: Default::default(),
-                cache: None,
-            };
-            return Compiled::Compute(device.create_compute_pipeline(&descriptor));
-        };
-        Compiled::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point,
-                compilation_options: Default::default(),
-                targets: &[Some(target.clone())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        }))
     }
 }
 
 fn key(shader: &dyn Shader, entry: &str, target: Option<&wgpu::ColorTargetState>) -> String {
     format!("{entry} of {shader:?} into {target:?}")
-}
-
-fn bindings_of(text: &str, entry: &str) -> Result<Vec<Binding>, String> {
-    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
-    let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all())
-        .validate(&module)
-        .map_err(|error| error.emit_to_string(text))?;
-    let index = module.entry_points.iter().position(|found| found.name == entry);
-    let uses = info.get_entry_point(index.ok_or("no such entry point")?);
-    let used = module.global_variables.iter().filter(|&(handle, _)| !uses[handle].is_empty());
-    let binding = |variable: &naga::GlobalVariable| {
-        let name = variable.name.as_deref()?;
-        let numbered = name.rsplit_once('_').and_then(|(name, n)| Some((name, n.parse().ok()?)));
-        let (name, element) = numbered.unwrap_or((name, 0));
-        Some(Binding { number: variable.binding.as_ref()?.binding, name: name.into(), element })
-    };
-    Ok(used.filter_map(|(_, variable)| binding(variable)).collect())
 }

@@ -3,6 +3,7 @@
 
 mod adapter;
 mod capacity;
+mod compiler;
 mod kernel;
 mod memory;
 mod queue;
@@ -14,6 +15,7 @@ mod stopwatch;
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
 pub(crate) use capacity::system_memory;
+pub(crate) use compiler::BackgroundCompiler;
 pub(crate) use kernel::{Kernel, Named};
 pub(crate) use memory::{Bytes, Reservation};
 pub(crate) use queue::Ticket;

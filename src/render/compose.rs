@@ -1,12 +1,13 @@
 //! The render pass that colours the field.
 
 use super::camera::{PixelPos, Pixels};
-use super::shaders::{Look, RenderShader};
+use super::shaders::{Look, RenderShader, Switches};
 use super::shades::{self, SHADES};
 use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, Tiling, View};
 use crate::engine::Contrast;
-use crate::gpu::{Buffer, Gpu, GpuError, Named, Sampler, Texture};
+use crate::gpu::{BackgroundCompiler, Buffer, Gpu, GpuError, Named, Sampler, Texture};
 use crate::life::geometry::{CellPos, Point};
+use std::sync::Arc;
 
 /// Above this many pixels a cell, cells are drawn as shapes.
 const CLOSE_ZOOM: f64 = 4.0;
@@ -21,6 +22,8 @@ pub(crate) struct Composer {
     look: Buffer,
     shades: Texture,
     bilinear: Sampler,
+    /// With none, drawing waits for the compiler.
+    compiler: Option<Arc<BackgroundCompiler>>,
 }
 
 impl Composer {
@@ -28,7 +31,25 @@ impl Composer {
         let look = gpu.uniform("look", Look::default());
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let shades = gpu.texture("shades", [SHADES, 1], PICTURE_FORMAT, usage);
-        Self { gpu: gpu.clone(), format, look, shades, bilinear: gpu.bilinear_sampler() }
+        Self {
+            gpu: gpu.clone(),
+            format,
+            look,
+            shades,
+            bilinear: gpu.bilinear_sampler(),
+            compiler: None,
+        }
+    }
+
+    /// After this no drawing waits for the compiler. A general shader gives the same picture until
+    /// the one for just that kind of scene is ready, which software drivers run far faster.
+    pub fn prompt(
+        gpu: &Gpu,
+        format: wgpu::TextureFormat,
+        compiler: &Arc<BackgroundCompiler>,
+    ) -> Self {
+        gpu.prepare_painter(&RenderShader::Compose(None), "compose", format.into());
+        Self { compiler: Some(compiler.clone()), ..Self::new(gpu, format) }
     }
 
     /// Draws the board and its frame. The target must be of `scene.pixels`, and freshly cleared.
@@ -52,7 +73,7 @@ impl Composer {
         (corner, whole): ([u32; 2], Pixels),
     ) -> Result<(), GpuError> {
         let has_cells = field.lattice.has_texel_per_cell();
-        let shader = RenderShader::Compose {
+        let switches = Switches {
             is_close: scene.camera.zoom > CLOSE_ZOOM && has_cells,
             shows_heat: field.contrast.is_some(),
             shows_age: scene.view == View::Age && has_cells && field.contrast.is_none(),
@@ -60,6 +81,16 @@ impl Composer {
             is_framed: has_edge(field, 0) || has_edge(field, 1),
             is_tinted: field.is_tinted,
             has_hexagons: scene.tiling == Tiling::Hexagons,
+        }
+        .bits();
+        let exact = RenderShader::Compose(Some(switches));
+        let is_ready = |compiler: &BackgroundCompiler| {
+            compiler.has_ready(&self.gpu, exact, "compose", self.format.into())
+        };
+        let shader = if self.compiler.as_deref().is_none_or(is_ready) {
+            exact
+        } else {
+            RenderShader::Compose(None)
         };
         let resources: &Named<'_> = &[
             ("look", &self.look),
@@ -69,7 +100,11 @@ impl Composer {
             ("bilinear", &self.bilinear),
         ];
         let look = with_copies(look(field, scene, easing), field, scene);
-        self.look.write(&[Look { corner: corner.map(|at| at as f32), ..look }]);
+        self.look.write(&[Look {
+            corner: corner.map(|at| at as f32),
+            switches: [switches; 4],
+            ..look
+        }]);
         let ash = 1.0 + (ash_halo_and_wake(field, scene)[0] - 1.0) * scene.warmth;
         let exposure = easing.exposure.under(scene.metering);
         self.shades.fill(&shades::table(scene.palette, exposure, look.remoteness, ash));
@@ -189,4 +224,42 @@ fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
     }
     // Seams too close together would be all that there is to see.
     Look { seam_strength: 0.2 * fade(shortest_gap, 8.0, 64.0), ..look }
+}
+
+#[test]
+fn the_general_shader_draws_what_each_special_one_does() {
+    use super::camera::Camera;
+    use super::{FieldMaker, begin_pass, picture_target};
+    use crate::{Board, Grid, Soup};
+    let (gpu, pixels) = (crate::testing::gpu::own(None), Pixels::new(96, 64));
+    let cases = [
+        ("B3/S23", View::Cells, 9.0, false),
+        ("B3/S23", View::Age, 9.0, true),
+        ("B3/S23", View::Activity, 0.5, true),
+        ("B2/S345/C4", View::Cells, 1.0, false),
+        ("B2/S34H", View::Cells, 9.0, false),
+    ];
+    for (rule, view, zoom, repeats) in cases {
+        let (soup, rule) =
+            (Soup { width: 50, height: 50, density: 0.4, seed: 1 }, rule.parse().unwrap());
+        let mut board = Board::random(&gpu, &soup, Grid::torus(50, 50).unwrap(), rule).unwrap();
+        board.step(3).unwrap();
+        let camera = Camera::on_cell(CellPos::new(22, 0), zoom);
+        let scene = Scene { view, repeats, tiling: Tiling::of(rule), ..Scene::new(camera, pixels) };
+        while scene.contrast().is_some() && !board.engine.prepare_activity().unwrap() {}
+        let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
+        maker.watch(&mut *board.engine, &scene, 0).unwrap();
+        let field = maker.finish(board.grid(), true).unwrap();
+        easing.follow(&field, 0.0, 0.0);
+        let prompt = Composer::prompt(&gpu, PICTURE_FORMAT, &Arc::default());
+        let [general, special] = [prompt, Composer::new(&gpu, PICTURE_FORMAT)].map(|composer| {
+            let (target, mut encoder) = (picture_target(&gpu, pixels), gpu.encoder("test"));
+            let mut pass = begin_pass(&mut encoder, &target, scene.palette);
+            composer.draw(&mut pass, &field, &scene, &easing).unwrap();
+            drop(pass);
+            gpu.read_texture(encoder, target.texture()).unwrap()
+        });
+        assert!(general.iter().zip(&special).all(|(a, b)| a.abs_diff(*b) <= 1), "{rule} {view:?}");
+        assert!(special.chunks(4).any(|pixel| pixel[..3].iter().any(|&level| level > 100)));
+    }
 }

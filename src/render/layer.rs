@@ -19,6 +19,12 @@ impl Layer {
         Self { gpu: gpu.clone(), texture: picture_target(gpu, pixels), pixels }
     }
 
+    /// Compiles what layers need, to be laid over targets of `format`.
+    pub fn prepare(gpu: &Gpu, format: wgpu::TextureFormat) {
+        gpu.prepare_painter(&RenderShader::Layer, "erase", PICTURE_FORMAT.into());
+        gpu.prepare_painter(&RenderShader::Layer, "lay_over", blending_into(format));
+    }
+
     /// Begins a pass that has erased `patches`, and keeps the rest.
     pub fn repaint(
         &self,
@@ -38,17 +44,20 @@ impl Layer {
         format: wgpu::TextureFormat,
         patches: &[Patch],
     ) -> Result<(), GpuError> {
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let target = wgpu::ColorTargetState { blend, ..format.into() };
         let painter = self.gpu.painter(
             &RenderShader::Layer,
             "lay_over",
-            target,
+            blending_into(format),
             &[("layer", &self.texture)],
         )?;
         draw_in(pass, &painter, patches);
         Ok(())
     }
+}
+
+fn blending_into(format: wgpu::TextureFormat) -> wgpu::ColorTargetState {
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    wgpu::ColorTargetState { blend, ..format.into() }
 }
 
 pub(super) fn draw_in(pass: &mut wgpu::RenderPass<'_>, painter: &Kernel, patches: &[Patch]) {

@@ -73,6 +73,30 @@ shared_struct! {
         /// How strongly heat shows where no cell lives.
         pub wake: f32,
         pub warmth: f32,
+        /// In the first word. The others only keep the size a multiple of 16.
+        pub switches: [u32; 4],
+    }
+}
+
+/// The optional parts of `compose`, by their bits.
+const SWITCHES: [&str; 7] = ["CLOSE", "HEAT", "AGE", "REPEATS", "FRAMED", "TINTED", "HEXAGONS"];
+
+pub(super) struct Switches {
+    pub is_close: bool,
+    pub shows_heat: bool,
+    pub shows_age: bool,
+    pub repeats: bool,
+    pub is_framed: bool,
+    pub is_tinted: bool,
+    pub has_hexagons: bool,
+}
+
+impl Switches {
+    pub fn bits(self) -> u32 {
+        let Self { is_close, shows_heat, shows_age, repeats, is_framed, is_tinted, has_hexagons } =
+            self;
+        let all = [is_close, shows_heat, shows_age, repeats, is_framed, is_tinted, has_hexagons];
+        (0..).zip(all).map(|(bit, is_on)| u32::from(is_on) << bit).sum()
     }
 }
 
@@ -81,15 +105,8 @@ pub(super) enum RenderShader {
     Glow,
     Meter,
     Layer,
-    Compose {
-        is_close: bool,
-        shows_heat: bool,
-        shows_age: bool,
-        repeats: bool,
-        is_framed: bool,
-        is_tinted: bool,
-        has_hexagons: bool,
-    },
+    /// For one set of switches, or else for whichever the `Look` has.
+    Compose(Option<u32>),
 }
 
 impl Shader for RenderShader {
@@ -104,22 +121,11 @@ impl Shader for RenderShader {
                 source.constant("METER_SIDE", METER_SIDE).structure::<Sample>().code(wgsl!("meter"))
             }
             Self::Layer => source.code(wgsl!("screen")).code(wgsl!("layer")),
-            Self::Compose {
-                is_close,
-                shows_heat,
-                shows_age,
-                repeats,
-                is_framed,
-                is_tinted,
-                has_hexagons,
-            } => source
-                .constant("CLOSE", is_close)
-                .constant("HEAT", shows_heat)
-                .constant("AGE", shows_age)
-                .constant("REPEATS", repeats)
-                .constant("FRAMED", is_framed)
-                .constant("TINTED", is_tinted)
-                .constant("HEXAGONS", has_hexagons)
+            Self::Compose(switches) => (0..)
+                .zip(SWITCHES)
+                .fold(source, |source, (bit, name)| source.constant(name, 1u32 << bit))
+                .constant("IS_GENERAL", switches.is_none())
+                .constant("SWITCHES", switches.unwrap_or(0))
                 .constant("ROW_PITCH", ROW_PITCH as f32)
                 .constant("SHADES", SHADES as f32)
                 .constant("FAINTEST", FAINTEST)
@@ -134,21 +140,13 @@ impl Shader for RenderShader {
 /// One of each, with every switch off and on.
 #[cfg(test)]
 pub(crate) fn samples() -> Vec<Box<dyn Shader>> {
-    let compose = |is_on: bool| RenderShader::Compose {
-        is_close: is_on,
-        shows_heat: is_on,
-        shows_age: is_on,
-        repeats: is_on,
-        is_framed: is_on,
-        is_tinted: is_on,
-        has_hexagons: is_on,
-    };
     let all = [
         RenderShader::Glow,
         RenderShader::Meter,
         RenderShader::Layer,
-        compose(false),
-        compose(true),
+        RenderShader::Compose(None),
+        RenderShader::Compose(Some(0)),
+        RenderShader::Compose(Some(u32::MAX)),
     ];
     all.into_iter().map(|shader| Box::new(shader) as _).collect()
 }

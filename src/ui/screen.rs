@@ -5,13 +5,14 @@ use super::inbox::Inbox;
 use super::retained::RetainedOverlay;
 use super::{Overlay, icons};
 use crate::engine::{Pacing, Tuning};
-use crate::gpu::{Gpu, GpuError, Texture, Ticket};
+use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Texture, Ticket};
 use crate::render::camera::Pixels;
 use crate::render::{
-    Composer, Easing, Field, PICTURE_FORMAT, Scene, Split, begin_pass, picture_target,
+    Composer, Easing, Field, Layer, PICTURE_FORMAT, Scene, Split, begin_pass, picture_target,
 };
 use crate::session::Scenes;
 use crate::viewer::Viewer;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) struct Screen {
@@ -21,6 +22,7 @@ pub(crate) struct Screen {
     overlay: Overlay,
     pub(super) retained: RetainedOverlay,
     format: wgpu::TextureFormat,
+    compiler: Arc<BackgroundCompiler>,
     /// For each board.
     composers: Vec<(Composer, Easing)>,
     /// The viewer's clock at the last frame.
@@ -40,7 +42,13 @@ pub(crate) struct Drawn {
 
 impl Screen {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let ctx = egui::Context::default();
+        Self::with_context(gpu, format, egui::Context::default())
+    }
+
+    /// Compiles all that a frame needs, so that none has to wait.
+    pub fn with_context(gpu: &Gpu, format: wgpu::TextureFormat, ctx: egui::Context) -> Self {
+        let compiler = Arc::default();
+        Layer::prepare(gpu, format);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         icons::install(&ctx);
         Self {
@@ -50,9 +58,10 @@ impl Screen {
             overlay: Overlay::default(),
             retained: RetainedOverlay::new(gpu),
             format,
-            composers: Vec::new(),
+            composers: vec![(Composer::prompt(gpu, format, &compiler), Easing::default())],
             clock: 0.0,
-            minimap_composer: Composer::new(gpu, PICTURE_FORMAT),
+            minimap_composer: Composer::prompt(gpu, PICTURE_FORMAT, &compiler),
+            compiler,
             minimap_target: None,
             minimap_source: None,
         }
@@ -148,7 +157,7 @@ impl Screen {
         let mut pass = begin_pass(&mut encoder, target, main.palette);
         let seconds = viewer.clock - std::mem::replace(&mut self.clock, viewer.clock);
         self.composers.resize_with(fields.len(), || {
-            (Composer::new(&self.gpu, self.format), Easing::default())
+            (Composer::prompt(&self.gpu, self.format, &self.compiler), Easing::default())
         });
         // A board that is short of time brings frames of its own.
         let is_short_of_time = viewer.playback.is_short_of_time(&viewer.hub.status);

@@ -19,7 +19,7 @@ impl TileEngine {
     }
 
     pub(super) fn has_compiled(&self, step: Step) -> bool {
-        self.gpu.has_compiled(&self.pool.shader(self.advancing(step, false)), "advance")
+        self.gpu.has_compiled(&self.pool.shader(self.advancing(step, false)), "advance", None)
     }
 
     pub(super) fn compile(&self, step: Step) -> Result<(), BoardError> {
