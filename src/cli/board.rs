@@ -33,6 +33,7 @@ impl GpuArguments {
 
     pub fn open(&self) -> Result<Gpu> {
         let gpu = Gpu::open(&self.options())?;
+        Folders::of_user().inspect(|folders| gpu.keep_pipelines_in(&folders.pipelines));
         check_adapter(&gpu)?;
         Ok(gpu)
     }

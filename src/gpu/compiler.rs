@@ -65,6 +65,7 @@ impl Gpu {
     ) -> Compiled {
         #[cfg(debug_assertions)]
         wait_while_held();
+        let cache = self.0.stored_pipelines.get().map(|stored| &stored.cache);
         let (device, label, entry_point) = (self.device(), Some(entry), Some(entry));
         let source = wgpu::ShaderSource::Wgsl(text.into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
@@ -75,7 +76,7 @@ impl Gpu {
                 module,
                 entry_point,
                 compilation_options: Default::default(),
-                cache: None,
+                cache,
             };
             return Compiled::Compute(device.create_compute_pipeline(&descriptor));
         };
@@ -98,7 +99,7 @@ impl Gpu {
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,
-            cache: None,
+            cache,
         }))
     }
 }

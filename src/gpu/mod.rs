@@ -11,6 +11,7 @@ mod readback;
 mod resources;
 mod source;
 mod stopwatch;
+mod stored_pipelines;
 
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
@@ -83,6 +84,7 @@ struct Shared {
     slow_submits: AtomicU32,
     budget: Arc<memory::Budget>,
     pipelines: kernel::Cache,
+    stored_pipelines: OnceLock<stored_pipelines::StoredPipelines>,
     staging: readback::StagingPool,
     stopwatch: OnceLock<Stopwatch>,
     created: AtomicU64,
@@ -107,7 +109,9 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("teem"),
             required_features: adapter.features()
-                & (wgpu::Features::IMMEDIATES | wgpu::Features::TIMESTAMP_QUERY),
+                & (wgpu::Features::IMMEDIATES
+                    | wgpu::Features::TIMESTAMP_QUERY
+                    | wgpu::Features::PIPELINE_CACHE),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -133,6 +137,7 @@ impl Gpu {
         Ok(Self(Arc::new(Shared {
             budget: Arc::new(memory::Budget::new(cap)),
             pipelines: Default::default(),
+            stored_pipelines: Default::default(),
             staging: Default::default(),
             queue_in_use: Default::default(),
             stopwatch: Default::default(),

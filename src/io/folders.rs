@@ -9,6 +9,7 @@ pub(crate) struct Folders {
     pub settings: PathBuf,
     pub autosaves: PathBuf,
     pub measurements: PathBuf,
+    pub pipelines: PathBuf,
 }
 
 impl Folders {
@@ -19,6 +20,7 @@ impl Folders {
             settings: folders.config_dir().join("settings.toml"),
             autosaves: folders.data_local_dir().join("autosave"),
             measurements: folders.cache_dir().join("adapters.json"),
+            pipelines: folders.cache_dir().join("pipelines"),
         })
     }
 }

@@ -48,3 +48,19 @@ fn a_picture_needs_little_more_than_its_own_pixels() {
         );
     }
 }
+
+#[test]
+fn compiled_pipelines_are_kept_and_a_damaged_store_is_made_again() {
+    let (home, command) = (Home::new(), "run acorn --engine gpu --gens 24 --backend vulkan");
+    let answer = home.output(command);
+    let mut stores = std::fs::read_dir(home.path(".cache/teem/pipelines")).unwrap();
+    let store = stores.next().unwrap().unwrap().path();
+    let whole = std::fs::read(&store).unwrap();
+    let flipped = Vec::from_iter(whole.iter().map(|byte| byte ^ 1));
+    for damaged in [&whole[..whole.len() - 1], &flipped, &[]] {
+        std::fs::write(&store, damaged).unwrap();
+        assert_eq!(home.output(command), answer);
+        let remade = std::fs::read(&store).unwrap();
+        assert_eq!(remade[..4], crc32fast::hash(&remade[4..]).to_le_bytes());
+    }
+}

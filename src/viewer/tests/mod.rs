@@ -27,6 +27,7 @@ pub fn folders_in(home: &Path) -> Folders {
         settings: home.join("settings.toml"),
         autosaves: home.join("autosave"),
         measurements: home.join("adapters.json"),
+        pipelines: home.join("pipelines"),
     }
 }
 

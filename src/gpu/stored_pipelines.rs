@@ -1,0 +1,49 @@
+//! Keeps what the driver has compiled from one run to the next. wgpu can do that only on Vulkan.
+
+use super::Gpu;
+use crate::io::folders::store;
+use std::path::{Path, PathBuf};
+
+/// Every rule that is tried adds to the file. Beyond this it starts afresh.
+const LARGEST: usize = 32 << 20;
+
+pub(super) struct StoredPipelines {
+    pub cache: wgpu::PipelineCache,
+    file: PathBuf,
+    as_read: Option<u32>,
+}
+
+impl Gpu {
+    /// The folder is only a cache: whatever cannot be read or written is compiled again.
+    pub(crate) fn keep_pipelines_in(&self, folder: &Path) {
+        let can_keep = self.device().features().contains(wgpu::Features::PIPELINE_CACHE);
+        let Some(name) = wgpu::util::pipeline_cache_key(self.info()).filter(|_| can_keep) else {
+            return;
+        };
+        let file = folder.join(name);
+        let stored = std::fs::read(&file).unwrap_or_default();
+        let data = intact(&stored).filter(|data| data.len() <= LARGEST);
+        let descriptor = wgpu::PipelineCacheDescriptor { label: None, data, fallback: true };
+        // SAFETY: the checksum shows that this is what `get_data` gave, and wgpu checks the driver.
+        let cache = unsafe { self.device().create_pipeline_cache(&descriptor) };
+        let as_read = data.map(crc32fast::hash);
+        drop(self.0.stored_pipelines.set(StoredPipelines { cache, file, as_read }));
+    }
+}
+
+fn intact(stored: &[u8]) -> Option<&[u8]> {
+    let (checksum, data) = stored.split_first_chunk()?;
+    (crc32fast::hash(data).to_le_bytes() == *checksum).then_some(data)
+}
+
+impl Drop for StoredPipelines {
+    fn drop(&mut self) {
+        let Some(data) = self.cache.get_data() else { return };
+        let checksum = crc32fast::hash(&data);
+        if self.as_read != Some(checksum) {
+            drop(store(&self.file, |file| {
+                file.write_all(&checksum.to_le_bytes()).and_then(|()| file.write_all(&data))
+            }));
+        }
+    }
+}
