@@ -1,6 +1,6 @@
 //! Replaces a GPU device that has failed.
 
-use super::surface::Graphics;
+use super::graphics::Graphics;
 use crate::engine::Tuning;
 use crate::engine::calibration::Record;
 use crate::gpu::{GpuError, GpuOptions};
@@ -45,18 +45,18 @@ impl Recovery {
             GpuOptions { adapter: Some(viewer.hub.runner.gpu().name()), ..self.options.clone() };
         // A window can have only one surface, and Direct3D offers no adapter whose lost device lives.
         viewer.leave_device();
-        let screen_reader = graphics.as_mut().and_then(|old| old.input.accesskit.take());
+        let screen_reader = graphics.as_mut().and_then(|old| old.input.state.accesskit.take());
         // If the device went in the middle of presenting, wgpu panics here.
         drop(catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))));
         let rebuilt = graphics
             .insert(open_patiently(|| open(&same_adapter)).or_else(|_| open(&self.options))?);
         // It is connected to the window once and for all, and may be listening already.
-        rebuilt.input.accesskit = screen_reader;
-        rebuilt.input.egui_ctx().enable_accesskit();
-        Record::establish(&rebuilt.gpu, Folders::of_user().as_ref())?;
-        viewer.move_to(&rebuilt.gpu, &fault.to_string())?;
+        rebuilt.input.state.accesskit = screen_reader;
+        rebuilt.input.state.egui_ctx().enable_accesskit();
+        Record::establish(&rebuilt.surface.gpu, Folders::of_user().as_ref())?;
+        viewer.move_to(&rebuilt.surface.gpu, &fault.to_string())?;
         self.last_rebuild = Some(Instant::now());
-        Ok(Tuning::of(&rebuilt.gpu))
+        Ok(Tuning::of(&rebuilt.surface.gpu))
     }
 }
 

@@ -109,7 +109,7 @@ pub(super) struct LengthArguments {
     pub until_stable: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct WindowArguments {
     /// Start paused
     #[arg(long)]

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::interrupt;
 use super::report::Report;
 use super::tour::TourChoice;
-use crate::app::{self, Occasion, Tally};
+use crate::app::{self, Beginning, Occasion, Tally};
 use crate::engine::{EngineKind, SoupBoard};
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
@@ -60,32 +60,9 @@ impl Occasion for Launch<'_> {
         self.arguments.seconds
     }
 
-    /// A first board that cannot be made ends the program, as it would a subcommand.
-    fn begin(&mut self, viewer: &mut Viewer, quit: Box<dyn Fn() + Send>) -> Result<()> {
-        let arguments = self.arguments;
-        let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
-        viewer.appearance.view = arguments.view.unwrap_or_default();
-        EngineKind::ask(arguments.board.engine.0, viewer.hub.runner.gpu());
-        if let Some(tour) = self.tour.take() {
-            if let Some(TourChoice::File(path)) = &arguments.tour {
-                viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
-                viewer.execute(Command::PlayTalk(0));
-            } else {
-                viewer.start_tour(Arc::new(tour), 0);
-            }
-            if arguments.paused {
-                viewer.execute(Command::RunOrPause);
-            }
-        } else {
-            open_board(arguments, viewer)?;
-        }
-        // Until now Ctrl+C has ended the process at once, since there was nothing to lose.
-        interrupt::listen(quit);
-        // Tuning would share the GPU with a run that is being timed.
-        if !is_measured && arguments.seconds.is_none() {
-            viewer.calibrate(Folders::of_user());
-        }
-        Ok(())
+    fn beginning(&mut self, quit: Box<dyn Fn() + Send>) -> Beginning {
+        let (arguments, tour) = (self.arguments.clone(), self.tour.take());
+        Box::new(move |viewer| begin(&arguments, tour, viewer, quit))
     }
 
     fn end(&mut self, viewer: &mut Viewer, tally: Tally) -> Result<()> {
@@ -99,6 +76,38 @@ impl Occasion for Launch<'_> {
             generations_per_second: rate(tally.generations),
         })?)
     }
+}
+
+/// A first board that cannot be made ends the program, as it would a subcommand.
+fn begin(
+    arguments: &WindowArguments,
+    tour: Option<Tour>,
+    viewer: &mut Viewer,
+    quit: Box<dyn Fn() + Send>,
+) -> Result<()> {
+    let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
+    viewer.appearance.view = arguments.view.unwrap_or_default();
+    EngineKind::ask(arguments.board.engine.0, viewer.hub.runner.gpu());
+    if let Some(tour) = tour {
+        if let Some(TourChoice::File(path)) = &arguments.tour {
+            viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
+            viewer.execute(Command::PlayTalk(0));
+        } else {
+            viewer.start_tour(Arc::new(tour), 0);
+        }
+        if arguments.paused {
+            viewer.execute(Command::RunOrPause);
+        }
+    } else {
+        open_board(arguments, viewer)?;
+    }
+    // Until now Ctrl+C has ended the process at once, since there was nothing to lose.
+    interrupt::listen(quit);
+    // Tuning would share the GPU with a run that is being timed.
+    if !is_measured && arguments.seconds.is_none() {
+        viewer.calibrate(Folders::of_user());
+    }
+    Ok(())
 }
 
 fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {

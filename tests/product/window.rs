@@ -357,3 +357,29 @@ fn a_device_lost_between_acquiring_and_presenting_is_replaced() {
     desktop.xdotool("key ctrl+q");
     assert_eq!((teem.exit_code(), desktop.home.path("lose").exists()), (Some(0), false));
 }
+
+#[cfg(debug_assertions)]
+#[test]
+fn no_compile_holds_up_the_window_or_a_frame() {
+    let desktop = Desktop::new();
+    desktop.home.write("hold", "");
+    let mut teem = desktop.home.teem("blinker --paused");
+    let mut teem =
+        Process::start(teem.env("DISPLAY", &desktop.display).env("TEEM_HOLD_COMPILER", "hold"));
+    for is_lit in [true, false, true] {
+        wait_for("the glider", || ((desktop.green_at(620, 380) > 60) == is_lit).then_some(()));
+    }
+    desktop.xdotool("search --name Teem windowfocus --sync key space");
+    std::fs::remove_file(desktop.home.path("hold")).unwrap();
+    desktop.wait_for_cell(640, 380, true);
+
+    // From far out the board takes another shader.
+    desktop.home.write("hold", "");
+    desktop.xdotool("key --repeat 4 bracketleft");
+    desktop.wait_for_cell(640, 380, false);
+    desktop.xdotool("sleep 1 key f");
+    desktop.wait_for_cell(640, 380, true);
+    std::fs::remove_file(desktop.home.path("hold")).unwrap();
+    desktop.xdotool("key ctrl+q");
+    assert_eq!(teem.exit_code(), Some(0));
+}

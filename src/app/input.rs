@@ -1,0 +1,87 @@
+//! The window's events, gathered for the overlay.
+
+use crate::gpu::Gpu;
+use crate::session::Waker;
+use crate::viewer::{Command, Source, Viewer};
+use egui_winit::accesskit_winit::WindowEvent as ReaderEvent;
+use winit::event::WindowEvent;
+use winit::keyboard::ModifiersState;
+use winit::window::Window;
+
+pub(super) struct Input {
+    pub state: egui_winit::State,
+    modifiers: ModifiersState,
+}
+
+impl Input {
+    pub fn new(window: &Window, gpu: &Gpu, waker: Waker) -> Self {
+        let ctx = egui::Context::default();
+        let window_thread = std::thread::current().id();
+        // Requests from this thread come back with the frame that makes them.
+        ctx.set_request_repaint_callback(move |_| {
+            if std::thread::current().id() != window_thread {
+                waker();
+            }
+        });
+        let (scale, largest) =
+            (window.scale_factor() as f32, gpu.device().limits().max_texture_dimension_2d as usize);
+        let state = egui_winit::State::new(
+            ctx,
+            egui::ViewportId::ROOT,
+            window,
+            Some(scale),
+            None,
+            Some(largest),
+        );
+        Self { state, modifiers: ModifiersState::empty() }
+    }
+
+    /// Returns whether the event calls for a frame.
+    pub fn take_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        let is_command_held = if cfg!(target_os = "macos") {
+            self.modifiers.super_key()
+        } else {
+            self.modifiers.control_key()
+        };
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            // egui would read the clipboard now, before a copy that is under way has reached it.
+            WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. }
+                if is_command_held
+                    && key.state.is_pressed()
+                    && key.logical_key == "v"
+                    && !self.state.egui_ctx().text_edit_focused() =>
+            {
+                let (key, modifiers) = (egui::Key::V, egui::Modifiers::COMMAND);
+                let paste = egui::Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers,
+                };
+                self.state.egui_input_mut().events.push(paste);
+                return true;
+            }
+            _ => {}
+        }
+        self.state.on_window_event(window, event).repaint
+    }
+
+    pub fn take_screen_reader_event(&mut self, event: ReaderEvent) {
+        match event {
+            ReaderEvent::InitialTreeRequested => self.state.egui_ctx().enable_accesskit(),
+            ReaderEvent::ActionRequested(request) => {
+                self.state.on_accesskit_action_request(request)
+            }
+            ReaderEvent::AccessibilityDeactivated => self.state.egui_ctx().disable_accesskit(),
+        }
+    }
+
+    pub fn paste(&mut self, viewer: &mut Viewer) {
+        match self.state.clipboard_text() {
+            Some(text) => viewer.execute(Command::Stamp(Source::Clipboard(text))),
+            None => viewer.hub.notices.inform("The clipboard holds no text."),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The window with its board.
+
+use super::Tally;
+use super::graphics::Graphics;
+use super::recovery::Recovery;
+use crate::engine::Tuning;
+use crate::gpu::GpuOptions;
+use crate::session::Waker;
+use crate::ui::FramePacer;
+use crate::viewer::{HostRequest, Viewer};
+use anyhow::Result;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window};
+
+pub(super) struct Running {
+    pub window: Arc<Window>,
+    title: String,
+    /// `None` only while the device is being replaced.
+    pub graphics: Option<Graphics>,
+    pub viewer: Viewer,
+    pub pacer: FramePacer,
+    recovery: Recovery,
+    /// When it was presented, and the generations that had been run by then.
+    first_frame: Option<(Instant, u64)>,
+    later_frames: u64,
+}
+
+impl Running {
+    pub fn new(
+        window: Arc<Window>,
+        graphics: Graphics,
+        viewer: Viewer,
+        options: GpuOptions,
+    ) -> Self {
+        let mut running = Self {
+            window,
+            title: String::new(),
+            pacer: FramePacer::new(Tuning::of(&graphics.surface.gpu).pacing),
+            graphics: Some(graphics),
+            viewer,
+            recovery: Recovery::new(options),
+            first_frame: None,
+            later_frames: 0,
+        };
+        running.note_display();
+        running
+    }
+
+    pub fn take_event(&mut self, event: &WindowEvent) {
+        if let WindowEvent::Moved(_) | WindowEvent::Resized(_) = event {
+            self.note_display();
+        }
+        if self.graphics.as_mut().is_some_and(|it| it.input.take_event(&self.window, event)) {
+            self.pacer.note_input(Instant::now());
+        }
+    }
+
+    pub fn draw(&mut self, event_loop: &ActiveEventLoop, waker: &Waker) -> Result<()> {
+        let Self { window, graphics, viewer, pacer, recovery, .. } = self;
+        let Some(current) = graphics else { return Ok(()) };
+        match current.frame(window, viewer, pacer) {
+            Ok(false) => {}
+            Ok(true) if self.first_frame.is_some() => self.later_frames += 1,
+            Ok(true) => {
+                self.first_frame =
+                    Some((Instant::now(), viewer.hub.runner.status().generations_run));
+            }
+            Err(fault) => {
+                let open = |options: &_| Graphics::new(event_loop, window, options, waker.clone());
+                pacer.pacing = recovery.replace_device(fault, graphics, viewer, open)?.pacing;
+                window.request_redraw();
+            }
+        }
+        self.serve_requests(event_loop);
+        Ok(())
+    }
+
+    /// Asks for a frame or an exit, if either is due. Returns when the next will be.
+    pub fn tick(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        lifetime: Option<Duration>,
+    ) -> Option<Instant> {
+        let now = Instant::now();
+        let closing = self.first_frame.zip(lifetime);
+        let closing = closing.and_then(|((first, _), lifetime)| first.checked_add(lifetime));
+        if closing.is_some_and(|closing| closing <= now) {
+            event_loop.exit();
+            return closing;
+        }
+        let mut next_frame = self.pacer.next_frame(now);
+        if next_frame.take_if(|due| *due <= now).is_some() {
+            self.pacer.note_requested();
+            self.window.request_redraw();
+        }
+        next_frame.into_iter().chain(closing).min()
+    }
+
+    pub fn tally(&self) -> Tally {
+        let generations_now = self.viewer.hub.runner.status().generations_run;
+        self.first_frame.map_or(Tally::default(), |(at, generations)| Tally {
+            elapsed: at.elapsed(),
+            frames: self.later_frames,
+            generations: generations_now.saturating_sub(generations),
+        })
+    }
+
+    fn note_display(&mut self) {
+        let millihertz =
+            self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        // Virtual displays give 0, or worse.
+        let millihertz = millihertz.filter(|millihertz| (20_000..=1_000_000).contains(millihertz));
+        self.pacer.refresh = millihertz
+            .map_or(FramePacer::USUAL_REFRESH, |millihertz| Duration::from_secs(1000) / millihertz);
+    }
+
+    fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {
+        let title = self.viewer.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        let Some(graphics) = &mut self.graphics else { return };
+        for request in std::mem::take(&mut self.viewer.hub.host_requests) {
+            match request {
+                HostRequest::Copy(text) => graphics.input.state.set_clipboard_text(text),
+                HostRequest::Paste => {
+                    graphics.input.paste(&mut self.viewer);
+                    self.pacer.note_input(Instant::now());
+                }
+                HostRequest::Fullscreen(is_on) => {
+                    self.window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)))
+                }
+                HostRequest::Quit => event_loop.exit(),
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The window before its first board. Shaders compile and the board loads on other threads.
+
+use super::graphics::Graphics;
+use super::input::Input;
+use super::running::Running;
+use super::surface::Surface;
+use super::{Occasion, Signal, display, splash};
+use crate::gpu::GpuOptions;
+use crate::io::folders::Folders;
+use crate::session::{Waker, guarded};
+use crate::ui::Screen;
+use crate::viewer::Viewer;
+use anyhow::Result;
+use std::panic::resume_unwind;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::Window;
+
+/// A start that is quicker than one of these shows no splash.
+const SPLASH_TICK: Duration = Duration::from_millis(300);
+
+/// How long a start that nobody wants any more is given, to end in good order.
+const PATIENCE: Duration = Duration::from_secs(15);
+
+pub(super) struct Starting {
+    /// It keeps what is typed or dropped meanwhile.
+    pub input: Input,
+    surface: Surface,
+    pub window: Arc<Window>,
+    options: GpuOptions,
+    prepared: Receiver<Result<(Screen, Viewer)>>,
+    ticks: usize,
+    next_tick: Instant,
+}
+
+impl Starting {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        occasion: &mut dyn Occasion,
+        proxy: &EventLoopProxy<Signal>,
+        waker: Waker,
+    ) -> Result<Self> {
+        let next_tick = Instant::now() + SPLASH_TICK;
+        let window = Arc::new(event_loop.create_window(display::window_attributes(event_loop))?);
+        let options = occasion.gpu_options();
+        let mut surface = Surface::open(event_loop, &window, &options)?;
+        surface.allow_copies(true);
+        let mut input = Input::new(&window, &surface.gpu, waker.clone());
+        input.state.init_accesskit(event_loop, &window, proxy.clone());
+
+        let (gpu, format, ctx) =
+            (surface.gpu.clone(), surface.format(), input.state.egui_ctx().clone());
+        let (quitter, proxy) = (proxy.clone(), proxy.clone());
+        let begin = occasion.beginning(Box::new(move || drop(quitter.send_event(Signal::Quit))));
+        let takes_drops = !display::is_wayland(event_loop);
+        let prepare = move || {
+            std::thread::scope(|scope| {
+                let screen = scope.spawn(|| Screen::with_context(&gpu, format, ctx));
+                let mut viewer = Viewer::new(&gpu, Folders::of_user(), waker)?;
+                viewer.documents.takes_drops = takes_drops;
+                begin(&mut viewer)?;
+                Ok((screen.join().unwrap_or_else(|panic| resume_unwind(panic)), viewer))
+            })
+        };
+        let (sender, prepared) = channel();
+        std::thread::spawn(move || {
+            drop(sender.send(guarded(prepare)));
+            drop(proxy.send_event(Signal::Prepared));
+        });
+        Ok(Self { input, surface, window, options, prepared, ticks: 0, next_tick })
+    }
+
+    /// Returns when it is next due.
+    pub fn tick(&mut self, now: Instant) -> Instant {
+        if self.next_tick <= now {
+            if self.ticks == 0 {
+                self.window.set_visible(true);
+            }
+            (self.ticks, self.next_tick) = (self.ticks + 1, now + SPLASH_TICK);
+            self.window.request_redraw();
+        }
+        self.next_tick
+    }
+
+    pub fn draw(&mut self) -> Result<()> {
+        if self.ticks > 0 {
+            splash::show(&mut self.surface, &self.window, self.ticks)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if the preparations are still under way, after a wait.
+    pub fn finish(self) -> Option<Result<Running>> {
+        let Self { input, mut surface, window, options, prepared, .. } = self;
+        surface.allow_copies(false);
+        Some(prepared.recv_timeout(PATIENCE).ok()?.map(|(screen, viewer)| {
+            Running::new(window, Graphics { input, screen, surface }, viewer, options)
+        }))
+    }
+}
