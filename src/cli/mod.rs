@@ -7,6 +7,7 @@ mod census;
 mod console;
 mod doctor;
 mod interrupt;
+mod launcher;
 mod outputs;
 mod patterns;
 mod render;
@@ -72,7 +73,7 @@ fn hint_for(error: &anyhow::Error) -> &'static str {
 
 fn dispatch(arguments: Arguments, console: &mut Console) -> Result<()> {
     match arguments.subcommand {
-        None => window::open(&arguments.window, console),
+        None => launcher::open_window(|| window::open(&arguments.window, console)),
         Some(Subcommand::Run(arguments)) => run::run(&arguments, console),
         Some(Subcommand::Render(arguments)) => render::render(&arguments),
         Some(Subcommand::Census(arguments)) => census::census(&arguments, console),

@@ -1,0 +1,44 @@
+//! A window that was started from the desktop has no terminal to write to.
+
+use anyhow::Result;
+
+/// Shows the failure of `open` in a dialog, if nobody would see it otherwise.
+pub(super) fn open_window(open: impl FnOnce() -> Result<()>) -> Result<()> {
+    let is_unseen = part_from_desktop();
+    open().inspect_err(|error| {
+        if is_unseen {
+            let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+            dialog.set_title("Teem cannot go on").set_description(format!("{error:#}")).show();
+        }
+    })
+}
+
+/// Teem is a console program, so that a shell waits for it and gets its output. A console that it
+/// has to itself was made by a double click, and is closed. Says whether errors now go nowhere.
+#[cfg(windows)]
+fn part_from_desktop() -> bool {
+    use std::io::IsTerminal;
+    use std::os::windows::io::AsRawHandle;
+    use windows::Win32::System::Console::{
+        FreeConsole, GetConsoleProcessList, STD_ERROR_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+    };
+    let streams = [
+        (STD_OUTPUT_HANDLE, std::io::stdout().is_terminal()),
+        (STD_ERROR_HANDLE, std::io::stderr().is_terminal()),
+    ];
+    // SAFETY: these take no pointers but the list's, and nothing else is using the console.
+    unsafe {
+        if GetConsoleProcessList(&mut [0; 2]) == 1 && FreeConsole().is_ok() {
+            for (stream, _) in streams.into_iter().filter(|(_, was_console)| *was_console) {
+                drop(SetStdHandle(stream, Default::default()));
+            }
+        }
+    }
+    std::io::stderr().as_raw_handle().is_null()
+}
+
+/// The Finder and the Dock start programs through process 1.
+#[cfg(unix)]
+fn part_from_desktop() -> bool {
+    cfg!(target_os = "macos") && std::os::unix::process::parent_id() == 1
+}
