@@ -1,6 +1,8 @@
 //! The window and its event loop.
 
 mod display;
+#[cfg(target_os = "macos")]
+mod finder;
 mod graphics;
 mod input;
 mod recovery;
@@ -11,11 +13,12 @@ mod surface;
 
 use crate::gpu::GpuOptions;
 use crate::session::Waker;
-use crate::viewer::Viewer;
+use crate::viewer::{Command, Source, Viewer};
 use anyhow::{Result, anyhow};
 use egui_winit::accesskit_winit;
 use running::Running;
 use starting::Starting;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -50,6 +53,8 @@ enum Signal {
     Prepared,
     Redraw,
     Quit,
+    #[cfg_attr(not(target_os = "macos"), expect(dead_code, reason = "only the Finder sends it"))]
+    Open(PathBuf),
     ScreenReader(accesskit_winit::WindowEvent),
 }
 
@@ -73,6 +78,8 @@ struct App<'a> {
     /// Keeps a busy runner from flooding the event queue.
     is_wake_pending: Arc<AtomicBool>,
     stage: Stage,
+    /// A file that the desktop has sent, until there is a viewer for it.
+    sent_file: Option<PathBuf>,
     failure: Option<anyhow::Error>,
 }
 
@@ -87,8 +94,13 @@ pub(crate) fn run(occasion: &mut dyn Occasion) -> Result<()> {
             drop(redraw.send_event(Signal::Redraw));
         }
     });
-    let stage = Stage::Unopened;
-    let mut app = App { occasion, waker, proxy, is_wake_pending, stage, failure: None };
+    #[cfg(target_os = "macos")]
+    {
+        let proxy = parking_lot::Mutex::new(proxy.clone());
+        finder::listen(Box::new(move |file| drop(proxy.lock().send_event(Signal::Open(file)))));
+    }
+    let (stage, sent_file) = (Stage::Unopened, None);
+    let mut app = App { occasion, waker, proxy, is_wake_pending, stage, sent_file, failure: None };
     let outcome = event_loop.run_app(&mut app);
     app.close();
     app.failure.map_or(outcome.map_err(|error| anyhow!("the display failed: {error}")), Err)
@@ -157,8 +169,15 @@ impl ApplicationHandler<Signal> for App<'_> {
                     running.pacer.note_input(Instant::now());
                 }
             }
+            (Signal::Open(file), _) => self.sent_file = Some(file),
             (Signal::Quit, _) => event_loop.exit(),
             _ => {}
+        }
+        if let Stage::Running(running) = &mut self.stage
+            && let Some(file) = self.sent_file.take()
+        {
+            running.viewer.execute(Command::Open(Source::File(file)));
+            running.pacer.note_input(Instant::now());
         }
     }
 
