@@ -49,6 +49,12 @@ pub(super) enum Subcommand {
     Bench(BenchArguments),
     /// List the GPU adapters, and test the chosen one
     Doctor(GpuArguments),
+    /// Have the desktop open pattern files with this program
+    Register {
+        /// Take that back
+        #[arg(long)]
+        undo: bool,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }

@@ -10,6 +10,7 @@ mod interrupt;
 mod launcher;
 mod outputs;
 mod patterns;
+mod register;
 mod render;
 mod report;
 mod rules;
@@ -82,6 +83,7 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<()> {
         Some(Subcommand::Rules { json }) => rules::list(json, console),
         Some(Subcommand::Bench(arguments)) => bench::bench(&arguments, console),
         Some(Subcommand::Doctor(arguments)) => doctor::examine(&arguments, console),
+        Some(Subcommand::Register { undo }) => register::register(undo, console),
         Some(Subcommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "teem", &mut script);

@@ -50,3 +50,24 @@ fn an_mp4_is_sharp_without_x264() {
     assert!(said.contains("Video: mpeg4"), "{said}");
     assert!(decibels.unwrap().parse::<f64>().unwrap() > 32.0, "{said}");
 }
+
+#[test]
+fn registering_tells_the_desktop_and_can_be_undone() {
+    let home = Home::new();
+    assert!(home.output("register --undo").contains("no longer"));
+    home.output("register");
+    let entry = ".local/share/applications/teem.desktop";
+    crate::succeeded(home.command("desktop-file-validate").arg(entry).output().unwrap());
+    let program = std::fs::canonicalize(env!("CARGO_BIN_EXE_teem")).unwrap();
+    assert!(home.read(entry).contains(&format!("Exec=\"{}\" %f", program.display())));
+    let is_known = || {
+        [
+            ("mime/globs2", "text/x-life:*.rle"),
+            ("applications/mimeinfo.cache", "x-life=teem.desktop"),
+        ]
+        .map(|(index, line)| home.read(&format!(".local/share/{index}")).contains(line))
+    };
+    assert_eq!(is_known(), [true; 2]);
+    home.output("register --undo");
+    assert_eq!((is_known(), home.path(entry).exists()), ([false; 2], false));
+}

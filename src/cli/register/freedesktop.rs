@@ -1,0 +1,72 @@
+//! A desktop entry, an icon and the files' types, in the user's data folder.
+
+use crate::io::folders::store;
+use anyhow::{Context, Result, ensure};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const FILES: [(&str, &str); 3] = [
+    ("applications/teem.desktop", include_str!("../../../assets/linux/teem.desktop")),
+    ("icons/hicolor/scalable/apps/teem.svg", include_str!("../../../assets/teem.svg")),
+    ("mime/packages/teem.xml", include_str!("../../../assets/linux/teem.xml")),
+];
+
+/// Each with the folder that it indexes, and its Debian package.
+const INDEXERS: [(&str, &str, &str); 2] = [
+    ("update-mime-database", "mime", "shared-mime-info"),
+    ("update-desktop-database", "applications", "desktop-file-utils"),
+];
+
+pub(super) fn add(program: &str) -> Result<()> {
+    let (data, launch) = (data_folder()?, format!("Exec={}", quoted(program)));
+    for (name, text) in FILES {
+        let (path, text) = (data.join(name), text.replace("Exec=teem", &launch));
+        store(&path, |file| file.write_all(text.as_bytes()))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    index(&data)
+}
+
+pub(super) fn remove() -> Result<()> {
+    let data = data_folder()?;
+    for path in FILES.map(|(name, _)| data.join(name)) {
+        match std::fs::remove_file(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            outcome => outcome.with_context(|| format!("cannot remove {}", path.display()))?,
+        }
+    }
+    index(&data)
+}
+
+fn data_folder() -> Result<PathBuf> {
+    Ok(directories::BaseDirs::new().context("this user has no home folder")?.data_dir().into())
+}
+
+fn index(data: &Path) -> Result<()> {
+    for (tool, folder, package) in INDEXERS.into_iter().filter(|it| data.join(it.1).is_dir()) {
+        let output = Command::new(tool).arg(data.join(folder)).output().with_context(|| {
+            format!("cannot run {tool} (Debian and Ubuntu: apt install {package})")
+        })?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{tool} failed: {}", complaint.trim());
+    }
+    Ok(())
+}
+
+/// A desktop entry escapes twice: once as an argument, and once as a string.
+fn quoted(program: &str) -> String {
+    let escaped = program.chars().map(|letter| match letter {
+        '"' | '`' | '$' => format!(r"\\{letter}"),
+        '\\' => r"\\\\".into(),
+        '\n' => r"\n".into(),
+        '%' => "%%".into(),
+        _ => letter.into(),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
+}
+
+#[test]
+fn a_path_is_quoted_as_desktop_entries_require() {
+    assert_eq!(quoted(r#"/my apps/50%/$"\/teem"#), r#""/my apps/50%%/\\$\\"\\\\/teem""#);
+}
