@@ -142,7 +142,7 @@ impl Command {
             Self::Copy => ("Copy", "Copy as RLE", &["Ctrl+C"]),
             Self::Cut => ("Cut", "Cut as RLE", &["Ctrl+X"]),
             Self::Paste => ("Paste", "Paste any pattern", &["Ctrl+V"]),
-            Self::Clear => ("Clear", "Clear the selection", &["Delete"]),
+            Self::Clear => ("Clear", "Clear the selection", &["Delete", "Ctrl+Backspace"]),
             Self::FillAtRandom => ("Random fill", "Fill the selection at random", &[]),
             Self::Turn(Turn::Anticlockwise) => ("Turn left", "Rotate anticlockwise", &["<"]),
             Self::Turn(Turn::Clockwise) => ("Turn right", "Rotate clockwise", &[">"]),
@@ -220,7 +220,7 @@ impl Command {
             Self::Restore(_) => ("Restore", "Open it as it was left", &[]),
             Self::Discard(_) => ("Discard", "Delete this unsaved work", &[]),
             Self::PutOffRestoring => ("Later", "It stays under File, as Unsaved work", &[]),
-            Self::Present => ("Present", "Only the board and captions", &["F11"]),
+            Self::Present => ("Present", "Only the board and captions", &["F11", "Ctrl+Enter"]),
             Self::Cancel => ("Cancel", "Cancel or close", &["Escape"]),
             Self::Quit => ("Quit", "Quit", &["Ctrl+Q"]),
             // These carry a value, which the widget that sends them shows.
