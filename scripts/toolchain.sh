@@ -25,3 +25,10 @@ use_cross_toolchain() {
     ln -sf "$platforms"/rust/bin/{cargo,cargo-clippy,clippy-driver,rustc} "$platforms/bin"
     export PATH=$platforms/bin:$PATH CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
 }
+
+# Runs a cargo command for Windows with MinGW. conda-forge has no standard library for that target,
+# so it is built from its source.
+cargo_for_windows() {
+    install_missing gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc
+    RUSTC_BOOTSTRAP=1 cargo "$1" --locked -Zbuild-std --target x86_64-pc-windows-gnu "${@:2}"
+}
