@@ -16,9 +16,21 @@ const H264: &[&str] = &["-c:v", "libx264", "-crf", "18", "-preset", "veryfast"];
 /// Every ffmpeg has this encoder. Left to itself it aims at 200 kbit/s, which smears the cells.
 const MPEG4: &[&str] = &["-c:v", "mpeg4", "-q:v", "2"];
 
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    // A window that has no console would otherwise get one for each film.
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    }
+    command
+}
+
 /// An ffmpeg that does not answer is left to fail when it is given the film.
 pub(super) fn lacks_x264() -> bool {
-    let list = Command::new("ffmpeg").args(["-hide_banner", "-encoders"]).output();
+    let list = ffmpeg().args(["-hide_banner", "-encoders"]).output();
     list.is_ok_and(|list| {
         let names = String::from_utf8_lossy(&list.stdout);
         list.status.success() && !names.split_whitespace().any(|name| name == "libx264")
@@ -43,7 +55,7 @@ impl Mp4Writer {
         // The prefix keeps a name from being read as an option or a protocol.
         let mut output = OsString::from("file:");
         output.push(file.temp_path());
-        let process = Command::new("ffmpeg")
+        let process = ffmpeg()
             .args(["-v", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"])
             .args(["-video_size", &format!("{}x{}", pixels.width, pixels.height)])
             .args(["-framerate", &frame_rate.to_string(), "-i", "pipe:0"])
