@@ -111,7 +111,9 @@ impl FilePanel {
         if let Some(folder) = own.and_then(Path::parent) {
             self.folder = folder.into();
         } else if self.folder.as_os_str().is_empty() {
-            self.folder = std::env::current_dir().unwrap_or_default();
+            // The Finder starts programs in the root folder, where nothing can be saved.
+            let working = std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
+            self.folder = working.or_else(std::env::home_dir).unwrap_or_default();
         }
         let stem =
             own.and_then(Path::file_stem).map_or(usual.into(), |stem| stem.to_string_lossy());
@@ -173,7 +175,7 @@ impl FilePanel {
     }
 
     fn enter(&mut self, folder: PathBuf) {
-        (self.folder, self.entries) = (folder.canonicalize().unwrap_or(folder), None);
+        (self.folder, self.entries) = (dunce::canonicalize(&folder).unwrap_or(folder), None);
     }
 
     fn purpose(&self, panel: Panel) -> FilePurpose {
