@@ -112,8 +112,9 @@ impl Report<'_> {
             Some(soups) => (counted(soups, "soup"), 28),
             None => (format!("Generation {}", self.generation), 16),
         };
-        let (objects, unidentified) = (grouped(total), grouped(self.unidentified_cells));
-        console.line(format!("{extent}: {objects} objects, {unidentified} unidentified cells"))?;
+        let (objects, unidentified) =
+            (counted(total, "object"), counted(self.unidentified_cells, "unidentified cell"));
+        console.line(format!("{extent}: {objects}, {unidentified}"))?;
         let mut print = |[count, share, name, motion, example, code]: [&str; 6]| {
             console.line(
                 format!("{count:>11} {share:>9}  {name:<26} {motion:<18} {example:<wide$} {code}")

@@ -226,3 +226,9 @@ fn every_listed_rule_runs_by_name_and_a_soup_can_have_all_its_states() {
     assert_eq!(marks(""), ['#', '.'].into());
     assert_eq!(marks("--soup-states all"), ['#', '.', '2', '3'].into());
 }
+
+#[test]
+fn the_census_counts_one_object_in_the_singular() {
+    let table = Home::new().output("census block");
+    assert!(table.starts_with("Generation 0: 1 object, 0 unidentified cells\n"), "{table}");
+}
