@@ -36,10 +36,14 @@ impl Soup {
         fastrand::u64(..1_000_000_000)
     }
 
+    /// Its density, without the digits that multiplying would add.
+    pub(crate) fn percent(&self) -> f64 {
+        (self.density * 1e10).round() / 1e8
+    }
+
     /// Its size, its density and its seed, in words.
     pub(crate) fn facts(&self) -> [String; 3] {
-        let Self { width, height, density, seed } = self;
-        let percent = (density * 1e10).round() / 1e8;
+        let (Self { width, height, seed, .. }, percent) = (self, self.percent());
         [format!("{width}x{height}"), format!("{percent}% soup"), format!("seed {seed}")]
     }
 

@@ -1,18 +1,14 @@
 //! A logic gate's switches and its output, beside the guns and the lane that they stand for.
 
 use super::canvas::{Canvas, colour};
-use crate::io::library::Circuit;
 use crate::session::Status;
 use egui::{Align2, FontId, Rect, Stroke, StrokeKind, vec2};
 
-fn circuit_of(status: &Status) -> Option<(&Circuit, &[bool])> {
-    let (entry, values) = status.origin.gate.as_ref()?;
-    Some((entry.circuit.as_ref()?, values))
-}
-
 /// Each input's place, its text, and whether it is on.
 pub(crate) fn switches(canvas: &Canvas, status: &Status) -> Vec<(Rect, String, bool)> {
-    let inputs = circuit_of(status).into_iter().flat_map(|(gate, on)| gate.inputs.iter().zip(on));
+    let gate = status.origin.circuit().zip(status.origin.gate.as_ref());
+    let inputs =
+        gate.into_iter().flat_map(|(circuit, (_, values))| circuit.inputs.iter().zip(values));
     Vec::from_iter(inputs.map(|(input, &is_on)| {
         let foot = canvas.point(input.at) + vec2(0.0, 12.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(foot, vec2(84.0, 34.0));
@@ -21,7 +17,7 @@ pub(crate) fn switches(canvas: &Canvas, status: &Status) -> Vec<(Rect, String, b
 }
 
 pub(super) fn paint(canvas: &Canvas, status: &Status) {
-    let Some((circuit, _)) = circuit_of(status) else { return };
+    let Some(circuit) = status.origin.circuit() else { return };
     let (palette, ink) = (canvas.scene.palette, canvas.ink());
     let (ground, lit) = (colour(palette.ground), colour(palette.birth));
     for (rect, text, is_on) in switches(canvas, status) {

@@ -3,7 +3,7 @@
 use crate::engine::{Board, BoardError, Soup, SoupBoard};
 use crate::gpu::Gpu;
 use crate::io::files::shown;
-use crate::io::library::Entry;
+use crate::io::library::{Circuit, Entry};
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::progress::Progress;
@@ -92,6 +92,10 @@ impl Origin {
         }
     }
 
+    pub fn circuit(&self) -> Option<&'static Circuit> {
+        self.gate.as_ref().and_then(|(entry, _)| entry.circuit.as_ref())
+    }
+
     pub fn seed(&self) -> Option<u64> {
         match &self.start {
             Start::Soup(board) => Some(board.soup.seed),
@@ -116,8 +120,8 @@ impl Origin {
     pub fn notes(&self) -> Notes {
         match &self.start {
             Start::Pattern(pattern) => pattern.notes.clone(),
-            Start::Soup(SoupBoard { soup: Soup { width, height, density, seed }, .. }) => {
-                let percent = (density * 1e10).round() / 1e8;
+            Start::Soup(SoupBoard { soup, .. }) => {
+                let (Soup { width, height, seed, .. }, percent) = (soup, soup.percent());
                 Notes {
                     name: Some(format!("{width}x{height} soup at {percent}%")),
                     comments: vec![format!("Seed {seed}")],

@@ -2,7 +2,6 @@
 
 use super::selected::Selected;
 use crate::engine::{BoardError, Counts, EngineKind};
-use crate::io::library::Circuit;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
@@ -59,10 +58,6 @@ pub(crate) struct Status {
     pub generations_per_second: f64,
     /// By the clock, in all.
     pub generations_run: u64,
-}
-
-fn circuit_of(origin: &Origin) -> Option<&'static Circuit> {
-    origin.gate.as_ref().and_then(|(entry, _)| entry.circuit.as_ref())
 }
 
 impl Status {
@@ -154,8 +149,7 @@ impl Status {
         (self.population, self.area, self.grid) = (counts.population, counts.area, board.grid());
         (self.origin, self.graph) = (session.origin().clone(), session.graph().clone());
         (self.epoch, self.subject) = (session.epoch(), Subject::as_last_counted(board));
-        if let (Some(circuit), Subject::Cells(rect)) = (circuit_of(&self.origin), &mut self.subject)
-        {
+        if let (Some(circuit), Subject::Cells(rect)) = (self.origin.circuit(), &mut self.subject) {
             let labels = circuit.inputs.iter().map(|input| input.at).chain([circuit.output.at]);
             *rect =
                 labels.map(|at| CellRect::spanning(at, at).grown(6)).fold(*rect, CellRect::union);
@@ -168,7 +162,7 @@ impl Status {
         session: &mut Session,
         marked: Option<CellRect>,
     ) -> Result<(), BoardError> {
-        let circuit = circuit_of(session.origin());
+        let circuit = session.origin().circuit();
         let engine = &mut session.board_mut().engine;
         let circuit = circuit.filter(|circuit| engine.generation() >= circuit.settle_generations);
         let probed =
