@@ -6,6 +6,7 @@ mod birth;
 mod bookmark;
 mod brush;
 mod butterfly;
+mod changes;
 mod checkpoints;
 mod claim;
 mod company;
@@ -41,10 +42,8 @@ pub(crate) use timeline::Change;
 
 use crate::engine::{Board, BoardError, Engine};
 use crate::gpu::Gpu;
-use crate::life::geometry::CellRect;
-use crate::life::pattern::{Cells, Pattern};
+use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
-use crate::life::rule::Rule;
 use butterfly::Butterfly;
 use checkpoints::Checkpoints;
 use std::sync::Arc;
@@ -251,92 +250,6 @@ impl Session {
         let run = busy - seen.map_or(Duration::ZERO, |seen| seen.1);
         self.running_time += run;
         self.checkpoints.note_run(run);
-        Ok(())
-    }
-
-    /// The live cells in `rect`, which may lie over a torus's seam.
-    fn read(&mut self, rect: CellRect, progress: &Progress) -> Result<Cells, BoardError> {
-        if self.board.grid().extent().encloses(rect) {
-            return self.board.engine.read(Some(rect), progress);
-        }
-        let mut cells = Cells::new();
-        for (piece, lap) in self.board.grid().pieces(rect) {
-            cells.add(&self.board.engine.read(Some(piece), progress)?.translated(lap));
-        }
-        Ok(cells)
-    }
-
-    /// Puts `cells` on the board, or clears them. They go round a torus, and are lost over an edge.
-    pub fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), BoardError> {
-        BoardError::check_states(cells, self.board.rule())?;
-        let cells = cells.folded(self.board.grid());
-        let mut flips = self.board.engine.live_among(&cells)?;
-        if alive {
-            flips.toggle(&cells);
-        }
-        self.flip(flips)
-    }
-
-    /// Clears `rect`, then adds `cells`, which may lie anywhere.
-    pub fn replace(
-        &mut self,
-        rect: CellRect,
-        cells: &Cells,
-        progress: &Progress,
-    ) -> Result<(), BoardError> {
-        BoardError::check_states(cells, self.board.rule())?;
-        let cells = cells.folded(self.board.grid());
-        let mut flips = self.board.engine.live_among(&cells)?;
-        for (piece, _) in self.board.grid().pieces(rect) {
-            flips.add(&self.board.engine.read(Some(piece), progress)?);
-        }
-        flips.toggle(&cells);
-        self.flip(flips)
-    }
-
-    /// Cells in a state that the new rule lacks take its highest.
-    pub fn set_rule(&mut self, to: Rule, progress: &Progress) -> Result<(), BoardError> {
-        let from = self.board.rule();
-        to.check_grid(self.board.grid())?;
-        let flips = self.board.flips_to_suit(to, progress)?;
-        self.flip(flips)?;
-        if from == to { Ok(()) } else { self.edit(Change::Rule { from, to }) }
-    }
-
-    fn flip(&mut self, cells: Cells) -> Result<(), BoardError> {
-        if cells.is_empty() { Ok(()) } else { self.edit(Change::Flip(cells)) }
-    }
-
-    /// Starts a new future from here.
-    fn edit(&mut self, change: Change) -> Result<(), BoardError> {
-        let applied = self.applied.expect("edits are made on a board that is whole");
-        let before = self.undo.is_armed().then(|| self.moment());
-        self.apply(&change)?;
-        self.undo.record(before, change.memory_bytes());
-        self.timeline.branch(applied, timeline::Edit::new(self.generation(), change));
-        self.applied = Some(self.timeline.edits.len());
-        Ok(())
-    }
-
-    fn apply(&mut self, change: &Change) -> Result<(), BoardError> {
-        self.epoch += 1;
-        change.apply(&mut self.board)?;
-        self.edit_butterfly(change);
-        Ok(())
-    }
-
-    fn apply_due_edits(&mut self) -> Result<(), BoardError> {
-        while let Some(index) = self.applied
-            && let Some(edit) = self
-                .timeline
-                .edits
-                .get(index)
-                .filter(|edit| edit.generation <= self.generation())
-                .cloned()
-        {
-            self.apply(&edit.change)?;
-            self.applied = Some(index + 1);
-        }
         Ok(())
     }
 
