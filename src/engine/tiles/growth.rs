@@ -7,7 +7,8 @@
 use super::TileEngine;
 use super::layout::{TILE_WIDTH, TilePos};
 use super::pool::atlas_fitting;
-use super::shaders::{Link, Program, Span, groups_for};
+use super::records::{Link, Span};
+use super::shaders::{Program, groups_for};
 use crate::engine::{BoardError, Engine};
 use crate::gpu::GpuError;
 use rustc_hash::FxHashSet;

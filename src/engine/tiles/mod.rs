@@ -8,6 +8,7 @@ mod laws;
 mod layout;
 mod passes;
 mod pool;
+mod records;
 mod shaders;
 mod snapshot;
 mod soup;

@@ -3,7 +3,8 @@
 use super::TileEngine;
 use super::laws;
 use super::layout::TILE_HEIGHT;
-use super::shaders::{Pass, Program, Step, groups_for};
+use super::records::Pass;
+use super::shaders::{Program, Step, groups_for};
 use super::submissions::Cargo;
 use crate::engine::BoardError;
 use crate::gpu::{GpuError, Kernel};

@@ -2,7 +2,8 @@
 
 use super::atlas::{Atlas, AtlasLimits};
 use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH};
-use super::shaders::{Job, JobCounts, PoolShape, Program, RowMasks, Tile, TileShader};
+use super::records::{Job, JobCounts, PoolShape, RowMasks, Tile};
+use super::shaders::{Program, TileShader};
 use super::table::{Table, TileRows};
 use crate::engine::{BoardError, Tuning};
 use crate::gpu::{Buffer, Gpu, GpuError, Kernel, Named, Reservation, Texture};

@@ -3,7 +3,8 @@
 use super::TileEngine;
 use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH};
 use super::pool::atlas_fitting;
-use super::shaders::{Program, SoupSpan};
+use super::records::SoupSpan;
+use super::shaders::Program;
 use crate::engine::{BoardError, SoupBoard, Tuning};
 use crate::gpu::Gpu;
 use crate::life::progress::Progress;

@@ -6,7 +6,8 @@
 use super::TileEngine;
 use super::laws;
 use super::layout::{HALO, TILE_HEIGHT};
-use super::shaders::{Pass, Step};
+use super::records::Pass;
+use super::shaders::Step;
 use crate::engine::pacing::Slice;
 use crate::engine::{BoardError, Contrast, Engine};
 use crate::life::rule::Rule;

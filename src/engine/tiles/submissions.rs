@@ -1,7 +1,8 @@
 //! The work that is queued on the GPU. Each submission reads back its time, and proof that it ran.
 
 use super::TileEngine;
-use super::shaders::{JobCounts, Span, groups_for};
+use super::records::{JobCounts, Span};
+use super::shaders::groups_for;
 use super::survey::SurveyPart;
 use crate::engine::BoardError;
 use crate::engine::pacing::{Arrival, Work};

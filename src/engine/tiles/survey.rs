@@ -1,7 +1,8 @@
 //! Keeps the host's counts up to date, by asking the GPU about the tiles that have changed.
 
 use super::layout::TilePos;
-use super::shaders::{Program, Report, Span, groups_for};
+use super::records::{Report, Span};
+use super::shaders::{Program, groups_for};
 use super::submissions::Cargo;
 use super::{TILE_CELLS, TileEngine};
 use crate::engine::pacing::Work;

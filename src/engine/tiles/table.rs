@@ -1,7 +1,7 @@
 //! The host's record of which tile is in which slot, and of what each held when last surveyed.
 
 use super::layout::{Layout, TILE_HEIGHT, TilePos};
-use super::shaders::Tile;
+use super::records::Tile;
 use crate::life::geometry::CellRect;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;

@@ -3,7 +3,8 @@
 use super::TileEngine;
 use super::layout::{TILE_HEIGHT, TILE_WIDTH, TilePos};
 use super::pool::atlas_fitting;
-use super::shaders::{Program, Span, Transfer};
+use super::records::{Span, Transfer};
+use super::shaders::Program;
 use super::table::TileRows;
 use crate::engine::{BoardError, Engine};
 use crate::life::geometry::CellRect;

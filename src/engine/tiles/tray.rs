@@ -3,7 +3,8 @@
 use super::TileEngine;
 use super::layout::{Layout, TilePos};
 use super::pool::bytes_per_slot;
-use super::shaders::{Program, SoupSpan};
+use super::records::SoupSpan;
+use super::shaders::Program;
 use super::table::TileRows;
 use super::transfer::TILES_PER_TRANSFER;
 use crate::engine::{BoardError, Engine, Pacing, SoupBoard, Tuning};

@@ -1,0 +1,133 @@
+//! The structs that the tile pool's shaders share with the host.
+
+use crate::gpu::shared_struct;
+
+shared_struct! {
+    pub(super) struct PoolShape {
+        /// In cells; 0 is unbounded.
+        pub size: [u32; 2],
+        pub shift: [i32; 2],
+        pub last_tile: [i32; 2],
+        /// The cells that the last tile has borrowed.
+        pub loan: [u32; 2],
+        pub column_bits: u32,
+        /// The log2 of the height of each of the atlas's textures, if it has several.
+        pub part_bits: u32,
+        /// A [`Twist`](crate::life::geometry::Twist), or 0.
+        pub twist: u32,
+        /// The tiles on the seam are not woken by all their neighbours, so they never sleep.
+        pub has_restless_seam: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Tile {
+        /// Slots, by 3 * row + column. So entry 4 is the tile itself, and 0 there marks a free slot.
+        pub near: [u32; 9],
+        pub shape: u32,
+        pub position: [i32; 2],
+    }
+}
+
+shared_struct! {
+    /// For one tile of one texture. Bit b stands for rows 4b..4b+4.
+    pub(super) struct RowMasks {
+        /// A row whose bit is clear has the same input as one pass ago, so both textures already
+        /// hold its output.
+        wake: u32,
+        /// A row whose bit is clear is empty.
+        live: u32,
+        /// A row whose bit is clear was left as it was by the pass that wrote this texture.
+        changed: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Job {
+        slot: u32,
+        /// first | end << 8
+        rows: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct JobCounts {
+        /// The size of the indirect dispatch.
+        pub groups: [u32; 3],
+        pub total: u32,
+        pub in_bin: [[u32; 4]; 2],
+        /// How many passes were planned before this one.
+        pub passes: u32,
+        pub padding: [u32; 3],
+    }
+}
+
+shared_struct! {
+    pub(super) struct Pass {
+        pub slots: u32,
+        pub stamp: u32,
+        pub wakes_all: u32,
+        /// The two textures may differ in rows that the last pass did not change.
+        pub stores_all: u32,
+        /// The most in one job.
+        pub rows: u32,
+        /// Whether the list has room for a tile's job to be split at a gap.
+        pub may_split: u32,
+        /// The jobs that a pair of bins has room for, and whether there are two pairs and not four.
+        pub stretch: u32,
+        pub merges_bins: u32,
+        pub part: u32,
+        pub parts: u32,
+    }
+}
+
+shared_struct! {
+    /// The slots, or the entries of a list, that a dispatch covers.
+    pub(super) struct Span {
+        pub first: u32,
+        pub end: u32,
+        /// The number of the state being written, or of the last one that was read.
+        pub stamp: u32,
+        pub takes_all: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct SoupSpan {
+        pub size: [u32; 2],
+        pub seed: [u32; 2],
+        pub threshold: u32,
+        pub is_full: u32,
+        /// The cells get any state up to this.
+        pub highest_state: u32,
+        pub padding: u32,
+        pub first: u32,
+        pub stamp: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Link {
+        pub tile: Tile,
+        pub slot: u32,
+        pub is_new: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Transfer {
+        pub slot: u32,
+        pub live: u32,
+    }
+}
+
+shared_struct! {
+    pub(super) struct Report {
+        pub slot: u32,
+        pub population: u32,
+        /// A byte each: first column, first row, last column, last row.
+        pub bounds: u32,
+        pub hash_low: u32,
+        pub hash_high: u32,
+    }
+}
