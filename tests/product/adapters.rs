@@ -30,8 +30,8 @@ fn every_command_tests_a_driver_once() {
 fn a_picture_needs_little_more_than_its_own_pixels() {
     let home = Home::new();
     let board = "--size 2048 --soup 0.5 --seed 1 --gens 4 --max-memory 64M";
-    for view in ["cells", "trails"] {
-        let arguments = format!("render {board} --view {view} --pixels 6000x6000 --out a.png");
+    let peak_kib = |view: &str, side: u64| {
+        let arguments = format!("render {board} --view {view} --pixels {side} --out a.png");
         let mut teem = home.teem(&arguments).spawn().unwrap();
         let (status, mut peak) = (format!("/proc/{}/status", teem.id()), 0u64);
         while teem.try_wait().unwrap().is_none() {
@@ -41,11 +41,14 @@ fn a_picture_needs_little_more_than_its_own_pixels() {
                 line.map_or(peak, |line| line.split_whitespace().nth(1).unwrap().parse().unwrap());
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
-        let pixels = 4 * 6000 * 6000 / 1024;
-        assert!(
-            teem.wait().unwrap().success() && (pixels..pixels + 300 * 1024).contains(&peak),
-            "{peak} KiB"
-        );
+        assert!(teem.wait().unwrap().success());
+        peak
+    };
+    // What the driver and its compiler take differs from machine to machine.
+    let (driver, pixels) = (peak_kib("trails", 8), 4 * 6000 * 6000 / 1024);
+    for view in ["cells", "trails"] {
+        let peak = peak_kib(view, 6000);
+        assert!((pixels..driver + pixels + 160 * 1024).contains(&peak), "{peak} KiB, {driver} KiB");
     }
 }
 
