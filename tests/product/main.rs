@@ -4,6 +4,8 @@
 mod adapters;
 mod commands;
 #[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
 mod environment;
 mod experiments;
 mod films;

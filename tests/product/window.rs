@@ -1,113 +1,10 @@
 //! The real window, with real keys and a real pointer under Xvfb, and under a Wayland compositor.
 
-use crate::{Home, succeeded, wait_for};
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-
-/// Killed when the test ends, however it ends.
-struct Process(Child);
-
-impl Process {
-    fn start(command: &mut Command) -> Self {
-        Self(
-            command.spawn().unwrap_or_else(|error| {
-                panic!("{command:?}, which scripts/test installs: {error}")
-            }),
-        )
-    }
-
-    fn exit_code(&mut self) -> Option<i32> {
-        wait_for("the exit", || self.0.try_wait().unwrap()).code()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        drop(self.0.kill());
-        drop(self.0.wait());
-    }
-}
-
-struct Desktop {
-    home: Home,
-    display: String,
-    size: [usize; 2],
-    _server: Process,
-}
+use crate::desktop::{Desktop, Process};
+use crate::{succeeded, wait_for};
+use std::process::Stdio;
 
 impl Desktop {
-    /// With room for a window of 1280x800, which opens at its top left.
-    fn new() -> Self {
-        Self::of_size(1440, 900)
-    }
-
-    fn of_size(width: usize, height: usize) -> Self {
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args(
-            format!("-displayfd 1 -screen 0 {width}x{height}x24 -nolisten tcp -noreset").split(' '),
-        )
-        .stdout(Stdio::piped());
-        let (mut server, mut number) = (Process::start(&mut xvfb), String::new());
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        Self {
-            home: Home::new(),
-            display: format!(":{}", number.trim()),
-            size: [width, height],
-            _server: server,
-        }
-    }
-
-    fn tool(&self, program: &str, arguments: &str) -> Command {
-        let mut command = self.home.command(program);
-        command.args(arguments.split_whitespace()).env("DISPLAY", &self.display);
-        command
-    }
-
-    fn xdotool(&self, arguments: &str) {
-        succeeded(self.tool("xdotool", arguments).output().unwrap());
-    }
-
-    fn open(&self, arguments: &str) -> Process {
-        let teem = Process::start(self.home.teem(arguments).env("DISPLAY", &self.display));
-        self.xdotool("search --sync --onlyvisible --name Teem windowfocus --sync");
-        wait_for("the first frame", || (self.green_at(100, 12) > 15).then_some(()));
-        teem
-    }
-
-    fn green_at(&self, x: usize, y: usize) -> u8 {
-        // xwd can fail if a window, such as xclip's, closes while it walks the tree.
-        let dump = wait_for("a screenshot", || {
-            let output = self.tool("xwd", "-root -silent").output().unwrap();
-            output.status.success().then_some(output.stdout)
-        });
-        let [width, height] = self.size;
-        dump[dump.len() - 4 * width * height + 4 * (y * width + x) + 1]
-    }
-
-    fn wait_for_cell(&self, x: usize, y: usize, is_alive: bool) {
-        wait_for(&format!("the pixel {x},{y}"), || {
-            ((self.green_at(x, y) > 200) == is_alive).then_some(())
-        });
-    }
-
-    fn type_line(&self, keys: &str, text: &str) {
-        self.xdotool(&format!("key --delay 0 {keys} type --delay 0 -- {text}"));
-        self.xdotool("key Return");
-    }
-
-    fn wait_for_file(&self, name: &str, text: &str) {
-        let read = || std::fs::read_to_string(self.home.path(name)).ok();
-        wait_for(&format!("{text} in {name}"), || {
-            read().filter(|file| file.replace('\n', "").contains(text))
-        });
-    }
-
-    fn wait_for_title(&self, title: &str) {
-        let read =
-            || self.tool("xdotool", "search --name Teem getwindowname").output().unwrap().stdout;
-        wait_for(title, || (String::from_utf8_lossy(&read()).trim() == title).then_some(()));
-    }
-
     /// Starts on a paused blinker. No key waits for the frame that the last one asked for.
     fn do_a_golly_user_s_jobs(&self) {
         self.type_line("l", "glider");
@@ -132,14 +29,6 @@ impl Desktop {
         self.xdotool("mousemove 580 480 click 3 sleep 1 mousemove 640 228 click 1 sleep 1");
         self.type_line("ctrl+k", "save");
         self.wait_for_file("flown.rle", "x = 0, y = 0");
-    }
-
-    fn wait_for_clipboard(&self, text: &str) {
-        wait_for(text, || {
-            self.xdotool("key ctrl+a ctrl+c");
-            let copied = self.tool("xclip", "-o -selection clipboard").output().unwrap().stdout;
-            String::from_utf8_lossy(&copied).replace('\n', "").contains(text).then_some(())
-        });
     }
 }
 
