@@ -111,16 +111,17 @@ impl Panels {
 
 fn title_bar(ui: &mut Ui, frame: &mut Frame<'_>, title: &str, panel: Panel) {
     ui.horizontal(|ui| {
-        if WHAT_IF.contains(&panel) {
-            for tab in WHAT_IF {
-                Action::from(Command::Toggle(tab)).show_sized(ui, frame, vec2(0.0, 26.0));
-            }
-        } else {
+        let has_tabs = WHAT_IF.contains(&panel);
+        if !has_tabs {
             ui.heading(title);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let close = Action::from(Command::Toggle(panel)).labelled("Close").with_icon(Icon::X);
             close.lit(false).show_icon_sized(ui, frame, Vec2::splat(24.0));
+            // The card grows leftwards, so on this side the tabs stay under the pointer.
+            for tab in WHAT_IF.into_iter().rev().filter(|_| has_tabs) {
+                Action::from(Command::Toggle(tab)).show_sized(ui, frame, vec2(0.0, 26.0));
+            }
         });
     });
 }
