@@ -8,6 +8,7 @@ use crate::life::numbers::parse_count;
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;
+use crate::viewer::is_tour_file;
 use clap::{Args, Parser, value_parser};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -139,22 +140,28 @@ pub(super) struct WindowArguments {
     pub board: BoardArguments,
 }
 
-/// A tour brings its own boards.
 impl WindowArguments {
+    /// Whether anything but the pattern says what the board is.
+    fn shapes_board(&self) -> bool {
+        let BoardArguments { size, edges, rule, soup, soup_states, seed, .. } = &self.board;
+        let filling = [soup.is_some(), soup_states.is_some(), seed.is_some()];
+        size.is_some() || edges.is_some() || rule.is_some() || filling.contains(&true)
+    }
+
     /// Whether nothing has been said about the board, or about how to show it.
     pub fn is_plain(&self) -> bool {
-        let BoardArguments { pattern, size, edges, rule, soup, soup_states, seed, .. } =
-            &self.board;
-        let board =
-            [pattern.is_some(), size.is_some(), edges.is_some(), rule.is_some(), soup.is_some()];
         let showing = [self.paused, self.speed.is_some(), self.view.is_some(), self.tour.is_some()];
-        seed.is_none()
-            && soup_states.is_none()
-            && !board.contains(&true)
-            && !showing.contains(&true)
+        self.board.pattern.is_none() && !self.shapes_board() && !showing.contains(&true)
+    }
+
+    /// A file that is dropped on the program's icon comes as the pattern, whatever it holds.
+    pub fn chosen_tour(&self) -> Option<TourChoice> {
+        let file = self.board.pattern.clone().filter(|path| is_tour_file(path));
+        self.tour.clone().or(file.filter(|_| !self.shapes_board()).map(TourChoice::File))
     }
 }
 
+/// A tour brings its own boards.
 const BOARD: [&str; 7] = ["pattern", "size", "edges", "rule", "soup", "soup_states", "seed"];
 
 #[derive(Args)]

@@ -17,6 +17,7 @@ use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, RuleError};
 use crate::session::Origin;
+use crate::viewer::is_tour_file;
 use anyhow::{Context, Result, bail};
 use std::path::Path;
 
@@ -124,7 +125,12 @@ impl BoardArguments {
         let pattern = if name == "-" {
             format::read(std::io::stdin().lock(), &options).context("cannot load standard input")?
         } else if path.exists() || name.contains(['/', '\\', '.']) {
-            with_bar("Loading", &options.progress, || files::load_with(path, &options))?
+            match with_bar("Loading", &options.progress, || files::load_with(path, &options)) {
+                Err(_) if is_tour_file(path) && path.is_file() => {
+                    bail!("{name} is not a pattern; a tour goes after --tour")
+                }
+                loaded => loaded?,
+            }
         } else if apgcode::looks_like(&name) {
             format::read_text(&name).with_context(|| format!("cannot read {name}"))?
         } else {

@@ -47,7 +47,7 @@ impl Request for Describe {
 
 pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result<()> {
     arguments.board.chosen_rule()?;
-    let tour = arguments.tour.as_ref().map(TourChoice::load).transpose()?;
+    let tour = arguments.chosen_tour().as_ref().map(TourChoice::load).transpose()?;
     app::run(&mut Launch { arguments, tour, console })
 }
 
@@ -89,7 +89,7 @@ fn begin(
     viewer.appearance.view = arguments.view.unwrap_or_default();
     EngineKind::ask(arguments.board.engine.0, viewer.hub.runner.gpu());
     if let Some(tour) = tour {
-        if let Some(TourChoice::File(path)) = &arguments.tour {
+        if let Some(TourChoice::File(path)) = &arguments.chosen_tour() {
             viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
             viewer.execute(Command::PlayTalk(0));
         } else {

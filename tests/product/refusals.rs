@@ -48,12 +48,14 @@ fn bad_arguments_are_usage_errors() {
 fn failures_name_their_cause_and_leave_no_file() {
     let home = Home::new();
     home.write("bad.rle", "x = 3, y = 1\no\u{1b}[2J!");
+    home.write("talk.toml", "version = 1");
     home.write("old.rle", "#CXRLE Gen=18446744073709551615\nx = 1, y = 1\no!");
     for (arguments, cause) in [
         ("run missing.rle", "missing.rle"),
         ("sweep --size 9,999999999 --seeds 1..2 --csv a.csv", "of memory"),
         ("sweep --size 9 --seeds 1..2 --plot a.jpg", ".png or .svg"),
         ("--tour bad.rle", "the tour bad.rle: line 1: "),
+        ("render talk.toml --out a.gif", "a tour goes after --tour"),
         ("run bad.rle", "line 2"),
         ("run old.rle --gens 1", "generation count"),
         ("run glidr", "did you mean glider?"),

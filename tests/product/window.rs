@@ -98,7 +98,7 @@ fn a_tour_is_made_and_saved_and_then_clicked_through_and_filmed_elsewhere() {
 
     let hall = Desktop::new();
     hall.home.write("moved.toml", &maker.home.read("talk.toml"));
-    let _again = hall.open("--tour moved.toml --paused");
+    let _again = hall.open("moved.toml --paused");
     for (key, [x, y]) in [("Prior", [615, 400]), ("Next", [640, 375]), ("Prior", [615, 400])] {
         hall.xdotool(&format!("key {key}"));
         hall.wait_for_cell(x, y, true);
