@@ -62,7 +62,8 @@ impl Selection {
         self.rect
     }
 
-    pub(super) fn select_all(&mut self, hub: &Hub) {
+    pub(super) fn select_all(&mut self, hub: &mut Hub) {
+        hub.wait_for_quick_edits();
         let status = &hub.status;
         self.rect =
             (status.population > 0 || status.grid.is_finite()).then(|| status.subject.rect());

@@ -42,6 +42,7 @@ fn drawing_stepping_copying_pasting_and_restoring_work_with_real_input() {
     desktop.wait_for_title("Untitled - Teem");
     desktop.xdotool("mousemove 650 410 mousedown 1 mousemove 690 410 mouseup 1 mousemove 900 600");
     desktop.wait_for_cell(670, 410, true);
+    desktop.wait_for_title("*Untitled - Teem");
     // The paste must wait for the copy, however soon it follows.
     desktop.xdotool("key --delay 0 ctrl+a ctrl+c ctrl+v");
     wait_for("the ghost", || (desktop.green_at(930, 610) > 60).then_some(()));

@@ -161,6 +161,17 @@ fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
 }
 
 #[test]
+fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
+    let mut viewer = viewer();
+    viewer.show(&line(1), Grid::PLANE);
+    viewer.perform(Command::UseTool(Tool::Draw));
+    let at = viewer.pixel_of(3, 2);
+    viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, at)));
+    viewer.execute(Command::SelectAll);
+    assert_eq!(viewer.selection.rect.map(|rect| [rect.width, rect.height]), Some([4, 3]));
+}
+
+#[test]
 fn the_spray_covers_many_cells_when_zoomed_out() {
     let mut viewer = viewer();
     viewer.show(&Cells::new(), Grid::torus(4096, 4096).unwrap());
