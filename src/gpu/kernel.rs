@@ -10,9 +10,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// Every rule that is tried compiles new kernels, so the least recently used are dropped. Painters
-/// stay: they are few, and a frame cannot wait for one.
-const CACHED_KERNELS: usize = 48;
+/// Every rule and kind of scene compiles new pipelines, so the least recently used are dropped.
+const CACHED_PIPELINES: usize = 48;
 
 /// What a shader may bind, by its name there. Names that it does not use are passed over.
 pub(crate) type Named<'a> = [(&'static str, &'a dyn Resource)];
@@ -20,6 +19,8 @@ pub(crate) type Named<'a> = [(&'static str, &'a dyn Resource)];
 struct Pipeline {
     key: String,
     compiled: Compiled,
+    /// It is never dropped, since a frame would have to wait for it.
+    stays: bool,
     bindings: Vec<Binding>,
     groups: Mutex<FxHashMap<Vec<ResourceId>, wgpu::BindGroup>>,
 }
@@ -190,14 +191,15 @@ impl Gpu {
         let compiled = self.compile(text, entry, target);
         self.check()?;
         log::debug!("compiled {key} in {:.0?}", started.elapsed());
-        let pipeline = Arc::new(Pipeline { key, compiled, bindings, groups: Mutex::default() });
+        let stays = target.is_some() && !shader.has_stand_in();
+        let pipeline =
+            Arc::new(Pipeline { key, compiled, stays, bindings, groups: Mutex::default() });
         let mut cache = self.0.pipelines.0.lock();
         cache.push_front(pipeline.clone());
-        let mut kernels = 0;
+        let mut droppable = 0;
         cache.retain(|cached| {
-            let is_painter = matches!(cached.compiled, Compiled::Render(_));
-            kernels += usize::from(!is_painter);
-            is_painter || kernels <= CACHED_KERNELS
+            droppable += usize::from(!cached.stays);
+            cached.stays || droppable <= CACHED_PIPELINES
         });
         Ok(pipeline)
     }

@@ -7,6 +7,11 @@ use std::fmt::{Debug, Write};
 /// A family of shaders. Two that print the same must have the same source.
 pub(crate) trait Shader: Debug {
     fn source(&self) -> Source;
+
+    /// Whether another shader does its work while it compiles.
+    fn has_stand_in(&self) -> bool {
+        false
+    }
 }
 
 /// A Rust type with a twin in WGSL.

@@ -110,6 +110,10 @@ pub(super) enum RenderShader {
 }
 
 impl Shader for RenderShader {
+    fn has_stand_in(&self) -> bool {
+        matches!(self, Self::Compose(Some(_)))
+    }
+
     fn source(&self) -> Source {
         let source = Source::default()
             .constant("GLOW_SHRINK", GLOW_SHRINK)
