@@ -7,8 +7,10 @@
 @bound var shades: texture_2d<f32>;
 @bound var bilinear: sampler;
 
+var<private> switches: u32;
+
 fn has(part: u32) -> bool {
-    if IS_GENERAL { return (look.switches.x & part) != 0u; }
+    if IS_GENERAL { return (switches & part) != 0u; }
     return (SWITCHES & part) != 0u;
 }
 
@@ -55,6 +57,8 @@ fn nearest_hexagon(at: vec2f) -> vec3f {
 
 @fragment
 fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
+    // Given branches on a plain uniform, Mesa 22 compiles anew for every draw, and keeps each result.
+    switches = look.switches[u32(seen.x) % 4u];
     var pixel = seen.xy - look.corner;
     if has(HEXAGONS) {
         let down = (pixel.y - look.middle.y) / ROW_PITCH;

@@ -73,7 +73,7 @@ shared_struct! {
         /// How strongly heat shows where no cell lives.
         pub wake: f32,
         pub warmth: f32,
-        /// In the first word. The others only keep the size a multiple of 16.
+        /// The same in every word.
         pub switches: [u32; 4],
     }
 }
