@@ -104,6 +104,15 @@ impl Gpu {
     }
 }
 
+/// A compiler can go through 100 MiB, and glibc would keep that much for each thread that ran one.
+pub(super) fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 pub(super) fn bindings_of(text: &str, entry: &str) -> Result<Vec<Binding>, String> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
     let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all())

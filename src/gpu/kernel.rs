@@ -1,6 +1,6 @@
 //! Pipelines and their bind groups, each made on first use and then kept.
 
-use super::compiler::{Binding, Compiled, bindings_of};
+use super::compiler::{Binding, Compiled, bindings_of, release_freed_memory};
 use super::resources::{Resource, ResourceId};
 use super::{Gpu, GpuError, Shader};
 use bytemuck::Pod;
@@ -190,6 +190,7 @@ impl Gpu {
             .map_err(|cause| GpuError::Internal(format!("{key}: {cause}")))?;
         let compiled = self.compile(text, entry, target);
         self.check()?;
+        release_freed_memory();
         log::debug!("compiled {key} in {:.0?}", started.elapsed());
         let stays = target.is_some() && !shader.has_stand_in();
         let pipeline =
