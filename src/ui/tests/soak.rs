@@ -116,7 +116,8 @@ fn random_commands_leave_memory_flat() {
     viewer.hub.ask_and_wait(Shrink).unwrap();
     let (mut random, started, mut readings) =
         (fastrand::Rng::with_seed(1970), Instant::now(), Vec::new());
-    while readings.len() < 8 || started.elapsed() < length {
+    // The cache of pipelines takes six rounds to fill.
+    while readings.len() < 12 || started.elapsed() < length {
         for _ in 0..250 {
             act_at_random(&mut viewer, &mut random);
             viewer.tick(0.05);
@@ -129,7 +130,5 @@ fn random_commands_leave_memory_flat() {
     println!("resident MiB: {readings:.0?}");
     let (early, late) = readings.split_at(readings.len() / 2);
     let peak = |readings: &[f64]| readings.iter().copied().fold(0.0, f64::max);
-    // The short version catches only a gross leak. The long one fails: see docs/installing.md.
-    let most_growth = if length.is_zero() { 2.0 } else { 1.25 };
-    assert!(peak(late) < peak(early) * most_growth, "{readings:.0?}");
+    assert!(peak(late) < peak(early) * 1.25, "{readings:.0?}");
 }
