@@ -21,6 +21,20 @@ use std::path::PathBuf;
 
 impl Viewer {
     pub fn execute(&mut self, command: Command) {
+        self.commands.push_back(command);
+        self.carry_out_commands();
+    }
+
+    /// Select all must see a stroke that is still on its way, and what follows it keeps its turn.
+    pub(super) fn carry_out_commands(&mut self) {
+        while let Some(command) = self.commands.pop_front_if(|command| {
+            !(matches!(command, Command::SelectAll) && self.hub.has_quick_edits())
+        }) {
+            self.carry_out(command);
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) {
         use Command::*;
         let command = self.meaning_of(command);
         if command.holds_tour() {
@@ -65,7 +79,7 @@ impl Viewer {
             UseState(state) => self.pointer.chosen_state = state,
             SelectAll => {
                 self.pointer.tool = Tool::Select;
-                selection.select_all(hub);
+                selection.select_all(&hub.status);
             }
             Deselect => selection.rect = None,
             Copy => selection.copy(hub, false),

@@ -7,7 +7,7 @@ use crate::engine::BoardError;
 use crate::gpu::Gpu;
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
-use crate::session::{Order, Request, Runner, RunnerEvent, Session, Status, Waker, guarded};
+use crate::session::{Request, Runner, RunnerEvent, Session, Status, Waker, guarded};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -80,17 +80,11 @@ impl Hub {
         outcome?
     }
 
-    /// Brings the status up to the edits that are under way, unless that may take long.
-    pub(super) fn wait_for_quick_edits(&mut self) {
-        let ahead: Vec<_> = self.tasks.labelled().filter(|task| task.is_on_board).collect();
-        let are_quick =
-            ahead.iter().all(|task| task.activity == Activity::Editing && !task.is_slow());
-        if are_quick
-            && !ahead.is_empty()
-            && let Err(error) = self.ask_and_wait(Order::Nothing)
-        {
-            self.notices.report(error);
-        }
+    /// Whether the status is about to take in some edits, with no slow work in their way.
+    pub(super) fn has_quick_edits(&self) -> bool {
+        let mut ahead = self.tasks.labelled().filter(|task| task.is_on_board).peekable();
+        ahead.peek().is_some()
+            && ahead.all(|task| task.activity == Activity::Editing && !task.is_slow())
     }
 
     /// Runs `work` on a thread of its own.

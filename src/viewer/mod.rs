@@ -64,6 +64,7 @@ use crate::legend::Legend;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::render::{Metering, Palette, Scene, View};
 use crate::session::{Controls, Order, Origin, Waker, abandoned_work};
+use std::collections::VecDeque;
 use std::path::Path;
 use tasks::{Activity, Awaited};
 
@@ -102,6 +103,8 @@ pub(crate) struct Viewer {
     pub tuner: tuner::Tuner,
     /// The seconds of all ticks so far.
     pub clock: f64,
+    /// Not yet carried out.
+    commands: VecDeque<Command>,
     exports: exports::Exports,
     /// The search for a flip that spreads.
     spreading: Awaited<(), Option<CellPos>>,
@@ -134,6 +137,7 @@ impl Viewer {
             intro: None,
             tuner: Default::default(),
             clock: 0.0,
+            commands: VecDeque::new(),
             exports: Default::default(),
             spreading: Default::default(),
         })

@@ -46,6 +46,7 @@ impl Viewer {
         while let Some(event) = self.hub.events.pop_front() {
             self.react(event);
         }
+        self.carry_out_commands();
     }
 
     fn react(&mut self, event: Event) {

@@ -7,7 +7,7 @@ use super::tasks::{Activity, Awaited};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Turn};
 use crate::life::rule::Rule;
-use crate::session::{CopyText, Edit, Order};
+use crate::session::{CopyText, Edit, Order, Status};
 use anyhow::Context;
 use std::sync::Arc;
 
@@ -62,9 +62,7 @@ impl Selection {
         self.rect
     }
 
-    pub(super) fn select_all(&mut self, hub: &mut Hub) {
-        hub.wait_for_quick_edits();
-        let status = &hub.status;
+    pub(super) fn select_all(&mut self, status: &Status) {
         self.rect =
             (status.population > 0 || status.grid.is_finite()).then(|| status.subject.rect());
     }

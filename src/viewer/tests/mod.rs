@@ -168,7 +168,11 @@ fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
     let at = viewer.pixel_of(3, 2);
     viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, at)));
     viewer.execute(Command::SelectAll);
+    viewer.execute(Command::Clear);
+    assert_eq!(viewer.selection.rect, None, "the window was held up");
+    viewer.finish_tasks();
     assert_eq!(viewer.selection.rect.map(|rect| [rect.width, rect.height]), Some([4, 3]));
+    assert_eq!(viewer.hub.status.population, 0);
 }
 
 #[test]
