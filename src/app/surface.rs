@@ -1,7 +1,6 @@
 //! A GPU device, and the window's textures on it.
 
 use crate::gpu::{self, Gpu, GpuError, GpuOptions};
-use crate::io::folders::Folders;
 use anyhow::{Context, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -36,7 +35,7 @@ impl Surface {
         config.format =
             plain.into_iter().find(|format| offered.contains(format)).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Folders::of_user().inspect(|folders| gpu.keep_pipelines_in(&folders.pipelines));
+        gpu.keep_pipelines_for_user();
         Ok(Self { surface, config, is_configured: false, gpu })
     }
 

@@ -34,7 +34,7 @@ impl GpuArguments {
 
     pub fn open(&self) -> Result<Gpu> {
         let gpu = Gpu::open(&self.options())?;
-        Folders::of_user().inspect(|folders| gpu.keep_pipelines_in(&folders.pipelines));
+        gpu.keep_pipelines_for_user();
         check_adapter(&gpu)?;
         Ok(gpu)
     }
@@ -126,8 +126,8 @@ impl BoardArguments {
             format::read(std::io::stdin().lock(), &options).context("cannot load standard input")?
         } else if path.exists() || name.contains(['/', '\\', '.']) {
             match with_bar("Loading", &options.progress, || files::load_with(path, &options)) {
-                Err(_) if is_tour_file(path) && path.is_file() => {
-                    bail!("{name} is not a pattern; a tour goes after --tour")
+                Err(error) if is_tour_file(path) && path.is_file() => {
+                    bail!("{error:#}; a tour goes after --tour")
                 }
                 loaded => loaded?,
             }

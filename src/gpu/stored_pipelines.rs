@@ -1,8 +1,8 @@
 //! Keeps what the driver has compiled from one run to the next. wgpu can do that only on Vulkan.
 
 use super::Gpu;
-use crate::io::folders::store;
-use std::path::{Path, PathBuf};
+use crate::io::folders::{Folders, store};
+use std::path::PathBuf;
 
 /// Every rule that is tried adds to the file. Beyond this it starts afresh.
 const LARGEST: usize = 32 << 20;
@@ -15,12 +15,13 @@ pub(super) struct StoredPipelines {
 
 impl Gpu {
     /// The folder is only a cache: whatever cannot be read or written is compiled again.
-    pub(crate) fn keep_pipelines_in(&self, folder: &Path) {
+    pub(crate) fn keep_pipelines_for_user(&self) {
+        let Some(folders) = Folders::of_user() else { return };
         let can_keep = self.device().features().contains(wgpu::Features::PIPELINE_CACHE);
         let Some(name) = wgpu::util::pipeline_cache_key(self.info()).filter(|_| can_keep) else {
             return;
         };
-        let file = folder.join(name);
+        let file = folders.pipelines.join(name);
         let stored = std::fs::read(&file).unwrap_or_default();
         let data = intact(&stored).filter(|data| data.len() <= LARGEST);
         let descriptor = wgpu::PipelineCacheDescriptor { label: None, data, fallback: true };
