@@ -21,7 +21,7 @@ use std::time::Duration;
 
 struct Launch<'a> {
     arguments: &'a WindowArguments,
-    tour: Option<Tour>,
+    tour: Option<(Tour, TourChoice)>,
     console: &'a mut Console,
 }
 
@@ -47,7 +47,8 @@ impl Request for Describe {
 
 pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result<()> {
     arguments.board.chosen_rule()?;
-    let tour = arguments.chosen_tour().as_ref().map(TourChoice::load).transpose()?;
+    let load = |choice: TourChoice| choice.load().map(|tour| (tour, choice));
+    let tour = arguments.chosen_tour().map(load).transpose()?;
     app::run(&mut Launch { arguments, tour, console })
 }
 
@@ -81,15 +82,15 @@ impl Occasion for Launch<'_> {
 /// A first board that cannot be made ends the program, as it would a subcommand.
 fn begin(
     arguments: &WindowArguments,
-    tour: Option<Tour>,
+    tour: Option<(Tour, TourChoice)>,
     viewer: &mut Viewer,
     quit: Box<dyn Fn() + Send>,
 ) -> Result<()> {
     let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
     viewer.appearance.view = arguments.view.unwrap_or_default();
     EngineKind::ask(arguments.board.engine.0, viewer.hub.runner.gpu());
-    if let Some(tour) = tour {
-        if let Some(TourChoice::File(path)) = &arguments.chosen_tour() {
+    if let Some((tour, choice)) = tour {
+        if let TourChoice::File(path) = &choice {
             viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
             viewer.execute(Command::PlayTalk(0));
         } else {
