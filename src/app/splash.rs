@@ -19,9 +19,9 @@ pub(super) fn show(surface: &mut Surface, window: &Window, phase: usize) -> Resu
     drop(begin_pass(&mut encoder, &target.create_view(&Default::default()), &PALETTES[0]));
     let side = SIDE * window.scale_factor().round().max(1.0) as u32;
     let has_room = target.width().min(target.height()) >= side;
-    if let Some(contents) = &pixels(phase, side, target.format())
-        && has_room
+    if has_room
         && target.usage().contains(wgpu::TextureUsages::COPY_DST)
+        && let Some(contents) = &pixels(phase, side, target.format())
     {
         let usage = wgpu::BufferUsages::COPY_SRC;
         let buffer = &gpu.device().create_buffer_init(&BufferInitDescriptor {
