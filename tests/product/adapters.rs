@@ -1,6 +1,7 @@
 //! What may not depend on the adapter, and what a faulty one is allowed to do.
 
 use crate::Home;
+use crate::desktop::Process;
 
 const RECORDS: &str = ".cache/teem/adapters.json";
 
@@ -32,16 +33,12 @@ fn a_picture_needs_little_more_than_its_own_pixels() {
     let board = "--size 2048 --soup 0.5 --seed 1 --gens 4 --max-memory 64M";
     let peak_kib = |view: &str, side: u64| {
         let arguments = format!("render {board} --view {view} --pixels {side} --out a.png");
-        let mut teem = home.teem(&arguments).spawn().unwrap();
-        let (status, mut peak) = (format!("/proc/{}/status", teem.id()), 0u64);
-        while teem.try_wait().unwrap().is_none() {
-            let status = std::fs::read_to_string(&status).unwrap_or_default();
-            let line = status.lines().find(|line| line.starts_with("VmHWM"));
-            peak =
-                line.map_or(peak, |line| line.split_whitespace().nth(1).unwrap().parse().unwrap());
+        let (mut teem, mut peak) = (Process::start(&mut home.teem(&arguments)), 0);
+        while teem.0.try_wait().unwrap().is_none() {
+            peak = teem.memory_kib("VmHWM").unwrap_or(peak);
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
-        assert!(teem.wait().unwrap().success());
+        assert_eq!(teem.exit_code(), Some(0));
         peak
     };
     // What the driver and its compiler take differs from machine to machine.

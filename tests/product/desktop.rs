@@ -16,6 +16,13 @@ impl Process {
         )
     }
 
+    /// A figure of the kernel's, such as `VmRSS`. `None` once the process has ended.
+    pub fn memory_kib(&self, name: &str) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).ok()?;
+        let line = status.lines().find(|line| line.starts_with(name))?;
+        line.split_whitespace().nth(1)?.parse().ok()
+    }
+
     pub fn exit_code(&mut self) -> Option<i32> {
         wait_for("the exit", || self.0.try_wait().unwrap()).code()
     }

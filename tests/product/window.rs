@@ -273,3 +273,21 @@ fn no_compile_holds_up_the_window_or_a_frame() {
     desktop.xdotool("key ctrl+q");
     assert_eq!(teem.exit_code(), Some(0));
 }
+
+#[cfg(debug_assertions)]
+#[test]
+fn frames_drawn_while_the_compiler_is_busy_take_no_more_memory() {
+    let desktop = Desktop::new();
+    let mut teem = desktop.home.teem("blinker --paused");
+    let teem =
+        Process::start(teem.env("DISPLAY", &desktop.display).env("TEEM_HOLD_COMPILER", "hold"));
+    desktop.wait_for_cell(620, 400, true);
+    desktop.home.write("hold", "");
+    desktop.xdotool("search --name Teem windowfocus --sync key --repeat 5 bracketleft");
+    desktop.wait_for_cell(620, 400, false);
+    let [before, after] = [5, 20].map(|times| {
+        desktop.xdotool(&format!("key --repeat {times} --delay 150 bracketleft bracketright"));
+        teem.memory_kib("VmRSS").unwrap()
+    });
+    assert!(after < before + 16 * 1024, "{before} KiB, then {after} KiB");
+}
