@@ -24,11 +24,8 @@ pub(super) fn show(surface: &mut Surface, window: &Window, phase: usize) -> Resu
         && let Some(contents) = &pixels(phase, side, target.format())
     {
         let usage = wgpu::BufferUsages::COPY_SRC;
-        let buffer = &gpu.device().create_buffer_init(&BufferInitDescriptor {
-            label: None,
-            contents,
-            usage,
-        });
+        let descriptor = BufferInitDescriptor { label: None, contents, usage };
+        let buffer = &gpu.freed_in_turn(gpu.device().create_buffer_init(&descriptor));
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * side), ..Default::default() };
         let [x, y] = [target.width(), target.height()].map(|whole| (whole - side) / 2);

@@ -2,7 +2,7 @@
 
 use super::compiler::{Binding, Compiled, bindings_of, release_freed_memory};
 use super::resources::{Resource, ResourceId};
-use super::{Gpu, GpuError, Shader};
+use super::{FreedInTurn, Gpu, GpuError, Shader};
 use bytemuck::Pod;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -18,11 +18,11 @@ pub(crate) type Named<'a> = [(&'static str, &'a dyn Resource)];
 
 struct Pipeline {
     key: String,
-    compiled: Compiled,
+    compiled: FreedInTurn<Compiled>,
     /// It is never dropped, since a frame would have to wait for it.
     stays: bool,
     bindings: Vec<Binding>,
-    groups: Mutex<FxHashMap<Vec<ResourceId>, wgpu::BindGroup>>,
+    groups: Mutex<FxHashMap<Vec<ResourceId>, FreedInTurn<wgpu::BindGroup>>>,
 }
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Cache {
 /// A pipeline with its resources bound.
 pub(crate) struct Kernel {
     pipeline: Arc<Pipeline>,
-    bindings: wgpu::BindGroup,
+    bindings: FreedInTurn<wgpu::BindGroup>,
 }
 
 impl Kernel {
@@ -70,20 +70,20 @@ impl Kernel {
 
     /// Draws one triangle that covers the target.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        let Compiled::Render(pipeline) = &self.pipeline.compiled else {
+        let Compiled::Render(pipeline) = &*self.pipeline.compiled else {
             unreachable!("{} does not draw", self.pipeline.key)
         };
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_bind_group(0, &*self.bindings, &[]);
         pass.draw(0..3, 0..1);
     }
 
     fn select(&self, pass: &mut wgpu::ComputePass<'_>, arguments: &impl Pod) {
-        let Compiled::Compute(pipeline) = &self.pipeline.compiled else {
+        let Compiled::Compute(pipeline) = &*self.pipeline.compiled else {
             unreachable!("{} does not compute", self.pipeline.key)
         };
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_bind_group(0, &*self.bindings, &[]);
         pass.set_immediates(0, bytemuck::bytes_of(arguments));
     }
 }
@@ -157,7 +157,7 @@ impl Gpu {
                 }));
             self.device().create_bind_group(&wgpu::BindGroupDescriptor {
                 label: Some(&pipeline.key),
-                layout: &match &pipeline.compiled {
+                layout: &match &*pipeline.compiled {
                     Compiled::Compute(compute) => compute.get_bind_group_layout(0),
                     Compiled::Render(render) => render.get_bind_group_layout(0),
                 },
@@ -167,7 +167,7 @@ impl Gpu {
         let known = pipeline.groups.lock().get(&ids).cloned();
         // Made outside the lock, since the device may be held up by the display.
         let bindings = known.unwrap_or_else(|| {
-            let made = make();
+            let made = self.freed_in_turn(make());
             pipeline.groups.lock().insert(ids, made.clone());
             made
         });
@@ -188,7 +188,7 @@ impl Gpu {
         let (started, text) = (Instant::now(), shader.source().text());
         let bindings = bindings_of(&text, entry)
             .map_err(|cause| GpuError::Internal(format!("{key}: {cause}")))?;
-        let compiled = self.compile(text, entry, target);
+        let compiled = self.freed_in_turn(self.compile(text, entry, target));
         self.check()?;
         release_freed_memory();
         log::debug!("compiled {key} in {:.0?}", started.elapsed());

@@ -12,6 +12,7 @@ mod resources;
 mod source;
 mod stopwatch;
 mod stored_pipelines;
+mod turns;
 
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
@@ -24,11 +25,13 @@ pub(crate) use readback::Readback;
 pub(crate) use resources::{Buffer, Sampler, Texture};
 pub(crate) use source::{Shader, SharedStruct, Source, Wgsl, shared_struct, wgsl};
 pub(crate) use stopwatch::Stopwatch;
+pub(crate) use turns::FreedInTurn;
 
 use parking_lot::Mutex;
 use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
+use turns::{Turn, Turns};
 
 const DRIVER_ADVICE: &str = if cfg!(windows) {
     "Teem needs Direct3D 12 or Vulkan: install the latest driver from your GPU's maker"
@@ -79,7 +82,7 @@ struct Shared {
     queue: wgpu::Queue,
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
-    queue_in_use: Mutex<()>,
+    turns: Turns,
     /// A bit for each of the last submissions.
     slow_submits: AtomicU32,
     budget: Arc<memory::Budget>,
@@ -139,7 +142,7 @@ impl Gpu {
             pipelines: Default::default(),
             stored_pipelines: Default::default(),
             staging: Default::default(),
-            queue_in_use: Default::default(),
+            turns: Turns::new(info.backend),
             stopwatch: Default::default(),
             slow_submits: Default::default(),
             created: Default::default(),
@@ -162,12 +165,12 @@ impl Gpu {
         &self.0.adapter
     }
 
-    pub(crate) fn device(&self) -> &wgpu::Device {
-        &self.0.device
+    pub(crate) fn device(&self) -> Turn<'_, wgpu::Device> {
+        self.0.turns.with(&self.0.device)
     }
 
-    pub(crate) fn queue(&self) -> &wgpu::Queue {
-        &self.0.queue
+    pub(crate) fn queue(&self) -> Turn<'_, wgpu::Queue> {
+        self.0.turns.with(&self.0.queue)
     }
 
     /// Identifies the adapter and the driver's version, for results that are cached.

@@ -24,7 +24,7 @@ impl Gpu {
     }
 
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Ticket {
-        let commands = encoder.finish();
+        let commands = self.in_turn(|| encoder.finish());
         self.exclusively(|| {
             let (started, index) = (Instant::now(), self.queue().submit([commands]));
             let had_to_wait = started.elapsed() > SLOW_SUBMIT;
@@ -38,15 +38,6 @@ impl Gpu {
     /// Whether the driver has lately been taking one submission at a time, as Mesa's software one does.
     pub(crate) fn has_shallow_queue(&self) -> bool {
         self.0.slow_submits.load(Relaxed).count_ones() >= 5
-    }
-
-    /// Threads take turns with the queue. wgpu makes them while it presents, fails to configure a
-    /// surface if they do not, and panics if a wait times out just as another thread polls.
-    pub(crate) fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let turn = self.0.queue_in_use.lock();
-        let outcome = work();
-        parking_lot::MutexGuard::unlock_fair(turn);
-        outcome
     }
 
     /// Lets the read-backs of finished work arrive.

@@ -1,6 +1,6 @@
 //! Reading results back. Asking never blocks, and the staging buffers are used again.
 
-use super::{Gpu, GpuError, Ticket};
+use super::{FreedInTurn, Gpu, GpuError, Ticket};
 use bytemuck::Pod;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
@@ -10,13 +10,15 @@ const SMALLEST_STAGING: u64 = 1 << 10;
 /// Idle staging buffers beyond this many bytes are freed.
 const MOST_KEPT: u64 = 48 << 20;
 
+type Staging = FreedInTurn<wgpu::Buffer>;
+
 #[derive(Default)]
-pub(super) struct StagingPool(Mutex<Vec<wgpu::Buffer>>);
+pub(super) struct StagingPool(Mutex<Vec<Staging>>);
 
 /// Bytes on their way from the GPU.
 pub(crate) struct Readback {
     gpu: Gpu,
-    staging: wgpu::Buffer,
+    staging: Staging,
     length: u64,
     ticket: Ticket,
     mapping: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
@@ -58,21 +60,18 @@ impl Gpu {
         })
     }
 
-    fn staging(&self, length: u64) -> wgpu::Buffer {
+    fn staging(&self, length: u64) -> Staging {
         let size = length.max(SMALLEST_STAGING).next_power_of_two();
         let mut idle = self.0.staging.0.lock();
         let found = idle.iter().rposition(|buffer| buffer.size() == size);
         let found = found.map(|index| idle.remove(index));
         drop(idle);
-        found.unwrap_or_else(|| self.raw_buffer("read-back", size, wgpu::BufferUsages::MAP_READ))
+        found.unwrap_or_else(|| {
+            self.freed_in_turn(self.raw_buffer("read-back", size, wgpu::BufferUsages::MAP_READ))
+        })
     }
 
-    fn send_for(
-        &self,
-        encoder: wgpu::CommandEncoder,
-        staging: wgpu::Buffer,
-        length: u64,
-    ) -> Readback {
+    fn send_for(&self, encoder: wgpu::CommandEncoder, staging: Staging, length: u64) -> Readback {
         let mapping = Arc::new(OnceLock::new());
         let mapped = mapping.clone();
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, ..length, move |outcome| {
@@ -105,10 +104,10 @@ impl Readback {
         let bytes = self.staging.get_mapped_range(..self.length).map_err(|error| lost(&error))?;
         let converted = convert(&bytes);
         drop(bytes);
-        self.staging.unmap();
+        self.gpu.in_turn(|| self.staging.unmap());
         let mut idle = self.gpu.0.staging.0.lock();
         idle.push(self.staging);
-        while idle.iter().map(wgpu::Buffer::size).sum::<u64>() > MOST_KEPT {
+        while idle.iter().map(|buffer| buffer.size()).sum::<u64>() > MOST_KEPT {
             idle.remove(0);
         }
         Ok(converted)

@@ -1,7 +1,7 @@
 //! Paints a legend over a picture on the host, one pane at a time, so that it can be of any size.
 
 use super::{Canvas, Legend};
-use crate::gpu::{Gpu, GpuError, Texture};
+use crate::gpu::{FreedInTurn, Gpu, GpuError, Texture};
 use crate::render::camera::Pixels;
 use crate::render::{PICTURE_FORMAT, Scene, begin_clear_pass, picture_target};
 use crate::session::Status;
@@ -16,7 +16,7 @@ const GLYPH_SCALES: [f32; 2] = [0.2, 6.0];
 pub(crate) struct Printer {
     gpu: Gpu,
     ctx: Context,
-    renderer: egui_wgpu::Renderer,
+    renderer: FreedInTurn<egui_wgpu::Renderer>,
     pane: Texture,
 }
 
@@ -25,8 +25,8 @@ impl Printer {
         // egui's renderer panics on a device that has failed.
         gpu.check()?;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let renderer = egui_wgpu::Renderer::new(gpu.device(), PICTURE_FORMAT, options);
-        let pane = picture_target(gpu, PANE);
+        let renderer = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
+        let (renderer, pane) = (gpu.freed_in_turn(renderer), picture_target(gpu, PANE));
         Ok(Self { gpu: gpu.clone(), ctx: Context::default(), renderer, pane })
     }
 
@@ -41,7 +41,7 @@ impl Printer {
         let (mut output, scale) = (self.lay_out(legend, status, scene), scene.pixel_ratio as f32);
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             for delta in deltas {
-                self.renderer.update_texture(self.gpu.device(), self.gpu.queue(), id, &delta);
+                self.renderer.update_texture(&self.gpu.device(), &self.gpu.queue(), id, &delta);
             }
         }
         let meshes = self.ctx.tessellate(output.shapes, output.pixels_per_point);
@@ -80,7 +80,7 @@ impl Printer {
             pixels_per_point: scale,
         };
         let (gpu, mut encoder) = (&self.gpu, self.gpu.encoder("legend"));
-        self.renderer.update_buffers(gpu.device(), gpu.queue(), &mut encoder, meshes, &screen);
+        self.renderer.update_buffers(&gpu.device(), &gpu.queue(), &mut encoder, meshes, &screen);
         self.renderer.render(&mut begin_clear_pass(&mut encoder, &self.pane), meshes, &screen);
         gpu.read_texture(encoder, self.pane.texture())
     }

@@ -1,7 +1,7 @@
 //! Keeps the overlay as a layer, and repaints only where its shapes have changed. While the board
 //! runs that is a few readouts, where painting it all would cost as much as the board.
 
-use crate::gpu::{Gpu, GpuError};
+use crate::gpu::{FreedInTurn, Gpu, GpuError};
 use crate::render::camera::Pixels;
 use crate::render::{Layer, PICTURE_FORMAT, Patch};
 use egui::epaint::ClippedShape;
@@ -14,7 +14,7 @@ const MOST_PATCHES: usize = 12;
 const FEATHER: f32 = 2.0;
 
 pub(super) struct RetainedOverlay {
-    pub painter: egui_wgpu::Renderer,
+    pub painter: FreedInTurn<egui_wgpu::Renderer>,
     gpu: Gpu,
     /// With the pixels in a point.
     layer: Option<(Layer, f32)>,
@@ -78,8 +78,13 @@ fn changed<'a>(before: &'a [ClippedShape], after: &'a [ClippedShape]) -> Vec<&'a
 impl RetainedOverlay {
     pub fn new(gpu: &Gpu) -> Self {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let painter = egui_wgpu::Renderer::new(gpu.device(), PICTURE_FORMAT, options);
-        Self { painter, gpu: gpu.clone(), layer: None, shapes: Vec::new() }
+        let painter = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
+        Self {
+            painter: gpu.freed_in_turn(painter),
+            gpu: gpu.clone(),
+            layer: None,
+            shapes: Vec::new(),
+        }
     }
 
     /// Takes the shapes and textures out of `output`. `redrawn` is a texture that was drawn into.
@@ -91,10 +96,12 @@ impl RetainedOverlay {
         pixels: Pixels,
         redrawn: Option<TextureId>,
     ) -> Result<(), GpuError> {
-        let (device, queue, scale) = (self.gpu.device(), self.gpu.queue(), output.pixels_per_point);
+        let (gpu, scale) = (&self.gpu, output.pixels_per_point);
         let mut replaced = Vec::from_iter(redrawn);
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+            for delta in deltas {
+                self.painter.update_texture(&gpu.device(), &gpu.queue(), id, &delta);
+            }
             // New glyphs leave the old ones as they were.
             replaced.extend(Some(id).filter(|&id| id != TextureId::default()));
         }
@@ -105,7 +112,7 @@ impl RetainedOverlay {
         {
             self.shapes.clear();
         }
-        let (layer, _) = self.layer.get_or_insert_with(|| (Layer::new(&self.gpu, pixels), scale));
+        let (layer, _) = self.layer.get_or_insert_with(|| (Layer::new(gpu, pixels), scale));
         let before = std::mem::replace(&mut self.shapes, std::mem::take(&mut output.shapes));
         let retextured =
             self.shapes.iter().filter(|clipped| replaced.contains(&clipped.shape.texture_id()));
@@ -133,9 +140,13 @@ impl RetainedOverlay {
             size_in_pixels: [pixels.width, pixels.height],
             pixels_per_point: scale,
         };
-        self.painter.update_buffers(device, queue, encoder, &meshes, &screen);
+        self.painter.update_buffers(&gpu.device(), &gpu.queue(), encoder, &meshes, &screen);
         self.painter.render(&mut layer.repaint(encoder, &stale.scissors())?, &meshes, &screen);
         Ok(())
+    }
+
+    pub fn free_texture(&mut self, id: &TextureId) {
+        self.gpu.in_turn(|| self.painter.free_texture(id));
     }
 
     pub fn lay_over(

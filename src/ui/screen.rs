@@ -178,7 +178,7 @@ impl Screen {
         self.retained.lay_over(&mut pass, self.format)?;
         drop(pass);
         let ticket = self.gpu.submit(encoder);
-        freed.iter().for_each(|id| self.retained.painter.free_texture(id));
+        freed.iter().for_each(|id| self.retained.free_texture(id));
         Ok(Drawn { platform: output.platform_output, repaint_after, ticket })
     }
 
@@ -195,11 +195,11 @@ impl Screen {
         let texture = match self.overlay.minimap {
             Some(old) if old.scene.pixels == scene.pixels => old.texture,
             old => {
-                old.into_iter().for_each(|old| self.retained.painter.free_texture(&old.texture));
+                old.into_iter().for_each(|old| self.retained.free_texture(&old.texture));
                 let view = self.minimap_target.insert(picture_target(&self.gpu, scene.pixels));
                 self.ctx.request_repaint();
                 let filter = wgpu::FilterMode::Linear;
-                self.retained.painter.register_native_texture(self.gpu.device(), view, filter)
+                self.retained.painter.register_native_texture(&self.gpu.device(), view, filter)
             }
         };
         self.overlay.minimap = Some(minimap::Picture { texture, scene });

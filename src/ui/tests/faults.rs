@@ -116,6 +116,45 @@ fn an_allocation_that_the_driver_refuses_leaves_the_device_usable() {
     assert_eq!(gpu::cells_of(&mut board), line(3));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn on_opengl_every_thread_outwaits_a_slow_driver() {
+    use crate::gpu::{Backend, GpuOptions};
+    let options = GpuOptions { backend: Some(Backend::Gl), ..Default::default() };
+    let device = &Gpu::open(&options).unwrap();
+    let blinker = &gpu::pattern(line(3), Default::default(), Grid::torus(8, 8).unwrap());
+    let (mut viewer, mut screen) = (viewer_on(device, None), Screen::new(device, PICTURE_FORMAT));
+    let expected = screen.photograph(&mut viewer, WINDOW, 400.0).unwrap();
+    let spare_screen = Screen::new(device, PICTURE_FORMAT);
+    let [written, freed] = [(); 2].map(|()| device.storage_from("word", &[7u32]));
+    let [taken, abandoned] =
+        [(); 2].map(|()| device.read_buffers(device.encoder("read"), &[(&written, 4)]));
+    device.wait().unwrap();
+    let start = &std::sync::Barrier::new(2);
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let compiling = device.device();
+            // SAFETY: the context is only locked, as a compile locks it.
+            let driver = unsafe { compiling.as_hal::<wgpu::hal::api::Gles>() }.unwrap();
+            let _context = driver.context().lock();
+            start.wait();
+            // wgpu gives up after six.
+            std::thread::sleep(std::time::Duration::from_secs(7));
+        });
+        start.wait();
+        scope.spawn(|| written.write(&[8u32]));
+        scope.spawn(|| drop(freed));
+        scope.spawn(|| drop(abandoned));
+        scope.spawn(|| drop(spare_screen));
+        scope.spawn(|| assert_eq!(taken.take_all::<u32>().unwrap(), [7]));
+        scope.spawn(|| {
+            assert_eq!(gpu::cells_of(&mut Board::new(device, blinker).unwrap()), line(3))
+        });
+        assert_eq!(screen.photograph(&mut viewer, WINDOW, 400.0).unwrap().len(), expected.len());
+    });
+    assert_eq!(viewer.errors(), "");
+}
+
 #[test]
 fn any_window_size_and_scale_keeps_the_view() {
     let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::shared(), PICTURE_FORMAT));
