@@ -1,6 +1,5 @@
-// Refreshes the summaries of the tiles that have been written since `span.stamp`.
+// Refreshes the summaries of stale tiles.
 
-var<immediate> span: Span;
 // One row of blocks in each: eight live counts, then eight marked ones.
 @bound var<storage, read_write> summaries: array<vec4u>;
 
@@ -14,8 +13,7 @@ fn four_blocks(sum: Columns, first: u32) -> u32 {
 @compute @workgroup_size(GROUP)
 fn summarise(@builtin(global_invocation_id) id: vec3u) {
     let slot = span.first + id.x;
-    if slot >= span.end { return; }
-    if span.takes_all == 0u && !is_newer(stamps[slot], span.stamp) && !any(lends(slot)) { return; }
+    if !is_stale(slot) { return; }
     for (var row = 0u; row < 8u; row++) {
         let band = sum_rows(slot, row * BLOCK_H, BLOCK_H);
         var counts = vec4u(four_blocks(band.live, 0u), four_blocks(band.live, 4u), 0, 0);

@@ -1,6 +1,5 @@
-// Refreshes the tinted summaries of the tiles that have been written since `span.stamp`.
+// Refreshes the tinted summaries of stale tiles.
 
-var<immediate> span: Span;
 // For each block: its count, then its mean red, green and blue.
 @bound var<storage, read_write> summaries: array<u32>;
 
@@ -12,8 +11,7 @@ fn take_tint(block: vec2u, sums: vec4u) {
 @compute @workgroup_size(GROUP)
 fn summarise(@builtin(global_invocation_id) id: vec3u) {
     let slot = span.first + id.x;
-    if slot >= span.end { return; }
-    if span.takes_all == 0u && !is_newer(stamps[slot], span.stamp) && !any(lends(slot)) { return; }
+    if !is_stale(slot) { return; }
     for (var row = 0u; row < 8u; row++) {
         for_each_tint(strip_of(slot, row * BLOCK_H), BLOCK_H, BLOCK_W, vec2u(0, slot * 8u + row));
     }

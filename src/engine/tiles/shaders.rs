@@ -126,7 +126,7 @@ impl Shader for TileShader {
                 .code(wgsl!("copy")),
             Program::Soup => pool.structure::<SoupSpan>().unrolled(wgsl!("soup"), planes),
             Program::Summarise { contrast, has_loans } => {
-                with_tally(pool, contrast, has_loans).code(wgsl!("summarise"))
+                with_tally(pool, contrast, has_loans).code(wgsl!("stale")).code(wgsl!("summarise"))
             }
             Program::Field { contrast, has_loans, remembers } => {
                 with_texels(with_directory(with_tally(pool, contrast, has_loans)), remembers)
@@ -134,6 +134,7 @@ impl Shader for TileShader {
             }
             Program::SummariseTints { has_loans } => with_tally(pool, None, has_loans)
                 .code(wgsl!("colours"))
+                .code(wgsl!("stale"))
                 .code(wgsl!("summarise_tints")),
             Program::TintedField { has_loans } => with_directory(with_tally(pool, None, has_loans))
                 .constant("TOTALS", TINT_TOTALS)
