@@ -12,6 +12,11 @@ use crate::viewer::tests::viewer_on;
 use crate::viewer::{Button, Command, Panel, PointerInput, Source, TalkEdit, Viewer};
 use std::time::{Duration, Instant};
 
+const MOST_STOPS: usize = 20;
+
+/// The cache of pipelines takes this long to fill.
+const WARM_UP_ROUNDS: usize = 6;
+
 pub fn small_soup(seed: u64) -> Origin {
     Origin::soup(
         Soup { width: 300, height: 200, density: 0.4, seed },
@@ -78,6 +83,10 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
         10 => experiment(viewer, random),
         _ => random.choice(Command::keyed()).unwrap(),
     };
+    // Each stop keeps its board, as it should, so a tour with no end would pass for a leak.
+    if matches!(command, Command::AddStop) && viewer.talk.tour.stops.len() >= MOST_STOPS {
+        return;
+    }
     viewer.preferences.settings.new_board.edges = random.choice(Edges::ALL).unwrap();
     viewer.execute(command);
     viewer.hub.host_requests.clear();
@@ -116,8 +125,7 @@ fn random_commands_leave_memory_flat() {
     viewer.hub.ask_and_wait(Shrink).unwrap();
     let (mut random, started, mut readings) =
         (fastrand::Rng::with_seed(1970), Instant::now(), Vec::new());
-    // The cache of pipelines takes six rounds to fill.
-    while readings.len() < 12 || started.elapsed() < length {
+    while readings.len() < 3 * WARM_UP_ROUNDS || started.elapsed() < length {
         for _ in 0..250 {
             act_at_random(&mut viewer, &mut random);
             viewer.tick(0.05);
@@ -128,7 +136,8 @@ fn random_commands_leave_memory_flat() {
         readings.push(resident_mib());
     }
     println!("resident MiB: {readings:.0?}");
-    let (early, late) = readings.split_at(readings.len() / 2);
-    let peak = |readings: &[f64]| readings.iter().copied().fold(0.0, f64::max);
-    assert!(peak(late) < peak(early) * 1.25, "{readings:.0?}");
+    let warm = &readings[WARM_UP_ROUNDS..];
+    let (early, late) = warm.split_at(warm.len() / 2);
+    let mean = |readings: &[f64]| readings.iter().sum::<f64>() / readings.len() as f64;
+    assert!(mean(late) < mean(early) * 1.2, "{readings:.0?}");
 }
