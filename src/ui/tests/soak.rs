@@ -98,6 +98,25 @@ fn resident_mib() -> f64 {
     system.process(own).unwrap().memory() as f64 / f64::from(1 << 20)
 }
 
+/// What is allocated and not yet freed, the driver's included. Large blocks are left out.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn heap_mib() -> Option<f64> {
+    // SAFETY: it only reads the allocator's counts.
+    Some(unsafe { libc::mallinfo2() }.uordblks as f64 / f64::from(1 << 20))
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn heap_mib() -> Option<f64> {
+    None
+}
+
+/// The means of the first and second halves, after the warm-up.
+fn early_and_late(readings: &[f64]) -> Option<[f64; 2]> {
+    let warm = readings.get(WARM_UP_ROUNDS..)?;
+    let (early, late) = warm.split_at(warm.len() / 2);
+    Some([early, late].map(|half| half.iter().sum::<f64>() / half.len() as f64))
+}
+
 #[test]
 #[ignore = "it measures the whole process, so scripts/test runs it alone"]
 fn random_commands_leave_memory_flat() {
@@ -123,8 +142,8 @@ fn random_commands_leave_memory_flat() {
         }
     }
     viewer.hub.ask_and_wait(Shrink).unwrap();
-    let (mut random, started, mut readings) =
-        (fastrand::Rng::with_seed(1970), Instant::now(), Vec::new());
+    let (mut random, started) = (fastrand::Rng::with_seed(1970), Instant::now());
+    let (mut readings, mut heap) = (Vec::new(), Vec::new());
     while readings.len() < 3 * WARM_UP_ROUNDS || started.elapsed() < length {
         for _ in 0..250 {
             act_at_random(&mut viewer, &mut random);
@@ -134,10 +153,10 @@ fn random_commands_leave_memory_flat() {
         }
         viewer.finish_tasks();
         readings.push(resident_mib());
+        heap.extend(heap_mib());
     }
-    println!("resident MiB: {readings:.0?}");
-    let warm = &readings[WARM_UP_ROUNDS..];
-    let (early, late) = warm.split_at(warm.len() / 2);
-    let mean = |readings: &[f64]| readings.iter().sum::<f64>() / readings.len() as f64;
-    assert!(mean(late) < mean(early) * 1.2, "{readings:.0?}");
+    println!("resident MiB: {readings:.0?}\nheap MiB: {heap:.0?}");
+    // Resident memory moves by 100 MiB with no leak, so only the heap can be held closely.
+    assert!(early_and_late(&readings).is_some_and(|[early, late]| late < early * 1.5));
+    assert!(early_and_late(&heap).is_none_or(|[early, late]| late < early + 50.0));
 }
