@@ -6,7 +6,7 @@
 use super::budget::MIB;
 use super::coordinates::{self, Columns, Splitter};
 use super::error::excerpt;
-use super::lines::{Line, LineEndings, Lines, is_hash_row, line_length, strip_prefix_any_case};
+use super::lines::{Line, Lines, is_hash_row, line_length, split_line, strip_prefix_any_case};
 use super::metadata::{NOTE_LIMIT, too_many_notes};
 use super::plaintext::{Style, is_dblife_offset};
 use super::{ReadError, apgcode, life, rle, script};
@@ -31,7 +31,7 @@ pub(super) fn format_and_start(lines: &mut Lines) -> Result<(TextFormat, u64), R
     for length in [MIB / 4, NOTE_LIMIT] {
         let (head, is_whole) = lines.peek(length)?;
         if is_binary(head) {
-            return Err(ReadError::NotAPattern("binary data"));
+            return Err(ReadError::NotAPattern("binary data, or UTF-16 with no byte order mark"));
         }
         let survey = Survey::of(head, is_whole)?;
         let found = survey.declared.or_else(|| survey.guess());
@@ -60,10 +60,7 @@ pub(super) fn format_and_start(lines: &mut Lines) -> Result<(TextFormat, u64), R
 fn is_binary(head: &[u8]) -> bool {
     let start = &head[..head.len().min(1024)];
     let controls = start.iter().filter(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31)).count();
-    controls > 1
-        && controls * 20 > start.len()
-        && !head.starts_with(b"#")
-        && !head.starts_with(b"!")
+    controls > 1 && controls * 20 > start.len()
 }
 
 #[derive(Default)]
@@ -83,11 +80,11 @@ struct Survey {
 impl Survey {
     fn of(mut head: &[u8], is_whole: bool) -> Result<Self, ReadError> {
         let (mut survey, mut scratch, mut number) = (Self::default(), String::new(), 0);
-        let (mut endings, mut block_ended) = (LineEndings::default(), false);
+        let mut block_ended = false;
         let mut splitter = Splitter::default();
         while !head.is_empty() && survey.declared.is_none() {
             let bytes;
-            (bytes, head) = endings.split(head, line_length(head));
+            (bytes, head) = split_line(head, line_length(head));
             number += 1;
             let is_cut_short = head.is_empty() && !is_whole;
             if is_cut_short && (bytes.len() < 1024 || !survey.sample.is_empty()) {

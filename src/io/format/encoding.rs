@@ -2,7 +2,6 @@
 
 use super::budget::Budget;
 use super::{ReadError, teem};
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Cursor, Read};
@@ -31,7 +30,7 @@ pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 pub(super) enum Content<'a> {
     Snapshot(Stream<'a>),
     Archive(Stream<'a>),
-    /// UTF-8 or Latin-1.
+    /// The text as valid UTF-8.
     Text(Stream<'a>),
 }
 
@@ -61,14 +60,14 @@ pub(super) fn open_single<'a>(
     if start.starts_with(teem::SIGNATURE) {
         return Ok(Content::Snapshot(stream));
     }
-    // The decoder goes by a byte order mark, which `iconv -t UTF-16LE` leaves out.
-    let unmarked = match start[..] {
-        [1..0x80, 0, 1..0x80, 0, ..] => Some(UTF_16LE),
-        [0, 1..0x80, 0, 1..0x80, ..] => Some(UTF_16BE),
-        _ => None,
-    };
-    let text = DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(stream);
-    Ok(Content::Text(Box::new(text)))
+    Ok(Content::Text(Box::new(decoded(stream))))
+}
+
+/// Decodes UTF-8, or the UTF-16 that a byte order mark announces. Invalid bytes become U+FFFD, so
+/// a comment in another encoding does not stop the cells from loading.
+fn decoded(input: impl Read) -> impl Read {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(input)
 }
 
 /// The first bytes of `input`, and a stream that still starts with them.

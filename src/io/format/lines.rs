@@ -3,6 +3,7 @@
 use super::ReadError;
 use super::budget::{Budget, MIB};
 use super::encoding::Stream;
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 const CHUNK: u64 = 1 << 16;
@@ -28,7 +29,6 @@ pub(super) struct Lines<'a> {
     /// Where the next line starts in `buffer`.
     start: usize,
     exhausted: bool,
-    endings: LineEndings,
     scratch: String,
     number: u64,
     blank_lines: u64,
@@ -44,7 +44,6 @@ impl<'a> Lines<'a> {
             buffer: Vec::new(),
             start: 0,
             exhausted: false,
-            endings: LineEndings::default(),
             scratch: String::new(),
             number: 0,
             blank_lines: 0,
@@ -68,7 +67,7 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         let Some(length) = self.buffer_line()? else { return Ok(None) };
-        let (bytes, rest) = self.endings.split(&self.buffer[self.start..], length);
+        let (bytes, rest) = split_line(&self.buffer[self.start..], length);
         self.start = self.buffer.len() - rest.len();
         self.number += 1;
         self.budget.count_line();
@@ -121,34 +120,23 @@ impl<'a> Lines<'a> {
     }
 }
 
-const LONGEST_ENDING: usize = b"\r\r\n".len();
+const LONGEST_ENDING: usize = b"\r\n".len();
 
 pub(super) fn line_length(bytes: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())
 }
 
-/// CR CR LF is what CRLF becomes when Windows converts it a second time. It is one ending in a file
-/// whose first line ends that way, and two in any other.
-#[derive(Default)]
-pub(super) struct LineEndings {
-    doubled: Option<bool>,
-}
-
-impl LineEndings {
-    /// The first `length` bytes, and what follows the line ending after them.
-    pub fn split<'a>(&mut self, bytes: &'a [u8], length: usize) -> (&'a [u8], &'a [u8]) {
-        let (line, rest) = bytes.split_at(length);
-        let doubled = *self.doubled.get_or_insert(rest.starts_with(b"\r\r\n"));
-        match rest {
-            [b'\r', b'\r', b'\n', rest @ ..] if doubled => (line, rest),
-            [b'\r', b'\n', rest @ ..] | [_, rest @ ..] | rest => (line, rest),
-        }
+/// Returns the first `length` bytes, and what follows the line ending after them.
+pub(super) fn split_line(bytes: &[u8], length: usize) -> (&[u8], &[u8]) {
+    let (line, rest) = bytes.split_at(length);
+    match rest {
+        [b'\r', b'\n', rest @ ..] | [_, rest @ ..] | rest => (line, rest),
     }
 }
 
 impl<'a> Line<'a> {
     pub fn parse(number: u64, bytes: &'a [u8], scratch: &'a mut String) -> Self {
-        let whole = decode(bytes, scratch);
+        let whole = with_plain_spaces(bytes, scratch);
         // `>` quotes a line in mail and Markdown, and Ctrl+Z ends a DOS text file.
         let mut text = whole.trim_start_matches([' ', '\t', '>']);
         let indent = whole.len() - text.len();
@@ -166,21 +154,22 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Reads UTF-8, or else Latin-1, and undoes the odd spaces that web pages put in.
-fn decode<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
+/// Undoes the odd spaces that web pages put in. The bytes were decoded already, so they are invalid
+/// only where a peek cut a character in two.
+fn with_plain_spaces<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
     let plain = |character: char| match character {
         '\u{feff}' | '\u{200b}' => None,
         _ if character.is_whitespace() => Some(' '),
         _ => Some(character),
     };
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    scratch.clear();
-    match str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() => return text,
-        Ok(text) => scratch.extend(text.chars().filter_map(plain)),
-        Err(_) => scratch.extend(bytes.iter().map(|&byte| char::from(byte)).filter_map(plain)),
+    match String::from_utf8_lossy(bytes) {
+        Cow::Borrowed(text) if text.is_ascii() => text,
+        text => {
+            scratch.clear();
+            scratch.extend(text.chars().filter_map(plain));
+            scratch
+        }
     }
-    scratch
 }
 
 fn after_opening_markup(text: &str) -> Option<&str> {

@@ -41,7 +41,6 @@ fn every_format_survives_every_way_of_saving_it() {
             text.to_lowercase(),
             each_line("", "\r\n"),
             each_line("", "\r"),
-            each_line("", "\r\r\n"),
             each_line("\t  ", " \n"),
             each_line("> ", "\n"),
             each_line("\u{a0}\u{a0}", "\u{200b}\n"),
@@ -56,7 +55,7 @@ fn every_format_survives_every_way_of_saving_it() {
             [gzip(&text[..5]), gzip(&text[5..])].concat(),
             utf16(format!("\u{feff}{text}"), u16::to_le_bytes),
             gzip(utf16(format!("\u{feff}{text}"), u16::to_be_bytes)),
-            utf16(text.to_owned(), u16::to_le_bytes),
+            [b"Jos\xe9 found this\n", text.as_bytes()].concat(),
         ];
         for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
             assert_eq!(accepted(&bytes).cells, glider_at(-1, -1), "{}", bytes.escape_ascii());
@@ -147,7 +146,7 @@ fn apgcodes_decode() {
 #[test]
 fn notes_are_kept_and_cleaned() {
     let notes =
-        accepted(b"#N Gl\x1b[2Jider\n#O Jos\xe9\n#C  two\n#N again\nx=1,y=1\no!\n#C last").notes;
+        accepted("#N Gl\x1b[2Jider\n#O José\n#C  two\n#N again\nx=1,y=1\no!\n#C last").notes;
     assert_eq!((notes.name.unwrap(), notes.author.unwrap()), ("Gl[2Jider".into(), "José".into()));
     assert_eq!(notes.comments, [" two", "again", "last"]);
     assert_eq!(accepted("A title\nx=1,y=1\no!").notes.name.unwrap(), "A title");

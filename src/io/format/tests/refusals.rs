@@ -90,3 +90,13 @@ fn gzip_is_checked_to_its_last_byte() {
     damaged[whole.len() - 6] ^= 1;
     assert_refused(damaged, "gzip");
 }
+
+#[test]
+fn utf_16_needs_its_byte_order_mark() {
+    for text in super::reading::GLIDERS {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes = Vec::from_iter(text.encode_utf16().flat_map(unit));
+            assert_refused(bytes, "UTF-16 with no byte order mark");
+        }
+    }
+}
