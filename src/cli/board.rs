@@ -122,7 +122,7 @@ impl BoardArguments {
             ..ReadOptions::default()
         };
         let name = path.to_string_lossy();
-        let pattern = if name == "-" {
+        let loaded = if name == "-" {
             format::read(std::io::stdin().lock(), &options).context("cannot load standard input")?
         } else if path.exists() || name.contains(['/', '\\', '.']) {
             match with_bar("Loading", &options.progress, || files::load_with(path, &options)) {
@@ -132,7 +132,8 @@ impl BoardArguments {
                 loaded => loaded?,
             }
         } else if apgcode::looks_like(&name) {
-            format::read_text(&name).with_context(|| format!("cannot read {name}"))?
+            format::read(name.as_bytes(), &options)
+                .with_context(|| format!("cannot read {name}"))?
         } else {
             let advice = library::suggest(&name)
                 .map_or("`teem patterns` lists the names".into(), |entry| {
@@ -140,7 +141,10 @@ impl BoardArguments {
                 });
             bail!("there is no file or built-in pattern named {name}; {advice}");
         };
-        Ok(pattern.into())
+        if let Some(warning) = loaded.contents.omissions.warning() {
+            warn(format!("warning: {warning}"));
+        }
+        Ok(loaded.pattern.into())
     }
 
     fn soup_origin(&self, rule: Rule, of_rule: Option<Grid>, gpu: &Gpu) -> Result<Origin> {

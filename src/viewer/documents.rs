@@ -9,7 +9,7 @@ use super::source::Source;
 use super::tasks::{Activity, Awaited};
 use super::tours::Tour;
 use crate::io::files::{self, shown};
-use crate::io::format::{self, Format};
+use crate::io::format::{self, Format, Loaded};
 use crate::life::pattern::Pattern;
 use crate::render::camera::Pixels;
 use crate::session::{Mark, Order, Origin, ReadPattern};
@@ -53,7 +53,7 @@ pub(crate) struct Documents {
     /// Wayland's are not passed on by winit.
     pub takes_drops: bool,
     pub lacks_dialog: bool,
-    reading: Awaited<(Option<PathBuf>, Opening), Pattern>,
+    reading: Awaited<(Option<PathBuf>, Opening), Loaded>,
     /// With whether the old board was running.
     opening: Awaited<(Opening, bool), ()>,
     fetching: Awaited<(PathBuf, Format), (Pattern, Mark)>,
@@ -90,9 +90,9 @@ impl Documents {
         let path = source.path();
         let options = hub.read_options();
         let read = hub.spawn(Activity::Loading, move |progress| {
-            let mut pattern = source.read(options, progress)?;
-            pattern.place_on(pattern.grid)?;
-            Ok(pattern)
+            let mut loaded = source.read(options, progress)?;
+            loaded.pattern.place_on(loaded.pattern.grid)?;
+            Ok(loaded)
         });
         self.reading.add((path, opening), read);
     }
@@ -141,7 +141,8 @@ impl Documents {
     pub(super) fn collect(&mut self, hub: &mut Hub) {
         while let Some(((path, opening), outcome)) = hub.outcome(&mut self.reading) {
             match outcome {
-                Ok(pattern) => {
+                Ok(Loaded { pattern, contents }) => {
+                    hub.notices.warn_of(&contents.omissions);
                     hub.events.push_back(Event::PatternRead(Box::new(pattern), path, opening))
                 }
                 Err(error) => self.refuse(hub, path, error),

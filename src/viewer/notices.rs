@@ -3,6 +3,7 @@
 use crate::engine::BoardError;
 use crate::gpu::GpuError;
 use crate::io::files::FileError;
+use crate::io::format::Omissions;
 use crate::life::progress::Cancelled;
 use std::time::Instant;
 
@@ -30,6 +31,13 @@ pub(crate) fn is_cancellation(error: &anyhow::Error) -> bool {
 impl Notices {
     pub fn inform(&mut self, text: impl Into<String>) {
         self.post(text.into(), false);
+    }
+
+    /// Says so if cells were left out of a pattern that has been read.
+    pub fn warn_of(&mut self, omissions: &Omissions) {
+        if let Some(warning) = omissions.warning() {
+            self.inform(format!("Note: {warning}."));
+        }
     }
 
     pub fn complain(&mut self, text: impl Into<String>) {

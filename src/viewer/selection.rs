@@ -4,6 +4,7 @@ use super::event::HostRequest;
 use super::hub::Hub;
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
+use crate::io::format::{Loaded, Omissions};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Turn};
 use crate::life::rule::Rule;
@@ -43,7 +44,7 @@ pub(crate) struct Selection {
     copying: Awaited<(), String>,
     /// A paste goes through the runner's queue, so that it follows a copy that is still there.
     pasting: Awaited<(), ()>,
-    stamping: Awaited<(), Ghost>,
+    stamping: Awaited<(), (Ghost, Omissions)>,
     placing: Awaited<Ghost, ()>,
 }
 
@@ -136,8 +137,9 @@ impl Selection {
     pub(super) fn stamp(&mut self, hub: &mut Hub, source: Source) {
         let options = hub.read_options();
         let read = hub.spawn(Activity::Reading, move |progress| {
-            let pattern = source.read(options, progress)?;
-            Ghost::of(&pattern.cells, pattern.rule).context("that pattern has no live cells")
+            let Loaded { pattern, contents } = source.read(options, progress)?;
+            let ghost = Ghost::of(&pattern.cells, pattern.rule);
+            Ok((ghost.context("that pattern has no live cells")?, contents.omissions))
         });
         self.stamping.add((), read);
     }
@@ -161,7 +163,8 @@ impl Selection {
         while self.copying.is_empty() && hub.success(&mut self.pasting).is_some() {
             hub.host_requests.push(HostRequest::Paste);
         }
-        while let Some(((), ghost)) = hub.success(&mut self.stamping) {
+        while let Some(((), (ghost, omissions))) = hub.success(&mut self.stamping) {
+            hub.notices.warn_of(&omissions);
             (self.pasted_rule, self.ghost) = (Some(ghost.rule), Some(ghost));
         }
         self.pasted_rule.take_if(|rule| *rule == hub.status.rule);

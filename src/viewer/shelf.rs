@@ -121,8 +121,14 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
         board.read_pattern()
     };
     let pattern = match request.of {
-        Previewed::Pattern(ref source) => source
-            .read(ReadOptions { max_bytes: LARGEST_PATTERN, ..ReadOptions::default() }, progress)?,
+        Previewed::Pattern(ref source) => {
+            source
+                .read(
+                    ReadOptions { max_bytes: LARGEST_PATTERN, ..ReadOptions::default() },
+                    progress,
+                )?
+                .pattern
+        }
         Previewed::Showpiece(entry) => {
             grown(Origin::from_library(entry, &[]), SHOWPIECE_GENERATION)?
         }

@@ -1,9 +1,8 @@
 //! Where a pattern comes from.
 
 use crate::io::files;
-use crate::io::format::{self, ReadOptions};
+use crate::io::format::{self, FileContents, Loaded, ReadOptions};
 use crate::io::library::Entry;
-use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use anyhow::{Context, Result};
 use std::path::PathBuf;
@@ -20,11 +19,13 @@ impl Source {
         if let Self::File(path) = self { Some(path.clone()) } else { None }
     }
 
-    pub fn read(&self, options: ReadOptions, progress: &Progress) -> Result<Pattern> {
+    pub fn read(&self, options: ReadOptions, progress: &Progress) -> Result<Loaded> {
         let options = ReadOptions { progress: progress.clone(), ..options };
         match self {
             Self::File(path) => Ok(files::load_with(path, &options)?),
-            Self::Library(entry) => Ok(entry.pattern()),
+            Self::Library(entry) => {
+                Ok(Loaded { pattern: entry.pattern(), contents: FileContents::default() })
+            }
             Self::Clipboard(text) => {
                 format::read(text.as_bytes(), &options).context("cannot paste")
             }

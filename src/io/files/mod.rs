@@ -10,7 +10,7 @@ mod tests;
 pub(crate) use atomic::AtomicFile;
 pub(crate) use identity::is_same;
 
-use crate::io::format::{self, Format, PackedSize, ReadError, ReadOptions, printable};
+use crate::io::format::{self, Format, Loaded, PackedSize, ReadError, ReadOptions, printable};
 use crate::io::tables::Tables;
 use crate::life::pattern::{DoesNotFit, Pattern};
 use crate::life::progress::{Cancelled, Progress};
@@ -70,7 +70,10 @@ fn is_a_folder() -> io::Error {
 /// Loads a pattern in any format that Teem reads, and places it on the grid that the file names.
 pub fn load(path: impl AsRef<Path>) -> Result<Pattern, FileError> {
     let path = path.as_ref();
-    let mut pattern = load_with(path, &ReadOptions::default())?;
+    let Loaded { mut pattern, contents } = load_with(path, &ReadOptions::default())?;
+    if let Some(warning) = contents.omissions.warning() {
+        log::warn!("{}: {warning}", shown(path));
+    }
     pattern
         .place_on(pattern.grid)
         .map_err(|cause| FileError::DoesNotFit { path: path.into(), cause })?;
@@ -83,7 +86,7 @@ pub fn save(pattern: &Pattern, path: impl AsRef<Path>) -> Result<(), FileError> 
 }
 
 /// Loads a pattern, and leaves [`Pattern::place_on`] to the caller.
-pub(crate) fn load_with(path: &Path, options: &ReadOptions) -> Result<Pattern, FileError> {
+pub(crate) fn load_with(path: &Path, options: &ReadOptions) -> Result<Loaded, FileError> {
     let read = || {
         let file = open(path)?;
         let total = file.metadata()?.len();

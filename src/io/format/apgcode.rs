@@ -71,7 +71,7 @@ fn decode_cells(code: &str) -> Result<Cells, String> {
 }
 
 /// Reads a text whose only content is one code.
-pub(super) fn read(lines: &mut Lines, mut metadata: Metadata) -> Result<Pattern, ReadError> {
+pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
     let mut cells = Cells::new();
     while let Some(line) = metadata.next_line(lines)? {
         if metadata.is_start(line) {
@@ -84,5 +84,5 @@ pub(super) fn read(lines: &mut Lines, mut metadata: Metadata) -> Result<Pattern,
         }
     }
     let live = cells.bounds().unwrap_or(CellRect::centred(0, 0));
-    Ok(metadata.into_centred_pattern(&cells, live.right(), live.bottom()))
+    Ok(metadata.take_centred_pattern(&cells, live.right(), live.bottom()))
 }

@@ -207,6 +207,31 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
     })
 }
 
+/// Whether a line that follows a pattern is plainly the start of another.
+pub(super) fn starts_pattern(text: &str) -> bool {
+    let is_made_of = |symbols: &str| text.chars().all(|c| symbols.contains(c));
+    let is_runs = is_made_of("0123456789bo$!") && text.contains('o') && text.contains(['$', '!']);
+    let is_row = is_made_of(".O*#") && text.contains('.') && !is_made_of(".");
+    is_runs
+        || is_row
+        || rle::is_header(text)
+        || apgcode::looks_like(text)
+        || is_signature(text)
+        || strip_prefix_any_case(text, "!Name:").is_some()
+        || is_generation_title(text)
+}
+
+/// Whether it is the line that `teem run --print` puts above each grid.
+pub(super) fn is_generation_title(text: &str) -> bool {
+    let number = text.strip_prefix("Generation ").and_then(|rest| rest.strip_suffix(':'));
+    number.is_some_and(|number| number.parse::<u64>().is_ok())
+}
+
+/// Whether it is the first line of a format that has one.
+pub(super) fn is_signature(text: &str) -> bool {
+    matches!(signature(text), Ok(Some(_)))
+}
+
 fn is_all_hashes(text: &str) -> bool {
     text.bytes().all(|byte| byte == b'#')
 }

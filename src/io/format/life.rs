@@ -6,7 +6,7 @@ use super::coordinates::{integer_pair, not_a_pair};
 use super::lines::{Line, Lines};
 use super::metadata::{Metadata, rule_line, tagged, write_notes};
 use super::plaintext::{Style, read_row};
-use super::{ReadError, blocks_in_reading_order, report};
+use super::{Format, ReadError, blocks_in_reading_order, report};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -34,9 +34,10 @@ pub(super) fn add_note(line: Line, metadata: &mut Metadata) -> Result<(), ReadEr
 
 pub(super) fn read(
     lines: &mut Lines,
-    mut metadata: Metadata,
+    metadata: &mut Metadata,
     budget: &Budget,
 ) -> Result<Pattern, ReadError> {
+    metadata.set_format(Format::Life);
     let (mut canvas, mut cursor) = (Canvas::new(budget), CellPos::default());
     while let Some(line) = metadata.next_line(lines)? {
         if let Some(('P', position)) = tagged(line.text) {
@@ -45,7 +46,7 @@ pub(super) fn read(
                 return Err(ReadError::out_of_range(line.number));
             }
         } else if metadata.is_note(line) {
-            add_note(line, &mut metadata)?;
+            add_note(line, metadata)?;
         } else if let Some(cell) = integer_pair(line.text) {
             // MCell lists cells under this signature, and Golly does not add `#P` to them.
             canvas.add_cell(cell, line.number)?;
@@ -54,7 +55,7 @@ pub(super) fn read(
             cursor.y += 1;
         }
     }
-    Ok(metadata.into_pattern(canvas.finish()?, None))
+    Ok(metadata.take_pattern(canvas.finish()?, None))
 }
 
 /// Writes Life 1.05, which unlike 1.06 has a place for the rule and comments.

@@ -20,6 +20,8 @@ pub(super) struct Line<'a> {
     pub follows_markup: bool,
     /// A fence or `[/code]` tag came after it.
     pub precedes_markup: bool,
+    /// Words outside that markup were stripped with it.
+    pub has_outer_text: bool,
 }
 
 pub(super) struct Lines<'a> {
@@ -32,8 +34,6 @@ pub(super) struct Lines<'a> {
     scratch: String,
     number: u64,
     blank_lines: u64,
-    in_code_block: bool,
-    block_ended: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -47,8 +47,6 @@ impl<'a> Lines<'a> {
             scratch: String::new(),
             number: 0,
             blank_lines: 0,
-            in_code_block: false,
-            block_ended: false,
         }
     }
 
@@ -60,12 +58,7 @@ impl<'a> Lines<'a> {
         Ok((&self.buffer[self.start..], self.exhausted))
     }
 
-    /// The next line. Once the line numbered `pattern_start` has passed, markup ends the text:
-    /// what follows a code block is the rest of someone's post.
-    pub fn next(&mut self, pattern_start: u64) -> Result<Option<Line<'_>>, ReadError> {
-        if self.block_ended {
-            return Ok(None);
-        }
+    pub fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
         let Some(length) = self.buffer_line()? else { return Ok(None) };
         let (bytes, rest) = split_line(&self.buffer[self.start..], length);
         self.start = self.buffer.len() - rest.len();
@@ -77,12 +70,6 @@ impl<'a> Lines<'a> {
             let cause = format!("it passes the limit of {BLANK_LINE_LIMIT} blank lines");
             return Err(ReadError::TooLarge(cause));
         }
-        if self.in_code_block && line.follows_markup {
-            self.block_ended = true;
-            return Ok(None);
-        }
-        self.in_code_block = self.number >= pattern_start;
-        self.block_ended = self.in_code_block && line.precedes_markup;
         Ok(Some(line))
     }
 
@@ -138,19 +125,34 @@ impl<'a> Line<'a> {
     pub fn parse(number: u64, bytes: &'a [u8], scratch: &'a mut String) -> Self {
         let whole = with_plain_spaces(bytes, scratch);
         // `>` quotes a line in mail and Markdown, and Ctrl+Z ends a DOS text file.
-        let mut text = whole.trim_start_matches([' ', '\t', '>']);
+        let text = whole.trim_start_matches([' ', '\t', '>']);
         let indent = whole.len() - text.len();
-        text = text.trim_ascii_end().trim_end_matches('\x1a');
-        let (mut follows_markup, mut precedes_markup) = (false, false);
+        let text = text.trim_ascii_end().trim_end_matches('\x1a');
+        let mut line = Self {
+            number,
+            text,
+            indent,
+            follows_markup: false,
+            precedes_markup: false,
+            has_outer_text: false,
+        };
         if memchr::memchr3(b'[', b'`', b'~', text.as_bytes()).is_some() {
-            if let Some(inside) = after_opening_markup(text) {
-                (text, follows_markup) = (inside.trim_ascii_start(), true);
-            }
-            if let Some(inside) = before_closing_markup(text) {
-                (text, precedes_markup) = (inside.trim_ascii_end(), true);
-            }
+            line.strip_markup();
         }
-        Self { number, text, indent, follows_markup, precedes_markup }
+        line
+    }
+
+    fn strip_markup(&mut self) {
+        if let Some((before, inside)) = split_at_opening_markup(self.text) {
+            self.text = inside.trim_ascii_start();
+            self.follows_markup = true;
+            self.has_outer_text |= !before.is_empty();
+        }
+        if let Some((inside, after)) = split_at_closing_markup(self.text) {
+            self.text = inside.trim_ascii_end();
+            self.precedes_markup = true;
+            self.has_outer_text |= !after.is_empty();
+        }
     }
 }
 
@@ -172,23 +174,27 @@ fn with_plain_spaces<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
     }
 }
 
-fn after_opening_markup(text: &str) -> Option<&str> {
+/// Returns the text on either side of the markup.
+fn split_at_opening_markup(text: &str) -> Option<(&str, &str)> {
     if text.starts_with(['#', '!']) {
         return None;
     }
     if text.starts_with('`') || text.starts_with("~~~") {
         let inside = text.trim_start_matches(['`', '~']).trim_ascii_start();
         let names_language = inside.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
-        return Some(if names_language { "" } else { inside });
+        return Some(("", if names_language { "" } else { inside }));
     }
-    let tag = &text[find_tag(text, "[code]").or_else(|| find_tag(text, "[code="))?..];
-    tag.split_once(']').map(|(_, inside)| inside)
+    let (before, tag) =
+        text.split_at(find_tag(text, "[code]").or_else(|| find_tag(text, "[code="))?);
+    tag.split_once(']').map(|(_, inside)| (before, inside))
 }
 
-fn before_closing_markup(text: &str) -> Option<&str> {
-    let inside = &text[..find_tag(text, "[/code]").or_else(|| text.find('`'))?];
+/// Returns the text on either side of the markup.
+fn split_at_closing_markup(text: &str) -> Option<(&str, &str)> {
+    let (inside, rest) = text.split_at(find_tag(text, "[/code]").or_else(|| text.find('`'))?);
     let is_comment = text.starts_with('!') || (text.starts_with('#') && !is_hash_row(inside));
-    (!is_comment).then_some(inside)
+    let after = strip_prefix_any_case(rest, "[/code]").unwrap_or(rest.trim_start_matches('`'));
+    (!is_comment).then_some((inside, after))
 }
 
 /// Whether a line that starts with `#` can be a row of a text grid.

@@ -33,7 +33,7 @@ impl Header {
 
 pub(super) fn read(
     lines: &mut Lines,
-    mut metadata: Metadata,
+    metadata: &mut Metadata,
     budget: &Budget,
 ) -> Result<Pattern, ReadError> {
     let (mut header, mut states) = (Header::default(), None);
@@ -43,7 +43,7 @@ pub(super) fn read(
         let (tag, text) = (tag.to_ascii_uppercase(), text.trim());
         match &*tag {
             "#L" => {
-                let known = states.map_or_else(|| header.apply(&mut metadata), Ok)?;
+                let known = states.map_or_else(|| header.apply(metadata), Ok)?;
                 read_cells(Line { text, ..line }, *states.insert(known), &mut cursor, &mut canvas)?;
             }
             "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if states.is_some() => {
@@ -74,17 +74,17 @@ pub(super) fn read(
             }
         }
     }
-    let states = states.map_or_else(|| header.apply(&mut metadata), Ok)?;
+    let states = states.map_or_else(|| header.apply(metadata), Ok)?;
     let (highest, _) = canvas.highest;
     let (cells, grid) = (metadata.cells_from(states, canvas.finish()?, highest), metadata.grid());
-    let Some(live) = cells.bounds() else { return Ok(metadata.into_pattern(cells, None)) };
+    let Some(live) = cells.bounds() else { return Ok(metadata.take_pattern(cells, None)) };
     if !grid.is_finite() {
-        return Ok(metadata.into_centred_pattern(&cells, live.right(), live.bottom()));
+        return Ok(metadata.take_centred_pattern(&cells, live.right(), live.bottom()));
     }
     let board = grid.extent();
     let margin =
         CellPos::new((board.width + 1 - live.width) / 2, (board.height + 1 - live.height) / 2);
-    Ok(metadata.into_pattern(cells.translated(board.top_left() + margin - live.top_left()), None))
+    Ok(metadata.take_pattern(cells.translated(board.top_left() + margin - live.top_left()), None))
 }
 
 fn read_cells(

@@ -4,7 +4,7 @@ use super::budget::MIB;
 use super::error::excerpt;
 use super::lines::{Line, Lines, strip_prefix_any_case};
 use super::states::States;
-use super::{ReadError, ReadOptions};
+use super::{FileContents, Format, Omission, ReadError, ReadOptions, detect};
 use crate::io::tables::{Enclosed, Tables};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Notes, Pattern};
@@ -26,16 +26,90 @@ pub(super) struct Metadata {
     tables: Tables,
     note_bytes: u64,
     pattern: Pattern,
+    contents: FileContents,
+    has_signature: bool,
+    /// The pattern has ended, and the lines that remain are not part of it.
+    has_ended: bool,
 }
 
 impl Metadata {
     pub fn new(start: u64, options: &ReadOptions) -> Self {
-        let (new_rule, tables) = (options.new_rule, options.tables.clone());
-        Self { start, new_rule, tables, note_bytes: 0, pattern: Pattern::default() }
+        Self {
+            start,
+            new_rule: options.new_rule,
+            tables: options.tables.clone(),
+            note_bytes: 0,
+            pattern: Pattern::default(),
+            contents: FileContents::default(),
+            has_signature: false,
+            has_ended: false,
+        }
     }
 
-    pub fn next_line<'a>(&self, lines: &'a mut Lines) -> Result<Option<Line<'a>>, ReadError> {
-        lines.next(self.start)
+    /// The pattern's next line. Once its cells have begun, markup ends it, because what follows a
+    /// code block is the rest of someone's post.
+    pub fn next_line<'a>(&mut self, lines: &'a mut Lines) -> Result<Option<Line<'a>>, ReadError> {
+        if self.has_ended {
+            return Ok(None);
+        }
+        let Some(line) = lines.next()? else { return Ok(None) };
+        if line.number > self.start && (line.follows_markup || self.is_second_signature(line)) {
+            self.end_at(line);
+            return Ok(None);
+        }
+        if self.is_start(line) {
+            self.has_signature = detect::is_signature(line.text);
+        }
+        if line.has_outer_text {
+            self.omit(Omission::OtherText);
+        }
+        self.has_ended = line.number >= self.start && line.precedes_markup;
+        Ok(Some(line))
+    }
+
+    /// Files that were joined end to end would otherwise be read as one pattern.
+    fn is_second_signature(&self, line: Line) -> bool {
+        self.has_signature && line.text.starts_with(['#', '[']) && detect::is_signature(line.text)
+    }
+
+    /// Ends the pattern above `line`.
+    pub fn end_at(&mut self, line: Line) {
+        self.has_ended = true;
+        self.skip(line);
+    }
+
+    /// Records that `line` is no part of the pattern.
+    pub fn skip(&mut self, line: Line) {
+        if detect::starts_pattern(line.text) {
+            self.omit(Omission::SecondPattern { line: line.number });
+        } else if line.has_outer_text || !line.text.is_empty() {
+            self.omit(Omission::OtherText);
+        }
+    }
+
+    pub fn omit(&mut self, omission: Omission) {
+        self.contents.omissions.add(omission);
+    }
+
+    /// Records that the text is in a format that Teem also writes.
+    pub fn set_format(&mut self, format: Format) {
+        self.contents.format = Some(format);
+    }
+
+    /// Looks through the text that follows the pattern.
+    pub fn finish(mut self, mut lines: Lines) -> Result<FileContents, ReadError> {
+        let mut bytes_searched = 0;
+        while bytes_searched < NOTE_LIMIT
+            && let Some(line) = lines.next()?
+        {
+            self.skip(line);
+            bytes_searched += line.text.len() as u64 + NOTE_OVERHEAD;
+        }
+        if bytes_searched >= NOTE_LIMIT {
+            self.omit(Omission::OtherText);
+        }
+        lines.drain()?;
+        Ok(self.contents)
     }
 
     pub fn is_start(&self, line: Line) -> bool {
@@ -63,6 +137,9 @@ impl Metadata {
             return Ok(());
         }
         self.count(text)?;
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            self.omit(Omission::UndecodableText);
+        }
         let notes = &mut self.pattern.notes;
         let (field, value, whole) = match (tagged(text), text.strip_prefix(['!', '#'])) {
             (Some(('N', "")), _) => return Ok(()),
@@ -113,6 +190,9 @@ impl Metadata {
         (self.pattern.rule, self.pattern.grid) = (rule, grid.unwrap_or(Grid::PLANE));
         let is_marked =
             |ending| name.to_ascii_lowercase().ends_with(ending) && rule.table().is_none();
+        if is_marked("history") || is_marked("super") {
+            self.omit(Omission::Markings);
+        }
         Ok(match self.assumed_states() {
             _ if !is_known => States::UpTo(u8::MAX),
             wanted @ States::UpTo(_) if is_marked("history") || is_marked("super") => wanted,
@@ -126,8 +206,21 @@ impl Metadata {
     /// `highest` is the highest state in `planes`.
     pub fn cells_from(&mut self, states: States, planes: Vec<Cells>, highest: u8) -> Cells {
         let (cells, rule) = states.finish(planes, highest);
-        self.pattern.rule = rule.unwrap_or(self.pattern.rule);
+        if let Some(whole_history) = rule {
+            self.pattern.rule = whole_history;
+            self.contents.omissions.remove(Omission::Markings);
+        }
         cells
+    }
+
+    /// Records what will be lost of the table that the file carries, once its rule has been set.
+    pub fn compare_table(&mut self, text: &str) {
+        let rule = self.pattern.rule;
+        let written = rule.table().unwrap_or_default().lines().skip(1);
+        if !text.lines().filter(|line| !line.is_empty()).eq(written) {
+            self.omit(Omission::TableExtras);
+        }
+        self.contents.table = Some(rule);
     }
 
     pub fn grid(&self) -> Grid {
@@ -147,14 +240,14 @@ impl Metadata {
         Ok(())
     }
 
-    pub fn into_pattern(self, cells: Cells, loose_box: Option<CellRect>) -> Pattern {
-        Pattern { cells, loose_box, ..self.pattern }
+    pub fn take_pattern(&mut self, cells: Cells, loose_box: Option<CellRect>) -> Pattern {
+        Pattern { cells, loose_box, ..std::mem::take(&mut self.pattern) }
     }
 
     /// For cells that were read from (0, 0) because their box was not known until the end.
-    pub fn into_centred_pattern(self, cells: &Cells, width: i64, height: i64) -> Pattern {
+    pub fn take_centred_pattern(&mut self, cells: &Cells, width: i64, height: i64) -> Pattern {
         let declared = CellRect::centred(width, height);
-        self.into_pattern(cells.translated(declared.top_left()), Some(declared))
+        self.take_pattern(cells.translated(declared.top_left()), Some(declared))
     }
 }
 

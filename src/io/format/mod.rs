@@ -11,6 +11,7 @@ mod error;
 mod golly;
 mod life;
 mod lines;
+mod loaded;
 mod macrocell;
 mod mcell;
 mod metadata;
@@ -25,6 +26,7 @@ mod tests;
 
 pub(crate) use budget::PackedSize;
 pub use error::ReadError;
+pub(crate) use loaded::{FileContents, Loaded, Omission, Omissions};
 pub(crate) use metadata::printable;
 
 use crate::io::tables::Tables;
@@ -71,7 +73,7 @@ pub(crate) enum Format {
 }
 
 /// Reads a pattern in any format. Whether it fits its grid is left to [`Pattern::place_on`].
-pub(crate) fn read(input: impl Read, options: &ReadOptions) -> Result<Pattern, ReadError> {
+pub(crate) fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
     let budget = Budget::new(options);
     read_content(encoding::open(input, &budget)?, &budget, options)
 }
@@ -80,43 +82,54 @@ fn read_content<'a>(
     content: Content<'a>,
     budget: &'a Budget,
     options: &ReadOptions,
-) -> Result<Pattern, ReadError> {
-    let mut lines = match content {
-        Content::Snapshot(bytes) => return teem::read(bytes, budget),
-        Content::Text(text) => Lines::new(text, budget),
-        Content::Archive(bytes) => {
-            let (mut archive, mut options) =
-                (archive::Archive::read(bytes, budget)?, options.clone());
-            options.tables.enclosed = archive.tables()?;
-            return read_content(archive.pattern()?, budget, &options);
+) -> Result<Loaded, ReadError> {
+    match content {
+        Content::Text(text) => read_lines(Lines::new(text, budget), budget, options),
+        Content::Snapshot(bytes) => {
+            let pattern = teem::read(bytes, budget)?;
+            let contents = FileContents {
+                format: Some(Format::Teem),
+                table: pattern.rule.table().map(|_| pattern.rule),
+                omissions: Omissions::default(),
+            };
+            Ok(Loaded { pattern, contents })
         }
-    };
-    let pattern = read_lines(&mut lines, budget, options)?;
-    lines.drain()?;
-    Ok(pattern)
+        Content::Archive(bytes) => {
+            let mut archive = archive::Archive::read(bytes, budget)?;
+            let mut options = options.clone();
+            options.tables.enclosed = archive.tables()?;
+            let mut loaded = read_content(archive.pattern()?, budget, &options)?;
+            loaded.contents.format = None;
+            Ok(loaded)
+        }
+    }
 }
 
 fn read_lines(
-    lines: &mut Lines,
+    mut lines: Lines,
     budget: &Budget,
     options: &ReadOptions,
-) -> Result<Pattern, ReadError> {
-    let (format, start) = detect::format_and_start(lines)?;
-    let metadata = metadata::Metadata::new(start, options);
-    match format {
-        TextFormat::Rle => rle::read(lines, metadata, budget),
-        TextFormat::Plaintext(style) => plaintext::read(lines, metadata, budget, style),
-        TextFormat::LifeBlocks => life::read(lines, metadata, budget),
-        TextFormat::Coordinates(columns) => coordinates::read(lines, metadata, budget, columns),
-        TextFormat::Macrocell => macrocell::read(lines, metadata, budget),
-        TextFormat::MCell => mcell::read(lines, metadata, budget),
-        TextFormat::Apgcode => apgcode::read(lines, metadata),
-    }
+) -> Result<Loaded, ReadError> {
+    let (format, start) = detect::format_and_start(&mut lines)?;
+    let mut metadata = metadata::Metadata::new(start, options);
+    let pattern = match format {
+        TextFormat::Rle => rle::read(&mut lines, &mut metadata, budget),
+        TextFormat::Plaintext(style) => plaintext::read(&mut lines, &mut metadata, budget, style),
+        TextFormat::LifeBlocks => life::read(&mut lines, &mut metadata, budget),
+        TextFormat::Coordinates(columns) => {
+            coordinates::read(&mut lines, &mut metadata, budget, columns)
+        }
+        TextFormat::Macrocell => macrocell::read(&mut lines, &mut metadata, budget),
+        TextFormat::MCell => mcell::read(&mut lines, &mut metadata, budget),
+        TextFormat::Apgcode => apgcode::read(&mut lines, &mut metadata),
+    }?;
+    let contents = metadata.finish(lines)?;
+    Ok(Loaded { pattern, contents })
 }
 
 pub(crate) fn read_text(text: &str) -> Result<Pattern, ReadError> {
     let tables = Tables { reads_no_files: true, ..Tables::default() };
-    read(text.as_bytes(), &ReadOptions { tables, ..ReadOptions::default() })
+    Ok(read(text.as_bytes(), &ReadOptions { tables, ..ReadOptions::default() })?.pattern)
 }
 
 /// Writes in many small pieces, so `output` should be buffered. A cancelled write ends in an error

@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::canvas::{Canvas, Count};
 use super::lines::{Line, Lines, is_hash_row};
 use super::metadata::{Metadata, rule_line, write_notes};
-use super::{ReadError, report};
+use super::{Format, Omission, ReadError, report};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{BLOCK_SIDE, BlockPos, Pattern, set_bits};
 use crate::life::progress::Progress;
@@ -33,10 +33,11 @@ pub(super) enum Style {
 
 pub(super) fn read(
     lines: &mut Lines,
-    mut metadata: Metadata,
+    metadata: &mut Metadata,
     budget: &Budget,
     style: Style,
 ) -> Result<Pattern, ReadError> {
+    metadata.set_format(Format::Plaintext);
     let mut canvas = Canvas::new(budget);
     let (mut y, mut width, mut height) = (0, 0, 0);
     let (mut first_indent, mut first_spaced_line, mut has_dead_cells) = (None, None, false);
@@ -45,8 +46,9 @@ pub(super) fn read(
             style == Style::Hashes && !metadata.is_above_start(line) && is_hash_row(line.text);
         if let Some(rule) = rule_line(line.text) {
             metadata.set_rule(rule, line.number)?;
+            metadata.omit(Omission::HeaderFields);
         } else if metadata.is_above_start(line) && is_dblife_offset(line.text) {
-            continue;
+            metadata.omit(Omission::HeaderFields);
         } else if metadata.is_note(line) && !starts_live {
             metadata.add_note(line.text)?;
         } else if line.text.is_empty() {
@@ -70,7 +72,7 @@ pub(super) fn read(
             "spaces may be dead cells or only spacing; write dead cells as `.`",
         ));
     }
-    Ok(metadata.into_centred_pattern(&canvas.finish()?, width, height))
+    Ok(metadata.take_centred_pattern(&canvas.finish()?, width, height))
 }
 
 /// A line such as `5k10h@!`, which moves dblife's cursor. Like Golly, Teem takes no position from it.

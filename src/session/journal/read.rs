@@ -148,9 +148,9 @@ fn read_part(input: &mut impl BufRead, options: &ReadOptions) -> Result<Pattern>
     let mut length = [0; 8];
     input.read_exact(&mut length).context(CutShort)?;
     let mut part = input.take(u64::from_le_bytes(length));
-    let pattern = format::read(&mut part, options);
+    let loaded = format::read(&mut part, options);
     options.progress.check()?;
     io::copy(&mut part, &mut io::sink())?;
     ensure!(part.limit() == 0, CutShort);
-    Ok(pattern?)
+    Ok(loaded?.pattern)
 }

@@ -40,10 +40,10 @@ fn samples() -> Vec<Pattern> {
 
 /// What is accepted must also survive being saved.
 fn read_pattern(bytes: &[u8]) -> Result<()> {
-    let mut pattern = format::read(bytes, &options())?;
+    let mut pattern = format::read(bytes, &options())?.pattern;
     pattern.place_on(pattern.grid)?;
     let Some(saved) = written(&pattern, Format::Teem) else { return Ok(()) };
-    let again = format::read(&saved[..], &ReadOptions::default()).unwrap();
+    let again = format::read(&saved[..], &ReadOptions::default()).unwrap().pattern;
     let facts = |it: &Pattern| (it.cells.population(), it.cells.bounds(), it.grid, it.generation);
     assert_eq!(facts(&again), facts(&pattern));
     Ok(())

@@ -141,7 +141,8 @@ impl Reader<'_> {
         snapshot: &Field<String>,
         options: &ReadOptions,
     ) -> Result<Option<Pattern>> {
-        let read = |bytes: &[u8]| format::read(bytes, options).context("in its pattern");
+        let read =
+            |bytes: &[u8]| Ok(format::read(bytes, options).context("in its pattern")?.pattern);
         let packed = self.field(snapshot, |packed| {
             ensure!(text.is_none(), "`grid` and `snapshot` cannot both be given");
             read(&BASE64_STANDARD.decode(packed.trim()).context("the snapshot is damaged")?)
@@ -151,7 +152,7 @@ impl Reader<'_> {
 
     fn file(&self, name: &str, options: &ReadOptions) -> Result<Origin> {
         let path = self.beside(name)?;
-        Ok(Origin::from(files::load_with(&path, options)?).read_from(Some(&path)))
+        Ok(Origin::from(files::load_with(&path, options)?.pattern).read_from(Some(&path)))
     }
 }
 

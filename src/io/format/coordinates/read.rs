@@ -16,7 +16,7 @@ const MOST_LINES_IN_A_ROW: u64 = 100;
 
 pub(in crate::io::format) fn read(
     lines: &mut Lines,
-    mut metadata: Metadata,
+    metadata: &mut Metadata,
     budget: &Budget,
     columns: Option<Columns>,
 ) -> Result<Pattern, ReadError> {
@@ -25,7 +25,7 @@ pub(in crate::io::format) fn read(
     while let Some(line) = metadata.next_line(lines)? {
         let number = line.number;
         if metadata.is_note(line) && !only_looks_like_comment(line.text, columns, &mut splitter) {
-            add_note(line, &mut metadata)?;
+            add_note(line, metadata)?;
             continue;
         }
         if is_empty_row(line.text) {
@@ -52,7 +52,7 @@ pub(in crate::io::format) fn read(
             canvas.add_cell(cell, number)?;
         }
     }
-    Ok(metadata.into_pattern(canvas.finish()?, None))
+    Ok(metadata.take_pattern(canvas.finish()?, None))
 }
 
 /// A row can start with `#` too: with `#REF!`, or with a label before x and y.

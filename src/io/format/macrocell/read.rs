@@ -1,21 +1,22 @@
 //! Parses the lines of a macrocell file.
 
 use super::WRITTEN_LEVEL;
-use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
 use crate::io::format::error::excerpt;
 use crate::io::format::lines::{Line, Lines};
 use crate::io::format::metadata::{Metadata, rule_line, tagged};
 use crate::io::format::nodes::Nodes;
 use crate::io::format::states::States;
+use crate::io::format::{Format, Omission, ReadError};
 use crate::life::pattern::Pattern;
 use crate::life::tree::{Leaf, LeafRow};
 
 pub(in crate::io::format) fn read(
     lines: &mut Lines,
-    mut metadata: Metadata,
+    metadata: &mut Metadata,
     budget: &Budget,
 ) -> Result<Pattern, ReadError> {
+    metadata.set_format(Format::Macrocell);
     let (mut states, mut root_line) = (metadata.assumed_states(), 0);
     // One for each bit of a state.
     let (mut trees, mut highest) = (vec![Nodes::default()], 1);
@@ -27,6 +28,9 @@ pub(in crate::io::format) fn read(
             states = metadata.set_rule(rule, line.number)?;
         } else if let Some(('G', generation)) = tagged(line.text) {
             metadata.set_generation(generation, line.number)?;
+        } else if line.text.starts_with("#FRAME") {
+            metadata.count(line.text)?;
+            metadata.omit(Omission::Timeline);
         } else if metadata.is_note(line) {
             metadata.add_note(line.text)?;
         } else {
@@ -42,7 +46,7 @@ pub(in crate::io::format) fn read(
     let planes = planes.ok_or_else(|| ReadError::out_of_range(root_line))?;
     planes.iter().try_for_each(|plane| budget.check_tree(plane))?;
     let cells = metadata.cells_from(states, planes, highest);
-    Ok(metadata.into_pattern(cells, None))
+    Ok(metadata.take_pattern(cells, None))
 }
 
 /// Returns the highest state that the line itself has.

@@ -1,12 +1,12 @@
 //! Everything in an RLE file above its cells.
 
-use crate::io::format::ReadError;
 use crate::io::format::canvas::is_in_range;
 use crate::io::format::coordinates::integer_pair;
 use crate::io::format::error::excerpt;
 use crate::io::format::lines::{Line, strip_prefix_any_case};
 use crate::io::format::metadata::{Metadata, rule_line, tagged};
 use crate::io::format::states::States;
+use crate::io::format::{Omission, ReadError};
 use crate::io::tables::could_name_table;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
 use crate::life::rule::{parse_rule_and_grid, split_suffix};
@@ -109,7 +109,7 @@ impl Header {
                 Field::Other if is_misnamed_rule(rest, value) => {
                     return Err(unexpected(rest, line));
                 }
-                Field::Other => {}
+                Field::Other => metadata.omit(Omission::HeaderFields),
             }
             rest = text[end..].trim_start_matches([' ', '\t', ',', ';']);
         }

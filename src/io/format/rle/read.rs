@@ -1,12 +1,12 @@
 //! Reads the cells of an RLE file.
 
 use super::header::{Header, is_header};
-use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
 use crate::io::format::canvas::{Count, StateCanvas};
-use crate::io::format::lines::Lines;
+use crate::io::format::lines::{Line, Lines};
 use crate::io::format::metadata::{Metadata, tagged};
 use crate::io::format::states::{States, state_of};
+use crate::io::format::{Format, ReadError};
 use crate::io::tables::Enclosed;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
@@ -14,23 +14,25 @@ use crate::life::rule::LARGEST_TABLE;
 
 pub(in crate::io::format) fn read(
     lines: &mut Lines,
-    mut metadata: Metadata,
+    metadata: &mut Metadata,
     budget: &Budget,
 ) -> Result<Pattern, ReadError> {
+    metadata.set_format(Format::Rle);
     let mut header = Header::default();
     let mut body = loop {
         let Some(line) = metadata.next_line(lines)? else {
-            header.apply_rule(&mut metadata)?;
-            return Ok(metadata.into_pattern(Cells::new(), header.loose_box()));
+            header.apply_rule(metadata)?;
+            return Ok(metadata.take_pattern(Cells::new(), header.loose_box()));
         };
-        let text = header.add(line, &mut metadata)?;
+        let text = header.add(line, metadata)?;
         if !text.is_empty() {
             let states = match header.table_name() {
                 Some(_) => States::UpTo(u8::MAX),
-                None => header.apply_rule(&mut metadata)?,
+                None => header.apply_rule(metadata)?,
             };
             let mut body = Body::new(header.top_left(), states, budget);
-            body.add(text, line.number)?;
+            let rest = body.add(text, line.number)?;
+            metadata.skip(Line { text: rest, ..line });
             break body;
         }
     };
@@ -40,36 +42,42 @@ pub(in crate::io::format) fn read(
         if line.text.starts_with('#') {
             metadata.add_note(line.text)?;
         } else if !line.text.is_empty() {
-            body.add(line.text, line.number)?;
+            let rest = body.add(line.text, line.number)?;
+            metadata.skip(Line { text: rest, ..line });
         }
     }
     body.check_rows(&header)?;
-    if body.ended {
-        read_ending(lines, &mut metadata, header.table_name())?;
-    } else {
+    if !body.ended {
         body.count.expect_none(body.last_line)?;
     }
+    let table = read_ending(lines, metadata, header.table_name())?;
     let (highest, line) = body.canvas.highest;
+    if let Some(table) = &table {
+        metadata.enclose(table.clone());
+    }
     if header.table_name().is_some() {
-        header.apply_rule(&mut metadata)?.read(highest.into(), line)?;
+        header.apply_rule(metadata)?.read(highest.into(), line)?;
+    }
+    if let Some(table) = &table {
+        metadata.compare_table(&table.text);
     }
     let cells = metadata.cells_from(body.states, body.canvas.finish()?, highest);
     Ok(match (header.loose_box(), header.has_size) {
         // With no header to go by, the cells were read from (0, 0) and declare their own box.
         (Some(empty), false) => {
             let live = cells.bounds().unwrap_or(empty);
-            metadata.into_centred_pattern(&cells, live.right(), live.bottom())
+            metadata.take_centred_pattern(&cells, live.right(), live.bottom())
         }
-        (loose_box, _) => metadata.into_pattern(cells, loose_box),
+        (loose_box, _) => metadata.take_pattern(cells, loose_box),
     })
 }
 
-/// Keeps the `#C` lines that directly follow the `!`, and any table of this name further on.
+/// Keeps the `#C` lines that directly follow the `!`, and returns any table of this name.
 fn read_ending(
     lines: &mut Lines,
     metadata: &mut Metadata,
     name: Option<&str>,
-) -> Result<(), ReadError> {
+) -> Result<Option<Enclosed>, ReadError> {
     let (mut is_in_comments, mut table) = (true, None::<Enclosed>);
     while let Some(line) = metadata.next_line(lines)? {
         is_in_comments &= line.text.is_empty() || matches!(tagged(line.text), Some(('C', _)));
@@ -83,12 +91,11 @@ fn read_ending(
                 let first_line = line.number + 1;
                 table = Some(Enclosed { name: name.into(), text: String::new(), first_line });
             }
-            (None, Some(_)) => {}
-            _ => break,
+            (None, Some(_)) => metadata.skip(line),
+            _ => metadata.end_at(line),
         }
     }
-    table.into_iter().for_each(|table| metadata.enclose(table));
-    Ok(())
+    Ok(table)
 }
 
 struct Body<'a> {
@@ -119,7 +126,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn add(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
+    /// Reads one line of cells, and returns any text after the `!`.
+    fn add<'t>(&mut self, text: &'t str, line: u64) -> Result<&'t str, ReadError> {
         (self.line_count, self.last_line) = (self.line_count + 1, line);
         let mut symbols = text.bytes().enumerate();
         while let Some((at, symbol)) = symbols.next() {
@@ -138,7 +146,7 @@ impl<'a> Body<'a> {
                 b' ' | b'\t' => continue,
                 b'!' => {
                     self.ended = true;
-                    break;
+                    return Ok(text[at + 1..].trim_ascii_start());
                 }
                 // Two letters spell a state above 24.
                 b'p'..=b'y' if let Some(&letter @ b'A'..=b'X') = text.as_bytes().get(at + 1) => {
@@ -153,7 +161,7 @@ impl<'a> Body<'a> {
                 self.canvas.add_run(start, length, state, line)?;
             }
         }
-        Ok(())
+        Ok("")
     }
 
     fn state_of_letter(&mut self, rest: &str, line: u64) -> Result<u8, ReadError> {

@@ -1,7 +1,8 @@
 //! Large patterns load; files that expand without bound do not.
 
+use super::read;
 use super::{FORMATS, accepted, assert_refused, cells, gzip, written};
-use crate::io::format::{Format, ReadError, ReadOptions, read};
+use crate::io::format::{Format, ReadError, ReadOptions};
 use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::pattern::{BLOCK_BYTES, Pattern};
 use std::io::{self, Read};

@@ -1,6 +1,7 @@
 //! The readers and writers, on bytes.
 
 mod limits;
+mod omissions;
 mod placement;
 mod properties;
 mod reading;
@@ -10,7 +11,7 @@ mod states;
 mod tables;
 mod writing;
 
-use crate::io::format::{Format, ReadOptions, read, write};
+use crate::io::format::{Format, ReadError, ReadOptions, write};
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
@@ -20,6 +21,10 @@ use std::io::Write;
 
 const FORMATS: [Format; 5] =
     [Format::Rle, Format::Plaintext, Format::Life, Format::Macrocell, Format::Teem];
+
+fn read(input: impl std::io::Read, options: &ReadOptions) -> Result<Pattern, ReadError> {
+    Ok(crate::io::format::read(input, options)?.pattern)
+}
 
 fn cells(positions: &[(i64, i64)]) -> Cells {
     positions.iter().map(|&(x, y)| CellPos::new(x, y)).collect()

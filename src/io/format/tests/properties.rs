@@ -1,8 +1,9 @@
 //! Seeded properties: writers round-trip, and readers survive any damage.
 
+use super::read;
 use super::reading::GLIDERS;
 use super::{FORMATS, accepted, gzip, written};
-use crate::io::format::{Format, ReadOptions, read};
+use crate::io::format::{Format, ReadOptions};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::rule::Rule;

@@ -1,0 +1,79 @@
+//! A pattern that has been read, and what its file held besides.
+
+use super::Format;
+use crate::life::pattern::Pattern;
+use crate::life::rule::Rule;
+use std::fmt;
+
+#[derive(Debug)]
+pub(crate) struct Loaded {
+    pub pattern: Pattern,
+    pub contents: FileContents,
+}
+
+/// What is needed to tell whether a file can be written over without loss.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FileContents {
+    /// The format that the content is in, or `None` if Teem does not write that format.
+    pub format: Option<Format>,
+    /// The rule whose table the file carries. Saving under another rule would drop that table.
+    pub table: Option<Rule>,
+    pub omissions: Omissions,
+}
+
+/// A part of a file that Teem does not keep, and so cannot write again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Omission {
+    SecondPattern { line: u64 },
+    OtherText,
+    HeaderFields,
+    Markings,
+    TableExtras,
+    UndecodableText,
+    Timeline,
+}
+
+impl fmt::Display for Omission {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::SecondPattern { .. } => "its other patterns",
+            Self::OtherText => "the text around its pattern",
+            Self::HeaderFields => "some fields of its header",
+            Self::Markings => "the marking states of its History or Super rule",
+            Self::TableExtras => "its rule table's description, comments or icons",
+            Self::UndecodableText => "its characters that are not UTF-8",
+            Self::Timeline => "its timeline",
+        })
+    }
+}
+
+/// The first omission of each kind, in the order of the file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Omissions(Vec<Omission>);
+
+impl Omissions {
+    pub fn add(&mut self, omission: Omission) {
+        let kind = std::mem::discriminant(&omission);
+        if !self.0.iter().any(|known| std::mem::discriminant(known) == kind) {
+            self.0.push(omission);
+        }
+    }
+
+    pub(super) fn remove(&mut self, omission: Omission) {
+        self.0.retain(|known| *known != omission);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Omission> {
+        self.0.iter().copied()
+    }
+
+    /// What the user must be told on loading, because cells were left out.
+    pub fn warning(&self) -> Option<String> {
+        self.iter().find_map(|omission| match omission {
+            Omission::SecondPattern { line } => {
+                Some(format!("only the first pattern was read; a second one starts on line {line}"))
+            }
+            _ => None,
+        })
+    }
+}
