@@ -64,6 +64,12 @@ impl Nodes {
         Ok(())
     }
 
+    /// Whether the last node is above all the others. If it is not, the true root is missing.
+    pub fn ends_with_root(&self) -> bool {
+        let Some((last, others)) = self.numbered.split_last() else { return true };
+        others.iter().all(|other| other.level < last.level)
+    }
+
     /// `None` if some lie beyond the plane.
     pub fn into_cells(self) -> Option<Cells> {
         let Self { mut forest, numbered } = self;

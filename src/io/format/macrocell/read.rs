@@ -20,6 +20,7 @@ pub(in crate::io::format) fn read(
     let (mut states, mut root_line) = (metadata.assumed_states(), 0);
     // One for each bit of a state.
     let (mut trees, mut highest) = (vec![Nodes::default()], 1);
+    let mut has_timeline = false;
     while let Some(line) = metadata.next_line(lines)? {
         if metadata.is_start(line) || line.text.is_empty() {
             continue;
@@ -31,6 +32,7 @@ pub(in crate::io::format) fn read(
         } else if line.text.starts_with("#FRAME") {
             metadata.count(line.text)?;
             metadata.omit(Omission::Timeline);
+            has_timeline = true;
         } else if metadata.is_note(line) {
             metadata.add_note(line.text)?;
         } else {
@@ -39,6 +41,11 @@ pub(in crate::io::format) fn read(
             budget.check_growing(trees[0].memory_bytes())?;
             root_line = line.number;
         }
+    }
+    // A timeline has a root for each of its frames.
+    if !has_timeline && !trees[0].ends_with_root() {
+        let cause = "the file is cut short: its last node does not hold all the others";
+        return Err(ReadError::syntax(root_line, cause));
     }
     trees.truncate(states.planes_kept(highest));
     budget.count_planes(trees.len());

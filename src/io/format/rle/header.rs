@@ -16,6 +16,7 @@ pub(super) struct Header {
     pub has_size: bool,
     width: i64,
     height: i64,
+    height_line: u64,
     /// Each rule comes with its line. The header's wins over a `#r` line's.
     rule: Option<(String, u64)>,
     comment_rule: Option<(String, u64)>,
@@ -102,7 +103,10 @@ impl Header {
             self.has_size |= matches!(name, Field::Width | Field::Height);
             match name {
                 Field::Width => self.width = size.unwrap_or(0),
-                Field::Height => self.height = size.unwrap_or(0),
+                Field::Height => {
+ self.height = size.unwrap_or(0);
+ self.height_line = line.number;
+ }
                 Field::Rule => {
                     self.rule = (!value.is_empty()).then(|| (value.to_owned(), line.number));
                 }
@@ -162,6 +166,19 @@ impl Header {
     pub fn top_left(&self) -> CellPos {
         let centred = CellRect::centred(self.width, self.height);
         self.position.or(self.comment_position).unwrap_or(centred.top_left())
+    }
+
+    /// Refuses cells that have no `!` and end after fewer `rows` than were declared.
+    pub fn check_complete(&self, rows: i64) -> Result<(), ReadError> {
+        if rows >= self.height {
+            return Ok(());
+        }
+        let cause = format!(
+            "the file is cut short: it has no `!`, and ends after {rows} of the {} rows that \
+             this line declares",
+            self.height
+        );
+        Err(ReadError::syntax(self.height_line, cause))
     }
 
     pub fn declares_one_row(&self) -> bool {

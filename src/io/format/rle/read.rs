@@ -22,6 +22,7 @@ pub(in crate::io::format) fn read(
     let mut body = loop {
         let Some(line) = metadata.next_line(lines)? else {
             header.apply_rule(metadata)?;
+            header.check_complete(0)?;
             return Ok(metadata.take_pattern(Cells::new(), header.loose_box()));
         };
         let text = header.add(line, metadata)?;
@@ -49,6 +50,7 @@ pub(in crate::io::format) fn read(
     body.check_rows(&header)?;
     if !body.ended {
         body.count.expect_none(body.last_line)?;
+        header.check_complete(body.rows())?;
     }
     let table = read_ending(lines, metadata, header.table_name())?;
     let (highest, line) = body.canvas.highest;
@@ -178,6 +180,11 @@ impl<'a> Body<'a> {
             [letter @ b'A'..=b'X', ..] => self.states.read(state_of(0, letter), line),
             _ => Err(ReadError::unexpected(line, rest, "the RLE")),
         }
+    }
+
+    /// How many rows have been started.
+    fn rows(&self) -> i64 {
+        self.cursor.y.saturating_sub(self.top_left.y).saturating_add(i64::from(self.cursor.x != self.top_left.x))
     }
 
     /// A text grid under an RLE header would otherwise pass as one long row.

@@ -100,3 +100,14 @@ fn utf_16_needs_its_byte_order_mark() {
         }
     }
 }
+
+#[test]
+fn a_file_that_was_cut_short_is_not_taken_for_a_whole_one() {
+    let whole = "x = 3, y = 3\nbo$2bo$3o!";
+    for length in "x = 3, y = 3".len()..="x = 3, y = 3\nbo$2bo$".len() {
+        let cause = if whole[..length].ends_with('2') { "truncated" } else { "line 1: the file is cut" };
+        assert_refused(&whole[..length], cause);
+    }
+    assert_refused("[M2]\n*$\n4 1 0 0 0\n**$", "line 4: the file is cut short");
+    assert_refused("[M2]\n*$\n4 1 0 0 0\n4 0 0 1 1\n", "line 4: the file is cut short");
+}
