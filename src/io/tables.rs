@@ -1,6 +1,6 @@
 //! Finds the `.rule` file that a name stands for.
 
-use super::files::open;
+use super::files::{open, shown};
 use super::installed::{golly_folder, golly_user_rules};
 use crate::life::geometry::Grid;
 use crate::life::rule::{LARGEST_TABLE, Rule, RuleError, colours_in, excerpt, split_suffix};
@@ -81,21 +81,19 @@ impl Tables {
         }
         let own = [self.folder.clone(), user_folder()];
         let of_golly = [golly_user_rules(), golly_folder("Rules")];
-        let search = |folders: &[Option<PathBuf>]| {
-            let mut paths = folders.iter().flatten().map(|it| it.join(format!("{name}.rule")));
-            paths.find(|path| path.is_file()).map(load_rule)
+        let rule_file = format!("{name}.rule");
+        if let Some(path) = find_in(&own, &rule_file) {
+            return load_rule(path);
+        }
+        let error: RuleError = match name.parse() {
+            Ok(preset) => return Ok(preset),
+            Err(error) => error,
         };
-        let built_in = || name.parse::<Rule>();
-        let found = search(&own).or_else(|| built_in().ok().map(Ok)).or_else(|| search(&of_golly));
-        found.unwrap_or_else(|| match built_in() {
-            Err(error) if error.is_unknown_name() => {
-                let places =
-                    own.iter().chain(&of_golly).flatten().map(|it| it.display().to_string());
-                let places = Vec::from_iter(places).join(", ").replace(char::is_control, "");
-                Err(RuleError::MissingTable { name: excerpt(name), places })
-            }
-            outcome => outcome,
-        })
+        match find_in(&of_golly, &rule_file) {
+            Some(path) => load_rule(path),
+            None if error.is_unknown_name() => Err(missing_table(name, &[own, of_golly].concat())),
+            None => Err(error),
+        }
     }
 
     /// What a user types: any of those or a `.rule` file's path, and perhaps a grid.
@@ -113,4 +111,18 @@ impl Tables {
         };
         Ok((rule, rule.grid_named(suffix)?))
     }
+}
+
+fn find_in(folders: &[Option<PathBuf>], file_name: &str) -> Option<PathBuf> {
+    folders.iter().flatten().map(|folder| folder.join(file_name)).find(|path| path.is_file())
+}
+
+fn missing_table(name: &str, searched: &[Option<PathBuf>]) -> RuleError {
+    for old_file in [format!("{name}.table"), format!("{name}.tree")] {
+        if find_in(searched, &old_file).is_some() {
+            return RuleError::old_table(&old_file);
+        }
+    }
+    let places = searched.iter().flatten().map(|folder| shown(folder));
+    RuleError::MissingTable { name: excerpt(name), places: Vec::from_iter(places).join(", ") }
 }

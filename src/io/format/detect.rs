@@ -200,6 +200,12 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
     if text.starts_with("@RULE") {
         return Err(ReadError::NotAPattern("a Golly rule table (give it as the rule)"));
     }
+    if text.starts_with("n_states:") || text.starts_with("num_states=") {
+        return Err(ReadError::NotAPattern("a rule table in Golly's old .table or .tree format"));
+    }
+    if text.starts_with("3D version=") {
+        return Err(ReadError::NotAPattern("a three-dimensional pattern from Golly's 3D.lua"));
+    }
     Ok(match after("#Life").map(str::trim) {
         Some("1.05") => Some(TextFormat::LifeBlocks),
         Some("1.06") => Some(TextFormat::Coordinates(None)),

@@ -34,7 +34,15 @@ pub enum RuleError {
 
 pub(super) const UNKNOWN_NAME: &str = "no rule that Teem knows; a rule table needs its .rule file";
 
+pub(super) const OLD_TABLE: &str = "a table or tree in Golly's old format; save it as a .rule \
+    file, below the lines `@RULE name` and `@TABLE` or `@TREE`";
+
 impl RuleError {
+    /// For a `.table` or `.tree` file that was found in place of a `.rule` file.
+    pub(crate) fn old_table(file_name: &str) -> Self {
+        Self::UnsupportedRule { rule: excerpt(file_name), family: OLD_TABLE }
+    }
+
     /// Whether the text may yet be the name of a table.
     pub(crate) fn is_unknown_name(&self) -> bool {
         matches!(self, Self::UnsupportedRule { family, .. } if *family == UNKNOWN_NAME)

@@ -79,7 +79,7 @@ pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Transiti
         if !narrowing.is_empty() {
             let possible = letters_of(count, |_| true);
             if neighbourhood != Neighbourhood::Moore {
-                return Err("letters after a count do not go with H or V");
+                return Err("Hensel's letters are not for hexagonal or von Neumann rules");
             } else if letters.is_empty() || !letters.chars().all(|c| possible.contains(c)) {
                 return Err("a count is followed by a letter that it does not have");
             }

@@ -15,6 +15,7 @@ mod table;
 mod tests;
 mod transitions;
 mod tree;
+mod unsupported;
 
 pub(crate) use definition::{Family, Law};
 pub use error::RuleError;

@@ -3,11 +3,11 @@
 use super::aliases::ALIASES;
 use super::blocks::{self, BlockRule};
 use super::definition::{Definition, Family, Interned, Law};
-use super::error::{RuleError, UNKNOWN_NAME, excerpt};
+use super::error::{RuleError, excerpt};
 use super::presets::{PRESETS, Spelling};
 use super::ranged::{self, RangedRule};
 use super::transitions::Neighbourhood;
-use super::{Rule, suffix, table};
+use super::{Rule, suffix, table, unsupported};
 use crate::life::geometry::Grid;
 use std::str::FromStr;
 
@@ -30,8 +30,11 @@ pub(crate) fn parse_rule_and_grid(text: &str) -> Result<(Rule, Option<Grid>), Ru
 }
 
 pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
-    let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
-    (rule.trim(), suffix.trim())
+    match text.split_once(':') {
+        // A colon before a slash is part of a Windows path, and does not start a grid.
+        Some((rule, suffix)) if !suffix.starts_with(['\\', '/']) => (rule.trim(), suffix.trim()),
+        _ => (text.trim(), ""),
+    }
 }
 
 impl Rule {
@@ -104,6 +107,9 @@ fn parse_plain(plain: &str, text: &str) -> Result<Rule, RuleError> {
     if let Some(spelling) = life_like_name(plain) {
         return parse_plain(&spelling.to_ascii_lowercase(), spelling);
     }
+    if let Some(family) = unsupported::recognise(plain) {
+        return Err(unsupported(family));
+    }
     let map = || blocks::parse_map(&text.replace(char::is_whitespace, ""));
     if let Some(block) = blocks::parse_counts(plain).or_else(map).or(blocks::parse_wolfram(plain)) {
         return block.map(from_block).map_err(invalid);
@@ -112,7 +118,7 @@ fn parse_plain(plain: &str, text: &str) -> Result<Rule, RuleError> {
         Some(Ok(rule)) => Ok(from_ranged(rule)),
         Some(Err(ranged::Fault::Invalid(cause))) => Err(invalid(cause)),
         Some(Err(ranged::Fault::Unsupported(family))) => Err(unsupported(family)),
-        None => Err(other_family(plain).map_or_else(
+        None => Err(unsupported::guess(plain).map_or_else(
             || invalid("write the birth and survival counts like B36/S23"),
             unsupported,
         )),
@@ -159,20 +165,4 @@ fn preset(text: &str) -> Option<Rule> {
         _ => None,
     });
     rule.map(|rule| rule.expect("the presets are valid"))
-}
-
-/// What kind of rule this is, if it is more than a mistyped one.
-fn other_family(plain: &str) -> Option<&'static str> {
-    let counts = plain.trim_start_matches(['b', 's']);
-    let has_counts =
-        counts.is_empty() || counts.starts_with(|c: char| c.is_ascii_digit() || c == '/');
-    if ["jvn29", "nobili32", "hutton32"].contains(&plain) {
-        Some("one of the von Neumann machines built into Golly, which Teem runs only from a table")
-    } else if !has_counts || plain.ends_with("investigator") {
-        Some(UNKNOWN_NAME)
-    } else if ["l", "le", "lv"].iter().any(|ending| plain.ends_with(ending)) {
-        Some("a rule for a triangular neighbourhood, which Teem does not run")
-    } else {
-        None
-    }
 }

@@ -98,7 +98,7 @@ fn refusals_name_their_cause() {
         ("2/3/257", "from 2 to 256"),
         ("B2q/S", "a letter that it does not have"),
         ("B2-/S", "a letter that it does not have"),
-        ("B2a/S3H", "do not go with H or V"),
+        ("B2a/S3H", "not for hexagonal"),
         ("B7/S3H", "0 to 6"),
         ("B5/S1V", "run to 4"),
         ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7o", "86, 22 or 6"),

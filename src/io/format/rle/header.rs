@@ -104,9 +104,9 @@ impl Header {
             match name {
                 Field::Width => self.width = size.unwrap_or(0),
                 Field::Height => {
- self.height = size.unwrap_or(0);
- self.height_line = line.number;
- }
+                    self.height = size.unwrap_or(0);
+                    self.height_line = line.number;
+                }
                 Field::Rule => {
                     self.rule = (!value.is_empty()).then(|| (value.to_owned(), line.number));
                 }

@@ -184,7 +184,10 @@ impl<'a> Body<'a> {
 
     /// How many rows have been started.
     fn rows(&self) -> i64 {
-        self.cursor.y.saturating_sub(self.top_left.y).saturating_add(i64::from(self.cursor.x != self.top_left.x))
+        self.cursor
+            .y
+            .saturating_sub(self.top_left.y)
+            .saturating_add(i64::from(self.cursor.x != self.top_left.x))
     }
 
     /// A text grid under an RLE header would otherwise pass as one long row.

@@ -105,9 +105,36 @@ fn utf_16_needs_its_byte_order_mark() {
 fn a_file_that_was_cut_short_is_not_taken_for_a_whole_one() {
     let whole = "x = 3, y = 3\nbo$2bo$3o!";
     for length in "x = 3, y = 3".len()..="x = 3, y = 3\nbo$2bo$".len() {
-        let cause = if whole[..length].ends_with('2') { "truncated" } else { "line 1: the file is cut" };
+        let cause =
+            if whole[..length].ends_with('2') { "truncated" } else { "line 1: the file is cut" };
         assert_refused(&whole[..length], cause);
     }
     assert_refused("[M2]\n*$\n4 1 0 0 0\n**$", "line 4: the file is cut short");
     assert_refused("[M2]\n*$\n4 1 0 0 0\n4 0 0 1 1\n", "line 4: the file is cut short");
+}
+
+#[test]
+fn a_rule_that_teem_does_not_run_is_refused_for_what_it_is() {
+    for (rule, cause) in [
+        ("3D5,6/4", "three-dimensional"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus"),
+        ("B2o3m/S2-p4H", "hexagonal"),
+        ("B2a/S2H", "hexagonal"),
+        ("Wires.table", "old format"),
+        ("Wires.rule", "a path"),
+        ("rules/Wires", "a path"),
+        ("../Wires.rule:T9,9", "a path"),
+        (r"C:\Rules\Wires.rule", "a path"),
+    ] {
+        assert_refused(format!("x = 1, y = 1, rule = {rule}\no!"), cause);
+    }
+    assert_refused("3D version=1 size=9\nx=1 y=1 z=1\no!", "three-dimensional");
+    assert_refused("# Wires\nn_states:4\nneighborhood:Moore\n1,0,0,0,0,0,0,0,0,2", ".table");
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("Wires.table"), "n_states:4").unwrap();
+    std::fs::write(folder.path().join("a.rle"), "x = 1, y = 1, rule = Wires\no!").unwrap();
+    let error = crate::load(folder.path().join("a.rle")).unwrap_err().to_string();
+    assert!(error.contains("`Wires.table` is a table or tree in Golly's old format"), "{error}");
 }
