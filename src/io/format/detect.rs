@@ -213,13 +213,17 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
     })
 }
 
-/// Whether a line that follows a pattern is plainly the start of another.
-pub(super) fn starts_pattern(text: &str) -> bool {
+/// Whether a line is plainly cells, and not prose.
+pub(super) fn holds_cells(text: &str) -> bool {
     let is_made_of = |symbols: &str| text.chars().all(|c| symbols.contains(c));
     let is_runs = is_made_of("0123456789bo$!") && text.contains('o') && text.contains(['$', '!']);
     let is_row = is_made_of(".O*#") && text.contains('.') && !is_made_of(".");
-    is_runs
-        || is_row
+    is_runs || is_row
+}
+
+/// Whether a line that follows a pattern is plainly the start of another.
+pub(super) fn starts_pattern(text: &str) -> bool {
+    holds_cells(text)
         || rle::is_header(text)
         || apgcode::looks_like(text)
         || is_signature(text)

@@ -24,7 +24,7 @@ pub(crate) struct FileContents {
 /// A part of a file that Teem does not keep, and so cannot write again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Omission {
-    SecondPattern { line: u64 },
+    OtherPattern { line: u64 },
     OtherText,
     HeaderFields,
     Markings,
@@ -36,7 +36,7 @@ pub(crate) enum Omission {
 impl fmt::Display for Omission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::SecondPattern { .. } => "its other patterns",
+            Self::OtherPattern { .. } => "its other patterns",
             Self::OtherText => "the text around its pattern",
             Self::HeaderFields => "some fields of its header",
             Self::Markings => "the marking states of its History or Super rule",
@@ -70,8 +70,8 @@ impl Omissions {
     /// What the user must be told on loading, because cells were left out.
     pub fn warning(&self) -> Option<String> {
         self.iter().find_map(|omission| match omission {
-            Omission::SecondPattern { line } => {
-                Some(format!("only the first pattern was read; a second one starts on line {line}"))
+            Omission::OtherPattern { line } => {
+                Some(format!("only one pattern was read; there is a second pattern on line {line}"))
             }
             _ => None,
         })

@@ -81,7 +81,7 @@ impl Metadata {
     /// Records that `line` is no part of the pattern.
     pub fn skip(&mut self, line: Line) {
         if detect::starts_pattern(line.text) {
-            self.omit(Omission::SecondPattern { line: line.number });
+            self.omit(Omission::OtherPattern { line: line.number });
         } else if line.has_outer_text || !line.text.is_empty() {
             self.omit(Omission::OtherText);
         }

@@ -6,7 +6,7 @@ use crate::io::format::error::excerpt;
 use crate::io::format::lines::{Line, strip_prefix_any_case};
 use crate::io::format::metadata::{Metadata, rule_line, tagged};
 use crate::io::format::states::States;
-use crate::io::format::{Omission, ReadError};
+use crate::io::format::{Omission, ReadError, detect};
 use crate::io::tables::could_name_table;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
 use crate::life::rule::{parse_rule_and_grid, split_suffix};
@@ -77,6 +77,9 @@ impl Header {
             metadata.count(line.text)?;
             self.comment_rule = Some((rule.to_owned(), line.number));
         } else {
+            if detect::holds_cells(line.text) {
+                metadata.omit(Omission::OtherPattern { line: line.number });
+            }
             metadata.add_note(line.text)?;
         }
         Ok("")

@@ -46,7 +46,7 @@ fn a_second_pattern_is_left_out_with_a_warning() {
         (GLIDER, GLIDER),
         (GLIDER, "2o$2o!"),
         (GLIDER, ".O\nOO"),
-        ("[code]\n.O\nOO\n[/code]", "[code]x = 1, y = 1\no![/code]"),
+        ("[code]\n.O\nOO\n[/code]", "[code]O.\nOO[/code]"),
         ("```\nxs4_33\n```", "xp2_7"),
         ("#Life 1.05\n#P 0 0\n**", "#Life 1.05\n#P 5 5\n*"),
         ("#Life 1.06\n0 0", "#Life 1.06\n5 5"),
@@ -56,8 +56,9 @@ fn a_second_pattern_is_left_out_with_a_warning() {
         let (text, line) = (format!("{first}\n{second}"), first.lines().count() + 1);
         assert_eq!(accepted(&text), accepted(first));
         let warning = contents(&text).omissions.warning().expect(&text);
-        assert!(warning.ends_with(&format!("second one starts on line {line}")), "{warning}");
+        assert!(warning.ends_with(&format!("second pattern on line {line}")), "{warning}");
     }
+    assert_eq!(omissions(format!(".O\nOO\n{GLIDER}")), [Omission::OtherPattern { line: 1 }]);
     assert_eq!(contents(format!("{GLIDER}\nSo good!\n...")).omissions.warning(), None);
 }
 
