@@ -7,6 +7,7 @@ use super::outputs::{self, Csv, Target, is_dash};
 use super::report::Report;
 use crate::analysis::stability::{PopulationLog, run_until_stable_logging};
 use crate::engine::{Board, BoardError};
+use crate::io::format::PRINTED_STATES;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -67,7 +68,7 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
 }
 
 fn symbol(state: u8) -> u8 {
-    *b".#23456789ABCDEFGHIJKLMNOPQRSTUVWXYZ".get(usize::from(state)).unwrap_or(&b'+')
+    *PRINTED_STATES.get(usize::from(state)).unwrap_or(&b'+')
 }
 
 impl Run<'_> {

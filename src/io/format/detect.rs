@@ -8,7 +8,7 @@ use super::coordinates::{self, Columns, Splitter};
 use super::error::excerpt;
 use super::lines::{Line, Lines, is_hash_row, line_length, split_line, strip_prefix_any_case};
 use super::metadata::{NOTE_LIMIT, too_many_notes};
-use super::plaintext::{Style, is_dblife_offset};
+use super::text_grid::{self, Layout, could_be_ruler, is_dblife_offset, is_ruler};
 use super::{ReadError, apgcode, life, rle, script};
 
 /// How many lines, from the first that holds cells, have a say.
@@ -17,7 +17,8 @@ const SAMPLE_LINES: usize = 256;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TextFormat {
     Rle,
-    Plaintext(Style),
+    Grid(Layout),
+    Array,
     LifeBlocks,
     Coordinates(Option<Columns>),
     Macrocell,
@@ -34,7 +35,7 @@ pub(super) fn format_and_start(lines: &mut Lines) -> Result<(TextFormat, u64), R
             return Err(ReadError::NotAPattern("binary data, or UTF-16 with no byte order mark"));
         }
         let survey = Survey::of(head, is_whole)?;
-        let found = survey.declared.or_else(|| survey.guess());
+        let found = survey.declared.or(survey.opened).or_else(|| survey.guess());
         if survey.first_code.is_some_and(|code| found.is_none_or(|(_, start)| code <= start)) {
             return Err(ReadError::NotAPattern("a script (run it in Golly and save the result)"));
         }
@@ -73,6 +74,8 @@ struct Survey {
     columns: Option<(Columns, u64)>,
     first_code: Option<u64>,
     first_block_marker: Option<u64>,
+    /// The format that the first line of cells decides by itself, unless an RLE header follows.
+    opened: Option<(TextFormat, u64)>,
     /// The lines that may hold cells, with their numbers.
     sample: Vec<(u64, String)>,
 }
@@ -96,12 +99,15 @@ impl Survey {
             if line.follows_markup && !survey.has_cells() {
                 survey.first_code = None;
             }
-            if survey.first_code.is_none() && script::is_code(line.text) {
+            if survey.first_code.is_none()
+                && script::is_code(line.text)
+                && !text_grid::opens_array(line.text)
+            {
                 survey.first_code = Some(number);
             }
             if rle::is_header(line.text) {
                 survey.declared = Some((TextFormat::Rle, number));
-            } else if !line.text.is_empty() && !block_ended {
+            } else if !line.text.is_empty() && !block_ended && survey.opened.is_none() {
                 survey.add(line, &mut splitter)?;
             }
             block_ended |= line.precedes_markup && survey.has_cells();
@@ -109,15 +115,22 @@ impl Survey {
         Ok(survey)
     }
 
-    /// A line of only `#` may yet turn out to be a comment, so it does not count.
+    /// A line such as `#####` may yet turn out to be a decoration, so it does not count.
     fn has_cells(&self) -> bool {
-        self.sample.last().is_some_and(|(_, text)| !is_all_hashes(text))
+        self.opened.is_some() || self.sample.last().is_some_and(|(_, text)| !could_be_ruler(text))
     }
 
     fn add(&mut self, line: Line, splitter: &mut Splitter) -> Result<(), ReadError> {
         let (Line { number, text, .. }, is_opening) = (line, !self.has_cells());
         if is_opening && let Some(format) = signature(text)? {
             self.declared = Some((format, number));
+        } else if is_opening
+            && self.follows_generation_title(number)
+            && text_grid::is_printed_row(text)
+        {
+            self.opened = Some((TextFormat::Grid(Layout::PRINTED), number));
+        } else if is_opening && text_grid::opens_array(text) {
+            self.opened = Some((TextFormat::Array, number));
         } else if is_opening && life::block_corner(text).is_some() {
             self.first_block_marker.get_or_insert(number);
         } else if is_opening
@@ -134,34 +147,37 @@ impl Survey {
             self.columns = Some((columns, number));
         } else if is_opening && is_prose(text) {
             self.prose.push((number, text.to_owned()));
+        } else if !is_opening && text_grid::is_sentence(text) {
+            // Prose below a grid must have no say in its format.
         } else if !is_comment(text) && self.sample.len() < SAMPLE_LINES {
             self.sample.push((number, text.to_owned()));
         }
         Ok(())
     }
 
+    fn follows_generation_title(&self, number: u64) -> bool {
+        self.prose
+            .last()
+            .is_some_and(|(line, text)| line + 1 == number && is_generation_title(text))
+    }
+
     fn check_titles(&self, format: TextFormat) -> Result<(), ReadError> {
-        match (format, self.sample.first()) {
-            (
-                TextFormat::Coordinates(None) | TextFormat::Plaintext(Style::Digits),
-                Some((_, first_row)),
-            ) => coordinates::check_titles(&self.prose, first_row),
-            _ => Ok(()),
-        }
+        let Some((_, first_row)) = self.sample.first() else { return Ok(()) };
+        let has_numbers = match format {
+            TextFormat::Coordinates(None) => true,
+            TextFormat::Grid(_) => first_row.starts_with(['0', '1']),
+            _ => false,
+        };
+        if has_numbers { coordinates::check_titles(&self.prose, first_row) } else { Ok(()) }
     }
 
     fn guess(&self) -> Option<(TextFormat, u64)> {
-        let rows = || self.sample.iter().map(|(_, text)| text.as_str());
-        let uses_hashes =
-            rows().all(is_all_hashes) || rows().any(|row| row.contains('#') && !is_all_hashes(row));
-        let (start, first) =
-            self.sample.iter().find(|(_, text)| uses_hashes || !is_all_hashes(text))?;
-        // Beside another letter, X could as well be the dead cell.
-        let uses_crosses = rows().any(|row| row.contains(['X', 'x']))
-            && !rows().any(|row| row.contains(['O', 'o', '*']));
-        let made_of = |symbols: &str| first.chars().all(|c| symbols.contains(c));
-        let is_one_run = !first.contains(['.', 'O']) && rows().any(|row| row.ends_with('!'));
-        let is_rle = (is_one_run || rows().any(|row| row.contains('$')))
+        let lines = Vec::from_iter(self.sample.iter().map(|(_, text)| text.as_str()));
+        let rulers = lines.iter().take_while(|line| is_ruler(line, &lines)).count();
+        let (start, first) = self.sample.get(rulers)?;
+        let rows = &lines[rulers..];
+        let is_one_run = !first.contains(['.', 'O']) && rows.iter().any(|row| row.ends_with('!'));
+        let is_rle = (is_one_run || rows.iter().any(|row| row.contains('$')))
             && first.starts_with(|c: char| c.is_ascii_digit() || "boxyABO.$".contains(c));
         let format = if is_rle {
             TextFormat::Rle
@@ -169,18 +185,12 @@ impl Survey {
             return Some((TextFormat::LifeBlocks, marker));
         } else if apgcode::looks_like(first) {
             TextFormat::Apgcode
-        } else if coordinates::integer_pair(first).is_some() {
-            TextFormat::Coordinates(None)
-        } else if made_of("01 \t,;") {
-            TextFormat::Plaintext(Style::Digits)
-        } else if coordinates::is_row(first, &mut Splitter::default()) {
-            TextFormat::Coordinates(None)
-        } else if made_of(".Xx \t,;") && uses_crosses {
-            TextFormat::Plaintext(Style::Crosses)
-        } else if first.starts_with(|c: char| c.is_ascii_digit() || ".Oo*#".contains(c))
-            && first.contains(['.', 'O', 'o', '*', '#'])
+        } else if let Some(layout) = Layout::of(rows) {
+            TextFormat::Grid(layout)
+        } else if coordinates::is_row(first, &mut Splitter::default())
+            || coordinates::integer_pair(first).is_some()
         {
-            TextFormat::Plaintext(if uses_hashes { Style::Hashes } else { Style::Letters })
+            TextFormat::Coordinates(None)
         } else {
             return None;
         };
@@ -242,10 +252,6 @@ pub(super) fn is_signature(text: &str) -> bool {
     matches!(signature(text), Ok(Some(_)))
 }
 
-fn is_all_hashes(text: &str) -> bool {
-    text.bytes().all(|byte| byte == b'#')
-}
-
 fn is_comment(text: &str) -> bool {
     text.starts_with('!') || (text.starts_with('#') && !is_hash_row(text))
 }
@@ -254,6 +260,9 @@ fn is_comment(text: &str) -> bool {
 /// pass for a title, or it would be dropped without a word.
 fn is_prose(text: &str) -> bool {
     if text.starts_with(['#', '!']) || text.contains('$') || apgcode::looks_like(text) {
+        return false;
+    }
+    if text_grid::is_row(text) {
         return false;
     }
     if is_dblife_offset(text) || coordinates::is_empty_row(text) {

@@ -1,11 +1,11 @@
 //! Life 1.05, which is text grids at given positions.
 
 use super::budget::Budget;
-use super::canvas::{Canvas, is_in_range};
+use super::canvas::is_in_range;
 use super::coordinates::{integer_pair, not_a_pair};
 use super::lines::{Line, Lines};
 use super::metadata::{Metadata, rule_line, tagged, write_notes};
-use super::plaintext::{Style, read_row};
+use super::text_grid::RowReader;
 use super::{Format, ReadError, blocks_in_reading_order, report};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Pattern;
@@ -38,7 +38,8 @@ pub(super) fn read(
     budget: &Budget,
 ) -> Result<Pattern, ReadError> {
     metadata.set_format(Format::Life);
-    let (mut canvas, mut cursor) = (Canvas::new(budget), CellPos::default());
+    let mut rows = RowReader::new(budget, None);
+    let mut cursor = CellPos::default();
     while let Some(line) = metadata.next_line(lines)? {
         if let Some(('P', position)) = tagged(line.text) {
             cursor = block_corner(line.text).ok_or_else(|| not_a_pair(line.number, position))?;
@@ -49,13 +50,13 @@ pub(super) fn read(
             add_note(line, metadata)?;
         } else if let Some(cell) = integer_pair(line.text) {
             // MCell lists cells under this signature, and Golly does not add `#P` to them.
-            canvas.add_cell(cell, line.number)?;
+            rows.add_cell(cell, line.number)?;
         } else if !line.text.is_empty() {
-            read_row(line, cursor, Style::Letters, &mut canvas)?;
+            rows.read(Line { indent: 0, ..line }, cursor)?;
             cursor.y += 1;
         }
     }
-    Ok(metadata.take_pattern(canvas.finish()?, None))
+    Ok(metadata.take_pattern(rows.finish()?, None))
 }
 
 /// Writes Life 1.05, which unlike 1.06 has a place for the rule and comments.

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 
 const CHUNK: u64 = 1 << 16;
-const LINE_LIMIT: u64 = 64 * MIB;
+pub(super) const LINE_LIMIT: u64 = 64 * MIB;
 const BLANK_LINE_LIMIT: u64 = 1 << 22;
 
 #[derive(Clone, Copy)]
@@ -161,7 +161,7 @@ impl<'a> Line<'a> {
 fn with_plain_spaces<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
     let plain = |character: char| match character {
         '\u{feff}' | '\u{200b}' => None,
-        _ if character.is_whitespace() => Some(' '),
+        _ if character.is_whitespace() && character != '\t' => Some(' '),
         _ => Some(character),
     };
     match String::from_utf8_lossy(bytes) {
@@ -199,7 +199,7 @@ fn split_at_closing_markup(text: &str) -> Option<(&str, &str)> {
 
 /// Whether a line that starts with `#` can be a row of a text grid.
 pub(super) fn is_hash_row(text: &str) -> bool {
-    text.bytes().all(|byte| b"#. \t".contains(&byte))
+    text.chars().all(|symbol| "#.-_0·□,; \t".contains(symbol))
 }
 
 fn find_tag(text: &str, tag: &str) -> Option<usize> {

@@ -23,11 +23,13 @@ mod states;
 mod teem;
 #[cfg(test)]
 mod tests;
+mod text_grid;
 
 pub(crate) use budget::PackedSize;
 pub use error::ReadError;
 pub(crate) use loaded::{FileContents, Loaded, Omission, Omissions};
 pub(crate) use metadata::printable;
+pub(crate) use text_grid::PRINTED_STATES;
 
 use crate::io::tables::Tables;
 use crate::life::geometry::Grid;
@@ -114,7 +116,8 @@ fn read_lines(
     let mut metadata = metadata::Metadata::new(start, options);
     let pattern = match format {
         TextFormat::Rle => rle::read(&mut lines, &mut metadata, budget),
-        TextFormat::Plaintext(style) => plaintext::read(&mut lines, &mut metadata, budget, style),
+        TextFormat::Grid(layout) => text_grid::read(&mut lines, &mut metadata, budget, layout),
+        TextFormat::Array => text_grid::read_array(&mut lines, &mut metadata, budget),
         TextFormat::LifeBlocks => life::read(&mut lines, &mut metadata, budget),
         TextFormat::Coordinates(columns) => {
             coordinates::read(&mut lines, &mut metadata, budget, columns)

@@ -44,6 +44,18 @@ impl States {
         Err(ReadError::syntax(line, cause))
     }
 
+    /// As [`Self::read`], for a format that need not name its rule, and is then taken for Life.
+    pub fn read_unnamed(self, state: u64, line: u64) -> Result<u8, ReadError> {
+        if self != Self::Two || state <= 1 {
+            return self.read(state, line);
+        }
+        let cause = format!(
+            "state {state} needs a rule with more than two states; give one with --rule, or on a \
+             first line such as `#R WireWorld`"
+        );
+        Err(ReadError::syntax(line, cause))
+    }
+
     /// How many bits of a state matter, once the highest is known.
     pub fn planes_kept(self, highest: u8) -> usize {
         if self == Self::LifeHistory && highest != KILLING_STATE { 1 } else { u8::BITS as usize }

@@ -60,7 +60,7 @@ fn inside_brackets(text: &str) -> Option<&str> {
     (!inside.contains([')', ']'])).then_some(inside)
 }
 
-pub(super) fn separator_of(text: &str) -> char {
+pub(in crate::io::format) fn separator_of(text: &str) -> char {
     SEPARATORS.into_iter().find(|&separator| text.contains(separator)).unwrap_or(',')
 }
 
@@ -97,7 +97,7 @@ pub(super) fn number(field: &str) -> Option<f64> {
 }
 
 /// A coordinate, which a spreadsheet may have written as `3.0`.
-pub(super) fn whole_number(field: &str, line: u64) -> Result<i64, ReadError> {
+pub(in crate::io::format) fn whole_number(field: &str, line: u64) -> Result<i64, ReadError> {
     if let Some(value) = integer(field) {
         return Ok(value);
     }

@@ -1,7 +1,7 @@
 //! Reads the rows of a list, and tells them from its titles and comments.
 
 use super::columns::{Columns, unnamed_pair};
-use super::fields::{Splitter, is_empty_row, is_missing_value, number, separator_of};
+use super::fields::{Splitter, integer_pair, is_empty_row, is_missing_value, number, separator_of};
 use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
 use crate::io::format::canvas::Canvas;
@@ -69,12 +69,20 @@ pub(in crate::io::format) fn starts_with_label(text: &str) -> bool {
     matches!(text.as_bytes(), [b'#', b'0'..=b'9', ..])
 }
 
-/// Whether a line is a list of numbers that can be no row of a text grid.
+/// Whether a line is a list of numbers.
 pub(in crate::io::format) fn is_row(text: &str, splitter: &mut Splitter) -> bool {
+    count_numbers(text, splitter).is_some_and(|count| count >= 2)
+}
+
+pub(in crate::io::format) fn is_pair(text: &str, splitter: &mut Splitter) -> bool {
+    integer_pair(text).is_some() || count_numbers(text, splitter) == Some(2)
+}
+
+/// Returns `None` if the line has a field that is not a number.
+fn count_numbers(text: &str, splitter: &mut Splitter) -> Option<usize> {
     let mut fields = splitter.split(text, separator_of(text));
     fields.retain(|field| !field.is_empty());
-    let is_grid = fields.len() != 2 && fields.iter().all(|field| matches!(*field, "0" | "1"));
-    fields.len() >= 2 && !is_grid && fields.iter().all(|field| number(field).is_some())
+    fields.iter().all(|field| number(field).is_some()).then_some(fields.len())
 }
 
 /// Refuses a title above rows of numbers that is really a damaged row: it is laid out like

@@ -184,6 +184,10 @@ impl Header {
         Err(ReadError::syntax(self.height_line, cause))
     }
 
+    pub fn has_room_for(&self, rows: i64) -> bool {
+        self.has_size && rows <= self.height.max(1)
+    }
+
     pub fn declares_one_row(&self) -> bool {
         self.height == 1
     }

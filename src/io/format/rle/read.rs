@@ -48,9 +48,10 @@ pub(in crate::io::format) fn read(
         }
     }
     body.check_rows(&header)?;
+    let rows = body.rows();
     if !body.ended {
         body.count.expect_none(body.last_line)?;
-        header.check_complete(body.rows())?;
+        header.check_complete(rows)?;
     }
     let table = read_ending(lines, metadata, header.table_name())?;
     let (highest, line) = body.canvas.highest;
@@ -64,6 +65,10 @@ pub(in crate::io::format) fn read(
         metadata.compare_table(&table.text);
     }
     let cells = metadata.cells_from(body.states, body.canvas.finish()?, highest);
+    if cells.is_empty() && rows > 0 && !header.has_room_for(rows) {
+        let cause = "it has counts but no live cell; if these are rows of 0 and 1, remove each `$`";
+        return Err(ReadError::syntax(body.last_line, cause));
+    }
     Ok(match (header.loose_box(), header.has_size) {
         // With no header to go by, the cells were read from (0, 0) and declare their own box.
         (Some(empty), false) => {

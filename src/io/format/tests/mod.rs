@@ -9,6 +9,7 @@ mod refusals;
 mod snapshot;
 mod states;
 mod tables;
+mod text_grids;
 mod writing;
 
 use crate::io::format::{Format, ReadError, ReadOptions, write};

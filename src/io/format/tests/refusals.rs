@@ -58,7 +58,7 @@ fn faults_are_given_with_their_line() {
         ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "line 1: the generation"),
         ("x = 3, y = 3\n.O.\n..O\nOOO!", "line 4: the rows have no `$`"),
         (".O.\n..O\nwow!", "line 3: unexpected character 'w'"),
-        (".X.O\n..O\nOOO", "line 1: unexpected character 'X'"),
+        (".X.O\n..O\nOOO", "line 1: the grid has both 'X' and 'O'"),
         (" O\n  O\nOOO", "line 2: spaces may be dead cells"),
         ("0,1,0\n1,,1", "line 2: unexpected character ','"),
         ("010\n012", "line 2: unexpected character '2'"),

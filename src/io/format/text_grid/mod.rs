@@ -1,0 +1,14 @@
+//! Rows of two symbols: `.cells` files, grids that were typed by hand, and arrays from programs.
+
+mod arrays;
+mod layout;
+mod read;
+mod rows;
+mod symbols;
+
+pub(super) use arrays::{opens_array, read_array};
+pub(super) use layout::{Layout, could_be_ruler, is_dblife_offset, is_ruler};
+pub(super) use read::{is_sentence, read};
+pub(super) use rows::RowReader;
+pub(crate) use symbols::PRINTED_STATES;
+pub(super) use symbols::{is_printed_row, is_row};

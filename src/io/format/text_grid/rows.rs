@@ -1,0 +1,199 @@
+//! Turns rows into cells, and learns which two symbols they use as it goes.
+//!
+//! The symbols cannot be chosen in advance, since a grid may open with any number of dead rows.
+
+use super::symbols::{PRINTED_STATES, fields, is_dead, is_live, separator_in, symbol_of};
+use crate::io::format::ReadError;
+use crate::io::format::budget::Budget;
+use crate::io::format::canvas::{Count, StateCanvas, is_in_range};
+use crate::io::format::error::excerpt;
+use crate::io::format::lines::Line;
+use crate::io::format::states::States;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::Cells;
+
+/// Among dots, these may stand side by side for live cells, as they do in old collections.
+const INTERCHANGEABLE: [char; 4] = ['O', 'o', '*', '#'];
+
+const SPACES: &str = "spaces may be dead cells or only spacing; write dead cells as `.`";
+
+pub(in crate::io::format) struct RowReader<'a> {
+    canvas: StateCanvas<'a>,
+    /// The states that the rows may have, if they are the output of `teem run --print`.
+    printed_states: Option<States>,
+    dead: Option<char>,
+    live: Option<char>,
+    /// A second live symbol with its line, which is an error unless the dead symbol is a dot.
+    other_live: Option<(char, u64)>,
+    first_indent: Option<usize>,
+    /// The first line whose spaces would be dead cells if there were no dead symbol.
+    spaced_line: Option<u64>,
+    /// The first line that has dblife's counts.
+    counted_line: Option<u64>,
+}
+
+impl<'a> RowReader<'a> {
+    pub fn new(budget: &'a Budget, printed_states: Option<States>) -> Self {
+        Self {
+            canvas: StateCanvas::new(budget),
+            printed_states,
+            dead: None,
+            live: None,
+            other_live: None,
+            first_indent: None,
+            spaced_line: None,
+            counted_line: None,
+        }
+    }
+
+    /// Reads one row of cells from `start`, and returns the column after its last.
+    pub fn read(&mut self, line: Line, start: CellPos) -> Result<i64, ReadError> {
+        let separator = separator_in(line.text);
+        if *self.first_indent.get_or_insert(line.indent) != line.indent || separator == Some(' ') {
+            self.spaced_line.get_or_insert(line.number);
+        }
+        let has_counts = separator.is_none() && self.has_counts(line.text);
+        if has_counts {
+            self.counted_line.get_or_insert(line.number);
+        }
+        let mut cursor = start;
+        let mut count = Count::default();
+        if let Some(separator) = separator {
+            for field in fields(line.text, separator) {
+                let symbol = symbol_of(field).ok_or_else(|| not_a_cell(field, separator, line))?;
+                self.add(symbol, &mut count, &mut cursor, line.number)?;
+            }
+            return Ok(cursor.x);
+        }
+        for symbol in line.text.chars() {
+            if has_counts && symbol.is_ascii_digit() {
+                count.push_digit(symbol as u8, line.number)?;
+            } else {
+                self.add(symbol, &mut count, &mut cursor, line.number)?;
+            }
+        }
+        count.expect_none(line.number)?;
+        Ok(cursor.x)
+    }
+
+    /// Makes one cell live, wherever it lies.
+    pub fn add_cell(&mut self, cell: CellPos, line: u64) -> Result<(), ReadError> {
+        if !is_in_range(cell) {
+            return Err(ReadError::out_of_range(line));
+        }
+        self.canvas.add_run(cell, 1, 1, line)
+    }
+
+    /// Whether the digits in a row are dblife's counts, as in `2.3O`, and not cells.
+    fn has_counts(&self, row: &str) -> bool {
+        let is_letter = |symbol: char| matches!(symbol, 'O' | 'o' | '*');
+        let uses_letters = self.live.is_some_and(is_letter) || row.contains(is_letter);
+        let only_counts_dots = self.live.is_none()
+            && row.contains('.')
+            && !row.contains('#')
+            && row.contains(|c: char| matches!(c, '2'..='9'));
+        self.printed_states.is_none()
+            && row.bytes().any(|byte| byte.is_ascii_digit())
+            && (uses_letters || only_counts_dots)
+    }
+
+    #[inline]
+    fn add(
+        &mut self,
+        symbol: char,
+        count: &mut Count,
+        cursor: &mut CellPos,
+        line: u64,
+    ) -> Result<(), ReadError> {
+        let state = match Some(symbol) {
+            known if known == self.dead => 0,
+            known if known == self.live => 1,
+            _ => self.state_of_new(symbol, line)?,
+        };
+        let start = *cursor;
+        let length = count.advance(&mut cursor.x, line)?;
+        if state != 0 {
+            self.canvas.add_run(start, length, state, line)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a symbol other than the first dead and live ones.
+    fn state_of_new(&mut self, symbol: char, line: u64) -> Result<u8, ReadError> {
+        if let Some(states) = self.printed_states
+            && (states != States::Two || !matches!(symbol, 'O' | 'X'))
+            && let Some(state @ 2..) =
+                PRINTED_STATES.iter().position(|&it| char::from(it) == symbol)
+        {
+            return states.read_unnamed(state as u64, line);
+        }
+        if is_dead(symbol) {
+            return match self.dead.replace(symbol) {
+                None => Ok(0),
+                Some(first) => Err(ambiguous(first, symbol, line)),
+            };
+        }
+        if self.printed_states.is_some() && symbol == '+' {
+            let cause = "`+` stands for any state above 35; save such a pattern with --out";
+            return Err(ReadError::syntax(line, cause));
+        }
+        if !is_live(symbol) {
+            return Err(ReadError::unexpected(line, &symbol.to_string(), "a row of cells"));
+        }
+        let first = *self.live.get_or_insert(symbol);
+        if first != symbol {
+            let are_alike = first.eq_ignore_ascii_case(&symbol)
+                || (INTERCHANGEABLE.contains(&first) && INTERCHANGEABLE.contains(&symbol));
+            if !are_alike {
+                return Err(ambiguous(first, symbol, line));
+            }
+            self.other_live.get_or_insert((symbol, line));
+        }
+        Ok(1)
+    }
+
+    /// Whether the rows have the symbols that Teem writes, or could have.
+    pub fn uses_dots(&self) -> bool {
+        self.dead.is_none_or(|dead| dead == '.')
+    }
+
+    /// Returns the cells, unless the rows as a whole could be read in two ways.
+    pub fn finish(self) -> Result<Cells, ReadError> {
+        if let (Some(first), Some((second, line))) = (self.live, self.other_live)
+            && self.dead != Some('.')
+        {
+            return Err(ambiguous(first, second, line));
+        }
+        if let (None, Some(line)) = (self.dead, self.spaced_line) {
+            return Err(ReadError::syntax(line, SPACES));
+        }
+        if let Some(line) = self.counted_line
+            && !matches!(self.live, Some('O' | 'o' | '*'))
+        {
+            let cause = "its digits may be counts or states; a text grid has only two symbols";
+            return Err(ReadError::syntax(line, cause));
+        }
+        Ok(Cells::from_planes(self.canvas.finish()?))
+    }
+}
+
+fn ambiguous(first: char, second: char, line: u64) -> ReadError {
+    let cause = format!(
+        "the grid has both {first:?} and {second:?}, so it is ambiguous which cells are alive; \
+         write dead cells as `.` and live ones as `O`"
+    );
+    ReadError::syntax(line, cause)
+}
+
+fn not_a_cell(field: &str, separator: char, line: Line) -> ReadError {
+    if field.is_empty() {
+        // Skipping a spreadsheet's empty field would shift the rest of the row.
+        let cause = format!("unexpected character {separator:?}: a cell is missing before it");
+        ReadError::syntax(line.number, cause)
+    } else if separator == ' ' && field.chars().all(|c| is_dead(c) || is_live(c)) {
+        ReadError::syntax(line.number, SPACES)
+    } else {
+        let cause = format!("`{}` is neither a live cell nor a dead one", excerpt(field));
+        ReadError::syntax(line.number, cause)
+    }
+}
