@@ -165,9 +165,9 @@ impl Metadata {
         Ok(())
     }
 
-    /// For a file that names no rule.
-    pub fn assumed_states(&self) -> States {
-        self.new_rule.map_or(States::Two, States::of)
+    /// The states of the rule that the cells will run under, as far as that is known yet.
+    pub fn states(&self) -> States {
+        States::of(self.new_rule.unwrap_or(self.pattern.rule))
     }
 
     /// Puts a table before any other of its name.
@@ -193,7 +193,7 @@ impl Metadata {
         if is_marked("history") || is_marked("super") {
             self.omit(Omission::Markings);
         }
-        Ok(match self.assumed_states() {
+        Ok(match self.new_rule.map_or(States::Two, States::of) {
             _ if !is_known => States::UpTo(u8::MAX),
             wanted @ States::UpTo(_) if is_marked("history") || is_marked("super") => wanted,
             _ if is_marked("history") && rule == Rule::LIFE => States::LifeHistory,

@@ -6,6 +6,7 @@ use super::fields::{
 };
 use crate::io::format::ReadError;
 use crate::io::format::error::excerpt;
+use crate::io::format::states::States;
 use crate::life::geometry::CellPos;
 
 /// No header is this long, and a line of cells may be far longer.
@@ -23,6 +24,8 @@ pub(in crate::io::format) struct Columns {
     y: usize,
     /// A table may list dead cells too.
     state: Option<usize>,
+    /// That column is called `state`, so a number above 1 in it means more than a live cell.
+    names_states: bool,
 }
 
 impl Columns {
@@ -39,7 +42,8 @@ impl Columns {
             let y = find(&names, &["y"]).or_else(|| find(&names, &["row"]))?;
             let state = find(&names, &["state", "alive", "live"]).or(find(&names, &["value"]));
             let state = state.filter(|state| ![x, y].contains(state));
-            (x != y).then_some(Self { separator, count: names.len(), x, y, state })
+            let names_states = state.is_some() && state == find(&names, &["state"]);
+            (x != y).then_some(Self { separator, count: names.len(), x, y, state, names_states })
         })
     }
 
@@ -66,16 +70,17 @@ impl Columns {
         if is_as_header { self.separator } else { separator_of(text) }
     }
 
-    /// The live cell on a row, if it has one.
+    /// The cell on a row with its state, unless the row is a summary.
     pub(super) fn cell(
         self,
         text: &str,
         line: u64,
+        states: States,
         splitter: &mut Splitter,
-    ) -> Result<Option<CellPos>, ReadError> {
+    ) -> Result<Option<(CellPos, u8)>, ReadError> {
         if self.count == 2 {
             let cell = unnamed_pair(text, line, splitter)?;
-            return Ok(Some(if self.x == 0 { cell } else { CellPos::new(cell.y, cell.x) }));
+            return Ok(Some((if self.x == 0 { cell } else { CellPos::new(cell.y, cell.x) }, 1)));
         }
         let fields = splitter.split(text, self.separator_in(text));
         if fields.len() > self.count {
@@ -89,8 +94,28 @@ impl Columns {
         let field = |index: usize| fields.get(index).copied().unwrap_or_default();
         let cell =
             CellPos::new(whole_number(field(self.x), line)?, whole_number(field(self.y), line)?);
-        let is_live = self.state.map_or(Ok(true), |state| is_live(field(state), line))?;
-        Ok(is_live.then_some(cell))
+        let state = match self.state {
+            Some(column) => self.read_state(field(column), states, line)?,
+            None => 1,
+        };
+        Ok(Some((cell, state)))
+    }
+
+    fn read_state(self, field: &str, states: States, line: u64) -> Result<u8, ReadError> {
+        let is_only_a_flag = !self.names_states && states == States::Two;
+        match number(field) {
+            Some(value) if is_only_a_flag => Ok(u8::from(value != 0.0)),
+            Some(value) if value >= 0.0 && value.fract() == 0.0 => {
+                states.read_unnamed(value as u64, line)
+            }
+            None if is_any_of(field, &["true", "yes", "alive", "live", "on"]) => Ok(1),
+            None if is_any_of(field, &["false", "no", "dead", "off"]) => Ok(0),
+            _ => {
+                let cause =
+                    format!("the state `{}` is not a whole number from 0 up", excerpt(field));
+                Err(ReadError::syntax(line, cause))
+            }
+        }
     }
 }
 
@@ -124,18 +149,6 @@ fn find(names: &[&str], wanted: &[&str]) -> Option<usize> {
         });
         matches.next().filter(|_| matches.next().is_none()).map(|(index, _)| index)
     })
-}
-
-fn is_live(state: &str, line: u64) -> Result<bool, ReadError> {
-    match number(state) {
-        Some(value) => Ok(value != 0.0),
-        None if is_any_of(state, &["true", "yes", "alive", "live", "on"]) => Ok(true),
-        None if is_any_of(state, &["false", "no", "dead", "off"]) => Ok(false),
-        None => {
-            let cause = format!("the state `{}` is neither live (1) nor dead (0)", excerpt(state));
-            Err(ReadError::syntax(line, cause))
-        }
-    }
 }
 
 fn is_any_of(text: &str, words: &[&str]) -> bool {

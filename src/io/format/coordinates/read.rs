@@ -4,12 +4,14 @@ use super::columns::{Columns, unnamed_pair};
 use super::fields::{Splitter, integer_pair, is_empty_row, is_missing_value, number, separator_of};
 use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
-use crate::io::format::canvas::Canvas;
+use crate::io::format::canvas::{Canvas, is_in_range};
 use crate::io::format::error::excerpt;
 use crate::io::format::life::add_note;
 use crate::io::format::lines::Lines;
 use crate::io::format::metadata::Metadata;
-use crate::life::pattern::Pattern;
+use crate::io::format::states::States;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::{Cells, Pattern};
 
 /// A quoted field with more lines than this has lost its closing quote.
 const MOST_LINES_IN_A_ROW: u64 = 100;
@@ -20,8 +22,11 @@ pub(in crate::io::format) fn read(
     budget: &Budget,
     columns: Option<Columns>,
 ) -> Result<Pattern, ReadError> {
-    let (mut canvas, mut splitter, mut row) =
-        (Canvas::new(budget), Splitter::default(), String::new());
+    let mut canvas = Canvas::new(budget);
+    // Under a rule with more states the cells go here, where a repeated one can be noticed.
+    let mut with_states = Cells::new();
+    let mut splitter = Splitter::default();
+    let mut row = String::new();
     while let Some(line) = metadata.next_line(lines)? {
         let number = line.number;
         if metadata.is_note(line) && !only_looks_like_comment(line.text, columns, &mut splitter) {
@@ -32,8 +37,9 @@ pub(in crate::io::format) fn read(
             continue;
         }
         line.text.clone_into(&mut row);
+        let states = metadata.states();
         let cell = match columns {
-            None => Some(unnamed_pair(&row, number, &mut splitter)?),
+            None => Some((unnamed_pair(&row, number, &mut splitter)?, 1)),
             Some(columns) => {
                 while splitter.ends_inside_quotes(&row, columns.separator_in(&row)) {
                     let next = metadata.next_line(lines)?;
@@ -41,24 +47,49 @@ pub(in crate::io::format) fn read(
                     let unclosed = || ReadError::syntax(number, "a quote is never closed");
                     row.extend([" ", next.ok_or_else(unclosed)?.text]);
                 }
-                match columns.cell(&row, number, &mut splitter) {
+                match columns.cell(&row, number, states, &mut splitter) {
                     // Tables that were joined end to end repeat their header.
                     Err(_) if Columns::named_in(&row, &mut splitter) == Some(columns) => None,
                     cell => cell?,
                 }
             }
         };
-        if let Some(cell) = cell {
-            canvas.add_cell(cell, number)?;
+        match cell {
+            None | Some((_, 0)) => {}
+            Some((cell, _)) if states == States::Two || columns.is_none() => {
+                canvas.add_cell(cell, number)?
+            }
+            Some((cell, state)) => {
+                set_state_once(&mut with_states, cell, state, number)?;
+                budget.check_planned(with_states.memory_bytes())?;
+                budget.check_growing(with_states.memory_bytes())?;
+            }
         }
     }
-    Ok(metadata.take_pattern(canvas.finish()?, None))
+    let mut cells = canvas.finish()?;
+    cells.add(&with_states);
+    Ok(metadata.take_pattern(cells, None))
+}
+
+fn set_state_once(cells: &mut Cells, cell: CellPos, state: u8, line: u64) -> Result<(), ReadError> {
+    if !is_in_range(cell) {
+        return Err(ReadError::out_of_range(line));
+    }
+    let earlier = cells.state(cell);
+    if earlier != 0 && earlier != state {
+        let cause =
+            format!("the cell {}, {} has both state {earlier} and state {state}", cell.x, cell.y);
+        return Err(ReadError::syntax(line, cause));
+    }
+    cells.set_state(cell, state);
+    Ok(())
 }
 
 /// A row can start with `#` too: with `#REF!`, or with a label before x and y.
 fn only_looks_like_comment(text: &str, columns: Option<Columns>, splitter: &mut Splitter) -> bool {
     if starts_with_label(text) {
-        return columns.is_some_and(|columns| columns.cell(text, 0, splitter).is_ok());
+        return columns
+            .is_some_and(|columns| columns.cell(text, 0, States::UpTo(u8::MAX), splitter).is_ok());
     }
     text.starts_with('#')
         && splitter.split(text, separator_of(text)).first().is_some_and(|at| is_missing_value(at))

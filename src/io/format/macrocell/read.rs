@@ -17,7 +17,7 @@ pub(in crate::io::format) fn read(
     budget: &Budget,
 ) -> Result<Pattern, ReadError> {
     metadata.set_format(Format::Macrocell);
-    let (mut states, mut root_line) = (metadata.assumed_states(), 0);
+    let (mut states, mut root_line) = (metadata.states(), 0);
     // One for each bit of a state.
     let (mut trees, mut highest) = (vec![Nodes::default()], 1);
     let mut has_timeline = false;

@@ -150,7 +150,7 @@ impl Header {
     pub fn apply_rule(&self, metadata: &mut Metadata) -> Result<States, ReadError> {
         match self.rule.as_ref().or(self.comment_rule.as_ref()) {
             Some((rule, line)) => metadata.set_rule(rule, *line),
-            None => Ok(metadata.assumed_states()),
+            None => Ok(metadata.states()),
         }
     }
 

@@ -1,6 +1,9 @@
 //! Coordinates as spreadsheets and data tools save them.
 
-use super::{accepted, assert_refused, cells};
+use super::{accepted, assert_refused, cells, read};
+use crate::io::format::ReadOptions;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::Pattern;
 
 #[test]
 fn every_layout_gives_the_same_cells() {
@@ -58,4 +61,21 @@ fn a_damaged_row_is_refused_wherever_it_is() {
     ] {
         assert_refused(text, cause);
     }
+}
+
+#[test]
+fn a_column_of_states_keeps_them_or_is_refused() {
+    let rows = "0,0,1\n1,0,2\n2,0,0\n3,0,3.0\n1,0,2";
+    let options = ReadOptions { new_rule: "WireWorld".parse().ok(), ..ReadOptions::default() };
+    let states = |pattern: Pattern| [0, 1, 2, 3].map(|x| pattern.cells.state(CellPos::new(x, 0)));
+    for column in ["state", "value"] {
+        let table = format!("x,y,{column}\n{rows}");
+        assert_eq!(states(read(table.as_bytes(), &options).unwrap()), [1, 2, 0, 3]);
+        assert_eq!(states(accepted(format!("#R WireWorld\n{table}"))), [1, 2, 0, 3]);
+    }
+    assert_eq!(states(accepted(format!("x,y,value\n{rows}"))), [1, 1, 0, 1]);
+    assert_refused(format!("x,y,state\n{rows}"), "line 3: state 2 needs a rule with more");
+    assert_refused("#R /2/3\nx,y,state\n0,0,3", "line 3: state 3 is beyond the rule");
+    assert_refused("#R /2/3\nx,y,state\n0,0,1\n0,0,2", "line 4: the cell 0, 0 has both state 1");
+    assert_refused("#R /2/3\nx,y,state\n0,0,1.5", "line 3: the state `1.5`");
 }

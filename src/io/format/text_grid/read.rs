@@ -17,7 +17,6 @@ pub(in crate::io::format) fn read(
     layout: Layout,
 ) -> Result<Pattern, ReadError> {
     let mut rows: Option<RowReader> = None;
-    let mut states = metadata.assumed_states();
     let mut shape = Shape::default();
     let mut first_line = 0;
     while let Some(line) = metadata.next_line(lines)? {
@@ -26,7 +25,7 @@ pub(in crate::io::format) fn read(
         }
         let is_above = metadata.is_above_start(line);
         if let Some(rule) = rule_line(line.text).filter(|_| is_above || !layout.is_printed) {
-            states = metadata.set_rule(rule, line.number)?;
+            metadata.set_rule(rule, line.number)?;
             metadata.omit(Omission::HeaderFields);
         } else if is_above && is_dblife_offset(line.text) {
             metadata.omit(Omission::HeaderFields);
@@ -39,7 +38,7 @@ pub(in crate::io::format) fn read(
         } else if line.text.chars().all(|c| c == ',' || c == ';') {
             shape.blank_lines += i64::from(rows.is_some());
         } else {
-            let printed_states = layout.is_printed.then_some(states);
+            let printed_states = layout.is_printed.then(|| metadata.states());
             let reader = rows.get_or_insert_with(|| RowReader::new(budget, printed_states));
             let y = shape.height + shape.blank_lines;
             shape.add_row(reader.read(line, CellPos::new(0, y))?);
