@@ -94,12 +94,11 @@ impl CensusState {
     }
 
     pub(super) fn copy(&self, hub: &mut Hub, apgcode: &str, as_rle: bool) {
-        let Some(kind) = self.result.as_ref().and_then(|census| census.kind(apgcode)) else {
-            return;
-        };
+        let Some(census) = &self.result else { return };
+        let Some(kind) = census.kind(apgcode) else { return };
         let (cells, notes) =
             (kind.shape.clone(), Notes { name: Some(kind.title().into()), ..Notes::default() });
-        let pattern = Pattern { cells, notes, rule: hub.status.rule, ..Pattern::default() };
+        let pattern = Pattern { cells, notes, rule: census.rule, ..Pattern::default() };
         let text = if as_rle { to_rle(&pattern) } else { apgcode.into() };
         hub.host_requests.push(HostRequest::Copy(text));
         hub.notices.inform(format!("Copied {}.", if as_rle { kind.title() } else { apgcode }));

@@ -49,6 +49,8 @@ const LARGEST_TREE: u64 = 1 << 30;
 #[derive(Clone, Debug)]
 pub(crate) struct Census {
     pub generation: u64,
+    /// The board's rule at that generation.
+    pub rule: Rule,
     /// The live cells that belong to none of the objects.
     pub unidentified_cells: u64,
     /// Commonest first, then by apgcode.
@@ -143,6 +145,7 @@ pub(crate) fn take(
     };
     Ok(Census {
         generation: pattern.generation,
+        rule: pattern.rule,
         unidentified_cells,
         kinds,
         machines,

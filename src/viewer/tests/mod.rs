@@ -331,3 +331,16 @@ fn a_census_row_flies_to_each_example_in_turn() {
     visited.sort();
     assert_eq!(visited, [-5000, 5000]);
 }
+
+#[test]
+fn an_object_is_copied_with_the_rule_that_it_was_found_under() {
+    let mut viewer = viewer();
+    viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
+    viewer.perform(Command::TakeCensus);
+    viewer.perform(Command::SetRule("B2/S".parse().unwrap()));
+    viewer.perform(Command::CopyObject { apgcode: "xq4_153".into(), as_rle: true });
+    let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else {
+        panic!("nothing was copied")
+    };
+    assert!(text.contains("rule = B3/S23\n"), "{text}");
+}
