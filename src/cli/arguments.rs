@@ -3,6 +3,7 @@
 use super::tour::{TourChoice, TourName};
 use super::values;
 use crate::gpu::{Backend, Bytes};
+use crate::io::format::B0Cells;
 use crate::life::geometry::{CellPos, Edges};
 use crate::life::numbers::parse_count;
 use crate::render::camera::Pixels;
@@ -98,6 +99,9 @@ pub(super) struct BoardArguments {
     /// The same seed, size and density always give the same soup [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// How to read an RLE of an odd generation under B0 without S8: Golly's are inverted
+    #[arg(long, value_name = "HOW", ignore_case = true, value_parser = values::b0_cells())]
+    pub b0_cells: Option<B0Cells>,
     /// What runs the board; auto measures both and keeps the faster
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
     pub engine: values::EngineChoice,

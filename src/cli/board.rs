@@ -13,12 +13,12 @@ use crate::io::format::{self, ReadOptions, apgcode};
 use crate::io::library::{self, Entry};
 use crate::io::tables::Tables;
 use crate::life::geometry::{Edges, Grid};
-use crate::life::pattern::Pattern;
+use crate::life::pattern::{BLOCK_BYTES, BlockPos, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, RuleError};
 use crate::session::Origin;
 use crate::viewer::is_tour_file;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
 const SEEDED_SIDE: u32 = 4096;
@@ -101,7 +101,7 @@ impl BoardArguments {
             if !(names_history && pattern.rule == Rule::life_history()) {
                 pattern.rule = rule.unwrap_or(pattern.rule);
             }
-            pattern.place_on(self.grid(of_rule, pattern.grid)?)?;
+            move_to_grid(pattern, self.grid(of_rule, pattern.grid)?, gpu)?;
         }
         Ok(origin)
     }
@@ -119,6 +119,7 @@ impl BoardArguments {
             max_bytes: gpu.largest_pattern_bytes(),
             new_rule,
             tables: self.tables(),
+            b0_cells: self.b0_cells,
             ..ReadOptions::default()
         };
         let name = path.to_string_lossy();
@@ -209,6 +210,22 @@ impl BoardArguments {
         self.show_chosen_seed(origin.seed());
         Ok((board, origin.notes(), origin.seed()))
     }
+}
+
+/// Under B0, an odd generation is stored as its live cells on a finite board and as its dead cells
+/// on any other, so moving from one kind of grid to the other inverts it.
+fn move_to_grid(pattern: &mut Pattern, grid: Grid, gpu: &Gpu) -> Result<()> {
+    let old_grid = pattern.grid;
+    if !pattern.has_live_background() || old_grid.is_finite() == grid.is_finite() {
+        return Ok(pattern.place_on(grid)?);
+    }
+    let finite = if grid.is_finite() { grid } else { old_grid };
+    let bytes = BlockPos::count_covering(finite.extent()).saturating_mul(BLOCK_BYTES);
+    ensure!(bytes <= gpu.largest_pattern_bytes(), "the board's cells pass the memory limit");
+    pattern.place_on(finite)?;
+    pattern.cells = pattern.cells.inverted_in(finite.extent());
+    pattern.loose_box = None;
+    Ok(pattern.place_on(grid)?)
 }
 
 impl LengthArguments {

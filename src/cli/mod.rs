@@ -22,6 +22,7 @@ mod window;
 
 use crate::engine::BoardError;
 use crate::engine::calibration::CalibrationError;
+use crate::io::files::is_ambiguous_b0;
 use crate::io::format::printable;
 use crate::render::export::ExportError;
 use crate::viewer::is_cancellation;
@@ -58,6 +59,9 @@ pub fn run_command_line() -> ExitCode {
 
 /// The flags that might help, which the library's own messages know nothing of.
 fn hint_for(error: &anyhow::Error) -> &'static str {
+    if is_ambiguous_b0(error) {
+        return ", or give --b0-cells";
+    }
     let in_export = match error.downcast_ref() {
         Some(ExportError::Board(error)) => Some(error),
         _ => None,

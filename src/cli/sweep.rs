@@ -81,6 +81,7 @@ impl SweptArguments {
             soup: None,
             soup_states: self.soup_states.clone(),
             seed: None,
+            b0_cells: None,
             engine: self.engine,
             gpu: self.gpu.clone(),
         };

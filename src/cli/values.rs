@@ -4,6 +4,7 @@ use crate::engine::EngineKind;
 use crate::experiment::values::sides;
 pub(super) use crate::experiment::values::{board_size, densities, density, seeds, sizes};
 use crate::gpu::Backend;
+use crate::io::format::B0Cells;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges};
 use crate::life::numbers::parse_count;
 use crate::render::camera::{LEAST_ZOOM, Pixels};
@@ -35,6 +36,10 @@ pub(super) fn engine() -> impl TypedValueParser<Value = EngineChoice> {
     let kinds =
         [("auto", None), ("gpu", Some(EngineKind::Gpu)), ("hashlife", Some(EngineKind::HashLife))];
     choice(kinds.map(|(name, kind)| (name, EngineChoice(kind))).into())
+}
+
+pub(super) fn b0_cells() -> impl TypedValueParser<Value = B0Cells> {
+    choice(B0Cells::ALL.map(|reading| (reading.name(), reading)).into())
 }
 
 pub(super) fn edges() -> impl TypedValueParser<Value = Edges> {

@@ -53,6 +53,15 @@ impl FileError {
     }
 }
 
+/// Whether the pattern would load if the user said how to read its B0 cells.
+pub(crate) fn is_ambiguous_b0(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(FileError::Load { cause, .. }) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    matches!(cause, Some(ReadError::AmbiguousB0))
+}
+
 /// A path as it may be put in a message.
 pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())

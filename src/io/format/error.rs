@@ -2,6 +2,7 @@
 
 use super::printable;
 use crate::life::geometry::COORDINATE_LIMIT;
+use crate::life::pattern::DoesNotFit;
 use crate::life::progress::Cancelled;
 use crate::life::rule::RuleError;
 use std::io;
@@ -26,6 +27,14 @@ pub enum ReadError {
     Rule { line: u64, cause: RuleError },
     #[error("`{code}` is not an apgcode with cells: {cause}")]
     Apgcode { code: String, cause: String },
+    #[error(
+        "at an odd generation under B0, this file may list the dead cells, as Golly does, or the \
+         live ones, as Teem once did; add the line `#C B0 cells: inverted` or \
+         `#C B0 cells: as-written` above its header"
+    )]
+    AmbiguousB0,
+    #[error("{0}")]
+    DoesNotFit(DoesNotFit),
     #[error("the pattern is too large: {0}")]
     TooLarge(String),
     #[error("the .teem snapshot is corrupt: {0}")]

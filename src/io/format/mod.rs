@@ -2,6 +2,7 @@
 
 pub(crate) mod apgcode;
 mod archive;
+mod b0;
 mod budget;
 mod canvas;
 mod coordinates;
@@ -25,6 +26,7 @@ mod teem;
 mod tests;
 mod text_grid;
 
+pub(crate) use b0::B0Cells;
 pub(crate) use budget::PackedSize;
 pub use error::ReadError;
 pub(crate) use loaded::{FileContents, Loaded, Omission, Omissions};
@@ -51,6 +53,8 @@ pub(crate) struct ReadOptions {
     /// The caller will replace the rule with this, so one that Teem does not run is no error.
     pub new_rule: Option<Rule>,
     pub tables: Tables,
+    /// How to read a file that does not say. Without this, such a file is refused.
+    pub b0_cells: Option<B0Cells>,
 }
 
 impl Default for ReadOptions {
@@ -60,6 +64,7 @@ impl Default for ReadOptions {
             progress: Progress::default(),
             new_rule: None,
             tables: Tables::default(),
+            b0_cells: None,
         }
     }
 }
@@ -114,7 +119,7 @@ fn read_lines(
 ) -> Result<Loaded, ReadError> {
     let (format, start) = detect::format_and_start(&mut lines)?;
     let mut metadata = metadata::Metadata::new(start, options);
-    let pattern = match format {
+    let mut pattern = match format {
         TextFormat::Rle => rle::read(&mut lines, &mut metadata, budget),
         TextFormat::Grid(layout) => text_grid::read(&mut lines, &mut metadata, budget, layout),
         TextFormat::Array => text_grid::read_array(&mut lines, &mut metadata, budget),
@@ -127,6 +132,9 @@ fn read_lines(
         TextFormat::Apgcode => apgcode::read(&mut lines, &mut metadata),
     }?;
     let contents = metadata.finish(lines)?;
+    if format == TextFormat::Rle {
+        b0::resolve(&mut pattern, options, budget)?;
+    }
     Ok(Loaded { pattern, contents })
 }
 
@@ -148,6 +156,9 @@ pub(crate) fn write(
         return Err(io::Error::other("this format holds only two states; use .rle, .mc or .teem"));
     } else if needs_tree(pattern, format) {
         return Err(io::Error::other("it has too many cells to write out one by one; use .mc"));
+    } else if needs_generation(pattern, format) {
+        let cause = "under B0 its cells depend on the generation being odd; use .rle or .teem";
+        return Err(io::Error::other(cause));
     }
     match format {
         Format::Rle => rle::write(pattern, output, progress),
@@ -168,6 +179,13 @@ fn lacks_states(pattern: &Pattern, format: Format) -> bool {
     matches!(format, Format::Plaintext | Format::Life) && pattern.cells.has_states()
 }
 
+/// Whether the cells would be taken for those of an even generation, which mean their inverse.
+fn needs_generation(pattern: &Pattern, format: Format) -> bool {
+    matches!(format, Format::Plaintext | Format::Life)
+        && pattern.has_live_background()
+        && !pattern.grid.is_finite()
+}
+
 /// Whether it can be saved only as its tree, which `format` does not hold.
 pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
     let holds_tree = match format {
@@ -184,6 +202,8 @@ pub(crate) fn obstacle(pattern: &Pattern, format: Format) -> Option<&'static str
         return Some("has too many states");
     } else if needs_tree(pattern, format) {
         return Some("has too many cells");
+    } else if needs_generation(pattern, format) {
+        return Some("needs its number kept under B0, which is impossible");
     }
     (format == Format::Plaintext && !plaintext::can_hold(pattern)).then_some("is too large")
 }

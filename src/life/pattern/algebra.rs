@@ -119,17 +119,22 @@ impl Cells {
             }
             let mut inside = Self::new();
             for (at, block) in set.blocks() {
-                let Some(part) = at.rect().intersection(rect) else { continue };
-                let part = part.translated(-at.rect().top_left());
-                let columns = (u64::MAX >> (BLOCK_SIDE - part.width)) << part.x;
-                inside.update_block(at, |kept| {
-                    for y in part.y as usize..part.bottom() as usize {
-                        kept[y] = block[y] & columns;
-                    }
-                });
+                let mask = at.mask(rect);
+                inside.update_block(at, |kept| *kept = std::array::from_fn(|y| block[y] & mask[y]));
             }
             inside
         })
+    }
+
+    /// The cells of `rect` that are dead here.
+    pub(crate) fn inverted_in(&self, rect: CellRect) -> Self {
+        let mut dead = Self::new();
+        for at in BlockPos::covering(rect) {
+            let mask = at.mask(rect);
+            let live = self.block(at).unwrap_or(&EMPTY_BLOCK);
+            dead.update_block(at, |rows| *rows = std::array::from_fn(|y| mask[y] & !live[y]));
+        }
+        dead
     }
 
     pub(crate) fn turned(&self, turn: Turn) -> Self {

@@ -40,6 +40,24 @@ impl BlockPos {
         let last = Self::containing(CellPos::new(rect.right() - 1, rect.bottom() - 1));
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Self { x, y }))
     }
+
+    /// How many blocks `rect` touches. The count saturates.
+    pub fn count_covering(rect: CellRect) -> u64 {
+        let first = Self::containing(rect.top_left());
+        let last = Self::containing(CellPos::new(rect.right() - 1, rect.bottom() - 1));
+        (last.x.abs_diff(first.x) + 1).saturating_mul(last.y.abs_diff(first.y) + 1)
+    }
+
+    /// The cells of this block that lie in `rect`.
+    pub fn mask(self, rect: CellRect) -> Block {
+        let mut mask = EMPTY_BLOCK;
+        if let Some(part) = self.rect().intersection(rect) {
+            let part = part.translated(-self.rect().top_left());
+            let columns = (u64::MAX >> (BLOCK_SIDE - part.width)) << part.x;
+            mask[part.y as usize..part.bottom() as usize].fill(columns);
+        }
+        mask
+    }
 }
 
 type Blocks = FxHashMap<BlockPos, Box<Block>>;

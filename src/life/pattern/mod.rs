@@ -38,3 +38,11 @@ pub struct Pattern {
     /// to fit a board; `None` pins the cells where they are.
     pub(crate) loose_box: Option<CellRect>,
 }
+
+impl Pattern {
+    /// Whether this is an odd generation of a rule with B0 but not S8. On a finite board the cells
+    /// are then the true ones, and on any other they are the dead ones.
+    pub(crate) fn has_live_background(&self) -> bool {
+        self.rule.flashes() && self.generation % 2 == 1
+    }
+}

@@ -4,7 +4,7 @@ use super::file::{BoardEntry, EditEntry, Exactly, Field, Placed, SoupEntry};
 use super::read::{Reader, cell_on};
 use crate::engine::{BoardError, Soup, SoupBoard};
 use crate::io::files::{self, shown};
-use crate::io::format::{self, ReadOptions, printable};
+use crate::io::format::{self, B0Cells, ReadOptions, printable};
 use crate::io::library::{self, Entry};
 use crate::io::tables::Tables;
 use crate::life::geometry::{Edges, Grid};
@@ -103,7 +103,7 @@ impl Reader<'_> {
         let (tables, progress) =
             (self.path.map_or(built_in, Tables::beside), &self.options.progress);
         let (max_bytes, progress) = (self.room.get(), progress.without_reports());
-        ReadOptions { max_bytes, progress, new_rule, tables }
+        ReadOptions { max_bytes, progress, new_rule, tables, b0_cells: None }
     }
 
     /// A device or a pipe could keep a reader waiting for ever.
@@ -141,6 +141,8 @@ impl Reader<'_> {
         snapshot: &Field<String>,
         options: &ReadOptions,
     ) -> Result<Option<Pattern>> {
+        // Tours that Teem saved before it inverted such cells have no comment to say so.
+        let options = &ReadOptions { b0_cells: Some(B0Cells::AsWritten), ..options.clone() };
         let read =
             |bytes: &[u8]| Ok(format::read(bytes, options).context("in its pattern")?.pattern);
         let packed = self.field(snapshot, |packed| {

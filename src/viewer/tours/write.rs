@@ -97,7 +97,9 @@ fn rule_fields(rule: Rule, grid: Grid) -> (Field<String>, Field<String>) {
 
 /// As text, or else as a snapshot.
 fn cell_fields(pattern: &Pattern, progress: &Progress) -> Result<(Field<String>, Field<String>)> {
-    let is_plain = !pattern.cells.has_states() && pattern.rule.table().is_none();
+    let is_plain = !pattern.cells.has_states()
+        && pattern.rule.table().is_none()
+        && !pattern.has_live_background();
     if is_plain && pattern.cells.expanded_bytes() <= LARGEST_AS_TEXT {
         return Ok((field(format::to_rle(pattern)), None));
     }

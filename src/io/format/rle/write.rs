@@ -2,7 +2,7 @@
 
 use crate::io::format::metadata::write_notes;
 use crate::io::format::states::LETTERS;
-use crate::io::format::{blocks_in_reading_order, report};
+use crate::io::format::{b0, blocks_in_reading_order, report};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{BLOCK_SIDE, Pattern, set_bits};
 use crate::life::progress::Progress;
@@ -12,6 +12,18 @@ use std::io::{self, Write};
 const LINE_WIDTH: usize = 70;
 
 pub(in crate::io::format) fn write(
+    pattern: &Pattern,
+    output: &mut dyn Write,
+    progress: &Progress,
+) -> io::Result<()> {
+    if b0::differs_in_golly(pattern) {
+        write_as_given(&b0::inverted(pattern)?, output, progress)
+    } else {
+        write_as_given(pattern, output, progress)
+    }
+}
+
+fn write_as_given(
     pattern: &Pattern,
     output: &mut dyn Write,
     progress: &Progress,

@@ -1,5 +1,6 @@
 //! The readers and writers, on bytes.
 
+mod b0;
 mod limits;
 mod omissions;
 mod placement;
