@@ -2,12 +2,12 @@
 
 use super::UsageError;
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
-use super::console::{warn, with_bar};
+use super::console::{warn, warn_of, with_bar};
 use crate::analysis::stability::run_until_stable;
 use crate::engine::calibration::{Measurement, Record, lively_side};
 use crate::engine::{Board, BoardError, EngineKind, Soup, SoupBoard};
 use crate::gpu::{Gpu, GpuOptions};
-use crate::io::files;
+use crate::io::files::{self, OwnFile};
 use crate::io::folders::Folders;
 use crate::io::format::{self, ReadOptions, apgcode};
 use crate::io::library::{self, Entry};
@@ -22,6 +22,19 @@ use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
 const SEEDED_SIDE: u32 = 4096;
+
+/// The board that the flags describe.
+pub(super) struct BoardSource {
+    pub origin: Origin,
+    /// The file that its pattern was read from, if there was one.
+    pub file: Option<OwnFile>,
+}
+
+impl<T: Into<Origin>> From<T> for BoardSource {
+    fn from(origin: T) -> Self {
+        Self { origin: origin.into(), file: None }
+    }
+}
 
 impl GpuArguments {
     pub fn options(&self) -> GpuOptions {
@@ -68,10 +81,10 @@ impl BoardArguments {
     }
 
     /// Also tells `gpu` which engine its boards are to have.
-    pub fn origin(&self, gpu: &Gpu) -> Result<Origin> {
+    pub fn source(&self, gpu: &Gpu) -> Result<BoardSource> {
         EngineKind::ask(self.engine.0, gpu);
-        let origin = self.origin_on_any_engine(gpu)?;
-        let (rule, grid) = origin.rule_and_grid();
+        let source = self.source_on_any_engine(gpu)?;
+        let (rule, grid) = source.origin.rule_and_grid();
         if self.engine.0.is_some_and(|engine| !engine.runs(rule, grid)) {
             let cause = match grid {
                 Grid::PLANE => format!("rules with two states on a 3x3 block, and not {rule}"),
@@ -79,23 +92,23 @@ impl BoardArguments {
             };
             bail!(UsageError(format!("--engine hashlife runs only {cause}")));
         }
-        Ok(origin)
+        Ok(source)
     }
 
-    fn origin_on_any_engine(&self, gpu: &Gpu) -> Result<Origin> {
+    fn source_on_any_engine(&self, gpu: &Gpu) -> Result<BoardSource> {
         let (rule, of_rule) = self.chosen_rule()?;
         let asks_for_soup =
             self.soup.is_some() || self.seed.is_some() || self.soup_states.is_some();
         let is_blank = self.size.is_some() && !asks_for_soup;
-        let mut origin = match &self.pattern {
+        let mut source = match &self.pattern {
             Some(name) => self.read(name, rule, gpu)?,
             None if is_blank => Pattern::default().into(),
-            None => return self.soup_origin(rule.unwrap_or_default(), of_rule, gpu),
+            None => return Ok(self.soup_origin(rule.unwrap_or_default(), of_rule, gpu)?.into()),
         };
         if self.seed.is_some() {
             warn("warning: --seed is for soups, and has no effect on a pattern");
         }
-        if let crate::session::Start::Pattern(pattern) = &mut origin.start {
+        if let crate::session::Start::Pattern(pattern) = &mut source.origin.start {
             // By itself that name is plain Life, but here the file has shown that it needs more.
             let names_history = self.rule.as_ref().is_some_and(|it| it.starts_with("LifeHistory"));
             if !(names_history && pattern.rule == Rule::life_history()) {
@@ -103,7 +116,7 @@ impl BoardArguments {
             }
             move_to_grid(pattern, self.grid(of_rule, pattern.grid)?, gpu)?;
         }
-        Ok(origin)
+        Ok(source)
     }
 
     /// The library's pattern, if that is what the name means. A file wins over a name.
@@ -111,9 +124,9 @@ impl BoardArguments {
         library::find(self.pattern.as_ref().filter(|path| !path.is_file())?.to_str()?)
     }
 
-    fn read(&self, path: &Path, new_rule: Option<Rule>, gpu: &Gpu) -> Result<Origin> {
+    fn read(&self, path: &Path, new_rule: Option<Rule>, gpu: &Gpu) -> Result<BoardSource> {
         if let Some(entry) = self.library_entry() {
-            return Ok(Origin::from_library(entry, &[]));
+            return Ok(Origin::from_library(entry, &[]).into());
         }
         let options = ReadOptions {
             max_bytes: gpu.largest_pattern_bytes(),
@@ -142,10 +155,9 @@ impl BoardArguments {
                 });
             bail!("there is no file or built-in pattern named {name}; {advice}");
         };
-        if let Some(warning) = loaded.contents.omissions.warning() {
-            warn(format!("warning: {warning}"));
-        }
-        Ok(loaded.pattern.into())
+        warn_of(&loaded.contents.omissions);
+        let file = (name != "-" && path.is_file()).then(|| OwnFile::new(path, loaded.contents));
+        Ok(BoardSource { origin: loaded.pattern.into(), file })
     }
 
     fn soup_origin(&self, rule: Rule, of_rule: Option<Grid>, gpu: &Gpu) -> Result<Origin> {
@@ -190,11 +202,11 @@ impl BoardArguments {
         Ok(edges.grid(width, height)?)
     }
 
-    pub fn open(&self) -> Result<(Gpu, Origin)> {
+    pub fn open(&self) -> Result<(Gpu, BoardSource)> {
         self.chosen_rule()?;
         let gpu = self.gpu.open()?;
-        let origin = self.origin(&gpu)?;
-        Ok((gpu, origin))
+        let source = self.source(&gpu)?;
+        Ok((gpu, source))
     }
 
     pub fn show_chosen_seed(&self, seed: Option<u64>) {
@@ -203,12 +215,11 @@ impl BoardArguments {
         }
     }
 
-    /// Returns the board and its seed. The pattern's own copy of the cells is dropped.
-    pub fn build(&self) -> Result<(Board, crate::life::pattern::Notes, Option<u64>)> {
-        let (gpu, origin) = self.open()?;
-        let board = origin.build(&gpu, &Progress::default())?;
+    /// Takes `origin`, so that the pattern's own copy of the cells is dropped.
+    pub fn build(&self, gpu: &Gpu, origin: Origin) -> Result<Board> {
+        let board = origin.build(gpu, &Progress::default())?;
         self.show_chosen_seed(origin.seed());
-        Ok((board, origin.notes(), origin.seed()))
+        Ok(board)
     }
 }
 

@@ -30,7 +30,8 @@ pub(super) fn census(arguments: &CensusArguments, console: &mut Console) -> Resu
     if let Some(seeds) = &arguments.seeds {
         return hunt(arguments, seeds.clone(), console);
     }
-    let (mut board, ..) = arguments.board.build()?;
+    let (gpu, source) = arguments.board.open()?;
+    let mut board = arguments.board.build(&gpu, source.origin)?;
     if let Some(reason) = census::exclusion(board.rule()) {
         bail!(reason);
     }

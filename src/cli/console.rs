@@ -1,5 +1,6 @@
 //! Results on standard output, and progress and warnings on standard error.
 
+use crate::io::format::Omissions;
 use crate::life::progress::Progress;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -55,6 +56,13 @@ impl Console {
 /// Unlike `eprintln!`, this does not panic on a closed pipe.
 pub(super) fn warn(text: impl Display) {
     drop(writeln!(io::stderr(), "{text}"));
+}
+
+/// Says so if cells were left out of a pattern that has been read.
+pub(super) fn warn_of(omissions: &Omissions) {
+    if let Some(warning) = omissions.warning() {
+        warn(format!("warning: {warning}"));
+    }
 }
 
 /// Shows `progress` on a terminal, if `work` takes more than a moment.

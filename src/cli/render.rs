@@ -1,6 +1,7 @@
 //! `teem render`.
 
 use super::arguments::RenderArguments;
+use super::board::BoardSource;
 use super::console::{warn, with_bar};
 use super::{UsageError, interrupt};
 use crate::engine::{BoardError, EngineKind};
@@ -33,7 +34,7 @@ pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
 
 fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
     let RenderArguments { out, pixels, length, board, .. } = arguments;
-    let (gpu, origin) = board.open()?;
+    let (gpu, BoardSource { origin, .. }) = board.open()?;
     board.show_chosen_seed(origin.seed());
     let progress = interrupt::cancellable();
     let options = PictureOptions {

@@ -31,7 +31,9 @@ struct Run<'a> {
 pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()> {
     outputs::check_apart(arguments)?;
     let out = arguments.out.as_deref().map(Target::checked).transpose()?;
-    let (mut board, notes, seed) = arguments.board.build()?;
+    let (gpu, source) = arguments.board.open()?;
+    let (notes, seed) = (source.origin.notes(), source.origin.seed());
+    let mut board = arguments.board.build(&gpu, source.origin)?;
     let start = (seed, board.wide_population()?);
     let progress = interrupt::cancellable();
     let csv = arguments.csv.as_deref().map(Csv::create).transpose()?;

@@ -54,7 +54,7 @@ pub(super) fn plan(
     let (gpu, mut worlds) = (boards[0].gpu.open()?, Vec::new());
     for board in boards {
         let seeded = BoardArguments { seed: Some(*seeds.start()), ..board.clone() };
-        if let Start::Soup(board) = seeded.origin(&gpu)?.start {
+        if let Start::Soup(board) = seeded.source(&gpu)?.origin.start {
             let size = [board.soup.width, board.soup.height];
             worlds.push(World { rule: board.rule, grid: board.grid, size });
         }

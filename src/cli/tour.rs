@@ -1,5 +1,6 @@
 //! The value of `--tour`.
 
+use super::console::warn_of;
 use crate::io::format::ReadOptions;
 use crate::viewer::{BUILT_IN, Tour, tours};
 use anyhow::Result;
@@ -16,7 +17,11 @@ pub(super) enum TourChoice {
 impl TourChoice {
     pub fn load(&self) -> Result<Tour> {
         match self {
-            Self::File(path) => Tour::load(path, &ReadOptions::default()),
+            Self::File(path) => {
+                let tour = Tour::load(path, &ReadOptions::default())?;
+                warn_of(&tour.omissions);
+                Ok(tour)
+            }
             Self::BuiltIn(index) => Ok(Tour::clone(&tours()[*index])),
         }
     }

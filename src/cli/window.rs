@@ -1,7 +1,7 @@
 //! `teem`, with no subcommand.
 
 use super::arguments::WindowArguments;
-use super::board::check_adapter;
+use super::board::{BoardSource, check_adapter};
 use super::console::Console;
 use super::interrupt;
 use super::report::Report;
@@ -113,7 +113,8 @@ fn begin(
 
 fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let board = &arguments.board;
-    let (origin, entry) = (board.origin(viewer.hub.runner.gpu())?, board.library_entry());
+    let BoardSource { origin, file } = board.source(viewer.hub.runner.gpu())?;
+    let entry = board.library_entry();
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
     if let Start::Soup(SoupBoard { soup, grid, has_all_states, .. }) = origin.start {
         let is_asked_for = board.size.is_some() || board.soup.is_some() || board.edges.is_some();
@@ -128,7 +129,10 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
             });
         }
     }
-    viewer.begin_with(origin, board.pattern.as_deref().filter(|path| path.is_file()))?;
+    if let Some(file) = &file {
+        viewer.hub.notices.warn_of(file.omissions());
+    }
+    viewer.begin_with(origin, file)?;
     viewer.appearance.view = arguments.view.unwrap_or_default();
     let speed = arguments.speed.or(entry.map(|entry| Speed::Limited(entry.speed)));
     viewer.playback.speed = speed.unwrap_or(viewer.playback.speed);

@@ -69,6 +69,15 @@ pub(crate) fn briefly(number: impl Into<u128>) -> String {
     }
 }
 
+/// Joins items as in "a, b and c". Returns `None` if there are none.
+pub(crate) fn listed<T: ToString>(items: impl Iterator<Item = T>, word: &str) -> Option<String> {
+    let items = Vec::from_iter(items.map(|item| item.to_string()));
+    Some(match items.split_last()? {
+        (only, []) => only.clone(),
+        (last, others) => format!("{} {word} {last}", others.join(", ")),
+    })
+}
+
 /// `1 cell`, `2 cells`.
 pub(crate) fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();

@@ -1,18 +1,17 @@
-//! Opening and saving boards, and choosing files.
+//! Opening boards, and choosing files.
 
 use super::event::{Event, Opening};
 use super::exports::ExportRequest;
 use super::hub::Hub;
-use super::notices::is_cancellation;
 use super::own_files::{OwnFiles, Stored};
+use super::saving::{SaveTarget, Saves};
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
 use super::tours::Tour;
-use crate::io::files::{self, shown};
-use crate::io::format::{self, Format, Loaded};
-use crate::life::pattern::Pattern;
+use crate::io::files::OwnFile;
+use crate::io::format::Loaded;
 use crate::render::camera::Pixels;
-use crate::session::{Mark, Order, Origin, ReadPattern};
+use crate::session::{Order, Origin};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -56,18 +55,18 @@ pub(crate) struct Documents {
     reading: Awaited<(Option<PathBuf>, Opening), Loaded>,
     /// With whether the old board was running.
     opening: Awaited<(Opening, bool), ()>,
-    fetching: Awaited<(PathBuf, Format), (Pattern, Mark)>,
-    /// With the generation. Each ends with what the format could not hold.
-    writing: Awaited<(PathBuf, Mark, u64), Option<String>>,
+    saves: Saves,
     dialogs: Awaited<(FilePurpose, Instant), Option<PathBuf>>,
 }
 
 impl Documents {
     /// Notes that `origin` is what `file` holds.
-    pub(super) fn adopt(&mut self, origin: Origin, file: Option<&Path>) -> Origin {
+    pub(super) fn adopt(&mut self, origin: Origin, file: Option<OwnFile>) -> Origin {
+        let Some(file) = file else { return origin };
+        let origin = origin.read_from(Some(&file.path));
         let stored = Stored { origin: origin.id, last_edit: None, generation: origin.generation() };
-        file.into_iter().for_each(|path| self.own_files.note(path, stored));
-        origin.read_from(file)
+        self.own_files.note(file, stored);
+        origin
     }
 
     pub(super) fn refuse(
@@ -78,11 +77,6 @@ impl Documents {
     ) {
         self.refused = path;
         hub.notices.report(error);
-    }
-
-    fn refuse_save(&mut self, hub: &mut Hub, path: PathBuf, error: anyhow::Error) {
-        hub.events.extend((!is_cancellation(&error)).then_some(Event::NotSaved));
-        self.refuse(hub, Some(path), error);
     }
 
     pub(super) fn read(&mut self, hub: &mut Hub, source: Source, opening: Opening) {
@@ -117,11 +111,8 @@ impl Documents {
         self.opening.cancel();
     }
 
-    pub(super) fn save(&mut self, hub: &mut Hub, path: PathBuf) {
-        match files::check_target(&path) {
-            Ok(format) => self.fetching.add((path, format), hub.ask(Activity::Saving, ReadPattern)),
-            Err(error) => self.refuse_save(hub, path, error.into()),
-        }
+    pub(super) fn save(&mut self, hub: &mut Hub, target: SaveTarget) {
+        self.saves.start(hub, target);
     }
 
     pub(super) fn show_dialog(&mut self, hub: &mut Hub, purpose: FilePurpose, suggestion: &Path) {
@@ -143,7 +134,8 @@ impl Documents {
             match outcome {
                 Ok(Loaded { pattern, contents }) => {
                     hub.notices.warn_of(&contents.omissions);
-                    hub.events.push_back(Event::PatternRead(Box::new(pattern), path, opening))
+                    let file = path.map(|path| OwnFile::new(&path, contents));
+                    hub.events.push_back(Event::PatternRead(Box::new(pattern), file, opening))
                 }
                 Err(error) => self.refuse(hub, path, error),
             }
@@ -161,38 +153,6 @@ impl Documents {
             self.lacks_dialog = chosen.is_none() && shown_at.elapsed() < QUICKEST_CANCEL;
             hub.events.extend(chosen.map(|path| Event::FileChosen(purpose, path)));
         }
-        self.collect_saves(hub);
-    }
-
-    fn collect_saves(&mut self, hub: &mut Hub) {
-        // One at a time, so that the later of two saves to one file is the one that stays.
-        while let Some(((path, mark, generation), outcome)) = hub.outcome(&mut self.writing) {
-            let losses = match outcome {
-                Ok(losses) => losses,
-                Err(error) => {
-                    self.refuse_save(hub, path, error);
-                    continue;
-                }
-            };
-            let Mark { origin, last_edit, .. } = mark;
-            self.own_files.note(&path, Stored { origin, last_edit, generation });
-            // A format that drops things may have dropped the rule.
-            if losses.is_none() || !mark.changes_rule {
-                hub.order(Activity::Housekeeping, Order::NoteSaved(mark));
-            }
-            let losses = losses.map(|losses| format!(", but {losses}")).unwrap_or_default();
-            hub.notices.inform(format!("Saved {}{losses}.", shown(&path)));
-            hub.events.push_back(Event::UsedFile(path));
-        }
-        if self.writing.is_empty()
-            && let Some(((path, format), (pattern, mark))) = hub.success(&mut self.fetching)
-        {
-            let (target, generation) = (path.clone(), pattern.generation);
-            let write = hub.spawn(Activity::Saving, move |progress| {
-                files::save_with(&pattern, &target, progress)?;
-                Ok(format::losses(&pattern, format))
-            });
-            self.writing.add((path, mark, generation), write);
-        }
+        self.saves.collect(hub, &mut self.own_files);
     }
 }

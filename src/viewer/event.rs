@@ -1,6 +1,8 @@
 //! What the parts of the viewer tell each other, and the window.
 
+use super::command::Panel;
 use super::tours::Showing;
+use crate::io::files::OwnFile;
 use crate::io::library::Entry;
 use crate::life::geometry::CellRect;
 use crate::session::{Birth, Speed};
@@ -31,7 +33,7 @@ pub(super) enum Opening {
 pub(super) enum Event {
     /// The status is of another origin than before.
     BoardReplaced,
-    PatternRead(Box<crate::life::pattern::Pattern>, Option<PathBuf>, Opening),
+    PatternRead(Box<crate::life::pattern::Pattern>, Option<OwnFile>, Opening),
     Opened(Opening),
     /// The old board stays, and was running if this says so.
     NotOpened {
@@ -39,7 +41,8 @@ pub(super) enum Event {
     },
     RunStopped,
     UsedFile(PathBuf),
-    NotSaved,
+    /// The user is to choose another file, in this panel.
+    NotSaved(Panel),
     /// The file could not be read or written.
     Refused(PathBuf, anyhow::Error),
     /// It is now the user's own. An earlier run's draft has no path.

@@ -6,18 +6,17 @@ use super::event::{HostRequest, Opening};
 use super::pointer::{PointerInput, Reach, Tool, start_butterfly};
 use super::presets::Preset;
 use super::react::VISIT_SECONDS;
+use super::saving::SaveTarget;
 use super::source::Source;
 use super::tasks::Activity;
 use super::tours::{TalkEdit, Tour};
 use crate::engine::Soup;
-use crate::io::files::is_writable_format;
 use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
 use crate::life::rule::Rule;
 use crate::render::View;
 use crate::render::export::Subject;
 use crate::session::{DRAFT, Edit, Order, Origin, Speed, SpreadButterfly};
-use std::path::PathBuf;
 
 impl Viewer {
     pub fn execute(&mut self, command: Command) {
@@ -174,10 +173,7 @@ impl Viewer {
             VisitStop(index) => self.visit_stop(index),
             EditTalk(edit) => self.talk.edit(edit, hub.status.mark),
             NewTalk => self.talk.replace(Tour::default(), None, hub.status.mark),
-            SaveTalk => match self.talk.file().map(PathBuf::from) {
-                Some(path) => self.talk.save(hub, path),
-                None => appearance.panel = Some(Panel::SaveTour),
-            },
+            SaveTalk => self.talk.save(hub, SaveTarget::OwnFile),
             EndTour => self.end_tour(),
 
             SetView(view) => appearance.view = view,
@@ -250,11 +246,9 @@ impl Viewer {
         }
     }
 
-    /// A file in a format that Teem only reads is not written over.
     fn save(&mut self) {
-        let own = self.documents.own_files.path(&self.hub.status);
-        match own.filter(|path| is_writable_format(path)).map(PathBuf::from) {
-            Some(path) => self.documents.save(&mut self.hub, path),
+        match self.documents.own_files.of(self.hub.status.origin.id) {
+            Some(_) => self.documents.save(&mut self.hub, SaveTarget::OwnFile),
             None => self.appearance.panel = Some(Panel::Save),
         }
     }

@@ -23,6 +23,7 @@ mod pointer;
 mod preferences;
 mod presets;
 mod react;
+mod saving;
 mod selection;
 mod settings;
 mod settling;
@@ -59,13 +60,13 @@ pub(crate) use unsaved::UnsavedBoard;
 
 use crate::engine::BoardError;
 use crate::gpu::Gpu;
+use crate::io::files::OwnFile;
 use crate::io::folders::Folders;
 use crate::legend::Legend;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::render::{Metering, Palette, Scene, View};
 use crate::session::{Controls, Order, Origin, Waker, abandoned_work};
 use std::collections::VecDeque;
-use std::path::Path;
 use tasks::{Activity, Awaited};
 
 #[derive(Clone, Copy, Default)]
@@ -144,9 +145,10 @@ impl Viewer {
     }
 
     /// Sets the first board, with nothing to undo, and waits for it.
-    pub fn begin_with(&mut self, origin: Origin, file: Option<&Path>) -> anyhow::Result<()> {
+    pub fn begin_with(&mut self, origin: Origin, file: Option<OwnFile>) -> anyhow::Result<()> {
+        let used = file.as_ref().map(|file| event::Event::UsedFile(file.path.clone()));
         self.hub.ask_and_wait(Order::Begin(self.documents.adopt(origin, file)))?;
-        self.hub.events.extend(file.map(|path| event::Event::UsedFile(path.into())));
+        self.hub.events.extend(used);
         self.collect();
         Ok(())
     }

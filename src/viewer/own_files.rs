@@ -1,8 +1,8 @@
 //! The file that each board came from or was last saved to. Undo can bring an earlier board back.
 
-use crate::io::files::shown;
+use crate::io::files::OwnFile;
 use crate::session::Status;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// As many as there are steps of undo.
 const MOST_BOARDS: usize = 500;
@@ -16,30 +16,35 @@ pub(super) struct Stored {
 }
 
 #[derive(Default)]
-pub(crate) struct OwnFiles(Vec<(PathBuf, Stored)>);
+pub(crate) struct OwnFiles(Vec<(OwnFile, Stored)>);
 
 impl OwnFiles {
-    pub(super) fn note(&mut self, path: &Path, stored: Stored) {
+    pub(super) fn note(&mut self, file: OwnFile, stored: Stored) {
         self.0.retain(|(_, known)| known.origin != stored.origin);
         self.0.drain(..self.0.len().saturating_sub(MOST_BOARDS));
-        self.0.push((std::path::absolute(path).unwrap_or_else(|_| path.into()), stored));
+        self.0.push((file, stored));
     }
 
-    fn of(&self, status: &Status) -> Option<&(PathBuf, Stored)> {
-        self.0.iter().find(|(_, stored)| stored.origin == status.origin.id)
+    fn find(&self, origin: u64) -> Option<&(OwnFile, Stored)> {
+        self.0.iter().find(|(_, stored)| stored.origin == origin)
+    }
+
+    /// The file of the board whose origin has this id.
+    pub fn of(&self, origin: u64) -> Option<&OwnFile> {
+        self.find(origin).map(|(file, _)| file)
     }
 
     pub fn path(&self, status: &Status) -> Option<&Path> {
-        self.of(status).map(|(path, _)| &**path)
+        self.of(status.origin.id).map(|file| &*file.path)
     }
 
     pub(super) fn name(&self, status: &Status) -> Option<String> {
-        self.path(status)?.file_name().map(|name| shown(Path::new(name)))
+        self.of(status.origin.id).map(OwnFile::name)
     }
 
     pub(super) fn has_changed(&self, status: &Status) -> bool {
         let (last_edit, generation) = (status.mark.last_edit, status.generation);
         let now = Stored { origin: status.origin.id, last_edit, generation };
-        self.of(status).map_or(last_edit.is_some(), |(_, stored)| *stored != now)
+        self.find(now.origin).map_or(last_edit.is_some(), |(_, stored)| *stored != now)
     }
 }

@@ -5,6 +5,7 @@ use super::census::frame_around;
 use super::command::Panel;
 use super::documents::FilePurpose;
 use super::event::{Event, Opening};
+use super::saving::SaveTarget;
 use super::source::Source;
 use super::tours::{TourFilm, is_tour_file};
 use crate::io::files::shown;
@@ -68,8 +69,8 @@ impl Viewer {
                     self.navigator.arrive();
                 }
             }
-            Event::PatternRead(pattern, path, opening) => {
-                let origin = self.documents.adopt((*pattern).into(), path.as_deref());
+            Event::PatternRead(pattern, file, opening) => {
+                let origin = self.documents.adopt((*pattern).into(), file);
                 self.open(origin, opening)
             }
             Event::Opened(opening) => self.welcome(opening),
@@ -79,7 +80,7 @@ impl Viewer {
             Event::NotOpened { was_running } => self.playback.is_running |= was_running,
             Event::RunStopped => drop(self.playback.pause(&mut self.hub)),
             Event::UsedFile(path) => self.preferences.note_recent(&path, &mut self.hub.notices),
-            Event::NotSaved => self.appearance.panel = Some(Panel::Save),
+            Event::NotSaved(panel) => self.appearance.panel = Some(panel),
             Event::FileChosen(purpose, path) => self.use_file(purpose, path),
             Event::CensusTaken => self.visit_rarest(),
             Event::BirthFound(title, Birth { generation, place }) => {
@@ -134,7 +135,9 @@ impl Viewer {
         let (path, seen, legend) = (purpose.complete(path), self.scene(), self.legend());
         match purpose {
             FilePurpose::Open => self.open_source(Source::File(path)),
-            FilePurpose::Save if !is_tour_file(&path) => self.documents.save(&mut self.hub, path),
+            FilePurpose::Save if !is_tour_file(&path) => {
+                self.documents.save(&mut self.hub, SaveTarget::Chosen(path))
+            }
             FilePurpose::SaveTour if !is_tour_file(&path) => {
                 let error =
                     anyhow!("cannot save {}: a tour's name must end in .toml", shown(&path));
@@ -142,7 +145,7 @@ impl Viewer {
             }
             FilePurpose::Save | FilePurpose::SaveTour => {
                 self.appearance.panel = Some(Panel::Stops);
-                self.talk.save(&mut self.hub, path);
+                self.talk.save(&mut self.hub, SaveTarget::Chosen(path));
             }
             FilePurpose::Graph => {
                 self.exports.export_graph(&mut self.hub, path, legend.board_names)

@@ -70,6 +70,12 @@ impl Viewer {
         name.or_else(toured).unwrap_or_else(|| "Untitled".into())
     }
 
+    /// Says why Save does not write the board to its own file, if it has one and does not.
+    pub fn objection_to_saving(&self) -> Option<String> {
+        let status = &self.hub.status;
+        self.documents.own_files.of(status.origin.id)?.objection_to_pattern(status.rule)
+    }
+
     /// The window's. A star says that the board differs from its file, or has edits and no file.
     pub fn title(&self) -> String {
         let (status, files) = (&self.hub.status, &self.documents.own_files);

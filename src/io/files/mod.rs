@@ -3,12 +3,14 @@
 mod atomic;
 pub(crate) mod collections;
 mod identity;
+mod own_file;
 mod packer;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use atomic::AtomicFile;
 pub(crate) use identity::is_same;
+pub(crate) use own_file::OwnFile;
 
 use crate::io::format::{self, Format, Loaded, PackedSize, ReadError, ReadOptions, printable};
 use crate::io::tables::Tables;
@@ -91,7 +93,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Pattern, FileError> {
 
 /// Saves a pattern in the format that the extension names. A failure leaves any old file whole.
 pub fn save(pattern: &Pattern, path: impl AsRef<Path>) -> Result<(), FileError> {
-    save_with(pattern, path.as_ref(), &Progress::default())
+    save_with(pattern, path.as_ref(), &Progress::default()).map(drop)
 }
 
 /// Loads a pattern, and leaves [`Pattern::place_on`] to the caller.
@@ -122,11 +124,12 @@ impl Read for Reporting<'_> {
     }
 }
 
+/// Returns the format that was written.
 pub(crate) fn save_with(
     pattern: &Pattern,
     path: &Path,
     progress: &Progress,
-) -> Result<(), FileError> {
+) -> Result<Format, FileError> {
     let (format, gzipped) = format_of(path)?;
     let write = || {
         let mut file = AtomicFile::create(path)?;
@@ -140,12 +143,8 @@ pub(crate) fn save_with(
         }
         file.commit()
     };
-    write().map_err(|cause| FileError::Save { path: path.into(), cause })
-}
-
-/// Whether the name says a format that Teem writes.
-pub(crate) fn is_writable_format(path: &Path) -> bool {
-    format_of(path).is_ok()
+    write().map_err(|cause| FileError::Save { path: path.into(), cause })?;
+    Ok(format)
 }
 
 /// Finds out, before a long run, whether its result could be saved to `path`.

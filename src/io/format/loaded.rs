@@ -21,6 +21,19 @@ pub(crate) struct FileContents {
     pub omissions: Omissions,
 }
 
+impl FileContents {
+    /// Describes the file that Teem writes for `pattern` in `format`.
+    pub fn written(pattern: &Pattern, format: Format) -> Self {
+        let carries_table =
+            matches!(format, Format::Rle | Format::Teem) && pattern.rule.table().is_some();
+        Self {
+            format: Some(format),
+            table: carries_table.then_some(pattern.rule),
+            omissions: Omissions::default(),
+        }
+    }
+}
+
 /// A part of a file that Teem does not keep, and so cannot write again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Omission {
@@ -31,6 +44,8 @@ pub(crate) enum Omission {
     TableExtras,
     UndecodableText,
     Timeline,
+    Comments,
+    FileReferences,
 }
 
 impl fmt::Display for Omission {
@@ -43,6 +58,8 @@ impl fmt::Display for Omission {
             Self::TableExtras => "its rule table's description, comments or icons",
             Self::UndecodableText => "its characters that are not UTF-8",
             Self::Timeline => "its timeline",
+            Self::Comments => "its comments",
+            Self::FileReferences => "its references to other files",
         })
     }
 }
@@ -70,9 +87,9 @@ impl Omissions {
     /// What the user must be told on loading, because cells were left out.
     pub fn warning(&self) -> Option<String> {
         self.iter().find_map(|omission| match omission {
-            Omission::OtherPattern { line } => {
-                Some(format!("only one pattern was read; there is a second pattern on line {line}"))
-            }
+            Omission::OtherPattern { line } => Some(format!(
+                "only one pattern was read; its text has a second pattern on line {line}"
+            )),
             _ => None,
         })
     }

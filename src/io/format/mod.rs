@@ -35,6 +35,7 @@ pub(crate) use text_grid::PRINTED_STATES;
 
 use crate::io::tables::Tables;
 use crate::life::geometry::Grid;
+use crate::life::numbers::listed;
 use crate::life::pattern::{Block, BlockPos, Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Family, Rule};
@@ -94,11 +95,7 @@ fn read_content<'a>(
         Content::Text(text) => read_lines(Lines::new(text, budget), budget, options),
         Content::Snapshot(bytes) => {
             let pattern = teem::read(bytes, budget)?;
-            let contents = FileContents {
-                format: Some(Format::Teem),
-                table: pattern.rule.table().map(|_| pattern.rule),
-                omissions: Omissions::default(),
-            };
+            let contents = FileContents::written(&pattern, Format::Teem);
             Ok(Loaded { pattern, contents })
         }
         Content::Archive(bytes) => {
@@ -233,11 +230,7 @@ fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
         ("generation", pattern.generation != 0),
         ("position", is_plaintext && !plaintext::keeps_position(pattern)),
     ];
-    let lost: Vec<_> = parts.iter().filter(|(_, lost)| *lost).map(|(part, _)| *part).collect();
-    let list = match lost.split_last()? {
-        (only, []) => (*only).to_owned(),
-        (last, others) => format!("{} or {last}", others.join(", ")),
-    };
+    let list = listed(parts.iter().filter(|(_, lost)| *lost).map(|(part, _)| part), "or")?;
     Some(format!("a {name} file does not keep the {list}; .rle and .teem keep everything"))
 }
 

@@ -1,6 +1,6 @@
 //! Choosing a file to open, save or export. It works without a system dialog, which Linux may lack.
 
-use crate::io::files::{self, collections::has_pattern_extension};
+use crate::io::files::{self, OwnFile, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
 use crate::render::export::LONGEST_SIDE;
 use crate::ui::Frame;
@@ -20,6 +20,8 @@ pub(super) struct FilePanel {
     /// Each entry of `folder`, and whether it is a folder itself. `None` until it is read.
     entries: Option<Vec<(PathBuf, bool)>>,
     name: String,
+    /// Why the board or the tour is not simply saved to its own file.
+    objection: Option<String>,
     /// A file that exists, which the next click replaces.
     to_replace: Option<PathBuf>,
     export: Option<ExportRequest>,
@@ -40,6 +42,12 @@ impl FilePanel {
         }
         if matches!(panel, Panel::Export | Panel::FilmTour) {
             self.export_options(ui, frame.viewer.navigator.window, panel);
+        }
+        if let Some(objection) = &self.objection {
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                format!("Choose another name, because {objection}."),
+            );
         }
         ui.add(
             egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate(),
@@ -96,12 +104,17 @@ impl FilePanel {
     /// A name that was refused stays, to be mended.
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
         (self.entries, self.to_replace) = (None, None);
+        self.objection = match panel {
+            Panel::Save => viewer.objection_to_saving(),
+            Panel::SaveTour => viewer.talk.file().and_then(OwnFile::objection),
+            _ => None,
+        };
         let is_again = self.shown_for.replace(panel) == Some(panel);
         if is_again && viewer.documents.refused == Some(self.typed(panel)) {
             return;
         }
         let own = match panel {
-            Panel::SaveTour | Panel::FilmTour => viewer.talk.file(),
+            Panel::SaveTour | Panel::FilmTour => viewer.talk.file().map(|file| &*file.path),
             _ => viewer.documents.own_files.path(&viewer.hub.status),
         };
         let playing = viewer.tour.iter().map(|player| &player.tour);
@@ -117,10 +130,15 @@ impl FilePanel {
         }
         let stem =
             own.and_then(Path::file_stem).map_or(usual.into(), |stem| stem.to_string_lossy());
-        self.name = match (panel, own.filter(|path| files::is_writable_format(path))) {
-            (Panel::Save, Some(path)) => {
-                path.file_name().unwrap_or_default().to_string_lossy().into()
+        let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into();
+        self.name = match (panel, own) {
+            (Panel::Save, Some(path)) if self.objection.is_some() => {
+                name_of(&files::free_name_beside(path, "rle"))
             }
+            (Panel::SaveTour, Some(path)) if self.objection.is_some() => {
+                name_of(&files::free_name_beside(path, "toml"))
+            }
+            (Panel::Save, Some(path)) => name_of(path),
             (Panel::Save, None) => format!("{stem}.rle"),
             (Panel::Export, _) => format!("{stem}.png"),
             (Panel::ExportGraph, _) => format!("{stem}.csv"),

@@ -37,17 +37,6 @@ fn saving_goes_to_the_board_s_own_file_and_the_title_says_if_it_has_changed() {
 }
 
 #[test]
-fn a_file_that_teem_only_reads_is_not_written_over() {
-    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
-    let (path, text) = (folder.path().join("points.csv"), "x,y\n0,0\n1,0\n");
-    std::fs::write(&path, text).unwrap();
-    viewer.perform(Command::Open(Source::File(path.clone())));
-    viewer.perform(Command::Save);
-    assert_eq!(viewer.appearance.panel, Some(Panel::Save));
-    assert_eq!((std::fs::read_to_string(path).unwrap(), viewer.errors()), (text.into(), "".into()));
-}
-
-#[test]
 fn an_unsaved_board_is_offered_by_name_and_with_a_picture() {
     let home = tempfile::tempdir().unwrap();
     let (path, mut first) =

@@ -4,6 +4,7 @@ mod experiments;
 mod files;
 mod journeys;
 mod leaping;
+mod overwriting;
 mod safety;
 mod tools;
 mod worlds;

@@ -1,12 +1,15 @@
 //! Each tour that has been worked on in this window: its file, and the copy that keeps it safe.
 
 use super::Tour;
-use crate::io::files::{AtomicFile, shown};
+use crate::io::files::{AtomicFile, OwnFile, shown};
 use crate::io::folders::store;
+use crate::io::format::Omissions;
 use crate::life::progress::Progress;
 use crate::session::{Claim, DRAFT};
+use crate::viewer::command::Panel;
 use crate::viewer::event::Event;
 use crate::viewer::hub::Hub;
+use crate::viewer::saving::SaveTarget;
 use crate::viewer::tasks::{Activity, Awaited};
 use anyhow::{Context, Result};
 use std::collections::VecDeque;
@@ -21,7 +24,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 pub(super) struct Draft {
     pub latest: Arc<Tour>,
     /// With what it holds.
-    pub file: Option<(PathBuf, Arc<Tour>)>,
+    pub file: Option<(OwnFile, Arc<Tour>)>,
     /// An earlier run's copy, to remove once it is not needed.
     pub supersedes: Option<PathBuf>,
     /// What its own copy holds.
@@ -43,7 +46,7 @@ impl Draft {
 pub(super) struct Drafts {
     pub all: Vec<Draft>,
     /// By number. They are written one at a time, so that the last is the one that stays.
-    pub to_save: VecDeque<(usize, PathBuf)>,
+    pub to_save: VecDeque<(usize, SaveTarget)>,
     /// Of the last copy, if that failed.
     pub failed_at: Option<Instant>,
     claim: Option<Arc<Claim>>,
@@ -69,15 +72,25 @@ impl Drafts {
                 Ok(()) => {
                     hub.notices.inform(format!("Saved {}.", shown(&path)));
                     hub.events.push_back(Event::UsedFile(path.clone()));
-                    self.all[number].file = Some((path, tour));
+                    self.all[number].file =
+                        Some((OwnFile::of_tour(&path, Omissions::default()), tour));
                 }
                 Err(error) => hub.events.push_back(Event::Refused(path, error)),
             }
         }
-        if self.saving.is_empty()
-            && let Some((number, path)) = self.to_save.pop_front()
+        while self.saving.is_empty()
+            && let Some((number, target)) = self.to_save.pop_front()
         {
-            let path = std::path::absolute(&path).unwrap_or(path);
+            let path = match (target, &self.all[number].file) {
+                (SaveTarget::Chosen(path), _) => path,
+                (SaveTarget::OwnFile, Some((file, _))) if file.objection().is_none() => {
+                    file.path.clone()
+                }
+                (SaveTarget::OwnFile, _) => {
+                    hub.events.push_back(Event::NotSaved(Panel::SaveTour));
+                    continue;
+                }
+            };
             let (tour, target) = (self.all[number].latest.clone(), path.clone());
             let purpose = (number, path, tour.clone());
             let write = hub.spawn(Activity::Saving, move |progress| {

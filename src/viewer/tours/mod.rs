@@ -20,7 +20,7 @@ pub(crate) use player::{Flow, TourPlayer};
 pub(crate) use read::is_tour_file;
 pub(crate) use talk::{Talk, TalkEdit};
 
-use crate::io::format::ReadOptions;
+use crate::io::format::{Omissions, ReadOptions};
 use crate::legend::Labels;
 use crate::life::geometry::Point;
 use crate::render::camera::{Camera, LEAST_ZOOM, Pixels};
@@ -59,6 +59,8 @@ pub(crate) struct Tour {
     pub title: String,
     pub summary: String,
     pub stops: Vec<Stop>,
+    /// What the text that it was read from held besides.
+    pub omissions: Omissions,
 }
 
 #[derive(Clone)]
@@ -174,7 +176,12 @@ impl Tour {
 
 impl Default for Tour {
     fn default() -> Self {
-        Self { title: "My tour".into(), summary: String::new(), stops: Vec::new() }
+        Self {
+            title: "My tour".into(),
+            summary: String::new(),
+            stops: Vec::new(),
+            omissions: Omissions::default(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::file::{Exactly, Field, Placed, StopEntry, TourEntry, VERSION};
 use super::{Aim, LONGEST_TEXT, LONGEST_TIME, Look, Script, Showing, Stop, Tour};
 use crate::io::files::{open, shown};
-use crate::io::format::{ReadOptions, printable};
+use crate::io::format::{Omission, Omissions, ReadOptions, printable};
 use crate::life::geometry::{CellPos, Grid, Point};
 use crate::render::{PALETTES, Palette};
 use crate::session::{Bookmark, Parting, Speed};
@@ -11,10 +11,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::Read;
 use std::path::Path;
 use toml::{Spanned, Value};
+use toml_parser::lexer::TokenKind;
 
 pub(super) const LARGEST_FILE: usize = 256 << 20;
 const MOST_LABELS: usize = 1000;
@@ -30,6 +31,7 @@ pub(super) struct Reader<'a> {
     pub options: &'a ReadOptions,
     /// The bytes that cells may still take.
     pub room: Cell<u64>,
+    pub omissions: RefCell<Omissions>,
 }
 
 fn line_at(text: &[u8], offset: usize) -> String {
@@ -56,7 +58,11 @@ impl Tour {
         struct Versioned {
             version: Field<u32>,
         }
-        let reader = Reader { text, path, options, room: options.max_bytes.into() };
+        let room = Cell::new(options.max_bytes);
+        let reader = Reader { text, path, options, room, omissions: RefCell::default() };
+        if toml_parser::Source::new(text).lex().any(|token| token.kind() == TokenKind::Comment) {
+            reader.omit(Omission::Comments);
+        }
         reader.field(&reader.parse::<Versioned>()?.version, |&version| match version {
             1..=VERSION => Ok(()),
             0 => bail!("there is no version 0"),
@@ -73,7 +79,8 @@ impl Tour {
             .map(|text| reader.field(&text, |text| words(text).map(|text| printable(&text))));
         let stem = path.and_then(Path::file_stem).map(|stem| shown(stem.as_ref()));
         let title = title?.or(name?).or(stem).unwrap_or_default();
-        Ok(Self { title, summary: summary?.unwrap_or_default(), stops })
+        let summary = summary?.unwrap_or_default();
+        Ok(Self { title, summary, stops, omissions: reader.omissions.into_inner() })
     }
 }
 
@@ -83,6 +90,10 @@ impl Reader<'_> {
             let line = line_at(self.text.as_bytes(), error.span().map_or(0, |span| span.start));
             anyhow!("{line}: {}", printable(error.message()))
         })
+    }
+
+    pub fn omit(&self, omission: Omission) {
+        self.omissions.borrow_mut().add(omission);
     }
 
     /// Blames a failure of `read` on the value's line.

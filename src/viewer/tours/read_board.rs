@@ -4,7 +4,7 @@ use super::file::{BoardEntry, EditEntry, Exactly, Field, Placed, SoupEntry};
 use super::read::{Reader, cell_on};
 use crate::engine::{BoardError, Soup, SoupBoard};
 use crate::io::files::{self, shown};
-use crate::io::format::{self, B0Cells, ReadOptions, printable};
+use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions, printable};
 use crate::io::library::{self, Entry};
 use crate::io::tables::Tables;
 use crate::life::geometry::{Edges, Grid};
@@ -110,6 +110,7 @@ impl Reader<'_> {
     fn beside(&self, name: &str) -> Result<PathBuf> {
         let path = self.path.and_then(Path::parent).context("it cannot use files")?.join(name);
         ensure!(path.is_file(), "there is no file {}", shown(&path));
+        self.omit(Omission::FileReferences);
         Ok(path)
     }
 
@@ -120,7 +121,11 @@ impl Reader<'_> {
     ) -> Result<Option<(Rule, Option<Grid>)>> {
         let table = self.field(table, |table| {
             ensure!(text.is_some(), "a `table` needs a `rule` that names it");
-            Ok(Rule::from_portable(table)?)
+            let rule = Rule::from_portable(table)?;
+            if rule.table() != Some(table) {
+                self.omit(Omission::TableExtras);
+            }
+            Ok(rule)
         })?;
         self.field(text, |text| {
             let (name, suffix) = split_suffix(text);
@@ -143,8 +148,9 @@ impl Reader<'_> {
     ) -> Result<Option<Pattern>> {
         // Tours that Teem saved before it inverted such cells have no comment to say so.
         let options = &ReadOptions { b0_cells: Some(B0Cells::AsWritten), ..options.clone() };
-        let read =
-            |bytes: &[u8]| Ok(format::read(bytes, options).context("in its pattern")?.pattern);
+        let read = |bytes: &[u8]| {
+            Ok(self.keep_pattern(format::read(bytes, options).context("in its pattern")?))
+        };
         let packed = self.field(snapshot, |packed| {
             ensure!(text.is_none(), "`grid` and `snapshot` cannot both be given");
             read(&BASE64_STANDARD.decode(packed.trim()).context("the snapshot is damaged")?)
@@ -152,9 +158,15 @@ impl Reader<'_> {
         Ok(self.field(text, |text| read(text.as_bytes()))?.or(packed))
     }
 
+    fn keep_pattern(&self, loaded: Loaded) -> Pattern {
+        loaded.contents.omissions.iter().for_each(|omission| self.omit(omission));
+        loaded.pattern
+    }
+
     fn file(&self, name: &str, options: &ReadOptions) -> Result<Origin> {
         let path = self.beside(name)?;
-        Ok(Origin::from(files::load_with(&path, options)?.pattern).read_from(Some(&path)))
+        Ok(Origin::from(self.keep_pattern(files::load_with(&path, options)?))
+            .read_from(Some(&path)))
     }
 }
 

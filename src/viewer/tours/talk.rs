@@ -2,11 +2,13 @@
 
 use super::drafts::{Draft, Drafts};
 use super::{Script, Showing, Stop, Tour, pictures};
+use crate::io::files::OwnFile;
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
 use crate::session::{Bookmark, Mark, Request, Session};
 use crate::viewer::event::Event;
 use crate::viewer::hub::Hub;
+use crate::viewer::saving::SaveTarget;
 use crate::viewer::tasks::{Activity, Awaited};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -83,8 +85,8 @@ impl Talk {
         }
     }
 
-    pub fn file(&self) -> Option<&Path> {
-        self.drafts.all[self.draft].file.as_ref().map(|(path, _)| &**path)
+    pub fn file(&self) -> Option<&OwnFile> {
+        self.drafts.all[self.draft].file.as_ref().map(|(file, _)| file)
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -161,7 +163,7 @@ impl Talk {
     /// Puts another tour in its place. One with unsaved stops keeps its draft.
     pub fn replace(&mut self, tour: Tour, file: Option<&Path>, mark: Mark) {
         let tour = Arc::new(tour);
-        let file = file.and_then(|path| Some((std::path::absolute(path).ok()?, tour.clone())));
+        let file = file.map(|path| (OwnFile::of_tour(path, tour.omissions.clone()), tour.clone()));
         self.drafts.all.push(Draft { file, ..Draft::default() });
         self.change(Step { draft: self.drafts.all.len() - 1, tour, chosen: None, mark }, None);
     }
@@ -186,8 +188,8 @@ impl Talk {
         self.loading.add((path, is_draft), load);
     }
 
-    pub(in crate::viewer) fn save(&mut self, hub: &mut Hub, path: PathBuf) {
-        self.drafts.to_save.push_back((self.draft, path));
+    pub(in crate::viewer) fn save(&mut self, hub: &mut Hub, target: SaveTarget) {
+        self.drafts.to_save.push_back((self.draft, target));
         self.collect(hub);
     }
 
@@ -225,6 +227,7 @@ impl Talk {
         while let Some(((path, is_draft), outcome)) = hub.outcome(&mut self.loading) {
             match outcome {
                 Ok(tour) => {
+                    hub.notices.warn_of(&tour.omissions);
                     self.replace(tour, Some(&*path).filter(|_| !is_draft), hub.status.mark);
                     self.drafts.all[self.draft].supersedes = is_draft.then(|| path.clone());
                     hub.events.push_back(Event::TourRead((!is_draft).then_some(path)));
