@@ -27,6 +27,8 @@ struct Saved {
     generation: u64,
     /// What the format could not hold.
     losses: Option<String>,
+    /// The file can take the place of the journal.
+    keeps_rule_and_grid: bool,
 }
 
 #[derive(Default)]
@@ -81,13 +83,13 @@ fn write(pattern: &Pattern, path: &Path, progress: &Progress) -> Result<Saved> {
         file: OwnFile::new(path, FileContents::written(pattern, format)),
         generation: pattern.generation,
         losses: format::losses(pattern, format),
+        keeps_rule_and_grid: format::keeps_rule_and_grid(pattern, format),
     })
 }
 
 fn note_saved(hub: &mut Hub, own_files: &mut OwnFiles, saved: Saved, mark: Mark) {
-    let Saved { file, generation, losses } = saved;
-    // A format that drops things may have dropped the rule.
-    if losses.is_none() || !mark.changes_rule {
+    let Saved { file, generation, losses, keeps_rule_and_grid } = saved;
+    if keeps_rule_and_grid {
         hub.order(Activity::Housekeeping, Order::NoteSaved(mark));
     }
     let losses = losses.map(|losses| format!(", but {losses}")).unwrap_or_default();

@@ -211,6 +211,15 @@ pub(crate) fn losses(pattern: &Pattern, format: Format) -> Option<String> {
     clauses.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
 }
 
+/// Whether a file in `format` can be run again as `pattern` would run, with no other file.
+pub(crate) fn keeps_rule_and_grid(pattern: &Pattern, format: Format) -> bool {
+    match format {
+        Format::Rle | Format::Teem => true,
+        Format::Life | Format::Macrocell => pattern.rule.family() != Family::Table,
+        Format::Plaintext => pattern.rule == Rule::LIFE && pattern.grid == Grid::PLANE,
+    }
+}
+
 fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
     let (name, is_plaintext) = match format {
         Format::Plaintext => ("plaintext", true),

@@ -8,7 +8,7 @@ mod write;
 pub(crate) use summary::JournalSummary;
 pub(super) use write::Written;
 
-use super::timeline::{Change, Edit, Place};
+use super::timeline::{Edit, Place};
 use super::undo::Moment;
 use crate::engine::Soup;
 use crate::life::pattern::Pattern;
@@ -28,13 +28,11 @@ pub(crate) struct Journal {
 pub(crate) struct Mark {
     pub origin: u64,
     pub last_edit: Option<u64>,
-    pub changes_rule: bool,
 }
 
 impl Mark {
     pub(super) fn of(origin: u64, edits: &[Arc<Edit>]) -> Self {
-        let changes_rule = edits.iter().any(|edit| matches!(edit.change, Change::Rule { .. }));
-        Self { origin, last_edit: edits.last().map(|edit| edit.id), changes_rule }
+        Self { origin, last_edit: edits.last().map(|edit| edit.id) }
     }
 }
 

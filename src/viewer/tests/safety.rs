@@ -228,3 +228,22 @@ fn at_the_memory_cap_a_step_back_is_one_generation_and_the_run_returns() {
     viewer.perform(Command::Seek(end.0 - 437));
     assert_eq!(run_to_the_cap(&mut viewer), end);
 }
+
+#[test]
+fn a_save_that_cannot_hold_the_rule_or_the_grid_keeps_the_journal() {
+    let torus = Grid::torus(40, 30).unwrap();
+    for (rule, grid, name, is_kept) in [
+        ("B36/S23", Grid::PLANE, "a.cells", true),
+        ("B3/S23", torus, "a.cells", true),
+        ("WireWorld", Grid::PLANE, "a.mc", true),
+        ("B36/S23", torus, "a.lif", false),
+    ] {
+        let (mut viewer, home) = blank_at_home();
+        let blank = gpu::pattern(Cells::new(), rule.parse().unwrap(), grid);
+        viewer.begin_with(blank.into(), None).unwrap();
+        viewer.drag((0, 0), (2, 0));
+        viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join(name)));
+        assert_eq!((viewer.shut_down(), home.path().join(name).exists()), (Vec::new(), true));
+        assert_eq!(stored(home.path(), "journal").is_some(), is_kept, "{rule}{grid} in {name}");
+    }
+}
