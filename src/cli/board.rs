@@ -119,6 +119,12 @@ impl BoardArguments {
         Ok(source)
     }
 
+    /// The pattern's file, unless a flag changes its rule or its grid.
+    pub fn file_alone(&self) -> Option<&Path> {
+        let has_flags = self.rule.is_some() || self.size.is_some() || self.edges.is_some();
+        self.pattern.as_deref().filter(|path| path.is_file() && !has_flags)
+    }
+
     /// The library's pattern, if that is what the name means. A file wins over a name.
     pub fn library_entry(&self) -> Option<&'static Entry> {
         library::find(self.pattern.as_ref().filter(|path| !path.is_file())?.to_str()?)

@@ -9,11 +9,12 @@ use super::tour::TourChoice;
 use crate::app::{self, Beginning, Occasion, Tally};
 use crate::engine::{EngineKind, SoupBoard};
 use crate::gpu::GpuOptions;
+use crate::io::files::is_ambiguous_b0;
 use crate::io::folders::Folders;
 use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
 use crate::session::{Request, Session, Speed, Start};
-use crate::viewer::{Command, NewBoard, Tour, Viewer};
+use crate::viewer::{Command, NewBoard, Source, Tour, Viewer};
 use anyhow::Result;
 use serde::Serialize;
 use std::sync::Arc;
@@ -113,7 +114,17 @@ fn begin(
 
 fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let board = &arguments.board;
-    let BoardSource { origin, file } = board.source(viewer.hub.runner.gpu())?;
+    let BoardSource { origin, file } = match board.source(viewer.hub.runner.gpu()) {
+        // The window can ask, but it would open the file without the flags that change a board.
+        Err(error)
+            if is_ambiguous_b0(&error)
+                && let Some(path) = board.file_alone() =>
+        {
+            viewer.execute(Command::Open(Source::File(path.into())));
+            return Ok(());
+        }
+        source => source?,
+    };
     let entry = board.library_entry();
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
     if let Start::Soup(SoupBoard { soup, grid, has_all_states, .. }) = origin.start {

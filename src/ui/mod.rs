@@ -12,6 +12,7 @@ mod messages;
 mod pacing;
 mod panels;
 mod previews;
+mod question;
 mod retained;
 mod screen;
 #[cfg(test)]
@@ -83,6 +84,7 @@ impl Overlay {
             bars::show(ctx, &mut frame, self.minimap);
         }
         self.panels.show(ctx, &mut frame);
+        question::show(ctx, &mut frame);
         context_menu::show(ctx, &mut frame, self.input.right_click);
 
         let Frame { mut commands, settings, .. } = frame;

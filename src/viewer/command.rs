@@ -170,6 +170,8 @@ pub(crate) enum Command {
     Configure(Settings),
     /// By its place among the notices.
     Dismiss(usize),
+    /// By its place among the answers to the open question.
+    Answer(usize),
     /// Input that asks for nothing else still ends the intro.
     TakeOver,
     Present,

@@ -4,11 +4,12 @@ use super::event::{Event, Opening};
 use super::exports::ExportRequest;
 use super::hub::Hub;
 use super::own_files::{OwnFiles, Stored};
+use super::question::Question;
 use super::saving::{SaveTarget, Saves};
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
 use super::tours::Tour;
-use crate::io::files::OwnFile;
+use crate::io::files::{OwnFile, is_ambiguous_b0};
 use crate::io::format::Loaded;
 use crate::render::camera::Pixels;
 use crate::session::{Order, Origin};
@@ -52,7 +53,7 @@ pub(crate) struct Documents {
     /// Wayland's are not passed on by winit.
     pub takes_drops: bool,
     pub lacks_dialog: bool,
-    reading: Awaited<(Option<PathBuf>, Opening), Loaded>,
+    reading: Awaited<(Source, Opening), Loaded>,
     /// With whether the old board was running.
     opening: Awaited<(Opening, bool), ()>,
     saves: Saves,
@@ -81,14 +82,14 @@ impl Documents {
 
     pub(super) fn read(&mut self, hub: &mut Hub, source: Source, opening: Opening) {
         self.cancel_loading();
-        let path = source.path();
+        let purpose = (source.clone(), opening);
         let options = hub.read_options();
         let read = hub.spawn(Activity::Loading, move |progress| {
             let mut loaded = source.read(options, progress)?;
             loaded.pattern.place_on(loaded.pattern.grid)?;
             Ok(loaded)
         });
-        self.reading.add((path, opening), read);
+        self.reading.add(purpose, read);
     }
 
     pub(super) fn open(
@@ -130,14 +131,17 @@ impl Documents {
     }
 
     pub(super) fn collect(&mut self, hub: &mut Hub) {
-        while let Some(((path, opening), outcome)) = hub.outcome(&mut self.reading) {
+        while let Some(((source, opening), outcome)) = hub.outcome(&mut self.reading) {
             match outcome {
                 Ok(Loaded { pattern, contents }) => {
                     hub.notices.warn_of(&contents.omissions);
-                    let file = path.map(|path| OwnFile::new(&path, contents));
+                    let file = source.path().map(|path| OwnFile::new(&path, contents));
                     hub.events.push_back(Event::PatternRead(Box::new(pattern), file, opening))
                 }
-                Err(error) => self.refuse(hub, path, error),
+                Err(error) if is_ambiguous_b0(&error) => {
+                    hub.events.push_back(Event::Ask(Question::b0_cells(&source)))
+                }
+                Err(error) => self.refuse(hub, source.path(), error),
             }
         }
         while let Some(((opening, was_running), outcome)) = hub.outcome(&mut self.opening) {

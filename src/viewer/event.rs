@@ -1,6 +1,7 @@
 //! What the parts of the viewer tell each other, and the window.
 
 use super::command::Panel;
+use super::question::Question;
 use super::tours::Showing;
 use crate::io::files::OwnFile;
 use crate::io::library::Entry;
@@ -40,6 +41,7 @@ pub(super) enum Event {
         was_running: bool,
     },
     RunStopped,
+    Ask(Question),
     UsedFile(PathBuf),
     /// The user is to choose another file, in this panel.
     NotSaved(Panel),

@@ -195,6 +195,7 @@ impl Viewer {
             Present => self.present(!self.appearance.is_presenting),
             Configure(chosen) => *settings = chosen,
             Dismiss(index) => hub.notices.dismiss(index),
+            Answer(index) => self.answer(index),
             TakeOver => {}
             Cancel => self.cancel(),
             Quit => hub.host_requests.push(HostRequest::Quit),
@@ -289,8 +290,18 @@ impl Viewer {
         self.hub.host_requests.push(HostRequest::Fullscreen(is_presenting));
     }
 
+    fn answer(&mut self, index: usize) {
+        let answers = self.question.take().map(|question| question.answers).unwrap_or_default();
+        if let Some(answer) = answers.into_iter().nth(index) {
+            self.carry_out(answer.command);
+        }
+    }
+
     /// Backs out of one thing, the most recent sort first.
     fn cancel(&mut self) {
+        if self.question.take().is_some() {
+            return;
+        }
         if let Some(task) = self.hub.tasks.iter().find(|task| task.is_slow()) {
             return task.progress.cancel();
         }

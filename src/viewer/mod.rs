@@ -22,6 +22,7 @@ mod playback;
 mod pointer;
 mod preferences;
 mod presets;
+mod question;
 mod react;
 mod saving;
 mod selection;
@@ -102,6 +103,7 @@ pub(crate) struct Viewer {
     pub intro: Option<intro::Intro>,
     pub preferences: preferences::Preferences,
     pub tuner: tuner::Tuner,
+    pub question: Option<question::Question>,
     /// The seconds of all ticks so far.
     pub clock: f64,
     /// Not yet carried out.
@@ -137,6 +139,7 @@ impl Viewer {
             talk: tours::Talk::kept_in(autosaves),
             intro: None,
             tuner: Default::default(),
+            question: None,
             clock: 0.0,
             commands: VecDeque::new(),
             exports: Default::default(),

@@ -5,6 +5,7 @@ use super::census::frame_around;
 use super::command::Panel;
 use super::documents::FilePurpose;
 use super::event::{Event, Opening};
+use super::question::Question;
 use super::saving::SaveTarget;
 use super::source::Source;
 use super::tours::{TourFilm, is_tour_file};
@@ -79,6 +80,7 @@ impl Viewer {
             }
             Event::NotOpened { was_running } => self.playback.is_running |= was_running,
             Event::RunStopped => drop(self.playback.pause(&mut self.hub)),
+            Event::Ask(question) => self.question = Some(question),
             Event::UsedFile(path) => self.preferences.note_recent(&path, &mut self.hub.notices),
             Event::NotSaved(panel) => self.appearance.panel = Some(panel),
             Event::FileChosen(purpose, path) => self.use_file(purpose, path),
@@ -130,9 +132,15 @@ impl Viewer {
         }
     }
 
-    pub(super) fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
+    pub(super) fn use_file(&mut self, purpose: FilePurpose, chosen: PathBuf) {
+        let path = purpose.complete(chosen.clone());
+        // The system's dialog has asked about replacing only the name that was typed.
+        if path != chosen && path.exists() {
+            self.question = Some(Question::replace_file(purpose, path));
+            return;
+        }
         (self.appearance.panel, self.documents.refused) = (None, None);
-        let (path, seen, legend) = (purpose.complete(path), self.scene(), self.legend());
+        let (seen, legend) = (self.scene(), self.legend());
         match purpose {
             FilePurpose::Open => self.open_source(Source::File(path)),
             FilePurpose::Save if !is_tour_file(&path) => {

@@ -1,7 +1,7 @@
 //! Where a pattern comes from.
 
 use crate::io::files;
-use crate::io::format::{self, FileContents, Loaded, ReadOptions};
+use crate::io::format::{self, B0Cells, FileContents, Loaded, ReadOptions};
 use crate::io::library::Entry;
 use crate::life::progress::Progress;
 use anyhow::{Context, Result};
@@ -12,11 +12,17 @@ pub(crate) enum Source {
     File(PathBuf),
     Library(&'static Entry),
     Clipboard(String),
+    /// One that could be read two ways, with the user's choice.
+    WithB0Cells(Box<Source>, B0Cells),
 }
 
 impl Source {
     pub(super) fn path(&self) -> Option<PathBuf> {
-        if let Self::File(path) = self { Some(path.clone()) } else { None }
+        match self {
+            Self::File(path) => Some(path.clone()),
+            Self::WithB0Cells(source, _) => source.path(),
+            Self::Library(_) | Self::Clipboard(_) => None,
+        }
     }
 
     pub fn read(&self, options: ReadOptions, progress: &Progress) -> Result<Loaded> {
@@ -25,6 +31,9 @@ impl Source {
             Self::File(path) => Ok(files::load_with(path, &options)?),
             Self::Library(entry) => {
                 Ok(Loaded { pattern: entry.pattern(), contents: FileContents::default() })
+            }
+            Self::WithB0Cells(source, reading) => {
+                source.read(ReadOptions { b0_cells: Some(*reading), ..options }, progress)
             }
             Self::Clipboard(text) => {
                 format::read(text.as_bytes(), &options).context("cannot paste")

@@ -76,3 +76,17 @@ fn an_export_has_the_marks_that_the_window_shows() {
     // Two cells of 40 pixels a side, less their margins and their numbers.
     assert!((1800..2600).contains(&dying[0]) && dying[1] == 0, "{dying:?}");
 }
+
+#[test]
+fn the_user_chooses_how_an_ambiguous_b0_file_is_read() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("odd.rle");
+    std::fs::write(&path, "#CXRLE Pos=0,0 Gen=1\nx = 3, y = 1, rule = B017/S1:T8,8\n3o!").unwrap();
+    for (answer, population) in [(0, 61), (1, 3)] {
+        viewer.perform(Command::Open(Source::File(path.clone())));
+        viewer.perform(Command::Answer(answer));
+        assert_eq!((viewer.hub.status.population, viewer.errors()), (population, String::new()));
+    }
+    viewer.perform(Command::Save);
+    assert_eq!(crate::load(&path).unwrap().cells, line(3));
+}

@@ -120,3 +120,17 @@ fn a_second_pattern_is_mentioned_on_opening_and_on_pasting() {
     viewer.perform(Command::Stamp(Source::Clipboard("3o!\n2o$2o!".into())));
     assert!(is_mentioned(&mut viewer));
 }
+
+#[test]
+fn a_name_that_gets_its_extension_after_the_dialog_replaces_nothing_unasked() {
+    let mut opened = Opened::file("row.rle", ROW);
+    let (typed, other) =
+        (opened.folder.path().join("other"), opened.folder.path().join("other.rle"));
+    for (reply, population) in [(Command::Cancel, 4), (Command::Answer(0), 3)] {
+        opened.viewer.perform(Command::UseFile(FilePurpose::Save, typed.clone()));
+        assert!(opened.viewer.question.as_ref().unwrap().text.contains("other.rle already exists"));
+        opened.viewer.perform(reply);
+        assert_eq!(crate::load(&other).unwrap().cells.population(), population);
+        assert!(opened.viewer.question.is_none());
+    }
+}

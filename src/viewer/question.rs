@@ -1,0 +1,44 @@
+//! A choice that the user must make before Teem does something that cannot be undone or guessed.
+
+use super::command::Command;
+use super::documents::FilePurpose;
+use super::source::Source;
+use crate::io::files::shown;
+use crate::io::format::B0Cells;
+use std::path::PathBuf;
+
+/// Besides its answers, a question can always be cancelled.
+pub(crate) struct Question {
+    pub text: String,
+    pub answers: Vec<Answer>,
+}
+
+pub(crate) struct Answer {
+    pub label: &'static str,
+    pub(super) command: Command,
+}
+
+impl Question {
+    pub(super) fn replace_file(purpose: FilePurpose, path: PathBuf) -> Self {
+        Self {
+            text: format!("{} already exists.", shown(&path)),
+            answers: vec![Answer { label: "Replace it", command: Command::UseFile(purpose, path) }],
+        }
+    }
+
+    pub(super) fn b0_cells(source: &Source) -> Self {
+        let answer = |label: &'static str, reading: B0Cells| {
+            let source = Source::WithB0Cells(Box::new(source.clone()), reading);
+            Answer { label, command: Command::Open(source) }
+        };
+        Self {
+            text: "This is an odd generation of a rule with B0. Golly saves the dead cells of such a \
+                   board, and early releases of Teem saved the live ones. Which does this file list?"
+                .into(),
+            answers: vec![
+                answer("The dead cells", B0Cells::Inverted),
+                answer("The live cells", B0Cells::AsWritten),
+            ],
+        }
+    }
+}
