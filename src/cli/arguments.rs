@@ -3,6 +3,7 @@
 use super::tour::{TourChoice, TourName};
 use super::values;
 use crate::gpu::{Backend, Bytes};
+use crate::io::files::InputFiles;
 use crate::io::format::B0Cells;
 use crate::life::geometry::{CellPos, Edges};
 use crate::life::numbers::parse_count;
@@ -107,6 +108,9 @@ pub(super) struct BoardArguments {
     pub engine: values::EngineChoice,
     #[command(flatten)]
     pub gpu: GpuArguments,
+    /// The files that have been read to make the board.
+    #[arg(skip)]
+    pub inputs: InputFiles,
 }
 
 #[derive(Args)]

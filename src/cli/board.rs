@@ -61,7 +61,7 @@ pub(super) fn check_adapter(gpu: &Gpu) -> Result<Option<Measurement>> {
 impl BoardArguments {
     /// Tables are looked for beside the pattern, or else in the working folder.
     fn tables(&self) -> Tables {
-        Tables::beside(self.pattern.as_deref().unwrap_or("".as_ref()))
+        Tables::beside(self.pattern.as_deref().unwrap_or("".as_ref()), &self.inputs)
     }
 
     /// What `--rule` says.
@@ -143,6 +143,8 @@ impl BoardArguments {
         };
         let name = path.to_string_lossy();
         let loaded = if name == "-" {
+            // The shell may have joined standard input to a file.
+            self.inputs.add("/dev/stdin".as_ref());
             format::read(std::io::stdin().lock(), &options).context("cannot load standard input")?
         } else if path.exists() || name.contains(['/', '\\', '.']) {
             match with_bar("Loading", &options.progress, || files::load_with(path, &options)) {

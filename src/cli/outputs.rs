@@ -1,9 +1,10 @@
-//! Where `teem run` puts its log and its result: in files, or for `-` on standard output.
+//! Where commands put their results: in files, or for `-` on standard output.
 
 use super::UsageError;
 use super::arguments::RunArguments;
+use super::board::BoardSource;
 use super::console::{Console, warn, with_bar};
-use crate::io::files::{self, AtomicFile, shown};
+use crate::io::files::{self, AtomicFile, InputFiles, shown};
 use crate::io::format::{self, Format};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -16,31 +17,49 @@ pub(super) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Refuses outputs that would overwrite the input or each other.
-pub(super) fn check_apart(arguments: &RunArguments) -> Result<()> {
-    let (csv, out) = (arguments.csv.as_deref(), arguments.out.as_deref());
+/// A file that a flag asks for. The path is `None` if the flag was not given.
+pub(super) struct Output<'a> {
+    pub flag: &'static str,
+    pub path: Option<&'a Path>,
+}
+
+/// Refuses outputs that would replace one of the `inputs`, or each other.
+pub(super) fn check_apart(outputs: &[Output], inputs: &InputFiles) -> Result<()> {
+    let mut earlier: Vec<(&str, &Path)> = Vec::new();
+    for &Output { flag, path } in outputs {
+        let Some(path) = path else { continue };
+        // The shell may have joined `-` to a file.
+        let path = if is_dash(path) { Path::new("/dev/stdout") } else { path };
+        let role = match earlier.iter().find(|(_, other)| files::is_same(path, other)) {
+            Some((other_flag, _)) => format!("the file of {other_flag} too"),
+            None if inputs.includes(path) => "one of this command's inputs".into(),
+            None => {
+                earlier.push((flag, path));
+                continue;
+            }
+        };
+        bail!(UsageError(format!("{} is {role}; give {flag} another", shown(path))));
+    }
+    Ok(())
+}
+
+/// Refuses the outputs of `teem run` that would lose anything. `--out` may advance the pattern's
+/// own file, as Save does in the window, if that file holds nothing but the pattern.
+pub(super) fn check_run(arguments: &RunArguments, source: &BoardSource) -> Result<()> {
+    let (csv, mut out) = (arguments.csv.as_deref(), arguments.out.as_deref());
     let dashes = [csv, out].into_iter().flatten().filter(|path| is_dash(path)).count();
     ensure!(
         dashes + usize::from(arguments.print) <= 1,
         UsageError("only one of --print, --csv - and --out - can use standard output".into())
     );
-    let Some(csv) = csv.map(|csv| or_device(csv, "/dev/stdout")) else { return Ok(()) };
-    let input = arguments.board.pattern.as_deref().map(|input| or_device(input, "/dev/stdin"));
-    for (other, role) in [
-        (input.filter(|input| input.is_file()), "the pattern's own file"),
-        (out.map(|out| or_device(out, "/dev/stdout")), "the file of --out too"),
-    ] {
-        ensure!(
-            !other.is_some_and(|other| files::is_same(csv, other)),
-            UsageError(format!("{} is {role}; give --csv another", shown(csv)))
-        );
+    if let Some(file) = &source.file
+        && out.take_if(|out| files::is_same(out, &file.path)).is_some()
+        && let Some(objection) = file.objection_to_pattern(source.origin.rule_and_grid().0)
+    {
+        bail!(UsageError(format!("{objection}; give --out another file")));
     }
-    Ok(())
-}
-
-/// The shell may have joined `-` to a file.
-fn or_device<'a>(path: &'a Path, device: &'a str) -> &'a Path {
-    if is_dash(path) { Path::new(device) } else { path }
+    let outputs = [Output { flag: "--out", path: out }, Output { flag: "--csv", path: csv }];
+    check_apart(&outputs, &arguments.board.inputs)
 }
 
 /// A table, line by line.

@@ -3,6 +3,7 @@
 use super::arguments::RenderArguments;
 use super::board::BoardSource;
 use super::console::{warn, with_bar};
+use super::outputs::{Output, check_apart};
 use super::{UsageError, interrupt};
 use crate::engine::{BoardError, EngineKind};
 use crate::film::Film;
@@ -27,14 +28,20 @@ pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
     }
     medium.caveat(arguments.fps).into_iter().for_each(|caveat| warn(format!("warning: {caveat}")));
     match &arguments.tour {
-        Some(tour) => film_tour(arguments, tour.load()?),
+        Some(tour) => film_tour(arguments, tour.load(&arguments.board.inputs)?),
         None => film_board(arguments, medium),
     }
+}
+
+/// Call this once the inputs have been read.
+fn check_output(arguments: &RenderArguments) -> Result<()> {
+    check_apart(&[Output { flag: "--out", path: Some(&arguments.out) }], &arguments.board.inputs)
 }
 
 fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
     let RenderArguments { out, pixels, length, board, .. } = arguments;
     let (gpu, BoardSource { origin, .. }) = board.open()?;
+    check_output(arguments)?;
     board.show_chosen_seed(origin.seed());
     let progress = interrupt::cancellable();
     let options = PictureOptions {
@@ -111,6 +118,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
 }
 
 fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
+    check_output(arguments)?;
     let gpu = arguments.board.gpu.open()?;
     EngineKind::ask(arguments.board.engine.0, &gpu);
     for stop in &mut tour.stops {

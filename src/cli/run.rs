@@ -29,9 +29,9 @@ struct Run<'a> {
 }
 
 pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()> {
-    outputs::check_apart(arguments)?;
     let out = arguments.out.as_deref().map(Target::checked).transpose()?;
     let (gpu, source) = arguments.board.open()?;
+    outputs::check_run(arguments, &source)?;
     let (notes, seed) = (source.origin.notes(), source.origin.seed());
     let mut board = arguments.board.build(&gpu, source.origin)?;
     let start = (seed, board.wide_population()?);

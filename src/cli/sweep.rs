@@ -2,15 +2,15 @@
 
 use super::arguments::{BoardArguments, LengthArguments, SweepArguments, SweptArguments};
 use super::console::{Console, warn, with_bar};
-use super::outputs::{Csv, is_dash};
+use super::outputs::{Csv, Output, check_apart, is_dash};
 use super::{UsageError, interrupt};
 use crate::engine::Soup;
 use crate::experiment::{Plot, Row, Summary, Sweep, World};
 use crate::gpu::Gpu;
-use crate::io::files;
+use crate::io::files::InputFiles;
 use crate::life::numbers::grouped;
 use crate::session::Start;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
@@ -68,7 +68,7 @@ pub(super) fn plan(
 
 impl SweptArguments {
     /// By rule, and then by size.
-    fn each(&self) -> Vec<BoardArguments> {
+    fn each(&self, inputs: &InputFiles) -> Vec<BoardArguments> {
         fn or_default<T: Clone>(values: &[T]) -> Vec<Option<T>> {
             if values.is_empty() { vec![None] } else { values.iter().cloned().map(Some).collect() }
         }
@@ -84,6 +84,7 @@ impl SweptArguments {
             b0_cells: None,
             engine: self.engine,
             gpu: self.gpu.clone(),
+            inputs: inputs.clone(),
         };
         let rules = or_default(&self.rule);
         rules.iter().flat_map(|rule| sizes.iter().map(|&size| board(rule, size))).collect()
@@ -95,10 +96,13 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
     if *json && csv.as_deref().is_some_and(is_dash) {
         bail!(UsageError("only one of --json and --csv - can use standard output".into()));
     }
-    let is_shared =
-        csv.as_ref().zip(plot.as_ref()).is_some_and(|(csv, plot)| files::is_same(csv, plot));
-    ensure!(!is_shared, UsageError("--csv and --plot need a file each".into()));
-    let (gpu, sweep) = plan(&boards.each(), boards.soup.clone(), seeds.clone(), length)?;
+    let inputs = InputFiles::default();
+    let (gpu, sweep) = plan(&boards.each(&inputs), boards.soup.clone(), seeds.clone(), length)?;
+    let outputs = [
+        Output { flag: "--csv", path: csv.as_deref() },
+        Output { flag: "--plot", path: plot.as_deref() },
+    ];
+    check_apart(&outputs, &inputs)?;
     let (progress, mut summary, mut done) = (interrupt::cancellable(), Summary::of(&sweep), 0u64);
     let plot = plot.as_deref().map(Plot::create).transpose()?;
     let has_file = plot.is_some() || csv.as_deref().is_some_and(|path| !is_dash(path));

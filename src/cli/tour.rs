@@ -1,7 +1,9 @@
 //! The value of `--tour`.
 
 use super::console::warn_of;
+use crate::io::files::InputFiles;
 use crate::io::format::ReadOptions;
+use crate::io::tables::Tables;
 use crate::viewer::{BUILT_IN, Tour, tours};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -15,10 +17,11 @@ pub(super) enum TourChoice {
 }
 
 impl TourChoice {
-    pub fn load(&self) -> Result<Tour> {
+    pub fn load(&self, inputs: &InputFiles) -> Result<Tour> {
         match self {
             Self::File(path) => {
-                let tour = Tour::load(path, &ReadOptions::default())?;
+                let tables = Tables::beside(path, inputs);
+                let tour = Tour::load(path, &ReadOptions { tables, ..ReadOptions::default() })?;
                 warn_of(&tour.omissions);
                 Ok(tour)
             }

@@ -48,7 +48,7 @@ impl Request for Describe {
 
 pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result<()> {
     arguments.board.chosen_rule()?;
-    let load = |choice: TourChoice| choice.load().map(|tour| (tour, choice));
+    let load = |choice: TourChoice| choice.load(&arguments.board.inputs).map(|tour| (tour, choice));
     let tour = arguments.chosen_tour().map(load).transpose()?;
     app::run(&mut Launch { arguments, tour, console })
 }

@@ -1,6 +1,6 @@
 //! Finds the `.rule` file that a name stands for.
 
-use super::files::{open, shown};
+use super::files::{InputFiles, open, shown};
 use super::installed::{golly_folder, golly_user_rules};
 use crate::life::geometry::Grid;
 use crate::life::rule::{LARGEST_TABLE, Rule, RuleError, colours_in, excerpt, split_suffix};
@@ -15,6 +15,8 @@ pub(crate) struct Tables {
     pub folder: Option<PathBuf>,
     /// For built-in patterns, which no file of the user's may change.
     pub reads_no_files: bool,
+    /// Every file that is read on the way is added to these.
+    pub inputs: InputFiles,
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +28,11 @@ pub(crate) struct Enclosed {
 
 /// Loads a table or a tree from one of Golly's `.rule` files. The rule takes the file's name.
 pub fn load_rule(path: impl AsRef<Path>) -> Result<Rule, RuleError> {
-    let path = path.as_ref();
+    load_table(path.as_ref(), &InputFiles::default())
+}
+
+pub(crate) fn load_table(path: &Path, inputs: &InputFiles) -> Result<Rule, RuleError> {
+    inputs.add(path);
     let mut text = open(path).and_then(read_table).map_err(|cause| RuleError::UnreadableTable {
         path: format!("{path:?}"),
         cause: cause.to_string(),
@@ -34,6 +40,7 @@ pub fn load_rule(path: impl AsRef<Path>) -> Result<Rule, RuleError> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     if let Some((family, _)) = name.rsplit_once('-').filter(|_| colours_in(&text).is_empty()) {
         let shared = path.with_file_name(format!("{family}-shared.rule"));
+        inputs.add(&shared);
         if let Some(Ok(shared)) = shared.is_file().then(|| open(&shared).and_then(read_table)) {
             text = format!("{text}\n{}", colours_in(&shared));
         }
@@ -61,9 +68,13 @@ pub(super) fn could_name_table(name: &str) -> bool {
 }
 
 impl Tables {
-    pub fn beside(pattern: &Path) -> Self {
+    pub fn beside(pattern: &Path, inputs: &InputFiles) -> Self {
         let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty());
-        Self { folder: Some(folder.unwrap_or(".".as_ref()).into()), ..Self::default() }
+        Self {
+            folder: Some(folder.unwrap_or(".".as_ref()).into()),
+            inputs: inputs.clone(),
+            ..Self::default()
+        }
     }
 
     /// From a rule string, a preset's name or a table's.
@@ -83,14 +94,14 @@ impl Tables {
         let of_golly = [golly_user_rules(), golly_folder("Rules")];
         let rule_file = format!("{name}.rule");
         if let Some(path) = find_in(&own, &rule_file) {
-            return load_rule(path);
+            return load_table(&path, &self.inputs);
         }
         let error: RuleError = match name.parse() {
             Ok(preset) => return Ok(preset),
             Err(error) => error,
         };
         match find_in(&of_golly, &rule_file) {
-            Some(path) => load_rule(path),
+            Some(path) => load_table(&path, &self.inputs),
             None if error.is_unknown_name() => Err(missing_table(name, &[own, of_golly].concat())),
             None => Err(error),
         }
@@ -102,7 +113,7 @@ impl Tables {
         let file_end = text.to_ascii_lowercase().rfind(".rule").map(|at| at + ".rule".len());
         let (rule, suffix) = match file_end.map(|end| text.split_at(end)) {
             Some((path, rest)) if let ("", suffix) = split_suffix(rest) => {
-                (load_rule(path.trim())?, suffix)
+                (load_table(path.trim().as_ref(), &self.inputs)?, suffix)
             }
             _ => {
                 let (name, suffix) = split_suffix(text);

@@ -9,12 +9,12 @@ use super::question::Question;
 use super::saving::SaveTarget;
 use super::source::Source;
 use super::tours::{TourFilm, is_tour_file};
-use crate::io::files::shown;
+use crate::io::files::{is_same, shown};
 use crate::life::numbers::grouped;
 use crate::render::{Tiling, View};
 use crate::session::{Birth, Order, Origin, Speed};
 use anyhow::anyhow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Generations a second, close up.
 const MACHINE_SPEED: f64 = 30.0;
@@ -155,6 +155,13 @@ impl Viewer {
                 self.appearance.panel = Some(Panel::Stops);
                 self.talk.save(&mut self.hub, SaveTarget::Chosen(path));
             }
+            _ if self.is_own_file(&path) => {
+                let error = anyhow!(
+                    "cannot export to {}: the board or the tour came from it",
+                    shown(&path)
+                );
+                self.documents.refuse(&mut self.hub, Some(path), error);
+            }
             FilePurpose::Graph => {
                 self.exports.export_graph(&mut self.hub, path, legend.board_names)
             }
@@ -168,6 +175,11 @@ impl Viewer {
                 self.exports.film_tour(&mut self.hub, film);
             }
         }
+    }
+
+    fn is_own_file(&self, path: &Path) -> bool {
+        let board_file = self.documents.own_files.of(self.hub.status.origin.id);
+        board_file.into_iter().chain(self.talk.file()).any(|file| is_same(&file.path, path))
     }
 
     /// A board that has just been opened runs without a step of undo of its own.

@@ -16,8 +16,8 @@ fn outputs_that_would_overwrite_the_input_or_each_other_are_refused() {
     home.write("in.rle", BLINKER);
     std::fs::create_dir(home.path("sub")).unwrap();
     for (flags, cause) in [
-        ("--csv in.rle", "the pattern's own file"),
-        ("--csv sub/../in.rle", "the pattern's own file"),
+        ("--csv in.rle", "one of this command's inputs"),
+        ("--csv sub/../in.rle", "one of this command's inputs"),
         ("--csv a.rle --out ./sub/../a.rle", "the file of --out"),
         ("--csv - --out -", "standard output"),
         ("--out - --print", "standard output"),
@@ -28,6 +28,52 @@ fn outputs_that_would_overwrite_the_input_or_each_other_are_refused() {
     assert!(home.read("in.rle") == BLINKER && !home.path("a.rle").exists());
     home.output("run in.rle --gens 1 --out in.rle");
     assert!(home.read("in.rle").contains("Gen=1"));
+}
+
+#[test]
+fn no_command_writes_over_a_file_that_it_has_read() {
+    let home = Home::new();
+    let table = "@RULE S\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n";
+    let files = [
+        ("S.rule", table),
+        ("uses-table.rle", "x = 1, y = 1, rule = S\no!"),
+        ("history.rle", "x = 3, y = 1, rule = LifeHistory\nABC!"),
+        ("pattern.gif", BLINKER),
+        ("talk.toml", "[[stop]]\nboard.file = 'pattern.gif'"),
+    ];
+    files.iter().for_each(|(name, text)| home.write(name, text));
+    for (command, cause) in [
+        ("run glider --rule S.rule --csv S.rule", "inputs"),
+        ("run glider --rule S --csv ./S.rule", "inputs"),
+        ("run uses-table.rle --csv S.rule", "inputs"),
+        ("sweep --size 9 --seeds 1..2 --rule S.rule --csv S.rule", "inputs"),
+        ("render pattern.gif --out pattern.gif", "inputs"),
+        ("render --tour talk.toml --out pattern.gif", "inputs"),
+        ("run history.rle --out history.rle", "marking states"),
+    ] {
+        let (status, said) = status_and_errors(&home, command);
+        assert!(status == Some(2) && said.contains(cause), "{command}: {said}");
+    }
+    files.iter().for_each(|(name, text)| assert_eq!(home.read(name), *text));
+}
+
+#[test]
+fn an_odd_generation_under_b0_keeps_its_meaning_in_files_and_on_other_grids() {
+    let home = Home::new();
+    let on = |grid: &str| format!("glider --rule B017/S1{grid}");
+    let population = |board: &str| home.json(&format!("run {board}"))["population"].clone();
+    for (saved, flags, direct) in
+        [(":T16", "", ":T16"), ("", "--size 16", ":T16"), (":T16", "--edges infinite", "")]
+    {
+        home.output(&format!("run {} --gens 1 --out a.rle", on(saved)));
+        let expected = population(&format!("{} --gens 2", on(direct)));
+        assert_eq!(population(&format!("a.rle {flags} --gens 1")), expected, "{saved} {flags}");
+    }
+    home.write("a.rle", &home.read("a.rle").replace("#C B0 cells: inverted\n", ""));
+    let (status, said) = status_and_errors(&home, "run a.rle");
+    assert!(status == Some(1) && said.contains("--b0-cells"), "{said}");
+    assert_eq!(population("a.rle --b0-cells inverted"), 245);
+    assert_eq!(population("a.rle --b0-cells as-written"), 11);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod atomic;
 pub(crate) mod collections;
 mod identity;
+mod inputs;
 mod own_file;
 mod packer;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 
 pub(crate) use atomic::AtomicFile;
 pub(crate) use identity::is_same;
+pub(crate) use inputs::InputFiles;
 pub(crate) use own_file::OwnFile;
 
 use crate::io::format::{self, Format, Loaded, PackedSize, ReadError, ReadOptions, printable};
@@ -101,7 +103,9 @@ pub(crate) fn load_with(path: &Path, options: &ReadOptions) -> Result<Loaded, Fi
     let read = || {
         let file = open(path)?;
         let total = file.metadata()?.len();
-        let options = &ReadOptions { tables: Tables::beside(path), ..options.clone() };
+        let inputs = &options.tables.inputs;
+        inputs.add(path);
+        let options = &ReadOptions { tables: Tables::beside(path, inputs), ..options.clone() };
         format::read(Reporting { file, done: 0, total, progress: &options.progress }, options)
     };
     read().map_err(|cause| FileError::Load { path: path.into(), cause })

@@ -134,3 +134,11 @@ fn a_name_that_gets_its_extension_after_the_dialog_replaces_nothing_unasked() {
         assert!(opened.viewer.question.is_none());
     }
 }
+
+#[test]
+fn an_export_does_not_replace_the_board_s_own_file() {
+    let mut opened = Opened::file("points.csv", "x,y\n0,0\n");
+    opened.viewer.perform(Command::UseFile(FilePurpose::Graph, opened.path.clone()));
+    assert!(opened.viewer.errors().contains("came from it"));
+    assert_eq!(opened.text(), "x,y\n0,0\n");
+}

@@ -40,6 +40,7 @@ fn line_at(text: &[u8], offset: usize) -> String {
 
 impl Tour {
     pub fn load(path: &Path, options: &ReadOptions) -> Result<Self> {
+        options.tables.inputs.add(path);
         let load = || {
             let mut decoder = DecodeReaderBytesBuilder::new();
             let (file, mut bytes) = (decoder.utf8_passthru(true).build(open(path)?), vec![]);

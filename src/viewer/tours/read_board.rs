@@ -6,7 +6,7 @@ use crate::engine::{BoardError, Soup, SoupBoard};
 use crate::io::files::{self, shown};
 use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions, printable};
 use crate::io::library::{self, Entry};
-use crate::io::tables::Tables;
+use crate::io::tables::{Tables, load_table};
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
@@ -100,8 +100,10 @@ impl Reader<'_> {
 
     fn options_for(&self, new_rule: Option<Rule>) -> ReadOptions {
         let built_in = Tables { reads_no_files: true, ..Tables::default() };
-        let (tables, progress) =
-            (self.path.map_or(built_in, Tables::beside), &self.options.progress);
+        let (tables, progress) = (
+            self.path.map_or(built_in, |path| Tables::beside(path, &self.options.tables.inputs)),
+            &self.options.progress,
+        );
         let (max_bytes, progress) = (self.room.get(), progress.without_reports());
         ReadOptions { max_bytes, progress, new_rule, tables, b0_cells: None }
     }
@@ -132,7 +134,7 @@ impl Reader<'_> {
             let rule = match table {
                 Some(rule) => rule,
                 None if name.to_ascii_lowercase().ends_with(".rule") => {
-                    crate::io::tables::load_rule(self.beside(name)?)?
+                    load_table(&self.beside(name)?, &self.options.tables.inputs)?
                 }
                 None => self.options_for(None).tables.rule(name)?,
             };
