@@ -14,7 +14,7 @@ use crate::session::{Change, Origin, Start};
 use crate::viewer::presets::PRESETS;
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use toml::Spanned;
 
 impl Reader<'_> {
@@ -108,10 +108,17 @@ impl Reader<'_> {
         ReadOptions { max_bytes, progress, new_rule, tables, b0_cells: None }
     }
 
-    /// A device or a pipe could keep a reader waiting for ever.
+    /// A tour may come from a stranger, and saving it copies in the files that it names, so those
+    /// must lie in its own folder. A device or a pipe could keep a reader waiting for ever.
     fn beside(&self, name: &str) -> Result<PathBuf> {
-        let path = self.path.and_then(Path::parent).context("it cannot use files")?.join(name);
+        let tour = std::path::absolute(self.path.context("it cannot use files")?)?;
+        let folder = tour.parent().context("it has no folder")?;
+        let path = folder.join(name);
+        let outside = || format!("{} is outside the tour's folder", printable(name));
+        // This comes first, because on Windows even looking at a path can reach another machine.
+        ensure!(path.starts_with(folder), outside());
         ensure!(path.is_file(), "there is no file {}", shown(&path));
+        ensure!(path.canonicalize()?.starts_with(folder.canonicalize()?), outside());
         self.omit(Omission::FileReferences);
         Ok(path)
     }

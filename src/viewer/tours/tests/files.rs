@@ -100,3 +100,34 @@ fn what_is_written_reads_back_the_same() {
         }
     }
 }
+
+#[test]
+fn a_tour_uses_no_file_outside_its_own_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let (folder, private) = (home.path().join("talk"), home.path().join("private.rle"));
+    std::fs::create_dir_all(folder.join("patterns")).unwrap();
+    for file in [&private, &home.path().join("Private.rule"), &folder.join("patterns/a.rle")] {
+        std::fs::write(file, "3o!").unwrap();
+    }
+    let load = |board: &str| {
+        std::fs::write(folder.join("talk.toml"), format!("[[stop]]\nboard = {{ {board} }}"))
+            .unwrap();
+        Tour::load(&folder.join("talk.toml"), &ReadOptions::default())
+    };
+    assert!(
+        load("file = 'patterns/a.rle'").is_ok()
+            && load("file = 'patterns/../patterns/a.rle'").is_ok()
+    );
+    let mut outside = vec![
+        "file = '../private.rle'".to_owned(),
+        format!("file = '{}'", private.display()),
+        "grid = '3o!', rule = '../Private.rule'".to_owned(),
+    ];
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(&private, folder.join("link.rle")).unwrap();
+    outside.extend(cfg!(unix).then(|| "file = 'link.rle'".to_owned()));
+    for board in outside {
+        let error = format!("{:#}", load(&board).unwrap_err());
+        assert!(error.contains("line 2") && error.contains("outside the tour's folder"), "{error}");
+    }
+}
