@@ -61,20 +61,14 @@ impl Reel {
         let last = self.last.filter(|last| last.0 == take && last.1 <= generation);
         self.makers.retain(|maker| maker.pixels() == scene.pixels);
         self.makers.truncate(session.boards());
-        for board in 0..session.boards() {
-            if board == self.makers.len() {
-                let is_film = self.medium != Medium::Png;
-                self.makers.push(PictureMaker::new(session.board().gpu(), scene, is_film)?);
-            }
-            self.draw(
-                session.side(board),
-                board,
-                generation,
-                last.map(|last| last.1),
-                scene,
-                progress,
-            )?;
+        while self.makers.len() < session.boards() {
+            let is_film = self.medium != Medium::Png;
+            self.makers.push(PictureMaker::new(session.board().gpu(), scene, is_film)?);
         }
+        let follows = last.map(|last| last.1);
+        session.for_each_board(|board, alone| {
+            self.draw(alone, board, generation, follows, scene, progress)
+        })?;
         self.last = Some((Take { epoch: session.epoch(), ..take }, generation));
         let rgba = match &mut self.makers[..] {
             [only] if scene.pixels == self.pixels => only.rgba(),

@@ -76,9 +76,8 @@ fn loses_states(change: &Change) -> bool {
 
 impl Session {
     pub fn bookmark(&mut self, progress: &Progress) -> Result<Bookmark, BoardError> {
-        self.ensure_whole(progress)?;
         let (mut timeline, generation) = (self.timeline.clone(), self.generation());
-        timeline.edits.truncate(self.applied.unwrap_or(0));
+        timeline.edits.truncate(self.edits_so_far());
         timeline.graph.forget_from(generation.saturating_add(1));
         timeline.furthest = generation;
         if timeline.edits.iter().any(|edit| loses_states(&edit.change)) {

@@ -7,6 +7,10 @@ use crate::life::geometry::CellRect;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const EDITING_SLICE: Duration = Duration::from_millis(100);
 
 impl Session {
     /// The live cells in `rect`, which may lie over a torus's seam.
@@ -84,17 +88,25 @@ impl Session {
         Ok(())
     }
 
+    /// The first edit of the timeline that the board has not had.
+    pub(super) fn next_edit(&self) -> Option<&Arc<timeline::Edit>> {
+        self.timeline.edits.get(self.applied?)
+    }
+
+    pub(super) fn has_due_edits(&self) -> bool {
+        self.next_edit().is_some_and(|edit| edit.generation <= self.generation())
+    }
+
+    /// Applies the edits of this generation for a moment. A tour can have many thousands, so some
+    /// may be left for the next call.
     pub(super) fn apply_due_edits(&mut self) -> Result<(), BoardError> {
-        while let Some(index) = self.applied
-            && let Some(edit) = self
-                .timeline
-                .edits
-                .get(index)
-                .filter(|edit| edit.generation <= self.generation())
-                .cloned()
+        let started = Instant::now();
+        while self.has_due_edits()
+            && started.elapsed() < EDITING_SLICE
+            && let Some(edit) = self.next_edit().cloned()
         {
             self.apply(&edit.change)?;
-            self.applied = Some(index + 1);
+            self.applied = self.applied.map(|applied| applied + 1);
         }
         Ok(())
     }

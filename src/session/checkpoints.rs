@@ -62,6 +62,7 @@ impl Checkpoints {
     ) -> Result<(), BoardError> {
         let place = timeline.place(board.generation(), applied);
         self.run_since_last = Duration::ZERO;
+        self.last_cost = Duration::ZERO;
         if self.kept.iter().any(|checkpoint| checkpoint.place == place) {
             return Ok(());
         }
@@ -84,11 +85,16 @@ impl Checkpoints {
         Ok(())
     }
 
+    /// Counts other work as part of the last checkpoint.
+    pub fn add_cost(&mut self, cost: Duration) {
+        self.last_cost += cost;
+    }
+
     /// The last one on the way to `generation`.
-    pub fn nearest(&self, timeline: &Timeline, generation: u64) -> Option<&Checkpoint> {
+    pub fn nearest(&self, timeline: &Timeline, generation: u64) -> Option<Arc<Checkpoint>> {
         let leads_there =
             |place: Place| place.generation <= generation && timeline.passes_through(place);
-        self.kept.iter().rfind(|checkpoint| leads_there(checkpoint.place)).map(Arc::as_ref)
+        self.kept.iter().rfind(|checkpoint| leads_there(checkpoint.place)).cloned()
     }
 
     fn is_over_budget(&self) -> bool {

@@ -149,6 +149,7 @@ impl Request for CopyText {
     type Reply = String;
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<String> {
+        session.ensure_whole(progress)?;
         let cells = session.read(self.rect, progress)?;
         ensure!(
             cells.population() <= MOST_COPIED_CELLS && cells.can_expand(),

@@ -47,7 +47,7 @@ use crate::life::progress::Progress;
 use butterfly::Butterfly;
 use checkpoints::Checkpoints;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use timeline::Timeline;
 use undo::UndoStack;
 
@@ -211,32 +211,44 @@ impl Session {
         Ok(Pattern { notes: self.origin().notes(), ..self.board.read_pattern_with(progress)? })
     }
 
-    /// Queues a slice of at most `limit` generations, through any edits that lie ahead.
-    pub fn advance_slice(&mut self, limit: u64) -> Result<(), BoardError> {
-        self.ensure_whole(&Progress::default())?;
-        let now = self.generation();
-        let next_edit = self
-            .timeline
-            .edits
-            .get(self.applied.unwrap_or(usize::MAX))
-            .map_or(u64::MAX, |edit| edit.generation);
-        let limit = limit.min(next_edit - now).min(self.longest_slice());
-        self.timed(|engine| engine.advance(limit))?;
-        self.timeline.furthest = self.timeline.furthest.max(self.generation());
-        self.keep_butterfly_in_step()?;
-        self.apply_due_edits()?;
-        if self.checkpoints.is_due() && self.generation() > now {
+    /// Whether the board must be rebuilt from its history before it can be used.
+    pub fn is_lost(&self) -> bool {
+        self.applied.is_none()
+    }
+
+    /// Queues a slice of at most `limit` generations, through any edits that lie ahead, on this
+    /// board and on those beside it. The board must not be lost.
+    fn advance_slice(&mut self, limit: u64, progress: &Progress) -> Result<(), BoardError> {
+        let start = self.generation();
+        let outcome = self.advance_own_board(limit.min(self.slice_with_company()));
+        // A board that fails may still have moved.
+        self.keep_company(progress)?;
+        outcome?;
+        if self.checkpoints.is_due() && self.generation() > start {
             self.take_checkpoint()?;
         }
         Ok(())
     }
 
+    fn advance_own_board(&mut self, limit: u64) -> Result<(), BoardError> {
+        let next_edit = self.next_edit().map_or(u64::MAX, |edit| edit.generation);
+        let limit = limit.min(next_edit - self.generation()).min(self.longest_slice());
+        if limit > 0 {
+            self.timed(|engine| engine.advance(limit))?;
+        }
+        self.timeline.furthest = self.timeline.furthest.max(self.generation());
+        self.keep_butterfly_in_step()?;
+        self.apply_due_edits()
+    }
+
     pub fn advance_to(&mut self, target: u64, progress: &Progress) -> Result<(), BoardError> {
+        self.ensure_whole(progress)?;
         let start = self.generation();
         while self.generation() < target {
             progress.report(self.generation() - start, target - start)?;
-            self.advance_slice(target - self.generation())?;
+            self.advance_slice(target - self.generation(), progress)?;
         }
+        self.ensure_whole(progress)?;
         self.timed(|engine| engine.finish())
     }
 
@@ -255,6 +267,10 @@ impl Session {
 
     fn take_checkpoint(&mut self) -> Result<(), BoardError> {
         let Some(applied) = self.applied else { return Ok(()) };
-        self.checkpoints.take(&mut self.board, &self.timeline, applied)
+        self.checkpoints.take(&mut self.board, &self.timeline, applied)?;
+        let started = Instant::now();
+        self.companions_mut().iter_mut().try_for_each(Self::take_checkpoint)?;
+        self.checkpoints.add_cost(started.elapsed());
+        Ok(())
     }
 }

@@ -23,7 +23,7 @@ pub(crate) enum Order {
     Compare(Vec<Variant>, SoupBoard),
     /// A journal, which goes once the board has one of its own.
     Restore(PathBuf, ReadOptions),
-    /// Replays a board that was lost with its device.
+    /// Replays a board that was lost with its device, or given up to make room.
     Rebuild,
     /// Takes up the device's tuning.
     Retune,
@@ -84,7 +84,10 @@ impl Request for Order {
             }
             Self::Undo => session.undo(progress)?,
             Self::Redo => session.redo(progress)?,
-            Self::StartButterfly(cell) => session.start_butterfly(cell)?,
+            Self::StartButterfly(cell) => {
+                session.ensure_whole(progress)?;
+                session.start_butterfly(cell)?;
+            }
             Self::EndButterfly => drop(session.end_butterfly()),
             Self::NoteSaved(mark) => session.note_saved(mark),
             Self::Close => session.close_autosave()?,

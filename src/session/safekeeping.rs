@@ -3,9 +3,11 @@
 use super::Session;
 use super::autosave::{Autosave, Message};
 use super::journal::{Journal, Mark};
+use super::timeline::Edit;
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A board up to this size is stored too, once replaying to it would take this long.
@@ -39,7 +41,13 @@ impl Session {
 
     /// The edits that the board has had, which may be fewer than its timeline's.
     pub fn applied_mark(&self) -> Mark {
-        Mark::of(self.origin().id, &self.timeline.edits[..self.applied.unwrap_or(0)])
+        Mark::of(self.origin().id, &self.timeline.edits[..self.edits_so_far()])
+    }
+
+    /// How many edits the board has had, or will have had once it is rebuilt.
+    pub(super) fn edits_so_far(&self) -> usize {
+        let is_past = |edit: &Arc<Edit>| edit.generation <= self.lost_generation;
+        self.applied.unwrap_or_else(|| self.timeline.edits.partition_point(is_past))
     }
 
     pub fn journal(&mut self, wants_shortcut: bool) -> Journal {

@@ -1,12 +1,13 @@
 //! Seeded random commands, against a model that keeps every edit and replays on the reference.
 
-use crate::engine::{Soup, SoupBoard};
+use crate::engine::{BoardError, Soup, SoupBoard};
 use crate::io::format::ReadOptions;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::Cells;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::session::journal::{Journal, Written};
+use crate::session::undo::Moment;
 use crate::session::{Origin, Session};
 use crate::testing::{gpu, reference};
 
@@ -170,13 +171,81 @@ fn edited_session() -> Session {
     session
 }
 
+/// Cancels a long seek once it has reported some generations. Building a board reports too, but
+/// with a small total.
+fn cancel_midway(work: impl FnOnce(&Progress) -> Result<(), BoardError> + Send) {
+    let progress = Progress::default();
+    let outcome = std::thread::scope(|scope| {
+        let worker = scope.spawn(|| work(&progress));
+        while !matches!(progress.position(), (1.., 100_000..)) && !worker.is_finished() {
+            std::thread::yield_now();
+        }
+        progress.cancel();
+        worker.join().unwrap()
+    });
+    assert!(matches!(outcome, Err(BoardError::Cancelled(_))), "{outcome:?}");
+}
+
 #[test]
 fn a_cancelled_seek_leaves_a_true_earlier_generation() {
-    let (mut session, cancelled) = (edited_session(), Progress::default());
+    // This seek goes back to the origin, and then replays towards a generation that it cannot reach.
+    let mut session = edited_session();
+    let far = Moment { generation: 1 << 40, ..session.moment() };
+    session.open(Pattern::default().into(), &Progress::default()).unwrap();
+    // With its end on the graph already, the replay goes straight there.
+    let mut charted = far.timeline.clone();
+    charted.graph.record(far.generation, 0);
+    cancel_midway(|progress| session.open_at(&Moment { timeline: charted, ..far }, None, progress));
+    let reached = session.generation();
+    assert!((1..far.generation).contains(&reached));
+
+    let mut expected = edited_session();
+    expected.seek(reached, &Progress::default()).unwrap();
+    assert_eq!(gpu::cells_of(session.board_mut()), gpu::cells_of(expected.board_mut()));
+}
+
+#[test]
+fn boards_side_by_side_stay_at_one_generation_when_a_seek_is_cancelled() {
+    let progress = Progress::default();
+    // HashLife takes the gun anywhere at once, while under Seeds it explodes.
+    let gun = gpu::pattern(gpu::named("gosper-glider-gun", 0, 0), Rule::LIFE, Grid::PLANE);
+    let seeds = Pattern { rule: "B2/S".parse().unwrap(), ..gun.clone() };
+    let origin = Origin { beside: vec![Origin::from(seeds.clone()).into()], ..gun.clone().into() };
+    let mut session = Session::new(gpu::choosing()).unwrap();
+    session.open(origin, &progress).unwrap();
+    session.seek(300, &progress).unwrap();
+    cancel_midway(|progress| session.seek(1_000_000, progress));
+    session.ensure_whole(&progress).unwrap();
+    let reached = session.generation();
+    assert!((300..1_000_000).contains(&reached));
+    for generation in [reached, reached - 1, 7] {
+        assert_eq!(session.side(1).generation(), session.generation());
+        session.seek(generation, &progress).unwrap();
+        for (board, start) in [&gun, &seeds].into_iter().enumerate() {
+            let cells = gpu::cells_of(session.side(board).board_mut());
+            assert_eq!(cells, gpu::advance(start, generation).cells, "board {board}");
+        }
+    }
+}
+
+#[test]
+fn a_board_that_was_given_up_for_a_cancelled_one_comes_back_without_a_replay() {
+    let (device, progress) = (gpu::own(Some(8 << 20)), Progress::default());
+    let soup = |seed| {
+        let soup = Soup { width: 4096, height: 4096, density: 0.4, seed };
+        Origin::soup(soup, Grid::torus(4096, 4096).unwrap(), Rule::LIFE)
+    };
+    let mut session = Session::starting_from(&device, soup(1), &progress).unwrap();
+    session.pause_checkpoints(true);
+    session.advance_to(100, &progress).unwrap();
+    let cells = gpu::cells_of(session.board_mut());
+    // A board that does not fit is refused before it looks at this, and so the old one is released.
+    let cancelled = Progress::default();
     cancelled.cancel();
-    assert!(session.seek(45, &cancelled).is_err());
-    session.advance_to(50, &Progress::default()).unwrap();
-    assert_eq!(gpu::cells_of(session.board_mut()), gpu::cells_of(edited_session().board_mut()));
+    assert!(session.open(soup(2), &cancelled).is_err() && session.is_lost());
+    // Any replay would stop at once.
+    session.ensure_whole(&cancelled).unwrap();
+    assert_eq!((session.generation(), gpu::cells_of(session.board_mut())), (100, cells));
 }
 
 fn assert_restores(journal: &[u8]) {

@@ -5,7 +5,7 @@
 use super::timeline::Timeline;
 use super::undo::Moment;
 use super::{Origin, Session};
-use crate::engine::{Board, BoardError};
+use crate::engine::{Board, BoardError, Snapshot};
 use crate::gpu::Gpu;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -17,7 +17,7 @@ const LAST_STRETCH: u64 = 12;
 const CHARTED: u64 = 48;
 
 impl Session {
-    /// Replaces the board, as one step of undo. On failure the old board stays.
+    /// Replaces the board, as one step of undo. On failure the old board stays, though it may be lost.
     pub fn open(&mut self, origin: Origin, progress: &Progress) -> Result<(), BoardError> {
         let generation = origin.generation();
         self.open_at(&Moment { timeline: Timeline::new(origin), generation }, None, progress)
@@ -34,9 +34,10 @@ impl Session {
         self.end_butterfly();
         match shortcut {
             Some((applied, pattern)) => {
-                self.replace_board(|gpu| Board::load(gpu, pattern, progress))?;
+                self.replace_board(&moment.timeline.origin, |gpu| {
+                    Board::load(gpu, pattern, progress)
+                })?;
                 (self.applied, self.timeline) = (Some(applied), moment.timeline.clone());
-                self.apply_due_edits()?;
             }
             None => self.enter(moment, progress)?,
         }
@@ -62,41 +63,55 @@ impl Session {
         self.replay_to(generation, progress)
     }
 
-    /// Rebuilds a board that was lost, from what the host holds.
+    /// Rebuilds a board that was lost, from what the host holds, and gives it any edits that are due.
     pub(super) fn ensure_whole(&mut self, progress: &Progress) -> Result<(), BoardError> {
-        if self.applied.is_some() { Ok(()) } else { self.seek(self.lost_generation, progress) }
+        if self.is_lost() {
+            return self.seek(self.lost_generation, progress);
+        }
+        while self.has_due_edits() {
+            progress.check()?;
+            self.apply_due_edits()?;
+        }
+        Ok(())
     }
 
     /// For when the board's cells are about to be no part of the timeline.
-    fn lose_board(&mut self) {
-        (self.lost_generation, self.applied) = (self.generation(), None);
+    pub(super) fn lose_board(&mut self) {
+        self.lost_generation = self.generation();
+        self.applied = None;
+        self.epoch += 1;
     }
 
     /// Puts the board somewhere on the way to `moment`, and adopts its timeline.
     pub(super) fn enter(&mut self, moment: &Moment, progress: &Progress) -> Result<(), BoardError> {
         let Moment { timeline, generation } = moment;
+        let origin = &timeline.origin;
         self.epoch += 1;
-        self.company.keep_only_for(&timeline.origin);
         let here = self.revert_towards(moment)?.then(|| self.generation());
-        // Taken out, so that the board can be replaced while a snapshot is borrowed.
-        let checkpoints = std::mem::take(&mut self.checkpoints);
-        let outcome = match checkpoints.nearest(timeline, *generation) {
+        match self.checkpoints.nearest(timeline, *generation) {
             Some(nearest) if here.is_none_or(|here| here < nearest.place.generation) => {
-                let is_restored = self.board.engine.can_restore(&*nearest.snapshot) && {
-                    self.lose_board();
-                    self.board.restore(&nearest.snapshot).is_ok()
-                };
-                let rebuild = |gpu: &Gpu| Board::rebuild(gpu, &nearest.snapshot);
-                if is_restored { Ok(()) } else { self.replace_board(rebuild) }
-                    .map(|()| Some(nearest.place.applied))
+                self.restore_snapshot(origin, &nearest.snapshot)?;
+                self.applied = Some(nearest.place.applied);
             }
-            _ if here.is_some() => Ok(self.applied),
-            _ => self.replace_board(|gpu| timeline.origin.build(gpu, progress)).map(|()| Some(0)),
-        };
-        self.checkpoints = checkpoints;
-        self.applied = outcome?;
+            _ if here.is_some() => {}
+            _ => {
+                self.replace_board(origin, |gpu| origin.build(gpu, progress))?;
+                self.applied = Some(0);
+            }
+        }
         self.timeline = timeline.clone();
-        self.apply_due_edits()
+        Ok(())
+    }
+
+    fn restore_snapshot(&mut self, origin: &Origin, snapshot: &Snapshot) -> Result<(), BoardError> {
+        if self.board.engine.can_restore(&**snapshot) {
+            self.lose_board();
+            match self.board.restore(snapshot) {
+                Ok(()) => return Ok(()),
+                Err(error) => log::debug!("a checkpoint could not be restored in place: {error}"),
+            }
+        }
+        self.replace_board(origin, |gpu| Board::rebuild(gpu, snapshot))
     }
 
     /// Whether the board can run forward into `moment`, once edits of this generation are undone.
@@ -119,23 +134,25 @@ impl Session {
         Ok(true)
     }
 
-    /// The old board goes only once the new one is made, unless there is no room for both.
+    /// Makes a board of `origin` with `build`. The old board goes only once the new one is made,
+    /// unless there is no room for both. If `build` then fails, the session is left lost.
     fn replace_board(
         &mut self,
+        origin: &Origin,
         build: impl Fn(&Gpu) -> Result<Board, BoardError>,
     ) -> Result<(), BoardError> {
         let gpu = self.board.gpu().clone();
+        let releasable = self.board.engine.memory_bytes() + self.company.memory_not_for(origin);
         self.board = match build(&gpu) {
             Err(BoardError::TooLarge { needed, available, .. })
-                if needed <= available + self.board.engine.memory_bytes() =>
+                if needed <= available + releasable =>
             {
-                let left = self.moment();
+                // With this, the old board can come back without its run being replayed.
+                self.take_checkpoint()?;
                 self.lose_board();
+                self.company.keep_only_for(origin);
                 self.board.release()?;
-                match build(&gpu) {
-                    Ok(board) => board,
-                    Err(error) => return self.recover(&left).and(Err(error)),
-                }
+                build(&gpu)?
             }
             outcome => outcome?,
         };
@@ -143,19 +160,13 @@ impl Session {
         Ok(())
     }
 
-    /// Brings back a board that was given up for one that then could not be made.
-    fn recover(&mut self, left: &Moment) -> Result<(), BoardError> {
-        let (gpu, progress) = (self.board.gpu().clone(), Progress::default());
-        (self.board, self.applied) = (left.timeline.origin.build(&gpu, &progress)?, Some(0));
-        self.apply_due_edits()?;
-        self.advance_to(left.generation, &progress)
-    }
-
     pub(super) fn replay_to(
         &mut self,
         generation: u64,
         progress: &Progress,
     ) -> Result<(), BoardError> {
+        self.gather_company(progress)?;
+        self.ensure_whole(progress)?;
         let is_charted = self.graph().points().last().is_some_and(|last| last.0 >= generation);
         // Stopping would cut HashLife's leaps short, and companions catch up without stopping.
         if !is_charted && !self.board.can_leap() && self.origin().beside.is_empty() {

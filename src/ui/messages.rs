@@ -29,7 +29,10 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         _ => None,
     };
     let has_healed = viewer.hub.status.differing_cells == Some(0) && tasks.is_empty();
+    let needs_rebuilding =
+        viewer.hub.status.is_lost && viewer.hub.tasks.labelled().next().is_none();
     let has_text = has_healed
+        || needs_rebuilding
         || hint.is_some()
         || viewer.tuner.fault.is_some()
         || !viewer.hub.notices.shown.is_empty();
@@ -49,6 +52,10 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             .iter()
             .for_each(|why| drop(ui.colored_label(ui.visuals().error_fg_color, why)));
         hint.into_iter().for_each(|hint| drop(ui.label(hint)));
+        if needs_rebuilding {
+            ui.label("The board is not in memory, so this is its last picture. Nothing is lost.");
+            Action::from(Command::Rebuild).lit(true).show(ui, frame);
+        }
         if has_healed {
             offer_flip(ui, frame);
         }

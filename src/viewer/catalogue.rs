@@ -112,6 +112,7 @@ impl Command {
             Self::Step => ("Step", "Step forward", &["Space"]),
             Self::StepBack => ("Back", "Step back", &["B", "Backspace"]),
             Self::Reset => ("Reset", "Back to the start", &["Ctrl+R"]),
+            Self::Rebuild => ("Bring it back", "Replay the board to where it was", &[]),
             Self::Faster => ("Faster", "Faster", &["+", "="]),
             Self::Slower => ("Slower", "Slower", &["-"]),
             Self::SetSpeed(Speed::Max) => ("Max speed", "As fast as the GPU can go", &[]),

@@ -19,7 +19,7 @@ impl Viewer {
     pub fn move_to(&mut self, gpu: &Gpu, cause: &str) -> anyhow::Result<()> {
         self.hub.runner.move_to(gpu)?;
         self.hub.notices.inform(format!("Recovered the board after a fault: {cause}"));
-        self.hub.order(Activity::Replaying, Order::Rebuild);
+        self.hub.rebuild_board();
         Ok(())
     }
 

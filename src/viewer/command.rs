@@ -65,6 +65,8 @@ pub(crate) enum Command {
     SetStepSize(u64),
     Reset,
     Seek(u64),
+    /// Brings back a board whose replay was cancelled.
+    Rebuild,
     Faster,
     Slower,
     SetSpeed(Speed),

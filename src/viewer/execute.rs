@@ -56,6 +56,7 @@ impl Viewer {
             SetStepSize(generations) => playback.step_size = generations.max(1),
             Reset => playback.seek(hub, 0),
             Seek(generation) => playback.seek(hub, generation),
+            Rebuild => hub.rebuild_board(),
             Undo => playback.rewind(hub, Order::Undo),
             Redo => playback.rewind(hub, Order::Redo),
             Faster => playback.speed = playback.speed.faster(hub.status.can_leap),

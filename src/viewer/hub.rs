@@ -7,7 +7,7 @@ use crate::engine::BoardError;
 use crate::gpu::Gpu;
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
-use crate::session::{Request, Runner, RunnerEvent, Session, Status, Waker, guarded};
+use crate::session::{Order, Request, Runner, RunnerEvent, Session, Status, Waker, guarded};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -71,6 +71,10 @@ impl Hub {
     pub(super) fn order(&mut self, activity: Activity, request: impl Request<Reply = ()>) {
         let pending = self.ask(activity, request);
         self.orders.add((), pending);
+    }
+
+    pub(super) fn rebuild_board(&mut self) {
+        self.order(Activity::Replaying, Order::Rebuild);
     }
 
     /// Blocks until the runner has answered.
@@ -160,6 +164,10 @@ impl Hub {
         let before = std::mem::replace(&mut self.status, self.runner.status());
         if before.origin.id != self.status.origin.id {
             self.events.push_back(Event::BoardReplaced);
+        }
+        // This happens once, so that the user can cancel the replay too.
+        if self.status.is_lost && !before.is_lost {
+            self.rebuild_board();
         }
     }
 }

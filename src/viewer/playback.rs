@@ -77,6 +77,9 @@ impl Playback {
             self.began_at = hub.status.generation;
             hub.order(Activity::Housekeeping, Order::BeginRun);
         }
+        if hub.status.is_lost {
+            hub.rebuild_board();
+        }
     }
 
     /// Takes effect before whatever is asked of the board next. Returns whether it was running.

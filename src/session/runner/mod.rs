@@ -194,11 +194,7 @@ impl Runner {
     pub fn submit<R: Request>(&self, request: R, progress: Progress) -> Receiver<Result<R::Reply>> {
         let (sender, reply) = channel();
         self.interrupt(Message::Job(Box::new(move |session| {
-            let outcome = guarded(|| {
-                let reply = request.run(session, &progress);
-                let gathered = session.gather_company(&progress);
-                reply.and_then(|reply| Ok(gathered.map(|()| reply)?))
-            });
+            let outcome = guarded(|| request.run(session, &progress));
             Box::new(move || drop(sender.send(outcome)))
         })));
         reply

@@ -248,7 +248,7 @@ fn replay(
         return Ok(false);
     }
     let (now, first_generation) = (session.generation(), session.origin().generation());
-    let mut past = session.fork()?;
+    let mut past = session.fork_alone()?;
     for generation in scene.memory().iter().flat_map(|past| past.before(now, first_generation)) {
         progress.check()?;
         past.seek(generation, progress)?;

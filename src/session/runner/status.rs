@@ -29,6 +29,8 @@ pub(crate) struct Companion {
 pub(crate) struct Status {
     pub generation: u64,
     pub furthest: u64,
+    /// The board must be rebuilt. Until then, what is said of its cells is from before it was lost.
+    pub is_lost: bool,
     /// At full speed, this and the subject are of a moment ago.
     pub population: u128,
     /// The cells that one generation stands for.
@@ -65,6 +67,7 @@ impl Status {
         let mut status = Self {
             generation: 0,
             furthest: 0,
+            is_lost: false,
             population: 0,
             area: 0,
             grid: Grid::PLANE,
@@ -135,6 +138,12 @@ impl Status {
     pub(super) fn follow(&mut self, session: &Session) {
         (self.generation, self.furthest) = (session.generation(), session.furthest());
         (self.can_undo, self.can_redo) = (session.can_undo(), session.can_redo());
+        self.is_lost = session.is_lost();
+        if self.is_lost {
+            self.origin = session.origin().clone();
+            self.mark = session.applied_mark();
+            return;
+        }
         (self.rule, self.differing_cells) = (session.board().rule(), session.differing_cells());
         (self.engine, self.can_leap) = (session.board().engine.kind(), session.board().can_leap());
     }

@@ -110,7 +110,9 @@ impl RunnerThread {
         // A lost device is replaced by the window, and the run then goes on.
         if self.session.board().gpu().check().is_ok() {
             self.controls.speed = None;
-            drop(guarded(|| Ok(self.count_now()?)));
+            if !self.session.is_lost() {
+                drop(guarded(|| Ok(self.count_now()?)));
+            }
             self.status.follow(&self.session);
             drop(self.events.send(RunnerEvent::Stopped(error)));
         }
@@ -118,6 +120,12 @@ impl RunnerThread {
 
     /// Returns how long until there is more to do, and whether anything is new.
     fn turn(&mut self, had_jobs: bool, has_new_marks: bool) -> Result<(Duration, bool)> {
+        if self.session.is_lost() {
+            // There is nothing to run, count or draw until a request has rebuilt the board.
+            self.pictures.give_up();
+            self.status.follow(&self.session);
+            return Ok((Duration::MAX, had_jobs));
+        }
         let before = self.session.generation();
         let room = self.controls.stop_at.unwrap_or(u64::MAX).saturating_sub(before);
         if before == u64::MAX && self.controls.speed.is_some() {
@@ -133,15 +141,16 @@ impl RunnerThread {
         let due = self.clock.due(speed, unit, stride);
         let due = if is_mid_pair(before) { 1 } else { due.min(room) };
         // A job's result is shown before the board moves on.
-        if due > 0 && !had_jobs && !self.pictures.is_preparing() && self.session.is_in_step() {
-            self.session.advance_slice(due.min(self.session.lead()))?;
+        let has_work = due > 0 || self.session.has_due_edits();
+        if has_work && !had_jobs && !self.pictures.is_preparing() {
+            let progress = self.published.idle_work.lock().clone();
+            self.session.advance_slice(due, &progress)?;
         }
-        self.session.keep_company()?;
         let advanced = self.session.generation() - before;
         self.clock.spend(advanced);
         self.status.generations_run = self.status.generations_run.saturating_add(advanced);
         let (motion, mut rest) = match speed {
-            _ if !self.session.is_in_step() => (Motion::MidStep, Duration::ZERO),
+            _ if self.session.has_due_edits() => (Motion::MidStep, Duration::ZERO),
             None => (Motion::Paused, Duration::MAX),
             Some(_) if is_mid_pair(before + advanced) => (Motion::MidStep, Duration::ZERO),
             Some(speed) => (Motion::Running, self.clock.time_until_due(speed, unit)),

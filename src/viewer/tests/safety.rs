@@ -6,7 +6,7 @@ use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::render::camera::{PixelPos, Pixels};
-use crate::session::{Request, Session, Speed};
+use crate::session::{Origin, Request, Session, Speed};
 use crate::testing::gpu;
 use crate::viewer::tasks::Activity;
 use crate::viewer::unsaved::Unsaved;
@@ -246,4 +246,32 @@ fn a_save_that_cannot_hold_the_rule_or_the_grid_keeps_the_journal() {
         assert_eq!((viewer.shut_down(), home.path().join(name).exists()), (Vec::new(), true));
         assert_eq!(stored(home.path(), "journal").is_some(), is_kept, "{rule}{grid} in {name}");
     }
+}
+
+#[test]
+fn a_board_too_large_for_a_checkpoint_is_replayed_as_a_task_that_can_be_cancelled() {
+    /// Opens a board that fits only in place of the old one, and is cancelled while it loads.
+    struct CancelledOpen;
+    impl Request for CancelledOpen {
+        type Reply = ();
+        fn run(self, session: &mut Session, progress: &Progress) -> anyhow::Result<()> {
+            session.set_history_budget(0);
+            progress.cancel();
+            Ok(session.open(large_soup(2), progress)?)
+        }
+    }
+    fn large_soup(seed: u64) -> Origin {
+        let soup = crate::Soup { width: 4096, height: 4096, density: 0.4, seed };
+        Origin::soup(soup, Grid::torus(4096, 4096).unwrap(), crate::Rule::LIFE)
+    }
+    let mut viewer = viewer_on(&gpu::own(Some(8 << 20)), None);
+    viewer.begin_with(large_soup(1), None).unwrap();
+    viewer.perform(Command::Step);
+    let cells = viewer.cells();
+    viewer.hub.order(Activity::Loading, CancelledOpen);
+    viewer
+        .wait_until(|viewer| viewer.hub.tasks.iter().any(|it| it.activity == Activity::Replaying));
+    viewer.finish_tasks();
+    assert!(!viewer.hub.status.is_lost);
+    assert_eq!((viewer.hub.status.generation, viewer.cells()), (1, cells));
 }
