@@ -1,7 +1,8 @@
-//! The cells that a stroke of the brush or the spray covers.
+//! The cells that a stroke of the brush or the spray covers, and those of a random fill.
 
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{BLOCK_SIDE, BlockPos, Cells};
+use crate::life::progress::{Cancelled, Progress};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -46,4 +47,44 @@ pub(super) fn sprinkle(area: &Cells, seed: u64) -> Cells {
         });
     }
     cells
+}
+
+/// Makes each cell of `rect` alive with a chance of `density`.
+pub(super) fn random_fill(
+    rect: CellRect,
+    density: f64,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Cells, Cancelled> {
+    const DIGITS: u32 = 24;
+    let chance = (density * f64::from(1 << DIGITS)).round() as u32;
+    let mut random = fastrand::Rng::with_seed(seed);
+    // A random word has a density of one half. OR with it halves the dead cells and AND halves the
+    // live ones, so the binary digits of the chance, from the lowest, build up that density.
+    let mut random_row = || {
+        let mut row = if chance >> DIGITS == 0 { 0 } else { u64::MAX };
+        for digit in chance.trailing_zeros()..DIGITS {
+            row =
+                if chance >> digit & 1 == 1 { row | random.u64(..) } else { row & random.u64(..) };
+        }
+        row
+    };
+    let mut cells = Cells::new();
+    let total = BlockPos::count_covering(rect);
+    for (at, done) in BlockPos::covering(rect).zip(0..) {
+        progress.report(done, total)?;
+        cells.update_block(at, |block| *block = at.mask(rect).map(|inside| inside & random_row()));
+    }
+    Ok(cells)
+}
+
+#[test]
+fn a_random_fill_has_its_density_and_stays_in_its_rectangle() {
+    let rect = CellRect::new(-301, 7, 1000, 1000);
+    for density in [0.0, 0.003, 0.37, 0.5, 1.0] {
+        let cells = random_fill(rect, density, 1, &Progress::default()).unwrap();
+        let deviation = (1e6 * density * (1.0 - density)).sqrt();
+        assert!((cells.population() as f64 - 1e6 * density).abs() <= 4.0 * deviation, "{density}");
+        assert!(cells.bounds().is_none_or(|live| rect.encloses(live)));
+    }
 }

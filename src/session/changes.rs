@@ -48,12 +48,16 @@ impl Session {
         progress: &Progress,
     ) -> Result<(), BoardError> {
         BoardError::check_states(cells, self.board.rule())?;
+        let stays_in_rect = cells.bounds().is_none_or(|live| rect.encloses(live));
         let cells = cells.folded(self.board.grid());
-        let mut flips = self.board.engine.live_among(&cells)?;
+        let mut flips =
+            if stays_in_rect { Cells::new() } else { self.board.engine.live_among(&cells)? };
         for (piece, _) in self.board.grid().pieces(rect) {
             flips.add(&self.board.engine.read(Some(piece), progress)?);
         }
         flips.toggle(&cells);
+        drop(cells);
+        progress.check()?;
         self.flip(flips)
     }
 

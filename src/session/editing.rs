@@ -2,17 +2,20 @@
 
 use super::runner::Request;
 use super::{Session, brush};
-use crate::engine::{Board, Soup};
+use crate::gpu::Bytes;
 use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{Cells, Pattern, Turn};
+use crate::life::pattern::{BLOCK_BYTES, BlockPos, Cells, LARGEST_EXPANSION, Pattern, Turn};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use std::sync::{Arc, OnceLock};
 
 /// More would be gigabytes of text.
 const MOST_COPIED_CELLS: u64 = 200_000_000;
+
+/// While a fill is made and journalled, the host holds its cells several times over.
+const MAX_FILL_BYTES: u64 = 128 << 20;
 
 const OFF_BOARD: &str = "that would not lie wholly on the board";
 
@@ -74,6 +77,7 @@ impl Request for Edit {
             session.begin_edit();
         }
         session.ensure_whole(progress)?;
+        let largest_pattern = session.board().gpu().largest_pattern_bytes();
         match self {
             Self::Stroke { from, to, diameter, ink, state, .. } => {
                 let covered = brush::stroke(from, to, diameter);
@@ -94,8 +98,15 @@ impl Request for Edit {
             }
             Self::Clear(rect) => session.replace(rect, &Cells::new(), progress)?,
             Self::Fill { rect, density, state } => {
-                let cells = random_cells(session.board(), rect, density, progress)?;
-                session.replace(rect, &cells.in_state(state), progress)?;
+                // A state above 1 takes a set of cells for each of its bits, beside the live cells.
+                let sets = if state > 1 { u64::from(state.ilog2()) + 2 } else { 1 };
+                let bytes = BlockPos::count_covering(rect).saturating_mul(sets * BLOCK_BYTES);
+                check_size(rect, bytes, MAX_FILL_BYTES.min(largest_pattern))?;
+                let mut cells = brush::random_fill(rect, density, fastrand::u64(..), progress)?;
+                if state > 1 {
+                    cells = cells.in_state(state);
+                }
+                session.replace(rect, &cells, progress)?;
             }
             Self::Turn { rect, turn, offset } => {
                 let cells = session.read(rect, progress)?;
@@ -106,10 +117,14 @@ impl Request for Edit {
                 let is_on_plane =
                     |live: CellRect| Grid::PLANE.extent().encloses(live.translated(at));
                 ensure!(cells.bounds().is_none_or(is_on_plane), OFF_BOARD);
-                ensure!(
-                    cells.can_expand() || !session.board().grid().wraps(),
-                    "that has too many cells for a board whose edges are joined"
-                );
+                // Only HashLife can take a tree without expanding it.
+                if let Some(live) = cells.bounds().filter(|_| !session.board().can_leap()) {
+                    check_size(
+                        live,
+                        cells.expanded_bytes(),
+                        largest_pattern.min(LARGEST_EXPANSION),
+                    )?;
+                }
                 session.paint(&onto_board(cells.translated(at), session.board().grid())?, true)?;
             }
             Self::SetRule(rule) => session.set_rule(rule, progress)?,
@@ -164,12 +179,17 @@ impl Request for CopyText {
     }
 }
 
-fn random_cells(like: &Board, rect: CellRect, density: f64, progress: &Progress) -> Result<Cells> {
-    let side = |length: i64| u32::try_from(length).context("the selection is too large to fill");
-    let (width, height) = (side(rect.width)?, side(rect.height)?);
-    let soup = Soup { width, height, density, seed: fastrand::u64(..) };
-    let mut board = Board::fill(like.gpu(), soup.on(Grid::PLANE, Rule::LIFE), progress)?;
-    Ok(board.engine.read(None, progress)?.translated(rect.top_left() - soup.rect().top_left()))
+/// Refuses an edit before any of its memory is taken.
+fn check_size(rect: CellRect, bytes: u64, limit: u64) -> Result<()> {
+    ensure!(
+        bytes <= limit,
+        "that edit of {}x{} cells is too large: it needs {}, and the limit is {}",
+        rect.width,
+        rect.height,
+        Bytes(bytes),
+        Bytes(limit)
+    );
+    Ok(())
 }
 
 /// Wraps cells over a torus's edges, and refuses to lose any over a dead one.

@@ -275,3 +275,29 @@ fn a_board_too_large_for_a_checkpoint_is_replayed_as_a_task_that_can_be_cancelle
     assert!(!viewer.hub.status.is_lost);
     assert_eq!((viewer.hub.status.generation, viewer.cells()), (1, cells));
 }
+
+#[test]
+fn a_fill_or_a_paste_that_cannot_fit_is_refused_with_its_size() {
+    let mut viewer = viewer_on(gpu::choosing(), None);
+    viewer.show(&gpu::named("gosper-glider-gun", 0, 0), Grid::PLANE);
+    viewer.perform(Command::Seek(1 << 18));
+    let population = viewer.hub.status.population;
+    viewer.perform(Command::SelectAll);
+    viewer.perform(Command::FillAtRandom);
+    let CellRect { width, height, .. } = viewer.selection.rect.unwrap();
+    let errors = viewer.errors();
+    assert!(
+        errors.contains(&format!("{width}x{height} cells")) && errors.contains("MiB"),
+        "{errors}"
+    );
+    assert_eq!(viewer.hub.status.population, population);
+
+    // One cell in each 8x8 square of a million cells a side.
+    let nodes = String::from_iter(
+        (4..=20).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4))),
+    );
+    let mut viewer = super::viewer();
+    viewer.perform(Command::Stamp(Source::Clipboard(format!("[M2]\n*$\n{nodes}"))));
+    viewer.drag((0, 0), (0, 0));
+    assert!(viewer.errors().contains("needs 144 GiB"), "{}", viewer.errors());
+}
