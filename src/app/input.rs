@@ -2,6 +2,7 @@
 
 use crate::gpu::Gpu;
 use crate::session::Waker;
+use crate::ui::command_for;
 use crate::viewer::{Command, Source, Viewer};
 use egui_winit::accesskit_winit::WindowEvent as ReaderEvent;
 use winit::event::WindowEvent;
@@ -66,6 +67,12 @@ impl Input {
             _ => {}
         }
         self.state.on_window_event(window, event).repaint
+    }
+
+    /// Whether Ctrl+Q is the last of the events that are waiting for a frame.
+    pub fn is_quit_pending(&self) -> bool {
+        let events = &self.state.egui_input().events;
+        events.last().is_some_and(|event| matches!(command_for(event), Some(Command::Quit)))
     }
 
     pub fn take_screen_reader_event(&mut self, event: ReaderEvent) {

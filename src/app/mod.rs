@@ -39,6 +39,8 @@ pub(crate) trait Occasion {
     fn beginning(&mut self, quit: Box<dyn Fn() + Send>) -> Beginning;
     /// Called as the window closes, unless it has failed.
     fn end(&mut self, viewer: &mut Viewer, tally: Tally) -> Result<()>;
+    /// Called if the window closes while another thread is still at work.
+    fn leave_work_running(&mut self);
 }
 
 /// What has happened since the first frame.
@@ -52,7 +54,10 @@ pub(crate) struct Tally {
 enum Signal {
     Prepared,
     Redraw,
+    /// Closes the window without asking.
     Quit,
+    #[cfg_attr(not(target_os = "macos"), expect(dead_code, reason = "only macOS sends it"))]
+    AskToQuit,
     #[cfg_attr(not(target_os = "macos"), expect(dead_code, reason = "only the Finder sends it"))]
     Open(PathBuf),
     ScreenReader(accesskit_winit::WindowEvent),
@@ -97,7 +102,13 @@ pub(crate) fn run(occasion: &mut dyn Occasion) -> Result<()> {
     #[cfg(target_os = "macos")]
     {
         let proxy = parking_lot::Mutex::new(proxy.clone());
-        finder::listen(Box::new(move |file| drop(proxy.lock().send_event(Signal::Open(file)))));
+        finder::listen(Box::new(move |request| {
+            let signal = match request {
+                finder::Request::Open(file) => Signal::Open(file),
+                finder::Request::Quit => Signal::AskToQuit,
+            };
+            drop(proxy.lock().send_event(signal));
+        }));
     }
     let (stage, sent_file) = (Stage::Unopened, None);
     let mut app = App { occasion, waker, proxy, is_wake_pending, stage, sent_file, failure: None };
@@ -112,7 +123,11 @@ impl App<'_> {
         match std::mem::replace(&mut self.stage, Stage::Closed) {
             Stage::Running(running) => Some(running),
             Stage::Starting(starting) => {
-                starting.finish()?.map(Box::new).map_err(|error| self.failure = Some(error)).ok()
+                let Some(outcome) = starting.finish() else {
+                    self.occasion.leave_work_running();
+                    return None;
+                };
+                outcome.map(Box::new).map_err(|error| self.failure = Some(error)).ok()
             }
             Stage::Unopened | Stage::Closed => None,
         }
@@ -131,6 +146,11 @@ impl App<'_> {
         }
         if self.failure.is_none() {
             self.failure = self.occasion.end(&mut running.viewer, tally).err();
+        }
+        if running.viewer.is_busy() {
+            running.window.set_visible(false);
+            std::mem::forget(running);
+            self.occasion.leave_work_running();
         }
     }
 
@@ -170,7 +190,8 @@ impl ApplicationHandler<Signal> for App<'_> {
                 }
             }
             (Signal::Open(file), _) => self.sent_file = Some(file),
-            (Signal::Quit, _) => event_loop.exit(),
+            (Signal::AskToQuit, Stage::Running(running)) => running.ask_to_quit(event_loop),
+            (Signal::Quit | Signal::AskToQuit, _) => event_loop.exit(),
             _ => {}
         }
         if let Stage::Running(running) = &mut self.stage
@@ -184,6 +205,9 @@ impl ApplicationHandler<Signal> for App<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let mut outcome = Ok(());
         match (&event, &mut self.stage) {
+            (WindowEvent::CloseRequested, Stage::Running(running)) => {
+                running.ask_to_quit(event_loop)
+            }
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => event_loop.exit(),
             (WindowEvent::RedrawRequested, Stage::Starting(starting)) => outcome = starting.draw(),
             (WindowEvent::RedrawRequested, Stage::Running(running)) => {
@@ -192,6 +216,9 @@ impl ApplicationHandler<Signal> for App<'_> {
             }
             (_, Stage::Starting(starting)) => {
                 starting.input.take_event(&starting.window, &event);
+                if starting.input.is_quit_pending() {
+                    event_loop.exit();
+                }
             }
             (_, Stage::Running(running)) => running.take_event(&event),
             (_, Stage::Unopened | Stage::Closed) => {}

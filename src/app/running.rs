@@ -7,7 +7,7 @@ use crate::engine::Tuning;
 use crate::gpu::GpuOptions;
 use crate::session::Waker;
 use crate::ui::FramePacer;
-use crate::viewer::{HostRequest, Viewer};
+use crate::viewer::{Command, HostRequest, Viewer};
 use anyhow::Result;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -97,6 +97,16 @@ impl Running {
             self.window.request_redraw();
         }
         next_frame.into_iter().chain(closing).min()
+    }
+
+    /// Does what Ctrl+Q does, and brings the window up if that asks a question.
+    pub fn ask_to_quit(&mut self, event_loop: &ActiveEventLoop) {
+        self.viewer.execute(Command::Quit);
+        self.serve_requests(event_loop);
+        if !event_loop.exiting() {
+            self.window.set_minimized(false);
+            self.pacer.note_input(Instant::now());
+        }
     }
 
     pub fn tally(&self) -> Tally {

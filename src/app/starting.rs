@@ -22,7 +22,7 @@ use winit::window::Window;
 const SPLASH_TICK: Duration = Duration::from_millis(300);
 
 /// How long a start that nobody wants any more is given, to end in good order.
-const PATIENCE: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_millis(800);
 
 pub(super) struct Starting {
     /// It keeps what is typed or dropped meanwhile.

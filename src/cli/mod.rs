@@ -6,6 +6,7 @@ mod board;
 mod census;
 mod console;
 mod doctor;
+mod exit;
 mod interrupt;
 mod launcher;
 mod outputs;
@@ -45,16 +46,20 @@ pub fn run_command_line() -> ExitCode {
     interrupt::install();
     let mut console = Console::new();
     let outcome = dispatch(arguments, &mut console);
-    match outcome.and(console.flush()) {
-        Ok(()) if interrupt::has_happened() => ExitCode::from(interrupt::STATUS),
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_cancellation(&error) => ExitCode::from(interrupt::STATUS),
+    let status = match outcome.and(console.flush()) {
+        Ok(()) if interrupt::has_happened() => interrupt::STATUS,
+        Ok(()) => 0,
+        Err(error) if is_cancellation(&error) => interrupt::STATUS,
         Err(error) => {
             let text = printable(&format!("{error:#}").replace('\n', " "));
             warn(format!("error: {text}{}", hint_for(&error)));
-            ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+            if error.is::<UsageError>() { 2 } else { 1 }
         }
+    };
+    if exit::is_cleanup_skipped() {
+        exit::now(status);
     }
+    ExitCode::from(status)
 }
 
 /// The flags that might help, which the library's own messages know nothing of.

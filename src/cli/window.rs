@@ -3,9 +3,9 @@
 use super::arguments::WindowArguments;
 use super::board::{BoardSource, check_adapter};
 use super::console::Console;
-use super::interrupt;
 use super::report::Report;
 use super::tour::TourChoice;
+use super::{exit, interrupt};
 use crate::app::{self, Beginning, Occasion, Tally};
 use crate::engine::{EngineKind, SoupBoard};
 use crate::gpu::GpuOptions;
@@ -65,6 +65,10 @@ impl Occasion for Launch<'_> {
     fn beginning(&mut self, quit: Box<dyn Fn() + Send>) -> Beginning {
         let (arguments, tour) = (self.arguments.clone(), self.tour.take());
         Box::new(move |viewer| begin(&arguments, tour, viewer, quit))
+    }
+
+    fn leave_work_running(&mut self) {
+        exit::skip_cleanup();
     }
 
     fn end(&mut self, viewer: &mut Viewer, tally: Tally) -> Result<()> {

@@ -3,12 +3,14 @@
 
 use super::claim::{AHEAD, Claim, JOURNAL};
 use super::journal::{Journal, Mark, Written};
+use crate::io::files::shown;
 use crate::io::folders::store;
 use crate::life::progress::Progress;
-use anyhow::{Context, Result};
+use parking_lot::Mutex;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -24,48 +26,75 @@ pub(super) enum Message {
     Saved(Mark),
     /// An abandoned journal, to remove once the last one that was sent is safe.
     Supersede(PathBuf),
+    /// The sender is dropped once all that came before has been written, or has failed.
+    Flush(Sender<()>),
 }
 
+/// Clones talk to one thread, which ends when the last is dropped.
+#[derive(Clone)]
 pub(super) struct Autosave {
-    messages: Option<Sender<Message>>,
-    thread: Option<JoinHandle<Result<()>>>,
-    /// Of writing an origin ahead, which closing does not wait for.
+    messages: Sender<Message>,
+    /// Of writing an origin ahead, which a flush does not wait for.
+    ahead: Progress,
+    fault: Arc<Mutex<Option<String>>>,
+    /// Declared after `messages`, because the thread ends only once those are dropped.
+    _thread: Arc<JoinOnDrop>,
+}
+
+struct JoinOnDrop {
+    thread: Option<JoinHandle<()>>,
     ahead: Progress,
 }
 
+impl Drop for JoinOnDrop {
+    fn drop(&mut self) {
+        self.ahead.cancel();
+        if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
+            log::error!("the autosave thread panicked");
+        }
+    }
+}
+
 impl Autosave {
-    pub fn start(folder: PathBuf, report: impl Fn(anyhow::Error) + Send + 'static) -> Self {
-        let ((messages, inbox), ahead) = (channel(), Progress::default());
+    /// `waker` is called whenever [`Self::fault`] changes.
+    pub fn start(folder: PathBuf, waker: impl Fn() + Send + 'static) -> Self {
+        let (messages, inbox) = channel();
+        let ahead = Progress::default();
+        let fault = Arc::default();
         let writer = Writer {
             claim: Claim::on(folder),
             ahead: ahead.clone(),
+            fault: Arc::clone(&fault),
             open: None,
             waiting: Vec::new(),
             latest: None,
             saved: None,
             superseded: Vec::new(),
+            flushes: Vec::new(),
         };
-        let thread = std::thread::spawn(move || writer.serve(&inbox, report));
-        Self { messages: Some(messages), thread: Some(thread), ahead }
+        let thread = Some(std::thread::spawn(move || writer.serve(&inbox, waker)));
+        let _thread = Arc::new(JoinOnDrop { thread, ahead: ahead.clone() });
+        Self { messages, ahead, fault, _thread }
     }
 
     pub fn send(&self, message: Message) {
-        if let Some(messages) = &self.messages {
-            drop(messages.send(message));
+        if self.messages.send(message).is_err() {
+            *self.fault.lock() = Some("cannot keep your edits safe after an internal error".into());
         }
     }
 
-    /// Waits until everything is written, or has failed once more.
-    pub fn close(&mut self) -> Result<()> {
-        self.ahead.cancel();
-        self.messages = None;
-        self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
+    /// Why edits are not reaching the disk, for as long as they are not. They are tried again.
+    pub fn fault(&self) -> Option<String> {
+        self.fault.lock().clone()
     }
-}
 
-impl Drop for Autosave {
-    fn drop(&mut self) {
-        drop(self.close());
+    /// Waits until everything is written, or has failed once more.
+    pub fn flush(&self) {
+        self.ahead.cancel();
+        let (sender, done) = channel();
+        self.send(Message::Flush(sender));
+        // It is never sent anything, so this returns when it is dropped.
+        let _ = done.recv();
     }
 }
 
@@ -84,29 +113,34 @@ impl Drop for OpenJournal {
 struct Writer {
     claim: Claim,
     ahead: Progress,
+    fault: Arc<Mutex<Option<String>>>,
     open: Option<OpenJournal>,
     /// At most one for each origin, oldest first.
     waiting: Vec<Journal>,
     latest: Option<Mark>,
     saved: Option<Mark>,
     superseded: Vec<PathBuf>,
+    flushes: Vec<Sender<()>>,
 }
 
 impl Writer {
-    fn serve(mut self, inbox: &Receiver<Message>, report: impl Fn(anyhow::Error)) -> Result<()> {
-        let mut is_failing = false;
+    fn serve(mut self, inbox: &Receiver<Message>, waker: impl Fn()) {
         loop {
+            let is_failing = self.fault.lock().is_some();
             let first = inbox.recv_timeout(if is_failing { RETRY_AFTER } else { Duration::MAX });
             let is_closing = matches!(first, Err(RecvTimeoutError::Disconnected));
             first.into_iter().chain(inbox.try_iter()).for_each(|message| self.take(message));
-            let outcome = self.catch_up().with_context(|| {
-                format!("cannot keep your edits safe in {}", self.claim.folder.display())
+            let fault = self.catch_up().err().map(|error| {
+                format!("cannot keep your edits safe in {}: {error}", shown(&self.claim.folder))
             });
+            let has_changed = fault.is_some() != is_failing;
+            *self.fault.lock() = fault;
+            self.flushes.clear();
             if is_closing {
-                return outcome;
+                return;
+            } else if has_changed {
+                waker();
             }
-            let was_failing = std::mem::replace(&mut is_failing, outcome.is_err());
-            outcome.err().filter(|_| !was_failing).into_iter().for_each(&report);
         }
     }
 
@@ -133,6 +167,7 @@ impl Writer {
                 }
             }
             Message::Supersede(path) => self.superseded.push(path),
+            Message::Flush(sender) => self.flushes.push(sender),
         }
     }
 

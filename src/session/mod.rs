@@ -34,9 +34,7 @@ pub(crate) use graph::Graph;
 pub(crate) use journal::{JournalSummary, Mark};
 pub(crate) use origin::{Origin, Start};
 pub(crate) use requests::{Fork, Order, ReadPattern, SpreadButterfly};
-pub(crate) use runner::{
-    Controls, Request, Runner, RunnerEvent, Scenes, Speed, Status, Waker, guarded,
-};
+pub(crate) use runner::{Controls, Request, Runner, Scenes, Speed, Status, Waker, guarded};
 pub(crate) use settling::Onset;
 pub(crate) use timeline::Change;
 

@@ -41,7 +41,7 @@ pub(crate) enum Order {
     EndButterfly,
     /// The board as it was at this mark is now in a file of the user's.
     NoteSaved(Mark),
-    /// Brings the journal up to date, and waits for the disk.
+    /// Sends the journal its last entry.
     Close,
     /// Is answered once all that was asked before it has been.
     Nothing,
@@ -90,7 +90,7 @@ impl Request for Order {
             }
             Self::EndButterfly => drop(session.end_butterfly()),
             Self::NoteSaved(mark) => session.note_saved(mark),
-            Self::Close => session.close_autosave()?,
+            Self::Close => session.close_autosave(),
             Self::Nothing => {}
         }
         Ok(())

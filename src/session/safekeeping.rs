@@ -25,12 +25,7 @@ pub(super) struct Safekeeping {
 }
 
 impl Session {
-    pub fn start_autosave(
-        &mut self,
-        folder: PathBuf,
-        report: impl Fn(anyhow::Error) + Send + 'static,
-    ) {
-        let autosave = Autosave::start(folder, report);
+    pub(super) fn use_autosave(&mut self, autosave: Autosave) {
         self.safekeeping = Some(Safekeeping {
             autosave,
             kept: None,
@@ -104,14 +99,13 @@ impl Session {
         self.tell_autosave(Message::Supersede(abandoned));
     }
 
-    /// Records the generation reached too, and waits for the disk.
-    pub(super) fn close_autosave(&mut self) -> anyhow::Result<()> {
-        let Some(mut keeping) = self.safekeeping.take() else { return Ok(()) };
+    /// Sends the generation that has been reached too, and nothing after that.
+    pub(super) fn close_autosave(&mut self) {
+        let Some(keeping) = self.safekeeping.take() else { return };
         let mark = Mark::of(self.origin().id, &self.timeline.edits);
         if mark.last_edit.is_some() && keeping.kept_elsewhere != Some(mark) {
             keeping.autosave.send(Message::Keep(Box::new(self.journal(true))));
         }
-        keeping.autosave.close()
     }
 
     fn tell_autosave(&self, message: Message) {

@@ -122,7 +122,7 @@ fn is_global(event: &Event, command: &Command) -> bool {
             || matches!(command, Toggle(Panel::Search | Panel::GoTo | Panel::Open | Panel::Save)))
 }
 
-pub(super) fn command_for(event: &Event) -> Option<Command> {
+pub(crate) fn command_for(event: &Event) -> Option<Command> {
     let pressed = match event {
         Event::Paste(text) => return Some(Command::Stamp(Source::Clipboard(text.clone()))),
         Event::Copy => return Some(Command::Copy),

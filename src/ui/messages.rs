@@ -31,7 +31,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let has_healed = viewer.hub.status.differing_cells == Some(0) && tasks.is_empty();
     let needs_rebuilding =
         viewer.hub.status.is_lost && viewer.hub.tasks.labelled().next().is_none();
+    let autosave_faults = Vec::from_iter(viewer.autosave_faults());
     let has_text = has_healed
+        || !autosave_faults.is_empty()
         || needs_rebuilding
         || hint.is_some()
         || viewer.tuner.fault.is_some()
@@ -51,6 +53,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             .fault
             .iter()
             .for_each(|why| drop(ui.colored_label(ui.visuals().error_fg_color, why)));
+        for fault in &autosave_faults {
+            show_autosave_fault(ui, fault);
+        }
         hint.into_iter().for_each(|hint| drop(ui.label(hint)));
         if needs_rebuilding {
             ui.label("The board is not in memory, so this is its last picture. Nothing is lost.");
@@ -77,6 +82,15 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         }
         notices(ui, frame);
     });
+}
+
+/// This stays until the fault has cleared, and cannot be dismissed.
+fn show_autosave_fault(ui: &mut Ui, fault: &str) {
+    let text = format!("Autosave is failing, so save your work yourself. Teem {fault}.");
+    let label = ui.colored_label(ui.visuals().error_fg_color, text);
+    ui.ctx().accesskit_node_builder(label.id, |node| node.set_live(egui::accesskit::Live::Polite));
+    // A tour's draft is tried again only when a frame is drawn.
+    ui.ctx().request_repaint_after(Duration::from_secs(1));
 }
 
 fn offer_flip(ui: &mut Ui, frame: &mut Frame<'_>) {

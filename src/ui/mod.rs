@@ -21,6 +21,7 @@ mod theme;
 mod thumbnail;
 mod widgets;
 
+pub(crate) use input::command_for;
 pub(crate) use pacing::{FrameEnd, FramePacer};
 pub(crate) use screen::{Drawn, Screen};
 

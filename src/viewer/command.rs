@@ -178,7 +178,9 @@ pub(crate) enum Command {
     TakeOver,
     Present,
     Cancel,
+    /// Asks first if anything would be lost.
     Quit,
+    QuitAnyway,
 }
 
 impl Command {

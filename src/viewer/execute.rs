@@ -199,7 +199,8 @@ impl Viewer {
             Answer(index) => self.answer(index),
             TakeOver => {}
             Cancel => self.cancel(),
-            Quit => hub.host_requests.push(HostRequest::Quit),
+            Quit => self.quit(),
+            QuitAnyway => hub.host_requests.push(HostRequest::Quit),
         }
         self.send_controls();
     }

@@ -7,7 +7,7 @@ use crate::engine::BoardError;
 use crate::gpu::Gpu;
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
-use crate::session::{Order, Request, Runner, RunnerEvent, Session, Status, Waker, guarded};
+use crate::session::{Order, Request, Runner, Session, Status, Waker, guarded};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -142,14 +142,9 @@ impl Hub {
         while let Some((_, outcome)) = self.orders.take_finished() {
             outcome.err().into_iter().for_each(|error| self.notices.report(error));
         }
-        while let Some(event) = self.runner.next_event() {
-            match event {
-                RunnerEvent::Stopped(error) => {
-                    self.events.push_back(Event::RunStopped);
-                    self.notices.report(error);
-                }
-                RunnerEvent::AutosaveFailed(error) => self.notices.report(error),
-            }
+        while let Some(error) = self.runner.next_failure() {
+            self.events.push_back(Event::RunStopped);
+            self.notices.report(error);
         }
         self.refresh_status();
     }

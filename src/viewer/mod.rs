@@ -187,9 +187,8 @@ impl Viewer {
     /// Blocks until every task, and all that follows from it, is done.
     pub fn finish_tasks(&mut self) {
         self.collect();
-        while self.hub.tasks.iter().any(|task| task.activity != Activity::Optional) {
-            self.hub.wait_for_news();
-            self.collect();
+        while self.is_busy() {
+            self.wait_and_collect();
         }
     }
 

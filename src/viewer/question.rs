@@ -26,6 +26,16 @@ impl Question {
         }
     }
 
+    pub(super) fn quit(is_exporting: bool, autosave_fault: Option<String>) -> Self {
+        let export = is_exporting.then(|| "An export is under way, and quitting drops it.".into());
+        let edits = autosave_fault
+            .map(|fault| format!("Quitting loses what you have not saved, because Teem {fault}."));
+        Self {
+            text: Vec::from_iter(export.into_iter().chain(edits)).join("\n"),
+            answers: vec![Answer { label: "Quit anyway", command: Command::QuitAnyway }],
+        }
+    }
+
     pub(super) fn b0_cells(source: &Source) -> Self {
         let answer = |label: &'static str, reading: B0Cells| {
             let source = Source::WithB0Cells(Box::new(source.clone()), reading);

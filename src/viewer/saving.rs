@@ -90,7 +90,7 @@ fn write(pattern: &Pattern, path: &Path, progress: &Progress) -> Result<Saved> {
 fn note_saved(hub: &mut Hub, own_files: &mut OwnFiles, saved: Saved, mark: Mark) {
     let Saved { file, generation, losses, keeps_rule_and_grid } = saved;
     if keeps_rule_and_grid {
-        hub.order(Activity::Housekeeping, Order::NoteSaved(mark));
+        hub.order(Activity::Autosaving, Order::NoteSaved(mark));
     }
     let losses = losses.map(|losses| format!(", but {losses}")).unwrap_or_default();
     hub.notices.inform(format!("Saved {}{losses}.", shown(&file.path)));

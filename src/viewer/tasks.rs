@@ -26,6 +26,8 @@ pub(crate) enum Activity {
     Counting,
     Searching,
     Sweeping,
+    /// Storing the user's work in the background. It is not shown, and quitting waits for it.
+    Autosaving,
     /// Over in a moment.
     Housekeeping,
     /// Nobody is waiting for it, and it may take any time.
@@ -50,7 +52,7 @@ impl Activity {
             Self::Counting => "Counting objects",
             Self::Sweeping => "Running the soups",
             Self::Searching => "Trying cells",
-            Self::Housekeeping | Self::Optional => return None,
+            Self::Autosaving | Self::Housekeeping | Self::Optional => return None,
         })
     }
 }

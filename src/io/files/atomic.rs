@@ -2,6 +2,7 @@
 
 use super::identity::standard_stream;
 use super::{BUFFER_BYTES, is_a_folder, shown};
+use parking_lot::Mutex;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -11,6 +12,34 @@ use tempfile::TempPath;
 
 /// The waits between attempts at a rename, in milliseconds.
 const RENAME_WAITS: [u64; 8] = [5, 10, 20, 40, 80, 160, 320, 640];
+
+/// The temporary files that are being written.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Removes the temporary files, for a process that is about to end without dropping them.
+pub(crate) fn remove_unfinished_files() {
+    for path in UNFINISHED.lock().drain(..) {
+        if let Err(error) = fs::remove_file(&path) {
+            log::debug!("cannot remove {}: {error}", shown(&path));
+        }
+    }
+}
+
+/// A temporary file, which is in [`UNFINISHED`] for as long as this lives.
+struct Temporary(TempPath);
+
+impl Temporary {
+    fn register(path: TempPath) -> Self {
+        UNFINISHED.lock().push(path.to_path_buf());
+        Self(path)
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        UNFINISHED.lock().retain(|path| *path != *self.0);
+    }
+}
 
 pub(super) enum Destination {
     /// A file that a rename can replace or create, at the end of any symbolic links.
@@ -61,7 +90,7 @@ fn folder_of(path: &Path) -> &Path {
 pub(crate) struct AtomicFile {
     // Declared first, because Windows cannot remove the temporary file while it is open.
     writer: BufWriter<File>,
-    temporary: Option<TempPath>,
+    temporary: Option<Temporary>,
     destination: PathBuf,
 }
 
@@ -74,7 +103,7 @@ impl AtomicFile {
             }
             Destination::Regular { path: destination, old } => {
                 let (file, temporary) = create_beside(&destination, path, old)?;
-                (file, Some(temporary), destination)
+                (file, Some(Temporary::register(temporary)), destination)
             }
         };
         Ok(Self { writer: BufWriter::with_capacity(BUFFER_BYTES, file), temporary, destination })
@@ -86,7 +115,7 @@ impl AtomicFile {
 
     /// Where another program can write in place of this one. It has the destination's extension.
     pub fn temp_path(&self) -> &Path {
-        self.temporary.as_deref().unwrap_or(&self.destination)
+        self.temporary.as_ref().map_or(&self.destination, |temporary| &temporary.0)
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -103,11 +132,11 @@ impl AtomicFile {
         file.sync_all()?;
         drop(file);
         let mut waits = RENAME_WAITS.into_iter();
-        while let Err(error) = rename(&temporary, &self.destination) {
+        while let Err(error) = rename(&temporary.0, &self.destination) {
             let wait = waits.next().filter(|_| may_be_held(&error)).ok_or(error)?;
             sleep(Duration::from_millis(wait));
         }
-        temporary.disable_cleanup(true);
+        temporary.0.disable_cleanup(true);
         // This makes the rename survive a power cut, but not every system can sync a folder.
         let _ = File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
         Ok(())

@@ -9,7 +9,7 @@ mod packer;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use atomic::AtomicFile;
+pub(crate) use atomic::{AtomicFile, remove_unfinished_files};
 pub(crate) use identity::is_same;
 pub(crate) use inputs::InputFiles;
 pub(crate) use own_file::OwnFile;

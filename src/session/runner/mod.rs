@@ -13,6 +13,7 @@ pub(crate) use pictures::{Fields, Scenes};
 pub(crate) use speed::Speed;
 pub(crate) use status::Status;
 
+use super::autosave::Autosave;
 use super::{History, Session};
 use crate::engine::{Board, BoardError, EngineKind};
 use crate::gpu::Gpu;
@@ -35,14 +36,6 @@ pub(crate) trait Request: Send + 'static {
     type Reply: Send + 'static;
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply>;
-}
-
-/// What happens without being asked for.
-pub(crate) enum RunnerEvent {
-    /// The run has paused itself.
-    Stopped(anyhow::Error),
-    /// Edits are not reaching the disk. They are tried again.
-    AutosaveFailed(anyhow::Error),
 }
 
 /// How the board is to run.
@@ -79,8 +72,10 @@ struct Published {
 
 pub(crate) struct Runner {
     published: Arc<Published>,
-    reports: Sender<RunnerEvent>,
-    events: Receiver<RunnerEvent>,
+    /// The errors on which the run has paused itself.
+    reports: Sender<anyhow::Error>,
+    failures: Receiver<anyhow::Error>,
+    autosave: Option<Autosave>,
     waker: Waker,
     controls: Controls,
     last_shown: Option<Scenes>,
@@ -116,19 +111,20 @@ impl Runner {
             fields: Default::default(),
             idle_work: Mutex::default(),
         });
-        let (reports, events) = channel();
-        if let Some(folder) = autosaves {
-            let (reports, waker) = (reports.clone(), waker.clone());
-            session.start_autosave(folder, move |error| {
-                drop(reports.send(RunnerEvent::AutosaveFailed(error)));
-                waker();
-            });
+        let (reports, failures) = channel();
+        let autosave = autosaves.map(|folder| {
+            let waker = waker.clone();
+            Autosave::start(folder, move || waker())
+        });
+        if let Some(autosave) = &autosave {
+            session.use_autosave(autosave.clone());
         }
         let controls = Controls::default();
         let mut runner = Self {
             published,
             reports,
-            events,
+            failures,
+            autosave,
             waker,
             controls,
             last_shown: None,
@@ -186,8 +182,19 @@ impl Runner {
         self.published.fields[board].lock().clone()
     }
 
-    pub fn next_event(&self) -> Option<RunnerEvent> {
-        self.events.try_recv().ok()
+    /// The next error on which the run has paused itself.
+    pub fn next_failure(&self) -> Option<anyhow::Error> {
+        self.failures.try_recv().ok()
+    }
+
+    /// Why edits are not reaching the disk, for as long as they are not.
+    pub fn autosave_fault(&self) -> Option<String> {
+        self.autosave.as_ref()?.fault()
+    }
+
+    /// Waits until the edits of every answered request are on the disk, or have failed to get there.
+    pub fn flush_autosave(&self) {
+        self.autosave.iter().for_each(Autosave::flush);
     }
 
     /// Requests run in the order that they are submitted.

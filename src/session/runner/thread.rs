@@ -5,7 +5,7 @@ use super::gallery::Gallery;
 use super::pictures::Motion;
 use super::selected::SelectionCounter;
 use super::status::Settled;
-use super::{Controls, Message, Published, RunnerEvent, Speed, Status, Waker, guarded};
+use super::{Controls, Message, Published, Speed, Status, Waker, guarded};
 use crate::analysis::stability::Watcher;
 use crate::engine::{BoardError, Counts, Tuning};
 use crate::life::progress::Progress;
@@ -30,7 +30,7 @@ const MOST_MESSAGES: usize = 64;
 pub(super) struct RunnerThread {
     session: Session,
     published: Arc<Published>,
-    events: Sender<RunnerEvent>,
+    failures: Sender<anyhow::Error>,
     waker: Waker,
     controls: Controls,
     status: Status,
@@ -47,14 +47,14 @@ impl RunnerThread {
     pub fn new(
         session: Session,
         published: Arc<Published>,
-        events: Sender<RunnerEvent>,
+        failures: Sender<anyhow::Error>,
         waker: Waker,
     ) -> Self {
         let status = published.status.lock().clone();
         Self {
             session,
             published,
-            events,
+            failures,
             waker,
             controls: Controls::default(),
             status,
@@ -114,7 +114,7 @@ impl RunnerThread {
                 drop(guarded(|| Ok(self.count_now()?)));
             }
             self.status.follow(&self.session);
-            drop(self.events.send(RunnerEvent::Stopped(error)));
+            drop(self.failures.send(error));
         }
     }
 

@@ -181,7 +181,7 @@ fn a_full_disk_or_a_read_only_folder_is_reported_and_the_board_stays() {
     viewer.drag((0, 0), (2, 0));
     viewer.perform(Command::Fit);
     viewer.finish_tasks();
-    viewer.wait_until(|viewer| viewer.errors().contains("cannot keep your edits safe"));
+    viewer.wait_until(|viewer| viewer.autosave_faults().any(|it| it.contains("your edits")));
 
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path().join("full.rle")).unwrap();

@@ -79,6 +79,7 @@ fn a_stroke_during_an_export_is_journalled_and_quitting_cancels_the_export() {
     viewer.wait_until(|viewer| viewer.hub.tasks.iter().any(|task| task.progress.position().0 > 0));
     viewer.stroke((0, 0), (4, 0));
     wait_for_journal(home.path(), |restored| restored.cells() == line(5));
+    assert!(try_to_quit(&mut viewer).unwrap().contains("An export is under way"));
     assert_eq!((viewer.shut_down(), path.exists()), (Vec::new(), false));
 }
 
@@ -94,13 +95,71 @@ fn an_edit_is_refused_while_it_would_wait_behind_slow_work() {
 }
 
 #[test]
-fn a_journal_that_could_not_be_written_is_tried_again() {
+fn a_journal_that_cannot_be_written_is_reported_until_it_has_been() {
     let (mut viewer, home) = blank_at_home();
     std::fs::write(home.path().join("autosave"), "in the way").unwrap();
     viewer.drag((0, 0), (2, 0));
-    viewer.wait_until(|viewer| viewer.errors().contains("cannot keep your edits safe"));
+    viewer.wait_until(|viewer| viewer.autosave_faults().count() == 1);
+    (0..9).for_each(|number| viewer.hub.notices.inform(format!("Notice {number}")));
+    viewer.perform(Command::Cancel);
+    assert!(viewer.autosave_faults().any(|fault| fault.contains("cannot keep your edits safe")));
     std::fs::remove_file(home.path().join("autosave")).unwrap();
     wait_for_journal(home.path(), |restored| restored.cells() == line(3));
+    viewer.wait_until(|viewer| viewer.autosave_faults().count() == 0);
+}
+
+/// Returns the question that quitting asks, or `None` if the window is told to close.
+fn try_to_quit(viewer: &mut Viewer) -> Option<String> {
+    viewer.execute(Command::Quit);
+    let closes = viewer.hub.host_requests.drain(..).any(|request| request == HostRequest::Quit);
+    assert_eq!(closes, viewer.question.is_none());
+    viewer.question.as_ref().map(|question| question.text.clone())
+}
+
+#[test]
+fn quitting_asks_while_edits_or_stops_are_not_reaching_the_disk() {
+    let (mut viewer, home) = blank_at_home();
+    std::fs::write(home.path().join("autosave"), "in the way").unwrap();
+    // Quitting follows at once, before the autosave has had time to fail.
+    viewer.stroke((0, 0), (2, 0));
+    assert!(try_to_quit(&mut viewer).unwrap().contains("cannot keep your edits safe"));
+    viewer.perform(Command::Cancel);
+    viewer.execute(Command::UseFile(FilePurpose::Save, home.path().join("line.rle")));
+    assert_eq!(try_to_quit(&mut viewer), None);
+
+    viewer.execute(Command::AddStop);
+    assert!(try_to_quit(&mut viewer).unwrap().contains("cannot keep your stops safe"));
+    viewer.execute(Command::Answer(0));
+    assert_eq!(viewer.hub.host_requests, [HostRequest::Quit]);
+}
+
+#[test]
+fn quitting_stops_at_a_save_that_needs_another_name() {
+    let (mut viewer, home) = blank_at_home();
+    std::fs::write(home.path().join("notes.rle"), "3o!\nFound today.").unwrap();
+    viewer.perform(Command::Open(Source::File(home.path().join("notes.rle"))));
+    viewer.execute(Command::Save);
+    viewer.execute(Command::Quit);
+    assert!(viewer.hub.host_requests.is_empty() && viewer.appearance.panel == Some(Panel::Save));
+}
+
+#[test]
+fn quitting_does_not_wait_for_work_that_cannot_be_interrupted() {
+    struct Stuck(std::sync::mpsc::Receiver<()>);
+    impl Request for Stuck {
+        type Reply = ();
+        fn run(self, _: &mut Session, _: &Progress) -> anyhow::Result<()> {
+            Ok(self.0.recv()?)
+        }
+    }
+    let (mut viewer, home) = blank_at_home();
+    viewer.drag((0, 0), (2, 0));
+    let (release, held) = std::sync::mpsc::channel();
+    viewer.hub.order(Activity::Loading, Stuck(held));
+    assert_eq!((try_to_quit(&mut viewer), viewer.shut_down()), (None, Vec::new()));
+    assert!(viewer.is_busy());
+    assert_eq!(after_a_crash(home.path()).unwrap().cells(), line(3));
+    release.send(()).unwrap();
 }
 
 #[test]

@@ -49,6 +49,8 @@ pub(super) struct Drafts {
     pub to_save: VecDeque<(usize, SaveTarget)>,
     /// Of the last copy, if that failed.
     pub failed_at: Option<Instant>,
+    /// Why stops are not reaching the disk, for as long as they are not.
+    pub fault: Option<String>,
     claim: Option<Arc<Claim>>,
     saving: Awaited<(usize, PathBuf, Arc<Tour>), ()>,
     keeping: Awaited<(usize, Option<Arc<Tour>>), ()>,
@@ -60,6 +62,7 @@ impl Drafts {
             all: vec![Draft::default()],
             to_save: VecDeque::new(),
             failed_at: None,
+            fault: None,
             claim: folder.map(|folder| Arc::new(Claim::on(folder))),
             saving: Awaited::default(),
             keeping: Awaited::default(),
@@ -103,13 +106,15 @@ impl Drafts {
 
     pub fn keep_safe(&mut self, hub: &mut Hub) {
         while let Some(((number, kept), outcome)) = hub.outcome(&mut self.keeping) {
-            let was_failing = self.failed_at.take().is_some();
             self.failed_at = outcome.is_err().then(Instant::now);
-            match outcome {
-                Ok(()) => (self.all[number].kept, self.all[number].supersedes) = (kept, None),
-                Err(error) if !was_failing => hub.notices.report(error),
-                Err(_) => {}
+            self.fault = outcome.err().map(|error| format!("{error:#}"));
+            if self.fault.is_none() {
+                self.all[number].kept = kept;
+                self.all[number].supersedes = None;
             }
+        }
+        if self.all.iter().all(Draft::is_safe) {
+            self.fault = None;
         }
         if self.keeping.is_empty()
             && self.failed_at.is_none_or(|at| at.elapsed() > RETRY_AFTER)
@@ -119,7 +124,7 @@ impl Drafts {
             let draft = &self.all[number];
             let (tour, superseded) = (draft.unsaved().cloned(), draft.supersedes.clone());
             let purpose = (number, tour.clone());
-            let write = hub.spawn(Activity::Housekeeping, move |progress| {
+            let write = hub.spawn(Activity::Autosaving, move |progress| {
                 let folder = claim.folder.display();
                 keep(tour.as_deref(), &claim, number, progress)
                     .with_context(|| format!("cannot keep your stops safe in {folder}"))?;

@@ -175,7 +175,7 @@ impl Talk {
         script: Script,
         showing: Showing,
     ) {
-        let capture = hub.ask(Activity::Housekeeping, Capture(showing.clone()));
+        let capture = hub.ask(Activity::Autosaving, Capture(showing.clone()));
         self.capturing.add((replaced, script, showing), capture);
     }
 
@@ -193,8 +193,13 @@ impl Talk {
         self.collect(hub);
     }
 
-    /// For the way out: a copy that has failed is tried at once, and reported if it fails again.
-    pub(in crate::viewer) fn insist(&mut self, hub: &mut Hub) {
+    /// Why unsaved stops are not reaching the disk, for as long as they are not.
+    pub(in crate::viewer) fn autosave_fault(&self) -> Option<String> {
+        self.drafts.fault.clone()
+    }
+
+    /// Tries at once to store any draft that has failed, without waiting for its next turn.
+    pub(in crate::viewer) fn retry_autosave(&mut self, hub: &mut Hub) {
         self.drafts.failed_at = None;
         self.collect(hub);
     }
