@@ -1,27 +1,38 @@
-//! Ctrl+C. It ends the process at once, unless some work has asked to be told first.
+//! Ctrl+C. It ends the process at once, unless some work has asked to be told first. A second one
+//! always does.
 
+use super::exit;
 use crate::life::progress::Progress;
 use parking_lot::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 pub(super) const STATUS: u8 = 130;
 
-static HAS_HAPPENED: AtomicBool = AtomicBool::new(false);
+/// Signals this close together count as one. `timeout` sends its signal twice: to the process, and
+/// then to its group.
+const ECHO: Duration = Duration::from_millis(50);
+
+static FIRST_SIGNAL: OnceLock<Instant> = OnceLock::new();
 static LISTENER: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
 
 pub(super) fn install() {
-    // Without the handler Ctrl+C still ends the process, which is no reason not to start.
-    drop(ctrlc::set_handler(|| {
-        HAS_HAPPENED.store(true, SeqCst);
+    let outcome = ctrlc::set_handler(|| {
+        let now = Instant::now();
+        let is_repeated = now - *FIRST_SIGNAL.get_or_init(|| now) > ECHO;
         match &*LISTENER.lock() {
-            Some(listener) => listener(),
-            None => std::process::exit(STATUS.into()),
+            Some(listener) if !is_repeated => listener(),
+            _ => exit::now(STATUS),
         }
-    }));
+    });
+    // Without the handler Ctrl+C still ends the process, which is no reason not to start.
+    if let Err(error) = outcome {
+        log::warn!("cannot listen for Ctrl+C: {error}");
+    }
 }
 
 pub(super) fn has_happened() -> bool {
-    HAS_HAPPENED.load(SeqCst)
+    FIRST_SIGNAL.get().is_some()
 }
 
 pub(super) fn listen(listener: Box<dyn Fn() + Send>) {

@@ -141,6 +141,33 @@ fn an_interrupted_search_keeps_its_log() {
     assert_log_is_whole(&home, board, &String::from_utf8_lossy(&output.stderr));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_second_interrupt_ends_a_run_that_is_stuck_and_leaves_old_files_whole() {
+    let home = Home::new();
+    home.write("a.csv", LOG);
+    // Nothing reads this pipe, so the first interrupt leaves Teem waiting to print.
+    let mut command = home.teem("run --size 1000 --gens 9 --every 1 --print --csv a.csv");
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    let interrupt = format!("kill -INT {}", child.id());
+    let mut interrupts = 0;
+    let status = crate::wait_for("the exit", || {
+        let status = child.try_wait().unwrap();
+        if status.is_none() {
+            home.command("sh")
+                .args(["-c", &format!("sleep 0.5; {interrupt}; sleep 0.5")])
+                .output()
+                .unwrap();
+            interrupts += 1;
+        }
+        status
+    });
+    assert_eq!((status.code(), interrupts, &*home.read("a.csv")), (Some(130), 2, LOG));
+    let names = std::fs::read_dir(home.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.filter(|name| name.to_string_lossy().ends_with(".csv")).count(), 1);
+}
+
 #[test]
 fn a_result_too_wide_for_its_format_or_to_print_is_not_lost() {
     let (home, wide) = (Home::new(), "x = 0, y = 0\n3o200000$200000b3o!");
