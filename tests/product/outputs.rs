@@ -123,6 +123,15 @@ fn a_search_that_outgrows_the_cap_keeps_its_log() {
     assert_log_is_whole(&home, board, &said);
 }
 
+#[test]
+fn the_log_of_a_search_that_never_ends_keeps_to_the_cap() {
+    let (home, board) = (Home::new(), "gosper-glider-gun --engine hashlife");
+    let search = format!("run {board} --until-stable --max-memory 2M --csv a.csv");
+    let (status, said) = status_and_errors(&home, &search);
+    assert!(status == Some(1) && said.contains("stopped at generation 32768"), "{said}");
+    assert_log_is_whole(&home, board, &said);
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_search_keeps_its_log() {

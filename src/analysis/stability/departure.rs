@@ -11,6 +11,13 @@ const LONGEST_PERIOD: u64 = 4800;
 
 const STRIDE: u64 = 12;
 
+/// Finding the ships takes this many copies of the cells as blocks, and this much for each cell.
+const COPIES_OF_CELLS: u64 = 3;
+const BYTES_PER_CELL: u64 = 16;
+
+/// Proving that they meet nothing takes about this much more for each ship.
+const BYTES_PER_SHIP: u64 = 256;
+
 pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
     match prove_given_room(board, &progress.without_reports()) {
         // Without room for a second board there is no proof, but the run can go on.
@@ -21,7 +28,10 @@ pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
 
 fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
     let mut rest = board.read_pattern_with(progress)?;
-    if !rest.cells.can_expand() {
+    let room = board.gpu().empty_reservation().room();
+    let search_bytes = (rest.cells.expanded_bytes().saturating_mul(COPIES_OF_CELLS))
+        .saturating_add(rest.cells.population().saturating_mul(BYTES_PER_CELL));
+    if search_bytes > room || !rest.cells.can_expand() {
         return Ok(None);
     }
     let (gpu, has_census) = (board.gpu(), rest.rule.transitions().is_some());
@@ -29,6 +39,9 @@ fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
         true => find_ships(&rest, progress)?,
         false => trials::find_ships(gpu, &rest, progress)?,
     };
+    if ships.len() as u64 * BYTES_PER_SHIP > room - search_bytes {
+        return Ok(None);
+    }
     let ships = part_from_leaving_ships(&mut rest, ships, progress)?;
     if ships.is_empty()
         || !all_leaving(&ships, rest.cells.bounds(), rest.grid, progress)?

@@ -111,9 +111,8 @@ impl Search<'_> {
         loop {
             let (now, last) =
                 (self.board.generation(), self.waypoints[self.waypoints.len() - 1].generation());
-            if now - start > 2 * (last - start) && self.board.snapshot_bytes()? <= LARGEST_WAYPOINT
-            {
-                self.waypoints.push(self.board.snapshot()?);
+            if now - start > 2 * (last - start) {
+                self.add_waypoint()?;
             }
             if end - now < OBSERVATION_GAP {
                 return self.observe();
@@ -127,6 +126,21 @@ impl Search<'_> {
                 return Ok(Some(cycle));
             }
         }
+    }
+
+    /// The waypoints after the starting point take at most a quarter of the memory cap. The oldest
+    /// go first, since the cycle is more likely to begin late.
+    fn add_waypoint(&mut self) -> Result<(), BoardError> {
+        let budget = self.board.gpu().memory_cap() / 4;
+        let bytes = self.board.snapshot_bytes()?;
+        if bytes > LARGEST_WAYPOINT.min(budget) {
+            return Ok(());
+        }
+        while self.waypoints[1..].iter().map(|it| it.most_memory()).sum::<u64>() + bytes > budget {
+            self.waypoints.remove(1);
+        }
+        self.waypoints.push(self.board.snapshot()?);
+        Ok(())
     }
 
     /// Observations a gap apart meet a state again only after a common multiple of the gap and the
