@@ -3,47 +3,98 @@
 use super::butterfly::Parting;
 use super::timeline::{Change, Edit, Timeline};
 use super::undo::Moment;
-use super::{Mark, Origin, Session};
+use super::{Graph, Mark, Origin, Session};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use anyhow::{Result, ensure};
 use std::sync::Arc;
 
-/// Clones share their cells.
+/// Clones share their cells and their edits, so a tour's size follows the length of its file.
 #[derive(Clone)]
 pub(crate) struct Bookmark {
-    timeline: Timeline,
+    origin: Arc<Origin>,
+    last_edit: Option<Arc<Link>>,
+    graph: Graph,
     pub generation: u64,
     /// Never later than the generation.
     pub parting: Option<Parting>,
 }
 
+/// An edit, in a list that runs from the last edit back to the first.
+struct Link {
+    edit: Arc<Edit>,
+    /// How many edits there are up to and including this one, and the rule after them.
+    count: usize,
+    rule: Rule,
+    previous: Option<Arc<Link>>,
+}
+
+/// The default would recurse once for each edit, and overflow the stack.
+impl Drop for Link {
+    fn drop(&mut self) {
+        let mut next = self.previous.take();
+        while let Some(mut link) = next.and_then(Arc::into_inner) {
+            next = link.previous.take();
+        }
+    }
+}
+
 impl Bookmark {
-    pub fn at_start_of(origin: Origin) -> Self {
-        Self { generation: origin.generation(), timeline: Timeline::new(origin), parting: None }
+    pub fn at_start_of(origin: impl Into<Arc<Origin>>) -> Self {
+        let origin = origin.into();
+        let generation = origin.generation();
+        Self { origin, last_edit: None, graph: Graph::default(), generation, parting: None }
     }
 
     pub fn origin(&self) -> &Arc<Origin> {
-        &self.timeline.origin
+        &self.origin
     }
 
-    /// Each with its generation.
-    pub fn edits(&self) -> impl DoubleEndedIterator<Item = (u64, &Change)> {
-        self.timeline.edits.iter().map(|edit| (edit.generation, &edit.change))
+    pub fn edit_count(&self) -> usize {
+        self.last_edit.as_ref().map_or(0, |link| link.count)
     }
 
-    /// After every edit.
+    /// The last edit comes first.
+    fn links(&self) -> impl Iterator<Item = &Link> {
+        std::iter::successors(self.last_edit.as_deref(), |link| link.previous.as_deref())
+    }
+
+    /// The edits that follow the first `skipped`, in order.
+    pub fn edits_after(&self, skipped: usize) -> Vec<Arc<Edit>> {
+        let links = self.links().take_while(|link| link.count > skipped);
+        let mut edits = Vec::from_iter(links.map(|link| link.edit.clone()));
+        edits.reverse();
+        edits
+    }
+
+    /// The rule after every edit.
     pub fn rule(&self) -> Rule {
-        let changed = self.edits().rev().find_map(|(_, change)| match change {
-            Change::Rule { to, .. } => Some(*to),
-            Change::Flip(_) => None,
-        });
-        changed.unwrap_or(self.origin().rule_and_grid().0)
+        self.last_edit.as_ref().map_or(self.origin.rule_and_grid().0, |link| link.rule)
+    }
+
+    fn push(&mut self, edit: Arc<Edit>) {
+        let rule = match edit.change {
+            Change::Rule { to, .. } => to,
+            Change::Flip(_) => self.rule(),
+        };
+        let count = self.edit_count() + 1;
+        self.last_edit =
+            Some(Arc::new(Link { edit, count, rule, previous: self.last_edit.take() }));
+    }
+
+    /// Identifies the origin with its first `count` edits, if it has that many.
+    fn lineage(&self, count: usize) -> Option<u64> {
+        if count == 0 {
+            return Some(self.origin.id);
+        }
+        let link = self.links().find(|link| link.count <= count)?;
+        (link.count == count).then_some(link.edit.id)
     }
 
     pub fn add_edit(&mut self, generation: u64, change: Change) -> Result<()> {
-        let earliest = self.edits().next_back().map_or(self.origin().generation(), |last| last.0);
+        let earliest =
+            self.links().next().map_or(self.origin.generation(), |last| last.edit.generation);
         ensure!(generation >= earliest, "this edit must be at generation {earliest} or later");
         let (_, grid) = self.origin().rule_and_grid();
         match &change {
@@ -58,14 +109,14 @@ impl Bookmark {
                 to.check_grid(grid)?;
             }
         }
-        self.timeline.branch(self.timeline.edits.len(), Edit::new(generation, change));
+        self.push(Edit::new(generation, change));
         Ok(())
     }
 
     /// If it has the origin of `earlier` and begins with all its edits, how many those are.
     pub fn adds_to(&self, earlier: &Self) -> Option<usize> {
-        let shared = earlier.timeline.edits.len();
-        (self.timeline.place(0, shared).lineage == earlier.timeline.story()).then_some(shared)
+        let shared = earlier.edit_count();
+        (self.lineage(shared) == earlier.lineage(shared)).then_some(shared)
     }
 }
 
@@ -76,26 +127,39 @@ fn loses_states(change: &Change) -> bool {
 
 impl Session {
     pub fn bookmark(&mut self, progress: &Progress) -> Result<Bookmark, BoardError> {
-        let (mut timeline, generation) = (self.timeline.clone(), self.generation());
-        timeline.edits.truncate(self.edits_so_far());
-        timeline.graph.forget_from(generation.saturating_add(1));
-        timeline.furthest = generation;
-        if timeline.edits.iter().any(|edit| loses_states(&edit.change)) {
-            return Ok(Bookmark::at_start_of(self.read_pattern(progress)?.into()));
+        let edits = &self.timeline.edits[..self.edits_so_far()];
+        if edits.iter().any(|edit| loses_states(&edit.change)) {
+            return Ok(Bookmark::at_start_of(Origin::from(self.read_pattern(progress)?)));
         }
-        Ok(Bookmark { timeline, generation, parting: self.parting() })
+        let mut bookmark = Bookmark {
+            graph: self.graph().clone(),
+            generation: self.generation(),
+            parting: self.parting(),
+            ..Bookmark::at_start_of(self.origin().clone())
+        };
+        bookmark.graph.forget_from(bookmark.generation.saturating_add(1));
+        edits.iter().for_each(|edit| bookmark.push(edit.clone()));
+        Ok(bookmark)
     }
 
     /// To another board or another future, that is one step of undo.
     pub fn go_to(&mut self, bookmark: &Bookmark, progress: &Progress) -> Result<(), BoardError> {
-        let Bookmark { timeline, generation, parting } = bookmark;
-        if (self.timeline.story(), self.parting()) != (timeline.story(), *parting) {
-            let first = parting.map_or(*generation, |parting| parting.generation);
-            let timeline = Timeline { furthest: timeline.furthest.max(first), ..timeline.clone() };
+        let Bookmark { generation, parting, .. } = *bookmark;
+        let is_same_timeline =
+            Some(self.timeline.story()) == bookmark.lineage(bookmark.edit_count());
+        if !is_same_timeline || self.parting() != parting {
+            let edits = bookmark.edits_after(0);
+            let timeline = Timeline {
+                origin: bookmark.origin.clone(),
+                furthest: edits.last().map_or(generation, |last| last.generation.max(generation)),
+                graph: bookmark.graph.clone(),
+                edits,
+            };
             self.note_kept_elsewhere(Mark::of(timeline.origin.id, &timeline.edits));
+            let first = parting.map_or(generation, |parting| parting.generation);
             self.open_at(&Moment { timeline, generation: first }, None, progress)?;
             parting.map_or(Ok(()), |parting| self.start_butterfly(parting.cell))?;
         }
-        self.seek(*generation, progress)
+        self.seek(generation, progress)
     }
 }

@@ -39,7 +39,7 @@ impl Change {
     }
 }
 
-pub(super) struct Edit {
+pub(crate) struct Edit {
     pub id: u64,
     pub generation: u64,
     pub change: Change,

@@ -122,7 +122,7 @@ impl Reader<'_> {
         self.move_on(&mut bookmark, entry)?;
         self.at(spanned, |_| {
             ensure!(entry.beside.is_empty() || entry.board.is_some(), "`beside` needs a `board`");
-            let is_plain = bookmark.edits().next().is_none() && bookmark.parting.is_none();
+            let is_plain = bookmark.edit_count() == 0 && bookmark.parting.is_none();
             let is_alone = bookmark.origin().beside.is_empty();
             ensure!(is_plain || is_alone, "boards side by side take no edit and no butterfly");
             Ok(())

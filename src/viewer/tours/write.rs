@@ -54,7 +54,7 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEnt
             && (showing.aim != Aim::Fit || last.showing.aim == Aim::Fit)
     };
     let shared = last.filter(inherits_no_more).and_then(|last| bookmark.adds_to(&last.bookmark));
-    let edits = bookmark.edits().skip(shared.unwrap_or(0));
+    let edits = bookmark.edits_after(shared.unwrap_or(0));
     let beside = bookmark.origin().beside.iter().filter(|_| shared.is_none());
     let labels = showing.labels.iter().map(|(text, at)| Exactly((text.clone(), at.x, at.y)));
     Ok(StopEntry {
@@ -77,7 +77,10 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEnt
         parted: bookmark.parting.and_then(|parting| field(parting.generation)),
         board: if shared.is_none() { field(board(bookmark.origin(), progress)?) } else { None },
         beside: beside.map(|it| board(it, progress).map(unplaced)).collect::<Result<_>>()?,
-        edit: edits.map(|(at, change)| edit(at, change, progress)).collect::<Result<_>>()?,
+        edit: edits
+            .iter()
+            .map(|it| edit(it.generation, &it.change, progress))
+            .collect::<Result<_>>()?,
     })
 }
 
