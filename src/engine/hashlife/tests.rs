@@ -128,13 +128,25 @@ fn a_tight_cap_costs_only_time_until_the_cells_themselves_do_not_fit() {
 #[test]
 fn a_cancelled_leap_leaves_a_whole_generation() {
     let chaos = life(scatter(&mut fastrand::Rng::with_seed(2), 1000));
-    let (mut board, progress) = (leaping(&chaos, gpu::shared()), Progress::default());
-    while board.generation() < 64 {
-        board.engine.advance(1 << 40).unwrap();
+    let mut board = leaping(&chaos, gpu::shared());
+    board.step(64).unwrap();
+    let progress = Progress::default();
+    let outcome = std::thread::scope(|scope| {
+        let run = scope.spawn(|| board.step_to(1 << 40, &progress));
+        while progress.position().0 <= 64 && !run.is_finished() {
+            std::thread::yield_now();
+        }
+        progress.cancel();
+        run.join().unwrap()
+    });
+    assert!(matches!(outcome, Err(BoardError::Cancelled(_))) && board.generation() > 64);
+    let engine = (&mut *board.engine as &mut dyn Any).downcast_mut::<HashEngine>().unwrap();
+    // The cancellation may have come just as a leap ended, so this stops in the midst of one.
+    while engine.stepper.unfinished[0].is_empty() {
+        engine.work_on_leap(1 << 40).unwrap();
     }
-    board.engine.advance(1 << 40).unwrap();
-    progress.cancel();
-    assert!(matches!(board.step_to(1 << 40, &progress), Err(BoardError::Cancelled(_))));
-    board.step(3).unwrap();
-    assert_eq!(gpu::cells_of(&mut board), gpu::advance(&chaos, board.generation()).cells);
+    for further in [0, 3] {
+        board.step(further).unwrap();
+        assert_eq!(gpu::cells_of(&mut board), gpu::advance(&chaos, board.generation()).cells);
+    }
 }

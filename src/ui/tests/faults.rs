@@ -124,7 +124,11 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
     let device = &Gpu::open(&options).unwrap();
     let blinker = &gpu::pattern(line(3), Default::default(), Grid::torus(8, 8).unwrap());
     let (mut viewer, mut screen) = (viewer_on(device, None), Screen::new(device, PICTURE_FORMAT));
+    viewer.begin_with(blinker.clone().into(), None).unwrap();
+    // The overlay has text that changes with time, such as rates.
+    viewer.appearance.is_presenting = true;
     let expected = screen.photograph(&mut viewer, WINDOW, 400.0).unwrap();
+    assert!(expected.chunks(4).any(|pixel| *pixel != expected[..4]), "the picture is blank");
     let spare_screen = Screen::new(device, PICTURE_FORMAT);
     let [written, freed] = [(); 2].map(|()| device.storage_from("word", &[7u32]));
     let [taken, abandoned] =
@@ -150,7 +154,7 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
         scope.spawn(|| {
             assert_eq!(gpu::cells_of(&mut Board::new(device, blinker).unwrap()), line(3))
         });
-        assert_eq!(screen.photograph(&mut viewer, WINDOW, 400.0).unwrap().len(), expected.len());
+        assert!(screen.photograph(&mut viewer, WINDOW, 400.0).unwrap() == expected);
     });
     assert_eq!(viewer.errors(), "");
 }
