@@ -42,6 +42,14 @@ impl StopsPanel {
         widgets::scroller(ui).animated(false).show(ui, |ui| {
             for (index, stop) in talk.tour.stops.iter().enumerate() {
                 let is_chosen = talk.chosen == Some(index);
+                let size = vec2(ui.available_width(), ROW_HEIGHT);
+                // A tour can have many thousands of stops, and only those in view are laid out.
+                if !is_chosen
+                    && !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size))
+                {
+                    ui.allocate_space(size);
+                    continue;
+                }
                 let shown = ui.push_id(index, |ui| {
                     self.row(ui, frame, index, stop, is_chosen);
                     if is_chosen {

@@ -5,6 +5,7 @@ mod direction;
 mod drafts;
 mod file;
 mod film;
+mod limits;
 mod pictures;
 mod player;
 mod read;

@@ -12,6 +12,8 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) const PICTURE: Pixels = Pixels::new(192, 120);
 
+const MAX_PICTURES: usize = 500;
+
 /// Rows of RGBA pixels, or `None` if it could not be drawn. Copies of a stop share it.
 pub(crate) type Picture = Arc<OnceLock<Option<Vec<u8>>>>;
 
@@ -37,10 +39,15 @@ pub(super) fn draw(
     maker.draw(session.board_mut(), progress).ok().map(Vec::from)
 }
 
+/// The stops that get pictures. Each takes 90 KiB, so the later ones of a very long tour have none.
+pub(super) fn pictured_stops(tour: &Tour) -> &[Stop] {
+    &tour.stops[..tour.stops.len().min(MAX_PICTURES)]
+}
+
 /// Replays the stops that have none, on a board of its own.
 pub(super) fn draw_missing(tour: &Tour, gpu: &Gpu, progress: &Progress) -> Result<(), BoardError> {
     let mut session = Session::new(gpu);
-    for Stop { bookmark, showing, picture, .. } in &tour.stops {
+    for Stop { bookmark, showing, picture, .. } in pictured_stops(tour) {
         if picture.get().is_none() {
             let drawn = session.as_mut().ok().and_then(|session| {
                 session.pause_checkpoints(true);

@@ -1,6 +1,7 @@
 //! From a tour's text to its stops. Every fault is given with its line.
 
 use super::file::{Exactly, Field, Placed, StopEntry, TourEntry, VERSION};
+use super::limits::{self, MAX_FILE_BYTES};
 use super::{Aim, LONGEST_TEXT, LONGEST_TIME, Look, Script, Showing, Stop, Tour};
 use crate::io::files::{open, shown};
 use crate::io::format::{Omission, Omissions, ReadOptions, printable};
@@ -10,14 +11,13 @@ use crate::session::{Bookmark, Parting, Speed};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::IntoDeserializer;
 use std::cell::{Cell, RefCell};
 use std::io::Read;
 use std::path::Path;
+use toml::de::DeTable;
 use toml::{Spanned, Value};
-use toml_parser::lexer::TokenKind;
 
-pub(super) const LARGEST_FILE: usize = 256 << 20;
 const MOST_LABELS: usize = 1000;
 
 pub(crate) fn is_tour_file(path: &Path) -> bool {
@@ -44,8 +44,8 @@ impl Tour {
         let load = || {
             let mut decoder = DecodeReaderBytesBuilder::new();
             let (file, mut bytes) = (decoder.utf8_passthru(true).build(open(path)?), vec![]);
-            file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
-            ensure!(bytes.len() <= LARGEST_FILE, "it passes the limit of 256 MiB");
+            file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+            limits::check_length(bytes.len())?;
             let text = str::from_utf8(&bytes).map_err(|error| {
                 anyhow!("{}: this is not UTF-8 text", line_at(&bytes, error.valid_up_to()))
             })?;
@@ -55,21 +55,12 @@ impl Tour {
     }
 
     pub(super) fn read(text: &str, path: Option<&Path>, options: &ReadOptions) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: Field<u32>,
-        }
         let room = Cell::new(options.max_bytes);
         let reader = Reader { text, path, options, room, omissions: RefCell::default() };
-        if toml_parser::Source::new(text).lex().any(|token| token.kind() == TokenKind::Comment) {
+        if limits::check(text)?.has_comments {
             reader.omit(Omission::Comments);
         }
-        reader.field(&reader.parse::<Versioned>()?.version, |&version| match version {
-            1..=VERSION => Ok(()),
-            0 => bail!("there is no version 0"),
-            _ => bail!("it is version {version}, from a newer Teem"),
-        })?;
-        let entry: TourEntry = reader.parse()?;
+        let entry = reader.parse()?;
         ensure!(!entry.stop.is_empty(), "line 1: it has no [[stop]]");
         let mut stops: Vec<Stop> = Vec::new();
         for stop in &entry.stop {
@@ -86,11 +77,22 @@ impl Tour {
 }
 
 impl Reader<'_> {
-    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(self.text).map_err(|error| {
+    fn parse(&self) -> Result<TourEntry> {
+        let with_line = |error: toml::de::Error| {
             let line = line_at(self.text.as_bytes(), error.span().map_or(0, |span| span.start));
             anyhow!("{line}: {}", printable(error.message()))
-        })
+        };
+        let document = DeTable::parse(self.text).map_err(with_line)?;
+        // A newer version may have fields that this one does not know, so it is checked first.
+        if let Some(value) = document.get_ref().get("version") {
+            let version = u32::deserialize(value.clone().into_deserializer()).map_err(with_line)?;
+            self.at(value, |_| match version {
+                1..=VERSION => Ok(()),
+                0 => bail!("there is no version 0"),
+                _ => bail!("it is version {version}, from a newer Teem"),
+            })?;
+        }
+        TourEntry::deserialize(document.into_deserializer()).map_err(with_line)
     }
 
     pub fn omit(&self, omission: Omission) {
@@ -144,6 +146,7 @@ impl Reader<'_> {
         let now = self.field(&entry.generation, on_board)?.unwrap_or(bookmark.generation);
         bookmark.generation = now;
         for edit in &entry.edit {
+            self.options.progress.check()?;
             let change = self.change(edit, bookmark.rule())?;
             self.at(edit, |edit| bookmark.add_edit(edit.generation.unwrap_or(now), change))?;
         }

@@ -17,6 +17,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use std::path::PathBuf;
 use toml::Spanned;
 
+const OUT_OF_ROOM: &str = "the tour's cells pass the memory limit";
+
 impl Reader<'_> {
     pub fn boards(
         &self,
@@ -49,7 +51,7 @@ impl Reader<'_> {
         let starts = [
             self.cells(&entry.grid, &entry.snapshot, &options)?.map(Origin::from),
             self.field(&entry.file, |name| self.file(name, &options))?,
-            self.field(&entry.patterns, |placed| arrangement(placed, rule))?,
+            self.field(&entry.patterns, |placed| arrangement(placed, rule, &options))?,
             self.field(&entry.gate, |Exactly((name, inputs))| gate(name, inputs))?,
             self.field(&entry.preset, |Exactly((name, side, seed))| preset(name, *side, *seed))?,
             self.field(&entry.soup, |entry| soup(entry, grid))?,
@@ -93,8 +95,10 @@ impl Reader<'_> {
     }
 
     fn admit(&self, pattern: &mut Pattern, grid: Grid) -> Result<()> {
-        let room = self.room.get().checked_sub(pattern.cells.memory_bytes());
-        self.room.set(room.context("the tour's cells pass the memory limit")?);
+        // Many stops can name one file, and each gets its own copy of that file's comments.
+        let comments = pattern.notes.comments.iter().map(|line| size_of::<String>() + line.len());
+        let bytes = pattern.cells.memory_bytes() + comments.sum::<usize>() as u64;
+        self.room.set(self.room.get().checked_sub(bytes).context(OUT_OF_ROOM)?);
         Ok(pattern.place_on(grid)?)
     }
 
@@ -186,9 +190,11 @@ fn entry_named(name: &str) -> Result<&'static Entry> {
     })
 }
 
-fn arrangement(placed: &[Placed], rule: Option<Rule>) -> Result<Origin> {
+fn arrangement(placed: &[Placed], rule: Option<Rule>, options: &ReadOptions) -> Result<Origin> {
     let mut whole = Pattern::default();
     for (index, Exactly((name, x, y))) in placed.iter().enumerate() {
+        options.progress.check()?;
+        ensure!(whole.cells.memory_bytes() <= options.max_bytes, OUT_OF_ROOM);
         let part = entry_named(name)?.pattern();
         let is_alike = index == 0 || rule.is_some() || part.rule == whole.rule;
         ensure!(is_alike, "these patterns are for different rules, so the board needs a `rule`");

@@ -218,7 +218,7 @@ impl Talk {
     }
 
     pub fn lacks_pictures(&self) -> bool {
-        self.tour.stops.iter().any(|stop| stop.picture.get().is_none())
+        pictures::pictured_stops(&self.tour).iter().any(|stop| stop.picture.get().is_none())
     }
 
     pub(in crate::viewer) fn collect(&mut self, hub: &mut Hub) {

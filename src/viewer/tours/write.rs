@@ -3,7 +3,7 @@
 use super::file::{
     BoardEntry, EditEntry, Exactly, Field, SoupEntry, StopEntry, TourEntry, VERSION,
 };
-use super::read::LARGEST_FILE;
+use super::limits;
 use super::{Aim, Look, Stop, Tour};
 use crate::engine::{Soup, SoupBoard};
 use crate::io::format::{self, Format};
@@ -12,7 +12,7 @@ use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::session::{Change, Origin, Start};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use toml::{Spanned, Value};
 
@@ -41,7 +41,8 @@ impl Tour {
             summary: field(self.summary.clone()).filter(|_| !self.summary.is_empty()),
             stop: stops.map(|stop| stop.map(unplaced)).collect::<Result<_>>()?,
         })?;
-        ensure!(text.len() <= LARGEST_FILE, "its patterns pass the limit of 256 MiB");
+        // A file that could not be opened again must not pass for a saved one.
+        limits::check(&text)?;
         Ok(text)
     }
 }

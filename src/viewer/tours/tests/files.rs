@@ -131,3 +131,26 @@ fn a_tour_uses_no_file_outside_its_own_folder() {
         assert!(error.contains("line 2") && error.contains("outside the tour's folder"), "{error}");
     }
 }
+
+#[test]
+fn a_long_tour_shares_its_edits_between_its_stops() {
+    let text = GLIDER.to_owned() + &"[[stop]]\nedit = [{ grid = 'o!' }]\n".repeat(40_000);
+    let read = tour(&text).unwrap();
+    let edits = read.stops[40_000].bookmark.edits_after(0);
+    // The tour holds the first edit once, and not once for each stop.
+    assert_eq!((edits.len(), std::sync::Arc::strong_count(&edits[0])), (40_000, 2));
+}
+
+#[test]
+fn a_text_that_would_be_costly_to_parse_is_refused_by_its_limit() {
+    for (text, limit) in [
+        (format!("look = [{}]", "1,".repeat(1_000_000)), "2,000,000 TOML tokens"),
+        ("\n".repeat(2_000_000), "2,000,000 TOML tokens"),
+        (format!("edit = [{}]", "{},".repeat(200_000)), "200,000 TOML tables"),
+        ("a.b.c.d.e = 1\n".repeat(50_000), "200,000 TOML tables"),
+        (format!("look = {}", "[".repeat(1_000_000)), "line 3"),
+    ] {
+        let error = format!("{:#}", tour(&format!("{GLIDER}{text}")).unwrap_err());
+        assert!(error.contains(limit), "{error}");
+    }
+}
