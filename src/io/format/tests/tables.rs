@@ -23,6 +23,7 @@ fn every_layout_gives_the_same_cells() {
         "x,y,note\n3,-4,\"two\n7,7,lines\"\n10,2",
         "x,y,speed x\n3,-4,0.5\nx,y,speed x\n10,2,0.5",
         "x,y,alive\n3,-4,1\n0,0,0\n1,1,FALSE\n10,2,TRUE",
+        "x,y\n\"-\",\"-\"\n3,-4\n10,2",
         "x,y\ncells,cells\n3,-4\n10,2",
         "id,x,y\n,-,-\na,3,-4\nb,10,2\nTotal,13,-2",
         "| x | y |\n|---|---|\n| 3 | -4 |\n| 10 | 2 |",

@@ -38,7 +38,7 @@ impl Layout {
 }
 
 pub(in crate::io::format) fn could_be_ruler(line: &str) -> bool {
-    line.chars().all(|c| "#-_,; \t".contains(c))
+    line.chars().all(|c| "#-_,;\" \t".contains(c))
 }
 
 /// Whether `line` is only a decoration, such as `#####` or `-----`. Such a line is a row if the
