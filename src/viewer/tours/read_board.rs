@@ -14,6 +14,7 @@ use crate::session::{Change, Origin, Start};
 use crate::viewer::presets::PRESETS;
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use toml::Spanned;
 
@@ -192,10 +193,12 @@ fn entry_named(name: &str) -> Result<&'static Entry> {
 
 fn arrangement(placed: &[Placed], rule: Option<Rule>, options: &ReadOptions) -> Result<Origin> {
     let mut whole = Pattern::default();
+    let mut parts = FxHashMap::default();
     for (index, Exactly((name, x, y))) in placed.iter().enumerate() {
         options.progress.check()?;
         ensure!(whole.cells.memory_bytes() <= options.max_bytes, OUT_OF_ROOM);
-        let part = entry_named(name)?.pattern();
+        let entry = entry_named(name)?;
+        let part: &Pattern = parts.entry(&entry.name).or_insert_with(|| entry.pattern());
         let is_alike = index == 0 || rule.is_some() || part.rule == whole.rule;
         ensure!(is_alike, "these patterns are for different rules, so the board needs a `rule`");
         whole.rule = part.rule;
