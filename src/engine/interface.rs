@@ -84,7 +84,7 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn read(&mut self, within: Option<CellRect>, progress: &Progress) -> Result<Cells, BoardError>;
     /// Those of `cells` that are alive, in the states that they have on the board.
     fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError>;
-    /// As [`Cells::toggle`], for those on the board. If it is cancelled, it is left half done.
+    /// As [`Cells::toggle`], for those on the board. If it is cancelled, nothing changes.
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError>;
 
     /// The most memory that a snapshot would need, as of [`Self::latest_counts`].

@@ -149,7 +149,10 @@ impl Session {
         self.butterfly.take_if(|Butterfly { twin, .. }| {
             // Before, for an edit that only that kind can take, and after, for one that it can now.
             let follow = |twin: &mut Board| twin.engine.move_to(kind);
-            follow(twin).and_then(|()| change.apply(twin)).and_then(|()| follow(twin)).is_err()
+            follow(twin)
+                .and_then(|()| change.apply(twin, &Progress::default()))
+                .and_then(|()| follow(twin))
+                .is_err()
         });
     }
 }

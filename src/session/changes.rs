@@ -30,14 +30,19 @@ impl Session {
     }
 
     /// Puts `cells` on the board, or clears them. They go round a torus, and are lost over an edge.
-    pub fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), BoardError> {
+    pub fn paint(
+        &mut self,
+        cells: &Cells,
+        alive: bool,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
         BoardError::check_states(cells, self.board.rule())?;
         let cells = cells.folded(self.board.grid());
         let mut flips = self.board.engine.live_among(&cells)?;
         if alive {
             flips.toggle(&cells);
         }
-        self.flip(flips)
+        self.flip(flips, progress)
     }
 
     /// Clears `rect`, then adds `cells`, which may lie anywhere.
@@ -57,8 +62,7 @@ impl Session {
         }
         flips.toggle(&cells);
         drop(cells);
-        progress.check()?;
-        self.flip(flips)
+        self.flip(flips, progress)
     }
 
     /// Cells in a state that the new rule lacks take its highest.
@@ -66,28 +70,28 @@ impl Session {
         let from = self.board.rule();
         to.check_grid(self.board.grid())?;
         let flips = self.board.flips_to_suit(to, progress)?;
-        self.flip(flips)?;
-        if from == to { Ok(()) } else { self.edit(Change::Rule { from, to }) }
+        self.flip(flips, progress)?;
+        if from == to { Ok(()) } else { self.edit(Change::Rule { from, to }, progress) }
     }
 
-    pub(super) fn flip(&mut self, cells: Cells) -> Result<(), BoardError> {
-        if cells.is_empty() { Ok(()) } else { self.edit(Change::Flip(cells)) }
+    pub(super) fn flip(&mut self, cells: Cells, progress: &Progress) -> Result<(), BoardError> {
+        if cells.is_empty() { Ok(()) } else { self.edit(Change::Flip(cells), progress) }
     }
 
     /// Starts a new future from here.
-    fn edit(&mut self, change: Change) -> Result<(), BoardError> {
+    fn edit(&mut self, change: Change, progress: &Progress) -> Result<(), BoardError> {
         let applied = self.applied.expect("edits are made on a board that is whole");
         let before = self.undo.is_armed().then(|| self.moment());
-        self.apply(&change)?;
+        self.apply(&change, progress)?;
         self.undo.record(before, change.memory_bytes());
         self.timeline.branch(applied, timeline::Edit::new(self.generation(), change));
         self.applied = Some(self.timeline.edits.len());
         Ok(())
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), BoardError> {
+    fn apply(&mut self, change: &Change, progress: &Progress) -> Result<(), BoardError> {
         self.epoch += 1;
-        change.apply(&mut self.board)?;
+        change.apply(&mut self.board, progress)?;
         self.edit_butterfly(change);
         Ok(())
     }
@@ -109,7 +113,7 @@ impl Session {
             && started.elapsed() < EDITING_SLICE
             && let Some(edit) = self.next_edit().cloned()
         {
-            self.apply(&edit.change)?;
+            self.apply(&edit.change, &Progress::default())?;
             self.applied = self.applied.map(|applied| applied + 1);
         }
         Ok(())

@@ -80,11 +80,15 @@ impl Request for Edit {
         let largest_pattern = session.board().gpu().largest_pattern_bytes();
         match self {
             Self::Stroke { from, to, diameter, ink, state, .. } => {
+                // A stroke is small, and is worth finishing even when Teem is quitting.
+                let progress = &Progress::default();
                 let covered = brush::stroke(from, to, diameter);
                 match ink {
-                    Ink::Spray { seed } => {
-                        session.paint(&brush::sprinkle(&covered, seed).in_state(state), true)?
-                    }
+                    Ink::Spray { seed } => session.paint(
+                        &brush::sprinkle(&covered, seed).in_state(state),
+                        true,
+                        progress,
+                    )?,
                     Ink::Solid(draws) => {
                         if draws.get().is_none() {
                             let first_cell =
@@ -92,7 +96,11 @@ impl Request for Edit {
                             let live = session.board_mut().engine.live_among(&first_cell)?;
                             draws.get_or_init(|| live.highest_state() != state);
                         }
-                        session.paint(&covered.in_state(state), draws.get() == Some(&true))?;
+                        session.paint(
+                            &covered.in_state(state),
+                            draws.get() == Some(&true),
+                            progress,
+                        )?;
                     }
                 }
             }
@@ -125,7 +133,11 @@ impl Request for Edit {
                         largest_pattern.min(LARGEST_EXPANSION),
                     )?;
                 }
-                session.paint(&onto_board(cells.translated(at), session.board().grid())?, true)?;
+                session.paint(
+                    &onto_board(cells.translated(at), session.board().grid())?,
+                    true,
+                    progress,
+                )?;
             }
             Self::SetRule(rule) => session.set_rule(rule, progress)?,
         }
@@ -147,7 +159,7 @@ impl Session {
         covered.toggle(&flips.shared_with(&arriving));
         flips.toggle(&covered);
         flips.toggle(&arriving);
-        self.flip(flips)?;
+        self.flip(flips, progress)?;
         let place = (rect.translated(by), self.epoch, self.generation());
         self.carried = Some(Carried { place, cells, covered });
         Ok(())

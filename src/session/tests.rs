@@ -84,7 +84,7 @@ fn follow_the_model(seed: u64, history_budget: u64) {
                 true
             }
             3 | 4 => {
-                session.paint(&cells, kind == 3).unwrap();
+                session.paint(&cells, kind == 3, &progress).unwrap();
                 model.edit(
                     |now, _| if kind == 3 { now.add(&on_board) } else { now.subtract(&on_board) },
                 )
@@ -164,7 +164,7 @@ fn edited_session() -> Session {
     .unwrap();
     session.set_history_budget(0);
     session.advance_to(10, &progress).unwrap();
-    session.paint(&CellRect::centred(9, 1).cells().collect(), true).unwrap();
+    session.paint(&CellRect::centred(9, 1).cells().collect(), true, &progress).unwrap();
     session.advance_to(20, &progress).unwrap();
     session.set_rule("B36/S23".parse().unwrap(), &Progress::default()).unwrap();
     session.advance_to(50, &progress).unwrap();
@@ -275,7 +275,7 @@ fn a_journal_follows_the_timeline_through_an_abandoned_future() {
     let (mut session, progress) = (edited_session(), Progress::default());
     let mut journals = vec![session.journal(false)];
     session.seek(15, &progress).unwrap();
-    session.paint(&gpu::named("acorn", 0, 0), true).unwrap();
+    session.paint(&gpu::named("acorn", 0, 0), true, &progress).unwrap();
     session.advance_to(40, &progress).unwrap();
     journals.push(session.journal(true));
     session.undo(&progress).unwrap();
@@ -352,7 +352,7 @@ fn states_survive_undo_rewinding_and_the_journal() {
     };
     session.advance_to(20, &progress).unwrap();
     let patch = CellRect::new(0, 0, 9, 9).cells().collect::<Cells>().in_state(11);
-    session.paint(&patch, true).unwrap();
+    session.paint(&patch, true, &progress).unwrap();
     let mut painted = after(&start, cyclic, 20);
     patch.iter().for_each(|cell| painted.set_state(cell, 11));
     assert_eq!(gpu::cells_of(session.board_mut()), painted);

@@ -6,6 +6,7 @@ use super::origin::next_id;
 use super::{Graph, Origin};
 use crate::engine::{Board, BoardError};
 use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use std::sync::Arc;
 
@@ -19,9 +20,10 @@ pub(crate) enum Change {
 }
 
 impl Change {
-    pub fn apply(&self, board: &mut Board) -> Result<(), BoardError> {
+    /// If it is cancelled, nothing changes.
+    pub fn apply(&self, board: &mut Board, progress: &Progress) -> Result<(), BoardError> {
         match self {
-            Self::Flip(cells) => board.toggle(cells)?,
+            Self::Flip(cells) => board.engine.toggle(cells, progress)?,
             Self::Rule { to, .. } => board.engine.set_rule(*to)?,
         }
         Ok(())
@@ -29,8 +31,10 @@ impl Change {
 
     pub fn revert(&self, board: &mut Board) -> Result<(), BoardError> {
         match *self {
-            Self::Flip(_) => self.apply(board),
-            Self::Rule { from, to } => Self::Rule { from: to, to: from }.apply(board),
+            Self::Flip(_) => self.apply(board, &Progress::default()),
+            Self::Rule { from, to } => {
+                Self::Rule { from: to, to: from }.apply(board, &Progress::default())
+            }
         }
     }
 

@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 /// be interrupted, and may take many seconds.
 const QUITTING_PATIENCE: Duration = Duration::from_millis(400);
 
+/// An edit that has taken this long is cancelled, and a quicker one is finished.
+const MAX_EDIT_TIME: Duration = Duration::from_millis(700);
+
 impl Viewer {
     /// Drops all that belongs to a device that has failed. Only [`Self::move_to`] or
     /// [`Self::shut_down`] may follow.
@@ -91,7 +94,7 @@ impl Viewer {
         loop {
             self.playback.pause(&mut self.hub);
             self.hub.tasks.cancel(|task| match task.activity {
-                Activity::Editing => task.is_slow(),
+                Activity::Editing => task.age() > MAX_EDIT_TIME,
                 Activity::Housekeeping => false,
                 _ => !holds_work(task),
             });

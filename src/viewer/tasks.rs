@@ -66,8 +66,12 @@ pub(crate) struct Task {
 }
 
 impl Task {
+    pub fn age(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     pub fn is_slow(&self) -> bool {
-        self.activity.label().is_some() && self.started.elapsed() > SLOW
+        self.activity.label().is_some() && self.age() > SLOW
     }
 }
 

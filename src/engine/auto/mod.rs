@@ -191,12 +191,14 @@ impl Engine for AutoEngine {
     }
 
     fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
+        self.prepare_for(cells);
         self.on_either(|engine| engine.live_among(cells))
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
         self.referee.note_edit();
         self.stuck_at = None;
+        self.prepare_for(cells);
         self.on_either(|engine| engine.toggle(cells, progress))
     }
 

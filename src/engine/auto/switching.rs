@@ -5,10 +5,13 @@ use super::{AutoEngine, build};
 use crate::engine::hashlife::HashEngine;
 use crate::engine::{BoardError, Engine, EngineKind};
 use crate::life::geometry::Grid;
-use crate::life::pattern::Pattern;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use std::any::Any;
 use std::time::Instant;
+
+/// HashLife stores a smaller edit than this in about a tenth of a second.
+const LARGE_EDIT: u64 = 2 << 20;
 
 impl AutoEngine {
     fn pattern(&mut self) -> Result<Pattern, BoardError> {
@@ -43,6 +46,18 @@ impl AutoEngine {
     pub(super) fn rival(&self) -> Option<EngineKind> {
         let is_free = !self.is_held && self.asked.is_none();
         Some(self.kind().other()).filter(|other| is_free && other.runs(self.rule(), Grid::PLANE))
+    }
+
+    /// Moves to the GPU before an edit that dwarfs the board and suits it. HashLife would take
+    /// seconds, and several times the memory, to store a large patch of random cells.
+    pub(super) fn prepare_for(&mut self, edit: &Cells) {
+        let is_for_gpu = self.rival() == Some(EngineKind::Gpu)
+            && edit.memory_bytes() > LARGE_EDIT
+            && EngineKind::likely_for(edit) == EngineKind::Gpu
+            && edit.memory_bytes() > self.active.snapshot_bytes();
+        if is_for_gpu && let Err(error) = self.move_to(EngineKind::Gpu) {
+            log::debug!("a large edit stays on HashLife: {error}");
+        }
     }
 
     /// Does `work`, on the other engine if this one has no room or reach for it.

@@ -213,8 +213,8 @@ impl Engine for HashEngine {
         Ok(self.cells_of(live))
     }
 
-    fn toggle(&mut self, cells: &Cells, _: &Progress) -> Result<(), BoardError> {
-        let flips = cells.plant_in(&mut self.forest);
+    fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
+        let flips = cells.try_plant_in(&mut self.forest, progress)?;
         let flips = self.forest.clipped(flips, Grid::PLANE.extent());
         let root = self.forest.merged(self.root, flips, |live, flip| live ^ flip);
         self.adopt(root)

@@ -1,6 +1,8 @@
 use crate::engine::{Board, BoardError, Soup};
 use crate::gpu::Bytes;
-use crate::life::geometry::{CellPos, Edges, Grid};
+use crate::life::geometry::{CellPos, CellRect, Edges, Grid};
+use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::testing::gpu;
 
@@ -134,4 +136,25 @@ fn amounts_of_memory_parse_and_print() {
     for bad in ["", "G", "-1G", "0", "12Q", "nan"] {
         assert!(bad.parse::<Bytes>().is_err(), "{bad}");
     }
+}
+
+#[test]
+fn an_edit_that_is_cancelled_midway_changes_nothing() {
+    // One cell in each block, over several batches of tiles.
+    let blocks = CellRect::centred(250, 250).cells();
+    let flips: Cells = blocks.map(|at| CellPos::new(64 * at.x, 64 * at.y)).collect();
+    let glider = gpu::named("glider", 5, 5);
+    let mut board = gpu::board(&glider, Rule::LIFE, Grid::PLANE);
+    let progress = Progress::default();
+    let outcome = std::thread::scope(|scope| {
+        let edit = scope.spawn(|| board.engine.toggle(&flips, &progress));
+        while progress.position().0 == 0 && !edit.is_finished() {
+            std::thread::yield_now();
+        }
+        progress.cancel();
+        edit.join().unwrap()
+    });
+    assert!(matches!(outcome, Err(BoardError::Cancelled(_))), "{outcome:?}");
+    board.step(4).unwrap();
+    assert_eq!(gpu::cells_of(&mut board), gpu::named("glider", 6, 6));
 }

@@ -78,7 +78,7 @@ impl TileEngine {
         let layout = Layout::new(pattern.grid, CellPos::new(-52, -64), pattern.rule);
         let mut engine = Self::empty(gpu, Tuning::of(gpu), layout, pattern.rule)?;
         engine.generation = pattern.generation;
-        engine.flip(&pattern.cells, progress)?;
+        engine.flip(&pattern.cells, transfer::OnCancel::Leave, progress)?;
         // Even an empty board is to be counted at its own generation.
         engine.revise();
         Ok(engine)
@@ -227,7 +227,7 @@ impl Engine for TileEngine {
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
-        self.flip(cells, progress)
+        self.flip(cells, transfer::OnCancel::Revert, progress)
     }
 
     fn snapshot_bytes(&self) -> u64 {

@@ -21,8 +21,21 @@ const REACH: CellRect = CellRect::centred(
     2 * TILE_HEIGHT as i64 * i32::MAX as i64 + 1,
 );
 
+/// What becomes of the tiles that a cancelled flip has already changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnCancel {
+    Revert,
+    /// They stay changed, because the engine is about to be dropped.
+    Leave,
+}
+
 impl TileEngine {
-    pub(super) fn flip(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
+    pub(super) fn flip(
+        &mut self,
+        cells: &Cells,
+        on_cancel: OnCancel,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
         let mut tiles = self.tiles_under(cells)?;
         let (layout, mut planes) = (self.table.layout, cells.planes());
         planes.resize(layout.planes as usize, Default::default());
@@ -37,8 +50,7 @@ impl TileEngine {
         }
         let is_blank = self.revision.number == 0;
         self.allocate_for_edit(&tiles)?;
-        for (index, batch) in tiles.chunks(TILES_PER_TRANSFER).enumerate() {
-            progress.report((index * TILES_PER_TRANSFER) as u64, tiles.len() as u64)?;
+        let mut flip_batch = |batch: &[TilePos], is_blank: bool| {
             let flips_in = |&tile: &TilePos| planes.iter().map(move |plane| part_of(plane, tile));
             let mut rows: Vec<TileRows> = batch.iter().flat_map(flips_in).collect();
             if !is_blank {
@@ -46,7 +58,18 @@ impl TileEngine {
                 let pairs = rows.as_flattened_mut().iter_mut().zip(before.as_flattened());
                 pairs.for_each(|(row, old)| *row ^= old);
             }
-            self.upload(batch, &rows)?;
+            self.upload(batch, &rows)
+        };
+        for (index, batch) in tiles.chunks(TILES_PER_TRANSFER).enumerate() {
+            let done = index * TILES_PER_TRANSFER;
+            if let Err(cancelled) = progress.report(done as u64, tiles.len() as u64) {
+                if on_cancel == OnCancel::Revert {
+                    let mut flipped = tiles[..done].chunks(TILES_PER_TRANSFER);
+                    flipped.try_for_each(|batch| flip_batch(batch, false))?;
+                }
+                return Err(cancelled.into());
+            }
+            flip_batch(batch, is_blank)?;
         }
         Ok(())
     }

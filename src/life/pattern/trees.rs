@@ -2,6 +2,7 @@
 
 use super::cells::{BLOCK_SIDE, BlockPos, Cells};
 use crate::life::geometry::{CellPos, CellRect};
+use crate::life::progress::{Cancelled, Progress};
 use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Root, Summaries, Tree};
 
 /// Up to this many blocks, they are quicker to work with than a tree, and no burden.
@@ -25,21 +26,31 @@ impl Cells {
 
     /// Their states are left out.
     pub(crate) fn plant_in(&self, forest: &mut Forest) -> Root {
+        self.try_plant_in(forest, &Progress::default()).expect("nothing can cancel it")
+    }
+
+    /// As [`Self::plant_in`], which takes seconds for a large soup, but it can be cancelled.
+    pub(crate) fn try_plant_in(
+        &self,
+        forest: &mut Forest,
+        progress: &Progress,
+    ) -> Result<Root, Cancelled> {
         if let Some(tree) = self.tree() {
-            return forest.add_tree(&tree.forest, tree.root);
+            return Ok(forest.add_tree(&tree.forest, tree.root));
         }
         let square = |at: BlockPos| {
+            progress.check()?;
             let mut rows = [0; BLOCK_SIDE as usize];
             self.read_rows(at.rect().top_left() + CENTRE, &mut rows);
-            ([at.x, at.y], forest.add_rows(BLOCK_LEVEL, 0, &rows))
+            Ok(([at.x, at.y], forest.add_rows(BLOCK_LEVEL, 0, &rows)))
         };
         // A tree's squares lie one row below blocks, so a block's first row is in the one above.
         let touched = self.blocks().flat_map(|(at, _)| [BlockPos { y: at.y - 1, ..at }, at]);
         let mut squares = Vec::from_iter(touched);
         squares.sort_unstable();
         squares.dedup();
-        let layer = squares.into_iter().map(square).collect();
-        forest.root_over(layer, BLOCK_LEVEL)
+        let layer = squares.into_iter().map(square).collect::<Result<_, _>>()?;
+        Ok(forest.root_over(layer, BLOCK_LEVEL))
     }
 
     pub(super) fn merged_as_trees(&self, other: &Self, merge: Merge) -> Self {
