@@ -291,3 +291,39 @@ fn frames_drawn_while_the_compiler_is_busy_take_no_more_memory() {
     });
     assert!(after < before + 16 * 1024, "{before} KiB, then {after} KiB");
 }
+
+#[test]
+fn boards_side_by_side_can_be_saved_and_quit_after_a_cancelled_seek() {
+    let desktop = Desktop::new();
+    let tour = "[[stop]]\nboard.patterns = [['gosper-glider-gun', 0, 0]]\n\
+                beside = [{ rule = 'B2/S' }]\nwait = true";
+    desktop.home.write("side.toml", tour);
+    let mut teem = desktop.open("side.toml");
+    desktop.wait_for_title("side - Teem");
+    desktop.type_line("ctrl+g", "1000000");
+    desktop.xdotool("sleep 2 key Escape");
+    desktop.type_line("ctrl+s", "stopped");
+    desktop.wait_for_file("stopped.rle", "Gen=");
+    assert!(!desktop.home.read("stopped.rle").contains("Gen=1000000"));
+    desktop.xdotool("key ctrl+q");
+    assert_eq!(teem.exit_code(), Some(0));
+}
+
+#[test]
+fn quitting_asks_first_while_the_autosave_is_failing() {
+    let desktop = Desktop::new();
+    std::fs::create_dir_all(desktop.home.path(".local/share/teem")).unwrap();
+    desktop.home.write(".local/share/teem/autosave", "in the way");
+    let mut teem = desktop.open("--size 40");
+    desktop.wait_for_title("Untitled - Teem");
+    desktop.xdotool("key F2 mousemove 500 250 click 1");
+    desktop.wait_for_title("*Untitled - Teem");
+    desktop.xdotool("key ctrl+q sleep 2");
+    assert!(teem.0.try_wait().unwrap().is_none());
+    // "Quit anyway" is the question's first button.
+    let status = wait_for("the exit", || {
+        desktop.xdotool("mousemove 490 428 click 1 sleep 0.5");
+        teem.0.try_wait().unwrap()
+    });
+    assert_eq!(status.code(), Some(1));
+}
