@@ -33,20 +33,20 @@ fn outputs_that_would_overwrite_the_input_or_each_other_are_refused() {
 #[test]
 fn no_command_writes_over_a_file_that_it_has_read() {
     let home = Home::new();
-    let table = "@RULE S\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n";
+    let table = "@RULE Still\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n";
     let files = [
-        ("S.rule", table),
-        ("uses-table.rle", "x = 1, y = 1, rule = S\no!"),
+        ("Still.rule", table),
+        ("uses-table.rle", "x = 1, y = 1, rule = Still\no!"),
         ("history.rle", "x = 3, y = 1, rule = LifeHistory\nABC!"),
         ("pattern.gif", BLINKER),
         ("talk.toml", "[[stop]]\nboard.file = 'pattern.gif'"),
     ];
     files.iter().for_each(|(name, text)| home.write(name, text));
     for (command, cause) in [
-        ("run glider --rule S.rule --csv S.rule", "inputs"),
-        ("run glider --rule S --csv ./S.rule", "inputs"),
-        ("run uses-table.rle --csv S.rule", "inputs"),
-        ("sweep --size 9 --seeds 1..2 --rule S.rule --csv S.rule", "inputs"),
+        ("run glider --rule Still.rule --csv Still.rule", "inputs"),
+        ("run glider --rule Still --csv ./Still.rule", "inputs"),
+        ("run uses-table.rle --csv Still.rule", "inputs"),
+        ("sweep --size 9 --seeds 1..2 --rule Still.rule --csv Still.rule", "inputs"),
         ("render pattern.gif --out pattern.gif", "inputs"),
         ("render --tour talk.toml --out pattern.gif", "inputs"),
         ("run history.rle --out history.rle", "marking states"),
