@@ -227,7 +227,8 @@ fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
 pub(super) fn holds_cells(text: &str) -> bool {
     let is_made_of = |symbols: &str| text.chars().all(|c| symbols.contains(c));
     let is_runs = is_made_of("0123456789bo$!") && text.contains('o') && text.contains(['$', '!']);
-    let is_row = is_made_of(".O*#") && text.contains('.') && !is_made_of(".");
+    let is_row =
+        (text_grid::is_row(text) || is_made_of("0123456789.O")) && text_grid::has_both_kinds(text);
     is_runs || is_row
 }
 

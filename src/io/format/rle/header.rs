@@ -77,7 +77,7 @@ impl Header {
             metadata.count(line.text)?;
             self.comment_rule = Some((rule.to_owned(), line.number));
         } else {
-            if detect::holds_cells(line.text) {
+            if !line.text.starts_with('#') && detect::holds_cells(line.text) {
                 metadata.omit(Omission::OtherPattern { line: line.number });
             }
             metadata.add_note(line.text)?;

@@ -44,7 +44,16 @@ fn a_row_that_starts_with_a_live_hash_is_not_a_comment() {
 fn text_around_the_rows_is_not_read_as_cells() {
     for (dead, live) in [(".", "O"), ("0", "1"), (".", "1")] {
         let grid = rows(dead, live, "").join("\n");
-        for above in ["5", "5 5", "5x5", "5,5", "Glider\n------", "#-------\n# Glider\n########"] {
+        for above in [
+            "5",
+            "5 5",
+            "5x5",
+            "5,5",
+            "Glider\n------",
+            "#0",
+            "#,,",
+            "#-------\n# Glider\n########",
+        ] {
             let text = format!("{above}\n{grid}\nIt moves, and costs $5!\n\nSee also: boat");
             assert_eq!(accepted(&text).cells, glider_at(-1, -1), "{text}");
         }
@@ -144,12 +153,15 @@ fn printed_states_are_read_under_a_rule_that_has_them() {
 
 #[test]
 fn grids_that_follow_each_other_are_not_joined() {
-    for text in ["Generation 0:\n###\nGeneration 1:\n#\n#\n#", "!Name: A\nOOO\n!Name: B\nO\nO\nO"] {
+    for text in [
+        "Generation 0:\n###\nGeneration 1:\n#\n#\n#",
+        "!Name: A\nOOO\n!Name: B\nO\nO\nO",
+        "111\nAnd then this:\n010",
+    ] {
         let loaded = crate::io::format::read(text.as_bytes(), &ReadOptions::default()).unwrap();
         assert_eq!(loaded.pattern.cells.population(), 3);
-        assert_eq!(
-            loaded.contents.omissions.iter().next(),
-            Some(Omission::OtherPattern { line: 3 })
+        assert!(
+            loaded.contents.omissions.iter().any(|it| it == Omission::OtherPattern { line: 3 })
         );
     }
 }

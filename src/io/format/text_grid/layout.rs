@@ -38,7 +38,8 @@ impl Layout {
 }
 
 pub(in crate::io::format) fn could_be_ruler(line: &str) -> bool {
-    line.chars().all(|c| "#-_,;\" \t".contains(c))
+    // `#0` is a common slip for the `#O` that introduces an author.
+    line.chars().all(|c| "#-_,;\" \t".contains(c) || (c == '0' && line.starts_with('#')))
 }
 
 /// Whether `line` is only a decoration, such as `#####` or `-----`. Such a line is a row if the
@@ -54,7 +55,7 @@ pub(in crate::io::format) fn is_ruler(line: &str, lines: &[&str]) -> bool {
     let has_other_live_symbol = |other: &&str| {
         !is_row(other) || symbols_in(other).into_iter().flatten().any(|c| c != '#' && is_live(c))
     };
-    let is_live_row = !line.contains(['-', '_'])
+    let is_live_row = line.chars().all(|c| c == '#' || c == ' ')
         && !lines.iter().any(has_other_live_symbol)
         && lines.iter().any(|other| other.contains('.'));
     !is_live_row && !line.chars().all(|symbol| symbol == ' ' || is_used(symbol))

@@ -11,4 +11,4 @@ pub(super) use layout::{Layout, could_be_ruler, is_dblife_offset, is_ruler};
 pub(super) use read::{is_sentence, read};
 pub(super) use rows::RowReader;
 pub(crate) use symbols::PRINTED_STATES;
-pub(super) use symbols::{is_printed_row, is_row};
+pub(super) use symbols::{has_both_kinds, is_printed_row, is_row};

@@ -62,6 +62,11 @@ pub(in crate::io::format) fn is_row(text: &str) -> bool {
     symbols.iter().all(is_cell) && !symbols.is_empty()
 }
 
+/// Whether a line has both a dead and a live symbol, which a decoration does not.
+pub(in crate::io::format) fn has_both_kinds(text: &str) -> bool {
+    text.contains(is_dead) && text.contains(is_live)
+}
+
 /// Whether `teem run --print` could have written this line of cells.
 pub(in crate::io::format) fn is_printed_row(text: &str) -> bool {
     text.bytes().all(|byte| byte == b'+' || PRINTED_STATES.contains(&byte))
