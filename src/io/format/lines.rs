@@ -3,7 +3,6 @@
 use super::ReadError;
 use super::budget::{Budget, MIB};
 use super::encoding::Stream;
-use std::borrow::Cow;
 use std::io::{self, Read};
 
 const CHUNK: u64 = 1 << 16;
@@ -164,14 +163,14 @@ fn with_plain_spaces<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
         _ if character.is_whitespace() && character != '\t' => Some(' '),
         _ => Some(character),
     };
-    match String::from_utf8_lossy(bytes) {
-        Cow::Borrowed(text) if text.is_ascii() => text,
-        text => {
-            scratch.clear();
-            scratch.extend(text.chars().filter_map(plain));
-            scratch
-        }
+    if bytes.is_ascii()
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return text;
     }
+    scratch.clear();
+    scratch.extend(String::from_utf8_lossy(bytes).chars().filter_map(plain));
+    scratch
 }
 
 /// Returns the text on either side of the markup.

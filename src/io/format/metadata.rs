@@ -80,9 +80,12 @@ impl Metadata {
 
     /// Records that `line` is no part of the pattern.
     pub fn skip(&mut self, line: Line) {
+        if line.text.is_empty() && !line.has_outer_text {
+            return;
+        }
         if detect::starts_pattern(line.text) {
             self.omit(Omission::OtherPattern { line: line.number });
-        } else if line.has_outer_text || !line.text.is_empty() {
+        } else {
             self.omit(Omission::OtherText);
         }
     }

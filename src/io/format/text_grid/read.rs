@@ -77,11 +77,14 @@ fn ends_grid(line: Line) -> bool {
 
 /// Whether a line is prose. One word is not enough, since it may be a mistyped row.
 pub(in crate::io::format) fn is_sentence(text: &str) -> bool {
+    if !has_words(text, 2) {
+        return false;
+    }
     let first_word = text.split(' ').next().unwrap_or_default();
     let starts_with_cells = text.starts_with(['#', '!', '.'])
         || first_word.contains(['$', '!', '*'])
         || (first_word.len() > 1 && is_row(first_word));
-    has_words(text, 2) && !starts_with_cells && !is_row(text)
+    !starts_with_cells && !is_row(text)
 }
 
 fn has_words(text: &str, count: usize) -> bool {

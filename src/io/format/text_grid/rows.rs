@@ -48,8 +48,14 @@ impl<'a> RowReader<'a> {
 
     /// Reads one row of cells from `start`, and returns the column after its last.
     pub fn read(&mut self, line: Line, start: CellPos) -> Result<i64, ReadError> {
+        if *self.first_indent.get_or_insert(line.indent) != line.indent {
+            self.spaced_line.get_or_insert(line.number);
+        }
+        if let Some(live) = self.live_byte_if_plain(line.text) {
+            return self.read_plain(line, live, start);
+        }
         let separator = separator_in(line.text);
-        if *self.first_indent.get_or_insert(line.indent) != line.indent || separator == Some(' ') {
+        if separator == Some(' ') {
             self.spaced_line.get_or_insert(line.number);
         }
         let has_counts = separator.is_none() && self.has_counts(line.text);
@@ -74,6 +80,28 @@ impl<'a> RowReader<'a> {
         }
         count.expect_none(line.number)?;
         Ok(cursor.x)
+    }
+
+    /// The live symbol, if the row has nothing but that and the dead one, and both are ASCII. Nearly
+    /// every row of a large file is like this.
+    fn live_byte_if_plain(&self, row: &str) -> Option<u8> {
+        let byte = |symbol: Option<char>| symbol.filter(char::is_ascii).map(|ascii| ascii as u8);
+        let (dead, live) = (byte(self.dead)?, byte(self.live)?);
+        let count = |symbol: u8| memchr::memchr_iter(symbol, row.as_bytes()).count();
+        let is_plain = count(dead) + count(live) == row.len();
+        is_plain.then_some(live)
+    }
+
+    fn read_plain(&mut self, line: Line, live: u8, start: CellPos) -> Result<i64, ReadError> {
+        for column in memchr::memchr_iter(live, line.text.as_bytes()) {
+            self.canvas.add_run(
+                CellPos::new(start.x + column as i64, start.y),
+                1,
+                1,
+                line.number,
+            )?;
+        }
+        Ok(start.x + line.text.len() as i64)
     }
 
     /// Makes one cell live, wherever it lies.
