@@ -68,6 +68,8 @@ fn text_around_the_rows_is_not_read_as_cells() {
 fn the_symbols_may_first_appear_far_down() {
     let text = format!("{}-X-\n", "---\n".repeat(1000));
     assert_eq!(accepted(text).cells, cells(&[(0, 500)]));
+    let text = format!("{}#..\n", "...\n".repeat(1000));
+    assert_eq!(accepted(text).cells, cells(&[(-1, 500)]));
 }
 
 #[test]
@@ -112,6 +114,7 @@ fn what_could_be_read_two_ways_is_refused_with_the_cause() {
         ("1 1\n111", "line 1: spaces may be dead cells"),
         ("11 1 1\n111111", "line 1: spaces may be dead cells"),
         ("ooo\no*o", "line 2: the grid has both 'o' and '*'"),
+        ("#--#\n-O--", "line 2: the grid has both '#' and 'O'"),
         (".0.\n000", "line 1: the grid has both '.' and '0'"),
         (".1.\n1#1", "line 2: the grid has both '1' and '#'"),
         ("..2.\n.22.", "line 1: its digits may be counts or states"),

@@ -31,7 +31,9 @@ impl Layout {
             .starts_with(|c: char| c.is_ascii_digit() || ".Oo*#".contains(c))
             && rows[0].contains(['.', 'O', 'o', '*', '#'])
             && !coordinates::is_row(rows[0], &mut Splitter::default());
-        let hash_is_live = rows.iter().any(|row| row.contains('#') && !is_ruler(row, rows));
+        // If all the rows so far are dead, `#` may yet turn out to be the live cell.
+        let hash_is_live = rows.iter().any(|row| row.contains('#') && !is_ruler(row, rows))
+            || !rows.iter().any(|row| row.contains(is_live));
         let layout = Self { hash_is_live, size, is_printed: false };
         (is_row(rows[0]) || starts_as_row || is_only_ones).then_some(layout)
     }
@@ -58,7 +60,9 @@ pub(in crate::io::format) fn is_ruler(line: &str, lines: &[&str]) -> bool {
     let is_live_row = line.chars().all(|c| c == '#' || c == ' ')
         && !lines.iter().any(has_other_live_symbol)
         && lines.iter().any(|other| other.contains('.'));
-    !is_live_row && !line.chars().all(|symbol| symbol == ' ' || is_used(symbol))
+    let has_used_symbol = ['#', '-', '_'].into_iter().any(|it| line.contains(it) && is_used(it));
+    let has_unused_dashes = ['-', '_'].into_iter().any(|it| line.contains(it) && !is_used(it));
+    has_unused_dashes || !(is_live_row || has_used_symbol)
 }
 
 /// The sides that the first line gives, if it is a line such as `10`, `5 8` or `5x8`.
