@@ -140,8 +140,9 @@ fn amounts_of_memory_parse_and_print() {
 
 #[test]
 fn an_edit_that_is_cancelled_midway_changes_nothing() {
-    // One cell in each block, over several batches of tiles.
-    let blocks = CellRect::centred(250, 250).cells();
+    // One cell in each block, over enough batches of tiles that the edit outlasts a busy machine's
+    // delay in cancelling it.
+    let blocks = CellRect::centred(500, 500).cells();
     let flips: Cells = blocks.map(|at| CellPos::new(64 * at.x, 64 * at.y)).collect();
     let glider = gpu::named("glider", 5, 5);
     let mut board = gpu::board(&glider, Rule::LIFE, Grid::PLANE);
