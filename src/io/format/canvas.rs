@@ -31,10 +31,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn add_cell(&mut self, cell: CellPos, line: u64) -> Result<(), ReadError> {
-        if !is_in_range(cell) {
-            return Err(ReadError::out_of_range(line));
-        }
-        self.add_run(cell, 1, line)
+        self.add_run(in_range(cell, line)?, 1, line)
     }
 
     /// Makes `length` cells live, from `start` rightward. `length` is at least 1.
@@ -163,7 +160,12 @@ const fn ones(count: i64) -> u64 {
     u64::MAX >> (BLOCK_SIDE - count)
 }
 
-pub(super) fn is_in_range(cell: CellPos) -> bool {
+/// Returns the cell, unless it lies too far from the origin.
+pub(super) fn in_range(cell: CellPos, line: u64) -> Result<CellPos, ReadError> {
+    if is_in_range(cell) { Ok(cell) } else { Err(ReadError::out_of_range(line)) }
+}
+
+fn is_in_range(cell: CellPos) -> bool {
     (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(&cell.x)
         && (-COORDINATE_LIMIT..=COORDINATE_LIMIT).contains(&cell.y)
 }

@@ -1,7 +1,7 @@
 //! Life 1.05, which is text grids at given positions.
 
 use super::budget::Budget;
-use super::canvas::is_in_range;
+use super::canvas::in_range;
 use super::coordinates::{integer_pair, not_a_pair};
 use super::lines::{Line, Lines};
 use super::metadata::{Metadata, rule_line, tagged, write_notes};
@@ -42,10 +42,9 @@ pub(super) fn read(
     let mut cursor = CellPos::default();
     while let Some(line) = metadata.next_line(lines)? {
         if let Some(('P', position)) = tagged(line.text) {
-            cursor = block_corner(line.text).ok_or_else(|| not_a_pair(line.number, position))?;
-            if !is_in_range(cursor) {
-                return Err(ReadError::out_of_range(line.number));
-            }
+            let corner =
+                block_corner(line.text).ok_or_else(|| not_a_pair(line.number, position))?;
+            cursor = in_range(corner, line.number)?;
         } else if metadata.is_note(line) {
             add_note(line, metadata)?;
         } else if let Some(cell) = integer_pair(line.text) {

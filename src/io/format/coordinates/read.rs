@@ -4,7 +4,7 @@ use super::columns::{Columns, unnamed_pair};
 use super::fields::{Splitter, integer_pair, is_empty_row, is_missing_value, number, separator_of};
 use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
-use crate::io::format::canvas::{Canvas, is_in_range};
+use crate::io::format::canvas::{Canvas, in_range};
 use crate::io::format::error::excerpt;
 use crate::io::format::life::add_note;
 use crate::io::format::lines::Lines;
@@ -72,10 +72,7 @@ pub(in crate::io::format) fn read(
 }
 
 fn set_state_once(cells: &mut Cells, cell: CellPos, state: u8, line: u64) -> Result<(), ReadError> {
-    if !is_in_range(cell) {
-        return Err(ReadError::out_of_range(line));
-    }
-    let earlier = cells.state(cell);
+    let earlier = cells.state(in_range(cell, line)?);
     if earlier != 0 && earlier != state {
         let cause =
             format!("the cell {}, {} has both state {earlier} and state {state}", cell.x, cell.y);

@@ -1,6 +1,6 @@
 //! Everything in an RLE file above its cells.
 
-use crate::io::format::canvas::is_in_range;
+use crate::io::format::canvas::in_range;
 use crate::io::format::coordinates::integer_pair;
 use crate::io::format::error::excerpt;
 use crate::io::format::lines::{Line, strip_prefix_any_case};
@@ -214,8 +214,4 @@ fn unexpected(text: &str, line: Line) -> ReadError {
         excerpt(text)
     );
     ReadError::syntax(line.number, cause)
-}
-
-fn in_range(corner: CellPos, line: u64) -> Result<CellPos, ReadError> {
-    if is_in_range(corner) { Ok(corner) } else { Err(ReadError::out_of_range(line)) }
 }

@@ -5,7 +5,7 @@
 use super::symbols::{PRINTED_STATES, fields, is_dead, is_live, separator_in, symbol_of};
 use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
-use crate::io::format::canvas::{Count, StateCanvas, is_in_range};
+use crate::io::format::canvas::{Count, StateCanvas, in_range};
 use crate::io::format::error::excerpt;
 use crate::io::format::lines::Line;
 use crate::io::format::states::States;
@@ -106,10 +106,7 @@ impl<'a> RowReader<'a> {
 
     /// Makes one cell live, wherever it lies.
     pub fn add_cell(&mut self, cell: CellPos, line: u64) -> Result<(), ReadError> {
-        if !is_in_range(cell) {
-            return Err(ReadError::out_of_range(line));
-        }
-        self.canvas.add_run(cell, 1, 1, line)
+        self.canvas.add_run(in_range(cell, line)?, 1, 1, line)
     }
 
     /// Whether the digits in a row are dblife's counts, as in `2.3O`, and not cells.
