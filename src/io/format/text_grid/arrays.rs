@@ -23,15 +23,16 @@ pub(in crate::io::format) fn opens_array(text: &str) -> bool {
         return members.is_empty() || members.trim_start().starts_with(['"', '\'']);
     }
     let text = without_function_name(text);
+    if !text.starts_with(['[', '(']) {
+        return false;
+    }
     let inside = text.trim_start_matches(['[', '(', ' ']);
     let opens_with_value = inside.is_empty()
         || inside.starts_with(['"', '\''])
         || inside.split(PUNCTUATION).all(|word| word.is_empty() || is_value(word));
     // A list with one pair on each line is left to the reader of coordinates.
     let is_nested = text[..text.len() - inside.len()].matches(['[', '(']).count() > 1;
-    text.starts_with(['[', '('])
-        && opens_with_value
-        && (is_nested || !coordinates::is_pair(text, &mut Splitter::default()))
+    opens_with_value && (is_nested || !coordinates::is_pair(text, &mut Splitter::default()))
 }
 
 fn without_function_name(text: &str) -> &str {

@@ -3,7 +3,7 @@
 use super::symbols::{is_dead, is_live, is_row, symbols_in};
 use crate::io::format::coordinates::{self, Splitter, integer_pair};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::io::format) struct Layout {
     /// `#` is the live cell, so a line that starts with it may be a row.
     pub(super) hash_is_live: bool,

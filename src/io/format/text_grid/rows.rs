@@ -111,15 +111,16 @@ impl<'a> RowReader<'a> {
 
     /// Whether the digits in a row are dblife's counts, as in `2.3O`, and not cells.
     fn has_counts(&self, row: &str) -> bool {
+        if self.printed_states.is_some() || !row.bytes().any(|byte| byte.is_ascii_digit()) {
+            return false;
+        }
         let is_letter = |symbol: char| matches!(symbol, 'O' | 'o' | '*');
         let uses_letters = self.live.is_some_and(is_letter) || row.contains(is_letter);
         let only_counts_dots = self.live.is_none()
             && row.contains('.')
             && !row.contains('#')
             && row.contains(|c: char| matches!(c, '2'..='9'));
-        self.printed_states.is_none()
-            && row.bytes().any(|byte| byte.is_ascii_digit())
-            && (uses_letters || only_counts_dots)
+        uses_letters || only_counts_dots
     }
 
     #[inline]

@@ -37,7 +37,7 @@ pub(super) fn symbol_of(field: &str) -> Option<char> {
         return Some(symbol);
     }
     let is_decimal = field.starts_with(['0', '1']) && field[1..].starts_with(['.', ',']);
-    let number: Option<f64> = field.replace(',', ".").parse().ok().filter(|_| is_decimal);
+    let number: Option<f64> = if is_decimal { field.replace(',', ".").parse().ok() } else { None };
     if number == Some(0.0) || field.eq_ignore_ascii_case("false") {
         Some('0')
     } else if number == Some(1.0) || field.eq_ignore_ascii_case("true") {
