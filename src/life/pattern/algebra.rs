@@ -119,6 +119,9 @@ impl Cells {
             }
             let mut inside = Self::new();
             for (at, block) in set.blocks() {
+                if at.rect().intersection(rect).is_none() {
+                    continue;
+                }
                 let mask = at.mask(rect);
                 inside.update_block(at, |kept| *kept = std::array::from_fn(|y| block[y] & mask[y]));
             }
