@@ -13,7 +13,7 @@ use crate::io::format::{self, ReadOptions, apgcode};
 use crate::io::library::{self, Entry};
 use crate::io::tables::Tables;
 use crate::life::geometry::{Edges, Grid};
-use crate::life::pattern::{BLOCK_BYTES, BlockPos, Pattern};
+use crate::life::pattern::{BlockPos, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, RuleError};
 use crate::session::Origin;
@@ -239,11 +239,9 @@ fn move_to_grid(pattern: &mut Pattern, grid: Grid, gpu: &Gpu) -> Result<()> {
         return Ok(pattern.place_on(grid)?);
     }
     let finite = if grid.is_finite() { grid } else { old_grid };
-    let bytes = BlockPos::count_covering(finite.extent()).saturating_mul(BLOCK_BYTES);
+    let bytes = BlockPos::bytes_covering(finite.extent());
     ensure!(bytes <= gpu.largest_pattern_bytes(), "the board's cells pass the memory limit");
-    pattern.place_on(finite)?;
-    pattern.cells = pattern.cells.inverted_in(finite.extent());
-    pattern.loose_box = None;
+    pattern.invert_on(finite)?;
     Ok(pattern.place_on(grid)?)
 }
 

@@ -5,7 +5,7 @@ use super::{Session, brush};
 use crate::gpu::Bytes;
 use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{BLOCK_BYTES, BlockPos, Cells, LARGEST_EXPANSION, Pattern, Turn};
+use crate::life::pattern::{BlockPos, Cells, LARGEST_EXPANSION, Pattern, Turn};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use anyhow::{Result, bail, ensure};
@@ -108,7 +108,7 @@ impl Request for Edit {
             Self::Fill { rect, density, state } => {
                 // A state above 1 takes a set of cells for each of its bits, beside the live cells.
                 let sets = if state > 1 { u64::from(state.ilog2()) + 2 } else { 1 };
-                let bytes = BlockPos::count_covering(rect).saturating_mul(sets * BLOCK_BYTES);
+                let bytes = BlockPos::bytes_covering(rect).saturating_mul(sets);
                 check_size(rect, bytes, MAX_FILL_BYTES.min(largest_pattern))?;
                 let mut cells = brush::random_fill(rect, density, fastrand::u64(..), progress)?;
                 if state > 1 {

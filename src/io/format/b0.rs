@@ -6,7 +6,7 @@
 
 use super::budget::Budget;
 use super::{ReadError, ReadOptions};
-use crate::life::pattern::{BLOCK_BYTES, BlockPos, LARGEST_EXPANSION, Pattern};
+use crate::life::pattern::{BlockPos, LARGEST_EXPANSION, Pattern};
 use std::io;
 
 /// How the cells of such a file are to be read.
@@ -57,26 +57,19 @@ pub(super) fn resolve(
         return Ok(());
     }
     if stated.or(options.b0_cells).ok_or(ReadError::AmbiguousB0)? == B0Cells::Inverted {
-        budget.check_planned(inverted_bytes(pattern))?;
-        pattern.place_on(pattern.grid).map_err(ReadError::DoesNotFit)?;
-        pattern.cells = pattern.cells.inverted_in(pattern.grid.extent());
-        pattern.loose_box = None;
+        budget.check_planned(BlockPos::bytes_covering(pattern.grid.extent()))?;
+        pattern.invert_on(pattern.grid).map_err(ReadError::DoesNotFit)?;
     }
     Ok(())
 }
 
 /// The pattern as Golly stores it, with the comment that says so.
 pub(super) fn inverted(pattern: &Pattern) -> io::Result<Pattern> {
-    if inverted_bytes(pattern) > LARGEST_EXPANSION {
+    if BlockPos::bytes_covering(pattern.grid.extent()) > LARGEST_EXPANSION {
         return Err(io::Error::other("the board is too large to invert for RLE; use .teem"));
     }
     let mut notes = pattern.notes.clone();
     notes.comments.push(B0Cells::Inverted.comment());
     let cells = pattern.cells.inverted_in(pattern.grid.extent());
     Ok(Pattern { cells, notes, ..*pattern })
-}
-
-/// The most memory that the inverse can take.
-fn inverted_bytes(pattern: &Pattern) -> u64 {
-    BlockPos::count_covering(pattern.grid.extent()).saturating_mul(BLOCK_BYTES)
 }

@@ -48,6 +48,11 @@ impl BlockPos {
         (last.x.abs_diff(first.x) + 1).saturating_mul(last.y.abs_diff(first.y) + 1)
     }
 
+    /// The most memory that two-state cells within `rect` can take. The count saturates.
+    pub fn bytes_covering(rect: CellRect) -> u64 {
+        Self::count_covering(rect).saturating_mul(BLOCK_BYTES)
+    }
+
     /// The cells of this block that lie in `rect`.
     pub fn mask(self, rect: CellRect) -> Block {
         let mut mask = EMPTY_BLOCK;

@@ -62,6 +62,14 @@ impl Pattern {
         self.grid = grid;
         Ok(())
     }
+
+    /// Places the pattern on a finite grid, and then swaps its live and dead cells.
+    pub(crate) fn invert_on(&mut self, grid: Grid) -> Result<(), DoesNotFit> {
+        self.place_on(grid)?;
+        self.cells = self.cells.inverted_in(grid.extent());
+        self.loose_box = None;
+        Ok(())
+    }
 }
 
 /// Where Golly puts the top left of a declared box.
