@@ -3,9 +3,10 @@
 use super::action::Action;
 use super::bars::ABOVE_BARS;
 use super::icons::Icon;
-use super::widgets::{Card, TIGHT};
+use super::widgets::{Card, TIGHT, announce};
 use super::{Frame, MARGIN};
 use crate::viewer::{Command, Flow, Panel};
+use egui::accesskit::Live;
 use egui::{Align2, Context, Role, Sense, WidgetInfo, vec2};
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
@@ -21,7 +22,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     egui::Area::new(egui::Id::unique("caption")).interactable(false).show(ctx, |ui| {
         let caption = ui.allocate_response(vec2(0.0, 0.0), Sense::hover());
         caption.widget_info(|| WidgetInfo::labeled(Role::Label, true, player.caption()));
-        ctx.accesskit_node_builder(caption.id, |node| node.set_live(egui::accesskit::Live::Polite));
+        announce(&caption, Live::Polite);
     });
     let is_playing = player.flow == Flow::Playing;
     let (corner, offset) = match viewer.appearance.is_presenting {

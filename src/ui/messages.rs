@@ -2,9 +2,10 @@
 
 use super::action::Action;
 use super::panels::{self, unsaved};
-use super::widgets::{Card, ROOMY};
+use super::widgets::{Card, ROOMY, announce};
 use super::{BELOW_TOP_ROW, Frame};
 use crate::viewer::{Command, Panel, Tool, rule_name};
+use egui::accesskit::Live;
 use egui::{Align2, Context, ProgressBar, RichText, Ui, vec2};
 use std::time::Duration;
 
@@ -88,7 +89,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 fn show_autosave_fault(ui: &mut Ui, fault: &str) {
     let text = format!("Autosave is failing, so save your work yourself. Teem {fault}.");
     let label = ui.colored_label(ui.visuals().error_fg_color, text);
-    ui.ctx().accesskit_node_builder(label.id, |node| node.set_live(egui::accesskit::Live::Polite));
+    announce(&label, Live::Polite);
     // A tour's draft is tried again only when a frame is drawn.
     ui.ctx().request_repaint_after(Duration::from_secs(1));
 }
@@ -145,8 +146,6 @@ fn notices(ui: &mut Ui, frame: &mut Frame<'_>) {
             }
             ui.label(&notice.text)
         };
-        // So that a screen reader says it without being asked.
-        ui.ctx()
-            .accesskit_node_builder(label.id, |node| node.set_live(egui::accesskit::Live::Polite));
+        announce(&label, Live::Polite);
     }
 }

@@ -2,8 +2,9 @@
 
 use super::Frame;
 use super::action::Action;
-use super::widgets::{Card, ROOMY};
+use super::widgets::{Card, ROOMY, announce};
 use crate::viewer::Command;
+use egui::accesskit::Live;
 use egui::{Align2, Context, Vec2, vec2};
 
 const WIDTH: f32 = 400.0;
@@ -19,9 +20,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         |ui| {
             ui.set_width(WIDTH);
             let label = ui.label(&question.text);
-            ctx.accesskit_node_builder(label.id, |node| {
-                node.set_live(egui::accesskit::Live::Assertive)
-            });
+            announce(&label, Live::Assertive);
             ui.add_space(6.0);
             ui.horizontal(|ui| {
                 for (index, answer) in question.answers.iter().enumerate() {

@@ -3,6 +3,7 @@
 use super::Frame;
 use super::action::Action;
 use crate::legend::WHOLE;
+use egui::accesskit::Live;
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::{
     Align, Align2, Color32, Context, FontId, Layout, Rect, Response, RichText, Role, Sense,
@@ -48,6 +49,11 @@ pub(super) fn reading(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText
             ui.add(egui::Label::new(value).truncate())
         });
     });
+}
+
+/// Has screen readers say a widget's text without being asked.
+pub(super) fn announce(response: &Response, urgency: Live) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_live(urgency));
 }
 
 /// Gives a widget with no label of its own a name for screen readers.
