@@ -10,7 +10,7 @@ use crate::life::progress::Progress;
 use std::any::Any;
 use std::time::Instant;
 
-/// HashLife stores a smaller edit than this in about a tenth of a second.
+/// An edit of up to this many bytes is not worth a change of engine.
 const LARGE_EDIT: u64 = 2 << 20;
 
 impl AutoEngine {
