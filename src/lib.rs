@@ -18,13 +18,11 @@ mod engine;
 
 mod analysis;
 
-mod experiment;
-
 mod render;
 
 mod session;
 
-mod legend;
+mod annotation;
 
 mod film;
 

@@ -1,9 +1,8 @@
 //! Replaces a GPU device that has failed.
 
 use super::graphics::Graphics;
-use crate::engine::Tuning;
 use crate::engine::calibration::Record;
-use crate::gpu::{GpuError, GpuOptions};
+use crate::gpu::{GpuError, GpuOptions, Tuning};
 use crate::io::folders::Folders;
 use crate::viewer::Viewer;
 use anyhow::Result;

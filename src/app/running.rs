@@ -3,8 +3,7 @@
 use super::Tally;
 use super::graphics::Graphics;
 use super::recovery::Recovery;
-use crate::engine::Tuning;
-use crate::gpu::GpuOptions;
+use crate::gpu::{GpuOptions, Tuning};
 use crate::session::Waker;
 use crate::ui::FramePacer;
 use crate::viewer::{Command, HostRequest, Viewer};

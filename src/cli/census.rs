@@ -4,7 +4,7 @@ use super::arguments::CensusArguments;
 use super::console::{Console, warn, with_bar};
 use super::{interrupt, sweep};
 use crate::analysis::census::{self, Kind};
-use crate::experiment::{Find, Hunt};
+use crate::analysis::experiment::{Find, Hunt};
 use crate::life::numbers::{counted, grouped};
 use crate::life::progress::Progress;
 use anyhow::{Result, bail};

@@ -3,9 +3,8 @@
 use super::arguments::GpuArguments;
 use super::board::check_adapter;
 use super::console::Console;
-use crate::engine::Tuning;
 use crate::engine::calibration::{Measurement, Record, TEST_ANSWER, self_test};
-use crate::gpu::{self, Bytes, Gpu};
+use crate::gpu::{self, Bytes, Gpu, Tuning};
 use crate::io::folders::Folders;
 use crate::life::numbers::compact;
 use anyhow::Result;

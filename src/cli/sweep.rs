@@ -4,8 +4,8 @@ use super::arguments::{BoardArguments, LengthArguments, SweepArguments, SweptArg
 use super::console::{Console, warn, with_bar};
 use super::outputs::{Csv, Output, check_apart, is_dash};
 use super::{UsageError, interrupt};
+use crate::analysis::experiment::{Plot, Row, Summary, Sweep, World};
 use crate::engine::Soup;
-use crate::experiment::{Plot, Row, Summary, Sweep, World};
 use crate::gpu::Gpu;
 use crate::io::files::InputFiles;
 use crate::life::numbers::grouped;

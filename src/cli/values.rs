@@ -1,8 +1,10 @@
 //! Parsers for the values of flags.
 
+use crate::analysis::experiment::values::sides;
+pub(super) use crate::analysis::experiment::values::{
+    board_size, densities, density, seeds, sizes,
+};
 use crate::engine::EngineKind;
-use crate::experiment::values::sides;
-pub(super) use crate::experiment::values::{board_size, densities, density, seeds, sizes};
 use crate::gpu::Backend;
 use crate::io::format::B0Cells;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges};

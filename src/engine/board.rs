@@ -1,6 +1,6 @@
 //! A board as programs see it: an engine whose answers are waited for.
 
-use super::tiles::TileEngine;
+use super::gpu::TileEngine;
 use super::{BoardError, Engine, EngineKind, Snapshot, Soup, SoupBoard, auto};
 use crate::gpu::Gpu;
 use crate::life::geometry::{CellRect, Grid};

@@ -1,7 +1,7 @@
 //! Checks an adapter against known answers, measures which tuning suits it, and remembers both.
 
-use super::{Board, BoardError, Soup, Tuning};
-use crate::gpu::Gpu;
+use super::{Board, BoardError, Soup};
+use crate::gpu::{Gpu, Tuning};
 use crate::io::folders::{Folders, store};
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
@@ -125,7 +125,7 @@ impl Measurement {
         }
         // Little's law: the tiles under way are their rate times the time that one takes alone.
         let alone = quickest(&mut soup(256)?, generations, 240)?;
-        let lanes = cell_updates_per_second * alone / f64::from(super::tiles::TILE_CELLS);
+        let lanes = cell_updates_per_second * alone / f64::from(super::gpu::TILE_CELLS);
         log::info!("timed {side}x{side}: {seconds:?} s a generation; one tile takes {alone} s");
         Ok(Self { generations, lanes: (lanes as u32).max(1), cell_updates_per_second })
     }

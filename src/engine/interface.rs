@@ -3,8 +3,8 @@
 use super::error::BoardError;
 use super::field::{Contrast, FieldRequest, Lattice, Viewport};
 use super::kind::EngineKind;
-use super::tuning::Tuning;
 use crate::gpu::Gpu;
+use crate::gpu::Tuning;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;

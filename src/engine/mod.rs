@@ -5,25 +5,22 @@ mod board;
 pub(crate) mod calibration;
 mod error;
 mod field;
+mod gpu;
 mod hashlife;
 mod interface;
 mod kind;
-mod pacing;
 mod soup;
 #[cfg(test)]
 mod tests;
 mod texels;
-mod tiles;
-mod tuning;
 
 pub use board::Board;
 pub use error::BoardError;
 pub(crate) use field::{
     Contrast, FAINTEST, FIELD_FORMAT, Fading, FieldRequest, Lattice, OLDEST, Viewport,
 };
+pub(crate) use gpu::{Sample, Tally, Tray, memory_for};
 pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
 pub(crate) use kind::EngineKind;
 pub use soup::Soup;
 pub(crate) use soup::SoupBoard;
-pub(crate) use tiles::{Sample, Tally, Tray, memory_for};
-pub(crate) use tuning::{Pacing, Tuning};

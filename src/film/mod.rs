@@ -4,8 +4,8 @@ mod reel;
 
 pub(crate) use reel::Reel;
 
+use crate::annotation::Legend;
 use crate::engine::BoardError;
-use crate::legend::Legend;
 use crate::life::progress::Progress;
 use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};

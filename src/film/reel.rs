@@ -1,7 +1,7 @@
 //! A film in the making. Each frame is drawn, written on and sent to the file, and none is kept.
 
+use crate::annotation::{Legend, Printer};
 use crate::engine::{BoardError, EngineKind};
-use crate::legend::{Legend, Printer};
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
 use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker, paste};

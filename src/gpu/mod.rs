@@ -5,6 +5,7 @@ mod adapter;
 mod capacity;
 mod compiler;
 mod kernel;
+mod lock;
 mod memory;
 mod queue;
 mod readback;
@@ -12,26 +13,27 @@ mod resources;
 mod source;
 mod stopwatch;
 mod stored_pipelines;
-mod turns;
+mod tuning;
 
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
 pub(crate) use capacity::system_memory;
 pub(crate) use compiler::BackgroundCompiler;
 pub(crate) use kernel::{Kernel, Named};
+pub(crate) use lock::FreedInTurn;
 pub(crate) use memory::{Bytes, Reservation};
 pub(crate) use queue::Ticket;
 pub(crate) use readback::Readback;
 pub(crate) use resources::{Buffer, Sampler, Texture};
 pub(crate) use source::{Shader, SharedStruct, Source, Wgsl, shared_struct, wgsl};
 pub(crate) use stopwatch::Stopwatch;
-pub(crate) use turns::FreedInTurn;
+pub(crate) use tuning::{Pacing, Tuning};
 
+use lock::{Turn, Turns};
 use parking_lot::Mutex;
 use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
-use turns::{Turn, Turns};
 
 const DRIVER_ADVICE: &str = if cfg!(windows) {
     "Teem needs Direct3D 12 or Vulkan: install the latest driver from your GPU's maker"

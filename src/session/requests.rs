@@ -3,7 +3,8 @@
 use super::journal::{Journal, Mark};
 use super::runner::Request;
 use super::{Bookmark, Origin, Session, Variant};
-use crate::engine::{BoardError, SoupBoard, Tuning};
+use crate::engine::{BoardError, SoupBoard};
+use crate::gpu::Tuning;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;

@@ -1,7 +1,7 @@
 //! The GPU that tests run on. Without one they fail; they never skip.
 
-use crate::engine::{Board, EngineKind, Soup, Tuning};
-use crate::gpu::{Gpu, GpuOptions};
+use crate::engine::{Board, EngineKind, Soup};
+use crate::gpu::{Gpu, GpuOptions, Tuning};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::Rule;

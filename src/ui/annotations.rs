@@ -2,7 +2,7 @@
 
 use super::{Frame, thumbnail};
 use crate::analysis::census::Kind;
-use crate::legend::{Canvas, is_still_there, short_name, switches};
+use crate::annotation::{Canvas, is_still_there, short_name, switches};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;

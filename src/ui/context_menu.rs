@@ -3,7 +3,7 @@
 use super::Frame;
 use super::action::Action;
 use super::annotations::object_at;
-use crate::legend::short_name;
+use crate::annotation::short_name;
 use crate::life::geometry::{CellPos, Point};
 use crate::viewer::{Command, Viewer};
 use egui::{Context, Id, LayerId, Popup, PopupKind, Pos2};

@@ -3,7 +3,7 @@
 //! Presenting may hold the GPU's queue until the display's next refresh. So frames come no faster
 //! than refreshes, and each starts as late before one as it safely can.
 
-use crate::engine::Pacing;
+use crate::gpu::Pacing;
 use crate::viewer::Viewer;
 use std::time::{Duration, Instant};
 

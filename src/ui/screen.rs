@@ -4,8 +4,7 @@ use super::bars::minimap;
 use super::inbox::Inbox;
 use super::retained::RetainedOverlay;
 use super::{Overlay, icons};
-use crate::engine::{Pacing, Tuning};
-use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Texture, Ticket};
+use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Texture, Ticket, Tuning};
 use crate::render::camera::Pixels;
 use crate::render::{
     Composer, Easing, Field, Layer, PICTURE_FORMAT, Scene, Split, begin_pass, picture_target,

@@ -1,6 +1,6 @@
 //! The overlay's colours and spacing.
 
-use crate::legend::colour;
+use crate::annotation::colour;
 use crate::render::Rgb;
 use egui::{Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Visuals, vec2};
 

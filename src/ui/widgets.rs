@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::action::Action;
-use crate::legend::WHOLE;
+use crate::annotation::WHOLE;
 use egui::accesskit::Live;
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::{

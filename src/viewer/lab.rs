@@ -2,7 +2,7 @@
 
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
-use crate::experiment::{Hunt, Row, Summary, Sweep};
+use crate::analysis::experiment::{Hunt, Row, Summary, Sweep};
 use parking_lot::Mutex;
 use std::sync::Arc;
 

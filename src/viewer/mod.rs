@@ -59,11 +59,11 @@ pub(crate) use tours::{
 };
 pub(crate) use unsaved::UnsavedBoard;
 
+use crate::annotation::Legend;
 use crate::engine::BoardError;
 use crate::gpu::Gpu;
 use crate::io::files::OwnFile;
 use crate::io::folders::Folders;
-use crate::legend::Legend;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::render::{Metering, Palette, Scene, View};
 use crate::session::{Controls, Order, Origin, Waker, abandoned_work};

@@ -15,8 +15,8 @@ mod window;
 
 use super::arguments::BenchArguments;
 use super::console::Console;
-use crate::engine::{Board, EngineKind, Soup, Tuning};
-use crate::gpu::Gpu;
+use crate::engine::{Board, EngineKind, Soup};
+use crate::gpu::{Gpu, Tuning};
 use crate::life::geometry::Edges;
 use crate::life::rule::Rule;
 use crate::session::Origin;

@@ -1,7 +1,6 @@
 //! The window's viewer, overlay and pacing, drawing for a simulated display.
 
-use crate::engine::Tuning;
-use crate::gpu::{Gpu, Texture, Ticket};
+use crate::gpu::{Gpu, Texture, Ticket, Tuning};
 use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{PICTURE_FORMAT, picture_target};
 use crate::session::{Origin, Speed};

@@ -4,13 +4,13 @@ mod referee;
 mod switching;
 mod trial;
 
+use super::gpu::TileEngine;
 use super::hashlife::HashEngine;
-use super::tiles::TileEngine;
 use super::{
     BoardError, Contrast, Counts, Engine, EngineKind, FieldRequest, Lattice, Revision, SavedBoard,
-    Snapshot, Tuning, Viewport,
+    Snapshot, Viewport,
 };
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Tuning};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;

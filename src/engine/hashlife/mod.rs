@@ -11,9 +11,9 @@ mod tests;
 
 use super::{
     BoardError, Contrast, Counts, Engine, EngineKind, FieldRequest, Lattice, Revision, SavedBoard,
-    Snapshot, Tuning, Viewport,
+    Snapshot, Viewport,
 };
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Tuning};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{BLOCK_SIDE, Cells, Pattern};
 use crate::life::progress::Progress;

@@ -7,7 +7,7 @@ use super::HashEngine;
 use super::kernel::Kernel;
 use super::leap::{BrokenOff, LEVELS, Leap};
 use super::memory::Relief;
-use crate::engine::tiles::activity_generations;
+use crate::engine::gpu::activity_generations;
 use crate::engine::{BoardError, Contrast};
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;

@@ -1,9 +1,10 @@
 //! The known-answer test, and the choice of job length.
 
+use crate::engine::Board;
 use crate::engine::calibration::{
     self, CalibrationError, TEST_ANSWER, TEST_GENERATIONS, TEST_SOUP,
 };
-use crate::engine::{Board, Tuning};
+use crate::gpu::Tuning;
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};

@@ -1,4 +1,5 @@
-use crate::engine::{Board, Tuning};
+use crate::engine::Board;
+use crate::gpu::Tuning;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;

@@ -1,7 +1,8 @@
 //! Random rules of each family, spelt as text for the engine and as closures for the reference.
 
 use super::exactness::{SIDES, any_grid, seeded};
-use crate::engine::{Board, BoardError, Soup, Tuning};
+use crate::engine::{Board, BoardError, Soup};
+use crate::gpu::Tuning;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::{Rule, parse_rule_and_grid};

@@ -4,6 +4,5 @@ mod calibration;
 pub(super) mod exactness;
 mod families;
 mod memory;
-mod pacing;
 mod sleeping;
 mod soups;

@@ -1,7 +1,7 @@
 //! A small picture of the whole board, shown when the window holds only a little of it.
 
 use super::ABOVE_BARS;
-use crate::legend::WHOLE;
+use crate::annotation::WHOLE;
 use crate::life::geometry::CellPos;
 use crate::render::camera::{Camera, PixelPos, Pixels};
 use crate::render::{Scene, View};

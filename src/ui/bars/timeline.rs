@@ -1,6 +1,6 @@
 //! The population graph, which is also the timeline: a click or a drag on it seeks.
 
-use crate::legend::board_colour;
+use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, compact, grouped, round_below};
 use crate::session::{Graph, Status};
 use crate::ui::Frame;

@@ -1,8 +1,8 @@
 //! Sets up two or four boards side by side.
 
 use super::rule_field::RuleField;
+use crate::annotation::board_colour;
 use crate::engine::Soup;
-use crate::legend::board_colour;
 use crate::life::rule::Rule;
 use crate::session::Variant;
 use crate::ui::Frame;

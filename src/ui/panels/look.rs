@@ -1,6 +1,6 @@
 //! Colours, exposure and the other switches.
 
-use crate::legend::colour;
+use crate::annotation::colour;
 use crate::render::{Metering, PALETTES, Palette};
 use crate::ui::Frame;
 use crate::ui::action::Action;

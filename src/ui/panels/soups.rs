@@ -1,6 +1,6 @@
 //! The fields of a sweep or a hunt, which take what the command line's flags do.
 
-use crate::experiment::{Sweep, World, values};
+use crate::analysis::experiment::{Sweep, World, values};
 use crate::io::tables::Tables;
 use crate::life::geometry::Edges;
 use crate::life::numbers::parse_count;

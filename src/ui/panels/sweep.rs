@@ -1,8 +1,8 @@
 //! A sweep's form, and its plot: a point for each board, which a click opens.
 
 use super::soups::SoupsForm;
-use crate::experiment::{Measure, Row};
-use crate::legend::board_colour;
+use crate::analysis::experiment::{Measure, Row};
+use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, counted, grouped, percent};
 use crate::render::Split;
 use crate::ui::Frame;

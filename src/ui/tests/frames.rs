@@ -1,6 +1,7 @@
 //! Frames and the simulation, each going its own way.
 
-use crate::engine::{Soup, Tuning};
+use crate::engine::Soup;
+use crate::gpu::Tuning;
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;

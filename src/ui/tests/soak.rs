@@ -1,7 +1,7 @@
 //! Seeded random commands must leave memory flat. `TEEM_SOAK_SECONDS=600` runs the long version.
 
+use crate::analysis::experiment::{Sweep, World};
 use crate::engine::Soup;
-use crate::experiment::{Sweep, World};
 use crate::life::geometry::{Edges, Grid};
 use crate::life::rule::Rule;
 use crate::render::PICTURE_FORMAT;

@@ -1,8 +1,8 @@
 //! Boards side by side, hunts, sweeps and births.
 
 use super::viewer;
+use crate::analysis::experiment::{Sweep, World};
 use crate::engine::Soup;
-use crate::experiment::{Sweep, World};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;

@@ -1,7 +1,7 @@
 //! No edit is lost, and nothing hangs.
 
 use super::{line, viewer, viewer_on};
-use crate::engine::Tuning;
+use crate::gpu::Tuning;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;

@@ -1,9 +1,9 @@
 //! Films a tour, by playing it in a viewer of its own whose clock is the film's.
 
 use super::Tour;
+use crate::annotation::Legend;
 use crate::film::Reel;
 use crate::gpu::Gpu;
-use crate::legend::Legend;
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
 use crate::render::export::Medium;

@@ -21,8 +21,8 @@ pub(crate) use player::{Flow, TourPlayer};
 pub(crate) use read::is_tour_file;
 pub(crate) use talk::{Talk, TalkEdit};
 
+use crate::annotation::Labels;
 use crate::io::format::{Omissions, ReadOptions};
-use crate::legend::Labels;
 use crate::life::geometry::Point;
 use crate::render::camera::{Camera, LEAST_ZOOM, Pixels};
 use crate::render::{Palette, View};

@@ -1,6 +1,6 @@
 //! Writes the adders and the decisions that `shaders/ranged.wgsl` needs.
 
-use crate::engine::tiles::layout::HALO;
+use crate::engine::gpu::layout::HALO;
 use crate::gpu::{Source, wgsl};
 use crate::life::rule::{LONGEST_RANGE, Ranged};
 use std::collections::{HashMap, VecDeque};

@@ -5,8 +5,8 @@ use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::records::{Job, JobCounts, PoolShape, RowMasks, Tile};
 use super::shaders::{Program, TileShader};
 use super::table::{Table, TileRows};
-use crate::engine::{BoardError, Tuning};
-use crate::gpu::{Buffer, Gpu, GpuError, Kernel, Named, Reservation, Texture};
+use crate::engine::BoardError;
+use crate::gpu::{Buffer, Gpu, GpuError, Kernel, Named, Reservation, Texture, Tuning};
 
 /// A job has a place in each half of the list.
 const JOB_BYTES: u64 = 2 * size_of::<Job>() as u64;

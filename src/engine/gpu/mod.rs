@@ -1,11 +1,13 @@
 //! The GPU engine: a pool of bit-packed tiles, and the host's table of them.
 
 mod atlas;
+mod batch;
+mod codegen;
 mod copying;
 mod fields;
 mod growth;
-mod laws;
 mod layout;
+mod pacing;
 mod passes;
 mod pool;
 mod records;
@@ -19,28 +21,27 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod transfer;
-mod tray;
 mod window;
 
-use super::pacing::Pacer;
 use super::{
     BoardError, Contrast, Counts, Engine, EngineKind, FieldRequest, Lattice, Revision, SavedBoard,
-    Snapshot, Tuning, Viewport,
+    Snapshot, Viewport,
 };
-use crate::gpu::{Buffer, Gpu, Texture};
+use crate::gpu::{Buffer, Gpu, Texture, Tuning};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use layout::Layout;
+use pacing::Pacer;
 use pool::{Pool, atlas_fitting};
 use std::any::Any;
 use std::collections::VecDeque;
 use std::time::Duration;
 use table::Table;
 
+pub(crate) use batch::{Sample, Tally, Tray};
 pub(super) use stepping::activity_generations;
-pub(crate) use tray::{Sample, Tally, Tray};
 
 pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
 
@@ -116,7 +117,7 @@ impl TileEngine {
             pool,
             table,
             rule,
-            lookup: laws::lookup(gpu, rule),
+            lookup: codegen::lookup(gpu, rule),
             generation: 0,
             revision: Revision::of_new_board(),
             pacer: Pacer::new(tuning.pacing),
@@ -154,7 +155,7 @@ impl Engine for TileEngine {
         rule.check_grid(self.grid())?;
         self.lay_out_for(rule)?;
         if std::mem::replace(&mut self.rule, rule) != rule {
-            self.lookup = laws::lookup(&self.gpu, rule);
+            self.lookup = codegen::lookup(&self.gpu, rule);
         }
         self.revise();
         Ok(())

@@ -1,7 +1,7 @@
 //! Decides how much work goes in a submission, and how many are kept queued, from what earlier
 //! ones took. It touches no device and reads no clock.
 
-use super::tuning::Pacing;
+use crate::gpu::Pacing;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 

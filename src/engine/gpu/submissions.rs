@@ -1,11 +1,11 @@
 //! The work that is queued on the GPU. Each submission reads back its time, and proof that it ran.
 
 use super::TileEngine;
+use super::pacing::{Arrival, Work};
 use super::records::{JobCounts, Span};
 use super::shaders::groups_for;
 use super::survey::SurveyPart;
 use crate::engine::BoardError;
-use crate::engine::pacing::{Arrival, Work};
 use crate::gpu::{GpuError, Kernel, Readback, Stopwatch};
 use std::ops::Range;
 use std::time::{Duration, Instant};

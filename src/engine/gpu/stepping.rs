@@ -4,11 +4,11 @@
 //! but not yet adopted. That last is how a field sees 12 generations ahead at no cost.
 
 use super::TileEngine;
-use super::laws;
+use super::codegen;
 use super::layout::{HALO, TILE_HEIGHT};
+use super::pacing::Slice;
 use super::records::Pass;
 use super::shaders::Step;
-use crate::engine::pacing::Slice;
 use crate::engine::{BoardError, Contrast, Engine};
 use crate::life::rule::Rule;
 
@@ -23,7 +23,7 @@ const FEWEST_SLOTS_IN_PART: u32 = 1024;
 
 /// It divides 12, so that settled tiles sleep.
 fn length_within(rule: Rule, generations: u32) -> u32 {
-    let longest = laws::longest_pass(rule).min(generations);
+    let longest = codegen::longest_pass(rule).min(generations);
     [12, 6, 4, 2].into_iter().find(|&length| length <= longest).unwrap_or(1)
 }
 

@@ -4,10 +4,10 @@
 //! counts for each tile, which are refreshed only for the tiles that changed.
 
 use super::TileEngine;
+use super::pacing::Work;
 use super::pool::SUMMARY_BYTES;
 use super::shaders::{GROUP, Program, TINT_TOTALS, groups_for};
 use super::window::{Scale, Window};
-use crate::engine::pacing::Work;
 use crate::engine::texels::FieldPlan;
 use crate::engine::{BoardError, Contrast, Engine, FIELD_FORMAT, FieldRequest};
 use crate::gpu::{Buffer, Gpu, Named, Texture};

@@ -1,7 +1,7 @@
 //! The tile pool's shaders, and the constants that they share with the host.
 
 use super::atlas::{LINE, STACKED, WOVEN};
-use super::laws;
+use super::codegen;
 use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::records::{
     Job, JobCounts, Link, Pass, PoolShape, Report, RowMasks, SoupSpan, Span, Tile, Transfer,
@@ -105,7 +105,7 @@ impl Shader for TileShader {
                 let source = with_jobs(pool, workgroup)
                     .constant("GENS", step.generations)
                     .constant("LAG", step.lag() as i32)
-                    .constant("SEAM_JOBS", laws::seam_jobs(step.rules[0]))
+                    .constant("SEAM_JOBS", codegen::seam_jobs(step.rules[0]))
                     .constant("REACH", step.reach())
                     .constant("WALLS", has_walls)
                     .constant("CLAIMS_JOBS", claims_jobs)
@@ -116,7 +116,7 @@ impl Shader for TileShader {
                     .constant("SKIPS_EMPTY_ROWS", keeps_empty && !is_seam)
                     .code(wgsl!("seam"))
                     .code(wgsl!("site"));
-                laws::code(source, step.rules).code(wgsl!("advance"))
+                codegen::code(source, step.rules).code(wgsl!("advance"))
             }
             Program::Survey => pool.structure::<Report>().unrolled(wgsl!("survey"), planes),
             Program::Transfer => pool.structure::<Transfer>().unrolled(wgsl!("transfer"), planes),

@@ -1,7 +1,7 @@
 //! Records the dispatches of passes: plan the awake rows, then advance them.
 
 use super::TileEngine;
-use super::laws;
+use super::codegen;
 use super::layout::TILE_HEIGHT;
 use super::records::Pass;
 use super::shaders::{Program, Step, groups_for};
@@ -72,7 +72,7 @@ impl TileEngine {
             encoder.clear_buffer(&self.pool.claimed, 0, None);
         }
         let seam_tiles = self.pool.seam_slots.as_ref().map_or(0, |slots| slots.size() as u32 / 4);
-        let seam_jobs = seam_tiles * laws::seam_jobs(self.rule);
+        let seam_jobs = seam_tiles * codegen::seam_jobs(self.rule);
         let seam_groups = [seam_jobs.div_ceil(self.tuning.workgroup * first.parts), 1];
         self.record(&mut encoder, |compute| {
             let mut pass = first;

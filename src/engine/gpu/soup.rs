@@ -5,8 +5,8 @@ use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH};
 use super::pool::atlas_fitting;
 use super::records::SoupSpan;
 use super::shaders::Program;
-use crate::engine::{BoardError, SoupBoard, Tuning};
-use crate::gpu::Gpu;
+use crate::engine::{BoardError, SoupBoard};
+use crate::gpu::{Gpu, Tuning};
 use crate::life::progress::Progress;
 
 /// Each piece is waited for, which keeps the queue free for frames.

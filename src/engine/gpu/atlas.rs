@@ -4,8 +4,7 @@
 //! blocks of rows, which wastes little only when there are many.
 
 use super::layout::TILE_HEIGHT;
-use crate::engine::Tuning;
-use crate::gpu::{Gpu, Texture};
+use crate::gpu::{Gpu, Texture, Tuning};
 
 /// Tiles whose rows alternate along x. One row of each fills a cache line.
 pub(super) const WOVEN: u32 = 4;

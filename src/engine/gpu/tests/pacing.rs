@@ -1,7 +1,7 @@
 //! The pacer against a simulated GPU and display, on a simulated clock.
 
-use crate::engine::Pacing;
-use crate::engine::pacing::{Arrival, Pacer, Slice, Work};
+use crate::engine::gpu::pacing::{Arrival, Pacer, Slice, Work};
+use crate::gpu::Pacing;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 

@@ -1,11 +1,11 @@
 //! Keeps the host's counts up to date, by asking the GPU about the tiles that have changed.
 
 use super::layout::TilePos;
+use super::pacing::Work;
 use super::records::{Report, Span};
 use super::shaders::{Program, groups_for};
 use super::submissions::Cargo;
 use super::{TILE_CELLS, TileEngine};
-use crate::engine::pacing::Work;
 use crate::engine::{BoardError, Counts, Engine};
 use crate::life::geometry::Grid;
 use std::time::Duration;

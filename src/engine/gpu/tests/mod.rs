@@ -1,9 +1,11 @@
 //! What can be seen only from inside the tile pool.
 
+mod pacing;
+
 use super::TileEngine;
 use super::shaders::{Program, Step, TileShader};
-use crate::engine::{BoardError, Contrast, Engine, Soup, Tuning};
-use crate::gpu::{Gpu, GpuError};
+use crate::engine::{BoardError, Contrast, Engine, Soup};
+use crate::gpu::{Gpu, GpuError, Tuning};
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -42,7 +44,7 @@ fn every_shader_matches_its_structs_and_translates() {
         (["WireWorld"; 2], false),
     ] {
         let rules = rules.map(|rule| rule.parse::<Rule>().unwrap());
-        let step = Step { generations: super::laws::longest_pass(rules[0]), rules };
+        let step = Step { generations: super::codegen::longest_pass(rules[0]), rules };
         let (parts, planes) = (1 + 2 * u32::from(is_on), rules[0].planes());
         let shader =
             |program| Box::new(TileShader { program, parts, planes, samples_cells: is_on }) as _;

@@ -1,7 +1,7 @@
 //! Every choice that depends on the adapter. No result depends on any of them, and each can be made
 //! on any adapter, so that tests run what hardware gets.
 
-use crate::gpu::Gpu;
+use super::Gpu;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
