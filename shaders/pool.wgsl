@@ -21,7 +21,7 @@ fn left_width(shape: u32) -> u32 { return (shape >> 16u) & 0xffu; }
 fn above_height(shape: u32) -> u32 { return shape >> 24u; }
 
 // For a dispatch with an invocation for every slot, which may need more than one row.
-fn slot_of(invocation: vec3u) -> u32 { return 1u + invocation.y * WIDEST_DISPATCH + invocation.x; }
+fn slot_of(invocation: vec3u) -> u32 { return 1u + invocation.y * MAX_DISPATCH + invocation.x; }
 
 fn is_in_use(slot: u32) -> bool { return tiles[slot].near[4] != 0u; }
 

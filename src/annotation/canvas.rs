@@ -8,7 +8,7 @@ use egui::{
     pos2, vec2,
 };
 
-pub(super) const MOST_COPIES: usize = 64;
+pub(super) const MAX_COPIES: usize = 64;
 
 /// The texture coordinates of a whole picture.
 pub(crate) const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
@@ -77,10 +77,7 @@ impl Canvas {
 
     /// Each place in view where `cells` appear: on a torus there may be several.
     pub fn copies(&self, cells: CellRect) -> impl Iterator<Item = CellRect> {
-        self.grid
-            .laps(cells, self.visible())
-            .take(MOST_COPIES)
-            .map(move |lap| cells.translated(lap))
+        self.grid.laps(cells, self.visible()).take(MAX_COPIES).map(move |lap| cells.translated(lap))
     }
 
     pub fn cell_points(&self) -> f32 {

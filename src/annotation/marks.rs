@@ -1,6 +1,6 @@
 //! What explains the cells: the rule's marks, and the census's names.
 
-use super::canvas::{Canvas, MOST_COPIES, colour};
+use super::canvas::{Canvas, MAX_COPIES, colour};
 use crate::analysis::census::{Census, Kind};
 use crate::life::geometry::CellPos;
 use crate::life::rule::{Law, MIDDLE, block_of};
@@ -10,14 +10,14 @@ use std::sync::Arc;
 
 /// In points a cell.
 const LABELLING_ZOOM: f32 = 5.0;
-const MOST_LABELS: usize = 600;
-const MOST_HIGHLIGHTS: usize = 4000;
+const MAX_LABELS: usize = 600;
+const MAX_HIGHLIGHTS: usize = 4000;
 
 /// In characters. An apgcode can have hundreds.
-const LONGEST_NAME: usize = 24;
+const MAX_NAME: usize = 24;
 
 pub(crate) fn short_name(kind: &Kind) -> String {
-    match kind.title().char_indices().nth(LONGEST_NAME) {
+    match kind.title().char_indices().nth(MAX_NAME) {
         Some((end, _)) if kind.name.is_none() => format!("{}…", &kind.title()[..end]),
         _ => kind.title().into(),
     }
@@ -80,13 +80,13 @@ pub(super) fn census(canvas: &Canvas, findings: &Findings, status: &Status) {
     let visited = visited.as_ref().and_then(|apgcode| census.kind(apgcode));
     if let Some(kind) = visited.filter(|kind| is_there(kind)) {
         let in_view = Vec::from_iter(kind.boxes().flat_map(|bounds| canvas.copies(bounds)));
-        for &bounds in in_view.iter().step_by(in_view.len() / MOST_HIGHLIGHTS + 1) {
+        for &bounds in in_view.iter().step_by(in_view.len() / MAX_HIGHLIGHTS + 1) {
             canvas.outline(canvas.rect(bounds.grown(1)).expand(2.0), canvas.accent(), 0.0);
         }
     }
     if *shows_labels && canvas.cell_points() >= LABELLING_ZOOM {
         let in_view =
-            canvas.grid.pieces(canvas.visible()).take(MOST_COPIES).flat_map(|(piece, lap)| {
+            canvas.grid.pieces(canvas.visible()).take(MAX_COPIES).flat_map(|(piece, lap)| {
                 census
                     .objects_in(piece)
                     .map(move |(kind, bounds)| (&census.kinds[kind], bounds.translated(lap)))
@@ -95,7 +95,7 @@ pub(super) fn census(canvas: &Canvas, findings: &Findings, status: &Status) {
             kind.boxes().flat_map(|bounds| canvas.copies(bounds)).map(move |it| (kind, it.grown(2)))
         });
         for (kind, bounds) in
-            machines.chain(in_view).filter(|(kind, _)| is_there(kind)).take(MOST_LABELS)
+            machines.chain(in_view).filter(|(kind, _)| is_there(kind)).take(MAX_LABELS)
         {
             let at = canvas.rect(bounds).center_bottom() + vec2(0.0, 4.0);
             canvas.label(at, Align2::CENTER_TOP, &short_name(kind), 11.5, canvas.ink());

@@ -25,7 +25,7 @@ use std::sync::Arc;
 const MARKING_ZOOM: f64 = 14.0;
 
 /// More than any screen shows at that zoom.
-const MOST_MARKED: i64 = 1 << 17;
+const MAX_MARKED: i64 = 1 << 17;
 
 pub(crate) type Labels = Arc<[(String, CellPos)]>;
 
@@ -54,7 +54,7 @@ impl Legend {
             && scene.split == Split::NONE
             && matches!(rule.law(), Law::Block(_)))
         .then(|| scene.tiling.visible_cells(scene.camera, scene.pixels).grown(2))
-        .filter(|rect| rect.width.saturating_mul(rect.height) <= MOST_MARKED)
+        .filter(|rect| rect.width.saturating_mul(rect.height) <= MAX_MARKED)
     }
 
     pub fn is_blank_on(&self, origin: &Origin) -> bool {

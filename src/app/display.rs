@@ -8,10 +8,10 @@ use winit::window::{Icon, Window, WindowAttributes};
 const ICON: &[u8] = include_bytes!("../../assets/teem.png");
 
 /// In points, if the screen has room.
-const USUAL_SIZE: [f64; 2] = [1280.0, 800.0];
+const DEFAULT_SIZE: [f64; 2] = [1280.0, 800.0];
 
 /// The rest of the screen is left for the window's frame and the desktop's bars.
-const LARGEST_SHARE: f64 = 0.9;
+const MAX_SHARE: f64 = 0.9;
 
 pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
     let advice = "`teem run` and `teem render` work without one";
@@ -71,7 +71,7 @@ pub(super) fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttribute
     let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
     let screen = screen.filter(|size| size.width > 0.0).map_or([f64::MAX; 2], Into::into);
     let [width, height] =
-        [0, 1].map(|axis| USUAL_SIZE[axis].min(LARGEST_SHARE * screen[axis]).floor());
+        [0, 1].map(|axis| DEFAULT_SIZE[axis].min(MAX_SHARE * screen[axis]).floor());
     let attributes = Window::default_attributes()
         .with_title("Teem")
         .with_visible(false)

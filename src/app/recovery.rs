@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 /// A device that fails again this soon after being rebuilt will not work.
-const SHORTEST_DEVICE_LIFE: Duration = Duration::from_secs(5);
+const MIN_DEVICE_LIFE: Duration = Duration::from_secs(5);
 
 /// How long an adapter is given to come back from a reset, before any other will do.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -34,8 +34,7 @@ impl Recovery {
         viewer: &mut Viewer,
         open: impl Fn(&GpuOptions) -> Result<Graphics>,
     ) -> Result<Tuning> {
-        let is_recurring =
-            self.last_rebuild.is_some_and(|last| last.elapsed() < SHORTEST_DEVICE_LIFE);
+        let is_recurring = self.last_rebuild.is_some_and(|last| last.elapsed() < MIN_DEVICE_LIFE);
         if is_recurring || matches!(fault, GpuError::Internal(_)) {
             return Err(fault.into());
         }

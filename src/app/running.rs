@@ -122,8 +122,9 @@ impl Running {
             self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         // Virtual displays give 0, or worse.
         let millihertz = millihertz.filter(|millihertz| (20_000..=1_000_000).contains(millihertz));
-        self.pacer.refresh = millihertz
-            .map_or(FramePacer::USUAL_REFRESH, |millihertz| Duration::from_secs(1000) / millihertz);
+        self.pacer.refresh = millihertz.map_or(FramePacer::DEFAULT_REFRESH, |millihertz| {
+            Duration::from_secs(1000) / millihertz
+        });
     }
 
     fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {

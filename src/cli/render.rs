@@ -16,7 +16,7 @@ use anyhow::{Result, bail};
 use std::sync::Arc;
 
 /// For a film whose length nothing sets.
-const USUAL_FRAMES: u64 = 100;
+const DEFAULT_FRAMES: u64 = 100;
 
 pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
     let medium = Medium::of(&arguments.out)?;
@@ -72,7 +72,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         _ if medium == Medium::Png => (end, end),
         Some(frames) => (end, after(frames)?),
         None if end > start || length.until_stable => (start, end),
-        None => (start, after(USUAL_FRAMES)?),
+        None => (start, after(DEFAULT_FRAMES)?),
     };
 
     let mut session = Session::starting_from(&gpu, origin, &progress)?;

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use std::time::{Duration, Instant};
 
 /// A box of millions of cells a side would print for days.
-const MOST_PRINTED_CELLS: i128 = 1 << 33;
+const MAX_PRINTED_CELLS: i128 = 1 << 33;
 
 struct Run<'a> {
     arguments: &'a RunArguments,
@@ -194,7 +194,7 @@ impl Run<'_> {
             if grid.is_finite() { Some(grid.extent()) } else { self.board.bounding_box()? };
         let CellRect { x, y, width, height } = rect.unwrap_or(CellRect::centred(0, 0));
         ensure!(
-            i128::from(width) * i128::from(height) <= MOST_PRINTED_CELLS,
+            i128::from(width) * i128::from(height) <= MAX_PRINTED_CELLS,
             "{width}x{height} cells are too many to print; use --out"
         );
         self.console.line(format!("Generation {}:", self.board.generation()))?;

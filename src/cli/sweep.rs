@@ -62,7 +62,7 @@ pub(super) fn plan(
     let (has_all_states, until_stable) = (boards[0].soup_states.is_some(), length.until_stable);
     let sweep =
         Sweep { worlds, densities, seeds, has_all_states, limit: length.limit(0)?, until_stable };
-    sweep.check_size(Sweep::MOST_BOARDS).map_err(|error| UsageError(error.to_string()))?;
+    sweep.check_size(Sweep::MAX_BOARDS).map_err(|error| UsageError(error.to_string()))?;
     Ok((gpu, sweep))
 }
 

@@ -9,8 +9,8 @@ use crate::gpu::Backend;
 use crate::io::format::B0Cells;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges};
 use crate::life::numbers::parse_count;
-use crate::render::camera::{LEAST_ZOOM, Pixels};
-use crate::render::export::LONGEST_SIDE;
+use crate::render::camera::{MIN_ZOOM, Pixels};
+use crate::render::export::MAX_PICTURE_SIDE;
 use crate::render::{PALETTES, Palette, View};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::time::Duration;
@@ -57,7 +57,7 @@ pub(super) fn palette() -> impl TypedValueParser<Value = &'static Palette> {
 }
 
 pub(super) fn pixels(text: &str) -> Result<Pixels, String> {
-    sides(text, LONGEST_SIDE).map(|[width, height]| Pixels::new(width, height))
+    sides(text, MAX_PICTURE_SIDE).map(|[width, height]| Pixels::new(width, height))
 }
 
 pub(super) fn positive_count(text: &str) -> Result<u64, &'static str> {
@@ -74,7 +74,7 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub(super) fn zoom(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
-        .filter(|zoom| (LEAST_ZOOM..=1e6).contains(zoom))
+        .filter(|zoom| (MIN_ZOOM..=1e6).contains(zoom))
         .ok_or("expected pixels per cell, from 1e-17 to 1e6")
 }
 

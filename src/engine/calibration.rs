@@ -21,7 +21,7 @@ pub(crate) const TEST_ANSWER: (u64, i64) = (4201, 137_535_073);
 const CLEAR_WIN: f64 = 1.05;
 
 /// A timed pass is at least this long, in seconds, so that the adapter is full.
-const SHORTEST_PASS: f64 = 4e-4;
+const MIN_PASS: f64 = 4e-4;
 
 /// A timed run is about this long, so that the time to submit it does not count.
 const TRIAL: f64 = 0.02;
@@ -103,7 +103,7 @@ impl Measurement {
 
         let (mut side, mut large) = (4096, soup(4096)?);
         let mut usual = quickest(&mut large, 12, 12)?;
-        while 12.0 * usual < SHORTEST_PASS && side < 32_768 {
+        while 12.0 * usual < MIN_PASS && side < 32_768 {
             let Ok(larger) = soup(2 * side) else { break };
             (side, large) = (2 * side, larger);
             usual = quickest(&mut large, 12, 48)?;

@@ -50,14 +50,14 @@ pub(crate) struct Lattice {
 
 impl Lattice {
     /// In pixels. Smaller texels would slip between pixels, and twinkle.
-    pub const SMALLEST_TEXEL: f64 = 0.8;
+    pub const MIN_TEXEL_PIXELS: f64 = 0.8;
 
     /// An engine may cover up to this many texels more than the viewport, on each axis.
     const SLACK: u32 = 384;
 
     /// The most texels along a side of this many pixels.
     pub fn most_texels(pixels: f64) -> u32 {
-        (pixels / Self::SMALLEST_TEXEL) as u32 + Self::SLACK
+        (pixels / Self::MIN_TEXEL_PIXELS) as u32 + Self::SLACK
     }
 
     pub fn has_texel_per_cell(&self) -> bool {

@@ -7,8 +7,8 @@ use crate::life::rule::Rule;
 use serde::Serialize;
 
 /// Blocks that take more than this suit the GPU, as do more than a few that are dense.
-const MOST_SPARSE_BYTES: u64 = 8 << 20;
-const MOST_DENSE_BYTES: u64 = 32 << 10;
+const MAX_SPARSE_BYTES: u64 = 8 << 20;
+const MAX_DENSE_BYTES: u64 = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,8 +40,8 @@ impl EngineKind {
     pub fn likely_for(cells: &Cells) -> Self {
         match cells.memory_bytes() {
             _ if cells.tree().is_some() => Self::HashLife,
-            MOST_SPARSE_BYTES.. => Self::Gpu,
-            bytes @ MOST_DENSE_BYTES.. if cells.population() > bytes => Self::Gpu,
+            MAX_SPARSE_BYTES.. => Self::Gpu,
+            bytes @ MAX_DENSE_BYTES.. if cells.population() > bytes => Self::Gpu,
             _ => Self::HashLife,
         }
     }

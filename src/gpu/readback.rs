@@ -5,10 +5,10 @@ use bytemuck::Pod;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
 
-const SMALLEST_STAGING: u64 = 1 << 10;
+const MIN_STAGING: u64 = 1 << 10;
 
 /// Idle staging buffers beyond this many bytes are freed.
-const MOST_KEPT: u64 = 48 << 20;
+const MAX_KEPT: u64 = 48 << 20;
 
 type Staging = FreedInTurn<wgpu::Buffer>;
 
@@ -61,7 +61,7 @@ impl Gpu {
     }
 
     fn staging(&self, length: u64) -> Staging {
-        let size = length.max(SMALLEST_STAGING).next_power_of_two();
+        let size = length.max(MIN_STAGING).next_power_of_two();
         let mut idle = self.0.staging.0.lock();
         let found = idle.iter().rposition(|buffer| buffer.size() == size);
         let found = found.map(|index| idle.remove(index));
@@ -107,7 +107,7 @@ impl Readback {
         self.gpu.in_turn(|| self.staging.unmap());
         let mut idle = self.gpu.0.staging.0.lock();
         idle.push(self.staging);
-        while idle.iter().map(|buffer| buffer.size()).sum::<u64>() > MOST_KEPT {
+        while idle.iter().map(|buffer| buffer.size()).sum::<u64>() > MAX_KEPT {
             idle.remove(0);
         }
         Ok(converted)

@@ -3,7 +3,7 @@
 use super::files::{InputFiles, open, shown};
 use super::installed::{golly_folder, golly_user_rules};
 use crate::life::geometry::Grid;
-use crate::life::rule::{LARGEST_TABLE, Rule, RuleError, colours_in, excerpt, split_suffix};
+use crate::life::rule::{MAX_TABLE_BYTES, Rule, RuleError, colours_in, excerpt, split_suffix};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -51,8 +51,8 @@ pub(crate) fn load_table(path: &Path, inputs: &InputFiles) -> Result<Rule, RuleE
 /// It stops just past the limit, so that the table is refused for its size.
 pub(super) fn read_table(input: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    input.take(LARGEST_TABLE as u64 + 8).read_to_end(&mut bytes)?;
-    if bytes.len() > LARGEST_TABLE {
+    input.take(MAX_TABLE_BYTES as u64 + 8).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_TABLE_BYTES {
         return Err(io::Error::other("it passes the limit of 8 MiB"));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into())

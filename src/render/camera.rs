@@ -32,7 +32,7 @@ impl Pixels {
 }
 
 /// Far enough out to fit the whole plane.
-pub(crate) const LEAST_ZOOM: f64 = 1e-17;
+pub(crate) const MIN_ZOOM: f64 = 1e-17;
 
 /// It is exact anywhere on the plane. Floating point, here and in shaders, is only ever an offset
 /// from something in view.
@@ -53,7 +53,7 @@ impl Camera {
     pub fn fitting(rect: CellRect, pixels: Pixels, share: f64) -> Self {
         let (width, height) = (rect.width as f64, rect.height as f64);
         let zoom = share * (f64::from(pixels.width) / width).min(f64::from(pixels.height) / height);
-        Self { centre: Point::middle_of(rect), zoom: zoom.max(LEAST_ZOOM) }
+        Self { centre: Point::middle_of(rect), zoom: zoom.max(MIN_ZOOM) }
     }
 
     pub fn at_most(self, zoom: f64) -> Self {

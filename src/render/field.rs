@@ -19,7 +19,7 @@ const HALO_MARGIN: f64 = 16.0;
 
 /// How far a moving camera may get before the next field, as a share of the picture and in pixels.
 const LEAD_SHARE: f64 = 1.0 / 16.0;
-const LONGEST_LEAD: f64 = 96.0;
+const MAX_LEAD: f64 = 96.0;
 
 /// A field whose filling has been submitted, so that anything submitted later can draw it. It does
 /// not change for as long as it is held.
@@ -87,7 +87,7 @@ fn size_for(pixels: Pixels, tiling: Tiling) -> [u32; 2] {
 }
 
 fn lead_for(side: f64) -> f64 {
-    (side * LEAD_SHARE).min(LONGEST_LEAD)
+    (side * LEAD_SHARE).min(MAX_LEAD)
 }
 
 fn viewport(scene: &Scene) -> Viewport {

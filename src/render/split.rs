@@ -10,7 +10,7 @@ pub(crate) struct Split {
 
 impl Split {
     pub const NONE: Self = Self { boards: 1 };
-    pub const MOST_BOARDS: usize = 4;
+    pub const MAX_BOARDS: usize = 4;
 
     /// Columns and rows.
     pub fn shape(self) -> [u32; 2] {

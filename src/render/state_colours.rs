@@ -4,7 +4,7 @@ use super::{Palette, Rgb};
 use crate::life::rule::{Family, Rule};
 
 /// A table's own colour differs from the ground by at least this much lightness.
-const LEAST_CONTRAST: f32 = 0.16;
+const MIN_CONTRAST: f32 = 0.16;
 
 type Colour = [f32; 4];
 
@@ -52,7 +52,7 @@ fn lightness([red, green, blue, _]: Colour) -> f32 {
 fn standing_out(colour: Colour, palette: &Palette) -> Colour {
     let (own, cell) = (lightness(colour), palette.cell().floats());
     let wanted = lightness(palette.ground.floats())
-        + if palette.is_light { -2.0 * LEAST_CONTRAST } else { LEAST_CONTRAST };
+        + if palette.is_light { -2.0 * MIN_CONTRAST } else { MIN_CONTRAST };
     let is_faint = if palette.is_light { own > wanted } else { own < wanted };
     if is_faint { between(colour, cell, (wanted - own) / (lightness(cell) - own)) } else { colour }
 }

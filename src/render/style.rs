@@ -141,10 +141,10 @@ pub(crate) struct Metering {
 }
 
 impl Metering {
-    pub const MOST_STOPS: f32 = 4.0;
+    pub const MAX_EXPOSURE_STOPS: f32 = 4.0;
 
     pub fn set_stops(&mut self, stops: f32) {
-        self.stops = stops.clamp(-Self::MOST_STOPS, Self::MOST_STOPS);
+        self.stops = stops.clamp(-Self::MAX_EXPOSURE_STOPS, Self::MAX_EXPOSURE_STOPS);
     }
 }
 
@@ -218,7 +218,7 @@ impl Scene {
     pub fn shown_view(&self) -> Option<View> {
         match self.view {
             _ if self.shows_twin => None,
-            View::Age if self.camera.zoom < Lattice::SMALLEST_TEXEL => Some(View::Activity),
+            View::Age if self.camera.zoom < Lattice::MIN_TEXEL_PIXELS => Some(View::Activity),
             view => Some(view),
         }
     }

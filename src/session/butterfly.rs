@@ -7,15 +7,15 @@ use crate::life::geometry::{CellPos, CellRect};
 use crate::life::progress::Progress;
 use std::time::{Duration, Instant};
 
-const SHORTEST_SLICE: u64 = 3072;
-const LONGEST_CATCHING_UP: Duration = Duration::from_millis(100);
+const MIN_TWIN_SLICE: u64 = 3072;
+const MAX_CATCHING_UP: Duration = Duration::from_millis(100);
 
 /// A flip has spread if this many cells differ after the last of these many generations.
 const SPREAD: u128 = 100;
 const LOOKS: [u64; 3] = [24, 120, 480];
 
 /// So many flips are tried, within this distance of the last.
-const MOST_TRIES: usize = 48;
+const MAX_TRIES: usize = 48;
 const NEARBY: i64 = 96;
 
 /// Where and when the two futures parted.
@@ -56,7 +56,7 @@ impl Session {
             twin,
             parting: Parting { cell, generation: self.generation() },
             differing_cells,
-            longest_slice: SHORTEST_SLICE,
+            longest_slice: MIN_TWIN_SLICE,
         });
         Ok(())
     }
@@ -84,8 +84,8 @@ impl Session {
         let beside =
             live.into_iter().step_by(5).filter_map(|at| grid.wrap(at + CellPos::new(1, 1)));
         self.take_checkpoint()?;
-        for (tried, cell) in (0..).zip(beside.take(MOST_TRIES)) {
-            progress.report(tried, MOST_TRIES as u64)?;
+        for (tried, cell) in (0..).zip(beside.take(MAX_TRIES)) {
+            progress.report(tried, MAX_TRIES as u64)?;
             let spreads = self.spreads(cell, &quiet);
             self.end_butterfly();
             self.seek(now, &quiet)?;
@@ -131,8 +131,8 @@ impl Session {
         while let behind @ 1.. = self.generation() - butterfly.twin.generation() {
             butterfly.twin.engine.advance(behind)?;
         }
-        if started.elapsed() > LONGEST_CATCHING_UP {
-            butterfly.longest_slice = (butterfly.longest_slice / 2).max(SHORTEST_SLICE);
+        if started.elapsed() > MAX_CATCHING_UP {
+            butterfly.longest_slice = (butterfly.longest_slice / 2).max(MIN_TWIN_SLICE);
         } else if lead == butterfly.longest_slice {
             butterfly.longest_slice = lead.saturating_mul(2);
         }

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 /// Host memory for checkpoints. A board that needs over half of it gets none.
 const BUDGET: u64 = 512 << 20;
 
-const MOST_CHECKPOINTS: usize = 128;
+const MAX_CHECKPOINTS: usize = 128;
 
 /// The board runs this many times as long as the last checkpoint took, before the next.
 const RUN_PER_COST: u32 = 20;
 
-const SHORTEST_RUN: Duration = Duration::from_millis(15);
+const MIN_RUN: Duration = Duration::from_millis(15);
 
 pub(super) struct Checkpoint {
     pub place: Place,
@@ -51,7 +51,7 @@ impl Checkpoints {
     pub fn is_due(&self) -> bool {
         !self.is_paused
             && self.budget > 0
-            && self.run_since_last >= SHORTEST_RUN.max(self.last_cost * RUN_PER_COST)
+            && self.run_since_last >= MIN_RUN.max(self.last_cost * RUN_PER_COST)
     }
 
     pub fn take(
@@ -77,7 +77,7 @@ impl Checkpoints {
                 .kept
                 .partition_point(|checkpoint| checkpoint.place.generation <= place.generation);
             self.kept.insert(index, Arc::new(Checkpoint { place, snapshot: board.snapshot()? }));
-            while self.kept.len() > MOST_CHECKPOINTS || self.is_over_budget() {
+            while self.kept.len() > MAX_CHECKPOINTS || self.is_over_budget() {
                 self.kept.remove(self.least_useful(timeline, place.generation));
             }
         }

@@ -5,14 +5,14 @@ use super::{Session, brush};
 use crate::gpu::Bytes;
 use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{BlockPos, Cells, LARGEST_EXPANSION, Pattern, Turn};
+use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Pattern, Turn};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use anyhow::{Result, bail, ensure};
 use std::sync::{Arc, OnceLock};
 
 /// More would be gigabytes of text.
-const MOST_COPIED_CELLS: u64 = 200_000_000;
+const MAX_COPIED_CELLS: u64 = 200_000_000;
 
 /// While a fill is made and journalled, the host holds its cells several times over.
 const MAX_FILL_BYTES: u64 = 128 << 20;
@@ -130,7 +130,7 @@ impl Request for Edit {
                     check_size(
                         live,
                         cells.expanded_bytes(),
-                        largest_pattern.min(LARGEST_EXPANSION),
+                        largest_pattern.min(MAX_EXPANSION_BYTES),
                     )?;
                 }
                 session.paint(
@@ -179,7 +179,7 @@ impl Request for CopyText {
         session.ensure_whole(progress)?;
         let cells = session.read(self.rect, progress)?;
         ensure!(
-            cells.population() <= MOST_COPIED_CELLS && cells.can_expand(),
+            cells.population() <= MAX_COPIED_CELLS && cells.can_expand(),
             "that is too much for the clipboard; save it as a .mc file"
         );
         let rule = session.board().rule();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-const MOST_POINTS: usize = 1024;
+const MAX_POINTS: usize = 1024;
 
 /// Generations and populations, in order. Clones are cheap.
 #[derive(Clone, Default)]
@@ -17,8 +17,8 @@ impl Graph {
         let Err(index) = self.0.binary_search_by_key(&generation, |point| point.0) else { return };
         let points = Arc::make_mut(&mut self.0);
         points.insert(index, (generation, population));
-        if points.len() > MOST_POINTS {
-            let gap = (points[points.len() - 1].0 - points[0].0) / (MOST_POINTS as u64 / 2) + 1;
+        if points.len() > MAX_POINTS {
+            let gap = (points[points.len() - 1].0 - points[0].0) / (MAX_POINTS as u64 / 2) + 1;
             points.dedup_by_key(|point| point.0 / gap);
         }
     }

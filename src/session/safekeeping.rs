@@ -11,8 +11,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// A board up to this size is stored too, once replaying to it would take this long.
-const LARGEST_SHORTCUT: u64 = 8 << 20;
-const LONGEST_REPLAY: Duration = Duration::from_secs(10);
+const MAX_SHORTCUT: u64 = 8 << 20;
+const MAX_REPLAY: Duration = Duration::from_secs(10);
 
 pub(super) struct Safekeeping {
     autosave: Autosave,
@@ -52,8 +52,8 @@ impl Session {
         let applied = applied.filter(|_| {
             wants_shortcut
                 && has_run
-                && self.board.engine.snapshot_bytes() <= LARGEST_SHORTCUT
-                && self.board.snapshot_bytes().is_ok_and(|bytes| bytes <= LARGEST_SHORTCUT)
+                && self.board.engine.snapshot_bytes() <= MAX_SHORTCUT
+                && self.board.snapshot_bytes().is_ok_and(|bytes| bytes <= MAX_SHORTCUT)
         });
         let shortcut = applied.and_then(|applied| {
             Some((self.timeline.place(generation, applied), self.board.read_pattern().ok()?))
@@ -75,7 +75,7 @@ impl Session {
         let is_new = |it: &&mut Safekeeping| ![it.kept, it.kept_elsewhere].contains(&Some(mark));
         let Some(keeping) = self.safekeeping.as_mut().filter(is_new) else { return };
         let wants_shortcut =
-            mark.last_edit.is_some() && self.running_time - keeping.shortcut_at > LONGEST_REPLAY;
+            mark.last_edit.is_some() && self.running_time - keeping.shortcut_at > MAX_REPLAY;
         keeping.kept = Some(mark);
         if wants_shortcut {
             keeping.shortcut_at = self.running_time;

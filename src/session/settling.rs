@@ -6,7 +6,7 @@ use crate::engine::BoardError;
 use crate::life::progress::Progress;
 
 /// The first search starts at least this many generations back.
-const SHORTEST_SEARCH: u64 = 1200;
+const MIN_SEARCH: u64 = 1200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Onset {
@@ -23,7 +23,7 @@ impl Session {
         self.timeline.edits.truncate(self.applied.unwrap_or(0));
         let last_edit = self.timeline.edits.last().map(|edit| edit.generation);
         let earliest = last_edit.unwrap_or(self.origin().generation());
-        let mut reach = (by.saturating_sub(earliest) / 4).max(SHORTEST_SEARCH);
+        let mut reach = (by.saturating_sub(earliest) / 4).max(MIN_SEARCH);
         loop {
             let start = by.saturating_sub(reach).max(earliest);
             self.seek(start, progress)?;

@@ -6,7 +6,7 @@ use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use std::collections::VecDeque;
 
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 
 /// Host memory for the edits and patterns that only undo still needs.
 const BUDGET: u64 = 1 << 30;
@@ -42,7 +42,7 @@ impl UndoStack {
         }
         self.is_armed = false;
         self.forward.clear();
-        while self.back.len() > MOST_STEPS
+        while self.back.len() > MAX_STEPS
             || (self.back.len() > 1
                 && self.back.iter().map(|step| step.bytes).sum::<u64>() > BUDGET)
         {

@@ -11,7 +11,7 @@ const ZOOM_PER_NOTCH: f64 = 1.3;
 const POINTS_PER_NOTCH: f64 = 50.0;
 
 /// A right button that moves farther than this, in points, has panned and not clicked.
-const LONGEST_CLICK: f32 = 4.0;
+const MAX_CLICK: f32 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Input {
@@ -76,7 +76,7 @@ impl Input {
             }
             Event::PointerMoved(at) => {
                 self.position = Some(at);
-                self.right_press.take_if(|press| press.distance(at) > LONGEST_CLICK);
+                self.right_press.take_if(|press| press.distance(at) > MAX_CLICK);
                 let is_ours = viewer.pointer.is_dragging() || is_on_board(ctx, at);
                 Command::Pointer(if is_ours {
                     PointerInput::Move(pixel(at))

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 /// An animation that starts after a pause moves by one frame, and not by the pause.
 const FIRST_STEP: f64 = 1.0 / 60.0;
-const LONGEST_STEP: f64 = 0.25;
+const MAX_STEP: f64 = 0.25;
 
 /// How a frame went.
 pub(crate) struct FrameEnd {
@@ -47,12 +47,12 @@ pub(crate) struct FramePacer {
 
 impl FramePacer {
     /// For a display that does not say.
-    pub const USUAL_REFRESH: Duration = Duration::from_nanos(16_666_667);
+    pub const DEFAULT_REFRESH: Duration = Duration::from_nanos(16_666_667);
 
     pub fn new(pacing: Pacing) -> Self {
         Self {
             pacing,
-            refresh: Self::USUAL_REFRESH,
+            refresh: Self::DEFAULT_REFRESH,
             last_start: None,
             was_animating: false,
             earliest: None,
@@ -68,7 +68,7 @@ impl FramePacer {
         let due = self.earliest.map(|[earliest, _]| earliest);
         let on_time = due.filter(|&due| due <= now && now < due + self.refresh / 4).unwrap_or(now);
         let last = self.last_start.replace((now, on_time)).filter(|_| self.was_animating);
-        last.map_or(FIRST_STEP, |(last, _)| (now - last).as_secs_f64().min(LONGEST_STEP))
+        last.map_or(FIRST_STEP, |(last, _)| (now - last).as_secs_f64().min(MAX_STEP))
     }
 
     pub fn end_frame(&mut self, end: FrameEnd) {

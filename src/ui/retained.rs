@@ -8,7 +8,7 @@ use egui::epaint::ClippedShape;
 use egui::{Context, FullOutput, Rect, TextureId, pos2};
 
 /// More than this are drawn as one.
-const MOST_PATCHES: usize = 12;
+const MAX_PATCHES: usize = 12;
 
 /// Anti-aliasing reaches this many pixels beyond a shape.
 const FEATHER: f32 = 2.0;
@@ -43,7 +43,7 @@ impl Patches {
     }
 
     fn add(&mut self, mut rect: Rect) {
-        let is_full = self.0.len() == MOST_PATCHES;
+        let is_full = self.0.len() == MAX_PATCHES;
         while let Some(index) = self.0.iter().position(|known| is_full || known.intersects(rect)) {
             rect = rect.union(self.0.swap_remove(index));
         }

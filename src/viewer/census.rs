@@ -12,7 +12,7 @@ use crate::session::{Birth, FindBirth, Mark, ReadPattern, Status};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const SHORTEST_REFRESH: Duration = Duration::from_secs(1);
+const MIN_REFRESH: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 struct Asked {
@@ -81,7 +81,7 @@ impl CensusState {
         }
         let asked =
             Asked { within, state: (hub.status.epoch, hub.status.generation), at: Instant::now() };
-        self.last_request = Some((asked.state, asked.at + SHORTEST_REFRESH));
+        self.last_request = Some((asked.state, asked.at + MIN_REFRESH));
         self.fetching.add(asked, hub.ask(Activity::Counting, ReadPattern));
     }
 
@@ -116,7 +116,7 @@ impl CensusState {
         }
         while let Some(((asked, mark), census)) = hub.success(&mut self.counting) {
             // Refreshing takes at most a quarter of the time.
-            let rest = (asked.at.elapsed() * 3).max(SHORTEST_REFRESH);
+            let rest = (asked.at.elapsed() * 3).max(MIN_REFRESH);
             self.last_request = Some((asked.state, Instant::now() + rest));
             if hub.status.origin.id == mark.origin {
                 (self.result, self.within) = (Some(Arc::new(census)), asked.within);

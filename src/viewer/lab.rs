@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 
 /// The window keeps every row of a sweep, to be clicked on.
-const MOST_ROWS: u64 = 100_000;
+const MAX_ROWS: u64 = 100_000;
 
 pub(crate) struct Results {
     pub summary: Summary,
@@ -30,7 +30,7 @@ impl Lab {
     }
 
     pub(super) fn sweep(&mut self, hub: &mut Hub, sweep: Sweep) {
-        if self.admit(hub, &sweep, MOST_ROWS) {
+        if self.admit(hub, &sweep, MAX_ROWS) {
             let results = Results { summary: Summary::of(&sweep), rows: Vec::new() };
             let results = self.results.insert(Arc::new(results.into())).clone();
             let (gpu, take) = (hub.runner.gpu().clone(), move |row: Row| {
@@ -46,7 +46,7 @@ impl Lab {
     }
 
     pub(super) fn hunt(&mut self, hub: &mut Hub, sweep: Sweep) {
-        if self.admit(hub, &sweep, Sweep::MOST_BOARDS) {
+        if self.admit(hub, &sweep, Sweep::MAX_BOARDS) {
             let (hunt, gpu) = (self.hunt.insert(Arc::default()).clone(), hub.runner.gpu().clone());
             let run = hub.spawn(Activity::Sweeping, move |progress| {
                 Hunt::run(&hunt, &sweep, &gpu, progress)

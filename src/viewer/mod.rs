@@ -54,7 +54,7 @@ pub(crate) use settings::{NewBoard, Settings};
 pub(crate) use shelf::{PreviewRequest, Previewed};
 pub(crate) use source::Source;
 pub(crate) use tours::{
-    BUILT_IN, Flow, LONGEST_TEXT, LONGEST_TIME, PICTURE, Picture, Script, Stop, TalkEdit, Tour,
+    BUILT_IN, Flow, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop, TalkEdit, Tour,
     TourFilm, is_tour_file, tours,
 };
 pub(crate) use unsaved::UnsavedBoard;

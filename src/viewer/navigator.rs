@@ -1,7 +1,7 @@
 //! Moves the camera: eased zooms, drags, long flights, and following a pattern.
 
 use crate::life::geometry::{CellPos, CellRect, Grid, Point};
-use crate::render::camera::{Camera, LEAST_ZOOM, PixelPos, Pixels};
+use crate::render::camera::{Camera, MIN_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
 use crate::render::{Split, Tiling};
 
@@ -54,7 +54,7 @@ impl Default for Navigator {
             goal: camera,
             flight: None,
             fitted: None,
-            least_zoom: LEAST_ZOOM,
+            least_zoom: MIN_ZOOM,
             grid: Grid::PLANE,
         }
     }
@@ -233,7 +233,7 @@ impl Navigator {
     pub(super) fn tick(&mut self, seconds: f64, subject: Subject) {
         self.least_zoom = match subject {
             Subject::Board(_) => self.framing(subject).zoom / 4.0,
-            Subject::Cells(_) => LEAST_ZOOM,
+            Subject::Cells(_) => MIN_ZOOM,
         };
         if self.is_following {
             self.fit(subject);

@@ -7,7 +7,7 @@ use crate::io::format::Omissions;
 use crate::life::progress::Cancelled;
 use std::time::Instant;
 
-const MOST_NOTICES: usize = 4;
+const MAX_NOTICES: usize = 4;
 
 pub(crate) struct Notice {
     pub text: String,
@@ -65,6 +65,6 @@ impl Notices {
     fn post(&mut self, text: String, is_error: bool) {
         self.shown.retain(|notice| notice.text != text);
         self.shown.push(Notice { text, is_error, since: Instant::now() });
-        self.shown.drain(..self.shown.len().saturating_sub(MOST_NOTICES));
+        self.shown.drain(..self.shown.len().saturating_sub(MAX_NOTICES));
     }
 }

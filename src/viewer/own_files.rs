@@ -5,7 +5,7 @@ use crate::session::Status;
 use std::path::Path;
 
 /// As many as there are steps of undo.
-const MOST_BOARDS: usize = 500;
+const MAX_BOARDS: usize = 500;
 
 /// What a file holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(crate) struct OwnFiles(Vec<(OwnFile, Stored)>);
 impl OwnFiles {
     pub(super) fn note(&mut self, file: OwnFile, stored: Stored) {
         self.0.retain(|(_, known)| known.origin != stored.origin);
-        self.0.drain(..self.0.len().saturating_sub(MOST_BOARDS));
+        self.0.drain(..self.0.len().saturating_sub(MAX_BOARDS));
         self.0.push((file, stored));
     }
 

@@ -13,7 +13,7 @@ const FLICKERING: f64 = 30.0;
 /// In points a cell. Farther out than this, the speed may follow the zoom.
 const CLOSE_UP: f64 = 8.0;
 
-const LONGEST_FADE: f32 = 0.14;
+const MAX_FADE: f32 = 0.14;
 
 pub(crate) struct Playback {
     pub is_running: bool,
@@ -145,8 +145,8 @@ impl Playback {
 
     pub(super) fn fade_seconds(&self) -> f32 {
         match self.pace().rank() {
-            _ if !self.is_running => LONGEST_FADE,
-            rate if rate < FLICKERING => LONGEST_FADE.min(0.7 / rate as f32),
+            _ if !self.is_running => MAX_FADE,
+            rate if rate < FLICKERING => MAX_FADE.min(0.7 / rate as f32),
             _ => 0.0,
         }
     }

@@ -14,10 +14,10 @@ use std::sync::Arc;
 /// The spray's diameter for a brush of 1, in points.
 const SPRAY_POINTS: f64 = 40.0;
 
-const WIDEST_SPRAY: f64 = 4096.0;
+const MAX_SPRAY: f64 = 4096.0;
 
 /// One stroke may work through this many blocks of 64x64 cells, which bounds its time and journal.
-const MOST_STROKE_BLOCKS: i64 = 120_000;
+const MAX_STROKE_BLOCKS: i64 = 120_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -102,7 +102,7 @@ impl Pointer {
             SPRAY_POINTS * f64::from(size).sqrt() * navigator.pixel_ratio / navigator.camera.zoom;
         match self.tool {
             Tool::Draw => size.into(),
-            Tool::Spray => spray.clamp(8.0, WIDEST_SPRAY) as i64,
+            Tool::Spray => spray.clamp(8.0, MAX_SPRAY) as i64,
             _ => 1,
         }
     }
@@ -210,8 +210,8 @@ impl Stroke {
             .map(|length: i64| length.saturating_add(diameter) / BLOCK_SIDE + 1);
         let is_first = self.blocks_spent == 0;
         self.blocks_spent = self.blocks_spent.saturating_add(along.saturating_mul(across));
-        if self.blocks_spent > MOST_STROKE_BLOCKS {
-            let millions = MOST_STROKE_BLOCKS * BLOCK_SIDE * BLOCK_SIDE / 1_000_000;
+        if self.blocks_spent > MAX_STROKE_BLOCKS {
+            let millions = MAX_STROKE_BLOCKS * BLOCK_SIDE * BLOCK_SIDE / 1_000_000;
             hub.notices.inform(format!(
                 "One stroke can sweep at most about {millions} million cells, so it ended there. \
                  Zoom in, or select an area and fill it."

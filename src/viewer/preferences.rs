@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
-const MOST_RECENT_FILES: usize = 8;
+const MAX_RECENT_FILES: usize = 8;
 
 pub(crate) struct Preferences {
     pub settings: Settings,
@@ -83,7 +83,7 @@ impl Preferences {
         let recent = &mut self.settings.recent_files;
         recent.retain(|known| *known != path);
         recent.insert(0, path);
-        recent.truncate(MOST_RECENT_FILES);
+        recent.truncate(MAX_RECENT_FILES);
         self.store(notices);
     }
 }

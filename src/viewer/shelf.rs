@@ -26,10 +26,10 @@ const FEW_GENERATIONS: u64 = 500;
 const ANIMATION_FRAMES: usize = 60;
 
 /// Larger patterns are not worth the wait for a thumbnail.
-const LARGEST_PATTERN: u64 = 16 << 20;
-const LARGEST_ANIMATED: u64 = 200_000;
+const MAX_PATTERN: u64 = 16 << 20;
+const MAX_ANIMATED: u64 = 200_000;
 
-const MOST_CACHED: usize = 300;
+const MAX_CACHED: usize = 300;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Previewed {
@@ -96,7 +96,7 @@ impl Shelf {
             if request.is_animated {
                 self.animation = Some((request.key, preview));
             } else {
-                if self.stills.len() == MOST_CACHED {
+                if self.stills.len() == MAX_CACHED {
                     self.stills.clear();
                 }
                 self.stills.insert(request.key, preview);
@@ -123,10 +123,7 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
     let pattern = match request.of {
         Previewed::Pattern(ref source) => {
             source
-                .read(
-                    ReadOptions { max_bytes: LARGEST_PATTERN, ..ReadOptions::default() },
-                    progress,
-                )?
+                .read(ReadOptions { max_bytes: MAX_PATTERN, ..ReadOptions::default() }, progress)?
                 .pattern
         }
         Previewed::Showpiece(entry) => {
@@ -138,7 +135,7 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
         }
     };
     let mut generations = vec![pattern.cells.clone()];
-    if request.is_animated && pattern.cells.population() <= LARGEST_ANIMATED {
+    if request.is_animated && pattern.cells.population() <= MAX_ANIMATED {
         let mut board = Board::new(gpu, &pattern)?;
         for _ in 1..ANIMATION_FRAMES {
             board.step_to(board.generation().saturating_add(1), progress)?;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 /// A larger board is not read just to be shown.
-const LARGEST_SHOWN: u64 = 64 << 20;
+const MAX_SHOWN: u64 = 64 << 20;
 
 pub(crate) struct UnsavedBoard {
     pub journal: PathBuf,
@@ -98,7 +98,7 @@ impl Unsaved {
         {
             let path = journal.clone();
             let read = hub.spawn(Activity::Optional, move |progress| {
-                let (max_bytes, progress) = (LARGEST_SHOWN, progress.clone());
+                let (max_bytes, progress) = (MAX_SHOWN, progress.clone());
                 let options = ReadOptions { max_bytes, progress, ..ReadOptions::default() };
                 Likeness::read(&path, &options)
             });

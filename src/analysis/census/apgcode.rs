@@ -7,7 +7,7 @@ use crate::life::geometry::CellPos;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: usize = 5;
-const LONGEST_ZERO_RUN: usize = 39;
+const MAX_ZERO_RUN: usize = 39;
 
 /// The code of a periodic object, and the phase and orientation that the code spells.
 pub(super) fn canonical(orbit: &Orbit) -> (String, Placed) {
@@ -59,7 +59,7 @@ fn wechsler(view: &Placed) -> String {
 
 fn push_zeros(text: &mut String, mut zeros: usize) {
     while zeros > 0 {
-        let run = zeros.min(LONGEST_ZERO_RUN);
+        let run = zeros.min(MAX_ZERO_RUN);
         match run {
             1 => text.push('0'),
             2 => text.push('w'),

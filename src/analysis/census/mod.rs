@@ -43,7 +43,7 @@ use shape::Placed;
 use std::cmp::Reverse;
 
 /// As blocks. Counting takes several times that.
-const LARGEST_TREE: u64 = 1 << 30;
+const MAX_TREE: u64 = 1 << 30;
 
 /// What was on a board at one generation.
 #[derive(Clone, Debug)]
@@ -102,7 +102,7 @@ pub(crate) fn take(
         }
         None => pattern,
     };
-    if pattern.cells.tree().is_some() && pattern.cells.expanded_bytes() > LARGEST_TREE {
+    if pattern.cells.tree().is_some() && pattern.cells.expanded_bytes() > MAX_TREE {
         return Err(CensusError::TooLarge);
     }
     let inventory = Inventory::of(pattern, law, unbroken, progress)?;

@@ -55,7 +55,7 @@ impl Row {
 }
 
 impl Sweep {
-    pub const MOST_BOARDS: u64 = 10_000_000;
+    pub const MAX_BOARDS: u64 = 10_000_000;
 
     fn seed_count(&self) -> u128 {
         u128::from(self.seeds.end() - self.seeds.start()) + 1

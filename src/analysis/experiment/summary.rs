@@ -6,7 +6,7 @@ use crate::life::numbers::grouped;
 use indexmap::IndexMap;
 
 /// If only the seed varies, seeds are pooled into at most this many points.
-const MOST_SEED_POINTS: u64 = 400;
+const MAX_SEED_POINTS: u64 = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
@@ -116,7 +116,7 @@ impl Summary {
             title: facts.join(", "),
             varied,
             rules: rules.into_iter().collect(),
-            seeds: [*sweep.seeds.start(), seeds.div_ceil(MOST_SEED_POINTS)],
+            seeds: [*sweep.seeds.start(), seeds.div_ceil(MAX_SEED_POINTS)],
             curves: IndexMap::new(),
         }
     }

@@ -4,7 +4,7 @@ use crate::life::geometry::SIDE_LIMIT;
 use crate::life::numbers::parse_count;
 use std::ops::RangeInclusive;
 
-const LONGEST_LIST: usize = 10_000;
+const MAX_LIST: usize = 10_000;
 
 pub(crate) fn sides(text: &str, longest: u32) -> Result<[u32; 2], String> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
@@ -60,8 +60,8 @@ pub(crate) fn sizes(text: &str) -> Result<Vec<[u32; 2]>, String> {
 fn steps(first: u64, last: u64, step: u64) -> Result<Vec<u64>, String> {
     let span = last.checked_sub(first).ok_or("a range must have its lower end first")?;
     match span.checked_div(step).ok_or("a range's step must be above 0")? + 1 {
-        count if count > LONGEST_LIST as u64 => {
-            Err(format!("that range has {count} values, and the most is {LONGEST_LIST}"))
+        count if count > MAX_LIST as u64 => {
+            Err(format!("that range has {count} values, and the most is {MAX_LIST}"))
         }
         count => Ok((0..count).map(|index| first + index * step).collect()),
     }
@@ -84,8 +84,8 @@ fn list<T: PartialEq>(
         for value in values {
             all.extend((!all.contains(&value)).then_some(value));
         }
-        if all.len() > LONGEST_LIST {
-            return Err(format!("a list can have up to {LONGEST_LIST} values"));
+        if all.len() > MAX_LIST {
+            return Err(format!("a list can have up to {MAX_LIST} values"));
         }
     }
     Ok(all)

@@ -7,7 +7,7 @@ use crate::life::geometry::CellRect;
 use crate::life::progress::Progress;
 
 /// Of what stays behind.
-const LONGEST_PERIOD: u64 = 4800;
+const MAX_PERIOD: u64 = 4800;
 
 const STRIDE: u64 = 12;
 
@@ -86,7 +86,7 @@ fn comes_back(board: &mut Board, progress: &Progress) -> Result<bool, BoardError
     // With every state of one stride known, some stride lands on one within a period.
     let mut first_states: Vec<(u64, u64)> = Vec::new();
     let mut elapsed = 0;
-    while elapsed <= LONGEST_PERIOD + STRIDE {
+    while elapsed <= MAX_PERIOD + STRIDE {
         board.step_to(start.saturating_add(elapsed), &progress)?;
         let state = (board.fingerprint()?, elapsed % shortest_repeat(board));
         if let Some(earlier) = first_states.iter().position(|&known| known == state) {

@@ -15,11 +15,11 @@ pub(super) const FIRST_THOROUGH_LOOK: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GA
 const WORK_PAST_LIMIT: u64 = 26 << 30;
 
 /// The longest periods that are looked for there. An unbounded board may grow meanwhile.
-pub(super) const LONGEST_PAST_LIMIT: u64 = 16_384;
-const LONGEST_WHILE_GROWING: u64 = 2048;
+pub(super) const MAX_PAST_LIMIT: u64 = 16_384;
+const MAX_WHILE_GROWING: u64 = 2048;
 
 /// Only the starting point is kept of a board larger than this.
-const LARGEST_WAYPOINT: u64 = 256 << 20;
+const MAX_WAYPOINT: u64 = 256 << 20;
 
 /// Leaves the board at the first generation of its cycle and returns the period, or leaves it at
 /// `limit` if no cycle has begun by then.
@@ -133,7 +133,7 @@ impl Search<'_> {
     fn add_waypoint(&mut self) -> Result<(), BoardError> {
         let budget = self.board.gpu().memory_cap() / 4;
         let bytes = self.board.snapshot_bytes()?;
-        if bytes > LARGEST_WAYPOINT.min(budget) {
+        if bytes > MAX_WAYPOINT.min(budget) {
             return Ok(());
         }
         while self.waypoints[1..].iter().map(|it| it.most_memory()).sum::<u64>() + bytes > budget {
@@ -147,7 +147,7 @@ impl Search<'_> {
     /// period. Once every generation of one gap has been observed, they do so after one period.
     fn look_past_limit(&mut self) -> Result<Option<Cycle>, BoardError> {
         let (limit, is_finite) = (self.board.generation(), self.board.grid().is_finite());
-        let most = if is_finite { LONGEST_PAST_LIMIT } else { LONGEST_WHILE_GROWING };
+        let most = if is_finite { MAX_PAST_LIMIT } else { MAX_WHILE_GROWING };
         // On the plane each engine has its own idea of the area, and the result must have none.
         let Counts { area, population, .. } = self.board.engine.counts()?;
         let area = if is_finite { area.into() } else { population.saturating_mul(16) };

@@ -3,7 +3,7 @@
 //! A first run finds two observations of each board that are equal. A second fetches the board from
 //! one gap before each of them, and those two copies then run side by side until they agree.
 
-use super::onset::{FIRST_THOROUGH_LOOK, LONGEST_PAST_LIMIT, OBSERVATION_GAP as GAP, look_ahead};
+use super::onset::{FIRST_THOROUGH_LOOK, MAX_PAST_LIMIT, OBSERVATION_GAP as GAP, look_ahead};
 use crate::analysis::census::gcd;
 use crate::engine::{BoardError, Sample, SoupBoard, Tally, Tray};
 use crate::gpu::Gpu;
@@ -85,7 +85,7 @@ pub(crate) fn settle_together(
         let (mut tray, grid) = (Tray::of_soups(gpu, soups)?, soups[0].grid);
         let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
         let area = u128::from(grid.width()) * u128::from(grid.height());
-        let (longest, gap) = look_ahead(area, LONGEST_PAST_LIMIT);
+        let (longest, gap) = look_ahead(area, MAX_PAST_LIMIT);
         observe(&mut tray, &mut records, (0..=limit).step_by(GAP as usize), progress)?;
         tray.run_to(limit, progress)?;
         endings = Ending::of_all(&mut tray, limit, wants_cells)?.into_iter().map(Some).collect();

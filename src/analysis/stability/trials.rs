@@ -10,14 +10,14 @@ use crate::life::rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-const LONGEST_PERIOD: usize = 256;
-const LARGEST_SIDE: i64 = 256;
+const MAX_PERIOD: usize = 256;
+const MAX_SIDE: i64 = 256;
 
 /// Of the cells that are looked at to find the clusters.
-const MOST_PROBES: u64 = 1 << 25;
+const MAX_PROBES: u64 = 1 << 25;
 
 /// For one search. Each is read back from the GPU.
-const MOST_GENERATIONS: usize = 4096;
+const MAX_GENERATIONS: usize = 4096;
 
 /// Making a board takes about as long as this many of them.
 const COST_OF_A_BOARD: usize = 16;
@@ -32,14 +32,14 @@ pub(super) fn find_ships(
 ) -> Result<Vec<Ship>, BoardError> {
     let (rule, gap) = (pattern.rule, 2 * pattern.rule.range());
     let probes = pattern.cells.population().saturating_mul(u64::from(2 * gap + 1).pow(2));
-    if pattern.grid != Grid::PLANE || rule.stirs_empty_space() || probes > MOST_PROBES {
+    if pattern.grid != Grid::PLANE || rule.stirs_empty_space() || probes > MAX_PROBES {
         return Ok(Vec::new());
     }
     let (mut flights, mut ships, mut spent) = (FxHashMap::default(), Vec::new(), 0);
     for cluster in clusters(&pattern.cells, gap.into(), progress)? {
         let Some((corner, form)) = form_of(&cluster) else { continue };
         if !flights.contains_key(&form) {
-            if spent > MOST_GENERATIONS {
+            if spent > MAX_GENERATIONS {
                 return Ok(Vec::new());
             }
             let alone = cluster.translated(CellPos::default() - corner);
@@ -97,7 +97,7 @@ fn clusters(cells: &Cells, gap: i64, progress: &Progress) -> Result<Vec<Cells>, 
 
 /// With its corner. `None` if there are no cells, or they are too far apart for a ship.
 fn form_of(cells: &Cells) -> Option<(CellPos, Form)> {
-    let corner = cells.bounds().filter(|it| it.width.max(it.height) <= LARGEST_SIDE)?.top_left();
+    let corner = cells.bounds().filter(|it| it.width.max(it.height) <= MAX_SIDE)?.top_left();
     let placed = |cell: CellPos| (cell.x - corner.x, cell.y - corner.y, cells.state(cell));
     let mut form = Vec::from_iter(cells.iter().map(placed));
     form.sort_unstable();
@@ -116,7 +116,7 @@ fn try_flying(
     let mut board = on_the_plane(gpu, cells.clone(), rule, progress)?;
     let mut phases = vec![cells];
     *spent += COST_OF_A_BOARD;
-    while phases.len() <= LONGEST_PERIOD {
+    while phases.len() <= MAX_PERIOD {
         *spent += 1;
         let cells = next_cells(&mut board, progress)?;
         let Some((corner, form)) = form_of(&cells) else { break };

@@ -45,7 +45,7 @@ const RACES: [(&str, u32); 26] = [
 ];
 
 /// A race in which Golly takes less is run again, twice as far.
-const SHORTEST_RACE: f64 = 0.5;
+const MIN_RACE: f64 = 0.5;
 
 pub(super) fn hashlife(bench: &mut Bench<'_>) -> Result<()> {
     let collection = golly_folder("Patterns");
@@ -84,7 +84,7 @@ fn race(bench: &mut Bench<'_>, path: &Path, power: u32) -> Result<f64> {
     ours.args([format!("--max-memory={MEMORY_MIB}M"), format!("--gens=2^{power}")]).arg(path);
     let (loading, _) = golly::leap(path, 0, MEMORY_MIB)?;
     let (theirs, population) = golly::leap(path, 1 << power, MEMORY_MIB)?;
-    if theirs - loading < SHORTEST_RACE && power < 62 {
+    if theirs - loading < MIN_RACE && power < 62 {
         return race(bench, path, power + 1);
     }
     let report: Outcome = serde_json::from_str(&output_of(&mut ours)?)?;

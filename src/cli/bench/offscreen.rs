@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// As in a swap chain of three images.
-const MOST_FRAMES_IN_FLIGHT: usize = 2;
+const MAX_FRAMES_IN_FLIGHT: usize = 2;
 
 pub(super) struct Offscreen {
     gpu: Gpu,
@@ -59,7 +59,7 @@ impl Offscreen {
         let submitted = Instant::now();
         self.screen.wait_to_present(&drawn)?;
         self.in_flight.push_back(drawn.ticket);
-        if self.in_flight.len() > MOST_FRAMES_IN_FLIGHT {
+        if self.in_flight.len() > MAX_FRAMES_IN_FLIGHT {
             self.in_flight.pop_front().iter().try_for_each(|ticket| self.gpu.wait_for(ticket))?;
         }
         if let Some(first) = self.first_refresh {

@@ -17,7 +17,7 @@ pub(super) const STACKED: u32 = 8;
 
 const COLUMN_TEXELS: u32 = LINE * TILE_HEIGHT;
 const TEXEL_BYTES: u64 = 16;
-const MOST_PARTS: u32 = 16;
+const MAX_PARTS: u32 = 16;
 
 /// What a device allows.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl AtlasLimits {
             side: limits.max_texture_dimension_2d,
             bytes: tuning.largest_texture,
             // A copy between pools binds three atlases.
-            parts: (textures / 3).min(MOST_PARTS),
+            parts: (textures / 3).min(MAX_PARTS),
         }
     }
 

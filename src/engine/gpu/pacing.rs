@@ -5,8 +5,8 @@ use crate::gpu::Pacing;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-const MOST_PASSES: u32 = 256;
-const MOST_QUEUED: usize = 24;
+const MAX_PASSES: u32 = 256;
+const MAX_QUEUED: usize = 24;
 
 /// Work whose cost is learnt separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl Pacer {
     pub fn has_room(&self) -> bool {
         let seconds: f64 = self.queued.iter().map(|queued| queued.seconds).sum();
         self.queued.len() < 2
-            || (self.queued.len() < MOST_QUEUED && seconds < self.pacing.lead().as_secs_f64())
+            || (self.queued.len() < MAX_QUEUED && seconds < self.pacing.lead().as_secs_f64())
     }
 
     pub fn cost(&self, work: Work, units: f64) -> Duration {
@@ -89,7 +89,7 @@ impl Pacer {
         if passes >= 1.0 {
             let passes = if self.has_shallow_queue { passes.ceil() } else { passes };
             // Activity can grow between slices, so they lengthen gradually.
-            Slice::Passes((passes as u32).min(MOST_PASSES).min((4 * self.last_passes).max(1)))
+            Slice::Passes((passes as u32).min(MAX_PASSES).min((4 * self.last_passes).max(1)))
         } else {
             Slice::Parts((1.0 / passes) as u32)
         }

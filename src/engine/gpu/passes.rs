@@ -10,7 +10,7 @@ use crate::engine::BoardError;
 use crate::gpu::{GpuError, Kernel};
 
 /// The most workgroups in one dimension of a dispatch, on every adapter.
-const MOST_GROUPS: u32 = 65_535;
+const MAX_GROUPS: u32 = 65_535;
 
 impl TileEngine {
     fn advancing(&self, step: Step, is_seam: bool) -> Program {
@@ -47,7 +47,7 @@ impl TileEngine {
             stretch: if merges_bins { most_jobs } else { most_jobs / 2 },
             merges_bins: merges_bins.into(),
             part: 0,
-            parts: parts.max(most_groups.div_ceil(MOST_GROUPS)),
+            parts: parts.max(most_groups.div_ceil(MAX_GROUPS)),
         }
     }
 

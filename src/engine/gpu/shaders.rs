@@ -16,14 +16,14 @@ use crate::life::rule::Rule;
 pub(super) const GROUP: u32 = 64;
 
 /// Invocations in one row of a dispatch over all slots.
-const WIDEST_DISPATCH: u32 = 1 << 21;
+const MAX_DISPATCH: u32 = 1 << 21;
 
 /// The words of a directory entry that holds the totals of a tinted field.
 pub(super) const TINT_TOTALS: u32 = 5;
 
 pub(super) fn groups_for(invocations: u32) -> [u32; 2] {
     let invocations = invocations.max(1);
-    [invocations.min(WIDEST_DISPATCH).div_ceil(GROUP), invocations.div_ceil(WIDEST_DISPATCH)]
+    [invocations.min(MAX_DISPATCH).div_ceil(GROUP), invocations.div_ceil(MAX_DISPATCH)]
 }
 
 /// What one pass computes.
@@ -89,7 +89,7 @@ impl Shader for TileShader {
             .constant("WOVEN", WOVEN)
             .constant("STACKED", STACKED)
             .constant("GROUP", GROUP)
-            .constant("WIDEST_DISPATCH", WIDEST_DISPATCH)
+            .constant("MAX_DISPATCH", MAX_DISPATCH)
             .structure::<PoolShape>()
             .structure::<Tile>()
             .structure::<Span>()

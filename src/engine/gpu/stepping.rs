@@ -19,7 +19,7 @@ const COMPILE_COST: u64 = 200_000;
 const PASS_COST: u64 = 100;
 
 /// A smaller part of a pass would cost more to dispatch than to run.
-const FEWEST_SLOTS_IN_PART: u32 = 1024;
+const MIN_SLOTS_IN_PART: u32 = 1024;
 
 /// It divides 12, so that settled tiles sleep.
 fn length_within(rule: Rule, generations: u32) -> u32 {
@@ -197,7 +197,7 @@ impl TileEngine {
         }
         let (parts, passes) = match self.pacer.next_slice() {
             Slice::Passes(passes) => (1, passes.min(most)),
-            Slice::Parts(parts) => (parts.min(slots.div_ceil(FEWEST_SLOTS_IN_PART)), 1),
+            Slice::Parts(parts) => (parts.min(slots.div_ceil(MIN_SLOTS_IN_PART)), 1),
         };
         let pass = self.describe_pass(self.stepper.awake_tiles, wakes_all, parts);
         self.stepper.is_spare_astray = true;

@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 const PROMPT: Duration = Duration::from_millis(4);
 
 /// Work over every slot goes in pieces between these sizes.
-const SMALLEST_PIECE: u32 = 1 << 13;
-const LARGEST_PIECE: u32 = 1 << 18;
+const MIN_PIECE: u32 = 1 << 13;
+const MAX_PIECE: u32 = 1 << 18;
 
 /// What a submission does.
 #[derive(Debug)]
@@ -100,7 +100,7 @@ impl TileEngine {
         work: Work,
         mut piece: impl FnMut(&mut Self, Range<u32>) -> Result<(), BoardError>,
     ) -> Result<(), BoardError> {
-        let size = (self.pacer.units_in_slice(work) as u32).clamp(SMALLEST_PIECE, LARGEST_PIECE);
+        let size = (self.pacer.units_in_slice(work) as u32).clamp(MIN_PIECE, MAX_PIECE);
         let (size, slots) = (1 << size.ilog2(), self.table.slots());
         for first in (0..slots).step_by(size as usize) {
             if first > 0 {

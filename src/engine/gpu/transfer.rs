@@ -8,7 +8,7 @@ use super::shaders::Program;
 use super::table::TileRows;
 use crate::engine::{BoardError, Engine};
 use crate::life::geometry::CellRect;
-use crate::life::pattern::{Cells, LARGEST_EXPANSION};
+use crate::life::pattern::{Cells, MAX_EXPANSION_BYTES};
 use crate::life::progress::Progress;
 use rustc_hash::FxHashSet;
 
@@ -113,7 +113,7 @@ impl TileEngine {
         if let Some(tree) = cells.tree() {
             // A tree is expanded only if its blocks might fit, at no more than nine to a tile.
             let (fewest, room) = (tree.summary.blocks / 9, self.pool.memory.room());
-            let room = if cells.can_expand() { room } else { room.min(LARGEST_EXPANSION / 2) };
+            let room = if cells.can_expand() { room } else { room.min(MAX_EXPANSION_BYTES / 2) };
             atlas_fitting(&self.gpu, self.tuning, layout.planes, [fewest; 2], room)?;
         }
         let tiles: FxHashSet<TilePos> =

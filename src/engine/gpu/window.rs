@@ -20,7 +20,7 @@ impl Scale {
         let scales =
             (0..4).map(Self::Cells).chain((0..3).map(Self::Blocks)).chain((0..31).map(Self::Tiles));
         let mut large_enough =
-            scales.filter(|scale| scale.texel_cells()[0] * zoom >= Lattice::SMALLEST_TEXEL);
+            scales.filter(|scale| scale.texel_cells()[0] * zoom >= Lattice::MIN_TEXEL_PIXELS);
         large_enough.next().unwrap_or(Self::Tiles(31))
     }
 

@@ -6,7 +6,7 @@ use crate::engine::texels::{FieldPlan, with_density, with_texels};
 use crate::engine::{BoardError, Engine, FIELD_FORMAT, FieldRequest, Lattice, Viewport};
 use crate::gpu::{Buffer, Gpu, Named, Shader, Source, Texture, wgsl};
 use crate::life::geometry::{CellPos, Grid};
-use crate::life::tree::{CENTRE, HIGHEST_LEVEL, Root};
+use crate::life::tree::{CENTRE, MAX_LEVEL, Root};
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
 
@@ -52,8 +52,8 @@ impl FieldBuffers {
 
 /// The level of the nodes that are one texel each.
 fn grain_for(zoom: f64) -> u32 {
-    const COARSEST: u32 = HIGHEST_LEVEL - 1 - PATCH_LEVEL;
-    let is_large_enough = |grain: &u32| (1u64 << grain) as f64 * zoom >= Lattice::SMALLEST_TEXEL;
+    const COARSEST: u32 = MAX_LEVEL - 1 - PATCH_LEVEL;
+    let is_large_enough = |grain: &u32| (1u64 << grain) as f64 * zoom >= Lattice::MIN_TEXEL_PIXELS;
     (0..COARSEST).find(is_large_enough).unwrap_or(COARSEST)
 }
 

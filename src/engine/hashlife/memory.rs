@@ -33,7 +33,7 @@ impl Allowance {
     /// The rest is for tables while they double, for copies of the board, and for the GPU's trials.
     pub fn ceiling(&self) -> u64 {
         let of_host = Some(system_memory() / 2).filter(|&half| half > 0).unwrap_or(u64::MAX);
-        (self.reservation.room() / 4 * 3).min(of_host).min(Forest::MOST_BYTES)
+        (self.reservation.room() / 4 * 3).min(of_host).min(Forest::MAX_BYTES)
     }
 
     pub fn bytes(&self) -> u64 {

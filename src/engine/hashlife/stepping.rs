@@ -11,14 +11,14 @@ use crate::engine::gpu::activity_generations;
 use crate::engine::{BoardError, Contrast};
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
-use crate::life::tree::{HIGHEST_LEVEL, Node, Root};
+use crate::life::tree::{MAX_LEVEL, Node, Root};
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
 
 const SLICE: Duration = Duration::from_millis(4);
 
 /// A leap that has lost its futures this often is shortened, and one of a generation is given up.
-const MOST_LOSSES: u32 = 3;
+const MAX_LOSSES: u32 = 3;
 
 #[derive(Clone, Copy)]
 enum Purpose {
@@ -82,7 +82,7 @@ impl HashEngine {
         }
         let relief = self.keep_within_allowance();
         self.stepper.losses += u32::from(relief != Relief::NothingLost);
-        if landed.is_ok() || (relief != Relief::NotEnough && self.stepper.losses <= MOST_LOSSES) {
+        if landed.is_ok() || (relief != Relief::NotEnough && self.stepper.losses <= MAX_LOSSES) {
             return Ok(());
         }
         let (generation, available) = (self.generation, self.allowance.reservation.room());
@@ -100,8 +100,8 @@ impl HashEngine {
     }
 
     fn is_on_plane(&mut self, root: Root) -> bool {
-        root.level < HIGHEST_LEVEL
-            || (root.level == HIGHEST_LEVEL
+        root.level < MAX_LEVEL
+            || (root.level == MAX_LEVEL
                 && (self.summaries.of(&self.forest, root).bounds(root))
                     .is_none_or(|live| Grid::PLANE.extent().encloses(live)))
     }

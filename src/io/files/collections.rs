@@ -6,7 +6,7 @@ const EXTENSIONS: [&str; 10] =
     ["rle", "cells", "lif", "life", "l", "mc", "mcl", "gz", "zip", "teem"];
 
 /// Bounds the walk of a folder such as the whole home.
-const MOST_ENTRIES: usize = 500_000;
+const MAX_ENTRIES: usize = 500_000;
 
 pub(crate) fn has_pattern_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
@@ -17,7 +17,7 @@ pub(crate) fn has_pattern_extension(path: &Path) -> bool {
 /// In `folder` and below, in order of path.
 pub(crate) fn patterns_in(folder: &Path) -> Vec<PathBuf> {
     let entries =
-        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().take(MOST_ENTRIES);
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().take(MAX_ENTRIES);
     entries
         .map(walkdir::DirEntry::into_path)
         .filter(|path| has_pattern_extension(path) && path.is_file())

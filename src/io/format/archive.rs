@@ -14,7 +14,7 @@ const NOT_PATTERNS: [&str; 14] = [
 ];
 
 /// In a message.
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 
 pub(super) struct Archive<'a> {
     zip: ZipArchive<Cursor<Vec<u8>>>,
@@ -91,7 +91,7 @@ impl<'a> Archive<'a> {
             [] => return Err(ReadError::Zip("holds no pattern, and Teem runs no scripts".into())),
             _ => {
                 let listed =
-                    Vec::from_iter(found.iter().take(MOST_LISTED).map(|path| excerpt(path)));
+                    Vec::from_iter(found.iter().take(MAX_LISTED).map(|path| excerpt(path)));
                 return Err(ReadError::Zip(format!(
                     "holds {} patterns, among them {}; unpack it, and open one",
                     found.len(),

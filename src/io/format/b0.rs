@@ -6,7 +6,7 @@
 
 use super::budget::Budget;
 use super::{ReadError, ReadOptions};
-use crate::life::pattern::{BlockPos, LARGEST_EXPANSION, Pattern};
+use crate::life::pattern::{BlockPos, MAX_EXPANSION_BYTES, Pattern};
 use std::io;
 
 /// How the cells of such a file are to be read.
@@ -65,7 +65,7 @@ pub(super) fn resolve(
 
 /// The pattern as Golly stores it, with the comment that says so.
 pub(super) fn inverted(pattern: &Pattern) -> io::Result<Pattern> {
-    if BlockPos::bytes_covering(pattern.grid.extent()) > LARGEST_EXPANSION {
+    if BlockPos::bytes_covering(pattern.grid.extent()) > MAX_EXPANSION_BYTES {
         return Err(io::Error::other("the board is too large to invert for RLE; use .teem"));
     }
     let mut notes = pattern.notes.clone();

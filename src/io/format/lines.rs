@@ -86,7 +86,7 @@ impl<'a> Lines<'a> {
         loop {
             let pending = &self.buffer[self.start..];
             length += line_length(&pending[length..]);
-            if self.exhausted || length + LONGEST_ENDING <= pending.len() {
+            if self.exhausted || length + MAX_ENDING <= pending.len() {
                 return Ok((!pending.is_empty()).then_some(length));
             }
             if length as u64 > LINE_LIMIT {
@@ -106,7 +106,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-const LONGEST_ENDING: usize = b"\r\n".len();
+const MAX_ENDING: usize = b"\r\n".len();
 
 pub(super) fn line_length(bytes: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())

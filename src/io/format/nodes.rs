@@ -3,7 +3,7 @@
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
 use crate::life::tree::{
-    Forest, HIGHEST_LEVEL, LEAF_LEVEL, Leaf, LeafRow, Node, Root, Summaries, quarter_offset,
+    Forest, LEAF_LEVEL, Leaf, LeafRow, MAX_LEVEL, Node, Root, Summaries, quarter_offset,
 };
 
 /// Golly writes no empty margin, but other programs may.
@@ -80,7 +80,7 @@ impl Nodes {
             forest.draw(root.node, LEAF_LEVEL, margin, &mut rows[margin as usize..]);
             root = Root { node: forest.add_rows(level, 0, &rows), level };
         }
-        let root = Some(forest.trimmed(root)).filter(|root| root.level <= HIGHEST_LEVEL)?;
+        let root = Some(forest.trimmed(root)).filter(|root| root.level <= MAX_LEVEL)?;
         let cells = Cells::of_tree(&forest, root, &mut Summaries::default());
         cells.bounds().is_none_or(|live| Grid::PLANE.extent().encloses(live)).then_some(cells)
     }

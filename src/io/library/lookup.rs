@@ -3,7 +3,7 @@
 use super::{Entry, entries};
 
 /// Shorter fragments occur in too many names to say which was meant.
-const SHORTEST_FRAGMENT: usize = 3;
+const MIN_FRAGMENT: usize = 3;
 
 /// The entry with this name, title or alias. Case, spaces and punctuation do not matter.
 pub(crate) fn find(name: &str) -> Option<&'static Entry> {
@@ -33,7 +33,7 @@ enum Likeness {
 
 fn likeness(typed: &str, spelling: &str, edits: usize) -> Option<Likeness> {
     let length = typed.chars().count();
-    if length < SHORTEST_FRAGMENT {
+    if length < MIN_FRAGMENT {
         None
     } else if edits <= 1 {
         Some(Likeness::OneSlip)

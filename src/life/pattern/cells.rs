@@ -68,7 +68,7 @@ impl BlockPos {
 type Blocks = FxHashMap<BlockPos, Box<Block>>;
 
 /// Nothing expands a tree to more than this, and whatever would is refused.
-pub(crate) const LARGEST_EXPANSION: u64 = 4 << 30;
+pub(crate) const MAX_EXPANSION_BYTES: u64 = 4 << 30;
 
 /// Holds any tree.
 const EVERYWHERE: CellRect = CellRect::centred(i64::MAX, i64::MAX);
@@ -178,7 +178,7 @@ impl Cells {
 
     /// Whether the methods that deal in blocks or rows may be used, since they expand a tree.
     pub(crate) fn can_expand(&self) -> bool {
-        self.tree.is_none() || self.expanded_bytes() <= LARGEST_EXPANSION
+        self.tree.is_none() || self.expanded_bytes() <= MAX_EXPANSION_BYTES
     }
 
     fn expanded(&self) -> &Blocks {

@@ -10,7 +10,7 @@ mod trees;
 
 pub(crate) use algebra::Turn;
 pub use cells::Cells;
-pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, LARGEST_EXPANSION, set_bits};
+pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, MAX_EXPANSION_BYTES, set_bits};
 pub use placement::DoesNotFit;
 
 use crate::life::geometry::{CellRect, Grid};

@@ -6,13 +6,13 @@ use crate::life::progress::{Cancelled, Progress};
 use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Root, Summaries, Tree};
 
 /// Up to this many blocks, they are quicker to work with than a tree, and no burden.
-const MOST_EXPANDED: u64 = 1024;
+const MAX_EXPANDED_BLOCKS: u64 = 1024;
 
 impl Cells {
     /// `summaries` must be of `forest`.
     pub(crate) fn of_tree(forest: &Forest, root: Root, summaries: &mut Summaries) -> Self {
         match summaries.of(forest, root) {
-            summary if summary.blocks <= MOST_EXPANDED => Self::expanded_from(forest, root),
+            summary if summary.blocks <= MAX_EXPANDED_BLOCKS => Self::expanded_from(forest, root),
             summary => Self::held_as(Tree::copied_from(forest, root, summary)),
         }
     }

@@ -1,7 +1,7 @@
 //! The spellings of rules on a 3x3 block: counts, MAP and Wolfram's numbers, each of the first two
 //! with any number of states. Each parser gives `None` for text that is not of its kind.
 
-use super::definition::{Definition, Family, Interned, Law, MOST_STATES};
+use super::definition::{Definition, Family, Interned, Law, MAX_STATES};
 use super::hensel;
 use super::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, Transitions, W};
 use base64::Engine;
@@ -45,7 +45,7 @@ impl BlockRule {
     }
 
     fn with_states(self, states: &str) -> Result<Self, &'static str> {
-        let states = states.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
+        let states = states.parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
         match states.ok_or("the number of states must be from 2 to 256")? {
             2 => Ok(self),
             _ if self.transitions.contains(0) => Err("a Generations rule cannot have B0"),

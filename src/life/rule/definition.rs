@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use std::convert::Infallible;
 use std::sync::LazyLock;
 
-pub(super) const MOST_STATES: u16 = 256;
+pub(super) const MAX_STATES: u16 = 256;
 
 /// How the next state is found. Under the first two only state 1 is a neighbour, and any higher
 /// state is a stage of dying.

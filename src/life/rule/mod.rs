@@ -21,8 +21,8 @@ pub(crate) use definition::{Family, Law};
 pub use error::RuleError;
 pub(crate) use error::excerpt;
 pub(crate) use parse::{parse_rule_and_grid, split_suffix};
-pub(crate) use ranged::{LONGEST_RANGE, Ranged};
-pub(crate) use table::{LARGEST_TABLE, colours_in};
+pub(crate) use ranged::{MAX_RANGE, Ranged};
+pub(crate) use table::{MAX_TABLE_BYTES, colours_in};
 pub(crate) use transitions::{MIDDLE, Neighbourhood, Transitions, block_cells, block_of};
 pub(crate) use tree::Tree;
 

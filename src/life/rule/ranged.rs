@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 /// The kernel reads a tile in halves, with this many cells on each side.
-pub(crate) const LONGEST_RANGE: u32 = 24;
+pub(crate) const MAX_RANGE: u32 = 24;
 
 const SHAPES: &str = "mnc2+x*h#bd";
 
@@ -93,7 +93,7 @@ fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, Fault> {
     }
     match range {
         0 => return Err(Fault::Invalid("the range must be at least 1")),
-        1..=LONGEST_RANGE => {}
+        1..=MAX_RANGE => {}
         _ => {
             let family = "a Larger than Life rule whose range is above Teem's limit of 24";
             return Err(Fault::Unsupported(family));

@@ -2,7 +2,7 @@
 
 use super::forest::{Forest, Node, Quarters};
 use super::leaf::{LEAF_LEVEL, Leaf, LeafRow};
-use super::root::{HIGHEST_LEVEL, Root};
+use super::root::{MAX_LEVEL, Root};
 use super::walk::{Contents, quarter_offset};
 use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashMap;
@@ -151,7 +151,7 @@ impl Forest {
     /// Cells that pass the range of an `i64` are lost.
     pub fn translated(&mut self, root: Root, by: CellPos) -> Root {
         let reach = (by.x.unsigned_abs() | by.y.unsigned_abs() | 1).ilog2() + 2;
-        let level = (root.level.max(reach) + 1).min(HIGHEST_LEVEL + 1);
+        let level = (root.level.max(reach) + 1).min(MAX_LEVEL + 1);
         let around = self.widened(root, level + 1).node;
         let offset = [by.x, by.y].map(|along| (1u64 << (level - 1)).wrapping_sub(along as u64));
         let node = self.window(self.quarters(around), level, offset, &mut FxHashMap::default());

@@ -87,7 +87,7 @@ fn shortened(hash: u64) -> u32 {
 
 impl Forest {
     /// More nodes could not all be numbered.
-    pub const MOST_BYTES: u64 = 64 << 30;
+    pub const MAX_BYTES: u64 = 64 << 30;
 
     pub const fn bytes_for(leaves: usize, branches: usize) -> u64 {
         leaves as u64 * (size_of::<Leaf>() as u64 + ENTRY_BYTES)

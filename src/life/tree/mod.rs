@@ -13,7 +13,7 @@ mod walk;
 pub(crate) use algebra::Merge;
 pub(crate) use forest::{Forest, Node, Quarters};
 pub(crate) use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow, SquareRow};
-pub(crate) use root::{BLOCK_LEVEL, CENTRE, HIGHEST_LEVEL, Root};
+pub(crate) use root::{BLOCK_LEVEL, CENTRE, MAX_LEVEL, Root};
 pub(crate) use summary::{Summaries, Summary};
 pub(crate) use walk::{Contents, quarter_offset};
 

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 pub(crate) const CENTRE: CellPos = CellPos::new(0, 1);
 
 /// That of a tree which holds the whole plane.
-pub(crate) const HIGHEST_LEVEL: u32 = 63;
+pub(crate) const MAX_LEVEL: u32 = 63;
 
 /// That of a block of cells.
 pub(crate) const BLOCK_LEVEL: u32 = 6;
 
-const LOWEST_LEVEL: u32 = BLOCK_LEVEL + 1;
+const MIN_LEVEL: u32 = BLOCK_LEVEL + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Root {
@@ -21,7 +21,7 @@ pub(crate) struct Root {
 }
 
 impl Root {
-    pub const EMPTY: Self = Self { node: Node::EMPTY, level: LOWEST_LEVEL };
+    pub const EMPTY: Self = Self { node: Node::EMPTY, level: MIN_LEVEL };
 
     pub const fn corner(self) -> CellPos {
         let to_edge = -1 << (self.level - 1);
@@ -46,7 +46,7 @@ impl Forest {
 
     /// In the lowest tree that holds them, so that equal cells have equal roots.
     pub fn trimmed(&mut self, mut root: Root) -> Root {
-        while root.level > LOWEST_LEVEL {
+        while root.level > MIN_LEVEL {
             let quarters = self.quarters(root.node);
             let is_only_inward = |at: usize| {
                 let inner = self.quarters(quarters[at]);
@@ -57,7 +57,7 @@ impl Forest {
             }
             root = Root { node: self.middle(quarters), level: root.level - 1 };
         }
-        self.widened(root, LOWEST_LEVEL)
+        self.widened(root, MIN_LEVEL)
     }
 
     /// Joins nodes of one level, each with its place among such nodes counted from [`CENTRE`].

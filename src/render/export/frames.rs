@@ -1,7 +1,7 @@
 //! A file that takes frames one at a time, and replaces its target only once it is whole.
 
 use super::ExportError;
-use super::gif::{FASTEST_RATE, GifWriter};
+use super::gif::{GifWriter, MAX_FRAME_RATE};
 use super::mp4::{Mp4Writer, lacks_x264};
 use crate::io::files::{AtomicFile, shown};
 use crate::render::camera::Pixels;
@@ -39,8 +39,8 @@ impl Medium {
     /// How a film will fall short of what was asked, if it will.
     pub fn caveat(self, frame_rate: Option<u32>) -> Option<String> {
         match (self, frame_rate) {
-            (Self::Gif, Some(rate)) if rate > FASTEST_RATE => Some(format!(
-                "a GIF plays at most {FASTEST_RATE} frames a second, not {rate}; an .mp4 can go faster"
+            (Self::Gif, Some(rate)) if rate > MAX_FRAME_RATE => Some(format!(
+                "a GIF plays at most {MAX_FRAME_RATE} frames a second, not {rate}; an .mp4 can go faster"
             )),
             (Self::Mp4, _) if lacks_x264() => Some(
                 "this ffmpeg has no libx264, so the film is MPEG-4, which is larger and which \

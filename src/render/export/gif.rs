@@ -8,7 +8,7 @@ use std::io;
 const UNCHANGED: u8 = 255;
 
 /// Browsers slow down a delay of under two hundredths of a second.
-pub(super) const FASTEST_RATE: u32 = 50;
+pub(super) const MAX_FRAME_RATE: u32 = 50;
 
 type Colour = [f32; 3];
 
@@ -36,7 +36,7 @@ impl GifWriter {
         Ok(Self {
             encoder,
             size,
-            frame_rate: frame_rate.min(FASTEST_RATE),
+            frame_rate: frame_rate.min(MAX_FRAME_RATE),
             frames: 0,
             palettes: [scene.palette; 2],
             colours,

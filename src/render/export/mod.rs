@@ -16,7 +16,7 @@ use crate::render::{Scene, Tiling, View};
 use std::path::Path;
 
 /// The longest side of a picture. One frame of it is a gibibyte.
-pub(crate) const LONGEST_SIDE: u32 = 16_384;
+pub(crate) const MAX_PICTURE_SIDE: u32 = 16_384;
 
 /// Why a picture or film could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -26,13 +26,13 @@ pub enum ExportError {
     Board(#[from] BoardError),
     #[error("cannot write {path}: {cause}")]
     Write { path: String, cause: String },
-    #[error("a picture's sides must be from 1 to {LONGEST_SIDE} pixels, and its zoom above 0")]
+    #[error("a picture's sides must be from 1 to {MAX_PICTURE_SIDE} pixels, and its zoom above 0")]
     Size,
 }
 
 impl ExportError {
     pub(crate) fn check_size(Pixels { width, height }: Pixels) -> Result<(), Self> {
-        let fits = [width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side));
+        let fits = [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
         if fits { Ok(()) } else { Err(Self::Size) }
     }
 }
@@ -67,9 +67,8 @@ impl PictureOptions {
             Subject::Board(rect) => tiling.fitting(rect, pixels, 1.0),
             Subject::Cells(rect) => tiling.fitting(rect.grown(1), pixels, 0.9).at_most(64.0),
         };
-        let zoom = self
-            .zoom
-            .map_or(fitted.zoom, |zoom| zoom.clamp(crate::render::camera::LEAST_ZOOM, 1e6));
+        let zoom =
+            self.zoom.map_or(fitted.zoom, |zoom| zoom.clamp(crate::render::camera::MIN_ZOOM, 1e6));
         let camera =
             self.centre.map_or(Camera { zoom, ..fitted }, |cell| Camera::on_cell(cell, zoom));
         Ok(Scene { view: self.view, tiling, ..Scene::new(camera.snapped(pixels), pixels) })

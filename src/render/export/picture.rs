@@ -33,7 +33,7 @@ pub(crate) struct PictureMaker {
 
 impl PictureMaker {
     /// Up to this many panes can remember their fields from one frame to the next.
-    const MOST_REMEMBERED: usize = 4;
+    const MAX_REMEMBERED: usize = 4;
 
     /// `is_film` lets trails and ages last between calls to [`Self::draw`], if memory allows.
     pub fn new(gpu: &Gpu, scene: Scene, is_film: bool) -> Result<Self, ExportError> {
@@ -42,7 +42,7 @@ impl PictureMaker {
         let starts = |side: u32, pane: u32| (0..side).step_by(pane as usize);
         let row = |y: u32| starts(width, PANE.width).map(move |x| [x, y]);
         let panes = Vec::from_iter(starts(height, PANE.height).flat_map(row));
-        let remembers = is_film && panes.len() <= Self::MOST_REMEMBERED;
+        let remembers = is_film && panes.len() <= Self::MAX_REMEMBERED;
         let fields = (0..if remembers { panes.len() } else { 1 }).map(|_| FieldMaker::default());
         Ok(Self {
             gpu: gpu.clone(),

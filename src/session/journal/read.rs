@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::io::{self, BufRead, Read};
 
-const LONGEST_LINE: u64 = 256 << 20;
+const MAX_LINE: u64 = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error("it is cut short")]
@@ -139,7 +139,7 @@ impl Journal {
 
 fn read_line(input: &mut impl BufRead) -> Result<Vec<u8>> {
     let mut line = Vec::new();
-    input.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    input.take(MAX_LINE).read_until(b'\n', &mut line)?;
     ensure!(line.ends_with(b"\n"), CutShort);
     Ok(line)
 }

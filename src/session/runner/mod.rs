@@ -65,7 +65,7 @@ enum Message {
 struct Published {
     status: Mutex<Status>,
     /// For each board.
-    fields: [Mutex<Fields>; Split::MOST_BOARDS],
+    fields: [Mutex<Fields>; Split::MAX_BOARDS],
     /// Of work that the runner took up by itself, and drops when it is needed.
     idle_work: Mutex<Progress>,
 }

@@ -15,7 +15,7 @@ const RETRY: Duration = Duration::from_millis(1);
 const STILLNESS: Duration = Duration::from_millis(150);
 
 /// A board that takes more memory than this is not replayed for a picture's sake.
-const LARGEST_RECALLED: u64 = 128 << 20;
+const MAX_RECALLED: u64 = 128 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Motion {
@@ -242,8 +242,8 @@ fn replay(
 ) -> Result<bool, BoardError> {
     // A copy does not have HashLife's cache, which is nearly all of its memory.
     let engine = &session.board().engine;
-    if engine.memory_bytes() > LARGEST_RECALLED
-        && (engine.kind() == EngineKind::Gpu || engine.snapshot_bytes() > LARGEST_RECALLED / 16)
+    if engine.memory_bytes() > MAX_RECALLED
+        && (engine.kind() == EngineKind::Gpu || engine.snapshot_bytes() > MAX_RECALLED / 16)
     {
         return Ok(false);
     }

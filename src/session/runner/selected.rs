@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 /// While the board runs, counting takes at most one part in this many of the time.
 const RUN_PER_COUNT: u32 = 20;
-const SHORTEST_GAP: Duration = Duration::from_millis(100);
+const MIN_GAP: Duration = Duration::from_millis(100);
 
 /// A larger selection is read in strips of this size.
 const STRIP_BYTES: u64 = 32 << 20;
 
-const MOST_KEPT_CELLS: u128 = 500_000;
+const MAX_KEPT_CELLS: u128 = 500_000;
 
 #[derive(Clone)]
 pub(crate) struct Selected {
@@ -63,8 +63,8 @@ impl SelectionCounter {
                 population += cells.insert(session.read(strip, progress)?).wide_population();
             }
         }
-        let cells = cells.filter(|_| strips == 1 && population <= MOST_KEPT_CELLS).map(Arc::new);
-        let next = Instant::now() + (started.elapsed() * RUN_PER_COUNT).max(SHORTEST_GAP);
+        let cells = cells.filter(|_| strips == 1 && population <= MAX_KEPT_CELLS).map(Arc::new);
+        let next = Instant::now() + (started.elapsed() * RUN_PER_COUNT).max(MIN_GAP);
         self.latest = Some(Selected { rect, population, cells });
         self.counted = Some(((session.epoch(), session.generation()), next));
         Ok(())

@@ -20,13 +20,13 @@ use std::time::{Duration, Instant};
 const RUN_PER_COUNT: u32 = 24;
 
 /// Counts come no more often than frames could show them.
-const SHORTEST_COUNT_GAP: Duration = Duration::from_millis(15);
+const MIN_COUNT_GAP: Duration = Duration::from_millis(15);
 
 /// Searching a larger pattern for escaping ships would stall the run.
-const LARGEST_WATCHED_PATTERN: u128 = 1_000_000;
+const MAX_WATCHED_PATTERN: u128 = 1_000_000;
 
 /// A queue of strokes is drawn as one batch. The bound lets the board run meanwhile.
-const MOST_MESSAGES: usize = 64;
+const MAX_MESSAGES: usize = 64;
 
 pub(super) struct RunnerThread {
     session: Session,
@@ -78,7 +78,7 @@ impl RunnerThread {
             // Whatever was sent before this is taken now, and whatever is sent later cancels it.
             *self.published.idle_work.lock() = Progress::default();
             let (mut replies, marked) = (Vec::new(), self.controls.marked);
-            for message in first.into_iter().chain(inbox.try_iter().take(MOST_MESSAGES)) {
+            for message in first.into_iter().chain(inbox.try_iter().take(MAX_MESSAGES)) {
                 match message {
                     Message::Job(job) => {
                         replies.push(job(&mut self.session));
@@ -219,10 +219,9 @@ impl RunnerThread {
             false => self.count_now()?,
         }
         self.status.count_company(&mut self.session, false)?;
-        let on_host = started.elapsed().min(SHORTEST_COUNT_GAP);
+        let on_host = started.elapsed().min(MIN_COUNT_GAP);
         let cost = self.session.board_mut().engine.request_counts()?.max(on_host);
-        let frame =
-            Tuning::of(self.session.board().gpu()).pacing.busy_frame().max(SHORTEST_COUNT_GAP);
+        let frame = Tuning::of(self.session.board().gpu()).pacing.busy_frame().max(MIN_COUNT_GAP);
         self.next_count =
             Instant::now() + (cost * RUN_PER_COUNT * self.session.boards() as u32).max(frame);
         Ok(())
@@ -238,8 +237,7 @@ impl RunnerThread {
             (self.watcher, self.status.settled) = (Watcher::default(), None);
             return Ok(());
         }
-        let is_watchable =
-            self.status.grid.is_finite() || counts.population <= LARGEST_WATCHED_PATTERN;
+        let is_watchable = self.status.grid.is_finite() || counts.population <= MAX_WATCHED_PATTERN;
         if self.status.settled.is_none() && is_watchable && self.session.boards() == 1 {
             let progress = self.published.idle_work.lock().clone();
             let cycle =

@@ -7,8 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-const LEAST_TRIES: u64 = 600;
-const MOST_KEPT: usize = 3000;
+const MIN_TRIES: u64 = 600;
+const MAX_KEPT: usize = 3000;
 
 fn extreme(random: &mut Rng) -> i128 {
     let power = 1i128 << random.choice([0, 3, 6, 8, 16, 30, 31, 32, 60, 62, 63, 64]).unwrap();
@@ -74,7 +74,7 @@ pub fn fuzz(
     let (mut kept, mut seen) = (Vec::from_iter(seeds), HashSet::new());
     kept.iter().for_each(|seed| read(seed).unwrap());
     let (started, seeds, mut tries, mut slowest) = (Instant::now(), kept.len(), 0, Duration::ZERO);
-    while tries < LEAST_TRIES || started.elapsed().as_secs() < seconds {
+    while tries < MIN_TRIES || started.elapsed().as_secs() < seconds {
         let among = if random.bool() { seeds } else { kept.len() };
         let mut bytes = kept[random.usize(..among)].clone();
         for _ in 0..random.u8(1..4) {
@@ -86,7 +86,7 @@ pub fn fuzz(
             .unwrap_or_else(|_| panic!("on {}", bytes.escape_ascii()));
         (tries, slowest) = (tries + 1, slowest.max(began.elapsed()));
         let is_new = seen.insert(gist(&outcome)) || (outcome.is_ok() && random.u8(..50) == 0);
-        kept.extend((is_new && kept.len() < MOST_KEPT).then_some(bytes));
+        kept.extend((is_new && kept.len() < MAX_KEPT).then_some(bytes));
     }
     println!(
         "{name}: {tries} inputs, {} kinds of outcome, the slowest in {slowest:.1?}",

@@ -13,7 +13,7 @@ use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
 const SIDE: f32 = 140.0;
 
 /// A smaller board is easy to find one's way in.
-const SMALLEST_BOARD: i64 = 300;
+const MIN_BOARD: i64 = 300;
 
 #[derive(Clone, Copy)]
 pub(in crate::ui) struct Picture {
@@ -30,7 +30,7 @@ pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
         && viewer.tour.is_none()
         && main.split.boards == 1
         && viewer.intro.is_none();
-    (is_zoomed_in && has_room && board.width.max(board.height) >= SMALLEST_BOARD).then(|| {
+    (is_zoomed_in && has_room && board.width.max(board.height) >= MIN_BOARD).then(|| {
         let side = ((f64::from(SIDE) * main.pixel_ratio) as u32).max(1);
         let pixels = Pixels::new(side, side);
         let view = if main.view == View::Cells { View::Cells } else { View::Activity };

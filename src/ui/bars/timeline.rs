@@ -17,7 +17,7 @@ const TICK_GAP: f32 = 170.0;
 const SAMPLE_GAP: f32 = 2.0;
 
 /// The graph of a board that has barely run still has this many generations.
-const SHORTEST_SPAN: u64 = 10;
+const MIN_SPAN: u64 = 10;
 
 struct Axes {
     rect: Rect,
@@ -58,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     let axes = Axes {
         rect,
         first,
-        span: (status.furthest - first).max(SHORTEST_SPAN),
+        span: (status.furthest - first).max(MIN_SPAN),
         peak: status.curves().flat_map(|it| it.1.points()).map(|it| it.1).max().unwrap_or(0).max(1),
         is_log: frame.settings.log_graph,
     };

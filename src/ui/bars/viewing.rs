@@ -10,7 +10,7 @@ use crate::viewer::Command;
 use egui::{Align2, Context, RichText, Sense, Stroke, vec2};
 
 /// In points.
-const LONGEST_SCALE_BAR: f64 = 130.0;
+const MAX_SCALE_BAR: f64 = 130.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let offset = vec2(-MARGIN, -ABOVE_PLAYBACK);
@@ -33,7 +33,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 fn scale_bar(ctx: &Context, frame: &Frame<'_>) {
     let navigator = &frame.viewer.navigator;
     let cell_points = navigator.camera.zoom / navigator.pixel_ratio;
-    let cells = round_below(LONGEST_SCALE_BAR / cell_points);
+    let cells = round_below(MAX_SCALE_BAR / cell_points);
     let offset = vec2(MARGIN, -ABOVE_PLAYBACK);
     Card { name: "scale", corner: Align2::LEFT_BOTTOM, offset, margin: 7 }.show(ctx, |ui| {
         ui.spacing_mut().interact_size.y = 12.0;

@@ -12,7 +12,7 @@ use egui::{TextureHandle, TextureId, Ui, vec2};
 use rustc_hash::FxHashMap;
 
 const ROW_HEIGHT: f32 = 42.0;
-const MOST_THUMBNAILS: usize = 500;
+const MAX_THUMBNAILS: usize = 500;
 
 pub(super) struct CensusPanel {
     is_hunting: bool,
@@ -136,7 +136,7 @@ impl CensusPanel {
     }
 
     fn picture(&mut self, ui: &Ui, frame: &Frame<'_>, kind: &Kind) -> TextureId {
-        if self.thumbnails.len() > MOST_THUMBNAILS {
+        if self.thumbnails.len() > MAX_THUMBNAILS {
             self.thumbnails.clear();
         }
         let palette = frame.viewer.palette();

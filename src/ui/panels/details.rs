@@ -6,7 +6,7 @@ use crate::ui::Frame;
 use crate::ui::widgets::{self, reading, section};
 use egui::{RichText, Ui};
 
-const MOST_COMMENT_LINES: usize = 200;
+const MAX_COMMENT_LINES: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
     let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
         section(ui, "Notes");
         widgets::scroller(ui).show(ui, |ui| {
             notes.author.iter().for_each(|author| drop(ui.label(RichText::new(author).italics())));
-            ui.label(notes.comments[..notes.comments.len().min(MOST_COMMENT_LINES)].join("\n"));
+            ui.label(notes.comments[..notes.comments.len().min(MAX_COMMENT_LINES)].join("\n"));
         });
     }
 }

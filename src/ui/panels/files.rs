@@ -2,7 +2,7 @@
 
 use crate::io::files::{self, OwnFile, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
-use crate::render::export::LONGEST_SIDE;
+use crate::render::export::MAX_PICTURE_SIDE;
 use crate::ui::Frame;
 use crate::ui::widgets::{self, section};
 use crate::viewer::{
@@ -168,12 +168,12 @@ impl FilePanel {
         ui.horizontal(|ui| {
             ui.weak("Pixels");
             widgets::named(
-                ui.add(DragValue::new(&mut request.pixels.width).range(1..=LONGEST_SIDE)),
+                ui.add(DragValue::new(&mut request.pixels.width).range(1..=MAX_PICTURE_SIDE)),
                 "Width",
             );
             ui.weak("by");
             widgets::named(
-                ui.add(DragValue::new(&mut request.pixels.height).range(1..=LONGEST_SIDE)),
+                ui.add(DragValue::new(&mut request.pixels.height).range(1..=MAX_PICTURE_SIDE)),
                 "Height",
             );
         });

@@ -25,7 +25,8 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     Action::from(Command::ToggleAutoExposure).show_checkbox(ui, frame);
     let mut stops = frame.viewer.appearance.metering.stops;
     ui.spacing_mut().slider_width = 200.0;
-    let slider = Slider::new(&mut stops, -Metering::MOST_STOPS..=Metering::MOST_STOPS);
+    let slider =
+        Slider::new(&mut stops, -Metering::MAX_EXPOSURE_STOPS..=Metering::MAX_EXPOSURE_STOPS);
     if ui.add(slider.step_by(0.1).trailing_fill(false).text("Brightness")).changed() {
         frame.send(Command::SetStops(stops));
     }

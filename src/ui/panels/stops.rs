@@ -6,7 +6,7 @@ use crate::ui::action::Action;
 use crate::ui::icons::Icon;
 use crate::ui::{Frame, widgets};
 use crate::viewer::{
-    Command, LONGEST_TEXT, LONGEST_TIME, PICTURE, Panel, Picture, Script, Stop, TalkEdit,
+    Command, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Panel, Picture, Script, Stop, TalkEdit,
 };
 use egui::{Align, DragValue, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
 use std::sync::Arc;
@@ -118,7 +118,7 @@ fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
 fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
     let talk = &frame.viewer.talk;
     let mut title = talk.tour.title.clone();
-    let field = TextEdit::singleline(&mut title).char_limit(LONGEST_TEXT).hint_text("Title");
+    let field = TextEdit::singleline(&mut title).char_limit(MAX_TEXT_LENGTH).hint_text("Title");
     if widgets::named(ui.add(field.desired_width(f32::INFINITY)), "Title").changed() {
         frame.send(Command::EditTalk(TalkEdit::Retitle(title)));
     }
@@ -134,12 +134,13 @@ fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
 
 fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
     let mut script = old.clone();
-    let caption = TextEdit::multiline(&mut script.caption).char_limit(LONGEST_TEXT).desired_rows(2);
+    let caption =
+        TextEdit::multiline(&mut script.caption).char_limit(MAX_TEXT_LENGTH).desired_rows(2);
     widgets::named(ui.add(caption.hint_text("Caption").desired_width(f32::INFINITY)), "Caption");
     ui.horizontal(|ui| {
         for (name, seconds) in [("Stay", &mut script.seconds), ("Fly in", &mut script.fly)] {
             ui.weak(name);
-            let value = DragValue::new(seconds).range(0.0..=LONGEST_TIME).speed(0.1).suffix(" s");
+            let value = DragValue::new(seconds).range(0.0..=MAX_SECONDS).speed(0.1).suffix(" s");
             widgets::named(ui.add(value), name);
         }
         ui.checkbox(&mut script.waits, "Wait for the clicker");

@@ -13,7 +13,7 @@ use egui::{
 use std::ops::Range;
 
 /// Of more rows than this, only every so many get a point.
-const MOST_POINTS: usize = 4000;
+const MAX_POINTS: usize = 4000;
 
 /// In points, from the pointer.
 const WITHIN_REACH: f32 = 12.0;
@@ -88,9 +88,9 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure)
     let rect = Rect::from_min_max(area.min + vec2(46.0, 4.0), area.max - vec2(6.0, 34.0));
     let (axes, palette, painter) =
         (Axes { rect, extent: summary.extent(measure) }, frame.viewer.palette(), ui.painter());
-    let colour = |curve: usize| board_colour(curve % Split::MOST_BOARDS, palette);
+    let colour = |curve: usize| board_colour(curve % Split::MAX_BOARDS, palette);
     paper(ui, &axes, results);
-    let shown = rows.iter().step_by(rows.len() / MOST_POINTS + 1);
+    let shown = rows.iter().step_by(rows.len() / MAX_POINTS + 1);
     let points = Vec::from_iter(shown.filter_map(|(row, curve, place)| {
         Some((axes.point(*place, measure.of(row)?), row, *curve))
     }));

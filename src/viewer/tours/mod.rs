@@ -24,7 +24,7 @@ pub(crate) use talk::{Talk, TalkEdit};
 use crate::annotation::Labels;
 use crate::io::format::{Omissions, ReadOptions};
 use crate::life::geometry::Point;
-use crate::render::camera::{Camera, LEAST_ZOOM, Pixels};
+use crate::render::camera::{Camera, MIN_ZOOM, Pixels};
 use crate::render::{Palette, View};
 use crate::session::{Bookmark, Speed};
 use std::fmt;
@@ -41,10 +41,10 @@ pub(crate) const BUILT_IN: [(&str, &str); 7] =
     tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds", "forever");
 
 /// Of a caption, a title or a label, in characters.
-pub(crate) const LONGEST_TEXT: usize = 1000;
+pub(crate) const MAX_TEXT_LENGTH: usize = 1000;
 
 /// Of a stop or a flight, in seconds.
-pub(crate) const LONGEST_TIME: f64 = 86_400.0;
+pub(crate) const MAX_SECONDS: f64 = 86_400.0;
 
 /// In the order of [`BUILT_IN`].
 pub(crate) fn tours() -> &'static [Arc<Tour>] {
@@ -127,7 +127,7 @@ impl Look {
     }
 
     pub fn camera(self, pixels: Pixels) -> Camera {
-        Camera { centre: self.centre, zoom: (Self::side_of(pixels) / self.height).max(LEAST_ZOOM) }
+        Camera { centre: self.centre, zoom: (Self::side_of(pixels) / self.height).max(MIN_ZOOM) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::file::{Exactly, Field, Placed, StopEntry, TourEntry, VERSION};
 use super::limits::{self, MAX_FILE_BYTES};
-use super::{Aim, LONGEST_TEXT, LONGEST_TIME, Look, Script, Showing, Stop, Tour};
+use super::{Aim, Look, MAX_SECONDS, MAX_TEXT_LENGTH, Script, Showing, Stop, Tour};
 use crate::io::files::{open, shown};
 use crate::io::format::{Omission, Omissions, ReadOptions, printable};
 use crate::life::geometry::{CellPos, Grid, Point};
@@ -18,7 +18,7 @@ use std::path::Path;
 use toml::de::DeTable;
 use toml::{Spanned, Value};
 
-const MOST_LABELS: usize = 1000;
+const MAX_LABELS: usize = 1000;
 
 pub(crate) fn is_tour_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
@@ -164,8 +164,8 @@ impl Reader<'_> {
 
     fn script(&self, entry: &StopEntry, start: u64) -> Result<Script> {
         let time = |&seconds: &f64| {
-            let is_sound = (0.0..=LONGEST_TIME).contains(&seconds);
-            ensure!(is_sound, "a time must be from 0 to {LONGEST_TIME} seconds");
+            let is_sound = (0.0..=MAX_SECONDS).contains(&seconds);
+            ensure!(is_sound, "a time must be from 0 to {MAX_SECONDS} seconds");
             Ok(seconds)
         };
         let speed = self.field(&entry.speed, |&speed| {
@@ -204,7 +204,7 @@ impl Reader<'_> {
             Palette::named(name).with_context(|| format!("the palettes are {}", names()))
         })?;
         let labels = self.field(&entry.labels, |labels| {
-            ensure!(labels.len() <= MOST_LABELS, "a stop can have up to {MOST_LABELS} labels");
+            ensure!(labels.len() <= MAX_LABELS, "a stop can have up to {MAX_LABELS} labels");
             let label =
                 |Exactly((text, x, y)): &Placed| Ok((words(text)?, cell_on(Grid::PLANE, *x, *y)?));
             labels.iter().map(label).collect()
@@ -216,8 +216,8 @@ impl Reader<'_> {
 
 /// Keeps line breaks, and no other control character.
 fn words(text: &str) -> Result<String> {
-    let is_short = text.chars().count() <= LONGEST_TEXT;
-    ensure!(is_short, "a text can have up to {LONGEST_TEXT} characters");
+    let is_short = text.chars().count() <= MAX_TEXT_LENGTH;
+    ensure!(is_short, "a text can have up to {MAX_TEXT_LENGTH} characters");
     Ok(Vec::from_iter(text.lines().map(printable)).join("\n"))
 }
 

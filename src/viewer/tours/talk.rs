@@ -14,10 +14,10 @@ use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 
 /// In seconds, from one stop to the next on the same board.
-const USUAL_FLIGHT: f64 = 2.0;
+const DEFAULT_FLIGHT: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(crate) enum TalkEdit {
@@ -134,7 +134,7 @@ impl Talk {
     fn change(&mut self, to: Step, spot: Option<Spot>) {
         let left = self.adopt(to);
         if std::mem::replace(&mut self.last_spot, spot) != spot || spot.is_none() {
-            self.back.drain(..self.back.len().saturating_sub(MOST_STEPS - 1));
+            self.back.drain(..self.back.len().saturating_sub(MAX_STEPS - 1));
             self.back.push(left);
         }
         self.forward.clear();
@@ -256,7 +256,7 @@ impl Talk {
         } else if let Some(last) = tour.stops.last()
             && last.bookmark.origin().id == stop.bookmark.origin().id
         {
-            stop.script.fly = USUAL_FLIGHT;
+            stop.script.fly = DEFAULT_FLIGHT;
         }
         let index = replaced.unwrap_or(tour.stops.len());
         tour.stops.insert(index, stop);

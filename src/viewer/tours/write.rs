@@ -17,7 +17,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use toml::{Spanned, Value};
 
 /// Cells that take up to this much as blocks are written as RLE, which people can read.
-const LARGEST_AS_TEXT: u64 = 64 << 10;
+const MAX_AS_TEXT: u64 = 64 << 10;
 
 /// Beyond this a float could not hold a part of a cell.
 const FARTHEST_FRACTION: f64 = 1e12;
@@ -104,7 +104,7 @@ fn cell_fields(pattern: &Pattern, progress: &Progress) -> Result<(Field<String>,
     let is_plain = !pattern.cells.has_states()
         && pattern.rule.table().is_none()
         && !pattern.has_live_background();
-    if is_plain && pattern.cells.expanded_bytes() <= LARGEST_AS_TEXT {
+    if is_plain && pattern.cells.expanded_bytes() <= MAX_AS_TEXT {
         return Ok((field(format::to_rle(pattern)), None));
     }
     let mut bytes = Vec::new();

@@ -9,7 +9,7 @@ use crate::gpu::{Gpu, Source, Texture, wgsl};
 use crate::life::rule::{Family, Law, Rule};
 
 /// The operations in all the stages of a pass. More would spill registers, and compile slowly.
-const MOST_OPERATIONS: u32 = 420;
+const MAX_OPERATIONS: u32 = 420;
 
 const LOOKUP_WIDTH: usize = 4096;
 
@@ -19,7 +19,7 @@ pub(super) fn longest_pass(rule: Rule) -> u32 {
         return HALO;
     }
     rule.circuit().map_or(1, |circuit| {
-        (MOST_OPERATIONS / circuit.operations().max(1)).min(HALO / rule.planes()).max(2)
+        (MAX_OPERATIONS / circuit.operations().max(1)).min(HALO / rule.planes()).max(2)
     })
 }
 

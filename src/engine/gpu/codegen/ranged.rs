@@ -2,11 +2,11 @@
 
 use crate::engine::gpu::layout::HALO;
 use crate::gpu::{Source, wgsl};
-use crate::life::rule::{LONGEST_RANGE, Ranged};
+use crate::life::rule::{MAX_RANGE, Ranged};
 use std::collections::{HashMap, VecDeque};
 
 pub(super) fn code(source: Source, law: &Ranged) -> Source {
-    let margin = if law.range > HALO { LONGEST_RANGE } else { HALO };
+    let margin = if law.range > HALO { MAX_RANGE } else { HALO };
     let bits = (law.area() + 1).ilog2() + 1;
     source
         .constant("MARGIN", margin)

@@ -5,13 +5,13 @@ use crate::life::rule::Tree;
 use std::ops::Range;
 
 /// In one stage, unless a single level has more.
-const MOST_ENTRIES: usize = 1 << 14;
+const MAX_ENTRIES: usize = 1 << 14;
 
 /// The levels that each read answers for.
 fn stages(tree: &Tree) -> Vec<Range<usize>> {
     let (mut stages, mut first) = (Vec::new(), 0);
     while first < tree.depth() {
-        let fits = |end: &usize| tree.nodes_at(first) * width(tree, &(first..*end)) <= MOST_ENTRIES;
+        let fits = |end: &usize| tree.nodes_at(first) * width(tree, &(first..*end)) <= MAX_ENTRIES;
         let end = (first + 2..=tree.depth()).take_while(fits).last().unwrap_or(first + 1);
         stages.push(std::mem::replace(&mut first, end)..end);
     }

@@ -10,7 +10,7 @@ use crate::io::format::states::States;
 use crate::life::geometry::CellPos;
 
 /// No header is this long, and a line of cells may be far longer.
-const LONGEST_HEADER: usize = 1 << 14;
+const MAX_HEADER: usize = 1 << 14;
 
 /// A row that starts with one of these is about the table, and is not a cell.
 const SUMMARIES: &[&str] =
@@ -33,7 +33,7 @@ impl Columns {
         // NumPy writes its header as a comment.
         let text = text.strip_prefix("# ").unwrap_or(text);
         let is_comment = text.starts_with(['#', '!']) && !text[1..].starts_with(SEPARATORS);
-        if is_comment || text.len() > LONGEST_HEADER {
+        if is_comment || text.len() > MAX_HEADER {
             return None;
         }
         SEPARATORS.into_iter().filter(|&separator| text.contains(separator)).find_map(|separator| {

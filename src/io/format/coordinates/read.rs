@@ -14,7 +14,7 @@ use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
 
 /// A quoted field with more lines than this has lost its closing quote.
-const MOST_LINES_IN_A_ROW: u64 = 100;
+const MAX_LINES_IN_A_ROW: u64 = 100;
 
 pub(in crate::io::format) fn read(
     lines: &mut Lines,
@@ -43,7 +43,7 @@ pub(in crate::io::format) fn read(
             Some(columns) => {
                 while splitter.ends_inside_quotes(&row, columns.separator_in(&row)) {
                     let next = metadata.next_line(lines)?;
-                    let next = next.filter(|next| next.number < number + MOST_LINES_IN_A_ROW);
+                    let next = next.filter(|next| next.number < number + MAX_LINES_IN_A_ROW);
                     let unclosed = || ReadError::syntax(number, "a quote is never closed");
                     row.extend([" ", next.ok_or_else(unclosed)?.text]);
                 }

@@ -10,7 +10,7 @@ use crate::io::format::{Format, ReadError};
 use crate::io::tables::Enclosed;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
-use crate::life::rule::LARGEST_TABLE;
+use crate::life::rule::MAX_TABLE_BYTES;
 
 pub(in crate::io::format) fn read(
     lines: &mut Lines,
@@ -91,7 +91,7 @@ fn read_ending(
         let heading = line.text.strip_prefix("@RULE").map(str::trim);
         match (&mut table, name) {
             _ if is_in_comments => metadata.add_note(line.text)?,
-            (Some(table), _) if heading.is_none() && table.text.len() <= LARGEST_TABLE => {
+            (Some(table), _) if heading.is_none() && table.text.len() <= MAX_TABLE_BYTES => {
                 table.text.extend([line.text, "\n"])
             }
             (None, Some(name)) if heading == Some(name) => {

@@ -20,7 +20,7 @@ pub(super) const SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
 const VERSION: u32 = 3;
 
 /// A tree that takes less than this as blocks is written as blocks.
-const LARGEST_EXPANDED: u64 = 4 * MIB;
+const MAX_EXPANDED: u64 = 4 * MIB;
 
 const TWISTS: [Twist; 4] =
     [Twist::KleinRows, Twist::KleinColumns, Twist::CrossSurface, Twist::Sphere];
@@ -40,7 +40,7 @@ pub(super) fn write(
     let (planes, is_life_like) =
         (pattern.cells.planes(), pattern.rule.family() == Family::LifeLike);
     let tree = (pattern.cells.tree())
-        .filter(|_| planes.len() == 1 && pattern.cells.expanded_bytes() > LARGEST_EXPANDED);
+        .filter(|_| planes.len() == 1 && pattern.cells.expanded_bytes() > MAX_EXPANDED);
     let is_plain =
         is_life_like && planes.len() == 1 && pattern.grid.twist().is_none() && tree.is_none();
     let version = if is_plain { 1 } else { 2 + u32::from(tree.is_some()) };

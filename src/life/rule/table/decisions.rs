@@ -8,10 +8,10 @@ use super::fault::Fault;
 use crate::life::pattern::set_bits;
 use crate::life::rule::tree::{Numbering, Tree};
 
-const MOST_CASES: usize = 1 << 20;
+const MAX_CASES: usize = 1 << 20;
 
 /// About a second's work, which also bounds the memory.
-const MOST_STEPS: usize = 60_000_000;
+const MAX_STEPS: usize = 60_000_000;
 
 /// What numbering a list or a case costs, in steps.
 const LOOKUP_STEPS: usize = 12;
@@ -90,7 +90,7 @@ impl Cases {
     pub fn charge(&mut self, steps: usize) -> Result<(), Fault> {
         self.steps += steps;
         let cause = "telling its transitions apart passes the limit of 60 million steps";
-        if self.steps > MOST_STEPS { Err(Fault::TooLarge(cause)) } else { Ok(()) }
+        if self.steps > MAX_STEPS { Err(Fault::TooLarge(cause)) } else { Ok(()) }
     }
 
     fn any_state(&self) -> u32 {
@@ -107,7 +107,7 @@ impl Cases {
         self.added += 1;
         let cause = "with its variables and symmetries spelt out, it passes the limit of 2^20 \
                      transitions";
-        if self.added > MOST_CASES { Err(Fault::TooLarge(cause)) } else { Ok(()) }
+        if self.added > MAX_CASES { Err(Fault::TooLarge(cause)) } else { Ok(()) }
     }
 
     pub fn into_tree(mut self) -> Result<Tree, Fault> {

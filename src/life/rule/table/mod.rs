@@ -11,7 +11,7 @@ use super::definition::{Definition, Family, Interned, Law};
 use super::error::RuleError;
 use fault::{Fault, Line};
 
-pub(crate) const LARGEST_TABLE: usize = 8 << 20;
+pub(crate) const MAX_TABLE_BYTES: usize = 8 << 20;
 
 /// A section's `@` line, and those of its lines that say anything.
 struct Section<'a> {
@@ -54,7 +54,7 @@ pub(super) fn parse(name: &str, text: &str, first_line: u64) -> Result<Interned,
 }
 
 fn define(name: &str, text: &str, first_line: u64) -> Result<Interned, Fault> {
-    if text.len() > LARGEST_TABLE {
+    if text.len() > MAX_TABLE_BYTES {
         return Err(Fault::TooLarge("its text passes the limit of 8 MiB"));
     }
     let missing = || Fault::AtLine(first_line, "there is no @TABLE or @TREE section".into());
