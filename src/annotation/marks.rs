@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, MAX_COPIES, colour};
 use crate::analysis::census::{Census, Kind};
 use crate::life::geometry::CellPos;
-use crate::life::rule::{Law, MIDDLE, block_of};
+use crate::life::rule::{MIDDLE, RuleKind, block_of};
 use crate::session::Status;
 use egui::{Align2, FontId, Stroke, StrokeKind, vec2};
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub(super) fn rule(canvas: &Canvas, status: &Status) {
     let Some((rect, cells)) = &status.close_up else { return };
     let (palette, side) = (canvas.scene.palette, canvas.cell_points());
     let rule = status.rule.on_stored_cells(status.grid, status.generation);
-    let Law::Block(transitions) = rule.law() else { return };
+    let RuleKind::Block(transitions) = rule.kind() else { return };
     let state = |cell: CellPos| status.grid.wrap(cell).map_or(0, |cell| cells.state(cell));
     // In steps, so that a zoom does not fill the font atlas with sizes.
     let font = FontId::proportional(2f32.powf(((side * 0.55).log2() * 4.0).round() / 4.0));

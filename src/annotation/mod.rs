@@ -15,7 +15,7 @@ pub(crate) use printer::Printer;
 pub(crate) use sides::board_colour;
 
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::rule::{Law, Rule};
+use crate::life::rule::{Rule, RuleKind};
 use crate::render::{Scene, Split};
 use crate::session::{Origin, Status};
 use egui::Align2;
@@ -52,7 +52,7 @@ impl Legend {
         (self.shows_marks
             && is_close
             && scene.split == Split::NONE
-            && matches!(rule.law(), Law::Block(_)))
+            && matches!(rule.kind(), RuleKind::Block(_)))
         .then(|| scene.tiling.visible_cells(scene.camera, scene.pixels).grown(2))
         .filter(|rect| rect.width.saturating_mul(rect.height) <= MAX_MARKED)
     }

@@ -1,7 +1,7 @@
 //! Paints a legend over a picture on the host, one pane at a time, so that it can be of any size.
 
 use super::{Canvas, Legend};
-use crate::gpu::{FreedInTurn, Gpu, GpuError, Texture};
+use crate::gpu::{Gpu, GpuError, LockedDrop, Texture};
 use crate::render::camera::Pixels;
 use crate::render::{PICTURE_FORMAT, Scene, begin_clear_pass, picture_target};
 use crate::session::Status;
@@ -16,7 +16,7 @@ const GLYPH_SCALES: [f32; 2] = [0.2, 6.0];
 pub(crate) struct Printer {
     gpu: Gpu,
     ctx: Context,
-    renderer: FreedInTurn<egui_wgpu::Renderer>,
+    renderer: LockedDrop<egui_wgpu::Renderer>,
     pane: Texture,
 }
 
@@ -26,7 +26,7 @@ impl Printer {
         gpu.check()?;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
-        let (renderer, pane) = (gpu.freed_in_turn(renderer), picture_target(gpu, PANE));
+        let (renderer, pane) = (gpu.locked_drop(renderer), picture_target(gpu, PANE));
         Ok(Self { gpu: gpu.clone(), ctx: Context::default(), renderer, pane })
     }
 

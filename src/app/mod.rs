@@ -28,24 +28,24 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowId;
 
 /// Loads the first board, away from the window's thread.
-pub(crate) type Beginning = Box<dyn FnOnce(&mut Viewer) -> Result<()> + Send>;
+pub(crate) type InitFn = Box<dyn FnOnce(&mut Viewer) -> Result<()> + Send>;
 
 /// What the window is opened for.
-pub(crate) trait Occasion {
+pub(crate) trait WindowConfig {
     fn gpu_options(&self) -> GpuOptions;
     /// How long after its first frame the window closes by itself.
     fn lifetime(&self) -> Option<Duration>;
     /// `quit` closes the window, from any thread.
-    fn beginning(&mut self, quit: Box<dyn Fn() + Send>) -> Beginning;
+    fn init_fn(&mut self, quit: Box<dyn Fn() + Send>) -> InitFn;
     /// Called as the window closes, unless it has failed.
-    fn end(&mut self, viewer: &mut Viewer, tally: Tally) -> Result<()>;
+    fn end(&mut self, viewer: &mut Viewer, totals: RunTotals) -> Result<()>;
     /// Called if the window closes while another thread is still at work.
     fn leave_work_running(&mut self);
 }
 
 /// What has happened since the first frame.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
+pub(crate) struct RunTotals {
     pub elapsed: Duration,
     pub frames: u64,
     pub generations: u64,
@@ -77,7 +77,7 @@ enum Stage {
 }
 
 struct App<'a> {
-    occasion: &'a mut dyn Occasion,
+    config: &'a mut dyn WindowConfig,
     waker: Waker,
     proxy: EventLoopProxy<Signal>,
     /// Keeps a busy runner from flooding the event queue.
@@ -89,7 +89,7 @@ struct App<'a> {
 }
 
 /// Runs until the window is closed.
-pub(crate) fn run(occasion: &mut dyn Occasion) -> Result<()> {
+pub(crate) fn run(config: &mut dyn WindowConfig) -> Result<()> {
     let event_loop = display::event_loop::<Signal>()?;
     let (redraw, proxy) = (event_loop.create_proxy(), event_loop.create_proxy());
     let is_wake_pending = Arc::new(AtomicBool::new(false));
@@ -111,7 +111,7 @@ pub(crate) fn run(occasion: &mut dyn Occasion) -> Result<()> {
         }));
     }
     let (stage, sent_file) = (Stage::Unopened, None);
-    let mut app = App { occasion, waker, proxy, is_wake_pending, stage, sent_file, failure: None };
+    let mut app = App { config, waker, proxy, is_wake_pending, stage, sent_file, failure: None };
     let outcome = event_loop.run_app(&mut app);
     app.close();
     app.failure.map_or(outcome.map_err(|error| anyhow!("the display failed: {error}")), Err)
@@ -124,7 +124,7 @@ impl App<'_> {
             Stage::Running(running) => Some(running),
             Stage::Starting(starting) => {
                 let Some(outcome) = starting.finish() else {
-                    self.occasion.leave_work_running();
+                    self.config.leave_work_running();
                     return None;
                 };
                 outcome.map(Box::new).map_err(|error| self.failure = Some(error)).ok()
@@ -139,18 +139,18 @@ impl App<'_> {
             starting.window.set_visible(false);
         }
         let Some(mut running) = self.take_running() else { return };
-        let tally = running.tally();
+        let totals = running.totals();
         let problems = running.viewer.shut_down();
         if !problems.is_empty() {
             self.failure.get_or_insert(anyhow!(problems.join("; ")));
         }
         if self.failure.is_none() {
-            self.failure = self.occasion.end(&mut running.viewer, tally).err();
+            self.failure = self.config.end(&mut running.viewer, totals).err();
         }
         if running.viewer.is_busy() {
             running.window.set_visible(false);
             std::mem::forget(running);
-            self.occasion.leave_work_running();
+            self.config.leave_work_running();
         }
     }
 
@@ -165,7 +165,7 @@ impl App<'_> {
 impl ApplicationHandler<Signal> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Stage::Unopened = self.stage {
-            let opened = Starting::open(event_loop, self.occasion, &self.proxy, self.waker.clone());
+            let opened = Starting::open(event_loop, self.config, &self.proxy, self.waker.clone());
             let outcome = opened.map(|starting| self.stage = Stage::Starting(Box::new(starting)));
             self.fail_on(event_loop, outcome);
         }
@@ -229,7 +229,7 @@ impl ApplicationHandler<Signal> for App<'_> {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let next = match &mut self.stage {
             Stage::Starting(starting) => Some(starting.tick(Instant::now())),
-            Stage::Running(running) => running.tick(event_loop, self.occasion.lifetime()),
+            Stage::Running(running) => running.tick(event_loop, self.config.lifetime()),
             Stage::Unopened | Stage::Closed => None,
         };
         event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));

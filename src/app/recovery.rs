@@ -1,7 +1,7 @@
 //! Replaces a GPU device that has failed.
 
 use super::graphics::Graphics;
-use crate::engine::calibration::Record;
+use crate::engine::calibration::AdapterRecord;
 use crate::gpu::{GpuError, GpuOptions, Tuning};
 use crate::io::folders::Folders;
 use crate::viewer::Viewer;
@@ -51,7 +51,7 @@ impl Recovery {
         // It is connected to the window once and for all, and may be listening already.
         rebuilt.input.state.accesskit = screen_reader;
         rebuilt.input.state.egui_ctx().enable_accesskit();
-        Record::establish(&rebuilt.surface.gpu, Folders::of_user().as_ref())?;
+        AdapterRecord::establish(&rebuilt.surface.gpu, Folders::of_user().as_ref())?;
         viewer.move_to(&rebuilt.surface.gpu, &fault.to_string())?;
         self.last_rebuild = Some(Instant::now());
         Ok(Tuning::of(&rebuilt.surface.gpu))

@@ -1,6 +1,6 @@
 //! The window with its board.
 
-use super::Tally;
+use super::RunTotals;
 use super::graphics::Graphics;
 use super::recovery::Recovery;
 use crate::gpu::{GpuOptions, Tuning};
@@ -108,9 +108,9 @@ impl Running {
         }
     }
 
-    pub fn tally(&self) -> Tally {
+    pub fn totals(&self) -> RunTotals {
         let generations_now = self.viewer.hub.runner.status().generations_run;
-        self.first_frame.map_or(Tally::default(), |(at, generations)| Tally {
+        self.first_frame.map_or(RunTotals::default(), |(at, generations)| RunTotals {
             elapsed: at.elapsed(),
             frames: self.later_frames,
             generations: generations_now.saturating_sub(generations),

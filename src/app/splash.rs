@@ -25,7 +25,7 @@ pub(super) fn show(surface: &mut Surface, window: &Window, phase: usize) -> Resu
     {
         let usage = wgpu::BufferUsages::COPY_SRC;
         let descriptor = BufferInitDescriptor { label: None, contents, usage };
-        let buffer = &gpu.freed_in_turn(gpu.device().create_buffer_init(&descriptor));
+        let buffer = &gpu.locked_drop(gpu.device().create_buffer_init(&descriptor));
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * side), ..Default::default() };
         let [x, y] = [target.width(), target.height()].map(|whole| (whole - side) / 2);

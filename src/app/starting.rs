@@ -4,7 +4,7 @@ use super::graphics::Graphics;
 use super::input::Input;
 use super::running::Running;
 use super::surface::Surface;
-use super::{Occasion, Signal, display, splash};
+use super::{Signal, WindowConfig, display, splash};
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
 use crate::session::{Waker, guarded};
@@ -38,13 +38,13 @@ pub(super) struct Starting {
 impl Starting {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        occasion: &mut dyn Occasion,
+        config: &mut dyn WindowConfig,
         proxy: &EventLoopProxy<Signal>,
         waker: Waker,
     ) -> Result<Self> {
         let next_tick = Instant::now() + SPLASH_TICK;
         let window = Arc::new(event_loop.create_window(display::window_attributes(event_loop))?);
-        let options = occasion.gpu_options();
+        let options = config.gpu_options();
         let mut surface = Surface::open(event_loop, &window, &options)?;
         surface.allow_copies(true);
         let mut input = Input::new(&window, &surface.gpu, waker.clone());
@@ -53,7 +53,7 @@ impl Starting {
         let (gpu, format, ctx) =
             (surface.gpu.clone(), surface.format(), input.state.egui_ctx().clone());
         let (quitter, proxy) = (proxy.clone(), proxy.clone());
-        let begin = occasion.beginning(Box::new(move || drop(quitter.send_event(Signal::Quit))));
+        let begin = config.init_fn(Box::new(move || drop(quitter.send_event(Signal::Quit))));
         let takes_drops = !display::is_wayland(event_loop);
         let prepare = move || {
             std::thread::scope(|scope| {

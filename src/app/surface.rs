@@ -1,6 +1,6 @@
 //! A GPU device, and the window's textures on it.
 
-use crate::gpu::{self, FreedInTurn, Gpu, GpuError, GpuOptions};
+use crate::gpu::{self, Gpu, GpuError, GpuOptions, LockedDrop};
 use anyhow::{Context, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 pub(super) struct Surface {
-    surface: FreedInTurn<wgpu::Surface<'static>>,
+    surface: LockedDrop<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     pub gpu: Gpu,
@@ -36,7 +36,7 @@ impl Surface {
             plain.into_iter().find(|format| offered.contains(format)).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         gpu.keep_pipelines_for_user();
-        Ok(Self { surface: gpu.freed_in_turn(surface), config, is_configured: false, gpu })
+        Ok(Self { surface: gpu.locked_drop(surface), config, is_configured: false, gpu })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {

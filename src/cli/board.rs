@@ -4,8 +4,8 @@ use super::UsageError;
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, warn_of, with_bar};
 use crate::analysis::stability::run_until_stable;
-use crate::engine::calibration::{Measurement, Record, lively_side};
-use crate::engine::{Board, BoardError, EngineKind, Soup, SoupBoard};
+use crate::engine::calibration::{AdapterRecord, Measurement, lively_side};
+use crate::engine::{Board, BoardError, EngineKind, Soup, SoupSpec};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::files::{self, OwnFile};
 use crate::io::folders::Folders;
@@ -55,7 +55,7 @@ impl GpuArguments {
 
 /// Refuses a driver that gives wrong cells, and gives a good one the tuning that was measured.
 pub(super) fn check_adapter(gpu: &Gpu) -> Result<Option<Measurement>> {
-    Ok(Record::establish(gpu, Folders::of_user().as_ref())?.measurement)
+    Ok(AdapterRecord::establish(gpu, Folders::of_user().as_ref())?.measurement)
 }
 
 impl BoardArguments {
@@ -182,7 +182,7 @@ impl BoardArguments {
             density: self.soup.unwrap_or(0.5),
             seed: self.seed.unwrap_or_else(Soup::fresh_seed),
         };
-        Ok(SoupBoard { soup, grid, rule, has_all_states: self.soup_states.is_some() }.into())
+        Ok(SoupSpec { soup, grid, rule, has_all_states: self.soup_states.is_some() }.into())
     }
 
     /// Flags override the file's grid, and must agree with one in `--rule`.

@@ -3,7 +3,7 @@
 use super::arguments::GpuArguments;
 use super::board::check_adapter;
 use super::console::Console;
-use crate::engine::calibration::{Measurement, Record, TEST_ANSWER, self_test};
+use crate::engine::calibration::{AdapterRecord, Measurement, TEST_ANSWER, self_test};
 use crate::gpu::{self, Bytes, Gpu, Tuning};
 use crate::io::folders::Folders;
 use crate::life::numbers::compact;
@@ -50,6 +50,6 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
 /// Measures the adapter, tunes it, and remembers the result.
 pub(super) fn measure(gpu: &Gpu) -> Result<Option<Measurement>> {
     let measurement = Measurement::take(gpu, &Default::default())?;
-    Record { measurement }.remember(gpu, Folders::of_user().as_ref());
+    AdapterRecord { measurement }.remember(gpu, Folders::of_user().as_ref());
     Ok(measurement)
 }

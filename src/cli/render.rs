@@ -98,7 +98,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
     let mut scene = Scene { palette, ..options.scene(subject, tiling)? };
     if session.origin().gate.is_some() {
         // Its switches keep their share of a large picture.
-        scene.pixel_ratio = pixels.usual_ratio().max(0.5);
+        scene.pixel_ratio = pixels.default_ratio().max(0.5);
     }
     let (centre, zoom) =
         (arguments.center_to.or(options.centre), arguments.zoom_to.or(options.zoom));
@@ -114,7 +114,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         last_camera,
         legend: Legend::default(),
     };
-    Ok(with_bar("Frame", &progress, || film.shoot(&mut session, &progress))?)
+    Ok(with_bar("Frame", &progress, || film.record(&mut session, &progress))?)
 }
 
 fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
@@ -133,5 +133,5 @@ fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
         most_frames: arguments.frames,
     };
     let progress = interrupt::cancellable();
-    with_bar("Frame", &progress, || film.shoot(&gpu, &progress))
+    with_bar("Frame", &progress, || film.record(&gpu, &progress))
 }

@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 const COLUMNS: &str = "rule,width,height,density,seed,generation,population,period";
 
 #[derive(Serialize)]
-struct Record {
+struct AdapterRecord {
     rule: String,
     width: u32,
     height: u32,
@@ -28,7 +28,7 @@ struct Record {
     period: Option<u64>,
 }
 
-impl Record {
+impl AdapterRecord {
     fn of(Row { board, ending }: &Row) -> Self {
         let (Soup { width, height, density, seed }, rule) = (board.soup, board.rule.to_string());
         let (generation, population, period) =
@@ -112,7 +112,7 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
     };
     let outcome = with_bar("Board", &progress, || {
         sweep.run(&gpu, false, &progress, |row| {
-            let record = Record::of(&row);
+            let record = AdapterRecord::of(&row);
             if let Some(table) = &mut table {
                 let header = if done == 0 { format!("{COLUMNS}\n") } else { String::new() };
                 table.line(format_args!("{header}{}", record.as_csv()?), console)?;

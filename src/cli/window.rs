@@ -6,8 +6,8 @@ use super::console::Console;
 use super::report::Report;
 use super::tour::TourChoice;
 use super::{exit, interrupt};
-use crate::app::{self, Beginning, Occasion, Tally};
-use crate::engine::{EngineKind, SoupBoard};
+use crate::app::{self, InitFn, RunTotals, WindowConfig};
+use crate::engine::{EngineKind, SoupSpec};
 use crate::gpu::GpuOptions;
 use crate::io::files::is_ambiguous_b0;
 use crate::io::folders::Folders;
@@ -53,7 +53,7 @@ pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result
     app::run(&mut Launch { arguments, tour, console })
 }
 
-impl Occasion for Launch<'_> {
+impl WindowConfig for Launch<'_> {
     fn gpu_options(&self) -> GpuOptions {
         self.arguments.board.gpu.options()
     }
@@ -62,7 +62,7 @@ impl Occasion for Launch<'_> {
         self.arguments.seconds
     }
 
-    fn beginning(&mut self, quit: Box<dyn Fn() + Send>) -> Beginning {
+    fn init_fn(&mut self, quit: Box<dyn Fn() + Send>) -> InitFn {
         let (arguments, tour) = (self.arguments.clone(), self.tour.take());
         Box::new(move |viewer| begin(&arguments, tour, viewer, quit))
     }
@@ -71,15 +71,15 @@ impl Occasion for Launch<'_> {
         exit::skip_cleanup();
     }
 
-    fn end(&mut self, viewer: &mut Viewer, tally: Tally) -> Result<()> {
+    fn end(&mut self, viewer: &mut Viewer, totals: RunTotals) -> Result<()> {
         if !self.arguments.json {
             return Ok(());
         }
-        let rate = |count: u64| count as f64 / tally.elapsed.as_secs_f64().max(f64::MIN_POSITIVE);
+        let rate = |count: u64| count as f64 / totals.elapsed.as_secs_f64().max(f64::MIN_POSITIVE);
         self.console.line(serde_json::to_string(&WindowReport {
             board: viewer.hub.ask_and_wait(Describe)?,
-            frames_per_second: rate(tally.frames),
-            generations_per_second: rate(tally.generations),
+            frames_per_second: rate(totals.frames),
+            generations_per_second: rate(totals.generations),
         })?)
     }
 }
@@ -97,7 +97,7 @@ fn begin(
     if let Some((tour, choice)) = tour {
         if let TourChoice::File(path) = &choice {
             viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
-            viewer.execute(Command::PlayTalk(0));
+            viewer.execute(Command::PlayOwnTour(0));
         } else {
             viewer.start_tour(Arc::new(tour), 0);
         }
@@ -131,7 +131,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     };
     let entry = board.library_entry();
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
-    if let Start::Soup(SoupBoard { soup, grid, has_all_states, .. }) = origin.start {
+    if let Start::Soup(SoupSpec { soup, grid, has_all_states, .. }) = origin.start {
         let is_asked_for = board.size.is_some() || board.soup.is_some() || board.edges.is_some();
         if is_asked_for || viewer.preferences.settings.new_board == NewBoard::default() {
             let (width, height, density) = (soup.width, soup.height, soup.density);

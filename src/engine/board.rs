@@ -1,7 +1,7 @@
 //! A board as programs see it: an engine whose answers are waited for.
 
-use super::gpu::TileEngine;
-use super::{BoardError, Engine, EngineKind, Snapshot, Soup, SoupBoard, auto};
+use super::gpu::GpuEngine;
+use super::{BoardError, Engine, EngineKind, Snapshot, Soup, SoupSpec, auto};
 use crate::gpu::Gpu;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -54,18 +54,18 @@ impl Board {
     ) -> Result<Self, BoardError> {
         Self::fill(
             gpu,
-            SoupBoard { has_all_states: true, ..soup.on(grid, rule) },
+            SoupSpec { has_all_states: true, ..soup.on(grid, rule) },
             &Progress::default(),
         )
     }
 
     pub(crate) fn fill(
         gpu: &Gpu,
-        board: SoupBoard,
+        board: SoupSpec,
         progress: &Progress,
     ) -> Result<Self, BoardError> {
         board.soup.check(board.grid)?;
-        auto::around(Box::new(TileEngine::random(gpu, board, progress)?)).map(Self::of)
+        auto::around(Box::new(GpuEngine::random(gpu, board, progress)?)).map(Self::of)
     }
 
     pub(crate) fn rebuild(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self, BoardError> {
@@ -202,7 +202,7 @@ impl Board {
     /// Becomes an empty plane, which gives nearly all of its memory back.
     pub(crate) fn release(&mut self) -> Result<(), BoardError> {
         let gpu = self.gpu().clone();
-        self.engine = Box::new(TileEngine::stand_in(&gpu)?);
+        self.engine = Box::new(GpuEngine::stand_in(&gpu)?);
         Ok(gpu.wait()?)
     }
 }

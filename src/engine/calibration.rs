@@ -111,9 +111,9 @@ impl Measurement {
         // The rivals take turns, so that other load on the machine favours neither.
         let length = 12 * ((TRIAL / usual / 12.0) as u64).clamp(2, 16);
         let mut seconds = [f64::INFINITY; 2];
-        for rival in [0, 1].repeat(5) {
-            seconds[rival] =
-                seconds[rival].min(time(&mut large, Tuning::GENERATIONS[rival], length)?);
+        for candidate in [0, 1].repeat(5) {
+            seconds[candidate] =
+                seconds[candidate].min(time(&mut large, Tuning::GENERATIONS[candidate], length)?);
         }
         let winner = usize::from(seconds[0] > seconds[1] * CLEAR_WIN);
         let generations = Tuning::GENERATIONS[winner];
@@ -134,7 +134,7 @@ impl Measurement {
 /// What is known of an adapter and driver that have passed the known-answer test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Record {
+pub(crate) struct AdapterRecord {
     pub measurement: Option<Measurement>,
 }
 
@@ -143,12 +143,12 @@ fn key(gpu: &Gpu) -> String {
 }
 
 /// The file is only a cache: whatever cannot be read or written is found out again.
-fn remembered(folders: &Folders) -> BTreeMap<String, Record> {
+fn remembered(folders: &Folders) -> BTreeMap<String, AdapterRecord> {
     let text = std::fs::read(&folders.measurements).unwrap_or_default();
     serde_json::from_slice(&text).unwrap_or_default()
 }
 
-impl Record {
+impl AdapterRecord {
     /// Runs the known-answer test unless this driver has passed it, and tunes `gpu` as it was last
     /// measured.
     pub fn establish(gpu: &Gpu, folders: Option<&Folders>) -> Result<Self, CalibrationError> {

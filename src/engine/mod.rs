@@ -19,8 +19,8 @@ pub use error::BoardError;
 pub(crate) use field::{
     Contrast, FAINTEST, FIELD_FORMAT, Fading, FieldRequest, Lattice, OLDEST, Viewport,
 };
-pub(crate) use gpu::{Sample, Tally, Tray, memory_for};
+pub(crate) use gpu::{BoardBatch, BoardCells, BoardCounts, memory_for};
 pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
 pub(crate) use kind::EngineKind;
 pub use soup::Soup;
-pub(crate) use soup::SoupBoard;
+pub(crate) use soup::SoupSpec;

@@ -18,7 +18,7 @@ pub struct Soup {
 
 /// Everything that decides a random board.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SoupBoard {
+pub(crate) struct SoupSpec {
     pub soup: Soup,
     pub grid: Grid,
     pub rule: Rule,
@@ -27,8 +27,8 @@ pub(crate) struct SoupBoard {
 }
 
 impl Soup {
-    pub(crate) const fn on(self, grid: Grid, rule: Rule) -> SoupBoard {
-        SoupBoard { soup: self, grid, rule, has_all_states: false }
+    pub(crate) const fn on(self, grid: Grid, rule: Rule) -> SoupSpec {
+        SoupSpec { soup: self, grid, rule, has_all_states: false }
     }
 
     /// A seed short enough to read out and type in.

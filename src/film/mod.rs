@@ -1,8 +1,8 @@
 //! Films a session as it runs, or takes one picture of it.
 
-mod reel;
+mod writer;
 
-pub(crate) use reel::Reel;
+pub(crate) use writer::FilmWriter;
 
 use crate::annotation::Legend;
 use crate::engine::BoardError;
@@ -30,10 +30,10 @@ pub(crate) struct Film {
 
 impl Film {
     /// Leaves the session at the last generation filmed.
-    pub fn shoot(&self, session: &mut Session, progress: &Progress) -> Result<(), ExportError> {
+    pub fn record(&self, session: &mut Session, progress: &Progress) -> Result<(), ExportError> {
         let Self { first_generation, last_generation, every, scene, .. } = *self;
-        let mut reel = Reel::create(&self.path, self.pixels, scene, self.frame_rate)?;
-        reel.add(session, first_generation, scene, &self.legend, progress)?;
+        let mut writer = FilmWriter::create(&self.path, self.pixels, scene, self.frame_rate)?;
+        writer.add(session, first_generation, scene, &self.legend, progress)?;
         let last_frame = (last_generation - first_generation).div_ceil(every);
         let unreported = progress.without_reports();
         for frame in 1..=last_frame {
@@ -43,8 +43,14 @@ impl Film {
             if scene.camera != self.last_camera {
                 scene.camera = scene.camera.flown_to(self.last_camera, part, scene.pixels);
             }
-            reel.add(session, generation.min(last_generation), scene, &self.legend, &unreported)?;
+            writer.add(
+                session,
+                generation.min(last_generation),
+                scene,
+                &self.legend,
+                &unreported,
+            )?;
         }
-        reel.finish()
+        writer.finish()
     }
 }

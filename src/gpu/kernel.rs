@@ -2,7 +2,7 @@
 
 use super::compiler::{Binding, Compiled, bindings_of, release_freed_memory};
 use super::resources::{Resource, ResourceId};
-use super::{FreedInTurn, Gpu, GpuError, Shader};
+use super::{Gpu, GpuError, LockedDrop, Shader};
 use bytemuck::Pod;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -14,15 +14,15 @@ use std::time::Instant;
 const CACHED_PIPELINES: usize = 48;
 
 /// What a shader may bind, by its name there. Names that it does not use are passed over.
-pub(crate) type Named<'a> = [(&'static str, &'a dyn Resource)];
+pub(crate) type NamedResources<'a> = [(&'static str, &'a dyn Resource)];
 
 struct Pipeline {
     key: String,
-    compiled: FreedInTurn<Compiled>,
+    compiled: LockedDrop<Compiled>,
     /// It is never dropped, since a frame would have to wait for it.
     stays: bool,
     bindings: Vec<Binding>,
-    groups: Mutex<FxHashMap<Vec<ResourceId>, FreedInTurn<wgpu::BindGroup>>>,
+    groups: Mutex<FxHashMap<Vec<ResourceId>, LockedDrop<wgpu::BindGroup>>>,
 }
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Cache {
 /// A pipeline with its resources bound.
 pub(crate) struct Kernel {
     pipeline: Arc<Pipeline>,
-    bindings: FreedInTurn<wgpu::BindGroup>,
+    bindings: LockedDrop<wgpu::BindGroup>,
 }
 
 impl Kernel {
@@ -93,7 +93,7 @@ impl Gpu {
         &self,
         shader: &dyn Shader,
         entry: &str,
-        resources: &Named<'_>,
+        resources: &NamedResources<'_>,
     ) -> Result<Kernel, GpuError> {
         self.bind(self.pipeline(shader, entry, None)?, resources)
     }
@@ -104,7 +104,7 @@ impl Gpu {
         shader: &dyn Shader,
         entry: &str,
         target: wgpu::ColorTargetState,
-        resources: &Named<'_>,
+        resources: &NamedResources<'_>,
     ) -> Result<Kernel, GpuError> {
         self.bind(self.pipeline(shader, entry, Some(&target))?, resources)
     }
@@ -140,7 +140,11 @@ impl Gpu {
         self.0.pipelines.find(&key(shader, entry, target)).is_some()
     }
 
-    fn bind(&self, pipeline: Arc<Pipeline>, resources: &Named<'_>) -> Result<Kernel, GpuError> {
+    fn bind(
+        &self,
+        pipeline: Arc<Pipeline>,
+        resources: &NamedResources<'_>,
+    ) -> Result<Kernel, GpuError> {
         let find = |binding: &Binding| {
             let found = resources.iter().find(|(name, _)| *name == binding.name);
             found.map(|(_, resource)| resource.binding(binding.element)).ok_or_else(|| {
@@ -167,7 +171,7 @@ impl Gpu {
         let known = pipeline.groups.lock().get(&ids).cloned();
         // Made outside the lock, since the device may be held up by the display.
         let bindings = known.unwrap_or_else(|| {
-            let made = self.freed_in_turn(make());
+            let made = self.locked_drop(make());
             pipeline.groups.lock().insert(ids, made.clone());
             made
         });
@@ -188,7 +192,7 @@ impl Gpu {
         let (started, text) = (Instant::now(), shader.source().text());
         let bindings = bindings_of(&text, entry)
             .map_err(|cause| GpuError::Internal(format!("{key}: {cause}")))?;
-        let compiled = self.freed_in_turn(self.compile(text, entry, target));
+        let compiled = self.locked_drop(self.compile(text, entry, target));
         self.check()?;
         release_freed_memory();
         log::debug!("compiled {key} in {:.0?}", started.elapsed());

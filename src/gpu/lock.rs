@@ -9,18 +9,18 @@ use std::sync::Arc;
 
 /// No other lock may be taken during a turn, since any object may be freed under that lock.
 #[derive(Clone)]
-pub(super) struct Turns {
+pub(super) struct DeviceLock {
     lock: Arc<ReentrantMutex<()>>,
     has_one_context: bool,
 }
 
-impl Turns {
+impl DeviceLock {
     pub fn new(backend: wgpu::Backend) -> Self {
         Self { lock: Arc::default(), has_one_context: backend == wgpu::Backend::Gl }
     }
 
-    pub fn with<'a, T>(&'a self, value: &'a T) -> Turn<'a, T> {
-        Turn { value, _context: self.take_context() }
+    pub fn with<'a, T>(&'a self, value: &'a T) -> DeviceGuard<'a, T> {
+        DeviceGuard { value, _context: self.take_context() }
     }
 
     fn take_context(&self) -> Option<ReentrantMutexGuard<'_, ()>> {
@@ -29,12 +29,12 @@ impl Turns {
 }
 
 /// The device or its queue, for the length of a call.
-pub(crate) struct Turn<'a, T> {
+pub(crate) struct DeviceGuard<'a, T> {
     value: &'a T,
     _context: Option<ReentrantMutexGuard<'a, ()>>,
 }
 
-impl<T> Deref for Turn<'_, T> {
+impl<T> Deref for DeviceGuard<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -44,12 +44,12 @@ impl<T> Deref for Turn<'_, T> {
 
 /// Something that may be the last to hold one of the driver's objects.
 #[derive(Clone)]
-pub(crate) struct FreedInTurn<T> {
+pub(crate) struct LockedDrop<T> {
     value: Option<T>,
-    turns: Turns,
+    lock: DeviceLock,
 }
 
-impl<T> Deref for FreedInTurn<T> {
+impl<T> Deref for LockedDrop<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -57,15 +57,15 @@ impl<T> Deref for FreedInTurn<T> {
     }
 }
 
-impl<T> DerefMut for FreedInTurn<T> {
+impl<T> DerefMut for LockedDrop<T> {
     fn deref_mut(&mut self) -> &mut T {
         self.value.as_mut().expect("only dropping takes it")
     }
 }
 
-impl<T> Drop for FreedInTurn<T> {
+impl<T> Drop for LockedDrop<T> {
     fn drop(&mut self) {
-        let _context = self.turns.take_context();
+        let _context = self.lock.take_context();
         self.value = None;
     }
 }
@@ -74,19 +74,19 @@ impl Gpu {
     /// For work on the queue. wgpu makes threads take turns while it presents, fails to configure a
     /// surface if they do not, and panics if a wait times out just as another thread polls.
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let turn = self.0.turns.lock.lock();
+        let turn = self.0.lock.lock.lock();
         let outcome = work();
         ReentrantMutexGuard::unlock_fair(turn);
         outcome
     }
 
     /// For work that reaches the driver through neither [`Self::device`] nor [`Self::queue`].
-    pub(crate) fn in_turn<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _context = self.0.turns.take_context();
+    pub(crate) fn with_gl_lock<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _context = self.0.lock.take_context();
         work()
     }
 
-    pub(crate) fn freed_in_turn<T>(&self, value: T) -> FreedInTurn<T> {
-        FreedInTurn { value: Some(value), turns: self.0.turns.clone() }
+    pub(crate) fn locked_drop<T>(&self, value: T) -> LockedDrop<T> {
+        LockedDrop { value: Some(value), lock: self.0.lock.clone() }
     }
 }

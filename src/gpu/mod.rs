@@ -19,17 +19,17 @@ pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
 pub(crate) use capacity::system_memory;
 pub(crate) use compiler::BackgroundCompiler;
-pub(crate) use kernel::{Kernel, Named};
-pub(crate) use lock::FreedInTurn;
+pub(crate) use kernel::{Kernel, NamedResources};
+pub(crate) use lock::LockedDrop;
 pub(crate) use memory::{Bytes, Reservation};
-pub(crate) use queue::Ticket;
+pub(crate) use queue::Submission;
 pub(crate) use readback::Readback;
 pub(crate) use resources::{Buffer, Sampler, Texture};
 pub(crate) use source::{Shader, SharedStruct, Source, Wgsl, shared_struct, wgsl};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tuning::{Pacing, Tuning};
 
-use lock::{Turn, Turns};
+use lock::{DeviceGuard, DeviceLock};
 use parking_lot::Mutex;
 use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -84,7 +84,7 @@ struct Shared {
     queue: wgpu::Queue,
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
-    turns: Turns,
+    lock: DeviceLock,
     /// A bit for each of the last submissions.
     slow_submits: AtomicU32,
     budget: Arc<memory::Budget>,
@@ -144,7 +144,7 @@ impl Gpu {
             pipelines: Default::default(),
             stored_pipelines: Default::default(),
             staging: Default::default(),
-            turns: Turns::new(info.backend),
+            lock: DeviceLock::new(info.backend),
             stopwatch: Default::default(),
             slow_submits: Default::default(),
             created: Default::default(),
@@ -167,12 +167,12 @@ impl Gpu {
         &self.0.adapter
     }
 
-    pub(crate) fn device(&self) -> Turn<'_, wgpu::Device> {
-        self.0.turns.with(&self.0.device)
+    pub(crate) fn device(&self) -> DeviceGuard<'_, wgpu::Device> {
+        self.0.lock.with(&self.0.device)
     }
 
-    pub(crate) fn queue(&self) -> Turn<'_, wgpu::Queue> {
-        self.0.turns.with(&self.0.queue)
+    pub(crate) fn queue(&self) -> DeviceGuard<'_, wgpu::Queue> {
+        self.0.lock.with(&self.0.queue)
     }
 
     /// Identifies the adapter and the driver's version, for results that are cached.

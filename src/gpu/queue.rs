@@ -12,7 +12,7 @@ const SLOW_SUBMIT: Duration = Duration::from_millis(2);
 
 /// Names one submission.
 #[derive(Clone)]
-pub(crate) struct Ticket {
+pub(crate) struct Submission {
     index: wgpu::SubmissionIndex,
     /// The driver did not take it until the one before had run.
     pub had_to_wait: bool,
@@ -23,15 +23,15 @@ impl Gpu {
         self.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
-    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Ticket {
-        let commands = self.in_turn(|| encoder.finish());
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Submission {
+        let commands = self.with_gl_lock(|| encoder.finish());
         self.exclusively(|| {
             let (started, index) = (Instant::now(), self.queue().submit([commands]));
             let had_to_wait = started.elapsed() > SLOW_SUBMIT;
             self.0
                 .slow_submits
                 .store(self.0.slow_submits.load(Relaxed) << 1 | u32::from(had_to_wait), Relaxed);
-            Ticket { index, had_to_wait }
+            Submission { index, had_to_wait }
         })
     }
 
@@ -46,13 +46,13 @@ impl Gpu {
     }
 
     /// Waits a moment for one submission, and says whether it has run.
-    pub(crate) fn nap_for(&self, ticket: &Ticket) -> Result<bool, GpuError> {
-        let submission_index = Some(ticket.index.clone());
+    pub(crate) fn poll_timeout(&self, submission: &Submission) -> Result<bool, GpuError> {
+        let submission_index = Some(submission.index.clone());
         self.poll_device(wgpu::PollType::Wait { submission_index, timeout: Some(NAP) })
     }
 
-    pub(crate) fn wait_for(&self, ticket: &Ticket) -> Result<(), GpuError> {
-        while !self.nap_for(ticket)? {}
+    pub(crate) fn wait_for(&self, submission: &Submission) -> Result<(), GpuError> {
+        while !self.poll_timeout(submission)? {}
         Ok(())
     }
 

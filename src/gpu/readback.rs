@@ -1,6 +1,6 @@
 //! Reading results back. Asking never blocks, and the staging buffers are used again.
 
-use super::{FreedInTurn, Gpu, GpuError, Ticket};
+use super::{Gpu, GpuError, LockedDrop, Submission};
 use bytemuck::Pod;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
@@ -10,7 +10,7 @@ const MIN_STAGING: u64 = 1 << 10;
 /// Idle staging buffers beyond this many bytes are freed.
 const MAX_KEPT: u64 = 48 << 20;
 
-type Staging = FreedInTurn<wgpu::Buffer>;
+type Staging = LockedDrop<wgpu::Buffer>;
 
 #[derive(Default)]
 pub(super) struct StagingPool(Mutex<Vec<Staging>>);
@@ -20,7 +20,7 @@ pub(crate) struct Readback {
     gpu: Gpu,
     staging: Staging,
     length: u64,
-    ticket: Ticket,
+    submission: Submission,
     mapping: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
 }
 
@@ -67,7 +67,7 @@ impl Gpu {
         let found = found.map(|index| idle.remove(index));
         drop(idle);
         found.unwrap_or_else(|| {
-            self.freed_in_turn(self.raw_buffer("read-back", size, wgpu::BufferUsages::MAP_READ))
+            self.locked_drop(self.raw_buffer("read-back", size, wgpu::BufferUsages::MAP_READ))
         })
     }
 
@@ -77,7 +77,7 @@ impl Gpu {
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, ..length, move |outcome| {
             mapped.get_or_init(|| outcome);
         });
-        Readback { gpu: self.clone(), ticket: self.submit(encoder), staging, length, mapping }
+        Readback { gpu: self.clone(), submission: self.submit(encoder), staging, length, mapping }
     }
 }
 
@@ -87,15 +87,15 @@ impl Readback {
         self.mapping.get().is_some()
     }
 
-    pub fn ticket(&self) -> &Ticket {
-        &self.ticket
+    pub fn submission(&self) -> &Submission {
+        &self.submission
     }
 
     /// Waits for the bytes, if they have not arrived.
     pub fn take<T>(self, convert: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
         let lost = |cause: &dyn std::error::Error| self.gpu.fail(GpuError::Lost(cause.to_string()));
         while !self.has_arrived() {
-            self.gpu.wait_for(&self.ticket)?;
+            self.gpu.wait_for(&self.submission)?;
             // Another thread's poll may be the one that runs the callback.
             std::thread::yield_now();
         }
@@ -104,7 +104,7 @@ impl Readback {
         let bytes = self.staging.get_mapped_range(..self.length).map_err(|error| lost(&error))?;
         let converted = convert(&bytes);
         drop(bytes);
-        self.gpu.in_turn(|| self.staging.unmap());
+        self.gpu.with_gl_lock(|| self.staging.unmap());
         let mut idle = self.gpu.0.staging.0.lock();
         idle.push(self.staging);
         while idle.iter().map(|buffer| buffer.size()).sum::<u64>() > MAX_KEPT {

@@ -1,6 +1,6 @@
 //! Buffers and textures that shaders bind.
 
-use super::{FreedInTurn, Gpu};
+use super::{Gpu, LockedDrop};
 use bytemuck::Pod;
 use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,7 +15,7 @@ pub(crate) trait Resource {
 
 /// Dropping it drops the bind groups that it is part of.
 pub(crate) struct Owned<T> {
-    raw: FreedInTurn<T>,
+    raw: LockedDrop<T>,
     id: ResourceId,
     gpu: Gpu,
 }
@@ -164,6 +164,6 @@ impl Gpu {
 
     fn own<T>(&self, raw: T) -> Owned<T> {
         let id = self.0.last_id.fetch_add(1, Relaxed);
-        Owned { raw: self.freed_in_turn(raw), id, gpu: self.clone() }
+        Owned { raw: self.locked_drop(raw), id, gpu: self.clone() }
     }
 }

@@ -22,7 +22,7 @@ impl Pixels {
     }
 
     /// The pixels in a point, for a picture that is laid out like a window of 1280x800.
-    pub fn usual_ratio(self) -> f64 {
+    pub fn default_ratio(self) -> f64 {
         (f64::from(self.width) / 1280.0).min(f64::from(self.height) / 800.0)
     }
 
@@ -141,12 +141,12 @@ fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
             .asinh()
     };
     let first = angle(start_span, 1.0);
-    let turned = part * (angle(end_span, -1.0) - first);
-    let along = start_span / (2.0 * distance) * turned.sinh() / (first + turned).cosh();
+    let transformed = part * (angle(end_span, -1.0) - first);
+    let along = start_span / (2.0 * distance) * transformed.sinh() / (first + transformed).cosh();
     // Only the nearer end places the camera exactly enough for its zoom.
     if along > 0.75 {
         return flown(to, from, 1.0 - part, pixels);
     }
-    let zoom = from.zoom * (first + turned).cosh() / first.cosh();
+    let zoom = from.zoom * (first + transformed).cosh() / first.cosh();
     Camera { centre: from.centre_towards(to, along), zoom }
 }

@@ -2,7 +2,7 @@
 
 use super::shaders::{Filled, GLOW_SHRINK, GROUP_SIDE, METER_SIDE, RenderShader, Sample};
 use crate::engine::FIELD_FORMAT;
-use crate::gpu::{Buffer, Gpu, GpuError, Named, Readback, Sampler, Texture};
+use crate::gpu::{Buffer, Gpu, GpuError, NamedResources, Readback, Sampler, Texture};
 use std::sync::Arc;
 
 const SAMPLE_BYTES: u64 = (METER_SIDE * METER_SIDE) as u64 * size_of::<Sample>() as u64;
@@ -47,7 +47,8 @@ impl Canvases {
         let mut encoder = self.gpu.encoder("glow");
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (entry, texels, from, to) in steps.into_iter().filter(|_| has_heat) {
-            let resources: &Named<'_> = &[("src", from), ("bilinear", &self.bilinear), ("dst", to)];
+            let resources: &NamedResources<'_> =
+                &[("src", from), ("bilinear", &self.bilinear), ("dst", to)];
             let kernel = self.gpu.kernel(&RenderShader::Glow, entry, resources)?;
             kernel.dispatch(
                 &mut pass,
@@ -55,7 +56,7 @@ impl Canvases {
                 shrunk.map(|side| side.div_ceil(GROUP_SIDE)),
             );
         }
-        let resources: &Named<'_> =
+        let resources: &NamedResources<'_> =
             &[("field", &field.cells), ("glow", &field.glow), ("samples", &self.samples)];
         let meter = self.gpu.kernel(&RenderShader::Meter, "meter", resources)?;
         meter.dispatch(&mut pass, &filled(texels), [METER_SIDE / GROUP_SIDE; 2]);

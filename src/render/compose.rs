@@ -5,7 +5,7 @@ use super::shaders::{Look, RenderShader, Switches};
 use super::shades::{self, SHADES};
 use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, Tiling, View};
 use crate::engine::Contrast;
-use crate::gpu::{BackgroundCompiler, Buffer, Gpu, GpuError, Named, Sampler, Texture};
+use crate::gpu::{BackgroundCompiler, Buffer, Gpu, GpuError, NamedResources, Sampler, Texture};
 use crate::life::geometry::{CellPos, Point};
 use std::sync::Arc;
 
@@ -92,7 +92,7 @@ impl Composer {
         } else {
             RenderShader::Compose(None)
         };
-        let resources: &Named<'_> = &[
+        let resources: &NamedResources<'_> = &[
             ("look", &self.look),
             ("field", &field.textures.cells),
             ("glow", &field.textures.glow),

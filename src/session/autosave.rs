@@ -1,7 +1,7 @@
 //! Keeps unsaved edits on disk, from a thread that nothing else can hold up.
 //! Each board that is edited gets a journal.
 
-use super::claim::{AHEAD, Claim, JOURNAL};
+use super::claim::{AHEAD, AutosaveLock, JOURNAL};
 use super::journal::{Journal, Mark, Written};
 use crate::io::files::shown;
 use crate::io::folders::store;
@@ -62,7 +62,7 @@ impl Autosave {
         let ahead = Progress::default();
         let fault = Arc::default();
         let writer = Writer {
-            claim: Claim::on(folder),
+            claim: AutosaveLock::on(folder),
             ahead: ahead.clone(),
             fault: Arc::clone(&fault),
             open: None,
@@ -111,7 +111,7 @@ impl Drop for OpenJournal {
 }
 
 struct Writer {
-    claim: Claim,
+    claim: AutosaveLock,
     ahead: Progress,
     fault: Arc<Mutex<Option<String>>>,
     open: Option<OpenJournal>,

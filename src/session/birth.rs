@@ -1,7 +1,7 @@
 //! Goes back to when an object formed.
 
 use super::{Request, Session};
-use crate::analysis::census::{Biography, Kind};
+use crate::analysis::census::{Kind, Trajectory};
 use crate::engine::BoardError;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, Pattern};
@@ -35,7 +35,7 @@ impl Request for FindBirth {
             (session.board.rule(), session.board.grid(), session.read(bounds, &quiet)?);
         let seen = Pattern { cells, rule, grid, generation, ..Pattern::default() };
         let life =
-            Biography::of(&kind, bounds, &seen).context("that object has gone; count again")?;
+            Trajectory::of(&kind, bounds, &seen).context("that object has gone; count again")?;
         // In strides back from the census: one at which it is there, and one at which it is not.
         let oldest = (generation - session.origin().generation()) / life.stride();
         let (mut there, mut absent) = (0, u128::from(oldest) + 1);

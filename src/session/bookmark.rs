@@ -1,6 +1,6 @@
 //! A moment that any session can go to exactly: an origin, its edits, and any second future.
 
-use super::butterfly::Parting;
+use super::butterfly::ForkPoint;
 use super::timeline::{Change, Edit, Timeline};
 use super::undo::Moment;
 use super::{Graph, Mark, Origin, Session};
@@ -18,7 +18,7 @@ pub(crate) struct Bookmark {
     graph: Graph,
     pub generation: u64,
     /// Never later than the generation.
-    pub parting: Option<Parting>,
+    pub parting: Option<ForkPoint>,
 }
 
 /// An edit, in a list that runs from the last edit back to the first.

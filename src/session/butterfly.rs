@@ -20,14 +20,14 @@ const NEARBY: i64 = 96;
 
 /// Where and when the two futures parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Parting {
+pub(crate) struct ForkPoint {
     pub cell: CellPos,
     pub generation: u64,
 }
 
 pub(super) struct Butterfly {
     twin: Board,
-    parting: Parting,
+    parting: ForkPoint,
     differing_cells: u128,
     /// The second future catches up in one go, so the board must not get far ahead.
     longest_slice: u64,
@@ -54,18 +54,18 @@ impl Session {
         let differing_cells = self.board.engine.prepare_twin(&mut *twin.engine)?;
         self.butterfly = Some(Butterfly {
             twin,
-            parting: Parting { cell, generation: self.generation() },
+            parting: ForkPoint { cell, generation: self.generation() },
             differing_cells,
             longest_slice: MIN_TWIN_SLICE,
         });
         Ok(())
     }
 
-    pub fn end_butterfly(&mut self) -> Option<Parting> {
+    pub fn end_butterfly(&mut self) -> Option<ForkPoint> {
         self.butterfly.take().map(|butterfly| butterfly.parting)
     }
 
-    pub(super) fn parting(&self) -> Option<Parting> {
+    pub(super) fn parting(&self) -> Option<ForkPoint> {
         self.butterfly.as_ref().map(|butterfly| butterfly.parting)
     }
 
@@ -74,7 +74,7 @@ impl Session {
         &mut self,
         progress: &Progress,
     ) -> Result<Option<CellPos>, BoardError> {
-        let Some(Parting { cell: last, .. }) = self.end_butterfly() else { return Ok(None) };
+        let Some(ForkPoint { cell: last, .. }) = self.end_butterfly() else { return Ok(None) };
         let (now, grid, quiet) = (self.generation(), self.board.grid(), progress.without_reports());
         let around = CellRect::spanning(last, last).grown(NEARBY);
         let mut live = Vec::from_iter(self.read(around, &quiet)?.iter());

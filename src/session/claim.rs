@@ -12,13 +12,13 @@ pub(super) const JOURNAL: &str = "journal";
 pub(super) const AHEAD: &str = "ahead";
 pub(crate) const DRAFT: &str = "draft";
 
-pub(crate) struct Claim {
+pub(crate) struct AutosaveLock {
     pub folder: PathBuf,
     name: String,
     lock: OnceLock<File>,
 }
 
-impl Claim {
+impl AutosaveLock {
     pub fn on(folder: PathBuf) -> Self {
         let millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let name = format!("{millis:015}x{:08x}", fastrand::u32(..));

@@ -7,7 +7,7 @@
 use super::timeline::Timeline;
 use super::undo::Moment;
 use super::{Origin, Session, Start};
-use crate::engine::{BoardError, Soup, SoupBoard};
+use crate::engine::{BoardError, Soup, SoupSpec};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -84,7 +84,7 @@ impl Session {
     pub(super) fn compare(
         &mut self,
         variants: &[Variant],
-        usual: SoupBoard,
+        usual: SoupSpec,
         progress: &Progress,
     ) -> Result<(), BoardError> {
         let base = match (&self.origin().start, variants) {
@@ -94,12 +94,12 @@ impl Session {
         };
         let mut origins = variants.iter().map(|&variant| match (base.clone(), variant) {
             (Start::Pattern(pattern), Variant::Rule(rule)) => Pattern { rule, ..pattern }.into(),
-            (Start::Soup(board), Variant::Rule(rule)) => SoupBoard { rule, ..board }.into(),
+            (Start::Soup(board), Variant::Rule(rule)) => SoupSpec { rule, ..board }.into(),
             (Start::Soup(board), Variant::Density(density)) => {
-                SoupBoard { soup: Soup { density, ..board.soup }, ..board }.into()
+                SoupSpec { soup: Soup { density, ..board.soup }, ..board }.into()
             }
             (Start::Soup(board), Variant::Seed(seed)) => {
-                SoupBoard { soup: Soup { seed, ..board.soup }, ..board }.into()
+                SoupSpec { soup: Soup { seed, ..board.soup }, ..board }.into()
             }
             (start, _) => Origin::from(start),
         });

@@ -5,7 +5,7 @@ use super::{Session, brush};
 use crate::gpu::Bytes;
 use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Pattern, Turn};
+use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Pattern, Transform};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use anyhow::{Result, bail, ensure};
@@ -29,7 +29,7 @@ pub(crate) enum Ink {
 }
 
 /// What a move last put down. The next move takes only that, and not what it was put down on.
-pub(super) struct Carried {
+pub(super) struct FloatingSelection {
     /// Where it lies, with the session's epoch and generation.
     place: (CellRect, u64, u64),
     cells: Cells,
@@ -53,9 +53,9 @@ pub(crate) enum Edit {
         state: u8,
     },
     /// Turns the cells, then moves them.
-    Turn {
+    Transform {
         rect: CellRect,
-        turn: Turn,
+        turn: Transform,
         offset: CellPos,
     },
     Move {
@@ -76,7 +76,7 @@ impl Request for Edit {
         if !matches!(self, Self::Stroke { is_first: false, .. }) {
             session.begin_edit();
         }
-        session.ensure_whole(progress)?;
+        session.rebuild_if_lost(progress)?;
         let largest_pattern = session.board().gpu().largest_pattern_bytes();
         match self {
             Self::Stroke { from, to, diameter, ink, state, .. } => {
@@ -116,9 +116,9 @@ impl Request for Edit {
                 }
                 session.replace(rect, &cells, progress)?;
             }
-            Self::Turn { rect, turn, offset } => {
+            Self::Transform { rect, turn, offset } => {
                 let cells = session.read(rect, progress)?;
-                session.replace(rect, &cells.turned(turn).translated(offset), progress)?;
+                session.replace(rect, &cells.transformed(turn).translated(offset), progress)?;
             }
             Self::Move { rect, by } => session.carry(rect, by, progress)?,
             Self::Paste { cells, at } => {
@@ -149,7 +149,7 @@ impl Session {
     fn carry(&mut self, rect: CellRect, by: CellPos, progress: &Progress) -> Result<()> {
         let (grid, place) = (self.board.grid(), (rect, self.epoch, self.generation()));
         let (cells, covered) = match self.carried.take().filter(|last| last.place == place) {
-            Some(Carried { cells, covered, .. }) => (cells, covered),
+            Some(FloatingSelection { cells, covered, .. }) => (cells, covered),
             None => (self.read(rect, progress)?, Cells::new()),
         };
         let (mut flips, cells) = (cells.folded(grid), cells.translated(by));
@@ -161,7 +161,7 @@ impl Session {
         flips.toggle(&arriving);
         self.flip(flips, progress)?;
         let place = (rect.translated(by), self.epoch, self.generation());
-        self.carried = Some(Carried { place, cells, covered });
+        self.carried = Some(FloatingSelection { place, cells, covered });
         Ok(())
     }
 }
@@ -176,7 +176,7 @@ impl Request for CopyText {
     type Reply = String;
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<String> {
-        session.ensure_whole(progress)?;
+        session.rebuild_if_lost(progress)?;
         let cells = session.read(self.rect, progress)?;
         ensure!(
             cells.population() <= MAX_COPIED_CELLS && cells.can_expand(),

@@ -26,8 +26,8 @@ mod undo;
 
 pub(crate) use birth::{Birth, FindBirth};
 pub(crate) use bookmark::Bookmark;
-pub(crate) use butterfly::Parting;
-pub(crate) use claim::{Claim, DRAFT, abandoned_work};
+pub(crate) use butterfly::ForkPoint;
+pub(crate) use claim::{AutosaveLock, DRAFT, abandoned_work};
 pub(crate) use company::Variant;
 pub(crate) use editing::{CopyText, Edit, Ink};
 pub(crate) use graph::Graph;
@@ -61,8 +61,8 @@ pub(crate) struct Session {
     undo: UndoStack,
     butterfly: Option<Butterfly>,
     company: company::Company,
-    safekeeping: Option<safekeeping::Safekeeping>,
-    carried: Option<editing::Carried>,
+    safekeeping: Option<safekeeping::AutosaveState>,
+    carried: Option<editing::FloatingSelection>,
     /// Changes whenever the board does anything but run forward.
     epoch: u64,
     running_time: Duration,
@@ -76,7 +76,7 @@ struct History {
     generation: u64,
     checkpoints: Checkpoints,
     undo: UndoStack,
-    safekeeping: Option<safekeeping::Safekeeping>,
+    safekeeping: Option<safekeeping::AutosaveState>,
     epoch: u64,
 }
 
@@ -138,7 +138,7 @@ impl Session {
         History { timeline, generation, checkpoints, undo, safekeeping, epoch }
     }
 
-    /// `stand_in` is replaced by [`Self::ensure_whole`].
+    /// `stand_in` is replaced by [`Self::rebuild_if_lost`].
     fn from_history(stand_in: Board, history: History) -> Self {
         let History { timeline, generation, checkpoints, undo, safekeeping, epoch } = history;
         let (applied, lost_generation) = (None, generation);
@@ -205,7 +205,7 @@ impl Session {
     }
 
     pub fn read_pattern(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
-        self.ensure_whole(progress)?;
+        self.rebuild_if_lost(progress)?;
         Ok(Pattern { notes: self.origin().notes(), ..self.board.read_pattern_with(progress)? })
     }
 
@@ -240,13 +240,13 @@ impl Session {
     }
 
     pub fn advance_to(&mut self, target: u64, progress: &Progress) -> Result<(), BoardError> {
-        self.ensure_whole(progress)?;
+        self.rebuild_if_lost(progress)?;
         let start = self.generation();
         while self.generation() < target {
             progress.report(self.generation() - start, target - start)?;
             self.advance_slice(target - self.generation(), progress)?;
         }
-        self.ensure_whole(progress)?;
+        self.rebuild_if_lost(progress)?;
         self.timed(|engine| engine.finish())
     }
 

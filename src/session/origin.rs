@@ -1,9 +1,9 @@
 //! What a board starts from. A soup needs no copy of its cells.
 
-use crate::engine::{Board, BoardError, Soup, SoupBoard};
+use crate::engine::{Board, BoardError, Soup, SoupSpec};
 use crate::gpu::Gpu;
 use crate::io::files::shown;
-use crate::io::library::{Circuit, Entry};
+use crate::io::library::{Entry, LogicGate};
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::progress::Progress;
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[derive(Clone)]
 pub(crate) enum Start {
-    Soup(SoupBoard),
+    Soup(SoupSpec),
     Pattern(Pattern),
 }
 
@@ -47,8 +47,8 @@ impl From<Pattern> for Origin {
     }
 }
 
-impl From<SoupBoard> for Origin {
-    fn from(board: SoupBoard) -> Self {
+impl From<SoupSpec> for Origin {
+    fn from(board: SoupSpec) -> Self {
         Start::Soup(board).into()
     }
 }
@@ -92,7 +92,7 @@ impl Origin {
         }
     }
 
-    pub fn circuit(&self) -> Option<&'static Circuit> {
+    pub fn circuit(&self) -> Option<&'static LogicGate> {
         self.gate.as_ref().and_then(|(entry, _)| entry.circuit.as_ref())
     }
 
@@ -120,7 +120,7 @@ impl Origin {
     pub fn notes(&self) -> Notes {
         match &self.start {
             Start::Pattern(pattern) => pattern.notes.clone(),
-            Start::Soup(SoupBoard { soup, .. }) => {
+            Start::Soup(SoupSpec { soup, .. }) => {
                 let (Soup { width, height, seed, .. }, percent) = (soup, soup.percent());
                 Notes {
                     name: Some(format!("{width}x{height} soup at {percent}%")),

@@ -3,7 +3,7 @@
 use super::journal::{Journal, Mark};
 use super::runner::Request;
 use super::{Bookmark, Origin, Session, Variant};
-use crate::engine::{BoardError, SoupBoard};
+use crate::engine::{BoardError, SoupSpec};
 use crate::gpu::Tuning;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
@@ -21,7 +21,7 @@ pub(crate) enum Order {
     Open(Origin),
     GoTo(Bookmark),
     /// With the soup to use if the board is none.
-    Compare(Vec<Variant>, SoupBoard),
+    Compare(Vec<Variant>, SoupSpec),
     /// A journal, which goes once the board has one of its own.
     Restore(PathBuf, ReadOptions),
     /// Replays a board that was lost with its device, or given up to make room.
@@ -66,7 +66,7 @@ impl Request for Order {
                 session.restore(&journal, progress)?;
                 session.supersede(path);
             }
-            Self::Rebuild => session.ensure_whole(progress)?,
+            Self::Rebuild => session.rebuild_if_lost(progress)?,
             Self::Retune => {
                 let engine = &mut session.board_mut().engine;
                 engine.set_tuning(Tuning::of(engine.gpu()));
@@ -86,7 +86,7 @@ impl Request for Order {
             Self::Undo => session.undo(progress)?,
             Self::Redo => session.redo(progress)?,
             Self::StartButterfly(cell) => {
-                session.ensure_whole(progress)?;
+                session.rebuild_if_lost(progress)?;
                 session.start_butterfly(cell)?;
             }
             Self::EndButterfly => drop(session.end_butterfly()),
@@ -116,7 +116,7 @@ impl Request for Fork {
     type Reply = Option<Session>;
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
-        session.ensure_whole(progress)?;
+        session.rebuild_if_lost(progress)?;
         progress.check()?;
         match session.fork() {
             Err(BoardError::TooLarge { .. }) => Ok(None),

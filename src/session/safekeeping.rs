@@ -14,7 +14,7 @@ use std::time::Duration;
 const MAX_SHORTCUT: u64 = 8 << 20;
 const MAX_REPLAY: Duration = Duration::from_secs(10);
 
-pub(super) struct Safekeeping {
+pub(super) struct AutosaveState {
     autosave: Autosave,
     /// What was last sent to be written.
     kept: Option<Mark>,
@@ -26,7 +26,7 @@ pub(super) struct Safekeeping {
 
 impl Session {
     pub(super) fn use_autosave(&mut self, autosave: Autosave) {
-        self.safekeeping = Some(Safekeeping {
+        self.safekeeping = Some(AutosaveState {
             autosave,
             kept: None,
             kept_elsewhere: None,
@@ -72,7 +72,7 @@ impl Session {
     /// Sends the edits to be written, if they have changed.
     pub(super) fn keep_edits_safe(&mut self) {
         let mark = Mark::of(self.origin().id, &self.timeline.edits);
-        let is_new = |it: &&mut Safekeeping| ![it.kept, it.kept_elsewhere].contains(&Some(mark));
+        let is_new = |it: &&mut AutosaveState| ![it.kept, it.kept_elsewhere].contains(&Some(mark));
         let Some(keeping) = self.safekeeping.as_mut().filter(is_new) else { return };
         let wants_shortcut =
             mark.last_edit.is_some() && self.running_time - keeping.shortcut_at > MAX_REPLAY;

@@ -1,6 +1,6 @@
 //! Seeded random commands, against a model that keeps every edit and replays on the reference.
 
-use crate::engine::{BoardError, Soup, SoupBoard};
+use crate::engine::{BoardError, Soup, SoupSpec};
 use crate::io::format::ReadOptions;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -215,7 +215,7 @@ fn boards_side_by_side_stay_at_one_generation_when_a_seek_is_cancelled() {
     session.open(origin, &progress).unwrap();
     session.seek(300, &progress).unwrap();
     cancel_midway(|progress| session.seek(1_000_000, progress));
-    session.ensure_whole(&progress).unwrap();
+    session.rebuild_if_lost(&progress).unwrap();
     let reached = session.generation();
     assert!((300..1_000_000).contains(&reached));
     for generation in [reached, reached - 1, 7] {
@@ -244,7 +244,7 @@ fn a_board_that_was_given_up_for_a_cancelled_one_comes_back_without_a_replay() {
     cancelled.cancel();
     assert!(session.open(soup(2), &cancelled).is_err() && session.is_lost());
     // Any replay would stop at once.
-    session.ensure_whole(&cancelled).unwrap();
+    session.rebuild_if_lost(&cancelled).unwrap();
     assert_eq!((session.generation(), gpu::cells_of(session.board_mut())), (100, cells));
 }
 
@@ -344,7 +344,7 @@ fn states_survive_undo_rewinding_and_the_journal() {
     let (progress, grid) = (Progress::default(), Grid::torus(60, 50).unwrap());
     let [cyclic, wars] = ["Cyclic14", "Star Wars"].map(|name| name.parse::<Rule>().unwrap());
     let soup = Soup { width: 60, height: 50, density: 0.9, seed: 3 };
-    let origin = SoupBoard { soup, grid, rule: cyclic, has_all_states: true }.into();
+    let origin = SoupSpec { soup, grid, rule: cyclic, has_all_states: true }.into();
     let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
     let start = gpu::cells_of(session.board_mut());
     let after = |cells: &Cells, rule, steps| {

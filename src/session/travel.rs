@@ -64,7 +64,7 @@ impl Session {
     }
 
     /// Rebuilds a board that was lost, from what the host holds, and gives it any edits that are due.
-    pub(super) fn ensure_whole(&mut self, progress: &Progress) -> Result<(), BoardError> {
+    pub(super) fn rebuild_if_lost(&mut self, progress: &Progress) -> Result<(), BoardError> {
         if self.is_lost() {
             return self.seek(self.lost_generation, progress);
         }
@@ -166,7 +166,7 @@ impl Session {
         progress: &Progress,
     ) -> Result<(), BoardError> {
         self.gather_company(progress)?;
-        self.ensure_whole(progress)?;
+        self.rebuild_if_lost(progress)?;
         let is_charted = self.graph().points().last().is_some_and(|last| last.0 >= generation);
         // Stopping would cut HashLife's leaps short, and companions catch up without stopping.
         if !is_charted && !self.board.can_leap() && self.origin().beside.is_empty() {

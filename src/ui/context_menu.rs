@@ -40,7 +40,7 @@ fn offers(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
     use Command::*;
     let group = |commands: &[Command]| Vec::from_iter(commands.iter().cloned().map(Action::from));
     let (turns, status) =
-        (group(&crate::life::pattern::Turn::ALL.map(Command::Turn)), &viewer.hub.status);
+        (group(&crate::life::pattern::Transform::ALL.map(Command::Transform)), &viewer.hub.status);
     if viewer.selection.ghost.is_some() {
         return ("The paste".into(), vec![turns, group(&[DropGhost])]);
     }

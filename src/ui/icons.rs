@@ -1,7 +1,7 @@
 //! Each command's icon, from Lucide's font.
 
-use crate::life::pattern::Turn;
-use crate::viewer::{Command, Panel, TalkEdit, Tool};
+use crate::life::pattern::Transform;
+use crate::viewer::{Command, Panel, Tool, TourEdit};
 use egui::{Context, FontData, FontDefinitions, FontFamily, FontTweak};
 pub(super) use lucide_icons::Icon;
 
@@ -17,7 +17,7 @@ pub(super) fn install(ctx: &Context) {
 
 pub(super) fn of(command: &Command) -> Option<Icon> {
     Some(match command {
-        Command::RunOrPause | Command::PlayTalk(_) => Icon::Play,
+        Command::RunOrPause | Command::PlayOwnTour(_) => Icon::Play,
         Command::Reset => Icon::SkipBack,
         Command::StepBack => Icon::StepBack,
         Command::Step => Icon::StepForward,
@@ -30,17 +30,17 @@ pub(super) fn of(command: &Command) -> Option<Icon> {
         Command::UseTool(Tool::Spray) => Icon::SprayCan,
         Command::UseTool(Tool::Select) | Command::SelectAll => Icon::SquareDashed,
         Command::UseTool(Tool::Butterfly) | Command::StartButterfly(_) => Icon::Split,
-        Command::Undo | Command::EditTalk(TalkEdit::Undo) => Icon::Undo2,
-        Command::Redo | Command::EditTalk(TalkEdit::Redo) => Icon::Redo2,
+        Command::Undo | Command::EditTalk(TourEdit::Undo) => Icon::Undo2,
+        Command::Redo | Command::EditTalk(TourEdit::Redo) => Icon::Redo2,
         Command::Copy | Command::CopyObject { .. } => Icon::Copy,
         Command::Cut => Icon::Scissors,
         Command::Paste => Icon::ClipboardPaste,
         Command::Clear => Icon::Eraser,
         Command::FillAtRandom | Command::NewSoup => Icon::Dices,
-        Command::Turn(Turn::Anticlockwise) => Icon::RotateCcw,
-        Command::Turn(Turn::Clockwise) => Icon::RotateCw,
-        Command::Turn(Turn::FlipLeftRight) => Icon::FlipVertical2,
-        Command::Turn(Turn::FlipTopBottom) => Icon::FlipHorizontal2,
+        Command::Transform(Transform::Anticlockwise) => Icon::RotateCcw,
+        Command::Transform(Transform::Clockwise) => Icon::RotateCw,
+        Command::Transform(Transform::FlipLeftRight) => Icon::FlipVertical2,
+        Command::Transform(Transform::FlipTopBottom) => Icon::FlipHorizontal2,
         Command::Deselect | Command::DropGhost | Command::EndButterfly => Icon::X,
         Command::NewBlank | Command::NewTalk => Icon::File,
         Command::Stamp(_) => Icon::Stamp,
@@ -53,9 +53,9 @@ pub(super) fn of(command: &Command) -> Option<Icon> {
         Command::AddStop => Icon::BookmarkPlus,
         Command::Toggle(Panel::Stops) => Icon::Bookmark,
         Command::UpdateStop(_) => Icon::RefreshCw,
-        Command::EditTalk(TalkEdit::Move { from, to }) if to < from => Icon::ArrowUp,
-        Command::EditTalk(TalkEdit::Move { .. }) => Icon::ArrowDown,
-        Command::EditTalk(TalkEdit::Delete(_)) => Icon::Trash2,
+        Command::EditTalk(TourEdit::Move { from, to }) if to < from => Icon::ArrowUp,
+        Command::EditTalk(TourEdit::Move { .. }) => Icon::ArrowDown,
+        Command::EditTalk(TourEdit::Delete(_)) => Icon::Trash2,
         Command::WatchBirth(..) => Icon::Sparkles,
         Command::Toggle(Panel::Compare | Panel::Wall) => Icon::LayoutGrid,
         Command::Toggle(Panel::Sweep | Panel::ExportGraph) => Icon::ChartLine,

@@ -1,7 +1,7 @@
 //! Keeps the overlay as a layer, and repaints only where its shapes have changed. While the board
 //! runs that is a few readouts, where painting it all would cost as much as the board.
 
-use crate::gpu::{FreedInTurn, Gpu, GpuError};
+use crate::gpu::{Gpu, GpuError, LockedDrop};
 use crate::render::camera::Pixels;
 use crate::render::{Layer, PICTURE_FORMAT, Patch};
 use egui::epaint::ClippedShape;
@@ -14,7 +14,7 @@ const MAX_PATCHES: usize = 12;
 const FEATHER: f32 = 2.0;
 
 pub(super) struct RetainedOverlay {
-    pub painter: FreedInTurn<egui_wgpu::Renderer>,
+    pub painter: LockedDrop<egui_wgpu::Renderer>,
     gpu: Gpu,
     /// With the pixels in a point.
     layer: Option<(Layer, f32)>,
@@ -80,7 +80,7 @@ impl RetainedOverlay {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
         Self {
-            painter: gpu.freed_in_turn(painter),
+            painter: gpu.locked_drop(painter),
             gpu: gpu.clone(),
             layer: None,
             shapes: Vec::new(),
@@ -146,7 +146,7 @@ impl RetainedOverlay {
     }
 
     pub fn free_texture(&mut self, id: &TextureId) {
-        self.gpu.in_turn(|| self.painter.free_texture(id));
+        self.gpu.with_gl_lock(|| self.painter.free_texture(id));
     }
 
     pub fn lay_over(

@@ -4,7 +4,7 @@ use super::bars::minimap;
 use super::inbox::Inbox;
 use super::retained::RetainedOverlay;
 use super::{Overlay, icons};
-use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Texture, Ticket, Tuning};
+use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Submission, Texture, Tuning};
 use crate::render::camera::Pixels;
 use crate::render::{
     Composer, Easing, Field, Layer, PICTURE_FORMAT, Scene, Split, begin_pass, picture_target,
@@ -36,7 +36,7 @@ pub(crate) struct Screen {
 pub(crate) struct Drawn {
     pub platform: egui::PlatformOutput,
     pub repaint_after: Duration,
-    pub ticket: Ticket,
+    pub ticket: Submission,
 }
 
 impl Screen {

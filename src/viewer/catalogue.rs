@@ -3,9 +3,9 @@
 use super::command::{Command, Panel};
 use super::pointer::Tool;
 use super::presets::PRESETS;
-use super::tours::{TalkEdit, tours};
+use super::tours::{TourEdit, tours};
 use crate::life::geometry::CellPos;
-use crate::life::pattern::Turn;
+use crate::life::pattern::Transform;
 use crate::render::{PALETTES, View};
 use crate::session::Speed;
 
@@ -49,7 +49,7 @@ impl Command {
                 "Selection",
                 &[
                     &[SelectAll, Deselect, Copy, Cut, Paste, Clear, FillAtRandom],
-                    &crate::life::pattern::Turn::ALL.map(Turn),
+                    &crate::life::pattern::Transform::ALL.map(Transform),
                     &compass.map(|[x, y]| Nudge(CellPos::new(x.into(), y.into()))),
                 ],
             ),
@@ -92,7 +92,7 @@ impl Command {
                 &[
                     &[Toggle(Panel::Tours)],
                     &Vec::from_iter(tours().iter().map(StartTour)),
-                    &[NextStop, PreviousStop, EndTour, AddStop, PlayTalk(0), SaveTalk, NewTalk],
+                    &[NextStop, PreviousStop, EndTour, AddStop, PlayOwnTour(0), SaveTalk, NewTalk],
                     &panels(&[Panel::Stops, Panel::SaveTour, Panel::FilmTour]),
                 ],
             ),
@@ -145,10 +145,10 @@ impl Command {
             Self::Paste => ("Paste", "Paste any pattern", &["Ctrl+V"]),
             Self::Clear => ("Clear", "Clear the selection", &["Delete", "Ctrl+Backspace"]),
             Self::FillAtRandom => ("Random fill", "Fill the selection at random", &[]),
-            Self::Turn(Turn::Anticlockwise) => ("Turn left", "Rotate anticlockwise", &["<"]),
-            Self::Turn(Turn::Clockwise) => ("Turn right", "Rotate clockwise", &[">"]),
-            Self::Turn(Turn::FlipLeftRight) => ("Flip across", "Flip left and right", &["X"]),
-            Self::Turn(Turn::FlipTopBottom) => ("Flip over", "Flip top and bottom", &["Y"]),
+            Self::Transform(Transform::Anticlockwise) => ("Turn left", "Rotate anticlockwise", &["<"]),
+            Self::Transform(Transform::Clockwise) => ("Turn right", "Rotate clockwise", &[">"]),
+            Self::Transform(Transform::FlipLeftRight) => ("Flip across", "Flip left and right", &["X"]),
+            Self::Transform(Transform::FlipTopBottom) => ("Flip over", "Flip top and bottom", &["Y"]),
             Self::Nudge(by) if by.x < 0 => ("Nudge left", "Nudge left", &["Shift+Left"]),
             Self::Nudge(by) if by.x > 0 => ("Nudge right", "Nudge right", &["Shift+Right"]),
             Self::Nudge(by) if by.y < 0 => ("Nudge up", "Nudge up", &["Shift+Up"]),
@@ -188,14 +188,14 @@ impl Command {
             Self::NextStop => ("Next stop", "The tour's next stop", &["PageDown"]),
             Self::PreviousStop => ("Previous stop", "The tour's previous stop", &["PageUp"]),
             Self::AddStop => ("Add stop", "Add this moment to your own tour", &["Ctrl+D"]),
-            Self::PlayTalk(0) => ("Play your tour", "Play your stops from the first", &[]),
-            Self::PlayTalk(_) => ("Play from here", "", &[]),
+            Self::PlayOwnTour(0) => ("Play your tour", "Play your stops from the first", &[]),
+            Self::PlayOwnTour(_) => ("Play from here", "", &[]),
             Self::UpdateStop(_) => ("Update", "Make this stop show the present moment", &[]),
-            Self::EditTalk(TalkEdit::Move { from, to }) if to < from => ("Move up", "", &[]),
-            Self::EditTalk(TalkEdit::Move { .. }) => ("Move down", "", &[]),
-            Self::EditTalk(TalkEdit::Delete(_)) => ("Delete stop", "", &[]),
-            Self::EditTalk(TalkEdit::Undo) => ("Undo in the stops", "", &[]),
-            Self::EditTalk(TalkEdit::Redo) => ("Redo in the stops", "", &[]),
+            Self::EditTalk(TourEdit::Move { from, to }) if to < from => ("Move up", "", &[]),
+            Self::EditTalk(TourEdit::Move { .. }) => ("Move down", "", &[]),
+            Self::EditTalk(TourEdit::Delete(_)) => ("Delete stop", "", &[]),
+            Self::EditTalk(TourEdit::Undo) => ("Undo in the stops", "", &[]),
+            Self::EditTalk(TourEdit::Redo) => ("Redo in the stops", "", &[]),
             Self::NewTalk => ("New tour", "Start another tour, with no stops", &[]),
             Self::SaveTalk => ("Save tour", "Save your stops to their file", &[]),
             Self::ToggleCounters => ("Counters when presenting", "Presenting: show the counts", &["I"]),

@@ -7,12 +7,12 @@ use super::presets::Preset;
 use super::settings::{NewBoard, Settings};
 use super::shelf::PreviewRequest;
 use super::source::Source;
-use super::tours::{TalkEdit, Tour};
+use super::tours::{Tour, TourEdit};
 use crate::analysis::census::Kind;
 use crate::analysis::experiment::{Find, Sweep};
-use crate::engine::SoupBoard;
+use crate::engine::SoupSpec;
 use crate::life::geometry::{CellPos, CellRect, Point};
-use crate::life::pattern::Turn;
+use crate::life::pattern::Transform;
 use crate::life::rule::Rule;
 use crate::render::camera::PixelPos;
 use crate::render::{Palette, View};
@@ -94,7 +94,7 @@ pub(crate) enum Command {
     Paste,
     Clear,
     FillAtRandom,
-    Turn(Turn),
+    Transform(Transform),
     Nudge(CellPos),
     DropGhost,
     /// Keeps the board's rule, though what was pasted is for another.
@@ -150,18 +150,18 @@ pub(crate) enum Command {
     RunSweep(Sweep),
     RunHunt(Sweep),
     /// At this generation.
-    OpenSoup(SoupBoard, u64),
+    OpenSoup(SoupSpec, u64),
     OpenFind(Box<Find>),
     StartTour(&'static Arc<Tour>),
     NextStop,
     PreviousStop,
     EndTour,
     /// The user's own tour, from this stop.
-    PlayTalk(usize),
+    PlayOwnTour(usize),
     AddStop,
     UpdateStop(usize),
     VisitStop(usize),
-    EditTalk(TalkEdit),
+    EditTalk(TourEdit),
     NewTalk,
     SaveTalk,
     Toggle(Panel),

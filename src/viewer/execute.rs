@@ -9,7 +9,7 @@ use super::react::VISIT_SECONDS;
 use super::saving::SaveTarget;
 use super::source::Source;
 use super::tasks::Activity;
-use super::tours::{TalkEdit, Tour};
+use super::tours::{Tour, TourEdit};
 use crate::engine::Soup;
 use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
@@ -91,7 +91,7 @@ impl Viewer {
                     (settings.new_board.density, self.pointer.state(hub.status.rule));
                 selection.edit(hub, |rect| Edit::Fill { rect, density, state })
             }
-            Turn(turn) => selection.turn(hub, turn),
+            Transform(turn) => selection.turn(hub, turn),
             Nudge(by) => selection.shift(hub, by),
             DropGhost => drop(selection.drop_paste()),
             DeclineRule => selection.pasted_rule = None,
@@ -168,7 +168,7 @@ impl Viewer {
             StartTour(tour) => self.start_tour(tour.clone(), 0),
             NextStop => self.click(true),
             PreviousStop => self.click(false),
-            PlayTalk(index) => self.play_talk(index),
+            PlayOwnTour(index) => self.play_own_tour(index),
             AddStop => self.capture_stop(None),
             UpdateStop(index) => self.capture_stop(Some(index)),
             VisitStop(index) => self.visit_stop(index),
@@ -212,8 +212,8 @@ impl Viewer {
                 && self.talk.next_step(is_undo) == Some(self.hub.status.mark)
         };
         match command {
-            Command::Undo if is_for_stops(true) => Command::EditTalk(TalkEdit::Undo),
-            Command::Redo if is_for_stops(false) => Command::EditTalk(TalkEdit::Redo),
+            Command::Undo if is_for_stops(true) => Command::EditTalk(TourEdit::Undo),
+            Command::Redo if is_for_stops(false) => Command::EditTalk(TourEdit::Redo),
             command => command,
         }
     }

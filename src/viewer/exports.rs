@@ -49,7 +49,7 @@ impl Request for Export {
             last_camera: scene.camera,
             legend,
         };
-        let outcome = film.shoot(session, progress);
+        let outcome = film.record(session, progress);
         session.pause_checkpoints(false);
         Ok(outcome?)
     }
@@ -111,8 +111,9 @@ impl Exports {
     pub fn film_tour(&mut self, hub: &mut Hub, film: TourFilm) {
         if medium_of(hub, &film.path).is_some() {
             let (path, gpu) = (film.path.clone(), hub.runner.gpu().clone());
-            let shoot = hub.spawn(Activity::Exporting, move |progress| film.shoot(&gpu, progress));
-            self.writing.add(path, shoot);
+            let record =
+                hub.spawn(Activity::Exporting, move |progress| film.record(&gpu, progress));
+            self.writing.add(path, record);
         }
     }
 

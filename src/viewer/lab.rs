@@ -16,13 +16,13 @@ pub(crate) struct Results {
 }
 
 #[derive(Default)]
-pub(crate) struct Lab {
+pub(crate) struct Experiments {
     pub results: Option<Arc<Mutex<Results>>>,
     pub hunt: Option<Arc<Mutex<Hunt>>>,
     running: Awaited<(), ()>,
 }
 
-impl Lab {
+impl Experiments {
     /// One at a time, since they would only share the GPU.
     fn admit(&self, hub: &mut Hub, sweep: &Sweep, most_boards: u64) -> bool {
         let verdict = sweep.check_size(most_boards).inspect(|()| self.running.cancel());

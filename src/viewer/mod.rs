@@ -54,7 +54,7 @@ pub(crate) use settings::{NewBoard, Settings};
 pub(crate) use shelf::{PreviewRequest, Previewed};
 pub(crate) use source::Source;
 pub(crate) use tours::{
-    BUILT_IN, Flow, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop, TalkEdit, Tour,
+    BUILT_IN, Flow, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop, Tour, TourEdit,
     TourFilm, is_tour_file, tours,
 };
 pub(crate) use unsaved::UnsavedBoard;
@@ -95,11 +95,11 @@ pub(crate) struct Viewer {
     pub unsaved: unsaved::Unsaved,
     pub settling: settling::Settling,
     pub census: census::CensusState,
-    pub shelf: shelf::Shelf,
-    pub lab: lab::Lab,
+    pub shelf: shelf::PreviewCache,
+    pub lab: lab::Experiments,
     pub wall: wall::Wall,
     pub tour: Option<tours::TourPlayer>,
-    pub talk: tours::Talk,
+    pub talk: tours::TourEditor,
     pub intro: Option<intro::Intro>,
     pub preferences: preferences::Preferences,
     pub tuner: tuner::Tuner,
@@ -136,7 +136,7 @@ impl Viewer {
             lab: Default::default(),
             wall: Default::default(),
             tour: None,
-            talk: tours::Talk::kept_in(autosaves),
+            talk: tours::TourEditor::kept_in(autosaves),
             intro: None,
             tuner: Default::default(),
             question: None,

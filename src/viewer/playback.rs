@@ -138,7 +138,7 @@ impl Playback {
 
     /// Whether cells of period 2 would flash. Faster still, the board moves in even passes anyway.
     pub(super) fn would_strobe(&self, status: &Status) -> bool {
-        let is_flashing_rule = status.rule.on_stored_cells(status.grid, 0).stirs_empty_space();
+        let is_flashing_rule = status.rule.on_stored_cells(status.grid, 0).has_b0();
         let slowest = if is_flashing_rule { 2.5 } else { FLICKERING };
         self.is_running && (slowest..Speed::WHOLE_PASSES).contains(&self.rate(status))
     }

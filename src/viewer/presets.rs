@@ -1,6 +1,6 @@
 //! Well-known rules, each with a start that shows what it does.
 
-use crate::engine::{Soup, SoupBoard};
+use crate::engine::{Soup, SoupSpec};
 use crate::io::library::{self, Entry};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
@@ -122,7 +122,7 @@ impl Preset {
         };
         let grid = Edges::Torus.grid(side, side)?;
         let soup = Soup { width: side, height: side, density, seed };
-        Ok(SoupBoard { soup, grid, rule: self.rule(), has_all_states }.into())
+        Ok(SoupSpec { soup, grid, rule: self.rule(), has_all_states }.into())
     }
 }
 

@@ -104,7 +104,7 @@ impl Viewer {
             }
             Event::TourRead(Some(path)) => {
                 self.hub.events.push_back(Event::UsedFile(path));
-                self.play_talk(0);
+                self.play_own_tour(0);
             }
         }
     }

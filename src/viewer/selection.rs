@@ -6,7 +6,7 @@ use super::source::Source;
 use super::tasks::{Activity, Awaited};
 use crate::io::format::{Loaded, Omissions};
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{Cells, Turn};
+use crate::life::pattern::{Cells, Transform};
 use crate::life::rule::Rule;
 use crate::session::{CopyText, Edit, Order, Status};
 use anyhow::Context;
@@ -85,24 +85,27 @@ impl Selection {
     }
 
     /// Turns the ghost, or else the selection about its middle.
-    pub(super) fn turn(&mut self, hub: &mut Hub, turn: Turn) {
+    pub(super) fn turn(&mut self, hub: &mut Hub, turn: Transform) {
         if let Some(ghost) = &self.ghost {
-            self.ghost = Ghost::of(&ghost.cells.turned(turn), ghost.rule);
+            self.ghost = Ghost::of(&ghost.cells.transformed(turn), ghost.rule);
             return;
         }
         let Some(rect) = self.rect else {
             return hub.notices.inform("Select or paste something first.");
         };
-        let turned = turn.rect(rect);
+        let transformed = turn.rect(rect);
         // Division rounds towards zero, so that turning back returns to the same place.
         let corner = rect.top_left()
-            + CellPos::new((rect.width - turned.width) / 2, (rect.height - turned.height) / 2);
-        let offset = corner - turned.top_left();
-        if !lies_on_board(turned.translated(offset), hub.status.grid) {
+            + CellPos::new(
+                (rect.width - transformed.width) / 2,
+                (rect.height - transformed.height) / 2,
+            );
+        let offset = corner - transformed.top_left();
+        if !lies_on_board(transformed.translated(offset), hub.status.grid) {
             hub.notices.complain("turned, the selection would not lie wholly on the board");
         } else if hub.may_edit() {
-            hub.order(Activity::Editing, Edit::Turn { rect, turn, offset });
-            self.rect = Some(turned.translated(offset));
+            hub.order(Activity::Editing, Edit::Transform { rect, turn, offset });
+            self.rect = Some(transformed.translated(offset));
         }
     }
 

@@ -1,6 +1,6 @@
 //! What is remembered between runs. Fields may be added, but never renamed or removed.
 
-use crate::engine::{Soup, SoupBoard};
+use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
 use crate::render::{PALETTES, Palette};
@@ -57,10 +57,10 @@ impl Default for NewBoard {
 }
 
 impl NewBoard {
-    pub(super) fn soup(self, seed: Option<u64>, rule: Rule) -> Result<SoupBoard, GridError> {
+    pub(super) fn soup(self, seed: Option<u64>, rule: Rule) -> Result<SoupSpec, GridError> {
         let Self { width, height, edges, density, has_all_states } = self;
         let soup = Soup { width, height, density, seed: seed.unwrap_or_else(Soup::fresh_seed) };
-        Ok(SoupBoard { soup, grid: edges.grid(width, height)?, rule, has_all_states })
+        Ok(SoupSpec { soup, grid: edges.grid(width, height)?, rule, has_all_states })
     }
 }
 

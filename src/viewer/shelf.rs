@@ -50,7 +50,7 @@ pub(crate) struct PreviewRequest {
 pub(crate) type Preview = Result<Arc<[Thumbnail]>, String>;
 
 #[derive(Default)]
-pub(crate) struct Shelf {
+pub(crate) struct PreviewCache {
     /// The patterns in the user's folders and in Golly's collection.
     pub files: Arc<[PathBuf]>,
     pub stills: FxHashMap<String, Preview>,
@@ -61,7 +61,7 @@ pub(crate) struct Shelf {
     drawing: Awaited<PreviewRequest, Vec<Thumbnail>>,
 }
 
-impl Shelf {
+impl PreviewCache {
     pub fn is_drawing(&self) -> bool {
         !self.drawing.is_empty()
     }

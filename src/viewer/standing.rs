@@ -2,8 +2,8 @@
 
 use super::Viewer;
 use super::command::{Command, Panel};
-use super::tours::{TalkEdit, TourPlayer};
-use crate::life::rule::Law;
+use super::tours::{TourEdit, TourPlayer};
+use crate::life::rule::RuleKind;
 use crate::session::Speed;
 
 impl Viewer {
@@ -44,9 +44,9 @@ impl Viewer {
             Redo => status.can_redo,
             Follow => !status.grid.is_finite(),
             Deselect | Copy | Cut | Clear | FillAtRandom | Nudge(_) => selection.rect.is_some(),
-            Turn(_) => selection.rect.is_some() || selection.ghost.is_some(),
+            Transform(_) => selection.rect.is_some() || selection.ghost.is_some(),
             ToggleMarks => {
-                matches!(status.rule.law(), Law::Block(_)) && status.companions.is_empty()
+                matches!(status.rule.kind(), RuleKind::Block(_)) && status.companions.is_empty()
             }
             OpenAlone(_) => !status.companions.is_empty(),
             TakeCensus => status.rule.transitions().is_some(),
@@ -54,10 +54,10 @@ impl Viewer {
             NextStop => self.tour.as_ref().map_or(has_stops, TourPlayer::has_next),
             PreviousStop => self.tour.is_some() || has_stops,
             EndTour => self.tour.is_some(),
-            PlayTalk(_) | SaveTalk | NewTalk | Toggle(Panel::SaveTour) => has_stops,
-            EditTalk(TalkEdit::Undo) => self.talk.next_step(true).is_some(),
-            EditTalk(TalkEdit::Redo) => self.talk.next_step(false).is_some(),
-            EditTalk(TalkEdit::Move { to, .. }) => *to < self.talk.tour.stops.len(),
+            PlayOwnTour(_) | SaveTalk | NewTalk | Toggle(Panel::SaveTour) => has_stops,
+            EditTalk(TourEdit::Undo) => self.talk.next_step(true).is_some(),
+            EditTalk(TourEdit::Redo) => self.talk.next_step(false).is_some(),
+            EditTalk(TourEdit::Move { to, .. }) => *to < self.talk.tour.stops.len(),
             Toggle(Panel::Restore) => !self.unsaved.boards.is_empty(),
             _ => true,
         }

@@ -2,7 +2,7 @@
 
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
-use crate::engine::calibration::{CalibrationError, Measurement, Record};
+use crate::engine::calibration::{AdapterRecord, CalibrationError, Measurement};
 use crate::io::folders::Folders;
 use crate::session::Order;
 
@@ -24,7 +24,7 @@ impl Tuner {
                 CalibrationError::Board(error) => anyhow::Error::from(error),
                 wrong_answer => wrong_answer.into(),
             })?;
-            Record { measurement }.remember(&gpu, folders.as_ref());
+            AdapterRecord { measurement }.remember(&gpu, folders.as_ref());
             Ok(())
         });
         self.measuring.add((), measure);

@@ -1,7 +1,7 @@
 //! Live thumbnails of many Life-like rules. They run on the host, since on the GPU each rule would
 //! have to be compiled first.
 
-use crate::engine::{Soup, SoupBoard};
+use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::{Family, Rule};
 
@@ -92,7 +92,7 @@ impl Wall {
     }
 
     /// A soup like the thumbnails', that fills a window.
-    pub(super) fn full_size(rule: Rule) -> Result<SoupBoard, GridError> {
+    pub(super) fn full_size(rule: Rule) -> Result<SoupSpec, GridError> {
         let soup = Soup {
             width: FULL_SIDE,
             height: FULL_SIDE,

@@ -1,7 +1,7 @@
 //! Writes canonical apgcodes.
 
-use super::law::Symmetry;
 use super::orbit::Orbit;
+use super::rule::Symmetry;
 use super::shape::Placed;
 use crate::life::geometry::CellPos;
 

@@ -1,32 +1,32 @@
 //! Where an object's cells would be at any time, had it always been there.
 
 use super::Kind;
-use super::law::Law;
 use super::orbit::{MAX_PERIOD, Orbit};
+use super::rule::CensusRule;
 use super::shape::Placed;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{Cells, Pattern};
 
-pub(crate) struct Biography {
+pub(crate) struct Trajectory {
     orbit: Orbit,
     /// Of the orbit's first phase.
     corner: CellPos,
     generation: u64,
 }
 
-impl Biography {
+impl Trajectory {
     /// Of the object of this kind whose box is `bounds`. `seen` must have all the cells there.
     pub fn of(kind: &Kind, bounds: CellRect, seen: &Pattern) -> Option<Self> {
         let from_cells = |cells: Vec<CellPos>| Placed::from_cells(&cells).shape;
-        let upright = Law::new(seen.rule, 0)?;
+        let upright = CensusRule::new(seen.rule, 0)?;
         let own =
             Orbit::find(&from_cells(kind.shape.iter().collect()), &upright, MAX_PERIOD, &mut 0)?;
         // The box may hold parts of other objects too.
         let views = own.phases.iter().flat_map(|phase| {
-            let turned = |way: &super::law::Symmetry| {
+            let transformed = |way: &super::rule::Symmetry| {
                 from_cells(phase.cells().map(|it| way.apply(it)).collect())
             };
-            upright.symmetries.iter().map(turned)
+            upright.symmetries.iter().map(transformed)
         });
         let corner = bounds.top_left();
         let there = views.filter(|view| {
@@ -34,7 +34,7 @@ impl Biography {
                 && view.cells_at(corner).all(|it| seen.cells.contains(it))
         });
         let shape = there.max_by_key(|view| view.population())?;
-        let orbit = Orbit::find(&shape, &Law::of(seen)?, MAX_PERIOD, &mut 0)?;
+        let orbit = Orbit::find(&shape, &CensusRule::of(seen)?, MAX_PERIOD, &mut 0)?;
         Some(Self { orbit, corner, generation: seen.generation })
     }
 

@@ -1,7 +1,7 @@
 //! Works out what each distinct shape is, once.
 
-use super::law::Law;
 use super::orbit::{MAX_PERIOD, Orbit};
+use super::rule::CensusRule;
 use super::shape::{Placed, Shape};
 use super::{apgcode, split};
 use crate::life::geometry::{CellPos, CellRect};
@@ -49,7 +49,7 @@ pub(super) struct Species {
 }
 
 pub(super) struct Catalogue {
-    pub law: Law,
+    pub law: CensusRule,
     pub forms: Vec<Form>,
     pub species: Vec<Species>,
     form_by_shape: FxHashMap<Rc<Shape>, u32>,
@@ -61,7 +61,7 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(law: Law) -> Self {
+    pub fn new(law: CensusRule) -> Self {
         Self {
             law,
             forms: Vec::new(),

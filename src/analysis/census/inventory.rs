@@ -2,7 +2,7 @@
 
 use super::catalogue::{Catalogue, Cycle, Form, Piece};
 use super::edges::{self, INTERACTION_RANGE};
-use super::law::Law;
+use super::rule::CensusRule;
 use super::shape::{MAX_SIDE, Placed};
 use super::{assembly, clusters};
 use crate::life::geometry::{CellPos, CellRect, Grid};
@@ -44,7 +44,7 @@ impl Inventory {
     /// With `within`, it covers at least every object that has a cell there.
     pub fn of(
         pattern: &Pattern,
-        law: Law,
+        law: CensusRule,
         within: Option<CellRect>,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {

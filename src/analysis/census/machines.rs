@@ -5,9 +5,9 @@
 
 use super::Kind;
 use super::kind::Sighting;
-use super::law::{Law, Symmetry};
+use super::rule::{CensusRule, Symmetry};
 use super::shape::{Placed, Stepper};
-use crate::io::library::{self, Engine, Entry};
+use crate::io::library::{self, Entry, Mechanism};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{BLOCK_SIDE, Cells, Pattern, set_bits};
 use crate::life::progress::{Cancelled, Progress};
@@ -26,7 +26,7 @@ const SURROUNDINGS: i64 = 24;
 
 struct Core {
     entry: &'static Entry,
-    engine: Engine,
+    engine: Mechanism,
     /// From the middle of the square.
     live: Vec<CellPos>,
     dead: Vec<CellPos>,
@@ -43,7 +43,10 @@ fn key_of(is_live: impl Fn(CellPos) -> bool) -> u64 {
 }
 
 /// For each phase, how many laps there were, and in how many of them each cell was alive.
-fn watch(start: &Cells, Engine { period, shift }: Engine) -> (u32, Vec<FxHashMap<CellPos, u32>>) {
+fn watch(
+    start: &Cells,
+    Mechanism { period, shift }: Mechanism,
+) -> (u32, Vec<FxHashMap<CellPos, u32>>) {
     let (laps, mut stepper) = (WATCHED.div_ceil(period).max(3), Stepper::new(Rule::LIFE));
     let mut now = Placed::from_cells(&Vec::from_iter(start.iter()));
     let kept = now.bounds().union(now.bounds().translated(shift)).grown(SURROUNDINGS);
@@ -59,7 +62,7 @@ fn watch(start: &Cells, Engine { period, shift }: Engine) -> (u32, Vec<FxHashMap
     (laps, phases)
 }
 
-fn cores_of(entry: &'static Entry, engine: Engine) -> impl Iterator<Item = Core> {
+fn cores_of(entry: &'static Entry, engine: Mechanism) -> impl Iterator<Item = Core> {
     let start = entry.pattern().cells;
     let ((laps, phases), home) =
         (watch(&start, engine), start.bounds().unwrap_or(CellRect::centred(1, 1)));
@@ -90,7 +93,8 @@ fn cores_of(entry: &'static Entry, engine: Engine) -> impl Iterator<Item = Core>
 }
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let (mut index, law) = (Index::default(), Law::new(Rule::LIFE, 0).expect("Life is on a block"));
+    let (mut index, law) =
+        (Index::default(), CensusRule::new(Rule::LIFE, 0).expect("Life is on a block"));
     let machines = library::entries().iter().filter_map(|entry| Some((entry, entry.engine?)));
     for core in machines.flat_map(|(entry, engine)| cores_of(entry, engine)).map(Arc::new) {
         let near =

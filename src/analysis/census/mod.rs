@@ -12,10 +12,10 @@ mod edges;
 mod index;
 mod inventory;
 mod kind;
-mod law;
 mod machines;
 mod names;
 mod orbit;
+mod rule;
 mod shape;
 mod ships;
 mod split;
@@ -24,7 +24,7 @@ mod tests;
 mod track;
 mod traffic;
 
-pub(crate) use biography::Biography;
+pub(crate) use biography::Trajectory;
 pub(crate) use kind::Kind;
 pub(crate) use ships::{
     Flight, Ship, all_leaving, common_period, find_ships, part_from_leaving_ships,
@@ -37,8 +37,8 @@ use crate::life::rule::Rule;
 use index::BoxIndex;
 use inventory::Inventory;
 use kind::Sighting;
-use law::Law;
 use orbit::{MAX_PERIOD, Orbit};
+use rule::CensusRule;
 use shape::Placed;
 use std::cmp::Reverse;
 
@@ -91,7 +91,7 @@ pub(crate) fn take(
 ) -> Result<Census, CensusError> {
     let grid = pattern.grid;
     let unbroken = within.filter(|&rect| grid.extent().encloses(rect));
-    let law = Law::of(pattern).ok_or(CensusError::NotCovered(pattern.rule))?;
+    let law = CensusRule::of(pattern).ok_or(CensusError::NotCovered(pattern.rule))?;
     let nearby;
     let pattern = match unbroken.filter(|_| pattern.cells.tree().is_some()) {
         // Whatever this cuts through is too large to be an object, or too far to matter.
@@ -193,7 +193,7 @@ impl Census {
 pub(crate) fn identify(cells: &Cells, rule: Rule) -> Option<String> {
     cells.bounds().filter(|&bounds| shape::is_small(bounds))?;
     let Placed { shape, .. } = Placed::from_cells(&cells.iter().collect::<Vec<_>>());
-    let orbit = Orbit::find(&shape, &Law::new(rule, 0)?, MAX_PERIOD, &mut 0)?;
+    let orbit = Orbit::find(&shape, &CensusRule::new(rule, 0)?, MAX_PERIOD, &mut 0)?;
     Some(apgcode::canonical(&orbit).0)
 }
 

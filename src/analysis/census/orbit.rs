@@ -1,6 +1,6 @@
 //! Finds out whether a shape, left alone, comes back.
 
-use super::law::Law;
+use super::rule::CensusRule;
 use super::shape::{Placed, Shape, Stepper};
 use crate::life::geometry::{CellPos, CellRect};
 
@@ -16,14 +16,14 @@ const STEP_OVERHEAD: u64 = 12;
 /// One period of a shape that starts with its corner at the origin.
 #[derive(Debug)]
 pub(super) struct Orbit {
-    pub law: Law,
+    pub law: CensusRule,
     pub phases: Vec<Placed>,
     pub displacement: CellPos,
 }
 
 impl Orbit {
     /// Runs `shape` for at most `limit` generations, and adds the words stepped to `work`.
-    pub fn find(shape: &Shape, law: &Law, limit: usize, work: &mut u64) -> Option<Self> {
+    pub fn find(shape: &Shape, law: &CensusRule, limit: usize, work: &mut u64) -> Option<Self> {
         let start = shape.bounds_at(CellPos::default());
         let mut phases = vec![Placed { corner: CellPos::default(), shape: shape.clone() }];
         let mut steppers = [0, 1].map(|time| Stepper::new(law.rule_at(time)));

@@ -2,10 +2,10 @@
 
 use super::gcd;
 use super::inventory::Inventory;
-use super::law::Law;
 use super::orbit::{MAX_PERIOD, Orbit};
+use super::rule::CensusRule;
 use super::track::{Span, Track};
-use super::traffic::Traffic;
+use super::traffic::TrackTree;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::{Cancelled, Progress};
@@ -35,7 +35,7 @@ pub(crate) struct Flight {
     displacement: CellPos,
     range: u32,
     /// Without it, whoever found the ships has to fly those of one velocity together.
-    law: Option<Law>,
+    law: Option<CensusRule>,
 }
 
 impl Flight {
@@ -54,7 +54,7 @@ impl Flight {
 /// The spaceships that travel along an unbounded axis. One that only circles a tube is periodic
 /// in place, so it is left out.
 pub(crate) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<Ship>, Cancelled> {
-    let Some(law) = Law::of(pattern) else { return Ok(Vec::new()) };
+    let Some(law) = CensusRule::of(pattern) else { return Ok(Vec::new()) };
     let inventory = Inventory::of(pattern, law, None, &progress.without_reports())?;
     let (catalogue, grid) = (&inventory.catalogue, pattern.grid);
     let mut flights = FxHashMap::default();
@@ -92,7 +92,7 @@ pub(crate) fn part_from_leaving_ships(
     pattern.cells.subtract(&cells_of(&ships)?);
 
     // Each ship that stays widens the rest, which may put it in the way of others.
-    let mut traffic = Traffic::new(&tracks(&ships), pattern.grid, progress)?;
+    let mut traffic = TrackTree::new(&tracks(&ships), pattern.grid, progress)?;
     let (mut rest, mut staying) = (pattern.cells.bounds(), Vec::new());
     while let Some(bounds) = rest {
         progress.check()?;
@@ -123,7 +123,7 @@ pub(crate) fn all_leaving(
     if !ships.iter().all(escapes) || tracks.iter().any(meets_rest) {
         return Ok(false);
     }
-    let mut traffic = Traffic::new(&tracks, grid, progress)?;
+    let mut traffic = TrackTree::new(&tracks, grid, progress)?;
     let mut is_cleared = vec![false; ships.len()];
     for (first, leader) in ships.iter().enumerate() {
         if is_cleared[first] {

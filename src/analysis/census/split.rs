@@ -4,8 +4,8 @@
 //! can affect another only by crowding a dead cell that would otherwise be born.
 
 use super::disjoint::DisjointSets;
-use super::law::Law;
 use super::orbit::Orbit;
+use super::rule::CensusRule;
 use super::shape::Placed;
 use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashSet;
@@ -85,7 +85,11 @@ fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<Crow
 }
 
 /// Merges as few parts as it can, so that no part alone gives birth at a crowded cell.
-fn finest_partition(strands: DisjointSets, crowded: &[CrowdedCell], law: &Law) -> DisjointSets {
+fn finest_partition(
+    strands: DisjointSets,
+    crowded: &[CrowdedCell],
+    law: &CensusRule,
+) -> DisjointSets {
     let mut best = DisjointSets::default();
     let mut open = vec![strands];
     let mut inspected = 0;
@@ -126,7 +130,11 @@ fn finest_partition(strands: DisjointSets, crowded: &[CrowdedCell], law: &Law) -
 
 impl CrowdedCell {
     /// A part that alone would give birth here, and the other parts, one of which it needs.
-    fn unsupported_part(&self, parts: &mut DisjointSets, law: &Law) -> Option<(usize, Vec<usize>)> {
+    fn unsupported_part(
+        &self,
+        parts: &mut DisjointSets,
+        law: &CensusRule,
+    ) -> Option<(usize, Vec<usize>)> {
         let mut owned =
             Vec::from_iter(self.neighbours.iter().map(|&(strand, bit)| (parts.find(strand), bit)));
         owned.sort_unstable();
@@ -147,7 +155,7 @@ struct Islands {
 }
 
 impl Islands {
-    fn of(phase: &Placed, law: &Law, strands: &mut DisjointSets) -> Self {
+    fn of(phase: &Placed, law: &CensusRule, strands: &mut DisjointSets) -> Self {
         const UNVISITED: Option<u32> = Some(u32::MAX);
         let bounds = phase.bounds();
         let mut labels = vec![None; (bounds.width * bounds.height) as usize];

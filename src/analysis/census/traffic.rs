@@ -7,7 +7,7 @@ use super::track::Track;
 use crate::life::geometry::Grid;
 use crate::life::progress::{Cancelled, Progress};
 
-pub(super) struct Traffic {
+pub(super) struct TrackTree {
     grid: Grid,
     /// One for each velocity.
     trees: Vec<Node>,
@@ -25,7 +25,7 @@ enum Contents {
     Taken,
 }
 
-impl Traffic {
+impl TrackTree {
     pub fn new(tracks: &[Track], grid: Grid, progress: &Progress) -> Result<Self, Cancelled> {
         let velocity =
             |&index: &usize| [tracks[index].x.speed, tracks[index].y.speed].map(f64::to_bits);

@@ -2,7 +2,7 @@
 
 use super::{Row, Sweep};
 use crate::analysis::census::{self, Census, Kind};
-use crate::engine::SoupBoard;
+use crate::engine::SoupSpec;
 use crate::gpu::Gpu;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -17,7 +17,7 @@ pub(crate) struct Find {
     /// With one example, which is on that board at that generation.
     pub kind: Kind,
     pub count: u64,
-    pub board: SoupBoard,
+    pub board: SoupSpec,
     pub generation: u64,
 }
 
@@ -52,7 +52,7 @@ impl Hunt {
         })
     }
 
-    fn add(&mut self, board: SoupBoard, census: Census) {
+    fn add(&mut self, board: SoupSpec, census: Census) {
         let Census { generation, unidentified_cells, kinds, machines, .. } = census;
         (self.soups, self.generation) = (self.soups + 1, self.generation.max(generation));
         self.unidentified_cells += unidentified_cells;

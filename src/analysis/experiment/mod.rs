@@ -13,7 +13,7 @@ pub(crate) use plot::Plot;
 pub(crate) use summary::{Measure, Summary};
 
 use crate::analysis::stability::Ending;
-use crate::engine::{Soup, SoupBoard};
+use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::Grid;
 use crate::life::numbers::{counted, grouped};
 use crate::life::rule::Rule;
@@ -42,7 +42,7 @@ pub(crate) struct Sweep {
 /// A board that has been run.
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
-    pub board: SoupBoard,
+    pub board: SoupSpec,
     pub ending: Ending,
 }
 
@@ -81,11 +81,11 @@ impl Sweep {
     fn soups_in(
         &self,
         World { rule, grid, size: [width, height] }: World,
-    ) -> impl Iterator<Item = SoupBoard> {
+    ) -> impl Iterator<Item = SoupSpec> {
         self.densities.iter().flat_map(move |&density| {
             self.seeds.clone().map(move |seed| {
                 let soup = Soup { width, height, density, seed };
-                SoupBoard { soup, grid, rule, has_all_states: self.has_all_states }
+                SoupSpec { soup, grid, rule, has_all_states: self.has_all_states }
             })
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{Row, Sweep, World};
 use crate::analysis::stability::{Ending, run_until_stable, settle_together};
-use crate::engine::{Board, BoardError, SoupBoard, Tray, memory_for};
+use crate::engine::{Board, BoardBatch, BoardError, SoupSpec, memory_for};
 use crate::gpu::Gpu;
 use crate::life::progress::Progress;
 use anyhow::Result;
@@ -29,7 +29,7 @@ impl Sweep {
         let (mut done, total, quiet) = (0, self.boards() as u64, progress.without_reports());
         progress.report(done, total)?;
         for &world in &self.worlds {
-            let capacity = Tray::capacity(gpu, world.grid, world.rule);
+            let capacity = BoardBatch::capacity(gpu, world.grid, world.rule);
             let mut soups = self.soups_in(world).peekable();
             while soups.peek().is_some() {
                 let batch = Vec::from_iter(soups.by_ref().take(capacity.max(1)));
@@ -59,14 +59,14 @@ impl Sweep {
     fn run_together(
         &self,
         gpu: &Gpu,
-        soups: &[SoupBoard],
+        soups: &[SoupSpec],
         wants_cells: bool,
         progress: &Progress,
     ) -> Result<Vec<Option<Ending>>, BoardError> {
         if self.until_stable {
             return settle_together(gpu, soups, self.limit, wants_cells, progress);
         }
-        let mut tray = Tray::of_soups(gpu, soups)?;
+        let mut tray = BoardBatch::from_soups(gpu, soups)?;
         tray.run_to(self.limit, progress)?;
         Ok(Ending::of_all(&mut tray, self.limit, wants_cells)?.into_iter().map(Some).collect())
     }
@@ -74,7 +74,7 @@ impl Sweep {
     pub(super) fn run_alone(
         &self,
         gpu: &Gpu,
-        soup: SoupBoard,
+        soup: SoupSpec,
         wants_cells: bool,
         progress: &Progress,
     ) -> Result<Ending, BoardError> {

@@ -1,7 +1,7 @@
 //! A sweep's results against what varied, with their spread over seeds. It keeps no row.
 
 use super::{Row, Sweep};
-use crate::engine::SoupBoard;
+use crate::engine::SoupSpec;
 use crate::life::numbers::grouped;
 use indexmap::IndexMap;
 
@@ -78,7 +78,7 @@ pub(crate) struct Summary {
 }
 
 impl Variable {
-    fn text(self, SoupBoard { soup, rule, .. }: &SoupBoard) -> String {
+    fn text(self, SoupSpec { soup, rule, .. }: &SoupSpec) -> String {
         let [size, density, seed] = soup.facts();
         match self {
             Self::Density => density,

@@ -5,7 +5,7 @@
 
 use super::onset::{FIRST_THOROUGH_LOOK, MAX_PAST_LIMIT, OBSERVATION_GAP as GAP, look_ahead};
 use crate::analysis::census::gcd;
-use crate::engine::{BoardError, Sample, SoupBoard, Tally, Tray};
+use crate::engine::{BoardBatch, BoardCells, BoardCounts, BoardError, SoupSpec};
 use crate::gpu::Gpu;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
@@ -25,13 +25,14 @@ pub(crate) struct Ending {
 impl Ending {
     /// Of each board of a tray that is at `generation`.
     pub fn of_all(
-        tray: &mut Tray,
+        tray: &mut BoardBatch,
         generation: u64,
         wants_cells: bool,
     ) -> Result<Vec<Self>, BoardError> {
-        let tallies = tray.tallies()?;
-        let mut samples = tray.samples((0..tallies.len()).filter(|_| wants_cells))?.into_iter();
-        Ok(Vec::from_iter(tallies.into_iter().map(|Tally { population, .. }| {
+        let counts_by_board = tray.counts_by_board()?;
+        let mut samples =
+            tray.samples((0..counts_by_board.len()).filter(|_| wants_cells))?.into_iter();
+        Ok(Vec::from_iter(counts_by_board.into_iter().map(|BoardCounts { population, .. }| {
             let cells = samples.next().map(|sample| tray.cells_of(&sample));
             Self { generation, population: population.into(), period: None, cells }
         })))
@@ -49,7 +50,7 @@ struct Record {
 
 /// Stops early once every board has repeated.
 fn observe(
-    tray: &mut Tray,
+    tray: &mut BoardBatch,
     records: &mut [Record],
     generations: impl Iterator<Item = u64>,
     progress: &Progress,
@@ -59,7 +60,7 @@ fn observe(
             break;
         }
         tray.run_to(now, progress)?;
-        for (record, tally) in records.iter_mut().zip(tray.tallies()?) {
+        for (record, tally) in records.iter_mut().zip(tray.counts_by_board()?) {
             if record.repeat.is_none() {
                 let earlier = *record.seen.entry(tally.fingerprint).or_insert(now);
                 record.repeat = (earlier < now).then_some([earlier, now]);
@@ -70,10 +71,10 @@ fn observe(
 }
 
 /// As [`super::run_until_stable`] leaves each. It is `None` for one that must be run alone, because
-/// it takes very long. The soups must make a [`Tray`].
+/// it takes very long. The soups must make a [`BoardBatch`].
 pub(crate) fn settle_together(
     gpu: &Gpu,
-    soups: &[SoupBoard],
+    soups: &[SoupSpec],
     limit: u64,
     wants_cells: bool,
     progress: &Progress,
@@ -82,7 +83,7 @@ pub(crate) fn settle_together(
     let mut hopeful = Vec::from_iter(0..soups.len());
     if limit < FIRST_THOROUGH_LOOK {
         // The same observations as a board has alone, so that the same cycles are noticed.
-        let (mut tray, grid) = (Tray::of_soups(gpu, soups)?, soups[0].grid);
+        let (mut tray, grid) = (BoardBatch::from_soups(gpu, soups)?, soups[0].grid);
         let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
         let area = u128::from(grid.width()) * u128::from(grid.height());
         let (longest, gap) = look_ahead(area, MAX_PAST_LIMIT);
@@ -105,15 +106,15 @@ pub(crate) fn settle_together(
 
 fn onsets(
     gpu: &Gpu,
-    soups: &[SoupBoard],
+    soups: &[SoupSpec],
     wants_cells: bool,
     progress: &Progress,
 ) -> Result<Vec<Option<Ending>>, BoardError> {
     let mut endings = vec![None; soups.len()];
-    let Some(&SoupBoard { grid, rule, .. }) = soups.first() else { return Ok(endings) };
+    let Some(&SoupSpec { grid, rule, .. }) = soups.first() else { return Ok(endings) };
     let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
     let regular = (0..FIRST_THOROUGH_LOOK).step_by(GAP as usize);
-    observe(&mut Tray::of_soups(gpu, soups)?, &mut records, regular, progress)?;
+    observe(&mut BoardBatch::from_soups(gpu, soups)?, &mut records, regular, progress)?;
     // Each board that has repeated, and the generations of its two copies.
     let pairs = Vec::from_iter(records.iter().enumerate().filter_map(|(place, record)| {
         let [first, second] = record.repeat?;
@@ -123,19 +124,22 @@ fn onsets(
     if pairs.is_empty() {
         return Ok(endings);
     }
-    let mut tray = Tray::of_samples(gpu, grid, rule, &fetch(gpu, soups, &pairs, progress)?)?;
+    let mut tray = BoardBatch::from_cells(gpu, grid, rule, &fetch(gpu, soups, &pairs, progress)?)?;
     let mut periods = Vec::from_iter(pairs.iter().map(|(_, [early, late])| (late - early) as i64));
     for elapsed in 0..=GAP {
         tray.run_to(elapsed, progress)?;
-        let (tallies, mut agreeing) = (tray.tallies()?, Vec::new());
+        let (counts_by_board, mut agreeing) = (tray.counts_by_board()?, Vec::new());
         for (pair, &(place, [early, late])) in pairs.iter().enumerate() {
             // One gap of the cycle meets the observations at every multiple of the period.
-            if let Some(&then) = records[place].seen.get(&tallies[2 * pair + 1].fingerprint) {
+            if let Some(&then) = records[place].seen.get(&counts_by_board[2 * pair + 1].fingerprint)
+            {
                 periods[pair] = gcd(periods[pair], (late + elapsed).abs_diff(then) as i64);
             }
-            if endings[place].is_none() && tallies[2 * pair] == tallies[2 * pair + 1] {
+            if endings[place].is_none()
+                && counts_by_board[2 * pair] == counts_by_board[2 * pair + 1]
+            {
                 let (generation, population) =
-                    (early + elapsed, tallies[2 * pair].population.into());
+                    (early + elapsed, counts_by_board[2 * pair].population.into());
                 endings[place] = Some(Ending { generation, population, period: None, cells: None });
                 agreeing.extend(wants_cells.then_some(pair));
             }
@@ -159,11 +163,12 @@ fn onsets(
 /// Runs the soups again, for each pair's two copies.
 fn fetch(
     gpu: &Gpu,
-    soups: &[SoupBoard],
+    soups: &[SoupSpec],
     pairs: &[(usize, [u64; 2])],
     progress: &Progress,
-) -> Result<Vec<Sample>, BoardError> {
-    let mut tray = Tray::of_soups(gpu, &Vec::from_iter(pairs.iter().map(|pair| soups[pair.0])))?;
+) -> Result<Vec<BoardCells>, BoardError> {
+    let mut tray =
+        BoardBatch::from_soups(gpu, &Vec::from_iter(pairs.iter().map(|pair| soups[pair.0])))?;
     let mut wanted = BTreeMap::<u64, Vec<usize>>::new();
     for (copy, &generation) in pairs.iter().flat_map(|pair| &pair.1).enumerate() {
         wanted.entry(generation).or_default().push(copy);

@@ -32,7 +32,7 @@ pub(super) fn find_ships(
 ) -> Result<Vec<Ship>, BoardError> {
     let (rule, gap) = (pattern.rule, 2 * pattern.rule.range());
     let probes = pattern.cells.population().saturating_mul(u64::from(2 * gap + 1).pow(2));
-    if pattern.grid != Grid::PLANE || rule.stirs_empty_space() || probes > MAX_PROBES {
+    if pattern.grid != Grid::PLANE || rule.has_b0() || probes > MAX_PROBES {
         return Ok(Vec::new());
     }
     let (mut flights, mut ships, mut spent) = (FxHashMap::default(), Vec::new(), 0);

@@ -45,8 +45,8 @@ impl Watcher {
             self.states.clear();
         }
         let state = (fingerprint, generation % shortest_repeat(board));
-        let stays_empty = population == 0
-            && !board.rule().on_stored_cells(board.grid(), generation).stirs_empty_space();
+        let stays_empty =
+            population == 0 && !board.rule().on_stored_cells(board.grid(), generation).has_b0();
         let length = match self.states.insert(state, generation) {
             _ if stays_empty => shortest_repeat(board),
             Some(earlier) if earlier < generation => generation - earlier,

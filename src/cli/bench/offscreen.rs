@@ -1,6 +1,6 @@
 //! The window's viewer, overlay and pacing, drawing for a simulated display.
 
-use crate::gpu::{Gpu, Texture, Ticket, Tuning};
+use crate::gpu::{Gpu, Submission, Texture, Tuning};
 use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{PICTURE_FORMAT, picture_target};
 use crate::session::{Origin, Speed};
@@ -21,7 +21,7 @@ pub(super) struct Offscreen {
     pacer: FramePacer,
     pixels: Pixels,
     target: Texture,
-    in_flight: VecDeque<Ticket>,
+    in_flight: VecDeque<Submission>,
     /// Set if presenting holds the queue until the next refresh, counted from then.
     first_refresh: Option<Instant>,
 }

@@ -3,7 +3,7 @@
 use super::Bench;
 use super::Target::{AtLeast, AtMost};
 use super::offscreen::Offscreen;
-use crate::engine::{Soup, SoupBoard};
+use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::Edges;
 use crate::life::pattern::Pattern;
 use crate::render::camera::Pixels;
@@ -17,7 +17,7 @@ fn soup(rule: &str, side: u32, edges: Edges) -> Result<Origin> {
     let has_all_states = rule.table().is_some();
     let density = if has_all_states { 1.0 - 1.0 / f64::from(rule.states()) } else { 0.5 };
     let soup = Soup { width: side, height: side, density, seed: 1 };
-    Ok(SoupBoard { soup, grid, rule, has_all_states }.into())
+    Ok(SoupSpec { soup, grid, rule, has_all_states }.into())
 }
 
 pub(super) fn rules(bench: &mut Bench<'_>) -> Result<()> {

@@ -1,11 +1,11 @@
 //! On the plane: whichever engine is the faster for the pattern at hand, found by trying both.
 
-mod referee;
+mod selector;
 mod switching;
 mod trial;
 
-use super::gpu::TileEngine;
-use super::hashlife::HashEngine;
+use super::gpu::GpuEngine;
+use super::hashlife::HashLifeEngine;
 use super::{
     BoardError, Contrast, Counts, Engine, EngineKind, FieldRequest, Lattice, Revision, SavedBoard,
     Snapshot, Viewport,
@@ -15,7 +15,7 @@ use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use referee::Referee;
+use selector::EngineSelector;
 use std::any::Any;
 use std::time::Duration;
 use trial::Trial;
@@ -27,7 +27,7 @@ struct AutoEngine {
     /// The board's own number, and the states and the time of the engines that had it before.
     earlier: Revision,
     earlier_busy: Duration,
-    referee: Referee,
+    selector: EngineSelector,
     trial: Option<Trial>,
     /// The last generation from which an engine could not go on.
     stuck_at: Option<u64>,
@@ -59,8 +59,8 @@ fn build(
     progress: &Progress,
 ) -> Result<Box<dyn Engine>, BoardError> {
     Ok(match kind {
-        EngineKind::Gpu => Box::new(TileEngine::load(gpu, pattern, progress)?),
-        EngineKind::HashLife => Box::new(HashEngine::load(gpu, pattern)?),
+        EngineKind::Gpu => Box::new(GpuEngine::load(gpu, pattern, progress)?),
+        EngineKind::HashLife => Box::new(HashLifeEngine::load(gpu, pattern)?),
     })
 }
 
@@ -83,7 +83,7 @@ impl AutoEngine {
             is_held: false,
             earlier: Revision::of_new_board(),
             earlier_busy: Duration::ZERO,
-            referee: Referee::default(),
+            selector: EngineSelector::default(),
             trial: None,
             stuck_at: None,
         }
@@ -111,7 +111,7 @@ impl Engine for AutoEngine {
             other.set_rule(rule)?;
             self.hand_to(other)?;
         }
-        (self.trial, self.referee) = Default::default();
+        (self.trial, self.selector) = Default::default();
         // The rule has changed, whether or not the engine that was asked for has room.
         drop(self.move_to(self.asked.unwrap_or(self.kind())));
         Ok(())
@@ -196,7 +196,7 @@ impl Engine for AutoEngine {
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
-        self.referee.note_edit();
+        self.selector.note_edit();
         self.stuck_at = None;
         self.prepare_for(cells);
         self.on_either(|engine| engine.toggle(cells, progress))

@@ -1,6 +1,6 @@
 //! The other engine, running a copy of the board only to be timed.
 
-use super::referee::{BURST, Lap, Referee};
+use super::selector::{BURST, EngineSelector, Lap};
 use crate::engine::{BoardError, Engine};
 use std::time::Instant;
 
@@ -17,14 +17,14 @@ impl Trial {
     }
 
     /// Runs as the board is being run, `limit` generations between counts. Says whether it has won.
-    pub fn burst(&mut self, limit: u64, referee: &Referee) -> Result<bool, BoardError> {
+    pub fn burst(&mut self, limit: u64, selector: &EngineSelector) -> Result<bool, BoardError> {
         let (started, first, before) = (Instant::now(), self.engine.generation(), self.lap);
         let lap_of = |engine: &dyn Engine| Lap {
             generations: (engine.generation() - first) as f64,
             seconds: before.seconds + started.elapsed().as_secs_f64(),
         };
         while started.elapsed().as_secs_f64() < BURST
-            && !referee.is_beaten_by(lap_of(&*self.engine))
+            && !selector.is_beaten_by(lap_of(&*self.engine))
         {
             let now = self.engine.generation();
             let to_count = limit - (now - first) % limit;
@@ -37,6 +37,6 @@ impl Trial {
         let lap = lap_of(&*self.engine);
         self.lap = if lap.generations > 0.0 { Lap::default() } else { lap };
         self.bursts_left -= 1;
-        Ok(referee.is_beaten_by(lap))
+        Ok(selector.is_beaten_by(lap))
     }
 }

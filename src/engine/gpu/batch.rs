@@ -1,13 +1,13 @@
 //! Many small boards of one rule and grid in one pool, so that they share every dispatch.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::layout::{Layout, TilePos};
 use super::pool::bytes_per_slot;
 use super::records::SoupSpan;
 use super::shaders::Program;
 use super::table::TileRows;
 use super::transfer::TILES_PER_TRANSFER;
-use crate::engine::{BoardError, Engine, SoupBoard};
+use crate::engine::{BoardError, Engine, SoupSpec};
 use crate::gpu::{Gpu, Pacing, Tuning};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
@@ -15,7 +15,7 @@ use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally {
+pub(crate) struct BoardCounts {
     pub population: u64,
     /// Equal for equal cells, anywhere in any tray of the grid, and almost never otherwise.
     pub fingerprint: u64,
@@ -23,15 +23,15 @@ pub(crate) struct Tally {
 
 /// One board's cells, on the host.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Sample(Vec<TileRows>);
+pub(crate) struct BoardCells(Vec<TileRows>);
 
 /// Its boards are known by their places, and run in step.
-pub(crate) struct Tray {
-    engine: TileEngine,
+pub(crate) struct BoardBatch {
+    engine: GpuEngine,
     tiles_each: usize,
 }
 
-impl Tray {
+impl BoardBatch {
     /// How many such boards make a good tray, with room for as many again. Unless the grid is
     /// finite and small, that is 0.
     pub fn capacity(gpu: &Gpu, grid: Grid, rule: Rule) -> usize {
@@ -46,12 +46,12 @@ impl Tray {
     fn empty(gpu: &Gpu, grid: Grid, rule: Rule, boards: usize) -> Result<Self, BoardError> {
         let mut layout = Layout::new(grid, CellPos::default(), rule);
         layout.boards = boards as u32;
-        let engine = TileEngine::empty(gpu, Tuning::of(gpu), layout, rule)?;
+        let engine = GpuEngine::empty(gpu, Tuning::of(gpu), layout, rule)?;
         Ok(Self { tiles_each: (engine.table.entries.len() - 1) / boards, engine })
     }
 
     /// There must be at least one, and all must have the same finite grid and the same rule.
-    pub fn of_soups(gpu: &Gpu, soups: &[SoupBoard]) -> Result<Self, BoardError> {
+    pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
         soups.iter().try_for_each(|board| board.soup.check(board.grid))?;
         let mut tray = Self::empty(gpu, soups[0].grid, soups[0].rule, soups.len())?;
         let (stamp, tiles) = (tray.engine.revise(), tray.tiles_each as u32);
@@ -68,11 +68,11 @@ impl Tray {
     }
 
     /// There must be at least one, from a tray of this grid and rule. They start at generation 0.
-    pub fn of_samples(
+    pub fn from_cells(
         gpu: &Gpu,
         grid: Grid,
         rule: Rule,
-        samples: &[Sample],
+        samples: &[BoardCells],
     ) -> Result<Self, BoardError> {
         let mut tray = Self::empty(gpu, grid, rule, samples.len())?;
         let tiles = tray.tiles_of(0..samples.len());
@@ -93,10 +93,10 @@ impl Tray {
     }
 
     /// By place.
-    pub fn tallies(&mut self) -> Result<Vec<Tally>, BoardError> {
+    pub fn counts_by_board(&mut self) -> Result<Vec<BoardCounts>, BoardError> {
         self.engine.survey()?;
         Ok(Vec::from_iter(self.engine.table.entries[1..].chunks(self.tiles_each).map(|tiles| {
-            Tally {
+            BoardCounts {
                 population: tiles.iter().map(|tile| u64::from(tile.population)).sum(),
                 fingerprint: tiles.iter().fold(0, |sum, tile| sum.wrapping_add(tile.hash)),
             }
@@ -106,16 +106,16 @@ impl Tray {
     pub fn samples(
         &mut self,
         places: impl IntoIterator<Item = usize>,
-    ) -> Result<Vec<Sample>, BoardError> {
+    ) -> Result<Vec<BoardCells>, BoardError> {
         let mut rows = Vec::new();
         for tiles in self.tiles_of(places).chunks(TILES_PER_TRANSFER) {
             rows.extend(self.engine.download(tiles)?);
         }
         let each = self.tiles_each * self.engine.pool.planes as usize;
-        Ok(rows.chunks(each).map(|rows| Sample(rows.into())).collect())
+        Ok(rows.chunks(each).map(|rows| BoardCells(rows.into())).collect())
     }
 
-    pub fn cells_of(&self, sample: &Sample) -> Cells {
+    pub fn cells_of(&self, sample: &BoardCells) -> Cells {
         let mut planes = vec![Cells::new(); self.engine.pool.planes as usize];
         for (tile, own) in self.tiles_of([0]).into_iter().zip(sample.0.chunks(planes.len())) {
             let corner = self.engine.table.layout.corner(tile);

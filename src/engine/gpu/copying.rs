@@ -3,16 +3,16 @@
 //! Between passes the spare texture is free to hold a second future, so showing the difference
 //! costs no memory per cell.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::atlas::Atlas;
 use super::pool::{Pool, atlas_fitting};
 use super::shaders::Program;
 use super::table::Entry;
 use crate::engine::{BoardError, Engine};
-use crate::gpu::Named;
+use crate::gpu::NamedResources;
 use crate::life::rule::Rule;
 
-impl TileEngine {
+impl GpuEngine {
     pub(super) fn copy(&mut self) -> Result<Self, BoardError> {
         self.survey()?;
         let room = self.gpu.empty_reservation().room();
@@ -81,7 +81,7 @@ impl TileEngine {
     fn copy_tiles(&mut self, entry: &str, source: &Pool, slots: &[u32]) -> Result<(), BoardError> {
         let stamp = self.revise();
         self.scratch[0].refill(slots);
-        let resources: &Named<'_> = &[
+        let resources: &NamedResources<'_> = &[
             ("other_pool", &source.shape),
             ("other_in", &source.cells[0]),
             ("other_slots", &self.scratch[0]),

@@ -3,14 +3,14 @@
 //! Up to 8 cells a texel they are read from the cells. Beyond that they come from summaries: 8x8
 //! counts for each tile, which are refreshed only for the tiles that changed.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::pacing::Work;
 use super::pool::SUMMARY_BYTES;
 use super::shaders::{GROUP, Program, TINT_TOTALS, groups_for};
 use super::window::{Scale, Window};
 use crate::engine::texels::FieldPlan;
 use crate::engine::{BoardError, Contrast, Engine, FIELD_FORMAT, FieldRequest};
-use crate::gpu::{Buffer, Gpu, Named, Texture};
+use crate::gpu::{Buffer, Gpu, NamedResources, Texture};
 use std::time::Duration;
 
 pub(super) struct FieldBuffers {
@@ -49,7 +49,7 @@ impl FieldBuffers {
     }
 }
 
-impl TileEngine {
+impl GpuEngine {
     pub(super) fn queue_field(
         &mut self,
         request: &FieldRequest<'_>,
@@ -76,7 +76,7 @@ impl TileEngine {
         let directory_bytes = entry_bytes * u64::from(window.entries[0] * window.entries[1]);
         self.fields.directory.reserve(directory_bytes);
         let FieldBuffers { directory, summaries, blank, colours, .. } = &self.fields;
-        let resources: &Named<'_> = &[
+        let resources: &NamedResources<'_> = &[
             ("directory", directory),
             ("directory_out", directory),
             ("totals", directory),
@@ -140,7 +140,7 @@ impl TileEngine {
         }
         let (stamp, takes_all) = last.map_or((0, 1), |(revision, _)| (revision as u32, 0));
         let FieldBuffers { summaries, colours, .. } = &self.fields;
-        let resources: &Named<'_> = &[("summaries", summaries), ("colours", &colours.0)];
+        let resources: &NamedResources<'_> = &[("summaries", summaries), ("colours", &colours.0)];
         let kernel = self.pool.kernel(program, "summarise", resources)?;
         self.sweep(&kernel, stamp, takes_all)?;
         Ok(self.pacer.cost(Work::Sweeping, self.table.slots().into()))

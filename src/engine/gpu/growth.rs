@@ -4,7 +4,7 @@
 //! pool until light has crossed [`TILE_WIDTH`] cells. Surveys come sooner than that, so that the GPU
 //! has work while one is being read. Time here is that distance: generations times the rule's range.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::layout::{TILE_WIDTH, TilePos};
 use super::pool::atlas_fitting;
 use super::records::{Link, Span};
@@ -34,7 +34,7 @@ pub(super) struct Frontier {
     /// Slots whose record the GPU has yet to hear of, and whether each holds a new tile.
     stale_links: BTreeMap<u32, bool>,
     /// When last tried, whole rings did not fit in memory, or came near [`LAST_TILE`].
-    is_cramped: bool,
+    at_memory_cap: bool,
 }
 
 impl Frontier {
@@ -45,7 +45,7 @@ impl Frontier {
     }
 }
 
-impl TileEngine {
+impl GpuEngine {
     fn safe_generations(&self) -> u64 {
         self.frontier.safe_until.saturating_sub(self.frontier.elapsed)
             / u64::from(self.rule.range())
@@ -73,13 +73,13 @@ impl TileEngine {
         // New tiles would cost a pass that has been begun.
         let may_link = is_blocked || self.stepper.begun_step().is_none();
         if may_link
-            && !self.frontier.is_cramped
+            && !self.frontier.at_memory_cap
             && gains_ground(self.surveys.arrived, &self.frontier)
         {
             self.renew_rings()?;
         }
         if self.safe_generations() < wanted {
-            if !self.frontier.is_cramped {
+            if !self.frontier.at_memory_cap {
                 if !gains_ground(self.surveys.requested, &self.frontier) {
                     self.request_survey()?;
                 }
@@ -96,8 +96,8 @@ impl TileEngine {
         let entered = std::mem::take(&mut self.frontier.changed);
         let fits = self.try_allocate(entered.iter().flat_map(|&tile| layout.ring(tile)))?;
         let is_near_edge = entered.iter().any(|tile| tile.distance() >= LAST_TILE - 1);
-        self.frontier.is_cramped = !fits || is_near_edge;
-        if self.frontier.is_cramped {
+        self.frontier.at_memory_cap = !fits || is_near_edge;
+        if self.frontier.at_memory_cap {
             self.frontier.changed.extend(entered);
         } else {
             self.frontier.safe_until = surveyed.elapsed + RING_WIDTH;
@@ -110,7 +110,7 @@ impl TileEngine {
     fn make_do(&mut self) -> Result<(), BoardError> {
         self.survey()?;
         self.renew_rings()?;
-        if !self.frontier.is_cramped {
+        if !self.frontier.at_memory_cap {
             return Ok(());
         }
         let layout = self.table.layout;

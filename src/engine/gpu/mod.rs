@@ -40,7 +40,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 use table::Table;
 
-pub(crate) use batch::{Sample, Tally, Tray};
+pub(crate) use batch::{BoardBatch, BoardCells, BoardCounts};
 pub(super) use stepping::activity_generations;
 
 pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
@@ -52,7 +52,7 @@ pub(crate) fn memory_for(width: u32, height: u32, rule: Rule) -> u64 {
     (1 + u64::from(columns) * u64::from(rows)).saturating_mul(pool::bytes_per_slot(rule.planes()))
 }
 
-pub(super) struct TileEngine {
+pub(super) struct GpuEngine {
     gpu: Gpu,
     tuning: Tuning,
     pool: Pool,
@@ -64,7 +64,7 @@ pub(super) struct TileEngine {
     /// Tiles that are written are stamped with the number of the state that they become part of.
     revision: Revision,
     pacer: Pacer,
-    in_flight: VecDeque<submissions::Submission>,
+    in_flight: VecDeque<submissions::InFlight>,
     stepper: stepping::Stepper,
     frontier: growth::Frontier,
     surveys: survey::Surveys,
@@ -73,7 +73,7 @@ pub(super) struct TileEngine {
     scratch: [Buffer; 2],
 }
 
-impl TileEngine {
+impl GpuEngine {
     pub fn load(gpu: &Gpu, pattern: &Pattern, progress: &Progress) -> Result<Self, BoardError> {
         // With the origin in the middle of a tile, a small pattern wakes one tile and not four.
         let layout = Layout::new(pattern.grid, CellPos::new(-52, -64), pattern.rule);
@@ -138,7 +138,7 @@ impl TileEngine {
     }
 }
 
-impl Engine for TileEngine {
+impl Engine for GpuEngine {
     fn gpu(&self) -> &Gpu {
         &self.gpu
     }

@@ -1,18 +1,18 @@
 //! Records the dispatches of passes: plan the awake rows, then advance them.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::codegen;
 use super::layout::TILE_HEIGHT;
 use super::records::Pass;
 use super::shaders::{Program, Step, groups_for};
-use super::submissions::Cargo;
+use super::submissions::SubmissionKind;
 use crate::engine::BoardError;
 use crate::gpu::{GpuError, Kernel};
 
 /// The most workgroups in one dimension of a dispatch, on every adapter.
 const MAX_GROUPS: u32 = 65_535;
 
-impl TileEngine {
+impl GpuEngine {
     fn advancing(&self, step: Step, is_seam: bool) -> Program {
         let (workgroup, claims_jobs) = (self.tuning.workgroup, self.tuning.claims_jobs);
         let has_walls = self.table.layout.has_walls();
@@ -93,7 +93,10 @@ impl TileEngine {
             self.pool.counts.rotate_left(passes as usize % 2);
             self.pool.passes_planned = self.pool.passes_planned.wrapping_add(passes);
         }
-        self.submit(encoder, Cargo::Passes(f64::from(passes) / f64::from(first.parts), first.rows))
+        self.submit(
+            encoder,
+            SubmissionKind::Passes(f64::from(passes) / f64::from(first.parts), first.rows),
+        )
     }
 
     fn planner(&self, after: usize) -> Result<Kernel, GpuError> {

@@ -6,7 +6,7 @@ use super::records::{Job, JobCounts, PoolShape, RowMasks, Tile};
 use super::shaders::{Program, TileShader};
 use super::table::{Table, TileRows};
 use crate::engine::BoardError;
-use crate::gpu::{Buffer, Gpu, GpuError, Kernel, Named, Reservation, Texture, Tuning};
+use crate::gpu::{Buffer, Gpu, GpuError, Kernel, NamedResources, Reservation, Texture, Tuning};
 
 /// A job has a place in each half of the list.
 const JOB_BYTES: u64 = 2 * size_of::<Job>() as u64;
@@ -149,7 +149,7 @@ impl Pool {
         &self,
         program: Program,
         entry: &str,
-        others: &Named<'_>,
+        others: &NamedResources<'_>,
     ) -> Result<Kernel, GpuError> {
         self.kernel_after(0, program, entry, others)
     }
@@ -160,11 +160,11 @@ impl Pool {
         passes: usize,
         program: Program,
         entry: &str,
-        others: &Named<'_>,
+        others: &NamedResources<'_>,
     ) -> Result<Kernel, GpuError> {
         let (now, next) = (passes % 2, 1 - passes % 2);
         let spare = if self.cells[next].is_empty() { &self.cells[now] } else { &self.cells[next] };
-        let own: &Named<'_> = &[
+        let own: &NamedResources<'_> = &[
             ("pool", &self.shape),
             ("tiles", &self.tiles),
             ("tiles_out", &self.tiles),

@@ -101,7 +101,7 @@ impl Shader for TileShader {
         match self.program {
             Program::Plan { workgroup } => with_jobs(pool, workgroup).code(wgsl!("plan")),
             Program::Advance { step, workgroup, claims_jobs, has_walls, is_seam } => {
-                let keeps_empty = step.rules.iter().all(|rule| !rule.stirs_empty_space());
+                let keeps_empty = step.rules.iter().all(|rule| !rule.has_b0());
                 let source = with_jobs(pool, workgroup)
                     .constant("GENS", step.generations)
                     .constant("LAG", step.lag() as i32)

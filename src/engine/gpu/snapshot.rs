@@ -1,6 +1,6 @@
 //! Copies of a board on the host. Successive copies share the tiles that slept in between.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::layout::{Layout, TILE_HEIGHT, TilePos};
 use super::table::{SavedTile, TileRows};
 use super::transfer::TILES_PER_TRANSFER;
@@ -47,13 +47,13 @@ impl SavedBoard for SavedTiles {
     }
 
     fn rebuild(&self, gpu: &Gpu) -> Result<Box<dyn Engine>, BoardError> {
-        let mut engine = TileEngine::empty(gpu, Tuning::of(gpu), self.layout, self.rule)?;
+        let mut engine = GpuEngine::empty(gpu, Tuning::of(gpu), self.layout, self.rule)?;
         engine.restore_tiles(self)?;
         Ok(Box::new(engine))
     }
 }
 
-impl TileEngine {
+impl GpuEngine {
     pub(super) fn save_tiles(&mut self) -> Result<SavedTiles, BoardError> {
         self.survey()?;
         let mut tiles = FxHashMap::default();

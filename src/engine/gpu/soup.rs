@@ -1,11 +1,11 @@
 //! Fills a pool at random.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH};
 use super::pool::atlas_fitting;
 use super::records::SoupSpan;
 use super::shaders::Program;
-use crate::engine::{BoardError, SoupBoard};
+use crate::engine::{BoardError, SoupSpec};
 use crate::gpu::{Gpu, Tuning};
 use crate::life::progress::Progress;
 
@@ -13,7 +13,7 @@ use crate::life::progress::Progress;
 const SLOTS_PER_DISPATCH: u32 = 1 << 13;
 
 impl SoupSpan {
-    pub fn new(SoupBoard { soup, rule, has_all_states, .. }: SoupBoard, stamp: u32) -> Self {
+    pub fn new(SoupSpec { soup, rule, has_all_states, .. }: SoupSpec, stamp: u32) -> Self {
         let halves = |value: u64| [value as u32, (value >> 32) as u32];
         let [threshold, is_full] = halves((soup.density * 2f64.powi(32)).round() as u64);
         let (size, seed) = ([soup.width, soup.height], halves(soup.seed));
@@ -22,9 +22,9 @@ impl SoupSpan {
     }
 }
 
-impl TileEngine {
-    pub fn random(gpu: &Gpu, board: SoupBoard, progress: &Progress) -> Result<Self, BoardError> {
-        let SoupBoard { soup, grid, rule, .. } = board;
+impl GpuEngine {
+    pub fn random(gpu: &Gpu, board: SoupSpec, progress: &Progress) -> Result<Self, BoardError> {
+        let SoupSpec { soup, grid, rule, .. } = board;
         let tuning = Tuning::of(gpu);
         let layout = Layout::new(grid, soup.rect().top_left(), rule);
         let mut engine = Self::empty(gpu, tuning, layout, rule)?;

@@ -3,7 +3,7 @@
 //! A pass writes only the spare texture, so it can be spread over slices, dropped, or left finished
 //! but not yet adopted. That last is how a field sees 12 generations ahead at no cost.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::codegen;
 use super::layout::{HALO, TILE_HEIGHT};
 use super::pacing::Slice;
@@ -85,7 +85,7 @@ impl Stepper {
     }
 }
 
-impl TileEngine {
+impl GpuEngine {
     pub(super) fn step_of(&self, generations: u32) -> Step {
         let rule_at = |stage: u64| {
             self.rule.on_stored_cells(self.grid(), self.generation.wrapping_add(stage))
@@ -117,7 +117,7 @@ impl TileEngine {
         let stride = self.stride();
         let limit = limit.min(self.clear_way(limit.min(stride))?);
         if limit == 0 || !self.pacer.has_room() {
-            return self.nap();
+            return self.poll_timeout();
         }
         let begun = self.stepper.begun_step();
         let step = begun.filter(|step| u64::from(step.generations) <= limit.min(stride));
@@ -148,7 +148,7 @@ impl TileEngine {
             outcome => outcome? > 0,
         };
         if !is_clear || !self.pacer.has_room() {
-            return self.nap().map(|()| false);
+            return self.poll_timeout().map(|()| false);
         }
         let is_done = self.work_on(step, 1)? > 0;
         self.revision.number += u64::from(is_done);

@@ -1,6 +1,6 @@
 //! The work that is queued on the GPU. Each submission reads back its time, and proof that it ran.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::pacing::{Arrival, Work};
 use super::records::{JobCounts, Span};
 use super::shaders::groups_for;
@@ -19,20 +19,20 @@ const MAX_PIECE: u32 = 1 << 18;
 
 /// What a submission does.
 #[derive(Debug)]
-pub(super) enum Cargo {
+pub(super) enum SubmissionKind {
     /// A fraction for part of a pass. The second number is the most rows in a job.
     Passes(f64, u32),
     Survey(SurveyPart),
     Sweep(u32),
 }
 
-pub(super) struct Submission {
+pub(super) struct InFlight {
     readback: Readback,
-    cargo: Cargo,
+    kind: SubmissionKind,
     passes_planned: u32,
 }
 
-impl TileEngine {
+impl GpuEngine {
     pub(super) fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -49,16 +49,16 @@ impl TileEngine {
     pub(super) fn submit(
         &mut self,
         encoder: wgpu::CommandEncoder,
-        cargo: Cargo,
+        kind: SubmissionKind,
     ) -> Result<(), BoardError> {
         let mut sources = vec![
             (&self.gpu.stopwatch().readings, Stopwatch::BYTES),
             (&*self.pool.counts[1], size_of::<JobCounts>() as u64),
         ];
-        let (work, units) = match &cargo {
-            Cargo::Passes(passes, _) => (Work::Stepping, *passes),
-            Cargo::Sweep(slots) => (Work::Sweeping, f64::from(*slots)),
-            Cargo::Survey(part) => {
+        let (work, units) = match &kind {
+            SubmissionKind::Passes(passes, _) => (Work::Stepping, *passes),
+            SubmissionKind::Sweep(slots) => (Work::Sweeping, f64::from(*slots)),
+            SubmissionKind::Survey(part) => {
                 sources.push((&self.scratch[1], part.bytes()));
                 (Work::Counting, f64::from(part.slots))
             }
@@ -66,8 +66,8 @@ impl TileEngine {
         self.pacer.note_queued(work, units, Instant::now());
         let readback = self.gpu.read_buffers(encoder, &sources);
         let (passes_planned, had_to_wait) =
-            (self.pool.passes_planned, readback.ticket().had_to_wait);
-        self.in_flight.push_back(Submission { readback, cargo, passes_planned });
+            (self.pool.passes_planned, readback.submission().had_to_wait);
+        self.in_flight.push_back(InFlight { readback, kind, passes_planned });
         self.pacer.has_shallow_queue = self.gpu.has_shallow_queue();
         if had_to_wait { self.take_arrivals(true) } else { Ok(()) }
     }
@@ -79,17 +79,17 @@ impl TileEngine {
     }
 
     /// Waits a moment for the oldest submission.
-    pub(super) fn nap(&mut self) -> Result<(), BoardError> {
+    pub(super) fn poll_timeout(&mut self) -> Result<(), BoardError> {
         let Some(oldest) = self.in_flight.front() else { return Ok(self.gpu.check()?) };
         let (started, was_running) = (Instant::now(), !oldest.readback.has_arrived());
-        self.gpu.nap_for(oldest.readback.ticket())?;
+        self.gpu.poll_timeout(oldest.readback.submission())?;
         self.take_arrivals(was_running && started.elapsed() < PROMPT)
     }
 
     pub(super) fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) -> Result<(), BoardError> {
         self.collect()?;
         while !is_so(self) {
-            self.nap()?;
+            self.poll_timeout()?;
         }
         Ok(())
     }
@@ -122,13 +122,13 @@ impl TileEngine {
             let span = Span { first: slots.start.max(1), end: slots.end, stamp, takes_all };
             let (mut encoder, count) = (engine.gpu.encoder("sweep"), slots.len() as u32);
             engine.record(&mut encoder, |pass| kernel.dispatch(pass, &span, groups_for(count)));
-            engine.submit(encoder, Cargo::Sweep(count))
+            engine.submit(encoder, SubmissionKind::Sweep(count))
         })
     }
 
     fn take_arrivals(&mut self, mut is_prompt: bool) -> Result<(), BoardError> {
         while let Some(done) = self.in_flight.pop_front_if(|oldest| oldest.readback.has_arrived()) {
-            let Submission { readback, cargo, passes_planned } = done;
+            let InFlight { readback, kind, passes_planned } = done;
             let (on_gpu_clock, counts) = readback.take(|bytes| {
                 let (readings, bytes) = bytes.split_at(Stopwatch::BYTES as usize);
                 let (counts, reports) = bytes.split_at(size_of::<JobCounts>());
@@ -142,13 +142,13 @@ impl TileEngine {
                 let fault = GpuError::Lost("it skipped work that it was given".into());
                 return Err(self.gpu.fail(fault).into());
             }
-            log::trace!("{cargo:?} took {on_gpu_clock:?}; jobs by length: {:?}", counts.in_bin);
+            log::trace!("{kind:?} took {on_gpu_clock:?}; jobs by length: {:?}", counts.in_bin);
             self.pacer.note_arrival(Arrival { at: Instant::now(), is_prompt, on_gpu_clock });
             is_prompt = false;
-            match cargo {
-                Cargo::Passes(_, rows) => self.stepper.note_jobs(counts.total, rows),
-                Cargo::Survey(part) => self.apply_survey(part),
-                Cargo::Sweep(_) => {}
+            match kind {
+                SubmissionKind::Passes(_, rows) => self.stepper.note_jobs(counts.total, rows),
+                SubmissionKind::Survey(part) => self.apply_survey(part),
+                SubmissionKind::Sweep(_) => {}
             }
         }
         self.pacer.note_still_running(Instant::now());

@@ -4,8 +4,8 @@ use super::layout::TilePos;
 use super::pacing::Work;
 use super::records::{Report, Span};
 use super::shaders::{Program, groups_for};
-use super::submissions::Cargo;
-use super::{TILE_CELLS, TileEngine};
+use super::submissions::SubmissionKind;
+use super::{GpuEngine, TILE_CELLS};
 use crate::engine::{BoardError, Counts, Engine};
 use crate::life::geometry::Grid;
 use std::time::Duration;
@@ -62,7 +62,7 @@ impl Surveys {
     }
 }
 
-impl TileEngine {
+impl GpuEngine {
     /// Waits until the table and the totals are of the board as it is.
     pub(super) fn survey(&mut self) -> Result<(), BoardError> {
         self.request_survey()?;
@@ -92,7 +92,7 @@ impl TileEngine {
                     .iter()
                     .for_each(|kernel| kernel.dispatch(pass, &span, groups_for(part.slots)));
             });
-            engine.submit(encoder, Cargo::Survey(part))
+            engine.submit(encoder, SubmissionKind::Survey(part))
         })?;
         self.surveys.requested = now;
         Ok(self.pacer.cost(Work::Counting, self.table.slots().into()))

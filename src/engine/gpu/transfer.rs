@@ -1,6 +1,6 @@
 //! Reading and editing cells. The cost follows the tiles that are touched.
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::layout::{TILE_HEIGHT, TILE_WIDTH, TilePos};
 use super::pool::atlas_fitting;
 use super::records::{Span, Transfer};
@@ -29,7 +29,7 @@ pub(super) enum OnCancel {
     Leave,
 }
 
-impl TileEngine {
+impl GpuEngine {
     pub(super) fn flip(
         &mut self,
         cells: &Cells,
@@ -150,10 +150,10 @@ impl TileEngine {
         let in_any = |planes: &[TileRows]| planes.iter().fold(0, |mask, it| mask | live_mask(it));
         let entries = tiles.iter().copied().zip(rows.chunks(self.pool.planes as usize).map(in_any));
         let encoder = self.transfer("upload", entries, stamp)?;
-        let ticket = self.gpu.submit(encoder);
+        let submission = self.gpu.submit(encoder);
         if tiles.len() == TILES_PER_TRANSFER {
             // Or the staging memory of a large pattern would pile up.
-            self.gpu.wait_for(&ticket)?;
+            self.gpu.wait_for(&submission)?;
         }
         Ok(())
     }

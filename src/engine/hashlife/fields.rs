@@ -1,10 +1,10 @@
 //! Fills fields from the tree. The host counts the cells of each distinct patch of texels in view,
 //! and the GPU lays the patches out.
 
-use super::HashEngine;
+use super::HashLifeEngine;
 use crate::engine::texels::{FieldPlan, with_density, with_texels};
 use crate::engine::{BoardError, Engine, FIELD_FORMAT, FieldRequest, Lattice, Viewport};
-use crate::gpu::{Buffer, Gpu, Named, Shader, Source, Texture, wgsl};
+use crate::gpu::{Buffer, Gpu, NamedResources, Shader, Source, Texture, wgsl};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::tree::{CENTRE, MAX_LEVEL, Root};
 use rustc_hash::FxHashMap;
@@ -72,7 +72,7 @@ pub(super) fn lattice(viewport: &Viewport) -> Lattice {
     }
 }
 
-impl HashEngine {
+impl HashLifeEngine {
     pub(super) fn queue_field(
         &mut self,
         request: &FieldRequest<'_>,
@@ -114,7 +114,7 @@ impl HashEngine {
         let buffers = self.fields.get_or_insert_with(|| FieldBuffers::new(&self.gpu));
         buffers.directory.refill(&directory);
         buffers.patches.refill(&patches);
-        let resources: &Named<'_> = &[
+        let resources: &NamedResources<'_> = &[
             ("directory", &buffers.directory),
             ("patches", &buffers.patches),
             ("previous", request.fading.map_or(&buffers.blank, |fading| fading.texture)),

@@ -17,7 +17,7 @@ const FULL: u64 = 0;
 pub(super) const LEVELS: usize = 67;
 
 /// The time or the memory ran out.
-pub(super) struct BrokenOff;
+pub(super) struct Interrupted;
 
 pub(super) struct Leap<'a> {
     pub forest: &'a mut Forest,
@@ -33,7 +33,7 @@ pub(super) struct Leap<'a> {
 }
 
 impl Leap<'_> {
-    pub fn run(&mut self, root: Root, generations: u64) -> Result<Root, BrokenOff> {
+    pub fn run(&mut self, root: Root, generations: u64) -> Result<Root, Interrupted> {
         // Light must not cross the margin between the cells and the edge of the middle.
         let level = root.level.max(generations.next_power_of_two().ilog2() + 1) + 2;
         let padded = self.forest.widened(root, level);
@@ -42,7 +42,7 @@ impl Leap<'_> {
     }
 
     #[inline(always)]
-    fn future(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, BrokenOff> {
+    fn future(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, Interrupted> {
         let futures = self.forest.futures(node);
         let known = match generations {
             FULL => futures.nodes[0],
@@ -54,7 +54,7 @@ impl Leap<'_> {
         if known == Node::UNKNOWN { self.work_out(node, level, generations) } else { Ok(known) }
     }
 
-    fn work_out(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, BrokenOff> {
+    fn work_out(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, Interrupted> {
         let quarters = self.forest.quarters(node);
         let future = if level == LEAF_LEVEL + 1 {
             let generations =
@@ -78,7 +78,7 @@ impl Leap<'_> {
             && (self.forest.memory_bytes() > self.most_bytes || Instant::now() > self.deadline)
         {
             self.unfinished.extend([node, future]);
-            return Err(BrokenOff);
+            return Err(Interrupted);
         }
         Ok(future)
     }
@@ -89,7 +89,7 @@ impl Leap<'_> {
         quarters: Quarters,
         level: u32,
         generations: u64,
-    ) -> Result<Node, BrokenOff> {
+    ) -> Result<Node, Interrupted> {
         let [nw, ne, sw, se] = self.forest.sixteenths(quarters);
         let [north, west, middle, east, south] = self.forest.join_all([
             [nw[1], ne[0], nw[3], ne[2]],
@@ -125,7 +125,7 @@ impl Leap<'_> {
         nodes: [Node; N],
         level: u32,
         generations: u64,
-    ) -> Result<[Node; N], BrokenOff> {
+    ) -> Result<[Node; N], Interrupted> {
         let mut futures = [Node::EMPTY; N];
         for at in 0..N {
             futures[at] = self

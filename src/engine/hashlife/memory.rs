@@ -1,7 +1,7 @@
 //! Keeps the forest under the cap. Nearly all of it is a cache, which is worth its memory only
 //! while the engine is what everything waits for.
 
-use super::HashEngine;
+use super::HashLifeEngine;
 use crate::gpu::{Gpu, Reservation, system_memory};
 use crate::life::tree::{Forest, Summaries};
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ pub(super) struct Allowance {
 
 /// What it took to get back under the allowance.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Relief {
+pub(super) enum GcOutcome {
     NothingLost,
     FuturesLost,
     /// What is in use leaves no room to work in.
@@ -45,12 +45,12 @@ impl Allowance {
     }
 }
 
-impl HashEngine {
-    pub(super) fn keep_within_allowance(&mut self) -> Relief {
+impl HashLifeEngine {
+    pub(super) fn keep_within_allowance(&mut self) -> GcOutcome {
         if self.summaries.memory_bytes() > self.allowance.bytes() / 8 {
             self.summaries = Summaries::default();
         }
-        let relief = if self.fills(8) { self.make_room() } else { Relief::NothingLost };
+        let relief = if self.fills(8) { self.make_room() } else { GcOutcome::NothingLost };
         self.allowance.reservation.resize(self.forest.memory_bytes());
         relief
     }
@@ -59,7 +59,7 @@ impl HashEngine {
         self.forest.memory_bytes() > self.allowance.bytes() / 8 * eighths
     }
 
-    fn make_room(&mut self) -> Relief {
+    fn make_room(&mut self) -> GcOutcome {
         let (since, busy) =
             std::mem::replace(&mut self.allowance.reached, (Instant::now(), self.busy));
         if 2 * (self.busy - busy) > since.elapsed() {
@@ -72,18 +72,18 @@ impl HashEngine {
             self.allowance.double();
         }
         if !self.fills(6) {
-            return Relief::NothingLost;
+            return GcOutcome::NothingLost;
         }
         self.collect(false);
-        if self.fills(7) { Relief::NotEnough } else { Relief::FuturesLost }
+        if self.fills(7) { GcOutcome::NotEnough } else { GcOutcome::FuturesLost }
     }
 
-    pub(super) fn collect(&mut self, keeps_futures: bool) {
+    pub(super) fn collect(&mut self, keeps_results: bool) {
         let heat = self.heat.iter_mut().map(|(_, marked)| &mut marked.node);
         let unfinished = self.stepper.unfinished.iter_mut().flatten();
         let mut roots = Vec::from_iter(unfinished.chain(heat).chain([&mut self.root.node]));
         let before = self.forest.memory_bytes();
-        self.forest.collect(&mut roots, keeps_futures);
+        self.forest.collect(&mut roots, keeps_results);
         self.summaries = Summaries::default();
         log::debug!("HashLife kept {} of {before} bytes", self.forest.memory_bytes());
     }

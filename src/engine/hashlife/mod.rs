@@ -25,7 +25,7 @@ use std::any::Any;
 use std::time::{Duration, Instant};
 use stepping::Stepper;
 
-pub(super) struct HashEngine {
+pub(super) struct HashLifeEngine {
     gpu: Gpu,
     rule: Rule,
     generation: u64,
@@ -43,7 +43,7 @@ pub(super) struct HashEngine {
     fields: Option<fields::FieldBuffers>,
 }
 
-impl HashEngine {
+impl HashLifeEngine {
     /// It must be one that [`EngineKind::HashLife`] runs.
     pub fn load(gpu: &Gpu, pattern: &Pattern) -> Result<Self, BoardError> {
         let mut engine = Self::empty(gpu, pattern.rule);
@@ -71,7 +71,7 @@ impl HashEngine {
 
     /// With its generation, under the engine's own rule. What is known of futures stays.
     pub fn take_cells_of(&mut self, pattern: &Pattern) -> Result<(), BoardError> {
-        let root = pattern.cells.plant_in(&mut self.forest);
+        let root = pattern.cells.add_to_forest(&mut self.forest);
         self.adopt(root)?;
         self.generation = pattern.generation;
         Ok(())
@@ -117,7 +117,7 @@ impl HashEngine {
     }
 }
 
-impl Engine for HashEngine {
+impl Engine for HashLifeEngine {
     fn gpu(&self) -> &Gpu {
         &self.gpu
     }
@@ -133,7 +133,7 @@ impl Engine for HashEngine {
     fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
         if std::mem::replace(&mut self.rule, rule) != rule {
             self.stepper = Stepper::new(rule);
-            self.forest.forget_futures();
+            self.forest.forget_results();
         }
         self.revise(self.root);
         Ok(())
@@ -208,13 +208,13 @@ impl Engine for HashEngine {
     }
 
     fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
-        let asked = cells.plant_in(&mut self.forest);
+        let asked = cells.add_to_forest(&mut self.forest);
         let live = self.forest.merged(self.root, asked, |live, asked| live & asked);
         Ok(self.cells_of(live))
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
-        let flips = cells.try_plant_in(&mut self.forest, progress)?;
+        let flips = cells.try_add_to_forest(&mut self.forest, progress)?;
         let flips = self.forest.clipped(flips, Grid::PLANE.extent());
         let root = self.forest.merged(self.root, flips, |live, flip| live ^ flip);
         self.adopt(root)

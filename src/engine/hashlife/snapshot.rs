@@ -1,6 +1,6 @@
 //! Copies of a board: its tree alone, without what is known of its future.
 
-use super::HashEngine;
+use super::HashLifeEngine;
 use crate::engine::{BoardError, Engine, SavedBoard, Snapshot};
 use crate::gpu::Gpu;
 use crate::life::rule::Rule;
@@ -31,7 +31,7 @@ impl SavedBoard for SavedTree {
     }
 
     fn rebuild(&self, gpu: &Gpu) -> Result<Box<dyn Engine>, BoardError> {
-        let mut engine = HashEngine::empty(gpu, self.rule);
+        let mut engine = HashLifeEngine::empty(gpu, self.rule);
         engine.restore(self)?;
         Ok(Box::new(engine))
     }

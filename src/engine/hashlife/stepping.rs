@@ -3,10 +3,10 @@
 //! Each leap is as long as all before it, so a run ends in as many leaps as its length has bits,
 //! and a cancelled one keeps at least half of its work.
 
-use super::HashEngine;
+use super::HashLifeEngine;
 use super::kernel::Kernel;
-use super::leap::{BrokenOff, LEVELS, Leap};
-use super::memory::Relief;
+use super::leap::{Interrupted, LEVELS, Leap};
+use super::memory::GcOutcome;
 use crate::engine::gpu::activity_generations;
 use crate::engine::{BoardError, Contrast};
 use crate::life::geometry::Grid;
@@ -67,7 +67,7 @@ impl Stepper {
     }
 }
 
-impl HashEngine {
+impl HashLifeEngine {
     pub(super) fn work_on_leap(&mut self, limit: u64) -> Result<(), BoardError> {
         let longest = 1 << self.stepper.run_up.max(1).ilog2();
         let generations = if self.starts_odd(self.generation) { 1 } else { limit.min(longest) };
@@ -81,8 +81,8 @@ impl HashEngine {
             self.revise(root);
         }
         let relief = self.keep_within_allowance();
-        self.stepper.losses += u32::from(relief != Relief::NothingLost);
-        if landed.is_ok() || (relief != Relief::NotEnough && self.stepper.losses <= MAX_LOSSES) {
+        self.stepper.losses += u32::from(relief != GcOutcome::NothingLost);
+        if landed.is_ok() || (relief != GcOutcome::NotEnough && self.stepper.losses <= MAX_LOSSES) {
             return Ok(());
         }
         let (generation, available) = (self.generation, self.allowance.reservation.room());
@@ -114,9 +114,11 @@ impl HashEngine {
         }
         let marked = match ahead.and_then(|root| self.slice(root, 0, left, Purpose::LookingAhead)) {
             Ok(ahead) => self.forest.merged(self.root, ahead, |now, later| now & !later),
-            Err(BrokenOff) if self.keep_within_allowance() == Relief::NothingLost => return false,
+            Err(Interrupted) if self.keep_within_allowance() == GcOutcome::NothingLost => {
+                return false;
+            }
             // A board with no room to look ahead is still drawn.
-            Err(BrokenOff) => Root::EMPTY,
+            Err(Interrupted) => Root::EMPTY,
         };
         self.mark(Contrast::Activity, marked);
         true
@@ -128,10 +130,10 @@ impl HashEngine {
         from: u64,
         generations: u64,
         purpose: Purpose,
-    ) -> Result<Root, BrokenOff> {
+    ) -> Result<Root, Interrupted> {
         if self.stepper.tags.len() > usize::from(u16::MAX) - LEVELS {
             self.stepper.tags.clear();
-            self.forest.forget_futures();
+            self.forest.forget_results();
         }
         let (started, starts_odd) = (Instant::now(), self.starts_odd(from));
         let tags = self.stepper.tags_for(generations, starts_odd);

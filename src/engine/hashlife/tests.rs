@@ -1,6 +1,6 @@
 //! HashLife against the naive reference, the GPU, and populations that Golly gives.
 
-use super::HashEngine;
+use super::HashLifeEngine;
 use crate::engine::tests::exactness::seeded;
 use crate::engine::{Board, BoardError, EngineKind};
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect, Grid};
@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use std::any::Any;
 
 fn leaping(pattern: &Pattern, device: &crate::Gpu) -> Board {
-    Board::of(Box::new(HashEngine::load(device, pattern).unwrap()))
+    Board::of(Box::new(HashLifeEngine::load(device, pattern).unwrap()))
 }
 
 fn life(cells: Cells) -> Pattern {
@@ -71,7 +71,7 @@ proptest! {
                 let target = board.generation() + count;
                 while board.generation() < target {
                     board.engine.advance(target - board.generation()).unwrap();
-                    let engine = (&mut *board.engine as &mut dyn Any).downcast_mut::<HashEngine>();
+                    let engine = (&mut *board.engine as &mut dyn Any).downcast_mut::<HashLifeEngine>();
                     if let Some(engine) = engine.filter(|_| random.bool()) {
                         engine.collect(random.bool());
                     }
@@ -140,7 +140,7 @@ fn a_cancelled_leap_leaves_a_whole_generation() {
         run.join().unwrap()
     });
     assert!(matches!(outcome, Err(BoardError::Cancelled(_))) && board.generation() > 64);
-    let engine = (&mut *board.engine as &mut dyn Any).downcast_mut::<HashEngine>().unwrap();
+    let engine = (&mut *board.engine as &mut dyn Any).downcast_mut::<HashLifeEngine>().unwrap();
     // The cancellation may have come just as a leap ended, so this stops in the midst of one.
     while engine.stepper.unfinished[0].is_empty() {
         engine.work_on_leap(1 << 40).unwrap();

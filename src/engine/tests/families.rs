@@ -114,15 +114,15 @@ fn tabled(random: &mut Rng) -> (Rule, World) {
             (0..=size).map(|column| format!("v{column},")).chain([format!("{new_state}\n")]),
         );
     }
-    let turned = |by: usize| Vec::from_iter((0..size).map(|place| (place + by) % size));
+    let transformed = |by: usize| Vec::from_iter((0..size).map(|place| (place + by) % size));
     let orders = match symmetry {
         "permute" => (0..256usize)
             .map(|n| Vec::from_iter((0..4).map(|place| n >> (2 * place) & 3)))
             .filter(|order| (0..4).all(|place| order.contains(&place)))
             .collect(),
-        "none" => vec![turned(0)],
+        "none" => vec![transformed(0)],
         _ => Vec::from_iter(
-            (0..size).step_by(size / symmetry[6..].parse::<usize>().unwrap()).map(turned),
+            (0..size).step_by(size / symmetry[6..].parse::<usize>().unwrap()).map(transformed),
         ),
     };
     let next = move |at: Surroundings| {

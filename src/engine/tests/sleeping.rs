@@ -3,7 +3,7 @@
 use crate::engine::Board;
 use crate::gpu::Gpu;
 use crate::life::geometry::{CellPos, Grid};
-use crate::life::pattern::{Cells, Turn};
+use crate::life::pattern::{Cells, Transform};
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
@@ -45,7 +45,7 @@ fn ships_and_ash(grid: Grid, seed: u64) -> Cells {
         let mut object =
             gpu::named(names[index % names.len()], random.i64(-200..200), random.i64(-200..200));
         for _ in 0..random.u8(..4) {
-            object = object.turned(Turn::Clockwise);
+            object = object.transformed(Transform::Clockwise);
         }
         cells.add(&object.iter().filter_map(|cell| grid.wrap(cell)).collect());
     }
@@ -86,7 +86,7 @@ fn a_glider_crosses_a_tile_corner_from_every_side_and_offset() {
         let corner = grid.extent().top_left();
         let mut glider = gpu::named("glider", -30, -30);
         for _ in 0..4 {
-            glider = glider.turned(Turn::Clockwise);
+            glider = glider.transformed(Transform::Clockwise);
             for offset in [-13, -12, -3, 0, 1, 11, 12] {
                 let start: Cells = glider
                     .iter()

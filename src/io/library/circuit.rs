@@ -5,7 +5,7 @@ use crate::life::pattern::Cells;
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct Circuit {
+pub(crate) struct LogicGate {
     pub inputs: Vec<Input>,
     pub output: Output,
     /// From this generation on the output is valid, whatever the inputs.
@@ -32,7 +32,7 @@ pub(crate) struct Output {
     pub probe: CellRect,
 }
 
-impl Circuit {
+impl LogicGate {
     /// Takes away the eater of each input that is 1.
     pub(super) fn unblock(&self, cells: &mut Cells, values: &[bool]) {
         for (input, _) in self.inputs.iter().zip(values).filter(|&(_, &is_on)| is_on) {

@@ -26,7 +26,7 @@ pub(crate) fn suggest(name: &str) -> Option<&'static Entry> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     OneSlip,
-    Beginning,
+    InitFn,
     Fragment,
     SeveralSlips,
 }
@@ -38,7 +38,7 @@ fn likeness(typed: &str, spelling: &str, edits: usize) -> Option<Likeness> {
     } else if edits <= 1 {
         Some(Likeness::OneSlip)
     } else if spelling.starts_with(typed) {
-        Some(Likeness::Beginning)
+        Some(Likeness::InitFn)
     } else if spelling.contains(typed) {
         Some(Likeness::Fragment)
     } else {

@@ -7,7 +7,7 @@ mod lookup;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use circuit::Circuit;
+pub(crate) use circuit::LogicGate;
 pub(crate) use kind::Kind;
 pub(crate) use lookup::{find, suggest};
 
@@ -33,9 +33,9 @@ pub(crate) struct Entry {
     pub year: Option<u16>,
     /// Generations a second that show it well.
     pub speed: f64,
-    pub circuit: Option<Circuit>,
+    pub circuit: Option<LogicGate>,
     /// For the census to recognise a gun or a puffer by.
-    pub engine: Option<Engine>,
+    pub engine: Option<Mechanism>,
     /// Other names that [`find`] takes.
     #[serde(default)]
     pub aliases: Vec<String>,
@@ -43,7 +43,7 @@ pub(crate) struct Entry {
 
 /// How the part of a machine that does its work repeats.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub(crate) struct Engine {
+pub(crate) struct Mechanism {
     pub period: u32,
     #[serde(default)]
     pub shift: CellPos,

@@ -7,14 +7,14 @@ use std::borrow::Cow;
 
 /// A quarter turn or a mirror image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turn {
+pub(crate) enum Transform {
     Clockwise,
     Anticlockwise,
     FlipLeftRight,
     FlipTopBottom,
 }
 
-impl Turn {
+impl Transform {
     pub const ALL: [Self; 4] =
         [Self::Anticlockwise, Self::Clockwise, Self::FlipLeftRight, Self::FlipTopBottom];
 
@@ -96,7 +96,7 @@ impl Cells {
         self.mapped(|set| {
             if set.tree().is_some() {
                 return Self::grown(|forest| {
-                    let root = set.plant_in(forest);
+                    let root = set.add_to_forest(forest);
                     forest.translated(root, by)
                 });
             }
@@ -113,7 +113,7 @@ impl Cells {
         self.mapped(|set| {
             if set.tree().is_some() {
                 return Self::grown(|forest| {
-                    let root = set.plant_in(forest);
+                    let root = set.add_to_forest(forest);
                     forest.clipped(root, rect)
                 });
             }
@@ -140,7 +140,7 @@ impl Cells {
         dead
     }
 
-    pub(crate) fn turned(&self, turn: Turn) -> Self {
+    pub(crate) fn transformed(&self, turn: Transform) -> Self {
         self.mapped(|set| {
             if let Some(tree) = set.tree() {
                 return Self::grown(|forest| {
@@ -152,23 +152,24 @@ impl Cells {
                     )
                 });
             }
-            let mut turned = Self::new();
+            let mut transformed = Self::new();
             for (at, block) in set.blocks() {
                 let target = BlockPos::containing(turn.cell(at.rect().top_left()));
-                turned.update_block(target, |rows| *rows = turn_block(block, turn));
+                transformed.update_block(target, |rows| *rows = turn_block(block, turn));
             }
-            turned
+            transformed
         })
     }
 }
 
-fn turn_block(block: &Block, turn: Turn) -> Block {
-    let mut turned = EMPTY_BLOCK;
+fn turn_block(block: &Block, turn: Transform) -> Block {
+    let mut transformed = EMPTY_BLOCK;
     for (&row, y) in block.iter().zip(0..) {
         for x in set_bits(row) {
             let cell = turn.cell(CellPos::new(x.into(), y));
-            turned[cell.y.rem_euclid(BLOCK_SIDE) as usize] |= 1 << cell.x.rem_euclid(BLOCK_SIDE);
+            transformed[cell.y.rem_euclid(BLOCK_SIDE) as usize] |=
+                1 << cell.x.rem_euclid(BLOCK_SIDE);
         }
     }
-    turned
+    transformed
 }

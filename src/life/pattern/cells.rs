@@ -311,7 +311,7 @@ impl PartialEq for Cells {
             (None, None) => self.blocks == other.blocks,
             _ => {
                 let mut forest = Forest::default();
-                self.plant_in(&mut forest) == other.plant_in(&mut forest)
+                self.add_to_forest(&mut forest) == other.add_to_forest(&mut forest)
             }
         };
         has_same_set && self.deviations == other.deviations

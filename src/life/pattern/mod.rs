@@ -8,7 +8,7 @@ mod states;
 mod tests;
 mod trees;
 
-pub(crate) use algebra::Turn;
+pub(crate) use algebra::Transform;
 pub use cells::Cells;
 pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, MAX_EXPANSION_BYTES, set_bits};
 pub use placement::DoesNotFit;

@@ -127,8 +127,8 @@ fn operations_on_states_agree_with_those_on_each_cell() {
         assert_eq!(ours.above_state(4), pairwise(|a, _| if a > 4 { a } else { 0 }));
         assert_eq!(ours.in_state(200), pairwise(|a, _| if a > 0 { 200 } else { 0 }));
         assert_eq!(Some(ours.highest_state()), ours.iter().map(|cell| ours.state(cell)).max());
-        let (by, turn) = (CellPos::new(37, -80), super::Turn::Clockwise);
-        let moved = ours.translated(by).turned(turn);
+        let (by, turn) = (CellPos::new(37, -80), super::Transform::Clockwise);
+        let moved = ours.translated(by).transformed(turn);
         assert!(area.cells().all(|cell| moved.state(turn.cell(cell + by)) == ours.state(cell)));
     }
 }

@@ -1,12 +1,12 @@
 //! Cells held as a tree against the same cells in blocks.
 
-use super::{Cells, Turn};
+use super::{Cells, Transform};
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
 use crate::life::tree::{Forest, Summaries, Tree};
 
 fn as_tree(cells: &Cells) -> Cells {
     let mut forest = Forest::default();
-    let root = cells.plant_in(&mut forest);
+    let root = cells.add_to_forest(&mut forest);
     Cells::held_as(Tree::copied_from(&forest, root, Summaries::default().of(&forest, root)))
 }
 
@@ -35,7 +35,10 @@ fn a_tree_does_all_that_blocks_do() {
         let all_of = |cells: &Cells| {
             let merged = [Cells::add, Cells::subtract, Cells::toggle].map(|it| changed(cells, it));
             let others = [cells.translated(by), cells.clipped(rect), cells.shared_with(&theirs)];
-            let made = merged.into_iter().chain(others).chain(Turn::ALL.map(|it| cells.turned(it)));
+            let made = merged
+                .into_iter()
+                .chain(others)
+                .chain(Transform::ALL.map(|it| cells.transformed(it)));
             Vec::from_iter(made.map(|cells| listed(&cells)))
         };
         let tree = as_tree(&ours);

@@ -25,12 +25,12 @@ impl Cells {
     }
 
     /// Their states are left out.
-    pub(crate) fn plant_in(&self, forest: &mut Forest) -> Root {
-        self.try_plant_in(forest, &Progress::default()).expect("nothing can cancel it")
+    pub(crate) fn add_to_forest(&self, forest: &mut Forest) -> Root {
+        self.try_add_to_forest(forest, &Progress::default()).expect("nothing can cancel it")
     }
 
-    /// As [`Self::plant_in`], which takes seconds for a large soup, but it can be cancelled.
-    pub(crate) fn try_plant_in(
+    /// As [`Self::add_to_forest`], which takes seconds for a large soup, but it can be cancelled.
+    pub(crate) fn try_add_to_forest(
         &self,
         forest: &mut Forest,
         progress: &Progress,
@@ -55,7 +55,7 @@ impl Cells {
 
     pub(super) fn merged_as_trees(&self, other: &Self, merge: Merge) -> Self {
         Self::grown(|forest| {
-            let (ours, theirs) = (self.plant_in(forest), other.plant_in(forest));
+            let (ours, theirs) = (self.add_to_forest(forest), other.add_to_forest(forest));
             forest.merged(ours, theirs, merge)
         })
     }

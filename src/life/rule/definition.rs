@@ -3,7 +3,7 @@
 
 use super::ranged::Ranged;
 use super::transitions::{Neighbourhood, Transitions};
-use super::tree::Tree;
+use super::tree::DecisionTree;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::convert::Infallible;
@@ -14,10 +14,10 @@ pub(super) const MAX_STATES: u16 = 256;
 /// How the next state is found. Under the first two only state 1 is a neighbour, and any higher
 /// state is a stage of dying.
 #[derive(Clone, Copy)]
-pub(crate) enum Law {
+pub(crate) enum RuleKind {
     Block(Transitions),
     Ranged(&'static Ranged),
-    Table(&'static Tree),
+    Table(&'static DecisionTree),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub(super) struct Definition {
     pub name: String,
     pub family: Family,
     pub states: u16,
-    pub law: Law,
+    pub kind: RuleKind,
     pub neighbourhood: Neighbourhood,
     /// Of a table: its text, less what is only comment.
     pub table: Option<String>,
@@ -61,9 +61,15 @@ pub(super) struct Definition {
 }
 
 impl Definition {
-    pub fn new(name: &str, family: Family, states: u16, law: Law, near: Neighbourhood) -> Self {
+    pub fn new(
+        name: &str,
+        family: Family,
+        states: u16,
+        kind: RuleKind,
+        near: Neighbourhood,
+    ) -> Self {
         let (name, colours) = (name.into(), Vec::new());
-        Self { name, family, states, law, neighbourhood: near, table: None, colours }
+        Self { name, family, states, kind, neighbourhood: near, table: None, colours }
     }
 }
 

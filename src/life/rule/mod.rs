@@ -17,14 +17,14 @@ mod transitions;
 mod tree;
 mod unsupported;
 
-pub(crate) use definition::{Family, Law};
+pub(crate) use definition::{Family, RuleKind};
 pub use error::RuleError;
 pub(crate) use error::excerpt;
 pub(crate) use parse::{parse_rule_and_grid, split_suffix};
 pub(crate) use ranged::{MAX_RANGE, Ranged};
 pub(crate) use table::{MAX_TABLE_BYTES, colours_in};
 pub(crate) use transitions::{MIDDLE, Neighbourhood, Transitions, block_cells, block_of};
-pub(crate) use tree::Tree;
+pub(crate) use tree::DecisionTree;
 
 use crate::life::geometry::Grid;
 use blocks::BlockRule;
@@ -58,9 +58,11 @@ impl Rule {
     }
 
     fn defined_by(interned: Interned) -> Self {
-        let [birth, survival] = [false, true].map(|is_alive| match interned.0.law {
-            Law::Block(transitions) => transitions.whole_counts(is_alive, interned.0.neighbourhood),
-            Law::Ranged(_) | Law::Table(_) => 0,
+        let [birth, survival] = [false, true].map(|is_alive| match interned.0.kind {
+            RuleKind::Block(transitions) => {
+                transitions.whole_counts(is_alive, interned.0.neighbourhood)
+            }
+            RuleKind::Ranged(_) | RuleKind::Table(_) => 0,
         });
         Self { birth, survival, definition: Some(interned) }
     }
@@ -117,14 +119,14 @@ impl Rule {
         *self.definition()?.colours.get(usize::from(state))?
     }
 
-    pub(crate) fn law(self) -> Law {
+    pub(crate) fn kind(self) -> RuleKind {
         let counted = |block: u16| self.next(block & MIDDLE != 0, (block & !MIDDLE).count_ones());
-        self.definition().map_or_else(|| Law::Block(Transitions::of(counted)), |it| it.law)
+        self.definition().map_or_else(|| RuleKind::Block(Transitions::of(counted)), |it| it.kind)
     }
 
     /// Of a rule with two states on a 3x3 block.
     pub(crate) fn transitions(self) -> Option<Transitions> {
-        if let (Law::Block(transitions), 2) = (self.law(), self.states()) {
+        if let (RuleKind::Block(transitions), 2) = (self.kind(), self.states()) {
             return Some(transitions);
         }
         None
@@ -136,7 +138,7 @@ impl Rule {
         if let Some(known) = KNOWN.lock().get(&self) {
             return Some(known);
         }
-        let Law::Block(transitions) = self.law() else { return None };
+        let RuleKind::Block(transitions) = self.kind() else { return None };
         let circuit = Circuit::of(transitions);
         Some(KNOWN.lock().entry(self).or_insert_with(|| Box::leak(Box::new(circuit))))
     }
@@ -147,14 +149,16 @@ impl Rule {
     }
 
     fn ranged(self) -> Option<&'static Ranged> {
-        if let Law::Ranged(ranged) = self.definition()?.law { Some(ranged) } else { None }
+        if let RuleKind::Ranged(ranged) = self.definition()?.kind { Some(ranged) } else { None }
     }
 
     /// Whether it has B0, or does as much.
-    pub(crate) fn stirs_empty_space(self) -> bool {
-        match self.definition().map(|definition| definition.law) {
-            Some(Law::Ranged(ranged)) => ranged.births.iter().any(|counts| counts.contains(&0)),
-            Some(Law::Table(tree)) => tree.next_of_block(0) != 0,
+    pub(crate) fn has_b0(self) -> bool {
+        match self.definition().map(|definition| definition.kind) {
+            Some(RuleKind::Ranged(ranged)) => {
+                ranged.births.iter().any(|counts| counts.contains(&0))
+            }
+            Some(RuleKind::Table(tree)) => tree.next_of_block(0) != 0,
             _ => self.next(false, 0),
         }
     }
@@ -179,7 +183,7 @@ impl Rule {
 
     /// With live for dead in the cells that it reads, in those that it writes, or in both.
     fn complemented(self, reads: bool, writes: bool) -> Self {
-        if let Some(Law::Block(own)) = self.definition().map(|definition| definition.law) {
+        if let Some(RuleKind::Block(own)) = self.definition().map(|definition| definition.kind) {
             let read = if reads { FULL_BLOCK } else { 0 };
             let transitions = Transitions::of(|block| own.contains(block ^ read) != writes);
             return Self::defined_by(BlockRule::mapping(transitions).interned());
@@ -201,7 +205,7 @@ impl Rule {
             "Larger than Life cannot see across a twisted edge"
         } else if grid != Grid::PLANE && grid.width().min(grid.height()) < self.shortest_side() {
             "Larger than Life needs the plane, or two sides of at least twice its range"
-        } else if self.stirs_empty_space() && !grid.is_finite() && self.transitions().is_none() {
+        } else if self.has_b0() && !grid.is_finite() && self.transitions().is_none() {
             "it brings empty space to life, so it needs a finite board"
         } else {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use super::aliases::ALIASES;
 use super::blocks::{self, BlockRule};
-use super::definition::{Definition, Family, Interned, Law};
+use super::definition::{Definition, Family, Interned, RuleKind};
 use super::error::{RuleError, excerpt};
 use super::presets::{PRESETS, Spelling};
 use super::ranged::{self, RangedRule};
@@ -136,8 +136,8 @@ fn from_block(rule: BlockRule) -> Rule {
 fn from_ranged(RangedRule { name, states, ranged }: RangedRule) -> Rule {
     let near = if ranged.is_hexagonal() { Neighbourhood::Hexagonal } else { Neighbourhood::Moore };
     Rule::defined_by(Interned::new(&name, || {
-        let law = Law::Ranged(Box::leak(Box::new(ranged)));
-        Definition::new(&name, Family::LargerThanLife, states, law, near)
+        let kind = RuleKind::Ranged(Box::leak(Box::new(ranged)));
+        Definition::new(&name, Family::LargerThanLife, states, kind, near)
     }))
 }
 

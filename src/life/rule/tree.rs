@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 /// Numbers distinct values in the order that they come.
 pub(super) type Numbering<T> = IndexSet<T, FxBuildHasher>;
 
-pub(crate) struct Tree {
+pub(crate) struct DecisionTree {
     pub states: usize,
     /// The cell that each level asks about, as its bit of a block.
     inputs: Vec<u16>,
@@ -17,7 +17,7 @@ pub(crate) struct Tree {
     pub root: u32,
 }
 
-impl Tree {
+impl DecisionTree {
     pub(super) fn new(states: usize, inputs: Vec<u16>) -> Self {
         Self { states, levels: vec![Numbering::default(); inputs.len()], inputs, root: 0 }
     }

@@ -28,12 +28,12 @@ impl Forest {
             from,
             root,
             |leaf| {
-                let (mut turned, side) = (Leaf::EMPTY, leaf.0.len());
+                let (mut transformed, side) = (Leaf::EMPTY, leaf.0.len());
                 for (x, y) in (0..side * side).map(|at| (at % side, at / side)) {
                     let [to_x, to_y] = within(x, y, side);
-                    turned.0[to_y] |= (leaf.0[y] >> x & 1) << to_x;
+                    transformed.0[to_y] |= (leaf.0[y] >> x & 1) << to_x;
                 }
-                turned
+                transformed
             },
             [0, 1, 2, 3].map(|quarter| within(quarter % 2, quarter / 2, 2)).map(|[x, y]| 2 * y + x),
         )

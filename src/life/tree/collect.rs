@@ -48,8 +48,8 @@ impl Marks {
 
 impl Forest {
     /// Keeps `roots`, which get their new numbers, and all that they are made of. A future is
-    /// forgotten unless it is among those, or `keeps_futures`.
-    pub fn collect(&mut self, roots: &mut [&mut Node], keeps_futures: bool) {
+    /// forgotten unless it is among those, or `keeps_results`.
+    pub fn collect(&mut self, roots: &mut [&mut Node], keeps_results: bool) {
         let mut marks = [Marks::for_arena(&self.branches), Marks::for_arena(&self.leaves)];
         // Taken a wave at a time, the reads do not wait for each other.
         let mut wave = Vec::from_iter(roots.iter().map(|root| **root));
@@ -65,7 +65,7 @@ impl Forest {
             for node in std::mem::take(&mut wave) {
                 let branch = &self.branches[node.place()];
                 wave.extend(branch.quarters);
-                if keeps_futures {
+                if keeps_results {
                     wave.extend(branch.futures.nodes);
                 }
             }

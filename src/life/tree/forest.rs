@@ -38,14 +38,14 @@ pub(crate) type Quarters = [Node; 4];
 
 /// What is known of the middle of a branch, some generations on.
 #[derive(Clone, Copy)]
-pub(crate) struct Futures {
+pub(crate) struct Results {
     /// The first is as far ahead as the branch decides. The others are nearer.
     pub nodes: [Node; 3],
     /// Names how far ahead the nearer two are.
     pub tags: [u16; 2],
 }
 
-impl Futures {
+impl Results {
     pub const UNKNOWN: Self = Self { nodes: [Node::UNKNOWN; 3], tags: [0; 2] };
 }
 
@@ -54,7 +54,7 @@ impl Futures {
 #[repr(align(32))]
 pub(super) struct Branch {
     pub quarters: Quarters,
-    pub futures: Futures,
+    pub futures: Results,
 }
 
 pub(crate) struct Forest {
@@ -65,7 +65,7 @@ pub(crate) struct Forest {
 
 impl Default for Forest {
     fn default() -> Self {
-        let futures = Futures { nodes: [Node::EMPTY, Node::UNKNOWN, Node::UNKNOWN], tags: [0; 2] };
+        let futures = Results { nodes: [Node::EMPTY, Node::UNKNOWN, Node::UNKNOWN], tags: [0; 2] };
         Self {
             leaves: Arena::starting_with(Leaf::EMPTY),
             branches: Arena::starting_with(Branch { quarters: [Node::EMPTY; 4], futures }),
@@ -113,12 +113,12 @@ impl Forest {
     }
 
     #[inline]
-    pub fn futures(&mut self, node: Node) -> &mut Futures {
+    pub fn futures(&mut self, node: Node) -> &mut Results {
         &mut self.branches[node.place()].futures
     }
 
-    pub fn forget_futures(&mut self) {
-        (1..self.branches.len()).for_each(|place| self.branches[place].futures = Futures::UNKNOWN);
+    pub fn forget_results(&mut self) {
+        (1..self.branches.len()).for_each(|place| self.branches[place].futures = Results::UNKNOWN);
     }
 
     #[inline]
@@ -172,7 +172,7 @@ impl Forest {
         let found =
             self.index.find(hash, |node| !node.is_leaf() && self.quarters(node) == quarters);
         found.unwrap_or_else(|at| {
-            let branch = Branch { quarters, futures: Futures::UNKNOWN };
+            let branch = Branch { quarters, futures: Results::UNKNOWN };
             let node = Node(self.branches.push(branch) as u32);
             self.index.fill(at, hash, node);
             node

@@ -32,7 +32,7 @@ impl Medium {
     }
 
     /// GIF delays are hundredths of a second, so only a rate that divides 100 is quite even.
-    pub const fn usual_frame_rate(self) -> u32 {
+    pub const fn default_frame_rate(self) -> u32 {
         if matches!(self, Self::Gif) { 25 } else { 30 }
     }
 

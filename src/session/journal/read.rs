@@ -1,7 +1,7 @@
 //! Reads a journal of any version.
 
 use super::{Entry, Header, Journal, VERSION};
-use crate::engine::SoupBoard;
+use crate::engine::SoupSpec;
 use crate::io::format::{self, ReadOptions};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
@@ -64,7 +64,7 @@ impl Journal {
                 let (name, suffix) = split_suffix(&text);
                 let rule = Rule::from_portable(table.as_deref().unwrap_or(name))?;
                 let grid = rule.grid_named(suffix)?.unwrap_or_default();
-                Origin::from(SoupBoard { soup, grid, rule, has_all_states: all_states })
+                Origin::from(SoupSpec { soup, grid, rule, has_all_states: all_states })
             }
             None => read_part(&mut input, options)?.into(),
         };

@@ -1,6 +1,6 @@
 //! The pictures of all of a session's boards, which show one generation.
 
-use super::pictures::{Fields, Motion, Pictures, Scenes, Turn};
+use super::pictures::{Fields, Motion, Pictures, Scenes, Transform};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::session::Session;
@@ -9,9 +9,9 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 /// By board. There is always a first.
-pub(super) struct Gallery(Vec<Pictures>);
+pub(super) struct FieldScheduler(Vec<Pictures>);
 
-impl Gallery {
+impl FieldScheduler {
     pub fn new() -> Self {
         Self(vec![Pictures::default()])
     }
@@ -43,7 +43,7 @@ impl Gallery {
         session: &mut Session,
         motion: Motion,
         published: &[Mutex<Fields>],
-    ) -> Result<Turn, BoardError> {
+    ) -> Result<Transform, BoardError> {
         let mut whole = self.0[0].work(session, motion, &published[0])?;
         let is_due = whole.has_new_field || motion == Motion::Paused;
         for (board, pictures) in self.0.iter_mut().enumerate().skip(1) {

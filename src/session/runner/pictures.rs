@@ -62,7 +62,7 @@ pub(super) struct Pictures {
     owes_recall: bool,
 }
 
-pub(super) struct Turn {
+pub(super) struct Transform {
     pub has_new_field: bool,
     /// How long until there is more to do.
     pub rest: Duration,
@@ -122,7 +122,7 @@ impl Pictures {
         session: &mut Session,
         motion: Motion,
         published: &Mutex<Fields>,
-    ) -> Result<Turn, BoardError> {
+    ) -> Result<Transform, BoardError> {
         let (is_unhurried, mut rest) =
             (motion == Motion::Paused || self.waiter.is_some(), Duration::MAX);
         let was_preparing = std::mem::take(&mut self.is_preparing);
@@ -181,7 +181,7 @@ impl Pictures {
             *(if is_main { &mut fields.main } else { &mut fields.minimap }) = Some(field);
             has_new_field = true;
         }
-        Ok(Turn { has_new_field, rest })
+        Ok(Transform { has_new_field, rest })
     }
 
     /// Trails and ages are learnt by watching. So that a paused picture does not depend on where

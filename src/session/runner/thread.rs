@@ -1,7 +1,7 @@
 //! The runner's loop. No turn of it takes long, unless a request does.
 
 use super::clock::Clock;
-use super::gallery::Gallery;
+use super::gallery::FieldScheduler;
 use super::pictures::Motion;
 use super::selected::SelectionCounter;
 use super::status::Settled;
@@ -36,7 +36,7 @@ pub(super) struct RunnerThread {
     controls: Controls,
     status: Status,
     clock: Clock,
-    pictures: Gallery,
+    pictures: FieldScheduler,
     selection: SelectionCounter,
     watcher: Watcher,
     /// The last that the status took in.
@@ -60,7 +60,7 @@ impl RunnerThread {
             controls: Controls::default(),
             status,
             clock: Clock::default(),
-            pictures: Gallery::new(),
+            pictures: FieldScheduler::new(),
             selection: SelectionCounter::default(),
             watcher: Watcher::default(),
             counts: None,

@@ -1,7 +1,7 @@
 //! The strip of tools, and beside it the options of the one in use.
 
 use crate::life::numbers::grouped;
-use crate::life::pattern::Turn;
+use crate::life::pattern::Transform;
 use crate::render::state_colours;
 use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::widgets::{self, Card, TIGHT};
@@ -35,7 +35,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let offset = strip.right_top().to_vec2() + vec2(6.0, 0.0);
     let options = |name: &'static str| Card { name, corner: Align2::LEFT_TOP, offset, margin: 8 };
     if viewer.selection.ghost.is_some() {
-        options("paste").show(ctx, |ui| icons(ui, frame, Turn::ALL.map(Command::Turn)));
+        options("paste").show(ctx, |ui| icons(ui, frame, Transform::ALL.map(Command::Transform)));
     } else if matches!(viewer.pointer.tool, Tool::Draw | Tool::Spray) {
         options("brush").show(ctx, |ui| {
             ui.spacing_mut().slider_width = 90.0;
@@ -49,7 +49,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             widgets::section(ui, "Selection");
             ui.add(egui::Label::new(size).extend());
             icons(ui, frame, [Command::Copy, Command::Cut, Command::Clear, Command::FillAtRandom]);
-            icons(ui, frame, Turn::ALL.map(Command::Turn));
+            icons(ui, frame, Transform::ALL.map(Command::Transform));
         });
     }
 }

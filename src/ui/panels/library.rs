@@ -12,7 +12,7 @@ use std::sync::Arc;
 const ROW_HEIGHT: f32 = 48.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Shelf {
+enum PreviewCache {
     /// A search from here covers everything.
     #[default]
     Showpieces,
@@ -21,7 +21,7 @@ enum Shelf {
     Files,
 }
 
-impl Shelf {
+impl PreviewCache {
     fn label(self) -> &'static str {
         match self {
             Self::Showpieces => "showpieces",
@@ -39,7 +39,7 @@ struct Item {
     description: String,
     /// In lower case: its name, and all the rest.
     searchable: [String; 2],
-    shelf: Shelf,
+    shelf: PreviewCache,
     source: Source,
 }
 
@@ -47,11 +47,14 @@ impl Item {
     fn new(
         key: String,
         [title, detail, description]: [String; 3],
-        shelf: Shelf,
+        shelf: PreviewCache,
         source: Source,
     ) -> Self {
-        let name =
-            if shelf == Shelf::Files { title.split('.').next().unwrap_or("") } else { &title };
+        let name = if shelf == PreviewCache::Files {
+            title.split('.').next().unwrap_or("")
+        } else {
+            &title
+        };
         let searchable = [name, &format!("{key} {detail} {description}")].map(str::to_lowercase);
         Self { key, title, detail, description, searchable, shelf, source }
     }
@@ -66,7 +69,7 @@ impl Item {
         Self::new(
             entry.name.clone(),
             [entry.title.clone(), detail, entry.description.clone()],
-            Shelf::Kind(entry.kind),
+            PreviewCache::Kind(entry.kind),
             Source::Library(entry),
         )
     }
@@ -82,7 +85,7 @@ impl Item {
         Self::new(
             full.clone(),
             [name(Some(&path)), name(path.parent()), full],
-            Shelf::Files,
+            PreviewCache::Files,
             Source::File(path),
         )
     }
@@ -92,9 +95,9 @@ impl Item {
 pub(super) struct Library {
     items: Vec<Item>,
     /// Indices into `items`, and the search and shelf that they are for.
-    matches: Option<(String, Shelf, Vec<usize>)>,
+    matches: Option<(String, PreviewCache, Vec<usize>)>,
     search: String,
-    shelf: Shelf,
+    shelf: PreviewCache,
     /// The files that `items` has.
     listed: Option<Arc<[PathBuf]>>,
     new_folder: String,
@@ -107,31 +110,33 @@ impl Library {
         ui.horizontal(|ui| {
             let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.shelf.label());
             let menu = menu.width(150.0).height(400.0).show_ui(ui, |ui| {
-                let kinds = Kind::ALL.map(Shelf::Kind);
-                for shelf in
-                    [Shelf::Showpieces, Shelf::All].into_iter().chain(kinds).chain([Shelf::Files])
+                let kinds = Kind::ALL.map(PreviewCache::Kind);
+                for shelf in [PreviewCache::Showpieces, PreviewCache::All]
+                    .into_iter()
+                    .chain(kinds)
+                    .chain([PreviewCache::Files])
                 {
                     ui.selectable_value(&mut self.shelf, shelf, shelf.label());
                 }
             });
             widgets::named(menu.response, "Shelf");
-            if self.shelf == Shelf::Showpieces
+            if self.shelf == PreviewCache::Showpieces
                 && ui.button(format!("All {}", self.items.len())).clicked()
             {
-                self.shelf = Shelf::All;
+                self.shelf = PreviewCache::All;
             }
-            if ui.selectable_label(self.shelf == Shelf::Files, "Your folders").clicked() {
-                self.shelf = Shelf::Files;
+            if ui.selectable_label(self.shelf == PreviewCache::Files, "Your folders").clicked() {
+                self.shelf = PreviewCache::Files;
             }
         });
-        if self.shelf == Shelf::Files {
+        if self.shelf == PreviewCache::Files {
             self.folders(ui, &mut frame.settings.pattern_folders);
         }
-        if self.shelf == Shelf::Showpieces && self.search.trim().is_empty() {
+        if self.shelf == PreviewCache::Showpieces && self.search.trim().is_empty() {
             return showpieces(ui, frame);
         }
 
-        let is_current = |(search, shelf, _): &(String, Shelf, _)| {
+        let is_current = |(search, shelf, _): &(String, PreviewCache, _)| {
             *search == self.search && *shelf == self.shelf
         };
         let found = self
@@ -155,7 +160,11 @@ impl Library {
     fn find(&self) -> Vec<usize> {
         let (search, named) = (self.search.to_lowercase(), library::find(&self.search));
         let rank_of = |item: &Item| match &item.searchable {
-            _ if ![Shelf::Showpieces, Shelf::All, item.shelf].contains(&self.shelf) => None,
+            _ if ![PreviewCache::Showpieces, PreviewCache::All, item.shelf]
+                .contains(&self.shelf) =>
+            {
+                None
+            }
             _ if named.is_some_and(|entry| entry.name == item.key) => Some(Rank::Exact),
             [name, rest] => rank(&search, name, rest),
         };

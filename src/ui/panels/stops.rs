@@ -6,7 +6,7 @@ use crate::ui::action::Action;
 use crate::ui::icons::Icon;
 use crate::ui::{Frame, widgets};
 use crate::viewer::{
-    Command, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Panel, Picture, Script, Stop, TalkEdit,
+    Command, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Panel, Picture, Script, Stop, TourEdit,
 };
 use egui::{Align, DragValue, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
 use std::sync::Arc;
@@ -106,9 +106,9 @@ fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
         ui.spacing_mut().item_spacing.x = 1.0;
         Action::from(AddStop).lit(true).show_flat(ui, frame);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let steps = [TalkEdit::Undo, TalkEdit::Redo].map(EditTalk);
+            let steps = [TourEdit::Undo, TourEdit::Redo].map(EditTalk);
             let files = [NewTalk, Toggle(Panel::Open), SaveTalk, Toggle(Panel::FilmTour)];
-            for command in [PlayTalk(0)].into_iter().chain(steps).chain(files).rev() {
+            for command in [PlayOwnTour(0)].into_iter().chain(steps).chain(files).rev() {
                 Action::from(command).show_icon(ui, frame);
             }
         });
@@ -120,7 +120,7 @@ fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
     let mut title = talk.tour.title.clone();
     let field = TextEdit::singleline(&mut title).char_limit(MAX_TEXT_LENGTH).hint_text("Title");
     if widgets::named(ui.add(field.desired_width(f32::INFINITY)), "Title").changed() {
-        frame.send(Command::EditTalk(TalkEdit::Retitle(title)));
+        frame.send(Command::EditTalk(TourEdit::Retitle(title)));
     }
     let seconds = talk.tour.length().round() as u64;
     ui.weak(format!(
@@ -158,20 +158,20 @@ fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             let moves =
-                [index.wrapping_sub(1), index + 1].map(|to| TalkEdit::Move { from: index, to });
+                [index.wrapping_sub(1), index + 1].map(|to| TourEdit::Move { from: index, to });
             let [up, down] = moves.map(|edit| Action::from(Command::EditTalk(edit)));
             let actions = [
-                Action::from(Command::PlayTalk(index)).labelled("Play from here"),
+                Action::from(Command::PlayOwnTour(index)).labelled("Play from here"),
                 Command::UpdateStop(index).into(),
                 up.labelled("Move up").with_icon(Icon::ArrowUp),
                 down,
-                Command::EditTalk(TalkEdit::Delete(index)).into(),
+                Command::EditTalk(TourEdit::Delete(index)).into(),
             ];
             actions.into_iter().rev().for_each(|action| action.show_icon(ui, frame));
         });
     });
     ui.separator();
     if script != *old {
-        frame.send(Command::EditTalk(TalkEdit::Rewrite(index, script)));
+        frame.send(Command::EditTalk(TourEdit::Rewrite(index, script)));
     }
 }

@@ -9,7 +9,7 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::session::{Origin, Request, Session};
 use crate::ui::Screen;
 use crate::viewer::tests::viewer_on;
-use crate::viewer::{Button, Command, Panel, PointerInput, Source, TalkEdit, Viewer};
+use crate::viewer::{Button, Command, Panel, PointerInput, Source, TourEdit, Viewer};
 use std::time::{Duration, Instant};
 
 const MAX_EXPOSURE_STOPS: usize = 20;
@@ -71,7 +71,7 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
                 Command::Compare([0.1, 0.4].map(crate::session::Variant::Density).into()),
                 Command::OpenAlone(1),
                 Command::Toggle(Panel::Wall),
-                Command::EditTalk(TalkEdit::Delete(0)),
+                Command::EditTalk(TourEdit::Delete(0)),
                 Command::EndTour,
                 Command::FillAtRandom,
                 Command::Toggle(Panel::Export),

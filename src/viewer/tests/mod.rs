@@ -12,7 +12,7 @@ mod worlds;
 use crate::gpu::Gpu;
 use crate::io::folders::Folders;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{Cells, Turn};
+use crate::life::pattern::{Cells, Transform};
 use crate::life::rule::Rule;
 use crate::render::camera::{PixelPos, Pixels};
 use crate::session::ReadPattern;
@@ -194,13 +194,13 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
     viewer.perform(Command::UseTool(Tool::Select));
     viewer.drag((-2, -1), (3, 1));
     for turns in [
-        &[Turn::Clockwise; 4][..],
-        &[Turn::Clockwise, Turn::Anticlockwise],
-        &[Turn::FlipLeftRight; 2],
+        &[Transform::Clockwise; 4][..],
+        &[Transform::Clockwise, Transform::Anticlockwise],
+        &[Transform::FlipLeftRight; 2],
     ] {
-        viewer.perform(Command::Turn(turns[0]));
+        viewer.perform(Command::Transform(turns[0]));
         assert_ne!(viewer.cells(), glider);
-        turns[1..].iter().for_each(|&turn| viewer.perform(Command::Turn(turn)));
+        turns[1..].iter().for_each(|&turn| viewer.perform(Command::Transform(turn)));
         assert_eq!(viewer.cells(), glider);
     }
     viewer.perform(Command::Cut);

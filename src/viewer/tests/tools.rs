@@ -2,7 +2,7 @@
 
 use super::{line, viewer};
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{Cells, Turn};
+use crate::life::pattern::{Cells, Transform};
 use crate::testing::gpu;
 use crate::viewer::{Command, HostRequest, Source, Tool, Viewer};
 
@@ -45,7 +45,7 @@ fn a_selection_over_a_corner_of_a_torus_is_counted_copied_turned_and_cleared_as_
     viewer.perform(Command::Copy);
     let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else { panic!("no copy") };
     assert_eq!(crate::io::format::read_text(&text).unwrap().cells, loaf);
-    viewer.perform(Command::Turn(Turn::FlipLeftRight));
+    viewer.perform(Command::Transform(Transform::FlipLeftRight));
     let mirrored: Cells = loaf.iter().map(|cell| CellPos::new(29 - cell.x, cell.y)).collect();
     assert_eq!(viewer.cells(), mirrored.folded(grid));
     viewer.perform(Command::Clear);

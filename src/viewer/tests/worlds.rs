@@ -2,7 +2,7 @@
 
 use super::{line, viewer};
 use crate::life::geometry::{CellPos, Grid};
-use crate::life::pattern::{Cells, Turn};
+use crate::life::pattern::{Cells, Transform};
 use crate::testing::gpu;
 use crate::viewer::{Command, HostRequest, Source, Tool};
 
@@ -25,7 +25,7 @@ fn states_are_drawn_turned_cut_and_pasted() {
 
     viewer.perform(Command::UseTool(Tool::Select));
     viewer.drag((0, 0), (4, 0));
-    viewer.perform(Command::Turn(Turn::FlipLeftRight));
+    viewer.perform(Command::Transform(Transform::FlipLeftRight));
     viewer.perform(Command::Cut);
     assert!(viewer.cells().is_empty());
     let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else {

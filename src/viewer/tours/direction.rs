@@ -28,7 +28,7 @@ impl Viewer {
         }
     }
 
-    pub(in crate::viewer) fn play_talk(&mut self, index: usize) {
+    pub(in crate::viewer) fn play_own_tour(&mut self, index: usize) {
         if index < self.talk.tour.stops.len() {
             self.start_tour(self.talk.tour.clone(), index);
         }
@@ -37,8 +37,8 @@ impl Viewer {
     /// With no tour playing, the clicker starts the user's own. It never ends one.
     pub(in crate::viewer) fn click(&mut self, is_forward: bool) {
         match (&self.tour, is_forward) {
-            (None, true) => self.play_talk(0),
-            (None, false) => self.play_talk(self.talk.tour.stops.len().saturating_sub(1)),
+            (None, true) => self.play_own_tour(0),
+            (None, false) => self.play_own_tour(self.talk.tour.stops.len().saturating_sub(1)),
             (Some(player), true) if !player.has_next() => {}
             (Some(player), true) => self.turn_to(player.index + 1, f64::INFINITY),
             (Some(player), false) => self.turn_to(player.index.saturating_sub(1), QUICK_FLIGHT),

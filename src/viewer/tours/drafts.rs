@@ -5,7 +5,7 @@ use crate::io::files::{AtomicFile, OwnFile, shown};
 use crate::io::folders::store;
 use crate::io::format::Omissions;
 use crate::life::progress::Progress;
-use crate::session::{Claim, DRAFT};
+use crate::session::{AutosaveLock, DRAFT};
 use crate::viewer::command::Panel;
 use crate::viewer::event::Event;
 use crate::viewer::hub::Hub;
@@ -51,7 +51,7 @@ pub(super) struct Drafts {
     pub failed_at: Option<Instant>,
     /// Why stops are not reaching the disk, for as long as they are not.
     pub fault: Option<String>,
-    claim: Option<Arc<Claim>>,
+    claim: Option<Arc<AutosaveLock>>,
     saving: Awaited<(usize, PathBuf, Arc<Tour>), ()>,
     keeping: Awaited<(usize, Option<Arc<Tour>>), ()>,
 }
@@ -63,7 +63,7 @@ impl Drafts {
             to_save: VecDeque::new(),
             failed_at: None,
             fault: None,
-            claim: folder.map(|folder| Arc::new(Claim::on(folder))),
+            claim: folder.map(|folder| Arc::new(AutosaveLock::on(folder))),
             saving: Awaited::default(),
             keeping: Awaited::default(),
         }
@@ -143,7 +143,12 @@ fn save(tour: &Tour, path: &Path, progress: &Progress) -> Result<()> {
     Ok(file.commit()?)
 }
 
-fn keep(tour: Option<&Tour>, claim: &Claim, number: usize, progress: &Progress) -> Result<()> {
+fn keep(
+    tour: Option<&Tour>,
+    claim: &AutosaveLock,
+    number: usize,
+    progress: &Progress,
+) -> Result<()> {
     let path = claim.path(number as u64, DRAFT);
     let Some(tour) = tour else {
         drop(std::fs::remove_file(path));

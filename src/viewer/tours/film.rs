@@ -2,7 +2,7 @@
 
 use super::Tour;
 use crate::annotation::Legend;
-use crate::film::Reel;
+use crate::film::FilmWriter;
 use crate::gpu::Gpu;
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
@@ -25,32 +25,33 @@ pub(crate) struct TourFilm {
 }
 
 /// Adds a frame of the board as it is, and hands the reel back.
-struct Shoot(Box<Reel>, Scene, Legend, Progress);
+struct AddFrame(Box<FilmWriter>, Scene, Legend, Progress);
 
-impl Request for Shoot {
-    type Reply = Box<Reel>;
+impl Request for AddFrame {
+    type Reply = Box<FilmWriter>;
 
     fn run(self, session: &mut Session, _: &Progress) -> Result<Self::Reply> {
-        let Self(mut reel, scene, legend, progress) = self;
-        reel.add(session, session.generation(), scene, &legend, &progress)?;
-        Ok(reel)
+        let Self(mut writer, scene, legend, progress) = self;
+        writer.add(session, session.generation(), scene, &legend, &progress)?;
+        Ok(writer)
     }
 }
 
 impl TourFilm {
-    pub fn shoot(self, gpu: &Gpu, progress: &Progress) -> Result<()> {
+    pub fn record(self, gpu: &Gpu, progress: &Progress) -> Result<()> {
         let is_film = Medium::of(&self.path)? != Medium::Png;
         ensure!(is_film, "a PNG holds one frame; write a .gif or an .mp4");
         let mut viewer = Viewer::new(gpu, None, Arc::new(|| {}))?;
         viewer.hub.outer = progress.clone();
         viewer.preferences.settings.palette = self.palette.name.into();
         viewer.appearance.is_presenting = true;
-        viewer.navigator.resize(self.pixels, self.pixels.usual_ratio());
+        viewer.navigator.resize(self.pixels, self.pixels.default_ratio());
         let palette = self.tour.stops[0].showing.palette.unwrap_or(self.palette);
         let first = Scene { palette, ..viewer.scene() };
-        let mut reel = Box::new(Reel::create(&self.path, self.pixels, first, self.frame_rate)?);
+        let mut writer =
+            Box::new(FilmWriter::create(&self.path, self.pixels, first, self.frame_rate)?);
         let (frame_rate, most_frames) =
-            (f64::from(reel.frame_rate), self.most_frames.unwrap_or(u64::MAX));
+            (f64::from(writer.frame_rate), self.most_frames.unwrap_or(u64::MAX));
         let expected_frames = most_frames.min((self.tour.length() * frame_rate) as u64);
         viewer.advance_film(0.0);
         viewer.start_tour(self.tour, 0);
@@ -67,9 +68,13 @@ impl TourFilm {
             }
             gpu.check()?;
             let (scene, legend) = (Scene { is_moving: false, ..viewer.scene() }, viewer.legend());
-            reel =
-                viewer.hub.ask_and_wait(Shoot(reel, scene, legend, progress.without_reports()))?;
+            writer = viewer.hub.ask_and_wait(AddFrame(
+                writer,
+                scene,
+                legend,
+                progress.without_reports(),
+            ))?;
         }
-        Ok(reel.finish()?)
+        Ok(writer.finish()?)
     }
 }

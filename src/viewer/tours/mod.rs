@@ -19,7 +19,7 @@ pub(crate) use film::TourFilm;
 pub(crate) use pictures::{PICTURE, Picture};
 pub(crate) use player::{Flow, TourPlayer};
 pub(crate) use read::is_tour_file;
-pub(crate) use talk::{Talk, TalkEdit};
+pub(crate) use talk::{TourEdit, TourEditor};
 
 use crate::annotation::Labels;
 use crate::io::format::{Omissions, ReadOptions};
@@ -119,7 +119,7 @@ pub(crate) struct Look {
 
 impl Look {
     fn side_of(pixels: Pixels) -> f64 {
-        800.0 * pixels.usual_ratio()
+        800.0 * pixels.default_ratio()
     }
 
     pub fn through(camera: Camera, pixels: Pixels) -> Self {

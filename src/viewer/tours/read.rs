@@ -7,7 +7,7 @@ use crate::io::files::{open, shown};
 use crate::io::format::{Omission, Omissions, ReadOptions, printable};
 use crate::life::geometry::{CellPos, Grid, Point};
 use crate::render::{PALETTES, Palette};
-use crate::session::{Bookmark, Parting, Speed};
+use crate::session::{Bookmark, ForkPoint, Speed};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
@@ -156,7 +156,7 @@ impl Reader<'_> {
             on_board(generation)
         })?;
         let parting = self.field(&entry.butterfly, |&Exactly([x, y])| {
-            Ok(Parting { cell: cell_on(grid, x, y)?, generation: parted.unwrap_or(now) })
+            Ok(ForkPoint { cell: cell_on(grid, x, y)?, generation: parted.unwrap_or(now) })
         })?;
         bookmark.parting = parting.or(bookmark.parting.filter(|kept| kept.generation <= now));
         Ok(())

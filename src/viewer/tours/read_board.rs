@@ -2,7 +2,7 @@
 
 use super::file::{BoardEntry, EditEntry, Exactly, Field, Placed, SoupEntry};
 use super::read::{Reader, cell_on};
-use crate::engine::{BoardError, Soup, SoupBoard};
+use crate::engine::{BoardError, Soup, SoupSpec};
 use crate::io::files::{self, shown};
 use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions, printable};
 use crate::io::library::{self, Entry};
@@ -227,5 +227,5 @@ fn soup(entry: &SoupEntry, of_rule: Option<Grid>) -> Result<Origin> {
     let soup = Soup { width, height, density, seed };
     soup.check(Grid::PLANE)?;
     let grid = edges.unwrap_or(Edges::Torus).grid(width, height)?;
-    Ok(SoupBoard { soup, grid, rule: Rule::LIFE, has_all_states: all_states }.into())
+    Ok(SoupSpec { soup, grid, rule: Rule::LIFE, has_all_states: all_states }.into())
 }

@@ -20,7 +20,7 @@ const MAX_STEPS: usize = 500;
 const DEFAULT_FLIGHT: f64 = 2.0;
 
 #[derive(Clone, Debug)]
-pub(crate) enum TalkEdit {
+pub(crate) enum TourEdit {
     Retitle(String),
     Rewrite(usize, Script),
     Move { from: usize, to: usize },
@@ -44,7 +44,7 @@ type Spot = (Option<usize>, [bool; 5]);
 /// It begins with the stop that it replaces.
 type PendingStop = (Option<usize>, Script, Showing);
 
-pub(crate) struct Talk {
+pub(crate) struct TourEditor {
     pub tour: Arc<Tour>,
     pub chosen: Option<usize>,
     draft: usize,
@@ -68,7 +68,7 @@ impl Request for Capture {
     }
 }
 
-impl Talk {
+impl TourEditor {
     pub(in crate::viewer) fn kept_in(folder: Option<PathBuf>) -> Self {
         let drafts = Drafts::kept_in(folder);
         Self {
@@ -98,14 +98,14 @@ impl Talk {
         (if is_undo { &self.back } else { &self.forward }).last().map(|step| step.mark)
     }
 
-    pub(in crate::viewer) fn edit(&mut self, edit: TalkEdit, mark: Mark) {
+    pub(in crate::viewer) fn edit(&mut self, edit: TourEdit, mark: Mark) {
         let (mut tour, mut chosen, mut spot) = (Tour::clone(&self.tour), self.chosen, None);
         let count = tour.stops.len();
         match edit {
-            TalkEdit::Undo => return self.retrace(true, mark),
-            TalkEdit::Redo => return self.retrace(false, mark),
-            TalkEdit::Retitle(title) => (tour.title, spot) = (title, Some((None, [false; 5]))),
-            TalkEdit::Rewrite(index, new) if index < count => {
+            TourEdit::Undo => return self.retrace(true, mark),
+            TourEdit::Redo => return self.retrace(false, mark),
+            TourEdit::Retitle(title) => (tour.title, spot) = (title, Some((None, [false; 5]))),
+            TourEdit::Rewrite(index, new) if index < count => {
                 let old = &mut tour.stops[index].script;
                 let fields = [
                     old.caption != new.caption,
@@ -117,12 +117,12 @@ impl Talk {
                 *old = Script { until: new.until.filter(|_| new.speed.is_some()), ..new };
                 spot = Some((Some(index), fields));
             }
-            TalkEdit::Move { from, to } if from.max(to) < count => {
+            TourEdit::Move { from, to } if from.max(to) < count => {
                 let stop = tour.stops.remove(from);
                 tour.stops.insert(to, stop);
                 chosen = Some(to);
             }
-            TalkEdit::Delete(index) if index < count => {
+            TourEdit::Delete(index) if index < count => {
                 tour.stops.remove(index);
                 chosen = None;
             }

@@ -5,7 +5,7 @@ use super::file::{
 };
 use super::limits;
 use super::{Aim, Look, Stop, Tour};
-use crate::engine::{Soup, SoupBoard};
+use crate::engine::{Soup, SoupSpec};
 use crate::io::format::{self, Format};
 use crate::life::geometry::{Edges, Grid, Point};
 use crate::life::pattern::Pattern;
@@ -117,7 +117,7 @@ fn board(origin: &Origin, progress: &Progress) -> Result<BoardEntry> {
     let (rule, table) = rule_fields(rule, grid);
     let ruled = BoardEntry { rule, table, ..BoardEntry::default() };
     Ok(match (&origin.start, &origin.gate) {
-        (&Start::Soup(SoupBoard { soup, has_all_states: all_states, .. }), _) => {
+        (&Start::Soup(SoupSpec { soup, has_all_states: all_states, .. }), _) => {
             let Soup { width, height, density, seed } = soup;
             let edges = (grid == Grid::PLANE).then_some(Edges::Infinite);
             BoardEntry {

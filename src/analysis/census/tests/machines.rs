@@ -4,7 +4,7 @@ use crate::analysis::census::take;
 use crate::engine::Board;
 use crate::io::library::{self, Kind};
 use crate::life::geometry::{CellPos, Grid};
-use crate::life::pattern::{Pattern, Turn};
+use crate::life::pattern::{Pattern, Transform};
 use crate::life::rule::Rule;
 use crate::testing::gpu;
 
@@ -17,9 +17,10 @@ fn machines_on(pattern: &Pattern) -> Vec<(String, u64)> {
 fn each_is_named_once_in_every_phase_and_long_after_its_start() {
     let is_machine = |entry: &&library::Entry| [Kind::Gun, Kind::Puffer].contains(&entry.kind);
     let mut missed = Vec::new();
-    for (entry, turn) in library::entries().iter().filter(is_machine).zip(Turn::ALL.iter().cycle())
+    for (entry, turn) in
+        library::entries().iter().filter(is_machine).zip(Transform::ALL.iter().cycle())
     {
-        let start = gpu::pattern(entry.pattern().cells.turned(*turn), Rule::LIFE, Grid::PLANE);
+        let start = gpu::pattern(entry.pattern().cells.transformed(*turn), Rule::LIFE, Grid::PLANE);
         let (mut board, period) =
             (Board::new(gpu::choosing(), &start).unwrap(), entry.engine.unwrap().period);
         for step in (0..period).map(|_| 1).chain([701; 9]) {

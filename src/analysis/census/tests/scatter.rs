@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::life::geometry::CellRect;
-use crate::life::pattern::Turn;
+use crate::life::pattern::Transform;
 use fastrand::Rng;
 
 const SMALL: [&str; 14] = [
@@ -26,9 +26,9 @@ const SCATTERED: [&str; 3] = [PENTADECATHLON, "xp8_gk2gb3z11", "xp30_w33z8kqrqk8
 /// A random phase and orientation, and the box that it stays in for the next `steps`.
 fn random_view(code: &str, steps: u32, random: &mut Rng) -> (Cells, CellRect) {
     let mut cells = advanced(&on_plane(&object(code, 0, 0)), random.u64(0..30)).cells;
-    for turn in [Turn::Clockwise, Turn::FlipLeftRight, Turn::FlipTopBottom] {
+    for turn in [Transform::Clockwise, Transform::FlipLeftRight, Transform::FlipTopBottom] {
         if random.bool() {
-            cells = cells.turned(turn);
+            cells = cells.transformed(turn);
         }
     }
     let boxes = generations(&on_plane(&cells), steps).filter_map(|now| now.cells.bounds());

@@ -4,7 +4,7 @@ use super::*;
 use crate::analysis::census::track::COMPARISONS;
 use crate::analysis::census::{Ship, part_from_leaving_ships, ships};
 use crate::life::geometry::CellRect;
-use crate::life::pattern::Turn;
+use crate::life::pattern::Transform;
 
 fn find_ships(pattern: &Pattern) -> Vec<Ship> {
     ships::find_ships(pattern, &Progress::default()).unwrap()
@@ -63,7 +63,7 @@ fn strips_let_ships_leave_only_along_their_length() {
     assert_eq!(verdict(&on_grid(&glider, tube)), (1, true));
     assert_eq!(verdict(&on_grid(&glider, strip)), (1, false));
     assert_eq!(verdict(&on_grid(&eastward, strip)), (1, true));
-    assert_eq!(verdict(&on_grid(&eastward.turned(Turn::Clockwise), tube)).0, 0);
+    assert_eq!(verdict(&on_grid(&eastward.transformed(Transform::Clockwise), tube)).0, 0);
 
     // Going round the tube brings a glider to what it would miss on the plane.
     let ahead = Some(CellRect::new(300, 0, 2, 2));
@@ -108,7 +108,8 @@ fn ships_that_are_said_to_leave_never_collide() {
         let fleet = (0..4).map(|_| {
             let code = random.choice([GLIDER, GLIDER, "xq4_6frc"]).unwrap();
             let ship = advanced(&on_plane(&object(code, 0, 0)), random.u64(0..4)).cells;
-            let ship = (0..random.u8(0..4)).fold(ship, |ship, _| ship.turned(Turn::Clockwise));
+            let ship =
+                (0..random.u8(0..4)).fold(ship, |ship, _| ship.transformed(Transform::Clockwise));
             placed(&ship, random.i64(0..40), random.i64(0..40))
         });
         let board = on_plane(&together(fleet));
@@ -142,7 +143,7 @@ fn a_ship_is_compared_with_few_others() {
     assert!(COMPARISONS.get() < 60 * 10_000, "{}", COMPARISONS.get());
 
     cells.add(&picture(GLIDER_PICTURE, -5000, -5000));
-    cells.add(&picture(GLIDER_PICTURE, -4000, -4000).turned(Turn::Clockwise));
+    cells.add(&picture(GLIDER_PICTURE, -4000, -4000).transformed(Transform::Clockwise));
     assert_eq!(verdict(&on_plane(&cells)), (10_002, false));
 }
 

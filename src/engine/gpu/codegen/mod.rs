@@ -6,7 +6,7 @@ mod table;
 
 use super::layout::HALO;
 use crate::gpu::{Gpu, Source, Texture, wgsl};
-use crate::life::rule::{Family, Law, Rule};
+use crate::life::rule::{Family, Rule, RuleKind};
 
 /// The operations in all the stages of a pass. More would spill registers, and compile slowly.
 const MAX_OPERATIONS: u32 = 420;
@@ -35,22 +35,24 @@ pub(super) fn code(source: Source, rules: [Rule; 2]) -> Source {
     let source = source.constant("LOOKUP_WIDTH", LOOKUP_WIDTH as u32).code(wgsl!("lookup"));
     let counting =
         |source: Source| source.constant("STATES", states).unrolled(wgsl!("counting"), planes);
-    match rules[0].law() {
-        Law::Block(_) => counting(source)
+    match rules[0].kind() {
+        RuleKind::Block(_) => counting(source)
             .code(wgsl!("generations"))
             .code(&block::function("even_rule", rules[0]))
             .code(&block::function("odd_rule", rules[1])),
-        Law::Ranged(law) => ranged::code(counting(source), law),
-        Law::Table(tree) => source.unrolled(wgsl!("table"), planes).code(&table::function(tree)),
+        RuleKind::Ranged(kind) => ranged::code(counting(source), kind),
+        RuleKind::Table(tree) => {
+            source.unrolled(wgsl!("table"), planes).code(&table::function(tree))
+        }
     }
 }
 
 /// What the code reads with `entry_at`.
 pub(super) fn lookup(gpu: &Gpu, rule: Rule) -> Texture {
-    let mut entries = match rule.law() {
-        Law::Block(_) => vec![0],
-        Law::Ranged(law) => ranged::columns(law),
-        Law::Table(tree) => table::entries(tree),
+    let mut entries = match rule.kind() {
+        RuleKind::Block(_) => vec![0],
+        RuleKind::Ranged(kind) => ranged::columns(kind),
+        RuleKind::Table(tree) => table::entries(tree),
     };
     let (width, height) = (entries.len().min(LOOKUP_WIDTH), entries.len().div_ceil(LOOKUP_WIDTH));
     entries.resize(width * height, 0);

@@ -5,22 +5,22 @@ use crate::gpu::{Source, wgsl};
 use crate::life::rule::{MAX_RANGE, Ranged};
 use std::collections::{HashMap, VecDeque};
 
-pub(super) fn code(source: Source, law: &Ranged) -> Source {
-    let margin = if law.range > HALO { MAX_RANGE } else { HALO };
-    let bits = (law.area() + 1).ilog2() + 1;
+pub(super) fn code(source: Source, kind: &Ranged) -> Source {
+    let margin = if kind.range > HALO { MAX_RANGE } else { HALO };
+    let bits = (kind.area() + 1).ilog2() + 1;
     source
         .constant("MARGIN", margin)
-        .constant("IS_SQUARE", law.is_square())
+        .constant("IS_SQUARE", kind.is_square())
         .constant("COUNT_BITS", bits)
         .code("alias Count = array<vec4u, COUNT_BITS>;\n")
-        .code(&row_adder(law.range, margin, bits))
-        .code(&lives(law, bits))
+        .code(&row_adder(kind.range, margin, bits))
+        .code(&lives(kind, bits))
         .code(wgsl!("ranged"))
 }
 
-fn lives(law: &Ranged, bits: u32) -> String {
+fn lives(kind: &Ranged, bits: u32) -> String {
     let mut diagram = Diagram::default();
-    let [survives, is_born] = [&law.survivals, &law.births].map(|runs| {
+    let [survives, is_born] = [&kind.survivals, &kind.births].map(|runs| {
         let is_among = |count: u32| runs.iter().any(|run| run.contains(&count));
         diagram.node_for(&Vec::from_iter((0..1 << bits).map(is_among)))
     });
@@ -92,8 +92,8 @@ fn row_adder(range: u32, margin: u32, bits: u32) -> String {
     text + "return count;\n}\n"
 }
 
-pub(super) fn columns(law: &Ranged) -> Vec<u32> {
-    let offsets = || -i64::from(law.range)..=law.range.into();
-    let row = |y: i64| offsets().rfold(0u64, |bits, x| bits << 1 | u64::from(law.counts(x, y)));
+pub(super) fn columns(kind: &Ranged) -> Vec<u32> {
+    let offsets = || -i64::from(kind.range)..=kind.range.into();
+    let row = |y: i64| offsets().rfold(0u64, |bits, x| bits << 1 | u64::from(kind.counts(x, y)));
     offsets().map(row).flat_map(|bits| [bits as u32, (bits >> 32) as u32]).collect()
 }

@@ -1,14 +1,14 @@
 //! Lays a table's tree out for `shaders/table.wgsl`. Reads are what it costs, so each answers for as
 //! many levels as fit in a cache.
 
-use crate::life::rule::Tree;
+use crate::life::rule::DecisionTree;
 use std::ops::Range;
 
 /// In one stage, unless a single level has more.
 const MAX_ENTRIES: usize = 1 << 14;
 
 /// The levels that each read answers for.
-fn stages(tree: &Tree) -> Vec<Range<usize>> {
+fn stages(tree: &DecisionTree) -> Vec<Range<usize>> {
     let (mut stages, mut first) = (Vec::new(), 0);
     while first < tree.depth() {
         let fits = |end: &usize| tree.nodes_at(first) * width(tree, &(first..*end)) <= MAX_ENTRIES;
@@ -19,11 +19,11 @@ fn stages(tree: &Tree) -> Vec<Range<usize>> {
 }
 
 /// The entries that one node has in a stage.
-fn width(tree: &Tree, stage: &Range<usize>) -> usize {
+fn width(tree: &DecisionTree, stage: &Range<usize>) -> usize {
     tree.states.pow(stage.len() as u32)
 }
 
-pub(super) fn function(tree: &Tree) -> String {
+pub(super) fn function(tree: &DecisionTree) -> String {
     let (stages, offsets) = (stages(tree), Vec::from_iter(tree.offsets()));
     let root = tree.root as usize * width(tree, &stages[0]);
     let mut text = format!(
@@ -39,7 +39,7 @@ pub(super) fn function(tree: &Tree) -> String {
 }
 
 /// Each is where a node starts in the next stage, or in the last stage a state.
-pub(super) fn entries(tree: &Tree) -> Vec<u32> {
+pub(super) fn entries(tree: &DecisionTree) -> Vec<u32> {
     let (stages, mut entries) = (stages(tree), Vec::new());
     for (index, stage) in stages.iter().enumerate() {
         let mut nodes = Vec::from_iter(0..tree.nodes_at(stage.start) as u32);

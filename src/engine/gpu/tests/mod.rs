@@ -2,7 +2,7 @@
 
 mod pacing;
 
-use super::TileEngine;
+use super::GpuEngine;
 use super::shaders::{Program, Step, TileShader};
 use crate::engine::{BoardError, Contrast, Engine, Soup};
 use crate::gpu::{Gpu, GpuError, Tuning};
@@ -62,12 +62,12 @@ fn every_shader_matches_its_structs_and_translates() {
     }
 }
 
-fn soup_on(device: &Gpu, side: u32, grid: Grid) -> TileEngine {
+fn soup_on(device: &Gpu, side: u32, grid: Grid) -> GpuEngine {
     let soup = Soup { width: side, height: side, density: 0.4, seed: 1 };
-    TileEngine::random(device, soup.on(grid, Rule::LIFE), &Progress::default()).unwrap()
+    GpuEngine::random(device, soup.on(grid, Rule::LIFE), &Progress::default()).unwrap()
 }
 
-fn run(engine: &mut TileEngine, generations: u64) -> Result<(), BoardError> {
+fn run(engine: &mut GpuEngine, generations: u64) -> Result<(), BoardError> {
     let target = engine.generation + generations;
     while engine.generation < target {
         engine.advance(target - engine.generation)?;

@@ -26,7 +26,8 @@ pub(in crate::io::format) fn write(
         || pattern.cells.has_states()
         || pattern.rule.family() == Family::Table;
     let mut forest = Forest::default();
-    let planes = Vec::from_iter(pattern.cells.planes().iter().map(|it| it.plant_in(&mut forest)));
+    let planes =
+        Vec::from_iter(pattern.cells.planes().iter().map(|it| it.add_to_forest(&mut forest)));
     let level = planes.iter().map(|root| root.level).fold(0, u32::max);
     let mut roots = [Node::EMPTY; _];
     for (node, &root) in roots.iter_mut().zip(&planes) {

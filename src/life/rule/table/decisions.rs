@@ -6,7 +6,7 @@
 
 use super::fault::Fault;
 use crate::life::pattern::set_bits;
-use crate::life::rule::tree::{Numbering, Tree};
+use crate::life::rule::tree::{DecisionTree, Numbering};
 
 const MAX_CASES: usize = 1 << 20;
 
@@ -110,7 +110,7 @@ impl Cases {
         if self.added > MAX_CASES { Err(Fault::TooLarge(cause)) } else { Ok(()) }
     }
 
-    pub fn into_tree(mut self) -> Result<Tree, Fault> {
+    pub fn into_tree(mut self) -> Result<DecisionTree, Fault> {
         for unchanged in 0..self.states {
             self.add([unchanged as u32].into_iter(), unchanged as u8)?;
         }
@@ -122,7 +122,7 @@ impl Cases {
             levels.push(answers);
         }
         // Lists that differ may yet decide alike, which shows from the leaves up.
-        let mut tree = Tree::new(self.states, self.inputs.clone());
+        let mut tree = DecisionTree::new(self.states, self.inputs.clone());
         let new_state = |list: &[u32]| u32::from(self.cases[list[0] as usize].new_state);
         let mut numbers = Vec::from_iter(lists.iter().map(|list| new_state(list)));
         for (level, Level { kind_of_state, kinds, entries }) in levels.iter_mut().enumerate().rev()

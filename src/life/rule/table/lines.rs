@@ -4,7 +4,7 @@ use super::decisions::{Cases, StateSet};
 use super::fault::{Fault, Line};
 use crate::life::rule::error::excerpt;
 use crate::life::rule::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, W};
-use crate::life::rule::tree::Tree;
+use crate::life::rule::tree::DecisionTree;
 use std::collections::BTreeMap;
 
 const NEIGHBOURHOODS: [(&str, Neighbourhood, &[u16], &str); 4] = [
@@ -44,7 +44,7 @@ struct Reader<'a> {
     cases: Cases,
 }
 
-pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(Tree, Neighbourhood), Fault> {
+pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(DecisionTree, Neighbourhood), Fault> {
     let setting = |name: &str| {
         let found = lines.iter().rev().find_map(|line| {
             let (key, value) = line.text.split_once(':')?;

@@ -7,7 +7,7 @@ mod nodes;
 #[cfg(test)]
 mod tests;
 
-use super::definition::{Definition, Family, Interned, Law};
+use super::definition::{Definition, Family, Interned, RuleKind};
 use super::error::RuleError;
 use fault::{Fault, Line};
 
@@ -68,14 +68,14 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<Interned, Fault> {
                 false => lines::parse(body.heading, &body.lines)?,
             };
         let states = tree.states;
-        let law = match states {
-            2 => Law::Block(tree.transitions()),
-            _ => Law::Table(Box::leak(Box::new(tree))),
+        let kind = match states {
+            2 => RuleKind::Block(tree.transitions()),
+            _ => RuleKind::Table(Box::leak(Box::new(tree))),
         };
         Ok(Definition {
             table: Some(essentials.clone()),
             colours: parse_colours(&colours, states),
-            ..Definition::new(name, Family::Table, states as u16, law, neighbourhood)
+            ..Definition::new(name, Family::Table, states as u16, kind, neighbourhood)
         })
     })
 }

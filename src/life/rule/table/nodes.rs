@@ -2,9 +2,9 @@
 
 use super::fault::{Fault, Line};
 use crate::life::rule::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, W};
-use crate::life::rule::tree::Tree;
+use crate::life::rule::tree::DecisionTree;
 
-pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(Tree, Neighbourhood), Fault> {
+pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(DecisionTree, Neighbourhood), Fault> {
     let (settings, nodes) =
         lines.split_at(lines.iter().take_while(|it| it.text.contains('=')).count());
     let setting = |name: &str, least: usize, most: usize| {
@@ -26,7 +26,7 @@ pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(Tree, Neighbourhoo
         return Err(line.fault(format!("num_nodes is {declared}, but {} follow", nodes.len())));
     }
 
-    let mut tree = Tree::new(states, inputs);
+    let mut tree = DecisionTree::new(states, inputs);
     // Each node's depth, and its number in the tree.
     let mut known: Vec<(usize, u32)> = Vec::new();
     for line in nodes {

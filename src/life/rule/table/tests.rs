@@ -1,6 +1,6 @@
 //! What a table's text means, and how a broken one is refused.
 
-use crate::life::rule::{Law, Rule};
+use crate::life::rule::{Rule, RuleKind};
 
 const HEAD: &str = "@RULE T\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:rotate4\n";
 
@@ -10,7 +10,7 @@ fn table(text: &str) -> Result<Rule, String> {
 
 /// Of the middle, north, east, south and west.
 fn next(rule: Rule, cells: [usize; 5]) -> u32 {
-    let Law::Table(tree) = rule.law() else { panic!("{rule} is no table") };
+    let RuleKind::Table(tree) = rule.kind() else { panic!("{rule} is no table") };
     let places = [(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)];
     tree.offsets().enumerate().fold(tree.root, |node, (level, at)| {
         tree.entries(level, node)[cells[places.iter().position(|&it| it == (at.x, at.y)).unwrap()]]

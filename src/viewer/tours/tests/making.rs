@@ -9,7 +9,7 @@ use crate::render::{PALETTES, View};
 use crate::session::Origin;
 use crate::testing::gpu;
 use crate::viewer::tests::{line, viewer, viewer_on};
-use crate::viewer::{Command, FilePurpose, Script, Source, TalkEdit, Tool, Viewer};
+use crate::viewer::{Command, FilePurpose, Script, Source, Tool, TourEdit, Viewer};
 
 fn soup(side: u32) -> Origin {
     let soup = Soup { width: side, height: side, density: 0.37, seed: 11 };
@@ -22,7 +22,7 @@ fn captions(viewer: &Viewer) -> String {
 
 fn caption(viewer: &mut Viewer, index: usize, text: &str) {
     let script = Script { caption: text.into(), ..viewer.talk.tour.stops[index].script.clone() };
-    viewer.perform(Command::EditTalk(TalkEdit::Rewrite(index, script)));
+    viewer.perform(Command::EditTalk(TourEdit::Rewrite(index, script)));
 }
 
 #[test]
@@ -76,9 +76,9 @@ fn stops_are_captioned_moved_updated_and_deleted_with_undo() {
         ["typing", text].into_iter().for_each(|text| caption(&mut viewer, index, text));
         viewer.perform(Command::Step);
     }
-    viewer.perform(Command::EditTalk(TalkEdit::Move { from: 2, to: 0 }));
+    viewer.perform(Command::EditTalk(TourEdit::Move { from: 2, to: 0 }));
     viewer.perform(Command::UpdateStop(1));
-    viewer.perform(Command::EditTalk(TalkEdit::Delete(2)));
+    viewer.perform(Command::EditTalk(TourEdit::Delete(2)));
     let generations = viewer.talk.tour.stops.iter().map(|stop| stop.bookmark.generation);
     assert_eq!((&*captions(&viewer), &generations.collect::<Vec<_>>()[..]), ("ca", &[2, 3][..]));
     for expected in ["cab", "cab", "abc", "ab"] {

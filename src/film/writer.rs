@@ -17,7 +17,7 @@ struct Take {
     shows_twin: bool,
 }
 
-pub(crate) struct Reel {
+pub(crate) struct FilmWriter {
     pixels: Pixels,
     /// One for each board.
     makers: Vec<PictureMaker>,
@@ -31,7 +31,7 @@ pub(crate) struct Reel {
     last: Option<(Take, u64)>,
 }
 
-impl Reel {
+impl FilmWriter {
     /// Every frame's scene must be of a pane of `pixels`.
     pub fn create(
         path: &Path,
@@ -41,7 +41,7 @@ impl Reel {
     ) -> Result<Self, ExportError> {
         ExportError::check_size(pixels)?;
         let medium = Medium::of(path)?;
-        let frame_rate = frame_rate.unwrap_or(medium.usual_frame_rate());
+        let frame_rate = frame_rate.unwrap_or(medium.default_frame_rate());
         let writer = FrameWriter::create(path, medium, &Scene { pixels, ..scene }, frame_rate)?;
         let (makers, joined) = Default::default();
         Ok(Self { pixels, makers, joined, medium, printer: None, writer, frame_rate, last: None })

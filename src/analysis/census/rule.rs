@@ -34,7 +34,7 @@ impl Symmetry {
 
 /// How stored cells evolve on an empty plane, with time counted from the snapshot.
 #[derive(Clone, Debug)]
-pub(super) struct Law {
+pub(super) struct CensusRule {
     rule: Rule,
     parity: u64,
     /// By the parity of the time.
@@ -43,7 +43,7 @@ pub(super) struct Law {
     pub symmetries: Arc<[Symmetry]>,
 }
 
-impl Law {
+impl CensusRule {
     /// `None` unless the rule has two states, on a block.
     pub fn new(rule: Rule, parity: u64) -> Option<Self> {
         let at = |time: u64| rule.on_stored_cells(Grid::PLANE, parity + time).transitions();

@@ -33,7 +33,7 @@ pub(super) struct Lap {
     pub seconds: f64,
 }
 
-pub(super) struct Referee {
+pub(super) struct EngineSelector {
     /// The seconds that trials may take now.
     credit: f64,
     lost_trials: u32,
@@ -42,13 +42,13 @@ pub(super) struct Referee {
     closed: [Option<Lap>; 2],
 }
 
-impl Default for Referee {
+impl Default for EngineSelector {
     fn default() -> Self {
         Self { credit: 3.0 * BURST, lost_trials: 0, open: Lap::default(), closed: [None; 2] }
     }
 }
 
-impl Referee {
+impl EngineSelector {
     /// Of the engine that has the board.
     pub fn note_work(&mut self, generations: u64, seconds: f64) {
         self.credit += SHARE * seconds;
@@ -84,9 +84,9 @@ impl Referee {
         Some(best.min((self.open.generations + 2.0 * last.generations) / self.open.seconds))
     }
 
-    /// How many bursts a trial of `rival` gets, if one is due. `area` is the board's.
-    pub fn trial_due(&self, rival: EngineKind, area: u64) -> Option<u32> {
-        let is_gpu = rival == EngineKind::Gpu;
+    /// How many bursts a trial of `candidate` gets, if one is due. `area` is the board's.
+    pub fn trial_due(&self, candidate: EngineKind, area: u64) -> Option<u32> {
+        let is_gpu = candidate == EngineKind::Gpu;
         let setting_up = COPYING * area as f64 + if is_gpu { COMPILING } else { 0.0 };
         // Setting up cannot be cut into bursts, so it comes ever more seldom.
         let is_paid_for =
@@ -110,26 +110,27 @@ impl Referee {
 
 #[test]
 fn trials_keep_to_their_share_and_only_a_clear_win_counts() {
-    let (mut referee, mut on_trials, mut trials, mut bursts) = (Referee::default(), 0.0, 0, 0);
+    let (mut selector, mut on_trials, mut trials, mut bursts) =
+        (EngineSelector::default(), 0.0, 0, 0);
     for _ in 0..25_000 {
-        referee.note_work(4, 0.004);
+        selector.note_work(4, 0.004);
         if bursts == 0
-            && let Some(length) = referee.trial_due(EngineKind::HashLife, 50_000_000)
+            && let Some(length) = selector.trial_due(EngineKind::HashLife, 50_000_000)
         {
-            referee.note_trial(0.05);
+            selector.note_trial(0.05);
             (on_trials, trials, bursts) = (on_trials + 0.05, trials + 1, length);
-        } else if bursts > 0 && referee.is_burst_due() {
-            referee.note_trial(BURST);
+        } else if bursts > 0 && selector.is_burst_due() {
+            selector.note_trial(BURST);
             (on_trials, bursts) = (on_trials + BURST, bursts - 1);
             if bursts == 0 {
-                referee.note_loss();
+                selector.note_loss();
             }
         }
     }
     assert!((5.0..10.1).contains(&on_trials) && trials >= 5, "{on_trials} s in {trials} trials");
     let lap = |generations| Lap { generations, seconds: 0.1 };
-    assert!(!referee.is_beaten_by(lap(110.0)) && referee.is_beaten_by(lap(140.0)));
+    assert!(!selector.is_beaten_by(lap(110.0)) && selector.is_beaten_by(lap(140.0)));
     // A leap that never ends must lose in the end.
-    referee.note_work(0, 10.0);
-    assert!(referee.is_beaten_by(lap(10.0)));
+    selector.note_work(0, 10.0);
+    assert!(selector.is_beaten_by(lap(10.0)));
 }
