@@ -10,6 +10,8 @@
 // In layers: a module uses only those above it.
 mod life;
 
+mod memory;
+
 mod io;
 
 mod gpu;
@@ -35,15 +37,16 @@ mod app;
 mod cli;
 
 pub use cli::run_command_line;
-pub use engine::{Board, BoardError, Soup};
+pub use engine::{Board, BoardError, Context, EngineKind};
 pub use gpu::{Backend, Gpu, GpuError, GpuOptions};
 pub use io::files::{FileError, load, save};
 pub use io::format::ReadError;
 pub use io::tables::load_rule;
 pub use life::geometry::{CellPos, CellRect, Grid, GridError};
 pub use life::pattern::{Cells, DoesNotFit, Notes, Pattern};
-pub use life::progress::Cancelled;
+pub use life::progress::{Cancelled, Progress};
 pub use life::rule::{Rule, RuleError};
+pub use life::soup::Soup;
 pub use render::View;
 pub use render::export::{ExportError, PictureOptions, save_picture};
 

@@ -97,7 +97,7 @@ fn cells_and_patterns() {
     assert!(cells.is_empty() && cells.bounds().is_none());
     cells.insert(CORNER);
     assert!(cells.contains(CORNER));
-    assert_eq!((cells.population(), Vec::from_iter(cells.iter())), (1u64, vec![CORNER]));
+    assert_eq!((cells.population(), Vec::from_iter(cells.iter())), (1u128, vec![CORNER]));
 
     let mut pattern = glider();
     assert_eq!(pattern.cells.bounds(), Some(BOX));
@@ -132,10 +132,10 @@ fn boards() {
     let mut board = Board::new(&gpu, &glider()).unwrap();
     board.step(4u64).unwrap();
     assert_eq!((board.generation(), board.grid(), board.rule()), (4u64, Grid::PLANE, Rule::LIFE));
-    assert_eq!(board.population().unwrap(), 5u64);
+    assert_eq!(board.population().unwrap(), 5u128);
     assert_eq!(board.bounding_box().unwrap(), Some(CellRect::new(1, 1, 3, 3)));
     assert!(matches!(board.step(u64::MAX), Err(BoardError::GenerationOverflow)));
-    board.set_rule("B/S".parse().unwrap());
+    board.set_rule("B/S".parse().unwrap()).unwrap();
     board.step(1).unwrap();
     let pattern: Pattern = board.read_pattern().unwrap();
     assert!(pattern.cells.is_empty() && pattern.generation == 5);
@@ -256,11 +256,8 @@ fn populations_beyond_64_bits() {
     std::fs::write(&path, format!("[M2]\n$.**$.**$\n{}", String::from_iter(levels))).unwrap();
     let mut board = Board::new(&gpu(None), &teem::load(&path).unwrap()).unwrap();
     board.step(1 << 50).unwrap();
-    let population: u128 = board.wide_population().unwrap();
+    let population: u128 = board.population().unwrap();
     assert_eq!(population, 4 << 74);
-    assert_eq!(board.read_pattern().unwrap().cells.wide_population(), population);
-    assert!(
-        matches!(board.population(), Err(BoardError::PopulationOverflow(it)) if it == population)
-    );
+    assert_eq!(board.read_pattern().unwrap().cells.population(), population);
     assert!(BoardError::OutOfReach.to_string().contains("origin"));
 }

@@ -11,6 +11,7 @@ mod splash;
 mod starting;
 mod surface;
 
+use crate::engine::EngineKind;
 use crate::gpu::GpuOptions;
 use crate::session::Waker;
 use crate::viewer::{Command, Source, Viewer};
@@ -33,6 +34,9 @@ pub(crate) type InitFn = Box<dyn FnOnce(&mut Viewer) -> Result<()> + Send>;
 /// What the window is opened for.
 pub(crate) trait WindowConfig {
     fn gpu_options(&self) -> GpuOptions;
+
+    /// Returns the engine that the user asked for, if any.
+    fn engine(&self) -> Option<EngineKind>;
     /// How long after its first frame the window closes by itself.
     fn lifetime(&self) -> Option<Duration>;
     /// `quit` closes the window, from any thread.

@@ -54,7 +54,7 @@ impl Recovery {
         AdapterRecord::establish(&rebuilt.surface.gpu, Folders::of_user().as_ref())?;
         viewer.move_to(&rebuilt.surface.gpu, &fault.to_string())?;
         self.last_rebuild = Some(Instant::now());
-        Ok(Tuning::of(&rebuilt.surface.gpu))
+        Ok(rebuilt.surface.gpu.tuning())
     }
 }
 

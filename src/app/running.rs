@@ -3,7 +3,7 @@
 use super::RunTotals;
 use super::graphics::Graphics;
 use super::recovery::Recovery;
-use crate::gpu::{GpuOptions, Tuning};
+use crate::gpu::GpuOptions;
 use crate::session::Waker;
 use crate::ui::FramePacer;
 use crate::viewer::{Command, HostRequest, Viewer};
@@ -37,7 +37,7 @@ impl Running {
         let mut running = Self {
             window,
             title: String::new(),
-            pacer: FramePacer::new(Tuning::of(&graphics.surface.gpu).pacing),
+            pacer: FramePacer::new(graphics.surface.gpu.tuning().pacing),
             graphics: Some(graphics),
             viewer,
             recovery: Recovery::new(options),

@@ -5,6 +5,7 @@ use super::input::Input;
 use super::running::Running;
 use super::surface::Surface;
 use super::{Signal, WindowConfig, display, splash};
+use crate::engine::Context;
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
 use crate::session::{Waker, guarded};
@@ -55,10 +56,11 @@ impl Starting {
         let (quitter, proxy) = (proxy.clone(), proxy.clone());
         let begin = config.init_fn(Box::new(move || drop(quitter.send_event(Signal::Quit))));
         let takes_drops = !display::is_wayland(event_loop);
+        let context = Context::from(&gpu).with_engine(config.engine());
         let prepare = move || {
             std::thread::scope(|scope| {
                 let screen = scope.spawn(|| Screen::with_context(&gpu, format, ctx));
-                let mut viewer = Viewer::new(&gpu, Folders::of_user(), waker)?;
+                let mut viewer = Viewer::new(&context, Folders::of_user(), waker)?;
                 viewer.documents.takes_drops = takes_drops;
                 begin(&mut viewer)?;
                 Ok((screen.join().unwrap_or_else(|panic| resume_unwind(panic)), viewer))

@@ -2,11 +2,12 @@
 
 use super::tour::{TourChoice, TourName};
 use super::values;
-use crate::gpu::{Backend, Bytes};
+use crate::gpu::Backend;
 use crate::io::files::InputFiles;
 use crate::io::format::B0Cells;
 use crate::life::geometry::{CellPos, Edges};
 use crate::life::numbers::parse_count;
+use crate::memory::Bytes;
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;

@@ -4,21 +4,22 @@ use super::UsageError;
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, warn_of, with_bar};
 use crate::analysis::stability::run_until_stable;
-use crate::engine::calibration::{AdapterRecord, Measurement, lively_side};
-use crate::engine::{Board, BoardError, EngineKind, Soup, SoupSpec};
+use crate::engine::calibration::{AdapterRecord, Measurement, lively_side, open_tested};
+use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::gpu::{Gpu, GpuOptions};
-use crate::io::files::{self, OwnFile};
+use crate::io::files::{self, FileError, OwnFile};
 use crate::io::folders::Folders;
-use crate::io::format::{self, ReadOptions, apgcode};
+use crate::io::format::{self, ReadError, ReadOptions, apgcode};
 use crate::io::library::{self, Entry};
 use crate::io::tables::Tables;
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::{BlockPos, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, RuleError};
+use crate::life::soup::{Soup, SoupSpec};
 use crate::session::Origin;
 use crate::viewer::is_tour_file;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use std::path::Path;
 
 const SEEDED_SIDE: u32 = 4096;
@@ -45,11 +46,14 @@ impl GpuArguments {
         }
     }
 
-    pub fn open(&self) -> Result<Gpu> {
-        let gpu = Gpu::open(&self.options())?;
-        gpu.keep_pipelines_for_user();
-        check_adapter(&gpu)?;
-        Ok(gpu)
+    /// The GPU is opened when it is first needed. One that the flags name is opened at once, so
+    /// that a wrong name is reported whichever engine runs the board.
+    pub fn context(&self) -> Result<Context> {
+        let context = Context::opening_with(&self.options(), open_tested);
+        if self.adapter.is_some() || self.backend.is_some() {
+            context.gpu()?;
+        }
+        Ok(context)
     }
 }
 
@@ -80,30 +84,32 @@ impl BoardArguments {
         }
     }
 
-    /// Also tells `gpu` which engine its boards are to have.
-    pub fn source(&self, gpu: &Gpu) -> Result<BoardSource> {
-        EngineKind::ask(self.engine.0, gpu);
-        let source = self.source_on_any_engine(gpu)?;
+    pub fn context(&self) -> Result<Context> {
+        Ok(self.gpu.context()?.with_engine(self.engine.0))
+    }
+
+    pub fn source(&self, context: &Context) -> Result<BoardSource> {
+        let source = self.source_on_any_engine(context)?;
         let (rule, grid) = source.origin.rule_and_grid();
-        if self.engine.0.is_some_and(|engine| !engine.runs(rule, grid)) {
-            let cause = match grid {
-                Grid::PLANE => format!("rules with two states on a 3x3 block, and not {rule}"),
-                _ => format!("the plane (--edges infinite), and not the grid {grid}"),
-            };
-            bail!(UsageError(format!("--engine hashlife runs only {cause}")));
+        if let Some(engine) = self.engine.0
+            && let Some(limitation) = engine.limitation(rule, grid)
+        {
+            bail!(UsageError(format!("--engine {} runs only {limitation}", engine.name())));
         }
         Ok(source)
     }
 
-    fn source_on_any_engine(&self, gpu: &Gpu) -> Result<BoardSource> {
+    fn source_on_any_engine(&self, context: &Context) -> Result<BoardSource> {
         let (rule, of_rule) = self.chosen_rule()?;
         let asks_for_soup =
             self.soup.is_some() || self.seed.is_some() || self.soup_states.is_some();
         let is_blank = self.size.is_some() && !asks_for_soup;
         let mut source = match &self.pattern {
-            Some(name) => self.read(name, rule, gpu)?,
+            Some(name) => self.read(name, rule, context)?,
             None if is_blank => Pattern::default().into(),
-            None => return Ok(self.soup_origin(rule.unwrap_or_default(), of_rule, gpu)?.into()),
+            None => {
+                return Ok(self.soup_origin(rule.unwrap_or_default(), of_rule, context)?.into());
+            }
         };
         if self.seed.is_some() {
             warn("warning: --seed is for soups, and has no effect on a pattern");
@@ -114,7 +120,7 @@ impl BoardArguments {
             if !(names_history && pattern.rule == Rule::life_history()) {
                 pattern.rule = rule.unwrap_or(pattern.rule);
             }
-            move_to_grid(pattern, self.grid(of_rule, pattern.grid)?, gpu)?;
+            move_to_grid(pattern, self.grid(of_rule, pattern.grid)?, context)?;
         }
         Ok(source)
     }
@@ -130,12 +136,12 @@ impl BoardArguments {
         library::find(self.pattern.as_ref().filter(|path| !path.is_file())?.to_str()?)
     }
 
-    fn read(&self, path: &Path, new_rule: Option<Rule>, gpu: &Gpu) -> Result<BoardSource> {
+    fn read(&self, path: &Path, new_rule: Option<Rule>, context: &Context) -> Result<BoardSource> {
         if let Some(entry) = self.library_entry() {
             return Ok(Origin::from_library(entry, &[]).into());
         }
         let options = ReadOptions {
-            max_bytes: gpu.largest_pattern_bytes(),
+            max_bytes: context.budget().largest_pattern_bytes(),
             new_rule,
             tables: self.tables(),
             b0_cells: self.b0_cells,
@@ -150,6 +156,14 @@ impl BoardArguments {
             match with_bar("Loading", &options.progress, || files::load_with(path, &options)) {
                 Err(error) if is_tour_file(path) && path.is_file() => {
                     bail!("{error:#}; a tour goes after --tour")
+                }
+                // The default cap is higher with a large GPU, so it is opened to find out.
+                Err(FileError::Load { cause: ReadError::TooLarge(_), .. })
+                    if path.is_file()
+                        && context.gpu().is_ok()
+                        && context.budget().largest_pattern_bytes() > options.max_bytes =>
+                {
+                    return self.read(path, new_rule, context);
                 }
                 loaded => loaded?,
             }
@@ -168,10 +182,17 @@ impl BoardArguments {
         Ok(BoardSource { origin: loaded.pattern.into(), file })
     }
 
-    fn soup_origin(&self, rule: Rule, of_rule: Option<Grid>, gpu: &Gpu) -> Result<Origin> {
-        // A seed must give the same board on every adapter.
-        let side =
-            if self.seed.is_some() { SEEDED_SIDE } else { lively_side(gpu, check_adapter(gpu)?) };
+    fn soup_origin(&self, rule: Rule, of_rule: Option<Grid>, context: &Context) -> Result<Origin> {
+        // A seed must give the same board on every adapter, and HashLife has no adapter to size for.
+        let is_sized_for_gpu = self.seed.is_none()
+            && self.size.is_none()
+            && self.engine.0.is_none_or(|engine| engine == EngineKind::Gpu);
+        let side = if is_sized_for_gpu {
+            let gpu = context.gpu()?;
+            lively_side(gpu, check_adapter(gpu)?)
+        } else {
+            SEEDED_SIDE
+        };
         let grid = self.grid(of_rule, Edges::Torus.grid(side, side)?)?;
         let [width, height] = self.size.unwrap_or(
             [grid.width(), grid.height()].map(|bound| if bound == 0 { side } else { bound }),
@@ -210,11 +231,11 @@ impl BoardArguments {
         Ok(edges.grid(width, height)?)
     }
 
-    pub fn open(&self) -> Result<(Gpu, BoardSource)> {
+    pub fn open(&self) -> Result<(Context, BoardSource)> {
         self.chosen_rule()?;
-        let gpu = self.gpu.open()?;
-        let source = self.source(&gpu)?;
-        Ok((gpu, source))
+        let context = self.context()?;
+        let source = self.source(&context)?;
+        Ok((context, source))
     }
 
     pub fn show_chosen_seed(&self, seed: Option<u64>) {
@@ -224,8 +245,8 @@ impl BoardArguments {
     }
 
     /// Takes `origin`, so that the pattern's own copy of the cells is dropped.
-    pub fn build(&self, gpu: &Gpu, origin: Origin) -> Result<Board> {
-        let board = origin.build(gpu, &Progress::default())?;
+    pub fn build(&self, context: &Context, origin: Origin) -> Result<Board> {
+        let board = origin.build(context, &Progress::default())?;
         self.show_chosen_seed(origin.seed());
         Ok(board)
     }
@@ -233,14 +254,17 @@ impl BoardArguments {
 
 /// Under B0, an odd generation is stored as its live cells on a finite board and as its dead cells
 /// on any other, so moving from one kind of grid to the other inverts it.
-fn move_to_grid(pattern: &mut Pattern, grid: Grid, gpu: &Gpu) -> Result<()> {
+fn move_to_grid(pattern: &mut Pattern, grid: Grid, context: &Context) -> Result<()> {
     let old_grid = pattern.grid;
     if !pattern.has_live_background() || old_grid.is_finite() == grid.is_finite() {
         return Ok(pattern.place_on(grid)?);
     }
     let finite = if grid.is_finite() { grid } else { old_grid };
     let bytes = BlockPos::bytes_covering(finite.extent());
-    ensure!(bytes <= gpu.largest_pattern_bytes(), "the board's cells pass the memory limit");
+    ensure!(
+        bytes <= context.budget().largest_pattern_bytes(),
+        "the board's cells pass the memory limit"
+    );
     pattern.invert_on(finite)?;
     Ok(pattern.place_on(grid)?)
 }

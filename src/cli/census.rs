@@ -20,7 +20,7 @@ struct Line<'a> {
 
 struct Report<'a> {
     generation: u64,
-    unidentified_cells: u64,
+    unidentified_cells: u128,
     soups: Option<u64>,
     /// The objects, and the guns and puffers.
     lines: [Vec<Line<'a>>; 2],
@@ -30,8 +30,8 @@ pub(super) fn census(arguments: &CensusArguments, console: &mut Console) -> Resu
     if let Some(seeds) = &arguments.seeds {
         return hunt(arguments, seeds.clone(), console);
     }
-    let (gpu, source) = arguments.board.open()?;
-    let mut board = arguments.board.build(&gpu, source.origin)?;
+    let (context, source) = arguments.board.open()?;
+    let mut board = arguments.board.build(&context, source.origin)?;
     if let Some(reason) = census::exclusion(board.rule()) {
         bail!(reason);
     }
@@ -54,9 +54,9 @@ fn hunt(
 ) -> Result<()> {
     let (board, density) =
         (std::slice::from_ref(&arguments.board), arguments.board.soup.unwrap_or(0.5));
-    let (gpu, sweep) = sweep::plan(board, vec![density], seeds, &arguments.length)?;
+    let (context, sweep) = sweep::plan(board, vec![density], seeds, &arguments.length)?;
     let (hunt, progress) = (Default::default(), interrupt::cancellable());
-    let outcome = with_bar("Soup", &progress, || Hunt::run(&hunt, &sweep, &gpu, &progress));
+    let outcome = with_bar("Soup", &progress, || Hunt::run(&hunt, &sweep, &context, &progress));
     let hunt @ &Hunt { soups, generation, unidentified_cells, .. } = &hunt.into_inner();
     if soups == 0 {
         return outcome;

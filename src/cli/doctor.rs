@@ -4,9 +4,10 @@ use super::arguments::GpuArguments;
 use super::board::check_adapter;
 use super::console::Console;
 use crate::engine::calibration::{AdapterRecord, Measurement, TEST_ANSWER, self_test};
-use crate::gpu::{self, Bytes, Gpu, Tuning};
+use crate::gpu::{self, Gpu};
 use crate::io::folders::Folders;
 use crate::life::numbers::compact;
+use crate::memory::Bytes;
 use anyhow::Result;
 
 pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result<()> {
@@ -32,11 +33,11 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
     console.line(format!(
         "Chosen: {}, with a memory cap of {}",
         gpu.name(),
-        Bytes(gpu.memory_cap())
+        Bytes(gpu.budget().cap())
     ))?;
     console.flush()?;
     let known = check_adapter(&gpu)?;
-    self_test(&gpu, Tuning::of(&gpu), TEST_ANSWER)?;
+    self_test(&gpu, TEST_ANSWER)?;
     console.line("Known-answer test: passed")?;
     match known.map_or_else(|| measure(&gpu), |known| Ok(Some(known)))? {
         Some(Measurement { generations, lanes, cell_updates_per_second }) => console.line(format!(

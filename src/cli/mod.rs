@@ -22,7 +22,7 @@ mod values;
 mod window;
 
 use crate::engine::BoardError;
-use crate::engine::calibration::CalibrationError;
+use crate::gpu::GpuError;
 use crate::io::files::is_ambiguous_b0;
 use crate::io::format::printable;
 use crate::render::export::ExportError;
@@ -76,7 +76,8 @@ fn hint_for(error: &anyhow::Error) -> &'static str {
             "; --max-memory sets the cap"
         }
         (Some(BoardError::OutOfReach), _) => "; only --engine hashlife goes farther",
-        (_, Some(CalibrationError::WrongAnswer(_))) => " with --adapter or --backend",
+        (Some(BoardError::Gpu(GpuError::WrongAnswer(_))), _)
+        | (_, Some(GpuError::WrongAnswer(_))) => " with --adapter or --backend",
         _ => "",
     }
 }

@@ -6,7 +6,7 @@ use super::console::{warn, with_bar};
 use super::outputs::{Output, check_apart};
 use super::{UsageError, interrupt};
 use crate::annotation::Legend;
-use crate::engine::{BoardError, EngineKind};
+use crate::engine::BoardError;
 use crate::film::Film;
 use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
 use crate::render::{PALETTES, Scene, Tiling, View};
@@ -40,7 +40,7 @@ fn check_output(arguments: &RenderArguments) -> Result<()> {
 
 fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
     let RenderArguments { out, pixels, length, board, .. } = arguments;
-    let (gpu, BoardSource { origin, .. }) = board.open()?;
+    let (context, BoardSource { origin, .. }) = board.open()?;
     check_output(arguments)?;
     board.show_chosen_seed(origin.seed());
     let progress = interrupt::cancellable();
@@ -57,7 +57,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
     let start = origin.generation();
     let mut end = length.limit(start)?;
     if length.until_stable {
-        let mut scout = origin.build(&gpu, &progress)?;
+        let mut scout = origin.build(&context, &progress)?;
         length.run(&mut scout, &progress)?;
         end = scout.generation();
     }
@@ -75,7 +75,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         None => (start, after(DEFAULT_FRAMES)?),
     };
 
-    let mut session = Session::starting_from(&gpu, origin, &progress)?;
+    let mut session = Session::starting_from(&context, origin, &progress)?;
     if medium == Medium::Png && !matches!(arguments.view, View::Trails | View::Age) {
         session.set_history_budget(0);
     }
@@ -119,8 +119,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
 
 fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
     check_output(arguments)?;
-    let gpu = arguments.board.gpu.open()?;
-    EngineKind::ask(arguments.board.engine.0, &gpu);
+    let context = arguments.board.context()?;
     for stop in &mut tour.stops {
         stop.showing.palette = arguments.palette.or(stop.showing.palette);
     }
@@ -133,5 +132,5 @@ fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
         most_frames: arguments.frames,
     };
     let progress = interrupt::cancellable();
-    with_bar("Frame", &progress, || film.record(&gpu, &progress))
+    with_bar("Frame", &progress, || film.record(&context, &progress))
 }

@@ -1,6 +1,7 @@
 //! What `--json` says of a board after a run, with or without a window.
 
 use crate::engine::{Board, BoardError, EngineKind};
+use crate::gpu::Gpu;
 use crate::life::geometry::CellRect;
 use serde::Serialize;
 use std::time::Duration;
@@ -14,7 +15,8 @@ pub(super) struct Report {
     pub seed: Option<u64>,
     pub period: Option<u64>,
     pub step_seconds: f64,
-    pub adapter: String,
+    /// This is `None` if no device was opened.
+    pub adapter: Option<String>,
     pub engine: EngineKind,
     pub initial_density: Option<f64>,
     pub final_density: Option<f64>,
@@ -26,7 +28,7 @@ impl Report {
         (seed, first_population): (Option<u64>, u128),
         stepping: Duration,
     ) -> Result<Self, BoardError> {
-        let (grid, population) = (board.grid(), board.wide_population()?);
+        let (grid, population) = (board.grid(), board.population()?);
         let area = grid.is_finite().then(|| f64::from(grid.width()) * f64::from(grid.height()));
         Ok(Self {
             generation: board.generation(),
@@ -36,8 +38,8 @@ impl Report {
             seed,
             period: None,
             step_seconds: stepping.as_secs_f64(),
-            adapter: board.gpu().name(),
-            engine: board.engine.kind(),
+            adapter: board.context().gpu_if_open().map(Gpu::name),
+            engine: board.engine(),
             initial_density: area.map(|area| first_population as f64 / area),
             final_density: area.map(|area| population as f64 / area),
         })

@@ -30,11 +30,11 @@ struct Run<'a> {
 
 pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()> {
     let out = arguments.out.as_deref().map(Target::checked).transpose()?;
-    let (gpu, source) = arguments.board.open()?;
+    let (context, source) = arguments.board.open()?;
     outputs::check_run(arguments, &source)?;
     let (notes, seed) = (source.origin.notes(), source.origin.seed());
-    let mut board = arguments.board.build(&gpu, source.origin)?;
-    let start = (seed, board.wide_population()?);
+    let mut board = arguments.board.build(&context, source.origin)?;
+    let start = (seed, board.population()?);
     let progress = interrupt::cancellable();
     let csv = arguments.csv.as_deref().map(Csv::create).transpose()?;
     let mut run = Run {
@@ -145,7 +145,7 @@ impl Run<'_> {
     }
 
     fn log(&mut self) -> Result<()> {
-        let population = self.board.wide_population()?;
+        let population = self.board.population()?;
         self.log_population(self.board.generation(), population)?;
         if self.arguments.print && self.arguments.every.is_some() { self.print() } else { Ok(()) }
     }

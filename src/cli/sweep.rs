@@ -5,10 +5,10 @@ use super::console::{Console, warn, with_bar};
 use super::outputs::{Csv, Output, check_apart, is_dash};
 use super::{UsageError, interrupt};
 use crate::analysis::experiment::{Plot, Row, Summary, Sweep, World};
-use crate::engine::Soup;
-use crate::gpu::Gpu;
+use crate::engine::Context;
 use crate::io::files::InputFiles;
 use crate::life::numbers::grouped;
+use crate::life::soup::Soup;
 use crate::session::Start;
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -49,12 +49,12 @@ pub(super) fn plan(
     densities: Vec<f64>,
     seeds: RangeInclusive<u64>,
     length: &LengthArguments,
-) -> Result<(Gpu, Sweep)> {
+) -> Result<(Context, Sweep)> {
     boards.iter().try_for_each(|board| board.chosen_rule().map(drop))?;
-    let (gpu, mut worlds) = (boards[0].gpu.open()?, Vec::new());
+    let (context, mut worlds) = (boards[0].context()?, Vec::new());
     for board in boards {
         let seeded = BoardArguments { seed: Some(*seeds.start()), ..board.clone() };
-        if let Start::Soup(board) = seeded.source(&gpu)?.origin.start {
+        if let Start::Soup(board) = seeded.source(&context)?.origin.start {
             let size = [board.soup.width, board.soup.height];
             worlds.push(World { rule: board.rule, grid: board.grid, size });
         }
@@ -63,7 +63,7 @@ pub(super) fn plan(
     let sweep =
         Sweep { worlds, densities, seeds, has_all_states, limit: length.limit(0)?, until_stable };
     sweep.check_size(Sweep::MAX_BOARDS).map_err(|error| UsageError(error.to_string()))?;
-    Ok((gpu, sweep))
+    Ok((context, sweep))
 }
 
 impl SweptArguments {
@@ -97,7 +97,7 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
         bail!(UsageError("only one of --json and --csv - can use standard output".into()));
     }
     let inputs = InputFiles::default();
-    let (gpu, sweep) = plan(&boards.each(&inputs), boards.soup.clone(), seeds.clone(), length)?;
+    let (context, sweep) = plan(&boards.each(&inputs), boards.soup.clone(), seeds.clone(), length)?;
     let outputs = [
         Output { flag: "--csv", path: csv.as_deref() },
         Output { flag: "--plot", path: plot.as_deref() },
@@ -111,7 +111,7 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
         None => (!json).then_some(Csv::StandardOutput),
     };
     let outcome = with_bar("Board", &progress, || {
-        sweep.run(&gpu, false, &progress, |row| {
+        sweep.run(&context, false, &progress, |row| {
             let record = AdapterRecord::of(&row);
             if let Some(table) = &mut table {
                 let header = if done == 0 { format!("{COLUMNS}\n") } else { String::new() };

@@ -35,9 +35,8 @@ pub(super) fn backend() -> impl TypedValueParser<Value = Backend> {
 }
 
 pub(super) fn engine() -> impl TypedValueParser<Value = EngineChoice> {
-    let kinds =
-        [("auto", None), ("gpu", Some(EngineKind::Gpu)), ("hashlife", Some(EngineKind::HashLife))];
-    choice(kinds.map(|(name, kind)| (name, EngineChoice(kind))).into())
+    let named = EngineKind::ALL.iter().map(|&kind| (kind.name(), EngineChoice(Some(kind))));
+    choice([("auto", EngineChoice(None))].into_iter().chain(named).collect())
 }
 
 pub(super) fn b0_cells() -> impl TypedValueParser<Value = B0Cells> {

@@ -7,12 +7,13 @@ use super::report::Report;
 use super::tour::TourChoice;
 use super::{exit, interrupt};
 use crate::app::{self, InitFn, RunTotals, WindowConfig};
-use crate::engine::{EngineKind, SoupSpec};
+use crate::engine::EngineKind;
 use crate::gpu::GpuOptions;
 use crate::io::files::is_ambiguous_b0;
 use crate::io::folders::Folders;
 use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
+use crate::life::soup::SoupSpec;
 use crate::session::{Request, Session, Speed, Start};
 use crate::viewer::{Command, NewBoard, Source, Tour, Viewer};
 use anyhow::Result;
@@ -58,6 +59,10 @@ impl WindowConfig for Launch<'_> {
         self.arguments.board.gpu.options()
     }
 
+    fn engine(&self) -> Option<EngineKind> {
+        self.arguments.board.engine.0
+    }
+
     fn lifetime(&self) -> Option<Duration> {
         self.arguments.seconds
     }
@@ -93,7 +98,6 @@ fn begin(
 ) -> Result<()> {
     let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
     viewer.appearance.view = arguments.view.unwrap_or_default();
-    EngineKind::ask(arguments.board.engine.0, viewer.hub.runner.gpu());
     if let Some((tour, choice)) = tour {
         if let TourChoice::File(path) = &choice {
             viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
@@ -118,7 +122,7 @@ fn begin(
 
 fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let board = &arguments.board;
-    let BoardSource { origin, file } = match board.source(viewer.hub.runner.gpu()) {
+    let BoardSource { origin, file } = match board.source(viewer.hub.runner.context()) {
         // The window can ask, but it would open the file without the flags that change a board.
         Err(error)
             if is_ambiguous_b0(&error)

@@ -1,12 +1,17 @@
 //! Checks an adapter against known answers, measures which tuning suits it, and remembers both.
 
-use super::{Board, BoardError, Soup};
-use crate::gpu::{Gpu, Tuning};
+use super::board::Board;
+use super::context::Context;
+use super::error::BoardError;
+use super::kind::EngineKind;
+use crate::gpu::{Gpu, GpuError, GpuOptions, Tuning};
 use crate::io::folders::{Folders, store};
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
+use crate::memory::Budget;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -15,7 +20,7 @@ pub(crate) const TEST_SOUP: Soup = Soup { width: 213, height: 150, density: 0.4,
 pub(crate) const TEST_GENERATIONS: u64 = 49;
 
 /// The population, and the checksum of the cells. A test derives both from the CPU reference.
-pub(crate) const TEST_ANSWER: (u64, i64) = (4201, 137_535_073);
+pub(crate) const TEST_ANSWER: Checksum = Checksum { population: 4201, position_sum: 137_535_073 };
 
 /// A rival must be this much faster to replace the best so far, since timings are noisy.
 const CLEAR_WIN: f64 = 1.05;
@@ -26,37 +31,49 @@ const MIN_PASS: f64 = 4e-4;
 /// A timed run is about this long, so that the time to submit it does not count.
 const TRIAL: f64 = 0.02;
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum CalibrationError {
-    #[error(transparent)]
-    Board(#[from] BoardError),
-    #[error(
-        "{0} gave a wrong answer to a known test, so what it shows would not be Life. Update its \
-         driver, or choose another adapter or backend"
-    )]
-    WrongAnswer(String),
+/// A short summary of a board's cells, to compare with a known answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Checksum {
+    pub population: u128,
+    pub position_sum: i64,
 }
 
-pub(crate) fn checksum(cells: &Cells) -> (u64, i64) {
-    (cells.population(), cells.iter().map(|cell| (cell.x * 1009 + cell.y).pow(2) % 65_521).sum())
+impl Checksum {
+    pub fn of(cells: &Cells) -> Self {
+        let position_sum = cells.iter().map(|cell| (cell.x * 1009 + cell.y).pow(2) % 65_521).sum();
+        Self { population: cells.population(), position_sum }
+    }
 }
 
-pub(crate) fn self_test(
-    gpu: &Gpu,
-    tuning: Tuning,
-    answer: (u64, i64),
-) -> Result<(), CalibrationError> {
-    let mut board = soup_on_torus(gpu, &TEST_SOUP)?;
-    board.engine.set_tuning(tuning);
-    board.step(TEST_GENERATIONS)?;
-    let is_right =
-        checksum(&board.read_pattern()?.cells) == answer && board.population()? == answer.0;
-    if is_right { Ok(()) } else { Err(CalibrationError::WrongAnswer(gpu.name())) }
+/// Runs the known-answer test under the tuning that `gpu` has.
+pub(crate) fn self_test(gpu: &Gpu, answer: Checksum) -> Result<(), GpuError> {
+    let gives_answer = || -> Result<bool, BoardError> {
+        // The test has its own budget, because boards may have filled the user's by now.
+        let mut board = soup_on_torus(&gpu.with_budget(Budget::new(None)), &TEST_SOUP)?;
+        board.step(TEST_GENERATIONS)?;
+        let cells = board.read_pattern()?.cells;
+        Ok(Checksum::of(&cells) == answer && board.population()? == answer.population)
+    };
+    match gives_answer() {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(GpuError::WrongAnswer(gpu.name())),
+        Err(BoardError::Gpu(error)) => Err(error),
+        Err(other) => Err(GpuError::Internal(other.to_string())),
+    }
+}
+
+/// Opens a device as the program does: with the user's stored pipelines and tuning, and only if its
+/// driver passes the known-answer test.
+pub(crate) fn open_tested(options: &GpuOptions) -> Result<Gpu, GpuError> {
+    let gpu = Gpu::open(options)?;
+    gpu.keep_pipelines_for_user();
+    AdapterRecord::establish(&gpu, Folders::of_user().as_ref())?;
+    Ok(gpu)
 }
 
 fn soup_on_torus(gpu: &Gpu, soup: &Soup) -> Result<Board, BoardError> {
     let grid = Grid::torus(soup.width.into(), soup.height.into()).expect("the sides are small");
-    Board::random(gpu, soup, grid, Rule::LIFE)
+    Board::random(Context::from(gpu).with_engine(EngineKind::Gpu), soup, grid, Rule::LIFE)
 }
 
 /// What timing one adapter and driver found.
@@ -70,30 +87,33 @@ pub(crate) struct Measurement {
 impl Measurement {
     /// Times the adapter, checks the result against the known answer, and tunes the adapter to it.
     /// `None` if there is no memory to spare for a trial.
-    pub fn take(gpu: &Gpu, progress: &Progress) -> Result<Option<Self>, CalibrationError> {
+    pub fn take(gpu: &Gpu, progress: &Progress) -> Result<Option<Self>, BoardError> {
         let measurement = match Self::time(gpu, progress) {
             Err(BoardError::TooLarge { .. }) => return Ok(None),
             outcome => outcome?,
         };
-        self_test(gpu, measurement.tuning(gpu), TEST_ANSWER)?;
-        measurement.tuning(gpu).apply_to(gpu);
+        self_test(&gpu.with_tuning(measurement.tuning(gpu)), TEST_ANSWER)?;
+        gpu.set_tuning(measurement.tuning(gpu));
         Ok(Some(measurement))
     }
 
     fn tuning(self, gpu: &Gpu) -> Tuning {
-        Tuning { generations: self.generations, lanes: self.lanes, ..Tuning::of(gpu) }
+        Tuning { generations: self.generations, lanes: self.lanes, ..gpu.tuning() }
     }
 
     fn time(gpu: &Gpu, progress: &Progress) -> Result<Self, BoardError> {
+        // The trials have a tuning of their own, because the user's board may be running meanwhile.
+        let base = gpu.tuning();
+        let gpu = &gpu.with_tuning(base);
         let soup =
             |side| soup_on_torus(gpu, &Soup { width: side, height: side, density: 0.5, seed: 1 });
         // Seconds for a generation, with one whole tile to each invocation. Other work that shares
         // the queue does not count, where the GPU has a clock.
         let time = |board: &mut Board, generations: u32, length: u64| {
-            board.engine.set_tuning(Tuning { generations, lanes: 1, ..Tuning::of(gpu) });
-            let before = board.engine.busy_time();
+            gpu.set_tuning(Tuning { generations, lanes: 1, ..base });
+            let before = board.busy_time();
             board.step_to(board.generation() + length, &progress.without_reports())?;
-            Ok::<f64, BoardError>((board.engine.busy_time() - before).as_secs_f64() / length as f64)
+            Ok::<f64, BoardError>((board.busy_time() - before).as_secs_f64() / length as f64)
         };
         let quickest = |board: &mut Board, generations: u32, length: u64| {
             (0..3).try_fold(f64::INFINITY, |best, _| {
@@ -119,9 +139,9 @@ impl Measurement {
         let generations = Tuning::GENERATIONS[winner];
         let cell_updates_per_second = f64::from(side).powi(2) / seconds[winner];
 
-        if !Tuning::of(gpu).uses_timestamps {
+        if !base.uses_timestamps {
             // On the host's clock, so short a pass would time the waiting and not the work.
-            return Ok(Self { generations, lanes: Tuning::of(gpu).lanes, cell_updates_per_second });
+            return Ok(Self { generations, lanes: base.lanes, cell_updates_per_second });
         }
         // Little's law: the tiles under way are their rate times the time that one takes alone.
         let alone = quickest(&mut soup(256)?, generations, 240)?;
@@ -151,15 +171,17 @@ fn remembered(folders: &Folders) -> BTreeMap<String, AdapterRecord> {
 impl AdapterRecord {
     /// Runs the known-answer test unless this driver has passed it, and tunes `gpu` as it was last
     /// measured.
-    pub fn establish(gpu: &Gpu, folders: Option<&Folders>) -> Result<Self, CalibrationError> {
+    pub fn establish(gpu: &Gpu, folders: Option<&Folders>) -> Result<Self, GpuError> {
         let Some(record) = folders.and_then(|folders| remembered(folders).remove(&key(gpu))) else {
-            self_test(gpu, Tuning::of(gpu), TEST_ANSWER)?;
+            self_test(gpu, TEST_ANSWER)?;
             Self::default().remember(gpu, folders);
             return Ok(Self::default());
         };
         let measurement =
             record.measurement.filter(|found| Tuning::GENERATIONS.contains(&found.generations));
-        measurement.inspect(|measurement| measurement.tuning(gpu).apply_to(gpu));
+        if let Some(measurement) = measurement {
+            gpu.set_tuning(measurement.tuning(gpu));
+        }
         Ok(Self { measurement })
     }
 
@@ -181,7 +203,7 @@ pub(crate) fn lively_side(gpu: &Gpu, measurement: Option<Measurement>) -> u32 {
     };
     let rate = measurement.map_or(guess, |measured| measured.cell_updates_per_second);
     // A third of a byte a cell, twice over so that a second future fits, with room to spare.
-    let most_cells = (rate / LIVELY_GENERATIONS_PER_SECOND).min(gpu.memory_cap() as f64);
+    let most_cells = (rate / LIVELY_GENERATIONS_PER_SECOND).min(gpu.budget().cap() as f64);
     [32_768, 16_384, 8192]
         .into_iter()
         .find(|&side| f64::from(side).powi(2) <= most_cells)

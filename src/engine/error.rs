@@ -1,9 +1,11 @@
 //! What can go wrong with a board.
 
-use crate::gpu::{Bytes, GpuError};
+use crate::gpu::GpuError;
+use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, DoesNotFit};
 use crate::life::progress::Cancelled;
 use crate::life::rule::{Rule, RuleError};
+use crate::memory::Bytes;
 
 /// Why a board could not be made, stepped or read.
 #[derive(Debug, thiserror::Error)]
@@ -36,8 +38,17 @@ pub enum BoardError {
     OutOfReach,
     #[error("the generation count would pass {}", u64::MAX)]
     GenerationOverflow,
-    #[error("the population, {0}, is too large for 64 bits")]
-    PopulationOverflow(u128),
+    /// A position that was to be read or edited is not on the board. Nothing was changed.
+    #[error("the cell at ({}, {}) lies beyond the board", .0.x, .0.y)]
+    BeyondGrid(CellPos),
+    /// The engine that was asked for cannot run the board's rule or grid. Nothing was changed.
+    #[error("{engine} runs only {limitation}")]
+    UnsuitedEngine {
+        /// The engine's name.
+        engine: &'static str,
+        /// What the engine does run.
+        limitation: String,
+    },
     #[error("{0}")]
     InvalidSoup(&'static str),
     /// The rule cannot run on the grid.
@@ -48,6 +59,11 @@ pub enum BoardError {
 }
 
 impl BoardError {
+    /// Says whether an engine refused cells for their size or their distance from the origin.
+    pub(super) fn is_lack_of_room(&self) -> bool {
+        matches!(self, Self::TooLarge { .. } | Self::OutOfReach)
+    }
+
     pub(crate) fn check_states(cells: &Cells, rule: Rule) -> Result<(), Self> {
         match cells.highest_state() {
             state if state > rule.highest_state() => Err(Self::NoSuchState { state, rule }),

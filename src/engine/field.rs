@@ -8,8 +8,11 @@
 //! In a *tinted* field, which shows states, the last three channels are instead the mean colour of
 //! the live cells, times their share.
 
-use crate::gpu::Texture;
+use super::error::BoardError;
+use crate::gpu::{Gpu, Texture};
 use crate::life::geometry::{CellPos, CellRect, Point};
+use std::any::Any;
+use std::time::Duration;
 
 pub(crate) const FIELD_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
@@ -82,6 +85,8 @@ pub(crate) struct Fading<'a> {
 }
 
 pub(crate) struct FieldRequest<'a> {
+    /// The device that owns `target`.
+    pub gpu: &'a Gpu,
     pub target: &'a Texture,
     pub viewport: Viewport,
     /// Unless the engine has this prepared, it adds no heat.
@@ -91,4 +96,27 @@ pub(crate) struct FieldRequest<'a> {
     /// For a cell that no earlier field has seen.
     pub assumed_age: u32,
     pub fading: Option<Fading<'a>>,
+}
+
+/// How an engine shows its board. An engine that runs on the host needs a device only here, and
+/// gets it with each request.
+pub(super) trait Draw: Any {
+    /// Returns a number that changes whenever a field of this board would.
+    fn revision(&self) -> u64;
+
+    /// Returns what a field could show as heat now.
+    fn contrast(&self) -> Option<Contrast>;
+
+    /// Does a few milliseconds of work towards [`Contrast::Activity`], and says whether it is ready.
+    fn prepare_activity(&mut self) -> Result<bool, BoardError>;
+
+    /// Prepares [`Contrast::Twin`], and returns the number of cells that differ. `twin` must be an
+    /// engine of the same type.
+    fn prepare_twin(&mut self, twin: &mut dyn Any) -> Result<u128, BoardError>;
+
+    /// Returns the texels that a field of `viewport` would have.
+    fn lattice(&self, viewport: &Viewport) -> Lattice;
+
+    /// Queues the filling of a field, and estimates how much of the engine's time that takes.
+    fn fill_field(&mut self, request: &FieldRequest<'_>) -> Result<Duration, BoardError>;
 }

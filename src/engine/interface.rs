@@ -1,124 +1,194 @@
-//! What every engine does.
+//! What an engine must provide: a description of itself, and the [`Engine`] trait.
 
 use super::error::BoardError;
-use super::field::{Contrast, FieldRequest, Lattice, Viewport};
-use super::kind::EngineKind;
-use crate::gpu::Gpu;
-use crate::gpu::Tuning;
+use super::field::Draw;
+use super::resources::Resources;
+use super::snapshot::{SavedCells, Snapshot};
 use crate::life::geometry::{CellRect, Grid};
-use crate::life::pattern::Cells;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use std::any::Any;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use crate::life::soup::SoupSpec;
 use std::time::Duration;
 
-/// Names one state of one engine. While it stays the same, so does every field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Revision {
-    pub board: u64,
-    pub number: u64,
+/// What an engine says about itself, so that a board can choose it without knowing how it works.
+pub(super) struct EngineInfo {
+    /// The value of `--engine`, and of `engine` in JSON.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Accepts a rule and grid, or returns the words that complete "this engine runs only".
+    pub check: fn(Rule, Grid) -> Result<(), String>,
+    /// Guesses how well the engine would run cells that are held in this form.
+    pub suitability: fn(CellForm<'_>) -> Suitability,
+    /// Makes an engine that holds `source`, which `check` has accepted.
+    pub create: CreateEngine,
+    pub needs_gpu: bool,
+    /// An estimate of the seconds that pass before the first generation, such as for compiling.
+    pub start_seconds: f64,
+    /// The engine never computes more generations a second than this.
+    pub max_rate: f64,
+    /// Whether it gets faster as it runs, so that it is worth keeping after it loses a board.
+    pub has_cache: bool,
 }
 
-impl Revision {
-    pub(super) fn of_new_board() -> Self {
-        static BOARDS: AtomicU64 = AtomicU64::new(0);
-        Self { board: BOARDS.fetch_add(1, Relaxed), number: 0 }
+type CreateEngine = fn(&Resources, Source<'_>, &Progress) -> Result<Box<dyn Engine>, BoardError>;
+
+/// An engine's guess at how well it would run a board. The board starts on the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Suitability {
+    Poor,
+    Fair,
+    Best,
+}
+
+/// What is known of a board's cells before it has run.
+#[derive(Clone, Copy)]
+pub(super) enum CellForm<'a> {
+    /// A quadtree, which suggests a regular pattern.
+    Tree,
+    /// Tiles that cover the occupied area, as in a soup.
+    Tiles,
+    Blocks(&'a Cells),
+}
+
+impl<'a> CellForm<'a> {
+    pub fn of(cells: &'a Cells) -> Self {
+        if cells.tree().is_some() { Self::Tree } else { Self::Blocks(cells) }
     }
 }
 
+/// What a board is made from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    Pattern(&'a Pattern),
+    Soup(&'a SoupSpec),
+    Snapshot(&'a Snapshot),
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn form(self) -> CellForm<'a> {
+        match self {
+            Self::Pattern(pattern) => CellForm::of(&pattern.cells),
+            Self::Snapshot(Snapshot { cells: SavedCells::Tree(_), .. }) => CellForm::Tree,
+            Self::Soup(_) | Self::Snapshot(_) => CellForm::Tiles,
+        }
+    }
+
+    pub fn rule(self) -> Rule {
+        match self {
+            Self::Pattern(pattern) => pattern.rule,
+            Self::Soup(soup) => soup.rule,
+            Self::Snapshot(snapshot) => snapshot.rule,
+        }
+    }
+
+    pub fn grid(self) -> Grid {
+        match self {
+            Self::Pattern(pattern) => pattern.grid,
+            Self::Soup(soup) => soup.grid,
+            Self::Snapshot(snapshot) => snapshot.grid,
+        }
+    }
+
+    pub fn generation(self) -> u64 {
+        match self {
+            Self::Pattern(pattern) => pattern.generation,
+            Self::Soup(_) => 0,
+            Self::Snapshot(snapshot) => snapshot.generation,
+        }
+    }
+}
+
+/// The part of a board to read.
+#[derive(Clone, Copy)]
+pub(super) enum Region<'a> {
+    All,
+    Rect(CellRect),
+    /// The positions of these cells, whatever their states.
+    Cells(&'a Cells),
+}
+
+/// Totals over a whole board at one generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counts {
     pub generation: u64,
     pub population: u128,
-    /// Equal for equal cells on this board and its copies while they keep to one kind of engine,
-    /// and almost never otherwise.
+    /// A hash of the cells. Each engine has its own, so fingerprints can be compared only between
+    /// a board and its copies, and only while they stay on one engine.
     pub fingerprint: u64,
-    /// The cells that a generation stands for: all of a finite board, or else the occupied part.
+    /// The number of cells that a generation covers: all of a finite board, or else the occupied
+    /// part.
     pub area: u64,
 }
 
-/// An engine queues work, and answers as if all of it were done. Only the methods that return
-/// cells, or that say so, wait for it.
-pub(crate) trait Engine: Any + Send + Sync {
-    fn gpu(&self) -> &Gpu;
-    fn grid(&self) -> Grid;
-    fn rule(&self) -> Rule;
-    /// No cell may be in a state that `rule` lacks. An error changes nothing.
-    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError>;
-    fn generation(&self) -> u64;
-    fn revision(&self) -> Revision;
-    fn memory_bytes(&self) -> u64;
-
-    /// That which has the cells just now.
-    fn kind(&self) -> EngineKind;
-    /// Where there is a choice, hands the cells to that kind. An error changes nothing.
-    fn move_to(&mut self, _: EngineKind) -> Result<(), BoardError> {
-        Ok(())
-    }
-    /// While it is held, it does not change its kind for speed or for room.
-    fn hold(&mut self, _is_held: bool) {}
-
-    /// Advancing in multiples of this is fastest.
-    fn stride(&self) -> u64;
-    fn set_tuning(&mut self, tuning: Tuning);
-    /// How long it has spent advancing, as far as is known yet.
-    fn busy_time(&self) -> Duration;
-    /// Compiles what advancing will need.
-    fn warm_up(&self) -> Result<(), BoardError>;
-    /// Queues a few milliseconds of work, and at most `limit` generations. That may be none at all:
-    /// when enough is queued it naps instead, and a huge board takes many calls to move.
-    fn advance(&mut self, limit: u64) -> Result<(), BoardError>;
-    /// Waits for all queued work.
-    fn finish(&mut self) -> Result<(), BoardError>;
-
-    /// Starts counting, and returns about how much of the engine's time that takes.
-    fn request_counts(&mut self) -> Result<Duration, BoardError>;
-    /// The last that arrived, which may be of an earlier generation.
-    fn latest_counts(&self) -> Counts;
-    /// Of the live cells in [`Self::latest_counts`].
-    fn latest_bounds(&self) -> Option<CellRect>;
-    /// Waits for the counts of the board as it is.
-    fn counts(&mut self) -> Result<Counts, BoardError>;
-
-    fn read(&mut self, within: Option<CellRect>, progress: &Progress) -> Result<Cells, BoardError>;
-    /// Those of `cells` that are alive, in the states that they have on the board.
-    fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError>;
-    /// As [`Cells::toggle`], for those on the board. If it is cancelled, nothing changes.
-    fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError>;
-
-    /// The most memory that a snapshot would need, as of [`Self::latest_counts`].
-    fn snapshot_bytes(&self) -> u64;
-    fn snapshot(&mut self) -> Result<Snapshot, BoardError>;
-    fn can_restore(&self, snapshot: &dyn SavedBoard) -> bool;
-    /// After an error the cells are unspecified.
-    fn restore(&mut self, snapshot: &dyn SavedBoard) -> Result<(), BoardError>;
-    fn duplicate(&mut self) -> Result<Box<dyn Engine>, BoardError>;
-
-    /// What a field can show as heat just now.
-    fn contrast(&self) -> Option<Contrast>;
-    /// Works towards [`Contrast::Activity`] as [`Self::advance`] works towards a generation, and
-    /// says whether it is done.
-    fn prepare_activity(&mut self) -> Result<bool, BoardError>;
-    /// Prepares [`Contrast::Twin`] with a board from [`Self::duplicate`] that has followed it from
-    /// kind to kind, and waits for the number of cells that differ.
-    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u128, BoardError>;
-
-    /// The texels that a field of `viewport` would have.
-    fn lattice(&self, viewport: &Viewport) -> Lattice;
-    /// Queues the filling, and returns about how much of the engine's time that takes.
-    fn fill_field(&mut self, request: &FieldRequest<'_>) -> Result<Duration, BoardError>;
+/// What an engine has used so far.
+#[derive(Clone, Copy)]
+pub(super) struct Usage {
+    pub memory_bytes: u64,
+    /// The time spent advancing, which leaves out work that is still queued.
+    pub busy_time: Duration,
 }
 
-/// A copy of a board on the host, which outlives its device.
-pub(crate) type Snapshot = Box<dyn SavedBoard>;
-
-pub(crate) trait SavedBoard: Any + Send + Sync {
+/// Holds the cells of one board, and advances them.
+///
+/// An engine may queue its work, as the GPU engine does. It then answers as if that work were done,
+/// and waits only where it must return cells or a result.
+pub(super) trait Engine: Draw + Send + Sync {
     fn generation(&self) -> u64;
-    /// Its memory if it shared nothing with other snapshots.
-    fn most_memory(&self) -> u64;
-    /// Its memory, with whatever is shared split between the owners.
-    fn share_of_memory(&self) -> u64;
-    fn has_same_cells(&self, other: &Snapshot) -> bool;
-    fn rebuild(&self, gpu: &Gpu) -> Result<Box<dyn Engine>, BoardError>;
+
+    fn usage(&self) -> Usage;
+
+    /// Returns the number of generations whose multiples are the fastest to advance by.
+    fn stride(&self) -> u64;
+
+    /// Does or queues a few milliseconds of work, for at most `limit` generations. `limit` is not 0.
+    /// The generation may stay the same, since a huge board takes many calls to move.
+    fn advance(&mut self, limit: u64) -> Result<(), BoardError>;
+
+    /// Waits for all queued work.
+    fn finish(&mut self) -> Result<(), BoardError> {
+        Ok(())
+    }
+
+    /// Compiles what advancing will need, so that a timed run does not include it.
+    fn warm_up(&self) -> Result<(), BoardError> {
+        Ok(())
+    }
+
+    /// Starts counting the cells, and estimates how much of the engine's time that takes.
+    fn request_counts(&mut self) -> Result<Duration, BoardError>;
+
+    /// Returns the last counts that arrived. They may be of an earlier generation.
+    fn latest_counts(&self) -> Counts;
+
+    /// Waits for the counts of the board as it is.
+    fn counts(&mut self) -> Result<Counts, BoardError> {
+        self.request_counts()?;
+        self.finish()?;
+        Ok(self.latest_counts())
+    }
+
+    /// Returns the bounding box at the generation of [`Self::latest_counts`].
+    fn latest_bounds(&self) -> Option<CellRect>;
+
+    fn read(&mut self, region: Region<'_>, progress: &Progress) -> Result<Cells, BoardError>;
+
+    /// Applies [`Cells::toggle`], leaving out cells beyond the grid. If it is cancelled, nothing
+    /// changes.
+    fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError>;
+
+    /// No cell may be in a state that `rule` lacks. An error changes nothing.
+    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError>;
+
+    /// Returns the most memory that a snapshot would need, as of [`Self::latest_counts`].
+    fn snapshot_bytes(&self) -> u64;
+
+    fn snapshot(&mut self) -> Result<Snapshot, BoardError>;
+
+    /// Replaces the cells, rule and generation, reusing this engine's memory and caches. It returns
+    /// `false`, and changes nothing, if `source` needs a new engine. After an error the cells are
+    /// unspecified.
+    fn reload(&mut self, source: Source<'_>) -> Result<bool, BoardError>;
+
+    fn duplicate(&mut self) -> Result<Box<dyn Engine>, BoardError>;
 }

@@ -1,58 +1,63 @@
-//! The engines by name, and which of them the user has asked for.
+//! The list of engines. This is the only file outside an engine's own folder that names it.
 
-use crate::gpu::Gpu;
+use super::interface::{EngineInfo, Source};
+use super::{gpu, hashlife};
 use crate::life::geometry::Grid;
-use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 use serde::Serialize;
+use std::cmp::Reverse;
 
-/// Blocks that take more than this suit the GPU, as do more than a few that are dense.
-const MAX_SPARSE_BYTES: u64 = 8 << 20;
-const MAX_DENSE_BYTES: u64 = 32 << 10;
-
+/// A way of computing generations. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum EngineKind {
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Compute shaders. They run every rule and grid, and are the fastest on chaotic boards.
     Gpu,
+    /// HashLife, on the CPU. It runs rules with two states on a 3x3 block, on the plane, and is the
+    /// fastest on regular patterns.
     HashLife,
 }
 
 impl EngineKind {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Gpu, Self::HashLife];
+
+    pub(super) const fn info(self) -> &'static EngineInfo {
+        match self {
+            Self::Gpu => &gpu::INFO,
+            Self::HashLife => &hashlife::INFO,
+        }
+    }
+
+    /// Returns the name that `--engine` takes, such as `hashlife`.
+    pub const fn name(self) -> &'static str {
+        self.info().name
+    }
+
+    /// Returns the name to show to people, such as `HashLife`.
     pub const fn title(self) -> &'static str {
-        match self {
-            Self::Gpu => "GPU",
-            Self::HashLife => "HashLife",
-        }
+        self.info().title
     }
 
-    pub(super) const fn other(self) -> Self {
-        match self {
-            Self::Gpu => Self::HashLife,
-            Self::HashLife => Self::Gpu,
-        }
-    }
-
+    /// Says whether this engine can run `rule` on `grid`.
     pub fn runs(self, rule: Rule, grid: Grid) -> bool {
-        self == Self::Gpu || (grid == Grid::PLANE && rule.transitions().is_some())
+        (self.info().check)(rule, grid).is_ok()
     }
 
-    /// The faster for these cells, at a guess.
-    pub fn likely_for(cells: &Cells) -> Self {
-        match cells.memory_bytes() {
-            _ if cells.tree().is_some() => Self::HashLife,
-            MAX_SPARSE_BYTES.. => Self::Gpu,
-            bytes @ MAX_DENSE_BYTES.. if cells.population() > bytes => Self::Gpu,
-            _ => Self::HashLife,
-        }
+    /// If this engine cannot run `rule` on `grid`, returns the words that complete "it runs only".
+    pub(crate) fn limitation(self, rule: Rule, grid: Grid) -> Option<String> {
+        (self.info().check)(rule, grid).err()
     }
 
-    /// `None` leaves the choice to measurement.
-    pub fn asked_of(gpu: &Gpu) -> Option<Self> {
-        gpu.attached().flatten()
+    /// Lists the engines that can run `source`, starting with the one that is likely to be fastest.
+    pub(crate) fn ranked_for(source: Source<'_>) -> Vec<Self> {
+        let mut kinds = Self::able_to_run(source.rule(), source.grid());
+        kinds.sort_by_cached_key(|kind| Reverse((kind.info().suitability)(source.form())));
+        kinds
     }
 
-    /// For the boards that are made from now on, and that it can run.
-    pub fn ask(kind: Option<Self>, gpu: &Gpu) {
-        gpu.attach(kind);
+    pub(super) fn able_to_run(rule: Rule, grid: Grid) -> Vec<Self> {
+        Self::ALL.iter().copied().filter(|kind| kind.runs(rule, grid)).collect()
     }
 }

@@ -1,26 +1,31 @@
-//! The simulation. Everything above it sees an [`Engine`], and never how that stores its cells.
+//! The simulation. Code outside this module sees a [`Board`], and never how an engine stores cells.
+//!
+//! Each engine has a folder here, implements [`interface::Engine`], and is listed in [`kind`].
 
-mod auto;
 mod board;
 pub(crate) mod calibration;
+mod context;
 mod error;
 mod field;
 mod gpu;
 mod hashlife;
+mod host_fields;
 mod interface;
 mod kind;
-mod soup;
+mod resources;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod texels;
 
 pub use board::Board;
+pub(crate) use board::Revision;
+pub use context::Context;
 pub use error::BoardError;
 pub(crate) use field::{
     Contrast, FAINTEST, FIELD_FORMAT, Fading, FieldRequest, Lattice, OLDEST, Viewport,
 };
 pub(crate) use gpu::{BoardBatch, BoardCells, BoardCounts, memory_for};
-pub(crate) use interface::{Counts, Engine, Revision, SavedBoard, Snapshot};
-pub(crate) use kind::EngineKind;
-pub use soup::Soup;
-pub(crate) use soup::SoupSpec;
+pub(crate) use interface::{Counts, Source};
+pub use kind::EngineKind;
+pub(crate) use snapshot::Snapshot;

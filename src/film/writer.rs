@@ -6,7 +6,7 @@ use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
 use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker, paste};
 use crate::render::{Scene, Split, View};
-use crate::session::{Session, Start, Status};
+use crate::session::{Session, Status};
 use std::path::Path;
 
 /// While this stays the same, each frame follows on from the last. Otherwise there is a cut.
@@ -63,7 +63,7 @@ impl FilmWriter {
         self.makers.truncate(session.boards());
         while self.makers.len() < session.boards() {
             let is_film = self.medium != Medium::Png;
-            self.makers.push(PictureMaker::new(session.board().gpu(), scene, is_film)?);
+            self.makers.push(PictureMaker::new(session.board().context().gpu()?, scene, is_film)?);
         }
         let follows = last.map(|last| last.1);
         session.for_each_board(|board, alone| {
@@ -113,7 +113,7 @@ impl FilmWriter {
         let mut go_to = |session: &mut Session, generation: u64| {
             progress.check()?;
             session.seek(generation, progress)?;
-            was_on_gpu |= session.board().engine.kind() == EngineKind::Gpu;
+            was_on_gpu |= session.board().engine() == EngineKind::Gpu;
             steady_engine(session);
             Ok::<(), BoardError>(())
         };
@@ -137,7 +137,7 @@ impl FilmWriter {
             }
         }
         if was_on_gpu {
-            drop(session.board_mut().engine.move_to(EngineKind::Gpu));
+            session.board_mut().prefer_engine(EngineKind::Gpu);
         }
         Ok(())
     }
@@ -162,7 +162,7 @@ fn print(
     let status = Status::seen(session, legend.marked(&scene, session.board().rule()))?;
     let printer = match printer {
         Some(printer) => printer,
-        none => none.insert(Printer::new(session.board().gpu())?),
+        none => none.insert(Printer::new(session.board().context().gpu()?)?),
     };
     Ok(printer.print(legend, &status, scene, picture)?)
 }
@@ -170,11 +170,8 @@ fn print(
 /// The engines' pictures differ slightly, and which has the board depends on timing. So a frame is
 /// drawn by the one that suits the origin, unless that has no room or reach for the cells.
 fn steady_engine(session: &mut Session) {
-    if session.board().can_leap() && EngineKind::asked_of(session.board().gpu()).is_none() {
-        let kind = match &session.origin().start {
-            Start::Soup(_) => EngineKind::Gpu,
-            Start::Pattern(pattern) => EngineKind::likely_for(&pattern.cells),
-        };
-        drop(session.board_mut().engine.move_to(kind));
+    if session.board().can_leap() && session.board().context().engine().is_none() {
+        let kind = EngineKind::ranked_for(session.origin().start.as_source())[0];
+        session.board_mut().prefer_engine(kind);
     }
 }

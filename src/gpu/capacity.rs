@@ -1,19 +1,7 @@
 //! How much memory an adapter has. wgpu has no portable way to ask.
 
-use std::sync::LazyLock;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use crate::memory::{GIB, cap_in_shared_memory, system_memory};
 use wgpu::DeviceType;
-
-const GIB: u64 = 1 << 30;
-
-/// 0 if it is unknown.
-pub(crate) fn system_memory() -> u64 {
-    static BYTES: LazyLock<u64> = LazyLock::new(|| {
-        let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-        System::new_with_specifics(memory).map_or(0, |system| system.total_memory())
-    });
-    *BYTES
-}
 
 pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
     cap_for(adapter.get_info().device_type, system_memory(), heap(adapter), budget(adapter))
@@ -21,14 +9,13 @@ pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
 
 /// Leaves room for the desktop, and for the system where the GPU shares its memory. A `heap` is
 /// all that the GPU can address, and a `budget` is what the system offers this program.
-fn cap_for(kind: DeviceType, system: u64, heap: Option<u64>, budget: Option<u64>) -> u64 {
-    let shared = |memory: u64| if memory == 0 { 3 * GIB / 2 } else { (memory / 2).min(4 * GIB) };
+fn cap_for(kind: DeviceType, system: Option<u64>, heap: Option<u64>, budget: Option<u64>) -> u64 {
     match (kind, budget) {
         // A software driver's figures are tokens: it allocates ordinary memory.
-        (DeviceType::Cpu, _) => shared(system),
+        (DeviceType::Cpu, _) => cap_in_shared_memory(system),
         (DeviceType::DiscreteGpu, _) => budget.or(heap).map_or(3 * GIB, |bytes| bytes / 4 * 3),
         (_, Some(budget)) => budget / 2,
-        (_, None) => shared(heap.unwrap_or(system)),
+        (_, None) => cap_in_shared_memory(heap.or(system)),
     }
 }
 
@@ -79,7 +66,7 @@ fn budget(_: &wgpu::Adapter) -> Option<u64> {
 #[test]
 fn the_cap_follows_what_each_kind_of_adapter_reports() {
     let gibibytes = |kind, heap: Option<u64>, budget: Option<u64>| {
-        cap_for(kind, 64 * GIB, heap.map(|n| n * GIB), budget.map(|n| n * GIB)) / GIB
+        cap_for(kind, Some(64 * GIB), heap.map(|n| n * GIB), budget.map(|n| n * GIB)) / GIB
     };
     assert_eq!(gibibytes(DeviceType::IntegratedGpu, None, Some(48)), 24);
     assert_eq!(gibibytes(DeviceType::IntegratedGpu, Some(2), None), 1);

@@ -65,7 +65,7 @@ impl Gpu {
     ) -> Compiled {
         #[cfg(debug_assertions)]
         wait_while_held();
-        let cache = self.0.stored_pipelines.get().map(|stored| &stored.cache);
+        let cache = self.shared.stored_pipelines.get().map(|stored| &stored.cache);
         let (device, label, entry_point) = (self.device(), Some(entry), Some(entry));
         let source = wgpu::ShaderSource::Wgsl(text.into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });

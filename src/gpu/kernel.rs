@@ -137,7 +137,7 @@ impl Gpu {
         entry: &str,
         target: Option<&wgpu::ColorTargetState>,
     ) -> bool {
-        self.0.pipelines.find(&key(shader, entry, target)).is_some()
+        self.shared.pipelines.find(&key(shader, entry, target)).is_some()
     }
 
     fn bind(
@@ -185,7 +185,7 @@ impl Gpu {
         target: Option<&wgpu::ColorTargetState>,
     ) -> Result<Arc<Pipeline>, GpuError> {
         let key = key(shader, entry, target);
-        if let Some(found) = self.0.pipelines.find(&key) {
+        if let Some(found) = self.shared.pipelines.find(&key) {
             return Ok(found);
         }
         // Compiling is slow, so other threads keep the use of the cache meanwhile.
@@ -199,7 +199,7 @@ impl Gpu {
         let stays = target.is_some() && !shader.has_stand_in();
         let pipeline =
             Arc::new(Pipeline { key, compiled, stays, bindings, groups: Mutex::default() });
-        let mut cache = self.0.pipelines.0.lock();
+        let mut cache = self.shared.pipelines.0.lock();
         cache.push_front(pipeline.clone());
         let mut droppable = 0;
         cache.retain(|cached| {

@@ -74,7 +74,7 @@ impl Gpu {
     /// For work on the queue. wgpu makes threads take turns while it presents, fails to configure a
     /// surface if they do not, and panics if a wait times out just as another thread polls.
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let turn = self.0.lock.lock.lock();
+        let turn = self.shared.lock.lock.lock();
         let outcome = work();
         ReentrantMutexGuard::unlock_fair(turn);
         outcome
@@ -82,11 +82,11 @@ impl Gpu {
 
     /// For work that reaches the driver through neither [`Self::device`] nor [`Self::queue`].
     pub(crate) fn with_gl_lock<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _context = self.0.lock.take_context();
+        let _context = self.shared.lock.take_context();
         work()
     }
 
     pub(crate) fn locked_drop<T>(&self, value: T) -> LockedDrop<T> {
-        LockedDrop { value: Some(value), lock: self.0.lock.clone() }
+        LockedDrop { value: Some(value), lock: self.shared.lock.clone() }
     }
 }

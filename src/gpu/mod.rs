@@ -6,7 +6,6 @@ mod capacity;
 mod compiler;
 mod kernel;
 mod lock;
-mod memory;
 mod queue;
 mod readback;
 mod resources;
@@ -17,11 +16,9 @@ mod tuning;
 
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{adapters, describe, instance};
-pub(crate) use capacity::system_memory;
 pub(crate) use compiler::BackgroundCompiler;
 pub(crate) use kernel::{Kernel, NamedResources};
 pub(crate) use lock::LockedDrop;
-pub(crate) use memory::{Bytes, Reservation};
 pub(crate) use queue::Submission;
 pub(crate) use readback::Readback;
 pub(crate) use resources::{Buffer, Sampler, Texture};
@@ -29,9 +26,9 @@ pub(crate) use source::{Shader, SharedStruct, Source, Wgsl, shared_struct, wgsl}
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tuning::{Pacing, Tuning};
 
+use crate::memory::{Budget, Bytes};
 use lock::{DeviceGuard, DeviceLock};
 use parking_lot::Mutex;
-use std::any::Any;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
@@ -54,6 +51,11 @@ pub enum GpuError {
     NoMatch { wanted: String, found: String },
     #[error("{adapter} cannot run Teem: {reason}")]
     Unsuitable { adapter: String, reason: String },
+    #[error(
+        "{0} gave a wrong answer to a known test, so what it shows would not be Life. Update its \
+         driver, or choose another adapter or backend"
+    )]
+    WrongAnswer(String),
     #[error("the GPU device was lost: {0}")]
     Lost(String),
     #[error("the GPU ran out of memory")]
@@ -75,7 +77,11 @@ fn fault_of(error: wgpu::Error) -> GpuError {
 
 /// An open GPU. Clones share one device and one memory cap.
 #[derive(Clone)]
-pub struct Gpu(Arc<Shared>);
+pub struct Gpu {
+    shared: Arc<Shared>,
+    budget: Budget,
+    tuning: Arc<Mutex<Tuning>>,
+}
 
 struct Shared {
     adapter: wgpu::Adapter,
@@ -87,15 +93,12 @@ struct Shared {
     lock: DeviceLock,
     /// A bit for each of the last submissions.
     slow_submits: AtomicU32,
-    budget: Arc<memory::Budget>,
     pipelines: kernel::Cache,
     stored_pipelines: OnceLock<stored_pipelines::StoredPipelines>,
     staging: readback::StagingPool,
     stopwatch: OnceLock<Stopwatch>,
     created: AtomicU64,
     last_id: AtomicU64,
-    /// What a higher layer keeps for this device, one of each type.
-    attachments: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
 impl Gpu {
@@ -104,6 +107,7 @@ impl Gpu {
         Self::open_for(&instance(options, None), None, options)
     }
 
+    /// Opens the best adapter that `options` allow and that can draw to `surface`.
     pub(crate) fn open_for(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -137,10 +141,11 @@ impl Gpu {
             *on_loss.lock() = Some(GpuError::Lost(cause));
         });
 
-        let cap = options.max_memory.unwrap_or_else(|| capacity::default_cap(&adapter));
-        log::info!("opened {}, with a memory cap of {}", describe(&info), Bytes(cap));
-        Ok(Self(Arc::new(Shared {
-            budget: Arc::new(memory::Budget::new(cap)),
+        let budget =
+            Budget::new(options.max_memory).with_default_cap(capacity::default_cap(&adapter));
+        log::info!("opened {}, with a memory cap of {}", describe(&info), Bytes(budget.cap()));
+        let tuning = Tuning::guess(info.device_type, info.backend, &device.limits());
+        let shared = Arc::new(Shared {
             pipelines: Default::default(),
             stored_pipelines: Default::default(),
             staging: Default::default(),
@@ -149,62 +154,76 @@ impl Gpu {
             slow_submits: Default::default(),
             created: Default::default(),
             last_id: Default::default(),
-            attachments: Default::default(),
             adapter,
             info,
             device,
             queue,
             fault,
-        })))
+        });
+        Ok(Self { shared, budget, tuning: Arc::new(Mutex::new(tuning)) })
     }
 
     /// The adapter and its backend, such as `NVIDIA A40 (Vulkan)`.
     pub fn name(&self) -> String {
-        describe(&self.0.info)
+        describe(&self.shared.info)
     }
 
     pub(crate) fn adapter(&self) -> &wgpu::Adapter {
-        &self.0.adapter
+        &self.shared.adapter
     }
 
     pub(crate) fn device(&self) -> DeviceGuard<'_, wgpu::Device> {
-        self.0.lock.with(&self.0.device)
+        self.shared.lock.with(&self.shared.device)
     }
 
     pub(crate) fn queue(&self) -> DeviceGuard<'_, wgpu::Queue> {
-        self.0.lock.with(&self.0.queue)
+        self.shared.lock.with(&self.shared.queue)
     }
 
     /// Identifies the adapter and the driver's version, for results that are cached.
     pub(crate) fn driver_key(&self) -> String {
-        format!("{}, {} {}", self.name(), self.0.info.driver, self.0.info.driver_info)
+        format!("{}, {} {}", self.name(), self.shared.info.driver, self.shared.info.driver_info)
     }
 
     pub(crate) fn is_same_device(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.shared, &other.shared)
     }
 
     pub(crate) fn info(&self) -> &wgpu::AdapterInfo {
-        &self.0.info
+        &self.shared.info
     }
 
-    pub(crate) fn attached<T: Any + Clone>(&self) -> Option<T> {
-        self.0.attachments.lock().iter().find_map(|value| value.downcast_ref()).cloned()
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
     }
 
-    pub(crate) fn attach<T: Any + Send>(&self, value: T) {
-        let mut attachments = self.0.attachments.lock();
-        attachments.retain(|other| !other.is::<T>());
-        attachments.push(Box::new(value));
+    /// Returns a handle to the same device whose boards are counted in another budget.
+    pub(crate) fn with_budget(&self, budget: Budget) -> Self {
+        Self { budget, ..self.clone() }
+    }
+
+    pub(crate) fn tuning(&self) -> Tuning {
+        *self.tuning.lock()
+    }
+
+    /// Changes the tuning of this handle and its clones. Running boards adopt it at their next slice.
+    pub(crate) fn set_tuning(&self, tuning: Tuning) {
+        *self.tuning.lock() = tuning;
+    }
+
+    /// Returns a handle to the same device with a tuning of its own, so that a tuning can be tried
+    /// without affecting other boards.
+    pub(crate) fn with_tuning(&self, tuning: Tuning) -> Self {
+        Self { tuning: Arc::new(Mutex::new(tuning)), ..self.clone() }
     }
 
     pub(crate) fn check(&self) -> Result<(), GpuError> {
-        self.0.fault.lock().clone().map_or(Ok(()), Err)
+        self.shared.fault.lock().clone().map_or(Ok(()), Err)
     }
 
     /// Gives the device up, and returns the first of its faults.
     pub(crate) fn fail(&self, fault: GpuError) -> GpuError {
-        self.0.fault.lock().get_or_insert(fault).clone()
+        self.shared.fault.lock().get_or_insert(fault).clone()
     }
 
     /// Runs `allocate`, and reports a lack of memory without spoiling the device.

@@ -28,16 +28,17 @@ impl Gpu {
         self.exclusively(|| {
             let (started, index) = (Instant::now(), self.queue().submit([commands]));
             let had_to_wait = started.elapsed() > SLOW_SUBMIT;
-            self.0
-                .slow_submits
-                .store(self.0.slow_submits.load(Relaxed) << 1 | u32::from(had_to_wait), Relaxed);
+            self.shared.slow_submits.store(
+                self.shared.slow_submits.load(Relaxed) << 1 | u32::from(had_to_wait),
+                Relaxed,
+            );
             Submission { index, had_to_wait }
         })
     }
 
     /// Whether the driver has lately been taking one submission at a time, as Mesa's software one does.
     pub(crate) fn has_shallow_queue(&self) -> bool {
-        self.0.slow_submits.load(Relaxed).count_ones() >= 5
+        self.shared.slow_submits.load(Relaxed).count_ones() >= 5
     }
 
     /// Lets the read-backs of finished work arrive.

@@ -62,7 +62,7 @@ impl Gpu {
 
     fn staging(&self, length: u64) -> Staging {
         let size = length.max(MIN_STAGING).next_power_of_two();
-        let mut idle = self.0.staging.0.lock();
+        let mut idle = self.shared.staging.0.lock();
         let found = idle.iter().rposition(|buffer| buffer.size() == size);
         let found = found.map(|index| idle.remove(index));
         drop(idle);
@@ -105,7 +105,7 @@ impl Readback {
         let converted = convert(&bytes);
         drop(bytes);
         self.gpu.with_gl_lock(|| self.staging.unmap());
-        let mut idle = self.gpu.0.staging.0.lock();
+        let mut idle = self.gpu.shared.staging.0.lock();
         idle.push(self.staging);
         while idle.iter().map(|buffer| buffer.size()).sum::<u64>() > MAX_KEPT {
             idle.remove(0);

@@ -34,7 +34,7 @@ impl<T> Deref for Owned<T> {
 
 impl<T> Drop for Owned<T> {
     fn drop(&mut self) {
-        self.gpu.0.pipelines.forget(self.id);
+        self.gpu.shared.pipelines.forget(self.id);
     }
 }
 
@@ -155,15 +155,15 @@ impl Gpu {
     /// How many buffers, textures and bind groups have been made on this device.
     #[cfg(test)]
     pub(crate) fn objects_created(&self) -> u64 {
-        self.0.created.load(Relaxed)
+        self.shared.created.load(Relaxed)
     }
 
     pub(super) fn note_created(&self) {
-        self.0.created.fetch_add(1, Relaxed);
+        self.shared.created.fetch_add(1, Relaxed);
     }
 
     fn own<T>(&self, raw: T) -> Owned<T> {
-        let id = self.0.last_id.fetch_add(1, Relaxed);
+        let id = self.shared.last_id.fetch_add(1, Relaxed);
         Owned { raw: self.locked_drop(raw), id, gpu: self.clone() }
     }
 }

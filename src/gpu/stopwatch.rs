@@ -14,7 +14,7 @@ pub(crate) struct Stopwatch {
 impl Gpu {
     /// One serves every thread, since submissions run in order.
     pub(crate) fn stopwatch(&self) -> &Stopwatch {
-        self.0.stopwatch.get_or_init(|| Stopwatch::new(self))
+        self.shared.stopwatch.get_or_init(|| Stopwatch::new(self))
     }
 }
 

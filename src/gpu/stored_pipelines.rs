@@ -28,7 +28,7 @@ impl Gpu {
         // SAFETY: the checksum shows that this is what `get_data` gave, and wgpu checks the driver.
         let cache = unsafe { self.device().create_pipeline_cache(&descriptor) };
         let as_read = data.map(crc32fast::hash);
-        drop(self.0.stored_pipelines.set(StoredPipelines { cache, file, as_read }));
+        drop(self.shared.stored_pipelines.set(StoredPipelines { cache, file, as_read }));
     }
 }
 

@@ -1,7 +1,6 @@
 //! Every choice that depends on the adapter. No result depends on any of them, and each can be made
 //! on any adapter, so that tests run what hardware gets.
 
-use super::Gpu;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -70,17 +69,8 @@ impl Tuning {
     /// Rows in a job, longest first.
     const ROWS: [u32; 4] = [128, 64, 32, 16];
 
-    pub fn of(gpu: &Gpu) -> Self {
-        gpu.attached().unwrap_or_else(|| Self::guess(gpu, gpu.info().device_type))
-    }
-
-    /// For boards that are made from now on.
-    pub fn apply_to(self, gpu: &Gpu) {
-        gpu.attach(self);
-    }
-
     /// What an adapter of this kind gets until it has been measured.
-    pub fn guess(gpu: &Gpu, kind: wgpu::DeviceType) -> Self {
+    pub fn guess(kind: wgpu::DeviceType, backend: wgpu::Backend, limits: &wgpu::Limits) -> Self {
         let is_software = kind == wgpu::DeviceType::Cpu;
         let (generations, lanes) = match kind {
             wgpu::DeviceType::Cpu => {
@@ -94,8 +84,8 @@ impl Tuning {
             lanes: lanes as u32,
             workgroup: if is_software { 8 } else { 64 },
             claims_jobs: is_software,
-            samples_cells: gpu.info().backend == wgpu::Backend::Dx12,
-            largest_texture: gpu.device().limits().max_buffer_size,
+            samples_cells: backend == wgpu::Backend::Dx12,
+            largest_texture: limits.max_buffer_size,
             uses_timestamps: !is_software,
             pacing: if is_software { Pacing::Software } else { Pacing::Hardware },
         }

@@ -6,4 +6,5 @@ pub(crate) mod numbers;
 pub(crate) mod pattern;
 pub(crate) mod progress;
 pub(crate) mod rule;
+pub(crate) mod soup;
 pub(crate) mod tree;

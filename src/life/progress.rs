@@ -10,7 +10,7 @@ pub struct Cancelled;
 
 /// Clones share one state.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Progress(Arc<State>);
+pub struct Progress(Arc<State>);
 
 #[derive(Debug, Default)]
 struct State {

@@ -231,7 +231,8 @@ fn the_general_shader_draws_what_each_special_one_does() {
     use super::camera::Camera;
     use super::{FieldMaker, begin_pass, picture_target};
     use crate::{Board, Grid, Soup};
-    let (gpu, pixels) = (crate::testing::gpu::own(None), Pixels::new(96, 64));
+    let context = crate::testing::gpu::own(None);
+    let (gpu, pixels) = (context.gpu().unwrap().clone(), Pixels::new(96, 64));
     let cases = [
         ("B3/S23", View::Cells, 9.0, false),
         ("B3/S23", View::Age, 9.0, true),
@@ -242,13 +243,13 @@ fn the_general_shader_draws_what_each_special_one_does() {
     for (rule, view, zoom, repeats) in cases {
         let (soup, rule) =
             (Soup { width: 50, height: 50, density: 0.4, seed: 1 }, rule.parse().unwrap());
-        let mut board = Board::random(&gpu, &soup, Grid::torus(50, 50).unwrap(), rule).unwrap();
+        let mut board = Board::random(&context, &soup, Grid::torus(50, 50).unwrap(), rule).unwrap();
         board.step(3).unwrap();
         let camera = Camera::on_cell(CellPos::new(22, 0), zoom);
         let scene = Scene { view, repeats, tiling: Tiling::of(rule), ..Scene::new(camera, pixels) };
-        while scene.contrast().is_some() && !board.engine.prepare_activity().unwrap() {}
+        while scene.contrast().is_some() && !board.prepare_activity().unwrap() {}
         let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
-        maker.watch(&mut *board.engine, &scene, 0).unwrap();
+        maker.watch(&mut board, &scene, 0).unwrap();
         let field = maker.finish(board.grid(), true).unwrap();
         easing.follow(&field, 0.0, 0.0);
         let prompt = Composer::prompt(&gpu, PICTURE_FORMAT, &Arc::default());

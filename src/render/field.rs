@@ -6,7 +6,7 @@ use super::exposure::Exposure;
 use super::shaders::Sample;
 use super::{Palette, Scene, Tiling, View, state_colours};
 use crate::engine::{
-    BoardError, Contrast, Engine, Fading, FieldRequest, Lattice, OLDEST, Revision, Viewport,
+    Board, BoardError, Contrast, Fading, FieldRequest, Lattice, OLDEST, Revision, Viewport,
 };
 use crate::gpu::{Readback, Texture};
 use crate::life::geometry::{CellRect, Grid};
@@ -103,23 +103,23 @@ fn viewport(scene: &Scene) -> Viewport {
 }
 
 impl Contents {
-    fn of(engine: &dyn Engine, scene: &Scene) -> Self {
-        let (lattice, contrast) = (engine.lattice(&viewport(scene)), scene.contrast());
+    fn of(board: &Board, scene: &Scene) -> Self {
+        let (lattice, contrast) = (board.lattice(&viewport(scene)), scene.contrast());
         let view = scene.shown_view();
         let tint =
-            (engine.rule().states() > 2 && view == Some(View::Cells)).then_some(scene.palette);
+            (board.rule().states() > 2 && view == Some(View::Cells)).then_some(scene.palette);
         Self {
             framing: Framing { lattice, contrast, view, tint },
-            revision: engine.revision(),
-            generation: engine.generation(),
-            has_heat: contrast.is_some() && engine.contrast() == contrast,
+            revision: board.revision(),
+            generation: board.generation(),
+            has_heat: contrast.is_some() && board.contrast() == contrast,
         }
     }
 }
 
 impl FieldMaker {
-    pub fn staleness(&self, engine: &dyn Engine, scene: &Scene) -> Staleness {
-        let wanted = Contents::of(engine, scene);
+    pub fn staleness(&self, board: &Board, scene: &Scene) -> Staleness {
+        let wanted = Contents::of(board, scene);
         match self.contents {
             Some(made) if made == wanted => Staleness::Current,
             Some(made)
@@ -142,10 +142,10 @@ impl FieldMaker {
         self.contents = None;
     }
 
-    /// Lets the next field follow on from the last, though `engine` is a copy of what that saw.
-    pub fn carry_over_to(&mut self, engine: &dyn Engine) {
+    /// Lets the next field follow on from the last, though `board` is a copy of what that saw.
+    pub fn carry_over_to(&mut self, board: &Board) {
         if let Some(contents) = &mut self.contents {
-            contents.revision = Revision { number: u64::MAX, ..engine.revision() };
+            contents.revision = Revision { number: u64::MAX, ..board.revision() };
         }
     }
 
@@ -170,17 +170,17 @@ impl FieldMaker {
     /// `first_generation` is that of the board's origin, than which no cell is older.
     pub fn watch(
         &mut self,
-        engine: &mut dyn Engine,
+        board: &mut Board,
         scene: &Scene,
         first_generation: u64,
     ) -> Result<Duration, BoardError> {
-        let (gpu, size) = (engine.gpu().clone(), size_for(scene.pixels, scene.tiling));
+        let (gpu, size) = (board.context().gpu()?.clone(), size_for(scene.pixels, scene.tiling));
         if self.canvases.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some()
         {
             self.forget();
         }
         let canvases = self.canvases.get_or_insert_with(|| Canvases::new(&gpu, size));
-        let contents = Contents::of(engine, scene);
+        let contents = Contents::of(board, scene);
         if self.contents == Some(contents) {
             return Ok(Duration::ZERO);
         }
@@ -207,10 +207,11 @@ impl FieldMaker {
         let assumed_age =
             now.saturating_sub(first_generation).min(u64::from(OLDEST) - 1) as u32 + 1;
         let (target, viewport, contrast) = (&next.cells, viewport(scene), scene.contrast());
-        let colours = contents.framing.tint.map(|palette| state_colours(engine.rule(), palette));
+        let colours = contents.framing.tint.map(|palette| state_colours(board.rule(), palette));
         let colours = colours.as_deref();
-        let request = FieldRequest { target, viewport, contrast, colours, assumed_age, fading };
-        let cost = engine.fill_field(&request)?;
+        let request =
+            FieldRequest { gpu: &gpu, target, viewport, contrast, colours, assumed_age, fading };
+        let cost = board.fill_field(&request)?;
         canvases.turns.swap(0, 1);
         (self.contents, self.made) = (Some(contents), self.made + 1);
         Ok(cost)

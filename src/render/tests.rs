@@ -5,6 +5,7 @@ use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::PictureMaker;
 use crate::render::{Metering, PALETTES, Scene, View};
@@ -20,7 +21,7 @@ impl Picture {
     fn of(board: &mut Board, scene: Scene) -> Self {
         Self {
             scene,
-            rgba: PictureMaker::new(board.gpu(), scene, false)
+            rgba: PictureMaker::new(gpu::device(), scene, false)
                 .unwrap()
                 .draw(board, &Progress::default())
                 .unwrap()
@@ -227,7 +228,7 @@ fn a_reused_field_follows_the_board() {
     let mut board = gpu::board(&gpu::named("acorn", 0, 0), Rule::LIFE, Grid::PLANE);
     for zoom in [1.0, 0.05] {
         let scene = scene(CellPos::default(), zoom, 200, 200);
-        let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
+        let mut maker = PictureMaker::new(gpu::device(), scene, true).unwrap();
         for generations in [0, 1, 600, 1200] {
             board.step(generations).unwrap();
             assert!(
@@ -242,8 +243,10 @@ fn a_reused_field_follows_the_board() {
 fn no_picture_depends_on_the_tuning_or_on_how_its_generation_was_reached() {
     let mut pictures = Vec::new();
     for (tuning, steps) in gpu::tunings().into_iter().zip([[60, 0], [1, 59], [42, 18]]) {
-        let mut board = gpu::torus_soup(633, 0.4, 2);
-        board.engine.set_tuning(tuning);
+        let soup = Soup { width: 633, height: 633, density: 0.4, seed: 2 };
+        let context = gpu::tuned(gpu::shared(), tuning);
+        let mut board =
+            Board::random(context, &soup, Grid::torus(633, 633).unwrap(), Rule::LIFE).unwrap();
         for generations in steps {
             board.step(generations).unwrap();
             pictures.push([2.0, 0.1].map(|zoom| {
@@ -307,7 +310,7 @@ fn activity_lights_what_changes_and_counts_oscillators_as_ash() {
 fn trails_lie_behind_a_ship_and_fade() {
     let mut board = gpu::board(&gpu::named("glider", 0, 0), Rule::LIFE, Grid::PLANE);
     let scene = Scene { view: View::Trails, ..scene(CellPos::new(12, 12), 4.0, 200, 200) };
-    let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
+    let mut maker = PictureMaker::new(gpu::device(), scene, true).unwrap();
     for _ in 0..80 {
         maker.observe(0, &mut board).unwrap();
         board.step(1).unwrap();
@@ -322,7 +325,7 @@ fn trails_lie_behind_a_ship_and_fade() {
 fn a_cell_s_colour_in_the_age_view_depends_on_its_age_alone() {
     let mut board = gpu::torus_soup(90, 0.35, 5);
     let scene = Scene { view: View::Age, ..scene(CellPos::default(), 8.0, 720, 720) };
-    let mut maker = PictureMaker::new(gpu::shared(), scene, true).unwrap();
+    let mut maker = PictureMaker::new(gpu::device(), scene, true).unwrap();
     let mut ages = HashMap::new();
     for generation in 0..=90 {
         board.step(u64::from(generation > 0)).unwrap();
@@ -416,7 +419,7 @@ fn both_engines_draw_the_same_picture() {
     for (view, zoom) in [(View::Cells, 9.0), (View::Activity, 1.0), (View::Activity, 0.2)] {
         let scene = Scene { view, ..scene(CellPos::new(40, -30), zoom, 240, 200) };
         let [ours, theirs] = [EngineKind::Gpu, EngineKind::HashLife].map(|kind| {
-            board.engine.move_to(kind).unwrap();
+            board.switch_to(kind).unwrap();
             Picture::of(&mut board, scene)
         });
         let apart = ours.greens().zip(theirs.greens()).map(|(ours, theirs)| (ours - theirs).abs());

@@ -35,8 +35,8 @@ pub(super) struct Butterfly {
 
 /// It changes engine only to follow the board.
 fn twin_of(board: &mut Board) -> Result<Board, BoardError> {
-    let mut twin = Board::of(board.engine.duplicate()?);
-    twin.engine.hold(true);
+    let mut twin = board.duplicate()?;
+    twin.pin_engine(true);
     Ok(twin)
 }
 
@@ -50,8 +50,8 @@ impl Session {
     pub fn start_butterfly(&mut self, cell: CellPos) -> Result<(), BoardError> {
         self.end_butterfly();
         let mut twin = twin_of(&mut self.board)?;
-        twin.toggle(&[cell].into_iter().collect())?;
-        let differing_cells = self.board.engine.prepare_twin(&mut *twin.engine)?;
+        twin.toggle(&[cell].into_iter().collect(), &Progress::default())?;
+        let differing_cells = self.board.prepare_twin(&mut twin)?;
         self.butterfly = Some(Butterfly {
             twin,
             parting: ForkPoint { cell, generation: self.generation() },
@@ -111,9 +111,8 @@ impl Session {
     /// Prepares the board for drawing the difference, if there is a second future, and counts it.
     pub fn compare_futures(&mut self) -> Result<Option<u128>, BoardError> {
         let Some(mut butterfly) = self.butterfly.take() else { return Ok(None) };
-        if self.board.engine.contrast() != Some(Contrast::Twin) {
-            butterfly.differing_cells =
-                self.board.engine.prepare_twin(&mut *butterfly.twin.engine)?;
+        if self.board.contrast() != Some(Contrast::Twin) {
+            butterfly.differing_cells = self.board.prepare_twin(&mut butterfly.twin)?;
         }
         Ok(Some(self.butterfly.insert(butterfly).differing_cells))
     }
@@ -126,10 +125,10 @@ impl Session {
     /// A second future that cannot keep up ends.
     pub(super) fn keep_butterfly_in_step(&mut self) -> Result<(), BoardError> {
         let Some(mut butterfly) = self.butterfly.take() else { return Ok(()) };
-        butterfly.twin.engine.move_to(self.board.engine.kind())?;
+        butterfly.twin.switch_to(self.board.engine())?;
         let (started, lead) = (Instant::now(), self.generation() - butterfly.twin.generation());
         while let behind @ 1.. = self.generation() - butterfly.twin.generation() {
-            butterfly.twin.engine.advance(behind)?;
+            butterfly.twin.advance(behind)?;
         }
         if started.elapsed() > MAX_CATCHING_UP {
             butterfly.longest_slice = (butterfly.longest_slice / 2).max(MIN_TWIN_SLICE);
@@ -145,10 +144,10 @@ impl Session {
     }
 
     pub(super) fn edit_butterfly(&mut self, change: &Change) {
-        let kind = self.board.engine.kind();
+        let kind = self.board.engine();
         self.butterfly.take_if(|Butterfly { twin, .. }| {
             // Before, for an edit that only that kind can take, and after, for one that it can now.
-            let follow = |twin: &mut Board| twin.engine.move_to(kind);
+            let follow = |twin: &mut Board| twin.switch_to(kind);
             follow(twin)
                 .and_then(|()| change.apply(twin, &Progress::default()))
                 .and_then(|()| follow(twin))

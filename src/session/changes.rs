@@ -20,11 +20,11 @@ impl Session {
         progress: &Progress,
     ) -> Result<Cells, BoardError> {
         if self.board.grid().extent().encloses(rect) {
-            return self.board.engine.read(Some(rect), progress);
+            return self.board.read(Some(rect), progress);
         }
         let mut cells = Cells::new();
         for (piece, lap) in self.board.grid().pieces(rect) {
-            cells.add(&self.board.engine.read(Some(piece), progress)?.translated(lap));
+            cells.add(&self.board.read(Some(piece), progress)?.translated(lap));
         }
         Ok(cells)
     }
@@ -38,7 +38,7 @@ impl Session {
     ) -> Result<(), BoardError> {
         BoardError::check_states(cells, self.board.rule())?;
         let cells = cells.folded(self.board.grid());
-        let mut flips = self.board.engine.live_among(&cells)?;
+        let mut flips = self.board.live_among(&cells)?;
         if alive {
             flips.toggle(&cells);
         }
@@ -55,10 +55,9 @@ impl Session {
         BoardError::check_states(cells, self.board.rule())?;
         let stays_in_rect = cells.bounds().is_none_or(|live| rect.encloses(live));
         let cells = cells.folded(self.board.grid());
-        let mut flips =
-            if stays_in_rect { Cells::new() } else { self.board.engine.live_among(&cells)? };
+        let mut flips = if stays_in_rect { Cells::new() } else { self.board.live_among(&cells)? };
         for (piece, _) in self.board.grid().pieces(rect) {
-            flips.add(&self.board.engine.read(Some(piece), progress)?);
+            flips.add(&self.board.read(Some(piece), progress)?);
         }
         flips.toggle(&cells);
         drop(cells);

@@ -67,10 +67,10 @@ impl Checkpoints {
             return Ok(());
         }
         // Looking at the last count first spares a huge board a wait for nothing.
-        if board.engine.snapshot_bytes() > self.budget {
+        if board.latest_snapshot_bytes() > self.budget {
             return Ok(());
         }
-        board.engine.finish()?;
+        board.finish()?;
         let started = Instant::now();
         if board.snapshot_bytes()? <= self.budget / 2 {
             let index = self
@@ -102,7 +102,7 @@ impl Checkpoints {
             self.kept.iter().map(|kept| bytes(&kept.snapshot)).sum()
         };
         // The exact figure visits every tile, so the bound goes first.
-        total(|saved| saved.most_memory()) > self.budget
+        total(|saved| saved.max_memory()) > self.budget
             && total(|saved| saved.share_of_memory()) > self.budget
     }
 

@@ -7,10 +7,11 @@
 use super::timeline::Timeline;
 use super::undo::Moment;
 use super::{Origin, Session, Start};
-use crate::engine::{BoardError, Soup, SoupSpec};
+use crate::engine::BoardError;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec};
 use std::time::{Duration, Instant};
 
 /// The first board's slice doubles while the others catch up within the first of these times, and
@@ -58,7 +59,7 @@ impl Company {
         if self.origin == Some(origin.id) {
             return 0;
         }
-        self.sessions.iter().map(|session| session.board.engine.memory_bytes()).sum()
+        self.sessions.iter().map(|session| session.board.memory_bytes()).sum()
     }
 }
 
@@ -142,7 +143,7 @@ impl Session {
         let origin = self.origin().clone();
         self.company = Company { origin: Some(origin.id), ..Company::default() };
         let companions = origin.beside.iter().map(|origin| {
-            let board = origin.build(self.board.gpu(), progress)?;
+            let board = origin.build(self.board.context(), progress)?;
             let mut session = Self::with(board, Timeline::new(origin.clone()));
             session.set_history_budget(self.checkpoints.budget / 4);
             Ok(session)

@@ -2,17 +2,17 @@
 
 use super::runner::Request;
 use super::{Session, brush};
-use crate::gpu::Bytes;
 use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Pattern, Transform};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::memory::Bytes;
 use anyhow::{Result, bail, ensure};
 use std::sync::{Arc, OnceLock};
 
 /// More would be gigabytes of text.
-const MAX_COPIED_CELLS: u64 = 200_000_000;
+const MAX_COPIED_CELLS: u128 = 200_000_000;
 
 /// While a fill is made and journalled, the host holds its cells several times over.
 const MAX_FILL_BYTES: u64 = 128 << 20;
@@ -77,7 +77,7 @@ impl Request for Edit {
             session.begin_edit();
         }
         session.rebuild_if_lost(progress)?;
-        let largest_pattern = session.board().gpu().largest_pattern_bytes();
+        let largest_pattern = session.board().context().budget().largest_pattern_bytes();
         match self {
             Self::Stroke { from, to, diameter, ink, state, .. } => {
                 // A stroke is small, and is worth finishing even when Teem is quitting.
@@ -93,7 +93,7 @@ impl Request for Edit {
                         if draws.get().is_none() {
                             let first_cell =
                                 session.board().grid().wrap(from).into_iter().collect();
-                            let live = session.board_mut().engine.live_among(&first_cell)?;
+                            let live = session.board_mut().live_among(&first_cell)?;
                             draws.get_or_init(|| live.highest_state() != state);
                         }
                         session.paint(
@@ -155,7 +155,7 @@ impl Session {
         let (mut flips, cells) = (cells.folded(grid), cells.translated(by));
         flips.toggle(&covered);
         let arriving = cells.folded(grid);
-        let mut covered = self.board.engine.live_among(&arriving)?;
+        let mut covered = self.board.live_among(&arriving)?;
         covered.toggle(&flips.shared_with(&arriving));
         flips.toggle(&covered);
         flips.toggle(&arriving);

@@ -38,8 +38,7 @@ pub(crate) use runner::{Controls, Request, Runner, Scenes, Speed, Status, Waker,
 pub(crate) use settling::Onset;
 pub(crate) use timeline::Change;
 
-use crate::engine::{Board, BoardError, Engine};
-use crate::gpu::Gpu;
+use crate::engine::{Board, BoardError, Context};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use butterfly::Butterfly;
@@ -82,16 +81,16 @@ struct History {
 
 impl Session {
     /// A blank plane.
-    pub fn new(gpu: &Gpu) -> Result<Self, BoardError> {
-        Self::starting_from(gpu, Origin::from(Pattern::default()), &Progress::default())
+    pub fn new(context: &Context) -> Result<Self, BoardError> {
+        Self::starting_from(context, Origin::from(Pattern::default()), &Progress::default())
     }
 
     pub fn starting_from(
-        gpu: &Gpu,
+        context: &Context,
         origin: Origin,
         progress: &Progress,
     ) -> Result<Self, BoardError> {
-        Ok(Self::with(origin.build(gpu, progress)?, Timeline::new(origin)))
+        Ok(Self::with(origin.build(context, progress)?, Timeline::new(origin)))
     }
 
     fn with(board: Board, timeline: Timeline) -> Self {
@@ -121,7 +120,7 @@ impl Session {
 
     /// A session that can go anywhere in this one's timeline without disturbing it.
     fn fork(&mut self) -> Result<Self, BoardError> {
-        let board = Board::of(self.board.engine.duplicate()?);
+        let board = self.board.duplicate()?;
         Ok(Self {
             applied: self.applied,
             lost_generation: self.lost_generation,
@@ -252,10 +251,10 @@ impl Session {
 
     fn timed(
         &mut self,
-        work: impl FnOnce(&mut dyn Engine) -> Result<(), BoardError>,
+        work: impl FnOnce(&mut Board) -> Result<(), BoardError>,
     ) -> Result<(), BoardError> {
-        work(&mut *self.board.engine)?;
-        let (board, busy) = (self.board.engine.revision().board, self.board.engine.busy_time());
+        work(&mut self.board)?;
+        let (board, busy) = (self.board.revision().board, self.board.busy_time());
         let seen = self.busy_seen.replace((board, busy)).filter(|seen| seen.0 == board);
         let run = busy - seen.map_or(Duration::ZERO, |seen| seen.1);
         self.running_time += run;

@@ -1,13 +1,13 @@
 //! What a board starts from. A soup needs no copy of its cells.
 
-use crate::engine::{Board, BoardError, Soup, SoupSpec};
-use crate::gpu::Gpu;
+use crate::engine::{Board, BoardError, Context, Source};
 use crate::io::files::shown;
 use crate::io::library::{Entry, LogicGate};
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,6 +16,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub(crate) enum Start {
     Soup(SoupSpec),
     Pattern(Pattern),
+}
+
+impl Start {
+    pub fn as_source(&self) -> Source<'_> {
+        match self {
+            Self::Soup(spec) => Source::Soup(spec),
+            Self::Pattern(pattern) => Source::Pattern(pattern),
+        }
+    }
 }
 
 pub(crate) struct Origin {
@@ -66,10 +75,10 @@ impl Origin {
         Self { gate, ..entry.pattern_with_inputs(inputs).into() }
     }
 
-    pub fn build(&self, gpu: &Gpu, progress: &Progress) -> Result<Board, BoardError> {
+    pub fn build(&self, context: &Context, progress: &Progress) -> Result<Board, BoardError> {
         match &self.start {
-            Start::Soup(board) => Board::fill(gpu, *board, progress),
-            Start::Pattern(pattern) => Board::load(gpu, pattern, progress),
+            Start::Soup(board) => Board::fill(context, board, progress),
+            Start::Pattern(pattern) => Board::load(context, pattern, progress),
         }
     }
 

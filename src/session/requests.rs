@@ -3,12 +3,12 @@
 use super::journal::{Journal, Mark};
 use super::runner::Request;
 use super::{Bookmark, Origin, Session, Variant};
-use crate::engine::{BoardError, SoupSpec};
-use crate::gpu::Tuning;
+use crate::engine::BoardError;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
+use crate::life::soup::SoupSpec;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::BufReader;
@@ -26,8 +26,6 @@ pub(crate) enum Order {
     Restore(PathBuf, ReadOptions),
     /// Replays a board that was lost with its device, or given up to make room.
     Rebuild,
-    /// Takes up the device's tuning.
-    Retune,
     /// Undo will come back to here.
     BeginRun,
     Advance {
@@ -67,10 +65,6 @@ impl Request for Order {
                 session.supersede(path);
             }
             Self::Rebuild => session.rebuild_if_lost(progress)?,
-            Self::Retune => {
-                let engine = &mut session.board_mut().engine;
-                engine.set_tuning(Tuning::of(engine.gpu()));
-            }
             Self::BeginRun => session.begin_run(),
             Self::Advance { generations, stop_at } => {
                 let target = now.saturating_add(generations).min(stop_at.unwrap_or(u64::MAX));

@@ -52,7 +52,7 @@ impl Session {
         let applied = applied.filter(|_| {
             wants_shortcut
                 && has_run
-                && self.board.engine.snapshot_bytes() <= MAX_SHORTCUT
+                && self.board.latest_snapshot_bytes() <= MAX_SHORTCUT
                 && self.board.snapshot_bytes().is_ok_and(|bytes| bytes <= MAX_SHORTCUT)
         });
         let shortcut = applied.and_then(|applied| {

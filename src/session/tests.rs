@@ -1,11 +1,12 @@
 //! Seeded random commands, against a model that keeps every edit and replays on the reference.
 
-use crate::engine::{BoardError, Soup, SoupSpec};
+use crate::engine::BoardError;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec};
 use crate::session::journal::{Journal, Written};
 use crate::session::undo::Moment;
 use crate::session::{Origin, Session};
@@ -333,7 +334,7 @@ fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
             let [ours, mut difference] = [&start, &twin]
                 .map(|cells| reference::advance(cells, Rule::LIFE, grid, 0, generation));
             difference.toggle(&ours);
-            assert_eq!(session.compare_futures().unwrap(), Some(difference.wide_population()));
+            assert_eq!(session.compare_futures().unwrap(), Some(difference.population()));
             assert_eq!(gpu::cells_of(session.board_mut()), ours);
         }
     }

@@ -23,8 +23,8 @@ impl Change {
     /// If it is cancelled, nothing changes.
     pub fn apply(&self, board: &mut Board, progress: &Progress) -> Result<(), BoardError> {
         match self {
-            Self::Flip(cells) => board.engine.toggle(cells, progress)?,
-            Self::Rule { to, .. } => board.engine.set_rule(*to)?,
+            Self::Flip(cells) => board.toggle(cells, progress)?,
+            Self::Rule { to, .. } => board.replace_rule(*to)?,
         }
         Ok(())
     }

@@ -5,8 +5,7 @@
 use super::timeline::Timeline;
 use super::undo::Moment;
 use super::{Origin, Session};
-use crate::engine::{Board, BoardError, Snapshot};
-use crate::gpu::Gpu;
+use crate::engine::{Board, BoardError, Context, Snapshot};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 
@@ -34,8 +33,8 @@ impl Session {
         self.end_butterfly();
         match shortcut {
             Some((applied, pattern)) => {
-                self.replace_board(&moment.timeline.origin, |gpu| {
-                    Board::load(gpu, pattern, progress)
+                self.replace_board(&moment.timeline.origin, |context| {
+                    Board::load(context, pattern, progress)
                 })?;
                 (self.applied, self.timeline) = (Some(applied), moment.timeline.clone());
             }
@@ -95,7 +94,7 @@ impl Session {
             }
             _ if here.is_some() => {}
             _ => {
-                self.replace_board(origin, |gpu| origin.build(gpu, progress))?;
+                self.replace_board(origin, |context| origin.build(context, progress))?;
                 self.applied = Some(0);
             }
         }
@@ -104,14 +103,17 @@ impl Session {
     }
 
     fn restore_snapshot(&mut self, origin: &Origin, snapshot: &Snapshot) -> Result<(), BoardError> {
-        if self.board.engine.can_restore(&**snapshot) {
-            self.lose_board();
-            match self.board.restore(snapshot) {
-                Ok(()) => return Ok(()),
-                Err(error) => log::debug!("a checkpoint could not be restored in place: {error}"),
+        let generation = self.generation();
+        match self.board.restore_in_place(snapshot) {
+            Ok(true) => return Ok(()),
+            Ok(false) => {}
+            Err(error) => {
+                log::debug!("a checkpoint could not be restored in place: {error}");
+                self.lose_board();
+                self.lost_generation = generation;
             }
         }
-        self.replace_board(origin, |gpu| Board::rebuild(gpu, snapshot))
+        self.replace_board(origin, |context| Board::from_snapshot(context, snapshot))
     }
 
     /// Whether the board can run forward into `moment`, once edits of this generation are undone.
@@ -139,11 +141,11 @@ impl Session {
     fn replace_board(
         &mut self,
         origin: &Origin,
-        build: impl Fn(&Gpu) -> Result<Board, BoardError>,
+        build: impl Fn(&Context) -> Result<Board, BoardError>,
     ) -> Result<(), BoardError> {
-        let gpu = self.board.gpu().clone();
-        let releasable = self.board.engine.memory_bytes() + self.company.memory_not_for(origin);
-        self.board = match build(&gpu) {
+        let context = self.board.context().clone();
+        let releasable = self.board.memory_bytes() + self.company.memory_not_for(origin);
+        self.board = match build(&context) {
             Err(BoardError::TooLarge { needed, available, .. })
                 if needed <= available + releasable =>
             {
@@ -152,7 +154,7 @@ impl Session {
                 self.lose_board();
                 self.company.keep_only_for(origin);
                 self.board.release()?;
-                build(&gpu)?
+                build(&context)?
             }
             outcome => outcome?,
         };
@@ -185,7 +187,7 @@ impl Session {
         let stride = ((generation - start) / CHARTED + 1).next_multiple_of(LAST_STRETCH);
         while generation - self.generation() > stride + 3 * LAST_STRETCH {
             progress.report(self.generation() - start, generation - start)?;
-            let counts = self.board.engine.counts()?;
+            let counts = self.board.counts()?;
             self.record_population(counts.generation, counts.population);
             self.advance_to(self.generation() + stride, &quiet)?;
         }

@@ -1,43 +1,48 @@
 //! The GPU that tests run on. Without one they fail; they never skip.
 
-use crate::engine::{Board, EngineKind, Soup};
+use crate::engine::{Board, Context, EngineKind};
 use crate::gpu::{Gpu, GpuOptions, Tuning};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use std::sync::LazyLock;
 
-/// A device for a test that changes its tuning, fills its memory or breaks it.
-pub fn own(max_memory: Option<u64>) -> Gpu {
-    for_engine(Some(EngineKind::Gpu), max_memory)
+/// Opens a device for a test that changes its tuning, fills its memory or breaks it.
+pub fn own(max_memory: Option<u64>) -> Context {
+    let context = Context::new(&GpuOptions { max_memory, ..GpuOptions::default() });
+    if let Err(error) = context.gpu() {
+        panic!("these tests need a GPU adapter, which scripts/test installs: {error}")
+    }
+    context.with_engine(EngineKind::Gpu)
 }
 
-/// With `None`, its boards choose their engine.
-pub fn for_engine(engine: Option<EngineKind>, max_memory: Option<u64>) -> Gpu {
-    let gpu =
-        Gpu::open(&GpuOptions { max_memory, ..GpuOptions::default() }).unwrap_or_else(|error| {
-            panic!("these tests need a GPU adapter, which scripts/test installs: {error}")
-        });
-    EngineKind::ask(engine, &gpu);
-    gpu
+/// Returns a context that all tests share, whose boards stay on the GPU.
+pub fn shared() -> &'static Context {
+    static CONTEXT: LazyLock<Context> = LazyLock::new(|| own(None));
+    &CONTEXT
 }
 
-/// Its boards stay on the GPU.
-pub fn shared() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| own(None));
-    &GPU
+/// Returns a context on the same device whose boards choose their engine, as they do for users.
+pub fn choosing() -> &'static Context {
+    static CONTEXT: LazyLock<Context> = LazyLock::new(|| shared().with_engine(None));
+    &CONTEXT
 }
 
-/// Its boards choose their engine, as they do for users.
-pub fn choosing() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| for_engine(None, None));
-    &GPU
+/// Returns the device of [`shared`] and [`choosing`].
+pub fn device() -> &'static Gpu {
+    shared().gpu().unwrap()
 }
 
-/// What software, a large card and an integrated one get. The last has Direct3D's way of reading,
-/// and no clock.
+/// Returns a context on the same device as `context`, whose boards stay on the GPU under `tuning`.
+pub fn tuned(context: &Context, tuning: Tuning) -> Context {
+    Context::from(&context.gpu().unwrap().with_tuning(tuning)).with_engine(EngineKind::Gpu)
+}
+
+/// Returns the tunings that software, a large card and an integrated one get. The last also has
+/// Direct3D's way of reading cells, and no clock.
 pub fn tunings() -> [Tuning; 3] {
-    let guess = |kind| Tuning::guess(shared(), kind);
+    let guess = |kind| Tuning::guess(kind, device().info().backend, &device().device().limits());
     let integrated = guess(wgpu::DeviceType::IntegratedGpu);
     [
         guess(wgpu::DeviceType::Cpu),

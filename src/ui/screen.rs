@@ -4,7 +4,7 @@ use super::bars::minimap;
 use super::inbox::Inbox;
 use super::retained::RetainedOverlay;
 use super::{Overlay, icons};
-use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Submission, Texture, Tuning};
+use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Submission, Texture};
 use crate::render::camera::Pixels;
 use crate::render::{
     Composer, Easing, Field, Layer, PICTURE_FORMAT, Scene, Split, begin_pass, picture_target,
@@ -83,7 +83,7 @@ impl Screen {
     /// A software driver would wait for the frame while it presents, and hold the queue meanwhile.
     /// On a shallow queue, this wait is also the board's chance to submit what outlasts presenting.
     pub fn wait_to_present(&self, drawn: &Drawn) -> Result<(), GpuError> {
-        if Tuning::of(&self.gpu).pacing == Pacing::Software || self.gpu.has_shallow_queue() {
+        if self.gpu.tuning().pacing == Pacing::Software || self.gpu.has_shallow_queue() {
             self.gpu.wait_for(&drawn.ticket)?;
         }
         self.gpu.check()

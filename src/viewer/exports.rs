@@ -12,7 +12,7 @@ use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::Medium;
 use crate::session::{Fork, Graph, Order, Request, Session};
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug)]
@@ -110,9 +110,9 @@ impl Exports {
 
     pub fn film_tour(&mut self, hub: &mut Hub, film: TourFilm) {
         if medium_of(hub, &film.path).is_some() {
-            let (path, gpu) = (film.path.clone(), hub.runner.gpu().clone());
+            let (path, context) = (film.path.clone(), hub.runner.context().clone());
             let record =
-                hub.spawn(Activity::Exporting, move |progress| film.record(&gpu, progress));
+                hub.spawn(Activity::Exporting, move |progress| film.record(&context, progress));
             self.writing.add(path, record);
         }
     }

@@ -3,8 +3,7 @@
 use super::event::{Event, HostRequest};
 use super::notices::Notices;
 use super::tasks::{Activity, Awaited, Pending, Tasks};
-use crate::engine::BoardError;
-use crate::gpu::Gpu;
+use crate::engine::{BoardError, Context};
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
 use crate::session::{Order, Request, Runner, Session, Status, Waker, guarded};
@@ -32,7 +31,7 @@ pub(crate) struct Hub {
 
 impl Hub {
     pub(super) fn new(
-        gpu: &Gpu,
+        context: &Context,
         autosaves: Option<PathBuf>,
         waker: Waker,
     ) -> Result<Self, BoardError> {
@@ -41,7 +40,7 @@ impl Hub {
             let _ = signal.try_send(());
             waker();
         });
-        let runner = Runner::spawn(Session::new(gpu)?, autosaves, waker.clone())?;
+        let runner = Runner::spawn(Session::new(context)?, autosaves, waker.clone())?;
         Ok(Self {
             status: runner.status(),
             tasks: Tasks::default(),
@@ -58,7 +57,7 @@ impl Hub {
 
     pub(super) fn read_options(&self) -> ReadOptions {
         ReadOptions {
-            max_bytes: self.runner.gpu().largest_pattern_bytes(),
+            max_bytes: self.runner.context().budget().largest_pattern_bytes(),
             ..ReadOptions::default()
         }
     }

@@ -33,23 +33,25 @@ impl Experiments {
         if self.admit(hub, &sweep, MAX_ROWS) {
             let results = Results { summary: Summary::of(&sweep), rows: Vec::new() };
             let results = self.results.insert(Arc::new(results.into())).clone();
-            let (gpu, take) = (hub.runner.gpu().clone(), move |row: Row| {
+            let (context, take) = (hub.runner.context().clone(), move |row: Row| {
                 let results = &mut *results.lock();
                 let (curve, place) = results.summary.add(&row);
                 results.rows.push((row, curve, place));
                 Ok(())
             });
-            let run = hub
-                .spawn(Activity::Sweeping, move |progress| sweep.run(&gpu, false, progress, take));
+            let run = hub.spawn(Activity::Sweeping, move |progress| {
+                sweep.run(&context, false, progress, take)
+            });
             self.running.add((), run);
         }
     }
 
     pub(super) fn hunt(&mut self, hub: &mut Hub, sweep: Sweep) {
         if self.admit(hub, &sweep, Sweep::MAX_BOARDS) {
-            let (hunt, gpu) = (self.hunt.insert(Arc::default()).clone(), hub.runner.gpu().clone());
+            let (hunt, context) =
+                (self.hunt.insert(Arc::default()).clone(), hub.runner.context().clone());
             let run = hub.spawn(Activity::Sweeping, move |progress| {
-                Hunt::run(&hunt, &sweep, &gpu, progress)
+                Hunt::run(&hunt, &sweep, &context, progress)
             });
             self.running.add((), run);
         }

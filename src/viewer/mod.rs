@@ -60,8 +60,7 @@ pub(crate) use tours::{
 pub(crate) use unsaved::UnsavedBoard;
 
 use crate::annotation::Legend;
-use crate::engine::BoardError;
-use crate::gpu::Gpu;
+use crate::engine::{BoardError, Context};
 use crate::io::files::OwnFile;
 use crate::io::folders::Folders;
 use crate::life::geometry::{CellPos, CellRect};
@@ -115,11 +114,15 @@ pub(crate) struct Viewer {
 
 impl Viewer {
     /// Starts paused on a blank plane. With no `folders`, nothing is stored.
-    pub fn new(gpu: &Gpu, folders: Option<Folders>, waker: Waker) -> Result<Self, BoardError> {
+    pub fn new(
+        context: &Context,
+        folders: Option<Folders>,
+        waker: Waker,
+    ) -> Result<Self, BoardError> {
         let (autosaves, settings) =
             folders.map(|folders| (folders.autosaves, folders.settings)).unzip();
         let abandoned = autosaves.as_deref().map(abandoned_work).unwrap_or_default();
-        let mut hub = hub::Hub::new(gpu, autosaves.clone(), waker)?;
+        let mut hub = hub::Hub::new(context, autosaves.clone(), waker)?;
         Ok(Self {
             preferences: preferences::Preferences::load(settings, &mut hub.notices),
             unsaved: unsaved::Unsaved::in_journals(abandoned),

@@ -1,9 +1,9 @@
 //! Well-known rules, each with a start that shows what it does.
 
-use crate::engine::{Soup, SoupSpec};
 use crate::io::library::{self, Entry};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec};
 use crate::render::Tiling;
 use crate::session::Origin;
 use std::sync::LazyLock;

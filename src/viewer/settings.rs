@@ -1,8 +1,8 @@
 //! What is remembered between runs. Fields may be added, but never renamed or removed.
 
-use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec};
 use crate::render::{PALETTES, Palette};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;

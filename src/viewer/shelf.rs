@@ -4,8 +4,7 @@ use super::hub::Hub;
 use super::presets::Preset;
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
-use crate::engine::Board;
-use crate::gpu::Gpu;
+use crate::engine::{Board, Context};
 use crate::io::files::collections;
 use crate::io::format::ReadOptions;
 use crate::io::installed::golly_folder;
@@ -27,7 +26,7 @@ const ANIMATION_FRAMES: usize = 60;
 
 /// Larger patterns are not worth the wait for a thumbnail.
 const MAX_PATTERN: u64 = 16 << 20;
-const MAX_ANIMATED: u64 = 200_000;
+const MAX_ANIMATED: u128 = 200_000;
 
 const MAX_CACHED: usize = 300;
 
@@ -80,9 +79,9 @@ impl PreviewCache {
 
     pub(super) fn preview(&mut self, hub: &mut Hub, request: PreviewRequest) {
         if !self.is_drawing() {
-            let (wanted, gpu) = (request.clone(), hub.runner.gpu().clone());
+            let (wanted, context) = (request.clone(), hub.runner.context().clone());
             let frames =
-                hub.spawn(Activity::Optional, move |progress| draw(&wanted, &gpu, progress));
+                hub.spawn(Activity::Optional, move |progress| draw(&wanted, &context, progress));
             self.drawing.add(request, frames);
         }
     }
@@ -105,18 +104,22 @@ impl PreviewCache {
     }
 }
 
-fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<Thumbnail>> {
+fn draw(
+    request: &PreviewRequest,
+    context: &Context,
+    progress: &Progress,
+) -> Result<Vec<Thumbnail>> {
     let grown = |origin: Origin, generation: u64| {
-        let mut board = origin.build(gpu, progress)?;
+        let mut board = origin.build(context, progress)?;
         // Just short of a full pass, which takes longer to compile than this to run. Each slice may
         // wait behind a frame, so there should be few.
-        let most = match board.engine.stride() {
+        let most = match board.stride() {
             stride @ 2.. if generation <= FEW_GENERATIONS => stride - 1,
             _ => generation,
         };
         while board.generation() < generation {
             progress.check()?;
-            board.engine.advance(most.min(generation - board.generation()))?;
+            board.advance(most.min(generation - board.generation()))?;
         }
         board.read_pattern()
     };
@@ -136,7 +139,7 @@ fn draw(request: &PreviewRequest, gpu: &Gpu, progress: &Progress) -> Result<Vec<
     };
     let mut generations = vec![pattern.cells.clone()];
     if request.is_animated && pattern.cells.population() <= MAX_ANIMATED {
-        let mut board = Board::new(gpu, &pattern)?;
+        let mut board = Board::new(context, &pattern)?;
         for _ in 1..ANIMATION_FRAMES {
             board.step_to(board.generation().saturating_add(1), progress)?;
             generations.push(board.read_pattern()?.cells);

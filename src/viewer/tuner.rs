@@ -2,9 +2,10 @@
 
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
-use crate::engine::calibration::{AdapterRecord, CalibrationError, Measurement};
+use crate::engine::BoardError;
+use crate::engine::calibration::{AdapterRecord, Measurement};
+use crate::gpu::GpuError;
 use crate::io::folders::Folders;
-use crate::session::Order;
 
 #[derive(Default)]
 pub(crate) struct Tuner {
@@ -20,10 +21,7 @@ impl Tuner {
         let Some(folders) = self.wanted.take() else { return };
         let gpu = hub.runner.gpu().clone();
         let measure = hub.spawn(Activity::Housekeeping, move |progress| {
-            let measurement = Measurement::take(&gpu, progress).map_err(|error| match error {
-                CalibrationError::Board(error) => anyhow::Error::from(error),
-                wrong_answer => wrong_answer.into(),
-            })?;
+            let measurement = Measurement::take(&gpu, progress)?;
             AdapterRecord { measurement }.remember(&gpu, folders.as_ref());
             Ok(())
         });
@@ -36,12 +34,16 @@ impl Tuner {
 
     pub(super) fn collect(&mut self, hub: &mut Hub) {
         match hub.outcome(&mut self.measuring) {
-            Some(((), Ok(()))) => hub.order(Activity::Housekeeping, Order::Retune),
-            Some(((), Err(error))) if error.is::<CalibrationError>() => {
+            Some(((), Err(error)))
+                if matches!(
+                    error.downcast_ref(),
+                    Some(BoardError::Gpu(GpuError::WrongAnswer(_)))
+                ) =>
+            {
                 self.fault = Some(error.to_string())
             }
             Some(((), Err(error))) => hub.notices.report(error),
-            None => {}
+            Some(((), Ok(()))) | None => {}
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Live thumbnails of many Life-like rules. They run on the host, since on the GPU each rule would
 //! have to be compiled first.
 
-use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::{Family, Rule};
+use crate::life::soup::{Soup, SoupSpec};
 
 pub(crate) const SIDE: usize = 64;
 

@@ -52,7 +52,7 @@ pub(crate) struct Census {
     /// The board's rule at that generation.
     pub rule: Rule,
     /// The live cells that belong to none of the objects.
-    pub unidentified_cells: u64,
+    pub unidentified_cells: u128,
     /// Commonest first, then by apgcode.
     pub kinds: Vec<Kind>,
     /// The library's guns and puffers, whose cells are counted as if they had not been recognised.
@@ -120,7 +120,7 @@ pub(crate) fn take(
             cells.all(|cell| pieces.iter().any(|rect| rect.contains(cell)))
         };
         if within.as_ref().is_none_or(is_in) {
-            unidentified_cells = unidentified_cells.saturating_sub(shape.population());
+            unidentified_cells = unidentified_cells.saturating_sub(shape.population().into());
             sightings[piece.species].push(Sighting::new(grid, corner, shape));
         }
     }

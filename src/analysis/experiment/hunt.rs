@@ -2,10 +2,10 @@
 
 use super::{Row, Sweep};
 use crate::analysis::census::{self, Census, Kind};
-use crate::engine::SoupSpec;
-use crate::gpu::Gpu;
+use crate::engine::Context;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
+use crate::life::soup::SoupSpec;
 use anyhow::{Result, bail};
 use indexmap::IndexMap;
 use parking_lot::Mutex;
@@ -26,18 +26,23 @@ pub(crate) struct Hunt {
     pub soups: u64,
     /// The latest at which any was counted.
     pub generation: u64,
-    pub unidentified_cells: u64,
+    pub unidentified_cells: u128,
     finds: IndexMap<String, Find>,
     machines: IndexMap<String, Find>,
 }
 
 impl Hunt {
     /// Adds to `hunt` as it goes, so that it can be looked at meanwhile.
-    pub fn run(hunt: &Mutex<Self>, sweep: &Sweep, gpu: &Gpu, progress: &Progress) -> Result<()> {
+    pub fn run(
+        hunt: &Mutex<Self>,
+        sweep: &Sweep,
+        context: &Context,
+        progress: &Progress,
+    ) -> Result<()> {
         if let Some(reason) = sweep.worlds.iter().find_map(|world| census::exclusion(world.rule)) {
             bail!(reason);
         }
-        sweep.run(gpu, true, progress, |Row { board, ending }| {
+        sweep.run(context, true, progress, |Row { board, ending }| {
             let (cells, generation) = (ending.cells.unwrap_or_default(), ending.generation);
             let pattern = Pattern {
                 cells,

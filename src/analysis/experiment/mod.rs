@@ -13,10 +13,10 @@ pub(crate) use plot::Plot;
 pub(crate) use summary::{Measure, Summary};
 
 use crate::analysis::stability::Ending;
-use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::Grid;
 use crate::life::numbers::{counted, grouped};
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec};
 use anyhow::{Result, ensure};
 use std::ops::RangeInclusive;
 

@@ -1,8 +1,8 @@
 //! A sweep's results against what varied, with their spread over seeds. It keeps no row.
 
 use super::{Row, Sweep};
-use crate::engine::SoupSpec;
 use crate::life::numbers::grouped;
+use crate::life::soup::SoupSpec;
 use indexmap::IndexMap;
 
 /// If only the seed varies, seeds are pooled into at most this many points.

@@ -28,16 +28,19 @@ pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
 
 fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
     let mut rest = board.read_pattern_with(progress)?;
-    let room = board.gpu().empty_reservation().room();
+    let room = board.context().budget().room();
     let search_bytes = (rest.cells.expanded_bytes().saturating_mul(COPIES_OF_CELLS))
-        .saturating_add(rest.cells.population().saturating_mul(BYTES_PER_CELL));
+        .saturating_add(
+            u64::try_from(rest.cells.population().saturating_mul(BYTES_PER_CELL.into()))
+                .unwrap_or(u64::MAX),
+        );
     if search_bytes > room || !rest.cells.can_expand() {
         return Ok(None);
     }
-    let (gpu, has_census) = (board.gpu(), rest.rule.transitions().is_some());
+    let (context, has_census) = (board.context(), rest.rule.transitions().is_some());
     let ships = match has_census {
         true => find_ships(&rest, progress)?,
-        false => trials::find_ships(gpu, &rest, progress)?,
+        false => trials::find_ships(context, &rest, progress)?,
     };
     if ships.len() as u64 * BYTES_PER_SHIP > room - search_bytes {
         return Ok(None);
@@ -45,11 +48,11 @@ fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
     let ships = part_from_leaving_ships(&mut rest, ships, progress)?;
     if ships.is_empty()
         || !all_leaving(&ships, rest.cells.bounds(), rest.grid, progress)?
-        || !(has_census || trials::fleets_hold(gpu, &ships, rest.rule, progress)?)
+        || !(has_census || trials::fleets_hold(context, &ships, rest.rule, progress)?)
     {
         return Ok(None);
     }
-    match cycle_of(&mut Board::load(gpu, &rest, progress)?, progress)? {
+    match cycle_of(&mut Board::load(context, &rest, progress)?, progress)? {
         Some((length, reach)) if all_leaving(&ships, reach, rest.grid, progress)? => {
             Ok(Some(Cycle { length, ships, generation: board.generation() }))
         }
@@ -62,7 +65,7 @@ fn cycle_of(
     board: &mut Board,
     progress: &Progress,
 ) -> Result<Option<(u64, Option<CellRect>)>, BoardError> {
-    board.engine.hold(true);
+    board.pin_engine(true);
     let start = board.fingerprint()?;
     if !comes_back(board, progress)? {
         return Ok(None);

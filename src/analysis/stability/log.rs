@@ -31,12 +31,12 @@ impl PopulationLog {
     ) -> Result<(), BoardError> {
         while let Some(next) = self.next_generation().filter(|&next| next <= target) {
             // The log of a board that never settles would otherwise grow without end.
-            let available = board.gpu().memory_cap();
+            let available = board.context().budget().cap();
             if size_of_val(&self.populations[..]) as u64 > available / 4 {
                 return Err(BoardError::Outgrown { generation: board.generation(), available });
             }
             board.step_to(next, progress)?;
-            self.populations.push(board.wide_population()?);
+            self.populations.push(board.population()?);
         }
         board.step_to(target, progress)
     }

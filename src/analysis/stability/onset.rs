@@ -43,9 +43,9 @@ pub(crate) fn run_until_stable_logging(
     let seen = search.watch_until(limit)?;
     // Until now a change of engine could only put off seeing the cycle. From here on it would make
     // equal cells look different.
-    search.board.engine.hold(true);
+    search.board.pin_engine(true);
     let outcome = conclude(&mut search, seen, limit);
-    search.board.engine.hold(false);
+    search.board.pin_engine(false);
     outcome
 }
 
@@ -77,7 +77,7 @@ fn conclude(
     let onset = search.first_generation_of(&cycle)?;
     search.go_to(onset.min(limit))?;
     // When only ships are left, theirs is the period that a user sees.
-    let only_ships = search.board.wide_population()? == cycle.ships_at(onset).wide_population();
+    let only_ships = search.board.population()? == cycle.ships_at(onset).population();
     let periods = cycle.ships.iter().map(|ship| i64::from(ship.period));
     let common = periods.reduce(|a, b| (a / gcd(a, b)).saturating_mul(b));
     let ships_period = common.filter(|_| only_ships).map(i64::unsigned_abs);
@@ -110,7 +110,7 @@ impl Search<'_> {
         let mut next_thorough_look = FIRST_THOROUGH_LOOK;
         loop {
             let (now, last) =
-                (self.board.generation(), self.waypoints[self.waypoints.len() - 1].generation());
+                (self.board.generation(), self.waypoints[self.waypoints.len() - 1].generation);
             if now - start > 2 * (last - start) {
                 self.add_waypoint()?;
             }
@@ -131,12 +131,12 @@ impl Search<'_> {
     /// The waypoints after the starting point take at most a quarter of the memory cap. The oldest
     /// go first, since the cycle is more likely to begin late.
     fn add_waypoint(&mut self) -> Result<(), BoardError> {
-        let budget = self.board.gpu().memory_cap() / 4;
+        let budget = self.board.context().budget().cap() / 4;
         let bytes = self.board.snapshot_bytes()?;
         if bytes > MAX_WAYPOINT.min(budget) {
             return Ok(());
         }
-        while self.waypoints[1..].iter().map(|it| it.most_memory()).sum::<u64>() + bytes > budget {
+        while self.waypoints[1..].iter().map(|it| it.max_memory()).sum::<u64>() + bytes > budget {
             self.waypoints.remove(1);
         }
         self.waypoints.push(self.board.snapshot()?);
@@ -149,7 +149,7 @@ impl Search<'_> {
         let (limit, is_finite) = (self.board.generation(), self.board.grid().is_finite());
         let most = if is_finite { MAX_PAST_LIMIT } else { MAX_WHILE_GROWING };
         // On the plane each engine has its own idea of the area, and the result must have none.
-        let Counts { area, population, .. } = self.board.engine.counts()?;
+        let Counts { area, population, .. } = self.board.counts()?;
         let area = if is_finite { area.into() } else { population.saturating_mul(16) };
         let (longest_period, gap) = look_ahead(area, most);
         self.watcher.search_again();
@@ -186,7 +186,7 @@ impl Search<'_> {
     /// Fingerprints only suggest a cycle. This compares the cells.
     fn repeats_exactly(&mut self, length: u64) -> Result<bool, BoardError> {
         let before = self.board.snapshot()?;
-        self.step_to(before.generation().saturating_add(length))?;
+        self.step_to(before.generation.saturating_add(length))?;
         let repeats = self.board.snapshot()?.has_same_cells(&before);
         self.board.restore(&before)?;
         Ok(repeats)
@@ -218,9 +218,9 @@ impl Search<'_> {
 
     fn fingerprint_without_ships(&mut self, cycle: &Cycle) -> Result<u64, BoardError> {
         let ships = cycle.ships_at(self.board.generation());
-        self.board.toggle(&ships)?;
+        self.board.toggle(&ships, &Progress::default())?;
         let fingerprint = self.board.fingerprint()?;
-        self.board.toggle(&ships)?;
+        self.board.toggle(&ships, &Progress::default())?;
         Ok(fingerprint)
     }
 
@@ -235,18 +235,18 @@ impl Search<'_> {
             if !self.repeats_after(cycle.length, cycle)? {
                 break waypoint;
             }
-            inside = waypoint.generation();
+            inside = waypoint.generation;
             if self.waypoints.is_empty() {
                 self.waypoints.push(waypoint);
                 return Ok(inside);
             }
         };
-        while inside - outside.generation() > 1 {
+        while inside - outside.generation > 1 {
             self.board.restore(&outside)?;
-            self.step_to(outside.generation().midpoint(inside))?;
+            self.step_to(outside.generation.midpoint(inside))?;
             let middle = self.board.snapshot()?;
             if self.repeats_after(cycle.length, cycle)? {
-                inside = middle.generation();
+                inside = middle.generation;
             } else {
                 outside = middle;
             }
@@ -256,7 +256,7 @@ impl Search<'_> {
     }
 
     fn go_to(&mut self, generation: u64) -> Result<(), BoardError> {
-        let nearest = self.waypoints.iter().rfind(|waypoint| waypoint.generation() <= generation);
+        let nearest = self.waypoints.iter().rfind(|waypoint| waypoint.generation <= generation);
         self.board.restore(nearest.unwrap_or(&self.waypoints[0]))?;
         self.step_to(generation)
     }

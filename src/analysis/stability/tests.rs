@@ -6,13 +6,13 @@ use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
 /// The generation, population and period.
-fn settle(cells: &Cells, rule: Rule, grid: Grid, limit: u64) -> (u64, u64, Option<u64>) {
+fn settle(cells: &Cells, rule: Rule, grid: Grid, limit: u64) -> (u64, u128, Option<u64>) {
     let mut board = gpu::board(cells, rule, grid);
     let period = run_until_stable(&mut board, limit, &Progress::default()).unwrap();
     (board.generation(), board.population().unwrap(), period)
 }
 
-fn on_plane(name: &str, limit: u64) -> (u64, u64, Option<u64>) {
+fn on_plane(name: &str, limit: u64) -> (u64, u128, Option<u64>) {
     settle(&gpu::named(name, 0, 0), Rule::LIFE, Grid::PLANE, limit)
 }
 

@@ -5,10 +5,11 @@
 
 use super::onset::{FIRST_THOROUGH_LOOK, MAX_PAST_LIMIT, OBSERVATION_GAP as GAP, look_ahead};
 use crate::analysis::census::gcd;
-use crate::engine::{BoardBatch, BoardCells, BoardCounts, BoardError, SoupSpec};
+use crate::engine::{BoardBatch, BoardCells, BoardCounts, BoardError};
 use crate::gpu::Gpu;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
+use crate::life::soup::SoupSpec;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

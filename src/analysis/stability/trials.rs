@@ -1,8 +1,7 @@
 //! Finds ships under rules that the census does not cover, by running each cluster alone.
 
 use crate::analysis::census::{Flight, Ship, common_period};
-use crate::engine::{Board, BoardError};
-use crate::gpu::Gpu;
+use crate::engine::{Board, BoardError, Context};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::{Cancelled, Progress};
@@ -14,7 +13,7 @@ const MAX_PERIOD: usize = 256;
 const MAX_SIDE: i64 = 256;
 
 /// Of the cells that are looked at to find the clusters.
-const MAX_PROBES: u64 = 1 << 25;
+const MAX_PROBES: u128 = 1 << 25;
 
 /// For one search. Each is read back from the GPU.
 const MAX_GENERATIONS: usize = 4096;
@@ -26,12 +25,12 @@ const COST_OF_A_BOARD: usize = 16;
 type Form = Vec<(i64, i64, u8)>;
 
 pub(super) fn find_ships(
-    gpu: &Gpu,
+    context: &Context,
     pattern: &Pattern,
     progress: &Progress,
 ) -> Result<Vec<Ship>, BoardError> {
     let (rule, gap) = (pattern.rule, 2 * pattern.rule.range());
-    let probes = pattern.cells.population().saturating_mul(u64::from(2 * gap + 1).pow(2));
+    let probes = pattern.cells.population().saturating_mul(u128::from(2 * gap + 1).pow(2));
     if pattern.grid != Grid::PLANE || rule.has_b0() || probes > MAX_PROBES {
         return Ok(Vec::new());
     }
@@ -43,7 +42,7 @@ pub(super) fn find_ships(
                 return Ok(Vec::new());
             }
             let alone = cluster.translated(CellPos::default() - corner);
-            let flight = try_flying(gpu, alone, rule, &mut spent, progress)?;
+            let flight = try_flying(context, alone, rule, &mut spent, progress)?;
             flights.insert(form.clone(), flight.map(Arc::new));
         }
         ships.extend(flights[&form].clone().map(|flight| Ship::new(flight, corner, Grid::PLANE)));
@@ -53,7 +52,7 @@ pub(super) fn find_ships(
 
 /// Whether the ships of each velocity, run together, do just what each does alone.
 pub(super) fn fleets_hold(
-    gpu: &Gpu,
+    context: &Context,
     ships: &[Ship],
     rule: Rule,
     progress: &Progress,
@@ -68,7 +67,7 @@ pub(super) fn fleets_hold(
             fleet.iter().for_each(|ship| ship.draw(time, &mut cells));
             cells
         };
-        let mut board = on_the_plane(gpu, cells_at(0), rule, progress)?;
+        let mut board = on_the_plane(context, cells_at(0), rule, progress)?;
         for time in 1..=period {
             if next_cells(&mut board, progress)? != cells_at(time) {
                 return Ok(false);
@@ -106,14 +105,14 @@ fn form_of(cells: &Cells) -> Option<(CellPos, Form)> {
 
 /// `cells` have their corner at the origin.
 fn try_flying(
-    gpu: &Gpu,
+    context: &Context,
     cells: Cells,
     rule: Rule,
     spent: &mut usize,
     progress: &Progress,
 ) -> Result<Option<Flight>, BoardError> {
     let mut times = FxHashMap::from_iter(form_of(&cells).map(|(_, form)| (form, 0)));
-    let mut board = on_the_plane(gpu, cells.clone(), rule, progress)?;
+    let mut board = on_the_plane(context, cells.clone(), rule, progress)?;
     let mut phases = vec![cells];
     *spent += COST_OF_A_BOARD;
     while phases.len() <= MAX_PERIOD {
@@ -130,12 +129,12 @@ fn try_flying(
 }
 
 fn on_the_plane(
-    gpu: &Gpu,
+    context: &Context,
     cells: Cells,
     rule: Rule,
     progress: &Progress,
 ) -> Result<Board, BoardError> {
-    Board::load(gpu, &Pattern { cells, rule, ..Pattern::default() }, progress)
+    Board::load(context, &Pattern { cells, rule, ..Pattern::default() }, progress)
 }
 
 fn next_cells(board: &mut Board, progress: &Progress) -> Result<Cells, BoardError> {

@@ -31,7 +31,7 @@ impl Watcher {
         board: &mut Board,
         progress: &Progress,
     ) -> Result<Option<Cycle>, BoardError> {
-        self.observe_counts(board.engine.counts()?, board, progress)
+        self.observe_counts(board.counts()?, board, progress)
     }
 
     /// The board may have run on since it was counted. It is read only to look for ships.

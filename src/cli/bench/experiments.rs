@@ -7,10 +7,10 @@ use super::stepping::SHORT_RUN;
 use super::window::{RULE, TURN, boiling};
 use super::{Bench, in_turns, output_of, seconds, torus};
 use crate::analysis::experiment::{Sweep, World};
-use crate::engine::Soup;
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::render::camera::Pixels;
 use crate::session::Origin;
 use anyhow::Result;
@@ -37,7 +37,8 @@ fn many_soups(bench: &mut Bench<'_>) -> Result<()> {
     };
     let mut one = || bench.stepping_seconds(&torus(4096)?, SHORT_RUN, 1);
     one()?;
-    let mut many = || seconds(|| sweep.run(&bench.gpu, false, &Progress::default(), |_| Ok(())));
+    let mut many =
+        || seconds(|| sweep.run(&bench.context, false, &Progress::default(), |_| Ok(())));
     let [one, many] = in_turns(2, [&mut one, &mut many])?;
     bench.note("1,000 soups of 256x256, 1,200 generations", many, "s")?;
     let share = 100.0 * (1000.0 / many) / (256.0 / one);

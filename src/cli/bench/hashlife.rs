@@ -116,12 +116,8 @@ fn load_and_draw(bench: &mut Bench<'_>, path: &Path) -> Result<()> {
 
 fn choice(bench: &mut Bench<'_>, name: &str, origin: &Origin, generations: u64) -> Result<()> {
     let pattern = bench.board(origin)?.read_pattern()?;
-    let gpu = &bench.gpu;
     let on = |engine: Option<EngineKind>| {
-        EngineKind::ask(engine, gpu);
-        let board = Board::new(gpu, &pattern);
-        EngineKind::ask(Some(EngineKind::Gpu), gpu);
-        let mut board = board?;
+        let mut board = Board::new(bench.context.with_engine(engine), &pattern)?;
         seconds(|| Ok(board.step(generations)?))
     };
     let [on_gpu, on_hashlife, automatic] = in_turns(

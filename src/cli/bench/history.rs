@@ -9,7 +9,7 @@ use anyhow::Result;
 pub(super) fn history(bench: &mut Bench<'_>) -> Result<()> {
     let progress = Progress::default();
     let run = |keeps_history: bool| -> Result<(Session, f64)> {
-        let mut session = Session::starting_from(&bench.gpu, torus(4096)?, &progress)?;
+        let mut session = Session::starting_from(&bench.context, torus(4096)?, &progress)?;
         session.board().warm_up();
         if !keeps_history {
             session.set_history_budget(0);

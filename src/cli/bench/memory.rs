@@ -55,8 +55,7 @@ pub(super) fn memory(bench: &mut Bench<'_>) -> Result<()> {
     for side in [16_384u32, 65_536] {
         // Fails as a board would, so that a small GPU skips what it cannot hold.
         let on_gpu =
-            super::torus(side)?.build(&bench.gpu, &Default::default())?.engine.memory_bytes()
-                as f64;
+            super::torus(side)?.build(&bench.context, &Default::default())?.memory_bytes() as f64;
         bench.gpu.wait()?;
         let cells = f64::from(side).powi(2);
         bench.judge(

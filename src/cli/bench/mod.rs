@@ -15,12 +15,13 @@ mod window;
 
 use super::arguments::BenchArguments;
 use super::console::Console;
-use crate::engine::{Board, EngineKind, Soup};
-use crate::gpu::{Gpu, Tuning};
+use crate::engine::{Board, Context, EngineKind};
+use crate::gpu::Gpu;
 use crate::life::geometry::Edges;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::session::Origin;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
 use std::path::PathBuf;
 use std::process::Command;
@@ -64,6 +65,8 @@ struct Figure {
 
 pub(super) struct Bench<'a> {
     gpu: Gpu,
+    /// Its boards stay on the GPU. Only the section on HashLife asks for another engine.
+    context: Context,
     arguments: &'a BenchArguments,
     /// `None` while JSON is wanted.
     console: Option<&'a mut Console>,
@@ -74,11 +77,10 @@ pub(super) struct Bench<'a> {
 }
 
 pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result<()> {
-    let gpu = arguments.gpu.open()?;
+    let context = arguments.gpu.context()?.with_engine(EngineKind::Gpu);
+    let gpu = context.gpu()?.clone();
     super::doctor::measure(&gpu)?;
-    // The section on HashLife alone asks for another.
-    EngineKind::ask(Some(EngineKind::Gpu), &gpu);
-    let (tuning, has_golly) = (Tuning::of(&gpu), golly::is_installed());
+    let (tuning, has_golly) = (gpu.tuning(), golly::is_installed());
     if !arguments.json {
         console.line(format!(
             "{}: {} generations a pass, {} invocations at once",
@@ -94,6 +96,7 @@ pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result
     }
     let mut bench = Bench {
         gpu,
+        context,
         arguments,
         console: (!arguments.json).then_some(&mut *console),
         section: "",
@@ -187,7 +190,7 @@ impl Bench<'_> {
 
     /// With its kernels compiled.
     fn board(&self, origin: &Origin) -> Result<Board> {
-        let board = origin.build(&self.gpu, &Default::default())?;
+        let board = origin.build(&self.context, &Default::default())?;
         board.warm_up();
         Ok(board)
     }

@@ -1,6 +1,7 @@
 //! The window's viewer, overlay and pacing, drawing for a simulated display.
 
-use crate::gpu::{Gpu, Submission, Texture, Tuning};
+use crate::engine::{Context, EngineKind};
+use crate::gpu::{Gpu, Submission, Texture};
 use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{PICTURE_FORMAT, picture_target};
 use crate::session::{Origin, Speed};
@@ -28,7 +29,8 @@ pub(super) struct Offscreen {
 
 impl Offscreen {
     pub fn open(gpu: &Gpu, origin: Origin, pixels: Pixels, blocks: bool) -> Result<Self> {
-        let mut viewer = Viewer::new(gpu, None, Arc::new(|| {}))?;
+        let mut viewer =
+            Viewer::new(&Context::from(gpu).with_engine(EngineKind::Gpu), None, Arc::new(|| {}))?;
         viewer.begin_with(origin, None)?;
         viewer.playback.speed = Speed::Max;
         let mut screen = Screen::new(gpu, PICTURE_FORMAT);
@@ -37,7 +39,7 @@ impl Offscreen {
             gpu: gpu.clone(),
             viewer,
             screen,
-            pacer: FramePacer::new(Tuning::of(gpu).pacing),
+            pacer: FramePacer::new(gpu.tuning().pacing),
             pixels,
             target: picture_target(gpu, pixels),
             in_flight: VecDeque::new(),

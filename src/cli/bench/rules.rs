@@ -3,9 +3,9 @@
 use super::Bench;
 use super::Target::{AtLeast, AtMost};
 use super::offscreen::Offscreen;
-use crate::engine::{Soup, SoupSpec};
 use crate::life::geometry::Edges;
 use crate::life::pattern::Pattern;
+use crate::life::soup::{Soup, SoupSpec};
 use crate::render::camera::Pixels;
 use crate::session::Origin;
 use crate::viewer::PRESETS;
@@ -38,7 +38,7 @@ pub(super) fn rules(bench: &mut Bench<'_>) -> Result<()> {
             bench.judge("  against Golly", theirs / ours, "times", AtLeast(target))?;
         }
     }
-    let bytes = bench.board(&soup("Star Wars", 8192, Edges::Torus)?)?.engine.memory_bytes();
+    let bytes = bench.board(&soup("Star Wars", 8192, Edges::Torus)?)?.memory_bytes();
     let bits = 8.0 * bytes as f64 / 8192f64.powi(2);
     bench.judge("Star Wars, 8192x8192, on the GPU", bits, "bits/cell", AtMost(5.5))
 }

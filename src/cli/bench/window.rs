@@ -4,9 +4,9 @@ use super::Target::{AtLeast, AtMost};
 use super::offscreen::Offscreen;
 use super::{Bench, in_turns, output_of, seconds, torus};
 use crate::cli::console::warn;
-use crate::engine::Soup;
 use crate::gpu::{Pacing, Tuning};
 use crate::life::geometry::Grid;
+use crate::life::soup::Soup;
 use crate::render::camera::Pixels;
 use crate::session::Origin;
 use anyhow::Result;
@@ -36,9 +36,9 @@ impl Bench<'_> {
         let (mut board, started) = (self.board(&boiling()?)?, Instant::now());
         let took = seconds(|| {
             while started.elapsed() < TURN {
-                board.engine.advance(u64::MAX)?;
+                board.advance(u64::MAX)?;
             }
-            Ok(board.engine.finish()?)
+            Ok(board.finish()?)
         })?;
         Ok(board.generation() as f64 / took)
     }
@@ -80,12 +80,12 @@ impl Bench<'_> {
     }
 
     fn blocking_display(&mut self) -> Result<()> {
-        let (usual, mut frames) = (Tuning::of(&self.gpu), 0.0);
+        let (usual, mut frames) = (self.gpu.tuning(), 0.0);
         let mut blocked = || {
-            Tuning { pacing: Pacing::Hardware, ..usual }.apply_to(&self.gpu);
+            self.gpu.set_tuning(Tuning { pacing: Pacing::Hardware, ..usual });
             let window = Offscreen::open(&self.gpu, boiling()?, Pixels::new(320, 200), true);
             let rates = window.and_then(|mut window| window.run(TURN, false));
-            usual.apply_to(&self.gpu);
+            self.gpu.set_tuning(usual);
             let [frame_rate, rate] = rates?;
             frames += frame_rate / f64::from(ROUNDS);
             Ok(rate)

@@ -5,14 +5,16 @@ use super::layout::{Layout, TilePos};
 use super::pool::bytes_per_slot;
 use super::records::SoupSpan;
 use super::shaders::Program;
-use super::table::TileRows;
 use super::transfer::TILES_PER_TRANSFER;
-use crate::engine::{BoardError, Engine, SoupSpec};
-use crate::gpu::{Gpu, Pacing, Tuning};
+use crate::engine::error::BoardError;
+use crate::engine::interface::Engine;
+use crate::engine::snapshot::TileRows;
+use crate::gpu::{Gpu, Pacing};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::SoupSpec;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct BoardCounts {
@@ -38,28 +40,28 @@ impl BoardBatch {
         let layout = Layout::new(grid, CellPos::default(), rule);
         let Some([columns, rows]) = layout.finite_tiles() else { return 0 };
         // Enough to keep it busy. More would only hold rows back, and take memory.
-        let enough = if Tuning::of(gpu).pacing == Pacing::Software { 1536 } else { 1 << 15 };
-        let room = gpu.empty_reservation().room() / bytes_per_slot(layout.planes) / 3;
+        let enough = if gpu.tuning().pacing == Pacing::Software { 1536 } else { 1 << 15 };
+        let room = gpu.budget().room() / bytes_per_slot(layout.planes) / 3;
         (room.min(enough) / (u64::from(columns) * u64::from(rows))) as usize
     }
 
     fn empty(gpu: &Gpu, grid: Grid, rule: Rule, boards: usize) -> Result<Self, BoardError> {
         let mut layout = Layout::new(grid, CellPos::default(), rule);
         layout.boards = boards as u32;
-        let engine = GpuEngine::empty(gpu, Tuning::of(gpu), layout, rule)?;
+        let engine = GpuEngine::empty(gpu, layout, rule)?;
         Ok(Self { tiles_each: (engine.table.entries.len() - 1) / boards, engine })
     }
 
     /// There must be at least one, and all must have the same finite grid and the same rule.
     pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
-        soups.iter().try_for_each(|board| board.soup.check(board.grid))?;
+        soups.iter().try_for_each(SoupSpec::check).map_err(BoardError::InvalidSoup)?;
         let mut tray = Self::empty(gpu, soups[0].grid, soups[0].rule, soups.len())?;
         let (stamp, tiles) = (tray.engine.revise(), tray.tiles_each as u32);
         let kernel = tray.engine.pool.kernel(Program::Soup, "fill", &[])?;
         let mut encoder = gpu.encoder("soups");
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (place, &board) in (0..).zip(soups) {
-            let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(board, stamp) };
+            let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(&board, stamp) };
             kernel.dispatch(&mut pass, &span, [tiles, 1]);
         }
         drop(pass);

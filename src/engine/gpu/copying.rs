@@ -8,17 +8,16 @@ use super::atlas::Atlas;
 use super::pool::{Pool, atlas_fitting};
 use super::shaders::Program;
 use super::table::Entry;
-use crate::engine::{BoardError, Engine};
+use crate::engine::error::BoardError;
+use crate::engine::interface::Engine;
 use crate::gpu::NamedResources;
 use crate::life::rule::Rule;
 
 impl GpuEngine {
     pub(super) fn copy(&mut self) -> Result<Self, BoardError> {
         self.survey()?;
-        let room = self.gpu.empty_reservation().room();
-        let mut twin =
-            Self::with_table(&self.gpu, self.tuning, self.table.clone(), self.rule, room)?;
-        (twin.generation, twin.revision.number) = (self.generation, self.revision.number);
+        let mut twin = Self::with_table(&self.gpu, self.table.clone(), self.rule)?;
+        (twin.generation, twin.revision) = (self.generation, self.revision);
         (twin.frontier, twin.surveys) = (self.frontier.clone(), self.surveys.clone());
         twin.take_cells_from(&self.pool)?;
         Ok(twin)
@@ -31,7 +30,7 @@ impl GpuEngine {
             return Ok(());
         }
         let (slots, room) = (self.table.slots().into(), self.pool.memory.room());
-        let atlas = atlas_fitting(&self.gpu, self.tuning, new.planes, [slots; 2], room)?;
+        let atlas = atlas_fitting(&self.gpu, new.planes, [slots; 2], room)?;
         self.table.layout = new;
         if let Err(error) = self.move_into(atlas) {
             self.table.layout = old;

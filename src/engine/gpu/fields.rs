@@ -8,8 +8,9 @@ use super::pacing::Work;
 use super::pool::SUMMARY_BYTES;
 use super::shaders::{GROUP, Program, TINT_TOTALS, groups_for};
 use super::window::{Scale, Window};
+use crate::engine::error::BoardError;
+use crate::engine::field::{Contrast, Draw, FIELD_FORMAT, FieldRequest};
 use crate::engine::texels::FieldPlan;
-use crate::engine::{BoardError, Contrast, Engine, FIELD_FORMAT, FieldRequest};
 use crate::gpu::{Buffer, Gpu, NamedResources, Texture};
 use std::time::Duration;
 
@@ -133,7 +134,7 @@ impl GpuEngine {
                 self.gpu.try_allocate(|| self.gpu.storage("summaries", size))?;
             self.fields.summarised = None;
         }
-        let now = (self.revision.number, contrast);
+        let now = (self.revision, contrast);
         let last = self.fields.summarised.replace(now).filter(|last| last.1 == contrast);
         if last == Some(now) {
             return Ok(Duration::ZERO);

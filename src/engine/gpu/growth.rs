@@ -9,7 +9,7 @@ use super::layout::{TILE_WIDTH, TilePos};
 use super::pool::atlas_fitting;
 use super::records::{Link, Span};
 use super::shaders::{Program, groups_for};
-use crate::engine::{BoardError, Engine};
+use crate::engine::error::BoardError;
 use crate::gpu::GpuError;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -170,7 +170,7 @@ impl GpuEngine {
             let empty =
                 Vec::from_iter(self.table.tiles().filter(|&tile| !self.table.is_occupied(tile)));
             empty.into_iter().for_each(|tile| self.free(tile));
-            self.frontier.note_edit(self.table.tiles(), self.revision.number);
+            self.frontier.note_edit(self.table.tiles(), self.revision);
             self.allocate(wanted())?;
         }
         // Should they stay empty, they are freed again.
@@ -221,7 +221,7 @@ impl GpuEngine {
             let wanted = (capacity * 3 / 2).max(slots + slots / 16 + 5 * slots.isqrt());
             let room = self.pool.memory.room();
             let planes = self.pool.planes;
-            let atlas = atlas_fitting(&self.gpu, self.tuning, planes, [slots, wanted], room)?;
+            let atlas = atlas_fitting(&self.gpu, planes, [slots, wanted], room)?;
             log::debug!("growing from {capacity} to {} slots", atlas.places() / planes);
             self.move_into(atlas)?;
         }

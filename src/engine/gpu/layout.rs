@@ -170,7 +170,7 @@ impl Layout {
         [self.across, self.down].map(Axis::loan)
     }
 
-    fn tile_at(&self, cell: CellPos) -> TilePos {
+    pub fn tile_at(&self, cell: CellPos) -> TilePos {
         let offset = cell - self.anchor;
         TilePos { x: self.across.tile_at(offset.x), y: self.down.tile_at(offset.y) }
     }

@@ -23,13 +23,14 @@ mod tests;
 mod transfer;
 mod window;
 
-use super::{
-    BoardError, Contrast, Counts, Engine, EngineKind, FieldRequest, Lattice, Revision, SavedBoard,
-    Snapshot, Viewport,
-};
+use super::error::BoardError;
+use super::field::{Contrast, Draw, FieldRequest, Lattice, Viewport};
+use super::interface::{Counts, Engine, EngineInfo, Region, Source, Suitability, Usage};
+use super::resources::Resources;
+use super::snapshot::{SavedCells, SavedTiles, Snapshot};
 use crate::gpu::{Buffer, Gpu, Texture, Tuning};
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{Cells, Pattern};
+use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use layout::Layout;
@@ -44,6 +45,41 @@ pub(crate) use batch::{BoardBatch, BoardCells, BoardCounts};
 pub(super) use stepping::activity_generations;
 
 pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
+
+pub(super) const INFO: EngineInfo = EngineInfo {
+    name: "gpu",
+    title: "GPU",
+    check: |_, _| Ok(()),
+    suitability: |_| Suitability::Fair,
+    create,
+    needs_gpu: true,
+    start_seconds: 0.05,
+    // On the plane it waits for a survey at least every 104 generations.
+    max_rate: 3e5,
+    has_cache: false,
+};
+
+fn create(
+    resources: &Resources,
+    source: Source<'_>,
+    progress: &Progress,
+) -> Result<Box<dyn Engine>, BoardError> {
+    let gpu = resources.gpu()?;
+    let engine = match source {
+        Source::Soup(spec) => GpuEngine::random(gpu, spec, progress)?,
+        Source::Pattern(pattern) => GpuEngine::from_cells(gpu, source, &pattern.cells, progress)?,
+        Source::Snapshot(snapshot @ Snapshot { cells: SavedCells::Tiles(tiles), .. }) => {
+            let layout = Layout::new(snapshot.grid, tiles.anchor, snapshot.rule);
+            let mut engine = GpuEngine::empty(gpu, layout, snapshot.rule)?;
+            engine.restore_tiles(snapshot, tiles)?;
+            engine
+        }
+        Source::Snapshot(snapshot) => {
+            GpuEngine::from_cells(gpu, source, &snapshot.to_cells(), progress)?
+        }
+    };
+    Ok(Box::new(engine))
+}
 
 /// About what a board of this size takes of the memory cap.
 pub(crate) fn memory_for(width: u32, height: u32, rule: Rule) -> u64 {
@@ -62,7 +98,7 @@ pub(super) struct GpuEngine {
     lookup: Texture,
     generation: u64,
     /// Tiles that are written are stamped with the number of the state that they become part of.
-    revision: Revision,
+    revision: u64,
     pacer: Pacer,
     in_flight: VecDeque<submissions::InFlight>,
     stepper: stepping::Stepper,
@@ -74,41 +110,35 @@ pub(super) struct GpuEngine {
 }
 
 impl GpuEngine {
-    pub fn load(gpu: &Gpu, pattern: &Pattern, progress: &Progress) -> Result<Self, BoardError> {
+    /// Loads `cells`, with the grid, rule and generation of `source`.
+    fn from_cells(
+        gpu: &Gpu,
+        source: Source<'_>,
+        cells: &Cells,
+        progress: &Progress,
+    ) -> Result<Self, BoardError> {
         // With the origin in the middle of a tile, a small pattern wakes one tile and not four.
-        let layout = Layout::new(pattern.grid, CellPos::new(-52, -64), pattern.rule);
-        let mut engine = Self::empty(gpu, Tuning::of(gpu), layout, pattern.rule)?;
-        engine.generation = pattern.generation;
-        engine.flip(&pattern.cells, transfer::OnCancel::Leave, progress)?;
-        // Even an empty board is to be counted at its own generation.
+        let layout = Layout::new(source.grid(), CellPos::new(-52, -64), source.rule());
+        let mut engine = Self::empty(gpu, layout, source.rule())?;
+        engine.generation = source.generation();
+        engine.flip(cells, transfer::OnCancel::Leave, progress)?;
+        // A new revision makes even an empty board get counted at its own generation.
         engine.revise();
         Ok(engine)
     }
 
-    /// An empty plane, which may pass the cap for as long as the board that it replaces lives.
-    pub fn stand_in(gpu: &Gpu) -> Result<Self, BoardError> {
-        let table = Table::new(Layout::new(Grid::PLANE, CellPos::default(), Rule::LIFE));
-        Self::with_table(gpu, Tuning::of(gpu), table, Rule::LIFE, u64::MAX)
-    }
-
-    fn empty(gpu: &Gpu, tuning: Tuning, layout: Layout, rule: Rule) -> Result<Self, BoardError> {
+    fn empty(gpu: &Gpu, layout: Layout, rule: Rule) -> Result<Self, BoardError> {
         rule.check_grid(layout.grid)?;
         // A finite board that cannot fit is refused before its table, which is large too, is built.
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
-        let room = gpu.empty_reservation().room();
-        atlas_fitting(gpu, tuning, layout.planes, [1 + columns * rows; 2], room)?;
-        Self::with_table(gpu, tuning, Table::new(layout), rule, room)
+        atlas_fitting(gpu, layout.planes, [1 + columns * rows; 2], gpu.budget().room())?;
+        Self::with_table(gpu, Table::new(layout), rule)
     }
 
-    fn with_table(
-        gpu: &Gpu,
-        tuning: Tuning,
-        table: Table,
-        rule: Rule,
-        room: u64,
-    ) -> Result<Self, BoardError> {
-        let atlas =
-            atlas_fitting(gpu, tuning, table.layout.planes, [table.slots().into(); 2], room)?;
+    fn with_table(gpu: &Gpu, table: Table, rule: Rule) -> Result<Self, BoardError> {
+        let tuning = gpu.tuning();
+        let room = gpu.budget().room();
+        let atlas = atlas_fitting(gpu, table.layout.planes, [table.slots().into(); 2], room)?;
         let mut pool = Pool::new(gpu, tuning, atlas, &table)?;
         pool.ensure_spare()?;
         Ok(Self {
@@ -119,7 +149,7 @@ impl GpuEngine {
             rule,
             lookup: codegen::lookup(gpu, rule),
             generation: 0,
-            revision: Revision::of_new_board(),
+            revision: 0,
             pacer: Pacer::new(tuning.pacing),
             in_flight: VecDeque::new(),
             stepper: Default::default(),
@@ -130,76 +160,45 @@ impl GpuEngine {
         })
     }
 
-    /// Starts a new state, and returns the stamp for the tiles that are written into it.
-    fn revise(&mut self) -> u32 {
-        self.stepper.drop_spare_cells();
-        self.revision.number += 1;
-        self.revision.number as u32
-    }
-}
-
-impl Engine for GpuEngine {
-    fn gpu(&self) -> &Gpu {
-        &self.gpu
-    }
-
     fn grid(&self) -> Grid {
         self.table.layout.grid
     }
 
-    fn rule(&self) -> Rule {
-        self.rule
+    /// Starts a new state, and returns the stamp for the tiles that are written into it.
+    fn revise(&mut self) -> u32 {
+        self.stepper.drop_spare_cells();
+        self.revision += 1;
+        self.revision as u32
     }
+}
 
-    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
-        rule.check_grid(self.grid())?;
-        self.lay_out_for(rule)?;
-        if std::mem::replace(&mut self.rule, rule) != rule {
-            self.lookup = codegen::lookup(&self.gpu, rule);
-        }
-        self.revise();
-        Ok(())
-    }
-
+impl Engine for GpuEngine {
     fn generation(&self) -> u64 {
         self.generation
     }
 
-    fn revision(&self) -> Revision {
-        self.revision
-    }
-
-    fn memory_bytes(&self) -> u64 {
-        self.pool.memory.bytes()
-    }
-
-    fn kind(&self) -> EngineKind {
-        EngineKind::Gpu
+    fn usage(&self) -> Usage {
+        Usage { memory_bytes: self.pool.memory.bytes(), busy_time: self.pacer.stepping_time }
     }
 
     fn stride(&self) -> u64 {
         self.full_step().generations.into()
     }
 
-    fn set_tuning(&mut self, tuning: Tuning) {
-        (self.tuning, self.pacer.pacing) = (tuning, tuning.pacing);
+    fn advance(&mut self, limit: u64) -> Result<(), BoardError> {
+        // The adapter may have been measured since the last slice.
+        self.tuning = self.gpu.tuning();
+        self.pacer.pacing = self.tuning.pacing;
+        self.queue_slice(limit)
     }
 
-    fn busy_time(&self) -> Duration {
-        self.pacer.stepping_time
+    fn finish(&mut self) -> Result<(), BoardError> {
+        self.wait_until(|engine| engine.in_flight.is_empty())
     }
 
     fn warm_up(&self) -> Result<(), BoardError> {
         self.compile(self.full_step())?;
         self.compile(self.step_of(1))
-    }
-
-    fn advance(&mut self, limit: u64) -> Result<(), BoardError> {
-        if limit == 0 { Ok(()) } else { self.queue_slice(limit) }
-    }
-
-    fn finish(&mut self) -> Result<(), BoardError> {
-        self.wait_until(|engine| engine.in_flight.is_empty())
     }
 
     fn request_counts(&mut self) -> Result<Duration, BoardError> {
@@ -214,41 +213,60 @@ impl Engine for GpuEngine {
         self.table.bounds()
     }
 
-    fn counts(&mut self) -> Result<Counts, BoardError> {
-        self.survey()?;
-        Ok(Counts { generation: self.generation, ..self.latest_counts() })
-    }
-
-    fn read(&mut self, within: Option<CellRect>, progress: &Progress) -> Result<Cells, BoardError> {
-        self.read_within(within, progress)
-    }
-
-    fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
-        Ok(self.read_tiles(self.tiles_under(cells)?, &Progress::default())?.shared_with(cells))
+    fn read(&mut self, region: Region<'_>, progress: &Progress) -> Result<Cells, BoardError> {
+        match region {
+            Region::All => self.read_within(None, progress),
+            Region::Rect(rect) => self.read_within(Some(rect), progress),
+            Region::Cells(cells) => {
+                Ok(self.read_tiles(self.tiles_under(cells)?, progress)?.shared_with(cells))
+            }
+        }
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
         self.flip(cells, transfer::OnCancel::Revert, progress)
     }
 
+    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
+        rule.check_grid(self.grid())?;
+        self.lay_out_for(rule)?;
+        if self.rule != rule {
+            self.rule = rule;
+            self.lookup = codegen::lookup(&self.gpu, rule);
+        }
+        self.revise();
+        Ok(())
+    }
+
     fn snapshot_bytes(&self) -> u64 {
-        snapshot::bytes_for(self.surveys.occupied_tiles, self.pool.planes)
+        SavedTiles::bytes_for(self.surveys.occupied_tiles, self.pool.planes)
     }
 
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
-        Ok(Box::new(self.save_tiles()?))
+        let cells = SavedCells::Tiles(self.save_tiles()?);
+        Ok(Snapshot { rule: self.rule, grid: self.grid(), generation: self.generation, cells })
     }
 
-    fn can_restore(&self, snapshot: &dyn SavedBoard) -> bool {
-        self.restorable(snapshot).is_some()
-    }
-
-    fn restore(&mut self, snapshot: &dyn SavedBoard) -> Result<(), BoardError> {
-        self.restore_tiles(self.restorable(snapshot).expect("the caller checks `can_restore`"))
+    /// Only a snapshot whose tiles lie where this pool's do can be loaded in place.
+    fn reload(&mut self, source: Source<'_>) -> Result<bool, BoardError> {
+        if let Source::Snapshot(snapshot) = source
+            && let SavedCells::Tiles(tiles) = &snapshot.cells
+            && Layout::new(snapshot.grid, tiles.anchor, snapshot.rule) == self.table.layout
+        {
+            self.restore_tiles(snapshot, tiles)?;
+            return Ok(true);
+        }
+        Ok(false)
     }
 
     fn duplicate(&mut self) -> Result<Box<dyn Engine>, BoardError> {
         Ok(Box::new(self.copy()?))
+    }
+}
+
+impl Draw for GpuEngine {
+    fn revision(&self) -> u64 {
+        self.revision
     }
 
     fn contrast(&self) -> Option<Contrast> {
@@ -259,9 +277,9 @@ impl Engine for GpuEngine {
         self.look_ahead()
     }
 
-    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u128, BoardError> {
-        let twin = (twin as &mut dyn Any).downcast_mut().expect("a twin is a duplicate");
-        self.copy_to_spare(twin).map(Into::into)
+    fn prepare_twin(&mut self, twin: &mut dyn Any) -> Result<u128, BoardError> {
+        let twin: &mut Self = twin.downcast_mut().expect("a twin is on the same engine");
+        self.copy_to_spare(twin).map(u128::from)
     }
 
     fn lattice(&self, viewport: &Viewport) -> Lattice {

@@ -6,7 +6,7 @@ use super::layout::TILE_HEIGHT;
 use super::records::Pass;
 use super::shaders::{Program, Step, groups_for};
 use super::submissions::SubmissionKind;
-use crate::engine::BoardError;
+use crate::engine::error::BoardError;
 use crate::gpu::{GpuError, Kernel};
 
 /// The most workgroups in one dimension of a dispatch, on every adapter.
@@ -39,7 +39,7 @@ impl GpuEngine {
         Pass {
             slots,
             // One state for the spare cells, and one for when they become the current ones.
-            stamp: (self.revision.number + 2) as u32,
+            stamp: (self.revision + 2) as u32,
             wakes_all: wakes_all.into(),
             stores_all: self.stepper.is_spare_astray.into(),
             rows,

@@ -4,9 +4,11 @@ use super::atlas::{Atlas, AtlasLimits};
 use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::records::{Job, JobCounts, PoolShape, RowMasks, Tile};
 use super::shaders::{Program, TileShader};
-use super::table::{Table, TileRows};
-use crate::engine::BoardError;
-use crate::gpu::{Buffer, Gpu, GpuError, Kernel, NamedResources, Reservation, Texture, Tuning};
+use super::table::Table;
+use crate::engine::error::BoardError;
+use crate::engine::snapshot::TileRows;
+use crate::gpu::{Buffer, Gpu, GpuError, Kernel, NamedResources, Texture, Tuning};
+use crate::memory::Reservation;
 
 /// A job has a place in each half of the list.
 const JOB_BYTES: u64 = 2 * size_of::<Job>() as u64;
@@ -26,12 +28,11 @@ const ENOUGH_JOBS: u64 = 1 << 19;
 /// An atlas for `wanted` slots if that fits in `room`, or else the largest, if that has `needed`.
 pub(super) fn atlas_fitting(
     gpu: &Gpu,
-    tuning: Tuning,
     planes: u32,
     [needed, wanted]: [u64; 2],
     room: u64,
 ) -> Result<Atlas, BoardError> {
-    let (limits, bytes) = (AtlasLimits::of(gpu, tuning), bytes_per_slot(planes));
+    let (limits, bytes) = (AtlasLimits::of(gpu, gpu.tuning()), bytes_per_slot(planes));
     let addressable = (gpu.device().limits().max_storage_buffer_binding_size / SUMMARY_BYTES)
         .min(limits.most_places())
         / u64::from(planes);
@@ -107,7 +108,7 @@ impl Pool {
             jobs: gpu.storage("jobs", (slots * 8).min(ENOUGH_JOBS).max(slots) * JOB_BYTES),
             claimed: gpu.storage("claimed jobs", 4),
             seam_slots: (!seam.is_empty()).then(|| gpu.storage_from("seam slots", &seam)),
-            memory: gpu.empty_reservation(),
+            memory: gpu.budget().empty_reservation(),
             atlas,
             planes: layout.planes,
             samples_cells: tuning.samples_cells,

@@ -6,7 +6,7 @@ use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::records::{
     Job, JobCounts, Link, Pass, PoolShape, Report, RowMasks, SoupSpan, Span, Tile, Transfer,
 };
-use crate::engine::Contrast;
+use crate::engine::field::Contrast;
 use crate::engine::texels::{with_density, with_texels};
 use crate::gpu::{Shader, Source, wgsl};
 use crate::life::geometry::Twist;

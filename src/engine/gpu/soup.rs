@@ -5,38 +5,39 @@ use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH};
 use super::pool::atlas_fitting;
 use super::records::SoupSpan;
 use super::shaders::Program;
-use crate::engine::{BoardError, SoupSpec};
-use crate::gpu::{Gpu, Tuning};
+use crate::engine::error::BoardError;
+use crate::gpu::Gpu;
 use crate::life::progress::Progress;
+use crate::life::soup::SoupSpec;
 
 /// Each piece is waited for, which keeps the queue free for frames.
 const SLOTS_PER_DISPATCH: u32 = 1 << 13;
 
 impl SoupSpan {
-    pub fn new(SoupSpec { soup, rule, has_all_states, .. }: SoupSpec, stamp: u32) -> Self {
+    pub fn new(spec: &SoupSpec, stamp: u32) -> Self {
         let halves = |value: u64| [value as u32, (value >> 32) as u32];
-        let [threshold, is_full] = halves((soup.density * 2f64.powi(32)).round() as u64);
-        let (size, seed) = ([soup.width, soup.height], halves(soup.seed));
-        let highest_state = if has_all_states { rule.highest_state().into() } else { 1 };
+        let [threshold, is_full] = halves(spec.soup.threshold());
+        let size = [spec.soup.width, spec.soup.height];
+        let seed = halves(spec.soup.seed);
+        let highest_state: u32 = spec.highest_state().into();
         Self { size, seed, threshold, is_full, highest_state, padding: 0, first: 1, stamp }
     }
 }
 
 impl GpuEngine {
-    pub fn random(gpu: &Gpu, board: SoupSpec, progress: &Progress) -> Result<Self, BoardError> {
-        let SoupSpec { soup, grid, rule, .. } = board;
-        let tuning = Tuning::of(gpu);
+    pub fn random(gpu: &Gpu, spec: &SoupSpec, progress: &Progress) -> Result<Self, BoardError> {
+        let SoupSpec { soup, grid, rule, .. } = *spec;
         let layout = Layout::new(grid, soup.rect().top_left(), rule);
-        let mut engine = Self::empty(gpu, tuning, layout, rule)?;
+        let mut engine = Self::empty(gpu, layout, rule)?;
         if !grid.is_finite() {
             // Refused here, before a list of the tiles is built.
             let tiles = u64::from(soup.width.div_ceil(TILE_WIDTH))
                 * u64::from(soup.height.div_ceil(TILE_HEIGHT));
-            atlas_fitting(gpu, tuning, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;
+            atlas_fitting(gpu, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;
             engine.allocate_for_edit(&Vec::from_iter(layout.covering(soup.rect())))?;
         }
-        let span = SoupSpan::new(board, engine.revise());
-        engine.frontier.note_edit([], engine.revision.number);
+        let span = SoupSpan::new(spec, engine.revise());
+        engine.frontier.note_edit([], engine.revision);
         let (kernel, slots) =
             (engine.pool.kernel(Program::Soup, "fill", &[])?, engine.table.slots());
         for first in (1..slots).step_by(SLOTS_PER_DISPATCH as usize) {

@@ -9,7 +9,9 @@ use super::layout::{HALO, TILE_HEIGHT};
 use super::pacing::Slice;
 use super::records::Pass;
 use super::shaders::Step;
-use crate::engine::{BoardError, Contrast, Engine};
+use crate::engine::error::BoardError;
+use crate::engine::field::{Contrast, Draw};
+use crate::engine::interface::Engine;
 use crate::life::rule::Rule;
 
 /// Compiling a kernel takes about as long as this many single-generation passes over a tile.
@@ -151,7 +153,7 @@ impl GpuEngine {
             return self.poll_timeout().map(|()| false);
         }
         let is_done = self.work_on(step, 1)? > 0;
-        self.revision.number += u64::from(is_done);
+        self.revision += u64::from(is_done);
         Ok(is_done)
     }
 
@@ -212,6 +214,6 @@ impl GpuEngine {
         self.frontier.elapsed += generations * u64::from(self.rule.range());
         (self.stepper.last, self.stepper.spare) = (Some(step), None);
         self.stepper.is_spare_astray = false;
-        self.revision.number += 2;
+        self.revision += 2;
     }
 }

@@ -5,7 +5,7 @@ use super::pacing::{Arrival, Work};
 use super::records::{JobCounts, Span};
 use super::shaders::groups_for;
 use super::survey::SurveyPart;
-use crate::engine::BoardError;
+use crate::engine::error::BoardError;
 use crate::gpu::{GpuError, Kernel, Readback, Stopwatch};
 use std::ops::Range;
 use std::time::{Duration, Instant};

@@ -6,7 +6,8 @@ use super::records::{Report, Span};
 use super::shaders::{Program, groups_for};
 use super::submissions::SubmissionKind;
 use super::{GpuEngine, TILE_CELLS};
-use crate::engine::{BoardError, Counts, Engine};
+use crate::engine::error::BoardError;
+use crate::engine::interface::Counts;
 use crate::life::geometry::Grid;
 use std::time::Duration;
 
@@ -66,11 +67,11 @@ impl GpuEngine {
     /// Waits until the table and the totals are of the board as it is.
     pub(super) fn survey(&mut self) -> Result<(), BoardError> {
         self.request_survey()?;
-        self.wait_until(|engine| engine.surveys.arrived.revision == engine.revision.number)
+        self.wait_until(|engine| engine.surveys.arrived.revision == engine.revision)
     }
 
     pub(super) fn request_survey(&mut self) -> Result<Duration, BoardError> {
-        let (since, revision) = (self.surveys.requested.revision, self.revision.number);
+        let (since, revision) = (self.surveys.requested.revision, self.revision);
         if since == revision {
             return Ok(Duration::ZERO);
         }

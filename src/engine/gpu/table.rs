@@ -1,18 +1,12 @@
 //! The host's record of which tile is in which slot, and of what each held when last surveyed.
 
-use super::layout::{Layout, TILE_HEIGHT, TilePos};
+use super::layout::{Layout, TilePos};
 use super::records::Tile;
+use crate::engine::snapshot::SavedTile;
 use crate::life::geometry::CellRect;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::sync::Weak;
-
-/// Bit x of row y is the cell at (x, y) from the tile's top left.
-pub(super) type TileRows = [u128; TILE_HEIGHT as usize];
-
-/// Its planes. They are boxed, so that a `Weak` left in the table does not keep the rows' memory.
-#[derive(PartialEq, Eq)]
-pub(super) struct SavedTile(pub Box<[TileRows]>);
 
 #[derive(Clone, Default)]
 pub(super) struct Entry {

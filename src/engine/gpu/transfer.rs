@@ -5,8 +5,8 @@ use super::layout::{TILE_HEIGHT, TILE_WIDTH, TilePos};
 use super::pool::atlas_fitting;
 use super::records::{Span, Transfer};
 use super::shaders::Program;
-use super::table::TileRows;
-use crate::engine::{BoardError, Engine};
+use crate::engine::error::BoardError;
+use crate::engine::snapshot::TileRows;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, MAX_EXPANSION_BYTES};
 use crate::life::progress::Progress;
@@ -48,7 +48,7 @@ impl GpuEngine {
         if !self.grid().is_finite() {
             tiles.retain(|&tile| part_of(cells, tile).iter().any(|&row| row != 0));
         }
-        let is_blank = self.revision.number == 0;
+        let is_blank = self.revision == 0;
         self.allocate_for_edit(&tiles)?;
         let mut flip_batch = |batch: &[TilePos], is_blank: bool| {
             let flips_in = |&tile: &TilePos| planes.iter().map(move |plane| part_of(plane, tile));
@@ -114,7 +114,7 @@ impl GpuEngine {
             // A tree is expanded only if its blocks might fit, at no more than nine to a tile.
             let (fewest, room) = (tree.summary.blocks / 9, self.pool.memory.room());
             let room = if cells.can_expand() { room } else { room.min(MAX_EXPANSION_BYTES / 2) };
-            atlas_fitting(&self.gpu, self.tuning, layout.planes, [fewest; 2], room)?;
+            atlas_fitting(&self.gpu, layout.planes, [fewest; 2], room)?;
         }
         let tiles: FxHashSet<TilePos> =
             cells.blocks().flat_map(|(at, _)| layout.covering(at.rect())).collect();
@@ -141,7 +141,7 @@ impl GpuEngine {
         self.stepper.is_spare_astray = true;
         self.note_woken(9 * tiles.len() as u32);
         if !self.grid().is_finite() {
-            self.frontier.note_edit(tiles.iter().copied(), self.revision.number);
+            self.frontier.note_edit(tiles.iter().copied(), self.revision);
         }
         let live_mask = |rows: &TileRows| {
             rows.chunks(4).rfold(0, |mask, four| mask << 1 | u32::from(four != [0; 4]))

@@ -1,7 +1,7 @@
 //! Chooses the size of the field's texels, and the part of the board that it covers.
 
 use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH, TilePos};
-use crate::engine::{Lattice, Viewport};
+use crate::engine::field::{Lattice, Viewport};
 use crate::life::geometry::{CellPos, CellRect};
 
 const TILE: [u32; 2] = [TILE_WIDTH, TILE_HEIGHT];

@@ -2,8 +2,8 @@
 //! while the engine is what everything waits for.
 
 use super::HashLifeEngine;
-use crate::gpu::{Gpu, Reservation, system_memory};
 use crate::life::tree::{Forest, Summaries};
+use crate::memory::{Budget, Reservation, system_memory};
 use std::time::{Duration, Instant};
 
 const FIRST_ALLOWANCE: u64 = 128 << 20;
@@ -25,14 +25,14 @@ pub(super) enum GcOutcome {
 }
 
 impl Allowance {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         let reached = (Instant::now(), Duration::ZERO);
-        Self { reservation: gpu.empty_reservation(), bytes: FIRST_ALLOWANCE, reached }
+        Self { reservation: budget.empty_reservation(), bytes: FIRST_ALLOWANCE, reached }
     }
 
     /// The rest is for tables while they double, for copies of the board, and for the GPU's trials.
     pub fn ceiling(&self) -> u64 {
-        let of_host = Some(system_memory() / 2).filter(|&half| half > 0).unwrap_or(u64::MAX);
+        let of_host = system_memory().map_or(u64::MAX, |bytes| bytes / 2);
         (self.reservation.room() / 4 * 3).min(of_host).min(Forest::MAX_BYTES)
     }
 
@@ -61,8 +61,8 @@ impl HashLifeEngine {
 
     fn make_room(&mut self) -> GcOutcome {
         let (since, busy) =
-            std::mem::replace(&mut self.allowance.reached, (Instant::now(), self.busy));
-        if 2 * (self.busy - busy) > since.elapsed() {
+            std::mem::replace(&mut self.allowance.reached, (Instant::now(), self.busy_time));
+        if 2 * (self.busy_time - busy) > since.elapsed() {
             self.allowance.double();
         }
         if self.fills(7) {
@@ -79,8 +79,8 @@ impl HashLifeEngine {
     }
 
     pub(super) fn collect(&mut self, keeps_results: bool) {
-        let heat = self.heat.iter_mut().map(|(_, marked)| &mut marked.node);
-        let unfinished = self.stepper.unfinished.iter_mut().flatten();
+        let heat = self.heat.iter_mut().map(|heat| &mut heat.cells.node);
+        let unfinished = self.planner.unfinished.iter_mut().flatten();
         let mut roots = Vec::from_iter(unfinished.chain(heat).chain([&mut self.root.node]));
         let before = self.forest.memory_bytes();
         self.forest.collect(&mut roots, keeps_results);

@@ -1,272 +1,274 @@
-//! The CPU engine: HashLife, for rules with two states on a 3x3 block, on the plane.
+//! HashLife, on the CPU. It runs rules with two states on a 3x3 block, on the plane.
+//!
+//! The board is a quadtree in which equal squares are stored once. Each node caches its *results*,
+//! which are its centre some generations later, so a regular pattern is never computed twice.
 
-pub(super) mod fields;
+mod draw;
 mod kernel;
 mod leap;
 mod memory;
-mod snapshot;
 mod stepping;
 #[cfg(test)]
 mod tests;
 
-use super::{
-    BoardError, Contrast, Counts, Engine, EngineKind, FieldRequest, Lattice, Revision, SavedBoard,
-    Snapshot, Viewport,
-};
-use crate::gpu::{Gpu, Tuning};
+use super::error::BoardError;
+use super::field::Contrast;
+use super::host_fields::PatchBuffers;
+use super::interface::{CellForm, Counts, Engine, EngineInfo, Region, Source, Suitability, Usage};
+use super::resources::Resources;
+use super::snapshot::{SavedCells, Snapshot};
 use crate::life::geometry::{CellRect, Grid};
-use crate::life::pattern::{BLOCK_SIDE, Cells, Pattern};
+use crate::life::pattern::{BLOCK_SIDE, BlockPos, Cells};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::life::tree::{Forest, LEAF_SIDE, Root, Summaries, Tree};
 use memory::Allowance;
-use snapshot::SavedTree;
-use std::any::Any;
 use std::time::{Duration, Instant};
-use stepping::Stepper;
+use stepping::LeapPlanner;
+
+/// Cells that take more memory than this suit another engine better. The limit is far lower if they
+/// are dense, because dense cells are usually chaotic.
+const MAX_SPARSE_BYTES: u64 = 8 << 20;
+const MAX_DENSE_BYTES: u64 = 32 << 10;
+
+pub(super) const INFO: EngineInfo = EngineInfo {
+    name: "hashlife",
+    title: "HashLife",
+    check,
+    suitability,
+    create: |resources, source, progress| {
+        Ok(Box::new(HashLifeEngine::new(resources, source, progress)?))
+    },
+    needs_gpu: false,
+    start_seconds: 0.0,
+    max_rate: f64::INFINITY,
+    has_cache: true,
+};
+
+fn check(rule: Rule, grid: Grid) -> Result<(), String> {
+    if grid != Grid::PLANE {
+        Err(format!("the plane (--edges infinite), and not the grid {grid}"))
+    } else if rule.transitions().is_none() {
+        Err(format!("rules with two states on a 3x3 block, and not {rule}"))
+    } else {
+        Ok(())
+    }
+}
+
+fn suitability(form: CellForm<'_>) -> Suitability {
+    match form {
+        CellForm::Tree => Suitability::Best,
+        CellForm::Blocks(cells) if is_small(cells) => Suitability::Best,
+        CellForm::Blocks(_) | CellForm::Tiles => Suitability::Poor,
+    }
+}
+
+fn is_small(cells: &Cells) -> bool {
+    let bytes = cells.memory_bytes();
+    bytes < MAX_DENSE_BYTES || (bytes < MAX_SPARSE_BYTES && cells.population() <= bytes.into())
+}
 
 pub(super) struct HashLifeEngine {
-    gpu: Gpu,
+    resources: Resources,
     rule: Rule,
     generation: u64,
-    revision: Revision,
+    revision: u64,
     forest: Forest,
     root: Root,
     summaries: Summaries,
     allowance: Allowance,
-    stepper: Stepper,
-    busy: Duration,
-    /// The last that were taken.
-    counts: (Counts, Option<CellRect>),
-    /// The cells that a field shows as heat.
-    heat: Option<(Contrast, Root)>,
-    fields: Option<fields::FieldBuffers>,
+    planner: LeapPlanner,
+    busy_time: Duration,
+    latest_counts: Counts,
+    latest_bounds: Option<CellRect>,
+    heat: Option<Heat>,
+    patch_buffers: Option<PatchBuffers>,
+}
+
+/// The cells that a field shows as heat.
+#[derive(Clone, Copy)]
+struct Heat {
+    contrast: Contrast,
+    cells: Root,
 }
 
 impl HashLifeEngine {
-    /// It must be one that [`EngineKind::HashLife`] runs.
-    pub fn load(gpu: &Gpu, pattern: &Pattern) -> Result<Self, BoardError> {
-        let mut engine = Self::empty(gpu, pattern.rule);
-        engine.take_cells_of(pattern)?;
+    fn new(
+        resources: &Resources,
+        source: Source<'_>,
+        progress: &Progress,
+    ) -> Result<Self, BoardError> {
+        let mut engine = Self::empty(resources, source.rule());
+        engine.load(source, progress)?;
         Ok(engine)
     }
 
-    fn empty(gpu: &Gpu, rule: Rule) -> Self {
+    pub fn empty(resources: &Resources, rule: Rule) -> Self {
         Self {
-            gpu: gpu.clone(),
+            resources: resources.clone(),
             rule,
             generation: 0,
-            revision: Revision::of_new_board(),
+            revision: 0,
             forest: Forest::default(),
             root: Root::EMPTY,
             summaries: Summaries::default(),
-            allowance: Allowance::new(gpu),
-            stepper: Stepper::new(rule),
-            busy: Duration::ZERO,
-            counts: Default::default(),
+            allowance: Allowance::new(&resources.budget()),
+            planner: LeapPlanner::new(rule),
+            busy_time: Duration::ZERO,
+            latest_counts: Counts::default(),
+            latest_bounds: None,
             heat: None,
-            fields: None,
+            patch_buffers: None,
         }
     }
 
-    /// With its generation, under the engine's own rule. What is known of futures stays.
-    pub fn take_cells_of(&mut self, pattern: &Pattern) -> Result<(), BoardError> {
-        let root = pattern.cells.add_to_forest(&mut self.forest);
-        self.adopt(root)?;
-        self.generation = pattern.generation;
-        Ok(())
+    /// The cached results stay, unless the rule changes.
+    fn load(&mut self, source: Source<'_>, progress: &Progress) -> Result<(), BoardError> {
+        let root = match source {
+            Source::Snapshot(Snapshot { cells: SavedCells::Tree(tree), .. }) => {
+                self.forest.add_tree(&tree.forest, tree.root)
+            }
+            Source::Snapshot(snapshot) => {
+                snapshot.to_cells().try_add_to_forest(&mut self.forest, progress)?
+            }
+            Source::Pattern(pattern) => {
+                pattern.cells.try_add_to_forest(&mut self.forest, progress)?
+            }
+            Source::Soup(spec) => {
+                // Random cells share no nodes, so their tree is never smaller than their blocks.
+                self.check_room(BlockPos::bytes_covering(spec.soup.rect()))?;
+                spec.cells(progress)?.try_add_to_forest(&mut self.forest, progress)?
+            }
+        };
+        self.try_set_root(root)?;
+        self.generation = source.generation();
+        self.set_rule(source.rule())
     }
 
-    /// An error changes nothing.
-    fn adopt(&mut self, root: Root) -> Result<(), BoardError> {
+    fn check_room(&self, needed: u64) -> Result<(), BoardError> {
         let available = self.allowance.ceiling();
-        if self.forest.memory_bytes() > available
-            && let needed = self.forest.bytes_of(root)
-            && needed > available
-        {
-            self.keep_within_allowance();
-            let side = (available / Forest::bytes_for(3, 1) * 3).isqrt() * LEAF_SIDE as u64;
-            return Err(BoardError::TooLarge { needed, available, side });
+        if needed <= available {
+            return Ok(());
         }
-        self.revise(root);
+        let side = (available / Forest::bytes_for(3, 1) * 3).isqrt() * LEAF_SIDE as u64;
+        Err(BoardError::TooLarge { needed, available, side })
+    }
+
+    /// Makes `root` the board if its tree fits under the cap. An error changes nothing.
+    fn try_set_root(&mut self, root: Root) -> Result<(), BoardError> {
+        // Measuring one tree means walking it, which is needless while the whole forest fits.
+        let outcome = if self.forest.memory_bytes() > self.allowance.ceiling() {
+            self.check_room(self.forest.bytes_of(root))
+        } else {
+            Ok(())
+        };
+        if outcome.is_ok() {
+            self.set_root(root);
+        }
         self.keep_within_allowance();
-        Ok(())
+        outcome
     }
 
-    fn revise(&mut self, root: Root) {
-        (self.root, self.heat) = (root, None);
-        self.revision.number += 1;
+    fn set_root(&mut self, root: Root) {
+        self.root = root;
+        self.heat = None;
+        self.revision += 1;
     }
 
-    fn mark(&mut self, contrast: Contrast, marked: Root) {
-        self.heat = Some((contrast, marked));
-        self.revision.number += 1;
+    fn set_heat(&mut self, contrast: Contrast, cells: Root) {
+        self.heat = Some(Heat { contrast, cells });
+        self.revision += 1;
         self.keep_within_allowance();
-    }
-
-    fn save(&mut self) -> SavedTree {
-        let summary = self.summaries.of(&self.forest, self.root);
-        let tree = Tree::copied_from(&self.forest, self.root, summary);
-        SavedTree { tree, rule: self.rule, generation: self.generation }
-    }
-
-    fn cells_of(&mut self, root: Root) -> Cells {
-        let cells = Cells::of_tree(&self.forest, root, &mut self.summaries);
-        self.keep_within_allowance();
-        cells
     }
 }
 
 impl Engine for HashLifeEngine {
-    fn gpu(&self) -> &Gpu {
-        &self.gpu
-    }
-
-    fn grid(&self) -> Grid {
-        Grid::PLANE
-    }
-
-    fn rule(&self) -> Rule {
-        self.rule
-    }
-
-    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
-        if std::mem::replace(&mut self.rule, rule) != rule {
-            self.stepper = Stepper::new(rule);
-            self.forest.forget_results();
-        }
-        self.revise(self.root);
-        Ok(())
-    }
-
     fn generation(&self) -> u64 {
         self.generation
     }
 
-    fn revision(&self) -> Revision {
-        self.revision
-    }
-
-    fn memory_bytes(&self) -> u64 {
-        self.allowance.reservation.bytes()
-    }
-
-    fn kind(&self) -> EngineKind {
-        EngineKind::HashLife
+    fn usage(&self) -> Usage {
+        Usage { memory_bytes: self.allowance.reservation.bytes(), busy_time: self.busy_time }
     }
 
     fn stride(&self) -> u64 {
         4
     }
 
-    fn set_tuning(&mut self, _: Tuning) {}
-
-    fn busy_time(&self) -> Duration {
-        self.busy
-    }
-
-    fn warm_up(&self) -> Result<(), BoardError> {
-        Ok(())
-    }
-
     fn advance(&mut self, limit: u64) -> Result<(), BoardError> {
-        if limit == 0 { Ok(()) } else { self.work_on_leap(limit) }
-    }
-
-    fn finish(&mut self) -> Result<(), BoardError> {
-        Ok(())
+        self.work_on_leap(limit)
     }
 
     fn request_counts(&mut self) -> Result<Duration, BoardError> {
         let started = Instant::now();
-        self.counts().map(|_| started.elapsed())
-    }
-
-    fn latest_counts(&self) -> Counts {
-        self.counts.0
-    }
-
-    fn latest_bounds(&self) -> Option<CellRect> {
-        self.counts.1
-    }
-
-    fn counts(&mut self) -> Result<Counts, BoardError> {
         let summary = self.summaries.of(&self.forest, self.root);
-        let counts = Counts {
+        self.latest_counts = Counts {
             generation: self.generation,
             population: summary.population,
             fingerprint: summary.hash,
             area: summary.blocks.saturating_mul((BLOCK_SIDE * BLOCK_SIDE) as u64),
         };
-        self.counts = (counts, summary.bounds(self.root));
-        Ok(counts)
+        self.latest_bounds = summary.bounds(self.root);
+        Ok(started.elapsed())
     }
 
-    fn read(&mut self, within: Option<CellRect>, _: &Progress) -> Result<Cells, BoardError> {
-        let root = within.map_or(self.root, |rect| self.forest.clipped(self.root, rect));
-        Ok(self.cells_of(root))
+    fn latest_counts(&self) -> Counts {
+        self.latest_counts
     }
 
-    fn live_among(&mut self, cells: &Cells) -> Result<Cells, BoardError> {
-        let asked = cells.add_to_forest(&mut self.forest);
-        let live = self.forest.merged(self.root, asked, |live, asked| live & asked);
-        Ok(self.cells_of(live))
+    fn latest_bounds(&self) -> Option<CellRect> {
+        self.latest_bounds
+    }
+
+    fn read(&mut self, region: Region<'_>, _: &Progress) -> Result<Cells, BoardError> {
+        let root = match region {
+            Region::All => self.root,
+            Region::Rect(rect) => self.forest.clipped(self.root, rect),
+            Region::Cells(cells) => {
+                let asked = cells.add_to_forest(&mut self.forest);
+                self.forest.merged(self.root, asked, |live, asked| live & asked)
+            }
+        };
+        let cells = Cells::of_tree(&self.forest, root, &mut self.summaries);
+        self.keep_within_allowance();
+        Ok(cells)
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
         let flips = cells.try_add_to_forest(&mut self.forest, progress)?;
         let flips = self.forest.clipped(flips, Grid::PLANE.extent());
         let root = self.forest.merged(self.root, flips, |live, flip| live ^ flip);
-        self.adopt(root)
+        self.try_set_root(root)
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
+        if self.rule != rule {
+            self.rule = rule;
+            self.planner = LeapPlanner::new(rule);
+            self.forest.forget_results();
+        }
+        self.set_root(self.root);
+        Ok(())
     }
 
     fn snapshot_bytes(&self) -> u64 {
         self.forest.bytes_of(self.root)
     }
 
+    /// The snapshot holds the board's tree alone, without the cached results.
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
-        Ok(Box::new(self.save()))
+        let summary = self.summaries.of(&self.forest, self.root);
+        let cells = SavedCells::Tree(Tree::copied_from(&self.forest, self.root, summary));
+        Ok(Snapshot { rule: self.rule, grid: Grid::PLANE, generation: self.generation, cells })
     }
 
-    fn can_restore(&self, snapshot: &dyn SavedBoard) -> bool {
-        (snapshot as &dyn Any).is::<SavedTree>()
-    }
-
-    fn restore(&mut self, snapshot: &dyn SavedBoard) -> Result<(), BoardError> {
-        let SavedTree { tree, rule, generation } =
-            (snapshot as &dyn Any).downcast_ref().expect("the caller checks `can_restore`");
-        let root = self.forest.add_tree(&tree.forest, tree.root);
-        self.adopt(root)?;
-        self.generation = *generation;
-        self.set_rule(*rule)
+    fn reload(&mut self, source: Source<'_>) -> Result<bool, BoardError> {
+        self.load(source, &Progress::default())?;
+        Ok(true)
     }
 
     fn duplicate(&mut self) -> Result<Box<dyn Engine>, BoardError> {
-        self.save().rebuild(&self.gpu)
-    }
-
-    fn contrast(&self) -> Option<Contrast> {
-        self.heat.map(|(contrast, _)| contrast)
-    }
-
-    fn prepare_activity(&mut self) -> Result<bool, BoardError> {
-        Ok(self.contrast() == Some(Contrast::Activity) || self.look_ahead())
-    }
-
-    fn prepare_twin(&mut self, twin: &mut dyn Engine) -> Result<u128, BoardError> {
-        let twin: &mut Self = (twin as &mut dyn Any).downcast_mut().expect("a twin is a duplicate");
-        let theirs = self.forest.add_tree(&twin.forest, twin.root);
-        let differing = self.forest.merged(self.root, theirs, |ours, theirs| ours ^ theirs);
-        let count = self.summaries.of(&self.forest, differing).population;
-        self.mark(Contrast::Twin, differing);
-        Ok(count)
-    }
-
-    fn lattice(&self, viewport: &Viewport) -> Lattice {
-        fields::lattice(viewport)
-    }
-
-    fn fill_field(&mut self, request: &FieldRequest<'_>) -> Result<Duration, BoardError> {
-        self.queue_field(request)
+        let snapshot = self.snapshot()?;
+        (INFO.create)(&self.resources, Source::Snapshot(&snapshot), &Progress::default())
     }
 }

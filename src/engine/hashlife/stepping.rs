@@ -7,8 +7,9 @@ use super::HashLifeEngine;
 use super::kernel::Kernel;
 use super::leap::{Interrupted, LEVELS, Leap};
 use super::memory::GcOutcome;
+use crate::engine::error::BoardError;
+use crate::engine::field::Contrast;
 use crate::engine::gpu::activity_generations;
-use crate::engine::{BoardError, Contrast};
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
 use crate::life::tree::{MAX_LEVEL, Node, Root};
@@ -26,7 +27,7 @@ enum Purpose {
     LookingAhead,
 }
 
-pub(super) struct Stepper {
+pub(super) struct LeapPlanner {
     kernel: Kernel,
     /// The rule differs between even and odd generations.
     alternates: bool,
@@ -40,7 +41,7 @@ pub(super) struct Stepper {
     losses: u32,
 }
 
-impl Stepper {
+impl LeapPlanner {
     pub fn new(rule: Rule) -> Self {
         let rules = [0, 1].map(|generation| rule.on_stored_cells(Grid::PLANE, generation));
         Self {
@@ -69,20 +70,20 @@ impl Stepper {
 
 impl HashLifeEngine {
     pub(super) fn work_on_leap(&mut self, limit: u64) -> Result<(), BoardError> {
-        let longest = 1 << self.stepper.run_up.max(1).ilog2();
+        let longest = 1 << self.planner.run_up.max(1).ilog2();
         let generations = if self.starts_odd(self.generation) { 1 } else { limit.min(longest) };
         let landed = self.slice(self.root, self.generation, generations, Purpose::Running);
         if let Ok(root) = landed {
             if !self.is_on_plane(root) {
                 return self.shorten(generations, BoardError::EdgeOfPlane);
             }
-            self.stepper.run_up = self.stepper.run_up.saturating_add(generations);
-            (self.generation, self.stepper.losses) = (self.generation + generations, 0);
-            self.revise(root);
+            self.planner.run_up = self.planner.run_up.saturating_add(generations);
+            (self.generation, self.planner.losses) = (self.generation + generations, 0);
+            self.set_root(root);
         }
         let relief = self.keep_within_allowance();
-        self.stepper.losses += u32::from(relief != GcOutcome::NothingLost);
-        if landed.is_ok() || (relief != GcOutcome::NotEnough && self.stepper.losses <= MAX_LOSSES) {
+        self.planner.losses += u32::from(relief != GcOutcome::NothingLost);
+        if landed.is_ok() || (relief != GcOutcome::NotEnough && self.planner.losses <= MAX_LOSSES) {
             return Ok(());
         }
         let (generation, available) = (self.generation, self.allowance.reservation.room());
@@ -90,13 +91,13 @@ impl HashLifeEngine {
     }
 
     fn shorten(&mut self, generations: u64, cause: BoardError) -> Result<(), BoardError> {
-        (self.stepper.run_up, self.stepper.losses) = (generations / 4, 0);
-        self.stepper.unfinished = Default::default();
+        (self.planner.run_up, self.planner.losses) = (generations / 4, 0);
+        self.planner.unfinished = Default::default();
         if generations > 1 { Ok(()) } else { Err(cause) }
     }
 
     fn starts_odd(&self, generation: u64) -> bool {
-        self.stepper.alternates && generation % 2 == 1
+        self.planner.alternates && generation % 2 == 1
     }
 
     fn is_on_plane(&mut self, root: Root) -> bool {
@@ -120,7 +121,7 @@ impl HashLifeEngine {
             // A board with no room to look ahead is still drawn.
             Err(Interrupted) => Root::EMPTY,
         };
-        self.mark(Contrast::Activity, marked);
+        self.set_heat(Contrast::Activity, marked);
         true
     }
 
@@ -131,17 +132,17 @@ impl HashLifeEngine {
         generations: u64,
         purpose: Purpose,
     ) -> Result<Root, Interrupted> {
-        if self.stepper.tags.len() > usize::from(u16::MAX) - LEVELS {
-            self.stepper.tags.clear();
+        if self.planner.tags.len() > usize::from(u16::MAX) - LEVELS {
+            self.planner.tags.clear();
             self.forest.forget_results();
         }
         let (started, starts_odd) = (Instant::now(), self.starts_odd(from));
-        let tags = self.stepper.tags_for(generations, starts_odd);
-        let unfinished = &mut self.stepper.unfinished[purpose as usize];
+        let tags = self.planner.tags_for(generations, starts_odd);
+        let unfinished = &mut self.planner.unfinished[purpose as usize];
         unfinished.clear();
         let mut leap = Leap {
             forest: &mut self.forest,
-            kernel: &mut self.stepper.kernel,
+            kernel: &mut self.planner.kernel,
             tags,
             starts_odd,
             deadline: started + SLICE,
@@ -150,7 +151,7 @@ impl HashLifeEngine {
             nodes_done: 0,
         };
         let outcome = leap.run(root, generations);
-        self.busy += started.elapsed();
+        self.busy_time += started.elapsed();
         outcome
     }
 }

@@ -1,18 +1,24 @@
 //! HashLife against the naive reference, the GPU, and populations that Golly gives.
 
 use super::HashLifeEngine;
+use crate::engine::interface::{Engine, Region, Source};
 use crate::engine::tests::exactness::seeded;
-use crate::engine::{Board, BoardError, EngineKind};
+use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 use proptest::prelude::*;
-use std::any::Any;
 
-fn leaping(pattern: &Pattern, device: &crate::Gpu) -> Board {
-    Board::of(Box::new(HashLifeEngine::load(device, pattern).unwrap()))
+fn leaping(pattern: &Pattern, context: &Context) -> Board {
+    Board::new(context.with_engine(EngineKind::HashLife), pattern).unwrap()
+}
+
+/// Makes the engine without a board around it, so that a test can reach into it.
+fn bare_engine(pattern: &Pattern) -> HashLifeEngine {
+    let resources = &gpu::shared().resources;
+    HashLifeEngine::new(resources, Source::Pattern(pattern), &Progress::default()).unwrap()
 }
 
 fn life(cells: Cells) -> Pattern {
@@ -57,28 +63,32 @@ proptest! {
         let mut boards = [
             Board::new(gpu::shared(), &start).unwrap(),
             Board::new(gpu::choosing(), &start).unwrap(),
-            leaping(&start, gpu::shared()),
         ];
+        let mut collected = bare_engine(&start);
         for _ in 0..10 {
             let (count, flips) = (random.u64(..150), scatter(&mut random, 9));
             let rule = random.choice(RULES).filter(|_| random.u8(..4) == 0);
             let kind = if random.bool() { EngineKind::Gpu } else { EngineKind::HashLife };
-            boards[1].engine.move_to(kind).unwrap();
-            prop_assert_eq!(boards[1].engine.kind(), kind);
+            boards[1].switch_to(kind).unwrap();
+            prop_assert_eq!(boards[1].engine(), kind);
+            let rule: Rule = rule.map_or(collected.rule.clone(), |rule| rule.parse().unwrap());
             let cells = boards.each_mut().map(|board| {
-                rule.into_iter().for_each(|rule| board.set_rule(rule.parse().unwrap()));
-                board.toggle(&flips).unwrap();
-                let target = board.generation() + count;
-                while board.generation() < target {
-                    board.engine.advance(target - board.generation()).unwrap();
-                    let engine = (&mut *board.engine as &mut dyn Any).downcast_mut::<HashLifeEngine>();
-                    if let Some(engine) = engine.filter(|_| random.bool()) {
-                        engine.collect(random.bool());
-                    }
-                }
+                board.set_rule(rule.clone()).unwrap();
+                board.toggle(&flips, &Progress::default()).unwrap();
+                board.step(count).unwrap();
                 gpu::cells_of(board)
             });
-            prop_assert!(cells[0] == cells[1] && cells[0] == cells[2], "{:?}", cells);
+            collected.set_rule(rule).unwrap();
+            collected.toggle(&flips, &Progress::default()).unwrap();
+            let target = collected.generation + count;
+            while collected.generation < target {
+                collected.advance(target - collected.generation).unwrap();
+                if random.bool() {
+                    collected.collect(random.bool());
+                }
+            }
+            let after_collections = collected.read(Region::All, &Progress::default()).unwrap();
+            prop_assert!(cells[0] == cells[1] && cells[0] == after_collections, "{:?}", cells);
         }
     }
 }
@@ -88,8 +98,7 @@ fn populations_pass_64_bits() {
     let mut board = Board::new(gpu::choosing(), &life(gpu::named("spacefiller", 0, 0))).unwrap();
     board.step(1 << 40).unwrap();
     // From Golly.
-    assert_eq!(board.wide_population().unwrap(), 302_231_454_914_102_654_140_611);
-    assert!(matches!(board.population(), Err(BoardError::PopulationOverflow(_))));
+    assert_eq!(board.population().unwrap(), 302_231_454_914_102_654_140_611);
 }
 
 #[test]
@@ -112,7 +121,7 @@ fn a_tight_cap_costs_only_time_until_the_cells_themselves_do_not_fit() {
     let soup = life(scatter(&mut random, 200));
     let mut board = leaping(&soup, &device);
     board.step(1500).unwrap();
-    assert!(board.engine.memory_bytes() <= cap);
+    assert!(board.memory_bytes() <= cap);
     assert_eq!(gpu::cells_of(&mut board), gpu::advance(&soup, 1500).cells);
     drop(board);
 
@@ -140,13 +149,25 @@ fn a_cancelled_leap_leaves_a_whole_generation() {
         run.join().unwrap()
     });
     assert!(matches!(outcome, Err(BoardError::Cancelled(_))) && board.generation() > 64);
-    let engine = (&mut *board.engine as &mut dyn Any).downcast_mut::<HashLifeEngine>().unwrap();
-    // The cancellation may have come just as a leap ended, so this stops in the midst of one.
-    while engine.stepper.unfinished[0].is_empty() {
-        engine.work_on_leap(1 << 40).unwrap();
-    }
     for further in [0, 3] {
         board.step(further).unwrap();
         assert_eq!(gpu::cells_of(&mut board), gpu::advance(&chaos, board.generation()).cells);
+    }
+}
+
+#[test]
+fn a_leap_that_is_abandoned_halfway_does_not_spoil_a_shorter_one() {
+    let chaos = life(scatter(&mut fastrand::Rng::with_seed(2), 1000));
+    let mut engine = bare_engine(&chaos);
+    while engine.generation < 64 || engine.planner.unfinished[0].is_empty() {
+        engine.advance(1 << 40).unwrap();
+    }
+    for further in [0, 3] {
+        let target = engine.generation + further;
+        while engine.generation < target {
+            engine.advance(target - engine.generation).unwrap();
+        }
+        let cells = engine.read(Region::All, &Progress::default()).unwrap();
+        assert_eq!(cells, gpu::advance(&chaos, target).cells);
     }
 }

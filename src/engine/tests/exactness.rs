@@ -24,7 +24,7 @@ fn scatter(grid: Grid, seed: u64) -> Cells {
     all.filter(|_| random.u8(..100) < 38).collect()
 }
 
-fn check_on(device: &crate::Gpu, grid: Grid, rule: Rule, steps: &[u64], seed: u64) {
+fn check_on(device: &crate::Context, grid: Grid, rule: Rule, steps: &[u64], seed: u64) {
     let mut expected = scatter(grid, seed);
     let mut board = Board::new(device, &gpu::pattern(expected.clone(), rule, grid)).unwrap();
     for &count in steps {
@@ -87,7 +87,7 @@ fn every_tuning_matches() {
     for (tuning, seed) in gpu::tunings().into_iter().zip(0..) {
         // From one job a tile to eight.
         for lanes in [1, 16, 32, 1 << 20] {
-            Tuning { lanes, ..tuning }.apply_to(&device);
+            device.gpu().unwrap().set_tuning(Tuning { lanes, ..tuning });
             grids.iter().for_each(|&grid| check_on(&device, grid, Rule::LIFE, &[37], seed));
         }
     }

@@ -1,11 +1,12 @@
 //! Random rules of each family, spelt as text for the engine and as closures for the reference.
 
 use super::exactness::{SIDES, any_grid, seeded};
-use crate::engine::{Board, BoardError, Soup};
+use crate::engine::{Board, BoardError};
 use crate::gpu::Tuning;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::{Rule, parse_rule_and_grid};
+use crate::life::soup::Soup;
 use crate::testing::gpu;
 use crate::testing::reference::worlds::{Surroundings, World};
 use base64::Engine;
@@ -150,7 +151,7 @@ fn scatter(grid: Grid, rule: Rule, random: &mut Rng) -> Cells {
 }
 
 fn check_on(
-    device: &crate::Gpu,
+    device: &crate::Context,
     (rule, world): &(Rule, World),
     grid: Grid,
     steps: &[u64],
@@ -235,7 +236,7 @@ fn each_family_matches_under_what_hardware_gets() {
     let (device, mut random) = (gpu::own(None), Rng::with_seed(8));
     let rules = [counting(&mut random), tabled(&mut random), ranged(&mut random, 3, 'M')];
     for tuning in gpu::tunings().into_iter().skip(1) {
-        Tuning { lanes: 1 << 20, ..tuning }.apply_to(&device);
+        device.gpu().unwrap().set_tuning(Tuning { lanes: 1 << 20, ..tuning });
         for (rule, grid) in
             rules.iter().zip([Grid::PLANE, Grid::torus(209, 140).unwrap(), Grid::PLANE])
         {

@@ -1,9 +1,9 @@
-use crate::engine::{Board, BoardError, Soup};
-use crate::gpu::Bytes;
+use crate::engine::{Board, BoardError};
 use crate::life::geometry::{CellPos, CellRect, Edges, Grid};
-use crate::life::pattern::Cells;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::testing::gpu;
 
 #[test]
@@ -11,9 +11,9 @@ fn a_glider_frees_the_tiles_behind_it() {
     let start = gpu::named("glider", 0, 0);
     let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
     board.step(2000).unwrap();
-    let early = board.engine.memory_bytes();
+    let early = board.memory_bytes();
     board.step(58_000).unwrap();
-    assert_eq!(board.engine.memory_bytes(), early);
+    assert_eq!(board.memory_bytes(), early);
     assert_eq!(gpu::cells_of(&mut board), start.translated(CellPos::new(15_000, 15_000)));
 }
 
@@ -25,7 +25,7 @@ fn distant_gliders_cost_what_two_gliders_cost() {
     let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
     board.step(1000).unwrap();
     assert_eq!(gpu::cells_of(&mut board), start.translated(CellPos::new(250, 250)));
-    assert!(board.engine.memory_bytes() < 1 << 20);
+    assert!(board.memory_bytes() < 1 << 20);
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_board_that_cannot_fit_names_one_that_can() {
             panic!("it was not refused")
         };
         assert!(needed > 1 << 58);
-        assert!(make(side as u32).unwrap().engine.memory_bytes() <= 8 << 20);
+        assert!(make(side as u32).unwrap().memory_bytes() <= 8 << 20);
         assert!(matches!(make(side as u32 + 1), Err(BoardError::TooLarge { .. })));
     }
 }
@@ -58,11 +58,11 @@ fn outgrowing_the_cap_stops_on_a_whole_generation() {
 }
 
 /// Under each tuning, in steps of a different length.
-fn stops_of(make: impl Fn() -> Board) -> [(Board, BoardError); 3] {
+fn stops_of(pattern: &Pattern, max_memory: Option<u64>) -> [(Board, BoardError); 3] {
     let mut lengths = [100_000, 7, 250].into_iter();
     gpu::tunings().map(|tuning| {
-        let (mut board, length) = (make(), lengths.next().unwrap());
-        board.engine.set_tuning(tuning);
+        let mut board = Board::new(gpu::tuned(&gpu::own(max_memory), tuning), pattern).unwrap();
+        let length = lengths.next().unwrap();
         let error = (0..100_000 / length).find_map(|_| board.step(length).err());
         (board, error.expect("it never stopped"))
     })
@@ -73,7 +73,7 @@ fn a_glider_stops_at_the_same_cell_of_the_edge_however_it_is_run() {
     const LAST_TILE: i64 = 104 * i32::MAX as i64;
     let start = gpu::named("glider", LAST_TILE - 800, 0);
     for grid in [Grid::PLANE, Grid::torus(0, 130).unwrap()] {
-        let mut stops = stops_of(|| gpu::board(&start, Rule::LIFE, grid));
+        let mut stops = stops_of(&gpu::pattern(start.clone(), Rule::LIFE, grid), None);
         let first = stops[0].0.generation();
         for (board, error) in &mut stops {
             assert!(matches!(error, BoardError::EdgeOfPlane), "{error}");
@@ -88,7 +88,7 @@ fn a_tube_outgrows_the_cap_at_the_same_generation_however_it_is_run() {
     let (rule, tube) = ("B12345678/S012345678".parse().unwrap(), Grid::torus(0, 2050).unwrap());
     // It spreads over the join, where the last tile has borrowed rows, once rings no longer fit.
     let pattern = gpu::pattern(gpu::named("glider", 0, 400), rule, tube);
-    let mut stops = stops_of(|| Board::new(&gpu::own(Some(1 << 20)), &pattern).unwrap());
+    let mut stops = stops_of(&pattern, Some(1 << 20));
     let first = stops[0].0.generation();
     let expected = gpu::advance(&pattern, first).cells;
     assert_eq!(expected.bounds().unwrap().height, 2050, "it stopped at {first}, short of the join");
@@ -129,16 +129,6 @@ fn snapshots_restore_exactly_after_the_pattern_has_moved_on() {
 }
 
 #[test]
-fn amounts_of_memory_parse_and_print() {
-    assert_eq!("512M".parse(), Ok(Bytes(512 << 20)));
-    assert_eq!("1.5 GiB".parse(), Ok(Bytes(3 << 29)));
-    assert_eq!(Bytes(3 << 29).to_string(), "1.5 GiB");
-    for bad in ["", "G", "-1G", "0", "12Q", "nan"] {
-        assert!(bad.parse::<Bytes>().is_err(), "{bad}");
-    }
-}
-
-#[test]
 fn an_edit_that_is_cancelled_midway_changes_nothing() {
     // One cell in each block, over enough batches of tiles that the edit outlasts a busy machine's
     // delay in cancelling it.
@@ -148,7 +138,7 @@ fn an_edit_that_is_cancelled_midway_changes_nothing() {
     let mut board = gpu::board(&glider, Rule::LIFE, Grid::PLANE);
     let progress = Progress::default();
     let outcome = std::thread::scope(|scope| {
-        let edit = scope.spawn(|| board.engine.toggle(&flips, &progress));
+        let edit = scope.spawn(|| board.toggle(&flips, &progress));
         while progress.position().0 == 0 && !edit.is_finished() {
             std::thread::yield_now();
         }

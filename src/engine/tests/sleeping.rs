@@ -1,14 +1,13 @@
 //! Sleeping rows must wake exactly when something reaches them.
 
-use crate::engine::Board;
-use crate::gpu::Gpu;
+use crate::engine::{Board, Context};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Transform};
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
 /// Runs with mixed step sizes and edits, comparing after each.
-fn check(start: Cells, grid: Grid, generations: u64, seed: u64, device: &Gpu) {
+fn check(start: Cells, grid: Grid, generations: u64, seed: u64, device: &Context) {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut board = Board::new(device, &gpu::pattern(start.clone(), Rule::LIFE, grid)).unwrap();
     let mut expected = start;
@@ -26,10 +25,10 @@ fn check(start: Cells, grid: Grid, generations: u64, seed: u64, device: &Gpu) {
             0 => {
                 let spark = gpu::named("glider", random.i64(-200..200), random.i64(-200..200));
                 let edit: Cells = spark.iter().filter_map(|cell| grid.wrap(cell)).collect();
-                board.toggle(&edit).unwrap();
+                board.toggle(&edit, &Default::default()).unwrap();
                 expected.toggle(&edit);
             }
-            1 | 2 => while !board.engine.prepare_activity().unwrap() {},
+            1 | 2 => while !board.prepare_activity().unwrap() {},
             _ => {}
         }
     }
@@ -56,7 +55,7 @@ fn ships_and_ash(grid: Grid, seed: u64) -> Cells {
 fn ships_cross_ash_corners_and_seams() {
     let devices = gpu::tunings().map(|tuning| {
         let device = gpu::own(None);
-        tuning.apply_to(&device);
+        device.gpu().unwrap().set_tuning(tuning);
         device
     });
     let shifted = |x, y| Grid::torus(330, 300).unwrap().shifted(CellPos::new(x, y));

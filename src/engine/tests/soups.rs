@@ -1,35 +1,10 @@
-use crate::engine::{Board, Soup};
+use crate::engine::Board;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
+use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec, threefry};
 use crate::testing::gpu;
-
-/// Threefry-4x32-20, as its paper gives it.
-fn threefry(counter: [u32; 4], key: [u32; 4]) -> [u32; 4] {
-    const ROTATIONS: [[u32; 2]; 8] =
-        [[10, 26], [11, 21], [13, 27], [23, 5], [6, 20], [17, 11], [25, 10], [18, 20]];
-    let keys = [
-        key[0],
-        key[1],
-        key[2],
-        key[3],
-        key.iter().fold(0x1bd1_1bda, |parity, word| parity ^ word),
-    ];
-    let mut x: [u32; 4] = std::array::from_fn(|i| counter[i].wrapping_add(keys[i]));
-    for round in 0..20 {
-        let pairs = if round % 2 == 0 { [(0, 1), (2, 3)] } else { [(0, 3), (2, 1)] };
-        for ((a, b), rotation) in pairs.into_iter().zip(ROTATIONS[round % 8]) {
-            x[a] = x[a].wrapping_add(x[b]);
-            x[b] = x[b].rotate_left(rotation) ^ x[a];
-        }
-        if round % 4 == 3 {
-            let injection = round / 4 + 1;
-            x = std::array::from_fn(|i| x[i].wrapping_add(keys[(injection + i) % 5]));
-            x[3] = x[3].wrapping_add(injection as u32);
-        }
-    }
-    x
-}
 
 fn by_definition(soup: &Soup) -> Cells {
     let threshold = (soup.density * 2f64.powi(32)).round() as u64;
@@ -65,6 +40,22 @@ fn a_soup_follows_its_definition_on_every_kind_of_board() {
             [Grid::torus(333, 131).unwrap(), Grid::dead_edges(333, 131).unwrap(), Grid::PLANE]
         {
             assert_eq!(filled(&soup, grid), expected, "{soup:?}{grid}");
+        }
+    }
+}
+
+#[test]
+fn the_host_and_the_gpu_make_the_same_soups() {
+    let progress = Progress::default();
+    for (rule, has_all_states) in
+        [("Life", false), ("/2/3", false), ("/2/6", true), ("/2/256", true)]
+    {
+        for (width, density) in [(1, 1.0), (128, 0.5), (333, 0.37), (200, 0.0)] {
+            let soup = Soup { width, height: 70, density, seed: 5 << 40 | 9 };
+            let spec = SoupSpec { has_all_states, ..soup.on(Grid::PLANE, rule.parse().unwrap()) };
+            let on_host = spec.cells(&progress).unwrap();
+            let mut board = Board::fill(gpu::shared(), &spec, &progress).unwrap();
+            assert_eq!(on_host, gpu::cells_of(&mut board), "{rule}, {soup:?}");
         }
     }
 }

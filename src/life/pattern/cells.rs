@@ -96,12 +96,8 @@ impl Cells {
         self.blocks.is_empty() && self.tree.is_none()
     }
 
-    /// It stops at `u64::MAX`, which [`Self::wide_population`] does not.
-    pub fn population(&self) -> u64 {
-        self.wide_population().try_into().unwrap_or(u64::MAX)
-    }
-
-    pub fn wide_population(&self) -> u128 {
+    /// Counts the live cells. A tree can hold more than fit in 64 bits.
+    pub fn population(&self) -> u128 {
         let rows = self.blocks.values().flat_map(|block| block.iter());
         let in_blocks: u64 = rows.map(|row| u64::from(row.count_ones())).sum();
         self.tree().map_or(in_blocks.into(), |tree| tree.summary.population)
@@ -322,6 +318,6 @@ impl Eq for Cells {}
 
 impl fmt::Debug for Cells {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} cells in {:?}", self.wide_population(), self.bounds())
+        write!(f, "{} cells in {:?}", self.population(), self.bounds())
     }
 }

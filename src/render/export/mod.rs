@@ -9,6 +9,7 @@ pub(crate) use frames::{FrameWriter, Medium};
 pub(crate) use picture::{PictureMaker, paste};
 
 use crate::engine::{Board, BoardError};
+use crate::gpu::GpuError;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::progress::Progress;
 use crate::render::camera::{Camera, Pixels};
@@ -90,7 +91,7 @@ impl Subject {
 
     pub fn of(board: &mut Board) -> Result<Self, BoardError> {
         if !board.grid().is_finite() {
-            board.engine.counts()?;
+            board.counts()?;
         }
         Ok(Self::as_last_counted(board))
     }
@@ -98,7 +99,7 @@ impl Subject {
     pub fn as_last_counted(board: &Board) -> Self {
         match board.grid().is_finite() {
             true => Self::Board(board.grid().extent()),
-            false => board.engine.latest_bounds().map_or(Self::NOTHING, Self::Cells),
+            false => board.latest_bounds().map_or(Self::NOTHING, Self::Cells),
         }
     }
 
@@ -116,6 +117,15 @@ pub fn save_picture(
 ) -> Result<(), ExportError> {
     let scene = options.scene(Subject::of(board)?, Tiling::of(board.rule()))?;
     let mut writer = FrameWriter::create(path.as_ref(), Medium::Png, &scene, 1)?;
-    writer.add(PictureMaker::new(board.gpu(), scene, false)?.draw(board, &Progress::default())?)?;
+    writer.add(
+        PictureMaker::new(board.context().gpu()?, scene, false)?
+            .draw(board, &Progress::default())?,
+    )?;
     writer.finish()
+}
+
+impl From<GpuError> for ExportError {
+    fn from(error: GpuError) -> Self {
+        Self::Board(error.into())
+    }
 }

@@ -108,9 +108,7 @@ impl PictureMaker {
         pane: usize,
         board: &mut Board,
     ) -> Result<(Scene, &mut FieldMaker), BoardError> {
-        while self.scene.contrast() == Some(Contrast::Activity)
-            && !board.engine.prepare_activity()?
-        {}
+        while self.scene.contrast() == Some(Contrast::Activity) && !board.prepare_activity()? {}
         let whole = self.scene;
         let pixels = Pixels::new(self.target.texture().width(), self.target.texture().height());
         let ([x, y], middle) = (self.panes[pane].map(f64::from), pixels.middle());
@@ -118,7 +116,7 @@ impl PictureMaker {
         let middle = whole.tiling.straightened(middle, whole.pixels);
         let camera = Camera { centre: whole.camera.point_at(middle, whole.pixels), ..whole.camera };
         let (scene, maker) = (Scene { camera, pixels, ..whole }, pane % self.fields.len());
-        self.fields[maker].watch(&mut *board.engine, &scene, self.first_generation)?;
+        self.fields[maker].watch(board, &scene, self.first_generation)?;
         Ok((scene, &mut self.fields[maker]))
     }
 

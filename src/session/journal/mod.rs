@@ -10,8 +10,8 @@ pub(super) use write::Written;
 
 use super::timeline::{Edit, Place};
 use super::undo::Moment;
-use crate::engine::Soup;
 use crate::life::pattern::Pattern;
+use crate::life::soup::Soup;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
 //! Reads a journal of any version.
 
 use super::{Entry, Header, Journal, VERSION};
-use crate::engine::SoupSpec;
 use crate::io::format::{self, ReadOptions};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
+use crate::life::soup::SoupSpec;
 use crate::session::Origin;
 use crate::session::timeline::{Change, Edit, Timeline};
 use crate::session::undo::Moment;

@@ -15,13 +15,12 @@ pub(crate) use status::Status;
 
 use super::autosave::Autosave;
 use super::{History, Session};
-use crate::engine::{Board, BoardError, EngineKind};
+use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::gpu::Gpu;
 use crate::life::geometry::CellRect;
-use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::render::Split;
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -87,7 +86,7 @@ pub(crate) struct Runner {
 }
 
 struct Thread {
-    gpu: Gpu,
+    context: Context,
     /// Dropping it ends the thread.
     messages: Sender<Message>,
     handle: JoinHandle<History>,
@@ -106,6 +105,7 @@ impl Runner {
         autosaves: Option<std::path::PathBuf>,
         waker: Waker,
     ) -> Result<Self, BoardError> {
+        session.board().context().gpu()?;
         let published = Arc::new(Published {
             status: Mutex::new(Status::of(&mut session)?),
             fields: Default::default(),
@@ -137,18 +137,18 @@ impl Runner {
     }
 
     fn start(&mut self, session: Session) {
-        let ((messages, inbox), gpu) = (channel(), session.board().gpu().clone());
+        let ((messages, inbox), context) = (channel(), session.board().context().clone());
         let (published, reports) = (self.published.clone(), self.reports.clone());
         let state = thread::RunnerThread::new(session, published, reports, self.waker.clone());
         let handle = std::thread::spawn(move || state.serve(&inbox));
         (self.thread, self.controls) =
-            (Some(Thread { gpu, messages, handle }), Controls::default());
+            (Some(Thread { context, messages, handle }), Controls::default());
     }
 
     /// Finishes what has been asked, and drops everything that belongs to the device.
     pub fn leave_device(&mut self) {
-        if let Some(Thread { gpu, messages, handle }) = self.thread.take() {
-            self.asked_engine = EngineKind::asked_of(&gpu);
+        if let Some(Thread { context, messages, handle }) = self.thread.take() {
+            self.asked_engine = context.engine();
             drop(messages);
             self.published.idle_work.lock().cancel();
             self.history = handle.join().ok();
@@ -158,8 +158,7 @@ impl Runner {
 
     /// Goes on, paused, on another device. The board is replayed when it is next needed.
     pub fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
-        EngineKind::ask(self.asked_engine, gpu);
-        let stand_in = Board::new(gpu, &Pattern::default())?;
+        let stand_in = Board::placeholder(&Context::from(gpu).with_engine(self.asked_engine));
         let history = self.history.take().context("the board's history was lost with it")?;
         self.start(Session::from_history(stand_in, history));
         Ok(())
@@ -169,8 +168,12 @@ impl Runner {
         self.thread.is_some()
     }
 
+    pub fn context(&self) -> &Context {
+        &self.thread.as_ref().expect("nothing is done while a device is being replaced").context
+    }
+
     pub fn gpu(&self) -> &Gpu {
-        &self.thread.as_ref().expect("nothing is done while a device is being replaced").gpu
+        self.context().gpu_if_open().expect("a runner draws, so its GPU is opened before it starts")
     }
 
     pub fn status(&self) -> Status {

@@ -130,14 +130,14 @@ impl Pictures {
         for is_main in [true, false] {
             let picture = if is_main { &mut self.main } else { &mut self.minimap };
             let Some(scene) = picture.wanted else { continue };
-            let (engine, now) = (&session.board().engine, (session.epoch(), session.generation()));
-            let staleness = picture.maker.staleness(&**engine, &scene);
+            let (board, now) = (session.board(), (session.epoch(), session.generation()));
+            let staleness = picture.maker.staleness(board, &scene);
             let early_by = picture.not_before.saturating_duration_since(Instant::now());
             let is_due =
                 is_unhurried || was_preparing || (early_by.is_zero() && motion == Motion::Running);
             // Once a generation is enough while running, or a huge board might never move on.
             let lacks_heat =
-                scene.contrast().is_some_and(|wanted| engine.contrast() != Some(wanted))
+                scene.contrast().is_some_and(|wanted| board.contrast() != Some(wanted))
                     && (is_unhurried || self.prepared != Some(now));
             let lacks_exposure = is_unhurried && !picture.maker.is_metered();
             if staleness == Staleness::Current && !lacks_heat && !lacks_exposure {
@@ -164,13 +164,13 @@ impl Pictures {
                 continue;
             }
             let first_generation = session.origin().generation();
-            let engine = &mut *session.board_mut().engine;
-            let cost = picture.maker.watch(engine, &scene, first_generation)?;
+            let board = session.board_mut();
+            let cost = picture.maker.watch(board, &scene, first_generation)?;
             // An edit is shown at once, and its exposure follows with the next frame.
             let is_awaited = self.waiter.is_some() || staleness == Staleness::Current;
             let field = picture
                 .maker
-                .finish(engine.grid(), is_awaited && is_unhurried && !scene.is_moving)?;
+                .finish(board.grid(), is_awaited && is_unhurried && !scene.is_moving)?;
             if is_main {
                 self.unrecalled = Some((scene, Instant::now()));
             }
@@ -190,7 +190,7 @@ impl Pictures {
         if motion != Motion::Paused {
             self.watched_epoch = session.epoch();
         }
-        let (maker, engine) = (&self.main.maker, &*session.board().engine);
+        let (maker, board) = (&self.main.maker, session.board());
         if let Some(((scene, _), wanted)) = self.unrecalled.as_mut().zip(self.main.wanted) {
             *scene = wanted;
         }
@@ -199,7 +199,7 @@ impl Pictures {
                 && maker.has_watched(scene, session.origin().generation());
             let is_still = motion == Motion::Paused
                 && !scene.is_moving
-                && maker.staleness(engine, scene) == Staleness::Current;
+                && maker.staleness(board, scene) == Staleness::Current;
             is_still && scene.memory().is_some() && !has_seen_all
         });
         self.owes_recall = due.is_some();
@@ -219,10 +219,10 @@ impl Pictures {
         let (mut maker, first_generation) = (FieldMaker::default(), session.origin().generation());
         match replay(session, &mut maker, &scene, progress) {
             Ok(true) => {
-                let engine = &mut *session.board_mut().engine;
-                maker.carry_over_to(engine);
-                maker.watch(engine, &scene, first_generation)?;
-                published.lock().main = Some(maker.finish(engine.grid(), true)?);
+                let board = session.board_mut();
+                maker.carry_over_to(board);
+                maker.watch(board, &scene, first_generation)?;
+                published.lock().main = Some(maker.finish(board.grid(), true)?);
                 self.main.maker = maker;
             }
             Ok(false) | Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => {}
@@ -241,9 +241,9 @@ fn replay(
     progress: &Progress,
 ) -> Result<bool, BoardError> {
     // A copy does not have HashLife's cache, which is nearly all of its memory.
-    let engine = &session.board().engine;
-    if engine.memory_bytes() > MAX_RECALLED
-        && (engine.kind() == EngineKind::Gpu || engine.snapshot_bytes() > MAX_RECALLED / 16)
+    let board = session.board();
+    if board.memory_bytes() > MAX_RECALLED
+        && (board.engine() == EngineKind::Gpu || board.latest_snapshot_bytes() > MAX_RECALLED / 16)
     {
         return Ok(false);
     }
@@ -253,7 +253,7 @@ fn replay(
         progress.check()?;
         past.seek(generation, progress)?;
         while scene.contrast().is_some() && !prepare(&mut past, scene.contrast())? {}
-        maker.watch(&mut *past.board_mut().engine, scene, first_generation)?;
+        maker.watch(past.board_mut(), scene, first_generation)?;
     }
     Ok(true)
 }
@@ -261,7 +261,7 @@ fn replay(
 /// Says whether it is done.
 fn prepare(session: &mut Session, contrast: Option<Contrast>) -> Result<bool, BoardError> {
     match contrast {
-        Some(Contrast::Activity) => session.board_mut().engine.prepare_activity(),
+        Some(Contrast::Activity) => session.board_mut().prepare_activity(),
         _ => session.compare_futures().map(|_| true),
     }
 }

@@ -52,15 +52,15 @@ impl SelectionCounter {
     ) -> Result<(), BoardError> {
         let started = Instant::now();
         let bytes = (rect.width as u64).saturating_mul(rect.height as u64) / 8;
-        let strips = bytes.min(session.board().engine.snapshot_bytes()) / STRIP_BYTES + 1;
+        let strips = bytes.min(session.board().latest_snapshot_bytes()) / STRIP_BYTES + 1;
         let (mut population, mut cells) = (0, None);
         if strips > 1 && rect.encloses(session.board().grid().extent()) {
-            population = session.board_mut().wide_population()?;
+            population = session.board_mut().population()?;
         } else {
             let height = (rect.height as u64).div_ceil(strips) as i64;
             for y in (rect.y..rect.bottom()).step_by(height as usize) {
                 let strip = CellRect { y, height: height.min(rect.bottom() - y), ..rect };
-                population += cells.insert(session.read(strip, progress)?).wide_population();
+                population += cells.insert(session.read(strip, progress)?).population();
             }
         }
         let cells = cells.filter(|_| strips == 1 && population <= MAX_KEPT_CELLS).map(Arc::new);

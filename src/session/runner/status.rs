@@ -90,7 +90,7 @@ impl Status {
             generations_per_second: 0.0,
             generations_run: 0,
         };
-        let counts = session.board_mut().engine.counts()?;
+        let counts = session.board_mut().counts()?;
         status.take_in(session, counts);
         status.count_company(session, true)?;
         status.follow(session);
@@ -115,7 +115,7 @@ impl Status {
     ) -> Result<(), BoardError> {
         self.companions.clear();
         for companion in session.companions_mut() {
-            let engine = &mut companion.board_mut().engine;
+            let engine = companion.board_mut();
             let counts = if waits { engine.counts()? } else { engine.latest_counts() };
             engine.request_counts()?;
             companion.record_population(counts.generation, counts.population);
@@ -145,7 +145,7 @@ impl Status {
             return;
         }
         (self.rule, self.differing_cells) = (session.board().rule(), session.differing_cells());
-        (self.engine, self.can_leap) = (session.board().engine.kind(), session.board().can_leap());
+        (self.engine, self.can_leap) = (session.board().engine(), session.board().can_leap());
     }
 
     /// `counts` must be the engine's latest.
@@ -172,7 +172,7 @@ impl Status {
         marked: Option<CellRect>,
     ) -> Result<(), BoardError> {
         let circuit = session.origin().circuit();
-        let engine = &mut session.board_mut().engine;
+        let engine = session.board_mut();
         let circuit = circuit.filter(|circuit| engine.generation() >= circuit.settle_generations);
         let probed =
             circuit.map(|circuit| engine.read(Some(circuit.output.probe), &Progress::default()));

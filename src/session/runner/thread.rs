@@ -8,7 +8,6 @@ use super::status::Settled;
 use super::{Controls, Message, Published, Speed, Status, Waker, guarded};
 use crate::analysis::stability::Watcher;
 use crate::engine::{BoardError, Counts};
-use crate::gpu::Tuning;
 use crate::life::progress::Progress;
 use crate::session::{History, Session};
 use anyhow::Result;
@@ -109,7 +108,7 @@ impl RunnerThread {
         self.pictures.give_up();
         self.controls.selected = None;
         // A lost device is replaced by the window, and the run then goes on.
-        if self.session.board().gpu().check().is_ok() {
+        if self.session.board().context().check_device().is_ok() {
             self.controls.speed = None;
             if !self.session.is_lost() {
                 drop(guarded(|| Ok(self.count_now()?)));
@@ -135,7 +134,7 @@ impl RunnerThread {
         let (age, can_leap) =
             (before - self.session.origin().generation(), self.session.board().can_leap());
         let speed = self.controls.speed.filter(|_| room > 0).map(|speed| speed.rate(age, can_leap));
-        let stride = self.session.board().engine.stride();
+        let stride = self.session.board().stride();
         let in_pairs = self.controls.in_pairs && speed.is_some();
         let is_mid_pair = |generation: u64| in_pairs && generation % 2 == 1;
         let unit = if in_pairs { 2 } else { speed.map_or(1, |rate| Speed::unit(rate, stride)) };
@@ -203,7 +202,7 @@ impl RunnerThread {
     }
 
     fn count_now(&mut self) -> Result<(), BoardError> {
-        let counts = self.session.board_mut().engine.counts()?;
+        let counts = self.session.board_mut().counts()?;
         self.take_in(counts)?;
         self.status.count_company(&mut self.session, true)
     }
@@ -215,13 +214,14 @@ impl RunnerThread {
         let started = Instant::now();
         // Counts from before an edit that the run has replayed are of no use.
         match self.status.epoch == self.session.epoch() {
-            true => self.take_in(self.session.board().engine.latest_counts())?,
+            true => self.take_in(self.session.board().latest_counts())?,
             false => self.count_now()?,
         }
         self.status.count_company(&mut self.session, false)?;
         let on_host = started.elapsed().min(MIN_COUNT_GAP);
-        let cost = self.session.board_mut().engine.request_counts()?.max(on_host);
-        let frame = Tuning::of(self.session.board().gpu()).pacing.busy_frame().max(MIN_COUNT_GAP);
+        let cost = self.session.board_mut().request_counts()?.max(on_host);
+        let frame =
+            self.session.board().context().gpu()?.tuning().pacing.busy_frame().max(MIN_COUNT_GAP);
         self.next_count =
             Instant::now() + (cost * RUN_PER_COUNT * self.session.boards() as u32).max(frame);
         Ok(())

@@ -91,7 +91,7 @@ impl CensusPanel {
         frame: &mut Frame<'_>,
         kinds: &[(&Kind, u64)],
         extent: &str,
-        unidentified_cells: u64,
+        unidentified_cells: u128,
     ) -> Option<usize> {
         let machines = kinds.partition_point(|(kind, _)| kind.shelf.is_some());
         let total: u64 = kinds[machines..].iter().map(|(_, count)| count).sum();

@@ -2,8 +2,8 @@
 
 use super::rule_field::RuleField;
 use crate::annotation::board_colour;
-use crate::engine::Soup;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::session::Variant;
 use crate::ui::Frame;
 use crate::ui::action::Action;

@@ -27,7 +27,7 @@ impl NewBoardPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let cap = frame.viewer.hub.runner.gpu().memory_cap();
+        let cap = frame.viewer.hub.runner.gpu().budget().cap();
         labelled(ui, "Size", |ui| self.size(ui, cap));
         let board = &mut self.board;
         labelled(ui, "Density", |ui| {

@@ -1,6 +1,6 @@
 //! Faults may stop a run, but never panic or lose the user's work.
 
-use crate::engine::{Board, BoardError};
+use crate::engine::{Board, BoardError, Context};
 use crate::gpu::{Gpu, GpuError};
 use crate::life::geometry::Grid;
 use crate::render::PICTURE_FORMAT;
@@ -13,7 +13,8 @@ use crate::viewer::{Command, Source, Tool};
 
 const WINDOW: Pixels = Pixels::new(640, 400);
 
-fn lose(device: &Gpu) {
+fn lose(context: &Context) {
+    let device = context.gpu().unwrap();
     device.device().destroy();
     drop(device.wait());
 }
@@ -41,7 +42,7 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
         viewer.perform(Command::UseTool(Tool::Draw));
         viewer.drag((-40, -10), (40, 25));
     }
-    let mut screen = Screen::new(&first, PICTURE_FORMAT);
+    let mut screen = Screen::new(first.gpu().unwrap(), PICTURE_FORMAT);
     lost.execute(Command::SetSpeed(Speed::Max));
     lost.execute(Command::RunOrPause);
     lost.wait_until(|viewer| viewer.hub.status.generation > 100);
@@ -50,8 +51,10 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
 
     let reached = lost.hub.status.generation;
     lost.leave_device();
-    lost.move_to(&second, "a test").unwrap();
-    Screen::new(&second, PICTURE_FORMAT).photograph(&mut lost, WINDOW, 400.0).unwrap();
+    lost.move_to(second.gpu().unwrap(), "a test").unwrap();
+    Screen::new(second.gpu().unwrap(), PICTURE_FORMAT)
+        .photograph(&mut lost, WINDOW, 400.0)
+        .unwrap();
     lost.wait_until(|viewer| viewer.hub.status.generation > reached + 1000);
     lost.perform(Command::RunOrPause);
     lost.perform(Command::Step);
@@ -91,8 +94,9 @@ fn a_board_that_fits_only_in_place_of_the_old_one_can_be_undone() {
 
 #[test]
 fn an_allocation_that_the_driver_refuses_leaves_the_device_usable() {
-    let device = gpu::own(None);
+    let context = gpu::own(None);
     // Within every limit that wgpu checks, so that it is the driver that refuses: a tebibyte or so.
+    let device = context.gpu().unwrap();
     let limits = device.device().limits();
     let (side, depth_or_array_layers) =
         (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
@@ -111,7 +115,7 @@ fn an_allocation_that_the_driver_refuses_leaves_the_device_usable() {
     let mistake = device.try_allocate(|| device.storage("past the limit", 1 << 60)).map(drop);
     assert!(matches!(mistake, Err(GpuError::Internal(_))), "{mistake:?}");
     let mut board =
-        Board::new(&device, &gpu::pattern(line(3), Default::default(), Grid::PLANE)).unwrap();
+        Board::new(&context, &gpu::pattern(line(3), Default::default(), Grid::PLANE)).unwrap();
     board.step(2).unwrap();
     assert_eq!(gpu::cells_of(&mut board), line(3));
 }
@@ -123,7 +127,8 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
     let options = GpuOptions { backend: Some(Backend::Gl), ..Default::default() };
     let device = &Gpu::open(&options).unwrap();
     let blinker = &gpu::pattern(line(3), Default::default(), Grid::torus(8, 8).unwrap());
-    let (mut viewer, mut screen) = (viewer_on(device, None), Screen::new(device, PICTURE_FORMAT));
+    let (mut viewer, mut screen) =
+        (viewer_on(&Context::from(device), None), Screen::new(device, PICTURE_FORMAT));
     viewer.begin_with(blinker.clone().into(), None).unwrap();
     // The overlay has text that changes with time, such as rates.
     viewer.appearance.is_presenting = true;
@@ -161,7 +166,7 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
 
 #[test]
 fn any_window_size_and_scale_keeps_the_view() {
-    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::shared(), PICTURE_FORMAT));
+    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::device(), PICTURE_FORMAT));
     viewer.show(&line(3), Grid::PLANE);
     viewer.perform(Command::ZoomIn);
     let before = viewer.navigator.camera;

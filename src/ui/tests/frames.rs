@@ -1,9 +1,9 @@
 //! Frames and the simulation, each going its own way.
 
-use crate::engine::Soup;
 use crate::gpu::Tuning;
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
+use crate::life::soup::Soup;
 use crate::render::camera::Pixels;
 use crate::render::{PICTURE_FORMAT, View, picture_target};
 use crate::session::{Origin, Request, Session, Speed};
@@ -26,11 +26,12 @@ fn a_steady_run_creates_no_buffers_textures_or_bind_groups() {
         (glider.into(), View::Activity, 0.01),
     ];
     for ((origin, view, zoom), tuning) in cases.into_iter().zip(gpu::tunings()) {
-        let device = gpu::own(None);
-        tuning.apply_to(&device);
+        let context = gpu::own(None);
+        let device = context.gpu().unwrap();
+        device.set_tuning(tuning);
         let (mut viewer, mut screen) =
-            (viewer_on(&device, None), Screen::new(&device, PICTURE_FORMAT));
-        let target = picture_target(&device, WINDOW);
+            (viewer_on(&context, None), Screen::new(device, PICTURE_FORMAT));
+        let target = picture_target(device, WINDOW);
         viewer.navigator.resize(WINDOW, 1.0);
         viewer.begin_with(origin, None).unwrap();
         let commands = [Command::ZoomAbout(WINDOW.middle(), zoom), Command::SetView(view)];
@@ -66,16 +67,16 @@ fn a_frame_is_drawn_while_the_board_is_busy() {
             Ok(self.0.recv_timeout(std::time::Duration::from_secs(120))?)
         }
     }
-    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::shared(), PICTURE_FORMAT));
+    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::device(), PICTURE_FORMAT));
     viewer.show(&gpu::named("pulsar", 0, 0), Grid::PLANE);
     viewer.perform(Command::Present);
     let idle = screen.photograph(&mut viewer, WINDOW, 200.0).unwrap();
 
     let (release, blocked) = channel();
     let outcome = viewer.hub.runner.submit(Block(blocked), Progress::default());
-    let target = picture_target(gpu::shared(), WINDOW);
+    let target = picture_target(gpu::device(), WINDOW);
     screen.draw(&mut viewer, Screen::input_for(WINDOW, 200.0), 0.0, &target).unwrap();
-    let busy = gpu::shared().read_texture(gpu::shared().encoder("test"), target.texture()).unwrap();
+    let busy = gpu::device().read_texture(gpu::device().encoder("test"), target.texture()).unwrap();
     release.send(()).unwrap();
     outcome.recv().unwrap().unwrap();
     assert!(busy == idle && idle.chunks(4).any(|pixel| pixel[1] > 200));
@@ -86,11 +87,12 @@ fn every_pacing_runs_exactly_while_a_display_holds_the_queue() {
     for (tuning, grid) in
         gpu::tunings().into_iter().zip([Grid::PLANE, Grid::PLANE, Grid::torus(211, 135).unwrap()])
     {
-        let device = gpu::own(None);
-        Tuning { lanes: 64, ..tuning }.apply_to(&device);
+        let context = gpu::own(None);
+        let device = context.gpu().unwrap();
+        device.set_tuning(Tuning { lanes: 64, ..tuning });
         let (mut viewer, mut screen) =
-            (viewer_on(&device, None), Screen::new(&device, PICTURE_FORMAT));
-        let (target, start) = (picture_target(&device, WINDOW), gpu::named("acorn", 0, 0));
+            (viewer_on(&context, None), Screen::new(device, PICTURE_FORMAT));
+        let (target, start) = (picture_target(device, WINDOW), gpu::named("acorn", 0, 0));
         viewer.show(&start, grid);
         let commands = [
             Command::SetView(View::Activity),
@@ -113,7 +115,7 @@ fn every_pacing_runs_exactly_while_a_display_holds_the_queue() {
 
 #[test]
 fn the_overlay_as_it_was_patched_equals_one_painted_afresh() {
-    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::shared(), PICTURE_FORMAT));
+    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::device(), PICTURE_FORMAT));
     viewer.begin_with(super::soak::small_soup(3), None).unwrap();
     let commands = [
         Command::Step,

@@ -23,7 +23,7 @@ impl Window {
         let mut viewer = viewer();
         viewer.navigator.resize(WINDOW, 1.0);
         viewer.perform(Command::Present);
-        Self { viewer, screen: Screen::new(gpu::shared(), PICTURE_FORMAT) }
+        Self { viewer, screen: Screen::new(gpu::device(), PICTURE_FORMAT) }
     }
 
     fn after(&mut self, seconds: f64) -> Vec<u8> {
@@ -129,15 +129,15 @@ fn a_damped_run_shows_true_generations_that_do_not_flash() {
         window.viewer.execute(Command::SetSpeed(Speed::Limited(speed)));
         window.viewer.execute(Command::RunOrPause);
         let (target, mut shown) =
-            (crate::render::picture_target(gpu::shared(), WINDOW), Vec::new());
+            (crate::render::picture_target(gpu::device(), WINDOW), Vec::new());
         window.after(0.0);
         while window.viewer.hub.status.generation < 30 {
             window
                 .screen
                 .draw(&mut window.viewer, Screen::input_for(WINDOW, 200.0), 0.01, &target)
                 .unwrap();
-            let rgba = gpu::shared()
-                .read_texture(gpu::shared().encoder("test"), target.texture())
+            let rgba = gpu::device()
+                .read_texture(gpu::device().encoder("test"), target.texture())
                 .unwrap();
             let cells = CellRect::centred(16, 10).cells();
             shown.push(

@@ -1,9 +1,9 @@
 //! Seeded random commands must leave memory flat. `TEEM_SOAK_SECONDS=600` runs the long version.
 
 use crate::analysis::experiment::{Sweep, World};
-use crate::engine::Soup;
 use crate::life::geometry::{Edges, Grid};
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::{PixelPos, Pixels};
 use crate::session::{Origin, Request, Session};
@@ -124,9 +124,9 @@ fn random_commands_leave_memory_flat() {
         std::env::var("TEEM_SOAK_SECONDS").map_or(0, |seconds| seconds.parse().unwrap()),
     );
     let (device, home) =
-        (crate::testing::gpu::for_engine(None, Some(16 << 20)), tempfile::tempdir().unwrap());
+        (crate::testing::gpu::own(Some(16 << 20)).with_engine(None), tempfile::tempdir().unwrap());
     let (mut viewer, mut screen) =
-        (viewer_on(&device, Some(home.path())), Screen::new(&device, PICTURE_FORMAT));
+        (viewer_on(&device, Some(home.path())), Screen::new(device.gpu().unwrap(), PICTURE_FORMAT));
     viewer.begin_with(small_soup(1), None).unwrap();
     // A small budget fills early, so that what grows after the first rounds is a leak.
     struct Shrink;

@@ -2,10 +2,10 @@
 
 use super::viewer;
 use crate::analysis::experiment::{Sweep, World};
-use crate::engine::Soup;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::render::camera::Pixels;
 use crate::session::{Origin, Speed, Variant};
 use crate::testing::gpu;
@@ -30,7 +30,7 @@ fn assert_each_is_as_alone(viewer: &Viewer) {
     let status = &viewer.hub.status;
     let alone = RULES.map(|rule| {
         let mut board = soup(rule).build(gpu::shared(), &Progress::default()).unwrap();
-        board.step(status.generation).and_then(|()| board.wide_population()).unwrap()
+        board.step(status.generation).and_then(|()| board.population()).unwrap()
     });
     assert!(
         status.curves().map(|(population, _)| population).eq(alone),
@@ -74,7 +74,7 @@ fn boards_side_by_side_keep_one_clock_and_come_back_from_a_tour_s_file() {
 fn each_pane_shows_its_own_board_in_the_window_and_in_an_export() {
     let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
     let (mut screen, pixels) =
-        (Screen::new(gpu::shared(), crate::render::PICTURE_FORMAT), Pixels::new(801, 601));
+        (Screen::new(gpu::device(), crate::render::PICTURE_FORMAT), Pixels::new(801, 601));
     viewer.begin_with(soup("Life"), None).unwrap();
     viewer.perform(Command::Compare([0.0, 0.3, 1.0, 0.6].map(Variant::Density).into()));
     [Command::Reset, Command::Present].into_iter().for_each(|command| viewer.perform(command));

@@ -2,10 +2,10 @@
 
 use super::viewer;
 use crate::analysis::stability::run_until_stable;
-use crate::engine::Soup;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::render::View;
 use crate::render::camera::PixelPos;
 use crate::session::{Origin, Speed};
@@ -105,7 +105,8 @@ fn every_preset_starts_a_board_of_its_rule_that_stays_alive_and_changes() {
             viewer.perform(Command::Seek(generation));
             viewer.cells()
         });
-        let is_full = !late.has_states() && late.population() > viewer.hub.status.area * 9 / 10;
+        let is_full =
+            !late.has_states() && late.population() > u128::from(viewer.hub.status.area) * 9 / 10;
         assert!(!late.is_empty() && !is_full && early != late, "{}", preset.name);
     }
 }

@@ -27,7 +27,7 @@ fn a_vast_board_is_edited_rewound_and_restored() {
     viewer.perform(Command::GoToCell(CellPos::new(1 << 55, 0)));
     viewer.drag((1 << 55, 0), ((1 << 55) + 2, 0));
     let edited = viewer.cells();
-    assert_eq!(edited.wide_population(), whole.wide_population() + 3);
+    assert_eq!(edited.population(), whole.population() + 3);
     for (command, expected) in [(Command::Undo, &whole), (Command::Redo, &edited)] {
         viewer.perform(command);
         assert_eq!(&viewer.cells(), expected);
@@ -61,7 +61,7 @@ fn what_cannot_be_expanded_is_refused_and_the_rest_works() {
 
 #[test]
 fn no_command_fails_at_any_zoom_of_a_vast_board() {
-    let mut screen = Screen::new(gpu::choosing(), crate::render::PICTURE_FORMAT);
+    let mut screen = Screen::new(gpu::device(), crate::render::PICTURE_FORMAT);
     let mut viewer = filled_plane(None);
     viewer.perform(Command::Toggle(Panel::Details));
     let corner = CellPos::new((1 << 62) - 1, 1 - (1 << 62));

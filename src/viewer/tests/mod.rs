@@ -9,7 +9,7 @@ mod safety;
 mod tools;
 mod worlds;
 
-use crate::gpu::Gpu;
+use crate::engine::Context;
 use crate::io::folders::Folders;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Transform};
@@ -32,7 +32,7 @@ pub fn folders_in(home: &Path) -> Folders {
     }
 }
 
-pub fn viewer_on(device: &Gpu, home: Option<&Path>) -> Viewer {
+pub fn viewer_on(device: &Context, home: Option<&Path>) -> Viewer {
     Viewer::new(device, home.map(folders_in), Arc::new(|| {})).unwrap()
 }
 

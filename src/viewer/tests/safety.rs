@@ -170,7 +170,7 @@ fn an_edit_after_a_failed_recovery_leaves_the_earlier_ones() {
     viewer.perform(Command::Seek(3));
     viewer.drag((0, 0), (2, 0));
     viewer.leave_device();
-    viewer.move_to(&gpu::own(Some(1 << 20)), "a test").unwrap();
+    viewer.move_to(gpu::own(Some(1 << 20)).gpu().unwrap(), "a test").unwrap();
     viewer.finish_tasks();
     viewer.drag((0, 5), (2, 5));
     assert!(viewer.errors().contains("of memory"), "{}", viewer.errors());
@@ -236,18 +236,13 @@ fn a_scribble_from_far_out_ends_at_a_limit_that_is_said() {
 
 #[test]
 fn a_panic_in_stepping_stops_the_run_and_not_the_window() {
-    struct Sabotage;
-    impl Request for Sabotage {
-        type Reply = ();
-        fn run(self, session: &mut Session, _: &Progress) -> anyhow::Result<()> {
-            let engine = &mut session.board_mut().engine;
-            engine.set_tuning(Tuning { workgroup: 0, ..Tuning::of(engine.gpu()) });
-            Ok(())
-        }
-    }
-    let (mut viewer, home) = blank_at_home();
+    let (context, home) = (gpu::own(None), tempfile::tempdir().unwrap());
+    let mut viewer = viewer_on(&context, Some(home.path()));
+    viewer.perform(Command::NewBlank);
     viewer.drag((0, 0), (2, 0));
-    viewer.hub.ask_and_wait(Sabotage).unwrap();
+    // A workgroup of 0 makes the engine divide by zero.
+    let device = context.gpu().unwrap();
+    device.set_tuning(Tuning { workgroup: 0, ..device.tuning() });
     viewer.execute(Command::RunOrPause);
     viewer.wait_until(|viewer| !viewer.playback.is_running);
     assert!(viewer.errors().contains("internal error"));

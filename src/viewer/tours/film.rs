@@ -2,8 +2,8 @@
 
 use super::Tour;
 use crate::annotation::Legend;
+use crate::engine::Context;
 use crate::film::FilmWriter;
-use crate::gpu::Gpu;
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
 use crate::render::export::Medium;
@@ -38,10 +38,10 @@ impl Request for AddFrame {
 }
 
 impl TourFilm {
-    pub fn record(self, gpu: &Gpu, progress: &Progress) -> Result<()> {
+    pub fn record(self, context: &Context, progress: &Progress) -> Result<()> {
         let is_film = Medium::of(&self.path)? != Medium::Png;
         ensure!(is_film, "a PNG holds one frame; write a .gif or an .mp4");
-        let mut viewer = Viewer::new(gpu, None, Arc::new(|| {}))?;
+        let mut viewer = Viewer::new(context, None, Arc::new(|| {}))?;
         viewer.hub.outer = progress.clone();
         viewer.preferences.settings.palette = self.palette.name.into();
         viewer.appearance.is_presenting = true;
@@ -66,7 +66,7 @@ impl TourFilm {
             } else if viewer.tour.is_none() {
                 break;
             }
-            gpu.check()?;
+            context.check_device()?;
             let (scene, legend) = (Scene { is_moving: false, ..viewer.scene() }, viewer.legend());
             writer = viewer.hub.ask_and_wait(AddFrame(
                 writer,

@@ -1,8 +1,7 @@
 //! The small pictures of stops.
 
 use super::{Aim, Showing, Stop, Tour};
-use crate::engine::BoardError;
-use crate::gpu::Gpu;
+use crate::engine::{BoardError, Context};
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
 use crate::render::export::{PictureMaker, Subject};
@@ -35,7 +34,7 @@ pub(super) fn draw(
         repeats: true,
         ..Scene::new(camera, PICTURE)
     };
-    let mut maker = PictureMaker::new(session.board().gpu(), scene, false).ok()?;
+    let mut maker = PictureMaker::new(session.board().context().gpu().ok()?, scene, false).ok()?;
     maker.draw(session.board_mut(), progress).ok().map(Vec::from)
 }
 
@@ -45,8 +44,12 @@ pub(super) fn pictured_stops(tour: &Tour) -> &[Stop] {
 }
 
 /// Replays the stops that have none, on a board of its own.
-pub(super) fn draw_missing(tour: &Tour, gpu: &Gpu, progress: &Progress) -> Result<(), BoardError> {
-    let mut session = Session::new(gpu);
+pub(super) fn draw_missing(
+    tour: &Tour,
+    context: &Context,
+    progress: &Progress,
+) -> Result<(), BoardError> {
+    let mut session = Session::new(context);
     for Stop { bookmark, showing, picture, .. } in pictured_stops(tour) {
         if picture.get().is_none() {
             let drawn = session.as_mut().ok().and_then(|session| {

@@ -2,7 +2,7 @@
 
 use super::file::{BoardEntry, EditEntry, Exactly, Field, Placed, SoupEntry};
 use super::read::{Reader, cell_on};
-use crate::engine::{BoardError, Soup, SoupSpec};
+use crate::engine::BoardError;
 use crate::io::files::{self, shown};
 use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions, printable};
 use crate::io::library::{self, Entry};
@@ -10,6 +10,7 @@ use crate::io::tables::{Tables, load_table};
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
+use crate::life::soup::{Soup, SoupSpec};
 use crate::session::{Change, Origin, Start};
 use crate::viewer::presets::PRESETS;
 use anyhow::{Context, Result, bail, ensure};
@@ -68,8 +69,8 @@ impl Reader<'_> {
             rule.check_grid(grid)?;
             match &mut origin.start {
                 Start::Soup(board) => {
-                    board.soup.check(grid)?;
                     (board.rule, board.grid) = (rule, grid);
+                    board.check().map_err(BoardError::InvalidSoup)?;
                 }
                 Start::Pattern(pattern) => {
                     BoardError::check_states(&pattern.cells, rule)?;
@@ -225,7 +226,7 @@ fn soup(entry: &SoupEntry, of_rule: Option<Grid>) -> Result<Origin> {
     let SoupEntry { width, height, density, seed, edges, all_states } = *entry;
     ensure!(edges.is_none() || of_rule.is_none(), "the rule already names a grid");
     let soup = Soup { width, height, density, seed };
-    soup.check(Grid::PLANE)?;
+    soup.on(Grid::PLANE, Rule::LIFE).check().map_err(BoardError::InvalidSoup)?;
     let grid = edges.unwrap_or(Edges::Torus).grid(width, height)?;
     Ok(SoupSpec { soup, grid, rule: Rule::LIFE, has_all_states: all_states }.into())
 }

@@ -209,9 +209,9 @@ impl TourEditor {
         if !is_wanted {
             self.drawing.cancel();
         } else if self.drawing.is_empty() && self.lacks_pictures() {
-            let (tour, gpu) = (self.tour.clone(), hub.runner.gpu().clone());
+            let (tour, context) = (self.tour.clone(), hub.runner.context().clone());
             let draw = hub.spawn(Activity::Optional, move |progress| {
-                Ok(pictures::draw_missing(&tour, &gpu, progress)?)
+                Ok(pictures::draw_missing(&tour, &context, progress)?)
             });
             self.drawing.add((), draw);
         }

@@ -5,12 +5,12 @@ use super::file::{
 };
 use super::limits;
 use super::{Aim, Look, Stop, Tour};
-use crate::engine::{Soup, SoupSpec};
 use crate::io::format::{self, Format};
 use crate::life::geometry::{Edges, Grid, Point};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::{Soup, SoupSpec};
 use crate::session::{Change, Origin, Start};
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};

@@ -86,7 +86,7 @@ fn counts(census: &Census) -> BTreeMap<&str, u64> {
 }
 
 #[track_caller]
-fn assert_census(pattern: &Pattern, objects: &[(&str, u64)], unidentified_cells: u64) {
+fn assert_census(pattern: &Pattern, objects: &[(&str, u64)], unidentified_cells: u128) {
     let census = take(pattern);
     assert_eq!(
         (counts(&census), census.unidentified_cells),

@@ -124,7 +124,8 @@ fn soups_under_many_rules_are_accounted_for_truthfully() {
             for cell in (0..kind.count() as usize).map(|index| kind.example(index)) {
                 assert!(board.cells.contains(cell) && (kind.period > 1 || next.contains(cell)));
             }
-            still_cells += u64::from(kind.period == 1) * kind.count() * kind.shape.population();
+            still_cells +=
+                u128::from(kind.period == 1) * u128::from(kind.count()) * kind.shape.population();
         }
         assert!(still_cells + census.unidentified_cells <= board.cells.population());
     }

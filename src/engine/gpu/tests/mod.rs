@@ -4,11 +4,15 @@ mod pacing;
 
 use super::GpuEngine;
 use super::shaders::{Program, Step, TileShader};
-use crate::engine::{BoardError, Contrast, Engine, Soup};
-use crate::gpu::{Gpu, GpuError, Tuning};
+use crate::engine::Context;
+use crate::engine::error::BoardError;
+use crate::engine::field::Contrast;
+use crate::engine::interface::{Engine, Region};
+use crate::gpu::{GpuError, Tuning};
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::testing::{gpu, reference, shaders};
 
 fn programs(step: Step, is_on: bool) -> [Program; 11] {
@@ -51,7 +55,7 @@ fn every_shader_matches_its_structs_and_translates() {
         all.extend(programs(step, is_on).map(shader));
     }
     for [has_heat, remembers] in [[false; 2], [true, false], [false, true], [true; 2]] {
-        all.push(Box::new(crate::engine::hashlife::fields::PatchShader { has_heat, remembers }));
+        all.push(Box::new(crate::engine::host_fields::PatchShader { has_heat, remembers }));
     }
     all.iter().for_each(|shader| shaders::check(&**shader));
     let sources = String::from_iter(all.iter().map(|shader| shader.source().text()));
@@ -62,9 +66,10 @@ fn every_shader_matches_its_structs_and_translates() {
     }
 }
 
-fn soup_on(device: &Gpu, side: u32, grid: Grid) -> GpuEngine {
+fn soup_on(context: &Context, side: u32, grid: Grid) -> GpuEngine {
     let soup = Soup { width: side, height: side, density: 0.4, seed: 1 };
-    GpuEngine::random(device, soup.on(grid, Rule::LIFE), &Progress::default()).unwrap()
+    GpuEngine::random(context.gpu().unwrap(), &soup.on(grid, Rule::LIFE), &Progress::default())
+        .unwrap()
 }
 
 fn run(engine: &mut GpuEngine, generations: u64) -> Result<(), BoardError> {
@@ -79,13 +84,13 @@ fn run(engine: &mut GpuEngine, generations: u64) -> Result<(), BoardError> {
 fn a_remainder_that_recurs_gets_its_own_exact_kernel() {
     let grid = Grid::torus(130, 130).unwrap();
     let mut engine = soup_on(&gpu::own(None), 130, grid);
-    let start = engine.read(None, &Progress::default()).unwrap();
+    let start = engine.read(Region::All, &Progress::default()).unwrap();
     run(&mut engine, 7).unwrap();
     assert!(!engine.has_compiled(engine.step_of(7)));
     (1..1200).for_each(|_| run(&mut engine, 7).unwrap());
     assert!(engine.has_compiled(engine.step_of(7)));
     assert_eq!(
-        engine.read(None, &Progress::default()).unwrap(),
+        engine.read(Region::All, &Progress::default()).unwrap(),
         reference::advance(&start, Rule::LIFE, grid, 0, 8400)
     );
 }
@@ -93,9 +98,9 @@ fn a_remainder_that_recurs_gets_its_own_exact_kernel() {
 #[test]
 fn a_pass_spread_over_slices_is_exact_and_never_half_shown() {
     let shifted = Grid::torus(4165, 4165).unwrap().shifted(crate::CellPos::new(5, 0)).unwrap();
-    for kind in [wgpu::DeviceType::Cpu, wgpu::DeviceType::DiscreteGpu] {
-        let [mut whole, mut sliced] = [(); 2].map(|()| soup_on(gpu::shared(), 4165, shifted));
-        sliced.set_tuning(Tuning::guess(gpu::shared(), kind));
+    for &tuning in &gpu::tunings()[..2] {
+        let mut whole = soup_on(gpu::shared(), 4165, shifted);
+        let mut sliced = soup_on(&gpu::tuned(gpu::shared(), tuning), 4165, shifted);
         let mut unfinished = 0;
         while sliced.generation < 37 {
             // As if a pass took hours.
@@ -114,7 +119,7 @@ fn a_pass_spread_over_slices_is_exact_and_never_half_shown() {
         }
         assert!(unfinished >= 3, "no pass was split");
         let [sliced, whole] =
-            [sliced, whole].map(|mut engine| engine.read(None, &Progress::default()));
+            [sliced, whole].map(|mut engine| engine.read(Region::All, &Progress::default()));
         assert_eq!(sliced.unwrap(), whole.unwrap());
     }
 }
@@ -122,14 +127,18 @@ fn a_pass_spread_over_slices_is_exact_and_never_half_shown() {
 #[test]
 fn an_atlas_in_several_textures_is_exact_as_it_grows_and_is_copied() {
     let device = gpu::own(None);
-    Tuning { largest_texture: 128 << 10, ..Tuning::of(&device) }.apply_to(&device);
+    device
+        .gpu()
+        .unwrap()
+        .set_tuning(Tuning { largest_texture: 128 << 10, ..gpu::device().tuning() });
     let [mut split, mut single] = [&device, gpu::shared()].map(|on| soup_on(on, 700, Grid::PLANE));
     run(&mut split, 1000).unwrap();
     assert!(split.pool.atlas.parts() >= 3);
     let mut copy = split.copy().unwrap();
     run(&mut copy, 200).unwrap();
     run(&mut single, 1200).unwrap();
-    let [copy, single] = [copy, single].map(|mut engine| engine.read(None, &Progress::default()));
+    let [copy, single] =
+        [copy, single].map(|mut engine| engine.read(Region::All, &Progress::default()));
     assert_eq!(copy.unwrap(), single.unwrap());
 }
 

@@ -58,7 +58,7 @@ fn small_files_with_vast_contents_are_refused() {
 #[test]
 fn a_vast_macrocell_stays_a_tree_through_every_format_that_has_one() {
     let pattern = accepted(tower("*$", "n n n n", 62));
-    assert_eq!(pattern.cells.wide_population(), 1 << 118);
+    assert_eq!(pattern.cells.population(), 1 << 118);
     assert!(pattern.cells.memory_bytes() < 1 << 20);
     for format in FORMATS {
         let mut bytes = Vec::new();

@@ -63,7 +63,7 @@ fn prove(kind: Kind) {
         // A failing test shows its output, whose last line then names the entry at fault.
         println!("{}", entry.name);
         let start = entry.pattern();
-        assert_eq!(start.cells.population(), claim.cells);
+        assert_eq!(start.cells.population(), claim.cells.into());
         match claim.behaviour {
             Behaviour::Repeats { period, shift } => assert_repeats(&start, period, shift),
             Behaviour::Cycles { from, period } => {
@@ -84,7 +84,7 @@ fn prove(kind: Kind) {
                 assert_eq!(advance(&start, generation).cells, copies);
             }
             Behaviour::Reaches { generation, population } => {
-                assert_eq!(advance(&start, generation).cells.population(), population);
+                assert_eq!(advance(&start, generation).cells.population(), population.into());
             }
             Behaviour::Computes { period, outputs } => assert_computes(entry, period, &outputs),
         }
@@ -110,7 +110,7 @@ fn assert_settles(start: &Pattern, lifespan: u64, population: u64, gliders: u64)
     let settled = advance(&just_before, 1);
     // The second look would catch a glider that was still heading for the ash.
     for ash in [&settled, &advance(&settled, 200 * ASH_PERIOD)] {
-        assert_eq!(ash.cells.population(), population);
+        assert_eq!(ash.cells.population(), population.into());
         assert_eq!(gliders_if_settled(ash), Some(gliders));
     }
 }
@@ -129,7 +129,8 @@ fn gliders_if_settled(now: &Pattern) -> Option<u64> {
             .any(|(x, y)| arrived.contains(cell + CellPos::new(x, y)))
     };
     let moving = left.population();
-    (moving == arrived.population() && left.iter().all(flew)).then_some(moving / GLIDER_CELLS)
+    (moving == arrived.population() && left.iter().all(flew))
+        .then_some(moving as u64 / GLIDER_CELLS)
 }
 
 fn assert_grows(start: &Pattern, from: u64, period: u64, gain: u64, shift: Option<CellPos>) {
@@ -139,7 +140,7 @@ fn assert_grows(start: &Pattern, from: u64, period: u64, gain: u64, shift: Optio
     for periods in CHECKED_PERIODS {
         now = advance(&now, (periods - periods_done) * period);
         periods_done = periods;
-        assert_eq!(now.cells.population(), steady.cells.population() + periods * gain);
+        assert_eq!(now.cells.population(), steady.cells.population() + u128::from(periods * gain));
         if let Some(shift) = shift {
             let times = |count: u64| CellPos::new(shift.x * count as i64, shift.y * count as i64);
             let place = start.cells.bounds().unwrap().translated(times(from / period));
@@ -153,7 +154,7 @@ fn assert_grows(start: &Pattern, from: u64, period: u64, gain: u64, shift: Optio
 
 fn assert_accelerates(steady: &Pattern, period: u64, extra_gain: u64) {
     assert!(extra_gain > 0);
-    let population = |periods: u64| advance(steady, periods * period).cells.population();
+    let population = |periods: u64| advance(steady, periods * period).cells.population() as u64;
     let (first, first_gain) = (population(0), population(1) - population(0));
     for periods in [2, 3, 10, 100] {
         let extra = extra_gain * periods * (periods - 1) / 2;

@@ -1,9 +1,9 @@
 //! A tour of the user's own.
 
 use super::moment;
-use crate::engine::Soup;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::rule::Rule;
+use crate::life::soup::Soup;
 use crate::render::camera::PixelPos;
 use crate::render::{PALETTES, View};
 use crate::session::Origin;

@@ -1,0 +1,49 @@
+//! A trial: another engine runs a copy of the board, only to be timed.
+
+use super::selector::{BURST_SECONDS, EngineSelector, Timing};
+use crate::engine::error::BoardError;
+use crate::engine::interface::Engine;
+use crate::engine::kind::EngineKind;
+use std::time::Instant;
+
+pub(super) struct Trial {
+    pub kind: EngineKind,
+    pub engine: Box<dyn Engine>,
+    pub bursts_left: u32,
+    /// The seconds of the bursts since the last one in which the generation changed.
+    stalled_seconds: f64,
+}
+
+impl Trial {
+    pub fn new(kind: EngineKind, engine: Box<dyn Engine>, bursts_left: u32) -> Self {
+        Self { kind, engine, bursts_left, stalled_seconds: 0.0 }
+    }
+
+    /// Runs for one burst, and says whether the engine has won. To be fair to the board, the engine
+    /// stops to count its cells as often as the board may: every `limit` generations.
+    pub fn burst(&mut self, limit: u64, selector: &EngineSelector) -> Result<bool, BoardError> {
+        let started = Instant::now();
+        let first = self.engine.generation();
+        let stalled_seconds = self.stalled_seconds;
+        let timing_of = |engine: &dyn Engine| Timing {
+            generations: (engine.generation() - first) as f64,
+            seconds: stalled_seconds + started.elapsed().as_secs_f64(),
+        };
+        while started.elapsed().as_secs_f64() < BURST_SECONDS
+            && !selector.is_beaten_by(timing_of(&*self.engine))
+            && self.engine.generation() < u64::MAX
+        {
+            let now = self.engine.generation();
+            let until_count = limit - (now - first) % limit;
+            self.engine.advance(until_count.min(u64::MAX - now))?;
+            if self.engine.generation() - now == until_count {
+                self.engine.counts()?;
+            }
+        }
+        self.engine.finish()?;
+        let timing = timing_of(&*self.engine);
+        self.stalled_seconds = if timing.generations > 0.0 { 0.0 } else { timing.seconds };
+        self.bursts_left -= 1;
+        Ok(selector.is_beaten_by(timing))
+    }
+}
