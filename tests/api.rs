@@ -31,7 +31,7 @@ const _: fn() = || {
     let _ = [error::<FileError>, error::<GpuError>, error::<GridError>, error::<ReadError>];
     let _ = [error::<RuleError>, copied::<Cancelled>, copied::<DoesNotFit>];
     let _ = [value::<Backend>, value::<CellRect>, value::<Soup>, value::<View>];
-    let _ = [key::<CellPos>, key::<Grid>, key::<Rule>, copied::<PictureOptions>];
+    let _ = [key::<CellPos>, key::<Grid>, owned::<Rule>, equal::<Rule>, copied::<PictureOptions>];
     let _ = [owned::<Cells>, owned::<GpuOptions>, owned::<Notes>, owned::<Pattern>];
     let _ = [owned::<PictureOptions>, owned::<View>];
     let _ = [equal::<Backend>, equal::<CellRect>, equal::<Cells>, equal::<Notes>];
@@ -48,7 +48,6 @@ const CORNER: CellPos = CellPos::new(-1, 2);
 const BOX: CellRect = CellRect::new(0, 0, 3, 3);
 const PLANE: (u32, u32, bool, bool) =
     (Grid::PLANE.width(), Grid::PLANE.height(), Grid::PLANE.wraps(), Grid::PLANE.is_finite());
-const BIRTHS: [bool; 2] = [Rule::LIFE.next(false, 3), Rule::LIFE.next(false, 2)];
 
 fn gpu(max_memory: Option<u64>) -> Gpu {
     let mut options = GpuOptions::default();
@@ -85,7 +84,9 @@ fn grids() {
 
 #[test]
 fn rules() {
-    assert_eq!((BIRTHS, Rule::default()), ([true, false], Rule::LIFE));
+    assert_eq!(Rule::default(), Rule::LIFE);
+    assert_eq!([3, 2].map(|count| Rule::LIFE.next(false, count)), [Some(true), Some(false)]);
+    assert_eq!("Bosco".parse::<Rule>().unwrap().next(false, 34), None);
     assert_eq!("23/36".parse::<Rule>().unwrap().to_string(), "B36/S23");
     assert!(matches!("B9/S".parse::<Rule>(), Err(RuleError::InvalidRule { .. })));
     assert!(matches!("B3/S23:T4,4".parse::<Rule>(), Err(RuleError::UnexpectedGrid { .. })));
@@ -131,7 +132,7 @@ fn boards() {
     assert!(gpu.name().contains('('));
     let mut board = Board::new(&gpu, &glider()).unwrap();
     board.step(4u64).unwrap();
-    assert_eq!((board.generation(), board.grid(), board.rule()), (4u64, Grid::PLANE, Rule::LIFE));
+    assert_eq!((board.generation(), board.grid(), board.rule()), (4u64, Grid::PLANE, &Rule::LIFE));
     assert_eq!(board.population().unwrap(), 5u128);
     assert_eq!(board.bounding_box().unwrap(), Some(CellRect::new(1, 1, 3, 3)));
     assert!(matches!(board.step(u64::MAX), Err(BoardError::GenerationOverflow)));
@@ -237,7 +238,7 @@ fn states_and_tables() {
     let rule: Rule = teem::load_rule(&path).unwrap();
     assert_eq!(rule.states(), 3u16);
     let (gpu, mut pattern) = (gpu(None), Pattern::default());
-    pattern.rule = rule;
+    pattern.rule = rule.clone();
     pattern.cells.set_state(CellPos::new(4, 5), 1u8);
     let mut board = Board::new(&gpu, &pattern).unwrap();
     board.step(1).unwrap();

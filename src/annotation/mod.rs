@@ -47,7 +47,7 @@ pub(crate) struct Legend {
 
 impl Legend {
     /// The cells that the status must hold for this scene.
-    pub fn marked(&self, scene: &Scene, rule: Rule) -> Option<CellRect> {
+    pub fn marked(&self, scene: &Scene, rule: &Rule) -> Option<CellRect> {
         let is_close = scene.camera.zoom >= MARKING_ZOOM * scene.pixel_ratio;
         (self.shows_marks
             && is_close

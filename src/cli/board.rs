@@ -92,7 +92,7 @@ impl BoardArguments {
         let source = self.source_on_any_engine(context)?;
         let (rule, grid) = source.origin.rule_and_grid();
         if let Some(engine) = self.engine.0
-            && let Some(limitation) = engine.limitation(rule, grid)
+            && let Some(limitation) = engine.limitation(&rule, grid)
         {
             bail!(UsageError(format!("--engine {} runs only {limitation}", engine.name())));
         }
@@ -105,10 +105,10 @@ impl BoardArguments {
             self.soup.is_some() || self.seed.is_some() || self.soup_states.is_some();
         let is_blank = self.size.is_some() && !asks_for_soup;
         let mut source = match &self.pattern {
-            Some(name) => self.read(name, rule, context)?,
+            Some(name) => self.read(name, rule.clone(), context)?,
             None if is_blank => Pattern::default().into(),
             None => {
-                return Ok(self.soup_origin(rule.unwrap_or_default(), of_rule, context)?.into());
+                return Ok(self.soup_origin(&rule.unwrap_or_default(), of_rule, context)?.into());
             }
         };
         if self.seed.is_some() {
@@ -118,7 +118,7 @@ impl BoardArguments {
             // By itself that name is plain Life, but here the file has shown that it needs more.
             let names_history = self.rule.as_ref().is_some_and(|it| it.starts_with("LifeHistory"));
             if !(names_history && pattern.rule == Rule::life_history()) {
-                pattern.rule = rule.unwrap_or(pattern.rule);
+                pattern.rule = rule.unwrap_or(pattern.rule.clone());
             }
             move_to_grid(pattern, self.grid(of_rule, pattern.grid)?, context)?;
         }
@@ -142,7 +142,7 @@ impl BoardArguments {
         }
         let options = ReadOptions {
             max_bytes: context.budget().largest_pattern_bytes(),
-            new_rule,
+            new_rule: new_rule.clone(),
             tables: self.tables(),
             b0_cells: self.b0_cells,
             ..ReadOptions::default()
@@ -182,7 +182,7 @@ impl BoardArguments {
         Ok(BoardSource { origin: loaded.pattern.into(), file })
     }
 
-    fn soup_origin(&self, rule: Rule, of_rule: Option<Grid>, context: &Context) -> Result<Origin> {
+    fn soup_origin(&self, rule: &Rule, of_rule: Option<Grid>, context: &Context) -> Result<Origin> {
         // A seed must give the same board on every adapter, and HashLife has no adapter to size for.
         let is_sized_for_gpu = self.seed.is_none()
             && self.size.is_none()
@@ -203,7 +203,8 @@ impl BoardArguments {
             density: self.soup.unwrap_or(0.5),
             seed: self.seed.unwrap_or_else(Soup::fresh_seed),
         };
-        Ok(SoupSpec { soup, grid, rule, has_all_states: self.soup_states.is_some() }.into())
+        Ok(SoupSpec { soup, grid, rule: rule.clone(), has_all_states: self.soup_states.is_some() }
+            .into())
     }
 
     /// Flags override the file's grid, and must agree with one in `--rule`.

@@ -54,7 +54,7 @@ pub(super) fn check_run(arguments: &RunArguments, source: &BoardSource) -> Resul
     );
     if let Some(file) = &source.file
         && out.take_if(|out| files::is_same(out, &file.path)).is_some()
-        && let Some(objection) = file.objection_to_pattern(source.origin.rule_and_grid().0)
+        && let Some(objection) = file.objection_to_pattern(&source.origin.rule_and_grid().0)
     {
         bail!(UsageError(format!("{objection}; give --out another file")));
     }

@@ -64,9 +64,11 @@ impl BoardError {
         matches!(self, Self::TooLarge { .. } | Self::OutOfReach)
     }
 
-    pub(crate) fn check_states(cells: &Cells, rule: Rule) -> Result<(), Self> {
+    pub(crate) fn check_states(cells: &Cells, rule: &Rule) -> Result<(), Self> {
         match cells.highest_state() {
-            state if state > rule.highest_state() => Err(Self::NoSuchState { state, rule }),
+            state if state > rule.highest_state() => {
+                Err(Self::NoSuchState { state, rule: rule.clone() })
+            }
             _ => Ok(()),
         }
     }

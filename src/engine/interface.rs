@@ -17,7 +17,7 @@ pub(super) struct EngineInfo {
     pub name: &'static str,
     pub title: &'static str,
     /// Accepts a rule and grid, or returns the words that complete "this engine runs only".
-    pub check: fn(Rule, Grid) -> Result<(), String>,
+    pub check: fn(&Rule, Grid) -> Result<(), String>,
     /// Guesses how well the engine would run cells that are held in this form.
     pub suitability: fn(CellForm<'_>) -> Suitability,
     /// Makes an engine that holds `source`, which `check` has accepted.
@@ -74,11 +74,11 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn rule(self) -> Rule {
+    pub fn rule(self) -> &'a Rule {
         match self {
-            Self::Pattern(pattern) => pattern.rule,
-            Self::Soup(soup) => soup.rule,
-            Self::Snapshot(snapshot) => snapshot.rule,
+            Self::Pattern(pattern) => &pattern.rule,
+            Self::Soup(soup) => &soup.rule,
+            Self::Snapshot(snapshot) => &snapshot.rule,
         }
     }
 
@@ -178,7 +178,7 @@ pub(super) trait Engine: Draw + Send + Sync {
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError>;
 
     /// No cell may be in a state that `rule` lacks. An error changes nothing.
-    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError>;
+    fn set_rule(&mut self, rule: &Rule) -> Result<(), BoardError>;
 
     /// Returns the most memory that a snapshot would need, as of [`Self::latest_counts`].
     fn snapshot_bytes(&self) -> u64;

@@ -41,12 +41,12 @@ impl EngineKind {
     }
 
     /// Says whether this engine can run `rule` on `grid`.
-    pub fn runs(self, rule: Rule, grid: Grid) -> bool {
+    pub fn runs(self, rule: &Rule, grid: Grid) -> bool {
         (self.info().check)(rule, grid).is_ok()
     }
 
     /// If this engine cannot run `rule` on `grid`, returns the words that complete "it runs only".
-    pub(crate) fn limitation(self, rule: Rule, grid: Grid) -> Option<String> {
+    pub(crate) fn limitation(self, rule: &Rule, grid: Grid) -> Option<String> {
         (self.info().check)(rule, grid).err()
     }
 
@@ -57,7 +57,7 @@ impl EngineKind {
         kinds
     }
 
-    pub(super) fn able_to_run(rule: Rule, grid: Grid) -> Vec<Self> {
+    pub(super) fn able_to_run(rule: &Rule, grid: Grid) -> Vec<Self> {
         Self::ALL.iter().copied().filter(|kind| kind.runs(rule, grid)).collect()
     }
 }

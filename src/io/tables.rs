@@ -120,7 +120,7 @@ impl Tables {
                 (self.rule(name)?, suffix)
             }
         };
-        Ok((rule, rule.grid_named(suffix)?))
+        Ok((rule.clone(), rule.grid_named(suffix)?))
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Soup {
 }
 
 /// A soup with its grid and rule, which is everything that decides a random board.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SoupSpec {
     pub soup: Soup,
     pub grid: Grid,

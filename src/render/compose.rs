@@ -241,12 +241,16 @@ fn the_general_shader_draws_what_each_special_one_does() {
         ("B2/S34H", View::Cells, 9.0, false),
     ];
     for (rule, view, zoom, repeats) in cases {
-        let (soup, rule) =
-            (Soup { width: 50, height: 50, density: 0.4, seed: 1 }, rule.parse().unwrap());
-        let mut board = Board::random(&context, &soup, Grid::torus(50, 50).unwrap(), rule).unwrap();
+        let (soup, rule) = (
+            Soup { width: 50, height: 50, density: 0.4, seed: 1 },
+            rule.parse::<crate::Rule>().unwrap(),
+        );
+        let mut board =
+            Board::random(&context, &soup, Grid::torus(50, 50).unwrap(), rule.clone()).unwrap();
         board.step(3).unwrap();
         let camera = Camera::on_cell(CellPos::new(22, 0), zoom);
-        let scene = Scene { view, repeats, tiling: Tiling::of(rule), ..Scene::new(camera, pixels) };
+        let scene =
+            Scene { view, repeats, tiling: Tiling::of(&rule), ..Scene::new(camera, pixels) };
         while scene.contrast().is_some() && !board.prepare_activity().unwrap() {}
         let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
         maker.watch(&mut board, &scene, 0).unwrap();

@@ -9,7 +9,7 @@ const MIN_CONTRAST: f32 = 0.16;
 type Colour = [f32; 4];
 
 /// By state, from 1.
-pub(crate) fn state_colours(rule: Rule, palette: &Palette) -> Vec<[u8; 3]> {
+pub(crate) fn state_colours(rule: &Rule, palette: &Palette) -> Vec<[u8; 3]> {
     let ([ash, sparse, dense, solid], [faded, warm, fresh]) = (palette.density, palette.heat);
     let highest = f32::from(rule.highest_state());
     let colour_of = |state: u8| match (rule.colour_of(state), rule.family()) {
@@ -61,7 +61,7 @@ fn standing_out(colour: Colour, palette: &Palette) -> Colour {
 fn states_differ_from_each_other_and_from_the_ground() {
     for rule in ["Brian's Brain", "Star Wars", "Fireworks", "Cyclic14", "WireWorld"] {
         for palette in &super::PALETTES {
-            let mut colours = state_colours(rule.parse().unwrap(), palette);
+            let mut colours = state_colours(&rule.parse().unwrap(), palette);
             colours.push(palette.ground.bytes());
             for (index, ours) in colours.iter().enumerate() {
                 let distance = |theirs: &[u8; 3]| (0..3).map(|c| ours[c].abs_diff(theirs[c])).max();

@@ -116,7 +116,7 @@ fn with_a_fixed_exposure_a_density_is_alike_at_every_distant_zoom() {
 fn ash_from_afar_and_a_boil_both_show_their_structure() {
     for (rule, generations, zoom) in [("B3/S23", 600, 1.0 / 82.0), ("B34/S34", 24, 1.0 / 13.0)] {
         let mut board = gpu::torus_soup(4096, 0.5, 1);
-        board.set_rule(rule.parse().unwrap());
+        board.set_rule(rule.parse().unwrap()).unwrap();
         board.step(generations).unwrap();
         for (view, channel) in [(View::Cells, 1), (View::Activity, 0)] {
             let mut spread = |is_automatic: bool| {
@@ -370,15 +370,15 @@ fn fires_are_the_warmest_thing_in_every_palette() {
 
 #[test]
 fn each_state_has_its_colour_and_far_out_they_are_averaged() {
-    let (rule, mut cells) = ("WireWorld".parse().unwrap(), Cells::new());
+    let (rule, mut cells) = ("WireWorld".parse::<crate::Rule>().unwrap(), Cells::new());
     for cell in CellRect::centred(512, 512).cells() {
         cells.set_state(
             cell,
             if cell.y < 0 { 1 + 2 * (cell.x & 1) as u8 } else { 3 - 2 * u8::from(cell.x < 0) },
         );
     }
-    let mut board = gpu::board(&cells, rule, Grid::PLANE);
-    let colours = crate::render::state_colours(rule, &PALETTES[0]);
+    let mut board = gpu::board(&cells, rule.clone(), Grid::PLANE);
+    let colours = crate::render::state_colours(&rule, &PALETTES[0]);
     let close = Picture::of(&mut board, scene(CellPos::default(), 16.0, 64, 64));
     for cell in CellRect::centred(2, 2).cells() {
         let (seen, own) = (close.at_cell(cell), colours[usize::from(cells.state(cell)) - 1]);

@@ -24,7 +24,7 @@ impl Thumbnail {
 
     /// Draws `frame` with a pixel for each cell, or for as many as keep its sides within
     /// `most_pixels`.
-    pub fn of(cells: &Cells, rule: Rule, frame: CellRect, most_pixels: i64) -> Self {
+    pub fn of(cells: &Cells, rule: &Rule, frame: CellRect, most_pixels: i64) -> Self {
         let cells_per_pixel = (frame.width.max(frame.height) - 1) / most_pixels + 1;
         let size =
             [frame.width, frame.height].map(|side| ((side - 1) / cells_per_pixel + 1) as usize);
@@ -45,6 +45,6 @@ impl Thumbnail {
             0.0 => 0,
             _ => (255.0 * (count / area).sqrt().mul_add(0.7, 0.3)) as u8,
         };
-        Self { size, shades: counts.into_iter().map(shade).collect(), states, rule }
+        Self { size, shades: counts.into_iter().map(shade).collect(), states, rule: rule.clone() }
     }
 }

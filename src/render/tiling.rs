@@ -16,7 +16,7 @@ pub(crate) enum Tiling {
 }
 
 impl Tiling {
-    pub fn of(rule: Rule) -> Self {
+    pub fn of(rule: &Rule) -> Self {
         if rule.neighbourhood() == Neighbourhood::Hexagonal {
             Self::Hexagons
         } else {

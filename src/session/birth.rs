@@ -32,7 +32,7 @@ impl Request for FindBirth {
         let quiet = progress.without_reports();
         session.seek(generation, progress)?;
         let (rule, grid, cells) =
-            (session.board.rule(), session.board.grid(), session.read(bounds, &quiet)?);
+            (session.board.rule().clone(), session.board.grid(), session.read(bounds, &quiet)?);
         let seen = Pattern { cells, rule, grid, generation, ..Pattern::default() };
         let life =
             Trajectory::of(&kind, bounds, &seen).context("that object has gone; count again")?;

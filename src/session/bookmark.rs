@@ -70,12 +70,12 @@ impl Bookmark {
 
     /// The rule after every edit.
     pub fn rule(&self) -> Rule {
-        self.last_edit.as_ref().map_or(self.origin.rule_and_grid().0, |link| link.rule)
+        self.last_edit.as_ref().map_or(self.origin.rule_and_grid().0, |link| link.rule.clone())
     }
 
     fn push(&mut self, edit: Arc<Edit>) {
-        let rule = match edit.change {
-            Change::Rule { to, .. } => to,
+        let rule = match &edit.change {
+            Change::Rule { to, .. } => to.clone(),
             Change::Flip(_) => self.rule(),
         };
         let count = self.edit_count() + 1;

@@ -65,12 +65,16 @@ impl Session {
     }
 
     /// Cells in a state that the new rule lacks take its highest.
-    pub fn set_rule(&mut self, to: Rule, progress: &Progress) -> Result<(), BoardError> {
-        let from = self.board.rule();
+    pub fn set_rule(&mut self, to: &Rule, progress: &Progress) -> Result<(), BoardError> {
+        let from = self.board.rule().clone();
         to.check_grid(self.board.grid())?;
         let flips = self.board.flips_to_suit(to, progress)?;
         self.flip(flips, progress)?;
-        if from == to { Ok(()) } else { self.edit(Change::Rule { from, to }, progress) }
+        if from == *to {
+            Ok(())
+        } else {
+            self.edit(Change::Rule { from, to: to.clone() }, progress)
+        }
     }
 
     pub(super) fn flip(&mut self, cells: Cells, progress: &Progress) -> Result<(), BoardError> {

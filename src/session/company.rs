@@ -26,7 +26,7 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(600);
 const MIN_SLICE: u64 = 12;
 
 /// What sets one of the boards apart.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Variant {
     Rule(Rule),
     Density(f64),
@@ -89,11 +89,11 @@ impl Session {
         progress: &Progress,
     ) -> Result<(), BoardError> {
         let base = match (&self.origin().start, variants) {
-            (&Start::Soup(board), _) if self.timeline.edits.is_empty() => Start::Soup(board),
+            (Start::Soup(board), _) if self.timeline.edits.is_empty() => Start::Soup(board.clone()),
             (_, [Variant::Rule(_), ..]) => Start::Pattern(self.read_pattern(progress)?),
             _ => Start::Soup(usual),
         };
-        let mut origins = variants.iter().map(|&variant| match (base.clone(), variant) {
+        let mut origins = variants.iter().map(|variant| match (base.clone(), variant.clone()) {
             (Start::Pattern(pattern), Variant::Rule(rule)) => Pattern { rule, ..pattern }.into(),
             (Start::Soup(board), Variant::Rule(rule)) => SoupSpec { rule, ..board }.into(),
             (Start::Soup(board), Variant::Density(density)) => {

@@ -139,7 +139,7 @@ impl Request for Edit {
                     progress,
                 )?;
             }
-            Self::SetRule(rule) => session.set_rule(rule, progress)?,
+            Self::SetRule(rule) => session.set_rule(&rule, progress)?,
         }
         Ok(())
     }
@@ -183,7 +183,7 @@ impl Request for CopyText {
             "that is too much for the clipboard; save it as a .mc file"
         );
         let rule = session.board().rule();
-        let text = format::to_rle(&Pattern { cells, rule, ..Pattern::default() });
+        let text = format::to_rle(&Pattern { cells, rule: rule.clone(), ..Pattern::default() });
         if self.also_clear {
             Edit::Clear(self.rect).run(session, progress)?;
         }

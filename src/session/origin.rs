@@ -96,8 +96,8 @@ impl Origin {
 
     pub fn rule_and_grid(&self) -> (Rule, Grid) {
         match &self.start {
-            Start::Soup(board) => (board.rule, board.grid),
-            Start::Pattern(pattern) => (pattern.rule, pattern.grid),
+            Start::Soup(board) => (board.rule.clone(), board.grid),
+            Start::Pattern(pattern) => (pattern.rule.clone(), pattern.grid),
         }
     }
 

@@ -24,7 +24,7 @@ impl Model {
     fn now(&self) -> (Cells, Rule) {
         let (since, cells, rule) =
             self.states.iter().rfind(|state| state.0 <= self.generation).unwrap();
-        (reference::advance(cells, *rule, self.grid, *since, self.generation - since), *rule)
+        (reference::advance(cells, rule, self.grid, *since, self.generation - since), rule.clone())
     }
 
     /// Returns whether anything changed.
@@ -34,7 +34,7 @@ impl Model {
         change(&mut after.0, &mut after.1);
         if after != before {
             self.states.retain(|state| state.0 <= self.generation);
-            self.states.push((self.generation, after.0.clone(), after.1));
+            self.states.push((self.generation, after.0.clone(), after.1.clone()));
         }
         after != before
     }
@@ -99,9 +99,10 @@ fn follow_the_model(seed: u64, history_budget: u64) {
                 })
             }
             6 => {
-                let chosen = ["B3/S23", "B36/S23"][random.usize(..2)].parse().unwrap();
-                session.set_rule(chosen, &Progress::default()).unwrap();
-                model.edit(|_, rule| *rule = chosen)
+                let chosen =
+                    ["B3/S23", "B36/S23"][random.usize(..2)].parse::<crate::Rule>().unwrap();
+                session.set_rule(&chosen, &Progress::default()).unwrap();
+                model.edit(|_, rule| *rule = chosen.clone())
             }
             7 if random.bool() => {
                 let origin;
@@ -167,7 +168,7 @@ fn edited_session() -> Session {
     session.advance_to(10, &progress).unwrap();
     session.paint(&CellRect::centred(9, 1).cells().collect(), true, &progress).unwrap();
     session.advance_to(20, &progress).unwrap();
-    session.set_rule("B36/S23".parse().unwrap(), &Progress::default()).unwrap();
+    session.set_rule(&"B36/S23".parse().unwrap(), &Progress::default()).unwrap();
     session.advance_to(50, &progress).unwrap();
     session
 }
@@ -332,7 +333,7 @@ fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
         for generation in [0, 7, 900, 400] {
             session.seek(generation, &progress).unwrap();
             let [ours, mut difference] = [&start, &twin]
-                .map(|cells| reference::advance(cells, Rule::LIFE, grid, 0, generation));
+                .map(|cells| reference::advance(cells, &Rule::LIFE, grid, 0, generation));
             difference.toggle(&ours);
             assert_eq!(session.compare_futures().unwrap(), Some(difference.population()));
             assert_eq!(gpu::cells_of(session.board_mut()), ours);
@@ -345,7 +346,7 @@ fn states_survive_undo_rewinding_and_the_journal() {
     let (progress, grid) = (Progress::default(), Grid::torus(60, 50).unwrap());
     let [cyclic, wars] = ["Cyclic14", "Star Wars"].map(|name| name.parse::<Rule>().unwrap());
     let soup = Soup { width: 60, height: 50, density: 0.9, seed: 3 };
-    let origin = SoupSpec { soup, grid, rule: cyclic, has_all_states: true }.into();
+    let origin = SoupSpec { soup, grid, rule: cyclic.clone(), has_all_states: true }.into();
     let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
     let start = gpu::cells_of(session.board_mut());
     let after = |cells: &Cells, rule, steps| {
@@ -354,12 +355,12 @@ fn states_survive_undo_rewinding_and_the_journal() {
     session.advance_to(20, &progress).unwrap();
     let patch = CellRect::new(0, 0, 9, 9).cells().collect::<Cells>().in_state(11);
     session.paint(&patch, true, &progress).unwrap();
-    let mut painted = after(&start, cyclic, 20);
+    let mut painted = after(&start, cyclic.clone(), 20);
     patch.iter().for_each(|cell| painted.set_state(cell, 11));
     assert_eq!(gpu::cells_of(session.board_mut()), painted);
     session.advance_to(30, &progress).unwrap();
     session.begin_edit();
-    session.set_rule(wars, &progress).unwrap();
+    session.set_rule(&wars, &progress).unwrap();
     session.advance_to(45, &progress).unwrap();
     let last = gpu::cells_of(session.board_mut());
     assert_eq!(last.highest_state(), 3);
@@ -370,7 +371,7 @@ fn states_survive_undo_rewinding_and_the_journal() {
     restored.restore(&journal, &progress).unwrap();
     assert_eq!(gpu::cells_of(restored.board_mut()), last);
     session.undo(&progress).unwrap();
-    assert_eq!(gpu::cells_of(session.board_mut()), after(&painted, cyclic, 10));
+    assert_eq!(gpu::cells_of(session.board_mut()), after(&painted, cyclic.clone(), 10));
     session.seek(7, &progress).unwrap();
     assert_eq!(gpu::cells_of(session.board_mut()), after(&start, cyclic, 7));
 }
@@ -378,8 +379,9 @@ fn states_survive_undo_rewinding_and_the_journal() {
 #[test]
 fn the_butterfly_counts_cells_whose_states_differ() {
     let (progress, grid) = (Progress::default(), Grid::torus(80, 80).unwrap());
-    let (rule, flipped) = ("Star Wars".parse().unwrap(), CellPos::new(0, 0));
-    let origin = Origin::soup(Soup { width: 80, height: 80, density: 0.25, seed: 2 }, grid, rule);
+    let (rule, flipped) = ("Star Wars".parse::<crate::Rule>().unwrap(), CellPos::new(0, 0));
+    let origin =
+        Origin::soup(Soup { width: 80, height: 80, density: 0.25, seed: 2 }, grid, rule.clone());
     let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
     let start = gpu::cells_of(session.board_mut());
     let mut twin = start.clone();
@@ -387,7 +389,7 @@ fn the_butterfly_counts_cells_whose_states_differ() {
     session.start_butterfly(flipped).unwrap();
     session.seek(30, &progress).unwrap();
     let [ours, theirs] =
-        [start, twin].map(|it| gpu::advance(&gpu::pattern(it, rule, grid), 30).cells);
+        [start, twin].map(|it| gpu::advance(&gpu::pattern(it, rule.clone(), grid), 30).cells);
     let differing = grid.extent().cells().filter(|&at| ours.state(at) != theirs.state(at)).count();
     assert!(differing > 1);
     assert_eq!(session.compare_futures().unwrap(), Some(differing as u128));

@@ -24,16 +24,16 @@ impl Change {
     pub fn apply(&self, board: &mut Board, progress: &Progress) -> Result<(), BoardError> {
         match self {
             Self::Flip(cells) => board.toggle(cells, progress)?,
-            Self::Rule { to, .. } => board.replace_rule(*to)?,
+            Self::Rule { to, .. } => board.replace_rule(to)?,
         }
         Ok(())
     }
 
     pub fn revert(&self, board: &mut Board) -> Result<(), BoardError> {
-        match *self {
+        match self {
             Self::Flip(_) => self.apply(board, &Progress::default()),
             Self::Rule { from, to } => {
-                Self::Rule { from: to, to: from }.apply(board, &Progress::default())
+                Self::Rule { from: to.clone(), to: from.clone() }.apply(board, &Progress::default())
             }
         }
     }

@@ -41,13 +41,17 @@ impl Annotations {
             .ghost
             .as_ref()
             .zip(cell)
-            .map(|(ghost, at)| ((&ghost.cells, ghost.rule), ghost.bounds, at));
+            .map(|(ghost, at)| ((&ghost.cells, ghost.rule.clone()), ghost.bounds, at));
         let dragged = (viewer.hub.status.selected.as_ref())
             .filter(|it| {
                 Some(it.rect) == selection.rect && selection.dragged_by != CellPos::default()
             })
             .and_then(|it| {
-                Some(((it.cells.as_ref()?, viewer.hub.status.rule), it.rect, selection.dragged_by))
+                Some((
+                    (it.cells.as_ref()?, viewer.hub.status.rule.clone()),
+                    it.rect,
+                    selection.dragged_by,
+                ))
             });
         match pasted.or(dragged) {
             Some((cells, bounds, offset)) => {
@@ -71,7 +75,7 @@ impl Annotations {
         self.floating.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, cells));
         let (palette, accent) = (canvas.scene.palette, canvas.accent());
         let draw =
-            || thumbnail::upload(ctx, &Thumbnail::of(cells, rule, bounds, 2048), palette, accent);
+            || thumbnail::upload(ctx, &Thumbnail::of(cells, &rule, bounds, 2048), palette, accent);
         let texture = self.floating.get_or_insert_with(|| (cells.clone(), draw())).1.id();
         for copy in canvas.copies(bounds.translated(offset)) {
             canvas.outline_cells(copy, accent.gamma_multiply(0.6), 0.1);

@@ -103,8 +103,8 @@ fn offer_flip(ui: &mut Ui, frame: &mut Frame<'_>) {
 }
 
 fn offer_rule(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let Some(rule) = frame.viewer.selection.pasted_rule else { return };
-    let [theirs, ours] = [rule, frame.viewer.hub.status.rule].map(rule_name);
+    let Some(rule) = frame.viewer.selection.pasted_rule.clone() else { return };
+    let [theirs, ours] = [&rule, &frame.viewer.hub.status.rule].map(rule_name);
     ui.label(format!("That pattern is for {theirs}, but this board runs {ours}."));
     ui.horizontal(|ui| {
         Action::from(Command::SetRule(rule))

@@ -10,7 +10,7 @@ pub(super) fn upload(
     palette: &Palette,
     ink: Color32,
 ) -> TextureHandle {
-    let colours = (thumbnail.rule.states() > 2).then(|| state_colours(thumbnail.rule, palette));
+    let colours = (thumbnail.rule.states() > 2).then(|| state_colours(&thumbnail.rule, palette));
     let pixel = |(&shade, &state): (&u8, &u8)| {
         let own = colours.as_ref().and_then(|it| it.get(usize::from(state).checked_sub(1)?));
         own.map_or(ink, |&[red, green, blue]| Color32::from_rgb(red, green, blue))

@@ -75,7 +75,7 @@ impl CensusState {
     pub(super) fn take(&mut self, hub: &mut Hub, within: Option<CellRect>) {
         self.fetching.cancel();
         self.counting.cancel();
-        if census::exclusion(hub.status.rule).is_some() {
+        if census::exclusion(&hub.status.rule).is_some() {
             (self.result, self.last_request) = (None, None);
             return;
         }
@@ -98,7 +98,7 @@ impl CensusState {
         let Some(kind) = census.kind(apgcode) else { return };
         let (cells, notes) =
             (kind.shape.clone(), Notes { name: Some(kind.title().into()), ..Notes::default() });
-        let pattern = Pattern { cells, notes, rule: census.rule, ..Pattern::default() };
+        let pattern = Pattern { cells, notes, rule: census.rule.clone(), ..Pattern::default() };
         let text = if as_rle { to_rle(&pattern) } else { apgcode.into() };
         hub.host_requests.push(HostRequest::Copy(text));
         hub.notices.inform(format!("Copied {}.", if as_rle { kind.title() } else { apgcode }));

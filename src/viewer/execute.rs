@@ -88,7 +88,7 @@ impl Viewer {
             Clear => selection.edit(hub, Edit::Clear),
             FillAtRandom => {
                 let (density, state) =
-                    (settings.new_board.density, self.pointer.state(hub.status.rule));
+                    (settings.new_board.density, self.pointer.state(&hub.status.rule));
                 selection.edit(hub, |rect| Edit::Fill { rect, density, state })
             }
             Transform(turn) => selection.turn(hub, turn),
@@ -108,10 +108,10 @@ impl Viewer {
             EndButterfly => hub.order(Activity::Housekeeping, Order::EndButterfly),
 
             NewBlank => self.new_blank(),
-            NewSoup => self.new_soup(None, self.hub.status.rule),
+            NewSoup => self.new_soup(None, &self.hub.status.rule.clone()),
             Create(board, seed, rule) => {
                 (settings.new_board, appearance.panel) = (board, None);
-                self.new_soup(seed, rule);
+                self.new_soup(seed, &rule);
             }
             StartPreset(preset) => self.start_preset(preset),
             StartMachine(machine) => {
@@ -154,9 +154,9 @@ impl Viewer {
 
             Compare(variants) => self.compare(variants),
             OpenAlone(board) => self.open_alone(board),
-            ShowNearbyRules => self.wall.show_neighbours(hub.status.rule),
+            ShowNearbyRules => self.wall.show_neighbours(&hub.status.rule),
             ShowRandomRules => self.wall.show_random(),
-            Explore(rule) => self.explore(rule),
+            Explore(rule) => self.explore(&rule),
             RunSweep(sweep) => self.lab.sweep(hub, sweep),
             RunHunt(sweep) => self.lab.hunt(hub, sweep),
             OpenSoup(soup, generation) => self.open_at(soup.into(), generation, Opening::Paused),
@@ -230,7 +230,7 @@ impl Viewer {
         self.playback.speed = Speed::Limited(8.0);
         // At once, so that a stroke made straight away lands where it was aimed.
         // States can be drawn only under their own rule, so such a rule stays.
-        let rule = Some(self.hub.status.rule)
+        let rule = Some(self.hub.status.rule.clone())
             .filter(|rule| rule.states() > 2 && rule.check_grid(Grid::PLANE).is_ok());
         let blank = Origin::from(Pattern { rule: rule.unwrap_or_default(), ..Pattern::default() });
         (self.navigator.is_following, self.navigator.framed_origin) = (false, Some(blank.id));
@@ -256,8 +256,8 @@ impl Viewer {
         }
     }
 
-    fn new_soup(&mut self, seed: Option<u64>, rule: Rule) {
-        match self.preferences.settings.new_board.soup(seed, rule) {
+    fn new_soup(&mut self, seed: Option<u64>, rule: &Rule) {
+        match self.preferences.settings.new_board.soup(seed, rule.clone()) {
             Ok(soup) => {
                 self.end_tour();
                 self.open(soup.into(), Opening::Running);
@@ -280,7 +280,7 @@ impl Viewer {
         self.appearance.panel = (self.appearance.panel != Some(panel)).then_some(panel);
         self.census.visiting = None;
         if self.appearance.panel == Some(Panel::Wall) {
-            self.wall.show_neighbours(self.hub.status.rule);
+            self.wall.show_neighbours(&self.hub.status.rule);
         }
         if self.appearance.panel == Some(Panel::Census) && self.census.result.is_none() {
             self.census.take(&mut self.hub, self.selection.rect);

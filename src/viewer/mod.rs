@@ -273,7 +273,7 @@ impl Viewer {
 
     fn marked(&self, scene: &Scene) -> Option<CellRect> {
         let legend = Legend { shows_marks: self.appearance.shows_marks, ..Legend::default() };
-        legend.marked(scene, self.hub.status.rule)
+        legend.marked(scene, &self.hub.status.rule)
     }
 
     fn steps_in_pairs(&self) -> bool {

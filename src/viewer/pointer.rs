@@ -81,7 +81,7 @@ pub(super) struct Reach<'a> {
 
 impl Pointer {
     /// The state that is drawn under `rule`.
-    pub fn state(&self, rule: Rule) -> u8 {
+    pub fn state(&self, rule: &Rule) -> u8 {
         Some(self.chosen_state)
             .filter(|state| (1..=rule.highest_state()).contains(state))
             .unwrap_or(1)
@@ -160,7 +160,7 @@ impl Pointer {
                     _ => Ink::Spray { seed: fastrand::u64(..) },
                 };
                 let diameter = self.brush_diameter(brush_size, navigator);
-                let state = self.state(hub.status.rule);
+                let state = self.state(&hub.status.rule);
                 let mut stroke = Stroke { last: cell, diameter, ink, state, blocks_spent: 0 };
                 (hub.may_edit() && stroke.extend(hub, cell)).then_some(Gesture::Stroke(stroke))
             }

@@ -87,7 +87,7 @@ impl Preset {
         match self.rule() {
             rule if rule.states() > 4 || rule.range() > 1 => 800,
             rule if rule.states() > 2 => 400,
-            rule if Tiling::of(rule) == Tiling::Hexagons => 128,
+            rule if Tiling::of(&rule) == Tiling::Hexagons => 128,
             _ => 640,
         }
     }
@@ -96,11 +96,11 @@ impl Preset {
         static RULES: LazyLock<[Rule; PRESETS.len()]> = LazyLock::new(|| {
             PRESETS.each_ref().map(|preset| preset.name.parse().expect("each preset has a rule"))
         });
-        RULES[PRESETS.iter().take_while(|preset| preset.name != self.name).count()]
+        RULES[PRESETS.iter().take_while(|preset| preset.name != self.name).count()].clone()
     }
 
-    pub fn of_rule(rule: Rule) -> Option<&'static Self> {
-        PRESETS.iter().find(|preset| preset.rule() == rule)
+    pub fn of_rule(rule: &Rule) -> Option<&'static Self> {
+        PRESETS.iter().find(|preset| preset.rule() == *rule)
     }
 
     pub(super) fn entry(&self) -> Option<&'static Entry> {
@@ -127,6 +127,6 @@ impl Preset {
 }
 
 /// A preset's name, or else the rule string.
-pub(crate) fn rule_name(rule: Rule) -> String {
+pub(crate) fn rule_name(rule: &Rule) -> String {
     Preset::of_rule(rule).map_or_else(|| rule.to_string(), |preset| preset.name.into())
 }

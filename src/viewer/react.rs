@@ -44,7 +44,7 @@ impl Viewer {
             });
         }
         self.navigator.share_between(hub.status.split());
-        self.navigator.tiling = Tiling::of(hub.status.rule);
+        self.navigator.tiling = Tiling::of(&hub.status.rule);
         while let Some(event) = self.hub.events.pop_front() {
             self.react(event);
         }

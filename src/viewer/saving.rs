@@ -60,7 +60,7 @@ impl Saves {
             let path = match (target, own_files.of(mark.origin)) {
                 (SaveTarget::Chosen(path), _) => path,
                 (SaveTarget::OwnFile, Some(file))
-                    if file.objection_to_pattern(pattern.rule).is_none() =>
+                    if file.objection_to_pattern(&pattern.rule).is_none() =>
                 {
                     file.path.clone()
                 }

@@ -22,13 +22,13 @@ pub(crate) struct Ghost {
 }
 
 impl Ghost {
-    fn of(cells: &Cells, rule: Rule) -> Option<Self> {
+    fn of(cells: &Cells, rule: &Rule) -> Option<Self> {
         let bounds = cells.bounds()?;
         let to_centre = -bounds.middle();
         Some(Self {
             cells: Arc::new(cells.translated(to_centre)),
             bounds: bounds.translated(to_centre),
-            rule,
+            rule: rule.clone(),
         })
     }
 }
@@ -87,7 +87,7 @@ impl Selection {
     /// Turns the ghost, or else the selection about its middle.
     pub(super) fn turn(&mut self, hub: &mut Hub, turn: Transform) {
         if let Some(ghost) = &self.ghost {
-            self.ghost = Ghost::of(&ghost.cells.transformed(turn), ghost.rule);
+            self.ghost = Ghost::of(&ghost.cells.transformed(turn), &ghost.rule);
             return;
         }
         let Some(rect) = self.rect else {
@@ -141,7 +141,7 @@ impl Selection {
         let options = hub.read_options();
         let read = hub.spawn(Activity::Reading, move |progress| {
             let Loaded { pattern, contents } = source.read(options, progress)?;
-            let ghost = Ghost::of(&pattern.cells, pattern.rule);
+            let ghost = Ghost::of(&pattern.cells, &pattern.rule);
             Ok((ghost.context("that pattern has no live cells")?, contents.omissions))
         });
         self.stamping.add((), read);
@@ -168,7 +168,7 @@ impl Selection {
         }
         while let Some(((), (ghost, omissions))) = hub.success(&mut self.stamping) {
             hub.notices.warn_of(&omissions);
-            (self.pasted_rule, self.ghost) = (Some(ghost.rule), Some(ghost));
+            (self.pasted_rule, self.ghost) = (Some(ghost.rule.clone()), Some(ghost));
         }
         self.pasted_rule.take_if(|rule| *rule == hub.status.rule);
         while let Some((ghost, outcome)) = hub.outcome(&mut self.placing) {

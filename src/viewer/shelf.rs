@@ -145,7 +145,7 @@ fn draw(
             generations.push(board.read_pattern()?.cells);
         }
     }
-    if Tiling::of(pattern.rule) == Tiling::Hexagons
+    if Tiling::of(&pattern.rule) == Tiling::Hexagons
         && !pattern.grid.is_finite()
         && pattern.cells.tree().is_none()
     {
@@ -153,7 +153,7 @@ fn draw(
     }
     let bounds = generations.iter().filter_map(|cells| cells.bounds()).reduce(CellRect::union);
     let frame = Thumbnail::square_around(bounds);
-    Ok(generations.iter().map(|cells| Thumbnail::of(cells, pattern.rule, frame, PIXELS)).collect())
+    Ok(generations.iter().map(|cells| Thumbnail::of(cells, &pattern.rule, frame, PIXELS)).collect())
 }
 
 /// Near enough to hexagons, at this size.

@@ -13,7 +13,7 @@ impl Viewer {
         let (appearance, settings) = (&self.appearance, &self.preferences.settings);
         Some(match command {
             UseTool(tool) => self.pointer.tool == *tool,
-            UseState(state) => self.pointer.state(self.hub.status.rule) == *state,
+            UseState(state) => self.pointer.state(&self.hub.status.rule) == *state,
             SetView(view) => appearance.view == *view,
             SetPalette(palette) => self.palette() == *palette,
             StartPreset(preset) => self.hub.status.rule == preset.rule(),
@@ -73,7 +73,7 @@ impl Viewer {
     /// Says why Save does not write the board to its own file, if it has one and does not.
     pub fn objection_to_saving(&self) -> Option<String> {
         let status = &self.hub.status;
-        self.documents.own_files.of(status.origin.id)?.objection_to_pattern(status.rule)
+        self.documents.own_files.of(status.origin.id)?.objection_to_pattern(&status.rule)
     }
 
     /// The window's. A star says that the board differs from its file, or has edits and no file.

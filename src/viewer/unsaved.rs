@@ -37,7 +37,7 @@ impl Likeness {
         let JournalSummary { name, generation, likeness, rule } =
             JournalSummary::read(path, options)?;
         let picture =
-            Thumbnail::of(&likeness, rule, Thumbnail::square_around(likeness.bounds()), 96);
+            Thumbnail::of(&likeness, &rule, Thumbnail::square_around(likeness.bounds()), 96);
         Ok(Self {
             name: name.unwrap_or_else(|| "A drawing".into()),
             detail: format!("generation {}", grouped(generation)),

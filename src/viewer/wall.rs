@@ -32,7 +32,7 @@ pub(crate) struct Wall {
     owed: f64,
 }
 
-fn step(rows: &Rows, rule: Rule) -> Rows {
+fn step(rows: &Rows, rule: &Rule) -> Rows {
     std::array::from_fn(|y| {
         let [above, own, below] = [y + SIDE - 1, y, y + 1].map(|y| rows[y % SIDE]);
         let sideways = [above, own, below].map(|row| [row.rotate_left(1), row.rotate_right(1)]);
@@ -45,7 +45,9 @@ fn step(rows: &Rows, rule: Rule) -> Rows {
             });
         }
         let living = |was_alive| {
-            (0..9).filter(|&n| rule.next(was_alive, n)).fold(0, |all, n| all | having[n as usize])
+            (0..9)
+                .filter(|&n| rule.lives_with_count(was_alive, n))
+                .fold(0, |all, n| all | having[n as usize])
         };
         own & living(true) | !own & living(false)
     })
@@ -53,10 +55,10 @@ fn step(rows: &Rows, rule: Rule) -> Rows {
 
 impl Wall {
     /// Of Life, if the rule is not like it.
-    pub(super) fn show_neighbours(&mut self, rule: Rule) {
-        let rule = Some(rule).filter(|rule| rule.family() == Family::LifeLike).unwrap_or_default();
+    pub(super) fn show_neighbours(&mut self, rule: &Rule) {
+        let rule = if rule.family() == Family::LifeLike { rule } else { &Rule::LIFE };
         let both = u32::from(rule.birth_mask()) | u32::from(rule.survival_mask()) << 9;
-        self.show(Some(rule), (0..COUNT).map(|bit| both ^ 1 << bit));
+        self.show(Some(rule.clone()), (0..COUNT).map(|bit| both ^ 1 << bit));
     }
 
     /// Birth from fewer than two neighbours is left out: it only flashes or floods.
@@ -82,7 +84,7 @@ impl Wall {
     pub(super) fn tick(&mut self, seconds: f64) {
         self.owed = (self.owed + seconds * GENERATIONS_PER_SECOND).min(3.0);
         if self.owed >= 2.0 {
-            self.rules.iter_mut().for_each(|(rule, rows)| *rows = step(&step(rows, *rule), *rule));
+            self.rules.iter_mut().for_each(|(rule, rows)| *rows = step(&step(rows, rule), rule));
             (self.owed, self.generation, self.revision) =
                 (self.owed - 2.0, self.generation + 2, self.revision + 1);
         }
@@ -92,21 +94,21 @@ impl Wall {
     }
 
     /// A soup like the thumbnails', that fills a window.
-    pub(super) fn full_size(rule: Rule) -> Result<SoupSpec, GridError> {
+    pub(super) fn full_size(rule: &Rule) -> Result<SoupSpec, GridError> {
         let soup = Soup {
             width: FULL_SIDE,
             height: FULL_SIDE,
             density: DENSITY,
             seed: Soup::fresh_seed(),
         };
-        Ok(soup.on(Edges::Torus.grid(FULL_SIDE, FULL_SIDE)?, rule))
+        Ok(soup.on(Edges::Torus.grid(FULL_SIDE, FULL_SIDE)?, rule.clone()))
     }
 }
 
 #[test]
 fn the_neighbours_of_a_rule_differ_by_one_count_and_run_as_the_reference_does() {
     let (mut wall, grid) = (Wall::default(), crate::Grid::torus(64, 64).unwrap());
-    wall.show_neighbours(Rule::LIFE);
+    wall.show_neighbours(&Rule::LIFE);
     let cells_of = |rows: &Rows| -> crate::Cells {
         grid.extent()
             .cells()
@@ -121,7 +123,7 @@ fn the_neighbours_of_a_rule_differ_by_one_count_and_run_as_the_reference_does() 
                 + (rule.survival_mask() ^ 0b1100).count_ones(),
             1
         );
-        assert_eq!(cells_of(rows), crate::testing::reference::advance(&soup, *rule, grid, 0, 6));
+        assert_eq!(cells_of(rows), crate::testing::reference::advance(&soup, rule, grid, 0, 6));
     }
     assert!(wall.rules.iter().any(|(rule, _)| rule.to_string() == "B36/S23"));
 }

@@ -12,7 +12,7 @@ const EXPLORING_SPEED: f64 = 30.0;
 
 impl Viewer {
     pub(super) fn compare(&mut self, variants: Vec<Variant>) {
-        match self.preferences.settings.new_board.soup(None, self.hub.status.rule) {
+        match self.preferences.settings.new_board.soup(None, self.hub.status.rule.clone()) {
             Ok(usual) => {
                 self.end_tour();
                 self.appearance.panel = None;
@@ -38,7 +38,7 @@ impl Viewer {
         self.open_with(Order::GoTo(bookmark), opening);
     }
 
-    pub(super) fn explore(&mut self, rule: Rule) {
+    pub(super) fn explore(&mut self, rule: &Rule) {
         self.appearance.panel = None;
         match Wall::full_size(rule) {
             Ok(soup) => self.open_at(soup.into(), 0, Opening::RunningAt(EXPLORING_SPEED)),
@@ -53,7 +53,7 @@ impl Viewer {
             return Vec::new();
         }
         let facts = Vec::from_iter(status.origin.boards().map(|origin| {
-            let rule = rule_name(origin.rule_and_grid().0);
+            let rule = rule_name(&origin.rule_and_grid().0);
             match &origin.start {
                 Start::Soup(board) => {
                     let [size, density, seed] = board.soup.facts();

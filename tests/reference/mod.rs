@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use teem::{CellPos, Cells, Grid, Rule};
 
 /// Advances `cells`, which stand at `generation`, by `steps` generations.
-pub fn advance(cells: &Cells, rule: Rule, grid: Grid, generation: u64, steps: u64) -> Cells {
+pub fn advance(cells: &Cells, rule: &Rule, grid: Grid, generation: u64, steps: u64) -> Cells {
     let mut stored: FxHashSet<CellPos> = cells.iter().collect();
     for now in generation..generation + steps {
         stored = step(&stored, rule, grid, now);
@@ -15,20 +15,21 @@ pub fn advance(cells: &Cells, rule: Rule, grid: Grid, generation: u64, steps: u6
 }
 
 /// Whether empty space is alive, so that the stored cells are the dead ones.
-fn background(rule: Rule, grid: Grid, generation: u64) -> bool {
-    rule.next(false, 0) && (rule.next(true, 8) || (!grid.is_finite() && generation % 2 == 1))
+fn background(rule: &Rule, grid: Grid, generation: u64) -> bool {
+    rule.next(false, 0).unwrap()
+        && (rule.next(true, 8).unwrap() || (!grid.is_finite() && generation % 2 == 1))
 }
 
 fn step(
     stored: &FxHashSet<CellPos>,
-    rule: Rule,
+    rule: &Rule,
     grid: Grid,
     generation: u64,
 ) -> FxHashSet<CellPos> {
     let (before, after) =
         (background(rule, grid, generation), background(rule, grid, generation + 1));
     let mut neighbours: FxHashMap<CellPos, u32> = stored.iter().map(|&cell| (cell, 0)).collect();
-    if grid.is_finite() && rule.next(false, 0) {
+    if grid.is_finite() && rule.next(false, 0).unwrap() {
         let (width, height) = (i64::from(grid.width()), i64::from(grid.height()));
         for index in 0..width * height {
             neighbours
@@ -44,7 +45,7 @@ fn step(
     }
     let is_stored_next = |(cell, count): &(CellPos, u32)| {
         let live_neighbours = if before { 8 - count } else { *count };
-        rule.next(stored.contains(cell) != before, live_neighbours) != after
+        rule.next(stored.contains(cell) != before, live_neighbours).unwrap() != after
     };
     neighbours.into_iter().filter(is_stored_next).map(|(cell, _)| cell).collect()
 }

@@ -18,7 +18,7 @@ impl Trajectory {
     /// Of the object of this kind whose box is `bounds`. `seen` must have all the cells there.
     pub fn of(kind: &Kind, bounds: CellRect, seen: &Pattern) -> Option<Self> {
         let from_cells = |cells: Vec<CellPos>| Placed::from_cells(&cells).shape;
-        let upright = CensusRule::new(seen.rule, 0)?;
+        let upright = CensusRule::new(&seen.rule, 0)?;
         let own =
             Orbit::find(&from_cells(kind.shape.iter().collect()), &upright, MAX_PERIOD, &mut 0)?;
         // The box may hold parts of other objects too.

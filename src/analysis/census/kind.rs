@@ -41,7 +41,7 @@ impl Sighting {
 }
 
 impl Kind {
-    pub(super) fn new(species: &Species, rule: Rule, sightings: Vec<Sighting>) -> Self {
+    pub(super) fn new(species: &Species, rule: &Rule, sightings: Vec<Sighting>) -> Self {
         Self {
             apgcode: species.apgcode.clone(),
             name: names::common_name(rule, &species.apgcode),

@@ -47,7 +47,7 @@ fn watch(
     start: &Cells,
     Mechanism { period, shift }: Mechanism,
 ) -> (u32, Vec<FxHashMap<CellPos, u32>>) {
-    let (laps, mut stepper) = (WATCHED.div_ceil(period).max(3), Stepper::new(Rule::LIFE));
+    let (laps, mut stepper) = (WATCHED.div_ceil(period).max(3), Stepper::new(&Rule::LIFE));
     let mut now = Placed::from_cells(&Vec::from_iter(start.iter()));
     let kept = now.bounds().union(now.bounds().translated(shift)).grown(SURROUNDINGS);
     let mut phases = vec![FxHashMap::default(); period as usize];
@@ -94,7 +94,7 @@ fn cores_of(entry: &'static Entry, engine: Mechanism) -> impl Iterator<Item = Co
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let (mut index, law) =
-        (Index::default(), CensusRule::new(Rule::LIFE, 0).expect("Life is on a block"));
+        (Index::default(), CensusRule::new(&Rule::LIFE, 0).expect("Life is on a block"));
     let machines = library::entries().iter().filter_map(|entry| Some((entry, entry.engine?)));
     for core in machines.flat_map(|(entry, engine)| cores_of(entry, engine)).map(Arc::new) {
         let near =

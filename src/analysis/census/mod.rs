@@ -65,7 +65,7 @@ pub(crate) struct Census {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CensusError {
-    #[error("{}", exclusion(*.0).unwrap_or_default())]
+    #[error("{}", exclusion(_0).unwrap_or_default())]
     NotCovered(Rule),
     #[error("there are too many cells to count the objects; select a part of the board")]
     TooLarge,
@@ -74,7 +74,7 @@ pub(crate) enum CensusError {
 }
 
 /// Why there can be no census under this rule, if there cannot.
-pub(crate) fn exclusion(rule: Rule) -> Option<String> {
+pub(crate) fn exclusion(rule: &Rule) -> Option<String> {
     let reason = match rule.states() {
         _ if rule.transitions().is_some() => return None,
         2 => "counts a wider neighbourhood".into(),
@@ -91,7 +91,7 @@ pub(crate) fn take(
 ) -> Result<Census, CensusError> {
     let grid = pattern.grid;
     let unbroken = within.filter(|&rect| grid.extent().encloses(rect));
-    let law = CensusRule::of(pattern).ok_or(CensusError::NotCovered(pattern.rule))?;
+    let law = CensusRule::of(pattern).ok_or(CensusError::NotCovered(pattern.rule.clone()))?;
     let nearby;
     let pattern = match unbroken.filter(|_| pattern.cells.tree().is_some()) {
         // Whatever this cuts through is too large to be an object, or too far to matter.
@@ -127,7 +127,7 @@ pub(crate) fn take(
 
     let mut kinds: Vec<_> = (inventory.catalogue.species.iter().zip(sightings))
         .filter(|(_, sightings)| !sightings.is_empty())
-        .map(|(species, sightings)| Kind::new(species, pattern.rule, sightings))
+        .map(|(species, sightings)| Kind::new(species, &pattern.rule, sightings))
         .collect();
     drop(inventory);
     kinds.sort_by(|a, b| (Reverse(a.count()), &a.apgcode).cmp(&(Reverse(b.count()), &b.apgcode)));
@@ -145,7 +145,7 @@ pub(crate) fn take(
     };
     Ok(Census {
         generation: pattern.generation,
-        rule: pattern.rule,
+        rule: pattern.rule.clone(),
         unidentified_cells,
         kinds,
         machines,
@@ -190,7 +190,7 @@ impl Census {
 }
 
 /// The canonical apgcode of these cells taken as one object on the plane, if they are periodic.
-pub(crate) fn identify(cells: &Cells, rule: Rule) -> Option<String> {
+pub(crate) fn identify(cells: &Cells, rule: &Rule) -> Option<String> {
     cells.bounds().filter(|&bounds| shape::is_small(bounds))?;
     let Placed { shape, .. } = Placed::from_cells(&cells.iter().collect::<Vec<_>>());
     let orbit = Orbit::find(&shape, &CensusRule::new(rule, 0)?, MAX_PERIOD, &mut 0)?;

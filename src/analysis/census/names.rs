@@ -7,11 +7,11 @@ use std::sync::LazyLock;
 
 const TABLE: &str = include_str!("../../../assets/object-names.txt");
 
-pub(super) fn common_name(rule: Rule, apgcode: &str) -> Option<String> {
+pub(super) fn common_name(rule: &Rule, apgcode: &str) -> Option<String> {
     // The table comes last, so that it wins.
     static NAMES: LazyLock<FxHashMap<(Rule, String), String>> =
         LazyLock::new(|| from_library().chain(from_table()).collect());
-    NAMES.get(&(rule, apgcode.to_owned())).cloned()
+    NAMES.get(&(rule.clone(), apgcode.to_owned())).cloned()
 }
 
 fn from_table() -> impl Iterator<Item = ((Rule, String), String)> {
@@ -27,7 +27,7 @@ fn from_library() -> impl Iterator<Item = ((Rule, String), String)> {
     let entries = library::entries().iter().filter(move |entry| may_repeat.contains(&entry.kind));
     entries.filter_map(|entry| {
         let pattern = entry.pattern();
-        let apgcode = super::identify(&pattern.cells, pattern.rule)?;
+        let apgcode = super::identify(&pattern.cells, &pattern.rule)?;
         Some(((pattern.rule, apgcode), entry.title.to_lowercase()))
     })
 }

@@ -26,7 +26,7 @@ impl Orbit {
     pub fn find(shape: &Shape, law: &CensusRule, limit: usize, work: &mut u64) -> Option<Self> {
         let start = shape.bounds_at(CellPos::default());
         let mut phases = vec![Placed { corner: CellPos::default(), shape: shape.clone() }];
-        let mut steppers = [0, 1].map(|time| Stepper::new(law.rule_at(time)));
+        let mut steppers = [0, 1].map(|time| Stepper::new(&law.rule_at(time)));
         for time in 1..=limit {
             let next = phases[time - 1].step(&mut steppers[(time - 1) % 2]);
             *work += next.shape.word_count() + STEP_OVERHEAD;

@@ -45,20 +45,25 @@ pub(super) struct CensusRule {
 
 impl CensusRule {
     /// `None` unless the rule has two states, on a block.
-    pub fn new(rule: Rule, parity: u64) -> Option<Self> {
+    pub fn new(rule: &Rule, parity: u64) -> Option<Self> {
         let at = |time: u64| rule.on_stored_cells(Grid::PLANE, parity + time).transitions();
         let (own, mut symmetries) = (rule.transitions()?, Symmetry::candidates());
         match rule.family() {
             Family::LifeLike => symmetries.truncate(8),
             _ => symmetries.retain(|symmetry| own.is_symmetric_under(|cell| symmetry.apply(cell))),
         }
-        Some(Self { rule, parity, transitions: [at(0)?, at(1)?], symmetries: symmetries.into() })
+        Some(Self {
+            rule: rule.clone(),
+            parity,
+            transitions: [at(0)?, at(1)?],
+            symmetries: symmetries.into(),
+        })
     }
 
     /// A finite board stores true cells even under a flashing background, so whatever stands
     /// there in dead surroundings is in an even phase.
     pub fn of(pattern: &Pattern) -> Option<Self> {
-        Self::new(pattern.rule, if pattern.grid.is_finite() { 0 } else { pattern.generation % 2 })
+        Self::new(&pattern.rule, if pattern.grid.is_finite() { 0 } else { pattern.generation % 2 })
     }
 
     /// The rule, never with B0, that leads from `time` to the next generation.

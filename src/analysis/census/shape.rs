@@ -4,6 +4,7 @@ use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::set_bits;
 use crate::life::rule::Rule;
 use crate::life::rule::circuit::{Circuit, INPUTS};
+use std::sync::Arc;
 
 /// Nothing wider or taller is examined.
 pub(super) const MAX_SIDE: i64 = 256;
@@ -153,15 +154,15 @@ const fn add_three(a: u64, b: u64, c: u64) -> (u64, u64) {
 
 /// A rule's circuit, and room for its signals.
 pub(super) struct Stepper {
-    circuit: &'static Circuit,
+    circuit: Arc<Circuit>,
     signals: Vec<u64>,
 }
 
 impl Stepper {
     /// `rule` must have two states on a block, and no B0.
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: &Rule) -> Self {
         let circuit = rule.circuit().expect("the census takes only rules on a block");
-        Self { circuit, signals: vec![0; INPUTS + circuit.gates.len()] }
+        Self { signals: vec![0; INPUTS + circuit.gates.len()], circuit }
     }
 
     fn next_row(&mut self, above: RowSum, middle: RowSum, below: RowSum) -> u64 {

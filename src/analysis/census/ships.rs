@@ -39,7 +39,7 @@ pub(crate) struct Flight {
 }
 
 impl Flight {
-    pub fn observed(phases: &[Cells], displacement: CellPos, rule: Rule) -> Self {
+    pub fn observed(phases: &[Cells], displacement: CellPos, rule: &Rule) -> Self {
         let listed = |cells: &Cells| cells.iter().map(|cell| (cell, cells.state(cell))).collect();
         let phases = phases.iter().map(listed).collect();
         Self { phases, displacement, range: rule.range(), law: None }

@@ -39,14 +39,14 @@ impl Hunt {
         context: &Context,
         progress: &Progress,
     ) -> Result<()> {
-        if let Some(reason) = sweep.worlds.iter().find_map(|world| census::exclusion(world.rule)) {
+        if let Some(reason) = sweep.worlds.iter().find_map(|world| census::exclusion(&world.rule)) {
             bail!(reason);
         }
         sweep.run(context, true, progress, |Row { board, ending }| {
             let (cells, generation) = (ending.cells.unwrap_or_default(), ending.generation);
             let pattern = Pattern {
                 cells,
-                rule: board.rule,
+                rule: board.rule.clone(),
                 grid: board.grid,
                 generation,
                 ..Pattern::default()
@@ -64,7 +64,12 @@ impl Hunt {
         for (known, kinds) in [(&mut self.finds, kinds), (&mut self.machines, machines)] {
             for kind in kinds {
                 let (count, entry) = (kind.count(), known.entry(kind.apgcode.clone()));
-                let first = || Find { kind: kind.with_one_example(), count: 0, board, generation };
+                let first = || Find {
+                    kind: kind.with_one_example(),
+                    count: 0,
+                    board: board.clone(),
+                    generation,
+                };
                 entry.or_insert_with(first).count += count;
             }
         }

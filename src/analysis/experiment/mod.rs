@@ -1,6 +1,7 @@
 //! Many soups at once: every combination of rules, sizes, densities and seeds.
 
 mod hunt;
+#[cfg(feature = "app")]
 mod plot;
 mod running;
 mod summary;
@@ -9,6 +10,7 @@ mod tests;
 pub(crate) mod values;
 
 pub(crate) use hunt::{Find, Hunt};
+#[cfg(feature = "app")]
 pub(crate) use plot::Plot;
 pub(crate) use summary::{Measure, Summary};
 
@@ -21,7 +23,7 @@ use anyhow::{Result, ensure};
 use std::ops::RangeInclusive;
 
 /// A rule on a grid, and the size of its soups.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct World {
     pub rule: Rule,
     pub grid: Grid,
@@ -78,14 +80,14 @@ impl Sweep {
     }
 
     /// By density, and then by seed.
-    fn soups_in(
-        &self,
-        World { rule, grid, size: [width, height] }: World,
-    ) -> impl Iterator<Item = SoupSpec> {
+    fn soups_in(&self, world: &World) -> impl Iterator<Item = SoupSpec> {
+        let [width, height] = world.size;
         self.densities.iter().flat_map(move |&density| {
-            self.seeds.clone().map(move |seed| {
-                let soup = Soup { width, height, density, seed };
-                SoupSpec { soup, grid, rule, has_all_states: self.has_all_states }
+            self.seeds.clone().map(move |seed| SoupSpec {
+                soup: Soup { width, height, density, seed },
+                grid: world.grid,
+                rule: world.rule.clone(),
+                has_all_states: self.has_all_states,
             })
         })
     }

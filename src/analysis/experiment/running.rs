@@ -11,9 +11,9 @@ impl Sweep {
     /// Refuses what would only fail later.
     fn check(&self, context: &Context) -> Result<(), BoardError> {
         self.worlds.iter().try_for_each(|world| world.rule.check_grid(world.grid))?;
-        let memory = |world: &World| memory_for(world.size[0], world.size[1], world.rule);
+        let memory = |world: &World| memory_for(world.size[0], world.size[1], &world.rule);
         let too_large = self.worlds.iter().filter(|it| memory(it) > context.budget().room());
-        let mut soups = too_large.filter_map(|&world| self.soups_in(world).next());
+        let mut soups = too_large.filter_map(|world| self.soups_in(world).next());
         soups.try_for_each(|soup| Board::fill(context, &soup, &Progress::default()).map(drop))
     }
 
@@ -28,10 +28,10 @@ impl Sweep {
         self.check(context)?;
         let (mut done, total, quiet) = (0, self.boards() as u64, progress.without_reports());
         progress.report(done, total)?;
-        for &world in &self.worlds {
+        for world in &self.worlds {
             // Only finite boards share a batch, so a sweep on the plane may never need the GPU.
             let capacity = if world.grid.is_finite() {
-                BoardBatch::capacity(context.gpu()?, world.grid, world.rule)
+                BoardBatch::capacity(context.gpu()?, world.grid, &world.rule)
             } else {
                 1
             };
@@ -45,7 +45,7 @@ impl Sweep {
                 let mut fault = None;
                 for (board, mut ending) in batch.into_iter().zip(endings) {
                     if ending.is_none() && fault.is_none() {
-                        let outcome = self.run_alone(context, board, wants_cells, &quiet);
+                        let outcome = self.run_alone(context, board.clone(), wants_cells, &quiet);
                         ending = outcome.map_err(|error| fault = Some(error)).ok();
                     }
                     if let Some(ending) = ending {

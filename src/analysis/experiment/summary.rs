@@ -102,7 +102,7 @@ impl Summary {
         let (mut varied, fixed): (Vec<_>, Vec<_>) =
             [Density, Size, Rule].into_iter().partition(varies);
         varied.extend(varied.is_empty().then_some(Seed));
-        let first = sweep.soups_in(worlds[0]).next();
+        let first = sweep.soups_in(&worlds[0].clone()).next();
         let mut facts = Vec::from_iter(
             first.iter().flat_map(|it| fixed.iter().rev().map(|fact| fact.text(it))),
         );

@@ -26,7 +26,8 @@ fn rows_of(sweep: &Sweep, wants_cells: bool) -> Vec<Row> {
 fn assert_as_alone(sweep: &Sweep) -> Vec<Row> {
     let rows = rows_of(sweep, true);
     for Row { board, ending } in &rows {
-        let alone = sweep.run_alone(gpu::shared(), *board, true, &Progress::default()).unwrap();
+        let alone =
+            sweep.run_alone(gpu::shared(), board.clone(), true, &Progress::default()).unwrap();
         assert_eq!(*ending, alone, "{board:?} up to {}", sweep.limit);
     }
     rows

@@ -48,7 +48,7 @@ fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
     let ships = part_from_leaving_ships(&mut rest, ships, progress)?;
     if ships.is_empty()
         || !all_leaving(&ships, rest.cells.bounds(), rest.grid, progress)?
-        || !(has_census || trials::fleets_hold(context, &ships, rest.rule, progress)?)
+        || !(has_census || trials::fleets_hold(context, &ships, &rest.rule, progress)?)
     {
         return Ok(None);
     }

@@ -6,14 +6,14 @@ use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
 /// The generation, population and period.
-fn settle(cells: &Cells, rule: Rule, grid: Grid, limit: u64) -> (u64, u128, Option<u64>) {
-    let mut board = gpu::board(cells, rule, grid);
+fn settle(cells: &Cells, rule: &Rule, grid: Grid, limit: u64) -> (u64, u128, Option<u64>) {
+    let mut board = gpu::board(cells, rule.clone(), grid);
     let period = run_until_stable(&mut board, limit, &Progress::default()).unwrap();
     (board.generation(), board.population().unwrap(), period)
 }
 
 fn on_plane(name: &str, limit: u64) -> (u64, u128, Option<u64>) {
-    settle(&gpu::named(name, 0, 0), Rule::LIFE, Grid::PLANE, limit)
+    settle(&gpu::named(name, 0, 0), &Rule::LIFE, Grid::PLANE, limit)
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn a_cycle_that_began_before_the_bound_is_found_whatever_its_period() {
     for (side, period) in [(25, 100), (101, 404), (751, 3004)] {
         let torus = Grid::torus(side, side).unwrap();
         let glider = gpu::named("glider", 0, 0);
-        assert_eq!(settle(&glider, Rule::LIFE, torus, 10), (0, 5, Some(period)));
+        assert_eq!(settle(&glider, &Rule::LIFE, torus, 10), (0, 5, Some(period)));
     }
     let mut cells = gpu::named("gabriels-p138", 0, 0);
     for limit in [0, 140] {
@@ -44,21 +44,21 @@ fn a_cycle_that_began_before_the_bound_is_found_whatever_its_period() {
     }
     cells.add(&gpu::named("pentadecathlon", -100, 0));
     cells.add(&gpu::named("glider", 300, 0));
-    assert_eq!(settle(&cells, Rule::LIFE, Grid::PLANE, 1), (0, cells.population(), Some(690)));
+    assert_eq!(settle(&cells, &Rule::LIFE, Grid::PLANE, 1), (0, cells.population(), Some(690)));
 }
 
 #[test]
 fn ships_alone_repeat_when_they_all_do() {
     let mut cells = gpu::named("glider", 300, 300);
     cells.add(&gpu::named("loafer", 0, 0));
-    assert_eq!(settle(&cells, Rule::LIFE, Grid::PLANE, 0), (0, 25, Some(28)));
+    assert_eq!(settle(&cells, &Rule::LIFE, Grid::PLANE, 0), (0, 25, Some(28)));
 }
 
 #[test]
 fn a_ship_that_will_hit_something_is_not_leaving() {
     let mut cells = gpu::named("glider", 0, 0);
     cells.add(&gpu::named("block", 1000, 1000));
-    let (generation, ..) = settle(&cells, Rule::LIFE, Grid::PLANE, 10_000);
+    let (generation, ..) = settle(&cells, &Rule::LIFE, Grid::PLANE, 10_000);
     assert!((3980..10_000).contains(&generation), "{generation}");
 }
 
@@ -70,7 +70,7 @@ fn gliders_inside_an_oscillator_do_not_hide_one_that_leaves() {
     )
     .cells;
     cells.add(&gpu::named("glider", 300, 0));
-    assert_eq!(settle(&cells, Rule::LIFE, Grid::PLANE, 10_000), (0, cells.population(), Some(30)));
+    assert_eq!(settle(&cells, &Rule::LIFE, Grid::PLANE, 10_000), (0, cells.population(), Some(30)));
 }
 
 #[test]
@@ -88,14 +88,14 @@ fn small_boards_settle_as_the_reference_says() {
         let mut seen =
             vec![Cells::from_iter(grid.extent().cells().filter(|_| random.u8(..3) == 0))];
         let first = loop {
-            let next = reference::advance(seen.last().unwrap(), rule, grid, 0, 1);
+            let next = reference::advance(seen.last().unwrap(), &rule, grid, 0, 1);
             match seen.iter().position(|earlier| *earlier == next) {
                 Some(first) => break first,
                 None => seen.push(next),
             }
         };
         let expected = (first as u64, seen[first].population(), Some((seen.len() - first) as u64));
-        assert_eq!(settle(&seen[0], rule, grid, u64::MAX), expected, "case {case}");
+        assert_eq!(settle(&seen[0], &rule, grid, u64::MAX), expected, "case {case}");
     }
 }
 
@@ -104,7 +104,7 @@ fn ships_leave_under_rules_that_the_census_does_not_cover() {
     let settled = |rule: &str, body: &str| {
         let text = format!("x = 0, y = 0, rule = {rule}\n{body}");
         let pattern = crate::io::format::read_text(&text).unwrap();
-        settle(&pattern.cells, pattern.rule, Grid::PLANE, 400)
+        settle(&pattern.cells, &pattern.rule, Grid::PLANE, 400)
     };
     assert_eq!(settled("/2/3", "2A$2B!"), (0, 4, Some(1)));
     assert_eq!(settled("/2/3", "2A$2B9$2B$2A5$30.A!"), (2, 8, Some(1)));

@@ -96,7 +96,7 @@ pub(crate) fn settle_together(
         hopeful
             .retain(|&place| records[place].repeat.is_some_and(|[first, _]| first < limit + gap));
     }
-    let soups = Vec::from_iter(hopeful.iter().map(|&place| soups[place]));
+    let soups = Vec::from_iter(hopeful.iter().map(|&place| soups[place].clone()));
     for (place, onset) in hopeful.into_iter().zip(onsets(gpu, &soups, wants_cells, progress)?) {
         if onset.as_ref().is_none_or(|onset| onset.generation <= limit) {
             endings[place] = onset;
@@ -112,7 +112,7 @@ fn onsets(
     progress: &Progress,
 ) -> Result<Vec<Option<Ending>>, BoardError> {
     let mut endings = vec![None; soups.len()];
-    let Some(&SoupSpec { grid, rule, .. }) = soups.first() else { return Ok(endings) };
+    let Some(&SoupSpec { grid, ref rule, .. }) = soups.first() else { return Ok(endings) };
     let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
     let regular = (0..FIRST_THOROUGH_LOOK).step_by(GAP as usize);
     observe(&mut BoardBatch::from_soups(gpu, soups)?, &mut records, regular, progress)?;
@@ -168,8 +168,10 @@ fn fetch(
     pairs: &[(usize, [u64; 2])],
     progress: &Progress,
 ) -> Result<Vec<BoardCells>, BoardError> {
-    let mut tray =
-        BoardBatch::from_soups(gpu, &Vec::from_iter(pairs.iter().map(|pair| soups[pair.0])))?;
+    let mut tray = BoardBatch::from_soups(
+        gpu,
+        &Vec::from_iter(pairs.iter().map(|pair| soups[pair.0].clone())),
+    )?;
     let mut wanted = BTreeMap::<u64, Vec<usize>>::new();
     for (copy, &generation) in pairs.iter().flat_map(|pair| &pair.1).enumerate() {
         wanted.entry(generation).or_default().push(copy);

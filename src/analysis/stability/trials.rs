@@ -29,7 +29,7 @@ pub(super) fn find_ships(
     pattern: &Pattern,
     progress: &Progress,
 ) -> Result<Vec<Ship>, BoardError> {
-    let (rule, gap) = (pattern.rule, 2 * pattern.rule.range());
+    let (rule, gap) = (pattern.rule.clone(), 2 * pattern.rule.range());
     let probes = pattern.cells.population().saturating_mul(u128::from(2 * gap + 1).pow(2));
     if pattern.grid != Grid::PLANE || rule.has_b0() || probes > MAX_PROBES {
         return Ok(Vec::new());
@@ -42,7 +42,7 @@ pub(super) fn find_ships(
                 return Ok(Vec::new());
             }
             let alone = cluster.translated(CellPos::default() - corner);
-            let flight = try_flying(context, alone, rule, &mut spent, progress)?;
+            let flight = try_flying(context, alone, &rule, &mut spent, progress)?;
             flights.insert(form.clone(), flight.map(Arc::new));
         }
         ships.extend(flights[&form].clone().map(|flight| Ship::new(flight, corner, Grid::PLANE)));
@@ -54,7 +54,7 @@ pub(super) fn find_ships(
 pub(super) fn fleets_hold(
     context: &Context,
     ships: &[Ship],
-    rule: Rule,
+    rule: &Rule,
     progress: &Progress,
 ) -> Result<bool, BoardError> {
     let mut untried = Vec::from_iter(ships);
@@ -107,7 +107,7 @@ fn form_of(cells: &Cells) -> Option<(CellPos, Form)> {
 fn try_flying(
     context: &Context,
     cells: Cells,
-    rule: Rule,
+    rule: &Rule,
     spent: &mut usize,
     progress: &Progress,
 ) -> Result<Option<Flight>, BoardError> {
@@ -131,10 +131,10 @@ fn try_flying(
 fn on_the_plane(
     context: &Context,
     cells: Cells,
-    rule: Rule,
+    rule: &Rule,
     progress: &Progress,
 ) -> Result<Board, BoardError> {
-    Board::load(context, &Pattern { cells, rule, ..Pattern::default() }, progress)
+    Board::load(context, &Pattern { cells, rule: rule.clone(), ..Pattern::default() }, progress)
 }
 
 fn next_cells(board: &mut Board, progress: &Progress) -> Result<Cells, BoardError> {

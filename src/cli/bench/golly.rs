@@ -60,7 +60,8 @@ pub(super) struct Rival {
 impl Rival {
     /// Without the time that it takes to start and load.
     pub fn seconds(&self, generations: u64) -> Result<f64> {
-        Ok(command_seconds((&self.path, self.rule), generations, None, 1)? - self.loading_seconds)
+        Ok(command_seconds((&self.path, self.rule.clone()), generations, None, 1)?
+            - self.loading_seconds)
     }
 }
 
@@ -75,7 +76,7 @@ impl Bench<'_> {
         crate::io::files::save(&pattern, &path)?;
         let rule = pattern.rule;
         let [loading_seconds] =
-            super::in_turns(3, [&mut || command_seconds((&path, rule), 0, None, 1)])?;
+            super::in_turns(3, [&mut || command_seconds((&path, rule.clone()), 0, None, 1)])?;
         Ok(Some(Rival { rule, path, loading_seconds }))
     }
 }

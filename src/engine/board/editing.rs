@@ -21,7 +21,7 @@ impl Board {
     pub(crate) fn read_pattern_with(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
         Ok(Pattern {
             cells: self.read(None, progress)?,
-            rule: self.rule,
+            rule: self.rule.clone(),
             grid: self.grid,
             generation: self.generation(),
             ..Pattern::default()
@@ -72,9 +72,9 @@ impl Board {
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
         let progress = Progress::default();
         rule.check_grid(self.grid)?;
-        let flips = self.flips_to_suit(rule, &progress)?;
+        let flips = self.flips_to_suit(&rule, &progress)?;
         self.toggle(&flips, &progress)?;
-        let outcome = self.replace_rule(rule);
+        let outcome = self.replace_rule(&rule);
         if outcome.is_err() {
             self.toggle(&flips, &progress)?;
         }
@@ -83,7 +83,7 @@ impl Board {
 
     /// Changes the rule and no cells. No cell may be in a state that `rule` lacks. An error changes
     /// nothing.
-    pub(crate) fn replace_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
+    pub(crate) fn replace_rule(&mut self, rule: &Rule) -> Result<(), BoardError> {
         rule.check_grid(self.grid)?;
         let able_engines = EngineKind::able_to_run(rule, self.grid);
         if able_engines.contains(&self.kind) {
@@ -93,7 +93,7 @@ impl Board {
             engine.set_rule(rule)?;
             self.adopt_engine(able_engines[0], engine)?;
         }
-        self.rule = rule;
+        self.rule = rule.clone();
         self.able_engines = able_engines;
         self.trial = None;
         self.selector = EngineSelector::default();
@@ -106,7 +106,7 @@ impl Board {
     /// Returns the cells to toggle so that none is in a state that `rule` lacks.
     pub(crate) fn flips_to_suit(
         &mut self,
-        rule: Rule,
+        rule: &Rule,
         progress: &Progress,
     ) -> Result<Cells, BoardError> {
         if rule.states() >= self.rule.states() {
@@ -143,7 +143,7 @@ impl Board {
 
     /// Gives every position in `area` the state that it has in `cells`.
     fn overwrite(&mut self, area: &Cells, cells: &Cells) -> Result<(), BoardError> {
-        BoardError::check_states(cells, self.rule)?;
+        BoardError::check_states(cells, &self.rule)?;
         let mut flips = self.live_among(area)?;
         flips.toggle(cells);
         self.toggle(&flips, &Progress::default())

@@ -95,7 +95,7 @@ impl Board {
             placed.place_on(pattern.grid)?;
             return Self::load(context, &placed, progress);
         }
-        BoardError::check_states(&pattern.cells, pattern.rule)?;
+        BoardError::check_states(&pattern.cells, &pattern.rule)?;
         Self::create(context, Source::Pattern(pattern), progress)
     }
 
@@ -117,7 +117,7 @@ impl Board {
 
     /// Makes an empty plane. This needs no device and no room under the memory cap.
     pub(crate) fn placeholder(context: &Context) -> Self {
-        let engine = Box::new(HashLifeEngine::empty(&context.resources, Rule::LIFE));
+        let engine = Box::new(HashLifeEngine::empty(&context.resources, &Rule::LIFE));
         Self::on_engine(context, EngineKind::HashLife, engine, Grid::PLANE, Rule::LIFE)
     }
 
@@ -138,7 +138,7 @@ impl Board {
                         kind,
                         engine,
                         source.grid(),
-                        source.rule(),
+                        source.rule().clone(),
                     ));
                 }
                 Err(error @ BoardError::Cancelled(_)) => return Err(error),
@@ -168,10 +168,10 @@ impl Board {
             id: NEXT_ID.fetch_add(1, Relaxed),
             context: context.clone(),
             grid,
-            rule,
+            rule: rule.clone(),
             engine,
             kind,
-            able_engines: EngineKind::able_to_run(rule, grid),
+            able_engines: EngineKind::able_to_run(&rule, grid),
             is_pinned: false,
             selector: EngineSelector::default(),
             trial: None,
@@ -184,7 +184,7 @@ impl Board {
     /// Makes an independent copy of the board, on the same engine.
     pub fn duplicate(&mut self) -> Result<Self, BoardError> {
         let engine = self.engine.duplicate()?;
-        Ok(Self::on_engine(&self.context, self.kind, engine, self.grid, self.rule))
+        Ok(Self::on_engine(&self.context, self.kind, engine, self.grid, self.rule.clone()))
     }
 
     /// Returns the generation that the board has reached.
@@ -198,8 +198,8 @@ impl Board {
     }
 
     /// Returns the rule that the next generation will follow.
-    pub fn rule(&self) -> Rule {
-        self.rule
+    pub fn rule(&self) -> &Rule {
+        &self.rule
     }
 
     /// Returns the engine that currently holds the cells.

@@ -24,7 +24,7 @@ impl Board {
         if kind == self.kind {
             return Ok(());
         }
-        if let Some(limitation) = kind.limitation(self.rule, self.grid) {
+        if let Some(limitation) = kind.limitation(&self.rule, self.grid) {
             return Err(BoardError::UnsuitedEngine { engine: kind.title(), limitation });
         }
         self.trial = None;
@@ -78,8 +78,8 @@ impl Board {
 
     fn note_restored(&mut self, snapshot: &Snapshot) {
         self.grid = snapshot.grid;
-        self.rule = snapshot.rule;
-        self.able_engines = EngineKind::able_to_run(self.rule, self.grid);
+        self.rule = snapshot.rule.clone();
+        self.able_engines = EngineKind::able_to_run(&self.rule, self.grid);
         self.stuck_at = None;
     }
 

@@ -36,7 +36,7 @@ pub(crate) struct BoardBatch {
 impl BoardBatch {
     /// How many such boards make a good tray, with room for as many again. Unless the grid is
     /// finite and small, that is 0.
-    pub fn capacity(gpu: &Gpu, grid: Grid, rule: Rule) -> usize {
+    pub fn capacity(gpu: &Gpu, grid: Grid, rule: &Rule) -> usize {
         let layout = Layout::new(grid, CellPos::default(), rule);
         let Some([columns, rows]) = layout.finite_tiles() else { return 0 };
         // Enough to keep it busy. More would only hold rows back, and take memory.
@@ -45,7 +45,7 @@ impl BoardBatch {
         (room.min(enough) / (u64::from(columns) * u64::from(rows))) as usize
     }
 
-    fn empty(gpu: &Gpu, grid: Grid, rule: Rule, boards: usize) -> Result<Self, BoardError> {
+    fn empty(gpu: &Gpu, grid: Grid, rule: &Rule, boards: usize) -> Result<Self, BoardError> {
         let mut layout = Layout::new(grid, CellPos::default(), rule);
         layout.boards = boards as u32;
         let engine = GpuEngine::empty(gpu, layout, rule)?;
@@ -55,13 +55,13 @@ impl BoardBatch {
     /// There must be at least one, and all must have the same finite grid and the same rule.
     pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
         soups.iter().try_for_each(SoupSpec::check).map_err(BoardError::InvalidSoup)?;
-        let mut tray = Self::empty(gpu, soups[0].grid, soups[0].rule, soups.len())?;
+        let mut tray = Self::empty(gpu, soups[0].grid, &soups[0].rule, soups.len())?;
         let (stamp, tiles) = (tray.engine.revise(), tray.tiles_each as u32);
         let kernel = tray.engine.pool.kernel(Program::Soup, "fill", &[])?;
         let mut encoder = gpu.encoder("soups");
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        for (place, &board) in (0..).zip(soups) {
-            let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(&board, stamp) };
+        for (place, board) in (0..).zip(soups) {
+            let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(board, stamp) };
             kernel.dispatch(&mut pass, &span, [tiles, 1]);
         }
         drop(pass);
@@ -73,7 +73,7 @@ impl BoardBatch {
     pub fn from_cells(
         gpu: &Gpu,
         grid: Grid,
-        rule: Rule,
+        rule: &Rule,
         samples: &[BoardCells],
     ) -> Result<Self, BoardError> {
         let mut tray = Self::empty(gpu, grid, rule, samples.len())?;

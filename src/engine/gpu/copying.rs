@@ -16,7 +16,7 @@ use crate::life::rule::Rule;
 impl GpuEngine {
     pub(super) fn copy(&mut self) -> Result<Self, BoardError> {
         self.survey()?;
-        let mut twin = Self::with_table(&self.gpu, self.table.clone(), self.rule)?;
+        let mut twin = Self::with_table(&self.gpu, self.table.clone(), &self.rule)?;
         (twin.generation, twin.revision) = (self.generation, self.revision);
         (twin.frontier, twin.surveys) = (self.frontier.clone(), self.surveys.clone());
         twin.take_cells_from(&self.pool)?;
@@ -24,7 +24,7 @@ impl GpuEngine {
     }
 
     /// Makes the pool anew, if the rule needs other planes or another seam.
-    pub(super) fn lay_out_for(&mut self, rule: Rule) -> Result<(), BoardError> {
+    pub(super) fn lay_out_for(&mut self, rule: &Rule) -> Result<(), BoardError> {
         let (old, new) = (self.table.layout, self.table.layout.under(rule));
         if old == new {
             return Ok(());

@@ -127,7 +127,7 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Tiles start at the edge of a bounded axis, and at `anchor` on an unbounded one.
-    pub fn new(grid: Grid, anchor: CellPos, rule: Rule) -> Self {
+    pub fn new(grid: Grid, anchor: CellPos, rule: &Rule) -> Self {
         let (extent, wraps) = (grid.extent(), grid.wraps());
         Self {
             grid,
@@ -144,7 +144,7 @@ impl Layout {
     }
 
     /// The same tiles, as another rule needs them.
-    pub fn under(self, rule: Rule) -> Self {
+    pub fn under(self, rule: &Rule) -> Self {
         Self::new(self.grid, self.anchor, rule)
     }
 

@@ -69,8 +69,8 @@ fn create(
         Source::Soup(spec) => GpuEngine::random(gpu, spec, progress)?,
         Source::Pattern(pattern) => GpuEngine::from_cells(gpu, source, &pattern.cells, progress)?,
         Source::Snapshot(snapshot @ Snapshot { cells: SavedCells::Tiles(tiles), .. }) => {
-            let layout = Layout::new(snapshot.grid, tiles.anchor, snapshot.rule);
-            let mut engine = GpuEngine::empty(gpu, layout, snapshot.rule)?;
+            let layout = Layout::new(snapshot.grid, tiles.anchor, &snapshot.rule);
+            let mut engine = GpuEngine::empty(gpu, layout, &snapshot.rule)?;
             engine.restore_tiles(snapshot, tiles)?;
             engine
         }
@@ -82,7 +82,7 @@ fn create(
 }
 
 /// About what a board of this size takes of the memory cap.
-pub(crate) fn memory_for(width: u32, height: u32, rule: Rule) -> u64 {
+pub(crate) fn memory_for(width: u32, height: u32, rule: &Rule) -> u64 {
     let [columns, rows] =
         [width.div_ceil(layout::TILE_WIDTH), height.div_ceil(layout::TILE_HEIGHT)];
     (1 + u64::from(columns) * u64::from(rows)).saturating_mul(pool::bytes_per_slot(rule.planes()))
@@ -127,7 +127,7 @@ impl GpuEngine {
         Ok(engine)
     }
 
-    fn empty(gpu: &Gpu, layout: Layout, rule: Rule) -> Result<Self, BoardError> {
+    fn empty(gpu: &Gpu, layout: Layout, rule: &Rule) -> Result<Self, BoardError> {
         rule.check_grid(layout.grid)?;
         // A finite board that cannot fit is refused before its table, which is large too, is built.
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
@@ -135,7 +135,7 @@ impl GpuEngine {
         Self::with_table(gpu, Table::new(layout), rule)
     }
 
-    fn with_table(gpu: &Gpu, table: Table, rule: Rule) -> Result<Self, BoardError> {
+    fn with_table(gpu: &Gpu, table: Table, rule: &Rule) -> Result<Self, BoardError> {
         let tuning = gpu.tuning();
         let room = gpu.budget().room();
         let atlas = atlas_fitting(gpu, table.layout.planes, [table.slots().into(); 2], room)?;
@@ -146,7 +146,7 @@ impl GpuEngine {
             tuning,
             pool,
             table,
-            rule,
+            rule: rule.clone(),
             lookup: codegen::lookup(gpu, rule),
             generation: 0,
             revision: 0,
@@ -197,8 +197,8 @@ impl Engine for GpuEngine {
     }
 
     fn warm_up(&self) -> Result<(), BoardError> {
-        self.compile(self.full_step())?;
-        self.compile(self.step_of(1))
+        self.compile(&self.full_step())?;
+        self.compile(&self.step_of(1))
     }
 
     fn request_counts(&mut self) -> Result<Duration, BoardError> {
@@ -227,11 +227,11 @@ impl Engine for GpuEngine {
         self.flip(cells, transfer::OnCancel::Revert, progress)
     }
 
-    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
+    fn set_rule(&mut self, rule: &Rule) -> Result<(), BoardError> {
         rule.check_grid(self.grid())?;
         self.lay_out_for(rule)?;
-        if self.rule != rule {
-            self.rule = rule;
+        if self.rule != *rule {
+            self.rule = rule.clone();
             self.lookup = codegen::lookup(&self.gpu, rule);
         }
         self.revise();
@@ -244,14 +244,19 @@ impl Engine for GpuEngine {
 
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
         let cells = SavedCells::Tiles(self.save_tiles()?);
-        Ok(Snapshot { rule: self.rule, grid: self.grid(), generation: self.generation, cells })
+        Ok(Snapshot {
+            rule: self.rule.clone(),
+            grid: self.grid(),
+            generation: self.generation,
+            cells,
+        })
     }
 
     /// Only a snapshot whose tiles lie where this pool's do can be loaded in place.
     fn reload(&mut self, source: Source<'_>) -> Result<bool, BoardError> {
         if let Source::Snapshot(snapshot) = source
             && let SavedCells::Tiles(tiles) = &snapshot.cells
-            && Layout::new(snapshot.grid, tiles.anchor, snapshot.rule) == self.table.layout
+            && Layout::new(snapshot.grid, tiles.anchor, &snapshot.rule) == self.table.layout
         {
             self.restore_tiles(snapshot, tiles)?;
             return Ok(true);
@@ -270,7 +275,7 @@ impl Draw for GpuEngine {
     }
 
     fn contrast(&self) -> Option<Contrast> {
-        self.stepper.contrast(self.activity_step())
+        self.stepper.contrast(&self.activity_step())
     }
 
     fn prepare_activity(&mut self) -> Result<bool, BoardError> {

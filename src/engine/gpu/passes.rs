@@ -13,17 +13,17 @@ use crate::gpu::{GpuError, Kernel};
 const MAX_GROUPS: u32 = 65_535;
 
 impl GpuEngine {
-    fn advancing(&self, step: Step, is_seam: bool) -> Program {
+    fn advancing(&self, step: &Step, is_seam: bool) -> Program {
         let (workgroup, claims_jobs) = (self.tuning.workgroup, self.tuning.claims_jobs);
         let has_walls = self.table.layout.has_walls();
-        Program::Advance { step, workgroup, claims_jobs, has_walls, is_seam }
+        Program::Advance { step: step.clone(), workgroup, claims_jobs, has_walls, is_seam }
     }
 
-    pub(super) fn has_compiled(&self, step: Step) -> bool {
+    pub(super) fn has_compiled(&self, step: &Step) -> bool {
         self.gpu.has_compiled(&self.pool.shader(self.advancing(step, false)), "advance", None)
     }
 
-    pub(super) fn compile(&self, step: Step) -> Result<(), BoardError> {
+    pub(super) fn compile(&self, step: &Step) -> Result<(), BoardError> {
         self.planner(0)?;
         Ok(self.advancers(step, 0, 0).map(drop)?)
     }
@@ -55,7 +55,7 @@ impl GpuEngine {
     /// the caller to swap.
     pub(super) fn submit_passes(
         &mut self,
-        step: Step,
+        step: &Step,
         first: Pass,
         passes: u32,
     ) -> Result<(), BoardError> {
@@ -72,7 +72,7 @@ impl GpuEngine {
             encoder.clear_buffer(&self.pool.claimed, 0, None);
         }
         let seam_tiles = self.pool.seam_slots.as_ref().map_or(0, |slots| slots.size() as u32 / 4);
-        let seam_jobs = seam_tiles * codegen::seam_jobs(self.rule);
+        let seam_jobs = seam_tiles * codegen::seam_jobs(&self.rule);
         let seam_groups = [seam_jobs.div_ceil(self.tuning.workgroup * first.parts), 1];
         self.record(&mut encoder, |compute| {
             let mut pass = first;
@@ -108,7 +108,7 @@ impl GpuEngine {
     /// The kernel for the job list, and the one for the seam if there is one.
     fn advancers(
         &self,
-        step: Step,
+        step: &Step,
         after: usize,
         counts: usize,
     ) -> Result<(Kernel, Option<Kernel>), GpuError> {

@@ -27,7 +27,7 @@ pub(super) fn groups_for(invocations: u32) -> [u32; 2] {
 }
 
 /// What one pass computes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Step {
     pub generations: u32,
     /// The rules of the pass's even and odd stages.
@@ -36,22 +36,22 @@ pub(super) struct Step {
 
 impl Step {
     /// How far a change wakes rows. Half a pass wakes enough for a whole one to follow.
-    pub fn reach(self) -> u32 {
+    pub fn reach(&self) -> u32 {
         if 2 * self.generations == HALO { HALO } else { self.lag() }
     }
 
     /// How far it sees.
-    pub fn lag(self) -> u32 {
+    pub fn lag(&self) -> u32 {
         self.generations * self.rules[0].range()
     }
 
     /// Whether rows that `self` left asleep may stay so through `next`.
-    pub fn lets_sleep(self, next: Self) -> bool {
+    pub fn lets_sleep(&self, next: &Self) -> bool {
         self.rules == next.rules && [self.lag(), self.reach()].contains(&next.lag())
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Program {
     Plan { workgroup: u32 },
     Advance { step: Step, workgroup: u32, claims_jobs: bool, has_walls: bool, is_seam: bool },
@@ -66,7 +66,7 @@ pub(super) enum Program {
     TintedField { has_loans: bool },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct TileShader {
     pub program: Program,
     /// How many textures the atlas is split into.
@@ -100,12 +100,12 @@ impl Shader for TileShader {
             .code(&self.accessors("spare", "pool", self.parts, planes));
         match self.program {
             Program::Plan { workgroup } => with_jobs(pool, workgroup).code(wgsl!("plan")),
-            Program::Advance { step, workgroup, claims_jobs, has_walls, is_seam } => {
+            Program::Advance { ref step, workgroup, claims_jobs, has_walls, is_seam } => {
                 let keeps_empty = step.rules.iter().all(|rule| !rule.has_b0());
                 let source = with_jobs(pool, workgroup)
                     .constant("GENS", step.generations)
                     .constant("LAG", step.lag() as i32)
-                    .constant("SEAM_JOBS", codegen::seam_jobs(step.rules[0]))
+                    .constant("SEAM_JOBS", codegen::seam_jobs(&step.rules[0]))
                     .constant("REACH", step.reach())
                     .constant("WALLS", has_walls)
                     .constant("CLAIMS_JOBS", claims_jobs)
@@ -116,7 +116,7 @@ impl Shader for TileShader {
                     .constant("SKIPS_EMPTY_ROWS", keeps_empty && !is_seam)
                     .code(wgsl!("seam"))
                     .code(wgsl!("site"));
-                codegen::code(source, step.rules).code(wgsl!("advance"))
+                codegen::code(source, &step.rules).code(wgsl!("advance"))
             }
             Program::Survey => pool.structure::<Report>().unrolled(wgsl!("survey"), planes),
             Program::Transfer => pool.structure::<Transfer>().unrolled(wgsl!("transfer"), planes),

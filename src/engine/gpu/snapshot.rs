@@ -61,7 +61,7 @@ impl GpuEngine {
         self.allocate_for_edit(&stale)?;
         self.upload_from(saved, &stale)?;
         self.generation = snapshot.generation;
-        self.set_rule(snapshot.rule)?;
+        self.set_rule(&snapshot.rule)?;
         self.survey()?;
         self.remember_copies(saved);
         Ok(())

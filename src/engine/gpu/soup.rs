@@ -26,7 +26,7 @@ impl SoupSpan {
 
 impl GpuEngine {
     pub fn random(gpu: &Gpu, spec: &SoupSpec, progress: &Progress) -> Result<Self, BoardError> {
-        let SoupSpec { soup, grid, rule, .. } = *spec;
+        let SoupSpec { soup, grid, ref rule, .. } = *spec;
         let layout = Layout::new(grid, soup.rect().top_left(), rule);
         let mut engine = Self::empty(gpu, layout, rule)?;
         if !grid.is_finite() {

@@ -24,13 +24,13 @@ const PASS_COST: u64 = 100;
 const MIN_SLOTS_IN_PART: u32 = 1024;
 
 /// It divides 12, so that settled tiles sleep.
-fn length_within(rule: Rule, generations: u32) -> u32 {
+fn length_within(rule: &Rule, generations: u32) -> u32 {
     let longest = codegen::longest_pass(rule).min(generations);
     [12, 6, 4, 2].into_iter().find(|&length| length <= longest).unwrap_or(1)
 }
 
 /// How far activity looks ahead on the plane.
-pub(in crate::engine) fn activity_generations(rule: Rule) -> u64 {
+pub(in crate::engine) fn activity_generations(rule: &Rule) -> u64 {
     length_within(rule, HALO).into()
 }
 
@@ -48,7 +48,7 @@ pub(super) struct Stepper {
 }
 
 /// What the spare texture holds, if that is of any use.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Spare {
     /// The pass's `part` is the next to submit.
     Pass(Step, Pass),
@@ -74,11 +74,11 @@ impl Stepper {
     }
 
     pub fn begun_step(&self) -> Option<Step> {
-        if let Some(Spare::Pass(step, _)) = self.spare { Some(step) } else { None }
+        if let Some(Spare::Pass(step, _)) = &self.spare { Some(step.clone()) } else { None }
     }
 
-    pub fn contrast(&self, activity: Step) -> Option<Contrast> {
-        match self.spare? {
+    pub fn contrast(&self, activity: &Step) -> Option<Contrast> {
+        match self.spare.as_ref()? {
             Spare::Twin => Some(Contrast::Twin),
             Spare::Pass(step, pass) => {
                 (step == activity && pass.part == pass.parts).then_some(Contrast::Activity)
@@ -96,7 +96,7 @@ impl GpuEngine {
     }
 
     fn step_within(&self, generations: u32) -> Step {
-        self.step_of(length_within(self.rule, self.table.layout.longest_pass().min(generations)))
+        self.step_of(length_within(&self.rule, self.table.layout.longest_pass().min(generations)))
     }
 
     pub(super) fn full_step(&self) -> Step {
@@ -127,9 +127,9 @@ impl GpuEngine {
         let repeats = step.generations.is_multiple_of(2) || step.rules[0] == step.rules[1];
         let room = limit.min(self.generations_to_survey()) / u64::from(step.generations);
         let most = if repeats { room.clamp(1, u32::MAX.into()) as u32 } else { 1 };
-        let passes = self.work_on(step, most)?;
+        let passes = self.work_on(&step, most)?;
         if passes > 0 {
-            self.adopt(step, passes);
+            self.adopt(&step, passes);
             if self.generations_to_survey() == 0 {
                 self.request_survey()?;
             }
@@ -152,7 +152,7 @@ impl GpuEngine {
         if !is_clear || !self.pacer.has_room() {
             return self.poll_timeout().map(|()| false);
         }
-        let is_done = self.work_on(step, 1)? > 0;
+        let is_done = self.work_on(&step, 1)? > 0;
         self.revision += u64::from(is_done);
         Ok(is_done)
     }
@@ -161,7 +161,7 @@ impl GpuEngine {
     /// has cost as much as compiling its own kernel would.
     fn choose_step(&mut self, limit: u64) -> Step {
         let exact = self.step_of(limit.min(self.stride()) as u32);
-        if exact == self.full_step() || self.has_compiled(exact) {
+        if exact == self.full_step() || self.has_compiled(&exact) {
             return exact;
         }
         let cost = u64::from(self.table.slots()) + PASS_COST;
@@ -175,22 +175,22 @@ impl GpuEngine {
     }
 
     /// Submits a slice of up to `most` passes, and returns how many are ready to adopt.
-    fn work_on(&mut self, step: Step, most: u32) -> Result<u32, BoardError> {
-        let (mut pass, passes) = match self.stepper.spare {
-            Some(Spare::Pass(begun, pass)) if begun == step => (pass, 1),
+    fn work_on(&mut self, step: &Step, most: u32) -> Result<u32, BoardError> {
+        let (mut pass, passes) = match &self.stepper.spare {
+            Some(Spare::Pass(begun, pass)) if begun == step => (*pass, 1),
             _ => self.begin(step, most)?,
         };
         if pass.part < pass.parts {
             self.submit_passes(step, pass, passes)?;
             pass.part += 1;
         }
-        self.stepper.spare = Some(Spare::Pass(step, pass));
+        self.stepper.spare = Some(Spare::Pass(step.clone(), pass));
         Ok(if pass.part == pass.parts { passes } else { 0 })
     }
 
-    fn begin(&mut self, step: Step, most: u32) -> Result<(Pass, u32), BoardError> {
+    fn begin(&mut self, step: &Step, most: u32) -> Result<(Pass, u32), BoardError> {
         self.pool.ensure_spare()?;
-        let (slots, last) = (self.table.slots(), self.stepper.last);
+        let (slots, last) = (self.table.slots(), self.stepper.last.clone());
         let wakes_all = !last.is_some_and(|last| last.lets_sleep(step));
         if wakes_all {
             self.stepper.wake_all();
@@ -206,13 +206,13 @@ impl GpuEngine {
         Ok((pass, if pass.parts > 1 { 1 } else { passes }))
     }
 
-    fn adopt(&mut self, step: Step, passes: u32) {
+    fn adopt(&mut self, step: &Step, passes: u32) {
         self.pool.cells.rotate_left(passes as usize % 2);
         self.pool.masks.rotate_left(passes as usize % 2);
         let generations = u64::from(step.generations * passes);
         self.generation += generations;
         self.frontier.elapsed += generations * u64::from(self.rule.range());
-        (self.stepper.last, self.stepper.spare) = (Some(step), None);
+        (self.stepper.last, self.stepper.spare) = (Some(step.clone()), None);
         self.stepper.is_spare_astray = false;
         self.revision += 2;
     }

@@ -6,6 +6,7 @@
 use crate::life::rule::Rule;
 use crate::life::rule::circuit::{Circuit, FIRST_COUNT_BIT, Gate, INPUTS, ONE};
 use crate::life::tree::{LEAF_SIDE, Leaf, LeafRow, SquareRow};
+use std::sync::Arc;
 
 const ROWS: usize = 2 * LEAF_SIDE;
 
@@ -111,15 +112,15 @@ fn apply(gate: Gate, signals: &[Rows], output: &mut Rows) {
 
 pub(super) struct Kernel {
     /// For even and odd generations. Life has none.
-    circuits: Option<[&'static Circuit; 2]>,
+    circuits: Option<[Arc<Circuit>; 2]>,
     signals: Vec<Rows>,
 }
 
 impl Kernel {
     /// `rules` are for even and odd generations.
     pub fn new(rules: [Rule; 2]) -> Self {
-        let circuit = |rule: Rule| rule.circuit().expect("the rule is on a block");
-        let circuits = (rules != [Rule::LIFE; 2]).then(|| rules.map(circuit));
+        let circuit = |rule: &Rule| rule.circuit().expect("the rule is on a block");
+        let circuits = (rules != [Rule::LIFE; 2]).then(|| rules.each_ref().map(circuit));
         let gates = circuits.iter().flatten().map(|circuit| circuit.gates.len()).max();
         let mut signals = vec![Rows([0; ROWS]); INPUTS + gates.unwrap_or(0)];
         signals[ONE] = Rows([!0; ROWS]);
@@ -152,10 +153,10 @@ impl Kernel {
         }
         for generation in 0..generations {
             rows.fill_borders();
-            match self.circuits {
+            match &self.circuits {
                 None => life(rows, next),
                 Some(circuits) => {
-                    let circuit = circuits[(generation + usize::from(starts_odd)) % 2];
+                    let circuit = &circuits[(generation + usize::from(starts_odd)) % 2];
                     by_circuit(rows, next, circuit, &mut self.signals);
                 }
             }

@@ -45,7 +45,7 @@ pub(super) const INFO: EngineInfo = EngineInfo {
     has_cache: true,
 };
 
-fn check(rule: Rule, grid: Grid) -> Result<(), String> {
+fn check(rule: &Rule, grid: Grid) -> Result<(), String> {
     if grid != Grid::PLANE {
         Err(format!("the plane (--edges infinite), and not the grid {grid}"))
     } else if rule.transitions().is_none() {
@@ -103,10 +103,10 @@ impl HashLifeEngine {
         Ok(engine)
     }
 
-    pub fn empty(resources: &Resources, rule: Rule) -> Self {
+    pub fn empty(resources: &Resources, rule: &Rule) -> Self {
         Self {
             resources: resources.clone(),
-            rule,
+            rule: rule.clone(),
             generation: 0,
             revision: 0,
             forest: Forest::default(),
@@ -241,9 +241,9 @@ impl Engine for HashLifeEngine {
         self.try_set_root(root)
     }
 
-    fn set_rule(&mut self, rule: Rule) -> Result<(), BoardError> {
-        if self.rule != rule {
-            self.rule = rule;
+    fn set_rule(&mut self, rule: &Rule) -> Result<(), BoardError> {
+        if self.rule != *rule {
+            self.rule = rule.clone();
             self.planner = LeapPlanner::new(rule);
             self.forest.forget_results();
         }
@@ -259,7 +259,12 @@ impl Engine for HashLifeEngine {
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
         let summary = self.summaries.of(&self.forest, self.root);
         let cells = SavedCells::Tree(Tree::copied_from(&self.forest, self.root, summary));
-        Ok(Snapshot { rule: self.rule, grid: Grid::PLANE, generation: self.generation, cells })
+        Ok(Snapshot {
+            rule: self.rule.clone(),
+            grid: Grid::PLANE,
+            generation: self.generation,
+            cells,
+        })
     }
 
     fn reload(&mut self, source: Source<'_>) -> Result<bool, BoardError> {

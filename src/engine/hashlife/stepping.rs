@@ -42,10 +42,10 @@ pub(super) struct LeapPlanner {
 }
 
 impl LeapPlanner {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: &Rule) -> Self {
         let rules = [0, 1].map(|generation| rule.on_stored_cells(Grid::PLANE, generation));
         Self {
-            kernel: Kernel::new(rules),
+            kernel: Kernel::new(rules.clone()),
             alternates: rules[0] != rules[1],
             tags: FxHashMap::default(),
             unfinished: Default::default(),
@@ -109,7 +109,7 @@ impl HashLifeEngine {
 
     /// Says whether the cells that are about to die have been marked.
     pub(super) fn look_ahead(&mut self) -> bool {
-        let (mut left, mut ahead) = (activity_generations(self.rule), Ok(self.root));
+        let (mut left, mut ahead) = (activity_generations(&self.rule), Ok(self.root));
         if self.starts_odd(self.generation) {
             (left, ahead) = (left - 1, self.slice(self.root, 1, 1, Purpose::LookingAhead));
         }

@@ -40,10 +40,10 @@ proptest! {
         let mut random = fastrand::Rng::with_seed(seed);
         let rule = if seed % 4 == 0 { Rule::LIFE } else { Rule::from_masks(birth, survival) };
         let mut expected = scatter(&mut random, 30);
-        let mut board = leaping(&gpu::pattern(expected.clone(), rule, Grid::PLANE), gpu::shared());
+        let mut board = leaping(&gpu::pattern(expected.clone(), rule.clone(), Grid::PLANE), gpu::shared());
         for _ in 0..4 {
             let count = random.u64(..24);
-            expected = reference::advance(&expected, rule, Grid::PLANE, board.generation(), count);
+            expected = reference::advance(&expected, &rule, Grid::PLANE, board.generation(), count);
             board.step(count).unwrap();
             prop_assert_eq!(gpu::cells_of(&mut board), expected.clone(), "{}", rule);
             prop_assert_eq!(board.population().unwrap(), expected.population());
@@ -78,7 +78,7 @@ proptest! {
                 board.step(count).unwrap();
                 gpu::cells_of(board)
             });
-            collected.set_rule(rule).unwrap();
+            collected.set_rule(&rule).unwrap();
             collected.toggle(&flips, &Progress::default()).unwrap();
             let target = collected.generation + count;
             while collected.generation < target {

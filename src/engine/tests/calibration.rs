@@ -20,7 +20,7 @@ fn the_known_answer_is_the_references() {
     let start =
         gpu::cells_of(&mut Board::random(gpu::shared(), &TEST_SOUP, grid, Rule::LIFE).unwrap());
     assert_eq!(
-        Checksum::of(&reference::advance(&start, Rule::LIFE, grid, 0, TEST_GENERATIONS)),
+        Checksum::of(&reference::advance(&start, &Rule::LIFE, grid, 0, TEST_GENERATIONS)),
         TEST_ANSWER
     );
 }

@@ -24,9 +24,10 @@ fn scatter(grid: Grid, seed: u64) -> Cells {
     all.filter(|_| random.u8(..100) < 38).collect()
 }
 
-fn check_on(device: &crate::Context, grid: Grid, rule: Rule, steps: &[u64], seed: u64) {
+fn check_on(device: &crate::Context, grid: Grid, rule: &Rule, steps: &[u64], seed: u64) {
     let mut expected = scatter(grid, seed);
-    let mut board = Board::new(device, &gpu::pattern(expected.clone(), rule, grid)).unwrap();
+    let mut board =
+        Board::new(device, &gpu::pattern(expected.clone(), rule.clone(), grid)).unwrap();
     for &count in steps {
         expected = reference::advance(&expected, rule, grid, board.generation(), count);
         board.step(count).unwrap();
@@ -37,7 +38,7 @@ fn check_on(device: &crate::Context, grid: Grid, rule: Rule, steps: &[u64], seed
     }
 }
 
-fn check(grid: Grid, rule: Rule, steps: &[u64], seed: u64) {
+fn check(grid: Grid, rule: &Rule, steps: &[u64], seed: u64) {
     check_on(gpu::shared(), grid, rule, steps, seed);
 }
 
@@ -46,8 +47,8 @@ fn every_boundary_size_matches_on_both_axes() {
     for (index, &side) in SIDES.iter().enumerate() {
         let other = SIDES[(index * 7 + 3) % SIDES.len()];
         for grid in [Grid::torus, Grid::dead_edges] {
-            check(grid(side, other).unwrap(), Rule::LIFE, &[1, 25], side);
-            check(grid(side, side).unwrap(), Rule::LIFE, &[13], side);
+            check(grid(side, other).unwrap(), &Rule::LIFE, &[1, 25], side);
+            check(grid(side, side).unwrap(), &Rule::LIFE, &[13], side);
         }
     }
 }
@@ -56,7 +57,7 @@ fn every_boundary_size_matches_on_both_axes() {
 fn every_life_like_preset_matches() {
     let rules = crate::viewer::PRESETS.iter().map(|preset| preset.rule());
     for rule in rules.filter(|rule| rule.family() == crate::life::rule::Family::LifeLike) {
-        check(Grid::torus(120, 30).unwrap(), rule, &[24], 5);
+        check(Grid::torus(120, 30).unwrap(), &rule, &[24], 5);
     }
 }
 
@@ -70,7 +71,7 @@ fn b0_rules_match_on_every_kind_of_board() {
     ];
     for rule in ["B03/S23", "B0123478/S01234678"] {
         for grid in grids {
-            check(grid, rule.parse().unwrap(), &[1, 12, 2, 24], 9);
+            check(grid, &rule.parse().unwrap(), &[1, 12, 2, 24], 9);
         }
     }
 }
@@ -88,7 +89,7 @@ fn every_tuning_matches() {
         // From one job a tile to eight.
         for lanes in [1, 16, 32, 1 << 20] {
             device.gpu().unwrap().set_tuning(Tuning { lanes, ..tuning });
-            grids.iter().for_each(|&grid| check_on(&device, grid, Rule::LIFE, &[37], seed));
+            grids.iter().for_each(|&grid| check_on(&device, grid, &Rule::LIFE, &[37], seed));
         }
     }
 }
@@ -125,7 +126,7 @@ proptest! {
     #![proptest_config(seeded(120))]
     #[test]
     fn life_matches_on_any_grid(grid in any_grid(), steps in prop::collection::vec(0u64..50, 1..4), seed: u64) {
-        check(grid, Rule::LIFE, &steps, seed);
+        check(grid, &Rule::LIFE, &steps, seed);
     }
 }
 
@@ -133,6 +134,6 @@ proptest! {
     #![proptest_config(seeded(16))]
     #[test]
     fn any_rule_matches(grid in any_grid(), birth in 0u16..512, survival in 0u16..512, count in 1u64..30, seed: u64) {
-        check(grid, Rule::from_masks(birth, survival), &[count], seed);
+        check(grid, &Rule::from_masks(birth, survival), &[count], seed);
     }
 }

@@ -141,7 +141,7 @@ fn tabled(random: &mut Rng) -> (Rule, World) {
     (Rule::from_table("Random", &text, 1).unwrap(), World { range: 1, next: Box::new(next) })
 }
 
-fn scatter(grid: Grid, rule: Rule, random: &mut Rng) -> Cells {
+fn scatter(grid: Grid, rule: &Rule, random: &mut Rng) -> Cells {
     let side = |length: u32| if length == 0 { 110 } else { length.into() };
     let mut cells = Cells::new();
     for cell in CellRect::centred(side(grid.width()), side(grid.height())).cells() {
@@ -157,8 +157,9 @@ fn check_on(
     steps: &[u64],
     random: &mut Rng,
 ) {
-    let mut expected = scatter(grid, *rule, random);
-    let mut board = Board::new(device, &gpu::pattern(expected.clone(), *rule, grid)).unwrap();
+    let mut expected = scatter(grid, rule, random);
+    let mut board =
+        Board::new(device, &gpu::pattern(expected.clone(), rule.clone(), grid)).unwrap();
     for &count in steps {
         expected = world.advance(&expected, grid, count);
         board.step(count).unwrap();
@@ -270,10 +271,13 @@ fn ships_wake_the_tiles_ahead_and_leave_them_asleep() {
 
 #[test]
 fn a_soup_of_all_states_fills_the_same_cells_evenly_whatever_the_tiles() {
-    let (rule, soup) =
-        ("Cyclic14".parse().unwrap(), Soup { width: 315, height: 260, density: 0.6, seed: 5 });
-    let on =
-        |grid| gpu::cells_of(&mut Board::random_states(gpu::shared(), &soup, grid, rule).unwrap());
+    let (rule, soup) = (
+        "Cyclic14".parse::<Rule>().unwrap(),
+        Soup { width: 315, height: 260, density: 0.6, seed: 5 },
+    );
+    let on = |grid| {
+        gpu::cells_of(&mut Board::random_states(gpu::shared(), &soup, grid, rule.clone()).unwrap())
+    };
     let (cells, mut counts) = (on(Grid::PLANE), [0; 14]);
     assert_eq!(on(Grid::torus(315, 260).unwrap()), cells);
     let plain = gpu::cells_of(&mut Board::random(gpu::shared(), &soup, Grid::PLANE, rule).unwrap());
@@ -289,15 +293,16 @@ fn a_new_rule_keeps_what_it_can_of_the_states() {
     let (mut random, grid) = (Rng::with_seed(2), Grid::torus(221, 30).unwrap());
     let [many, few, wide] =
         ["2/13/21", "345/2/4", "R14,C0,S,B1"].map(|it| it.parse::<Rule>().unwrap());
-    let cells = scatter(grid, many, &mut random);
-    let mut board = gpu::board(&cells, many, grid);
-    for (rule, highest) in [(few, 3), (many, 3), (wide, 1)] {
-        board.set_rule(rule);
+    let cells = scatter(grid, &many, &mut random);
+    let mut board = gpu::board(&cells, many.clone(), grid);
+    for (rule, highest) in [(few.clone(), 3), (many, 3), (wide, 1)] {
+        board.set_rule(rule).unwrap();
         let now = gpu::cells_of(&mut board);
         assert!(grid.extent().cells().all(|at| now.state(at) == cells.state(at).min(highest)));
     }
-    board.set_rule("R16,C0,S,B1".parse().unwrap());
-    assert!(matches!(board.step(1), Err(BoardError::Rule(_))) && board.generation() == 0);
+    let before = board.read_pattern().unwrap();
+    assert!(matches!(board.set_rule("R16,C0,S,B1".parse().unwrap()), Err(BoardError::Rule(_))));
+    assert_eq!(board.read_pattern().unwrap(), before);
     let refusal = Board::new(gpu::shared(), &gpu::pattern(cells, few, grid));
     assert!(matches!(refusal, Err(BoardError::NoSuchState { state: 20, .. })));
 }

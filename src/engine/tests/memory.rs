@@ -48,7 +48,7 @@ fn a_board_that_cannot_fit_names_one_that_can() {
 #[test]
 fn outgrowing_the_cap_stops_on_a_whole_generation() {
     let pattern = crate::io::library::find("spacefiller").unwrap().pattern();
-    let mut board = Board::new(&gpu::own(Some(1 << 20)), &pattern).unwrap();
+    let mut board = Board::new(gpu::own(Some(1 << 20)), &pattern).unwrap();
     let Err(BoardError::Outgrown { generation, .. }) = board.step(100_000) else {
         panic!("it never stopped")
     };
@@ -102,13 +102,9 @@ fn a_tube_outgrows_the_cap_at_the_same_generation_however_it_is_run() {
 #[test]
 fn counts_are_64_bit_on_a_board_of_four_billion_cells() {
     let soup = Soup { width: 65_536, height: 65_537, density: 1.0, seed: 0 };
-    let mut board = Board::random(
-        &gpu::own(None),
-        &soup,
-        Grid::dead_edges(65_536, 65_537).unwrap(),
-        Rule::LIFE,
-    )
-    .unwrap();
+    let mut board =
+        Board::random(gpu::own(None), &soup, Grid::dead_edges(65_536, 65_537).unwrap(), Rule::LIFE)
+            .unwrap();
     assert_eq!(board.population().unwrap(), 65_536 * 65_537);
     board.step(1).unwrap();
     // The four corners survive.

@@ -14,7 +14,7 @@ fn check(start: Cells, grid: Grid, generations: u64, seed: u64, device: &Context
     while board.generation() < generations {
         let count = [1, 5, 12, 48, 96, 240, 240][random.usize(..7)];
         board.step(count).unwrap();
-        expected = reference::advance(&expected, Rule::LIFE, grid, 0, count);
+        expected = reference::advance(&expected, &Rule::LIFE, grid, 0, count);
         assert_eq!(
             gpu::cells_of(&mut board),
             expected,
@@ -95,7 +95,7 @@ fn a_glider_crosses_a_tile_corner_from_every_side_and_offset() {
                 board.step(240).unwrap();
                 assert_eq!(
                     gpu::cells_of(&mut board),
-                    reference::advance(&start, Rule::LIFE, grid, 0, 240)
+                    reference::advance(&start, &Rule::LIFE, grid, 0, 240)
                 );
             }
         }
@@ -109,9 +109,9 @@ fn growth_at_light_speed_is_never_clipped() {
         .map(|(x, y)| CellPos::new(x, y))
         .into_iter()
         .collect();
-    let mut board = gpu::board(&start, seeds, Grid::PLANE);
+    let mut board = gpu::board(&start, seeds.clone(), Grid::PLANE);
     board.step(330).unwrap();
-    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, seeds, Grid::PLANE, 0, 330));
+    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, &seeds, Grid::PLANE, 0, 330));
 }
 
 #[test]
@@ -120,9 +120,9 @@ fn a_new_rule_wakes_settled_tiles() {
     let seeds: Rule = "B2/S".parse().unwrap();
     let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
     board.step(48).unwrap();
-    board.set_rule(seeds);
+    board.set_rule(seeds.clone()).unwrap();
     board.step(24).unwrap();
-    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, seeds, Grid::PLANE, 0, 24));
+    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, &seeds, Grid::PLANE, 0, 24));
 }
 
 #[test]

@@ -42,13 +42,13 @@ impl OwnFile {
     }
 
     /// Says why a pattern under `rule` must not be saved over the file, if it must not.
-    pub fn objection_to_pattern(&self, rule: Rule) -> Option<String> {
+    pub fn objection_to_pattern(&self, rule: &Rule) -> Option<String> {
         let written_format: Option<Format> = format_of(&self.path).ok().map(|(format, _)| format);
         if written_format.is_none() || self.contents.format.is_none() {
             Some(format!("{} is in a format that Teem reads but does not write", self.name()))
         } else if written_format != self.contents.format {
             Some(format!("{} is not in the format that its name stands for", self.name()))
-        } else if self.contents.table.is_some_and(|carried| carried != rule) {
+        } else if self.contents.table.as_ref().is_some_and(|carried| carried != rule) {
             Some(format!("saving over {} would drop its rule table", self.name()))
         } else {
             self.objection()

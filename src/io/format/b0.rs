@@ -71,5 +71,5 @@ pub(super) fn inverted(pattern: &Pattern) -> io::Result<Pattern> {
     let mut notes = pattern.notes.clone();
     notes.comments.push(B0Cells::Inverted.comment());
     let cells = pattern.cells.inverted_in(pattern.grid.extent());
-    Ok(Pattern { cells, notes, ..*pattern })
+    Ok(Pattern { cells, notes, rule: pattern.rule.clone(), ..*pattern })
 }

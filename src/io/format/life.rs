@@ -66,14 +66,14 @@ pub(super) fn write(
 ) -> io::Result<()> {
     writeln!(output, "#Life 1.05")?;
     write_notes(&pattern.notes, ["#D Name: ", "#D Author: ", "#D "], output)?;
-    if (pattern.rule, pattern.grid) == (Rule::LIFE, Grid::PLANE) {
+    if (pattern.rule.clone(), pattern.grid) == (Rule::LIFE, Grid::PLANE) {
         writeln!(output, "#N")?;
     } else if pattern.rule.family() != Family::LifeLike {
         writeln!(output, "#R {}{}", pattern.rule, pattern.grid)?;
     } else {
         let counts = |alive| -> String {
             (0..=8)
-                .filter(|&count| pattern.rule.next(alive, count))
+                .filter(|&count| pattern.rule.lives_with_count(alive, count))
                 .map(|count| count.to_string())
                 .collect()
         };

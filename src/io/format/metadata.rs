@@ -36,7 +36,7 @@ impl Metadata {
     pub fn new(start: u64, options: &ReadOptions) -> Self {
         Self {
             start,
-            new_rule: options.new_rule,
+            new_rule: options.new_rule.clone(),
             tables: options.tables.clone(),
             note_bytes: 0,
             pattern: Pattern::default(),
@@ -170,7 +170,7 @@ impl Metadata {
 
     /// The states of the rule that the cells will run under, as far as that is known yet.
     pub fn states(&self) -> States {
-        States::of(self.new_rule.unwrap_or(self.pattern.rule))
+        States::of(&self.new_rule.clone().unwrap_or(self.pattern.rule.clone()))
     }
 
     /// Puts a table before any other of its name.
@@ -183,26 +183,27 @@ impl Metadata {
         let (name, suffix) = split_suffix(text);
         let named = self.tables.rule(name);
         let is_known = named.is_ok();
-        let (rule, grid) = match named.and_then(|rule| Ok((rule, rule.grid_named(suffix)?))) {
+        let (rule, grid) = match named.and_then(|rule| Ok((rule.clone(), rule.grid_named(suffix)?)))
+        {
             Ok(parsed) => parsed,
             Err(cause) if self.new_rule.is_none() => return Err(ReadError::Rule { line, cause }),
             Err(_) => {
                 (name.parse().unwrap_or_default(), Rule::LIFE.grid_named(suffix).ok().flatten())
             }
         };
-        (self.pattern.rule, self.pattern.grid) = (rule, grid.unwrap_or(Grid::PLANE));
+        (self.pattern.rule, self.pattern.grid) = (rule.clone(), grid.unwrap_or(Grid::PLANE));
         let is_marked =
             |ending| name.to_ascii_lowercase().ends_with(ending) && rule.table().is_none();
         if is_marked("history") || is_marked("super") {
             self.omit(Omission::Markings);
         }
-        Ok(match self.new_rule.map_or(States::Two, States::of) {
+        Ok(match self.new_rule.as_ref().map_or(States::Two, States::of) {
             _ if !is_known => States::UpTo(u8::MAX),
             wanted @ States::UpTo(_) if is_marked("history") || is_marked("super") => wanted,
             _ if is_marked("history") && rule == Rule::LIFE => States::LifeHistory,
             _ if is_marked("history") => States::Marked(6),
             _ if is_marked("super") => States::Marked(25),
-            _ => States::of(rule),
+            _ => States::of(&rule),
         })
     }
 
@@ -218,7 +219,7 @@ impl Metadata {
 
     /// Records what will be lost of the table that the file carries, once its rule has been set.
     pub fn compare_table(&mut self, text: &str) {
-        let rule = self.pattern.rule;
+        let rule = self.pattern.rule.clone();
         let written = rule.table().unwrap_or_default().lines().skip(1);
         if !text.lines().filter(|line| !line.is_empty()).eq(written) {
             self.omit(Omission::TableExtras);

@@ -225,7 +225,7 @@ fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
         Format::Plaintext => ("plaintext", true),
         Format::Life => ("Life 1.05", false),
         Format::Macrocell if pattern.rule.family() == Family::Table => {
-            let rule = pattern.rule;
+            let rule = pattern.rule.clone();
             return Some(format!(
                 "a macrocell only names the table {rule}; .rle and .teem carry it"
             ));

@@ -21,7 +21,7 @@ pub(super) enum States {
 }
 
 impl States {
-    pub fn of(rule: Rule) -> Self {
+    pub fn of(rule: &Rule) -> Self {
         if rule.states() == 2 { Self::Two } else { Self::UpTo(rule.highest_state()) }
     }
 

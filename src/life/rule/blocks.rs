@@ -1,7 +1,7 @@
 //! The spellings of rules on a 3x3 block: counts, MAP and Wolfram's numbers, each of the first two
 //! with any number of states. Each parser gives `None` for text that is not of its kind.
 
-use super::definition::{Definition, Family, Interned, MAX_STATES, RuleKind};
+use super::definition::{Definition, Family, MAX_STATES, RuleKind, SharedDefinition};
 use super::hensel;
 use super::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, Transitions, W};
 use base64::Engine;
@@ -24,10 +24,10 @@ pub(super) struct BlockRule {
 type Parsed = Option<Result<BlockRule, &'static str>>;
 
 impl BlockRule {
-    pub fn interned(self) -> Interned {
+    pub fn shared(self) -> SharedDefinition {
         let Self { name, family, states, transitions, neighbourhood } = self;
         let kind = RuleKind::Block(transitions);
-        Interned::new(&name, || Definition::new(&name, family, states, kind, neighbourhood))
+        SharedDefinition::new(&name, || Definition::new(&name, family, states, kind, neighbourhood))
     }
 
     pub fn mapping(transitions: Transitions) -> Self {

@@ -1,23 +1,28 @@
-//! What a rule that is not Life-like stands for. Each is made once and kept, so that a `Rule` can
-//! be copied and compared as a pointer.
+//! The definition of a rule that is not Life-like. It is shared between the clones of a `Rule`, and
+//! freed with the last of them.
 
 use super::ranged::Ranged;
 use super::transitions::{Neighbourhood, Transitions};
 use super::tree::DecisionTree;
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::sync::LazyLock;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
 
 pub(super) const MAX_STATES: u16 = 256;
 
+/// This many definitions are kept after their last use, because a table can take a second to
+/// compile. It is more than the presets need.
+const MAX_CACHED: usize = 32;
+
 /// How the next state is found. Under the first two only state 1 is a neighbour, and any higher
 /// state is a stage of dying.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum RuleKind {
     Block(Transitions),
-    Ranged(&'static Ranged),
-    Table(&'static DecisionTree),
+    Ranged(Arc<Ranged>),
+    Table(Arc<DecisionTree>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,48 +78,87 @@ impl Definition {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Interned(pub &'static Definition);
+/// A definition, with the text that says everything about it. Two are equal if their texts are.
+#[derive(Clone)]
+pub(super) struct SharedDefinition(Arc<Keyed>);
 
-impl Interned {
-    /// `text` must say everything about the rule.
+struct Keyed {
+    text: String,
+    text_hash: u64,
+    definition: Definition,
+}
+
+impl SharedDefinition {
+    /// Returns the cached definition of `text`, or else the one that `define` makes.
     pub fn try_new<E>(
         text: &str,
         define: impl FnOnce() -> Result<Definition, E>,
     ) -> Result<Self, E> {
-        static KNOWN: LazyLock<Mutex<FxHashMap<String, Interned>>> = LazyLock::new(Mutex::default);
-        if let Some(&known) = KNOWN.lock().get(text) {
-            return Ok(known);
-        }
-        // A table can take a second, and other threads keep the use of the map meanwhile.
-        let definition = define()?;
-        let mut known = KNOWN.lock();
-        Ok(*known.entry(text.into()).or_insert_with(|| Self(Box::leak(Box::new(definition)))))
+        static RECENT: Mutex<VecDeque<SharedDefinition>> = Mutex::new(VecDeque::new());
+        let cached = {
+            let mut recent = RECENT.lock();
+            let index = recent.iter().position(|cached| cached.0.text == text);
+            index.and_then(|index| recent.remove(index))
+        };
+        // The cache is not locked while a table compiles, so that other threads can use it.
+        let shared = match cached {
+            Some(shared) => shared,
+            None => {
+                let text_hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+                Self(Arc::new(Keyed { text: text.into(), text_hash, definition: define()? }))
+            }
+        };
+        let mut recent = RECENT.lock();
+        recent.push_front(shared.clone());
+        recent.truncate(MAX_CACHED);
+        Ok(shared)
     }
 
     pub fn new(text: &str, define: impl FnOnce() -> Definition) -> Self {
-        let Ok(interned) = Self::try_new(text, || Ok::<_, Infallible>(define()));
-        interned
+        let Ok(shared) = Self::try_new(text, || Ok::<_, Infallible>(define()));
+        shared
+    }
+
+    pub fn get(&self) -> &Definition {
+        &self.0.definition
     }
 }
 
-impl PartialEq for Interned {
+impl PartialEq for SharedDefinition {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+        Arc::ptr_eq(&self.0, &other.0) || self.0.text == other.0.text
     }
 }
 
-impl Eq for Interned {}
+impl Eq for SharedDefinition {}
 
-impl std::hash::Hash for Interned {
+impl std::hash::Hash for SharedDefinition {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        std::ptr::hash(self.0, hasher);
+        hasher.write_u64(self.0.text_hash);
     }
 }
 
-/// Kernels are cached by this text, and two tables may share a name.
-impl std::fmt::Debug for Interned {
+/// Kernels are cached by this text. Two tables may share a name, so it includes the hash.
+impl std::fmt::Debug for SharedDefinition {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} at {:p}", self.0.name, self.0)
+        write!(f, "{} #{:016x}", self.get().name, self.0.text_hash)
     }
+}
+
+#[test]
+fn a_definition_is_freed_once_no_rule_or_cache_holds_it() {
+    let define = |number: usize| {
+        let name = format!("freed {number}");
+        let kind = RuleKind::Block(Transitions::default());
+        SharedDefinition::new(&name, || {
+            Definition::new(&name, Family::Map, 2, kind, Neighbourhood::Moore)
+        })
+    };
+    let held = define(0);
+    let dropped = Arc::downgrade(&define(1).0);
+    for number in 2..2 + MAX_CACHED {
+        define(number);
+    }
+    assert!(dropped.upgrade().is_none());
+    assert!(held == define(0) && held != define(1));
 }

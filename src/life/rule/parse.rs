@@ -2,7 +2,7 @@
 
 use super::aliases::ALIASES;
 use super::blocks::{self, BlockRule};
-use super::definition::{Definition, Family, Interned, RuleKind};
+use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::{RuleError, excerpt};
 use super::presets::{PRESETS, Spelling};
 use super::ranged::{self, RangedRule};
@@ -10,6 +10,7 @@ use super::transitions::Neighbourhood;
 use super::{Rule, suffix, table, unsupported};
 use crate::life::geometry::Grid;
 use std::str::FromStr;
+use std::sync::Arc;
 
 impl FromStr for Rule {
     type Err = RuleError;
@@ -26,7 +27,7 @@ impl FromStr for Rule {
 pub(crate) fn parse_rule_and_grid(text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
     let (rule, suffix) = split_suffix(text);
     let rule: Rule = rule.parse()?;
-    Ok((rule, rule.grid_named(suffix)?))
+    Ok((rule.clone(), rule.grid_named(suffix)?))
 }
 
 pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
@@ -68,7 +69,7 @@ impl Rule {
     }
 
     /// Text from which [`Self::from_portable`] makes the rule again, on any machine.
-    pub(crate) fn portable(self) -> String {
+    pub(crate) fn portable(&self) -> String {
         self.table().map_or_else(|| self.to_string(), String::from)
     }
 
@@ -80,7 +81,7 @@ impl Rule {
     }
 
     /// What follows the colon. As in Golly, a side that is too short for the range is lengthened.
-    pub(crate) fn grid_named(self, text: &str) -> Result<Option<Grid>, RuleError> {
+    pub(crate) fn grid_named(&self, text: &str) -> Result<Option<Grid>, RuleError> {
         if text.is_empty() {
             return Ok(None);
         }
@@ -129,14 +130,14 @@ fn from_block(rule: BlockRule) -> Rule {
     let counts = |is_alive| rule.transitions.whole_counts(is_alive, Neighbourhood::Moore);
     match rule.family {
         Family::LifeLike => Rule::from_masks(counts(false), counts(true)),
-        _ => Rule::defined_by(rule.interned()),
+        _ => Rule::defined_by(rule.shared()),
     }
 }
 
 fn from_ranged(RangedRule { name, states, ranged }: RangedRule) -> Rule {
     let near = if ranged.is_hexagonal() { Neighbourhood::Hexagonal } else { Neighbourhood::Moore };
-    Rule::defined_by(Interned::new(&name, || {
-        let kind = RuleKind::Ranged(Box::leak(Box::new(ranged)));
+    Rule::defined_by(SharedDefinition::new(&name, || {
+        let kind = RuleKind::Ranged(Arc::new(ranged));
         Definition::new(&name, Family::LargerThanLife, states, kind, near)
     }))
 }

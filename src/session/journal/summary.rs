@@ -36,8 +36,8 @@ impl JournalSummary {
             }
         }
         let (first_rule, _) = origin.rule_and_grid();
-        let rule = edits.iter().fold(first_rule, |rule, edit| match edit.change {
-            Change::Rule { to, .. } => to,
+        let rule = edits.iter().fold(first_rule, |rule, edit| match &edit.change {
+            Change::Rule { to, .. } => to.clone(),
             Change::Flip(_) => rule,
         });
         Ok(Self { name: origin.name(), generation: moment.generation, likeness, rule })

@@ -16,7 +16,7 @@ pub(in crate::session) struct Written {
 
 impl Written {
     pub fn begin(origin: &Origin, output: &mut dyn Write, progress: &Progress) -> io::Result<Self> {
-        let board = if let Start::Soup(board) = origin.start { Some(board) } else { None };
+        let board = if let Start::Soup(board) = &origin.start { Some(board) } else { None };
         let header = Header {
             version: VERSION,
             soup: board.map(|board| (board.soup, format!("{}{}", board.rule, board.grid))),

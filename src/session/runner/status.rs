@@ -144,7 +144,8 @@ impl Status {
             self.mark = session.applied_mark();
             return;
         }
-        (self.rule, self.differing_cells) = (session.board().rule(), session.differing_cells());
+        (self.rule, self.differing_cells) =
+            (session.board().rule().clone(), session.differing_cells());
         (self.engine, self.can_leap) = (session.board().engine(), session.board().can_leap());
     }
 

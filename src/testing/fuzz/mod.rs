@@ -88,7 +88,7 @@ fn rules() {
     fuzz("rules", seeds.map(Vec::from), |bytes| {
         let (name, suffix) = split_suffix(str::from_utf8(bytes)?);
         let rule: Rule = name.parse()?;
-        assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule));
+        assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule.clone()));
         Ok(rule.grid_named(suffix).map(drop)?)
     });
 }

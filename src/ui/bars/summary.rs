@@ -46,7 +46,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 }
 
 fn headline(status: &Status) -> String {
-    let (rule, population) = (rule_name(status.rule), status.population);
+    let (rule, population) = (rule_name(&status.rule), status.population);
     if !status.companions.is_empty() {
         return format!("{} boards side by side", status.split().boards);
     } else if !status.grid.is_finite() {

@@ -56,13 +56,13 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 
 /// The states to draw with, if there is a choice.
 fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (viewer, rule) = (frame.viewer, frame.viewer.hub.status.rule);
+    let (viewer, rule) = (frame.viewer, frame.viewer.hub.status.rule.clone());
     if rule.states() == 2 {
         return;
     }
-    let chosen = viewer.pointer.state(rule);
+    let chosen = viewer.pointer.state(&rule);
     ui.weak(format!("State {chosen}"));
-    let colours = state_colours(rule, viewer.palette());
+    let colours = state_colours(&rule, viewer.palette());
     let (side, columns) = if colours.len() > 48 { (11.0, 16) } else { (24.0, 8) };
     ui.spacing_mut().interact_size.y = side;
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);

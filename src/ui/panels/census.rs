@@ -31,7 +31,7 @@ impl Default for CensusPanel {
 
 impl CensusPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        if let Some(reason) = exclusion(frame.viewer.hub.status.rule) {
+        if let Some(reason) = exclusion(&frame.viewer.hub.status.rule) {
             ui.label(format!("There is nothing to count here: {reason}."));
             return;
         }
@@ -69,7 +69,7 @@ impl CensusPanel {
     fn hunt(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let viewer = frame.viewer;
         frame.commands.extend(
-            self.form.show(ui, viewer.hub.status.rule, "Hunt", false).map(Command::RunHunt),
+            self.form.show(ui, &viewer.hub.status.rule, "Hunt", false).map(Command::RunHunt),
         );
         let Some(hunt) = viewer.lab.hunt.as_ref().map(|hunt| hunt.lock()) else {
             ui.weak("It adds up the objects of many soups. A click on a find rebuilds its soup.");
@@ -142,7 +142,7 @@ impl CensusPanel {
         let palette = frame.viewer.palette();
         let draw = || {
             let square = Thumbnail::square_around(kind.shape.bounds());
-            let thumbnail = Thumbnail::of(&kind.shape, Rule::LIFE, square, 64);
+            let thumbnail = Thumbnail::of(&kind.shape, &Rule::LIFE, square, 64);
             thumbnail::upload(ui.ctx(), &thumbnail, palette, ui.visuals().hyperlink_color)
         };
         self.thumbnails.entry((kind.apgcode.clone(), palette.name)).or_insert_with(draw).id()

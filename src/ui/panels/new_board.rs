@@ -22,7 +22,7 @@ pub(super) struct NewBoardPanel {
 impl NewBoardPanel {
     pub fn like(viewer: &Viewer) -> Self {
         let (board, rule) =
-            (viewer.preferences.settings.new_board, RuleField::of(viewer.hub.status.rule));
+            (viewer.preferences.settings.new_board, RuleField::of(&viewer.hub.status.rule));
         Self { board, seed: String::new(), rule }
     }
 
@@ -114,13 +114,13 @@ impl NewBoardPanel {
                     in_words(u64::from(board.width) * u64::from(board.height))
                 ));
             });
-            let needed = BinaryBytes(memory_for(board.width, board.height, rule));
+            let needed = BinaryBytes(memory_for(board.width, board.height, &rule));
             ui.weak(format!("Takes {needed} of {}", BinaryBytes(cap)));
         });
     }
 
     fn command(&self, cap: u64) -> Result<Command, String> {
-        if memory_for(self.board.width, self.board.height, self.rule()) > cap {
+        if memory_for(self.board.width, self.board.height, &self.rule()) > cap {
             return Err("There is not enough memory for a board of that size.".into());
         }
         let seed = Some(self.seed.trim()).filter(|seed| !seed.is_empty()).map(str::parse::<u64>);

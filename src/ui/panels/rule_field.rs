@@ -14,24 +14,24 @@ pub(super) struct RuleField {
 
 impl Default for RuleField {
     fn default() -> Self {
-        Self::of(Rule::LIFE)
+        Self::of(&Rule::LIFE)
     }
 }
 
 impl RuleField {
-    pub fn of(rule: Rule) -> Self {
-        Self { text: rule.to_string(), rule: Ok(rule) }
+    pub fn of(rule: &Rule) -> Self {
+        Self { text: rule.to_string(), rule: Ok(rule.clone()) }
     }
 
     /// Returns the text field, and whether a rule was picked from the menu.
     pub fn show(&mut self, ui: &mut Ui) -> (Response, bool) {
         let (shown, mut is_picked) = (self.rule.clone().ok(), false);
-        let name = shown.and_then(Preset::of_rule).map_or("Other", |preset| preset.name);
+        let name = shown.as_ref().and_then(Preset::of_rule).map_or("Other", |preset| preset.name);
         let menu = ComboBox::from_id_salt("presets").selected_text(name).width(140.0).height(400.0);
         let menu = menu.show_ui(ui, |ui| {
             for preset in &PRESETS {
                 if ui.selectable_label(shown == Some(preset.rule()), preset.name).clicked() {
-                    (*self, is_picked) = (Self::of(preset.rule()), true);
+                    (*self, is_picked) = (Self::of(&preset.rule()), true);
                 }
             }
         });

@@ -35,7 +35,7 @@ impl Rules {
     }
 
     fn editor(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let rule = frame.viewer.hub.status.rule;
+        let rule = frame.viewer.hub.status.rule.clone();
         ui.horizontal(|ui| {
             let (field, is_picked) = self.field.show(ui);
             if is_picked || widgets::was_submitted(ui, &field) {
@@ -44,7 +44,7 @@ impl Rules {
                     Err(fault) => self.fault = Some(fault),
                 }
             } else if !field.has_focus() && self.fault.is_none() {
-                self.field = RuleField::of(rule);
+                self.field = RuleField::of(&rule);
             }
         });
         self.fault
@@ -66,7 +66,11 @@ impl Rules {
                     );
                     let toggle =
                         Action::from(Command::SetRule(toggled)).labelled(count.to_string());
-                    toggle.lit(rule.next(is_alive, count)).show_sized(ui, frame, vec2(26.0, 22.0));
+                    toggle.lit(rule.lives_with_count(is_alive, count)).show_sized(
+                        ui,
+                        frame,
+                        vec2(26.0, 22.0),
+                    );
                 }
             });
         }

@@ -24,7 +24,13 @@ impl SoupsForm {
     }
 
     /// Returns the sweep when it is asked for. `own` is the board's rule.
-    pub fn show(&mut self, ui: &mut Ui, own: Rule, verb: &str, takes_rules: bool) -> Option<Sweep> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        own: &Rule,
+        verb: &str,
+        takes_rules: bool,
+    ) -> Option<Sweep> {
         let (mut is_asked, length) =
             (false, if self.until_stable { "At most" } else { "Generations" });
         let names = ["Size", "Density", "Seeds", length];
@@ -53,10 +59,10 @@ impl SoupsForm {
         sweep?.ok()
     }
 
-    fn sweep(&self, own: Rule) -> Result<Sweep, String> {
+    fn sweep(&self, own: &Rule) -> Result<Sweep, String> {
         let [sizes, densities, seeds, generations] = &self.texts;
         let rules = match self.rules.trim() {
-            "" => Ok(vec![own]),
+            "" => Ok(vec![own.clone()]),
             typed => typed.split(';').map(|rule| Tables::default().rule(rule.trim())).collect(),
         };
         let (sizes, mut worlds) = (values::sizes(sizes)?, Vec::new());
@@ -64,7 +70,7 @@ impl SoupsForm {
             for &size in &sizes {
                 let grid =
                     Edges::Torus.grid(size[0], size[1]).map_err(|fault| fault.to_string())?;
-                worlds.push(World { rule, grid, size });
+                worlds.push(World { rule: rule.clone(), grid, size });
             }
         }
         Ok(Sweep {

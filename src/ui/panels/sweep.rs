@@ -60,7 +60,7 @@ impl SweepPanel {
         let viewer = frame.viewer;
         frame.commands.extend(
             self.form
-                .show(ui, viewer.hub.status.rule, "Run the sweep", true)
+                .show(ui, &viewer.hub.status.rule, "Run the sweep", true)
                 .map(Command::RunSweep),
         );
         let Some(results) = viewer.lab.results.as_ref().map(|results| results.lock()) else {
@@ -124,7 +124,7 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure)
             .on_hover_text_at_pointer(describe(row))
             .clicked()
         {
-            frame.send(Command::OpenSoup(row.board, row.ending.generation));
+            frame.send(Command::OpenSoup(row.board.clone(), row.ending.generation));
         }
     }
 }
@@ -157,7 +157,7 @@ fn paper(ui: &Ui, axes: &Axes, Results { summary, .. }: &Results) {
 
 fn describe(row: &Row) -> String {
     let (rule, soup, alive) = (
-        rule_name(row.board.rule),
+        rule_name(&row.board.rule),
         row.board.soup.facts().join(", "),
         percent(row.final_density()),
     );

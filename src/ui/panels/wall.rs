@@ -25,7 +25,7 @@ fn picture(rows: &Rows) -> Thumbnail {
 }
 
 /// Such as `+B6`.
-fn change(from: Rule, to: Rule) -> String {
+fn change(from: &Rule, to: &Rule) -> String {
     let halves = [
         ('B', from.birth_mask(), to.birth_mask()),
         ('S', from.survival_mask(), to.survival_mask()),
@@ -51,15 +51,18 @@ impl WallPanel {
         ui.horizontal(|ui| {
             Action::from(Command::ShowNearbyRules).show(ui, frame);
             Action::from(Command::ShowRandomRules).show(ui, frame);
-            let around = wall.centre.map(|rule| format!("The neighbours of {}. ", rule_name(rule)));
+            let around =
+                wall.centre.as_ref().map(|rule| format!("The neighbours of {}. ", rule_name(rule)));
             ui.weak(format!("{}A click opens one at full size.", around.unwrap_or_default()));
         });
         widgets::scroller(ui).show(ui, |ui| {
             widgets::grid(ui, wall.rules.len(), 6, |ui, index, width| {
-                let rule = wall.rules[index].0;
-                let change = wall.centre.map(|centre| format!("{}  ", change(centre, rule)));
-                let title = format!("{}{}", change.unwrap_or_default(), rule_name(rule));
-                let apply = Action::from(Command::SetRule(rule)).labelled("Apply to this board");
+                let rule = wall.rules[index].0.clone();
+                let change =
+                    wall.centre.as_ref().map(|centre| format!("{}  ", change(centre, &rule)));
+                let title = format!("{}{}", change.unwrap_or_default(), rule_name(&rule));
+                let apply =
+                    Action::from(Command::SetRule(rule.clone())).labelled("Apply to this board");
                 let face = (Some(self.textures[index].id()), &*title, false);
                 if widgets::tile(ui, frame, width, face, apply).clicked() {
                     frame.send(Command::Explore(rule));

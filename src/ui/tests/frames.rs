@@ -108,7 +108,7 @@ fn every_pacing_runs_exactly_while_a_display_holds_the_queue() {
         let cells = viewer.cells();
         assert_eq!(
             cells,
-            reference::advance(&start, crate::Rule::LIFE, grid, 0, viewer.hub.status.generation)
+            reference::advance(&start, &crate::Rule::LIFE, grid, 0, viewer.hub.status.generation)
         );
     }
 }

@@ -124,8 +124,11 @@ fn a_damped_run_shows_true_generations_that_do_not_flash() {
     let (mut start, grid) = (gpu::named("glider", 0, 0), Grid::torus(16, 10).unwrap());
     start.add(&gpu::named("blinker", 6, -3));
     for (rule, speed) in [("B3/S23", 60.0), ("B0123478/S01234", 15.0)] {
-        let (mut window, rule) = (Window::bare(), rule.parse().unwrap());
-        window.viewer.begin_with(gpu::pattern(start.clone(), rule, grid).into(), None).unwrap();
+        let (mut window, rule) = (Window::bare(), rule.parse::<crate::Rule>().unwrap());
+        window
+            .viewer
+            .begin_with(gpu::pattern(start.clone(), rule.clone(), grid).into(), None)
+            .unwrap();
         window.viewer.execute(Command::SetSpeed(Speed::Limited(speed)));
         window.viewer.execute(Command::RunOrPause);
         let (target, mut shown) =
@@ -146,7 +149,7 @@ fn a_damped_run_shows_true_generations_that_do_not_flash() {
         }
         let last = window.viewer.hub.runner.status().generation + 2;
         let even = Vec::from_iter(
-            (0..last).step_by(2).map(|at| reference::advance(&start, rule, grid, 0, at)),
+            (0..last).step_by(2).map(|at| reference::advance(&start, &rule, grid, 0, at)),
         );
         assert!(
             shown.iter().all(|cells| even.contains(cells)) && shown.first() != shown.last(),

@@ -102,7 +102,7 @@ fn a_find_is_rebuilt_flown_to_copied_and_seen_to_form() {
     let mut viewer = viewer();
     let world = World { rule: Rule::LIFE, grid: Grid::torus(128, 128).unwrap(), size: [128; 2] };
     let sweep = Sweep {
-        worlds: vec![world],
+        worlds: vec![world.clone()],
         densities: vec![0.5],
         seeds: 1..=6,
         has_all_states: false,
@@ -151,7 +151,8 @@ fn a_find_is_rebuilt_flown_to_copied_and_seen_to_form() {
                 {
                     piece.push(next);
                 }
-                crate::analysis::census::identify(&piece.into_iter().collect(), Rule::LIFE).as_ref()
+                crate::analysis::census::identify(&piece.into_iter().collect(), &Rule::LIFE)
+                    .as_ref()
                     == Some(&find.kind.apgcode)
             })
         });

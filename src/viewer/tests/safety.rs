@@ -59,8 +59,8 @@ fn a_drawing_ahead_of_the_saved_generation_stays_in_the_journal() {
 #[test]
 fn a_rule_change_is_journalled_until_a_file_holds_it() {
     let (mut viewer, home) = blank_at_home();
-    let rule = "B36/S23".parse().unwrap();
-    viewer.execute(Command::SetRule(rule));
+    let rule = "B36/S23".parse::<crate::Rule>().unwrap();
+    viewer.execute(Command::SetRule(rule.clone()));
     wait_for_journal(home.path(), |restored| restored.hub.status.rule == rule);
     viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join("ruled.rle")));
     viewer.wait_until(|_| stored(home.path(), "journal").is_none());
@@ -209,7 +209,7 @@ fn windows_store_only_what_the_user_changed_in_them() {
         viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join(name)));
     }
     [first, second].iter_mut().for_each(|viewer| assert_eq!(viewer.shut_down(), [""; 0]));
-    let settings = start().preferences.settings.clone();
+    let settings = start().preferences.settings;
     assert_eq!(settings.new_board, NewBoard { density: 0.2, ..NewBoard::default() });
     assert_eq!(settings.brush_size, 9);
     assert_eq!(

@@ -90,11 +90,11 @@ fn a_selection_is_dragged_and_nudged_past_other_cells_without_taking_them() {
 
 #[test]
 fn a_paste_of_another_rule_offers_that_rule_until_it_is_answered() {
-    let (mut viewer, high_life) = (viewer(), "B36/S23".parse().unwrap());
+    let (mut viewer, high_life) = (viewer(), "B36/S23".parse::<crate::Rule>().unwrap());
     let paste = || Command::Stamp(Source::Clipboard("x = 3, y = 1, rule = B36/S23\n3o!".into()));
     viewer.perform(paste());
     viewer.drag((0, 0), (0, 0));
-    assert_eq!(viewer.selection.pasted_rule, Some(high_life));
+    assert_eq!(viewer.selection.pasted_rule, Some(high_life.clone()));
     viewer.perform(Command::SetRule(high_life));
     assert_eq!(viewer.selection.pasted_rule, None);
     viewer.perform(paste());

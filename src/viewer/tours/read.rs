@@ -147,7 +147,7 @@ impl Reader<'_> {
         bookmark.generation = now;
         for edit in &entry.edit {
             self.options.progress.check()?;
-            let change = self.change(edit, bookmark.rule())?;
+            let change = self.change(edit, &bookmark.rule())?;
             self.at(edit, |edit| bookmark.add_edit(edit.generation.unwrap_or(now), change))?;
         }
         let parted = self.field(&entry.parted, |generation| {

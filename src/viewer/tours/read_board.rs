@@ -49,11 +49,11 @@ impl Reader<'_> {
     fn board(&self, spanned: &Spanned<BoardEntry>, like: Option<&Origin>) -> Result<Origin> {
         let entry = spanned.get_ref();
         let (rule, grid) = self.rule(&entry.rule, &entry.table)?.unzip();
-        let (grid, options) = (grid.flatten(), self.options_for(rule));
+        let (grid, options) = (grid.flatten(), self.options_for(rule.clone()));
         let starts = [
             self.cells(&entry.grid, &entry.snapshot, &options)?.map(Origin::from),
             self.field(&entry.file, |name| self.file(name, &options))?,
-            self.field(&entry.patterns, |placed| arrangement(placed, rule, &options))?,
+            self.field(&entry.patterns, |placed| arrangement(placed, rule.clone(), &options))?,
             self.field(&entry.gate, |Exactly((name, inputs))| gate(name, inputs))?,
             self.field(&entry.preset, |Exactly((name, side, seed))| preset(name, *side, *seed))?,
             self.field(&entry.soup, |entry| soup(entry, grid))?,
@@ -73,7 +73,7 @@ impl Reader<'_> {
                     board.check().map_err(BoardError::InvalidSoup)?;
                 }
                 Start::Pattern(pattern) => {
-                    BoardError::check_states(&pattern.cells, rule)?;
+                    BoardError::check_states(&pattern.cells, &rule)?;
                     pattern.rule = rule;
                     self.admit(pattern, grid)?;
                 }
@@ -82,12 +82,12 @@ impl Reader<'_> {
         })
     }
 
-    pub fn change(&self, spanned: &Spanned<EditEntry>, from: Rule) -> Result<Change> {
+    pub fn change(&self, spanned: &Spanned<EditEntry>, from: &Rule) -> Result<Change> {
         let entry = spanned.get_ref();
         let rule = self.rule(&entry.rule, &entry.table)?;
         let flips = self.cells(&entry.grid, &entry.snapshot, &self.options_for(None))?;
         self.at(spanned, |_| match (rule, flips) {
-            (Some((to, None)), None) => Ok(Change::Rule { from, to }),
+            (Some((to, None)), None) => Ok(Change::Rule { from: from.clone(), to }),
             (Some((_, Some(_))), None) => bail!("an edit cannot change the grid"),
             (None, Some(mut flips)) => {
                 self.admit(&mut flips, Grid::PLANE).map(|()| Change::Flip(flips.cells))
@@ -151,7 +151,7 @@ impl Reader<'_> {
                 }
                 None => self.options_for(None).tables.rule(name)?,
             };
-            Ok((rule, rule.grid_named(suffix)?))
+            Ok((rule.clone(), rule.grid_named(suffix)?))
         })
     }
 
@@ -202,7 +202,7 @@ fn arrangement(placed: &[Placed], rule: Option<Rule>, options: &ReadOptions) -> 
         let part: &Pattern = parts.entry(&entry.name).or_insert_with(|| entry.pattern());
         let is_alike = index == 0 || rule.is_some() || part.rule == whole.rule;
         ensure!(is_alike, "these patterns are for different rules, so the board needs a `rule`");
-        whole.rule = part.rule;
+        whole.rule = part.rule.clone();
         whole.cells.add(&part.cells.translated(cell_on(Grid::PLANE, *x, *y)?));
     }
     Ok(whole.into())

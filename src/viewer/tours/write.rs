@@ -95,7 +95,7 @@ fn look(Look { centre, height }: Look) -> Vec<Value> {
 }
 
 /// Its name with its grid, and its table.
-fn rule_fields(rule: Rule, grid: Grid) -> (Field<String>, Field<String>) {
+fn rule_fields(rule: &Rule, grid: Grid) -> (Field<String>, Field<String>) {
     (field(format!("{rule}{grid}")), rule.table().and_then(|table| field(table.into())))
 }
 
@@ -114,7 +114,7 @@ fn cell_fields(pattern: &Pattern, progress: &Progress) -> Result<(Field<String>,
 
 fn board(origin: &Origin, progress: &Progress) -> Result<BoardEntry> {
     let (rule, grid) = origin.rule_and_grid();
-    let (rule, table) = rule_fields(rule, grid);
+    let (rule, table) = rule_fields(&rule, grid);
     let ruled = BoardEntry { rule, table, ..BoardEntry::default() };
     Ok(match (&origin.start, &origin.gate) {
         (&Start::Soup(SoupSpec { soup, has_all_states: all_states, .. }), _) => {
@@ -138,7 +138,7 @@ fn board(origin: &Origin, progress: &Progress) -> Result<BoardEntry> {
 fn edit(generation: u64, change: &Change, progress: &Progress) -> Result<Spanned<EditEntry>> {
     let mut entry = EditEntry { generation: Some(generation), ..EditEntry::default() };
     match change {
-        Change::Rule { to, .. } => (entry.rule, entry.table) = rule_fields(*to, Grid::PLANE),
+        Change::Rule { to, .. } => (entry.rule, entry.table) = rule_fields(to, Grid::PLANE),
         Change::Flip(cells) => {
             let flips = Pattern { cells: cells.clone(), ..Pattern::default() };
             (entry.grid, entry.snapshot) = cell_fields(&flips, progress)?;

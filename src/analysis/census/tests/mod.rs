@@ -60,7 +60,7 @@ fn on_plane(cells: &Cells) -> Pattern {
 
 fn advanced(pattern: &Pattern, steps: u64) -> Pattern {
     let Pattern { cells, rule, grid, generation, .. } = pattern;
-    let cells = reference::advance(cells, *rule, *grid, *generation, steps);
+    let cells = reference::advance(cells, rule, *grid, *generation, steps);
     Pattern { cells, generation: generation + steps, ..pattern.clone() }
 }
 

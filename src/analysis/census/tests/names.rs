@@ -42,7 +42,7 @@ fn everything_periodic_in_the_library_is_one_named_object_in_every_phase() {
             continue;
         }
         let start = entry.pattern();
-        let code = census::identify(&start.cells, start.rule).expect(&entry.name);
+        let code = census::identify(&start.cells, &start.rule).expect(&entry.name);
         for phase in generations(&start, take(&start).kinds.first().map_or(1, |kind| kind.period)) {
             let census = take(&phase);
             let is_whole =
@@ -58,7 +58,8 @@ fn everything_periodic_in_the_library_is_one_named_object_in_every_phase() {
 #[test]
 fn long_gaps_and_empty_strips_are_encoded() {
     let two_blocks = |x, y| {
-        census::identify(&together([object(BLOCK, 0, 0), object(BLOCK, x, y)]), Rule::LIFE).unwrap()
+        census::identify(&together([object(BLOCK, 0, 0), object(BLOCK, x, y)]), &Rule::LIFE)
+            .unwrap()
     };
     assert_eq!(two_blocks(3, 0), "xs8_rr");
     assert_eq!(two_blocks(41, 0), "xs8_33yz33");
@@ -68,10 +69,10 @@ fn long_gaps_and_empty_strips_are_encoded() {
 
 #[test]
 fn only_periodic_cells_have_a_code() {
-    assert_eq!(census::identify(&Cells::new(), Rule::LIFE), None);
-    assert_eq!(census::identify(&picture("OO O.", 0, 0), Rule::LIFE), None);
+    assert_eq!(census::identify(&Cells::new(), &Rule::LIFE), None);
+    assert_eq!(census::identify(&picture("OO O.", 0, 0), &Rule::LIFE), None);
     let far_apart = together([object(BLOCK, 0, 0), object(BLOCK, 1 << 36, 1 << 36)]);
-    assert_eq!(census::identify(&far_apart, Rule::LIFE), None);
+    assert_eq!(census::identify(&far_apart, &Rule::LIFE), None);
 }
 
 #[test]

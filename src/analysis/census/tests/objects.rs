@@ -65,7 +65,7 @@ fn a_glider_and_its_target_are_named_until_they_meet() {
 #[test]
 fn a_shuttle_keeps_its_blocks_but_not_the_ash_around_it() {
     let shuttle = crate::io::library::find("queen-bee-shuttle").unwrap().pattern().cells;
-    let code = census::identify(&shuttle, Rule::LIFE).unwrap();
+    let code = census::identify(&shuttle, &Rule::LIFE).unwrap();
     let ash = [object(BLOCK, 8, -7), object(BLINKER, 10, 13), object(PULSAR, 28, 0)];
     let board = together(ash.into_iter().chain([placed(&shuttle, 0, 0)]));
     assert_every_phase(&board, 30, &[(&code, 1), (BLOCK, 1), (BLINKER, 1), (PULSAR, 1)]);
@@ -79,7 +79,7 @@ fn an_oscillator_stays_whole_in_a_phase_that_looks_like_ash() {
         0,
         0,
     );
-    let code = census::identify(&worker_bee, Rule::LIFE).unwrap();
+    let code = census::identify(&worker_bee, &Rule::LIFE).unwrap();
     assert_every_phase(&worker_bee, 9, &[(&code, 1)]);
 }
 
@@ -119,7 +119,7 @@ fn soups_under_many_rules_are_accounted_for_truthfully() {
         let mut still_cells = 0;
         let next = advanced(&board, 1).cells;
         for kind in &census.kinds {
-            let alone = Pattern { rule: board.rule, ..on_plane(&kind.shape) };
+            let alone = Pattern { rule: board.rule.clone(), ..on_plane(&kind.shape) };
             assert_eq!(placed(&advanced(&alone, kind.period.into()).cells, 0, 0), kind.shape);
             for cell in (0..kind.count() as usize).map(|index| kind.example(index)) {
                 assert!(board.cells.contains(cell) && (kind.period > 1 || next.contains(cell)));

@@ -7,8 +7,8 @@ const COUNTING: &str = "let carry = lo.twos & hi.ones;";
 const COUNT_BITS: [&str; 4] =
     ["lo.ones", "(lo.twos ^ hi.ones)", "(hi.twos ^ carry)", "(hi.twos & carry)"];
 
-pub(super) fn function(name: &str, rule: Rule) -> String {
-    let body = if rule == Rule::LIFE {
+pub(super) fn function(name: &str, rule: &Rule) -> String {
+    let body = if *rule == Rule::LIFE {
         "return life(lo, hi, cells[1]);".into()
     } else {
         let circuit = rule.circuit().expect("the rule is on a block");

@@ -14,7 +14,7 @@ const MAX_OPERATIONS: u32 = 420;
 const LOOKUP_WIDTH: usize = 4096;
 
 /// The most generations in a pass, whatever the tuning.
-pub(super) fn longest_pass(rule: Rule) -> u32 {
+pub(super) fn longest_pass(rule: &Rule) -> u32 {
     if rule.family() == Family::LifeLike {
         return HALO;
     }
@@ -25,12 +25,12 @@ pub(super) fn longest_pass(rule: Rule) -> u32 {
 
 /// The jobs that a tile on the seam is cut into. A wide neighbourhood loops often for each row, and
 /// Mesa's software driver ends an invocation's loops after 65,535 turns.
-pub(super) fn seam_jobs(rule: Rule) -> u32 {
+pub(super) fn seam_jobs(rule: &Rule) -> u32 {
     if rule.range() > 1 { 8 } else { 1 }
 }
 
 /// `rules` are those of a pass's even and odd stages.
-pub(super) fn code(source: Source, rules: [Rule; 2]) -> Source {
+pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
     let (planes, states) = (rules[0].planes(), u32::from(rules[0].states()));
     let source = source.constant("LOOKUP_WIDTH", LOOKUP_WIDTH as u32).code(wgsl!("lookup"));
     let counting =
@@ -38,21 +38,21 @@ pub(super) fn code(source: Source, rules: [Rule; 2]) -> Source {
     match rules[0].kind() {
         RuleKind::Block(_) => counting(source)
             .code(wgsl!("generations"))
-            .code(&block::function("even_rule", rules[0]))
-            .code(&block::function("odd_rule", rules[1])),
-        RuleKind::Ranged(kind) => ranged::code(counting(source), kind),
+            .code(&block::function("even_rule", &rules[0]))
+            .code(&block::function("odd_rule", &rules[1])),
+        RuleKind::Ranged(kind) => ranged::code(counting(source), &kind),
         RuleKind::Table(tree) => {
-            source.unrolled(wgsl!("table"), planes).code(&table::function(tree))
+            source.unrolled(wgsl!("table"), planes).code(&table::function(&tree))
         }
     }
 }
 
 /// What the code reads with `entry_at`.
-pub(super) fn lookup(gpu: &Gpu, rule: Rule) -> Texture {
+pub(super) fn lookup(gpu: &Gpu, rule: &Rule) -> Texture {
     let mut entries = match rule.kind() {
         RuleKind::Block(_) => vec![0],
-        RuleKind::Ranged(kind) => ranged::columns(kind),
-        RuleKind::Table(tree) => table::entries(tree),
+        RuleKind::Ranged(kind) => ranged::columns(&kind),
+        RuleKind::Table(tree) => table::entries(&tree),
     };
     let (width, height) = (entries.len().min(LOOKUP_WIDTH), entries.len().div_ceil(LOOKUP_WIDTH));
     entries.resize(width * height, 0);

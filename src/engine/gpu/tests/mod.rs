@@ -15,12 +15,12 @@ use crate::life::rule::Rule;
 use crate::life::soup::Soup;
 use crate::testing::{gpu, reference, shaders};
 
-fn programs(step: Step, is_on: bool) -> [Program; 11] {
+fn programs(step: &Step, is_on: bool) -> [Program; 11] {
     let (contrast, has_loans) = (is_on.then_some(Contrast::Twin), is_on);
     [
         Program::Plan { workgroup: 64 },
         Program::Advance {
-            step,
+            step: step.clone(),
             workgroup: 64,
             claims_jobs: is_on,
             has_walls: is_on,
@@ -48,11 +48,12 @@ fn every_shader_matches_its_structs_and_translates() {
         (["WireWorld"; 2], false),
     ] {
         let rules = rules.map(|rule| rule.parse::<Rule>().unwrap());
-        let step = Step { generations: super::codegen::longest_pass(rules[0]), rules };
+        let step =
+            Step { generations: super::codegen::longest_pass(&rules[0]), rules: rules.clone() };
         let (parts, planes) = (1 + 2 * u32::from(is_on), rules[0].planes());
         let shader =
             |program| Box::new(TileShader { program, parts, planes, samples_cells: is_on }) as _;
-        all.extend(programs(step, is_on).map(shader));
+        all.extend(programs(&step, is_on).map(shader));
     }
     for [has_heat, remembers] in [[false; 2], [true, false], [false, true], [true; 2]] {
         all.push(Box::new(crate::engine::host_fields::PatchShader { has_heat, remembers }));
@@ -86,12 +87,12 @@ fn a_remainder_that_recurs_gets_its_own_exact_kernel() {
     let mut engine = soup_on(&gpu::own(None), 130, grid);
     let start = engine.read(Region::All, &Progress::default()).unwrap();
     run(&mut engine, 7).unwrap();
-    assert!(!engine.has_compiled(engine.step_of(7)));
+    assert!(!engine.has_compiled(&engine.step_of(7)));
     (1..1200).for_each(|_| run(&mut engine, 7).unwrap());
-    assert!(engine.has_compiled(engine.step_of(7)));
+    assert!(engine.has_compiled(&engine.step_of(7)));
     assert_eq!(
         engine.read(Region::All, &Progress::default()).unwrap(),
-        reference::advance(&start, Rule::LIFE, grid, 0, 8400)
+        reference::advance(&start, &Rule::LIFE, grid, 0, 8400)
     );
 }
 

@@ -43,7 +43,7 @@ fn notes_cannot_change_the_cells() {
     for format in FORMATS {
         let bytes = written(&pattern, format);
         let loaded = accepted(&bytes);
-        assert_eq!((&loaded.cells, loaded.rule), (&pattern.cells, pattern.rule), "{format:?}");
+        assert_eq!((&loaded.cells, &loaded.rule), (&pattern.cells, &pattern.rule), "{format:?}");
         assert!(!loaded.notes.comments.concat().contains(char::is_control));
         assert!(
             format == Format::Teem

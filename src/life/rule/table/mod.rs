@@ -7,9 +7,10 @@ mod nodes;
 #[cfg(test)]
 mod tests;
 
-use super::definition::{Definition, Family, Interned, RuleKind};
+use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::RuleError;
 use fault::{Fault, Line};
+use std::sync::Arc;
 
 pub(crate) const MAX_TABLE_BYTES: usize = 8 << 20;
 
@@ -46,14 +47,18 @@ pub(crate) fn colours_in(text: &str) -> String {
     section(text, &["@COLORS"], 1).map(|section| section.text()).unwrap_or_default()
 }
 
-pub(super) fn parse(name: &str, text: &str, first_line: u64) -> Result<Interned, RuleError> {
+pub(super) fn parse(
+    name: &str,
+    text: &str,
+    first_line: u64,
+) -> Result<SharedDefinition, RuleError> {
     define(name, text, first_line).map_err(|fault| match fault {
         Fault::AtLine(line, cause) => RuleError::BrokenTable { name: name.into(), line, cause },
         Fault::TooLarge(cause) => RuleError::TableTooLarge { name: name.into(), cause },
     })
 }
 
-fn define(name: &str, text: &str, first_line: u64) -> Result<Interned, Fault> {
+fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, Fault> {
     if text.len() > MAX_TABLE_BYTES {
         return Err(Fault::TooLarge("its text passes the limit of 8 MiB"));
     }
@@ -61,7 +66,7 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<Interned, Fault> {
     let body = section(text, &["@TABLE", "@TREE"], first_line).ok_or_else(missing)?;
     let colours = colours_in(text);
     let essentials = format!("@RULE {name}\n{}{colours}", body.text());
-    Interned::try_new(&essentials, || {
+    SharedDefinition::try_new(&essentials, || {
         let (tree, neighbourhood) =
             match body.heading.text.to_ascii_uppercase().starts_with("@TREE") {
                 true => nodes::parse(body.heading, &body.lines)?,
@@ -70,7 +75,7 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<Interned, Fault> {
         let states = tree.states;
         let kind = match states {
             2 => RuleKind::Block(tree.transitions()),
-            _ => RuleKind::Table(Box::leak(Box::new(tree))),
+            _ => RuleKind::Table(Arc::new(tree)),
         };
         Ok(Definition {
             table: Some(essentials.clone()),

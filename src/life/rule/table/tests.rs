@@ -9,7 +9,7 @@ fn table(text: &str) -> Result<Rule, String> {
 }
 
 /// Of the middle, north, east, south and west.
-fn next(rule: Rule, cells: [usize; 5]) -> u32 {
+fn next(rule: &Rule, cells: [usize; 5]) -> u32 {
     let RuleKind::Table(tree) = rule.kind() else { panic!("{rule} is no table") };
     let places = [(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)];
     tree.offsets().enumerate().fold(tree.root, |node, (level, at)| {
@@ -21,12 +21,12 @@ fn next(rule: Rule, cells: [usize; 5]) -> u32 {
 fn the_first_line_wins_and_bound_values_go_in_their_listed_order() {
     let lines = "020003\nvar b={3,2}\nvar a={1,b}\n0,2,0,0,0,1\n0,a,b,0,b,a\n1 a 1 1 a 2 # bound\n";
     let rule = table(&format!("{HEAD}{lines}")).unwrap();
-    assert_eq!(next(rule, [0, 0, 0, 2, 0]), 3);
-    assert_eq!(next(rule, [0, 2, 1, 2, 0]), 1);
-    assert_eq!(next(rule, [0, 1, 2, 0, 3]), 0);
-    assert_eq!([next(rule, [1, 3, 1, 1, 3]), next(rule, [1, 3, 1, 1, 2])], [2, 1]);
+    assert_eq!(next(&rule, [0, 0, 0, 2, 0]), 3);
+    assert_eq!(next(&rule, [0, 2, 1, 2, 0]), 1);
+    assert_eq!(next(&rule, [0, 1, 2, 0, 3]), 0);
+    assert_eq!([next(&rule, [1, 3, 1, 1, 3]), next(&rule, [1, 3, 1, 1, 2])], [2, 1]);
     let tied = table(&format!("{HEAD}var a={{3,1}}\nvar b={{1,3}}\n0,a,0,b,0,a\n")).unwrap();
-    assert_eq!(next(tied, [0, 1, 0, 3, 0]), 3);
+    assert_eq!(next(&tied, [0, 1, 0, 3, 0]), 3);
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn comments_icons_and_line_endings_make_no_difference() {
     let messy =
         clean.replace("@TABLE", "Some prose.\n\n@TABLE # here").replace("010002", "  010002 ");
     for ending in ["\r\n", "\r"] {
-        assert_eq!(table(&(messy.replace('\n', ending) + "@ICONS")), Ok(rule));
+        assert_eq!(table(&(messy.replace('\n', ending) + "@ICONS")), Ok(rule.clone()));
     }
     let colours = [1, 2, 3].map(|state| rule.colour_of(state).unwrap());
     assert_eq!(colours, [[0, 0, 0], [100, 50, 0], [1, 2, 3]]);
