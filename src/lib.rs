@@ -7,7 +7,11 @@
 #![doc = include_str!("../examples/soup.rs")]
 //! ```
 
-// In layers: a module uses only those above it.
+// Much of the library's internal API is used only by the program.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+// Each module uses only those that come before it, which `tests/layers.rs` checks. The blank lines
+// stop rustfmt from sorting them.
 mod life;
 
 mod memory;
@@ -22,20 +26,28 @@ mod analysis;
 
 mod render;
 
+#[cfg(feature = "app")]
 mod session;
 
+#[cfg(feature = "app")]
 mod annotation;
 
+#[cfg(feature = "app")]
 mod film;
 
+#[cfg(feature = "app")]
 mod viewer;
 
+#[cfg(feature = "app")]
 mod ui;
 
+#[cfg(feature = "app")]
 mod app;
 
+#[cfg(feature = "app")]
 mod cli;
 
+#[cfg(feature = "app")]
 pub use cli::run_command_line;
 pub use engine::{Board, BoardError, Context, EngineKind};
 pub use gpu::{Backend, Gpu, GpuError, GpuOptions};
