@@ -36,6 +36,9 @@ mod annotation;
 mod film;
 
 #[cfg(feature = "app")]
+mod tour;
+
+#[cfg(feature = "app")]
 mod viewer;
 
 #[cfg(feature = "app")]

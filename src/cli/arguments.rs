@@ -11,7 +11,7 @@ use crate::memory::Bytes;
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;
-use crate::viewer::is_tour_file;
+use crate::tour::is_tour_file;
 use clap::{Args, Parser, value_parser};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;

@@ -18,7 +18,7 @@ use crate::life::progress::Progress;
 use crate::life::rule::{Rule, RuleError};
 use crate::life::soup::{Soup, SoupSpec};
 use crate::session::Origin;
-use crate::viewer::is_tour_file;
+use crate::tour::is_tour_file;
 use anyhow::{Context as _, Result, bail, ensure};
 use std::path::Path;
 

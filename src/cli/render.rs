@@ -11,7 +11,8 @@ use crate::film::Film;
 use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
 use crate::render::{PALETTES, Scene, Tiling, View};
 use crate::session::{Session, Status};
-use crate::viewer::{Tour, TourFilm};
+use crate::tour::Tour;
+use crate::viewer::TourFilm;
 use anyhow::{Result, bail};
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! `teem rules`.
 
 use super::console::Console;
-use crate::viewer::{PRESETS, Preset};
+use crate::session::{PRESETS, Preset};
 use anyhow::Result;
 use serde_json::json;
 

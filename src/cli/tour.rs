@@ -4,7 +4,7 @@ use super::console::warn_of;
 use crate::io::files::InputFiles;
 use crate::io::format::ReadOptions;
 use crate::io::tables::Tables;
-use crate::viewer::{BUILT_IN, Tour, tours};
+use crate::tour::{BUILT_IN, Tour, tours};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::ffi::OsStr;

@@ -5,7 +5,8 @@ use super::bars::ABOVE_BARS;
 use super::icons::Icon;
 use super::widgets::{Card, TIGHT, announce};
 use super::{Frame, MARGIN};
-use crate::viewer::{Command, Flow, Panel};
+use crate::tour::Flow;
+use crate::viewer::{Command, Panel};
 use egui::accesskit::Live;
 use egui::{Align2, Context, Role, Sense, WidgetInfo, vec2};
 

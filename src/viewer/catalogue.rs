@@ -2,12 +2,12 @@
 
 use super::command::{Command, Panel};
 use super::pointer::Tool;
-use super::presets::PRESETS;
-use super::tours::{TourEdit, tours};
+use super::tours::TourEdit;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Transform;
 use crate::render::{PALETTES, View};
-use crate::session::Speed;
+use crate::session::{PRESETS, Speed};
+use crate::tour::tours;
 
 /// Pans by arrow keys move this share of the window.
 const PAN: f64 = 0.15;

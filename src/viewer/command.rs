@@ -3,11 +3,10 @@
 use super::documents::FilePurpose;
 use super::machines::Machine;
 use super::pointer::{PointerInput, Tool};
-use super::presets::Preset;
 use super::settings::{NewBoard, Settings};
 use super::shelf::PreviewRequest;
 use super::source::Source;
-use super::tours::{Tour, TourEdit};
+use super::tours::TourEdit;
 use crate::analysis::census::Kind;
 use crate::analysis::experiment::{Find, Sweep};
 use crate::life::geometry::{CellPos, CellRect, Point};
@@ -16,7 +15,8 @@ use crate::life::rule::Rule;
 use crate::life::soup::SoupSpec;
 use crate::render::camera::PixelPos;
 use crate::render::{Palette, View};
-use crate::session::{Speed, Variant};
+use crate::session::{Preset, Speed, Variant};
+use crate::tour::Tour;
 use std::path::PathBuf;
 use std::sync::Arc;
 

@@ -2,11 +2,11 @@
 
 use super::command::Panel;
 use super::question::Question;
-use super::tours::Showing;
 use crate::io::files::OwnFile;
 use crate::io::library::Entry;
 use crate::life::geometry::CellRect;
 use crate::session::{Birth, Speed};
+use crate::tour::Showing;
 use std::path::PathBuf;
 
 /// Why a board is being opened, which decides what happens once it is there.

@@ -4,19 +4,19 @@ use super::Viewer;
 use super::command::{Command, Panel};
 use super::event::{HostRequest, Opening};
 use super::pointer::{PointerInput, Reach, Tool, start_butterfly};
-use super::presets::Preset;
 use super::react::VISIT_SECONDS;
 use super::saving::SaveTarget;
 use super::source::Source;
 use super::tasks::Activity;
-use super::tours::{Tour, TourEdit};
+use super::tours::TourEdit;
 use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
 use crate::life::rule::Rule;
 use crate::life::soup::Soup;
 use crate::render::View;
 use crate::render::export::Subject;
-use crate::session::{DRAFT, Edit, Order, Origin, Speed, SpreadButterfly};
+use crate::session::{DRAFT, Edit, Order, Origin, Preset, Speed, SpreadButterfly};
+use crate::tour::Tour;
 
 impl Viewer {
     pub fn execute(&mut self, command: Command) {

@@ -15,13 +15,11 @@ mod hub;
 mod intro;
 mod lab;
 mod machines;
-mod navigator;
 mod notices;
 mod own_files;
 mod playback;
 mod pointer;
 mod preferences;
-mod presets;
 mod question;
 mod react;
 mod saving;
@@ -49,14 +47,10 @@ pub(crate) use lab::Results;
 pub(crate) use machines::machines;
 pub(crate) use notices::is_cancellation;
 pub(crate) use pointer::{Button, PointerInput, Tool};
-pub(crate) use presets::{PRESETS, Preset, rule_name};
 pub(crate) use settings::{NewBoard, Settings};
 pub(crate) use shelf::{PreviewRequest, Previewed};
 pub(crate) use source::Source;
-pub(crate) use tours::{
-    BUILT_IN, Flow, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop, Tour, TourEdit,
-    TourFilm, is_tour_file, tours,
-};
+pub(crate) use tours::{TourEdit, TourFilm};
 pub(crate) use unsaved::UnsavedBoard;
 
 use crate::annotation::Legend;
@@ -64,8 +58,9 @@ use crate::engine::{BoardError, Context};
 use crate::io::files::OwnFile;
 use crate::io::folders::Folders;
 use crate::life::geometry::{CellPos, CellRect};
-use crate::render::{Metering, Palette, Scene, View};
+use crate::render::{Metering, Navigator, Palette, Scene, View};
 use crate::session::{Controls, Order, Origin, Waker, abandoned_work};
+use crate::tour::TourPlayer;
 use std::collections::VecDeque;
 use tasks::{Activity, Awaited};
 
@@ -87,7 +82,7 @@ pub(crate) struct Viewer {
     pub hub: hub::Hub,
     pub appearance: Appearance,
     pub playback: playback::Playback,
-    pub navigator: navigator::Navigator,
+    pub navigator: Navigator,
     pub pointer: pointer::Pointer,
     pub selection: selection::Selection,
     pub documents: documents::Documents,
@@ -97,7 +92,7 @@ pub(crate) struct Viewer {
     pub shelf: shelf::PreviewCache,
     pub lab: lab::Experiments,
     pub wall: wall::Wall,
-    pub tour: Option<tours::TourPlayer>,
+    pub tour: Option<TourPlayer>,
     pub talk: tours::TourEditor,
     pub intro: Option<intro::Intro>,
     pub preferences: preferences::Preferences,
@@ -208,7 +203,7 @@ impl Viewer {
 
     /// Whether frames are needed even if there is no input.
     pub fn is_animating(&self) -> bool {
-        self.navigator.is_moving() || self.tour.as_ref().is_some_and(tours::TourPlayer::is_timed)
+        self.navigator.is_moving() || self.tour.as_ref().is_some_and(TourPlayer::is_timed)
     }
 
     pub fn palette(&self) -> &'static Palette {
@@ -223,7 +218,7 @@ impl Viewer {
             shows_marks: appearance.shows_marks,
             findings: self.census.findings(),
             labels: showing.map(|showing| showing.labels.clone()).unwrap_or_default(),
-            caption: player.map(tours::TourPlayer::caption).unwrap_or_default(),
+            caption: player.map(TourPlayer::caption).unwrap_or_default(),
             board_names: self.board_names(),
             shows_graph: appearance.is_presenting || player.is_some(),
             is_presenting: appearance.is_presenting,

@@ -1,12 +1,12 @@
 //! What pressing and dragging over the board do, with each tool.
 
 use super::hub::Hub;
-use super::navigator::Navigator;
 use super::selection::Selection;
 use super::tasks::Activity;
 use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::pattern::BLOCK_SIDE;
 use crate::life::rule::Rule;
+use crate::render::Navigator;
 use crate::render::camera::PixelPos;
 use crate::session::{Edit, Ink, Order};
 use std::sync::Arc;

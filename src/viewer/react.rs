@@ -8,11 +8,12 @@ use super::event::{Event, Opening};
 use super::question::Question;
 use super::saving::SaveTarget;
 use super::source::Source;
-use super::tours::{TourFilm, is_tour_file};
+use super::tours::TourFilm;
 use crate::io::files::{is_same, shown};
 use crate::life::numbers::grouped;
 use crate::render::{Tiling, View};
 use crate::session::{Birth, Order, Origin, Speed};
+use crate::tour::is_tour_file;
 use anyhow::anyhow;
 use std::path::{Path, PathBuf};
 

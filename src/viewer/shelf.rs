@@ -1,7 +1,6 @@
 //! What the pattern browser shows that takes time to find: files, and previews.
 
 use super::hub::Hub;
-use super::presets::Preset;
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
 use crate::engine::{Board, Context};
@@ -13,7 +12,7 @@ use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::render::{Thumbnail, Tiling};
-use crate::session::Origin;
+use crate::session::{Origin, Preset};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;

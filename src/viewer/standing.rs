@@ -2,9 +2,10 @@
 
 use super::Viewer;
 use super::command::{Command, Panel};
-use super::tours::{TourEdit, TourPlayer};
+use super::tours::TourEdit;
 use crate::life::rule::RuleKind;
 use crate::session::Speed;
+use crate::tour::TourPlayer;
 
 impl Viewer {
     /// `None` for a command that is neither a switch nor one of a set of choices.

@@ -2,11 +2,11 @@
 
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
-use super::tours::Tour;
 use crate::io::format::ReadOptions;
 use crate::life::numbers::{counted, grouped};
 use crate::render::Thumbnail;
 use crate::session::{DRAFT, JournalSummary, Order};
+use crate::tour::Tour;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;

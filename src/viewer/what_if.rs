@@ -2,10 +2,9 @@
 
 use super::Viewer;
 use super::event::Opening;
-use super::presets::rule_name;
 use super::wall::Wall;
 use crate::life::rule::Rule;
-use crate::session::{Bookmark, Order, Origin, Start, Variant};
+use crate::session::{Bookmark, Order, Origin, Start, Variant, rule_name};
 
 /// Generations a second.
 const EXPLORING_SPEED: f64 = 30.0;

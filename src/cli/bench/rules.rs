@@ -7,8 +7,7 @@ use crate::life::geometry::Edges;
 use crate::life::pattern::Pattern;
 use crate::life::soup::{Soup, SoupSpec};
 use crate::render::camera::Pixels;
-use crate::session::Origin;
-use crate::viewer::PRESETS;
+use crate::session::{Origin, PRESETS};
 use anyhow::Result;
 
 fn soup(rule: &str, side: u32, edges: Edges) -> Result<Origin> {

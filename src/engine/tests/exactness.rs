@@ -55,7 +55,7 @@ fn every_boundary_size_matches_on_both_axes() {
 
 #[test]
 fn every_life_like_preset_matches() {
-    let rules = crate::viewer::PRESETS.iter().map(|preset| preset.rule());
+    let rules = crate::session::PRESETS.iter().map(|preset| preset.rule());
     for rule in rules.filter(|rule| rule.family() == crate::life::rule::Family::LifeLike) {
         check(Grid::torus(120, 30).unwrap(), &rule, &[24], 5);
     }

@@ -10,8 +10,8 @@ use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, split_suffix};
-use crate::session::JournalSummary;
-use crate::viewer::{BUILT_IN, PRESETS, Tour};
+use crate::session::{JournalSummary, PRESETS};
+use crate::tour::{BUILT_IN, Tour};
 use anyhow::Result;
 use mutation::fuzz;
 

@@ -1,11 +1,11 @@
 //! What the board is and how it is doing, in plain words.
 
 use crate::life::numbers::{counted, grouped, in_words, percent};
-use crate::session::Status;
+use crate::session::{Status, rule_name};
 use crate::ui::action::Action;
 use crate::ui::widgets::{Card, TIGHT};
 use crate::ui::{Frame, MARGIN};
-use crate::viewer::{Command, Panel, Viewer, rule_name};
+use crate::viewer::{Command, Panel, Viewer};
 use egui::{Align2, Context, Label, RichText, vec2};
 
 const WIDTH: f32 = 290.0;

@@ -3,11 +3,10 @@
 use crate::io::files::{self, OwnFile, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
 use crate::render::export::MAX_PICTURE_SIDE;
+use crate::tour::{Tour, is_tour_file, tours};
 use crate::ui::Frame;
 use crate::ui::widgets::{self, section};
-use crate::viewer::{
-    Command, ExportRequest, FilePurpose, Panel, Tour, Viewer, is_tour_file, tours,
-};
+use crate::viewer::{Command, ExportRequest, FilePurpose, Panel, Viewer};
 use egui::{DragValue, Ui};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -2,8 +2,8 @@
 
 use crate::io::tables::Tables;
 use crate::life::rule::Rule;
+use crate::session::{PRESETS, Preset};
 use crate::ui::widgets::named;
-use crate::viewer::{PRESETS, Preset};
 use egui::{ComboBox, Response, TextEdit, Ui};
 
 pub(super) struct RuleField {

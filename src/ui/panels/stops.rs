@@ -2,12 +2,11 @@
 
 use crate::life::numbers::{briefly, counted};
 use crate::session::Speed;
+use crate::tour::{MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop};
 use crate::ui::action::Action;
 use crate::ui::icons::Icon;
 use crate::ui::{Frame, widgets};
-use crate::viewer::{
-    Command, MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Panel, Picture, Script, Stop, TourEdit,
-};
+use crate::viewer::{Command, Panel, TourEdit};
 use egui::{Align, DragValue, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
 use std::sync::Arc;
 

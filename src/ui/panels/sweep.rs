@@ -5,8 +5,9 @@ use crate::analysis::experiment::{Measure, Row};
 use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, counted, grouped, percent};
 use crate::render::Split;
+use crate::session::rule_name;
 use crate::ui::Frame;
-use crate::viewer::{Command, Results, rule_name};
+use crate::viewer::{Command, Results};
 use egui::{
     Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };

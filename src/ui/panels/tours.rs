@@ -1,8 +1,9 @@
 //! The list of guided tours, and the way to the user's own.
 
 use crate::life::numbers::counted;
+use crate::tour::tours;
 use crate::ui::{Frame, widgets};
-use crate::viewer::{Command, Panel, tours};
+use crate::viewer::{Command, Panel};
 use egui::{Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {

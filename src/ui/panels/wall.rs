@@ -2,10 +2,11 @@
 
 use crate::life::rule::Rule;
 use crate::render::Thumbnail;
+use crate::session::rule_name;
 use crate::ui::action::Action;
 use crate::ui::{Frame, thumbnail, widgets};
+use crate::viewer::Command;
 use crate::viewer::wall::{Rows, SIDE};
-use crate::viewer::{Command, rule_name};
 use egui::{TextureHandle, Ui};
 
 #[derive(Default)]

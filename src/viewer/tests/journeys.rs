@@ -8,9 +8,9 @@ use crate::life::rule::Rule;
 use crate::life::soup::Soup;
 use crate::render::View;
 use crate::render::camera::PixelPos;
-use crate::session::{Origin, Speed};
+use crate::session::{Origin, PRESETS, Speed};
 use crate::testing::gpu;
-use crate::viewer::{Command, Destination, PRESETS, PointerInput, Tool, Viewer};
+use crate::viewer::{Command, Destination, PointerInput, Tool, Viewer};
 
 fn soup(side: u32, density: f64, seed: u64) -> Origin {
     let grid = Grid::torus(side.into(), side.into()).unwrap();

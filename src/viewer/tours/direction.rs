@@ -1,7 +1,7 @@
 //! Takes the viewer to a stop, in a tour or as a bookmark, and describes the present as one.
 
-use super::{Aim, Flow, Look, Script, Showing, Stop, Tour, TourPlayer};
 use crate::session::{Order, Speed};
+use crate::tour::{Aim, Flow, Look, Script, Showing, Stop, Tour, TourPlayer};
 use crate::viewer::event::Opening;
 use crate::viewer::tasks::Activity;
 use crate::viewer::{Panel, Tool, Viewer};

@@ -1,11 +1,11 @@
 //! Each tour that has been worked on in this window: its file, and the copy that keeps it safe.
 
-use super::Tour;
 use crate::io::files::{AtomicFile, OwnFile, shown};
 use crate::io::folders::store;
 use crate::io::format::Omissions;
 use crate::life::progress::Progress;
 use crate::session::{AutosaveLock, DRAFT};
+use crate::tour::Tour;
 use crate::viewer::command::Panel;
 use crate::viewer::event::Event;
 use crate::viewer::hub::Hub;

@@ -1,6 +1,5 @@
 //! Films a tour, by playing it in a viewer of its own whose clock is the film's.
 
-use super::Tour;
 use crate::annotation::Legend;
 use crate::engine::Context;
 use crate::film::FilmWriter;
@@ -9,6 +8,7 @@ use crate::render::camera::Pixels;
 use crate::render::export::Medium;
 use crate::render::{Palette, Scene};
 use crate::session::{Request, Session};
+use crate::tour::Tour;
 use crate::viewer::Viewer;
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;

@@ -1,11 +1,11 @@
 //! The user's own tour, as it is being made.
 
 use super::drafts::{Draft, Drafts};
-use super::{Script, Showing, Stop, Tour, pictures};
 use crate::io::files::OwnFile;
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
 use crate::session::{Bookmark, Mark, Request, Session};
+use crate::tour::{Script, Showing, Stop, Tour, pictures};
 use crate::viewer::event::Event;
 use crate::viewer::hub::Hub;
 use crate::viewer::saving::SaveTarget;

@@ -8,8 +8,9 @@ use crate::render::camera::PixelPos;
 use crate::render::{PALETTES, View};
 use crate::session::Origin;
 use crate::testing::gpu;
+use crate::tour::Script;
 use crate::viewer::tests::{line, viewer, viewer_on};
-use crate::viewer::{Command, FilePurpose, Script, Source, Tool, TourEdit, Viewer};
+use crate::viewer::{Command, FilePurpose, Source, Tool, TourEdit, Viewer};
 
 fn soup(side: u32) -> Origin {
     let soup = Soup { width: side, height: side, density: 0.37, seed: 11 };

@@ -1,16 +1,10 @@
 //! Tours as files, as they are played and as they are made.
 
-mod files;
 mod making;
 mod playing;
 
-use super::Tour;
-use crate::io::format::ReadOptions;
+use crate::tour::tests::tour;
 use crate::viewer::Viewer;
-
-fn tour(text: &str) -> anyhow::Result<Tour> {
-    Tour::read(text, Some("tour.toml".as_ref()), &ReadOptions::default())
-}
 
 /// All that a stop decides, once the camera has arrived.
 fn moment(viewer: &mut Viewer) -> impl PartialEq + std::fmt::Debug + use<> {

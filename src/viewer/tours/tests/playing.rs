@@ -3,8 +3,9 @@
 use super::{moment, tour};
 use crate::render::camera::PixelPos;
 use crate::testing::gpu;
+use crate::tour::tours;
 use crate::viewer::tests::{viewer, viewer_on};
-use crate::viewer::{Command, Source, Viewer, tours};
+use crate::viewer::{Command, Source, Viewer};
 
 fn index(viewer: &Viewer) -> usize {
     viewer.tour.as_ref().unwrap().index

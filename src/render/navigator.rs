@@ -28,14 +28,14 @@ pub(crate) struct Navigator {
     pub tiling: Tiling,
     pub is_following: bool,
     /// A board on its way for which the camera is already right.
-    pub(super) framed_origin: Option<u64>,
+    pub(crate) framed_origin: Option<u64>,
     goal: Camera,
     flight: Option<Flight>,
     /// What stays fitted through a resize, until the user moves the camera.
     fitted: Option<Subject>,
     least_zoom: f64,
     /// On a torus the camera roams over the copies, and heads for the nearest of any place.
-    pub(super) grid: Grid,
+    pub(crate) grid: Grid,
 }
 
 impl Default for Navigator {
@@ -61,7 +61,7 @@ impl Default for Navigator {
 }
 
 impl Navigator {
-    pub(super) fn share_between(&mut self, split: Split) {
+    pub(crate) fn share_between(&mut self, split: Split) {
         self.split = split;
         self.resize(self.window, self.pixel_ratio);
     }
@@ -114,7 +114,7 @@ impl Navigator {
     }
 
     /// Where it is, or will be in a moment.
-    pub(super) fn destination(&self) -> Camera {
+    pub(crate) fn destination(&self) -> Camera {
         if self.flight.is_some() { self.camera } else { self.goal }
     }
 
@@ -123,7 +123,7 @@ impl Navigator {
     }
 
     /// Keeps clear of the overlay, except that a torus and its copies fill the window.
-    pub(super) fn framing(&self, subject: Subject) -> Camera {
+    pub(crate) fn framing(&self, subject: Subject) -> Camera {
         let clear = |side: u32, taken: f64| {
             (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
         };
@@ -145,13 +145,13 @@ impl Navigator {
         }
     }
 
-    pub(super) fn fit(&mut self, subject: Subject) {
+    pub(crate) fn fit(&mut self, subject: Subject) {
         self.travel_to(self.framing(subject));
         self.fitted = Some(subject);
     }
 
     /// Skips the rest of the move.
-    pub(super) fn arrive(&mut self) {
+    pub(crate) fn arrive(&mut self) {
         (self.camera, self.flight) = (self.goal, None);
     }
 
@@ -162,7 +162,7 @@ impl Navigator {
     }
 
     /// Stops where it is.
-    pub(super) fn halt(&mut self) {
+    pub(crate) fn halt(&mut self) {
         self.head_for(self.camera);
     }
 
@@ -177,7 +177,7 @@ impl Navigator {
         (self.flight, self.fitted) = (None, None);
     }
 
-    pub(super) fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
+    pub(crate) fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
         let from = if self.flight.is_some() { self.camera.zoom } else { self.goal.zoom };
         let zoom =
             (from * factor).max(self.least_zoom.min(from)).min(GREATEST_ZOOM * self.pixel_ratio);
@@ -186,13 +186,13 @@ impl Navigator {
     }
 
     /// Puts `point` under `pixel` at once. A zoom that is under way goes on about it.
-    pub(super) fn drag(&mut self, point: Point, pixel: PixelPos) {
+    pub(crate) fn drag(&mut self, point: Point, pixel: PixelPos) {
         self.camera = self.pinning(point, pixel, self.camera.zoom);
         self.zoom_about(pixel, 1.0);
     }
 
     /// By shares of the window's height.
-    pub(super) fn pan(&mut self, [right, down]: [f64; 2]) {
+    pub(crate) fn pan(&mut self, [right, down]: [f64; 2]) {
         let (middle, span) = (self.pixels.middle(), f64::from(self.pixels.height));
         let pixel = PixelPos { x: middle.x + right * span, y: middle.y + down * span };
         let centre = self.goal.point_at(self.tiling.straightened(pixel, self.pixels), self.pixels);
@@ -200,12 +200,12 @@ impl Navigator {
         self.is_following = false;
     }
 
-    pub(super) fn centre_on(&mut self, centre: Point) {
+    pub(crate) fn centre_on(&mut self, centre: Point) {
         self.travel_to(Camera { centre, ..self.goal });
         self.is_following = false;
     }
 
-    pub(super) fn fly_to(&mut self, rect: CellRect, seconds: f64) {
+    pub(crate) fn fly_to(&mut self, rect: CellRect, seconds: f64) {
         let closest = 4.0 * GREATEST_ZOOM * self.pixel_ratio;
         self.fly_between(
             self.camera,
@@ -215,12 +215,12 @@ impl Navigator {
     }
 
     /// Comes close enough to tell the cell from its neighbours.
-    pub(super) fn fly_to_cell(&mut self, cell: CellPos) {
+    pub(crate) fn fly_to_cell(&mut self, cell: CellPos) {
         let zoom = self.goal.zoom.max(12.0 * self.pixel_ratio);
         self.fly_between(self.camera, Camera::on_cell(cell, zoom), 0.6);
     }
 
-    pub(super) fn fly_between(&mut self, from: Camera, to: Camera, seconds: f64) {
+    pub(crate) fn fly_between(&mut self, from: Camera, to: Camera, seconds: f64) {
         self.camera = from;
         self.travel_to(to);
         self.flight = Some(Flight { from: self.camera, seconds, elapsed: 0.0 });
@@ -230,7 +230,7 @@ impl Navigator {
         self.is_following = false;
     }
 
-    pub(super) fn tick(&mut self, seconds: f64, subject: Subject) {
+    pub(crate) fn tick(&mut self, seconds: f64, subject: Subject) {
         self.least_zoom = match subject {
             Subject::Board(_) => self.framing(subject).zoom / 4.0,
             Subject::Cells(_) => MIN_ZOOM,

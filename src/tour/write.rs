@@ -31,7 +31,7 @@ fn field<T>(value: T) -> Field<T> {
 }
 
 impl Tour {
-    pub(super) fn text(&self, progress: &Progress) -> Result<String> {
+    pub(crate) fn text(&self, progress: &Progress) -> Result<String> {
         let earlier = [None].into_iter().chain(self.stops.iter().map(Some));
         let stops = self.stops.iter().zip(earlier).map(|(it, last)| stop(it, last, progress));
         let text = toml::to_string(&TourEntry {

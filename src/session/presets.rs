@@ -83,7 +83,7 @@ pub(crate) static PRESETS: [Preset; 30] = [
 
 impl Preset {
     /// Of a soup: so that it fills a window with cells still distinct.
-    pub(super) fn side(&self) -> u32 {
+    pub(crate) fn side(&self) -> u32 {
         match self.rule() {
             rule if rule.states() > 4 || rule.range() > 1 => 800,
             rule if rule.states() > 2 => 400,
@@ -103,12 +103,12 @@ impl Preset {
         PRESETS.iter().find(|preset| preset.rule() == *rule)
     }
 
-    pub(super) fn entry(&self) -> Option<&'static Entry> {
+    pub(crate) fn entry(&self) -> Option<&'static Entry> {
         let Start::Library(name) = self.start else { return None };
         Some(library::find(name).expect("a preset's pattern is in the library"))
     }
 
-    pub(super) fn speed(&self) -> f64 {
+    pub(crate) fn speed(&self) -> f64 {
         match self.start {
             Start::Soup { speed, .. } => speed,
             Start::Library(_) => self.entry().map_or(0.0, |entry| entry.speed),
@@ -116,7 +116,7 @@ impl Preset {
     }
 
     /// `side` and `seed` are for a soup.
-    pub(super) fn origin(&self, side: u32, seed: u64) -> Result<Origin, GridError> {
+    pub(crate) fn origin(&self, side: u32, seed: u64) -> Result<Origin, GridError> {
         let Start::Soup { density, has_all_states, .. } = self.start else {
             return Ok(Origin::from_library(self.entry().expect("it is no soup"), &[]));
         };

@@ -16,7 +16,7 @@ const MAX_PICTURES: usize = 500;
 /// Rows of RGBA pixels, or `None` if it could not be drawn. Copies of a stop share it.
 pub(crate) type Picture = Arc<OnceLock<Option<Vec<u8>>>>;
 
-pub(super) fn draw(
+pub(crate) fn draw(
     session: &mut Session,
     showing: &Showing,
     progress: &Progress,
@@ -39,12 +39,12 @@ pub(super) fn draw(
 }
 
 /// The stops that get pictures. Each takes 90 KiB, so the later ones of a very long tour have none.
-pub(super) fn pictured_stops(tour: &Tour) -> &[Stop] {
+pub(crate) fn pictured_stops(tour: &Tour) -> &[Stop] {
     &tour.stops[..tour.stops.len().min(MAX_PICTURES)]
 }
 
 /// Replays the stops that have none, on a board of its own.
-pub(super) fn draw_missing(
+pub(crate) fn draw_missing(
     tour: &Tour,
     context: &Context,
     progress: &Progress,

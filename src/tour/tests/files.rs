@@ -3,7 +3,7 @@
 use super::tour;
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
-use crate::viewer::{BUILT_IN, Tour};
+use crate::tour::{BUILT_IN, Tour};
 
 const GLIDER: &str = "[[stop]]\nboard.patterns = [['glider', 0, 0]]\n";
 

@@ -19,9 +19,9 @@ pub(crate) struct TourPlayer {
     pub tour: Arc<Tour>,
     pub index: usize,
     pub flow: Flow,
-    pub(super) elapsed: f64,
+    pub(crate) elapsed: f64,
     /// To put back afterwards.
-    pub(super) view_before: View,
+    pub(crate) view_before: View,
     /// Nobody will click, and the board is never late.
     is_filmed: bool,
     /// What the census found, for the caption.
@@ -29,7 +29,7 @@ pub(crate) struct TourPlayer {
 }
 
 impl TourPlayer {
-    pub(super) fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
+    pub(crate) fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
         let flow = Flow::Playing;
         Self { tour, index: 0, flow, elapsed: 0.0, view_before, is_filmed, find: None }
     }
@@ -55,7 +55,7 @@ impl TourPlayer {
         self.flow == Flow::Playing && (self.is_filmed || !self.stop().script.waits)
     }
 
-    pub(super) fn turn_to(&mut self, index: usize) {
+    pub(crate) fn turn_to(&mut self, index: usize) {
         (self.index, self.elapsed, self.find) = (index, 0.0, None);
         if self.flow == Flow::Held {
             self.flow = Flow::Playing;
@@ -63,7 +63,7 @@ impl TourPlayer {
     }
 
     /// `None` is paused. A film cannot go as fast as possible, so it takes the stop's time.
-    pub(super) fn speed(&self) -> Option<Speed> {
+    pub(crate) fn speed(&self) -> Option<Speed> {
         let stop = self.stop();
         let steady = (stop.end() - stop.bookmark.generation) as f64 / stop.script.seconds.max(0.01);
         match stop.script.speed.filter(|_| self.flow != Flow::Paused)? {
@@ -73,7 +73,7 @@ impl TourPlayer {
     }
 
     /// The generation at which the board is to wait: so that the next stop need not go back.
-    pub(super) fn goal(&self) -> Option<u64> {
+    pub(crate) fn goal(&self) -> Option<u64> {
         let stop = self.stop();
         let next = self.tour.stops.get(self.index + 1).map(|next| &next.bookmark);
         let runs_into_next = next.is_some_and(|next| {
@@ -83,7 +83,7 @@ impl TourPlayer {
     }
 
     /// Says whether the stop is over. `running_at` is the generation of a board that is running.
-    pub(super) fn tick(&mut self, seconds: f64, running_at: Option<u64>) -> bool {
+    pub(crate) fn tick(&mut self, seconds: f64, running_at: Option<u64>) -> bool {
         self.elapsed += if self.flow == Flow::Playing { seconds } else { 0.0 };
         let script = &self.stop().script;
         let awaited = if self.is_filmed { script.until } else { self.goal() };
@@ -92,7 +92,7 @@ impl TourPlayer {
     }
 
     /// The apgcode to visit, if the stop is still looking for its rarest find.
-    pub(super) fn find_rarest(&mut self, census: &Census) -> Option<String> {
+    pub(crate) fn find_rarest(&mut self, census: &Census) -> Option<String> {
         // Among the equally rare, something that moves and has a name makes the best ending.
         let appeal = |kind: &&Kind| {
             let rarity = std::cmp::Reverse(kind.count());

@@ -1,0 +1,187 @@
+//! Tours: captions, camera moves and speeds over the live board. Each stop says in full what it
+//! shows, so it looks the same however it is reached, and stops can be put in any order.
+
+mod file;
+mod limits;
+pub(crate) mod pictures;
+mod player;
+mod read;
+mod read_board;
+#[cfg(test)]
+pub(crate) mod tests;
+mod write;
+
+pub(crate) use pictures::{PICTURE, Picture};
+pub(crate) use player::{Flow, TourPlayer};
+pub(crate) use read::is_tour_file;
+
+use crate::annotation::Labels;
+use crate::io::format::{Omissions, ReadOptions};
+use crate::life::geometry::Point;
+use crate::render::camera::{Camera, MIN_ZOOM, Pixels};
+use crate::render::{Palette, View};
+use crate::session::{Bookmark, Speed};
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+macro_rules! tour_files {
+    ($($name:literal),+) => {
+        [$(($name, include_str!(concat!("../../assets/tours/", $name, ".toml")))),+]
+    };
+}
+
+/// Each one's name and text.
+pub(crate) const BUILT_IN: [(&str, &str); 7] =
+    tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds", "forever");
+
+/// Of a caption, a title or a label, in characters.
+pub(crate) const MAX_TEXT_LENGTH: usize = 1000;
+
+/// Of a stop or a flight, in seconds.
+pub(crate) const MAX_SECONDS: f64 = 86_400.0;
+
+/// In the order of [`BUILT_IN`].
+pub(crate) fn tours() -> &'static [Arc<Tour>] {
+    static TOURS: LazyLock<Vec<Arc<Tour>>> = LazyLock::new(|| {
+        let read = |(_, text): (&str, &str)| Tour::read(text, None, &ReadOptions::default());
+        BUILT_IN.map(|file| Arc::new(read(file).expect("the built-in tours are valid"))).into()
+    });
+    &TOURS
+}
+
+#[derive(Clone)]
+pub(crate) struct Tour {
+    pub title: String,
+    pub summary: String,
+    pub stops: Vec<Stop>,
+    /// What the text that it was read from held besides.
+    pub omissions: Omissions,
+}
+
+#[derive(Clone)]
+pub(crate) struct Stop {
+    /// Where it begins.
+    pub bookmark: Bookmark,
+    pub script: Script,
+    pub showing: Showing,
+    pub picture: Picture,
+}
+
+/// What is said at a stop, and how its time goes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Script {
+    pub caption: String,
+    /// The least time that it stays.
+    pub seconds: f64,
+    /// The time that the camera takes to get there.
+    pub fly: f64,
+    /// For the clicker. A film does not.
+    pub waits: bool,
+    /// `None` is paused.
+    pub speed: Option<Speed>,
+    /// The board stops at this generation, and the stop lasts until then.
+    pub until: Option<u64>,
+}
+
+/// How a stop's board is seen.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Showing {
+    pub aim: Aim,
+    pub view: View,
+    /// `None` is the user's own.
+    pub palette: Option<&'static Palette>,
+    pub marks: bool,
+    pub counters: bool,
+    pub labels: Labels,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    At(Look),
+    Fit,
+    Follow,
+    /// At the census's rarest find.
+    Rarest,
+}
+
+/// A camera for a picture of any size. It shows at least `height` cells by 8/5 of that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub centre: Point,
+    pub height: f64,
+}
+
+impl Look {
+    fn side_of(pixels: Pixels) -> f64 {
+        800.0 * pixels.default_ratio()
+    }
+
+    pub fn through(camera: Camera, pixels: Pixels) -> Self {
+        Self { centre: camera.centre, height: (Self::side_of(pixels) / camera.zoom).max(1.0) }
+    }
+
+    pub fn camera(self, pixels: Pixels) -> Camera {
+        Camera { centre: self.centre, zoom: (Self::side_of(pixels) / self.height).max(MIN_ZOOM) }
+    }
+}
+
+impl Default for Script {
+    fn default() -> Self {
+        Self {
+            caption: String::new(),
+            seconds: 5.0,
+            fly: 0.0,
+            waits: false,
+            speed: None,
+            until: None,
+        }
+    }
+}
+
+impl Stop {
+    /// The generation that it has reached when its time is up.
+    fn end(&self) -> u64 {
+        let (start, Script { seconds, speed, until, .. }) =
+            (self.bookmark.generation, &self.script);
+        let age = (start - self.bookmark.origin().generation()) as f64;
+        let run = match speed {
+            None => 0.0,
+            Some(Speed::EverFaster) => age.max(1.0) * (4f64.powf(*seconds) - 1.0),
+            Some(speed) => speed.rank() * seconds,
+        };
+        until.unwrap_or(start.saturating_add((run + 1e-6) as u64))
+    }
+
+    /// At least, in seconds.
+    pub fn length(&self) -> f64 {
+        match (self.script.speed, self.script.until) {
+            (Some(Speed::Limited(rate)), Some(until)) => {
+                self.script.seconds.max((until - self.bookmark.generation) as f64 / rate)
+            }
+            _ => self.script.seconds,
+        }
+    }
+}
+
+impl Tour {
+    pub fn length(&self) -> f64 {
+        self.stops.iter().map(Stop::length).sum()
+    }
+}
+
+impl Default for Tour {
+    fn default() -> Self {
+        Self {
+            title: "My tour".into(),
+            summary: String::new(),
+            stops: Vec::new(),
+            omissions: Omissions::default(),
+        }
+    }
+}
+
+impl fmt::Debug for Tour {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.title.fmt(formatter)
+    }
+}
