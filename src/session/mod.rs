@@ -36,7 +36,9 @@ pub(crate) use journal::{JournalSummary, Mark};
 pub(crate) use origin::{Origin, Start};
 pub(crate) use presets::{PRESETS, Preset, rule_name};
 pub(crate) use requests::{Fork, Order, ReadPattern, SpreadButterfly};
-pub(crate) use runner::{Controls, Request, Runner, Scenes, Speed, Status, Waker, guarded};
+pub(crate) use runner::{
+    Controls, NoRunner, Request, Runner, RunnerHandle, Scenes, Speed, Status, Waker, guarded,
+};
 pub(crate) use settling::Onset;
 pub(crate) use timeline::Change;
 

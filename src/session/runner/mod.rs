@@ -37,6 +37,71 @@ pub(crate) trait Request: Send + 'static {
     fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply>;
 }
 
+impl<F, T> Request for F
+where
+    F: FnOnce(&mut Session, &Progress) -> Result<T> + Send + 'static,
+    T: Send + 'static,
+{
+    type Reply = T;
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<T> {
+        self(session, progress)
+    }
+}
+
+/// Submits requests to a runner from any thread. A handle does not keep the runner's thread alive,
+/// and it follows the runner to a new device.
+#[derive(Clone)]
+pub(crate) struct RunnerHandle(Arc<Published>);
+
+impl RunnerHandle {
+    /// Queues a request. Requests run in the order in which they are submitted. If the runner has
+    /// no thread, the returned channel is closed without a reply.
+    pub fn submit<R: Request>(&self, request: R, progress: Progress) -> Receiver<Result<R::Reply>> {
+        let (sender, reply) = channel();
+        self.interrupt(Message::Job(Box::new(move |session| {
+            let outcome = guarded(|| request.run(session, &progress));
+            // Whoever asked may have stopped waiting, which is no failure.
+            Box::new(move || drop(sender.send(outcome)))
+        })));
+        reply
+    }
+
+    /// Submits a request and waits for its reply. A request must not call this, because it would
+    /// wait for its own thread.
+    pub fn call<R: Request>(&self, request: R, progress: &Progress) -> Result<R::Reply> {
+        let reply = self.submit(request, progress.clone()).recv();
+        reply.unwrap_or_else(|_| Err(NoRunner.into()))
+    }
+
+    /// Does the same as [`Self::call`] for a closure, whose parameters then need no types.
+    pub fn with_session<T: Send + 'static>(
+        &self,
+        progress: &Progress,
+        work: impl FnOnce(&mut Session, &Progress) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.call(work, progress)
+    }
+
+    fn send(&self, message: Message) {
+        let inbox = self.0.inbox.lock();
+        if inbox.as_ref().is_none_or(|inbox| inbox.send(message).is_err()) {
+            log::debug!("a message was dropped: {NoRunner}");
+        }
+    }
+
+    /// Sends a message, and cancels any idle work that would delay it.
+    fn interrupt(&self, message: Message) {
+        self.send(message);
+        self.0.idle_work.lock().cancel();
+    }
+}
+
+/// The error of a request that was made after the runner ended, or between two devices.
+#[derive(Debug, thiserror::Error)]
+#[error("the board is not available, because it was closed or its GPU is being replaced")]
+pub(crate) struct NoRunner;
+
 /// How the board is to run.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Controls {
@@ -62,6 +127,8 @@ enum Message {
 }
 
 struct Published {
+    /// The only sender to the runner's thread, which ends when this is taken.
+    inbox: Mutex<Option<Sender<Message>>>,
     status: Mutex<Status>,
     /// For each board.
     fields: [Mutex<Fields>; Split::MAX_BOARDS],
@@ -87,8 +154,6 @@ pub(crate) struct Runner {
 
 struct Thread {
     context: Context,
-    /// Dropping it ends the thread.
-    messages: Sender<Message>,
     handle: JoinHandle<History>,
 }
 
@@ -107,6 +172,7 @@ impl Runner {
     ) -> Result<Self, BoardError> {
         session.board().context().gpu()?;
         let published = Arc::new(Published {
+            inbox: Mutex::default(),
             status: Mutex::new(Status::of(&mut session)?),
             fields: Default::default(),
             idle_work: Mutex::default(),
@@ -141,15 +207,16 @@ impl Runner {
         let (published, reports) = (self.published.clone(), self.reports.clone());
         let state = thread::RunnerThread::new(session, published, reports, self.waker.clone());
         let handle = std::thread::spawn(move || state.serve(&inbox));
-        (self.thread, self.controls) =
-            (Some(Thread { context, messages, handle }), Controls::default());
+        *self.published.inbox.lock() = Some(messages);
+        self.thread = Some(Thread { context, handle });
+        self.controls = Controls::default();
     }
 
     /// Finishes what has been asked, and drops everything that belongs to the device.
     pub fn leave_device(&mut self) {
-        if let Some(Thread { context, messages, handle }) = self.thread.take() {
+        if let Some(Thread { context, handle }) = self.thread.take() {
             self.asked_engine = context.engine();
-            drop(messages);
+            *self.published.inbox.lock() = None;
             self.published.idle_work.lock().cancel();
             self.history = handle.join().ok();
             self.published.fields.iter().for_each(|fields| *fields.lock() = Fields::default());
@@ -200,19 +267,18 @@ impl Runner {
         self.autosave.iter().for_each(Autosave::flush);
     }
 
-    /// Requests run in the order that they are submitted.
+    pub fn handle(&self) -> RunnerHandle {
+        RunnerHandle(self.published.clone())
+    }
+
+    /// See [`RunnerHandle::submit`].
     pub fn submit<R: Request>(&self, request: R, progress: Progress) -> Receiver<Result<R::Reply>> {
-        let (sender, reply) = channel();
-        self.interrupt(Message::Job(Box::new(move |session| {
-            let outcome = guarded(|| request.run(session, &progress));
-            Box::new(move || drop(sender.send(outcome)))
-        })));
-        reply
+        self.handle().submit(request, progress)
     }
 
     pub fn control(&mut self, controls: Controls) {
         if std::mem::replace(&mut self.controls, controls) != controls {
-            self.interrupt(Message::Controls(controls));
+            self.handle().interrupt(Message::Controls(controls));
         }
     }
 
@@ -224,25 +290,14 @@ impl Runner {
     pub fn show(&mut self, scenes: Scenes) {
         let is_new = self.last_shown.replace(scenes).is_none_or(|last| last.main != scenes.main);
         let message = Message::Show(scenes, None);
-        if is_new { self.interrupt(message) } else { self.send(message) }
+        if is_new { self.handle().interrupt(message) } else { self.handle().send(message) }
     }
 
     /// The same, and waits for them: for films, where a frame may take any time.
     pub fn show_and_wait(&self, scenes: Scenes) {
         let (sender, done) = channel();
-        self.interrupt(Message::Show(scenes, Some(sender)));
+        self.handle().interrupt(Message::Show(scenes, Some(sender)));
         let _ = done.recv();
-    }
-
-    fn send(&self, message: Message) {
-        if let Some(thread) = &self.thread {
-            drop(thread.messages.send(message));
-        }
-    }
-
-    fn interrupt(&self, message: Message) {
-        self.send(message);
-        self.published.idle_work.lock().cancel();
     }
 }
 
