@@ -82,20 +82,34 @@ fn is_a_folder() -> io::Error {
 
 /// Loads a pattern in any format that Teem reads, and places it on the grid that the file names.
 pub fn load(path: impl AsRef<Path>) -> Result<Pattern, FileError> {
-    let path = path.as_ref();
-    let Loaded { mut pattern, contents } = load_with(path, &ReadOptions::default())?;
-    if let Some(warning) = contents.omissions.warning() {
-        log::warn!("{}: {warning}", shown(path));
-    }
-    pattern
-        .place_on(pattern.grid)
-        .map_err(|cause| FileError::DoesNotFit { path: path.into(), cause })?;
-    Ok(pattern)
+    Pattern::load(path, &Progress::default())
 }
 
 /// Saves a pattern in the format that the extension names. A failure leaves any old file whole.
 pub fn save(pattern: &Pattern, path: impl AsRef<Path>) -> Result<(), FileError> {
-    save_with(pattern, path.as_ref(), &Progress::default()).map(drop)
+    pattern.save(path, &Progress::default())
+}
+
+impl Pattern {
+    /// Does what [`load`] does, but reports the bytes read to `progress`, which can cancel it.
+    pub fn load(path: impl AsRef<Path>, progress: &Progress) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        let options = ReadOptions { progress: progress.clone(), ..ReadOptions::default() };
+        let Loaded { mut pattern, contents } = load_with(path, &options)?;
+        if let Some(warning) = contents.omissions.warning() {
+            log::warn!("{}: {warning}", shown(path));
+        }
+        pattern
+            .place_on(pattern.grid)
+            .map_err(|cause| FileError::DoesNotFit { path: path.into(), cause })?;
+        Ok(pattern)
+    }
+
+    /// Does what [`save`] does, but reports to `progress`, which can cancel it.
+    pub fn save(&self, path: impl AsRef<Path>, progress: &Progress) -> Result<(), FileError> {
+        save_with(self, path.as_ref(), progress)?;
+        Ok(())
+    }
 }
 
 /// Loads a pattern, and leaves [`Pattern::place_on`] to the caller.

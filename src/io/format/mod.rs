@@ -44,6 +44,7 @@ use detect::TextFormat;
 use encoding::Content;
 use lines::Lines;
 use std::io::{self, Read, Write};
+use std::str::FromStr;
 
 #[derive(Clone, Debug)]
 pub(crate) struct ReadOptions {
@@ -138,6 +139,29 @@ fn read_lines(
 pub(crate) fn read_text(text: &str) -> Result<Pattern, ReadError> {
     let tables = Tables { reads_no_files: true, ..Tables::default() };
     Ok(read(text.as_bytes(), &ReadOptions { tables, ..ReadOptions::default() })?.pattern)
+}
+
+/// Parses text in any format that Teem reads, or an apgcode such as `xq4_153`, and places the cells
+/// on the grid that the text names. No file is opened, so a rule table must be built in or follow
+/// the RLE.
+impl FromStr for Pattern {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut pattern = read_text(text)?;
+        pattern.place_on(pattern.grid).map_err(ReadError::DoesNotFit)?;
+        Ok(pattern)
+    }
+}
+
+impl Pattern {
+    /// Returns the text of an RLE file, with the position, generation, notes, rule and grid. It
+    /// fails if the cells are too many to list one by one, which a macrocell's can be.
+    pub fn to_rle(&self) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        write(self, Format::Rle, &mut bytes, &Progress::default())?;
+        String::from_utf8(bytes).map_err(io::Error::other)
+    }
 }
 
 /// Writes in many small pieces, so `output` should be buffered. A cancelled write ends in an error

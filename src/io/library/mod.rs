@@ -68,6 +68,19 @@ pub(crate) fn showpieces() -> impl Iterator<Item = &'static Entry> {
     PARSED.showpieces.iter().map(|name| find(name).expect("each showpiece is an entry"))
 }
 
+impl Pattern {
+    /// Returns the built-in pattern with this name, title or alias, such as `acorn` or `LWSS`.
+    /// Case, spaces and punctuation do not matter.
+    pub fn builtin(name: &str) -> Option<Self> {
+        find(name).map(Entry::pattern)
+    }
+
+    /// Lists one name for each built-in pattern, grouped by kind of behaviour.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        entries().iter().map(|entry| entry.name.as_str())
+    }
+}
+
 impl Entry {
     /// Whether it travels or grows, so that a camera should follow it.
     pub fn is_on_the_move(&self) -> bool {
