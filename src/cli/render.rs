@@ -11,8 +11,7 @@ use crate::film::Film;
 use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
 use crate::render::{PALETTES, Scene, Tiling, View};
 use crate::session::{Session, Status};
-use crate::tour::Tour;
-use crate::viewer::TourFilm;
+use crate::tour::{Tour, TourFilm};
 use anyhow::{Result, bail};
 use std::sync::Arc;
 
@@ -130,7 +129,7 @@ fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
         pixels: arguments.pixels,
         palette: &PALETTES[0],
         frame_rate: arguments.fps,
-        most_frames: arguments.frames,
+        max_frames: arguments.frames,
     };
     let progress = interrupt::cancellable();
     with_bar("Frame", &progress, || film.record(&context, &progress))

@@ -3,7 +3,7 @@
 use crate::life::geometry::{CellPos, CellRect, Grid, Point};
 use crate::render::camera::{Camera, MIN_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
-use crate::render::{Split, Tiling};
+use crate::render::{Metering, Scene, Split, Tiling};
 
 /// In points a cell.
 const GREATEST_ZOOM: f64 = 64.0;
@@ -99,6 +99,25 @@ impl Navigator {
 
     pub fn cell_at(&self, pixel: PixelPos) -> CellPos {
         self.tiling.cell_at(self.point_at(pixel))
+    }
+
+    pub fn middle_cell(&self) -> CellPos {
+        self.cell_at(self.pixels.middle())
+    }
+
+    /// Returns the scene that the camera sees, in the default view and palette.
+    pub fn scene(&self, metering: Metering) -> Scene {
+        // Boards that are side by side must give one density the same colour.
+        let is_automatic = metering.is_automatic && self.split == Split::NONE;
+        Scene {
+            pixel_ratio: self.pixel_ratio,
+            tiling: self.tiling,
+            split: self.split,
+            metering: Metering { is_automatic, ..metering },
+            repeats: true,
+            is_moving: self.is_moving(),
+            ..Scene::new(self.camera, self.pixels)
+        }
     }
 
     pub fn point_at(&self, pixel: PixelPos) -> Point {
@@ -212,6 +231,11 @@ impl Navigator {
             Camera::fitting(rect, self.pixels, 1.0).at_most(closest),
             seconds,
         );
+    }
+
+    /// Flies to an object with these bounds, and leaves room around it for its name.
+    pub fn fly_to_object(&mut self, bounds: CellRect, seconds: f64) {
+        self.fly_to(bounds.grown(bounds.width.max(bounds.height) / 2 + 14), seconds);
     }
 
     /// Comes close enough to tell the cell from its neighbours.

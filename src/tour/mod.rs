@@ -1,7 +1,10 @@
 //! Tours: captions, camera moves and speeds over the live board. Each stop says in full what it
 //! shows, so it looks the same however it is reached, and stops can be put in any order.
 
+mod board_names;
 mod file;
+mod film;
+mod flicker;
 mod limits;
 pub(crate) mod pictures;
 mod player;
@@ -11,15 +14,18 @@ mod read_board;
 pub(crate) mod tests;
 mod write;
 
+pub(crate) use film::TourFilm;
+pub(crate) use flicker::{fade_seconds, would_strobe};
 pub(crate) use pictures::{PICTURE, Picture};
-pub(crate) use player::{Flow, TourPlayer};
+pub(crate) use player::{Flow, TourPlayer, nearest_example};
 pub(crate) use read::is_tour_file;
 
 use crate::annotation::Labels;
 use crate::io::format::{Omissions, ReadOptions};
 use crate::life::geometry::Point;
 use crate::render::camera::{Camera, MIN_ZOOM, Pixels};
-use crate::render::{Palette, View};
+use crate::render::export::Subject;
+use crate::render::{Navigator, Palette, View};
 use crate::session::{Bookmark, Speed};
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -102,6 +108,22 @@ pub(crate) enum Aim {
     Follow,
     /// At the census's rarest find.
     Rarest,
+}
+
+impl Aim {
+    /// Starts the camera on its way. [`Self::Rarest`] leaves it alone, because the caller must first
+    /// take a census.
+    pub fn steer(self, navigator: &mut Navigator, subject: Subject, flight_seconds: f64) {
+        let from = navigator.camera;
+        match self {
+            Self::At(look) => {
+                navigator.fly_between(from, look.camera(navigator.pixels), flight_seconds)
+            }
+            Self::Fit => navigator.fly_between(from, navigator.framing(subject), flight_seconds),
+            Self::Follow => navigator.is_following = true,
+            Self::Rarest => {}
+        }
+    }
 }
 
 /// A camera for a picture of any size. It shows at least `height` cells by 8/5 of that.

@@ -2,6 +2,8 @@
 
 use super::{Aim, Stop, Tour};
 use crate::analysis::census::{Census, Kind};
+use crate::annotation::Legend;
+use crate::life::geometry::CellPos;
 use crate::life::numbers::grouped;
 use crate::render::View;
 use crate::session::Speed;
@@ -34,6 +36,14 @@ impl TourPlayer {
         Self { tour, index: 0, flow, elapsed: 0.0, view_before, is_filmed, find: None }
     }
 
+    pub fn in_window(tour: Arc<Tour>, view_before: View) -> Self {
+        Self::new(tour, view_before, false)
+    }
+
+    pub(super) fn for_film(tour: Arc<Tour>) -> Self {
+        Self::new(tour, View::default(), true)
+    }
+
     pub fn stop(&self) -> &Stop {
         &self.tour.stops[self.index]
     }
@@ -47,6 +57,18 @@ impl TourPlayer {
         match showing.aim {
             Aim::Rarest => script.caption.replace("{find}", self.find.as_deref().unwrap_or("...")),
             _ => script.caption.clone(),
+        }
+    }
+
+    /// Adds the stop's caption, labels, counters and graph to `base`.
+    pub fn legend(&self, base: Legend) -> Legend {
+        let showing = &self.stop().showing;
+        Legend {
+            labels: showing.labels.clone(),
+            caption: self.caption(),
+            shows_graph: true,
+            shows_counters: base.shows_counters || showing.counters,
+            ..base
         }
     }
 
@@ -104,4 +126,13 @@ impl TourPlayer {
         self.find = Some(format!("{}, {} in {total}", kind.title(), kind.count()));
         Some(kind.apgcode.clone())
     }
+}
+
+/// Returns the index of the example of `kind` that is nearest to `here`.
+pub(crate) fn nearest_example(kind: &Kind, here: CellPos) -> usize {
+    let distance = |&index: &usize| {
+        let offset = kind.example(index) - here;
+        offset.x.abs() + offset.y.abs()
+    };
+    (0..kind.count() as usize).min_by_key(distance).unwrap_or(0)
 }

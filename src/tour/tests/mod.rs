@@ -1,6 +1,7 @@
-//! Tours as files.
+//! Tests of tours.
 
 mod files;
+mod playing;
 
 use super::Tour;
 use crate::io::format::ReadOptions;
