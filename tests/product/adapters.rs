@@ -8,7 +8,7 @@ const RECORDS: &str = ".cache/teem/adapters.json";
 #[test]
 fn a_seed_gives_the_same_board_however_fast_the_adapter_is() {
     let home = Home::new();
-    home.output("run block");
+    home.output("run block --engine gpu");
     let fast = r#"{"generations": 12, "lanes": 16384, "cell_updates_per_second": 3e11}"#;
     home.write(RECORDS, &home.read(RECORDS).replace("null", fast));
     assert_eq!(home.json("run")["rule"], "B3/S23:T8192,8192");
@@ -17,7 +17,9 @@ fn a_seed_gives_the_same_board_however_fast_the_adapter_is() {
 
 #[test]
 fn every_command_tests_a_driver_once() {
-    for command in ["run block", "census block", "render block --pixels 8x8 --out a.png"] {
+    for command in
+        ["run block --engine gpu", "census block --size 8", "render block --pixels 8x8 --out a.png"]
+    {
         let home = Home::new();
         home.output(command);
         let tested = || std::fs::metadata(home.path(RECORDS)).unwrap().modified().unwrap();
@@ -63,4 +65,25 @@ fn compiled_pipelines_are_kept_and_a_damaged_store_is_made_again() {
         let remade = std::fs::read(&store).unwrap();
         assert_eq!(remade[..4], crc32fast::hash(&remade[4..]).to_le_bytes());
     }
+}
+
+#[test]
+fn hashlife_needs_no_driver() {
+    let home = Home::new();
+    for (command, said) in [
+        ("run acorn --engine hashlife --gens 5206", "generation 5206: population 633"),
+        ("run acorn --until-stable", "generation 5206: population 633, stable with period 2"),
+        ("run --size 64 --edges infinite --seed 1 --gens 9 --json", r#""adapter":null"#),
+        ("census acorn --gens 5206", "glider"),
+    ] {
+        let output = crate::succeeded(home.teem(command).envs(crate::NO_DRIVER).output().unwrap());
+        assert!(output.contains(said), "{command}: {output}");
+    }
+}
+
+#[test]
+fn a_short_run_of_a_small_pattern_opens_no_device() {
+    let home = Home::new();
+    assert!(home.json("run glider --gens 4")["adapter"].is_null());
+    assert!(home.json("run glider --gens 4 --engine gpu")["adapter"].is_string());
 }

@@ -21,6 +21,14 @@ use serde_json::Value;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+/// These variables hide every graphics driver on Linux.
+#[cfg(target_os = "linux")]
+const NO_DRIVER: [(&str, &str); 3] = [
+    ("VK_ICD_FILENAMES", "none.json"),
+    ("VK_DRIVER_FILES", "none.json"),
+    ("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"),
+];
+
 /// An empty home and working folder, with no display.
 struct Home(tempfile::TempDir);
 

@@ -92,9 +92,8 @@ fn a_missing_display_driver_or_backend_is_named() {
     let home = Home::new();
     assert_refuses(&mut home.teem(""), 1, "no display");
     assert_refuses(&mut home.teem("run glider --backend metal"), 1, "Metal backend");
-    let hidden = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"]
-        .map(|name| (name, "none.json"));
-    assert_refuses(home.teem("run glider").envs(hidden), 1, "mesa-vulkan-drivers");
+    let mut on_torus = home.teem("run glider --size 8");
+    assert_refuses(on_torus.envs(crate::NO_DRIVER), 1, "mesa-vulkan-drivers");
 }
 
 #[test]
