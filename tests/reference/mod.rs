@@ -1,5 +1,10 @@
-//! A naive CPU stepper. It is slow on purpose, and shares no logic with the engine.
+//! The CPU reference: naive steppers that are slow on purpose, and share no logic with any engine.
+//!
+//! This file runs Life-like rules, B0 included, and [`worlds`] runs every other family. They know
+//! only Teem's public API.
 
+pub mod compare;
+pub mod random_rules;
 pub mod worlds;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +19,7 @@ pub fn advance(cells: &Cells, rule: &Rule, grid: Grid, generation: u64, steps: u
     stored.into_iter().collect()
 }
 
-/// Whether empty space is alive, so that the stored cells are the dead ones.
+/// Says whether empty space is alive, in which case the stored cells are the dead ones.
 fn background(rule: &Rule, grid: Grid, generation: u64) -> bool {
     rule.next(false, 0).unwrap()
         && (rule.next(true, 8).unwrap() || (!grid.is_finite() && generation % 2 == 1))

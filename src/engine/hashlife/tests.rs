@@ -2,12 +2,12 @@
 
 use super::HashLifeEngine;
 use crate::engine::interface::{Engine, Region, Source};
-use crate::engine::tests::exactness::seeded;
 use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use crate::testing::reference::compare::seeded;
 use crate::testing::{gpu, reference};
 use proptest::prelude::*;
 

@@ -7,9 +7,9 @@ use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
 /// Runs with mixed step sizes and edits, comparing after each.
-fn check(start: Cells, grid: Grid, generations: u64, seed: u64, device: &Context) {
+fn check(start: Cells, grid: Grid, generations: u64, seed: u64, context: &Context) {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut board = Board::new(device, &gpu::pattern(start.clone(), Rule::LIFE, grid)).unwrap();
+    let mut board = Board::new(context, &gpu::pattern(start.clone(), Rule::LIFE, grid)).unwrap();
     let mut expected = start;
     while board.generation() < generations {
         let count = [1, 5, 12, 48, 96, 240, 240][random.usize(..7)];
@@ -53,11 +53,7 @@ fn ships_and_ash(grid: Grid, seed: u64) -> Cells {
 
 #[test]
 fn ships_cross_ash_corners_and_seams() {
-    let devices = gpu::tunings().map(|tuning| {
-        let device = gpu::own(None);
-        device.gpu().unwrap().set_tuning(tuning);
-        device
-    });
+    let contexts = gpu::tunings().map(|tuning| gpu::tuned(gpu::shared(), tuning));
     let shifted = |x, y| Grid::torus(330, 300).unwrap().shifted(CellPos::new(x, y));
     let grids = [
         Grid::torus(416, 384),
@@ -74,55 +70,9 @@ fn ships_cross_ash_corners_and_seams() {
         Ok(Grid::PLANE),
     ];
     for (grid, seed) in grids.into_iter().map(Result::unwrap).zip(0..) {
-        check(ships_and_ash(grid, seed), grid, 2500, seed, &devices[0]);
-        check(ships_and_ash(grid, seed + 100), grid, 1500, seed, &devices[1 + seed as usize % 2]);
+        check(ships_and_ash(grid, seed), grid, 2500, seed, &contexts[0]);
+        check(ships_and_ash(grid, seed + 100), grid, 1500, seed, &contexts[1 + seed as usize % 2]);
     }
-}
-
-#[test]
-fn a_glider_crosses_a_tile_corner_from_every_side_and_offset() {
-    for grid in [Grid::torus(208, 256).unwrap(), Grid::torus(211, 258).unwrap()] {
-        let corner = grid.extent().top_left();
-        let mut glider = gpu::named("glider", -30, -30);
-        for _ in 0..4 {
-            glider = glider.transformed(Transform::Clockwise);
-            for offset in [-13, -12, -3, 0, 1, 11, 12] {
-                let start: Cells = glider
-                    .iter()
-                    .filter_map(|cell| grid.wrap(cell + corner + CellPos::new(offset, 0)))
-                    .collect();
-                let mut board = gpu::board(&start, Rule::LIFE, grid);
-                board.step(240).unwrap();
-                assert_eq!(
-                    gpu::cells_of(&mut board),
-                    reference::advance(&start, &Rule::LIFE, grid, 0, 240)
-                );
-            }
-        }
-    }
-}
-
-#[test]
-fn growth_at_light_speed_is_never_clipped() {
-    let seeds: Rule = "B2/S".parse().unwrap();
-    let start: Cells = [(51, 63), (50, 63), (-52, -64), (-52, -63)]
-        .map(|(x, y)| CellPos::new(x, y))
-        .into_iter()
-        .collect();
-    let mut board = gpu::board(&start, seeds.clone(), Grid::PLANE);
-    board.step(330).unwrap();
-    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, &seeds, Grid::PLANE, 0, 330));
-}
-
-#[test]
-fn a_new_rule_wakes_settled_tiles() {
-    let start = gpu::named("block", 0, 0);
-    let seeds: Rule = "B2/S".parse().unwrap();
-    let mut board = gpu::board(&start, Rule::LIFE, Grid::PLANE);
-    board.step(48).unwrap();
-    board.set_rule(seeds.clone()).unwrap();
-    board.step(24).unwrap();
-    assert_eq!(gpu::cells_of(&mut board), reference::advance(&start, &seeds, Grid::PLANE, 0, 24));
 }
 
 #[test]

@@ -103,3 +103,22 @@ fn neither_nearby_cells_nor_nearby_seeds_are_correlated() {
         assert!(other.clipped(inner).population().abs_diff(245_000) < 1400);
     }
 }
+
+#[test]
+fn a_soup_of_all_states_fills_the_same_cells_evenly_whatever_the_tiles() {
+    let (rule, soup) = (
+        "Cyclic14".parse::<Rule>().unwrap(),
+        Soup { width: 315, height: 260, density: 0.6, seed: 5 },
+    );
+    let on = |grid| {
+        gpu::cells_of(&mut Board::random_states(gpu::shared(), &soup, grid, rule.clone()).unwrap())
+    };
+    let (cells, mut counts) = (on(Grid::PLANE), [0; 14]);
+    assert_eq!(on(Grid::torus(315, 260).unwrap()), cells);
+    let plain = gpu::cells_of(&mut Board::random(gpu::shared(), &soup, Grid::PLANE, rule).unwrap());
+    assert_eq!(cells.without_states(), plain);
+    cells.iter().for_each(|cell| counts[usize::from(cells.state(cell))] += 1);
+    assert!(counts[1..].iter().all(|count| (3550..4010).contains(count)), "{counts:?}");
+    // Seeds are kept, so this may never change.
+    assert_eq!(counts[1..4], [3852, 3809, 3759]);
+}

@@ -1,0 +1,52 @@
+//! A board's choice of engine, and what it does without a device.
+
+use crate::engine::{Board, BoardError, Context, EngineKind};
+use crate::gpu::{GpuError, GpuOptions};
+use crate::life::geometry::Grid;
+use crate::life::pattern::Pattern;
+use crate::life::rule::Rule;
+use crate::life::soup::Soup;
+use crate::testing::gpu;
+
+const SOUP: Soup = Soup { width: 300, height: 200, density: 0.5, seed: 3 };
+
+#[test]
+fn without_a_driver_the_plane_runs_on_hashlife_and_other_grids_say_what_is_missing() {
+    let no_driver = |_: &GpuOptions| Err(GpuError::NoAdapter(String::new()));
+    let context = Context::opening_with(&GpuOptions::default(), no_driver);
+    let [mut without, mut with] = [&context, gpu::shared()]
+        .map(|context| Board::random(context, &SOUP, Grid::PLANE, Rule::LIFE).unwrap());
+    for board in [&mut without, &mut with] {
+        board.step(500).unwrap();
+    }
+    assert_eq!(without.engine(), EngineKind::HashLife);
+    assert_eq!(gpu::cells_of(&mut without), gpu::cells_of(&mut with));
+
+    let is_missing = |error| matches!(error, BoardError::Gpu(GpuError::NoAdapter(_)));
+    assert!(is_missing(without.set_rule("Star Wars".parse().unwrap()).unwrap_err()));
+    assert_eq!(without.read_pattern().unwrap(), with.read_pattern().unwrap());
+    let torus = Board::random(&context, &SOUP, Grid::torus(300, 200).unwrap(), Rule::LIFE);
+    assert!(torus.err().is_some_and(is_missing));
+    let forced = Board::new(context.with_engine(EngineKind::Gpu), &Pattern::default());
+    assert!(forced.err().is_some_and(is_missing));
+}
+
+#[test]
+fn any_engine_loads_the_snapshot_of_any_other() {
+    let snapshots = Vec::from_iter(EngineKind::ALL.iter().map(|&kind| {
+        let context = gpu::shared().with_engine(kind);
+        let mut board = Board::random(context, &SOUP, Grid::PLANE, Rule::LIFE).unwrap();
+        board.step(30).unwrap();
+        (board.snapshot().unwrap(), board.read_pattern().unwrap())
+    }));
+    for (snapshot, expected) in &snapshots {
+        assert!(snapshot.has_same_cells(&snapshots[0].0));
+        for &kind in EngineKind::ALL {
+            let mut board =
+                Board::new(gpu::shared().with_engine(kind), &Pattern::default()).unwrap();
+            assert!(!board.snapshot().unwrap().has_same_cells(snapshot));
+            board.restore(snapshot).unwrap();
+            assert_eq!((board.engine(), &board.read_pattern().unwrap()), (kind, expected));
+        }
+    }
+}

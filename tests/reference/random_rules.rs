@@ -1,0 +1,141 @@
+//! Random rules of each family. Each is written twice: as text for Teem, and as a closure for the
+//! reference.
+
+use super::compare::Case;
+use super::worlds::{Surroundings, World};
+use base64::Engine;
+use fastrand::Rng;
+
+type Offsets = &'static [(i64, i64)];
+
+/// Each list goes clockwise from the north.
+const MOORE: Offsets = &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+const HEXAGONAL: Offsets = &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
+const VON_NEUMANN: Offsets = &[(0, -1), (1, 0), (0, 1), (-1, 0)];
+
+fn any_states(random: &mut Rng) -> u16 {
+    random.choice([2, 2, 3, 4, 5, 8, 21, 256]).unwrap()
+}
+
+/// A Generations rule on the Moore, hexagonal or von Neumann neighbourhood.
+pub fn counting(random: &mut Rng) -> Case {
+    let (ring, ending) =
+        random.choice([(MOORE, ""), (HEXAGONAL, "H"), (VON_NEUMANN, "V")]).unwrap();
+    let (birth, survival, states) = (random.u16(..) & !1 | 4, random.u16(..), any_states(random));
+    let digits = |mask: u16| {
+        String::from_iter((0..=ring.len()).filter(|n| mask >> n & 1 == 1).map(|n| n.to_string()))
+    };
+    let text = format!("{}/{}/{states}{ending}", digits(survival), digits(birth));
+    let world = World::fading(1, states, move |at| {
+        let count = ring.iter().filter(|&&(x, y)| at(x, y)).count();
+        (if at(0, 0) { survival } else { birth }) >> count & 1 == 1
+    });
+    Case::of_world(text.parse().unwrap(), world)
+}
+
+/// A MAP rule, which gives each 3x3 block its own outcome.
+pub fn mapping(random: &mut Rng) -> Case {
+    let (mut bytes, states) = ([0; 64], any_states(random));
+    random.fill(&mut bytes);
+    bytes[0] &= 0x7f;
+    let text = format!("MAP{}/{states}", base64::prelude::BASE64_STANDARD.encode(bytes));
+    let world = World::fading(1, states, move |at| {
+        let index = (0..9).fold(0, |index, n| 2 * index + usize::from(at(n % 3 - 1, n / 3 - 1)));
+        bytes[index / 8] << (index % 8) & 0x80 != 0
+    });
+    Case::of_world(text.parse().unwrap(), world)
+}
+
+/// A Larger than Life rule. `shape` is the letter of its neighbourhood.
+pub fn ranged(random: &mut Rng, range: i64, shape: char) -> Case {
+    let is_counted = move |&(x, y): &(i64, i64)| match shape {
+        _ if (x, y) == (0, 0) => false,
+        'N' => x.abs() + y.abs() <= range,
+        'C' => x * x + y * y <= range * (range + 1),
+        '2' => x * x + y * y <= range * range,
+        '+' => x * y == 0,
+        'X' => x * x == y * y,
+        '*' => x * y * (x * x - y * y) == 0,
+        'H' => (x - y).abs() <= range,
+        '#' => x * x == 1 || y * y == 1,
+        'B' => (x ^ y) & 1 == 1,
+        'D' => (x ^ y) & 1 == 0,
+        _ => true,
+    };
+    let square = (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y)));
+    let (offsets, states) = (Vec::from_iter(square.filter(is_counted)), any_states(random).min(5));
+    // Scattered counts keep a board lively, and make every miscount show.
+    let mut counts = |least| Vec::from_iter((least..=offsets.len()).filter(|_| random.u8(..5) < 2));
+    let (survival, birth) = (counts(0), counts(1));
+    let list = |counts: &[usize]| Vec::from_iter(counts.iter().map(usize::to_string)).join(",");
+    let text = format!("R{range},C{states},S{},B{},N{shape}", list(&survival), list(&birth));
+    let world = World::fading(range, states, move |at| {
+        let count = offsets.iter().filter(|&&(x, y)| at(x, y)).count();
+        (if at(0, 0) { &survival } else { &birth }).binary_search(&count).is_ok()
+    });
+    Case::of_world(text.parse().unwrap(), world)
+}
+
+/// A rule table with variables and symmetries.
+pub fn tabled(random: &mut Rng) -> Case {
+    let (name, ring, symmetry) = random
+        .choice([
+            ("Moore", MOORE, "rotate4"),
+            ("Moore", MOORE, "none"),
+            ("hexagonal", HEXAGONAL, "rotate3"),
+            ("vonNeumann", VON_NEUMANN, "permute"),
+            ("vonNeumann", VON_NEUMANN, "rotate4"),
+        ])
+        .unwrap();
+    let (states, size) = (random.choice([2, 3, 4, 9, 40]).unwrap(), ring.len());
+    let mut text =
+        format!("@TABLE\nn_states:{states}\nneighborhood:{name}\nsymmetries:{symmetry}\n");
+    let mut lines = vec![(vec![vec![0]; size + 1], 0)];
+    for _ in 0..6 {
+        let is_fussy = random.usize(1..=size);
+        let mut set = |column| {
+            let is_in =
+                |&state: &u8| (column != is_fussy && column > 1) || state == 1 || random.bool();
+            Vec::from_iter((0..states).filter(is_in))
+        };
+        lines.push(((0..=size).map(&mut set).collect(), random.u8(..states)));
+    }
+    for (sets, new_state) in &lines {
+        for (column, set) in sets.iter().enumerate() {
+            text += &format!(
+                "var v{column}={}\n",
+                format!("{set:?}").replace('[', "{").replace(']', "}")
+            );
+        }
+        text.extend(
+            (0..=size).map(|column| format!("v{column},")).chain([format!("{new_state}\n")]),
+        );
+    }
+    let rotated = |by: usize| Vec::from_iter((0..size).map(|place| (place + by) % size));
+    let orders = match symmetry {
+        "permute" => (0..256usize)
+            .map(|n| Vec::from_iter((0..4).map(|place| n >> (2 * place) & 3)))
+            .filter(|order| (0..4).all(|place| order.contains(&place)))
+            .collect(),
+        "none" => vec![rotated(0)],
+        _ => Vec::from_iter(
+            (0..size).step_by(size / symmetry[6..].parse::<usize>().unwrap()).map(rotated),
+        ),
+    };
+    let next = move |at: Surroundings| {
+        let fits = |sets: &[Vec<u8>], order: &Vec<usize>| {
+            order
+                .iter()
+                .zip(&sets[1..])
+                .all(|(&place, set)| set.contains(&at(ring[place].0, ring[place].1)))
+        };
+        let matches = |sets: &[Vec<u8>]| {
+            sets[0].contains(&at(0, 0)) && orders.iter().any(|it| fits(sets, it))
+        };
+        lines.iter().find(|(sets, _)| matches(sets)).map_or(at(0, 0), |line| line.1)
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Random.rule");
+    std::fs::write(&path, format!("@RULE Random\n{text}")).unwrap();
+    Case::of_world(teem::load_rule(&path).unwrap(), World { range: 1, next: Box::new(next) })
+}
