@@ -23,11 +23,11 @@ fn widened(mask: u32, bits: u32) -> u32 {
 fn wake_column(slots: vec3u, changed: u32, shape: u32) {
     if changed == 0u { return; }
     let bits = (REACH + 3u) / 4u;
-    atomicOr(&spare_masks[slots.y].wake, widened(widened(changed, bits), max(bits, 3u) - 3u));
+    atomicOr(&back_masks[slots.y].wake, widened(widened(changed, bits), max(bits, 3u) - 3u));
     let rows = vec2i(rows_of(changed)) + vec2i(-1, 1) * i32(REACH);
     let height = i32(tile_height(shape));
-    if rows.x < 0 { atomicOr(&spare_masks[slots.x].wake, mask_of(i32(above_height(shape)) + rows.x, i32(TILE_H))); }
-    if rows.y > height { atomicOr(&spare_masks[slots.z].wake, mask_of(0, rows.y - height)); }
+    if rows.x < 0 { atomicOr(&back_masks[slots.x].wake, mask_of(i32(above_height(shape)) + rows.x, i32(TILE_H))); }
+    if rows.y > height { atomicOr(&back_masks[slots.z].wake, mask_of(0, rows.y - height)); }
 }
 
 fn band(slot: u32, first: u32) -> vec3u {
@@ -48,11 +48,11 @@ fn occupied(slots: vec3u, top: i32, rows: vec2i) -> Occupied {
 // Records which of the job's rows now hold cells, and clears old ones that it did not write.
 fn finish_rows(slot: u32, job: vec2i, written: vec2i, live: u32) {
     let own = mask_of(job.x, job.y);
-    let before = atomicLoad(&spare_masks[slot].live) & own;
-    if before != live { atomicXor(&spare_masks[slot].live, before ^ live); }
+    let before = atomicLoad(&back_masks[slot].live) & own;
+    if before != live { atomicXor(&back_masks[slot].live, before ^ live); }
     let stale = vec2i(rows_of(before & (mask_of(job.x, written.x) | mask_of(written.y, job.y))));
     for (var y = stale.x; y < stale.y; y++) {
-        if y < written.x || y >= written.y { store_spare(slot, u32(y), Row()); }
+        if y < written.x || y >= written.y { store_back(slot, u32(y), Row()); }
     }
 }
 
@@ -96,7 +96,7 @@ fn advance_rows(slot: u32, job: vec2i) {
                 let delta = unequal_cells(row, load_cells(site.level.y, out));
                 let seen = seen_from & vec3u(delta.x | delta.y | delta.z | delta.w);
                 // Half of a short job's rows are already there, and a store costs several loads.
-                if (seen.y | ((unequal >> (out / 4u)) & 1u)) != 0u { store_spare(slot, out, row); }
+                if (seen.y | ((unequal >> (out / 4u)) & 1u)) != 0u { store_back(slot, out, row); }
                 found |= min(vec4u(seen, cells.x | cells.y | cells.z | cells.w), vec4u(1)) << vec4u(out / 4u);
             }
         }
@@ -104,7 +104,7 @@ fn advance_rows(slot: u32, job: vec2i) {
         fed.y = min(y + 4, input.y);
     }
     finish_rows(slot, job, max(fed - LAG, job.xx), found.w);
-    if found.y != 0u { atomicOr(&spare_masks[slot].changed, found.y); }
+    if found.y != 0u { atomicOr(&back_masks[slot].changed, found.y); }
     wake_column(vec3u(above.x, level.x, below.x), found.x, shape);
     wake_column(vec3u(above.y, level.y, below.y), found.y, shape);
     wake_column(vec3u(above.z, level.z, below.z), found.z, shape);
@@ -150,7 +150,7 @@ fn advance_seam(@builtin(global_invocation_id) id: vec3u) {
     let index = place_in_pass(id.x);
     if index / SEAM_JOBS >= arrayLength(&seam_slots) { return; }
     let slot = seam_slots[index / SEAM_JOBS];
-    var awake = this_pass.wakes_all | pool.has_restless_seam;
+    var awake = this_pass.wakes_all | pool.seam_never_sleeps;
     for (var direction = 0u; direction < 9u; direction++) {
         awake |= masks[tiles[slot].near[direction]].wake;
     }

@@ -21,7 +21,7 @@ fn copy_to_cells(@builtin(global_invocation_id) id: vec3u) {
 
 // Also counts the cells in which the two pools differ.
 @compute @workgroup_size(GROUP)
-fn copy_to_spare(@builtin(global_invocation_id) id: vec3u) {
+fn copy_to_back(@builtin(global_invocation_id) id: vec3u) {
     let slot = span.first + id.x;
     if slot >= span.end { return; }
     var live = 0u;
@@ -30,9 +30,9 @@ fn copy_to_spare(@builtin(global_invocation_id) id: vec3u) {
         let row = load_other(other_slots[slot], y);
         live |= u32(any(non_zero(row) != vec4u(0))) << (y / 4u);
         count += count_cells(unequal_cells(row, load_cells(slot, y)));
-        store_spare(slot, y, row);
+        store_back(slot, y, row);
     }
-    atomicStore(&spare_masks[slot].live, live);
+    atomicStore(&back_masks[slot].live, live);
     stamps[slot] = span.stamp;
     if count != 0u && atomicAdd(&differing[0], count) > ~count { atomicAdd(&differing[1], 1u); }
 }

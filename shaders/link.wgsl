@@ -13,9 +13,9 @@ fn link(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&masks_out[slot].wake, ~0u);
     stamps[slot] = span.stamp;
     // The slot's last tenant may have left cells in either texture.
-    let left = rows_of(atomicExchange(&masks_out[slot].live, 0u) | atomicExchange(&spare_masks[slot].live, 0u));
+    let left = rows_of(atomicExchange(&masks_out[slot].live, 0u) | atomicExchange(&back_masks[slot].live, 0u));
     for (var y = left.x; y < left.y; y++) {
         store_cells(slot, y, Row());
-        store_spare(slot, y, Row());
+        store_back(slot, y, Row());
     }
 }

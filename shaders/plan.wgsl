@@ -40,8 +40,8 @@ fn plan(@builtin(global_invocation_id) id: vec3u) {
     }
 
     if slot >= this_pass.slots { return; }
-    atomicStore(&spare_masks[slot].wake, 0u);
-    atomicStore(&spare_masks[slot].changed, 0u);
+    atomicStore(&back_masks[slot].wake, 0u);
+    atomicStore(&back_masks[slot].changed, 0u);
     let own = masks[slot];
     var waiting = select(own.wake, ~0u, this_pass.wakes_all != 0u);
     if waiting == 0u { return; }

@@ -11,7 +11,7 @@ alias Row = array<vec4u, PLANES>;
 @bound var<storage, read_write> stamps: array<u32>;
 @bound var<storage, read> masks: array<RowMasks>;
 @bound var<storage, read_write> masks_out: array<AtomicRowMasks>;
-@bound var<storage, read_write> spare_masks: array<AtomicRowMasks>;
+@bound var<storage, read_write> back_masks: array<AtomicRowMasks>;
 
 const TILE = vec2u(TILE_W, TILE_H);
 
@@ -30,14 +30,14 @@ fn corner_of(position: vec2i) -> vec2i {
     return position * vec2i(TILE) - select(vec2i(0), vec2i(pool.loan), position == pool.last_tile);
 }
 
-// LINE tiles lie side by side, with the rows of each WOVEN of them alternating along x, and STACKED
+// LINE tiles lie side by side, with the rows of each INTERLEAVED of them alternating along x, and STACKED
 // such lines lie one above another. So neighbouring invocations read neighbouring texels. y counts
 // through all of the atlas's textures.
 fn texel(column_bits: u32, slot: u32, row: u32) -> vec2u {
     let line = slot / LINE;
     let stack = line / STACKED;
     let tile = (stack & ((1u << column_bits) - 1u)) * LINE + slot % LINE;
-    return vec2u((tile / WOVEN * TILE_H + row) * WOVEN + tile % WOVEN, (stack >> column_bits) * STACKED + line % STACKED);
+    return vec2u((tile / INTERLEAVED * TILE_H + row) * INTERLEAVED + tile % INTERLEAVED, (stack >> column_bits) * STACKED + line % STACKED);
 }
 
 // The bits of a row mask that touch the rows first..end.

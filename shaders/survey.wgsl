@@ -1,6 +1,6 @@
 // Reports the population, bounds and hash of each tile that has been written since `span.stamp`.
 
-struct Reports { count: atomic<u32>, list: array<Report> }
+struct Reports { count: atomic<u32>, list: array<TileReport> }
 
 var<immediate> span: Span;
 @bound var<storage, read_write> reports: Reports;
@@ -48,7 +48,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let rights = select(vec4u(0), 4u * firstLeadingBit(columns) + vec4u(0, 1, 2, 3), occupied);
     let left = min(min(lefts.x, lefts.y), min(lefts.z, lefts.w));
     let right = max(max(rights.x, rights.y), max(rights.z, rights.w));
-    reports.list[id.x] = Report(
+    reports.list[id.x] = TileReport(
         slot,
         dot(population, vec4u(1)),
         left | (top << 8u) | (right << 16u) | (bottom << 24u),

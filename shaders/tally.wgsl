@@ -43,8 +43,8 @@ fn sum_rows(slot: u32, first: u32, rows: u32) -> Band {
         let row = strip_row(strip, y);
         band.live = add_row(band.live, non_zero(row));
         if CONTRAST {
-            var other = load_spare(strip.slot, y);
-            if LOANS { other = joined(row_from(other, strip.borrowed), row_at(load_spare(strip.borrower, y), TILE_W - LOAN)); }
+            var other = load_back(strip.slot, y);
+            if LOANS { other = joined(row_from(other, strip.borrowed), row_at(load_back(strip.borrower, y), TILE_W - LOAN)); }
             band.marked = add_row(band.marked, unequal_cells(row, other) & select(non_zero(row), vec4u(~0u), MARK_DEAD));
         }
     }

@@ -20,7 +20,7 @@ struct Pipeline {
     key: String,
     compiled: LockedDrop<Compiled>,
     /// It is never dropped, since a frame would have to wait for it.
-    stays: bool,
+    is_permanent: bool,
     bindings: Vec<Binding>,
     groups: Mutex<FxHashMap<Vec<ResourceId>, LockedDrop<wgpu::BindGroup>>>,
 }
@@ -196,15 +196,15 @@ impl Gpu {
         self.check()?;
         release_freed_memory();
         log::debug!("compiled {key} in {:.0?}", started.elapsed());
-        let stays = target.is_some() && !shader.has_stand_in();
+        let is_permanent = target.is_some() && !shader.has_stand_in();
         let pipeline =
-            Arc::new(Pipeline { key, compiled, stays, bindings, groups: Mutex::default() });
+            Arc::new(Pipeline { key, compiled, is_permanent, bindings, groups: Mutex::default() });
         let mut cache = self.shared.pipelines.0.lock();
         cache.push_front(pipeline.clone());
         let mut droppable = 0;
         cache.retain(|cached| {
-            droppable += usize::from(!cached.stays);
-            cached.stays || droppable <= CACHED_PIPELINES
+            droppable += usize::from(!cached.is_permanent);
+            cached.is_permanent || droppable <= CACHED_PIPELINES
         });
         Ok(pipeline)
     }

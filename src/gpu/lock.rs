@@ -74,9 +74,9 @@ impl Gpu {
     /// For work on the queue. wgpu makes threads take turns while it presents, fails to configure a
     /// surface if they do not, and panics if a wait times out just as another thread polls.
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let turn = self.shared.lock.lock.lock();
+        let guard = self.shared.lock.lock.lock();
         let outcome = work();
-        ReentrantMutexGuard::unlock_fair(turn);
+        ReentrantMutexGuard::unlock_fair(guard);
         outcome
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// No other thread can use the queue during a wait, so every wait is cut this short.
-const NAP: Duration = Duration::from_millis(1);
+const POLL_TIMEOUT: Duration = Duration::from_millis(1);
 
 const SLOW_SUBMIT: Duration = Duration::from_millis(2);
 
@@ -49,7 +49,7 @@ impl Gpu {
     /// Waits a moment for one submission, and says whether it has run.
     pub(crate) fn poll_timeout(&self, submission: &Submission) -> Result<bool, GpuError> {
         let submission_index = Some(submission.index.clone());
-        self.poll_device(wgpu::PollType::Wait { submission_index, timeout: Some(NAP) })
+        self.poll_device(wgpu::PollType::Wait { submission_index, timeout: Some(POLL_TIMEOUT) })
     }
 
     pub(crate) fn wait_for(&self, submission: &Submission) -> Result<(), GpuError> {

@@ -37,7 +37,7 @@ impl Gpu {
             encoder.copy_buffer_to_buffer(source, 0, &staging, offset, length);
             offset += length;
         }
-        self.send_for(encoder, staging, length)
+        self.submit_and_map(encoder, staging, length)
     }
 
     /// Submits `encoder`, waits, and returns the rows of a texture with four bytes a texel.
@@ -54,7 +54,7 @@ impl Gpu {
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let target = wgpu::TexelCopyBufferInfo { buffer: &staging, layout };
         encoder.copy_texture_to_buffer(source.as_image_copy(), target, source.size());
-        self.send_for(encoder, staging, length).take(|bytes| {
+        self.submit_and_map(encoder, staging, length).take(|bytes| {
             Vec::from_iter(bytes.chunks(stride as usize).map(|row| &row[..row_bytes as usize]))
                 .concat()
         })
@@ -71,7 +71,12 @@ impl Gpu {
         })
     }
 
-    fn send_for(&self, encoder: wgpu::CommandEncoder, staging: Staging, length: u64) -> Readback {
+    fn submit_and_map(
+        &self,
+        encoder: wgpu::CommandEncoder,
+        staging: Staging,
+        length: u64,
+    ) -> Readback {
         let mapping = Arc::new(OnceLock::new());
         let mapped = mapping.clone();
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, ..length, move |outcome| {

@@ -5,12 +5,12 @@ use crate::io::folders::{Folders, store};
 use std::path::PathBuf;
 
 /// Every rule that is tried adds to the file. Beyond this it starts afresh.
-const LARGEST: usize = 32 << 20;
+const MAX_FILE_BYTES: usize = 32 << 20;
 
 pub(super) struct StoredPipelines {
     pub cache: wgpu::PipelineCache,
     file: PathBuf,
-    as_read: Option<u32>,
+    loaded_checksum: Option<u32>,
 }
 
 impl Gpu {
@@ -23,12 +23,12 @@ impl Gpu {
         };
         let file = folders.pipelines.join(name);
         let stored = std::fs::read(&file).unwrap_or_default();
-        let data = intact(&stored).filter(|data| data.len() <= LARGEST);
+        let data = intact(&stored).filter(|data| data.len() <= MAX_FILE_BYTES);
         let descriptor = wgpu::PipelineCacheDescriptor { label: None, data, fallback: true };
         // SAFETY: the checksum shows that this is what `get_data` gave, and wgpu checks the driver.
         let cache = unsafe { self.device().create_pipeline_cache(&descriptor) };
-        let as_read = data.map(crc32fast::hash);
-        drop(self.shared.stored_pipelines.set(StoredPipelines { cache, file, as_read }));
+        let loaded_checksum = data.map(crc32fast::hash);
+        drop(self.shared.stored_pipelines.set(StoredPipelines { cache, file, loaded_checksum }));
     }
 }
 
@@ -41,7 +41,7 @@ impl Drop for StoredPipelines {
     fn drop(&mut self) {
         let Some(data) = self.cache.get_data() else { return };
         let checksum = crc32fast::hash(&data);
-        if self.as_read != Some(checksum) {
+        if self.loaded_checksum != Some(checksum) {
             drop(store(&self.file, |file| {
                 file.write_all(&checksum.to_le_bytes()).and_then(|()| file.write_all(&data))
             }));

@@ -7,7 +7,7 @@ use super::layout::TILE_HEIGHT;
 use crate::gpu::{Gpu, Texture, Tuning};
 
 /// Tiles whose rows alternate along x. One row of each fills a cache line.
-pub(super) const WOVEN: u32 = 4;
+pub(super) const INTERLEAVED: u32 = 4;
 
 /// Tiles side by side in the narrowest atlas.
 pub(super) const LINE: u32 = 8;
@@ -60,7 +60,7 @@ impl AtlasLimits {
         parts.max_by_key(|part| part.places()).expect("every adapter can make the smallest atlas")
     }
 
-    pub fn most_places(self) -> u64 {
+    pub fn max_places(self) -> u64 {
         let single = self.largest_textures().map(Atlas::places).max().unwrap_or(0);
         (u64::from(self.part().places()) * u64::from(self.parts)).max(single.into())
     }
@@ -77,20 +77,20 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub const SMALLEST: u32 = LINE * STACKED;
+    pub const MIN_PLACES: u32 = LINE * STACKED;
 
     pub fn holding(places: u32, limits: AtlasLimits) -> Self {
         let shape = limits.largest_textures().find(|largest| largest.places() >= places);
         let shape = shape.unwrap_or_else(|| limits.part());
         Self {
-            rows: places.max(1).div_ceil(Self::SMALLEST << shape.column_bits) * STACKED,
+            rows: places.max(1).div_ceil(Self::MIN_PLACES << shape.column_bits) * STACKED,
             ..shape
         }
     }
 
     /// The places of the largest atlas that has no more than these.
     pub fn places_within(places: u32, limits: AtlasLimits) -> u32 {
-        let step = Self::SMALLEST << Self::holding(places, limits).column_bits;
+        let step = Self::MIN_PLACES << Self::holding(places, limits).column_bits;
         places / step * step
     }
 
@@ -116,7 +116,7 @@ impl Atlas {
 #[test]
 fn no_texture_passes_the_limits_and_little_is_wasted() {
     let limits = AtlasLimits { side: 16_384, bytes: i32::MAX as u64, parts: 16 };
-    for places in [1281, 20_225, 323_073, 1_040_000, 1_100_000, limits.most_places() as u32] {
+    for places in [1281, 20_225, 323_073, 1_040_000, 1_100_000, limits.max_places() as u32] {
         let atlas = Atlas::holding(places, limits);
         let (width, rows) =
             (COLUMN_TEXELS << atlas.column_bits, atlas.rows.min(1 << atlas.part_bits));

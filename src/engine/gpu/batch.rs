@@ -55,9 +55,9 @@ impl BoardBatch {
     /// There must be at least one, and all must have the same finite grid and the same rule.
     pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
         soups.iter().try_for_each(SoupSpec::check).map_err(BoardError::InvalidSoup)?;
-        let mut tray = Self::empty(gpu, soups[0].grid, &soups[0].rule, soups.len())?;
-        let (stamp, tiles) = (tray.engine.revise(), tray.tiles_each as u32);
-        let kernel = tray.engine.pool.kernel(Program::Soup, "fill", &[])?;
+        let mut batch = Self::empty(gpu, soups[0].grid, &soups[0].rule, soups.len())?;
+        let (stamp, tiles) = (batch.engine.next_revision(), batch.tiles_each as u32);
+        let kernel = batch.engine.pool.kernel(Program::Soup, "fill", &[])?;
         let mut encoder = gpu.encoder("soups");
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (place, board) in (0..).zip(soups) {
@@ -66,7 +66,7 @@ impl BoardBatch {
         }
         drop(pass);
         gpu.wait_for(&gpu.submit(encoder))?;
-        Ok(tray)
+        Ok(batch)
     }
 
     /// There must be at least one, from a tray of this grid and rule. They start at generation 0.
@@ -76,14 +76,14 @@ impl BoardBatch {
         rule: &Rule,
         samples: &[BoardCells],
     ) -> Result<Self, BoardError> {
-        let mut tray = Self::empty(gpu, grid, rule, samples.len())?;
-        let tiles = tray.tiles_of(0..samples.len());
+        let mut batch = Self::empty(gpu, grid, rule, samples.len())?;
+        let tiles = batch.tiles_of(0..samples.len());
         let rows = Vec::from_iter(samples.iter().flat_map(|sample| sample.0.iter().copied()));
         let rows = rows.chunks(TILES_PER_TRANSFER * rule.planes() as usize);
         for (tiles, rows) in tiles.chunks(TILES_PER_TRANSFER).zip(rows) {
-            tray.engine.upload(tiles, rows)?;
+            batch.engine.upload(tiles, rows)?;
         }
-        Ok(tray)
+        Ok(batch)
     }
 
     pub fn run_to(&mut self, generation: u64, progress: &Progress) -> Result<(), BoardError> {

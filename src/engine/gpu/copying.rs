@@ -7,7 +7,7 @@ use super::GpuEngine;
 use super::atlas::Atlas;
 use super::pool::{Pool, atlas_fitting};
 use super::shaders::Program;
-use super::table::Entry;
+use super::table::Slot;
 use crate::engine::error::BoardError;
 use crate::engine::interface::Engine;
 use crate::gpu::NamedResources;
@@ -38,13 +38,13 @@ impl GpuEngine {
         }
         self.table.entries.iter_mut().for_each(|entry| entry.copy = None);
         self.fields.forget_summaries();
-        Ok(self.pool.ensure_spare()?)
+        Ok(self.pool.ensure_back_buffer()?)
     }
 
     /// Only one texture of each pool exists while both do, so this never passes the cap.
     pub(super) fn move_into(&mut self, atlas: Atlas) -> Result<(), BoardError> {
         self.finish()?;
-        self.stepper.wake_all();
+        self.passes.wake_all();
         self.pool.cells[1].clear();
         self.gpu.wait()?;
         let new = Pool::new(&self.gpu, self.tuning, atlas, &self.table)?;
@@ -57,28 +57,28 @@ impl GpuEngine {
     /// Copies the current cells of a pool whose slots match this board's table.
     fn take_cells_from(&mut self, source: &Pool) -> Result<(), BoardError> {
         self.copy_tiles("copy_to_cells", source, &Vec::from_iter(0..self.table.slots()))?;
-        self.stepper.wake_all();
+        self.passes.wake_all();
         Ok(())
     }
 
     /// Returns how many cells differ.
-    pub(super) fn copy_to_spare(&mut self, twin: &mut Self) -> Result<u64, BoardError> {
+    pub(super) fn copy_to_back_buffer(&mut self, twin: &mut Self) -> Result<u64, BoardError> {
         twin.survey()?;
         let tiles = twin.table.occupied().map(|(tile, _)| tile);
         let missing = Vec::from_iter(tiles.filter(|&tile| self.table.slot_of(tile).is_none()));
         self.allocate_for_edit(&missing)?;
-        let twin_slot = |entry: &Entry| entry.tile.and_then(|tile| twin.table.slot_of(tile));
+        let twin_slot = |entry: &Slot| entry.tile.and_then(|tile| twin.table.slot_of(tile));
         let slots =
             Vec::from_iter(self.table.entries.iter().map(|entry| twin_slot(entry).unwrap_or(0)));
         self.scratch[1].write(&[0u64]);
-        self.copy_tiles("copy_to_spare", &twin.pool, &slots)?;
-        self.stepper.note_twin();
+        self.copy_tiles("copy_to_back", &twin.pool, &slots)?;
+        self.passes.note_twin();
         let count = self.gpu.read_buffers(self.gpu.encoder("count"), &[(&self.scratch[1], 8)]);
         Ok(count.take(bytemuck::pod_read_unaligned)?)
     }
 
     fn copy_tiles(&mut self, entry: &str, source: &Pool, slots: &[u32]) -> Result<(), BoardError> {
-        let stamp = self.revise();
+        let stamp = self.next_revision();
         self.scratch[0].refill(slots);
         let resources: &NamedResources<'_> = &[
             ("other_pool", &source.shape),
@@ -89,6 +89,6 @@ impl GpuEngine {
         let program =
             Program::Copy { other_parts: source.atlas.parts(), other_planes: source.planes };
         let kernel = self.pool.kernel(program, entry, resources)?;
-        self.sweep(&kernel, stamp, 1)
+        self.for_all_slots(&kernel, stamp, 1)
     }
 }

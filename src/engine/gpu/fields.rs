@@ -7,7 +7,7 @@ use super::GpuEngine;
 use super::pacing::Work;
 use super::pool::SUMMARY_BYTES;
 use super::shaders::{GROUP, Program, TINT_TOTALS, groups_for};
-use super::window::{Scale, Window};
+use super::window::{FieldWindow, Scale};
 use crate::engine::error::BoardError;
 use crate::engine::field::{Contrast, Draw, FIELD_FORMAT, FieldRequest};
 use crate::engine::texels::FieldPlan;
@@ -56,7 +56,7 @@ impl GpuEngine {
         request: &FieldRequest<'_>,
     ) -> Result<Duration, BoardError> {
         self.collect()?;
-        let window = Window::showing(&self.table.layout, &request.viewport);
+        let window = FieldWindow::showing(&self.table.layout, &request.viewport);
         let (contrast, has_loans) = (request.contrast, self.table.layout.loans() != [0; 2]);
         let (mut cost, is_tinted) = (Duration::ZERO, request.colours.is_some());
         self.fields.use_colours(request.colours.unwrap_or_default());
@@ -67,7 +67,7 @@ impl GpuEngine {
             };
             cost += self.summarise(program, contrast)?;
         }
-        if contrast == Some(Contrast::Activity) && self.activity_step() != self.full_step() {
+        if contrast == Some(Contrast::Activity) && self.activity_pass() != self.full_pass() {
             // The look ahead will not be adopted, and is as long as two passes.
             cost += self.pacer.cost(Work::Stepping, 2.0);
         }
@@ -143,7 +143,7 @@ impl GpuEngine {
         let FieldBuffers { summaries, colours, .. } = &self.fields;
         let resources: &NamedResources<'_> = &[("summaries", summaries), ("colours", &colours.0)];
         let kernel = self.pool.kernel(program, "summarise", resources)?;
-        self.sweep(&kernel, stamp, takes_all)?;
-        Ok(self.pacer.cost(Work::Sweeping, self.table.slots().into()))
+        self.for_all_slots(&kernel, stamp, takes_all)?;
+        Ok(self.pacer.cost(Work::AllSlots, self.table.slots().into()))
     }
 }

@@ -62,30 +62,30 @@ impl GpuEngine {
 
     /// Returns how many generations may run now. While a survey is awaited that is 0, and it is
     /// otherwise under `wanted` only at the memory cap or the edge of the plane.
-    pub(super) fn clear_way(&mut self, wanted: u64) -> Result<u64, BoardError> {
+    pub(super) fn ensure_room_for(&mut self, wanted: u64) -> Result<u64, BoardError> {
         if self.grid().is_finite() {
             return Ok(u64::MAX);
         }
         let is_blocked = self.safe_generations() < wanted;
-        let gains_ground = |survey: super::survey::Moment, frontier: &Frontier| {
+        let extends_safe_time = |survey: super::survey::SurveyTime, frontier: &Frontier| {
             survey.revision >= frontier.edited && survey.elapsed + RING_WIDTH > frontier.safe_until
         };
         // New tiles would cost a pass that has been begun.
-        let may_link = is_blocked || self.stepper.begun_step().is_none();
+        let may_link = is_blocked || self.passes.begun_pass().is_none();
         if may_link
             && !self.frontier.at_memory_cap
-            && gains_ground(self.surveys.arrived, &self.frontier)
+            && extends_safe_time(self.surveys.arrived, &self.frontier)
         {
             self.renew_rings()?;
         }
         if self.safe_generations() < wanted {
             if !self.frontier.at_memory_cap {
-                if !gains_ground(self.surveys.requested, &self.frontier) {
+                if !extends_safe_time(self.surveys.requested, &self.frontier) {
                     self.request_survey()?;
                 }
                 return Ok(0);
             }
-            self.make_do()?;
+            self.keep_only_reachable()?;
         }
         Ok(self.safe_generations())
     }
@@ -107,7 +107,7 @@ impl GpuEngine {
 
     /// Keeps only the tiles that the next pass can reach. So a run stops where one more generation
     /// would pass the memory cap or the edge, however it came there, and a replay gets as far.
-    fn make_do(&mut self) -> Result<(), BoardError> {
+    fn keep_only_reachable(&mut self) -> Result<(), BoardError> {
         self.survey()?;
         self.renew_rings()?;
         if !self.frontier.at_memory_cap {
@@ -225,7 +225,7 @@ impl GpuEngine {
             log::debug!("growing from {capacity} to {} slots", atlas.places() / planes);
             self.move_into(atlas)?;
         }
-        Ok(self.pool.ensure_spare()?)
+        Ok(self.pool.ensure_back_buffer()?)
     }
 
     fn write_links(&mut self) -> Result<(), BoardError> {
@@ -237,7 +237,8 @@ impl GpuEngine {
         let links =
             Vec::from_iter(std::mem::take(&mut self.frontier.stale_links).into_iter().map(link));
         for batch in links.chunks(LINKS_PER_DISPATCH) {
-            let span = Span { end: batch.len() as u32, stamp: self.revise(), ..Span::default() };
+            let span =
+                Span { end: batch.len() as u32, stamp: self.next_revision(), ..Span::default() };
             self.scratch[0].refill(batch);
             let kernel = self.pool.kernel(Program::Link, "link", &[("links", &self.scratch[0])])?;
             self.gpu.submit(self.gpu.encode(&kernel, &span, groups_for(span.end)));

@@ -92,16 +92,16 @@ impl Axis {
     }
 
     /// Whether the halo of the tiles beside the last one reaches right through it.
-    fn is_seen_through(self, halo: u32) -> bool {
+    fn halo_crosses_last_tile(self, halo: u32) -> bool {
         self.wraps && self.tiles() > 1 && self.length_of(self.last_tile()) < halo
     }
 
-    fn halo_is_irregular(self, tile: i32, is_crooked: bool, halo: u32) -> bool {
+    fn halo_is_irregular(self, tile: i32, has_shift_or_twist: bool, halo: u32) -> bool {
         let is_beside_last = tile == 0 || tile + 1 == self.last_tile();
         let is_outermost = tile == 0 || tile == self.last_tile();
         (1..HALO).contains(&self.length)
-            || (is_crooked && is_outermost)
-            || (is_beside_last && self.is_seen_through(halo))
+            || (has_shift_or_twist && is_outermost)
+            || (is_beside_last && self.halo_crosses_last_tile(halo))
     }
 
     /// The steps that cover a full tile's length each way, even through the short tile.
@@ -247,18 +247,20 @@ impl Layout {
         ];
         let is_seam = self.grid.wraps()
             && self.grid.is_finite()
-            && (self.across.halo_is_irregular(tile.x, self.has_crooked_edge(), self.halo)
-                || self.down.halo_is_irregular(tile.y, self.has_crooked_edge(), self.halo));
+            && (self.across.halo_is_irregular(tile.x, self.has_shift_or_twist(), self.halo)
+                || self.down.halo_is_irregular(tile.y, self.has_shift_or_twist(), self.halo));
         u32::from_le_bytes(lengths.map(|length| length as u8)) | if is_seam { SEAM } else { 0 }
     }
 
     /// Whether some tiles can be changed by others than the neighbours that the table gives.
-    pub fn has_restless_seam(&self) -> bool {
-        let is_seen_through = |axis: Axis| axis.is_seen_through(self.halo);
-        self.has_crooked_edge() || is_seen_through(self.across) || is_seen_through(self.down)
+    pub fn seam_never_sleeps(&self) -> bool {
+        let halo_crosses_last_tile = |axis: Axis| axis.halo_crosses_last_tile(self.halo);
+        self.has_shift_or_twist()
+            || halo_crosses_last_tile(self.across)
+            || halo_crosses_last_tile(self.down)
     }
 
-    fn has_crooked_edge(&self) -> bool {
+    fn has_shift_or_twist(&self) -> bool {
         self.grid.shift() != CellPos::default() || self.grid.twist().is_some()
     }
 
@@ -268,7 +270,7 @@ impl Layout {
 
     /// A tube has no seam kernel, so a pass cannot see round one that is narrower than the halo.
     /// It can see only one cell past a twist.
-    pub fn longest_pass(&self) -> u32 {
+    pub fn max_pass_length(&self) -> u32 {
         if self.grid.twist().is_some() {
             1
         } else if self.grid.wraps() && !self.grid.is_finite() {

@@ -39,7 +39,7 @@ use pool::{Pool, atlas_fitting};
 use std::any::Any;
 use std::collections::VecDeque;
 use std::time::Duration;
-use table::Table;
+use table::TileTable;
 
 pub(crate) use batch::{BoardBatch, BoardCells, BoardCounts};
 pub(super) use stepping::activity_generations;
@@ -92,7 +92,7 @@ pub(super) struct GpuEngine {
     gpu: Gpu,
     tuning: Tuning,
     pool: Pool,
-    table: Table,
+    table: TileTable,
     rule: Rule,
     /// What the rule's kernel looks up.
     lookup: Texture,
@@ -101,7 +101,7 @@ pub(super) struct GpuEngine {
     revision: u64,
     pacer: Pacer,
     in_flight: VecDeque<submissions::InFlight>,
-    stepper: stepping::Stepper,
+    passes: stepping::PassState,
     frontier: growth::Frontier,
     surveys: survey::Surveys,
     fields: fields::FieldBuffers,
@@ -123,7 +123,7 @@ impl GpuEngine {
         engine.generation = source.generation();
         engine.flip(cells, transfer::OnCancel::Leave, progress)?;
         // A new revision makes even an empty board get counted at its own generation.
-        engine.revise();
+        engine.next_revision();
         Ok(engine)
     }
 
@@ -132,15 +132,15 @@ impl GpuEngine {
         // A finite board that cannot fit is refused before its table, which is large too, is built.
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
         atlas_fitting(gpu, layout.planes, [1 + columns * rows; 2], gpu.budget().room())?;
-        Self::with_table(gpu, Table::new(layout), rule)
+        Self::with_table(gpu, TileTable::new(layout), rule)
     }
 
-    fn with_table(gpu: &Gpu, table: Table, rule: &Rule) -> Result<Self, BoardError> {
+    fn with_table(gpu: &Gpu, table: TileTable, rule: &Rule) -> Result<Self, BoardError> {
         let tuning = gpu.tuning();
         let room = gpu.budget().room();
         let atlas = atlas_fitting(gpu, table.layout.planes, [table.slots().into(); 2], room)?;
         let mut pool = Pool::new(gpu, tuning, atlas, &table)?;
-        pool.ensure_spare()?;
+        pool.ensure_back_buffer()?;
         Ok(Self {
             gpu: gpu.clone(),
             tuning,
@@ -152,7 +152,7 @@ impl GpuEngine {
             revision: 0,
             pacer: Pacer::new(tuning.pacing),
             in_flight: VecDeque::new(),
-            stepper: Default::default(),
+            passes: Default::default(),
             frontier: Default::default(),
             surveys: Default::default(),
             fields: fields::FieldBuffers::new(gpu),
@@ -165,8 +165,8 @@ impl GpuEngine {
     }
 
     /// Starts a new state, and returns the stamp for the tiles that are written into it.
-    fn revise(&mut self) -> u32 {
-        self.stepper.drop_spare_cells();
+    fn next_revision(&mut self) -> u32 {
+        self.passes.discard_back_buffer();
         self.revision += 1;
         self.revision as u32
     }
@@ -182,7 +182,7 @@ impl Engine for GpuEngine {
     }
 
     fn stride(&self) -> u64 {
-        self.full_step().generations.into()
+        self.full_pass().generations.into()
     }
 
     fn advance(&mut self, limit: u64) -> Result<(), BoardError> {
@@ -197,8 +197,8 @@ impl Engine for GpuEngine {
     }
 
     fn warm_up(&self) -> Result<(), BoardError> {
-        self.compile(&self.full_step())?;
-        self.compile(&self.step_of(1))
+        self.compile(&self.full_pass())?;
+        self.compile(&self.pass_of(1))
     }
 
     fn request_counts(&mut self) -> Result<Duration, BoardError> {
@@ -234,7 +234,7 @@ impl Engine for GpuEngine {
             self.rule = rule.clone();
             self.lookup = codegen::lookup(&self.gpu, rule);
         }
-        self.revise();
+        self.next_revision();
         Ok(())
     }
 
@@ -275,7 +275,7 @@ impl Draw for GpuEngine {
     }
 
     fn contrast(&self) -> Option<Contrast> {
-        self.stepper.contrast(&self.activity_step())
+        self.passes.contrast(&self.activity_pass())
     }
 
     fn prepare_activity(&mut self) -> Result<bool, BoardError> {
@@ -284,11 +284,11 @@ impl Draw for GpuEngine {
 
     fn prepare_twin(&mut self, twin: &mut dyn Any) -> Result<u128, BoardError> {
         let twin: &mut Self = twin.downcast_mut().expect("a twin is on the same engine");
-        self.copy_to_spare(twin).map(u128::from)
+        self.copy_to_back_buffer(twin).map(u128::from)
     }
 
     fn lattice(&self, viewport: &Viewport) -> Lattice {
-        window::Window::showing(&self.table.layout, viewport).lattice()
+        window::FieldWindow::showing(&self.table.layout, viewport).lattice()
     }
 
     fn fill_field(&mut self, request: &FieldRequest<'_>) -> Result<Duration, BoardError> {

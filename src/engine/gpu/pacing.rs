@@ -15,7 +15,7 @@ pub(super) enum Work {
     Stepping,
     /// These two are counted in tiles.
     Counting,
-    Sweeping,
+    AllSlots,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(super) enum Slice {
 
 /// How a submission was found to be done.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Arrival {
+pub(super) struct Completion {
     pub at: Instant,
     /// It ended just then, while it was being waited for.
     pub is_prompt: bool,
@@ -51,7 +51,7 @@ pub(super) struct Pacer {
     /// By [`Work`].
     seconds_per_unit: [f64; 3],
     queued: VecDeque<Queued>,
-    last_arrival: Option<Arrival>,
+    last_completion: Option<Completion>,
     last_passes: u32,
 }
 
@@ -64,7 +64,7 @@ impl Pacer {
             stepping_time: Duration::ZERO,
             seconds_per_unit: [0.0, per_tile / 8.0, per_tile / 2.0],
             queued: VecDeque::new(),
-            last_arrival: None,
+            last_completion: None,
             last_passes: 0,
         }
     }
@@ -108,7 +108,7 @@ impl Pacer {
 
     /// With no clock on the GPU, this may be the only sign that work costs more than was thought.
     pub fn note_still_running(&mut self, now: Instant) {
-        let last = self.last_arrival.filter(|last| last.on_gpu_clock.is_none());
+        let last = self.last_completion.filter(|last| last.on_gpu_clock.is_none());
         if let (Some(oldest), Some(last)) = (self.queued.front(), last) {
             let at_least = now.saturating_duration_since(oldest.since.max(last.at));
             let per_unit = &mut self.seconds_per_unit[oldest.work as usize];
@@ -117,14 +117,14 @@ impl Pacer {
     }
 
     /// Of the oldest submission.
-    pub fn note_arrival(&mut self, arrival: Arrival) {
+    pub fn note_completion(&mut self, completion: Completion) {
         let Some(done) = self.queued.pop_front() else { return };
-        let last = self.last_arrival.replace(arrival).filter(|last| last.at > done.since);
-        let (at_most, expected) = (arrival.at - done.since, self.cost(done.work, done.units));
-        let took = match (arrival.on_gpu_clock.filter(|&took| took <= at_most), last) {
+        let last = self.last_completion.replace(completion).filter(|last| last.at > done.since);
+        let (at_most, expected) = (completion.at - done.since, self.cost(done.work, done.units));
+        let took = match (completion.on_gpu_clock.filter(|&took| took <= at_most), last) {
             (Some(took), _) => took,
-            (None, None) if arrival.is_prompt => at_most,
-            (None, Some(last)) if arrival.is_prompt && last.is_prompt => arrival.at - last.at,
+            (None, None) if completion.is_prompt => at_most,
+            (None, Some(last)) if completion.is_prompt && last.is_prompt => completion.at - last.at,
             // The host was held up, perhaps by the display, and that time is not work. If the GPU
             // ran dry meanwhile, more can be queued.
             _ if self.queued.is_empty() => expected.mul_f64(0.8).min(at_most),

@@ -4,7 +4,7 @@ use super::GpuEngine;
 use super::codegen;
 use super::layout::TILE_HEIGHT;
 use super::records::Pass;
-use super::shaders::{Program, Step, groups_for};
+use super::shaders::{PassSpec, Program, groups_for};
 use super::submissions::SubmissionKind;
 use crate::engine::error::BoardError;
 use crate::gpu::{GpuError, Kernel};
@@ -13,27 +13,27 @@ use crate::gpu::{GpuError, Kernel};
 const MAX_GROUPS: u32 = 65_535;
 
 impl GpuEngine {
-    fn advancing(&self, step: &Step, is_seam: bool) -> Program {
+    fn advance_program(&self, step: &PassSpec, is_seam: bool) -> Program {
         let (workgroup, claims_jobs) = (self.tuning.workgroup, self.tuning.claims_jobs);
         let has_walls = self.table.layout.has_walls();
         Program::Advance { step: step.clone(), workgroup, claims_jobs, has_walls, is_seam }
     }
 
-    pub(super) fn has_compiled(&self, step: &Step) -> bool {
-        self.gpu.has_compiled(&self.pool.shader(self.advancing(step, false)), "advance", None)
+    pub(super) fn has_compiled(&self, step: &PassSpec) -> bool {
+        self.gpu.has_compiled(&self.pool.shader(self.advance_program(step, false)), "advance", None)
     }
 
-    pub(super) fn compile(&self, step: &Step) -> Result<(), BoardError> {
-        self.planner(0)?;
-        Ok(self.advancers(step, 0, 0).map(drop)?)
+    pub(super) fn compile(&self, step: &PassSpec) -> Result<(), BoardError> {
+        self.plan_kernel(0)?;
+        Ok(self.advance_kernels(step, 0, 0).map(drop)?)
     }
 
     /// The arguments of a pass over about this many awake tiles, in at least this many parts.
     pub(super) fn describe_pass(&self, awake_tiles: u32, wakes_all: bool, parts: u32) -> Pass {
-        let (slots, most_jobs) = (self.table.slots(), self.pool.most_jobs());
-        let jobs_per_slot = most_jobs / slots;
+        let (slots, max_jobs) = (self.table.slots(), self.pool.max_jobs());
+        let jobs_per_slot = max_jobs / slots;
         let shortest = TILE_HEIGHT >> jobs_per_slot.ilog2().min(3);
-        let most_groups = most_jobs.min(8 * slots).div_ceil(self.tuning.workgroup);
+        let max_groups = max_jobs.min(8 * slots).div_ceil(self.tuning.workgroup);
         let rows = self.tuning.rows_for(awake_tiles).max(shortest);
         let merges_bins = jobs_per_slot < 2 * (TILE_HEIGHT / rows + 1);
         Pass {
@@ -41,13 +41,13 @@ impl GpuEngine {
             // One state for the spare cells, and one for when they become the current ones.
             stamp: (self.revision + 2) as u32,
             wakes_all: wakes_all.into(),
-            stores_all: self.stepper.is_spare_astray.into(),
+            stores_all: self.passes.textures_may_differ.into(),
             rows,
             may_split: (jobs_per_slot >= 4).into(),
-            stretch: if merges_bins { most_jobs } else { most_jobs / 2 },
+            stretch: if merges_bins { max_jobs } else { max_jobs / 2 },
             merges_bins: merges_bins.into(),
             part: 0,
-            parts: parts.max(most_groups.div_ceil(MAX_GROUPS)),
+            parts: parts.max(max_groups.div_ceil(MAX_GROUPS)),
         }
     }
 
@@ -55,7 +55,7 @@ impl GpuEngine {
     /// the caller to swap.
     pub(super) fn submit_passes(
         &mut self,
-        step: &Step,
+        step: &PassSpec,
         first: Pass,
         passes: u32,
     ) -> Result<(), BoardError> {
@@ -64,8 +64,8 @@ impl GpuEngine {
         for after in 0..passes.min(2) as usize {
             // A later part reads the counts that were swapped away once its pass was planned.
             let counts = if is_planning { after } else { 1 };
-            let planner = is_planning.then(|| self.planner(after)).transpose()?;
-            directions.push((planner, self.advancers(step, after, counts)?, counts));
+            let plan_kernel = is_planning.then(|| self.plan_kernel(after)).transpose()?;
+            directions.push((plan_kernel, self.advance_kernels(step, after, counts)?, counts));
         }
         let mut encoder = self.gpu.encoder("passes");
         if !is_planning {
@@ -76,11 +76,11 @@ impl GpuEngine {
         let seam_groups = [seam_jobs.div_ceil(self.tuning.workgroup * first.parts), 1];
         self.record(&mut encoder, |compute| {
             let mut pass = first;
-            for (planner, (advancer, seam), counts) in
+            for (plan_kernel, (advancer, seam), counts) in
                 directions.iter().cycle().take(passes as usize)
             {
-                if let Some(planner) = planner {
-                    planner.dispatch(compute, &pass, groups_for(pass.slots - 1));
+                if let Some(plan_kernel) = plan_kernel {
+                    plan_kernel.dispatch(compute, &pass, groups_for(pass.slots - 1));
                 }
                 advancer.dispatch_indirect(compute, &pass, &self.pool.counts[*counts]);
                 if let Some(seam) = seam {
@@ -99,22 +99,22 @@ impl GpuEngine {
         )
     }
 
-    fn planner(&self, after: usize) -> Result<Kernel, GpuError> {
+    fn plan_kernel(&self, after: usize) -> Result<Kernel, GpuError> {
         let [counts, next] = [after, 1 - after].map(|index| &self.pool.counts[index]);
         let program = Program::Plan { workgroup: self.tuning.workgroup };
         self.pool.kernel_after(after, program, "plan", &[("counts", counts), ("next_counts", next)])
     }
 
     /// The kernel for the job list, and the one for the seam if there is one.
-    fn advancers(
+    fn advance_kernels(
         &self,
-        step: &Step,
+        step: &PassSpec,
         after: usize,
         counts: usize,
     ) -> Result<(Kernel, Option<Kernel>), GpuError> {
         let (pool, counts) = (&self.pool, &self.pool.counts[counts]);
         let seam = pool.seam_slots.as_ref().map(|slots| {
-            let program = self.advancing(step, true);
+            let program = self.advance_program(step, true);
             pool.kernel_after(
                 after,
                 program,
@@ -122,7 +122,7 @@ impl GpuEngine {
                 &[("seam_slots", slots), ("lookup", &self.lookup)],
             )
         });
-        let program = self.advancing(step, false);
+        let program = self.advance_program(step, false);
         Ok((
             pool.kernel_after(
                 after,

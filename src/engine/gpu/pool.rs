@@ -4,7 +4,7 @@ use super::atlas::{Atlas, AtlasLimits};
 use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::records::{Job, JobCounts, PoolShape, RowMasks, Tile};
 use super::shaders::{Program, TileShader};
-use super::table::Table;
+use super::table::TileTable;
 use crate::engine::error::BoardError;
 use crate::engine::snapshot::TileRows;
 use crate::gpu::{Buffer, Gpu, GpuError, Kernel, NamedResources, Texture, Tuning};
@@ -34,13 +34,13 @@ pub(super) fn atlas_fitting(
 ) -> Result<Atlas, BoardError> {
     let (limits, bytes) = (AtlasLimits::of(gpu, gpu.tuning()), bytes_per_slot(planes));
     let addressable = (gpu.device().limits().max_storage_buffer_binding_size / SUMMARY_BYTES)
-        .min(limits.most_places())
+        .min(limits.max_places())
         / u64::from(planes);
     let most = (room / bytes).min(addressable) as u32;
     let slots = u64::from(Atlas::places_within(most * planes, limits) / planes);
     if needed > slots {
         return Err(BoardError::TooLarge {
-            needed: needed.max(Atlas::SMALLEST.div_ceil(planes).into()).saturating_mul(bytes),
+            needed: needed.max(Atlas::MIN_PLACES.div_ceil(planes).into()).saturating_mul(bytes),
             available: room.min(addressable * bytes),
             side: largest_square(slots.saturating_sub(1)),
         });
@@ -79,7 +79,12 @@ pub(super) struct Pool {
 
 impl Pool {
     /// An empty pool, linked as `table` says. It has no spare texture yet.
-    pub fn new(gpu: &Gpu, tuning: Tuning, atlas: Atlas, table: &Table) -> Result<Self, GpuError> {
+    pub fn new(
+        gpu: &Gpu,
+        tuning: Tuning,
+        atlas: Atlas,
+        table: &TileTable,
+    ) -> Result<Self, GpuError> {
         let (slots, layout) = (u64::from(atlas.places() / table.layout.planes), table.layout);
         let records: Vec<Tile> = (0..table.slots()).map(|slot| table.record(slot)).collect();
         let seam: Vec<u32> =
@@ -93,7 +98,7 @@ impl Pool {
             column_bits: atlas.column_bits,
             part_bits: atlas.part_bits,
             twist: grid.twist().map_or(0, |twist| twist as u32),
-            has_restless_seam: layout.has_restless_seam().into(),
+            seam_never_sleeps: layout.seam_never_sleeps().into(),
         };
         let no_jobs = [JobCounts { groups: [0, 1, 1], ..JobCounts::default() }];
         let for_each_slot = |label: &str, bytes: usize| gpu.storage(label, slots * bytes as u64);
@@ -120,7 +125,7 @@ impl Pool {
     }
 
     /// Without it the cells can be read, but not stepped.
-    pub fn ensure_spare(&mut self) -> Result<(), GpuError> {
+    pub fn ensure_back_buffer(&mut self) -> Result<(), GpuError> {
         if self.cells[1].is_empty() {
             self.cells[1] = self.gpu.try_allocate(|| self.atlas.textures(&self.gpu))?;
         }
@@ -132,7 +137,7 @@ impl Pool {
         self.atlas.places() / self.planes
     }
 
-    pub fn most_jobs(&self) -> u32 {
+    pub fn max_jobs(&self) -> u32 {
         (self.jobs.size() / JOB_BYTES) as u32
     }
 
@@ -164,7 +169,7 @@ impl Pool {
         others: &NamedResources<'_>,
     ) -> Result<Kernel, GpuError> {
         let (now, next) = (passes % 2, 1 - passes % 2);
-        let spare = if self.cells[next].is_empty() { &self.cells[now] } else { &self.cells[next] };
+        let back = if self.cells[next].is_empty() { &self.cells[now] } else { &self.cells[next] };
         let own: &NamedResources<'_> = &[
             ("pool", &self.shape),
             ("tiles", &self.tiles),
@@ -172,11 +177,11 @@ impl Pool {
             ("stamps", &self.stamps),
             ("cells_in", &self.cells[now]),
             ("cells_out", &self.cells[now]),
-            ("spare_in", spare),
-            ("spare_out", spare),
+            ("back_in", back),
+            ("back_out", back),
             ("masks", &self.masks[now]),
             ("masks_out", &self.masks[now]),
-            ("spare_masks", &self.masks[next]),
+            ("back_masks", &self.masks[next]),
             ("jobs", &self.jobs),
             ("claimed", &self.claimed),
         ];

@@ -16,7 +16,7 @@ shared_struct! {
         /// A [`Twist`](crate::life::geometry::Twist), or 0.
         pub twist: u32,
         /// The tiles on the seam are not woken by all their neighbours, so they never sleep.
-        pub has_restless_seam: u32,
+        pub seam_never_sleeps: u32,
     }
 }
 
@@ -122,7 +122,7 @@ shared_struct! {
 }
 
 shared_struct! {
-    pub(super) struct Report {
+    pub(super) struct TileReport {
         pub slot: u32,
         pub population: u32,
         /// A byte each: first column, first row, last column, last row.

@@ -1,10 +1,10 @@
 //! The tile pool's shaders, and the constants that they share with the host.
 
-use super::atlas::{LINE, STACKED, WOVEN};
+use super::atlas::{INTERLEAVED, LINE, STACKED};
 use super::codegen;
 use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::records::{
-    Job, JobCounts, Link, Pass, PoolShape, Report, RowMasks, SoupSpan, Span, Tile, Transfer,
+    Job, JobCounts, Link, Pass, PoolShape, RowMasks, SoupSpan, Span, Tile, TileReport, Transfer,
 };
 use crate::engine::field::Contrast;
 use crate::engine::texels::{with_density, with_texels};
@@ -28,13 +28,13 @@ pub(super) fn groups_for(invocations: u32) -> [u32; 2] {
 
 /// What one pass computes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Step {
+pub(super) struct PassSpec {
     pub generations: u32,
     /// The rules of the pass's even and odd stages.
     pub rules: [Rule; 2],
 }
 
-impl Step {
+impl PassSpec {
     /// How far a change wakes rows. Half a pass wakes enough for a whole one to follow.
     pub fn reach(&self) -> u32 {
         if 2 * self.generations == HALO { HALO } else { self.lag() }
@@ -54,7 +54,7 @@ impl Step {
 #[derive(Clone, Debug)]
 pub(super) enum Program {
     Plan { workgroup: u32 },
-    Advance { step: Step, workgroup: u32, claims_jobs: bool, has_walls: bool, is_seam: bool },
+    Advance { step: PassSpec, workgroup: u32, claims_jobs: bool, has_walls: bool, is_seam: bool },
     Survey,
     Transfer,
     Link,
@@ -86,7 +86,7 @@ impl Shader for TileShader {
             .constant("LOAN", LOAN)
             .constant("SEAM", SEAM)
             .constant("LINE", LINE)
-            .constant("WOVEN", WOVEN)
+            .constant("INTERLEAVED", INTERLEAVED)
             .constant("STACKED", STACKED)
             .constant("GROUP", GROUP)
             .constant("MAX_DISPATCH", MAX_DISPATCH)
@@ -97,7 +97,7 @@ impl Shader for TileShader {
             .atomic_structure::<RowMasks>()
             .unrolled(wgsl!("pool"), planes)
             .code(&self.accessors("cells", "pool", self.parts, planes))
-            .code(&self.accessors("spare", "pool", self.parts, planes));
+            .code(&self.accessors("back", "pool", self.parts, planes));
         match self.program {
             Program::Plan { workgroup } => with_jobs(pool, workgroup).code(wgsl!("plan")),
             Program::Advance { ref step, workgroup, claims_jobs, has_walls, is_seam } => {
@@ -118,7 +118,7 @@ impl Shader for TileShader {
                     .code(wgsl!("site"));
                 codegen::code(source, &step.rules).code(wgsl!("advance"))
             }
-            Program::Survey => pool.structure::<Report>().unrolled(wgsl!("survey"), planes),
+            Program::Survey => pool.structure::<TileReport>().unrolled(wgsl!("survey"), planes),
             Program::Transfer => pool.structure::<Transfer>().unrolled(wgsl!("transfer"), planes),
             Program::Link => pool.structure::<Link>().code(wgsl!("link")),
             Program::Copy { other_parts, other_planes } => pool

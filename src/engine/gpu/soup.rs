@@ -36,7 +36,7 @@ impl GpuEngine {
             atlas_fitting(gpu, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;
             engine.allocate_for_edit(&Vec::from_iter(layout.covering(soup.rect())))?;
         }
-        let span = SoupSpan::new(spec, engine.revise());
+        let span = SoupSpan::new(spec, engine.next_revision());
         engine.frontier.note_edit([], engine.revision);
         let (kernel, slots) =
             (engine.pool.kernel(Program::Soup, "fill", &[])?, engine.table.slots());

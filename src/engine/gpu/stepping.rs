@@ -8,7 +8,7 @@ use super::codegen;
 use super::layout::{HALO, TILE_HEIGHT};
 use super::pacing::Slice;
 use super::records::Pass;
-use super::shaders::Step;
+use super::shaders::PassSpec;
 use crate::engine::error::BoardError;
 use crate::engine::field::{Contrast, Draw};
 use crate::engine::interface::Engine;
@@ -25,7 +25,7 @@ const MIN_SLOTS_IN_PART: u32 = 1024;
 
 /// It divides 12, so that settled tiles sleep.
 fn length_within(rule: &Rule, generations: u32) -> u32 {
-    let longest = codegen::longest_pass(rule).min(generations);
+    let longest = codegen::max_pass_length(rule).min(generations);
     [12, 6, 4, 2].into_iter().find(|&length| length <= longest).unwrap_or(1)
 }
 
@@ -35,12 +35,12 @@ pub(in crate::engine) fn activity_generations(rule: &Rule) -> u64 {
 }
 
 #[derive(Default)]
-pub(super) struct Stepper {
+pub(super) struct PassState {
     /// The pass that made the wake masks. `None` wakes everything.
-    last: Option<Step>,
-    spare: Option<Spare>,
+    last: Option<PassSpec>,
+    back: Option<BackBuffer>,
     /// Either texture has been written since the last pass was adopted.
-    pub is_spare_astray: bool,
+    pub textures_may_differ: bool,
     /// As last heard from the GPU, plus what has been woken since.
     awake_tiles: u32,
     /// For each short pass with no kernel yet, what single generations have cost in its place.
@@ -49,38 +49,38 @@ pub(super) struct Stepper {
 
 /// What the spare texture holds, if that is of any use.
 #[derive(Clone)]
-enum Spare {
+enum BackBuffer {
     /// The pass's `part` is the next to submit.
-    Pass(Step, Pass),
+    Pass(PassSpec, Pass),
     Twin,
 }
 
-impl Stepper {
-    pub fn drop_spare_cells(&mut self) {
-        self.spare = None;
+impl PassState {
+    pub fn discard_back_buffer(&mut self) {
+        self.back = None;
     }
 
     /// For when the spare texture has been overwritten.
     pub fn wake_all(&mut self) {
-        (self.last, self.spare) = (None, None);
+        (self.last, self.back) = (None, None);
     }
 
     pub fn note_twin(&mut self) {
-        (self.last, self.spare) = (None, Some(Spare::Twin));
+        (self.last, self.back) = (None, Some(BackBuffer::Twin));
     }
 
     pub fn note_jobs(&mut self, jobs: u32, rows: u32) {
         self.awake_tiles = jobs.div_ceil(TILE_HEIGHT / rows);
     }
 
-    pub fn begun_step(&self) -> Option<Step> {
-        if let Some(Spare::Pass(step, _)) = &self.spare { Some(step.clone()) } else { None }
+    pub fn begun_pass(&self) -> Option<PassSpec> {
+        if let Some(BackBuffer::Pass(step, _)) = &self.back { Some(step.clone()) } else { None }
     }
 
-    pub fn contrast(&self, activity: &Step) -> Option<Contrast> {
-        match self.spare.as_ref()? {
-            Spare::Twin => Some(Contrast::Twin),
-            Spare::Pass(step, pass) => {
+    pub fn contrast(&self, activity: &PassSpec) -> Option<Contrast> {
+        match self.back.as_ref()? {
+            BackBuffer::Twin => Some(Contrast::Twin),
+            BackBuffer::Pass(step, pass) => {
                 (step == activity && pass.part == pass.parts).then_some(Contrast::Activity)
             }
         }
@@ -88,42 +88,45 @@ impl Stepper {
 }
 
 impl GpuEngine {
-    pub(super) fn step_of(&self, generations: u32) -> Step {
+    pub(super) fn pass_of(&self, generations: u32) -> PassSpec {
         let rule_at = |stage: u64| {
             self.rule.on_stored_cells(self.grid(), self.generation.wrapping_add(stage))
         };
-        Step { generations, rules: [rule_at(0), rule_at(1)] }
+        PassSpec { generations, rules: [rule_at(0), rule_at(1)] }
     }
 
-    fn step_within(&self, generations: u32) -> Step {
-        self.step_of(length_within(&self.rule, self.table.layout.longest_pass().min(generations)))
+    fn pass_within(&self, generations: u32) -> PassSpec {
+        self.pass_of(length_within(
+            &self.rule,
+            self.table.layout.max_pass_length().min(generations),
+        ))
     }
 
-    pub(super) fn full_step(&self) -> Step {
-        self.step_within(self.tuning.generations)
+    pub(super) fn full_pass(&self) -> PassSpec {
+        self.pass_within(self.tuning.generations)
     }
 
     /// The same under every tuning, so that pictures are too.
-    pub(super) fn activity_step(&self) -> Step {
-        self.step_within(HALO)
+    pub(super) fn activity_pass(&self) -> PassSpec {
+        self.pass_within(HALO)
     }
 
     pub(super) fn note_woken(&mut self, tiles: u32) {
-        let awake = self.stepper.awake_tiles.saturating_add(tiles).min(self.table.slots());
-        self.stepper.awake_tiles = awake;
+        let awake = self.passes.awake_tiles.saturating_add(tiles).min(self.table.slots());
+        self.passes.awake_tiles = awake;
         self.pacer.note_woken(tiles.min(awake));
     }
 
     pub(super) fn queue_slice(&mut self, limit: u64) -> Result<(), BoardError> {
         self.collect()?;
         let stride = self.stride();
-        let limit = limit.min(self.clear_way(limit.min(stride))?);
+        let limit = limit.min(self.ensure_room_for(limit.min(stride))?);
         if limit == 0 || !self.pacer.has_room() {
             return self.poll_timeout();
         }
-        let begun = self.stepper.begun_step();
+        let begun = self.passes.begun_pass();
         let step = begun.filter(|step| u64::from(step.generations) <= limit.min(stride));
-        let step = step.unwrap_or_else(|| self.choose_step(limit));
+        let step = step.unwrap_or_else(|| self.choose_pass(limit));
         let repeats = step.generations.is_multiple_of(2) || step.rules[0] == step.rules[1];
         let room = limit.min(self.generations_to_survey()) / u64::from(step.generations);
         let most = if repeats { room.clamp(1, u32::MAX.into()) as u32 } else { 1 };
@@ -143,8 +146,8 @@ impl GpuEngine {
             return Ok(true);
         }
         self.collect()?;
-        let step = self.activity_step();
-        let is_clear = match self.clear_way(step.generations.into()) {
+        let step = self.activity_pass();
+        let is_clear = match self.ensure_room_for(step.generations.into()) {
             // A board with no room to grow is still drawn.
             Err(BoardError::Outgrown { .. } | BoardError::EdgeOfPlane) => true,
             outcome => outcome? > 0,
@@ -159,61 +162,61 @@ impl GpuEngine {
 
     /// A full pass if there is room for one. A remainder goes a generation at a time, until that
     /// has cost as much as compiling its own kernel would.
-    fn choose_step(&mut self, limit: u64) -> Step {
-        let exact = self.step_of(limit.min(self.stride()) as u32);
-        if exact == self.full_step() || self.has_compiled(&exact) {
+    fn choose_pass(&mut self, limit: u64) -> PassSpec {
+        let exact = self.pass_of(limit.min(self.stride()) as u32);
+        if exact == self.full_pass() || self.has_compiled(&exact) {
             return exact;
         }
         let cost = u64::from(self.table.slots()) + PASS_COST;
-        let paid = &mut self.stepper.cost_without_kernel[exact.generations as usize];
+        let paid = &mut self.passes.cost_without_kernel[exact.generations as usize];
         *paid += cost * u64::from(exact.generations);
         if *paid > 4 * COMPILE_COST {
             *paid = 0;
             return exact;
         }
-        self.step_of(1)
+        self.pass_of(1)
     }
 
     /// Submits a slice of up to `most` passes, and returns how many are ready to adopt.
-    fn work_on(&mut self, step: &Step, most: u32) -> Result<u32, BoardError> {
-        let (mut pass, passes) = match &self.stepper.spare {
-            Some(Spare::Pass(begun, pass)) if begun == step => (*pass, 1),
+    fn work_on(&mut self, step: &PassSpec, most: u32) -> Result<u32, BoardError> {
+        let (mut pass, passes) = match &self.passes.back {
+            Some(BackBuffer::Pass(begun, pass)) if begun == step => (*pass, 1),
             _ => self.begin(step, most)?,
         };
         if pass.part < pass.parts {
             self.submit_passes(step, pass, passes)?;
             pass.part += 1;
         }
-        self.stepper.spare = Some(Spare::Pass(step.clone(), pass));
+        self.passes.back = Some(BackBuffer::Pass(step.clone(), pass));
         Ok(if pass.part == pass.parts { passes } else { 0 })
     }
 
-    fn begin(&mut self, step: &Step, most: u32) -> Result<(Pass, u32), BoardError> {
-        self.pool.ensure_spare()?;
-        let (slots, last) = (self.table.slots(), self.stepper.last.clone());
+    fn begin(&mut self, step: &PassSpec, most: u32) -> Result<(Pass, u32), BoardError> {
+        self.pool.ensure_back_buffer()?;
+        let (slots, last) = (self.table.slots(), self.passes.last.clone());
         let wakes_all = !last.is_some_and(|last| last.lets_sleep(step));
         if wakes_all {
-            self.stepper.wake_all();
-            self.stepper.is_spare_astray = true;
+            self.passes.wake_all();
+            self.passes.textures_may_differ = true;
             self.note_woken(slots);
         }
         let (parts, passes) = match self.pacer.next_slice() {
             Slice::Passes(passes) => (1, passes.min(most)),
             Slice::Parts(parts) => (parts.min(slots.div_ceil(MIN_SLOTS_IN_PART)), 1),
         };
-        let pass = self.describe_pass(self.stepper.awake_tiles, wakes_all, parts);
-        self.stepper.is_spare_astray = true;
+        let pass = self.describe_pass(self.passes.awake_tiles, wakes_all, parts);
+        self.passes.textures_may_differ = true;
         Ok((pass, if pass.parts > 1 { 1 } else { passes }))
     }
 
-    fn adopt(&mut self, step: &Step, passes: u32) {
+    fn adopt(&mut self, step: &PassSpec, passes: u32) {
         self.pool.cells.rotate_left(passes as usize % 2);
         self.pool.masks.rotate_left(passes as usize % 2);
         let generations = u64::from(step.generations * passes);
         self.generation += generations;
         self.frontier.elapsed += generations * u64::from(self.rule.range());
-        (self.stepper.last, self.stepper.spare) = (Some(step.clone()), None);
-        self.stepper.is_spare_astray = false;
+        (self.passes.last, self.passes.back) = (Some(step.clone()), None);
+        self.passes.textures_may_differ = false;
         self.revision += 2;
     }
 }

@@ -1,7 +1,7 @@
 //! The work that is queued on the GPU. Each submission reads back its time, and proof that it ran.
 
 use super::GpuEngine;
-use super::pacing::{Arrival, Work};
+use super::pacing::{Completion, Work};
 use super::records::{JobCounts, Span};
 use super::shaders::groups_for;
 use super::survey::SurveyPart;
@@ -23,7 +23,7 @@ pub(super) enum SubmissionKind {
     /// A fraction for part of a pass. The second number is the most rows in a job.
     Passes(f64, u32),
     Survey(SurveyPart),
-    Sweep(u32),
+    AllSlots(u32),
 }
 
 pub(super) struct InFlight {
@@ -57,7 +57,7 @@ impl GpuEngine {
         ];
         let (work, units) = match &kind {
             SubmissionKind::Passes(passes, _) => (Work::Stepping, *passes),
-            SubmissionKind::Sweep(slots) => (Work::Sweeping, f64::from(*slots)),
+            SubmissionKind::AllSlots(slots) => (Work::AllSlots, f64::from(*slots)),
             SubmissionKind::Survey(part) => {
                 sources.push((&self.scratch[1], part.bytes()));
                 (Work::Counting, f64::from(part.slots))
@@ -69,13 +69,13 @@ impl GpuEngine {
             (self.pool.passes_planned, readback.submission().had_to_wait);
         self.in_flight.push_back(InFlight { readback, kind, passes_planned });
         self.pacer.has_shallow_queue = self.gpu.has_shallow_queue();
-        if had_to_wait { self.take_arrivals(true) } else { Ok(()) }
+        if had_to_wait { self.take_completions(true) } else { Ok(()) }
     }
 
     /// Takes in whatever has finished, without waiting.
     pub(super) fn collect(&mut self) -> Result<(), BoardError> {
         self.gpu.poll()?;
-        self.take_arrivals(false)
+        self.take_completions(false)
     }
 
     /// Waits a moment for the oldest submission.
@@ -83,7 +83,7 @@ impl GpuEngine {
         let Some(oldest) = self.in_flight.front() else { return Ok(self.gpu.check()?) };
         let (started, was_running) = (Instant::now(), !oldest.readback.has_arrived());
         self.gpu.poll_timeout(oldest.readback.submission())?;
-        self.take_arrivals(was_running && started.elapsed() < PROMPT)
+        self.take_completions(was_running && started.elapsed() < PROMPT)
     }
 
     pub(super) fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) -> Result<(), BoardError> {
@@ -112,21 +112,21 @@ impl GpuEngine {
     }
 
     /// Runs a kernel that reads whole tiles over every slot.
-    pub(super) fn sweep(
+    pub(super) fn for_all_slots(
         &mut self,
         kernel: &Kernel,
         stamp: u32,
         takes_all: u32,
     ) -> Result<(), BoardError> {
-        self.in_pieces(Work::Sweeping, |engine, slots| {
+        self.in_pieces(Work::AllSlots, |engine, slots| {
             let span = Span { first: slots.start.max(1), end: slots.end, stamp, takes_all };
             let (mut encoder, count) = (engine.gpu.encoder("sweep"), slots.len() as u32);
             engine.record(&mut encoder, |pass| kernel.dispatch(pass, &span, groups_for(count)));
-            engine.submit(encoder, SubmissionKind::Sweep(count))
+            engine.submit(encoder, SubmissionKind::AllSlots(count))
         })
     }
 
-    fn take_arrivals(&mut self, mut is_prompt: bool) -> Result<(), BoardError> {
+    fn take_completions(&mut self, mut is_prompt: bool) -> Result<(), BoardError> {
         while let Some(done) = self.in_flight.pop_front_if(|oldest| oldest.readback.has_arrived()) {
             let InFlight { readback, kind, passes_planned } = done;
             let (on_gpu_clock, counts) = readback.take(|bytes| {
@@ -143,12 +143,12 @@ impl GpuEngine {
                 return Err(self.gpu.fail(fault).into());
             }
             log::trace!("{kind:?} took {on_gpu_clock:?}; jobs by length: {:?}", counts.in_bin);
-            self.pacer.note_arrival(Arrival { at: Instant::now(), is_prompt, on_gpu_clock });
+            self.pacer.note_completion(Completion { at: Instant::now(), is_prompt, on_gpu_clock });
             is_prompt = false;
             match kind {
-                SubmissionKind::Passes(_, rows) => self.stepper.note_jobs(counts.total, rows),
+                SubmissionKind::Passes(_, rows) => self.passes.note_jobs(counts.total, rows),
                 SubmissionKind::Survey(part) => self.apply_survey(part),
-                SubmissionKind::Sweep(_) => {}
+                SubmissionKind::AllSlots(_) => {}
             }
         }
         self.pacer.note_still_running(Instant::now());

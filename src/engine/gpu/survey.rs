@@ -2,7 +2,7 @@
 
 use super::layout::TilePos;
 use super::pacing::Work;
-use super::records::{Report, Span};
+use super::records::{Span, TileReport};
 use super::shaders::{Program, groups_for};
 use super::submissions::SubmissionKind;
 use super::{GpuEngine, TILE_CELLS};
@@ -13,7 +13,7 @@ use std::time::Duration;
 
 /// When a survey was taken.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Moment {
+pub(super) struct SurveyTime {
     pub revision: u64,
     pub generation: u64,
     /// As in [`super::growth::Frontier`].
@@ -24,26 +24,26 @@ pub(super) struct Moment {
 pub(super) struct SurveyPart {
     pub slots: u32,
     /// Set in the last part.
-    completes: Option<Moment>,
+    completes: Option<SurveyTime>,
 }
 
 impl SurveyPart {
     /// The number of reports, and room for the most that there can be.
     pub fn bytes(self) -> u64 {
-        4 + u64::from(self.slots) * size_of::<Report>() as u64
+        4 + u64::from(self.slots) * size_of::<TileReport>() as u64
     }
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Surveys {
-    pub requested: Moment,
+    pub requested: SurveyTime,
     /// What the table and the totals describe.
-    pub arrived: Moment,
+    pub arrived: SurveyTime,
     pub occupied_tiles: u64,
     population: u64,
     hash: u64,
     /// Of a survey that has not all arrived.
-    received: Vec<Report>,
+    received: Vec<TileReport>,
 }
 
 impl Surveys {
@@ -58,8 +58,9 @@ impl Surveys {
 
     pub fn receive(&mut self, bytes: &[u8]) {
         let Some((count, reports)) = bytes.split_first_chunk() else { return };
-        let reports = reports.chunks(size_of::<Report>()).take(u32::from_le_bytes(*count) as usize);
-        self.received.extend(reports.map(bytemuck::pod_read_unaligned::<Report>));
+        let reports =
+            reports.chunks(size_of::<TileReport>()).take(u32::from_le_bytes(*count) as usize);
+        self.received.extend(reports.map(bytemuck::pod_read_unaligned::<TileReport>));
     }
 }
 
@@ -75,7 +76,8 @@ impl GpuEngine {
         if since == revision {
             return Ok(Duration::ZERO);
         }
-        let now = Moment { revision, generation: self.generation, elapsed: self.frontier.elapsed };
+        let now =
+            SurveyTime { revision, generation: self.generation, elapsed: self.frontier.elapsed };
         self.in_pieces(Work::Counting, |engine, slots| {
             let completes = (slots.end == engine.table.slots()).then_some(now);
             let part = SurveyPart { slots: slots.len() as u32, completes };
@@ -106,7 +108,7 @@ impl GpuEngine {
         }
     }
 
-    fn note(&mut self, report: &Report) {
+    fn note(&mut self, report: &TileReport) {
         let is_finite = self.grid().is_finite();
         let entry = &mut self.table.entries[report.slot as usize];
         let Some(tile) = entry.tile else { return };
@@ -127,7 +129,7 @@ impl GpuEngine {
     }
 }
 
-fn placed_hash(report: &Report, tile: TilePos) -> u64 {
+fn placed_hash(report: &TileReport, tile: TilePos) -> u64 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     BuildHasherDefault::<DefaultHasher>::default().hash_one((
         report.hash_low,

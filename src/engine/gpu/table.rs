@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Weak;
 
 #[derive(Clone, Default)]
-pub(super) struct Entry {
+pub(super) struct Slot {
     /// `None` in a free slot.
     pub tile: Option<TilePos>,
     pub population: u32,
@@ -23,20 +23,19 @@ pub(super) struct Entry {
 
 /// A finite board has all its tiles, in reading order. Otherwise they come and go.
 #[derive(Clone)]
-pub(super) struct Table {
+pub(super) struct TileTable {
     pub layout: Layout,
     /// By slot. Slot 0 stands for "no tile".
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Slot>,
     sparse_slots: FxHashMap<TilePos, u32>,
     free_slots: BTreeSet<u32>,
 }
 
-impl Table {
+impl TileTable {
     pub fn new(layout: Layout) -> Self {
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(|count| count as i32);
         let tiles = (0..rows).flat_map(|y| (0..columns).map(move |x| Some(TilePos { x, y })));
-        let entries =
-            [None].into_iter().chain(tiles).map(|tile| Entry { tile, ..Entry::default() });
+        let entries = [None].into_iter().chain(tiles).map(|tile| Slot { tile, ..Slot::default() });
         Self {
             layout,
             entries: entries.collect(),
@@ -70,7 +69,7 @@ impl Table {
         self.entries.iter().filter_map(|entry| entry.tile)
     }
 
-    pub fn occupied(&self) -> impl Iterator<Item = (TilePos, &Entry)> {
+    pub fn occupied(&self) -> impl Iterator<Item = (TilePos, &Slot)> {
         self.entries
             .iter()
             .filter_map(|entry| Some((entry.tile.filter(|_| entry.population > 0)?, entry)))
@@ -90,7 +89,7 @@ impl Table {
 
     pub fn insert(&mut self, tile: TilePos) -> u32 {
         let slot = self.free_slots.pop_first().unwrap_or_else(|| {
-            self.entries.push(Entry::default());
+            self.entries.push(Slot::default());
             self.slots() - 1
         });
         self.entries[slot as usize].tile = Some(tile);
@@ -100,7 +99,7 @@ impl Table {
 
     pub fn remove(&mut self, tile: TilePos) -> Option<u32> {
         let slot = self.sparse_slots.remove(&tile)?;
-        self.entries[slot as usize] = Entry::default();
+        self.entries[slot as usize] = Slot::default();
         self.free_slots.insert(slot);
         Some(slot)
     }

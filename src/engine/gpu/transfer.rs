@@ -137,8 +137,8 @@ impl GpuEngine {
         tiles: &[TilePos],
         rows: &[TileRows],
     ) -> Result<(), BoardError> {
-        let stamp = self.revise();
-        self.stepper.is_spare_astray = true;
+        let stamp = self.next_revision();
+        self.passes.textures_may_differ = true;
         self.note_woken(9 * tiles.len() as u32);
         if !self.grid().is_finite() {
             self.frontier.note_edit(tiles.iter().copied(), self.revision);

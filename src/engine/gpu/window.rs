@@ -58,7 +58,7 @@ impl Scale {
 
 /// A rectangle of whole tiles, or of groups of them. It may run over the seam of a torus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Window {
+pub(super) struct FieldWindow {
     pub scale: Scale,
     pub first_entry: [i32; 2],
     pub entries: [u32; 2],
@@ -67,7 +67,7 @@ pub(super) struct Window {
     pub corner: CellPos,
 }
 
-impl Window {
+impl FieldWindow {
     pub fn showing(layout: &Layout, viewport: &Viewport) -> Self {
         let (scale, grid, seen) = (Scale::for_zoom(viewport.zoom), layout.grid, viewport.cells);
         let periods = if viewport.repeats { grid.periods() } else { [0; 2] };

@@ -146,8 +146,8 @@ impl Kernel {
 
     #[inline(always)]
     fn step_inline(&mut self, leaves: [&Leaf; 4], generations: usize, starts_odd: bool) -> Leaf {
-        let mut turns = [Bordered([0; _]), Bordered([0; _])];
-        let [mut rows, mut next] = turns.each_mut();
+        let mut buffers = [Bordered([0; _]), Bordered([0; _])];
+        let [mut rows, mut next] = buffers.each_mut();
         for (y, row) in Leaf::square_of(leaves).into_iter().enumerate() {
             rows.0[LANES + place_of(y)] = row;
         }

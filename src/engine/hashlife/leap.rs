@@ -26,7 +26,7 @@ pub(super) struct Leap<'a> {
     pub tags: [u16; LEVELS],
     pub starts_odd: bool,
     pub deadline: Instant,
-    pub most_bytes: u64,
+    pub max_bytes: u64,
     /// Gets the nodes that the leap was working on, if it is broken off.
     pub unfinished: &'a mut Vec<Node>,
     pub nodes_done: u32,
@@ -37,12 +37,12 @@ impl Leap<'_> {
         // Light must not cross the margin between the cells and the edge of the middle.
         let level = root.level.max(generations.next_power_of_two().ilog2() + 1) + 2;
         let padded = self.forest.widened(root, level);
-        let node = self.future(padded.node, level, generations)?;
+        let node = self.result(padded.node, level, generations)?;
         Ok(self.forest.trimmed(Root { node, level: level - 1 }))
     }
 
     #[inline(always)]
-    fn future(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, Interrupted> {
+    fn result(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, Interrupted> {
         let futures = self.forest.futures(node);
         let known = match generations {
             FULL => futures.nodes[0],
@@ -51,12 +51,21 @@ impl Leap<'_> {
             _ if futures.tags[1] == self.tags[level as usize] => futures.nodes[2],
             _ => Node::UNKNOWN,
         };
-        if known == Node::UNKNOWN { self.work_out(node, level, generations) } else { Ok(known) }
+        if known == Node::UNKNOWN {
+            self.compute_result(node, level, generations)
+        } else {
+            Ok(known)
+        }
     }
 
-    fn work_out(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, Interrupted> {
+    fn compute_result(
+        &mut self,
+        node: Node,
+        level: u32,
+        generations: u64,
+    ) -> Result<Node, Interrupted> {
         let quarters = self.forest.quarters(node);
-        let future = if level == LEAF_LEVEL + 1 {
+        let result = if level == LEAF_LEVEL + 1 {
             let generations =
                 if generations == FULL { LEAF_SIDE / 2 } else { generations as usize };
             let leaves = self.forest.four_leaves(quarters);
@@ -68,19 +77,19 @@ impl Leap<'_> {
         };
         let futures = self.forest.futures(node);
         if generations == FULL {
-            futures.nodes[0] = future;
+            futures.nodes[0] = result;
         } else {
-            futures.nodes = [futures.nodes[0], future, futures.nodes[1]];
+            futures.nodes = [futures.nodes[0], result, futures.nodes[1]];
             futures.tags = [self.tags[level as usize], futures.tags[0]];
         }
         self.nodes_done += 1;
         if self.nodes_done.is_multiple_of(NODES_PER_CHECK)
-            && (self.forest.memory_bytes() > self.most_bytes || Instant::now() > self.deadline)
+            && (self.forest.memory_bytes() > self.max_bytes || Instant::now() > self.deadline)
         {
-            self.unfinished.extend([node, future]);
+            self.unfinished.extend([node, result]);
             return Err(Interrupted);
         }
-        Ok(future)
+        Ok(result)
     }
 
     #[inline(always)]
@@ -129,7 +138,7 @@ impl Leap<'_> {
         let mut futures = [Node::EMPTY; N];
         for at in 0..N {
             futures[at] = self
-                .future(nodes[at], level, generations)
+                .result(nodes[at], level, generations)
                 .inspect_err(|_| self.unfinished.extend(nodes.into_iter().chain(futures)))?;
         }
         Ok(futures)

@@ -19,7 +19,7 @@ pub(super) struct Allowance {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum GcOutcome {
     NothingLost,
-    FuturesLost,
+    ResultsLost,
     /// What is in use leaves no room to work in.
     NotEnough,
 }
@@ -50,9 +50,9 @@ impl HashLifeEngine {
         if self.summaries.memory_bytes() > self.allowance.bytes() / 8 {
             self.summaries = Summaries::default();
         }
-        let relief = if self.fills(8) { self.make_room() } else { GcOutcome::NothingLost };
+        let collected = if self.fills(8) { self.make_room() } else { GcOutcome::NothingLost };
         self.allowance.reservation.resize(self.forest.memory_bytes());
-        relief
+        collected
     }
 
     fn fills(&self, eighths: u64) -> bool {
@@ -75,7 +75,7 @@ impl HashLifeEngine {
             return GcOutcome::NothingLost;
         }
         self.collect(false);
-        if self.fills(7) { GcOutcome::NotEnough } else { GcOutcome::FuturesLost }
+        if self.fills(7) { GcOutcome::NotEnough } else { GcOutcome::ResultsLost }
     }
 
     pub(super) fn collect(&mut self, keeps_results: bool) {

@@ -19,12 +19,12 @@ use std::time::{Duration, Instant};
 const SLICE: Duration = Duration::from_millis(4);
 
 /// A leap that has lost its futures this often is shortened, and one of a generation is given up.
-const MAX_LOSSES: u32 = 3;
+const MAX_LOST_CACHES: u32 = 3;
 
 #[derive(Clone, Copy)]
 enum Purpose {
     Running,
-    LookingAhead,
+    Activity,
 }
 
 pub(super) struct LeapPlanner {
@@ -36,9 +36,9 @@ pub(super) struct LeapPlanner {
     /// By [`Purpose`], the nodes that its last slice was working on.
     pub unfinished: [Vec<Node>; 2],
     /// The generations since a leap last had to be shortened. No leap is longer.
-    run_up: u64,
+    max_leap: u64,
     /// How often the leap under way has lost its futures.
-    losses: u32,
+    lost_caches: u32,
 }
 
 impl LeapPlanner {
@@ -49,8 +49,8 @@ impl LeapPlanner {
             alternates: rules[0] != rules[1],
             tags: FxHashMap::default(),
             unfinished: Default::default(),
-            run_up: 0,
-            losses: 0,
+            max_leap: 0,
+            lost_caches: 0,
         }
     }
 
@@ -70,20 +70,22 @@ impl LeapPlanner {
 
 impl HashLifeEngine {
     pub(super) fn work_on_leap(&mut self, limit: u64) -> Result<(), BoardError> {
-        let longest = 1 << self.planner.run_up.max(1).ilog2();
+        let longest = 1 << self.planner.max_leap.max(1).ilog2();
         let generations = if self.starts_odd(self.generation) { 1 } else { limit.min(longest) };
-        let landed = self.slice(self.root, self.generation, generations, Purpose::Running);
-        if let Ok(root) = landed {
+        let outcome = self.slice(self.root, self.generation, generations, Purpose::Running);
+        if let Ok(root) = outcome {
             if !self.is_on_plane(root) {
                 return self.shorten(generations, BoardError::EdgeOfPlane);
             }
-            self.planner.run_up = self.planner.run_up.saturating_add(generations);
-            (self.generation, self.planner.losses) = (self.generation + generations, 0);
+            self.planner.max_leap = self.planner.max_leap.saturating_add(generations);
+            (self.generation, self.planner.lost_caches) = (self.generation + generations, 0);
             self.set_root(root);
         }
-        let relief = self.keep_within_allowance();
-        self.planner.losses += u32::from(relief != GcOutcome::NothingLost);
-        if landed.is_ok() || (relief != GcOutcome::NotEnough && self.planner.losses <= MAX_LOSSES) {
+        let collected = self.keep_within_allowance();
+        self.planner.lost_caches += u32::from(collected != GcOutcome::NothingLost);
+        if outcome.is_ok()
+            || (collected != GcOutcome::NotEnough && self.planner.lost_caches <= MAX_LOST_CACHES)
+        {
             return Ok(());
         }
         let (generation, available) = (self.generation, self.allowance.reservation.room());
@@ -91,7 +93,7 @@ impl HashLifeEngine {
     }
 
     fn shorten(&mut self, generations: u64, cause: BoardError) -> Result<(), BoardError> {
-        (self.planner.run_up, self.planner.losses) = (generations / 4, 0);
+        (self.planner.max_leap, self.planner.lost_caches) = (generations / 4, 0);
         self.planner.unfinished = Default::default();
         if generations > 1 { Ok(()) } else { Err(cause) }
     }
@@ -111,9 +113,9 @@ impl HashLifeEngine {
     pub(super) fn look_ahead(&mut self) -> bool {
         let (mut left, mut ahead) = (activity_generations(&self.rule), Ok(self.root));
         if self.starts_odd(self.generation) {
-            (left, ahead) = (left - 1, self.slice(self.root, 1, 1, Purpose::LookingAhead));
+            (left, ahead) = (left - 1, self.slice(self.root, 1, 1, Purpose::Activity));
         }
-        let marked = match ahead.and_then(|root| self.slice(root, 0, left, Purpose::LookingAhead)) {
+        let marked = match ahead.and_then(|root| self.slice(root, 0, left, Purpose::Activity)) {
             Ok(ahead) => self.forest.merged(self.root, ahead, |now, later| now & !later),
             Err(Interrupted) if self.keep_within_allowance() == GcOutcome::NothingLost => {
                 return false;
@@ -146,7 +148,7 @@ impl HashLifeEngine {
             tags,
             starts_odd,
             deadline: started + SLICE,
-            most_bytes: self.allowance.bytes(),
+            max_bytes: self.allowance.bytes(),
             unfinished,
             nodes_done: 0,
         };

@@ -14,7 +14,7 @@ const MAX_OPERATIONS: u32 = 420;
 const LOOKUP_WIDTH: usize = 4096;
 
 /// The most generations in a pass, whatever the tuning.
-pub(super) fn longest_pass(rule: &Rule) -> u32 {
+pub(super) fn max_pass_length(rule: &Rule) -> u32 {
     if rule.family() == Family::LifeLike {
         return HALO;
     }

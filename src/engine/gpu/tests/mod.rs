@@ -3,7 +3,7 @@
 mod pacing;
 
 use super::GpuEngine;
-use super::shaders::{Program, Step, TileShader};
+use super::shaders::{PassSpec, Program, TileShader};
 use crate::engine::Context;
 use crate::engine::error::BoardError;
 use crate::engine::field::Contrast;
@@ -15,7 +15,7 @@ use crate::life::rule::Rule;
 use crate::life::soup::Soup;
 use crate::testing::{gpu, reference, shaders};
 
-fn programs(step: &Step, is_on: bool) -> [Program; 11] {
+fn programs(step: &PassSpec, is_on: bool) -> [Program; 11] {
     let (contrast, has_loans) = (is_on.then_some(Contrast::Twin), is_on);
     [
         Program::Plan { workgroup: 64 },
@@ -48,8 +48,10 @@ fn every_shader_matches_its_structs_and_translates() {
         (["WireWorld"; 2], false),
     ] {
         let rules = rules.map(|rule| rule.parse::<Rule>().unwrap());
-        let step =
-            Step { generations: super::codegen::longest_pass(&rules[0]), rules: rules.clone() };
+        let step = PassSpec {
+            generations: super::codegen::max_pass_length(&rules[0]),
+            rules: rules.clone(),
+        };
         let (parts, planes) = (1 + 2 * u32::from(is_on), rules[0].planes());
         let shader =
             |program| Box::new(TileShader { program, parts, planes, samples_cells: is_on }) as _;
@@ -87,9 +89,9 @@ fn a_remainder_that_recurs_gets_its_own_exact_kernel() {
     let mut engine = soup_on(&gpu::own(None), 130, grid);
     let start = engine.read(Region::All, &Progress::default()).unwrap();
     run(&mut engine, 7).unwrap();
-    assert!(!engine.has_compiled(&engine.step_of(7)));
+    assert!(!engine.has_compiled(&engine.pass_of(7)));
     (1..1200).for_each(|_| run(&mut engine, 7).unwrap());
-    assert!(engine.has_compiled(&engine.step_of(7)));
+    assert!(engine.has_compiled(&engine.pass_of(7)));
     assert_eq!(
         engine.read(Region::All, &Progress::default()).unwrap(),
         reference::advance(&start, &Rule::LIFE, grid, 0, 8400)

@@ -1,6 +1,6 @@
 //! The pacer against a simulated GPU and display, on a simulated clock.
 
-use crate::engine::gpu::pacing::{Arrival, Pacer, Slice, Work};
+use crate::engine::gpu::pacing::{Completion, Pacer, Slice, Work};
 use crate::gpu::Pacing;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -26,7 +26,7 @@ fn simulate(pass: Duration, free: Duration, has_clock: bool) -> (f64, Duration) 
         }
         while let Some((_, took)) = queue.pop_front_if(|(end, _)| *end <= now) {
             let on_gpu_clock = has_clock.then_some(took);
-            pacer.note_arrival(Arrival { at: start + now, is_prompt, on_gpu_clock });
+            pacer.note_completion(Completion { at: start + now, is_prompt, on_gpu_clock });
         }
         pacer.note_still_running(start + now);
         if pacer.has_room() {
@@ -62,6 +62,6 @@ fn quick_passes_from_before_a_board_woke_do_not_size_its_slices() {
     pacer.note_queued(Work::Stepping, 256.0, now);
     pacer.note_woken(1_000_000);
     let (took, at) = (Duration::from_millis(1), now + Duration::from_millis(2));
-    pacer.note_arrival(Arrival { at, is_prompt: true, on_gpu_clock: Some(took) });
+    pacer.note_completion(Completion { at, is_prompt: true, on_gpu_clock: Some(took) });
     assert!(matches!(pacer.next_slice(), Slice::Parts(20..)));
 }
