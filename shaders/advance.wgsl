@@ -1,5 +1,5 @@
-// Advances awake rows by GENS generations, from `cells` into `spare`, and wakes the rows within
-// REACH of a change. One invocation takes a run of rows of one tile.
+// Advances awake rows by GENS generations, from `cells` into `back`, and wakes the rows within
+// REACH of a change. One invocation takes a job, which is a run of rows of one tile.
 //
 // The rule's own file takes rows in order, and supplies:
 //   begin(site, y)       y is the first row that it will be given.
@@ -12,7 +12,7 @@
 @bound var<storage, read_write> claimed: atomic<u32>;
 @bound var<storage, read> seam_slots: array<u32>;
 
-// By at most three bits each way.
+// Spreads each set bit of `mask` to its neighbours, by at most three bits each way.
 fn widened(mask: u32, bits: u32) -> u32 {
     let steps = min(vec3u(1, 2, 3), vec3u(bits));
     let spread = (vec3u(mask) << steps) | (vec3u(mask) >> steps);
@@ -34,11 +34,12 @@ fn band(slot: u32, first: u32) -> vec3u {
     return vec3u(tiles[slot].near[first], tiles[slot].near[first + 1u], tiles[slot].near[first + 2u]);
 }
 
-// The tiles of a band that may have live cells in some rows, and the part of those rows that do.
-// Slot 0 takes the place of the others, since reading it never misses the cache.
+// A band is three tiles side by side. This holds those that may have live cells in some rows, and
+// the part of those rows that do. Slot 0 replaces the others, since reading it never misses the
+// cache.
 struct Occupied { slots: vec3u, rows: vec2i }
 
-// The band's row 0 is at `top`.
+// Finds what is occupied in a band whose row 0 is at `top`.
 fn occupied(slots: vec3u, top: i32, rows: vec2i) -> Occupied {
     let each = vec3u(masks[slots.x].live, masks[slots.y].live, masks[slots.z].live) & vec3u(mask_of(rows.x - top, rows.y - top));
     let live = each.x | each.y | each.z;
@@ -82,7 +83,8 @@ fn advance_rows(slot: u32, job: vec2i) {
     }
     begin(site, fed.x);
 
-    // Row masks of the changes that left, this tile and right can see, and of the live cells.
+    // These are row masks: of the changes that the left tile, this one and the right one can see,
+    // and of the live cells.
     var found = vec4u(0);
     let unequal = masks[slot].changed | (0u - this_pass.stores_all);
     var y = fed.x;
@@ -144,7 +146,7 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The tiles whose halo does not lie within their eight neighbours.
+// Advances the tiles whose halo does not lie within their eight neighbours.
 @compute @workgroup_size(WORKGROUP)
 fn advance_seam(@builtin(global_invocation_id) id: vec3u) {
     let index = place_in_pass(id.x);

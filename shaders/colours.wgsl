@@ -2,10 +2,10 @@
 
 @bound var<storage, read> colours: array<u32, 256>; // by state: 1, red, green and blue, from the low byte
 
-// Sums of those four bytes, in 16-bit halves: the count and green, then red and blue.
+// A tint holds four sums in 16-bit halves: the count and green, then red and blue.
 alias Tint = vec2u;
 
-// Of columns 4b..4b+4.
+// Returns the tint of columns 4b..4b+4.
 fn four_columns(strip: Strip, rows: u32, b: u32) -> array<Tint, 4> {
     var even = vec4u(0);
     var odd = vec4u(0);
@@ -20,7 +20,7 @@ fn four_columns(strip: Strip, rows: u32, b: u32) -> array<Tint, 4> {
     return array(Tint(even.x, odd.x), Tint(even.y, odd.y), Tint(even.z, odd.z), Tint(even.w, odd.w));
 }
 
-// The count, red, green and blue.
+// Returns a tint's count, red, green and blue.
 fn unpacked(sum: Tint) -> vec4u { return vec4u(sum & vec2u(0xffffu), sum >> vec2u(16)); }
 
 // Calls `take_tint`, which the shader that uses this supplies, for each `width` columns in turn.

@@ -1,5 +1,5 @@
-// Colours each pixel from the field. Colours are sRGB-encoded throughout, as egui's are.
-// Under CLOSE a texel is a cell, and is large enough to have a shape.
+// Colours each pixel from the field. Colours are sRGB-encoded throughout, as egui's are. If CLOSE
+// is set, a texel is one cell, and is large enough on the screen to have a shape.
 
 @bound var<uniform> look: Look;
 @bound var field: texture_2d<f32>;
@@ -29,7 +29,7 @@ fn age_colour(age: f32) -> vec3f {
     return mix(heat_colour(1.0 - cooled / 2.0), look.aged.rgb, saturate(cooled - 2.0));
 }
 
-// The share of a pixel that a rounded, inset cell covers.
+// Returns the share of a pixel that a rounded, inset cell covers.
 fn cell_cover(within: vec2f, shrinkage: f32) -> f32 {
     let radius = 0.2 * look.shaping;
     let beyond = abs(within - 0.5) - (0.5 - 0.06 * look.shaping - shrinkage - radius);
@@ -45,7 +45,8 @@ fn grid_cover(at: vec2f, major_phase: vec2f) -> f32 {
     return max(weighted.x, weighted.y) * look.grid;
 }
 
-// As `src/render/tiling.rs` has it: the middle of the nearest hexagon, and how far inside it `at` is.
+// Returns the middle of the nearest hexagon, and how far inside it `at` is. It must agree with
+// `src/render/tiling.rs`.
 fn nearest_hexagon(at: vec2f) -> vec3f {
     let rows = floor(at.y - 0.5) + vec2f(0.5, 1.5);
     let along = at.x - (at.y - rows) / 2.0;
@@ -57,7 +58,8 @@ fn nearest_hexagon(at: vec2f) -> vec3f {
 
 @fragment
 fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
-    // Given branches on a plain uniform, Mesa 22 compiles anew for every draw, and keeps each result.
+    // The index hides that this is a uniform. If a shader branches on a plain uniform, Mesa 22
+    // compiles it again for every draw, and leaks each result.
     switches = look.switches[u32(seen.x) % 4u];
     var pixel = seen.xy - look.corner;
     if has(HEXAGONS) {

@@ -19,7 +19,7 @@ fn copy_to_cells(@builtin(global_invocation_id) id: vec3u) {
     stamps[slot] = span.stamp;
 }
 
-// Also counts the cells in which the two pools differ.
+// Copies into the back buffer, and counts the cells in which the two pools differ.
 @compute @workgroup_size(GROUP)
 fn copy_to_back(@builtin(global_invocation_id) id: vec3u) {
     let slot = span.first + id.x;

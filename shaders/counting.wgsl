@@ -1,4 +1,4 @@
-// What the rules that count live neighbours share: adding bits, and dying through STATES states.
+// Code for the rules that count live neighbours: adders, and dying through STATES states.
 
 // A number 0..=3 for each of 128 cells.
 struct Sum { ones: vec4u, twos: vec4u }
@@ -10,7 +10,8 @@ fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
 
 fn alive_in(row: Row) -> vec4u { return in_state(row, 1u); }
 
-// `lives` is what the rule says of cells that are alive or empty. All others go up one state.
+// Returns the next states. `lives` is the rule's answer for cells that are in state 0 or 1, and all
+// others go up one state.
 fn aged(row: Row, lives: vec4u) -> Row {
     var next: Row;
     if STATES == 2u {

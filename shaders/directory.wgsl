@@ -1,4 +1,4 @@
-// Finds the tiles that a field shows, for both ways of filling it.
+// Finds the tiles that a field shows, for both plain and tinted fields.
 
 @bound var<storage, read_write> directory_out: array<atomic<u32>>;
 @bound var<storage, read> directory: array<vec2u>; // a slot, or two totals

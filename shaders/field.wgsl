@@ -20,7 +20,7 @@ fn place_totals(@builtin(global_invocation_id) id: vec3u) {
     if totals.y != 0u { atomicAdd(&directory_out[2u * index + 1u], totals.y); }
 }
 
-// In both of these, an invocation writes one tile's share of one row of texels.
+// In this entry point and the next, an invocation writes one tile's share of one row of texels.
 @compute @workgroup_size(GROUP)
 fn from_cells(@builtin(global_invocation_id) id: vec3u) {
     let side = 1u << field.level;

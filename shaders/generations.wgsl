@@ -5,15 +5,17 @@
 // On Mesa's software driver under half of the emitted instructions are Life. The rest are spills and
 // a masked copy of each register at the end of the loop, and unrolling does not remove them.
 
-// Stage g has no bearing on a job's rows until 2g rows have been fed, so half can sit out these.
+// Stage g does not affect a job's rows until 2g rows have been fed, so half of the stages can skip
+// this many rows.
 const WARM_ROWS = LAG;
 const DRAIN = LAG + 4;
 
-// What each cell has to its west, and to its east.
+// These return each cell's neighbour to the west, and to the east.
 fn west(v: vec4u) -> vec4u { return vec4u(v.w << 1u, v.xyz); }
 fn east(v: vec4u) -> vec4u { return vec4u(v.yzw, v.x >> 1u); }
 
-// Each cell plus its left and right neighbour. Outputs x, y share one half adder; z, w another.
+// Adds each cell to its left and right neighbours. Outputs x and y share one half adder, and z and
+// w another.
 fn add_across(v: vec4u) -> Sum {
     return add3(v.xxzz, v.yyww, vec4u(v.w << 1u, v.z, v.y, v.x >> 1u));
 }
@@ -67,7 +69,7 @@ fn through_stages(stages: u32, site: Site, y: i32) -> Row {
 fn open_walls(corner: vec2i, first_row: i32) {
     open_columns = vec4u(~0u);
     if pool.size.x != 0u {
-        // Built four cells short and moved up, because `first_cells` stops at 124.
+        // The mask is built four cells short and moved up, because `first_cells` stops at 124.
         let room = min(pool.size.x - u32(corner.x), TILE_W + HALO);
         open_columns = shift_up(first_cells(HALO + room - 4u), 4u) | first_cells(4u);
         if corner.x == 0 { open_columns &= ~first_cells(HALO); }

@@ -1,4 +1,4 @@
-// The list of work that `plan` writes and `advance` reads.
+// The list of jobs that `plan` writes and `advance` reads.
 //
 // Lanes run in lockstep, so a short job beside a long one would cost as much. Jobs are sorted into
 // eight bins by the rows that they feed, most first. Two bins fill each stretch of the list from

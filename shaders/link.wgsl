@@ -12,7 +12,7 @@ fn link(@builtin(global_invocation_id) id: vec3u) {
     if links[id.x].is_new == 0u { return; }
     atomicStore(&masks_out[slot].wake, ~0u);
     stamps[slot] = span.stamp;
-    // The slot's last tenant may have left cells in either texture.
+    // The tile that last had this slot may have left cells in either texture.
     let left = rows_of(atomicExchange(&masks_out[slot].live, 0u) | atomicExchange(&back_masks[slot].live, 0u));
     for (var y = left.x; y < left.y; y++) {
         store_cells(slot, y, Row());

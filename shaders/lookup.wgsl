@@ -1,4 +1,5 @@
-// A rule's list of numbers. It is a texture since a software driver reads a buffer lane by lane.
+// A rule's lookup table. It is a texture because a software driver reads a buffer one lane at a
+// time.
 
 @bound var lookup: texture_2d<u32>;
 

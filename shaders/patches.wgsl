@@ -1,4 +1,5 @@
-// Fills a field from HashLife's patches: squares of counts, each sent once however often it occurs.
+// Fills a field from patches, which are squares of counts that the host sends once however often
+// they occur.
 
 @bound var<storage, read> directory: array<vec2u>; // the patches of the live and the marked cells
 @bound var<storage, read> patches: array<u32>; // two counts, each the upper half of an f32

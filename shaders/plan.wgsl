@@ -5,7 +5,7 @@
 @bound var<storage, read_write> next_counts: JobCounts;
 @bound var<storage, read_write> claimed: u32;
 
-// What `advance` will feed, going by the tile's own live rows alone.
+// Estimates the rows that `advance` will feed, from the tile's own live rows alone.
 fn rows_to_feed(job: vec2i, live: u32) -> u32 {
     let input = job + vec2i(-1, 1) * i32(HALO);
     let fed = vec2i(rows_of(live & mask_of(input.x, input.y))) + vec2i(0, i32(HALO) + 4);
@@ -19,7 +19,7 @@ fn add_job(slot: u32, first: u32, end: u32, live: u32) {
     if atomicAdd(&counts.total, 1u) % (WORKGROUP * this_pass.parts) == 0u { atomicAdd(&counts.groups[0], 1u); }
 }
 
-// The rows before the first gap that is longer than the 2 * HALO rows which another job would add.
+// Returns the rows before the first gap that is worth a second job, which costs 2 * HALO more rows.
 fn before_gap(mask: u32) -> u32 {
     let two = mask | (mask >> 1u);
     let four = two | (two >> 2u);

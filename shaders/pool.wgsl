@@ -1,5 +1,6 @@
 // The tile pool's layout, shared by every shader that touches cells. The host declares the
-// constants and structs, and `load_NAME` and `store_NAME` for the `cells` and `spare` textures.
+// constants and structs, and `load_NAME` and `store_NAME` for the `cells` (front) and `back`
+// textures.
 //
 // A row of a tile is one texel for each bit of a state: cell x is bit x / 4 of component x % 4, and
 // bits past the tile's width are always 0. Slot 0 is never written: it stands for "no tile here".
@@ -20,12 +21,12 @@ fn tile_height(shape: u32) -> u32 { return (shape >> 8u) & 0xffu; }
 fn left_width(shape: u32) -> u32 { return (shape >> 16u) & 0xffu; }
 fn above_height(shape: u32) -> u32 { return shape >> 24u; }
 
-// For a dispatch with an invocation for every slot, which may need more than one row.
+// Returns an invocation's slot, in a dispatch over all slots. That may have more than one row.
 fn slot_of(invocation: vec3u) -> u32 { return 1u + invocation.y * MAX_DISPATCH + invocation.x; }
 
 fn is_in_use(slot: u32) -> bool { return tiles[slot].near[4] != 0u; }
 
-// The top left cell of a tile, from that of tile (0, 0).
+// Returns the top left cell of a tile, relative to that of tile (0, 0).
 fn corner_of(position: vec2i) -> vec2i {
     return position * vec2i(TILE) - select(vec2i(0), vec2i(pool.loan), position == pool.last_tile);
 }
@@ -40,14 +41,15 @@ fn texel(column_bits: u32, slot: u32, row: u32) -> vec2u {
     return vec2u((tile / INTERLEAVED * TILE_H + row) * INTERLEAVED + tile % INTERLEAVED, (stack >> column_bits) * STACKED + line % STACKED);
 }
 
-// The bits of a row mask that touch the rows first..end.
+// Returns the bits of a row mask that touch the rows first..end.
 fn mask_of(first: i32, end: i32) -> u32 {
     let bits = vec2u(clamp(vec2i(first, end + 3), vec2i(0), vec2i(i32(TILE_H)))) / 4u;
     let below = select((vec2u(1) << bits) - 1u, vec2u(~0u), bits == vec2u(32));
     return below.y & ~below.x;
 }
 
-// The first row of a mask, and the row after its last. Of no rows, the first is the greater.
+// Returns the first row of a mask and the row after its last. For an empty mask, the first is the
+// greater.
 fn rows_of(mask: u32) -> vec2u {
     return select(vec2u(TILE_H, 0), 4u * vec2u(firstTrailingBit(mask), firstLeadingBit(mask) + 1u), mask != 0u);
 }
@@ -69,7 +71,7 @@ fn shift_up(row: vec4u, n: u32) -> vec4u {
     return select(once, once.zwxy, (n & 2u) != 0u) << ((n + vec4u(3, 2, 1, 0)) >> vec4u(2));
 }
 
-// The cells 0..n, for n <= 124.
+// Returns a mask of the cells 0..n, for n <= 124.
 fn first_cells(n: u32) -> vec4u {
     return (vec4u(1) << ((n + vec4u(3, 2, 1, 0)) >> vec4u(2))) - 1u;
 }
@@ -96,7 +98,7 @@ fn unequal_cells(ours: Row, theirs: Row) -> vec4u {
     return cells;
 }
 
-// The states of cells 4b..4b+4.
+// Returns the states of cells 4b..4b+4.
 fn four_states(row: Row, b: u32) -> vec4u {
     var states = vec4u(0);
     states |= ((row[$i] >> vec4u(b)) & vec4u(1)) << vec4u($i);

@@ -1,16 +1,17 @@
-// One generation of a rule that counts the live cells up to LAG away, with the counts bit-sliced.
+// Advances one generation of a rule that counts the live cells up to LAG away, with the counts
+// bit-sliced.
 //
 // The host supplies `Count`, `with_row`, which adds up a row of the neighbourhood, and `lives`. If
 // the range passes the halo, a tile is read in two halves, each with a wider margin.
 
-// The columns that a row of the neighbourhood counts, as bits.
+// Returns the columns that one row of the neighbourhood counts, as bits.
 fn columns_of(row: u32) -> vec2u { return vec2u(entry_at(2u * row), entry_at(2u * row + 1u)); }
 
 const WARM_ROWS = 2 * LAG;
 const DRAIN = 2 * LAG;
 const HALF = TILE_W / 2u;
 
-// A square's counts run on from row to row: one row comes in, and one goes out.
+// For a square neighbourhood the counts are running sums: one row is added, and one is subtracted.
 var<private> running: array<Count, 2>;
 var<private> first_fed: i32;
 

@@ -1,9 +1,10 @@
 // Reads rows across the edge of a finite board that is shifted, twisted, or narrower than the halo.
 
-// Of the board that is being advanced, since a pool may hold several.
+// The first slot of the board that is being advanced, since a pool may hold several boards.
 var<private> first_slot: u32;
 
-// The cell that one just outside stands for, as in `src/life/geometry/twist.rs`.
+// Returns the cell on the board that a cell just outside it stands for. It must agree with
+// `src/life/geometry/twist.rs`.
 fn across_twist(cell: vec2i, size: vec2i) -> vec2i {
     let inside = clamp(cell, vec2i(0), size - 1);
     let is_outside = inside != cell;
@@ -14,7 +15,7 @@ fn across_twist(cell: vec2i, size: vec2i) -> vec2i {
     return vec2i(vec2u(joined + 2 * size) % vec2u(size));
 }
 
-// One lap at a time, since `%` of a negative number is undefined in GLSL.
+// Wraps by one side's length at a time, because `%` of a negative number is undefined in GLSL.
 fn wrap(cell: vec2i) -> vec2u {
     let size = vec2i(pool.size);
     if pool.twist != 0u { return vec2u(across_twist(cell, size)); }
@@ -26,7 +27,8 @@ fn wrap(cell: vec2i) -> vec2u {
     return vec2u(at);
 }
 
-// Places first..end of the row of cells that begins at `start`, pieced together from where they lie.
+// Returns cells first..end of the row that begins at `start`, pieced together from the tiles that
+// hold them.
 fn window_across_seam(start: vec2i, first: u32, end: u32) -> Row {
     let last = vec2u(pool.last_tile);
     var cells: Row;
@@ -39,7 +41,7 @@ fn window_across_seam(start: vec2i, first: u32, end: u32) -> Row {
         let is_twisted = pool.twist != 0u && any(at != vec2i(cell));
         let run = select(tile_width(tiles[slot].shape) - offset.x, 1u, is_twisted);
         let piece = row_within(row_from(load_cells(slot, offset.y), offset.x), first_cells(run));
-        // Two shifts, because one cannot go beyond 124.
+        // This takes two shifts, because one cannot go beyond 124.
         cells = joined(cells, row_at(row_at(piece, filled / 2u), filled - filled / 2u));
         filled += run;
         at = select(vec2i(cell), at, is_twisted) + vec2i(i32(run), 0);

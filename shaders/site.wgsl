@@ -3,8 +3,8 @@
 // A tile, and the slots of the tiles above it, beside it and below it.
 struct Site { above: vec3u, level: vec3u, below: vec3u, shape: u32, corner: vec2i }
 
-// 128 cells of the tile's row y, from column `start` on, which is a constant and a multiple of 4.
-// Only those within LAG of the tile are sure to be right.
+// Returns 128 cells of the tile's row y, from column `start`, which is a constant multiple of 4.
+// Only the cells within LAG of the tile are sure to be right.
 fn window(site: Site, start: i32, y: i32) -> Row {
     let width = tile_width(site.shape);
     if ACROSS_SEAM {

@@ -1,4 +1,5 @@
-// Which tiles need new summaries: those written since `span.stamp`, and those that lend cells.
+// Finds the tiles that need new summaries: those written since `span.stamp`, and those that lend
+// cells.
 
 var<immediate> span: Span;
 

@@ -1,6 +1,7 @@
 // Refreshes the summaries of stale tiles.
 
-// One row of blocks in each: eight live counts, then eight marked ones.
+// Each element is one row of a summary's blocks: eight counts of live cells, then eight of marked
+// ones.
 @bound var<storage, read_write> summaries: array<vec4u>;
 
 fn four_blocks(sum: Columns, first: u32) -> u32 {

@@ -1,6 +1,6 @@
 // Refreshes the tinted summaries of stale tiles.
 
-// For each block: its count, then its mean red, green and blue.
+// Each block has its count, and then its mean red, green and blue.
 @bound var<storage, read_write> summaries: array<u32>;
 
 fn take_tint(block: vec2u, sums: vec4u) {

@@ -1,5 +1,5 @@
-// One generation of a rule table: the states of each cell's block are looked up.
-// The host supplies `look_up`, which takes four blocks at once, in reading order.
+// Advances one generation of a rule table, by looking up the states of each cell's 3x3 block. The
+// host supplies `look_up`, which takes four blocks at once, in reading order.
 
 const WARM_ROWS = 2;
 const DRAIN = 2;
@@ -11,7 +11,7 @@ fn entries_at(places: vec4u) -> vec4u {
     return vec4u(entry_at(places.x), entry_at(places.y), entry_at(places.z), entry_at(places.w));
 }
 
-// Cells 4b..4b+4 of a row, and the cells to their west and east.
+// Returns cells 4b..4b+4 of a row, and the cells to their west and east.
 fn three_columns(row: Row, b: u32) -> array<vec4u, 3> {
     let own = four_states(row, b);
     return array(vec4u(four_states(row, b - 1u).w, own.xyz), own, vec4u(own.yzw, four_states(row, b + 1u).x));

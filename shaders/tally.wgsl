@@ -1,6 +1,5 @@
-// Counts the live and the marked cells in blocks of a tile, for display.
-// Under CONTRAST, live cells that differ from the spare texture are marked, and under MARK_DEAD
-// dead ones too.
+// Counts the live and the marked cells in blocks of a tile, for display. If CONTRAST is set, live
+// cells that differ from the back buffer are marked. If MARK_DEAD is set, so are dead ones.
 
 // A bit-sliced count, 0..=16, for each column.
 struct Columns { ones: vec4u, twos: vec4u, fours: vec4u, eights: vec4u, sixteens: vec4u }
@@ -18,7 +17,8 @@ fn lends(slot: u32) -> vec2<bool> {
     return vec2(LOANS) & (pool.loan != vec2u(0)) & (tiles[slot].position + 1 == pool.last_tile);
 }
 
-// Where some rows of a tile would lie with no loan, so that texels lie on one even lattice.
+// A strip is where some rows of a tile would lie if no tile had borrowed cells, which keeps texels
+// on one even lattice.
 struct Strip { slot: u32, top: u32, borrowed: u32, borrower: u32 }
 
 // The rows from `first` on must not straddle a multiple of LOAN.

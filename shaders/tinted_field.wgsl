@@ -1,17 +1,17 @@
 // Fills a tinted field, which `src/engine/field.rs` describes.
 
 @bound var<storage, read> summaries: array<u32>;
-// For each entry, TOTALS words: its count, then a weight, and that much of red, green and blue.
+// Each entry has TOTALS words: its count, a weight, and red, green and blue times that weight.
 @bound var<storage, read> totals: array<u32>;
 
-// `sums` is a weight, and that much of red, green and blue.
+// `sums` is a weight, followed by red, green and blue times that weight.
 fn write_tint(at: vec2u, live: u32, sums: vec4u) {
     textureStore(dst, at, density_of(f32(live)) * vec4f(1.0, vec3f(sums.yzw) / (255.0 * f32(max(sums.x, 1u)))));
 }
 
 fn take_tint(at: vec2u, sums: vec4u) { write_tint(at, sums.x, sums); }
 
-// Of a square of blocks in a tile's summary.
+// Adds up a square of blocks in a tile's summary.
 fn sum_blocks(slot: u32, first: vec2u, side: u32) -> vec4u {
     var sums = vec4u(0);
     for (var block = 0u; block < side * side; block++) {
@@ -29,7 +29,7 @@ fn place_totals(@builtin(global_invocation_id) id: vec3u) {
     if index == NOT_IN_VIEW { return; }
     let sums = sum_blocks(slot, vec2u(0), 8u);
     if sums.x == 0u { return; }
-    // A coarse weight, so that a million tiles do not overflow.
+    // The weight is coarse, so that the sum over a million tiles does not overflow.
     let weighted = (sums.x + 1023u) / 1024u * (sums / sums.x);
     atomicAdd(&directory_out[TOTALS * index], sums.x);
     for (var word = 0u; word < 4u; word++) { atomicAdd(&directory_out[TOTALS * index + 1u + word], weighted[word]); }

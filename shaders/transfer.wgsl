@@ -14,7 +14,7 @@ fn spread(bytes: vec4u) -> vec4u {
     return (bits | (bits << vec4u(3))) & vec4u(0x11111111u);
 }
 
-// The inverse of `spread`.
+// Does the inverse of `spread`.
 fn gather(words: vec4u) -> vec4u {
     var bits = words & vec4u(0x11111111u);
     bits = (bits | (bits >> vec4u(3))) & vec4u(0x03030303u);

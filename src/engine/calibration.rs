@@ -15,14 +15,14 @@ use crate::memory::Budget;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The known-answer test: this soup on a torus with a thin column, after this many generations.
+/// The known-answer test runs this soup on a torus whose last column of tiles is thin.
 pub(crate) const TEST_SOUP: Soup = Soup { width: 213, height: 150, density: 0.4, seed: 1970 };
 pub(crate) const TEST_GENERATIONS: u64 = 49;
 
-/// The population, and the checksum of the cells. A test derives both from the CPU reference.
+/// A test derives this answer from the CPU reference.
 pub(crate) const TEST_ANSWER: Checksum = Checksum { population: 4201, position_sum: 137_535_073 };
 
-/// A rival must be this much faster to replace the best so far, since timings are noisy.
+/// Short passes must be this much faster to replace long ones, because timings are noisy.
 const CLEAR_WIN: f64 = 1.05;
 
 /// A timed pass is at least this long, in seconds, so that the adapter is full.
@@ -85,8 +85,8 @@ pub(crate) struct Measurement {
 }
 
 impl Measurement {
-    /// Times the adapter, checks the result against the known answer, and tunes the adapter to it.
-    /// `None` if there is no memory to spare for a trial.
+    /// Times the adapter, checks the best tuning against the known answer, and applies it. Returns
+    /// `None` if there is no memory to spare for the timing.
     pub fn take(gpu: &Gpu, progress: &Progress) -> Result<Option<Self>, BoardError> {
         let measurement = match Self::time(gpu, progress) {
             Err(BoardError::TooLarge { .. }) => return Ok(None),
@@ -107,8 +107,8 @@ impl Measurement {
         let gpu = &gpu.with_tuning(base);
         let soup =
             |side| soup_on_torus(gpu, &Soup { width: side, height: side, density: 0.5, seed: 1 });
-        // Seconds for a generation, with one whole tile to each invocation. Other work that shares
-        // the queue does not count, where the GPU has a clock.
+        // This gives the seconds for one generation, with a whole tile to each invocation. If the
+        // GPU has a clock, other work that shares the queue does not count.
         let time = |board: &mut Board, generations: u32, length: u64| {
             gpu.set_tuning(Tuning { generations, lanes: 1, ..base });
             let before = board.busy_time();
@@ -121,14 +121,16 @@ impl Measurement {
             })
         };
 
-        let (mut side, mut large) = (4096, soup(4096)?);
+        let mut side: u32 = 4096;
+let mut large = soup(side)?;
         let mut usual = quickest(&mut large, 12, 12)?;
         while 12.0 * usual < MIN_PASS && side < 32_768 {
             let Ok(larger) = soup(2 * side) else { break };
-            (side, large) = (2 * side, larger);
+            side *= 2;
+large = larger;
             usual = quickest(&mut large, 12, 48)?;
         }
-        // The rivals take turns, so that other load on the machine favours neither.
+        // The two pass lengths take turns, so that other load on the machine favours neither.
         let length = 12 * ((TRIAL / usual / 12.0) as u64).clamp(2, 16);
         let mut seconds = [f64::INFINITY; 2];
         for candidate in [0, 1].repeat(5) {
@@ -140,10 +142,12 @@ impl Measurement {
         let cell_updates_per_second = f64::from(side).powi(2) / seconds[winner];
 
         if !base.uses_timestamps {
-            // On the host's clock, so short a pass would time the waiting and not the work.
+            // On the host's clock, a pass over a small board would time the waiting and not the
+            // work.
             return Ok(Self { generations, lanes: base.lanes, cell_updates_per_second });
         }
-        // Little's law: the tiles under way are their rate times the time that one takes alone.
+        // By Little's law, the tiles in progress at once are their rate times the time that one
+        // takes alone.
         let alone = quickest(&mut soup(256)?, generations, 240)?;
         let lanes = cell_updates_per_second * alone / f64::from(super::gpu::TILE_CELLS);
         log::info!("timed {side}x{side}: {seconds:?} s a generation; one tile takes {alone} s");
@@ -162,7 +166,8 @@ fn key(gpu: &Gpu) -> String {
     format!("{}, Teem {}", gpu.driver_key(), env!("CARGO_PKG_VERSION"))
 }
 
-/// The file is only a cache: whatever cannot be read or written is found out again.
+/// Reads the records of all adapters. The file is only a cache, so if it cannot be read they are
+/// tested again.
 fn remembered(folders: &Folders) -> BTreeMap<String, AdapterRecord> {
     let text = std::fs::read(&folders.measurements).unwrap_or_default();
     serde_json::from_slice(&text).unwrap_or_default()
@@ -189,11 +194,14 @@ impl AdapterRecord {
         let Some(folders) = folders else { return };
         let mut all = remembered(folders);
         all.insert(key(gpu), self);
-        drop(store(&folders.measurements, |file| Ok(serde_json::to_writer_pretty(file, &all)?)));
+        if let Err(error) = store(&folders.measurements, |file| Ok(serde_json::to_writer_pretty(file, &all)?)) {
+            log::warn!("the adapter's measurements could not be stored: {error}");
+        }
     }
 }
 
-/// The side of the largest soup that this adapter keeps lively, from 4096 up.
+/// Returns the side of the largest soup that this adapter runs fast enough to watch, which is at
+/// least 4096.
 pub(crate) fn lively_side(gpu: &Gpu, measurement: Option<Measurement>) -> u32 {
     const LIVELY_GENERATIONS_PER_SECOND: f64 = 3000.0;
     let guess = match gpu.info().device_type {
@@ -202,7 +210,7 @@ pub(crate) fn lively_side(gpu: &Gpu, measurement: Option<Measurement>) -> u32 {
         _ => 0.0,
     };
     let rate = measurement.map_or(guess, |measured| measured.cell_updates_per_second);
-    // A third of a byte a cell, twice over so that a second future fits, with room to spare.
+    // A cell takes a third of a byte. Allowing a whole byte leaves room for a second board.
     let most_cells = (rate / LIVELY_GENERATIONS_PER_SECOND).min(gpu.budget().cap() as f64);
     [32_768, 16_384, 8192]
         .into_iter()

@@ -11,31 +11,46 @@ use crate::memory::Bytes;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BoardError {
+    /// The GPU could not be opened, or has failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),
+    /// The pattern is larger than its grid.
     #[error(transparent)]
     DoesNotFit(#[from] DoesNotFit),
+    /// The work was cancelled through its [`Progress`](crate::Progress).
     #[error("cancelled")]
     Cancelled(#[from] Cancelled),
-    /// Nothing was changed.
+    /// The cells do not fit under the memory cap. Nothing was changed.
     #[error(
         "the board needs {} of memory, but {} is available, which would fit {side}x{side} \
          cells",
         Bytes(*needed), Bytes(*available)
     )]
-    TooLarge { needed: u64, available: u64, side: u64 },
-    /// The board is whole, at this generation.
+    TooLarge {
+/// The bytes that the board needs.
+needed: u64,
+/// The bytes that are free under the cap.
+available: u64,
+/// The side of the largest square board that would fit.
+side: u64 },
+    /// The pattern grew past the memory cap. The board is intact, at the given generation.
     #[error(
         "the pattern outgrew its {} of memory, and stopped at generation {generation}",
         Bytes(*available)
     )]
-    Outgrown { generation: u64, available: u64 },
-    /// The board is whole, at the last generation that fitted.
+    Outgrown {
+/// The generation at which the board stopped.
+generation: u64,
+/// The bytes that the board was allowed.
+available: u64 },
+    /// The pattern reached the edge of the plane. The board is intact, at the last generation that
+    /// fitted.
     #[error("the pattern reached the limit of the plane's coordinates")]
     EdgeOfPlane,
-    /// Nothing was changed.
+    /// The cells lie beyond the GPU engine's coordinates. Nothing was changed.
     #[error("the cells lie more than 2.2e11 from the origin, which is beyond the GPU")]
     OutOfReach,
+    /// The generation would no longer fit in 64 bits.
     #[error("the generation count would pass {}", u64::MAX)]
     GenerationOverflow,
     /// A position that was to be read or edited is not on the board. Nothing was changed.
@@ -49,13 +64,19 @@ pub enum BoardError {
         /// What the engine does run.
         limitation: String,
     },
+    /// The soup's density or size is not allowed.
     #[error("{0}")]
     InvalidSoup(&'static str),
     /// The rule cannot run on the grid.
     #[error(transparent)]
     Rule(#[from] RuleError),
+    /// A cell is in a state that the rule lacks.
     #[error("the pattern has cells in state {state}, which {rule} does not have")]
-    NoSuchState { state: u8, rule: Rule },
+    NoSuchState {
+/// The highest state among the cells.
+state: u8,
+/// The rule that lacks it.
+rule: Rule },
 }
 
 impl BoardError {

@@ -1,9 +1,9 @@
-//! The field: how an engine shows its board to the renderer.
+//! The field, which is how an engine shows its board to the renderer.
 //!
-//! It is a texture with about one texel to a pixel, whose red is the share of live cells and whose
-//! green is heat. Where a texel is one cell, blue is its age, and alpha is what it was a generation
-//! ago: 0 if dead, or else 1 plus its heat. Texels are fixed to the board, so nothing shimmers as
-//! the camera moves.
+//! A field is a texture with about one texel to a pixel. Red is the share of live cells, and green
+//! is *heat*, the share of cells that a [`Contrast`] marks. Where a texel is one cell, blue is its
+//! age, and alpha is what it was a generation ago: 0 if dead, or else 1 plus its heat. Texels are
+//! fixed to the board, so nothing shimmers as the camera moves.
 //!
 //! In a *tinted* field, which shows states, the last three channels are instead the mean colour of
 //! the live cells, times their share.
@@ -22,7 +22,7 @@ pub(crate) const OLDEST: u32 = 64;
 /// A texel with one live cell has at least this density, however many cells it covers.
 pub(crate) const FAINTEST: f32 = 0.001;
 
-/// What heat stands for.
+/// Which cells a field marks as heat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Contrast {
     /// Live cells that are dead 12 generations later, so that ash and its oscillators are cold.
@@ -34,9 +34,9 @@ pub(crate) enum Contrast {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Viewport {
     pub cells: CellRect,
-    /// Pixels per cell.
+    /// The number of pixels across one cell.
     pub zoom: f64,
-    /// Whether the copies of a torus are to be seen.
+    /// Whether a torus is shown repeated beyond its edges.
     pub repeats: bool,
 }
 
@@ -46,19 +46,19 @@ pub(crate) struct Lattice {
     pub corner: CellPos,
     pub texel_cells: [f64; 2],
     pub texels: [u32; 2],
-    /// Where the board repeats, texels do so after this many cells: its side, and a blank margin
-    /// that the engine may add. Elsewhere it is 0.
+    /// On an axis where the board repeats, this is the period of the texels in cells: the board's
+    /// side, plus any blank margin that the engine adds. On any other axis it is 0.
     pub lap: [i64; 2],
 }
 
 impl Lattice {
-    /// In pixels. Smaller texels would slip between pixels, and twinkle.
+    /// Texels smaller than this many pixels would slip between pixels, and twinkle.
     pub const MIN_TEXEL_PIXELS: f64 = 0.8;
 
     /// An engine may cover up to this many texels more than the viewport, on each axis.
     const SLACK: u32 = 384;
 
-    /// The most texels along a side of this many pixels.
+    /// Returns the most texels that a field needs along a side of this many pixels.
     pub fn most_texels(pixels: f64) -> u32 {
         (pixels / Self::MIN_TEXEL_PIXELS) as u32 + Self::SLACK
     }
@@ -67,7 +67,7 @@ impl Lattice {
         self.texel_cells == [1.0; 2]
     }
 
-    /// Where a point of the board lies in the field.
+    /// Returns the position in texels of a point on the board.
     pub fn texel_at(&self, point: Point) -> [f32; 2] {
         let offset = point.offset_from(Point::corner_of(self.corner));
         [0, 1].map(|axis| (offset[axis] / self.texel_cells[axis]) as f32)
@@ -79,7 +79,7 @@ impl Lattice {
 pub(crate) struct Fading<'a> {
     pub texture: &'a Texture,
     pub lattice: Lattice,
-    /// The share that lasts.
+    /// The share of the earlier heat that remains.
     pub heat: f32,
     pub generations_ago: u64,
 }
@@ -89,11 +89,12 @@ pub(crate) struct FieldRequest<'a> {
     pub gpu: &'a Gpu,
     pub target: &'a Texture,
     pub viewport: Viewport,
-    /// Unless the engine has this prepared, it adds no heat.
+    /// The heat to show. It is left out unless the engine has prepared it.
     pub contrast: Option<Contrast>,
-    /// By state from 1, for a tinted field. Only a rule with more than two states can have one.
+    /// The colour of each state from 1, if the field is tinted. Only a rule with more than two
+    /// states can have a tinted field.
     pub colours: Option<&'a [[u8; 3]]>,
-    /// For a cell that no earlier field has seen.
+    /// The age given to a live cell that no earlier field has seen.
     pub assumed_age: u32,
     pub fading: Option<Fading<'a>>,
 }

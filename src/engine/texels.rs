@@ -1,16 +1,18 @@
-//! From counts of cells to a field's texels, which every engine does alike.
+//! The shader code and arguments that turn counts of cells into a field's texels. Every engine uses
+//! them.
 
 use super::field::{Contrast, FAINTEST, FieldRequest, Lattice, OLDEST};
 use crate::gpu::{Source, shared_struct, wgsl};
 
 shared_struct! {
     pub(super) struct FieldPlan {
-        /// The directory's entries are tiles, or squares of 2^group_bits tiles when far out.
+        /// The directory is a grid over the part of the board in view. Its entries are tiles, or
+        /// from far out squares of 2^`group_bits` tiles, and this is its top left entry.
         pub first_entry: [i32; 2],
         pub entries: [u32; 2],
-        /// The entries once round a torus, or 0.
+        /// The number of entries once round a torus, or 0 where the board does not repeat.
         pub lap: [i32; 2],
-        /// From a texel of this field to one of the previous field.
+        /// This scale and the offset below map a texel of this field to one of the previous field.
         pub previous_scale: [f32; 2],
         pub previous_offset: [f32; 2],
         pub previous_size: [f32; 2],
@@ -21,16 +23,17 @@ shared_struct! {
         pub group_bits: u32,
         pub texel_area: f32,
         pub assumed_age: f32,
-        /// 0 while there is nothing to compare with.
+        /// This is 1 if the engine has the requested heat prepared, and otherwise 0.
         pub heat_gain: f32,
         pub heat_decay: f32,
-        /// Generations since the previous field, or -1 unless a texel is a cell in both.
+        /// The generations since the previous field, or -1 unless a texel is one cell in both.
         pub elapsed: f32,
     }
 }
 
 impl FieldPlan {
-    /// All but where the counts are. `prepared` is what the engine can show as heat.
+    /// Fills in everything except where the counts are. `prepared` is the heat that the engine can
+    /// show.
     pub fn new(lattice: Lattice, request: &FieldRequest<'_>, prepared: Option<Contrast>) -> Self {
         let mut plan = Self {
             texel_area: (lattice.texel_cells[0] * lattice.texel_cells[1]) as f32,
@@ -48,7 +51,8 @@ impl FieldPlan {
             ];
             for (axis, offset) in offsets.into_iter().enumerate() {
                 let (lap, texel) = (previous.lap[axis], previous.texel_cells[axis]);
-                // The short way round, where an `f32` is exact.
+                // On a torus the offset is taken the short way round, so that an `f32` holds it
+                // exactly.
                 let (offset, lap) = match lap {
                     0 => (offset, 1e30),
                     _ => ((offset + lap / 2).rem_euclid(lap) - lap / 2, lap as f64 / texel),
@@ -69,7 +73,8 @@ pub(super) fn with_density(source: Source) -> Source {
     source.constant("FAINTEST", FAINTEST).structure::<FieldPlan>().code(wgsl!("density"))
 }
 
-/// `source` must have the density, and the constant `CONTRAST`.
+/// Adds the code that writes texels. `source` must already have [`with_density`] and the constant
+/// `CONTRAST`.
 pub(super) fn with_texels(source: Source, remembers: bool) -> Source {
     source.constant("REMEMBER", remembers).constant("OLDEST", OLDEST as f32).code(wgsl!("texel"))
 }

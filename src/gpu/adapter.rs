@@ -1,4 +1,4 @@
-//! Finding an adapter that can run Teem.
+//! Finds an adapter that can run Teem.
 
 use super::GpuError;
 
@@ -6,9 +6,13 @@ use super::GpuError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
+    /// Vulkan, on Linux and Windows.
     Vulkan,
+    /// Metal, on macOS.
     Metal,
+    /// Direct3D 12, on Windows.
     Dx12,
+    /// OpenGL 4.3, or OpenGL ES 3.1.
     Gl,
 }
 
@@ -16,8 +20,9 @@ pub enum Backend {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct GpuOptions {
-    /// Part of the adapter's name, in any letter case.
+    /// Only an adapter whose name contains this text, in any letter case, is opened.
     pub adapter: Option<String>,
+    /// Only an adapter on this graphics API is opened.
     pub backend: Option<Backend>,
     /// The cap on the memory of boards, on the GPU and in HashLife, in bytes.
     pub max_memory: Option<u64>,
@@ -36,7 +41,7 @@ pub(crate) fn instance(
     };
     wgpu::Instance::new(wgpu::InstanceDescriptor {
         backends,
-        // Checking indirect calls adds a dispatch to every pass; ours are in range by construction.
+        // Validating indirect calls would add a dispatch to every pass. Ours are always in range.
         flags: wgpu::InstanceFlags::empty().with_env(),
         display,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
@@ -47,7 +52,7 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({:?})", info.name, info.backend)
 }
 
-/// Every adapter, best first, each with what it lacks, if anything.
+/// Lists every adapter, starting with the best.
 pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<(wgpu::Adapter, Option<&'static str>)> {
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     found.sort_by_cached_key(|adapter| {
@@ -63,7 +68,8 @@ pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<(wgpu::Adapter, Option<
     found.into_iter().map(|adapter| (adapter.clone(), shortcoming(&adapter))).collect()
 }
 
-fn shortcoming(adapter: &wgpu::Adapter) -> Option<&'static str> {
+/// Says what an adapter lacks, if it cannot run Teem.
+pub(crate) fn shortcoming(adapter: &wgpu::Adapter) -> Option<&'static str> {
     let flags = adapter.get_downlevel_capabilities().flags;
     let limits = adapter.limits();
     let cells = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba32Uint);
@@ -98,13 +104,13 @@ pub(super) fn choose(
     }
     let wanted = options.adapter.clone().unwrap_or_default();
     let mut first_refusal = None;
-    for (adapter, lacks) in &all {
+    for (adapter, _) in &all {
         let name = describe(&adapter.get_info());
         if !name.to_lowercase().contains(&wanted.to_lowercase()) {
             continue;
         }
         let cannot_present = surface.is_some_and(|surface| !adapter.is_surface_supported(surface));
-        match lacks.or(cannot_present.then_some("it cannot draw to this display")) {
+        match shortcoming(adapter).or(cannot_present.then_some("it cannot draw to this display")) {
             None => return Ok(adapter.clone()),
             Some(reason) => {
                 first_refusal

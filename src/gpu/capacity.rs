@@ -1,4 +1,4 @@
-//! How much memory an adapter has. wgpu has no portable way to ask.
+//! Finds how much memory an adapter has, which wgpu has no portable way to ask.
 
 use crate::memory::{GIB, cap_in_shared_memory, system_memory};
 use wgpu::DeviceType;
@@ -7,11 +7,11 @@ pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
     cap_for(adapter.get_info().device_type, system_memory(), heap(adapter), budget(adapter))
 }
 
-/// Leaves room for the desktop, and for the system where the GPU shares its memory. A `heap` is
-/// all that the GPU can address, and a `budget` is what the system offers this program.
+/// Chooses a cap that leaves room for the desktop, and for the system if the GPU shares its memory.
+/// `heap` is all that the GPU can address, and `budget` is what the system offers this program.
 fn cap_for(kind: DeviceType, system: Option<u64>, heap: Option<u64>, budget: Option<u64>) -> u64 {
     match (kind, budget) {
-        // A software driver's figures are tokens: it allocates ordinary memory.
+        // A software driver allocates ordinary memory, so the figures that it reports mean nothing.
         (DeviceType::Cpu, _) => cap_in_shared_memory(system),
         (DeviceType::DiscreteGpu, _) => budget.or(heap).map_or(3 * GIB, |bytes| bytes / 4 * 3),
         (_, Some(budget)) => budget / 2,
@@ -19,7 +19,7 @@ fn cap_for(kind: DeviceType, system: Option<u64>, heap: Option<u64>, budget: Opt
     }
 }
 
-/// The largest device-local heap, on Vulkan.
+/// Returns the size of the largest device-local heap, if the backend is Vulkan.
 #[cfg(any(target_os = "linux", windows))]
 fn heap(adapter: &wgpu::Adapter) -> Option<u64> {
     const DEVICE_LOCAL: u32 = 1;

@@ -1,4 +1,4 @@
-//! From WGSL to a pipeline. That can take many seconds, most of all with Direct3D's FXC.
+//! Compiles WGSL to a pipeline. That can take many seconds, most of all with Direct3D's FXC.
 
 use super::{Gpu, Shader};
 use parking_lot::Mutex;
@@ -17,12 +17,13 @@ pub(super) enum Compiled {
     Render(wgpu::RenderPipeline),
 }
 
-/// Compiles painters on a thread of its own, one at a time.
+/// Compiles render pipelines on a thread of its own, one at a time.
 #[derive(Default)]
 pub(crate) struct BackgroundCompiler(Mutex<Option<JoinHandle<()>>>);
 
 impl BackgroundCompiler {
-    /// Whether [`Gpu::painter`] would return at once. Asking often enough makes it so.
+    /// Says whether the pipeline is compiled. If it is not and the thread is idle, this starts
+    /// compiling it.
     pub fn has_ready(
         &self,
         gpu: &Gpu,
@@ -40,14 +41,17 @@ impl BackgroundCompiler {
     }
 }
 
-/// A driver may crash if the process ends while it compiles.
+/// Dropping waits for the thread, because a driver may crash if the process ends while it compiles.
 impl Drop for BackgroundCompiler {
     fn drop(&mut self) {
-        drop(self.0.get_mut().take().map(JoinHandle::join));
+        if let Some(thread) = self.0.get_mut().take() && thread.join().is_err() {
+ log::error!("the thread that compiles shaders panicked");
+}
     }
 }
 
-/// Tests make the compiler as slow as they like, by keeping this file.
+/// Waits for as long as the file that `TEEM_HOLD_COMPILER` names exists, so that a test can
+/// simulate a slow compiler.
 #[cfg(debug_assertions)]
 fn wait_while_held() {
     let Some(file) = std::env::var_os("TEEM_HOLD_COMPILER") else { return };
@@ -104,7 +108,8 @@ impl Gpu {
     }
 }
 
-/// A compiler can go through 100 MiB, and glibc would keep that much for each thread that ran one.
+/// Returns freed memory to the system. A shader compiler can use 100 MiB, and glibc would keep that
+/// much for each thread that has run one.
 pub(super) fn release_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: it touches only memory that is free.

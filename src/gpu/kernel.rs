@@ -1,4 +1,4 @@
-//! Pipelines and their bind groups, each made on first use and then kept.
+//! Makes pipelines and their bind groups on first use, and caches them.
 
 use super::compiler::{Binding, Compiled, bindings_of, release_freed_memory};
 use super::resources::{Resource, ResourceId};
@@ -13,13 +13,15 @@ use std::time::Instant;
 /// Every rule and kind of scene compiles new pipelines, so the least recently used are dropped.
 const CACHED_PIPELINES: usize = 48;
 
-/// What a shader may bind, by its name there. Names that it does not use are passed over.
+/// The resources that a shader may bind, by their names in WGSL. Names that it does not use are
+/// ignored.
 pub(crate) type NamedResources<'a> = [(&'static str, &'a dyn Resource)];
 
 struct Pipeline {
     key: String,
     compiled: LockedDrop<Compiled>,
-    /// It is never dropped, since a frame would have to wait for it.
+    /// Whether the pipeline is never evicted, because a frame would have to wait for it to compile
+    /// again.
     is_permanent: bool,
     bindings: Vec<Binding>,
     groups: Mutex<FxHashMap<Vec<ResourceId>, LockedDrop<wgpu::BindGroup>>>,
@@ -29,7 +31,7 @@ struct Pipeline {
 pub(super) struct Cache(Mutex<VecDeque<Arc<Pipeline>>>);
 
 impl Cache {
-    /// A bind group keeps its resources' memory, so it must go when one of them does.
+    /// Drops the bind groups that hold `resource`, because they would keep its memory alive.
     pub fn forget(&self, resource: ResourceId) {
         for pipeline in self.0.lock().iter() {
             pipeline.groups.lock().retain(|resources, _| !resources.contains(&resource));
@@ -98,7 +100,8 @@ impl Gpu {
         self.bind(self.pipeline(shader, entry, None)?, resources)
     }
 
-    /// A fragment shader, with its module's only vertex shader.
+    /// Returns a render pipeline for the fragment shader `entry` and its module's only vertex
+    /// shader.
     pub(crate) fn painter(
         &self,
         shader: &dyn Shader,
@@ -116,7 +119,9 @@ impl Gpu {
         entry: &str,
         target: wgpu::ColorTargetState,
     ) {
-        drop(self.pipeline(shader, entry, Some(&target)));
+        if let Err(error) = self.pipeline(shader, entry, Some(&target)) {
+ log::debug!("{entry} could not be compiled ahead of its use: {error}");
+}
     }
 
     /// Records one dispatch, for the caller to submit.
@@ -169,7 +174,7 @@ impl Gpu {
             })
         };
         let known = pipeline.groups.lock().get(&ids).cloned();
-        // Made outside the lock, since the device may be held up by the display.
+        // The group is made outside the lock, because the device may be waiting for the display.
         let bindings = known.unwrap_or_else(|| {
             let made = self.locked_drop(make());
             pipeline.groups.lock().insert(ids, made.clone());
@@ -188,7 +193,7 @@ impl Gpu {
         if let Some(found) = self.shared.pipelines.find(&key) {
             return Ok(found);
         }
-        // Compiling is slow, so other threads keep the use of the cache meanwhile.
+        // Compiling is slow, so the cache stays unlocked for other threads meanwhile.
         let (started, text) = (Instant::now(), shader.source().text());
         let bindings = bindings_of(&text, entry)
             .map_err(|cause| GpuError::Internal(format!("{key}: {cause}")))?;

@@ -1,13 +1,15 @@
-//! How threads share a device. They always take turns with its queue. OpenGL has one context for
-//! everything, and wgpu panics in a thread that waits seconds for it, as behind a slow compile.
-//! So there, whatever makes, fills, reads or frees an object first waits for its turn too.
+//! The lock through which threads share a device. The queue is always used under it. OpenGL has one
+//! context for everything, and wgpu panics in a thread that waits seconds for that, as it would
+//! behind a slow compile. So on OpenGL, making, filling, reading or freeing any object takes the
+//! lock too.
 
 use super::Gpu;
 use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-/// No other lock may be taken during a turn, since any object may be freed under that lock.
+/// No other lock may be taken while this one is held, because freeing an object under another lock
+/// takes this one.
 #[derive(Clone)]
 pub(super) struct DeviceLock {
     lock: Arc<ReentrantMutex<()>>,
@@ -28,7 +30,7 @@ impl DeviceLock {
     }
 }
 
-/// The device or its queue, for the length of a call.
+/// A reference to the device or its queue. On OpenGL it holds the lock for as long as it lives.
 pub(crate) struct DeviceGuard<'a, T> {
     value: &'a T,
     _context: Option<ReentrantMutexGuard<'a, ()>>,
@@ -42,7 +44,7 @@ impl<T> Deref for DeviceGuard<'_, T> {
     }
 }
 
-/// Something that may be the last to hold one of the driver's objects.
+/// Wraps a value that may own a driver's object, so that on OpenGL it is dropped under the lock.
 #[derive(Clone)]
 pub(crate) struct LockedDrop<T> {
     value: Option<T>,
@@ -71,8 +73,9 @@ impl<T> Drop for LockedDrop<T> {
 }
 
 impl Gpu {
-    /// For work on the queue. wgpu makes threads take turns while it presents, fails to configure a
-    /// surface if they do not, and panics if a wait times out just as another thread polls.
+    /// Does `work` on the queue under the lock, on every backend. Without it, wgpu fails to
+    /// configure a surface that another thread is using, and panics if a wait times out just as
+    /// another thread polls.
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
         let guard = self.shared.lock.lock.lock();
         let outcome = work();
@@ -80,7 +83,8 @@ impl Gpu {
         outcome
     }
 
-    /// For work that reaches the driver through neither [`Self::device`] nor [`Self::queue`].
+    /// Does `work` under the lock on OpenGL. It is for calls that reach the driver without going
+    /// through [`Self::device`] or [`Self::queue`].
     pub(crate) fn with_gl_lock<T>(&self, work: impl FnOnce() -> T) -> T {
         let _context = self.shared.lock.take_context();
         work()

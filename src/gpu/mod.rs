@@ -1,5 +1,4 @@
-//! The GPU device: opening it, giving it work, and turning its faults into errors. Nothing here
-//! knows of Life.
+//! Opens the GPU device, gives it work, and turns its faults into errors.
 
 mod adapter;
 mod capacity;
@@ -21,8 +20,8 @@ pub(crate) use kernel::{Kernel, NamedResources};
 pub(crate) use lock::LockedDrop;
 pub(crate) use queue::Submission;
 pub(crate) use readback::Readback;
-pub(crate) use resources::{Buffer, Sampler, Texture};
-pub(crate) use source::{Shader, SharedStruct, Source, Wgsl, shared_struct, wgsl};
+pub(crate) use resources::{Buffer, Resource, Sampler, Texture};
+pub(crate) use source::{Shader, SharedField, SharedStruct, Source, Wgsl, shared_struct, wgsl};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tuning::{Pacing, Tuning};
 
@@ -45,24 +44,39 @@ const DRIVER_ADVICE: &str = if cfg!(windows) {
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum GpuError {
+    /// There is no adapter at all. The text names the backend, if one was asked for.
     #[error("no GPU driver was found{0}. {advice}", advice = DRIVER_ADVICE)]
     NoAdapter(String),
+    /// No adapter has the name that was asked for.
     #[error("no GPU adapter matches \"{wanted}\"; there are: {found}")]
-    NoMatch { wanted: String, found: String },
+    NoMatch {
+/// The name that was asked for.
+wanted: String,
+/// The names of all the adapters.
+found: String },
+    /// The adapter lacks something that Teem needs.
     #[error("{adapter} cannot run Teem: {reason}")]
-    Unsuitable { adapter: String, reason: String },
+    Unsuitable {
+/// The adapter's name.
+adapter: String,
+/// What it lacks.
+reason: String },
+    /// The named adapter computed a known pattern wrongly.
     #[error(
         "{0} gave a wrong answer to a known test, so what it shows would not be Life. Update its \
          driver, or choose another adapter or backend"
     )]
     WrongAnswer(String),
+    /// The device stopped working, for the given cause. Its boards are lost with it.
     #[error("the GPU device was lost: {0}")]
     Lost(String),
+    /// The driver refused an allocation.
     #[error("the GPU ran out of memory")]
     OutOfMemory,
+    /// The driver reported an error of its own.
     #[error("the GPU driver failed: {0}")]
     Driver(String),
-    /// Teem's own mistake, which a new device would not cure.
+    /// Teem made a mistake in using wgpu, which a new device would not cure.
     #[error("an internal error in Teem's use of the GPU: {0}")]
     Internal(String),
 }
@@ -91,7 +105,7 @@ struct Shared {
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
     lock: DeviceLock,
-    /// A bit for each of the last submissions.
+    /// Has one bit for each of the last 32 submissions, which is set if submitting had to wait.
     slow_submits: AtomicU32,
     pipelines: kernel::Cache,
     stored_pipelines: OnceLock<stored_pipelines::StoredPipelines>,
@@ -163,7 +177,7 @@ impl Gpu {
         Ok(Self { shared, budget, tuning: Arc::new(Mutex::new(tuning)) })
     }
 
-    /// The adapter and its backend, such as `NVIDIA A40 (Vulkan)`.
+    /// Returns the names of the adapter and its backend, such as `NVIDIA A40 (Vulkan)`.
     pub fn name(&self) -> String {
         describe(&self.shared.info)
     }
@@ -221,7 +235,7 @@ impl Gpu {
         self.shared.fault.lock().clone().map_or(Ok(()), Err)
     }
 
-    /// Gives the device up, and returns the first of its faults.
+    /// Marks the device as failed, and returns the first fault that it has had.
     pub(crate) fn fail(&self, fault: GpuError) -> GpuError {
         self.shared.fault.lock().get_or_insert(fault).clone()
     }

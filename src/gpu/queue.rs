@@ -1,20 +1,20 @@
-//! Submitting work, and finding out that it is done.
+//! Submits work, and finds out when it is done.
 
 use super::{Gpu, GpuError};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-/// No other thread can use the queue during a wait, so every wait is cut this short.
+/// No other thread can use the queue during a wait, so no wait lasts longer than this.
 const POLL_TIMEOUT: Duration = Duration::from_millis(1);
 
 const SLOW_SUBMIT: Duration = Duration::from_millis(2);
 
-/// Names one submission.
+/// Identifies one submission to the queue.
 #[derive(Clone)]
 pub(crate) struct Submission {
     index: wgpu::SubmissionIndex,
-    /// The driver did not take it until the one before had run.
+    /// Whether the driver blocked until the previous submission had run.
     pub had_to_wait: bool,
 }
 
@@ -36,7 +36,8 @@ impl Gpu {
         })
     }
 
-    /// Whether the driver has lately been taking one submission at a time, as Mesa's software one does.
+    /// Says whether the driver has lately been accepting one submission at a time, as Mesa's
+    /// software driver does.
     pub(crate) fn has_shallow_queue(&self) -> bool {
         self.shared.slow_submits.load(Relaxed).count_ones() >= 5
     }

@@ -1,4 +1,4 @@
-//! Reading results back. Asking never blocks, and the staging buffers are used again.
+//! Reads results back from the GPU. Asking never blocks, and staging buffers are reused.
 
 use super::{Gpu, GpuError, LockedDrop, Submission};
 use bytemuck::Pod;
@@ -25,7 +25,8 @@ pub(crate) struct Readback {
 }
 
 impl Gpu {
-    /// Submits `encoder`, and then copies the first so many bytes of each source, end to end.
+    /// Appends copies of the sources to `encoder`, end to end, and submits it. Each source is a
+    /// buffer with the number of bytes to read from its start.
     pub(crate) fn read_buffers(
         &self,
         mut encoder: wgpu::CommandEncoder,
@@ -87,7 +88,7 @@ impl Gpu {
 }
 
 impl Readback {
-    /// As of the last time that any thread polled the device.
+    /// Says whether the bytes had arrived when any thread last polled the device.
     pub fn has_arrived(&self) -> bool {
         self.mapping.get().is_some()
     }

@@ -13,7 +13,7 @@ pub(crate) trait Resource {
     fn binding(&self, element: usize) -> (ResourceId, BindingResource<'_>);
 }
 
-/// Dropping it drops the bind groups that it is part of.
+/// A wgpu resource with an identity. Dropping it also drops the bind groups that contain it.
 pub(crate) struct Owned<T> {
     raw: LockedDrop<T>,
     id: ResourceId,
@@ -63,12 +63,13 @@ impl<T: Resource> Resource for Vec<T> {
 }
 
 impl Buffer {
-    /// Takes effect before the next submission.
+    /// Writes `items` at the start of the buffer, before the next submission runs.
     pub fn write<T: Pod>(&self, items: &[T]) {
         self.gpu.queue().write_buffer(self, 0, bytemuck::cast_slice(items));
     }
 
-    /// For a storage buffer that is used again and again: makes it anew if it is too small.
+    /// Replaces a storage buffer with a larger one if it has fewer than `size` bytes. Its contents
+    /// are then lost.
     pub fn reserve(&mut self, size: u64) {
         if size > self.size() {
             *self = self.gpu.storage("scratch", size.next_power_of_two());
@@ -82,7 +83,7 @@ impl Buffer {
 }
 
 impl Texture {
-    /// Takes effect before the next submission.
+    /// Writes every texel, before the next submission runs.
     pub fn fill<T: Pod>(&self, texels: &[T]) {
         let (texture, bytes) = (self.texture(), bytemuck::cast_slice(texels));
         let bytes_per_row = Some(bytes.len() as u32 / texture.height());
@@ -92,7 +93,7 @@ impl Texture {
 }
 
 impl Gpu {
-    /// A zeroed storage buffer.
+    /// Makes a storage buffer that is filled with zeros.
     pub(crate) fn storage(&self, label: &str, size: u64) -> Buffer {
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
         self.own(self.raw_buffer(label, size, usage))
@@ -111,7 +112,7 @@ impl Gpu {
         buffer
     }
 
-    // Never mapped at creation, which panics on a lost device.
+    // Buffers are never mapped at creation, because that panics on a lost device.
     pub(super) fn raw_buffer(&self, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
         self.note_created();
         self.device().create_buffer(&wgpu::BufferDescriptor {
@@ -152,7 +153,7 @@ impl Gpu {
         }))
     }
 
-    /// How many buffers, textures and bind groups have been made on this device.
+    /// Counts the buffers, textures and bind groups that have been made on this device.
     #[cfg(test)]
     pub(crate) fn objects_created(&self) -> u64 {
         self.shared.created.load(Relaxed)

@@ -4,25 +4,33 @@
 
 use std::fmt::{Debug, Write};
 
-/// A family of shaders. Two that print the same must have the same source.
+/// A shader with its parameters. Pipelines are cached by its `Debug` text, so two values that print
+/// the same must have the same source.
 pub(crate) trait Shader: Debug {
     fn source(&self) -> Source;
 
-    /// Whether another shader does its work while it compiles.
+    /// Says whether another shader can do this one's work while it compiles.
     fn has_stand_in(&self) -> bool {
         false
     }
 }
 
-/// A Rust type with a twin in WGSL.
+/// A Rust type that has an equivalent in WGSL.
 pub(crate) trait Wgsl {
     fn wgsl_name() -> String;
 }
 
 /// A struct made by [`shared_struct`].
 pub(crate) trait SharedStruct: Wgsl {
-    /// The name, WGSL type and offset of each field.
-    fn fields() -> Vec<(&'static str, String, usize)>;
+    /// Describes the fields, in order.
+    fn fields() -> Vec<SharedField>;
+}
+
+pub(crate) struct SharedField {
+    pub name: &'static str,
+    pub wgsl_type: String,
+    #[cfg(test)]
+    pub offset: usize,
 }
 
 macro_rules! scalars {
@@ -36,7 +44,7 @@ macro_rules! scalars {
 }
 scalars!(u32, i32, f32, bool);
 
-/// Two or four scalars are a vector.
+/// An array of two or four scalars is a WGSL vector.
 impl<T: Wgsl, const N: usize> Wgsl for [T; N] {
     fn wgsl_name() -> String {
         match (N, size_of::<T>()) {
@@ -65,19 +73,20 @@ macro_rules! shared_struct {
         }
 
         impl $crate::gpu::SharedStruct for $name {
-            fn fields() -> Vec<(&'static str, String, usize)> {
-                vec![$((
-                    stringify!($field),
-                    <$kind as $crate::gpu::Wgsl>::wgsl_name(),
-                    std::mem::offset_of!($name, $field),
-                )),+]
+            fn fields() -> Vec<$crate::gpu::SharedField> {
+                vec![$($crate::gpu::SharedField {
+                    name: stringify!($field),
+                    wgsl_type: <$kind as $crate::gpu::Wgsl>::wgsl_name(),
+                    #[cfg(test)]
+                    offset: std::mem::offset_of!($name, $field),
+                }),+]
             }
         }
     };
 }
 pub(crate) use shared_struct;
 
-/// The text of a file in `shaders`.
+/// Includes the text of a file in `shaders`.
 macro_rules! wgsl {
     ($name:literal) => {
         include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))
@@ -88,7 +97,8 @@ pub(crate) use wgsl;
 #[derive(Default)]
 pub(crate) struct Source {
     text: String,
-    /// Each shared struct's name, with its offsets and then its size as Rust lays it out.
+    /// Records how Rust lays out each shared struct, for a test to compare with WGSL's layout: its
+    /// name, and its offsets followed by its size.
     #[cfg(test)]
     pub layouts: Vec<(String, Vec<usize>)>,
 }
@@ -101,11 +111,14 @@ impl Source {
 
     /// Repeats each line that has `$i`, with the numbers below `count` in its place. An array stays
     /// in registers only if every index is a constant, which not every driver makes of a loop.
-    pub fn unrolled(self, code: &str, count: u32) -> Self {
-        code.split_inclusive('\n').fold(self, |source, line| match line.contains("$i") {
-            true => (0..count).fold(source, |it, i| it.code(&line.replace("$i", &format!("{i}u")))),
-            false => source.code(line),
-        })
+    pub fn unrolled(mut self, code: &str, count: u32) -> Self {
+        for line in code.split_inclusive('\n') {
+            let copies = if line.contains("$i") { count } else { 1 };
+            for index in 0..copies {
+                self.text += &line.replace("$i", &format!("{index}u"));
+            }
+        }
+        self
     }
 
     pub fn constant<T: Wgsl + Debug>(self, name: &str, value: T) -> Self {
@@ -116,7 +129,7 @@ impl Source {
         self.declare::<T>(T::wgsl_name(), |members| members)
     }
 
-    /// The same words, as `AtomicName`.
+    /// Declares the struct with atomic fields, under its name with the prefix `Atomic`.
     pub fn atomic_structure<T: SharedStruct>(self) -> Self {
         self.declare::<T>(format!("Atomic{}", T::wgsl_name()), |members| {
             members.replace("vec4<u32>", "array<u32, 4>").replace("u32", "atomic<u32>")
@@ -125,12 +138,12 @@ impl Source {
 
     fn declare<T: SharedStruct>(mut self, name: String, adapt: fn(String) -> String) -> Self {
         let fields = T::fields();
-        let members = fields.iter().map(|(field, kind, _)| format!("{field}: {kind}"));
+        let members = fields.iter().map(|field| format!("{}: {}", field.name, field.wgsl_type));
         let members = adapt(Vec::from_iter(members).join(", "));
         self.text += &format!("struct {name} {{ {members} }}\n");
         #[cfg(test)]
         self.layouts
-            .push((name, fields.iter().map(|field| field.2).chain([size_of::<T>()]).collect()));
+            .push((name, fields.iter().map(|field| field.offset).chain([size_of::<T>()]).collect()));
         self
     }
 

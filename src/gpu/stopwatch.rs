@@ -6,13 +6,13 @@ use wgpu::BufferUsages;
 
 pub(crate) struct Stopwatch {
     queries: Option<wgpu::QuerySet>,
-    /// The two readings of the last pass. They stay 0 where there is no clock.
+    /// The timestamps at the start and end of the last pass. They stay 0 on a device with no clock.
     pub readings: wgpu::Buffer,
     nanoseconds_per_tick: f64,
 }
 
 impl Gpu {
-    /// One serves every thread, since submissions run in order.
+    /// Returns the device's stopwatch. One serves every thread, because submissions run in order.
     pub(crate) fn stopwatch(&self) -> &Stopwatch {
         self.shared.stopwatch.get_or_init(|| Stopwatch::new(self))
     }

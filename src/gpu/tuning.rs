@@ -1,5 +1,5 @@
-//! Every choice that depends on the adapter. No result depends on any of them, and each can be made
-//! on any adapter, so that tests run what hardware gets.
+//! The settings of the GPU engine that vary with the adapter. No result depends on them, and each
+//! works on any adapter, so tests on a software driver can run what hardware gets.
 
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -15,29 +15,31 @@ pub(crate) enum Pacing {
 }
 
 impl Pacing {
-    /// The work in one submission. Windows resets a GPU that stays busy for two seconds.
+    /// Returns how much work goes in one submission, which is called a slice. It is short because
+    /// Windows resets a GPU that stays busy for two seconds.
     pub const fn slice(self) -> Duration {
         Duration::from_millis(if matches!(self, Self::Hardware) { 4 } else { 8 })
     }
 
-    /// The work that is kept queued, which a frame also has to get past. On hardware it outlasts a
-    /// refresh at 60 Hz.
+    /// Returns how much work is kept queued, which a frame must also wait behind. On hardware it
+    /// outlasts one refresh at 60 Hz.
     pub const fn lead(self) -> Duration {
         Duration::from_millis(if matches!(self, Self::Hardware) { 22 } else { 10 })
     }
 
-    /// The least time between frames of a board that is short of time.
+    /// Returns the least time between frames while the board cannot keep up with its speed.
     pub const fn busy_frame(self) -> Duration {
         Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 90 })
     }
 
-    /// Generations between surveys of the plane. The rest of the 104 that one makes safe are run
-    /// while the next is being read, which on hardware takes longer than running them.
+    /// Returns the generations between surveys of the plane. One survey makes 104 generations safe,
+    /// and the rest of those run while the next survey is being read back. On hardware, reading
+    /// back takes longer than running them.
     pub const fn survey_gap(self) -> u64 {
         if matches!(self, Self::Hardware) { 48 } else { 84 }
     }
 
-    /// What a pass is taken to cost, until it has been timed.
+    /// Returns the assumed cost of a pass over one tile, which is used until a pass has been timed.
     pub const fn seconds_per_tile(self) -> f64 {
         if matches!(self, Self::Hardware) { 1e-7 } else { 4e-6 }
     }
@@ -45,20 +47,25 @@ impl Pacing {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tuning {
-    /// In a full pass: 12, or 6. More saves memory traffic, and costs registers.
+    /// The generations in a full pass, which is 12 or 6. More saves memory traffic but needs more
+    /// registers.
     pub generations: u32,
     /// How many invocations the adapter runs at once.
     pub lanes: u32,
-    /// Invocations in a workgroup of the stepping kernel.
+    /// The number of invocations in a workgroup of the stepping kernel.
     pub workgroup: u32,
-    /// Invocations take their jobs from a counter, so that a fast core does not wait for a slow one.
+    /// Whether invocations take their jobs from a counter, so that a fast core does not wait for a
+    /// slow one.
     pub claims_jobs: bool,
-    /// Cells are read as a sampled texture. Direct3D 12 has one state for reading and writing a
-    /// storage texture, and wgpu puts no barrier between the two. It is slower in software.
+    /// Whether cells are read as a sampled texture, which is slower in software. Direct3D 12 needs
+    /// it: it has one state for reading and writing a storage texture, so wgpu puts no barrier
+    /// between the two.
     pub samples_cells: bool,
-    /// In bytes. Drivers refuse larger allocations, and wgpu checks that only for buffers.
+    /// The most bytes in one texture. Drivers refuse larger allocations, and wgpu checks that only
+    /// for buffers.
     pub largest_texture: u64,
-    /// Work is timed on the GPU's clock, if it has one. Mesa's software driver reads its clock late.
+    /// Whether work is timed on the GPU's clock, if it has one. Mesa's software driver reads its
+    /// clock late.
     pub uses_timestamps: bool,
     pub pacing: Pacing,
 }
@@ -66,10 +73,10 @@ pub(crate) struct Tuning {
 impl Tuning {
     pub const GENERATIONS: [u32; 2] = [12, 6];
 
-    /// Rows in a job, longest first.
+    /// The possible numbers of rows in a job, starting with the longest.
     const ROWS: [u32; 4] = [128, 64, 32, 16];
 
-    /// What an adapter of this kind gets until it has been measured.
+    /// Returns the tuning that an adapter of this kind gets until it has been measured.
     pub fn guess(kind: wgpu::DeviceType, backend: wgpu::Backend, limits: &wgpu::Limits) -> Self {
         let is_software = kind == wgpu::DeviceType::Cpu;
         let (generations, lanes) = match kind {
@@ -91,8 +98,8 @@ impl Tuning {
         }
     }
 
-    /// The job length that gets through this many awake tiles soonest. Short jobs fill idle lanes,
-    /// but each feeds a halo of its own.
+    /// Returns the rows in a job that get through this many awake tiles soonest. Short jobs fill
+    /// idle lanes, but each must also compute the halo above and below it.
     pub fn rows_for(self, tiles: u32) -> u32 {
         let time = |rows: &u32| {
             let jobs = u64::from(tiles) * u64::from(Self::ROWS[0] / rows);

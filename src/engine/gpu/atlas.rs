@@ -1,4 +1,5 @@
-//! The shape of the textures that hold some number of tiles. Each plane of a tile takes a place.
+//! An atlas is the set of textures that holds a pool's tiles. Each bit plane of a tile takes one
+//! *place* in it, and an atlas too large for one texture is split into *parts*.
 //!
 //! They are plain 2D textures, and as narrow as their height allows: drivers pad a height to whole
 //! blocks of rows, which wastes little only when there are many.
@@ -6,20 +7,20 @@
 use super::layout::TILE_HEIGHT;
 use crate::gpu::{Gpu, Texture, Tuning};
 
-/// Tiles whose rows alternate along x. One row of each fills a cache line.
+/// This many tiles have their rows interleaved along x, so that one row of each fills a cache line.
 pub(super) const INTERLEAVED: u32 = 4;
 
-/// Tiles side by side in the narrowest atlas.
+/// This many tiles lie side by side in the narrowest atlas, and form a line.
 pub(super) const LINE: u32 = 8;
 
-/// Lines of tiles that lie one above another, as a GPU's blocks of texels do.
+/// This many lines lie one above another and form a stack, which matches a GPU's blocks of texels.
 pub(super) const STACKED: u32 = 8;
 
 const COLUMN_TEXELS: u32 = LINE * TILE_HEIGHT;
 const TEXEL_BYTES: u64 = 16;
 const MAX_PARTS: u32 = 16;
 
-/// What a device allows.
+/// The limits that a device sets on an atlas.
 #[derive(Clone, Copy)]
 pub(super) struct AtlasLimits {
     side: u32,
@@ -41,7 +42,7 @@ impl AtlasLimits {
         }
     }
 
-    /// For each width, the tallest texture.
+    /// Returns the tallest texture that is allowed at each width.
     fn largest_textures(self) -> impl DoubleEndedIterator<Item = Atlas> {
         (0..(self.side / COLUMN_TEXELS).ilog2() + 1).filter_map(move |column_bits| {
             let row_bytes = u64::from(COLUMN_TEXELS << column_bits) * TEXEL_BYTES;
@@ -50,7 +51,7 @@ impl AtlasLimits {
         })
     }
 
-    /// One full part of an atlas that has several.
+    /// Returns the shape of a full part, for an atlas that has several.
     fn part(self) -> Atlas {
         let rounded = |whole: Atlas| {
             let part_bits = whole.rows.ilog2();
@@ -68,11 +69,11 @@ impl AtlasLimits {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Atlas {
-    /// The width is 2^this stacks.
+    /// The atlas is 2^`column_bits` stacks wide.
     pub column_bits: u32,
-    /// Of all its textures together.
+    /// The height of all its parts together, in texels.
     rows: u32,
-    /// Each texture but the last has 2^this rows.
+    /// Each part but the last is 2^`part_bits` texels high.
     pub part_bits: u32,
 }
 
@@ -88,7 +89,7 @@ impl Atlas {
         }
     }
 
-    /// The places of the largest atlas that has no more than these.
+    /// Returns the places in the largest atlas that has no more than `places`.
     pub fn places_within(places: u32, limits: AtlasLimits) -> u32 {
         let step = Self::MIN_PLACES << Self::holding(places, limits).column_bits;
         places / step * step

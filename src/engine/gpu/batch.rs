@@ -1,4 +1,4 @@
-//! Many small boards of one rule and grid in one pool, so that they share every dispatch.
+//! Runs many small boards of one rule and grid in one pool, so that they share every dispatch.
 
 use super::GpuEngine;
 use super::layout::{Layout, TilePos};
@@ -19,27 +19,29 @@ use crate::life::soup::SoupSpec;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct BoardCounts {
     pub population: u64,
-    /// Equal for equal cells, anywhere in any tray of the grid, and almost never otherwise.
+    /// A hash of the cells, which can be compared between any boards in any batches of the same
+    /// grid.
     pub fingerprint: u64,
 }
 
-/// One board's cells, on the host.
+/// A copy of one board's cells in host memory.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct BoardCells(Vec<TileRows>);
 
-/// Its boards are known by their places, and run in step.
+/// Boards that are always at the same generation. Each is identified by its index.
 pub(crate) struct BoardBatch {
     engine: GpuEngine,
     tiles_each: usize,
 }
 
 impl BoardBatch {
-    /// How many such boards make a good tray, with room for as many again. Unless the grid is
-    /// finite and small, that is 0.
+    /// Returns how many such boards make a good batch, leaving room for a second batch. It is 0
+    /// unless the grid is finite and small.
     pub fn capacity(gpu: &Gpu, grid: Grid, rule: &Rule) -> usize {
         let layout = Layout::new(grid, CellPos::default(), rule);
         let Some([columns, rows]) = layout.finite_tiles() else { return 0 };
-        // Enough to keep it busy. More would only hold rows back, and take memory.
+        // This many tiles keep the adapter busy. More would take memory and delay the first
+        // results.
         let enough = if gpu.tuning().pacing == Pacing::Software { 1536 } else { 1 << 15 };
         let room = gpu.budget().room() / bytes_per_slot(layout.planes) / 3;
         (room.min(enough) / (u64::from(columns) * u64::from(rows))) as usize
@@ -52,7 +54,7 @@ impl BoardBatch {
         Ok(Self { tiles_each: (engine.table.entries.len() - 1) / boards, engine })
     }
 
-    /// There must be at least one, and all must have the same finite grid and the same rule.
+    /// There must be at least one soup, and all must have the same finite grid and the same rule.
     pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
         soups.iter().try_for_each(SoupSpec::check).map_err(BoardError::InvalidSoup)?;
         let mut batch = Self::empty(gpu, soups[0].grid, &soups[0].rule, soups.len())?;
@@ -69,7 +71,8 @@ impl BoardBatch {
         Ok(batch)
     }
 
-    /// There must be at least one, from a tray of this grid and rule. They start at generation 0.
+    /// There must be at least one board, and all must come from a batch of this grid and rule. They
+    /// start at generation 0.
     pub fn from_cells(
         gpu: &Gpu,
         grid: Grid,
@@ -94,7 +97,7 @@ impl BoardBatch {
         Ok(())
     }
 
-    /// By place.
+    /// Counts every board, in order of index.
     pub fn counts_by_board(&mut self) -> Result<Vec<BoardCounts>, BoardError> {
         self.engine.survey()?;
         Ok(Vec::from_iter(self.engine.table.entries[1..].chunks(self.tiles_each).map(|tiles| {

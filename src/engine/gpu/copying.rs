@@ -1,7 +1,7 @@
-//! Copies between pools.
+//! Copies cells from one pool to another.
 //!
-//! Between passes the spare texture is free to hold a second future, so showing the difference
-//! costs no memory per cell.
+//! Between passes the back buffer is free to hold another board, so showing the difference between
+//! two boards costs no memory.
 
 use super::GpuEngine;
 use super::atlas::Atlas;
@@ -23,7 +23,7 @@ impl GpuEngine {
         Ok(twin)
     }
 
-    /// Makes the pool anew, if the rule needs other planes or another seam.
+    /// Makes a new pool, if the rule needs another number of planes or another seam.
     pub(super) fn lay_out_for(&mut self, rule: &Rule) -> Result<(), BoardError> {
         let (old, new) = (self.table.layout, self.table.layout.under(rule));
         if old == new {
@@ -41,7 +41,8 @@ impl GpuEngine {
         Ok(self.pool.ensure_back_buffer()?)
     }
 
-    /// Only one texture of each pool exists while both do, so this never passes the cap.
+    /// Moves the cells to a new pool. Neither pool has a back buffer meanwhile, so this never
+    /// passes the cap.
     pub(super) fn move_into(&mut self, atlas: Atlas) -> Result<(), BoardError> {
         self.finish()?;
         self.passes.wake_all();
@@ -61,7 +62,7 @@ impl GpuEngine {
         Ok(())
     }
 
-    /// Returns how many cells differ.
+    /// Copies the twin's cells to the back buffer, and returns how many differ from this board's.
     pub(super) fn copy_to_back_buffer(&mut self, twin: &mut Self) -> Result<u64, BoardError> {
         twin.survey()?;
         let tiles = twin.table.occupied().map(|(tile, _)| tile);

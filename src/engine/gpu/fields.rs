@@ -15,15 +15,23 @@ use crate::gpu::{Buffer, Gpu, NamedResources, Texture};
 use std::time::Duration;
 
 pub(super) struct FieldBuffers {
-    /// The tiles in view, by their place in the window.
+    /// The slots of the tiles in view, as a grid.
     directory: Buffer,
     summaries: Buffer,
-    /// The revision and the contrast that the summaries are of.
-    summarised: Option<(u64, Option<Contrast>)>,
-    /// As `shaders/colours.wgsl` reads them, and what was last put there. It is empty for no tint.
-    colours: (Buffer, Vec<[u8; 3]>),
-    /// Bound in place of a previous field.
+    /// What the summaries were last made from.
+    summarised: Option<Summarised>,
+    /// The colours of the states, as `shaders/colours.wgsl` reads them.
+    colours: Buffer,
+    /// What `colours` holds. It is empty while fields are not tinted.
+    uploaded_colours: Vec<[u8; 3]>,
+    /// This is bound when there is no previous field.
     blank: Texture,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Summarised {
+    revision: u64,
+    contrast: Option<Contrast>,
 }
 
 impl FieldBuffers {
@@ -32,16 +40,18 @@ impl FieldBuffers {
             directory: gpu.storage("directory", 1 << 12),
             summaries: gpu.storage("summaries", SUMMARY_BYTES),
             summarised: None,
-            colours: (gpu.storage("colours", 4 * 256), Vec::new()),
+            colours: gpu.storage("colours", 4 * 256),
+uploaded_colours: Vec::new(),
             blank: gpu.texture("blank", [1, 1], FIELD_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING),
         }
     }
 
     fn use_colours(&mut self, colours: &[[u8; 3]]) {
-        if self.colours.1 != colours {
+        if self.uploaded_colours != colours {
             let counted = colours.iter().map(|&[red, green, blue]| [1, red, green, blue]);
-            self.colours.0.write(&Vec::from_iter([[0; 4]].into_iter().chain(counted)));
-            (self.colours.1, self.summarised) = (colours.into(), None);
+            self.colours.write(&Vec::from_iter([[0; 4]].into_iter().chain(counted)));
+            self.uploaded_colours = colours.into();
+self.summarised = None;
         }
     }
 
@@ -68,7 +78,7 @@ impl GpuEngine {
             cost += self.summarise(program, contrast)?;
         }
         if contrast == Some(Contrast::Activity) && self.activity_pass() != self.full_pass() {
-            // The look ahead will not be adopted, and is as long as two passes.
+            // The pass that looked ahead will not be adopted, and it cost as much as two.
             cost += self.pacer.cost(Work::Stepping, 2.0);
         }
 
@@ -81,7 +91,7 @@ impl GpuEngine {
             ("directory", directory),
             ("directory_out", directory),
             ("totals", directory),
-            ("colours", &colours.0),
+            ("colours", colours),
             ("summaries", summaries),
             ("previous", request.fading.map_or(blank, |fading| fading.texture)),
             ("dst", request.target),
@@ -134,14 +144,15 @@ impl GpuEngine {
                 self.gpu.try_allocate(|| self.gpu.storage("summaries", size))?;
             self.fields.summarised = None;
         }
-        let now = (self.revision, contrast);
-        let last = self.fields.summarised.replace(now).filter(|last| last.1 == contrast);
+        let now = Summarised { revision: self.revision, contrast };
+        let last = self.fields.summarised.replace(now).filter(|last| last.contrast == contrast);
         if last == Some(now) {
             return Ok(Duration::ZERO);
         }
-        let (stamp, takes_all) = last.map_or((0, 1), |(revision, _)| (revision as u32, 0));
+        let stamp = last.map_or(0, |last| last.revision as u32);
+        let takes_all = u32::from(last.is_none());
         let FieldBuffers { summaries, colours, .. } = &self.fields;
-        let resources: &NamedResources<'_> = &[("summaries", summaries), ("colours", &colours.0)];
+        let resources: &NamedResources<'_> = &[("summaries", summaries), ("colours", colours)];
         let kernel = self.pool.kernel(program, "summarise", resources)?;
         self.for_all_slots(&kernel, stamp, takes_all)?;
         Ok(self.pacer.cost(Work::AllSlots, self.table.slots().into()))

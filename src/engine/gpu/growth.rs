@@ -1,4 +1,4 @@
-//! On an unbounded board: allocates tiles ahead of the cells, and frees them behind.
+//! Allocates tiles ahead of the cells on an unbounded board, and frees them behind.
 //!
 //! While every tile that a survey found occupied has its ring of neighbours, no cell can leave the
 //! pool until light has crossed [`TILE_WIDTH`] cells. Surveys come sooner than that, so that the GPU
@@ -23,22 +23,25 @@ const LINKS_PER_DISPATCH: usize = 1 << 15;
 
 #[derive(Clone, Default)]
 pub(super) struct Frontier {
-    /// Unlike the board's generation, it never goes back.
+    /// The distance that light has travelled on this board. Unlike the generation, it never goes
+    /// back.
     pub elapsed: u64,
-    /// No cell can leave the pool before `elapsed` is this.
+    /// No cell can leave the pool until `elapsed` reaches this.
     safe_until: u64,
     /// The revision of the last edit. An earlier survey does not know of its cells.
     edited: u64,
     /// Tiles whose rings may be missing, or no longer needed.
     pub changed: FxHashSet<TilePos>,
-    /// Slots whose record the GPU has yet to hear of, and whether each holds a new tile.
+    /// The slots whose records have not been uploaded yet, and whether each holds a new tile.
     stale_links: BTreeMap<u32, bool>,
-    /// When last tried, whole rings did not fit in memory, or came near [`LAST_TILE`].
+    /// Whether whole rings failed to fit in memory, or came near [`LAST_TILE`], when they were last
+    /// tried.
     at_memory_cap: bool,
 }
 
 impl Frontier {
-    /// The tiles may have gained or lost cells, and have no rings yet.
+    /// Records that these tiles may have gained or lost cells, so their rings must be renewed
+    /// before the next pass.
     pub fn note_edit(&mut self, tiles: impl IntoIterator<Item = TilePos>, revision: u64) {
         self.changed.extend(tiles);
         (self.safe_until, self.edited) = (0, revision);
@@ -60,8 +63,8 @@ impl GpuEngine {
         }
     }
 
-    /// Returns how many generations may run now. While a survey is awaited that is 0, and it is
-    /// otherwise under `wanted` only at the memory cap or the edge of the plane.
+    /// Returns how many generations can safely run now. It is 0 while a survey is awaited.
+    /// Otherwise it is less than `wanted` only at the memory cap or at the edge of the plane.
     pub(super) fn ensure_room_for(&mut self, wanted: u64) -> Result<u64, BoardError> {
         if self.grid().is_finite() {
             return Ok(u64::MAX);
@@ -70,7 +73,7 @@ impl GpuEngine {
         let extends_safe_time = |survey: super::survey::SurveyTime, frontier: &Frontier| {
             survey.revision >= frontier.edited && survey.elapsed + RING_WIDTH > frontier.safe_until
         };
-        // New tiles would cost a pass that has been begun.
+        // Adding tiles would discard a pass that has been begun.
         let may_link = is_blocked || self.passes.begun_pass().is_none();
         if may_link
             && !self.frontier.at_memory_cap
@@ -161,7 +164,7 @@ impl GpuEngine {
         if layout.grid.is_finite() {
             return Ok(());
         }
-        // Round a tube, a tile is drawn together with the one that it has borrowed from.
+        // On a tube, a tile is drawn together with the one that it has borrowed cells from.
         let is_tube = layout.loans() != [0; 2];
         let rings = tiles.iter().filter(|_| is_tube).flat_map(|&tile| layout.ring(tile));
         let wanted = || tiles.iter().copied().chain(rings.clone());
@@ -173,7 +176,7 @@ impl GpuEngine {
             self.frontier.note_edit(self.table.tiles(), self.revision);
             self.allocate(wanted())?;
         }
-        // Should they stay empty, they are freed again.
+        // If the tiles stay empty, they are freed again.
         self.frontier.changed.extend(tiles);
         Ok(())
     }
@@ -217,7 +220,8 @@ impl GpuEngine {
     fn make_room(&mut self, slots: u64) -> Result<(), BoardError> {
         let capacity = u64::from(self.pool.capacity());
         if slots > capacity {
-            // Room for a ring round it all, so that a board just loaded does not grow at once.
+            // There is room for a ring round the whole board, so that one just loaded does not grow
+            // at once.
             let wanted = (capacity * 3 / 2).max(slots + slots / 16 + 5 * slots.isqrt());
             let room = self.pool.memory.room();
             let planes = self.pool.planes;

@@ -1,10 +1,11 @@
-//! How a board is cut into tiles, and which tiles touch.
+//! Cuts a board into tiles, and says which tiles touch.
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::rule::Rule;
 use std::ops::RangeInclusive;
 
-/// Cells of context on each side of a tile, and so the most generations in one pass.
+/// A pass reads this many cells beyond each side of a tile, so it can advance at most this many
+/// generations.
 pub(super) const HALO: u32 = 12;
 pub(super) const TILE_WIDTH: u32 = 128 - 2 * HALO;
 pub(super) const TILE_HEIGHT: u32 = 128;
@@ -13,10 +14,11 @@ pub(super) const TILE_HEIGHT: u32 = 128;
 /// cells from the one before. No texel of a field straddles the new border.
 pub(super) const LOAN: u32 = 16;
 
-/// Marks a tile's shape when its halo does not lie within its eight neighbours.
+/// This bit is set in the shape of a tile on the *seam*, whose halo does not lie within its eight
+/// neighbours. A slower kernel steps such tiles.
 pub(super) const SEAM: u32 = 1 << 7;
 
-/// A tile's place among tiles. The order is reading order.
+/// A tile's column and row. Positions sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct TilePos {
     pub y: i32,
@@ -24,7 +26,7 @@ pub(super) struct TilePos {
 }
 
 impl TilePos {
-    /// From tile (0, 0), in king's moves.
+    /// Returns the Chebyshev distance from tile (0, 0).
     pub fn distance(self) -> u32 {
         self.x.unsigned_abs().max(self.y.unsigned_abs())
     }
@@ -33,7 +35,7 @@ impl TilePos {
 /// One direction of a board. Only the last two tiles of a bounded axis can be short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Axis {
-    /// In cells; 0 is unbounded.
+    /// The length in cells, or 0 if the axis is unbounded.
     length: u32,
     tile_length: u32,
     wraps: bool,
@@ -91,7 +93,7 @@ impl Axis {
         self.step(tile, by).map_or(self.tile_length, |beside| self.length_of(beside))
     }
 
-    /// Whether the halo of the tiles beside the last one reaches right through it.
+    /// Says whether the last tile is so thin that its neighbours' halos reach right through it.
     fn halo_crosses_last_tile(self, halo: u32) -> bool {
         self.wraps && self.tiles() > 1 && self.length_of(self.last_tile()) < halo
     }
@@ -104,7 +106,8 @@ impl Axis {
             || (is_beside_last && self.halo_crosses_last_tile(halo))
     }
 
-    /// The steps that cover a full tile's length each way, even through the short tile.
+    /// Returns the offsets of the tiles that cover a full tile's length each way, even across a
+    /// short tile.
     fn ring(self) -> RangeInclusive<i32> {
         if self.wraps && self.length > 0 { -2..=2 } else { -1..=1 }
     }
@@ -113,11 +116,12 @@ impl Axis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Layout {
     pub grid: Grid,
-    /// The bits of a state.
+    /// The number of bits in a cell's state.
     pub planes: u32,
-    /// The farthest that a pass can see.
+    /// The farthest that a pass can see, in cells.
     pub halo: u32,
-    /// Copies of a finite grid that share the pool. Each one's tiles lie below those of the last.
+    /// The number of finite boards that share the pool. Each one's tiles lie below those of the one
+    /// before.
     pub boards: u32,
     /// The top left cell of tile (0, 0).
     anchor: CellPos,
@@ -143,17 +147,17 @@ impl Layout {
         }
     }
 
-    /// The same tiles, as another rule needs them.
+    /// Returns the same tiles, with the planes and halo that another rule needs.
     pub fn under(self, rule: &Rule) -> Self {
         Self::new(self.grid, self.anchor, rule)
     }
 
-    /// Columns and rows of tiles, if the board is finite.
+    /// Returns the columns and rows of tiles, if the board is finite.
     pub fn finite_tiles(&self) -> Option<[u32; 2]> {
         self.grid.is_finite().then(|| [self.across.tiles(), self.down.tiles() * self.boards])
     }
 
-    /// Where a tile is on its own board.
+    /// Returns a tile's position on its own board, in a pool that holds several.
     pub fn on_own_board(&self, tile: TilePos) -> TilePos {
         if self.boards > 1 {
             TilePos { y: tile.y % self.down.tiles() as i32, ..tile }
@@ -179,7 +183,8 @@ impl Layout {
         self.anchor + CellPos::new(self.across.start_of(tile.x), self.down.start_of(tile.y))
     }
 
-    /// As if there were no loans, which is how fields see the board.
+    /// Returns the tile at a cell as if no tile had borrowed cells, which is how fields see the
+    /// board.
     pub fn even_tile_at(&self, cell: CellPos) -> TilePos {
         let offset = cell - self.anchor;
         TilePos { x: self.across.even_tile_at(offset.x), y: self.down.even_tile_at(offset.y) }
@@ -200,7 +205,7 @@ impl Layout {
         )
     }
 
-    /// The board's tiles that `rect` touches.
+    /// Returns the board's tiles that `rect` touches.
     pub fn covering(&self, rect: CellRect) -> impl Iterator<Item = TilePos> {
         rect.intersection(self.grid.extent()).into_iter().flat_map(|rect| {
             let first = self.tile_at(rect.top_left());
@@ -213,19 +218,20 @@ impl Layout {
         Some(TilePos { x: self.across.step(tile.x, dx)?, y: self.down.step(tile.y, dy)? })
     }
 
-    /// The tile and its eight neighbours, in reading order.
+    /// Returns the tile and its eight neighbours, in reading order.
     pub fn neighbours(&self, tile: TilePos) -> [Option<TilePos>; 9] {
         std::array::from_fn(|index| self.beside(tile, index as i32 % 3 - 1, index as i32 / 3 - 1))
     }
 
-    /// Every tile that this one's cells could reach within [`TILE_WIDTH`] generations.
+    /// Returns the *ring* of a tile: every tile that its cells could reach within [`TILE_WIDTH`]
+    /// generations.
     pub fn ring(self, tile: TilePos) -> impl Iterator<Item = TilePos> + Clone {
         self.down
             .ring()
             .flat_map(move |dy| self.across.ring().filter_map(move |dx| self.beside(tile, dx, dy)))
     }
 
-    /// The tiles that come within `reach` of `cells`, which lie in one tile.
+    /// Returns the tiles that come within `reach` of `cells`, which must lie in one tile.
     pub fn within_reach(self, cells: CellRect, reach: u32) -> impl Iterator<Item = TilePos> {
         let near = cells.grown(reach.into());
         self.ring(self.tile_at(cells.top_left())).filter(move |&tile| {
@@ -237,7 +243,8 @@ impl Layout {
         })
     }
 
-    /// A byte each: width, height, the width of the tile to the left, the height of the one above.
+    /// Packs four lengths into a byte each: the tile's width and height, the width of the tile to
+    /// its left, and the height of the one above.
     pub fn shape(&self, tile: TilePos) -> u32 {
         let lengths = [
             self.across.length_of(tile.x),
@@ -252,7 +259,8 @@ impl Layout {
         u32::from_le_bytes(lengths.map(|length| length as u8)) | if is_seam { SEAM } else { 0 }
     }
 
-    /// Whether some tiles can be changed by others than the neighbours that the table gives.
+    /// Says whether some tiles can be changed by tiles that are not their neighbours in the table.
+    /// Nothing would wake those, so they may never sleep.
     pub fn seam_never_sleeps(&self) -> bool {
         let halo_crosses_last_tile = |axis: Axis| axis.halo_crosses_last_tile(self.halo);
         self.has_shift_or_twist()
@@ -268,8 +276,9 @@ impl Layout {
         !self.grid.wraps() && self.grid != Grid::PLANE
     }
 
-    /// A tube has no seam kernel, so a pass cannot see round one that is narrower than the halo.
-    /// It can see only one cell past a twist.
+    /// Returns the most generations that one pass can advance on this grid. A pass can see only one
+    /// cell past a twisted edge. A tube has no seam kernel, so a pass cannot see round one that is
+    /// narrower than the halo.
     pub fn max_pass_length(&self) -> u32 {
         if self.grid.twist().is_some() {
             1

@@ -1,4 +1,6 @@
-//! The GPU engine: a pool of bit-packed tiles, and the host's table of them.
+//! The GPU engine. It holds a board as a *pool* of bit-packed tiles in two storage textures. A
+//! *pass* reads the front texture, advances up to 12 generations and writes the back one, and then
+//! the two swap. The host keeps a table of which tile is in which *slot* of the pool.
 
 mod atlas;
 mod batch;
@@ -81,7 +83,7 @@ fn create(
     Ok(Box::new(engine))
 }
 
-/// About what a board of this size takes of the memory cap.
+/// Estimates how much of the memory cap a board of this size takes.
 pub(crate) fn memory_for(width: u32, height: u32, rule: &Rule) -> u64 {
     let [columns, rows] =
         [width.div_ceil(layout::TILE_WIDTH), height.div_ceil(layout::TILE_HEIGHT)];
@@ -94,10 +96,11 @@ pub(super) struct GpuEngine {
     pool: Pool,
     table: TileTable,
     rule: Rule,
-    /// What the rule's kernel looks up.
+    /// The table that the rule's kernel looks up.
     lookup: Texture,
     generation: u64,
-    /// Tiles that are written are stamped with the number of the state that they become part of.
+    /// This rises with every change. A tile that is written is stamped with the new revision, which
+    /// tells surveys and fields what to look at again.
     revision: u64,
     pacer: Pacer,
     in_flight: VecDeque<submissions::InFlight>,
@@ -105,7 +108,7 @@ pub(super) struct GpuEngine {
     frontier: growth::Frontier,
     surveys: survey::Surveys,
     fields: fields::FieldBuffers,
-    /// For a list and for bulk data, between the host and one kernel at a time.
+    /// These carry a list and bulk data between the host and one kernel at a time.
     scratch: [Buffer; 2],
 }
 
@@ -164,7 +167,7 @@ impl GpuEngine {
         self.table.layout.grid
     }
 
-    /// Starts a new state, and returns the stamp for the tiles that are written into it.
+    /// Starts a new revision, and returns the stamp for the tiles that are written in it.
     fn next_revision(&mut self) -> u32 {
         self.passes.discard_back_buffer();
         self.revision += 1;

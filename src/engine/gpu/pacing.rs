@@ -1,5 +1,5 @@
-//! Decides how much work goes in a submission, and how many are kept queued, from what earlier
-//! ones took. It touches no device and reads no clock.
+//! Decides how much work goes in a submission and how many are kept queued, from what earlier ones
+//! took. It touches no device and reads no clock, so tests can simulate both.
 
 use crate::gpu::Pacing;
 use std::collections::VecDeque;
@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 const MAX_PASSES: u32 = 256;
 const MAX_QUEUED: usize = 24;
 
-/// Work whose cost is learnt separately.
+/// The kinds of work, whose costs are learnt separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Work {
-    /// Counted in passes.
+    /// Its unit is a pass.
     Stepping,
-    /// These two are counted in tiles.
+    /// The unit of this and of the next is a tile.
     Counting,
     AllSlots,
 }
@@ -21,15 +21,15 @@ pub(super) enum Work {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slice {
     Passes(u32),
-    /// One pass takes this many slices.
+    /// One pass is spread over this many slices.
     Parts(u32),
 }
 
-/// How a submission was found to be done.
+/// When and how a submission was found to be done.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Completion {
     pub at: Instant,
-    /// It ended just then, while it was being waited for.
+    /// Whether it ended while the host was waiting for it, so that `at` is accurate.
     pub is_prompt: bool,
     pub on_gpu_clock: Option<Duration>,
 }
@@ -39,16 +39,18 @@ struct Queued {
     units: f64,
     seconds: f64,
     since: Instant,
-    /// Tiles were woken after it, so it says nothing of what passes cost now.
+    /// Whether tiles have been woken since, in which case its time says nothing of what passes cost
+    /// now.
     is_outdated: bool,
 }
 
 pub(super) struct Pacer {
     pub pacing: Pacing,
-    /// The driver takes one submission at a time, so each must be the whole lead.
+    /// Whether the driver accepts only one submission at a time. Each must then hold all the work
+    /// that is kept queued.
     pub has_shallow_queue: bool,
     pub stepping_time: Duration,
-    /// By [`Work`].
+    /// The measured cost of each kind of [`Work`].
     seconds_per_unit: [f64; 3],
     queued: VecDeque<Queued>,
     last_completion: Option<Completion>,
@@ -106,7 +108,8 @@ impl Pacer {
         self.queued.push_back(Queued { work, units, seconds, since, is_outdated: false });
     }
 
-    /// With no clock on the GPU, this may be the only sign that work costs more than was thought.
+    /// Raises the estimate if the oldest submission is overdue. With no clock on the GPU, this may
+    /// be the only sign that work costs more than was thought.
     pub fn note_still_running(&mut self, now: Instant) {
         let last = self.last_completion.filter(|last| last.on_gpu_clock.is_none());
         if let (Some(oldest), Some(last)) = (self.queued.front(), last) {
@@ -116,7 +119,7 @@ impl Pacer {
         }
     }
 
-    /// Of the oldest submission.
+    /// Records that the oldest submission is done, and learns from its time.
     pub fn note_completion(&mut self, completion: Completion) {
         let Some(done) = self.queued.pop_front() else { return };
         let last = self.last_completion.replace(completion).filter(|last| last.at > done.since);

@@ -1,4 +1,5 @@
-//! Records the dispatches of passes: plan the awake rows, then advance them.
+//! Records the dispatches of a pass. One kernel lists the awake rows as jobs, and another advances
+//! them.
 
 use super::GpuEngine;
 use super::codegen;
@@ -7,10 +8,21 @@ use super::records::Pass;
 use super::shaders::{PassSpec, Program, groups_for};
 use super::submissions::SubmissionKind;
 use crate::engine::error::BoardError;
-use crate::gpu::{GpuError, Kernel};
+use crate::gpu::{GpuError, Kernel, Resource};
 
 /// The most workgroups in one dimension of a dispatch, on every adapter.
 const MAX_GROUPS: u32 = 65_535;
+
+/// The kernels of one pass, bound to the textures as they will be when it runs.
+struct PassKernels {
+    /// Only the first part of a pass plans its jobs.
+    plan: Option<Kernel>,
+    advance: Kernel,
+    /// Only a board with a seam has this.
+    seam: Option<Kernel>,
+    /// The index of the job counts that `advance` is dispatched from.
+    counts: usize,
+}
 
 impl GpuEngine {
     fn advance_program(&self, step: &PassSpec, is_seam: bool) -> Program {
@@ -23,12 +35,13 @@ impl GpuEngine {
         self.gpu.has_compiled(&self.pool.shader(self.advance_program(step, false)), "advance", None)
     }
 
-    pub(super) fn compile(&self, step: &PassSpec) -> Result<(), BoardError> {
-        self.plan_kernel(0)?;
-        Ok(self.advance_kernels(step, 0, 0).map(drop)?)
+    pub(super) fn compile(&self, spec: &PassSpec) -> Result<(), BoardError> {
+        self.kernels_for(spec, 0, true)?;
+        Ok(())
     }
 
-    /// The arguments of a pass over about this many awake tiles, in at least this many parts.
+    /// Returns the arguments of a pass over about `awake_tiles` tiles, split into at least `parts`
+    /// parts.
     pub(super) fn describe_pass(&self, awake_tiles: u32, wakes_all: bool, parts: u32) -> Pass {
         let (slots, max_jobs) = (self.table.slots(), self.pool.max_jobs());
         let jobs_per_slot = max_jobs / slots;
@@ -38,7 +51,7 @@ impl GpuEngine {
         let merges_bins = jobs_per_slot < 2 * (TILE_HEIGHT / rows + 1);
         Pass {
             slots,
-            // One state for the spare cells, and one for when they become the current ones.
+            // Writing the back buffer is one revision, and swapping it to the front is another.
             stamp: (self.revision + 2) as u32,
             wakes_all: wakes_all.into(),
             stores_all: self.passes.textures_may_differ.into(),
@@ -60,12 +73,10 @@ impl GpuEngine {
         passes: u32,
     ) -> Result<(), BoardError> {
         let is_planning = first.part == 0;
-        let mut directions = Vec::new();
+        // Consecutive passes run in opposite directions between the two textures.
+        let mut directions: Vec<PassKernels> = Vec::new();
         for after in 0..passes.min(2) as usize {
-            // A later part reads the counts that were swapped away once its pass was planned.
-            let counts = if is_planning { after } else { 1 };
-            let plan_kernel = is_planning.then(|| self.plan_kernel(after)).transpose()?;
-            directions.push((plan_kernel, self.advance_kernels(step, after, counts)?, counts));
+            directions.push(self.kernels_for(step, after, is_planning)?);
         }
         let mut encoder = self.gpu.encoder("passes");
         if !is_planning {
@@ -76,61 +87,53 @@ impl GpuEngine {
         let seam_groups = [seam_jobs.div_ceil(self.tuning.workgroup * first.parts), 1];
         self.record(&mut encoder, |compute| {
             let mut pass = first;
-            for (plan_kernel, (advancer, seam), counts) in
-                directions.iter().cycle().take(passes as usize)
-            {
-                if let Some(plan_kernel) = plan_kernel {
-                    plan_kernel.dispatch(compute, &pass, groups_for(pass.slots - 1));
+            for kernels in directions.iter().cycle().take(passes as usize) {
+                if let Some(plan) = &kernels.plan {
+                    plan.dispatch(compute, &pass, groups_for(pass.slots - 1));
                 }
-                advancer.dispatch_indirect(compute, &pass, &self.pool.counts[*counts]);
-                if let Some(seam) = seam {
+                kernels.advance.dispatch_indirect(compute, &pass, &self.pool.counts[kernels.counts]);
+                if let Some(seam) = &kernels.seam {
                     seam.dispatch(compute, &pass, seam_groups);
                 }
-                (pass.wakes_all, pass.stores_all) = (0, 0);
+                pass.wakes_all = 0;
+                pass.stores_all = 0;
             }
         });
         if is_planning {
             self.pool.counts.rotate_left(passes as usize % 2);
             self.pool.passes_planned = self.pool.passes_planned.wrapping_add(passes);
         }
-        self.submit(
-            encoder,
-            SubmissionKind::Passes(f64::from(passes) / f64::from(first.parts), first.rows),
-        )
+        let count = f64::from(passes) / f64::from(first.parts);
+        self.submit(encoder, SubmissionKind::Passes { count, rows: first.rows })
     }
 
-    fn plan_kernel(&self, after: usize) -> Result<Kernel, GpuError> {
-        let [counts, next] = [after, 1 - after].map(|index| &self.pool.counts[index]);
-        let program = Program::Plan { workgroup: self.tuning.workgroup };
-        self.pool.kernel_after(after, program, "plan", &[("counts", counts), ("next_counts", next)])
-    }
-
-    /// The kernel for the job list, and the one for the seam if there is one.
-    fn advance_kernels(
+    /// Returns the kernels of a pass that comes `after` others in its submission.
+    fn kernels_for(
         &self,
-        step: &PassSpec,
+        spec: &PassSpec,
         after: usize,
-        counts: usize,
-    ) -> Result<(Kernel, Option<Kernel>), GpuError> {
-        let (pool, counts) = (&self.pool, &self.pool.counts[counts]);
-        let seam = pool.seam_slots.as_ref().map(|slots| {
-            let program = self.advance_program(step, true);
-            pool.kernel_after(
-                after,
-                program,
-                "advance_seam",
-                &[("seam_slots", slots), ("lookup", &self.lookup)],
-            )
-        });
-        let program = self.advance_program(step, false);
-        Ok((
-            pool.kernel_after(
-                after,
-                program,
-                "advance",
-                &[("counts", counts), ("lookup", &self.lookup)],
-            )?,
-            seam.transpose()?,
-        ))
+        is_planning: bool,
+    ) -> Result<PassKernels, GpuError> {
+        let pool = &self.pool;
+        // A later part reads the counts that were swapped to the back when its pass was planned.
+        let counts = if is_planning { after } else { 1 };
+        let mut resources: Vec<(&'static str, &dyn Resource)> = vec![
+            ("counts", &pool.counts[counts]),
+            ("next_counts", &pool.counts[1 - counts]),
+            ("lookup", &self.lookup),
+        ];
+        if let Some(slots) = &pool.seam_slots {
+            resources.push(("seam_slots", slots));
+        }
+        let kernel = |program: Program, entry: &str| pool.kernel_after(after, program, entry, &resources);
+        let advance = kernel(self.advance_program(spec, false), "advance")?;
+        let mut kernels = PassKernels { plan: None, advance, seam: None, counts };
+        if is_planning {
+            kernels.plan = Some(kernel(Program::Plan { workgroup: self.tuning.workgroup }, "plan")?);
+        }
+        if pool.seam_slots.is_some() {
+            kernels.seam = Some(kernel(self.advance_program(spec, true), "advance_seam")?);
+        }
+        Ok(kernels)
     }
 }

@@ -13,19 +13,22 @@ use crate::memory::Reservation;
 /// A job has a place in each half of the list.
 const JOB_BYTES: u64 = 2 * size_of::<Job>() as u64;
 
-/// Two textures with their masks, the tile's record, a stamp and a job.
+/// Returns the memory of one slot: its cells and masks in both textures, its record, its stamp and
+/// a job.
 pub(super) const fn bytes_per_slot(planes: u32) -> u64 {
     let cells = planes as usize * size_of::<TileRows>();
     (2 * (cells + size_of::<RowMasks>()) + size_of::<Tile>() + 4) as u64 + JOB_BYTES
 }
 
-/// Of all that each slot has in one buffer, its summary is the largest.
+/// The bytes of a tile's summary. No buffer holds more for a slot, so this limits the number of
+/// slots.
 pub(super) const SUMMARY_BYTES: u64 = 128;
 
-/// Tiles are split into several jobs only up to this many, which fills any GPU.
+/// Tiles are split into several jobs only up to this many jobs, which is enough to fill any GPU.
 const ENOUGH_JOBS: u64 = 1 << 19;
 
-/// An atlas for `wanted` slots if that fits in `room`, or else the largest, if that has `needed`.
+/// Returns an atlas for `wanted` slots if that fits in `room` bytes, or else the largest that fits.
+/// It fails if even that has fewer than `needed` slots.
 pub(super) fn atlas_fitting(
     gpu: &Gpu,
     planes: u32,
@@ -54,9 +57,10 @@ fn largest_square(tiles: u64) -> u64 {
     (0..=(tiles * width * height).isqrt()).rev().find(fits).unwrap_or(0)
 }
 
-/// Each pair is swapped after a pass.
+/// Everything that a board has on the GPU. Each pair of resources is swapped after a pass.
 pub(super) struct Pool {
-    /// The current cells, which are always whole, then the spare ones that a pass writes.
+    /// The front buffer, which always holds a whole generation, and the back buffer, which a pass
+    /// writes.
     pub cells: [Vec<Texture>; 2],
     pub masks: [Buffer; 2],
     /// The job counts that the next plan fills, then those of the last one.
@@ -64,7 +68,7 @@ pub(super) struct Pool {
     pub passes_planned: u32,
     pub shape: Buffer,
     tiles: Buffer,
-    /// For each slot, the number of the last state in which it may have changed.
+    /// For each slot, the last revision in which it may have changed.
     stamps: Buffer,
     jobs: Buffer,
     /// How many of a pass's jobs have been taken.
@@ -78,7 +82,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    /// An empty pool, linked as `table` says. It has no spare texture yet.
+    /// Makes an empty pool whose tiles are linked as `table` says. It has no back buffer yet.
     pub fn new(
         gpu: &Gpu,
         tuning: Tuning,
@@ -124,7 +128,7 @@ impl Pool {
         Ok(pool)
     }
 
-    /// Without it the cells can be read, but not stepped.
+    /// Allocates the back buffer. Without one the cells can be read, but not stepped.
     pub fn ensure_back_buffer(&mut self) -> Result<(), GpuError> {
         if self.cells[1].is_empty() {
             self.cells[1] = self.gpu.try_allocate(|| self.atlas.textures(&self.gpu))?;
@@ -132,7 +136,7 @@ impl Pool {
         Ok(())
     }
 
-    /// In slots.
+    /// Returns the number of slots that the pool has room for.
     pub fn capacity(&self) -> u32 {
         self.atlas.places() / self.planes
     }
@@ -160,7 +164,8 @@ impl Pool {
         self.kernel_after(0, program, entry, others)
     }
 
-    /// The same, with the textures and masks as they will be after this many passes.
+    /// Does as [`Self::kernel`] does, with the textures and masks as they will be after this many
+    /// passes.
     pub fn kernel_after(
         &self,
         passes: usize,

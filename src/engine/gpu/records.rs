@@ -4,25 +4,27 @@ use crate::gpu::shared_struct;
 
 shared_struct! {
     pub(super) struct PoolShape {
-        /// In cells; 0 is unbounded.
+        /// The board's size in cells, with 0 for an unbounded side.
         pub size: [u32; 2],
         pub shift: [i32; 2],
         pub last_tile: [i32; 2],
         /// The cells that the last tile has borrowed.
         pub loan: [u32; 2],
         pub column_bits: u32,
-        /// The log2 of the height of each of the atlas's textures, if it has several.
+        /// Each texture of the atlas is 2^`part_bits` texels high, if it has several.
         pub part_bits: u32,
-        /// A [`Twist`](crate::life::geometry::Twist), or 0.
+        /// The grid's [`Twist`](crate::life::geometry::Twist), or 0 if it has none.
         pub twist: u32,
-        /// The tiles on the seam are not woken by all their neighbours, so they never sleep.
+        /// This is 1 if the tiles on the seam are not woken by all their neighbours, and so must
+        /// always run.
         pub seam_never_sleeps: u32,
     }
 }
 
 shared_struct! {
     pub(super) struct Tile {
-        /// Slots, by 3 * row + column. So entry 4 is the tile itself, and 0 there marks a free slot.
+        /// The slots of the 3x3 tiles around this one, in reading order. Entry 4 is the tile
+        /// itself, and 0 there marks a free slot.
         pub near: [u32; 9],
         pub shape: u32,
         pub position: [i32; 2],
@@ -30,7 +32,7 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// For one tile of one texture. Bit b stands for rows 4b..4b+4.
+    /// Flags for the rows of one tile in one texture. Bit b stands for rows 4b..4b+4.
     pub(super) struct RowMasks {
         /// A row whose bit is clear has the same input as one pass ago, so both textures already
         /// hold its output.
@@ -45,7 +47,7 @@ shared_struct! {
 shared_struct! {
     pub(super) struct Job {
         slot: u32,
-        /// first | end << 8
+        /// The job's rows, packed as `first | end << 8`.
         rows: u32,
     }
 }
@@ -67,13 +69,15 @@ shared_struct! {
         pub slots: u32,
         pub stamp: u32,
         pub wakes_all: u32,
-        /// The two textures may differ in rows that the last pass did not change.
+        /// This is 1 if the two textures may differ in rows that the last pass did not change, so
+        /// that every row must be written.
         pub stores_all: u32,
-        /// The most in one job.
+        /// The most rows in one job.
         pub rows: u32,
         /// Whether the list has room for a tile's job to be split at a gap.
         pub may_split: u32,
-        /// The jobs that a pair of bins has room for, and whether there are two pairs and not four.
+        /// Jobs are sorted into bins by length, and each pair of bins has room for this many. If
+        /// `merges_bins` is 1, the list has half as many bins.
         pub stretch: u32,
         pub merges_bins: u32,
         pub part: u32,
@@ -86,7 +90,7 @@ shared_struct! {
     pub(super) struct Span {
         pub first: u32,
         pub end: u32,
-        /// The number of the state being written, or of the last one that was read.
+        /// The revision that is being written, or the last one that was read.
         pub stamp: u32,
         pub takes_all: u32,
     }
@@ -98,7 +102,7 @@ shared_struct! {
         pub seed: [u32; 2],
         pub threshold: u32,
         pub is_full: u32,
-        /// The cells get any state up to this.
+        /// Live cells get a random state from 1 to this.
         pub highest_state: u32,
         pub padding: u32,
         pub first: u32,
@@ -125,7 +129,7 @@ shared_struct! {
     pub(super) struct TileReport {
         pub slot: u32,
         pub population: u32,
-        /// A byte each: first column, first row, last column, last row.
+        /// The live cells' first column, first row, last column and last row, in a byte each.
         pub bounds: u32,
         pub hash_low: u32,
         pub hash_high: u32,

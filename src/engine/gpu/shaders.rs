@@ -12,10 +12,11 @@ use crate::gpu::{Shader, Source, wgsl};
 use crate::life::geometry::Twist;
 use crate::life::rule::Rule;
 
-/// Invocations in a workgroup, in every kernel but those that step or take a whole tile.
+/// The invocations in a workgroup, for every kernel except those that step cells or take a whole
+/// tile.
 pub(super) const GROUP: u32 = 64;
 
-/// Invocations in one row of a dispatch over all slots.
+/// The most invocations in one row of a dispatch over all slots.
 const MAX_DISPATCH: u32 = 1 << 21;
 
 /// The words of a directory entry that holds the totals of a tinted field.
@@ -35,17 +36,18 @@ pub(super) struct PassSpec {
 }
 
 impl PassSpec {
-    /// How far a change wakes rows. Half a pass wakes enough for a whole one to follow.
+    /// Returns how far from a change rows are woken. A half-length pass wakes enough for a full one
+    /// to follow it.
     pub fn reach(&self) -> u32 {
         if 2 * self.generations == HALO { HALO } else { self.lag() }
     }
 
-    /// How far it sees.
+    /// Returns how many cells away the pass can see.
     pub fn lag(&self) -> u32 {
         self.generations * self.rules[0].range()
     }
 
-    /// Whether rows that `self` left asleep may stay so through `next`.
+    /// Says whether the rows that this pass left asleep may stay asleep through `next`.
     pub fn lets_sleep(&self, next: &Self) -> bool {
         self.rules == next.rules && [self.lag(), self.reach()].contains(&next.lag())
     }
@@ -167,9 +169,9 @@ fn with_tally(source: Source, contrast: Option<Contrast>, has_loans: bool) -> So
 }
 
 impl TileShader {
-    /// `load_NAME` and `store_NAME`, and their textures `NAME_in` and `NAME_out`. WGSL has no
-    /// portable array of textures, so an atlas in several parts is a chain of tests. A slot's
-    /// `planes` take places that follow each other.
+    /// Writes the functions `load_NAME` and `store_NAME`, and declares their textures `NAME_in` and
+    /// `NAME_out`. WGSL has no portable array of textures, so an atlas in several parts needs a
+    /// chain of tests. The planes of a slot take consecutive places.
     fn accessors(&self, name: &str, shape: &str, parts: u32, planes: u32) -> String {
         let (readable, level) = match self.samples_cells {
             true => ("texture_2d<u32>", ", 0"),

@@ -1,4 +1,4 @@
-//! Fills a pool at random.
+//! Fills a pool with a soup.
 
 use super::GpuEngine;
 use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH};
@@ -10,7 +10,8 @@ use crate::gpu::Gpu;
 use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
 
-/// Each piece is waited for, which keeps the queue free for frames.
+/// The host waits for each dispatch of this many slots, which leaves the queue free for frames in
+/// between.
 const SLOTS_PER_DISPATCH: u32 = 1 << 13;
 
 impl SoupSpan {
@@ -30,7 +31,7 @@ impl GpuEngine {
         let layout = Layout::new(grid, soup.rect().top_left(), rule);
         let mut engine = Self::empty(gpu, layout, rule)?;
         if !grid.is_finite() {
-            // Refused here, before a list of the tiles is built.
+            // A soup that cannot fit is refused before the list of its tiles is built.
             let tiles = u64::from(soup.width.div_ceil(TILE_WIDTH))
                 * u64::from(soup.height.div_ceil(TILE_HEIGHT));
             atlas_fitting(gpu, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;

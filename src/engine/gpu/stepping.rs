@@ -1,7 +1,8 @@
 //! Chooses the passes that advance a board, a slice at a time.
 //!
-//! A pass writes only the spare texture, so it can be spread over slices, dropped, or left finished
-//! but not yet adopted. That last is how a field sees 12 generations ahead at no cost.
+//! A pass writes only the back buffer. So it can be spread over several slices, or discarded, or
+//! left finished but not yet *adopted* as the front buffer. That is how a field sees 12 generations
+//! ahead at no extra cost.
 
 use super::GpuEngine;
 use super::codegen;
@@ -17,40 +18,42 @@ use crate::life::rule::Rule;
 /// Compiling a kernel takes about as long as this many single-generation passes over a tile.
 const COMPILE_COST: u64 = 200_000;
 
-/// What a pass costs however few its tiles, in the same unit.
+/// The fixed cost of a pass, in the same unit.
 const PASS_COST: u64 = 100;
 
 /// A smaller part of a pass would cost more to dispatch than to run.
 const MIN_SLOTS_IN_PART: u32 = 1024;
 
-/// It divides 12, so that settled tiles sleep.
+/// Returns the longest pass that the rule allows within `generations`. Its length divides 12, so
+/// that common oscillators look unchanged and sleep.
 fn length_within(rule: &Rule, generations: u32) -> u32 {
     let longest = codegen::max_pass_length(rule).min(generations);
     [12, 6, 4, 2].into_iter().find(|&length| length <= longest).unwrap_or(1)
 }
 
-/// How far activity looks ahead on the plane.
+/// Returns how many generations the activity view looks ahead on the plane.
 pub(in crate::engine) fn activity_generations(rule: &Rule) -> u64 {
     length_within(rule, HALO).into()
 }
 
 #[derive(Default)]
 pub(super) struct PassState {
-    /// The pass that made the wake masks. `None` wakes everything.
+    /// The pass that made the wake masks. If it is `None`, the next pass wakes every row.
     last: Option<PassSpec>,
     back: Option<BackBuffer>,
-    /// Either texture has been written since the last pass was adopted.
+    /// Whether either texture has been written since the last pass was adopted.
     pub textures_may_differ: bool,
-    /// As last heard from the GPU, plus what has been woken since.
+    /// The number of awake tiles that the GPU last reported, plus those that have been woken since.
     awake_tiles: u32,
-    /// For each short pass with no kernel yet, what single generations have cost in its place.
+    /// For each length of pass that has no kernel yet, this is what single generations have cost in
+    /// its place.
     cost_without_kernel: [u64; HALO as usize],
 }
 
-/// What the spare texture holds, if that is of any use.
+/// What the back buffer holds, if that is of any use.
 #[derive(Clone)]
 enum BackBuffer {
-    /// The pass's `part` is the next to submit.
+    /// A pass that has been begun or finished. Its `part` is the next to submit.
     Pass(PassSpec, Pass),
     Twin,
 }
@@ -60,7 +63,8 @@ impl PassState {
         self.back = None;
     }
 
-    /// For when the spare texture has been overwritten.
+    /// Makes the next pass run every row, which is needed once the back buffer has been
+    /// overwritten.
     pub fn wake_all(&mut self) {
         (self.last, self.back) = (None, None);
     }
@@ -106,7 +110,8 @@ impl GpuEngine {
         self.pass_within(self.tuning.generations)
     }
 
-    /// The same under every tuning, so that pictures are too.
+    /// Returns the pass that the activity view looks ahead by. It ignores the tuning, so that
+    /// pictures are the same on every adapter.
     pub(super) fn activity_pass(&self) -> PassSpec {
         self.pass_within(HALO)
     }
@@ -140,7 +145,7 @@ impl GpuEngine {
         Ok(())
     }
 
-    /// Says whether the board of a whole pass from now is in the spare texture.
+    /// Works on the activity pass without adopting it, and says whether it is finished.
     pub(super) fn look_ahead(&mut self) -> Result<bool, BoardError> {
         if self.contrast() == Some(Contrast::Activity) {
             return Ok(true);
@@ -160,8 +165,8 @@ impl GpuEngine {
         Ok(is_done)
     }
 
-    /// A full pass if there is room for one. A remainder goes a generation at a time, until that
-    /// has cost as much as compiling its own kernel would.
+    /// Chooses a full pass if `limit` allows one. A remainder goes one generation at a time, until
+    /// that has cost as much as compiling a kernel for it would.
     fn choose_pass(&mut self, limit: u64) -> PassSpec {
         let exact = self.pass_of(limit.min(self.stride()) as u32);
         if exact == self.full_pass() || self.has_compiled(&exact) {

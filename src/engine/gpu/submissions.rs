@@ -1,4 +1,5 @@
-//! The work that is queued on the GPU. Each submission reads back its time, and proof that it ran.
+//! Tracks the work that is queued on the GPU. Each submission reads back its time, and a count that
+//! proves that it ran.
 
 use super::GpuEngine;
 use super::pacing::{Completion, Work};
@@ -20,8 +21,8 @@ const MAX_PIECE: u32 = 1 << 18;
 /// What a submission does.
 #[derive(Debug)]
 pub(super) enum SubmissionKind {
-    /// A fraction for part of a pass. The second number is the most rows in a job.
-    Passes(f64, u32),
+    /// The number of passes, which is a fraction for a part of one, and the most rows in a job.
+    Passes { count: f64, rows: u32 },
     Survey(SurveyPart),
     AllSlots(u32),
 }
@@ -56,7 +57,7 @@ impl GpuEngine {
             (&*self.pool.counts[1], size_of::<JobCounts>() as u64),
         ];
         let (work, units) = match &kind {
-            SubmissionKind::Passes(passes, _) => (Work::Stepping, *passes),
+            SubmissionKind::Passes { count, .. } => (Work::Stepping, *count),
             SubmissionKind::AllSlots(slots) => (Work::AllSlots, f64::from(*slots)),
             SubmissionKind::Survey(part) => {
                 sources.push((&self.scratch[1], part.bytes()));
@@ -72,7 +73,7 @@ impl GpuEngine {
         if had_to_wait { self.take_completions(true) } else { Ok(()) }
     }
 
-    /// Takes in whatever has finished, without waiting.
+    /// Processes the submissions that have finished, without waiting.
     pub(super) fn collect(&mut self) -> Result<(), BoardError> {
         self.gpu.poll()?;
         self.take_completions(false)
@@ -146,7 +147,7 @@ impl GpuEngine {
             self.pacer.note_completion(Completion { at: Instant::now(), is_prompt, on_gpu_clock });
             is_prompt = false;
             match kind {
-                SubmissionKind::Passes(_, rows) => self.passes.note_jobs(counts.total, rows),
+                SubmissionKind::Passes { rows, .. } => self.passes.note_jobs(counts.total, rows),
                 SubmissionKind::Survey(part) => self.apply_survey(part),
                 SubmissionKind::AllSlots(_) => {}
             }

@@ -1,4 +1,5 @@
-//! Keeps the host's counts up to date, by asking the GPU about the tiles that have changed.
+//! A *survey* asks the GPU for the population, bounds and hash of each tile that has changed. It
+//! keeps the host's table and totals up to date.
 
 use super::layout::TilePos;
 use super::pacing::Work;
@@ -16,19 +17,19 @@ use std::time::Duration;
 pub(super) struct SurveyTime {
     pub revision: u64,
     pub generation: u64,
-    /// As in [`super::growth::Frontier`].
+    /// The value of [`super::growth::Frontier::elapsed`].
     pub elapsed: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SurveyPart {
     pub slots: u32,
-    /// Set in the last part.
+    /// This is set only in the last part of a survey.
     completes: Option<SurveyTime>,
 }
 
 impl SurveyPart {
-    /// The number of reports, and room for the most that there can be.
+    /// Returns the bytes to read back: a count, and room for a report from every slot.
     pub fn bytes(self) -> u64 {
         4 + u64::from(self.slots) * size_of::<TileReport>() as u64
     }
@@ -37,12 +38,12 @@ impl SurveyPart {
 #[derive(Clone, Default)]
 pub(super) struct Surveys {
     pub requested: SurveyTime,
-    /// What the table and the totals describe.
+    /// The survey that the table and the totals describe.
     pub arrived: SurveyTime,
     pub occupied_tiles: u64,
     population: u64,
     hash: u64,
-    /// Of a survey that has not all arrived.
+    /// The reports so far of a survey whose last part has not arrived.
     received: Vec<TileReport>,
 }
 
@@ -65,7 +66,7 @@ impl Surveys {
 }
 
 impl GpuEngine {
-    /// Waits until the table and the totals are of the board as it is.
+    /// Waits until the table and the totals describe the board as it is.
     pub(super) fn survey(&mut self) -> Result<(), BoardError> {
         self.request_survey()?;
         self.wait_until(|engine| engine.surveys.arrived.revision == engine.revision)

@@ -10,22 +10,22 @@ use std::sync::Weak;
 
 #[derive(Clone, Default)]
 pub(super) struct Slot {
-    /// `None` in a free slot.
+    /// This is `None` in a free slot.
     pub tile: Option<TilePos>,
     pub population: u32,
-    /// The first column and row with live cells, then the last.
+    /// The first column and row that have live cells, and then the last.
     pub bounds: [u8; 4],
-    /// Of the cells and their position; 0 for an empty tile.
+    /// A hash of the cells and their position, which is 0 for an empty tile.
     pub hash: u64,
-    /// A copy on the host that is known to be current.
+    /// The tile's copy in a snapshot, if the tile has not changed since.
     pub copy: Option<Weak<SavedTile>>,
 }
 
-/// A finite board has all its tiles, in reading order. Otherwise they come and go.
+/// A finite board always has all its tiles, in reading order. On any other, tiles come and go.
 #[derive(Clone)]
 pub(super) struct TileTable {
     pub layout: Layout,
-    /// By slot. Slot 0 stands for "no tile".
+    /// This is indexed by slot. Slot 0 is always empty, and stands for "no tile".
     pub entries: Vec<Slot>,
     sparse_slots: FxHashMap<TilePos, u32>,
     free_slots: BTreeSet<u32>,
@@ -44,12 +44,12 @@ impl TileTable {
         }
     }
 
-    /// One more than the highest slot ever used.
+    /// Returns one more than the highest slot that has ever been used.
     pub fn slots(&self) -> u32 {
         self.entries.len() as u32
     }
 
-    /// What [`Self::slots`] would be after inserting this many tiles.
+    /// Returns what [`Self::slots`] would be after inserting this many tiles.
     pub fn slots_after(&self, inserted: usize) -> u64 {
         (self.entries.len() + inserted.saturating_sub(self.free_slots.len())) as u64
     }
@@ -70,15 +70,17 @@ impl TileTable {
     }
 
     pub fn occupied(&self) -> impl Iterator<Item = (TilePos, &Slot)> {
-        self.entries
-            .iter()
-            .filter_map(|entry| Some((entry.tile.filter(|_| entry.population > 0)?, entry)))
+        let occupied = self.entries.iter().filter(|slot| slot.population > 0);
+        occupied.filter_map(|slot| Some((slot.tile?, slot)))
     }
 
-    /// Of the live cells in one slot.
+    /// Returns the bounding box of the live cells in one slot.
     pub fn bounds_in(&self, slot: u32) -> Option<CellRect> {
         let entry = &self.entries[slot as usize];
-        let corner = self.layout.corner(entry.tile.filter(|_| entry.population > 0)?);
+        if entry.population == 0 {
+return None;
+}
+        let corner = self.layout.corner(entry.tile?);
         let [left, top, right, bottom] = entry.bounds.map(i64::from);
         Some(CellRect::new(left, top, right - left + 1, bottom - top + 1).translated(corner))
     }
@@ -104,7 +106,7 @@ impl TileTable {
         Some(slot)
     }
 
-    /// The slots of the tile and its eight neighbours, with 0 where there is none.
+    /// Returns the slots of the tile and its eight neighbours, with 0 where there is none.
     pub fn near(&self, tile: TilePos) -> [u32; 9] {
         let own = self.layout.on_own_board(tile);
         let slot_of =

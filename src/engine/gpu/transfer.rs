@@ -1,4 +1,4 @@
-//! Reading and editing cells. The cost follows the tiles that are touched.
+//! Reads and edits cells. The cost depends only on the tiles that are touched.
 
 use super::GpuEngine;
 use super::layout::{TILE_HEIGHT, TILE_WIDTH, TilePos};
@@ -12,10 +12,10 @@ use crate::life::pattern::{Cells, MAX_EXPANSION_BYTES};
 use crate::life::progress::Progress;
 use rustc_hash::FxHashSet;
 
-/// Bounds the staging memory at 8 MiB a plane.
+/// This limits the staging memory to 8 MiB for each plane.
 pub(super) const TILES_PER_TRANSFER: usize = 4096;
 
-/// As far as tiles can be numbered.
+/// The part of the plane whose tiles can be numbered with 32 bits.
 const REACH: CellRect = CellRect::centred(
     2 * TILE_WIDTH as i64 * i32::MAX as i64 + 1,
     2 * TILE_HEIGHT as i64 * i32::MAX as i64 + 1,
@@ -123,7 +123,7 @@ impl GpuEngine {
         Ok(tiles)
     }
 
-    /// The planes of each tile follow each other.
+    /// Reads tiles back. The planes of each tile are consecutive in the result.
     pub(super) fn download(&mut self, tiles: &[TilePos]) -> Result<Vec<TileRows>, BoardError> {
         let bytes = (tiles.len() * size_of::<TileRows>()) as u64 * u64::from(self.pool.planes);
         self.scratch[1].reserve(bytes);
@@ -131,7 +131,7 @@ impl GpuEngine {
         Ok(self.gpu.read_buffers(encoder, &[(&self.scratch[1], bytes)]).take_all()?)
     }
 
-    /// Every tile must have a slot.
+    /// Overwrites tiles, each of which must already have a slot.
     pub(super) fn upload(
         &mut self,
         tiles: &[TilePos],
@@ -152,7 +152,7 @@ impl GpuEngine {
         let encoder = self.transfer("upload", entries, stamp)?;
         let submission = self.gpu.submit(encoder);
         if tiles.len() == TILES_PER_TRANSFER {
-            // Or the staging memory of a large pattern would pile up.
+            // Without this wait, the staging memory of a large pattern would pile up.
             self.gpu.wait_for(&submission)?;
         }
         Ok(())

@@ -10,7 +10,7 @@ const TILE: [u32; 2] = [TILE_WIDTH, TILE_HEIGHT];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Scale {
     Cells(u32),
-    /// Eighths of a tile.
+    /// The unit is a block of a tile's summary, which is an eighth of the tile's side.
     Blocks(u32),
     Tiles(u32),
 }
@@ -33,7 +33,7 @@ impl Scale {
         level
     }
 
-    /// A directory entry covers 2^this tiles on a side.
+    /// A directory entry covers 2^`group_bits` tiles on a side.
     pub fn group_bits(self) -> u32 {
         if let Self::Tiles(bits) = self { bits } else { 0 }
     }
@@ -62,40 +62,24 @@ pub(super) struct FieldWindow {
     pub scale: Scale,
     pub first_entry: [i32; 2],
     pub entries: [u32; 2],
-    /// The entries once round the board, or 0 where it does not repeat.
+    /// The number of entries once round the board, or 0 where it does not repeat.
     pub lap: [i32; 2],
     pub corner: CellPos,
 }
 
 impl FieldWindow {
     pub fn showing(layout: &Layout, viewport: &Viewport) -> Self {
-        let (scale, grid, seen) = (Scale::for_zoom(viewport.zoom), layout.grid, viewport.cells);
-        let periods = if viewport.repeats { grid.periods() } else { [0; 2] };
-        let spans = [0, 1].map(|axis| {
-            let (board, seen) = (along(grid.extent(), axis), along(seen, axis));
-            let entry_at = |at: i64| {
-                // An unbounded side has no edge: cells may fly past where they can be placed.
-                let is_bounded = [grid.width(), grid.height()][axis] > 0;
-                let at = if is_bounded { at.clamp(board.0, board.1) } else { at };
-                let tile = layout.even_tile_at(CellPos::new(at, at));
-                [tile.x, tile.y][axis] >> scale.group_bits()
-            };
-            let period = periods[axis];
-            if period == 0 {
-                return (entry_at(seen.0), entry_at(seen.0).abs_diff(entry_at(seen.1)) + 1, 0);
-            }
-            let start = board.0 + (seen.0 - board.0).rem_euclid(period);
-            let (end, lap) = (start + seen.1 - seen.0, entry_at(board.1) + 1);
-            let last = if end > board.1 { lap + entry_at(end - period) } else { entry_at(end) };
-            match last - entry_at(start) + 1 {
-                entries if entries < lap => (entry_at(start), entries as u32, lap),
-                _ => (0, lap as u32, lap),
-            }
-        });
-        let first_entry = spans.map(|span| span.0);
+        let scale = Scale::for_zoom(viewport.zoom);
+        let spans = [0, 1].map(|axis| Span::along(axis, layout, viewport, scale));
+        let first_entry = spans.map(|span| span.first);
         let [x, y] = first_entry.map(|entry| entry << scale.group_bits());
-        let (entries, lap) = (spans.map(|span| span.1), spans.map(|span| span.2));
-        Self { scale, first_entry, entries, lap, corner: layout.even_corner(TilePos { x, y }) }
+        Self {
+            scale,
+            first_entry,
+            entries: spans.map(|span| span.entries),
+            lap: spans.map(|span| span.lap),
+            corner: layout.even_corner(TilePos { x, y }),
+        }
     }
 
     pub fn lattice(&self) -> Lattice {
@@ -108,7 +92,41 @@ impl FieldWindow {
     }
 }
 
-/// The first and the last cell on an axis.
-fn along(rect: CellRect, axis: usize) -> (i64, i64) {
-    [(rect.x, rect.right() - 1), (rect.y, rect.bottom() - 1)][axis]
+/// One axis of a [`FieldWindow`].
+#[derive(Clone, Copy)]
+struct Span {
+    first: i32,
+    entries: u32,
+    lap: i32,
+}
+
+impl Span {
+    fn along(axis: usize, layout: &Layout, viewport: &Viewport, scale: Scale) -> Self {
+        let grid = layout.grid;
+        let ends = |rect: CellRect| [[rect.x, rect.right() - 1], [rect.y, rect.bottom() - 1]][axis];
+        let [board_first, board_last] = ends(grid.extent());
+        let [seen_first, seen_last] = ends(viewport.cells);
+        // An unbounded side has no edge, because cells may fly past where they can be placed.
+        let is_bounded = [grid.width(), grid.height()][axis] > 0;
+        let entry_at = |at: i64| {
+            let at = if is_bounded { at.clamp(board_first, board_last) } else { at };
+            let tile = layout.even_tile_at(CellPos::new(at, at));
+            [tile.x, tile.y][axis] >> scale.group_bits()
+        };
+        let period = if viewport.repeats { grid.periods()[axis] } else { 0 };
+        if period == 0 {
+            let first = entry_at(seen_first);
+            return Self { first, entries: first.abs_diff(entry_at(seen_last)) + 1, lap: 0 };
+        }
+        let start = board_first + (seen_first - board_first).rem_euclid(period);
+        let end = start + seen_last - seen_first;
+        let lap = entry_at(board_last) + 1;
+        let last = if end > board_last { lap + entry_at(end - period) } else { entry_at(end) };
+        let entries = last - entry_at(start) + 1;
+        if entries < lap {
+            Self { first: entry_at(start), entries: entries as u32, lap }
+        } else {
+            Self { first: 0, entries: lap as u32, lap }
+        }
+    }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 const ROWS: usize = 2 * LEAF_SIDE;
 
-/// In a vector of 256 bits. Wider ones gained nothing.
+/// The rows in a vector of 256 bits. Wider vectors were no faster.
 const LANES: usize = 32 / size_of::<SquareRow>();
 const VECTORS: usize = ROWS / LANES;
 
@@ -22,12 +22,12 @@ const fn place_of(row: usize) -> usize {
 #[repr(align(32))]
 struct Rows([SquareRow; ROWS]);
 
-/// With a vector more at each end, for the neighbours of the first and the last.
+/// The rows, with one more vector at each end for the neighbours of the first and the last.
 #[repr(align(32))]
 struct Bordered([SquareRow; ROWS + 2 * LANES]);
 
 impl Bordered {
-    /// What wraps round never reaches the middle.
+    /// The rows that wrap round are wrong, but their effect never reaches the middle.
     #[inline(always)]
     fn fill_borders(&mut self) {
         let first: [_; LANES] = std::array::from_fn(|lane| self.0[LANES + (lane + 1) % LANES]);
@@ -37,20 +37,20 @@ impl Bordered {
         self.0[LANES + ROWS..].copy_from_slice(&first);
     }
 
-    /// The rows above, at and below.
+    /// Returns the row above, the row itself and the row below.
     #[inline(always)]
     fn column(&self, at: usize) -> [SquareRow; 3] {
         [self.0[at], self.0[at + LANES], self.0[at + 2 * LANES]]
     }
 }
 
-/// The ones and the twos.
+/// Adds three rows bit by bit, and returns the ones and the twos.
 #[inline(always)]
 fn sum([a, b, c]: [SquareRow; 3]) -> (SquareRow, SquareRow) {
     (a ^ b ^ c, a & b | c & (a | b))
 }
 
-/// The live cells of each 3x3 block: a one, two twos and a four.
+/// Counts the live cells of each 3x3 block, as four rows whose bits weigh 1, 2, 2 and 4.
 #[inline(always)]
 fn count(column: [SquareRow; 3]) -> [SquareRow; 4] {
     let (ones, twos) = sum(column);
@@ -111,7 +111,7 @@ fn apply(gate: Gate, signals: &[Rows], output: &mut Rows) {
 }
 
 pub(super) struct Kernel {
-    /// For even and odd generations. Life has none.
+    /// The circuits for even and odd generations. Life needs none, because it has code of its own.
     circuits: Option<[Arc<Circuit>; 2]>,
     signals: Vec<Rows>,
 }
@@ -127,7 +127,8 @@ impl Kernel {
         Self { circuits, signals }
     }
 
-    /// The middle of the four leaves, up to half a leaf's side of generations on.
+    /// Returns the middle of the four leaves after `generations`, which is at most half a leaf's
+    /// side.
     #[inline]
     pub fn step(&mut self, leaves: [&Leaf; 4], generations: usize, starts_odd: bool) -> Leaf {
         #[cfg(target_arch = "x86_64")]

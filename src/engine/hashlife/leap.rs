@@ -1,19 +1,20 @@
-//! Gosper's recursion. A node of level k decides its middle for 2^(k-2) generations.
+//! Gosper's recursion. A node of level k determines its middle for 2^(k-2) generations. A *leap* is
+//! one run of the recursion over the whole board.
 //!
-//! A leap can be broken off at any node. What it has found stays in the forest, so the same leap
-//! soon gets back to where it was, and no garbage is ever collected from within one.
+//! A leap can be interrupted at any node. The results that it has found stay in the forest, so
+//! repeating it soon gets back to the same point. Garbage is collected only between leaps.
 
 use super::kernel::Kernel;
 use crate::life::tree::{Forest, LEAF_LEVEL, LEAF_SIDE, Node, Quarters, Root};
 use std::time::Instant;
 
-/// Nodes between looks at the clock and the memory.
+/// The clock and the memory are checked after this many nodes.
 const NODES_PER_CHECK: u32 = 128;
 
-/// In place of a count of generations: as many as the node decides.
+/// As a count of generations, this means as many as the node determines.
 const FULL: u64 = 0;
 
-/// The deepest that a leap of 2^63 generations needs.
+/// The number of levels that a leap of 2^63 generations needs.
 pub(super) const LEVELS: usize = 67;
 
 /// The time or the memory ran out.
@@ -22,12 +23,14 @@ pub(super) struct Interrupted;
 pub(super) struct Leap<'a> {
     pub forest: &'a mut Forest,
     pub kernel: &'a mut Kernel,
-    /// By level, the tag of the one count short of [`FULL`] that this leap asks of it.
+    /// A leap asks each level for at most one count of generations other than [`FULL`]. This is
+    /// that count's tag, by level.
     pub tags: [u16; LEVELS],
     pub starts_odd: bool,
     pub deadline: Instant,
     pub max_bytes: u64,
-    /// Gets the nodes that the leap was working on, if it is broken off.
+    /// If the leap is interrupted, this receives the nodes that it was working on, so that they
+    /// survive a collection.
     pub unfinished: &'a mut Vec<Node>,
     pub nodes_done: u32,
 }
@@ -43,12 +46,12 @@ impl Leap<'_> {
 
     #[inline(always)]
     fn result(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, Interrupted> {
-        let futures = self.forest.futures(node);
+        let results = self.forest.futures(node);
         let known = match generations {
-            FULL => futures.nodes[0],
+            FULL => results.nodes[0],
             _ if node.is_empty() => node,
-            _ if futures.tags[0] == self.tags[level as usize] => futures.nodes[1],
-            _ if futures.tags[1] == self.tags[level as usize] => futures.nodes[2],
+            _ if results.tags[0] == self.tags[level as usize] => results.nodes[1],
+            _ if results.tags[1] == self.tags[level as usize] => results.nodes[2],
             _ => Node::UNKNOWN,
         };
         if known == Node::UNKNOWN {
@@ -75,12 +78,12 @@ impl Leap<'_> {
             self.recurse(quarters, level, generations)
                 .inspect_err(|_| self.unfinished.push(node))?
         };
-        let futures = self.forest.futures(node);
+        let results = self.forest.futures(node);
         if generations == FULL {
-            futures.nodes[0] = result;
+            results.nodes[0] = result;
         } else {
-            futures.nodes = [futures.nodes[0], result, futures.nodes[1]];
-            futures.tags = [self.tags[level as usize], futures.tags[0]];
+            results.nodes = [results.nodes[0], result, results.nodes[1]];
+            results.tags = [self.tags[level as usize], results.tags[0]];
         }
         self.nodes_done += 1;
         if self.nodes_done.is_multiple_of(NODES_PER_CHECK)
@@ -115,13 +118,13 @@ impl Leap<'_> {
         };
         let [a, b, c, d] = quarters;
         let nine = [a, north, b, west, middle, east, c, south, d];
-        let [nw, n, ne, w, mid, e, sw, s, se] = self.futures(nine, level - 1, first)?;
+        let [nw, n, ne, w, mid, e, sw, s, se] = self.results(nine, level - 1, first)?;
         let fours = [[nw, n, w, mid], [n, ne, mid, e], [w, mid, sw, s], [mid, e, s, se]];
         let quarters = match second {
             None => fours.map(|four| self.forest.middle(four)),
             Some(generations) => {
                 let four = self.forest.join_all(fours);
-                self.futures(four, level - 1, generations)
+                self.results(four, level - 1, generations)
                     .inspect_err(|_| self.unfinished.extend(nine))?
             }
         };
@@ -129,18 +132,18 @@ impl Leap<'_> {
     }
 
     #[inline(always)]
-    fn futures<const N: usize>(
+    fn results<const N: usize>(
         &mut self,
         nodes: [Node; N],
         level: u32,
         generations: u64,
     ) -> Result<[Node; N], Interrupted> {
-        let mut futures = [Node::EMPTY; N];
+        let mut results = [Node::EMPTY; N];
         for at in 0..N {
-            futures[at] = self
+            results[at] = self
                 .result(nodes[at], level, generations)
-                .inspect_err(|_| self.unfinished.extend(nodes.into_iter().chain(futures)))?;
+                .inspect_err(|_| self.unfinished.extend(nodes.into_iter().chain(results)))?;
         }
-        Ok(futures)
+        Ok(results)
     }
 }

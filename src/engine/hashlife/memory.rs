@@ -1,5 +1,5 @@
-//! Keeps the forest under the cap. Nearly all of it is a cache, which is worth its memory only
-//! while the engine is what everything waits for.
+//! Keeps the forest under the memory cap. Nearly all of it is cached results, so its *allowance*
+//! grows only while the engine is busy most of the time.
 
 use super::HashLifeEngine;
 use crate::life::tree::{Forest, Summaries};
@@ -11,8 +11,9 @@ const FIRST_ALLOWANCE: u64 = 128 << 20;
 pub(super) struct Allowance {
     pub reservation: Reservation,
     bytes: u64,
-    /// When it was last reached, and how long the engine had been busy by then.
-    reached: (Instant, Duration),
+    last_reached: Instant,
+    /// How long the engine had been busy when the allowance was last reached.
+    busy_time_then: Duration,
 }
 
 /// What it took to get back under the allowance.
@@ -20,17 +21,17 @@ pub(super) struct Allowance {
 pub(super) enum GcOutcome {
     NothingLost,
     ResultsLost,
-    /// What is in use leaves no room to work in.
+    /// The nodes that are in use leave no room to work in.
     NotEnough,
 }
 
 impl Allowance {
     pub fn new(budget: &Budget) -> Self {
-        let reached = (Instant::now(), Duration::ZERO);
-        Self { reservation: budget.empty_reservation(), bytes: FIRST_ALLOWANCE, reached }
+        Self { reservation: budget.empty_reservation(), bytes: FIRST_ALLOWANCE, last_reached: Instant::now(), busy_time_then: Duration::ZERO }
     }
 
-    /// The rest is for tables while they double, for copies of the board, and for the GPU's trials.
+    /// Returns the most that the allowance can grow to. The rest of the budget is for tables while
+    /// they double, for copies of the board, and for trials of other engines.
     pub fn ceiling(&self) -> u64 {
         let of_host = system_memory().map_or(u64::MAX, |bytes| bytes / 2);
         (self.reservation.room() / 4 * 3).min(of_host).min(Forest::MAX_BYTES)
@@ -60,9 +61,11 @@ impl HashLifeEngine {
     }
 
     fn make_room(&mut self) -> GcOutcome {
-        let (since, busy) =
-            std::mem::replace(&mut self.allowance.reached, (Instant::now(), self.busy_time));
-        if 2 * (self.busy_time - busy) > since.elapsed() {
+        let busy = self.busy_time - self.allowance.busy_time_then;
+        let elapsed = self.allowance.last_reached.elapsed();
+        self.allowance.last_reached = Instant::now();
+        self.allowance.busy_time_then = self.busy_time;
+        if 2 * busy > elapsed {
             self.allowance.double();
         }
         if self.fills(7) {

@@ -18,7 +18,8 @@ use std::time::{Duration, Instant};
 
 const SLICE: Duration = Duration::from_millis(4);
 
-/// A leap that has lost its futures this often is shortened, and one of a generation is given up.
+/// A leap that has lost its cached results this often is shortened. If it is only one generation
+/// long, the run stops.
 const MAX_LOST_CACHES: u32 = 3;
 
 #[derive(Clone, Copy)]
@@ -29,15 +30,17 @@ enum Purpose {
 
 pub(super) struct LeapPlanner {
     kernel: Kernel,
-    /// The rule differs between even and odd generations.
+    /// Whether the rule differs between even and odd generations, as it does under B0.
     alternates: bool,
-    /// Names each count of generations that has been asked of a node, with the parity of its start.
+    /// Gives a short tag to each count of generations that has been asked of a node, with the
+    /// parity of its start.
     tags: FxHashMap<(u64, bool), u16>,
-    /// By [`Purpose`], the nodes that its last slice was working on.
+    /// For each [`Purpose`], the nodes that its last slice was working on.
     pub unfinished: [Vec<Node>; 2],
-    /// The generations since a leap last had to be shortened. No leap is longer.
+    /// No leap is longer than this. It is the number of generations since a leap last had to be
+    /// shortened.
     max_leap: u64,
-    /// How often the leap under way has lost its futures.
+    /// How often the present leap has lost its cached results.
     lost_caches: u32,
 }
 
@@ -54,7 +57,7 @@ impl LeapPlanner {
         }
     }
 
-    /// By level, for [`Leap::tags`].
+    /// Returns the [`Leap::tags`] for a leap.
     fn tags_for(&mut self, generations: u64, starts_odd: bool) -> [u16; LEVELS] {
         let mut last = (0, 0);
         std::array::from_fn(|level| {

@@ -1,4 +1,5 @@
-//! What a rule adds to the stepping kernel: its code, its lookups, and the length of its passes.
+//! Generates what a rule adds to the stepping kernel: its WGSL, its lookup table and the length of
+//! its passes.
 
 mod block;
 mod ranged;
@@ -8,12 +9,12 @@ use super::layout::HALO;
 use crate::gpu::{Gpu, Source, Texture, wgsl};
 use crate::life::rule::{Family, Rule, RuleKind};
 
-/// The operations in all the stages of a pass. More would spill registers, and compile slowly.
+/// The most operations in all the stages of a pass. More would spill registers, and compile slowly.
 const MAX_OPERATIONS: u32 = 420;
 
 const LOOKUP_WIDTH: usize = 4096;
 
-/// The most generations in a pass, whatever the tuning.
+/// Returns the most generations that one pass of this rule may advance, under any tuning.
 pub(super) fn max_pass_length(rule: &Rule) -> u32 {
     if rule.family() == Family::LifeLike {
         return HALO;
@@ -23,13 +24,14 @@ pub(super) fn max_pass_length(rule: &Rule) -> u32 {
     })
 }
 
-/// The jobs that a tile on the seam is cut into. A wide neighbourhood loops often for each row, and
-/// Mesa's software driver ends an invocation's loops after 65,535 turns.
+/// Returns the number of jobs that a tile on the seam is cut into. A wide neighbourhood loops many
+/// times for each row, and Mesa's software driver ends an invocation's loops after 65,535
+/// iterations.
 pub(super) fn seam_jobs(rule: &Rule) -> u32 {
     if rule.range() > 1 { 8 } else { 1 }
 }
 
-/// `rules` are those of a pass's even and odd stages.
+/// Adds the rule's WGSL to `source`. `rules` are those of a pass's even and odd stages.
 pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
     let (planes, states) = (rules[0].planes(), u32::from(rules[0].states()));
     let source = source.constant("LOOKUP_WIDTH", LOOKUP_WIDTH as u32).code(wgsl!("lookup"));
@@ -47,7 +49,7 @@ pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
     }
 }
 
-/// What the code reads with `entry_at`.
+/// Makes the table that the generated code reads with `entry_at`.
 pub(super) fn lookup(gpu: &Gpu, rule: &Rule) -> Texture {
     let mut entries = match rule.kind() {
         RuleKind::Block(_) => vec![0],

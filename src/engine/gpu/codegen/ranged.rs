@@ -40,7 +40,8 @@ struct Diagram {
 }
 
 impl Diagram {
-    /// `answers` has one for each setting of the lowest bits.
+    /// Returns the WGSL expression for a truth table, which has one answer for each value of a
+    /// count's lowest bits.
     fn node_for(&mut self, answers: &[bool]) -> String {
         let (low, high) = answers.split_at(answers.len() / 2);
         if let [answer] = answers {
@@ -58,8 +59,8 @@ impl Diagram {
     }
 }
 
-/// `with_row` adds to each count the cells of `row` in those `columns` around it, or takes them
-/// away if `sign` is all ones. Three bits of one weight become one of it and one of the next.
+/// Writes `with_row`, which adds to each count the cells of `row` that lie in `columns` around it,
+/// or subtracts them if `sign` is all ones. It is a tree of full adders.
 fn row_adder(range: u32, margin: u32, bits: u32) -> String {
     let mut text = String::from(
         "fn with_row(before: Count, row: vec4u, columns: vec2u, sign: u32) -> Count {

@@ -1,13 +1,14 @@
-//! Lays a table's tree out for `shaders/table.wgsl`. Reads are what it costs, so each answers for as
-//! many levels as fit in a cache.
+//! Lays out a rule table's decision tree for `shaders/table.wgsl`. Memory reads dominate the cost,
+//! so the levels of the tree are merged into *stages* that take one read each and still fit in a
+//! cache.
 
 use crate::life::rule::DecisionTree;
 use std::ops::Range;
 
-/// In one stage, unless a single level has more.
+/// The most entries in one stage, unless a single level has more.
 const MAX_ENTRIES: usize = 1 << 14;
 
-/// The levels that each read answers for.
+/// Returns the levels that each stage covers.
 fn stages(tree: &DecisionTree) -> Vec<Range<usize>> {
     let (mut stages, mut first) = (Vec::new(), 0);
     while first < tree.depth() {
@@ -18,7 +19,7 @@ fn stages(tree: &DecisionTree) -> Vec<Range<usize>> {
     stages
 }
 
-/// The entries that one node has in a stage.
+/// Returns the number of entries that one node has in a stage.
 fn width(tree: &DecisionTree, stage: &Range<usize>) -> usize {
     tree.states.pow(stage.len() as u32)
 }
@@ -38,7 +39,8 @@ pub(super) fn function(tree: &DecisionTree) -> String {
     text + "return found;\n}\n"
 }
 
-/// Each is where a node starts in the next stage, or in the last stage a state.
+/// Returns the lookup table. Each entry is where a node starts in the next stage, or in the last
+/// stage it is a state.
 pub(super) fn entries(tree: &DecisionTree) -> Vec<u32> {
     let (stages, mut entries) = (stages(tree), Vec::new());
     for (index, stage) in stages.iter().enumerate() {
