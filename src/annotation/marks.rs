@@ -25,7 +25,7 @@ pub(crate) fn short_name(kind: &Kind) -> String {
 
 /// A census, and what is to be shown of it.
 #[derive(Clone)]
-pub(crate) struct Findings {
+pub(crate) struct CensusOverlay {
     pub census: Arc<Census>,
     pub shows_labels: bool,
     /// The apgcode of the kind that is outlined.
@@ -74,8 +74,8 @@ pub(super) fn rule(canvas: &Canvas, status: &Status) {
     }
 }
 
-pub(super) fn census(canvas: &Canvas, findings: &Findings, status: &Status) {
-    let Findings { census, shows_labels, visited } = findings;
+pub(super) fn census(canvas: &Canvas, findings: &CensusOverlay, status: &Status) {
+    let CensusOverlay { census, shows_labels, visited } = findings;
     let is_there = |kind: &Kind| is_still_there(kind, census, status);
     let visited = visited.as_ref().and_then(|apgcode| census.kind(apgcode));
     if let Some(kind) = visited.filter(|kind| is_there(kind)) {

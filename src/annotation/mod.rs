@@ -2,17 +2,17 @@
 //! counters. The window and the exports paint the same.
 
 mod canvas;
+mod captions;
+mod comparison;
 mod gate;
 mod marks;
-mod printer;
-mod sides;
-mod words;
+mod renderer;
 
 pub(crate) use canvas::{Canvas, WHOLE, colour};
+pub(crate) use comparison::board_colour;
 pub(crate) use gate::switches;
-pub(crate) use marks::{Findings, is_still_there, short_name};
-pub(crate) use printer::Printer;
-pub(crate) use sides::board_colour;
+pub(crate) use marks::{CensusOverlay, is_still_there, short_name};
+pub(crate) use renderer::AnnotationRenderer;
 
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::rule::{Rule, RuleKind};
@@ -30,10 +30,10 @@ const MAX_MARKED: i64 = 1 << 17;
 pub(crate) type Labels = Arc<[(String, CellPos)]>;
 
 #[derive(Clone, Default)]
-pub(crate) struct Legend {
+pub(crate) struct Annotations {
     /// Neighbour counts, and the coming births and deaths.
     pub shows_marks: bool,
-    pub findings: Option<Findings>,
+    pub findings: Option<CensusOverlay>,
     pub labels: Labels,
     pub caption: String,
     /// Of boards that are side by side.
@@ -45,7 +45,7 @@ pub(crate) struct Legend {
     pub shows_counters: bool,
 }
 
-impl Legend {
+impl Annotations {
     /// The cells that the status must hold for this scene.
     pub fn marked(&self, scene: &Scene, rule: &Rule) -> Option<CellRect> {
         let is_close = scene.camera.zoom >= MARKING_ZOOM * scene.pixel_ratio;
@@ -77,9 +77,12 @@ impl Legend {
                 );
             }
         }
-        sides::paint(canvas, self, status);
+        comparison::paint(canvas, self, status);
         gate::paint(canvas, status);
-        words::caption(canvas, self);
-        words::counters(canvas, self, status);
+        captions::caption(canvas, self);
+        captions::counters(canvas, self, status);
     }
 }
+
+// The old names, for the modules that have yet to move to the new ones.
+pub(crate) use {Annotations as Legend, CensusOverlay as Findings};

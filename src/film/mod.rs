@@ -4,7 +4,7 @@ mod writer;
 
 pub(crate) use writer::FilmWriter;
 
-use crate::annotation::Legend;
+use crate::annotation::Annotations;
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::render::Scene;
@@ -25,7 +25,7 @@ pub(crate) struct Film {
     /// Of the first frame.
     pub scene: Scene,
     pub last_camera: Camera,
-    pub legend: Legend,
+    pub legend: Annotations,
 }
 
 impl Film {

@@ -1,6 +1,6 @@
 //! A film in the making. Each frame is drawn, written on and sent to the file, and none is kept.
 
-use crate::annotation::{Legend, Printer};
+use crate::annotation::{AnnotationRenderer, Annotations};
 use crate::engine::{BoardError, EngineKind};
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
@@ -24,7 +24,7 @@ pub(crate) struct FilmWriter {
     /// The frame, if it is made of several boards.
     joined: Vec<u8>,
     medium: Medium,
-    printer: Option<Printer>,
+    renderer: Option<AnnotationRenderer>,
     writer: FrameWriter,
     pub frame_rate: u32,
     /// With its generation.
@@ -44,7 +44,7 @@ impl FilmWriter {
         let frame_rate = frame_rate.unwrap_or(medium.default_frame_rate());
         let writer = FrameWriter::create(path, medium, &Scene { pixels, ..scene }, frame_rate)?;
         let (makers, joined) = Default::default();
-        Ok(Self { pixels, makers, joined, medium, printer: None, writer, frame_rate, last: None })
+        Ok(Self { pixels, makers, joined, medium, renderer: None, writer, frame_rate, last: None })
     }
 
     /// Takes the session to `generation`. Its checkpoints are left paused, unless they are needed.
@@ -53,7 +53,7 @@ impl FilmWriter {
         session: &mut Session,
         generation: u64,
         scene: Scene,
-        legend: &Legend,
+        annotations: &Annotations,
         progress: &Progress,
     ) -> Result<(), ExportError> {
         let Scene { view, shows_twin, .. } = scene;
@@ -74,8 +74,8 @@ impl FilmWriter {
             [only] if scene.pixels == self.pixels => only.rgba(),
             several => join(several, &mut self.joined, self.pixels),
         };
-        if !legend.is_blank_on(session.origin()) {
-            print(&mut self.printer, session, scene, legend, (rgba, self.pixels))?;
+        if !annotations.is_blank_on(session.origin()) {
+            print(&mut self.renderer, session, scene, annotations, (rgba, self.pixels))?;
         }
         self.writer.use_palette(scene.palette);
         self.writer.add(rgba)
@@ -153,18 +153,18 @@ fn join<'a>(makers: &mut [PictureMaker], rgba: &'a mut Vec<u8>, pixels: Pixels) 
 }
 
 fn print(
-    printer: &mut Option<Printer>,
+    renderer: &mut Option<AnnotationRenderer>,
     session: &mut Session,
     scene: Scene,
-    legend: &Legend,
+    annotations: &Annotations,
     picture: (&mut [u8], Pixels),
 ) -> Result<(), BoardError> {
-    let status = Status::seen(session, legend.marked(&scene, session.board().rule()))?;
-    let printer = match printer {
-        Some(printer) => printer,
-        none => none.insert(Printer::new(session.board().context().gpu()?)?),
+    let status = Status::seen(session, annotations.marked(&scene, session.board().rule()))?;
+    let renderer = match renderer {
+        Some(renderer) => renderer,
+        none => none.insert(AnnotationRenderer::new(session.board().context().gpu()?)?),
     };
-    Ok(printer.print(legend, &status, scene, picture)?)
+    Ok(renderer.print(annotations, &status, scene, picture)?)
 }
 
 /// The engines' pictures differ slightly, and which has the board depends on timing. So a frame is

@@ -1,9 +1,9 @@
 //! A moment that any session can go to exactly: an origin, its edits, and any second future.
 
 use super::butterfly::ForkPoint;
-use super::timeline::{Change, Edit, Timeline};
-use super::undo::Moment;
-use super::{Graph, Mark, Origin, Session};
+use super::timeline::{Change, RecordedEdit, Timeline};
+use super::undo::TimelinePoint;
+use super::{EditVersion, Origin, PopulationGraph, Session};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(crate) struct Bookmark {
     origin: Arc<Origin>,
     last_edit: Option<Arc<Link>>,
-    graph: Graph,
+    graph: PopulationGraph,
     pub generation: u64,
     /// Never later than the generation.
     pub parting: Option<ForkPoint>,
@@ -23,7 +23,7 @@ pub(crate) struct Bookmark {
 
 /// An edit, in a list that runs from the last edit back to the first.
 struct Link {
-    edit: Arc<Edit>,
+    edit: Arc<RecordedEdit>,
     /// How many edits there are up to and including this one, and the rule after them.
     count: usize,
     rule: Rule,
@@ -44,7 +44,13 @@ impl Bookmark {
     pub fn at_start_of(origin: impl Into<Arc<Origin>>) -> Self {
         let origin = origin.into();
         let generation = origin.generation();
-        Self { origin, last_edit: None, graph: Graph::default(), generation, parting: None }
+        Self {
+            origin,
+            last_edit: None,
+            graph: PopulationGraph::default(),
+            generation,
+            parting: None,
+        }
     }
 
     pub fn origin(&self) -> &Arc<Origin> {
@@ -61,7 +67,7 @@ impl Bookmark {
     }
 
     /// The edits that follow the first `skipped`, in order.
-    pub fn edits_after(&self, skipped: usize) -> Vec<Arc<Edit>> {
+    pub fn edits_after(&self, skipped: usize) -> Vec<Arc<RecordedEdit>> {
         let links = self.links().take_while(|link| link.count > skipped);
         let mut edits = Vec::from_iter(links.map(|link| link.edit.clone()));
         edits.reverse();
@@ -73,7 +79,7 @@ impl Bookmark {
         self.last_edit.as_ref().map_or(self.origin.rule_and_grid().0, |link| link.rule.clone())
     }
 
-    fn push(&mut self, edit: Arc<Edit>) {
+    fn push(&mut self, edit: Arc<RecordedEdit>) {
         let rule = match &edit.change {
             Change::Rule { to, .. } => to.clone(),
             Change::Flip(_) => self.rule(),
@@ -109,7 +115,7 @@ impl Bookmark {
                 to.check_grid(grid)?;
             }
         }
-        self.push(Edit::new(generation, change));
+        self.push(RecordedEdit::new(generation, change));
         Ok(())
     }
 
@@ -146,7 +152,7 @@ impl Session {
     pub fn go_to(&mut self, bookmark: &Bookmark, progress: &Progress) -> Result<(), BoardError> {
         let Bookmark { generation, parting, .. } = *bookmark;
         let is_same_timeline =
-            Some(self.timeline.story()) == bookmark.lineage(bookmark.edit_count());
+            Some(self.timeline.last_id()) == bookmark.lineage(bookmark.edit_count());
         if !is_same_timeline || self.parting() != parting {
             let edits = bookmark.edits_after(0);
             let timeline = Timeline {
@@ -155,9 +161,9 @@ impl Session {
                 graph: bookmark.graph.clone(),
                 edits,
             };
-            self.note_kept_elsewhere(Mark::of(timeline.origin.id, &timeline.edits));
+            self.note_kept_elsewhere(EditVersion::of(timeline.origin.id, &timeline.edits));
             let first = parting.map_or(generation, |parting| parting.generation);
-            self.open_at(&Moment { timeline, generation: first }, None, progress)?;
+            self.open_at(&TimelinePoint { timeline, generation: first }, None, progress)?;
             parting.map_or(Ok(()), |parting| self.start_butterfly(parting.cell))?;
         }
         self.seek(generation, progress)

@@ -84,10 +84,10 @@ impl Session {
     /// Starts a new future from here.
     fn edit(&mut self, change: Change, progress: &Progress) -> Result<(), BoardError> {
         let applied = self.applied.expect("edits are made on a board that is whole");
-        let before = self.undo.is_armed().then(|| self.moment());
+        let before = self.undo.is_armed().then(|| self.point());
         self.apply(&change, progress)?;
         self.undo.record(before, change.memory_bytes());
-        self.timeline.branch(applied, timeline::Edit::new(self.generation(), change));
+        self.timeline.branch(applied, timeline::RecordedEdit::new(self.generation(), change));
         self.applied = Some(self.timeline.edits.len());
         Ok(())
     }
@@ -100,7 +100,7 @@ impl Session {
     }
 
     /// The first edit of the timeline that the board has not had.
-    pub(super) fn next_edit(&self) -> Option<&Arc<timeline::Edit>> {
+    pub(super) fn next_edit(&self) -> Option<&Arc<timeline::RecordedEdit>> {
         self.timeline.edits.get(self.applied?)
     }
 

@@ -1,6 +1,6 @@
 //! Snapshots to rewind from, kept within a budget of time and of memory.
 
-use super::timeline::{Place, Timeline};
+use super::timeline::{StateId, Timeline};
 use crate::engine::{Board, BoardError, Snapshot};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ const RUN_PER_COST: u32 = 20;
 const MIN_RUN: Duration = Duration::from_millis(15);
 
 pub(super) struct Checkpoint {
-    pub place: Place,
+    pub place: StateId,
     pub snapshot: Snapshot,
 }
 
@@ -93,7 +93,7 @@ impl Checkpoints {
     /// The last one on the way to `generation`.
     pub fn nearest(&self, timeline: &Timeline, generation: u64) -> Option<Arc<Checkpoint>> {
         let leads_there =
-            |place: Place| place.generation <= generation && timeline.passes_through(place);
+            |place: StateId| place.generation <= generation && timeline.passes_through(place);
         self.kept.iter().rfind(|checkpoint| leads_there(checkpoint.place)).cloned()
     }
 

@@ -20,7 +20,7 @@ const MAX_FILL_BYTES: u64 = 128 << 20;
 const OFF_BOARD: &str = "that would not lie wholly on the board";
 
 #[derive(Clone)]
-pub(crate) enum Ink {
+pub(crate) enum BrushMode {
     /// Whether the stroke draws. It erases if its first cell is in its state already.
     Solid(Arc<OnceLock<bool>>),
     Spray {
@@ -37,12 +37,12 @@ pub(super) struct FloatingSelection {
 }
 
 /// Each is one step of undo, except that a stroke's parts are undone together.
-pub(crate) enum Edit {
+pub(crate) enum BoardEdit {
     Stroke {
         from: CellPos,
         to: CellPos,
         diameter: i64,
-        ink: Ink,
+        ink: BrushMode,
         state: u8,
         is_first: bool,
     },
@@ -69,7 +69,7 @@ pub(crate) enum Edit {
     SetRule(Rule),
 }
 
-impl Request for Edit {
+impl Request for BoardEdit {
     type Reply = ();
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
@@ -84,12 +84,12 @@ impl Request for Edit {
                 let progress = &Progress::default();
                 let covered = brush::stroke(from, to, diameter);
                 match ink {
-                    Ink::Spray { seed } => session.paint(
+                    BrushMode::Spray { seed } => session.paint(
                         &brush::sprinkle(&covered, seed).in_state(state),
                         true,
                         progress,
                     )?,
-                    Ink::Solid(draws) => {
+                    BrushMode::Solid(draws) => {
                         if draws.get().is_none() {
                             let first_cell =
                                 session.board().grid().wrap(from).into_iter().collect();
@@ -185,7 +185,7 @@ impl Request for CopyText {
         let rule = session.board().rule();
         let text = format::to_rle(&Pattern { cells, rule: rule.clone(), ..Pattern::default() });
         if self.also_clear {
-            Edit::Clear(self.rect).run(session, progress)?;
+            BoardEdit::Clear(self.rect).run(session, progress)?;
         }
         Ok(text)
     }

@@ -6,9 +6,9 @@ const MAX_POINTS: usize = 1024;
 
 /// Generations and populations, in order. Clones are cheap.
 #[derive(Clone, Default)]
-pub(crate) struct Graph(Arc<Vec<(u64, u128)>>);
+pub(crate) struct PopulationGraph(Arc<Vec<(u64, u128)>>);
 
-impl Graph {
+impl PopulationGraph {
     pub fn points(&self) -> &[(u64, u128)] {
         &self.0
     }

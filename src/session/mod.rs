@@ -2,40 +2,38 @@
 //! one from a thread of its own.
 
 mod autosave;
-mod birth;
 mod bookmark;
 mod brush;
 mod butterfly;
 mod changes;
 mod checkpoints;
-mod claim;
-mod company;
+mod comparison;
 mod editing;
+mod formation;
 mod graph;
 mod journal;
 mod origin;
 mod presets;
 mod requests;
 mod runner;
-mod safekeeping;
+mod seek;
 mod settling;
 #[cfg(test)]
 mod tests;
 mod timeline;
-mod travel;
 mod undo;
 
-pub(crate) use birth::{Birth, FindBirth};
+pub(crate) use autosave::lock::{AutosaveLock, DRAFT, abandoned_work};
 pub(crate) use bookmark::Bookmark;
 pub(crate) use butterfly::ForkPoint;
-pub(crate) use claim::{AutosaveLock, DRAFT, abandoned_work};
-pub(crate) use company::Variant;
-pub(crate) use editing::{CopyText, Edit, Ink};
-pub(crate) use graph::Graph;
-pub(crate) use journal::{JournalSummary, Mark};
+pub(crate) use comparison::Variant;
+pub(crate) use editing::{BoardEdit, BrushMode, CopyText};
+pub(crate) use formation::{FindFormation, Formation};
+pub(crate) use graph::PopulationGraph;
+pub(crate) use journal::{EditVersion, JournalSummary};
 pub(crate) use origin::{Origin, Start};
 pub(crate) use presets::{PRESETS, Preset, rule_name};
-pub(crate) use requests::{Fork, Order, ReadPattern, SpreadButterfly};
+pub(crate) use requests::{Fork, ReadPattern, SessionAction, SpreadButterfly};
 pub(crate) use runner::{
     Controls, NoRunner, Request, Runner, RunnerHandle, Scenes, Speed, Status, Waker, guarded,
 };
@@ -63,8 +61,8 @@ pub(crate) struct Session {
     checkpoints: Checkpoints,
     undo: UndoStack,
     butterfly: Option<Butterfly>,
-    company: company::Company,
-    safekeeping: Option<safekeeping::AutosaveState>,
+    company: comparison::Company,
+    safekeeping: Option<autosave::schedule::AutosaveState>,
     carried: Option<editing::FloatingSelection>,
     /// Changes whenever the board does anything but run forward.
     epoch: u64,
@@ -79,7 +77,7 @@ struct History {
     generation: u64,
     checkpoints: Checkpoints,
     undo: UndoStack,
-    safekeeping: Option<safekeeping::AutosaveState>,
+    safekeeping: Option<autosave::schedule::AutosaveState>,
     epoch: u64,
 }
 
@@ -183,7 +181,7 @@ impl Session {
         self.timeline.furthest
     }
 
-    pub fn graph(&self) -> &Graph {
+    pub fn graph(&self) -> &PopulationGraph {
         &self.timeline.graph
     }
 
@@ -275,3 +273,9 @@ impl Session {
         Ok(())
     }
 }
+
+// The old names, for the modules that have yet to move to the new ones.
+pub(crate) use {
+    BoardEdit as Edit, BrushMode as Ink, EditVersion as Mark, FindFormation as FindBirth,
+    Formation as Birth, PopulationGraph as Graph, SessionAction as Order,
+};

@@ -12,13 +12,13 @@ use std::sync::LazyLock;
 pub(crate) struct Preset {
     pub name: &'static str,
     pub description: &'static str,
-    start: Start,
+    start: PresetStart,
     /// The generation that its thumbnail shows.
     pub shown_at: u64,
 }
 
 #[derive(Debug)]
-enum Start {
+enum PresetStart {
     /// On a torus, at this many generations a second.
     Soup {
         density: f64,
@@ -30,40 +30,40 @@ enum Start {
 
 const fn preset(
     name: &'static str,
-    start: Start,
+    start: PresetStart,
     shown_at: u64,
     description: &'static str,
 ) -> Preset {
     Preset { name, description, start, shown_at }
 }
 
-const fn soup(density: f64, speed: f64) -> Start {
-    Start::Soup { density, speed, has_all_states: false }
+const fn soup(density: f64, speed: f64) -> PresetStart {
+    PresetStart::Soup { density, speed, has_all_states: false }
 }
 
 /// Each state is as likely as any other, and so is the dead one, to the nearest percent.
-const fn every_state(states: u32, speed: f64) -> Start {
+const fn every_state(states: u32, speed: f64) -> PresetStart {
     let density = (100.0 - 100.0 / states as f64).round() / 100.0;
-    Start::Soup { density, speed, has_all_states: true }
+    PresetStart::Soup { density, speed, has_all_states: true }
 }
 
 #[rustfmt::skip]
 pub(crate) static PRESETS: [Preset; 30] = [
     preset("Life", soup(0.35, 60.0), 120, "Conway's rule: fires, gliders and ash"),
-    preset("HighLife", Start::Library("highlife-replicator"), 84, "Like Life, with a pattern that copies itself"),
+    preset("HighLife", PresetStart::Library("highlife-replicator"), 84, "Like Life, with a pattern that copies itself"),
     preset("Day & Night", soup(0.5, 120.0), 120, "Live and dead behave alike, and part into continents"),
-    preset("Seeds", Start::Library("seeds"), 48, "Every cell dies at once, yet almost anything explodes"),
-    preset("Maze", Start::Library("maze"), 96, "Grows into corridors"),
-    preset("Coral", Start::Library("coral"), 360, "Grows slowly, like a reef"),
+    preset("Seeds", PresetStart::Library("seeds"), 48, "Every cell dies at once, yet almost anything explodes"),
+    preset("Maze", PresetStart::Library("maze"), 96, "Grows into corridors"),
+    preset("Coral", PresetStart::Library("coral"), 360, "Grows slowly, like a reef"),
     preset("Diamoeba", soup(0.48, 30.0), 36, "Diamonds with restless edges"),
     preset("Anneal", soup(0.5, 60.0), 48, "A vote that smooths noise into blobs"),
     preset("Morley", soup(0.4, 30.0), 24, "Quick to cool, and rich in ships"),
     preset("2x2", soup(0.3, 30.0), 48, "Settles into many small oscillators"),
-    preset("Replicator", Start::Library("replicating-word"), 32, "Every pattern makes copies of itself"),
-    preset("Life without Death", Start::Library("life-without-death"), 156, "Nothing dies, and ladders shoot out"),
+    preset("Replicator", PresetStart::Library("replicating-word"), 32, "Every pattern makes copies of itself"),
+    preset("Life without Death", PresetStart::Library("life-without-death"), 156, "Nothing dies, and ladders shoot out"),
     preset("Just Friends", soup(0.12, 30.0), 48, "Two neighbours give birth, unless they touch"),
     preset("Hex Life", soup(0.4, 20.0), 24, "A cousin of Life on hexagons, full of small spinners"),
-    preset("Snowflake", Start::Library("snowflake"), 45, "One frozen hexagon grows six arms"),
+    preset("Snowflake", PresetStart::Library("snowflake"), 45, "One frozen hexagon grows six arms"),
     preset("Brian's Brain", soup(0.2, 30.0), 60, "Cells fire, rest and wait, and nearly everything flies"),
     preset("Star Wars", soup(0.3, 60.0), 150, "Fortresses, and streams of ships between them"),
     preset("Fireworks", soup(0.3, 60.0), 240, "Rings burst within rings"),
@@ -77,8 +77,8 @@ pub(crate) static PRESETS: [Preset; 30] = [
     preset("Round Waves", every_state(8, 30.0), 90, "Smooth waves with curled cores"),
     preset("Wide Vote", soup(0.5, 12.0), 16, "Each cell joins the majority of 81, and coasts form"),
     preset("Cyclic spirals", every_state(14, 60.0), 360, "Fourteen states chase each other into spirals"),
-    preset("WireWorld", Start::Library("wireworld-parity"), 240, "Electrons run along wires and through gates"),
-    preset("Langton's ant", Start::Library("langtons-ant"), 11_000, "Ten thousand steps of chaos, and then a highway"),
+    preset("WireWorld", PresetStart::Library("wireworld-parity"), 240, "Electrons run along wires and through gates"),
+    preset("Langton's ant", PresetStart::Library("langtons-ant"), 11_000, "Ten thousand steps of chaos, and then a highway"),
 ];
 
 impl Preset {
@@ -104,20 +104,20 @@ impl Preset {
     }
 
     pub(crate) fn entry(&self) -> Option<&'static Entry> {
-        let Start::Library(name) = self.start else { return None };
+        let PresetStart::Library(name) = self.start else { return None };
         Some(library::find(name).expect("a preset's pattern is in the library"))
     }
 
     pub(crate) fn speed(&self) -> f64 {
         match self.start {
-            Start::Soup { speed, .. } => speed,
-            Start::Library(_) => self.entry().map_or(0.0, |entry| entry.speed),
+            PresetStart::Soup { speed, .. } => speed,
+            PresetStart::Library(_) => self.entry().map_or(0.0, |entry| entry.speed),
         }
     }
 
     /// `side` and `seed` are for a soup.
     pub(crate) fn origin(&self, side: u32, seed: u64) -> Result<Origin, GridError> {
-        let Start::Soup { density, has_all_states, .. } = self.start else {
+        let PresetStart::Soup { density, has_all_states, .. } = self.start else {
             return Ok(Origin::from_library(self.entry().expect("it is no soup"), &[]));
         };
         let grid = Edges::Torus.grid(side, side)?;

@@ -1,6 +1,6 @@
 //! What can be asked of a runner, other than [edits](super::editing).
 
-use super::journal::{Journal, Mark};
+use super::journal::{EditVersion, Journal};
 use super::runner::Request;
 use super::{Bookmark, Origin, Session, Variant};
 use crate::engine::BoardError;
@@ -15,7 +15,7 @@ use std::io::BufReader;
 use std::path::PathBuf;
 
 /// A request that has nothing to answer.
-pub(crate) enum Order {
+pub(crate) enum SessionAction {
     /// The first board, with nothing to undo.
     Begin(Origin),
     Open(Origin),
@@ -39,14 +39,14 @@ pub(crate) enum Order {
     StartButterfly(CellPos),
     EndButterfly,
     /// The board as it was at this mark is now in a file of the user's.
-    NoteSaved(Mark),
+    NoteSaved(EditVersion),
     /// Sends the journal its last entry.
     Close,
     /// Is answered once all that was asked before it has been.
     Nothing,
 }
 
-impl Request for Order {
+impl Request for SessionAction {
     type Reply = ();
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
@@ -96,7 +96,7 @@ impl Request for Order {
 pub(crate) struct ReadPattern;
 
 impl Request for ReadPattern {
-    type Reply = (Pattern, Mark);
+    type Reply = (Pattern, EditVersion);
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
         Ok((session.read_pattern(progress)?, session.applied_mark()))

@@ -7,8 +7,8 @@ use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::life::soup::{Soup, SoupSpec};
-use crate::session::journal::{Journal, Written};
-use crate::session::undo::Moment;
+use crate::session::journal::{Journal, JournalWriter};
+use crate::session::undo::TimelinePoint;
 use crate::session::{Origin, Session};
 use crate::testing::{gpu, reference};
 
@@ -192,12 +192,14 @@ fn cancel_midway(work: impl FnOnce(&Progress) -> Result<(), BoardError> + Send) 
 fn a_cancelled_seek_leaves_a_true_earlier_generation() {
     // This seek goes back to the origin, and then replays towards a generation that it cannot reach.
     let mut session = edited_session();
-    let far = Moment { generation: 1 << 40, ..session.moment() };
+    let far = TimelinePoint { generation: 1 << 40, ..session.point() };
     session.open(Pattern::default().into(), &Progress::default()).unwrap();
     // With its end on the graph already, the replay goes straight there.
     let mut charted = far.timeline.clone();
     charted.graph.record(far.generation, 0);
-    cancel_midway(|progress| session.open_at(&Moment { timeline: charted, ..far }, None, progress));
+    cancel_midway(|progress| {
+        session.open_at(&TimelinePoint { timeline: charted, ..far }, None, progress)
+    });
     let reached = session.generation();
     assert!((1..far.generation).contains(&reached));
 
@@ -266,8 +268,8 @@ fn assert_restores(journal: &[u8]) {
 
 fn journal_bytes(journals: &[Journal]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let origin = &journals[0].moment.timeline.origin;
-    let mut written = Written::begin(origin, &mut bytes, &Progress::default()).unwrap();
+    let origin = &journals[0].point.timeline.origin;
+    let mut written = JournalWriter::begin(origin, &mut bytes, &Progress::default()).unwrap();
     journals.iter().for_each(|journal| written.add(journal, &mut bytes).unwrap());
     bytes
 }
@@ -293,7 +295,7 @@ fn a_crash_in_the_middle_of_an_entry_costs_only_that_entry_and_damage_is_refused
     let bytes = journal_bytes(&[edited_session().journal(true)]);
     let edits = |bytes: &[u8]| {
         Journal::read(bytes, &ReadOptions::default())
-            .map_or(0, |read| read.moment.timeline.edits.len())
+            .map_or(0, |read| read.point.timeline.edits.len())
     };
     let mut kept = Vec::from_iter((0..=bytes.len()).map(|length| edits(&bytes[..length])));
     kept.dedup();

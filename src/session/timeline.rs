@@ -3,7 +3,7 @@
 //! The board "at generation n" has had every edit made at n.
 
 use super::origin::next_id;
-use super::{Graph, Origin};
+use super::{Origin, PopulationGraph};
 use crate::engine::{Board, BoardError};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
@@ -43,13 +43,13 @@ impl Change {
     }
 }
 
-pub(crate) struct Edit {
+pub(crate) struct RecordedEdit {
     pub id: u64,
     pub generation: u64,
     pub change: Change,
 }
 
-impl Edit {
+impl RecordedEdit {
     pub fn new(generation: u64, change: Change) -> Arc<Self> {
         Arc::new(Self { id: next_id(), generation, change })
     }
@@ -57,7 +57,7 @@ impl Edit {
 
 /// A place on some timeline. An edit's id stands for everything before it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct StateId {
     pub generation: u64,
     pub applied: usize,
     /// The id of the last edit applied, or of the origin.
@@ -68,15 +68,20 @@ pub(super) struct Place {
 pub(super) struct Timeline {
     pub origin: Arc<Origin>,
     /// In order of generation.
-    pub edits: Vec<Arc<Edit>>,
+    pub edits: Vec<Arc<RecordedEdit>>,
     pub furthest: u64,
-    pub graph: Graph,
+    pub graph: PopulationGraph,
 }
 
 impl Timeline {
     pub fn new(origin: impl Into<Arc<Origin>>) -> Self {
         let origin = origin.into();
-        Self { furthest: origin.generation(), origin, edits: Vec::new(), graph: Graph::default() }
+        Self {
+            furthest: origin.generation(),
+            origin,
+            edits: Vec::new(),
+            graph: PopulationGraph::default(),
+        }
     }
 
     fn lineage(&self, applied: usize) -> Option<u64> {
@@ -86,21 +91,21 @@ impl Timeline {
     }
 
     /// Stands for the origin and every edit.
-    pub fn story(&self) -> u64 {
+    pub fn last_id(&self) -> u64 {
         self.edits.last().map_or(self.origin.id, |edit| edit.id)
     }
 
-    pub fn place(&self, generation: u64, applied: usize) -> Place {
-        Place { generation, applied, lineage: self.lineage(applied).unwrap_or(u64::MAX) }
+    pub fn place(&self, generation: u64, applied: usize) -> StateId {
+        StateId { generation, applied, lineage: self.lineage(applied).unwrap_or(u64::MAX) }
     }
 
-    pub fn passes_through(&self, place: Place) -> bool {
+    pub fn passes_through(&self, place: StateId) -> bool {
         self.lineage(place.applied) == Some(place.lineage)
             && self.edits.get(place.applied).is_none_or(|next| place.generation <= next.generation)
     }
 
     /// Drops everything after the first `kept` edits, and adds `edit`.
-    pub fn branch(&mut self, kept: usize, edit: Arc<Edit>) {
+    pub fn branch(&mut self, kept: usize, edit: Arc<RecordedEdit>) {
         self.furthest = edit.generation;
         self.graph.forget_from(edit.generation);
         self.edits.truncate(kept);

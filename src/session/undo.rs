@@ -11,13 +11,13 @@ const MAX_STEPS: usize = 500;
 /// Host memory for the edits and patterns that only undo still needs.
 const BUDGET: u64 = 1 << 30;
 
-pub(super) struct Moment {
+pub(super) struct TimelinePoint {
     pub timeline: Timeline,
     pub generation: u64,
 }
 
 struct Step {
-    moment: Moment,
+    point: TimelinePoint,
     bytes: u64,
 }
 
@@ -35,8 +35,8 @@ impl UndoStack {
     }
 
     /// With no moment, the bytes join the last step.
-    pub fn record(&mut self, before: Option<Moment>, bytes: u64) {
-        self.back.extend(before.map(|moment| Step { moment, bytes: 0 }));
+    pub fn record(&mut self, before: Option<TimelinePoint>, bytes: u64) {
+        self.back.extend(before.map(|point| Step { point, bytes: 0 }));
         if let Some(last) = self.back.back_mut() {
             last.bytes += bytes;
         }
@@ -52,8 +52,8 @@ impl UndoStack {
 }
 
 impl Session {
-    pub(super) fn moment(&self) -> Moment {
-        Moment { timeline: self.timeline.clone(), generation: self.generation() }
+    pub(super) fn point(&self) -> TimelinePoint {
+        TimelinePoint { timeline: self.timeline.clone(), generation: self.generation() }
     }
 
     /// The edits from now until the next call are undone together.
@@ -63,7 +63,7 @@ impl Session {
 
     /// Undo will come back to here from the run that follows.
     pub fn begin_run(&mut self) {
-        self.undo.record(Some(self.moment()), 0);
+        self.undo.record(Some(self.point()), 0);
         self.begin_edit();
     }
 
@@ -102,14 +102,14 @@ impl Session {
         put_back: fn(&mut UndoStack, Step),
         file_opposite: fn(&mut UndoStack, Step),
     ) -> Result<(), BoardError> {
-        let left = self.moment();
+        let left = self.point();
         self.end_butterfly();
         self.begin_edit();
-        if let Err(error) = self.enter(&step.moment, progress) {
+        if let Err(error) = self.enter(&step.point, progress) {
             put_back(&mut self.undo, step);
             return Err(error);
         }
-        file_opposite(&mut self.undo, Step { moment: left, bytes: step.bytes });
-        self.replay_to(step.moment.generation, progress)
+        file_opposite(&mut self.undo, Step { point: left, bytes: step.bytes });
+        self.replay_to(step.point.generation, progress)
     }
 }

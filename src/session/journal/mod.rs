@@ -6,10 +6,10 @@ mod summary;
 mod write;
 
 pub(crate) use summary::JournalSummary;
-pub(super) use write::Written;
+pub(super) use write::JournalWriter;
 
-use super::timeline::{Edit, Place};
-use super::undo::Moment;
+use super::timeline::{RecordedEdit, StateId};
+use super::undo::TimelinePoint;
 use crate::life::pattern::Pattern;
 use crate::life::soup::Soup;
 use serde::{Deserialize, Serialize};
@@ -18,27 +18,27 @@ use std::sync::Arc;
 const VERSION: u32 = 2;
 
 pub(crate) struct Journal {
-    pub(super) moment: Moment,
+    pub(super) point: TimelinePoint,
     /// The board somewhere on the way to that moment, which saves replaying a long run.
-    pub(super) shortcut: Option<(Place, Pattern)>,
+    pub(super) shortcut: Option<(StateId, Pattern)>,
 }
 
 /// Names an origin with some of its edits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Mark {
+pub(crate) struct EditVersion {
     pub origin: u64,
     pub last_edit: Option<u64>,
 }
 
-impl Mark {
-    pub(super) fn of(origin: u64, edits: &[Arc<Edit>]) -> Self {
+impl EditVersion {
+    pub(super) fn of(origin: u64, edits: &[Arc<RecordedEdit>]) -> Self {
         Self { origin, last_edit: edits.last().map(|edit| edit.id) }
     }
 }
 
 impl Journal {
-    pub(super) fn mark(&self) -> Mark {
-        Mark::of(self.moment.timeline.origin.id, &self.moment.timeline.edits)
+    pub(super) fn mark(&self) -> EditVersion {
+        EditVersion::of(self.point.timeline.origin.id, &self.point.timeline.edits)
     }
 }
 
@@ -58,7 +58,7 @@ struct Header {
 /// A later line. Each first drops all but so many of the edits before it.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Entry {
+enum JournalEntry {
     /// Without the rules from and to, a part with the flipped cells follows.
     Edit { after: usize, generation: u64, rules: Option<(String, String)> },
     /// With a shortcut, a part with the whole board follows.

@@ -1,13 +1,13 @@
 //! Reads a journal of any version.
 
-use super::{Entry, Header, Journal, VERSION};
+use super::{Header, Journal, JournalEntry, VERSION};
 use crate::io::format::{self, ReadOptions};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
 use crate::life::soup::SoupSpec;
 use crate::session::Origin;
-use crate::session::timeline::{Change, Edit, Timeline};
-use crate::session::undo::Moment;
+use crate::session::timeline::{Change, RecordedEdit, Timeline};
+use crate::session::undo::TimelinePoint;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::io::{self, BufRead, Read};
@@ -33,12 +33,12 @@ struct FirstVersionEdit {
 }
 
 impl FirstVersion {
-    fn entries(self) -> impl Iterator<Item = Entry> {
+    fn entries(self) -> impl Iterator<Item = JournalEntry> {
         let Self { generation, edits, has_shortcut } = self;
         let applied = edits.partition_point(|edit| edit.generation <= generation);
         let shortcut = has_shortcut.then_some(applied);
-        let now = Entry::Now { after: edits.len(), generation, shortcut };
-        let entry = |(after, FirstVersionEdit { generation, rules })| Entry::Edit {
+        let now = JournalEntry::Now { after: edits.len(), generation, shortcut };
+        let entry = |(after, FirstVersionEdit { generation, rules })| JournalEntry::Edit {
             after,
             generation,
             rules,
@@ -69,8 +69,9 @@ impl Journal {
             None => read_part(&mut input, options)?.into(),
         };
         let origin = Origin { file_name, ..origin };
-        let moment = Moment { generation: origin.generation(), timeline: Timeline::new(origin) };
-        let mut journal = Self { moment, shortcut: None };
+        let point =
+            TimelinePoint { generation: origin.generation(), timeline: Timeline::new(origin) };
+        let mut journal = Self { point, shortcut: None };
         if version == 1 {
             for entry in serde_json::from_slice::<FirstVersion>(&line).context(DAMAGED)?.entries() {
                 journal.apply(entry, &mut input, options)?;
@@ -85,7 +86,7 @@ impl Journal {
             match outcome {
                 // The end of the file, or an entry that a crash left unfinished.
                 Err(error)
-                    if error.is::<CutShort>() && !journal.moment.timeline.edits.is_empty() =>
+                    if error.is::<CutShort>() && !journal.point.timeline.edits.is_empty() =>
                 {
                     return Ok(journal);
                 }
@@ -96,19 +97,20 @@ impl Journal {
 
     fn apply(
         &mut self,
-        entry: Entry,
+        entry: JournalEntry,
         input: &mut impl BufRead,
         options: &ReadOptions,
     ) -> Result<()> {
-        let (Entry::Edit { after, generation, .. } | Entry::Now { after, generation, .. }) = entry;
-        let timeline = &mut self.moment.timeline;
+        let (JournalEntry::Edit { after, generation, .. }
+        | JournalEntry::Now { after, generation, .. }) = entry;
+        let timeline = &mut self.point.timeline;
         ensure!(
             after <= timeline.edits.len() && generation >= timeline.origin.generation(),
             "its entries disagree"
         );
         let last_edited = timeline.edits[..after].last().map_or(0, |edit| edit.generation);
         match entry {
-            Entry::Edit { rules, .. } => {
+            JournalEntry::Edit { rules, .. } => {
                 ensure!(generation >= last_edited, "its edits are out of order");
                 let change = match rules {
                     Some((from, to)) => Change::Rule {
@@ -117,9 +119,9 @@ impl Journal {
                     },
                     None => Change::Flip(read_part(input, options)?.cells),
                 };
-                timeline.branch(after, Edit::new(generation, change));
+                timeline.branch(after, RecordedEdit::new(generation, change));
             }
-            Entry::Now { shortcut, .. } => {
+            JournalEntry::Now { shortcut, .. } => {
                 if let Some(applied) = shortcut {
                     let board = read_part(input, options)?;
                     ensure!(
@@ -132,7 +134,7 @@ impl Journal {
                 timeline.furthest = generation.max(last_edited);
             }
         }
-        self.moment.generation = generation;
+        self.point.generation = generation;
         Ok(())
     }
 }

@@ -22,9 +22,9 @@ pub(crate) struct JournalSummary {
 
 impl JournalSummary {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let Journal { moment, shortcut } =
+        let Journal { point, shortcut } =
             Journal::read(BufReader::new(File::open(path)?), options)?;
-        let (origin, edits) = (&moment.timeline.origin, &moment.timeline.edits);
+        let (origin, edits) = (&point.timeline.origin, &point.timeline.edits);
         let (mut likeness, applied) = match (&origin.start, shortcut) {
             (Start::Soup(_), _) => (Cells::new(), 0),
             (_, Some((place, board))) => (board.cells, place.applied),
@@ -40,6 +40,6 @@ impl JournalSummary {
             Change::Rule { to, .. } => to.clone(),
             Change::Flip(_) => rule,
         });
-        Ok(Self { name: origin.name(), generation: moment.generation, likeness, rule })
+        Ok(Self { name: origin.name(), generation: point.generation, likeness, rule })
     }
 }

@@ -1,6 +1,6 @@
 //! Writes a journal by adding to it, so that the cost follows what has changed.
 
-use super::{Entry, Header, Journal, VERSION};
+use super::{Header, Journal, JournalEntry, VERSION};
 use crate::io::format::{self, Format};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -10,11 +10,11 @@ use serde::Serialize;
 use std::io::{self, Write};
 
 /// What a journal's file holds so far.
-pub(in crate::session) struct Written {
+pub(in crate::session) struct JournalWriter {
     edits: Vec<u64>,
 }
 
-impl Written {
+impl JournalWriter {
     pub fn begin(origin: &Origin, output: &mut dyn Write, progress: &Progress) -> io::Result<Self> {
         let board = if let Start::Soup(board) = &origin.start { Some(board) } else { None };
         let header = Header {
@@ -33,26 +33,26 @@ impl Written {
 
     /// `journal` must have the origin that the file began with.
     pub fn add(&mut self, journal: &Journal, output: &mut dyn Write) -> io::Result<()> {
-        let (edits, progress) = (&journal.moment.timeline.edits, Progress::default());
+        let (edits, progress) = (&journal.point.timeline.edits, Progress::default());
         let shared = self.edits.iter().zip(edits).take_while(|(id, edit)| **id == edit.id).count();
         for (after, edit) in edits.iter().enumerate().skip(shared) {
             let generation = edit.generation;
             match &edit.change {
                 Change::Rule { from, to } => {
                     let rules = Some((from.portable(), to.portable()));
-                    write_line(&Entry::Edit { after, generation, rules }, output)?;
+                    write_line(&JournalEntry::Edit { after, generation, rules }, output)?;
                 }
                 Change::Flip(cells) => {
-                    write_line(&Entry::Edit { after, generation, rules: None }, output)?;
+                    write_line(&JournalEntry::Edit { after, generation, rules: None }, output)?;
                     let flipped = Pattern { cells: cells.clone(), ..Pattern::default() };
                     write_part(&flipped, output, &progress)?;
                 }
             }
         }
         self.edits = edits.iter().map(|edit| edit.id).collect();
-        let (after, generation) = (edits.len(), journal.moment.generation);
+        let (after, generation) = (edits.len(), journal.point.generation);
         let shortcut = journal.shortcut.as_ref().map(|(place, _)| place.applied);
-        write_line(&Entry::Now { after, generation, shortcut }, output)?;
+        write_line(&JournalEntry::Now { after, generation, shortcut }, output)?;
         journal.shortcut.iter().try_for_each(|(_, board)| write_part(board, output, &progress))
     }
 }

@@ -2,14 +2,14 @@
 //! its fields. Nobody else touches the session, so nobody waits for it.
 
 mod clock;
-mod gallery;
-mod pictures;
-mod selected;
+mod fields;
+mod scheduler;
+mod selection;
 mod speed;
 mod status;
 mod thread;
 
-pub(crate) use pictures::{Fields, Scenes};
+pub(crate) use fields::{Fields, Scenes};
 pub(crate) use speed::Speed;
 pub(crate) use status::Status;
 

@@ -1,6 +1,6 @@
 //! What others know of a board that is being run: a copy that the runner keeps up to date.
 
-use super::selected::Selected;
+use super::selection::Selected;
 use crate::engine::{BoardError, Counts, EngineKind};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
@@ -8,7 +8,7 @@ use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::Split;
 use crate::render::export::Subject;
-use crate::session::{Graph, Mark, Origin, Session};
+use crate::session::{EditVersion, Origin, PopulationGraph, Session};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,9 +20,9 @@ pub(crate) struct Settled {
 
 /// A board that is side by side with the first.
 #[derive(Clone)]
-pub(crate) struct Companion {
+pub(crate) struct ComparedStatus {
     pub population: u128,
-    pub graph: Graph,
+    pub graph: PopulationGraph,
 }
 
 #[derive(Clone)]
@@ -42,11 +42,11 @@ pub(crate) struct Status {
     pub can_leap: bool,
     pub subject: Subject,
     pub origin: Arc<Origin>,
-    pub graph: Graph,
-    pub companions: Vec<Companion>,
+    pub graph: PopulationGraph,
+    pub companions: Vec<ComparedStatus>,
     pub epoch: u64,
     /// The edits that the board has had.
-    pub mark: Mark,
+    pub mark: EditVersion,
     pub can_undo: bool,
     pub can_redo: bool,
     /// Between the two futures, if there are two.
@@ -76,7 +76,7 @@ impl Status {
             can_leap: false,
             subject: Subject::NOTHING,
             origin: session.origin().clone(),
-            graph: Graph::default(),
+            graph: PopulationGraph::default(),
             companions: Vec::new(),
             epoch: 0,
             mark: session.applied_mark(),
@@ -102,7 +102,7 @@ impl Status {
     }
 
     /// Of each board.
-    pub fn curves(&self) -> impl Iterator<Item = (u128, &Graph)> {
+    pub fn curves(&self) -> impl Iterator<Item = (u128, &PopulationGraph)> {
         let others = self.companions.iter().map(|it| (it.population, &it.graph));
         [(self.population, &self.graph)].into_iter().chain(others)
     }
@@ -123,7 +123,7 @@ impl Status {
                 *rect = rect.union(Subject::as_last_counted(companion.board()).rect());
             }
             let (population, graph) = (counts.population, companion.graph().clone());
-            self.companions.push(Companion { population, graph });
+            self.companions.push(ComparedStatus { population, graph });
         }
         Ok(())
     }

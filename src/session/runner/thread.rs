@@ -1,9 +1,9 @@
 //! The runner's loop. No turn of it takes long, unless a request does.
 
 use super::clock::Clock;
-use super::gallery::FieldScheduler;
-use super::pictures::Motion;
-use super::selected::SelectionCounter;
+use super::fields::Motion;
+use super::scheduler::FieldScheduler;
+use super::selection::SelectionCounter;
 use super::status::Settled;
 use super::{Controls, Message, Published, Speed, Status, Waker, guarded};
 use crate::analysis::stability::Watcher;

@@ -1,6 +1,6 @@
 //! Captions and counters, large enough to read from the back of a room.
 
-use super::Legend;
+use super::Annotations;
 use super::canvas::{Canvas, colour};
 use crate::life::numbers::grouped;
 use crate::session::Status;
@@ -12,9 +12,9 @@ use std::sync::Arc;
 pub(super) const BUTTONS: f32 = 44.0;
 
 /// The height of a line of text, in points.
-fn size_on(canvas: &Canvas, legend: &Legend) -> f32 {
+fn size_on(canvas: &Canvas, annotations: &Annotations) -> f32 {
     let whole = canvas.whole();
-    let lines = if legend.is_presenting { 23.0 } else { 32.0 };
+    let lines = if annotations.is_presenting { 23.0 } else { 32.0 };
     (whole.height().min(whole.width() / 1.2) / lines).round().max(12.0)
 }
 
@@ -37,19 +37,19 @@ fn evenly_wrapped(painter: &Painter, text: &str, size: f32, widest: f32) -> Arc<
     best
 }
 
-pub(super) fn caption(canvas: &Canvas, legend: &Legend) {
-    if legend.caption.trim().is_empty() {
+pub(super) fn caption(canvas: &Canvas, annotations: &Annotations) {
+    if annotations.caption.trim().is_empty() {
         return;
     }
-    let (whole, mut size) = (canvas.whole(), size_on(canvas, legend));
+    let (whole, mut size) = (canvas.whole(), size_on(canvas, annotations));
     let wrapped =
-        |size| evenly_wrapped(&canvas.painter, &legend.caption, size, whole.width() * 0.9);
+        |size| evenly_wrapped(&canvas.painter, &annotations.caption, size, whole.width() * 0.9);
     let mut galley = wrapped(size);
     while galley.size().y > whole.height() * 0.4 && size > 12.0 {
         size = (size * 0.85).round();
         galley = wrapped(size);
     }
-    let lift = size + if legend.is_presenting { 0.0 } else { BUTTONS };
+    let lift = size + if annotations.is_presenting { 0.0 } else { BUTTONS };
     let rect =
         Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom() - vec2(0.0, lift), galley.size());
     let backing = colour(canvas.scene.palette.ground).gamma_multiply(0.92);
@@ -58,9 +58,9 @@ pub(super) fn caption(canvas: &Canvas, legend: &Legend) {
 }
 
 /// A presentation with a caption always counts the butterfly. The window has a card for that.
-pub(super) fn counters(canvas: &Canvas, legend: &Legend, status: &Status) {
-    let is_shown = legend.shows_counters;
-    let counts_twin = legend.is_presenting && (is_shown || !legend.caption.is_empty());
+pub(super) fn counters(canvas: &Canvas, annotations: &Annotations, status: &Status) {
+    let is_shown = annotations.shows_counters;
+    let counts_twin = annotations.is_presenting && (is_shown || !annotations.caption.is_empty());
     let differing = status.differing_cells.filter(|_| counts_twin);
     let lines = [
         is_shown.then(|| (format!("Generation {}", grouped(status.generation)), canvas.ink())),
@@ -68,8 +68,8 @@ pub(super) fn counters(canvas: &Canvas, legend: &Legend, status: &Status) {
             .then(|| (format!("Population {}", grouped(status.population)), canvas.ink())),
         differing.map(|cells| (format!("Cells that differ: {}", grouped(cells)), canvas.accent())),
     ];
-    let size = (0.85 * size_on(canvas, legend)).round();
-    let (mut at, anchor) = match legend.is_presenting {
+    let size = (0.85 * size_on(canvas, annotations)).round();
+    let (mut at, anchor) = match annotations.is_presenting {
         true => (canvas.whole().left_top() + vec2(1.0, 0.7) * size, Align2::LEFT_TOP),
         false => (canvas.whole().right_top() + vec2(-size, BUTTONS + size), Align2::RIGHT_TOP),
     };

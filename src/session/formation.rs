@@ -12,22 +12,22 @@ use anyhow::{Context, Result};
 const RUN_UP: u64 = 40;
 
 /// For the object of this kind that had this box at this generation.
-pub(crate) struct FindBirth {
+pub(crate) struct FindFormation {
     pub kind: Kind,
     pub bounds: CellRect,
     pub generation: u64,
 }
 
-pub(crate) struct Birth {
+pub(crate) struct Formation {
     /// The first in which it stands clear of all else. `None` if it was there from the start.
     pub generation: Option<u64>,
     pub place: CellRect,
 }
 
-impl Request for FindBirth {
-    type Reply = Birth;
+impl Request for FindFormation {
+    type Reply = Formation;
 
-    fn run(self, session: &mut Session, progress: &Progress) -> Result<Birth> {
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<Formation> {
         let Self { kind, bounds, generation } = self;
         let quiet = progress.without_reports();
         session.seek(generation, progress)?;
@@ -52,7 +52,7 @@ impl Request for FindBirth {
         }
         session.seek(at(there).saturating_sub(RUN_UP), &quiet)?;
         let place = life.cells_at(at(there)).bounds().unwrap_or(bounds);
-        Ok(Birth { generation: (there < oldest.into()).then(|| at(there)), place })
+        Ok(Formation { generation: (there < oldest.into()).then(|| at(there)), place })
     }
 }
 

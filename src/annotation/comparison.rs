@@ -1,8 +1,8 @@
 //! For boards side by side: the lines between them, their names, and their curves on one graph.
 
-use super::Legend;
+use super::Annotations;
 use super::canvas::{Canvas, colour};
-use super::words::BUTTONS;
+use super::captions::BUTTONS;
 use crate::life::numbers::{briefly, compact};
 use crate::render::{Palette, Rgb};
 use crate::session::Status;
@@ -15,10 +15,11 @@ pub(crate) fn board_colour(board: usize, palette: &Palette) -> Color32 {
     colour(Rgb((if palette.is_light { on_light } else { on_dark })[board]))
 }
 
-pub(super) fn paint(canvas: &Canvas, legend: &Legend, status: &Status) {
-    let (palette, size) = (canvas.scene.palette, if legend.is_presenting { 26.0 } else { 18.0 });
+pub(super) fn paint(canvas: &Canvas, annotations: &Annotations, status: &Status) {
+    let (palette, size) =
+        (canvas.scene.palette, if annotations.is_presenting { 26.0 } else { 18.0 });
     for (board, (name, (population, _))) in
-        legend.board_names.iter().zip(status.curves()).enumerate()
+        annotations.board_names.iter().zip(status.curves()).enumerate()
     {
         let pane = canvas.pane(board);
         let rect = pane.painter.clip_rect();
@@ -31,7 +32,7 @@ pub(super) fn paint(canvas: &Canvas, legend: &Legend, status: &Status) {
             ),
             StrokeKind::Inside,
         );
-        let is_under_bars = board < 2 && !legend.is_presenting;
+        let is_under_bars = board < 2 && !annotations.is_presenting;
         let at =
             rect.center_top() + vec2(0.0, size + if is_under_bars { BUTTONS + 12.0 } else { 0.0 });
         let name = pane.label(at, Align2::CENTER_TOP, name, size, board_colour(board, palette));
@@ -41,7 +42,7 @@ pub(super) fn paint(canvas: &Canvas, legend: &Legend, status: &Status) {
         );
         pane.label(below, Align2::CENTER_TOP, &alive, (0.7 * size).round(), canvas.ink());
     }
-    if legend.shows_graph && !legend.board_names.is_empty() {
+    if annotations.shows_graph && !annotations.board_names.is_empty() {
         graph(canvas, status);
     }
 }

@@ -1,6 +1,6 @@
 //! The pictures of all of a session's boards, which show one generation.
 
-use super::pictures::{Fields, Motion, Pictures, Scenes, Transform};
+use super::fields::{Fields, Motion, Pictures, Scenes, Transform};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::session::Session;

@@ -3,7 +3,7 @@
 //! A replay that is cancelled leaves the board at an earlier generation, and never a wrong one.
 
 use super::timeline::Timeline;
-use super::undo::Moment;
+use super::undo::TimelinePoint;
 use super::{Origin, Session};
 use crate::engine::{Board, BoardError, Context, Snapshot};
 use crate::life::pattern::Pattern;
@@ -19,31 +19,31 @@ impl Session {
     /// Replaces the board, as one step of undo. On failure the old board stays, though it may be lost.
     pub fn open(&mut self, origin: Origin, progress: &Progress) -> Result<(), BoardError> {
         let generation = origin.generation();
-        self.open_at(&Moment { timeline: Timeline::new(origin), generation }, None, progress)
+        self.open_at(&TimelinePoint { timeline: Timeline::new(origin), generation }, None, progress)
     }
 
     /// `shortcut` is the board on the way to that moment, and how many edits it has had.
     pub(super) fn open_at(
         &mut self,
-        moment: &Moment,
+        point: &TimelinePoint,
         shortcut: Option<(usize, &Pattern)>,
         progress: &Progress,
     ) -> Result<(), BoardError> {
-        let left = self.moment();
+        let left = self.point();
         self.end_butterfly();
         match shortcut {
             Some((applied, pattern)) => {
-                self.replace_board(&moment.timeline.origin, |context| {
+                self.replace_board(&point.timeline.origin, |context| {
                     Board::load(context, pattern, progress)
                 })?;
-                (self.applied, self.timeline) = (Some(applied), moment.timeline.clone());
+                (self.applied, self.timeline) = (Some(applied), point.timeline.clone());
             }
-            None => self.enter(moment, progress)?,
+            None => self.enter(point, progress)?,
         }
         let bytes = left.timeline.origin.memory_bytes();
         self.undo.record(Some(left), bytes);
         self.begin_edit();
-        self.replay_to(moment.generation, progress)
+        self.replay_to(point.generation, progress)
     }
 
     pub fn seek(&mut self, generation: u64, progress: &Progress) -> Result<(), BoardError> {
@@ -53,7 +53,7 @@ impl Session {
             // Both futures are replayed from where they parted.
             let parting = self.end_butterfly().filter(|parting| parting.generation <= generation);
             let first_stop = parting.map_or(generation, |parting| parting.generation);
-            self.enter(&Moment { generation: first_stop, ..self.moment() }, progress)?;
+            self.enter(&TimelinePoint { generation: first_stop, ..self.point() }, progress)?;
             if let Some(parting) = parting {
                 self.replay_to(first_stop, progress)?;
                 self.start_butterfly(parting.cell)?;
@@ -81,12 +81,16 @@ impl Session {
         self.epoch += 1;
     }
 
-    /// Puts the board somewhere on the way to `moment`, and adopts its timeline.
-    pub(super) fn enter(&mut self, moment: &Moment, progress: &Progress) -> Result<(), BoardError> {
-        let Moment { timeline, generation } = moment;
+    /// Puts the board somewhere on the way to `point`, and adopts its timeline.
+    pub(super) fn enter(
+        &mut self,
+        point: &TimelinePoint,
+        progress: &Progress,
+    ) -> Result<(), BoardError> {
+        let TimelinePoint { timeline, generation } = point;
         let origin = &timeline.origin;
         self.epoch += 1;
-        let here = self.revert_towards(moment)?.then(|| self.generation());
+        let here = self.revert_towards(point)?.then(|| self.generation());
         match self.checkpoints.nearest(timeline, *generation) {
             Some(nearest) if here.is_none_or(|here| here < nearest.place.generation) => {
                 self.restore_snapshot(origin, &nearest.snapshot)?;
@@ -116,16 +120,16 @@ impl Session {
         self.replace_board(origin, |context| Board::from_snapshot(context, snapshot))
     }
 
-    /// Whether the board can run forward into `moment`, once edits of this generation are undone.
+    /// Whether the board can run forward into `point`, once edits of this generation are undone.
     /// That makes undoing an edit cost only the tiles it touched.
-    fn revert_towards(&mut self, moment: &Moment) -> Result<bool, BoardError> {
+    fn revert_towards(&mut self, point: &TimelinePoint) -> Result<bool, BoardError> {
         let (Some(applied), now) = (self.applied, self.generation()) else { return Ok(false) };
         let before_now =
             self.timeline.edits[..applied].partition_point(|edit| edit.generation < now);
         let is_shared =
-            |&kept: &usize| moment.timeline.passes_through(self.timeline.place(now, kept));
+            |&kept: &usize| point.timeline.passes_through(self.timeline.place(now, kept));
         let Some(kept) =
-            (before_now..=applied).rev().find(is_shared).filter(|_| now <= moment.generation)
+            (before_now..=applied).rev().find(is_shared).filter(|_| now <= point.generation)
         else {
             return Ok(false);
         };

@@ -1,11 +1,11 @@
 //! Decides when a session's journal is written, and what it holds.
 
-use super::Session;
-use super::autosave::{Autosave, Message};
-use super::journal::{Journal, Mark};
-use super::timeline::Edit;
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
+use crate::session::Session;
+use crate::session::autosave::{Autosave, Message};
+use crate::session::journal::{EditVersion, Journal};
+use crate::session::timeline::RecordedEdit;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,18 +14,18 @@ use std::time::Duration;
 const MAX_SHORTCUT: u64 = 8 << 20;
 const MAX_REPLAY: Duration = Duration::from_secs(10);
 
-pub(super) struct AutosaveState {
+pub(in crate::session) struct AutosaveState {
     autosave: Autosave,
     /// What was last sent to be written.
-    kept: Option<Mark>,
+    kept: Option<EditVersion>,
     /// Edits that came with a bookmark, and so need no journal.
-    kept_elsewhere: Option<Mark>,
+    kept_elsewhere: Option<EditVersion>,
     /// The session's running time when a shortcut was last sent.
     shortcut_at: Duration,
 }
 
 impl Session {
-    pub(super) fn use_autosave(&mut self, autosave: Autosave) {
+    pub(in crate::session) fn use_autosave(&mut self, autosave: Autosave) {
         self.safekeeping = Some(AutosaveState {
             autosave,
             kept: None,
@@ -35,13 +35,13 @@ impl Session {
     }
 
     /// The edits that the board has had, which may be fewer than its timeline's.
-    pub fn applied_mark(&self) -> Mark {
-        Mark::of(self.origin().id, &self.timeline.edits[..self.edits_so_far()])
+    pub fn applied_mark(&self) -> EditVersion {
+        EditVersion::of(self.origin().id, &self.timeline.edits[..self.edits_so_far()])
     }
 
     /// How many edits the board has had, or will have had once it is rebuilt.
-    pub(super) fn edits_so_far(&self) -> usize {
-        let is_past = |edit: &Arc<Edit>| edit.generation <= self.lost_generation;
+    pub(in crate::session) fn edits_so_far(&self) -> usize {
+        let is_past = |edit: &Arc<RecordedEdit>| edit.generation <= self.lost_generation;
         self.applied.unwrap_or_else(|| self.timeline.edits.partition_point(is_past))
     }
 
@@ -58,20 +58,20 @@ impl Session {
         let shortcut = applied.and_then(|applied| {
             Some((self.timeline.place(generation, applied), self.board.read_pattern().ok()?))
         });
-        Journal { moment: self.moment(), shortcut }
+        Journal { point: self.point(), shortcut }
     }
 
     pub fn restore(&mut self, journal: &Journal, progress: &Progress) -> Result<(), BoardError> {
-        let Journal { moment, shortcut } = journal;
+        let Journal { point, shortcut } = journal;
         let shortcut = shortcut.as_ref().filter(|(place, _)| {
-            place.generation <= moment.generation && moment.timeline.passes_through(*place)
+            place.generation <= point.generation && point.timeline.passes_through(*place)
         });
-        self.open_at(moment, shortcut.map(|(place, board)| (place.applied, board)), progress)
+        self.open_at(point, shortcut.map(|(place, board)| (place.applied, board)), progress)
     }
 
     /// Sends the edits to be written, if they have changed.
-    pub(super) fn keep_edits_safe(&mut self) {
-        let mark = Mark::of(self.origin().id, &self.timeline.edits);
+    pub(in crate::session) fn keep_edits_safe(&mut self) {
+        let mark = EditVersion::of(self.origin().id, &self.timeline.edits);
         let is_new = |it: &&mut AutosaveState| ![it.kept, it.kept_elsewhere].contains(&Some(mark));
         let Some(keeping) = self.safekeeping.as_mut().filter(is_new) else { return };
         let wants_shortcut =
@@ -84,25 +84,25 @@ impl Session {
         self.tell_autosave(Message::Keep(Box::new(journal)));
     }
 
-    pub(super) fn note_kept_elsewhere(&mut self, mark: Mark) {
+    pub(in crate::session) fn note_kept_elsewhere(&mut self, mark: EditVersion) {
         if let Some(keeping) = &mut self.safekeeping {
             keeping.kept_elsewhere = Some(mark);
         }
     }
 
-    pub(super) fn note_saved(&self, mark: Mark) {
+    pub(in crate::session) fn note_saved(&self, mark: EditVersion) {
         self.tell_autosave(Message::Saved(mark));
     }
 
-    pub(super) fn supersede(&mut self, abandoned: PathBuf) {
+    pub(in crate::session) fn supersede(&mut self, abandoned: PathBuf) {
         self.keep_edits_safe();
         self.tell_autosave(Message::Supersede(abandoned));
     }
 
     /// Sends the generation that has been reached too, and nothing after that.
-    pub(super) fn close_autosave(&mut self) {
+    pub(in crate::session) fn close_autosave(&mut self) {
         let Some(keeping) = self.safekeeping.take() else { return };
-        let mark = Mark::of(self.origin().id, &self.timeline.edits);
+        let mark = EditVersion::of(self.origin().id, &self.timeline.edits);
         if mark.last_edit.is_some() && keeping.kept_elsewhere != Some(mark) {
             keeping.autosave.send(Message::Keep(Box::new(self.journal(true))));
         }

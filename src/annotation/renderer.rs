@@ -1,6 +1,6 @@
 //! Paints a legend over a picture on the host, one pane at a time, so that it can be of any size.
 
-use super::{Canvas, Legend};
+use super::{Annotations, Canvas};
 use crate::gpu::{Gpu, GpuError, LockedDrop, Texture};
 use crate::render::camera::Pixels;
 use crate::render::{PICTURE_FORMAT, Scene, begin_clear_pass, picture_target};
@@ -13,14 +13,14 @@ const PANE: Pixels = Pixels::new(1024, 256);
 /// In pixels a point. Beyond these, glyphs are scaled, or they would not suit the font's texture.
 const GLYPH_SCALES: [f32; 2] = [0.2, 6.0];
 
-pub(crate) struct Printer {
+pub(crate) struct AnnotationRenderer {
     gpu: Gpu,
     ctx: Context,
     renderer: LockedDrop<egui_wgpu::Renderer>,
     pane: Texture,
 }
 
-impl Printer {
+impl AnnotationRenderer {
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
         // egui's renderer panics on a device that has failed.
         gpu.check()?;
@@ -32,13 +32,14 @@ impl Printer {
 
     pub fn print(
         &mut self,
-        legend: &Legend,
+        annotations: &Annotations,
         status: &Status,
         scene: Scene,
         (rgba, Pixels { width, height }): (&mut [u8], Pixels),
     ) -> Result<(), GpuError> {
         self.gpu.check()?;
-        let (mut output, scale) = (self.lay_out(legend, status, scene), scene.pixel_ratio as f32);
+        let (mut output, scale) =
+            (self.lay_out(annotations, status, scene), scene.pixel_ratio as f32);
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             for delta in deltas {
                 self.renderer.update_texture(&self.gpu.device(), &self.gpu.queue(), id, &delta);
@@ -58,7 +59,7 @@ impl Printer {
         Ok(())
     }
 
-    fn lay_out(&self, legend: &Legend, status: &Status, scene: Scene) -> FullOutput {
+    fn lay_out(&self, annotations: &Annotations, status: &Status, scene: Scene) -> FullOutput {
         let (scale, Pixels { width, height }) =
             (scene.pixel_ratio as f32, scene.split.whole_of(scene.pixels));
         let size = vec2(width as f32, height as f32) / scale;
@@ -70,8 +71,9 @@ impl Printer {
         };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
             Some(scale.clamp(GLYPH_SCALES[0], GLYPH_SCALES[1]));
-        self.ctx
-            .run_ui(input, |ui| legend.paint(&Canvas::new(ui.ctx(), scene, status.grid), status))
+        self.ctx.run_ui(input, |ui| {
+            annotations.paint(&Canvas::new(ui.ctx(), scene, status.grid), status)
+        })
     }
 
     fn draw(&mut self, meshes: &[ClippedPrimitive], scale: f32) -> Result<Vec<u8>, GpuError> {

@@ -1,11 +1,14 @@
 //! Keeps unsaved edits on disk, from a thread that nothing else can hold up.
 //! Each board that is edited gets a journal.
 
-use super::claim::{AHEAD, AutosaveLock, JOURNAL};
-use super::journal::{Journal, Mark, Written};
+pub(super) mod lock;
+pub(super) mod schedule;
+
+use super::journal::{EditVersion, Journal, JournalWriter};
 use crate::io::files::shown;
 use crate::io::folders::store;
 use crate::life::progress::Progress;
+use lock::{AHEAD, AutosaveLock, JOURNAL};
 use parking_lot::Mutex;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -23,7 +26,7 @@ const LARGE_ORIGIN: u64 = 16 << 20;
 pub(super) enum Message {
     Keep(Box<Journal>),
     /// The board as it was at this mark is in a file of the user's.
-    Saved(Mark),
+    Saved(EditVersion),
     /// An abandoned journal, to remove once the last one that was sent is safe.
     Supersede(PathBuf),
     /// The sender is dropped once all that came before has been written, or has failed.
@@ -101,7 +104,7 @@ impl Autosave {
 struct OpenJournal {
     origin: u64,
     path: PathBuf,
-    written: Written,
+    written: JournalWriter,
 }
 
 impl Drop for OpenJournal {
@@ -117,8 +120,8 @@ struct Writer {
     open: Option<OpenJournal>,
     /// At most one for each origin, oldest first.
     waiting: Vec<Journal>,
-    latest: Option<Mark>,
-    saved: Option<Mark>,
+    latest: Option<EditVersion>,
+    saved: Option<EditVersion>,
     superseded: Vec<PathBuf>,
     flushes: Vec<Sender<()>>,
 }
@@ -153,7 +156,7 @@ impl Writer {
                 };
                 for older in self.waiting.extract_if(.., is_outdated) {
                     // Its board can be stored only with its own generation.
-                    let is_now = older.moment.generation == journal.moment.generation;
+                    let is_now = older.point.generation == journal.point.generation;
                     if is_now && older.mark() == mark {
                         journal.shortcut = journal.shortcut.take().or(older.shortcut);
                     }
@@ -192,7 +195,7 @@ impl Writer {
             if Some(mark) == self.saved {
                 self.discard(mark.origin);
             } else if mark.last_edit.is_none() {
-                if journal.moment.timeline.origin.memory_bytes() >= LARGE_ORIGIN {
+                if journal.point.timeline.origin.memory_bytes() >= LARGE_ORIGIN {
                     // If this fails, the first edit tries again and says why.
                     drop(self.open_for(&journal, &self.ahead.clone()).map(drop));
                 }
@@ -209,13 +212,14 @@ impl Writer {
 
     fn open_for(&mut self, journal: &Journal, progress: &Progress) -> io::Result<&mut OpenJournal> {
         self.claim.hold()?;
-        let origin = &journal.moment.timeline.origin;
+        let origin = &journal.point.timeline.origin;
         if let Some(open) = self.open.take().filter(|open| open.origin == origin.id) {
             return Ok(self.open.insert(open));
         }
         let path = self.path_for(origin.id);
-        let written =
-            store(&path.with_extension(AHEAD), |file| Written::begin(origin, file, progress))?;
+        let written = store(&path.with_extension(AHEAD), |file| {
+            JournalWriter::begin(origin, file, progress)
+        })?;
         Ok(self.open.insert(OpenJournal { origin: origin.id, path, written }))
     }
 

@@ -5,7 +5,7 @@
 //! share. If either cannot be finished, the session is marked as lost, and must be rebuilt.
 
 use super::timeline::Timeline;
-use super::undo::Moment;
+use super::undo::TimelinePoint;
 use super::{Origin, Session, Start};
 use crate::engine::BoardError;
 use crate::life::pattern::Pattern;
@@ -168,7 +168,7 @@ impl Session {
             for board in 0..self.boards() {
                 let session = self.side(board);
                 if session.is_lost() || session.generation() > generation {
-                    session.enter(&Moment { generation, ..session.moment() }, progress)?;
+                    session.enter(&TimelinePoint { generation, ..session.point() }, progress)?;
                 }
             }
         }
