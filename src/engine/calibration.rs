@@ -122,12 +122,12 @@ impl Measurement {
         };
 
         let mut side: u32 = 4096;
-let mut large = soup(side)?;
+        let mut large = soup(side)?;
         let mut usual = quickest(&mut large, 12, 12)?;
         while 12.0 * usual < MIN_PASS && side < 32_768 {
             let Ok(larger) = soup(2 * side) else { break };
             side *= 2;
-large = larger;
+            large = larger;
             usual = quickest(&mut large, 12, 48)?;
         }
         // The two pass lengths take turns, so that other load on the machine favours neither.
@@ -194,7 +194,9 @@ impl AdapterRecord {
         let Some(folders) = folders else { return };
         let mut all = remembered(folders);
         all.insert(key(gpu), self);
-        if let Err(error) = store(&folders.measurements, |file| Ok(serde_json::to_writer_pretty(file, &all)?)) {
+        if let Err(error) =
+            store(&folders.measurements, |file| Ok(serde_json::to_writer_pretty(file, &all)?))
+        {
             log::warn!("the adapter's measurements could not be stored: {error}");
         }
     }

@@ -27,22 +27,24 @@ pub enum BoardError {
         Bytes(*needed), Bytes(*available)
     )]
     TooLarge {
-/// The bytes that the board needs.
-needed: u64,
-/// The bytes that are free under the cap.
-available: u64,
-/// The side of the largest square board that would fit.
-side: u64 },
+        /// The bytes that the board needs.
+        needed: u64,
+        /// The bytes that are free under the cap.
+        available: u64,
+        /// The side of the largest square board that would fit.
+        side: u64,
+    },
     /// The pattern grew past the memory cap. The board is intact, at the given generation.
     #[error(
         "the pattern outgrew its {} of memory, and stopped at generation {generation}",
         Bytes(*available)
     )]
     Outgrown {
-/// The generation at which the board stopped.
-generation: u64,
-/// The bytes that the board was allowed.
-available: u64 },
+        /// The generation at which the board stopped.
+        generation: u64,
+        /// The bytes that the board was allowed.
+        available: u64,
+    },
     /// The pattern reached the edge of the plane. The board is intact, at the last generation that
     /// fitted.
     #[error("the pattern reached the limit of the plane's coordinates")]
@@ -73,10 +75,11 @@ available: u64 },
     /// A cell is in a state that the rule lacks.
     #[error("the pattern has cells in state {state}, which {rule} does not have")]
     NoSuchState {
-/// The highest state among the cells.
-state: u8,
-/// The rule that lacks it.
-rule: Rule },
+        /// The highest state among the cells.
+        state: u8,
+        /// The rule that lacks it.
+        rule: Rule,
+    },
 }
 
 impl BoardError {

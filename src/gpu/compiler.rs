@@ -44,9 +44,11 @@ impl BackgroundCompiler {
 /// Dropping waits for the thread, because a driver may crash if the process ends while it compiles.
 impl Drop for BackgroundCompiler {
     fn drop(&mut self) {
-        if let Some(thread) = self.0.get_mut().take() && thread.join().is_err() {
- log::error!("the thread that compiles shaders panicked");
-}
+        if let Some(thread) = self.0.get_mut().take()
+            && thread.join().is_err()
+        {
+            log::error!("the thread that compiles shaders panicked");
+        }
     }
 }
 

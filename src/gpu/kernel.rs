@@ -120,8 +120,8 @@ impl Gpu {
         target: wgpu::ColorTargetState,
     ) {
         if let Err(error) = self.pipeline(shader, entry, Some(&target)) {
- log::debug!("{entry} could not be compiled ahead of its use: {error}");
-}
+            log::debug!("{entry} could not be compiled ahead of its use: {error}");
+        }
     }
 
     /// Records one dispatch, for the caller to submit.

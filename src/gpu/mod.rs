@@ -50,17 +50,19 @@ pub enum GpuError {
     /// No adapter has the name that was asked for.
     #[error("no GPU adapter matches \"{wanted}\"; there are: {found}")]
     NoMatch {
-/// The name that was asked for.
-wanted: String,
-/// The names of all the adapters.
-found: String },
+        /// The name that was asked for.
+        wanted: String,
+        /// The names of all the adapters.
+        found: String,
+    },
     /// The adapter lacks something that Teem needs.
     #[error("{adapter} cannot run Teem: {reason}")]
     Unsuitable {
-/// The adapter's name.
-adapter: String,
-/// What it lacks.
-reason: String },
+        /// The adapter's name.
+        adapter: String,
+        /// What it lacks.
+        reason: String,
+    },
     /// The named adapter computed a known pattern wrongly.
     #[error(
         "{0} gave a wrong answer to a known test, so what it shows would not be Life. Update its \

@@ -142,8 +142,10 @@ impl Source {
         let members = adapt(Vec::from_iter(members).join(", "));
         self.text += &format!("struct {name} {{ {members} }}\n");
         #[cfg(test)]
-        self.layouts
-            .push((name, fields.iter().map(|field| field.offset).chain([size_of::<T>()]).collect()));
+        self.layouts.push((
+            name,
+            fields.iter().map(|field| field.offset).chain([size_of::<T>()]).collect(),
+        ));
         self
     }
 

@@ -29,7 +29,11 @@ impl Gpu {
         // SAFETY: the checksum shows that this is what `get_data` gave, and wgpu checks the driver.
         let cache = unsafe { self.device().create_pipeline_cache(&descriptor) };
         let loaded_checksum = data.map(crc32fast::hash);
-        self.shared.stored_pipelines.get_or_init(|| StoredPipelines { cache, file, loaded_checksum });
+        self.shared.stored_pipelines.get_or_init(|| StoredPipelines {
+            cache,
+            file,
+            loaded_checksum,
+        });
     }
 }
 

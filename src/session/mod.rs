@@ -20,10 +20,14 @@ mod seek;
 mod settling;
 #[cfg(test)]
 mod tests;
+mod time_share;
 mod timeline;
 mod undo;
+mod undo_stack;
 
-pub(crate) use autosave::lock::{AutosaveLock, DRAFT, abandoned_work};
+pub(crate) use autosave::{
+    Autosave, AutosaveLock, AutosaveQueue, DRAFT, abandoned_work, remove_autosave,
+};
 pub(crate) use bookmark::Bookmark;
 pub(crate) use butterfly::ForkPoint;
 pub(crate) use comparison::Variant;
@@ -38,7 +42,9 @@ pub(crate) use runner::{
     Controls, NoRunner, Request, Runner, RunnerHandle, Scenes, Speed, Status, Waker, guarded,
 };
 pub(crate) use settling::Onset;
+pub(crate) use time_share::TimeShare;
 pub(crate) use timeline::Change;
+pub(crate) use undo_stack::{UndoDirection, UndoStack};
 
 use crate::engine::{Board, BoardError, Context};
 use crate::life::pattern::Pattern;
@@ -48,7 +54,6 @@ use checkpoints::Checkpoints;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use timeline::Timeline;
-use undo::UndoStack;
 
 pub(crate) struct Session {
     board: Board,
@@ -59,7 +64,7 @@ pub(crate) struct Session {
     /// Where the board is to be rebuilt, while `applied` is `None`.
     lost_generation: u64,
     checkpoints: Checkpoints,
-    undo: UndoStack,
+    undo: undo::UndoStack,
     butterfly: Option<Butterfly>,
     company: comparison::Company,
     safekeeping: Option<autosave::schedule::AutosaveState>,
@@ -76,7 +81,7 @@ struct History {
     timeline: Timeline,
     generation: u64,
     checkpoints: Checkpoints,
-    undo: UndoStack,
+    undo: undo::UndoStack,
     safekeeping: Option<autosave::schedule::AutosaveState>,
     epoch: u64,
 }
@@ -102,7 +107,7 @@ impl Session {
             applied: Some(0),
             lost_generation: 0,
             checkpoints: Checkpoints::default(),
-            undo: UndoStack::default(),
+            undo: undo::UndoStack::default(),
             butterfly: None,
             company: Default::default(),
             safekeeping: None,
@@ -116,7 +121,7 @@ impl Session {
     /// Starts anew, with nothing to undo.
     fn restart(&mut self, origin: Origin, progress: &Progress) -> Result<(), BoardError> {
         self.open(origin, progress)?;
-        self.undo = UndoStack::default();
+        self.undo = undo::UndoStack::default();
         Ok(())
     }
 

@@ -41,7 +41,7 @@ impl FieldBuffers {
             summaries: gpu.storage("summaries", SUMMARY_BYTES),
             summarised: None,
             colours: gpu.storage("colours", 4 * 256),
-uploaded_colours: Vec::new(),
+            uploaded_colours: Vec::new(),
             blank: gpu.texture("blank", [1, 1], FIELD_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING),
         }
     }
@@ -51,7 +51,7 @@ uploaded_colours: Vec::new(),
             let counted = colours.iter().map(|&[red, green, blue]| [1, red, green, blue]);
             self.colours.write(&Vec::from_iter([[0; 4]].into_iter().chain(counted)));
             self.uploaded_colours = colours.into();
-self.summarised = None;
+            self.summarised = None;
         }
     }
 

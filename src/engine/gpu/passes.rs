@@ -91,7 +91,11 @@ impl GpuEngine {
                 if let Some(plan) = &kernels.plan {
                     plan.dispatch(compute, &pass, groups_for(pass.slots - 1));
                 }
-                kernels.advance.dispatch_indirect(compute, &pass, &self.pool.counts[kernels.counts]);
+                kernels.advance.dispatch_indirect(
+                    compute,
+                    &pass,
+                    &self.pool.counts[kernels.counts],
+                );
                 if let Some(seam) = &kernels.seam {
                     seam.dispatch(compute, &pass, seam_groups);
                 }
@@ -125,11 +129,13 @@ impl GpuEngine {
         if let Some(slots) = &pool.seam_slots {
             resources.push(("seam_slots", slots));
         }
-        let kernel = |program: Program, entry: &str| pool.kernel_after(after, program, entry, &resources);
+        let kernel =
+            |program: Program, entry: &str| pool.kernel_after(after, program, entry, &resources);
         let advance = kernel(self.advance_program(spec, false), "advance")?;
         let mut kernels = PassKernels { plan: None, advance, seam: None, counts };
         if is_planning {
-            kernels.plan = Some(kernel(Program::Plan { workgroup: self.tuning.workgroup }, "plan")?);
+            kernels.plan =
+                Some(kernel(Program::Plan { workgroup: self.tuning.workgroup }, "plan")?);
         }
         if pool.seam_slots.is_some() {
             kernels.seam = Some(kernel(self.advance_program(spec, true), "advance_seam")?);

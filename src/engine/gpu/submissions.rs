@@ -22,7 +22,10 @@ const MAX_PIECE: u32 = 1 << 18;
 #[derive(Debug)]
 pub(super) enum SubmissionKind {
     /// The number of passes, which is a fraction for a part of one, and the most rows in a job.
-    Passes { count: f64, rows: u32 },
+    Passes {
+        count: f64,
+        rows: u32,
+    },
     Survey(SurveyPart),
     AllSlots(u32),
 }

@@ -78,8 +78,8 @@ impl TileTable {
     pub fn bounds_in(&self, slot: u32) -> Option<CellRect> {
         let entry = &self.entries[slot as usize];
         if entry.population == 0 {
-return None;
-}
+            return None;
+        }
         let corner = self.layout.corner(entry.tile?);
         let [left, top, right, bottom] = entry.bounds.map(i64::from);
         Some(CellRect::new(left, top, right - left + 1, bottom - top + 1).translated(corner))

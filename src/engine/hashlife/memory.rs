@@ -27,7 +27,12 @@ pub(super) enum GcOutcome {
 
 impl Allowance {
     pub fn new(budget: &Budget) -> Self {
-        Self { reservation: budget.empty_reservation(), bytes: FIRST_ALLOWANCE, last_reached: Instant::now(), busy_time_then: Duration::ZERO }
+        Self {
+            reservation: budget.empty_reservation(),
+            bytes: FIRST_ALLOWANCE,
+            last_reached: Instant::now(),
+            busy_time_then: Duration::ZERO,
+        }
     }
 
     /// Returns the most that the allowance can grow to. The rest of the budget is for tables while

@@ -3,7 +3,7 @@
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::session::Session;
-use crate::session::autosave::{Autosave, Message};
+use crate::session::autosave::{Autosave, JournalQueue};
 use crate::session::journal::{EditVersion, Journal};
 use crate::session::timeline::RecordedEdit;
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ const MAX_SHORTCUT: u64 = 8 << 20;
 const MAX_REPLAY: Duration = Duration::from_secs(10);
 
 pub(in crate::session) struct AutosaveState {
-    autosave: Autosave,
+    autosave: Arc<Autosave<JournalQueue>>,
     /// What was last sent to be written.
     kept: Option<EditVersion>,
     /// Edits that came with a bookmark, and so need no journal.
@@ -25,7 +25,7 @@ pub(in crate::session) struct AutosaveState {
 }
 
 impl Session {
-    pub(in crate::session) fn use_autosave(&mut self, autosave: Autosave) {
+    pub(in crate::session) fn use_autosave(&mut self, autosave: Arc<Autosave<JournalQueue>>) {
         self.safekeeping = Some(AutosaveState {
             autosave,
             kept: None,
@@ -81,7 +81,7 @@ impl Session {
             keeping.shortcut_at = self.running_time;
         }
         let journal = self.journal(wants_shortcut);
-        self.tell_autosave(Message::Keep(Box::new(journal)));
+        self.tell_autosave(|autosave| autosave.update(|queue| queue.push(journal)));
     }
 
     pub(in crate::session) fn note_kept_elsewhere(&mut self, mark: EditVersion) {
@@ -91,12 +91,12 @@ impl Session {
     }
 
     pub(in crate::session) fn note_saved(&self, mark: EditVersion) {
-        self.tell_autosave(Message::Saved(mark));
+        self.tell_autosave(|autosave| autosave.update(move |queue| queue.note_saved(mark)));
     }
 
     pub(in crate::session) fn supersede(&mut self, abandoned: PathBuf) {
         self.keep_edits_safe();
-        self.tell_autosave(Message::Supersede(abandoned));
+        self.tell_autosave(|autosave| autosave.supersede(abandoned));
     }
 
     /// Sends the generation that has been reached too, and nothing after that.
@@ -104,13 +104,14 @@ impl Session {
         let Some(keeping) = self.safekeeping.take() else { return };
         let mark = EditVersion::of(self.origin().id, &self.timeline.edits);
         if mark.last_edit.is_some() && keeping.kept_elsewhere != Some(mark) {
-            keeping.autosave.send(Message::Keep(Box::new(self.journal(true))));
+            let journal = self.journal(true);
+            keeping.autosave.update(|queue| queue.push(journal));
         }
     }
 
-    fn tell_autosave(&self, message: Message) {
+    fn tell_autosave(&self, tell: impl FnOnce(&Autosave<JournalQueue>)) {
         if let Some(keeping) = &self.safekeeping {
-            keeping.autosave.send(message);
+            tell(&keeping.autosave);
         }
     }
 }

@@ -37,7 +37,7 @@ impl EditVersion {
 }
 
 impl Journal {
-    pub(super) fn mark(&self) -> EditVersion {
+    pub(super) fn version(&self) -> EditVersion {
         EditVersion::of(self.point.timeline.origin.id, &self.point.timeline.edits)
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use fields::{Fields, Scenes};
 pub(crate) use speed::Speed;
 pub(crate) use status::Status;
 
-use super::autosave::Autosave;
+use super::autosave::{Autosave, JournalQueue};
 use super::{History, Session};
 use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::gpu::Gpu;
@@ -141,7 +141,7 @@ pub(crate) struct Runner {
     /// The errors on which the run has paused itself.
     reports: Sender<anyhow::Error>,
     failures: Receiver<anyhow::Error>,
-    autosave: Option<Autosave>,
+    autosave: Option<Arc<Autosave<JournalQueue>>>,
     waker: Waker,
     controls: Controls,
     last_shown: Option<Scenes>,
@@ -180,7 +180,7 @@ impl Runner {
         let (reports, failures) = channel();
         let autosave = autosaves.map(|folder| {
             let waker = waker.clone();
-            Autosave::start(folder, move || waker())
+            Arc::new(Autosave::start(folder, move || waker()))
         });
         if let Some(autosave) = &autosave {
             session.use_autosave(autosave.clone());
@@ -264,7 +264,7 @@ impl Runner {
 
     /// Waits until the edits of every answered request are on the disk, or have failed to get there.
     pub fn flush_autosave(&self) {
-        self.autosave.iter().for_each(Autosave::flush);
+        self.autosave.iter().for_each(|autosave| autosave.flush());
     }
 
     pub fn handle(&self) -> RunnerHandle {
