@@ -1,10 +1,10 @@
 //! Everything that belongs to one GPU device: it is all made again if the device is lost.
 
 use super::input::Input;
-use super::surface::{Surface, release};
+use super::surface::{Surface, discard_texture};
 use crate::gpu::{GpuError, GpuOptions};
 use crate::session::Waker;
-use crate::ui::{Drawn, FrameEnd, FramePacer, Screen};
+use crate::ui::{FrameEnd, FrameOutput, FramePacer, Screen};
 use crate::viewer::Viewer;
 use anyhow::Result;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -57,10 +57,10 @@ impl Graphics {
         let drawn = self.draw(window, viewer, seconds, &texture);
         let submitted = Instant::now();
         let drawn = drawn.and_then(|drawn| self.screen.wait_to_present(&drawn).map(|()| drawn));
-        let Drawn { platform, repaint_after, .. } = match drawn {
+        let FrameOutput { platform, repaint_after, .. } = match drawn {
             Ok(drawn) => drawn,
             Err(fault) => {
-                release(texture);
+                discard_texture(texture);
                 return Err(fault);
             }
         };
@@ -76,7 +76,7 @@ impl Graphics {
         viewer: &mut Viewer,
         seconds: f64,
         texture: &wgpu::SurfaceTexture,
-    ) -> Result<Drawn, GpuError> {
+    ) -> Result<FrameOutput, GpuError> {
         // Tests lose the device here, at the worst moment, by making this file.
         let trigger = std::env::var_os("TEEM_LOSE_DEVICE").filter(|_| cfg!(debug_assertions));
         if trigger.is_some_and(|path| std::fs::remove_file(path).is_ok()) {

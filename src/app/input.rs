@@ -38,7 +38,7 @@ impl Input {
     }
 
     /// Returns whether the event calls for a frame.
-    pub fn take_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
+    pub fn handle_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
         let is_command_held = if cfg!(target_os = "macos") {
             self.modifiers.super_key()
         } else {
@@ -75,7 +75,7 @@ impl Input {
         events.last().is_some_and(|event| matches!(command_for(event), Some(Command::Quit)))
     }
 
-    pub fn take_screen_reader_event(&mut self, event: ReaderEvent) {
+    pub fn handle_screen_reader_event(&mut self, event: ReaderEvent) {
         match event {
             ReaderEvent::InitialTreeRequested => self.state.egui_ctx().enable_accesskit(),
             ReaderEvent::ActionRequested(request) => {

@@ -1,14 +1,14 @@
 //! The window and its event loop.
 
+mod board_window;
 mod display;
 #[cfg(target_os = "macos")]
 mod finder;
 mod graphics;
 mod input;
+mod loading_window;
 mod recovery;
-mod running;
 mod splash;
-mod starting;
 mod surface;
 
 use crate::engine::EngineKind;
@@ -16,9 +16,9 @@ use crate::gpu::GpuOptions;
 use crate::session::Waker;
 use crate::viewer::{Command, Source, Viewer};
 use anyhow::{Result, anyhow};
+use board_window::BoardWindow;
 use egui_winit::accesskit_winit;
-use running::Running;
-use starting::Starting;
+use loading_window::LoadingWindow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -55,8 +55,8 @@ pub(crate) struct RunTotals {
     pub generations: u64,
 }
 
-enum Signal {
-    Prepared,
+enum UserEvent {
+    Loaded,
     Redraw,
     /// Closes the window without asking.
     Quit,
@@ -67,7 +67,7 @@ enum Signal {
     ScreenReader(accesskit_winit::WindowEvent),
 }
 
-impl From<accesskit_winit::Event> for Signal {
+impl From<accesskit_winit::Event> for UserEvent {
     fn from(event: accesskit_winit::Event) -> Self {
         Self::ScreenReader(event.window_event)
     }
@@ -75,15 +75,15 @@ impl From<accesskit_winit::Event> for Signal {
 
 enum Stage {
     Unopened,
-    Starting(Box<Starting>),
-    Running(Box<Running>),
+    Loading(Box<LoadingWindow>),
+    Running(Box<BoardWindow>),
     Closed,
 }
 
 struct App<'a> {
     config: &'a mut dyn WindowConfig,
     waker: Waker,
-    proxy: EventLoopProxy<Signal>,
+    proxy: EventLoopProxy<UserEvent>,
     /// Keeps a busy runner from flooding the event queue.
     is_wake_pending: Arc<AtomicBool>,
     stage: Stage,
@@ -94,24 +94,24 @@ struct App<'a> {
 
 /// Runs until the window is closed.
 pub(crate) fn run(config: &mut dyn WindowConfig) -> Result<()> {
-    let event_loop = display::event_loop::<Signal>()?;
+    let event_loop = display::event_loop::<UserEvent>()?;
     let (redraw, proxy) = (event_loop.create_proxy(), event_loop.create_proxy());
     let is_wake_pending = Arc::new(AtomicBool::new(false));
     let pending = is_wake_pending.clone();
     let waker: Waker = Arc::new(move || {
         if !pending.swap(true, SeqCst) {
-            drop(redraw.send_event(Signal::Redraw));
+            drop(redraw.send_event(UserEvent::Redraw));
         }
     });
     #[cfg(target_os = "macos")]
     {
         let proxy = parking_lot::Mutex::new(proxy.clone());
         finder::listen(Box::new(move |request| {
-            let signal = match request {
-                finder::Request::Open(file) => Signal::Open(file),
-                finder::Request::Quit => Signal::AskToQuit,
+            let event = match request {
+                finder::Request::Open(file) => UserEvent::Open(file),
+                finder::Request::Quit => UserEvent::AskToQuit,
             };
-            drop(proxy.lock().send_event(signal));
+            drop(proxy.lock().send_event(event));
         }));
     }
     let (stage, sent_file) = (Stage::Unopened, None);
@@ -123,11 +123,11 @@ pub(crate) fn run(config: &mut dyn WindowConfig) -> Result<()> {
 
 impl App<'_> {
     /// Leaves the stage closed.
-    fn take_running(&mut self) -> Option<Box<Running>> {
+    fn take_board_window(&mut self) -> Option<Box<BoardWindow>> {
         match std::mem::replace(&mut self.stage, Stage::Closed) {
             Stage::Running(running) => Some(running),
-            Stage::Starting(starting) => {
-                let Some(outcome) = starting.finish() else {
+            Stage::Loading(loading) => {
+                let Some(outcome) = loading.finish() else {
                     self.config.leave_work_running();
                     return None;
                 };
@@ -139,10 +139,10 @@ impl App<'_> {
 
     /// The window's objects must go before the connection to the display does.
     fn close(&mut self) {
-        if let Stage::Starting(starting) = &self.stage {
-            starting.window.set_visible(false);
+        if let Stage::Loading(loading) = &self.stage {
+            loading.window.set_visible(false);
         }
-        let Some(mut running) = self.take_running() else { return };
+        let Some(mut running) = self.take_board_window() else { return };
         let totals = running.totals();
         let problems = running.viewer.shut_down();
         if !problems.is_empty() {
@@ -158,7 +158,7 @@ impl App<'_> {
         }
     }
 
-    fn fail_on(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.failure = Some(error);
             event_loop.exit();
@@ -166,36 +166,37 @@ impl App<'_> {
     }
 }
 
-impl ApplicationHandler<Signal> for App<'_> {
+impl ApplicationHandler<UserEvent> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Stage::Unopened = self.stage {
-            let opened = Starting::open(event_loop, self.config, &self.proxy, self.waker.clone());
-            let outcome = opened.map(|starting| self.stage = Stage::Starting(Box::new(starting)));
-            self.fail_on(event_loop, outcome);
+            let opened =
+                LoadingWindow::open(event_loop, self.config, &self.proxy, self.waker.clone());
+            let outcome = opened.map(|loading| self.stage = Stage::Loading(Box::new(loading)));
+            self.exit_on_error(event_loop, outcome);
         }
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
-        match (signal, &mut self.stage) {
-            (Signal::Prepared, _) => {
-                let Some(running) = self.take_running() else { return event_loop.exit() };
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
+        match (event, &mut self.stage) {
+            (UserEvent::Loaded, _) => {
+                let Some(running) = self.take_board_window() else { return event_loop.exit() };
                 running.window.set_visible(true);
                 running.window.request_redraw();
                 self.stage = Stage::Running(running);
             }
-            (Signal::Redraw, Stage::Running(running)) => running.pacer.note_new_state(),
-            (Signal::ScreenReader(event), Stage::Starting(starting)) => {
-                starting.input.take_screen_reader_event(event)
+            (UserEvent::Redraw, Stage::Running(running)) => running.pacer.note_new_state(),
+            (UserEvent::ScreenReader(event), Stage::Loading(loading)) => {
+                loading.input.handle_screen_reader_event(event)
             }
-            (Signal::ScreenReader(event), Stage::Running(running)) => {
+            (UserEvent::ScreenReader(event), Stage::Running(running)) => {
                 if let Some(graphics) = &mut running.graphics {
-                    graphics.input.take_screen_reader_event(event);
+                    graphics.input.handle_screen_reader_event(event);
                     running.pacer.note_input(Instant::now());
                 }
             }
-            (Signal::Open(file), _) => self.sent_file = Some(file),
-            (Signal::AskToQuit, Stage::Running(running)) => running.ask_to_quit(event_loop),
-            (Signal::Quit | Signal::AskToQuit, _) => event_loop.exit(),
+            (UserEvent::Open(file), _) => self.sent_file = Some(file),
+            (UserEvent::AskToQuit, Stage::Running(running)) => running.ask_to_quit(event_loop),
+            (UserEvent::Quit | UserEvent::AskToQuit, _) => event_loop.exit(),
             _ => {}
         }
         if let Stage::Running(running) = &mut self.stage
@@ -213,26 +214,26 @@ impl ApplicationHandler<Signal> for App<'_> {
                 running.ask_to_quit(event_loop)
             }
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => event_loop.exit(),
-            (WindowEvent::RedrawRequested, Stage::Starting(starting)) => outcome = starting.draw(),
+            (WindowEvent::RedrawRequested, Stage::Loading(loading)) => outcome = loading.draw(),
             (WindowEvent::RedrawRequested, Stage::Running(running)) => {
                 self.is_wake_pending.store(false, SeqCst);
                 outcome = running.draw(event_loop, &self.waker);
             }
-            (_, Stage::Starting(starting)) => {
-                starting.input.take_event(&starting.window, &event);
-                if starting.input.is_quit_pending() {
+            (_, Stage::Loading(loading)) => {
+                loading.input.handle_event(&loading.window, &event);
+                if loading.input.is_quit_pending() {
                     event_loop.exit();
                 }
             }
-            (_, Stage::Running(running)) => running.take_event(&event),
+            (_, Stage::Running(running)) => running.handle_event(&event),
             (_, Stage::Unopened | Stage::Closed) => {}
         }
-        self.fail_on(event_loop, outcome);
+        self.exit_on_error(event_loop, outcome);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let next = match &mut self.stage {
-            Stage::Starting(starting) => Some(starting.tick(Instant::now())),
+            Stage::Loading(loading) => Some(loading.tick(Instant::now())),
             Stage::Running(running) => running.tick(event_loop, self.config.lifetime()),
             Stage::Unopened | Stage::Closed => None,
         };

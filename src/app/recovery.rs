@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 const MIN_DEVICE_LIFE: Duration = Duration::from_secs(5);
 
 /// How long an adapter is given to come back from a reset, before any other will do.
-const PATIENCE: Duration = Duration::from_secs(4);
+const RESET_TIMEOUT: Duration = Duration::from_secs(4);
 const RETRY_AFTER: Duration = Duration::from_millis(250);
 
 pub(super) struct Recovery {
@@ -47,7 +47,7 @@ impl Recovery {
         // If the device went in the middle of presenting, wgpu panics here.
         drop(catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))));
         let rebuilt = graphics
-            .insert(open_patiently(|| open(&same_adapter)).or_else(|_| open(&self.options))?);
+            .insert(open_with_retries(|| open(&same_adapter)).or_else(|_| open(&self.options))?);
         // It is connected to the window once and for all, and may be listening already.
         rebuilt.input.state.accesskit = screen_reader;
         rebuilt.input.state.egui_ctx().enable_accesskit();
@@ -58,11 +58,11 @@ impl Recovery {
     }
 }
 
-fn open_patiently<T>(mut open: impl FnMut() -> Result<T>) -> Result<T> {
+fn open_with_retries<T>(mut open: impl FnMut() -> Result<T>) -> Result<T> {
     let started = Instant::now();
     loop {
         match open() {
-            Err(_) if started.elapsed() < PATIENCE => std::thread::sleep(RETRY_AFTER),
+            Err(_) if started.elapsed() < RESET_TIMEOUT => std::thread::sleep(RETRY_AFTER),
             outcome => return outcome,
         }
     }
@@ -71,5 +71,5 @@ fn open_patiently<T>(mut open: impl FnMut() -> Result<T>) -> Result<T> {
 #[test]
 fn an_adapter_that_is_still_resetting_is_tried_again() {
     let mut answers = [Err(anyhow::anyhow!("resetting")), Ok("back")].into_iter();
-    assert_eq!(open_patiently(|| answers.next().unwrap()).unwrap(), "back");
+    assert_eq!(open_with_retries(|| answers.next().unwrap()).unwrap(), "back");
 }

@@ -93,7 +93,7 @@ impl Surface {
 
 /// On a lost device, wgpu's surface keeps a texture that is presented or dropped, and later panics
 /// over it. It lets go only of one that is dropped by unwinding.
-pub(super) fn release(texture: wgpu::SurfaceTexture) {
+pub(super) fn discard_texture(texture: wgpu::SurfaceTexture) {
     drop(catch_unwind(AssertUnwindSafe(move || {
         let _texture = texture;
         resume_unwind(Box::new(()))

@@ -12,14 +12,14 @@ pub(super) struct Action {
     command: Command,
     label: String,
     icon: Option<Icon>,
-    is_lit: Option<bool>,
+    is_highlighted: Option<bool>,
     is_enabled: bool,
 }
 
 impl From<Command> for Action {
     fn from(command: Command) -> Self {
-        let (label, icon) = (command.describe().label.into(), icons::of(&command));
-        Self { command, label, icon, is_lit: None, is_enabled: true }
+        let (label, icon) = (command.describe().label.into(), icons::for_command(&command));
+        Self { command, label, icon, is_highlighted: None, is_enabled: true }
     }
 }
 
@@ -41,8 +41,8 @@ impl Action {
         Self { icon: Some(icon), ..self }
     }
 
-    pub fn lit(self, is_lit: bool) -> Self {
-        Self { is_lit: Some(is_lit), ..self }
+    pub fn highlighted(self, is_highlighted: bool) -> Self {
+        Self { is_highlighted: Some(is_highlighted), ..self }
     }
 
     pub fn enabled(self, is_enabled: bool) -> Self {
@@ -66,7 +66,7 @@ impl Action {
             Some(_) => Button::new((glyph(self.icon, 15.0), self.label.clone())).gap(6.0),
             None => Button::new(self.label.clone()),
         };
-        let button = button.frame_when_inactive(self.is_lit(frame));
+        let button = button.frame_when_inactive(self.is_highlighted(frame));
         self.add(ui, frame, button.min_size(vec2(0.0, ICON_BUTTON)));
     }
 
@@ -75,8 +75,8 @@ impl Action {
     }
 
     pub fn show_icon_sized(self, ui: &mut Ui, frame: &mut Frame<'_>, size: Vec2) {
-        let face = (Atom::grow(), glyph(self.icon, (0.57 * size.y).round()), Atom::grow());
-        let button = Button::new(face).gap(0.0).frame_when_inactive(self.is_lit(frame));
+        let content = (Atom::grow(), glyph(self.icon, (0.57 * size.y).round()), Atom::grow());
+        let button = Button::new(content).gap(0.0).frame_when_inactive(self.is_highlighted(frame));
         let padding = std::mem::take(&mut ui.spacing_mut().button_padding);
         self.add(ui, frame, button.min_size(size));
         ui.spacing_mut().button_padding = padding;
@@ -89,17 +89,17 @@ impl Action {
     }
 
     pub fn show_checkbox(self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let response = ui.checkbox(&mut self.is_lit(frame), &self.label);
-        if self.explained(response).changed() {
+        let response = ui.checkbox(&mut self.is_highlighted(frame), &self.label);
+        if self.with_tooltip(response).changed() {
             frame.send(self.command);
         }
     }
 
-    fn is_lit(&self, frame: &Frame<'_>) -> bool {
-        self.is_lit.or_else(|| frame.viewer.is_on(&self.command)).unwrap_or(false)
+    fn is_highlighted(&self, frame: &Frame<'_>) -> bool {
+        self.is_highlighted.or_else(|| frame.viewer.is_on(&self.command)).unwrap_or(false)
     }
 
-    fn explained(&self, response: Response) -> Response {
+    fn with_tooltip(&self, response: Response) -> Response {
         let description = self.command.describe();
         let purpose =
             if description.purpose.is_empty() { &self.label } else { description.purpose };
@@ -110,7 +110,7 @@ impl Action {
 
     fn add(self, ui: &mut Ui, frame: &mut Frame<'_>, button: Button<'_>) {
         let is_enabled = self.is_enabled && frame.viewer.is_available(&self.command);
-        let response = ui.add_enabled(is_enabled, button.selected(self.is_lit(frame)));
+        let response = ui.add_enabled(is_enabled, button.selected(self.is_highlighted(frame)));
         // A screen reader is to say the label, and not the icon's code point.
         response.widget_info(|| WidgetInfo::labeled(Role::Button, is_enabled, &self.label));
         let is_on = frame.viewer.is_on(&self.command);
@@ -118,7 +118,7 @@ impl Action {
             Some(is_on) => node.set_toggled(is_on.into()),
             None => node.clear_toggled(),
         });
-        if self.explained(response).clicked() {
+        if self.with_tooltip(response).clicked() {
             frame.send(self.command);
         }
     }

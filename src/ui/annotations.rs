@@ -25,8 +25,8 @@ impl Annotations {
         let whole = Canvas::new(ctx, viewer.scene(), status.grid);
         viewer.legend().paint(&whole, status);
         let (canvas, ink, selection) = (whole.pane(0), whole.ink(), &viewer.selection);
-        name_object(&canvas, viewer);
-        work_switches(ctx, &canvas, frame);
+        label_hovered_object(&canvas, viewer);
+        switch_buttons(ctx, &canvas, frame);
         let sought = viewer.appearance.sought_cell.map(|cell| CellRect::spanning(cell, cell));
         for copy in sought.into_iter().flat_map(|rect| canvas.copies(rect)) {
             canvas.outline(canvas.rect(copy).expand(3.0), ink, 0.0);
@@ -129,7 +129,7 @@ pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&Kind, CellRe
 }
 
 /// The one under the pointer.
-fn name_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
+fn label_hovered_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
     let is_pointing = !viewer.pointer.is_dragging()
         && canvas.scene.split.boards == 1
         && canvas.cell_points() >= 1.0;
@@ -147,7 +147,7 @@ fn name_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
 }
 
 /// Makes buttons of the switches that the legend has painted.
-fn work_switches(ctx: &Context, canvas: &Canvas, frame: &mut Frame<'_>) {
+fn switch_buttons(ctx: &Context, canvas: &Canvas, frame: &mut Frame<'_>) {
     let switches = switches(canvas, &frame.viewer.hub.status);
     for (index, (rect, text, _)) in switches.into_iter().enumerate() {
         let area = egui::Area::new(egui::Id::unique(("gate input", index)));

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::bars::ABOVE_BARS;
 use super::icons::Icon;
-use super::widgets::{Card, TIGHT, announce};
+use super::widgets::{BAR_PADDING, Card, announce};
 use super::{Frame, MARGIN};
 use crate::tour::Flow;
 use crate::viewer::{Command, Panel};
@@ -31,7 +31,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         true => (Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN)),
         false => (Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN)),
     };
-    Card { name: "tour", corner, offset, margin: TIGHT }.show(ctx, |ui| {
+    Card { name: "tour", corner, offset, margin: BAR_PADDING }.show(ctx, |ui| {
         ui.horizontal(|ui| {
             let (label, icon) =
                 if is_playing { ("Pause tour", Icon::Pause) } else { ("Go on", Icon::Play) };
@@ -39,10 +39,10 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             Action::from(Command::RunOrPause)
                 .labelled(label)
                 .with_icon(icon)
-                .lit(!is_playing)
+                .highlighted(!is_playing)
                 .show_flat(ui, frame);
             Action::from(Command::NextStop)
-                .lit(is_playing && !player.is_timed())
+                .highlighted(is_playing && !player.is_timed())
                 .show_icon(ui, frame);
             ui.weak(format!("{} of {}", player.index + 1, player.tour.stops.len()));
             ui.separator();
@@ -62,7 +62,7 @@ fn hint(ctx: &Context, frame: &mut Frame<'_>) {
             ui.label("  Scroll to zoom, drag to pan, or");
             Action::from(Command::Toggle(Panel::Tours))
                 .labelled("take a tour")
-                .lit(true)
+                .highlighted(true)
                 .show(ui, frame);
         });
     });

@@ -27,7 +27,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, click: Option<RightClic
     let Some(RightClick { at, cell }) = click else { return };
     let popup = Popup::new(id(), ctx.clone(), at, LayerId::background()).kind(PopupKind::Menu);
     popup.open_memory(None).style(egui::containers::menu::menu_style).show(|ui| {
-        let (title, groups) = offers(frame.viewer, cell);
+        let (title, groups) = menu_items(frame.viewer, cell);
         ui.weak(title);
         for group in groups.into_iter().filter(|group| !group.is_empty()) {
             ui.separator();
@@ -36,7 +36,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, click: Option<RightClic
     });
 }
 
-fn offers(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
+fn menu_items(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
     use Command::*;
     let group = |commands: &[Command]| Vec::from_iter(commands.iter().cloned().map(Action::from));
     let (turns, status) =

@@ -15,7 +15,7 @@ pub(super) fn install(ctx: &Context) {
     ctx.set_fonts(fonts);
 }
 
-pub(super) fn of(command: &Command) -> Option<Icon> {
+pub(super) fn for_command(command: &Command) -> Option<Icon> {
     Some(match command {
         Command::RunOrPause | Command::PlayOwnTour(_) => Icon::Play,
         Command::Reset => Icon::SkipBack,

@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::panels::{self, unsaved};
-use super::widgets::{Card, ROOMY, announce};
+use super::widgets::{Card, TEXT_PADDING, announce};
 use super::{BELOW_TOP_ROW, Frame};
 use crate::session::rule_name;
 use crate::viewer::{Command, Panel, Tool};
@@ -48,42 +48,48 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         Some(Panel::Search | Panel::GoTo) => return,
         Some(panel) => vec2(panels::WIDTH / 4.0 - panels::width_of(panel) / 2.0, BELOW_TOP_ROW),
     };
-    Card { name: "messages", corner: Align2::CENTER_TOP, offset, margin: ROOMY }.show(ctx, |ui| {
-        ui.set_width(WIDTH);
-        viewer
-            .tuner
-            .fault
-            .iter()
-            .for_each(|why| drop(ui.colored_label(ui.visuals().error_fg_color, why)));
-        for fault in &autosave_faults {
-            show_autosave_fault(ui, fault);
-        }
-        hint.into_iter().for_each(|hint| drop(ui.label(hint)));
-        if needs_rebuilding {
-            ui.label("The board is not in memory, so this is its last picture. Nothing is lost.");
-            Action::from(Command::Rebuild).lit(true).show(ui, frame);
-        }
-        if has_healed {
-            offer_flip(ui, frame);
-        }
-        offer_rule(ui, frame);
-        if offers_restore {
-            offer_restore(ui, frame);
-        }
-        // Work on the board is done in order, so only the first of a queue is moving.
-        for task in tasks.into_iter().take(2) {
-            ui.horizontal(|ui| {
-                let bar = ProgressBar::new(task.progress.fraction().unwrap_or(0.0));
-                ui.add(
-                    bar.text(task.activity.label().unwrap_or_default()).desired_width(WIDTH - 70.0),
+    Card { name: "messages", corner: Align2::CENTER_TOP, offset, margin: TEXT_PADDING }.show(
+        ctx,
+        |ui| {
+            ui.set_width(WIDTH);
+            viewer
+                .tuner
+                .fault
+                .iter()
+                .for_each(|why| drop(ui.colored_label(ui.visuals().error_fg_color, why)));
+            for fault in &autosave_faults {
+                show_autosave_fault(ui, fault);
+            }
+            hint.into_iter().for_each(|hint| drop(ui.label(hint)));
+            if needs_rebuilding {
+                ui.label(
+                    "The board is not in memory, so this is its last picture. Nothing is lost.",
                 );
-                if ui.button("Cancel").clicked() {
-                    task.progress.cancel();
-                }
-            });
-        }
-        notices(ui, frame);
-    });
+                Action::from(Command::Rebuild).highlighted(true).show(ui, frame);
+            }
+            if has_healed {
+                offer_flip(ui, frame);
+            }
+            offer_rule(ui, frame);
+            if offers_restore {
+                offer_restore(ui, frame);
+            }
+            // Work on the board is done in order, so only the first of a queue is moving.
+            for task in tasks.into_iter().take(2) {
+                ui.horizontal(|ui| {
+                    let bar = ProgressBar::new(task.progress.fraction().unwrap_or(0.0));
+                    ui.add(
+                        bar.text(task.activity.label().unwrap_or_default())
+                            .desired_width(WIDTH - 70.0),
+                    );
+                    if ui.button("Cancel").clicked() {
+                        task.progress.cancel();
+                    }
+                });
+            }
+            notices(ui, frame);
+        },
+    );
 }
 
 /// This stays until the fault has cleared, and cannot be dismissed.
@@ -98,7 +104,7 @@ fn show_autosave_fault(ui: &mut Ui, fault: &str) {
 fn offer_flip(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.label("That flip healed, as many do: the two futures are the same again.");
     ui.horizontal(|ui| {
-        Action::from(Command::FindSpreadingFlip).lit(true).show(ui, frame);
+        Action::from(Command::FindSpreadingFlip).highlighted(true).show(ui, frame);
         Action::from(Command::EndButterfly).labelled("No, thanks").show(ui, frame);
     });
 }
@@ -110,7 +116,7 @@ fn offer_rule(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.horizontal(|ui| {
         Action::from(Command::SetRule(rule))
             .labelled(format!("Switch to {theirs}"))
-            .lit(true)
+            .highlighted(true)
             .show(ui, frame);
         Action::from(Command::DeclineRule).labelled(format!("Keep {ours}")).show(ui, frame);
     });

@@ -5,15 +5,15 @@ mod annotations;
 mod bars;
 mod captions;
 mod context_menu;
+mod event_queue;
 mod icons;
-mod inbox;
 mod input;
 mod messages;
+mod overlay_cache;
 mod pacing;
 mod panels;
 mod previews;
 mod question;
-mod retained;
 mod screen;
 #[cfg(test)]
 mod tests;
@@ -23,7 +23,7 @@ mod widgets;
 
 pub(crate) use input::command_for;
 pub(crate) use pacing::{FrameEnd, FramePacer};
-pub(crate) use screen::{Drawn, Screen};
+pub(crate) use screen::{FrameOutput, Screen};
 
 use crate::viewer::{Command, Panel, Settings, Viewer};
 use egui::Context;
@@ -69,7 +69,7 @@ impl Overlay {
     pub fn show(&mut self, ctx: &Context, viewer: &mut Viewer, seconds: f64) {
         self.input.handle(ctx, viewer);
         viewer.tick(seconds);
-        self.follow_panel(ctx, viewer);
+        self.sync_open_panel(ctx, viewer);
         let is_light = viewer.palette().is_light;
         if self.is_light.replace(is_light) != Some(is_light) {
             theme::apply(ctx, is_light);
@@ -96,7 +96,7 @@ impl Overlay {
             ctx.request_repaint();
         }
         commands.into_iter().for_each(|command| viewer.execute(command));
-        self.follow_panel(ctx, viewer);
+        self.sync_open_panel(ctx, viewer);
         // Not in the middle of dragging a slider.
         if !ctx.input(|input| input.pointer.any_down()) {
             viewer.store_settings();
@@ -105,7 +105,7 @@ impl Overlay {
     }
 
     /// Keys go to a panel from the moment that it opens, and no longer than it is open.
-    fn follow_panel(&mut self, ctx: &Context, viewer: &Viewer) {
+    fn sync_open_panel(&mut self, ctx: &Context, viewer: &Viewer) {
         let panel = viewer.appearance.panel;
         if std::mem::replace(&mut self.open_panel, panel) != panel {
             ctx.memory_mut(egui::Memory::stop_text_input);

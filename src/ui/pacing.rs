@@ -41,7 +41,7 @@ pub(crate) struct FramePacer {
     /// No frame starts before the first, and none for the board alone before the second.
     earliest: Option<[Instant; 2]>,
     /// When input or the overlay wants a frame.
-    asked_for: Option<Instant>,
+    requested_at: Option<Instant>,
     has_new_state: bool,
 }
 
@@ -56,7 +56,7 @@ impl FramePacer {
             last_start: None,
             was_animating: false,
             earliest: None,
-            asked_for: None,
+            requested_at: None,
             has_new_state: false,
         }
     }
@@ -73,9 +73,9 @@ impl FramePacer {
 
     pub fn end_frame(&mut self, end: FrameEnd) {
         let (start, on_time) = self.last_start.unwrap_or((end.submitted, end.submitted));
-        let head_start = (2 * (end.submitted - start)).max(self.refresh / 4);
+        let lead_time = (2 * (end.submitted - start)).max(self.refresh / 4);
         let earliest =
-            (on_time + self.refresh).max(end.presented + self.refresh.saturating_sub(head_start));
+            (on_time + self.refresh).max(end.presented + self.refresh.saturating_sub(lead_time));
         let mut for_board = earliest;
         if end.is_board_busy && self.pacing == Pacing::Software {
             // However costly a frame is, the board gets some time of its own.
@@ -83,18 +83,18 @@ impl FramePacer {
                 .max(end.presented + (end.presented - start) / 2);
         }
         self.earliest = Some([earliest, for_board.max(earliest)]);
-        self.asked_for = end.presented.checked_add(end.repaint_after);
+        self.requested_at = end.presented.checked_add(end.repaint_after);
         self.was_animating = end.is_animating;
     }
 
     /// For a window that cannot be drawn. Only input brings a frame before `until`.
     pub fn skip_frame(&mut self, until: Instant, is_idle: bool) {
         self.earliest = self.last_start.map(|(start, _)| [start + self.refresh, until]);
-        self.asked_for = (!is_idle).then_some(until);
+        self.requested_at = (!is_idle).then_some(until);
     }
 
     pub fn note_input(&mut self, now: Instant) {
-        self.asked_for = Some(self.asked_for.map_or(now, |asked| asked.min(now)));
+        self.requested_at = Some(self.requested_at.map_or(now, |asked| asked.min(now)));
     }
 
     pub fn note_new_state(&mut self) {
@@ -102,12 +102,12 @@ impl FramePacer {
     }
 
     pub fn note_requested(&mut self) {
-        (self.asked_for, self.has_new_state) = (None, false);
+        (self.requested_at, self.has_new_state) = (None, false);
     }
 
     pub fn next_frame(&self, now: Instant) -> Option<Instant> {
         let [earliest, for_board] = self.earliest.unwrap_or([now; 2]);
-        let asked = self.asked_for.map(|asked| asked.max(earliest));
+        let asked = self.requested_at.map(|asked| asked.max(earliest));
         asked.into_iter().chain(self.has_new_state.then_some(for_board)).min()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::action::Action;
-use super::widgets::{Card, ROOMY, announce};
+use super::widgets::{Card, TEXT_PADDING, announce};
 use crate::viewer::Command;
 use egui::accesskit::Live;
 use egui::{Align2, Context, Vec2, vec2};
@@ -15,7 +15,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let name = "question";
     // A panel that was clicked last would otherwise cover it in a narrow window.
     ctx.move_to_top(egui::LayerId::new(egui::Order::Middle, egui::Id::unique(name)));
-    Card { name, corner: Align2::CENTER_CENTER, offset: Vec2::ZERO, margin: ROOMY }.show(
+    Card { name, corner: Align2::CENTER_CENTER, offset: Vec2::ZERO, margin: TEXT_PADDING }.show(
         ctx,
         |ui| {
             ui.set_width(WIDTH);

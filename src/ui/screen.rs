@@ -1,8 +1,8 @@
 //! One whole frame, board and overlay, drawn into any texture: the window's or a test's.
 
 use super::bars::minimap;
-use super::inbox::Inbox;
-use super::retained::RetainedOverlay;
+use super::event_queue::EventQueue;
+use super::overlay_cache::OverlayCache;
 use super::{Overlay, icons};
 use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Submission, Texture};
 use crate::render::camera::Pixels;
@@ -17,9 +17,9 @@ use std::time::Duration;
 pub(crate) struct Screen {
     pub ctx: egui::Context,
     gpu: Gpu,
-    inbox: Inbox,
+    event_queue: EventQueue,
     overlay: Overlay,
-    pub(super) retained: RetainedOverlay,
+    pub(super) overlay_cache: OverlayCache,
     format: wgpu::TextureFormat,
     compiler: Arc<BackgroundCompiler>,
     /// For each board.
@@ -33,7 +33,7 @@ pub(crate) struct Screen {
 }
 
 /// What a frame asks of the window.
-pub(crate) struct Drawn {
+pub(crate) struct FrameOutput {
     pub platform: egui::PlatformOutput,
     pub repaint_after: Duration,
     pub ticket: Submission,
@@ -53,9 +53,9 @@ impl Screen {
         Self {
             ctx,
             gpu: gpu.clone(),
-            inbox: Inbox::default(),
+            event_queue: EventQueue::default(),
             overlay: Overlay::default(),
-            retained: RetainedOverlay::new(gpu),
+            overlay_cache: OverlayCache::new(gpu),
             format,
             composers: vec![(Composer::prompt(gpu, format, &compiler), Easing::default())],
             clock: 0.0,
@@ -74,7 +74,7 @@ impl Screen {
         input: egui::RawInput,
         seconds: f64,
         target: &wgpu::TextureView,
-    ) -> Result<Drawn, GpuError> {
+    ) -> Result<FrameOutput, GpuError> {
         let output = self.lay_out(viewer, input, seconds, target);
         viewer.hub.runner.show(scenes(viewer));
         self.paint(viewer, output, target)
@@ -82,7 +82,7 @@ impl Screen {
 
     /// A software driver would wait for the frame while it presents, and hold the queue meanwhile.
     /// On a shallow queue, this wait is also the board's chance to submit what outlasts presenting.
-    pub fn wait_to_present(&self, drawn: &Drawn) -> Result<(), GpuError> {
+    pub fn wait_to_present(&self, drawn: &FrameOutput) -> Result<(), GpuError> {
         if self.gpu.tuning().pacing == Pacing::Software || self.gpu.has_shallow_queue() {
             self.gpu.wait_for(&drawn.ticket)?;
         }
@@ -121,7 +121,7 @@ impl Screen {
         seconds: f64,
         target: &wgpu::TextureView,
     ) -> egui::FullOutput {
-        self.inbox.admit(&self.ctx, &mut input.events, self.overlay.wants_focus);
+        self.event_queue.next_batch(&self.ctx, &mut input.events, self.overlay.wants_focus);
         let pixels = Pixels::new(target.texture().width(), target.texture().height());
         let pixel_ratio =
             input.viewport().native_pixels_per_point.unwrap_or(1.0) * self.ctx.zoom_factor();
@@ -137,7 +137,7 @@ impl Screen {
         viewer: &Viewer,
         mut output: egui::FullOutput,
         target: &wgpu::TextureView,
-    ) -> Result<Drawn, GpuError> {
+    ) -> Result<FrameOutput, GpuError> {
         let root = output.viewport_output.get(&egui::ViewportId::ROOT);
         let mut repaint_after = root.map_or(Duration::MAX, |root| root.repaint_delay);
         let freed = std::mem::take(&mut output.textures_delta.free);
@@ -152,7 +152,7 @@ impl Screen {
         let redrawn = minimap.map(|(field, scene)| self.draw_minimap(&mut encoder, field, scene));
         let redrawn = redrawn.transpose()?.flatten();
         let pixels = Pixels::new(target.texture().width(), target.texture().height());
-        self.retained.update(&mut encoder, &self.ctx, &mut output, pixels, redrawn)?;
+        self.overlay_cache.update(&mut encoder, &self.ctx, &mut output, pixels, redrawn)?;
         let mut pass = begin_pass(&mut encoder, target, main.palette);
         let seconds = viewer.clock - std::mem::replace(&mut self.clock, viewer.clock);
         self.composers.resize_with(fields.len(), || {
@@ -171,14 +171,14 @@ impl Screen {
             }
             is_easing |= easing.is_fading() || (easing.is_adapting() && !is_short_of_time);
         }
-        if is_easing || !self.inbox.is_empty() {
+        if is_easing || !self.event_queue.is_empty() {
             repaint_after = Duration::ZERO;
         }
-        self.retained.lay_over(&mut pass, self.format)?;
+        self.overlay_cache.lay_over(&mut pass, self.format)?;
         drop(pass);
         let ticket = self.gpu.submit(encoder);
-        freed.iter().for_each(|id| self.retained.free_texture(id));
-        Ok(Drawn { platform: output.platform_output, repaint_after, ticket })
+        freed.iter().for_each(|id| self.overlay_cache.free_texture(id));
+        Ok(FrameOutput { platform: output.platform_output, repaint_after, ticket })
     }
 
     /// Returns its texture, unless that has not changed.
@@ -194,11 +194,15 @@ impl Screen {
         let texture = match self.overlay.minimap {
             Some(old) if old.scene.pixels == scene.pixels => old.texture,
             old => {
-                old.into_iter().for_each(|old| self.retained.free_texture(&old.texture));
+                old.into_iter().for_each(|old| self.overlay_cache.free_texture(&old.texture));
                 let view = self.minimap_target.insert(picture_target(&self.gpu, scene.pixels));
                 self.ctx.request_repaint();
                 let filter = wgpu::FilterMode::Linear;
-                self.retained.painter.register_native_texture(&self.gpu.device(), view, filter)
+                self.overlay_cache.renderer.register_native_texture(
+                    &self.gpu.device(),
+                    view,
+                    filter,
+                )
             }
         };
         self.overlay.minimap = Some(minimap::Picture { texture, scene });

@@ -11,8 +11,8 @@ use egui::{
 };
 
 /// Inside a card of text, and inside a bar of buttons.
-pub(super) const ROOMY: i8 = 12;
-pub(super) const TIGHT: i8 = 4;
+pub(super) const TEXT_PADDING: i8 = 12;
+pub(super) const BAR_PADDING: i8 = 4;
 
 /// A floating card, held at a corner of the window.
 pub(super) struct Card {
@@ -41,7 +41,7 @@ pub(super) fn section(ui: &mut Ui, title: &str) {
 }
 
 /// A name at the left, and its value at the right.
-pub(super) fn reading(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText>) {
+pub(super) fn readout(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText>) {
     let line = vec2(ui.available_width(), 15.0);
     ui.allocate_ui_with_layout(line, Layout::left_to_right(Align::Center), |ui| {
         ui.weak(name);
@@ -63,7 +63,7 @@ pub(super) fn named(response: Response, name: &str) -> Response {
 }
 
 /// The field that a panel opens on. It takes the focus, and typing replaces what it holds.
-pub(super) fn first_field(
+pub(super) fn autofocus_field(
     ui: &mut Ui,
     frame: &mut Frame<'_>,
     text: &mut String,
@@ -88,20 +88,21 @@ pub(super) fn was_submitted(ui: &Ui, field: &Response) -> bool {
 }
 
 /// Scrolls, once it has taken the height that is left.
-pub(super) fn scroller(ui: &Ui) -> egui::ScrollArea {
+pub(super) fn scroll_area(ui: &Ui) -> egui::ScrollArea {
     egui::ScrollArea::vertical()
         .auto_shrink([false, true])
         .min_scrolled_height(ui.available_height())
 }
 
 /// A list that builds only the rows in view.
-pub(super) fn long_list(
+pub(super) fn virtual_list(
     ui: &mut Ui,
     rows: usize,
     row_height: f32,
     mut row: impl FnMut(&mut Ui, usize),
 ) {
-    scroller(ui).show_rows(ui, row_height, rows, |ui, seen| seen.for_each(|index| row(ui, index)));
+    scroll_area(ui)
+        .show_rows(ui, row_height, rows, |ui, seen| seen.for_each(|index| row(ui, index)));
 }
 
 /// Paints text that ends in an ellipsis if it needs more room than `[width, rows]`.
@@ -206,7 +207,7 @@ pub(super) fn tile(
     if ui.rect_contains_pointer(response.rect) {
         let corner = Align2::RIGHT_TOP.anchor_size(square.right_top(), Vec2::splat(24.0));
         let mut within = ui.new_child(egui::UiBuilder::new().id_salt(title).max_rect(corner));
-        extra.lit(true).show_icon_sized(&mut within, frame, corner.size());
+        extra.highlighted(true).show_icon_sized(&mut within, frame, corner.size());
     }
     response
 }

@@ -5,7 +5,7 @@ use crate::annotation::WHOLE;
 use crate::life::geometry::CellPos;
 use crate::render::camera::{Camera, PixelPos, Pixels};
 use crate::render::{Scene, View};
-use crate::ui::widgets::{Card, TIGHT, named};
+use crate::ui::widgets::{BAR_PADDING, Card, named};
 use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Viewer};
 use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
@@ -51,26 +51,30 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Picture
         return;
     };
     let offset = vec2(-MARGIN, -ABOVE_BARS);
-    Card { name: "minimap", corner: Align2::RIGHT_BOTTOM, offset, margin: TIGHT }.show(ctx, |ui| {
-        let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
-        let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
-        painter.image(texture, rect, WHOLE, Color32::WHITE);
-        let seen = frame.viewer.navigator.visible_cells();
-        let grid = frame.viewer.hub.status.grid;
-        for (piece, _) in grid.pieces(seen).take(4) {
-            let [first, last] = [piece.top_left(), CellPos::new(piece.right(), piece.bottom())]
-                .map(|cell| {
-                    let PixelPos { x, y } = map.camera.pixel_of(cell, map.pixels);
-                    rect.min + vec2((x / scale) as f32, (y / scale) as f32)
-                });
-            let (window, ink) =
-                (Rect::from_two_pos(first, last).expand(2.0), ui.visuals().text_color());
-            painter.rect_stroke(window, 1, Stroke::new(1.5, ink), egui::StrokeKind::Middle);
-        }
-        let response = named(response, "Minimap");
-        if let Some(at) = response.interact_pointer_pos().map(|at| rect.clamp(at) - rect.min) {
-            let pixel = PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
-            frame.send(Command::CentreOn(map.camera.point_at(pixel, map.pixels)));
-        }
-    });
+    Card { name: "minimap", corner: Align2::RIGHT_BOTTOM, offset, margin: BAR_PADDING }.show(
+        ctx,
+        |ui| {
+            let (rect, response) =
+                ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
+            let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
+            painter.image(texture, rect, WHOLE, Color32::WHITE);
+            let seen = frame.viewer.navigator.visible_cells();
+            let grid = frame.viewer.hub.status.grid;
+            for (piece, _) in grid.pieces(seen).take(4) {
+                let [first, last] = [piece.top_left(), CellPos::new(piece.right(), piece.bottom())]
+                    .map(|cell| {
+                        let PixelPos { x, y } = map.camera.pixel_of(cell, map.pixels);
+                        rect.min + vec2((x / scale) as f32, (y / scale) as f32)
+                    });
+                let (window, ink) =
+                    (Rect::from_two_pos(first, last).expand(2.0), ui.visuals().text_color());
+                painter.rect_stroke(window, 1, Stroke::new(1.5, ink), egui::StrokeKind::Middle);
+            }
+            let response = named(response, "Minimap");
+            if let Some(at) = response.interact_pointer_pos().map(|at| rect.clamp(at) - rect.min) {
+                let pixel = PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
+                frame.send(Command::CentreOn(map.camera.point_at(pixel, map.pixels)));
+            }
+        },
+    );
 }

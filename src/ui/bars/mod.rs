@@ -1,12 +1,12 @@
 //! What is always on show, around the edges of the window. None of it moves as the rest changes.
 
-mod doors;
 pub(super) mod minimap;
+mod panel_buttons;
 mod playback;
 mod summary;
 mod timeline;
 mod tools;
-mod viewing;
+mod view_controls;
 
 use super::{Frame, MARGIN};
 use egui::Context;
@@ -17,12 +17,12 @@ pub(super) const ABOVE_BARS: f32 = ABOVE_PLAYBACK + 48.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, map: Option<minimap::Picture>) {
     summary::show(ctx, frame);
-    doors::show(ctx, frame);
+    panel_buttons::show(ctx, frame);
     // A tour has the bottom of the window for its captions.
     if frame.viewer.tour.is_none() {
         tools::show(ctx, frame);
         playback::show(ctx, frame);
-        viewing::show(ctx, frame);
+        view_controls::show(ctx, frame);
         minimap::show(ctx, frame, map);
     }
 }

@@ -5,7 +5,7 @@ use crate::life::numbers::{briefly, compact, grouped, parse_count};
 use crate::session::Speed;
 use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::icons::Icon;
-use crate::ui::widgets::{self, Card, reading};
+use crate::ui::widgets::{self, Card, readout};
 use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Panel};
 use egui::{Align, Align2, Context, DragValue, Layout, RichText, Slider, Ui, WidgetInfo, vec2};
@@ -49,7 +49,8 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
         Action::from(Command::StepBack).show_icon(ui, frame);
         let (label, icon) =
             if playback.is_running { ("Pause", Icon::Pause) } else { ("Run", Icon::Play) };
-        let run = Action::from(Command::RunOrPause).labelled(label).with_icon(icon).lit(true);
+        let run =
+            Action::from(Command::RunOrPause).labelled(label).with_icon(icon).highlighted(true);
         run.show_icon_sized(ui, frame, vec2(48.0, ICON_BUTTON));
         Action::from(Command::Step).show_icon(ui, frame);
         let mut step = playback.step_size;
@@ -69,11 +70,11 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
         }
     });
     let accent = ui.visuals().hyperlink_color;
-    let face = (
+    let content = (
         RichText::new("Generation").weak(),
         RichText::new(briefly(generation)).size(16.0).color(accent),
     );
-    let button = ui.add(egui::Button::new(face).gap(8.0).frame_when_inactive(false));
+    let button = ui.add(egui::Button::new(content).gap(8.0).frame_when_inactive(false));
     if button.on_hover_text(Command::Toggle(Panel::GoTo).describe().purpose).clicked() {
         frame.send(Command::Toggle(Panel::GoTo));
     }
@@ -103,7 +104,7 @@ fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
         Speed::Max => "max".into(),
         Speed::EverFaster => "ever faster".into(),
     };
-    reading(ui, "Speed", text);
+    readout(ui, "Speed", text);
     let stops = Speed::stops(can_leap);
     let last = stops.len() - 1;
     let mut stop = stops.partition_point(|stop| stop.rank() < playback.speed.rank()).min(last);

@@ -3,7 +3,7 @@
 use crate::life::numbers::{counted, grouped, in_words, percent};
 use crate::session::{Status, rule_name};
 use crate::ui::action::Action;
-use crate::ui::widgets::{Card, TIGHT};
+use crate::ui::widgets::{BAR_PADDING, Card};
 use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Panel, Viewer};
 use egui::{Align2, Context, Label, RichText, vec2};
@@ -16,7 +16,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         name: "summary",
         corner: Align2::LEFT_TOP,
         offset: vec2(MARGIN, MARGIN),
-        margin: TIGHT,
+        margin: BAR_PADDING,
     };
     card.show(ctx, |ui| {
         ui.horizontal_top(|ui| {
@@ -26,13 +26,13 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.add_space(2.0);
                 ui.add(Label::new(RichText::new(headline(status)).size(14.5)).truncate());
-                ui.add(Label::new(RichText::new(byline(viewer)).size(12.0).weak()).truncate());
+                ui.add(Label::new(RichText::new(subtitle(viewer)).size(12.0).weak()).truncate());
                 let warm = |text: String| RichText::new(text).color(ui.visuals().warn_fg_color);
                 let differing = status.differing_cells.map(|cells| {
                     warm(format!("The two futures differ in {}", counted(cells, "cell")))
                 });
-                if let Some(fate) = fate(viewer).map(warm) {
-                    ui.label(fate);
+                if let Some(settling_text) = settling_text(viewer).map(warm) {
+                    ui.label(settling_text);
                 }
                 if let Some(differing) = differing {
                     ui.label(differing);
@@ -58,14 +58,14 @@ fn headline(status: &Status) -> String {
 }
 
 /// The engine is named only where there is more than one.
-fn byline(viewer: &Viewer) -> String {
+fn subtitle(viewer: &Viewer) -> String {
     match &viewer.hub.status {
         status if status.can_leap => format!("{} · {}", status.engine.title(), viewer.board_name()),
         _ => viewer.board_name(),
     }
 }
 
-fn fate(viewer: &Viewer) -> Option<String> {
+fn settling_text(viewer: &Viewer) -> Option<String> {
     let status = &viewer.hub.status;
     let settled = viewer.settling.of(status).filter(|it| it.generation() <= status.generation)?;
     let when = format!(

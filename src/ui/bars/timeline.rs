@@ -86,7 +86,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     let pointed = response.interact_pointer_pos().or(response.hover_pos());
     if let Some(generation) = pointed.map(under) {
         mark(generation, 1.0, visuals.weak_text_color());
-        callout(ui, pos2(axes.x(generation), area.top() - 14.0), status, generation);
+        tooltip(ui, pos2(axes.x(generation), area.top() - 14.0), status, generation);
     }
     // A held pointer differs from the board until the seek is done: only a move asks again.
     let has_moved = ui.input(|input| input.pointer.delta().x != 0.0 || input.pointer.any_pressed());
@@ -149,7 +149,7 @@ fn labels(ui: &Ui, axes: &Axes, status: &Status) {
 }
 
 /// The graph does not hold every generation, so most populations are of one nearby.
-fn callout(ui: &Ui, at: Pos2, status: &Status, generation: u64) {
+fn tooltip(ui: &Ui, at: Pos2, status: &Status, generation: u64) {
     let points = status.graph.points().iter();
     let Some(&(sampled, population)) = points.min_by_key(|point| point.0.abs_diff(generation))
     else {

@@ -4,7 +4,7 @@ use crate::life::numbers::grouped;
 use crate::life::pattern::Transform;
 use crate::render::state_colours;
 use crate::ui::action::{Action, ICON_BUTTON};
-use crate::ui::widgets::{self, Card, TIGHT};
+use crate::ui::widgets::{self, BAR_PADDING, Card};
 use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Tool, Viewer};
 use egui::{
@@ -19,7 +19,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         name: "tools",
         corner: Align2::LEFT_CENTER,
         offset: vec2(MARGIN, -RISE),
-        margin: TIGHT,
+        margin: BAR_PADDING,
     };
     let strip = card.show(ctx, |ui| {
         ui.set_width(ICON_BUTTON);

@@ -1,6 +1,6 @@
 //! The list of what the census found: on this board, or in a hunt through many soups.
 
-use super::soups::SoupsForm;
+use super::sweep_form::SweepForm;
 use crate::analysis::census::{Kind, exclusion};
 use crate::life::numbers::{counted, grouped, percent};
 use crate::life::rule::Rule;
@@ -15,17 +15,17 @@ const ROW_HEIGHT: f32 = 42.0;
 const MAX_THUMBNAILS: usize = 500;
 
 pub(super) struct CensusPanel {
-    is_hunting: bool,
+    shows_hunt: bool,
     rarest_first: bool,
-    form: SoupsForm,
+    form: SweepForm,
     /// By apgcode and palette.
     thumbnails: FxHashMap<(String, &'static str), TextureHandle>,
 }
 
 impl Default for CensusPanel {
     fn default() -> Self {
-        let form = SoupsForm::of("256", "50%", "1..200");
-        Self { is_hunting: false, rarest_first: false, form, thumbnails: FxHashMap::default() }
+        let form = SweepForm::new("256", "50%", "1..200");
+        Self { shows_hunt: false, rarest_first: false, form, thumbnails: FxHashMap::default() }
     }
 }
 
@@ -36,10 +36,10 @@ impl CensusPanel {
             return;
         }
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.is_hunting, false, "This board");
-            ui.selectable_value(&mut self.is_hunting, true, "Many soups");
+            ui.selectable_value(&mut self.shows_hunt, false, "This board");
+            ui.selectable_value(&mut self.shows_hunt, true, "Many soups");
         });
-        if self.is_hunting { self.hunt(ui, frame) } else { self.board(ui, frame) }
+        if self.shows_hunt { self.hunt(ui, frame) } else { self.board(ui, frame) }
     }
 
     fn board(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
@@ -114,7 +114,7 @@ impl CensusPanel {
                 .for_each(|it| Action::from(it).show(ui, frame)),
             None => drop(ui.weak("A click flies to an example.")),
         });
-        widgets::long_list(ui, kinds.len(), ROW_HEIGHT, |ui, row| {
+        widgets::virtual_list(ui, kinds.len(), ROW_HEIGHT, |ui, row| {
             let row = if self.rarest_first && row >= machines {
                 kinds.len() - 1 - (row - machines)
             } else {

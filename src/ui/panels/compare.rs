@@ -32,7 +32,7 @@ impl Default for ComparePanel {
         Self {
             count: 2,
             varied: Varied::Rule,
-            rules: rules.map(|name| RuleField::of(&name.parse().unwrap_or(Rule::LIFE))),
+            rules: rules.map(|name| RuleField::new(&name.parse().unwrap_or(Rule::LIFE))),
             percents: [5.0, 35.0, 65.0, 80.0],
             seeds: [(); 4].map(|()| Soup::fresh_seed() % 1000),
         }
@@ -43,7 +43,7 @@ impl ComparePanel {
     /// The first board is the one that is there.
     pub fn set_up(&mut self, viewer: &Viewer) {
         let status = &viewer.hub.status;
-        self.rules[0] = RuleField::of(&status.rule);
+        self.rules[0] = RuleField::new(&status.rule);
         self.seeds[0] = status.origin.seed().unwrap_or(self.seeds[0]);
     }
 
@@ -70,7 +70,9 @@ impl ComparePanel {
             row.inner.inner
         }));
         match variants.into_iter().collect() {
-            Ok(variants) => Action::from(Command::Compare(variants)).lit(true).show(ui, frame),
+            Ok(variants) => {
+                Action::from(Command::Compare(variants)).highlighted(true).show(ui, frame)
+            }
             Err::<_, String>(fault) => drop(ui.colored_label(ui.visuals().error_fg_color, fault)),
         }
         let names = frame.viewer.board_names();

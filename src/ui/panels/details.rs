@@ -3,40 +3,40 @@
 use crate::io::files::shown;
 use crate::life::numbers::{compact, grouped};
 use crate::ui::Frame;
-use crate::ui::widgets::{self, reading, section};
+use crate::ui::widgets::{self, readout, section};
 use egui::{RichText, Ui};
 
 const MAX_COMMENT_LINES: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
     let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
-    reading(ui, "Rule", format!("{}{}", status.rule, status.grid));
-    reading(ui, "Generation", grouped(status.generation));
-    reading(ui, "Population", grouped(status.population));
+    readout(ui, "Rule", format!("{}{}", status.rule, status.grid));
+    readout(ui, "Generation", grouped(status.generation));
+    readout(ui, "Population", grouped(status.population));
     let rate = if viewer.playback.is_running { status.generations_per_second } else { 0.0 };
-    reading(ui, "Generations a second", compact(rate));
-    reading(ui, "Cell updates a second", compact(rate * status.area as f64));
+    readout(ui, "Generations a second", compact(rate));
+    readout(ui, "Cell updates a second", compact(rate * status.area as f64));
     let zoom = match viewer.navigator.camera.zoom {
         zoom @ 1.0.. => format!("{zoom:.1} pixels a cell"),
         zoom => format!("{} cells a pixel", compact(1.0 / zoom)),
     };
-    reading(ui, "Zoom", zoom);
+    readout(ui, "Zoom", zoom);
     let cell =
         viewer.pointer.position.and_then(|pixel| status.grid.wrap(viewer.navigator.cell_at(pixel)));
-    reading(
+    readout(
         ui,
         "Under the pointer",
         cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)),
     );
-    reading(ui, "Engine", status.engine.title().to_owned());
-    reading(ui, "Adapter", viewer.hub.runner.gpu().name());
+    readout(ui, "Engine", status.engine.title().to_owned());
+    readout(ui, "Adapter", viewer.hub.runner.gpu().name());
     if let Some(path) = viewer.documents.own_files.path(status) {
-        reading(ui, "File", shown(path));
+        readout(ui, "File", shown(path));
     }
     let notes = status.origin.notes();
     if notes.author.is_some() || !notes.comments.is_empty() {
         section(ui, "Notes");
-        widgets::scroller(ui).show(ui, |ui| {
+        widgets::scroll_area(ui).show(ui, |ui| {
             notes.author.iter().for_each(|author| drop(ui.label(RichText::new(author).italics())));
             ui.label(notes.comments[..notes.comments.len().min(MAX_COMMENT_LINES)].join("\n"));
         });

@@ -51,7 +51,7 @@ impl FilePanel {
         ui.add(
             egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate(),
         );
-        let field = widgets::first_field(ui, frame, &mut self.name, "File name or path");
+        let field = widgets::autofocus_field(ui, frame, &mut self.name, "File name or path");
         ui.weak(match panel {
             Panel::Save => ".rle, .cells, .lif or .mc, with .gz if you like; .teem for huge boards",
             Panel::Export => ".png, .gif or .mp4",
@@ -118,7 +118,7 @@ impl FilePanel {
         };
         let playing = viewer.tour.iter().map(|player| &player.tour);
         self.tour = playing.chain(filmable(viewer)).next().cloned().unwrap_or_default();
-        let usual =
+        let default_stem =
             if matches!(panel, Panel::SaveTour | Panel::FilmTour) { "tour" } else { "board" };
         if let Some(folder) = own.and_then(Path::parent) {
             self.folder = folder.into();
@@ -127,8 +127,9 @@ impl FilePanel {
             let working = std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
             self.folder = working.or_else(std::env::home_dir).unwrap_or_default();
         }
-        let stem =
-            own.and_then(Path::file_stem).map_or(usual.into(), |stem| stem.to_string_lossy());
+        let stem = own
+            .and_then(Path::file_stem)
+            .map_or(default_stem.into(), |stem| stem.to_string_lossy());
         let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into();
         self.name = match (panel, own) {
             (Panel::Save, Some(path)) if self.objection.is_some() => {
@@ -233,7 +234,7 @@ impl FilePanel {
         }
         section(ui, "In this folder");
         let entries = self.entries.get_or_insert_with(|| entries_of(&self.folder));
-        widgets::long_list(ui, entries.len(), 22.0, |ui, row| {
+        widgets::virtual_list(ui, entries.len(), 22.0, |ui, row| {
             entry(ui, &entries[row].0, entries[row].1)
         });
         match clicked {

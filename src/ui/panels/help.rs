@@ -1,7 +1,7 @@
 //! The rules of Life, and the keys, which are listed from the commands themselves.
 
 use crate::ui::action::key_text;
-use crate::ui::widgets::{self, reading, section};
+use crate::ui::widgets::{self, readout, section};
 use crate::viewer::Command;
 use egui::Ui;
 
@@ -19,14 +19,14 @@ const MOUSE: [(&str, &str); 4] = [
 ];
 
 pub(super) fn show(ui: &mut Ui) {
-    widgets::scroller(ui).show(ui, |ui| {
+    widgets::scroll_area(ui).show(ui, |ui| {
         ui.set_width(ui.available_width() - 12.0);
         ui.spacing_mut().item_spacing.y = 3.0;
         section(ui, "The rules of Life");
         LIFE.into_iter().for_each(|line| drop(ui.label(line)));
         ui.add_space(6.0);
         section(ui, "Mouse");
-        MOUSE.into_iter().for_each(|(purpose, gesture)| reading(ui, purpose, gesture));
+        MOUSE.into_iter().for_each(|(purpose, gesture)| readout(ui, purpose, gesture));
         for (topic, commands) in Command::by_topic() {
             let keyed = commands.iter().map(Command::describe).filter(|it| !it.keys.is_empty());
             for (index, description) in keyed.enumerate() {
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui) {
                     ui.add_space(6.0);
                     section(ui, topic);
                 }
-                reading(ui, description.purpose, key_text(&description.keys.join(", ")));
+                readout(ui, description.purpose, key_text(&description.keys.join(", ")));
             }
         }
     });

@@ -12,7 +12,7 @@ use std::sync::Arc;
 const ROW_HEIGHT: f32 = 48.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum PreviewCache {
+enum Category {
     /// A search from here covers everything.
     #[default]
     Showpieces,
@@ -21,7 +21,7 @@ enum PreviewCache {
     Files,
 }
 
-impl PreviewCache {
+impl Category {
     fn label(self) -> &'static str {
         match self {
             Self::Showpieces => "showpieces",
@@ -39,7 +39,7 @@ struct Item {
     description: String,
     /// In lower case: its name, and all the rest.
     searchable: [String; 2],
-    shelf: PreviewCache,
+    category: Category,
     source: Source,
 }
 
@@ -47,16 +47,16 @@ impl Item {
     fn new(
         key: String,
         [title, detail, description]: [String; 3],
-        shelf: PreviewCache,
+        category: Category,
         source: Source,
     ) -> Self {
-        let name = if shelf == PreviewCache::Files {
+        let name = if category == Category::Files {
             title.split('.').next().unwrap_or("")
         } else {
             &title
         };
         let searchable = [name, &format!("{key} {detail} {description}")].map(str::to_lowercase);
-        Self { key, title, detail, description, searchable, shelf, source }
+        Self { key, title, detail, description, searchable, category, source }
     }
 
     fn built_in(entry: &'static library::Entry) -> Self {
@@ -69,7 +69,7 @@ impl Item {
         Self::new(
             entry.name.clone(),
             [entry.title.clone(), detail, entry.description.clone()],
-            PreviewCache::Kind(entry.kind),
+            Category::Kind(entry.kind),
             Source::Library(entry),
         )
     }
@@ -85,7 +85,7 @@ impl Item {
         Self::new(
             full.clone(),
             [name(Some(&path)), name(path.parent()), full],
-            PreviewCache::Files,
+            Category::Files,
             Source::File(path),
         )
     }
@@ -95,9 +95,9 @@ impl Item {
 pub(super) struct Library {
     items: Vec<Item>,
     /// Indices into `items`, and the search and shelf that they are for.
-    matches: Option<(String, PreviewCache, Vec<usize>)>,
+    matches: Option<(String, Category, Vec<usize>)>,
     search: String,
-    shelf: PreviewCache,
+    category: Category,
     /// The files that `items` has.
     listed: Option<Arc<[PathBuf]>>,
     new_folder: String,
@@ -106,44 +106,44 @@ pub(super) struct Library {
 impl Library {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         self.list_items(&frame.viewer.shelf.files);
-        let field = widgets::first_field(ui, frame, &mut self.search, "Search patterns");
+        let field = widgets::autofocus_field(ui, frame, &mut self.search, "Search patterns");
         ui.horizontal(|ui| {
-            let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.shelf.label());
+            let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.category.label());
             let menu = menu.width(150.0).height(400.0).show_ui(ui, |ui| {
-                let kinds = Kind::ALL.map(PreviewCache::Kind);
-                for shelf in [PreviewCache::Showpieces, PreviewCache::All]
+                let kinds = Kind::ALL.map(Category::Kind);
+                for category in [Category::Showpieces, Category::All]
                     .into_iter()
                     .chain(kinds)
-                    .chain([PreviewCache::Files])
+                    .chain([Category::Files])
                 {
-                    ui.selectable_value(&mut self.shelf, shelf, shelf.label());
+                    ui.selectable_value(&mut self.category, category, category.label());
                 }
             });
             widgets::named(menu.response, "Shelf");
-            if self.shelf == PreviewCache::Showpieces
+            if self.category == Category::Showpieces
                 && ui.button(format!("All {}", self.items.len())).clicked()
             {
-                self.shelf = PreviewCache::All;
+                self.category = Category::All;
             }
-            if ui.selectable_label(self.shelf == PreviewCache::Files, "Your folders").clicked() {
-                self.shelf = PreviewCache::Files;
+            if ui.selectable_label(self.category == Category::Files, "Your folders").clicked() {
+                self.category = Category::Files;
             }
         });
-        if self.shelf == PreviewCache::Files {
+        if self.category == Category::Files {
             self.folders(ui, &mut frame.settings.pattern_folders);
         }
-        if self.shelf == PreviewCache::Showpieces && self.search.trim().is_empty() {
+        if self.category == Category::Showpieces && self.search.trim().is_empty() {
             return showpieces(ui, frame);
         }
 
-        let is_current = |(search, shelf, _): &(String, PreviewCache, _)| {
-            *search == self.search && *shelf == self.shelf
+        let is_current = |(search, category, _): &(String, Category, _)| {
+            *search == self.search && *category == self.category
         };
         let found = self
             .matches
             .take()
             .filter(is_current)
-            .unwrap_or_else(|| (self.search.clone(), self.shelf, self.find()));
+            .unwrap_or_else(|| (self.search.clone(), self.category, self.find()));
         let (_, _, matches) = self.matches.insert(found);
         if matches.is_empty() {
             ui.weak("Nothing matches.");
@@ -152,7 +152,7 @@ impl Library {
             frame.send(Command::Toggle(Panel::Library));
             frame.send(Command::Open(self.items[best].source.clone()));
         }
-        widgets::long_list(ui, matches.len(), ROW_HEIGHT, |ui, row| {
+        widgets::virtual_list(ui, matches.len(), ROW_HEIGHT, |ui, row| {
             show_item(ui, frame, &self.items[matches[row]])
         });
     }
@@ -160,9 +160,7 @@ impl Library {
     fn find(&self) -> Vec<usize> {
         let (search, named) = (self.search.to_lowercase(), library::find(&self.search));
         let rank_of = |item: &Item| match &item.searchable {
-            _ if ![PreviewCache::Showpieces, PreviewCache::All, item.shelf]
-                .contains(&self.shelf) =>
-            {
+            _ if ![Category::Showpieces, Category::All, item.category].contains(&self.category) => {
                 None
             }
             _ if named.is_some_and(|entry| entry.name == item.key) => Some(Rank::Exact),
@@ -218,7 +216,7 @@ fn stamp(source: Source) -> Action {
 
 fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
     let entries = Vec::from_iter(library::showpieces());
-    widgets::scroller(ui).show(ui, |ui| {
+    widgets::scroll_area(ui).show(ui, |ui| {
         installed_machines(ui, frame);
         widgets::grid(ui, entries.len(), 3, |ui, index, width| {
             let (entry, source) = (entries[index], Source::Library(entries[index]));

@@ -12,9 +12,9 @@ mod ranking;
 mod rule_field;
 mod rules;
 mod search;
-mod soups;
 mod stops;
 mod sweep;
+mod sweep_form;
 mod tours;
 pub(super) mod unsaved;
 mod wall;
@@ -22,7 +22,7 @@ mod wall;
 use super::action::Action;
 use super::bars::ABOVE_BARS;
 use super::icons::Icon;
-use super::widgets::{Card, ROOMY};
+use super::widgets::{Card, TEXT_PADDING};
 use super::{BELOW_TOP_ROW, Frame, MARGIN};
 use crate::viewer::{Command, Panel, Viewer};
 use egui::{Align, Align2, Context, Layout, Ui, Vec2, vec2};
@@ -65,7 +65,7 @@ impl Panels {
             | Panel::SaveTour
             | Panel::FilmTour => self.files.set_up(panel, viewer),
             Panel::Compare => self.compare.set_up(viewer),
-            Panel::NewBoard => self.new_board = new_board::NewBoardPanel::like(viewer),
+            Panel::NewBoard => self.new_board = new_board::NewBoardPanel::new(viewer),
             Panel::Search | Panel::GoTo => self.search = search::Search::default(),
             _ => {}
         }
@@ -78,9 +78,9 @@ impl Panels {
         }
         let (name, offset) =
             (Command::Toggle(panel).describe().label, vec2(-MARGIN, BELOW_TOP_ROW));
-        Card { name, corner: Align2::RIGHT_TOP, offset, margin: ROOMY }.show(ctx, |ui| {
+        Card { name, corner: Align2::RIGHT_TOP, offset, margin: TEXT_PADDING }.show(ctx, |ui| {
             ui.set_width(width_of(panel).min(ctx.content_rect().width() - 100.0).max(WIDTH));
-            let taken = BELOW_TOP_ROW + ABOVE_BARS + 2.0 * f32::from(ROOMY) + 2.0;
+            let taken = BELOW_TOP_ROW + ABOVE_BARS + 2.0 * f32::from(TEXT_PADDING) + 2.0;
             ui.set_max_height((ctx.content_rect().height() - taken).max(120.0));
             title_bar(ui, frame, name, panel);
             match panel {
@@ -117,7 +117,7 @@ fn title_bar(ui: &mut Ui, frame: &mut Frame<'_>, title: &str, panel: Panel) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let close = Action::from(Command::Toggle(panel)).labelled("Close").with_icon(Icon::X);
-            close.lit(false).show_icon_sized(ui, frame, Vec2::splat(24.0));
+            close.highlighted(false).show_icon_sized(ui, frame, Vec2::splat(24.0));
             // The card grows leftwards, so on this side the tabs stay under the pointer.
             for tab in WHAT_IF.into_iter().rev().filter(|_| has_tabs) {
                 Action::from(Command::Toggle(tab)).show_sized(ui, frame, vec2(0.0, 26.0));

@@ -20,9 +20,9 @@ pub(super) struct NewBoardPanel {
 }
 
 impl NewBoardPanel {
-    pub fn like(viewer: &Viewer) -> Self {
+    pub fn new(viewer: &Viewer) -> Self {
         let (board, rule) =
-            (viewer.preferences.settings.new_board, RuleField::of(&viewer.hub.status.rule));
+            (viewer.preferences.settings.new_board, RuleField::new(&viewer.hub.status.rule));
         Self { board, seed: String::new(), rule }
     }
 
@@ -70,7 +70,7 @@ impl NewBoardPanel {
         ui.horizontal(|ui| {
             let is_valid = command.is_ok();
             let create = Action::from(command.unwrap_or(Command::TakeOver)).labelled("Create");
-            create.lit(is_valid).enabled(is_valid).show_sized(ui, frame, vec2(235.0, 30.0));
+            create.highlighted(is_valid).enabled(is_valid).show_sized(ui, frame, vec2(235.0, 30.0));
             Action::from(Command::NewBlank).show_sized(ui, frame, vec2(110.0, 30.0));
         });
     }

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     Exact,
-    InitFn,
+    Prefix,
     WholeWord,
     InTitle,
     Elsewhere,
@@ -16,7 +16,7 @@ pub(super) fn rank(query: &str, title: &str, rest: &str) -> Option<Rank> {
     let in_title = words.clone().all(|word| title.contains(word));
     Some(match () {
         () if title == query => Rank::Exact,
-        () if title.starts_with(query) => Rank::InitFn,
+        () if title.starts_with(query) => Rank::Prefix,
         () if title.split([' ', '-']).any(|word| word == query) => Rank::WholeWord,
         () if in_title => Rank::InTitle,
         () if words.all(|word| title.contains(word) || rest.contains(word)) => Rank::Elsewhere,

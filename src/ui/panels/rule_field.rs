@@ -14,12 +14,12 @@ pub(super) struct RuleField {
 
 impl Default for RuleField {
     fn default() -> Self {
-        Self::of(&Rule::LIFE)
+        Self::new(&Rule::LIFE)
     }
 }
 
 impl RuleField {
-    pub fn of(rule: &Rule) -> Self {
+    pub fn new(rule: &Rule) -> Self {
         Self { text: rule.to_string(), rule: Ok(rule.clone()) }
     }
 
@@ -31,7 +31,7 @@ impl RuleField {
         let menu = menu.show_ui(ui, |ui| {
             for preset in &PRESETS {
                 if ui.selectable_label(shown == Some(preset.rule()), preset.name).clicked() {
-                    (*self, is_picked) = (Self::of(&preset.rule()), true);
+                    (*self, is_picked) = (Self::new(&preset.rule()), true);
                 }
             }
         });

@@ -22,7 +22,7 @@ impl Rules {
         section(ui, "The rule of this board");
         self.editor(ui, frame);
         ui.separator();
-        widgets::scroller(ui).show(ui, |ui| {
+        widgets::scroll_area(ui).show(ui, |ui| {
             ui.weak("A click starts a board that suits the rule.");
             for presets in PRESETS.chunk_by(|a, b| heading(a) == heading(b)) {
                 section(ui, heading(&presets[0]));
@@ -45,7 +45,7 @@ impl Rules {
                     Err(fault) => self.fault = Some(fault),
                 }
             } else if !field.has_focus() && self.fault.is_none() {
-                self.field = RuleField::of(&rule);
+                self.field = RuleField::new(&rule);
             }
         });
         self.fault
@@ -67,7 +67,7 @@ impl Rules {
                     );
                     let toggle =
                         Action::from(Command::SetRule(toggled)).labelled(count.to_string());
-                    toggle.lit(rule.lives_with_count(is_alive, count)).show_sized(
+                    toggle.highlighted(rule.lives_with_count(is_alive, count)).show_sized(
                         ui,
                         frame,
                         vec2(26.0, 22.0),
@@ -93,14 +93,14 @@ fn gallery(ui: &mut Ui, frame: &mut Frame<'_>, presets: &'static [Preset]) {
         let preset = &presets[index];
         let key = format!("rule {}", preset.name);
         let picture = frame.preview(ui, Vec2::splat(width), &key, || Previewed::Preset(preset));
-        let face = (
+        let content = (
             picture.unwrap_or_default(),
             preset.name,
             preset.rule() == frame.viewer.hub.status.rule,
         );
         let apply = Action::from(Command::SetRule(preset.rule())).labelled("Apply to this board");
         let tip = format!("{}\n{}", preset.description, preset.rule());
-        if widgets::tile(ui, frame, width, face, apply).on_hover_text(tip).clicked() {
+        if widgets::tile(ui, frame, width, content, apply).on_hover_text(tip).clicked() {
             frame.send(Command::StartPreset(preset));
         }
     });

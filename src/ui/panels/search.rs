@@ -17,7 +17,7 @@ pub(super) struct Search {
     chosen: usize,
 }
 
-struct Found {
+struct Match {
     command: Command,
     title: String,
     detail: &'static str,
@@ -40,10 +40,10 @@ impl Search {
             } else {
                 "A generation, or a cell"
             };
-            let field = widgets::first_field(ui, frame, &mut self.text, hint);
+            let field = widgets::autofocus_field(ui, frame, &mut self.text, hint);
             let destination = Destination::read(&self.text, &viewer.hub.status);
             let place =
-                |to: &Destination| Found { command: to.command(), title: to.label(), detail: "" };
+                |to: &Destination| Match { command: to.command(), title: to.label(), detail: "" };
             let mut found = Vec::from_iter(destination.iter().map(place));
             if is_search {
                 found.extend(commands_for(&self.text.to_lowercase(), viewer));
@@ -70,11 +70,11 @@ impl Search {
     }
 }
 
-fn commands_for(query: &str, viewer: &Viewer) -> impl Iterator<Item = Found> {
-    let mut ranked: Vec<(Rank, Found)> = Vec::new();
+fn commands_for(query: &str, viewer: &Viewer) -> impl Iterator<Item = Match> {
+    let mut ranked: Vec<(Rank, Match)> = Vec::new();
     let mut offer = |command: Command, title: &str, detail: &'static str, topic: &str| {
         let rank = rank(query, &title.to_lowercase(), &format!("{detail} {topic}").to_lowercase());
-        ranked.extend(rank.map(|rank| (rank, Found { command, title: title.into(), detail })));
+        ranked.extend(rank.map(|rank| (rank, Match { command, title: title.into(), detail })));
     };
     for (topic, commands) in Command::by_topic() {
         let is_pointless =
@@ -96,14 +96,14 @@ fn commands_for(query: &str, viewer: &Viewer) -> impl Iterator<Item = Found> {
 }
 
 /// Returns whether it was clicked.
-fn show_row(ui: &mut Ui, found: &Found, is_chosen: bool) -> bool {
+fn show_row(ui: &mut Ui, found: &Match, is_chosen: bool) -> bool {
     let faint = |text: &str| {
         if is_chosen { RichText::new(text) } else { RichText::new(text).weak() }.size(12.0)
     };
     let key = found.command.describe().keys.first().map_or(String::new(), |key| key_text(key));
     let detail = if found.detail == found.title { "" } else { found.detail };
-    let icon = glyph(icons::of(&found.command), 14.0).atom_size(vec2(16.0, 16.0));
-    let face = (icon, found.title.as_str(), faint(detail), Atom::grow(), faint(&key));
-    let button = Button::selectable(is_chosen, face).gap(9.0).min_size(vec2(WIDTH, 28.0));
+    let icon = glyph(icons::for_command(&found.command), 14.0).atom_size(vec2(16.0, 16.0));
+    let content = (icon, found.title.as_str(), faint(detail), Atom::grow(), faint(&key));
+    let button = Button::selectable(is_chosen, content).gap(9.0).min_size(vec2(WIDTH, 28.0));
     widgets::named(ui.add(button), &found.title).clicked()
 }

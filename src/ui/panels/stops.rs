@@ -38,7 +38,7 @@ impl StopsPanel {
             |it: &Picture| talk.tour.stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it));
         self.textures.retain(|(picture, _)| is_listed(picture));
         let has_moved = std::mem::replace(&mut self.shown, talk.chosen) != talk.chosen;
-        widgets::scroller(ui).animated(false).show(ui, |ui| {
+        widgets::scroll_area(ui).animated(false).show(ui, |ui| {
             for (index, stop) in talk.tour.stops.iter().enumerate() {
                 let is_chosen = talk.chosen == Some(index);
                 let size = vec2(ui.available_width(), ROW_HEIGHT);
@@ -103,7 +103,7 @@ fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
     use Command::*;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
-        Action::from(AddStop).lit(true).show_flat(ui, frame);
+        Action::from(AddStop).highlighted(true).show_flat(ui, frame);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let steps = [TourEdit::Undo, TourEdit::Redo].map(EditTalk);
             let files = [NewTalk, Toggle(Panel::Open), SaveTalk, Toggle(Panel::FilmTour)];

@@ -1,6 +1,6 @@
 //! A sweep's form, and its plot: a point for each board, which a click opens.
 
-use super::soups::SoupsForm;
+use super::sweep_form::SweepForm;
 use crate::analysis::experiment::{Measure, Row};
 use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, counted, grouped, percent};
@@ -17,16 +17,16 @@ use std::ops::Range;
 const MAX_POINTS: usize = 4000;
 
 /// In points, from the pointer.
-const WITHIN_REACH: f32 = 12.0;
+const HOVER_RADIUS: f32 = 12.0;
 
 pub(super) struct SweepPanel {
-    form: SoupsForm,
+    form: SweepForm,
     measure: Measure,
 }
 
 impl Default for SweepPanel {
     fn default() -> Self {
-        Self { form: SoupsForm::of("96", "5%..95%:5%", "1..20"), measure: Measure::FinalDensity }
+        Self { form: SweepForm::new("96", "5%..95%:5%", "1..20"), measure: Measure::FinalDensity }
     }
 }
 
@@ -90,7 +90,7 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure)
     let (axes, palette, painter) =
         (Axes { rect, extent: summary.extent(measure) }, frame.viewer.palette(), ui.painter());
     let colour = |curve: usize| board_colour(curve % Split::MAX_BOARDS, palette);
-    paper(ui, &axes, results);
+    paint_axes(ui, &axes, results);
     let shown = rows.iter().step_by(rows.len() / MAX_POINTS + 1);
     let points = Vec::from_iter(shown.filter_map(|(row, curve, place)| {
         Some((axes.point(*place, measure.of(row)?), row, *curve))
@@ -118,7 +118,7 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure)
     let Some(pointer) = response.hover_pos() else { return };
     let nearest =
         points.iter().min_by(|a, b| a.0.distance_sq(pointer).total_cmp(&b.0.distance_sq(pointer)));
-    if let Some(&(at, row, _)) = nearest.filter(|point| point.0.distance(pointer) < WITHIN_REACH) {
+    if let Some(&(at, row, _)) = nearest.filter(|point| point.0.distance(pointer) < HOVER_RADIUS) {
         painter.circle_stroke(at, 5.0, Stroke::new(1.5, ui.visuals().text_color()));
         if response
             .on_hover_cursor(CursorIcon::PointingHand)
@@ -130,7 +130,7 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure)
     }
 }
 
-fn paper(ui: &Ui, axes: &Axes, Results { summary, .. }: &Results) {
+fn paint_axes(ui: &Ui, axes: &Axes, Results { summary, .. }: &Results) {
     let (rect, painter, visuals) = (axes.rect, ui.painter(), ui.visuals());
     let write = |at: Pos2, anchor: Align2, text: &str| {
         painter.text(at, anchor, text, FontId::proportional(11.0), visuals.weak_text_color())

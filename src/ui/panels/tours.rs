@@ -9,7 +9,7 @@ use egui::{Ui, vec2};
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.weak("Each plays by itself, and stops if you take the mouse.");
     let size = vec2(ui.available_width(), 44.0);
-    widgets::scroller(ui).show(ui, |ui| {
+    widgets::scroll_area(ui).show(ui, |ui| {
         for tour in tours() {
             let detail = format!("{} · {:.0} s", tour.summary, (tour.length() / 5.0).round() * 5.0);
             if widgets::row(ui, size, None, [&tour.title, &detail], false).clicked() {

@@ -12,7 +12,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     if boards.is_empty() {
         ui.weak("There are none left.");
     }
-    widgets::long_list(ui, boards.len(), ROW_HEIGHT, |ui, index| row(ui, frame, &boards[index]));
+    widgets::virtual_list(ui, boards.len(), ROW_HEIGHT, |ui, index| row(ui, frame, &boards[index]));
 }
 
 pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedBoard) {
@@ -34,7 +34,7 @@ pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedBoar
             frame.send(restore.clone());
         }
         ui.vertical(|ui| {
-            Action::from(restore).lit(true).show_sized(ui, frame, vec2(70.0, 24.0));
+            Action::from(restore).highlighted(true).show_sized(ui, frame, vec2(70.0, 24.0));
             Action::from(Command::Discard(board.journal.clone())).show_sized(
                 ui,
                 frame,

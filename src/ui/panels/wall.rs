@@ -56,7 +56,7 @@ impl WallPanel {
                 wall.centre.as_ref().map(|rule| format!("The neighbours of {}. ", rule_name(rule)));
             ui.weak(format!("{}A click opens one at full size.", around.unwrap_or_default()));
         });
-        widgets::scroller(ui).show(ui, |ui| {
+        widgets::scroll_area(ui).show(ui, |ui| {
             widgets::grid(ui, wall.rules.len(), 6, |ui, index, width| {
                 let rule = wall.rules[index].0.clone();
                 let change =
@@ -64,8 +64,8 @@ impl WallPanel {
                 let title = format!("{}{}", change.unwrap_or_default(), rule_name(&rule));
                 let apply =
                     Action::from(Command::SetRule(rule.clone())).labelled("Apply to this board");
-                let face = (Some(self.textures[index].id()), &*title, false);
-                if widgets::tile(ui, frame, width, face, apply).clicked() {
+                let content = (Some(self.textures[index].id()), &*title, false);
+                if widgets::tile(ui, frame, width, content, apply).clicked() {
                     frame.send(Command::Explore(rule));
                 }
             });

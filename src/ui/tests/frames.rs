@@ -137,7 +137,7 @@ fn the_overlay_as_it_was_patched_equals_one_painted_afresh() {
         };
         // egui's animations take some frames to end.
         let patched = (0..16).map(|_| photograph(&mut screen)).collect::<Vec<_>>().pop().unwrap();
-        screen.retained.forget();
+        screen.overlay_cache.invalidate();
         assert!(photograph(&mut screen) == patched, "after {command:?}");
     }
 }

@@ -12,7 +12,7 @@ use crate::viewer::tests::viewer_on;
 use crate::viewer::{Button, Command, Panel, PointerInput, Source, TourEdit, Viewer};
 use std::time::{Duration, Instant};
 
-const MAX_EXPOSURE_STOPS: usize = 20;
+const MAX_STOPS: usize = 20;
 
 /// The cache of pipelines takes this long to fill.
 const WARM_UP_ROUNDS: usize = 6;
@@ -84,7 +84,7 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
         _ => random.choice(Command::keyed()).unwrap(),
     };
     // Each stop keeps its board, as it should, so a tour with no end would pass for a leak.
-    if matches!(command, Command::AddStop) && viewer.talk.tour.stops.len() >= MAX_EXPOSURE_STOPS {
+    if matches!(command, Command::AddStop) && viewer.talk.tour.stops.len() >= MAX_STOPS {
         return;
     }
     viewer.preferences.settings.new_board.edges = random.choice(Edges::ALL).unwrap();

@@ -9,11 +9,11 @@ use egui::{Context, Event, Key, PointerButton};
 use std::collections::VecDeque;
 
 #[derive(Default)]
-pub(super) struct Inbox(VecDeque<Event>);
+pub(super) struct EventQueue(VecDeque<Event>);
 
-impl Inbox {
+impl EventQueue {
     /// Leaves in `events` those for this frame. None are, while a field `awaits_focus`.
-    pub fn admit(&mut self, ctx: &Context, events: &mut Vec<Event>, awaits_focus: bool) {
+    pub fn next_batch(&mut self, ctx: &Context, events: &mut Vec<Event>, awaits_focus: bool) {
         self.0.extend(events.drain(..));
         while let Some(event) = self.0.pop_front_if(|_| !awaits_focus) {
             let is_last = may_move_focus(ctx, &event);

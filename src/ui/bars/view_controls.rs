@@ -4,7 +4,7 @@ use super::ABOVE_PLAYBACK;
 use crate::life::numbers::{in_words, round_below};
 use crate::render::View;
 use crate::ui::action::{Action, ICON_BUTTON};
-use crate::ui::widgets::{Card, TIGHT};
+use crate::ui::widgets::{BAR_PADDING, Card};
 use crate::ui::{Frame, MARGIN};
 use crate::viewer::Command;
 use egui::{Align2, Context, RichText, Sense, Stroke, vec2};
@@ -14,19 +14,22 @@ const MAX_SCALE_BAR: f64 = 130.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let offset = vec2(-MARGIN, -ABOVE_PLAYBACK);
-    Card { name: "viewing", corner: Align2::RIGHT_BOTTOM, offset, margin: TIGHT }.show(ctx, |ui| {
-        ui.spacing_mut().interact_size.y = ICON_BUTTON;
-        ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 9.0);
-            for view in View::ALL {
-                Action::from(Command::SetView(view)).show_flat(ui, frame);
-            }
-            ui.separator();
-            for command in [Command::ZoomOut, Command::ZoomIn, Command::Fit, Command::Follow] {
-                Action::from(command).show_icon(ui, frame);
-            }
-        });
-    });
+    Card { name: "viewing", corner: Align2::RIGHT_BOTTOM, offset, margin: BAR_PADDING }.show(
+        ctx,
+        |ui| {
+            ui.spacing_mut().interact_size.y = ICON_BUTTON;
+            ui.horizontal(|ui| {
+                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 9.0);
+                for view in View::ALL {
+                    Action::from(Command::SetView(view)).show_flat(ui, frame);
+                }
+                ui.separator();
+                for command in [Command::ZoomOut, Command::ZoomIn, Command::Fit, Command::Follow] {
+                    Action::from(command).show_icon(ui, frame);
+                }
+            });
+        },
+    );
     scale_bar(ctx, frame);
 }
 

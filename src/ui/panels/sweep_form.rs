@@ -8,7 +8,7 @@ use crate::life::rule::Rule;
 use crate::ui::widgets::{self, named};
 use egui::{Button, TextEdit, Ui};
 
-pub(super) struct SoupsForm {
+pub(super) struct SweepForm {
     /// Sizes, densities, seeds and generations.
     texts: [String; 4],
     /// With semicolons between them. None at all is the board's own.
@@ -17,17 +17,17 @@ pub(super) struct SoupsForm {
     fault: Option<String>,
 }
 
-impl SoupsForm {
-    pub fn of(sizes: &str, densities: &str, seeds: &str) -> Self {
+impl SweepForm {
+    pub fn new(sizes: &str, densities: &str, seeds: &str) -> Self {
         let texts = [sizes, densities, seeds, "50000"].map(String::from);
         Self { texts, rules: String::new(), until_stable: true, fault: None }
     }
 
-    /// Returns the sweep when it is asked for. `own` is the board's rule.
+    /// Returns the sweep when it is asked for. `board_rule` is the board's rule.
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        own: &Rule,
+        board_rule: &Rule,
         verb: &str,
         takes_rules: bool,
     ) -> Option<Sweep> {
@@ -49,7 +49,7 @@ impl SoupsForm {
                 named(ui.add(field.desired_width(f32::INFINITY)), "Rules to sweep");
             }
         });
-        let sweep = is_asked.then(|| self.sweep(own));
+        let sweep = is_asked.then(|| self.sweep(board_rule));
         if let Some(outcome) = &sweep {
             self.fault = outcome.as_ref().err().cloned();
         }
@@ -59,10 +59,10 @@ impl SoupsForm {
         sweep?.ok()
     }
 
-    fn sweep(&self, own: &Rule) -> Result<Sweep, String> {
+    fn sweep(&self, board_rule: &Rule) -> Result<Sweep, String> {
         let [sizes, densities, seeds, generations] = &self.texts;
         let rules = match self.rules.trim() {
-            "" => Ok(vec![own.clone()]),
+            "" => Ok(vec![board_rule.clone()]),
             typed => typed.split(';').map(|rule| Tables::default().rule(rule.trim())).collect(),
         };
         let (sizes, mut worlds) = (values::sizes(sizes)?, Vec::new());

@@ -14,7 +14,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
-pub(super) struct Running {
+pub(super) struct BoardWindow {
     pub window: Arc<Window>,
     title: String,
     /// `None` only while the device is being replaced.
@@ -27,7 +27,7 @@ pub(super) struct Running {
     later_frames: u64,
 }
 
-impl Running {
+impl BoardWindow {
     pub fn new(
         window: Arc<Window>,
         graphics: Graphics,
@@ -44,15 +44,15 @@ impl Running {
             first_frame: None,
             later_frames: 0,
         };
-        running.note_display();
+        running.update_refresh_rate();
         running
     }
 
-    pub fn take_event(&mut self, event: &WindowEvent) {
+    pub fn handle_event(&mut self, event: &WindowEvent) {
         if let WindowEvent::Moved(_) | WindowEvent::Resized(_) = event {
-            self.note_display();
+            self.update_refresh_rate();
         }
-        if self.graphics.as_mut().is_some_and(|it| it.input.take_event(&self.window, event)) {
+        if self.graphics.as_mut().is_some_and(|it| it.input.handle_event(&self.window, event)) {
             self.pacer.note_input(Instant::now());
         }
     }
@@ -117,7 +117,7 @@ impl Running {
         })
     }
 
-    fn note_display(&mut self) {
+    fn update_refresh_rate(&mut self) {
         let millihertz =
             self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         // Virtual displays give 0, or worse.

@@ -2,19 +2,19 @@
 
 use crate::ui::action::{Action, ICON_BUTTON, glyph};
 use crate::ui::icons::Icon;
-use crate::ui::widgets::{self, Card, TIGHT};
+use crate::ui::widgets::{self, BAR_PADDING, Card};
 use crate::ui::{Frame, MARGIN, panels};
 use crate::viewer::{Command, Panel};
 use egui::containers::menu::MenuButton;
 use egui::{Align2, Button, Context, Ui, vec2};
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
-    let door = |panel: Panel| Action::from(Command::Toggle(panel));
+    let button = |panel: Panel| Action::from(Command::Toggle(panel));
     let card = Card {
-        name: "doors",
+        name: "panel buttons",
         corner: Align2::RIGHT_TOP,
         offset: vec2(-MARGIN, MARGIN),
-        margin: TIGHT,
+        margin: BAR_PADDING,
     };
     card.show(ctx, |ui| {
         ui.spacing_mut().interact_size.y = ICON_BUTTON;
@@ -22,14 +22,14 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 9.0);
             ui.scope(|ui| {
                 ui.visuals_mut().widgets.inactive.fg_stroke.color = ui.visuals().hyperlink_color;
-                door(Panel::Tours).show_flat(ui, frame);
+                button(Panel::Tours).show_flat(ui, frame);
             });
             for panel in [Panel::Library, Panel::NewBoard, Panel::Rules, Panel::Census] {
-                door(panel).show_flat(ui, frame);
+                button(panel).show_flat(ui, frame);
             }
             let is_asking =
                 frame.viewer.appearance.panel.is_some_and(|it| panels::WHAT_IF.contains(&it));
-            let what_if = door(Panel::Compare).labelled("What if").lit(is_asking);
+            let what_if = button(Panel::Compare).labelled("What if").highlighted(is_asking);
             // Its name would push the row into the card at the left.
             if ctx.content_rect().width() < 1100.0 {
                 what_if.show_icon(ui, frame)
@@ -39,7 +39,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             file_menu(ui, frame);
             ui.separator();
             for panel in [Panel::Search, Panel::Look, Panel::Help] {
-                door(panel).show_icon(ui, frame);
+                button(panel).show_icon(ui, frame);
             }
         });
     });

@@ -1,10 +1,10 @@
 //! The window before its first board. Shaders compile and the board loads on other threads.
 
+use super::board_window::BoardWindow;
 use super::graphics::Graphics;
 use super::input::Input;
-use super::running::Running;
 use super::surface::Surface;
-use super::{Signal, WindowConfig, display, splash};
+use super::{UserEvent, WindowConfig, display, splash};
 use crate::engine::Context;
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
@@ -23,24 +23,24 @@ use winit::window::Window;
 const SPLASH_TICK: Duration = Duration::from_millis(300);
 
 /// How long a start that nobody wants any more is given, to end in good order.
-const PATIENCE: Duration = Duration::from_millis(800);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(800);
 
-pub(super) struct Starting {
+pub(super) struct LoadingWindow {
     /// It keeps what is typed or dropped meanwhile.
     pub input: Input,
     surface: Surface,
     pub window: Arc<Window>,
     options: GpuOptions,
-    prepared: Receiver<Result<(Screen, Viewer)>>,
+    loaded: Receiver<Result<(Screen, Viewer)>>,
     ticks: usize,
     next_tick: Instant,
 }
 
-impl Starting {
+impl LoadingWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
         config: &mut dyn WindowConfig,
-        proxy: &EventLoopProxy<Signal>,
+        proxy: &EventLoopProxy<UserEvent>,
         waker: Waker,
     ) -> Result<Self> {
         let next_tick = Instant::now() + SPLASH_TICK;
@@ -54,7 +54,7 @@ impl Starting {
         let (gpu, format, ctx) =
             (surface.gpu.clone(), surface.format(), input.state.egui_ctx().clone());
         let (quitter, proxy) = (proxy.clone(), proxy.clone());
-        let begin = config.init_fn(Box::new(move || drop(quitter.send_event(Signal::Quit))));
+        let begin = config.init_fn(Box::new(move || drop(quitter.send_event(UserEvent::Quit))));
         let takes_drops = !display::is_wayland(event_loop);
         let context = Context::from(&gpu).with_engine(config.engine());
         let prepare = move || {
@@ -66,12 +66,12 @@ impl Starting {
                 Ok((screen.join().unwrap_or_else(|panic| resume_unwind(panic)), viewer))
             })
         };
-        let (sender, prepared) = channel();
+        let (sender, loaded) = channel();
         std::thread::spawn(move || {
             drop(sender.send(guarded(prepare)));
-            drop(proxy.send_event(Signal::Prepared));
+            drop(proxy.send_event(UserEvent::Loaded));
         });
-        Ok(Self { input, surface, window, options, prepared, ticks: 0, next_tick })
+        Ok(Self { input, surface, window, options, loaded, ticks: 0, next_tick })
     }
 
     /// Returns when it is next due.
@@ -94,11 +94,11 @@ impl Starting {
     }
 
     /// `None` if the preparations are still under way, after a wait.
-    pub fn finish(self) -> Option<Result<Running>> {
-        let Self { input, mut surface, window, options, prepared, .. } = self;
+    pub fn finish(self) -> Option<Result<BoardWindow>> {
+        let Self { input, mut surface, window, options, loaded, .. } = self;
         surface.allow_copies(false);
-        Some(prepared.recv_timeout(PATIENCE).ok()?.map(|(screen, viewer)| {
-            Running::new(window, Graphics { input, screen, surface }, viewer, options)
+        Some(loaded.recv_timeout(SHUTDOWN_TIMEOUT).ok()?.map(|(screen, viewer)| {
+            BoardWindow::new(window, Graphics { input, screen, surface }, viewer, options)
         }))
     }
 }

@@ -11,10 +11,10 @@ use egui::{Context, FullOutput, Rect, TextureId, pos2};
 const MAX_PATCHES: usize = 12;
 
 /// Anti-aliasing reaches this many pixels beyond a shape.
-const FEATHER: f32 = 2.0;
+const ANTIALIAS_PIXELS: f32 = 2.0;
 
-pub(super) struct RetainedOverlay {
-    pub painter: LockedDrop<egui_wgpu::Renderer>,
+pub(super) struct OverlayCache {
+    pub renderer: LockedDrop<egui_wgpu::Renderer>,
     gpu: Gpu,
     /// With the pixels in a point.
     layer: Option<(Layer, f32)>,
@@ -60,7 +60,7 @@ impl Patches {
 
 fn pixels_of(clipped: &ClippedShape, scale: f32) -> Rect {
     let seen = (clipped.shape.visual_bounding_rect() * scale)
-        .expand(FEATHER)
+        .expand(ANTIALIAS_PIXELS)
         .intersect(clipped.clip_rect * scale);
     Rect::from_min_max(seen.min.floor(), seen.max.ceil())
 }
@@ -75,12 +75,12 @@ fn changed<'a>(before: &'a [ClippedShape], after: &'a [ClippedShape]) -> Vec<&'a
     differing.chain(&before[paired..]).chain(&after[paired..]).collect()
 }
 
-impl RetainedOverlay {
+impl OverlayCache {
     pub fn new(gpu: &Gpu) -> Self {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let painter = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
+        let renderer = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
         Self {
-            painter: gpu.locked_drop(painter),
+            renderer: gpu.locked_drop(renderer),
             gpu: gpu.clone(),
             layer: None,
             shapes: Vec::new(),
@@ -100,7 +100,7 @@ impl RetainedOverlay {
         let mut replaced = Vec::from_iter(redrawn);
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             for delta in deltas {
-                self.painter.update_texture(&gpu.device(), &gpu.queue(), id, &delta);
+                self.renderer.update_texture(&gpu.device(), &gpu.queue(), id, &delta);
             }
             // New glyphs leave the old ones as they were.
             replaced.extend(Some(id).filter(|&id| id != TextureId::default()));
@@ -140,13 +140,13 @@ impl RetainedOverlay {
             size_in_pixels: [pixels.width, pixels.height],
             pixels_per_point: scale,
         };
-        self.painter.update_buffers(&gpu.device(), &gpu.queue(), encoder, &meshes, &screen);
-        self.painter.render(&mut layer.repaint(encoder, &stale.scissors())?, &meshes, &screen);
+        self.renderer.update_buffers(&gpu.device(), &gpu.queue(), encoder, &meshes, &screen);
+        self.renderer.render(&mut layer.repaint(encoder, &stale.scissors())?, &meshes, &screen);
         Ok(())
     }
 
     pub fn free_texture(&mut self, id: &TextureId) {
-        self.gpu.with_gl_lock(|| self.painter.free_texture(id));
+        self.gpu.with_gl_lock(|| self.renderer.free_texture(id));
     }
 
     pub fn lay_over(
@@ -165,7 +165,7 @@ impl RetainedOverlay {
 
     /// Makes the next frame paint it all.
     #[cfg(test)]
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         (self.layer, self.shapes) = (None, Vec::new());
     }
 }
