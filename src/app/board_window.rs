@@ -1,6 +1,6 @@
 //! The window with its board.
 
-use super::RunTotals;
+use super::config::RunTotals;
 use super::graphics::Graphics;
 use super::recovery::Recovery;
 use crate::gpu::GpuOptions;

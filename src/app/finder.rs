@@ -1,18 +1,13 @@
 //! The Finder does not pass files as arguments. It tells the application's delegate of them.
 //! The menu's Quit asks that delegate too, and otherwise ends the process without asking the user.
 
+use super::user_event::UserEvent;
 use objc2::runtime::{AnyObject, Imp, Sel};
 use objc2::{class, msg_send, sel};
 use objc2_foundation::{NSArray, NSDictionary, NSURL, NSUserDefaults, ns_string};
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
-pub(super) enum Request {
-    Open(PathBuf),
-    Quit,
-}
-
-type Listener = Box<dyn Fn(Request) + Send + Sync>;
+type Listener = Box<dyn Fn(UserEvent) + Send + Sync>;
 type ShouldTerminate = extern "C-unwind" fn(&AnyObject, Sel, &AnyObject) -> usize;
 type OpenUrls = extern "C-unwind" fn(&AnyObject, Sel, &AnyObject, &NSArray<NSURL>);
 
@@ -21,7 +16,7 @@ static LISTENER: OnceLock<Listener> = OnceLock::new();
 extern "C-unwind" fn open_urls(_: &AnyObject, _: Sel, _: &AnyObject, urls: &NSArray<NSURL>) {
     let path = urls.lastObject().and_then(|url| url.path());
     if let Some((listener, path)) = LISTENER.get().zip(path) {
-        listener(Request::Open(path.to_string().into()));
+        listener(UserEvent::Open(path.to_string().into()));
     }
 }
 
@@ -29,7 +24,7 @@ extern "C-unwind" fn open_urls(_: &AnyObject, _: Sel, _: &AnyObject, urls: &NSAr
 extern "C-unwind" fn should_terminate(_: &AnyObject, _: Sel, _: &AnyObject) -> usize {
     const NS_TERMINATE_CANCEL: usize = 0;
     if let Some(listener) = LISTENER.get() {
-        listener(Request::Quit);
+        listener(UserEvent::AskToQuit);
     }
     NS_TERMINATE_CANCEL
 }
@@ -37,7 +32,7 @@ extern "C-unwind" fn should_terminate(_: &AnyObject, _: Sel, _: &AnyObject) -> u
 /// Call this on the main thread, after making the event loop and before running it. The delegate
 /// is winit's, which lacks these methods, so they are added to its class.
 pub(super) fn listen(listener: Listener) {
-    drop(LISTENER.set(listener));
+    LISTENER.get_or_init(|| listener);
     // Or else `teem acorn` would also be asked to open a file of that name.
     let no: &AnyObject = ns_string!("NO");
     let defaults = NSDictionary::from_slices(&[ns_string!("NSTreatUnknownArgumentsAsOpen")], &[no]);

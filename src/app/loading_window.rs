@@ -1,10 +1,12 @@
 //! The window before its first board. Shaders compile and the board loads on other threads.
 
 use super::board_window::BoardWindow;
+use super::config::WindowConfig;
 use super::graphics::Graphics;
 use super::input::Input;
 use super::surface::Surface;
-use super::{UserEvent, WindowConfig, display, splash};
+use super::user_event::UserEvent;
+use super::{display, splash};
 use crate::engine::Context;
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
@@ -54,7 +56,7 @@ impl LoadingWindow {
         let (gpu, format, ctx) =
             (surface.gpu.clone(), surface.format(), input.state.egui_ctx().clone());
         let (quitter, proxy) = (proxy.clone(), proxy.clone());
-        let begin = config.init_fn(Box::new(move || drop(quitter.send_event(UserEvent::Quit))));
+        let begin = config.init_fn(Box::new(move || UserEvent::Quit.send(&quitter)));
         let takes_drops = !display::is_wayland(event_loop);
         let context = Context::from(&gpu).with_engine(config.engine());
         let prepare = move || {
@@ -69,7 +71,7 @@ impl LoadingWindow {
         let (sender, loaded) = channel();
         std::thread::spawn(move || {
             drop(sender.send(guarded(prepare)));
-            drop(proxy.send_event(UserEvent::Loaded));
+            UserEvent::Loaded.send(&proxy);
         });
         Ok(Self { input, surface, window, options, loaded, ticks: 0, next_tick })
     }

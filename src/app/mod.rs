@@ -1,6 +1,7 @@
 //! The window and its event loop.
 
 mod board_window;
+mod config;
 mod display;
 #[cfg(target_os = "macos")]
 mod finder;
@@ -10,68 +11,24 @@ mod loading_window;
 mod recovery;
 mod splash;
 mod surface;
+mod user_event;
 
-use crate::engine::EngineKind;
-use crate::gpu::GpuOptions;
+pub(crate) use config::{InitFn, RunTotals, WindowConfig};
+
 use crate::session::Waker;
-use crate::viewer::{Command, Source, Viewer};
+use crate::viewer::{Command, Source};
 use anyhow::{Result, anyhow};
 use board_window::BoardWindow;
-use egui_winit::accesskit_winit;
 use loading_window::LoadingWindow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::time::{Duration, Instant};
+use std::time::Instant;
+use user_event::UserEvent;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowId;
-
-/// Loads the first board, away from the window's thread.
-pub(crate) type InitFn = Box<dyn FnOnce(&mut Viewer) -> Result<()> + Send>;
-
-/// What the window is opened for.
-pub(crate) trait WindowConfig {
-    fn gpu_options(&self) -> GpuOptions;
-
-    /// Returns the engine that the user asked for, if any.
-    fn engine(&self) -> Option<EngineKind>;
-    /// How long after its first frame the window closes by itself.
-    fn lifetime(&self) -> Option<Duration>;
-    /// `quit` closes the window, from any thread.
-    fn init_fn(&mut self, quit: Box<dyn Fn() + Send>) -> InitFn;
-    /// Called as the window closes, unless it has failed.
-    fn end(&mut self, viewer: &mut Viewer, totals: RunTotals) -> Result<()>;
-    /// Called if the window closes while another thread is still at work.
-    fn leave_work_running(&mut self);
-}
-
-/// What has happened since the first frame.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct RunTotals {
-    pub elapsed: Duration,
-    pub frames: u64,
-    pub generations: u64,
-}
-
-enum UserEvent {
-    Loaded,
-    Redraw,
-    /// Closes the window without asking.
-    Quit,
-    #[cfg_attr(not(target_os = "macos"), expect(dead_code, reason = "only macOS sends it"))]
-    AskToQuit,
-    #[cfg_attr(not(target_os = "macos"), expect(dead_code, reason = "only the Finder sends it"))]
-    Open(PathBuf),
-    ScreenReader(accesskit_winit::WindowEvent),
-}
-
-impl From<accesskit_winit::Event> for UserEvent {
-    fn from(event: accesskit_winit::Event) -> Self {
-        Self::ScreenReader(event.window_event)
-    }
-}
 
 enum Stage {
     Unopened,
@@ -100,19 +57,13 @@ pub(crate) fn run(config: &mut dyn WindowConfig) -> Result<()> {
     let pending = is_wake_pending.clone();
     let waker: Waker = Arc::new(move || {
         if !pending.swap(true, SeqCst) {
-            drop(redraw.send_event(UserEvent::Redraw));
+            UserEvent::Redraw.send(&redraw);
         }
     });
     #[cfg(target_os = "macos")]
     {
         let proxy = parking_lot::Mutex::new(proxy.clone());
-        finder::listen(Box::new(move |request| {
-            let event = match request {
-                finder::Request::Open(file) => UserEvent::Open(file),
-                finder::Request::Quit => UserEvent::AskToQuit,
-            };
-            drop(proxy.lock().send_event(event));
-        }));
+        finder::listen(Box::new(move |event| event.send(&proxy.lock())));
     }
     let (stage, sent_file) = (Stage::Unopened, None);
     let mut app = App { config, waker, proxy, is_wake_pending, stage, sent_file, failure: None };

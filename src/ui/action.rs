@@ -1,6 +1,6 @@
 //! A command as a widget, which is lit, greyed and explained as the viewer says.
 
-use super::Frame;
+use super::frame::Frame;
 use super::icons::{self, Icon};
 use crate::viewer::Command;
 use egui::{Atom, Button, Response, RichText, Role, Ui, Vec2, WidgetInfo, vec2};

@@ -1,6 +1,7 @@
 //! What is drawn on the board itself: its legend, the tool, the selection and a paste.
 
-use super::{Frame, thumbnail};
+use super::frame::Frame;
+use super::thumbnails;
 use crate::analysis::census::Kind;
 use crate::annotation::{Canvas, is_still_there, short_name, switches};
 use crate::life::geometry::{CellPos, CellRect};
@@ -75,7 +76,7 @@ impl Annotations {
         self.floating.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, cells));
         let (palette, accent) = (canvas.scene.palette, canvas.accent());
         let draw =
-            || thumbnail::upload(ctx, &Thumbnail::of(cells, &rule, bounds, 2048), palette, accent);
+            || thumbnails::upload(ctx, &Thumbnail::of(cells, &rule, bounds, 2048), palette, accent);
         let texture = self.floating.get_or_insert_with(|| (cells.clone(), draw())).1.id();
         for copy in canvas.copies(bounds.translated(offset)) {
             canvas.outline_cells(copy, accent.gamma_multiply(0.6), 0.1);

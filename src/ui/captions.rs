@@ -1,10 +1,10 @@
 //! Along the bottom: the hint of the intro, or a tour's buttons.
 
 use super::action::Action;
-use super::bars::ABOVE_BARS;
+use super::frame::Frame;
 use super::icons::Icon;
+use super::layout::{ABOVE_BARS, MARGIN};
 use super::widgets::{BAR_PADDING, Card, announce};
-use super::{Frame, MARGIN};
 use crate::tour::Flow;
 use crate::viewer::{Command, Panel};
 use egui::accesskit::Live;

@@ -1,8 +1,8 @@
 //! What a right click on the board offers: whatever applies there.
 
-use super::Frame;
 use super::action::Action;
 use super::annotations::object_at;
+use super::frame::Frame;
 use crate::annotation::short_name;
 use crate::life::geometry::{CellPos, Point};
 use crate::viewer::{Command, Viewer};

@@ -1,9 +1,10 @@
 //! Errors, notices, progress bars and offers. None of them blocks the window.
 
 use super::action::Action;
+use super::frame::Frame;
+use super::layout::BELOW_TOP_ROW;
 use super::panels::{self, unsaved};
 use super::widgets::{Card, TEXT_PADDING, announce};
-use super::{BELOW_TOP_ROW, Frame};
 use crate::session::rule_name;
 use crate::viewer::{Command, Panel, Tool};
 use egui::accesskit::Live;

@@ -1,7 +1,7 @@
 //! The card that asks the viewer's open question.
 
-use super::Frame;
 use super::action::Action;
+use super::frame::Frame;
 use super::widgets::{Card, TEXT_PADDING, announce};
 use crate::viewer::Command;
 use egui::accesskit::Live;

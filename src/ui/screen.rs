@@ -2,8 +2,9 @@
 
 use super::bars::minimap;
 use super::event_queue::EventQueue;
+use super::icons;
+use super::overlay::Overlay;
 use super::overlay_cache::OverlayCache;
-use super::{Overlay, icons};
 use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Submission, Texture};
 use crate::render::camera::Pixels;
 use crate::render::{

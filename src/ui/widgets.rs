@@ -1,7 +1,7 @@
 //! Pieces that the cards share.
 
-use super::Frame;
 use super::action::Action;
+use super::frame::Frame;
 use crate::annotation::WHOLE;
 use egui::accesskit::Live;
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};

@@ -1,12 +1,12 @@
 //! A small picture of the whole board, shown when the window holds only a little of it.
 
-use super::ABOVE_BARS;
 use crate::annotation::WHOLE;
 use crate::life::geometry::CellPos;
 use crate::render::camera::{Camera, PixelPos, Pixels};
 use crate::render::{Scene, View};
+use crate::ui::frame::Frame;
+use crate::ui::layout::{ABOVE_BARS, MARGIN};
 use crate::ui::widgets::{BAR_PADDING, Card, named};
-use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Viewer};
 use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
 

@@ -8,12 +8,8 @@ mod timeline;
 mod tools;
 mod view_controls;
 
-use super::{Frame, MARGIN};
+use super::frame::Frame;
 use egui::Context;
-
-/// From the bottom of the window: to the row over the playback bar, and to above that row.
-const ABOVE_PLAYBACK: f32 = playback::HEIGHT + 2.0 * MARGIN - 2.0;
-pub(super) const ABOVE_BARS: f32 = ABOVE_PLAYBACK + 48.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, map: Option<minimap::Picture>) {
     summary::show(ctx, frame);

@@ -1,9 +1,11 @@
 //! The buttons that open the panels.
 
 use crate::ui::action::{Action, ICON_BUTTON, glyph};
+use crate::ui::frame::Frame;
 use crate::ui::icons::Icon;
+use crate::ui::layout::MARGIN;
+use crate::ui::panels;
 use crate::ui::widgets::{self, BAR_PADDING, Card};
-use crate::ui::{Frame, MARGIN, panels};
 use crate::viewer::{Command, Panel};
 use egui::containers::menu::MenuButton;
 use egui::{Align2, Button, Context, Ui, vec2};

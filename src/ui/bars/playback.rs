@@ -4,13 +4,13 @@ use super::timeline;
 use crate::life::numbers::{briefly, compact, grouped, parse_count};
 use crate::session::Speed;
 use crate::ui::action::{Action, ICON_BUTTON};
+use crate::ui::frame::Frame;
 use crate::ui::icons::Icon;
+use crate::ui::layout::{MARGIN, PLAYBACK_HEIGHT};
 use crate::ui::widgets::{self, Card, readout};
-use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Panel};
 use egui::{Align, Align2, Context, DragValue, Layout, RichText, Slider, Ui, WidgetInfo, vec2};
 
-pub(super) const HEIGHT: f32 = 80.0;
 const PADDING: i8 = 9;
 
 const TRANSPORT_WIDTH: f32 = 214.0;
@@ -19,7 +19,8 @@ const GAP: f32 = 14.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let border = 2.0 * (f32::from(PADDING) + 1.0);
-    let (width, height) = (ctx.content_rect().width() - 2.0 * MARGIN - border, HEIGHT - border);
+    let (width, height) =
+        (ctx.content_rect().width() - 2.0 * MARGIN - border, PLAYBACK_HEIGHT - border);
     let offset = vec2(0.0, -MARGIN);
     Card { name: "playback", corner: Align2::CENTER_BOTTOM, offset, margin: PADDING }.show(
         ctx,

@@ -3,8 +3,9 @@
 use crate::life::numbers::{counted, grouped, in_words, percent};
 use crate::session::{Status, rule_name};
 use crate::ui::action::Action;
+use crate::ui::frame::Frame;
+use crate::ui::layout::MARGIN;
 use crate::ui::widgets::{BAR_PADDING, Card};
-use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Panel, Viewer};
 use egui::{Align2, Context, Label, RichText, vec2};
 

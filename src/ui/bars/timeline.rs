@@ -3,7 +3,7 @@
 use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, compact, grouped, round_below};
 use crate::session::{Graph, Status};
-use crate::ui::Frame;
+use crate::ui::frame::Frame;
 use crate::viewer::Command;
 use egui::{
     Align2, Color32, FontId, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,

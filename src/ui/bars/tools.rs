@@ -4,8 +4,9 @@ use crate::life::numbers::grouped;
 use crate::life::pattern::Transform;
 use crate::render::state_colours;
 use crate::ui::action::{Action, ICON_BUTTON};
+use crate::ui::frame::Frame;
+use crate::ui::layout::MARGIN;
 use crate::ui::widgets::{self, BAR_PADDING, Card};
-use crate::ui::{Frame, MARGIN};
 use crate::viewer::{Command, Tool, Viewer};
 use egui::{
     Align2, Color32, Context, Role, Sense, Slider, Stroke, StrokeKind, Ui, WidgetInfo, vec2,

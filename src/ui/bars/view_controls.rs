@@ -1,11 +1,11 @@
 //! The row over the playback bar: the scale, the views and the zoom.
 
-use super::ABOVE_PLAYBACK;
 use crate::life::numbers::{in_words, round_below};
 use crate::render::View;
 use crate::ui::action::{Action, ICON_BUTTON};
+use crate::ui::frame::Frame;
+use crate::ui::layout::{ABOVE_PLAYBACK, MARGIN};
 use crate::ui::widgets::{BAR_PADDING, Card};
-use crate::ui::{Frame, MARGIN};
 use crate::viewer::Command;
 use egui::{Align2, Context, RichText, Sense, Stroke, vec2};
 

@@ -6,7 +6,8 @@ use crate::life::numbers::{counted, grouped, percent};
 use crate::life::rule::Rule;
 use crate::render::Thumbnail;
 use crate::ui::action::Action;
-use crate::ui::{Frame, thumbnail, widgets};
+use crate::ui::frame::Frame;
+use crate::ui::{thumbnails, widgets};
 use crate::viewer::Command;
 use egui::{TextureHandle, TextureId, Ui, vec2};
 use rustc_hash::FxHashMap;
@@ -143,7 +144,7 @@ impl CensusPanel {
         let draw = || {
             let square = Thumbnail::square_around(kind.shape.bounds());
             let thumbnail = Thumbnail::of(&kind.shape, &Rule::LIFE, square, 64);
-            thumbnail::upload(ui.ctx(), &thumbnail, palette, ui.visuals().hyperlink_color)
+            thumbnails::upload(ui.ctx(), &thumbnail, palette, ui.visuals().hyperlink_color)
         };
         self.thumbnails.entry((kind.apgcode.clone(), palette.name)).or_insert_with(draw).id()
     }

@@ -2,7 +2,7 @@
 
 use crate::io::files::shown;
 use crate::life::numbers::{compact, grouped};
-use crate::ui::Frame;
+use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, readout, section};
 use egui::{RichText, Ui};
 

@@ -4,7 +4,7 @@ use crate::io::files::{self, OwnFile, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
 use crate::render::export::MAX_PICTURE_SIDE;
 use crate::tour::{Tour, is_tour_file, tours};
-use crate::ui::Frame;
+use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, section};
 use crate::viewer::{Command, ExportRequest, FilePurpose, Panel, Viewer};
 use egui::{DragValue, Ui};

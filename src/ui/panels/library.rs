@@ -3,7 +3,8 @@
 use super::ranking::{Rank, rank};
 use crate::io::library::{self, Kind};
 use crate::ui::action::Action;
-use crate::ui::{Frame, widgets};
+use crate::ui::frame::Frame;
+use crate::ui::widgets;
 use crate::viewer::{Command, Panel, Previewed, Source, machines};
 use egui::{TextEdit, Ui, Vec2, vec2};
 use std::path::PathBuf;

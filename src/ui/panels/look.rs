@@ -2,8 +2,8 @@
 
 use crate::annotation::colour;
 use crate::render::{Metering, PALETTES, Palette};
-use crate::ui::Frame;
 use crate::ui::action::Action;
+use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, section};
 use crate::viewer::Command;
 use egui::{Sense, Slider, Ui, vec2};

@@ -20,10 +20,10 @@ pub(super) mod unsaved;
 mod wall;
 
 use super::action::Action;
-use super::bars::ABOVE_BARS;
+use super::frame::Frame;
 use super::icons::Icon;
+use super::layout::{ABOVE_BARS, BELOW_TOP_ROW, MARGIN};
 use super::widgets::{Card, TEXT_PADDING};
-use super::{BELOW_TOP_ROW, Frame, MARGIN};
 use crate::viewer::{Command, Panel, Viewer};
 use egui::{Align, Align2, Context, Layout, Ui, Vec2, vec2};
 

@@ -3,8 +3,8 @@
 use super::rule_field::RuleField;
 use crate::life::rule::{Family, Rule};
 use crate::session::{PRESETS, Preset};
-use crate::ui::Frame;
 use crate::ui::action::Action;
+use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, section};
 use crate::viewer::{Command, Previewed};
 use egui::{Ui, Vec2, vec2};

@@ -3,8 +3,10 @@
 use super::ranking::{Rank, rank};
 use crate::io::library;
 use crate::ui::action::{glyph, key_text};
+use crate::ui::frame::Frame;
+use crate::ui::icons;
+use crate::ui::layout::BELOW_TOP_ROW;
 use crate::ui::widgets::{self, Card};
-use crate::ui::{BELOW_TOP_ROW, Frame, icons};
 use crate::viewer::{Command, Destination, Panel, Source, Viewer};
 use egui::{Align2, Atom, AtomExt, Button, Context, Key, Modifiers, RichText, Ui, vec2};
 

@@ -6,7 +6,7 @@ use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, counted, grouped, percent};
 use crate::render::Split;
 use crate::session::rule_name;
-use crate::ui::Frame;
+use crate::ui::frame::Frame;
 use crate::viewer::{Command, Results};
 use egui::{
     Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,

@@ -2,7 +2,8 @@
 
 use crate::life::numbers::counted;
 use crate::tour::tours;
-use crate::ui::{Frame, widgets};
+use crate::ui::frame::Frame;
+use crate::ui::widgets;
 use crate::viewer::{Command, Panel};
 use egui::{Ui, vec2};
 

@@ -1,7 +1,8 @@
 //! The boards and tours that an earlier run left unsaved.
 
 use crate::ui::action::Action;
-use crate::ui::{Frame, widgets};
+use crate::ui::frame::Frame;
+use crate::ui::widgets;
 use crate::viewer::{Command, UnsavedBoard};
 use egui::{Ui, vec2};
 

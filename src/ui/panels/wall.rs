@@ -4,7 +4,8 @@ use crate::life::rule::Rule;
 use crate::render::Thumbnail;
 use crate::session::rule_name;
 use crate::ui::action::Action;
-use crate::ui::{Frame, thumbnail, widgets};
+use crate::ui::frame::Frame;
+use crate::ui::{thumbnails, widgets};
 use crate::viewer::Command;
 use crate::viewer::wall::{Rows, SIDE};
 use egui::{TextureHandle, Ui};
@@ -45,7 +46,7 @@ impl WallPanel {
         if self.revision.replace(wall.revision) != Some(wall.revision) {
             let ink = ui.visuals().hyperlink_color;
             let upload = |(_, rows): &(Rule, Rows)| {
-                thumbnail::upload(ui.ctx(), &picture(rows), palette, ink)
+                thumbnails::upload(ui.ctx(), &picture(rows), palette, ink)
             };
             self.textures = wall.rules.iter().map(upload).collect();
         }

@@ -1,0 +1,54 @@
+//! What every card is given while one frame is laid out.
+
+use super::thumbnails::PreviewTextures;
+use crate::viewer::{Command, PreviewRequest, Previewed, Settings, Viewer};
+use egui::{Rect, TextureId, Ui, Vec2};
+
+const PREVIEW_FRAMES_PER_SECOND: f64 = 12.0;
+
+/// What a card is drawn from, and where its commands go.
+pub(super) struct Frame<'a> {
+    pub viewer: &'a Viewer,
+    pub commands: Vec<Command>,
+    /// A copy for widgets to edit. If they do, it becomes a command.
+    pub settings: Settings,
+    pub previews: &'a mut PreviewTextures,
+    /// A panel has opened, and its text field has yet to take the focus.
+    pub wants_focus: &'a mut bool,
+}
+
+impl Frame<'_> {
+    pub fn send(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    /// The picture for what is about to be laid out at this size, or why there is none. It moves
+    /// while it is pointed at.
+    pub fn preview(
+        &mut self,
+        ui: &Ui,
+        size: Vec2,
+        key: &str,
+        of: impl FnOnce() -> Previewed,
+    ) -> Result<Option<TextureId>, String> {
+        let is_hovered = ui.rect_contains_pointer(Rect::from_min_size(ui.cursor().min, size));
+        let (shelf, ctx) = (&self.viewer.shelf, ui.ctx());
+        let still = shelf.stills.get(key).cloned().transpose()?;
+        let animation =
+            shelf.animation.as_ref().filter(|(animated, _)| is_hovered && animated == key);
+        if !shelf.is_drawing() && (still.is_none() || (is_hovered && animation.is_none())) {
+            let request =
+                PreviewRequest { key: key.into(), of: of(), is_animated: still.is_some() };
+            self.send(Command::Preview(request));
+        }
+        let Some(frames) = animation.and_then(|(_, frames)| frames.clone().ok()).or(still) else {
+            return Ok(None);
+        };
+        if frames.len() > 1 {
+            ctx.request_repaint_after_secs(1.0 / PREVIEW_FRAMES_PER_SECOND as f32);
+        }
+        let index =
+            (ctx.input(|input| input.time) * PREVIEW_FRAMES_PER_SECOND) as usize % frames.len();
+        Ok(Some(self.previews.textures_of(ui, frames, self.viewer.palette())[index].id()))
+    }
+}

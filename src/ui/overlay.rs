@@ -1,0 +1,71 @@
+//! Lays out all the cards, and runs the commands that they send.
+
+use super::frame::Frame;
+use super::thumbnails::PreviewTextures;
+use super::{annotations, bars, captions, context_menu, input, messages, panels, question, theme};
+use crate::viewer::{Command, Panel, Viewer};
+use egui::Context;
+
+/// The overlay's own state: half-typed text, pictures, and the like.
+#[derive(Default)]
+pub(super) struct Overlay {
+    input: input::Input,
+    panels: panels::Panels,
+    previews: PreviewTextures,
+    annotations: annotations::Annotations,
+    pub minimap: Option<bars::minimap::Picture>,
+    is_light: Option<bool>,
+    open_panel: Option<Panel>,
+    pub wants_focus: bool,
+}
+
+impl Overlay {
+    /// Handles this frame's input, moves the viewer on by `seconds`, and lays the overlay out.
+    pub fn show(&mut self, ctx: &Context, viewer: &mut Viewer, seconds: f64) {
+        self.input.handle(ctx, viewer);
+        viewer.tick(seconds);
+        self.sync_open_panel(ctx, viewer);
+        let is_light = viewer.palette().is_light;
+        if self.is_light.replace(is_light) != Some(is_light) {
+            theme::apply(ctx, is_light);
+        }
+
+        let (previews, wants_focus) = (&mut self.previews, &mut self.wants_focus);
+        let settings = viewer.preferences.settings.clone();
+        let mut frame = Frame { viewer, commands: Vec::new(), settings, previews, wants_focus };
+        self.annotations.paint(ctx, &mut frame);
+        captions::show(ctx, &mut frame);
+        messages::show(ctx, &mut frame);
+        if !viewer.appearance.is_presenting {
+            bars::show(ctx, &mut frame, self.minimap);
+        }
+        self.panels.show(ctx, &mut frame);
+        question::show(ctx, &mut frame);
+        context_menu::show(ctx, &mut frame, self.input.right_click);
+
+        let Frame { mut commands, settings, .. } = frame;
+        if settings != viewer.preferences.settings {
+            commands.insert(0, Command::Configure(settings));
+        }
+        if !commands.is_empty() || viewer.is_animating() {
+            ctx.request_repaint();
+        }
+        commands.into_iter().for_each(|command| viewer.execute(command));
+        self.sync_open_panel(ctx, viewer);
+        // Not in the middle of dragging a slider.
+        if !ctx.input(|input| input.pointer.any_down()) {
+            viewer.store_settings();
+        }
+        viewer.census.due_in(&viewer.hub.status).inspect(|&wait| ctx.request_repaint_after(wait));
+    }
+
+    /// Keys go to a panel from the moment that it opens, and no longer than it is open.
+    fn sync_open_panel(&mut self, ctx: &Context, viewer: &Viewer) {
+        let panel = viewer.appearance.panel;
+        if std::mem::replace(&mut self.open_panel, panel) != panel {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+            self.wants_focus = panel.is_some_and(Panel::takes_typing);
+            panel.into_iter().for_each(|panel| self.panels.set_up(panel, viewer));
+        }
+    }
+}
