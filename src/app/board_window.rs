@@ -1,4 +1,4 @@
-//! The window with its board.
+//! The window once its first board has loaded.
 
 use super::config::RunTotals;
 use super::graphics::Graphics;
@@ -17,12 +17,11 @@ use winit::window::{Fullscreen, Window};
 pub(super) struct BoardWindow {
     pub window: Arc<Window>,
     title: String,
-    /// `None` only while the device is being replaced.
+    /// This is `None` only while the device is being replaced.
     pub graphics: Option<Graphics>,
     pub viewer: Viewer,
     pub pacer: FramePacer,
     recovery: Recovery,
-    /// When it was presented, and the generations that had been run by then.
     first_frame: Option<(Instant, u64)>,
     later_frames: u64,
 }
@@ -77,7 +76,7 @@ impl BoardWindow {
         Ok(())
     }
 
-    /// Asks for a frame or an exit, if either is due. Returns when the next will be.
+    /// Requests a frame or an exit if either is due, and returns when to call again.
     pub fn tick(
         &mut self,
         event_loop: &ActiveEventLoop,
@@ -98,7 +97,7 @@ impl BoardWindow {
         next_frame.into_iter().chain(closing).min()
     }
 
-    /// Does what Ctrl+Q does, and brings the window up if that asks a question.
+    /// Quits as Ctrl+Q does, and restores a minimised window if the user must answer a question.
     pub fn ask_to_quit(&mut self, event_loop: &ActiveEventLoop) {
         self.viewer.execute(Command::Quit);
         self.serve_requests(event_loop);
@@ -120,7 +119,7 @@ impl BoardWindow {
     fn update_refresh_rate(&mut self) {
         let millihertz =
             self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        // Virtual displays give 0, or worse.
+        // Virtual displays report 0 or other implausible rates.
         let millihertz = millihertz.filter(|millihertz| (20_000..=1_000_000).contains(millihertz));
         self.pacer.refresh = millihertz.map_or(FramePacer::DEFAULT_REFRESH, |millihertz| {
             Duration::from_secs(1000) / millihertz

@@ -6,26 +6,27 @@ use crate::viewer::Viewer;
 use anyhow::Result;
 use std::time::Duration;
 
-/// Loads the first board, away from the window's thread.
+/// A function that loads the first board. It runs on a worker thread.
 pub(crate) type InitFn = Box<dyn FnOnce(&mut Viewer) -> Result<()> + Send>;
 
-/// What the window is opened for.
+/// The options of the window, and the callbacks for its start and its end.
 pub(crate) trait WindowConfig {
     fn gpu_options(&self) -> GpuOptions;
 
     /// Returns the engine that the user asked for, if any.
     fn engine(&self) -> Option<EngineKind>;
-    /// How long after its first frame the window closes by itself.
+    /// Returns how long after its first frame the window should close by itself.
     fn lifetime(&self) -> Option<Duration>;
-    /// `quit` closes the window, from any thread.
+    /// Returns the function that loads the first board. Any thread can call `quit` to close the
+    /// window.
     fn init_fn(&mut self, quit: Box<dyn Fn() + Send>) -> InitFn;
-    /// Called as the window closes, unless it has failed.
+    /// Runs as the window closes, unless there has been an error.
     fn end(&mut self, viewer: &mut Viewer, totals: RunTotals) -> Result<()>;
-    /// Called if the window closes while another thread is still at work.
+    /// Runs if the window closes while another thread is still at work.
     fn leave_work_running(&mut self);
 }
 
-/// What has happened since the first frame.
+/// The totals since the first frame.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RunTotals {
     pub elapsed: Duration,

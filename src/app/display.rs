@@ -1,4 +1,4 @@
-//! Connecting to the display, and saying what is missing if that fails.
+//! Connects to the display, and says what is missing if that fails.
 
 use anyhow::{Result, anyhow};
 use winit::dpi::LogicalSize;
@@ -7,10 +7,11 @@ use winit::window::{Icon, Window, WindowAttributes};
 
 const ICON: &[u8] = include_bytes!("../../assets/teem.png");
 
-/// In points, if the screen has room.
+/// The window's size in points, if the screen has room.
 const DEFAULT_SIZE: [f64; 2] = [1280.0, 800.0];
 
-/// The rest of the screen is left for the window's frame and the desktop's bars.
+/// The window takes at most this share of the screen, leaving room for its frame and the desktop's
+/// bars.
 const MAX_SHARE: f64 = 0.9;
 
 pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
@@ -35,7 +36,7 @@ pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
     })
 }
 
-/// winit loads these at run time, and panics if some are missing.
+/// Checks for the libraries that winit loads at run time, because it panics if some are missing.
 #[cfg(target_os = "linux")]
 fn check_libraries(is_wayland: bool) -> Result<()> {
     let keyboard = ("libxkbcommon.so.0", "libxkbcommon0");
@@ -52,7 +53,7 @@ fn check_libraries(is_wayland: bool) -> Result<()> {
     {
         // SAFETY: these are the system libraries that winit is about to load itself.
         let loaded = unsafe { libloading::Library::new(library) };
-        // Left loaded: not every one of them can be unloaded safely.
+        // The libraries stay loaded, because not all of them can be unloaded safely.
         std::mem::forget(loaded.map_err(|_| {
             anyhow!("the window needs {library} (Debian and Ubuntu: apt install {package})")
         })?);

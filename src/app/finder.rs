@@ -33,7 +33,7 @@ extern "C-unwind" fn should_terminate(_: &AnyObject, _: Sel, _: &AnyObject) -> u
 /// is winit's, which lacks these methods, so they are added to its class.
 pub(super) fn listen(listener: Listener) {
     LISTENER.get_or_init(|| listener);
-    // Or else `teem acorn` would also be asked to open a file of that name.
+    // Without this, `teem acorn` would also be asked to open a file called `acorn`.
     let no: &AnyObject = ns_string!("NO");
     let defaults = NSDictionary::from_slices(&[ns_string!("NSTreatUnknownArgumentsAsOpen")], &[no]);
     // SAFETY: the defaults are strings, and each method has the signature that its encoding states.

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-/// How often a window that cannot be drawn still takes in finished work.
+/// A window that cannot be drawn still collects finished work at this interval.
 const HIDDEN_TICK: Duration = Duration::from_millis(250);
 
 pub(super) struct Graphics {
@@ -98,9 +98,9 @@ fn is_retry_worthwhile(window: &Window) -> bool {
     window.inner_size().width > 0 && window.is_minimized() != Some(true)
 }
 
-/// In a small window the overlay shrinks, so that it leaves the middle clear.
+/// Returns the overlay's zoom. It shrinks in a small window, to leave the middle clear.
 fn overlay_scale(window: &Window) -> f32 {
     let size = window.inner_size().to_logical::<f32>(window.scale_factor());
-    // In eighths, since each scale needs its own glyphs.
+    // The zoom moves in eighths, because each scale needs its own glyphs.
     (8.0 * (size.width / 1100.0).min(size.height / 640.0)).floor().clamp(4.0, 8.0) / 8.0
 }

@@ -1,4 +1,4 @@
-//! The window's events, gathered for the overlay.
+//! Collects the window's events for the overlay.
 
 use crate::gpu::Gpu;
 use crate::session::Waker;
@@ -18,7 +18,7 @@ impl Input {
     pub fn new(window: &Window, gpu: &Gpu, waker: Waker) -> Self {
         let ctx = egui::Context::default();
         let window_thread = std::thread::current().id();
-        // Requests from this thread come back with the frame that makes them.
+        // A request from the window's thread is already in the output of the frame that made it.
         ctx.set_request_repaint_callback(move |_| {
             if std::thread::current().id() != window_thread {
                 waker();
@@ -69,7 +69,7 @@ impl Input {
         self.state.on_window_event(window, event).repaint
     }
 
-    /// Whether Ctrl+Q is the last of the events that are waiting for a frame.
+    /// Says whether Ctrl+Q is the last of the events that are waiting for a frame.
     pub fn is_quit_pending(&self) -> bool {
         let events = &self.state.egui_input().events;
         events.last().is_some_and(|event| matches!(command_for(event), Some(Command::Quit)))

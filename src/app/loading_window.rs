@@ -21,14 +21,14 @@ use std::time::{Duration, Instant};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
-/// A start that is quicker than one of these shows no splash.
+/// The splash appears after this long, and then moves on at this interval.
 const SPLASH_TICK: Duration = Duration::from_millis(300);
 
-/// How long a start that nobody wants any more is given, to end in good order.
+/// If the window is closed while it loads, the loading gets this long to finish cleanly.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(800);
 
 pub(super) struct LoadingWindow {
-    /// It keeps what is typed or dropped meanwhile.
+    /// Keys and dropped files are collected here until there is a board.
     pub input: Input,
     surface: Surface,
     pub window: Arc<Window>,
@@ -76,7 +76,7 @@ impl LoadingWindow {
         Ok(Self { input, surface, window, options, loaded, ticks: 0, next_tick })
     }
 
-    /// Returns when it is next due.
+    /// Moves the splash on if that is due, and returns when to call again.
     pub fn tick(&mut self, now: Instant) -> Instant {
         if self.next_tick <= now {
             if self.ticks == 0 {
@@ -95,7 +95,7 @@ impl LoadingWindow {
         Ok(())
     }
 
-    /// `None` if the preparations are still under way, after a wait.
+    /// Waits briefly for the loading to finish. Returns `None` if it is still under way.
     pub fn finish(self) -> Option<Result<BoardWindow>> {
         let Self { input, mut surface, window, options, loaded, .. } = self;
         surface.allow_copies(false);

@@ -41,10 +41,10 @@ struct App<'a> {
     config: &'a mut dyn WindowConfig,
     waker: Waker,
     proxy: EventLoopProxy<UserEvent>,
-    /// Keeps a busy runner from flooding the event queue.
+    /// This flag keeps a busy runner from flooding the event queue.
     is_wake_pending: Arc<AtomicBool>,
     stage: Stage,
-    /// A file that the desktop has sent, until there is a viewer for it.
+    /// A file that the desktop asked to open, which waits here until there is a viewer.
     sent_file: Option<PathBuf>,
     failure: Option<anyhow::Error>,
 }
@@ -73,7 +73,7 @@ pub(crate) fn run(config: &mut dyn WindowConfig) -> Result<()> {
 }
 
 impl App<'_> {
-    /// Leaves the stage closed.
+    /// Takes the board window, finishing the loading if need be, and leaves the stage `Closed`.
     fn take_board_window(&mut self) -> Option<Box<BoardWindow>> {
         match std::mem::replace(&mut self.stage, Stage::Closed) {
             Stage::Running(running) => Some(running),
@@ -88,7 +88,7 @@ impl App<'_> {
         }
     }
 
-    /// The window's objects must go before the connection to the display does.
+    /// Shuts down. The window's objects must be dropped before the connection to the display is.
     fn close(&mut self) {
         if let Stage::Loading(loading) = &self.stage {
             loading.window.set_visible(false);

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 /// A device that fails again this soon after being rebuilt will not work.
 const MIN_DEVICE_LIFE: Duration = Duration::from_secs(5);
 
-/// How long an adapter is given to come back from a reset, before any other will do.
+/// An adapter gets this long to come back from a reset, before any other is accepted.
 const RESET_TIMEOUT: Duration = Duration::from_secs(4);
 const RETRY_AFTER: Duration = Duration::from_millis(250);
 
@@ -26,7 +26,7 @@ impl Recovery {
         Self { options, last_rebuild: None }
     }
 
-    /// Returns the new device's tuning.
+    /// Opens a new device, moves the viewer to it, and returns its tuning.
     pub fn replace_device(
         &mut self,
         fault: GpuError,
@@ -41,14 +41,15 @@ impl Recovery {
         log::warn!("replacing the device: {fault}");
         let same_adapter =
             GpuOptions { adapter: Some(viewer.hub.runner.gpu().name()), ..self.options.clone() };
-        // A window can have only one surface, and Direct3D offers no adapter whose lost device lives.
+        // The old device goes first, because a window can have only one surface, and Direct3D does
+        // not offer an adapter while its lost device exists.
         viewer.leave_device();
         let screen_reader = graphics.as_mut().and_then(|old| old.input.state.accesskit.take());
-        // If the device went in the middle of presenting, wgpu panics here.
+        // wgpu panics here if the device was lost in the middle of presenting.
         drop(catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))));
         let rebuilt = graphics
             .insert(open_with_retries(|| open(&same_adapter)).or_else(|_| open(&self.options))?);
-        // It is connected to the window once and for all, and may be listening already.
+        // AccessKit connects to a window only once, and a screen reader may already be listening.
         rebuilt.input.state.accesskit = screen_reader;
         rebuilt.input.state.egui_ctx().enable_accesskit();
         AdapterRecord::establish(&rebuilt.surface.gpu, Folders::of_user().as_ref())?;

@@ -1,4 +1,4 @@
-//! What the window shows until it has its shaders: a glider, drawn without any.
+//! Until the shaders have compiled, the window shows a glider that is drawn without any.
 
 use super::surface::Surface;
 use crate::gpu::GpuError;
@@ -6,10 +6,10 @@ use crate::render::{PALETTES, begin_pass};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use winit::window::Window;
 
-/// Each phase's three rows.
+/// The three rows of each of the glider's phases, as bits.
 const GLIDER: [[u8; 3]; 4] = [[2, 1, 7], [5, 3, 2], [1, 5, 3], [4, 3, 6]];
 
-/// In points. A row of a copy must be a multiple of 64 pixels.
+/// The side of the picture, in points. wgpu copies rows only in multiples of 64 pixels.
 const SIDE: u32 = 64;
 
 pub(super) fn show(surface: &mut Surface, window: &Window, phase: usize) -> Result<(), GpuError> {

@@ -23,7 +23,7 @@ impl Surface {
     ) -> Result<Self> {
         let instance = gpu::instance(options, Some(Box::new(event_loop.owned_display_handle())));
         let surface = instance.create_surface(window.clone());
-        // With no driver there is no surface either, and the driver is the cause to name.
+        // The device's error comes first, because a missing driver also makes the surface fail.
         let gpu = Gpu::open_for(&instance, surface.as_ref().ok(), options)?;
         let surface = surface.context("cannot draw to the window")?;
         let mut config = surface
@@ -43,7 +43,8 @@ impl Surface {
         self.config.format
     }
 
-    /// Lets its textures be copied into, where the display allows. That can make drawing slower.
+    /// Allows copies into the window's textures, if the display supports them. That can slow
+    /// drawing.
     pub fn allow_copies(&mut self, is_wanted: bool) {
         let offered = self.surface.get_capabilities(self.gpu.adapter()).usages;
         let copies = wgpu::TextureUsages::COPY_DST;
@@ -91,8 +92,8 @@ impl Surface {
     }
 }
 
-/// On a lost device, wgpu's surface keeps a texture that is presented or dropped, and later panics
-/// over it. It lets go only of one that is dropped by unwinding.
+/// Releases a texture of a lost device. wgpu's surface would keep one that is presented or dropped,
+/// and later panic over it. It lets go only of one that is dropped by unwinding.
 pub(super) fn discard_texture(texture: wgpu::SurfaceTexture) {
     drop(catch_unwind(AssertUnwindSafe(move || {
         let _texture = texture;

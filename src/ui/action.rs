@@ -1,4 +1,4 @@
-//! A command as a widget, which is lit, greyed and explained as the viewer says.
+//! A button for a command. The viewer says whether it is highlighted or disabled.
 
 use super::frame::Frame;
 use super::icons::{self, Icon};
@@ -23,7 +23,7 @@ impl From<Command> for Action {
     }
 }
 
-/// As this system's keyboards have it.
+/// Returns a shortcut with the key names of this system's keyboards.
 pub(super) fn key_text(keys: &str) -> String {
     if cfg!(target_os = "macos") { keys.replace("Ctrl", "Cmd") } else { keys.into() }
 }
@@ -49,7 +49,7 @@ impl Action {
         Self { is_enabled, ..self }
     }
 
-    /// A button with its label.
+    /// Shows a plain button with the label.
     pub fn show(self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let button = Button::new(self.label.clone());
         self.add(ui, frame, button);
@@ -60,7 +60,7 @@ impl Action {
         self.add(ui, frame, button.gap(0.0).min_size(size));
     }
 
-    /// For a bar: it has no frame until it is pointed at, or lit.
+    /// Shows a button for a toolbar, which has no frame until it is hovered or highlighted.
     pub fn show_flat(self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let button = match self.icon {
             Some(_) => Button::new((glyph(self.icon, 15.0), self.label.clone())).gap(6.0),
@@ -111,7 +111,7 @@ impl Action {
     fn add(self, ui: &mut Ui, frame: &mut Frame<'_>, button: Button<'_>) {
         let is_enabled = self.is_enabled && frame.viewer.is_available(&self.command);
         let response = ui.add_enabled(is_enabled, button.selected(self.is_highlighted(frame)));
-        // A screen reader is to say the label, and not the icon's code point.
+        // Without this, a screen reader would read out the icon's code point.
         response.widget_info(|| WidgetInfo::labeled(Role::Button, is_enabled, &self.label));
         let is_on = frame.viewer.is_on(&self.command);
         ui.ctx().accesskit_node_builder(response.id, |node| match is_on {

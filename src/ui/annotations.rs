@@ -1,4 +1,4 @@
-//! What is drawn on the board itself: its legend, the tool, the selection and a paste.
+//! Paints over the board itself: the legend, the tool's cursor, the selection and a paste.
 
 use super::frame::Frame;
 use super::thumbnails;
@@ -121,7 +121,8 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
     canvas.label(brush.right_bottom() + vec2(14.0, 12.0), Align2::LEFT_TOP, &text, 12.0, ink);
 }
 
-/// The counted object, gun or puffer at `cell`, or on a copy of it.
+/// Returns the object, gun or puffer that the census found at `cell`, which may lie past a wrapping
+/// edge.
 pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&Kind, CellRect)> {
     let (census, status) = (viewer.census.result.as_ref()?, &viewer.hub.status);
     let cell = status.grid.wrap(cell)?;
@@ -129,7 +130,7 @@ pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&Kind, CellRe
     found.into_iter().flatten().find(|(kind, _)| is_still_there(kind, census, status))
 }
 
-/// The one under the pointer.
+/// Outlines and names the object under the pointer.
 fn label_hovered_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
     let is_pointing = !viewer.pointer.is_dragging()
         && canvas.scene.split.boards == 1

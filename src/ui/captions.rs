@@ -1,4 +1,4 @@
-//! Along the bottom: the hint of the intro, or a tour's buttons.
+//! The intro's hint and a tour's buttons, along the bottom of the window.
 
 use super::action::Action;
 use super::frame::Frame;
@@ -19,7 +19,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         hint(ctx, frame);
     }
     let Some(player) = &viewer.tour else { return };
-    // The legend paints the caption, and this is for screen readers.
+    // The legend paints the caption. This invisible label repeats it for screen readers.
     egui::Area::new(egui::Id::unique("caption")).interactable(false).show(ctx, |ui| {
         let caption = ui.allocate_response(vec2(0.0, 0.0), Sense::hover());
         caption.widget_info(|| WidgetInfo::labeled(Role::Label, true, player.caption()));

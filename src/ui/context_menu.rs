@@ -1,4 +1,4 @@
-//! What a right click on the board offers: whatever applies there.
+//! The board's context menu, which lists the commands that apply where it was opened.
 
 use super::action::Action;
 use super::annotations::object_at;

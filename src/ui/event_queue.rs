@@ -12,7 +12,8 @@ use std::collections::VecDeque;
 pub(super) struct EventQueue(VecDeque<Event>);
 
 impl EventQueue {
-    /// Leaves in `events` those for this frame. None are, while a field `awaits_focus`.
+    /// Queues `events`, and replaces them with those that this frame should handle. It holds all of
+    /// them back while a text field is waiting for the focus.
     pub fn next_batch(&mut self, ctx: &Context, events: &mut Vec<Event>, awaits_focus: bool) {
         self.0.extend(events.drain(..));
         while let Some(event) = self.0.pop_front_if(|_| !awaits_focus) {

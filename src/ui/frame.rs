@@ -6,14 +6,14 @@ use egui::{Rect, TextureId, Ui, Vec2};
 
 const PREVIEW_FRAMES_PER_SECOND: f64 = 12.0;
 
-/// What a card is drawn from, and where its commands go.
+/// The state that a card reads, and the queue for the commands that it sends.
 pub(super) struct Frame<'a> {
     pub viewer: &'a Viewer,
     pub commands: Vec<Command>,
-    /// A copy for widgets to edit. If they do, it becomes a command.
+    /// Widgets edit this copy of the settings. A changed copy is sent as a command.
     pub settings: Settings,
     pub previews: &'a mut PreviewTextures,
-    /// A panel has opened, and its text field has yet to take the focus.
+    /// True from when a panel opens until its text field has taken the focus.
     pub wants_focus: &'a mut bool,
 }
 
@@ -22,8 +22,8 @@ impl Frame<'_> {
         self.commands.push(command);
     }
 
-    /// The picture for what is about to be laid out at this size, or why there is none. It moves
-    /// while it is pointed at.
+    /// Returns the preview for the next widget of this size, or the reason that it failed. A
+    /// missing preview is requested. The preview is animated while the pointer is over it.
     pub fn preview(
         &mut self,
         ui: &Ui,

@@ -10,7 +10,7 @@ pub(super) fn install(ctx: &Context) {
     let lowered = FontTweak { y_offset_factor: 0.16, ..FontTweak::default() };
     let font = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(lowered);
     fonts.font_data.insert("icons".into(), font.into());
-    // Ahead of the emoji, which use some of the same private code points.
+    // The icons go ahead of the emoji font, which uses some of the same private code points.
     fonts.families.entry(FontFamily::Proportional).or_default().insert(1, "icons".into());
     ctx.set_fonts(fonts);
 }

@@ -1,6 +1,6 @@
 //! Turns keys into commands, and pointer events over the board into gestures.
 //!
-//! Events are taken one by one, in order, so a stroke has every point however slow the frames.
+//! Events are handled one by one, so a stroke keeps every point however slow the frames are.
 
 use super::context_menu::{self, RightClick};
 use crate::render::camera::PixelPos;
@@ -10,7 +10,7 @@ use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 const ZOOM_PER_NOTCH: f64 = 1.3;
 const POINTS_PER_NOTCH: f64 = 50.0;
 
-/// A right button that moves farther than this, in points, has panned and not clicked.
+/// A right button that moves farther than this, in points, counts as a pan and not as a click.
 const MAX_CLICK: f32 = 4.0;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(super) struct Input {
     pub right_click: Option<RightClick>,
     right_press: Option<Pos2>,
     position: Option<Pos2>,
-    /// Of the pane that the pointer is in, or that its drag began in.
+    /// The corner of the pane that holds the pointer, or in which its drag began.
     pane_corner: PixelPos,
 }
 
@@ -28,7 +28,7 @@ impl Input {
         let (events, dropped) = ctx.input_mut(|input| {
             (std::mem::take(&mut input.events), input.raw.dropped_files.last().cloned())
         });
-        // A key that is a command is not passed on, so that no widget takes it, or its text, as well.
+        // Widgets see neither a key that ran a command nor the text that the key typed.
         let (mut unused, mut follows_command) = (Vec::new(), false);
         for event in events {
             let is_echo = std::mem::take(&mut follows_command) && matches!(event, Event::Text(_));
@@ -113,7 +113,7 @@ pub(super) fn is_on_board(ctx: &Context, at: Pos2) -> bool {
     ctx.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
 }
 
-/// These mean nothing to a text field, so they work while one has the focus.
+/// Says whether a shortcut works while a text field has the focus. The field has no use for these.
 fn is_global(event: &Event, command: &Command) -> bool {
     use Command::*;
     matches!(event, Event::Key { .. })
@@ -127,7 +127,7 @@ pub(crate) fn command_for(event: &Event) -> Option<Command> {
         Event::Paste(text) => return Some(Command::Stamp(Source::Clipboard(text.clone()))),
         Event::Copy => return Some(Command::Copy),
         Event::Cut => return Some(Command::Cut),
-        // Symbols go by the character typed, which is the same on every keyboard layout.
+        // Symbols are matched by the character typed, which is the same on every keyboard layout.
         Event::Text(text) if text.chars().all(|symbol| symbol.is_ascii_punctuation()) => {
             text.clone()
         }

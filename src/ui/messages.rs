@@ -93,7 +93,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     );
 }
 
-/// This stays until the fault has cleared, and cannot be dismissed.
+/// Shows a warning that cannot be dismissed, and that stays until autosave works again.
 fn show_autosave_fault(ui: &mut Ui, fault: &str) {
     let text = format!("Autosave is failing, so save your work yourself. Teem {fault}.");
     let label = ui.colored_label(ui.visuals().error_fg_color, text);

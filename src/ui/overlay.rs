@@ -6,7 +6,7 @@ use super::{annotations, bars, captions, context_menu, input, messages, panels, 
 use crate::viewer::{Command, Panel, Viewer};
 use egui::Context;
 
-/// The overlay's own state: half-typed text, pictures, and the like.
+/// The state that only the overlay needs, such as half-typed text and textures.
 #[derive(Default)]
 pub(super) struct Overlay {
     input: input::Input,
@@ -52,14 +52,14 @@ impl Overlay {
         }
         commands.into_iter().for_each(|command| viewer.execute(command));
         self.sync_open_panel(ctx, viewer);
-        // Not in the middle of dragging a slider.
+        // Waiting for the release avoids a write for every step of a slider's drag.
         if !ctx.input(|input| input.pointer.any_down()) {
             viewer.store_settings();
         }
         viewer.census.due_in(&viewer.hub.status).inspect(|&wait| ctx.request_repaint_after(wait));
     }
 
-    /// Keys go to a panel from the moment that it opens, and no longer than it is open.
+    /// Gives the keyboard to a panel as soon as it opens, and takes it back as soon as it closes.
     fn sync_open_panel(&mut self, ctx: &Context, viewer: &Viewer) {
         let panel = viewer.appearance.panel;
         if std::mem::replace(&mut self.open_panel, panel) != panel {

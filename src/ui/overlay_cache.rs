@@ -1,5 +1,6 @@
-//! Keeps the overlay as a layer, and repaints only where its shapes have changed. While the board
-//! runs that is a few readouts, where painting it all would cost as much as the board.
+//! Caches the overlay in a texture, and repaints only where its shapes have changed. While the
+//! board runs, only a few readouts change, and painting everything would cost as much as drawing
+//! the board.
 
 use crate::gpu::{Gpu, GpuError, LockedDrop};
 use crate::render::camera::Pixels;
@@ -7,7 +8,7 @@ use crate::render::{Layer, PICTURE_FORMAT, Patch};
 use egui::epaint::ClippedShape;
 use egui::{Context, FullOutput, Rect, TextureId, pos2};
 
-/// More than this are drawn as one.
+/// Beyond this many, the patches are merged into one.
 const MAX_PATCHES: usize = 12;
 
 /// Anti-aliasing reaches this many pixels beyond a shape.
@@ -16,7 +17,6 @@ const ANTIALIAS_PIXELS: f32 = 2.0;
 pub(super) struct OverlayCache {
     pub renderer: LockedDrop<egui_wgpu::Renderer>,
     gpu: Gpu,
-    /// With the pixels in a point.
     layer: Option<(Layer, f32)>,
     shapes: Vec<ClippedShape>,
 }
@@ -65,7 +65,7 @@ fn pixels_of(clipped: &ClippedShape, scale: f32) -> Rect {
     Rect::from_min_max(seen.min.floor(), seen.max.ceil())
 }
 
-/// The shapes of either list that the other does not have in the same place.
+/// Returns the shapes of each list that the other does not have at the same position.
 fn changed<'a>(before: &'a [ClippedShape], after: &'a [ClippedShape]) -> Vec<&'a ClippedShape> {
     let shared_end =
         before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
@@ -87,7 +87,8 @@ impl OverlayCache {
         }
     }
 
-    /// Takes the shapes and textures out of `output`. `redrawn` is a texture that was drawn into.
+    /// Takes the shapes and textures out of `output`, and repaints what has changed. `redrawn`
+    /// names a texture whose contents were rendered again for this frame.
     pub fn update(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -102,7 +103,7 @@ impl OverlayCache {
             for delta in deltas {
                 self.renderer.update_texture(&gpu.device(), &gpu.queue(), id, &delta);
             }
-            // New glyphs leave the old ones as they were.
+            // The font atlas only gains glyphs, so text that is already painted stays valid.
             replaced.extend(Some(id).filter(|&id| id != TextureId::default()));
         }
         if self
@@ -163,7 +164,7 @@ impl OverlayCache {
         })
     }
 
-    /// Makes the next frame paint it all.
+    /// Makes the next frame paint the whole overlay.
     #[cfg(test)]
     pub fn invalidate(&mut self) {
         (self.layer, self.shapes) = (None, Vec::new());

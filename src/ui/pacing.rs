@@ -11,11 +11,11 @@ use std::time::{Duration, Instant};
 const FIRST_STEP: f64 = 1.0 / 60.0;
 const MAX_STEP: f64 = 0.25;
 
-/// How a frame went.
+/// What the pacer needs to know about a finished frame.
 pub(crate) struct FrameEnd {
     pub submitted: Instant,
     pub presented: Instant,
-    /// What the overlay asks for.
+    /// The delay after which the overlay wants another frame.
     pub repaint_after: Duration,
     pub is_animating: bool,
     /// The board would run faster if it had more of the GPU.
@@ -23,7 +23,7 @@ pub(crate) struct FrameEnd {
 }
 
 impl FrameEnd {
-    /// Of a frame that has just been presented.
+    /// Describes a frame that has just been presented.
     pub fn now(viewer: &Viewer, submitted: Instant, repaint_after: Duration) -> Self {
         let is_board_busy = viewer.playback.is_short_of_time(&viewer.hub.status);
         let (presented, is_animating) =
@@ -35,18 +35,16 @@ impl FrameEnd {
 pub(crate) struct FramePacer {
     pub pacing: Pacing,
     pub refresh: Duration,
-    /// When the last frame began, and when it would have with no delays.
     last_start: Option<(Instant, Instant)>,
     was_animating: bool,
-    /// No frame starts before the first, and none for the board alone before the second.
     earliest: Option<[Instant; 2]>,
-    /// When input or the overlay wants a frame.
+    /// The time at which input or the overlay wants a frame.
     requested_at: Option<Instant>,
     has_new_state: bool,
 }
 
 impl FramePacer {
-    /// For a display that does not say.
+    /// The refresh interval that is assumed if the display does not report one.
     pub const DEFAULT_REFRESH: Duration = Duration::from_nanos(16_666_667);
 
     pub fn new(pacing: Pacing) -> Self {
@@ -87,7 +85,7 @@ impl FramePacer {
         self.was_animating = end.is_animating;
     }
 
-    /// For a window that cannot be drawn. Only input brings a frame before `until`.
+    /// Skips a frame of a window that cannot be drawn. Only input brings another before `until`.
     pub fn skip_frame(&mut self, until: Instant, is_idle: bool) {
         self.earliest = self.last_start.map(|(start, _)| [start + self.refresh, until]);
         self.requested_at = (!is_idle).then_some(until);
@@ -112,7 +110,7 @@ impl FramePacer {
     }
 }
 
-/// Frames a second, and the share of the time that presenting blocks, over ten seconds.
+/// Simulates ten seconds. Returns the frame rate, and the share of the time that presenting blocks.
 #[cfg(test)]
 fn simulate(refresh: Duration, blocks: bool) -> (f64, f64) {
     let (start, mut pacer) = (Instant::now(), FramePacer::new(Pacing::Hardware));

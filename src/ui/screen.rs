@@ -1,4 +1,4 @@
-//! One whole frame, board and overlay, drawn into any texture: the window's or a test's.
+//! Draws a whole frame, board and overlay, into a window's texture or an offscreen one.
 
 use super::bars::minimap;
 use super::event_queue::EventQueue;
@@ -23,17 +23,18 @@ pub(crate) struct Screen {
     pub(super) overlay_cache: OverlayCache,
     format: wgpu::TextureFormat,
     compiler: Arc<BackgroundCompiler>,
-    /// For each board.
+    /// There is one for each board that is shown.
     composers: Vec<(Composer, Easing)>,
     /// The viewer's clock at the last frame.
     clock: f64,
     minimap_composer: Composer,
     minimap_target: Option<Texture>,
-    /// What the minimap was last drawn from, which is not done again for nothing.
+    /// The field number and scene that the minimap was last drawn from. It is redrawn only when
+    /// they change.
     minimap_source: Option<(u64, Scene)>,
 }
 
-/// What a frame asks of the window.
+/// What the window must act on after a frame has been submitted.
 pub(crate) struct FrameOutput {
     pub platform: egui::PlatformOutput,
     pub repaint_after: Duration,
@@ -45,7 +46,7 @@ impl Screen {
         Self::with_context(gpu, format, egui::Context::default())
     }
 
-    /// Compiles all that a frame needs, so that none has to wait.
+    /// Compiles every pipeline that a frame needs, so that no frame has to wait for one.
     pub fn with_context(gpu: &Gpu, format: wgpu::TextureFormat, ctx: egui::Context) -> Self {
         let compiler = Arc::default();
         Layer::prepare(gpu, format);
@@ -81,8 +82,9 @@ impl Screen {
         self.paint(viewer, output, target)
     }
 
-    /// A software driver would wait for the frame while it presents, and hold the queue meanwhile.
-    /// On a shallow queue, this wait is also the board's chance to submit what outlasts presenting.
+    /// Waits for the frame to finish where that helps. A software driver would otherwise wait while
+    /// it presents, and hold the queue meanwhile. On a shallow queue, the wait also lets the board
+    /// submit enough work to outlast presenting.
     pub fn wait_to_present(&self, drawn: &FrameOutput) -> Result<(), GpuError> {
         if self.gpu.tuning().pacing == Pacing::Software || self.gpu.has_shallow_queue() {
             self.gpu.wait_for(&drawn.ticket)?;
@@ -90,7 +92,7 @@ impl Screen {
         self.gpu.check()
     }
 
-    /// A frame with no window, as rows of RGBA pixels. It waits for a field of the board as it is.
+    /// Draws a frame offscreen and returns its RGBA pixels. It waits for an up-to-date field first.
     pub fn photograph(
         &mut self,
         viewer: &mut Viewer,
@@ -104,7 +106,7 @@ impl Screen {
         self.gpu.read_texture(self.gpu.encoder("photograph"), target.texture())
     }
 
-    /// The input of a window of this size that nobody touches, laid out as if `points_high` tall.
+    /// Returns the input of an idle window of this size, scaled to be `points_high` points tall.
     pub fn input_for(pixels: Pixels, points_high: f32) -> egui::RawInput {
         let scale = pixels.height as f32 / points_high;
         let size = egui::vec2(pixels.width as f32 / scale, points_high);
@@ -145,7 +147,7 @@ impl Screen {
         // egui's renderer panics on a device that has failed.
         self.gpu.check().inspect_err(|_| output.textures_delta.set.clear())?;
 
-        // Held until they have been submitted.
+        // The fields must stay alive until the commands that read them have been submitted.
         let Scenes { main, minimap } = scenes(viewer);
         let fields = Vec::from_iter((0..main.split.boards).map(|it| viewer.hub.runner.fields(it)));
         let mut encoder = self.gpu.encoder("frame");
@@ -159,7 +161,7 @@ impl Screen {
         self.composers.resize_with(fields.len(), || {
             (Composer::prompt(&self.gpu, self.format, &self.compiler), Easing::default())
         });
-        // A board that is short of time brings frames of its own.
+        // A board that cannot keep up with its speed triggers frames anyway.
         let is_short_of_time = viewer.playback.is_short_of_time(&viewer.hub.status);
         let mut is_easing = false;
         for (board, (composer, easing)) in self.composers.iter_mut().enumerate() {
@@ -182,7 +184,7 @@ impl Screen {
         Ok(FrameOutput { platform: output.platform_output, repaint_after, ticket })
     }
 
-    /// Returns its texture, unless that has not changed.
+    /// Draws the minimap and returns its texture, or returns `None` if it is already up to date.
     fn draw_minimap(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

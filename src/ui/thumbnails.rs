@@ -1,10 +1,10 @@
-//! Thumbnails as textures.
+//! Uploads thumbnails to egui as textures.
 
 use crate::render::{Palette, Thumbnail, state_colours};
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions, Ui};
 use std::sync::Arc;
 
-/// `ink` is for a rule with two states.
+/// Uploads a thumbnail. `ink` colours the live cells if the rule has only two states.
 pub(super) fn upload(
     ctx: &Context,
     thumbnail: &Thumbnail,

@@ -1,4 +1,4 @@
-//! Pieces that the cards share.
+//! The widgets that several cards share.
 
 use super::action::Action;
 use super::frame::Frame;
@@ -14,7 +14,7 @@ use egui::{
 pub(super) const TEXT_PADDING: i8 = 12;
 pub(super) const BAR_PADDING: i8 = 4;
 
-/// A floating card, held at a corner of the window.
+/// A floating card that is anchored to a corner or an edge of the window.
 pub(super) struct Card {
     pub name: &'static str,
     pub corner: Align2,
@@ -23,7 +23,7 @@ pub(super) struct Card {
 }
 
 impl Card {
-    /// Returns where it lies.
+    /// Shows the card and returns its rectangle.
     pub fn show(self, ctx: &Context, contents: impl FnOnce(&mut Ui)) -> Rect {
         let area = egui::Area::new(egui::Id::unique(self.name)).anchor(self.corner, self.offset);
         let shown = area.fade_in(false).show(ctx, |ui| {
@@ -40,7 +40,7 @@ pub(super) fn section(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(1.2));
 }
 
-/// A name at the left, and its value at the right.
+/// Shows a name at the left of a line, and its value at the right.
 pub(super) fn readout(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText>) {
     let line = vec2(ui.available_width(), 15.0);
     ui.allocate_ui_with_layout(line, Layout::left_to_right(Align::Center), |ui| {
@@ -51,7 +51,7 @@ pub(super) fn readout(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText
     });
 }
 
-/// Has screen readers say a widget's text without being asked.
+/// Makes a widget a live region, so that screen readers read out its text when it changes.
 pub(super) fn announce(response: &Response, urgency: Live) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_live(urgency));
 }
@@ -62,7 +62,7 @@ pub(super) fn named(response: Response, name: &str) -> Response {
     response
 }
 
-/// The field that a panel opens on. It takes the focus, and typing replaces what it holds.
+/// Shows a text field that takes the focus, with its text selected, when its panel opens.
 pub(super) fn autofocus_field(
     ui: &mut Ui,
     frame: &mut Frame<'_>,
@@ -82,19 +82,19 @@ pub(super) fn autofocus_field(
     named(ui.add(field.desired_width(f32::INFINITY)), hint)
 }
 
-/// Whether Enter was pressed in a one-line field.
+/// Says whether Enter was pressed in a one-line field.
 pub(super) fn was_submitted(ui: &Ui, field: &Response) -> bool {
     field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-/// Scrolls, once it has taken the height that is left.
+/// Returns an area that grows to the remaining height and then scrolls.
 pub(super) fn scroll_area(ui: &Ui) -> egui::ScrollArea {
     egui::ScrollArea::vertical()
         .auto_shrink([false, true])
         .min_scrolled_height(ui.available_height())
 }
 
-/// A list that builds only the rows in view.
+/// Shows a scrolling list, and lays out only the rows in view.
 pub(super) fn virtual_list(
     ui: &mut Ui,
     rows: usize,
@@ -122,7 +122,7 @@ fn fitted(
     ui.painter().galley(anchor.anchor_size(at, galley.size()).min, galley, font.1);
 }
 
-/// A clickable area that is lit when it is pointed at or chosen.
+/// Adds a clickable area that is highlighted while it is hovered, focused or selected.
 fn target(ui: &mut Ui, size: Vec2, label: &str, is_selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
@@ -174,7 +174,7 @@ pub(super) fn wide_row(
     response
 }
 
-/// Lays out `count` things, `columns` to a row, and tells each its width.
+/// Lays out `count` cells, `columns` to a row. `cell` is given each one's index and width.
 pub(super) fn grid(
     ui: &mut Ui,
     count: usize,

@@ -12,7 +12,7 @@ use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
 
 const SIDE: f32 = 140.0;
 
-/// A smaller board is easy to find one's way in.
+/// A board with no side as long as this is easy to navigate without a minimap.
 const MIN_BOARD: i64 = 300;
 
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub(in crate::ui) struct Picture {
     pub scene: Scene,
 }
 
-/// What the minimap shows, if it is wanted now.
+/// Returns the minimap's scene, or `None` if the minimap should be hidden.
 pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
     let (main, board) = (viewer.scene(), viewer.hub.status.subject.rect());
     let is_zoomed_in = main.camera.zoom > 3.0 * Camera::fitting(board, main.pixels, 1.0).zoom;

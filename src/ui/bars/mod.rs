@@ -1,4 +1,4 @@
-//! What is always on show, around the edges of the window. None of it moves as the rest changes.
+//! The permanent cards around the edges of the window. They stay put as other cards come and go.
 
 pub(super) mod minimap;
 mod panel_buttons;
@@ -14,7 +14,7 @@ use egui::Context;
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, map: Option<minimap::Picture>) {
     summary::show(ctx, frame);
     panel_buttons::show(ctx, frame);
-    // A tour has the bottom of the window for its captions.
+    // A tour uses the bottom of the window for its captions.
     if frame.viewer.tour.is_none() {
         tools::show(ctx, frame);
         playback::show(ctx, frame);

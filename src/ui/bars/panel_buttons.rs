@@ -32,7 +32,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             let is_asking =
                 frame.viewer.appearance.panel.is_some_and(|it| panels::WHAT_IF.contains(&it));
             let what_if = button(Panel::Compare).labelled("What if").highlighted(is_asking);
-            // Its name would push the row into the card at the left.
+            // In a narrow window, the label would push this row into the summary card.
             if ctx.content_rect().width() < 1100.0 {
                 what_if.show_icon(ui, frame)
             } else {

@@ -81,7 +81,7 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
 }
 
-/// Short enough for its field, and read back as the same number.
+/// Formats a step size so that it fits its field and parses back to the same number.
 fn step_text(size: u64) -> String {
     match size {
         ..100_000 => size.to_string(),

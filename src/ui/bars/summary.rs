@@ -1,4 +1,4 @@
-//! What the board is and how it is doing, in plain words.
+//! The card that sums up the board in plain words.
 
 use crate::life::numbers::{counted, grouped, in_words, percent};
 use crate::session::{Status, rule_name};
@@ -58,7 +58,7 @@ fn headline(status: &Status) -> String {
     format!("{rule} · {} {cells} · {share} alive", in_words(status.area))
 }
 
-/// The engine is named only where there is more than one.
+/// Returns the board's name, with the engine's if there is a choice of engine.
 fn subtitle(viewer: &Viewer) -> String {
     match &viewer.hub.status {
         status if status.can_leap => format!("{} · {}", status.engine.title(), viewer.board_name()),

@@ -9,14 +9,16 @@ use egui::{
     Align2, Color32, FontId, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
-/// Room for the labels, to the left and below.
+/// The room for the axis labels, to the left of the graph and below it.
 const GUTTERS: [f32; 2] = [62.0, 14.0];
 
-/// In points, between labels and between samples. Closer samples make a line's joins spike.
+/// The rough distance between tick labels, in points.
 const TICK_GAP: f32 = 170.0;
+
+/// The least distance between samples, in points. Closer samples make the line's joins spike.
 const SAMPLE_GAP: f32 = 2.0;
 
-/// The graph of a board that has barely run still has this many generations.
+/// The graph spans at least this many generations.
 const MIN_SPAN: u64 = 10;
 
 struct Axes {
@@ -88,7 +90,8 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
         mark(generation, 1.0, visuals.weak_text_color());
         tooltip(ui, pos2(axes.x(generation), area.top() - 14.0), status, generation);
     }
-    // A held pointer differs from the board until the seek is done: only a move asks again.
+    // A held pointer differs from the board's generation until the seek is done, so only a movement
+    // seeks again.
     let has_moved = ui.input(|input| input.pointer.delta().x != 0.0 || input.pointer.any_pressed());
     let is_seeking = response.clicked() || (response.is_pointer_button_down_on() && has_moved);
     if let Some(at) = response.interact_pointer_pos().filter(|_| is_seeking) {
@@ -96,7 +99,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
 }
 
-/// One of several has a colour of its own, and is not filled.
+/// Paints one board's curve. When boards are compared, each has its own colour and no fill.
 fn curve(ui: &Ui, axes: &Axes, graph: &Graph, own_colour: Option<Color32>) {
     let mut points = Vec::from_iter(graph.points().iter().map(|&point| axes.point(point)));
     points.dedup_by_key(|point| (point.x / SAMPLE_GAP) as i32);
@@ -148,7 +151,7 @@ fn labels(ui: &Ui, axes: &Axes, status: &Status) {
     }
 }
 
-/// The graph does not hold every generation, so most populations are of one nearby.
+/// Shows the population at `generation`, or at the nearest one that the graph has sampled.
 fn tooltip(ui: &Ui, at: Pos2, status: &Status, generation: u64) {
     let points = status.graph.points().iter();
     let Some(&(sampled, population)) = points.min_by_key(|point| point.0.abs_diff(generation))

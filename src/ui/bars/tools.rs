@@ -12,7 +12,7 @@ use egui::{
     Align2, Color32, Context, Role, Sense, Slider, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 
-/// The strip is this far above the middle, to be centred on what the bars leave.
+/// The strip sits this far above the middle, which centres it in the space that the bars leave.
 const RISE: f32 = 40.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
@@ -55,7 +55,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     }
 }
 
-/// The states to draw with, if there is a choice.
+/// Shows a colour swatch for each state that can be drawn, if there is more than one.
 fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
     let (viewer, rule) = (frame.viewer, frame.viewer.hub.status.rule.clone());
     if rule.states() == 2 {

@@ -9,7 +9,7 @@ use crate::ui::widgets::{BAR_PADDING, Card};
 use crate::viewer::Command;
 use egui::{Align2, Context, RichText, Sense, Stroke, vec2};
 
-/// In points.
+/// The greatest length of the scale bar, in points.
 const MAX_SCALE_BAR: f64 = 130.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {

@@ -19,7 +19,7 @@ pub(super) struct CensusPanel {
     shows_hunt: bool,
     rarest_first: bool,
     form: SweepForm,
-    /// By apgcode and palette.
+    /// The key is the object's apgcode and the palette's name.
     thumbnails: FxHashMap<(String, &'static str), TextureHandle>,
 }
 
@@ -85,7 +85,8 @@ impl CensusPanel {
         }
     }
 
-    /// `kinds` have their counts, with any guns and puffers first. Returns the one that was clicked.
+    /// Lists `kinds` with their counts, and returns the index of a clicked row. Any guns and
+    /// puffers must come first.
     fn list(
         &mut self,
         ui: &mut Ui,
@@ -108,7 +109,7 @@ impl CensusPanel {
             ui.selectable_value(&mut self.rarest_first, true, "Rarest");
         });
         let (visited, mut clicked) = (frame.viewer.census.visited(), None);
-        // It is there either way, so that the rows do not move under the pointer.
+        // This line is always there, so that the rows do not move under the pointer.
         ui.horizontal(|ui| match visited {
             Some((kind, bounds)) => Command::for_object(kind, bounds)
                 .into_iter()

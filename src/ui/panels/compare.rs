@@ -40,7 +40,7 @@ impl Default for ComparePanel {
 }
 
 impl ComparePanel {
-    /// The first board is the one that is there.
+    /// Gives the first board the current board's rule and seed.
     pub fn set_up(&mut self, viewer: &Viewer) {
         let status = &viewer.hub.status;
         self.rules[0] = RuleField::new(&status.rule);

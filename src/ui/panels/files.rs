@@ -1,4 +1,5 @@
-//! Choosing a file to open, save or export. It works without a system dialog, which Linux may lack.
+//! The panel for choosing a file to open, save or export. It needs no system dialog, which Linux
+//! may lack.
 
 use crate::io::files::{self, OwnFile, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
@@ -16,19 +17,19 @@ pub(super) struct FilePanel {
     /// The panel that the fields were last set up for.
     shown_for: Option<Panel>,
     folder: PathBuf,
-    /// Each entry of `folder`, and whether it is a folder itself. `None` until it is read.
+    /// The contents of `folder`, or `None` until it has been read.
     entries: Option<Vec<(PathBuf, bool)>>,
     name: String,
-    /// Why the board or the tour is not simply saved to its own file.
+    /// The reason that the board or the tour cannot be saved to its own file.
     objection: Option<String>,
-    /// A file that exists, which the next click replaces.
+    /// An existing file that the user was warned about, and that the next click replaces.
     to_replace: Option<PathBuf>,
     export: Option<ExportRequest>,
-    /// The one to film.
+    /// The tour to film.
     tour: Arc<Tour>,
 }
 
-/// A path as a user types it, perhaps from `~`.
+/// Returns the path that the user typed, with a leading `~/` expanded.
 pub(super) fn typed_path(text: &str) -> PathBuf {
     let from_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     from_home.unwrap_or_else(|| text.into())
@@ -100,7 +101,7 @@ impl FilePanel {
         self.list(ui, frame, panel);
     }
 
-    /// A name that was refused stays, to be mended.
+    /// Suggests a folder and a name. A name that was just refused is kept, for the user to correct.
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
         (self.entries, self.to_replace) = (None, None);
         self.objection = match panel {
@@ -252,7 +253,7 @@ fn filmable(viewer: &Viewer) -> impl Iterator<Item = &Arc<Tour>> {
     [&viewer.talk.tour].into_iter().chain(tours()).filter(|tour| !tour.stops.is_empty())
 }
 
-/// The parent, then folders, then patterns and tours.
+/// Lists the parent of `folder`, then its subfolders, then its patterns and tours.
 fn entries_of(folder: &Path) -> Vec<(PathBuf, bool)> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));

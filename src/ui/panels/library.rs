@@ -14,7 +14,7 @@ const ROW_HEIGHT: f32 = 48.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Category {
-    /// A search from here covers everything.
+    /// A search in this category covers every pattern.
     #[default]
     Showpieces,
     All,
@@ -38,7 +38,6 @@ struct Item {
     title: String,
     detail: String,
     description: String,
-    /// In lower case: its name, and all the rest.
     searchable: [String; 2],
     category: Category,
     source: Source,
@@ -95,11 +94,10 @@ impl Item {
 #[derive(Default)]
 pub(super) struct Library {
     items: Vec<Item>,
-    /// Indices into `items`, and the search and shelf that they are for.
     matches: Option<(String, Category, Vec<usize>)>,
     search: String,
     category: Category,
-    /// The files that `items` has.
+    /// The list of files that `items` was built from.
     listed: Option<Arc<[PathBuf]>>,
     new_folder: String,
 }

@@ -29,7 +29,7 @@ use egui::{Align, Align2, Context, Layout, Ui, Vec2, vec2};
 
 pub(super) const WIDTH: f32 = 350.0;
 
-/// These are tabs of one card.
+/// These panels appear as the tabs of one card.
 pub(super) const WHAT_IF: [Panel; 3] = [Panel::Compare, Panel::Wall, Panel::Sweep];
 
 pub(super) const fn width_of(panel: Panel) -> f32 {
@@ -55,7 +55,7 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    /// For a panel that has just been opened.
+    /// Fills in the fields of a panel that has just been opened.
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
         match panel {
             Panel::Open

@@ -1,6 +1,6 @@
-//! How well something answers what was typed.
+//! Ranks search results.
 
-/// The best first.
+/// How well a result matches. Better matches sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     Exact,
@@ -10,7 +10,7 @@ pub(super) enum Rank {
     Elsewhere,
 }
 
-/// All in lower case. Every word of `query` must be in `title` or in `rest`.
+/// Returns `None` unless every word of `query` is in `title` or `rest`. All must be lower case.
 pub(super) fn rank(query: &str, title: &str, rest: &str) -> Option<Rank> {
     let (query, mut words) = (query.trim(), query.split_whitespace());
     let in_title = words.clone().all(|word| title.contains(word));

@@ -1,4 +1,4 @@
-//! A rule as text, beside a menu of the well-known ones.
+//! A text field for a rule, beside a menu of well-known rules.
 
 use crate::io::tables::Tables;
 use crate::life::rule::Rule;
@@ -8,7 +8,8 @@ use egui::{ComboBox, Response, TextEdit, Ui};
 
 pub(super) struct RuleField {
     text: String,
-    /// Kept, since a table is too slow to look for in every frame, and may have come from a zip.
+    /// The parsed rule is cached, because finding a rule table is too slow for every frame, and the
+    /// table may have come from a zip file.
     pub rule: Result<Rule, String>,
 }
 
@@ -23,7 +24,6 @@ impl RuleField {
         Self { text: rule.to_string(), rule: Ok(rule.clone()) }
     }
 
-    /// Returns the text field, and whether a rule was picked from the menu.
     pub fn show(&mut self, ui: &mut Ui) -> (Response, bool) {
         let (shown, mut is_picked) = (self.rule.clone().ok(), false);
         let name = shown.as_ref().and_then(Preset::of_rule).map_or("Other", |preset| preset.name);

@@ -1,4 +1,4 @@
-//! Other rules: presets that start a board of their own, and the rule of this board.
+//! The rules panel: an editor for this board's rule, and presets that each start a new board.
 
 use super::rule_field::RuleField;
 use crate::life::rule::{Family, Rule};
@@ -12,7 +12,7 @@ use egui::{Ui, Vec2, vec2};
 #[derive(Default)]
 pub(super) struct Rules {
     field: RuleField,
-    /// Why the typed rule was refused. The text stays until it is mended.
+    /// The reason that the typed rule was refused. The typed text is kept until it is corrected.
     fault: Option<String>,
 }
 

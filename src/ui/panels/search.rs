@@ -97,7 +97,7 @@ fn commands_for(query: &str, viewer: &Viewer) -> impl Iterator<Item = Match> {
     ranked.into_iter().map(|(_, found)| found)
 }
 
-/// Returns whether it was clicked.
+/// Shows one match, and says whether it was clicked.
 fn show_row(ui: &mut Ui, found: &Match, is_chosen: bool) -> bool {
     let faint = |text: &str| {
         if is_chosen { RichText::new(text) } else { RichText::new(text).weak() }.size(12.0)

@@ -1,4 +1,4 @@
-//! A sweep's form, and its plot: a point for each board, which a click opens.
+//! The sweep panel: a form, and a plot with a point for each board. A click opens that board.
 
 use super::sweep_form::SweepForm;
 use crate::analysis::experiment::{Measure, Row};
@@ -13,10 +13,10 @@ use egui::{
 };
 use std::ops::Range;
 
-/// Of more rows than this, only every so many get a point.
+/// A sweep with more rows than this is thinned out evenly for the plot.
 const MAX_POINTS: usize = 4000;
 
-/// In points, from the pointer.
+/// The pointer picks a point of the plot within this distance.
 const HOVER_RADIUS: f32 = 12.0;
 
 pub(super) struct SweepPanel {
@@ -43,7 +43,7 @@ impl Axes {
             .lerp_inside(vec2(share(across, &self.extent[0]), 1.0 - share(up, &self.extent[1])))
     }
 
-    /// Round numbers along an axis.
+    /// Returns round numbers at which to label an axis.
     fn ticks(&self, axis: usize) -> impl Iterator<Item = f64> {
         let Range { start, end } = self.extent[axis];
         let power = 10f64.powf(((end - start) / 8.0).log10().floor());

@@ -1,4 +1,4 @@
-//! The fields of a sweep or a hunt, which take what the command line's flags do.
+//! The form for a sweep or a hunt. Its fields take the same values as the command line's flags.
 
 use crate::analysis::experiment::{Sweep, World, values};
 use crate::io::tables::Tables;
@@ -9,9 +9,9 @@ use crate::ui::widgets::{self, named};
 use egui::{Button, TextEdit, Ui};
 
 pub(super) struct SweepForm {
-    /// Sizes, densities, seeds and generations.
+    /// The sizes, densities, seeds and generations, as typed.
     texts: [String; 4],
-    /// With semicolons between them. None at all is the board's own.
+    /// The rules, separated by semicolons. If this is empty, the board's rule is used.
     rules: String,
     until_stable: bool,
     fault: Option<String>,
@@ -23,7 +23,7 @@ impl SweepForm {
         Self { texts, rules: String::new(), until_stable: true, fault: None }
     }
 
-    /// Returns the sweep when it is asked for. `board_rule` is the board's rule.
+    /// Shows the form, and returns the sweep if a valid one was submitted.
     pub fn show(
         &mut self,
         ui: &mut Ui,

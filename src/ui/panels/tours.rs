@@ -1,4 +1,4 @@
-//! The list of guided tours, and the way to the user's own.
+//! The list of guided tours, with a link to the user's own tour.
 
 use crate::life::numbers::counted;
 use crate::tour::tours;

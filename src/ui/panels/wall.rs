@@ -1,4 +1,4 @@
-//! The wall of live rules.
+//! A gallery of small boards that each run a different rule.
 
 use crate::life::rule::Rule;
 use crate::render::Thumbnail;
@@ -26,7 +26,7 @@ fn picture(rows: &Rows) -> Thumbnail {
     }
 }
 
-/// Such as `+B6`.
+/// Describes the one neighbour count in which two rules differ, such as `+B6`.
 fn change(from: &Rule, to: &Rule) -> String {
     let halves = [
         ('B', from.birth_mask(), to.birth_mask()),

@@ -95,7 +95,8 @@ fn a_board_that_fits_only_in_place_of_the_old_one_can_be_undone() {
 #[test]
 fn an_allocation_that_the_driver_refuses_leaves_the_device_usable() {
     let context = gpu::own(None);
-    // Within every limit that wgpu checks, so that it is the driver that refuses: a tebibyte or so.
+    // This texture of about a tebibyte is within wgpu's limits, so it is the driver that refuses
+    // it.
     let device = context.gpu().unwrap();
     let limits = device.device().limits();
     let (side, depth_or_array_layers) =
@@ -147,7 +148,7 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
             let driver = unsafe { compiling.as_hal::<wgpu::hal::api::Gles>() }.unwrap();
             let _context = driver.context().lock();
             start.wait();
-            // wgpu gives up after six.
+            // wgpu gives up on the context's lock after six seconds.
             std::thread::sleep(std::time::Duration::from_secs(7));
         });
         start.wait();

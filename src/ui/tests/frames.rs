@@ -1,4 +1,4 @@
-//! Frames and the simulation, each going its own way.
+//! Tests that drawing frames and running the board do not disturb each other.
 
 use crate::gpu::Tuning;
 use crate::life::geometry::Grid;

@@ -1,4 +1,4 @@
-//! The whole screen, without a window.
+//! Tests of the whole screen, without a window.
 
 mod faults;
 mod frames;

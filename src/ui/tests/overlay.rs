@@ -1,4 +1,4 @@
-//! The overlay, driven by its labels.
+//! Tests that operate the overlay through its accessibility labels.
 
 use crate::life::geometry::Grid;
 use crate::render::View;
@@ -20,7 +20,7 @@ impl Window {
         let mut viewer = viewer();
         viewer.show(&gpu::named(name, 0, 0), Grid::PLANE);
         let show = |ui: &mut egui::Ui, (overlay, viewer): &mut (Overlay, Viewer)| {
-            // A font is there from the frame after it is set.
+            // A font becomes usable in the frame after it is set.
             match ui.ctx().cumulative_frame_nr() {
                 0 => icons::install(ui.ctx()),
                 _ => overlay.show(ui.ctx(), viewer, 10.0),
@@ -102,7 +102,7 @@ fn the_transport_buttons_and_keys_move_the_board() {
     let mut window = Window::showing("r-pentomino");
     ["Step", "Step", "Step", "Back"].into_iter().for_each(|label| window.click(label));
     assert_eq!(window.viewer().hub.status.generation, 2);
-    // Space is one generation, even while a button has the focus.
+    // Space steps one generation, even while a button has the focus.
     window.0.get_by_label("Reset").focus();
     window.settle();
     window.press(Key::Space);

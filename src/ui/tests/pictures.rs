@@ -1,4 +1,4 @@
-//! What the window shows over time: nothing stale, nothing that is not there, and no jumps.
+//! Tests that successive frames show nothing stale or false, and that they do not jump.
 
 use super::soak::small_soup;
 use crate::life::geometry::{CellRect, Grid};
@@ -36,7 +36,7 @@ impl Window {
         rgba[4 * (y as usize * WINDOW.width as usize + x as usize) + 1]
     }
 
-    /// The board, with nothing that went before: a window that has not seen it draws it.
+    /// Draws the same board in a new window, which has no earlier frames to go by.
     fn afresh(&mut self) -> Vec<u8> {
         let mut other = Self::bare();
         other.viewer.begin_with(small_soup(7), None).unwrap();
@@ -72,7 +72,8 @@ fn the_picture_after_random_commands_equals_one_drawn_afresh() {
         }
         let view = window.viewer.appearance.view;
         if view == View::Trails {
-            // The tracks that a run leaves follow its speed, so they are compared once the camera has moved.
+            // Trails depend on the speed of the run, so they are compared only after the camera has
+            // moved and rebuilt them.
             window.after(10.0);
             window.viewer.execute(Command::NextView);
             window.viewer.execute(Command::ZoomOut);

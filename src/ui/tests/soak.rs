@@ -98,7 +98,7 @@ fn resident_mib() -> f64 {
     system.process(own).unwrap().memory() as f64 / f64::from(1 << 20)
 }
 
-/// What is allocated and not yet freed, the driver's included. Large blocks are left out.
+/// Returns the heap in use, including the driver's but not large blocks.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn heap_mib() -> Option<f64> {
     // SAFETY: it only reads the allocator's counts.
@@ -110,7 +110,7 @@ fn heap_mib() -> Option<f64> {
     None
 }
 
-/// The means of the first and second halves, after the warm-up.
+/// Returns the means of the first and second halves of the readings after the warm-up.
 fn early_and_late(readings: &[f64]) -> Option<[f64; 2]> {
     let warm = readings.get(WARM_UP_ROUNDS..)?;
     let (early, late) = warm.split_at(warm.len() / 2);
@@ -156,7 +156,7 @@ fn random_commands_leave_memory_flat() {
         heap.extend(heap_mib());
     }
     println!("resident MiB: {readings:.0?}\nheap MiB: {heap:.0?}");
-    // Resident memory moves by 100 MiB with no leak, so only the heap can be held closely.
+    // Resident memory varies by 100 MiB even with no leak, so only the heap has a tight bound.
     assert!(early_and_late(&readings).is_some_and(|[early, late]| late < early * 1.5));
     assert!(early_and_late(&heap).is_none_or(|[early, late]| late < early + 50.0));
 }
