@@ -1,5 +1,6 @@
 //! Faults may stop a run, but never panic or lose the user's work.
 
+use super::window::{Window, small_soup};
 use crate::engine::{Board, BoardError, Context};
 use crate::gpu::{Gpu, GpuError};
 use crate::life::geometry::Grid;
@@ -37,7 +38,7 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
     let (first, second) = (gpu::own(None), gpu::own(None));
     let [mut lost, mut kept] = [viewer_on(&first, None), viewer()];
     for viewer in [&mut lost, &mut kept] {
-        viewer.begin_with(super::soak::small_soup(7), None).unwrap();
+        viewer.begin_with(small_soup(7), None).unwrap();
         viewer.perform(Command::Seek(30));
         viewer.perform(Command::UseTool(Tool::Draw));
         viewer.drag((-40, -10), (40, 25));
@@ -52,9 +53,8 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
     let reached = lost.hub.status.generation;
     lost.leave_device();
     lost.move_to(second.gpu().unwrap(), "a test").unwrap();
-    Screen::new(second.gpu().unwrap(), PICTURE_FORMAT)
-        .photograph(&mut lost, WINDOW, 400.0)
-        .unwrap();
+    let mut new_screen = Screen::new(second.gpu().unwrap(), PICTURE_FORMAT);
+    new_screen.photograph(&mut lost, WINDOW, 400.0).unwrap();
     lost.wait_until(|viewer| viewer.hub.status.generation > reached + 1000);
     lost.perform(Command::RunOrPause);
     lost.perform(Command::Step);
@@ -69,13 +69,8 @@ fn running_out_of_memory_pauses_and_says_why() {
     viewer.perform(Command::Open(Source::Library(spacefiller)));
     viewer.execute(Command::SetSpeed(Speed::Max));
     viewer.wait_until(|viewer| !viewer.playback.is_running);
-    assert!(
-        viewer
-            .errors()
-            .contains(&format!("stopped at generation {}", viewer.hub.status.generation)),
-        "{}",
-        viewer.errors()
-    );
+    let message = format!("stopped at generation {}", viewer.hub.status.generation);
+    assert!(viewer.errors().contains(&message), "{}", viewer.errors());
     let expected = gpu::advance(&spacefiller.pattern(), viewer.hub.status.generation).cells;
     viewer.perform(Command::NewSoup);
     assert!(viewer.errors().contains("would fit"));
@@ -167,18 +162,16 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
 
 #[test]
 fn any_window_size_and_scale_keeps_the_view() {
-    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::device(), PICTURE_FORMAT));
-    viewer.show(&line(3), Grid::PLANE);
-    viewer.perform(Command::ZoomIn);
-    let before = viewer.navigator.camera;
-    viewer.navigator.resize(Pixels::new(0, 0), 1.0);
+    let mut window = Window::new(gpu::shared());
+    window.viewer.show(&line(3), Grid::PLANE);
+    window.perform([Command::ZoomIn]);
+    let before = window.viewer.navigator.camera;
+    window.viewer.navigator.resize(Pixels::new(0, 0), 1.0);
     for (width, height, scale) in [(1, 1, 1.0), (3, 900, 1.0), (900, 2, 1.5), (1600, 1000, 2.0)] {
-        screen.photograph(&mut viewer, Pixels::new(width, height), height as f32 / scale).unwrap();
+        window.capture(Pixels::new(width, height), height as f32 / scale).unwrap();
     }
-    assert_eq!(
-        (viewer.navigator.camera.centre, viewer.navigator.camera.zoom.round()),
-        (before.centre, 2.0 * before.zoom)
-    );
+    let after = window.viewer.navigator.camera;
+    assert_eq!((after.centre, after.zoom.round()), (before.centre, 2.0 * before.zoom));
 }
 
 #[cfg(target_os = "linux")]

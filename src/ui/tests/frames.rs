@@ -1,19 +1,16 @@
 //! Tests that drawing frames and running the board do not disturb each other.
 
+use super::window::{SIZE, Window, small_soup};
 use crate::gpu::Tuning;
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::soup::Soup;
+use crate::render::View;
 use crate::render::camera::Pixels;
-use crate::render::{PICTURE_FORMAT, View, picture_target};
 use crate::session::{Origin, Request, Session, Speed};
 use crate::testing::{gpu, reference};
-use crate::ui::Screen;
-use crate::viewer::Command;
-use crate::viewer::tests::{viewer, viewer_on};
+use crate::viewer::{Command, Panel, Tool};
 use std::sync::mpsc::{Receiver, channel};
-
-const WINDOW: Pixels = Pixels::new(320, 200);
 
 #[test]
 fn a_steady_run_creates_no_buffers_textures_or_bind_groups() {
@@ -29,32 +26,24 @@ fn a_steady_run_creates_no_buffers_textures_or_bind_groups() {
         let context = gpu::own(None);
         let device = context.gpu().unwrap();
         device.set_tuning(tuning);
-        let (mut viewer, mut screen) =
-            (viewer_on(&context, None), Screen::new(device, PICTURE_FORMAT));
-        let target = picture_target(device, WINDOW);
-        viewer.navigator.resize(WINDOW, 1.0);
-        viewer.begin_with(origin, None).unwrap();
-        let commands = [Command::ZoomAbout(WINDOW.middle(), zoom), Command::SetView(view)];
-        commands
-            .into_iter()
-            .chain([Command::SetSpeed(Speed::Max), Command::RunOrPause])
-            .for_each(|command| viewer.perform(command));
+        let mut window = Window::new(&context);
+        window.viewer.navigator.resize(SIZE, 1.0);
+        window.viewer.begin_with(origin, None).unwrap();
+        window.perform([Command::ZoomAbout(SIZE.middle(), zoom), Command::SetView(view)]);
+        window.perform([Command::SetSpeed(Speed::Max), Command::RunOrPause]);
         // The pools of read-backs and bind groups take a few rounds to fill.
         let mut created = Vec::new();
         while created.last() != Some(&0) {
             assert!(created.len() < 12, "{created:?} in {view:?}");
-            let (before, first) = (device.objects_created(), viewer.hub.status.generation);
+            let (before, first) = (device.objects_created(), window.viewer.hub.status.generation);
             let mut frames = 0;
-            while frames < 20 || viewer.hub.status.generation < first + 2400 {
-                let input = Screen::input_for(WINDOW, 200.0);
-                device
-                    .wait_for(&screen.draw(&mut viewer, input, 0.0, &target).unwrap().ticket)
-                    .unwrap();
+            while frames < 20 || window.viewer.hub.status.generation < first + 2400 {
+                device.wait_for(&window.draw(0.0).ticket).unwrap();
                 frames += 1;
             }
             created.push(device.objects_created() - before);
         }
-        assert!(created[0] > 0 && viewer.errors().is_empty());
+        assert!(created[0] > 0 && window.viewer.errors().is_empty());
     }
 }
 
@@ -67,16 +56,15 @@ fn a_frame_is_drawn_while_the_board_is_busy() {
             Ok(self.0.recv_timeout(std::time::Duration::from_secs(120))?)
         }
     }
-    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::device(), PICTURE_FORMAT));
-    viewer.show(&gpu::named("pulsar", 0, 0), Grid::PLANE);
-    viewer.perform(Command::Present);
-    let idle = screen.photograph(&mut viewer, WINDOW, 200.0).unwrap();
+    let mut window = Window::new(gpu::shared());
+    window.viewer.show(&gpu::named("pulsar", 0, 0), Grid::PLANE);
+    window.viewer.perform(Command::Present);
+    let idle = window.capture(SIZE, 200.0).unwrap();
 
     let (release, blocked) = channel();
-    let outcome = viewer.hub.runner.submit(Block(blocked), Progress::default());
-    let target = picture_target(gpu::device(), WINDOW);
-    screen.draw(&mut viewer, Screen::input_for(WINDOW, 200.0), 0.0, &target).unwrap();
-    let busy = gpu::device().read_texture(gpu::device().encoder("test"), target.texture()).unwrap();
+    let outcome = window.viewer.hub.runner.submit(Block(blocked), Progress::default());
+    window.draw(0.0);
+    let busy = window.read();
     release.send(()).unwrap();
     outcome.recv().unwrap().unwrap();
     assert!(busy == idle && idle.chunks(4).any(|pixel| pixel[1] > 200));
@@ -84,60 +72,51 @@ fn a_frame_is_drawn_while_the_board_is_busy() {
 
 #[test]
 fn every_pacing_runs_exactly_while_a_display_holds_the_queue() {
-    for (tuning, grid) in
-        gpu::tunings().into_iter().zip([Grid::PLANE, Grid::PLANE, Grid::torus(211, 135).unwrap()])
-    {
+    let grids = [Grid::PLANE, Grid::PLANE, Grid::torus(211, 135).unwrap()];
+    for (tuning, grid) in gpu::tunings().into_iter().zip(grids) {
         let context = gpu::own(None);
         let device = context.gpu().unwrap();
         device.set_tuning(Tuning { lanes: 64, ..tuning });
-        let (mut viewer, mut screen) =
-            (viewer_on(&context, None), Screen::new(device, PICTURE_FORMAT));
-        let (target, start) = (picture_target(device, WINDOW), gpu::named("acorn", 0, 0));
-        viewer.show(&start, grid);
-        let commands = [
-            Command::SetView(View::Activity),
-            Command::SetSpeed(Speed::Limited(1500.0)),
-            Command::RunOrPause,
-        ];
-        commands.into_iter().for_each(|command| viewer.execute(command));
-        while viewer.hub.status.generation < 1000 {
-            screen.draw(&mut viewer, Screen::input_for(WINDOW, 200.0), 0.0, &target).unwrap();
+        let mut window = Window::new(&context);
+        let start = gpu::named("acorn", 0, 0);
+        window.viewer.show(&start, grid);
+        window.viewer.execute(Command::SetView(View::Activity));
+        window.viewer.execute(Command::SetSpeed(Speed::Limited(1500.0)));
+        window.viewer.execute(Command::RunOrPause);
+        while window.viewer.hub.status.generation < 1000 {
+            window.draw(0.0);
             device.exclusively(|| std::thread::sleep(std::time::Duration::from_millis(16)));
         }
-        viewer.perform(Command::RunOrPause);
-        let cells = viewer.cells();
-        assert_eq!(
-            cells,
-            reference::advance(&start, &crate::Rule::LIFE, grid, 0, viewer.hub.status.generation)
-        );
+        window.viewer.perform(Command::RunOrPause);
+        let cells = window.viewer.cells();
+        let generation = window.viewer.hub.status.generation;
+        assert_eq!(cells, reference::advance(&start, &crate::Rule::LIFE, grid, 0, generation));
     }
 }
 
 #[test]
 fn the_overlay_as_it_was_patched_equals_one_painted_afresh() {
-    let (mut viewer, mut screen) = (viewer(), Screen::new(gpu::device(), PICTURE_FORMAT));
-    viewer.begin_with(super::soak::small_soup(3), None).unwrap();
+    let mut window = Window::new(gpu::shared());
+    window.viewer.begin_with(small_soup(3), None).unwrap();
     let commands = [
         Command::Step,
         Command::Seek(1000),
-        Command::ZoomAbout(WINDOW.middle(), 30.0),
+        Command::ZoomAbout(SIZE.middle(), 30.0),
         Command::Step,
         Command::ToggleMarks,
-        Command::Toggle(crate::viewer::Panel::Census),
-        Command::UseTool(crate::viewer::Tool::Select),
+        Command::Toggle(Panel::Census),
+        Command::UseTool(Tool::Select),
         Command::SelectAll,
-        Command::Toggle(crate::viewer::Panel::Help),
+        Command::Toggle(Panel::Help),
         Command::Cancel,
         Command::Present,
     ];
     for command in commands {
-        viewer.perform(command.clone());
-        let mut photograph = |screen: &mut Screen| {
-            screen.photograph(&mut viewer, Pixels::new(900, 600), 700.0).unwrap()
-        };
+        window.viewer.perform(command.clone());
+        let capture = |window: &mut Window| window.capture(Pixels::new(900, 600), 700.0).unwrap();
         // egui's animations take some frames to end.
-        let patched = (0..16).map(|_| photograph(&mut screen)).collect::<Vec<_>>().pop().unwrap();
-        screen.overlay_cache.invalidate();
-        assert!(photograph(&mut screen) == patched, "after {command:?}");
+        let patched = (0..16).map(|_| capture(&mut window)).collect::<Vec<_>>().pop().unwrap();
+        window.screen.overlay_cache.invalidate();
+        assert!(capture(&mut window) == patched, "after {command:?}");
     }
 }

@@ -5,3 +5,4 @@ mod frames;
 mod overlay;
 mod pictures;
 mod soak;
+mod window;

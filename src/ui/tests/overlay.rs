@@ -9,8 +9,8 @@ use crate::ui::overlay::Overlay;
 use crate::viewer::tests::{line, viewer};
 use crate::viewer::{Command, Panel, Tool, Viewer};
 use egui::{Event, Key, Modifiers, Role};
-use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
 use std::time::{Duration, Instant};
 
 struct Window(Harness<'static, (Overlay, Viewer)>);
@@ -26,11 +26,8 @@ impl Window {
                 _ => overlay.show(ui.ctx(), viewer, 10.0),
             }
         };
-        let mut window = Self(
-            Harness::builder()
-                .with_size([1280.0, 800.0])
-                .build_ui_state(show, (Overlay::default(), viewer)),
-        );
+        let builder = Harness::builder().with_size([1280.0, 800.0]);
+        let mut window = Self(builder.build_ui_state(show, (Overlay::default(), viewer)));
         window.settle();
         window
     }
@@ -47,17 +44,13 @@ impl Window {
     }
 
     fn click(&mut self, label: &str) {
-        self.0
-            .query_all_by_label(label)
-            .find(|node| node.accesskit_node().role() != Role::Label)
-            .expect(label)
-            .click();
+        let is_control = |node: &Node<'_>| node.accesskit_node().role() != Role::Label;
+        self.0.query_all_by_label(label).find(is_control).expect(label).click();
         self.settle();
     }
 
     fn press(&mut self, key: Key) {
-        self.0.key_press(key);
-        self.settle();
+        self.press_with(Modifiers::NONE, key);
     }
 
     fn type_text(&mut self, text: &str) {
@@ -134,10 +127,8 @@ fn clicks_on_the_overlay_never_draw_and_nothing_shifts_with_the_tool() {
     window.0.get_by_label("Life · endless board · 4 alive").click();
     window.settle();
     let viewer = window.viewer();
-    assert_eq!(
-        (viewer.pointer.tool, viewer.appearance.view, viewer.hub.status.population),
-        (Tool::Draw, View::Activity, 4)
-    );
+    assert_eq!((viewer.pointer.tool, viewer.appearance.view), (Tool::Draw, View::Activity));
+    assert_eq!(viewer.hub.status.population, 4);
 }
 
 #[test]
@@ -153,10 +144,8 @@ fn a_new_board_takes_its_size_seed_and_rule_and_keys_stay_out_of_text_fields() {
     window.type_into("Rule", "B36/S23");
     window.click("Create");
     let status = &window.viewer().hub.status;
-    assert_eq!(
-        (status.origin.seed(), status.grid),
-        (Some(42), Grid::dead_edges(1024, 1024).unwrap())
-    );
+    assert_eq!(status.origin.seed(), Some(42));
+    assert_eq!(status.grid, Grid::dead_edges(1024, 1024).unwrap());
     window.wait_for("HighLife · 1.05 million cells");
 }
 
@@ -196,17 +185,15 @@ fn the_search_finds_every_command_by_its_name_and_runs_it() {
         assert!(!label.is_empty(), "{command:?}");
         if window.viewer().is_available(&command) && !["Search", "Cancel"].contains(&label) {
             window.type_into("Search commands, rules, tours and patterns", label);
-            let is_in_prompt = |node: &egui_kittest::Node<'_>| node.rect().width() > 500.0;
+            let is_in_prompt = |node: &Node<'_>| node.rect().width() > 500.0;
             assert!(window.0.query_all_by_label(label).any(|node| is_in_prompt(&node)), "{label}");
         }
     }
     window.press(Key::Escape);
     ["trails", "ember", "77", "help"].into_iter().for_each(|text| window.search(text));
     let viewer = window.viewer();
-    assert_eq!(
-        (viewer.appearance.view, &*viewer.preferences.settings.palette),
-        (View::Trails, "ember")
-    );
+    assert_eq!(viewer.appearance.view, View::Trails);
+    assert_eq!(&*viewer.preferences.settings.palette, "ember");
     assert_eq!((viewer.hub.status.generation, viewer.appearance.panel), (77, Some(Panel::Help)));
 }
 
@@ -258,14 +245,8 @@ fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
     ] {
         window.viewer().perform(Command::Toggle(panel));
         window.settle();
-        for role in [
-            Role::Button,
-            Role::TextInput,
-            Role::Slider,
-            Role::SpinButton,
-            Role::ComboBox,
-            Role::CheckBox,
-        ] {
+        use Role::{Button, CheckBox, ComboBox, Slider, SpinButton, TextInput};
+        for role in [Button, TextInput, Slider, SpinButton, ComboBox, CheckBox] {
             for node in window.0.query_all_by_role(role) {
                 let label = node.accesskit_node().label().unwrap_or_default();
                 let is_icon = |symbol: char| ('\u{e000}'..='\u{f8ff}').contains(&symbol);
@@ -291,18 +272,16 @@ fn a_gate_from_the_library_answers_its_switches() {
 #[test]
 fn the_browser_finds_one_file_among_five_thousand_and_stamps_it() {
     let (mut window, folder) = (Window::showing("block"), tempfile::tempdir().unwrap());
-    (1..=5000).for_each(|length| {
-        std::fs::write(folder.path().join(format!("row-{length}.rle")), format!("{length}o!"))
-            .unwrap()
-    });
+    for length in 1..=5000 {
+        let path = folder.path().join(format!("row-{length}.rle"));
+        std::fs::write(path, format!("{length}o!")).unwrap();
+    }
     window.viewer().preferences.settings.pattern_folders = vec![folder.path().into()];
     window.click("Library");
     window.type_text("row-");
     window.wait_for("row-1.rle");
-    assert!(
-        window.0.query_all_by_label_contains("Stamp").count() < 30,
-        "rows out of view were built"
-    );
+    let rows = window.0.query_all_by_label_contains("Stamp").count();
+    assert!(rows < 30, "rows out of view were built");
     window.type_text("4321");
     window.wait_for("row-4321.rle");
     window.click("Stamp it onto this board");

@@ -1,39 +1,31 @@
 //! Tests that successive frames show nothing stale or false, and that they do not jump.
 
-use super::soak::small_soup;
-use crate::life::geometry::{CellRect, Grid};
+use super::window::{SIZE, Window, small_soup};
+use crate::life::geometry::{CellRect, Grid, Point};
 use crate::life::pattern::Cells;
-use crate::render::camera::{PixelPos, Pixels};
-use crate::render::{PICTURE_FORMAT, View};
+use crate::render::View;
+use crate::render::camera::{Camera, PixelPos};
 use crate::session::Speed;
 use crate::testing::{gpu, reference};
-use crate::ui::Screen;
-use crate::viewer::tests::viewer;
-use crate::viewer::{Command, Tool, Viewer};
-
-const WINDOW: Pixels = Pixels::new(320, 200);
-
-struct Window {
-    viewer: Viewer,
-    screen: Screen,
-}
+use crate::viewer::{Command, Tool};
 
 impl Window {
+    /// Returns a window that shows only the board.
     fn bare() -> Self {
-        let mut viewer = viewer();
-        viewer.navigator.resize(WINDOW, 1.0);
-        viewer.perform(Command::Present);
-        Self { viewer, screen: Screen::new(gpu::device(), PICTURE_FORMAT) }
+        let mut window = Self::new(gpu::shared());
+        window.viewer.navigator.resize(SIZE, 1.0);
+        window.perform([Command::Present]);
+        window
     }
 
     fn after(&mut self, seconds: f64) -> Vec<u8> {
         self.viewer.tick(seconds);
-        self.screen.photograph(&mut self.viewer, WINDOW, 200.0).unwrap()
+        self.capture(SIZE, 200.0).unwrap()
     }
 
     fn green_at(&self, rgba: &[u8], x: i64, y: i64) -> u8 {
         let PixelPos { x, y } = self.viewer.pixel_of(x, y);
-        rgba[4 * (y as usize * WINDOW.width as usize + x as usize) + 1]
+        rgba[4 * (y as usize * SIZE.width as usize + x as usize) + 1]
     }
 
     /// Draws the same board in a new window, which has no earlier frames to go by.
@@ -51,16 +43,16 @@ impl Window {
 fn the_picture_after_random_commands_equals_one_drawn_afresh() {
     let (mut window, mut random) = (Window::bare(), fastrand::Rng::with_seed(13));
     window.viewer.begin_with(small_soup(7), None).unwrap();
-    let reported = [
+    let mut commands = vec![
         Command::SetView(View::Trails),
-        Command::ZoomAbout(WINDOW.middle(), 8.0),
+        Command::ZoomAbout(SIZE.middle(), 8.0),
         Command::RunOrPause,
         Command::SetView(View::Activity),
         Command::ZoomIn,
         Command::RunOrPause,
         Command::Fit,
     ];
-    let mut commands = Vec::from(reported);
+
     for round in 0..24 {
         for command in commands.drain(..) {
             window.viewer.execute(command);
@@ -107,13 +99,9 @@ fn an_erased_cell_leaves_no_trail_or_age_behind() {
     for view in [View::Trails, View::Age] {
         let mut window = Window::bare();
         window.viewer.show(&gpu::named("r-pentomino", 0, 0), Grid::PLANE);
-        for command in [Command::SetView(view), Command::Seek(9), Command::UseTool(Tool::Draw)] {
-            window.viewer.perform(command);
-        }
+        window.perform([Command::SetView(view), Command::Seek(9), Command::UseTool(Tool::Draw)]);
         let before = window.after(10.0);
-        for command in [Command::SelectAll, Command::Clear, Command::Deselect] {
-            window.viewer.perform(command);
-        }
+        window.perform([Command::SelectAll, Command::Clear, Command::Deselect]);
         assert!(window.after(10.0) != before);
         window.viewer.perform(Command::Undo);
         assert!(window.after(10.0) == before, "{view:?}");
@@ -126,36 +114,23 @@ fn a_damped_run_shows_true_generations_that_do_not_flash() {
     start.add(&gpu::named("blinker", 6, -3));
     for (rule, speed) in [("B3/S23", 60.0), ("B0123478/S01234", 15.0)] {
         let (mut window, rule) = (Window::bare(), rule.parse::<crate::Rule>().unwrap());
-        window
-            .viewer
-            .begin_with(gpu::pattern(start.clone(), rule.clone(), grid).into(), None)
-            .unwrap();
+        let pattern = gpu::pattern(start.clone(), rule.clone(), grid);
+        window.viewer.begin_with(pattern.into(), None).unwrap();
         window.viewer.execute(Command::SetSpeed(Speed::Limited(speed)));
         window.viewer.execute(Command::RunOrPause);
-        let (target, mut shown) =
-            (crate::render::picture_target(gpu::device(), WINDOW), Vec::new());
+        let mut shown = Vec::<Cells>::new();
         window.after(0.0);
         while window.viewer.hub.status.generation < 30 {
-            window
-                .screen
-                .draw(&mut window.viewer, Screen::input_for(WINDOW, 200.0), 0.01, &target)
-                .unwrap();
-            let rgba = gpu::device()
-                .read_texture(gpu::device().encoder("test"), target.texture())
-                .unwrap();
+            window.draw(0.01);
+            let rgba = window.read();
             let cells = CellRect::centred(16, 10).cells();
-            shown.push(
-                cells.filter(|cell| window.green_at(&rgba, cell.x, cell.y) > 40).collect::<Cells>(),
-            );
+            shown.push(cells.filter(|cell| window.green_at(&rgba, cell.x, cell.y) > 40).collect());
         }
         let last = window.viewer.hub.runner.status().generation + 2;
-        let even = Vec::from_iter(
-            (0..last).step_by(2).map(|at| reference::advance(&start, &rule, grid, 0, at)),
-        );
-        assert!(
-            shown.iter().all(|cells| even.contains(cells)) && shown.first() != shown.last(),
-            "{rule}"
-        );
+        let advance = |generation| reference::advance(&start, &rule, grid, 0, generation);
+        let even = Vec::from_iter((0..last).step_by(2).map(advance));
+        assert!(shown.iter().all(|cells| even.contains(cells)), "{rule}");
+        assert!(shown.first() != shown.last(), "{rule}");
     }
 }
 
@@ -171,10 +146,8 @@ fn close_up_a_birth_and_a_death_fade_briefly() {
         [(0, 0), (0, 1), (1, 0)].map(|(x, y)| window.green_at(&rgba, x, y))
     });
     let [survivor, born, dying] = [0, 1, 2].map(|cell| greens.map(|frame| frame[cell]));
-    assert!(
-        survivor == [born[2]; 3] && 40 < born[0] && born.is_sorted_by(|a, b| a < b),
-        "{greens:?}"
-    );
+    assert!(survivor == [born[2]; 3], "{greens:?}");
+    assert!(40 < born[0] && born.is_sorted_by(|a, b| a < b), "{greens:?}");
     assert!(dying.is_sorted_by(|a, b| a > b) && dying[2] < 40, "{greens:?}");
 }
 
@@ -182,24 +155,17 @@ fn close_up_a_birth_and_a_death_fade_briefly() {
 fn the_exposure_eases_to_what_comes_into_view() {
     let (mut window, mut random) = (Window::bare(), fastrand::Rng::with_seed(1));
     let is_alive = |cell: &crate::CellPos| random.f64() < if cell.x < 0 { 0.02 } else { 0.5 };
-    window.viewer.show(
-        &CellRect::centred(7000, 1000).cells().filter(is_alive).collect(),
-        Grid::dead_edges(7000, 1000).unwrap(),
-    );
+    let cells = CellRect::centred(7000, 1000).cells().filter(is_alive).collect();
+    window.viewer.show(&cells, Grid::dead_edges(7000, 1000).unwrap());
     let mut mean_at = |x: f64, seconds: f64| {
-        window.viewer.navigator.place(crate::render::camera::Camera {
-            centre: crate::life::geometry::Point::default().moved([x, 0.0]),
-            zoom: 0.2,
-        });
+        let centre = Point::default().moved([x, 0.0]);
+        window.viewer.navigator.place(Camera { centre, zoom: 0.2 });
         let rgba = window.after(seconds);
         rgba.chunks(4).map(|pixel| f64::from(pixel[2])).sum::<f64>() * 4.0 / rgba.len() as f64
     };
     mean_at(2000.0, 10.0);
     let means = Vec::from_iter((0..90).map(|_| mean_at(-2000.0, 1.0 / 30.0)));
     let rise = means[89] - means[0];
-    assert!(
-        rise > 20.0
-            && means.windows(2).all(|pair| (0.0..rise / 6.0).contains(&(pair[1] - pair[0]))),
-        "{means:?}"
-    );
+    let is_gradual = means.windows(2).all(|pair| (0.0..rise / 6.0).contains(&(pair[1] - pair[0])));
+    assert!(rise > 20.0 && is_gradual, "{means:?}");
 }

@@ -1,29 +1,23 @@
 //! Seeded random commands must leave memory flat. `TEEM_SOAK_SECONDS=600` runs the long version.
 
+use super::window::small_soup;
 use crate::analysis::experiment::{Sweep, World};
 use crate::life::geometry::{Edges, Grid};
+use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::life::soup::Soup;
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::{PixelPos, Pixels};
-use crate::session::{Origin, Request, Session};
+use crate::session::{Request, Session};
 use crate::ui::Screen;
 use crate::viewer::tests::viewer_on;
 use crate::viewer::{Button, Command, Panel, PointerInput, Source, TourEdit, Viewer};
 use std::time::{Duration, Instant};
 
 const MAX_STOPS: usize = 20;
+const RULES: [&str; 4] = ["Life", "HighLife", "Star Wars", "Hex Life"];
 
 /// The cache of pipelines takes this long to fill.
 const WARM_UP_ROUNDS: usize = 6;
-
-pub fn small_soup(seed: u64) -> Origin {
-    Origin::soup(
-        Soup { width: 300, height: 200, density: 0.4, seed },
-        Grid::torus(300, 200).unwrap(),
-        Rule::LIFE,
-    )
-}
 
 fn experiment(viewer: &Viewer, random: &mut fastrand::Rng) -> Command {
     let world = World { rule: Rule::LIFE, grid: Grid::torus(48, 48).unwrap(), size: [48; 2] };
@@ -40,9 +34,8 @@ fn experiment(viewer: &Viewer, random: &mut fastrand::Rng) -> Command {
     });
     let mut commands = vec![Command::RunSweep(sweep.clone()), Command::RunHunt(sweep)];
     commands.extend(find.map(Command::OpenFind));
-    commands.extend(
-        viewer.census.visited().into_iter().flat_map(|(it, at)| Command::for_object(it, at)),
-    );
+    let visited = viewer.census.visited();
+    commands.extend(visited.into_iter().flat_map(|(it, at)| Command::for_object(it, at)));
     random.choice(commands).unwrap()
 }
 
@@ -60,9 +53,7 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
         5 => Command::Open(Source::Library(entry)),
         6 => Command::Stamp(Source::Library(entry)),
         7 => Command::Seek(random.u64(..=viewer.hub.status.furthest)),
-        8 => Command::SetRule(
-            random.choice(["Life", "HighLife", "Star Wars", "Hex Life"]).unwrap().parse().unwrap(),
-        ),
+        8 => Command::SetRule(random.choice(RULES).unwrap().parse().unwrap()),
         9 => random
             .choice([
                 Command::TakeCensus,
@@ -120,9 +111,8 @@ fn early_and_late(readings: &[f64]) -> Option<[f64; 2]> {
 #[test]
 #[ignore = "it measures the whole process, so scripts/test runs it alone"]
 fn random_commands_leave_memory_flat() {
-    let length = Duration::from_secs(
-        std::env::var("TEEM_SOAK_SECONDS").map_or(0, |seconds| seconds.parse().unwrap()),
-    );
+    let seconds = std::env::var("TEEM_SOAK_SECONDS").map_or(0, |text| text.parse().unwrap());
+    let length = Duration::from_secs(seconds);
     let (device, home) =
         (crate::testing::gpu::own(Some(16 << 20)).with_engine(None), tempfile::tempdir().unwrap());
     let (mut viewer, mut screen) =
@@ -132,11 +122,7 @@ fn random_commands_leave_memory_flat() {
     struct Shrink;
     impl Request for Shrink {
         type Reply = ();
-        fn run(
-            self,
-            session: &mut Session,
-            _: &crate::life::progress::Progress,
-        ) -> anyhow::Result<()> {
+        fn run(self, session: &mut Session, _: &Progress) -> anyhow::Result<()> {
             session.set_history_budget(8 << 20);
             Ok(())
         }
