@@ -22,8 +22,14 @@ pub(super) struct BoardWindow {
     pub viewer: Viewer,
     pub pacer: FramePacer,
     recovery: Recovery,
-    first_frame: Option<(Instant, u64)>,
+    first_frame: Option<FirstFrame>,
     later_frames: u64,
+}
+
+#[derive(Clone, Copy)]
+struct FirstFrame {
+    presented: Instant,
+    generations_run: u64,
 }
 
 impl BoardWindow {
@@ -63,8 +69,8 @@ impl BoardWindow {
             Ok(false) => {}
             Ok(true) if self.first_frame.is_some() => self.later_frames += 1,
             Ok(true) => {
-                self.first_frame =
-                    Some((Instant::now(), viewer.hub.runner.status().generations_run));
+                let generations_run = viewer.hub.runner.status().generations_run;
+                self.first_frame = Some(FirstFrame { presented: Instant::now(), generations_run });
             }
             Err(fault) => {
                 let open = |options: &_| Graphics::new(event_loop, window, options, waker.clone());
@@ -84,7 +90,7 @@ impl BoardWindow {
     ) -> Option<Instant> {
         let now = Instant::now();
         let closing = self.first_frame.zip(lifetime);
-        let closing = closing.and_then(|((first, _), lifetime)| first.checked_add(lifetime));
+        let closing = closing.and_then(|(first, lifetime)| first.presented.checked_add(lifetime));
         if closing.is_some_and(|closing| closing <= now) {
             event_loop.exit();
             return closing;
@@ -109,10 +115,10 @@ impl BoardWindow {
 
     pub fn totals(&self) -> RunTotals {
         let generations_now = self.viewer.hub.runner.status().generations_run;
-        self.first_frame.map_or(RunTotals::default(), |(at, generations)| RunTotals {
-            elapsed: at.elapsed(),
+        self.first_frame.map_or(RunTotals::default(), |first| RunTotals {
+            elapsed: first.presented.elapsed(),
             frames: self.later_frames,
-            generations: generations_now.saturating_sub(generations),
+            generations: generations_now.saturating_sub(first.generations_run),
         })
     }
 

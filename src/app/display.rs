@@ -29,10 +29,8 @@ pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
     EventLoop::with_user_event().build().map_err(|error| {
         // winit puts its own source position before the cause.
         let error = error.to_string();
-        anyhow!(
-            "cannot open the display: {}. {advice}",
-            error.split_once(": ").map_or(&*error, |(_, cause)| cause)
-        )
+        let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause);
+        anyhow!("cannot open the display: {cause}. {advice}")
     })
 }
 
@@ -77,7 +75,7 @@ pub(super) fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttribute
         .with_title("Teem")
         .with_visible(false)
         .with_inner_size(LogicalSize::new(width, height))
-        .with_window_icon(icon());
+        .with_window_icon(icon().inspect_err(|error| log::warn!("no window icon: {error}")).ok());
     // The name ties the window to its desktop entry, on X11 as well.
     #[cfg(target_os = "linux")]
     let attributes =
@@ -85,9 +83,9 @@ pub(super) fn window_attributes(event_loop: &ActiveEventLoop) -> WindowAttribute
     attributes
 }
 
-fn icon() -> Option<Icon> {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(ICON)).read_info().ok()?;
-    let mut rgba = vec![0; reader.output_buffer_size()?];
-    let frame = reader.next_frame(&mut rgba).ok()?;
-    Icon::from_rgba(rgba, frame.width, frame.height).ok()
+fn icon() -> Result<Icon> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(ICON)).read_info()?;
+    let mut rgba = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let frame = reader.next_frame(&mut rgba)?;
+    Ok(Icon::from_rgba(rgba, frame.width, frame.height)?)
 }

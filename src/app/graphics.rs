@@ -32,11 +32,8 @@ impl Graphics {
         let surface = Surface::open(event_loop, window, options)?;
         let input = Input::new(window, &surface.gpu, waker);
         let ctx = input.state.egui_ctx().clone();
-        Ok(Self {
-            input,
-            screen: Screen::with_context(&surface.gpu, surface.format(), ctx),
-            surface,
-        })
+        let screen = Screen::with_context(&surface.gpu, surface.format(), ctx);
+        Ok(Self { input, screen, surface })
     }
 
     /// Returns whether a frame was presented.
@@ -78,8 +75,10 @@ impl Graphics {
         texture: &wgpu::SurfaceTexture,
     ) -> Result<FrameOutput, GpuError> {
         // Tests lose the device here, at the worst moment, by making this file.
-        let trigger = std::env::var_os("TEEM_LOSE_DEVICE").filter(|_| cfg!(debug_assertions));
-        if trigger.is_some_and(|path| std::fs::remove_file(path).is_ok()) {
+        if cfg!(debug_assertions)
+            && std::env::var_os("TEEM_LOSE_DEVICE")
+                .is_some_and(|path| std::fs::remove_file(path).is_ok())
+        {
             self.surface.gpu.device().destroy();
             self.surface.gpu.wait()?;
         }

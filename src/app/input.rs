@@ -4,6 +4,7 @@ use crate::gpu::Gpu;
 use crate::session::Waker;
 use crate::ui::command_for;
 use crate::viewer::{Command, Source, Viewer};
+use egui::ViewportId;
 use egui_winit::accesskit_winit::WindowEvent as ReaderEvent;
 use winit::event::WindowEvent;
 use winit::keyboard::ModifiersState;
@@ -24,16 +25,9 @@ impl Input {
                 waker();
             }
         });
-        let (scale, largest) =
-            (window.scale_factor() as f32, gpu.device().limits().max_texture_dimension_2d as usize);
-        let state = egui_winit::State::new(
-            ctx,
-            egui::ViewportId::ROOT,
-            window,
-            Some(scale),
-            None,
-            Some(largest),
-        );
+        let scale = Some(window.scale_factor() as f32);
+        let max_side = Some(gpu.device().limits().max_texture_dimension_2d as usize);
+        let state = egui_winit::State::new(ctx, ViewportId::ROOT, window, scale, None, max_side);
         Self { state, modifiers: ModifiersState::empty() }
     }
 
@@ -53,15 +47,13 @@ impl Input {
                     && key.logical_key == "v"
                     && !self.state.egui_ctx().text_edit_focused() =>
             {
-                let (key, modifiers) = (egui::Key::V, egui::Modifiers::COMMAND);
-                let paste = egui::Event::Key {
-                    key,
+                self.state.egui_input_mut().events.push(egui::Event::Key {
+                    key: egui::Key::V,
                     physical_key: None,
                     pressed: true,
                     repeat: false,
-                    modifiers,
-                };
-                self.state.egui_input_mut().events.push(paste);
+                    modifiers: egui::Modifiers::COMMAND,
+                });
                 return true;
             }
             _ => {}

@@ -33,9 +33,14 @@ pub(super) struct LoadingWindow {
     surface: Surface,
     pub window: Arc<Window>,
     options: GpuOptions,
-    loaded: Receiver<Result<(Screen, Viewer)>>,
+    loaded: Receiver<Result<Loaded>>,
     ticks: usize,
     next_tick: Instant,
+}
+
+struct Loaded {
+    screen: Screen,
+    viewer: Viewer,
 }
 
 impl LoadingWindow {
@@ -65,11 +70,13 @@ impl LoadingWindow {
                 let mut viewer = Viewer::new(&context, Folders::of_user(), waker)?;
                 viewer.documents.takes_drops = takes_drops;
                 begin(&mut viewer)?;
-                Ok((screen.join().unwrap_or_else(|panic| resume_unwind(panic)), viewer))
+                let screen = screen.join().unwrap_or_else(|panic| resume_unwind(panic));
+                Ok(Loaded { screen, viewer })
             })
         };
         let (sender, loaded) = channel();
         std::thread::spawn(move || {
+            // The receiver has gone only if the window was closed meanwhile.
             drop(sender.send(guarded(prepare)));
             UserEvent::Loaded.send(&proxy);
         });
@@ -99,7 +106,7 @@ impl LoadingWindow {
     pub fn finish(self) -> Option<Result<BoardWindow>> {
         let Self { input, mut surface, window, options, loaded, .. } = self;
         surface.allow_copies(false);
-        Some(loaded.recv_timeout(SHUTDOWN_TIMEOUT).ok()?.map(|(screen, viewer)| {
+        Some(loaded.recv_timeout(SHUTDOWN_TIMEOUT).ok()?.map(|Loaded { screen, viewer }| {
             BoardWindow::new(window, Graphics { input, screen, surface }, viewer, options)
         }))
     }

@@ -65,8 +65,16 @@ pub(crate) fn run(config: &mut dyn WindowConfig) -> Result<()> {
         let proxy = parking_lot::Mutex::new(proxy.clone());
         finder::listen(Box::new(move |event| event.send(&proxy.lock())));
     }
-    let (stage, sent_file) = (Stage::Unopened, None);
-    let mut app = App { config, waker, proxy, is_wake_pending, stage, sent_file, failure: None };
+
+    let mut app = App {
+        config,
+        waker,
+        proxy,
+        is_wake_pending,
+        stage: Stage::Unopened,
+        sent_file: None,
+        failure: None,
+    };
     let outcome = event_loop.run_app(&mut app);
     app.close();
     app.failure.map_or(outcome.map_err(|error| anyhow!("the display failed: {error}")), Err)
@@ -76,16 +84,15 @@ impl App<'_> {
     /// Takes the board window, finishing the loading if need be, and leaves the stage `Closed`.
     fn take_board_window(&mut self) -> Option<Box<BoardWindow>> {
         match std::mem::replace(&mut self.stage, Stage::Closed) {
-            Stage::Running(running) => Some(running),
-            Stage::Loading(loading) => {
-                let Some(outcome) = loading.finish() else {
-                    self.config.leave_work_running();
-                    return None;
-                };
-                outcome.map(Box::new).map_err(|error| self.failure = Some(error)).ok()
-            }
-            Stage::Unopened | Stage::Closed => None,
+            Stage::Running(running) => return Some(running),
+            Stage::Loading(loading) => match loading.finish() {
+                Some(Ok(running)) => return Some(Box::new(running)),
+                Some(Err(error)) => self.failure = Some(error),
+                None => self.config.leave_work_running(),
+            },
+            Stage::Unopened | Stage::Closed => {}
         }
+        None
     }
 
     /// Shuts down. The window's objects must be dropped before the connection to the display is.

@@ -46,9 +46,14 @@ impl Recovery {
         viewer.leave_device();
         let screen_reader = graphics.as_mut().and_then(|old| old.input.state.accesskit.take());
         // wgpu panics here if the device was lost in the middle of presenting.
-        drop(catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))));
-        let rebuilt = graphics
-            .insert(open_with_retries(|| open(&same_adapter)).or_else(|_| open(&self.options))?);
+        if catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))).is_err() {
+            log::debug!("wgpu panicked while it dropped the lost device");
+        }
+        let reopened = open_with_retries(|| open(&same_adapter)).or_else(|error| {
+            log::warn!("the adapter did not come back: {error:#}");
+            open(&self.options)
+        });
+        let rebuilt = graphics.insert(reopened?);
         // AccessKit connects to a window only once, and a screen reader may already be listening.
         rebuilt.input.state.accesskit = screen_reader;
         rebuilt.input.state.egui_ctx().enable_accesskit();

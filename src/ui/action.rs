@@ -33,6 +33,11 @@ pub(super) fn glyph(icon: Option<Icon>, size: f32) -> RichText {
 }
 
 impl Action {
+    pub fn run_or_pause(is_running: bool, label: &str) -> Self {
+        let icon = if is_running { Icon::Pause } else { Icon::Play };
+        Self::from(Command::RunOrPause).labelled(label).with_icon(icon)
+    }
+
     pub fn labelled(self, label: impl Into<String>) -> Self {
         Self { label: label.into(), ..self }
     }

@@ -16,8 +16,39 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Annotations {
-    /// The cells that follow the pointer, pasted or dragged.
-    floating: Option<(Arc<Cells>, TextureHandle)>,
+    floating: Option<FloatingTexture>,
+}
+
+/// The cells that follow the pointer, because they are being pasted or dragged.
+struct Floating<'a> {
+    cells: &'a Arc<Cells>,
+    rule: &'a Rule,
+    bounds: CellRect,
+    offset: CellPos,
+}
+
+struct FloatingTexture {
+    cells: Arc<Cells>,
+    texture: TextureHandle,
+}
+
+fn floating(viewer: &Viewer, pointed: Option<CellPos>) -> Option<Floating<'_>> {
+    let status = &viewer.hub.status;
+    if let Some(ghost) = &viewer.selection.ghost
+        && let Some(offset) = pointed
+    {
+        return Some(Floating {
+            cells: &ghost.cells,
+            rule: &ghost.rule,
+            bounds: ghost.bounds,
+            offset,
+        });
+    }
+    let selected = status.selected.as_ref().filter(|it| Some(it.rect) == viewer.selection.rect)?;
+    let cells = selected.cells.as_ref()?;
+    let offset = viewer.selection.dragged_by;
+    let is_dragged = offset != CellPos::default();
+    is_dragged.then_some(Floating { cells, rule: &status.rule, bounds: selected.rect, offset })
 }
 
 impl Annotations {
@@ -38,46 +69,25 @@ impl Annotations {
         }
 
         let cell = viewer.pointer.position.map(|pixel| viewer.navigator.cell_at(pixel));
-        let pasted = selection
-            .ghost
-            .as_ref()
-            .zip(cell)
-            .map(|(ghost, at)| ((&ghost.cells, ghost.rule.clone()), ghost.bounds, at));
-        let dragged = (viewer.hub.status.selected.as_ref())
-            .filter(|it| {
-                Some(it.rect) == selection.rect && selection.dragged_by != CellPos::default()
-            })
-            .and_then(|it| {
-                Some((
-                    (it.cells.as_ref()?, viewer.hub.status.rule.clone()),
-                    it.rect,
-                    selection.dragged_by,
-                ))
-            });
-        match pasted.or(dragged) {
-            Some((cells, bounds, offset)) => {
-                self.paint_floating(ctx, &canvas, cells, bounds, offset)
-            }
-            None => {
-                self.floating.take_if(|(cells, _)| Arc::strong_count(cells) == 1);
-                cell.into_iter().for_each(|cell| cursor(ctx, &canvas, viewer, cell, ink));
-            }
+        if let Some(floating) = floating(viewer, cell) {
+            return self.paint_floating(ctx, &canvas, floating);
+        }
+        self.floating.take_if(|it| Arc::strong_count(&it.cells) == 1);
+        if let Some(cell) = cell {
+            cursor(ctx, &canvas, viewer, cell, ink);
         }
     }
 
-    fn paint_floating(
-        &mut self,
-        ctx: &Context,
-        canvas: &Canvas,
-        (cells, rule): (&Arc<Cells>, Rule),
-        bounds: CellRect,
-        offset: CellPos,
-    ) {
-        self.floating.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, cells));
-        let (palette, accent) = (canvas.scene.palette, canvas.accent());
-        let draw =
-            || thumbnails::upload(ctx, &Thumbnail::of(cells, &rule, bounds, 2048), palette, accent);
-        let texture = self.floating.get_or_insert_with(|| (cells.clone(), draw())).1.id();
+    fn paint_floating(&mut self, ctx: &Context, canvas: &Canvas, floating: Floating<'_>) {
+        let Floating { cells, rule, bounds, offset } = floating;
+        let accent = canvas.accent();
+        self.floating.take_if(|it| !Arc::ptr_eq(&it.cells, cells));
+        let upload = || {
+            let thumbnail = Thumbnail::of(cells, rule, bounds, 2048);
+            let texture = thumbnails::upload(ctx, &thumbnail, canvas.scene.palette, accent);
+            FloatingTexture { cells: cells.clone(), texture }
+        };
+        let texture = self.floating.get_or_insert_with(upload).texture.id();
         for copy in canvas.copies(bounds.translated(offset)) {
             canvas.outline_cells(copy, accent.gamma_multiply(0.6), 0.1);
             canvas.picture(copy, texture, Color32::WHITE.gamma_multiply(0.85));
@@ -86,34 +96,26 @@ impl Annotations {
 }
 
 fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: Color32) {
-    if viewer.pointer.tool == Tool::Pan {
-        ctx.set_cursor_icon(if viewer.pointer.is_dragging() {
-            CursorIcon::Grabbing
-        } else {
-            CursorIcon::Default
-        });
-        return;
+    let is_dragging = viewer.pointer.is_dragging();
+    match viewer.pointer.tool {
+        Tool::Pan if is_dragging => return ctx.set_cursor_icon(CursorIcon::Grabbing),
+        Tool::Pan => return ctx.set_cursor_icon(CursorIcon::Default),
+        Tool::Select if !is_dragging && viewer.selection.contains(cell, canvas.grid) => {
+            return ctx.set_cursor_icon(CursorIcon::Move);
+        }
+        _ => ctx.set_cursor_icon(CursorIcon::Crosshair),
     }
-    let is_over_selection =
-        viewer.selection.contains(cell, canvas.grid) && !viewer.pointer.is_dragging();
-    if viewer.pointer.tool == Tool::Select && is_over_selection {
-        return ctx.set_cursor_icon(CursorIcon::Move);
-    }
-    ctx.set_cursor_icon(CursorIcon::Crosshair);
     let diameter = viewer.brush_diameter();
     let brush = canvas.rect(CellRect::centred(diameter, diameter).translated(cell));
     if diameter > 3 || canvas.scene.tiling == Tiling::Hexagons {
-        canvas.painter.circle_stroke(
-            brush.center(),
-            brush.height() / 2.0,
-            Stroke::new(1.5, canvas.accent()),
-        );
+        let stroke = Stroke::new(1.5, canvas.accent());
+        canvas.painter.circle_stroke(brush.center(), brush.height() / 2.0, stroke);
     } else {
         canvas.outline(brush, canvas.accent(), 0.0);
     }
-    let text = match viewer.selection.rect.filter(|_| viewer.pointer.is_dragging()) {
-        Some(selection) => format!("{} × {}", selection.width, selection.height),
-        None => {
+    let text = match viewer.selection.rect {
+        Some(selection) if is_dragging => format!("{} × {}", selection.width, selection.height),
+        _ => {
             let CellPos { x, y } = canvas.grid.wrap(cell).unwrap_or(cell);
             format!("{x}, {y}")
         }
@@ -132,10 +134,10 @@ pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&Kind, CellRe
 
 /// Outlines and names the object under the pointer.
 fn label_hovered_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
-    let is_pointing = !viewer.pointer.is_dragging()
-        && canvas.scene.split.boards == 1
-        && canvas.cell_points() >= 1.0;
-    let cell = viewer.navigator.cell_at(viewer.pointer.position.filter(|_| is_pointing)?);
+    if viewer.pointer.is_dragging() || canvas.scene.split.boards > 1 || canvas.cell_points() < 1.0 {
+        return None;
+    }
+    let cell = viewer.navigator.cell_at(viewer.pointer.position?);
     let (kind, bounds) = object_at(viewer, cell)?;
     let near = CellRect::spanning(cell, cell).grown(1);
     let lap = canvas.grid.laps(bounds, near).next().unwrap_or_default();

@@ -2,9 +2,9 @@
 
 use super::action::Action;
 use super::frame::Frame;
-use super::icons::Icon;
+
 use super::layout::{ABOVE_BARS, MARGIN};
-use super::widgets::{BAR_PADDING, Card, announce};
+use super::widgets::{Card, announce};
 use crate::tour::Flow;
 use crate::viewer::{Command, Panel};
 use egui::accesskit::Live;
@@ -12,10 +12,8 @@ use egui::{Align2, Context, Role, Sense, WidgetInfo, vec2};
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
-    if viewer.intro.is_some()
-        && viewer.appearance.panel.is_none()
-        && !viewer.appearance.is_presenting
-    {
+    let is_presenting = viewer.appearance.is_presenting;
+    if viewer.intro.is_some() && viewer.appearance.panel.is_none() && !is_presenting {
         hint(ctx, frame);
     }
     let Some(player) = &viewer.tour else { return };
@@ -26,24 +24,21 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         announce(&caption, Live::Polite);
     });
     let is_playing = player.flow == Flow::Playing;
-    let (corner, offset) = match viewer.appearance.is_presenting {
-        true if is_playing => return,
-        true => (Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN)),
-        false => (Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN)),
+    let card = if !is_presenting {
+        Card::new("tour", Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN))
+    } else if !is_playing {
+        Card::new("tour", Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN))
+    } else {
+        return;
     };
-    Card { name: "tour", corner, offset, margin: BAR_PADDING }.show(ctx, |ui| {
+    card.show(ctx, |ui| {
         ui.horizontal(|ui| {
-            let (label, icon) =
-                if is_playing { ("Pause tour", Icon::Pause) } else { ("Go on", Icon::Play) };
             Action::from(Command::PreviousStop).show_icon(ui, frame);
-            Action::from(Command::RunOrPause)
-                .labelled(label)
-                .with_icon(icon)
-                .highlighted(!is_playing)
-                .show_flat(ui, frame);
-            Action::from(Command::NextStop)
-                .highlighted(is_playing && !player.is_timed())
-                .show_icon(ui, frame);
+            let toggle =
+                Action::run_or_pause(is_playing, if is_playing { "Pause tour" } else { "Go on" });
+            toggle.highlighted(!is_playing).show_flat(ui, frame);
+            let is_waiting = is_playing && !player.is_timed();
+            Action::from(Command::NextStop).highlighted(is_waiting).show_icon(ui, frame);
             ui.weak(format!("{} of {}", player.index + 1, player.tour.stops.len()));
             ui.separator();
             Action::from(Command::Present).show_icon(ui, frame);
@@ -55,15 +50,14 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 
 fn hint(ctx: &Context, frame: &mut Frame<'_>) {
     let offset = vec2(0.0, -ABOVE_BARS - 6.0);
-    Card { name: "hint", corner: Align2::CENTER_BOTTOM, offset, margin: 8 }.show(ctx, |ui| {
+    let card = Card::new("hint", Align2::CENTER_BOTTOM, offset).padded(8);
+    card.show(ctx, |ui| {
         ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
         ui.spacing_mut().interact_size.y = 28.0;
         ui.horizontal(|ui| {
             ui.label("  Scroll to zoom, drag to pan, or");
-            Action::from(Command::Toggle(Panel::Tours))
-                .labelled("take a tour")
-                .highlighted(true)
-                .show(ui, frame);
+            let tours = Action::from(Command::Toggle(Panel::Tours)).labelled("take a tour");
+            tours.highlighted(true).show(ui, frame);
         });
     });
 }

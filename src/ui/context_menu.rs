@@ -27,7 +27,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, click: Option<RightClic
     let Some(RightClick { at, cell }) = click else { return };
     let popup = Popup::new(id(), ctx.clone(), at, LayerId::background()).kind(PopupKind::Menu);
     popup.open_memory(None).style(egui::containers::menu::menu_style).show(|ui| {
-        let (title, groups) = menu_items(frame.viewer, cell);
+        let Menu { title, groups } = menu(frame.viewer, cell);
         ui.weak(title);
         for group in groups.into_iter().filter(|group| !group.is_empty()) {
             ui.separator();
@@ -36,18 +36,24 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, click: Option<RightClic
     });
 }
 
-fn menu_items(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
+struct Menu {
+    title: String,
+    groups: Vec<Vec<Action>>,
+}
+
+fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
     use Command::*;
     let group = |commands: &[Command]| Vec::from_iter(commands.iter().cloned().map(Action::from));
     let (turns, status) =
         (group(&crate::life::pattern::Transform::ALL.map(Command::Transform)), &viewer.hub.status);
     if viewer.selection.ghost.is_some() {
-        return ("The paste".into(), vec![turns, group(&[DropGhost])]);
+        return Menu { title: "The paste".into(), groups: vec![turns, group(&[DropGhost])] };
     }
     if viewer.selection.contains(cell, status.grid) {
         let census = Action::from(TakeCensus).labelled("Count its objects");
         let editing = group(&[Copy, Cut, Clear, FillAtRandom]);
-        return ("The selection".into(), vec![editing, turns, vec![census, Deselect.into()]]);
+        let groups = vec![editing, turns, vec![census, Deselect.into()]];
+        return Menu { title: "The selection".into(), groups };
     }
     let centre = Action::from(CentreOn(Point::corner_of(cell).moved([0.5; 2])));
     let (mut title, mut here) = ("Off the board".to_owned(), vec![centre.labelled("Centre here")]);
@@ -57,7 +63,10 @@ fn menu_items(viewer: &Viewer, cell: CellPos) -> (String, Vec<Vec<Action>>) {
             format!("Cell {x}, {y}{}", object.map_or(String::new(), |name| format!(": {name}")));
         here.push(StartButterfly(cell).into());
     }
-    here.extend(status.differing_cells.map(|_| EndButterfly.into()));
+    if status.differing_cells.is_some() {
+        here.push(EndButterfly.into());
+    }
     let object = object_at(viewer, cell).map(|(kind, bounds)| Command::for_object(kind, bounds));
-    (title, vec![group(&object.unwrap_or_default()), here, group(&[Paste, SelectAll, Fit])])
+    let object = group(&object.unwrap_or_default());
+    Menu { title, groups: vec![object, here, group(&[Paste, SelectAll, Fit])] }
 }

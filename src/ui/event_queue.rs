@@ -16,7 +16,7 @@ impl EventQueue {
     /// them back while a text field is waiting for the focus.
     pub fn next_batch(&mut self, ctx: &Context, events: &mut Vec<Event>, awaits_focus: bool) {
         self.0.extend(events.drain(..));
-        while let Some(event) = self.0.pop_front_if(|_| !awaits_focus) {
+        while !awaits_focus && let Some(event) = self.0.pop_front() {
             let is_last = may_move_focus(ctx, &event);
             events.push(event);
             if is_last {

@@ -25,9 +25,7 @@ pub(super) struct Input {
 impl Input {
     pub fn handle(&mut self, ctx: &Context, viewer: &mut Viewer) {
         let (is_typing, has_popup) = (ctx.text_edit_focused(), egui::Popup::is_any_open(ctx));
-        let (events, dropped) = ctx.input_mut(|input| {
-            (std::mem::take(&mut input.events), input.raw.dropped_files.last().cloned())
-        });
+        let events = ctx.input_mut(|input| std::mem::take(&mut input.events));
         // Widgets see neither a key that ran a command nor the text that the key typed.
         let (mut unused, mut follows_command) = (Vec::new(), false);
         for event in events {
@@ -46,7 +44,7 @@ impl Input {
             }
         }
         ctx.input_mut(|input| input.events = unused);
-        if let Some(file) = dropped {
+        if let Some(file) = ctx.input(|input| input.raw.dropped_files.last().cloned()) {
             viewer.execute(Command::Open(Source::File(file.path().into())));
         }
     }
@@ -77,12 +75,11 @@ impl Input {
             Event::PointerMoved(at) => {
                 self.position = Some(at);
                 self.right_press.take_if(|press| press.distance(at) > MAX_CLICK);
-                let is_ours = viewer.pointer.is_dragging() || is_on_board(ctx, at);
-                Command::Pointer(if is_ours {
-                    PointerInput::Move(pixel(at))
+                if viewer.pointer.is_dragging() || is_on_board(ctx, at) {
+                    Command::Pointer(PointerInput::Move(pixel(at)))
                 } else {
-                    PointerInput::Leave
-                })
+                    Command::Pointer(PointerInput::Leave)
+                }
             }
             // A click that only closes a menu is not for the board.
             Event::PointerButton { pos, button, pressed: true, .. }

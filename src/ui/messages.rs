@@ -4,7 +4,7 @@ use super::action::Action;
 use super::frame::Frame;
 use super::layout::BELOW_TOP_ROW;
 use super::panels::{self, unsaved};
-use super::widgets::{Card, TEXT_PADDING, announce};
+use super::widgets::{self, Card, TEXT_PADDING, announce};
 use crate::session::rule_name;
 use crate::viewer::{Command, Panel, Tool};
 use egui::accesskit::Live;
@@ -16,7 +16,8 @@ const WIDTH: f32 = 420.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
-    if viewer.hub.tasks.labelled().next().is_some() {
+    let is_working = viewer.hub.tasks.labelled().next().is_some();
+    if is_working {
         ctx.request_repaint_after(Duration::from_millis(100));
     }
     let tasks: Vec<_> = viewer.hub.tasks.iter().filter(|task| task.is_slow()).collect();
@@ -32,8 +33,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         _ => None,
     };
     let has_healed = viewer.hub.status.differing_cells == Some(0) && tasks.is_empty();
-    let needs_rebuilding =
-        viewer.hub.status.is_lost && viewer.hub.tasks.labelled().next().is_none();
+    let needs_rebuilding = viewer.hub.status.is_lost && !is_working;
     let autosave_faults = Vec::from_iter(viewer.autosave_faults());
     let has_text = has_healed
         || !autosave_faults.is_empty()
@@ -49,55 +49,48 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         Some(Panel::Search | Panel::GoTo) => return,
         Some(panel) => vec2(panels::WIDTH / 4.0 - panels::width_of(panel) / 2.0, BELOW_TOP_ROW),
     };
-    Card { name: "messages", corner: Align2::CENTER_TOP, offset, margin: TEXT_PADDING }.show(
-        ctx,
-        |ui| {
-            ui.set_width(WIDTH);
-            viewer
-                .tuner
-                .fault
-                .iter()
-                .for_each(|why| drop(ui.colored_label(ui.visuals().error_fg_color, why)));
-            for fault in &autosave_faults {
-                show_autosave_fault(ui, fault);
-            }
-            hint.into_iter().for_each(|hint| drop(ui.label(hint)));
-            if needs_rebuilding {
-                ui.label(
-                    "The board is not in memory, so this is its last picture. Nothing is lost.",
-                );
-                Action::from(Command::Rebuild).highlighted(true).show(ui, frame);
-            }
-            if has_healed {
-                offer_flip(ui, frame);
-            }
-            offer_rule(ui, frame);
-            if offers_restore {
-                offer_restore(ui, frame);
-            }
-            // Work on the board is done in order, so only the first of a queue is moving.
-            for task in tasks.into_iter().take(2) {
-                ui.horizontal(|ui| {
-                    let bar = ProgressBar::new(task.progress.fraction().unwrap_or(0.0));
-                    ui.add(
-                        bar.text(task.activity.label().unwrap_or_default())
-                            .desired_width(WIDTH - 70.0),
-                    );
-                    if ui.button("Cancel").clicked() {
-                        task.progress.cancel();
-                    }
-                });
-            }
-            notices(ui, frame);
-        },
-    );
+    let card = Card::new("messages", Align2::CENTER_TOP, offset).padded(TEXT_PADDING);
+    card.show(ctx, |ui| {
+        ui.set_width(WIDTH);
+        if let Some(fault) = &viewer.tuner.fault {
+            widgets::error(ui, fault);
+        }
+        for fault in &autosave_faults {
+            show_autosave_fault(ui, fault);
+        }
+        if let Some(hint) = hint {
+            ui.label(hint);
+        }
+        if needs_rebuilding {
+            ui.label("The board is not in memory, so this is its last picture. Nothing is lost.");
+            Action::from(Command::Rebuild).highlighted(true).show(ui, frame);
+        }
+        if has_healed {
+            offer_flip(ui, frame);
+        }
+        offer_rule(ui, frame);
+        if offers_restore {
+            offer_restore(ui, frame);
+        }
+        // Work on the board is done in order, so only the first of a queue is moving.
+        for task in tasks.into_iter().take(2) {
+            ui.horizontal(|ui| {
+                let bar = ProgressBar::new(task.progress.fraction().unwrap_or(0.0));
+                let label = task.activity.label().unwrap_or_default();
+                ui.add(bar.text(label).desired_width(WIDTH - 70.0));
+                if ui.button("Cancel").clicked() {
+                    task.progress.cancel();
+                }
+            });
+        }
+        notices(ui, frame);
+    });
 }
 
 /// Shows a warning that cannot be dismissed, and that stays until autosave works again.
 fn show_autosave_fault(ui: &mut Ui, fault: &str) {
     let text = format!("Autosave is failing, so save your work yourself. Teem {fault}.");
-    let label = ui.colored_label(ui.visuals().error_fg_color, text);
-    announce(&label, Live::Polite);
+    announce(&widgets::error(ui, &text), Live::Polite);
     // A tour's draft is tried again only when a frame is drawn.
     ui.ctx().request_repaint_after(Duration::from_secs(1));
 }
@@ -115,10 +108,8 @@ fn offer_rule(ui: &mut Ui, frame: &mut Frame<'_>) {
     let [theirs, ours] = [&rule, &frame.viewer.hub.status.rule].map(rule_name);
     ui.label(format!("That pattern is for {theirs}, but this board runs {ours}."));
     ui.horizontal(|ui| {
-        Action::from(Command::SetRule(rule))
-            .labelled(format!("Switch to {theirs}"))
-            .highlighted(true)
-            .show(ui, frame);
+        let switch = Action::from(Command::SetRule(rule)).labelled(format!("Switch to {theirs}"));
+        switch.highlighted(true).show(ui, frame);
         Action::from(Command::DeclineRule).labelled(format!("Keep {ours}")).show(ui, frame);
     });
 }

@@ -30,9 +30,13 @@ impl Overlay {
             theme::apply(ctx, is_light);
         }
 
-        let (previews, wants_focus) = (&mut self.previews, &mut self.wants_focus);
-        let settings = viewer.preferences.settings.clone();
-        let mut frame = Frame { viewer, commands: Vec::new(), settings, previews, wants_focus };
+        let mut frame = Frame {
+            viewer,
+            commands: Vec::new(),
+            settings: viewer.preferences.settings.clone(),
+            previews: &mut self.previews,
+            wants_focus: &mut self.wants_focus,
+        };
         self.annotations.paint(ctx, &mut frame);
         captions::show(ctx, &mut frame);
         messages::show(ctx, &mut frame);
@@ -50,13 +54,17 @@ impl Overlay {
         if !commands.is_empty() || viewer.is_animating() {
             ctx.request_repaint();
         }
-        commands.into_iter().for_each(|command| viewer.execute(command));
+        for command in commands {
+            viewer.execute(command);
+        }
         self.sync_open_panel(ctx, viewer);
         // Waiting for the release avoids a write for every step of a slider's drag.
         if !ctx.input(|input| input.pointer.any_down()) {
             viewer.store_settings();
         }
-        viewer.census.due_in(&viewer.hub.status).inspect(|&wait| ctx.request_repaint_after(wait));
+        if let Some(wait) = viewer.census.due_in(&viewer.hub.status) {
+            ctx.request_repaint_after(wait);
+        }
     }
 
     /// Gives the keyboard to a panel as soon as it opens, and takes it back as soon as it closes.
@@ -65,7 +73,9 @@ impl Overlay {
         if std::mem::replace(&mut self.open_panel, panel) != panel {
             ctx.memory_mut(egui::Memory::stop_text_input);
             self.wants_focus = panel.is_some_and(Panel::takes_typing);
-            panel.into_iter().for_each(|panel| self.panels.set_up(panel, viewer));
+            if let Some(panel) = panel {
+                self.panels.set_up(panel, viewer);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::gpu::{Gpu, GpuError, LockedDrop};
 use crate::render::camera::Pixels;
 use crate::render::{Layer, PICTURE_FORMAT, Patch};
 use egui::epaint::ClippedShape;
-use egui::{Context, FullOutput, Rect, TextureId, pos2};
+use egui::{Context, FullOutput, Pos2, Rect, TextureId, pos2};
 
 /// Beyond this many, the patches are merged into one.
 const MAX_PATCHES: usize = 12;
@@ -17,7 +17,9 @@ const ANTIALIAS_PIXELS: f32 = 2.0;
 pub(super) struct OverlayCache {
     pub renderer: LockedDrop<egui_wgpu::Renderer>,
     gpu: Gpu,
-    layer: Option<(Layer, f32)>,
+    layer: Option<Layer>,
+    /// The pixels in a point when `layer` was painted.
+    scale: f32,
     shapes: Vec<ClippedShape>,
 }
 
@@ -31,14 +33,10 @@ impl Patches {
         pixels: Pixels,
         scale: f32,
     ) -> Self {
-        let whole =
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(pixels.width as f32, pixels.height as f32));
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(pixels.width as f32, pixels.height as f32));
+        let rects = shapes.map(|shape| pixels_of(shape, scale).intersect(whole));
         let mut patches = Self::default();
-        for rect in
-            shapes.map(|shape| pixels_of(shape, scale).intersect(whole)).filter(Rect::is_positive)
-        {
-            patches.add(rect);
-        }
+        rects.filter(Rect::is_positive).for_each(|rect| patches.add(rect));
         patches
     }
 
@@ -79,12 +77,8 @@ impl OverlayCache {
     pub fn new(gpu: &Gpu) -> Self {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
-        Self {
-            renderer: gpu.locked_drop(renderer),
-            gpu: gpu.clone(),
-            layer: None,
-            shapes: Vec::new(),
-        }
+        let renderer = gpu.locked_drop(renderer);
+        Self { renderer, gpu: gpu.clone(), layer: None, scale: 1.0, shapes: Vec::new() }
     }
 
     /// Takes the shapes and textures out of `output`, and repaints what has changed. `redrawn`
@@ -104,24 +98,20 @@ impl OverlayCache {
                 self.renderer.update_texture(&gpu.device(), &gpu.queue(), id, &delta);
             }
             // The font atlas only gains glyphs, so text that is already painted stays valid.
-            replaced.extend(Some(id).filter(|&id| id != TextureId::default()));
+            if id != TextureId::default() {
+                replaced.push(id);
+            }
         }
-        if self
-            .layer
-            .take_if(|(layer, old_scale)| (layer.pixels, *old_scale) != (pixels, scale))
-            .is_some()
-        {
+        let is_rescaled = std::mem::replace(&mut self.scale, scale) != scale;
+        if self.layer.take_if(|layer| is_rescaled || layer.pixels != pixels).is_some() {
             self.shapes.clear();
         }
-        let (layer, _) = self.layer.get_or_insert_with(|| (Layer::new(gpu, pixels), scale));
+        let layer = self.layer.get_or_insert_with(|| Layer::new(gpu, pixels));
         let before = std::mem::replace(&mut self.shapes, std::mem::take(&mut output.shapes));
         let retextured =
             self.shapes.iter().filter(|clipped| replaced.contains(&clipped.shape.texture_id()));
-        let stale = Patches::around(
-            changed(&before, &self.shapes).into_iter().chain(retextured),
-            pixels,
-            scale,
-        );
+        let stale_shapes = changed(&before, &self.shapes).into_iter().chain(retextured);
+        let stale = Patches::around(stale_shapes, pixels, scale);
         if stale.0.is_empty() {
             return Ok(());
         }
@@ -155,18 +145,15 @@ impl OverlayCache {
         pass: &mut wgpu::RenderPass<'_>,
         format: wgpu::TextureFormat,
     ) -> Result<(), GpuError> {
-        self.layer.iter().try_for_each(|(layer, scale)| {
-            layer.lay_over(
-                pass,
-                format,
-                &Patches::around(self.shapes.iter(), layer.pixels, *scale).scissors(),
-            )
-        })
+        let Some(layer) = &self.layer else { return Ok(()) };
+        let painted = Patches::around(self.shapes.iter(), layer.pixels, self.scale);
+        layer.lay_over(pass, format, &painted.scissors())
     }
 
     /// Makes the next frame paint the whole overlay.
     #[cfg(test)]
     pub fn invalidate(&mut self) {
-        (self.layer, self.shapes) = (None, Vec::new());
+        self.layer = None;
+        self.shapes.clear();
     }
 }

@@ -32,12 +32,27 @@ impl FrameEnd {
     }
 }
 
+#[derive(Clone, Copy)]
+struct FrameStart {
+    actual: Instant,
+    /// When the frame would have started if its timer had not fired late.
+    on_time: Instant,
+}
+
+/// The earliest times at which the next frame may start.
+#[derive(Clone, Copy)]
+struct Earliest {
+    for_request: Instant,
+    /// This applies to a frame that only shows the board's progress.
+    for_board: Instant,
+}
+
 pub(crate) struct FramePacer {
     pub pacing: Pacing,
     pub refresh: Duration,
-    last_start: Option<(Instant, Instant)>,
+    last_start: Option<FrameStart>,
     was_animating: bool,
-    earliest: Option<[Instant; 2]>,
+    earliest: Option<Earliest>,
     /// The time at which input or the overlay wants a frame.
     requested_at: Option<Instant>,
     has_new_state: bool,
@@ -63,14 +78,17 @@ impl FramePacer {
     pub fn begin_frame(&mut self, now: Instant) -> f64 {
         self.note_requested();
         // Timers fire late. Counting from when they were due keeps that from adding up.
-        let due = self.earliest.map(|[earliest, _]| earliest);
+        let due = self.earliest.map(|earliest| earliest.for_request);
         let on_time = due.filter(|&due| due <= now && now < due + self.refresh / 4).unwrap_or(now);
-        let last = self.last_start.replace((now, on_time)).filter(|_| self.was_animating);
-        last.map_or(FIRST_STEP, |(last, _)| (now - last).as_secs_f64().min(MAX_STEP))
+        match self.last_start.replace(FrameStart { actual: now, on_time }) {
+            Some(last) if self.was_animating => (now - last.actual).as_secs_f64().min(MAX_STEP),
+            _ => FIRST_STEP,
+        }
     }
 
     pub fn end_frame(&mut self, end: FrameEnd) {
-        let (start, on_time) = self.last_start.unwrap_or((end.submitted, end.submitted));
+        let start = self.last_start.map_or(end.submitted, |start| start.actual);
+        let on_time = self.last_start.map_or(end.submitted, |start| start.on_time);
         let lead_time = (2 * (end.submitted - start)).max(self.refresh / 4);
         let earliest =
             (on_time + self.refresh).max(end.presented + self.refresh.saturating_sub(lead_time));
@@ -80,14 +98,16 @@ impl FramePacer {
             for_board = (on_time + self.pacing.busy_frame())
                 .max(end.presented + (end.presented - start) / 2);
         }
-        self.earliest = Some([earliest, for_board.max(earliest)]);
+        self.earliest =
+            Some(Earliest { for_request: earliest, for_board: for_board.max(earliest) });
         self.requested_at = end.presented.checked_add(end.repaint_after);
         self.was_animating = end.is_animating;
     }
 
     /// Skips a frame of a window that cannot be drawn. Only input brings another before `until`.
     pub fn skip_frame(&mut self, until: Instant, is_idle: bool) {
-        self.earliest = self.last_start.map(|(start, _)| [start + self.refresh, until]);
+        let next_refresh = self.last_start.map(|start| start.actual + self.refresh);
+        self.earliest = next_refresh.map(|for_request| Earliest { for_request, for_board: until });
         self.requested_at = (!is_idle).then_some(until);
     }
 
@@ -104,9 +124,9 @@ impl FramePacer {
     }
 
     pub fn next_frame(&self, now: Instant) -> Option<Instant> {
-        let [earliest, for_board] = self.earliest.unwrap_or([now; 2]);
-        let asked = self.requested_at.map(|asked| asked.max(earliest));
-        asked.into_iter().chain(self.has_new_state.then_some(for_board)).min()
+        let earliest = self.earliest.unwrap_or(Earliest { for_request: now, for_board: now });
+        let requested = self.requested_at.map(|at| at.max(earliest.for_request));
+        requested.into_iter().chain(self.has_new_state.then_some(earliest.for_board)).min()
     }
 }
 
@@ -124,13 +144,12 @@ fn simulate(refresh: Duration, blocks: bool) -> (f64, f64) {
         let refreshes = (submitted - start).as_nanos() / refresh.as_nanos() + 1;
         now = if blocks { start + refresh * refreshes as u32 } else { submitted };
         (frames, blocked) = (frames + 1.0, blocked + (now - submitted));
-        let (repaint_after, is_animating, is_board_busy) = (Duration::MAX, false, true);
         pacer.end_frame(FrameEnd {
             submitted,
             presented: now,
-            repaint_after,
-            is_animating,
-            is_board_busy,
+            repaint_after: Duration::MAX,
+            is_animating: false,
+            is_board_busy: true,
         });
     }
     (frames / 10.0, blocked.as_secs_f64() / 10.0)

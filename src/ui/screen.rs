@@ -24,14 +24,30 @@ pub(crate) struct Screen {
     format: wgpu::TextureFormat,
     compiler: Arc<BackgroundCompiler>,
     /// There is one for each board that is shown.
-    composers: Vec<(Composer, Easing)>,
+    panes: Vec<Pane>,
     /// The viewer's clock at the last frame.
     clock: f64,
     minimap_composer: Composer,
     minimap_target: Option<Texture>,
-    /// The field number and scene that the minimap was last drawn from. It is redrawn only when
-    /// they change.
-    minimap_source: Option<(u64, Scene)>,
+    /// The minimap is redrawn only when this changes.
+    minimap_source: Option<MinimapSource>,
+}
+
+struct Pane {
+    composer: Composer,
+    easing: Easing,
+}
+
+impl Pane {
+    fn new(gpu: &Gpu, format: wgpu::TextureFormat, compiler: &Arc<BackgroundCompiler>) -> Self {
+        Self { composer: Composer::prompt(gpu, format, compiler), easing: Easing::default() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct MinimapSource {
+    field_number: u64,
+    scene: Scene,
 }
 
 /// What the window must act on after a frame has been submitted.
@@ -59,7 +75,7 @@ impl Screen {
             overlay: Overlay::default(),
             overlay_cache: OverlayCache::new(gpu),
             format,
-            composers: vec![(Composer::prompt(gpu, format, &compiler), Easing::default())],
+            panes: vec![Pane::new(gpu, format, &compiler)],
             clock: 0.0,
             minimap_composer: Composer::prompt(gpu, PICTURE_FORMAT, &compiler),
             compiler,
@@ -158,15 +174,13 @@ impl Screen {
         self.overlay_cache.update(&mut encoder, &self.ctx, &mut output, pixels, redrawn)?;
         let mut pass = begin_pass(&mut encoder, target, main.palette);
         let seconds = viewer.clock - std::mem::replace(&mut self.clock, viewer.clock);
-        self.composers.resize_with(fields.len(), || {
-            (Composer::prompt(&self.gpu, self.format, &self.compiler), Easing::default())
-        });
+        self.panes.resize_with(fields.len(), || Pane::new(&self.gpu, self.format, &self.compiler));
         // A board that cannot keep up with its speed triggers frames anyway.
         let is_short_of_time = viewer.playback.is_short_of_time(&viewer.hub.status);
         let mut is_easing = false;
-        for (board, (composer, easing)) in self.composers.iter_mut().enumerate() {
-            if let Some(field) =
-                fields[board].main.as_ref().filter(|_| viewer.tuner.fault.is_none())
+        for (board, Pane { composer, easing }) in self.panes.iter_mut().enumerate() {
+            if let Some(field) = fields[board].main.as_ref()
+                && viewer.tuner.fault.is_none()
             {
                 easing.follow(field, main.fade_seconds, seconds as f32);
                 let place = (Split::corner(board, main.pixels), pixels);
@@ -191,13 +205,16 @@ impl Screen {
         field: &Field,
         scene: Scene,
     ) -> Result<Option<egui::TextureId>, GpuError> {
-        if self.minimap_source.replace((field.number, scene)) == Some((field.number, scene)) {
+        let source = MinimapSource { field_number: field.number, scene };
+        if self.minimap_source.replace(source) == Some(source) {
             return Ok(None);
         }
         let texture = match self.overlay.minimap {
             Some(old) if old.scene.pixels == scene.pixels => old.texture,
             old => {
-                old.into_iter().for_each(|old| self.overlay_cache.free_texture(&old.texture));
+                if let Some(old) = old {
+                    self.overlay_cache.free_texture(&old.texture);
+                }
                 let view = self.minimap_target.insert(picture_target(&self.gpu, scene.pixels));
                 self.ctx.request_repaint();
                 let filter = wgpu::FilterMode::Linear;

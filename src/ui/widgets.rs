@@ -1,6 +1,6 @@
 //! The widgets that several cards share.
 
-use super::action::Action;
+use super::action::{Action, ICON_BUTTON};
 use super::frame::Frame;
 use crate::annotation::WHOLE;
 use egui::accesskit::Live;
@@ -10,29 +10,63 @@ use egui::{
     TextEdit, TextureId, Ui, Vec2, WidgetInfo, vec2,
 };
 
-/// Inside a card of text, and inside a bar of buttons.
+/// The padding inside a card of text.
 pub(super) const TEXT_PADDING: i8 = 12;
-pub(super) const BAR_PADDING: i8 = 4;
+
+/// The padding inside a bar of buttons.
+const BAR_PADDING: i8 = 4;
 
 /// A floating card that is anchored to a corner or an edge of the window.
 pub(super) struct Card {
-    pub name: &'static str,
-    pub corner: Align2,
-    pub offset: Vec2,
-    pub margin: i8,
+    id: egui::Id,
+    anchor: Align2,
+    offset: Vec2,
+    padding: i8,
 }
 
 impl Card {
+    pub fn new(name: &str, anchor: Align2, offset: Vec2) -> Self {
+        Self { id: egui::Id::unique(name), anchor, offset, padding: BAR_PADDING }
+    }
+
+    pub fn padded(self, padding: i8) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// Raises the card above the others. Otherwise the one that was clicked last is on top.
+    pub fn on_top(self, ctx: &Context) -> Self {
+        ctx.move_to_top(egui::LayerId::new(egui::Order::Middle, self.id));
+        self
+    }
+
     /// Shows the card and returns its rectangle.
     pub fn show(self, ctx: &Context, contents: impl FnOnce(&mut Ui)) -> Rect {
-        let area = egui::Area::new(egui::Id::unique(self.name)).anchor(self.corner, self.offset);
+        let area = egui::Area::new(self.id).anchor(self.anchor, self.offset);
         let shown = area.fade_in(false).show(ctx, |ui| {
             let visuals = ui.visuals();
             let frame = egui::Frame::new().fill(visuals.window_fill).stroke(visuals.window_stroke);
-            frame.corner_radius(10).inner_margin(self.margin).show(ui, contents);
+            frame.corner_radius(10).inner_margin(self.padding).show(ui, contents);
         });
         shown.response.rect
     }
+}
+
+/// Lays out a tight row of toolbar buttons.
+pub(super) fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().interact_size.y = ICON_BUTTON;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 9.0;
+        contents(ui);
+    });
+}
+
+pub(super) fn error(ui: &mut Ui, text: &str) -> Response {
+    ui.colored_label(ui.visuals().error_fg_color, text)
+}
+
+pub(super) fn warning(ui: &mut Ui, text: &str) {
+    ui.colored_label(ui.visuals().warn_fg_color, text);
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
@@ -105,25 +139,27 @@ pub(super) fn virtual_list(
         .show_rows(ui, row_height, rows, |ui, seen| seen.for_each(|index| row(ui, index)));
 }
 
-/// Paints text that ends in an ellipsis if it needs more room than `[width, rows]`.
-fn fitted(
-    ui: &Ui,
-    at: egui::Pos2,
-    anchor: Align2,
-    text: &str,
-    font: (f32, Color32),
-    room: (f32, usize),
-) {
-    let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(font.0), font.1);
-    let (max_width, max_rows) = room;
-    job.wrap =
-        TextWrapping { max_width, max_rows, break_anywhere: max_rows == 1, ..Default::default() };
-    let galley = ui.painter().layout_job(job);
-    ui.painter().galley(anchor.anchor_size(at, galley.size()).min, galley, font.1);
+/// The style of a text that ends in an ellipsis if it needs more room than it has.
+struct Elided {
+    size: f32,
+    colour: Color32,
+    max_width: f32,
+    max_rows: usize,
+}
+
+impl Elided {
+    fn paint(&self, ui: &Ui, at: egui::Pos2, anchor: Align2, text: &str) {
+        let Self { size, colour, max_width, max_rows } = *self;
+        let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(size), colour);
+        let break_anywhere = max_rows == 1;
+        job.wrap = TextWrapping { max_width, max_rows, break_anywhere, ..Default::default() };
+        let galley = ui.painter().layout_job(job);
+        ui.painter().galley(anchor.anchor_size(at, galley.size()).min, galley, colour);
+    }
 }
 
 /// Adds a clickable area that is highlighted while it is hovered, focused or selected.
-fn target(ui: &mut Ui, size: Vec2, label: &str, is_selected: bool) -> Response {
+fn clickable(ui: &mut Ui, size: Vec2, label: &str, is_selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
     let visuals = ui.visuals();
@@ -142,36 +178,56 @@ fn picture(ui: &Ui, square: Rect, picture: Option<TextureId>) {
     }
 }
 
-/// A clickable row with a title and a line under it, and room for a picture if one may come.
-pub(super) fn row(
-    ui: &mut Ui,
-    size: Vec2,
-    illustration: Option<Option<TextureId>>,
-    [title, detail]: [&str; 2],
-    is_selected: bool,
-) -> Response {
-    wide_row(ui, size, illustration.map(|texture| (texture, size.y)), [title, detail], is_selected)
+/// A clickable pattern, rule or tour, shown as a row of a list or as a tile of a gallery.
+#[derive(Default)]
+pub(super) struct Choice<'a> {
+    pub title: &'a str,
+    /// A row shows this under its title.
+    pub detail: &'a str,
+    /// This is `None` while the picture is still being drawn.
+    pub picture: Option<TextureId>,
+    pub is_selected: bool,
 }
 
-/// The same, with a picture of any width.
-pub(super) fn wide_row(
-    ui: &mut Ui,
-    size: Vec2,
-    illustration: Option<(Option<TextureId>, f32)>,
-    [title, detail]: [&str; 2],
-    is_selected: bool,
-) -> Response {
-    let response = target(ui, size, title, is_selected);
-    let (rect, visuals) = (response.rect, ui.visuals());
-    if let Some((texture, width)) = illustration {
-        picture(ui, Rect::from_min_size(rect.min, vec2(width, size.y)).shrink(2.0), texture);
+impl Choice<'_> {
+    /// Shows a row, which has room for a picture if `picture_width` is given.
+    pub fn row(&self, ui: &mut Ui, size: Vec2, picture_width: Option<f32>) -> Response {
+        let response = clickable(ui, size, self.title, self.is_selected);
+        let rect = response.rect;
+        if let Some(width) = picture_width {
+            picture(
+                ui,
+                Rect::from_min_size(rect.min, vec2(width, size.y)).shrink(2.0),
+                self.picture,
+            );
+        }
+        let at = rect.left_center() + vec2(picture_width.map_or(10.0, |width| width + 6.0), 1.0);
+        let colour = ui.visuals().text_color();
+        let style =
+            Elided { size: 14.0, colour, max_width: rect.right() - at.x - 4.0, max_rows: 1 };
+        style.paint(ui, at, Align2::LEFT_BOTTOM, self.title);
+        let colour = if self.is_selected { colour } else { ui.visuals().weak_text_color() };
+        let style = Elided { size: 11.5, colour, ..style };
+        style.paint(ui, at + vec2(0.0, 1.0), Align2::LEFT_TOP, self.detail);
+        response
     }
-    let at = rect.left_center() + vec2(illustration.map_or(10.0, |(_, width)| width + 6.0), 1.0);
-    let room = (rect.right() - at.x - 4.0, 1);
-    fitted(ui, at, Align2::LEFT_BOTTOM, title, (14.0, visuals.text_color()), room);
-    let weak = if is_selected { visuals.text_color() } else { visuals.weak_text_color() };
-    fitted(ui, at + vec2(0.0, 1.0), Align2::LEFT_TOP, detail, (11.5, weak), room);
-    response
+
+    /// Shows the picture over the title. While it is hovered, `extra` appears in its corner.
+    pub fn tile(&self, ui: &mut Ui, frame: &mut Frame<'_>, width: f32, extra: Action) -> Response {
+        let response = clickable(ui, vec2(width, width + 28.0), self.title, self.is_selected);
+        let square = Rect::from_min_size(response.rect.min, Vec2::splat(width)).shrink(3.0);
+        picture(ui, square, self.picture);
+        let colour = ui.visuals().text_color();
+        let style = Elided { size: 12.0, colour, max_width: width - 4.0, max_rows: 2 };
+        style.paint(ui, square.center_bottom() + vec2(0.0, 3.0), Align2::CENTER_TOP, self.title);
+        if ui.rect_contains_pointer(response.rect) {
+            let corner = Align2::RIGHT_TOP.anchor_size(square.right_top(), Vec2::splat(24.0));
+            let mut within =
+                ui.new_child(egui::UiBuilder::new().id_salt(self.title).max_rect(corner));
+            extra.highlighted(true).show_icon_sized(&mut within, frame, corner.size());
+        }
+        response
+    }
 }
 
 /// Lays out `count` cells, `columns` to a row. `cell` is given each one's index and width.
@@ -189,25 +245,4 @@ pub(super) fn grid(
             (first..count.min(first + columns)).for_each(|index| cell(ui, index, width));
         });
     }
-}
-
-/// A clickable picture over its title. Pointing at it brings up `extra` in its corner.
-pub(super) fn tile(
-    ui: &mut Ui,
-    frame: &mut Frame<'_>,
-    width: f32,
-    (texture, title, is_selected): (Option<TextureId>, &str, bool),
-    extra: Action,
-) -> Response {
-    let response = target(ui, vec2(width, width + 28.0), title, is_selected);
-    let square = Rect::from_min_size(response.rect.min, Vec2::splat(width)).shrink(3.0);
-    picture(ui, square, texture);
-    let at = square.center_bottom() + vec2(0.0, 3.0);
-    fitted(ui, at, Align2::CENTER_TOP, title, (12.0, ui.visuals().text_color()), (width - 4.0, 2));
-    if ui.rect_contains_pointer(response.rect) {
-        let corner = Align2::RIGHT_TOP.anchor_size(square.right_top(), Vec2::splat(24.0));
-        let mut within = ui.new_child(egui::UiBuilder::new().id_salt(title).max_rect(corner));
-        extra.highlighted(true).show_icon_sized(&mut within, frame, corner.size());
-    }
-    response
 }

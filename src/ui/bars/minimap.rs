@@ -6,7 +6,7 @@ use crate::render::camera::{Camera, PixelPos, Pixels};
 use crate::render::{Scene, View};
 use crate::ui::frame::Frame;
 use crate::ui::layout::{ABOVE_BARS, MARGIN};
-use crate::ui::widgets::{BAR_PADDING, Card, named};
+use crate::ui::widgets::{Card, named};
 use crate::viewer::{Command, Viewer};
 use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
 
@@ -34,47 +34,38 @@ pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
         let side = ((f64::from(SIDE) * main.pixel_ratio) as u32).max(1);
         let pixels = Pixels::new(side, side);
         let view = if main.view == View::Cells { View::Cells } else { View::Activity };
+        let Scene { palette, pixel_ratio, shows_twin, .. } = main;
         let scene = Scene::new(Camera::fitting(board, pixels, 1.0), pixels);
-        Scene {
-            view,
-            palette: main.palette,
-            pixel_ratio: main.pixel_ratio,
-            shows_twin: main.shows_twin,
-            ..scene
-        }
+        Scene { view, palette, pixel_ratio, shows_twin, ..scene }
     })
 }
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Picture>) {
-    let Some(Picture { texture, scene: map }) = picture.filter(|_| scene(frame.viewer).is_some())
-    else {
+    let Some(Picture { texture, scene: map }) = picture else { return };
+    if scene(frame.viewer).is_none() {
         return;
-    };
+    }
     let offset = vec2(-MARGIN, -ABOVE_BARS);
-    Card { name: "minimap", corner: Align2::RIGHT_BOTTOM, offset, margin: BAR_PADDING }.show(
-        ctx,
-        |ui| {
-            let (rect, response) =
-                ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
-            let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
-            painter.image(texture, rect, WHOLE, Color32::WHITE);
-            let seen = frame.viewer.navigator.visible_cells();
-            let grid = frame.viewer.hub.status.grid;
-            for (piece, _) in grid.pieces(seen).take(4) {
-                let [first, last] = [piece.top_left(), CellPos::new(piece.right(), piece.bottom())]
-                    .map(|cell| {
-                        let PixelPos { x, y } = map.camera.pixel_of(cell, map.pixels);
-                        rect.min + vec2((x / scale) as f32, (y / scale) as f32)
-                    });
-                let (window, ink) =
-                    (Rect::from_two_pos(first, last).expand(2.0), ui.visuals().text_color());
-                painter.rect_stroke(window, 1, Stroke::new(1.5, ink), egui::StrokeKind::Middle);
-            }
-            let response = named(response, "Minimap");
-            if let Some(at) = response.interact_pointer_pos().map(|at| rect.clamp(at) - rect.min) {
-                let pixel = PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
-                frame.send(Command::CentreOn(map.camera.point_at(pixel, map.pixels)));
-            }
-        },
-    );
+    Card::new("minimap", Align2::RIGHT_BOTTOM, offset).show(ctx, |ui| {
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
+        let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
+        painter.image(texture, rect, WHOLE, Color32::WHITE);
+        let seen = frame.viewer.navigator.visible_cells();
+        let grid = frame.viewer.hub.status.grid;
+        for (piece, _) in grid.pieces(seen).take(4) {
+            let [first, last] = [piece.top_left(), CellPos::new(piece.right(), piece.bottom())]
+                .map(|cell| {
+                    let PixelPos { x, y } = map.camera.pixel_of(cell, map.pixels);
+                    rect.min + vec2((x / scale) as f32, (y / scale) as f32)
+                });
+            let (window, ink) =
+                (Rect::from_two_pos(first, last).expand(2.0), ui.visuals().text_color());
+            painter.rect_stroke(window, 1, Stroke::new(1.5, ink), egui::StrokeKind::Middle);
+        }
+        let response = named(response, "Minimap");
+        if let Some(at) = response.interact_pointer_pos().map(|at| rect.clamp(at) - rect.min) {
+            let pixel = PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
+            frame.send(Command::CentreOn(map.camera.point_at(pixel, map.pixels)));
+        }
+    });
 }

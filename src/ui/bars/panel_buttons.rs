@@ -1,27 +1,20 @@
 //! The buttons that open the panels.
 
-use crate::ui::action::{Action, ICON_BUTTON, glyph};
+use crate::ui::action::{Action, glyph};
 use crate::ui::frame::Frame;
 use crate::ui::icons::Icon;
 use crate::ui::layout::MARGIN;
 use crate::ui::panels;
-use crate::ui::widgets::{self, BAR_PADDING, Card};
+use crate::ui::widgets::{self, Card};
 use crate::viewer::{Command, Panel};
 use egui::containers::menu::MenuButton;
 use egui::{Align2, Button, Context, Ui, vec2};
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let button = |panel: Panel| Action::from(Command::Toggle(panel));
-    let card = Card {
-        name: "panel buttons",
-        corner: Align2::RIGHT_TOP,
-        offset: vec2(-MARGIN, MARGIN),
-        margin: BAR_PADDING,
-    };
+    let card = Card::new("panel buttons", Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN));
     card.show(ctx, |ui| {
-        ui.spacing_mut().interact_size.y = ICON_BUTTON;
-        ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 9.0);
+        widgets::toolbar(ui, |ui| {
             ui.scope(|ui| {
                 ui.visuals_mut().widgets.inactive.fg_stroke.color = ui.visuals().hyperlink_color;
                 button(Panel::Tours).show_flat(ui, frame);
@@ -29,9 +22,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             for panel in [Panel::Library, Panel::NewBoard, Panel::Rules, Panel::Census] {
                 button(panel).show_flat(ui, frame);
             }
-            let is_asking =
+            let is_open =
                 frame.viewer.appearance.panel.is_some_and(|it| panels::WHAT_IF.contains(&it));
-            let what_if = button(Panel::Compare).labelled("What if").highlighted(is_asking);
+            let what_if = button(Panel::Compare).labelled("What if").highlighted(is_open);
             // In a narrow window, the label would push this row into the summary card.
             if ctx.content_rect().width() < 1100.0 {
                 what_if.show_icon(ui, frame)
@@ -52,11 +45,9 @@ fn file_menu(ui: &mut Ui, frame: &mut Frame<'_>) {
     let (response, _) = MenuButton::from_button(button.frame_when_inactive(false)).ui(ui, |ui| {
         use Command::*;
         let panels =
-            [Panel::Save, Panel::Export, Panel::ExportGraph, Panel::FilmTour, Panel::Restore]
-                .map(Toggle);
-        for command in
-            [Toggle(Panel::Open), Save].into_iter().chain(panels).chain([AddStop, Present])
-        {
+            [Panel::Save, Panel::Export, Panel::ExportGraph, Panel::FilmTour, Panel::Restore];
+        let commands = [Toggle(Panel::Open), Save].into_iter().chain(panels.map(Toggle));
+        for command in commands.chain([AddStop, Present]) {
             Action::from(command).show_in_menu(ui, frame);
         }
     });

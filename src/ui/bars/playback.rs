@@ -5,7 +5,7 @@ use crate::life::numbers::{briefly, compact, grouped, parse_count};
 use crate::session::Speed;
 use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::frame::Frame;
-use crate::ui::icons::Icon;
+
 use crate::ui::layout::{MARGIN, PLAYBACK_HEIGHT};
 use crate::ui::widgets::{self, Card, readout};
 use crate::viewer::{Command, Panel};
@@ -22,23 +22,17 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let (width, height) =
         (ctx.content_rect().width() - 2.0 * MARGIN - border, PLAYBACK_HEIGHT - border);
     let offset = vec2(0.0, -MARGIN);
-    Card { name: "playback", corner: Align2::CENTER_BOTTOM, offset, margin: PADDING }.show(
-        ctx,
-        |ui| {
-            let (bar, _) =
-                ui.allocate_exact_size(vec2(width.max(0.0), height), egui::Sense::hover());
-            let (left, rest) = bar.split_left_right_at_x(bar.left() + TRANSPORT_WIDTH);
-            let (middle, right) = rest.split_left_right_at_x(bar.right() - SPEED_WIDTH - 4.0);
-            let mut part = |rect: egui::Rect| {
-                ui.new_child(
-                    egui::UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min)),
-                )
-            };
-            transport(&mut part(left), frame);
-            timeline::show(&mut part(middle.shrink2(vec2(GAP, 0.0))), frame);
-            speed(&mut part(right.shrink2(vec2(2.0, 8.0))), frame);
-        },
-    );
+    let card = Card::new("playback", Align2::CENTER_BOTTOM, offset).padded(PADDING);
+    card.show(ctx, |ui| {
+        let (bar, _) = ui.allocate_exact_size(vec2(width.max(0.0), height), egui::Sense::hover());
+        let (left, rest) = bar.split_left_right_at_x(bar.left() + TRANSPORT_WIDTH);
+        let (middle, right) = rest.split_left_right_at_x(bar.right() - SPEED_WIDTH - 4.0);
+        let layout = Layout::top_down(Align::Min);
+        let mut part = |rect| ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(layout));
+        transport(&mut part(left), frame);
+        timeline::show(&mut part(middle.shrink2(vec2(GAP, 0.0))), frame);
+        speed(&mut part(right.shrink2(vec2(2.0, 8.0))), frame);
+    });
 }
 
 fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
@@ -48,34 +42,26 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
         Action::from(Command::Reset).show_icon(ui, frame);
         Action::from(Command::StepBack).show_icon(ui, frame);
-        let (label, icon) =
-            if playback.is_running { ("Pause", Icon::Pause) } else { ("Run", Icon::Play) };
-        let run =
-            Action::from(Command::RunOrPause).labelled(label).with_icon(icon).highlighted(true);
+        let label = if playback.is_running { "Pause" } else { "Run" };
+        let run = Action::run_or_pause(playback.is_running, label).highlighted(true);
         run.show_icon_sized(ui, frame, vec2(48.0, ICON_BUTTON));
         Action::from(Command::Step).show_icon(ui, frame);
         let mut step = playback.step_size;
-        let size = ui.add(
-            DragValue::new(&mut step)
-                .range(1..=1u64 << 53)
-                .speed(0.1)
-                .prefix("by ")
-                .custom_formatter(|size, _| step_text(size as u64))
-                .custom_parser(|text| parse_count(text.trim()).ok().map(|size| size as f64)),
-        );
-        if widgets::named(size, "Generations in a step")
-            .on_hover_text("Generations in a step")
-            .changed()
-        {
+        let field = DragValue::new(&mut step)
+            .range(1..=1u64 << 53)
+            .speed(0.1)
+            .prefix("by ")
+            .custom_formatter(|size, _| step_text(size as u64))
+            .custom_parser(|text| parse_count(text.trim()).ok().map(|size| size as f64));
+        let name = "Generations in a step";
+        if widgets::named(ui.add(field), name).on_hover_text(name).changed() {
             frame.send(Command::SetStepSize(step));
         }
     });
     let accent = ui.visuals().hyperlink_color;
-    let content = (
-        RichText::new("Generation").weak(),
-        RichText::new(briefly(generation)).size(16.0).color(accent),
-    );
-    let button = ui.add(egui::Button::new(content).gap(8.0).frame_when_inactive(false));
+    let number = RichText::new(briefly(generation)).size(16.0).color(accent);
+    let button = egui::Button::new((RichText::new("Generation").weak(), number));
+    let button = ui.add(button.gap(8.0).frame_when_inactive(false));
     if button.on_hover_text(Command::Toggle(Panel::GoTo).describe().purpose).clicked() {
         frame.send(Command::Toggle(Panel::GoTo));
     }

@@ -5,7 +5,7 @@ use crate::session::{Status, rule_name};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::layout::MARGIN;
-use crate::ui::widgets::{BAR_PADDING, Card};
+use crate::ui::widgets::{Card, warning};
 use crate::viewer::{Command, Panel, Viewer};
 use egui::{Align2, Context, Label, RichText, vec2};
 
@@ -13,12 +13,7 @@ const WIDTH: f32 = 290.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
-    let card = Card {
-        name: "summary",
-        corner: Align2::LEFT_TOP,
-        offset: vec2(MARGIN, MARGIN),
-        margin: BAR_PADDING,
-    };
+    let card = Card::new("summary", Align2::LEFT_TOP, vec2(MARGIN, MARGIN));
     card.show(ctx, |ui| {
         ui.horizontal_top(|ui| {
             ui.add_space(8.0);
@@ -28,15 +23,11 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
                 ui.add_space(2.0);
                 ui.add(Label::new(RichText::new(headline(status)).size(14.5)).truncate());
                 ui.add(Label::new(RichText::new(subtitle(viewer)).size(12.0).weak()).truncate());
-                let warm = |text: String| RichText::new(text).color(ui.visuals().warn_fg_color);
-                let differing = status.differing_cells.map(|cells| {
-                    warm(format!("The two futures differ in {}", counted(cells, "cell")))
-                });
-                if let Some(settling_text) = settling_text(viewer).map(warm) {
-                    ui.label(settling_text);
+                if let Some(text) = settling_text(viewer) {
+                    warning(ui, &text);
                 }
-                if let Some(differing) = differing {
-                    ui.label(differing);
+                if let Some(cells) = status.differing_cells {
+                    warning(ui, &format!("The two futures differ in {}", counted(cells, "cell")));
                     Action::from(Command::EndButterfly).show(ui, frame);
                 }
                 ui.add_space(2.0);
@@ -69,11 +60,8 @@ fn subtitle(viewer: &Viewer) -> String {
 fn settling_text(viewer: &Viewer) -> Option<String> {
     let status = &viewer.hub.status;
     let settled = viewer.settling.of(status).filter(|it| it.generation() <= status.generation)?;
-    let when = format!(
-        "{} generation {}",
-        settled.onset.map_or("by", |_| "at"),
-        grouped(settled.generation())
-    );
+    let preposition = if settled.onset.is_some() { "at" } else { "by" };
+    let when = format!("{preposition} generation {}", grouped(settled.generation()));
     Some(match (status.population, settled.escaping_ships, settled.onset) {
         (0, ..) if settled.onset.is_none_or(|onset| onset.is_from_start) => return None,
         (0, ..) => format!("Died out {when}"),

@@ -73,11 +73,8 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
     labels(ui, &axes, status);
     let mark = |generation: u64, width: f32, colour: Color32| {
-        ui.painter().vline(
-            axes.x(generation),
-            rect.y_range().expand(2.0),
-            Stroke::new(width, colour),
-        );
+        let stroke = Stroke::new(width, colour);
+        ui.painter().vline(axes.x(generation), rect.y_range().expand(2.0), stroke);
     };
     if let Some(settled) = frame.viewer.settling.of(status).filter(|it| it.generation() > first) {
         mark(settled.generation().min(status.furthest), 1.0, visuals.warn_fg_color);
@@ -94,7 +91,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     // seeks again.
     let has_moved = ui.input(|input| input.pointer.delta().x != 0.0 || input.pointer.any_pressed());
     let is_seeking = response.clicked() || (response.is_pointer_button_down_on() && has_moved);
-    if let Some(at) = response.interact_pointer_pos().filter(|_| is_seeking) {
+    if is_seeking && let Some(at) = response.interact_pointer_pos() {
         frame.send(Command::Seek(under(at)));
     }
 }
@@ -117,7 +114,9 @@ fn curve(ui: &Ui, axes: &Axes, graph: &Graph, own_colour: Option<Color32>) {
             under.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
         }
     }
-    ui.painter().extend(own_colour.is_none().then(|| under.into()));
+    if own_colour.is_none() {
+        ui.painter().add(under);
+    }
     ui.painter().add(Shape::line(points, Stroke::new(1.5, own_colour.unwrap_or(accent))));
 }
 
@@ -163,11 +162,8 @@ fn tooltip(ui: &Ui, at: Pos2, status: &Status, generation: u64) {
         status.companions.is_empty().then(|| format!(": {about}{} alive", briefly(population)));
     let text = format!("Generation {}{}", grouped(generation), alive.unwrap_or_default());
     let area = egui::Area::new(egui::Id::unique("timeline callout")).order(egui::Order::Tooltip);
-    area.interactable(false)
-        .fade_in(false)
-        .pivot(Align2::CENTER_BOTTOM)
-        .fixed_pos(at)
-        .show(ui.ctx(), |ui| {
-            egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend()))
-        });
+    let area = area.interactable(false).fade_in(false).pivot(Align2::CENTER_BOTTOM).fixed_pos(at);
+    area.show(ui.ctx(), |ui| {
+        egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend()))
+    });
 }

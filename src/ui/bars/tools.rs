@@ -6,7 +6,7 @@ use crate::render::state_colours;
 use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::frame::Frame;
 use crate::ui::layout::MARGIN;
-use crate::ui::widgets::{self, BAR_PADDING, Card};
+use crate::ui::widgets::{self, Card};
 use crate::viewer::{Command, Tool, Viewer};
 use egui::{
     Align2, Color32, Context, Role, Sense, Slider, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
@@ -16,12 +16,7 @@ use egui::{
 const RISE: f32 = 40.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
-    let card = Card {
-        name: "tools",
-        corner: Align2::LEFT_CENTER,
-        offset: vec2(MARGIN, -RISE),
-        margin: BAR_PADDING,
-    };
+    let card = Card::new("tools", Align2::LEFT_CENTER, vec2(MARGIN, -RISE));
     let strip = card.show(ctx, |ui| {
         ui.set_width(ICON_BUTTON);
         ui.spacing_mut().item_spacing.y = 3.0;
@@ -34,15 +29,14 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     });
     let viewer = frame.viewer;
     let offset = strip.right_top().to_vec2() + vec2(6.0, 0.0);
-    let options = |name: &'static str| Card { name, corner: Align2::LEFT_TOP, offset, margin: 8 };
+    let options = |name: &'static str| Card::new(name, Align2::LEFT_TOP, offset).padded(8);
     if viewer.selection.ghost.is_some() {
         options("paste").show(ctx, |ui| icons(ui, frame, Transform::ALL.map(Command::Transform)));
     } else if matches!(viewer.pointer.tool, Tool::Draw | Tool::Spray) {
         options("brush").show(ctx, |ui| {
             ui.spacing_mut().slider_width = 90.0;
-            ui.add(
-                Slider::new(&mut frame.settings.brush_size, 1..=64).logarithmic(true).text("Brush"),
-            );
+            let slider = Slider::new(&mut frame.settings.brush_size, 1..=64);
+            ui.add(slider.logarithmic(true).text("Brush"));
             swatches(ui, frame);
         });
     } else if let Some(size) = selection_text(viewer) {
@@ -57,13 +51,13 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 
 /// Shows a colour swatch for each state that can be drawn, if there is more than one.
 fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (viewer, rule) = (frame.viewer, frame.viewer.hub.status.rule.clone());
+    let (viewer, rule) = (frame.viewer, &frame.viewer.hub.status.rule);
     if rule.states() == 2 {
         return;
     }
-    let chosen = viewer.pointer.state(&rule);
+    let chosen = viewer.pointer.state(rule);
     ui.weak(format!("State {chosen}"));
-    let colours = state_colours(&rule, viewer.palette());
+    let colours = state_colours(rule, viewer.palette());
     let (side, columns) = if colours.len() > 48 { (11.0, 16) } else { (24.0, 8) };
     ui.spacing_mut().interact_size.y = side;
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
@@ -75,11 +69,8 @@ fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
                 response.widget_info(|| {
                     WidgetInfo::selected(Role::RadioButton, true, is_chosen, &name)
                 });
-                ui.painter().rect_filled(
-                    rect.shrink(side / 8.0),
-                    3,
-                    Color32::from_rgb(red, green, blue),
-                );
+                let colour = Color32::from_rgb(red, green, blue);
+                ui.painter().rect_filled(rect.shrink(side / 8.0), 3, colour);
                 if is_chosen || response.has_focus() {
                     let ring = Stroke::new(1.5, ui.visuals().text_color());
                     ui.painter().rect_stroke(rect, 4, ring, StrokeKind::Inside);

@@ -7,7 +7,8 @@ use crate::life::rule::Rule;
 use crate::render::Thumbnail;
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::{thumbnails, widgets};
+use crate::ui::thumbnails;
+use crate::ui::widgets::{self, Choice};
 use crate::viewer::Command;
 use egui::{TextureHandle, TextureId, Ui, vec2};
 use rustc_hash::FxHashMap;
@@ -51,11 +52,8 @@ impl CensusPanel {
             Action::from(Command::ToggleCensusLabels).show_checkbox(ui, frame);
         });
         let Some(census) = &state.result else {
-            ui.weak(if state.is_being_taken() {
-                "Counting..."
-            } else {
-                "This board has not been counted."
-            });
+            let is_counting = state.is_being_taken();
+            ui.weak(if is_counting { "Counting..." } else { "This board has not been counted." });
             return;
         };
         let place = if state.within.is_some() { " in the selection" } else { "" };
@@ -69,9 +67,8 @@ impl CensusPanel {
 
     fn hunt(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let viewer = frame.viewer;
-        frame.commands.extend(
-            self.form.show(ui, &viewer.hub.status.rule, "Hunt", false).map(Command::RunHunt),
-        );
+        let sweep = self.form.show(ui, &viewer.hub.status.rule, "Hunt", false);
+        frame.commands.extend(sweep.map(Command::RunHunt));
         let Some(hunt) = viewer.lab.hunt.as_ref().map(|hunt| hunt.lock()) else {
             ui.weak("It adds up the objects of many soups. A click on a find rebuilds its soup.");
             return;
@@ -99,10 +96,8 @@ impl CensusPanel {
         let total: u64 = kinds[machines..].iter().map(|(_, count)| count).sum();
         ui.label(format!("{}{extent}", counted(total, "object")));
         if unidentified_cells > 0 {
-            ui.weak(format!(
-                "{} still changing, or unidentified",
-                counted(unidentified_cells, "cell")
-            ));
+            let cells = counted(unidentified_cells, "cell");
+            ui.weak(format!("{cells} still changing, or unidentified"));
         }
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.rarest_first, false, "Commonest");
@@ -110,29 +105,30 @@ impl CensusPanel {
         });
         let (visited, mut clicked) = (frame.viewer.census.visited(), None);
         // This line is always there, so that the rows do not move under the pointer.
-        ui.horizontal(|ui| match visited {
-            Some((kind, bounds)) => Command::for_object(kind, bounds)
-                .into_iter()
-                .for_each(|it| Action::from(it).show(ui, frame)),
-            None => drop(ui.weak("A click flies to an example.")),
+        ui.horizontal(|ui| {
+            if let Some((kind, bounds)) = visited {
+                for command in Command::for_object(kind, bounds) {
+                    Action::from(command).show(ui, frame);
+                }
+            } else {
+                ui.weak("A click flies to an example.");
+            }
         });
         widgets::virtual_list(ui, kinds.len(), ROW_HEIGHT, |ui, row| {
-            let row = if self.rarest_first && row >= machines {
-                kinds.len() - 1 - (row - machines)
-            } else {
-                row
-            };
+            let is_reversed = self.rarest_first && row >= machines;
+            let row = if is_reversed { kinds.len() - 1 - (row - machines) } else { row };
             let (kind, count) = kinds[row];
             let share =
                 (row >= machines).then(|| format!("{}  ·  ", percent(count as f64 / total as f64)));
             let detail =
                 format!("{}  ·  {}{}", grouped(count), share.unwrap_or_default(), kind.motion());
-            let is_visited = visited.is_some_and(|(visited, _)| visited.apgcode == kind.apgcode);
-            let (size, picture) =
-                (vec2(ui.available_width() - 8.0, ROW_HEIGHT), self.picture(ui, frame, kind));
-            let shown =
-                widgets::row(ui, size, Some(Some(picture)), [kind.title(), &detail], is_visited);
-            clicked = shown.on_hover_text(&kind.apgcode).clicked().then_some(row).or(clicked);
+            let is_selected = visited.is_some_and(|(visited, _)| visited.apgcode == kind.apgcode);
+            let picture = Some(self.picture(ui, frame, kind));
+            let choice = Choice { title: kind.title(), detail: &detail, picture, is_selected };
+            let size = vec2(ui.available_width() - 8.0, ROW_HEIGHT);
+            if choice.row(ui, size, Some(ROW_HEIGHT)).on_hover_text(&kind.apgcode).clicked() {
+                clicked = Some(row);
+            }
         });
         clicked
     }

@@ -7,7 +7,7 @@ use crate::life::soup::Soup;
 use crate::session::Variant;
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::widgets::{named, section};
+use crate::ui::widgets::{self, named, section};
 use crate::viewer::{Command, Viewer};
 use egui::{DragValue, RichText, Slider, Ui};
 
@@ -61,9 +61,8 @@ impl ComparePanel {
         let variants = Vec::from_iter((0..self.count).map(|board| {
             let row = ui.push_id(board, |ui| {
                 ui.horizontal(|ui| {
-                    ui.label(
-                        RichText::new((board + 1).to_string()).color(board_colour(board, palette)),
-                    );
+                    let number = RichText::new((board + 1).to_string());
+                    ui.label(number.color(board_colour(board, palette)));
                     self.variant(ui, board)
                 })
             });
@@ -73,7 +72,9 @@ impl ComparePanel {
             Ok(variants) => {
                 Action::from(Command::Compare(variants)).highlighted(true).show(ui, frame)
             }
-            Err::<_, String>(fault) => drop(ui.colored_label(ui.visuals().error_fg_color, fault)),
+            Err::<_, String>(fault) => {
+                widgets::error(ui, &fault);
+            }
         }
         let names = frame.viewer.board_names();
         if !names.is_empty() {

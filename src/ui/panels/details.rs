@@ -23,11 +23,8 @@ pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
     readout(ui, "Zoom", zoom);
     let cell =
         viewer.pointer.position.and_then(|pixel| status.grid.wrap(viewer.navigator.cell_at(pixel)));
-    readout(
-        ui,
-        "Under the pointer",
-        cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)),
-    );
+    let cell = cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y));
+    readout(ui, "Under the pointer", cell);
     readout(ui, "Engine", status.engine.title().to_owned());
     readout(ui, "Adapter", viewer.hub.runner.gpu().name());
     if let Some(path) = viewer.documents.own_files.path(status) {
@@ -37,7 +34,9 @@ pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
     if notes.author.is_some() || !notes.comments.is_empty() {
         section(ui, "Notes");
         widgets::scroll_area(ui).show(ui, |ui| {
-            notes.author.iter().for_each(|author| drop(ui.label(RichText::new(author).italics())));
+            if let Some(author) = &notes.author {
+                ui.label(RichText::new(author).italics());
+            }
             ui.label(notes.comments[..notes.comments.len().min(MAX_COMMENT_LINES)].join("\n"));
         });
     }

@@ -12,13 +12,23 @@ use egui::{DragValue, Ui};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// The panels that `FilePanel` shows.
+pub(super) const PANELS: [Panel; 6] =
+    [Panel::Open, Panel::Save, Panel::Export, Panel::ExportGraph, Panel::SaveTour, Panel::FilmTour];
+
+#[derive(Clone)]
+struct FolderEntry {
+    path: PathBuf,
+    is_folder: bool,
+}
+
 #[derive(Default)]
 pub(super) struct FilePanel {
     /// The panel that the fields were last set up for.
     shown_for: Option<Panel>,
     folder: PathBuf,
     /// The contents of `folder`, or `None` until it has been read.
-    entries: Option<Vec<(PathBuf, bool)>>,
+    entries: Option<Vec<FolderEntry>>,
     name: String,
     /// The reason that the board or the tour cannot be saved to its own file.
     objection: Option<String>,
@@ -44,14 +54,10 @@ impl FilePanel {
             self.export_options(ui, frame.viewer.navigator.window, panel);
         }
         if let Some(objection) = &self.objection {
-            ui.colored_label(
-                ui.visuals().warn_fg_color,
-                format!("Choose another name, because {objection}."),
-            );
+            widgets::warning(ui, &format!("Choose another name, because {objection}."));
         }
-        ui.add(
-            egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate(),
-        );
+        let folder = egui::RichText::new(self.folder.to_string_lossy()).weak();
+        ui.add(egui::Label::new(folder).truncate());
         let field = widgets::autofocus_field(ui, frame, &mut self.name, "File name or path");
         ui.weak(match panel {
             Panel::Save => ".rle, .cells, .lif or .mc, with .gz if you like; .teem for huge boards",
@@ -70,18 +76,14 @@ impl FilePanel {
             Panel::Export | Panel::ExportGraph | Panel::FilmTour => "Export file",
             _ => "Open file",
         };
-        let (is_confirmed, wants_dialog) = ui
-            .horizontal(|ui| {
-                (
-                    ui.add(egui::Button::new(verb).selected(true)).clicked(),
-                    ui.button("System dialog").clicked(),
-                )
-            })
-            .inner;
-        if wants_dialog {
-            frame.send(Command::ShowDialog(self.purpose(panel), typed.clone()));
-        }
-        if is_confirmed || widgets::was_submitted(ui, &field) {
+        let mut is_confirmed = widgets::was_submitted(ui, &field);
+        ui.horizontal(|ui| {
+            is_confirmed |= ui.add(egui::Button::new(verb).selected(true)).clicked();
+            if ui.button("System dialog").clicked() {
+                frame.send(Command::ShowDialog(self.purpose(panel), typed.clone()));
+            }
+        });
+        if is_confirmed {
             field.request_focus();
             if typed.is_dir() {
                 self.enter(typed);
@@ -93,10 +95,8 @@ impl FilePanel {
             }
         }
         if frame.viewer.documents.lacks_dialog {
-            ui.colored_label(
-                ui.visuals().warn_fg_color,
-                "This system has no file dialog. It needs a desktop portal, or zenity.",
-            );
+            let text = "This system has no file dialog. It needs a desktop portal, or zenity.";
+            widgets::warning(ui, text);
         }
         self.list(ui, frame, panel);
     }
@@ -131,7 +131,6 @@ impl FilePanel {
         let stem = own
             .and_then(Path::file_stem)
             .map_or(default_stem.into(), |stem| stem.to_string_lossy());
-        let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into();
         self.name = match (panel, own) {
             (Panel::Save, Some(path)) if self.objection.is_some() => {
                 name_of(&files::free_name_beside(path, "rle"))
@@ -168,15 +167,10 @@ impl FilePanel {
         let request = self.export.get_or_insert(ExportRequest { pixels, frames: 100, every: 1 });
         ui.horizontal(|ui| {
             ui.weak("Pixels");
-            widgets::named(
-                ui.add(DragValue::new(&mut request.pixels.width).range(1..=MAX_PICTURE_SIDE)),
-                "Width",
-            );
+            let field = |side| DragValue::new(side).range(1..=MAX_PICTURE_SIDE);
+            widgets::named(ui.add(field(&mut request.pixels.width)), "Width");
             ui.weak("by");
-            widgets::named(
-                ui.add(DragValue::new(&mut request.pixels.height).range(1..=MAX_PICTURE_SIDE)),
-                "Height",
-            );
+            widgets::named(ui.add(field(&mut request.pixels.height)), "Height");
         });
         if panel == Panel::FilmTour {
             return;
@@ -186,10 +180,8 @@ impl FilePanel {
             let frames = DragValue::new(&mut request.frames).range(1..=1_000_000);
             widgets::named(ui.add(frames.suffix(" frames")), "Frames");
             let every = DragValue::new(&mut request.every).range(1..=1_000_000);
-            widgets::named(
-                ui.add(every.suffix(" generations apart")),
-                "Generations between frames",
-            );
+            let every = every.suffix(" generations apart");
+            widgets::named(ui.add(every), "Generations between frames");
         });
     }
 
@@ -214,39 +206,35 @@ impl FilePanel {
 
     fn list(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, panel: Panel) {
         let mut clicked = None;
-        let mut entry = |ui: &mut Ui, path: &Path, is_folder: bool| {
-            let name = path
-                .components()
-                .next_back()
-                .map(|name| name.as_os_str().to_string_lossy())
-                .unwrap_or_default();
-            let button = egui::Button::selectable(
-                false,
-                format!("{name}{}", if is_folder { "/" } else { "" }),
-            )
-            .truncate();
-            if ui.add(button).on_hover_text(path.to_string_lossy()).clicked() {
-                clicked = Some((path.to_owned(), is_folder));
+        let mut show = |ui: &mut Ui, entry: &FolderEntry| {
+            let name = entry.path.components().next_back().map(|name| name.as_os_str());
+            let slash = if entry.is_folder { "/" } else { "" };
+            let label = format!("{}{slash}", name.unwrap_or_default().to_string_lossy());
+            let button = egui::Button::selectable(false, label).truncate();
+            if ui.add(button).on_hover_text(entry.path.to_string_lossy()).clicked() {
+                clicked = Some(entry.clone());
             }
         };
         if panel == Panel::Open && !frame.settings.recent_files.is_empty() {
             section(ui, "Recent");
-            frame.settings.recent_files.iter().for_each(|path| entry(ui, path, false));
+            for path in &frame.settings.recent_files {
+                show(ui, &FolderEntry { path: path.clone(), is_folder: false });
+            }
         }
         section(ui, "In this folder");
         let entries = self.entries.get_or_insert_with(|| entries_of(&self.folder));
-        widgets::virtual_list(ui, entries.len(), 22.0, |ui, row| {
-            entry(ui, &entries[row].0, entries[row].1)
-        });
+        widgets::virtual_list(ui, entries.len(), 22.0, |ui, row| show(ui, &entries[row]));
         match clicked {
-            Some((folder, true)) => self.enter(folder),
-            Some((file, _)) if panel == Panel::Open => self.choose(frame, panel, file),
-            Some((file, _)) => {
-                self.name = file.file_name().unwrap_or_default().to_string_lossy().into()
-            }
+            Some(entry) if entry.is_folder => self.enter(entry.path),
+            Some(entry) if panel == Panel::Open => self.choose(frame, panel, entry.path),
+            Some(entry) => self.name = name_of(&entry.path),
             None => {}
         }
     }
+}
+
+pub(super) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 fn filmable(viewer: &Viewer) -> impl Iterator<Item = &Arc<Tour>> {
@@ -254,15 +242,15 @@ fn filmable(viewer: &Viewer) -> impl Iterator<Item = &Arc<Tour>> {
 }
 
 /// Lists the parent of `folder`, then its subfolders, then its patterns and tours.
-fn entries_of(folder: &Path) -> Vec<(PathBuf, bool)> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut entries: Vec<(PathBuf, bool)> =
-        visible.map(|entry| (entry.path(), entry.path().is_dir())).collect();
-    entries.retain(|(path, is_folder)| {
-        *is_folder || has_pattern_extension(path) || is_tour_file(path)
-    });
-    entries.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-    entries.insert(0, (folder.join(".."), true));
+fn entries_of(folder: &Path) -> Vec<FolderEntry> {
+    let listing = std::fs::read_dir(folder)
+        .inspect_err(|error| log::warn!("cannot list {}: {error}", folder.display()));
+    let paths = listing.into_iter().flatten().flatten().map(|entry| entry.path());
+    let visible = paths.filter(|path| !name_of(path).starts_with('.'));
+    let mut entries: Vec<_> =
+        visible.map(|path| FolderEntry { is_folder: path.is_dir(), path }).collect();
+    entries.retain(|it| it.is_folder || has_pattern_extension(&it.path) || is_tour_file(&it.path));
+    entries.sort_by(|a, b| b.is_folder.cmp(&a.is_folder).then_with(|| a.path.cmp(&b.path)));
+    entries.insert(0, FolderEntry { path: folder.join(".."), is_folder: true });
     entries
 }

@@ -23,7 +23,9 @@ pub(super) fn show(ui: &mut Ui) {
         ui.set_width(ui.available_width() - 12.0);
         ui.spacing_mut().item_spacing.y = 3.0;
         section(ui, "The rules of Life");
-        LIFE.into_iter().for_each(|line| drop(ui.label(line)));
+        for line in LIFE {
+            ui.label(line);
+        }
         ui.add_space(6.0);
         section(ui, "Mouse");
         MOUSE.into_iter().for_each(|(purpose, gesture)| readout(ui, purpose, gesture));

@@ -1,12 +1,14 @@
 //! The pattern browser: the built-in library, the user's folders, and Golly's collection.
 
+use super::files::{name_of, typed_path};
 use super::ranking::{Rank, rank};
 use crate::io::library::{self, Kind};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Choice};
 use crate::viewer::{Command, Panel, Previewed, Source, machines};
 use egui::{TextEdit, Ui, Vec2, vec2};
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,63 +40,68 @@ struct Item {
     title: String,
     detail: String,
     description: String,
-    searchable: [String; 2],
     category: Category,
     source: Source,
+    /// The first search fills this in.
+    search_text: OnceCell<SearchText>,
+}
+
+/// An item's text in lower case. A file's name has no extension.
+struct SearchText {
+    name: String,
+    rest: String,
 }
 
 impl Item {
-    fn new(
-        key: String,
-        [title, detail, description]: [String; 3],
-        category: Category,
-        source: Source,
-    ) -> Self {
-        let name = if category == Category::Files {
-            title.split('.').next().unwrap_or("")
-        } else {
-            &title
-        };
-        let searchable = [name, &format!("{key} {detail} {description}")].map(str::to_lowercase);
-        Self { key, title, detail, description, searchable, category, source }
-    }
-
     fn built_in(entry: &'static library::Entry) -> Self {
-        let credit = [
-            Some(entry.kind.label().into()),
-            entry.discoverer.clone(),
-            entry.year.map(|year| year.to_string()),
-        ];
-        let detail = Vec::from_iter(credit.into_iter().flatten()).join(", ");
-        Self::new(
-            entry.name.clone(),
-            [entry.title.clone(), detail, entry.description.clone()],
-            Category::Kind(entry.kind),
-            Source::Library(entry),
-        )
+        let year = entry.year.map(|year| year.to_string());
+        let credit = [Some(entry.kind.label().into()), entry.discoverer.clone(), year];
+        Self {
+            key: entry.name.clone(),
+            title: entry.title.clone(),
+            detail: Vec::from_iter(credit.into_iter().flatten()).join(", "),
+            description: entry.description.clone(),
+            category: Category::Kind(entry.kind),
+            source: Source::Library(entry),
+            search_text: OnceCell::new(),
+        }
     }
 
     fn file(path: PathBuf) -> Self {
-        let name = |path: Option<&std::path::Path>| {
-            path.and_then(|path| path.file_name())
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
-        let full = path.to_string_lossy().into_owned();
-        Self::new(
-            full.clone(),
-            [name(Some(&path)), name(path.parent()), full],
-            Category::Files,
-            Source::File(path),
-        )
+        Self {
+            key: path.to_string_lossy().into(),
+            title: name_of(&path),
+            detail: path.parent().map(name_of).unwrap_or_default(),
+            description: path.to_string_lossy().into(),
+            category: Category::Files,
+            source: Source::File(path),
+            search_text: OnceCell::new(),
+        }
     }
+
+    fn rank(&self, query: &str) -> Option<Rank> {
+        let Self { key, title, detail, description, category, .. } = self;
+        let text = self.search_text.get_or_init(|| {
+            let stem = title.split('.').next().unwrap_or_default();
+            let name = if *category == Category::Files { stem } else { title }.to_lowercase();
+            SearchText { name, rest: format!("{key} {detail} {description}").to_lowercase() }
+        });
+        rank(query, &text.name, &text.rest)
+    }
+}
+
+/// The cached result of a search.
+struct Matches {
+    search: String,
+    category: Category,
+    /// Indices into `Library::items`, with the best match first.
+    indices: Vec<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Library {
     items: Vec<Item>,
-    matches: Option<(String, Category, Vec<usize>)>,
+    matches: Option<Matches>,
     search: String,
     category: Category,
     /// The list of files that `items` was built from.
@@ -110,11 +117,8 @@ impl Library {
             let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.category.label());
             let menu = menu.width(150.0).height(400.0).show_ui(ui, |ui| {
                 let kinds = Kind::ALL.map(Category::Kind);
-                for category in [Category::Showpieces, Category::All]
-                    .into_iter()
-                    .chain(kinds)
-                    .chain([Category::Files])
-                {
+                let general = [Category::Showpieces, Category::All];
+                for category in general.into_iter().chain(kinds).chain([Category::Files]) {
                     ui.selectable_value(&mut self.category, category, category.label());
                 }
             });
@@ -135,19 +139,15 @@ impl Library {
             return showpieces(ui, frame);
         }
 
-        let is_current = |(search, category, _): &(String, Category, _)| {
-            *search == self.search && *category == self.category
-        };
-        let found = self
-            .matches
-            .take()
-            .filter(is_current)
-            .unwrap_or_else(|| (self.search.clone(), self.category, self.find()));
-        let (_, _, matches) = self.matches.insert(found);
+        self.matches.take_if(|it| it.search != self.search || it.category != self.category);
+        let matches = self.matches.take().unwrap_or_else(|| self.find());
+        let matches = &self.matches.insert(matches).indices;
         if matches.is_empty() {
             ui.weak("Nothing matches.");
         }
-        if let Some(&best) = matches.first().filter(|_| widgets::was_submitted(ui, &field)) {
+        if widgets::was_submitted(ui, &field)
+            && let Some(&best) = matches.first()
+        {
             frame.send(Command::Toggle(Panel::Library));
             frame.send(Command::Open(self.items[best].source.clone()));
         }
@@ -156,20 +156,20 @@ impl Library {
         });
     }
 
-    fn find(&self) -> Vec<usize> {
-        let (search, named) = (self.search.to_lowercase(), library::find(&self.search));
-        let rank_of = |item: &Item| match &item.searchable {
-            _ if ![Category::Showpieces, Category::All, item.category].contains(&self.category) => {
-                None
+    fn find(&self) -> Matches {
+        let query = self.search.to_lowercase();
+        let named = library::find(&self.search);
+        let mut ranked = Vec::new();
+        for (index, item) in self.items.iter().enumerate() {
+            if [Category::Showpieces, Category::All, item.category].contains(&self.category) {
+                let is_named = named.is_some_and(|entry| entry.name == item.key);
+                let rank = if is_named { Some(Rank::Exact) } else { item.rank(&query) };
+                ranked.extend(rank.map(|rank| (rank, index)));
             }
-            _ if named.is_some_and(|entry| entry.name == item.key) => Some(Rank::Exact),
-            [name, rest] => rank(&search, name, rest),
-        };
-        let ranks =
-            self.items.iter().enumerate().filter_map(|(index, item)| Some((rank_of(item)?, index)));
-        let mut ranks = Vec::from_iter(ranks);
-        ranks.sort();
-        ranks.into_iter().map(|(_, index)| index).collect()
+        }
+        ranked.sort();
+        let indices = ranked.into_iter().map(|(_, index)| index).collect();
+        Matches { search: self.search.clone(), category: self.category, indices }
     }
 
     fn list_items(&mut self, files: &Arc<[PathBuf]>) {
@@ -182,21 +182,18 @@ impl Library {
 
     fn folders(&mut self, ui: &mut Ui, folders: &mut Vec<PathBuf>) {
         folders.retain(|folder| {
-            let row = ui.horizontal(|ui| {
-                (
-                    ui.button("Remove").clicked(),
-                    ui.add(egui::Label::new(folder.to_string_lossy()).truncate()),
-                )
+            let mut is_removed = false;
+            ui.horizontal(|ui| {
+                is_removed = ui.button("Remove").clicked();
+                ui.add(egui::Label::new(folder.to_string_lossy()).truncate());
             });
-            !row.inner.0
+            !is_removed
         });
         ui.horizontal(|ui| {
-            let field = ui.add(
-                TextEdit::singleline(&mut self.new_folder)
-                    .hint_text("A folder of patterns")
-                    .desired_width(220.0),
-            );
-            let folder = super::files::typed_path(&self.new_folder);
+            let field =
+                TextEdit::singleline(&mut self.new_folder).hint_text("A folder of patterns");
+            let field = ui.add(field.desired_width(220.0));
+            let folder = typed_path(&self.new_folder);
             let is_usable =
                 !self.new_folder.is_empty() && folder.is_dir() && !folders.contains(&folder);
             let is_asked = ui.add_enabled(is_usable, egui::Button::new("Add")).clicked()
@@ -221,13 +218,8 @@ fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
             let (entry, source) = (entries[index], Source::Library(entries[index]));
             let (key, of) = (format!("showpiece {}", entry.name), || Previewed::Showpiece(entry));
             let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
-            let tile = widgets::tile(
-                ui,
-                frame,
-                width,
-                (picture, &entry.title, false),
-                stamp(source.clone()),
-            );
+            let choice = Choice { title: &entry.title, picture, ..Choice::default() };
+            let tile = choice.tile(ui, frame, width, stamp(source.clone()));
             if tile.on_hover_text(&entry.description).clicked() {
                 frame.send(Command::Open(source));
             }
@@ -245,7 +237,8 @@ fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
         let (key, source) = (machine.path.to_string_lossy(), Source::File(machine.path.clone()));
         let of = || Previewed::Pattern(source.clone());
         let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
-        let tile = widgets::tile(ui, frame, width, (picture, machine.title, false), stamp(source));
+        let choice = Choice { title: machine.title, picture, ..Choice::default() };
+        let tile = choice.tile(ui, frame, width, stamp(source));
         if tile.on_hover_text(machine.description).clicked() {
             frame.send(Command::StartMachine(machine));
         }
@@ -256,11 +249,13 @@ fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
 fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item) {
     ui.horizontal(|ui| {
         let size = vec2(ui.available_width() - 46.0, ROW_HEIGHT);
-        let picture =
+        let preview =
             frame.preview(ui, size, &item.key, || Previewed::Pattern(item.source.clone()));
-        let texture = picture.clone().unwrap_or_default();
-        let row = widgets::row(ui, size, Some(texture), [&item.title, &item.detail], false);
-        if row.on_hover_text(picture.as_ref().err().unwrap_or(&item.description)).clicked() {
+        let picture = preview.clone().unwrap_or_default();
+        let choice =
+            Choice { title: &item.title, detail: &item.detail, picture, is_selected: false };
+        let tip = preview.as_ref().err().unwrap_or(&item.description);
+        if choice.row(ui, size, Some(ROW_HEIGHT)).on_hover_text(tip).clicked() {
             frame.send(Command::Open(item.source.clone()));
         }
         stamp(item.source.clone()).show_icon(ui, frame);

@@ -14,11 +14,8 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             swatch(ui, &PALETTES[index], width);
-            Action::from(Command::SetPalette(&PALETTES[index])).show_sized(
-                ui,
-                frame,
-                vec2(width, 24.0),
-            );
+            let action = Action::from(Command::SetPalette(&PALETTES[index]));
+            action.show_sized(ui, frame, vec2(width, 24.0));
         });
     });
     section(ui, "Exposure, when zoomed out");
@@ -49,10 +46,7 @@ fn swatch(ui: &mut Ui, palette: &Palette, width: f32) {
     ui.painter().rect_filled(rect, 5, colour(palette.ground));
     for (index, &ink) in (0u8..).zip(palette.density.iter().chain(&palette.heat)) {
         let middle = rect.left_center() + vec2(width * (f32::from(index) + 1.0) / 8.0, 0.0);
-        ui.painter().rect_filled(
-            egui::Rect::from_center_size(middle, vec2(8.0, 14.0)),
-            2,
-            colour(ink),
-        );
+        let stripe = egui::Rect::from_center_size(middle, vec2(8.0, 14.0));
+        ui.painter().rect_filled(stripe, 2, colour(ink));
     }
 }

@@ -58,15 +58,10 @@ impl Panels {
     /// Fills in the fields of a panel that has just been opened.
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
         match panel {
-            Panel::Open
-            | Panel::Save
-            | Panel::Export
-            | Panel::ExportGraph
-            | Panel::SaveTour
-            | Panel::FilmTour => self.files.set_up(panel, viewer),
             Panel::Compare => self.compare.set_up(viewer),
             Panel::NewBoard => self.new_board = new_board::NewBoardPanel::new(viewer),
             Panel::Search | Panel::GoTo => self.search = search::Search::default(),
+            _ if files::PANELS.contains(&panel) => self.files.set_up(panel, viewer),
             _ => {}
         }
     }
@@ -78,32 +73,31 @@ impl Panels {
         }
         let (name, offset) =
             (Command::Toggle(panel).describe().label, vec2(-MARGIN, BELOW_TOP_ROW));
-        Card { name, corner: Align2::RIGHT_TOP, offset, margin: TEXT_PADDING }.show(ctx, |ui| {
+        let card = Card::new(name, Align2::RIGHT_TOP, offset).padded(TEXT_PADDING);
+        card.show(ctx, |ui| {
             ui.set_width(width_of(panel).min(ctx.content_rect().width() - 100.0).max(WIDTH));
             let taken = BELOW_TOP_ROW + ABOVE_BARS + 2.0 * f32::from(TEXT_PADDING) + 2.0;
             ui.set_max_height((ctx.content_rect().height() - taken).max(120.0));
             title_bar(ui, frame, name, panel);
+            use Panel::*;
             match panel {
-                Panel::Tours => tours::show(ui, frame),
-                Panel::Stops => self.stops.show(ui, frame),
-                Panel::Library => self.library.show(ui, frame),
-                Panel::NewBoard => self.new_board.show(ui, frame),
-                Panel::Rules => self.rules.show(ui, frame),
-                Panel::Census => self.census.show(ui, frame),
-                Panel::Compare => self.compare.show(ui, frame),
-                Panel::Wall => self.wall.show(ui, frame),
-                Panel::Sweep => self.sweep.show(ui, frame),
-                Panel::Details => details::show(ui, frame),
-                Panel::Look => look::show(ui, frame),
-                Panel::Open
-                | Panel::Save
-                | Panel::Export
-                | Panel::ExportGraph
-                | Panel::SaveTour
-                | Panel::FilmTour => self.files.show(ui, frame, panel),
-                Panel::Restore => unsaved::show(ui, frame),
-                Panel::Help => help::show(ui),
-                Panel::Search | Panel::GoTo => {}
+                Tours => tours::show(ui, frame),
+                Stops => self.stops.show(ui, frame),
+                Library => self.library.show(ui, frame),
+                NewBoard => self.new_board.show(ui, frame),
+                Rules => self.rules.show(ui, frame),
+                Census => self.census.show(ui, frame),
+                Compare => self.compare.show(ui, frame),
+                Wall => self.wall.show(ui, frame),
+                Sweep => self.sweep.show(ui, frame),
+                Details => details::show(ui, frame),
+                Look => look::show(ui, frame),
+                Open | Save | Export | ExportGraph | SaveTour | FilmTour => {
+                    self.files.show(ui, frame, panel)
+                }
+                Restore => unsaved::show(ui, frame),
+                Help => help::show(ui),
+                Search | GoTo => {}
             }
         });
     }
@@ -119,8 +113,10 @@ fn title_bar(ui: &mut Ui, frame: &mut Frame<'_>, title: &str, panel: Panel) {
             let close = Action::from(Command::Toggle(panel)).labelled("Close").with_icon(Icon::X);
             close.highlighted(false).show_icon_sized(ui, frame, Vec2::splat(24.0));
             // The card grows leftwards, so on this side the tabs stay under the pointer.
-            for tab in WHAT_IF.into_iter().rev().filter(|_| has_tabs) {
-                Action::from(Command::Toggle(tab)).show_sized(ui, frame, vec2(0.0, 26.0));
+            if has_tabs {
+                for tab in WHAT_IF.into_iter().rev() {
+                    Action::from(Command::Toggle(tab)).show_sized(ui, frame, vec2(0.0, 26.0));
+                }
             }
         });
     });

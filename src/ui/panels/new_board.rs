@@ -7,7 +7,7 @@ use crate::life::numbers::in_words;
 use crate::life::rule::Rule;
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::widgets::named;
+use crate::ui::widgets::{self, named};
 use crate::viewer::{Command, NewBoard, Viewer};
 use egui::{DragValue, Slider, TextEdit, Ui, vec2};
 use indicatif::BinaryBytes;
@@ -55,16 +55,16 @@ impl NewBoardPanel {
             let field = TextEdit::singleline(&mut self.seed).hint_text("random");
             named(ui.add(field.desired_width(f32::INFINITY)), "Seed");
         });
-        labelled(ui, "Rule", |ui| drop(self.rule.show(ui)));
+        labelled(ui, "Rule", |ui| self.rule.show(ui));
         if self.rule().states() > 2 {
             labelled(ui, "States", |ui| {
-                drop(ui.checkbox(&mut self.board.has_all_states, "Any state, at random"))
+                ui.checkbox(&mut self.board.has_all_states, "Any state, at random")
             });
         }
 
         let command = self.command(cap);
         if let Err(fault) = &command {
-            ui.colored_label(ui.visuals().error_fg_color, fault);
+            widgets::error(ui, fault);
         }
         ui.add_space(4.0);
         ui.horizontal(|ui| {
@@ -83,36 +83,23 @@ impl NewBoardPanel {
         let (rule, board) = (self.rule(), &mut self.board);
         ui.vertical(|ui| {
             ui.horizontal(|ui| {
-                for (side, label) in [
-                    (256, "256"),
-                    (1024, "1k"),
-                    (4096, "4k"),
-                    (16_384, "16k"),
-                    (32_768, "32k"),
-                    (65_536, "64k"),
-                ] {
-                    if ui
-                        .selectable_label((board.width, board.height) == (side, side), label)
-                        .clicked()
-                    {
-                        (board.width, board.height) = (side, side);
+                for side in [256, 1024, 4096, 16_384, 32_768, 65_536] {
+                    let label =
+                        if side < 1024 { side.to_string() } else { format!("{}k", side / 1024) };
+                    let is_chosen = board.width == side && board.height == side;
+                    if ui.selectable_label(is_chosen, label).clicked() {
+                        board.width = side;
+                        board.height = side;
                     }
                 }
             });
             ui.horizontal(|ui| {
-                named(
-                    ui.add(DragValue::new(&mut board.width).range(1..=SIDE_LIMIT).speed(16)),
-                    "Width",
-                );
+                let field = |side| DragValue::new(side).range(1..=SIDE_LIMIT).speed(16);
+                named(ui.add(field(&mut board.width)), "Width");
                 ui.weak("×");
-                named(
-                    ui.add(DragValue::new(&mut board.height).range(1..=SIDE_LIMIT).speed(16)),
-                    "Height",
-                );
-                ui.weak(format!(
-                    "= {} cells",
-                    in_words(u64::from(board.width) * u64::from(board.height))
-                ));
+                named(ui.add(field(&mut board.height)), "Height");
+                let cells = u64::from(board.width) * u64::from(board.height);
+                ui.weak(format!("= {} cells", in_words(cells)));
             });
             let needed = BinaryBytes(memory_for(board.width, board.height, &rule));
             ui.weak(format!("Takes {needed} of {}", BinaryBytes(cap)));
@@ -133,17 +120,14 @@ impl NewBoardPanel {
     }
 }
 
-fn labelled(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+fn labelled<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) {
     ui.add_space(2.0);
     ui.horizontal_top(|ui| {
-        ui.allocate_ui_with_layout(
-            vec2(58.0, 22.0),
-            egui::Layout::left_to_right(egui::Align::Center),
-            |ui| {
-                ui.set_width(58.0);
-                ui.weak(name);
-            },
-        );
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
+        ui.allocate_ui_with_layout(vec2(58.0, 22.0), layout, |ui| {
+            ui.set_width(58.0);
+            ui.weak(name);
+        });
         ui.horizontal(contents);
     });
 }

@@ -12,14 +12,17 @@ pub(super) enum Rank {
 
 /// Returns `None` unless every word of `query` is in `title` or `rest`. All must be lower case.
 pub(super) fn rank(query: &str, title: &str, rest: &str) -> Option<Rank> {
-    let (query, mut words) = (query.trim(), query.split_whitespace());
-    let in_title = words.clone().all(|word| title.contains(word));
-    Some(match () {
-        () if title == query => Rank::Exact,
-        () if title.starts_with(query) => Rank::Prefix,
-        () if title.split([' ', '-']).any(|word| word == query) => Rank::WholeWord,
-        () if in_title => Rank::InTitle,
-        () if words.all(|word| title.contains(word) || rest.contains(word)) => Rank::Elsewhere,
-        () => return None,
-    })
+    let query = query.trim();
+    let mut words = query.split_whitespace();
+    if title == query {
+        Some(Rank::Exact)
+    } else if title.starts_with(query) {
+        Some(Rank::Prefix)
+    } else if title.split([' ', '-']).any(|word| word == query) {
+        Some(Rank::WholeWord)
+    } else if words.clone().all(|word| title.contains(word)) {
+        Some(Rank::InTitle)
+    } else {
+        words.all(|word| title.contains(word) || rest.contains(word)).then_some(Rank::Elsewhere)
+    }
 }

@@ -13,6 +13,12 @@ pub(super) struct RuleField {
     pub rule: Result<Rule, String>,
 }
 
+pub(super) struct RuleResponse {
+    pub text_field: Response,
+    /// A rule was picked from the menu in this frame.
+    pub is_picked: bool,
+}
+
 impl Default for RuleField {
     fn default() -> Self {
         Self::new(&Rule::LIFE)
@@ -24,14 +30,15 @@ impl RuleField {
         Self { text: rule.to_string(), rule: Ok(rule.clone()) }
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> (Response, bool) {
+    pub fn show(&mut self, ui: &mut Ui) -> RuleResponse {
         let (shown, mut is_picked) = (self.rule.clone().ok(), false);
         let name = shown.as_ref().and_then(Preset::of_rule).map_or("Other", |preset| preset.name);
         let menu = ComboBox::from_id_salt("presets").selected_text(name).width(140.0).height(400.0);
         let menu = menu.show_ui(ui, |ui| {
             for preset in &PRESETS {
                 if ui.selectable_label(shown == Some(preset.rule()), preset.name).clicked() {
-                    (*self, is_picked) = (Self::new(&preset.rule()), true);
+                    *self = Self::new(&preset.rule());
+                    is_picked = true;
                 }
             }
         });
@@ -44,6 +51,6 @@ impl RuleField {
                 Err(fault) => Err(fault.to_string()),
             };
         }
-        (named(field, "Rule"), is_picked)
+        RuleResponse { text_field: named(field, "Rule"), is_picked }
     }
 }

@@ -1,11 +1,11 @@
 //! The rules panel: an editor for this board's rule, and presets that each start a new board.
 
-use super::rule_field::RuleField;
+use super::rule_field::{RuleField, RuleResponse};
 use crate::life::rule::{Family, Rule};
 use crate::session::{PRESETS, Preset};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::widgets::{self, section};
+use crate::ui::widgets::{self, Choice, section};
 use crate::viewer::{Command, Previewed};
 use egui::{Ui, Vec2, vec2};
 
@@ -36,21 +36,21 @@ impl Rules {
     }
 
     fn editor(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let rule = frame.viewer.hub.status.rule.clone();
+        let rule = &frame.viewer.hub.status.rule;
         ui.horizontal(|ui| {
-            let (field, is_picked) = self.field.show(ui);
+            let RuleResponse { text_field: field, is_picked } = self.field.show(ui);
             if is_picked || widgets::was_submitted(ui, &field) {
                 match self.field.rule.clone() {
                     Ok(typed) => frame.send(Command::SetRule(typed)),
                     Err(fault) => self.fault = Some(fault),
                 }
             } else if !field.has_focus() && self.fault.is_none() {
-                self.field = RuleField::new(&rule);
+                self.field = RuleField::new(rule);
             }
         });
-        self.fault
-            .iter()
-            .for_each(|fault| drop(ui.colored_label(ui.visuals().error_fg_color, fault)));
+        if let Some(fault) = &self.fault {
+            widgets::error(ui, fault);
+        }
         if rule.family() != Family::LifeLike {
             return;
         }
@@ -59,19 +59,12 @@ impl Rules {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.add_sized([92.0, 22.0], egui::Label::new(name));
                 for count in 0..=8 {
-                    let [birth, survival] =
-                        [!is_alive, is_alive].map(|flips| u16::from(flips) << count);
-                    let toggled = Rule::from_masks(
-                        rule.birth_mask() ^ birth,
-                        rule.survival_mask() ^ survival,
-                    );
-                    let toggle =
-                        Action::from(Command::SetRule(toggled)).labelled(count.to_string());
-                    toggle.highlighted(rule.lives_with_count(is_alive, count)).show_sized(
-                        ui,
-                        frame,
-                        vec2(26.0, 22.0),
-                    );
+                    let birth = rule.birth_mask() ^ (u16::from(!is_alive) << count);
+                    let survival = rule.survival_mask() ^ (u16::from(is_alive) << count);
+                    let toggle = Action::from(Command::SetRule(Rule::from_masks(birth, survival)));
+                    let is_on = rule.lives_with_count(is_alive, count);
+                    let toggle = toggle.labelled(count.to_string()).highlighted(is_on);
+                    toggle.show_sized(ui, frame, vec2(26.0, 22.0));
                 }
             });
         }
@@ -92,15 +85,13 @@ fn gallery(ui: &mut Ui, frame: &mut Frame<'_>, presets: &'static [Preset]) {
     widgets::grid(ui, presets.len(), 4, |ui, index, width| {
         let preset = &presets[index];
         let key = format!("rule {}", preset.name);
-        let picture = frame.preview(ui, Vec2::splat(width), &key, || Previewed::Preset(preset));
-        let content = (
-            picture.unwrap_or_default(),
-            preset.name,
-            preset.rule() == frame.viewer.hub.status.rule,
-        );
+        let preview = frame.preview(ui, Vec2::splat(width), &key, || Previewed::Preset(preset));
+        let picture = preview.unwrap_or_default();
+        let is_selected = preset.rule() == frame.viewer.hub.status.rule;
+        let choice = Choice { title: preset.name, detail: "", picture, is_selected };
         let apply = Action::from(Command::SetRule(preset.rule())).labelled("Apply to this board");
         let tip = format!("{}\n{}", preset.description, preset.rule());
-        if widgets::tile(ui, frame, width, content, apply).on_hover_text(tip).clicked() {
+        if choice.tile(ui, frame, width, apply).on_hover_text(tip).clicked() {
             frame.send(Command::StartPreset(preset));
         }
     });

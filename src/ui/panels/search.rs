@@ -1,6 +1,6 @@
 //! The prompt that finds and runs any command, or goes to a generation or a cell.
 
-use super::ranking::{Rank, rank};
+use super::ranking::rank;
 use crate::io::library;
 use crate::ui::action::{glyph, key_text};
 use crate::ui::frame::Frame;
@@ -28,9 +28,8 @@ struct Match {
 impl Search {
     pub fn show(&mut self, ctx: &Context, frame: &mut Frame<'_>, panel: Panel) {
         let (viewer, offset) = (frame.viewer, vec2(0.0, BELOW_TOP_ROW));
-        let card = Card { name: "search", corner: Align2::CENTER_TOP, offset, margin: 8 };
-        ctx.move_to_top(egui::LayerId::new(egui::Order::Middle, egui::Id::unique(card.name)));
-        card.show(ctx, |ui| {
+        let card = Card::new("search", Align2::CENTER_TOP, offset).padded(8);
+        card.on_top(ctx).show(ctx, |ui| {
             ui.set_width(WIDTH);
             let pressed =
                 |key: Key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
@@ -51,7 +50,9 @@ impl Search {
                 found.extend(commands_for(&self.text.to_lowercase(), viewer));
             }
             self.chosen = if field.changed() { 0 } else { self.chosen.min(found.len().max(1) - 1) };
-            if let (Err(advice), true) = (&destination, found.is_empty()) {
+            if found.is_empty()
+                && let Err(advice) = &destination
+            {
                 ui.weak(if is_search { "Nothing matches." } else { advice });
             }
             let mut run = widgets::was_submitted(ui, &field).then_some(self.chosen);
@@ -59,10 +60,11 @@ impl Search {
                 field.request_focus();
             }
             ui.spacing_mut().item_spacing.y = 2.0;
-            for (index, row) in
-                found.iter().enumerate().skip(self.chosen.saturating_sub(ROWS - 1)).take(ROWS)
-            {
-                run = run.or(show_row(ui, row, index == self.chosen).then_some(index));
+            let first = self.chosen.saturating_sub(ROWS - 1);
+            for (index, row) in found.iter().enumerate().skip(first).take(ROWS) {
+                if show_row(ui, row, index == self.chosen) {
+                    run.get_or_insert(index);
+                }
             }
             if let Some(row) = run.and_then(|index| found.get(index)) {
                 frame.send(Command::Toggle(panel));
@@ -73,7 +75,7 @@ impl Search {
 }
 
 fn commands_for(query: &str, viewer: &Viewer) -> impl Iterator<Item = Match> {
-    let mut ranked: Vec<(Rank, Match)> = Vec::new();
+    let mut ranked: Vec<_> = Vec::new();
     let mut offer = |command: Command, title: &str, detail: &'static str, topic: &str| {
         let rank = rank(query, &title.to_lowercase(), &format!("{detail} {topic}").to_lowercase());
         ranked.extend(rank.map(|rank| (rank, Match { command, title: title.into(), detail })));
@@ -90,7 +92,8 @@ fn commands_for(query: &str, viewer: &Viewer) -> impl Iterator<Item = Match> {
             offer(command, title, description.purpose, topic);
         }
     }
-    for entry in library::entries().iter().filter(|_| !query.trim().is_empty()) {
+    let entries = if query.trim().is_empty() { &[] } else { library::entries() };
+    for entry in entries {
         offer(Command::Open(Source::Library(entry)), &entry.title, entry.kind.label(), &entry.name);
     }
     ranked.sort_by_key(|(rank, _)| *rank);

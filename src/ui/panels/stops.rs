@@ -6,7 +6,7 @@ use crate::tour::{MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::icons::Icon;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Choice};
 use crate::viewer::{Command, Panel, TourEdit};
 use egui::{Align, DragValue, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
 use std::sync::Arc;
@@ -15,9 +15,14 @@ const ROW_HEIGHT: f32 = 64.0;
 
 #[derive(Default)]
 pub(super) struct StopsPanel {
-    textures: Vec<(Picture, TextureHandle)>,
+    textures: Vec<StopTexture>,
     /// The chosen stop that was last scrolled to.
     shown: Option<usize>,
+}
+
+struct StopTexture {
+    picture: Picture,
+    texture: TextureHandle,
 }
 
 impl StopsPanel {
@@ -37,21 +42,20 @@ impl StopsPanel {
         }
         let is_listed =
             |it: &Picture| talk.tour.stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it));
-        self.textures.retain(|(picture, _)| is_listed(picture));
+        self.textures.retain(|it| is_listed(&it.picture));
         let has_moved = std::mem::replace(&mut self.shown, talk.chosen) != talk.chosen;
         widgets::scroll_area(ui).animated(false).show(ui, |ui| {
             for (index, stop) in talk.tour.stops.iter().enumerate() {
                 let is_chosen = talk.chosen == Some(index);
                 let size = vec2(ui.available_width(), ROW_HEIGHT);
                 // A tour can have many thousands of stops, and only those in view are laid out.
-                if !is_chosen
-                    && !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size))
-                {
+                let rect = egui::Rect::from_min_size(ui.cursor().min, size);
+                if !is_chosen && !ui.is_rect_visible(rect) {
                     ui.allocate_space(size);
                     continue;
                 }
                 let shown = ui.push_id(index, |ui| {
-                    self.row(ui, frame, index, stop, is_chosen);
+                    self.row(ui, frame, index, stop);
                     if is_chosen {
                         editor(ui, frame, index, &stop.script);
                     }
@@ -63,40 +67,30 @@ impl StopsPanel {
         });
     }
 
-    fn row(
-        &mut self,
-        ui: &mut Ui,
-        frame: &mut Frame<'_>,
-        index: usize,
-        stop: &Stop,
-        is_chosen: bool,
-    ) {
+    fn row(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, index: usize, stop: &Stop) {
         let words = stop.script.caption.lines().next().unwrap_or("No caption");
         let time =
             if stop.script.waits { "waits".into() } else { format!("{:.0} s", stop.length()) };
-        let texts = [
-            format!("{}. {words}", index + 1),
-            format!("Generation {} · {time}", briefly(stop.bookmark.generation)),
-        ];
-        let picture = Some((self.texture(ui, &stop.picture), 1.5 * ROW_HEIGHT));
+        let choice = Choice {
+            title: &format!("{}. {words}", index + 1),
+            detail: &format!("Generation {} · {time}", briefly(stop.bookmark.generation)),
+            picture: self.texture(ui, &stop.picture),
+            is_selected: frame.viewer.talk.chosen == Some(index),
+        };
         let size = vec2(ui.available_width(), ROW_HEIGHT);
-        if widgets::wide_row(ui, size, picture, texts.each_ref().map(|text| &**text), is_chosen)
-            .clicked()
-        {
+        if choice.row(ui, size, Some(1.5 * ROW_HEIGHT)).clicked() {
             frame.send(Command::VisitStop(index));
         }
     }
 
     fn texture(&mut self, ui: &Ui, picture: &Picture) -> Option<TextureId> {
-        if let Some((_, texture)) =
-            self.textures.iter().find(|(held, _)| Arc::ptr_eq(held, picture))
-        {
-            return Some(texture.id());
+        if let Some(known) = self.textures.iter().find(|it| Arc::ptr_eq(&it.picture, picture)) {
+            return Some(known.texture.id());
         }
         let size = [PICTURE.width as usize, PICTURE.height as usize];
         let image = egui::ColorImage::from_rgba_unmultiplied(size, picture.get()?.as_ref()?);
         let texture = ui.ctx().load_texture("stop", image, egui::TextureOptions::LINEAR);
-        Some(self.textures.push_mut((picture.clone(), texture)).1.id())
+        Some(self.textures.push_mut(StopTexture { picture: picture.clone(), texture }).texture.id())
     }
 }
 
@@ -123,13 +117,9 @@ fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
         frame.send(Command::EditTalk(TourEdit::Retitle(title)));
     }
     let seconds = talk.tour.length().round() as u64;
-    ui.weak(format!(
-        "{} · {}:{:02} · {}",
-        counted(talk.tour.stops.len() as u64, "stop"),
-        seconds / 60,
-        seconds % 60,
-        if talk.is_unsaved() { "not saved" } else { "saved" }
-    ));
+    let stops = counted(talk.tour.stops.len() as u64, "stop");
+    let state = if talk.is_unsaved() { "not saved" } else { "saved" };
+    ui.weak(format!("{stops} · {}:{:02} · {state}", seconds / 60, seconds % 60));
 }
 
 fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {

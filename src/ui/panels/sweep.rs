@@ -9,7 +9,7 @@ use crate::session::rule_name;
 use crate::ui::frame::Frame;
 use crate::viewer::{Command, Results};
 use egui::{
-    Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+    Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 use std::ops::Range;
 
@@ -33,6 +33,12 @@ impl Default for SweepPanel {
 struct Axes {
     rect: Rect,
     extent: [Range<f64>; 2],
+}
+
+struct PlottedRow<'a> {
+    at: Pos2,
+    row: &'a Row,
+    curve: usize,
 }
 
 impl Axes {
@@ -59,11 +65,8 @@ impl Axes {
 impl SweepPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let viewer = frame.viewer;
-        frame.commands.extend(
-            self.form
-                .show(ui, &viewer.hub.status.rule, "Run the sweep", true)
-                .map(Command::RunSweep),
-        );
+        let sweep = self.form.show(ui, &viewer.hub.status.rule, "Run the sweep", true);
+        frame.commands.extend(sweep.map(Command::RunSweep));
         let Some(results) = viewer.lab.results.as_ref().map(|results| results.lock()) else {
             ui.weak("It runs a soup for every combination. Fields take lists (64,128) and ranges.");
             return;
@@ -93,38 +96,27 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure)
     paint_axes(ui, &axes, results);
     let shown = rows.iter().step_by(rows.len() / MAX_POINTS + 1);
     let points = Vec::from_iter(shown.filter_map(|(row, curve, place)| {
-        Some((axes.point(*place, measure.of(row)?), row, *curve))
+        Some(PlottedRow { at: axes.point(*place, measure.of(row)?), row, curve: *curve })
     }));
-    for (at, _, curve) in &points {
+    for PlottedRow { at, curve, .. } in &points {
         painter.circle_filled(*at, 2.0, colour(*curve).gamma_multiply(0.55));
     }
     for (curve, (name, means)) in summary.curves(measure).into_iter().enumerate() {
         let means = means.into_iter().map(|(place, spread)| axes.point(place, spread.mean));
-        painter.extend(
-            summary
-                .axis_names()
-                .is_none()
-                .then(|| Shape::line(means.collect(), Stroke::new(2.0, colour(curve)))),
-        );
+        if summary.axis_names().is_none() {
+            painter.line(means.collect(), Stroke::new(2.0, colour(curve)));
+        }
         let at = rect.right_top() + vec2(-6.0, 4.0 + 15.0 * curve as f32);
-        painter.with_clip_rect(rect).text(
-            at,
-            Align2::RIGHT_TOP,
-            name,
-            FontId::proportional(12.0),
-            colour(curve),
-        );
+        let font = FontId::proportional(12.0);
+        painter.with_clip_rect(rect).text(at, Align2::RIGHT_TOP, name, font, colour(curve));
     }
     let Some(pointer) = response.hover_pos() else { return };
-    let nearest =
-        points.iter().min_by(|a, b| a.0.distance_sq(pointer).total_cmp(&b.0.distance_sq(pointer)));
-    if let Some(&(at, row, _)) = nearest.filter(|point| point.0.distance(pointer) < HOVER_RADIUS) {
+    let distance = |point: &PlottedRow<'_>| point.at.distance(pointer);
+    let nearest = points.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    if let Some(PlottedRow { at, row, .. }) = nearest.filter(|it| distance(it) < HOVER_RADIUS) {
         painter.circle_stroke(at, 5.0, Stroke::new(1.5, ui.visuals().text_color()));
-        if response
-            .on_hover_cursor(CursorIcon::PointingHand)
-            .on_hover_text_at_pointer(describe(row))
-            .clicked()
-        {
+        let response = response.on_hover_cursor(CursorIcon::PointingHand);
+        if response.on_hover_text_at_pointer(describe(row)).clicked() {
             frame.send(Command::OpenSoup(row.board.clone(), row.ending.generation));
         }
     }
@@ -157,11 +149,9 @@ fn paint_axes(ui: &Ui, axes: &Axes, Results { summary, .. }: &Results) {
 }
 
 fn describe(row: &Row) -> String {
-    let (rule, soup, alive) = (
-        rule_name(&row.board.rule),
-        row.board.soup.facts().join(", "),
-        percent(row.final_density()),
-    );
-    let when = row.ending.period.map_or("At", |_| "Settled at");
+    let rule = rule_name(&row.board.rule);
+    let soup = row.board.soup.facts().join(", ");
+    let alive = percent(row.final_density());
+    let when = if row.ending.period.is_some() { "Settled at" } else { "At" };
     format!("{rule}, {soup}\n{when} generation {}, {alive} alive", grouped(row.ending.generation))
 }

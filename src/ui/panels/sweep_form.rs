@@ -53,9 +53,9 @@ impl SweepForm {
         if let Some(outcome) = &sweep {
             self.fault = outcome.as_ref().err().cloned();
         }
-        self.fault
-            .iter()
-            .for_each(|fault| drop(ui.colored_label(ui.visuals().error_fg_color, fault)));
+        if let Some(fault) = &self.fault {
+            widgets::error(ui, fault);
+        }
         sweep?.ok()
     }
 

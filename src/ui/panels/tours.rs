@@ -3,17 +3,20 @@
 use crate::life::numbers::counted;
 use crate::tour::tours;
 use crate::ui::frame::Frame;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Choice};
 use crate::viewer::{Command, Panel};
 use egui::{Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.weak("Each plays by itself, and stops if you take the mouse.");
     let size = vec2(ui.available_width(), 44.0);
+    let is_clicked = |ui: &mut Ui, title: &str, detail: &str| {
+        Choice { title, detail, ..Choice::default() }.row(ui, size, None).clicked()
+    };
     widgets::scroll_area(ui).show(ui, |ui| {
         for tour in tours() {
             let detail = format!("{} · {:.0} s", tour.summary, (tour.length() / 5.0).round() * 5.0);
-            if widgets::row(ui, size, None, [&tour.title, &detail], false).clicked() {
+            if is_clicked(ui, &tour.title, &detail) {
                 frame.send(Command::StartTour(tour));
             }
         }
@@ -23,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
             0 => command.describe().purpose.into(),
             count => format!("{} · {}", own.title, counted(count as u64, "stop")),
         };
-        if widgets::row(ui, size, None, [command.describe().label, &detail], false).clicked() {
+        if is_clicked(ui, command.describe().label, &detail) {
             frame.send(command);
         }
     });

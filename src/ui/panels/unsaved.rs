@@ -2,7 +2,7 @@
 
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Choice};
 use crate::viewer::{Command, UnsavedBoard};
 use egui::{Ui, vec2};
 
@@ -31,16 +31,14 @@ pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedBoar
         (likeness.map_or("Unsaved work", |it| &it.name), Command::Restore(board.journal.clone()));
     ui.horizontal(|ui| {
         let size = vec2(ui.available_width() - 80.0, ROW_HEIGHT);
-        if widgets::row(ui, size, Some(picture), [name, &detail], false).clicked() {
+        let choice = Choice { title: name, detail: &detail, picture, is_selected: false };
+        if choice.row(ui, size, Some(ROW_HEIGHT)).clicked() {
             frame.send(restore.clone());
         }
         ui.vertical(|ui| {
             Action::from(restore).highlighted(true).show_sized(ui, frame, vec2(70.0, 24.0));
-            Action::from(Command::Discard(board.journal.clone())).show_sized(
-                ui,
-                frame,
-                vec2(70.0, 24.0),
-            );
+            let discard = Action::from(Command::Discard(board.journal.clone()));
+            discard.show_sized(ui, frame, vec2(70.0, 24.0));
         });
     });
 }

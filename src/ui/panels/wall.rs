@@ -5,7 +5,8 @@ use crate::render::Thumbnail;
 use crate::session::rule_name;
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::{thumbnails, widgets};
+use crate::ui::thumbnails;
+use crate::ui::widgets::{self, Choice};
 use crate::viewer::Command;
 use crate::viewer::wall::{Rows, SIDE};
 use egui::{TextureHandle, Ui};
@@ -18,25 +19,22 @@ pub(super) struct WallPanel {
 
 fn picture(rows: &Rows) -> Thumbnail {
     let shades = rows.iter().flat_map(|row| (0..SIDE).map(move |x| 255 * (row >> x & 1) as u8));
-    Thumbnail {
-        size: [SIDE; 2],
-        shades: shades.collect(),
-        states: vec![1; SIDE * SIDE],
-        rule: Rule::LIFE,
-    }
+    let states = vec![1; SIDE * SIDE];
+    Thumbnail { size: [SIDE; 2], shades: shades.collect(), states, rule: Rule::LIFE }
 }
 
 /// Describes the one neighbour count in which two rules differ, such as `+B6`.
 fn change(from: &Rule, to: &Rule) -> String {
-    let halves = [
-        ('B', from.birth_mask(), to.birth_mask()),
-        ('S', from.survival_mask(), to.survival_mask()),
-    ];
-    String::from_iter(halves.into_iter().filter(|(_, from, to)| from != to).map(
-        |(half, from, to)| {
-            format!("{}{half}{}", if to > from { '+' } else { '−' }, (from ^ to).trailing_zeros())
-        },
-    ))
+    let describe = |half: char, from: u16, to: u16| {
+        let sign = if to > from { '+' } else { '−' };
+        if from == to {
+            String::new()
+        } else {
+            format!("{sign}{half}{}", (from ^ to).trailing_zeros())
+        }
+    };
+    describe('B', from.birth_mask(), to.birth_mask())
+        + &describe('S', from.survival_mask(), to.survival_mask())
 }
 
 impl WallPanel {
@@ -65,8 +63,9 @@ impl WallPanel {
                 let title = format!("{}{}", change.unwrap_or_default(), rule_name(&rule));
                 let apply =
                     Action::from(Command::SetRule(rule.clone())).labelled("Apply to this board");
-                let content = (Some(self.textures[index].id()), &*title, false);
-                if widgets::tile(ui, frame, width, content, apply).clicked() {
+                let picture = Some(self.textures[index].id());
+                let choice = Choice { title: &title, picture, ..Choice::default() };
+                if choice.tile(ui, frame, width, apply).clicked() {
                     frame.send(Command::Explore(rule));
                 }
             });
