@@ -1,6 +1,6 @@
 //! Everything that belongs to one GPU device: it is all made again if the device is lost.
 
-use super::input::Input;
+use super::input::WindowInput;
 use super::surface::{Surface, discard_texture};
 use crate::gpu::{GpuError, GpuOptions};
 use crate::session::Waker;
@@ -17,7 +17,7 @@ use winit::window::Window;
 const HIDDEN_TICK: Duration = Duration::from_millis(250);
 
 pub(super) struct Graphics {
-    pub input: Input,
+    pub input: WindowInput,
     pub screen: Screen,
     pub surface: Surface,
 }
@@ -30,7 +30,7 @@ impl Graphics {
         waker: Waker,
     ) -> Result<Self> {
         let surface = Surface::open(event_loop, window, options)?;
-        let input = Input::new(window, &surface.gpu, waker);
+        let input = WindowInput::new(window, &surface.gpu, waker);
         let ctx = input.state.egui_ctx().clone();
         let screen = Screen::with_context(&surface.gpu, surface.format(), ctx);
         Ok(Self { input, screen, surface })

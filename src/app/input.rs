@@ -10,12 +10,12 @@ use winit::event::WindowEvent;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
-pub(super) struct Input {
+pub(super) struct WindowInput {
     pub state: egui_winit::State,
     modifiers: ModifiersState,
 }
 
-impl Input {
+impl WindowInput {
     pub fn new(window: &Window, gpu: &Gpu, waker: Waker) -> Self {
         let ctx = egui::Context::default();
         let window_thread = std::thread::current().id();

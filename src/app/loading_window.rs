@@ -3,7 +3,7 @@
 use super::board_window::BoardWindow;
 use super::config::WindowConfig;
 use super::graphics::Graphics;
-use super::input::Input;
+use super::input::WindowInput;
 use super::surface::Surface;
 use super::user_event::UserEvent;
 use super::{display, splash};
@@ -29,7 +29,7 @@ const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(800);
 
 pub(super) struct LoadingWindow {
     /// Keys and dropped files are collected here until there is a board.
-    pub input: Input,
+    pub input: WindowInput,
     surface: Surface,
     pub window: Arc<Window>,
     options: GpuOptions,
@@ -55,7 +55,7 @@ impl LoadingWindow {
         let options = config.gpu_options();
         let mut surface = Surface::open(event_loop, &window, &options)?;
         surface.allow_copies(true);
-        let mut input = Input::new(&window, &surface.gpu, waker.clone());
+        let mut input = WindowInput::new(&window, &surface.gpu, waker.clone());
         input.state.init_accesskit(event_loop, &window, proxy.clone());
 
         let (gpu, format, ctx) =

@@ -13,7 +13,7 @@ pub(super) struct Overlay {
     panels: panels::Panels,
     previews: PreviewTextures,
     annotations: annotations::Annotations,
-    pub minimap: Option<bars::minimap::Picture>,
+    pub minimap: Option<bars::minimap::MinimapTexture>,
     is_light: Option<bool>,
     open_panel: Option<Panel>,
     pub wants_focus: bool,

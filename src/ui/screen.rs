@@ -225,7 +225,7 @@ impl Screen {
                 )
             }
         };
-        self.overlay.minimap = Some(minimap::Picture { texture, scene });
+        self.overlay.minimap = Some(minimap::MinimapTexture { texture, scene });
         if let Some(target) = &self.minimap_target {
             let (mut easing, mut pass) =
                 (Easing::default(), begin_pass(encoder, target, scene.palette));

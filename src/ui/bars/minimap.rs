@@ -16,7 +16,7 @@ const SIDE: f32 = 140.0;
 const MIN_BOARD: i64 = 300;
 
 #[derive(Clone, Copy)]
-pub(in crate::ui) struct Picture {
+pub(in crate::ui) struct MinimapTexture {
     pub texture: egui::TextureId,
     pub scene: Scene,
 }
@@ -40,8 +40,8 @@ pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
     })
 }
 
-pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Picture>) {
-    let Some(Picture { texture, scene: map }) = picture else { return };
+pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<MinimapTexture>) {
+    let Some(MinimapTexture { texture, scene: map }) = picture else { return };
     if scene(frame.viewer).is_none() {
         return;
     }

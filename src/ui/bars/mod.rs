@@ -11,7 +11,7 @@ mod view_controls;
 use super::frame::Frame;
 use egui::Context;
 
-pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, map: Option<minimap::Picture>) {
+pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, map: Option<minimap::MinimapTexture>) {
     summary::show(ctx, frame);
     panel_buttons::show(ctx, frame);
     // A tour uses the bottom of the window for its captions.
