@@ -217,12 +217,8 @@ impl Screen {
                 }
                 let view = self.minimap_target.insert(picture_target(&self.gpu, scene.pixels));
                 self.ctx.request_repaint();
-                let filter = wgpu::FilterMode::Linear;
-                self.overlay_cache.renderer.register_native_texture(
-                    &self.gpu.device(),
-                    view,
-                    filter,
-                )
+                let renderer = &mut self.overlay_cache.renderer;
+                renderer.register_native_texture(&self.gpu.device(), view, wgpu::FilterMode::Linear)
             }
         };
         self.overlay.minimap = Some(minimap::MinimapTexture { texture, scene });

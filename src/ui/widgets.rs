@@ -195,11 +195,8 @@ impl Choice<'_> {
         let response = clickable(ui, size, self.title, self.is_selected);
         let rect = response.rect;
         if let Some(width) = picture_width {
-            picture(
-                ui,
-                Rect::from_min_size(rect.min, vec2(width, size.y)).shrink(2.0),
-                self.picture,
-            );
+            let area = Rect::from_min_size(rect.min, vec2(width, size.y));
+            picture(ui, area.shrink(2.0), self.picture);
         }
         let at = rect.left_center() + vec2(picture_width.map_or(10.0, |width| width + 6.0), 1.0);
         let colour = ui.visuals().text_color();

@@ -31,6 +31,12 @@ impl Default for CensusPanel {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Counted<'a> {
+    kind: &'a Kind,
+    count: u64,
+}
+
 impl CensusPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         if let Some(reason) = exclusion(&frame.viewer.hub.status.rule) {
@@ -58,10 +64,10 @@ impl CensusPanel {
         };
         let place = if state.within.is_some() { " in the selection" } else { "" };
         let extent = format!("{place} at generation {}", grouped(census.generation));
-        let kinds =
-            Vec::from_iter(census.machines.iter().chain(&census.kinds).map(|it| (it, it.count())));
+        let kinds = census.machines.iter().chain(&census.kinds);
+        let kinds = Vec::from_iter(kinds.map(|kind| Counted { kind, count: kind.count() }));
         if let Some(row) = self.list(ui, frame, &kinds, &extent, census.unidentified_cells) {
-            frame.send(Command::Visit(kinds[row].0.apgcode.clone()));
+            frame.send(Command::Visit(kinds[row].kind.apgcode.clone()));
         }
     }
 
@@ -76,7 +82,8 @@ impl CensusPanel {
         let [objects, machines] = hunt.sorted();
         let (finds, extent) =
             ([machines, objects].concat(), format!(" in {}", counted(hunt.soups, "soup")));
-        let kinds = Vec::from_iter(finds.iter().map(|find| (&find.kind, find.count)));
+        let kinds =
+            Vec::from_iter(finds.iter().map(|it| Counted { kind: &it.kind, count: it.count }));
         if let Some(row) = self.list(ui, frame, &kinds, &extent, hunt.unidentified_cells) {
             frame.send(Command::OpenFind(Box::new(finds[row].clone())));
         }
@@ -88,12 +95,12 @@ impl CensusPanel {
         &mut self,
         ui: &mut Ui,
         frame: &mut Frame<'_>,
-        kinds: &[(&Kind, u64)],
+        kinds: &[Counted<'_>],
         extent: &str,
         unidentified_cells: u128,
     ) -> Option<usize> {
-        let machines = kinds.partition_point(|(kind, _)| kind.shelf.is_some());
-        let total: u64 = kinds[machines..].iter().map(|(_, count)| count).sum();
+        let machines = kinds.partition_point(|it| it.kind.shelf.is_some());
+        let total: u64 = kinds[machines..].iter().map(|it| it.count).sum();
         ui.label(format!("{}{extent}", counted(total, "object")));
         if unidentified_cells > 0 {
             let cells = counted(unidentified_cells, "cell");
@@ -117,7 +124,7 @@ impl CensusPanel {
         widgets::virtual_list(ui, kinds.len(), ROW_HEIGHT, |ui, row| {
             let is_reversed = self.rarest_first && row >= machines;
             let row = if is_reversed { kinds.len() - 1 - (row - machines) } else { row };
-            let (kind, count) = kinds[row];
+            let Counted { kind, count } = kinds[row];
             let share =
                 (row >= machines).then(|| format!("{}  ·  ", percent(count as f64 / total as f64)));
             let detail =

@@ -5,30 +5,22 @@ use crate::ui::widgets::{self, readout, section};
 use crate::viewer::Command;
 use egui::Ui;
 
-const LIFE: [&str; 3] = [
-    "Every cell is alive or dead, and has eight neighbours. In each generation:",
-    "•  A live cell with 2 or 3 live neighbours survives. With fewer or more, it dies.",
-    "•  A dead cell with exactly 3 live neighbours is born.",
-];
-
-const MOUSE: [(&str, &str); 4] = [
-    ("Zoom about the pointer", "Wheel, pinch"),
-    ("Use the tool", "Left drag"),
-    ("Pan, with any tool", "Middle or right drag"),
-    ("What can be done here", "Right click"),
-];
-
 pub(super) fn show(ui: &mut Ui) {
     widgets::scroll_area(ui).show(ui, |ui| {
         ui.set_width(ui.available_width() - 12.0);
         ui.spacing_mut().item_spacing.y = 3.0;
         section(ui, "The rules of Life");
-        for line in LIFE {
-            ui.label(line);
-        }
+        ui.label("Every cell is alive or dead, and has eight neighbours. In each generation:");
+        ui.label(
+            "•  A live cell with 2 or 3 live neighbours survives. With fewer or more, it dies.",
+        );
+        ui.label("•  A dead cell with exactly 3 live neighbours is born.");
         ui.add_space(6.0);
         section(ui, "Mouse");
-        MOUSE.into_iter().for_each(|(purpose, gesture)| readout(ui, purpose, gesture));
+        readout(ui, "Zoom about the pointer", "Wheel, pinch");
+        readout(ui, "Use the tool", "Left drag");
+        readout(ui, "Pan, with any tool", "Middle or right drag");
+        readout(ui, "What can be done here", "Right click");
         for (topic, commands) in Command::by_topic() {
             let keyed = commands.iter().map(Command::describe).filter(|it| !it.keys.is_empty());
             for (index, description) in keyed.enumerate() {
