@@ -2,4 +2,5 @@
 
 pub(crate) mod census;
 pub(crate) mod experiment;
+mod gcd;
 pub(crate) mod stability;

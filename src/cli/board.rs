@@ -1,8 +1,8 @@
 //! From the board's flags to a board. The window and every subcommand share this.
 
-use super::UsageError;
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, warn_of, with_bar};
+use super::error::UsageError;
 use crate::analysis::stability::run_until_stable;
 use crate::engine::calibration::{AdapterRecord, Measurement, lively_side, open_tested};
 use crate::engine::{Board, BoardError, Context, EngineKind};

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 /// Shows the failure of `open` in a dialog, if nobody would see it otherwise.
 pub(super) fn open_window(open: impl FnOnce() -> Result<()>) -> Result<()> {
-    let is_unseen = part_from_desktop();
+    let is_unseen = detach_from_desktop_console();
     open().inspect_err(|error| {
         if is_unseen {
             let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
@@ -16,7 +16,7 @@ pub(super) fn open_window(open: impl FnOnce() -> Result<()>) -> Result<()> {
 /// Teem is a console program, so that a shell waits for it and gets its output. A console that it
 /// has to itself was made by a double click, and is closed. Says whether errors now go nowhere.
 #[cfg(windows)]
-fn part_from_desktop() -> bool {
+fn detach_from_desktop_console() -> bool {
     use std::io::IsTerminal;
     use std::os::windows::io::AsRawHandle;
     use windows::Win32::System::Console::{
@@ -39,6 +39,6 @@ fn part_from_desktop() -> bool {
 
 /// The Finder and the Dock start programs through process 1.
 #[cfg(unix)]
-fn part_from_desktop() -> bool {
+fn detach_from_desktop_console() -> bool {
     cfg!(target_os = "macos") && std::os::unix::process::parent_id() == 1
 }

@@ -6,6 +6,7 @@ mod board;
 mod census;
 mod console;
 mod doctor;
+mod error;
 mod exit;
 mod interrupt;
 mod launcher;
@@ -21,22 +22,14 @@ mod tour;
 mod values;
 mod window;
 
-use crate::engine::BoardError;
-use crate::gpu::GpuError;
-use crate::io::files::is_ambiguous_b0;
 use crate::io::format::printable;
-use crate::render::export::ExportError;
 use crate::viewer::is_cancellation;
 use anyhow::Result;
 use arguments::{Arguments, Subcommand};
 use clap::{CommandFactory, Parser};
 use console::{Console, warn};
+use error::{UsageError, hint_for};
 use std::process::ExitCode;
-
-/// Arguments that parse, but make no sense together.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct UsageError(String);
 
 /// Does what the process's arguments say, as the `teem` program does.
 pub fn run_command_line() -> ExitCode {
@@ -60,26 +53,6 @@ pub fn run_command_line() -> ExitCode {
         exit::now(status);
     }
     ExitCode::from(status)
-}
-
-/// The flags that might help, which the library's own messages know nothing of.
-fn hint_for(error: &anyhow::Error) -> &'static str {
-    if is_ambiguous_b0(error) {
-        return ", or give --b0-cells";
-    }
-    let in_export = match error.downcast_ref() {
-        Some(ExportError::Board(error)) => Some(error),
-        _ => None,
-    };
-    match (error.downcast_ref().or(in_export), error.downcast_ref()) {
-        (Some(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }), _) => {
-            "; --max-memory sets the cap"
-        }
-        (Some(BoardError::OutOfReach), _) => "; only --engine hashlife goes farther",
-        (Some(BoardError::Gpu(GpuError::WrongAnswer(_))), _)
-        | (_, Some(GpuError::WrongAnswer(_))) => " with --adapter or --backend",
-        _ => "",
-    }
 }
 
 fn dispatch(arguments: Arguments, console: &mut Console) -> Result<()> {

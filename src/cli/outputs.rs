@@ -1,9 +1,9 @@
 //! Where commands put their results: in files, or for `-` on standard output.
 
-use super::UsageError;
 use super::arguments::RunArguments;
 use super::board::BoardSource;
 use super::console::{Console, warn, with_bar};
+use super::error::UsageError;
 use crate::io::files::{self, AtomicFile, InputFiles, shown};
 use crate::io::format::{self, Format};
 use crate::life::pattern::Pattern;

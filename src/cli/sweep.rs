@@ -2,8 +2,9 @@
 
 use super::arguments::{BoardArguments, LengthArguments, SweepArguments, SweptArguments};
 use super::console::{Console, warn, with_bar};
+use super::error::UsageError;
+use super::interrupt;
 use super::outputs::{Csv, Output, check_apart, is_dash};
-use super::{UsageError, interrupt};
 use crate::analysis::experiment::{Plot, Row, Summary, Sweep, World};
 use crate::engine::Context;
 use crate::io::files::InputFiles;
@@ -17,7 +18,7 @@ use std::ops::RangeInclusive;
 const COLUMNS: &str = "rule,width,height,density,seed,generation,population,period";
 
 #[derive(Serialize)]
-struct AdapterRecord {
+struct Record {
     rule: String,
     width: u32,
     height: u32,
@@ -28,7 +29,7 @@ struct AdapterRecord {
     period: Option<u64>,
 }
 
-impl AdapterRecord {
+impl Record {
     fn of(Row { board, ending }: &Row) -> Self {
         let (Soup { width, height, density, seed }, rule) = (board.soup, board.rule.to_string());
         let (generation, population, period) =
@@ -112,7 +113,7 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
     };
     let outcome = with_bar("Board", &progress, || {
         sweep.run(&context, false, &progress, |row| {
-            let record = AdapterRecord::of(&row);
+            let record = Record::of(&row);
             if let Some(table) = &mut table {
                 let header = if done == 0 { format!("{COLUMNS}\n") } else { String::new() };
                 table.line(format_args!("{header}{}", record.as_csv()?), console)?;

@@ -1,19 +1,29 @@
 //! Writes canonical apgcodes.
 
-use super::orbit::Orbit;
-use super::rule::Symmetry;
-use super::shape::Placed;
+use super::orbit::{MAX_PERIOD, Orbit};
+use super::rule::{CensusRule, Symmetry};
+use super::shape::{Placed, is_small};
 use crate::life::geometry::CellPos;
+use crate::life::pattern::Cells;
+use crate::life::rule::Rule;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: usize = 5;
 const MAX_ZERO_RUN: usize = 39;
 
+/// The canonical apgcode of these cells taken as one object on the plane, if they are periodic.
+pub(crate) fn identify(cells: &Cells, rule: &Rule) -> Option<String> {
+    cells.bounds().filter(|&bounds| is_small(bounds))?;
+    let Placed { shape, .. } = Placed::from_cells(&cells.iter().collect::<Vec<_>>());
+    let orbit = Orbit::find(&shape, &CensusRule::new(rule, 0)?, MAX_PERIOD, &mut 0)?;
+    Some(canonical(&orbit).0)
+}
+
 /// The code of a periodic object, and the phase and orientation that the code spells.
 pub(super) fn canonical(orbit: &Orbit) -> (String, Placed) {
     let views = orbit
-        .upright_phases()
-        .flat_map(|phase| orbit.law.symmetries.iter().map(|&way| oriented(phase, way)));
+        .uninverted_phases()
+        .flat_map(|phase| orbit.rule.symmetries.iter().map(|&symmetry| oriented(phase, symmetry)));
     let (text, view) = views
         .map(|view| (wechsler(&view), view))
         .min_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)))
@@ -27,8 +37,8 @@ pub(super) fn canonical(orbit: &Orbit) -> (String, Placed) {
 }
 
 /// With its corner at the origin.
-fn oriented(phase: &Placed, way: Symmetry) -> Placed {
-    let cells: Vec<_> = phase.cells().map(|cell| way.apply(cell)).collect();
+fn oriented(phase: &Placed, symmetry: Symmetry) -> Placed {
+    let cells: Vec<_> = phase.cells().map(|cell| symmetry.apply(cell)).collect();
     Placed { corner: CellPos::default(), ..Placed::from_cells(&cells) }
 }
 

@@ -18,17 +18,17 @@ const CELL_COST: u64 = 16;
 const MAX_CELLS_PER_PERIOD: u64 = 1 << 20;
 
 /// A shape that has been examined.
-pub(super) struct Form {
+pub(super) struct KnownShape {
     pub shape: Rc<Shape>,
-    pub cycle: Option<Box<Cycle>>,
+    pub periodicity: Option<Box<Periodicity>>,
 }
 
 /// How a periodic shape behaves. Positions count from the shape's corner.
-pub(super) struct Cycle {
+pub(super) struct Periodicity {
     pub reach: CellRect,
     pub largest_size: CellPos,
     /// Whether it stays in place with a period of 1 or 2, as nearly all ash does.
-    pub is_calm: bool,
+    pub is_ash: bool,
     pub is_still: bool,
     pub pieces: Vec<Piece>,
 }
@@ -49,34 +49,34 @@ pub(super) struct Species {
 }
 
 pub(super) struct Catalogue {
-    pub law: CensusRule,
-    pub forms: Vec<Form>,
+    pub rule: CensusRule,
+    pub shapes: Vec<KnownShape>,
     pub species: Vec<Species>,
-    form_by_shape: FxHashMap<Rc<Shape>, u32>,
+    index_by_shape: FxHashMap<Rc<Shape>, u32>,
     species_by_shape: FxHashMap<Shape, usize>,
     species_by_code: FxHashMap<String, usize>,
     /// Work is counted in words stepped rather than timed, so that results are repeatable.
     work: u64,
-    allowance: u64,
+    work_limit: u64,
 }
 
 impl Catalogue {
-    pub fn new(law: CensusRule) -> Self {
+    pub fn new(rule: CensusRule) -> Self {
         Self {
-            law,
-            forms: Vec::new(),
+            rule,
+            shapes: Vec::new(),
             species: Vec::new(),
-            form_by_shape: FxHashMap::default(),
+            index_by_shape: FxHashMap::default(),
             species_by_shape: FxHashMap::default(),
             species_by_code: FxHashMap::default(),
             work: 0,
-            allowance: 0,
+            work_limit: 0,
         }
     }
 
     /// Allows this much work from now on.
     pub fn allow(&mut self, work: u64) {
-        self.allowance = self.work + work;
+        self.work_limit = self.work + work;
     }
 
     pub fn charge(&mut self, work: u64) {
@@ -84,24 +84,24 @@ impl Catalogue {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.work >= self.allowance
+        self.work >= self.work_limit
     }
 
-    /// The index in `forms` of this shape.
+    /// The index in `shapes` of this shape.
     pub fn examine(&mut self, shape: Shape) -> u32 {
-        if let Some(&known) = self.form_by_shape.get(&shape) {
+        if let Some(&known) = self.index_by_shape.get(&shape) {
             return known;
         }
-        let (index, shape) = (self.forms.len() as u32, Rc::new(shape));
-        let cycle = self.cycle_of(&shape).map(Box::new);
-        self.form_by_shape.insert(shape.clone(), index);
-        self.forms.push(Form { shape, cycle });
+        let (index, shape) = (self.shapes.len() as u32, Rc::new(shape));
+        let periodicity = self.periodicity_of(&shape).map(Box::new);
+        self.index_by_shape.insert(shape.clone(), index);
+        self.shapes.push(KnownShape { shape, periodicity });
         index
     }
 
-    fn cycle_of(&mut self, shape: &Shape) -> Option<Cycle> {
+    fn periodicity_of(&mut self, shape: &Shape) -> Option<Periodicity> {
         let limit = if self.is_exhausted() { SHORT_PERIOD } else { MAX_PERIOD };
-        let orbit = Orbit::find(shape, &self.law, limit, &mut self.work)?;
+        let orbit = Orbit::find(shape, &self.rule, limit, &mut self.work)?;
         let cells: u64 = orbit.phases.iter().map(|phase| phase.shape.population()).sum();
         if cells > MAX_CELLS_PER_PERIOD {
             return None;
@@ -111,11 +111,11 @@ impl Catalogue {
             let species = self.species_of(&placed.shape)?;
             Some(Piece { placed, species })
         });
-        Some(Cycle {
+        Some(Periodicity {
             pieces: pieces.collect::<Option<_>>()?,
             reach: orbit.reach(),
             largest_size: orbit.largest_size(),
-            is_calm: orbit.period() <= 2 && !orbit.moves(),
+            is_ash: orbit.period() <= 2 && !orbit.moves(),
             is_still: orbit.period() == 1 && !orbit.moves(),
         })
     }
@@ -124,7 +124,7 @@ impl Catalogue {
         if let Some(&known) = self.species_by_shape.get(shape) {
             return Some(known);
         }
-        let orbit = Orbit::find(shape, &self.law, MAX_PERIOD, &mut self.work)?;
+        let orbit = Orbit::find(shape, &self.rule, MAX_PERIOD, &mut self.work)?;
         let (apgcode, picture) = apgcode::canonical(&orbit);
         let index = *self.species_by_code.entry(apgcode.clone()).or_insert_with(|| {
             let (dx, dy) = (orbit.displacement.x.abs(), orbit.displacement.y.abs());

@@ -3,6 +3,7 @@
 use super::catalogue::Species;
 use super::shape::Shape;
 use super::{edges, names};
+use crate::analysis::gcd::gcd;
 use crate::io::library;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
@@ -20,18 +21,18 @@ pub(crate) struct Kind {
     pub shape: Cells,
     /// Which shelf of the library, if it is a gun or a puffer.
     pub shelf: Option<library::Kind>,
-    pub(super) sightings: Vec<Sighting>,
+    pub(super) locations: Vec<Location>,
 }
 
 /// Where one object is, packed because there may be millions.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sighting {
+pub(super) struct Location {
     live_cell: CellPos,
     /// The bounding box, counted from `live_cell`: x, y, width and height.
     bounds: [i16; 4],
 }
 
-impl Sighting {
+impl Location {
     pub fn new(grid: Grid, corner: CellPos, shape: &Shape) -> Self {
         let live_cell = shape.cells_at(corner).next().unwrap_or(corner);
         let CellRect { x, y, width, height } = shape.bounds_at(corner - live_cell);
@@ -41,7 +42,7 @@ impl Sighting {
 }
 
 impl Kind {
-    pub(super) fn new(species: &Species, rule: &Rule, sightings: Vec<Sighting>) -> Self {
+    pub(super) fn new(species: &Species, rule: &Rule, locations: Vec<Location>) -> Self {
         Self {
             apgcode: species.apgcode.clone(),
             name: names::common_name(rule, &species.apgcode),
@@ -49,21 +50,21 @@ impl Kind {
             displacement: species.displacement,
             shape: species.picture.cells().collect(),
             shelf: None,
-            sightings,
+            locations,
         }
     }
 
     pub fn with_one_example(mut self) -> Self {
-        self.sightings = vec![self.sightings[0]];
+        self.locations = vec![self.locations[0]];
         self
     }
 
     pub fn boxes(&self) -> impl Iterator<Item = CellRect> {
-        (0..self.sightings.len()).map(|index| self.bounds(index))
+        (0..self.locations.len()).map(|index| self.bounds(index))
     }
 
     pub fn count(&self) -> u64 {
-        self.sightings.len() as u64
+        self.locations.len() as u64
     }
 
     /// Its common name, or else its apgcode.
@@ -73,25 +74,25 @@ impl Kind {
 
     /// A live cell of one of the objects. Past the last, `index` starts again from the first.
     pub fn example(&self, index: usize) -> CellPos {
-        self.sighting(index).live_cell
+        self.location(index).live_cell
     }
 
     /// The box that holds [`Self::example`]. Across a seam it reaches past the board's edge.
     pub fn bounds(&self, index: usize) -> CellRect {
-        let Sighting { live_cell, bounds } = self.sighting(index);
+        let Location { live_cell, bounds } = self.location(index);
         let [x, y, width, height] = bounds.map(i64::from);
         CellRect::new(x, y, width, height).translated(live_cell)
     }
 
-    fn sighting(&self, index: usize) -> Sighting {
-        self.sightings[index % self.sightings.len()]
+    fn location(&self, index: usize) -> Location {
+        self.locations[index % self.locations.len()]
     }
 
     /// Such as "still life", "period 2", "c/4 diagonal" or "(2,1)c/6 oblique".
     pub fn motion(&self) -> String {
         let period = i64::from(self.period);
         let speed = |cells: i64| {
-            let common = super::gcd(cells, period);
+            let common = gcd(cells, period);
             match (cells / common, period / common) {
                 (1, 1) => "c".to_owned(),
                 (1, period) => format!("c/{period}"),

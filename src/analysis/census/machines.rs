@@ -3,10 +3,9 @@
 //! A phase's *core* is what it has in every lap, whatever it has left behind by then. One square of
 //! each core is looked up for every live cell, and only a hit is compared in full.
 
-use super::Kind;
-use super::kind::Sighting;
+use super::kind::{Kind, Location};
 use super::rule::{CensusRule, Symmetry};
-use super::shape::{Placed, Stepper};
+use super::shape::{CircuitEvaluator, Placed};
 use crate::io::library::{self, Entry, Mechanism};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{BLOCK_SIDE, Cells, Pattern, set_bits};
@@ -21,8 +20,8 @@ const REACH: i64 = 3;
 const SIDE: i64 = 2 * REACH + 1;
 
 /// Laps are compared for at least this many generations, and this far around the machine.
-const WATCHED: u32 = 360;
-const SURROUNDINGS: i64 = 24;
+const SAMPLED_GENERATIONS: u32 = 360;
+const SAMPLED_MARGIN: i64 = 24;
 
 struct Core {
     entry: &'static Entry,
@@ -47,14 +46,15 @@ fn watch(
     start: &Cells,
     Mechanism { period, shift }: Mechanism,
 ) -> (u32, Vec<FxHashMap<CellPos, u32>>) {
-    let (laps, mut stepper) = (WATCHED.div_ceil(period).max(3), Stepper::new(&Rule::LIFE));
+    let (laps, mut evaluator) =
+        (SAMPLED_GENERATIONS.div_ceil(period).max(3), CircuitEvaluator::new(&Rule::LIFE));
     let mut now = Placed::from_cells(&Vec::from_iter(start.iter()));
-    let kept = now.bounds().union(now.bounds().translated(shift)).grown(SURROUNDINGS);
+    let kept = now.bounds().union(now.bounds().translated(shift)).grown(SAMPLED_MARGIN);
     let mut phases = vec![FxHashMap::default(); period as usize];
     for _ in 0..laps {
         for counts in &mut phases {
             now.cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
-            now = now.step(&mut stepper);
+            now = now.step(&mut evaluator);
         }
         let back = now.cells().map(|cell| cell - shift).filter(|&cell| kept.contains(cell));
         now = Placed::from_cells(&Vec::from_iter(back));
@@ -93,15 +93,15 @@ fn cores_of(entry: &'static Entry, engine: Mechanism) -> impl Iterator<Item = Co
 }
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let (mut index, law) =
+    let (mut index, rule) =
         (Index::default(), CensusRule::new(&Rule::LIFE, 0).expect("Life is on a block"));
     let machines = library::entries().iter().filter_map(|entry| Some((entry, entry.engine?)));
     for core in machines.flat_map(|(entry, engine)| cores_of(entry, engine)).map(Arc::new) {
         let near =
             Vec::from_iter(core.live.iter().filter(|it| it.x.abs().max(it.y.abs()) <= REACH));
-        for &way in law.symmetries.iter() {
-            let key = key_of(|offset| near.iter().any(|&&cell| way.apply(cell) == offset));
-            index.entry(key).or_default().push((core.clone(), way));
+        for &symmetry in rule.symmetries.iter() {
+            let key = key_of(|offset| near.iter().any(|&&cell| symmetry.apply(cell) == offset));
+            index.entry(key).or_default().push((core.clone(), symmetry));
         }
     }
     index
@@ -115,7 +115,7 @@ pub(super) fn find(
 ) -> Result<Vec<Kind>, Cancelled> {
     let (cells, grid) = (&pattern.cells, pattern.grid);
     let is_live = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
-    let (inland, mut found) = (grid.extent().grown(-REACH), Vec::new());
+    let (interior, mut found) = (grid.extent().grown(-REACH), Vec::new());
     let mut blocks = Vec::from_iter(cells.blocks().filter(|_| pattern.rule == Rule::LIFE));
     blocks.sort_unstable_by_key(|block| block.0);
     for (at, block) in blocks {
@@ -128,12 +128,12 @@ pub(super) fn find(
             let middle = corner + CellPos::new(x.into(), y as i64);
             let in_rows =
                 rows[y..][..SIDE as usize].iter().map(|row| (row >> x) as u64 % (1 << SIDE));
-            let key = match grid.wraps() && !inland.contains(middle) {
+            let key = match grid.wraps() && !interior.contains(middle) {
                 true => key_of(|offset| is_live(middle + offset)),
                 false => in_rows.rfold(0, |key, row| key << SIDE | row),
             };
-            for (core, way) in INDEX.get(&key).into_iter().flatten() {
-                let placed = |&cell: &CellPos| middle + way.apply(cell);
+            for (core, symmetry) in INDEX.get(&key).into_iter().flatten() {
+                let placed = |&cell: &CellPos| middle + symmetry.apply(cell);
                 let live = || core.live.iter().map(placed);
                 if live().all(is_live)
                     && !core.dead.iter().map(placed).any(is_live)
@@ -156,7 +156,7 @@ fn distinct(mut matches: Vec<(&Core, Vec<CellPos>)>, grid: Grid) -> Vec<Kind> {
         if 2 * own > cells.len() {
             let Placed { corner, shape } = Placed::from_cells(&cells);
             let kind = kinds.entry(&core.entry.name).or_insert_with(|| core.kind());
-            kind.sightings.push(Sighting::new(grid, corner, &shape));
+            kind.locations.push(Location::new(grid, corner, &shape));
         }
     }
     kinds.into_values().collect()
@@ -172,7 +172,7 @@ impl Core {
             displacement: CellPos::new(x.max(y), x.min(y)),
             shape: self.entry.pattern().cells,
             shelf: Some(self.entry.kind),
-            sightings: Vec::new(),
+            locations: Vec::new(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The common names of objects, from a table and from the built-in library.
 
+use super::apgcode::identify;
 use crate::io::library::{self, Kind};
 use crate::life::rule::Rule;
 use rustc_hash::FxHashMap;
@@ -27,7 +28,7 @@ fn from_library() -> impl Iterator<Item = ((Rule, String), String)> {
     let entries = library::entries().iter().filter(move |entry| may_repeat.contains(&entry.kind));
     entries.filter_map(|entry| {
         let pattern = entry.pattern();
-        let apgcode = super::identify(&pattern.cells, &pattern.rule)?;
+        let apgcode = identify(&pattern.cells, &pattern.rule)?;
         Some(((pattern.rule, apgcode), entry.title.to_lowercase()))
     })
 }

@@ -1,7 +1,7 @@
 //! Finds out whether a shape, left alone, comes back.
 
 use super::rule::CensusRule;
-use super::shape::{Placed, Shape, Stepper};
+use super::shape::{CircuitEvaluator, Placed, Shape};
 use crate::life::geometry::{CellPos, CellRect};
 
 /// The longest period that is looked for.
@@ -16,29 +16,29 @@ const STEP_OVERHEAD: u64 = 12;
 /// One period of a shape that starts with its corner at the origin.
 #[derive(Debug)]
 pub(super) struct Orbit {
-    pub law: CensusRule,
+    pub rule: CensusRule,
     pub phases: Vec<Placed>,
     pub displacement: CellPos,
 }
 
 impl Orbit {
     /// Runs `shape` for at most `limit` generations, and adds the words stepped to `work`.
-    pub fn find(shape: &Shape, law: &CensusRule, limit: usize, work: &mut u64) -> Option<Self> {
+    pub fn find(shape: &Shape, rule: &CensusRule, limit: usize, work: &mut u64) -> Option<Self> {
         let start = shape.bounds_at(CellPos::default());
         let mut phases = vec![Placed { corner: CellPos::default(), shape: shape.clone() }];
-        let mut steppers = [0, 1].map(|time| Stepper::new(&law.rule_at(time)));
+        let mut evaluators = [0, 1].map(|time| CircuitEvaluator::new(&rule.rule_at(time)));
         for time in 1..=limit {
-            let next = phases[time - 1].step(&mut steppers[(time - 1) % 2]);
+            let next = phases[time - 1].step(&mut evaluators[(time - 1) % 2]);
             *work += next.shape.word_count() + STEP_OVERHEAD;
             let repeats = |earlier: usize| {
                 phases[earlier].shape == next.shape
-                    && law.is_inverted_at(earlier) == law.is_inverted_at(time)
+                    && rule.is_inverted_at(earlier) == rule.is_inverted_at(time)
             };
             if next.shape.is_empty() {
                 return None;
             }
             if repeats(0) {
-                return Some(Self { law: law.clone(), phases, displacement: next.corner });
+                return Some(Self { rule: rule.clone(), phases, displacement: next.corner });
             }
             // Brent's test: a cycle that leaves out the start will never reach it.
             let settled_elsewhere = repeats(time.next_power_of_two() / 2);
@@ -61,9 +61,9 @@ impl Orbit {
     }
 
     /// The phases in which the background is dead.
-    pub fn upright_phases(&self) -> impl Iterator<Item = &Placed> {
+    pub fn uninverted_phases(&self) -> impl Iterator<Item = &Placed> {
         let phases = self.phases.iter().enumerate();
-        phases.filter(|(time, _)| !self.law.is_inverted_at(*time)).map(|(_, phase)| phase)
+        phases.filter(|(time, _)| !self.rule.is_inverted_at(*time)).map(|(_, phase)| phase)
     }
 
     /// The box around every phase, up to and including the return of the first.

@@ -71,7 +71,7 @@ impl CensusRule {
         self.rule.on_stored_cells(Grid::PLANE, self.parity + time as u64)
     }
 
-    pub fn gives_life(&self, time: usize, block: u16) -> bool {
+    pub fn is_alive_next(&self, time: usize, block: u16) -> bool {
         self.transitions[time % 2].contains(block)
     }
 

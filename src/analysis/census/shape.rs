@@ -83,7 +83,7 @@ impl Placed {
     }
 
     /// The next generation on an otherwise empty plane.
-    pub fn step(&self, stepper: &mut Stepper) -> Self {
+    pub fn step(&self, evaluator: &mut CircuitEvaluator) -> Self {
         let height = self.shape.height as usize;
         let strips = (self.shape.width as usize + 2).div_ceil(64);
         let strip_rows = |strip: usize| self.shape.words.get(strip * height..(strip + 1) * height);
@@ -95,7 +95,7 @@ impl Placed {
             grown.extend((0..height + 2).map(|y| {
                 let row = |rows: &[u64]| rows.get(y).copied().unwrap_or(0);
                 let below = RowSum::new(row(ours), row(before));
-                let next = stepper.next_row(above, middle, below);
+                let next = evaluator.next_row(above, middle, below);
                 (above, middle) = (middle, below);
                 next
             }));
@@ -153,12 +153,12 @@ const fn add_three(a: u64, b: u64, c: u64) -> (u64, u64) {
 }
 
 /// A rule's circuit, and room for its signals.
-pub(super) struct Stepper {
+pub(super) struct CircuitEvaluator {
     circuit: Arc<Circuit>,
     signals: Vec<u64>,
 }
 
-impl Stepper {
+impl CircuitEvaluator {
     /// `rule` must have two states on a block, and no B0.
     pub fn new(rule: &Rule) -> Self {
         let circuit = rule.circuit().expect("the census takes only rules on a block");

@@ -1,11 +1,11 @@
 //! Spaceships on unbounded boards, and the proof that they are leaving for good.
 
-use super::gcd;
-use super::inventory::Inventory;
+use super::assembly::take_inventory;
 use super::orbit::{MAX_PERIOD, Orbit};
 use super::rule::CensusRule;
 use super::track::{Span, Track};
-use super::traffic::TrackTree;
+use super::track_tree::TrackTree;
+use crate::analysis::gcd::gcd;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::{Cancelled, Progress};
@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// The longest common period for which ships in close formation are checked.
-const MAX_FORMATION_PERIOD: i64 = 1 << 14;
+const MAX_CONVOY_PERIOD: i64 = 1 << 14;
 
 /// A spaceship that nothing is disturbing.
 #[derive(Clone, Debug)]
@@ -24,49 +24,50 @@ pub(crate) struct Ship {
     pub displacement: CellPos,
     corner: CellPos,
     grid: Grid,
-    flight: Arc<Flight>,
+    motion: Arc<ShipPhases>,
 }
 
 /// One period of a kind of ship.
 #[derive(Debug)]
-pub(crate) struct Flight {
+pub(crate) struct ShipPhases {
     /// Each cell with its state.
     phases: Vec<Vec<(CellPos, u8)>>,
     displacement: CellPos,
     range: u32,
     /// Without it, whoever found the ships has to fly those of one velocity together.
-    law: Option<CensusRule>,
+    rule: Option<CensusRule>,
 }
 
-impl Flight {
+impl ShipPhases {
     pub fn observed(phases: &[Cells], displacement: CellPos, rule: &Rule) -> Self {
         let listed = |cells: &Cells| cells.iter().map(|cell| (cell, cells.state(cell))).collect();
         let phases = phases.iter().map(listed).collect();
-        Self { phases, displacement, range: rule.range(), law: None }
+        Self { phases, displacement, range: rule.range(), rule: None }
     }
 
-    fn of(Orbit { law, phases, displacement }: Orbit) -> Self {
+    fn of(Orbit { rule, phases, displacement }: Orbit) -> Self {
         let phases = phases.iter().map(|phase| phase.cells().map(|cell| (cell, 1)).collect());
-        Self { phases: phases.collect(), displacement, range: 1, law: Some(law) }
+        Self { phases: phases.collect(), displacement, range: 1, rule: Some(rule) }
     }
 }
 
 /// The spaceships that travel along an unbounded axis. One that only circles a tube is periodic
 /// in place, so it is left out.
 pub(crate) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<Ship>, Cancelled> {
-    let Some(law) = CensusRule::of(pattern) else { return Ok(Vec::new()) };
-    let inventory = Inventory::of(pattern, law, None, &progress.without_reports())?;
+    let Some(rule) = CensusRule::of(pattern) else { return Ok(Vec::new()) };
+    let inventory = take_inventory(pattern, rule, None, &progress.without_reports())?;
     let (catalogue, grid) = (&inventory.catalogue, pattern.grid);
-    let mut flights = FxHashMap::default();
+    let mut known_ships = FxHashMap::default();
     inventory
         .objects()
         .filter(|(_, piece)| catalogue.species[piece.species].displacement != CellPos::default())
         .filter_map(|(corner, piece)| {
             let shape = &piece.placed.shape;
-            let orbit = || Orbit::find(shape, &catalogue.law, MAX_PERIOD, &mut 0);
-            let flight =
-                flights.entry(shape).or_insert_with(|| orbit().map(Flight::of).map(Arc::new));
-            Some(Ship::new(flight.clone()?, corner, grid))
+            let orbit = || Orbit::find(shape, &catalogue.rule, MAX_PERIOD, &mut 0);
+            let motion = known_ships
+                .entry(shape)
+                .or_insert_with(|| orbit().map(ShipPhases::of).map(Arc::new));
+            Some(Ship::new(motion.clone()?, corner, grid))
         })
         .filter(|ship| ship.travels_outward(grid))
         .map(|ship| progress.check().map(|()| ship))
@@ -75,7 +76,7 @@ pub(crate) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<S
 
 /// Takes out of the pattern the ships that will miss the rest of it. Those that may yet hit
 /// something stay: they can be part of an oscillator.
-pub(crate) fn part_from_leaving_ships(
+pub(crate) fn remove_escaping_ships(
     pattern: &mut Pattern,
     mut ships: Vec<Ship>,
     progress: &Progress,
@@ -92,12 +93,12 @@ pub(crate) fn part_from_leaving_ships(
     pattern.cells.subtract(&cells_of(&ships)?);
 
     // Each ship that stays widens the rest, which may put it in the way of others.
-    let mut traffic = TrackTree::new(&tracks(&ships), pattern.grid, progress)?;
+    let mut tree = TrackTree::new(&tracks(&ships), pattern.grid, progress)?;
     let (mut rest, mut staying) = (pattern.cells.bounds(), Vec::new());
     while let Some(bounds) = rest {
         progress.check()?;
         let known = staying.len();
-        traffic.take_meeting(&Track::fixed(bounds), &mut staying);
+        tree.take_meeting(&Track::fixed(bounds), &mut staying);
         let cells = staying[known..].iter().flat_map(|&index| ships[index].cells_at(0));
         let added = cells.map(|cell| CellRect::spanning(cell, cell)).reduce(CellRect::union);
         rest = added.map(|added| added.union(bounds));
@@ -110,7 +111,7 @@ pub(crate) fn part_from_leaving_ships(
 
 /// Whether it is certain that no ship will ever be affected by a dead edge, by another ship, or
 /// by anything that stays inside `rest`.
-pub(crate) fn all_leaving(
+pub(crate) fn all_escape(
     ships: &[Ship],
     rest: Option<CellRect>,
     grid: Grid,
@@ -123,7 +124,7 @@ pub(crate) fn all_leaving(
     if !ships.iter().all(escapes) || tracks.iter().any(meets_rest) {
         return Ok(false);
     }
-    let mut traffic = TrackTree::new(&tracks, grid, progress)?;
+    let mut tree = TrackTree::new(&tracks, grid, progress)?;
     let mut is_cleared = vec![false; ships.len()];
     for (first, leader) in ships.iter().enumerate() {
         if is_cleared[first] {
@@ -131,20 +132,20 @@ pub(crate) fn all_leaving(
         }
         // The ships linked to this one by meetings. The first search finds the ship itself.
         let (mut linked, mut searched) = (Vec::new(), 0);
-        traffic.take_meeting(&tracks[first], &mut linked);
+        tree.take_meeting(&tracks[first], &mut linked);
         while let Some(&next) = linked.get(searched) {
             progress.check()?;
-            if !leader.keeps_pace_with(&ships[next]) {
+            if !leader.has_same_velocity(&ships[next]) {
                 return Ok(false);
             }
             if next != first {
-                traffic.take_meeting(&tracks[next], &mut linked);
+                tree.take_meeting(&tracks[next], &mut linked);
             }
             (is_cleared[next], searched) = (true, searched + 1);
         }
         // Ships with one velocity keep their distance, so running them for a period settles it.
-        let formation = Vec::from_iter(linked.iter().map(|&index| &ships[index]));
-        if formation.len() > 1 && !flies_unchanged(&formation, grid, progress)? {
+        let convoy = Vec::from_iter(linked.iter().map(|&index| &ships[index]));
+        if convoy.len() > 1 && !convoy_is_stable(&convoy, grid, progress)? {
             return Ok(false);
         }
     }
@@ -156,9 +157,9 @@ fn tracks(ships: &[Ship]) -> Vec<Track> {
 }
 
 impl Ship {
-    pub fn new(flight: Arc<Flight>, corner: CellPos, grid: Grid) -> Self {
-        let (period, displacement) = (flight.phases.len() as u32, flight.displacement);
-        Self { period, displacement, corner, grid, flight }
+    pub fn new(motion: Arc<ShipPhases>, corner: CellPos, grid: Grid) -> Self {
+        let (period, displacement) = (motion.phases.len() as u32, motion.displacement);
+        Self { period, displacement, corner, grid, motion }
     }
 
     /// Puts it among `cells` as it is after so many generations, or before if that is negative.
@@ -172,7 +173,7 @@ impl Ship {
 
     fn states_at(&self, time: i64) -> impl Iterator<Item = (CellPos, u8)> {
         let periods = time.div_euclid(self.period.into());
-        let phase = &self.flight.phases[time.rem_euclid(self.period.into()) as usize];
+        let phase = &self.motion.phases[time.rem_euclid(self.period.into()) as usize];
         let travelled = CellPos::new(self.displacement.x * periods, self.displacement.y * periods);
         let corner = self.corner + travelled;
         phase.iter().filter_map(move |&(cell, state)| Some((self.grid.wrap(cell + corner)?, state)))
@@ -189,7 +190,7 @@ impl Ship {
         !grid.wraps() && drifts_sideways
     }
 
-    pub fn keeps_pace_with(&self, other: &Self) -> bool {
+    pub fn has_same_velocity(&self, other: &Self) -> bool {
         let (ours, theirs) = (i64::from(self.period), i64::from(other.period));
         self.displacement.x * theirs == other.displacement.x * ours
             && self.displacement.y * theirs == other.displacement.y * ours
@@ -197,11 +198,11 @@ impl Ship {
 
     fn track(&self) -> Track {
         // Tracks meet at the distance that suits range 1.
-        let margin = f64::from(2 * (self.flight.range - 1));
+        let margin = f64::from(2 * (self.motion.range - 1));
         let span = |along: fn(CellPos) -> i64| {
             let speed = along(self.displacement) as f64 / f64::from(self.period);
             let mut span = Span { low: f64::INFINITY, high: f64::NEG_INFINITY, speed };
-            for (phase, time) in self.flight.phases.iter().zip(0..) {
+            for (phase, time) in self.motion.phases.iter().zip(0..) {
                 for &(cell, _) in phase {
                     let place = along(self.corner + cell) as f64 - speed * f64::from(time);
                     span.low = span.low.min(place - margin);
@@ -218,27 +219,23 @@ impl Ship {
 pub(crate) fn common_period(ships: &[&Ship]) -> Option<i64> {
     ships.iter().try_fold(1, |common, ship| {
         let period = i64::from(ship.period);
-        Some(common / gcd(common, period) * period).filter(|&common| common <= MAX_FORMATION_PERIOD)
+        Some(common / gcd(common, period) * period).filter(|&common| common <= MAX_CONVOY_PERIOD)
     })
 }
 
 /// Whether ships of one velocity, run together, do just what each does alone.
-fn flies_unchanged(
-    formation: &[&Ship],
-    grid: Grid,
-    progress: &Progress,
-) -> Result<bool, Cancelled> {
-    let Some(law) = &formation[0].flight.law else { return Ok(true) };
-    let Some(common_period) = common_period(formation) else { return Ok(false) };
-    let cells_at = |time| formation.iter().flat_map(move |ship| ship.cells_at(time));
+fn convoy_is_stable(convoy: &[&Ship], grid: Grid, progress: &Progress) -> Result<bool, Cancelled> {
+    let Some(rule) = &convoy[0].motion.rule else { return Ok(true) };
+    let Some(common_period) = common_period(convoy) else { return Ok(false) };
+    let cells_at = |time| convoy.iter().flat_map(move |ship| ship.cells_at(time));
     for time in 0..common_period {
         let alive: FxHashSet<_> = cells_at(time).collect();
         let is_alive = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| alive.contains(&cell));
         let mut next = FxHashSet::default();
-        for (near, _) in alive.iter().flat_map(|&cell| law.around(cell)) {
+        for (near, _) in alive.iter().flat_map(|&cell| rule.around(cell)) {
             progress.check()?;
-            let block = law.around(near).filter(|&(cell, _)| is_alive(cell)).map(|(_, bit)| bit);
-            next.extend(grid.wrap(near).filter(|_| law.gives_life(time as usize, block.sum())));
+            let block = rule.around(near).filter(|&(cell, _)| is_alive(cell)).map(|(_, bit)| bit);
+            next.extend(grid.wrap(near).filter(|_| rule.is_alive_next(time as usize, block.sum())));
         }
         if !cells_at(time + 1).all(|cell| next.remove(&cell)) || !next.is_empty() {
             return Ok(false);

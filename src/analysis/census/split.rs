@@ -25,7 +25,7 @@ struct CrowdedCell {
 /// The first phase of each object.
 pub(super) fn into_objects(orbit: &Orbit) -> Vec<Placed> {
     let mut strands = DisjointSets::default();
-    let first = Islands::of(&orbit.phases[0], &orbit.law, &mut strands);
+    let first = Islands::of(&orbit.phases[0], &orbit.rule, &mut strands);
     let crowded = trace(orbit, &first, &mut strands);
 
     // Numbering the strands afresh keeps the copies that the search makes small.
@@ -45,7 +45,7 @@ pub(super) fn into_objects(orbit: &Orbit) -> Vec<Placed> {
     }
 
     let crowded: Vec<_> = distinct.into_iter().collect();
-    let mut parts = finest_partition(DisjointSets::new(numbers.len()), &crowded, &orbit.law);
+    let mut parts = finest_partition(DisjointSets::new(numbers.len()), &crowded, &orbit.rule);
     let mut objects: BTreeMap<usize, Vec<CellPos>> = BTreeMap::new();
     for (cell, strand) in cells {
         objects.entry(parts.find(strand)).or_default().push(cell);
@@ -59,21 +59,21 @@ fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<Crow
     let mut now = first.clone();
     for (time, phase) in orbit.phases.iter().enumerate() {
         let next = match orbit.phases.get(time + 1) {
-            Some(next) => Islands::of(next, &orbit.law, strands),
+            Some(next) => Islands::of(next, &orbit.rule, strands),
             None => {
                 Islands { bounds: first.bounds.translated(orbit.displacement), ..first.clone() }
             }
         };
         for cell in phase.cells() {
             let Some(island) = now.at(cell) else { continue };
-            for (near, _) in orbit.law.around(cell) {
+            for (near, _) in orbit.rule.around(cell) {
                 if let Some(child) = next.at(near) {
                     strands.join(island, child);
                 } else if now.at(near).is_none() {
-                    let around = orbit.law.around(near);
+                    let around = orbit.rule.around(near);
                     let neighbours = around.filter_map(|(cell, bit)| Some((now.at(cell)?, bit)));
                     if neighbours.clone().any(|(other, _)| other > island) {
-                        let time = if orbit.law.flashes() { time % 2 } else { 0 };
+                        let time = if orbit.rule.flashes() { time % 2 } else { 0 };
                         crowded.push(CrowdedCell { time, neighbours: neighbours.collect() });
                     }
                 }
@@ -88,7 +88,7 @@ fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<Crow
 fn finest_partition(
     strands: DisjointSets,
     crowded: &[CrowdedCell],
-    law: &CensusRule,
+    rule: &CensusRule,
 ) -> DisjointSets {
     let mut best = DisjointSets::default();
     let mut open = vec![strands];
@@ -98,13 +98,13 @@ fn finest_partition(
             let count = parts.count();
             let mut choice = None;
             for cell in crowded {
-                let Some((needy, helpers)) = cell.unsupported_part(&mut parts, law) else {
+                let Some((dependent, supporters)) = cell.unsupported_part(&mut parts, rule) else {
                     continue;
                 };
-                if helpers.len() == 1 || inspected > SEARCH_LIMIT {
-                    parts.join(needy, helpers[0]);
+                if supporters.len() == 1 || inspected > SEARCH_LIMIT {
+                    parts.join(dependent, supporters[0]);
                 } else {
-                    choice = Some((needy, helpers));
+                    choice = Some((dependent, supporters));
                 }
             }
             inspected += crowded.len() + count;
@@ -116,11 +116,13 @@ fn finest_partition(
             }
             match choice {
                 None => best = parts,
-                Some((needy, helpers)) => open.extend(helpers.into_iter().map(|helper| {
-                    let mut merged = parts.clone();
-                    merged.join(needy, helper);
-                    merged
-                })),
+                Some((dependent, supporters)) => {
+                    open.extend(supporters.into_iter().map(|supporter| {
+                        let mut merged = parts.clone();
+                        merged.join(dependent, supporter);
+                        merged
+                    }))
+                }
             }
             break;
         }
@@ -133,17 +135,17 @@ impl CrowdedCell {
     fn unsupported_part(
         &self,
         parts: &mut DisjointSets,
-        law: &CensusRule,
+        rule: &CensusRule,
     ) -> Option<(usize, Vec<usize>)> {
         let mut owned =
             Vec::from_iter(self.neighbours.iter().map(|&(strand, bit)| (parts.find(strand), bit)));
         owned.sort_unstable();
         let shares = || owned.chunk_by(|a, b| a.0 == b.0);
         let block = |share: &[(usize, u16)]| share.iter().map(|(_, bit)| bit).sum();
-        let needy = shares().find(|share| law.gives_life(self.time, block(share)))?[0].0;
+        let dependent = shares().find(|share| rule.is_alive_next(self.time, block(share)))?[0].0;
         let mut owners = Vec::from_iter(shares().map(|share| share[0].0));
-        owners.retain(|&part| part != needy);
-        (!owners.is_empty()).then_some((needy, owners))
+        owners.retain(|&part| part != dependent);
+        (!owners.is_empty()).then_some((dependent, owners))
     }
 }
 
@@ -155,7 +157,7 @@ struct Islands {
 }
 
 impl Islands {
-    fn of(phase: &Placed, law: &CensusRule, strands: &mut DisjointSets) -> Self {
+    fn of(phase: &Placed, rule: &CensusRule, strands: &mut DisjointSets) -> Self {
         const UNVISITED: Option<u32> = Some(u32::MAX);
         let bounds = phase.bounds();
         let mut labels = vec![None; (bounds.width * bounds.height) as usize];
@@ -168,7 +170,7 @@ impl Islands {
             while let Some(cell) = open.pop() {
                 if let Some(slot) = slot(bounds, cell).filter(|&slot| labels[slot] == UNVISITED) {
                     labels[slot] = Some(*label.get_or_insert_with(|| strands.add() as u32));
-                    open.extend(law.around(cell).map(|(near, _)| near));
+                    open.extend(rule.around(cell).map(|(near, _)| near));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! One census over many soups. It keeps a count and one place for each kind, and no board.
 
-use super::{Row, Sweep};
+use super::sweep::{Row, Sweep};
 use crate::analysis::census::{self, Census, Kind};
 use crate::engine::Context;
 use crate::life::pattern::Pattern;

@@ -1,6 +1,6 @@
 //! A sweep's summary as a labelled PNG or SVG.
 
-use super::{Measure, Summary};
+use super::summary::{Measure, Summary};
 use crate::io::files::{AtomicFile, shown};
 use anyhow::{Context, Result, anyhow, bail};
 use plotters::coord::Shift;

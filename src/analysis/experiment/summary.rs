@@ -1,6 +1,6 @@
 //! A sweep's results against what varied, with their spread over seeds. It keeps no row.
 
-use super::{Row, Sweep};
+use super::sweep::{Row, Sweep};
 use crate::life::numbers::grouped;
 use crate::life::soup::SoupSpec;
 use indexmap::IndexMap;

@@ -1,49 +1,16 @@
 //! Finds when a board has settled: it is empty, it repeats, or all that moves is leaving for good.
 
-mod departure;
-mod log;
-mod onset;
+mod batch;
+mod cycle;
+mod escape;
+mod other_rules;
+mod population_log;
+mod search;
 #[cfg(test)]
 mod tests;
-mod together;
-mod trials;
 mod watcher;
 
-pub(crate) use log::PopulationLog;
-pub(crate) use onset::{run_until_stable, run_until_stable_logging};
-pub(crate) use together::{Ending, settle_together};
+pub(crate) use batch::{Outcome, settle_batch};
+pub(crate) use population_log::PopulationLog;
+pub(crate) use search::{run_until_stable, run_until_stable_logging};
 pub(crate) use watcher::Watcher;
-
-use crate::analysis::census::Ship;
-use crate::engine::Board;
-use crate::life::pattern::Cells;
-
-/// Proof that a board is in its final cycle.
-pub(crate) struct Cycle {
-    /// Everything but the ships repeats after this many generations, and perhaps sooner.
-    length: u64,
-    ships: Vec<Ship>,
-    /// The generation at which `ships` were found.
-    generation: u64,
-}
-
-impl Cycle {
-    pub fn escaping_ships(&self) -> usize {
-        self.ships.len()
-    }
-
-    /// Where the ships are at `generation`, had they always been flying.
-    fn ships_at(&self, generation: u64) -> Cells {
-        let offset = generation.wrapping_sub(self.generation) as i64;
-        let mut cells = Cells::new();
-        self.ships.iter().for_each(|ship| ship.draw(offset, &mut cells));
-        cells
-    }
-}
-
-/// Under B0 on the plane the stored cells mean something else at odd generations, so a true
-/// repeat takes an even number.
-fn shortest_repeat(board: &Board) -> u64 {
-    let rule_at = |generation| board.rule().on_stored_cells(board.grid(), generation);
-    if rule_at(0) == rule_at(1) { 1 } else { 2 }
-}

@@ -1,6 +1,7 @@
 //! Looks at a running board now and then, and notices when it has entered a cycle.
 
-use super::{Cycle, departure, shortest_repeat};
+use super::cycle::{Cycle, shortest_repeat};
+use super::escape;
 use crate::engine::{Board, BoardError, Counts};
 use crate::life::progress::Progress;
 use rustc_hash::FxHashMap;
@@ -51,7 +52,7 @@ impl Watcher {
             _ if stays_empty => shortest_repeat(board),
             Some(earlier) if earlier < generation => generation - earlier,
             _ if self.ships_are_worth_a_search(board, population) => {
-                return departure::prove(board, progress);
+                return escape::prove(board, progress);
             }
             _ => return Ok(None),
         };

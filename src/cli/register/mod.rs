@@ -1,5 +1,6 @@
 //! `teem register`: has the desktop open pattern files with this program, for this user.
 
+mod extensions;
 #[cfg(all(unix, not(target_os = "macos")))]
 #[path = "freedesktop.rs"]
 mod system;
@@ -9,8 +10,7 @@ mod system;
 
 use super::console::Console;
 use anyhow::Result;
-
-const EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "teem"];
+use extensions::EXTENSIONS;
 
 #[cfg(not(target_os = "macos"))]
 pub(super) fn register(undo: bool, console: &mut Console) -> Result<()> {
@@ -30,18 +30,4 @@ pub(super) fn register(_: bool, _: &mut Console) -> Result<()> {
     anyhow::bail!(
         "macOS needs no such step: Teem.app opens .{extensions} once it is in Applications"
     )
-}
-
-#[test]
-fn every_system_is_told_of_the_same_extensions() {
-    let linux = include_str!("../../../assets/linux/teem.xml");
-    let macos = include_str!("../../../assets/macos/Info.plist");
-    assert_eq!(linux.matches("<glob ").count(), EXTENSIONS.len());
-    for extension in EXTENSIONS {
-        assert!(crate::io::files::collections::has_pattern_extension(
-            format!("a.{extension}").as_ref()
-        ));
-        assert!(linux.contains(&format!("\"*.{extension}\"")), "{extension}");
-        assert!(macos.contains(&format!("  <string>{extension}</string>")), "{extension}");
-    }
 }

@@ -1,6 +1,6 @@
 //! A class of file in the user's part of the Windows registry.
 
-use super::EXTENSIONS;
+use super::extensions::EXTENSIONS;
 use anyhow::{Context, Result};
 use windows::Win32::UI::Shell::{SHCNE_ASSOCCHANGED, SHCNF_IDLIST, SHChangeNotify};
 use windows_registry::{CLASSES_ROOT, CURRENT_USER, Key};

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::analysis::census::track::COMPARISONS;
-use crate::analysis::census::{Ship, part_from_leaving_ships, ships};
+use crate::analysis::census::{Ship, remove_escaping_ships, ships};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::Transform;
 
@@ -10,8 +10,8 @@ fn find_ships(pattern: &Pattern) -> Vec<Ship> {
     ships::find_ships(pattern, &Progress::default()).unwrap()
 }
 
-fn all_leaving(ships: &[Ship], rest: Option<CellRect>, grid: Grid) -> bool {
-    ships::all_leaving(ships, rest, grid, &Progress::default()).unwrap()
+fn all_escape(ships: &[Ship], rest: Option<CellRect>, grid: Grid) -> bool {
+    ships::all_escape(ships, rest, grid, &Progress::default()).unwrap()
 }
 
 fn cells_at(ships: &[Ship], generations: i64) -> Cells {
@@ -23,7 +23,7 @@ fn verdict(pattern: &Pattern) -> (usize, bool) {
     let ships = find_ships(pattern);
     let mut rest = pattern.cells.clone();
     rest.subtract(&cells_at(&ships, 0));
-    (ships.len(), all_leaving(&ships, rest.bounds().map(|rest| rest.grown(1)), pattern.grid))
+    (ships.len(), all_escape(&ships, rest.bounds().map(|rest| rest.grown(1)), pattern.grid))
 }
 
 #[test]
@@ -67,10 +67,10 @@ fn strips_let_ships_leave_only_along_their_length() {
 
     // Going round the tube brings a glider to what it would miss on the plane.
     let ahead = Some(CellRect::new(300, 0, 2, 2));
-    assert!(!all_leaving(&find_ships(&on_grid(&glider, tube)), ahead, tube));
+    assert!(!all_escape(&find_ships(&on_grid(&glider, tube)), ahead, tube));
     let along_seam = find_ships(&on_grid(&placed(&eastward, 0, -15), tube));
-    assert!(!all_leaving(&along_seam, Some(CellRect::new(300, 13, 2, 2)), tube));
-    assert!(all_leaving(&along_seam, ahead, tube));
+    assert!(!all_escape(&along_seam, Some(CellRect::new(300, 13, 2, 2)), tube));
+    assert!(all_escape(&along_seam, ahead, tube));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn gliders_side_by_side_leave_exactly_when_they_never_interact() {
                 apart.population() == 10 && advanced(&both, steps).cells == apart
             });
             let ships = [find_ships(&first), find_ships(&second)].concat();
-            assert_eq!(all_leaving(&ships, None, Grid::PLANE), independent, "{by:?}");
+            assert_eq!(all_escape(&ships, None, Grid::PLANE), independent, "{by:?}");
             assert_eq!(verdict(&both) == (2, true), independent, "{by:?}");
             *(if independent { &mut leaving } else { &mut colliding }) += 1;
         }
@@ -114,7 +114,7 @@ fn ships_that_are_said_to_leave_never_collide() {
         });
         let board = on_plane(&together(fleet));
         let ships = find_ships(&board);
-        if cells_at(&ships, 0) == board.cells && all_leaving(&ships, None, Grid::PLANE) {
+        if cells_at(&ships, 0) == board.cells && all_escape(&ships, None, Grid::PLANE) {
             assert_eq!(advanced(&board, 250).cells, cells_at(&ships, 250));
             leaving += 1;
         } else {
@@ -139,7 +139,7 @@ fn a_ship_is_compared_with_few_others() {
     let mut cells = scattering_fleets(50);
     let ships = find_ships(&on_plane(&cells));
     COMPARISONS.set(0);
-    assert!(ships.len() == 10_000 && all_leaving(&ships, None, Grid::PLANE));
+    assert!(ships.len() == 10_000 && all_escape(&ships, None, Grid::PLANE));
     assert!(COMPARISONS.get() < 60 * 10_000, "{}", COMPARISONS.get());
 
     cells.add(&picture(GLIDER_PICTURE, -5000, -5000));
@@ -155,7 +155,7 @@ fn ships_that_stay_one_after_another_are_found_in_few_steps() {
     let mut pattern = on_plane(&together(row.chain([far.clone(), object(BLOCK, 10, 10)])));
     COMPARISONS.set(0);
     let ships = find_ships(&pattern);
-    let leaving = part_from_leaving_ships(&mut pattern, ships, &Progress::default()).unwrap();
+    let leaving = remove_escaping_ships(&mut pattern, ships, &Progress::default()).unwrap();
     assert_eq!((cells_at(&leaving, 0), pattern.cells.population()), (far, 5 * 2000 + 4));
     assert!(COMPARISONS.get() < 60 * 2000, "{}", COMPARISONS.get());
 }
@@ -165,8 +165,8 @@ fn the_search_and_the_proof_can_be_cancelled() {
     let (mut pattern, progress) = (on_plane(&scattering_fleets(2)), Progress::default());
     let ships = find_ships(&pattern);
     progress.cancel();
-    assert!(ships::all_leaving(&ships, None, Grid::PLANE, &progress).is_err());
+    assert!(ships::all_escape(&ships, None, Grid::PLANE, &progress).is_err());
     assert!(ships::find_ships(&pattern, &progress).is_err());
     let ships = find_ships(&pattern);
-    assert!(part_from_leaving_ships(&mut pattern, ships, &progress).is_err());
+    assert!(remove_escaping_ships(&mut pattern, ships, &progress).is_err());
 }

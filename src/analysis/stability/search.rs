@@ -1,7 +1,10 @@
 //! Runs a board until it settles, then goes back to the first generation of its cycle.
 
-use super::{Cycle, PopulationLog, Watcher, departure, shortest_repeat};
-use crate::analysis::census::gcd;
+use super::cycle::{Cycle, shortest_repeat};
+use super::escape;
+use super::population_log::PopulationLog;
+use super::watcher::Watcher;
+use crate::analysis::gcd::gcd;
 use crate::engine::{Board, BoardError, Counts, Snapshot};
 use crate::life::progress::Progress;
 
@@ -9,7 +12,7 @@ use crate::life::progress::Progress;
 pub(super) const OBSERVATION_GAP: u64 = 96;
 
 /// A thorough look costs as much as many observations, so a long run takes them only after this.
-pub(super) const FIRST_THOROUGH_LOOK: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GAP;
+pub(super) const FIRST_DENSE_SCAN: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GAP;
 
 /// The work spent past the limit, in cell updates.
 const WORK_PAST_LIMIT: u64 = 26 << 30;
@@ -19,7 +22,7 @@ pub(super) const MAX_PAST_LIMIT: u64 = 16_384;
 const MAX_WHILE_GROWING: u64 = 2048;
 
 /// Only the starting point is kept of a board larger than this.
-const MAX_WAYPOINT: u64 = 256 << 20;
+const MAX_CHECKPOINT_BYTES: u64 = 256 << 20;
 
 /// Leaves the board at the first generation of its cycle and returns the period, or leaves it at
 /// `limit` if no cycle has begun by then.
@@ -38,8 +41,8 @@ pub(crate) fn run_until_stable_logging(
     log: Option<&mut PopulationLog>,
     progress: &Progress,
 ) -> Result<Option<u64>, BoardError> {
-    let waypoints = vec![board.snapshot()?];
-    let mut search = Search { waypoints, watcher: Watcher::default(), board, log, progress };
+    let checkpoints = vec![board.snapshot()?];
+    let mut search = Search { checkpoints, watcher: Watcher::default(), board, log, progress };
     let seen = search.watch_until(limit)?;
     // Until now a change of engine could only put off seeing the cycle. From here on it would make
     // equal cells look different.
@@ -90,7 +93,7 @@ struct Search<'a> {
     log: Option<&'a mut PopulationLog>,
     watcher: Watcher,
     /// In order of generation.
-    waypoints: Vec<Snapshot>,
+    checkpoints: Vec<Snapshot>,
 }
 
 impl Search<'_> {
@@ -107,21 +110,21 @@ impl Search<'_> {
     /// Stops at or before `end`.
     fn watch_until(&mut self, end: u64) -> Result<Option<Cycle>, BoardError> {
         let start = self.board.generation();
-        let mut next_thorough_look = FIRST_THOROUGH_LOOK;
+        let mut next_dense_scan = FIRST_DENSE_SCAN;
         loop {
             let (now, last) =
-                (self.board.generation(), self.waypoints[self.waypoints.len() - 1].generation);
+                (self.board.generation(), self.checkpoints[self.checkpoints.len() - 1].generation);
             if now - start > 2 * (last - start) {
-                self.add_waypoint()?;
+                self.add_checkpoint()?;
             }
             if end - now < OBSERVATION_GAP {
                 return self.observe();
             }
-            let is_thorough = now - start >= next_thorough_look;
-            if is_thorough {
-                next_thorough_look = next_thorough_look.saturating_mul(2);
+            let is_dense = now - start >= next_dense_scan;
+            if is_dense {
+                next_dense_scan = next_dense_scan.saturating_mul(2);
             }
-            let gap = if is_thorough { 1 } else { OBSERVATION_GAP };
+            let gap = if is_dense { 1 } else { OBSERVATION_GAP };
             if let Some(cycle) = self.observe_every(gap, now + OBSERVATION_GAP)? {
                 return Ok(Some(cycle));
             }
@@ -130,16 +133,16 @@ impl Search<'_> {
 
     /// The waypoints after the starting point take at most a quarter of the memory cap. The oldest
     /// go first, since the cycle is more likely to begin late.
-    fn add_waypoint(&mut self) -> Result<(), BoardError> {
+    fn add_checkpoint(&mut self) -> Result<(), BoardError> {
         let budget = self.board.context().budget().cap() / 4;
         let bytes = self.board.snapshot_bytes()?;
-        if bytes > MAX_WAYPOINT.min(budget) {
+        if bytes > MAX_CHECKPOINT_BYTES.min(budget) {
             return Ok(());
         }
-        while self.waypoints[1..].iter().map(|it| it.max_memory()).sum::<u64>() + bytes > budget {
-            self.waypoints.remove(1);
+        while self.checkpoints[1..].iter().map(|it| it.max_memory()).sum::<u64>() + bytes > budget {
+            self.checkpoints.remove(1);
         }
-        self.waypoints.push(self.board.snapshot()?);
+        self.checkpoints.push(self.board.snapshot()?);
         Ok(())
     }
 
@@ -162,7 +165,7 @@ impl Search<'_> {
         if is_finite || longest_period < most {
             return Ok(None);
         }
-        departure::prove(self.board, self.progress)
+        escape::prove(self.board, self.progress)
     }
 
     /// Observes from now, and leaves the board at `end` unless it finds a cycle before.
@@ -228,16 +231,16 @@ impl Search<'_> {
     fn first_generation_of(&mut self, cycle: &Cycle) -> Result<u64, BoardError> {
         let mut inside = cycle.generation;
         let mut outside = loop {
-            let Some(waypoint) = self.waypoints.pop() else {
+            let Some(checkpoint) = self.checkpoints.pop() else {
                 unreachable!("the last one ends the loop")
             };
-            self.board.restore(&waypoint)?;
+            self.board.restore(&checkpoint)?;
             if !self.repeats_after(cycle.length, cycle)? {
-                break waypoint;
+                break checkpoint;
             }
-            inside = waypoint.generation;
-            if self.waypoints.is_empty() {
-                self.waypoints.push(waypoint);
+            inside = checkpoint.generation;
+            if self.checkpoints.is_empty() {
+                self.checkpoints.push(checkpoint);
                 return Ok(inside);
             }
         };
@@ -251,13 +254,14 @@ impl Search<'_> {
                 outside = middle;
             }
         }
-        self.waypoints.push(outside);
+        self.checkpoints.push(outside);
         Ok(inside)
     }
 
     fn go_to(&mut self, generation: u64) -> Result<(), BoardError> {
-        let nearest = self.waypoints.iter().rfind(|waypoint| waypoint.generation <= generation);
-        self.board.restore(nearest.unwrap_or(&self.waypoints[0]))?;
+        let nearest =
+            self.checkpoints.iter().rfind(|checkpoint| checkpoint.generation <= generation);
+        self.board.restore(nearest.unwrap_or(&self.checkpoints[0]))?;
         self.step_to(generation)
     }
 }

@@ -31,8 +31,8 @@ impl TrackTree {
             |&index: &usize| [tracks[index].x.speed, tracks[index].y.speed].map(f64::to_bits);
         let mut indices = Vec::from_iter(0..tracks.len());
         indices.sort_unstable_by_key(velocity);
-        let fleets = indices.chunk_by_mut(|a, b| velocity(a) == velocity(b));
-        let trees = fleets.map(|fleet| Node::around(fleet, tracks, progress));
+        let convoys = indices.chunk_by_mut(|a, b| velocity(a) == velocity(b));
+        let trees = convoys.map(|convoy| Node::around(convoy, tracks, progress));
         Ok(Self { grid, trees: trees.collect::<Result<_, _>>()? })
     }
 
@@ -44,20 +44,20 @@ impl TrackTree {
 
 impl Node {
     fn around(
-        fleet: &mut [usize],
+        convoy: &mut [usize],
         tracks: &[Track],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.check()?;
-        let hull = fleet.iter().map(|&index| tracks[index]).fold(tracks[fleet[0]], Track::union);
-        if let [only] = *fleet {
+        let hull = convoy.iter().map(|&index| tracks[index]).fold(tracks[convoy[0]], Track::union);
+        if let [only] = *convoy {
             return Ok(Self { hull, contents: Contents::One(only) });
         }
         let is_wide = hull.x.high - hull.x.low > hull.y.high - hull.y.low;
         let place = |index: usize| if is_wide { tracks[index].x.low } else { tracks[index].y.low };
-        let middle = fleet.len() / 2;
-        fleet.select_nth_unstable_by(middle, |&a, &b| place(a).total_cmp(&place(b)));
-        let (first, second) = fleet.split_at_mut(middle);
+        let middle = convoy.len() / 2;
+        convoy.select_nth_unstable_by(middle, |&a, &b| place(a).total_cmp(&place(b)));
+        let (first, second) = convoy.split_at_mut(middle);
         let halves =
             [Self::around(first, tracks, progress)?, Self::around(second, tracks, progress)?];
         Ok(Self { hull, contents: Contents::Halves(Box::new(halves)) })

@@ -1,6 +1,6 @@
 //! Finds ships under rules that the census does not cover, by running each cluster alone.
 
-use crate::analysis::census::{Flight, Ship, common_period};
+use crate::analysis::census::{Ship, ShipPhases, common_period};
 use crate::engine::{Board, BoardError, Context};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
@@ -34,24 +34,26 @@ pub(super) fn find_ships(
     if pattern.grid != Grid::PLANE || rule.has_b0() || probes > MAX_PROBES {
         return Ok(Vec::new());
     }
-    let (mut flights, mut ships, mut spent) = (FxHashMap::default(), Vec::new(), 0);
+    let (mut known_ships, mut ships, mut spent) = (FxHashMap::default(), Vec::new(), 0);
     for cluster in clusters(&pattern.cells, gap.into(), progress)? {
         let Some((corner, form)) = form_of(&cluster) else { continue };
-        if !flights.contains_key(&form) {
+        if !known_ships.contains_key(&form) {
             if spent > MAX_GENERATIONS {
                 return Ok(Vec::new());
             }
             let alone = cluster.translated(CellPos::default() - corner);
-            let flight = try_flying(context, alone, &rule, &mut spent, progress)?;
-            flights.insert(form.clone(), flight.map(Arc::new));
+            let motion = phases_if_ship(context, alone, &rule, &mut spent, progress)?;
+            known_ships.insert(form.clone(), motion.map(Arc::new));
         }
-        ships.extend(flights[&form].clone().map(|flight| Ship::new(flight, corner, Grid::PLANE)));
+        ships.extend(
+            known_ships[&form].clone().map(|motion| Ship::new(motion, corner, Grid::PLANE)),
+        );
     }
     Ok(ships)
 }
 
 /// Whether the ships of each velocity, run together, do just what each does alone.
-pub(super) fn fleets_hold(
+pub(super) fn convoys_are_stable(
     context: &Context,
     ships: &[Ship],
     rule: &Rule,
@@ -59,12 +61,12 @@ pub(super) fn fleets_hold(
 ) -> Result<bool, BoardError> {
     let mut untried = Vec::from_iter(ships);
     while let Some(&leader) = untried.first() {
-        let fleet: Vec<&Ship>;
-        (fleet, untried) = untried.into_iter().partition(|ship| ship.keeps_pace_with(leader));
-        let Some(period) = common_period(&fleet) else { return Ok(false) };
+        let convoy: Vec<&Ship>;
+        (convoy, untried) = untried.into_iter().partition(|ship| ship.has_same_velocity(leader));
+        let Some(period) = common_period(&convoy) else { return Ok(false) };
         let cells_at = |time: i64| {
             let mut cells = Cells::new();
-            fleet.iter().for_each(|ship| ship.draw(time, &mut cells));
+            convoy.iter().for_each(|ship| ship.draw(time, &mut cells));
             cells
         };
         let mut board = on_the_plane(context, cells_at(0), rule, progress)?;
@@ -104,13 +106,13 @@ fn form_of(cells: &Cells) -> Option<(CellPos, Form)> {
 }
 
 /// `cells` have their corner at the origin.
-fn try_flying(
+fn phases_if_ship(
     context: &Context,
     cells: Cells,
     rule: &Rule,
     spent: &mut usize,
     progress: &Progress,
-) -> Result<Option<Flight>, BoardError> {
+) -> Result<Option<ShipPhases>, BoardError> {
     let mut times = FxHashMap::from_iter(form_of(&cells).map(|(_, form)| (form, 0)));
     let mut board = on_the_plane(context, cells.clone(), rule, progress)?;
     let mut phases = vec![cells];
@@ -121,7 +123,7 @@ fn try_flying(
         let Some((corner, form)) = form_of(&cells) else { break };
         if let Some(earlier) = times.insert(form, phases.len()) {
             let flies = earlier == 0 && corner != CellPos::default();
-            return Ok(flies.then(|| Flight::observed(&phases, corner, rule)));
+            return Ok(flies.then(|| ShipPhases::observed(&phases, corner, rule)));
         }
         phases.push(cells);
     }

@@ -1,7 +1,8 @@
 //! Proves that an unbounded board is periodic but for ships that will never meet anything.
 
-use super::{Cycle, shortest_repeat, trials};
-use crate::analysis::census::{all_leaving, find_ships, part_from_leaving_ships};
+use super::cycle::{Cycle, shortest_repeat};
+use super::other_rules;
+use crate::analysis::census::{all_escape, find_ships, remove_escaping_ships};
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::CellRect;
 use crate::life::progress::Progress;
@@ -40,20 +41,20 @@ fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
     let (context, has_census) = (board.context(), rest.rule.transitions().is_some());
     let ships = match has_census {
         true => find_ships(&rest, progress)?,
-        false => trials::find_ships(context, &rest, progress)?,
+        false => other_rules::find_ships(context, &rest, progress)?,
     };
     if ships.len() as u64 * BYTES_PER_SHIP > room - search_bytes {
         return Ok(None);
     }
-    let ships = part_from_leaving_ships(&mut rest, ships, progress)?;
+    let ships = remove_escaping_ships(&mut rest, ships, progress)?;
     if ships.is_empty()
-        || !all_leaving(&ships, rest.cells.bounds(), rest.grid, progress)?
-        || !(has_census || trials::fleets_hold(context, &ships, &rest.rule, progress)?)
+        || !all_escape(&ships, rest.cells.bounds(), rest.grid, progress)?
+        || !(has_census || other_rules::convoys_are_stable(context, &ships, &rest.rule, progress)?)
     {
         return Ok(None);
     }
     match cycle_of(&mut Board::load(context, &rest, progress)?, progress)? {
-        Some((length, reach)) if all_leaving(&ships, reach, rest.grid, progress)? => {
+        Some((length, reach)) if all_escape(&ships, reach, rest.grid, progress)? => {
             Ok(Some(Cycle { length, ships, generation: board.generation() }))
         }
         _ => Ok(None),

@@ -1,6 +1,6 @@
 //! Where an object's cells would be at any time, had it always been there.
 
-use super::Kind;
+use super::kind::Kind;
 use super::orbit::{MAX_PERIOD, Orbit};
 use super::rule::CensusRule;
 use super::shape::Placed;
@@ -23,8 +23,8 @@ impl Trajectory {
             Orbit::find(&from_cells(kind.shape.iter().collect()), &upright, MAX_PERIOD, &mut 0)?;
         // The box may hold parts of other objects too.
         let views = own.phases.iter().flat_map(|phase| {
-            let transformed = |way: &super::rule::Symmetry| {
-                from_cells(phase.cells().map(|it| way.apply(it)).collect())
+            let transformed = |symmetry: &super::rule::Symmetry| {
+                from_cells(phase.cells().map(|it| symmetry.apply(it)).collect())
             };
             upright.symmetries.iter().map(transformed)
         });
@@ -40,7 +40,7 @@ impl Trajectory {
 
     /// It can be told only every so many generations, since a background may flash.
     pub fn stride(&self) -> u64 {
-        1 + u64::from(self.orbit.law.flashes())
+        1 + u64::from(self.orbit.rule.flashes())
     }
 
     pub fn cells_at(&self, generation: u64) -> Cells {

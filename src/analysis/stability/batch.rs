@@ -3,8 +3,8 @@
 //! A first run finds two observations of each board that are equal. A second fetches the board from
 //! one gap before each of them, and those two copies then run side by side until they agree.
 
-use super::onset::{FIRST_THOROUGH_LOOK, MAX_PAST_LIMIT, OBSERVATION_GAP as GAP, look_ahead};
-use crate::analysis::census::gcd;
+use super::search::{FIRST_DENSE_SCAN, MAX_PAST_LIMIT, OBSERVATION_GAP as GAP, look_ahead};
+use crate::analysis::gcd::gcd;
 use crate::engine::{BoardBatch, BoardCells, BoardCounts, BoardError};
 use crate::gpu::Gpu;
 use crate::life::pattern::Cells;
@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 /// Where a run has left a board.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Ending {
+pub(crate) struct Outcome {
     pub generation: u64,
     pub population: u128,
     pub period: Option<u64>,
@@ -23,18 +23,18 @@ pub(crate) struct Ending {
     pub cells: Option<Cells>,
 }
 
-impl Ending {
+impl Outcome {
     /// Of each board of a tray that is at `generation`.
     pub fn of_all(
-        tray: &mut BoardBatch,
+        batch: &mut BoardBatch,
         generation: u64,
         wants_cells: bool,
     ) -> Result<Vec<Self>, BoardError> {
-        let counts_by_board = tray.counts_by_board()?;
+        let counts_by_board = batch.counts_by_board()?;
         let mut samples =
-            tray.samples((0..counts_by_board.len()).filter(|_| wants_cells))?.into_iter();
+            batch.samples((0..counts_by_board.len()).filter(|_| wants_cells))?.into_iter();
         Ok(Vec::from_iter(counts_by_board.into_iter().map(|BoardCounts { population, .. }| {
-            let cells = samples.next().map(|sample| tray.cells_of(&sample));
+            let cells = samples.next().map(|sample| batch.cells_of(&sample));
             Self { generation, population: population.into(), period: None, cells }
         })))
     }
@@ -51,7 +51,7 @@ struct Record {
 
 /// Stops early once every board has repeated.
 fn observe(
-    tray: &mut BoardBatch,
+    batch: &mut BoardBatch,
     records: &mut [Record],
     generations: impl Iterator<Item = u64>,
     progress: &Progress,
@@ -60,8 +60,8 @@ fn observe(
         if records.iter().all(|record| record.repeat.is_some()) {
             break;
         }
-        tray.run_to(now, progress)?;
-        for (record, tally) in records.iter_mut().zip(tray.counts_by_board()?) {
+        batch.run_to(now, progress)?;
+        for (record, tally) in records.iter_mut().zip(batch.counts_by_board()?) {
             if record.repeat.is_none() {
                 let earlier = *record.seen.entry(tally.fingerprint).or_insert(now);
                 record.repeat = (earlier < now).then_some([earlier, now]);
@@ -73,26 +73,26 @@ fn observe(
 
 /// As [`super::run_until_stable`] leaves each. It is `None` for one that must be run alone, because
 /// it takes very long. The soups must make a [`BoardBatch`].
-pub(crate) fn settle_together(
+pub(crate) fn settle_batch(
     gpu: &Gpu,
     soups: &[SoupSpec],
     limit: u64,
     wants_cells: bool,
     progress: &Progress,
-) -> Result<Vec<Option<Ending>>, BoardError> {
+) -> Result<Vec<Option<Outcome>>, BoardError> {
     let mut endings = vec![None; soups.len()];
     let mut hopeful = Vec::from_iter(0..soups.len());
-    if limit < FIRST_THOROUGH_LOOK {
+    if limit < FIRST_DENSE_SCAN {
         // The same observations as a board has alone, so that the same cycles are noticed.
-        let (mut tray, grid) = (BoardBatch::from_soups(gpu, soups)?, soups[0].grid);
+        let (mut batch, grid) = (BoardBatch::from_soups(gpu, soups)?, soups[0].grid);
         let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
         let area = u128::from(grid.width()) * u128::from(grid.height());
         let (longest, gap) = look_ahead(area, MAX_PAST_LIMIT);
-        observe(&mut tray, &mut records, (0..=limit).step_by(GAP as usize), progress)?;
-        tray.run_to(limit, progress)?;
-        endings = Ending::of_all(&mut tray, limit, wants_cells)?.into_iter().map(Some).collect();
+        observe(&mut batch, &mut records, (0..=limit).step_by(GAP as usize), progress)?;
+        batch.run_to(limit, progress)?;
+        endings = Outcome::of_all(&mut batch, limit, wants_cells)?.into_iter().map(Some).collect();
         let later = (limit + gap..limit + longest + 2 * gap).step_by(gap as usize);
-        observe(&mut tray, &mut records, (limit..limit + gap).chain(later), progress)?;
+        observe(&mut batch, &mut records, (limit..limit + gap).chain(later), progress)?;
         hopeful
             .retain(|&place| records[place].repeat.is_some_and(|[first, _]| first < limit + gap));
     }
@@ -110,11 +110,11 @@ fn onsets(
     soups: &[SoupSpec],
     wants_cells: bool,
     progress: &Progress,
-) -> Result<Vec<Option<Ending>>, BoardError> {
+) -> Result<Vec<Option<Outcome>>, BoardError> {
     let mut endings = vec![None; soups.len()];
     let Some(&SoupSpec { grid, ref rule, .. }) = soups.first() else { return Ok(endings) };
     let mut records = Vec::from_iter(soups.iter().map(|_| Record::default()));
-    let regular = (0..FIRST_THOROUGH_LOOK).step_by(GAP as usize);
+    let regular = (0..FIRST_DENSE_SCAN).step_by(GAP as usize);
     observe(&mut BoardBatch::from_soups(gpu, soups)?, &mut records, regular, progress)?;
     // Each board that has repeated, and the generations of its two copies.
     let pairs = Vec::from_iter(records.iter().enumerate().filter_map(|(place, record)| {
@@ -125,11 +125,11 @@ fn onsets(
     if pairs.is_empty() {
         return Ok(endings);
     }
-    let mut tray = BoardBatch::from_cells(gpu, grid, rule, &fetch(gpu, soups, &pairs, progress)?)?;
+    let mut batch = BoardBatch::from_cells(gpu, grid, rule, &fetch(gpu, soups, &pairs, progress)?)?;
     let mut periods = Vec::from_iter(pairs.iter().map(|(_, [early, late])| (late - early) as i64));
     for elapsed in 0..=GAP {
-        tray.run_to(elapsed, progress)?;
-        let (counts_by_board, mut agreeing) = (tray.counts_by_board()?, Vec::new());
+        batch.run_to(elapsed, progress)?;
+        let (counts_by_board, mut agreeing) = (batch.counts_by_board()?, Vec::new());
         for (pair, &(place, [early, late])) in pairs.iter().enumerate() {
             // One gap of the cycle meets the observations at every multiple of the period.
             if let Some(&then) = records[place].seen.get(&counts_by_board[2 * pair + 1].fingerprint)
@@ -141,22 +141,23 @@ fn onsets(
             {
                 let (generation, population) =
                     (early + elapsed, counts_by_board[2 * pair].population.into());
-                endings[place] = Some(Ending { generation, population, period: None, cells: None });
+                endings[place] =
+                    Some(Outcome { generation, population, period: None, cells: None });
                 agreeing.extend(wants_cells.then_some(pair));
             }
         }
-        for (&pair, sample) in agreeing.iter().zip(tray.samples(agreeing.iter().map(|it| 2 * it))?)
+        for (&pair, sample) in agreeing.iter().zip(batch.samples(agreeing.iter().map(|it| 2 * it))?)
         {
             endings[pairs[pair].0]
                 .iter_mut()
-                .for_each(|it| it.cells = Some(tray.cells_of(&sample)));
+                .for_each(|it| it.cells = Some(batch.cells_of(&sample)));
         }
     }
     // Fingerprints only suggest a cycle. This compares the cells.
-    let copies = tray.samples(0..2 * pairs.len())?;
+    let copies = batch.samples(0..2 * pairs.len())?;
     for (((place, _), period), copies) in pairs.into_iter().zip(periods).zip(copies.chunks(2)) {
         let proved = endings[place].take().filter(|_| copies[0] == copies[1]);
-        endings[place] = proved.map(|ending| Ending { period: Some(period as u64), ..ending });
+        endings[place] = proved.map(|ending| Outcome { period: Some(period as u64), ..ending });
     }
     Ok(endings)
 }
@@ -168,7 +169,7 @@ fn fetch(
     pairs: &[(usize, [u64; 2])],
     progress: &Progress,
 ) -> Result<Vec<BoardCells>, BoardError> {
-    let mut tray = BoardBatch::from_soups(
+    let mut batch = BoardBatch::from_soups(
         gpu,
         &Vec::from_iter(pairs.iter().map(|pair| soups[pair.0].clone())),
     )?;
@@ -178,8 +179,8 @@ fn fetch(
     }
     let mut fetched = BTreeMap::new();
     for (generation, copies) in wanted {
-        tray.run_to(generation, progress)?;
-        let samples = tray.samples(copies.iter().map(|copy| copy / 2))?;
+        batch.run_to(generation, progress)?;
+        let samples = batch.samples(copies.iter().map(|copy| copy / 2))?;
         fetched.extend(copies.into_iter().zip(samples));
     }
     Ok(fetched.into_values().collect())

@@ -1,7 +1,7 @@
 //! Runs a sweep: small boards by the tray, and others one at a time.
 
-use super::{Row, Sweep, World};
-use crate::analysis::stability::{Ending, run_until_stable, settle_together};
+use super::sweep::{Row, Sweep, World};
+use crate::analysis::stability::{Outcome, run_until_stable, settle_batch};
 use crate::engine::{Board, BoardBatch, BoardError, Context, memory_for};
 use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
@@ -67,13 +67,13 @@ impl Sweep {
         soups: &[SoupSpec],
         wants_cells: bool,
         progress: &Progress,
-    ) -> Result<Vec<Option<Ending>>, BoardError> {
+    ) -> Result<Vec<Option<Outcome>>, BoardError> {
         if self.until_stable {
-            return settle_together(context.gpu()?, soups, self.limit, wants_cells, progress);
+            return settle_batch(context.gpu()?, soups, self.limit, wants_cells, progress);
         }
-        let mut tray = BoardBatch::from_soups(context.gpu()?, soups)?;
-        tray.run_to(self.limit, progress)?;
-        Ok(Ending::of_all(&mut tray, self.limit, wants_cells)?.into_iter().map(Some).collect())
+        let mut batch = BoardBatch::from_soups(context.gpu()?, soups)?;
+        batch.run_to(self.limit, progress)?;
+        Ok(Outcome::of_all(&mut batch, self.limit, wants_cells)?.into_iter().map(Some).collect())
     }
 
     pub(super) fn run_alone(
@@ -82,14 +82,14 @@ impl Sweep {
         soup: SoupSpec,
         wants_cells: bool,
         progress: &Progress,
-    ) -> Result<Ending, BoardError> {
+    ) -> Result<Outcome, BoardError> {
         let mut board = Board::fill(context, &soup, progress)?;
         let period = match self.until_stable {
             true => run_until_stable(&mut board, self.limit, progress)?,
             false => board.step_to(self.limit, progress).map(|()| None)?,
         };
         let cells = wants_cells.then(|| board.read(None, progress)).transpose()?;
-        Ok(Ending {
+        Ok(Outcome {
             generation: board.generation(),
             population: board.population()?,
             period,

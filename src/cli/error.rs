@@ -1,0 +1,31 @@
+//! What the command line adds to the errors of the library.
+
+use crate::engine::BoardError;
+use crate::gpu::GpuError;
+use crate::io::files::is_ambiguous_b0;
+use crate::render::export::ExportError;
+
+/// Arguments that parse, but make no sense together.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct UsageError(pub String);
+
+/// The flags that might help, which the library's own messages know nothing of.
+pub(super) fn hint_for(error: &anyhow::Error) -> &'static str {
+    if is_ambiguous_b0(error) {
+        return ", or give --b0-cells";
+    }
+    let in_export = match error.downcast_ref() {
+        Some(ExportError::Board(error)) => Some(error),
+        _ => None,
+    };
+    match (error.downcast_ref().or(in_export), error.downcast_ref()) {
+        (Some(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }), _) => {
+            "; --max-memory sets the cap"
+        }
+        (Some(BoardError::OutOfReach), _) => "; only --engine hashlife goes farther",
+        (Some(BoardError::Gpu(GpuError::WrongAnswer(_))), _)
+        | (_, Some(GpuError::WrongAnswer(_))) => " with --adapter or --backend",
+        _ => "",
+    }
+}
