@@ -50,6 +50,7 @@ mod app;
 #[cfg(feature = "app")]
 mod cli;
 
+pub use analysis::stability::Cycle;
 #[cfg(feature = "app")]
 pub use cli::run_command_line;
 pub use engine::{Board, BoardError, Context, EngineKind};

@@ -3,7 +3,6 @@
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, warn_of, with_bar};
 use super::error::UsageError;
-use crate::analysis::stability::run_until_stable;
 use crate::engine::calibration::{AdapterRecord, Measurement, lively_side, open_tested};
 use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::gpu::{Gpu, GpuOptions};
@@ -282,9 +281,6 @@ impl LengthArguments {
     /// Returns the period, if `--until-stable` found one.
     pub fn run(&self, board: &mut Board, progress: &Progress) -> Result<Option<u64>, BoardError> {
         let limit = self.limit(board.generation())?;
-        with_bar("Generation", progress, || match self.until_stable {
-            true => run_until_stable(board, limit, progress),
-            false => board.step_to(limit, progress).map(|()| None),
-        })
+        with_bar("Generation", progress, || board.run_to_end(limit, self.until_stable, progress))
     }
 }

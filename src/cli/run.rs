@@ -5,7 +5,7 @@ use super::console::{Console, warn, with_bar};
 use super::interrupt;
 use super::outputs::{self, Csv, Target, is_dash};
 use super::report::Report;
-use crate::analysis::stability::{PopulationLog, run_until_stable_logging};
+use crate::analysis::stability::PopulationLog;
 use crate::engine::{Board, BoardError};
 use crate::io::format::PRINTED_STATES;
 use crate::life::geometry::{CellPos, CellRect};
@@ -115,8 +115,8 @@ impl Run<'_> {
         let start = prints_cells.then(|| self.board.snapshot()).transpose()?;
         let mut log = PopulationLog::new(self.board.generation(), every);
         let outcome = self.run_timed(|board, progress| {
-            let search = || run_until_stable_logging(board, limit, Some(&mut log), progress);
-            with_bar("Generation", progress, search)
+            let search = || board.run_until_stable_logging(limit, Some(&mut log), progress);
+            Ok(with_bar("Generation", progress, search)?.map(|cycle| cycle.period()))
         });
         let end = self.board.generation();
         match start {

@@ -162,9 +162,17 @@ impl Ship {
         Self { period, displacement, corner, grid, motion }
     }
 
-    /// Puts it among `cells` as it is after so many generations, or before if that is negative.
-    pub fn draw(&self, generations_from_now: i64, cells: &mut Cells) {
-        self.states_at(generations_from_now).for_each(|(cell, state)| cells.set_state(cell, state));
+    /// Returns the cells of `ships` after this many generations, or before if that is negative.
+    pub fn cells_of<'a>(ships: impl IntoIterator<Item = &'a Self>, time: i64) -> Cells {
+        let mut cells = Cells::new();
+        for ship in ships {
+            ship.draw(time, &mut cells);
+        }
+        cells
+    }
+
+    fn draw(&self, time: i64, cells: &mut Cells) {
+        self.states_at(time).for_each(|(cell, state)| cells.set_state(cell, state));
     }
 
     pub(super) fn cells_at(&self, generations_from_now: i64) -> Vec<CellPos> {

@@ -1,7 +1,7 @@
 //! Runs a sweep: small boards by the tray, and others one at a time.
 
 use super::sweep::{Row, Sweep, World};
-use crate::analysis::stability::{Outcome, run_until_stable, settle_batch};
+use crate::analysis::stability::{BatchRunner, Outcome};
 use crate::engine::{Board, BoardBatch, BoardError, Context, memory_for};
 use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
@@ -68,12 +68,12 @@ impl Sweep {
         wants_cells: bool,
         progress: &Progress,
     ) -> Result<Vec<Option<Outcome>>, BoardError> {
+        let runner = BatchRunner { gpu: context.gpu()?, keeps_cells: wants_cells, progress };
         if self.until_stable {
-            return settle_batch(context.gpu()?, soups, self.limit, wants_cells, progress);
+            runner.run_until_stable(soups, self.limit)
+        } else {
+            runner.run_to(soups, self.limit)
         }
-        let mut batch = BoardBatch::from_soups(context.gpu()?, soups)?;
-        batch.run_to(self.limit, progress)?;
-        Ok(Outcome::of_all(&mut batch, self.limit, wants_cells)?.into_iter().map(Some).collect())
     }
 
     pub(super) fn run_alone(
@@ -84,10 +84,7 @@ impl Sweep {
         progress: &Progress,
     ) -> Result<Outcome, BoardError> {
         let mut board = Board::fill(context, &soup, progress)?;
-        let period = match self.until_stable {
-            true => run_until_stable(&mut board, self.limit, progress)?,
-            false => board.step_to(self.limit, progress).map(|()| None)?,
-        };
+        let period = board.run_to_end(self.limit, self.until_stable, progress)?;
         let cells = wants_cells.then(|| board.read(None, progress)).transpose()?;
         Ok(Outcome {
             generation: board.generation(),

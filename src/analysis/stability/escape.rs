@@ -1,49 +1,53 @@
-//! Proves that an unbounded board is periodic but for ships that will never meet anything.
+//! Proves that an unbounded board is periodic, apart from ships that will never meet anything.
+//!
+//! The ships are taken out, and the rest of the pattern is run on a second board until it repeats.
 
-use super::cycle::{Cycle, shortest_repeat};
+use super::cycle::{Cycle, state_fingerprint};
+use super::detector::{CycleDetector, Repeat};
 use super::other_rules;
 use crate::analysis::census::{all_escape, find_ships, remove_escaping_ships};
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::CellRect;
 use crate::life::progress::Progress;
 
-/// Of what stays behind.
+/// The longest period that the rest of the pattern may have.
 const MAX_PERIOD: u64 = 4800;
 
-const STRIDE: u64 = 12;
+/// The rest is observed at each of this many generations, and then only this far apart. Some later
+/// observation then meets an early one within a single period.
+const GAP: u64 = 12;
 
 /// Finding the ships takes this many copies of the cells as blocks, and this much for each cell.
-const COPIES_OF_CELLS: u64 = 3;
-const BYTES_PER_CELL: u64 = 16;
+const COPIES_OF_CELLS: u128 = 3;
+const BYTES_PER_CELL: u128 = 16;
 
 /// Proving that they meet nothing takes about this much more for each ship.
-const BYTES_PER_SHIP: u64 = 256;
+const BYTES_PER_SHIP: u128 = 256;
 
 pub(super) fn prove(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
-    match prove_given_room(board, &progress.without_reports()) {
+    match try_to_prove(board, &progress.without_reports()) {
         // Without room for a second board there is no proof, but the run can go on.
         Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => Ok(None),
         outcome => outcome,
     }
 }
 
-fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
+fn try_to_prove(board: &mut Board, progress: &Progress) -> Result<Option<Cycle>, BoardError> {
     let mut rest = board.read_pattern_with(progress)?;
-    let room = board.context().budget().room();
-    let search_bytes = (rest.cells.expanded_bytes().saturating_mul(COPIES_OF_CELLS))
-        .saturating_add(
-            u64::try_from(rest.cells.population().saturating_mul(BYTES_PER_CELL.into()))
-                .unwrap_or(u64::MAX),
-        );
+    let context = board.context();
+    let room = u128::from(context.budget().room());
+    let search_bytes = (u128::from(rest.cells.expanded_bytes()) * COPIES_OF_CELLS)
+        .saturating_add(rest.cells.population().saturating_mul(BYTES_PER_CELL));
     if search_bytes > room || !rest.cells.can_expand() {
         return Ok(None);
     }
-    let (context, has_census) = (board.context(), rest.rule.transitions().is_some());
-    let ships = match has_census {
-        true => find_ships(&rest, progress)?,
-        false => other_rules::find_ships(context, &rest, progress)?,
+    let has_census = rest.rule.transitions().is_some();
+    let ships = if has_census {
+        find_ships(&rest, progress)?
+    } else {
+        other_rules::find_ships(context, &rest, progress)?
     };
-    if ships.len() as u64 * BYTES_PER_SHIP > room - search_bytes {
+    if search_bytes + ships.len() as u128 * BYTES_PER_SHIP > room {
         return Ok(None);
     }
     let ships = remove_escaping_ships(&mut rest, ships, progress)?;
@@ -53,55 +57,45 @@ fn prove_given_room(board: &mut Board, progress: &Progress) -> Result<Option<Cyc
     {
         return Ok(None);
     }
-    match cycle_of(&mut Board::load(context, &rest, progress)?, progress)? {
-        Some((length, reach)) if all_escape(&ships, reach, rest.grid, progress)? => {
-            Ok(Some(Cycle { length, ships, generation: board.generation() }))
-        }
-        _ => Ok(None),
-    }
-}
 
-/// If the board is in a cycle now: its period, and the box that its cells never leave.
-fn cycle_of(
-    board: &mut Board,
-    progress: &Progress,
-) -> Result<Option<(u64, Option<CellRect>)>, BoardError> {
-    board.pin_engine(true);
-    let start = board.fingerprint()?;
-    if !comes_back(board, progress)? {
+    let mut rest = Board::load(context, &rest, progress)?;
+    rest.pin_engine(true);
+    if !returns_to_start(&mut rest, progress)? {
         return Ok(None);
     }
-    let (mut period, mut reach) = (0u64, None);
-    while period == 0
-        || board.fingerprint()? != start
-        || !period.is_multiple_of(shortest_repeat(board))
-    {
+    // One more period, a generation at a time, gives its length and the box that the rest stays in.
+    let mut detector = CycleDetector::default();
+    let mut reach = None;
+    let length = loop {
+        if let Some(repeat) = observe(&mut detector, &mut rest)? {
+            break repeat.length();
+        }
         progress.check()?;
-        board.step(1)?;
-        period += 1;
-        reach = [reach, board.bounding_box()?].into_iter().flatten().reduce(CellRect::union);
-    }
-    Ok(Some((period, reach)))
+        rest.step(1)?;
+        reach = [reach, rest.bounding_box()?].into_iter().flatten().reduce(CellRect::union);
+    };
+    let is_proved = all_escape(&ships, reach, rest.grid(), progress)?;
+    Ok(is_proved.then(|| Cycle { length, ships, noticed_at: board.generation() }))
 }
 
-/// Runs the board until it is again as it is now, if that is soon enough.
-fn comes_back(board: &mut Board, progress: &Progress) -> Result<bool, BoardError> {
-    let (start, progress) = (board.generation(), progress.without_reports());
-    // With every state of one stride known, some stride lands on one within a period.
-    let mut first_states: Vec<(u64, u64)> = Vec::new();
-    let mut elapsed = 0;
-    while elapsed <= MAX_PERIOD + STRIDE {
-        board.step_to(start.saturating_add(elapsed), &progress)?;
-        let state = (board.fingerprint()?, elapsed % shortest_repeat(board));
-        if let Some(earlier) = first_states.iter().position(|&known| known == state) {
-            let length = elapsed - earlier as u64;
-            board.step_to(start.saturating_add(elapsed.next_multiple_of(length)), &progress)?;
-            return Ok(board.fingerprint()? == first_states[0].0);
+/// Runs the board until it has its present cells again, and says whether that happened soon enough.
+fn returns_to_start(board: &mut Board, progress: &Progress) -> Result<bool, BoardError> {
+    let start = board.generation();
+    let start_fingerprint = board.fingerprint()?;
+    let mut detector = CycleDetector::default();
+    for elapsed in (0..GAP).chain((GAP..=MAX_PERIOD + GAP).step_by(GAP as usize)) {
+        board.step_to(start.saturating_add(elapsed), progress)?;
+        if let Some(repeat) = observe(&mut detector, board)? {
+            // The board is in a cycle now, but the start may lie before that cycle.
+            let whole_cycles = elapsed.next_multiple_of(repeat.length());
+            board.step_to(start.saturating_add(whole_cycles), progress)?;
+            return Ok(board.fingerprint()? == start_fingerprint);
         }
-        if elapsed < STRIDE {
-            first_states.push(state);
-        }
-        elapsed += if elapsed < STRIDE { 1 } else { STRIDE };
     }
     Ok(false)
+}
+
+fn observe(detector: &mut CycleDetector, board: &mut Board) -> Result<Option<Repeat>, BoardError> {
+    let counts = board.counts()?;
+    Ok(detector.observe(counts.generation, state_fingerprint(board, counts)))
 }

@@ -1,16 +1,31 @@
-//! Finds when a board has settled: it is empty, it repeats, or all that moves is leaving for good.
+//! Finds when a board has settled: it is empty, it repeats, or all that moves is escaping.
+//!
+//! One [`detector`] notices repeated fingerprints. The [`watcher`] feeds it from a running board,
+//! [`escape`] from a board without its spaceships, and [`batch`] from many small boards at once.
+//! [`search`] drives a watcher, and then finds the exact first generation and period.
 
 mod batch;
 mod cycle;
+mod detector;
 mod escape;
 mod other_rules;
 mod population_log;
+mod schedule;
 mod search;
 #[cfg(test)]
 mod tests;
 mod watcher;
 
-pub(crate) use batch::{Outcome, settle_batch};
+pub(crate) use batch::{BatchRunner, Outcome};
+pub use cycle::Cycle;
 pub(crate) use population_log::PopulationLog;
-pub(crate) use search::{run_until_stable, run_until_stable_logging};
 pub(crate) use watcher::Watcher;
+
+/// The old form of `Board::run_until_stable`, until its callers have moved.
+pub(crate) fn run_until_stable(
+    board: &mut crate::Board,
+    limit: u64,
+    progress: &crate::Progress,
+) -> Result<Option<u64>, crate::BoardError> {
+    board.run_to_end(limit, true, progress)
+}

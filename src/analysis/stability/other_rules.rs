@@ -7,52 +7,58 @@ use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::{Cancelled, Progress};
 use crate::life::rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 const MAX_PERIOD: usize = 256;
 const MAX_SIDE: i64 = 256;
 
-/// Of the cells that are looked at to find the clusters.
+/// The most cells that may be inspected to find the clusters.
 const MAX_PROBES: u128 = 1 << 25;
 
-/// For one search. Each is read back from the GPU.
+/// The most generations that one search may run. Each is read back from the GPU.
 const MAX_GENERATIONS: usize = 4096;
 
-/// Making a board takes about as long as this many of them.
+/// Making a board takes about as long as this many generations.
 const COST_OF_A_BOARD: usize = 16;
 
-/// Cells with their states, in order, measured from the corner of their box.
-type Form = Vec<(i64, i64, u8)>;
+/// A sorted list of cells with their states, measured from the corner of their bounding box. Two
+/// clusters have the same shape if one is a translation of the other.
+type Shape = Vec<(i64, i64, u8)>;
 
 pub(super) fn find_ships(
     context: &Context,
     pattern: &Pattern,
     progress: &Progress,
 ) -> Result<Vec<Ship>, BoardError> {
-    let (rule, gap) = (pattern.rule.clone(), 2 * pattern.rule.range());
+    let rule = &pattern.rule;
+    let gap = 2 * rule.range();
     let probes = pattern.cells.population().saturating_mul(u128::from(2 * gap + 1).pow(2));
     if pattern.grid != Grid::PLANE || rule.has_b0() || probes > MAX_PROBES {
         return Ok(Vec::new());
     }
-    let (mut known_ships, mut ships, mut spent) = (FxHashMap::default(), Vec::new(), 0);
+    let mut known_shapes = FxHashMap::default();
+    let mut ships = Vec::new();
+    let mut spent = 0;
     for cluster in clusters(&pattern.cells, gap.into(), progress)? {
-        let Some((corner, form)) = form_of(&cluster) else { continue };
-        if !known_ships.contains_key(&form) {
-            if spent > MAX_GENERATIONS {
-                return Ok(Vec::new());
+        let Some(corner) = corner_if_small(&cluster) else { continue };
+        let phases = match known_shapes.entry(shape_of(&cluster, corner)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(_) if spent > MAX_GENERATIONS => return Ok(Vec::new()),
+            Entry::Vacant(unknown) => {
+                let alone = cluster.translated(-corner);
+                let phases = phases_if_ship(context, alone, rule, &mut spent, progress)?;
+                unknown.insert(phases.map(Arc::new))
             }
-            let alone = cluster.translated(CellPos::default() - corner);
-            let motion = phases_if_ship(context, alone, &rule, &mut spent, progress)?;
-            known_ships.insert(form.clone(), motion.map(Arc::new));
+        };
+        if let Some(phases) = phases {
+            ships.push(Ship::new(phases.clone(), corner, Grid::PLANE));
         }
-        ships.extend(
-            known_ships[&form].clone().map(|motion| Ship::new(motion, corner, Grid::PLANE)),
-        );
     }
     Ok(ships)
 }
 
-/// Whether the ships of each velocity, run together, do just what each does alone.
+/// Says whether the ships of each velocity, run together, do exactly what each does alone.
 pub(super) fn convoys_are_stable(
     context: &Context,
     ships: &[Ship],
@@ -64,11 +70,7 @@ pub(super) fn convoys_are_stable(
         let convoy: Vec<&Ship>;
         (convoy, untried) = untried.into_iter().partition(|ship| ship.has_same_velocity(leader));
         let Some(period) = common_period(&convoy) else { return Ok(false) };
-        let cells_at = |time: i64| {
-            let mut cells = Cells::new();
-            convoy.iter().for_each(|ship| ship.draw(time, &mut cells));
-            cells
-        };
+        let cells_at = |time| Ship::cells_of(convoy.iter().copied(), time);
         let mut board = on_the_plane(context, cells_at(0), rule, progress)?;
         for time in 1..=period {
             if next_cells(&mut board, progress)? != cells_at(time) {
@@ -79,7 +81,7 @@ pub(super) fn convoys_are_stable(
     Ok(true)
 }
 
-/// Sets of cells that are more than `gap` from all others.
+/// Splits the cells into sets that are more than `gap` from all others.
 fn clusters(cells: &Cells, gap: i64, progress: &Progress) -> Result<Vec<Cells>, Cancelled> {
     let (mut unclaimed, mut clusters) = (FxHashSet::from_iter(cells.iter()), Vec::new());
     for start in cells.iter() {
@@ -91,21 +93,28 @@ fn clusters(cells: &Cells, gap: i64, progress: &Progress) -> Result<Vec<Cells>, 
             let around = CellRect::spanning(cell, cell).grown(gap).cells();
             frontier.extend(around.filter(|near| unclaimed.remove(near)));
         }
-        clusters.extend((!cluster.is_empty()).then_some(cluster));
+        if !cluster.is_empty() {
+            clusters.push(cluster);
+        }
     }
     Ok(clusters)
 }
 
-/// With its corner. `None` if there are no cells, or they are too far apart for a ship.
-fn form_of(cells: &Cells) -> Option<(CellPos, Form)> {
-    let corner = cells.bounds().filter(|it| it.width.max(it.height) <= MAX_SIDE)?.top_left();
-    let placed = |cell: CellPos| (cell.x - corner.x, cell.y - corner.y, cells.state(cell));
-    let mut form = Vec::from_iter(cells.iter().map(placed));
-    form.sort_unstable();
-    Some((corner, form))
+/// Returns the top left corner, unless there are no cells or they are too far apart for a ship.
+fn corner_if_small(cells: &Cells) -> Option<CellPos> {
+    let bounds = cells.bounds()?;
+    (bounds.width.max(bounds.height) <= MAX_SIDE).then(|| bounds.top_left())
 }
 
-/// `cells` have their corner at the origin.
+fn shape_of(cells: &Cells, corner: CellPos) -> Shape {
+    let relative = |cell: CellPos| (cell.x - corner.x, cell.y - corner.y, cells.state(cell));
+    let mut shape = Vec::from_iter(cells.iter().map(relative));
+    shape.sort_unstable();
+    shape
+}
+
+/// Runs `cells`, whose corner must be at the origin, until their shape repeats. The generations
+/// that this takes are added to `spent`.
 fn phases_if_ship(
     context: &Context,
     cells: Cells,
@@ -113,15 +122,15 @@ fn phases_if_ship(
     spent: &mut usize,
     progress: &Progress,
 ) -> Result<Option<ShipPhases>, BoardError> {
-    let mut times = FxHashMap::from_iter(form_of(&cells).map(|(_, form)| (form, 0)));
+    let mut times = FxHashMap::from_iter([(shape_of(&cells, CellPos::default()), 0)]);
     let mut board = on_the_plane(context, cells.clone(), rule, progress)?;
     let mut phases = vec![cells];
     *spent += COST_OF_A_BOARD;
     while phases.len() <= MAX_PERIOD {
         *spent += 1;
         let cells = next_cells(&mut board, progress)?;
-        let Some((corner, form)) = form_of(&cells) else { break };
-        if let Some(earlier) = times.insert(form, phases.len()) {
+        let Some(corner) = corner_if_small(&cells) else { break };
+        if let Some(earlier) = times.insert(shape_of(&cells, corner), phases.len()) {
             let flies = earlier == 0 && corner != CellPos::default();
             return Ok(flies.then(|| ShipPhases::observed(&phases, corner, rule)));
         }

@@ -1,4 +1,4 @@
-//! Populations noted while a search runs, so that they need no second run.
+//! Records populations while a search runs, so that logging them needs no second run.
 
 use crate::engine::{Board, BoardError};
 use crate::life::progress::Progress;
@@ -15,14 +15,14 @@ impl PopulationLog {
         Self { start, every, populations: Vec::new() }
     }
 
-    /// Each generation before `end`, with its population.
+    /// Lists each recorded generation before `end`, with its population.
     pub fn before(&self, end: u64) -> impl Iterator<Item = (u64, u128)> {
         let generations =
             (0..self.populations.len() as u64).map(|row| self.start + row * self.every);
         generations.zip(self.populations.iter().copied()).take_while(move |&(at, _)| at < end)
     }
 
-    /// Steps the board, and stops on the way wherever the log has yet to note it.
+    /// Steps the board, and stops on the way at each generation that is still to be recorded.
     pub(super) fn step_to(
         &mut self,
         board: &mut Board,

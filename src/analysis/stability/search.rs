@@ -1,90 +1,67 @@
-//! Runs a board until it settles, then goes back to the first generation of its cycle.
+//! Runs a board until it settles, and then goes back to the first generation of its cycle.
 
-use super::cycle::{Cycle, shortest_repeat};
+use super::cycle::{Cycle, period_unit};
 use super::escape;
 use super::population_log::PopulationLog;
+use super::schedule::{
+    FIRST_DENSE_SCAN, LookAhead, MAX_PERIOD_IF_FINITE, MAX_PERIOD_IF_UNBOUNDED, OBSERVATION_GAP,
+};
 use super::watcher::Watcher;
 use crate::analysis::gcd::gcd;
 use crate::engine::{Board, BoardError, Counts, Snapshot};
 use crate::life::progress::Progress;
 
-/// A multiple of every stride, so that tiles go on sleeping between observations.
-pub(super) const OBSERVATION_GAP: u64 = 96;
-
-/// A thorough look costs as much as many observations, so a long run takes them only after this.
-pub(super) const FIRST_DENSE_SCAN: u64 = 4 * OBSERVATION_GAP * OBSERVATION_GAP;
-
-/// The work spent past the limit, in cell updates.
-const WORK_PAST_LIMIT: u64 = 26 << 30;
-
-/// The longest periods that are looked for there. An unbounded board may grow meanwhile.
-pub(super) const MAX_PAST_LIMIT: u64 = 16_384;
-const MAX_WHILE_GROWING: u64 = 2048;
-
-/// Only the starting point is kept of a board larger than this.
+/// A board that is larger than this gets no checkpoint after the first.
 const MAX_CHECKPOINT_BYTES: u64 = 256 << 20;
 
-/// Leaves the board at the first generation of its cycle and returns the period, or leaves it at
-/// `limit` if no cycle has begun by then.
-pub(crate) fn run_until_stable(
-    board: &mut Board,
-    limit: u64,
-    progress: &Progress,
-) -> Result<Option<u64>, BoardError> {
-    run_until_stable_logging(board, limit, None, progress)
-}
-
-/// However this ends, `log` reaches the generation at which the board is left.
-pub(crate) fn run_until_stable_logging(
-    board: &mut Board,
-    limit: u64,
-    log: Option<&mut PopulationLog>,
-    progress: &Progress,
-) -> Result<Option<u64>, BoardError> {
-    let checkpoints = vec![board.snapshot()?];
-    let mut search = Search { checkpoints, watcher: Watcher::default(), board, log, progress };
-    let seen = search.watch_until(limit)?;
-    // Until now a change of engine could only put off seeing the cycle. From here on it would make
-    // equal cells look different.
-    search.board.pin_engine(true);
-    let outcome = conclude(&mut search, seen, limit);
-    search.board.pin_engine(false);
-    outcome
-}
-
-/// For the look past the limit: the longest period that it finds, and the gap between observations.
-pub(super) fn look_ahead(area: u128, most: u64) -> (u64, u64) {
-    let longest_period = ((u128::from(WORK_PAST_LIMIT) / area.max(1)) as u64).clamp(192, most);
-    (longest_period, (longest_period.isqrt() / 12 * 12).min(OBSERVATION_GAP))
-}
-
-fn conclude(
-    search: &mut Search<'_>,
-    mut cycle: Option<Cycle>,
-    limit: u64,
-) -> Result<Option<u64>, BoardError> {
-    if cycle.is_none() {
-        // A cycle shows only after it has gone round, which may be after the limit.
-        search.step_to(limit)?;
-        let at_limit = search.board.snapshot()?;
-        let outcome = search.look_past_limit();
-        if !matches!(outcome, Ok(Some(_))) {
-            search.board.restore(&at_limit)?;
-        }
-        cycle = outcome.or_else(|error| {
-            if let BoardError::Outgrown { .. } = error { Ok(None) } else { Err(error) }
-        })?;
+impl Board {
+    /// Runs until the board is empty, repeats, or repeats apart from spaceships that are escaping.
+    ///
+    /// If such a cycle begins by generation `limit`, the board is left at its first generation.
+    /// Otherwise the board is left at `limit`, or where it is if that is later, and the result is
+    /// `None`. A gun never settles, so with `u64::MAX` it runs until `progress` is cancelled or
+    /// memory runs out. After either, the board is intact, at some generation of the search.
+    pub fn run_until_stable(
+        &mut self,
+        limit: u64,
+        progress: &Progress,
+    ) -> Result<Option<Cycle>, BoardError> {
+        self.run_until_stable_logging(limit, None, progress)
     }
-    let Some(mut cycle) = cycle else { return Ok(None) };
-    search.shorten(&mut cycle)?;
-    let onset = search.first_generation_of(&cycle)?;
-    search.go_to(onset.min(limit))?;
-    // When only ships are left, theirs is the period that a user sees.
-    let only_ships = search.board.population()? == cycle.ships_at(onset).population();
-    let periods = cycle.ships.iter().map(|ship| i64::from(ship.period));
-    let common = periods.reduce(|a, b| (a / gcd(a, b)).saturating_mul(b));
-    let ships_period = common.filter(|_| only_ships).map(i64::unsigned_abs);
-    Ok((onset <= limit).then_some(ships_period.unwrap_or(cycle.length)))
+
+    /// However the search ends, `log` reaches the generation at which the board is left.
+    pub(crate) fn run_until_stable_logging(
+        &mut self,
+        limit: u64,
+        log: Option<&mut PopulationLog>,
+        progress: &Progress,
+    ) -> Result<Option<Cycle>, BoardError> {
+        let limit = limit.max(self.generation());
+        let checkpoints = vec![self.snapshot()?];
+        let mut search =
+            Search { checkpoints, watcher: Watcher::default(), board: self, log, progress };
+        let cycle = search.watch_until(limit)?;
+        // Until now a change of engine could only delay noticing the cycle. From here on it would
+        // make equal cells look different.
+        search.board.pin_engine(true);
+        let outcome = search.conclude(cycle, limit);
+        search.board.pin_engine(false);
+        outcome
+    }
+
+    /// Runs to `limit`, or with `until_stable` stops earlier if it can. Returns any period found.
+    pub(crate) fn run_to_end(
+        &mut self,
+        limit: u64,
+        until_stable: bool,
+        progress: &Progress,
+    ) -> Result<Option<u64>, BoardError> {
+        if until_stable {
+            return Ok(self.run_until_stable(limit, progress)?.map(|cycle| cycle.period()));
+        }
+        self.step_to(limit, progress)?;
+        Ok(None)
+    }
 }
 
 struct Search<'a> {
@@ -92,13 +69,46 @@ struct Search<'a> {
     progress: &'a Progress,
     log: Option<&'a mut PopulationLog>,
     watcher: Watcher,
-    /// In order of generation.
+    /// These are in order of generation, and the first is the starting point.
     checkpoints: Vec<Snapshot>,
 }
 
 impl Search<'_> {
+    /// Leaves the board at the start of its cycle, or at `limit` if that comes first.
+    fn conclude(
+        &mut self,
+        mut cycle: Option<Cycle>,
+        limit: u64,
+    ) -> Result<Option<Cycle>, BoardError> {
+        if cycle.is_none() {
+            self.step_to(limit)?;
+            let at_limit = self.board.snapshot()?;
+            let outcome = self.look_ahead();
+            if !matches!(outcome, Ok(Some(_))) {
+                self.board.restore(&at_limit)?;
+            }
+            cycle = match outcome {
+                // The caller did not ask for those generations, so they need not fit in memory.
+                Err(BoardError::Outgrown { .. }) => None,
+                outcome => outcome?,
+            };
+        }
+        let Some(mut cycle) = cycle else { return Ok(None) };
+        self.reduce_to_period(&mut cycle)?;
+        let onset = self.first_generation_of(&cycle)?;
+        self.seek(onset.min(limit))?;
+        // When only ships are left, theirs is the period that a user sees.
+        let periods = cycle.ships.iter().map(|ship| i64::from(ship.period));
+        if self.board.population()? == cycle.ships_at(onset).population()
+            && let Some(common) = periods.reduce(|a, b| (a / gcd(a, b)).saturating_mul(b))
+        {
+            cycle.length = common.unsigned_abs();
+        }
+        Ok((onset <= limit).then_some(cycle))
+    }
+
     fn step_to(&mut self, target: u64) -> Result<(), BoardError> {
-        // The search goes to and fro, so it has no total.
+        // The search goes back and forth, so it has no total.
         self.progress.report(self.board.generation(), 0)?;
         let progress = self.progress.without_reports();
         match &mut self.log {
@@ -107,14 +117,14 @@ impl Search<'_> {
         }
     }
 
-    /// Stops at or before `end`.
+    /// Runs until it notices a cycle, and stops at or before `end`.
     fn watch_until(&mut self, end: u64) -> Result<Option<Cycle>, BoardError> {
         let start = self.board.generation();
         let mut next_dense_scan = FIRST_DENSE_SCAN;
         loop {
-            let (now, last) =
-                (self.board.generation(), self.checkpoints[self.checkpoints.len() - 1].generation);
-            if now - start > 2 * (last - start) {
+            let now = self.board.generation();
+            let last_checkpoint = self.checkpoints[self.checkpoints.len() - 1].generation;
+            if now - start > 2 * (last_checkpoint - start) {
                 self.add_checkpoint()?;
             }
             if end - now < OBSERVATION_GAP {
@@ -131,7 +141,7 @@ impl Search<'_> {
         }
     }
 
-    /// The waypoints after the starting point take at most a quarter of the memory cap. The oldest
+    /// The checkpoints after the starting point take at most a quarter of the memory cap. The oldest
     /// go first, since the cycle is more likely to begin late.
     fn add_checkpoint(&mut self) -> Result<(), BoardError> {
         let budget = self.board.context().budget().cap() / 4;
@@ -146,25 +156,26 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Observations a gap apart meet a state again only after a common multiple of the gap and the
-    /// period. Once every generation of one gap has been observed, they do so after one period.
-    fn look_past_limit(&mut self) -> Result<Option<Cycle>, BoardError> {
-        let (limit, is_finite) = (self.board.generation(), self.board.grid().is_finite());
-        let most = if is_finite { MAX_PAST_LIMIT } else { MAX_WHILE_GROWING };
-        // On the plane each engine has its own idea of the area, and the result must have none.
-        let Counts { area, population, .. } = self.board.counts()?;
-        let area = if is_finite { area.into() } else { population.saturating_mul(16) };
-        let (longest_period, gap) = look_ahead(area, most);
+    /// Runs on from the limit, in search of a cycle that had begun but not yet repeated.
+    fn look_ahead(&mut self) -> Result<Option<Cycle>, BoardError> {
+        let Counts { generation: limit, area, population, .. } = self.board.counts()?;
+        let is_finite = self.board.grid().is_finite();
+        let ahead = if is_finite {
+            LookAhead::new(area.into(), MAX_PERIOD_IF_FINITE)
+        } else {
+            // Each engine measures the occupied area in its own way, and the result must not vary.
+            LookAhead::new(population.saturating_mul(16), MAX_PERIOD_IF_UNBOUNDED)
+        };
         self.watcher.search_again();
-        for (every, beyond) in [(1, gap), (gap, longest_period + 2 * gap)] {
-            if let Some(cycle) = self.observe_every(every, limit.saturating_add(beyond))? {
+        for (gap, past_limit) in [(1, ahead.gap), (ahead.gap, ahead.length())] {
+            if let Some(cycle) = self.observe_every(gap, limit.saturating_add(past_limit))? {
                 return Ok(Some(cycle));
             }
         }
-        // The watcher seeks ships only once populations recur, which a long period may not show.
-        if is_finite || longest_period < most {
+        if is_finite || ahead.longest_period < MAX_PERIOD_IF_UNBOUNDED {
             return Ok(None);
         }
+        // The watcher seeks ships only once populations recur, which a long period may not show.
         escape::prove(self.board, self.progress)
     }
 
@@ -181,12 +192,15 @@ impl Search<'_> {
     }
 
     fn observe(&mut self) -> Result<Option<Cycle>, BoardError> {
-        let Some(cycle) = self.watcher.observe(self.board, self.progress)? else { return Ok(None) };
+        let counts = self.board.counts()?;
+        let Some(cycle) = self.watcher.observe_counts(counts, self.board, self.progress)? else {
+            return Ok(None);
+        };
         let is_proved = !cycle.ships.is_empty() || self.repeats_exactly(cycle.length)?;
         Ok(is_proved.then_some(cycle))
     }
 
-    /// Fingerprints only suggest a cycle. This compares the cells.
+    /// Compares the cells themselves, because equal fingerprints only suggest a cycle.
     fn repeats_exactly(&mut self, length: u64) -> Result<bool, BoardError> {
         let before = self.board.snapshot()?;
         self.step_to(before.generation.saturating_add(length))?;
@@ -196,8 +210,8 @@ impl Search<'_> {
     }
 
     /// Divides the cycle's length by each prime factor for as long as the board still repeats.
-    fn shorten(&mut self, cycle: &mut Cycle) -> Result<(), BoardError> {
-        let mut unfactored = cycle.length / shortest_repeat(self.board);
+    fn reduce_to_period(&mut self, cycle: &mut Cycle) -> Result<(), BoardError> {
+        let mut unfactored = cycle.length / period_unit(self.board);
         let mut factor = 2;
         while unfactored > 1 {
             if !unfactored.is_multiple_of(factor) {
@@ -227,13 +241,12 @@ impl Search<'_> {
         Ok(fingerprint)
     }
 
-    /// Once in its cycle a board stays there, so the onset can be found by bisection.
+    /// A board never leaves its cycle, so the first generation can be found by bisection between
+    /// one that is `outside` the cycle and one that is `inside`.
     fn first_generation_of(&mut self, cycle: &Cycle) -> Result<u64, BoardError> {
-        let mut inside = cycle.generation;
+        let mut inside = cycle.noticed_at;
         let mut outside = loop {
-            let Some(checkpoint) = self.checkpoints.pop() else {
-                unreachable!("the last one ends the loop")
-            };
+            let checkpoint = self.checkpoints.pop().expect("the first checkpoint ends the loop");
             self.board.restore(&checkpoint)?;
             if !self.repeats_after(cycle.length, cycle)? {
                 break checkpoint;
@@ -258,7 +271,7 @@ impl Search<'_> {
         Ok(inside)
     }
 
-    fn go_to(&mut self, generation: u64) -> Result<(), BoardError> {
+    fn seek(&mut self, generation: u64) -> Result<(), BoardError> {
         let nearest =
             self.checkpoints.iter().rfind(|checkpoint| checkpoint.generation <= generation);
         self.board.restore(nearest.unwrap_or(&self.checkpoints[0]))?;

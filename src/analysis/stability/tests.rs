@@ -1,19 +1,29 @@
-use crate::analysis::stability::run_until_stable;
+use super::detector::{CycleDetector, Repeat};
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
 
-/// The generation, population and period.
+/// Returns the generation, the population and the period at which the board is left.
 fn settle(cells: &Cells, rule: &Rule, grid: Grid, limit: u64) -> (u64, u128, Option<u64>) {
     let mut board = gpu::board(cells, rule.clone(), grid);
-    let period = run_until_stable(&mut board, limit, &Progress::default()).unwrap();
+    let period = board.run_to_end(limit, true, &Progress::default()).unwrap();
     (board.generation(), board.population().unwrap(), period)
 }
 
 fn on_plane(name: &str, limit: u64) -> (u64, u128, Option<u64>) {
     settle(&gpu::named(name, 0, 0), &Rule::LIFE, Grid::PLANE, limit)
+}
+
+#[test]
+fn a_repeat_is_between_the_last_two_generations_with_a_fingerprint() {
+    let mut detector = CycleDetector::default();
+    for (generation, fingerprint) in [(0, 7), (0, 7), (5, 8)] {
+        assert_eq!(detector.observe(generation, fingerprint), None);
+    }
+    assert_eq!(detector.observe(12, 7), Some(Repeat { first: 0, second: 12 }));
+    assert_eq!(detector.observe(14, 7).map(Repeat::length), Some(2));
 }
 
 #[test]

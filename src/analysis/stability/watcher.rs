@@ -1,24 +1,23 @@
-//! Looks at a running board now and then, and notices when it has entered a cycle.
+//! Observes a running board now and then, and notices when it has entered a cycle.
+//!
+//! A board with escaping ships never repeats, but its population does. The watcher takes that as
+//! the sign to try [`escape::prove`].
 
-use super::cycle::{Cycle, shortest_repeat};
+use super::cycle::{Cycle, period_unit, state_fingerprint};
+use super::detector::CycleDetector;
 use super::escape;
 use crate::engine::{Board, BoardError, Counts};
 use crate::life::progress::Progress;
-use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-
-/// Bounds memory. A cycle longer than this many observations goes unnoticed.
-const REMEMBERED_STATES: usize = 1 << 18;
 
 const REMEMBERED_POPULATIONS: usize = 64;
 
-/// Looking for ships is slow, so it waits for this many populations in a row that were seen before.
+/// A search for ships is slow, so it waits for this many populations in a row that were seen before.
 const STEADY_OBSERVATIONS: u32 = 3;
 
 #[derive(Default)]
 pub(crate) struct Watcher {
-    /// The generation at which each fingerprint was seen.
-    states: FxHashMap<(u64, u64), u64>,
+    detector: CycleDetector,
     populations: VecDeque<u128>,
     steady_observations: u32,
     first_generation: Option<u64>,
@@ -26,45 +25,35 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    /// Observations must be of one unedited run, in order.
-    pub fn observe(
-        &mut self,
-        board: &mut Board,
-        progress: &Progress,
-    ) -> Result<Option<Cycle>, BoardError> {
-        self.observe_counts(board.counts()?, board, progress)
-    }
-
-    /// The board may have run on since it was counted. It is read only to look for ships.
+    /// Observations must come in order from one unedited run. The board may have run on since it
+    /// was counted, because it is read only to search for ships.
     pub fn observe_counts(
         &mut self,
-        Counts { generation, population, fingerprint, .. }: Counts,
+        counts: Counts,
         board: &mut Board,
         progress: &Progress,
     ) -> Result<Option<Cycle>, BoardError> {
-        if self.states.len() == REMEMBERED_STATES {
-            self.states.clear();
-        }
-        let state = (fingerprint, generation % shortest_repeat(board));
+        let Counts { generation, population, .. } = counts;
+        let repeat = self.detector.observe(generation, state_fingerprint(board, counts));
         let stays_empty =
             population == 0 && !board.rule().on_stored_cells(board.grid(), generation).has_b0();
-        let length = match self.states.insert(state, generation) {
-            _ if stays_empty => shortest_repeat(board),
-            Some(earlier) if earlier < generation => generation - earlier,
-            _ if self.ships_are_worth_a_search(board, population) => {
+        let length = match repeat {
+            _ if stays_empty => period_unit(board),
+            Some(repeat) => repeat.length(),
+            None if self.is_ship_search_due(board, population) => {
                 return escape::prove(board, progress);
             }
-            _ => return Ok(None),
+            None => return Ok(None),
         };
-        Ok(Some(Cycle { length, ships: Vec::new(), generation }))
+        Ok(Some(Cycle { length, ships: Vec::new(), noticed_at: generation }))
     }
 
-    /// Lets the next steady observation search for ships, however recent the last search.
+    /// Lets the next steady observation search for ships, however recent the last search was.
     pub fn search_again(&mut self) {
         self.next_ship_search = 0;
     }
 
-    fn ships_are_worth_a_search(&mut self, board: &Board, population: u128) -> bool {
+    fn is_ship_search_due(&mut self, board: &Board, population: u128) -> bool {
         let was_seen = self.populations.contains(&population);
         self.steady_observations = if was_seen { self.steady_observations + 1 } else { 0 };
         self.populations.push_front(population);
