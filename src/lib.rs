@@ -50,6 +50,8 @@ mod app;
 #[cfg(feature = "app")]
 mod cli;
 
+pub use analysis::census::{Census, CensusError, ObjectKind, census};
+pub use analysis::experiment::{Sweep, SweepRow, SweepRows};
 pub use analysis::stability::Cycle;
 #[cfg(feature = "app")]
 pub use cli::run_command_line;

@@ -210,7 +210,6 @@ fn every_error_can_be_made_and_names_its_cause() {
         ReadError::TooLarge(text()).into(),
         ReadError::CorruptSnapshot("marker").into(),
         RuleError::InvalidRule { rule: text(), cause: "" }.into(),
-        RuleError::UnsupportedGrid { suffix: text(), shape: "" }.into(),
         RuleError::InvalidGrid { suffix: text() }.into(),
         RuleError::ImpossibleGrid { suffix: text(), cause: GridError::InvalidShift }.into(),
         RuleError::UnexpectedGrid { suffix: text() }.into(),

@@ -1,4 +1,4 @@
-//! What is on a board, and when it settled.
+//! Finds out what is on a board and when it settled, for one board or for many soups.
 
 pub(crate) mod census;
 pub(crate) mod experiment;

@@ -3,27 +3,28 @@
 use super::arguments::CensusArguments;
 use super::console::{Console, warn, with_bar};
 use super::{interrupt, sweep};
-use crate::analysis::census::{self, Kind};
-use crate::analysis::experiment::{Find, Hunt};
+use crate::analysis::census::{self, ObjectKind};
+use crate::analysis::experiment::{Hunt, KindTotal};
 use crate::life::numbers::{counted, grouped};
 use crate::life::progress::Progress;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
 struct Line<'a> {
-    kind: &'a Kind,
+    kind: &'a ObjectKind,
     count: u64,
-    /// In a hunt, the seed and the generation of the example.
-    soup: Option<(u64, u64)>,
+    /// In a hunt, this says which soup the example is from.
+    total: Option<&'a KindTotal>,
 }
 
-struct Report<'a> {
+struct Table<'a> {
     generation: u64,
     unidentified_cells: u128,
+    /// The number of soups in a hunt.
     soups: Option<u64>,
-    /// The objects, and the guns and puffers.
-    lines: [Vec<Line<'a>>; 2],
+    objects: Vec<Line<'a>>,
+    machines: Vec<Line<'a>>,
 }
 
 pub(super) fn census(arguments: &CensusArguments, console: &mut Console) -> Result<()> {
@@ -32,19 +33,21 @@ pub(super) fn census(arguments: &CensusArguments, console: &mut Console) -> Resu
     }
     let (context, source) = arguments.board.open()?;
     let mut board = arguments.board.build(&context, source.origin)?;
-    if let Some(reason) = census::exclusion(board.rule()) {
-        bail!(reason);
-    }
+    census::check_rule(board.rule())?;
     let progress = Progress::default();
     arguments.length.run(&mut board, &progress)?;
     let pattern = board.read_pattern()?;
     drop(board);
-    let census = with_bar("Counting", &progress, || census::take(&pattern, None, &progress))?;
-    let lines = [&census.kinds, &census.machines].map(|kinds| {
-        kinds.iter().map(|kind| Line { kind, count: kind.count(), soup: None }).collect()
-    });
-    let (generation, unidentified_cells) = (census.generation, census.unidentified_cells);
-    Report { generation, unidentified_cells, soups: None, lines }.print(arguments.json, console)
+    let census = with_bar("Counting", &progress, || census::census(&pattern, &progress))?;
+    let line = |kind| Line { kind, count: kind.count(), total: None };
+    let table = Table {
+        generation: census.generation,
+        unidentified_cells: census.unidentified_cells,
+        soups: None,
+        objects: census.kinds.iter().map(line).collect(),
+        machines: census.machines.iter().map(line).collect(),
+    };
+    if arguments.json { console.line(table.to_json()) } else { table.print(console) }
 }
 
 fn hunt(
@@ -52,37 +55,51 @@ fn hunt(
     seeds: RangeInclusive<u64>,
     console: &mut Console,
 ) -> Result<()> {
-    let (board, density) =
-        (std::slice::from_ref(&arguments.board), arguments.board.soup.unwrap_or(0.5));
-    let (context, sweep) = sweep::plan(board, vec![density], seeds, &arguments.length)?;
-    let (hunt, progress) = (Default::default(), interrupt::cancellable());
+    let boards = std::slice::from_ref(&arguments.board);
+    let densities = vec![arguments.board.soup.unwrap_or(0.5)];
+    let (context, sweep) = sweep::plan(boards, densities, seeds, &arguments.length)?;
+    let hunt = Default::default();
+    let progress = interrupt::cancellable();
     let outcome = with_bar("Soup", &progress, || Hunt::run(&hunt, &sweep, &context, &progress));
-    let hunt @ &Hunt { soups, generation, unidentified_cells, .. } = &hunt.into_inner();
-    if soups == 0 {
+    let hunt = hunt.into_inner();
+    if hunt.soups == 0 {
         return outcome;
     } else if outcome.is_err() {
-        warn(format!("stopped after {} of {} soups", grouped(soups), grouped(sweep.boards())));
+        warn(format!(
+            "stopped after {} of {} soups",
+            grouped(hunt.soups),
+            grouped(sweep.soup_count())
+        ));
     }
-    let lines = hunt.sorted().map(|finds| finds.into_iter().map(Line::of).collect());
-    let report = Report { generation, unidentified_cells, soups: Some(soups), lines };
-    report.print(arguments.json, console).and(outcome)
+    let table = Table {
+        generation: hunt.generation,
+        unidentified_cells: hunt.unidentified_cells,
+        soups: Some(hunt.soups),
+        objects: hunt.objects().into_iter().map(Line::of_total).collect(),
+        machines: hunt.machines().into_iter().map(Line::of_total).collect(),
+    };
+    let printed = if arguments.json { console.line(table.to_json()) } else { table.print(console) };
+    printed.and(outcome)
 }
 
 impl<'a> Line<'a> {
-    fn of(Find { kind, count, board, generation }: &'a Find) -> Self {
-        Self { kind, count: *count, soup: Some((board.soup.seed, *generation)) }
+    fn of_total(total: &'a KindTotal) -> Self {
+        Self { kind: &total.kind, count: total.count, total: Some(total) }
     }
 
-    fn as_json(&self) -> Value {
-        let (Self { kind, count, soup }, mut example) = (self, json!(self.kind.example(0)));
-        if let Some((seed, generation)) = *soup {
-            (example["seed"], example["generation"]) = (seed.into(), generation.into());
+    fn to_json(&self) -> Value {
+        let Self { kind, count, total } = self;
+        let mut example = json!(kind.example(0));
+        if let Some(total) = total {
+            example["seed"] = total.board.soup.seed.into();
+            example["generation"] = total.generation.into();
         }
         let mut line =
             json!({"name": kind.name, "count": count, "example": example, "period": kind.period});
         match kind.shelf {
-            Some(shelf) => {
-                (line["pattern"], line["kind"]) = (json!(kind.apgcode), json!(shelf.label()))
+            Some(category) => {
+                line["pattern"] = json!(kind.apgcode);
+                line["kind"] = json!(category.label());
             }
             None => line["apgcode"] = json!(kind.apgcode),
         }
@@ -90,32 +107,28 @@ impl<'a> Line<'a> {
     }
 }
 
-impl Report<'_> {
-    fn print(&self, as_json: bool, console: &mut Console) -> Result<()> {
-        if !as_json {
-            return self.print_table(console);
-        }
-        let [objects, machines] =
-            self.lines.each_ref().map(|it| Vec::from_iter(it.iter().map(Line::as_json)));
+impl Table<'_> {
+    fn to_json(&self) -> Value {
         let mut report = json!({
             "generation": self.generation,
             "unidentified_cells": self.unidentified_cells,
-            "objects": objects,
-            "guns_and_puffers": machines,
+            "objects": Value::from_iter(self.objects.iter().map(Line::to_json)),
+            "guns_and_puffers": Value::from_iter(self.machines.iter().map(Line::to_json)),
         });
-        self.soups.into_iter().for_each(|soups| report["soups"] = soups.into());
-        console.line(report)
+        if let Some(soups) = self.soups {
+            report["soups"] = soups.into();
+        }
+        report
     }
 
-    fn print_table(&self, console: &mut Console) -> Result<()> {
-        let total: u64 = self.lines[0].iter().map(|line| line.count).sum();
-        let (extent, wide) = match self.soups {
+    fn print(&self, console: &mut Console) -> Result<()> {
+        let objects: u64 = self.objects.iter().map(|line| line.count).sum();
+        let (scope, wide) = match self.soups {
             Some(soups) => (counted(soups, "soup"), 28),
             None => (format!("Generation {}", self.generation), 16),
         };
-        let (objects, unidentified) =
-            (counted(total, "object"), counted(self.unidentified_cells, "unidentified cell"));
-        console.line(format!("{extent}: {objects}, {unidentified}"))?;
+        let unidentified = counted(self.unidentified_cells, "unidentified cell");
+        console.line(format!("{scope}: {}, {unidentified}", counted(objects, "object")))?;
         let mut print = |[count, share, name, motion, example, code]: [&str; 6]| {
             console.line(
                 format!("{count:>11} {share:>9}  {name:<26} {motion:<18} {example:<wide$} {code}")
@@ -123,12 +136,13 @@ impl Report<'_> {
             )
         };
         print(["count", "share", "name", "motion", "example", "apgcode"])?;
-        for Line { kind, count, soup } in self.lines.iter().flatten() {
-            let (at, seed) = (kind.example(0), soup.map(|(seed, _)| format!(" in seed {seed}")));
+        for Line { kind, count, total } in self.objects.iter().chain(&self.machines) {
+            let at = kind.example(0);
+            let seed = total.map(|total| format!(" in seed {}", total.board.soup.seed));
             let example = format!("{},{}{}", at.x, at.y, seed.unwrap_or_default());
             let (share, code) = match kind.shelf {
                 Some(_) => ("-".into(), "-"),
-                None => (format!("{:.4}%", 100.0 * *count as f64 / total as f64), &*kind.apgcode),
+                None => (format!("{:.4}%", 100.0 * *count as f64 / objects as f64), &*kind.apgcode),
             };
             let name = kind.name.as_deref().unwrap_or("-");
             print([&grouped(*count), &share, name, &kind.motion(), &example, code])?;

@@ -23,12 +23,23 @@ pub(super) struct Report {
 }
 
 impl Report {
+    /// The old form of [`Self::new`], until its caller has moved.
     pub fn of(
         board: &mut Board,
         (seed, first_population): (Option<u64>, u128),
         stepping: Duration,
     ) -> Result<Self, BoardError> {
-        let (grid, population) = (board.grid(), board.population()?);
+        Self::new(board, seed, first_population, stepping)
+    }
+
+    pub fn new(
+        board: &mut Board,
+        seed: Option<u64>,
+        first_population: u128,
+        stepping: Duration,
+    ) -> Result<Self, BoardError> {
+        let grid = board.grid();
+        let population = board.population()?;
         let area = grid.is_finite().then(|| f64::from(grid.width()) * f64::from(grid.height()));
         Ok(Self {
             generation: board.generation(),

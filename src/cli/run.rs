@@ -32,9 +32,10 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
     let out = arguments.out.as_deref().map(Target::checked).transpose()?;
     let (context, source) = arguments.board.open()?;
     outputs::check_run(arguments, &source)?;
-    let (notes, seed) = (source.origin.notes(), source.origin.seed());
+    let notes = source.origin.notes();
+    let seed = source.origin.seed();
     let mut board = arguments.board.build(&context, source.origin)?;
-    let start = (seed, board.population()?);
+    let first_population = board.population()?;
     let progress = interrupt::cancellable();
     let csv = arguments.csv.as_deref().map(Csv::create).transpose()?;
     let mut run = Run {
@@ -66,7 +67,7 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
         let saved = out.map(|out| format!(", and saved it to {}", out.name()));
         warn(format!("stopped at generation {generation}{}", saved.unwrap_or_default()));
     }
-    outcome.and_then(|()| run.report(start))
+    outcome.and_then(|()| run.report(seed, first_population))
 }
 
 fn symbol(state: u8) -> u8 {
@@ -219,9 +220,9 @@ impl Run<'_> {
         self.console.flush()
     }
 
-    fn report(&mut self, start: (Option<u64>, u128)) -> Result<()> {
-        let report =
-            Report { period: self.period, ..Report::of(&mut self.board, start, self.stepping)? };
+    fn report(&mut self, seed: Option<u64>, first_population: u128) -> Result<()> {
+        let mut report = Report::new(&mut self.board, seed, first_population, self.stepping)?;
+        report.period = self.period;
         if self.arguments.json {
             return self.say(serde_json::to_string(&report)?);
         }

@@ -5,7 +5,7 @@ use super::console::{Console, warn, with_bar};
 use super::error::UsageError;
 use super::interrupt;
 use super::outputs::{Csv, Output, check_apart, is_dash};
-use crate::analysis::experiment::{Plot, Row, Summary, Sweep, World};
+use crate::analysis::experiment::{Plot, Summary, Sweep, SweepRow};
 use crate::engine::Context;
 use crate::io::files::InputFiles;
 use crate::life::numbers::grouped;
@@ -17,6 +17,7 @@ use std::ops::RangeInclusive;
 
 const COLUMNS: &str = "rule,width,height,density,seed,generation,population,period";
 
+/// One row, with the names that the CSV and the JSON give its columns.
 #[derive(Serialize)]
 struct Record {
     rule: String,
@@ -30,11 +31,18 @@ struct Record {
 }
 
 impl Record {
-    fn of(Row { board, ending }: &Row) -> Self {
-        let (Soup { width, height, density, seed }, rule) = (board.soup, board.rule.to_string());
-        let (generation, population, period) =
-            (ending.generation, ending.population, ending.period);
-        Self { rule, width, height, density, seed, generation, population, period }
+    fn of(row: &SweepRow) -> Self {
+        let Soup { width, height, density, seed } = row.soup();
+        Self {
+            rule: row.rule().to_string(),
+            width,
+            height,
+            density,
+            seed,
+            generation: row.generation(),
+            population: row.population(),
+            period: row.period(),
+        }
     }
 
     fn as_csv(&self) -> Result<String> {
@@ -44,31 +52,34 @@ impl Record {
     }
 }
 
-/// Of the soups that `teem run` would make from each of `boards`. There must be at least one.
+/// Plans a sweep of the soups that `teem run` would make from each of `boards`, which must not be
+/// empty.
 pub(super) fn plan(
     boards: &[BoardArguments],
     densities: Vec<f64>,
     seeds: RangeInclusive<u64>,
     length: &LengthArguments,
 ) -> Result<(Context, Sweep)> {
-    boards.iter().try_for_each(|board| board.chosen_rule().map(drop))?;
-    let (context, mut worlds) = (boards[0].context()?, Vec::new());
     for board in boards {
-        let seeded = BoardArguments { seed: Some(*seeds.start()), ..board.clone() };
-        if let Start::Soup(board) = seeded.source(&context)?.origin.start {
-            let size = [board.soup.width, board.soup.height];
-            worlds.push(World { rule: board.rule, grid: board.grid, size });
+        board.chosen_rule()?;
+    }
+    let context = boards[0].context()?;
+    let mut sweep = Sweep::new(seeds, length.limit(0)?);
+    sweep.densities = densities;
+    sweep.has_all_states = boards[0].soup_states.is_some();
+    sweep.until_stable = length.until_stable;
+    for board in boards {
+        let seeded = BoardArguments { seed: Some(*sweep.seeds.start()), ..board.clone() };
+        if let Start::Soup(spec) = seeded.source(&context)?.origin.start {
+            sweep.add_board(spec.soup.width, spec.soup.height, spec.grid, spec.rule);
         }
     }
-    let (has_all_states, until_stable) = (boards[0].soup_states.is_some(), length.until_stable);
-    let sweep =
-        Sweep { worlds, densities, seeds, has_all_states, limit: length.limit(0)?, until_stable };
     sweep.check_size(Sweep::MAX_BOARDS).map_err(|error| UsageError(error.to_string()))?;
     Ok((context, sweep))
 }
 
 impl SweptArguments {
-    /// By rule, and then by size.
+    /// Returns the flags of each board, in order of rule and then of size.
     fn each(&self, inputs: &InputFiles) -> Vec<BoardArguments> {
         fn or_default<T: Clone>(values: &[T]) -> Vec<Option<T>> {
             if values.is_empty() { vec![None] } else { values.iter().cloned().map(Some).collect() }
@@ -104,7 +115,9 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
         Output { flag: "--plot", path: plot.as_deref() },
     ];
     check_apart(&outputs, &inputs)?;
-    let (progress, mut summary, mut done) = (interrupt::cancellable(), Summary::of(&sweep), 0u64);
+    let progress = interrupt::cancellable();
+    let mut summary = Summary::of(&sweep);
+    let mut done: u64 = 0;
     let plot = plot.as_deref().map(Plot::create).transpose()?;
     let has_file = plot.is_some() || csv.as_deref().is_some_and(|path| !is_dash(path));
     let mut table = match csv {
@@ -112,7 +125,8 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
         None => (!json).then_some(Csv::StandardOutput),
     };
     let outcome = with_bar("Board", &progress, || {
-        sweep.run(&context, false, &progress, |row| {
+        sweep.rows(&context, &progress).try_for_each(|row| {
+            let row = row?;
             let record = Record::of(&row);
             if let Some(table) = &mut table {
                 let header = if done == 0 { format!("{COLUMNS}\n") } else { String::new() };
@@ -122,7 +136,7 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
                 let before = if done == 0 { '[' } else { ',' };
                 console.line(format!("{before}{}", serde_json::to_string(&record)?))?;
             }
-            summary.add(&row);
+            summary.record(&row);
             done += 1;
             if console.is_closed && !has_file {
                 progress.cancel();
@@ -135,7 +149,7 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
     } else if console.is_closed && !has_file {
         return Ok(());
     } else if outcome.is_err() {
-        warn(format!("stopped after {} of {} boards", grouped(done), grouped(sweep.boards())));
+        warn(format!("stopped after {} of {} boards", grouped(done), grouped(sweep.soup_count())));
     }
     if *json {
         console.line("]")?;

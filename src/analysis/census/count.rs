@@ -2,7 +2,7 @@
 
 use super::assembly::take_inventory;
 use super::index::BoxIndex;
-use super::kind::{Kind, Location};
+use super::kind::{Location, ObjectKind};
 use super::rule::CensusRule;
 use super::shape::MAX_SIDE;
 use super::{edges, machines};
@@ -12,38 +12,50 @@ use crate::life::progress::{Cancelled, Progress};
 use crate::life::rule::Rule;
 use std::cmp::Reverse;
 
-/// As blocks. Counting takes several times that.
+/// A tree is refused if its cells would take more than this as blocks. Counting takes several times
+/// as much.
 const MAX_EXPANDED_BYTES: u64 = 1 << 30;
 
-/// What was on a board at one generation.
+/// The objects that were on a board at one generation.
 #[derive(Clone, Debug)]
-pub(crate) struct Census {
+pub struct Census {
+    /// The generation of the pattern that was counted.
     pub generation: u64,
-    /// The board's rule at that generation.
+    /// The rule under which the objects repeat.
     pub rule: Rule,
-    /// The live cells that belong to none of the objects.
+    /// The number of live cells that belong to none of the objects in `kinds`.
     pub unidentified_cells: u128,
-    /// Commonest first, then by apgcode.
-    pub kinds: Vec<Kind>,
-    /// The library's guns and puffers, whose cells are counted as if they had not been recognised.
-    /// Each has its name in the library in place of an apgcode.
-    pub machines: Vec<Kind>,
+    /// The still lifes, oscillators and spaceships, commonest first and then by apgcode.
+    pub kinds: Vec<ObjectKind>,
+    /// The built-in guns and puffers that were recognised. Their cells are also counted above, as if
+    /// they had not been.
+    pub machines: Vec<ObjectKind>,
     grid: Grid,
-    /// Each object as its kind and its number within that kind.
-    objects: BoxIndex<(u32, u32)>,
+    objects: BoxIndex<ObjectId>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct ObjectId {
+    kind: u32,
+    number: u32,
+}
+
+/// Why a census could not be taken.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum CensusError {
+#[non_exhaustive]
+pub enum CensusError {
+    /// The rule has more than two states, or a neighbourhood that is wider than 3x3.
     #[error("{}", exclusion(_0).unwrap_or_default())]
-    NotCovered(Rule),
+    UnsupportedRule(Rule),
+    /// The pattern is a quadtree that would take too much memory once it was expanded.
     #[error("there are too many cells to count the objects; select a part of the board")]
     TooLarge,
+    /// The census was cancelled through its [`Progress`].
     #[error("cancelled")]
     Cancelled(#[from] Cancelled),
 }
 
-/// Why there can be no census under this rule, if there cannot.
+/// Explains why there can be no census under this rule, or returns `None` if there can.
 pub(crate) fn exclusion(rule: &Rule) -> Option<String> {
     let reason = match rule.states() {
         _ if rule.transitions().is_some() => return None,
@@ -53,6 +65,23 @@ pub(crate) fn exclusion(rule: &Rule) -> Option<String> {
     Some(format!("the census covers rules with two states on a 3x3 block, and {rule} {reason}"))
 }
 
+/// Lets a caller refuse a rule before a long run, and not after it.
+pub(crate) fn check_rule(rule: &Rule) -> Result<(), CensusError> {
+    match exclusion(rule) {
+        Some(_) => Err(CensusError::UnsupportedRule(rule.clone())),
+        None => Ok(()),
+    }
+}
+
+/// Separates a pattern into still lifes, oscillators and spaceships, and counts each kind.
+///
+/// It runs on the CPU, and covers every rule with two states on a 3x3 block. Objects may have
+/// periods up to 1024 and sides up to 256 cells. Whatever is still changing is left unidentified,
+/// so a soup should first be [run until stable](crate::Board::run_until_stable).
+pub fn census(pattern: &Pattern, progress: &Progress) -> Result<Census, CensusError> {
+    take(pattern, None, progress)
+}
+
 /// Counts the objects on the board, or those that lie wholly `within` a rectangle.
 pub(crate) fn take(
     pattern: &Pattern,
@@ -60,24 +89,29 @@ pub(crate) fn take(
     progress: &Progress,
 ) -> Result<Census, CensusError> {
     let grid = pattern.grid;
-    let unwrapped = within.filter(|&rect| grid.extent().encloses(rect));
-    let rule = CensusRule::of(pattern).ok_or(CensusError::NotCovered(pattern.rule.clone()))?;
+    let rule = CensusRule::of(pattern).ok_or(CensusError::UnsupportedRule(pattern.rule.clone()))?;
+    // A selection that crosses a seam does not narrow the search.
+    let region = within.filter(|&rect| grid.extent().encloses(rect));
     let nearby;
-    let pattern = match unwrapped.filter(|_| pattern.cells.tree().is_some()) {
-        // Whatever this cuts through is too large to be an object, or too far to matter.
-        Some(rect) => {
+    let pattern = match region {
+        // Whatever this cuts through is too large to be an object, or too far away to matter.
+        Some(rect) if pattern.cells.tree().is_some() => {
             let cells = pattern.cells.clipped(rect.grown(3 * MAX_SIDE));
             nearby = Pattern { cells, ..pattern.clone() };
             &nearby
         }
-        None => pattern,
+        _ => pattern,
     };
     if pattern.cells.tree().is_some() && pattern.cells.expanded_bytes() > MAX_EXPANDED_BYTES {
         return Err(CensusError::TooLarge);
     }
-    let inventory = take_inventory(pattern, rule, unwrapped, progress)?;
-    let within = within.map(|rect| Vec::from_iter(grid.pieces(rect).map(|(piece, _)| piece)));
-    let mut unidentified_cells = match &within {
+    let inventory = take_inventory(pattern, rule, region, progress)?;
+
+    let selection = within.map(|rect| Vec::from_iter(grid.pieces(rect).map(|(piece, _)| piece)));
+    let is_selected = |cell: CellPos| {
+        selection.as_ref().is_none_or(|pieces| pieces.iter().any(|piece| piece.contains(cell)))
+    };
+    let mut unidentified_cells = match &selection {
         Some(pieces) => pieces.iter().map(|&rect| pattern.cells.clipped(rect).population()).sum(),
         None => pattern.cells.population(),
     };
@@ -86,10 +120,7 @@ pub(crate) fn take(
         progress.check()?;
         let shape = &piece.placed.shape;
         let mut cells = shape.cells_at(corner).map(|cell| edges::wrapped(grid, cell));
-        let is_in = |pieces: &Vec<CellRect>| {
-            cells.all(|cell| pieces.iter().any(|rect| rect.contains(cell)))
-        };
-        if within.as_ref().is_none_or(is_in) {
+        if within.is_none() || cells.all(is_selected) {
             unidentified_cells = unidentified_cells.saturating_sub(shape.population().into());
             locations[piece.species].push(Location::new(grid, corner, shape));
         }
@@ -97,19 +128,17 @@ pub(crate) fn take(
 
     let mut kinds: Vec<_> = (inventory.catalogue.species.iter().zip(locations))
         .filter(|(_, locations)| !locations.is_empty())
-        .map(|(species, locations)| Kind::new(species, &pattern.rule, locations))
+        .map(|(species, locations)| ObjectKind::new(species, &pattern.rule, locations))
         .collect();
     drop(inventory);
     kinds.sort_by(|a, b| (Reverse(a.count()), &a.apgcode).cmp(&(Reverse(b.count()), &b.apgcode)));
-    let objects = kinds.iter().zip(0..).flat_map(|(kind, row)| {
-        (0..kind.count() as u32).map(move |number| (kind.bounds(number as usize), (row, number)))
+    let objects = kinds.iter().zip(0..).flat_map(|(objects, kind)| {
+        objects.boxes().zip((0..).map(move |number| ObjectId { kind, number }))
     });
     let objects = BoxIndex::new(grid, objects);
-    let is_within =
-        |cell: CellPos| within.as_ref().is_none_or(|it| it.iter().any(|it| it.contains(cell)));
-    // None is made of short-period objects alone, so plain ash need not be searched.
+    // No machine is made of short-period objects alone, so plain ash need not be searched.
     let machines = if unidentified_cells > 0 || kinds.iter().any(|kind| kind.period > 4) {
-        machines::find(pattern, is_within, progress)?
+        machines::find(pattern, is_selected, progress)?
     } else {
         Vec::new()
     };
@@ -125,31 +154,35 @@ pub(crate) fn take(
 }
 
 impl Census {
-    pub fn kind(&self, apgcode: &str) -> Option<&Kind> {
+    /// Returns the kind that has this [apgcode](ObjectKind::apgcode), if any object of it was found.
+    pub fn kind(&self, apgcode: &str) -> Option<&ObjectKind> {
         self.machines.iter().chain(&self.kinds).find(|kind| kind.apgcode == apgcode)
     }
 
-    /// The gun or puffer whose box holds `cell`.
-    pub fn machine_at(&self, cell: CellPos) -> Option<(&Kind, CellRect)> {
+    /// Returns the gun or puffer whose bounding box holds `cell`, and that box.
+    pub(crate) fn machine_at(&self, cell: CellPos) -> Option<(&ObjectKind, CellRect)> {
         let mut all = self.machines.iter().flat_map(|kind| kind.boxes().map(move |it| (kind, it)));
         all.find(|(_, bounds)| {
             self.grid.laps(*bounds, CellRect::spanning(cell, cell)).next().is_some()
         })
     }
 
-    /// The object with the smallest bounding box that holds `cell`.
-    pub fn object_at(&self, cell: CellPos) -> Option<(&Kind, CellRect)> {
+    /// Returns the object with the smallest bounding box that holds `cell`, and that box.
+    pub(crate) fn object_at(&self, cell: CellPos) -> Option<(&ObjectKind, CellRect)> {
         let objects = self.objects_in(CellRect::spanning(cell, cell));
         let (kind, bounds) = objects.min_by_key(|(_, bounds)| bounds.width * bounds.height)?;
         Some((self.kinds.get(kind)?, bounds))
     }
 
-    /// Each object whose box meets `rect` on the board, once, as an index into `kinds` and that
-    /// box. A box across a seam is given on a side where it meets `rect`.
-    pub fn objects_in(&self, rect: CellRect) -> impl Iterator<Item = (usize, CellRect)> + '_ {
+    /// Lists once each object whose box meets `rect` on the board, as an index into `kinds` and that
+    /// box. A box that crosses a seam is given on a side where it meets `rect`.
+    pub(crate) fn objects_in(
+        &self,
+        rect: CellRect,
+    ) -> impl Iterator<Item = (usize, CellRect)> + '_ {
         edges::clip(self.grid, rect).into_iter().flat_map(move |rect| {
             let laps = self.objects.laps(rect);
-            self.objects.candidates(rect).filter_map(move |((kind, number), lap)| {
+            self.objects.candidates(rect).filter_map(move |(ObjectId { kind, number }, lap)| {
                 let bounds = self.kinds.get(kind as usize)?.bounds(number as usize);
                 let meets = |lap: &&CellPos| bounds.translated(**lap).intersection(rect).is_some();
                 let is_first_to_meet = laps.iter().find(meets) == Some(&lap);

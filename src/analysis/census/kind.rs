@@ -1,4 +1,4 @@
-//! One row of a census: an object, and everywhere it occurs.
+//! One row of a census: a kind of object, and every place where it occurs.
 
 use super::catalogue::Species;
 use super::shape::Shape;
@@ -9,26 +9,32 @@ use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 
-/// All the objects that share an apgcode. There is at least one.
+/// All the objects of a [`Census`](crate::Census) that are alike, whatever their phases and
+/// orientations. There is at least one.
 #[derive(Clone, Debug)]
-pub(crate) struct Kind {
+pub struct ObjectKind {
+    /// The canonical apgcode, such as `xs4_33`, under which Catagolue knows the object. A gun or a
+    /// puffer has instead the name that [`Pattern::builtin`](crate::Pattern::builtin) takes.
     pub apgcode: String,
+    /// The common name, such as `block`, if there is one.
     pub name: Option<String>,
+    /// The number of generations after which the object repeats.
     pub period: u32,
-    /// Cells moved per period, with x ≥ y ≥ 0.
+    /// The cells moved in each period, turned so that x ≥ y ≥ 0.
     pub displacement: CellPos,
-    /// The phase that the apgcode spells, with its top left at the origin.
+    /// The phase that the apgcode spells, with its top left at the origin. For a gun or a puffer it
+    /// is the built-in pattern.
     pub shape: Cells,
-    /// Which shelf of the library, if it is a gun or a puffer.
-    pub shelf: Option<library::Kind>,
+    /// The library's category for a gun or a puffer, and `None` for any other object.
+    pub(crate) shelf: Option<library::Kind>,
     pub(super) locations: Vec<Location>,
 }
 
-/// Where one object is, packed because there may be millions.
+/// The position of one object. It is packed because there may be millions.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Location {
     live_cell: CellPos,
-    /// The bounding box, counted from `live_cell`: x, y, width and height.
+    /// The x, y, width and height of the bounding box, measured from `live_cell`.
     bounds: [i16; 4],
 }
 
@@ -41,7 +47,7 @@ impl Location {
     }
 }
 
-impl Kind {
+impl ObjectKind {
     pub(super) fn new(species: &Species, rule: &Rule, locations: Vec<Location>) -> Self {
         Self {
             apgcode: species.apgcode.clone(),
@@ -54,31 +60,33 @@ impl Kind {
         }
     }
 
-    pub fn with_one_example(mut self) -> Self {
+    pub(crate) fn with_one_example(mut self) -> Self {
         self.locations = vec![self.locations[0]];
         self
     }
 
+    /// Lists the bounding box of each object. Across a seam, a box reaches past the board's edge.
     pub fn boxes(&self) -> impl Iterator<Item = CellRect> {
         (0..self.locations.len()).map(|index| self.bounds(index))
     }
 
+    /// Returns the number of objects.
     pub fn count(&self) -> u64 {
         self.locations.len() as u64
     }
 
-    /// Its common name, or else its apgcode.
+    /// Returns the common name, or else the apgcode.
     pub fn title(&self) -> &str {
         self.name.as_ref().unwrap_or(&self.apgcode)
     }
 
-    /// A live cell of one of the objects. Past the last, `index` starts again from the first.
-    pub fn example(&self, index: usize) -> CellPos {
+    /// Returns a live cell of one of the objects. Past the last object, `index` wraps round.
+    pub(crate) fn example(&self, index: usize) -> CellPos {
         self.location(index).live_cell
     }
 
-    /// The box that holds [`Self::example`]. Across a seam it reaches past the board's edge.
-    pub fn bounds(&self, index: usize) -> CellRect {
+    /// Returns the bounding box of the object that holds [`Self::example`].
+    pub(crate) fn bounds(&self, index: usize) -> CellRect {
         let Location { live_cell, bounds } = self.location(index);
         let [x, y, width, height] = bounds.map(i64::from);
         CellRect::new(x, y, width, height).translated(live_cell)
@@ -88,7 +96,7 @@ impl Kind {
         self.locations[index % self.locations.len()]
     }
 
-    /// Such as "still life", "period 2", "c/4 diagonal" or "(2,1)c/6 oblique".
+    /// Describes the motion, as in "still life", "period 2", "c/4 diagonal" or "(2,1)c/6 oblique".
     pub fn motion(&self) -> String {
         let period = i64::from(self.period);
         let speed = |cells: i64| {
@@ -106,6 +114,9 @@ impl Kind {
             (x, y) if x == y => format!("{} diagonal", speed(x)),
             (x, y) => format!("({x},{y})c/{period} oblique"),
         };
-        self.shelf.map_or(motion.clone(), |shelf| format!("{motion} {}", shelf.label()))
+        match self.shelf {
+            Some(category) => format!("{motion} {}", category.label()),
+            None => motion,
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! A phase's *core* is what it has in every lap, whatever it has left behind by then. One square of
 //! each core is looked up for every live cell, and only a hit is compared in full.
 
-use super::kind::{Kind, Location};
+use super::kind::{Location, ObjectKind};
 use super::rule::{CensusRule, Symmetry};
 use super::shape::{CircuitEvaluator, Placed};
 use crate::io::library::{self, Entry, Mechanism};
@@ -112,7 +112,7 @@ pub(super) fn find(
     pattern: &Pattern,
     is_wanted: impl Fn(CellPos) -> bool,
     progress: &Progress,
-) -> Result<Vec<Kind>, Cancelled> {
+) -> Result<Vec<ObjectKind>, Cancelled> {
     let (cells, grid) = (&pattern.cells, pattern.grid);
     let is_live = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
     let (interior, mut found) = (grid.extent().grown(-REACH), Vec::new());
@@ -148,7 +148,7 @@ pub(super) fn find(
 }
 
 /// A symmetric machine matches more than once, and a large one may be built around a smaller.
-fn distinct(mut matches: Vec<(&Core, Vec<CellPos>)>, grid: Grid) -> Vec<Kind> {
+fn distinct(mut matches: Vec<(&Core, Vec<CellPos>)>, grid: Grid) -> Vec<ObjectKind> {
     matches.sort_by_key(|(_, cells)| std::cmp::Reverse(cells.len()));
     let (mut claimed, mut kinds) = (FxHashSet::default(), IndexMap::new());
     for (core, cells) in matches {
@@ -163,9 +163,9 @@ fn distinct(mut matches: Vec<(&Core, Vec<CellPos>)>, grid: Grid) -> Vec<Kind> {
 }
 
 impl Core {
-    fn kind(&self) -> Kind {
+    fn kind(&self) -> ObjectKind {
         let [x, y] = [self.engine.shift.x, self.engine.shift.y].map(i64::abs);
-        Kind {
+        ObjectKind {
             apgcode: self.entry.name.clone(),
             name: Some(self.entry.title.clone()),
             period: self.engine.period,

@@ -27,8 +27,11 @@ mod trajectory;
 
 #[cfg(test)]
 pub(crate) use apgcode::identify;
-pub(crate) use count::{Census, exclusion, take};
-pub(crate) use kind::Kind;
+pub use count::{Census, CensusError, census};
+pub(crate) use count::{check_rule, exclusion, take};
+pub use kind::ObjectKind;
+/// The old name, until its users have moved.
+pub(crate) use kind::ObjectKind as Kind;
 pub(crate) use ships::{
     Ship, ShipPhases, all_escape, common_period, find_ships, remove_escaping_ships,
 };

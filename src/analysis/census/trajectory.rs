@@ -1,6 +1,6 @@
 //! Where an object's cells would be at any time, had it always been there.
 
-use super::kind::Kind;
+use super::kind::ObjectKind;
 use super::orbit::{MAX_PERIOD, Orbit};
 use super::rule::CensusRule;
 use super::shape::Placed;
@@ -16,7 +16,7 @@ pub(crate) struct Trajectory {
 
 impl Trajectory {
     /// Of the object of this kind whose box is `bounds`. `seen` must have all the cells there.
-    pub fn of(kind: &Kind, bounds: CellRect, seen: &Pattern) -> Option<Self> {
+    pub fn of(kind: &ObjectKind, bounds: CellRect, seen: &Pattern) -> Option<Self> {
         let from_cells = |cells: Vec<CellPos>| Placed::from_cells(&cells).shape;
         let upright = CensusRule::new(&seen.rule, 0)?;
         let own =

@@ -1,21 +1,21 @@
-//! One census over many soups. It keeps a count and one place for each kind, and no board.
+//! A hunt is one census over many soups. It keeps a count and one example of each kind of object.
 
-use super::sweep::{Row, Sweep};
-use crate::analysis::census::{self, Census, Kind};
+use super::sweep::{Sweep, SweepRow};
+use crate::analysis::census::{self, Census, ObjectKind};
 use crate::engine::Context;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
-use anyhow::{Result, bail};
-use indexmap::IndexMap;
+use anyhow::Result;
 use parking_lot::Mutex;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-/// A kind, and the first soup that had it.
+/// How many objects of one kind a hunt has found, and the first soup that had one.
 #[derive(Clone, Debug)]
-pub(crate) struct Find {
-    /// With one example, which is on that board at that generation.
-    pub kind: Kind,
+pub(crate) struct KindTotal {
+    /// This has one example, which is on `board` at `generation`.
+    pub kind: ObjectKind,
     pub count: u64,
     pub board: SoupSpec,
     pub generation: u64,
@@ -24,63 +24,70 @@ pub(crate) struct Find {
 #[derive(Default)]
 pub(crate) struct Hunt {
     pub soups: u64,
-    /// The latest at which any was counted.
+    /// The latest generation at which any soup was counted.
     pub generation: u64,
     pub unidentified_cells: u128,
-    finds: IndexMap<String, Find>,
-    machines: IndexMap<String, Find>,
+    /// The keys of both maps are apgcodes.
+    objects: BTreeMap<String, KindTotal>,
+    machines: BTreeMap<String, KindTotal>,
 }
 
 impl Hunt {
-    /// Adds to `hunt` as it goes, so that it can be looked at meanwhile.
+    /// Adds to `hunt` after each soup, so that another thread can show it meanwhile.
     pub fn run(
         hunt: &Mutex<Self>,
         sweep: &Sweep,
         context: &Context,
         progress: &Progress,
     ) -> Result<()> {
-        if let Some(reason) = sweep.worlds.iter().find_map(|world| census::exclusion(&world.rule)) {
-            bail!(reason);
-        }
-        sweep.run(context, true, progress, |Row { board, ending }| {
-            let (cells, generation) = (ending.cells.unwrap_or_default(), ending.generation);
+        sweep.worlds.iter().try_for_each(|board| census::check_rule(&board.rule))?;
+        for row in sweep.rows(context, progress).with_cells() {
+            let SweepRow { board, ending } = row?;
             let pattern = Pattern {
-                cells,
+                cells: ending.cells.unwrap_or_default(),
                 rule: board.rule.clone(),
                 grid: board.grid,
-                generation,
+                generation: ending.generation,
                 ..Pattern::default()
             };
-            let census = census::take(&pattern, None, &progress.without_reports())?;
-            hunt.lock().add(board, census);
-            Ok(())
-        })
+            let census = census::census(&pattern, &progress.without_reports())?;
+            hunt.lock().add(&board, census);
+        }
+        Ok(())
     }
 
-    fn add(&mut self, board: SoupSpec, census: Census) {
+    fn add(&mut self, board: &SoupSpec, census: Census) {
         let Census { generation, unidentified_cells, kinds, machines, .. } = census;
-        (self.soups, self.generation) = (self.soups + 1, self.generation.max(generation));
+        self.soups += 1;
+        self.generation = self.generation.max(generation);
         self.unidentified_cells += unidentified_cells;
-        for (known, kinds) in [(&mut self.finds, kinds), (&mut self.machines, machines)] {
+        for (totals, kinds) in [(&mut self.objects, kinds), (&mut self.machines, machines)] {
             for kind in kinds {
-                let (count, entry) = (kind.count(), known.entry(kind.apgcode.clone()));
-                let first = || Find {
+                let count = kind.count();
+                let total = totals.entry(kind.apgcode.clone()).or_insert_with(|| KindTotal {
                     kind: kind.with_one_example(),
                     count: 0,
                     board: board.clone(),
                     generation,
-                };
-                entry.or_insert_with(first).count += count;
+                });
+                total.count += count;
             }
         }
     }
 
-    /// The objects, and then the guns and puffers. Each are commonest first, then by apgcode.
-    pub fn sorted(&self) -> [Vec<&Find>; 2] {
-        [&self.finds, &self.machines].map(|finds| {
-            let mut finds = Vec::from_iter(finds.values());
-            finds.sort_by_key(|find| (Reverse(find.count), &find.kind.apgcode));
-            finds
-        })
+    /// Lists the still lifes, oscillators and spaceships, commonest first and then by apgcode.
+    pub fn objects(&self) -> Vec<&KindTotal> {
+        commonest_first(&self.objects)
     }
+
+    /// Lists the guns and puffers, in the same order.
+    pub fn machines(&self) -> Vec<&KindTotal> {
+        commonest_first(&self.machines)
+    }
+}
+
+fn commonest_first(totals: &BTreeMap<String, KindTotal>) -> Vec<&KindTotal> {
+    let mut totals = Vec::from_iter(totals.values());
+    totals.sort_by_key(|total| Reverse(total.count));
+    totals
 }

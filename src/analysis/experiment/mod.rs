@@ -1,6 +1,7 @@
-//! Many soups at once: every combination of rules, sizes, densities and seeds.
+//! Runs many soups at once: every combination of rules, sizes, densities and seeds.
 
 mod hunt;
+mod old;
 #[cfg(feature = "app")]
 mod plot;
 mod rows;
@@ -10,8 +11,11 @@ mod sweep;
 mod tests;
 pub(crate) mod values;
 
-pub(crate) use hunt::{Find, Hunt};
+pub(crate) use hunt::{Hunt, KindTotal};
+pub(crate) use old::{Find, Row, World};
 #[cfg(feature = "app")]
 pub(crate) use plot::Plot;
-pub(crate) use summary::{Measure, Summary};
-pub(crate) use sweep::{Row, Sweep, World};
+pub use rows::SweepRows;
+#[allow(unused_imports)]
+pub(crate) use summary::{Measure, PlotPosition, Series, Summary};
+pub use sweep::{Sweep, SweepRow};

@@ -1,6 +1,6 @@
-//! A sweep's summary as a labelled PNG or SVG.
+//! Draws a sweep's summary as a labelled PNG or SVG.
 
-use super::summary::{Measure, Summary};
+use super::summary::{Measure, Point, Series, Summary};
 use crate::io::files::{AtomicFile, shown};
 use anyhow::{Context, Result, anyhow, bail};
 use plotters::coord::Shift;
@@ -8,11 +8,12 @@ use plotters::prelude::*;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// Of one measure's chart, in pixels.
-const CHART: (u32, u32) = (1200, 640);
+/// The size of one measure's chart, in pixels.
+const WIDTH: u32 = 1200;
+const CHART_HEIGHT: u32 = 640;
 const FONT: &str = "sans-serif";
 
-/// Okabe and Ito's, which stay apart under colour blindness.
+/// These are Okabe and Ito's colours, which stay apart under colour blindness.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
@@ -23,7 +24,7 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 0, 0),
 ];
 
-/// Its file is made at once, so that a long sweep cannot end with nowhere to go.
+/// The file is created at once, so that a bad path is reported before a long sweep and not after.
 pub(crate) struct Plot {
     path: PathBuf,
     file: AtomicFile,
@@ -50,18 +51,15 @@ impl Plot {
     fn write(&mut self, summary: &Summary) -> Result<()> {
         plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
             .map_err(|_| anyhow!("the font is damaged"))?;
-        let (width, height) = (CHART.0, CHART.1 * summary.measures.len() as u32);
+        let height = CHART_HEIGHT * summary.measures.len() as u32;
         if self.is_svg {
             let mut text = String::new();
-            draw(
-                &SVGBackend::with_string(&mut text, (width, height)).into_drawing_area(),
-                summary,
-            )?;
+            draw(SVGBackend::with_string(&mut text, (WIDTH, height)), summary)?;
             return Ok(self.file.write_all(text.as_bytes())?);
         }
-        let mut rgb = vec![0; 3 * (width * height) as usize];
-        draw(&BitMapBackend::with_buffer(&mut rgb, (width, height)).into_drawing_area(), summary)?;
-        let mut encoder = png::Encoder::new(&mut self.file, width, height);
+        let mut rgb = vec![0; 3 * (WIDTH * height) as usize];
+        draw(BitMapBackend::with_buffer(&mut rgb, (WIDTH, height)), summary)?;
+        let mut encoder = png::Encoder::new(&mut self.file, WIDTH, height);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&rgb)?;
@@ -71,7 +69,8 @@ impl Plot {
 
 type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-fn draw<B: DrawingBackend>(page: &DrawingArea<B, Shift>, summary: &Summary) -> Result<()> {
+fn draw<B: DrawingBackend>(backend: B, summary: &Summary) -> Result<()> {
+    let page = backend.into_drawing_area();
     let draw_all = || {
         page.fill(&WHITE)?;
         let spread =
@@ -92,33 +91,33 @@ fn chart<B: DrawingBackend>(
     summary: &Summary,
     measure: Measure,
 ) -> Drawn<B> {
-    let ([across, up], names) = (summary.extent(measure), summary.axis_names());
+    let [across, up] = summary.extent(measure);
+    let names = summary.axis_names();
     let mut builder = ChartBuilder::on(area);
     builder.margin(24).x_label_area_size(60).y_label_area_size(96);
     let mut chart = builder.build_cartesian_2d(across, up)?;
     let number = |value: &f64| ((value * 1e6).round() / 1e6).to_string();
-    let place = |at: &f64| match names {
-        None => number(at),
-        Some(names) => {
-            names.get(*at as usize).filter(|_| at.fract() == 0.0).cloned().unwrap_or_default()
-        }
+    let x_label = |x: &f64| match names {
+        None => number(x),
+        Some(names) if x.fract() == 0.0 => names.get(*x as usize).cloned().unwrap_or_default(),
+        Some(_) => String::new(),
     };
     let mut mesh = chart.configure_mesh();
     mesh.x_desc(summary.axis_title()).y_desc(measure.title()).max_light_lines(0);
     mesh.label_style((FONT, 20)).axis_desc_style((FONT, 24)).bold_line_style(BLACK.mix(0.1));
     mesh.x_labels(names.map_or(11, |names| names.len() + 1));
-    mesh.x_label_formatter(&place).y_label_formatter(&number).draw()?;
-    let curves = summary.curves(measure);
-    for ((name, points), colour) in curves.iter().zip(COLOURS.into_iter().cycle()) {
+    mesh.x_label_formatter(&x_label).y_label_formatter(&number).draw()?;
+    let series = summary.series(measure);
+    for (Series { name, points }, colour) in series.iter().zip(COLOURS.into_iter().cycle()) {
         let bar = |at: f64, ends: [f64; 2], width: u32| {
             PathElement::new(ends.map(|end| (at, end)), colour.mix(0.5).stroke_width(width))
         };
-        chart.draw_series(points.iter().flat_map(|&(at, it)| {
-            let usual =
-                [-1.0, 1.0].map(|sign| (it.mean + sign * it.deviation()).clamp(it.least, it.most));
-            [bar(at, [it.least, it.most], 1), bar(at, usual, 6)]
+        chart.draw_series(points.iter().flat_map(|&Point { x, spread }| {
+            let end =
+                |sign: f64| (spread.mean + sign * spread.deviation()).clamp(spread.min, spread.max);
+            [bar(x, [spread.min, spread.max], 1), bar(x, [end(-1.0), end(1.0)], 6)]
         }))?;
-        let means = || points.iter().map(|&(at, spread)| (at, spread.mean));
+        let means = || points.iter().map(|point| (point.x, point.spread.mean));
         if names.is_none() {
             chart.draw_series(LineSeries::new(means(), colour.stroke_width(2)))?;
         }
@@ -128,7 +127,7 @@ fn chart<B: DrawingBackend>(
             .label(*name)
             .legend(dot);
     }
-    if curves.len() > 1 {
+    if series.len() > 1 {
         let mut key = chart.configure_series_labels();
         key.label_font((FONT, 20)).background_style(WHITE.mix(0.85)).border_style(BLACK.mix(0.3));
         key.position(SeriesLabelPosition::UpperRight).draw()?;

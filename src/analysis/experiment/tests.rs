@@ -1,34 +1,25 @@
-//! Sweeps against their boards run alone, and against known values.
+//! Compares sweeps with their boards run alone, and with known values.
 
-use super::{Hunt, Measure, Row, Summary, Sweep, World, values};
+use super::{Hunt, Measure, Summary, Sweep, SweepRow, values};
 use crate::life::progress::Progress;
 use crate::testing::gpu;
 
 fn sweep(rule: &str, densities: &str, seeds: u64, limit: u64, until_stable: bool) -> Sweep {
     let (rule, grid) = crate::io::tables::Tables::default().typed(rule).unwrap();
     let grid = grid.unwrap();
-    let worlds = vec![World { rule, grid, size: [grid.width(), grid.height()] }];
     let densities = values::densities(densities).unwrap();
-    Sweep { worlds, densities, seeds: 1..=seeds, has_all_states: true, limit, until_stable }
+    let mut sweep =
+        Sweep { densities, has_all_states: true, until_stable, ..Sweep::new(1..=seeds, limit) };
+    sweep.add_board(grid.width(), grid.height(), grid, rule);
+    sweep
 }
 
-fn rows_of(sweep: &Sweep, wants_cells: bool) -> Vec<Row> {
-    let mut rows = Vec::new();
-    let take = |row| {
-        rows.push(row);
-        Ok(())
-    };
-    sweep.run(gpu::shared(), wants_cells, &Progress::default(), take).unwrap();
-    assert_eq!(rows.len() as u128, sweep.boards());
-    rows
-}
-
-fn assert_as_alone(sweep: &Sweep) -> Vec<Row> {
-    let rows = rows_of(sweep, true);
-    for Row { board, ending } in &rows {
-        let alone =
-            sweep.run_alone(gpu::shared(), board.clone(), true, &Progress::default()).unwrap();
-        assert_eq!(*ending, alone, "{board:?} up to {}", sweep.limit);
+fn assert_as_alone(sweep: &Sweep) -> Vec<SweepRow> {
+    let mut running = sweep.rows(gpu::shared(), &Progress::default()).with_cells();
+    let rows = Vec::from_iter(running.by_ref().map(Result::unwrap));
+    assert_eq!(rows.len() as u128, sweep.soup_count());
+    for SweepRow { board, ending } in &rows {
+        assert_eq!(*ending, running.run_alone(board).unwrap(), "{board:?} up to {}", sweep.limit);
     }
     rows
 }
@@ -51,9 +42,9 @@ fn boards_that_share_a_pool_never_touch_on_any_grid() {
 #[test]
 fn settling_together_ends_each_board_where_settling_alone_does() {
     let rows = assert_as_alone(&sweep("B3/S23:T32,32", "0,50%", 20, u64::MAX, true));
-    assert!(rows.iter().any(|row| row.ending.period == Some(128)), "no glider went round");
+    assert!(rows.iter().any(|row| row.period() == Some(128)), "no glider went round");
     let rows = assert_as_alone(&sweep("B3/S23:T30,28", "35%", 24, 250, true));
-    let settled = rows.iter().filter(|row| row.ending.period.is_some()).count();
+    let settled = rows.iter().filter(|row| row.period().is_some()).count();
     assert!((3..21).contains(&settled), "{settled}");
     assert_as_alone(&sweep("B34/S34:P24,24", "8%,50%", 3, 100, true));
 }
@@ -62,15 +53,16 @@ fn settling_together_ends_each_board_where_settling_alone_does() {
 fn half_full_soups_settle_at_the_known_density_into_the_known_objects() {
     let soups = sweep("B3/S23:T256,256", "50%", 60, u64::MAX, true);
     let mut summary = Summary::of(&soups);
-    rows_of(&soups, false).iter().for_each(|row| _ = summary.add(row));
-    let points = &summary.curves(Measure::FinalDensity)[0].1;
-    let mean = points.iter().map(|(_, spread)| spread.mean).sum::<f64>() / 60.0;
+    let rows = soups.rows(gpu::shared(), &Progress::default());
+    assert_eq!(rows.map(|row| summary.record(&row.unwrap())).count(), 60);
+    let points = &summary.series(Measure::FinalDensity)[0].points;
+    let mean = points.iter().map(|point| point.spread.mean).sum::<f64>() / 60.0;
     assert!((mean - 2.87).abs() < 0.06, "{mean}");
 
     let hunt = Default::default();
     Hunt::run(&hunt, &soups, gpu::shared(), &Progress::default()).unwrap();
     let hunt = hunt.into_inner();
-    let [finds, _] = hunt.sorted();
+    let finds = hunt.objects();
     let total: u64 = finds.iter().map(|find| find.count).sum();
     for (name, share) in [("blinker", 32.98), ("block", 32.29), ("beehive", 19.05), ("loaf", 5.98)]
     {

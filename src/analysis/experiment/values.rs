@@ -1,4 +1,4 @@
-//! Sizes, densities and seeds as people type them: alone, in lists and in ranges.
+//! Parses sizes, densities and seeds as people type them: alone, in lists and in ranges.
 
 use crate::life::geometry::SIDE_LIMIT;
 use crate::life::numbers::parse_count;
@@ -20,14 +20,14 @@ pub(crate) fn board_size(text: &str) -> Result<[u32; 2], String> {
 }
 
 pub(crate) fn density(text: &str) -> Result<f64, String> {
-    // Moving the decimal point in the text makes 37% the very same number as 0.37.
+    // Moving the decimal point in the text makes 37% exactly the same number as 0.37.
     let percent = text.trim().strip_suffix('%');
     let fraction = percent.map_or(text.trim().into(), |percent| format!("{}e-2", percent.trim()));
     let density = fraction.parse().ok().filter(|density| (0.0..=1.0).contains(density));
     density.ok_or("expected a density from 0 to 1, or from 0% to 100%".into())
 }
 
-/// `A..B`, with both ends, or one seed.
+/// Parses one seed, or `A..B`, which includes both ends.
 pub(crate) fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let [first, last] = [first, last].map(|seed| parse_count(seed.trim()).ok());
@@ -36,7 +36,7 @@ pub(crate) fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 pub(crate) fn densities(text: &str) -> Result<Vec<f64>, String> {
-    // In whole units, so that each is the very number that it would be if it were typed.
+    // A range steps in whole units, so that each value equals the one that would be typed.
     const UNITS: f64 = 1e12;
     list(text, density, |[first, last, step]| {
         let [first, last, step] = [first, last, step].map(|it| (it * UNITS).round() as u64);
@@ -67,7 +67,7 @@ fn steps(first: u64, last: u64, step: u64) -> Result<Vec<u64>, String> {
     }
 }
 
-/// Values and ranges with commas between them. One that comes again is left out.
+/// Parses values and ranges that are separated by commas, and leaves out repeated values.
 fn list<T: PartialEq>(
     text: &str,
     one: impl Fn(&str) -> Result<T, String>,
@@ -75,14 +75,18 @@ fn list<T: PartialEq>(
 ) -> Result<Vec<T>, String> {
     let mut all = Vec::new();
     for part in text.split(',') {
-        let values = match part.split_once("..").map(|(first, rest)| (first, rest.split_once(':')))
-        {
+        let values = match part.split_once("..") {
             None => vec![one(part)?],
-            Some((first, Some((last, step)))) => range([one(first)?, one(last)?, one(step)?])?,
-            Some((_, None)) => return Err("a range needs a step, as in FIRST..LAST:STEP".into()),
+            Some((first, rest)) => {
+                let (last, step) =
+                    rest.split_once(':').ok_or("a range needs a step, as in FIRST..LAST:STEP")?;
+                range([one(first)?, one(last)?, one(step)?])?
+            }
         };
         for value in values {
-            all.extend((!all.contains(&value)).then_some(value));
+            if !all.contains(&value) {
+                all.push(value);
+            }
         }
         if all.len() > MAX_LIST {
             return Err(format!("a list can have up to {MAX_LIST} values"));
