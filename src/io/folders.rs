@@ -1,6 +1,6 @@
 //! Where Teem keeps things between runs.
 
-use crate::io::files::AtomicFile;
+use super::disk::AtomicFile;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,10 @@
 //! Bytes and paths: pattern files, the library, and the user's folders.
 
+pub(crate) mod disk;
 pub(crate) mod files;
 pub(crate) mod folders;
 pub(crate) mod format;
 pub(crate) mod installed;
 pub(crate) mod library;
+pub(crate) mod printable;
 pub(crate) mod tables;

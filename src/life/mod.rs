@@ -1,10 +1,10 @@
 //! Plain values: positions, grids, rules, cells and patterns.
 
 pub(crate) mod geometry;
-mod laps;
 pub(crate) mod numbers;
 pub(crate) mod pattern;
 pub(crate) mod progress;
 pub(crate) mod rule;
 pub(crate) mod soup;
+mod tiling;
 pub(crate) mod tree;

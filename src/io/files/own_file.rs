@@ -1,7 +1,8 @@
 //! The file that a board or a tour came from, and whether saving over it would lose anything.
 
-use super::{format_of, shown};
+use super::save::format_of;
 use crate::io::format::{FileContents, Format, Omissions};
+use crate::io::printable::shown;
 use crate::life::numbers::listed;
 use crate::life::rule::Rule;
 use std::path::{Path, PathBuf};

@@ -1,11 +1,9 @@
 //! Decodes apgcodes, Catagolue's names for objects, such as `xq4_153` for the glider.
 
-use super::ReadError;
-use super::error::excerpt;
-use super::lines::Lines;
-use super::metadata::Metadata;
-use crate::life::geometry::{CellPos, CellRect};
-use crate::life::pattern::{Cells, Pattern, set_bits};
+use super::error::ReadError;
+use crate::io::printable::excerpt;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::{Cells, set_bits};
 
 const STRIP_HEIGHT: i64 = 5;
 
@@ -68,21 +66,4 @@ fn decode_cells(code: &str) -> Result<Cells, String> {
         None if population == 0 => Err("it has no live cells".to_owned()),
         _ => Ok(cells),
     }
-}
-
-/// Reads a text whose only content is one code.
-pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
-    let mut cells = Cells::new();
-    while let Some(line) = metadata.next_line(lines)? {
-        if metadata.is_start(line) {
-            cells = decode(line.text)?;
-            metadata.add_note(line.text)?;
-        } else if metadata.is_note(line) {
-            metadata.add_note(line.text)?;
-        } else if !line.text.is_empty() {
-            return Err(ReadError::syntax(line.number, "unexpected text after the apgcode"));
-        }
-    }
-    let live = cells.bounds().unwrap_or(CellRect::centred(0, 0));
-    Ok(metadata.take_centred_pattern(&cells, live.right(), live.bottom()))
 }

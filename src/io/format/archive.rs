@@ -3,7 +3,8 @@
 
 use super::budget::Budget;
 use super::encoding::{self, Content, Stream, Unpacking};
-use super::{ReadError, error::excerpt};
+use super::error::ReadError;
+use crate::io::printable::excerpt;
 use crate::io::tables::{Enclosed, read_table};
 use std::io::{Cursor, Read};
 use zip::ZipArchive;

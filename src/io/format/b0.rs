@@ -5,7 +5,7 @@
 //! with a comment that says so. A file without that comment may have come from either program.
 
 use super::budget::Budget;
-use super::{ReadError, ReadOptions};
+use super::error::ReadError;
 use crate::life::pattern::{BlockPos, MAX_EXPANSION_BYTES, Pattern};
 use std::io;
 
@@ -43,7 +43,7 @@ pub(super) fn differs_in_golly(pattern: &Pattern) -> bool {
 /// Gives a pattern that was read from RLE its true cells.
 pub(super) fn resolve(
     pattern: &mut Pattern,
-    options: &ReadOptions,
+    fallback: Option<B0Cells>,
     budget: &Budget,
 ) -> Result<(), ReadError> {
     let mut stated = None;
@@ -56,7 +56,7 @@ pub(super) fn resolve(
     if !differs_in_golly(pattern) {
         return Ok(());
     }
-    if stated.or(options.b0_cells).ok_or(ReadError::AmbiguousB0)? == B0Cells::Inverted {
+    if stated.or(fallback).ok_or(ReadError::AmbiguousB0)? == B0Cells::Inverted {
         budget.check_planned(BlockPos::bytes_covering(pattern.grid.extent()))?;
         pattern.invert_on(pattern.grid).map_err(ReadError::DoesNotFit)?;
     }

@@ -4,7 +4,8 @@
 //! kilobytes take all of it before being refused. Each limit here is therefore a fixed allowance
 //! plus a multiple of the bytes read so far: big files may cost much, and small ones may not.
 
-use super::{Format, ReadError, ReadOptions};
+use super::error::ReadError;
+use super::kind::Format;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use std::cell::Cell;
@@ -45,7 +46,7 @@ impl PackedSize {
     }
 }
 
-pub(super) struct Budget {
+pub(crate) struct Budget {
     max_bytes: u64,
     progress: Progress,
     file_bytes: Cell<u64>,
@@ -55,10 +56,9 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub fn new(options: &ReadOptions) -> Self {
-        let (max_bytes, progress) = (options.max_bytes, options.progress.clone());
+    pub fn new(max_bytes: u64, progress: &Progress) -> Self {
         let [file_bytes, text_bytes, planes] = [0, 0, 1].map(Cell::new);
-        Self { max_bytes, progress, file_bytes, text_bytes, planes }
+        Self { max_bytes, progress: progress.clone(), file_bytes, text_bytes, planes }
     }
 
     pub fn count_planes(&self, planes: usize) {

@@ -1,7 +1,7 @@
 //! Collects runs of live cells into blocks, a word at a time and within the memory budget.
 
-use super::ReadError;
 use super::budget::Budget;
+use super::error::ReadError;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells, set_bits};
 

@@ -4,12 +4,16 @@
 //! its own reader, which names the line.
 
 use super::budget::MIB;
-use super::coordinates::{self, Columns, Splitter};
-use super::error::excerpt;
-use super::lines::{Line, Lines, is_hash_row, line_length, split_line, strip_prefix_any_case};
-use super::metadata::{NOTE_LIMIT, too_many_notes};
+use super::coordinates::{self, Columns};
+use super::error::ReadError;
+use super::text::{
+    Line, Lines, NOTE_LIMIT, Signature, Splitter, integer_pair, is_code, is_empty_row,
+    is_generation_title, is_hash_row, is_number_row, is_printed_row, is_rle_header, is_row,
+    line_length, signature, split_line, too_many_notes,
+};
 use super::text_grid::{self, Layout, could_be_ruler, is_dblife_offset, is_ruler};
-use super::{ReadError, apgcode, life, rle, script};
+use super::{apgcode, life};
+use crate::io::printable::excerpt;
 
 /// How many lines, from the first that holds cells, have a say.
 const SAMPLE_LINES: usize = 256;
@@ -100,12 +104,12 @@ impl Survey {
                 survey.first_code = None;
             }
             if survey.first_code.is_none()
-                && script::is_code(line.text)
+                && is_code(line.text)
                 && !text_grid::opens_array(line.text)
             {
                 survey.first_code = Some(number);
             }
-            if rle::is_header(line.text) {
+            if is_rle_header(line.text) {
                 survey.declared = Some((TextFormat::Rle, number));
             } else if !line.text.is_empty() && !block_ended && survey.opened.is_none() {
                 survey.add(line, &mut splitter)?;
@@ -122,12 +126,15 @@ impl Survey {
 
     fn add(&mut self, line: Line, splitter: &mut Splitter) -> Result<(), ReadError> {
         let (Line { number, text, .. }, is_opening) = (line, !self.has_cells());
-        if is_opening && let Some(format) = signature(text)? {
+        if is_opening && let Some(signature) = signature(text)? {
+            let format = match signature {
+                Signature::Life105 => TextFormat::LifeBlocks,
+                Signature::Life106 => TextFormat::Coordinates(None),
+                Signature::Macrocell => TextFormat::Macrocell,
+                Signature::MCell => TextFormat::MCell,
+            };
             self.declared = Some((format, number));
-        } else if is_opening
-            && self.follows_generation_title(number)
-            && text_grid::is_printed_row(text)
-        {
+        } else if is_opening && self.follows_generation_title(number) && is_printed_row(text) {
             self.opened = Some((TextFormat::Grid(Layout::PRINTED), number));
         } else if is_opening && text_grid::opens_array(text) {
             self.opened = Some((TextFormat::Array, number));
@@ -187,70 +194,13 @@ impl Survey {
             TextFormat::Apgcode
         } else if let Some(layout) = Layout::of(rows) {
             TextFormat::Grid(layout)
-        } else if coordinates::is_row(first, &mut Splitter::default())
-            || coordinates::integer_pair(first).is_some()
-        {
+        } else if is_number_row(first, &mut Splitter::default()) || integer_pair(first).is_some() {
             TextFormat::Coordinates(None)
         } else {
             return None;
         };
         Some((format, *start))
     }
-}
-
-fn signature(text: &str) -> Result<Option<TextFormat>, ReadError> {
-    let after = |prefix| strip_prefix_any_case(text, prefix);
-    if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(|tag| after(tag).is_some())
-    {
-        return Err(ReadError::NotAPattern("an HTML web page"));
-    }
-    if after("#MCell").is_some() {
-        return Ok(Some(TextFormat::MCell));
-    }
-    if text.starts_with("@RULE") {
-        return Err(ReadError::NotAPattern("a Golly rule table (give it as the rule)"));
-    }
-    if text.starts_with("n_states:") || text.starts_with("num_states=") {
-        return Err(ReadError::NotAPattern("a rule table in Golly's old .table or .tree format"));
-    }
-    if text.starts_with("3D version=") {
-        return Err(ReadError::NotAPattern("a three-dimensional pattern from Golly's 3D.lua"));
-    }
-    Ok(match after("#Life").map(str::trim) {
-        Some("1.05") => Some(TextFormat::LifeBlocks),
-        Some("1.06") => Some(TextFormat::Coordinates(None)),
-        _ => after("[M2]").map(|_| TextFormat::Macrocell),
-    })
-}
-
-/// Whether a line is plainly cells, and not prose.
-pub(super) fn holds_cells(text: &str) -> bool {
-    let is_made_of = |symbols: &str| text.chars().all(|c| symbols.contains(c));
-    let is_runs = is_made_of("0123456789bo$!") && text.contains('o') && text.contains(['$', '!']);
-    let is_row =
-        (text_grid::is_row(text) || is_made_of("0123456789.O")) && text_grid::has_both_kinds(text);
-    is_runs || is_row
-}
-
-/// Whether a line that follows a pattern is plainly the start of another.
-pub(super) fn starts_pattern(text: &str) -> bool {
-    holds_cells(text)
-        || rle::is_header(text)
-        || apgcode::looks_like(text)
-        || is_signature(text)
-        || strip_prefix_any_case(text, "!Name:").is_some()
-        || is_generation_title(text)
-}
-
-/// Whether it is the line that `teem run --print` puts above each grid.
-pub(super) fn is_generation_title(text: &str) -> bool {
-    let number = text.strip_prefix("Generation ").and_then(|rest| rest.strip_suffix(':'));
-    number.is_some_and(|number| number.parse::<u64>().is_ok())
-}
-
-/// Whether it is the first line of a format that has one.
-pub(super) fn is_signature(text: &str) -> bool {
-    matches!(signature(text), Ok(Some(_)))
 }
 
 fn is_comment(text: &str) -> bool {
@@ -263,10 +213,10 @@ fn is_prose(text: &str) -> bool {
     if text.starts_with(['#', '!']) || text.contains('$') || apgcode::looks_like(text) {
         return false;
     }
-    if text_grid::is_row(text) {
+    if is_row(text) {
         return false;
     }
-    if is_dblife_offset(text) || coordinates::is_empty_row(text) {
+    if is_dblife_offset(text) || is_empty_row(text) {
         return true;
     }
     let cell_symbols = text.matches(['.', 'O', 'o', '*']).count();

@@ -1,7 +1,7 @@
 //! The layers around a pattern's text: gzip, zip, UTF-16, and signatures of files that hold no text.
 
 use super::budget::Budget;
-use super::{ReadError, teem};
+use super::error::ReadError;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Cursor, Read};
@@ -9,6 +9,8 @@ use std::io::{self, Cursor, Read};
 const GZIP: &[u8] = b"\x1f\x8b";
 
 const ZIP: &[u8] = b"PK\x03\x04";
+
+pub(super) const SNAPSHOT_SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
 
 const FOREIGN_SIGNATURES: [(&[u8], &str); 12] = [
     (ZIP, "a zip archive inside packed data (unpack it once)"),
@@ -57,7 +59,7 @@ pub(super) fn open_single<'a>(
     if let Some((_, kind)) = FOREIGN_SIGNATURES.iter().find(|(bytes, _)| start.starts_with(bytes)) {
         return Err(ReadError::NotAPattern(kind));
     }
-    if start.starts_with(teem::SIGNATURE) {
+    if start.starts_with(SNAPSHOT_SIGNATURE) {
         return Ok(Content::Snapshot(stream));
     }
     Ok(Content::Text(Box::new(decoded(stream))))

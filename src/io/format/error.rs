@@ -1,6 +1,5 @@
 //! Why a pattern could not be read.
 
-use super::printable;
 use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::pattern::DoesNotFit;
 use crate::life::progress::Cancelled;
@@ -72,13 +71,5 @@ impl From<io::Error> for ReadError {
 impl From<Cancelled> for ReadError {
     fn from(_: Cancelled) -> Self {
         Self::Cancelled
-    }
-}
-
-/// The start of some text from a file, safe to quote in a message.
-pub(super) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => printable(&text[..end]) + "...",
-        None => printable(text),
     }
 }

@@ -2,11 +2,11 @@
 
 use super::budget::Budget;
 use super::canvas::in_range;
-use super::coordinates::{integer_pair, not_a_pair};
-use super::lines::{Line, Lines};
-use super::metadata::{Metadata, rule_line, tagged, write_notes};
+use super::error::ReadError;
+use super::kind::Format;
+use super::output::{blocks_in_reading_order, report, write_notes};
+use super::text::{Line, Lines, Metadata, integer_pair, not_a_pair, tagged};
 use super::text_grid::RowReader;
-use super::{Format, ReadError, blocks_in_reading_order, report};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -19,16 +19,6 @@ pub(super) fn block_corner(text: &str) -> Option<CellPos> {
         ('P', "") => Some(CellPos::default()),
         ('P', position) => integer_pair(position),
         _ => None,
-    }
-}
-
-pub(super) fn add_note(line: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
-    if let Some(rule) = rule_line(line.text) {
-        metadata.set_rule(rule, line.number).map(drop)
-    } else if metadata.is_start(line) && line.text.starts_with('#') {
-        Ok(())
-    } else {
-        metadata.add_note(line.text)
     }
 }
 
@@ -46,7 +36,7 @@ pub(super) fn read(
                 block_corner(line.text).ok_or_else(|| not_a_pair(line.number, position))?;
             cursor = in_range(corner, line.number)?;
         } else if metadata.is_note(line) {
-            add_note(line, metadata)?;
+            metadata.add_rule_or_note(line)?;
         } else if let Some(cell) = integer_pair(line.text) {
             // MCell lists cells under this signature, and Golly does not add `#P` to them.
             rows.add_cell(cell, line.number)?;

@@ -1,6 +1,6 @@
 //! A pattern that has been read, and what its file held besides.
 
-use super::Format;
+use super::kind::Format;
 use crate::life::pattern::Pattern;
 use crate::life::rule::Rule;
 use std::fmt;

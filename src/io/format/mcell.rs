@@ -1,12 +1,11 @@
 //! The files of Mirek's Cellebration, in which every line has a tag.
 
-use super::ReadError;
 use super::budget::Budget;
 use super::canvas::{Count, StateCanvas};
-use super::error::excerpt;
-use super::lines::{Line, Lines};
-use super::metadata::Metadata;
+use super::error::ReadError;
 use super::states::{States, state_of};
+use super::text::{Line, Lines, Metadata};
+use crate::io::printable::excerpt;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;
 

@@ -1,7 +1,6 @@
 //! Writes `.cells` files. [`super::text_grid`] reads them.
 
-use super::metadata::write_notes;
-use super::report;
+use super::output::{report, write_notes};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{BLOCK_SIDE, BlockPos, Pattern, set_bits};
 use crate::life::progress::Progress;

@@ -1,6 +1,6 @@
 //! The states that a file may have, and their letters.
 
-use super::ReadError;
+use super::error::ReadError;
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 
@@ -11,7 +11,7 @@ pub(super) const LETTERS: u8 = 24;
 const KILLING_STATE: u8 = 6;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum States {
+pub(crate) enum States {
     Two,
     /// Odd states are alive and even ones dead, unless the file turns out to have state 6.
     LifeHistory,

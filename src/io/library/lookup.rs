@@ -1,14 +1,33 @@
 //! From what a person types to an entry.
 
-use super::{Entry, entries};
+use super::catalogue::{Entry, PARSED, entries};
+use crate::life::pattern::Pattern;
 
 /// Shorter fragments occur in too many names to say which was meant.
 const MIN_FRAGMENT: usize = 3;
+
+impl Pattern {
+    /// Returns the built-in pattern with this name, title or alias, such as `acorn` or `LWSS`.
+    /// Case, spaces and punctuation do not matter.
+    pub fn builtin(name: &str) -> Option<Self> {
+        find(name).map(Entry::pattern)
+    }
+
+    /// Lists one name for each built-in pattern, grouped by kind of behaviour.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        entries().iter().map(|entry| entry.name.as_str())
+    }
+}
 
 /// The entry with this name, title or alias. Case, spaces and punctuation do not matter.
 pub(crate) fn find(name: &str) -> Option<&'static Entry> {
     let wanted = simplified(name);
     spellings().find(|(spelling, _)| *spelling == wanted).map(|(_, entry)| entry)
+}
+
+/// The most striking, to be shown first.
+pub(crate) fn showpieces() -> impl Iterator<Item = &'static Entry> {
+    PARSED.showpieces.iter().map(|name| find(name).expect("each showpiece is an entry"))
 }
 
 /// The entry that a mistyped or partial name most likely means.

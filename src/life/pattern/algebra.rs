@@ -1,6 +1,7 @@
 //! Set operations and rigid motions on cells, a block or a node at a time.
 
-use super::cells::{BLOCK_SIDE, Block, BlockPos, Cells, EMPTY_BLOCK, set_bits};
+use super::block::{BLOCK_SIDE, Block, BlockPos, EMPTY_BLOCK, set_bits};
+use super::cells::Cells;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::tree::{CENTRE, Merge};
 use std::borrow::Cow;

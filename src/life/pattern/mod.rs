@@ -1,48 +1,18 @@
 //! A pattern: cells, and everything else that a file says about them.
 
 mod algebra;
+mod block;
 mod cells;
 mod placement;
 mod states;
 #[cfg(test)]
 mod tests;
 mod trees;
+mod value;
 
 pub(crate) use algebra::Transform;
+pub(crate) use block::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, set_bits};
 pub use cells::Cells;
-pub(crate) use cells::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, MAX_EXPANSION_BYTES, set_bits};
+pub(crate) use cells::MAX_EXPANSION_BYTES;
 pub use placement::DoesNotFit;
-
-use crate::life::geometry::{CellRect, Grid};
-use crate::life::rule::Rule;
-
-/// What a pattern says about itself.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Notes {
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub comments: Vec<String>,
-}
-
-/// Cells with their rule, board and generation. The default is an empty plane under Life.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pattern {
-    pub cells: Cells,
-    pub rule: Rule,
-    pub grid: Grid,
-    pub generation: u64,
-    pub notes: Notes,
-    /// The box that a file with no position declared, where it now lies. Such a pattern may move
-    /// to fit a board; `None` pins the cells where they are.
-    pub(crate) loose_box: Option<CellRect>,
-}
-
-impl Pattern {
-    /// Whether this is an odd generation of a rule with B0 but not S8. On a finite board the cells
-    /// are then the true ones, and on any other they are the dead ones.
-    pub(crate) fn has_live_background(&self) -> bool {
-        self.rule.flashes() && self.generation % 2 == 1
-    }
-}
+pub use value::{Notes, Pattern};

@@ -1,6 +1,6 @@
 //! Where a pattern goes on a board, and whether it fits.
 
-use super::Pattern;
+use super::value::Pattern;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use std::fmt;
 

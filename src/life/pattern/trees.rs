@@ -1,6 +1,7 @@
 //! Between cells and quadtrees.
 
-use super::cells::{BLOCK_SIDE, BlockPos, Cells};
+use super::block::{BLOCK_SIDE, BlockPos};
+use super::cells::Cells;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::progress::{Cancelled, Progress};
 use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Root, Summaries, Tree};

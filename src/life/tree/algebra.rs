@@ -1,7 +1,8 @@
 //! Set operations and rigid motions on trees. Each costs what the distinct nodes do.
 
-use super::forest::{Forest, Node, Quarters};
+use super::forest::Forest;
 use super::leaf::{LEAF_LEVEL, Leaf, LeafRow};
+use super::node::{Node, Quarters};
 use super::root::{MAX_LEVEL, Root};
 use super::walk::{Contents, quarter_offset};
 use crate::life::geometry::{CellPos, CellRect};

@@ -1,7 +1,8 @@
 //! Collects a forest's garbage, by sliding the nodes that are kept to the front.
 
 use super::arena::Arena;
-use super::forest::{Forest, Node};
+use super::forest::Forest;
+use super::node::Node;
 
 /// Which places of an arena are kept.
 struct Marks {

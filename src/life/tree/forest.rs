@@ -3,38 +3,7 @@
 use super::arena::Arena;
 use super::index::{ENTRY_BYTES, Index};
 use super::leaf::{LEAF_SIDE, Leaf, SALTS, mixed};
-
-/// A square of cells in some [`Forest`]. One of level k has a side of 2^k.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Node(pub(super) u32);
-
-const LEAF_FLAG: u32 = 1 << 31;
-
-impl Node {
-    /// Of any level.
-    pub const EMPTY: Self = Self(0);
-    pub const UNKNOWN: Self = Self(u32::MAX);
-
-    pub const fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub const fn is_leaf(self) -> bool {
-        self.0 & LEAF_FLAG != 0
-    }
-
-    /// Among the leaves, or among the branches.
-    pub(super) const fn place(self) -> usize {
-        (self.0 & !LEAF_FLAG) as usize
-    }
-
-    pub(super) const fn moved_to(self, place: usize) -> Self {
-        Self(self.0 & LEAF_FLAG | place as u32)
-    }
-}
-
-/// North-west, north-east, south-west and south-east.
-pub(crate) type Quarters = [Node; 4];
+use super::node::{LEAF_FLAG, Node, Quarters};
 
 /// What is known of the middle of a branch, some generations on.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Finds a node by the hash of its contents.
 
 use super::arena::in_large_pages;
-use super::forest::Node;
+use super::node::Node;
 
 /// The most that an entry takes, just after the table has doubled.
 pub(super) const ENTRY_BYTES: u64 = 26;

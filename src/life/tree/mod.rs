@@ -6,13 +6,15 @@ mod collect;
 mod forest;
 mod index;
 mod leaf;
+mod node;
 mod root;
 mod summary;
 mod walk;
 
 pub(crate) use algebra::Merge;
-pub(crate) use forest::{Forest, Node, Quarters};
+pub(crate) use forest::Forest;
 pub(crate) use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow, SquareRow};
+pub(crate) use node::{Node, Quarters};
 pub(crate) use root::{BLOCK_LEVEL, CENTRE, MAX_LEVEL, Root};
 pub(crate) use summary::{Summaries, Summary};
 pub(crate) use walk::{Contents, quarter_offset};

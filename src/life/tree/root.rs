@@ -1,6 +1,7 @@
 //! Whole trees. Each is centred where a macrocell file's is, so its quarters meet at [`CENTRE`].
 
-use super::forest::{Forest, Node, Quarters};
+use super::forest::Forest;
+use super::node::{Node, Quarters};
 use crate::life::geometry::CellPos;
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,8 @@
 //! What is known of a node's cells as a whole.
 
-use super::forest::{Forest, Node};
+use super::forest::Forest;
 use super::leaf::{Leaf, SALTS, mixed};
+use super::node::Node;
 use super::root::{BLOCK_LEVEL, Root};
 use super::walk::{Contents, quarter_offset};
 use crate::life::geometry::{CellPos, CellRect};

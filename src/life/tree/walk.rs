@@ -1,7 +1,8 @@
 //! Ways through a tree: by place, or once for each distinct node.
 
-use super::forest::{Forest, Node};
+use super::forest::Forest;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow};
+use super::node::Node;
 use super::root::Root;
 use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashMap;

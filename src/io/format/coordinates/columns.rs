@@ -1,12 +1,12 @@
 //! The header of a table, which says where x and y are.
 
-use super::fields::{
-    SEPARATORS, Splitter, integer_pair, is_empty_row, is_missing_value, not_a_pair, number,
+use crate::io::format::error::ReadError;
+use crate::io::format::states::States;
+use crate::io::format::text::{
+    SEPARATORS, Splitter, integer_pair, is_empty_row, is_missing_value, not_a_pair, parse_number,
     separator_of, whole_number,
 };
-use crate::io::format::ReadError;
-use crate::io::format::error::excerpt;
-use crate::io::format::states::States;
+use crate::io::printable::excerpt;
 use crate::life::geometry::CellPos;
 
 /// No header is this long, and a line of cells may be far longer.
@@ -17,7 +17,7 @@ const SUMMARIES: &[&str] =
     &["total", "totals", "subtotal", "grand total", "sum", "average", "mean"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::io::format) struct Columns {
+pub(crate) struct Columns {
     separator: char,
     count: usize,
     x: usize,
@@ -50,7 +50,7 @@ impl Columns {
     /// Whether a line is meant as a row of this table, though it may be damaged.
     pub fn describe(self, text: &str, splitter: &mut Splitter) -> bool {
         let fields = splitter.split(text, self.separator_in(text));
-        let is_value = |field: &&str| number(field).is_some() || is_missing_value(field);
+        let is_value = |field: &&str| parse_number(field).is_some() || is_missing_value(field);
         // A short row is a sign that the header was a title, unless it ends in an empty field.
         let is_wide_enough = fields.len() > self.x.max(self.y) || text.ends_with(self.separator);
         is_wide_enough
@@ -103,7 +103,7 @@ impl Columns {
 
     fn read_state(self, field: &str, states: States, line: u64) -> Result<u8, ReadError> {
         let is_only_a_flag = !self.names_states && states == States::Two;
-        match number(field) {
+        match parse_number(field) {
             Some(value) if is_only_a_flag => Ok(u8::from(value != 0.0)),
             Some(value) if value >= 0.0 && value.fract() == 0.0 => {
                 states.read_unnamed(value as u64, line)

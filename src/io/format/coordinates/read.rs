@@ -1,22 +1,21 @@
 //! Reads the rows of a list, and tells them from its titles and comments.
 
 use super::columns::{Columns, unnamed_pair};
-use super::fields::{Splitter, integer_pair, is_empty_row, is_missing_value, number, separator_of};
-use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
 use crate::io::format::canvas::{Canvas, in_range};
-use crate::io::format::error::excerpt;
-use crate::io::format::life::add_note;
-use crate::io::format::lines::Lines;
-use crate::io::format::metadata::Metadata;
+use crate::io::format::error::ReadError;
 use crate::io::format::states::States;
+use crate::io::format::text::{
+    Lines, Metadata, Splitter, is_empty_row, is_missing_value, parse_number, separator_of,
+};
+use crate::io::printable::excerpt;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
 
 /// A quoted field with more lines than this has lost its closing quote.
 const MAX_LINES_IN_A_ROW: u64 = 100;
 
-pub(in crate::io::format) fn read(
+pub(crate) fn read(
     lines: &mut Lines,
     metadata: &mut Metadata,
     budget: &Budget,
@@ -30,7 +29,7 @@ pub(in crate::io::format) fn read(
     while let Some(line) = metadata.next_line(lines)? {
         let number = line.number;
         if metadata.is_note(line) && !only_looks_like_comment(line.text, columns, &mut splitter) {
-            add_note(line, metadata)?;
+            metadata.add_rule_or_note(line)?;
             continue;
         }
         if is_empty_row(line.text) {
@@ -93,32 +92,13 @@ fn only_looks_like_comment(text: &str, columns: Option<Columns>, splitter: &mut 
 }
 
 /// Such as `#1`.
-pub(in crate::io::format) fn starts_with_label(text: &str) -> bool {
+pub(crate) fn starts_with_label(text: &str) -> bool {
     matches!(text.as_bytes(), [b'#', b'0'..=b'9', ..])
-}
-
-/// Whether a line is a list of numbers.
-pub(in crate::io::format) fn is_row(text: &str, splitter: &mut Splitter) -> bool {
-    count_numbers(text, splitter).is_some_and(|count| count >= 2)
-}
-
-pub(in crate::io::format) fn is_pair(text: &str, splitter: &mut Splitter) -> bool {
-    integer_pair(text).is_some() || count_numbers(text, splitter) == Some(2)
-}
-
-/// Returns `None` if the line has a field that is not a number.
-fn count_numbers(text: &str, splitter: &mut Splitter) -> Option<usize> {
-    let mut fields = splitter.split(text, separator_of(text));
-    fields.retain(|field| !field.is_empty());
-    fields.iter().all(|field| number(field).is_some()).then_some(fields.len())
 }
 
 /// Refuses a title above rows of numbers that is really a damaged row: it is laid out like
 /// `first_row`, and has a number or a stand-in for one.
-pub(in crate::io::format) fn check_titles(
-    titles: &[(u64, String)],
-    first_row: &str,
-) -> Result<(), ReadError> {
+pub(crate) fn check_titles(titles: &[(u64, String)], first_row: &str) -> Result<(), ReadError> {
     let (separator, mut splitter) = (separator_of(first_row), Splitter::default());
     let is_spaced = |text: &str| text.contains(&format!("{separator} "));
     let (count, rows_are_spaced) =
@@ -127,7 +107,7 @@ pub(in crate::io::format) fn check_titles(
         // `Glider 2` is a title, and so is `Glider, 1970` above `0,1`.
         let is_laid_out_alike = separator != ' ' && is_spaced(title) == rows_are_spaced;
         let is_value = |field: &&str| {
-            is_missing_value(field) || (is_laid_out_alike && number(field).is_some())
+            is_missing_value(field) || (is_laid_out_alike && parse_number(field).is_some())
         };
         let fields = splitter.split(title, separator);
         if count > 1 && fields.len() == count && fields.iter().any(is_value) {

@@ -8,6 +8,3 @@ mod write;
 
 pub(super) use read::read;
 pub(super) use write::write;
-
-/// That of the 8x8 squares that are written as rows of cells.
-const WRITTEN_LEVEL: u32 = 3;

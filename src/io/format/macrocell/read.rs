@@ -1,17 +1,18 @@
 //! Parses the lines of a macrocell file.
 
-use super::WRITTEN_LEVEL;
+use super::write::WRITTEN_LEVEL;
 use crate::io::format::budget::Budget;
-use crate::io::format::error::excerpt;
-use crate::io::format::lines::{Line, Lines};
-use crate::io::format::metadata::{Metadata, rule_line, tagged};
+use crate::io::format::error::ReadError;
+use crate::io::format::kind::Format;
+use crate::io::format::loaded::Omission;
 use crate::io::format::nodes::Nodes;
 use crate::io::format::states::States;
-use crate::io::format::{Format, Omission, ReadError};
+use crate::io::format::text::{Line, Lines, Metadata, rule_line, tagged};
+use crate::io::printable::excerpt;
 use crate::life::pattern::Pattern;
 use crate::life::tree::{Leaf, LeafRow};
 
-pub(in crate::io::format) fn read(
+pub(crate) fn read(
     lines: &mut Lines,
     metadata: &mut Metadata,
     budget: &Budget,

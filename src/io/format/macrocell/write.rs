@@ -1,8 +1,6 @@
 //! Writes a macrocell file from the leaves up, sharing equal nodes.
 
-use super::WRITTEN_LEVEL;
-use crate::io::format::metadata::write_notes;
-use crate::io::format::report;
+use crate::io::format::output::{report, write_notes};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Family;
@@ -10,7 +8,10 @@ use crate::life::tree::{Forest, LEAF_LEVEL, Leaf, Node, quarter_offset};
 use rustc_hash::FxHashMap;
 use std::io::{self, Write};
 
-pub(in crate::io::format) fn write(
+/// That of the 8x8 squares that are written as rows of cells.
+pub(super) const WRITTEN_LEVEL: u32 = 3;
+
+pub(crate) fn write(
     pattern: &Pattern,
     output: &mut dyn Write,
     progress: &Progress,

@@ -1,12 +1,14 @@
 //! Everything in an RLE file above its cells.
 
 use crate::io::format::canvas::in_range;
-use crate::io::format::coordinates::integer_pair;
-use crate::io::format::error::excerpt;
-use crate::io::format::lines::{Line, strip_prefix_any_case};
-use crate::io::format::metadata::{Metadata, rule_line, tagged};
+use crate::io::format::error::ReadError;
+use crate::io::format::loaded::Omission;
 use crate::io::format::states::States;
-use crate::io::format::{Omission, ReadError, detect};
+use crate::io::format::text::{
+    Line, Metadata, RleField, holds_cells, integer_pair, is_rle_header, rle_field, rule_line,
+    strip_prefix_any_case, tagged,
+};
+use crate::io::printable::excerpt;
 use crate::io::tables::could_name_table;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
 use crate::life::rule::{parse_rule_and_grid, split_suffix};
@@ -25,33 +27,6 @@ pub(super) struct Header {
     comment_position: Option<CellPos>,
 }
 
-pub(in crate::io::format) fn is_header(text: &str) -> bool {
-    field(text).is_some_and(|(name, _)| name != Field::Other)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Field {
-    Width,
-    Height,
-    Rule,
-    /// Other programs add fields of their own.
-    Other,
-}
-
-/// The `name =` that `text` starts with, and what follows.
-fn field(text: &str) -> Option<(Field, &str)> {
-    let length = text.find(|c: char| !c.is_ascii_alphabetic() && c != '_');
-    let (name, rest) = text.split_at(length.filter(|&length| length > 0)?);
-    let value = rest.trim_ascii_start().strip_prefix('=')?;
-    let field = match &*name.to_ascii_lowercase() {
-        "x" => Field::Width,
-        "y" => Field::Height,
-        "rule" => Field::Rule,
-        _ => Field::Other,
-    };
-    Some((field, value.trim_ascii_start()))
-}
-
 impl Header {
     /// Takes in a line, and gives back any cells on it.
     pub fn add<'a>(
@@ -59,7 +34,7 @@ impl Header {
         line: Line<'a>,
         metadata: &mut Metadata,
     ) -> Result<&'a str, ReadError> {
-        if is_header(line.text) {
+        if is_rle_header(line.text) {
             return self.add_fields(line, metadata);
         }
         if !metadata.is_above_start(line) && !line.text.starts_with('#') {
@@ -77,7 +52,7 @@ impl Header {
             metadata.count(line.text)?;
             self.comment_rule = Some((rule.to_owned(), line.number));
         } else {
-            if !line.text.starts_with('#') && detect::holds_cells(line.text) {
+            if !line.text.starts_with('#') && holds_cells(line.text) {
                 metadata.omit(Omission::OtherPattern { line: line.number });
             }
             metadata.add_note(line.text)?;
@@ -93,9 +68,9 @@ impl Header {
         // Chat programs join lines, which leaves the cells on the header's.
         let has_cells = line.text.contains(['$', '!']);
         let mut rest = line.text;
-        while let Some((name, text)) = field(rest) {
+        while let Some((name, text)) = rle_field(rest) {
             let end = match name {
-                Field::Rule | Field::Other => value_length(text, has_cells),
+                RleField::Rule | RleField::Other => value_length(text, has_cells),
                 _ => text.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(text.len()),
             };
             let value = text[..end].trim_matches([' ', '\t', ',', ';', '"']);
@@ -103,20 +78,20 @@ impl Header {
             // The size only places the pattern, so nonsense counts as no size.
             let size =
                 value.parse().ok().filter(|size| (0..=2 * COORDINATE_LIMIT + 1).contains(size));
-            self.has_size |= matches!(name, Field::Width | Field::Height);
+            self.has_size |= matches!(name, RleField::Width | RleField::Height);
             match name {
-                Field::Width => self.width = size.unwrap_or(0),
-                Field::Height => {
+                RleField::Width => self.width = size.unwrap_or(0),
+                RleField::Height => {
                     self.height = size.unwrap_or(0);
                     self.height_line = line.number;
                 }
-                Field::Rule => {
+                RleField::Rule => {
                     self.rule = (!value.is_empty()).then(|| (value.to_owned(), line.number));
                 }
-                Field::Other if is_misnamed_rule(rest, value) => {
+                RleField::Other if is_misnamed_rule(rest, value) => {
                     return Err(unexpected(rest, line));
                 }
-                Field::Other => metadata.omit(Omission::HeaderFields),
+                RleField::Other => metadata.omit(Omission::HeaderFields),
             }
             rest = text[end..].trim_start_matches([' ', '\t', ',', ';']);
         }
@@ -195,8 +170,9 @@ impl Header {
 
 /// A value may hold commas and spaces, so it runs to the next field or the cells.
 fn value_length(text: &str, has_cells: bool) -> usize {
-    let ends_here =
-        |&(at, gap): &(usize, &str)| (has_cells && gap == " ") || field(&text[at + 1..]).is_some();
+    let ends_here = |&(at, gap): &(usize, &str)| {
+        (has_cells && gap == " ") || rle_field(&text[at + 1..]).is_some()
+    };
     text.match_indices([',', ' ']).find(ends_here).map_or(text.len(), |(at, _)| at)
 }
 

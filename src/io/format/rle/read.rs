@@ -1,18 +1,18 @@
 //! Reads the cells of an RLE file.
 
-use super::header::{Header, is_header};
+use super::header::Header;
 use crate::io::format::budget::Budget;
 use crate::io::format::canvas::{Count, StateCanvas};
-use crate::io::format::lines::{Line, Lines};
-use crate::io::format::metadata::{Metadata, tagged};
+use crate::io::format::error::ReadError;
+use crate::io::format::kind::Format;
 use crate::io::format::states::{States, state_of};
-use crate::io::format::{Format, ReadError};
+use crate::io::format::text::{Line, Lines, Metadata, is_rle_header, tagged};
 use crate::io::tables::Enclosed;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::MAX_TABLE_BYTES;
 
-pub(in crate::io::format) fn read(
+pub(crate) fn read(
     lines: &mut Lines,
     metadata: &mut Metadata,
     budget: &Budget,
@@ -173,7 +173,7 @@ impl<'a> Body<'a> {
 
     fn state_of_letter(&mut self, rest: &str, line: u64) -> Result<u8, ReadError> {
         match *rest.as_bytes() {
-            [b'x' | b'X', b' ' | b'=', ..] if is_header(rest) => Err(ReadError::syntax(
+            [b'x' | b'X', b' ' | b'=', ..] if is_rle_header(rest) => Err(ReadError::syntax(
                 line,
                 "a second header starts before the first pattern's `!`",
             )),

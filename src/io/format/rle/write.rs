@@ -1,8 +1,8 @@
 //! Writes RLE, finding the runs a word at a time.
 
-use crate::io::format::metadata::write_notes;
+use crate::io::format::b0;
+use crate::io::format::output::{blocks_in_reading_order, report, write_notes};
 use crate::io::format::states::LETTERS;
-use crate::io::format::{b0, blocks_in_reading_order, report};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{BLOCK_SIDE, Pattern, set_bits};
 use crate::life::progress::Progress;
@@ -11,7 +11,7 @@ use std::io::{self, Write};
 
 const LINE_WIDTH: usize = 70;
 
-pub(in crate::io::format) fn write(
+pub(crate) fn write(
     pattern: &Pattern,
     output: &mut dyn Write,
     progress: &Progress,

@@ -1,8 +1,8 @@
 //! The pieces that a snapshot is made of.
 
-use crate::io::format::ReadError;
 use crate::io::format::budget::MIB;
 use crate::io::format::encoding::Stream;
+use crate::io::format::error::ReadError;
 use crc32fast::Hasher;
 use std::io::{self, Read, Write};
 

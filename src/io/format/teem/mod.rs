@@ -4,16 +4,16 @@ mod chunks;
 mod tree;
 
 use super::budget::{Budget, MIB};
-use super::encoding::Stream;
-use super::{ReadError, blocks_in_reading_order, printable, report};
+use super::encoding::{SNAPSHOT_SIGNATURE, Stream};
+use super::error::ReadError;
+use super::output::{blocks_in_reading_order, report};
+use crate::io::printable::printable;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Grid, Twist};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, Cells, Notes, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Family, Rule};
 use chunks::{CHUNK_LIMIT, Checksummed};
 use std::io::{self, Read, Write};
-
-pub(super) const SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
 
 /// Version 2 adds a rule as text, twisted edges and planes, and version 3 has a tree in place of
 /// blocks. Each pattern gets the lowest that it needs, so that earlier releases open it too.
@@ -57,7 +57,7 @@ pub(super) fn write(
         )));
     }
     let mut writer = Checksummed::new(output);
-    writer.write_bytes(SIGNATURE)?;
+    writer.write_bytes(SNAPSHOT_SIGNATURE)?;
     writer.write_bytes(&version.to_le_bytes())?;
     writer.write_chunk(&header)?;
     if !is_plain {
@@ -111,7 +111,7 @@ fn encode_header(pattern: &Pattern, block_count: u64) -> Vec<u8> {
 
 pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError> {
     let mut reader = Checksummed::new(stream);
-    reader.read_bytes(&mut [0; SIGNATURE.len()])?;
+    reader.read_bytes(&mut [0; SNAPSHOT_SIGNATURE.len()])?;
     let version = match reader.read_u32()? {
         known @ 1..=VERSION => known,
         0 => return Err(ReadError::CorruptSnapshot("there is no version 0")),

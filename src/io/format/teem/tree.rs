@@ -3,8 +3,9 @@
 use super::chunks::Checksummed;
 use crate::io::format::budget::Budget;
 use crate::io::format::encoding::Stream;
+use crate::io::format::error::ReadError;
 use crate::io::format::nodes::Nodes;
-use crate::io::format::{ReadError, report};
+use crate::io::format::output::report;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::tree::{Contents, LEAF_LEVEL, Leaf, LeafRow, Tree};

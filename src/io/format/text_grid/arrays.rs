@@ -5,20 +5,20 @@
 //! JSON, and because a parsed document would take 32 bytes for each cell.
 
 use super::rows::RowReader;
-use super::symbols::symbol_of;
 use crate::io::format::budget::Budget;
 use crate::io::format::canvas::Canvas;
-use crate::io::format::coordinates::{self, Splitter, whole_number};
-use crate::io::format::lines::{LINE_LIMIT, Line, Lines};
-use crate::io::format::metadata::Metadata;
-use crate::io::format::{Omission, ReadError};
+use crate::io::format::error::ReadError;
+use crate::io::format::loaded::Omission;
+use crate::io::format::text::{
+    LINE_LIMIT, Line, Lines, Metadata, Splitter, is_pair, not_a_pair, symbol_of, whole_number,
+};
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;
 
 const PUNCTUATION: [char; 13] = ['[', ']', '(', ')', '{', '}', ',', ';', ':', ' ', '\t', '"', '\''];
 
 /// Whether a line is the first of an array, or of a JSON object.
-pub(in crate::io::format) fn opens_array(text: &str) -> bool {
+pub(crate) fn opens_array(text: &str) -> bool {
     if let Some(members) = text.strip_prefix('{') {
         return members.is_empty() || members.trim_start().starts_with(['"', '\'']);
     }
@@ -32,7 +32,7 @@ pub(in crate::io::format) fn opens_array(text: &str) -> bool {
         || inside.split(PUNCTUATION).all(|word| word.is_empty() || is_value(word));
     // A list with one pair on each line is left to the reader of coordinates.
     let is_nested = text[..text.len() - inside.len()].matches(['[', '(']).count() > 1;
-    opens_with_value && (is_nested || !coordinates::is_pair(text, &mut Splitter::default()))
+    opens_with_value && (is_nested || !is_pair(text, &mut Splitter::default()))
 }
 
 fn without_function_name(text: &str) -> &str {
@@ -47,7 +47,7 @@ fn is_value(word: &str) -> bool {
         || ["true", "false"].iter().any(|name| name.starts_with(&word.to_ascii_lowercase()))
 }
 
-pub(in crate::io::format) fn read_array(
+pub(crate) fn read_array(
     lines: &mut Lines,
     metadata: &mut Metadata,
     budget: &Budget,
@@ -246,7 +246,7 @@ impl<'a> Parser<'a> {
             self.content = Content::Rows { reader, width: 0, height: 0 };
         }
         let Content::Rows { reader, width, height } = &mut self.content else {
-            return Err(coordinates::not_a_pair(row.number, row.text));
+            return Err(not_a_pair(row.number, row.text));
         };
         let end = reader.read(Line { indent: 0, ..row }, CellPos::new(0, *height))?;
         *width = end.max(*width);

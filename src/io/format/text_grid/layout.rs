@@ -1,10 +1,11 @@
 //! Decides from its first lines whether a text is a grid, and which of those lines are its rows.
 
-use super::symbols::{is_dead, is_live, is_row, symbols_in};
-use crate::io::format::coordinates::{self, Splitter, integer_pair};
+use crate::io::format::text::{
+    Splitter, integer_pair, is_dead, is_live, is_number_row, is_pair, is_row, symbols_in,
+};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::io::format) struct Layout {
+pub(crate) struct Layout {
     /// `#` is the live cell, so a line that starts with it may be a row.
     pub(super) hash_is_live: bool,
     /// The first line gives the two sides, in either order.
@@ -21,7 +22,7 @@ impl Layout {
         let size = size_line(lines);
         let rows = &lines[usize::from(size.is_some())..];
         // Two columns of numbers are coordinates, unless they are ones with spaces for dead cells.
-        let is_pair = |row: &str| coordinates::is_pair(row, &mut Splitter::default());
+        let is_pair = |row: &str| is_pair(row, &mut Splitter::default());
         let is_only_ones = rows.iter().all(|row| row.chars().all(|c| c == '1' || c == ' '));
         if is_pair(rows[0]) && (!is_only_ones || rows.iter().all(|row| is_pair(row))) {
             return None;
@@ -30,7 +31,7 @@ impl Layout {
         let starts_as_row = rows[0]
             .starts_with(|c: char| c.is_ascii_digit() || ".Oo*#".contains(c))
             && rows[0].contains(['.', 'O', 'o', '*', '#'])
-            && !coordinates::is_row(rows[0], &mut Splitter::default());
+            && !is_number_row(rows[0], &mut Splitter::default());
         // If all the rows so far are dead, `#` may yet turn out to be the live cell.
         let hash_is_live = rows.iter().any(|row| row.contains('#') && !is_ruler(row, rows))
             || !rows.iter().any(|row| row.contains(is_live));
@@ -39,14 +40,14 @@ impl Layout {
     }
 }
 
-pub(in crate::io::format) fn could_be_ruler(line: &str) -> bool {
+pub(crate) fn could_be_ruler(line: &str) -> bool {
     // `#0` is a common slip for the `#O` that introduces an author.
     line.chars().all(|c| "#-_,;\" \t".contains(c) || (c == '0' && line.starts_with('#')))
 }
 
 /// Whether `line` is only a decoration, such as `#####` or `-----`. Such a line is a row if the
 /// other `lines` use its symbols for cells.
-pub(in crate::io::format) fn is_ruler(line: &str, lines: &[&str]) -> bool {
+pub(crate) fn is_ruler(line: &str, lines: &[&str]) -> bool {
     let is_used = |symbol: char| {
         lines.iter().any(|other| !could_be_ruler(other) && is_row(other) && other.contains(symbol))
     };
@@ -73,7 +74,7 @@ fn size_line(lines: &[&str]) -> Option<[i64; 2]> {
         Err(_) => integer_pair(&first.replacen(['x', 'X', '×'], " ", 1)).map(|it| [it.x, it.y])?,
     };
     let next = rows.first()?;
-    if !is_row(next) || coordinates::is_pair(next, &mut Splitter::default()) {
+    if !is_row(next) || is_pair(next, &mut Splitter::default()) {
         return None;
     }
     if !is_row(first) {
@@ -87,7 +88,7 @@ fn size_line(lines: &[&str]) -> Option<[i64; 2]> {
 }
 
 /// A line such as `5k10h@!`, which moves dblife's cursor. Like Golly, Teem takes no position from it.
-pub(in crate::io::format) fn is_dblife_offset(text: &str) -> bool {
+pub(crate) fn is_dblife_offset(text: &str) -> bool {
     let moves = text.strip_suffix("@!").or(text.strip_suffix('@'));
     moves.is_some_and(|moves| {
         moves.chars().all(|c| c.is_ascii_digit() || "hjkl- ".contains(c))

@@ -4,11 +4,8 @@ mod arrays;
 mod layout;
 mod read;
 mod rows;
-mod symbols;
 
 pub(super) use arrays::{opens_array, read_array};
 pub(super) use layout::{Layout, could_be_ruler, is_dblife_offset, is_ruler};
 pub(super) use read::{is_sentence, read};
 pub(super) use rows::RowReader;
-pub(crate) use symbols::PRINTED_STATES;
-pub(super) use symbols::{has_both_kinds, is_printed_row, is_row};

@@ -2,15 +2,18 @@
 
 use super::layout::{Layout, is_dblife_offset};
 use super::rows::RowReader;
-use super::symbols::{is_printed_row, is_row};
 use crate::io::format::budget::Budget;
-use crate::io::format::lines::{Line, Lines, strip_prefix_any_case};
-use crate::io::format::metadata::{Metadata, rule_line, tagged};
-use crate::io::format::{Format, Omission, ReadError, detect};
+use crate::io::format::error::ReadError;
+use crate::io::format::kind::Format;
+use crate::io::format::loaded::Omission;
+use crate::io::format::text::{
+    Line, Lines, Metadata, is_generation_title, is_printed_row, is_row, rule_line,
+    strip_prefix_any_case, tagged,
+};
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;
 
-pub(in crate::io::format) fn read(
+pub(crate) fn read(
     lines: &mut Lines,
     metadata: &mut Metadata,
     budget: &Budget,
@@ -71,12 +74,12 @@ fn is_note(text: &str, is_above_rows: bool, layout: Layout) -> bool {
 /// Whether a line below the first row is prose, or the title of another grid.
 fn ends_grid(line: Line) -> bool {
     strip_prefix_any_case(line.text, "!Name:").is_some()
-        || detect::is_generation_title(line.text)
+        || is_generation_title(line.text)
         || is_sentence(line.text)
 }
 
 /// Whether a line is prose. One word is not enough, since it may be a mistyped row.
-pub(in crate::io::format) fn is_sentence(text: &str) -> bool {
+pub(crate) fn is_sentence(text: &str) -> bool {
     if !has_words(text, 2) {
         return false;
     }

@@ -2,13 +2,14 @@
 //!
 //! The symbols cannot be chosen in advance, since a grid may open with any number of dead rows.
 
-use super::symbols::{PRINTED_STATES, fields, is_dead, is_live, separator_in, symbol_of};
-use crate::io::format::ReadError;
 use crate::io::format::budget::Budget;
 use crate::io::format::canvas::{Count, StateCanvas, in_range};
-use crate::io::format::error::excerpt;
-use crate::io::format::lines::Line;
+use crate::io::format::error::ReadError;
 use crate::io::format::states::States;
+use crate::io::format::text::{
+    Line, PRINTED_STATES, is_dead, is_live, separator_in, split_row, symbol_of,
+};
+use crate::io::printable::excerpt;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Cells;
 
@@ -17,7 +18,7 @@ const INTERCHANGEABLE: [char; 4] = ['O', 'o', '*', '#'];
 
 const SPACES: &str = "spaces may be dead cells or only spacing; write dead cells as `.`";
 
-pub(in crate::io::format) struct RowReader<'a> {
+pub(crate) struct RowReader<'a> {
     canvas: StateCanvas<'a>,
     /// The states that the rows may have, if they are the output of `teem run --print`.
     printed_states: Option<States>,
@@ -65,7 +66,7 @@ impl<'a> RowReader<'a> {
         let mut cursor = start;
         let mut count = Count::default();
         if let Some(separator) = separator {
-            for field in fields(line.text, separator) {
+            for field in split_row(line.text, separator) {
                 let symbol = symbol_of(field).ok_or_else(|| not_a_cell(field, separator, line))?;
                 self.add(symbol, &mut count, &mut cursor, line.number)?;
             }

@@ -1,6 +1,6 @@
 //! The symbols that people use for cells, and how a row is split into them.
 
-use crate::io::format::coordinates::separator_of;
+use super::fields::separator_of;
 
 const DEAD: &str = ".-_0·□";
 const LIVE: &str = "Oo*#Xx1@■█";
@@ -11,27 +11,27 @@ pub(crate) const PRINTED_STATES: &[u8] = b".#23456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 /// A row is recognised by this many cells, so a long one may be cut off anywhere after them.
 const CELLS_SAMPLED: usize = 1024;
 
-pub(super) fn is_dead(symbol: char) -> bool {
+pub(crate) fn is_dead(symbol: char) -> bool {
     DEAD.contains(symbol)
 }
 
-pub(super) fn is_live(symbol: char) -> bool {
+pub(crate) fn is_live(symbol: char) -> bool {
     LIVE.contains(symbol)
 }
 
 /// The character between a row's cells, if it has one.
-pub(super) fn separator_in(row: &str) -> Option<char> {
+pub(crate) fn separator_in(row: &str) -> Option<char> {
     row.contains([' ', '\t', ',', ';']).then(|| separator_of(row))
 }
 
 /// The fields of a row that has a separator. Only a run of spaces counts as a single separator.
-pub(super) fn fields(row: &str, separator: char) -> impl Iterator<Item = &str> {
+pub(crate) fn split_row(row: &str, separator: char) -> impl Iterator<Item = &str> {
     let fields = row.trim_end_matches([separator, ' ']).split(separator);
     fields.filter(move |field| separator != ' ' || !field.is_empty()).map(str::trim)
 }
 
 /// The symbol that a field stands for. Programs write `1.0`, `1.000e+00` or `True` for `1`.
-pub(super) fn symbol_of(field: &str) -> Option<char> {
+pub(crate) fn symbol_of(field: &str) -> Option<char> {
     let field = field.trim_matches('"');
     if let Ok(symbol) = field.parse() {
         return Some(symbol);
@@ -48,26 +48,26 @@ pub(super) fn symbol_of(field: &str) -> Option<char> {
 }
 
 /// The symbol of each cell of a row, or `None` for a field that is no cell.
-pub(super) fn symbols_in(row: &str) -> Vec<Option<char>> {
+pub(crate) fn symbols_in(row: &str) -> Vec<Option<char>> {
     match separator_in(row) {
-        Some(separator) => fields(row, separator).take(CELLS_SAMPLED).map(symbol_of).collect(),
+        Some(separator) => split_row(row, separator).take(CELLS_SAMPLED).map(symbol_of).collect(),
         None => row.chars().take(CELLS_SAMPLED).map(Some).collect(),
     }
 }
 
 /// Whether a line holds nothing but cells.
-pub(in crate::io::format) fn is_row(text: &str) -> bool {
+pub(crate) fn is_row(text: &str) -> bool {
     let symbols = symbols_in(text);
     let is_cell = |symbol: &Option<char>| symbol.is_some_and(|it| is_dead(it) || is_live(it));
     symbols.iter().all(is_cell) && !symbols.is_empty()
 }
 
 /// Whether a line has both a dead and a live symbol, which a decoration does not.
-pub(in crate::io::format) fn has_both_kinds(text: &str) -> bool {
+pub(crate) fn has_both_kinds(text: &str) -> bool {
     text.contains(is_dead) && text.contains(is_live)
 }
 
 /// Whether `teem run --print` could have written this line of cells.
-pub(in crate::io::format) fn is_printed_row(text: &str) -> bool {
+pub(crate) fn is_printed_row(text: &str) -> bool {
     text.bytes().all(|byte| byte == b'+' || PRINTED_STATES.contains(&byte))
 }

@@ -1,25 +1,25 @@
 //! What text formats say beside their cells: notes, the rule and the generation.
 
-use super::budget::MIB;
-use super::error::excerpt;
 use super::lines::{Line, Lines, strip_prefix_any_case};
-use super::states::States;
-use super::{FileContents, Format, Omission, ReadError, ReadOptions, detect};
+use super::markers::{is_signature, rule_line, starts_pattern, tagged};
+use crate::io::format::budget::MIB;
+use crate::io::format::error::ReadError;
+use crate::io::format::kind::Format;
+use crate::io::format::loaded::{FileContents, Omission};
+use crate::io::format::options::ReadOptions;
+use crate::io::format::states::States;
+use crate::io::printable::{excerpt, printable};
 use crate::io::tables::{Enclosed, Tables};
 use crate::life::geometry::{CellRect, Grid};
-use crate::life::pattern::{Cells, Notes, Pattern};
-use crate::life::rule::{Rule, parse_rule_and_grid, split_suffix};
-use std::io::{self, Write};
+use crate::life::pattern::{Cells, Pattern};
+use crate::life::rule::{Rule, split_suffix};
 
 /// The most that a file's notes may take, with [`NOTE_OVERHEAD`] for each line.
-pub(super) const NOTE_LIMIT: u64 = 8 * MIB;
+pub(crate) const NOTE_LIMIT: u64 = 8 * MIB;
 const NOTE_OVERHEAD: u64 = 24;
 
-/// Golly reads the tail of a line longer than 20,000 bytes as a new line, and so as cells.
-const NOTE_LINE_CHARACTERS: usize = 4000;
-
 /// Gathers everything but the cells while a reader works through a file.
-pub(super) struct Metadata {
+pub(crate) struct Metadata {
     /// The line that the header or the cells start on.
     start: u64,
     new_rule: Option<Rule>,
@@ -58,7 +58,7 @@ impl Metadata {
             return Ok(None);
         }
         if self.is_start(line) {
-            self.has_signature = detect::is_signature(line.text);
+            self.has_signature = is_signature(line.text);
         }
         if line.has_outer_text {
             self.omit(Omission::OtherText);
@@ -69,7 +69,7 @@ impl Metadata {
 
     /// Files that were joined end to end would otherwise be read as one pattern.
     fn is_second_signature(&self, line: Line) -> bool {
-        self.has_signature && line.text.starts_with(['#', '[']) && detect::is_signature(line.text)
+        self.has_signature && line.text.starts_with(['#', '[']) && is_signature(line.text)
     }
 
     /// Ends the pattern above `line`.
@@ -83,7 +83,7 @@ impl Metadata {
         if line.text.is_empty() && !line.has_outer_text {
             return;
         }
-        if detect::starts_pattern(line.text) {
+        if starts_pattern(line.text) {
             self.omit(Omission::OtherPattern { line: line.number });
         } else {
             self.omit(Omission::OtherText);
@@ -164,6 +164,16 @@ impl Metadata {
                 *field = Some(printable(value.trim()))
             }
             _ => notes.comments.push(printable(whole)),
+        }
+        Ok(())
+    }
+
+    /// Reads a line of Life 1.05 or 1.06 that holds no cells: a rule, the signature or a note.
+    pub fn add_rule_or_note(&mut self, line: Line) -> Result<(), ReadError> {
+        if let Some(rule) = rule_line(line.text) {
+            self.set_rule(rule, line.number)?;
+        } else if !(self.is_start(line) && line.text.starts_with('#')) {
+            self.add_note(line.text)?;
         }
         Ok(())
     }
@@ -255,62 +265,9 @@ impl Metadata {
     }
 }
 
-pub(super) fn too_many_notes() -> ReadError {
+pub(crate) fn too_many_notes() -> ReadError {
     ReadError::TooLarge(format!(
         "its comments and blank lines pass the limit of {} MiB",
         NOTE_LIMIT / MIB
     ))
-}
-
-/// Splits a line such as `#N Glider` into its letter, in upper case, and its text.
-pub(super) fn tagged(text: &str) -> Option<(char, &str)> {
-    let mut characters = text.strip_prefix('#')?.chars();
-    let letter = characters.next().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
-    let rest = characters.as_str();
-    // Another letter continues a word, as in `#Note`.
-    let is_word = rest.starts_with(char::is_alphabetic);
-    (!is_word).then(|| (letter, rest.strip_prefix([' ', '\t']).unwrap_or(rest)))
-}
-
-/// The text of a `#R 23/3` or `#Rule 23/3` line.
-pub(super) fn rule_line(text: &str) -> Option<&str> {
-    let rest =
-        strip_prefix_any_case(text, "#Rule").or_else(|| strip_prefix_any_case(text, "#R"))?;
-    let is_word = rest.starts_with(char::is_alphabetic) && parse_rule_and_grid(rest).is_err();
-    Some(rest.trim_start_matches([' ', '\t', ':', '='])).filter(|rule| !is_word && !rule.is_empty())
-}
-
-/// `text` without the characters that move a terminal's cursor or reorder what it shows.
-pub(crate) fn printable(text: &str) -> String {
-    let visible = |character: char| match character {
-        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => Some(' '),
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
-        _ => Some(character).filter(|character| !character.is_control()),
-    };
-    text.chars().filter_map(visible).collect()
-}
-
-/// Writes each line of the name, the author and the comments after its own prefix.
-pub(super) fn write_notes(
-    notes: &Notes,
-    [name, author, comment]: [&str; 3],
-    output: &mut dyn Write,
-) -> io::Result<()> {
-    let fields = [(name, &notes.name), (author, &notes.author)];
-    let fields = fields.into_iter().filter_map(|(prefix, text)| Some((prefix, text.as_deref()?)));
-    let comments =
-        notes.comments.iter().flat_map(|text| text.split('\n')).map(|line| (comment, line));
-    for (prefix, text) in fields.chain(comments) {
-        let mut rest = &*printable(text);
-        loop {
-            let end =
-                rest.char_indices().nth(NOTE_LINE_CHARACTERS).map_or(rest.len(), |(at, _)| at);
-            writeln!(output, "{}", format!("{prefix}{}", &rest[..end]).trim_end())?;
-            rest = &rest[end..];
-            if rest.is_empty() {
-                break;
-            }
-        }
-    }
-    Ok(())
 }

@@ -1,25 +1,25 @@
 //! The fields of one row, and the numbers in them.
 
-use crate::io::format::ReadError;
-use crate::io::format::error::excerpt;
+use crate::io::format::error::ReadError;
+use crate::io::printable::excerpt;
 use crate::life::geometry::CellPos;
 use csv::{Position, Reader, ReaderBuilder, StringRecord};
 use std::io::{Cursor, SeekFrom};
 use std::num::IntErrorKind;
 
 /// Commas come late, because beside the others they are decimal marks or punctuation.
-pub(super) const SEPARATORS: [char; 5] = [';', '\t', '|', ',', ' '];
+pub(crate) const SEPARATORS: [char; 5] = [';', '\t', '|', ',', ' '];
 
 /// Splits rows. It keeps a CSV reader for each separator, because they are slow to build.
 #[derive(Default)]
-pub(in crate::io::format) struct Splitter {
+pub(crate) struct Splitter {
     readers: Vec<(char, Reader<Cursor<Vec<u8>>>)>,
     record: StringRecord,
 }
 
 impl Splitter {
     /// The fields up to the last that is not empty.
-    pub(super) fn split(&mut self, text: &str, separator: char) -> Vec<&str> {
+    pub(crate) fn split(&mut self, text: &str, separator: char) -> Vec<&str> {
         self.parse(inside_brackets(text).unwrap_or(text), separator);
         let fields = self.record.iter().map(str::trim);
         // A run of spaces is one gap, and CSV leaves the quotes on a field that follows a space.
@@ -30,7 +30,7 @@ impl Splitter {
     }
 
     /// Whether the row goes on in the next line.
-    pub(super) fn ends_inside_quotes(&mut self, text: &str, separator: char) -> bool {
+    pub(crate) fn ends_inside_quotes(&mut self, text: &str, separator: char) -> bool {
         text.contains('"') && {
             self.parse(&format!("{text}\n\0"), separator);
             self.record.as_slice().ends_with("\n\0")
@@ -60,12 +60,12 @@ fn inside_brackets(text: &str) -> Option<&str> {
     (!inside.contains([')', ']'])).then_some(inside)
 }
 
-pub(in crate::io::format) fn separator_of(text: &str) -> char {
+pub(crate) fn separator_of(text: &str) -> char {
     SEPARATORS.into_iter().find(|&separator| text.contains(separator)).unwrap_or(',')
 }
 
 /// What a spreadsheet writes for a row with nothing in it, or a line of dashes.
-pub(in crate::io::format) fn is_empty_row(text: &str) -> bool {
+pub(crate) fn is_empty_row(text: &str) -> bool {
     text.chars().all(|character| matches!(character, '"' | '-') || SEPARATORS.contains(&character))
 }
 
@@ -79,30 +79,30 @@ fn integer(text: &str) -> Option<i64> {
 }
 
 /// Two integers, parted by spaces, a comma or a semicolon, and perhaps in brackets.
-pub(in crate::io::format) fn integer_pair(text: &str) -> Option<CellPos> {
+pub(crate) fn integer_pair(text: &str) -> Option<CellPos> {
     let text = text.trim_matches([' ', '\t', '(', ')', '[', ']', ',']);
     let (x, y) = text.split_once([',', ';']).or_else(|| text.split_once([' ', '\t']))?;
     Some(CellPos::new(integer(x)?, integer(y)?))
 }
 
-pub(in crate::io::format) fn not_a_pair(line: u64, text: &str) -> ReadError {
+pub(crate) fn not_a_pair(line: u64, text: &str) -> ReadError {
     let cause = format!("expected two integers, x and y, but found `{}`", excerpt(text));
     ReadError::syntax(line, cause)
 }
 
 /// With either decimal mark and either minus sign.
-pub(super) fn number(field: &str) -> Option<f64> {
+pub(crate) fn parse_number(field: &str) -> Option<f64> {
     let plain = field.replace(',', ".").replace('\u{2212}', "-");
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// A coordinate, which a spreadsheet may have written as `3.0`.
-pub(in crate::io::format) fn whole_number(field: &str, line: u64) -> Result<i64, ReadError> {
+pub(crate) fn whole_number(field: &str, line: u64) -> Result<i64, ReadError> {
     if let Some(value) = integer(field) {
         return Ok(value);
     }
     let may_be_thousands = field.split_once(['.', ',']).is_some_and(|(_, tail)| tail.len() == 3);
-    let cause = match number(field) {
+    let cause = match parse_number(field) {
         Some(value) if may_be_thousands && value != 0.0 => {
             "may hold a decimal mark or a thousands separator; write it as a plain integer"
         }
@@ -114,11 +114,27 @@ pub(in crate::io::format) fn whole_number(field: &str, line: u64) -> Result<i64,
 }
 
 /// What programs write where they have no number, such as `NaN` or `#REF!`.
-pub(super) fn is_missing_value(field: &str) -> bool {
+pub(crate) fn is_missing_value(field: &str) -> bool {
     let is_formula_error = field.starts_with('#')
         && field.ends_with(['!', '?'])
         && !field.contains(|c: char| c.is_lowercase() || c == ' ');
     let words = ["nan", "na", "n/a", "#n/a", "<na>", "null", "none", "nil", "inf", "undefined"];
     is_formula_error
         || words.iter().any(|word| field.trim_start_matches('-').eq_ignore_ascii_case(word))
+}
+
+/// Whether a line is a list of numbers.
+pub(crate) fn is_number_row(text: &str, splitter: &mut Splitter) -> bool {
+    count_numbers(text, splitter).is_some_and(|count| count >= 2)
+}
+
+pub(crate) fn is_pair(text: &str, splitter: &mut Splitter) -> bool {
+    integer_pair(text).is_some() || count_numbers(text, splitter) == Some(2)
+}
+
+/// Returns `None` if the line has a field that is not a number.
+fn count_numbers(text: &str, splitter: &mut Splitter) -> Option<usize> {
+    let mut fields = splitter.split(text, separator_of(text));
+    fields.retain(|field| !field.is_empty());
+    fields.iter().all(|field| parse_number(field).is_some()).then_some(fields.len())
 }

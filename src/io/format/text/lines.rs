@@ -1,16 +1,16 @@
 //! A stream of text as lines, without their endings, indentation or forum markup.
 
-use super::ReadError;
-use super::budget::{Budget, MIB};
-use super::encoding::Stream;
+use crate::io::format::budget::{Budget, MIB};
+use crate::io::format::encoding::Stream;
+use crate::io::format::error::ReadError;
 use std::io::{self, Read};
 
 const CHUNK: u64 = 1 << 16;
-pub(super) const LINE_LIMIT: u64 = 64 * MIB;
+pub(crate) const LINE_LIMIT: u64 = 64 * MIB;
 const BLANK_LINE_LIMIT: u64 = 1 << 22;
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: u64,
     pub text: &'a str,
     /// How many bytes were stripped from the start.
@@ -23,7 +23,7 @@ pub(super) struct Line<'a> {
     pub has_outer_text: bool,
 }
 
-pub(super) struct Lines<'a> {
+pub(crate) struct Lines<'a> {
     stream: Stream<'a>,
     budget: &'a Budget,
     buffer: Vec<u8>,
@@ -108,12 +108,12 @@ impl<'a> Lines<'a> {
 
 const MAX_ENDING: usize = b"\r\n".len();
 
-pub(super) fn line_length(bytes: &[u8]) -> usize {
+pub(crate) fn line_length(bytes: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())
 }
 
 /// Returns the first `length` bytes, and what follows the line ending after them.
-pub(super) fn split_line(bytes: &[u8], length: usize) -> (&[u8], &[u8]) {
+pub(crate) fn split_line(bytes: &[u8], length: usize) -> (&[u8], &[u8]) {
     let (line, rest) = bytes.split_at(length);
     match rest {
         [b'\r', b'\n', rest @ ..] | [_, rest @ ..] | rest => (line, rest),
@@ -197,7 +197,7 @@ fn split_at_closing_markup(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Whether a line that starts with `#` can be a row of a text grid.
-pub(super) fn is_hash_row(text: &str) -> bool {
+pub(crate) fn is_hash_row(text: &str) -> bool {
     text.chars().all(|symbol| "#.-_0·□,; \t".contains(symbol))
 }
 
@@ -206,7 +206,7 @@ fn find_tag(text: &str, tag: &str) -> Option<usize> {
         .find(|&at| strip_prefix_any_case(&text[at..], tag).is_some())
 }
 
-pub(super) fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+pub(crate) fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix).then_some(rest)
 }

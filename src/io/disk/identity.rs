@@ -1,6 +1,6 @@
 //! Whether two names lead to one file.
 
-use super::atomic::Destination;
+use super::paths::Destination;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 

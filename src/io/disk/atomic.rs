@@ -1,14 +1,17 @@
 //! Files that replace their destination only once they are whole.
 
 use super::identity::standard_stream;
-use super::{BUFFER_BYTES, is_a_folder, shown};
+use super::paths::{Destination, folder_of};
+use crate::io::printable::shown;
 use parking_lot::Mutex;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Component, Path, PathBuf, Prefix};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempPath;
+
+pub(in crate::io) const BUFFER_BYTES: usize = 1 << 16;
 
 /// The waits between attempts at a rename, in milliseconds.
 const RENAME_WAITS: [u64; 8] = [5, 10, 20, 40, 80, 160, 320, 640];
@@ -39,50 +42,6 @@ impl Drop for Temporary {
     fn drop(&mut self) {
         UNFINISHED.lock().retain(|path| *path != *self.0);
     }
-}
-
-pub(super) enum Destination {
-    /// A file that a rename can replace or create, at the end of any symbolic links.
-    Regular { path: PathBuf, old: Option<Metadata> },
-    /// A device, a FIFO or an open descriptor.
-    Stream,
-}
-
-impl Destination {
-    pub fn of(path: &Path) -> io::Result<Self> {
-        let old = match fs::metadata(path) {
-            _ if is_windows_device(path) => return Ok(Self::Stream),
-            Ok(old) if old.is_dir() => return Err(is_a_folder()),
-            Ok(old) if !old.is_file() => return Ok(Self::Stream),
-            Ok(old) => Some(old),
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
-        // `canonicalize` cannot follow a link to a file that is yet to be made. A loop of links has
-        // already failed above.
-        let mut path = std::path::absolute(path)?;
-        loop {
-            if path.starts_with("/proc") || path.starts_with("/dev/fd") {
-                return Ok(Self::Stream);
-            }
-            let Ok(target) = fs::read_link(&path) else { return Ok(Self::Regular { path, old }) };
-            path = folder_of(&path).join(target);
-        }
-    }
-}
-
-/// Such as `NUL` or a named pipe, which have no metadata to tell by.
-fn is_windows_device(path: &Path) -> bool {
-    std::path::absolute(path).is_ok_and(|path| match path.components().next() {
-        Some(Component::Prefix(prefix)) => {
-            matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
-        }
-        _ => false,
-    })
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
 }
 
 /// A file that replaces its destination only once it is whole. Dropping it discards what was
@@ -122,7 +81,7 @@ impl AtomicFile {
         self.commit_by(|from, to| fs::rename(from, to), std::thread::sleep)
     }
 
-    pub(super) fn commit_by(
+    pub(in crate::io) fn commit_by(
         self,
         mut rename: impl FnMut(&Path, &Path) -> io::Result<()>,
         mut sleep: impl FnMut(Duration),

@@ -1,7 +1,7 @@
 //! Recognises programs, whose strings may hold patterns that are only parts of what they build.
 
 /// Whether a line is Lua or Python, the languages of Golly's scripts, and cannot be prose.
-pub(super) fn is_code(text: &str) -> bool {
+pub(crate) fn is_code(text: &str) -> bool {
     if text.starts_with(['#', '!']) {
         return text.starts_with("#!/");
     }

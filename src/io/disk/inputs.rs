@@ -1,6 +1,6 @@
 //! The files that a piece of work has read, so that none of its outputs replaces one.
 
-use super::is_same;
+use super::identity::is_same;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

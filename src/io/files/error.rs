@@ -1,0 +1,48 @@
+//! Why a pattern could not be loaded or saved.
+
+use crate::io::format::ReadError;
+use crate::io::printable::shown;
+use crate::life::pattern::DoesNotFit;
+use crate::life::progress::Cancelled;
+use std::io;
+use std::path::PathBuf;
+
+/// Why a pattern could not be loaded or saved. It displays the path and the whole cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    #[error("cannot load {}: {cause}", shown(path))]
+    Load { path: PathBuf, cause: ReadError },
+    #[error("cannot load {}: {cause}", shown(path))]
+    DoesNotFit { path: PathBuf, cause: DoesNotFit },
+    #[error("cannot save {}: {cause}", shown(path))]
+    Save { path: PathBuf, cause: io::Error },
+    #[error(
+        "cannot save {}: the extension must be .rle, .cells, .lif or .mc, each with an \
+         optional .gz, or .teem",
+        shown(path)
+    )]
+    UnknownExtension { path: PathBuf },
+}
+
+impl FileError {
+    /// Whether the work was stopped on request, and did not fail.
+    pub fn is_cancelled(&self) -> bool {
+        match self {
+            Self::Load { cause, .. } => matches!(cause, ReadError::Cancelled),
+            Self::Save { cause, .. } => {
+                cause.get_ref().is_some_and(|cause| cause.is::<Cancelled>())
+            }
+            Self::DoesNotFit { .. } | Self::UnknownExtension { .. } => false,
+        }
+    }
+}
+
+/// Whether the pattern would load if the user said how to read its B0 cells.
+pub(crate) fn is_ambiguous_b0(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(FileError::Load { cause, .. }) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    matches!(cause, Some(ReadError::AmbiguousB0))
+}

@@ -1,0 +1,89 @@
+//! Saves a pattern atomically, in the format that its extension names.
+
+use super::error::FileError;
+use super::packer::Packer;
+use crate::io::disk::{AtomicFile, BUFFER_BYTES, Destination};
+use crate::io::format::{self, Format, PackedSize};
+use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+
+/// Saves a pattern in the format that the extension names. A failure leaves any old file whole.
+pub fn save(pattern: &Pattern, path: impl AsRef<Path>) -> Result<(), FileError> {
+    pattern.save(path, &Progress::default())
+}
+
+impl Pattern {
+    /// Does what [`save`] does, but reports to `progress`, which can cancel it.
+    pub fn save(&self, path: impl AsRef<Path>, progress: &Progress) -> Result<(), FileError> {
+        save_with(self, path.as_ref(), progress)?;
+        Ok(())
+    }
+}
+
+/// Returns the format that was written.
+pub(crate) fn save_with(
+    pattern: &Pattern,
+    path: &Path,
+    progress: &Progress,
+) -> Result<Format, FileError> {
+    let (format, gzipped) = format_of(path)?;
+    let write = || {
+        let mut file = AtomicFile::create(path)?;
+        if gzipped {
+            let packer = Packer::new(&mut file, PackedSize::of(&pattern.cells, format));
+            let mut text = BufWriter::with_capacity(BUFFER_BYTES, packer);
+            format::write(pattern, format, &mut text, progress)?;
+            text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        } else {
+            format::write(pattern, format, &mut file, progress)?;
+        }
+        file.commit()
+    };
+    write().map_err(|cause| FileError::Save { path: path.into(), cause })?;
+    Ok(format)
+}
+
+/// Finds out, before a long run, whether its result could be saved to `path`.
+pub(crate) fn check_target(path: &Path) -> Result<Format, FileError> {
+    let (format, _) = format_of(path)?;
+    let probe = || match Destination::of(path)? {
+        Destination::Regular { .. } => AtomicFile::create(path).map(drop),
+        // Opening a FIFO would wait for its reader, and closing it would send that reader away.
+        Destination::Stream => Ok(()),
+    };
+    probe().map_err(|cause| FileError::Save { path: path.into(), cause })?;
+    Ok(format)
+}
+
+/// A name beside `path` that no file has, for a file with this extension that stands in for it.
+pub(crate) fn free_name_beside(path: &Path, extension: &str) -> PathBuf {
+    let (plain, extension) = match format_of(path) {
+        Ok((_, true)) => (path.with_extension(""), &format!("{extension}.gz")[..]),
+        _ => (path.into(), extension),
+    };
+    let mut free = plain.with_extension(extension);
+    for number in 2.. {
+        if free.symlink_metadata().is_err() {
+            break;
+        }
+        free = plain.with_extension(format!("{number}.{extension}"));
+    }
+    free
+}
+
+/// The format that a name asks for, and whether it is gzipped.
+pub(super) fn format_of(path: &Path) -> Result<(Format, bool), FileError> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let (name, gzipped) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
+    let format = match name.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("rle") => Format::Rle,
+        Some("cells") => Format::Plaintext,
+        Some("lif") => Format::Life,
+        Some("mc") => Format::Macrocell,
+        Some("teem") if !gzipped => Format::Teem,
+        _ => return Err(FileError::UnknownExtension { path: path.into() }),
+    };
+    Ok((format, gzipped))
+}

@@ -1,0 +1,32 @@
+//! The options of a read.
+
+use super::b0::B0Cells;
+use super::budget::DEFAULT_MAX_BYTES;
+use crate::io::tables::Tables;
+use crate::life::progress::Progress;
+use crate::life::rule::Rule;
+
+#[derive(Clone, Debug)]
+pub(crate) struct ReadOptions {
+    /// The most memory that the cells may take.
+    pub max_bytes: u64,
+    /// Checked for cancellation. Only the caller knows the input's length, so it reports.
+    pub progress: Progress,
+    /// The caller will replace the rule with this, so one that Teem does not run is no error.
+    pub new_rule: Option<Rule>,
+    pub tables: Tables,
+    /// How to read a file that does not say. Without this, such a file is refused.
+    pub b0_cells: Option<B0Cells>,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            max_bytes: DEFAULT_MAX_BYTES,
+            progress: Progress::default(),
+            new_rule: None,
+            tables: Tables::default(),
+            b0_cells: None,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Reads a pattern from bytes, by handing them to the reader of their format.
+
+use super::budget::Budget;
+use super::detect::{self, TextFormat};
+use super::encoding::{self, Content};
+use super::error::ReadError;
+use super::kind::Format;
+use super::loaded::{FileContents, Loaded};
+use super::options::ReadOptions;
+use super::text::{Lines, Metadata};
+use super::{apgcode, archive, b0, coordinates, life, macrocell, mcell, rle, teem, text_grid};
+use crate::io::tables::Tables;
+use crate::life::geometry::CellRect;
+use crate::life::pattern::{Cells, Pattern};
+use std::io::Read;
+use std::str::FromStr;
+
+/// Reads a pattern in any format. Whether it fits its grid is left to [`Pattern::place_on`].
+pub(crate) fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
+    let budget = Budget::new(options.max_bytes, &options.progress);
+    read_content(encoding::open(input, &budget)?, &budget, options)
+}
+
+fn read_content<'a>(
+    content: Content<'a>,
+    budget: &'a Budget,
+    options: &ReadOptions,
+) -> Result<Loaded, ReadError> {
+    match content {
+        Content::Text(text) => read_lines(Lines::new(text, budget), budget, options),
+        Content::Snapshot(bytes) => {
+            let pattern = teem::read(bytes, budget)?;
+            let contents = FileContents::written(&pattern, Format::Teem);
+            Ok(Loaded { pattern, contents })
+        }
+        Content::Archive(bytes) => {
+            let mut archive = archive::Archive::read(bytes, budget)?;
+            let mut options = options.clone();
+            options.tables.enclosed = archive.tables()?;
+            let mut loaded = read_content(archive.pattern()?, budget, &options)?;
+            loaded.contents.format = None;
+            Ok(loaded)
+        }
+    }
+}
+
+fn read_lines(
+    mut lines: Lines,
+    budget: &Budget,
+    options: &ReadOptions,
+) -> Result<Loaded, ReadError> {
+    let (format, start) = detect::format_and_start(&mut lines)?;
+    let mut metadata = Metadata::new(start, options);
+    let mut pattern = match format {
+        TextFormat::Rle => rle::read(&mut lines, &mut metadata, budget),
+        TextFormat::Grid(layout) => text_grid::read(&mut lines, &mut metadata, budget, layout),
+        TextFormat::Array => text_grid::read_array(&mut lines, &mut metadata, budget),
+        TextFormat::LifeBlocks => life::read(&mut lines, &mut metadata, budget),
+        TextFormat::Coordinates(columns) => {
+            coordinates::read(&mut lines, &mut metadata, budget, columns)
+        }
+        TextFormat::Macrocell => macrocell::read(&mut lines, &mut metadata, budget),
+        TextFormat::MCell => mcell::read(&mut lines, &mut metadata, budget),
+        TextFormat::Apgcode => read_apgcode(&mut lines, &mut metadata),
+    }?;
+    let contents = metadata.finish(lines)?;
+    if format == TextFormat::Rle {
+        b0::resolve(&mut pattern, options.b0_cells, budget)?;
+    }
+    Ok(Loaded { pattern, contents })
+}
+
+pub(crate) fn read_text(text: &str) -> Result<Pattern, ReadError> {
+    let tables = Tables { reads_no_files: true, ..Tables::default() };
+    Ok(read(text.as_bytes(), &ReadOptions { tables, ..ReadOptions::default() })?.pattern)
+}
+
+/// Parses text in any format that Teem reads, or an apgcode such as `xq4_153`, and places the cells
+/// on the grid that the text names. No file is opened, so a rule table must be built in or follow
+/// the RLE.
+impl FromStr for Pattern {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut pattern = read_text(text)?;
+        pattern.place_on(pattern.grid).map_err(ReadError::DoesNotFit)?;
+        Ok(pattern)
+    }
+}
+
+/// Reads a text whose only content is one code.
+fn read_apgcode(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
+    let mut cells = Cells::new();
+    while let Some(line) = metadata.next_line(lines)? {
+        if metadata.is_start(line) {
+            cells = apgcode::decode(line.text)?;
+            metadata.add_note(line.text)?;
+        } else if metadata.is_note(line) {
+            metadata.add_note(line.text)?;
+        } else if !line.text.is_empty() {
+            return Err(ReadError::syntax(line.number, "unexpected text after the apgcode"));
+        }
+    }
+    let live = cells.bounds().unwrap_or(CellRect::centred(0, 0));
+    Ok(metadata.take_centred_pattern(&cells, live.right(), live.bottom()))
+}

@@ -1,0 +1,83 @@
+//! The descriptions of the built-in patterns, and their cells.
+
+use super::gate::LogicGate;
+use super::kind::Kind;
+use crate::io::format::read_text;
+use crate::life::geometry::CellPos;
+use crate::life::pattern::{Notes, Pattern};
+use include_dir::{Dir, File, include_dir};
+use serde::Deserialize;
+use std::sync::LazyLock;
+
+const CATALOGUE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/library.toml"));
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
+
+/// One built-in pattern.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Entry {
+    /// Lower case with hyphens. The cells are in `NAME.rle`.
+    pub name: String,
+    pub title: String,
+    pub kind: Kind,
+    pub description: String,
+    pub discoverer: Option<String>,
+    pub year: Option<u16>,
+    /// Generations a second that show it well.
+    pub speed: f64,
+    pub circuit: Option<LogicGate>,
+    /// For the census to recognise a gun or a puffer by.
+    pub engine: Option<Mechanism>,
+    /// Other names that [`find`] takes.
+    #[serde(default)]
+    pub aliases: Vec<String>,
+}
+
+/// How the part of a machine that does its work repeats.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(crate) struct Mechanism {
+    pub period: u32,
+    #[serde(default)]
+    pub shift: CellPos,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Catalogue {
+    pub showpieces: Vec<String>,
+    pattern: Vec<Entry>,
+}
+
+pub(super) static PARSED: LazyLock<Catalogue> =
+    LazyLock::new(|| toml::from_str(CATALOGUE).expect("the embedded catalogue is valid"));
+
+/// Every built-in pattern, grouped by kind in the order of [`Kind::ALL`].
+pub(crate) fn entries() -> &'static [Entry] {
+    &PARSED.pattern
+}
+
+impl Entry {
+    /// Whether it travels or grows, so that a camera should follow it.
+    pub fn is_on_the_move(&self) -> bool {
+        !matches!(self.kind, Kind::StillLife | Kind::Oscillator | Kind::Gun | Kind::Logic)
+    }
+
+    /// Generation 0. A circuit has all its inputs at 0.
+    pub fn pattern(&self) -> Pattern {
+        let text = FILES.get_file(format!("{}.rle", self.name)).and_then(File::contents_utf8);
+        let text = text.expect("every entry has an embedded file");
+        let notes = Notes {
+            name: Some(self.title.clone()),
+            author: self.discoverer.clone(),
+            comments: vec![self.description.clone()],
+        };
+        Pattern { notes, ..read_text(text).expect("the embedded patterns are valid") }
+    }
+
+    /// Generation 0 with one value for each of the circuit's inputs. Missing values are 0.
+    pub fn pattern_with_inputs(&self, values: &[bool]) -> Pattern {
+        let mut pattern = self.pattern();
+        if let Some(circuit) = &self.circuit {
+            circuit.unblock(&mut pattern.cells, values);
+        }
+        pattern
+    }
+}

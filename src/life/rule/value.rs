@@ -1,0 +1,229 @@
+//! The `Rule` type, and what the rest of Teem asks of a rule.
+
+use super::blocks::BlockRule;
+use super::circuit::Circuit;
+use super::definition::{Definition, Family, RuleKind, SharedDefinition};
+use super::error::RuleError;
+use super::ranged::Ranged;
+use super::transitions::{FULL_BLOCK, MIDDLE, Neighbourhood, Transitions};
+use crate::life::geometry::Grid;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+const ALL_COUNTS: u16 = 0x1ff;
+
+/// A rule of any family. It parses from the spellings that Golly takes and from the presets' names,
+/// and displays as Golly does, such as `B36/S23`. A table comes from [`load_rule`](crate::load_rule).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    birth: u16,
+    survival: u16,
+    /// Unless the rule is Life-like.
+    definition: Option<SharedDefinition>,
+}
+
+impl Rule {
+    /// Conway's Life, `B3/S23`.
+    pub const LIFE: Self = Self::from_masks(1 << 3, 1 << 2 | 1 << 3);
+
+    /// Bit n of each mask stands for n live neighbours.
+    pub(crate) const fn from_masks(birth: u16, survival: u16) -> Self {
+        Self { birth: birth & ALL_COUNTS, survival: survival & ALL_COUNTS, definition: None }
+    }
+
+    pub(super) fn defined_by(shared: SharedDefinition) -> Self {
+        let [birth, survival] = [false, true].map(|is_alive| match &shared.get().kind {
+            RuleKind::Block(transitions) => {
+                transitions.whole_counts(is_alive, shared.get().neighbourhood)
+            }
+            RuleKind::Ranged(_) | RuleKind::Table(_) => 0,
+        });
+        Self { birth, survival, definition: Some(shared) }
+    }
+
+    fn definition(&self) -> Option<&Definition> {
+        self.definition.as_ref().map(SharedDefinition::get)
+    }
+
+    pub(crate) const fn birth_mask(&self) -> u16 {
+        self.birth
+    }
+
+    pub(crate) const fn survival_mask(&self) -> u16 {
+        self.survival
+    }
+
+    /// Says whether a cell with this many live neighbours is alive in the next generation. It
+    /// returns `None` unless the rule is Life-like, because under any other the count is not enough.
+    pub fn next(&self, alive: bool, neighbours: u32) -> Option<bool> {
+        self.definition.is_none().then(|| self.lives_with_count(alive, neighbours))
+    }
+
+    /// Says whether a cell with this many live neighbours lives on in every arrangement of them. It
+    /// is always false under Larger than Life, and under tables with more than two states.
+    pub(crate) const fn lives_with_count(&self, alive: bool, neighbours: u32) -> bool {
+        let counts = if alive { self.survival } else { self.birth };
+        neighbours <= 8 && counts >> neighbours & 1 == 1
+    }
+
+    /// How many states a cell can be in, the dead one included: from 2 to 256.
+    pub fn states(&self) -> u16 {
+        self.definition().map_or(2, |definition| definition.states)
+    }
+
+    pub(crate) fn highest_state(&self) -> u8 {
+        (self.states() - 1) as u8
+    }
+
+    /// The bits of a state.
+    pub(crate) fn planes(&self) -> u32 {
+        self.highest_state().ilog2() + 1
+    }
+
+    pub(crate) fn family(&self) -> Family {
+        self.definition().map_or(Family::LifeLike, |definition| definition.family)
+    }
+
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        self.definition().map_or(Neighbourhood::Moore, |definition| definition.neighbourhood)
+    }
+
+    /// The text of the table that defines it.
+    pub(crate) fn table(&self) -> Option<&str> {
+        self.definition()?.table.as_deref()
+    }
+
+    /// As its table gives it.
+    pub(crate) fn colour_of(&self, state: u8) -> Option<[u8; 3]> {
+        *self.definition()?.colours.get(usize::from(state))?
+    }
+
+    pub(crate) fn kind(&self) -> RuleKind {
+        let counted =
+            |block: u16| self.lives_with_count(block & MIDDLE != 0, (block & !MIDDLE).count_ones());
+        self.definition()
+            .map_or_else(|| RuleKind::Block(Transitions::of(counted)), |it| it.kind.clone())
+    }
+
+    /// Of a rule with two states on a 3x3 block.
+    pub(crate) fn transitions(&self) -> Option<Transitions> {
+        if let (RuleKind::Block(transitions), 2) = (self.kind(), self.states()) {
+            return Some(transitions);
+        }
+        None
+    }
+
+    /// Returns the circuit of gates that computes a rule on a 3x3 block. Finding one is a search,
+    /// so circuits are cached.
+    pub(crate) fn circuit(&self) -> Option<Arc<Circuit>> {
+        const MAX_CACHED: usize = 1024;
+        static CACHE: LazyLock<Mutex<FxHashMap<Transitions, Arc<Circuit>>>> =
+            LazyLock::new(Mutex::default);
+        let RuleKind::Block(transitions) = self.kind() else { return None };
+        if let Some(cached) = CACHE.lock().get(&transitions) {
+            return Some(cached.clone());
+        }
+        let circuit = Arc::new(Circuit::of(transitions));
+        let mut cache = CACHE.lock();
+        if cache.len() >= MAX_CACHED {
+            cache.clear();
+        }
+        cache.insert(transitions, circuit.clone());
+        Some(circuit)
+    }
+
+    /// How far a cell can see.
+    pub(crate) fn range(&self) -> u32 {
+        self.ranged().map_or(1, |ranged| ranged.range)
+    }
+
+    fn ranged(&self) -> Option<&Ranged> {
+        if let RuleKind::Ranged(ranged) = &self.definition()?.kind { Some(ranged) } else { None }
+    }
+
+    /// Whether it has B0, or does as much.
+    pub(crate) fn has_b0(&self) -> bool {
+        match self.definition().map(|definition| &definition.kind) {
+            Some(RuleKind::Ranged(ranged)) => {
+                ranged.births.iter().any(|counts| counts.contains(&0))
+            }
+            Some(RuleKind::Table(tree)) => tree.next_of_block(0) != 0,
+            _ => self.lives_with_count(false, 0),
+        }
+    }
+
+    /// Whether empty space is alive in every other generation.
+    pub(crate) fn flashes(&self) -> bool {
+        self.lives_with_count(false, 0)
+            && !self.lives_with_count(true, self.neighbourhood().cells().count_ones())
+    }
+
+    /// The rule that takes the stored cells from `generation` to the next.
+    ///
+    /// B0 brings empty space to life. Like Golly, Teem then stores the cells that differ from the
+    /// background, except on a finite board without S8, where the rule runs as written.
+    pub(crate) fn on_stored_cells(&self, grid: Grid, generation: u64) -> Self {
+        match (self.lives_with_count(false, 0), self.flashes()) {
+            (false, _) => self.clone(),
+            (true, false) => self.complemented(true, true),
+            (true, true) if grid.is_finite() => self.clone(),
+            (true, true) => self.complemented(generation % 2 == 1, generation.is_multiple_of(2)),
+        }
+    }
+
+    /// With live for dead in the cells that it reads, in those that it writes, or in both.
+    fn complemented(&self, reads: bool, writes: bool) -> Self {
+        if let Some(RuleKind::Block(own)) = self.definition().map(|definition| &definition.kind) {
+            let read = if reads { FULL_BLOCK } else { 0 };
+            let transitions = Transitions::of(|block| own.contains(block ^ read) != writes);
+            return Self::defined_by(BlockRule::mapping(transitions).shared());
+        }
+        let [birth, survival] = match reads {
+            true => [self.survival, self.birth].map(|mask| mask.reverse_bits() >> 7),
+            false => [self.birth, self.survival],
+        };
+        let written = if writes { ALL_COUNTS } else { 0 };
+        Self::from_masks(birth ^ written, survival ^ written)
+    }
+
+    pub(super) fn shortest_side(&self) -> u32 {
+        self.ranged().map_or(0, |ranged| 2 * ranged.range)
+    }
+
+    pub(crate) fn check_grid(&self, grid: Grid) -> Result<(), RuleError> {
+        let cause = if self.ranged().is_some() && grid.twist().is_some() {
+            "Larger than Life cannot see across a twisted edge"
+        } else if grid != Grid::PLANE && grid.width().min(grid.height()) < self.shortest_side() {
+            "Larger than Life needs the plane, or two sides of at least twice its range"
+        } else if self.has_b0() && !grid.is_finite() && self.transitions().is_none() {
+            "it brings empty space to life, so it needs a finite board"
+        } else {
+            return Ok(());
+        };
+        Err(RuleError::UnsuitedGrid { rule: self.to_string(), cause })
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::LIFE
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(definition) = self.definition() {
+            return f.write_str(&definition.name);
+        }
+        let digits = |mask: u16| -> String {
+            ('0'..='8')
+                .zip(0..)
+                .filter(|(_, n)| mask >> n & 1 == 1)
+                .map(|(digit, _)| digit)
+                .collect()
+        };
+        write!(f, "B{}/S{}", digits(self.birth), digits(self.survival))
+    }
+}
