@@ -39,11 +39,17 @@ pub(crate) fn load_table(path: &Path, inputs: &InputFiles) -> Result<Rule, RuleE
         cause: cause.to_string(),
     })?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    if let Some((family, _)) = name.rsplit_once('-').filter(|_| colours_in(&text).is_empty()) {
+    if let Some((family, _)) = name.rsplit_once('-')
+        && colours_in(&text).is_empty()
+    {
         let shared = path.with_file_name(format!("{family}-shared.rule"));
         inputs.add(&shared);
-        if let Some(Ok(shared)) = shared.is_file().then(|| open(&shared).and_then(read_table)) {
-            text = format!("{text}\n{}", colours_in(&shared));
+        match shared.is_file().then(|| open(&shared).and_then(read_table)) {
+            Some(Ok(shared)) => text = format!("{text}\n{}", colours_in(&shared)),
+            Some(Err(error)) => {
+                log::warn!("cannot read the colours in {}: {error}", shown(&shared))
+            }
+            None => {}
         }
     }
     Rule::from_table(&name, &text, 1)
@@ -59,7 +65,7 @@ pub(super) fn read_table(input: impl Read) -> io::Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
 }
 
-pub(crate) fn user_folder() -> Option<PathBuf> {
+fn user_folder() -> Option<PathBuf> {
     Some(directories::ProjectDirs::from("", "", "teem")?.data_dir().join("rules"))
 }
 
@@ -71,11 +77,8 @@ pub(super) fn could_name_table(name: &str) -> bool {
 impl Tables {
     pub fn beside(pattern: &Path, inputs: &InputFiles) -> Self {
         let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty());
-        Self {
-            folder: Some(folder.unwrap_or(".".as_ref()).into()),
-            inputs: inputs.clone(),
-            ..Self::default()
-        }
+        let folder = Some(folder.unwrap_or(".".as_ref()).into());
+        Self { folder, inputs: inputs.clone(), ..Self::default() }
     }
 
     /// From a rule string, a preset's name or a table's.
@@ -112,16 +115,13 @@ impl Tables {
     pub fn typed(&self, text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
         // A path may have a colon of its own.
         let file_end = text.to_ascii_lowercase().rfind(".rule").map(|at| at + ".rule".len());
-        let (rule, suffix) = match file_end.map(|end| text.split_at(end)) {
-            Some((path, rest)) if let ("", suffix) = split_suffix(rest) => {
-                (load_table(path.trim().as_ref(), &self.inputs)?, suffix)
-            }
-            _ => {
-                let (name, suffix) = split_suffix(text);
-                (self.rule(name)?, suffix)
-            }
-        };
-        Ok((rule.clone(), rule.grid_named(suffix)?))
+        if let Some((path, rest)) = file_end.map(|end| text.split_at(end))
+            && let ("", suffix) = split_suffix(rest)
+        {
+            return load_table(path.trim().as_ref(), &self.inputs)?.with_grid(suffix);
+        }
+        let (name, suffix) = split_suffix(text);
+        self.rule(name)?.with_grid(suffix)
     }
 }
 

@@ -92,12 +92,17 @@ impl AtomicFile {
         drop(file);
         let mut waits = RENAME_WAITS.into_iter();
         while let Err(error) = rename(&temporary.0, &self.destination) {
-            let wait = waits.next().filter(|_| may_be_held(&error)).ok_or(error)?;
-            sleep(Duration::from_millis(wait));
+            match waits.next() {
+                Some(wait) if may_be_held(&error) => sleep(Duration::from_millis(wait)),
+                _ => return Err(error),
+            }
         }
         temporary.0.disable_cleanup(true);
         // This makes the rename survive a power cut, but not every system can sync a folder.
-        let _ = File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
+        let folder = folder_of(&self.destination);
+        if let Err(error) = File::open(folder).and_then(|folder| folder.sync_all()) {
+            log::debug!("cannot sync {}: {error}", shown(folder));
+        }
         Ok(())
     }
 }
@@ -141,9 +146,13 @@ fn create_beside(
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+            if let Err(error) = fchown(&file, Some(old.uid()), Some(old.gid())) {
+                log::debug!("cannot keep the owner of {}: {error}", shown(destination));
+            }
         }
-        let _ = file.set_permissions(old.permissions());
+        if let Err(error) = file.set_permissions(old.permissions()) {
+            log::debug!("cannot keep the permissions of {}: {error}", shown(destination));
+        }
     }
     Ok((file, temporary))
 }

@@ -16,9 +16,10 @@ pub(crate) fn has_pattern_extension(path: &Path) -> bool {
 
 /// In `folder` and below, in order of path.
 pub(crate) fn patterns_in(folder: &Path) -> Vec<PathBuf> {
-    let entries =
-        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().take(MAX_ENTRIES);
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     entries
+        .filter_map(|entry| entry.inspect_err(|error| log::debug!("{error}")).ok())
+        .take(MAX_ENTRIES)
         .map(walkdir::DirEntry::into_path)
         .filter(|path| has_pattern_extension(path) && path.is_file())
         .collect()

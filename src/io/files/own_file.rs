@@ -44,7 +44,7 @@ impl OwnFile {
 
     /// Says why a pattern under `rule` must not be saved over the file, if it must not.
     pub fn objection_to_pattern(&self, rule: &Rule) -> Option<String> {
-        let written_format: Option<Format> = format_of(&self.path).ok().map(|(format, _)| format);
+        let written_format: Option<Format> = format_of(&self.path).ok();
         if written_format.is_none() || self.contents.format.is_none() {
             Some(format!("{} is in a format that Teem reads but does not write", self.name()))
         } else if written_format != self.contents.format {

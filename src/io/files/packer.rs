@@ -40,7 +40,8 @@ impl<W: Write> Write for Packer<W> {
         if level != self.level {
             // A gzip file may be several in a row, each with its own level.
             self.finish()?;
-            (self.level, self.encoder) = (level, GzEncoder::new(Vec::new(), level));
+            self.level = level;
+            self.encoder = GzEncoder::new(Vec::new(), level);
         }
         self.encoder.write_all(text)?;
         self.pass_on().map(|()| text.len())

@@ -28,10 +28,10 @@ pub(crate) fn save_with(
     path: &Path,
     progress: &Progress,
 ) -> Result<Format, FileError> {
-    let (format, gzipped) = format_of(path)?;
+    let format = format_of(path)?;
     let write = || {
         let mut file = AtomicFile::create(path)?;
-        if gzipped {
+        if is_gzipped(path) {
             let packer = Packer::new(&mut file, PackedSize::of(&pattern.cells, format));
             let mut text = BufWriter::with_capacity(BUFFER_BYTES, packer);
             format::write(pattern, format, &mut text, progress)?;
@@ -47,7 +47,7 @@ pub(crate) fn save_with(
 
 /// Finds out, before a long run, whether its result could be saved to `path`.
 pub(crate) fn check_target(path: &Path) -> Result<Format, FileError> {
-    let (format, _) = format_of(path)?;
+    let format = format_of(path)?;
     let probe = || match Destination::of(path)? {
         Destination::Regular { .. } => AtomicFile::create(path).map(drop),
         // Opening a FIFO would wait for its reader, and closing it would send that reader away.
@@ -60,7 +60,7 @@ pub(crate) fn check_target(path: &Path) -> Result<Format, FileError> {
 /// A name beside `path` that no file has, for a file with this extension that stands in for it.
 pub(crate) fn free_name_beside(path: &Path, extension: &str) -> PathBuf {
     let (plain, extension) = match format_of(path) {
-        Ok((_, true)) => (path.with_extension(""), &format!("{extension}.gz")[..]),
+        Ok(_) if is_gzipped(path) => (path.with_extension(""), &format!("{extension}.gz")[..]),
         _ => (path.into(), extension),
     };
     let mut free = plain.with_extension(extension);
@@ -73,17 +73,20 @@ pub(crate) fn free_name_beside(path: &Path, extension: &str) -> PathBuf {
     free
 }
 
-/// The format that a name asks for, and whether it is gzipped.
-pub(super) fn format_of(path: &Path) -> Result<(Format, bool), FileError> {
+/// Returns the format that a file's name asks for.
+pub(super) fn format_of(path: &Path) -> Result<Format, FileError> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let (name, gzipped) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
-    let format = match name.rsplit_once('.').map(|(_, extension)| extension) {
-        Some("rle") => Format::Rle,
-        Some("cells") => Format::Plaintext,
-        Some("lif") => Format::Life,
-        Some("mc") => Format::Macrocell,
-        Some("teem") if !gzipped => Format::Teem,
-        _ => return Err(FileError::UnknownExtension { path: path.into() }),
-    };
-    Ok((format, gzipped))
+    let plain = name.strip_suffix(".gz").unwrap_or(&name);
+    match plain.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("rle") => Ok(Format::Rle),
+        Some("cells") => Ok(Format::Plaintext),
+        Some("lif") => Ok(Format::Life),
+        Some("mc") => Ok(Format::Macrocell),
+        Some("teem") if !is_gzipped(path) => Ok(Format::Teem),
+        _ => Err(FileError::UnknownExtension { path: path.into() }),
+    }
+}
+
+fn is_gzipped(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }

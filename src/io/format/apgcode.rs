@@ -34,10 +34,10 @@ fn decode_cells(code: &str) -> Result<Cells, String> {
         return Err(format!("it is longer than the limit of {LENGTH_LIMIT} characters"));
     }
     let code = code.to_ascii_lowercase();
-    let (prefix, columns) = code
-        .split_once('_')
-        .filter(|_| looks_like(&code) && code.starts_with('x'))
-        .ok_or("only xs, xp and xq codes, such as xq4_153, spell out an object")?;
+    let (prefix, columns) = code.split_once('_').unwrap_or_default();
+    if !looks_like(&code) || !code.starts_with('x') {
+        return Err("only xs, xp and xq codes, such as xq4_153, spell out an object".into());
+    }
     let (mut cells, mut cursor) = (Cells::new(), CellPos::default());
     let mut digits = columns
         .chars()

@@ -9,6 +9,8 @@ use crate::io::tables::{Enclosed, read_table};
 use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
+const PATTERNS: [&str; 6] = [".rle", ".mc", ".gz", ".lif", ".mcl", ".cells"];
+
 const NOT_PATTERNS: [&str; 14] = [
     "rule", "table", "tree", "colors", "icons", "lua", "py", "pl", "htm", "html", "txt", "doc",
     "md", "ds_store",
@@ -58,11 +60,8 @@ impl<'a> Archive<'a> {
                 ReadError::Io(cause) => ReadError::Zip(format!("has {}: {cause}", excerpt(&path))),
                 other => other,
             })?;
-            Ok(Enclosed {
-                name: file_name(&path).trim_end_matches(".rule").into(),
-                text,
-                first_line: 1,
-            })
+            let name = file_name(&path).trim_end_matches(".rule").into();
+            Ok(Enclosed { name, text, first_line: 1 })
         };
         paths.into_iter().map(table).collect()
     }
@@ -76,16 +75,13 @@ impl<'a> Archive<'a> {
         };
         let mut found = Vec::from_iter(self.paths().filter(is_pattern));
         // A stray file of no known kind does not stand in the way of one that is plainly a pattern.
-        let preferences: [fn(&&str) -> bool; 2] = [
-            |path| file_name(path) == *path,
-            |path| {
-                [".rle", ".mc", ".gz", ".lif", ".mcl", ".cells"].iter().any(|it| path.ends_with(it))
-            },
-        ];
-        for is_preferred in preferences.into_iter().rev() {
-            if found.iter().any(is_preferred) {
-                found.retain(is_preferred);
-            }
+        let has_extension = |path: &&str| PATTERNS.iter().any(|ending| path.ends_with(ending));
+        if found.iter().any(has_extension) {
+            found.retain(has_extension);
+        }
+        let is_at_top = |path: &&str| file_name(path) == *path;
+        if found.iter().any(is_at_top) {
+            found.retain(is_at_top);
         }
         let path = match found[..] {
             [only] => only.to_owned(),

@@ -79,12 +79,11 @@ impl<'a> Canvas<'a> {
     }
 
     fn flush(&mut self) {
-        let (word, row) =
-            (std::mem::take(&mut self.word), self.word_start.y.rem_euclid(BLOCK_SIDE));
+        let word = std::mem::take(&mut self.word);
+        let row = self.word_start.y.rem_euclid(BLOCK_SIDE) as usize;
         if word != 0 {
-            self.cells.update_block(BlockPos::containing(self.word_start), |block| {
-                block[row as usize] |= word
-            });
+            let at = BlockPos::containing(self.word_start);
+            self.cells.update_block(at, |block| block[row] |= word);
         }
     }
 
@@ -121,13 +120,14 @@ impl<'a> Canvas<'a> {
 pub(super) struct StateCanvas<'a> {
     budget: &'a Budget,
     planes: Vec<Canvas<'a>>,
-    /// The highest state so far, and the line that it was first on.
-    pub highest: (u8, u64),
+    pub highest_state: u8,
+    /// The line on which the highest state first appeared.
+    pub highest_line: u64,
 }
 
 impl<'a> StateCanvas<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, planes: vec![Canvas::new(budget)], highest: (1, 0) }
+        Self { budget, planes: vec![Canvas::new(budget)], highest_state: 1, highest_line: 0 }
     }
 
     /// No cell may be given twice.
@@ -142,8 +142,9 @@ impl<'a> StateCanvas<'a> {
         if state == 1 {
             return self.planes[0].add_run(start, length, line);
         }
-        if state > self.highest.0 {
-            self.highest = (state, line);
+        if state > self.highest_state {
+            self.highest_state = state;
+            self.highest_line = line;
             self.planes.resize_with(state.ilog2() as usize + 1, || Canvas::new(self.budget));
             self.budget.count_planes(self.planes.len());
         }
@@ -199,12 +200,8 @@ impl Count {
     }
 
     pub fn expect_none(&self, line: u64) -> Result<(), ReadError> {
-        match self.0 {
-            Some(count) => Err(ReadError::syntax(
-                line,
-                format!("the count {count} has no symbol after it; the file may be truncated"),
-            )),
-            None => Ok(()),
-        }
+        let Some(count) = self.0 else { return Ok(()) };
+        let cause = format!("the count {count} has no symbol after it; the file may be truncated");
+        Err(ReadError::syntax(line, cause))
     }
 }

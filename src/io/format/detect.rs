@@ -7,8 +7,8 @@ use super::budget::MIB;
 use super::coordinates::{self, Columns};
 use super::error::ReadError;
 use super::text::{
-    Line, Lines, NOTE_LIMIT, Signature, Splitter, integer_pair, is_code, is_empty_row,
-    is_generation_title, is_hash_row, is_number_row, is_printed_row, is_rle_header, is_row,
+    Line, Lines, NOTE_LIMIT, OwnedLine, Signature, Splitter, integer_pair, is_code, is_comment,
+    is_empty_row, is_generation_title, is_number_row, is_printed_row, is_rle_header, is_row,
     line_length, signature, split_line, too_many_notes,
 };
 use super::text_grid::{self, Layout, could_be_ruler, is_dblife_offset, is_ruler};
@@ -30,9 +30,20 @@ pub(super) enum TextFormat {
     Apgcode,
 }
 
-/// The format, and the number of the line that its header or cells start on. Any prose above that
-/// line is a title.
-pub(super) fn format_and_start(lines: &mut Lines) -> Result<(TextFormat, u64), ReadError> {
+#[derive(Clone, Copy)]
+pub(super) struct Detected {
+    pub format: TextFormat,
+    /// The number of the line on which the header or the cells start. Prose above it is a title.
+    pub start: u64,
+}
+
+impl TextFormat {
+    fn starting_on(self, start: u64) -> Option<Detected> {
+        Some(Detected { format: self, start })
+    }
+}
+
+pub(super) fn format_and_start(lines: &mut Lines) -> Result<Detected, ReadError> {
     for length in [MIB / 4, NOTE_LIMIT] {
         let (head, is_whole) = lines.peek(length)?;
         if is_binary(head) {
@@ -40,19 +51,18 @@ pub(super) fn format_and_start(lines: &mut Lines) -> Result<(TextFormat, u64), R
         }
         let survey = Survey::of(head, is_whole)?;
         let found = survey.declared.or(survey.opened).or_else(|| survey.guess());
-        if survey.first_code.is_some_and(|code| found.is_none_or(|(_, start)| code <= start)) {
+        if survey.first_code.is_some_and(|code| found.is_none_or(|found| code <= found.start)) {
             return Err(ReadError::NotAPattern("a script (run it in Golly and save the result)"));
         }
-        if let Some((format, start)) = found {
-            survey.check_titles(format)?;
-            return Ok((format, start));
+        if let Some(found) = found {
+            survey.check_titles(found.format)?;
+            return Ok(found);
         }
-        if let Some((line, text)) =
-            survey.sample.first().or(survey.prose.first().filter(|_| is_whole))
-        {
+        let first_prose = if is_whole { survey.prose.first() } else { None };
+        if let Some(OwnedLine { number, text }) = survey.sample.first().or(first_prose) {
             let cause =
                 format!("`{}` is not a pattern in any format that Teem reads", excerpt(text));
-            return Err(ReadError::syntax(*line, cause));
+            return Err(ReadError::syntax(*number, cause));
         }
         if is_whole {
             return Err(ReadError::NotAPattern("empty, or only comments"));
@@ -71,17 +81,18 @@ fn is_binary(head: &[u8]) -> bool {
 #[derive(Default)]
 struct Survey {
     /// What a signature or header line says.
-    declared: Option<(TextFormat, u64)>,
+    declared: Option<Detected>,
     /// The lines of words above the cells, with their numbers.
-    prose: Vec<(u64, String)>,
+    prose: Vec<OwnedLine>,
     /// The latest line above the cells that names x and y, and its number.
-    columns: Option<(Columns, u64)>,
+    columns: Option<Columns>,
+    columns_line: u64,
     first_code: Option<u64>,
     first_block_marker: Option<u64>,
     /// The format that the first line of cells decides by itself, unless an RLE header follows.
-    opened: Option<(TextFormat, u64)>,
+    opened: Option<Detected>,
     /// The lines that may hold cells, with their numbers.
-    sample: Vec<(u64, String)>,
+    sample: Vec<OwnedLine>,
 }
 
 impl Survey {
@@ -110,7 +121,7 @@ impl Survey {
                 survey.first_code = Some(number);
             }
             if is_rle_header(line.text) {
-                survey.declared = Some((TextFormat::Rle, number));
+                survey.declared = TextFormat::Rle.starting_on(number);
             } else if !line.text.is_empty() && !block_ended && survey.opened.is_none() {
                 survey.add(line, &mut splitter)?;
             }
@@ -121,11 +132,12 @@ impl Survey {
 
     /// A line such as `#####` may yet turn out to be a decoration, so it does not count.
     fn has_cells(&self) -> bool {
-        self.opened.is_some() || self.sample.last().is_some_and(|(_, text)| !could_be_ruler(text))
+        self.opened.is_some() || self.sample.last().is_some_and(|line| !could_be_ruler(&line.text))
     }
 
     fn add(&mut self, line: Line, splitter: &mut Splitter) -> Result<(), ReadError> {
-        let (Line { number, text, .. }, is_opening) = (line, !self.has_cells());
+        let Line { number, text, .. } = line;
+        let is_opening = !self.has_cells();
         if is_opening && let Some(signature) = signature(text)? {
             let format = match signature {
                 Signature::Life105 => TextFormat::LifeBlocks,
@@ -133,31 +145,32 @@ impl Survey {
                 Signature::Macrocell => TextFormat::Macrocell,
                 Signature::MCell => TextFormat::MCell,
             };
-            self.declared = Some((format, number));
+            self.declared = format.starting_on(number);
         } else if is_opening && self.follows_generation_title(number) && is_printed_row(text) {
-            self.opened = Some((TextFormat::Grid(Layout::PRINTED), number));
+            self.opened = TextFormat::Grid(Layout::PRINTED).starting_on(number);
         } else if is_opening && text_grid::opens_array(text) {
-            self.opened = Some((TextFormat::Array, number));
+            self.opened = TextFormat::Array.starting_on(number);
         } else if is_opening && life::block_corner(text).is_some() {
             self.first_block_marker.get_or_insert(number);
         } else if is_opening
-            && let Some((columns, header)) = self.columns
+            && let Some(columns) = self.columns
             && (!is_comment(text) || coordinates::starts_with_label(text))
             && columns.describe(text, splitter)
         {
             // Rows above this one that are too damaged to recognise are for the reader to refuse.
-            let mut above = self.prose.iter().filter(|(line, _)| *line > header);
-            let damaged = above.find(|(_, text)| columns.could_describe(text));
-            let start = damaged.map_or(number, |(line, _)| *line);
-            self.declared = Some((TextFormat::Coordinates(Some(columns)), start));
+            let mut above = self.prose.iter().filter(|line| line.number > self.columns_line);
+            let damaged = above.find(|line| columns.could_describe(&line.text));
+            let start = damaged.map_or(number, |line| line.number);
+            self.declared = TextFormat::Coordinates(Some(columns)).starting_on(start);
         } else if is_opening && let Some(columns) = Columns::named_in(text, splitter) {
-            self.columns = Some((columns, number));
+            self.columns = Some(columns);
+            self.columns_line = number;
         } else if is_opening && is_prose(text) {
-            self.prose.push((number, text.to_owned()));
+            self.prose.push(line.to_owned_line());
         } else if !is_opening && text_grid::is_sentence(text) {
             // Prose below a grid must have no say in its format.
         } else if !is_comment(text) && self.sample.len() < SAMPLE_LINES {
-            self.sample.push((number, text.to_owned()));
+            self.sample.push(line.to_owned_line());
         }
         Ok(())
     }
@@ -165,11 +178,11 @@ impl Survey {
     fn follows_generation_title(&self, number: u64) -> bool {
         self.prose
             .last()
-            .is_some_and(|(line, text)| line + 1 == number && is_generation_title(text))
+            .is_some_and(|line| line.number + 1 == number && is_generation_title(&line.text))
     }
 
     fn check_titles(&self, format: TextFormat) -> Result<(), ReadError> {
-        let Some((_, first_row)) = self.sample.first() else { return Ok(()) };
+        let Some(OwnedLine { text: first_row, .. }) = self.sample.first() else { return Ok(()) };
         let has_numbers = match format {
             TextFormat::Coordinates(None) => true,
             TextFormat::Grid(_) => first_row.starts_with(['0', '1']),
@@ -178,10 +191,10 @@ impl Survey {
         if has_numbers { coordinates::check_titles(&self.prose, first_row) } else { Ok(()) }
     }
 
-    fn guess(&self) -> Option<(TextFormat, u64)> {
-        let lines = Vec::from_iter(self.sample.iter().map(|(_, text)| text.as_str()));
+    fn guess(&self) -> Option<Detected> {
+        let lines = Vec::from_iter(self.sample.iter().map(|line| line.text.as_str()));
         let rulers = lines.iter().take_while(|line| is_ruler(line, &lines)).count();
-        let (start, first) = self.sample.get(rulers)?;
+        let OwnedLine { number: start, text: first } = self.sample.get(rulers)?;
         let rows = &lines[rulers..];
         let is_one_run = !first.contains(['.', 'O']) && rows.iter().any(|row| row.ends_with('!'));
         let is_rle = (is_one_run || rows.iter().any(|row| row.contains('$')))
@@ -189,7 +202,7 @@ impl Survey {
         let format = if is_rle {
             TextFormat::Rle
         } else if let Some(marker) = self.first_block_marker {
-            return Some((TextFormat::LifeBlocks, marker));
+            return TextFormat::LifeBlocks.starting_on(marker);
         } else if apgcode::looks_like(first) {
             TextFormat::Apgcode
         } else if let Some(layout) = Layout::of(rows) {
@@ -199,12 +212,8 @@ impl Survey {
         } else {
             return None;
         };
-        Some((format, *start))
+        format.starting_on(*start)
     }
-}
-
-fn is_comment(text: &str) -> bool {
-    text.starts_with('!') || (text.starts_with('#') && !is_hash_row(text))
 }
 
 /// Words, or another line that holds no cells. A row of cells with a typing mistake in it must not

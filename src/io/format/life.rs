@@ -1,15 +1,13 @@
 //! Life 1.05, which is text grids at given positions.
 
-use super::budget::Budget;
 use super::canvas::in_range;
 use super::error::ReadError;
 use super::kind::Format;
-use super::output::{blocks_in_reading_order, report, write_notes};
+use super::output::{Output, blocks_in_reading_order, push_dots_and_stars};
 use super::text::{Line, Lines, Metadata, integer_pair, not_a_pair, tagged};
 use super::text_grid::RowReader;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Pattern;
-use crate::life::progress::Progress;
 use crate::life::rule::{Family, Rule};
 use std::io::{self, Write};
 
@@ -22,13 +20,9 @@ pub(super) fn block_corner(text: &str) -> Option<CellPos> {
     }
 }
 
-pub(super) fn read(
-    lines: &mut Lines,
-    metadata: &mut Metadata,
-    budget: &Budget,
-) -> Result<Pattern, ReadError> {
+pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
     metadata.set_format(Format::Life);
-    let mut rows = RowReader::new(budget, None);
+    let mut rows = RowReader::new(lines.budget, None);
     let mut cursor = CellPos::default();
     while let Some(line) = metadata.next_line(lines)? {
         if let Some(('P', position)) = tagged(line.text) {
@@ -49,25 +43,16 @@ pub(super) fn read(
 }
 
 /// Writes Life 1.05, which unlike 1.06 has a place for the rule and comments.
-pub(super) fn write(
-    pattern: &Pattern,
-    output: &mut dyn Write,
-    progress: &Progress,
-) -> io::Result<()> {
+pub(super) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     writeln!(output, "#Life 1.05")?;
-    write_notes(&pattern.notes, ["#D Name: ", "#D Author: ", "#D "], output)?;
-    if (pattern.rule.clone(), pattern.grid) == (Rule::LIFE, Grid::PLANE) {
+    output.write_notes(&pattern.notes, ["#D Name: ", "#D Author: ", "#D "])?;
+    if pattern.rule == Rule::LIFE && pattern.grid == Grid::PLANE {
         writeln!(output, "#N")?;
     } else if pattern.rule.family() != Family::LifeLike {
         writeln!(output, "#R {}{}", pattern.rule, pattern.grid)?;
     } else {
-        let counts = |alive| -> String {
-            (0..=8)
-                .filter(|&count| pattern.rule.lives_with_count(alive, count))
-                .map(|count| count.to_string())
-                .collect()
-        };
-        writeln!(output, "#R {}/{}{}", counts(true), counts(false), pattern.grid)?;
+        let [birth, survival] = pattern.rule.count_digits();
+        writeln!(output, "#R {survival}/{birth}{}", pattern.grid)?;
     }
     let blocks = blocks_in_reading_order(&pattern.cells);
     let mut text = Vec::new();
@@ -78,13 +63,14 @@ pub(super) fn write(
         text.clear();
         writeln!(text, "#P {} {}", at.rect().x + i64::from(left), at.rect().y + top as i64)?;
         for row in block[top..=bottom].iter().map(|row| row >> left) {
-            text.extend(
-                (0..=(row | 1).ilog2()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }),
-            );
+            if row == 0 {
+                text.push(b'.');
+            }
+            push_dots_and_stars(&mut text, row);
             text.push(b'\n');
         }
         output.write_all(&text)?;
-        report(progress, index + 1, blocks.len())?;
+        output.report(index + 1, blocks.len())?;
     }
     Ok(())
 }

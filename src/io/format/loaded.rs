@@ -28,7 +28,7 @@ impl FileContents {
             matches!(format, Format::Rle | Format::Teem) && pattern.rule.table().is_some();
         Self {
             format: Some(format),
-            table: carries_table.then_some(pattern.rule.clone()),
+            table: carries_table.then(|| pattern.rule.clone()),
             omissions: Omissions::default(),
         }
     }

@@ -10,15 +10,28 @@ use crate::life::rule::{Family, Rule};
 /// The cells that Golly can address, outside a macrocell.
 const REACH: CellRect = CellRect::centred(u32::MAX as i64, u32::MAX as i64);
 
-pub(super) fn lacks_states(pattern: &Pattern, format: Format) -> bool {
-    matches!(format, Format::Plaintext | Format::Life) && pattern.cells.has_states()
+/// Why a format cannot hold a pattern at all.
+pub(super) struct Misfit {
+    /// This completes a sentence that starts with "The generation".
+    predicate: &'static str,
+    pub advice: &'static str,
 }
 
-/// Whether the cells would be taken for those of an even generation, which mean their inverse.
-pub(super) fn needs_generation(pattern: &Pattern, format: Format) -> bool {
-    matches!(format, Format::Plaintext | Format::Life)
-        && pattern.has_live_background()
-        && !pattern.grid.is_finite()
+pub(super) fn misfit(pattern: &Pattern, format: Format) -> Option<Misfit> {
+    let is_basic = matches!(format, Format::Plaintext | Format::Life);
+    if is_basic && pattern.cells.has_states() {
+        let advice = "this format holds only two states; use .rle, .mc or .teem";
+        Some(Misfit { predicate: "has too many states", advice })
+    } else if needs_tree(pattern, format) {
+        let advice = "it has too many cells to write out one by one; use .mc";
+        Some(Misfit { predicate: "has too many cells", advice })
+    } else if is_basic && pattern.has_live_background() && !pattern.grid.is_finite() {
+        // The cells would be read as those of an even generation, which mean their inverse.
+        let advice = "under B0 its cells depend on the generation being odd; use .rle or .teem";
+        Some(Misfit { predicate: "needs its number kept under B0, which is impossible", advice })
+    } else {
+        None
+    }
 }
 
 /// Whether it can be saved only as its tree, which `format` does not hold.
@@ -33,14 +46,11 @@ pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
 
 /// Why `format` cannot hold this pattern, if it cannot.
 pub(crate) fn obstacle(pattern: &Pattern, format: Format) -> Option<&'static str> {
-    if lacks_states(pattern, format) {
-        return Some("has too many states");
-    } else if needs_tree(pattern, format) {
-        return Some("has too many cells");
-    } else if needs_generation(pattern, format) {
-        return Some("needs its number kept under B0, which is impossible");
+    let is_too_large = || format == Format::Plaintext && !plaintext::can_hold(pattern);
+    match misfit(pattern, format) {
+        Some(misfit) => Some(misfit.predicate),
+        None => is_too_large().then_some("is too large"),
     }
-    (format == Format::Plaintext && !plaintext::can_hold(pattern)).then_some("is too large")
 }
 
 /// A sentence on what `format` cannot keep of this pattern, or Golly cannot read in it.
@@ -51,33 +61,45 @@ pub(crate) fn losses(pattern: &Pattern, format: Format) -> Option<String> {
 
 /// Whether a file in `format` can be run again as `pattern` would run, with no other file.
 pub(crate) fn keeps_rule_and_grid(pattern: &Pattern, format: Format) -> bool {
-    match format {
-        Format::Rle | Format::Teem => true,
-        Format::Life | Format::Macrocell => pattern.rule.family() != Family::Table,
-        Format::Plaintext => pattern.rule == Rule::LIFE && pattern.grid == Grid::PLANE,
+    lost_rule_parts(pattern, format).is_empty()
+}
+
+/// Names the parts of the rule and the grid that `format` has no place for.
+fn lost_rule_parts(pattern: &Pattern, format: Format) -> Vec<&'static str> {
+    let mut parts = Vec::new();
+    if format == Format::Plaintext && pattern.rule != Rule::LIFE {
+        parts.push("rule");
     }
+    if format == Format::Plaintext && pattern.grid != Grid::PLANE {
+        parts.push("grid");
+    }
+    if matches!(format, Format::Life | Format::Macrocell) && pattern.rule.family() == Family::Table
+    {
+        parts.push("rule's table");
+    }
+    parts
 }
 
 fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
-    let (name, is_plaintext) = match format {
-        Format::Plaintext => ("plaintext", true),
-        Format::Life => ("Life 1.05", false),
-        Format::Macrocell if pattern.rule.family() == Family::Table => {
-            let rule = pattern.rule.clone();
+    let mut parts = lost_rule_parts(pattern, format);
+    let name = match format {
+        Format::Plaintext => "plaintext",
+        Format::Life => "Life 1.05",
+        Format::Macrocell if !parts.is_empty() => {
+            let rule = &pattern.rule;
             return Some(format!(
                 "a macrocell only names the table {rule}; .rle and .teem carry it"
             ));
         }
         Format::Rle | Format::Macrocell | Format::Teem => return None,
     };
-    let parts = [
-        ("rule", is_plaintext && pattern.rule != Rule::LIFE),
-        ("rule's table", !is_plaintext && pattern.rule.family() == Family::Table),
-        ("grid", is_plaintext && pattern.grid != Grid::PLANE),
-        ("generation", pattern.generation != 0),
-        ("position", is_plaintext && !plaintext::keeps_position(pattern)),
-    ];
-    let list = listed(parts.iter().filter(|(_, lost)| *lost).map(|(part, _)| part), "or")?;
+    if pattern.generation != 0 {
+        parts.push("generation");
+    }
+    if format == Format::Plaintext && !plaintext::keeps_position(pattern) {
+        parts.push("position");
+    }
+    let list = listed(parts.iter(), "or")?;
     Some(format!("a {name} file does not keep the {list}; .rle and .teem keep everything"))
 }
 

@@ -1,42 +1,37 @@
 //! The files of Mirek's Cellebration, in which every line has a tag.
 
-use super::budget::Budget;
 use super::canvas::{Count, StateCanvas};
 use super::error::ReadError;
 use super::states::{States, state_of};
-use super::text::{Line, Lines, Metadata};
+use super::text::{Line, Lines, Metadata, OwnedLine};
 use crate::io::printable::excerpt;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Pattern;
 
 #[derive(Default)]
 struct Header {
-    /// With its line.
-    rule: Option<(String, u64)>,
-    size: Option<(u32, u32)>,
+    rule: Option<OwnedLine>,
+    size: Option<[u32; 2]>,
     wraps: bool,
 }
 
 impl Header {
     fn apply(&self, metadata: &mut Metadata) -> Result<States, ReadError> {
-        let (rule, line) = self.rule.clone().unwrap_or(("Life".into(), 1));
+        let rule = self.rule.as_ref().map_or("Life", |rule| &rule.text);
+        let line = self.rule.as_ref().map_or(1, |rule| rule.number);
         let letter = if self.wraps { 'T' } else { 'P' };
-        match self.size.filter(|_| !rule.contains(':')) {
-            Some((width, height)) => {
-                metadata.set_rule(&format!("{rule}:{letter}{width},{height}"), line)
-            }
-            None => metadata.set_rule(&rule, line),
+        if let Some([width, height]) = self.size
+            && !rule.contains(':')
+        {
+            return metadata.set_rule(&format!("{rule}:{letter}{width},{height}"), line);
         }
+        metadata.set_rule(rule, line)
     }
 }
 
-pub(super) fn read(
-    lines: &mut Lines,
-    metadata: &mut Metadata,
-    budget: &Budget,
-) -> Result<Pattern, ReadError> {
+pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
     let (mut header, mut states) = (Header::default(), None);
-    let (mut canvas, mut cursor) = (StateCanvas::new(budget), CellPos::default());
+    let (mut canvas, mut cursor) = (StateCanvas::new(lines.budget), CellPos::default());
     while let Some(line) = metadata.next_line(lines)? {
         let (tag, text) = line.text.split_once([' ', '\t']).unwrap_or((line.text, ""));
         let (tag, text) = (tag.to_ascii_uppercase(), text.trim());
@@ -46,35 +41,29 @@ pub(super) fn read(
                 read_cells(Line { text, ..line }, *states.insert(known), &mut cursor, &mut canvas)?;
             }
             "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if states.is_some() => {
-                return Err(ReadError::syntax(
-                    line.number,
-                    format!("{tag} must come before the cells"),
-                ));
+                return Err(line.error(format!("{tag} must come before the cells")));
             }
             "#RULE" | "#GOLLY" if header.rule.is_none() => {
-                header.rule = Some((text.into(), line.number))
+                header.rule = Some(Line { text, ..line }.to_owned_line())
             }
             "#BOARD" => {
                 let sides = text.split_once(['x', 'X']);
                 let size =
-                    sides.and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
+                    sides.and_then(|(w, h)| Some([w.trim().parse().ok()?, h.trim().parse().ok()?]));
                 let cause = format!("the board `{}` is not like 60x40", excerpt(text));
-                header.size = Some(size.ok_or(ReadError::syntax(line.number, cause))?);
+                header.size = Some(size.ok_or(line.error(cause))?);
             }
             "#WRAP" => header.wraps = text != "0",
             "#D" => metadata.add_note(line.text)?,
             _ if line.text.is_empty() || metadata.is_note(line) => metadata.count(line.text)?,
             _ => {
-                return Err(ReadError::unexpected(
-                    line.number,
-                    line.text,
-                    "an MCell file, whose lines start with `#`",
-                ));
+                let place = "an MCell file, whose lines start with `#`";
+                return Err(ReadError::unexpected(line.number, line.text, place));
             }
         }
     }
     let states = states.map_or_else(|| header.apply(metadata), Ok)?;
-    let (highest, _) = canvas.highest;
+    let highest = canvas.highest_state;
     let (cells, grid) = (metadata.cells_from(states, canvas.finish()?, highest), metadata.grid());
     let Some(live) = cells.bounds() else { return Ok(metadata.take_pattern(cells, None)) };
     if !grid.is_finite() {

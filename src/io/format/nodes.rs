@@ -3,7 +3,7 @@
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
 use crate::life::tree::{
-    Forest, LEAF_LEVEL, Leaf, LeafRow, MAX_LEVEL, Node, Root, Summaries, quarter_offset,
+    Forest, LEAF_LEVEL, Leaf, MAX_LEVEL, Node, Root, Summaries, quarter_offset,
 };
 
 /// Golly writes no empty margin, but other programs may.
@@ -34,9 +34,8 @@ impl Nodes {
 
     pub fn add_branch(&mut self, level: u32, children: [u32; 4]) -> Result<(), String> {
         if !(2..=LEVEL_LIMIT).contains(&level) {
-            return Err(format!(
-                "a node's level, {level}, is outside the limits of 2 to {LEVEL_LIMIT}"
-            ));
+            let limits = format!("2 to {LEVEL_LIMIT}");
+            return Err(format!("a node's level, {level}, is outside the limits of {limits}"));
         }
         let mut quarters = [Node::EMPTY; 4];
         for (quarter, number) in quarters.iter_mut().zip(children).filter(|pair| pair.1 != 0) {
@@ -58,7 +57,9 @@ impl Nodes {
         for (quarter, node) in quarters.into_iter().enumerate() {
             let [x, y] = quarter_offset(quarter, level);
             let rows = leaf.0[y as usize..].iter_mut().zip(self.forest.leaf(node).0);
-            rows.for_each(|(row, part): (&mut LeafRow, _)| *row |= part << x);
+            for (row, part) in rows {
+                *row |= part << x;
+            }
         }
         self.add_leaf(level, &leaf);
         Ok(())

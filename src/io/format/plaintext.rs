@@ -1,10 +1,9 @@
 //! Writes `.cells` files. [`super::text_grid`] reads them.
 
-use super::output::{report, write_notes};
+use super::output::Output;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{BLOCK_SIDE, BlockPos, Pattern, set_bits};
-use crate::life::progress::Progress;
-use std::io::{self, Write};
+use std::io;
 
 /// A board up to this many cells is written whole, so that it loads back where it was.
 const WHOLE_BOARD_AREA: i64 = 1 << 24;
@@ -37,11 +36,7 @@ pub(super) fn keeps_position(pattern: &Pattern) -> bool {
     frame == CellRect::centred(frame.width, frame.height)
 }
 
-pub(super) fn write(
-    pattern: &Pattern,
-    output: &mut dyn Write,
-    progress: &Progress,
-) -> io::Result<()> {
+pub(super) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     let frame = frame(pattern);
     if !is_writable(frame) {
         return Err(io::Error::other(format!(
@@ -50,7 +45,7 @@ pub(super) fn write(
             frame.width, frame.height
         )));
     }
-    write_notes(&pattern.notes, ["!Name: ", "!Author: ", "!"], output)?;
+    output.write_notes(&pattern.notes, ["!Name: ", "!Author: ", "!"])?;
     let mut text = vec![b'\n'; frame.width as usize + 1];
     for y in frame.y..frame.bottom() {
         text[..frame.width as usize].fill(b'.');
@@ -62,7 +57,7 @@ pub(super) fn write(
             }
         }
         output.write_all(&text)?;
-        report(progress, (y + 1 - frame.y) as usize, frame.height as usize)?;
+        output.report((y + 1 - frame.y) as usize, frame.height as usize)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Reads a pattern from bytes, by handing them to the reader of their format.
 
 use super::budget::Budget;
-use super::detect::{self, TextFormat};
+use super::detect::{self, Detected, TextFormat};
 use super::encoding::{self, Content};
 use super::error::ReadError;
 use super::kind::Format;
@@ -27,7 +27,7 @@ fn read_content<'a>(
     options: &ReadOptions,
 ) -> Result<Loaded, ReadError> {
     match content {
-        Content::Text(text) => read_lines(Lines::new(text, budget), budget, options),
+        Content::Text(text) => read_lines(Lines::new(text, budget), options),
         Content::Snapshot(bytes) => {
             let pattern = teem::read(bytes, budget)?;
             let contents = FileContents::written(&pattern, Format::Teem);
@@ -44,23 +44,18 @@ fn read_content<'a>(
     }
 }
 
-fn read_lines(
-    mut lines: Lines,
-    budget: &Budget,
-    options: &ReadOptions,
-) -> Result<Loaded, ReadError> {
-    let (format, start) = detect::format_and_start(&mut lines)?;
+fn read_lines(mut lines: Lines, options: &ReadOptions) -> Result<Loaded, ReadError> {
+    let budget = lines.budget;
+    let Detected { format, start } = detect::format_and_start(&mut lines)?;
     let mut metadata = Metadata::new(start, options);
     let mut pattern = match format {
-        TextFormat::Rle => rle::read(&mut lines, &mut metadata, budget),
-        TextFormat::Grid(layout) => text_grid::read(&mut lines, &mut metadata, budget, layout),
-        TextFormat::Array => text_grid::read_array(&mut lines, &mut metadata, budget),
-        TextFormat::LifeBlocks => life::read(&mut lines, &mut metadata, budget),
-        TextFormat::Coordinates(columns) => {
-            coordinates::read(&mut lines, &mut metadata, budget, columns)
-        }
-        TextFormat::Macrocell => macrocell::read(&mut lines, &mut metadata, budget),
-        TextFormat::MCell => mcell::read(&mut lines, &mut metadata, budget),
+        TextFormat::Rle => rle::read(&mut lines, &mut metadata),
+        TextFormat::Grid(layout) => text_grid::read(&mut lines, &mut metadata, layout),
+        TextFormat::Array => text_grid::read_array(&mut lines, &mut metadata),
+        TextFormat::LifeBlocks => life::read(&mut lines, &mut metadata),
+        TextFormat::Coordinates(columns) => coordinates::read(&mut lines, &mut metadata, columns),
+        TextFormat::Macrocell => macrocell::read(&mut lines, &mut metadata),
+        TextFormat::MCell => mcell::read(&mut lines, &mut metadata),
         TextFormat::Apgcode => read_apgcode(&mut lines, &mut metadata),
     }?;
     let contents = metadata.finish(lines)?;
@@ -98,7 +93,7 @@ fn read_apgcode(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, R
         } else if metadata.is_note(line) {
             metadata.add_note(line.text)?;
         } else if !line.text.is_empty() {
-            return Err(ReadError::syntax(line.number, "unexpected text after the apgcode"));
+            return Err(line.error("unexpected text after the apgcode"));
         }
     }
     let live = cells.bounds().unwrap_or(CellRect::centred(0, 0));

@@ -1,14 +1,13 @@
 //! The states that a file may have, and their letters.
 
 use super::error::ReadError;
-use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 
 /// States are spelt `A` to `X`, after a prefix for each 24 more.
 pub(super) const LETTERS: u8 = 24;
 
 /// The state of LifeHistory that plain Life has nothing like.
-const KILLING_STATE: u8 = 6;
+pub(super) const KILLING_STATE: u8 = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum States {
@@ -59,13 +58,6 @@ impl States {
     /// How many bits of a state matter, once the highest is known.
     pub fn planes_kept(self, highest: u8) -> usize {
         if self == Self::LifeHistory && highest != KILLING_STATE { 1 } else { u8::BITS as usize }
-    }
-
-    /// The cells that were read, and the rule that they need if it is not the file's.
-    pub fn finish(self, mut planes: Vec<Cells>, highest: u8) -> (Cells, Option<Rule>) {
-        planes.truncate(self.planes_kept(highest));
-        let is_whole_history = self == Self::LifeHistory && highest == KILLING_STATE;
-        (Cells::from_planes(planes), is_whole_history.then(Rule::life_history))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Writes a pattern as bytes, by handing it to the writer of a format.
 
 use super::kind::Format;
-use super::losses::{lacks_states, needs_generation, needs_tree};
-use super::output::report;
+use super::losses::misfit;
+use super::output::Output;
 use super::{life, macrocell, plaintext, rle, teem};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -16,28 +16,22 @@ pub(crate) fn write(
     output: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    report(progress, 0, 0)?;
-    if lacks_states(pattern, format) {
-        return Err(io::Error::other("this format holds only two states; use .rle, .mc or .teem"));
-    } else if needs_tree(pattern, format) {
-        return Err(io::Error::other("it has too many cells to write out one by one; use .mc"));
-    } else if needs_generation(pattern, format) {
-        let cause = "under B0 its cells depend on the generation being odd; use .rle or .teem";
-        return Err(io::Error::other(cause));
+    let output = Output { writer: output, progress };
+    output.report(0, 0)?;
+    if let Some(misfit) = misfit(pattern, format) {
+        return Err(io::Error::other(misfit.advice));
     }
     match format {
-        Format::Rle => rle::write(pattern, output, progress),
-        Format::Plaintext => plaintext::write(pattern, output, progress),
-        Format::Life => life::write(pattern, output, progress),
-        Format::Macrocell => macrocell::write(pattern, output, progress),
-        Format::Teem => teem::write(pattern, output, progress),
+        Format::Rle => rle::write(pattern, output),
+        Format::Plaintext => plaintext::write(pattern, output),
+        Format::Life => life::write(pattern, output),
+        Format::Macrocell => macrocell::write(pattern, output),
+        Format::Teem => teem::write(pattern, output),
     }
 }
 
 pub(crate) fn to_rle(pattern: &Pattern) -> String {
-    let mut bytes = Vec::new();
-    rle::write(pattern, &mut bytes, &Progress::default()).expect("memory takes every write");
-    String::from_utf8(bytes).expect("RLE is written from strings and ASCII")
+    pattern.to_rle().expect("the caller has checked the size")
 }
 
 impl Pattern {

@@ -27,8 +27,7 @@ impl FromStr for Rule {
 /// Parses a rule such as `B3/S23:T30,20`. The grid is `None` if there is no suffix.
 pub(crate) fn parse_rule_and_grid(text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
     let (rule, suffix) = split_suffix(text);
-    let rule: Rule = rule.parse()?;
-    Ok((rule.clone(), rule.grid_named(suffix)?))
+    rule.parse::<Rule>()?.with_grid(suffix)
 }
 
 pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
@@ -79,6 +78,12 @@ impl Rule {
             Some(name) => table::parse(&fit_for_header(name), text, 1).map(Self::defined_by),
             None => text.parse(),
         }
+    }
+
+    /// Pairs this rule with the grid that [`Self::grid_named`] gives.
+    pub(crate) fn with_grid(self, suffix: &str) -> Result<(Self, Option<Grid>), RuleError> {
+        let grid = self.grid_named(suffix)?;
+        Ok((self, grid))
     }
 
     /// What follows the colon. As in Golly, a side that is too short for the range is lengthened.

@@ -55,6 +55,12 @@ impl Rule {
         self.survival
     }
 
+    /// Returns the birth and the survival counts as digits, such as `36` and `23`.
+    pub(crate) fn count_digits(&self) -> [String; 2] {
+        let digits = |mask: u16| (0..=8u8).filter(move |count| mask >> count & 1 == 1);
+        [self.birth, self.survival].map(|mask| digits(mask).map(|n| char::from(b'0' + n)).collect())
+    }
+
     /// Says whether a cell with this many live neighbours is alive in the next generation. It
     /// returns `None` unless the rule is Life-like, because under any other the count is not enough.
     pub fn next(&self, alive: bool, neighbours: u32) -> Option<bool> {
@@ -217,13 +223,7 @@ impl fmt::Display for Rule {
         if let Some(definition) = self.definition() {
             return f.write_str(&definition.name);
         }
-        let digits = |mask: u16| -> String {
-            ('0'..='8')
-                .zip(0..)
-                .filter(|(_, n)| mask >> n & 1 == 1)
-                .map(|(digit, _)| digit)
-                .collect()
-        };
-        write!(f, "B{}/S{}", digits(self.birth), digits(self.survival))
+        let [birth, survival] = self.count_digits();
+        write!(f, "B{birth}/S{survival}")
     }
 }

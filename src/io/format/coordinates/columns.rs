@@ -28,6 +28,11 @@ pub(crate) struct Columns {
     names_states: bool,
 }
 
+pub(super) struct CellState {
+    pub cell: CellPos,
+    pub state: u8,
+}
+
 impl Columns {
     pub fn named_in(text: &str, splitter: &mut Splitter) -> Option<Self> {
         // NumPy writes its header as a comment.
@@ -77,10 +82,11 @@ impl Columns {
         line: u64,
         states: States,
         splitter: &mut Splitter,
-    ) -> Result<Option<(CellPos, u8)>, ReadError> {
+    ) -> Result<Option<CellState>, ReadError> {
         if self.count == 2 {
             let cell = unnamed_pair(text, line, splitter)?;
-            return Ok(Some((if self.x == 0 { cell } else { CellPos::new(cell.y, cell.x) }, 1)));
+            let cell = if self.x == 0 { cell } else { CellPos::new(cell.y, cell.x) };
+            return Ok(Some(CellState { cell, state: 1 }));
         }
         let fields = splitter.split(text, self.separator_in(text));
         if fields.len() > self.count {
@@ -98,7 +104,7 @@ impl Columns {
             Some(column) => self.read_state(field(column), states, line)?,
             None => 1,
         };
-        Ok(Some((cell, state)))
+        Ok(Some(CellState { cell, state }))
     }
 
     fn read_state(self, field: &str, states: States, line: u64) -> Result<u8, ReadError> {
@@ -147,7 +153,8 @@ fn find(names: &[&str], wanted: &[&str]) -> Option<usize> {
             let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
             words.clone().count() == length && words.into_iter().any(|word| is_any_of(word, wanted))
         });
-        matches.next().filter(|_| matches.next().is_none()).map(|(index, _)| index)
+        let (index, _) = matches.next()?;
+        matches.next().is_none().then_some(index)
     })
 }
 

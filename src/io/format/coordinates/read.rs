@@ -1,12 +1,12 @@
 //! Reads the rows of a list, and tells them from its titles and comments.
 
-use super::columns::{Columns, unnamed_pair};
-use crate::io::format::budget::Budget;
+use super::columns::{CellState, Columns, unnamed_pair};
 use crate::io::format::canvas::{Canvas, in_range};
 use crate::io::format::error::ReadError;
 use crate::io::format::states::States;
 use crate::io::format::text::{
-    Lines, Metadata, Splitter, is_empty_row, is_missing_value, parse_number, separator_of,
+    Lines, Metadata, OwnedLine, Splitter, is_empty_row, is_missing_value, parse_number,
+    separator_of,
 };
 use crate::io::printable::excerpt;
 use crate::life::geometry::CellPos;
@@ -18,9 +18,9 @@ const MAX_LINES_IN_A_ROW: u64 = 100;
 pub(crate) fn read(
     lines: &mut Lines,
     metadata: &mut Metadata,
-    budget: &Budget,
     columns: Option<Columns>,
 ) -> Result<Pattern, ReadError> {
+    let budget = lines.budget;
     let mut canvas = Canvas::new(budget);
     // Under a rule with more states the cells go here, where a repeated one can be noticed.
     let mut with_states = Cells::new();
@@ -38,7 +38,7 @@ pub(crate) fn read(
         line.text.clone_into(&mut row);
         let states = metadata.states();
         let cell = match columns {
-            None => Some((unnamed_pair(&row, number, &mut splitter)?, 1)),
+            None => Some(CellState { cell: unnamed_pair(&row, number, &mut splitter)?, state: 1 }),
             Some(columns) => {
                 while splitter.ends_inside_quotes(&row, columns.separator_in(&row)) {
                     let next = metadata.next_line(lines)?;
@@ -53,16 +53,13 @@ pub(crate) fn read(
                 }
             }
         };
-        match cell {
-            None | Some((_, 0)) => {}
-            Some((cell, _)) if states == States::Two || columns.is_none() => {
-                canvas.add_cell(cell, number)?
-            }
-            Some((cell, state)) => {
-                set_state_once(&mut with_states, cell, state, number)?;
-                budget.check_planned(with_states.memory_bytes())?;
-                budget.check_growing(with_states.memory_bytes())?;
-            }
+        let Some(CellState { cell, state: state @ 1.. }) = cell else { continue };
+        if states == States::Two || columns.is_none() {
+            canvas.add_cell(cell, number)?;
+        } else {
+            set_state_once(&mut with_states, cell, state, number)?;
+            budget.check_planned(with_states.memory_bytes())?;
+            budget.check_growing(with_states.memory_bytes())?;
         }
     }
     let mut cells = canvas.finish()?;
@@ -98,12 +95,12 @@ pub(crate) fn starts_with_label(text: &str) -> bool {
 
 /// Refuses a title above rows of numbers that is really a damaged row: it is laid out like
 /// `first_row`, and has a number or a stand-in for one.
-pub(crate) fn check_titles(titles: &[(u64, String)], first_row: &str) -> Result<(), ReadError> {
+pub(crate) fn check_titles(titles: &[OwnedLine], first_row: &str) -> Result<(), ReadError> {
     let (separator, mut splitter) = (separator_of(first_row), Splitter::default());
     let is_spaced = |text: &str| text.contains(&format!("{separator} "));
     let (count, rows_are_spaced) =
         (splitter.split(first_row, separator).len(), is_spaced(first_row));
-    for (line, title) in titles {
+    for OwnedLine { number: line, text: title } in titles {
         // `Glider 2` is a title, and so is `Glider, 1970` above `0,1`.
         let is_laid_out_alike = separator != ' ' && is_spaced(title) == rows_are_spaced;
         let is_value = |field: &&str| {

@@ -1,7 +1,6 @@
 //! Parses the lines of a macrocell file.
 
 use super::write::WRITTEN_LEVEL;
-use crate::io::format::budget::Budget;
 use crate::io::format::error::ReadError;
 use crate::io::format::kind::Format;
 use crate::io::format::loaded::Omission;
@@ -12,15 +11,13 @@ use crate::io::printable::excerpt;
 use crate::life::pattern::Pattern;
 use crate::life::tree::{Leaf, LeafRow};
 
-pub(crate) fn read(
-    lines: &mut Lines,
-    metadata: &mut Metadata,
-    budget: &Budget,
-) -> Result<Pattern, ReadError> {
+pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
+    let budget = lines.budget;
     metadata.set_format(Format::Macrocell);
     let (mut states, mut root_line) = (metadata.states(), 0);
     // One for each bit of a state.
-    let (mut trees, mut highest) = (vec![Nodes::default()], 1);
+    let mut trees = vec![Nodes::default()];
+    let mut highest = 1;
     let mut has_timeline = false;
     while let Some(line) = metadata.next_line(lines)? {
         if metadata.is_start(line) || line.text.is_empty() {
@@ -59,18 +56,16 @@ pub(crate) fn read(
 
 /// Returns the highest state that the line itself has.
 fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, ReadError> {
-    let error = |cause: String| ReadError::syntax(line.number, cause);
+    let error = |cause: String| line.error(cause);
     if !line.text.starts_with(|c: char| c.is_ascii_digit()) {
         trees[0].add_leaf(WRITTEN_LEVEL, &parse_leaf(line)?);
         trees[1..].iter_mut().for_each(|tree| tree.add_leaf(WRITTEN_LEVEL, &Leaf::EMPTY));
         return Ok(1);
     }
-    let (level, children) = parse_branch(line.text).ok_or_else(|| {
-        error(format!(
-            "`{}` is not a node: expected a level and four node numbers",
-            excerpt(line.text)
-        ))
-    })?;
+    let Some([level, children @ ..]) = parse_branch(line.text) else {
+        let advice = "expected a level and four node numbers";
+        return Err(error(format!("`{}` is not a node: {advice}", excerpt(line.text))));
+    };
     if level != 1 {
         trees.iter_mut().try_for_each(|tree| tree.add_branch(level, children)).map_err(error)?;
         return Ok(0);
@@ -94,10 +89,10 @@ fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, Re
     Ok(highest)
 }
 
-fn parse_branch(text: &str) -> Option<(u32, [u32; 4])> {
+fn parse_branch(text: &str) -> Option<[u32; 5]> {
     let mut words = text.split_ascii_whitespace();
     let mut number = || words.next()?.parse().ok();
-    let branch = (number()?, [number()?, number()?, number()?, number()?]);
+    let branch = [number()?, number()?, number()?, number()?, number()?];
     words.next().is_none().then_some(branch)
 }
 
@@ -109,9 +104,12 @@ fn parse_leaf(line: Line) -> Result<Leaf, ReadError> {
                 leaf.0[y] |= LeafRow::from(symbol == b'*') << x;
                 x += 1;
             }
-            b'$' if y < 8 => (x, y) = (0, y + 1),
+            b'$' if y < 8 => {
+                x = 0;
+                y += 1;
+            }
             b'.' | b'*' | b'$' => {
-                return Err(ReadError::syntax(line.number, "a leaf node is larger than 8x8"));
+                return Err(line.error("a leaf node is larger than 8x8"));
             }
             _ => return Err(ReadError::unexpected(line.number, &line.text[at..], "a leaf node")),
         }

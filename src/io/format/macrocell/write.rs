@@ -1,26 +1,21 @@
 //! Writes a macrocell file from the leaves up, sharing equal nodes.
 
-use crate::io::format::output::{report, write_notes};
+use crate::io::format::output::{Output, push_dots_and_stars};
 use crate::life::pattern::Pattern;
-use crate::life::progress::Progress;
 use crate::life::rule::Family;
 use crate::life::tree::{Forest, LEAF_LEVEL, Leaf, Node, quarter_offset};
 use rustc_hash::FxHashMap;
-use std::io::{self, Write};
+use std::io;
 
 /// That of the 8x8 squares that are written as rows of cells.
 pub(super) const WRITTEN_LEVEL: u32 = 3;
 
-pub(crate) fn write(
-    pattern: &Pattern,
-    output: &mut dyn Write,
-    progress: &Progress,
-) -> io::Result<()> {
+pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     writeln!(output, "[M2] (teem)\n#R {}{}", pattern.rule, pattern.grid)?;
     if pattern.generation != 0 {
         writeln!(output, "#G {}", pattern.generation)?;
     }
-    write_notes(&pattern.notes, ["#N ", "#O ", "#C "], output)?;
+    output.write_notes(&pattern.notes, ["#N ", "#O ", "#C "])?;
 
     // Golly's engines for these rules read only leaves of four states, even if there are two.
     let has_states = pattern.rule.states() > 2
@@ -35,19 +30,18 @@ pub(crate) fn write(
         *node = forest.widened(root, level).node;
     }
     let (written, leaves, branches) = Default::default();
-    Nodes { output, progress, forest: &forest, has_states, written, leaves, branches }
-        .node(level, roots)
-        .map(drop)
+    let mut writer = NodeWriter { output, forest: &forest, has_states, written, leaves, branches };
+    writer.node(level, roots)?;
+    Ok(())
 }
 
 /// One square, in the tree of each bit of a state.
 type Planes = [Node; u8::BITS as usize];
 
 /// Numbers nodes as it writes them. Empty space is node 0.
-struct Nodes<'a> {
-    output: &'a mut dyn Write,
-    progress: &'a Progress,
-    forest: &'a Forest,
+struct NodeWriter<'a, 'f> {
+    output: Output<'a>,
+    forest: &'f Forest,
     has_states: bool,
     written: FxHashMap<Planes, u32>,
     leaves: FxHashMap<[u8; 8], u32>,
@@ -55,17 +49,13 @@ struct Nodes<'a> {
     branches: FxHashMap<(bool, [u32; 4]), u32>,
 }
 
-impl Nodes<'_> {
+impl NodeWriter<'_, '_> {
     fn node(&mut self, level: u32, planes: Planes) -> io::Result<u32> {
         let Some(highest) = planes.iter().rposition(|node| !node.is_empty()) else { return Ok(0) };
         if let Some(&number) = self.written.get(&planes) {
             return Ok(number);
         }
-        report(
-            self.progress,
-            self.written.len(),
-            self.forest.node_count().max(self.written.len()),
-        )?;
+        self.output.report(self.written.len(), self.forest.node_count().max(self.written.len()))?;
         let number = if level == LEAF_LEVEL {
             self.square(level, &planes.map(|node| self.forest.leaf(node))[..=highest], 0, 0)?
         } else {
@@ -111,10 +101,7 @@ impl Nodes<'_> {
         if number == fresh {
             let mut text = Vec::with_capacity(80);
             for row in &rows[..=last] {
-                text.extend(
-                    (0..8 - row.leading_zeros())
-                        .map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }),
-                );
+                push_dots_and_stars(&mut text, (*row).into());
                 text.push(b'$');
             }
             text.push(b'\n');

@@ -5,8 +5,8 @@ use crate::io::format::error::ReadError;
 use crate::io::format::loaded::Omission;
 use crate::io::format::states::States;
 use crate::io::format::text::{
-    Line, Metadata, RleField, holds_cells, integer_pair, is_rle_header, rle_field, rule_line,
-    strip_prefix_any_case, tagged,
+    Line, Metadata, OwnedLine, RleField, holds_cells, integer_pair, is_rle_header, rle_field,
+    rule_line, strip_prefix_any_case, tagged,
 };
 use crate::io::printable::excerpt;
 use crate::io::tables::could_name_table;
@@ -20,8 +20,8 @@ pub(super) struct Header {
     height: i64,
     height_line: u64,
     /// Each rule comes with its line. The header's wins over a `#r` line's.
-    rule: Option<(String, u64)>,
-    comment_rule: Option<(String, u64)>,
+    rule: Option<OwnedLine>,
+    comment_rule: Option<OwnedLine>,
     /// `#CXRLE` wins over `#P` and `#R`.
     position: Option<CellPos>,
     comment_position: Option<CellPos>,
@@ -50,7 +50,7 @@ impl Header {
             self.comment_position = Some(in_range(corner, line.number)?);
         } else if let Some(rule) = rule_line(line.text) {
             metadata.count(line.text)?;
-            self.comment_rule = Some((rule.to_owned(), line.number));
+            self.comment_rule = Some(Line { text: rule, ..line }.to_owned_line());
         } else {
             if !line.text.starts_with('#') && holds_cells(line.text) {
                 metadata.omit(Omission::OtherPattern { line: line.number });
@@ -86,7 +86,8 @@ impl Header {
                     self.height_line = line.number;
                 }
                 RleField::Rule => {
-                    self.rule = (!value.is_empty()).then(|| (value.to_owned(), line.number));
+                    self.rule =
+                        (!value.is_empty()).then(|| Line { text: value, ..line }.to_owned_line());
                 }
                 RleField::Other if is_misnamed_rule(rest, value) => {
                     return Err(unexpected(rest, line));
@@ -111,28 +112,24 @@ impl Header {
             Some(text.trim_matches([' ', '\t', '=', ',']))
         };
         if let Some(text) = value("pos", "gen") {
-            let invalid = || {
-                ReadError::syntax(
-                    line,
-                    format!("the position `{}` is not like Pos=-3,5", excerpt(text)),
-                )
-            };
-            self.position = Some(in_range(integer_pair(text).ok_or_else(invalid)?, line)?);
+            let cause = || format!("the position `{}` is not like Pos=-3,5", excerpt(text));
+            let corner = integer_pair(text).ok_or_else(|| ReadError::syntax(line, cause()))?;
+            self.position = Some(in_range(corner, line)?);
         }
         value("gen", "pos").map_or(Ok(()), |text| metadata.set_generation(text, line))
     }
 
     pub fn apply_rule(&self, metadata: &mut Metadata) -> Result<States, ReadError> {
         match self.rule.as_ref().or(self.comment_rule.as_ref()) {
-            Some((rule, line)) => metadata.set_rule(rule, *line),
+            Some(rule) => metadata.set_rule(&rule.text, rule.number),
             None => Ok(metadata.states()),
         }
     }
 
     /// The rule's name, if its table may follow the cells.
     pub fn table_name(&self) -> Option<&str> {
-        let (rule, _) = self.rule.as_ref().or(self.comment_rule.as_ref())?;
-        Some(split_suffix(rule).0).filter(|name| could_name_table(name))
+        let rule = self.rule.as_ref().or(self.comment_rule.as_ref())?;
+        Some(split_suffix(&rule.text).0).filter(|name| could_name_table(name))
     }
 
     /// The declared box, if the file gives no position.
@@ -189,5 +186,5 @@ fn unexpected(text: &str, line: Line) -> ReadError {
         "unexpected `{}` in the header, which should be like `x = 3, y = 3, rule = B3/S23`",
         excerpt(text)
     );
-    ReadError::syntax(line.number, cause)
+    line.error(cause)
 }

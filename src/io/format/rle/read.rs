@@ -12,11 +12,8 @@ use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::MAX_TABLE_BYTES;
 
-pub(crate) fn read(
-    lines: &mut Lines,
-    metadata: &mut Metadata,
-    budget: &Budget,
-) -> Result<Pattern, ReadError> {
+pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
+    let budget = lines.budget;
     metadata.set_format(Format::Rle);
     let mut header = Header::default();
     let mut body = loop {
@@ -53,16 +50,11 @@ pub(crate) fn read(
         body.count.expect_none(body.last_line)?;
         header.check_complete(rows)?;
     }
-    let table = read_ending(lines, metadata, header.table_name())?;
-    let (highest, line) = body.canvas.highest;
-    if let Some(table) = &table {
-        metadata.enclose(table.clone());
-    }
+    let highest = body.canvas.highest_state;
+    read_ending(lines, metadata, header.table_name())?;
     if header.table_name().is_some() {
-        header.apply_rule(metadata)?.read(highest.into(), line)?;
-    }
-    if let Some(table) = &table {
-        metadata.compare_table(&table.text);
+        header.apply_rule(metadata)?.read(highest.into(), body.canvas.highest_line)?;
+        metadata.compare_table();
     }
     let cells = metadata.cells_from(body.states, body.canvas.finish()?, highest);
     if cells.is_empty() && rows > 0 && !header.has_room_for(rows) {
@@ -84,8 +76,9 @@ fn read_ending(
     lines: &mut Lines,
     metadata: &mut Metadata,
     name: Option<&str>,
-) -> Result<Option<Enclosed>, ReadError> {
-    let (mut is_in_comments, mut table) = (true, None::<Enclosed>);
+) -> Result<(), ReadError> {
+    let mut is_in_comments = true;
+    let mut table: Option<Enclosed> = None;
     while let Some(line) = metadata.next_line(lines)? {
         is_in_comments &= line.text.is_empty() || matches!(tagged(line.text), Some(('C', _)));
         let heading = line.text.strip_prefix("@RULE").map(str::trim);
@@ -102,7 +95,10 @@ fn read_ending(
             _ => metadata.end_at(line),
         }
     }
-    Ok(table)
+    if let Some(table) = table {
+        metadata.enclose(table);
+    }
+    Ok(())
 }
 
 struct Body<'a> {
@@ -119,13 +115,12 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn new(top_left: CellPos, states: States, budget: &'a Budget) -> Self {
-        let (canvas, count) = (StateCanvas::new(budget), Count::default());
         Self {
-            canvas,
+            canvas: StateCanvas::new(budget),
             states,
             top_left,
             cursor: top_left,
-            count,
+            count: Count::default(),
             ended: false,
             has_capital_o: false,
             line_count: 0,
@@ -135,7 +130,8 @@ impl<'a> Body<'a> {
 
     /// Reads one line of cells, and returns any text after the `!`.
     fn add<'t>(&mut self, text: &'t str, line: u64) -> Result<&'t str, ReadError> {
-        (self.line_count, self.last_line) = (self.line_count + 1, line);
+        self.line_count += 1;
+        self.last_line = line;
         let mut symbols = text.bytes().enumerate();
         while let Some((at, symbol)) = symbols.next() {
             let state = match symbol {
@@ -189,10 +185,8 @@ impl<'a> Body<'a> {
 
     /// How many rows have been started.
     fn rows(&self) -> i64 {
-        self.cursor
-            .y
-            .saturating_sub(self.top_left.y)
-            .saturating_add(i64::from(self.cursor.x != self.top_left.x))
+        let finished = self.cursor.y.saturating_sub(self.top_left.y);
+        finished.saturating_add(i64::from(self.cursor.x != self.top_left.x))
     }
 
     /// A text grid under an RLE header would otherwise pass as one long row.

@@ -1,47 +1,32 @@
 //! Writes RLE, finding the runs a word at a time.
 
 use crate::io::format::b0;
-use crate::io::format::output::{blocks_in_reading_order, report, write_notes};
+use crate::io::format::output::{Output, blocks_in_reading_order};
 use crate::io::format::states::LETTERS;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{BLOCK_SIDE, Pattern, set_bits};
-use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use std::io::{self, Write};
+use std::io;
 
 const LINE_WIDTH: usize = 70;
 
-pub(crate) fn write(
-    pattern: &Pattern,
-    output: &mut dyn Write,
-    progress: &Progress,
-) -> io::Result<()> {
-    if b0::differs_in_golly(pattern) {
-        write_as_given(&b0::inverted(pattern)?, output, progress)
-    } else {
-        write_as_given(pattern, output, progress)
-    }
-}
-
-fn write_as_given(
-    pattern: &Pattern,
-    output: &mut dyn Write,
-    progress: &Progress,
-) -> io::Result<()> {
+pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
+    let inverted = b0::differs_in_golly(pattern).then(|| b0::inverted(pattern)).transpose()?;
+    let pattern = inverted.as_ref().unwrap_or(pattern);
     let CellRect { x, y, width, height } =
         pattern.cells.bounds().unwrap_or(CellRect::centred(0, 0));
     match pattern.generation {
         0 => writeln!(output, "#CXRLE Pos={x},{y}")?,
         generation => writeln!(output, "#CXRLE Pos={x},{y} Gen={generation}")?,
     }
-    write_notes(&pattern.notes, ["#N ", "#O ", "#C "], output)?;
+    output.write_notes(&pattern.notes, ["#N ", "#O ", "#C "])?;
     writeln!(output, "x = {width}, y = {height}, rule = {}{}", pattern.rule, pattern.grid)?;
 
     let blocks = blocks_in_reading_order(&pattern.cells);
     let has_letters = pattern.rule.states() > 2 || pattern.cells.has_states();
-    let (text, cursor, planes) = (Vec::new(), CellPos::new(x, y), pattern.cells.planes());
-    let mut encoder =
-        Encoder { text, column: 0, left: x, cursor, live_run: 0, state: 1, has_letters };
+    let planes = pattern.cells.planes();
+    let cursor = CellPos::new(x, y);
+    let mut encoder = Encoder { left: x, cursor, state: 1, has_letters, ..Encoder::default() };
     let mut done = 0;
     for band in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
         for row in 0..BLOCK_SIDE {
@@ -55,9 +40,8 @@ fn write_as_given(
                 let row_of = |plane: usize| Some(planes.get(plane)?.block(*at)?[row as usize]);
                 let bits: [u64; 8] = std::array::from_fn(|plane| row_of(plane).unwrap_or(0));
                 for x in set_bits(word) {
-                    encoder.change_state(
-                        bits.iter().rfold(0, |state, it| state << 1 | (it >> x & 1) as u8),
-                    );
+                    let state = bits.iter().rfold(0, |state, it| state << 1 | (it >> x & 1) as u8);
+                    encoder.change_state(state);
                     encoder.add_word(start, 1 << x);
                 }
             }
@@ -65,17 +49,19 @@ fn write_as_given(
             encoder.text.clear();
         }
         done += band.len();
-        report(progress, done, blocks.len())?;
+        output.report(done, blocks.len())?;
     }
     encoder.end_live_run();
     encoder.push(1, b'!');
     encoder.text.push(b'\n');
     // LifeHistory is known by its name alone.
-    let table = pattern.rule.table().filter(|_| Rule::spelt(&pattern.rule.to_string()).is_err());
-    encoder.text.extend(table.unwrap_or_default().bytes());
+    if Rule::spelt(&pattern.rule.to_string()).is_err() {
+        encoder.text.extend(pattern.rule.table().unwrap_or_default().bytes());
+    }
     output.write_all(&encoder.text)
 }
 
+#[derive(Default)]
 struct Encoder {
     text: Vec<u8>,
     column: usize,
@@ -142,15 +128,14 @@ impl Encoder {
             let length = 1 + usize::from(count > 1);
             self.make_room(length);
             let end = self.text.len() + length;
-            self.text
-                .extend_from_slice(&[if count > 1 { b'0' + count as u8 } else { symbol }, symbol]);
+            let first = if count > 1 { b'0' + count as u8 } else { symbol };
+            self.text.extend_from_slice(&[first, symbol]);
             self.text.truncate(end);
         } else {
             let digits = count.ilog10() + 1;
             self.make_room(digits as usize + 1);
-            self.text.extend(
-                (0..digits).rev().map(|place| b'0' + (count / 10_i64.pow(place) % 10) as u8),
-            );
+            let digit = |place: u32| b'0' + (count / 10_i64.pow(place) % 10) as u8;
+            self.text.extend((0..digits).rev().map(digit));
             self.text.push(symbol);
         }
     }

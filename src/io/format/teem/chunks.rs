@@ -3,8 +3,9 @@
 use crate::io::format::budget::MIB;
 use crate::io::format::encoding::Stream;
 use crate::io::format::error::ReadError;
+use crate::io::format::output::Output;
 use crc32fast::Hasher;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
 pub(super) const CHUNK_LIMIT: u64 = 16 * MIB;
 
@@ -21,7 +22,7 @@ impl<S> Checksummed<S> {
     }
 }
 
-impl Checksummed<&mut dyn Write> {
+impl Checksummed<Output<'_>> {
     pub fn write_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.checksum.update(bytes);
         self.stream.write_all(bytes)

@@ -6,14 +6,13 @@ mod tree;
 use super::budget::{Budget, MIB};
 use super::encoding::{SNAPSHOT_SIGNATURE, Stream};
 use super::error::ReadError;
-use super::output::{blocks_in_reading_order, report};
+use super::output::{Output, blocks_in_reading_order};
 use crate::io::printable::printable;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Grid, Twist};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, Cells, Notes, Pattern};
-use crate::life::progress::Progress;
 use crate::life::rule::{Family, Rule};
 use chunks::{CHUNK_LIMIT, Checksummed};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
 /// Version 2 adds a rule as text, twisted edges and planes, and version 3 has a tree in place of
 /// blocks. Each pattern gets the lowest that it needs, so that earlier releases open it too.
@@ -32,29 +31,23 @@ const fn record_bytes(version: u32) -> usize {
     (1 + version as usize) * size_of::<i64>() + size_of::<Block>()
 }
 
-pub(super) fn write(
-    pattern: &Pattern,
-    output: &mut dyn Write,
-    progress: &Progress,
-) -> io::Result<()> {
-    let (planes, is_life_like) =
-        (pattern.cells.planes(), pattern.rule.family() == Family::LifeLike);
-    let tree = (pattern.cells.tree())
-        .filter(|_| planes.len() == 1 && pattern.cells.expanded_bytes() > MAX_EXPANDED);
+pub(super) fn write(pattern: &Pattern, output: Output) -> io::Result<()> {
+    let planes = pattern.cells.planes();
+    let is_life_like = pattern.rule.family() == Family::LifeLike;
+    let keeps_tree = planes.len() == 1 && pattern.cells.expanded_bytes() > MAX_EXPANDED;
+    let tree = if keeps_tree { pattern.cells.tree() } else { None };
     let is_plain =
         is_life_like && planes.len() == 1 && pattern.grid.twist().is_none() && tree.is_none();
     let version = if is_plain { 1 } else { 2 + u32::from(tree.is_some()) };
-    let in_blocks = planes.iter().filter(|_| tree.is_none());
-    let blocks = Vec::from_iter(in_blocks.zip(0i64..).flat_map(|(cells, plane)| {
+    let in_blocks = if tree.is_none() { &planes[..] } else { &[] };
+    let blocks = Vec::from_iter(in_blocks.iter().zip(0i64..).flat_map(|(cells, plane)| {
         blocks_in_reading_order(cells).into_iter().map(move |(at, block)| (plane, at, block))
     }));
     let header =
         encode_header(pattern, tree.map_or(blocks.len(), |tree| tree.forest.node_count()) as u64);
     if header.len() as u64 > CHUNK_LIMIT {
-        return Err(io::Error::other(format!(
-            "the comments pass the limit of {} MiB",
-            CHUNK_LIMIT / MIB
-        )));
+        let cause = format!("the comments pass the limit of {} MiB", CHUNK_LIMIT / MIB);
+        return Err(io::Error::other(cause));
     }
     let mut writer = Checksummed::new(output);
     writer.write_bytes(SNAPSHOT_SIGNATURE)?;
@@ -64,7 +57,7 @@ pub(super) fn write(
         writer.write_chunk(pattern.rule.portable().as_bytes())?;
     }
     if let Some(tree) = tree {
-        return tree::write(tree, &mut writer, progress);
+        return tree::write(tree, writer);
     }
 
     let mut records = Vec::new();
@@ -82,12 +75,12 @@ pub(super) fn write(
         let length =
             lz4_flex::block::compress_into(&records, &mut packed).map_err(io::Error::other)?;
         writer.write_chunk(&packed[..length])?;
-        report(progress, index * BLOCKS_PER_CHUNK + chunk.len(), blocks.len())?;
+        writer.stream.report(index * BLOCKS_PER_CHUNK + chunk.len(), blocks.len())?;
     }
     Ok(())
 }
 
-fn encode_header(pattern: &Pattern, block_count: u64) -> Vec<u8> {
+fn encode_header(pattern: &Pattern, record_count: u64) -> Vec<u8> {
     let Pattern { rule, grid, generation, notes, .. } = pattern;
     let mut header = Vec::new();
     header.extend(rule.birth_mask().to_le_bytes());
@@ -98,7 +91,7 @@ fn encode_header(pattern: &Pattern, block_count: u64) -> Vec<u8> {
     header.extend(grid.shift().x.to_le_bytes());
     header.extend(grid.shift().y.to_le_bytes());
     header.extend(generation.to_le_bytes());
-    header.extend(block_count.to_le_bytes());
+    header.extend(record_count.to_le_bytes());
     let name = notes.name.iter().map(|text| (b'N', text));
     let author = notes.author.iter().map(|text| (b'O', text));
     for (kind, text) in name.chain(author).chain(notes.comments.iter().map(|text| (b'C', text))) {
@@ -119,7 +112,7 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
     };
     let mut chunk = Vec::new();
     reader.read_chunk(&mut chunk)?;
-    let (mut pattern, count) =
+    let Header { mut pattern, record_count } =
         decode_header(&chunk).ok_or(ReadError::CorruptSnapshot("its header is invalid"))?;
     if version > 1 {
         reader.read_chunk(&mut chunk)?;
@@ -127,8 +120,8 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
         pattern.rule = rule.ok_or(ReadError::CorruptSnapshot("its rule is invalid"))?;
     }
     let cells = match version {
-        3 => tree::read(&mut reader, count, budget)?,
-        _ => read_blocks(&mut reader, version, count, budget)?,
+        3 => tree::read(&mut reader, record_count, budget)?,
+        _ => read_blocks(&mut reader, version, record_count, budget)?,
     };
     if io::copy(&mut reader.stream.take(1), &mut io::sink())? != 0 {
         return Err(ReadError::CorruptSnapshot("there is more data after its end"));
@@ -165,15 +158,22 @@ fn read_blocks(
     Ok(Cells::from_planes(planes))
 }
 
-/// The pattern without its cells, and how many blocks or nodes follow.
-fn decode_header(mut header: &[u8]) -> Option<(Pattern, u64)> {
+struct Header {
+    /// The pattern has no cells yet.
+    pattern: Pattern,
+    /// This many blocks or nodes follow.
+    record_count: u64,
+}
+
+fn decode_header(mut header: &[u8]) -> Option<Header> {
     fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
         bytes.split_off(..N)?.try_into().ok()
     }
     let bytes = &mut header;
     let rule = Rule::from_masks(u16::from_le_bytes(take(bytes)?), u16::from_le_bytes(take(bytes)?));
-    let (width, height) = (u32::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?));
-    let ([edges], width, height) = (take(bytes)?, width.into(), height.into());
+    let width: u64 = u32::from_le_bytes(take(bytes)?).into();
+    let height: u64 = u32::from_le_bytes(take(bytes)?).into();
+    let [edges] = take(bytes)?;
     let shift = CellPos::new(i64::from_le_bytes(take(bytes)?), i64::from_le_bytes(take(bytes)?));
     let grid = match edges {
         0 => Grid::dead_edges(width, height).and_then(|grid| grid.shifted(shift)),
@@ -181,7 +181,7 @@ fn decode_header(mut header: &[u8]) -> Option<(Pattern, u64)> {
         _ => Grid::twisted(width, height, *TWISTS.get(usize::from(edges) - 2)?, shift.x | shift.y),
     }
     .ok()?;
-    let (generation, block_count) =
+    let (generation, record_count) =
         (u64::from_le_bytes(take(bytes)?), u64::from_le_bytes(take(bytes)?));
     let mut notes = Notes::default();
     while let Some([kind]) = take(bytes) {
@@ -194,5 +194,6 @@ fn decode_header(mut header: &[u8]) -> Option<(Pattern, u64)> {
             _ => return None,
         }
     }
-    Some((Pattern { rule, grid, generation, notes, ..Pattern::default() }, block_count))
+    let pattern = Pattern { rule, grid, generation, notes, ..Pattern::default() };
+    Some(Header { pattern, record_count })
 }

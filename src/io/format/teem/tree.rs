@@ -5,22 +5,17 @@ use crate::io::format::budget::Budget;
 use crate::io::format::encoding::Stream;
 use crate::io::format::error::ReadError;
 use crate::io::format::nodes::Nodes;
-use crate::io::format::output::report;
+use crate::io::format::output::Output;
 use crate::life::pattern::Cells;
-use crate::life::progress::Progress;
 use crate::life::tree::{Contents, LEAF_LEVEL, Leaf, LeafRow, Tree};
-use std::io::{self, Write};
+use std::io::{self};
 
 const NODES_PER_CHUNK: usize = 4096;
 
 /// A level, then sixteen rows, or four numbers and zeros.
 const RECORD_BYTES: usize = 33;
 
-pub(super) fn write(
-    tree: &Tree,
-    writer: &mut Checksummed<&mut dyn Write>,
-    progress: &Progress,
-) -> io::Result<()> {
+pub(super) fn write(tree: &Tree, mut writer: Checksummed<Output>) -> io::Result<()> {
     let (mut records, mut done, total) = (Vec::new(), 0, tree.forest.node_count());
     let add = |contents: Contents<'_, u32>| {
         match contents {
@@ -37,7 +32,7 @@ pub(super) fn write(
         done += 1;
         if done % NODES_PER_CHUNK == 0 || done == total {
             writer.write_chunk(&lz4_flex::block::compress(&std::mem::take(&mut records)))?;
-            report(progress, done, total)?;
+            writer.stream.report(done, total)?;
         }
         Ok(done as u32)
     };
@@ -54,17 +49,14 @@ pub(super) fn read(
         let count = (count - first).min(NODES_PER_CHUNK as u64) as usize;
         reader.read_records(&mut records, count * RECORD_BYTES)?;
         for [level, rest @ ..] in records.as_chunks::<RECORD_BYTES>().0 {
-            let (level, rows, numbers) =
-                (u32::from(*level), rest.as_chunks().0, rest.as_chunks().0);
+            let level = u32::from(*level);
             if level == LEAF_LEVEL {
-                nodes.add_leaf(
-                    level,
-                    &Leaf(std::array::from_fn(|y| LeafRow::from_le_bytes(rows[y]))),
-                );
+                let rows = std::array::from_fn(|y| LeafRow::from_le_bytes(rest.as_chunks().0[y]));
+                nodes.add_leaf(level, &Leaf(rows));
             } else {
-                nodes
-                    .add_branch(level, std::array::from_fn(|at| u32::from_le_bytes(numbers[at])))
-                    .map_err(|_| ReadError::CorruptSnapshot("a node does not fit its quarters"))?;
+                let children = std::array::from_fn(|at| u32::from_le_bytes(rest.as_chunks().0[at]));
+                let misfit = |_| ReadError::CorruptSnapshot("a node does not fit its quarters");
+                nodes.add_branch(level, children).map_err(misfit)?;
             }
         }
         budget.check_growing(nodes.memory_bytes())?;

@@ -1,7 +1,7 @@
 //! Odd generations under B0 mean the same in Teem's RLE as in Golly's.
 
-use super::{accepted, assert_refused, read, written};
-use crate::io::format::{B0Cells, Format, ReadOptions, obstacle, to_rle};
+use super::{accepted, assert_refused, read, to_rle, written};
+use crate::io::format::{B0Cells, Format, ReadOptions, obstacle};
 use crate::life::pattern::Pattern;
 use crate::testing::gpu::advance;
 

@@ -1,7 +1,6 @@
 //! Large patterns load; files that expand without bound do not.
 
-use super::read;
-use super::{FORMATS, accepted, assert_refused, cells, gzip, written};
+use super::{FORMATS, accepted, assert_refused, cells, gzip, read, written};
 use crate::io::format::{Format, ReadError, ReadOptions};
 use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::pattern::{BLOCK_BYTES, Pattern};
@@ -34,12 +33,8 @@ fn the_memory_cap_is_exact_in_every_format() {
     let needed = 5 * BLOCK_BYTES;
     assert_eq!(pattern.cells.memory_bytes(), needed);
     for format in FORMATS {
-        let within = |max_bytes| {
-            read(
-                &written(&pattern, format)[..],
-                &ReadOptions { max_bytes, ..ReadOptions::default() },
-            )
-        };
+        let bytes = written(&pattern, format);
+        let within = |max_bytes| read(&bytes[..], &ReadOptions { max_bytes, ..Default::default() });
         assert!(within(needed).is_ok(), "{format:?}");
         assert!(matches!(within(needed - 1), Err(ReadError::TooLarge(_))), "{format:?}");
     }

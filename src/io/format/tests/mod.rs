@@ -68,3 +68,7 @@ fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.write_all(bytes.as_ref()).unwrap();
     encoder.finish().unwrap()
 }
+
+fn to_rle(pattern: &Pattern) -> String {
+    pattern.to_rle().unwrap()
+}

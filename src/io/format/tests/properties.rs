@@ -1,8 +1,7 @@
 //! Seeded properties: writers round-trip, and readers survive any damage.
 
-use super::read;
 use super::reading::GLIDERS;
-use super::{FORMATS, accepted, gzip, written};
+use super::{FORMATS, accepted, gzip, read, written};
 use crate::io::format::{Format, ReadOptions, obstacle};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Notes, Pattern};
@@ -13,12 +12,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1970),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
+    let rng_seed = RngSeed::Fixed(1970);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 fn grids() -> impl Strategy<Value = Grid> {
@@ -47,41 +42,17 @@ fn patterns() -> impl Strategy<Value = Pattern> {
                 .into_iter()
                 .flat_map(|(x, y, length)| (x..x + length).map(move |x| CellPos::new(x, y)));
             let cells = cells.filter(|&cell| grid.extent().contains(cell)).collect();
-            Pattern {
-                cells,
-                rule: Rule::from_masks(birth, survival),
-                grid,
-                generation,
-                notes,
-                loose_box: None,
-            }
+            let rule = Rule::from_masks(birth, survival);
+            Pattern { cells, rule, grid, generation, notes, loose_box: None }
         },
     )
 }
 
 fn edits() -> impl Strategy<Value = Vec<(Index, usize, Vec<u8>)>> {
-    let pieces = [
-        "\n",
-        "\r",
-        "$",
-        "!",
-        "#",
-        "-",
-        " ",
-        "é",
-        "0",
-        "1",
-        "64",
-        "99999999999",
-        "9223372036854775807",
-        "x=",
-        "#P ",
-        "#R ",
-        "`",
-        "[code]",
-    ];
-    let insertion =
-        prop_oneof![vec(any::<u8>(), 0..3), select(pieces.to_vec()).prop_map(Vec::from)];
+    let symbols = ["\n", "\r", "$", "!", "#", "-", " ", "é", "`"];
+    let numbers = ["0", "1", "64", "99999999999", "9223372036854775807"];
+    let pieces = [&symbols[..], &numbers, &["x=", "#P ", "#R ", "[code]"]].concat();
+    let insertion = prop_oneof![vec(any::<u8>(), 0..3), select(pieces).prop_map(Vec::from)];
     vec((any::<Index>(), prop_oneof![9 => 0..3_usize, 1 => 0..9999_usize], insertion), 1..5)
 }
 

@@ -1,7 +1,6 @@
 //! Every format, in the states that people's files arrive in.
 
-use super::read;
-use super::{accepted, cells, glider_at, gzip};
+use super::{accepted, cells, glider_at, gzip, read};
 use crate::io::format::{ReadOptions, apgcode};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::rule::Rule;

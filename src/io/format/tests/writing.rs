@@ -1,7 +1,7 @@
 //! The exact text that other programs will read, and what each format loses.
 
-use super::{FORMATS, accepted, glider_at, written};
-use crate::io::format::{Format, losses, to_rle, write};
+use super::{FORMATS, accepted, glider_at, to_rle, written};
+use crate::io::format::{Format, losses, write};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 

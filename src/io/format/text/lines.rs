@@ -1,5 +1,6 @@
 //! A stream of text as lines, without their endings, indentation or forum markup.
 
+use super::symbols::is_comment;
 use crate::io::format::budget::{Budget, MIB};
 use crate::io::format::encoding::Stream;
 use crate::io::format::error::ReadError;
@@ -9,7 +10,7 @@ const CHUNK: u64 = 1 << 16;
 pub(crate) const LINE_LIMIT: u64 = 64 * MIB;
 const BLANK_LINE_LIMIT: u64 = 1 << 22;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Line<'a> {
     pub number: u64,
     pub text: &'a str,
@@ -23,9 +24,15 @@ pub(crate) struct Line<'a> {
     pub has_outer_text: bool,
 }
 
+/// A line, or a part of one, that is kept after the stream has moved on.
+pub(crate) struct OwnedLine {
+    pub number: u64,
+    pub text: String,
+}
+
 pub(crate) struct Lines<'a> {
     stream: Stream<'a>,
-    budget: &'a Budget,
+    pub budget: &'a Budget,
     buffer: Vec<u8>,
     /// Where the next line starts in `buffer`.
     start: usize,
@@ -127,18 +134,19 @@ impl<'a> Line<'a> {
         let text = whole.trim_start_matches([' ', '\t', '>']);
         let indent = whole.len() - text.len();
         let text = text.trim_ascii_end().trim_end_matches('\x1a');
-        let mut line = Self {
-            number,
-            text,
-            indent,
-            follows_markup: false,
-            precedes_markup: false,
-            has_outer_text: false,
-        };
+        let mut line = Self { number, text, indent, ..Self::default() };
         if memchr::memchr3(b'[', b'`', b'~', text.as_bytes()).is_some() {
             line.strip_markup();
         }
         line
+    }
+
+    pub fn error(self, cause: impl Into<String>) -> ReadError {
+        ReadError::syntax(self.number, cause)
+    }
+
+    pub fn to_owned_line(self) -> OwnedLine {
+        OwnedLine { number: self.number, text: self.text.to_owned() }
     }
 
     fn strip_markup(&mut self) {
@@ -191,14 +199,8 @@ fn split_at_opening_markup(text: &str) -> Option<(&str, &str)> {
 /// Returns the text on either side of the markup.
 fn split_at_closing_markup(text: &str) -> Option<(&str, &str)> {
     let (inside, rest) = text.split_at(find_tag(text, "[/code]").or_else(|| text.find('`'))?);
-    let is_comment = text.starts_with('!') || (text.starts_with('#') && !is_hash_row(inside));
     let after = strip_prefix_any_case(rest, "[/code]").unwrap_or(rest.trim_start_matches('`'));
-    (!is_comment).then_some((inside, after))
-}
-
-/// Whether a line that starts with `#` can be a row of a text grid.
-pub(crate) fn is_hash_row(text: &str) -> bool {
-    text.chars().all(|symbol| "#.-_0·□,; \t".contains(symbol))
+    (!is_comment(inside)).then_some((inside, after))
 }
 
 fn find_tag(text: &str, tag: &str) -> Option<usize> {

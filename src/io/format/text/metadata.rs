@@ -7,7 +7,7 @@ use crate::io::format::error::ReadError;
 use crate::io::format::kind::Format;
 use crate::io::format::loaded::{FileContents, Omission};
 use crate::io::format::options::ReadOptions;
-use crate::io::format::states::States;
+use crate::io::format::states::{KILLING_STATE, States};
 use crate::io::printable::{excerpt, printable};
 use crate::io::tables::{Enclosed, Tables};
 use crate::life::geometry::{CellRect, Grid};
@@ -19,6 +19,7 @@ pub(crate) const NOTE_LIMIT: u64 = 8 * MIB;
 const NOTE_OVERHEAD: u64 = 24;
 
 /// Gathers everything but the cells while a reader works through a file.
+#[derive(Default)]
 pub(crate) struct Metadata {
     /// The line that the header or the cells start on.
     start: u64,
@@ -28,22 +29,16 @@ pub(crate) struct Metadata {
     pattern: Pattern,
     contents: FileContents,
     has_signature: bool,
+    /// The first of `tables.enclosed` comes from this text.
+    carries_table: bool,
     /// The pattern has ended, and the lines that remain are not part of it.
     has_ended: bool,
 }
 
 impl Metadata {
     pub fn new(start: u64, options: &ReadOptions) -> Self {
-        Self {
-            start,
-            new_rule: options.new_rule.clone(),
-            tables: options.tables.clone(),
-            note_bytes: 0,
-            pattern: Pattern::default(),
-            contents: FileContents::default(),
-            has_signature: false,
-            has_ended: false,
-        }
+        let new_rule = options.new_rule.clone();
+        Self { start, new_rule, tables: options.tables.clone(), ..Self::default() }
     }
 
     /// The pattern's next line. Once its cells have begun, markup ends it, because what follows a
@@ -180,12 +175,13 @@ impl Metadata {
 
     /// The states of the rule that the cells will run under, as far as that is known yet.
     pub fn states(&self) -> States {
-        States::of(&self.new_rule.clone().unwrap_or(self.pattern.rule.clone()))
+        States::of(self.new_rule.as_ref().unwrap_or(&self.pattern.rule))
     }
 
     /// Puts a table before any other of its name.
     pub fn enclose(&mut self, table: Enclosed) {
         self.tables.enclosed.insert(0, table);
+        self.carries_table = true;
     }
 
     pub fn set_rule(&mut self, text: &str, line: u64) -> Result<States, ReadError> {
@@ -193,15 +189,16 @@ impl Metadata {
         let (name, suffix) = split_suffix(text);
         let named = self.tables.rule(name);
         let is_known = named.is_ok();
-        let (rule, grid) = match named.and_then(|rule| Ok((rule.clone(), rule.grid_named(suffix)?)))
-        {
+        let (rule, grid) = match named.and_then(|rule| rule.with_grid(suffix)) {
             Ok(parsed) => parsed,
             Err(cause) if self.new_rule.is_none() => return Err(ReadError::Rule { line, cause }),
+            // The caller replaces the rule, so whatever part of it does parse is enough.
             Err(_) => {
-                (name.parse().unwrap_or_default(), Rule::LIFE.grid_named(suffix).ok().flatten())
+                (name.parse().unwrap_or_default(), Rule::LIFE.grid_named(suffix).unwrap_or(None))
             }
         };
-        (self.pattern.rule, self.pattern.grid) = (rule.clone(), grid.unwrap_or(Grid::PLANE));
+        self.pattern.rule = rule.clone();
+        self.pattern.grid = grid.unwrap_or(Grid::PLANE);
         let is_marked =
             |ending| name.to_ascii_lowercase().ends_with(ending) && rule.table().is_none();
         if is_marked("history") || is_marked("super") {
@@ -218,17 +215,21 @@ impl Metadata {
     }
 
     /// `highest` is the highest state in `planes`.
-    pub fn cells_from(&mut self, states: States, planes: Vec<Cells>, highest: u8) -> Cells {
-        let (cells, rule) = states.finish(planes, highest);
-        if let Some(whole_history) = rule {
-            self.pattern.rule = whole_history;
+    pub fn cells_from(&mut self, states: States, mut planes: Vec<Cells>, highest: u8) -> Cells {
+        planes.truncate(states.planes_kept(highest));
+        if states == States::LifeHistory && highest == KILLING_STATE {
+            self.pattern.rule = Rule::life_history();
             self.contents.omissions.remove(Omission::Markings);
         }
-        cells
+        Cells::from_planes(planes)
     }
 
     /// Records what will be lost of the table that the file carries, once its rule has been set.
-    pub fn compare_table(&mut self, text: &str) {
+    pub fn compare_table(&mut self) {
+        if !self.carries_table {
+            return;
+        }
+        let text = &self.tables.enclosed[0].text;
         let rule = self.pattern.rule.clone();
         let written = rule.table().unwrap_or_default().lines().skip(1);
         if !text.lines().filter(|line| !line.is_empty()).eq(written) {
@@ -244,12 +245,8 @@ impl Metadata {
     pub fn set_generation(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
         self.count(text)?;
         self.pattern.generation = text.trim().parse().map_err(|_| {
-            let cause = format!(
-                "the generation `{}` is not a whole number from 0 to {}",
-                excerpt(text),
-                u64::MAX
-            );
-            ReadError::syntax(line, cause)
+            let cause = format!("is not a whole number from 0 to {}", u64::MAX);
+            ReadError::syntax(line, format!("the generation `{}` {cause}", excerpt(text)))
         })?;
         Ok(())
     }
@@ -266,8 +263,6 @@ impl Metadata {
 }
 
 pub(crate) fn too_many_notes() -> ReadError {
-    ReadError::TooLarge(format!(
-        "its comments and blank lines pass the limit of {} MiB",
-        NOTE_LIMIT / MIB
-    ))
+    let limit = NOTE_LIMIT / MIB;
+    ReadError::TooLarge(format!("its comments and blank lines pass the limit of {limit} MiB"))
 }

@@ -12,7 +12,7 @@ pub(super) use fields::{
     not_a_pair, parse_number, separator_of, whole_number,
 };
 pub(super) use lines::{
-    LINE_LIMIT, Line, Lines, is_hash_row, line_length, split_line, strip_prefix_any_case,
+    LINE_LIMIT, Line, Lines, OwnedLine, line_length, split_line, strip_prefix_any_case,
 };
 pub(super) use markers::{
     RleField, Signature, holds_cells, is_generation_title, is_rle_header, rle_field, rule_line,
@@ -22,5 +22,6 @@ pub(super) use metadata::{Metadata, NOTE_LIMIT, too_many_notes};
 pub(super) use script::is_code;
 pub(crate) use symbols::PRINTED_STATES;
 pub(super) use symbols::{
-    is_dead, is_live, is_printed_row, is_row, separator_in, split_row, symbol_of, symbols_in,
+    is_comment, is_dead, is_live, is_printed_row, is_row, separator_in, split_row, symbol_of,
+    symbols_in,
 };

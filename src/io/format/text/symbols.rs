@@ -71,3 +71,10 @@ pub(crate) fn has_both_kinds(text: &str) -> bool {
 pub(crate) fn is_printed_row(text: &str) -> bool {
     text.bytes().all(|byte| byte == b'+' || PRINTED_STATES.contains(&byte))
 }
+
+/// Says whether a line is a comment. One that starts with `#` is not, if it could be a row in which
+/// `#` is the live cell.
+pub(crate) fn is_comment(text: &str) -> bool {
+    let is_row_symbol = |symbol: char| is_dead(symbol) || "#,; \t".contains(symbol);
+    text.starts_with('!') || (text.starts_with('#') && !text.chars().all(is_row_symbol))
+}

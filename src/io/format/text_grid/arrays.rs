@@ -47,12 +47,8 @@ fn is_value(word: &str) -> bool {
         || ["true", "false"].iter().any(|name| name.starts_with(&word.to_ascii_lowercase()))
 }
 
-pub(crate) fn read_array(
-    lines: &mut Lines,
-    metadata: &mut Metadata,
-    budget: &Budget,
-) -> Result<Pattern, ReadError> {
-    let mut parser = Parser::new(budget);
+pub(crate) fn read_array(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
+    let mut parser = Parser::new(lines.budget);
     let mut last_line = 0;
     while let Some(line) = metadata.next_line(lines)? {
         last_line = line.number;
@@ -65,10 +61,8 @@ pub(crate) fn read_array(
         }
     }
     if parser.depth > 0 || parser.open_objects > 0 {
-        return Err(ReadError::syntax(
-            last_line,
-            "the file is cut short: a bracket is never closed",
-        ));
+        let cause = "the file is cut short: a bracket is never closed";
+        return Err(ReadError::syntax(last_line, cause));
     }
     match parser.content {
         Content::Pairs(canvas) => Ok(metadata.take_pattern(canvas.finish()?, None)),
@@ -129,9 +123,11 @@ impl<'a> Parser<'a> {
     }
 
     fn read_line(&mut self, line: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
-        let fault = |cause: &str| ReadError::syntax(line.number, cause);
+        let fault = |cause: &str| line.error(cause);
         let mut rest = without_function_name(line.text);
-        while let Some(first) = rest.chars().next().filter(|_| !self.is_complete()) {
+        while !self.is_complete()
+            && let Some(first) = rest.chars().next()
+        {
             let mut length = first.len_utf8();
             match first {
                 '[' | '(' => self.open_array().map_err(fault)?,
@@ -146,9 +142,8 @@ impl<'a> Parser<'a> {
                 }
                 '}' if self.depth == 0 && self.open_objects > 0 => self.open_objects -= 1,
                 '{' => {
-                    return Err(fault(
-                        "an array of objects is not read; write each cell as [x, y]",
-                    ));
+                    let cause = "an array of objects is not read; write each cell as [x, y]";
+                    return Err(fault(cause));
                 }
                 ']' | ')' | '}' => {
                     return Err(ReadError::unexpected(line.number, rest, "the array"));
@@ -190,7 +185,7 @@ impl<'a> Parser<'a> {
             self.is_nested = true;
             self.add_row(string)
         } else if self.depth > 0 {
-            self.add_value(text).map_err(|cause| ReadError::syntax(string.number, cause))
+            self.add_value(text).map_err(|cause| string.error(cause))
         } else if !self.is_after_colon {
             self.key = text.to_ascii_lowercase();
             Ok(())
@@ -206,11 +201,8 @@ impl<'a> Parser<'a> {
     fn add_value(&mut self, value: &str) -> Result<(), &'static str> {
         if self.depth == 0 {
             // An object's other members say nothing about the cells.
-            return if self.open_objects > 0 {
-                Ok(())
-            } else {
-                Err("there is text between the rows")
-            };
+            let is_member = self.open_objects > 0;
+            return if is_member { Ok(()) } else { Err("there is text between the rows") };
         }
         if value == "..." {
             return Err("NumPy has left cells out at `...`; save the array with numpy.savetxt");

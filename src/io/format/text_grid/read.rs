@@ -2,7 +2,6 @@
 
 use super::layout::{Layout, is_dblife_offset};
 use super::rows::RowReader;
-use crate::io::format::budget::Budget;
 use crate::io::format::error::ReadError;
 use crate::io::format::kind::Format;
 use crate::io::format::loaded::Omission;
@@ -16,9 +15,9 @@ use crate::life::pattern::Pattern;
 pub(crate) fn read(
     lines: &mut Lines,
     metadata: &mut Metadata,
-    budget: &Budget,
     layout: Layout,
 ) -> Result<Pattern, ReadError> {
+    let budget = lines.budget;
     let mut rows: Option<RowReader> = None;
     let mut shape = Shape::default();
     let mut first_line = 0;
@@ -27,7 +26,9 @@ pub(crate) fn read(
             first_line = line.number;
         }
         let is_above = metadata.is_above_start(line);
-        if let Some(rule) = rule_line(line.text).filter(|_| is_above || !layout.is_printed) {
+        if (is_above || !layout.is_printed)
+            && let Some(rule) = rule_line(line.text)
+        {
             metadata.set_rule(rule, line.number)?;
             metadata.omit(Omission::HeaderFields);
         } else if is_above && is_dblife_offset(line.text) {

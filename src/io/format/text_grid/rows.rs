@@ -25,7 +25,7 @@ pub(crate) struct RowReader<'a> {
     dead: Option<char>,
     live: Option<char>,
     /// A second live symbol with its line, which is an error unless the dead symbol is a dot.
-    other_live: Option<(char, u64)>,
+    mixed_live_error: Option<ReadError>,
     first_indent: Option<usize>,
     /// The first line whose spaces would be dead cells if there were no dead symbol.
     spaced_line: Option<u64>,
@@ -40,7 +40,7 @@ impl<'a> RowReader<'a> {
             printed_states,
             dead: None,
             live: None,
-            other_live: None,
+            mixed_live_error: None,
             first_indent: None,
             spaced_line: None,
             counted_line: None,
@@ -95,12 +95,8 @@ impl<'a> RowReader<'a> {
 
     fn read_plain(&mut self, line: Line, live: u8, start: CellPos) -> Result<i64, ReadError> {
         for column in memchr::memchr_iter(live, line.text.as_bytes()) {
-            self.canvas.add_run(
-                CellPos::new(start.x + column as i64, start.y),
-                1,
-                1,
-                line.number,
-            )?;
+            let cell = CellPos::new(start.x + column as i64, start.y);
+            self.canvas.add_run(cell, 1, 1, line.number)?;
         }
         Ok(start.x + line.text.len() as i64)
     }
@@ -174,7 +170,7 @@ impl<'a> RowReader<'a> {
             if !are_alike {
                 return Err(ambiguous(first, symbol, line));
             }
-            self.other_live.get_or_insert((symbol, line));
+            self.mixed_live_error.get_or_insert_with(|| ambiguous(first, symbol, line));
         }
         Ok(1)
     }
@@ -186,10 +182,10 @@ impl<'a> RowReader<'a> {
 
     /// Returns the cells, unless the rows as a whole could be read in two ways.
     pub fn finish(self) -> Result<Cells, ReadError> {
-        if let (Some(first), Some((second, line))) = (self.live, self.other_live)
+        if let Some(error) = self.mixed_live_error
             && self.dead != Some('.')
         {
-            return Err(ambiguous(first, second, line));
+            return Err(error);
         }
         if let (None, Some(line)) = (self.dead, self.spaced_line) {
             return Err(ReadError::syntax(line, SPACES));
@@ -216,11 +212,11 @@ fn not_a_cell(field: &str, separator: char, line: Line) -> ReadError {
     if field.is_empty() {
         // Skipping a spreadsheet's empty field would shift the rest of the row.
         let cause = format!("unexpected character {separator:?}: a cell is missing before it");
-        ReadError::syntax(line.number, cause)
+        line.error(cause)
     } else if separator == ' ' && field.chars().all(|c| is_dead(c) || is_live(c)) {
-        ReadError::syntax(line.number, SPACES)
+        line.error(SPACES)
     } else {
         let cause = format!("`{}` is neither a live cell nor a dead one", excerpt(field));
-        ReadError::syntax(line.number, cause)
+        line.error(cause)
     }
 }

@@ -13,49 +13,26 @@ const ASH_PERIOD: u64 = 12;
 /// The periods, counted from the start of steady growth, at which that growth is checked.
 const CHECKED_PERIODS: [u64; 4] = [1, 2, 3, 8];
 
-#[test]
-fn still_lifes_keep_their_claims() {
-    prove(Kind::StillLife);
+/// Makes a test for each kind of pattern, so that the kinds run in parallel.
+macro_rules! tests {
+    ($($name:ident: $kind:ident,)*) => {$(
+        #[test]
+        fn $name() {
+            prove(Kind::$kind);
+        }
+    )*};
 }
 
-#[test]
-fn oscillators_keep_their_claims() {
-    prove(Kind::Oscillator);
-}
-
-#[test]
-fn spaceships_keep_their_claims() {
-    prove(Kind::Spaceship);
-}
-
-#[test]
-fn guns_keep_their_claims() {
-    prove(Kind::Gun);
-}
-
-#[test]
-fn puffers_keep_their_claims() {
-    prove(Kind::Puffer);
-}
-
-#[test]
-fn methuselahs_keep_their_claims() {
-    prove(Kind::Methuselah);
-}
-
-#[test]
-fn growing_patterns_keep_their_claims() {
-    prove(Kind::InfiniteGrowth);
-}
-
-#[test]
-fn logic_keeps_its_claims_over_whole_truth_tables() {
-    prove(Kind::Logic);
-}
-
-#[test]
-fn other_rules_keep_their_claims() {
-    prove(Kind::OtherRule);
+tests! {
+    still_lifes_keep_their_claims: StillLife,
+    oscillators_keep_their_claims: Oscillator,
+    spaceships_keep_their_claims: Spaceship,
+    guns_keep_their_claims: Gun,
+    puffers_keep_their_claims: Puffer,
+    methuselahs_keep_their_claims: Methuselah,
+    growing_patterns_keep_their_claims: InfiniteGrowth,
+    logic_keeps_its_claims_over_whole_truth_tables: Logic,
+    other_rules_keep_their_claims: OtherRule,
 }
 
 fn prove(kind: Kind) {
