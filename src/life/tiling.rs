@@ -12,7 +12,8 @@ impl Grid {
 
     /// The part of `rect` that is on the board or on a copy.
     pub(crate) fn unrolled_part(self, rect: CellRect) -> Option<CellRect> {
-        let ([across, down], mut reach) = (self.periods(), self.extent());
+        let [across, down] = self.periods();
+        let mut reach = self.extent();
         if across > 0 {
             (reach.x, reach.width) = (rect.x, rect.width);
         }

@@ -20,11 +20,8 @@ impl Point {
     }
 
     pub fn moved(self, cells: [f64; 2]) -> Self {
-        Self(
-            [0, 1].map(|axis| {
-                self.0[axis].saturating_add((cells[axis] * ONE as f64).round() as i128)
-            }),
-        )
+        let steps = cells.map(|along| (along * ONE as f64).round() as i128);
+        Self([0, 1].map(|axis| self.0[axis].saturating_add(steps[axis])))
     }
 
     /// In cells.

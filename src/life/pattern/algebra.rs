@@ -84,7 +84,8 @@ impl Cells {
         if !other.is_empty() && (self.tree().is_some() || other.tree().is_some()) {
             let deviations = std::mem::take(&mut self.deviations);
             *self = self.merged_as_trees(other, merge);
-            return self.deviations = deviations;
+            self.deviations = deviations;
+            return;
         }
         for (at, theirs) in other.blocks() {
             self.update_block(at, |ours| {
@@ -96,10 +97,7 @@ impl Cells {
     pub(crate) fn translated(&self, by: CellPos) -> Self {
         self.mapped(|set| {
             if set.tree().is_some() {
-                return Self::grown(|forest| {
-                    let root = set.add_to_forest(forest);
-                    forest.translated(root, by)
-                });
+                return set.mapped_as_tree(|forest, root| forest.translated(root, by));
             }
             let mut moved = Self::new();
             for (at, block) in set.blocks() {
@@ -113,10 +111,7 @@ impl Cells {
     pub(crate) fn clipped(&self, rect: CellRect) -> Self {
         self.mapped(|set| {
             if set.tree().is_some() {
-                return Self::grown(|forest| {
-                    let root = set.add_to_forest(forest);
-                    forest.clipped(root, rect)
-                });
+                return set.mapped_as_tree(|forest, root| forest.clipped(root, rect));
             }
             let mut inside = Self::new();
             for (at, block) in set.blocks() {
@@ -144,13 +139,11 @@ impl Cells {
     pub(crate) fn transformed(&self, turn: Transform) -> Self {
         self.mapped(|set| {
             if let Some(tree) = set.tree() {
-                return Self::grown(|forest| {
+                return Self::from_new_forest(|forest| {
                     // That turns about the tree's centre, and leaves the centre where it was.
                     let root = forest.add_turned(&tree.forest, tree.root, |cell| turn.cell(cell));
-                    forest.translated(
-                        root,
-                        turn.cell(CENTRE) - turn.cell(CellPos::default()) - CENTRE,
-                    )
+                    let shift = turn.cell(CENTRE) - turn.cell(CellPos::default()) - CENTRE;
+                    forest.translated(root, shift)
                 });
             }
             let mut transformed = Self::new();

@@ -2,13 +2,19 @@
 
 use super::block::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, EMPTY_BLOCK, block_bounds, set_bits};
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::tree::{BLOCK_LEVEL, Forest, LEAF_LEVEL, Node, Root, Tree};
+use crate::life::tree::{BLOCK_LEVEL, Forest, LEAF_LEVEL, Leaf, Merge, Root, Tree};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 type Blocks = FxHashMap<BlockPos, Box<Block>>;
+
+struct SharedTree {
+    tree: Tree,
+    /// The same cells as blocks, once something has needed them in that form.
+    blocks: OnceLock<Blocks>,
+}
 
 /// Nothing expands a tree to more than this, and whatever would is refused.
 pub(crate) const MAX_EXPANSION_BYTES: u64 = 4 << 30;
@@ -24,7 +30,7 @@ pub struct Cells {
     // No block is empty, so equal sets have equal maps.
     blocks: Blocks,
     /// In place of `blocks`, with the blocks that it makes if anything has needed them.
-    tree: Option<Arc<(Tree, OnceLock<Blocks>)>>,
+    tree: Option<Arc<SharedTree>>,
     /// Set k has the cells whose state differs from 1 in bit k. The last is not empty, so there are
     /// none while every cell is in state 1.
     pub(super) deviations: Vec<Cells>,
@@ -57,7 +63,8 @@ impl Cells {
     pub fn contains(&self, cell: CellPos) -> bool {
         if let Some(Tree { forest, root, .. }) = self.tree() {
             let mut leaves = forest.nodes_in(*root, LEAF_LEVEL, CellRect::spanning(cell, cell));
-            return leaves.any(|leaf| cells_of_leaf(forest, leaf).any(|live| live == cell));
+            return leaves
+                .any(|(corner, leaf)| cells_of(forest.leaf(leaf), corner).any(|it| it == cell));
         }
         let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE));
         self.block(BlockPos::containing(cell)).is_some_and(|block| block[y as usize] >> x & 1 == 1)
@@ -71,8 +78,7 @@ impl Cells {
     /// It leaves states alone, as [`Self::update_block`] does.
     pub(super) fn put(&mut self, cell: CellPos, is_in: bool) {
         if self.tree.is_some() && !self.can_expand() {
-            let merge =
-                if is_in { |ours, one| ours | one } else { |ours: u64, one: u64| ours & !one };
+            let merge: Merge = if is_in { |ours, one| ours | one } else { |ours, one| ours & !one };
             return self.combine(&Self::from_iter([cell]), merge);
         }
         let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE) as usize);
@@ -90,15 +96,17 @@ impl Cells {
             })
         });
         in_blocks.chain(self.tree().into_iter().flat_map(|Tree { forest, root, .. }| {
-            forest
-                .nodes_in(*root, LEAF_LEVEL, EVERYWHERE)
-                .flat_map(|leaf| cells_of_leaf(forest, leaf))
+            let leaves = forest.nodes_in(*root, LEAF_LEVEL, EVERYWHERE);
+            leaves.flat_map(|(corner, leaf)| cells_of(forest.leaf(leaf), corner))
         }))
     }
 
     /// The tree must have cells.
     pub(super) fn held_as(tree: Tree) -> Self {
-        Self { tree: Some(Arc::new((tree, OnceLock::new()))), ..Self::default() }
+        Self {
+            tree: Some(Arc::new(SharedTree { tree, blocks: OnceLock::new() })),
+            ..Self::default()
+        }
     }
 
     pub(super) fn expanded_from(forest: &Forest, root: Root) -> Self {
@@ -112,7 +120,7 @@ impl Cells {
     }
 
     pub(crate) fn tree(&self) -> Option<&Tree> {
-        self.tree.as_ref().map(|shared| &shared.0)
+        self.tree.as_ref().map(|shared| &shared.tree)
     }
 
     /// Whether the methods that deal in blocks or rows may be used, since they expand a tree.
@@ -121,7 +129,7 @@ impl Cells {
     }
 
     fn expanded(&self) -> &Blocks {
-        let Some((tree, blocks)) = self.tree.as_deref() else { return &self.blocks };
+        let Some(SharedTree { tree, blocks }) = self.tree.as_deref() else { return &self.blocks };
         blocks.get_or_init(|| Self::expanded_from(&tree.forest, tree.root).blocks)
     }
 
@@ -157,7 +165,7 @@ impl Cells {
     /// it removes must be in state 1.
     pub(crate) fn update_block(&mut self, at: BlockPos, change: impl FnOnce(&mut Block)) {
         if let Some(shared) = self.tree.take() {
-            self.blocks = Self::expanded_from(&shared.0.forest, shared.0.root).blocks;
+            self.blocks = Self::expanded_from(&shared.tree.forest, shared.tree.root).blocks;
         }
         let is_empty = |block: &Block| block.iter().all(|&row| row == 0);
         match self.blocks.entry(at) {
@@ -204,11 +212,8 @@ impl Cells {
     }
 }
 
-fn cells_of_leaf(
-    forest: &Forest,
-    (corner, leaf): (CellPos, Node),
-) -> impl Iterator<Item = CellPos> {
-    forest.leaf(leaf).0.into_iter().zip(0..).flat_map(move |(row, y)| {
+fn cells_of(leaf: &Leaf, corner: CellPos) -> impl Iterator<Item = CellPos> {
+    leaf.0.into_iter().zip(0..).flat_map(move |(row, y)| {
         set_bits(row.into()).map(move |x| corner + CellPos::new(x.into(), y))
     })
 }

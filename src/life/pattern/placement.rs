@@ -42,14 +42,10 @@ impl Pattern {
         if let Some(live) = self.cells.bounds() {
             let pinned = self.loose_box.is_none();
             if !pinned {
-                offset.x = offset
-                    .x
-                    .max(extent.x.saturating_sub(live.x))
-                    .min(extent.right().saturating_sub(live.right()));
-                offset.y = offset
-                    .y
-                    .max(extent.y.saturating_sub(live.y))
-                    .min(extent.bottom().saturating_sub(live.bottom()));
+                offset.x = offset.x.max(extent.x.saturating_sub(live.x));
+                offset.x = offset.x.min(extent.right().saturating_sub(live.right()));
+                offset.y = offset.y.max(extent.y.saturating_sub(live.y));
+                offset.y = offset.y.min(extent.bottom().saturating_sub(live.bottom()));
             }
             if !extent.encloses(live.translated(offset)) {
                 return Err(DoesNotFit { live, grid, pinned });

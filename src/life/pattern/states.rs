@@ -63,7 +63,8 @@ impl Cells {
         for (bit, plane) in self.planes().iter().enumerate().rev() {
             let with_bit = candidates.shared_with(plane);
             if !with_bit.is_empty() {
-                (highest, candidates) = (highest | 1 << bit, with_bit);
+                highest |= 1 << bit;
+                candidates = with_bit;
             }
         }
         highest

@@ -19,9 +19,9 @@ impl Cells {
     }
 
     /// Those of a tree that `grow` makes in a new forest.
-    pub(crate) fn grown(grow: impl FnOnce(&mut Forest) -> Root) -> Self {
+    pub(super) fn from_new_forest(build: impl FnOnce(&mut Forest) -> Root) -> Self {
         let mut forest = Forest::default();
-        let root = grow(&mut forest);
+        let root = build(&mut forest);
         Self::of_tree(&forest, root, &mut Summaries::default())
     }
 
@@ -54,8 +54,15 @@ impl Cells {
         Ok(forest.root_over(layer, BLOCK_LEVEL))
     }
 
+    pub(super) fn mapped_as_tree(&self, map: impl FnOnce(&mut Forest, Root) -> Root) -> Self {
+        Self::from_new_forest(|forest| {
+            let root = self.add_to_forest(forest);
+            map(forest, root)
+        })
+    }
+
     pub(super) fn merged_as_trees(&self, other: &Self, merge: Merge) -> Self {
-        Self::grown(|forest| {
+        Self::from_new_forest(|forest| {
             let (ours, theirs) = (self.add_to_forest(forest), other.add_to_forest(forest));
             forest.merged(ours, theirs, merge)
         })
@@ -65,17 +72,23 @@ impl Cells {
     /// top left cell, which may lie just outside the frame.
     pub(crate) fn tally(&self, frame: CellRect, side: i64, mut add: impl FnMut(CellPos, f32)) {
         let Some(Tree { forest, root, .. }) = self.tree() else {
-            return self
-                .iter()
-                .filter(|&cell| frame.contains(cell))
-                .for_each(|cell| add(cell, 1.0));
+            for cell in self.iter().filter(|&cell| frame.contains(cell)) {
+                add(cell, 1.0);
+            }
+            return;
         };
         let (grain, mut summaries) = (side.ilog2().min(root.level - 1), Summaries::default());
         let level = grain.max(BLOCK_LEVEL);
         for (corner, node) in forest.nodes_in(*root, level, frame) {
-            summaries.tally(forest, (Root { node, level }, [0; 2]), grain, &mut |[x, y], count| {
-                add(corner + CellPos::new((x << grain) as i64, (y << grain) as i64), count)
-            });
+            summaries.count_squares(
+                forest,
+                Root { node, level },
+                [0; 2],
+                grain,
+                &mut |[x, y], count| {
+                    add(corner + CellPos::new((x << grain) as i64, (y << grain) as i64), count)
+                },
+            );
         }
     }
 }

@@ -35,13 +35,8 @@ impl BlockRule {
             (0..8).fold(0, |byte, bit| byte << 1 | u8::from(transitions.contains(8 * first + bit)))
         };
         let name = format!("MAP{}", BASE64.encode(Vec::from_iter((0..64).map(byte))));
-        Self {
-            name,
-            family: Family::Map,
-            states: 2,
-            transitions,
-            neighbourhood: Neighbourhood::Moore,
-        }
+        let neighbourhood = Neighbourhood::Moore;
+        Self { name, family: Family::Map, states: 2, transitions, neighbourhood }
     }
 
     fn with_states(self, states: &str) -> Result<Self, &'static str> {
@@ -62,19 +57,19 @@ pub(super) fn parse_counts(plain: &str) -> Parsed {
         (_, Some(rest)) => (rest, Neighbourhood::VonNeumann),
         _ => (plain, Neighbourhood::Moore),
     };
-    let unparted = |whole| -> Option<(&str, &str)> {
-        let rest = str::strip_prefix(whole, ['b', 's'])?;
-        Some(whole.split_at(rest.find(['b', 's']).map_or(whole.len(), |at| at + 1)))
-    };
-    let ((first, second), states) = match *plain.split(['/', '_']).collect::<Vec<_>>() {
-        [first, second] => ((first, second), "2"),
-        [first, second, states] => ((first, second), states.trim_start_matches(['c', 'g'])),
-        // Catagolue's spelling, as in `g4b2s345`.
-        [whole] if let Some(rest) = whole.strip_prefix('g') => {
-            let (states, rest) = rest.split_at(rest.find('b')?);
-            (unparted(rest)?, states)
+    let [first, second, states] = match *plain.split(['/', '_']).collect::<Vec<_>>() {
+        [first, second] => [first, second, "2"],
+        [first, second, states] => [first, second, states.trim_start_matches(['c', 'g'])],
+        [whole] => {
+            // Catagolue's spelling, as in `g4b2s345`.
+            let (states, counts) = match whole.strip_prefix('g') {
+                Some(rest) => rest.split_at(rest.find('b')?),
+                None => ("2", whole),
+            };
+            let rest = counts.strip_prefix(['b', 's'])?;
+            let (first, second) = counts.split_at(1 + rest.find(['b', 's']).unwrap_or(rest.len()));
+            [first, second, states]
         }
-        [whole] => (unparted(whole)?, "2"),
         _ => return None,
     };
     let birth_first = first.starts_with('b') || second.starts_with('s');
@@ -92,14 +87,15 @@ fn from_halves(
 ) -> Result<BlockRule, &'static str> {
     let [born, surviving] = halves.map(|half| hensel::parse(half, neighbourhood));
     let (born, surviving) = (born?, surviving?);
-    let transitions =
-        Transitions::of(|block| if block & MIDDLE == 0 { born } else { surviving }.contains(block));
+    let transitions = Transitions::of(|block| {
+        let half = if block & MIDDLE == 0 { &born } else { &surviving };
+        half.contains(block)
+    });
     let [birth, survival] = [born, surviving].map(|half| hensel::spell(&half, neighbourhood));
     let has_letters = [&birth, &survival].iter().any(|half| half.contains(char::is_alphabetic));
     let (family, ending) = match neighbourhood {
-        Neighbourhood::Moore => {
-            (if has_letters { Family::Isotropic } else { Family::LifeLike }, "")
-        }
+        Neighbourhood::Moore if has_letters => (Family::Isotropic, ""),
+        Neighbourhood::Moore => (Family::LifeLike, ""),
         Neighbourhood::Hexagonal => (Family::Hexagonal, "H"),
         Neighbourhood::VonNeumann => (Family::VonNeumann, "V"),
     };

@@ -104,11 +104,14 @@ impl Circuit {
         let (mut renamed, mut gates) = (Vec::from_iter(0..INPUTS), Vec::new());
         for (gate, &is_needed) in self.gates.into_iter().zip(&is_used[INPUTS..]) {
             renamed.push(INPUTS + gates.len());
+            if !is_needed {
+                continue;
+            }
             let [first, second, third] = gate.inputs().map(|input| renamed[input]);
-            gates.extend(is_needed.then_some(match gate {
+            gates.push(match gate {
                 Gate::Choose { .. } => Gate::Choose { by: first, low: second, high: third },
                 Gate::Differ(..) => Gate::Differ(first, second),
-            }));
+            });
         }
         Self { gates, output: renamed[self.output] }
     }

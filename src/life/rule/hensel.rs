@@ -1,7 +1,7 @@
 //! One half of a rule, such as the `2-a3` of `B2-a3/S12`: counts, narrowed by Hensel's letters.
 
+use super::transitions::moved_block;
 use super::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, Transitions, W};
-use super::transitions::{block_cells, block_of};
 use crate::life::geometry::CellPos;
 use std::sync::LazyLock;
 
@@ -25,9 +25,6 @@ const ARRANGEMENTS: [(char, &[u16]); 13] = [
 
 /// By block. No neighbours and eight have no letter.
 static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
-    let moved = |block: u16, motion: fn(CellPos) -> CellPos| {
-        block_of(|cell| block_cells(block).any(|(from, _)| motion(from) == cell))
-    };
     let mut letters = [None; 512];
     for (letter, blocks) in ARRANGEMENTS {
         for mut block in blocks.iter().copied() {
@@ -38,8 +35,8 @@ static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
                     letters[usize::from(block ^ Neighbourhood::Moore.cells())] = Some(letter);
                 }
                 block = match turn % 2 {
-                    0 => moved(block, |cell| CellPos::new(-cell.x, cell.y)),
-                    _ => moved(block, |cell| CellPos::new(cell.y, cell.x)),
+                    0 => moved_block(block, |cell| CellPos::new(-cell.x, cell.y)),
+                    _ => moved_block(block, |cell| CellPos::new(cell.y, cell.x)),
                 };
             }
         }
@@ -65,7 +62,9 @@ pub(super) fn is_spelt_as_half(text: &str) -> bool {
 
 /// The blocks that `text` names, whatever their middles.
 pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Transitions, &'static str> {
-    let (neighbours, mut named, mut rest) = (neighbourhood.cells(), Transitions::default(), text);
+    let neighbours = neighbourhood.cells();
+    let mut named = Transitions::default();
+    let mut rest = text;
     while let Some((digit, tail)) = rest.split_at_checked(1) {
         let (narrowing, tail) =
             tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
@@ -101,11 +100,14 @@ pub(super) fn spell(named: &Transitions, neighbourhood: Neighbourhood) -> String
     let spell_count = |count: u32| {
         let [with, without] =
             [true, false].map(|is_in| letters_of(count, |block| named.contains(block) == is_in));
-        match () {
-            () if whole >> count & 1 == 1 => count.to_string(),
-            () if with.is_empty() || neighbourhood != Neighbourhood::Moore => String::new(),
-            () if with.len() <= without.len() + 1 => format!("{count}{with}"),
-            () => format!("{count}-{without}"),
+        if whole >> count & 1 == 1 {
+            count.to_string()
+        } else if with.is_empty() || neighbourhood != Neighbourhood::Moore {
+            String::new()
+        } else if with.len() <= without.len() + 1 {
+            format!("{count}{with}")
+        } else {
+            format!("{count}-{without}")
         }
     };
     (0..=8).map(spell_count).collect()

@@ -125,10 +125,8 @@ fn parse_plain(plain: &str, text: &str) -> Result<Rule, RuleError> {
         Some(Ok(rule)) => Ok(from_ranged(rule)),
         Some(Err(ranged::Fault::Invalid(cause))) => Err(invalid(cause)),
         Some(Err(ranged::Fault::Unsupported(family))) => Err(unsupported(family)),
-        None => Err(unsupported::guess(plain).map_or_else(
-            || invalid("write the birth and survival counts like B36/S23"),
-            unsupported,
-        )),
+        None if let Some(family) = unsupported::guess(plain) => Err(unsupported(family)),
+        None => Err(invalid("write the birth and survival counts like B36/S23")),
     }
 }
 

@@ -75,14 +75,14 @@ pub(super) fn parse(plain: &str) -> Option<Result<RangedRule, Fault>> {
     {
         return parse(&format!("r{range},c0,m1,s{from}..{to},b{birth_from}..{birth_to},nm"));
     }
-    let range: u32 = fields[0].strip_prefix('r')?.parse().ok().filter(|_| fields.len() > 1)?;
-    Some(parse_fields(range, &fields[1..]))
+    let range: u32 = fields[0].strip_prefix('r')?.parse().ok()?;
+    (fields.len() > 1).then(|| parse_fields(range, &fields[1..]))
 }
 
 fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, Fault> {
     let mut shape = 'm';
-    if let Some((letters, rest)) =
-        fields.split_last().and_then(|(last, rest)| Some((last.strip_prefix('n')?, rest)))
+    if let Some((last, rest)) = fields.split_last()
+        && let Some(letters) = last.strip_prefix('n')
     {
         let known = letters.parse().ok().filter(|&letter| SHAPES.contains(letter));
         shape = known.ok_or(Fault::Unsupported(
@@ -91,13 +91,11 @@ fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, Fault> {
         ))?;
         fields = rest;
     }
-    match range {
-        0 => return Err(Fault::Invalid("the range must be at least 1")),
-        1..=MAX_RANGE => {}
-        _ => {
-            let family = "a Larger than Life rule whose range is above Teem's limit of 24";
-            return Err(Fault::Unsupported(family));
-        }
+    if range == 0 {
+        return Err(Fault::Invalid("the range must be at least 1"));
+    } else if range > MAX_RANGE {
+        let family = "a Larger than Life rule whose range is above Teem's limit of 24";
+        return Err(Fault::Unsupported(family));
     }
     let states: u32 = fields
         .split_off_first()

@@ -26,6 +26,10 @@ pub(crate) fn block_of(mut is_alive: impl FnMut(CellPos) -> bool) -> u16 {
     block_cells(FULL_BLOCK).filter(|&(cell, _)| is_alive(cell)).map(|(_, bit)| bit).sum()
 }
 
+pub(super) fn moved_block(block: u16, motion: impl Fn(CellPos) -> CellPos) -> u16 {
+    block_of(|cell| block_cells(block).any(|(from, _)| motion(from) == cell))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Neighbourhood {
     Moore,
@@ -90,8 +94,7 @@ impl Transitions {
 
     /// Whether a pattern runs the same after it has been moved by `motion`, which must be linear.
     pub fn is_symmetric_under(&self, motion: impl Fn(CellPos) -> CellPos) -> bool {
-        let moved =
-            |block: u16| block_of(|cell| block_cells(block).any(|(from, _)| motion(from) == cell));
+        let moved = |block: u16| moved_block(block, &motion);
         let matters = |bit: u16| {
             (0..=FULL_BLOCK).any(|block| self.contains(block) != self.contains(block ^ bit))
         };

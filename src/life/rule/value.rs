@@ -115,10 +115,8 @@ impl Rule {
 
     /// Of a rule with two states on a 3x3 block.
     pub(crate) fn transitions(&self) -> Option<Transitions> {
-        if let (RuleKind::Block(transitions), 2) = (self.kind(), self.states()) {
-            return Some(transitions);
-        }
-        None
+        let RuleKind::Block(transitions) = self.kind() else { return None };
+        (self.states() == 2).then_some(transitions)
     }
 
     /// Returns the circuit of gates that computes a rule on a 3x3 block. Finding one is a search,
@@ -152,9 +150,7 @@ impl Rule {
     /// Whether it has B0, or does as much.
     pub(crate) fn has_b0(&self) -> bool {
         match self.definition().map(|definition| &definition.kind) {
-            Some(RuleKind::Ranged(ranged)) => {
-                ranged.births.iter().any(|counts| counts.contains(&0))
-            }
+            Some(RuleKind::Ranged(ranged)) => ranged.births.iter().any(|run| run.contains(&0)),
             Some(RuleKind::Table(tree)) => tree.next_of_block(0) != 0,
             _ => self.lives_with_count(false, 0),
         }
@@ -171,11 +167,12 @@ impl Rule {
     /// B0 brings empty space to life. Like Golly, Teem then stores the cells that differ from the
     /// background, except on a finite board without S8, where the rule runs as written.
     pub(crate) fn on_stored_cells(&self, grid: Grid, generation: u64) -> Self {
-        match (self.lives_with_count(false, 0), self.flashes()) {
-            (false, _) => self.clone(),
-            (true, false) => self.complemented(true, true),
-            (true, true) if grid.is_finite() => self.clone(),
-            (true, true) => self.complemented(generation % 2 == 1, generation.is_multiple_of(2)),
+        if !self.lives_with_count(false, 0) || (self.flashes() && grid.is_finite()) {
+            self.clone()
+        } else if self.flashes() {
+            self.complemented(generation % 2 == 1, generation.is_multiple_of(2))
+        } else {
+            self.complemented(true, true)
         }
     }
 

@@ -1,7 +1,7 @@
 //! Set operations and rigid motions on trees. Each costs what the distinct nodes do.
 
 use super::forest::Forest;
-use super::leaf::{LEAF_LEVEL, Leaf, LeafRow};
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow};
 use super::node::{Node, Quarters};
 use super::root::{MAX_LEVEL, Root};
 use super::walk::{Contents, quarter_offset};
@@ -25,19 +25,16 @@ impl Forest {
             let moved = place(CellPos::new(x as i64, y as i64));
             [moved.x, moved.y].map(|along| along.rem_euclid(side as i64) as usize)
         };
-        self.add_mapped(
-            from,
-            root,
-            |leaf| {
-                let (mut transformed, side) = (Leaf::EMPTY, leaf.0.len());
-                for (x, y) in (0..side * side).map(|at| (at % side, at / side)) {
-                    let [to_x, to_y] = within(x, y, side);
-                    transformed.0[to_y] |= (leaf.0[y] >> x & 1) << to_x;
-                }
-                transformed
-            },
-            [0, 1, 2, 3].map(|quarter| within(quarter % 2, quarter / 2, 2)).map(|[x, y]| 2 * y + x),
-        )
+        let turn_leaf = |leaf: &Leaf| {
+            let mut turned = Leaf::EMPTY;
+            for (x, y) in (0..LEAF_SIDE * LEAF_SIDE).map(|at| (at % LEAF_SIDE, at / LEAF_SIDE)) {
+                let [to_x, to_y] = within(x, y, LEAF_SIDE);
+                turned.0[to_y] |= (leaf.0[y] >> x & 1) << to_x;
+            }
+            turned
+        };
+        let corners = [0, 1, 2, 3].map(|quarter| within(quarter % 2, quarter / 2, 2));
+        self.add_mapped(from, root, turn_leaf, corners.map(|[x, y]| 2 * y + x))
     }
 
     /// Brings in a tree of another forest.
@@ -80,13 +77,8 @@ impl Forest {
     ) -> Node {
         if a == b || a.is_empty() || b.is_empty() {
             let is_kept = merge(u64::from(!a.is_empty()), u64::from(!b.is_empty())) & 1 == 1;
-            return if !is_kept {
-                Node::EMPTY
-            } else if a.is_empty() {
-                b
-            } else {
-                a
-            };
+            let occupied = if a.is_empty() { b } else { a };
+            return if is_kept { occupied } else { Node::EMPTY };
         } else if let Some(&node) = known.get(&[a, b]) {
             return node;
         }
@@ -130,7 +122,8 @@ impl Forest {
             return clipped;
         }
         let clipped = if node.is_leaf() {
-            let ([[left, right], [top, bottom]], rows) = (spans, self.leaf(node).0);
+            let [[left, right], [top, bottom]] = spans;
+            let rows = self.leaf(node).0;
             let columns = ((1u64 << right) - (1 << left)) as LeafRow;
             let row =
                 |y: usize| if (top..bottom).contains(&(y as i128)) { rows[y] & columns } else { 0 };
@@ -177,8 +170,8 @@ impl Forest {
             let square = Leaf::square_of(self.four_leaves(four));
             self.add_leaf(&Leaf::cut_from(&square, offset[0] as usize, offset[1] as usize))
         } else {
-            let (parts, [left, top]) =
-                (self.sixteenths(four), offset.map(|at| (at >> (level - 1)) as usize));
+            let parts = self.sixteenths(four);
+            let [left, top] = offset.map(|at| (at >> (level - 1)) as usize);
             let part = |x: usize, y: usize| parts[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
             let rest = offset.map(|at| at % (1 << (level - 1)));
             let quarters = std::array::from_fn(|at| {

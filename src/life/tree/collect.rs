@@ -85,7 +85,8 @@ impl Forest {
             branch
         });
         // A leaf's hash is of its cells, and stays. A branch's is of numbers that have changed.
-        self.index = self.index.renumbered(kept, |node| renumber(node).filter(|_| node.is_leaf()));
+        let renumber_leaf = |node: Node| if node.is_leaf() { renumber(node) } else { None };
+        self.index = self.index.renumbered(kept, renumber_leaf);
         self.index_branches();
         roots.iter_mut().for_each(|root| **root = renamed(**root));
     }

@@ -50,8 +50,11 @@ impl Summary {
             whole.population = whole.population.saturating_add(part.population);
             whole.blocks =
                 if level > BLOCK_LEVEL { whole.blocks.saturating_add(part.blocks) } else { 1 };
+            if part.population == 0 {
+                continue;
+            }
             let offset = quarter_offset(quarter, level);
-            for axis in (0..2).filter(|_| part.population > 0) {
+            for axis in 0..2 {
                 whole.first[axis] = whole.first[axis].min(offset[axis] + part.first[axis]);
                 whole.last[axis] = whole.last[axis].max(offset[axis] + part.last[axis]);
             }
@@ -84,17 +87,30 @@ impl Summaries {
         summary
     }
 
-    /// Counts the cells in each square of 2^`grain` cells of a node, and gives each occupied one
-    /// with its column and row.
     pub fn tally(
         &mut self,
         forest: &Forest,
-        (Root { node, level }, [x, y]): (Root, [u64; 2]),
+        (root, at): (Root, [u64; 2]),
+        grain: u32,
+        add: &mut impl FnMut([u64; 2], f32),
+    ) {
+        self.count_squares(forest, root, at, grain, add);
+    }
+
+    /// Counts the cells in each square of 2^`grain` cells of a node, and gives each occupied one
+    /// with its column and row.
+    pub fn count_squares(
+        &mut self,
+        forest: &Forest,
+        Root { node, level }: Root,
+        [x, y]: [u64; 2],
         grain: u32,
         add: &mut impl FnMut([u64; 2], f32),
     ) {
         if node.is_empty() {
-        } else if level <= grain {
+            return;
+        }
+        if level <= grain {
             add([x, y], self.of(forest, Root { node, level }).population as f32);
         } else if node.is_leaf() {
             let (side, ones) = (1 << grain, (1 << (1 << grain)) - 1);
@@ -111,12 +127,8 @@ impl Summaries {
         } else {
             for (quarter, node) in forest.quarters(node).into_iter().enumerate() {
                 let [across, down] = quarter_offset(quarter, level - grain);
-                self.tally(
-                    forest,
-                    (Root { node, level: level - 1 }, [x + across, y + down]),
-                    grain,
-                    add,
-                );
+                let quarter = Root { node, level: level - 1 };
+                self.count_squares(forest, quarter, [x + across, y + down], grain, add);
             }
         }
     }

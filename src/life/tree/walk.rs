@@ -56,9 +56,9 @@ impl Forest {
     /// Adds a node of up to 128 cells a side to `rows`, from column `left` on.
     pub fn draw(&self, node: Node, level: u32, left: u64, rows: &mut [u128]) {
         if node.is_leaf() {
-            rows.iter_mut()
-                .zip(self.leaf(node).0)
-                .for_each(|(row, own)| *row |= u128::from(own) << left);
+            for (row, own) in rows.iter_mut().zip(self.leaf(node).0) {
+                *row |= u128::from(own) << left;
+            }
         } else if !node.is_empty() {
             for (quarter, node) in self.quarters(node).into_iter().enumerate() {
                 let [x, y] = quarter_offset(quarter, level);

@@ -80,13 +80,18 @@ pub fn fuzz(
         for _ in 0..random.u8(1..4) {
             mutate(&mut bytes, &kept[random.usize(..kept.len())], &mut random);
         }
-        witness.iter().for_each(|path| std::fs::write(path, &bytes).unwrap());
+        if let Some(path) = &witness {
+            std::fs::write(path, &bytes).unwrap();
+        }
         let began = Instant::now();
         let outcome = catch_unwind(AssertUnwindSafe(|| read(&bytes)))
             .unwrap_or_else(|_| panic!("on {}", bytes.escape_ascii()));
-        (tries, slowest) = (tries + 1, slowest.max(began.elapsed()));
+        tries += 1;
+        slowest = slowest.max(began.elapsed());
         let is_new = seen.insert(gist(&outcome)) || (outcome.is_ok() && random.u8(..50) == 0);
-        kept.extend((is_new && kept.len() < MAX_KEPT).then_some(bytes));
+        if is_new && kept.len() < MAX_KEPT {
+            kept.push(bytes);
+        }
     }
     println!(
         "{name}: {tries} inputs, {} kinds of outcome, the slowest in {slowest:.1?}",

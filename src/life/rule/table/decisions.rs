@@ -31,7 +31,9 @@ impl StateSet {
 
     fn of(states: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self::default();
-        states.into_iter().for_each(|state| _ = set.insert(state as u8));
+        for state in states {
+            set.insert(state as u8);
+        }
         set
     }
 
@@ -55,7 +57,16 @@ struct Case {
 type Lists = Numbering<Box<[u32]>>;
 
 /// A set that the next cell may be in, and the case that is then left.
-type Move = (u32, u32);
+struct Move {
+    set: u32,
+    rest: u32,
+}
+
+/// The moves of case n are `all[starts[n]..starts[n + 1]]`.
+struct Moves {
+    starts: Vec<usize>,
+    all: Vec<Move>,
+}
 
 /// What asking about one cell leads to. States that no case tells apart there are of one kind.
 struct Level {
@@ -117,9 +128,7 @@ impl Cases {
         let mut lists = Numbering::from_iter([Box::from_iter(0..self.cases.len() as u32)]);
         let mut levels = Vec::new();
         for level in 0..self.inputs.len() {
-            let answers;
-            (answers, lists) = self.ask(level, &lists)?;
-            levels.push(answers);
+            levels.push(self.ask(level, &mut lists)?);
         }
         // Lists that differ may yet decide alike, which shows from the leaves up.
         let mut tree = DecisionTree::new(self.states, self.inputs.clone());
@@ -140,10 +149,11 @@ impl Cases {
 
     /// Asks about one cell. Returns the answers and the new lists that they lead to. The cases
     /// become what remains of them.
-    fn ask(&mut self, level: usize, lists: &Lists) -> Result<(Level, Lists), Fault> {
-        let (starts, moves) = self.shorten_cases(level)?;
-        let asked = Numbering::from_iter(moves.iter().map(|&(set, _)| set as usize));
-        let (kind_of_state, kinds) = self.sort_states(&asked)?;
+    fn ask(&mut self, level: usize, lists: &mut Lists) -> Result<Level, Fault> {
+        let Moves { starts, all: moves } = self.shorten_cases(level)?;
+        let asked = Numbering::from_iter(moves.iter().map(|it| it.set as usize));
+        let kind_of_state = self.sort_states(&asked)?;
+        let kinds = kind_of_state.iter().max().map_or(0, |last| last + 1);
         let mut kinds_in = vec![StateSet::default(); self.sets.len()];
         for set in asked {
             kinds_in[set] = StateSet::of(self.sets[set].states().map(|it| kind_of_state[it]));
@@ -151,11 +161,14 @@ impl Cases {
         let (mut entries, mut next_lists) = (Vec::new(), Lists::default());
         let mut answers = vec![Vec::new(); kinds];
         let mut last_seen = vec![usize::MAX; self.cases.len()];
-        for list in lists {
+        for list in &*lists {
             for case in list.iter().map(|&case| case as usize) {
-                for &(set, rest) in &moves[starts[case]..starts[case + 1]] {
-                    let kinds = kinds_in[set as usize].states();
-                    let steps = kinds.map(|kind| answers[kind].push(rest)).count();
+                for &Move { set, rest } in &moves[starts[case]..starts[case + 1]] {
+                    let mut steps = 0;
+                    for kind in kinds_in[set as usize].states() {
+                        answers[kind].push(rest);
+                        steps += 1;
+                    }
                     self.charge(steps)?;
                 }
             }
@@ -171,11 +184,12 @@ impl Cases {
                 answer.clear();
             }
         }
-        Ok((Level { kind_of_state, kinds, entries }, next_lists))
+        *lists = next_lists;
+        Ok(Level { kind_of_state, kinds, entries })
     }
 
     /// The kind of each state, as far as `sets` tell them apart, and how many kinds there are.
-    fn sort_states(&mut self, sets: &Numbering<usize>) -> Result<(Vec<usize>, usize), Fault> {
+    fn sort_states(&mut self, sets: &Numbering<usize>) -> Result<Vec<usize>, Fault> {
         let (mut kind_of_state, mut kinds) = (vec![0; self.states], Numbering::default());
         for &set in sets {
             self.charge(4 * self.states)?;
@@ -184,11 +198,11 @@ impl Cases {
                 *kind = kinds.insert_full((*kind, self.sets[set].contains(state))).0;
             }
         }
-        Ok((kind_of_state, kinds.len()))
+        Ok(kind_of_state)
     }
 
-    /// Where the moves of each case start, and all the moves.
-    fn shorten_cases(&mut self, level: usize) -> Result<(Vec<usize>, Vec<Move>), Fault> {
+    /// Takes the cell of this level out of every case, in each way that it can be.
+    fn shorten_cases(&mut self, level: usize) -> Result<Moves, Fault> {
         let choices = if self.permutes && level > 0 { self.inputs.len() - level } else { 1 };
         let (mut starts, mut moves) = (vec![0], Vec::new());
         for case in std::mem::take(&mut self.cases) {
@@ -197,11 +211,12 @@ impl Cases {
                 let mut rest = case;
                 rest.sets.copy_within(place + 1.., place);
                 rest.sets[8] = self.any_state();
-                moves.push((case.sets[place], self.cases.insert_full(rest).0 as u32));
+                let rest = self.cases.insert_full(rest).0 as u32;
+                moves.push(Move { set: case.sets[place], rest });
             }
             starts.push(moves.len());
         }
-        Ok((starts, moves))
+        Ok(Moves { starts, all: moves })
     }
 
     /// Drops what cannot matter, so that more lists come out equal.

@@ -1,6 +1,10 @@
 //! Why a table is refused.
 
-pub(in crate::life::rule) enum Fault {
+use crate::life::rule::error::excerpt;
+
+pub(super) type Limits = std::ops::RangeInclusive<usize>;
+
+pub(super) enum Fault {
     AtLine(u64, String),
     TooLarge(&'static str),
 }
@@ -17,17 +21,11 @@ impl Line<'_> {
         Fault::AtLine(self.number, cause.into())
     }
 
-    /// A whole number from `least` to `most`.
-    pub fn number_in(
-        self,
-        word: &str,
-        what: &str,
-        least: usize,
-        most: usize,
-    ) -> Result<usize, Fault> {
-        word.trim().parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-            let word = crate::life::rule::error::excerpt(word.trim());
-            self.fault(format!("{what} must be from {least} to {most}, not `{word}`"))
+    pub fn number_in(self, word: &str, what: &str, range: Limits) -> Result<usize, Fault> {
+        word.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let word = excerpt(word.trim());
+            let limits = format!("from {} to {}", range.start(), range.end());
+            self.fault(format!("{what} must be {limits}, not `{word}`"))
         })
     }
 }

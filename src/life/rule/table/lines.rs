@@ -7,26 +7,40 @@ use crate::life::rule::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE,
 use crate::life::rule::tree::DecisionTree;
 use std::collections::BTreeMap;
 
-const NEIGHBOURHOODS: [(&str, Neighbourhood, &[u16], &str); 4] = [
-    (
-        "Moore",
-        Neighbourhood::Moore,
-        &[N, NE, E, SE, S, SW, W, NW],
-        "rotate4, rotate8, rotate4reflect, rotate8reflect, reflect_horizontal",
-    ),
-    (
-        "vonNeumann",
-        Neighbourhood::VonNeumann,
-        &[N, E, S, W],
-        "rotate4, rotate4reflect, reflect_horizontal",
-    ),
-    (
-        "hexagonal",
-        Neighbourhood::Hexagonal,
-        &[N, E, SE, S, W, NW],
-        "rotate2, rotate3, rotate6, rotate6reflect",
-    ),
-    ("oneDimensional", Neighbourhood::VonNeumann, &[W, E], "reflect"),
+/// What a table's `neighborhood:` line can name.
+struct Layout {
+    name: &'static str,
+    neighbourhood: Neighbourhood,
+    /// The neighbours, in the order of a transition's columns.
+    ring: &'static [u16],
+    symmetries: &'static str,
+}
+
+const LAYOUTS: [Layout; 4] = [
+    Layout {
+        name: "Moore",
+        neighbourhood: Neighbourhood::Moore,
+        ring: &[N, NE, E, SE, S, SW, W, NW],
+        symmetries: "rotate4, rotate8, rotate4reflect, rotate8reflect, reflect_horizontal",
+    },
+    Layout {
+        name: "vonNeumann",
+        neighbourhood: Neighbourhood::VonNeumann,
+        ring: &[N, E, S, W],
+        symmetries: "rotate4, rotate4reflect, reflect_horizontal",
+    },
+    Layout {
+        name: "hexagonal",
+        neighbourhood: Neighbourhood::Hexagonal,
+        ring: &[N, E, SE, S, W, NW],
+        symmetries: "rotate2, rotate3, rotate6, rotate6reflect",
+    },
+    Layout {
+        name: "oneDimensional",
+        neighbourhood: Neighbourhood::VonNeumann,
+        ring: &[W, E],
+        symmetries: "reflect",
+    },
 ];
 
 /// A state, or the states of a variable in the order that they were listed.
@@ -53,15 +67,13 @@ pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(DecisionTree, Neig
         found.ok_or_else(|| heading.fault(format!("`{name}:` is missing")))
     };
     let (line, value) = setting("n_states")?;
-    let states = line.number_in(value, "n_states", 2, 256)?;
+    let states = line.number_in(value, "n_states", 2..=256)?;
     let (line, value) = setting("neighborhood")?;
-    let known = NEIGHBOURHOODS.into_iter().find(|(name, ..)| name.eq_ignore_ascii_case(value));
-    let (name, neighbourhood, ring, offered) = known.ok_or_else(|| {
-        line.fault(format!(
-            "the neighborhood `{}` is not Moore, vonNeumann, hexagonal or oneDimensional",
-            excerpt(value)
-        ))
-    })?;
+    let known = LAYOUTS.into_iter().find(|layout| layout.name.eq_ignore_ascii_case(value));
+    let Some(Layout { name, neighbourhood, ring, symmetries: offered }) = known else {
+        let names = "Moore, vonNeumann, hexagonal or oneDimensional";
+        return Err(line.fault(format!("the neighborhood `{}` is not {names}", excerpt(value))));
+    };
     let (line, value) = setting("symmetries")?;
     let (symmetry, offered) = (value.to_ascii_lowercase(), format!("none, permute, {offered}"));
     if !offered.split(", ").any(|it| it == symmetry) {
@@ -117,14 +129,16 @@ impl<'a> Reader<'a> {
                 Err(line.fault(format!("`{}` is neither a state nor a variable", excerpt(word))))
             }
             None => {
-                let state = line.number_in(word, "a state", 0, self.states - 1)?;
+                let state = line.number_in(word, "a state", 0..=self.states - 1)?;
                 Ok(Choice { values: vec![state as u8], set: state as u32 })
             }
         }
     }
 
     fn define(&mut self, line: Line, text: &'a str) -> Result<(), Fault> {
-        let (mut words, mut values, mut set) = (words(text), Vec::new(), StateSet::default());
+        let mut words = words(text);
+        let mut values = Vec::new();
+        let mut set = StateSet::default();
         let name = words.next().unwrap_or_default();
         for word in words {
             let listed = self.choice(line, word)?.values;
@@ -154,10 +168,9 @@ impl<'a> Reader<'a> {
             words.iter().map(|word| self.choice(line, word)).collect::<Result<Vec<_>, _>>()?;
         // By name, each variable that has one value throughout the line, and the columns it is in.
         let mut bound: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        words
-            .iter()
-            .enumerate()
-            .for_each(|(column, word)| bound.entry(word).or_default().push(column));
+        for (column, word) in words.iter().enumerate() {
+            bound.entry(word).or_default().push(column);
+        }
         bound.retain(|_, columns| columns.len() > 1);
         if choices[inputs].values.len() > 1 && !bound.contains_key(words[inputs]) {
             let word = excerpt(words[inputs]);

@@ -1,54 +1,60 @@
 //! Reads an `@TREE` section.
 
-use super::fault::{Fault, Line};
+use super::fault::{Fault, Limits, Line};
 use crate::life::rule::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, W};
 use crate::life::rule::tree::DecisionTree;
+
+struct AddedNode {
+    depth: usize,
+    /// Its number in the decision tree, where equal nodes share one.
+    number: u32,
+}
 
 pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(DecisionTree, Neighbourhood), Fault> {
     let (settings, nodes) =
         lines.split_at(lines.iter().take_while(|it| it.text.contains('=')).count());
-    let setting = |name: &str, least: usize, most: usize| {
+    let setting = |name: &str, range: Limits| {
         let found = settings.iter().find_map(|line| {
             let (key, value) = line.text.split_once('=')?;
             key.trim().eq_ignore_ascii_case(name).then_some((line, value))
         });
         let (line, value) = found.ok_or_else(|| heading.fault(format!("`{name}=` is missing")))?;
-        Ok((*line, line.number_in(value, name, least, most)?))
+        Ok((*line, line.number_in(value, name, range)?))
     };
-    let (_, states) = setting("num_states", 2, 256)?;
-    let (inputs, neighbourhood) = match setting("num_neighbors", 4, 8)? {
+    let (_, states) = setting("num_states", 2..=256)?;
+    let (inputs, neighbourhood) = match setting("num_neighbors", 4..=8)? {
         (_, 4) => (vec![N, W, E, S, MIDDLE], Neighbourhood::VonNeumann),
         (_, 8) => (vec![NW, NE, SW, SE, N, W, E, S, MIDDLE], Neighbourhood::Moore),
         (line, _) => return Err(line.fault("num_neighbors must be 4 or 8")),
     };
-    let (line, declared) = setting("num_nodes", 1, u32::MAX as usize)?;
+    let (line, declared) = setting("num_nodes", 1..=u32::MAX as usize)?;
     if declared != nodes.len() {
         return Err(line.fault(format!("num_nodes is {declared}, but {} follow", nodes.len())));
     }
 
     let mut tree = DecisionTree::new(states, inputs);
-    // Each node's depth, and its number in the tree.
-    let mut known: Vec<(usize, u32)> = Vec::new();
+    let mut known: Vec<AddedNode> = Vec::new();
     for line in nodes {
         let mut words = line.text.split_whitespace();
-        let depth = line.number_in(words.next().unwrap_or_default(), "a depth", 1, tree.depth())?;
+        let depth =
+            line.number_in(words.next().unwrap_or_default(), "a depth", 1..=tree.depth())?;
         let entry = |word: &str| {
             if depth == 1 {
-                return Ok(line.number_in(word, "a state", 0, states - 1)? as u32);
+                return Ok(line.number_in(word, "a state", 0..=states - 1)? as u32);
             }
             let child = word.parse().ok().and_then(|number: usize| known.get(number));
-            child.filter(|child| child.0 == depth - 1).map(|child| child.1).ok_or_else(|| {
-                line.fault(format!("each entry must be an earlier node of depth {}", depth - 1))
-            })
+            child.filter(|child| child.depth == depth - 1).map(|child| child.number).ok_or_else(
+                || line.fault(format!("each entry must be an earlier node of depth {}", depth - 1)),
+            )
         };
         let entries = words.map(entry).collect::<Result<Vec<u32>, Fault>>()?;
         if entries.len() != states {
             return Err(line.fault(format!("a node needs {states} entries, not {}", entries.len())));
         }
         tree.root = tree.add(tree.depth() - depth, &entries);
-        known.push((depth, tree.root));
+        known.push(AddedNode { depth, number: tree.root });
     }
-    if known.last().is_some_and(|last| last.0 != tree.depth()) {
+    if known.last().is_some_and(|last| last.depth != tree.depth()) {
         let cause = format!("the last node is the root, so its depth must be {}", tree.depth());
         return Err(nodes[nodes.len() - 1].fault(cause));
     }
