@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tables {
     /// Those that came with the pattern.
-    pub enclosed: Vec<Enclosed>,
+    pub embedded: Vec<EmbeddedTable>,
     pub folder: Option<PathBuf>,
     /// For built-in patterns, which no file of the user's may change.
     pub reads_no_files: bool,
@@ -21,7 +21,7 @@ pub(crate) struct Tables {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Enclosed {
+pub(crate) struct EmbeddedTable {
     pub name: String,
     pub text: String,
     pub first_line: u64,
@@ -86,8 +86,8 @@ impl Tables {
         if !could_name_table(name) {
             return name.parse();
         }
-        if let Some(Enclosed { text, first_line, .. }) =
-            self.enclosed.iter().find(|it| it.name == name)
+        if let Some(EmbeddedTable { text, first_line, .. }) =
+            self.embedded.iter().find(|it| it.name == name)
         {
             return Rule::from_table(name, text, *first_line);
         }

@@ -26,24 +26,25 @@ impl Grid {
     /// The offsets at which a copy of `rect` touches `area`.
     pub(crate) fn laps(self, rect: CellRect, area: CellRect) -> impl Iterator<Item = CellPos> {
         let along = |period: i64, [first, end]: [i64; 2], [start, stop]: [i64; 2]| {
-            let laps = match period {
+            let copies = match period {
                 0 => 0..=0,
                 _ => -(stop - 1 - first).div_euclid(period)..=(end - 1 - start).div_euclid(period),
             };
-            laps.map(move |lap| lap * period)
+            copies.map(move |copy| copy * period)
         };
         let [across, down] = self.periods();
         let columns = along(across, [area.x, area.right()], [rect.x, rect.right()]);
         along(down, [area.y, area.bottom()], [rect.y, rect.bottom()])
             .flat_map(move |y| columns.clone().map(move |x| CellPos::new(x, y)))
-            .filter(move |&lap| rect.translated(lap).intersection(area).is_some())
+            .filter(move |&offset| rect.translated(offset).intersection(area).is_some())
     }
 
     /// The parts of the board that `rect` shows, each with the offset at which it does.
     pub(crate) fn pieces(self, rect: CellRect) -> impl Iterator<Item = (CellRect, CellPos)> {
         let extent = self.extent();
-        self.laps(extent, rect)
-            .filter_map(move |lap| Some((rect.translated(-lap).intersection(extent)?, lap)))
+        self.laps(extent, rect).filter_map(move |offset| {
+            Some((rect.translated(-offset).intersection(extent)?, offset))
+        })
     }
 }
 
@@ -57,8 +58,8 @@ impl Cells {
         self.mapped(|set| {
             let mut folded = Self::new();
             for (at, block) in set.blocks() {
-                for (piece, lap) in grid.pieces(at.rect()) {
-                    let within = piece.translated(lap - at.rect().top_left());
+                for (piece, offset) in grid.pieces(at.rect()) {
+                    let within = piece.translated(offset - at.rect().top_left());
                     let rows = block[within.y as usize..within.bottom() as usize].iter();
                     let rows =
                         rows.map(|&row| u128::from(row >> within.x) & ((1 << within.width) - 1));

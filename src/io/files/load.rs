@@ -40,19 +40,19 @@ pub(crate) fn load_with(path: &Path, options: &ReadOptions) -> Result<Loaded, Fi
         let inputs = &options.tables.inputs;
         inputs.add(path);
         let options = &ReadOptions { tables: Tables::beside(path, inputs), ..options.clone() };
-        format::read(Reporting { file, done: 0, total, progress: &options.progress }, options)
+        format::read(ProgressReader { file, done: 0, total, progress: &options.progress }, options)
     };
     read().map_err(|cause| FileError::Load { path: path.into(), cause })
 }
 
-struct Reporting<'a> {
+struct ProgressReader<'a> {
     file: File,
     done: u64,
     total: u64,
     progress: &'a Progress,
 }
 
-impl Read for Reporting<'_> {
+impl Read for ProgressReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         self.done += count as u64;

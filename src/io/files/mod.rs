@@ -2,9 +2,9 @@
 
 pub(crate) mod collections;
 mod error;
+mod gzip;
 mod load;
 mod own_file;
-mod packer;
 mod save;
 #[cfg(test)]
 mod tests;

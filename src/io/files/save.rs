@@ -1,9 +1,9 @@
 //! Saves a pattern atomically, in the format that its extension names.
 
 use super::error::FileError;
-use super::packer::Packer;
+use super::gzip::GzipWriter;
 use crate::io::disk::{AtomicFile, BUFFER_BYTES, Destination};
-use crate::io::format::{self, Format, PackedSize};
+use crate::io::format::{self, Format, MinGzipSize};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use std::io::{self, BufWriter};
@@ -32,8 +32,8 @@ pub(crate) fn save_with(
     let write = || {
         let mut file = AtomicFile::create(path)?;
         if is_gzipped(path) {
-            let packer = Packer::new(&mut file, PackedSize::of(&pattern.cells, format));
-            let mut text = BufWriter::with_capacity(BUFFER_BYTES, packer);
+            let gzip = GzipWriter::new(&mut file, MinGzipSize::of(&pattern.cells, format));
+            let mut text = BufWriter::with_capacity(BUFFER_BYTES, gzip);
             format::write(pattern, format, &mut text, progress)?;
             text.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
         } else {

@@ -2,10 +2,10 @@
 //! scripts are passed over.
 
 use super::budget::Budget;
-use super::encoding::{self, Content, Stream, Unpacking};
+use super::encoding::{self, Content, Decompressor, Stream};
 use super::error::ReadError;
 use crate::io::printable::excerpt;
-use crate::io::tables::{Enclosed, read_table};
+use crate::io::tables::{EmbeddedTable, read_table};
 use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
@@ -49,10 +49,10 @@ impl<'a> Archive<'a> {
 
     fn open(&mut self, path: &str) -> Result<Stream<'_>, ReadError> {
         let decoder = self.zip.by_name(path).map_err(damaged)?;
-        Ok(Box::new(Unpacking { decoder, budget: self.budget, blame: damaged }))
+        Ok(Box::new(Decompressor { decoder, budget: self.budget, wrap_error: damaged }))
     }
 
-    pub fn tables(&mut self) -> Result<Vec<Enclosed>, ReadError> {
+    pub fn tables(&mut self) -> Result<Vec<EmbeddedTable>, ReadError> {
         let paths =
             Vec::from_iter(self.paths().filter(|path| path.ends_with(".rule")).map(String::from));
         let table = |path: String| {
@@ -61,7 +61,7 @@ impl<'a> Archive<'a> {
                 other => other,
             })?;
             let name = file_name(&path).trim_end_matches(".rule").into();
-            Ok(Enclosed { name, text, first_line: 1 })
+            Ok(EmbeddedTable { name, text, first_line: 1 })
         };
         paths.into_iter().map(table).collect()
     }

@@ -24,12 +24,12 @@ const MEMORY_EIGHTHS: u64 = 3;
 const LINE_COST: u64 = 30;
 
 /// Follows a gzip file as it is written, to tell how large it must be for its reader's budget.
-pub(crate) struct PackedSize {
+pub(crate) struct MinGzipSize {
     cell_bytes: u64,
     text_bytes: u64,
 }
 
-impl PackedSize {
+impl MinGzipSize {
     pub fn of(cells: &Cells, format: Format) -> Self {
         let is_tree = format == Format::Macrocell;
         let cell_bytes = if is_tree { cells.memory_bytes() } else { cells.expanded_bytes() };
@@ -37,7 +37,7 @@ impl PackedSize {
     }
 
     /// The least size once `text` is added. It leaves half of each fixed allowance to spare.
-    pub fn least_with(&mut self, text: &[u8]) -> u64 {
+    pub fn after_adding(&mut self, text: &[u8]) -> u64 {
         let lines = memchr::memchr_iter(b'\n', text).count() as u64;
         self.text_bytes += text.len() as u64 + LINE_COST * lines;
         let beyond = |bytes: u64, eighths| bytes.saturating_sub(DEFAULT_MAX_BYTES / 16 * eighths);
@@ -109,7 +109,7 @@ impl Budget {
     }
 
     /// Whether this much memory leaves half of what [`Self::check_growing`] allows.
-    pub fn is_modest(&self, bytes: u64) -> bool {
+    pub fn is_under_half(&self, bytes: u64) -> bool {
         2 * bytes * self.planes.get() <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE)
     }
 

@@ -43,23 +43,23 @@ impl TextFormat {
     }
 }
 
-pub(super) fn format_and_start(lines: &mut Lines) -> Result<Detected, ReadError> {
+pub(super) fn detect(lines: &mut Lines) -> Result<Detected, ReadError> {
     for length in [MIB / 4, NOTE_LIMIT] {
         let (head, is_whole) = lines.peek(length)?;
         if is_binary(head) {
             return Err(ReadError::NotAPattern("binary data, or UTF-16 with no byte order mark"));
         }
-        let survey = Survey::of(head, is_whole)?;
-        let found = survey.declared.or(survey.opened).or_else(|| survey.guess());
-        if survey.first_code.is_some_and(|code| found.is_none_or(|found| code <= found.start)) {
+        let detector = Detector::of(head, is_whole)?;
+        let found = detector.declared.or(detector.opened).or_else(|| detector.guess());
+        if detector.first_code.is_some_and(|code| found.is_none_or(|found| code <= found.start)) {
             return Err(ReadError::NotAPattern("a script (run it in Golly and save the result)"));
         }
         if let Some(found) = found {
-            survey.check_titles(found.format)?;
+            detector.check_titles(found.format)?;
             return Ok(found);
         }
-        let first_prose = if is_whole { survey.prose.first() } else { None };
-        if let Some(OwnedLine { number, text }) = survey.sample.first().or(first_prose) {
+        let first_prose = if is_whole { detector.prose.first() } else { None };
+        if let Some(OwnedLine { number, text }) = detector.sample.first().or(first_prose) {
             let cause =
                 format!("`{}` is not a pattern in any format that Teem reads", excerpt(text));
             return Err(ReadError::syntax(*number, cause));
@@ -79,7 +79,7 @@ fn is_binary(head: &[u8]) -> bool {
 }
 
 #[derive(Default)]
-struct Survey {
+struct Detector {
     /// What a signature or header line says.
     declared: Option<Detected>,
     /// The lines of words above the cells, with their numbers.
@@ -95,39 +95,39 @@ struct Survey {
     sample: Vec<OwnedLine>,
 }
 
-impl Survey {
+impl Detector {
     fn of(mut head: &[u8], is_whole: bool) -> Result<Self, ReadError> {
-        let (mut survey, mut scratch, mut number) = (Self::default(), String::new(), 0);
+        let (mut detector, mut scratch, mut number) = (Self::default(), String::new(), 0);
         let mut block_ended = false;
         let mut splitter = Splitter::default();
-        while !head.is_empty() && survey.declared.is_none() {
+        while !head.is_empty() && detector.declared.is_none() {
             let bytes;
             (bytes, head) = split_line(head, line_length(head));
             number += 1;
             let is_cut_short = head.is_empty() && !is_whole;
-            if is_cut_short && (bytes.len() < 1024 || !survey.sample.is_empty()) {
+            if is_cut_short && (bytes.len() < 1024 || !detector.sample.is_empty()) {
                 break;
             }
             let line = Line::parse(number, bytes, &mut scratch);
-            block_ended |= line.follows_markup && survey.has_cells();
+            block_ended |= line.follows_markup && detector.has_cells();
             // A post may quote a script in one block, and give its result in the next.
-            if line.follows_markup && !survey.has_cells() {
-                survey.first_code = None;
+            if line.follows_markup && !detector.has_cells() {
+                detector.first_code = None;
             }
-            if survey.first_code.is_none()
+            if detector.first_code.is_none()
                 && is_code(line.text)
                 && !text_grid::opens_array(line.text)
             {
-                survey.first_code = Some(number);
+                detector.first_code = Some(number);
             }
             if is_rle_header(line.text) {
-                survey.declared = TextFormat::Rle.starting_on(number);
-            } else if !line.text.is_empty() && !block_ended && survey.opened.is_none() {
-                survey.add(line, &mut splitter)?;
+                detector.declared = TextFormat::Rle.starting_on(number);
+            } else if !line.text.is_empty() && !block_ended && detector.opened.is_none() {
+                detector.add(line, &mut splitter)?;
             }
-            block_ended |= line.precedes_markup && survey.has_cells();
+            block_ended |= line.precedes_markup && detector.has_cells();
         }
-        Ok(survey)
+        Ok(detector)
     }
 
     /// A line such as `#####` may yet turn out to be a decoration, so it does not count.

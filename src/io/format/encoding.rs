@@ -40,7 +40,7 @@ pub(super) fn open<'a>(
     input: impl Read + 'a,
     budget: &'a Budget,
 ) -> Result<Content<'a>, ReadError> {
-    match peek(Counted { input, budget })? {
+    match peek(CountingReader { input, budget })? {
         (start, stream) if start.starts_with(ZIP) => Ok(Content::Archive(stream)),
         (_, stream) => open_single(stream, budget),
     }
@@ -54,7 +54,7 @@ pub(super) fn open_single<'a>(
     let (mut start, mut stream) = peek(input)?;
     if start.starts_with(GZIP) {
         let decoder = MultiGzDecoder::new(stream);
-        (start, stream) = peek(Unpacking { decoder, budget, blame: ReadError::Gzip })?;
+        (start, stream) = peek(Decompressor { decoder, budget, wrap_error: ReadError::Gzip })?;
     }
     if let Some((_, kind)) = FOREIGN_SIGNATURES.iter().find(|(bytes, _)| start.starts_with(bytes)) {
         return Err(ReadError::NotAPattern(kind));
@@ -79,12 +79,12 @@ fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Stream<'a>)> {
     Ok((start.clone(), Box::new(Cursor::new(start).chain(input))))
 }
 
-struct Counted<'a, R> {
+struct CountingReader<'a, R> {
     input: R,
     budget: &'a Budget,
 }
 
-impl<R: Read> Read for Counted<'_, R> {
+impl<R: Read> Read for CountingReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // Tagging the input's own errors keeps them from being blamed on the gzip data.
         let count = self
@@ -96,16 +96,16 @@ impl<R: Read> Read for Counted<'_, R> {
     }
 }
 
-pub(super) struct Unpacking<'a, R> {
+pub(super) struct Decompressor<'a, R> {
     pub decoder: R,
     pub budget: &'a Budget,
-    pub blame: fn(io::Error) -> ReadError,
+    pub wrap_error: fn(io::Error) -> ReadError,
 }
 
-impl<R: Read> Read for Unpacking<'_, R> {
+impl<R: Read> Read for Decompressor<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.decoder.read(buffer).map_err(|error| {
-            io::Error::new(error.kind(), error.downcast().unwrap_or_else(self.blame))
+            io::Error::new(error.kind(), error.downcast().unwrap_or_else(self.wrap_error))
         })?;
         self.budget.count_unpacked_bytes(count).map_err(io::Error::other)?;
         Ok(count)

@@ -1,6 +1,6 @@
 //! Life 1.05, which is text grids at given positions.
 
-use super::canvas::in_range;
+use super::builder::in_range;
 use super::error::ReadError;
 use super::kind::Format;
 use super::output::{Output, blocks_in_reading_order, push_dots_and_stars};

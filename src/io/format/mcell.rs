@@ -1,6 +1,6 @@
 //! The files of Mirek's Cellebration, in which every line has a tag.
 
-use super::canvas::{Count, StateCanvas};
+use super::builder::{RunCount, StateBuilder};
 use super::error::ReadError;
 use super::states::{States, state_of};
 use super::text::{Line, Lines, Metadata, OwnedLine};
@@ -31,14 +31,19 @@ impl Header {
 
 pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
     let (mut header, mut states) = (Header::default(), None);
-    let (mut canvas, mut cursor) = (StateCanvas::new(lines.budget), CellPos::default());
+    let (mut builder, mut cursor) = (StateBuilder::new(lines.budget), CellPos::default());
     while let Some(line) = metadata.next_line(lines)? {
         let (tag, text) = line.text.split_once([' ', '\t']).unwrap_or((line.text, ""));
         let (tag, text) = (tag.to_ascii_uppercase(), text.trim());
         match &*tag {
             "#L" => {
                 let known = states.map_or_else(|| header.apply(metadata), Ok)?;
-                read_cells(Line { text, ..line }, *states.insert(known), &mut cursor, &mut canvas)?;
+                read_cells(
+                    Line { text, ..line },
+                    *states.insert(known),
+                    &mut cursor,
+                    &mut builder,
+                )?;
             }
             "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if states.is_some() => {
                 return Err(line.error(format!("{tag} must come before the cells")));
@@ -63,8 +68,8 @@ pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         }
     }
     let states = states.map_or_else(|| header.apply(metadata), Ok)?;
-    let highest = canvas.highest_state;
-    let (cells, grid) = (metadata.cells_from(states, canvas.finish()?, highest), metadata.grid());
+    let highest = builder.highest_state;
+    let (cells, grid) = (metadata.cells_from(states, builder.finish()?, highest), metadata.grid());
     let Some(live) = cells.bounds() else { return Ok(metadata.take_pattern(cells, None)) };
     if !grid.is_finite() {
         return Ok(metadata.take_centred_pattern(&cells, live.right(), live.bottom()));
@@ -79,9 +84,9 @@ fn read_cells(
     Line { text, number, .. }: Line,
     states: States,
     cursor: &mut CellPos,
-    canvas: &mut StateCanvas,
+    builder: &mut StateBuilder,
 ) -> Result<(), ReadError> {
-    let (mut count, mut symbols) = (Count::default(), text.bytes().enumerate());
+    let (mut count, mut symbols) = (RunCount::default(), text.bytes().enumerate());
     while let Some((at, symbol)) = symbols.next() {
         let state = match symbol {
             b'.' => 0,
@@ -103,7 +108,7 @@ fn read_cells(
         };
         let (start, length) = (*cursor, count.advance(&mut cursor.x, number)?);
         // MCell colours live cells by their age, so a state beyond the rule's is a live cell.
-        canvas.add_run(start, length, states.read(state, number).unwrap_or(1), number)?;
+        builder.add_run(start, length, states.read(state, number).unwrap_or(1), number)?;
     }
     count.expect_none(number)
 }

@@ -4,7 +4,7 @@ pub(crate) mod apgcode;
 mod archive;
 mod b0;
 mod budget;
-mod canvas;
+mod builder;
 mod coordinates;
 mod detect;
 mod encoding;
@@ -31,7 +31,7 @@ mod write;
 
 pub(crate) use super::printable::printable;
 pub(crate) use b0::B0Cells;
-pub(crate) use budget::PackedSize;
+pub(crate) use budget::MinGzipSize;
 pub use error::ReadError;
 pub(crate) use kind::Format;
 pub(crate) use loaded::{FileContents, Loaded, Omission, Omissions};

@@ -16,11 +16,11 @@ const HEIGHT_LIMIT: i64 = 1 << 20;
 fn frame(pattern: &Pattern) -> CellRect {
     let board = pattern.grid.extent();
     let live = pattern.cells.bounds().unwrap_or(CellRect::centred(1, 1));
-    let is_modest = pattern.grid.is_finite()
+    let shows_whole_board = pattern.grid.is_finite()
         && is_writable(board)
         && board.encloses(live)
         && board.width * board.height <= WHOLE_BOARD_AREA.max(4 * live.width * live.height);
-    if is_modest { board } else { live }
+    if shows_whole_board { board } else { live }
 }
 
 fn is_writable(CellRect { width, height, .. }: CellRect) -> bool {

@@ -36,7 +36,7 @@ fn read_content<'a>(
         Content::Archive(bytes) => {
             let mut archive = archive::Archive::read(bytes, budget)?;
             let mut options = options.clone();
-            options.tables.enclosed = archive.tables()?;
+            options.tables.embedded = archive.tables()?;
             let mut loaded = read_content(archive.pattern()?, budget, &options)?;
             loaded.contents.format = None;
             Ok(loaded)
@@ -46,7 +46,7 @@ fn read_content<'a>(
 
 fn read_lines(mut lines: Lines, options: &ReadOptions) -> Result<Loaded, ReadError> {
     let budget = lines.budget;
-    let Detected { format, start } = detect::format_and_start(&mut lines)?;
+    let Detected { format, start } = detect::detect(&mut lines)?;
     let mut metadata = Metadata::new(start, options);
     let mut pattern = match format {
         TextFormat::Rle => rle::read(&mut lines, &mut metadata),

@@ -1,7 +1,7 @@
 //! The descriptions of the built-in patterns, and their cells.
 
 use super::gate::LogicGate;
-use super::kind::Kind;
+use super::kind::PatternKind;
 use crate::io::format::read_text;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Notes, Pattern};
@@ -14,11 +14,11 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
 
 /// One built-in pattern.
 #[derive(Debug, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct LibraryPattern {
     /// Lower case with hyphens. The cells are in `NAME.rle`.
     pub name: String,
     pub title: String,
-    pub kind: Kind,
+    pub kind: PatternKind,
     pub description: String,
     pub discoverer: Option<String>,
     pub year: Option<u16>,
@@ -43,21 +43,27 @@ pub(crate) struct Mechanism {
 #[derive(Deserialize)]
 pub(super) struct Catalogue {
     pub showpieces: Vec<String>,
-    pattern: Vec<Entry>,
+    pattern: Vec<LibraryPattern>,
 }
 
 pub(super) static PARSED: LazyLock<Catalogue> =
     LazyLock::new(|| toml::from_str(CATALOGUE).expect("the embedded catalogue is valid"));
 
-/// Every built-in pattern, grouped by kind in the order of [`Kind::ALL`].
-pub(crate) fn entries() -> &'static [Entry] {
+/// Every built-in pattern, grouped by kind in the order of [`PatternKind::ALL`].
+pub(crate) fn entries() -> &'static [LibraryPattern] {
     &PARSED.pattern
 }
 
-impl Entry {
+impl LibraryPattern {
     /// Whether it travels or grows, so that a camera should follow it.
     pub fn is_on_the_move(&self) -> bool {
-        !matches!(self.kind, Kind::StillLife | Kind::Oscillator | Kind::Gun | Kind::Logic)
+        !matches!(
+            self.kind,
+            PatternKind::StillLife
+                | PatternKind::Oscillator
+                | PatternKind::Gun
+                | PatternKind::Logic
+        )
     }
 
     /// Generation 0. A circuit has all its inputs at 0.

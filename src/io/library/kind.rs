@@ -5,7 +5,7 @@ use serde::Deserialize;
 /// What a pattern does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+pub(crate) enum PatternKind {
     StillLife,
     Oscillator,
     Spaceship,
@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     OtherRule,
 }
 
-impl Kind {
+impl PatternKind {
     /// From the simplest behaviour to the richest.
     pub const ALL: [Self; 9] = [
         Self::StillLife,

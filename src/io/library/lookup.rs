@@ -1,6 +1,6 @@
 //! From what a person types to an entry.
 
-use super::catalogue::{Entry, PARSED, entries};
+use super::catalogue::{LibraryPattern, PARSED, entries};
 use crate::life::pattern::Pattern;
 
 /// Shorter fragments occur in too many names to say which was meant.
@@ -10,7 +10,7 @@ impl Pattern {
     /// Returns the built-in pattern with this name, title or alias, such as `acorn` or `LWSS`.
     /// Case, spaces and punctuation do not matter.
     pub fn builtin(name: &str) -> Option<Self> {
-        find(name).map(Entry::pattern)
+        find(name).map(LibraryPattern::pattern)
     }
 
     /// Lists one name for each built-in pattern, grouped by kind of behaviour.
@@ -20,18 +20,18 @@ impl Pattern {
 }
 
 /// The entry with this name, title or alias. Case, spaces and punctuation do not matter.
-pub(crate) fn find(name: &str) -> Option<&'static Entry> {
+pub(crate) fn find(name: &str) -> Option<&'static LibraryPattern> {
     let wanted = simplified(name);
     spellings().find(|(spelling, _)| *spelling == wanted).map(|(_, entry)| entry)
 }
 
 /// The most striking, to be shown first.
-pub(crate) fn showpieces() -> impl Iterator<Item = &'static Entry> {
+pub(crate) fn showpieces() -> impl Iterator<Item = &'static LibraryPattern> {
     PARSED.showpieces.iter().map(|name| find(name).expect("each showpiece is an entry"))
 }
 
 /// The entry that a mistyped or partial name most likely means.
-pub(crate) fn suggest(name: &str) -> Option<&'static Entry> {
+pub(crate) fn suggest(name: &str) -> Option<&'static LibraryPattern> {
     // A name that is neither a file nor an entry often ends in a file's extension.
     let typed = simplified(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let candidates = spellings().filter_map(|(spelling, entry)| {
@@ -44,10 +44,10 @@ pub(crate) fn suggest(name: &str) -> Option<&'static Entry> {
 /// How what was typed relates to a name, the most convincing first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
-    OneSlip,
-    InitFn,
+    OneTypo,
+    Prefix,
     Fragment,
-    SeveralSlips,
+    SeveralTypos,
 }
 
 fn likeness(typed: &str, spelling: &str, edits: usize) -> Option<Likeness> {
@@ -55,17 +55,17 @@ fn likeness(typed: &str, spelling: &str, edits: usize) -> Option<Likeness> {
     if length < MIN_FRAGMENT {
         None
     } else if edits <= 1 {
-        Some(Likeness::OneSlip)
+        Some(Likeness::OneTypo)
     } else if spelling.starts_with(typed) {
-        Some(Likeness::InitFn)
+        Some(Likeness::Prefix)
     } else if spelling.contains(typed) {
         Some(Likeness::Fragment)
     } else {
-        (edits <= length / 3).then_some(Likeness::SeveralSlips)
+        (edits <= length / 3).then_some(Likeness::SeveralTypos)
     }
 }
 
-fn spellings() -> impl Iterator<Item = (String, &'static Entry)> {
+fn spellings() -> impl Iterator<Item = (String, &'static LibraryPattern)> {
     entries().iter().flat_map(|entry| {
         let names = [&entry.name, &entry.title].into_iter().chain(&entry.aliases);
         names.map(move |name| (simplified(name), entry))

@@ -8,7 +8,8 @@ mod lookup;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use catalogue::{Entry, Mechanism, entries};
+pub(crate) use catalogue::{LibraryPattern, Mechanism, entries};
 pub(crate) use gate::LogicGate;
-pub(crate) use kind::Kind;
+pub(crate) use kind::PatternKind;
 pub(crate) use lookup::{find, showpieces, suggest};
+pub(crate) use {LibraryPattern as Entry, PatternKind as Kind};

@@ -186,14 +186,14 @@ impl Grid {
             let joined = || corner + twist.join(cell - corner, size, self.shift);
             return extent.grown(1).contains(cell).then(joined);
         }
-        let laps = |at: i64, start: i64, side: u32| match side {
+        let wraps_along = |at: i64, start: i64, side: u32| match side {
             0 => 0,
             _ => (at - start).div_euclid(side.into()),
         };
         // A shift moves the cell along the other axis, which may then need to wrap as well.
         loop {
-            let across = laps(cell.x, extent.x, self.width);
-            let down = laps(cell.y, extent.y, self.height);
+            let across = wraps_along(cell.x, extent.x, self.width);
+            let down = wraps_along(cell.y, extent.y, self.height);
             if (across, down) == (0, 0) {
                 return Some(cell);
             }

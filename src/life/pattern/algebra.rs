@@ -39,15 +39,15 @@ impl Cells {
     /// Where both have a cell, it takes the state of `other`.
     pub(crate) fn add(&mut self, other: &Self) {
         self.combine(other, |ours, theirs| ours | theirs);
-        self.deviations.iter_mut().for_each(|set| set.subtract(other));
-        self.make_room_for_bits(other.deviations.len());
-        self.deviations.iter_mut().zip(&other.deviations).for_each(|(ours, set)| ours.add(set));
+        self.extra_planes.iter_mut().for_each(|set| set.subtract(other));
+        self.make_room_for_bits(other.extra_planes.len());
+        self.extra_planes.iter_mut().zip(&other.extra_planes).for_each(|(ours, set)| ours.add(set));
         self.trim_states();
     }
 
     pub(crate) fn subtract(&mut self, other: &Self) {
         self.combine(other, |ours, theirs| ours & !theirs);
-        self.deviations.iter_mut().for_each(|set| set.subtract(other));
+        self.extra_planes.iter_mut().for_each(|set| set.subtract(other));
         self.trim_states();
     }
 
@@ -82,9 +82,9 @@ impl Cells {
     #[inline]
     pub(super) fn combine(&mut self, other: &Self, merge: Merge) {
         if !other.is_empty() && (self.tree().is_some() || other.tree().is_some()) {
-            let deviations = std::mem::take(&mut self.deviations);
+            let extra_planes = std::mem::take(&mut self.extra_planes);
             *self = self.merged_as_trees(other, merge);
-            self.deviations = deviations;
+            self.extra_planes = extra_planes;
             return;
         }
         for (at, theirs) in other.blocks() {

@@ -33,7 +33,7 @@ pub struct Cells {
     tree: Option<Arc<SharedTree>>,
     /// Set k has the cells whose state differs from 1 in bit k. The last is not empty, so there are
     /// none while every cell is in state 1.
-    pub(super) deviations: Vec<Cells>,
+    pub(super) extra_planes: Vec<Cells>,
 }
 
 impl Cells {
@@ -72,18 +72,19 @@ impl Cells {
 
     /// Puts a dead cell in state 1.
     pub fn insert(&mut self, cell: CellPos) {
-        self.put(cell, true);
+        self.set_live(cell, true);
     }
 
     /// It leaves states alone, as [`Self::update_block`] does.
-    pub(super) fn put(&mut self, cell: CellPos, is_in: bool) {
+    pub(super) fn set_live(&mut self, cell: CellPos, is_live: bool) {
         if self.tree.is_some() && !self.can_expand() {
-            let merge: Merge = if is_in { |ours, one| ours | one } else { |ours, one| ours & !one };
+            let merge: Merge =
+                if is_live { |ours, one| ours | one } else { |ours, one| ours & !one };
             return self.combine(&Self::from_iter([cell]), merge);
         }
         let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE) as usize);
         self.update_block(BlockPos::containing(cell), |block| {
-            block[y] = block[y] & !(1 << x) | u64::from(is_in) << x
+            block[y] = block[y] & !(1 << x) | u64::from(is_live) << x
         });
     }
 
@@ -102,7 +103,7 @@ impl Cells {
     }
 
     /// The tree must have cells.
-    pub(super) fn held_as(tree: Tree) -> Self {
+    pub(super) fn holding_tree(tree: Tree) -> Self {
         Self {
             tree: Some(Arc::new(SharedTree { tree, blocks: OnceLock::new() })),
             ..Self::default()
@@ -153,12 +154,12 @@ impl Cells {
 
     fn bytes_with(&self, of_tree: fn(&Tree) -> u64) -> u64 {
         let own = self.tree().map_or(self.blocks.len() as u64 * BLOCK_BYTES, of_tree);
-        self.deviations.iter().map(|set| set.bytes_with(of_tree)).fold(own, u64::saturating_add)
+        self.extra_planes.iter().map(|set| set.bytes_with(of_tree)).fold(own, u64::saturating_add)
     }
 
     /// The same cells, all in state 1.
     pub(crate) fn without_states(&self) -> Self {
-        Self { blocks: self.blocks.clone(), tree: self.tree.clone(), deviations: Vec::new() }
+        Self { blocks: self.blocks.clone(), tree: self.tree.clone(), extra_planes: Vec::new() }
     }
 
     /// Changes one block, which is made or dropped as needed. It leaves states alone, so a cell that
@@ -240,7 +241,7 @@ impl PartialEq for Cells {
                 self.add_to_forest(&mut forest) == other.add_to_forest(&mut forest)
             }
         };
-        has_same_set && self.deviations == other.deviations
+        has_same_set && self.extra_planes == other.extra_planes
     }
 }
 

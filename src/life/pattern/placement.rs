@@ -35,12 +35,12 @@ impl Pattern {
     /// by its declared box, then moved as little as it takes to fit. An error changes nothing.
     pub fn place_on(&mut self, grid: Grid) -> Result<(), DoesNotFit> {
         let extent = grid.extent();
-        let mut offset = match self.loose_box {
+        let mut offset = match self.movable_box {
             Some(declared) => home(declared, grid) - declared.top_left(),
             None => CellPos::default(),
         };
         if let Some(live) = self.cells.bounds() {
-            let pinned = self.loose_box.is_none();
+            let pinned = self.movable_box.is_none();
             if !pinned {
                 offset.x = offset.x.max(extent.x.saturating_sub(live.x));
                 offset.x = offset.x.min(extent.right().saturating_sub(live.right()));
@@ -53,7 +53,7 @@ impl Pattern {
         }
         if offset != CellPos::default() {
             self.cells = self.cells.translated(offset);
-            self.loose_box = self.loose_box.map(|declared| declared.translated(offset));
+            self.movable_box = self.movable_box.map(|declared| declared.translated(offset));
         }
         self.grid = grid;
         Ok(())
@@ -63,7 +63,7 @@ impl Pattern {
     pub(crate) fn invert_on(&mut self, grid: Grid) -> Result<(), DoesNotFit> {
         self.place_on(grid)?;
         self.cells = self.cells.inverted_in(grid.extent());
-        self.loose_box = None;
+        self.movable_box = None;
         Ok(())
     }
 }

@@ -7,29 +7,29 @@ use std::borrow::Cow;
 impl Cells {
     /// 0 for a dead cell. Under a rule with two states, a live one is in state 1.
     pub fn state(&self, cell: CellPos) -> u8 {
-        let bits = self.deviations.iter().rev().map(|set| u8::from(set.contains(cell)));
+        let bits = self.extra_planes.iter().rev().map(|set| u8::from(set.contains(cell)));
         bits.fold(0, |state, bit| state << 1 | bit) ^ u8::from(self.contains(cell))
     }
 
     /// State 0 removes the cell.
     pub fn set_state(&mut self, cell: CellPos, state: u8) {
-        let deviation = state ^ u8::from(state != 0);
-        self.make_room_for_bits((u8::BITS - deviation.leading_zeros()) as usize);
-        self.put(cell, state != 0);
-        for (bit, set) in self.deviations.iter_mut().enumerate() {
-            set.put(cell, deviation >> bit & 1 == 1);
+        let extra_bits = state ^ u8::from(state != 0);
+        self.make_room_for_bits((u8::BITS - extra_bits.leading_zeros()) as usize);
+        self.set_live(cell, state != 0);
+        for (bit, set) in self.extra_planes.iter_mut().enumerate() {
+            set.set_live(cell, extra_bits >> bit & 1 == 1);
         }
         self.trim_states();
     }
 
     /// Whether any cell is in a state above 1.
     pub(crate) fn has_states(&self) -> bool {
-        !self.deviations.is_empty()
+        !self.extra_planes.is_empty()
     }
 
     /// At least one, and no more than the highest state needs.
     pub(crate) fn planes(&self) -> Vec<Cow<'_, Self>> {
-        let Some((even, higher)) = self.deviations.split_first() else {
+        let Some((even, higher)) = self.extra_planes.split_first() else {
             return vec![Cow::Borrowed(self)];
         };
         let mut odd = self.without_states();
@@ -45,7 +45,7 @@ impl Cells {
         let mut cells = Self::new();
         planes.iter().for_each(|plane| cells.add(plane));
         planes[0].toggle(&cells);
-        cells.deviations = planes;
+        cells.extra_planes = planes;
         cells
     }
 
@@ -87,17 +87,17 @@ impl Cells {
     /// Does to the states what `map` does to a plain set of cells.
     pub(crate) fn mapped(&self, map: impl Fn(&Self) -> Self) -> Self {
         let mut cells = map(self);
-        cells.deviations = self.deviations.iter().map(map).collect();
+        cells.extra_planes = self.extra_planes.iter().map(map).collect();
         cells.trim_states();
         cells
     }
 
     pub(super) fn make_room_for_bits(&mut self, bits: usize) {
-        self.deviations.resize_with(bits.max(self.deviations.len()), Self::new);
+        self.extra_planes.resize_with(bits.max(self.extra_planes.len()), Self::new);
     }
 
     pub(super) fn trim_states(&mut self) {
-        while self.deviations.pop_if(|last| last.is_empty()).is_some() {}
+        while self.extra_planes.pop_if(|last| last.is_empty()).is_some() {}
     }
 }
 

@@ -7,7 +7,7 @@ use crate::life::tree::{Forest, Summaries, Tree};
 fn as_tree(cells: &Cells) -> Cells {
     let mut forest = Forest::default();
     let root = cells.add_to_forest(&mut forest);
-    Cells::held_as(Tree::copied_from(&forest, root, Summaries::default().of(&forest, root)))
+    Cells::holding_tree(Tree::copied_from(&forest, root, Summaries::default().of(&forest, root)))
 }
 
 fn listed(cells: &Cells) -> Vec<(i64, i64)> {

@@ -14,7 +14,7 @@ impl Cells {
     pub(crate) fn of_tree(forest: &Forest, root: Root, summaries: &mut Summaries) -> Self {
         match summaries.of(forest, root) {
             summary if summary.blocks <= MAX_EXPANDED_BLOCKS => Self::expanded_from(forest, root),
-            summary => Self::held_as(Tree::copied_from(forest, root, summary)),
+            summary => Self::holding_tree(Tree::copied_from(forest, root, summary)),
         }
     }
 

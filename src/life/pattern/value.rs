@@ -24,7 +24,7 @@ pub struct Pattern {
     pub notes: Notes,
     /// The box that a file with no position declared, where it now lies. Such a pattern may move
     /// to fit a board; `None` pins the cells where they are.
-    pub(crate) loose_box: Option<CellRect>,
+    pub(crate) movable_box: Option<CellRect>,
 }
 
 impl Pattern {

@@ -76,7 +76,7 @@ pub(super) fn parse_counts(plain: &str) -> Parsed {
     let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
     let halves =
         [birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)];
-    (is_number(states) && halves.into_iter().all(hensel::is_spelt_as_half))
+    (is_number(states) && halves.into_iter().all(hensel::is_half))
         .then(|| from_halves(halves, states, neighbourhood))
 }
 
@@ -91,7 +91,7 @@ fn from_halves(
         let half = if block & MIDDLE == 0 { &born } else { &surviving };
         half.contains(block)
     });
-    let [birth, survival] = [born, surviving].map(|half| hensel::spell(&half, neighbourhood));
+    let [birth, survival] = [born, surviving].map(|half| hensel::to_text(&half, neighbourhood));
     let has_letters = [&birth, &survival].iter().any(|half| half.contains(char::is_alphabetic));
     let (family, ending) = match neighbourhood {
         Neighbourhood::Moore if has_letters => (Family::Isotropic, ""),

@@ -16,10 +16,10 @@ pub(crate) const ONE: Signal = 14;
 pub(crate) const INPUTS: usize = 15;
 
 /// The operations that counting takes.
-const COUNTING: u32 = 24;
+const COUNTING_OPERATIONS: u32 = 24;
 
 /// For each of the two orders that the search starts from.
-const ATTEMPTS: u32 = 250;
+const SEARCH_ATTEMPTS: u32 = 250;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Gate {
@@ -69,7 +69,7 @@ impl Circuit {
         let mut random = fastrand::Rng::with_seed(1);
         let improved = |mut order: Vec<Signal>| {
             let mut best = in_order(&order);
-            for _ in 0..ATTEMPTS {
+            for _ in 0..SEARCH_ATTEMPTS {
                 let (mut other, reach) = (order.clone(), random.usize(5..=order.len()));
                 let moved = other.remove(random.usize(..reach));
                 other.insert(random.usize(..reach), moved);
@@ -90,7 +90,7 @@ impl Circuit {
         let cost = |gate: &Gate| if gate.inputs().iter().any(is_constant) { 1 } else { 3 };
         let mut used = self.gates.iter().flat_map(|gate| gate.inputs()).chain([self.output]);
         let counts = used.any(|signal| (FIRST_COUNT_BIT..ZERO).contains(&signal));
-        self.gates.iter().map(cost).sum::<u32>() + if counts { COUNTING } else { 0 }
+        self.gates.iter().map(cost).sum::<u32>() + if counts { COUNTING_OPERATIONS } else { 0 }
     }
 
     /// Without the gates that the output does not depend on.
@@ -137,14 +137,15 @@ impl Builder {
             return self.add(Gate::Choose { by, low: ONE, high: ZERO });
         }
         let (&by, later) = order.split_first().expect("the nine cells decide everything");
-        let asked = self.signals[by];
+        let selector = self.signals[by];
         let mut branches = [ZERO; 2];
         for (branch, flip) in branches.iter_mut().zip([u64::MAX, 0]) {
-            let [on, off] = [on, off].map(|set| set.merged(&asked, |set, bit| set & (bit ^ flip)));
+            let [on, off] =
+                [on, off].map(|set| set.merged(&selector, |set, bit| set & (bit ^ flip)));
             *branch = self.signal_for(on, off, later);
             if fits(&self.signals[*branch]) {
                 return *branch;
-            } else if fits(&self.signals[*branch].merged(&asked, |set, bit| set ^ bit)) {
+            } else if fits(&self.signals[*branch].merged(&selector, |set, bit| set ^ bit)) {
                 return self.add(Gate::Differ(by, *branch));
             }
         }

@@ -1,9 +1,9 @@
 //! The definition of a rule that is not Life-like. It is shared between the clones of a `Rule`, and
 //! freed with the last of them.
 
+use super::decision_tree::DecisionTree;
 use super::ranged::Ranged;
 use super::transitions::{Neighbourhood, Transitions};
-use super::tree::DecisionTree;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::convert::Infallible;

@@ -55,7 +55,7 @@ fn letter_of(block: u16) -> Option<char> {
     LETTERS[usize::from(block)]
 }
 
-pub(super) fn is_spelt_as_half(text: &str) -> bool {
+pub(super) fn is_half(text: &str) -> bool {
     let is_letter = |c: char| c == '-' || ARRANGEMENTS.iter().any(|(letter, _)| *letter == c);
     !text.starts_with(is_letter) && text.chars().all(|c| c.is_ascii_digit() || is_letter(c))
 }
@@ -95,9 +95,9 @@ pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Transiti
 }
 
 /// The shortest spelling of what [`parse`] gave.
-pub(super) fn spell(named: &Transitions, neighbourhood: Neighbourhood) -> String {
+pub(super) fn to_text(named: &Transitions, neighbourhood: Neighbourhood) -> String {
     let whole = named.whole_counts(false, neighbourhood);
-    let spell_count = |count: u32| {
+    let count_text = |count: u32| {
         let [with, without] =
             [true, false].map(|is_in| letters_of(count, |block| named.contains(block) == is_in));
         if whole >> count & 1 == 1 {
@@ -110,5 +110,5 @@ pub(super) fn spell(named: &Transitions, neighbourhood: Neighbourhood) -> String
             format!("{count}-{without}")
         }
     };
-    (0..=8).map(spell_count).collect()
+    (0..=8).map(count_text).collect()
 }

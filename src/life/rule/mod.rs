@@ -3,6 +3,7 @@
 mod aliases;
 mod blocks;
 pub(crate) mod circuit;
+mod decision_tree;
 mod definition;
 mod error;
 mod hensel;
@@ -14,10 +15,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod transitions;
-mod tree;
 mod unsupported;
 mod value;
 
+pub(crate) use decision_tree::DecisionTree;
 pub(crate) use definition::{Family, RuleKind};
 pub use error::RuleError;
 pub(crate) use error::excerpt;
@@ -25,5 +26,4 @@ pub(crate) use parse::{parse_rule_and_grid, split_suffix};
 pub(crate) use ranged::{MAX_RANGE, Ranged};
 pub(crate) use table::{MAX_TABLE_BYTES, colours_in};
 pub(crate) use transitions::{MIDDLE, Neighbourhood, Transitions, block_cells, block_of};
-pub(crate) use tree::DecisionTree;
 pub use value::Rule;

@@ -4,7 +4,7 @@ use super::aliases::ALIASES;
 use super::blocks::{self, BlockRule};
 use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::{RuleError, excerpt};
-use super::presets::{PRESETS, Spelling};
+use super::presets::{PRESETS, PresetSource};
 use super::ranged::{self, RangedRule};
 use super::transitions::Neighbourhood;
 use super::value::Rule;
@@ -54,7 +54,7 @@ impl Rule {
 
     /// From the text of a `.rule` file, whose lines are numbered from `first_line`.
     pub(crate) fn from_table(name: &str, text: &str, first_line: u64) -> Result<Self, RuleError> {
-        let mut name = fit_for_header(name);
+        let mut name = header_safe_name(name);
         // It must be read back as a table's.
         if name.is_empty() || Self::spelt(&name).is_ok() {
             name += "-table";
@@ -75,7 +75,7 @@ impl Rule {
 
     pub(crate) fn from_portable(text: &str) -> Result<Self, RuleError> {
         match text.strip_prefix("@RULE ").and_then(|rest| rest.lines().next()) {
-            Some(name) => table::parse(&fit_for_header(name), text, 1).map(Self::defined_by),
+            Some(name) => table::parse(&header_safe_name(name), text, 1).map(Self::defined_by),
             None => text.parse(),
         }
     }
@@ -100,7 +100,7 @@ impl Rule {
     }
 }
 
-fn fit_for_header(name: &str) -> String {
+fn header_safe_name(name: &str) -> String {
     name.chars().map(|c| if c.is_alphanumeric() || "-.+()".contains(c) { c } else { '_' }).collect()
 }
 
@@ -123,8 +123,8 @@ fn parse_plain(plain: &str, text: &str) -> Result<Rule, RuleError> {
     }
     match ranged::parse(plain) {
         Some(Ok(rule)) => Ok(from_ranged(rule)),
-        Some(Err(ranged::Fault::Invalid(cause))) => Err(invalid(cause)),
-        Some(Err(ranged::Fault::Unsupported(family))) => Err(unsupported(family)),
+        Some(Err(ranged::RangedError::Invalid(cause))) => Err(invalid(cause)),
+        Some(Err(ranged::RangedError::Unsupported(family))) => Err(unsupported(family)),
         None if let Some(family) = unsupported::guess(plain) => Err(unsupported(family)),
         None => Err(invalid("write the birth and survival counts like B36/S23")),
     }
@@ -153,7 +153,7 @@ fn is_named(plain: &str, name: &str) -> bool {
 
 fn life_like_name(plain: &str) -> Option<&'static str> {
     let presets = PRESETS.iter().filter_map(|(name, spelling)| match spelling {
-        Spelling::LifeLike(counts) => Some((*name, *counts)),
+        PresetSource::LifeLike(counts) => Some((*name, *counts)),
         _ => None,
     });
     let mut names = presets.chain(ALIASES.iter().copied());
@@ -163,8 +163,8 @@ fn life_like_name(plain: &str) -> Option<&'static str> {
 fn preset(text: &str) -> Option<Rule> {
     let plain = without_case_or_spaces(text);
     let rule = PRESETS.iter().find_map(|(name, spelling)| match *spelling {
-        Spelling::Other(spelling) if is_named(&plain, name) => Some(Rule::spelt(spelling)),
-        Spelling::Table(own, table) if is_named(&plain, name) || is_named(&plain, own) => {
+        PresetSource::Other(spelling) if is_named(&plain, name) => Some(Rule::spelt(spelling)),
+        PresetSource::Table(own, table) if is_named(&plain, name) || is_named(&plain, own) => {
             Some(Rule::from_table(own, table, 1))
         }
         _ => None,

@@ -1,7 +1,7 @@
 //! The rules of the gallery, by name.
 
 #[derive(Clone, Copy)]
-pub(crate) enum Spelling {
+pub(crate) enum PresetSource {
     LifeLike(&'static str),
     /// A table of the user's with the same name comes before this and the next.
     Other(&'static str),
@@ -17,9 +17,9 @@ macro_rules! table_text {
 
 pub(super) const LIFE_HISTORY: &str = table_text!("LifeHistory");
 
-use Spelling::{LifeLike, Other, Table};
+use PresetSource::{LifeLike, Other, Table};
 
-pub(crate) const PRESETS: &[(&str, Spelling)] = &[
+pub(crate) const PRESETS: &[(&str, PresetSource)] = &[
     ("Life", LifeLike("B3/S23")),
     ("HighLife", LifeLike("B36/S23")),
     ("Day & Night", LifeLike("B3678/S34678")),

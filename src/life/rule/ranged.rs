@@ -23,13 +23,13 @@ pub(super) struct RangedRule {
     pub ranged: Ranged,
 }
 
-pub(super) enum Fault {
+pub(super) enum RangedError {
     Invalid(&'static str),
     Unsupported(&'static str),
 }
 
-const MISSPELT: Fault =
-    Fault::Invalid("write it like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45");
+const MALFORMED: RangedError =
+    RangedError::Invalid("write it like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45");
 
 impl Ranged {
     /// Whether the cell at this offset, which must be within range, is counted.
@@ -68,7 +68,7 @@ impl Ranged {
 }
 
 /// `plain` is in lower case, with no spaces. `None` if it is not of this family.
-pub(super) fn parse(plain: &str) -> Option<Result<RangedRule, Fault>> {
+pub(super) fn parse(plain: &str) -> Option<Result<RangedRule, RangedError>> {
     let fields = Vec::from_iter(plain.split(','));
     if let [range, birth_from, birth_to, from, to] = fields[..]
         && fields.iter().all(|field| field.parse::<u32>().is_ok())
@@ -79,40 +79,41 @@ pub(super) fn parse(plain: &str) -> Option<Result<RangedRule, Fault>> {
     (fields.len() > 1).then(|| parse_fields(range, &fields[1..]))
 }
 
-fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, Fault> {
+fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, RangedError> {
     let mut shape = 'm';
     if let Some((last, rest)) = fields.split_last()
         && let Some(letters) = last.strip_prefix('n')
     {
         let known = letters.parse().ok().filter(|&letter| SHAPES.contains(letter));
-        shape = known.ok_or(Fault::Unsupported(
+        shape = known.ok_or(RangedError::Unsupported(
             "a Larger than Life rule whose neighbourhood Teem does not run; it runs NM, NN, NC, \
              N2, N+, NX, N*, NH, N#, NB and ND",
         ))?;
         fields = rest;
     }
     if range == 0 {
-        return Err(Fault::Invalid("the range must be at least 1"));
+        return Err(RangedError::Invalid("the range must be at least 1"));
     } else if range > MAX_RANGE {
         let family = "a Larger than Life rule whose range is above Teem's limit of 24";
-        return Err(Fault::Unsupported(family));
+        return Err(RangedError::Unsupported(family));
     }
     let states: u32 = fields
         .split_off_first()
         .and_then(|field| field.strip_prefix('c')?.parse().ok())
-        .ok_or(MISSPELT)?;
+        .ok_or(MALFORMED)?;
     if states > 256 {
-        return Err(Fault::Invalid("there can be at most 256 states"));
+        return Err(RangedError::Invalid("there can be at most 256 states"));
     }
     let middle = fields.first().and_then(|field| ["m0", "m1"].iter().position(|it| it == field));
     let lists = fields[usize::from(middle.is_some())..].join(",");
     let (survivals, births) =
-        lists.strip_prefix('s').and_then(|lists| lists.split_once(",b")).ok_or(MISSPELT)?;
+        lists.strip_prefix('s').and_then(|lists| lists.split_once(",b")).ok_or(MALFORMED)?;
 
     let mut ranged = Ranged { range, shape, births: Vec::new(), survivals: Vec::new() };
     let uncounted = u32::from(middle != Some(1));
-    let most = ranged.area() - uncounted;
-    let (survivals, births) = (parse_counts(survivals, most)?, parse_counts(births, most)?);
+    let max_count = ranged.area() - uncounted;
+    let (survivals, births) =
+        (parse_counts(survivals, max_count)?, parse_counts(births, max_count)?);
     let (written_states, shape) = (if states > 2 { states } else { 0 }, shape.to_ascii_uppercase());
     let name = match (middle, &survivals[..], &births[..]) {
         (Some(middle), [survival], [birth]) => {
@@ -120,10 +121,14 @@ fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, Fault> {
                 [survival, birth].map(|it| format!("{}..{}", it.start(), it.end()));
             format!("R{range},C{written_states},M{middle},S{survival},B{birth},N{shape}")
         }
-        (Some(_), ..) => return Err(MISSPELT),
+        (Some(_), ..) => return Err(MALFORMED),
         (None, ..) => {
             let ending = if shape == 'M' { String::new() } else { format!(",N{shape}") };
-            format!("R{range},C{written_states},S{},B{}{ending}", spell(&survivals), spell(&births))
+            format!(
+                "R{range},C{written_states},S{},B{}{ending}",
+                to_text(&survivals),
+                to_text(&births)
+            )
         }
     };
     let with_middle = |run: &RangeInclusive<u32>| run.start() + uncounted..=run.end() + uncounted;
@@ -132,13 +137,13 @@ fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, Fault> {
 }
 
 /// A list such as `4-6,9`, sorted and merged.
-fn parse_counts(list: &str, most: u32) -> Result<Vec<RangeInclusive<u32>>, Fault> {
+fn parse_counts(list: &str, max_count: u32) -> Result<Vec<RangeInclusive<u32>>, RangedError> {
     let mut counts = std::collections::BTreeSet::new();
     for run in list.split(',').filter(|run| !run.is_empty()) {
         let (from, to) = run.split_once("..").or(run.split_once('-')).unwrap_or((run, run));
-        let (from, to): (u32, u32) = from.parse().ok().zip(to.parse().ok()).ok_or(MISSPELT)?;
-        if from > to || to > most {
-            return Err(Fault::Invalid(
+        let (from, to): (u32, u32) = from.parse().ok().zip(to.parse().ok()).ok_or(MALFORMED)?;
+        if from > to || to > max_count {
+            return Err(RangedError::Invalid(
                 "each pair of limits must be in order, and at most the number of cells counted",
             ));
         }
@@ -148,10 +153,10 @@ fn parse_counts(list: &str, most: u32) -> Result<Vec<RangeInclusive<u32>>, Fault
     Ok(counts.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect())
 }
 
-fn spell(runs: &[RangeInclusive<u32>]) -> String {
-    let spelt = runs.iter().map(|run| match run.start() == run.end() {
+fn to_text(runs: &[RangeInclusive<u32>]) -> String {
+    let texts = runs.iter().map(|run| match run.start() == run.end() {
         true => run.start().to_string(),
         false => format!("{}-{}", run.start(), run.end()),
     });
-    Vec::from_iter(spelt).join(",")
+    Vec::from_iter(texts).join(",")
 }

@@ -4,7 +4,7 @@ use super::forest::Forest;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow};
 use super::node::{Node, Quarters};
 use super::root::{MAX_LEVEL, Root};
-use super::walk::{Contents, quarter_offset};
+use super::walk::{NodeContents, quarter_offset};
 use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashMap;
 use std::convert::Infallible;
@@ -51,8 +51,8 @@ impl Forest {
     ) -> Root {
         let Ok(node) = from.fold(root, Node::EMPTY, |contents| {
             Ok::<_, Infallible>(match contents {
-                Contents::Leaf(leaf) => self.add_leaf(&map(leaf)),
-                Contents::Branch { quarters, .. } => {
+                NodeContents::Leaf(leaf) => self.add_leaf(&map(leaf)),
+                NodeContents::Branch { quarters, .. } => {
                     let mut placed = quarters;
                     places.into_iter().zip(quarters).for_each(|(at, node)| placed[at] = node);
                     self.join(placed)
@@ -73,13 +73,13 @@ impl Forest {
         &mut self,
         [a, b]: [Node; 2],
         merge: Merge,
-        known: &mut FxHashMap<[Node; 2], Node>,
+        memo: &mut FxHashMap<[Node; 2], Node>,
     ) -> Node {
         if a == b || a.is_empty() || b.is_empty() {
             let is_kept = merge(u64::from(!a.is_empty()), u64::from(!b.is_empty())) & 1 == 1;
             let occupied = if a.is_empty() { b } else { a };
             return if is_kept { occupied } else { Node::EMPTY };
-        } else if let Some(&node) = known.get(&[a, b]) {
+        } else if let Some(&node) = memo.get(&[a, b]) {
             return node;
         }
         let node = if a.is_leaf() {
@@ -89,10 +89,10 @@ impl Forest {
         } else {
             let (ours, theirs) = (self.quarters(a), self.quarters(b));
             let quarters =
-                std::array::from_fn(|at| self.merge_nodes([ours[at], theirs[at]], merge, known));
+                std::array::from_fn(|at| self.merge_nodes([ours[at], theirs[at]], merge, memo));
             self.join(quarters)
         };
-        known.insert([a, b], node);
+        memo.insert([a, b], node);
         node
     }
 
@@ -111,14 +111,14 @@ impl Forest {
         &mut self,
         Root { node, level }: Root,
         spans: [[i128; 2]; 2],
-        known: &mut FxHashMap<(Node, [[i128; 2]; 2]), Node>,
+        memo: &mut FxHashMap<(Node, [[i128; 2]; 2]), Node>,
     ) -> Node {
         let spans = spans.map(|span| span.map(|at| at.clamp(0, 1 << level)));
         if node.is_empty() || spans.iter().any(|[first, end]| first >= end) {
             return Node::EMPTY;
         } else if spans == [[0, 1 << level]; 2] {
             return node;
-        } else if let Some(&clipped) = known.get(&(node, spans)) {
+        } else if let Some(&clipped) = memo.get(&(node, spans)) {
             return clipped;
         }
         let clipped = if node.is_leaf() {
@@ -134,11 +134,11 @@ impl Forest {
                 let offset = quarter_offset(at, level);
                 let spans =
                     [0, 1].map(|axis| spans[axis].map(|end| end - i128::from(offset[axis])));
-                self.clip_node(Root { node: whole[at], level: level - 1 }, spans, known)
+                self.clip_node(Root { node: whole[at], level: level - 1 }, spans, memo)
             });
             self.join(quarters)
         };
-        known.insert((node, spans), clipped);
+        memo.insert((node, spans), clipped);
         clipped
     }
 
@@ -148,22 +148,23 @@ impl Forest {
         let level = (root.level.max(reach) + 1).min(MAX_LEVEL + 1);
         let around = self.widened(root, level + 1).node;
         let offset = [by.x, by.y].map(|along| (1u64 << (level - 1)).wrapping_sub(along as u64));
-        let node = self.window(self.quarters(around), level, offset, &mut FxHashMap::default());
+        let node =
+            self.shifted_node(self.quarters(around), level, offset, &mut FxHashMap::default());
         self.trimmed(Root { node, level })
     }
 
     /// The node of their own level that starts `offset` into these four. Within one move, the
     /// level decides the offset.
-    fn window(
+    fn shifted_node(
         &mut self,
         four: Quarters,
         level: u32,
         offset: [u64; 2],
-        known: &mut FxHashMap<Quarters, Node>,
+        memo: &mut FxHashMap<Quarters, Node>,
     ) -> Node {
         if offset == [0; 2] || four == [Node::EMPTY; 4] {
             return four[0];
-        } else if let Some(&node) = known.get(&four) {
+        } else if let Some(&node) = memo.get(&four) {
             return node;
         }
         let node = if level == LEAF_LEVEL {
@@ -177,11 +178,11 @@ impl Forest {
             let quarters = std::array::from_fn(|at| {
                 let (x, y) = (left + at % 2, top + at / 2);
                 let four = [part(x, y), part(x + 1, y), part(x, y + 1), part(x + 1, y + 1)];
-                self.window(four, level - 1, rest, known)
+                self.shifted_node(four, level - 1, rest, memo)
             });
             self.join(quarters)
         };
-        known.insert(four, node);
+        memo.insert(four, node);
         node
     }
 }

@@ -67,7 +67,7 @@ impl Forest {
                 let branch = &self.branches[node.place()];
                 wave.extend(branch.quarters);
                 if keeps_results {
-                    wave.extend(branch.futures.nodes);
+                    wave.extend(branch.results.nodes);
                 }
             }
         }
@@ -75,13 +75,13 @@ impl Forest {
         let renumber = |node: Node| {
             let marks = &marks[usize::from(node.is_leaf())];
             let is_kept = node != Node::UNKNOWN && marks.has(node.place());
-            is_kept.then(|| node.moved_to(marks.new_place(node.place())))
+            is_kept.then(|| node.with_place(marks.new_place(node.place())))
         };
         let renamed = |node: Node| renumber(node).unwrap_or(Node::UNKNOWN);
         marks[1].slide(&mut self.leaves, |leaf| leaf);
         marks[0].slide(&mut self.branches, |mut branch| {
             branch.quarters = branch.quarters.map(renamed);
-            branch.futures.nodes = branch.futures.nodes.map(renamed);
+            branch.results.nodes = branch.results.nodes.map(renamed);
             branch
         });
         // A leaf's hash is of its cells, and stays. A branch's is of numbers that have changed.

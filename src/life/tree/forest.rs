@@ -23,7 +23,7 @@ impl Results {
 #[repr(align(32))]
 pub(super) struct Branch {
     pub quarters: Quarters,
-    pub futures: Results,
+    pub results: Results,
 }
 
 pub(crate) struct Forest {
@@ -34,23 +34,23 @@ pub(crate) struct Forest {
 
 impl Default for Forest {
     fn default() -> Self {
-        let futures = Results { nodes: [Node::EMPTY, Node::UNKNOWN, Node::UNKNOWN], tags: [0; 2] };
+        let results = Results { nodes: [Node::EMPTY, Node::UNKNOWN, Node::UNKNOWN], tags: [0; 2] };
         Self {
             leaves: Arena::starting_with(Leaf::EMPTY),
-            branches: Arena::starting_with(Branch { quarters: [Node::EMPTY; 4], futures }),
+            branches: Arena::starting_with(Branch { quarters: [Node::EMPTY; 4], results }),
             index: Index::for_entries(0),
         }
     }
 }
 
 #[inline]
-fn hash_of([nw, ne, sw, se]: Quarters) -> u32 {
+fn hash_quarters([nw, ne, sw, se]: Quarters) -> u32 {
     let pair = |low: Node, high: Node| u64::from(low.0) | u64::from(high.0) << 32;
-    shortened(mixed(pair(nw, ne) ^ SALTS[0], pair(sw, se) ^ SALTS[1]))
+    short_hash(mixed(pair(nw, ne) ^ SALTS[0], pair(sw, se) ^ SALTS[1]))
 }
 
 #[inline]
-fn shortened(hash: u64) -> u32 {
+fn short_hash(hash: u64) -> u32 {
     (hash.wrapping_mul(SALTS[1]) >> 32) as u32
 }
 
@@ -83,11 +83,11 @@ impl Forest {
 
     #[inline]
     pub fn futures(&mut self, node: Node) -> &mut Results {
-        &mut self.branches[node.place()].futures
+        &mut self.branches[node.place()].results
     }
 
     pub fn forget_results(&mut self) {
-        (1..self.branches.len()).for_each(|place| self.branches[place].futures = Results::UNKNOWN);
+        (1..self.branches.len()).for_each(|place| self.branches[place].results = Results::UNKNOWN);
     }
 
     #[inline]
@@ -105,7 +105,7 @@ impl Forest {
         if leaf.0.iter().fold(0, |any, row| any | row) == 0 {
             return Node::EMPTY;
         }
-        let hash = shortened(leaf.hash());
+        let hash = short_hash(leaf.hash());
         let found = self.index.find(hash, |node| node.is_leaf() && self.leaf(node) == leaf);
         found.unwrap_or_else(|at| {
             let node = Node(LEAF_FLAG | self.leaves.push(*leaf) as u32);
@@ -116,7 +116,7 @@ impl Forest {
 
     #[inline]
     pub fn join(&mut self, quarters: Quarters) -> Node {
-        self.join_hashed(quarters, hash_of(quarters))
+        self.join_hashed(quarters, hash_quarters(quarters))
     }
 
     /// Quicker than one at a time, since the reads from memory overlap.
@@ -124,7 +124,7 @@ impl Forest {
     pub fn join_all<const N: usize>(&mut self, all: [Quarters; N]) -> [Node; N] {
         let (mut hashes, mut nodes) = ([0; N], [Node::EMPTY; N]);
         for (hash, &quarters) in hashes.iter_mut().zip(&all) {
-            *hash = hash_of(quarters);
+            *hash = hash_quarters(quarters);
             self.index.prefetch(*hash);
         }
         for at in 0..N {
@@ -141,7 +141,7 @@ impl Forest {
         let found =
             self.index.find(hash, |node| !node.is_leaf() && self.quarters(node) == quarters);
         found.unwrap_or_else(|at| {
-            let branch = Branch { quarters, futures: Results::UNKNOWN };
+            let branch = Branch { quarters, results: Results::UNKNOWN };
             let node = Node(self.branches.push(branch) as u32);
             self.index.fill(at, hash, node);
             node
@@ -152,8 +152,8 @@ impl Forest {
         const AHEAD: usize = 16;
         let last = self.branches.len() - 1;
         for place in 1..=last {
-            self.index.prefetch(hash_of(self.branches[last.min(place + AHEAD)].quarters));
-            let hash = hash_of(self.branches[place].quarters);
+            self.index.prefetch(hash_quarters(self.branches[last.min(place + AHEAD)].quarters));
+            let hash = hash_quarters(self.branches[place].quarters);
             if let Err(at) = self.index.find(hash, |_| false) {
                 self.index.fill(at, hash, Node(place as u32));
             }

@@ -29,14 +29,14 @@ impl Index {
         prefetch(&self.slots[self.home(hash)]);
     }
 
-    /// The node that `is_it` accepts, or else the slot for one.
+    /// The node that `is_match` accepts, or else the slot for one.
     #[inline]
-    pub fn find(&self, hash: u32, is_it: impl Fn(Node) -> bool) -> Result<Node, usize> {
+    pub fn find(&self, hash: u32, is_match: impl Fn(Node) -> bool) -> Result<Node, usize> {
         let mut at = self.home(hash);
         loop {
             match self.slots[at] {
                 0 => return Err(at),
-                slot if (slot >> 32) as u32 == hash && is_it(Node(slot as u32)) => {
+                slot if (slot >> 32) as u32 == hash && is_match(Node(slot as u32)) => {
                     return Ok(Node(slot as u32));
                 }
                 _ => at = (at + 1) & (self.slots.len() - 1),

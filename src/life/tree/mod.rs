@@ -17,7 +17,7 @@ pub(crate) use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow, SquareRow};
 pub(crate) use node::{Node, Quarters};
 pub(crate) use root::{BLOCK_LEVEL, CENTRE, MAX_LEVEL, Root};
 pub(crate) use summary::{Summaries, Summary};
-pub(crate) use walk::{Contents, quarter_offset};
+pub(crate) use walk::{NodeContents, quarter_offset};
 
 /// One tree, in a forest of its own that has no other node.
 pub(crate) struct Tree {

@@ -24,7 +24,7 @@ impl Node {
         (self.0 & !LEAF_FLAG) as usize
     }
 
-    pub(super) const fn moved_to(self, place: usize) -> Self {
+    pub(super) const fn with_place(self, place: usize) -> Self {
         Self(self.0 & LEAF_FLAG | place as u32)
     }
 }

@@ -4,7 +4,7 @@ use super::forest::Forest;
 use super::leaf::{Leaf, SALTS, mixed};
 use super::node::Node;
 use super::root::{BLOCK_LEVEL, Root};
-use super::walk::{Contents, quarter_offset};
+use super::walk::{NodeContents, quarter_offset};
 use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashMap;
 use std::convert::Infallible;
@@ -80,8 +80,8 @@ impl Summaries {
     pub fn of(&mut self, forest: &Forest, root: Root) -> Summary {
         let Ok(summary) = forest.fold_with(root, &mut self.0, &mut |contents| {
             Ok::<_, Infallible>(match contents {
-                Contents::Leaf(leaf) => Summary::of_leaf(leaf),
-                Contents::Branch { level, quarters } => Summary::of_branch(level, quarters),
+                NodeContents::Leaf(leaf) => Summary::of_leaf(leaf),
+                NodeContents::Branch { level, quarters } => Summary::of_branch(level, quarters),
             })
         });
         summary

@@ -8,7 +8,7 @@ use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashMap;
 
 /// A node, with what has been made of its quarters.
-pub(crate) enum Contents<'a, T> {
+pub(crate) enum NodeContents<'a, T> {
     Leaf(&'a Leaf),
     Branch { level: u32, quarters: [T; 4] },
 }
@@ -84,7 +84,7 @@ impl Forest {
     pub fn bytes_of(&self, root: Root) -> u64 {
         let mut counts = [0; 2];
         let Ok(()) = self.fold(root, (), |contents| {
-            counts[usize::from(matches!(contents, Contents::Branch { .. }))] += 1;
+            counts[usize::from(matches!(contents, NodeContents::Branch { .. }))] += 1;
             Ok::<_, std::convert::Infallible>(())
         });
         Self::bytes_for(counts[0], counts[1])
@@ -95,30 +95,30 @@ impl Forest {
         &self,
         root: Root,
         empty: T,
-        mut make: impl FnMut(Contents<'_, T>) -> Result<T, E>,
+        mut make: impl FnMut(NodeContents<'_, T>) -> Result<T, E>,
     ) -> Result<T, E> {
         self.fold_with(root, &mut FxHashMap::from_iter([(Node::EMPTY, empty)]), &mut make)
     }
 
-    /// `made` must have the empty node, and saves making anew whatever else it has.
+    /// `memo` must have the empty node, and saves making anew whatever else it has.
     pub(super) fn fold_with<T: Copy, E>(
         &self,
         Root { node, level }: Root,
-        made: &mut FxHashMap<Node, T>,
-        make: &mut impl FnMut(Contents<'_, T>) -> Result<T, E>,
+        memo: &mut FxHashMap<Node, T>,
+        make: &mut impl FnMut(NodeContents<'_, T>) -> Result<T, E>,
     ) -> Result<T, E> {
-        if let Some(&known) = made.get(&node) {
+        if let Some(&known) = memo.get(&node) {
             return Ok(known);
         }
-        let thing = if node.is_leaf() {
-            make(Contents::Leaf(self.leaf(node)))?
+        let value = if node.is_leaf() {
+            make(NodeContents::Leaf(self.leaf(node)))?
         } else {
-            let mut of = |node: Node| self.fold_with(Root { node, level: level - 1 }, made, make);
+            let mut of = |node: Node| self.fold_with(Root { node, level: level - 1 }, memo, make);
             let [nw, ne, sw, se] = self.quarters(node);
             let quarters = [of(nw)?, of(ne)?, of(sw)?, of(se)?];
-            make(Contents::Branch { level, quarters })?
+            make(NodeContents::Branch { level, quarters })?
         };
-        made.insert(node, thing);
-        Ok(thing)
+        memo.insert(node, value);
+        Ok(value)
     }
 }

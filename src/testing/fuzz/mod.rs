@@ -77,8 +77,8 @@ fn snapshots() {
     let fixtures =
         [fixture!("version-1.teem"), fixture!("version-2.teem"), fixture!("version-3.teem")];
     let saved = samples().into_iter().filter_map(|it| written(&it, Format::Teem));
-    let seeds = saved.chain(fixtures).map(|file| snapshot::unsealed(&file));
-    fuzz("snapshots", seeds, |bytes| read_pattern(&snapshot::sealed(bytes)));
+    let seeds = saved.chain(fixtures).map(|file| snapshot::unpacked(&file));
+    fuzz("snapshots", seeds, |bytes| read_pattern(&snapshot::packed(bytes)));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn mutate(bytes: &mut Vec<u8>, other: &[u8], random: &mut Rng) {
 }
 
 /// The kind of outcome: a message's first words, without what it quotes or counts.
-fn gist(outcome: &Result<()>) -> String {
+fn outcome_kind(outcome: &Result<()>) -> String {
     let text = outcome.as_ref().err().map_or(String::new(), |error| format!("{error:#}"));
     let unquoted = text.split(['"', '`']).step_by(2).flat_map(str::chars);
     unquoted.filter(char::is_ascii_lowercase).take(90).collect()
@@ -69,7 +69,7 @@ pub fn fuzz(
     read: impl Fn(&[u8]) -> Result<()>,
 ) {
     let seconds = std::env::var("TEEM_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
-    let witness = std::env::var_os("TEEM_FUZZ_FOLDER").map(|it| PathBuf::from(it).join(name));
+    let last_input = std::env::var_os("TEEM_FUZZ_FOLDER").map(|it| PathBuf::from(it).join(name));
     let mut random = if seconds == 0 { Rng::with_seed(1970) } else { Rng::new() };
     let (mut kept, mut seen) = (Vec::from_iter(seeds), HashSet::new());
     kept.iter().for_each(|seed| read(seed).unwrap());
@@ -80,7 +80,7 @@ pub fn fuzz(
         for _ in 0..random.u8(1..4) {
             mutate(&mut bytes, &kept[random.usize(..kept.len())], &mut random);
         }
-        if let Some(path) = &witness {
+        if let Some(path) = &last_input {
             std::fs::write(path, &bytes).unwrap();
         }
         let began = Instant::now();
@@ -88,7 +88,8 @@ pub fn fuzz(
             .unwrap_or_else(|_| panic!("on {}", bytes.escape_ascii()));
         tries += 1;
         slowest = slowest.max(began.elapsed());
-        let is_new = seen.insert(gist(&outcome)) || (outcome.is_ok() && random.u8(..50) == 0);
+        let is_new =
+            seen.insert(outcome_kind(&outcome)) || (outcome.is_ok() && random.u8(..50) == 0);
         if is_new && kept.len() < MAX_KEPT {
             kept.push(bytes);
         }

@@ -8,7 +8,7 @@ fn is_packed(version: u8, chunk: usize) -> bool {
 }
 
 /// The version in a byte, and then the chunks.
-pub fn unsealed(file: &[u8]) -> Vec<u8> {
+pub fn unpacked(file: &[u8]) -> Vec<u8> {
     let (version, mut rest, mut chunks) = (file[8], &file[12..], Vec::new());
     while let Some((length, tail)) = rest.split_first_chunk() {
         let (chunk, tail) = tail.split_at(u32::from_le_bytes(*length) as usize);
@@ -21,7 +21,7 @@ pub fn unsealed(file: &[u8]) -> Vec<u8> {
     [vec![version], chunks.join(BETWEEN_CHUNKS)].concat()
 }
 
-pub fn sealed(plain: &[u8]) -> Vec<u8> {
+pub fn packed(plain: &[u8]) -> Vec<u8> {
     let Some((&version, plain)) = plain.split_first() else { return Vec::new() };
     let (mut file, mut checksum) =
         ([SIGNATURE, &[version, 0, 0, 0]].concat(), crc32fast::Hasher::new());

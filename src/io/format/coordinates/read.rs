@@ -1,7 +1,7 @@
 //! Reads the rows of a list, and tells them from its titles and comments.
 
 use super::columns::{CellState, Columns, unnamed_pair};
-use crate::io::format::canvas::{Canvas, in_range};
+use crate::io::format::builder::{CellBuilder, in_range};
 use crate::io::format::error::ReadError;
 use crate::io::format::states::States;
 use crate::io::format::text::{
@@ -21,7 +21,7 @@ pub(crate) fn read(
     columns: Option<Columns>,
 ) -> Result<Pattern, ReadError> {
     let budget = lines.budget;
-    let mut canvas = Canvas::new(budget);
+    let mut builder = CellBuilder::new(budget);
     // Under a rule with more states the cells go here, where a repeated one can be noticed.
     let mut with_states = Cells::new();
     let mut splitter = Splitter::default();
@@ -55,14 +55,14 @@ pub(crate) fn read(
         };
         let Some(CellState { cell, state: state @ 1.. }) = cell else { continue };
         if states == States::Two || columns.is_none() {
-            canvas.add_cell(cell, number)?;
+            builder.add_cell(cell, number)?;
         } else {
             set_state_once(&mut with_states, cell, state, number)?;
             budget.check_planned(with_states.memory_bytes())?;
             budget.check_growing(with_states.memory_bytes())?;
         }
     }
-    let mut cells = canvas.finish()?;
+    let mut cells = builder.finish()?;
     cells.add(&with_states);
     Ok(metadata.take_pattern(cells, None))
 }

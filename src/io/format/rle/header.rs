@@ -1,6 +1,6 @@
 //! Everything in an RLE file above its cells.
 
-use crate::io::format::canvas::in_range;
+use crate::io::format::builder::in_range;
 use crate::io::format::error::ReadError;
 use crate::io::format::loaded::Omission;
 use crate::io::format::states::States;
@@ -133,7 +133,7 @@ impl Header {
     }
 
     /// The declared box, if the file gives no position.
-    pub fn loose_box(&self) -> Option<CellRect> {
+    pub fn movable_box(&self) -> Option<CellRect> {
         let position = self.position.or(self.comment_position);
         position.is_none().then(|| CellRect::centred(self.width, self.height))
     }

@@ -2,12 +2,12 @@
 
 use super::header::Header;
 use crate::io::format::budget::Budget;
-use crate::io::format::canvas::{Count, StateCanvas};
+use crate::io::format::builder::{RunCount, StateBuilder};
 use crate::io::format::error::ReadError;
 use crate::io::format::kind::Format;
 use crate::io::format::states::{States, state_of};
 use crate::io::format::text::{Line, Lines, Metadata, is_rle_header, tagged};
-use crate::io::tables::Enclosed;
+use crate::io::tables::EmbeddedTable;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::MAX_TABLE_BYTES;
@@ -20,7 +20,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         let Some(line) = metadata.next_line(lines)? else {
             header.apply_rule(metadata)?;
             header.check_complete(0)?;
-            return Ok(metadata.take_pattern(Cells::new(), header.loose_box()));
+            return Ok(metadata.take_pattern(Cells::new(), header.movable_box()));
         };
         let text = header.add(line, metadata)?;
         if !text.is_empty() {
@@ -50,24 +50,24 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         body.count.expect_none(body.last_line)?;
         header.check_complete(rows)?;
     }
-    let highest = body.canvas.highest_state;
+    let highest = body.builder.highest_state;
     read_ending(lines, metadata, header.table_name())?;
     if header.table_name().is_some() {
-        header.apply_rule(metadata)?.read(highest.into(), body.canvas.highest_line)?;
+        header.apply_rule(metadata)?.read(highest.into(), body.builder.highest_line)?;
         metadata.compare_table();
     }
-    let cells = metadata.cells_from(body.states, body.canvas.finish()?, highest);
+    let cells = metadata.cells_from(body.states, body.builder.finish()?, highest);
     if cells.is_empty() && rows > 0 && !header.has_room_for(rows) {
         let cause = "it has counts but no live cell; if these are rows of 0 and 1, remove each `$`";
         return Err(ReadError::syntax(body.last_line, cause));
     }
-    Ok(match (header.loose_box(), header.has_size) {
+    Ok(match (header.movable_box(), header.has_size) {
         // With no header to go by, the cells were read from (0, 0) and declare their own box.
         (Some(empty), false) => {
             let live = cells.bounds().unwrap_or(empty);
             metadata.take_centred_pattern(&cells, live.right(), live.bottom())
         }
-        (loose_box, _) => metadata.take_pattern(cells, loose_box),
+        (movable_box, _) => metadata.take_pattern(cells, movable_box),
     })
 }
 
@@ -78,7 +78,7 @@ fn read_ending(
     name: Option<&str>,
 ) -> Result<(), ReadError> {
     let mut is_in_comments = true;
-    let mut table: Option<Enclosed> = None;
+    let mut table: Option<EmbeddedTable> = None;
     while let Some(line) = metadata.next_line(lines)? {
         is_in_comments &= line.text.is_empty() || matches!(tagged(line.text), Some(('C', _)));
         let heading = line.text.strip_prefix("@RULE").map(str::trim);
@@ -89,24 +89,24 @@ fn read_ending(
             }
             (None, Some(name)) if heading == Some(name) => {
                 let first_line = line.number + 1;
-                table = Some(Enclosed { name: name.into(), text: String::new(), first_line });
+                table = Some(EmbeddedTable { name: name.into(), text: String::new(), first_line });
             }
             (None, Some(_)) => metadata.skip(line),
             _ => metadata.end_at(line),
         }
     }
     if let Some(table) = table {
-        metadata.enclose(table);
+        metadata.add_embedded_table(table);
     }
     Ok(())
 }
 
 struct Body<'a> {
-    canvas: StateCanvas<'a>,
+    builder: StateBuilder<'a>,
     states: States,
     top_left: CellPos,
     cursor: CellPos,
-    count: Count,
+    count: RunCount,
     ended: bool,
     has_capital_o: bool,
     line_count: u64,
@@ -116,11 +116,11 @@ struct Body<'a> {
 impl<'a> Body<'a> {
     fn new(top_left: CellPos, states: States, budget: &'a Budget) -> Self {
         Self {
-            canvas: StateCanvas::new(budget),
+            builder: StateBuilder::new(budget),
             states,
             top_left,
             cursor: top_left,
-            count: Count::default(),
+            count: RunCount::default(),
             ended: false,
             has_capital_o: false,
             line_count: 0,
@@ -161,7 +161,7 @@ impl<'a> Body<'a> {
             let start = self.cursor;
             let length = self.count.advance(&mut self.cursor.x, line)?;
             if state != 0 {
-                self.canvas.add_run(start, length, state, line)?;
+                self.builder.add_run(start, length, state, line)?;
             }
         }
         Ok("")

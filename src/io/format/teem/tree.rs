@@ -7,7 +7,7 @@ use crate::io::format::error::ReadError;
 use crate::io::format::nodes::Nodes;
 use crate::io::format::output::Output;
 use crate::life::pattern::Cells;
-use crate::life::tree::{Contents, LEAF_LEVEL, Leaf, LeafRow, Tree};
+use crate::life::tree::{LEAF_LEVEL, Leaf, LeafRow, NodeContents, Tree};
 use std::io::{self};
 
 const NODES_PER_CHUNK: usize = 4096;
@@ -17,13 +17,13 @@ const RECORD_BYTES: usize = 33;
 
 pub(super) fn write(tree: &Tree, mut writer: Checksummed<Output>) -> io::Result<()> {
     let (mut records, mut done, total) = (Vec::new(), 0, tree.forest.node_count());
-    let add = |contents: Contents<'_, u32>| {
+    let add = |contents: NodeContents<'_, u32>| {
         match contents {
-            Contents::Leaf(leaf) => {
+            NodeContents::Leaf(leaf) => {
                 records.push(LEAF_LEVEL as u8);
                 records.extend(leaf.0.map(u16::to_le_bytes).as_flattened());
             }
-            Contents::Branch { level, quarters } => {
+            NodeContents::Branch { level, quarters } => {
                 records.push(level as u8);
                 records.extend(quarters.map(u32::to_le_bytes).as_flattened());
             }

@@ -43,7 +43,7 @@ fn patterns() -> impl Strategy<Value = Pattern> {
                 .flat_map(|(x, y, length)| (x..x + length).map(move |x| CellPos::new(x, y)));
             let cells = cells.filter(|&cell| grid.extent().contains(cell)).collect();
             let rule = Rule::from_masks(birth, survival);
-            Pattern { cells, rule, grid, generation, notes, loose_box: None }
+            Pattern { cells, rule, grid, generation, notes, movable_box: None }
         },
     )
 }

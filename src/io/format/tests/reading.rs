@@ -95,7 +95,7 @@ fn rules_generations_and_positions_are_read() {
         accepted("#CXRLE Gen=77 Pos=-40,9\nx = 3, y = 3, rule = 23/36:t100,50\nbo$2bo$3o!");
     assert_eq!(format!("{}{}", pattern.rule, pattern.grid), "B36/S23:T100,50");
     assert_eq!(
-        (pattern.generation, pattern.cells, pattern.loose_box),
+        (pattern.generation, pattern.cells, pattern.movable_box),
         (77, glider_at(-40, 9), None)
     );
     for text in [

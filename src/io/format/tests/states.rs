@@ -46,7 +46,7 @@ fn states_rules_and_twisted_grids_survive_saving() {
     let mut random = fastrand::Rng::with_seed(1);
     for rule in ["/2/256", "345/2/4:K150*,90", "B2-a/S12:C150,90", "Bosco", "WireWorld:S150"] {
         let mut pattern = accepted(format!("x = 1, y = 1, rule = {rule}\no!"));
-        pattern.loose_box = None;
+        pattern.movable_box = None;
         for cell in CellRect::new(-70, -40, 133, 70).cells() {
             pattern.cells.set_state(cell, random.u8(..=pattern.rule.highest_state()));
         }
@@ -58,18 +58,18 @@ fn states_rules_and_twisted_grids_survive_saving() {
 
 #[test]
 fn a_table_travels_in_a_snapshot_an_rle_or_a_zip() {
-    let enclosed = accepted(format!("{NEEDS_TABLE}\n{TABLE}"));
-    assert_eq!((enclosed.rule.states(), states(&enclosed)), (3, vec![1, 0, 2]));
-    assert_eq!(enclosed.rule.colour_of(2), Some([255, 128, 0]));
-    let placed = Pattern { loose_box: None, ..enclosed.clone() };
-    assert_eq!(accepted(written(&enclosed, Format::Teem)), placed);
+    let embedded = accepted(format!("{NEEDS_TABLE}\n{TABLE}"));
+    assert_eq!((embedded.rule.states(), states(&embedded)), (3, vec![1, 0, 2]));
+    assert_eq!(embedded.rule.colour_of(2), Some([255, 128, 0]));
+    let placed = Pattern { movable_box: None, ..embedded.clone() };
+    assert_eq!(accepted(written(&embedded, Format::Teem)), placed);
     let archive = zip(&[
         ("README.txt", b"Open the pattern."),
         ("show.lua", b"local g = golly()"),
         ("Rules/Ripen.rule", TABLE.as_bytes()),
         ("fruit.rle.gz", &gzip(NEEDS_TABLE)),
     ]);
-    assert_eq!(accepted(archive), enclosed);
+    assert_eq!(accepted(archive), embedded);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::io::format::loaded::{FileContents, Omission};
 use crate::io::format::options::ReadOptions;
 use crate::io::format::states::{KILLING_STATE, States};
 use crate::io::printable::{excerpt, printable};
-use crate::io::tables::{Enclosed, Tables};
+use crate::io::tables::{EmbeddedTable, Tables};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::{Rule, split_suffix};
@@ -29,7 +29,7 @@ pub(crate) struct Metadata {
     pattern: Pattern,
     contents: FileContents,
     has_signature: bool,
-    /// The first of `tables.enclosed` comes from this text.
+    /// The first of `tables.embedded` comes from this text.
     carries_table: bool,
     /// The pattern has ended, and the lines that remain are not part of it.
     has_ended: bool,
@@ -179,8 +179,8 @@ impl Metadata {
     }
 
     /// Puts a table before any other of its name.
-    pub fn enclose(&mut self, table: Enclosed) {
-        self.tables.enclosed.insert(0, table);
+    pub fn add_embedded_table(&mut self, table: EmbeddedTable) {
+        self.tables.embedded.insert(0, table);
         self.carries_table = true;
     }
 
@@ -229,7 +229,7 @@ impl Metadata {
         if !self.carries_table {
             return;
         }
-        let text = &self.tables.enclosed[0].text;
+        let text = &self.tables.embedded[0].text;
         let rule = self.pattern.rule.clone();
         let written = rule.table().unwrap_or_default().lines().skip(1);
         if !text.lines().filter(|line| !line.is_empty()).eq(written) {
@@ -251,8 +251,8 @@ impl Metadata {
         Ok(())
     }
 
-    pub fn take_pattern(&mut self, cells: Cells, loose_box: Option<CellRect>) -> Pattern {
-        Pattern { cells, loose_box, ..std::mem::take(&mut self.pattern) }
+    pub fn take_pattern(&mut self, cells: Cells, movable_box: Option<CellRect>) -> Pattern {
+        Pattern { cells, movable_box, ..std::mem::take(&mut self.pattern) }
     }
 
     /// For cells that were read from (0, 0) because their box was not known until the end.

@@ -6,7 +6,7 @@
 
 use super::rows::RowReader;
 use crate::io::format::budget::Budget;
-use crate::io::format::canvas::Canvas;
+use crate::io::format::builder::CellBuilder;
 use crate::io::format::error::ReadError;
 use crate::io::format::loaded::Omission;
 use crate::io::format::text::{
@@ -65,7 +65,7 @@ pub(crate) fn read_array(lines: &mut Lines, metadata: &mut Metadata) -> Result<P
         return Err(ReadError::syntax(last_line, cause));
     }
     match parser.content {
-        Content::Pairs(canvas) => Ok(metadata.take_pattern(canvas.finish()?, None)),
+        Content::Pairs(builder) => Ok(metadata.take_pattern(builder.finish()?, None)),
         Content::Rows { reader, width, height } if height > 1 || parser.is_nested => {
             Ok(metadata.take_centred_pattern(&reader.finish()?, width, height))
         }
@@ -79,7 +79,7 @@ pub(crate) fn read_array(lines: &mut Lines, metadata: &mut Metadata) -> Result<P
 
 enum Content<'a> {
     Unknown,
-    Pairs(Canvas<'a>),
+    Pairs(CellBuilder<'a>),
     Rows { reader: RowReader<'a>, width: i64, height: i64 },
 }
 
@@ -123,14 +123,14 @@ impl<'a> Parser<'a> {
     }
 
     fn read_line(&mut self, line: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
-        let fault = |cause: &str| line.error(cause);
+        let error = |cause: &str| line.error(cause);
         let mut rest = without_function_name(line.text);
         while !self.is_complete()
             && let Some(first) = rest.chars().next()
         {
             let mut length = first.len_utf8();
             match first {
-                '[' | '(' => self.open_array().map_err(fault)?,
+                '[' | '(' => self.open_array().map_err(error)?,
                 ']' | ')' if self.depth > 0 => {
                     self.depth -= 1;
                     self.end_row(line)?;
@@ -143,7 +143,7 @@ impl<'a> Parser<'a> {
                 '}' if self.depth == 0 && self.open_objects > 0 => self.open_objects -= 1,
                 '{' => {
                     let cause = "an array of objects is not read; write each cell as [x, y]";
-                    return Err(fault(cause));
+                    return Err(error(cause));
                 }
                 ']' | ')' | '}' => {
                     return Err(ReadError::unexpected(line.number, rest, "the array"));
@@ -151,12 +151,12 @@ impl<'a> Parser<'a> {
                 ':' | ',' | ';' => self.is_after_colon = first == ':',
                 ' ' | '\t' => {}
                 '"' | '\'' => {
-                    length = quoted_length(rest).ok_or_else(|| fault("a quote is never closed"))?;
+                    length = quoted_length(rest).ok_or_else(|| error("a quote is never closed"))?;
                     self.read_string(Line { text: &rest[1..length - 1], ..line }, metadata)?;
                 }
                 _ => {
                     length = rest.find(PUNCTUATION).unwrap_or(rest.len());
-                    self.add_value(&rest[..length]).map_err(fault)?;
+                    self.add_value(&rest[..length]).map_err(error)?;
                 }
             }
             rest = &rest[length..];
@@ -219,14 +219,14 @@ impl<'a> Parser<'a> {
         let values = Vec::from_iter(row.split_terminator(',').take(3));
         let is_pair = values.len() == 2 && values.iter().all(|it| it.parse::<f64>().is_ok());
         if is_pair && matches!(self.content, Content::Unknown) {
-            self.content = Content::Pairs(Canvas::new(self.budget));
+            self.content = Content::Pairs(CellBuilder::new(self.budget));
         }
         match (&mut self.content, &values[..]) {
             (_, []) => Ok(()),
-            (Content::Pairs(canvas), [x, y]) => {
+            (Content::Pairs(builder), [x, y]) => {
                 let cell =
                     CellPos::new(whole_number(x, line.number)?, whole_number(y, line.number)?);
-                canvas.add_cell(cell, line.number)
+                builder.add_cell(cell, line.number)
             }
             _ => self.add_row(Line { text: &row, ..line }),
         }

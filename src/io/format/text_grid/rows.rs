@@ -3,7 +3,7 @@
 //! The symbols cannot be chosen in advance, since a grid may open with any number of dead rows.
 
 use crate::io::format::budget::Budget;
-use crate::io::format::canvas::{Count, StateCanvas, in_range};
+use crate::io::format::builder::{RunCount, StateBuilder, in_range};
 use crate::io::format::error::ReadError;
 use crate::io::format::states::States;
 use crate::io::format::text::{
@@ -19,7 +19,7 @@ const INTERCHANGEABLE: [char; 4] = ['O', 'o', '*', '#'];
 const SPACES: &str = "spaces may be dead cells or only spacing; write dead cells as `.`";
 
 pub(crate) struct RowReader<'a> {
-    canvas: StateCanvas<'a>,
+    builder: StateBuilder<'a>,
     /// The states that the rows may have, if they are the output of `teem run --print`.
     printed_states: Option<States>,
     dead: Option<char>,
@@ -36,7 +36,7 @@ pub(crate) struct RowReader<'a> {
 impl<'a> RowReader<'a> {
     pub fn new(budget: &'a Budget, printed_states: Option<States>) -> Self {
         Self {
-            canvas: StateCanvas::new(budget),
+            builder: StateBuilder::new(budget),
             printed_states,
             dead: None,
             live: None,
@@ -64,7 +64,7 @@ impl<'a> RowReader<'a> {
             self.counted_line.get_or_insert(line.number);
         }
         let mut cursor = start;
-        let mut count = Count::default();
+        let mut count = RunCount::default();
         if let Some(separator) = separator {
             for field in split_row(line.text, separator) {
                 let symbol = symbol_of(field).ok_or_else(|| not_a_cell(field, separator, line))?;
@@ -96,14 +96,14 @@ impl<'a> RowReader<'a> {
     fn read_plain(&mut self, line: Line, live: u8, start: CellPos) -> Result<i64, ReadError> {
         for column in memchr::memchr_iter(live, line.text.as_bytes()) {
             let cell = CellPos::new(start.x + column as i64, start.y);
-            self.canvas.add_run(cell, 1, 1, line.number)?;
+            self.builder.add_run(cell, 1, 1, line.number)?;
         }
         Ok(start.x + line.text.len() as i64)
     }
 
     /// Makes one cell live, wherever it lies.
     pub fn add_cell(&mut self, cell: CellPos, line: u64) -> Result<(), ReadError> {
-        self.canvas.add_run(in_range(cell, line)?, 1, 1, line)
+        self.builder.add_run(in_range(cell, line)?, 1, 1, line)
     }
 
     /// Whether the digits in a row are dblife's counts, as in `2.3O`, and not cells.
@@ -124,7 +124,7 @@ impl<'a> RowReader<'a> {
     fn add(
         &mut self,
         symbol: char,
-        count: &mut Count,
+        count: &mut RunCount,
         cursor: &mut CellPos,
         line: u64,
     ) -> Result<(), ReadError> {
@@ -136,7 +136,7 @@ impl<'a> RowReader<'a> {
         let start = *cursor;
         let length = count.advance(&mut cursor.x, line)?;
         if state != 0 {
-            self.canvas.add_run(start, length, state, line)?;
+            self.builder.add_run(start, length, state, line)?;
         }
         Ok(())
     }
@@ -196,7 +196,7 @@ impl<'a> RowReader<'a> {
             let cause = "its digits may be counts or states; a text grid has only two symbols";
             return Err(ReadError::syntax(line, cause));
         }
-        Ok(Cells::from_planes(self.canvas.finish()?))
+        Ok(Cells::from_planes(self.builder.finish()?))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::claims::{Behaviour, claims};
 use super::gates::assert_computes;
-use crate::io::library::Kind;
+use crate::io::library::PatternKind;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
 use crate::testing::gpu::advance;
@@ -18,7 +18,7 @@ macro_rules! tests {
     ($($name:ident: $kind:ident,)*) => {$(
         #[test]
         fn $name() {
-            prove(Kind::$kind);
+            check_claims(PatternKind::$kind);
         }
     )*};
 }
@@ -35,7 +35,7 @@ tests! {
     other_rules_keep_their_claims: OtherRule,
 }
 
-fn prove(kind: Kind) {
+fn check_claims(kind: PatternKind) {
     for (entry, claim) in claims().into_iter().filter(|(entry, _)| entry.kind == kind) {
         // A failing test shows its output, whose last line then names the entry at fault.
         println!("{}", entry.name);

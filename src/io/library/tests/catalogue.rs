@@ -1,7 +1,7 @@
 //! The catalogue is complete, and agrees with its files and its claims.
 
 use super::claims::{Behaviour, claim_tables, claims};
-use crate::io::library::{Kind, entries, find};
+use crate::io::library::{PatternKind, entries, find};
 use crate::life::geometry::CellPos;
 use crate::life::rule::Rule;
 use std::collections::BTreeSet;
@@ -12,7 +12,7 @@ fn every_kind_is_stocked_and_listed_in_order() {
     assert!(entries().len() >= 64);
     let mut listed: Vec<_> = entries().iter().map(|entry| entry.kind.label()).collect();
     listed.dedup();
-    assert_eq!(listed, Kind::ALL.map(Kind::label));
+    assert_eq!(listed, PatternKind::ALL.map(PatternKind::label));
 }
 
 #[test]
@@ -31,7 +31,11 @@ fn entries_are_well_formed() {
         assert!(entry.description.ends_with('.') && !entry.description.contains('\n'), "{name}");
         assert!(entry.speed >= 1.0, "{name}");
         assert!(entry.year.is_none() || entry.discoverer.is_some(), "{name}");
-        assert_eq!(entry.pattern().rule == Rule::LIFE, entry.kind != Kind::OtherRule, "{name}");
+        assert_eq!(
+            entry.pattern().rule == Rule::LIFE,
+            entry.kind != PatternKind::OtherRule,
+            "{name}"
+        );
     }
 }
 
@@ -49,16 +53,16 @@ fn claims_suit_their_kinds() {
     const STILL: CellPos = CellPos::new(0, 0);
     for (entry, claim) in claims() {
         let kind = match claim.behaviour {
-            _ if entry.kind == Kind::OtherRule => continue,
-            Behaviour::Repeats { period: 1, shift: STILL } => Kind::StillLife,
-            Behaviour::Repeats { shift: STILL, .. } => Kind::Oscillator,
-            Behaviour::Repeats { .. } => Kind::Spaceship,
-            Behaviour::Settles { .. } => Kind::Methuselah,
-            Behaviour::Grows { shift: Some(STILL), .. } => Kind::Gun,
-            Behaviour::Grows { shift: Some(_), .. } => Kind::Puffer,
-            Behaviour::Grows { .. } | Behaviour::Accelerates { .. } => Kind::InfiniteGrowth,
-            Behaviour::Cycles { .. } | Behaviour::Computes { .. } => Kind::Logic,
-            Behaviour::Copies { .. } | Behaviour::Reaches { .. } => Kind::OtherRule,
+            _ if entry.kind == PatternKind::OtherRule => continue,
+            Behaviour::Repeats { period: 1, shift: STILL } => PatternKind::StillLife,
+            Behaviour::Repeats { shift: STILL, .. } => PatternKind::Oscillator,
+            Behaviour::Repeats { .. } => PatternKind::Spaceship,
+            Behaviour::Settles { .. } => PatternKind::Methuselah,
+            Behaviour::Grows { shift: Some(STILL), .. } => PatternKind::Gun,
+            Behaviour::Grows { shift: Some(_), .. } => PatternKind::Puffer,
+            Behaviour::Grows { .. } | Behaviour::Accelerates { .. } => PatternKind::InfiniteGrowth,
+            Behaviour::Cycles { .. } | Behaviour::Computes { .. } => PatternKind::Logic,
+            Behaviour::Copies { .. } | Behaviour::Reaches { .. } => PatternKind::OtherRule,
         };
         assert_eq!(entry.kind, kind, "{}", entry.name);
     }

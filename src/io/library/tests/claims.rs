@@ -1,6 +1,6 @@
 //! The `claim` tables of `assets/library.toml`, which only the tests read.
 
-use crate::io::library::{Entry, entries};
+use crate::io::library::{LibraryPattern, entries};
 use crate::life::geometry::CellPos;
 use serde::Deserialize;
 
@@ -40,15 +40,15 @@ pub enum Behaviour {
 }
 
 /// Every entry, with its claim as written.
-pub fn claim_tables() -> Vec<(&'static Entry, toml::Value)> {
+pub fn claim_tables() -> Vec<(&'static LibraryPattern, toml::Value)> {
     let text = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/library.toml"));
     let catalogue: toml::Table = text.parse().unwrap();
     let tables = catalogue["pattern"].as_array().unwrap();
     entries().iter().zip(tables).map(|(entry, table)| (entry, table["claim"].clone())).collect()
 }
 
-pub fn claims() -> Vec<(&'static Entry, Claim)> {
-    let parse = |(entry, table): (&'static Entry, toml::Value)| {
+pub fn claims() -> Vec<(&'static LibraryPattern, Claim)> {
+    let parse = |(entry, table): (&'static LibraryPattern, toml::Value)| {
         (entry, table.try_into().unwrap_or_else(|error| panic!("{}: {error}", entry.name)))
     };
     claim_tables().into_iter().map(parse).collect()

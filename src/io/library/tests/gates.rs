@@ -1,11 +1,11 @@
 //! The logic gates: their truth tables, and what the window relies on to toggle and label them.
 
 use super::claims::{Behaviour, claims};
-use crate::io::library::{Entry, entries, find};
+use crate::io::library::{LibraryPattern, entries, find};
 use crate::testing::gpu::advance;
 
 /// Runs a gate with every combination of inputs; the first input is the highest bit of a row.
-pub fn assert_computes(entry: &Entry, period: u64, outputs: &[u8]) {
+pub fn assert_computes(entry: &LibraryPattern, period: u64, outputs: &[u8]) {
     let circuit = entry.circuit.as_ref().unwrap();
     assert_eq!(outputs.len(), 1 << circuit.inputs.len());
     for (row, &output) in outputs.iter().enumerate() {
@@ -43,7 +43,7 @@ fn an_input_of_one_takes_away_an_eater_and_moves_nothing() {
     for entry in entries() {
         let Some(circuit) = &entry.circuit else { continue };
         let blocked = entry.pattern();
-        assert_eq!(blocked.loose_box, None, "{}", entry.name);
+        assert_eq!(blocked.movable_box, None, "{}", entry.name);
         assert_eq!(entry.pattern_with_inputs(&vec![false; circuit.inputs.len()]), blocked);
         for (index, input) in circuit.inputs.iter().enumerate() {
             let inputs: Vec<bool> = (0..circuit.inputs.len()).map(|other| other == index).collect();

@@ -4,9 +4,9 @@
 //! Each distinct list of those is a node. So `permute` is never spelt out: a case just gives up
 //! whichever of its sets the next neighbour is in.
 
-use super::fault::Fault;
+use super::error::TableError;
 use crate::life::pattern::set_bits;
-use crate::life::rule::tree::{DecisionTree, Numbering};
+use crate::life::rule::decision_tree::{DecisionTree, Interner};
 
 const MAX_CASES: usize = 1 << 20;
 
@@ -54,7 +54,7 @@ struct Case {
 }
 
 /// Of cases, by their numbers.
-type Lists = Numbering<Box<[u32]>>;
+type CaseLists = Interner<Box<[u32]>>;
 
 /// A set that the next cell may be in, and the case that is then left.
 struct Move {
@@ -70,8 +70,8 @@ struct Moves {
 
 /// What asking about one cell leads to. States that no case tells apart there are of one kind.
 struct Level {
-    kind_of_state: Vec<usize>,
-    kinds: usize,
+    class_of_state: Vec<usize>,
+    classes: usize,
     /// For each list and then each kind, the number of the next list.
     entries: Vec<u32>,
 }
@@ -81,8 +81,8 @@ pub(super) struct Cases {
     inputs: Vec<u16>,
     permutes: bool,
     /// Each state alone, then all of them, then the variables.
-    sets: Numbering<StateSet>,
-    cases: Numbering<Case>,
+    sets: Interner<StateSet>,
+    cases: Interner<Case>,
     added: usize,
     steps: usize,
 }
@@ -91,24 +91,28 @@ impl Cases {
     pub fn new(states: usize, inputs: Vec<u16>, permutes: bool) -> Self {
         let alone = (0..states).map(|state| StateSet::of([state]));
         let sets = alone.chain([StateSet::of(0..states)]).collect();
-        Self { states, inputs, permutes, sets, cases: Numbering::default(), added: 0, steps: 0 }
+        Self { states, inputs, permutes, sets, cases: Interner::default(), added: 0, steps: 0 }
     }
 
     pub fn number(&mut self, set: StateSet) -> u32 {
         self.sets.insert_full(set).0 as u32
     }
 
-    pub fn charge(&mut self, steps: usize) -> Result<(), Fault> {
+    pub fn charge(&mut self, steps: usize) -> Result<(), TableError> {
         self.steps += steps;
         let cause = "telling its transitions apart passes the limit of 60 million steps";
-        if self.steps > MAX_STEPS { Err(Fault::TooLarge(cause)) } else { Ok(()) }
+        if self.steps > MAX_STEPS { Err(TableError::TooLarge(cause)) } else { Ok(()) }
     }
 
     fn any_state(&self) -> u32 {
         self.states as u32
     }
 
-    pub fn add(&mut self, sets: impl Iterator<Item = u32>, new_state: u8) -> Result<(), Fault> {
+    pub fn add(
+        &mut self,
+        sets: impl Iterator<Item = u32>,
+        new_state: u8,
+    ) -> Result<(), TableError> {
         let mut case = Case { sets: [self.any_state(); 9], new_state };
         case.sets.iter_mut().zip(sets).for_each(|(place, set)| *place = set);
         if self.permutes {
@@ -118,30 +122,32 @@ impl Cases {
         self.added += 1;
         let cause = "with its variables and symmetries spelt out, it passes the limit of 2^20 \
                      transitions";
-        if self.added > MAX_CASES { Err(Fault::TooLarge(cause)) } else { Ok(()) }
+        if self.added > MAX_CASES { Err(TableError::TooLarge(cause)) } else { Ok(()) }
     }
 
-    pub fn into_tree(mut self) -> Result<DecisionTree, Fault> {
+    pub fn into_tree(mut self) -> Result<DecisionTree, TableError> {
         for unchanged in 0..self.states {
             self.add([unchanged as u32].into_iter(), unchanged as u8)?;
         }
-        let mut lists = Numbering::from_iter([Box::from_iter(0..self.cases.len() as u32)]);
+        let mut lists = Interner::from_iter([Box::from_iter(0..self.cases.len() as u32)]);
         let mut levels = Vec::new();
         for level in 0..self.inputs.len() {
-            levels.push(self.ask(level, &mut lists)?);
+            levels.push(self.branch_on_cell(level, &mut lists)?);
         }
         // Lists that differ may yet decide alike, which shows from the leaves up.
         let mut tree = DecisionTree::new(self.states, self.inputs.clone());
         let new_state = |list: &[u32]| u32::from(self.cases[list[0] as usize].new_state);
         let mut numbers = Vec::from_iter(lists.iter().map(|list| new_state(list)));
-        for (level, Level { kind_of_state, kinds, entries }) in levels.iter_mut().enumerate().rev()
+        for (level, Level { class_of_state, classes, entries }) in
+            levels.iter_mut().enumerate().rev()
         {
             entries.iter_mut().for_each(|entry| *entry = numbers[*entry as usize]);
-            let mut nodes = Numbering::default();
-            numbers = entries.chunks(*kinds).map(|node| nodes.insert_full(node).0 as u32).collect();
+            let mut nodes = Interner::default();
+            numbers =
+                entries.chunks(*classes).map(|node| nodes.insert_full(node).0 as u32).collect();
             for node in nodes {
                 self.charge(ENTRY_STEPS * self.states)?;
-                tree.add(level, &Vec::from_iter(kind_of_state.iter().map(|&kind| node[kind])));
+                tree.add(level, &Vec::from_iter(class_of_state.iter().map(|&class| node[class])));
             }
         }
         Ok(tree)
@@ -149,60 +155,61 @@ impl Cases {
 
     /// Asks about one cell. Returns the answers and the new lists that they lead to. The cases
     /// become what remains of them.
-    fn ask(&mut self, level: usize, lists: &mut Lists) -> Result<Level, Fault> {
+    fn branch_on_cell(&mut self, level: usize, lists: &mut CaseLists) -> Result<Level, TableError> {
         let Moves { starts, all: moves } = self.shorten_cases(level)?;
-        let asked = Numbering::from_iter(moves.iter().map(|it| it.set as usize));
-        let kind_of_state = self.sort_states(&asked)?;
-        let kinds = kind_of_state.iter().max().map_or(0, |last| last + 1);
-        let mut kinds_in = vec![StateSet::default(); self.sets.len()];
-        for set in asked {
-            kinds_in[set] = StateSet::of(self.sets[set].states().map(|it| kind_of_state[it]));
+        let tested_sets = Interner::from_iter(moves.iter().map(|it| it.set as usize));
+        let class_of_state = self.classify_states(&tested_sets)?;
+        let classes = class_of_state.iter().max().map_or(0, |last| last + 1);
+        let mut classes_in = vec![StateSet::default(); self.sets.len()];
+        for set in tested_sets {
+            classes_in[set] = StateSet::of(self.sets[set].states().map(|it| class_of_state[it]));
         }
-        let (mut entries, mut next_lists) = (Vec::new(), Lists::default());
-        let mut answers = vec![Vec::new(); kinds];
+        let (mut entries, mut next_lists) = (Vec::new(), CaseLists::default());
+        let mut branches = vec![Vec::new(); classes];
         let mut last_seen = vec![usize::MAX; self.cases.len()];
         for list in &*lists {
             for case in list.iter().map(|&case| case as usize) {
                 for &Move { set, rest } in &moves[starts[case]..starts[case + 1]] {
                     let mut steps = 0;
-                    for kind in kinds_in[set as usize].states() {
-                        answers[kind].push(rest);
+                    for class in classes_in[set as usize].states() {
+                        branches[class].push(rest);
                         steps += 1;
                     }
                     self.charge(steps)?;
                 }
             }
-            for answer in &mut answers {
+            for branch in &mut branches {
                 self.charge(LOOKUP_STEPS)?;
-                let turn = entries.len();
-                answer
-                    .retain(|&case| std::mem::replace(&mut last_seen[case as usize], turn) != turn);
-                self.simplify(answer);
-                let known = next_lists.get_index_of(&answer[..]);
-                let number = known.unwrap_or_else(|| next_lists.insert_full(answer[..].into()).0);
+                let visit = entries.len();
+                branch.retain(|&case| {
+                    std::mem::replace(&mut last_seen[case as usize], visit) != visit
+                });
+                self.simplify(branch);
+                let known = next_lists.get_index_of(&branch[..]);
+                let number = known.unwrap_or_else(|| next_lists.insert_full(branch[..].into()).0);
                 entries.push(number as u32);
-                answer.clear();
+                branch.clear();
             }
         }
         *lists = next_lists;
-        Ok(Level { kind_of_state, kinds, entries })
+        Ok(Level { class_of_state, classes, entries })
     }
 
     /// The kind of each state, as far as `sets` tell them apart, and how many kinds there are.
-    fn sort_states(&mut self, sets: &Numbering<usize>) -> Result<Vec<usize>, Fault> {
-        let (mut kind_of_state, mut kinds) = (vec![0; self.states], Numbering::default());
+    fn classify_states(&mut self, sets: &Interner<usize>) -> Result<Vec<usize>, TableError> {
+        let (mut class_of_state, mut classes) = (vec![0; self.states], Interner::default());
         for &set in sets {
             self.charge(4 * self.states)?;
-            kinds.clear();
-            for (state, kind) in kind_of_state.iter_mut().enumerate() {
-                *kind = kinds.insert_full((*kind, self.sets[set].contains(state))).0;
+            classes.clear();
+            for (state, class) in class_of_state.iter_mut().enumerate() {
+                *class = classes.insert_full((*class, self.sets[set].contains(state))).0;
             }
         }
-        Ok(kind_of_state)
+        Ok(class_of_state)
     }
 
     /// Takes the cell of this level out of every case, in each way that it can be.
-    fn shorten_cases(&mut self, level: usize) -> Result<Moves, Fault> {
+    fn shorten_cases(&mut self, level: usize) -> Result<Moves, TableError> {
         let choices = if self.permutes && level > 0 { self.inputs.len() - level } else { 1 };
         let (mut starts, mut moves) = (vec![0], Vec::new());
         for case in std::mem::take(&mut self.cases) {

@@ -1,10 +1,10 @@
 //! Reads an `@TABLE` section, and spells out its variables and symmetries.
 
 use super::decisions::{Cases, StateSet};
-use super::fault::{Fault, Line};
+use super::error::{Line, TableError};
+use crate::life::rule::decision_tree::DecisionTree;
 use crate::life::rule::error::excerpt;
 use crate::life::rule::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, W};
-use crate::life::rule::tree::DecisionTree;
 use std::collections::BTreeMap;
 
 /// What a table's `neighborhood:` line can name.
@@ -58,13 +58,16 @@ struct Reader<'a> {
     cases: Cases,
 }
 
-pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(DecisionTree, Neighbourhood), Fault> {
+pub(super) fn parse(
+    heading: Line,
+    lines: &[Line],
+) -> Result<(DecisionTree, Neighbourhood), TableError> {
     let setting = |name: &str| {
         let found = lines.iter().rev().find_map(|line| {
             let (key, value) = line.text.split_once(':')?;
             key.trim().eq_ignore_ascii_case(name).then_some((*line, value.trim()))
         });
-        found.ok_or_else(|| heading.fault(format!("`{name}:` is missing")))
+        found.ok_or_else(|| heading.error(format!("`{name}:` is missing")))
     };
     let (line, value) = setting("n_states")?;
     let states = line.number_in(value, "n_states", 2..=256)?;
@@ -72,13 +75,13 @@ pub(super) fn parse(heading: Line, lines: &[Line]) -> Result<(DecisionTree, Neig
     let known = LAYOUTS.into_iter().find(|layout| layout.name.eq_ignore_ascii_case(value));
     let Some(Layout { name, neighbourhood, ring, symmetries: offered }) = known else {
         let names = "Moore, vonNeumann, hexagonal or oneDimensional";
-        return Err(line.fault(format!("the neighborhood `{}` is not {names}", excerpt(value))));
+        return Err(line.error(format!("the neighborhood `{}` is not {names}", excerpt(value))));
     };
     let (line, value) = setting("symmetries")?;
     let (symmetry, offered) = (value.to_ascii_lowercase(), format!("none, permute, {offered}"));
     if !offered.split(", ").any(|it| it == symmetry) {
         let value = excerpt(value);
-        return Err(line.fault(format!("{name} has no symmetry `{value}`; it has {offered}")));
+        return Err(line.error(format!("{name} has no symmetry `{value}`; it has {offered}")));
     }
 
     let inputs = [&[MIDDLE], ring].concat();
@@ -122,11 +125,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 impl<'a> Reader<'a> {
     /// The one-state sets come first, so a state is the number of its own.
-    fn choice(&self, line: Line, word: &str) -> Result<Choice, Fault> {
+    fn choice(&self, line: Line, word: &str) -> Result<Choice, TableError> {
         match self.variables.get(word) {
             Some(variable) => Ok(variable.clone()),
             None if word.parse::<i64>().is_err() => {
-                Err(line.fault(format!("`{}` is neither a state nor a variable", excerpt(word))))
+                Err(line.error(format!("`{}` is neither a state nor a variable", excerpt(word))))
             }
             None => {
                 let state = line.number_in(word, "a state", 0..=self.states - 1)?;
@@ -135,7 +138,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn define(&mut self, line: Line, text: &'a str) -> Result<(), Fault> {
+    fn define(&mut self, line: Line, text: &'a str) -> Result<(), TableError> {
         let mut words = words(text);
         let mut values = Vec::new();
         let mut set = StateSet::default();
@@ -146,13 +149,13 @@ impl<'a> Reader<'a> {
             values.extend(listed.into_iter().filter(|&state| set.insert(state)));
         }
         if values.is_empty() {
-            return Err(line.fault("a variable needs its states, as in `var a={0,1}`"));
+            return Err(line.error("a variable needs its states, as in `var a={0,1}`"));
         }
         self.variables.insert(name, Choice { values, set: self.cases.number(set) });
         Ok(())
     }
 
-    fn add_transition(&mut self, line: Line) -> Result<(), Fault> {
+    fn add_transition(&mut self, line: Line) -> Result<(), TableError> {
         let inputs = self.symmetries[0].len();
         let is_packed =
             self.states <= 10 && self.variables.is_empty() && words(line.text).count() == 1;
@@ -162,7 +165,7 @@ impl<'a> Reader<'a> {
         };
         if words.len() <= inputs {
             let cause = format!("a transition needs {} entries, not {}", inputs + 1, words.len());
-            return Err(line.fault(cause));
+            return Err(line.error(cause));
         }
         let choices =
             words.iter().map(|word| self.choice(line, word)).collect::<Result<Vec<_>, _>>()?;
@@ -174,16 +177,18 @@ impl<'a> Reader<'a> {
         bound.retain(|_, columns| columns.len() > 1);
         if choices[inputs].values.len() > 1 && !bound.contains_key(words[inputs]) {
             let word = excerpt(words[inputs]);
-            return Err(line.fault(format!("the new state `{word}` is not among the inputs")));
+            return Err(line.error(format!("the new state `{word}` is not among the inputs")));
         }
 
         let mut sets = Vec::from_iter(choices.iter().map(|choice| choice.set));
-        let ways = bound.values().map(|columns| choices[columns[0]].values.len());
-        for mut way in 0..ways.fold(1, usize::saturating_mul) {
+        let bindings = bound.values().map(|columns| choices[columns[0]].values.len());
+        for mut binding in 0..bindings.fold(1, usize::saturating_mul) {
             for columns in bound.values() {
                 let values = &choices[columns[0]].values;
-                columns.iter().for_each(|&column| sets[column] = values[way % values.len()].into());
-                way /= values.len();
+                columns
+                    .iter()
+                    .for_each(|&column| sets[column] = values[binding % values.len()].into());
+                binding /= values.len();
             }
             for symmetry in &self.symmetries {
                 self.cases.add(symmetry.iter().map(|&column| sets[column]), sets[inputs] as u8)?;

@@ -1,7 +1,7 @@
 //! Golly's `.rule` files: their sections, and their colours.
 
 mod decisions;
-mod fault;
+mod error;
 mod lines;
 mod nodes;
 #[cfg(test)]
@@ -9,7 +9,7 @@ mod tests;
 
 use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::RuleError;
-use fault::{Fault, Line};
+use error::{Line, TableError};
 use std::sync::Arc;
 
 pub(crate) const MAX_TABLE_BYTES: usize = 8 << 20;
@@ -52,21 +52,23 @@ pub(super) fn parse(
     text: &str,
     first_line: u64,
 ) -> Result<SharedDefinition, RuleError> {
-    define(name, text, first_line).map_err(|fault| match fault {
-        Fault::AtLine(line, cause) => RuleError::BrokenTable { name: name.into(), line, cause },
-        Fault::TooLarge(cause) => RuleError::TableTooLarge { name: name.into(), cause },
+    define(name, text, first_line).map_err(|error| match error {
+        TableError::AtLine(line, cause) => {
+            RuleError::BrokenTable { name: name.into(), line, cause }
+        }
+        TableError::TooLarge(cause) => RuleError::TableTooLarge { name: name.into(), cause },
     })
 }
 
-fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, Fault> {
+fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, TableError> {
     if text.len() > MAX_TABLE_BYTES {
-        return Err(Fault::TooLarge("its text passes the limit of 8 MiB"));
+        return Err(TableError::TooLarge("its text passes the limit of 8 MiB"));
     }
-    let missing = || Fault::AtLine(first_line, "there is no @TABLE or @TREE section".into());
+    let missing = || TableError::AtLine(first_line, "there is no @TABLE or @TREE section".into());
     let body = section(text, &["@TABLE", "@TREE"], first_line).ok_or_else(missing)?;
     let colours = colours_in(text);
-    let essentials = format!("@RULE {name}\n{}{colours}", body.text());
-    SharedDefinition::try_new(&essentials, || {
+    let canonical_text = format!("@RULE {name}\n{}{colours}", body.text());
+    SharedDefinition::try_new(&canonical_text, || {
         let (tree, neighbourhood) =
             match body.heading.text.to_ascii_uppercase().starts_with("@TREE") {
                 true => nodes::parse(body.heading, &body.lines)?,
@@ -78,7 +80,7 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, F
             _ => RuleKind::Table(Arc::new(tree)),
         };
         Ok(Definition {
-            table: Some(essentials.clone()),
+            table: Some(canonical_text.clone()),
             colours: parse_colours(&colours, states),
             ..Definition::new(name, Family::Table, states as u16, kind, neighbourhood)
         })

@@ -6,20 +6,20 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 /// Numbers distinct values in the order that they come.
-pub(super) type Numbering<T> = IndexSet<T, FxBuildHasher>;
+pub(super) type Interner<T> = IndexSet<T, FxBuildHasher>;
 
 pub(crate) struct DecisionTree {
     pub states: usize,
     /// The cell that each level asks about, as its bit of a block.
     inputs: Vec<u16>,
     /// A node has an entry for each state: a node of the next level, or at the last the new state.
-    levels: Vec<Numbering<Box<[u32]>>>,
+    levels: Vec<Interner<Box<[u32]>>>,
     pub root: u32,
 }
 
 impl DecisionTree {
     pub(super) fn new(states: usize, inputs: Vec<u16>) -> Self {
-        Self { states, levels: vec![Numbering::default(); inputs.len()], inputs, root: 0 }
+        Self { states, levels: vec![Interner::default(); inputs.len()], inputs, root: 0 }
     }
 
     /// Equal nodes get one number.

@@ -14,7 +14,7 @@ struct Run {
     length: i64,
 }
 
-pub(super) struct Canvas<'a> {
+pub(super) struct CellBuilder<'a> {
     budget: &'a Budget,
     cells: Cells,
     /// One row of one block that is still being filled, and its first cell.
@@ -24,7 +24,7 @@ pub(super) struct Canvas<'a> {
     waiting_cells: u64,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a> CellBuilder<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         let (cells, word_start) = (Cells::new(), CellPos::default());
         Self { budget, cells, word: 0, word_start, waiting_runs: Vec::new(), waiting_cells: 0 }
@@ -49,7 +49,7 @@ impl<'a> Canvas<'a> {
         if !is_in_range(run.start) || run.length - 1 > COORDINATE_LIMIT - run.start.x {
             return Err(ReadError::out_of_range(line));
         }
-        if run.length < LONG_RUN && self.budget.is_modest(self.memory_bytes()) {
+        if run.length < LONG_RUN && self.budget.is_under_half(self.memory_bytes()) {
             self.paint(&run);
         } else {
             self.waiting_cells = self.waiting_cells.saturating_add(run.length as u64);
@@ -117,17 +117,17 @@ impl<'a> Canvas<'a> {
 }
 
 /// A canvas for each bit of a state.
-pub(super) struct StateCanvas<'a> {
+pub(super) struct StateBuilder<'a> {
     budget: &'a Budget,
-    planes: Vec<Canvas<'a>>,
+    planes: Vec<CellBuilder<'a>>,
     pub highest_state: u8,
     /// The line on which the highest state first appeared.
     pub highest_line: u64,
 }
 
-impl<'a> StateCanvas<'a> {
+impl<'a> StateBuilder<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, planes: vec![Canvas::new(budget)], highest_state: 1, highest_line: 0 }
+        Self { budget, planes: vec![CellBuilder::new(budget)], highest_state: 1, highest_line: 0 }
     }
 
     /// No cell may be given twice.
@@ -145,7 +145,7 @@ impl<'a> StateCanvas<'a> {
         if state > self.highest_state {
             self.highest_state = state;
             self.highest_line = line;
-            self.planes.resize_with(state.ilog2() as usize + 1, || Canvas::new(self.budget));
+            self.planes.resize_with(state.ilog2() as usize + 1, || CellBuilder::new(self.budget));
             self.budget.count_planes(self.planes.len());
         }
         set_bits(state.into())
@@ -153,7 +153,7 @@ impl<'a> StateCanvas<'a> {
     }
 
     pub fn finish(self) -> Result<Vec<Cells>, ReadError> {
-        self.planes.into_iter().map(Canvas::finish).collect()
+        self.planes.into_iter().map(CellBuilder::finish).collect()
     }
 }
 
@@ -173,9 +173,9 @@ fn is_in_range(cell: CellPos) -> bool {
 
 /// The repeat count in front of a symbol.
 #[derive(Default)]
-pub(super) struct Count(Option<i64>);
+pub(super) struct RunCount(Option<i64>);
 
-impl Count {
+impl RunCount {
     #[inline]
     pub fn push_digit(&mut self, digit: u8, line: u64) -> Result<(), ReadError> {
         let tens = self.0.unwrap_or(0).checked_mul(10);

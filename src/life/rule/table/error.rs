@@ -4,7 +4,7 @@ use crate::life::rule::error::excerpt;
 
 pub(super) type Limits = std::ops::RangeInclusive<usize>;
 
-pub(super) enum Fault {
+pub(super) enum TableError {
     AtLine(u64, String),
     TooLarge(&'static str),
 }
@@ -17,15 +17,15 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub fn fault(self, cause: impl Into<String>) -> Fault {
-        Fault::AtLine(self.number, cause.into())
+    pub fn error(self, cause: impl Into<String>) -> TableError {
+        TableError::AtLine(self.number, cause.into())
     }
 
-    pub fn number_in(self, word: &str, what: &str, range: Limits) -> Result<usize, Fault> {
+    pub fn number_in(self, word: &str, what: &str, range: Limits) -> Result<usize, TableError> {
         word.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
             let word = excerpt(word.trim());
             let limits = format!("from {} to {}", range.start(), range.end());
-            self.fault(format!("{what} must be {limits}, not `{word}`"))
+            self.error(format!("{what} must be {limits}, not `{word}`"))
         })
     }
 }
