@@ -13,7 +13,7 @@ pub(crate) struct Folders {
 }
 
 impl Folders {
-    /// The platform's usual places. `None` for a user with no home.
+    /// Returns the platform's standard folders, or `None` for a user with no home folder.
     pub fn of_user() -> Option<Self> {
         let folders = directories::ProjectDirs::from("", "", "teem")?;
         Some(Self {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// `name` is `Patterns` or `Rules`.
+/// Returns one of Golly's folders. `name` is `Patterns` or `Rules`.
 pub(crate) fn golly_folder(name: &str) -> Option<PathBuf> {
     let places = [
         "/usr/share/golly",
@@ -13,7 +13,7 @@ pub(crate) fn golly_folder(name: &str) -> Option<PathBuf> {
     places.into_iter().map(|place| Path::new(place).join(name)).find(|folder| folder.is_dir())
 }
 
-/// Where Golly installs the rules that its user adds.
+/// Returns the folder in which Golly installs the rules that its user adds.
 pub(super) fn golly_user_rules() -> Option<PathBuf> {
     let user = directories::BaseDirs::new()?;
     let own = match cfg!(target_os = "linux") {

@@ -1,4 +1,4 @@
-//! Bytes and paths: pattern files, the library, and the user's folders.
+//! Pattern formats, files, rule tables, the built-in patterns and the user's folders.
 
 pub(crate) mod disk;
 pub(crate) mod files;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-/// `text` without the characters that move a terminal's cursor or reorder what it shows.
+/// Returns `text` without the characters that move a terminal's cursor or reorder what it shows.
 pub(crate) fn printable(text: &str) -> String {
     let visible = |character: char| match character {
         '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => Some(' '),
@@ -12,12 +12,12 @@ pub(crate) fn printable(text: &str) -> String {
     text.chars().filter_map(visible).collect()
 }
 
-/// A path as it may be put in a message.
+/// Returns a path as text that is safe to put in a message.
 pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-/// The start of some text from a file, safe to quote in a message.
+/// Returns the start of some text from a file, safe to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => printable(&text[..end]) + "...",

@@ -8,15 +8,16 @@ use crate::life::rule::{MAX_TABLE_BYTES, Rule, RuleError, colours_in, excerpt, s
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// Where to look before the user's rules folder and Golly's.
+/// Finds rules by name. It looks in its own fields first, then in the user's rules folder, and then
+/// in Golly's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tables {
-    /// Those that came with the pattern.
+    /// The tables that came in the same file or archive as the pattern.
     pub embedded: Vec<EmbeddedTable>,
     pub folder: Option<PathBuf>,
-    /// For built-in patterns, which no file of the user's may change.
+    /// This is set where no file of the user's may affect the rule, as for a built-in pattern.
     pub reads_no_files: bool,
-    /// Every file that is read on the way is added to these.
+    /// Every file that the search reads is added to these.
     pub inputs: InputFiles,
 }
 
@@ -55,7 +56,7 @@ pub(crate) fn load_table(path: &Path, inputs: &InputFiles) -> Result<Rule, RuleE
     Rule::from_table(&name, &text, 1)
 }
 
-/// It stops just past the limit, so that the table is refused for its size.
+/// Reads a table's text. It stops just past the size limit, and then refuses the table.
 pub(super) fn read_table(input: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     input.take(MAX_TABLE_BYTES as u64 + 8).read_to_end(&mut bytes)?;
@@ -69,7 +70,8 @@ fn user_folder() -> Option<PathBuf> {
     Some(directories::ProjectDirs::from("", "", "teem")?.data_dir().join("rules"))
 }
 
-/// A name in a pattern must not lead out of the folders that are searched.
+/// Says whether a table may have this name. A name in a pattern must not lead out of the folders
+/// that are searched.
 pub(super) fn could_name_table(name: &str) -> bool {
     !name.is_empty() && !name.contains(['/', '\\', ':', ',']) && Rule::spelt(name).is_err()
 }
@@ -81,7 +83,7 @@ impl Tables {
         Self { folder, inputs: inputs.clone(), ..Self::default() }
     }
 
-    /// From a rule string, a preset's name or a table's.
+    /// Returns the rule for a rule string, or for the name of a preset or a table.
     pub fn rule(&self, name: &str) -> Result<Rule, RuleError> {
         if !could_name_table(name) {
             return name.parse();
@@ -111,7 +113,8 @@ impl Tables {
         }
     }
 
-    /// What a user types: any of those or a `.rule` file's path, and perhaps a grid.
+    /// Parses what a user types: a name that [`Self::rule`] takes or the path of a `.rule` file,
+    /// with an optional grid.
     pub fn typed(&self, text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
         // A path may have a colon of its own.
         let file_end = text.to_ascii_lowercase().rfind(".rule").map(|at| at + ".rule".len());

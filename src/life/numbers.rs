@@ -1,6 +1,6 @@
-//! Numbers as people read them.
+//! Formats and parses numbers as people write them.
 
-/// `1234567` as `1,234,567`.
+/// Formats `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     match number.into() {
         small @ ..1000 => small.to_string(),
@@ -8,7 +8,7 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
     }
 }
 
-/// A whole number, also as `2^40` or `1.5e9`.
+/// Parses a whole number, which may be written like `2^40` or `1.5e9`.
 pub(crate) fn parse_count(text: &str) -> Result<u64, &'static str> {
     const ADVICE: &str = "expected a whole number, such as 5000, 2^40 or 1e9";
     const TOO_LARGE: &str = "that is more than the limit of 2^64 - 1";
@@ -30,7 +30,7 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, &'static str> {
     power(10, zeros).and_then(|power| power.checked_mul(figures)).ok_or(TOO_LARGE)
 }
 
-/// Three figures and a metric prefix, such as `95.1 G`.
+/// Formats a number with three figures and a metric prefix, such as `95.1 G`.
 pub(crate) fn compact(number: f64) -> String {
     if number >= 999.5e15 {
         return format!("{number:.2e}");
@@ -47,8 +47,8 @@ pub(crate) fn compact(number: f64) -> String {
     format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T", " P"][power as usize])
 }
 
-/// `16777216` as `16.8 million`. A smaller number than a million is given in full, and one past
-/// the quadrillions as `1.57e21`.
+/// Formats `16777216` as `16.8 million`. A number below a million is given in full, and one past
+/// the quadrillions is written like `1.57e21`.
 pub(crate) fn in_words(number: impl Into<u128>) -> String {
     let number = number.into();
     let names = [("M", "million"), ("G", "billion"), ("T", "trillion"), ("P", "quadrillion")];
@@ -61,7 +61,7 @@ pub(crate) fn in_words(number: impl Into<u128>) -> String {
     }
 }
 
-/// In full while that is short enough for a label.
+/// Formats a number in full if it is short enough for a label, and in words otherwise.
 pub(crate) fn briefly(number: impl Into<u128>) -> String {
     match number.into() {
         short @ ..1_000_000_000 => grouped(short),
@@ -78,19 +78,19 @@ pub(crate) fn listed<T: ToString>(items: impl Iterator<Item = T>, word: &str) ->
     })
 }
 
-/// `1 cell`, `2 cells`.
+/// Formats a number with its noun, as in `1 cell` or `2 cells`.
 pub(crate) fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// Two figures, however small the share.
+/// Formats a share as a percentage with two significant figures, however small it is.
 pub(crate) fn percent(share: f64) -> String {
     let decimals = if share > 0.0 { (-1.0 - share.log10().floor()).max(0.0) } else { 0.0 };
     format!("{:.*}%", decimals as usize, 100.0 * share)
 }
 
-/// The largest of 1, 2, 5, 10, 20 and so on that is at most `number`.
+/// Returns the largest of 1, 2, 5, 10, 20 and so on that is at most `number`.
 pub(crate) fn round_below(number: f64) -> u64 {
     let number = (number as u64).max(1);
     let power = 10u64.pow(number.ilog10());

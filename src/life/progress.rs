@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 #[error("cancelled")]
 pub struct Cancelled;
 
-/// Clones share one state.
+/// A token through which long work reports its progress, and through which it can be cancelled.
+/// Clones share one state, so give one to the work and keep another.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<State>);
 
@@ -27,24 +28,28 @@ impl Progress {
         self.check()
     }
 
+    /// Fails if the work has been cancelled.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
-    /// For a part of the work: it is cancelled with the whole, but its reports go unseen.
+    /// Returns a token for a part of the work. It is cancelled with this one, but its reports do
+    /// not show here.
     pub fn without_reports(&self) -> Self {
         Self(Arc::new(State { cancelled: self.0.cancelled.clone(), ..State::default() }))
     }
 
+    /// Asks the work to stop. It then fails at its next report or check.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }
 
-    /// The last report: done and total.
+    /// Returns the last report, as the amount done and the total.
     pub fn position(&self) -> (u64, u64) {
         (self.0.done.load(Relaxed), self.0.total.load(Relaxed))
     }
 
+    /// Returns the share of the work that is done, from 0 to 1, or `None` if the total is unknown.
     pub fn fraction(&self) -> Option<f32> {
         let (done, total) = self.position();
         (total > 0).then(|| done as f32 / total as f32)

@@ -1,16 +1,17 @@
-//! A torus unrolled: copies of the board lie all around it, each a whole number of laps away.
+//! The copies of a torus that tile the plane around it, for drawing and editing across its edges.
 
 use super::geometry::{CellPos, CellRect, Grid};
 use super::pattern::Cells;
 
 impl Grid {
-    /// How far apart the copies are on each axis, or 0 for none. A shifted edge has none beyond it.
+    /// Returns the distance between copies on each axis, or 0 for an axis with none. A shifted edge
+    /// has no copies beyond it.
     pub(crate) fn periods(self) -> [i64; 2] {
         [(self.width(), self.shift().y), (self.height(), self.shift().x)]
             .map(|(side, shift)| if self.is_torus() && shift == 0 { side.into() } else { 0 })
     }
 
-    /// The part of `rect` that is on the board or on a copy.
+    /// Returns the part of `rect` that lies on the board or on one of its copies.
     pub(crate) fn unrolled_part(self, rect: CellRect) -> Option<CellRect> {
         let [across, down] = self.periods();
         let mut reach = self.extent();
@@ -23,7 +24,7 @@ impl Grid {
         reach.intersection(rect)
     }
 
-    /// The offsets at which a copy of `rect` touches `area`.
+    /// Returns the offsets at which a copy of `rect` touches `area`.
     pub(crate) fn laps(self, rect: CellRect, area: CellRect) -> impl Iterator<Item = CellPos> {
         let along = |period: i64, [first, end]: [i64; 2], [start, stop]: [i64; 2]| {
             let copies = match period {
@@ -39,7 +40,8 @@ impl Grid {
             .filter(move |&offset| rect.translated(offset).intersection(area).is_some())
     }
 
-    /// The parts of the board that `rect` shows, each with the offset at which it does.
+    /// Returns the parts of the board that `rect` shows, each with the offset of the copy that it
+    /// is in.
     pub(crate) fn pieces(self, rect: CellRect) -> impl Iterator<Item = (CellRect, CellPos)> {
         let extent = self.extent();
         self.laps(extent, rect).filter_map(move |offset| {
@@ -49,8 +51,8 @@ impl Grid {
 }
 
 impl Cells {
-    /// The cells of the board that these stand on. Those beyond a dead edge are dropped. Two
-    /// that land together must be in the same state.
+    /// Wraps these cells onto the board, and drops those beyond a dead edge. Two cells that land
+    /// together must be in the same state.
     pub(crate) fn folded(&self, grid: Grid) -> Self {
         if !grid.is_torus() {
             return self.clipped(grid.extent());

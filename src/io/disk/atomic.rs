@@ -28,7 +28,7 @@ pub(crate) fn remove_unfinished_files() {
     }
 }
 
-/// A temporary file, which is in [`UNFINISHED`] for as long as this lives.
+/// A temporary file that is listed in [`UNFINISHED`] until it is dropped.
 struct Temporary(TempPath);
 
 impl Temporary {
@@ -47,7 +47,7 @@ impl Drop for Temporary {
 /// A file that replaces its destination only once it is whole. Dropping it discards what was
 /// written. A destination that cannot be replaced, such as a FIFO, is written directly.
 pub(crate) struct AtomicFile {
-    // Declared first, because Windows cannot remove the temporary file while it is open.
+    // The writer must be dropped first, because Windows cannot remove a file while it is open.
     writer: BufWriter<File>,
     temporary: Option<Temporary>,
     destination: PathBuf,
@@ -72,7 +72,8 @@ impl AtomicFile {
         self.temporary.is_none()
     }
 
-    /// Where another program can write in place of this one. It has the destination's extension.
+    /// Returns a path to which another program can write the content. It has the destination's
+    /// extension.
     pub fn temp_path(&self) -> &Path {
         self.temporary.as_ref().map_or(&self.destination, |temporary| &temporary.0)
     }

@@ -1,10 +1,10 @@
-//! Whether two names lead to one file.
+//! Finds out whether two paths lead to the same file.
 
 use super::paths::Destination;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-/// Through any links, and whether or not the file exists yet.
+/// Says whether two paths lead to the same file, through any links. The file need not exist yet.
 pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
     #[cfg(unix)]
     if let (Ok(a), Ok(b)) = (a.metadata(), b.metadata()) {
@@ -19,8 +19,8 @@ fn resolved(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok().or_else(to_be_made)
 }
 
-/// Standard output or error, if `path` leads there. Opening it afresh would give it a second
-/// position, and what was written at one would be overwritten from the other.
+/// Returns standard output or error, if `path` leads there. Opening it again would give it a second
+/// file position, and writes at one position would overwrite those at the other.
 #[cfg(unix)]
 pub(super) fn standard_stream(path: &Path) -> Option<File> {
     use std::os::fd::AsFd;

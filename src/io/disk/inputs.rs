@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Clones share one list.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct InputFiles(Arc<Mutex<BTreeSet<PathBuf>>>);
 
@@ -15,7 +14,7 @@ impl InputFiles {
         self.0.lock().insert(path.into());
     }
 
-    /// Whether writing to `output` would replace one of the files, under whatever name.
+    /// Says whether writing to `output` would replace one of the files, under whatever name.
     pub fn includes(&self, output: &Path) -> bool {
         self.0.lock().iter().any(|input| input.is_file() && is_same(input, output))
     }

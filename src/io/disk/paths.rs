@@ -4,7 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf, Prefix};
 
-/// To read. Left to itself, Windows would say of a folder that access is denied.
+/// Opens a file for reading. It checks for a folder, for which Windows would only say that access
+/// is denied.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
     if path.is_dir() { Err(is_a_folder()) } else { File::open(path) }
 }
@@ -43,7 +44,7 @@ impl Destination {
     }
 }
 
-/// Such as `NUL` or a named pipe, which have no metadata to tell by.
+/// Recognises a device such as `NUL` or a named pipe by its path, because it has no metadata.
 fn is_windows_device(path: &Path) -> bool {
     std::path::absolute(path).is_ok_and(|path| match path.components().next() {
         Some(Component::Prefix(prefix)) => {

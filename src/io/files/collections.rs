@@ -14,7 +14,7 @@ pub(crate) fn has_pattern_extension(path: &Path) -> bool {
     })
 }
 
-/// In `folder` and below, in order of path.
+/// Returns the pattern files in `folder` and below it, in order of path.
 pub(crate) fn patterns_in(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     entries

@@ -11,22 +11,44 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
+    /// The file could not be read as a pattern.
     #[error("cannot load {}: {cause}", shown(path))]
-    Load { path: PathBuf, cause: ReadError },
+    Load {
+        /// The file's path.
+        path: PathBuf,
+        /// Why reading failed.
+        cause: ReadError,
+    },
+    /// The cells do not fit the grid that the file names.
     #[error("cannot load {}: {cause}", shown(path))]
-    DoesNotFit { path: PathBuf, cause: DoesNotFit },
+    DoesNotFit {
+        /// The file's path.
+        path: PathBuf,
+        /// The size that the cells need.
+        cause: DoesNotFit,
+    },
+    /// The file could not be written, or its format cannot hold the pattern.
     #[error("cannot save {}: {cause}", shown(path))]
-    Save { path: PathBuf, cause: io::Error },
+    Save {
+        /// The file's path.
+        path: PathBuf,
+        /// Why writing failed.
+        cause: io::Error,
+    },
+    /// The extension names no format that Teem writes.
     #[error(
         "cannot save {}: the extension must be .rle, .cells, .lif or .mc, each with an \
          optional .gz, or .teem",
         shown(path)
     )]
-    UnknownExtension { path: PathBuf },
+    UnknownExtension {
+        /// The file's path.
+        path: PathBuf,
+    },
 }
 
 impl FileError {
-    /// Whether the work was stopped on request, and did not fail.
+    /// Says whether the work was stopped on request, and did not fail.
     pub fn is_cancelled(&self) -> bool {
         match self {
             Self::Load { cause, .. } => matches!(cause, ReadError::Cancelled),
@@ -38,7 +60,7 @@ impl FileError {
     }
 }
 
-/// Whether the pattern would load if the user said how to read its B0 cells.
+/// Says whether the pattern would load if the user said how to read its B0 cells.
 pub(crate) fn is_ambiguous_b0(error: &anyhow::Error) -> bool {
     let cause = match error.downcast_ref() {
         Some(FileError::Load { cause, .. }) => Some(cause),

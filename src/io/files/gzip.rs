@@ -1,4 +1,4 @@
-//! Writes gzip, but never so tightly that the reader would take the file for a bomb.
+//! Writes gzip, but never compresses so well that Teem would refuse the file as a gzip bomb.
 
 use crate::io::format::MinGzipSize;
 use flate2::Compression;
@@ -38,7 +38,7 @@ impl<W: Write> Write for GzipWriter<W> {
         let is_too_small = self.written < self.size.after_adding(text);
         let level = if is_too_small { Compression::none() } else { LEVEL };
         if level != self.level {
-            // A gzip file may be several in a row, each with its own level.
+            // A gzip file may have several members, each with its own level.
             self.finish()?;
             self.level = level;
             self.encoder = GzEncoder::new(Vec::new(), level);

@@ -56,7 +56,7 @@ impl Read for ProgressReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         self.done += count as u64;
-        // The reader checks for cancellation itself, after every read.
+        // The reader checks for cancellation itself after every read, so this result is not needed.
         let _ = self.progress.report(self.done, self.total);
         Ok(count)
     }

@@ -12,7 +12,7 @@ use std::time::SystemTime;
 pub(crate) struct OwnFile {
     pub path: PathBuf,
     contents: FileContents,
-    /// The file as it was when Teem last read or wrote it.
+    /// The file's length and modification time when Teem last read or wrote it.
     stamp: Option<Stamp>,
 }
 
@@ -56,7 +56,7 @@ impl OwnFile {
         }
     }
 
-    /// Says why nothing must be saved over the file, if it holds more than Teem has kept.
+    /// Says why nothing may be saved over the file, if it holds more than Teem has kept.
     pub fn objection(&self) -> Option<String> {
         let now = Stamp::of(&self.path)?;
         if self.stamp != Some(now) {

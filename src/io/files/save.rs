@@ -22,7 +22,7 @@ impl Pattern {
     }
 }
 
-/// Returns the format that was written.
+/// Saves a pattern, and returns the format that was written.
 pub(crate) fn save_with(
     pattern: &Pattern,
     path: &Path,
@@ -50,14 +50,14 @@ pub(crate) fn check_target(path: &Path) -> Result<Format, FileError> {
     let format = format_of(path)?;
     let probe = || match Destination::of(path)? {
         Destination::Regular { .. } => AtomicFile::create(path).map(drop),
-        // Opening a FIFO would wait for its reader, and closing it would send that reader away.
+        // Opening a FIFO would wait for its reader, and closing it would end that reader's input.
         Destination::Stream => Ok(()),
     };
     probe().map_err(|cause| FileError::Save { path: path.into(), cause })?;
     Ok(format)
 }
 
-/// A name beside `path` that no file has, for a file with this extension that stands in for it.
+/// Returns an unused path beside `path` with this extension, for a file that is saved in its place.
 pub(crate) fn free_name_beside(path: &Path, extension: &str) -> PathBuf {
     let (plain, extension) = match format_of(path) {
         Ok(_) if is_gzipped(path) => (path.with_extension(""), &format!("{extension}.gz")[..]),

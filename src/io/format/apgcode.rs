@@ -7,10 +7,10 @@ use crate::life::pattern::{Cells, set_bits};
 
 const STRIP_HEIGHT: i64 = 5;
 
-/// Far beyond any real code, and small enough that none needs a memory budget.
+/// This is far longer than any real code, and short enough that a code needs no memory budget.
 const LENGTH_LIMIT: usize = 100_000;
 
-/// Whether `text` is meant as an apgcode, including the kinds that [`decode`] must refuse.
+/// Says whether `text` is meant as an apgcode, including the kinds that [`decode`] must refuse.
 pub(crate) fn looks_like(text: &str) -> bool {
     let Some((prefix, rest)) = text.split_once('_') else { return false };
     let Some((kind, number)) = prefix.split_at_checked(2) else { return false };
@@ -24,7 +24,7 @@ pub(crate) fn looks_like(text: &str) -> bool {
     is_known && rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// The cells of a code, with the top left of its first strip at (0, 0).
+/// Returns the cells of a code, with the top left of its first strip at (0, 0).
 pub(crate) fn decode(code: &str) -> Result<Cells, ReadError> {
     decode_cells(code).map_err(|cause| ReadError::Apgcode { code: excerpt(code), cause })
 }
@@ -49,7 +49,7 @@ fn decode_cells(code: &str) -> Result<Cells, String> {
                     .for_each(|row| cells.insert(cursor + CellPos::new(0, row.into())));
                 cursor.x += 1;
             }
-            // In order: w, x, y and z.
+            // The digits 32 to 35 are the letters w, x, y and z.
             32 => cursor.x += 2,
             33 => cursor.x += 3,
             34 => {

@@ -16,7 +16,7 @@ const NOT_PATTERNS: [&str; 14] = [
     "md", "ds_store",
 ];
 
-/// In a message.
+/// An error message lists at most this many patterns.
 const MAX_LISTED: usize = 5;
 
 pub(super) struct Archive<'a> {
@@ -34,7 +34,7 @@ fn file_name(path: &str) -> &str {
 
 impl<'a> Archive<'a> {
     pub fn read(mut input: Stream, budget: &'a Budget) -> Result<Self, ReadError> {
-        // Its directory comes last, so all of it is needed at once.
+        // A zip archive's directory comes last, so the whole archive must be in memory.
         let mut bytes = Vec::new();
         while input.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
             budget.check_planned(bytes.len() as u64)?;
@@ -66,7 +66,7 @@ impl<'a> Archive<'a> {
         paths.into_iter().map(table).collect()
     }
 
-    /// The only pattern at the top, or else the only one anywhere.
+    /// Opens the only pattern at the top of the archive, or else the only one anywhere in it.
     pub fn pattern(&mut self) -> Result<Content<'_>, ReadError> {
         let is_pattern = |path: &&str| {
             let name = file_name(path).to_ascii_lowercase();
@@ -74,7 +74,7 @@ impl<'a> Archive<'a> {
             !name.contains("readme") && !extension.is_some_and(|it| NOT_PATTERNS.contains(&it))
         };
         let mut found = Vec::from_iter(self.paths().filter(is_pattern));
-        // A stray file of no known kind does not stand in the way of one that is plainly a pattern.
+        // A file of an unknown kind is ignored if another has the extension of a pattern.
         let has_extension = |path: &&str| PATTERNS.iter().any(|ending| path.ends_with(ending));
         if found.iter().any(has_extension) {
             found.retain(has_extension);

@@ -28,19 +28,20 @@ impl B0Cells {
         }
     }
 
-    /// The text of the `#C` line that says which a file has.
+    /// Returns the text of the `#C` line that says which cells a file lists.
     pub(super) fn comment(self) -> String {
         format!("B0 cells: {}", self.name())
     }
 }
 
-/// Whether Golly's cells for this pattern are the inverse of Teem's.
+/// Says whether Golly's cells for this pattern are the inverse of Teem's.
 pub(super) fn differs_in_golly(pattern: &Pattern) -> bool {
     // Golly runs a rule table as it is written, even if it has B0.
     pattern.has_live_background() && pattern.grid.is_finite() && pattern.rule.table().is_none()
 }
 
-/// Gives a pattern that was read from RLE its true cells.
+/// Turns the cells that were read from RLE into the live ones. `fallback` applies if the file does
+/// not say which it lists.
 pub(super) fn resolve(
     pattern: &mut Pattern,
     fallback: Option<B0Cells>,
@@ -63,7 +64,7 @@ pub(super) fn resolve(
     Ok(())
 }
 
-/// The pattern as Golly stores it, with the comment that says so.
+/// Returns the pattern as Golly stores it, with the comment that says so.
 pub(super) fn inverted(pattern: &Pattern) -> io::Result<Pattern> {
     if BlockPos::bytes_covering(pattern.grid.extent()) > MAX_EXPANSION_BYTES {
         return Err(io::Error::other("the board is too large to invert for RLE; use .teem"));

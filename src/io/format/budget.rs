@@ -16,14 +16,14 @@ pub(super) const DEFAULT_MAX_BYTES: u64 = 1024 * MIB;
 const TEXT_PER_FILE_BYTE: u64 = 32;
 const MEMORY_PER_FILE_BYTE: u64 = 16;
 
-/// The fixed allowances, in eighths of the memory cap.
+/// The fixed allowances are given in eighths of the memory cap.
 const TEXT_EIGHTHS: u64 = 2;
 const MEMORY_EIGHTHS: u64 = 3;
 
-/// A line takes about as long to handle as this many bytes of one.
+/// Handling a line takes about as long as handling this many more bytes of text.
 const LINE_COST: u64 = 30;
 
-/// Follows a gzip file as it is written, to tell how large it must be for its reader's budget.
+/// Tracks how large a gzip file that is being written must be, so that a [`Budget`] accepts it.
 pub(crate) struct MinGzipSize {
     cell_bytes: u64,
     text_bytes: u64,
@@ -36,7 +36,8 @@ impl MinGzipSize {
         Self { cell_bytes, text_bytes: 0 }
     }
 
-    /// The least size once `text` is added. It leaves half of each fixed allowance to spare.
+    /// Returns the smallest size that the file may have once `text` is added. That size leaves half
+    /// of each fixed allowance unused.
     pub fn after_adding(&mut self, text: &[u8]) -> u64 {
         let lines = memchr::memchr_iter(b'\n', text).count() as u64;
         self.text_bytes += text.len() as u64 + LINE_COST * lines;
@@ -51,7 +52,8 @@ pub(crate) struct Budget {
     progress: Progress,
     file_bytes: Cell<u64>,
     text_bytes: Cell<u64>,
-    /// Each bit of a state is read into a set of its own, which is checked as if all were as large.
+    /// Each bit of a state is read into its own plane. Checks assume that all planes are equally
+    /// large.
     planes: Cell<u64>,
 }
 
@@ -108,7 +110,7 @@ impl Budget {
         self.check_planned(cells.expanded_bytes().min(as_tree))
     }
 
-    /// Whether this much memory leaves half of what [`Self::check_growing`] allows.
+    /// Says whether this much memory is at most half of what [`Self::check_growing`] allows.
     pub fn is_under_half(&self, bytes: u64) -> bool {
         2 * bytes * self.planes.get() <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE)
     }

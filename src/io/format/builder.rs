@@ -5,8 +5,8 @@ use super::error::ReadError;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, BlockPos, Cells, set_bits};
 
-/// Runs this long wait until the end, when their cost is known before any of it is paid. So do
-/// all runs of a pattern so sparse that its blocks outgrow the file.
+/// Runs this long are stored until the end, so that their memory can be checked before it is
+/// allocated. So are all runs of a pattern so sparse that its blocks take far more than its file.
 const LONG_RUN: i64 = 128;
 
 struct Run {
@@ -17,7 +17,7 @@ struct Run {
 pub(super) struct CellBuilder<'a> {
     budget: &'a Budget,
     cells: Cells,
-    /// One row of one block that is still being filled, and its first cell.
+    /// The row of a block that is being filled. `word_start` is its first cell.
     word: u64,
     word_start: CellPos,
     waiting_runs: Vec<Run>,
@@ -116,7 +116,7 @@ impl<'a> CellBuilder<'a> {
     }
 }
 
-/// A canvas for each bit of a state.
+/// Collects cells with states, using one [`CellBuilder`] for each bit of a state.
 pub(super) struct StateBuilder<'a> {
     budget: &'a Budget,
     planes: Vec<CellBuilder<'a>>,
@@ -130,7 +130,7 @@ impl<'a> StateBuilder<'a> {
         Self { budget, planes: vec![CellBuilder::new(budget)], highest_state: 1, highest_line: 0 }
     }
 
-    /// No cell may be given twice.
+    /// Puts a run of cells in a state. No cell may be given twice.
     #[inline]
     pub fn add_run(
         &mut self,
@@ -186,13 +186,14 @@ impl RunCount {
         Ok(())
     }
 
-    /// Uses the count up by moving `position` along, and gives its length.
+    /// Moves `position` on by the count, which is 1 if there is none. It returns the count and
+    /// clears it.
     #[inline]
     pub fn advance(&mut self, position: &mut i64, line: u64) -> Result<i64, ReadError> {
         let count = self.0.take().unwrap_or(1);
         *position = position.saturating_add(count);
         match count {
-            // Golly reads it as 1, and a program that wrote it meant none.
+            // Golly reads a count of 0 as 1, but the program that wrote it probably meant no cells.
             0 => Err(ReadError::syntax(line, "a run count of 0 is ambiguous")),
             _ if *position > COORDINATE_LIMIT + (1 << 32) => Err(ReadError::out_of_range(line)),
             _ => Ok(count),

@@ -15,7 +15,7 @@ use super::text_grid::{self, Layout, could_be_ruler, is_dblife_offset, is_ruler}
 use super::{apgcode, life};
 use crate::io::printable::excerpt;
 
-/// How many lines, from the first that holds cells, have a say.
+/// The format is decided from this many lines, starting with the first that holds cells.
 const SAMPLE_LINES: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,20 +78,21 @@ fn is_binary(head: &[u8]) -> bool {
     controls > 1 && controls * 20 > start.len()
 }
 
+/// The evidence that the first lines of a text give about its format.
 #[derive(Default)]
 struct Detector {
-    /// What a signature or header line says.
+    /// The format that a signature or a header line names.
     declared: Option<Detected>,
-    /// The lines of words above the cells, with their numbers.
+    /// The lines of words above the cells.
     prose: Vec<OwnedLine>,
-    /// The latest line above the cells that names x and y, and its number.
+    /// The columns of the latest line above the cells that names x and y.
     columns: Option<Columns>,
     columns_line: u64,
     first_code: Option<u64>,
     first_block_marker: Option<u64>,
     /// The format that the first line of cells decides by itself, unless an RLE header follows.
     opened: Option<Detected>,
-    /// The lines that may hold cells, with their numbers.
+    /// The first lines that may hold cells.
     sample: Vec<OwnedLine>,
 }
 
@@ -130,7 +131,8 @@ impl Detector {
         Ok(detector)
     }
 
-    /// A line such as `#####` may yet turn out to be a decoration, so it does not count.
+    /// Says whether cells have been seen. A line such as `#####` may be a decoration, so it does
+    /// not count.
     fn has_cells(&self) -> bool {
         self.opened.is_some() || self.sample.last().is_some_and(|line| !could_be_ruler(&line.text))
     }
@@ -157,7 +159,7 @@ impl Detector {
             && (!is_comment(text) || coordinates::starts_with_label(text))
             && columns.describe(text, splitter)
         {
-            // Rows above this one that are too damaged to recognise are for the reader to refuse.
+            // Start at any damaged row above this one, so that the reader refuses that row.
             let mut above = self.prose.iter().filter(|line| line.number > self.columns_line);
             let damaged = above.find(|line| columns.could_describe(&line.text));
             let start = damaged.map_or(number, |line| line.number);
@@ -168,7 +170,7 @@ impl Detector {
         } else if is_opening && is_prose(text) {
             self.prose.push(line.to_owned_line());
         } else if !is_opening && text_grid::is_sentence(text) {
-            // Prose below a grid must have no say in its format.
+            // Prose below a grid must not affect its format.
         } else if !is_comment(text) && self.sample.len() < SAMPLE_LINES {
             self.sample.push(line.to_owned_line());
         }
@@ -216,8 +218,8 @@ impl Detector {
     }
 }
 
-/// Words, or another line that holds no cells. A row of cells with a typing mistake in it must not
-/// pass for a title, or it would be dropped without a word.
+/// Says whether a line is words, or holds no cells for another reason. A mistyped row of cells must
+/// not be taken for a title, because it would then be dropped silently.
 fn is_prose(text: &str) -> bool {
     if text.starts_with(['#', '!']) || text.contains('$') || apgcode::looks_like(text) {
         return false;

@@ -32,7 +32,7 @@ pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 pub(super) enum Content<'a> {
     Snapshot(Stream<'a>),
     Archive(Stream<'a>),
-    /// The text as valid UTF-8.
+    /// The stream gives valid UTF-8.
     Text(Stream<'a>),
 }
 
@@ -46,7 +46,7 @@ pub(super) fn open<'a>(
     }
 }
 
-/// For one file, whose bytes are counted already.
+/// Opens a file that is not an archive. Its bytes must already be counted against the budget.
 pub(super) fn open_single<'a>(
     input: Stream<'a>,
     budget: &'a Budget,
@@ -72,7 +72,7 @@ fn decoded(input: impl Read) -> impl Read {
     builder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(input)
 }
 
-/// The first bytes of `input`, and a stream that still starts with them.
+/// Returns the first bytes of `input`, and a stream that still starts with them.
 fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Stream<'a>)> {
     let mut start = Vec::new();
     input.by_ref().take(8).read_to_end(&mut start)?;
@@ -86,7 +86,7 @@ struct CountingReader<'a, R> {
 
 impl<R: Read> Read for CountingReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // Tagging the input's own errors keeps them from being blamed on the gzip data.
+        // Wrapping the input's own errors keeps them from being reported as damaged gzip data.
         let count = self
             .input
             .read(buffer)

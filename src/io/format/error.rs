@@ -6,38 +6,66 @@ use crate::life::progress::Cancelled;
 use crate::life::rule::RuleError;
 use std::io;
 
-/// Why a pattern could not be read. Lines count from 1.
+/// Why a pattern could not be read. Lines are numbered from 1.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
+    /// The input could not be opened or read.
     #[error("{0}")]
     Io(io::Error),
+    /// The read was cancelled through its [`Progress`](crate::Progress).
     #[error("cancelled")]
     Cancelled,
+    /// The gzip data is damaged.
     #[error("the gzip data is truncated or corrupt ({0})")]
     Gzip(io::Error),
+    /// The zip archive is damaged, or does not hold exactly one pattern.
     #[error("the zip archive {0}")]
     Zip(String),
+    /// The input is something else, which the text describes.
     #[error("this is {0}, not a pattern that Teem reads")]
     NotAPattern(&'static str),
+    /// A line is not valid in its format, or could be read in two ways.
     #[error("line {line}: {cause}")]
-    Syntax { line: u64, cause: String },
+    Syntax {
+        /// The number of the line.
+        line: u64,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// A line names a rule or a grid that Teem cannot run.
     #[error("line {line}: {cause}")]
-    Rule { line: u64, cause: RuleError },
+    Rule {
+        /// The number of the line.
+        line: u64,
+        /// What is wrong with the rule or the grid.
+        cause: RuleError,
+    },
+    /// An apgcode is malformed, or is of a kind that does not give its cells.
     #[error("`{code}` is not an apgcode with cells: {cause}")]
-    Apgcode { code: String, cause: String },
+    Apgcode {
+        /// The start of the code.
+        code: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// An RLE file at an odd generation under B0 does not say if it lists live or dead cells.
     #[error(
         "at an odd generation under B0, this file may list the dead cells, as Golly does, or the \
          live ones, as Teem once did; add the line `#C B0 cells: inverted` or \
          `#C B0 cells: as-written` above its header"
     )]
     AmbiguousB0,
+    /// The cells do not fit the grid that the text names.
     #[error("{0}")]
     DoesNotFit(DoesNotFit),
+    /// Reading would pass a limit on memory or length, which the text names.
     #[error("the pattern is too large: {0}")]
     TooLarge(String),
+    /// A `.teem` file is damaged, in the way that the text describes.
     #[error("the .teem snapshot is corrupt: {0}")]
     CorruptSnapshot(&'static str),
+    /// A `.teem` file has this version, which is newer than this release can read.
     #[error("this .teem snapshot is version {0}, which needs a newer release of Teem")]
     NewerSnapshot(u32),
 }

@@ -1,4 +1,4 @@
-//! Life 1.05, which is text grids at given positions.
+//! Life 1.05, a format of text grids at given positions.
 
 use super::builder::in_range;
 use super::error::ReadError;
@@ -11,7 +11,7 @@ use crate::life::pattern::Pattern;
 use crate::life::rule::{Family, Rule};
 use std::io::{self, Write};
 
-/// The position on a `#P` line.
+/// Returns the position on a `#P` line.
 pub(super) fn block_corner(text: &str) -> Option<CellPos> {
     match tagged(text)? {
         ('P', "") => Some(CellPos::default()),
@@ -32,7 +32,8 @@ pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         } else if metadata.is_note(line) {
             metadata.add_rule_or_note(line)?;
         } else if let Some(cell) = integer_pair(line.text) {
-            // MCell lists cells under this signature, and Golly does not add `#P` to them.
+            // MCell lists coordinates under this signature. Like Golly, Teem does not offset them
+            // by `#P`.
             rows.add_cell(cell, line.number)?;
         } else if !line.text.is_empty() {
             rows.read(Line { indent: 0, ..line }, cursor)?;

@@ -1,4 +1,4 @@
-//! A pattern that has been read, and what its file held besides.
+//! A pattern that has been read, and what else its file held.
 
 use super::kind::Format;
 use crate::life::pattern::Pattern;
@@ -11,7 +11,7 @@ pub(crate) struct Loaded {
     pub contents: FileContents,
 }
 
-/// What is needed to tell whether a file can be written over without loss.
+/// The facts about a file that decide whether it can be overwritten without loss.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FileContents {
     /// The format that the content is in, or `None` if Teem does not write that format.
@@ -84,7 +84,7 @@ impl Omissions {
         self.0.iter().copied()
     }
 
-    /// What the user must be told on loading, because cells were left out.
+    /// Returns the warning that the user must see on loading, if cells were left out.
     pub fn warning(&self) -> Option<String> {
         self.iter().find_map(|omission| match omission {
             Omission::OtherPattern { line } => Some(format!(

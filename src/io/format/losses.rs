@@ -7,12 +7,12 @@ use crate::life::numbers::listed;
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Family, Rule};
 
-/// The cells that Golly can address, outside a macrocell.
+/// Golly can address only these cells, except in a macrocell.
 const REACH: CellRect = CellRect::centred(u32::MAX as i64, u32::MAX as i64);
 
 /// Why a format cannot hold a pattern at all.
 pub(super) struct Misfit {
-    /// This completes a sentence that starts with "The generation".
+    /// This completes a sentence that starts like "generation 7".
     predicate: &'static str,
     pub advice: &'static str,
 }
@@ -34,7 +34,7 @@ pub(super) fn misfit(pattern: &Pattern, format: Format) -> Option<Misfit> {
     }
 }
 
-/// Whether it can be saved only as its tree, which `format` does not hold.
+/// Says whether the cells can be saved only as a tree, and `format` cannot hold one.
 pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
     let holds_tree = match format {
         Format::Macrocell => true,
@@ -44,7 +44,7 @@ pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
     !holds_tree && !pattern.cells.can_expand()
 }
 
-/// Why `format` cannot hold this pattern, if it cannot.
+/// Says why `format` cannot hold this pattern, in words that can follow "generation 7".
 pub(crate) fn obstacle(pattern: &Pattern, format: Format) -> Option<&'static str> {
     let is_too_large = || format == Format::Plaintext && !plaintext::can_hold(pattern);
     match misfit(pattern, format) {
@@ -53,13 +53,14 @@ pub(crate) fn obstacle(pattern: &Pattern, format: Format) -> Option<&'static str
     }
 }
 
-/// A sentence on what `format` cannot keep of this pattern, or Golly cannot read in it.
+/// Returns a sentence on what `format` cannot keep of this pattern, or what Golly cannot read in
+/// it.
 pub(crate) fn losses(pattern: &Pattern, format: Format) -> Option<String> {
     let clauses = [parts_lost(pattern, format), golly_warning(pattern, format).map(Into::into)];
     clauses.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
 }
 
-/// Whether a file in `format` can be run again as `pattern` would run, with no other file.
+/// Says whether a file in `format` would run as `pattern` does, without any other file.
 pub(crate) fn keeps_rule_and_grid(pattern: &Pattern, format: Format) -> bool {
     lost_rule_parts(pattern, format).is_empty()
 }

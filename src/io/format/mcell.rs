@@ -1,4 +1,4 @@
-//! The files of Mirek's Cellebration, in which every line has a tag.
+//! Reads the files of MCell (Mirek's Cellebration), in which every line starts with a tag.
 
 use super::builder::{RunCount, StateBuilder};
 use super::error::ReadError;

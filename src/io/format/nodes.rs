@@ -1,4 +1,4 @@
-//! The numbered nodes of a quadtree in a file, gathered into a forest without being expanded.
+//! Gathers the numbered nodes of a quadtree in a file into a forest, without expanding them.
 
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
@@ -6,11 +6,12 @@ use crate::life::tree::{
     Forest, LEAF_LEVEL, Leaf, MAX_LEVEL, Node, Root, Summaries, quarter_offset,
 };
 
-/// Golly writes no empty margin, but other programs may.
+/// Levels beyond the plane's are accepted, because programs other than Golly may write an empty
+/// margin.
 const LEVEL_LIMIT: u32 = 120;
 
-/// Nodes are numbered from 1, and the last is the root. One that is smaller than a leaf is kept as
-/// the leaf that has it at its top left.
+/// Nodes are numbered from 1, and the last is the root. A node that is smaller than a leaf is
+/// stored in the top left of a leaf.
 #[derive(Default)]
 pub(super) struct Nodes {
     forest: Forest,
@@ -22,7 +23,7 @@ impl Nodes {
         self.forest.memory_bytes() + size_of_val(&self.numbered[..]) as u64
     }
 
-    /// With no cells, and the same numbers and levels.
+    /// Returns nodes with the same numbers and levels, but with no cells.
     pub fn emptied(&self) -> Self {
         let numbered = self.numbered.iter().map(|&root| Root { node: Node::EMPTY, ..root });
         Self { forest: Forest::default(), numbered: numbered.collect() }
@@ -65,13 +66,14 @@ impl Nodes {
         Ok(())
     }
 
-    /// Whether the last node is above all the others. If it is not, the true root is missing.
+    /// Says whether the last node has a higher level than all others. If not, the true root is
+    /// missing.
     pub fn ends_with_root(&self) -> bool {
         let Some((last, others)) = self.numbered.split_last() else { return true };
         others.iter().all(|other| other.level < last.level)
     }
 
-    /// `None` if some lie beyond the plane.
+    /// Returns the cells of the root, or `None` if some lie beyond the plane.
     pub fn into_cells(self) -> Option<Cells> {
         let Self { mut forest, numbered } = self;
         let mut root = numbered.last().copied().unwrap_or(Root::EMPTY);

@@ -10,12 +10,14 @@ use crate::life::rule::Rule;
 pub(crate) struct ReadOptions {
     /// The most memory that the cells may take.
     pub max_bytes: u64,
-    /// Checked for cancellation. Only the caller knows the input's length, so it reports.
+    /// The reader checks this for cancellation. The caller reports progress, since only it knows
+    /// the input's length.
     pub progress: Progress,
-    /// The caller will replace the rule with this, so one that Teem does not run is no error.
+    /// The caller will replace the file's rule with this one, so a rule that Teem does not run is
+    /// no error.
     pub new_rule: Option<Rule>,
     pub tables: Tables,
-    /// How to read a file that does not say. Without this, such a file is refused.
+    /// How to read a B0 file that does not say which cells it lists. Without this, it is refused.
     pub b0_cells: Option<B0Cells>,
 }
 

@@ -12,7 +12,7 @@ const AREA_LIMIT: i64 = 1 << 28;
 const WIDTH_LIMIT: i64 = 19_999;
 const HEIGHT_LIMIT: i64 = 1 << 20;
 
-/// The rectangle that a text grid of this pattern shows.
+/// Returns the rectangle that a text grid of this pattern shows.
 fn frame(pattern: &Pattern) -> CellRect {
     let board = pattern.grid.extent();
     let live = pattern.cells.bounds().unwrap_or(CellRect::centred(1, 1));

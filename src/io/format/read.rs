@@ -83,7 +83,7 @@ impl FromStr for Pattern {
     }
 }
 
-/// Reads a text whose only content is one code.
+/// Reads a text whose only content is one apgcode.
 fn read_apgcode(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
     let mut cells = Cells::new();
     while let Some(line) = metadata.next_line(lines)? {

@@ -3,18 +3,18 @@
 use super::error::ReadError;
 use crate::life::rule::Rule;
 
-/// States are spelt `A` to `X`, after a prefix for each 24 more.
+/// States are written `A` to `X`, and each prefix letter adds another 24.
 pub(super) const LETTERS: u8 = 24;
 
-/// The state of LifeHistory that plain Life has nothing like.
+/// This state of LifeHistory kills its neighbours, so plain Life cannot stand in for it.
 pub(super) const KILLING_STATE: u8 = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum States {
     Two,
-    /// Odd states are alive and even ones dead, unless the file turns out to have state 6.
+    /// Odd states are alive and even states are dead, unless the file turns out to have state 6.
     LifeHistory,
-    /// The same up to this state, for a rule that Teem runs only without its marks.
+    /// Odd states up to this one are alive, under a rule that Teem runs only without its markings.
     Marked(u8),
     UpTo(u8),
 }
@@ -43,7 +43,7 @@ impl States {
         Err(ReadError::syntax(line, cause))
     }
 
-    /// As [`Self::read`], for a format that need not name its rule, and is then taken for Life.
+    /// Does what [`Self::read`] does, for a format that is taken for Life unless it names a rule.
     pub fn read_unnamed(self, state: u64, line: u64) -> Result<u8, ReadError> {
         if self != Self::Two || state <= 1 {
             return self.read(state, line);
@@ -55,13 +55,13 @@ impl States {
         Err(ReadError::syntax(line, cause))
     }
 
-    /// How many bits of a state matter, once the highest is known.
+    /// Returns how many bits of a state matter, given the highest state in the file.
     pub fn planes_kept(self, highest: u8) -> usize {
         if self == Self::LifeHistory && highest != KILLING_STATE { 1 } else { u8::BITS as usize }
     }
 }
 
-/// `prefixes` is how far the prefix is along its alphabet, or 0 for none.
+/// Returns the state of a letter. `prefixes` is 1 for the first prefix letter, and 0 for none.
 pub(super) fn state_of(prefixes: u8, letter: u8) -> u64 {
     u64::from(LETTERS) * u64::from(prefixes) + u64::from(letter - b'A') + 1
 }

@@ -15,24 +15,24 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
 /// One built-in pattern.
 #[derive(Debug, Deserialize)]
 pub(crate) struct LibraryPattern {
-    /// Lower case with hyphens. The cells are in `NAME.rle`.
+    /// The name is in lower case with hyphens. The cells are in `NAME.rle`.
     pub name: String,
     pub title: String,
     pub kind: PatternKind,
     pub description: String,
     pub discoverer: Option<String>,
     pub year: Option<u16>,
-    /// Generations a second that show it well.
+    /// A speed that shows the pattern well, in generations a second.
     pub speed: f64,
     pub circuit: Option<LogicGate>,
-    /// For the census to recognise a gun or a puffer by.
+    /// The census uses this to recognise a gun or a puffer.
     pub engine: Option<Mechanism>,
     /// Other names that [`find`] takes.
     #[serde(default)]
     pub aliases: Vec<String>,
 }
 
-/// How the part of a machine that does its work repeats.
+/// The period and the displacement of the working part of a gun or a puffer.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub(crate) struct Mechanism {
     pub period: u32,
@@ -49,13 +49,13 @@ pub(super) struct Catalogue {
 pub(super) static PARSED: LazyLock<Catalogue> =
     LazyLock::new(|| toml::from_str(CATALOGUE).expect("the embedded catalogue is valid"));
 
-/// Every built-in pattern, grouped by kind in the order of [`PatternKind::ALL`].
+/// Returns every built-in pattern, grouped by kind in the order of [`PatternKind::ALL`].
 pub(crate) fn entries() -> &'static [LibraryPattern] {
     &PARSED.pattern
 }
 
 impl LibraryPattern {
-    /// Whether it travels or grows, so that a camera should follow it.
+    /// Says whether it travels or grows, so that a camera should follow it.
     pub fn is_on_the_move(&self) -> bool {
         !matches!(
             self.kind,
@@ -66,7 +66,7 @@ impl LibraryPattern {
         )
     }
 
-    /// Generation 0. A circuit has all its inputs at 0.
+    /// Returns the pattern at generation 0. A logic gate has all its inputs at 0.
     pub fn pattern(&self) -> Pattern {
         let text = FILES.get_file(format!("{}.rle", self.name)).and_then(File::contents_utf8);
         let text = text.expect("every entry has an embedded file");
@@ -78,7 +78,7 @@ impl LibraryPattern {
         Pattern { notes, ..read_text(text).expect("the embedded patterns are valid") }
     }
 
-    /// Generation 0 with one value for each of the circuit's inputs. Missing values are 0.
+    /// Returns the pattern with one value for each input of its logic gate. Missing values are 0.
     pub fn pattern_with_inputs(&self, values: &[bool]) -> Pattern {
         let mut pattern = self.pattern();
         if let Some(circuit) = &self.circuit {

@@ -1,4 +1,5 @@
-//! The inputs and the output of a logic gate. A stream of gliders is a 1, and an empty lane a 0.
+//! The inputs and the output of a built-in logic gate. A stream of gliders is a 1, and an empty
+//! lane is a 0.
 
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
@@ -16,16 +17,16 @@ pub(crate) struct LogicGate {
 #[derive(Debug, Deserialize)]
 pub(crate) struct Input {
     pub label: String,
-    /// Where to centre the label.
+    /// The centre of the label.
     pub at: CellPos,
-    /// Holds the eater and nothing else at generation 0.
+    /// This rectangle holds the eater and nothing else at generation 0.
     pub eater: CellRect,
 }
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Output {
     pub label: String,
-    /// Where to centre the label.
+    /// The centre of the label.
     pub at: CellPos,
     /// A stretch of the output lane. Once the circuit has settled, it holds live cells at every
     /// generation if the output is 1, and none if it is 0.

@@ -1,4 +1,4 @@
-//! The shelves of the library.
+//! The categories of the built-in patterns.
 
 use serde::Deserialize;
 
@@ -18,7 +18,7 @@ pub(crate) enum PatternKind {
 }
 
 impl PatternKind {
-    /// From the simplest behaviour to the richest.
+    /// The kinds are listed from the simplest behaviour to the richest.
     pub const ALL: [Self; 9] = [
         Self::StillLife,
         Self::Oscillator,

@@ -1,9 +1,9 @@
-//! From what a person types to an entry.
+//! Finds a built-in pattern from what a person types.
 
 use super::catalogue::{LibraryPattern, PARSED, entries};
 use crate::life::pattern::Pattern;
 
-/// Shorter fragments occur in too many names to say which was meant.
+/// A shorter fragment occurs in too many names to say which was meant.
 const MIN_FRAGMENT: usize = 3;
 
 impl Pattern {
@@ -19,20 +19,20 @@ impl Pattern {
     }
 }
 
-/// The entry with this name, title or alias. Case, spaces and punctuation do not matter.
+/// Returns the entry with this name, title or alias. Case, spaces and punctuation do not matter.
 pub(crate) fn find(name: &str) -> Option<&'static LibraryPattern> {
     let wanted = simplified(name);
     spellings().find(|(spelling, _)| *spelling == wanted).map(|(_, entry)| entry)
 }
 
-/// The most striking, to be shown first.
+/// Returns the most striking patterns, which are shown first.
 pub(crate) fn showpieces() -> impl Iterator<Item = &'static LibraryPattern> {
     PARSED.showpieces.iter().map(|name| find(name).expect("each showpiece is an entry"))
 }
 
-/// The entry that a mistyped or partial name most likely means.
+/// Returns the entry that a mistyped or partial name most likely means.
 pub(crate) fn suggest(name: &str) -> Option<&'static LibraryPattern> {
-    // A name that is neither a file nor an entry often ends in a file's extension.
+    // A name that is neither a file nor a built-in pattern often ends in a file's extension.
     let typed = simplified(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let candidates = spellings().filter_map(|(spelling, entry)| {
         let edits = strsim::damerau_levenshtein(&typed, &spelling);
@@ -41,7 +41,7 @@ pub(crate) fn suggest(name: &str) -> Option<&'static LibraryPattern> {
     candidates.min_by_key(|&(rank, _)| rank).map(|(_, entry)| entry)
 }
 
-/// How what was typed relates to a name, the most convincing first.
+/// How the typed text resembles a name. The closest resemblance comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     OneTypo,

@@ -3,17 +3,20 @@
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Neg, Sub};
 
-/// Cells lie up to this far from the origin, on either axis. Any width then fits in an `i64`.
+/// Cells may lie up to this far from the origin on either axis, so that any width fits in an `i64`.
 pub const COORDINATE_LIMIT: i64 = (1 << 62) - 1;
 
 /// The position of a cell, or an offset in cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellPos {
+    /// The column, which grows to the right.
     pub x: i64,
+    /// The row, which grows downward.
     pub y: i64,
 }
 
 impl CellPos {
+    /// Returns the cell in column `x` and row `y`.
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
     }
@@ -40,27 +43,32 @@ impl Neg for CellPos {
     }
 }
 
-/// A rectangle of cells: its top left cell and its size.
-// The plane is as wide as an `i64` goes, so what reaches past it saturates.
+/// A rectangle of cells, given by its top left cell and its size.
+// The plane is nearly as wide as an `i64` allows, so arithmetic on rectangles saturates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellRect {
+    /// The leftmost column.
     pub x: i64,
+    /// The top row.
     pub y: i64,
+    /// The number of columns.
     pub width: i64,
+    /// The number of rows.
     pub height: i64,
 }
 
 impl CellRect {
+    /// Returns the rectangle of this size whose top left cell is (`x`, `y`).
     pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
         Self { x, y, width, height }
     }
 
-    /// A box of this size placed as Golly places a bounded grid.
+    /// Returns a rectangle of this size, centred on the origin as Golly centres a bounded grid.
     pub(crate) const fn centred(width: i64, height: i64) -> Self {
         Self::new(-(width / 2), -(height / 2), width, height)
     }
 
-    /// The smallest rectangle that holds both cells.
+    /// Returns the smallest rectangle that holds both cells.
     pub(crate) fn spanning(a: CellPos, b: CellPos) -> Self {
         let [width, height] = [(a.x, b.x), (a.y, b.y)]
             .map(|(a, b)| a.max(b).saturating_sub(a.min(b)).saturating_add(1));
@@ -71,12 +79,12 @@ impl CellRect {
         CellPos::new(self.x, self.y)
     }
 
-    /// The first column past the rectangle.
+    /// Returns the first column past the rectangle.
     pub(crate) const fn right(self) -> i64 {
         self.x.saturating_add(self.width)
     }
 
-    /// The first row past the rectangle.
+    /// Returns the first row past the rectangle.
     pub(crate) const fn bottom(self) -> i64 {
         self.y.saturating_add(self.height)
     }
@@ -89,7 +97,7 @@ impl CellRect {
         (self.x..self.right()).contains(&cell.x) && (self.y..self.bottom()).contains(&cell.y)
     }
 
-    /// In reading order.
+    /// Returns the cells in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = CellPos> {
         (self.y..self.bottom())
             .flat_map(move |y| (self.x..self.right()).map(move |x| CellPos::new(x, y)))

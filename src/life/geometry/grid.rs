@@ -76,12 +76,16 @@ impl Edges {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
+    /// A side has this length, which is more than 2^30.
     #[error("a board's side can be at most {SIDE_LIMIT} cells, not {0}")]
     SideTooLong(u64),
+    /// The grid is not a finite torus, or both of its sides are shifted.
     #[error("a shift needs a torus with both sizes given, and can be on one side only")]
     InvalidShift,
+    /// A grid with twisted edges has a side of 0.
     #[error("a Klein bottle, cross-surface or sphere needs both of its sizes, above 0")]
     UnboundedTwist,
+    /// A sphere's width and height differ.
     #[error("a sphere must be as wide as it is tall")]
     OblongSphere,
 }
@@ -91,12 +95,12 @@ impl Grid {
     pub const PLANE: Self =
         Self { width: 0, height: 0, wraps: false, shift: CellPos::new(0, 0), twist: None };
 
-    /// A board whose opposite edges are joined. A side of 0 is unbounded.
+    /// Returns a board whose opposite edges are joined. A side of 0 is unbounded.
     pub fn torus(width: u64, height: u64) -> Result<Self, GridError> {
         Ok(Self { wraps: width > 0 || height > 0, ..Self::dead_edges(width, height)? })
     }
 
-    /// A board outside which every cell stays dead. A side of 0 is unbounded.
+    /// Returns a board outside which every cell stays dead. A side of 0 is unbounded.
     pub fn dead_edges(width: u64, height: u64) -> Result<Self, GridError> {
         let side = |length: u64| match u32::try_from(length) {
             Ok(side) if side <= SIDE_LIMIT => Ok(side),
@@ -105,7 +109,8 @@ impl Grid {
         Ok(Self { width: side(width)?, height: side(height)?, ..Self::PLANE })
     }
 
-    /// As in Golly, a Klein bottle's `shift` is 1 or nothing, and needs an even side.
+    /// Returns a grid with twisted edges. As in Golly, a Klein bottle's shift is 0 or 1, and only
+    /// an even side can have one.
     pub(crate) fn twisted(
         width: u64,
         height: u64,
@@ -124,8 +129,8 @@ impl Grid {
         Ok(Self { twist: Some(twist), shift, ..torus })
     }
 
-    /// This torus, where leaving by the bottom adds `shift.x` to x, or leaving by the right adds
-    /// `shift.y` to y.
+    /// Returns this torus with shifted edges. A cell that leaves by the bottom gains `shift.x` in
+    /// x, and one that leaves by the right gains `shift.y` in y.
     pub fn shifted(self, shift: CellPos) -> Result<Self, GridError> {
         if shift == CellPos::default() {
             return Ok(Self { shift, ..self });
@@ -137,22 +142,22 @@ impl Grid {
         Ok(Self { shift, ..self })
     }
 
-    /// The width in cells, or 0 if it is unbounded.
+    /// Returns the width in cells, or 0 if it is unbounded.
     pub const fn width(self) -> u32 {
         self.width
     }
 
-    /// The height in cells, or 0 if it is unbounded.
+    /// Returns the height in cells, or 0 if it is unbounded.
     pub const fn height(self) -> u32 {
         self.height
     }
 
-    /// Whether the bounded sides are joined.
+    /// Says whether the bounded sides are joined.
     pub const fn wraps(self) -> bool {
         self.wraps
     }
 
-    /// Whether they are joined with no twist.
+    /// Says whether the bounded sides are joined with no twist.
     pub(crate) const fn is_torus(self) -> bool {
         self.wraps && self.twist.is_none()
     }
@@ -161,24 +166,25 @@ impl Grid {
         self.twist
     }
 
-    /// What [`Self::shifted`] set, reduced to within the board.
+    /// Returns the shift that [`Self::shifted`] set, reduced to less than the board's size.
     pub const fn shift(self) -> CellPos {
         self.shift
     }
 
-    /// Whether both sides are bounded.
+    /// Says whether both sides are bounded.
     pub const fn is_finite(self) -> bool {
         self.width > 0 && self.height > 0
     }
 
-    /// Where cells may be placed: the whole board, with unbounded sides at the coordinate limit.
+    /// Returns the rectangle in which cells may be placed. Unbounded sides end at the coordinate
+    /// limit.
     pub(crate) fn extent(self) -> CellRect {
         let side = |length: u32| if length == 0 { 2 * COORDINATE_LIMIT + 1 } else { length.into() };
         CellRect::centred(side(self.width), side(self.height))
     }
 
-    /// The board's cell that stands at `cell` once the edges are applied. There is none past a dead
-    /// edge, or more than one cell past a twisted one.
+    /// Returns the cell of the board that `cell` stands for once the edges are joined. There is
+    /// none past a dead edge, or more than one cell past a twisted edge.
     pub(crate) fn wrap(self, mut cell: CellPos) -> Option<CellPos> {
         let extent = self.extent();
         if let Some(twist) = self.twist {

@@ -2,13 +2,13 @@
 
 use super::cells::CellPos;
 
-/// A join leaves each cell's compass as it is, so such a board is no tiling of the plane: only the
-/// cells that touch it from outside stand for cells on it.
+/// A twisted join does not mirror or turn the neighbourhood of a cell, so such a board does not
+/// tile the plane. Only the cells that touch it from outside stand for cells on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Twist {
     /// A Klein bottle whose top and bottom edges meet reversed.
     KleinRows = 1,
-    /// One whose left and right edges do.
+    /// A Klein bottle whose left and right edges meet reversed.
     KleinColumns,
     CrossSurface,
     /// The top edge meets the left, and the bottom edge the right.
@@ -16,7 +16,8 @@ pub(crate) enum Twist {
 }
 
 impl Twist {
-    /// The cell that one just outside the board stands for, both counted from the top left.
+    /// Returns the cell that a cell just outside the board stands for. Both are counted from the
+    /// board's top left.
     pub(super) fn join(self, CellPos { x, y }: CellPos, size: CellPos, shift: CellPos) -> CellPos {
         let (right, bottom) = (size.x - 1, size.y - 1);
         let (is_beside, is_over) = (!(0..=right).contains(&x), !(0..=bottom).contains(&y));

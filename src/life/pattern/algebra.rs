@@ -1,4 +1,4 @@
-//! Set operations and rigid motions on cells, a block or a node at a time.
+//! Set operations, moves, turns and flips of cells. They work on a whole block or node at a time.
 
 use super::block::{BLOCK_SIDE, Block, BlockPos, EMPTY_BLOCK, set_bits};
 use super::cells::Cells;
@@ -19,7 +19,8 @@ impl Transform {
     pub const ALL: [Self; 4] =
         [Self::Anticlockwise, Self::Clockwise, Self::FlipLeftRight, Self::FlipTopBottom];
 
-    /// Turns about the corner that cells (-1, -1) and (0, 0) share, which maps blocks onto blocks.
+    /// Transforms a cell about the corner that (-1, -1) and (0, 0) share, so blocks map onto
+    /// blocks.
     pub const fn cell(self, CellPos { x, y }: CellPos) -> CellPos {
         match self {
             Self::Clockwise => CellPos::new(-1 - y, x),
@@ -36,7 +37,7 @@ impl Transform {
 }
 
 impl Cells {
-    /// Where both have a cell, it takes the state of `other`.
+    /// Adds the cells of `other`. A cell that is in both takes its state from `other`.
     pub(crate) fn add(&mut self, other: &Self) {
         self.combine(other, |ours, theirs| ours | theirs);
         self.extra_planes.iter_mut().for_each(|set| set.subtract(other));
@@ -51,7 +52,8 @@ impl Cells {
         self.trim_states();
     }
 
-    /// Each state becomes the exclusive or of the two, so doing this twice changes nothing.
+    /// Replaces each state by its exclusive or with that in `other`. Doing this twice changes
+    /// nothing.
     pub(crate) fn toggle(&mut self, other: &Self) {
         if !self.has_states() && !other.has_states() {
             return self.combine(other, |ours, theirs| ours ^ theirs);
@@ -62,7 +64,7 @@ impl Cells {
         *self = Self::from_planes(planes);
     }
 
-    /// In the states that they have here.
+    /// Returns the cells that are also in `other`, in the states that they have here.
     pub(crate) fn shared_with(&self, other: &Self) -> Self {
         self.mapped(|set| {
             if set.tree().is_some() || other.tree().is_some() {
@@ -78,7 +80,8 @@ impl Cells {
         })
     }
 
-    /// `merge` must leave our row alone where theirs is empty.
+    /// Merges `other` into these cells row by row, and leaves the states alone. `merge` must not
+    /// change our row where theirs is empty.
     #[inline]
     pub(super) fn combine(&mut self, other: &Self, merge: Merge) {
         if !other.is_empty() && (self.tree().is_some() || other.tree().is_some()) {
@@ -107,7 +110,7 @@ impl Cells {
         })
     }
 
-    /// The cells inside `rect`.
+    /// Returns the cells inside `rect`.
     pub(crate) fn clipped(&self, rect: CellRect) -> Self {
         self.mapped(|set| {
             if set.tree().is_some() {
@@ -125,7 +128,7 @@ impl Cells {
         })
     }
 
-    /// The cells of `rect` that are dead here.
+    /// Returns the cells of `rect` that are dead here.
     pub(crate) fn inverted_in(&self, rect: CellRect) -> Self {
         let mut dead = Self::new();
         for at in BlockPos::covering(rect) {
@@ -140,7 +143,7 @@ impl Cells {
         self.mapped(|set| {
             if let Some(tree) = set.tree() {
                 return Self::from_new_forest(|forest| {
-                    // That turns about the tree's centre, and leaves the centre where it was.
+                    // `add_turned` keeps the tree's centre in place, so the centre is moved here.
                     let root = forest.add_turned(&tree.forest, tree.root, |cell| turn.cell(cell));
                     let shift = turn.cell(CENTRE) - turn.cell(CellPos::default()) - CENTRE;
                     forest.translated(root, shift)

@@ -2,10 +2,9 @@
 
 use crate::life::geometry::{CellPos, CellRect};
 
-/// The side of a block, in cells.
 pub(crate) const BLOCK_SIDE: i64 = 64;
 
-/// What one occupied block costs, with its share of the map.
+/// The memory that one occupied block takes, including its share of the hash map.
 pub(crate) const BLOCK_BYTES: u64 = 576;
 
 /// Bit x of row y is the cell at (x, y) from the block's top left.
@@ -13,7 +12,7 @@ pub(crate) type Block = [u64; BLOCK_SIDE as usize];
 
 pub(crate) const EMPTY_BLOCK: Block = [0; BLOCK_SIDE as usize];
 
-/// A block's place among blocks. The order is reading order.
+/// The position of a block, counted in blocks. Positions sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct BlockPos {
     pub y: i64,
@@ -29,26 +28,26 @@ impl BlockPos {
         CellRect::new(self.x * BLOCK_SIDE, self.y * BLOCK_SIDE, BLOCK_SIDE, BLOCK_SIDE)
     }
 
-    /// Every block that `rect` touches.
+    /// Returns every block that `rect` touches.
     pub fn covering(rect: CellRect) -> impl Iterator<Item = Self> {
         let first = Self::containing(rect.top_left());
         let last = Self::containing(CellPos::new(rect.right() - 1, rect.bottom() - 1));
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Self { x, y }))
     }
 
-    /// How many blocks `rect` touches. The count saturates.
+    /// Returns how many blocks `rect` touches. The count saturates.
     pub fn count_covering(rect: CellRect) -> u64 {
         let first = Self::containing(rect.top_left());
         let last = Self::containing(CellPos::new(rect.right() - 1, rect.bottom() - 1));
         (last.x.abs_diff(first.x) + 1).saturating_mul(last.y.abs_diff(first.y) + 1)
     }
 
-    /// The most memory that two-state cells within `rect` can take. The count saturates.
+    /// Returns the most memory that two-state cells within `rect` can take. The count saturates.
     pub fn bytes_covering(rect: CellRect) -> u64 {
         Self::count_covering(rect).saturating_mul(BLOCK_BYTES)
     }
 
-    /// The cells of this block that lie in `rect`.
+    /// Returns the cells of this block that lie in `rect`.
     pub fn mask(self, rect: CellRect) -> Block {
         let mut mask = EMPTY_BLOCK;
         if let Some(part) = self.rect().intersection(rect) {
@@ -60,7 +59,7 @@ impl BlockPos {
     }
 }
 
-/// The positions of the ones in `word`, lowest first.
+/// Returns the positions of the ones in `word`, lowest first.
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let lowest = (word != 0).then(|| word.trailing_zeros());

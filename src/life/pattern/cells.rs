@@ -16,31 +16,34 @@ struct SharedTree {
     blocks: OnceLock<Blocks>,
 }
 
-/// Nothing expands a tree to more than this, and whatever would is refused.
+/// A tree is never expanded into more bytes of blocks than this. Work that would need more is
+/// refused.
 pub(crate) const MAX_EXPANSION_BYTES: u64 = 4 << 30;
 
-/// Holds any tree.
+/// This rectangle encloses any tree.
 const EVERYWHERE: CellRect = CellRect::centred(i64::MAX, i64::MAX);
 
 /// A set of live cells, each in a state from 1 to 255. Memory follows the occupied 64x64 blocks,
-/// not the bounding box. Those of a large macrocell file, or from HashLife, stay a tree, whose
-/// memory follows only what is distinct.
+/// not the bounding box. Cells from a large macrocell file or from HashLife stay a quadtree, which
+/// stores equal squares once.
 #[derive(Clone, Default)]
 pub struct Cells {
     // No block is empty, so equal sets have equal maps.
     blocks: Blocks,
-    /// In place of `blocks`, with the blocks that it makes if anything has needed them.
+    /// If the cells are held as a tree, `blocks` is empty.
     tree: Option<Arc<SharedTree>>,
-    /// Set k has the cells whose state differs from 1 in bit k. The last is not empty, so there are
-    /// none while every cell is in state 1.
+    /// Set k holds the live cells whose state differs from 1 in bit k. The last set is never empty,
+    /// so there are no sets while every cell is in state 1.
     pub(super) extra_planes: Vec<Cells>,
 }
 
 impl Cells {
+    /// Returns an empty set.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// Says whether there are no live cells.
     pub fn is_empty(&self) -> bool {
         self.blocks.is_empty() && self.tree.is_none()
     }
@@ -52,7 +55,7 @@ impl Cells {
         self.tree().map_or(in_blocks.into(), |tree| tree.summary.population)
     }
 
-    /// The smallest rectangle around the live cells.
+    /// Returns the smallest rectangle around the live cells.
     pub fn bounds(&self) -> Option<CellRect> {
         if let Some(tree) = self.tree() {
             return tree.summary.bounds(tree.root);
@@ -60,6 +63,7 @@ impl Cells {
         self.blocks().filter_map(|(at, block)| block_bounds(at, block)).reduce(CellRect::union)
     }
 
+    /// Says whether a cell is in any state but 0.
     pub fn contains(&self, cell: CellPos) -> bool {
         if let Some(Tree { forest, root, .. }) = self.tree() {
             let mut leaves = forest.nodes_in(*root, LEAF_LEVEL, CellRect::spanning(cell, cell));
@@ -70,12 +74,12 @@ impl Cells {
         self.block(BlockPos::containing(cell)).is_some_and(|block| block[y as usize] >> x & 1 == 1)
     }
 
-    /// Puts a dead cell in state 1.
+    /// Puts a dead cell in state 1. A live cell keeps its state.
     pub fn insert(&mut self, cell: CellPos) {
         self.set_live(cell, true);
     }
 
-    /// It leaves states alone, as [`Self::update_block`] does.
+    /// Adds or removes one cell. Like [`Self::update_block`], it leaves the extra planes alone.
     pub(super) fn set_live(&mut self, cell: CellPos, is_live: bool) {
         if self.tree.is_some() && !self.can_expand() {
             let merge: Merge =
@@ -88,7 +92,7 @@ impl Cells {
         });
     }
 
-    /// The live cells, in no particular order.
+    /// Returns the live cells, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = CellPos> + '_ {
         let in_blocks = self.blocks.iter().flat_map(|(at, block)| {
             let corner = at.rect().top_left();
@@ -102,7 +106,7 @@ impl Cells {
         }))
     }
 
-    /// The tree must have cells.
+    /// Wraps a tree, which must not be empty.
     pub(super) fn holding_tree(tree: Tree) -> Self {
         Self {
             tree: Some(Arc::new(SharedTree { tree, blocks: OnceLock::new() })),
@@ -124,7 +128,7 @@ impl Cells {
         self.tree.as_ref().map(|shared| &shared.tree)
     }
 
-    /// Whether the methods that deal in blocks or rows may be used, since they expand a tree.
+    /// Says whether the methods that work on blocks or rows may be used, since they expand a tree.
     pub(crate) fn can_expand(&self) -> bool {
         self.tree.is_none() || self.expanded_bytes() <= MAX_EXPANSION_BYTES
     }
@@ -138,7 +142,7 @@ impl Cells {
         self.expanded().get(&at).map(Box::as_ref)
     }
 
-    /// The occupied blocks, in no particular order.
+    /// Returns the occupied blocks, in no particular order.
     pub(crate) fn blocks(&self) -> impl ExactSizeIterator<Item = (BlockPos, &Block)> {
         self.expanded().iter().map(|(&at, block)| (at, block.as_ref()))
     }
@@ -147,7 +151,7 @@ impl Cells {
         self.bytes_with(|tree| tree.forest.memory_bytes())
     }
 
-    /// About what they would take as blocks. It saturates.
+    /// Returns about how much memory the cells would take as blocks. The count saturates.
     pub(crate) fn expanded_bytes(&self) -> u64 {
         self.bytes_with(|tree| tree.summary.blocks.saturating_mul(BLOCK_BYTES))
     }
@@ -157,7 +161,7 @@ impl Cells {
         self.extra_planes.iter().map(|set| set.bytes_with(of_tree)).fold(own, u64::saturating_add)
     }
 
-    /// The same cells, all in state 1.
+    /// Returns the same cells, all in state 1.
     pub(crate) fn without_states(&self) -> Self {
         Self { blocks: self.blocks.clone(), tree: self.tree.clone(), extra_planes: Vec::new() }
     }

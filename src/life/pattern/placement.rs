@@ -31,8 +31,9 @@ impl fmt::Display for DoesNotFit {
 }
 
 impl Pattern {
-    /// Puts the pattern on `grid`. One that came with a position stays there; any other is centred
-    /// by its declared box, then moved as little as it takes to fit. An error changes nothing.
+    /// Puts the pattern on `grid`. A pattern that came with a position stays there. Any other is
+    /// centred by the size that its file declared, and then moved as little as it takes to fit. An
+    /// error changes nothing.
     pub fn place_on(&mut self, grid: Grid) -> Result<(), DoesNotFit> {
         let extent = grid.extent();
         let mut offset = match self.movable_box {
@@ -68,7 +69,7 @@ impl Pattern {
     }
 }
 
-/// Where Golly puts the top left of a declared box.
+/// Returns the position at which Golly puts the top left of a declared box.
 fn home(declared: CellRect, grid: Grid) -> CellPos {
     let centred = CellRect::centred(declared.width, declared.height);
     if grid.extent().encloses(centred) {

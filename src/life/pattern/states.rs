@@ -5,13 +5,14 @@ use crate::life::geometry::CellPos;
 use std::borrow::Cow;
 
 impl Cells {
-    /// 0 for a dead cell. Under a rule with two states, a live one is in state 1.
+    /// Returns the state of a cell, which is 0 if it is dead. Under a rule with two states, a live
+    /// cell is in state 1.
     pub fn state(&self, cell: CellPos) -> u8 {
         let bits = self.extra_planes.iter().rev().map(|set| u8::from(set.contains(cell)));
         bits.fold(0, |state, bit| state << 1 | bit) ^ u8::from(self.contains(cell))
     }
 
-    /// State 0 removes the cell.
+    /// Sets the state of a cell. State 0 removes the cell.
     pub fn set_state(&mut self, cell: CellPos, state: u8) {
         let extra_bits = state ^ u8::from(state != 0);
         self.make_room_for_bits((u8::BITS - extra_bits.leading_zeros()) as usize);
@@ -22,12 +23,12 @@ impl Cells {
         self.trim_states();
     }
 
-    /// Whether any cell is in a state above 1.
+    /// Says whether any cell is in a state above 1.
     pub(crate) fn has_states(&self) -> bool {
         !self.extra_planes.is_empty()
     }
 
-    /// At least one, and no more than the highest state needs.
+    /// Returns the bit planes. There is at least one, and no more than the highest state needs.
     pub(crate) fn planes(&self) -> Vec<Cow<'_, Self>> {
         let Some((even, higher)) = self.extra_planes.split_first() else {
             return vec![Cow::Borrowed(self)];
@@ -49,7 +50,7 @@ impl Cells {
         cells
     }
 
-    /// The same cells, all in this state.
+    /// Returns the same cells, all in this state.
     pub(crate) fn in_state(&self, state: u8) -> Self {
         let plane = |bit| if state >> bit & 1 == 1 { self.without_states() } else { Self::new() };
         Self::from_planes((0..u8::BITS).map(plane).collect())
@@ -70,7 +71,7 @@ impl Cells {
         highest
     }
 
-    /// The cells whose state is above `limit`.
+    /// Returns the cells whose state is above `limit`.
     pub(crate) fn above_state(&self, limit: u8) -> Self {
         let (planes, none) = (self.planes(), Self::new());
         let mut above = Self::new();
@@ -84,7 +85,8 @@ impl Cells {
         self.shared_with(&above)
     }
 
-    /// Does to the states what `map` does to a plain set of cells.
+    /// Applies `map`, which handles a set without states, to the live cells and to each extra
+    /// plane.
     pub(crate) fn mapped(&self, map: impl Fn(&Self) -> Self) -> Self {
         let mut cells = map(self);
         cells.extra_planes = self.extra_planes.iter().map(map).collect();

@@ -1,4 +1,4 @@
-//! Cells held as a tree against the same cells in blocks.
+//! Checks cells that are held as a tree against the same cells in blocks.
 
 use super::{Cells, Transform};
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};

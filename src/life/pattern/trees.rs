@@ -1,4 +1,4 @@
-//! Between cells and quadtrees.
+//! Converts cells to and from quadtrees.
 
 use super::block::{BLOCK_SIDE, BlockPos};
 use super::cells::Cells;
@@ -6,11 +6,11 @@ use crate::life::geometry::{CellPos, CellRect};
 use crate::life::progress::{Cancelled, Progress};
 use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Root, Summaries, Tree};
 
-/// Up to this many blocks, they are quicker to work with than a tree, and no burden.
+/// A tree with up to this many blocks is expanded, because blocks are quicker to work with.
 const MAX_EXPANDED_BLOCKS: u64 = 1024;
 
 impl Cells {
-    /// `summaries` must be of `forest`.
+    /// Returns the cells of a tree. `summaries` must belong to `forest`.
     pub(crate) fn of_tree(forest: &Forest, root: Root, summaries: &mut Summaries) -> Self {
         match summaries.of(forest, root) {
             summary if summary.blocks <= MAX_EXPANDED_BLOCKS => Self::expanded_from(forest, root),
@@ -18,19 +18,20 @@ impl Cells {
         }
     }
 
-    /// Those of a tree that `grow` makes in a new forest.
+    /// Returns the cells of the tree that `build` makes in a new forest.
     pub(super) fn from_new_forest(build: impl FnOnce(&mut Forest) -> Root) -> Self {
         let mut forest = Forest::default();
         let root = build(&mut forest);
         Self::of_tree(&forest, root, &mut Summaries::default())
     }
 
-    /// Their states are left out.
+    /// Adds the live cells to a forest, without their states.
     pub(crate) fn add_to_forest(&self, forest: &mut Forest) -> Root {
         self.try_add_to_forest(forest, &Progress::default()).expect("nothing can cancel it")
     }
 
-    /// As [`Self::add_to_forest`], which takes seconds for a large soup, but it can be cancelled.
+    /// Does what [`Self::add_to_forest`] does, but can be cancelled, since a large soup takes
+    /// seconds.
     pub(crate) fn try_add_to_forest(
         &self,
         forest: &mut Forest,
@@ -45,7 +46,8 @@ impl Cells {
             self.read_rows(at.rect().top_left() + CENTRE, &mut rows);
             Ok(([at.x, at.y], forest.add_rows(BLOCK_LEVEL, 0, &rows)))
         };
-        // A tree's squares lie one row below blocks, so a block's first row is in the one above.
+        // A tree's squares start one row below the blocks, so a block also touches the square
+        // above.
         let touched = self.blocks().flat_map(|(at, _)| [BlockPos { y: at.y - 1, ..at }, at]);
         let mut squares = Vec::from_iter(touched);
         squares.sort_unstable();
@@ -68,8 +70,8 @@ impl Cells {
         })
     }
 
-    /// Counts the cells in `frame`, in squares of no more than `side` cells. Each is given by its
-    /// top left cell, which may lie just outside the frame.
+    /// Counts the cells in `frame`, in squares of at most `side` cells a side. `add` gets the top
+    /// left cell of each square, which may lie just outside the frame, and its count.
     pub(crate) fn tally(&self, frame: CellRect, side: i64, mut add: impl FnMut(CellPos, f32)) {
         let Some(Tree { forest, root, .. }) = self.tree() else {
             for cell in self.iter().filter(|&cell| frame.contains(cell)) {

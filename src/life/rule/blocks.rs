@@ -1,5 +1,5 @@
-//! The spellings of rules on a 3x3 block: counts, MAP and Wolfram's numbers, each of the first two
-//! with any number of states. Each parser gives `None` for text that is not of its kind.
+//! Parses the rules on a 3x3 block: counts and MAP strings, both with any number of states, and
+//! Wolfram's numbers. Each parser returns `None` for text that is not in its notation.
 
 use super::definition::{Definition, Family, MAX_STATES, RuleKind, SharedDefinition};
 use super::hensel;
@@ -10,7 +10,7 @@ use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
-/// A MAP's cells, from the highest bit of its index.
+/// The cells that make up an index into a MAP string, starting with the index's highest bit.
 const MOORE_ORDER: &[u16] = &[NW, N, NE, W, MIDDLE, E, SW, S, SE];
 
 pub(super) struct BlockRule {
@@ -49,7 +49,7 @@ impl BlockRule {
     }
 }
 
-/// `plain` is in lower case, with no spaces.
+/// Parses a rule such as `b3/s23`. `plain` must be in lower case, with no spaces.
 pub(super) fn parse_counts(plain: &str) -> Parsed {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let (plain, neighbourhood) = match (plain.strip_suffix('h'), plain.strip_suffix('v')) {
@@ -61,7 +61,7 @@ pub(super) fn parse_counts(plain: &str) -> Parsed {
         [first, second] => [first, second, "2"],
         [first, second, states] => [first, second, states.trim_start_matches(['c', 'g'])],
         [whole] => {
-            // Catagolue's spelling, as in `g4b2s345`.
+            // Catagolue writes the number of states first, as in `g4b2s345`.
             let (states, counts) = match whole.strip_prefix('g') {
                 Some(rest) => rest.split_at(rest.find('b')?),
                 None => ("2", whole),
@@ -108,7 +108,7 @@ fn from_halves(
     Ok(rule)
 }
 
-/// `text` has no spaces, and its case matters.
+/// Parses a MAP string. `text` must have no spaces, and its case matters.
 pub(super) fn parse_map(text: &str) -> Parsed {
     let code = text.split_at_checked(3).filter(|(map, _)| map.eq_ignore_ascii_case("map"))?.1;
     // Base64 has `/` among its digits, so only its length tells where it ends.
@@ -142,7 +142,8 @@ pub(super) fn parse_map(text: &str) -> Parsed {
     })
 }
 
-/// As in Golly, each generation of the line is drawn under the last, which stays.
+/// Parses a rule such as `w110`. As in Golly, each generation of the one-dimensional automaton
+/// appears below the one before, which stays.
 pub(super) fn parse_wolfram(plain: &str) -> Parsed {
     let number: u32 = plain.strip_prefix('w')?.parse().ok()?;
     if number > 254 || number % 2 == 1 {

@@ -1,24 +1,26 @@
-//! Any 3x3 rule as a short circuit of bitwise gates, which steps a word of cells at once.
+//! Compiles any 3x3 rule into a short circuit of bitwise gates, which steps a word of cells at
+//! once.
 //!
-//! It is a decision diagram over the nine cells and the four bits of their count. Only 512 settings
-//! of those can occur, so a branch often finds that an earlier gate already does what it needs.
+//! The circuit is a decision diagram over the nine cells and the four bits of their count. Only 512
+//! combinations of those can occur, so a branch can often reuse an earlier gate.
 
 use super::transitions::Transitions;
 
-/// Signals 0 to 8 are the cells, by their bits of a block, and 9 to 12 the bits of their count.
+/// Signals 0 to 8 are the cells, numbered by their bits in a block. Signals 9 to 12 are the bits of
+/// the count of live cells.
 pub(crate) type Signal = usize;
 
 pub(crate) const FIRST_COUNT_BIT: Signal = 9;
 pub(crate) const ZERO: Signal = 13;
 pub(crate) const ONE: Signal = 14;
 
-/// The signal of the first gate.
+/// There are this many input signals. The outputs of the gates are numbered after them.
 pub(crate) const INPUTS: usize = 15;
 
-/// The operations that counting takes.
+/// Counting the live cells takes this many operations.
 const COUNTING_OPERATIONS: u32 = 24;
 
-/// For each of the two orders that the search starts from.
+/// The search tries this many changes to each of the two orders that it starts from.
 const SEARCH_ATTEMPTS: u32 = 250;
 
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +52,7 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
-    /// The shortest that a seeded search over the order of the inputs finds.
+    /// Returns the shortest circuit that a seeded search over the order of the inputs finds.
     pub(super) fn of(transitions: Transitions) -> Self {
         let input = |signal: Signal| {
             Transitions::of(|block| match signal {
@@ -93,7 +95,7 @@ impl Circuit {
         self.gates.iter().map(cost).sum::<u32>() + if counts { COUNTING_OPERATIONS } else { 0 }
     }
 
-    /// Without the gates that the output does not depend on.
+    /// Removes the gates that the output does not depend on.
     fn pruned(self) -> Self {
         let mut is_used = vec![false; INPUTS + self.gates.len()];
         is_used[self.output] = true;
@@ -124,7 +126,8 @@ struct Builder {
 }
 
 impl Builder {
-    /// One that is 1 for the blocks `on` and 0 for those `off`, and anything for the rest.
+    /// Returns a signal that is 1 for the blocks in `on` and 0 for those in `off`. It may be either
+    /// for other blocks.
     fn signal_for(&mut self, on: Transitions, off: Transitions, order: &[Signal]) -> Signal {
         let fits = |set: &Transitions| on.is_within(set) && off.is_apart_from(set);
         if on.is_empty() || off.is_empty() {

@@ -16,8 +16,8 @@ pub(super) const MAX_STATES: u16 = 256;
 /// compile. It is more than the presets need.
 const MAX_CACHED: usize = 32;
 
-/// How the next state is found. Under the first two only state 1 is a neighbour, and any higher
-/// state is a stage of dying.
+/// How a rule finds the next state. Under `Block` and `Ranged`, only state 1 counts as a live
+/// neighbour, and any higher state is a stage of dying.
 #[derive(Clone)]
 pub(crate) enum RuleKind {
     Block(Transitions),
@@ -53,15 +53,15 @@ impl Family {
 }
 
 pub(super) struct Definition {
-    /// As Golly spells it.
+    /// The name as Golly writes it.
     pub name: String,
     pub family: Family,
     pub states: u16,
     pub kind: RuleKind,
     pub neighbourhood: Neighbourhood,
-    /// Of a table: its text, less what is only comment.
+    /// If the rule is a table, this is its text without the comments.
     pub table: Option<String>,
-    /// Of a table, by state.
+    /// The colour of each state, if the rule is a table that gives one.
     pub colours: Vec<Option<[u8; 3]>>,
 }
 
@@ -78,7 +78,7 @@ impl Definition {
     }
 }
 
-/// A definition, with the text that says everything about it. Two are equal if their texts are.
+/// A definition, with the text that it was made from. Two are equal if their texts are.
 #[derive(Clone)]
 pub(super) struct SharedDefinition(Arc<Keyed>);
 

@@ -1,11 +1,13 @@
-//! One half of a rule, such as the `2-a3` of `B2-a3/S12`: counts, narrowed by Hensel's letters.
+//! Parses and writes one half of a rule, such as the `2-a3` of `B2-a3/S12`. A half lists neighbour
+//! counts, each of which Hensel's letters may narrow to certain arrangements.
 
 use super::transitions::moved_block;
 use super::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, Transitions, W};
 use crate::life::geometry::CellPos;
 use std::sync::LazyLock;
 
-/// One arrangement of each letter. Those of five to seven neighbours are these, live for dead.
+/// Each letter has one example here for each count up to four that it applies to. The arrangements
+/// of five to seven neighbours are the complements of these.
 #[rustfmt::skip]
 const ARRANGEMENTS: [(char, &[u16]); 13] = [
     ('a', &[N | NE, N | NE | E, N | NE | E | SE]),
@@ -23,12 +25,12 @@ const ARRANGEMENTS: [(char, &[u16]); 13] = [
     ('z', &[N | NE | S | SW]),
 ];
 
-/// By block. No neighbours and eight have no letter.
+/// The letter of each block. The blocks with no neighbours or with eight have none.
 static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
     let mut letters = [None; 512];
     for (letter, blocks) in ARRANGEMENTS {
         for mut block in blocks.iter().copied() {
-            // Two mirrors in turn give all eight symmetries.
+            // Applying two mirrors alternately gives all eight symmetries.
             for turn in 0..8 {
                 letters[usize::from(block)] = Some(letter);
                 if block.count_ones() < 4 {
@@ -44,7 +46,8 @@ static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
     letters
 });
 
-/// In alphabetical order: those of `count` that have an arrangement which `is_wanted`.
+/// Returns, in alphabetical order, the letters of `count` that have an arrangement which
+/// `is_wanted`.
 fn letters_of(count: u32, is_wanted: impl Fn(u16) -> bool) -> String {
     let blocks = (0..512u16).filter(|&block| block.count_ones() == count && is_wanted(block));
     let letters = std::collections::BTreeSet::from_iter(blocks.filter_map(letter_of));
@@ -60,7 +63,7 @@ pub(super) fn is_half(text: &str) -> bool {
     !text.starts_with(is_letter) && text.chars().all(|c| c.is_ascii_digit() || is_letter(c))
 }
 
-/// The blocks that `text` names, whatever their middles.
+/// Returns the blocks that `text` names, both with a live and with a dead middle.
 pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Transitions, &'static str> {
     let neighbours = neighbourhood.cells();
     let mut named = Transitions::default();
@@ -94,7 +97,7 @@ pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Transiti
     Ok(named)
 }
 
-/// The shortest spelling of what [`parse`] gave.
+/// Returns the shortest text that [`parse`] turns into these blocks.
 pub(super) fn to_text(named: &Transitions, neighbourhood: Neighbourhood) -> String {
     let whole = named.whole_counts(false, neighbourhood);
     let count_text = |count: u32| {

@@ -1,4 +1,4 @@
-//! Rules of every family, and what the rest of Teem asks of them.
+//! Rules of every family, with their parsers.
 
 mod aliases;
 mod blocks;

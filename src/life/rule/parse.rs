@@ -1,4 +1,5 @@
-//! From a spelling or a name to a rule, and its grid. What Teem cannot run is refused by name.
+//! Parses a rule string or a name, and the grid after it. A rule that Teem cannot run is refused
+//! with the name of its family.
 
 use super::aliases::ALIASES;
 use super::blocks::{self, BlockRule};
@@ -39,7 +40,8 @@ pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
 }
 
 impl Rule {
-    /// From a rule string, or a name of a Life-like rule. No table can take the place of these.
+    /// Parses a rule string, or the name of a Life-like rule. A table cannot override either of
+    /// these.
     pub(crate) fn spelt(text: &str) -> Result<Self, RuleError> {
         let plain = without_case_or_spaces(text);
         // These rules are their base rule with extra states that only mark cells.
@@ -52,23 +54,24 @@ impl Rule {
         parse_plain(&plain, text)
     }
 
-    /// From the text of a `.rule` file, whose lines are numbered from `first_line`.
+    /// Parses the text of a `.rule` file, whose lines are numbered from `first_line`.
     pub(crate) fn from_table(name: &str, text: &str, first_line: u64) -> Result<Self, RuleError> {
         let mut name = header_safe_name(name);
-        // It must be read back as a table's.
+        // A saved file names the table, so the name must not parse as another rule.
         if name.is_empty() || Self::spelt(&name).is_ok() {
             name += "-table";
         }
         table::parse(&name, text, first_line).map(Self::defined_by)
     }
 
-    /// The whole of LifeHistory, with the state that kills its neighbours.
+    /// Returns LifeHistory as a table with all its states, including the one that kills its
+    /// neighbours.
     pub(crate) fn life_history() -> Self {
         let table = table::parse("LifeHistory", super::presets::LIFE_HISTORY, 1);
         Self::defined_by(table.expect("the built-in tables are valid"))
     }
 
-    /// Text from which [`Self::from_portable`] makes the rule again, on any machine.
+    /// Returns text from which [`Self::from_portable`] makes the rule again, on any machine.
     pub(crate) fn portable(&self) -> String {
         self.table().map_or_else(|| self.to_string(), String::from)
     }
@@ -86,7 +89,8 @@ impl Rule {
         Ok((self, grid))
     }
 
-    /// What follows the colon. As in Golly, a side that is too short for the range is lengthened.
+    /// Parses the text after a rule's colon. As in Golly, a side that is too short for the rule's
+    /// range is lengthened.
     pub(crate) fn grid_named(&self, text: &str) -> Result<Option<Grid>, RuleError> {
         if text.is_empty() {
             return Ok(None);

@@ -1,11 +1,12 @@
-//! The rules of the gallery, by name.
+//! The built-in rules, by name.
 
 #[derive(Clone, Copy)]
 pub(crate) enum PresetSource {
     LifeLike(&'static str),
-    /// A table of the user's with the same name comes before this and the next.
+    /// A rule string of any other family. A user's table with the same name overrides this kind of
+    /// preset, and a built-in table too.
     Other(&'static str),
-    /// The name that it goes by in files, and its text.
+    /// A built-in table, with the name that files use for it and then its text.
     Table(&'static str, &'static str),
 }
 

@@ -1,17 +1,17 @@
-//! Larger than Life, and its more general spelling HROT: counts over a wide neighbourhood.
+//! Larger than Life, and its more general notation HROT. These rules count a wide neighbourhood.
 
 use std::ops::RangeInclusive;
 
-/// The kernel reads a tile in halves, with this many cells on each side.
+/// The GPU kernel reads a tile in halves, with a margin of this many cells on each side.
 pub(crate) const MAX_RANGE: u32 = 24;
 
 const SHAPES: &str = "mnc2+x*h#bd";
 
-/// Counts take in the middle cell.
+/// A rule with a wide neighbourhood. Its counts include the middle cell.
 #[derive(Debug)]
 pub(crate) struct Ranged {
     pub range: u32,
-    /// The letter after `N`.
+    /// The shape of the neighbourhood, as the letter after `N` in the rule string.
     shape: char,
     pub births: Vec<RangeInclusive<u32>>,
     pub survivals: Vec<RangeInclusive<u32>>,
@@ -32,7 +32,7 @@ const MALFORMED: RangedError =
     RangedError::Invalid("write it like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45");
 
 impl Ranged {
-    /// Whether the cell at this offset, which must be within range, is counted.
+    /// Says whether the cell at this offset, which must be within range, is counted.
     pub fn counts(&self, x: i64, y: i64) -> bool {
         let range = i64::from(self.range);
         let (is_on_axis, is_on_diagonal) = (x == 0 || y == 0, x.abs() == y.abs());
@@ -60,14 +60,14 @@ impl Ranged {
         self.shape == 'h'
     }
 
-    /// The highest count.
+    /// Returns the number of cells that are counted, which is the highest possible count.
     pub fn area(&self) -> u32 {
         let offsets = || -i64::from(self.range)..=self.range.into();
         offsets().map(|y| offsets().filter(|&x| self.counts(x, y)).count() as u32).sum()
     }
 }
 
-/// `plain` is in lower case, with no spaces. `None` if it is not of this family.
+/// Returns `None` if the text is not of this family. `plain` must be in lower case, with no spaces.
 pub(super) fn parse(plain: &str) -> Option<Result<RangedRule, RangedError>> {
     let fields = Vec::from_iter(plain.split(','));
     if let [range, birth_from, birth_to, from, to] = fields[..]
@@ -136,7 +136,7 @@ fn parse_fields(range: u32, mut fields: &[&str]) -> Result<RangedRule, RangedErr
     Ok(RangedRule { name, states: states.max(2) as u16, ranged })
 }
 
-/// A list such as `4-6,9`, sorted and merged.
+/// Parses a list such as `4-6,9` into sorted, merged ranges.
 fn parse_counts(list: &str, max_count: u32) -> Result<Vec<RangeInclusive<u32>>, RangedError> {
     let mut counts = std::collections::BTreeSet::new();
     for run in list.split(',').filter(|run| !run.is_empty()) {

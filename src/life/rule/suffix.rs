@@ -1,4 +1,4 @@
-//! The grid that follows a rule's colon.
+//! Parses the grid that follows a rule's colon.
 
 use crate::life::geometry::{CellPos, Grid, GridError, Twist};
 
@@ -9,7 +9,7 @@ struct Side {
     shift: i64,
 }
 
-/// `None` if the text, which is in lower case, is not spelt as a grid.
+/// Returns `None` if the text, which must be in lower case, is not written as a grid.
 pub(super) fn parse(plain: &str, shortest_side: u64) -> Option<Result<Grid, GridError>> {
     let (shape, sides) = plain.split_at_checked(1)?;
     let (across, down) = match sides.split_once(',') {
@@ -32,7 +32,7 @@ pub(super) fn parse(plain: &str, shortest_side: u64) -> Option<Result<Grid, Grid
     })
 }
 
-/// Such as `30`, `30+5` or `30*+1`.
+/// Parses a side such as `30`, `30+5` or `30*+1`.
 fn parse_side(text: &str) -> Option<Side> {
     let (length, shift) = text.find(['+', '-']).map_or((text, "0"), |at| text.split_at(at));
     let unstarred = length.strip_suffix('*');

@@ -1,8 +1,8 @@
-//! What a rule makes of each 3x3 block of live and dead cells.
+//! Sets of 3x3 blocks of live and dead cells. A block is a `u16` with one bit for each cell.
 
 use crate::life::geometry::CellPos;
 
-/// The bits of a block. They fall in reading order, as in a MAP rule.
+/// The bits of a block descend in reading order, as in a MAP rule.
 pub(super) const NW: u16 = 1 << 8;
 pub(super) const N: u16 = 1 << 7;
 pub(super) const NE: u16 = 1 << 6;
@@ -15,13 +15,13 @@ pub(super) const SE: u16 = 1;
 
 pub(crate) const FULL_BLOCK: u16 = 0x1ff;
 
-/// The cells of a block, from its middle, each with its bit.
+/// Returns the live cells of a block, each as its offset from the middle and its bit.
 pub(crate) fn block_cells(block: u16) -> impl Iterator<Item = (CellPos, u16)> + Clone {
     let all = (0..9).map(|index| (CellPos::new(index % 3 - 1, index / 3 - 1), NW >> index));
     all.filter(move |(_, bit)| block & bit != 0)
 }
 
-/// The block whose live cells are those that `is_alive` says, by their offsets from its middle.
+/// Returns the block of the cells for which `is_alive` holds, given their offsets from the middle.
 pub(crate) fn block_of(mut is_alive: impl FnMut(CellPos) -> bool) -> u16 {
     block_cells(FULL_BLOCK).filter(|&(cell, _)| is_alive(cell)).map(|(_, bit)| bit).sum()
 }
@@ -39,7 +39,7 @@ pub(crate) enum Neighbourhood {
 }
 
 impl Neighbourhood {
-    /// As a block.
+    /// Returns the neighbours as the bits of a block.
     pub const fn cells(self) -> u16 {
         match self {
             Self::Moore => FULL_BLOCK & !MIDDLE,
@@ -49,7 +49,7 @@ impl Neighbourhood {
     }
 }
 
-/// A set of blocks. For a rule, those whose middle is alive next.
+/// A set of blocks. A rule's set holds the blocks whose middle is alive in the next generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Transitions([u64; 8]);
 
@@ -82,7 +82,8 @@ impl Transitions {
         self.0.iter().zip(&other.0).all(|(ours, theirs)| ours & !theirs == 0)
     }
 
-    /// Bit n is set if every block with n live neighbours, and this middle, is in the set.
+    /// Returns a mask in which bit n is set if the set has every block with n live neighbours and
+    /// with this middle.
     pub(super) fn whole_counts(&self, is_alive: bool, neighbourhood: Neighbourhood) -> u16 {
         let neighbours = neighbourhood.cells();
         let missing = (0..=FULL_BLOCK)
@@ -92,7 +93,8 @@ impl Transitions {
         })
     }
 
-    /// Whether a pattern runs the same after it has been moved by `motion`, which must be linear.
+    /// Says whether a pattern runs the same after it has been moved by `motion`, which must be
+    /// linear.
     pub fn is_symmetric_under(&self, motion: impl Fn(CellPos) -> CellPos) -> bool {
         let moved = |block: u16| moved_block(block, &motion);
         let matters = |bit: u16| {

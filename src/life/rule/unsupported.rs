@@ -1,11 +1,12 @@
 //! Names the rules that Teem does not run, so that a refusal gives the true cause.
 //!
-//! Each function takes a spelling in lower case with no spaces, and returns the words that complete
-//! the sentence "This is ...".
+//! Each function takes a rule string in lower case with no spaces, and returns the words that
+//! complete the sentence "This is ...".
 
 use super::error::{OLD_TABLE, UNKNOWN_NAME};
 
-/// Recognises spellings that no supported rule has. The parsers would misreport these.
+/// Recognises notations that no supported rule has. The parsers would give the wrong cause for
+/// these.
 pub(super) fn recognise(plain: &str) -> Option<&'static str> {
     let continues_with_digit = |prefix: &str| {
         let rest = plain.strip_prefix(prefix).unwrap_or_default();
@@ -28,7 +29,8 @@ pub(super) fn recognise(plain: &str) -> Option<&'static str> {
     }
 }
 
-/// Guesses at a spelling that every parser has declined. `None` means that it is only mistyped.
+/// Guesses the family of a rule string that every parser has declined. `None` means that it is only
+/// mistyped.
 pub(super) fn guess(plain: &str) -> Option<&'static str> {
     if ["jvn29", "nobili32", "hutton32"].contains(&plain) {
         Some("one of the von Neumann machines built into Golly, which Teem runs only from a table")

@@ -14,13 +14,14 @@ use std::sync::{Arc, LazyLock};
 
 const ALL_COUNTS: u16 = 0x1ff;
 
-/// A rule of any family. It parses from the spellings that Golly takes and from the presets' names,
-/// and displays as Golly does, such as `B36/S23`. A table comes from [`load_rule`](crate::load_rule).
+/// A rule of any family. It parses from the notations that Golly takes and from the names of the
+/// built-in rules. It displays as Golly writes it, such as `B36/S23`. A rule table comes from
+/// [`load_rule`](crate::load_rule).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
     birth: u16,
     survival: u16,
-    /// Unless the rule is Life-like.
+    /// A Life-like rule needs only the two masks, and has no definition.
     definition: Option<SharedDefinition>,
 }
 
@@ -74,7 +75,7 @@ impl Rule {
         neighbours <= 8 && counts >> neighbours & 1 == 1
     }
 
-    /// How many states a cell can be in, the dead one included: from 2 to 256.
+    /// Returns the number of states, including the dead one. It is from 2 to 256.
     pub fn states(&self) -> u16 {
         self.definition().map_or(2, |definition| definition.states)
     }
@@ -83,7 +84,7 @@ impl Rule {
         (self.states() - 1) as u8
     }
 
-    /// The bits of a state.
+    /// Returns the number of bits that a state needs.
     pub(crate) fn planes(&self) -> u32 {
         self.highest_state().ilog2() + 1
     }
@@ -96,12 +97,12 @@ impl Rule {
         self.definition().map_or(Neighbourhood::Moore, |definition| definition.neighbourhood)
     }
 
-    /// The text of the table that defines it.
+    /// Returns the text of the rule's table, if it has one.
     pub(crate) fn table(&self) -> Option<&str> {
         self.definition()?.table.as_deref()
     }
 
-    /// As its table gives it.
+    /// Returns the colour that the rule's table gives to a state.
     pub(crate) fn colour_of(&self, state: u8) -> Option<[u8; 3]> {
         *self.definition()?.colours.get(usize::from(state))?
     }
@@ -113,7 +114,7 @@ impl Rule {
             .map_or_else(|| RuleKind::Block(Transitions::of(counted)), |it| it.kind.clone())
     }
 
-    /// Of a rule with two states on a 3x3 block.
+    /// Returns the transitions, if this is a rule with two states on a 3x3 block.
     pub(crate) fn transitions(&self) -> Option<Transitions> {
         let RuleKind::Block(transitions) = self.kind() else { return None };
         (self.states() == 2).then_some(transitions)
@@ -138,7 +139,7 @@ impl Rule {
         Some(circuit)
     }
 
-    /// How far a cell can see.
+    /// Returns the distance to a cell's farthest neighbour, along either axis.
     pub(crate) fn range(&self) -> u32 {
         self.ranged().map_or(1, |ranged| ranged.range)
     }
@@ -147,7 +148,7 @@ impl Rule {
         if let RuleKind::Ranged(ranged) = &self.definition()?.kind { Some(ranged) } else { None }
     }
 
-    /// Whether it has B0, or does as much.
+    /// Says whether a dead cell with no live neighbours comes to life.
     pub(crate) fn has_b0(&self) -> bool {
         match self.definition().map(|definition| &definition.kind) {
             Some(RuleKind::Ranged(ranged)) => ranged.births.iter().any(|run| run.contains(&0)),
@@ -156,13 +157,13 @@ impl Rule {
         }
     }
 
-    /// Whether empty space is alive in every other generation.
+    /// Says whether empty space is alive in every other generation.
     pub(crate) fn flashes(&self) -> bool {
         self.lives_with_count(false, 0)
             && !self.lives_with_count(true, self.neighbourhood().cells().count_ones())
     }
 
-    /// The rule that takes the stored cells from `generation` to the next.
+    /// Returns the rule that takes the stored cells from `generation` to the next.
     ///
     /// B0 brings empty space to life. Like Golly, Teem then stores the cells that differ from the
     /// background, except on a finite board without S8, where the rule runs as written.
@@ -176,7 +177,8 @@ impl Rule {
         }
     }
 
-    /// With live for dead in the cells that it reads, in those that it writes, or in both.
+    /// Returns this rule with live and dead swapped in the cells that it reads, in those that it
+    /// writes, or in both.
     fn complemented(&self, reads: bool, writes: bool) -> Self {
         if let Some(RuleKind::Block(own)) = self.definition().map(|definition| &definition.kind) {
             let read = if reads { FULL_BLOCK } else { 0 };

@@ -1,4 +1,5 @@
-//! Set operations and rigid motions on trees. Each costs what the distinct nodes do.
+//! Set operations, moves, turns and flips of trees. Their cost follows the number of distinct
+//! nodes.
 
 use super::forest::Forest;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow};
@@ -9,12 +10,12 @@ use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashMap;
 use std::convert::Infallible;
 
-/// Of two rows of cells. Where both are dead, so must the result be.
+/// A merge combines two rows of cells. Where both are dead, the result must be dead.
 pub(crate) type Merge = fn(u64, u64) -> u64;
 
 impl Forest {
-    /// Brings in a tree of another forest, with each cell of a square moved to `place(x, y)`,
-    /// which must be a turn or a mirror image about the corner that four cells share at (0, 0).
+    /// Copies a tree from another forest, and moves each cell by `place`. That must be a turn or a
+    /// flip about the top left corner of cell (0, 0).
     pub fn add_turned(
         &mut self,
         from: &Self,
@@ -37,7 +38,7 @@ impl Forest {
         self.add_mapped(from, root, turn_leaf, corners.map(|[x, y]| 2 * y + x))
     }
 
-    /// Brings in a tree of another forest.
+    /// Copies a tree from another forest.
     pub fn add_tree(&mut self, from: &Self, root: Root) -> Root {
         self.add_mapped(from, root, |leaf| *leaf, [0, 1, 2, 3])
     }
@@ -106,7 +107,7 @@ impl Forest {
         self.trimmed(Root { node, ..root })
     }
 
-    /// `spans` are the columns and the rows to keep, from the node's top left.
+    /// `spans` are the columns and the rows to keep, counted from the node's top left.
     fn clip_node(
         &mut self,
         Root { node, level }: Root,
@@ -142,7 +143,7 @@ impl Forest {
         clipped
     }
 
-    /// Cells that pass the range of an `i64` are lost.
+    /// Moves a tree's cells. Those that pass the range of an `i64` are lost.
     pub fn translated(&mut self, root: Root, by: CellPos) -> Root {
         let reach = (by.x.unsigned_abs() | by.y.unsigned_abs() | 1).ilog2() + 2;
         let level = (root.level.max(reach) + 1).min(MAX_LEVEL + 1);
@@ -153,8 +154,8 @@ impl Forest {
         self.trimmed(Root { node, level })
     }
 
-    /// The node of their own level that starts `offset` into these four. Within one move, the
-    /// level decides the offset.
+    /// Returns the square of `level` that starts at `offset` within four nodes of that level. In
+    /// one translation the level decides the offset, so `memo` needs only the nodes as its key.
     fn shifted_node(
         &mut self,
         four: Quarters,

@@ -1,4 +1,4 @@
-//! A list that grows without moving, so that growing needs no time and no second copy.
+//! A list that grows in chunks, so that growing never copies it or needs twice its memory.
 
 use std::ops::{Index, IndexMut};
 
@@ -53,7 +53,8 @@ impl<T> IndexMut<usize> for Arena<T> {
     }
 }
 
-/// Nodes are read at random, and with small pages most reads would miss the TLB too.
+/// Asks for huge pages. Nodes are read at random, so with small pages most reads would miss the
+/// TLB.
 pub(super) fn in_large_pages<T>(list: Vec<T>) -> Vec<T> {
     #[cfg(target_os = "linux")]
     {

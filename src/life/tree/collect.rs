@@ -1,13 +1,13 @@
-//! Collects a forest's garbage, by sliding the nodes that are kept to the front.
+//! Collects a forest's garbage, by moving the nodes that are kept to the front of their arenas.
 
 use super::arena::Arena;
 use super::forest::Forest;
 use super::node::Node;
 
-/// Which places of an arena are kept.
+/// A bit for each place in an arena, which is set if the node there is kept.
 struct Marks {
     words: Vec<u64>,
-    /// How many are kept before each word.
+    /// The number of set bits before each word.
     before: Vec<u32>,
 }
 
@@ -22,7 +22,7 @@ impl Marks {
         self.words[place / 64] >> (place % 64) & 1 == 1
     }
 
-    /// Returns how many are kept.
+    /// Prepares for [`Self::new_place`], and returns how many nodes are kept.
     fn number(&mut self) -> usize {
         let mut kept = 0;
         for word in &self.words {
@@ -48,11 +48,12 @@ impl Marks {
 }
 
 impl Forest {
-    /// Keeps `roots`, which get their new numbers, and all that they are made of. A future is
-    /// forgotten unless it is among those, or `keeps_results`.
+    /// Keeps `roots` and their descendants, and updates `roots` to their new numbers. The results
+    /// of those nodes are kept too if `keeps_results`. Otherwise a result is forgotten unless its
+    /// node is kept anyway.
     pub fn collect(&mut self, roots: &mut [&mut Node], keeps_results: bool) {
         let mut marks = [Marks::for_arena(&self.branches), Marks::for_arena(&self.leaves)];
-        // Taken a wave at a time, the reads do not wait for each other.
+        // Marking breadth first lets the reads from memory overlap.
         let mut wave = Vec::from_iter(roots.iter().map(|root| **root));
         while !wave.is_empty() {
             wave.retain(|node| {
@@ -84,7 +85,8 @@ impl Forest {
             branch.results.nodes = branch.results.nodes.map(renamed);
             branch
         });
-        // A leaf's hash is of its cells, and stays. A branch's is of numbers that have changed.
+        // A leaf's hash depends on its cells, so it stays. A branch's depends on numbers that have
+        // changed.
         let renumber_leaf = |node: Node| if node.is_leaf() { renumber(node) } else { None };
         self.index = self.index.renumbered(kept, renumber_leaf);
         self.index_branches();

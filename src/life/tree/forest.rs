@@ -1,16 +1,17 @@
-//! Nodes of quadtrees, each stored once, so that equal squares have equal numbers.
+//! Stores the nodes of quadtrees once each, so that equal squares have equal numbers.
 
 use super::arena::Arena;
 use super::index::{ENTRY_BYTES, Index};
 use super::leaf::{LEAF_SIDE, Leaf, SALTS, mixed};
 use super::node::{LEAF_FLAG, Node, Quarters};
 
-/// What is known of the middle of a branch, some generations on.
+/// HashLife's cached results for a branch. Each is the middle of the branch some generations later.
 #[derive(Clone, Copy)]
 pub(crate) struct Results {
-    /// The first is as far ahead as the branch decides. The others are nearer.
+    /// The first result is as far ahead as the branch determines. The other two are for shorter
+    /// steps.
     pub nodes: [Node; 3],
-    /// Names how far ahead the nearer two are.
+    /// Each tag identifies the length of one of the two shorter steps.
     pub tags: [u16; 2],
 }
 
@@ -18,7 +19,7 @@ impl Results {
     pub const UNKNOWN: Self = Self { nodes: [Node::UNKNOWN; 3], tags: [0; 2] };
 }
 
-/// Half a cache line, so that finding a node also fetches its futures.
+/// A branch fills half a cache line, so finding it also fetches its results.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Branch {
@@ -26,6 +27,7 @@ pub(super) struct Branch {
     pub results: Results,
 }
 
+/// A store of nodes that many trees can share. Equal nodes are stored once (hash consing).
 pub(crate) struct Forest {
     pub(super) leaves: Arena<Leaf>,
     pub(super) branches: Arena<Branch>,
@@ -55,7 +57,7 @@ fn short_hash(hash: u64) -> u32 {
 }
 
 impl Forest {
-    /// More nodes could not all be numbered.
+    /// A larger forest would have more nodes than can be numbered.
     pub const MAX_BYTES: u64 = 64 << 30;
 
     pub const fn bytes_for(leaves: usize, branches: usize) -> u64 {
@@ -119,7 +121,8 @@ impl Forest {
         self.join_hashed(quarters, hash_quarters(quarters))
     }
 
-    /// Quicker than one at a time, since the reads from memory overlap.
+    /// Joins several branches. This is quicker than one at a time, since the reads from memory
+    /// overlap.
     #[inline]
     pub fn join_all<const N: usize>(&mut self, all: [Quarters; N]) -> [Node; N] {
         let (mut hashes, mut nodes) = ([0; N], [Node::EMPTY; N]);
@@ -160,7 +163,7 @@ impl Forest {
         }
     }
 
-    /// The node of their own level that lies in the middle of these four.
+    /// Returns the node that lies in the middle of these four, and has their level.
     #[inline]
     pub fn middle(&mut self, around: Quarters) -> Node {
         if around.iter().any(|node| node.is_leaf()) {

@@ -3,11 +3,11 @@
 use super::arena::in_large_pages;
 use super::node::Node;
 
-/// The most that an entry takes, just after the table has doubled.
+/// An entry takes at most this many bytes, which it does just after the table has doubled.
 pub(super) const ENTRY_BYTES: u64 = 26;
 
-/// Open addressing. A slot has the hash above the node, so that a probe seldom reads a wrong node
-/// and growing reads none.
+/// A hash table with open addressing. A slot holds the hash in its high half and the node in its
+/// low half, so a probe seldom reads a wrong node, and growing the table reads none.
 pub(super) struct Index {
     slots: Vec<u64>,
     room: usize,
@@ -29,7 +29,7 @@ impl Index {
         prefetch(&self.slots[self.home(hash)]);
     }
 
-    /// The node that `is_match` accepts, or else the slot for one.
+    /// Returns the node that `is_match` accepts, or else the free slot where it belongs.
     #[inline]
     pub fn find(&self, hash: u32, is_match: impl Fn(Node) -> bool) -> Result<Node, usize> {
         let mut at = self.home(hash);
@@ -53,8 +53,8 @@ impl Index {
         }
     }
 
-    /// Without the nodes that have no new number. Slots lie in order of hash, so both tables are
-    /// swept from end to end.
+    /// Returns a copy with new numbers, which leaves out the nodes that get none. Slots lie in
+    /// order of hash, so both tables are accessed sequentially.
     pub fn renumbered(&self, entries: usize, number: impl Fn(Node) -> Option<Node>) -> Self {
         let mut index = Self::for_entries(entries);
         for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
@@ -79,7 +79,7 @@ fn prefetch<T>(item: &T) {
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
     }
     #[cfg(target_arch = "aarch64")]
-    // SAFETY: as above.
+    // SAFETY: every AArch64 processor has this instruction, which never faults.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) std::ptr::from_ref(item), options(nostack, readonly));
     }

@@ -6,7 +6,7 @@ pub(crate) type SquareRow = u32;
 pub(crate) const LEAF_SIDE: usize = LeafRow::BITS as usize;
 pub(crate) const LEAF_LEVEL: u32 = LEAF_SIDE.ilog2();
 
-/// Four leaves together.
+/// The cells of four leaves, as one square with twice their side.
 pub(crate) type Square = [SquareRow; 2 * LEAF_SIDE];
 
 /// Bit x of row y is the cell at (x, y) from its top left.
@@ -17,7 +17,7 @@ pub(crate) struct Leaf(pub [LeafRow; LEAF_SIDE]);
 impl Leaf {
     pub const EMPTY: Self = Self([0; LEAF_SIDE]);
 
-    /// The part of `square` that starts at (`x`, `y`).
+    /// Returns the part of `square` that starts at (`x`, `y`).
     #[inline]
     pub fn cut_from(square: &Square, x: usize, y: usize) -> Self {
         Self(std::array::from_fn(|row| (square[y + row] >> x) as LeafRow))
@@ -44,7 +44,7 @@ impl Leaf {
     }
 }
 
-/// From the digits of pi.
+/// These constants are taken from the digits of pi.
 pub(super) const SALTS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0xa409_3822_299f_31d1];
 
 #[inline]

@@ -1,13 +1,13 @@
 //! The handles by which a forest refers to its nodes.
 
-/// A square of cells in some [`Forest`]. One of level k has a side of 2^k.
+/// A square of cells in a forest. A node of level k has a side of 2^k.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Node(pub(super) u32);
 
 pub(super) const LEAF_FLAG: u32 = 1 << 31;
 
 impl Node {
-    /// Of any level.
+    /// This node stands for empty space at every level.
     pub const EMPTY: Self = Self(0);
     pub const UNKNOWN: Self = Self(u32::MAX);
 
@@ -19,7 +19,7 @@ impl Node {
         self.0 & LEAF_FLAG != 0
     }
 
-    /// Among the leaves, or among the branches.
+    /// Returns the node's index in the arena of leaves, or in that of branches.
     pub(super) const fn place(self) -> usize {
         (self.0 & !LEAF_FLAG) as usize
     }
@@ -29,5 +29,5 @@ impl Node {
     }
 }
 
-/// North-west, north-east, south-west and south-east.
+/// The children of a branch: north-west, north-east, south-west and south-east.
 pub(crate) type Quarters = [Node; 4];

@@ -1,4 +1,5 @@
-//! Whole trees. Each is centred where a macrocell file's is, so its quarters meet at [`CENTRE`].
+//! The roots of trees. A tree is centred as in a macrocell file, so its quarters meet at
+//! [`CENTRE`].
 
 use super::forest::Forest;
 use super::node::{Node, Quarters};
@@ -7,14 +8,15 @@ use rustc_hash::FxHashMap;
 
 pub(crate) const CENTRE: CellPos = CellPos::new(0, 1);
 
-/// That of a tree which holds the whole plane.
+/// A tree of this level holds the whole plane.
 pub(crate) const MAX_LEVEL: u32 = 63;
 
-/// That of a block of cells.
+/// A node of this level is the size of a block of cells.
 pub(crate) const BLOCK_LEVEL: u32 = 6;
 
 const MIN_LEVEL: u32 = BLOCK_LEVEL + 1;
 
+/// A node with its level, which a node does not record itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Root {
     pub node: Node,
@@ -31,7 +33,7 @@ impl Root {
 }
 
 impl Forest {
-    /// The same cells, in a tree of at least this level.
+    /// Returns the same cells, in a tree of at least this level.
     pub fn widened(&mut self, mut root: Root, level: u32) -> Root {
         while root.level < level {
             let quarters = self.quarters(root.node);
@@ -45,7 +47,8 @@ impl Forest {
         root
     }
 
-    /// In the lowest tree that holds them, so that equal cells have equal roots.
+    /// Returns the same cells in the smallest tree that holds them, so that equal cells have equal
+    /// roots.
     pub fn trimmed(&mut self, mut root: Root) -> Root {
         while root.level > MIN_LEVEL {
             let quarters = self.quarters(root.node);
@@ -61,13 +64,14 @@ impl Forest {
         self.widened(root, MIN_LEVEL)
     }
 
-    /// Joins nodes of one level, each with its place among such nodes counted from [`CENTRE`].
+    /// Builds a tree from nodes of one level. Each comes with its position, counted in such nodes
+    /// from [`CENTRE`].
     pub fn root_over(&mut self, mut layer: Vec<([i64; 2], Node)>, mut level: u32) -> Root {
         loop {
             let is_root = layer.iter().all(|(at, _)| matches!(at, [-1..=0, -1..=0]));
             let mut parents: FxHashMap<[i64; 2], Quarters> = FxHashMap::default();
             for (at, node) in layer {
-                // The root alone straddles the centre.
+                // Only the root straddles the centre.
                 let [x, y] = at.map(|along| along + i64::from(is_root));
                 parents.entry([x >> 1, y >> 1]).or_insert([Node::EMPTY; 4])
                     [((y & 1) * 2 + (x & 1)) as usize] = node;

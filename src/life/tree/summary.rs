@@ -1,4 +1,4 @@
-//! What is known of a node's cells as a whole.
+//! The population, bounds and hash of a node's cells.
 
 use super::forest::Forest;
 use super::leaf::{Leaf, SALTS, mixed};
@@ -12,9 +12,9 @@ use std::convert::Infallible;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Summary {
     pub population: u128,
-    /// Of the cells, whichever forest they are in.
+    /// The hash depends only on the cells, and not on the forest that they are in.
     pub hash: u64,
-    /// The occupied squares of a block's size. It saturates.
+    /// The number of occupied squares of a block's size. It saturates.
     pub blocks: u64,
     /// The first and the last live column and row, from the node's top left.
     first: [u64; 2],
@@ -22,7 +22,7 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    /// `root` is the node that this is of.
+    /// Returns the bounding box. This must be the summary of `root`.
     pub fn bounds(&self, root: Root) -> Option<CellRect> {
         let CellPos { x, y } = root.corner();
         let [first, last] = [self.first, self.last].map(|[across, down]| {
@@ -63,7 +63,7 @@ impl Summary {
     }
 }
 
-/// Remembers summaries, for as long as a forest's nodes keep their numbers.
+/// A cache of summaries. It is valid for as long as the forest's nodes keep their numbers.
 pub(crate) struct Summaries(FxHashMap<Node, Summary>);
 
 impl Default for Summaries {
@@ -97,8 +97,8 @@ impl Summaries {
         self.count_squares(forest, root, at, grain, add);
     }
 
-    /// Counts the cells in each square of 2^`grain` cells of a node, and gives each occupied one
-    /// with its column and row.
+    /// Counts a node's cells in squares with a side of 2^`grain`. `add` gets the count of each
+    /// occupied square, and its column and row, which start at `[x, y]`.
     pub fn count_squares(
         &mut self,
         forest: &Forest,

@@ -1,4 +1,4 @@
-//! Ways through a tree: by place, or once for each distinct node.
+//! Traverses a tree, either by position or once for each distinct node.
 
 use super::forest::Forest;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, LeafRow};
@@ -7,20 +7,20 @@ use super::root::Root;
 use crate::life::geometry::{CellPos, CellRect};
 use rustc_hash::FxHashMap;
 
-/// A node, with what has been made of its quarters.
+/// What a fold sees of a node: a leaf's cells, or the values of a branch's quarters.
 pub(crate) enum NodeContents<'a, T> {
     Leaf(&'a Leaf),
     Branch { level: u32, quarters: [T; 4] },
 }
 
-/// Where a quarter of a node of this level starts within it.
+/// Returns the offset of a quarter within a node of this level.
 pub(crate) const fn quarter_offset(quarter: usize, level: u32) -> [u64; 2] {
     [((quarter % 2) as u64) << (level - 1), ((quarter / 2) as u64) << (level - 1)]
 }
 
 impl Forest {
-    /// The occupied nodes of `level` that touch `within`, each with its top left cell. The root
-    /// must be of a higher level.
+    /// Returns the occupied nodes of `level` that touch `within`, each with its top left cell. The
+    /// root must be of a higher level.
     pub fn nodes_in(
         &self,
         root: Root,
@@ -67,7 +67,7 @@ impl Forest {
         }
     }
 
-    /// The reverse of [`Self::draw`].
+    /// Makes a node from `rows`, which is the reverse of [`Self::draw`].
     pub fn add_rows(&mut self, level: u32, left: u64, rows: &[u128]) -> Node {
         if level == LEAF_LEVEL {
             let rows = &rows[..LEAF_SIDE];
@@ -80,7 +80,7 @@ impl Forest {
         self.join(quarters)
     }
 
-    /// What a forest of this tree alone would take.
+    /// Returns the memory that a forest with only this tree would take.
     pub fn bytes_of(&self, root: Root) -> u64 {
         let mut counts = [0; 2];
         let Ok(()) = self.fold(root, (), |contents| {
@@ -90,7 +90,7 @@ impl Forest {
         Self::bytes_for(counts[0], counts[1])
     }
 
-    /// Makes something of each distinct node, quarters first. Empty space gives `empty`.
+    /// Computes a value for each distinct node, children first. Empty space has the value `empty`.
     pub fn fold<T: Copy, E>(
         &self,
         root: Root,
@@ -100,7 +100,7 @@ impl Forest {
         self.fold_with(root, &mut FxHashMap::from_iter([(Node::EMPTY, empty)]), &mut make)
     }
 
-    /// `memo` must have the empty node, and saves making anew whatever else it has.
+    /// `memo` must have a value for the empty node. The nodes that it has are not computed again.
     pub(super) fn fold_with<T: Copy, E>(
         &self,
         Root { node, level }: Root,

@@ -38,7 +38,7 @@ fn samples() -> Vec<Pattern> {
     entries.flat_map(|entry| [entry.pattern(), on_a_torus(entry.pattern())]).collect()
 }
 
-/// What is accepted must also survive being saved.
+/// Reads a pattern, and checks that one which is accepted also survives being saved.
 fn read_pattern(bytes: &[u8]) -> Result<()> {
     let mut pattern = format::read(bytes, &options())?.pattern;
     pattern.place_on(pattern.grid)?;
@@ -108,7 +108,7 @@ fn tables() {
     });
 }
 
-/// For the readers that take a path.
+/// Adapts a reader that takes a path into one that takes bytes.
 fn through_a_file(read: impl Fn(&std::path::Path) -> Result<()>) -> impl Fn(&[u8]) -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     move |bytes| {

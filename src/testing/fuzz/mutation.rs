@@ -1,4 +1,4 @@
-//! Damages inputs at random, and goes on from those that reach a message not seen before.
+//! Damages inputs at random. An input that gets a new error message is kept, to be damaged further.
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -16,7 +16,7 @@ fn extreme(random: &mut Rng) -> i128 {
 }
 
 fn mutate(bytes: &mut Vec<u8>, other: &[u8], random: &mut Rng) {
-    // Headers are at the start.
+    // Some damage is kept near the start, where the headers are.
     let reach = if random.u8(..3) == 0 { bytes.len().min(100) } else { bytes.len() };
     let (at, from) = (random.usize(..=reach), random.usize(..=other.len()));
     let until = |bytes: &[u8], at: usize, ends: fn(&u8) -> bool| {
@@ -54,15 +54,16 @@ fn mutate(bytes: &mut Vec<u8>, other: &[u8], random: &mut Rng) {
     bytes.splice(old.start..old.end.clamp(old.start, bytes.len()), new);
 }
 
-/// The kind of outcome: a message's first words, without what it quotes or counts.
+/// Returns the first words of an error message, without what it quotes or counts.
 fn outcome_kind(outcome: &Result<()>) -> String {
     let text = outcome.as_ref().err().map_or(String::new(), |error| format!("{error:#}"));
     let unquoted = text.split(['"', '`']).step_by(2).flat_map(str::chars);
     unquoted.filter(char::is_ascii_lowercase).take(90).collect()
 }
 
-/// `TEEM_FUZZ_SECONDS` makes it run that long, from a fresh seed. Each input is then first written
-/// to `TEEM_FUZZ_FOLDER`, where it outlasts a hang or an abort.
+/// Feeds `read` with damaged copies of `seeds`. `TEEM_FUZZ_SECONDS` makes it run that long, from a
+/// fresh random seed. If `TEEM_FUZZ_FOLDER` is set, each input is first written there, so that it
+/// survives a hang or an abort.
 pub fn fuzz(
     name: &str,
     seeds: impl IntoIterator<Item = Vec<u8>>,

@@ -1,4 +1,5 @@
-//! A `.teem` file without its checksums and compression, which would stop all damage at the door.
+//! Converts a `.teem` file to and from a form without checksums and compression, which would
+//! otherwise reject all damage before it reached the parser.
 
 const SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
 const BETWEEN_CHUNKS: &[u8] = b"<chunk>";
@@ -7,7 +8,7 @@ fn is_packed(version: u8, chunk: usize) -> bool {
     chunk > usize::from(version > 1)
 }
 
-/// The version in a byte, and then the chunks.
+/// Returns the version as one byte, followed by the chunks.
 pub fn unpacked(file: &[u8]) -> Vec<u8> {
     let (version, mut rest, mut chunks) = (file[8], &file[12..], Vec::new());
     while let Some((length, tail)) = rest.split_first_chunk() {

@@ -1,4 +1,4 @@
-//! The header of a table, which says where x and y are.
+//! The header of a table of coordinates, which says which columns are x and y.
 
 use crate::io::format::error::ReadError;
 use crate::io::format::states::States;
@@ -12,7 +12,7 @@ use crate::life::geometry::CellPos;
 /// No header is this long, and a line of cells may be far longer.
 const MAX_HEADER: usize = 1 << 14;
 
-/// A row that starts with one of these is about the table, and is not a cell.
+/// A row that starts with one of these words sums up the table, and is not a cell.
 const SUMMARIES: &[&str] =
     &["total", "totals", "subtotal", "grand total", "sum", "average", "mean"];
 
@@ -22,9 +22,10 @@ pub(crate) struct Columns {
     count: usize,
     x: usize,
     y: usize,
-    /// A table may list dead cells too.
+    /// The column of states, if there is one. With it, a table may list dead cells too.
     state: Option<usize>,
-    /// That column is called `state`, so a number above 1 in it means more than a live cell.
+    /// The column of states is called `state`, so a number above 1 in it is a state and not just a
+    /// live cell.
     names_states: bool,
 }
 
@@ -52,7 +53,7 @@ impl Columns {
         })
     }
 
-    /// Whether a line is meant as a row of this table, though it may be damaged.
+    /// Says whether a line is meant as a row of this table, though it may be damaged.
     pub fn describe(self, text: &str, splitter: &mut Splitter) -> bool {
         let fields = splitter.split(text, self.separator_in(text));
         let is_value = |field: &&str| parse_number(field).is_some() || is_missing_value(field);
@@ -63,7 +64,7 @@ impl Columns {
             && [self.x, self.y].iter().any(|&index| fields.get(index).is_some_and(is_value))
     }
 
-    /// Whether a line of words has fields, and is not a row of units.
+    /// Says whether a line of words has fields, and is not a row of units.
     pub fn could_describe(self, text: &str) -> bool {
         let gives_units = (text.contains(['(', '[']) || text.contains("cells"))
             && !text.contains(|c: char| c.is_ascii_digit());
@@ -75,7 +76,7 @@ impl Columns {
         if is_as_header { self.separator } else { separator_of(text) }
     }
 
-    /// The cell on a row with its state, unless the row is a summary.
+    /// Returns the cell on a row with its state, unless the row is a summary.
     pub(super) fn cell(
         self,
         text: &str,
@@ -125,7 +126,7 @@ impl Columns {
     }
 }
 
-/// A row of x then y, and nothing else.
+/// Parses a row that has x, then y, and nothing else.
 pub(super) fn unnamed_pair(
     text: &str,
     line: u64,
@@ -146,7 +147,8 @@ pub(super) fn unnamed_pair(
     }
 }
 
-/// The one column with such a name, or else the one where it is one of two words, as in `cell_x`.
+/// Finds the only column with a wanted name, or else the only one whose name is a wanted word and
+/// one other, as in `cell_x`.
 fn find(names: &[&str], wanted: &[&str]) -> Option<usize> {
     [1, 2].into_iter().find_map(|length| {
         let mut matches = names.iter().enumerate().filter(|(_, name)| {

@@ -22,7 +22,7 @@ pub(crate) fn read(
 ) -> Result<Pattern, ReadError> {
     let budget = lines.budget;
     let mut builder = CellBuilder::new(budget);
-    // Under a rule with more states the cells go here, where a repeated one can be noticed.
+    // Under a rule with more than two states the cells go here, so that a repeated cell is noticed.
     let mut with_states = Cells::new();
     let mut splitter = Splitter::default();
     let mut row = String::new();
@@ -78,7 +78,7 @@ fn set_state_once(cells: &mut Cells, cell: CellPos, state: u8, line: u64) -> Res
     Ok(())
 }
 
-/// A row can start with `#` too: with `#REF!`, or with a label before x and y.
+/// Recognises a row that starts with `#`, because it has `#REF!` or a label before x and y.
 fn only_looks_like_comment(text: &str, columns: Option<Columns>, splitter: &mut Splitter) -> bool {
     if starts_with_label(text) {
         return columns
@@ -88,13 +88,13 @@ fn only_looks_like_comment(text: &str, columns: Option<Columns>, splitter: &mut 
         && splitter.split(text, separator_of(text)).first().is_some_and(|at| is_missing_value(at))
 }
 
-/// Such as `#1`.
+/// Says whether a line starts with a label such as `#1`.
 pub(crate) fn starts_with_label(text: &str) -> bool {
     matches!(text.as_bytes(), [b'#', b'0'..=b'9', ..])
 }
 
-/// Refuses a title above rows of numbers that is really a damaged row: it is laid out like
-/// `first_row`, and has a number or a stand-in for one.
+/// Refuses a title that is really a damaged row of numbers. Such a line is laid out like
+/// `first_row`, and has a number or a missing value.
 pub(crate) fn check_titles(titles: &[OwnedLine], first_row: &str) -> Result<(), ReadError> {
     let (separator, mut splitter) = (separator_of(first_row), Splitter::default());
     let is_spaced = |text: &str| text.contains(&format!("{separator} "));

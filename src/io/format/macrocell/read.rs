@@ -15,7 +15,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
     let budget = lines.budget;
     metadata.set_format(Format::Macrocell);
     let (mut states, mut root_line) = (metadata.states(), 0);
-    // One for each bit of a state.
+    // There is one tree for each bit of a state.
     let mut trees = vec![Nodes::default()];
     let mut highest = 1;
     let mut has_timeline = false;
@@ -54,7 +54,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
     Ok(metadata.take_pattern(cells, None))
 }
 
-/// Returns the highest state that the line itself has.
+/// Adds the node on a line, and returns the highest state that the line itself has.
 fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, ReadError> {
     let error = |cause: String| line.error(cause);
     if !line.text.starts_with(|c: char| c.is_ascii_digit()) {

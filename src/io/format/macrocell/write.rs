@@ -7,7 +7,7 @@ use crate::life::tree::{Forest, LEAF_LEVEL, Leaf, Node, quarter_offset};
 use rustc_hash::FxHashMap;
 use std::io;
 
-/// That of the 8x8 squares that are written as rows of cells.
+/// Squares of this level, which are 8x8, are written as rows of cells.
 pub(super) const WRITTEN_LEVEL: u32 = 3;
 
 pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
@@ -35,7 +35,7 @@ pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     Ok(())
 }
 
-/// One square, in the tree of each bit of a state.
+/// The nodes of one square, with one node for each bit of a state.
 type Planes = [Node; u8::BITS as usize];
 
 /// Numbers nodes as it writes them. Empty space is node 0.
@@ -45,7 +45,8 @@ struct NodeWriter<'a, 'f> {
     has_states: bool,
     written: FxHashMap<Planes, u32>,
     leaves: FxHashMap<[u8; 8], u32>,
-    /// By whether they are of level 1, whose children are states. Any others imply their level.
+    /// The key says whether a branch has level 1, where children are states. At any other level,
+    /// the children imply the level.
     branches: FxHashMap<(bool, [u32; 4]), u32>,
 }
 
@@ -70,7 +71,8 @@ impl NodeWriter<'_, '_> {
         Ok(number)
     }
 
-    /// The square at (`left`, `top`) of a leaf. That of level 0 is a state.
+    /// Writes the square at (`left`, `top`) of a leaf, and returns its number. At level 0 it
+    /// returns the cell's state.
     fn square(&mut self, level: u32, planes: &[&Leaf], left: usize, top: usize) -> io::Result<u32> {
         let (side, mut children) = (1 << level, [0; 4]);
         let columns = ((1u32 << side) - 1) << left;

@@ -1,4 +1,4 @@
-//! Everything in an RLE file above its cells.
+//! Parses everything in an RLE file above its cells.
 
 use crate::io::format::builder::in_range;
 use crate::io::format::error::ReadError;
@@ -19,16 +19,16 @@ pub(super) struct Header {
     width: i64,
     height: i64,
     height_line: u64,
-    /// Each rule comes with its line. The header's wins over a `#r` line's.
+    /// The rule in the header overrides one on a `#r` line.
     rule: Option<OwnedLine>,
     comment_rule: Option<OwnedLine>,
-    /// `#CXRLE` wins over `#P` and `#R`.
+    /// The position on a `#CXRLE` line overrides one on a `#P` or `#R` line.
     position: Option<CellPos>,
     comment_position: Option<CellPos>,
 }
 
 impl Header {
-    /// Takes in a line, and gives back any cells on it.
+    /// Reads a line, and returns any cells on it.
     pub fn add<'a>(
         &mut self,
         line: Line<'a>,
@@ -65,7 +65,7 @@ impl Header {
         line: Line<'a>,
         metadata: &mut Metadata,
     ) -> Result<&'a str, ReadError> {
-        // Chat programs join lines, which leaves the cells on the header's.
+        // Chat programs join lines, which leaves the cells on the same line as the header.
         let has_cells = line.text.contains(['$', '!']);
         let mut rest = line.text;
         while let Some((name, text)) = rle_field(rest) {
@@ -75,7 +75,7 @@ impl Header {
             };
             let value = text[..end].trim_matches([' ', '\t', ',', ';', '"']);
             metadata.count(value)?;
-            // The size only places the pattern, so nonsense counts as no size.
+            // The size only places the pattern, so an invalid size counts as none.
             let size =
                 value.parse().ok().filter(|size| (0..=2 * COORDINATE_LIMIT + 1).contains(size));
             self.has_size |= matches!(name, RleField::Width | RleField::Height);
@@ -126,13 +126,13 @@ impl Header {
         }
     }
 
-    /// The rule's name, if its table may follow the cells.
+    /// Returns the rule's name, if it could be that of a table that follows the cells.
     pub fn table_name(&self) -> Option<&str> {
         let rule = self.rule.as_ref().or(self.comment_rule.as_ref())?;
         Some(split_suffix(&rule.text).0).filter(|name| could_name_table(name))
     }
 
-    /// The declared box, if the file gives no position.
+    /// Returns the declared box, if the file gives no position.
     pub fn movable_box(&self) -> Option<CellRect> {
         let position = self.position.or(self.comment_position);
         position.is_none().then(|| CellRect::centred(self.width, self.height))
@@ -165,7 +165,8 @@ impl Header {
     }
 }
 
-/// A value may hold commas and spaces, so it runs to the next field or the cells.
+/// Returns the length of a value. It may hold commas and spaces, so it runs to the next field or
+/// the cells.
 fn value_length(text: &str, has_cells: bool) -> usize {
     let ends_here = |&(at, gap): &(usize, &str)| {
         (has_cells && gap == " ") || rle_field(&text[at + 1..]).is_some()
@@ -173,7 +174,7 @@ fn value_length(text: &str, has_cells: bool) -> usize {
     text.match_indices([',', ' ']).find(ends_here).map_or(text.len(), |(at, _)| at)
 }
 
-/// Skipping a field such as `rul = B2/S` would run the pattern under the wrong rule.
+/// Recognises a field such as `rul = B2/S`. Skipping it would run the pattern under the wrong rule.
 fn is_misnamed_rule(field: &str, value: &str) -> bool {
     let name = field.split('=').next().unwrap_or(field).trim().to_ascii_lowercase();
     name.starts_with("rule")

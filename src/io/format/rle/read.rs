@@ -62,7 +62,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         return Err(ReadError::syntax(body.last_line, cause));
     }
     Ok(match (header.movable_box(), header.has_size) {
-        // With no header to go by, the cells were read from (0, 0) and declare their own box.
+        // With no size in a header, the cells were read from (0, 0), so their own box is centred.
         (Some(empty), false) => {
             let live = cells.bounds().unwrap_or(empty);
             metadata.take_centred_pattern(&cells, live.right(), live.bottom())
@@ -71,7 +71,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
     })
 }
 
-/// Keeps the `#C` lines that directly follow the `!`, and returns any table of this name.
+/// Keeps the `#C` lines that directly follow the `!`, and any table with this name.
 fn read_ending(
     lines: &mut Lines,
     metadata: &mut Metadata,
@@ -151,7 +151,7 @@ impl<'a> Body<'a> {
                     self.ended = true;
                     return Ok(text[at + 1..].trim_ascii_start());
                 }
-                // Two letters spell a state above 24.
+                // A state above 24 is written as two letters.
                 b'p'..=b'y' if let Some(&letter @ b'A'..=b'X') = text.as_bytes().get(at + 1) => {
                     symbols.next();
                     self.states.read(state_of(symbol - b'o', letter), line)?
@@ -183,13 +183,13 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// How many rows have been started.
+    /// Returns the number of rows that have been started.
     fn rows(&self) -> i64 {
         let finished = self.cursor.y.saturating_sub(self.top_left.y);
         finished.saturating_add(i64::from(self.cursor.x != self.top_left.x))
     }
 
-    /// A text grid under an RLE header would otherwise pass as one long row.
+    /// Refuses a text grid under an RLE header, which would otherwise be read as one long row.
     fn check_rows(&self, header: &Header) -> Result<(), ReadError> {
         let is_one_row = self.line_count > 1 && self.cursor.y == self.top_left.y;
         if is_one_row && !header.declares_one_row() && (self.has_capital_o || !self.ended) {

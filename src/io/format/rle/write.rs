@@ -54,7 +54,7 @@ pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     encoder.end_live_run();
     encoder.push(1, b'!');
     encoder.text.push(b'\n');
-    // LifeHistory is known by its name alone.
+    // Other programs know LifeHistory by its name, so its table is not written.
     if Rule::spelt(&pattern.rule.to_string()).is_err() {
         encoder.text.extend(pattern.rule.table().unwrap_or_default().bytes());
     }
@@ -68,9 +68,10 @@ struct Encoder {
     left: i64,
     /// The cell after the last live one.
     cursor: CellPos,
-    /// Live cells not yet written, because the next word may continue them.
+    /// The number of live cells that are not yet written, because the next word may continue the
+    /// run.
     live_run: i64,
-    /// Of that run.
+    /// The state of the cells in `live_run`.
     state: u8,
     has_letters: bool,
 }
@@ -124,7 +125,8 @@ impl Encoder {
     #[inline]
     fn push(&mut self, count: i64, symbol: u8) {
         if count < 10 {
-            // In a soup, whether a run has a count is a coin toss, so this avoids a branch on it.
+            // In a soup it is unpredictable whether a run has a count, so this avoids a branch on
+            // that.
             let length = 1 + usize::from(count > 1);
             self.make_room(length);
             let end = self.text.len() + length;

@@ -1,4 +1,4 @@
-//! The pieces that a snapshot is made of.
+//! Reads and writes the checksummed chunks that a `.teem` file is made of.
 
 use crate::io::format::budget::MIB;
 use crate::io::format::encoding::Stream;
@@ -9,8 +9,8 @@ use std::io::{self, Read};
 
 pub(super) const CHUNK_LIMIT: u64 = 16 * MIB;
 
-/// Each chunk ends with a CRC-32 of the file so far, less the earlier checksums, so chunks that are
-/// lost or swapped are caught too.
+/// Each chunk ends with a CRC-32 of the file so far, without the earlier checksums. So chunks that
+/// are lost or swapped are caught too.
 pub(super) struct Checksummed<S> {
     pub stream: S,
     checksum: Hasher,

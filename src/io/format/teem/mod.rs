@@ -1,4 +1,4 @@
-//! The native snapshot. Its layout is a promise, written down in `docs/formats.md`.
+//! The `.teem` snapshot format. Its layout is documented in `docs/formats.md`, and must not change.
 
 mod chunks;
 mod tree;
@@ -14,11 +14,12 @@ use crate::life::rule::{Family, Rule};
 use chunks::{CHUNK_LIMIT, Checksummed};
 use std::io::{self, Read};
 
-/// Version 2 adds a rule as text, twisted edges and planes, and version 3 has a tree in place of
-/// blocks. Each pattern gets the lowest that it needs, so that earlier releases open it too.
+/// Version 2 adds the rule as text, twisted edges and bit planes. Version 3 has a tree in place of
+/// blocks. A pattern is saved in the lowest version that holds it, so that earlier releases can
+/// open it.
 const VERSION: u32 = 3;
 
-/// A tree that takes less than this as blocks is written as blocks.
+/// A tree is written as blocks if they take no more than this many bytes.
 const MAX_EXPANDED: u64 = 4 * MIB;
 
 const TWISTS: [Twist; 4] =
@@ -26,7 +27,7 @@ const TWISTS: [Twist; 4] =
 
 const BLOCKS_PER_CHUNK: usize = 256;
 
-/// A block, with its place and from version 2 its plane.
+/// A record holds a block and its position, and from version 2 also its plane.
 const fn record_bytes(version: u32) -> usize {
     (1 + version as usize) * size_of::<i64>() + size_of::<Block>()
 }

@@ -1,4 +1,4 @@
-//! A snapshot's cells as the nodes of a tree.
+//! Reads and writes a snapshot's cells as the nodes of a tree.
 
 use super::chunks::Checksummed;
 use crate::io::format::budget::Budget;
@@ -12,7 +12,8 @@ use std::io::{self};
 
 const NODES_PER_CHUNK: usize = 4096;
 
-/// A level, then sixteen rows, or four numbers and zeros.
+/// A record holds a level, and then a leaf's sixteen rows, or a branch's four children padded with
+/// zeros.
 const RECORD_BYTES: usize = 33;
 
 pub(super) fn write(tree: &Tree, mut writer: Checksummed<Output>) -> io::Result<()> {

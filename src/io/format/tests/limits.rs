@@ -6,7 +6,8 @@ use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::pattern::{BLOCK_BYTES, Pattern};
 use std::io::{self, Read};
 
-/// A macrocell whose nodes above `leaf` each hold the one before in the quarters marked `n`.
+/// Returns a macrocell in which each node above `leaf` holds the one before in the quarters marked
+/// `n`.
 fn tower(leaf: &str, quarters: &str, top_level: u32) -> String {
     let node =
         |level: u32| format!("{level} {}\n", quarters.replace('n', &(level - 3).to_string()));

@@ -32,7 +32,7 @@ fn cells(positions: &[(i64, i64)]) -> Cells {
     positions.iter().map(|&(x, y)| CellPos::new(x, y)).collect()
 }
 
-/// The glider `bo$2bo$3o!`, with its top left here.
+/// Returns the glider `bo$2bo$3o!`, with its top left at (`x`, `y`).
 fn glider_at(x: i64, y: i64) -> Cells {
     cells(&[(x + 1, y), (x + 2, y + 1), (x, y + 2), (x + 1, y + 2), (x + 2, y + 2)])
 }

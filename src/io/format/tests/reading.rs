@@ -1,4 +1,4 @@
-//! Every format, in the states that people's files arrive in.
+//! Reads every format, with the encodings and quirks that real files have.
 
 use super::{accepted, cells, glider_at, gzip, read};
 use crate::io::format::{ReadOptions, apgcode};

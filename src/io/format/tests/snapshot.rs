@@ -1,4 +1,4 @@
-//! The `.teem` format's promises.
+//! Old `.teem` files keep loading, and damaged ones are refused.
 
 use super::{accepted, assert_refused};
 use crate::io::format::{ReadOptions, read};
@@ -9,7 +9,7 @@ const VERSION_3: &[u8] = include_bytes!("../../../../tests/fixtures/version-3.te
 
 #[test]
 fn version_1_still_loads() {
-    // 300 blocks in one row, so the file has a full chunk and a partial one.
+    // The fixture has 300 blocks in one row, so it has a full chunk and a partial one.
     let expected = accepted(format!(
         "#CXRLE Pos=-9000,-70 Gen=5000000000\n#N Fixture\n#O Zoë\n#C First.\n#C Second.\n\
          x = 0, y = 0, rule = B36/S125:T21000-7,300\n{}$bo$3o!",
@@ -28,7 +28,7 @@ fn a_newer_version_is_refused_by_name() {
 #[test]
 fn version_3_still_loads() {
     let stored = accepted(VERSION_3);
-    // What Golly gives for a Gosper gun after 2^40 generations.
+    // Golly gives this population for a Gosper gun after 2^40 generations.
     assert_eq!((stored.generation, stored.cells.population()), (1 << 40, 183_251_938_004));
 }
 

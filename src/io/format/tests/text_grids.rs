@@ -20,7 +20,7 @@ fn any_dead_symbol_goes_with_any_live_one() {
             for gap in ["", " ", ",", ", ", ";", "\t"] {
                 let text = rows(dead, live, gap).join("\n");
                 if dead == "0" && gap.is_empty() && "Oo*".contains(live) {
-                    // Those would be dblife's counts.
+                    // These zeros would be read as dblife's repeat counts.
                     assert_refused(&text, "count");
                 } else {
                     assert_eq!(accepted(&text).cells, glider_at(-1, -1), "{text}");

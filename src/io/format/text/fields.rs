@@ -1,4 +1,4 @@
-//! The fields of one row, and the numbers in them.
+//! Splits a row into fields, and parses the numbers in them.
 
 use crate::io::format::error::ReadError;
 use crate::io::printable::excerpt;
@@ -7,7 +7,7 @@ use csv::{Position, Reader, ReaderBuilder, StringRecord};
 use std::io::{Cursor, SeekFrom};
 use std::num::IntErrorKind;
 
-/// Commas come late, because beside the others they are decimal marks or punctuation.
+/// The comma is tried late, because beside another separator it is a decimal mark or punctuation.
 pub(crate) const SEPARATORS: [char; 5] = [';', '\t', '|', ',', ' '];
 
 /// Splits rows. It keeps a CSV reader for each separator, because they are slow to build.
@@ -18,7 +18,7 @@ pub(crate) struct Splitter {
 }
 
 impl Splitter {
-    /// The fields up to the last that is not empty.
+    /// Returns the fields up to the last that is not empty.
     pub(crate) fn split(&mut self, text: &str, separator: char) -> Vec<&str> {
         self.parse(inside_brackets(text).unwrap_or(text), separator);
         let fields = self.record.iter().map(str::trim);
@@ -29,7 +29,7 @@ impl Splitter {
         fields
     }
 
-    /// Whether the row goes on in the next line.
+    /// Says whether the row goes on in the next line.
     pub(crate) fn ends_inside_quotes(&mut self, text: &str, separator: char) -> bool {
         text.contains('"') && {
             self.parse(&format!("{text}\n\0"), separator);
@@ -54,7 +54,8 @@ impl Splitter {
     }
 }
 
-/// Only brackets around a whole row are dropped: around one number, they make it negative.
+/// Strips brackets only if they enclose the whole row. Around one number, they mean that it is
+/// negative.
 fn inside_brackets(text: &str) -> Option<&str> {
     let inside = text.strip_prefix(['(', '['])?.trim_end_matches(',').strip_suffix([')', ']'])?;
     (!inside.contains([')', ']'])).then_some(inside)
@@ -64,12 +65,13 @@ pub(crate) fn separator_of(text: &str) -> char {
     SEPARATORS.into_iter().find(|&separator| text.contains(separator)).unwrap_or(',')
 }
 
-/// What a spreadsheet writes for a row with nothing in it, or a line of dashes.
+/// Recognises a spreadsheet's empty row, or a line of dashes.
 pub(crate) fn is_empty_row(text: &str) -> bool {
     text.chars().all(|character| matches!(character, '"' | '-') || SEPARATORS.contains(&character))
 }
 
-/// One that overflows saturates, which leaves it out of range.
+/// Parses an integer. One that overflows becomes `i64::MAX`, which is later refused as out of
+/// range.
 fn integer(text: &str) -> Option<i64> {
     match text.trim_ascii().parse() {
         Ok(value) => Some(value),
@@ -78,7 +80,8 @@ fn integer(text: &str) -> Option<i64> {
     }
 }
 
-/// Two integers, parted by spaces, a comma or a semicolon, and perhaps in brackets.
+/// Parses two integers that are separated by spaces, a comma or a semicolon, and may be in
+/// brackets.
 pub(crate) fn integer_pair(text: &str) -> Option<CellPos> {
     let text = text.trim_matches([' ', '\t', '(', ')', '[', ']', ',']);
     let (x, y) = text.split_once([',', ';']).or_else(|| text.split_once([' ', '\t']))?;
@@ -90,13 +93,13 @@ pub(crate) fn not_a_pair(line: u64, text: &str) -> ReadError {
     ReadError::syntax(line, cause)
 }
 
-/// With either decimal mark and either minus sign.
+/// Parses a number with a decimal point or comma, and with a hyphen or a true minus sign.
 pub(crate) fn parse_number(field: &str) -> Option<f64> {
     let plain = field.replace(',', ".").replace('\u{2212}', "-");
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// A coordinate, which a spreadsheet may have written as `3.0`.
+/// Parses a coordinate, which a spreadsheet may have written as `3.0`.
 pub(crate) fn whole_number(field: &str, line: u64) -> Result<i64, ReadError> {
     if let Some(value) = integer(field) {
         return Ok(value);
@@ -113,7 +116,7 @@ pub(crate) fn whole_number(field: &str, line: u64) -> Result<i64, ReadError> {
     Err(ReadError::syntax(line, format!("the coordinate `{}` {cause}", excerpt(field))))
 }
 
-/// What programs write where they have no number, such as `NaN` or `#REF!`.
+/// Recognises what programs write in place of a missing number, such as `NaN` or `#REF!`.
 pub(crate) fn is_missing_value(field: &str) -> bool {
     let is_formula_error = field.starts_with('#')
         && field.ends_with(['!', '?'])
@@ -123,7 +126,7 @@ pub(crate) fn is_missing_value(field: &str) -> bool {
         || words.iter().any(|word| field.trim_start_matches('-').eq_ignore_ascii_case(word))
 }
 
-/// Whether a line is a list of numbers.
+/// Says whether a line is a list of numbers.
 pub(crate) fn is_number_row(text: &str, splitter: &mut Splitter) -> bool {
     count_numbers(text, splitter).is_some_and(|count| count >= 2)
 }

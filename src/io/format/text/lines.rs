@@ -1,4 +1,4 @@
-//! A stream of text as lines, without their endings, indentation or forum markup.
+//! Splits a stream of text into lines, without their endings, indentation or forum markup.
 
 use super::symbols::is_comment;
 use crate::io::format::budget::{Budget, MIB};
@@ -14,11 +14,11 @@ const BLANK_LINE_LIMIT: u64 = 1 << 22;
 pub(crate) struct Line<'a> {
     pub number: u64,
     pub text: &'a str,
-    /// How many bytes were stripped from the start.
+    /// The number of bytes that were stripped from the start.
     pub indent: usize,
     /// A fence or `[code]` tag came before the text.
     pub follows_markup: bool,
-    /// A fence or `[/code]` tag came after it.
+    /// A fence or `[/code]` tag came after the text.
     pub precedes_markup: bool,
     /// Words outside that markup were stripped with it.
     pub has_outer_text: bool,
@@ -34,7 +34,7 @@ pub(crate) struct Lines<'a> {
     stream: Stream<'a>,
     pub budget: &'a Budget,
     buffer: Vec<u8>,
-    /// Where the next line starts in `buffer`.
+    /// The offset in `buffer` at which the next line starts.
     start: usize,
     exhausted: bool,
     scratch: String,
@@ -56,7 +56,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// About `length` bytes of what is to come, and whether that is all of it.
+    /// Returns about `length` of the bytes to come, and whether they are all that is left.
     pub fn peek(&mut self, length: u64) -> Result<(&[u8], bool), ReadError> {
         while !self.exhausted && ((self.buffer.len() - self.start) as u64) < length {
             self.fill()?;
@@ -87,7 +87,7 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    /// Buffers the next line with all of its ending, and gives its length without.
+    /// Buffers the next line and its ending, and returns its length without the ending.
     fn buffer_line(&mut self) -> Result<Option<usize>, ReadError> {
         let mut length = 0;
         loop {
@@ -163,8 +163,8 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Undoes the odd spaces that web pages put in. The bytes were decoded already, so they are invalid
-/// only where a peek cut a character in two.
+/// Replaces the unusual spaces that web pages put in. The bytes were decoded already, so they are
+/// invalid only where a peek cut a character in two.
 fn with_plain_spaces<'a>(bytes: &'a [u8], scratch: &'a mut String) -> &'a str {
     let plain = |character: char| match character {
         '\u{feff}' | '\u{200b}' => None,

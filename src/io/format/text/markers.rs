@@ -40,7 +40,7 @@ pub(crate) fn signature(text: &str) -> Result<Option<Signature>, ReadError> {
     })
 }
 
-/// Whether a line is plainly cells, and not prose.
+/// Says whether a line is plainly cells, and not prose.
 pub(crate) fn holds_cells(text: &str) -> bool {
     let is_made_of = |symbols: &str| text.chars().all(|c| symbols.contains(c));
     let is_runs = is_made_of("0123456789bo$!") && text.contains('o') && text.contains(['$', '!']);
@@ -48,7 +48,7 @@ pub(crate) fn holds_cells(text: &str) -> bool {
     is_runs || is_row
 }
 
-/// Whether a line that follows a pattern is plainly the start of another.
+/// Says whether a line that follows a pattern is plainly the start of another.
 pub(crate) fn starts_pattern(text: &str) -> bool {
     holds_cells(text)
         || is_rle_header(text)
@@ -58,13 +58,13 @@ pub(crate) fn starts_pattern(text: &str) -> bool {
         || is_generation_title(text)
 }
 
-/// Whether it is the line that `teem run --print` puts above each grid.
+/// Says whether a line is the title that `teem run --print` puts above each grid.
 pub(crate) fn is_generation_title(text: &str) -> bool {
     let number = text.strip_prefix("Generation ").and_then(|rest| rest.strip_suffix(':'));
     number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
-/// Whether it is the first line of a format that has one.
+/// Says whether a line is the signature with which some formats start.
 pub(crate) fn is_signature(text: &str) -> bool {
     matches!(signature(text), Ok(Some(_)))
 }
@@ -82,7 +82,7 @@ pub(crate) enum RleField {
     Other,
 }
 
-/// The `name =` that `text` starts with, and what follows.
+/// Returns the field whose `name =` starts `text`, and what follows the `=`.
 pub(crate) fn rle_field(text: &str) -> Option<(RleField, &str)> {
     let length = text.find(|c: char| !c.is_ascii_alphabetic() && c != '_');
     let (name, rest) = text.split_at(length.filter(|&length| length > 0)?);
@@ -106,7 +106,7 @@ pub(crate) fn tagged(text: &str) -> Option<(char, &str)> {
     (!is_word).then(|| (letter, rest.strip_prefix([' ', '\t']).unwrap_or(rest)))
 }
 
-/// The text of a `#R 23/3` or `#Rule 23/3` line.
+/// Returns the text of a `#R 23/3` or `#Rule 23/3` line.
 pub(crate) fn rule_line(text: &str) -> Option<&str> {
     let rest =
         strip_prefix_any_case(text, "#Rule").or_else(|| strip_prefix_any_case(text, "#R"))?;

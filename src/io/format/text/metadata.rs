@@ -1,4 +1,4 @@
-//! What text formats say beside their cells: notes, the rule and the generation.
+//! Collects what text formats give besides their cells: the notes, the rule and the generation.
 
 use super::lines::{Line, Lines, strip_prefix_any_case};
 use super::markers::{is_signature, rule_line, starts_pattern, tagged};
@@ -14,14 +14,14 @@ use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::{Rule, split_suffix};
 
-/// The most that a file's notes may take, with [`NOTE_OVERHEAD`] for each line.
+/// A file's notes may take this many bytes, counting [`NOTE_OVERHEAD`] more for each line.
 pub(crate) const NOTE_LIMIT: u64 = 8 * MIB;
 const NOTE_OVERHEAD: u64 = 24;
 
 /// Gathers everything but the cells while a reader works through a file.
 #[derive(Default)]
 pub(crate) struct Metadata {
-    /// The line that the header or the cells start on.
+    /// The number of the line on which the header or the cells start.
     start: u64,
     new_rule: Option<Rule>,
     tables: Tables,
@@ -41,8 +41,8 @@ impl Metadata {
         Self { start, new_rule, tables: options.tables.clone(), ..Self::default() }
     }
 
-    /// The pattern's next line. Once its cells have begun, markup ends it, because what follows a
-    /// code block is the rest of someone's post.
+    /// Returns the pattern's next line. Once its cells have begun, markup ends it, because what
+    /// follows a code block is the rest of someone's post.
     pub fn next_line<'a>(&mut self, lines: &'a mut Lines) -> Result<Option<Line<'a>>, ReadError> {
         if self.has_ended {
             return Ok(None);
@@ -73,7 +73,7 @@ impl Metadata {
         self.skip(line);
     }
 
-    /// Records that `line` is no part of the pattern.
+    /// Records that `line` is not part of the pattern.
     pub fn skip(&mut self, line: Line) {
         if line.text.is_empty() && !line.has_outer_text {
             return;
@@ -94,7 +94,7 @@ impl Metadata {
         self.contents.format = Some(format);
     }
 
-    /// Looks through the text that follows the pattern.
+    /// Scans the text that follows the pattern, and returns what the file held besides the pattern.
     pub fn finish(mut self, mut lines: Lines) -> Result<FileContents, ReadError> {
         let mut bytes_searched = 0;
         while bytes_searched < NOTE_LIMIT
@@ -118,12 +118,13 @@ impl Metadata {
         line.number < self.start
     }
 
-    /// Whether a line is a comment or a title.
+    /// Says whether a line is a comment or a title.
     pub fn is_note(&self, line: Line) -> bool {
         self.is_above_start(line) || line.text.starts_with(['#', '!'])
     }
 
-    /// Charges a line that holds no cells, so that an endless run of them is refused.
+    /// Counts a line that holds no cells against the limit, so that an endless run of them is
+    /// refused.
     pub fn count(&mut self, text: &str) -> Result<(), ReadError> {
         self.note_bytes += text.len() as u64 + NOTE_OVERHEAD;
         if self.note_bytes > NOTE_LIMIT { Err(too_many_notes()) } else { Ok(()) }
@@ -173,12 +174,12 @@ impl Metadata {
         Ok(())
     }
 
-    /// The states of the rule that the cells will run under, as far as that is known yet.
+    /// Returns the states of the rule that the cells will run under, as far as that is known yet.
     pub fn states(&self) -> States {
         States::of(self.new_rule.as_ref().unwrap_or(&self.pattern.rule))
     }
 
-    /// Puts a table before any other of its name.
+    /// Adds a table from this text, which overrides any other of the same name.
     pub fn add_embedded_table(&mut self, table: EmbeddedTable) {
         self.tables.embedded.insert(0, table);
         self.carries_table = true;
@@ -214,7 +215,8 @@ impl Metadata {
         })
     }
 
-    /// `highest` is the highest state in `planes`.
+    /// Joins the planes that were read. `highest` is the highest state in them. If they need the
+    /// full LifeHistory table, it becomes the rule.
     pub fn cells_from(&mut self, states: States, mut planes: Vec<Cells>, highest: u8) -> Cells {
         planes.truncate(states.planes_kept(highest));
         if states == States::LifeHistory && highest == KILLING_STATE {
@@ -255,7 +257,7 @@ impl Metadata {
         Pattern { cells, movable_box, ..std::mem::take(&mut self.pattern) }
     }
 
-    /// For cells that were read from (0, 0) because their box was not known until the end.
+    /// Centres cells that were read from (0, 0) because their size was not known until the end.
     pub fn take_centred_pattern(&mut self, cells: &Cells, width: i64, height: i64) -> Pattern {
         let declared = CellRect::centred(width, height);
         self.take_pattern(cells.translated(declared.top_left()), Some(declared))

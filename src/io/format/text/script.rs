@@ -1,6 +1,6 @@
 //! Recognises programs, whose strings may hold patterns that are only parts of what they build.
 
-/// Whether a line is Lua or Python, the languages of Golly's scripts, and cannot be prose.
+/// Says whether a line is Lua or Python, the languages of Golly's scripts, and cannot be prose.
 pub(crate) fn is_code(text: &str) -> bool {
     if text.starts_with(['#', '!']) {
         return text.starts_with("#!/");
@@ -23,7 +23,7 @@ fn is_name(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c))
 }
 
-/// Such as `g.new("")` or `gun = pattern(`.
+/// Recognises a call such as `g.new("")` or `gun = pattern(`.
 fn is_call(text: &str) -> bool {
     let Some((before, arguments)) = text.split_once('(') else { return false };
     let function = before.rsplit('=').next().unwrap_or(before).trim_start();
@@ -31,7 +31,7 @@ fn is_call(text: &str) -> bool {
 }
 
 fn opens_long_string(text: &str) -> bool {
-    // LifeViewer's scripts are in `[[` too, but are not values.
+    // LifeViewer's scripts also start with `[[`, but do not come where a value would.
     let opens_lua = text.rsplit_once("[[").is_some_and(|(before, after)| {
         !after.contains("]]") && before.trim_end().ends_with(['=', '(', '-', ','])
     });

@@ -17,7 +17,7 @@ use crate::life::pattern::Pattern;
 
 const PUNCTUATION: [char; 13] = ['[', ']', '(', ')', '{', '}', ',', ';', ':', ' ', '\t', '"', '\''];
 
-/// Whether a line is the first of an array, or of a JSON object.
+/// Says whether a line is the first of an array, or of a JSON object.
 pub(crate) fn opens_array(text: &str) -> bool {
     if let Some(members) = text.strip_prefix('{') {
         return members.is_empty() || members.trim_start().starts_with(['"', '\'']);
@@ -86,14 +86,14 @@ enum Content<'a> {
 struct Parser<'a> {
     budget: &'a Budget,
     content: Content<'a>,
-    /// How many arrays are open.
+    /// The number of arrays that are open.
     depth: u32,
     open_objects: u32,
     /// An array of rows or an object has been opened. Otherwise each row stands by itself.
     is_nested: bool,
     /// The values of the innermost array, each followed by a comma.
     row: String,
-    /// The last string in an object, and whether a colon has made it the current key.
+    /// The last key that was read in an object.
     key: String,
     is_after_colon: bool,
 }
@@ -247,7 +247,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The length of the string that `text` starts with, including its quotes.
+/// Returns the length of the string that `text` starts with, including its quotes.
 fn quoted_length(text: &str) -> Option<usize> {
     let quote = text.as_bytes()[0];
     let mut bytes = text.bytes().enumerate().skip(1);

@@ -45,8 +45,8 @@ pub(crate) fn could_be_ruler(line: &str) -> bool {
     line.chars().all(|c| "#-_,;\" \t".contains(c) || (c == '0' && line.starts_with('#')))
 }
 
-/// Whether `line` is only a decoration, such as `#####` or `-----`. Such a line is a row if the
-/// other `lines` use its symbols for cells.
+/// Says whether `line` is only a decoration, such as `#####` or `-----`. Such a line is a row if
+/// the other `lines` use its symbols for cells.
 pub(crate) fn is_ruler(line: &str, lines: &[&str]) -> bool {
     let is_used = |symbol: char| {
         lines.iter().any(|other| !could_be_ruler(other) && is_row(other) && other.contains(symbol))
@@ -54,7 +54,7 @@ pub(crate) fn is_ruler(line: &str, lines: &[&str]) -> bool {
     if !could_be_ruler(line) || lines.iter().all(|other| could_be_ruler(other)) {
         return false;
     }
-    // Rows of dots alone leave `#` as the only symbol that can be alive.
+    // If the other rows have only dots, `#` is the only symbol that can be alive.
     let has_other_live_symbol = |other: &&str| {
         !is_row(other) || symbols_in(other).into_iter().flatten().any(|c| c != '#' && is_live(c))
     };
@@ -66,7 +66,7 @@ pub(crate) fn is_ruler(line: &str, lines: &[&str]) -> bool {
     has_unused_dashes || !(is_live_row || has_used_symbol)
 }
 
-/// The sides that the first line gives, if it is a line such as `10`, `5 8` or `5x8`.
+/// Returns the sides that the first line gives, if it is a line such as `10`, `5 8` or `5x8`.
 fn size_line(lines: &[&str]) -> Option<[i64; 2]> {
     let [first, rows @ ..] = lines else { return None };
     let size = match first.parse() {
@@ -87,7 +87,8 @@ fn size_line(lines: &[&str]) -> Option<[i64; 2]> {
     (has_dead_cells && is_rectangle && width(first) < width(next)).then_some(size)
 }
 
-/// A line such as `5k10h@!`, which moves dblife's cursor. Like Golly, Teem takes no position from it.
+/// Recognises a line such as `5k10h@!`, which moves the cursor of the program dblife. Like Golly,
+/// Teem takes no position from it.
 pub(crate) fn is_dblife_offset(text: &str) -> bool {
     let moves = text.strip_suffix("@!").or(text.strip_suffix('@'));
     moves.is_some_and(|moves| {

@@ -57,8 +57,8 @@ pub(crate) fn read(
     Ok(metadata.take_centred_pattern(&cells, shape.width, shape.height))
 }
 
-/// Whether a line is a title or a comment. Where `#` is the live cell, a line that starts with it
-/// and is not plainly words counts as a row, so that a mistake in it is reported.
+/// Says whether a line is a title or a comment. Where `#` is the live cell, a line that starts with
+/// it and is not plainly words counts as a row, so that a mistake in it is reported.
 fn is_note(text: &str, is_above_rows: bool, layout: Layout) -> bool {
     if !layout.hash_is_live || !text.starts_with('#') {
         return is_above_rows || text.starts_with(['#', '!']);
@@ -72,14 +72,14 @@ fn is_note(text: &str, is_above_rows: bool, layout: Layout) -> bool {
     text.contains(' ') && !is_row(text) && (is_tagged || has_words(text, 1))
 }
 
-/// Whether a line below the first row is prose, or the title of another grid.
+/// Says whether a line below the first row is prose, or the title of another grid.
 fn ends_grid(line: Line) -> bool {
     strip_prefix_any_case(line.text, "!Name:").is_some()
         || is_generation_title(line.text)
         || is_sentence(line.text)
 }
 
-/// Whether a line is prose. One word is not enough, since it may be a mistyped row.
+/// Says whether a line is prose. One word is not enough, since it may be a mistyped row.
 pub(crate) fn is_sentence(text: &str) -> bool {
     if !has_words(text, 2) {
         return false;
@@ -104,7 +104,7 @@ struct Shape {
     width: i64,
     height: i64,
     rows: i64,
-    /// The empty lines since the last row.
+    /// The number of empty lines since the last row.
     blank_lines: i64,
     /// Some row does not have exactly one empty line above it.
     has_other_spacing: bool,

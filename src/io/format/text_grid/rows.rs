@@ -24,12 +24,12 @@ pub(crate) struct RowReader<'a> {
     printed_states: Option<States>,
     dead: Option<char>,
     live: Option<char>,
-    /// A second live symbol with its line, which is an error unless the dead symbol is a dot.
+    /// The error for a second live symbol. It applies unless the dead symbol turns out to be a dot.
     mixed_live_error: Option<ReadError>,
     first_indent: Option<usize>,
     /// The first line whose spaces would be dead cells if there were no dead symbol.
     spaced_line: Option<u64>,
-    /// The first line that has dblife's counts.
+    /// The first line that has repeat counts, as the program dblife writes them.
     counted_line: Option<u64>,
 }
 
@@ -83,8 +83,8 @@ impl<'a> RowReader<'a> {
         Ok(cursor.x)
     }
 
-    /// The live symbol, if the row has nothing but that and the dead one, and both are ASCII. Nearly
-    /// every row of a large file is like this.
+    /// Returns the live symbol, if the row has nothing but that and the dead one, and both are
+    /// ASCII. Nearly every row of a large file is like this.
     fn live_byte_if_plain(&self, row: &str) -> Option<u8> {
         let byte = |symbol: Option<char>| symbol.filter(char::is_ascii).map(|ascii| ascii as u8);
         let (dead, live) = (byte(self.dead)?, byte(self.live)?);
@@ -106,7 +106,7 @@ impl<'a> RowReader<'a> {
         self.builder.add_run(in_range(cell, line)?, 1, 1, line)
     }
 
-    /// Whether the digits in a row are dblife's counts, as in `2.3O`, and not cells.
+    /// Says whether the digits in a row are dblife's counts, as in `2.3O`, and not cells.
     fn has_counts(&self, row: &str) -> bool {
         if self.printed_states.is_some() || !row.bytes().any(|byte| byte.is_ascii_digit()) {
             return false;
@@ -141,7 +141,7 @@ impl<'a> RowReader<'a> {
         Ok(())
     }
 
-    /// Reads a symbol other than the first dead and live ones.
+    /// Reads a symbol that is neither the known dead symbol nor the known live one.
     fn state_of_new(&mut self, symbol: char, line: u64) -> Result<u8, ReadError> {
         if let Some(states) = self.printed_states
             && (states != States::Two || !matches!(symbol, 'O' | 'X'))
@@ -175,7 +175,7 @@ impl<'a> RowReader<'a> {
         Ok(1)
     }
 
-    /// Whether the rows have the symbols that Teem writes, or could have.
+    /// Says whether the rows have the symbols that Teem writes, or could have.
     pub fn uses_dots(&self) -> bool {
         self.dead.is_none_or(|dead| dead == '.')
     }

@@ -1,4 +1,4 @@
-//! Runs every entry on the GPU, and holds it to its claim.
+//! Runs every built-in pattern on the GPU, and checks that it does what the catalogue claims.
 
 use super::claims::{Behaviour, claims};
 use super::gates::assert_computes;
@@ -85,14 +85,14 @@ fn assert_settles(start: &Pattern, lifespan: u64, population: u64, gliders: u64)
     let just_before = advance(start, lifespan - 1);
     assert_eq!(gliders_if_settled(&just_before), None, "settles sooner");
     let settled = advance(&just_before, 1);
-    // The second look would catch a glider that was still heading for the ash.
+    // The second check would catch a glider that was still heading for the ash.
     for ash in [&settled, &advance(&settled, 200 * ASH_PERIOD)] {
         assert_eq!(ash.cells.population(), population.into());
         assert_eq!(gliders_if_settled(ash), Some(gliders));
     }
 }
 
-/// The number of gliders, if they are all that fails to repeat in place.
+/// Returns the number of gliders, if everything else repeats in place.
 fn gliders_if_settled(now: &Pattern) -> Option<u64> {
     const GLIDER_CELLS: u64 = 5;
     const FLIGHT: i64 = ASH_PERIOD as i64 / 4;

@@ -4,7 +4,7 @@ use crate::io::library::{LibraryPattern, entries};
 use crate::life::geometry::CellPos;
 use serde::Deserialize;
 
-/// What an entry says about itself.
+/// What the catalogue claims about a pattern.
 #[derive(Deserialize)]
 pub struct Claim {
     /// The population at generation 0.
@@ -39,7 +39,7 @@ pub enum Behaviour {
     Computes { period: u64, outputs: Vec<u8> },
 }
 
-/// Every entry, with its claim as written.
+/// Returns every built-in pattern, with its claim as it is written.
 pub fn claim_tables() -> Vec<(&'static LibraryPattern, toml::Value)> {
     let text = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/library.toml"));
     let catalogue: toml::Table = text.parse().unwrap();

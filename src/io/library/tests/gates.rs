@@ -18,7 +18,7 @@ pub fn assert_computes(entry: &LibraryPattern, period: u64, outputs: &[u8]) {
             assert_eq!(u8::from(is_lit), output, "inputs {inputs:?}, phase {phase}");
             now = advance(&now, 1);
         }
-        // So the output holds for ever, and no glider is escaping.
+        // The cells repeat, so the output holds for ever and no glider is escaping.
         assert_eq!(now.cells, settled.cells, "inputs {inputs:?}");
     }
 }

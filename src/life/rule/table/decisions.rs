@@ -1,8 +1,9 @@
-//! Turns a table's cases, of which the first that matches wins, into a tree.
+//! Compiles a table's cases into a decision tree. A case is one transition, after its symmetries
+//! and bound variables are expanded. The first case that matches wins.
 //!
 //! Once some cells are known, all that matters is what remains of the cases that can still match.
-//! Each distinct list of those is a node. So `permute` is never spelt out: a case just gives up
-//! whichever of its sets the next neighbour is in.
+//! Each distinct list of those is a node. So the `permute` symmetry is never expanded: a case just
+//! gives up whichever of its sets the next neighbour is in.
 
 use super::error::TableError;
 use crate::life::pattern::set_bits;
@@ -10,20 +11,20 @@ use crate::life::rule::decision_tree::{DecisionTree, Interner};
 
 const MAX_CASES: usize = 1 << 20;
 
-/// About a second's work, which also bounds the memory.
+/// This many steps take about a second. The limit also bounds the memory.
 const MAX_STEPS: usize = 60_000_000;
 
-/// What numbering a list or a case costs, in steps.
+/// Interning a list or a case costs this many steps.
 const LOOKUP_STEPS: usize = 12;
 
-/// What an entry of the tree costs. So a tree fits in the 128 MiB that any GPU can bind.
+/// An entry of the tree costs this many steps, so a tree fits in the 128 MiB that any GPU can bind.
 const ENTRY_STEPS: usize = 2;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct StateSet([u64; 4]);
 
 impl StateSet {
-    /// Says whether the state is new.
+    /// Adds a state, and says whether it is new.
     pub fn insert(&mut self, state: u8) -> bool {
         let (word, bit) = (&mut self.0[usize::from(state / 64)], 1 << (state % 64));
         std::mem::replace(word, *word | bit) & bit == 0
@@ -46,17 +47,17 @@ impl StateSet {
     }
 }
 
-/// The set that each cell yet to be asked about must be in. The rest take any state.
+/// A case gives the set of states that each untested cell must be in. Unused places take any state.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Case {
     sets: [u32; 9],
     new_state: u8,
 }
 
-/// Of cases, by their numbers.
+/// Lists of cases, each of which is given by its number.
 type CaseLists = Interner<Box<[u32]>>;
 
-/// A set that the next cell may be in, and the case that is then left.
+/// If the next cell is in `set`, the case numbered `rest` remains to be matched.
 struct Move {
     set: u32,
     rest: u32,
@@ -68,11 +69,11 @@ struct Moves {
     all: Vec<Move>,
 }
 
-/// What asking about one cell leads to. States that no case tells apart there are of one kind.
+/// The result of branching on one cell. States that no case tells apart there form one class.
 struct Level {
     class_of_state: Vec<usize>,
     classes: usize,
-    /// For each list and then each kind, the number of the next list.
+    /// The number of the list that follows, for each list and within that for each class.
     entries: Vec<u32>,
 }
 
@@ -80,7 +81,8 @@ pub(super) struct Cases {
     states: usize,
     inputs: Vec<u16>,
     permutes: bool,
-    /// Each state alone, then all of them, then the variables.
+    /// The sets of one state come first, then the set of all states, and then those of the
+    /// variables.
     sets: Interner<StateSet>,
     cases: Interner<Case>,
     added: usize,
@@ -134,7 +136,8 @@ impl Cases {
         for level in 0..self.inputs.len() {
             levels.push(self.branch_on_cell(level, &mut lists)?);
         }
-        // Lists that differ may yet decide alike, which shows from the leaves up.
+        // Different lists can still give the same results, so equal nodes are merged from the
+        // leaves up.
         let mut tree = DecisionTree::new(self.states, self.inputs.clone());
         let new_state = |list: &[u32]| u32::from(self.cases[list[0] as usize].new_state);
         let mut numbers = Vec::from_iter(lists.iter().map(|list| new_state(list)));
@@ -153,8 +156,7 @@ impl Cases {
         Ok(tree)
     }
 
-    /// Asks about one cell. Returns the answers and the new lists that they lead to. The cases
-    /// become what remains of them.
+    /// Branches on one cell. The lists and the cases are replaced by what remains of them.
     fn branch_on_cell(&mut self, level: usize, lists: &mut CaseLists) -> Result<Level, TableError> {
         let Moves { starts, all: moves } = self.shorten_cases(level)?;
         let tested_sets = Interner::from_iter(moves.iter().map(|it| it.set as usize));
@@ -195,7 +197,8 @@ impl Cases {
         Ok(Level { class_of_state, classes, entries })
     }
 
-    /// The kind of each state, as far as `sets` tell them apart, and how many kinds there are.
+    /// Returns the class of each state. Two states share a class unless one of `sets` tells them
+    /// apart.
     fn classify_states(&mut self, sets: &Interner<usize>) -> Result<Vec<usize>, TableError> {
         let (mut class_of_state, mut classes) = (vec![0; self.states], Interner::default());
         for &set in sets {
@@ -208,7 +211,7 @@ impl Cases {
         Ok(class_of_state)
     }
 
-    /// Takes the cell of this level out of every case, in each way that it can be.
+    /// Replaces each case by what remains once this level's cell is matched, and returns the moves.
     fn shorten_cases(&mut self, level: usize) -> Result<Moves, TableError> {
         let choices = if self.permutes && level > 0 { self.inputs.len() - level } else { 1 };
         let (mut starts, mut moves) = (vec![0], Vec::new());
@@ -226,7 +229,7 @@ impl Cases {
         Ok(Moves { starts, all: moves })
     }
 
-    /// Drops what cannot matter, so that more lists come out equal.
+    /// Drops the cases that cannot affect the result, so that more lists are equal.
     fn simplify(&self, list: &mut Vec<u32>) {
         let case = |number: u32| &self.cases[number as usize];
         let is_certain = |&number: &u32| case(number).sets == [self.any_state(); 9];

@@ -1,4 +1,4 @@
-//! Why a table is refused.
+//! The errors of the table parsers, and the lines that they point to.
 
 use crate::life::rule::error::excerpt;
 
@@ -21,6 +21,7 @@ impl Line<'_> {
         TableError::AtLine(self.number, cause.into())
     }
 
+    /// Parses a whole number within `range`. `what` names it in the error.
     pub fn number_in(self, word: &str, what: &str, range: Limits) -> Result<usize, TableError> {
         word.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
             let word = excerpt(word.trim());

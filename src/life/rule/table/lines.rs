@@ -1,4 +1,4 @@
-//! Reads an `@TABLE` section, and spells out its variables and symmetries.
+//! Reads an `@TABLE` section, and expands its variables and symmetries.
 
 use super::decisions::{Cases, StateSet};
 use super::error::{Line, TableError};
@@ -52,7 +52,7 @@ struct Choice {
 
 struct Reader<'a> {
     states: usize,
-    /// Each lists, for the middle and then each neighbour, the column that it is matched with.
+    /// Each symmetry gives the column to match with the middle cell, and then with each neighbour.
     symmetries: Vec<Vec<usize>>,
     variables: BTreeMap<&'a str, Choice>,
     cases: Cases,
@@ -124,7 +124,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Reader<'a> {
-    /// The one-state sets come first, so a state is the number of its own.
+    /// Parses a state or a variable. The sets of one state come first, so a state's set has its
+    /// number.
     fn choice(&self, line: Line, word: &str) -> Result<Choice, TableError> {
         match self.variables.get(word) {
             Some(variable) => Ok(variable.clone()),
@@ -169,7 +170,7 @@ impl<'a> Reader<'a> {
         }
         let choices =
             words.iter().map(|word| self.choice(line, word)).collect::<Result<Vec<_>, _>>()?;
-        // By name, each variable that has one value throughout the line, and the columns it is in.
+        // A variable that appears in several columns has the same value in all of them.
         let mut bound: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (column, word) in words.iter().enumerate() {
             bound.entry(word).or_default().push(column);

@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 pub(crate) const MAX_TABLE_BYTES: usize = 8 << 20;
 
-/// A section's `@` line, and those of its lines that say anything.
+/// A section's `@` line, and those of its lines that are not blank or comments.
 struct Section<'a> {
     heading: Line<'a>,
     lines: Vec<Line<'a>>,
 }
 
-/// The first section with one of these headings. Lines are numbered from `first_line`.
+/// Returns the first section with one of these headings. Lines are numbered from `first_line`.
 fn section<'a>(text: &'a str, headings: &[&str], first_line: u64) -> Option<Section<'a>> {
     let ending = if text.contains('\n') { '\n' } else { '\r' };
     let mut lines = text
@@ -42,7 +42,7 @@ impl Section<'_> {
     }
 }
 
-/// The `@COLORS` section of a file, or nothing.
+/// Returns the `@COLORS` section of a file, or an empty string.
 pub(crate) fn colours_in(text: &str) -> String {
     section(text, &["@COLORS"], 1).map(|section| section.text()).unwrap_or_default()
 }
@@ -87,7 +87,7 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, T
     })
 }
 
-/// As in Golly, a line that makes no sense is passed over: colours change no cell.
+/// As in Golly, a line that makes no sense is skipped, because colours do not affect the cells.
 fn parse_colours(section: &str, states: usize) -> Vec<Option<[u8; 3]>> {
     let mut colours = vec![None; states];
     for line in section.lines() {

@@ -8,7 +8,7 @@ fn table(text: &str) -> Result<Rule, String> {
     Rule::from_table("T", text, 1).map_err(|error| error.to_string())
 }
 
-/// Of the middle, north, east, south and west.
+/// Returns the next state, given those of the middle, north, east, south and west cells.
 fn next(rule: &Rule, cells: [usize; 5]) -> u32 {
     let RuleKind::Table(tree) = rule.kind() else { panic!("{rule} is no table") };
     let places = [(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)];
