@@ -22,8 +22,6 @@ pub enum RuleError {
         /// What is wrong with it.
         cause: &'static str,
     },
-    #[error("the grid `:{suffix}` is a {shape}, on which this rule cannot run")]
-    UnsupportedGrid { suffix: String, shape: &'static str },
     /// The suffix is not written as a grid.
     #[error(
         "`:{suffix}` is not a valid grid: write it like :T30,20, :T30+5,20, :P30,20, :K30*,20, :C30,20 or :S30"

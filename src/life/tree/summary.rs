@@ -53,10 +53,9 @@ impl Summary {
             if part.population == 0 {
                 continue;
             }
-            let offset = quarter_offset(quarter, level);
-            for axis in 0..2 {
-                whole.first[axis] = whole.first[axis].min(offset[axis] + part.first[axis]);
-                whole.last[axis] = whole.last[axis].max(offset[axis] + part.last[axis]);
+            for (axis, offset) in quarter_offset(quarter, level).into_iter().enumerate() {
+                whole.first[axis] = whole.first[axis].min(offset + part.first[axis]);
+                whole.last[axis] = whole.last[axis].max(offset + part.last[axis]);
             }
         }
         whole
