@@ -12,7 +12,7 @@ fn provide_runtime_folder() {
     if std::env::var_os(VARIABLE).is_some_and(|folder| std::path::Path::new(&folder).is_dir()) {
         return;
     }
-    // Not the temporary folder, where other users could put sockets.
+    // The temporary folder will not do, because other users could put sockets there.
     let cache = directories::BaseDirs::new().map(|folders| folders.cache_dir().to_owned());
     let writable = cache.filter(|cache| {
         std::fs::create_dir_all(cache).and_then(|()| tempfile::tempfile_in(cache)).is_ok()

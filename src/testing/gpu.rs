@@ -75,7 +75,7 @@ pub fn cells_of(board: &mut Board) -> Cells {
     board.read_pattern().unwrap().cells
 }
 
-/// A library pattern's cells, with its centre moved to (x, y).
+/// Returns a library pattern's cells, with its centre moved to (x, y).
 pub fn named(name: &str, x: i64, y: i64) -> Cells {
     crate::io::library::find(name).unwrap().pattern().cells.translated(CellPos::new(x, y))
 }

@@ -4,7 +4,8 @@ use crate::gpu::Shader;
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-/// The shared structs must lie as in Rust, and every entry point must translate to MSL and HLSL.
+/// Checks that the shared structs are laid out as in Rust, and that every entry point translates to
+/// MSL and HLSL.
 pub fn check(shader: &dyn Shader) {
     let source = shader.source();
     let text = source.text();

@@ -1,4 +1,4 @@
-//! Many small boards at once, and boards side by side.
+//! Times sweeps of many small boards, and boards side by side.
 
 use super::Target::{AtLeast, AtMost};
 use super::memory::peak_of;

@@ -1,4 +1,4 @@
-//! Saving from the GPU to a file, and loading from a file to the GPU.
+//! Times saving a board to a file, and loading it again.
 
 use super::Target::{AtLeast, AtMost};
 use super::{Bench, golly, quickest, seconds, torus};
@@ -7,7 +7,7 @@ use crate::io::files::{load, save};
 use anyhow::Result;
 
 impl Bench<'_> {
-    /// Seconds to save, and to load.
+    /// Returns the seconds to save, and the seconds to load.
     fn round_trip(&self, side: u32, name: &str) -> Result<[f64; 2]> {
         let (mut board, path) = (self.board(&torus(side)?)?, self.path(name));
         let saving = quickest(3, || seconds(|| Ok(save(&board.read_pattern()?, &path)?)))?;

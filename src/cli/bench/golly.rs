@@ -11,7 +11,7 @@ pub(super) fn is_installed() -> bool {
     Command::new("bgolly").output().is_ok()
 }
 
-/// The whole command, with loading, and with saving if there is an `output`.
+/// Times the whole command, which includes loading, and saving if there is an `output`.
 pub(super) fn command_seconds(
     (input, rule): (&Path, Rule),
     generations: u64,
@@ -37,8 +37,8 @@ pub(super) fn command_seconds(
     quickest(runs, || seconds(|| super::output_of(&mut command).map(drop)))
 }
 
-/// The seconds of the whole command, and the population that it ends with. HashLife takes the
-/// generations in one step, which is its quickest.
+/// Returns the seconds of the whole command, and the population that it ends with. HashLife takes
+/// the generations in one step, which is its quickest way.
 pub(super) fn leap(input: &Path, generations: u64, memory_mib: u64) -> Result<(f64, u128)> {
     let mut command = Command::new("bgolly");
     command.args(["-a", "HashLife", "-M", &memory_mib.to_string(), "-m", &generations.to_string()]);
@@ -58,7 +58,7 @@ pub(super) struct Rival {
 }
 
 impl Rival {
-    /// Without the time that it takes to start and load.
+    /// Times a run, leaving out the time that Golly takes to start and load.
     pub fn seconds(&self, generations: u64) -> Result<f64> {
         Ok(command_seconds((&self.path, self.rule.clone()), generations, None, 1)?
             - self.loading_seconds)
@@ -66,7 +66,7 @@ impl Rival {
 }
 
 impl Bench<'_> {
-    /// `None` if Golly is not installed.
+    /// Writes the board to a file for Golly. Returns `None` if Golly is not installed.
     pub(super) fn rival(&self, origin: &Origin) -> Result<Option<Rival>> {
         if !self.has_golly {
             return Ok(None);

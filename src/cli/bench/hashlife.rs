@@ -1,4 +1,4 @@
-//! HashLife beside Golly's, and `auto` beside the better engine.
+//! Times HashLife against Golly's, and `auto` against the best engine.
 
 use super::Target::{AtLeast, AtMost};
 use super::{Bench, golly, in_turns, output_of, seconds, soup};
@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::process::Command;
 
-/// For each side of a race.
+/// Each side of a race gets this much memory.
 const MEMORY_MIB: u64 = 2048;
 
 /// Golly's files, with the power of two of the generations that take it a second or so.
@@ -44,7 +44,7 @@ const RACES: [(&str, u32); 26] = [
     ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 14),
 ];
 
-/// A race in which Golly takes less is run again, twice as far.
+/// A race in which Golly takes fewer seconds than this is run again, twice as far.
 const MIN_RACE: f64 = 0.5;
 
 pub(super) fn hashlife(bench: &mut Bench<'_>) -> Result<()> {
@@ -77,7 +77,7 @@ pub(super) fn hashlife(bench: &mut Bench<'_>) -> Result<()> {
     }
 }
 
-/// Each in a fresh process, and without its loading. Returns Golly's time over ours.
+/// Returns Golly's time divided by ours. Each runs in a fresh process, and loading is not counted.
 fn race(bench: &mut Bench<'_>, path: &Path, power: u32) -> Result<f64> {
     let mut ours = Command::new(std::env::current_exe()?);
     ours.args(["run", "--engine=hashlife", "--json", "--adapter", &bench.gpu.name()]);

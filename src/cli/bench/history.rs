@@ -1,4 +1,4 @@
-//! What keeping history costs, and how soon it answers.
+//! Measures what keeping history costs, and how quickly it rewinds.
 
 use super::Target::AtMost;
 use super::{Bench, in_turns, seconds, torus};
@@ -25,7 +25,7 @@ pub(super) fn history(bench: &mut Bench<'_>) -> Result<()> {
         later = later.max((0..10).map(|_| step_back()).sum::<Result<f64>>()? / 10.0);
         Ok(took)
     };
-    // Compiles the kernels that checkpoints use.
+    // This first run compiles the kernels that checkpoints use.
     run(true)?.0.seek(4999, &progress)?;
     let [without, with] = in_turns(5, [&mut || Ok(run(false)?.1), &mut run_and_step_back])?;
     bench.judge(

@@ -1,4 +1,4 @@
-//! Start-up time and peak memory, each from a fresh process.
+//! Measures start-up time and peak memory, each in a fresh process.
 
 use super::Target::AtMost;
 use super::{Bench, seconds};
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 const MIB: f64 = (1 << 20) as f64;
 
-/// Runs it and returns its peak resident memory in MiB, on systems that tell it.
+/// Runs a command and returns its peak resident memory in MiB, on systems that report it.
 pub(super) fn peak_of(command: &mut Command) -> Result<Option<f64>> {
     // Start-up is timed with the shaders compiled afresh.
     let mut child =
@@ -53,7 +53,7 @@ pub(super) fn memory(bench: &mut Bench<'_>) -> Result<()> {
         )?;
     }
     for side in [16_384u32, 65_536] {
-        // Fails as a board would, so that a small GPU skips what it cannot hold.
+        // This fails if the board does not fit, so that a small GPU skips what it cannot hold.
         let on_gpu =
             super::torus(side)?.build(&bench.context, &Default::default())?.memory_bytes() as f64;
         bench.gpu.wait()?;

@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
-/// In the 4096x4096 board that most figures are of.
+/// The number of tiles in the 4096x4096 board that most figures are measured on.
 const STANDARD_TILES: u32 = 1280;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
@@ -68,7 +68,7 @@ pub(super) struct Bench<'a> {
     /// Its boards stay on the GPU. Only the section on HashLife asks for another engine.
     context: Context,
     arguments: &'a BenchArguments,
-    /// `None` while JSON is wanted.
+    /// This is `None` if the figures are to be printed as JSON.
     console: Option<&'a mut Console>,
     section: &'static str,
     figures: Vec<Figure>,
@@ -180,7 +180,7 @@ impl Bench<'_> {
         self.scratch.path().join(name)
     }
 
-    /// This program, on the same adapter.
+    /// Makes a command that runs this program on the same adapter.
     fn teem(&self, arguments: &str) -> Result<Command> {
         let mut command = Command::new(std::env::current_exe()?);
         command.args(arguments.split(' ')).args(["--adapter", &self.gpu.name()]);
@@ -188,14 +188,14 @@ impl Bench<'_> {
         Ok(command)
     }
 
-    /// With its kernels compiled.
+    /// Builds a board, and compiles its kernels.
     fn board(&self, origin: &Origin) -> Result<Board> {
         let board = origin.build(&self.context, &Default::default())?;
         board.warm_up();
         Ok(board)
     }
 
-    /// The quickest of several runs, each from a fresh board.
+    /// Returns the time of the quickest of several runs, each from a fresh board.
     fn stepping_seconds(&self, origin: &Origin, generations: u64, runs: u32) -> Result<f64> {
         quickest(runs, || {
             let mut board = self.board(origin)?;
@@ -204,7 +204,7 @@ impl Bench<'_> {
     }
 }
 
-/// Its standard output.
+/// Runs a command, and returns its standard output.
 fn output_of(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     let ran = command.output().with_context(|| format!("cannot run {program}"))?;
@@ -233,7 +233,7 @@ fn quickest(runs: u32, mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
     (0..runs).try_fold(f64::INFINITY, |best, _| Ok(best.min(run()?)))
 }
 
-/// The mean seconds of each side of a ratio. Taking turns gives all sides the same share of
+/// Returns the mean seconds of each side of a ratio. Taking turns gives all sides the same share of
 /// whatever else the machine is doing.
 fn in_turns<const N: usize>(
     rounds: u32,

@@ -1,4 +1,4 @@
-//! Other families of rules, beside Golly, and how soon a preset starts in the window.
+//! Times other families of rules against Golly, and how soon a preset starts in the window.
 
 use super::Bench;
 use super::Target::{AtLeast, AtMost};
@@ -12,7 +12,8 @@ use anyhow::Result;
 
 fn soup(rule: &str, side: u32, edges: Edges) -> Result<Origin> {
     let (rule, grid) = (rule.parse::<crate::Rule>()?, edges.grid(side, side)?);
-    // A table's states are all of a kind, while the others' are stages of dying.
+    // A table's soup needs all its states, whereas the higher states of other rules are only stages
+    // of dying.
     let has_all_states = rule.table().is_some();
     let density = if has_all_states { 1.0 - 1.0 / f64::from(rule.states()) } else { 0.5 };
     let soup = Soup { width: side, height: side, density, seed: 1 };
@@ -20,7 +21,7 @@ fn soup(rule: &str, side: u32, edges: Edges) -> Result<Origin> {
 }
 
 pub(super) fn rules(bench: &mut Bench<'_>) -> Result<()> {
-    // First, while none of their kernels has been compiled.
+    // The presets go first, while none of their kernels has been compiled.
     presets(bench)?;
     for (rule, side, edges, generations, rounds, target) in [
         ("B2-a/S12", 4096, Edges::Infinite, 48, 8, 2.0),

@@ -1,4 +1,4 @@
-//! The engine alone: dense soups, sleeping, the plane, and the census of the result.
+//! Times the engine alone: dense soups, sleeping, the plane, and the census of the result.
 
 use super::Target::{AtLeast, AtMost};
 use super::{Bench, in_turns, seconds, soup, torus};
@@ -17,7 +17,7 @@ impl Bench<'_> {
         self.stepping_seconds(origin, generations, 1)
     }
 
-    /// Our mean seconds on `ours`, and Golly's on `theirs` if it is installed.
+    /// Returns our mean seconds on `ours`, and Golly's on `theirs` if it is installed.
     pub(super) fn race(
         &self,
         ours: &Origin,

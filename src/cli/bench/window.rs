@@ -1,4 +1,4 @@
-//! What the window costs the board, and how soon it answers.
+//! Measures how much the window slows the board, and how soon it responds.
 
 use super::Target::{AtLeast, AtMost};
 use super::offscreen::Offscreen;
@@ -31,7 +31,7 @@ pub(super) fn boiling() -> Result<Origin> {
 }
 
 impl Bench<'_> {
-    /// Generations a second.
+    /// Returns the generations a second of the board alone.
     fn rate_without_window(&self) -> Result<f64> {
         let (mut board, started) = (self.board(&boiling()?)?, Instant::now());
         let took = seconds(|| {
@@ -43,7 +43,7 @@ impl Bench<'_> {
         Ok(board.generation() as f64 / took)
     }
 
-    /// `hidden` is the variable of a display that is not to be used.
+    /// `hidden` names the environment variable of the display server that is not to be used.
     fn rates_in_window(&self, view: &str, hidden: &str) -> Result<Rates> {
         let board = format!("--size 4096 --soup 0.5 --seed 1 --rule {RULE} --view {view}");
         let mut teem =
