@@ -6,7 +6,7 @@ use super::offscreen::Offscreen;
 use super::stepping::SHORT_RUN;
 use super::window::{RULE, TURN, boiling};
 use super::{Bench, in_turns, output_of, seconds, torus};
-use crate::analysis::experiment::{Sweep, World};
+use crate::analysis::experiment::Sweep;
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -27,18 +27,17 @@ pub(super) fn experiments(bench: &mut Bench<'_>) -> Result<()> {
 }
 
 fn many_soups(bench: &mut Bench<'_>) -> Result<()> {
-    let sweep = Sweep {
-        worlds: vec![World { rule: Rule::LIFE, grid: Grid::torus(256, 256)?, size: [256; 2] }],
-        densities: vec![0.5],
-        seeds: 1..=1000,
-        has_all_states: false,
-        limit: SHORT_RUN,
-        until_stable: false,
-    };
+    let mut sweep = Sweep::new(1..=1000, SHORT_RUN);
+    sweep.add_board(256, 256, Grid::torus(256, 256)?, Rule::LIFE);
     let mut one = || bench.stepping_seconds(&torus(4096)?, SHORT_RUN, 1);
     one()?;
-    let mut many =
-        || seconds(|| sweep.run(&bench.context, false, &Progress::default(), |_| Ok(())));
+    let mut many = || {
+        seconds(|| {
+            Ok(sweep
+                .rows(&bench.context, &Progress::default())
+                .try_for_each(|row| row.map(drop))?)
+        })
+    };
     let [one, many] = in_turns(2, [&mut one, &mut many])?;
     bench.note("1,000 soups of 256x256, 1,200 generations", many, "s")?;
     let share = 100.0 * (1000.0 / many) / (256.0 / one);

@@ -113,8 +113,8 @@ pub(super) fn census(bench: &mut Bench<'_>) -> Result<()> {
         let running = seconds(|| Ok(board.step(generations)?))?;
         let mut unidentified = 0;
         let counting = seconds(|| {
-            unidentified = census::take(&board.read_pattern()?, None, &Progress::default())?
-                .unidentified_cells;
+            unidentified =
+                census::census(&board.read_pattern()?, &Progress::default())?.unidentified_cells;
             Ok(())
         })?;
         Ok([running, counting, 100.0 * unidentified as f64 / board.population()? as f64])

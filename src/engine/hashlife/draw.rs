@@ -65,9 +65,10 @@ impl HashLifeEngine {
                 let Some(place) = patches.place_at(corner) else { continue };
                 let patch = *counted.entry(node).or_insert_with(|| {
                     let patch = patches.add_patch();
-                    self.summaries.tally(
+                    self.summaries.count_squares(
                         &self.forest,
-                        (Root { node, level }, [0; 2]),
+                        Root { node, level },
+                        [0; 2],
                         patches.texel_level,
                         &mut |texel, count| patches.set_count(patch, texel, count),
                     );
