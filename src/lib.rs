@@ -1,11 +1,42 @@
-//! Conway's Game of Life, and many other cellular automata, on the GPU.
+//! Conway's Game of Life, and many other cellular automata, on the GPU or with HashLife.
 //!
-//! [`load`] a [`Pattern`], put it on a [`Board`], [`Board::step`] it, then read it, [`save`] it or
-//! [`save_picture`] of it.
+//! - A [`Pattern`] is [`Cells`] with a [`Rule`], a [`Grid`] and a generation. [`load`] one from a
+//!   file, parse it from a string, or take a [built-in](Pattern::builtin) one. [`save`] writes it.
+//! - A [`Board`] runs a pattern or a random [`Soup`]. You can [step](Board::step) it,
+//!   [run it until it is stable](Board::run_until_stable), [edit](Board::paste) it,
+//!   [read](Board::read_pattern) it, and [save a picture](save_picture) of it.
+//! - A [`Context`] holds what boards share: the memory cap, the [choice of engine](EngineKind), and
+//!   a [`Gpu`] that is opened only when something needs it.
+//! - [`census`] names and counts the objects of a pattern, and a [`Sweep`] runs many soups.
+//! - Every call blocks until it is done. Those that can take long report to a [`Progress`], through
+//!   which another thread can cancel them.
+//!
+//! This runs a soup on the GPU, and saves it as a file and as a picture:
 //!
 //! ```
 #![doc = include_str!("../examples/soup.rs")]
 //! ```
+//!
+//! This finds out what becomes of the R-pentomino, and needs no graphics driver:
+//!
+//! ```
+//! use teem::{Board, Context, EngineKind, Pattern, Progress};
+//!
+//! let context = Context::default().with_engine(EngineKind::HashLife);
+//! let pattern: Pattern = "x = 3, y = 3\nb2o$2o$bo!".parse()?;
+//! let mut board = Board::new(&context, &pattern)?;
+//! let progress = Progress::default();
+//! let cycle = board.run_until_stable(10_000, &progress)?.expect("it settles sooner");
+//! assert_eq!((board.generation(), cycle.period(), cycle.escaping_ships()), (1103, 2, 6));
+//!
+//! for kind in teem::census(&board.read_pattern()?, &progress)?.kinds {
+//!     println!("{} x {} ({})", kind.count(), kind.title(), kind.motion());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The default feature `app` adds the window and the command line. A program that needs only the
+//! library builds faster with `default-features = false`.
 
 // Much of the library's internal API is used only by the program.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
