@@ -1,8 +1,8 @@
 //! Writes canonical apgcodes.
 
 use super::orbit::{MAX_PERIOD, Orbit};
-use super::rule::{CensusRule, Symmetry};
-use super::shape::{Placed, is_small};
+use super::rule::CensusRule;
+use super::shape::{Placed, Shape, is_small};
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
@@ -11,41 +11,37 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: usize = 5;
 const MAX_ZERO_RUN: usize = 39;
 
-/// The canonical apgcode of these cells taken as one object on the plane, if they are periodic.
+/// Returns the canonical apgcode of these cells, taken as one object on the plane, if they repeat.
 pub(crate) fn identify(cells: &Cells, rule: &Rule) -> Option<String> {
     cells.bounds().filter(|&bounds| is_small(bounds))?;
-    let Placed { shape, .. } = Placed::from_cells(&cells.iter().collect::<Vec<_>>());
+    let shape = Placed::from_iter(cells.iter()).shape;
     let orbit = Orbit::find(&shape, &CensusRule::new(rule, 0)?, MAX_PERIOD, &mut 0)?;
     Some(canonical(&orbit).0)
 }
 
-/// The code of a periodic object, and the phase and orientation that the code spells.
-pub(super) fn canonical(orbit: &Orbit) -> (String, Placed) {
-    let views = orbit
-        .uninverted_phases()
-        .flat_map(|phase| orbit.rule.symmetries.iter().map(|&symmetry| oriented(phase, symmetry)));
+/// Returns the code of a periodic object, and the phase and orientation that the code spells.
+pub(super) fn canonical(orbit: &Orbit) -> (String, Shape) {
+    let views = orbit.uninverted_phases().flat_map(|phase| {
+        orbit.rule.symmetries.iter().map(|&symmetry| symmetry.of_shape(&phase.shape))
+    });
     let (text, view) = views
         .map(|view| (wechsler(&view), view))
         .min_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)))
         .unwrap_or_default();
     let code = match orbit.period() {
         period if orbit.moves() => format!("xq{period}_{text}"),
-        1 => format!("xs{}_{text}", view.shape.population()),
+        1 => format!("xs{}_{text}", view.population()),
         period => format!("xp{period}_{text}"),
     };
     (code, view)
 }
 
-/// With its corner at the origin.
-fn oriented(phase: &Placed, symmetry: Symmetry) -> Placed {
-    let cells: Vec<_> = phase.cells().map(|cell| symmetry.apply(cell)).collect();
-    Placed { corner: CellPos::default(), ..Placed::from_cells(&cells) }
-}
-
-fn wechsler(view: &Placed) -> String {
-    let (width, height) = (view.bounds().width as usize, view.bounds().height as usize);
+/// Encodes a shape in extended Wechsler format.
+fn wechsler(shape: &Shape) -> String {
+    let bounds = shape.bounds_at(CellPos::default());
+    let (width, height) = (bounds.width as usize, bounds.height as usize);
     let mut columns = vec![0; width * height.div_ceil(STRIP_ROWS)];
-    for cell in view.cells() {
+    for cell in shape.cells_at(CellPos::default()) {
         let (x, y) = (cell.x as usize, cell.y as usize);
         columns[y / STRIP_ROWS * width + x] |= 1 << (y % STRIP_ROWS);
     }

@@ -1,4 +1,5 @@
-//! Finds objects whose parts lie in separate clusters, such as a shuttle and its blocks.
+//! Takes the inventory of a board, including objects whose parts lie in separate clusters, such as
+//! a shuttle and its blocks.
 //!
 //! Clusters are grouped across wider and wider gaps, and a group is kept if it is periodic as a
 //! whole. Bystanders that it picked up on the way are split off again.
@@ -18,23 +19,23 @@ use crate::life::progress::{Cancelled, Progress};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
-/// The distances between bounding boxes that are bridged, in turn.
+/// Each pass bridges one of these distances between bounding boxes.
 const GAPS: [i64; 9] = [3, 4, 6, 8, 11, 15, 20, 28, 40];
 
-/// Who may be in a group. A bystander that moves differently from the object hides it, so the
-/// choosier lists go first.
+/// The candidates that each round of passes may put in a group. A bystander that moves differently
+/// from an object hides it, so the stricter lists come first.
 const ALLOWED_STATUSES: [&[Status]; 4] =
     [&[Aperiodic], &[Aperiodic, Ash], &[Aperiodic, Active], &[Aperiodic, Active, Ash]];
 
-/// The words that each of the two stages may step in search of long periods and scattered
-/// objects. Only chaos uses this up, and it keeps the time for chaos in line with the area.
+/// The number of words that each of the two stages may step in search of long periods and scattered
+/// objects. Only chaos uses this up, so the time spent on chaos is proportional to its area.
 const BASE_WORK: u64 = 6_000_000;
 const WORK_PER_BLOCK: u64 = 500;
 
-/// What a search for neighbours costs, in words stepped.
+/// The cost of a search for neighbours, as a number of words stepped.
 const SEARCH_COST: u64 = 64;
 
-/// A clump of the inventory, moved to its place in the unrolled group.
+/// A candidate of the inventory, moved to its place in the unrolled group.
 #[derive(Clone, Copy)]
 struct Member {
     id: usize,
@@ -42,9 +43,9 @@ struct Member {
 }
 
 impl Member {
-    fn new(inventory: &Inventory, (id, lap): (usize, CellPos)) -> Self {
+    fn new(inventory: &Inventory, id: usize, copy_offset: CellPos) -> Self {
         let candidate = inventory.candidates[id];
-        Self { id, candidate: Candidate { corner: candidate.corner + lap, ..candidate } }
+        Self { id, candidate: Candidate { corner: candidate.corner + copy_offset, ..candidate } }
     }
 
     fn meets(self, inventory: &Inventory, rect: CellRect) -> bool {
@@ -52,7 +53,7 @@ impl Member {
     }
 }
 
-/// With `within`, it covers at least every object that has a cell there.
+/// With `within`, the inventory covers at least every object that has a cell there.
 pub(super) fn take_inventory(
     pattern: &Pattern,
     rule: CensusRule,
@@ -110,8 +111,8 @@ fn index(inventory: &Inventory, ids: Range<usize>) -> BoxIndex<usize> {
     BoxIndex::new(inventory.grid, ids.map(|id| (inventory.bounds(inventory.candidates[id]), id)))
 }
 
-/// Marks as lively each period-2 clump whose other phase upsets its calm neighbours. It may be a
-/// passing stage of a larger oscillator, like the two blinkers between a worker bee's eaters.
+/// Marks as active each period-2 candidate whose other phase disturbs the ash beside it. It may be
+/// a passing stage of a larger oscillator, like the two blinkers between a worker bee's eaters.
 fn mark_colliding_oscillators(
     inventory: &mut Inventory,
     clusters: &BoxIndex<usize>,
@@ -126,11 +127,11 @@ fn mark_colliding_oscillators(
             continue;
         }
         progress.check()?;
-        // Both this clump and a neighbour may grow by a cell.
+        // Both this candidate and a neighbour may grow by a cell.
         let range = inventory.bounds(candidate).grown(INTERACTION_RANGE + 2);
         near.clear();
         near.extend(
-            (clusters.candidates(range).map(|found| Member::new(inventory, found)))
+            (clusters.near(range).map(|(id, offset)| Member::new(inventory, id, offset)))
                 .filter(|member| member.candidate.status == Ash && member.meets(inventory, range)),
         );
         let is_ash =
@@ -144,15 +145,15 @@ fn mark_colliding_oscillators(
 
 struct Grouper {
     clusters: BoxIndex<usize>,
-    /// The clumps that earlier passes made.
+    /// The candidates that earlier passes made.
     joined: BoxIndex<usize>,
-    /// For each clump, the latest group that held it.
+    /// For each candidate, the number of the latest group that held it.
     last_group: Vec<u32>,
     group: u32,
 }
 
 impl Grouper {
-    /// Everything linked to `seed`, or nothing if the allowance runs out first.
+    /// Returns everything that is linked to `seed`, or nothing if the work limit is reached first.
     fn gather(
         &mut self,
         inventory: &mut Inventory,
@@ -167,7 +168,7 @@ impl Grouper {
         let mut searched = 0;
         while let Some(&Member { candidate, .. }) = members.get(searched) {
             searched += 1;
-            // Calm clumps reach nobody, and through them a group would spread over all the ash.
+            // Ash does not extend a group, or the group would spread over the whole board.
             if candidate.status == Ash {
                 continue;
             }
@@ -177,9 +178,9 @@ impl Grouper {
             }
             let reach = inventory.bounds(candidate).grown(gap);
             inventory.catalogue.charge(SEARCH_COST);
-            for found in self.clusters.candidates(reach).chain(self.joined.candidates(reach)) {
+            for (id, offset) in self.clusters.near(reach).chain(self.joined.near(reach)) {
                 inventory.catalogue.charge(1);
-                let other = Member::new(inventory, found);
+                let other = Member::new(inventory, id, offset);
                 if self.last_group[other.id] != self.group
                     && allowed.contains(&other.candidate.status)
                     && other.meets(inventory, reach)
@@ -218,18 +219,14 @@ fn adopt_if_periodic(inventory: &mut Inventory, group: &[Member]) {
     }
 }
 
-/// The cells of two or more members, unless they are spread too widely.
+/// Returns the cells of two or more members, unless they are spread too widely.
 fn unite(inventory: &Inventory, members: &[Member]) -> Option<Placed> {
     let bounds =
         members.iter().map(|member| inventory.bounds(member.candidate)).reduce(CellRect::union)?;
     if members.len() < 2 || !is_small(bounds) {
         return None;
     }
-    let cells: Vec<_> = members
-        .iter()
-        .flat_map(|member| {
-            inventory.known_shape(member.candidate).shape.cells_at(member.candidate.corner)
-        })
-        .collect();
-    Some(Placed::from_cells(&cells))
+    let cells_of =
+        |&Member { candidate, .. }| inventory.shape(candidate).cells_at(candidate.corner);
+    Some(members.iter().flat_map(cells_of).collect())
 }

@@ -1,4 +1,4 @@
-//! Works out what each distinct shape is, once.
+//! Runs each distinct shape once, and remembers how it behaves and which objects it holds.
 
 use super::orbit::{MAX_PERIOD, Orbit};
 use super::rule::CensusRule;
@@ -11,7 +11,7 @@ use std::rc::Rc;
 /// Periods up to this are found however much work has been spent.
 const SHORT_PERIOD: usize = 4;
 
-/// What splitting and encoding cost for each cell of each phase, in words stepped.
+/// The cost of splitting and encoding each cell of each phase, as a number of words stepped.
 const CELL_COST: u64 = 16;
 
 /// A pattern with more cells than this over its period is too costly to split.
@@ -23,11 +23,11 @@ pub(super) struct KnownShape {
     pub periodicity: Option<Box<Periodicity>>,
 }
 
-/// How a periodic shape behaves. Positions count from the shape's corner.
+/// How a periodic shape behaves. Positions are measured from the shape's corner.
 pub(super) struct Periodicity {
     pub reach: CellRect,
     pub largest_size: CellPos,
-    /// Whether it stays in place with a period of 1 or 2, as nearly all ash does.
+    /// Whether the shape stays in place with a period of 1 or 2, as nearly all ash does.
     pub is_ash: bool,
     pub is_still: bool,
     pub pieces: Vec<Piece>,
@@ -43,9 +43,9 @@ pub(super) struct Piece {
 pub(super) struct Species {
     pub apgcode: String,
     pub period: u32,
-    /// Cells moved per period, with x ≥ y ≥ 0.
+    /// The cells moved in each period, turned so that x ≥ y ≥ 0.
     pub displacement: CellPos,
-    pub picture: Placed,
+    pub picture: Shape,
 }
 
 pub(super) struct Catalogue {
@@ -74,7 +74,7 @@ impl Catalogue {
         }
     }
 
-    /// Allows this much work from now on.
+    /// Allows this much more work, after which only short periods are found.
     pub fn allow(&mut self, work: u64) {
         self.work_limit = self.work + work;
     }
@@ -87,7 +87,7 @@ impl Catalogue {
         self.work >= self.work_limit
     }
 
-    /// The index in `shapes` of this shape.
+    /// Returns the index of this shape in `shapes`, and runs the shape if it is new.
     pub fn examine(&mut self, shape: Shape) -> u32 {
         if let Some(&known) = self.index_by_shape.get(&shape) {
             return known;
@@ -127,8 +127,7 @@ impl Catalogue {
         let orbit = Orbit::find(shape, &self.rule, MAX_PERIOD, &mut self.work)?;
         let (apgcode, picture) = apgcode::canonical(&orbit);
         let index = *self.species_by_code.entry(apgcode.clone()).or_insert_with(|| {
-            let (dx, dy) = (orbit.displacement.x.abs(), orbit.displacement.y.abs());
-            let displacement = CellPos::new(dx.max(dy), dx.min(dy));
+            let displacement = upright(orbit.displacement);
             let period = orbit.period() as u32;
             self.species.push(Species { apgcode, period, displacement, picture });
             self.species.len() - 1
@@ -136,4 +135,9 @@ impl Catalogue {
         self.species_by_shape.insert(shape.clone(), index);
         Some(index)
     }
+}
+
+/// Turns and mirrors a displacement so that x ≥ y ≥ 0.
+pub(super) fn upright(CellPos { x, y }: CellPos) -> CellPos {
+    CellPos::new(x.abs().max(y.abs()), x.abs().min(y.abs()))
 }

@@ -1,4 +1,4 @@
-//! Parts the board into clusters: sets of cells that nothing else can affect in one generation.
+//! Splits the board into clusters: sets of cells that nothing else can affect in one generation.
 
 use super::edges::{self, INTERACTION_RANGE};
 use super::shape::{Placed, is_small};
@@ -33,7 +33,9 @@ pub(super) fn for_each(
             while let Some(x) = set_bits(flood.unclaimed[at][y as usize]).next() {
                 let start = at.rect().top_left() + CellPos::new(x.into(), y);
                 progress.check()?;
-                flood.cluster_at(start, progress)?.map(&mut found);
+                if let Some(cluster) = flood.cluster_at(start, progress)? {
+                    found(cluster);
+                }
             }
         }
     }
@@ -43,17 +45,17 @@ pub(super) fn for_each(
 /// Cells from one row of one block.
 #[derive(Clone, Copy)]
 struct Run {
-    /// Where bit 0 is on the board.
+    /// The position of bit 0 on the board.
     start: CellPos,
     bits: u64,
-    /// From the board to the unrolled cluster.
-    lap: CellPos,
+    /// The offset from the board to the unrolled cluster.
+    copy_offset: CellPos,
 }
 
 impl Run {
-    fn single(cell: CellPos, lap: CellPos) -> Self {
+    fn single(cell: CellPos, copy_offset: CellPos) -> Self {
         let x = cell.x.rem_euclid(BLOCK_SIDE);
-        Self { start: CellPos::new(cell.x - x, cell.y), bits: 1 << x, lap }
+        Self { start: CellPos::new(cell.x - x, cell.y), bits: 1 << x, copy_offset }
     }
 
     fn cell(self, bit: u32) -> CellPos {
@@ -85,8 +87,8 @@ impl Flood {
         self.claim(Run::single(start, CellPos::default()));
         while let Some(run) = self.frontier.pop_front() {
             if is_small(bounds) {
-                bounds = bounds.union(run.bounds().translated(run.lap));
-                self.cells.extend(set_bits(run.bits).map(|bit| run.cell(bit) + run.lap));
+                bounds = bounds.union(run.bounds().translated(run.copy_offset));
+                self.cells.extend(set_bits(run.bits).map(|bit| run.cell(bit) + run.copy_offset));
             } else {
                 progress.check()?;
             }
@@ -117,9 +119,9 @@ impl Flood {
     fn spread_across_seams(&mut self, run: Run) {
         for cell in set_bits(run.bits).map(|bit| run.cell(bit)) {
             if self.is_near_edge(CellRect::spanning(cell, cell)) {
-                for near in (0..25).map(|index| cell + CellPos::new(index % 5 - 2, index / 5 - 2)) {
+                for near in CellRect::spanning(cell, cell).grown(INTERACTION_RANGE).cells() {
                     let on_board = edges::wrapped(self.grid, near);
-                    self.claim(Run::single(on_board, run.lap + near - on_board));
+                    self.claim(Run::single(on_board, run.copy_offset + near - on_board));
                 }
             }
         }

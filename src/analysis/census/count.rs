@@ -181,12 +181,14 @@ impl Census {
         rect: CellRect,
     ) -> impl Iterator<Item = (usize, CellRect)> + '_ {
         edges::clip(self.grid, rect).into_iter().flat_map(move |rect| {
-            let laps = self.objects.laps(rect);
-            self.objects.candidates(rect).filter_map(move |(ObjectId { kind, number }, lap)| {
+            let copy_offsets = self.objects.copy_offsets(rect);
+            self.objects.near(rect).filter_map(move |(ObjectId { kind, number }, copy_offset)| {
                 let bounds = self.kinds.get(kind as usize)?.bounds(number as usize);
-                let meets = |lap: &&CellPos| bounds.translated(**lap).intersection(rect).is_some();
-                let is_first_to_meet = laps.iter().find(meets) == Some(&lap);
-                is_first_to_meet.then(|| (kind as usize, bounds.translated(lap)))
+                let meets = |copy_offset: &&CellPos| {
+                    bounds.translated(**copy_offset).intersection(rect).is_some()
+                };
+                let is_first_to_meet = copy_offsets.iter().find(meets) == Some(&copy_offset);
+                is_first_to_meet.then(|| (kind as usize, bounds.translated(copy_offset)))
             })
         })
     }

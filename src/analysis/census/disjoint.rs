@@ -1,6 +1,6 @@
-//! Union-find.
+//! A union-find structure.
 
-/// Sets of the numbers from 0, each known by its lowest member.
+/// Sets of the numbers from 0 upwards. Each set is identified by its lowest member.
 #[derive(Clone, Default)]
 pub(super) struct DisjointSets {
     parents: Vec<usize>,

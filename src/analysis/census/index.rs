@@ -4,7 +4,7 @@ use super::edges;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::BlockPos;
 
-/// Items in the reading order of the block that holds their top left corner.
+/// Items with bounding boxes, sorted by the block that holds the top left corner, row by row.
 #[derive(Clone, Debug)]
 pub(super) struct BoxIndex<T> {
     grid: Grid,
@@ -25,16 +25,16 @@ impl<T: Copy + Ord> BoxIndex<T> {
         Self { grid, entries, longest_side }
     }
 
-    /// Every item that may meet `rect` once it is moved by the lap that comes with it.
-    pub fn candidates(&self, rect: CellRect) -> impl Iterator<Item = (T, CellPos)> + '_ {
-        self.laps(rect)
-            .into_iter()
-            .flat_map(move |lap| self.on_board(rect.translated(-lap)).map(move |item| (item, lap)))
+    /// Lists every item that may meet `rect`, with the offset that carries it there across a seam.
+    pub fn near(&self, rect: CellRect) -> impl Iterator<Item = (T, CellPos)> + '_ {
+        self.copy_offsets(rect).into_iter().flat_map(move |copy_offset| {
+            self.on_board(rect.translated(-copy_offset)).map(move |item| (item, copy_offset))
+        })
     }
 
-    /// The laps that [`Self::candidates`] tries, in order.
-    pub fn laps(&self, rect: CellRect) -> Vec<CellPos> {
-        edges::laps(self.grid, rect.grown(self.longest_side))
+    /// Returns the offsets that [`Self::near`] tries, in order.
+    pub fn copy_offsets(&self, rect: CellRect) -> Vec<CellPos> {
+        edges::copy_offsets(self.grid, rect.grown(self.longest_side))
     }
 
     fn on_board(&self, rect: CellRect) -> impl Iterator<Item = T> + '_ {

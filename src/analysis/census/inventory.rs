@@ -1,23 +1,24 @@
-//! Every cluster on a board, and what it has turned out to be.
+//! Lists every cluster on a board, with what it has turned out to be.
 
-use super::catalogue::{Catalogue, KnownShape, Periodicity, Piece};
+use super::catalogue::{Catalogue, Periodicity, Piece};
 use super::edges::{self, INTERACTION_RANGE};
-use super::shape::Placed;
+use super::shape::{Placed, Shape};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
-    /// Not periodic by itself: either changing, or a part of something larger.
+    /// The candidate does not repeat by itself. It is changing, or is part of something larger.
     Aperiodic,
-    /// Still, or of period 2.
+    /// The candidate is a still life, or an oscillator of period 2.
     Ash,
-    /// Periodic, but it may yet reach a partner: it moves, has a longer period, or is about to.
+    /// The candidate repeats, but may still be part of something larger, because it moves, has a
+    /// longer period, or is about to disturb a neighbour.
     Active,
-    /// Replaced by a larger clump.
+    /// A larger candidate has replaced this one.
     Merged,
 }
 
-/// One cluster, or several that are periodic together.
+/// Cells that may be objects: one cluster, or several that repeat together.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub corner: CellPos,
@@ -34,58 +35,47 @@ pub(super) struct Inventory {
 impl Inventory {
     pub fn examine(&mut self, Placed { corner, shape }: Placed) -> Candidate {
         let shape_index = self.catalogue.examine(shape);
-        let status = match &self.catalogue.shapes[shape_index as usize].periodicity {
-            Some(periodicity)
-                if self.runs_as_on_plane(
-                    periodicity.reach.translated(corner),
-                    periodicity.largest_size,
-                ) =>
-            {
-                if periodicity.is_ash {
-                    Status::Ash
-                } else {
-                    Status::Active
-                }
-            }
-            _ => Status::Aperiodic,
+        let periodicity = self.catalogue.shapes[shape_index as usize].periodicity.as_deref();
+        let status = match periodicity.filter(|it| self.runs_as_on_plane(it, corner)) {
+            Some(Periodicity { is_ash: true, .. }) => Status::Ash,
+            Some(_) => Status::Active,
+            None => Status::Aperiodic,
         };
         Candidate { corner: edges::wrapped(self.grid, corner), shape_index, status }
     }
 
-    fn runs_as_on_plane(&self, reach: CellRect, largest_size: CellPos) -> bool {
+    fn runs_as_on_plane(&self, periodicity: &Periodicity, corner: CellPos) -> bool {
         if self.grid.is_torus() {
-            return edges::has_room_for(self.grid, largest_size);
+            return edges::has_room_for(self.grid, periodicity.largest_size);
         }
-        // Beside a dead edge that does not flash with the background, the edge is a neighbour.
-        // So is whatever lies across a twisted one.
+        // The cells beyond the edge matter if the edge is twisted, or if it stays dead while the
+        // background alternates.
         let edge_interferes =
             (self.catalogue.rule.flashes() && self.grid.is_finite()) || self.grid.wraps();
-        edges::is_inside(
-            self.grid,
-            reach.grown(if edge_interferes { INTERACTION_RANGE } else { 0 }),
-        )
+        let margin = if edge_interferes { INTERACTION_RANGE } else { 0 };
+        edges::is_inside(self.grid, periodicity.reach.translated(corner).grown(margin))
     }
 
-    pub fn known_shape(&self, candidate: Candidate) -> &KnownShape {
-        &self.catalogue.shapes[candidate.shape_index as usize]
+    pub fn shape(&self, candidate: Candidate) -> &Shape {
+        &self.catalogue.shapes[candidate.shape_index as usize].shape
     }
 
     pub fn periodicity(&self, candidate: Candidate) -> Option<&Periodicity> {
-        self.known_shape(candidate).periodicity.as_deref()
+        self.catalogue.shapes[candidate.shape_index as usize].periodicity.as_deref()
     }
 
     pub fn bounds(&self, candidate: Candidate) -> CellRect {
-        self.known_shape(candidate).shape.bounds_at(candidate.corner)
+        self.shape(candidate).bounds_at(candidate.corner)
     }
 
-    /// The objects of the clump's shape, each with its top left corner.
+    /// Lists the objects in a candidate, each with its top left corner.
     pub fn pieces(&self, candidate: Candidate) -> impl Iterator<Item = (CellPos, &Piece)> {
         let pieces =
             self.periodicity(candidate).into_iter().flat_map(|periodicity| &periodicity.pieces);
         pieces.map(move |piece| (candidate.corner + piece.placed.corner, piece))
     }
 
-    /// Every identified object, with its top left corner.
+    /// Lists every identified object, with its top left corner.
     pub fn objects(&self) -> impl Iterator<Item = (CellPos, &Piece)> {
         let identified = self.candidates.iter().filter(|candidate| candidate.is_identified());
         identified.flat_map(|&candidate| self.pieces(candidate))

@@ -54,7 +54,7 @@ impl ObjectKind {
             name: names::common_name(rule, &species.apgcode),
             period: species.period,
             displacement: species.displacement,
-            shape: species.picture.cells().collect(),
+            shape: species.picture.cells_at(CellPos::default()).collect(),
             shelf: None,
             locations,
         }

@@ -1,8 +1,10 @@
 //! Recognises the library's guns and puffers, in any phase and orientation.
 //!
-//! A phase's *core* is what it has in every lap, whatever it has left behind by then. One square of
-//! each core is looked up for every live cell, and only a hit is compared in full.
+//! The *core* of a phase is the cells that it has in every period, whatever it has emitted by then.
+//! An index holds one small square of each core. The square around every live cell is looked up
+//! there, and only a hit is compared in full.
 
+use super::catalogue::upright;
 use super::kind::{Location, ObjectKind};
 use super::rule::{CensusRule, Symmetry};
 use super::shape::{CircuitEvaluator, Placed};
@@ -19,18 +21,25 @@ use std::sync::{Arc, LazyLock};
 const REACH: i64 = 3;
 const SIDE: i64 = 2 * REACH + 1;
 
-/// Laps are compared for at least this many generations, and this far around the machine.
+/// A machine is sampled for at least this many generations, and this far around itself.
 const SAMPLED_GENERATIONS: u32 = 360;
 const SAMPLED_MARGIN: i64 = 24;
 
 struct Core {
     entry: &'static Entry,
-    engine: Mechanism,
-    /// From the middle of the square.
+    mechanism: Mechanism,
+    /// Both lists are measured from the middle of the square.
     live: Vec<CellPos>,
     dead: Vec<CellPos>,
 }
 
+/// A core that was found, and its live cells on the board.
+struct Match {
+    core: &'static Core,
+    cells: Vec<CellPos>,
+}
+
+/// Maps the bits of a square to the cores that have it, each in one orientation.
 type Index = FxHashMap<u64, Vec<(Arc<Core>, Symmetry)>>;
 
 fn square() -> impl Iterator<Item = CellPos> {
@@ -41,62 +50,65 @@ fn key_of(is_live: impl Fn(CellPos) -> bool) -> u64 {
     square().zip(0..).map(|(offset, bit)| u64::from(is_live(offset)) << bit).sum()
 }
 
-/// For each phase, how many laps there were, and in how many of them each cell was alive.
-fn watch(
+/// Runs a machine for so many periods, and counts for each phase how often each cell was alive.
+fn sample(
     start: &Cells,
     Mechanism { period, shift }: Mechanism,
-) -> (u32, Vec<FxHashMap<CellPos, u32>>) {
-    let (laps, mut evaluator) =
-        (SAMPLED_GENERATIONS.div_ceil(period).max(3), CircuitEvaluator::new(&Rule::LIFE));
-    let mut now = Placed::from_cells(&Vec::from_iter(start.iter()));
+    periods: u32,
+) -> Vec<FxHashMap<CellPos, u32>> {
+    let mut evaluator = CircuitEvaluator::new(&Rule::LIFE);
+    let mut now = Placed::from_iter(start.iter());
     let kept = now.bounds().union(now.bounds().translated(shift)).grown(SAMPLED_MARGIN);
     let mut phases = vec![FxHashMap::default(); period as usize];
-    for _ in 0..laps {
+    for _ in 0..periods {
         for counts in &mut phases {
             now.cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
             now = now.step(&mut evaluator);
         }
-        let back = now.cells().map(|cell| cell - shift).filter(|&cell| kept.contains(cell));
-        now = Placed::from_cells(&Vec::from_iter(back));
+        now = now.cells().map(|cell| cell - shift).filter(|&cell| kept.contains(cell)).collect();
     }
-    (laps, phases)
+    phases
 }
 
-fn cores_of(entry: &'static Entry, engine: Mechanism) -> impl Iterator<Item = Core> {
+fn cores_of(entry: &'static Entry, mechanism: Mechanism) -> impl Iterator<Item = Core> {
     let start = entry.pattern().cells;
-    let ((laps, phases), home) =
-        (watch(&start, engine), start.bounds().unwrap_or(CellRect::centred(1, 1)));
-    phases.into_iter().zip(0..).filter_map(move |(counts, phase)| {
-        let gone = |cells: i64| cells * phase / i64::from(engine.period);
-        let body =
-            home.translated(CellPos::new(gone(engine.shift.x), gone(engine.shift.y))).grown(2);
-        let always = counts.iter().filter(|&(&cell, &count)| count == laps && body.contains(cell));
+    let home = start.bounds().unwrap_or(CellRect::centred(1, 1));
+    let periods = SAMPLED_GENERATIONS.div_ceil(mechanism.period).max(3);
+    sample(&start, mechanism, periods).into_iter().zip(0..).filter_map(move |(counts, phase)| {
+        let moved = |cells: i64| cells * phase / i64::from(mechanism.period);
+        let body = home
+            .translated(CellPos::new(moved(mechanism.shift.x), moved(mechanism.shift.y)))
+            .grown(2);
+        let always =
+            counts.iter().filter(|&(&cell, &count)| count == periods && body.contains(cell));
         let mut live = Vec::from_iter(always.map(|(&cell, _)| cell));
         live.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        // A square is of use only if all of it is the same in every lap.
-        let fullness = |&middle: &CellPos| {
+        // A square is of use only if all of it is the same in every period.
+        let stable_population = |&middle: &CellPos| {
             square().try_fold(0, |sum, offset| match counts.get(&(middle + offset)) {
                 None => Some(sum),
                 Some(&count) => {
-                    (count == laps && body.contains(middle + offset)).then_some(sum + 1)
+                    (count == periods && body.contains(middle + offset)).then_some(sum + 1)
                 }
             })
         };
-        let (_, middle) =
-            live.iter().filter_map(|it| Some((fullness(it)?, *it))).max_by_key(|it| it.0)?;
+        let (_, middle) = live
+            .iter()
+            .filter_map(|it| Some((stable_population(it)?, *it)))
+            .max_by_key(|it| it.0)?;
         let around = live.iter().flat_map(|&cell| CellRect::spanning(cell, cell).grown(1).cells());
         let dead = FxHashSet::from_iter(around.filter(|cell| !counts.contains_key(cell)));
         let [live, dead] = [live, Vec::from_iter(dead)]
             .map(|cells| cells.into_iter().map(|cell| cell - middle).collect());
-        Some(Core { entry, engine, live, dead })
+        Some(Core { entry, mechanism, live, dead })
     })
 }
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let (mut index, rule) =
-        (Index::default(), CensusRule::new(&Rule::LIFE, 0).expect("Life is on a block"));
+    let mut index = Index::default();
+    let rule = CensusRule::new(&Rule::LIFE, 0).expect("Life is on a block");
     let machines = library::entries().iter().filter_map(|entry| Some((entry, entry.engine?)));
-    for core in machines.flat_map(|(entry, engine)| cores_of(entry, engine)).map(Arc::new) {
+    for core in machines.flat_map(|(entry, mechanism)| cores_of(entry, mechanism)).map(Arc::new) {
         let near =
             Vec::from_iter(core.live.iter().filter(|it| it.x.abs().max(it.y.abs()) <= REACH));
         for &symmetry in rule.symmetries.iter() {
@@ -107,16 +119,19 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     index
 });
 
-/// Those whose live cells are all wanted.
+/// Finds the machines whose live cells are all wanted.
 pub(super) fn find(
     pattern: &Pattern,
     is_wanted: impl Fn(CellPos) -> bool,
     progress: &Progress,
 ) -> Result<Vec<ObjectKind>, Cancelled> {
-    let (cells, grid) = (&pattern.cells, pattern.grid);
+    if pattern.rule != Rule::LIFE {
+        return Ok(Vec::new());
+    }
+    let Pattern { cells, grid, .. } = pattern;
     let is_live = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
     let (interior, mut found) = (grid.extent().grown(-REACH), Vec::new());
-    let mut blocks = Vec::from_iter(cells.blocks().filter(|_| pattern.rule == Rule::LIFE));
+    let mut blocks = Vec::from_iter(cells.blocks());
     blocks.sort_unstable_by_key(|block| block.0);
     for (at, block) in blocks {
         progress.check()?;
@@ -139,19 +154,20 @@ pub(super) fn find(
                     && !core.dead.iter().map(placed).any(is_live)
                     && live().filter_map(|cell| grid.wrap(cell)).all(&is_wanted)
                 {
-                    found.push((&**core, Vec::from_iter(live())));
+                    found.push(Match { core, cells: live().collect() });
                 }
             }
         }
     }
-    Ok(distinct(found, grid))
+    Ok(distinct(found, *grid))
 }
 
-/// A symmetric machine matches more than once, and a large one may be built around a smaller.
-fn distinct(mut matches: Vec<(&Core, Vec<CellPos>)>, grid: Grid) -> Vec<ObjectKind> {
-    matches.sort_by_key(|(_, cells)| std::cmp::Reverse(cells.len()));
+/// Drops the matches that mostly overlap a larger or an earlier one. A symmetric machine matches
+/// more than once, and a large one may be built around a smaller.
+fn distinct(mut matches: Vec<Match>, grid: Grid) -> Vec<ObjectKind> {
+    matches.sort_by_key(|found| std::cmp::Reverse(found.cells.len()));
     let (mut claimed, mut kinds) = (FxHashSet::default(), IndexMap::new());
-    for (core, cells) in matches {
+    for Match { core, cells } in matches {
         let own = cells.iter().filter(|&&cell| claimed.insert(grid.wrap(cell))).count();
         if 2 * own > cells.len() {
             let Placed { corner, shape } = Placed::from_cells(&cells);
@@ -164,12 +180,11 @@ fn distinct(mut matches: Vec<(&Core, Vec<CellPos>)>, grid: Grid) -> Vec<ObjectKi
 
 impl Core {
     fn kind(&self) -> ObjectKind {
-        let [x, y] = [self.engine.shift.x, self.engine.shift.y].map(i64::abs);
         ObjectKind {
             apgcode: self.entry.name.clone(),
             name: Some(self.entry.title.clone()),
-            period: self.engine.period,
-            displacement: CellPos::new(x.max(y), x.min(y)),
+            period: self.mechanism.period,
+            displacement: upright(self.mechanism.shift),
             shape: self.entry.pattern().cells,
             shelf: Some(self.entry.kind),
             locations: Vec::new(),

@@ -1,6 +1,8 @@
 //! Separates a board into still lifes, oscillators and spaceships, and names them.
 //!
-//! `docs/census.md` gives the method and its limits.
+//! [`clusters`] finds groups of nearby cells, the [`catalogue`] runs each distinct shape once to
+//! see whether it repeats, [`assembly`] joins clusters that repeat only together, and [`split`]
+//! divides what repeats into independent objects. `docs/census.md` gives the method and its limits.
 
 mod apgcode;
 mod assembly;

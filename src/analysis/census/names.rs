@@ -8,27 +8,26 @@ use std::sync::LazyLock;
 
 const TABLE: &str = include_str!("../../../assets/object-names.txt");
 
-pub(super) fn common_name(rule: &Rule, apgcode: &str) -> Option<String> {
-    // The table comes last, so that it wins.
-    static NAMES: LazyLock<FxHashMap<(Rule, String), String>> =
-        LazyLock::new(|| from_library().chain(from_table()).collect());
-    NAMES.get(&(rule.clone(), apgcode.to_owned())).cloned()
-}
-
-fn from_table() -> impl Iterator<Item = ((Rule, String), String)> {
-    TABLE.lines().filter(|line| !line.starts_with('#')).filter_map(|row| {
-        let (rule, rest) = row.split_once(' ')?;
-        let (apgcode, name) = rest.split_once(' ')?;
-        Some(((rule.parse().ok()?, apgcode.to_owned()), name.to_owned()))
-    })
-}
-
-fn from_library() -> impl Iterator<Item = ((Rule, String), String)> {
+/// The keys are rules and apgcodes.
+static NAMES: LazyLock<FxHashMap<(Rule, String), String>> = LazyLock::new(|| {
+    let mut names = FxHashMap::default();
     let may_repeat = [Kind::StillLife, Kind::Oscillator, Kind::Spaceship, Kind::OtherRule];
-    let entries = library::entries().iter().filter(move |entry| may_repeat.contains(&entry.kind));
-    entries.filter_map(|entry| {
+    for entry in library::entries().iter().filter(|entry| may_repeat.contains(&entry.kind)) {
         let pattern = entry.pattern();
-        let apgcode = identify(&pattern.cells, &pattern.rule)?;
-        Some(((pattern.rule, apgcode), entry.title.to_lowercase()))
-    })
+        if let Some(apgcode) = identify(&pattern.cells, &pattern.rule) {
+            names.insert((pattern.rule, apgcode), entry.title.to_lowercase());
+        }
+    }
+    // The table comes last, so that its names replace the library's.
+    for row in TABLE.lines().filter(|line| !line.starts_with('#')) {
+        if let [rule, apgcode, name] = Vec::from_iter(row.splitn(3, ' '))[..] {
+            let rule = rule.parse().expect("a test checks the table");
+            names.insert((rule, apgcode.to_owned()), name.to_owned());
+        }
+    }
+    names
+});
+
+pub(super) fn common_name(rule: &Rule, apgcode: &str) -> Option<String> {
+    NAMES.get(&(rule.clone(), apgcode.to_owned())).cloned()
 }

@@ -1,4 +1,4 @@
-//! Finds out whether a shape, left alone, comes back.
+//! Finds out whether a shape repeats when it runs alone.
 
 use super::rule::CensusRule;
 use super::shape::{CircuitEvaluator, Placed, Shape};
@@ -10,7 +10,7 @@ pub(super) const MAX_PERIOD: usize = 1024;
 /// A shape whose box grows by more than this is taken to be coming apart.
 const MAX_GROWTH: i64 = 64;
 
-/// What a step costs beyond its words, mostly in allocation.
+/// The fixed cost of a step, mostly for allocation, as a number of words stepped.
 const STEP_OVERHEAD: u64 = 12;
 
 /// One period of a shape that starts with its corner at the origin.
@@ -60,19 +60,19 @@ impl Orbit {
         self.displacement != CellPos::default()
     }
 
-    /// The phases in which the background is dead.
+    /// Lists the phases in which the background is dead.
     pub fn uninverted_phases(&self) -> impl Iterator<Item = &Placed> {
         let phases = self.phases.iter().enumerate();
         phases.filter(|(time, _)| !self.rule.is_inverted_at(*time)).map(|(_, phase)| phase)
     }
 
-    /// The box around every phase, up to and including the return of the first.
+    /// Returns the box around every phase, up to and including the return of the first.
     pub fn reach(&self) -> CellRect {
         let returned = self.phases[0].bounds().translated(self.displacement);
         self.phases.iter().map(Placed::bounds).fold(returned, CellRect::union)
     }
 
-    /// The greatest width and the greatest height of any phase.
+    /// Returns the greatest width and the greatest height of any phase.
     pub fn largest_size(&self) -> CellPos {
         self.phases.iter().map(Placed::bounds).fold(CellPos::default(), |size, bounds| {
             CellPos::new(size.x.max(bounds.width), size.y.max(bounds.height))

@@ -1,11 +1,12 @@
 //! What the census needs to know of a rule.
 
+use super::shape::{Placed, Shape};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Family, MIDDLE, Rule, Transitions, block_cells};
 use std::sync::Arc;
 
-/// A linear map, as the images of (1, 0) and (0, 1).
+/// A rotation or reflection, stored as the images of (1, 0) and (0, 1).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Symmetry([CellPos; 2]);
 
@@ -15,7 +16,11 @@ impl Symmetry {
         CellPos::new(x * across.x + y * down.x, x * across.y + y * down.y)
     }
 
-    /// Those of a square, then the rest of a hexagon's.
+    pub fn of_shape(self, shape: &Shape) -> Shape {
+        Placed::from_iter(shape.cells_at(CellPos::default()).map(|cell| self.apply(cell))).shape
+    }
+
+    /// Lists the eight symmetries of a square, and then the further ones of a hexagon.
     fn candidates() -> Vec<Self> {
         let ring = |cells: &[(i64, i64)], gap: usize| {
             let at = |index: usize| {
@@ -32,19 +37,19 @@ impl Symmetry {
     }
 }
 
-/// How stored cells evolve on an empty plane, with time counted from the snapshot.
+/// How stored cells evolve on an empty plane. Time is counted from the generation of the census.
 #[derive(Clone, Debug)]
 pub(super) struct CensusRule {
     rule: Rule,
     parity: u64,
-    /// By the parity of the time.
+    /// These are indexed by the parity of the time, because B0 makes two rules take turns.
     transitions: [Transitions; 2],
     /// The turns and mirror images that the rule cannot tell apart.
     pub symmetries: Arc<[Symmetry]>,
 }
 
 impl CensusRule {
-    /// `None` unless the rule has two states, on a block.
+    /// Returns `None` unless the rule has two states on a 3x3 block.
     pub fn new(rule: &Rule, parity: u64) -> Option<Self> {
         let at = |time: u64| rule.on_stored_cells(Grid::PLANE, parity + time).transitions();
         let (own, mut symmetries) = (rule.transitions()?, Symmetry::candidates());
@@ -60,13 +65,13 @@ impl CensusRule {
         })
     }
 
-    /// A finite board stores true cells even under a flashing background, so whatever stands
-    /// there in dead surroundings is in an even phase.
+    /// A finite board stores its true cells even when the background alternates, so an object that
+    /// has dead surroundings there is in an even phase.
     pub fn of(pattern: &Pattern) -> Option<Self> {
         Self::new(&pattern.rule, if pattern.grid.is_finite() { 0 } else { pattern.generation % 2 })
     }
 
-    /// The rule, never with B0, that leads from `time` to the next generation.
+    /// Returns the rule that leads from `time` to the next generation. It never has B0.
     pub fn rule_at(&self, time: usize) -> Rule {
         self.rule.on_stored_cells(Grid::PLANE, self.parity + time as u64)
     }
@@ -83,7 +88,7 @@ impl CensusRule {
         self.flashes() && (self.parity + time as u64) % 2 == 1
     }
 
-    /// A cell and its neighbours, each with its bit of the block.
+    /// Lists a cell and its neighbours, each with its bit in the 3x3 block.
     pub fn around(&self, cell: CellPos) -> impl Iterator<Item = (CellPos, u16)> + Clone + use<> {
         let block = self.rule.neighbourhood().cells() | MIDDLE;
         block_cells(block).map(move |(offset, bit)| (cell + offset, bit))

@@ -18,7 +18,7 @@ pub(super) fn is_small(bounds: CellRect) -> bool {
 pub(super) struct Shape {
     width: u32,
     height: u32,
-    /// Strips 64 cells wide, left to right; each is `height` rows.
+    /// The cells are in strips that are 64 wide, from left to right. Each strip has `height` words.
     words: Box<[u64]>,
 }
 
@@ -59,8 +59,14 @@ impl Shape {
     }
 }
 
+impl FromIterator<CellPos> for Placed {
+    fn from_iter<T: IntoIterator<Item = CellPos>>(cells: T) -> Self {
+        Self::from_cells(&Vec::from_iter(cells))
+    }
+}
+
 impl Placed {
-    /// Memory follows the bounding box, which the caller must keep small.
+    /// This allocates the whole bounding box, which the caller must keep small.
     pub fn from_cells(cells: &[CellPos]) -> Self {
         let boxes = cells.iter().map(|&cell| CellRect::spanning(cell, cell));
         let Some(bounds) = boxes.reduce(CellRect::union) else { return Self::default() };
@@ -82,7 +88,7 @@ impl Placed {
         self.shape.cells_at(self.corner)
     }
 
-    /// The next generation on an otherwise empty plane.
+    /// Returns the next generation on an otherwise empty plane.
     pub fn step(&self, evaluator: &mut CircuitEvaluator) -> Self {
         let height = self.shape.height as usize;
         let strips = (self.shape.width as usize + 2).div_ceil(64);
@@ -131,8 +137,8 @@ impl Placed {
     }
 }
 
-/// A row moved one cell to the right: what each cell has to its east, itself and what it has to
-/// its west, and the two-bit sum of those.
+/// The horizontal neighbourhood of each cell in a row, moved one cell to the right. `cells` holds
+/// the east neighbour, the cell itself and the west neighbour, and the other fields their sum.
 #[derive(Clone, Copy, Default)]
 struct RowSum {
     cells: [u64; 3],
@@ -152,14 +158,14 @@ const fn add_three(a: u64, b: u64, c: u64) -> (u64, u64) {
     (a ^ b ^ c, a & b | c & (a ^ b))
 }
 
-/// A rule's circuit, and room for its signals.
+/// Evaluates a rule's logic circuit for 64 cells at once.
 pub(super) struct CircuitEvaluator {
     circuit: Arc<Circuit>,
     signals: Vec<u64>,
 }
 
 impl CircuitEvaluator {
-    /// `rule` must have two states on a block, and no B0.
+    /// `rule` must have two states on a 3x3 block, and no B0.
     pub fn new(rule: &Rule) -> Self {
         let circuit = rule.circuit().expect("the census takes only rules on a block");
         Self { signals: vec![0; INPUTS + circuit.gates.len()], circuit }

@@ -1,6 +1,7 @@
 //! Spaceships on unbounded boards, and the proof that they are leaving for good.
 
 use super::assembly::take_inventory;
+use super::catalogue::Piece;
 use super::orbit::{MAX_PERIOD, Orbit};
 use super::rule::CensusRule;
 use super::track::{Span, Track};
@@ -13,14 +14,15 @@ use crate::life::rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-/// The longest common period for which ships in close formation are checked.
+/// The longest common period for which a convoy is checked. A convoy is a set of ships with one
+/// velocity.
 const MAX_CONVOY_PERIOD: i64 = 1 << 14;
 
 /// A spaceship that nothing is disturbing.
 #[derive(Clone, Debug)]
 pub(crate) struct Ship {
     pub period: u32,
-    /// Cells moved per period.
+    /// The cells moved in each period.
     pub displacement: CellPos,
     corner: CellPos,
     grid: Grid,
@@ -30,11 +32,12 @@ pub(crate) struct Ship {
 /// One period of a kind of ship.
 #[derive(Debug)]
 pub(crate) struct ShipPhases {
-    /// Each cell with its state.
+    /// Each phase lists its cells with their states.
     phases: Vec<Vec<(CellPos, u8)>>,
     displacement: CellPos,
     range: u32,
-    /// Without it, whoever found the ships has to fly those of one velocity together.
+    /// This is `None` under a rule that the census does not cover. The caller must then check
+    /// convoys itself, by running them on a board.
     rule: Option<CensusRule>,
 }
 
@@ -51,27 +54,29 @@ impl ShipPhases {
     }
 }
 
-/// The spaceships that travel along an unbounded axis. One that only circles a tube is periodic
-/// in place, so it is left out.
+/// Finds the spaceships that travel along an unbounded axis. One that only circles a tube is
+/// periodic in place, so it is left out.
 pub(crate) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<Ship>, Cancelled> {
     let Some(rule) = CensusRule::of(pattern) else { return Ok(Vec::new()) };
     let inventory = take_inventory(pattern, rule, None, &progress.without_reports())?;
-    let (catalogue, grid) = (&inventory.catalogue, pattern.grid);
-    let mut known_ships = FxHashMap::default();
-    inventory
-        .objects()
-        .filter(|(_, piece)| catalogue.species[piece.species].displacement != CellPos::default())
-        .filter_map(|(corner, piece)| {
-            let shape = &piece.placed.shape;
-            let orbit = || Orbit::find(shape, &catalogue.rule, MAX_PERIOD, &mut 0);
-            let motion = known_ships
-                .entry(shape)
-                .or_insert_with(|| orbit().map(ShipPhases::of).map(Arc::new));
-            Some(Ship::new(motion.clone()?, corner, grid))
-        })
-        .filter(|ship| ship.travels_outward(grid))
-        .map(|ship| progress.check().map(|()| ship))
-        .collect()
+    let catalogue = &inventory.catalogue;
+    let mut known_shapes = FxHashMap::default();
+    let mut ships = Vec::new();
+    for (corner, Piece { placed, species }) in inventory.objects() {
+        if catalogue.species[*species].displacement == CellPos::default() {
+            continue;
+        }
+        progress.check()?;
+        let phases = known_shapes.entry(&placed.shape).or_insert_with(|| {
+            let orbit = Orbit::find(&placed.shape, &catalogue.rule, MAX_PERIOD, &mut 0)?;
+            Some(Arc::new(ShipPhases::of(orbit)))
+        });
+        if let Some(phases) = phases {
+            ships.push(Ship::new(phases.clone(), corner, pattern.grid));
+        }
+    }
+    ships.retain(|ship| ship.travels_outward(pattern.grid));
+    Ok(ships)
 }
 
 /// Takes out of the pattern the ships that will miss the rest of it. Those that may yet hit
@@ -109,8 +114,8 @@ pub(crate) fn remove_escaping_ships(
     Ok(ships)
 }
 
-/// Whether it is certain that no ship will ever be affected by a dead edge, by another ship, or
-/// by anything that stays inside `rest`.
+/// Says whether it is certain that no ship will ever be affected by a dead edge, by another ship,
+/// or by anything that stays inside `rest`.
 pub(crate) fn all_escape(
     ships: &[Ship],
     rest: Option<CellRect>,
@@ -125,12 +130,13 @@ pub(crate) fn all_escape(
         return Ok(false);
     }
     let mut tree = TrackTree::new(&tracks, grid, progress)?;
-    let mut is_cleared = vec![false; ships.len()];
+    let mut is_checked = vec![false; ships.len()];
     for (first, leader) in ships.iter().enumerate() {
-        if is_cleared[first] {
+        if is_checked[first] {
             continue;
         }
-        // The ships linked to this one by meetings. The first search finds the ship itself.
+        // This collects the ships that are linked to the leader by meetings. The first search finds
+        // the leader itself.
         let (mut linked, mut searched) = (Vec::new(), 0);
         tree.take_meeting(&tracks[first], &mut linked);
         while let Some(&next) = linked.get(searched) {
@@ -141,9 +147,9 @@ pub(crate) fn all_escape(
             if next != first {
                 tree.take_meeting(&tracks[next], &mut linked);
             }
-            (is_cleared[next], searched) = (true, searched + 1);
+            (is_checked[next], searched) = (true, searched + 1);
         }
-        // Ships with one velocity keep their distance, so running them for a period settles it.
+        // Ships with one velocity keep their distance, so one period shows whether they interact.
         let convoy = Vec::from_iter(linked.iter().map(|&index| &ships[index]));
         if convoy.len() > 1 && !convoy_is_stable(&convoy, grid, progress)? {
             return Ok(false);
@@ -175,8 +181,8 @@ impl Ship {
         self.states_at(time).for_each(|(cell, state)| cells.set_state(cell, state));
     }
 
-    pub(super) fn cells_at(&self, generations_from_now: i64) -> Vec<CellPos> {
-        self.states_at(generations_from_now).map(|(cell, _)| cell).collect()
+    pub(super) fn cells_at(&self, time: i64) -> Vec<CellPos> {
+        self.states_at(time).map(|(cell, _)| cell).collect()
     }
 
     fn states_at(&self, time: i64) -> impl Iterator<Item = (CellPos, u8)> {
@@ -205,7 +211,7 @@ impl Ship {
     }
 
     fn track(&self) -> Track {
-        // Tracks meet at the distance that suits range 1.
+        // Tracks meet at the distance that suits range 1, so a wider rule needs a margin.
         let margin = f64::from(2 * (self.motion.range - 1));
         let span = |along: fn(CellPos) -> i64| {
             let speed = along(self.displacement) as f64 / f64::from(self.period);
@@ -223,7 +229,7 @@ impl Ship {
     }
 }
 
-/// `None` if it is too long to fly them through.
+/// Returns the least common multiple of the periods, unless that is too long to simulate.
 pub(crate) fn common_period(ships: &[&Ship]) -> Option<i64> {
     ships.iter().try_fold(1, |common, ship| {
         let period = i64::from(ship.period);
@@ -231,7 +237,7 @@ pub(crate) fn common_period(ships: &[&Ship]) -> Option<i64> {
     })
 }
 
-/// Whether ships of one velocity, run together, do just what each does alone.
+/// Says whether ships of one velocity, run together, do exactly what each does alone.
 fn convoy_is_stable(convoy: &[&Ship], grid: Grid, progress: &Progress) -> Result<bool, Cancelled> {
     let Some(rule) = &convoy[0].motion.rule else { return Ok(true) };
     let Some(common_period) = common_period(convoy) else { return Ok(false) };
@@ -243,7 +249,9 @@ fn convoy_is_stable(convoy: &[&Ship], grid: Grid, progress: &Progress) -> Result
         for (near, _) in alive.iter().flat_map(|&cell| rule.around(cell)) {
             progress.check()?;
             let block = rule.around(near).filter(|&(cell, _)| is_alive(cell)).map(|(_, bit)| bit);
-            next.extend(grid.wrap(near).filter(|_| rule.is_alive_next(time as usize, block.sum())));
+            if rule.is_alive_next(time as usize, block.sum()) {
+                next.extend(grid.wrap(near));
+            }
         }
         if !cells_at(time + 1).all(|cell| next.remove(&cell)) || !next.is_empty() {
             return Ok(false);

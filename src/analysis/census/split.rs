@@ -14,15 +14,28 @@ use std::collections::BTreeMap;
 /// How many crowded cells the search may inspect before it stops trying alternatives.
 const SEARCH_LIMIT: usize = 200_000;
 
-/// A dead cell that stays dead, with the strand of each live neighbour and its bit of the block.
+/// A dead cell that stays dead, although it has live neighbours in several strands.
 #[derive(PartialEq, Eq, Hash)]
 struct CrowdedCell {
-    /// Only whether it is odd matters.
+    /// Only the parity of the time matters.
     time: usize,
-    neighbours: Vec<(usize, u16)>,
+    neighbours: Vec<Neighbour>,
 }
 
-/// The first phase of each object.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Neighbour {
+    strand: usize,
+    /// The neighbour's bit in the 3x3 block.
+    bit: u16,
+}
+
+/// A part that must be merged with one of the `supporters`, which hold back one of its births.
+struct Dependency {
+    part: usize,
+    supporters: Vec<usize>,
+}
+
+/// Returns the first phase of each object.
 pub(super) fn into_objects(orbit: &Orbit) -> Vec<Placed> {
     let mut strands = DisjointSets::default();
     let first = Islands::of(&orbit.phases[0], &orbit.rule, &mut strands);
@@ -38,8 +51,8 @@ pub(super) fn into_objects(orbit: &Orbit) -> Vec<Placed> {
     let cells: Vec<_> = cells.filter_map(|cell| Some((cell, number(first.at(cell)?)))).collect();
     let mut distinct = FxHashSet::default();
     for mut cell in crowded {
-        cell.neighbours.iter_mut().for_each(|(island, _)| *island = number(*island));
-        if cell.neighbours.iter().any(|&(strand, _)| strand != cell.neighbours[0].0) {
+        cell.neighbours.iter_mut().for_each(|it| it.strand = number(it.strand));
+        if cell.neighbours.iter().any(|it| it.strand != cell.neighbours[0].strand) {
             distinct.insert(cell);
         }
     }
@@ -71,8 +84,9 @@ fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<Crow
                     strands.join(island, child);
                 } else if now.at(near).is_none() {
                     let around = orbit.rule.around(near);
-                    let neighbours = around.filter_map(|(cell, bit)| Some((now.at(cell)?, bit)));
-                    if neighbours.clone().any(|(other, _)| other > island) {
+                    let neighbours = around
+                        .filter_map(|(cell, bit)| Some(Neighbour { strand: now.at(cell)?, bit }));
+                    if neighbours.clone().any(|other| other.strand > island) {
                         let time = if orbit.rule.flashes() { time % 2 } else { 0 };
                         crowded.push(CrowdedCell { time, neighbours: neighbours.collect() });
                     }
@@ -98,13 +112,11 @@ fn finest_partition(
             let count = parts.count();
             let mut choice = None;
             for cell in crowded {
-                let Some((dependent, supporters)) = cell.unsupported_part(&mut parts, rule) else {
-                    continue;
-                };
-                if supporters.len() == 1 || inspected > SEARCH_LIMIT {
-                    parts.join(dependent, supporters[0]);
+                let Some(dependency) = cell.dependency(&mut parts, rule) else { continue };
+                if dependency.supporters.len() == 1 || inspected > SEARCH_LIMIT {
+                    parts.join(dependency.part, dependency.supporters[0]);
                 } else {
-                    choice = Some((dependent, supporters));
+                    choice = Some(dependency);
                 }
             }
             inspected += crowded.len() + count;
@@ -116,10 +128,10 @@ fn finest_partition(
             }
             match choice {
                 None => best = parts,
-                Some((dependent, supporters)) => {
+                Some(Dependency { part, supporters }) => {
                     open.extend(supporters.into_iter().map(|supporter| {
                         let mut merged = parts.clone();
-                        merged.join(dependent, supporter);
+                        merged.join(part, supporter);
                         merged
                     }))
                 }
@@ -131,21 +143,17 @@ fn finest_partition(
 }
 
 impl CrowdedCell {
-    /// A part that alone would give birth here, and the other parts, one of which it needs.
-    fn unsupported_part(
-        &self,
-        parts: &mut DisjointSets,
-        rule: &CensusRule,
-    ) -> Option<(usize, Vec<usize>)> {
-        let mut owned =
-            Vec::from_iter(self.neighbours.iter().map(|&(strand, bit)| (parts.find(strand), bit)));
-        owned.sort_unstable();
-        let shares = || owned.chunk_by(|a, b| a.0 == b.0);
-        let block = |share: &[(usize, u16)]| share.iter().map(|(_, bit)| bit).sum();
-        let dependent = shares().find(|share| rule.is_alive_next(self.time, block(share)))?[0].0;
-        let mut owners = Vec::from_iter(shares().map(|share| share[0].0));
-        owners.retain(|&part| part != dependent);
-        (!owners.is_empty()).then_some((dependent, owners))
+    /// Looks for a part that would give birth here if it ran alone.
+    fn dependency(&self, parts: &mut DisjointSets, rule: &CensusRule) -> Option<Dependency> {
+        let mut neighbours = self.neighbours.clone();
+        neighbours.iter_mut().for_each(|it| it.strand = parts.find(it.strand));
+        neighbours.sort_unstable();
+        let by_part = || neighbours.chunk_by(|a, b| a.strand == b.strand);
+        let block = |own: &[Neighbour]| own.iter().map(|it| it.bit).sum();
+        let part = by_part().find(|own| rule.is_alive_next(self.time, block(own)))?[0].strand;
+        let mut supporters = Vec::from_iter(by_part().map(|own| own[0].strand));
+        supporters.retain(|&other| other != part);
+        (!supporters.is_empty()).then_some(Dependency { part, supporters })
     }
 }
 

@@ -2,14 +2,16 @@
 
 use super::edges::INTERACTION_RANGE;
 use crate::life::geometry::{CellRect, Grid};
+use std::ops::RangeInclusive;
 
-/// Added to every range, and far more than the rounding error at the coordinate limit.
+/// This is added to every range. It is far more than the rounding error at the coordinate limit.
 const SLACK: f64 = 0.125;
 
 #[cfg(test)]
 thread_local!(pub(super) static COMPARISONS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
 
-/// A box in steady motion that holds something at every generation from now on.
+/// A box in steady motion that encloses a ship, or a fixed pattern, at every generation from now
+/// on.
 #[derive(Clone, Copy)]
 pub(super) struct Track {
     pub x: Span,
@@ -31,38 +33,50 @@ impl Track {
         Self { x: span(rect.x, rect.right()), y: span(rect.y, rect.bottom()) }
     }
 
-    /// The track around two that have one velocity.
+    /// Returns the track that encloses both, which must have the same velocity.
     pub fn union(self, other: Self) -> Self {
         let span = |a: Span, b: Span| Span { low: a.low.min(b.low), high: a.high.max(b.high), ..a };
         Self { x: span(self.x, other.x), y: span(self.y, other.y) }
     }
 
-    /// Whether the boxes may ever be in range on both axes at once.
+    /// Says whether the boxes may ever be in range on both axes at once.
     pub fn meets(&self, other: &Self, grid: Grid) -> bool {
         #[cfg(test)]
         COMPARISONS.set(COMPARISONS.get() + 1);
-        let lap = |side: u32| (grid.wraps() && side != 0).then_some(f64::from(side));
-        let Some(x) = self.x.times_in_range(other.x, lap(grid.width())) else { return false };
-        let Some(y) = self.y.times_in_range(other.y, lap(grid.height())) else { return false };
-        x.0.max(y.0) <= x.1.min(y.1)
+        let circumference = |side: u32| (grid.wraps() && side != 0).then_some(f64::from(side));
+        let Some(x) = self.x.times_in_range(other.x, circumference(grid.width())) else {
+            return false;
+        };
+        let Some(y) = self.y.times_in_range(other.y, circumference(grid.height())) else {
+            return false;
+        };
+        x.start().max(*y.start()) <= x.end().min(*y.end())
     }
 }
 
 impl Span {
-    /// The first and last time from now at which the spans may be in range. `lap` is the length
-    /// of an axis that wraps.
-    fn times_in_range(self, other: Self, lap: Option<f64>) -> Option<(f64, f64)> {
-        const ALWAYS: (f64, f64) = (0.0, f64::INFINITY);
+    /// Returns the times from now at which the spans may be in range. An axis that wraps has a
+    /// `circumference`.
+    fn times_in_range(
+        self,
+        other: Self,
+        circumference: Option<f64>,
+    ) -> Option<RangeInclusive<f64>> {
+        const ALWAYS: RangeInclusive<f64> = 0.0..=f64::INFINITY;
         let range = INTERACTION_RANGE as f64 + SLACK;
-        // They are in range while this span has gained between `least` and `most` on the other.
-        let (least, most) = (other.low - self.high - range, other.high - self.low + range);
+        // They are in range while the distance that this span has gained on the other is between
+        // these.
+        let (min_gain, max_gain) = (other.low - self.high - range, other.high - self.low + range);
         let gain = self.speed - other.speed;
-        match lap {
-            Some(lap) => (gain != 0.0 || (least / lap).ceil() * lap <= most).then_some(ALWAYS),
-            None if gain == 0.0 => (least <= 0.0 && most >= 0.0).then_some(ALWAYS),
+        match circumference {
+            Some(circumference) => (gain != 0.0
+                || (min_gain / circumference).ceil() * circumference <= max_gain)
+                .then_some(ALWAYS),
+            None if gain == 0.0 => (min_gain <= 0.0 && max_gain >= 0.0).then_some(ALWAYS),
             None => {
-                let (enter, leave) = if gain > 0.0 { (least, most) } else { (most, least) };
-                (leave * gain >= 0.0).then(|| ((enter / gain).max(0.0), leave / gain))
+                let (enter, leave) =
+                    if gain > 0.0 { (min_gain, max_gain) } else { (max_gain, min_gain) };
+                (leave * gain >= 0.0).then(|| (enter / gain).max(0.0)..=leave / gain)
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Finds the tracks that another will meet, without comparing it with them all.
+//! Finds the tracks that a given track will meet, without comparing it with them all.
 //!
 //! Tracks with one velocity keep their places among themselves, so a tree of nested boxes that
 //! moves with them holds for all time.
@@ -9,7 +9,7 @@ use crate::life::progress::{Cancelled, Progress};
 
 pub(super) struct TrackTree {
     grid: Grid,
-    /// One for each velocity.
+    /// There is one tree for each velocity.
     trees: Vec<Node>,
 }
 
@@ -19,7 +19,7 @@ struct Node {
 }
 
 enum Contents {
-    /// The index of a track.
+    /// A leaf holds the index of a track.
     One(usize),
     Halves(Box<[Node; 2]>),
     Taken,

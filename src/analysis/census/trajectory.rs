@@ -1,4 +1,4 @@
-//! Where an object's cells would be at any time, had it always been there.
+//! Says where an object's cells would be at any time, if it had always existed.
 
 use super::kind::ObjectKind;
 use super::orbit::{MAX_PERIOD, Orbit};
@@ -9,24 +9,21 @@ use crate::life::pattern::{Cells, Pattern};
 
 pub(crate) struct Trajectory {
     orbit: Orbit,
-    /// Of the orbit's first phase.
+    /// The position of the orbit's first phase at `generation`.
     corner: CellPos,
     generation: u64,
 }
 
 impl Trajectory {
-    /// Of the object of this kind whose box is `bounds`. `seen` must have all the cells there.
+    /// Follows the object of this kind whose box is `bounds`. `seen` must have all the cells in
+    /// that box.
     pub fn of(kind: &ObjectKind, bounds: CellRect, seen: &Pattern) -> Option<Self> {
-        let from_cells = |cells: Vec<CellPos>| Placed::from_cells(&cells).shape;
-        let upright = CensusRule::new(&seen.rule, 0)?;
-        let own =
-            Orbit::find(&from_cells(kind.shape.iter().collect()), &upright, MAX_PERIOD, &mut 0)?;
-        // The box may hold parts of other objects too.
-        let views = own.phases.iter().flat_map(|phase| {
-            let transformed = |symmetry: &super::rule::Symmetry| {
-                from_cells(phase.cells().map(|it| symmetry.apply(it)).collect())
-            };
-            upright.symmetries.iter().map(transformed)
+        let rule = CensusRule::new(&seen.rule, 0)?;
+        let canonical = Placed::from_iter(kind.shape.iter()).shape;
+        let phases = Orbit::find(&canonical, &rule, MAX_PERIOD, &mut 0)?.phases;
+        // The box may hold parts of other objects too, so the largest view that fits is taken.
+        let views = phases.iter().flat_map(|phase| {
+            rule.symmetries.iter().map(|symmetry| symmetry.of_shape(&phase.shape))
         });
         let corner = bounds.top_left();
         let there = views.filter(|view| {
@@ -38,17 +35,19 @@ impl Trajectory {
         Some(Self { orbit, corner, generation: seen.generation })
     }
 
-    /// It can be told only every so many generations, since a background may flash.
+    /// Returns the number of generations between those at which the cells can be compared with a
+    /// board. It is 2 if the background alternates.
     pub fn stride(&self) -> u64 {
         1 + u64::from(self.orbit.rule.flashes())
     }
 
     pub fn cells_at(&self, generation: u64) -> Cells {
-        let (time, period) =
-            (i128::from(generation) - i128::from(self.generation), self.orbit.period() as i128);
-        let (laps, step) = (time.div_euclid(period) as i64, self.orbit.displacement);
+        let time = i128::from(generation) - i128::from(self.generation);
+        let period = self.orbit.period() as i128;
+        let periods = time.div_euclid(period) as i64;
+        let step = self.orbit.displacement;
         let moved = |at: i64, step: i64| {
-            at.saturating_add(step.saturating_mul(laps)).clamp(-(1 << 62), 1 << 62)
+            at.saturating_add(step.saturating_mul(periods)).clamp(-(1 << 62), 1 << 62)
         };
         let corner = CellPos::new(moved(self.corner.x, step.x), moved(self.corner.y, step.y));
         self.orbit.phases[time.rem_euclid(period) as usize]

@@ -121,6 +121,6 @@ fn ships_leave_under_rules_that_the_census_does_not_cover() {
     let (generation, _, period) =
         settled("Bosco", "3b4o$2b7o$b10o$2o4b5o$o5b5o$o5b5o$2o4b5o$b10o$2b7o$3b4o!");
     assert_eq!((generation, period), (0, Some(6)));
-    // These two meet head on, so they are not leaving yet.
+    // These two meet head on, so they are not escaping yet.
     assert!(settled("/2/3", "2B$2A300$2A$2B!").0 > 140);
 }

@@ -23,17 +23,17 @@ const GLIDER: &str = "xq4_153";
 const PULSAR: &str = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
 const PENTADECATHLON: &str = "xp15_4r4z4r4";
 
-/// Flies down and to the right.
+/// This glider flies down and to the right.
 const GLIDER_PICTURE: &str = ".O. ..O OOO";
 
-/// Rows of `.` and `O`, parted by spaces, with the top left at (x, y).
+/// Parses rows of `.` and `O` that are separated by spaces, and puts their top left at (x, y).
 fn picture(rows: &str, x: i64, y: i64) -> Cells {
     let rows = rows.split_whitespace().zip(y..);
     let cells = rows.flat_map(|(row, y)| row.chars().zip(x..).map(move |(mark, x)| (mark, x, y)));
     cells.filter(|&(mark, ..)| mark == 'O').map(|(_, x, y)| CellPos::new(x, y)).collect()
 }
 
-/// The object with this code, with its top left at (x, y).
+/// Decodes an object, and puts its top left at (x, y).
 fn object(code: &str, x: i64, y: i64) -> Cells {
     placed(&apgcode::decode(code).unwrap(), x, y)
 }
@@ -64,7 +64,7 @@ fn advanced(pattern: &Pattern, steps: u64) -> Pattern {
     Pattern { cells, generation: generation + steps, ..pattern.clone() }
 }
 
-/// The pattern at each of its next generations, starting with the present.
+/// Lists the pattern at each of its next generations, starting with the present one.
 fn generations(pattern: &Pattern, count: u32) -> impl Iterator<Item = Pattern> + use<> {
     let all = std::iter::successors(Some(pattern.clone()), |now| Some(advanced(now, 1)));
     all.take(count as usize)

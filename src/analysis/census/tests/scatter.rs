@@ -23,7 +23,7 @@ const SMALL: [&str; 14] = [
 ];
 const SCATTERED: [&str; 3] = [PENTADECATHLON, "xp8_gk2gb3z11", "xp30_w33z8kqrqk8zzzx33"];
 
-/// A random phase and orientation, and the box that it stays in for the next `steps`.
+/// Returns a random phase and orientation, and the box that it stays in for the next `steps`.
 fn random_view(code: &str, steps: u32, random: &mut Rng) -> (Cells, CellRect) {
     let mut cells = advanced(&on_plane(&object(code, 0, 0)), random.u64(0..30)).cells;
     for turn in [Transform::Clockwise, Transform::FlipLeftRight, Transform::FlipTopBottom] {
@@ -42,7 +42,8 @@ fn check(grid: Grid, seed: u64) {
     let mut expected = BTreeMap::new();
     let mut objects = Vec::new();
     for attempt in 0..120 {
-        // One scattered object a board: two that stand close can hide each other.
+        // Each board has only one scattered object, because two that stand close can hide each
+        // other.
         let (code, steps) = match attempt {
             0 => (random.choice(SCATTERED).unwrap(), 30),
             _ => (random.choice(SMALL).unwrap(), 5),

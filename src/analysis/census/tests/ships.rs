@@ -18,7 +18,7 @@ fn cells_at(ships: &[Ship], generations: i64) -> Cells {
     ships.iter().flat_map(|ship| ship.cells_at(generations)).collect()
 }
 
-/// The number of ships, and whether they are leaving what is left of the pattern.
+/// Returns the number of ships, and whether they are escaping from the rest of the pattern.
 fn verdict(pattern: &Pattern) -> (usize, bool) {
     let ships = find_ships(pattern);
     let mut rest = pattern.cells.clone();
@@ -124,7 +124,7 @@ fn ships_that_are_said_to_leave_never_collide() {
     assert!(leaving > 50 && staying > 50, "{leaving} and {staying}");
 }
 
-/// Four square fleets of gliders that fly apart.
+/// Makes four square convoys of gliders that fly apart.
 fn scattering_fleets(side: i64) -> Cells {
     let glider = picture(GLIDER_PICTURE, 20, 20);
     let places = CellRect::new(0, 0, side, side).cells();
