@@ -95,7 +95,7 @@ impl Search<'_> {
         }
         let Some(mut cycle) = cycle else { return Ok(None) };
         self.reduce_to_period(&mut cycle)?;
-        let onset = self.first_generation_of(&cycle)?;
+        let onset = self.first_generation_of(&cycle, limit)?;
         self.seek(onset.min(limit))?;
         // When only ships are left, theirs is the period that a user sees.
         let periods = cycle.ships.iter().map(|ship| i64::from(ship.period));
@@ -243,7 +243,7 @@ impl Search<'_> {
 
     /// A board never leaves its cycle, so the first generation can be found by bisection between
     /// one that is `outside` the cycle and one that is `inside`.
-    fn first_generation_of(&mut self, cycle: &Cycle) -> Result<u64, BoardError> {
+    fn first_generation_of(&mut self, cycle: &Cycle, limit: u64) -> Result<u64, BoardError> {
         let mut inside = cycle.noticed_at;
         let mut outside = loop {
             let checkpoint = self.checkpoints.pop().expect("the first checkpoint ends the loop");
@@ -263,6 +263,9 @@ impl Search<'_> {
             let middle = self.board.snapshot()?;
             if self.repeats_after(cycle.length, cycle)? {
                 inside = middle.generation;
+            } else if outside.generation <= limit && limit < middle.generation {
+                // The cycle begins too late, so the board will have to go back to the limit.
+                self.checkpoints.push(std::mem::replace(&mut outside, middle));
             } else {
                 outside = middle;
             }

@@ -38,6 +38,8 @@ fn methuselahs_settle_when_they_are_known_to() {
 fn the_bound_is_exact() {
     assert_eq!(on_plane("r-pentomino", 1103), (1103, 116, Some(2)));
     assert_eq!(on_plane("r-pentomino", 1102), (1102, 118, None));
+    // The cycle is noticed past the bound, before the search has made a second checkpoint.
+    assert_eq!(on_plane("diehard", 0), (0, 7, None));
     assert_eq!(on_plane("gosper-glider-gun", 900), (900, 186, None));
 }
 
