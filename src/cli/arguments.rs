@@ -12,56 +12,10 @@ use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
 use crate::session::Speed;
 use crate::tour::is_tour_file;
-use clap::{Args, Parser, value_parser};
+use clap::{Args, value_parser};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
-
-/// Conway's Game of Life on the GPU. With no subcommand, opens a window
-#[derive(Parser)]
-#[command(name = "teem", version, args_conflicts_with_subcommands = true)]
-pub(super) struct Arguments {
-    #[command(subcommand)]
-    pub subcommand: Option<Subcommand>,
-    #[command(flatten)]
-    pub window: WindowArguments,
-}
-
-#[derive(clap::Subcommand)]
-pub(super) enum Subcommand {
-    /// Run a board without a window
-    Run(RunArguments),
-    /// Draw a board as a PNG, or film it as a GIF or MP4
-    Render(RenderArguments),
-    /// Name and count the objects on a board
-    Census(CensusArguments),
-    /// Run a soup for every combination of rules, sizes, densities and seeds
-    Sweep(SweepArguments),
-    /// List the built-in patterns
-    Patterns {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// List the built-in rules
-    Rules {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// Measure speed and memory, beside Golly's bgolly if that is installed
-    Bench(BenchArguments),
-    /// List the GPU adapters, and test the chosen one
-    Doctor(GpuArguments),
-    /// Have the desktop open pattern files with this program
-    Register {
-        /// Take that back
-        #[arg(long)]
-        undo: bool,
-    },
-    /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
-}
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "GPU")]

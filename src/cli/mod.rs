@@ -25,11 +25,60 @@ mod window;
 use crate::io::format::printable;
 use crate::viewer::is_cancellation;
 use anyhow::Result;
-use arguments::{Arguments, Subcommand};
+use arguments::{
+    BenchArguments, CensusArguments, GpuArguments, RenderArguments, RunArguments, SweepArguments,
+    WindowArguments,
+};
 use clap::{CommandFactory, Parser};
 use console::{Console, warn};
 use error::{UsageError, hint_for};
 use std::process::ExitCode;
+
+/// Conway's Game of Life on the GPU. With no subcommand, opens a window
+#[derive(Parser)]
+#[command(name = "teem", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    subcommand: Option<Subcommand>,
+    #[command(flatten)]
+    window: WindowArguments,
+}
+
+#[derive(clap::Subcommand)]
+enum Subcommand {
+    /// Run a board without a window
+    Run(RunArguments),
+    /// Draw a board as a PNG, or film it as a GIF or MP4
+    Render(RenderArguments),
+    /// Name and count the objects on a board
+    Census(CensusArguments),
+    /// Run a soup for every combination of rules, sizes, densities and seeds
+    Sweep(SweepArguments),
+    /// List the built-in patterns
+    Patterns {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the built-in rules
+    Rules {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Measure speed and memory, beside Golly's bgolly if that is installed
+    Bench(BenchArguments),
+    /// List the GPU adapters, and test the chosen one
+    Doctor(GpuArguments),
+    /// Have the desktop open pattern files with this program
+    Register {
+        /// Take that back
+        #[arg(long)]
+        undo: bool,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
 
 /// Does what the process's arguments say, as the `teem` program does.
 pub fn run_command_line() -> ExitCode {
