@@ -1,4 +1,4 @@
-//! The command line's grammar. Scripts depend on these names: add to them, but never change one.
+//! The flags of each command. Scripts depend on these names: add to them, but never change one.
 
 use super::tour::{TourChoice, TourName};
 use super::values;
@@ -104,27 +104,31 @@ pub(super) struct WindowArguments {
 }
 
 impl WindowArguments {
-    /// Whether anything but the pattern says what the board is.
+    /// Says whether any flag besides the pattern describes the board.
     fn shapes_board(&self) -> bool {
         let BoardArguments { size, edges, rule, soup, soup_states, seed, .. } = &self.board;
         let filling = [soup.is_some(), soup_states.is_some(), seed.is_some()];
         size.is_some() || edges.is_some() || rule.is_some() || filling.contains(&true)
     }
 
-    /// Whether nothing has been said about the board, or about how to show it.
+    /// Says whether no flag describes the board, or how to show it.
     pub fn is_plain(&self) -> bool {
         let showing = [self.paused, self.speed.is_some(), self.view.is_some(), self.tour.is_some()];
         self.board.pattern.is_none() && !self.shapes_board() && !showing.contains(&true)
     }
 
-    /// A file that is dropped on the program's icon comes as the pattern, whatever it holds.
+    /// A file that is dropped on the program's icon arrives as the pattern, even if it is a tour.
     pub fn chosen_tour(&self) -> Option<TourChoice> {
-        let file = self.board.pattern.clone().filter(|path| is_tour_file(path));
-        self.tour.clone().or(file.filter(|_| !self.shapes_board()).map(TourChoice::File))
+        match &self.board.pattern {
+            Some(path) if is_tour_file(path) && !self.shapes_board() => {
+                Some(TourChoice::File(path.clone()))
+            }
+            _ => self.tour.clone(),
+        }
     }
 }
 
-/// A tour brings its own boards.
+/// These flags conflict with `--tour`, because a tour has its own boards.
 const BOARD: [&str; 7] = ["pattern", "size", "edges", "rule", "soup", "soup_states", "seed"];
 
 #[derive(Args)]

@@ -1,4 +1,4 @@
-//! From the board's flags to a board. The window and every subcommand share this.
+//! Turns the board's flags into a board. The window and every subcommand share this.
 
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, warn_of, with_bar};
@@ -9,14 +9,14 @@ use crate::gpu::{Gpu, GpuOptions};
 use crate::io::files::{self, FileError, OwnFile};
 use crate::io::folders::Folders;
 use crate::io::format::{self, ReadError, ReadOptions, apgcode};
-use crate::io::library::{self, Entry};
+use crate::io::library::{self, LibraryPattern};
 use crate::io::tables::Tables;
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::{BlockPos, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, RuleError};
 use crate::life::soup::{Soup, SoupSpec};
-use crate::session::Origin;
+use crate::session::{Origin, Start};
 use crate::tour::is_tour_file;
 use anyhow::{Context as _, Result, bail, ensure};
 use std::path::Path;
@@ -26,7 +26,7 @@ const SEEDED_SIDE: u32 = 4096;
 /// The board that the flags describe.
 pub(super) struct BoardSource {
     pub origin: Origin,
-    /// The file that its pattern was read from, if there was one.
+    /// The file that the pattern was read from, if there was one.
     pub file: Option<OwnFile>,
 }
 
@@ -34,6 +34,13 @@ impl<T: Into<Origin>> From<T> for BoardSource {
     fn from(origin: T) -> Self {
         Self { origin: origin.into(), file: None }
     }
+}
+
+/// The two parts of `--rule`, either of which may be absent.
+#[derive(Default)]
+pub(super) struct RuleFlag {
+    rule: Option<Rule>,
+    grid: Option<Grid>,
 }
 
 impl GpuArguments {
@@ -67,19 +74,19 @@ impl BoardArguments {
         Tables::beside(self.pattern.as_deref().unwrap_or("".as_ref()), &self.inputs)
     }
 
-    /// What `--rule` says.
-    pub fn chosen_rule(&self) -> Result<(Option<Rule>, Option<Grid>)> {
+    /// Parses `--rule`. A fault in the text is a usage error, but a fault in a table's file is not.
+    pub fn chosen_rule(&self) -> Result<RuleFlag> {
         use RuleError::{BrokenTable, MissingTable, TableTooLarge, UnreadableTable};
-        match self.rule.as_ref().map(|text| self.tables().typed(text)) {
-            None => Ok((None, None)),
-            Some(Ok((rule, grid))) => Ok((Some(rule), grid)),
-            Some(Err(
-                error @ (BrokenTable { .. } | TableTooLarge { .. } | UnreadableTable { .. }),
-            )) => Err(error.into()),
-            Some(Err(error @ MissingTable { .. })) => {
+        let Some(text) = &self.rule else { return Ok(RuleFlag::default()) };
+        match self.tables().typed(text) {
+            Ok((rule, grid)) => Ok(RuleFlag { rule: Some(rule), grid }),
+            Err(error @ (BrokenTable { .. } | TableTooLarge { .. } | UnreadableTable { .. })) => {
+                Err(error.into())
+            }
+            Err(error @ MissingTable { .. }) => {
                 bail!(UsageError(format!("--rule: {error}; `teem rules` lists the presets")))
             }
-            Some(Err(error)) => bail!(UsageError(format!("--rule: {error}"))),
+            Err(error) => bail!(UsageError(format!("--rule: {error}"))),
         }
     }
 
@@ -99,7 +106,7 @@ impl BoardArguments {
     }
 
     fn source_on_any_engine(&self, context: &Context) -> Result<BoardSource> {
-        let (rule, of_rule) = self.chosen_rule()?;
+        let RuleFlag { rule, grid: rule_grid } = self.chosen_rule()?;
         let asks_for_soup =
             self.soup.is_some() || self.seed.is_some() || self.soup_states.is_some();
         let is_blank = self.size.is_some() && !asks_for_soup;
@@ -107,31 +114,35 @@ impl BoardArguments {
             Some(name) => self.read(name, rule.clone(), context)?,
             None if is_blank => Pattern::default().into(),
             None => {
-                return Ok(self.soup_origin(&rule.unwrap_or_default(), of_rule, context)?.into());
+                return Ok(self.soup_origin(rule.unwrap_or_default(), rule_grid, context)?.into());
             }
         };
         if self.seed.is_some() {
             warn("warning: --seed is for soups, and has no effect on a pattern");
         }
-        if let crate::session::Start::Pattern(pattern) = &mut source.origin.start {
-            // By itself that name is plain Life, but here the file has shown that it needs more.
+        if let Start::Pattern(pattern) = &mut source.origin.start {
+            // `--rule LifeHistory` normally means plain Life, but this file has shown that it needs
+            // the extra states.
             let names_history = self.rule.as_ref().is_some_and(|it| it.starts_with("LifeHistory"));
-            if !(names_history && pattern.rule == Rule::life_history()) {
-                pattern.rule = rule.unwrap_or(pattern.rule.clone());
+            if let Some(rule) = rule
+                && !(names_history && pattern.rule == Rule::life_history())
+            {
+                pattern.rule = rule;
             }
-            move_to_grid(pattern, self.grid(of_rule, pattern.grid)?, context)?;
+            move_to_grid(pattern, self.grid(rule_grid, pattern.grid)?, context)?;
         }
         Ok(source)
     }
 
-    /// The pattern's file, unless a flag changes its rule or its grid.
+    /// Returns the pattern's file, unless a flag changes its rule or its grid.
     pub fn file_alone(&self) -> Option<&Path> {
         let has_flags = self.rule.is_some() || self.size.is_some() || self.edges.is_some();
         self.pattern.as_deref().filter(|path| path.is_file() && !has_flags)
     }
 
-    /// The library's pattern, if that is what the name means. A file wins over a name.
-    pub fn library_entry(&self) -> Option<&'static Entry> {
+    /// Returns the built-in pattern that the argument names. A file of the same name takes
+    /// precedence.
+    pub fn library_entry(&self) -> Option<&'static LibraryPattern> {
         library::find(self.pattern.as_ref().filter(|path| !path.is_file())?.to_str()?)
     }
 
@@ -148,7 +159,7 @@ impl BoardArguments {
         };
         let name = path.to_string_lossy();
         let loaded = if name == "-" {
-            // The shell may have joined standard input to a file.
+            // The shell may have redirected standard input from a file.
             self.inputs.add("/dev/stdin".as_ref());
             format::read(std::io::stdin().lock(), &options).context("cannot load standard input")?
         } else if path.exists() || name.contains(['/', '\\', '.']) {
@@ -181,7 +192,12 @@ impl BoardArguments {
         Ok(BoardSource { origin: loaded.pattern.into(), file })
     }
 
-    fn soup_origin(&self, rule: &Rule, of_rule: Option<Grid>, context: &Context) -> Result<Origin> {
+    fn soup_origin(
+        &self,
+        rule: Rule,
+        rule_grid: Option<Grid>,
+        context: &Context,
+    ) -> Result<Origin> {
         // A seed must give the same board on every adapter, and HashLife has no adapter to size for.
         let is_sized_for_gpu = self.seed.is_none()
             && self.size.is_none()
@@ -192,7 +208,7 @@ impl BoardArguments {
         } else {
             SEEDED_SIDE
         };
-        let grid = self.grid(of_rule, Edges::Torus.grid(side, side)?)?;
+        let grid = self.grid(rule_grid, Edges::Torus.grid(side, side)?)?;
         let [width, height] = self.size.unwrap_or(
             [grid.width(), grid.height()].map(|bound| if bound == 0 { side } else { bound }),
         );
@@ -202,25 +218,24 @@ impl BoardArguments {
             density: self.soup.unwrap_or(0.5),
             seed: self.seed.unwrap_or_else(Soup::fresh_seed),
         };
-        Ok(SoupSpec { soup, grid, rule: rule.clone(), has_all_states: self.soup_states.is_some() }
-            .into())
+        Ok(SoupSpec { soup, grid, rule, has_all_states: self.soup_states.is_some() }.into())
     }
 
     /// Flags override the file's grid, and must agree with one in `--rule`.
-    fn grid(&self, of_rule: Option<Grid>, of_file: Grid) -> Result<Grid> {
-        let base = of_rule.unwrap_or(of_file);
+    fn grid(&self, rule_grid: Option<Grid>, file_grid: Grid) -> Result<Grid> {
+        let base = rule_grid.unwrap_or(file_grid);
         let base_edges = Edges::of(base);
-        let edges = self.edges.unwrap_or(if self.size.is_some() && of_rule.is_none() {
+        let edges = self.edges.unwrap_or(if self.size.is_some() && rule_grid.is_none() {
             Edges::Torus
         } else {
             base_edges
         });
         let [width, height] = self.size.unwrap_or([base.width(), base.height()]);
-        let agrees = |side: u32, bound: u32| side == bound || (bound == 0 && of_rule.is_some());
+        let agrees = |side: u32, bound: u32| side == bound || (bound == 0 && rule_grid.is_some());
         if edges == base_edges && agrees(width, base.width()) && agrees(height, base.height()) {
             return Ok(base);
         }
-        if of_rule.is_some() {
+        if rule_grid.is_some() {
             bail!(UsageError(format!(
                 "--size and --edges disagree with the grid {base} in --rule; give one or the other"
             )));
@@ -244,7 +259,7 @@ impl BoardArguments {
         }
     }
 
-    /// Takes `origin`, so that the pattern's own copy of the cells is dropped.
+    /// Consumes `origin`, so that the pattern's own copy of the cells is freed.
     pub fn build(&self, context: &Context, origin: Origin) -> Result<Board> {
         let board = origin.build(context, &Progress::default())?;
         self.show_chosen_seed(origin.seed());
@@ -256,21 +271,19 @@ impl BoardArguments {
 /// on any other, so moving from one kind of grid to the other inverts it.
 fn move_to_grid(pattern: &mut Pattern, grid: Grid, context: &Context) -> Result<()> {
     let old_grid = pattern.grid;
-    if !pattern.has_live_background() || old_grid.is_finite() == grid.is_finite() {
-        return Ok(pattern.place_on(grid)?);
+    if pattern.has_live_background() && old_grid.is_finite() != grid.is_finite() {
+        let finite = if grid.is_finite() { grid } else { old_grid };
+        ensure!(
+            BlockPos::bytes_covering(finite.extent()) <= context.budget().largest_pattern_bytes(),
+            "the board's cells pass the memory limit"
+        );
+        pattern.invert_on(finite)?;
     }
-    let finite = if grid.is_finite() { grid } else { old_grid };
-    let bytes = BlockPos::bytes_covering(finite.extent());
-    ensure!(
-        bytes <= context.budget().largest_pattern_bytes(),
-        "the board's cells pass the memory limit"
-    );
-    pattern.invert_on(finite)?;
     Ok(pattern.place_on(grid)?)
 }
 
 impl LengthArguments {
-    /// The generation at which a run from `start` ends at the latest.
+    /// Returns the generation at which a run from `start` ends at the latest.
     pub fn limit(&self, start: u64) -> Result<u64, BoardError> {
         match self.gens {
             None if self.until_stable => Ok(u64::MAX),

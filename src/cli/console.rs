@@ -1,4 +1,4 @@
-//! Results on standard output, and progress and warnings on standard error.
+//! Writes results to standard output, and progress and warnings to standard error.
 
 use crate::io::format::Omissions;
 use crate::life::progress::Progress;
@@ -9,7 +9,8 @@ use std::io::{self, BufWriter, Write};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-/// A reader that has gone, as `head` does, is no error: files are still to be written.
+/// Buffered standard output. A reader that has gone, as `head` does, is not an error, because files
+/// may still have to be written.
 pub(super) struct Console {
     output: BufWriter<io::Stdout>,
     pub is_closed: bool,
@@ -21,26 +22,19 @@ impl Console {
     }
 
     pub fn line(&mut self, text: impl Display) -> Result<()> {
-        self.attempt(|output| writeln!(output, "{text}"))
+        self.stream(|output| writeln!(output, "{text}"))
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.attempt(|output| output.write_all(bytes))
-    }
-
-    /// For a writer that wants a stream of its own.
-    pub fn stream(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.attempt(|output| write(output))
+        self.stream(|output| output.write_all(bytes))
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.attempt(Write::flush)
+        self.stream(|output| output.flush())
     }
 
-    fn attempt(
-        &mut self,
-        write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>,
-    ) -> Result<()> {
+    /// Lends standard output to `write`, unless it has been closed.
+    pub fn stream(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         if self.is_closed {
             return Ok(());
         }
@@ -53,12 +47,13 @@ impl Console {
     }
 }
 
-/// Unlike `eprintln!`, this does not panic on a closed pipe.
+/// Writes a line to standard error. Unlike `eprintln!`, this does not panic on a closed pipe.
 pub(super) fn warn(text: impl Display) {
+    // If standard error cannot be written, there is nowhere left to report that.
     drop(writeln!(io::stderr(), "{text}"));
 }
 
-/// Says so if cells were left out of a pattern that has been read.
+/// Warns if cells were left out of a pattern that has been read.
 pub(super) fn warn_of(omissions: &Omissions) {
     if let Some(warning) = omissions.warning() {
         warn(format!("warning: {warning}"));

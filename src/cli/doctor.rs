@@ -25,9 +25,9 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
             limits.max_texture_array_layers,
             Bytes(limits.max_storage_buffer_binding_size)
         ))?;
-        shortcoming
-            .into_iter()
-            .try_for_each(|reason| console.line(format!("  cannot run Teem: {reason}")))?;
+        if let Some(reason) = shortcoming {
+            console.line(format!("  cannot run Teem: {reason}"))?;
+        }
     }
     let gpu = Gpu::open(&arguments.options())?;
     console.line(format!(
@@ -39,7 +39,8 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
     let known = check_adapter(&gpu)?;
     self_test(&gpu, TEST_ANSWER)?;
     console.line("Known-answer test: passed")?;
-    match known.map_or_else(|| measure(&gpu), |known| Ok(Some(known)))? {
+    let measurement = if known.is_some() { known } else { measure(&gpu)? };
+    match measurement {
         Some(Measurement { generations, lanes, cell_updates_per_second }) => console.line(format!(
             "Tuning: {generations} generations a pass, {lanes} invocations at once, {} cell updates a second",
             compact(cell_updates_per_second)

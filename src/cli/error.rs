@@ -5,12 +5,12 @@ use crate::gpu::GpuError;
 use crate::io::files::is_ambiguous_b0;
 use crate::render::export::ExportError;
 
-/// Arguments that parse, but make no sense together.
+/// The arguments parsed, but make no sense together. The exit status is then 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(super) struct UsageError(pub String);
 
-/// The flags that might help, which the library's own messages know nothing of.
+/// Returns advice about flags to append to a message, because the library knows nothing of flags.
 pub(super) fn hint_for(error: &anyhow::Error) -> &'static str {
     if is_ambiguous_b0(error) {
         return ", or give --b0-cells";

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 static SKIPS_CLEANUP: AtomicBool = AtomicBool::new(false);
 
-/// Has the process end by [`now`] once the command has returned.
+/// Makes the process end through [`now`] once the command has returned.
 pub(super) fn skip_cleanup() {
     SKIPS_CLEANUP.store(true, SeqCst);
 }
@@ -14,7 +14,7 @@ pub(super) fn is_cleanup_skipped() -> bool {
     SKIPS_CLEANUP.load(SeqCst)
 }
 
-/// Files that were being replaced stay as they were.
+/// Ends the process at once. Files that were being replaced stay as they were.
 pub(super) fn now(status: u8) -> ! {
     remove_unfinished_files();
     // An ordinary exit runs the driver's destructors, which can crash a thread that is using it.

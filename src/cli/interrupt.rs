@@ -1,5 +1,5 @@
-//! Ctrl+C. It ends the process at once, unless some work has asked to be told first. A second one
-//! always does.
+//! Handles Ctrl+C. The first ends the process at once, unless some work has asked to be cancelled
+//! instead. A second always ends it.
 
 use super::exit;
 use crate::life::progress::Progress;
@@ -11,7 +11,7 @@ pub(super) const STATUS: u8 = 130;
 
 /// Signals this close together count as one. `timeout` sends its signal twice: to the process, and
 /// then to its group.
-const ECHO: Duration = Duration::from_millis(50);
+const DUPLICATE_WINDOW: Duration = Duration::from_millis(50);
 
 static FIRST_SIGNAL: OnceLock<Instant> = OnceLock::new();
 static LISTENER: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
@@ -19,7 +19,7 @@ static LISTENER: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
 pub(super) fn install() {
     let outcome = ctrlc::set_handler(|| {
         let now = Instant::now();
-        let is_repeated = now - *FIRST_SIGNAL.get_or_init(|| now) > ECHO;
+        let is_repeated = now - *FIRST_SIGNAL.get_or_init(|| now) > DUPLICATE_WINDOW;
         match &*LISTENER.lock() {
             Some(listener) if !is_repeated => listener(),
             _ => exit::now(STATUS),

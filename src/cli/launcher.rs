@@ -1,4 +1,4 @@
-//! A window that was started from the desktop has no terminal to write to.
+//! Reports errors when the program was started from the desktop, and so has no terminal.
 
 use anyhow::Result;
 
@@ -13,8 +13,9 @@ pub(super) fn open_window(open: impl FnOnce() -> Result<()>) -> Result<()> {
     })
 }
 
-/// Teem is a console program, so that a shell waits for it and gets its output. A console that it
-/// has to itself was made by a double click, and is closed. Says whether errors now go nowhere.
+/// Teem is a console program, so that a shell waits for it and gets its output. A console that no
+/// other process shares was made by a double click, so this closes it. It returns whether standard
+/// error now goes nowhere.
 #[cfg(windows)]
 fn detach_from_desktop_console() -> bool {
     use std::io::IsTerminal;
@@ -30,7 +31,9 @@ fn detach_from_desktop_console() -> bool {
     unsafe {
         if GetConsoleProcessList(&mut [0; 2]) == 1 && FreeConsole().is_ok() {
             for (stream, _) in streams.into_iter().filter(|(_, was_console)| *was_console) {
-                drop(SetStdHandle(stream, Default::default()));
+                if let Err(error) = SetStdHandle(stream, Default::default()) {
+                    log::debug!("cannot clear a standard handle: {error}");
+                }
             }
         }
     }

@@ -72,7 +72,7 @@ enum Subcommand {
     Doctor(GpuArguments),
     /// Have the desktop open pattern files with this program
     Register {
-        /// Take that back
+        /// Remove the registration
         #[arg(long)]
         undo: bool,
     },
@@ -83,8 +83,12 @@ enum Subcommand {
 /// Does what the process's arguments say, as the `teem` program does.
 pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
-    // A program that calls this may have a logger of its own.
-    drop(env_logger::try_init_from_env(env_logger::Env::new().filter_or("TEEM_LOG", "off")));
+    // This fails if the calling program has a logger of its own, which then gets the message.
+    if let Err(error) =
+        env_logger::try_init_from_env(env_logger::Env::new().filter_or("TEEM_LOG", "off"))
+    {
+        log::debug!("TEEM_LOG is ignored: {error}");
+    }
     interrupt::install();
     let mut console = Console::new();
     let outcome = dispatch(arguments, &mut console);

@@ -1,4 +1,4 @@
-//! Where commands put their results: in files, or for `-` on standard output.
+//! Writes the results of commands to files, or to standard output if the path is `-`.
 
 use super::arguments::RunArguments;
 use super::board::BoardSource;
@@ -28,7 +28,7 @@ pub(super) fn check_apart(outputs: &[Output], inputs: &InputFiles) -> Result<()>
     let mut earlier: Vec<(&str, &Path)> = Vec::new();
     for &Output { flag, path } in outputs {
         let Some(path) = path else { continue };
-        // The shell may have joined `-` to a file.
+        // The shell may have redirected standard output to a file.
         let path = if is_dash(path) { Path::new("/dev/stdout") } else { path };
         let role = match earlier.iter().find(|(_, other)| files::is_same(path, other)) {
             Some((other_flag, _)) => format!("the file of {other_flag} too"),
@@ -62,11 +62,11 @@ pub(super) fn check_run(arguments: &RunArguments, source: &BoardSource) -> Resul
     check_apart(&outputs, &arguments.board.inputs)
 }
 
-/// A table, line by line.
+/// A table that is written line by line.
 pub(super) enum Csv<'a> {
     StandardOutput,
     File(&'a Path, AtomicFile),
-    /// Each line is in the file at once. An old file stays until there is a first.
+    /// Each line reaches the file at once. An existing file is kept until the first line comes.
     Growing(&'a Path, Option<File>),
 }
 
@@ -81,7 +81,7 @@ impl<'a> Csv<'a> {
     pub fn growing(path: &'a Path) -> Result<Self> {
         Ok(match Self::create(path)? {
             Self::File(_, file) if !file.is_stream() => Self::Growing(path, None),
-            // Opening a pipe twice would send its reader away.
+            // A pipe stays open, because closing it would end its reader.
             stream => stream,
         })
     }
@@ -115,7 +115,7 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", shown(path))
 }
 
-/// Where the last generation goes.
+/// The place where `--out` saves the last generation.
 pub(super) enum Target {
     StandardOutput,
     File(PathBuf, Format),
@@ -147,17 +147,19 @@ impl Target {
             |path| with_bar("Saving", &progress, || files::save_with(pattern, path, &progress));
         if let Some(obstacle) = format::obstacle(pattern, *format) {
             let extension = if format::needs_tree(pattern, Format::Rle) { "mc" } else { "rle" };
-            let stand_in = files::free_name_beside(path, extension);
-            save(&stand_in)?;
+            let fallback = files::free_name_beside(path, extension);
+            save(&fallback)?;
             bail!(
                 "generation {} {obstacle} for the format of {}, so it was saved to {}",
                 pattern.generation,
                 shown(path),
-                shown(&stand_in)
+                shown(&fallback)
             );
         }
         save(path)?;
-        format::losses(pattern, *format).into_iter().for_each(|lost| warn(format!("note: {lost}")));
+        if let Some(lost) = format::losses(pattern, *format) {
+            warn(format!("note: {lost}"));
+        }
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! What `--json` says of a board after a run, with or without a window.
+//! The JSON that `--json` prints about a board after a run, with or without a window.
 
 use crate::engine::{Board, BoardError, EngineKind};
 use crate::gpu::Gpu;

@@ -60,7 +60,9 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
     if let Some(out) = &out
         && let Err(error) = out.save(&Pattern { notes, ..run.board.read_pattern()? }, run.console)
     {
-        outcome.err().into_iter().for_each(|cause| warn(format!("the run stopped: {cause:#}")));
+        if let Err(cause) = outcome {
+            warn(format!("the run stopped: {cause:#}"));
+        }
         return Err(error);
     }
     if outcome.is_err() || interrupt::has_happened() {
@@ -121,7 +123,8 @@ impl Run<'_> {
         });
         let end = self.board.generation();
         match start {
-            // Cells are too many to keep, so printing them takes a second run.
+            // The cells of every generation are too large to keep, so printing them takes a second
+            // run.
             Some(start) if outcome.is_ok() => {
                 self.board.restore(&start)?;
                 self.step_and_log(every, end)
@@ -165,12 +168,14 @@ impl Run<'_> {
         }
     }
 
-    /// The generation reached is always the last that is logged and printed.
+    /// Logs and prints the generation that the run reached, however it ended.
     fn finish_log(&mut self) -> Result<()> {
-        let is_behind = self.last_logged.is_some_and(|last| last != self.board.generation());
-        let logged = if is_behind { self.log() } else { Ok(()) };
+        let is_unlogged = self.last_logged.is_some_and(|last| last != self.board.generation());
+        let logged = if is_unlogged { self.log() } else { Ok(()) };
         // A board that is too large to print still has its populations saved.
-        if let Some(csv) = self.csv.take().filter(|_| self.last_logged.is_some()) {
+        if let Some(csv) = self.csv.take()
+            && self.last_logged.is_some()
+        {
             csv.commit(self.console)?;
         }
         logged?;
@@ -180,7 +185,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// On standard output, unless that carries a file.
+    /// Prints on standard output, or on standard error if a file is being written to standard
+    /// output.
     fn say(&mut self, text: String) -> Result<()> {
         if [&self.arguments.csv, &self.arguments.out].into_iter().flatten().any(|at| is_dash(at)) {
             warn(text);
@@ -234,11 +240,14 @@ impl Run<'_> {
         };
         let summary = format!("generation {generation}: population {population}{period}");
         let was_logged = self.arguments.every.is_some() && self.arguments.csv.is_none();
-        match (self.arguments.print, period.is_empty()) {
-            (true, true) => {}
-            (true, false) => warn(summary),
-            (false, true) if was_logged => {}
-            (false, _) => self.say(summary)?,
+        if period.is_empty() && (self.arguments.print || was_logged) {
+            return Ok(());
+        }
+        // Standard output is kept for the cells, if they are printed.
+        if self.arguments.print {
+            warn(summary);
+        } else {
+            self.say(summary)?;
         }
         Ok(())
     }

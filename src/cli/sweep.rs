@@ -154,6 +154,11 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
     if *json {
         console.line("]")?;
     }
-    table.map_or(Ok(()), |table| table.commit(console))?;
-    plot.map_or(Ok(()), |plot| plot.finish(&summary)).and(outcome)
+    if let Some(table) = table {
+        table.commit(console)?;
+    }
+    if let Some(plot) = plot {
+        plot.finish(&summary)?;
+    }
+    outcome
 }

@@ -15,11 +15,11 @@ use crate::render::{PALETTES, Palette, View};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::time::Duration;
 
-/// `None` is `auto`.
+/// The value of `--engine`, in which `None` stands for `auto`.
 #[derive(Clone, Copy)]
 pub(super) struct EngineChoice(pub Option<EngineKind>);
 
-/// One of a list of names, which the help and the completions then show.
+/// Makes a parser for one of a list of names, which the help and the completions then show.
 fn choice<T: Clone + Send + Sync + 'static>(
     options: Vec<(&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {

@@ -26,7 +26,7 @@ pub struct ObjectKind {
     /// is the built-in pattern.
     pub shape: Cells,
     /// The library's category for a gun or a puffer, and `None` for any other object.
-    pub(crate) shelf: Option<library::Kind>,
+    pub(crate) shelf: Option<library::PatternKind>,
     pub(super) locations: Vec<Location>,
 }
 

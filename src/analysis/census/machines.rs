@@ -8,7 +8,7 @@ use super::catalogue::upright;
 use super::kind::{Location, ObjectKind};
 use super::rule::{CensusRule, Symmetry};
 use super::shape::{CircuitEvaluator, Placed};
-use crate::io::library::{self, Entry, Mechanism};
+use crate::io::library::{self, LibraryPattern, Mechanism};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{BLOCK_SIDE, Cells, Pattern, set_bits};
 use crate::life::progress::{Cancelled, Progress};
@@ -26,7 +26,7 @@ const SAMPLED_GENERATIONS: u32 = 360;
 const SAMPLED_MARGIN: i64 = 24;
 
 struct Core {
-    entry: &'static Entry,
+    entry: &'static LibraryPattern,
     mechanism: Mechanism,
     /// Both lists are measured from the middle of the square.
     live: Vec<CellPos>,
@@ -70,7 +70,7 @@ fn sample(
     phases
 }
 
-fn cores_of(entry: &'static Entry, mechanism: Mechanism) -> impl Iterator<Item = Core> {
+fn cores_of(entry: &'static LibraryPattern, mechanism: Mechanism) -> impl Iterator<Item = Core> {
     let start = entry.pattern().cells;
     let home = start.bounds().unwrap_or(CellRect::centred(1, 1));
     let periods = SAMPLED_GENERATIONS.div_ceil(mechanism.period).max(3);

@@ -1,7 +1,7 @@
 //! The common names of objects, from a table and from the built-in library.
 
 use super::apgcode::identify;
-use crate::io::library::{self, Kind};
+use crate::io::library::{self, PatternKind};
 use crate::life::rule::Rule;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -11,7 +11,12 @@ const TABLE: &str = include_str!("../../../assets/object-names.txt");
 /// The keys are rules and apgcodes.
 static NAMES: LazyLock<FxHashMap<(Rule, String), String>> = LazyLock::new(|| {
     let mut names = FxHashMap::default();
-    let may_repeat = [Kind::StillLife, Kind::Oscillator, Kind::Spaceship, Kind::OtherRule];
+    let may_repeat = [
+        PatternKind::StillLife,
+        PatternKind::Oscillator,
+        PatternKind::Spaceship,
+        PatternKind::OtherRule,
+    ];
     for entry in library::entries().iter().filter(|entry| may_repeat.contains(&entry.kind)) {
         let pattern = entry.pattern();
         if let Some(apgcode) = identify(&pattern.cells, &pattern.rule) {

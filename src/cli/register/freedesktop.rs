@@ -1,4 +1,4 @@
-//! A desktop entry, an icon and the files' types, in the user's data folder.
+//! Installs a desktop entry, an icon and the file types in the user's data folder.
 
 use crate::io::folders::store;
 use anyhow::{Context, Result, ensure};
@@ -12,10 +12,21 @@ const FILES: [(&str, &str); 3] = [
     ("mime/packages/teem.xml", include_str!("../../../assets/linux/teem.xml")),
 ];
 
-/// Each with the folder that it indexes, and its Debian package.
-const INDEXERS: [(&str, &str, &str); 2] = [
-    ("update-mime-database", "mime", "shared-mime-info"),
-    ("update-desktop-database", "applications", "desktop-file-utils"),
+/// A program that must be run after the files in one folder have changed.
+struct Indexer {
+    tool: &'static str,
+    folder: &'static str,
+    /// The Debian package that has the tool.
+    package: &'static str,
+}
+
+const INDEXERS: [Indexer; 2] = [
+    Indexer { tool: "update-mime-database", folder: "mime", package: "shared-mime-info" },
+    Indexer {
+        tool: "update-desktop-database",
+        folder: "applications",
+        package: "desktop-file-utils",
+    },
 ];
 
 pub(super) fn add(program: &str) -> Result<()> {
@@ -44,7 +55,10 @@ fn data_folder() -> Result<PathBuf> {
 }
 
 fn index(data: &Path) -> Result<()> {
-    for (tool, folder, package) in INDEXERS.into_iter().filter(|it| data.join(it.1).is_dir()) {
+    for Indexer { tool, folder, package } in INDEXERS {
+        if !data.join(folder).is_dir() {
+            continue;
+        }
         let output = Command::new(tool).arg(data.join(folder)).output().with_context(|| {
             format!("cannot run {tool} (Debian and Ubuntu: apt install {package})")
         })?;
@@ -54,7 +68,7 @@ fn index(data: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A desktop entry escapes twice: once as an argument, and once as a string.
+/// Quotes a path for a desktop entry, which escapes twice: as an argument, and then as a string.
 fn quoted(program: &str) -> String {
     let escaped = program.chars().map(|letter| match letter {
         '"' | '`' | '$' => format!(r"\\{letter}"),

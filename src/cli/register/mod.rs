@@ -1,4 +1,4 @@
-//! `teem register`: has the desktop open pattern files with this program, for this user.
+//! `teem register`, which makes this user's desktop open pattern files with this program.
 
 mod extensions;
 #[cfg(all(unix, not(target_os = "macos")))]

@@ -1,4 +1,4 @@
-//! A class of file in the user's part of the Windows registry.
+//! Registers a class of file in the user's part of the Windows registry.
 
 use super::extensions::EXTENSIONS;
 use anyhow::{Context, Result};

@@ -2,7 +2,7 @@
 
 use crate::analysis::census::take;
 use crate::engine::Board;
-use crate::io::library::{self, Kind};
+use crate::io::library::{self, PatternKind};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Pattern, Transform};
 use crate::life::rule::Rule;
@@ -15,7 +15,9 @@ fn machines_on(pattern: &Pattern) -> Vec<(String, u64)> {
 
 #[test]
 fn each_is_named_once_in_every_phase_and_long_after_its_start() {
-    let is_machine = |entry: &&library::Entry| [Kind::Gun, Kind::Puffer].contains(&entry.kind);
+    let is_machine = |entry: &&library::LibraryPattern| {
+        [PatternKind::Gun, PatternKind::Puffer].contains(&entry.kind)
+    };
     let mut missed = Vec::new();
     for (entry, turn) in
         library::entries().iter().filter(is_machine).zip(Transform::ALL.iter().cycle())

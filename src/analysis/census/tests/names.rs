@@ -1,7 +1,7 @@
 //! Codes and common names.
 
 use super::*;
-use crate::io::library::{self, Kind};
+use crate::io::library::{self, PatternKind};
 use rustc_hash::FxHashSet;
 
 #[test]
@@ -37,7 +37,8 @@ fn every_named_code_is_canonical_and_does_what_its_prefix_says() {
 fn everything_periodic_in_the_library_is_one_named_object_in_every_phase() {
     let mut failures = Vec::new();
     for entry in library::entries() {
-        let periodic = [Kind::StillLife, Kind::Oscillator, Kind::Spaceship].contains(&entry.kind);
+        let periodic = [PatternKind::StillLife, PatternKind::Oscillator, PatternKind::Spaceship]
+            .contains(&entry.kind);
         if !periodic && entry.name != "day-and-night-rocket" {
             continue;
         }
