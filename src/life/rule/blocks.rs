@@ -1,7 +1,7 @@
 //! Parses the rules on a 3x3 block: counts and MAP strings, both with any number of states, and
 //! Wolfram's numbers. Each parser returns `None` for text that is not in its notation.
 
-use super::definition::{Definition, Family, MAX_STATES, RuleKind, SharedDefinition};
+use super::definition::{Definition, Family, MAX_STATES, RuleKind};
 use super::hensel;
 use super::transitions::{E, MIDDLE, N, NE, NW, Neighbourhood, S, SE, SW, Transitions, W};
 use base64::Engine;
@@ -13,39 +13,24 @@ const BASE64: GeneralPurpose =
 /// The cells that make up an index into a MAP string, starting with the index's highest bit.
 const MOORE_ORDER: &[u16] = &[NW, N, NE, W, MIDDLE, E, SW, S, SE];
 
-pub(super) struct BlockRule {
-    name: String,
-    pub family: Family,
-    states: u16,
-    pub transitions: Transitions,
-    neighbourhood: Neighbourhood,
+type Parsed = Option<Result<Definition, &'static str>>;
+
+/// Defines the MAP rule that has these transitions.
+pub(super) fn map_rule(transitions: Transitions) -> Definition {
+    let byte = |first: u16| {
+        (0..8).fold(0, |byte, bit| byte << 1 | u8::from(transitions.contains(8 * first + bit)))
+    };
+    let name = format!("MAP{}", BASE64.encode(Vec::from_iter((0..64).map(byte))));
+    Definition::new(name, Family::Map, RuleKind::Block(transitions), Neighbourhood::Moore)
 }
 
-type Parsed = Option<Result<BlockRule, &'static str>>;
-
-impl BlockRule {
-    pub fn shared(self) -> SharedDefinition {
-        let Self { name, family, states, transitions, neighbourhood } = self;
-        let kind = RuleKind::Block(transitions);
-        SharedDefinition::new(&name, || Definition::new(&name, family, states, kind, neighbourhood))
-    }
-
-    pub fn mapping(transitions: Transitions) -> Self {
-        let byte = |first: u16| {
-            (0..8).fold(0, |byte, bit| byte << 1 | u8::from(transitions.contains(8 * first + bit)))
-        };
-        let name = format!("MAP{}", BASE64.encode(Vec::from_iter((0..64).map(byte))));
-        let neighbourhood = Neighbourhood::Moore;
-        Self { name, family: Family::Map, states: 2, transitions, neighbourhood }
-    }
-
-    fn with_states(self, states: &str) -> Result<Self, &'static str> {
-        let states = states.parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
-        match states.ok_or("the number of states must be from 2 to 256")? {
-            2 => Ok(self),
-            _ if self.transitions.contains(0) => Err("a Generations rule cannot have B0"),
-            states => Ok(Self { states, family: Family::Generations, ..self }),
-        }
+fn with_states(rule: Definition, states: &str) -> Result<Definition, &'static str> {
+    let states = states.parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
+    let has_b0 = matches!(rule.kind, RuleKind::Block(transitions) if transitions.contains(0));
+    match states.ok_or("the number of states must be from 2 to 256")? {
+        2 => Ok(rule),
+        _ if has_b0 => Err("a Generations rule cannot have B0"),
+        states => Ok(Definition { states, family: Family::Generations, ..rule }),
     }
 }
 
@@ -84,7 +69,7 @@ fn from_halves(
     halves: [&str; 2],
     states: &str,
     neighbourhood: Neighbourhood,
-) -> Result<BlockRule, &'static str> {
+) -> Result<Definition, &'static str> {
     let [born, surviving] = halves.map(|half| hensel::parse(half, neighbourhood));
     let (born, surviving) = (born?, surviving?);
     let transitions = Transitions::of(|block| {
@@ -100,8 +85,8 @@ fn from_halves(
         Neighbourhood::VonNeumann => (Family::VonNeumann, "V"),
     };
     let name = format!("B{birth}/S{survival}{ending}");
-    let mut rule =
-        BlockRule { name, family, states: 2, transitions, neighbourhood }.with_states(states)?;
+    let rule = Definition::new(name, family, RuleKind::Block(transitions), neighbourhood);
+    let mut rule = with_states(rule, states)?;
     if rule.states > 2 {
         rule.name = format!("{survival}/{birth}/{}{ending}", rule.states);
     }
@@ -133,13 +118,11 @@ pub(super) fn parse_map(text: &str) -> Parsed {
         bits[index / 8] >> (7 - index % 8) & 1 == 1
     });
     let name = format!("MAP{}", BASE64.encode(&bits));
-    let rule = BlockRule { name, family: Family::Map, states: 2, transitions, neighbourhood };
-    Some(match states {
-        None => Ok(rule),
-        Some(states) => rule
-            .with_states(states)
-            .map(|rule| BlockRule { name: format!("{}/{}", rule.name, rule.states), ..rule }),
-    })
+    let rule = Definition::new(name, Family::Map, RuleKind::Block(transitions), neighbourhood);
+    let Some(states) = states else { return Some(Ok(rule)) };
+    let named =
+        |rule: Definition| Definition { name: format!("{}/{}", rule.name, rule.states), ..rule };
+    Some(with_states(rule, states).map(named))
 }
 
 /// Parses a rule such as `w110`. As in Golly, each generation of the one-dimensional automaton
@@ -151,5 +134,5 @@ pub(super) fn parse_wolfram(plain: &str) -> Parsed {
     }
     let transitions =
         Transitions::of(|block| block & MIDDLE != 0 || number >> (block / NE) & 1 == 1);
-    Some(Ok(BlockRule { name: format!("W{number}"), ..BlockRule::mapping(transitions) }))
+    Some(Ok(Definition { name: format!("W{number}"), ..map_rule(transitions) }))
 }

@@ -6,14 +6,13 @@ use super::ranged::Ranged;
 use super::transitions::{Neighbourhood, Transitions};
 use parking_lot::Mutex;
 use std::collections::VecDeque;
-use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 pub(super) const MAX_STATES: u16 = 256;
 
-/// This many definitions are kept after their last use, because a table can take a second to
-/// compile. It is more than the presets need.
+/// This many tables are kept after their last use, because one can take a second to compile. It is
+/// more than the presets need.
 const MAX_CACHED: usize = 32;
 
 /// How a rule finds the next state. Under `Block` and `Ranged`, only state 1 counts as a live
@@ -66,57 +65,52 @@ pub(super) struct Definition {
 }
 
 impl Definition {
-    pub fn new(
-        name: &str,
-        family: Family,
-        states: u16,
-        kind: RuleKind,
-        near: Neighbourhood,
-    ) -> Self {
-        let (name, colours) = (name.into(), Vec::new());
-        Self { name, family, states, kind, neighbourhood: near, table: None, colours }
+    /// Returns a definition with two states and no table.
+    pub fn new(name: String, family: Family, kind: RuleKind, neighbourhood: Neighbourhood) -> Self {
+        Self { name, family, states: 2, kind, neighbourhood, table: None, colours: Vec::new() }
+    }
+
+    /// Returns the text that says everything about the rule.
+    fn text(&self) -> &str {
+        self.table.as_ref().unwrap_or(&self.name)
     }
 }
 
-/// A definition, with the text that it was made from. Two are equal if their texts are.
+/// A definition that is cheap to clone and to hash. Two are equal if their texts are.
 #[derive(Clone)]
-pub(super) struct SharedDefinition(Arc<Keyed>);
+pub(super) struct SharedDefinition(Arc<Hashed>);
 
-struct Keyed {
-    text: String,
+struct Hashed {
     text_hash: u64,
     definition: Definition,
 }
 
 impl SharedDefinition {
+    pub fn new(definition: Definition) -> Self {
+        let text_hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(definition.text());
+        Self(Arc::new(Hashed { text_hash, definition }))
+    }
+
     /// Returns the cached definition of `text`, or else the one that `define` makes.
-    pub fn try_new<E>(
+    pub fn cached<E>(
         text: &str,
         define: impl FnOnce() -> Result<Definition, E>,
     ) -> Result<Self, E> {
         static RECENT: Mutex<VecDeque<SharedDefinition>> = Mutex::new(VecDeque::new());
         let cached = {
             let mut recent = RECENT.lock();
-            let index = recent.iter().position(|cached| cached.0.text == text);
+            let index = recent.iter().position(|cached| cached.get().text() == text);
             index.and_then(|index| recent.remove(index))
         };
         // The cache is not locked while a table compiles, so that other threads can use it.
         let shared = match cached {
             Some(shared) => shared,
-            None => {
-                let text_hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
-                Self(Arc::new(Keyed { text: text.into(), text_hash, definition: define()? }))
-            }
+            None => Self::new(define()?),
         };
         let mut recent = RECENT.lock();
         recent.push_front(shared.clone());
         recent.truncate(MAX_CACHED);
         Ok(shared)
-    }
-
-    pub fn new(text: &str, define: impl FnOnce() -> Definition) -> Self {
-        let Ok(shared) = Self::try_new(text, || Ok::<_, Infallible>(define()));
-        shared
     }
 
     pub fn get(&self) -> &Definition {
@@ -126,7 +120,7 @@ impl SharedDefinition {
 
 impl PartialEq for SharedDefinition {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.text == other.0.text
+        Arc::ptr_eq(&self.0, &other.0) || self.get().text() == other.get().text()
     }
 }
 
@@ -150,9 +144,8 @@ fn a_definition_is_freed_once_no_rule_or_cache_holds_it() {
     let define = |number: usize| {
         let name = format!("freed {number}");
         let kind = RuleKind::Block(Transitions::default());
-        SharedDefinition::new(&name, || {
-            Definition::new(&name, Family::Map, 2, kind, Neighbourhood::Moore)
-        })
+        let definition = Definition::new(name.clone(), Family::Map, kind, Neighbourhood::Moore);
+        SharedDefinition::cached(&name, || Ok::<_, ()>(definition)).unwrap()
     };
     let held = define(0);
     let dropped = Arc::downgrade(&define(1).0);

@@ -8,6 +8,7 @@ mod definition;
 mod error;
 mod hensel;
 mod parse;
+mod parse_ranged;
 mod presets;
 mod ranged;
 mod suffix;

@@ -2,17 +2,14 @@
 //! with the name of its family.
 
 use super::aliases::ALIASES;
-use super::blocks::{self, BlockRule};
-use super::definition::{Definition, Family, RuleKind, SharedDefinition};
+use super::blocks;
 use super::error::{RuleError, excerpt};
+use super::parse_ranged::{self, RangedError};
 use super::presets::{PRESETS, PresetSource};
-use super::ranged::{self, RangedRule};
-use super::transitions::Neighbourhood;
 use super::value::Rule;
 use super::{suffix, table, unsupported};
 use crate::life::geometry::Grid;
 use std::str::FromStr;
-use std::sync::Arc;
 
 impl FromStr for Rule {
     type Err = RuleError;
@@ -123,31 +120,15 @@ fn parse_plain(plain: &str, text: &str) -> Result<Rule, RuleError> {
     }
     let map = || blocks::parse_map(&text.replace(char::is_whitespace, ""));
     if let Some(block) = blocks::parse_counts(plain).or_else(map).or(blocks::parse_wolfram(plain)) {
-        return block.map(from_block).map_err(invalid);
+        return block.map(Rule::from_definition).map_err(invalid);
     }
-    match ranged::parse(plain) {
-        Some(Ok(rule)) => Ok(from_ranged(rule)),
-        Some(Err(ranged::RangedError::Invalid(cause))) => Err(invalid(cause)),
-        Some(Err(ranged::RangedError::Unsupported(family))) => Err(unsupported(family)),
+    match parse_ranged::parse(plain) {
+        Some(Ok(rule)) => Ok(Rule::from_definition(rule)),
+        Some(Err(RangedError::Invalid(cause))) => Err(invalid(cause)),
+        Some(Err(RangedError::Unsupported(family))) => Err(unsupported(family)),
         None if let Some(family) = unsupported::guess(plain) => Err(unsupported(family)),
         None => Err(invalid("write the birth and survival counts like B36/S23")),
     }
-}
-
-fn from_block(rule: BlockRule) -> Rule {
-    let counts = |is_alive| rule.transitions.whole_counts(is_alive, Neighbourhood::Moore);
-    match rule.family {
-        Family::LifeLike => Rule::from_masks(counts(false), counts(true)),
-        _ => Rule::defined_by(rule.shared()),
-    }
-}
-
-fn from_ranged(RangedRule { name, states, ranged }: RangedRule) -> Rule {
-    let near = if ranged.is_hexagonal() { Neighbourhood::Hexagonal } else { Neighbourhood::Moore };
-    Rule::defined_by(SharedDefinition::new(&name, || {
-        let kind = RuleKind::Ranged(Arc::new(ranged));
-        Definition::new(&name, Family::LargerThanLife, states, kind, near)
-    }))
 }
 
 fn is_named(plain: &str, name: &str) -> bool {

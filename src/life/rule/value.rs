@@ -1,6 +1,6 @@
 //! The `Rule` type, and what the rest of Teem asks of a rule.
 
-use super::blocks::BlockRule;
+use super::blocks::map_rule;
 use super::circuit::Circuit;
 use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::RuleError;
@@ -34,6 +34,10 @@ impl Rule {
         Self { birth: birth & ALL_COUNTS, survival: survival & ALL_COUNTS, definition: None }
     }
 
+    pub(super) fn from_definition(definition: Definition) -> Self {
+        Self::defined_by(SharedDefinition::new(definition))
+    }
+
     pub(super) fn defined_by(shared: SharedDefinition) -> Self {
         let [birth, survival] = [false, true].map(|is_alive| match &shared.get().kind {
             RuleKind::Block(transitions) => {
@@ -41,7 +45,8 @@ impl Rule {
             }
             RuleKind::Ranged(_) | RuleKind::Table(_) => 0,
         });
-        Self { birth, survival, definition: Some(shared) }
+        let is_life_like = shared.get().family == Family::LifeLike;
+        Self { birth, survival, definition: if is_life_like { None } else { Some(shared) } }
     }
 
     fn definition(&self) -> Option<&Definition> {
@@ -183,7 +188,7 @@ impl Rule {
         if let Some(RuleKind::Block(own)) = self.definition().map(|definition| &definition.kind) {
             let read = if reads { FULL_BLOCK } else { 0 };
             let transitions = Transitions::of(|block| own.contains(block ^ read) != writes);
-            return Self::defined_by(BlockRule::mapping(transitions).shared());
+            return Self::from_definition(map_rule(transitions));
         }
         let [birth, survival] = match reads {
             true => [self.survival, self.birth].map(|mask| mask.reverse_bits() >> 7),

@@ -68,7 +68,7 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, T
     let body = section(text, &["@TABLE", "@TREE"], first_line).ok_or_else(missing)?;
     let colours = colours_in(text);
     let canonical_text = format!("@RULE {name}\n{}{colours}", body.text());
-    SharedDefinition::try_new(&canonical_text, || {
+    SharedDefinition::cached(&canonical_text, || {
         let (tree, neighbourhood) =
             match body.heading.text.to_ascii_uppercase().starts_with("@TREE") {
                 true => nodes::parse(body.heading, &body.lines)?,
@@ -82,7 +82,8 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, T
         Ok(Definition {
             table: Some(canonical_text.clone()),
             colours: parse_colours(&colours, states),
-            ..Definition::new(name, Family::Table, states as u16, kind, neighbourhood)
+            states: states as u16,
+            ..Definition::new(name.into(), Family::Table, kind, neighbourhood)
         })
     })
 }
