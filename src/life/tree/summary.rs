@@ -86,16 +86,6 @@ impl Summaries {
         summary
     }
 
-    pub fn tally(
-        &mut self,
-        forest: &Forest,
-        (root, at): (Root, [u64; 2]),
-        grain: u32,
-        add: &mut impl FnMut([u64; 2], f32),
-    ) {
-        self.count_squares(forest, root, at, grain, add);
-    }
-
     /// Counts a node's cells in squares with a side of 2^`grain`. `add` gets the count of each
     /// occupied square, and its column and row, which start at `[x, y]`.
     pub fn count_squares(
