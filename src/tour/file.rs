@@ -55,6 +55,22 @@ pub(super) struct StopEntry {
     pub edit: Vec<Spanned<EditEntry>>,
 }
 
+/// A piece of a long file that begins in the middle of a stop.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Continuation {
+    pub stop: StopTables,
+}
+
+/// The fields of a stop that can have headers of their own.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct StopTables {
+    pub board: Field<BoardEntry>,
+    pub beside: Vec<Spanned<BoardEntry>>,
+    pub edit: Vec<Spanned<EditEntry>>,
+}
+
 /// A text, and a cell.
 pub(super) type Placed = Exactly<(String, i64, i64)>;
 

@@ -1,7 +1,7 @@
 //! From a tour's text to its stops. Every fault is given with its line.
 
-use super::file::{Exactly, Field, Placed, StopEntry, TourEntry, VERSION};
-use super::limits::{self, MAX_FILE_BYTES};
+use super::file::{Continuation, Exactly, Field, Placed, StopEntry, TourEntry, VERSION};
+use super::pieces::{self, MAX_FILE_BYTES, Piece};
 use super::{Aim, Look, MAX_SECONDS, MAX_TEXT_LENGTH, Script, Showing, Stop, Tour};
 use crate::io::files::{open, shown};
 use crate::io::format::{Omission, Omissions, ReadOptions, printable};
@@ -11,14 +11,19 @@ use crate::session::{Bookmark, ForkPoint, Speed};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
-use serde::de::IntoDeserializer;
+use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::cell::{Cell, RefCell};
 use std::io::Read;
 use std::path::Path;
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
+pub(super) const OUT_OF_ROOM: &str = "the tour's cells and stops pass the memory limit";
+
 const MAX_LABELS: usize = 1000;
+
+/// No value of a tour lies more than this many tables and arrays deep.
+const MAX_NESTING: u32 = 8;
 
 pub(crate) fn is_tour_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
@@ -45,7 +50,7 @@ impl Tour {
             let mut decoder = DecodeReaderBytesBuilder::new();
             let (file, mut bytes) = (decoder.utf8_passthru(true).build(open(path)?), vec![]);
             file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-            limits::check_length(bytes.len())?;
+            pieces::check_length(bytes.len())?;
             let text = str::from_utf8(&bytes).map_err(|error| {
                 anyhow!("{}: this is not UTF-8 text", line_at(&bytes, error.valid_up_to()))
             })?;
@@ -57,16 +62,22 @@ impl Tour {
     pub(super) fn read(text: &str, path: Option<&Path>, options: &ReadOptions) -> Result<Self> {
         let room = Cell::new(options.max_bytes);
         let reader = Reader { text, path, options, room, omissions: RefCell::default() };
-        if limits::check(text)?.has_comments {
+        let pieces = pieces::split(text, &options.progress)?;
+        if pieces.iter().any(|piece| piece.has_comments) {
             reader.omit(Omission::Comments);
         }
-        let entry = reader.parse()?;
-        ensure!(!entry.stop.is_empty(), "line 1: it has no [[stop]]");
-        let mut stops: Vec<Stop> = Vec::new();
-        for stop in &entry.stop {
-            options.progress.check()?;
-            stops.push(reader.stop(stop, stops.last())?);
+        let mut entry: TourEntry = reader.parse(&pieces[0])?;
+        let mut stops = Vec::new();
+        for piece in &pieces[1..] {
+            if piece.continues_stop {
+                reader.continue_stop(piece, entry.stop.last_mut())?;
+            } else {
+                reader.add_stops(&entry.stop, &mut stops)?;
+                entry.stop = reader.parse::<TourEntry>(piece)?.stop;
+            }
         }
+        reader.add_stops(&entry.stop, &mut stops)?;
+        ensure!(!stops.is_empty(), "line 1: it has no [[stop]]");
         let [name, title, summary] = [entry.name, entry.title, entry.summary]
             .map(|text| reader.field(&text, |text| words(text).map(|text| printable(&text))));
         let stem = path.and_then(Path::file_stem).map(|stem| shown(stem.as_ref()));
@@ -77,22 +88,65 @@ impl Tour {
 }
 
 impl Reader<'_> {
-    fn parse(&self) -> Result<TourEntry> {
-        let with_line = |error: toml::de::Error| {
-            let line = line_at(self.text.as_bytes(), error.span().map_or(0, |span| span.start));
-            anyhow!("{line}: {}", printable(error.message()))
+    /// Parses one piece, and makes its spans count from the start of the whole text.
+    fn parse<T: DeserializeOwned>(&self, piece: &Piece) -> Result<T> {
+        self.options.progress.check()?;
+        let start = piece.bytes.start;
+        let with_line = |error: toml::de::Error, offset: usize| {
+            let offset = error.span().map_or(start, |span| offset + span.start);
+            anyhow!("{}: {}", line_at(self.text.as_bytes(), offset), printable(error.message()))
         };
-        let document = DeTable::parse(self.text).map_err(with_line)?;
+        let document = DeTable::parse(&self.text[piece.bytes.clone()])
+            .map_err(|error| with_line(error, start))?;
+        let document = shifted(document, start, |table| shift_table(table, start, MAX_NESTING));
         // A newer version may have fields that this one does not know, so it is checked first.
         if let Some(value) = document.get_ref().get("version") {
-            let version = u32::deserialize(value.clone().into_deserializer()).map_err(with_line)?;
+            let version = u32::deserialize(value.clone().into_deserializer())
+                .map_err(|error| with_line(error, 0))?;
             self.at(value, |_| match version {
                 1..=VERSION => Ok(()),
                 0 => bail!("there is no version 0"),
                 _ => bail!("it is version {version}, from a newer Teem"),
             })?;
         }
-        TourEntry::deserialize(document.into_deserializer()).map_err(with_line)
+        T::deserialize(document.into_deserializer()).map_err(|error| with_line(error, 0))
+    }
+
+    /// Adds the tables in `piece` to the stop that an earlier piece began.
+    fn continue_stop(&self, piece: &Piece, stop: Option<&mut Spanned<StopEntry>>) -> Result<()> {
+        let line = || line_at(self.text.as_bytes(), piece.bytes.start);
+        let stop = stop.context("an edit needs a [[stop]] before it").with_context(line)?.get_mut();
+        let tables = self.parse::<Continuation>(piece)?.stop;
+        let bytes = size_of_val(&tables.edit[..]) + size_of_val(&tables.beside[..]);
+        self.reserve(bytes).with_context(line)?;
+        stop.edit.extend(tables.edit);
+        stop.beside.extend(tables.beside);
+        if let Some(board) = tables.board {
+            if stop.board.is_some() {
+                return self.at(&board, |_| bail!("this stop already has a `board`"));
+            }
+            stop.board = Some(board);
+        }
+        Ok(())
+    }
+
+    fn add_stops(&self, entries: &[Spanned<StopEntry>], stops: &mut Vec<Stop>) -> Result<()> {
+        for entry in entries {
+            self.options.progress.check()?;
+            let stop = self.stop(entry, stops.last())?;
+            // A few bytes of text make a stop, an edit or a label, so they too count as memory.
+            let edits = size_of_val(&entry.get_ref().edit[..]);
+            let bytes = size_of::<Stop>() + edits + size_of_val(&*stop.showing.labels);
+            self.at(entry, |_| self.reserve(bytes))?;
+            stops.push(stop);
+        }
+        Ok(())
+    }
+
+    /// Takes `bytes` out of the tour's memory limit.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        self.room.set(self.room.get().checked_sub(bytes as u64).context(OUT_OF_ROOM)?);
+        Ok(())
     }
 
     pub fn omit(&self, omission: Omission) {
@@ -212,6 +266,28 @@ impl Reader<'_> {
         let StopEntry { view, marks, counters, .. } = *entry;
         Ok(Showing { aim, view, palette, marks, counters, labels: labels.unwrap_or_default() })
     }
+}
+
+/// Moves a span on by `offset` bytes, and passes its value through `inner`.
+fn shifted<T>(value: Spanned<T>, offset: usize, inner: impl FnOnce(T) -> T) -> Spanned<T> {
+    let span = value.span();
+    Spanned::new(span.start + offset..span.end + offset, inner(value.into_inner()))
+}
+
+fn shift_table(table: DeTable<'_>, offset: usize, depth: u32) -> DeTable<'_> {
+    let shift = |(key, value)| (shifted(key, offset, |key| key), shift_value(value, offset, depth));
+    table.into_iter().map(shift).collect()
+}
+
+/// Goes only `depth` levels down, so that deep nesting cannot overflow the stack.
+fn shift_value(value: Spanned<DeValue<'_>>, offset: usize, depth: u32) -> Spanned<DeValue<'_>> {
+    shifted(value, offset, |value| match value {
+        DeValue::Table(table) if depth > 0 => DeValue::Table(shift_table(table, offset, depth - 1)),
+        DeValue::Array(items) if depth > 0 => {
+            DeValue::Array(items.into_iter().map(|it| shift_value(it, offset, depth - 1)).collect())
+        }
+        other => other,
+    })
 }
 
 /// Keeps line breaks, and no other control character.

@@ -1,7 +1,7 @@
 //! The boards and edits of a tour's file.
 
 use super::file::{BoardEntry, EditEntry, Exactly, Field, Placed, SoupEntry};
-use super::read::{Reader, cell_on};
+use super::read::{OUT_OF_ROOM, Reader, cell_on};
 use crate::engine::BoardError;
 use crate::io::files::{self, shown};
 use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions, printable};
@@ -18,8 +18,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use toml::Spanned;
-
-const OUT_OF_ROOM: &str = "the tour's cells pass the memory limit";
 
 impl Reader<'_> {
     pub fn boards(
@@ -99,8 +97,7 @@ impl Reader<'_> {
     fn admit(&self, pattern: &mut Pattern, grid: Grid) -> Result<()> {
         // Many stops can name one file, and each gets its own copy of that file's comments.
         let comments = pattern.notes.comments.iter().map(|line| size_of::<String>() + line.len());
-        let bytes = pattern.cells.memory_bytes() + comments.sum::<usize>() as u64;
-        self.room.set(self.room.get().checked_sub(bytes).context(OUT_OF_ROOM)?);
+        self.reserve(pattern.cells.memory_bytes() as usize + comments.sum::<usize>())?;
         Ok(pattern.place_on(grid)?)
     }
 

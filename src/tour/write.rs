@@ -3,7 +3,7 @@
 use super::file::{
     BoardEntry, EditEntry, Exactly, Field, SoupEntry, StopEntry, TourEntry, VERSION,
 };
-use super::limits;
+use super::pieces;
 use super::{Aim, Look, Stop, Tour};
 use crate::io::format::{self, Format};
 use crate::life::geometry::{Edges, Grid, Point};
@@ -42,7 +42,7 @@ impl Tour {
             stop: stops.map(|stop| stop.map(unplaced)).collect::<Result<_>>()?,
         })?;
         // A file that could not be opened again must not pass for a saved one.
-        limits::check(&text)?;
+        pieces::split(&text, progress)?;
         Ok(text)
     }
 }

@@ -2,7 +2,9 @@
 
 use super::tour;
 use crate::io::format::ReadOptions;
+use crate::life::geometry::CellPos;
 use crate::life::progress::Progress;
+use crate::session::Change;
 use crate::tour::{BUILT_IN, Tour};
 
 const GLIDER: &str = "[[stop]]\nboard.patterns = [['glider', 0, 0]]\n";
@@ -152,5 +154,56 @@ fn a_text_that_would_be_costly_to_parse_is_refused_by_its_limit() {
     ] {
         let error = format!("{:#}", tour(&format!("{GLIDER}{text}")).unwrap_err());
         assert!(error.contains(limit), "{error}");
+    }
+}
+
+#[test]
+fn a_saved_tour_opens_whole_however_many_edits_it_has() {
+    let mut long = tour(&format!("{GLIDER}[[stop]]\n[[stop]]\ncaption = 'The end'")).unwrap();
+    for generation in 0..110_000 {
+        let flip = Change::Flip([CellPos::new(generation as i64, 0)].into_iter().collect());
+        long.stops[1].bookmark.add_edit(generation, flip).unwrap();
+    }
+    let read = tour(&long.text(&Progress::default()).unwrap()).unwrap();
+    assert!(read.stops.iter().map(|stop| stop.bookmark.edit_count()).eq([0, 110_000, 0]));
+    assert!(read.stops[1].bookmark.edits_after(0).iter().map(|it| it.generation).eq(0..110_000));
+    assert_eq!(read.stops[2].script.caption, "The end");
+}
+
+#[test]
+fn a_long_file_is_cut_only_at_real_headers_and_keeps_its_line_numbers() {
+    // The padding fills a piece, so the next header begins a new one.
+    let long = GLIDER.to_owned() + &"\n".repeat(60_000);
+    let decoys = "caption = '''\n[[stop]]\n'''\n# [[stop]]\nlabels = [\n['stop', 0, 0]]\n";
+    let edit = "[[stop.edit]]\ngrid = 'o!'\n";
+    let read = tour(&format!("{long}{decoys}{edit}[[ 'stop' ]]\n{edit}")).unwrap();
+    assert!(read.stops.iter().map(|stop| stop.bookmark.edit_count()).eq([1, 2]));
+    assert_eq!(read.stops[0].script.caption, "[[stop]]");
+
+    let late_board = format!("[[stop]]{}{edit}[stop.board]\ngrid = '3o!'", "\n".repeat(60_000));
+    assert_eq!(tour(&late_board).unwrap().stops[0].bookmark.edit_count(), 1);
+
+    for (end, line, cause) in [
+        ("[[stop]]\ncaption = \"unfinished", 2, "string"),
+        ("[[stop]]\ncaptoin = 'a'", 2, "unknown field `captoin`"),
+        ("[[stop]]\n\nseconds = -1", 3, "from 0 to"),
+        ("[[stop]]\nboard.patterns = [\n['glider', 0, 'x']]", 3, "invalid type"),
+        ("[[stop.edit]]\nrule = 'B9'", 2, "9"),
+        ("[[stop.edit]]\nrule = 'Life'\n[stop.board]", 3, "already has"),
+        ("[[stop.edit]]\nrule = 'Life'\n[[stop]]\nuntil = 5", 4, "needs a `speed`"),
+    ] {
+        let error = format!("{:#}", tour(&format!("{long}{end}")).expect_err(end));
+        let expected = format!("line {}: ", 60_002 + line);
+        assert!(error.starts_with(&expected) && error.contains(cause), "{end}: {error}");
+    }
+}
+
+#[test]
+fn stops_and_edits_count_towards_the_memory_limit() {
+    let options = ReadOptions { max_bytes: 1 << 20, ..ReadOptions::default() };
+    for header in ["[[stop]]\n", "[[stop.edit]]\n"] {
+        let text = GLIDER.to_owned() + &header.repeat(30_000);
+        let error = format!("{:#}", Tour::read(&text, None, &options).unwrap_err());
+        assert!(error.contains("memory limit"), "{error}");
     }
 }
