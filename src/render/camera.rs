@@ -76,7 +76,7 @@ impl Camera {
     }
 
     /// The camera at this zoom that shows `point` at `pixel`.
-    pub fn pinning(point: Point, pixel: PixelPos, pixels: Pixels, zoom: f64) -> Self {
+    pub fn pinned(point: Point, pixel: PixelPos, pixels: Pixels, zoom: f64) -> Self {
         let middle = pixels.middle();
         let back = [middle.x - pixel.x, middle.y - pixel.y].map(|offset| offset / zoom);
         Self { centre: point.moved(back), zoom }
@@ -86,7 +86,7 @@ impl Camera {
     pub fn snapped(self, pixels: Pixels) -> Self {
         let cell = self.cell_at(pixels.middle(), pixels);
         let PixelPos { x, y } = self.pixel_of(cell, pixels);
-        Self::pinning(
+        Self::pinned(
             Point::corner_of(cell),
             PixelPos { x: x.round(), y: y.round() },
             pixels,

@@ -106,7 +106,7 @@ impl Composer {
             ..look
         }]);
         let ash = 1.0 + (ash_halo_and_wake(field, scene)[0] - 1.0) * scene.warmth;
-        let exposure = easing.exposure.under(scene.metering);
+        let exposure = easing.exposure.adjusted_for(scene.metering);
         self.shades.fill(&shades::table(scene.palette, exposure, look.remoteness, ash));
         let (painter, frame) = (
             self.gpu.painter(&shader, "compose", self.format.into(), resources)?,
@@ -154,7 +154,7 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
     let edge = |at: f64, axis: usize, unbounded: f64| {
         if has_edge(field, axis) { at.clamp(-FAR, FAR) as f32 } else { unbounded as f32 }
     };
-    let exposure = easing.exposure.under(scene.metering);
+    let exposure = easing.exposure.adjusted_for(scene.metering);
     let phase = |axis: usize, laps: i64| {
         ([lattice.corner.x, lattice.corner.y][axis] - laps * lattice.lap[axis]).rem_euclid(10)
             as f32

@@ -8,7 +8,7 @@ use crate::engine::Contrast;
 const ADAPTING_SECONDS: f32 = 0.45;
 
 /// A smaller change of exposure cannot be seen, and is not worth a frame.
-const UNSEEN: f32 = 0.004;
+const MIN_VISIBLE_CHANGE: f32 = 0.004;
 
 /// Something that has not been seen yet is shown at once.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Easing {
 
     pub(super) fn adapt(&mut self, goal: Exposure, seconds: f32) {
         let eased = self.exposure.towards(goal, 1.0 - (-seconds / ADAPTING_SECONDS).exp());
-        self.exposure = if eased.distance_to(goal) < UNSEEN { goal } else { eased };
+        self.exposure = if eased.distance_to(goal) < MIN_VISIBLE_CHANGE { goal } else { eased };
         self.goal = goal;
     }
 

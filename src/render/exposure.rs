@@ -4,8 +4,8 @@ use super::Metering;
 use super::shaders::Sample;
 
 /// A picture as even as this, against its own brightness, is stretched no further.
-const NARROWEST_SPAN: f32 = 0.3;
-const NARROWEST_HEAT: f32 = 0.04;
+const MIN_SPAN: f32 = 0.3;
+const MIN_HEAT_SPAN: f32 = 0.04;
 
 /// The share of the colours that lie between the emptiest places and the densest.
 const USED_SHARE: f32 = 0.62;
@@ -38,7 +38,7 @@ impl Exposure {
     pub const STANDARD: Self =
         Self { black: 0.0, white: 0.9, lift: 0.0, cold: 0.0, hot: 1.0, haze: 0.0 };
 
-    pub(super) fn of(samples: &[Sample], has_heat: bool) -> Self {
+    pub(super) fn measure(samples: &[Sample], has_heat: bool) -> Self {
         let all = |value: fn(&Sample) -> f32| samples.iter().map(value);
         let share_with = |value: fn(&Sample) -> f32| {
             all(value).filter(|&value| value > 0.0).count() as f32 / samples.len() as f32
@@ -46,7 +46,7 @@ impl Exposure {
         let occupied = all(|sample| sample.nearest_density).filter(|&density| density > 0.0);
         let Some(high) = percentile(occupied, 0.97).map(f32::sqrt) else { return Self::STANDARD };
         let low = percentile(all(|sample| sample.density), 0.05).map_or(0.0, f32::sqrt).min(high);
-        let span = ((high - low) / USED_SHARE).max(NARROWEST_SPAN * high);
+        let span = ((high - low) / USED_SHARE).max(MIN_SPAN * high);
         let black = (low.midpoint(high) - 0.4 * span).max(0.0);
         let emptiness = ramp(1.0 - share_with(|sample| sample.density), 0.85, 0.98);
         let white = (black + span + (high - span) * emptiness).min(1.0).max(black + span.min(0.2));
@@ -58,13 +58,13 @@ impl Exposure {
         let heat = |share: f32| percentile(all(|sample| sample.heat), share).unwrap_or(0.0);
         let crowding = ramp(share_with(|sample| sample.heat), 0.25, 0.7);
         let cold = heat(0.45 + 0.25 * crowding);
-        let hot = cold + (1.15 * (heat(0.995) - cold)).max(NARROWEST_HEAT);
+        let hot = cold + (1.15 * (heat(0.995) - cold)).max(MIN_HEAT_SPAN);
         let haze = percentile(all(|sample| sample.halo), 0.35 + 0.45 * crowding).unwrap_or(0.0);
-        Self { cold, hot: (1.0 + (hot - 1.0) * crowding).max(cold + NARROWEST_HEAT), haze, ..cells }
+        Self { cold, hot: (1.0 + (hot - 1.0) * crowding).max(cold + MIN_HEAT_SPAN), haze, ..cells }
     }
 
     /// What is used in place of this, which was measured.
-    pub(super) fn under(self, metering: Metering) -> Self {
+    pub(super) fn adjusted_for(self, metering: Metering) -> Self {
         let base = if metering.is_automatic { self } else { Self::STANDARD };
         let narrowing = (-metering.stops / 2.0).exp2();
         Self {

@@ -1,8 +1,8 @@
 //! Has an engine fill the field for a scene, and keeps what each field remembers of the last.
 
 use super::camera::{PixelPos, Pixels};
-use super::canvases::{Canvases, FieldTextures};
 use super::exposure::Exposure;
+use super::field_targets::{FieldTargets, FieldTextures};
 use super::shaders::Sample;
 use super::{Palette, Scene, Tiling, View, state_colours};
 use crate::engine::{
@@ -48,14 +48,14 @@ pub(crate) enum Staleness {
 /// What a field was made from. While this stays the same, so does the field.
 #[derive(Clone, Copy, PartialEq)]
 struct Contents {
-    framing: Framing,
+    spec: FieldSpec,
     revision: Revision,
     generation: u64,
     has_heat: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Framing {
+struct FieldSpec {
     lattice: Lattice,
     contrast: Option<Contrast>,
     view: Option<View>,
@@ -66,20 +66,20 @@ struct Framing {
 /// Makes the fields of one picture, each of which may fade from the last.
 #[derive(Default)]
 pub(crate) struct FieldMaker {
-    canvases: Option<Canvases>,
+    targets: Option<FieldTargets>,
     contents: Option<Contents>,
     made: u64,
     /// The generation since which the fields have followed on from each other.
-    watched_since: u64,
+    continuous_since: u64,
     /// Samples on their way, and the number of their field.
-    metering: VecDeque<(Readback, u64)>,
+    pending_samples: VecDeque<(Readback, u64)>,
     /// The last that arrived, and the number of their field.
     samples: Option<(Vec<Sample>, u64)>,
 }
 
 /// Rounded up, so that resizing a window seldom makes new textures.
 fn size_for(pixels: Pixels, tiling: Tiling) -> [u32; 2] {
-    let [first, last] = tiling.straight_corners(pixels);
+    let [first, last] = tiling.unslanted_corners(pixels);
     [last.x - first.x, last.y - first.y].map(|side| {
         let side = side + 2.0 * (HALO_MARGIN + lead_for(side));
         Lattice::most_texels(side).next_multiple_of(128)
@@ -92,7 +92,7 @@ fn lead_for(side: f64) -> f64 {
 
 fn viewport(scene: &Scene) -> Viewport {
     let Scene { camera, pixels, is_moving, tiling, .. } = *scene;
-    let [first, last] = tiling.straight_corners(pixels);
+    let [first, last] = tiling.unslanted_corners(pixels);
     let [x, y] = [(first.x, last.x), (first.y, last.y)].map(|(start, end)| {
         let lead = if is_moving { lead_for(end - start) } else { 0.0 };
         let margin = HALO_MARGIN * camera.zoom.clamp(1.0, 64.0) + lead;
@@ -103,13 +103,13 @@ fn viewport(scene: &Scene) -> Viewport {
 }
 
 impl Contents {
-    fn of(board: &Board, scene: &Scene) -> Self {
+    fn wanted(board: &Board, scene: &Scene) -> Self {
         let (lattice, contrast) = (board.lattice(&viewport(scene)), scene.contrast());
         let view = scene.shown_view();
         let tint =
             (board.rule().states() > 2 && view == Some(View::Cells)).then_some(scene.palette);
         Self {
-            framing: Framing { lattice, contrast, view, tint },
+            spec: FieldSpec { lattice, contrast, view, tint },
             revision: board.revision(),
             generation: board.generation(),
             has_heat: contrast.is_some() && board.contrast() == contrast,
@@ -119,12 +119,11 @@ impl Contents {
 
 impl FieldMaker {
     pub fn staleness(&self, board: &Board, scene: &Scene) -> Staleness {
-        let wanted = Contents::of(board, scene);
+        let wanted = Contents::wanted(board, scene);
         match self.contents {
             Some(made) if made == wanted => Staleness::Current,
             Some(made)
-                if made.framing == wanted.framing
-                    && made.revision.board == wanted.revision.board =>
+                if made.spec == wanted.spec && made.revision.board == wanted.revision.board =>
             {
                 Staleness::BoardMoved
             }
@@ -134,7 +133,7 @@ impl FieldMaker {
 
     /// False while someone still holds the field before the latest.
     pub fn is_free(&self) -> bool {
-        self.canvases.as_ref().is_none_or(|canvases| Arc::strong_count(&canvases.turns[1]) == 1)
+        self.targets.as_ref().is_none_or(|targets| Arc::strong_count(&targets.turns[1]) == 1)
     }
 
     /// Makes the next field without regard to the last.
@@ -154,7 +153,7 @@ impl FieldMaker {
         let needed = scene.memory().zip(self.contents).map(|(memory, contents)| {
             contents.generation.saturating_sub(memory.generations).max(first_generation)
         });
-        needed.is_none_or(|needed| self.watched_since <= needed)
+        needed.is_none_or(|needed| self.continuous_since <= needed)
     }
 
     /// Whether the exposure is of the latest field, and not of an earlier one.
@@ -175,44 +174,42 @@ impl FieldMaker {
         first_generation: u64,
     ) -> Result<Duration, BoardError> {
         let (gpu, size) = (board.context().gpu()?.clone(), size_for(scene.pixels, scene.tiling));
-        if self.canvases.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some()
-        {
+        if self.targets.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some() {
             self.forget();
         }
-        let canvases = self.canvases.get_or_insert_with(|| Canvases::new(&gpu, size));
-        let contents = Contents::of(board, scene);
+        let targets = self.targets.get_or_insert_with(|| FieldTargets::new(&gpu, size));
+        let contents = Contents::wanted(board, scene);
         if self.contents == Some(contents) {
             return Ok(Duration::ZERO);
         }
-        let ([latest, next], now) = (&canvases.turns, contents.generation);
+        let ([latest, next], now) = (&targets.turns, contents.generation);
         let last = self.contents.filter(|last| {
-            (last.revision.board, last.framing.contrast)
-                == (contents.revision.board, scene.contrast())
+            (last.revision.board, last.spec.contrast) == (contents.revision.board, scene.contrast())
         });
         if last.is_none() {
-            (self.metering, self.samples) = (VecDeque::new(), None);
+            (self.pending_samples, self.samples) = (VecDeque::new(), None);
         }
         let fading = last.and_then(|last| fading(&last, &contents, &latest.cells));
         let skips = |fading: Fading<'_>| {
             fading.generations_ago > 1 && scene.memory().is_some_and(|memory| memory.needs_each)
         };
-        self.watched_since = match last.zip(fading) {
+        self.continuous_since = match last.zip(fading) {
             None => now,
-            Some((last, fading)) if last.framing != contents.framing || skips(fading) => {
+            Some((last, fading)) if last.spec != contents.spec || skips(fading) => {
                 now.saturating_add(1)
             }
-            _ => self.watched_since,
+            _ => self.continuous_since,
         };
         // Most cells that come into view are ash.
         let assumed_age =
             now.saturating_sub(first_generation).min(u64::from(OLDEST) - 1) as u32 + 1;
         let (target, viewport, contrast) = (&next.cells, viewport(scene), scene.contrast());
-        let colours = contents.framing.tint.map(|palette| state_colours(board.rule(), palette));
+        let colours = contents.spec.tint.map(|palette| state_colours(board.rule(), palette));
         let colours = colours.as_deref();
         let request =
             FieldRequest { gpu: &gpu, target, viewport, contrast, colours, assumed_age, fading };
         let cost = board.fill_field(&request)?;
-        canvases.turns.swap(0, 1);
+        targets.turns.swap(0, 1);
         (self.contents, self.made) = (Some(contents), self.made + 1);
         Ok(cost)
     }
@@ -220,29 +217,29 @@ impl FieldMaker {
     /// The field that was last [watched](Self::watch). With `waits`, and for the first of a board,
     /// this waits for its own exposure.
     pub fn finish(&mut self, grid: Grid, waits: bool) -> Result<Field, BoardError> {
-        let (canvases, contents) =
-            self.canvases.as_ref().zip(self.contents).expect("a field is watched first");
-        let Framing { lattice, contrast, tint, .. } = contents.framing;
+        let (targets, contents) =
+            self.targets.as_ref().zip(self.contents).expect("a field is watched first");
+        let FieldSpec { lattice, contrast, tint, .. } = contents.spec;
         while let Some((readback, number)) =
-            self.metering.pop_front_if(|(readback, _)| waits || readback.has_arrived())
+            self.pending_samples.pop_front_if(|(readback, _)| waits || readback.has_arrived())
         {
             self.samples = Some((readback.take_all()?, number));
         }
         if !self.is_metered() {
-            let readback = canvases.finish(lattice.texels, contrast.is_some())?;
+            let readback = targets.finish(lattice.texels, contrast.is_some())?;
             if waits || self.samples.is_none() {
                 self.samples = Some((readback.take_all()?, self.made));
             } else {
-                self.metering.push_back((readback, self.made));
+                self.pending_samples.push_back((readback, self.made));
             }
         }
         Ok(Field {
-            textures: canvases.turns[0].clone(),
+            textures: targets.turns[0].clone(),
             lattice,
             grid,
             contrast,
             is_tinted: tint.is_some(),
-            exposure: Exposure::of(self.samples(), contrast.is_some()),
+            exposure: Exposure::measure(self.samples(), contrast.is_some()),
             board: contents.revision.board,
             generation: contents.generation,
             number: self.made,
@@ -251,18 +248,18 @@ impl FieldMaker {
 }
 
 fn fading<'a>(last: &Contents, next: &Contents, texture: &'a Texture) -> Option<Fading<'a>> {
-    if last.framing.tint.is_some() || next.framing.tint.is_some() {
+    if last.spec.tint.is_some() || next.spec.tint.is_some() {
         return None;
     }
     // Going back in time forgets what was seen.
     let generations_ago = next.generation.checked_sub(last.generation)?;
-    let (elapsed, lattice) = (generations_ago as f32, last.framing.lattice);
-    let heat = match (next.framing.contrast, next.framing.view) {
+    let (elapsed, lattice) = (generations_ago as f32, last.spec.lattice);
+    let heat = match (next.spec.contrast, next.spec.view) {
         (Some(_), _) if !next.has_heat => 1.0,
         // A track lasts some generations when slow, and some frames when fast.
         (_, Some(View::Trails)) => (-(elapsed / 48.0).min(0.1 * elapsed.sqrt().min(3.0))).exp(),
         _ => 0.0,
     };
-    let follows_cells = lattice.has_texel_per_cell() && next.framing.lattice.has_texel_per_cell();
+    let follows_cells = lattice.has_texel_per_cell() && next.spec.lattice.has_texel_per_cell();
     (heat > 0.0 || follows_cells).then_some(Fading { texture, lattice, heat, generations_ago })
 }

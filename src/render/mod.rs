@@ -4,12 +4,12 @@
 //! [`Composer`] needs only that, so it goes on drawing while the board is busy.
 
 pub(crate) mod camera;
-mod canvases;
 mod compose;
 mod easing;
 pub(crate) mod export;
 mod exposure;
 mod field;
+mod field_targets;
 mod layer;
 mod navigator;
 pub(crate) mod shaders;

@@ -6,11 +6,11 @@ use crate::render::export::Subject;
 use crate::render::{Metering, Scene, Split, Tiling};
 
 /// In points a cell.
-const GREATEST_ZOOM: f64 = 64.0;
+const MAX_ZOOM: f64 = 64.0;
 
 /// The share of the remaining way covered in a second is 1 - e^-this.
-const BRISK: f64 = 14.0;
-const GENTLE: f64 = 2.5;
+const FAST_EASING: f64 = 14.0;
+const SLOW_EASING: f64 = 2.5;
 
 struct Flight {
     from: Camera,
@@ -33,7 +33,7 @@ pub(crate) struct Navigator {
     flight: Option<Flight>,
     /// What stays fitted through a resize, until the user moves the camera.
     fitted: Option<Subject>,
-    least_zoom: f64,
+    min_zoom: f64,
     /// On a torus the camera roams over the copies, and heads for the nearest of any place.
     pub(crate) grid: Grid,
 }
@@ -54,7 +54,7 @@ impl Default for Navigator {
             goal: camera,
             flight: None,
             fitted: None,
-            least_zoom: MIN_ZOOM,
+            min_zoom: MIN_ZOOM,
             grid: Grid::PLANE,
         }
     }
@@ -121,15 +121,15 @@ impl Navigator {
     }
 
     pub fn point_at(&self, pixel: PixelPos) -> Point {
-        self.camera.point_at(self.tiling.straightened(pixel, self.pixels), self.pixels)
+        self.camera.point_at(self.tiling.unslanted(pixel, self.pixels), self.pixels)
     }
 
     pub fn visible_cells(&self) -> CellRect {
         self.tiling.visible_cells(self.camera, self.pixels)
     }
 
-    fn pinning(&self, point: Point, pixel: PixelPos, zoom: f64) -> Camera {
-        Camera::pinning(point, self.tiling.straightened(pixel, self.pixels), self.pixels, zoom)
+    fn pinned(&self, point: Point, pixel: PixelPos, zoom: f64) -> Camera {
+        Camera::pinned(point, self.tiling.unslanted(pixel, self.pixels), self.pixels, zoom)
     }
 
     /// Where it is, or will be in a moment.
@@ -153,10 +153,10 @@ impl Navigator {
         );
         match subject {
             Subject::Board(rect) if !self.grid.periods().contains(&0) => {
-                Camera::fitting(rect, self.pixels, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
+                Camera::fitting(rect, self.pixels, 1.0).at_most(MAX_ZOOM * self.pixel_ratio)
             }
             Subject::Board(rect) => {
-                self.tiling.fitting(rect, middle, 1.0).at_most(GREATEST_ZOOM * self.pixel_ratio)
+                self.tiling.fitting(rect, middle, 1.0).at_most(MAX_ZOOM * self.pixel_ratio)
             }
             Subject::Cells(rect) => {
                 self.tiling.fitting(rect, middle, 0.85).at_most(20.0 * self.pixel_ratio)
@@ -165,7 +165,7 @@ impl Navigator {
     }
 
     pub(crate) fn fit(&mut self, subject: Subject) {
-        self.travel_to(self.framing(subject));
+        self.set_goal_wrapped(self.framing(subject));
         self.fitted = Some(subject);
     }
 
@@ -176,37 +176,36 @@ impl Navigator {
 
     #[cfg(test)]
     pub fn place(&mut self, camera: Camera) {
-        self.head_for(camera);
+        self.set_goal(camera);
         self.arrive();
     }
 
     /// Stops where it is.
     pub(crate) fn halt(&mut self) {
-        self.head_for(self.camera);
+        self.set_goal(self.camera);
     }
 
     /// Takes the short way round a torus, by first moving unseen to the copy nearest the goal.
-    fn travel_to(&mut self, goal: Camera) {
+    fn set_goal_wrapped(&mut self, goal: Camera) {
         self.camera.centre = self.camera.centre.nearest_copy(goal.centre, self.grid.periods());
-        self.head_for(goal);
+        self.set_goal(goal);
     }
 
-    fn head_for(&mut self, goal: Camera) {
+    fn set_goal(&mut self, goal: Camera) {
         self.goal = Camera { centre: goal.centre.on_plane(), ..goal };
         (self.flight, self.fitted) = (None, None);
     }
 
     pub(crate) fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
         let from = if self.flight.is_some() { self.camera.zoom } else { self.goal.zoom };
-        let zoom =
-            (from * factor).max(self.least_zoom.min(from)).min(GREATEST_ZOOM * self.pixel_ratio);
-        self.head_for(self.pinning(self.point_at(pixel), pixel, zoom));
+        let zoom = (from * factor).max(self.min_zoom.min(from)).min(MAX_ZOOM * self.pixel_ratio);
+        self.set_goal(self.pinned(self.point_at(pixel), pixel, zoom));
         self.is_following = false;
     }
 
     /// Puts `point` under `pixel` at once. A zoom that is under way goes on about it.
     pub(crate) fn drag(&mut self, point: Point, pixel: PixelPos) {
-        self.camera = self.pinning(point, pixel, self.camera.zoom);
+        self.camera = self.pinned(point, pixel, self.camera.zoom);
         self.zoom_about(pixel, 1.0);
     }
 
@@ -214,18 +213,18 @@ impl Navigator {
     pub(crate) fn pan(&mut self, [right, down]: [f64; 2]) {
         let (middle, span) = (self.pixels.middle(), f64::from(self.pixels.height));
         let pixel = PixelPos { x: middle.x + right * span, y: middle.y + down * span };
-        let centre = self.goal.point_at(self.tiling.straightened(pixel, self.pixels), self.pixels);
-        self.head_for(Camera { centre, ..self.goal });
+        let centre = self.goal.point_at(self.tiling.unslanted(pixel, self.pixels), self.pixels);
+        self.set_goal(Camera { centre, ..self.goal });
         self.is_following = false;
     }
 
     pub(crate) fn centre_on(&mut self, centre: Point) {
-        self.travel_to(Camera { centre, ..self.goal });
+        self.set_goal_wrapped(Camera { centre, ..self.goal });
         self.is_following = false;
     }
 
     pub(crate) fn fly_to(&mut self, rect: CellRect, seconds: f64) {
-        let closest = 4.0 * GREATEST_ZOOM * self.pixel_ratio;
+        let closest = 4.0 * MAX_ZOOM * self.pixel_ratio;
         self.fly_between(
             self.camera,
             Camera::fitting(rect, self.pixels, 1.0).at_most(closest),
@@ -246,7 +245,7 @@ impl Navigator {
 
     pub(crate) fn fly_between(&mut self, from: Camera, to: Camera, seconds: f64) {
         self.camera = from;
-        self.travel_to(to);
+        self.set_goal_wrapped(to);
         self.flight = Some(Flight { from: self.camera, seconds, elapsed: 0.0 });
         if seconds == 0.0 {
             self.arrive();
@@ -255,7 +254,7 @@ impl Navigator {
     }
 
     pub(crate) fn tick(&mut self, seconds: f64, subject: Subject) {
-        self.least_zoom = match subject {
+        self.min_zoom = match subject {
             Subject::Board(_) => self.framing(subject).zoom / 4.0,
             Subject::Cells(_) => MIN_ZOOM,
         };
@@ -276,7 +275,7 @@ impl Navigator {
             + (self.goal.zoom / self.camera.zoom).ln().abs() * f64::from(self.pixels.width);
         // A pattern that is being followed must not outrun the camera.
         let is_gentle = self.is_following && pixels_to_go < f64::from(self.pixels.height) / 8.0;
-        let pace = if is_gentle { GENTLE } else { BRISK };
+        let pace = if is_gentle { SLOW_EASING } else { FAST_EASING };
         self.camera = if pixels_to_go < 0.25 {
             self.goal
         } else {

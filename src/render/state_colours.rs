@@ -14,7 +14,7 @@ pub(crate) fn state_colours(rule: &Rule, palette: &Palette) -> Vec<[u8; 3]> {
     let highest = f32::from(rule.highest_state());
     let colour_of = |state: u8| match (rule.colour_of(state), rule.family()) {
         (Some([red, green, blue]), _) => {
-            standing_out(Rgb(u32::from_be_bytes([0, red, green, blue])).floats(), palette)
+            with_contrast(Rgb(u32::from_be_bytes([0, red, green, blue])).floats(), palette)
         }
         // Round a wheel that starts and ends near the ground, which suits states that cycle.
         (None, Family::Table) => {
@@ -49,7 +49,7 @@ fn lightness([red, green, blue, _]: Colour) -> f32 {
 }
 
 /// A table's colours were chosen for some other ground.
-fn standing_out(colour: Colour, palette: &Palette) -> Colour {
+fn with_contrast(colour: Colour, palette: &Palette) -> Colour {
     let (own, cell) = (lightness(colour), palette.cell().floats());
     let wanted = lightness(palette.ground.floats())
         + if palette.is_light { -2.0 * MIN_CONTRAST } else { MIN_CONTRAST };

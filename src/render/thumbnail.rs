@@ -23,9 +23,9 @@ impl Thumbnail {
     }
 
     /// Draws `frame` with a pixel for each cell, or for as many as keep its sides within
-    /// `most_pixels`.
-    pub fn of(cells: &Cells, rule: &Rule, frame: CellRect, most_pixels: i64) -> Self {
-        let cells_per_pixel = (frame.width.max(frame.height) - 1) / most_pixels + 1;
+    /// `max_pixels`.
+    pub fn of(cells: &Cells, rule: &Rule, frame: CellRect, max_pixels: i64) -> Self {
+        let cells_per_pixel = (frame.width.max(frame.height) - 1) / max_pixels + 1;
         let size =
             [frame.width, frame.height].map(|side| ((side - 1) / cells_per_pixel + 1) as usize);
         let (mut counts, mut states) = (vec![0f32; size[0] * size[1]], vec![0; size[0] * size[1]]);

@@ -33,7 +33,7 @@ impl Tiling {
         }
     }
 
-    pub fn straightened(self, pixel: PixelPos, pixels: Pixels) -> PixelPos {
+    pub fn unslanted(self, pixel: PixelPos, pixels: Pixels) -> PixelPos {
         let (middle, down) = (pixels.middle(), (pixel.y - pixels.middle().y) / ROW_PITCH);
         match self {
             Self::Squares => pixel,
@@ -42,13 +42,13 @@ impl Tiling {
     }
 
     /// The top left and bottom right of all that the camera must draw to fill the picture.
-    pub fn straight_corners(self, pixels: Pixels) -> [PixelPos; 2] {
+    pub fn unslanted_corners(self, pixels: Pixels) -> [PixelPos; 2] {
         let far_corner = PixelPos { x: pixels.width.into(), y: pixels.height.into() };
-        [PixelPos::default(), far_corner].map(|corner| self.straightened(corner, pixels))
+        [PixelPos::default(), far_corner].map(|corner| self.unslanted(corner, pixels))
     }
 
     pub fn visible_cells(self, camera: Camera, pixels: Pixels) -> CellRect {
-        let [first, last] = self.straight_corners(pixels).map(|at| camera.cell_at(at, pixels));
+        let [first, last] = self.unslanted_corners(pixels).map(|at| camera.cell_at(at, pixels));
         CellRect::spanning(first, last)
     }
 

@@ -11,48 +11,48 @@ use toml::{Spanned, Value};
 pub(super) const VERSION: u32 = 1;
 
 /// A value that may be left out, with its place in the text.
-pub(super) type Field<T> = Option<Spanned<T>>;
+pub(super) type Located<T> = Option<Spanned<T>>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct TourEntry {
+pub(super) struct TourToml {
     pub version: Option<u32>,
-    pub name: Field<String>,
-    pub title: Field<String>,
-    pub summary: Field<String>,
-    pub stop: Vec<Spanned<StopEntry>>,
+    pub name: Located<String>,
+    pub title: Located<String>,
+    pub summary: Located<String>,
+    pub stop: Vec<Spanned<StopToml>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct StopEntry {
-    pub caption: Field<String>,
-    pub seconds: Field<f64>,
+pub(super) struct StopToml {
+    pub caption: Located<String>,
+    pub seconds: Located<f64>,
     #[serde(skip_serializing_if = "Not::not")]
     pub wait: bool,
-    pub generation: Field<u64>,
-    pub speed: Field<Speed>,
-    pub until: Field<u64>,
-    pub look: Field<Vec<Value>>,
-    pub fly: Field<f64>,
+    pub generation: Located<u64>,
+    pub speed: Located<Speed>,
+    pub until: Located<u64>,
+    pub look: Located<Vec<Value>>,
+    pub fly: Located<f64>,
     #[serde(skip_serializing_if = "Not::not")]
     pub follow: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub rarest: bool,
     pub view: View,
-    pub palette: Field<String>,
+    pub palette: Located<String>,
     #[serde(skip_serializing_if = "Not::not")]
     pub marks: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub counters: bool,
-    pub labels: Field<Vec<Placed>>,
-    pub butterfly: Field<Exactly<[i64; 2]>>,
-    pub parted: Field<u64>,
-    pub board: Field<BoardEntry>,
+    pub labels: Located<Vec<TextAtCell>>,
+    pub butterfly: Located<FixedList<[i64; 2]>>,
+    pub parted: Located<u64>,
+    pub board: Located<BoardToml>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub beside: Vec<Spanned<BoardEntry>>,
+    pub beside: Vec<Spanned<BoardToml>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub edit: Vec<Spanned<EditEntry>>,
+    pub edit: Vec<Spanned<EditToml>>,
 }
 
 /// A piece of a long file that begins in the middle of a stop.
@@ -66,31 +66,31 @@ pub(super) struct Continuation {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct StopTables {
-    pub board: Field<BoardEntry>,
-    pub beside: Vec<Spanned<BoardEntry>>,
-    pub edit: Vec<Spanned<EditEntry>>,
+    pub board: Located<BoardToml>,
+    pub beside: Vec<Spanned<BoardToml>>,
+    pub edit: Vec<Spanned<EditToml>>,
 }
 
 /// A text, and a cell.
-pub(super) type Placed = Exactly<(String, i64, i64)>;
+pub(super) type TextAtCell = FixedList<(String, i64, i64)>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct BoardEntry {
-    pub rule: Field<String>,
-    pub table: Field<String>,
-    pub grid: Field<String>,
-    pub snapshot: Field<String>,
-    pub file: Field<String>,
-    pub patterns: Field<Vec<Placed>>,
-    pub gate: Field<Exactly<(String, Vec<bool>)>>,
-    pub preset: Field<Exactly<(String, u32, u64)>>,
-    pub soup: Field<SoupEntry>,
+pub(super) struct BoardToml {
+    pub rule: Located<String>,
+    pub table: Located<String>,
+    pub grid: Located<String>,
+    pub snapshot: Located<String>,
+    pub file: Located<String>,
+    pub patterns: Located<Vec<TextAtCell>>,
+    pub gate: Located<FixedList<(String, Vec<bool>)>>,
+    pub preset: Located<FixedList<(String, u32, u64)>>,
+    pub soup: Located<SoupToml>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct SoupEntry {
+pub(super) struct SoupToml {
     pub width: u32,
     pub height: u32,
     pub density: f64,
@@ -102,20 +102,20 @@ pub(super) struct SoupEntry {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct EditEntry {
+pub(super) struct EditToml {
     pub generation: Option<u64>,
-    pub rule: Field<String>,
-    pub table: Field<String>,
-    pub grid: Field<String>,
-    pub snapshot: Field<String>,
+    pub rule: Located<String>,
+    pub table: Located<String>,
+    pub grid: Located<String>,
+    pub snapshot: Located<String>,
 }
 
 /// A list of a fixed length. Read directly, one that is too long would be cut short unnoticed.
 #[derive(Serialize)]
 #[serde(transparent)]
-pub(super) struct Exactly<T>(pub T);
+pub(super) struct FixedList<T>(pub T);
 
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Exactly<T> {
+impl<'de, T: DeserializeOwned> Deserialize<'de> for FixedList<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?.try_into();
         value.map(Self).map_err(|error| D::Error::custom(error.message()))

@@ -134,16 +134,19 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    fn side_of(pixels: Pixels) -> f64 {
+    fn shown_height(pixels: Pixels) -> f64 {
         800.0 * pixels.default_ratio()
     }
 
     pub fn through(camera: Camera, pixels: Pixels) -> Self {
-        Self { centre: camera.centre, height: (Self::side_of(pixels) / camera.zoom).max(1.0) }
+        Self { centre: camera.centre, height: (Self::shown_height(pixels) / camera.zoom).max(1.0) }
     }
 
     pub fn camera(self, pixels: Pixels) -> Camera {
-        Camera { centre: self.centre, zoom: (Self::side_of(pixels) / self.height).max(MIN_ZOOM) }
+        Camera {
+            centre: self.centre,
+            zoom: (Self::shown_height(pixels) / self.height).max(MIN_ZOOM),
+        }
     }
 }
 

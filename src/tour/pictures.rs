@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) const PICTURE: Pixels = Pixels::new(192, 120);
 
-const MAX_PICTURES: usize = 500;
+const MAX_THUMBNAILS: usize = 500;
 
 /// Rows of RGBA pixels, or `None` if it could not be drawn. Copies of a stop share it.
 pub(crate) type Picture = Arc<OnceLock<Option<Vec<u8>>>>;
@@ -40,7 +40,7 @@ pub(crate) fn draw(
 
 /// The stops that get pictures. Each takes 90 KiB, so the later ones of a very long tour have none.
 pub(crate) fn pictured_stops(tour: &Tour) -> &[Stop] {
-    &tour.stops[..tour.stops.len().min(MAX_PICTURES)]
+    &tour.stops[..tour.stops.len().min(MAX_THUMBNAILS)]
 }
 
 /// Replays the stops that have none, on a board of its own.

@@ -1,6 +1,6 @@
 //! From a tour's text to its stops. Every fault is given with its line.
 
-use super::file::{Continuation, Exactly, Field, Placed, StopEntry, TourEntry, VERSION};
+use super::file::{Continuation, FixedList, Located, StopToml, TextAtCell, TourToml, VERSION};
 use super::pieces::{self, MAX_FILE_BYTES, Piece};
 use super::{Aim, Look, MAX_SECONDS, MAX_TEXT_LENGTH, Script, Showing, Stop, Tour};
 use crate::io::files::{open, shown};
@@ -18,7 +18,7 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
-pub(super) const OUT_OF_ROOM: &str = "the tour's cells and stops pass the memory limit";
+pub(super) const OUT_OF_MEMORY: &str = "the tour's cells and stops pass the memory limit";
 
 const MAX_LABELS: usize = 1000;
 
@@ -35,7 +35,7 @@ pub(super) struct Reader<'a> {
     pub path: Option<&'a Path>,
     pub options: &'a ReadOptions,
     /// The bytes that cells may still take.
-    pub room: Cell<u64>,
+    pub free_bytes: Cell<u64>,
     pub omissions: RefCell<Omissions>,
 }
 
@@ -60,26 +60,27 @@ impl Tour {
     }
 
     pub(super) fn read(text: &str, path: Option<&Path>, options: &ReadOptions) -> Result<Self> {
-        let room = Cell::new(options.max_bytes);
-        let reader = Reader { text, path, options, room, omissions: RefCell::default() };
+        let free_bytes = Cell::new(options.max_bytes);
+        let reader = Reader { text, path, options, free_bytes, omissions: RefCell::default() };
         let pieces = pieces::split(text, &options.progress)?;
         if pieces.iter().any(|piece| piece.has_comments) {
             reader.omit(Omission::Comments);
         }
-        let mut entry: TourEntry = reader.parse(&pieces[0])?;
+        let mut entry: TourToml = reader.parse(&pieces[0])?;
         let mut stops = Vec::new();
         for piece in &pieces[1..] {
             if piece.continues_stop {
                 reader.continue_stop(piece, entry.stop.last_mut())?;
             } else {
                 reader.add_stops(&entry.stop, &mut stops)?;
-                entry.stop = reader.parse::<TourEntry>(piece)?.stop;
+                entry.stop = reader.parse::<TourToml>(piece)?.stop;
             }
         }
         reader.add_stops(&entry.stop, &mut stops)?;
         ensure!(!stops.is_empty(), "line 1: it has no [[stop]]");
-        let [name, title, summary] = [entry.name, entry.title, entry.summary]
-            .map(|text| reader.field(&text, |text| words(text).map(|text| printable(&text))));
+        let [name, title, summary] = [entry.name, entry.title, entry.summary].map(|text| {
+            reader.field(&text, |text| checked_text(text).map(|text| printable(&text)))
+        });
         let stem = path.and_then(Path::file_stem).map(|stem| shown(stem.as_ref()));
         let title = title?.or(name?).or(stem).unwrap_or_default();
         let summary = summary?.unwrap_or_default();
@@ -113,7 +114,7 @@ impl Reader<'_> {
     }
 
     /// Adds the tables in `piece` to the stop that an earlier piece began.
-    fn continue_stop(&self, piece: &Piece, stop: Option<&mut Spanned<StopEntry>>) -> Result<()> {
+    fn continue_stop(&self, piece: &Piece, stop: Option<&mut Spanned<StopToml>>) -> Result<()> {
         let line = || line_at(self.text.as_bytes(), piece.bytes.start);
         let stop = stop.context("an edit needs a [[stop]] before it").with_context(line)?.get_mut();
         let tables = self.parse::<Continuation>(piece)?.stop;
@@ -130,7 +131,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_stops(&self, entries: &[Spanned<StopEntry>], stops: &mut Vec<Stop>) -> Result<()> {
+    fn add_stops(&self, entries: &[Spanned<StopToml>], stops: &mut Vec<Stop>) -> Result<()> {
         for entry in entries {
             self.options.progress.check()?;
             let stop = self.stop(entry, stops.last())?;
@@ -145,7 +146,8 @@ impl Reader<'_> {
 
     /// Takes `bytes` out of the tour's memory limit.
     pub fn reserve(&self, bytes: usize) -> Result<()> {
-        self.room.set(self.room.get().checked_sub(bytes as u64).context(OUT_OF_ROOM)?);
+        self.free_bytes
+            .set(self.free_bytes.get().checked_sub(bytes as u64).context(OUT_OF_MEMORY)?);
         Ok(())
     }
 
@@ -160,13 +162,13 @@ impl Reader<'_> {
 
     pub fn field<T, U>(
         &self,
-        field: &Field<T>,
+        field: &Located<T>,
         read: impl FnOnce(&T) -> Result<U>,
     ) -> Result<Option<U>> {
         field.as_ref().map(|value| self.at(value, read)).transpose()
     }
 
-    fn stop(&self, spanned: &Spanned<StopEntry>, last: Option<&Stop>) -> Result<Stop> {
+    fn stop(&self, spanned: &Spanned<StopToml>, last: Option<&Stop>) -> Result<Stop> {
         let entry = spanned.get_ref();
         let continued = last.filter(|_| entry.board.is_none());
         let mut bookmark = match (&entry.board, continued) {
@@ -175,7 +177,7 @@ impl Reader<'_> {
             (None, None) => self.at(spanned, |_| bail!("the first stop needs a board"))?,
         };
         bookmark.generation = continued.map_or(bookmark.generation, Stop::end);
-        self.move_on(&mut bookmark, entry)?;
+        self.read_history(&mut bookmark, entry)?;
         self.at(spanned, |_| {
             ensure!(entry.beside.is_empty() || entry.board.is_some(), "`beside` needs a `board`");
             let is_plain = bookmark.edit_count() == 0 && bookmark.parting.is_none();
@@ -183,14 +185,14 @@ impl Reader<'_> {
             ensure!(is_plain || is_alone, "boards side by side take no edit and no butterfly");
             Ok(())
         })?;
-        let usual_aim = continued.map_or(Aim::Fit, |last| last.showing.aim);
-        let showing = self.showing(spanned, usual_aim)?;
+        let default_aim = continued.map_or(Aim::Fit, |last| last.showing.aim);
+        let showing = self.showing(spanned, default_aim)?;
         let script = self.script(entry, bookmark.generation)?;
         Ok(Stop { bookmark, script, showing, picture: Default::default() })
     }
 
     /// Adds the stop's generation, edits and second future.
-    fn move_on(&self, bookmark: &mut Bookmark, entry: &StopEntry) -> Result<()> {
+    fn read_history(&self, bookmark: &mut Bookmark, entry: &StopToml) -> Result<()> {
         let (first, (_, grid)) =
             (bookmark.origin().generation(), bookmark.origin().rule_and_grid());
         let on_board = |&generation: &u64| {
@@ -209,17 +211,17 @@ impl Reader<'_> {
             ensure!(*generation <= now, "the futures must part by generation {now}");
             on_board(generation)
         })?;
-        let parting = self.field(&entry.butterfly, |&Exactly([x, y])| {
+        let parting = self.field(&entry.butterfly, |&FixedList([x, y])| {
             Ok(ForkPoint { cell: cell_on(grid, x, y)?, generation: parted.unwrap_or(now) })
         })?;
         bookmark.parting = parting.or(bookmark.parting.filter(|kept| kept.generation <= now));
         Ok(())
     }
 
-    fn script(&self, entry: &StopEntry, start: u64) -> Result<Script> {
+    fn script(&self, entry: &StopToml, start: u64) -> Result<Script> {
         let time = |&seconds: &f64| {
-            let is_sound = (0.0..=MAX_SECONDS).contains(&seconds);
-            ensure!(is_sound, "a time must be from 0 to {MAX_SECONDS} seconds");
+            let is_valid = (0.0..=MAX_SECONDS).contains(&seconds);
+            ensure!(is_valid, "a time must be from 0 to {MAX_SECONDS} seconds");
             Ok(seconds)
         };
         let speed = self.field(&entry.speed, |&speed| {
@@ -231,21 +233,23 @@ impl Reader<'_> {
             ensure!(until >= start, "this stop begins later than that, at generation {start}");
             Ok(until)
         })?;
-        let usual = Script::default();
+        let default = Script::default();
         Ok(Script {
-            caption: self.field(&entry.caption, |text| words(text))?.unwrap_or(usual.caption),
-            seconds: self.field(&entry.seconds, time)?.unwrap_or(usual.seconds),
-            fly: self.field(&entry.fly, time)?.unwrap_or(usual.fly),
+            caption: self
+                .field(&entry.caption, |text| checked_text(text))?
+                .unwrap_or(default.caption),
+            seconds: self.field(&entry.seconds, time)?.unwrap_or(default.seconds),
+            fly: self.field(&entry.fly, time)?.unwrap_or(default.fly),
             waits: entry.wait,
             speed,
             until,
         })
     }
 
-    fn showing(&self, spanned: &Spanned<StopEntry>, usual_aim: Aim) -> Result<Showing> {
+    fn showing(&self, spanned: &Spanned<StopToml>, default_aim: Aim) -> Result<Showing> {
         let entry = spanned.get_ref();
         let aim = match (self.field(&entry.look, |it| look(it))?, entry.follow, entry.rarest) {
-            (None, false, false) => usual_aim,
+            (None, false, false) => default_aim,
             (Some(look), false, false) => Aim::At(look),
             (None, true, false) => Aim::Follow,
             (None, false, true) => Aim::Rarest,
@@ -259,11 +263,12 @@ impl Reader<'_> {
         })?;
         let labels = self.field(&entry.labels, |labels| {
             ensure!(labels.len() <= MAX_LABELS, "a stop can have up to {MAX_LABELS} labels");
-            let label =
-                |Exactly((text, x, y)): &Placed| Ok((words(text)?, cell_on(Grid::PLANE, *x, *y)?));
+            let label = |FixedList((text, x, y)): &TextAtCell| {
+                Ok((checked_text(text)?, cell_on(Grid::PLANE, *x, *y)?))
+            };
             labels.iter().map(label).collect()
         })?;
-        let StopEntry { view, marks, counters, .. } = *entry;
+        let StopToml { view, marks, counters, .. } = *entry;
         Ok(Showing { aim, view, palette, marks, counters, labels: labels.unwrap_or_default() })
     }
 }
@@ -291,7 +296,7 @@ fn shift_value(value: Spanned<DeValue<'_>>, offset: usize, depth: u32) -> Spanne
 }
 
 /// Keeps line breaks, and no other control character.
-fn words(text: &str) -> Result<String> {
+fn checked_text(text: &str) -> Result<String> {
     let is_short = text.chars().count() <= MAX_TEXT_LENGTH;
     ensure!(is_short, "a text can have up to {MAX_TEXT_LENGTH} characters");
     Ok(Vec::from_iter(text.lines().map(printable)).join("\n"))

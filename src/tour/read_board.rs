@@ -1,7 +1,7 @@
 //! The boards and edits of a tour's file.
 
-use super::file::{BoardEntry, EditEntry, Exactly, Field, Placed, SoupEntry};
-use super::read::{OUT_OF_ROOM, Reader, cell_on};
+use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, TextAtCell};
+use super::read::{OUT_OF_MEMORY, Reader, cell_on};
 use crate::engine::BoardError;
 use crate::io::files::{self, shown};
 use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions, printable};
@@ -22,8 +22,8 @@ use toml::Spanned;
 impl Reader<'_> {
     pub fn boards(
         &self,
-        first: &Spanned<BoardEntry>,
-        others: &[Spanned<BoardEntry>],
+        first: &Spanned<BoardToml>,
+        others: &[Spanned<BoardToml>],
     ) -> Result<Origin> {
         let first = self.board(first, None)?;
         let beside = others.iter().map(|entry| {
@@ -44,7 +44,7 @@ impl Reader<'_> {
     }
 
     /// One with no start of its own takes that of `like`.
-    fn board(&self, spanned: &Spanned<BoardEntry>, like: Option<&Origin>) -> Result<Origin> {
+    fn board(&self, spanned: &Spanned<BoardToml>, like: Option<&Origin>) -> Result<Origin> {
         let entry = spanned.get_ref();
         let (rule, grid) = self.rule(&entry.rule, &entry.table)?.unzip();
         let (grid, options) = (grid.flatten(), self.options_for(rule.clone()));
@@ -52,8 +52,8 @@ impl Reader<'_> {
             self.cells(&entry.grid, &entry.snapshot, &options)?.map(Origin::from),
             self.field(&entry.file, |name| self.file(name, &options))?,
             self.field(&entry.patterns, |placed| arrangement(placed, rule.clone(), &options))?,
-            self.field(&entry.gate, |Exactly((name, inputs))| gate(name, inputs))?,
-            self.field(&entry.preset, |Exactly((name, side, seed))| preset(name, *side, *seed))?,
+            self.field(&entry.gate, |FixedList((name, inputs))| gate(name, inputs))?,
+            self.field(&entry.preset, |FixedList((name, side, seed))| preset(name, *side, *seed))?,
             self.field(&entry.soup, |entry| soup(entry, grid))?,
         ];
         let mut starts = Vec::from_iter(starts.into_iter().flatten());
@@ -73,14 +73,14 @@ impl Reader<'_> {
                 Start::Pattern(pattern) => {
                     BoardError::check_states(&pattern.cells, &rule)?;
                     pattern.rule = rule;
-                    self.admit(pattern, grid)?;
+                    self.reserve_and_place(pattern, grid)?;
                 }
             }
             Ok(origin)
         })
     }
 
-    pub fn change(&self, spanned: &Spanned<EditEntry>, from: &Rule) -> Result<Change> {
+    pub fn change(&self, spanned: &Spanned<EditToml>, from: &Rule) -> Result<Change> {
         let entry = spanned.get_ref();
         let rule = self.rule(&entry.rule, &entry.table)?;
         let flips = self.cells(&entry.grid, &entry.snapshot, &self.options_for(None))?;
@@ -88,13 +88,13 @@ impl Reader<'_> {
             (Some((to, None)), None) => Ok(Change::Rule { from: from.clone(), to }),
             (Some((_, Some(_))), None) => bail!("an edit cannot change the grid"),
             (None, Some(mut flips)) => {
-                self.admit(&mut flips, Grid::PLANE).map(|()| Change::Flip(flips.cells))
+                self.reserve_and_place(&mut flips, Grid::PLANE).map(|()| Change::Flip(flips.cells))
             }
             _ => bail!("an edit takes one of rule, grid and snapshot"),
         })
     }
 
-    fn admit(&self, pattern: &mut Pattern, grid: Grid) -> Result<()> {
+    fn reserve_and_place(&self, pattern: &mut Pattern, grid: Grid) -> Result<()> {
         // Many stops can name one file, and each gets its own copy of that file's comments.
         let comments = pattern.notes.comments.iter().map(|line| size_of::<String>() + line.len());
         self.reserve(pattern.cells.memory_bytes() as usize + comments.sum::<usize>())?;
@@ -107,13 +107,13 @@ impl Reader<'_> {
             self.path.map_or(built_in, |path| Tables::beside(path, &self.options.tables.inputs)),
             &self.options.progress,
         );
-        let (max_bytes, progress) = (self.room.get(), progress.without_reports());
+        let (max_bytes, progress) = (self.free_bytes.get(), progress.without_reports());
         ReadOptions { max_bytes, progress, new_rule, tables, b0_cells: None }
     }
 
     /// A tour may come from a stranger, and saving it copies in the files that it names, so those
     /// must lie in its own folder. A device or a pipe could keep a reader waiting for ever.
-    fn beside(&self, name: &str) -> Result<PathBuf> {
+    fn resolve_file(&self, name: &str) -> Result<PathBuf> {
         let tour = std::path::absolute(self.path.context("it cannot use files")?)?;
         let folder = tour.parent().context("it has no folder")?;
         let path = folder.join(name);
@@ -128,8 +128,8 @@ impl Reader<'_> {
 
     fn rule(
         &self,
-        text: &Field<String>,
-        table: &Field<String>,
+        text: &Located<String>,
+        table: &Located<String>,
     ) -> Result<Option<(Rule, Option<Grid>)>> {
         let table = self.field(table, |table| {
             ensure!(text.is_some(), "a `table` needs a `rule` that names it");
@@ -144,7 +144,7 @@ impl Reader<'_> {
             let rule = match table {
                 Some(rule) => rule,
                 None if name.to_ascii_lowercase().ends_with(".rule") => {
-                    load_table(&self.beside(name)?, &self.options.tables.inputs)?
+                    load_table(&self.resolve_file(name)?, &self.options.tables.inputs)?
                 }
                 None => self.options_for(None).tables.rule(name)?,
             };
@@ -154,14 +154,14 @@ impl Reader<'_> {
 
     fn cells(
         &self,
-        text: &Field<String>,
-        snapshot: &Field<String>,
+        text: &Located<String>,
+        snapshot: &Located<String>,
         options: &ReadOptions,
     ) -> Result<Option<Pattern>> {
         // Tours that Teem saved before it inverted such cells have no comment to say so.
         let options = &ReadOptions { b0_cells: Some(B0Cells::AsWritten), ..options.clone() };
         let read = |bytes: &[u8]| {
-            Ok(self.keep_pattern(format::read(bytes, options).context("in its pattern")?))
+            Ok(self.note_omissions(format::read(bytes, options).context("in its pattern")?))
         };
         let packed = self.field(snapshot, |packed| {
             ensure!(text.is_none(), "`grid` and `snapshot` cannot both be given");
@@ -170,14 +170,14 @@ impl Reader<'_> {
         Ok(self.field(text, |text| read(text.as_bytes()))?.or(packed))
     }
 
-    fn keep_pattern(&self, loaded: Loaded) -> Pattern {
+    fn note_omissions(&self, loaded: Loaded) -> Pattern {
         loaded.contents.omissions.iter().for_each(|omission| self.omit(omission));
         loaded.pattern
     }
 
     fn file(&self, name: &str, options: &ReadOptions) -> Result<Origin> {
-        let path = self.beside(name)?;
-        Ok(Origin::from(self.keep_pattern(files::load_with(&path, options)?))
+        let path = self.resolve_file(name)?;
+        Ok(Origin::from(self.note_omissions(files::load_with(&path, options)?))
             .read_from(Some(&path)))
     }
 }
@@ -189,12 +189,12 @@ fn entry_named(name: &str) -> Result<&'static Entry> {
     })
 }
 
-fn arrangement(placed: &[Placed], rule: Option<Rule>, options: &ReadOptions) -> Result<Origin> {
+fn arrangement(placed: &[TextAtCell], rule: Option<Rule>, options: &ReadOptions) -> Result<Origin> {
     let mut whole = Pattern::default();
     let mut parts = FxHashMap::default();
-    for (index, Exactly((name, x, y))) in placed.iter().enumerate() {
+    for (index, FixedList((name, x, y))) in placed.iter().enumerate() {
         options.progress.check()?;
-        ensure!(whole.cells.memory_bytes() <= options.max_bytes, OUT_OF_ROOM);
+        ensure!(whole.cells.memory_bytes() <= options.max_bytes, OUT_OF_MEMORY);
         let entry = entry_named(name)?;
         let part: &Pattern = parts.entry(&entry.name).or_insert_with(|| entry.pattern());
         let is_alike = index == 0 || rule.is_some() || part.rule == whole.rule;
@@ -219,8 +219,8 @@ fn preset(name: &str, side: u32, seed: u64) -> Result<Origin> {
     Ok(preset.origin(side, seed)?)
 }
 
-fn soup(entry: &SoupEntry, of_rule: Option<Grid>) -> Result<Origin> {
-    let SoupEntry { width, height, density, seed, edges, all_states } = *entry;
+fn soup(entry: &SoupToml, of_rule: Option<Grid>) -> Result<Origin> {
+    let SoupToml { width, height, density, seed, edges, all_states } = *entry;
     ensure!(edges.is_none() || of_rule.is_none(), "the rule already names a grid");
     let soup = Soup { width, height, density, seed };
     soup.on(Grid::PLANE, Rule::LIFE).check().map_err(BoardError::InvalidSoup)?;

@@ -1,8 +1,6 @@
 //! From a tour to a text that needs no other file.
 
-use super::file::{
-    BoardEntry, EditEntry, Exactly, Field, SoupEntry, StopEntry, TourEntry, VERSION,
-};
+use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, StopToml, TourToml, VERSION};
 use super::pieces;
 use super::{Aim, Look, Stop, Tour};
 use crate::io::format::{self, Format};
@@ -17,29 +15,29 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use toml::{Spanned, Value};
 
 /// Cells that take up to this much as blocks are written as RLE, which people can read.
-const MAX_AS_TEXT: u64 = 64 << 10;
+const MAX_RLE_BYTES: u64 = 64 << 10;
 
 /// Beyond this a float could not hold a part of a cell.
-const FARTHEST_FRACTION: f64 = 1e12;
+const MAX_FRACTIONAL_COORDINATE: f64 = 1e12;
 
-fn unplaced<T>(value: T) -> Spanned<T> {
+fn unspanned<T>(value: T) -> Spanned<T> {
     Spanned::new(0..0, value)
 }
 
-fn field<T>(value: T) -> Field<T> {
-    Some(unplaced(value))
+fn field<T>(value: T) -> Located<T> {
+    Some(unspanned(value))
 }
 
 impl Tour {
     pub(crate) fn text(&self, progress: &Progress) -> Result<String> {
         let earlier = [None].into_iter().chain(self.stops.iter().map(Some));
         let stops = self.stops.iter().zip(earlier).map(|(it, last)| stop(it, last, progress));
-        let text = toml::to_string(&TourEntry {
+        let text = toml::to_string(&TourToml {
             version: Some(VERSION),
             name: None,
             title: field(self.title.clone()),
             summary: field(self.summary.clone()).filter(|_| !self.summary.is_empty()),
-            stop: stops.map(|stop| stop.map(unplaced)).collect::<Result<_>>()?,
+            stop: stops.map(|stop| stop.map(unspanned)).collect::<Result<_>>()?,
         })?;
         // A file that could not be opened again must not pass for a saved one.
         pieces::split(&text, progress)?;
@@ -47,7 +45,7 @@ impl Tour {
     }
 }
 
-fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEntry> {
+fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopToml> {
     let Stop { bookmark, script, showing, .. } = stop;
     // A stop with no board of its own would take on a second future, and an aim.
     let inherits_no_more = |last: &&Stop| {
@@ -57,8 +55,8 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEnt
     let shared = last.filter(inherits_no_more).and_then(|last| bookmark.adds_to(&last.bookmark));
     let edits = bookmark.edits_after(shared.unwrap_or(0));
     let beside = bookmark.origin().beside.iter().filter(|_| shared.is_none());
-    let labels = showing.labels.iter().map(|(text, at)| Exactly((text.clone(), at.x, at.y)));
-    Ok(StopEntry {
+    let labels = showing.labels.iter().map(|(text, at)| FixedList((text.clone(), at.x, at.y)));
+    Ok(StopToml {
         caption: field(script.caption.clone()),
         seconds: field(script.seconds),
         wait: script.waits,
@@ -74,10 +72,10 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEnt
         marks: showing.marks,
         counters: showing.counters,
         labels: field(labels.collect()).filter(|_| !showing.labels.is_empty()),
-        butterfly: bookmark.parting.and_then(|it| field(Exactly([it.cell.x, it.cell.y]))),
+        butterfly: bookmark.parting.and_then(|it| field(FixedList([it.cell.x, it.cell.y]))),
         parted: bookmark.parting.and_then(|parting| field(parting.generation)),
         board: if shared.is_none() { field(board(bookmark.origin(), progress)?) } else { None },
-        beside: beside.map(|it| board(it, progress).map(unplaced)).collect::<Result<_>>()?,
+        beside: beside.map(|it| board(it, progress).map(unspanned)).collect::<Result<_>>()?,
         edit: edits
             .iter()
             .map(|it| edit(it.generation, &it.change, progress))
@@ -87,7 +85,7 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopEnt
 
 fn look(Look { centre, height }: Look) -> Vec<Value> {
     let (cell, [x, y]) = (centre.cell(), centre.offset_from(Point::default()));
-    let number = |at: f64, whole: i64| match at.abs() < FARTHEST_FRACTION {
+    let number = |at: f64, whole: i64| match at.abs() < MAX_FRACTIONAL_COORDINATE {
         true => Value::Float(at),
         false => Value::Integer(whole),
     };
@@ -95,16 +93,19 @@ fn look(Look { centre, height }: Look) -> Vec<Value> {
 }
 
 /// Its name with its grid, and its table.
-fn rule_fields(rule: &Rule, grid: Grid) -> (Field<String>, Field<String>) {
+fn rule_fields(rule: &Rule, grid: Grid) -> (Located<String>, Located<String>) {
     (field(format!("{rule}{grid}")), rule.table().and_then(|table| field(table.into())))
 }
 
 /// As text, or else as a snapshot.
-fn cell_fields(pattern: &Pattern, progress: &Progress) -> Result<(Field<String>, Field<String>)> {
+fn cell_fields(
+    pattern: &Pattern,
+    progress: &Progress,
+) -> Result<(Located<String>, Located<String>)> {
     let is_plain = !pattern.cells.has_states()
         && pattern.rule.table().is_none()
         && !pattern.has_live_background();
-    if is_plain && pattern.cells.expanded_bytes() <= MAX_AS_TEXT {
+    if is_plain && pattern.cells.expanded_bytes() <= MAX_RLE_BYTES {
         return Ok((field(format::to_rle(pattern)), None));
     }
     let mut bytes = Vec::new();
@@ -112,31 +113,31 @@ fn cell_fields(pattern: &Pattern, progress: &Progress) -> Result<(Field<String>,
     Ok((None, field(BASE64_STANDARD.encode(bytes))))
 }
 
-fn board(origin: &Origin, progress: &Progress) -> Result<BoardEntry> {
+fn board(origin: &Origin, progress: &Progress) -> Result<BoardToml> {
     let (rule, grid) = origin.rule_and_grid();
     let (rule, table) = rule_fields(&rule, grid);
-    let ruled = BoardEntry { rule, table, ..BoardEntry::default() };
+    let ruled = BoardToml { rule, table, ..BoardToml::default() };
     Ok(match (&origin.start, &origin.gate) {
         (&Start::Soup(SoupSpec { soup, has_all_states: all_states, .. }), _) => {
             let Soup { width, height, density, seed } = soup;
             let edges = (grid == Grid::PLANE).then_some(Edges::Infinite);
-            BoardEntry {
-                soup: field(SoupEntry { width, height, density, seed, edges, all_states }),
+            BoardToml {
+                soup: field(SoupToml { width, height, density, seed, edges, all_states }),
                 ..ruled
             }
         }
         (_, Some((entry, inputs))) => {
-            BoardEntry { gate: field(Exactly((entry.name.clone(), inputs.clone()))), ..ruled }
+            BoardToml { gate: field(FixedList((entry.name.clone(), inputs.clone()))), ..ruled }
         }
         (Start::Pattern(pattern), None) => {
             let (grid, snapshot) = cell_fields(pattern, progress)?;
-            BoardEntry { grid, snapshot, ..BoardEntry::default() }
+            BoardToml { grid, snapshot, ..BoardToml::default() }
         }
     })
 }
 
-fn edit(generation: u64, change: &Change, progress: &Progress) -> Result<Spanned<EditEntry>> {
-    let mut entry = EditEntry { generation: Some(generation), ..EditEntry::default() };
+fn edit(generation: u64, change: &Change, progress: &Progress) -> Result<Spanned<EditToml>> {
+    let mut entry = EditToml { generation: Some(generation), ..EditToml::default() };
     match change {
         Change::Rule { to, .. } => (entry.rule, entry.table) = rule_fields(to, Grid::PLANE),
         Change::Flip(cells) => {
@@ -144,5 +145,5 @@ fn edit(generation: u64, change: &Change, progress: &Progress) -> Result<Spanned
             (entry.grid, entry.snapshot) = cell_fields(&flips, progress)?;
         }
     }
-    Ok(unplaced(entry))
+    Ok(unspanned(entry))
 }

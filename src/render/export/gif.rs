@@ -5,7 +5,7 @@ use crate::io::files::AtomicFile;
 use crate::render::{Palette, Rgb, Scene};
 use std::io;
 
-const UNCHANGED: u8 = 255;
+const TRANSPARENT: u8 = 255;
 
 /// Browsers slow down a delay of under two hundredths of a second.
 pub(super) const MAX_FRAME_RATE: u32 = 50;
@@ -20,7 +20,7 @@ pub(super) struct GifWriter {
     /// That of the file's own table, and that of the next frame.
     palettes: [&'static Palette; 2],
     colours: Vec<[u8; 3]>,
-    /// By a colour's top six bits a channel; `UNCHANGED` until it is first needed.
+    /// By a colour's top six bits a channel; `TRANSPARENT` until it is first needed.
     nearest: Vec<u8>,
     shown: Vec<u8>,
 }
@@ -40,7 +40,7 @@ impl GifWriter {
             frames: 0,
             palettes: [scene.palette; 2],
             colours,
-            nearest: vec![UNCHANGED; 1 << 18],
+            nearest: vec![TRANSPARENT; 1 << 18],
             shown: Vec::new(),
         })
     }
@@ -48,7 +48,7 @@ impl GifWriter {
     pub fn use_palette(&mut self, palette: &'static Palette) {
         if std::mem::replace(&mut self.palettes[1], palette) != palette {
             (self.colours, self.shown) = (colour_table(palette), Vec::new());
-            self.nearest.fill(UNCHANGED);
+            self.nearest.fill(TRANSPARENT);
         }
     }
 
@@ -61,7 +61,7 @@ impl GifWriter {
         for (index, _) in
             changes.iter_mut().zip(&self.shown).filter(|(index, shown)| **index == **shown)
         {
-            *index = UNCHANGED;
+            *index = TRANSPARENT;
         }
         // Where most of the picture changes, holes only break up the runs that compress.
         let runs = |indices: &[u8]| indices.chunk_by(u8::eq).count();
@@ -71,7 +71,7 @@ impl GifWriter {
             height: self.size[1],
             delay: (self.start_of(self.frames + 1) - self.start_of(self.frames)) as u16,
             dispose: gif::DisposalMethod::Keep,
-            transparent: Some(UNCHANGED),
+            transparent: Some(TRANSPARENT),
             palette: (self.palettes[0] != self.palettes[1]).then(|| padded(&self.colours)),
             buffer: buffer.into(),
             ..Default::default()
@@ -92,7 +92,7 @@ impl GifWriter {
 
     fn index_of(&mut self, colour: [u8; 3]) -> u8 {
         let key = colour.iter().fold(0, |key, &channel| key << 6 | usize::from(channel >> 2));
-        if self.nearest[key] == UNCHANGED {
+        if self.nearest[key] == TRANSPARENT {
             let distance = |entry: &[u8; 3]| -> u32 {
                 entry.iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
             };
@@ -143,6 +143,6 @@ fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
             .into_iter()
             .flat_map(|mark| ramp(&[ground, colour(mark)], 6)),
     );
-    colours.truncate(UNCHANGED.into());
+    colours.truncate(TRANSPARENT.into());
     colours.into_iter().map(|colour| colour.map(|channel| channel.round() as u8)).collect()
 }

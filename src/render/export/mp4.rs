@@ -46,12 +46,12 @@ pub(super) struct Mp4Writer {
 struct Ffmpeg {
     process: Child,
     /// A file, because a pipe that nobody reads would fill and stall it.
-    complaints: File,
+    stderr_file: File,
 }
 
 impl Mp4Writer {
     pub fn start(file: AtomicFile, pixels: Pixels, frame_rate: u32) -> io::Result<Self> {
-        let complaints = tempfile::tempfile()?;
+        let stderr_file = tempfile::tempfile()?;
         // The prefix keeps a name from being read as an option or a protocol.
         let mut output = OsString::from("file:");
         output.push(file.temp_path());
@@ -71,13 +71,13 @@ impl Mp4Writer {
             .arg(output)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(complaints.try_clone()?)
+            .stderr(stderr_file.try_clone()?)
             .spawn()
             .map_err(|error| match error.kind() {
                 io::ErrorKind::NotFound => io::Error::other(HOW_TO_INSTALL),
                 _ => io::Error::other(format!("cannot start ffmpeg: {error}")),
             })?;
-        Ok(Self { ffmpeg: Ffmpeg { process, complaints }, file })
+        Ok(Self { ffmpeg: Ffmpeg { process, stderr_file }, file })
     }
 
     pub fn add(&mut self, rgba: &[u8]) -> io::Result<()> {
@@ -98,11 +98,11 @@ impl Ffmpeg {
         if status.success() {
             return Ok(());
         }
-        let mut said = Vec::new();
-        self.complaints.rewind()?;
-        (&mut self.complaints).take(600).read_to_end(&mut said)?;
-        let said = String::from_utf8_lossy(&said).replace('\n', " ");
-        Err(io::Error::other(format!("ffmpeg failed ({status}): {}", printable(said.trim()))))
+        let mut message = Vec::new();
+        self.stderr_file.rewind()?;
+        (&mut self.stderr_file).take(600).read_to_end(&mut message)?;
+        let message = String::from_utf8_lossy(&message).replace('\n', " ");
+        Err(io::Error::other(format!("ffmpeg failed ({status}): {}", printable(message.trim()))))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::render::{
     Composer, Easing, FieldMaker, PICTURE_FORMAT, Scene, begin_pass, picture_target,
 };
 
-const PANE: Pixels = Pixels::new(1920, 1088);
+const MAX_SECTION: Pixels = Pixels::new(1920, 1088);
 
 pub(crate) struct PictureMaker {
     gpu: Gpu,
@@ -33,16 +33,16 @@ pub(crate) struct PictureMaker {
 
 impl PictureMaker {
     /// Up to this many panes can remember their fields from one frame to the next.
-    const MAX_REMEMBERED: usize = 4;
+    const MAX_KEPT_FIELDS: usize = 4;
 
     /// `is_film` lets trails and ages last between calls to [`Self::draw`], if memory allows.
     pub fn new(gpu: &Gpu, scene: Scene, is_film: bool) -> Result<Self, ExportError> {
         let Pixels { width, height } = scene.pixels;
         ExportError::check_size(scene.pixels)?;
-        let starts = |side: u32, pane: u32| (0..side).step_by(pane as usize);
-        let row = |y: u32| starts(width, PANE.width).map(move |x| [x, y]);
-        let panes = Vec::from_iter(starts(height, PANE.height).flat_map(row));
-        let remembers = is_film && panes.len() <= Self::MAX_REMEMBERED;
+        let starts = |side: u32, section: u32| (0..side).step_by(section as usize);
+        let row = |y: u32| starts(width, MAX_SECTION.width).map(move |x| [x, y]);
+        let panes = Vec::from_iter(starts(height, MAX_SECTION.height).flat_map(row));
+        let remembers = is_film && panes.len() <= Self::MAX_KEPT_FIELDS;
         let fields = (0..if remembers { panes.len() } else { 1 }).map(|_| FieldMaker::default());
         Ok(Self {
             gpu: gpu.clone(),
@@ -50,7 +50,7 @@ impl PictureMaker {
             composer: Composer::new(gpu, PICTURE_FORMAT),
             target: picture_target(
                 gpu,
-                Pixels::new(width.min(PANE.width), height.min(PANE.height)),
+                Pixels::new(width.min(MAX_SECTION.width), height.min(MAX_SECTION.height)),
             ),
             fields: fields.collect(),
             panes,
@@ -90,14 +90,14 @@ impl PictureMaker {
     }
 
     pub fn draw(&mut self, board: &mut Board, progress: &Progress) -> Result<&[u8], BoardError> {
-        for pane in self.panes() {
+        for section in self.panes() {
             progress.check()?;
-            self.meter(pane, board)?;
+            self.meter(section, board)?;
         }
         self.expose(board.generation(), f32::INFINITY);
-        for pane in self.panes() {
+        for section in self.panes() {
             progress.check()?;
-            self.draw_pane(pane, board)?;
+            self.draw_pane(section, board)?;
         }
         Ok(&self.rgba)
     }
@@ -105,28 +105,28 @@ impl PictureMaker {
     /// Lets a pane's trails and ages see this generation. Returns its scene and its maker.
     pub fn observe(
         &mut self,
-        pane: usize,
+        section: usize,
         board: &mut Board,
     ) -> Result<(Scene, &mut FieldMaker), BoardError> {
         while self.scene.contrast() == Some(Contrast::Activity) && !board.prepare_activity()? {}
         let whole = self.scene;
         let pixels = Pixels::new(self.target.texture().width(), self.target.texture().height());
-        let ([x, y], middle) = (self.panes[pane].map(f64::from), pixels.middle());
+        let ([x, y], middle) = (self.panes[section].map(f64::from), pixels.middle());
         let middle = PixelPos { x: x + middle.x, y: y + middle.y };
-        let middle = whole.tiling.straightened(middle, whole.pixels);
+        let middle = whole.tiling.unslanted(middle, whole.pixels);
         let camera = Camera { centre: whole.camera.point_at(middle, whole.pixels), ..whole.camera };
-        let (scene, maker) = (Scene { camera, pixels, ..whole }, pane % self.fields.len());
+        let (scene, maker) = (Scene { camera, pixels, ..whole }, section % self.fields.len());
         self.fields[maker].watch(board, &scene, self.first_generation)?;
         Ok((scene, &mut self.fields[maker]))
     }
 
     /// Gives a pane its say in the next [exposure](Self::expose).
-    pub fn meter(&mut self, pane: usize, board: &mut Board) -> Result<(), BoardError> {
-        let (_, maker) = self.observe(pane, board)?;
+    pub fn meter(&mut self, section: usize, board: &mut Board) -> Result<(), BoardError> {
+        let (_, maker) = self.observe(section, board)?;
         maker.finish(board.grid(), true)?;
         let samples = maker.samples().to_vec();
         self.samples.extend(samples);
-        self.leave_pane();
+        self.leave_section();
         Ok(())
     }
 
@@ -135,25 +135,25 @@ impl PictureMaker {
         let fade_seconds = if self.remembers() { self.scene.fade_seconds } else { 0.0 };
         self.easing.fade(generation, fade_seconds, seconds);
         let samples = std::mem::take(&mut self.samples);
-        self.easing.adapt(Exposure::of(&samples, self.scene.contrast().is_some()), seconds);
+        self.easing.adapt(Exposure::measure(&samples, self.scene.contrast().is_some()), seconds);
     }
 
-    fn leave_pane(&mut self) {
+    fn leave_section(&mut self) {
         if !self.remembers() {
             self.fields[0].forget();
         }
     }
 
-    pub fn draw_pane(&mut self, pane: usize, board: &mut Board) -> Result<(), BoardError> {
-        let (scene, maker) = self.observe(pane, board)?;
+    pub fn draw_pane(&mut self, section: usize, board: &mut Board) -> Result<(), BoardError> {
+        let (scene, maker) = self.observe(section, board)?;
         let field = maker.finish(board.grid(), true)?;
         let mut encoder = self.gpu.encoder("export");
         let mut pass = begin_pass(&mut encoder, &self.target, scene.palette);
         self.composer.draw(&mut pass, &field, &scene, &self.easing)?;
         drop(pass);
         let pixels = self.gpu.read_texture(encoder, self.target.texture())?;
-        paste((&pixels, scene.pixels), self.panes[pane], (&mut self.rgba, self.scene.pixels));
-        self.leave_pane();
+        paste((&pixels, scene.pixels), self.panes[section], (&mut self.rgba, self.scene.pixels));
+        self.leave_section();
         Ok(())
     }
 }

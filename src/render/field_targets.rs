@@ -12,7 +12,7 @@ pub(super) struct FieldTextures {
     pub glow: Texture,
 }
 
-pub(super) struct Canvases {
+pub(super) struct FieldTargets {
     pub gpu: Gpu,
     pub size: [u32; 2],
     /// The latest field's, then those that the next is made in.
@@ -23,7 +23,7 @@ pub(super) struct Canvases {
     bilinear: Sampler,
 }
 
-impl Canvases {
+impl FieldTargets {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
         let glow = || gpu.texture("glow", size.map(|side| side / GLOW_SHRINK), FIELD_FORMAT, usage);
