@@ -1,4 +1,4 @@
-//! `teem render`.
+//! `teem render`, which writes a picture or a film of a board, or a film of a tour.
 
 use super::arguments::RenderArguments;
 use super::board::BoardSource;
@@ -15,7 +15,7 @@ use crate::tour::{Tour, TourFilm};
 use anyhow::{Result, bail};
 use std::sync::Arc;
 
-/// For a film whose length nothing sets.
+/// The length of a film if no option sets it.
 const DEFAULT_FRAMES: u64 = 100;
 
 pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
@@ -26,14 +26,16 @@ pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
     if medium == Medium::Png && is_film {
         bail!(UsageError("a PNG holds one frame; write a .gif or an .mp4".into()));
     }
-    medium.caveat(arguments.fps).into_iter().for_each(|caveat| warn(format!("warning: {caveat}")));
+    if let Some(caveat) = medium.caveat(arguments.fps) {
+        warn(format!("warning: {caveat}"));
+    }
     match &arguments.tour {
         Some(tour) => film_tour(arguments, tour.load(&arguments.board.inputs)?),
         None => film_board(arguments, medium),
     }
 }
 
-/// Call this once the inputs have been read.
+/// Refuses an output that is also an input, so the inputs must have been read first.
 fn check_output(arguments: &RenderArguments) -> Result<()> {
     check_apart(&[Output { flag: "--out", path: Some(&arguments.out) }], &arguments.board.inputs)
 }
@@ -51,15 +53,15 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         zoom: arguments.zoom,
         view: arguments.view,
     };
-    // Fails now, and not after a long run, if the file cannot be made.
+    // Creating the file once now finds a bad path before a long run, and not after it.
     drop(FrameWriter::create(out, medium, &options.scene(Subject::NOTHING, Tiling::Squares)?, 25)?);
 
     let start = origin.generation();
     let mut end = length.limit(start)?;
     if length.until_stable {
-        let mut scout = origin.build(&context, &progress)?;
-        length.run(&mut scout, &progress)?;
-        end = scout.generation();
+        let mut probe = origin.build(&context, &progress)?;
+        length.run(&mut probe, &progress)?;
+        end = probe.generation();
     }
     let every = arguments.every.unwrap_or(1);
     let after = |frames: u64| {
@@ -80,7 +82,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         session.set_history_budget(0);
     }
     let subject = with_bar("Generation", &progress, || {
-        // On the plane a film frames the pattern as it starts and as it ends.
+        // On the plane, a film frames the pattern both as it starts and as it ends.
         let mut subject_at = |generation: u64| {
             session.seek(generation, &progress)?;
             session.pause_checkpoints(true);
@@ -93,15 +95,15 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
             subject => subject,
         })
     })?;
-    let (tiling, palette) =
-        (Tiling::of(session.board().rule()), arguments.palette.unwrap_or(&PALETTES[0]));
+    let tiling = Tiling::of(session.board().rule());
+    let palette = arguments.palette.unwrap_or(&PALETTES[0]);
     let mut scene = Scene { palette, ..options.scene(subject, tiling)? };
     if session.origin().gate.is_some() {
-        // Its switches keep their share of a large picture.
+        // A gate's switches keep their share of a large picture.
         scene.pixel_ratio = pixels.default_ratio().max(0.5);
     }
-    let (centre, zoom) =
-        (arguments.center_to.or(options.centre), arguments.zoom_to.or(options.zoom));
+    let centre = arguments.center_to.or(options.centre);
+    let zoom = arguments.zoom_to.or(options.zoom);
     let last_camera = PictureOptions { centre, zoom, ..options }.scene(subject, tiling)?.camera;
     let film = Film {
         path: out.clone(),

@@ -1,4 +1,4 @@
-//! The value of `--tour`.
+//! Parses the value of `--tour`, and loads that tour.
 
 use super::console::warn_of;
 use crate::io::files::InputFiles;
@@ -30,7 +30,8 @@ impl TourChoice {
     }
 }
 
-/// A file wins over a name. The help and the completions show the names.
+/// Parses a built-in tour's name or a path. An existing file wins over a name. The help and the
+/// shell completions list the names.
 #[derive(Clone)]
 pub(super) struct TourName;
 

@@ -1,8 +1,8 @@
-//! The map between cells and pixels.
+//! Maps cells to pixels and back.
 
 use crate::life::geometry::{CellPos, CellRect, Point};
 
-/// A place in a picture, in pixels from its top left.
+/// A position in a picture, in pixels from its top left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PixelPos {
     pub x: f64,
@@ -21,7 +21,8 @@ impl Pixels {
         Self { width, height }
     }
 
-    /// The pixels in a point, for a picture that is laid out like a window of 1280x800.
+    /// Returns the pixels per point for a picture that is laid out like a window of 1280x800
+    /// points.
     pub fn default_ratio(self) -> f64 {
         (f64::from(self.width) / 1280.0).min(f64::from(self.height) / 800.0)
     }
@@ -31,11 +32,11 @@ impl Pixels {
     }
 }
 
-/// Far enough out to fit the whole plane.
+/// This zoom is far enough out to fit the whole plane.
 pub(crate) const MIN_ZOOM: f64 = 1e-17;
 
-/// It is exact anywhere on the plane. Floating point, here and in shaders, is only ever an offset
-/// from something in view.
+/// A centre and a zoom. A camera is exact anywhere on the plane, because floating point, here and
+/// in shaders, only ever holds an offset from something in view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     /// The point in the middle of the picture.
@@ -49,7 +50,7 @@ impl Camera {
         Self { centre: Point::corner_of(cell).moved([0.5; 2]), zoom }
     }
 
-    /// Shows `rect` in `share` of the picture's width or height.
+    /// Returns the camera at which `rect` fills `share` of the picture's width or height.
     pub fn fitting(rect: CellRect, pixels: Pixels, share: f64) -> Self {
         let (width, height) = (rect.width as f64, rect.height as f64);
         let zoom = share * (f64::from(pixels.width) / width).min(f64::from(pixels.height) / height);
@@ -69,20 +70,22 @@ impl Camera {
         self.point_at(pixel, pixels).cell()
     }
 
-    /// Where the top left corner of `cell` is drawn.
+    /// Returns where the top left corner of `cell` is drawn.
     pub fn pixel_of(self, cell: CellPos, pixels: Pixels) -> PixelPos {
-        let (middle, [x, y]) = (pixels.middle(), Point::corner_of(cell).offset_from(self.centre));
+        let middle = pixels.middle();
+        let [x, y] = Point::corner_of(cell).offset_from(self.centre);
         PixelPos { x: middle.x + x * self.zoom, y: middle.y + y * self.zoom }
     }
 
-    /// The camera at this zoom that shows `point` at `pixel`.
+    /// Returns the camera with this zoom that shows `point` at `pixel`.
     pub fn pinned(point: Point, pixel: PixelPos, pixels: Pixels, zoom: f64) -> Self {
         let middle = pixels.middle();
         let back = [middle.x - pixel.x, middle.y - pixel.y].map(|offset| offset / zoom);
         Self { centre: point.moved(back), zoom }
     }
 
-    /// Moved by under a pixel, so that at a whole zoom the cells' borders fall between pixels.
+    /// Moves the camera by less than a pixel, so that at an integer zoom the cells' borders fall
+    /// between pixels.
     pub fn snapped(self, pixels: Pixels) -> Self {
         let cell = self.cell_at(pixels.middle(), pixels);
         let PixelPos { x, y } = self.pixel_of(cell, pixels);
@@ -94,10 +97,11 @@ impl Camera {
         )
     }
 
-    /// Part of the way to `goal`. Zoom changes by equal factors, about the one point that both
-    /// cameras draw in the same place, so a zoom about the pointer keeps to the pointer.
+    /// Interpolates towards `goal`. The zoom changes geometrically, about the one point that both
+    /// cameras draw in the same place, so a zoom about the pointer stays on the pointer.
     pub fn towards(self, goal: Self, part: f64) -> Self {
-        // Measured from the closer end, rounding is lost in a pixel at every zoom on the way.
+        // Measuring from the closer end keeps the rounding error under a pixel at every zoom on the
+        // way.
         if goal.zoom > self.zoom {
             return goal.towards(self, 1.0 - part);
         }
@@ -108,7 +112,7 @@ impl Camera {
         Self { centre: self.centre_towards(goal, along), zoom }
     }
 
-    /// Where a flight is after this part of its time. It starts and ends gently.
+    /// Returns the camera after `part` of a flight's time. The flight starts and ends gently.
     pub fn flown_to(self, goal: Self, part: f64, pixels: Pixels) -> Self {
         match part {
             ..=0.0 => self,
@@ -121,14 +125,14 @@ impl Camera {
         self.centre.moved(goal.centre.offset_from(self.centre).map(|offset| offset * part))
     }
 
-    /// How far apart the two centres are, in cells.
+    /// Returns the distance between the two centres, in cells.
     pub fn distance_to(self, other: Self) -> f64 {
         let [x, y] = self.centre.offset_from(other.centre);
         x.hypot(y)
     }
 }
 
-/// Van Wijk and Nuij's smooth zoom and pan: a long way is flown by rising first.
+/// Follows van Wijk and Nuij's smooth zoom and pan, which covers a long way by zooming out first.
 fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
     let side = f64::from(pixels.height);
     let (start_span, end_span, distance) = (side / from.zoom, side / to.zoom, from.distance_to(to));
@@ -143,7 +147,7 @@ fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
     let first = angle(start_span, 1.0);
     let transformed = part * (angle(end_span, -1.0) - first);
     let along = start_span / (2.0 * distance) * transformed.sinh() / (first + transformed).cosh();
-    // Only the nearer end places the camera exactly enough for its zoom.
+    // Only measuring from the nearer end places the camera exactly enough for its zoom.
     if along > 0.75 {
         return flown(to, from, 1.0 - part, pixels);
     }

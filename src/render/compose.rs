@@ -12,17 +12,18 @@ use std::sync::Arc;
 /// Above this many pixels a cell, cells are drawn as shapes.
 const CLOSE_ZOOM: f64 = 4.0;
 
-/// In pixels: off any screen.
+/// This many pixels is off any screen.
 const FAR: f64 = 1e6;
 
-/// Draws one picture a submission, into targets of one format.
+/// Colours fields into targets of one format. It has one uniform buffer, so it can draw only one
+/// picture in each submission.
 pub(crate) struct Composer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     look: Buffer,
     shades: Texture,
     bilinear: Sampler,
-    /// With none, drawing waits for the compiler.
+    /// Without a background compiler, drawing waits for its shader to compile.
     compiler: Option<Arc<BackgroundCompiler>>,
 }
 
@@ -41,8 +42,8 @@ impl Composer {
         }
     }
 
-    /// After this no drawing waits for the compiler. A general shader gives the same picture until
-    /// the one for just that kind of scene is ready, which software drivers run far faster.
+    /// Makes a composer that never waits for the compiler. A general shader draws the same picture
+    /// until the specialised one is ready, which software drivers run far faster.
     pub fn prompt(
         gpu: &Gpu,
         format: wgpu::TextureFormat,
@@ -63,7 +64,7 @@ impl Composer {
         self.draw_within(pass, field, scene, easing, ([0; 2], scene.pixels))
     }
 
-    /// The same, at `corner` in a target of `whole`.
+    /// Draws as [`Self::draw`] does, but at `corner` in a target of size `whole`.
     pub fn draw_within(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
@@ -99,19 +100,15 @@ impl Composer {
             ("shades", &self.shades),
             ("bilinear", &self.bilinear),
         ];
-        let look = with_copies(look(field, scene, easing), field, scene);
-        self.look.write(&[Look {
-            corner: corner.map(|at| at as f32),
-            switches: [switches; 4],
-            ..look
-        }]);
-        let ash = 1.0 + (ash_halo_and_wake(field, scene)[0] - 1.0) * scene.warmth;
+        let mut look = with_copies(look(field, scene, easing), field, scene);
+        look.corner = corner.map(|at| at as f32);
+        look.switches = [switches; 4];
+        self.look.write(&[look]);
+        let ash = 1.0 + (strengths(field, scene).ash - 1.0) * scene.warmth;
         let exposure = easing.exposure.adjusted_for(scene.metering);
         self.shades.fill(&shades::table(scene.palette, exposure, look.remoteness, ash));
-        let (painter, frame) = (
-            self.gpu.painter(&shader, "compose", self.format.into(), resources)?,
-            look.line_width + 2.0,
-        );
+        let painter = self.gpu.painter(&shader, "compose", self.format.into(), resources)?;
+        let frame = look.line_width + 2.0;
         let Pixels { width, height } = scene.pixels;
         let [left, top, right, bottom] = match scene.tiling {
             Tiling::Squares => look.board,
@@ -126,7 +123,7 @@ impl Composer {
     }
 }
 
-/// From 0 at `from` to 1 at `to`, by equal factors.
+/// Rises logarithmically from 0 at `from` to 1 at `to`.
 fn fade(value: f64, from: f64, to: f64) -> f32 {
     ((value / from).ln() / (to / from).ln()).clamp(0.0, 1.0) as f32
 }
@@ -135,13 +132,21 @@ fn has_edge(field: &Field, axis: usize) -> bool {
     [field.grid.width(), field.grid.height()][axis] > 0 && field.lattice.lap[axis] == 0
 }
 
-/// The brightness of cells with no heat, of the glow, and of heat where no cell lives.
-fn ash_halo_and_wake(field: &Field, scene: &Scene) -> [f32; 3] {
+/// How strongly each part of a picture shows.
+struct Strengths {
+    /// Cells with no heat.
+    ash: f32,
+    halo: f32,
+    /// Heat where no cell lives.
+    wake: f32,
+}
+
+fn strengths(field: &Field, scene: &Scene) -> Strengths {
     match (field.contrast, scene.view) {
-        (None, _) => [1.0, 0.0, 0.0],
-        (Some(Contrast::Twin), _) => [0.6, 0.45, 0.45],
-        (_, View::Trails) => [0.75, 0.0, 0.36],
-        _ => [0.6, 0.55, 0.0],
+        (None, _) => Strengths { ash: 1.0, halo: 0.0, wake: 0.0 },
+        (Some(Contrast::Twin), _) => Strengths { ash: 0.6, halo: 0.45, wake: 0.45 },
+        (_, View::Trails) => Strengths { ash: 0.75, halo: 0.0, wake: 0.36 },
+        _ => Strengths { ash: 0.6, halo: 0.55, wake: 0.0 },
     }
 }
 
@@ -160,7 +165,7 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
             as f32
     };
     let points_per_cell = camera.zoom / pixel_ratio;
-    let [_, halo, wake] = ash_halo_and_wake(field, scene);
+    let Strengths { halo, wake, .. } = strengths(field, scene);
     Look {
         board: [
             edge(first.x, 0, -FAR),
@@ -194,10 +199,11 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
     }
 }
 
-/// Adds what draws a torus's copies, and the seams between them.
+/// Adds the uniforms that draw a torus's copies, and the seams between them.
 fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
-    let (Scene { camera, pixels, .. }, lattice, extent) =
-        (*scene, field.lattice, field.grid.extent());
+    let Scene { camera, pixels, .. } = *scene;
+    let lattice = field.lattice;
+    let extent = field.grid.extent();
     let (corner, middle) = ([lattice.corner.x, lattice.corner.y], pixels.middle());
     let mut shortest_gap = FAR;
     for axis in 0..2 {
@@ -207,9 +213,9 @@ fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
             continue;
         }
         let (texel, middle) = (lattice.texel_cells[axis], [middle.x, middle.y][axis]);
-        let (period, end) =
-            (field.grid.periods()[axis] as f64, [extent.right(), extent.bottom()][axis]);
-        // Of all the copies, the nearest: an `f32` could not place a far one.
+        let period = field.grid.periods()[axis] as f64;
+        let end = [extent.right(), extent.bottom()][axis];
+        // The nearest copy is used, because an `f32` could not place a far one exactly.
         let nearest = |cells: f64| cells - period * (cells / period).round();
         let from_corner = camera.centre.offset_from(Point::corner_of(lattice.corner))[axis];
         let half_field = f64::from(lattice.texels[axis]) * texel / 2.0;
@@ -222,49 +228,6 @@ fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
         (look.seam[axis], look.seam_gap[axis]) = (seam as f32, (period * camera.zoom) as f32);
         shortest_gap = shortest_gap.min(period * camera.zoom);
     }
-    // Seams too close together would be all that there is to see.
+    // Seams fade out as they close up, or they would hide the board.
     Look { seam_strength: 0.2 * fade(shortest_gap, 8.0, 64.0), ..look }
-}
-
-#[test]
-fn the_general_shader_draws_what_each_special_one_does() {
-    use super::camera::Camera;
-    use super::{FieldMaker, begin_pass, picture_target};
-    use crate::{Board, Grid, Soup};
-    let context = crate::testing::gpu::own(None);
-    let (gpu, pixels) = (context.gpu().unwrap().clone(), Pixels::new(96, 64));
-    let cases = [
-        ("B3/S23", View::Cells, 9.0, false),
-        ("B3/S23", View::Age, 9.0, true),
-        ("B3/S23", View::Activity, 0.5, true),
-        ("B2/S345/C4", View::Cells, 1.0, false),
-        ("B2/S34H", View::Cells, 9.0, false),
-    ];
-    for (rule, view, zoom, repeats) in cases {
-        let (soup, rule) = (
-            Soup { width: 50, height: 50, density: 0.4, seed: 1 },
-            rule.parse::<crate::Rule>().unwrap(),
-        );
-        let mut board =
-            Board::random(&context, &soup, Grid::torus(50, 50).unwrap(), rule.clone()).unwrap();
-        board.step(3).unwrap();
-        let camera = Camera::on_cell(CellPos::new(22, 0), zoom);
-        let scene =
-            Scene { view, repeats, tiling: Tiling::of(&rule), ..Scene::new(camera, pixels) };
-        while scene.contrast().is_some() && !board.prepare_activity().unwrap() {}
-        let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
-        maker.watch(&mut board, &scene, 0).unwrap();
-        let field = maker.finish(board.grid(), true).unwrap();
-        easing.follow(&field, 0.0, 0.0);
-        let prompt = Composer::prompt(&gpu, PICTURE_FORMAT, &Arc::default());
-        let [general, special] = [prompt, Composer::new(&gpu, PICTURE_FORMAT)].map(|composer| {
-            let (target, mut encoder) = (picture_target(&gpu, pixels), gpu.encoder("test"));
-            let mut pass = begin_pass(&mut encoder, &target, scene.palette);
-            composer.draw(&mut pass, &field, &scene, &easing).unwrap();
-            drop(pass);
-            gpu.read_texture(encoder, target.texture()).unwrap()
-        });
-        assert!(general.iter().zip(&special).all(|(a, b)| a.abs_diff(*b) <= 1), "{rule} {view:?}");
-        assert!(special.chunks(4).any(|pixel| pixel[..3].iter().any(|&level| level > 100)));
-    }
 }

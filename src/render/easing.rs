@@ -1,39 +1,39 @@
-//! What changes gently from one picture to the next: the exposure, and births and deaths.
+//! Smooths what changes from one picture to the next: the exposure, and births and deaths.
 
 use super::Field;
 use super::exposure::Exposure;
 use crate::engine::Contrast;
 
-/// The exposure covers 63% of the way in this time.
+/// The exposure covers 63% of the way to its goal in this time.
 const ADAPTING_SECONDS: f32 = 0.45;
 
 /// A smaller change of exposure cannot be seen, and is not worth a frame.
 const MIN_VISIBLE_CHANGE: f32 = 0.004;
 
-/// Something that has not been seen yet is shown at once.
+/// The state of the smoothing. A new board, or a new kind of heat, is shown at once.
 #[derive(Clone, Copy)]
 pub(crate) struct Easing {
     pub(super) exposure: Exposure,
     /// How far cells have gone from the last generation to this one, from 0 to 1.
     pub(super) transition: f32,
     goal: Exposure,
-    /// The board, and what its heat stands for.
-    subject: Option<(u64, Option<Contrast>)>,
+    /// The identity of the last field's board, and what its heat stood for.
+    source: Option<(u64, Option<Contrast>)>,
     generation: u64,
 }
 
 impl Default for Easing {
     fn default() -> Self {
         let exposure = Exposure::STANDARD;
-        Self { exposure, transition: 1.0, goal: exposure, subject: None, generation: 0 }
+        Self { exposure, transition: 1.0, goal: exposure, source: None, generation: 0 }
     }
 }
 
 impl Easing {
-    /// Moves on by `seconds`, to a picture of `field`.
+    /// Moves on by `seconds` towards a picture of `field`.
     pub fn follow(&mut self, field: &Field, fade_seconds: f32, seconds: f32) {
-        let subject = Some((field.board, field.contrast));
-        let is_new = std::mem::replace(&mut self.subject, subject) != subject;
+        let source = Some((field.board, field.contrast));
+        let is_new = std::mem::replace(&mut self.source, source) != source;
         self.adapt(field.exposure, if is_new { f32::INFINITY } else { seconds });
         self.fade(field.generation, if is_new { 0.0 } else { fade_seconds }, seconds);
     }

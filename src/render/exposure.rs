@@ -3,24 +3,26 @@
 use super::Metering;
 use super::shaders::Sample;
 
-/// A picture as even as this, against its own brightness, is stretched no further.
+/// The contrast of a very even picture is stretched only until its span is this share of its
+/// brightness.
 const MIN_SPAN: f32 = 0.3;
 const MIN_HEAT_SPAN: f32 = 0.04;
 
 /// The share of the colours that lie between the emptiest places and the densest.
 const USED_SHARE: f32 = 0.62;
 
-/// Densities are given by their square roots, which keeps both ash and fresh soup readable.
+/// The range of values that the colours span. `black` and `white` are square roots of densities,
+/// which keeps both ash and fresh soup readable.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Exposure {
     pub black: f32,
     pub white: f32,
     /// The least brightness of anything alive, so that a lone glider is not overlooked.
     pub lift: f32,
-    /// The heat that is not shown, and that which is shown in full.
+    /// Heat up to `cold` is not shown, and heat from `hot` is shown in full.
     pub cold: f32,
     pub hot: f32,
-    /// The glow that is everywhere, and so is not shown.
+    /// The level of glow that is everywhere, and so is not shown.
     pub haze: f32,
 }
 
@@ -54,7 +56,7 @@ impl Exposure {
         if !has_heat {
             return cells;
         }
-        // Where nearly everything burns, only what burns more than the rest is shown.
+        // Where nearly everything is hot, only what is hotter than the rest is shown.
         let heat = |share: f32| percentile(all(|sample| sample.heat), share).unwrap_or(0.0);
         let crowding = ramp(share_with(|sample| sample.heat), 0.25, 0.7);
         let cold = heat(0.45 + 0.25 * crowding);
@@ -63,7 +65,7 @@ impl Exposure {
         Self { cold, hot: (1.0 + (hot - 1.0) * crowding).max(cold + MIN_HEAT_SPAN), haze, ..cells }
     }
 
-    /// What is used in place of this, which was measured.
+    /// Applies the user's settings to this measured exposure.
     pub(super) fn adjusted_for(self, metering: Metering) -> Self {
         let base = if metering.is_automatic { self } else { Self::STANDARD };
         let narrowing = (-metering.stops / 2.0).exp2();
@@ -86,7 +88,7 @@ impl Exposure {
         }
     }
 
-    /// About how far apart the two would draw a colour, as a share of all colours.
+    /// Estimates how differently the two would colour a pixel, as a share of the whole colour ramp.
     pub(super) fn distance_to(self, other: Self) -> f32 {
         let density = (self.black - other.black).abs().max((self.white - other.white).abs());
         let heat = [self.cold - other.cold, self.hot - other.hot, self.haze - other.haze];

@@ -1,4 +1,5 @@
-//! Has an engine fill the field for a scene, and keeps what each field remembers of the last.
+//! Asks an engine to fill the field for a scene. Trails and ages carry over from each field to the
+//! next.
 
 use super::camera::{PixelPos, Pixels};
 use super::exposure::Exposure;
@@ -30,11 +31,11 @@ pub(crate) struct Field {
     pub(super) grid: Grid,
     pub(super) contrast: Option<Contrast>,
     pub(super) is_tinted: bool,
-    /// Of this field, or of one a little earlier while the board runs.
+    /// The exposure measured from this field, or from a slightly earlier one while the board runs.
     pub(super) exposure: Exposure,
     pub(super) board: u64,
     pub(super) generation: u64,
-    /// Counts the fields of one maker.
+    /// The fields of one maker are numbered in order.
     pub number: u64,
 }
 
@@ -59,25 +60,27 @@ struct FieldSpec {
     lattice: Lattice,
     contrast: Option<Contrast>,
     view: Option<View>,
-    /// If the field shows the colours of states.
+    /// The palette of the states' colours, if the field shows them.
     tint: Option<&'static Palette>,
 }
 
-/// Makes the fields of one picture, each of which may fade from the last.
+/// Makes the successive fields of one picture, each of which may fade from the last.
 #[derive(Default)]
 pub(crate) struct FieldMaker {
     targets: Option<FieldTargets>,
     contents: Option<Contents>,
+    /// The number of the latest field.
     made: u64,
-    /// The generation since which the fields have followed on from each other.
+    /// Since this generation, each field has followed on from the one before.
     continuous_since: u64,
-    /// Samples on their way, and the number of their field.
+    /// The samples that are being read back, with the number of their field.
     pending_samples: VecDeque<(Readback, u64)>,
-    /// The last that arrived, and the number of their field.
+    /// The last samples that arrived, with the number of their field.
     samples: Option<(Vec<Sample>, u64)>,
 }
 
-/// Rounded up, so that resizing a window seldom makes new textures.
+/// Returns the texture size for a picture. It is rounded up, so that resizing a window seldom makes
+/// new textures.
 fn size_for(pixels: Pixels, tiling: Tiling) -> [u32; 2] {
     let [first, last] = tiling.unslanted_corners(pixels);
     [last.x - first.x, last.y - first.y].map(|side| {
@@ -131,9 +134,10 @@ impl FieldMaker {
         }
     }
 
-    /// False while someone still holds the field before the latest.
+    /// Says whether the next field can be made. It cannot while someone still holds the field
+    /// before the latest.
     pub fn is_free(&self) -> bool {
-        self.targets.as_ref().is_none_or(|targets| Arc::strong_count(&targets.turns[1]) == 1)
+        self.targets.as_ref().is_none_or(|targets| Arc::strong_count(&targets.back) == 1)
     }
 
     /// Makes the next field without regard to the last.
@@ -141,14 +145,16 @@ impl FieldMaker {
         self.contents = None;
     }
 
-    /// Lets the next field follow on from the last, though `board` is a copy of what that saw.
+    /// Lets the next field follow on from the last, although the last was made from a copy of
+    /// `board`.
     pub fn carry_over_to(&mut self, board: &Board) {
         if let Some(contents) = &mut self.contents {
             contents.revision = Revision { number: u64::MAX, ..board.revision() };
         }
     }
 
-    /// Whether the latest field has seen all that `scene` remembers, back to `first_generation`.
+    /// Says whether the latest field has seen every earlier generation that `scene` needs, back to
+    /// `first_generation`.
     pub fn has_watched(&self, scene: &Scene, first_generation: u64) -> bool {
         let needed = scene.memory().zip(self.contents).map(|(memory, contents)| {
             contents.generation.saturating_sub(memory.generations).max(first_generation)
@@ -156,7 +162,7 @@ impl FieldMaker {
         needed.is_none_or(|needed| self.continuous_since <= needed)
     }
 
-    /// Whether the exposure is of the latest field, and not of an earlier one.
+    /// Says whether the exposure was measured from the latest field, and not from an earlier one.
     pub fn is_metered(&self) -> bool {
         self.samples.as_ref().is_some_and(|(_, number)| *number == self.made)
     }
@@ -165,8 +171,8 @@ impl FieldMaker {
         self.samples.as_ref().map_or(&[], |(samples, _)| samples)
     }
 
-    /// Queues the filling, if the latest field is stale, and returns about how long that takes.
-    /// `first_generation` is that of the board's origin, than which no cell is older.
+    /// Queues the filling of a new field if the latest is stale, and returns about how long that
+    /// will take. No cell is older than `first_generation`, at which the board began.
     pub fn watch(
         &mut self,
         board: &mut Board,
@@ -182,14 +188,14 @@ impl FieldMaker {
         if self.contents == Some(contents) {
             return Ok(Duration::ZERO);
         }
-        let ([latest, next], now) = (&targets.turns, contents.generation);
+        let now = contents.generation;
         let last = self.contents.filter(|last| {
             (last.revision.board, last.spec.contrast) == (contents.revision.board, scene.contrast())
         });
         if last.is_none() {
             (self.pending_samples, self.samples) = (VecDeque::new(), None);
         }
-        let fading = last.and_then(|last| fading(&last, &contents, &latest.cells));
+        let fading = last.and_then(|last| fading(&last, &contents, &targets.front.cells));
         let skips = |fading: Fading<'_>| {
             fading.generations_ago > 1 && scene.memory().is_some_and(|memory| memory.needs_each)
         };
@@ -203,19 +209,19 @@ impl FieldMaker {
         // Most cells that come into view are ash.
         let assumed_age =
             now.saturating_sub(first_generation).min(u64::from(OLDEST) - 1) as u32 + 1;
-        let (target, viewport, contrast) = (&next.cells, viewport(scene), scene.contrast());
+        let (target, viewport, contrast) = (&targets.back.cells, viewport(scene), scene.contrast());
         let colours = contents.spec.tint.map(|palette| state_colours(board.rule(), palette));
         let colours = colours.as_deref();
         let request =
             FieldRequest { gpu: &gpu, target, viewport, contrast, colours, assumed_age, fading };
         let cost = board.fill_field(&request)?;
-        targets.turns.swap(0, 1);
+        std::mem::swap(&mut targets.front, &mut targets.back);
         (self.contents, self.made) = (Some(contents), self.made + 1);
         Ok(cost)
     }
 
-    /// The field that was last [watched](Self::watch). With `waits`, and for the first of a board,
-    /// this waits for its own exposure.
+    /// Returns the field that [`Self::watch`] last filled. If `waits` is set, or the field is a
+    /// board's first, this waits for the field's own exposure.
     pub fn finish(&mut self, grid: Grid, waits: bool) -> Result<Field, BoardError> {
         let (targets, contents) =
             self.targets.as_ref().zip(self.contents).expect("a field is watched first");
@@ -234,7 +240,7 @@ impl FieldMaker {
             }
         }
         Ok(Field {
-            textures: targets.turns[0].clone(),
+            textures: targets.front.clone(),
             lattice,
             grid,
             contrast,
@@ -247,6 +253,7 @@ impl FieldMaker {
     }
 }
 
+/// Says what lasts from the last field into the next, if anything does.
 fn fading<'a>(last: &Contents, next: &Contents, texture: &'a Texture) -> Option<Fading<'a>> {
     if last.spec.tint.is_some() || next.spec.tint.is_some() {
         return None;
@@ -256,7 +263,8 @@ fn fading<'a>(last: &Contents, next: &Contents, texture: &'a Texture) -> Option<
     let (elapsed, lattice) = (generations_ago as f32, last.spec.lattice);
     let heat = match (next.spec.contrast, next.spec.view) {
         (Some(_), _) if !next.has_heat => 1.0,
-        // A track lasts some generations when slow, and some frames when fast.
+        // A trail lasts some generations when the board runs slowly, and some frames when it runs
+        // fast.
         (_, Some(View::Trails)) => (-(elapsed / 48.0).min(0.1 * elapsed.sqrt().min(3.0))).exp(),
         _ => 0.0,
     };

@@ -1,4 +1,5 @@
-//! The textures that fields are made in, and the passes that follow the engine's: glow and meter.
+//! The textures that fields are made in, and the two passes that run after the engine has filled
+//! one. The glow pass blurs its heat, and the meter pass samples it for the exposure.
 
 use super::shaders::{Filled, GLOW_SHRINK, GROUP_SIDE, METER_SIDE, RenderShader, Sample};
 use crate::engine::FIELD_FORMAT;
@@ -15,9 +16,10 @@ pub(super) struct FieldTextures {
 pub(super) struct FieldTargets {
     pub gpu: Gpu,
     pub size: [u32; 2],
-    /// The latest field's, then those that the next is made in.
-    pub turns: [Arc<FieldTextures>; 2],
-    /// The step on the way to the glow.
+    /// The latest field is in `front`, and the next is made in `back`.
+    pub front: Arc<FieldTextures>,
+    pub back: Arc<FieldTextures>,
+    /// The field at the glow's size, before it is blurred.
     shrunk: Texture,
     samples: Buffer,
     bilinear: Sampler,
@@ -27,18 +29,24 @@ impl FieldTargets {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING;
         let glow = || gpu.texture("glow", size.map(|side| side / GLOW_SHRINK), FIELD_FORMAT, usage);
-        let textures = |()| {
+        let textures = || {
             let cells = gpu.texture("field", size, FIELD_FORMAT, usage);
             Arc::new(FieldTextures { cells, glow: glow() })
         };
-        let (turns, bilinear) = ([(); 2].map(textures), gpu.bilinear_sampler());
-        let samples = gpu.storage("samples", SAMPLE_BYTES);
-        Self { gpu: gpu.clone(), size, turns, shrunk: glow(), samples, bilinear }
+        Self {
+            gpu: gpu.clone(),
+            size,
+            front: textures(),
+            back: textures(),
+            shrunk: glow(),
+            samples: gpu.storage("samples", SAMPLE_BYTES),
+            bilinear: gpu.bilinear_sampler(),
+        }
     }
 
-    /// Adds the latest field's glow, if it has heat, and sends for its [`Sample`]s.
+    /// Makes the glow of the front field, if it has heat, and starts to read back its [`Sample`]s.
     pub fn finish(&self, texels: [u32; 2], has_heat: bool) -> Result<Readback, GpuError> {
-        let (field, shrunk) = (&self.turns[0], texels.map(|side| side.div_ceil(GLOW_SHRINK)));
+        let (field, shrunk) = (&self.front, texels.map(|side| side.div_ceil(GLOW_SHRINK)));
         let filled = |texels: [u32; 2]| Filled { texels: texels.map(|side| side as f32) };
         let steps = [
             ("shrink", texels, &field.cells, &self.shrunk),
@@ -46,15 +54,14 @@ impl FieldTargets {
         ];
         let mut encoder = self.gpu.encoder("glow");
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        for (entry, texels, from, to) in steps.into_iter().filter(|_| has_heat) {
-            let resources: &NamedResources<'_> =
-                &[("src", from), ("bilinear", &self.bilinear), ("dst", to)];
-            let kernel = self.gpu.kernel(&RenderShader::Glow, entry, resources)?;
-            kernel.dispatch(
-                &mut pass,
-                &filled(texels),
-                shrunk.map(|side| side.div_ceil(GROUP_SIDE)),
-            );
+        if has_heat {
+            let groups = shrunk.map(|side| side.div_ceil(GROUP_SIDE));
+            for (entry, texels, from, to) in steps {
+                let resources: &NamedResources<'_> =
+                    &[("src", from), ("bilinear", &self.bilinear), ("dst", to)];
+                let kernel = self.gpu.kernel(&RenderShader::Glow, entry, resources)?;
+                kernel.dispatch(&mut pass, &filled(texels), groups);
+            }
         }
         let resources: &NamedResources<'_> =
             &[("field", &field.cells), ("glow", &field.glow), ("samples", &self.samples)];

@@ -1,11 +1,11 @@
-//! A see-through picture that is kept between frames, and laid over each.
+//! A transparent picture that is kept between frames, and blended over each of them.
 
 use super::camera::Pixels;
 use super::shaders::RenderShader;
 use super::{PICTURE_FORMAT, picture_target};
 use crate::gpu::{Gpu, GpuError, Kernel, Texture};
 
-/// Left, top, width and height, in pixels.
+/// A rectangle of pixels: left, top, width and height.
 pub(crate) type Patch = [u32; 4];
 
 pub(crate) struct Layer {
@@ -19,13 +19,13 @@ impl Layer {
         Self { gpu: gpu.clone(), texture: picture_target(gpu, pixels), pixels }
     }
 
-    /// Compiles what layers need, to be laid over targets of `format`.
+    /// Compiles the pipelines that layers need for targets of `format`.
     pub fn prepare(gpu: &Gpu, format: wgpu::TextureFormat) {
         gpu.prepare_painter(&RenderShader::Layer, "erase", PICTURE_FORMAT.into());
         gpu.prepare_painter(&RenderShader::Layer, "lay_over", blending_into(format));
     }
 
-    /// Begins a pass that has erased `patches`, and keeps the rest.
+    /// Begins a pass into the layer that erases `patches` and keeps the rest.
     pub fn repaint(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -37,7 +37,7 @@ impl Layer {
         Ok(pass)
     }
 
-    /// `patches` must not overlap.
+    /// Blends these parts of the layer over the pass's target. They must not overlap.
     pub fn lay_over(
         &self,
         pass: &mut wgpu::RenderPass<'_>,

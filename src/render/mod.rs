@@ -1,9 +1,12 @@
 //! Draws a board through a camera. The window and the exports share this renderer.
 //!
-//! A [`FieldMaker`] has an engine fill a [`Field`], a texture of about the picture's size. The
-//! [`Composer`] needs only that, so it goes on drawing while the board is busy.
+//! A [`FieldMaker`] asks an engine to fill a [`Field`]: a texture of about the picture's size that
+//! holds the density, heat and age of the cells in view. Heat marks what is changing, or where a
+//! second future differs. The [`Composer`] colours a field and needs nothing else, so it can go on
+//! drawing while the board is busy.
 
 pub(crate) mod camera;
+mod colour;
 mod compose;
 mod easing;
 pub(crate) mod export;
@@ -22,6 +25,7 @@ mod tests;
 mod thumbnail;
 mod tiling;
 
+pub(crate) use colour::Rgb;
 pub(crate) use compose::Composer;
 pub(crate) use easing::Easing;
 pub(crate) use field::{Field, FieldMaker, Staleness};
@@ -30,7 +34,7 @@ pub(crate) use navigator::Navigator;
 pub(crate) use split::Split;
 pub(crate) use state_colours::state_colours;
 pub use style::View;
-pub(crate) use style::{Metering, PALETTES, Palette, Rgb, Scene};
+pub(crate) use style::{Metering, PALETTES, Palette, Scene};
 pub(crate) use thumbnail::Thumbnail;
 pub(crate) use tiling::Tiling;
 
@@ -40,7 +44,8 @@ use crate::render::camera::Pixels;
 /// Every picture is drawn in this format, except the window's.
 pub(crate) const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// A texture in [`PICTURE_FORMAT`] to draw into, then read back or show in the overlay.
+/// Creates a texture in [`PICTURE_FORMAT`] to draw into, and then to read back or show in the
+/// overlay.
 pub(crate) fn picture_target(gpu: &Gpu, pixels: Pixels) -> Texture {
     use wgpu::TextureUsages as Usage;
     let usage = Usage::RENDER_ATTACHMENT | Usage::COPY_SRC | Usage::TEXTURE_BINDING;
@@ -57,7 +62,7 @@ pub(crate) fn begin_pass(
     pass_into(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }))
 }
 
-/// Begins a pass that clears `target` to nothing.
+/// Begins a pass that clears `target` to transparent.
 pub(crate) fn begin_clear_pass(
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,

@@ -5,10 +5,10 @@ use crate::render::camera::{Camera, MIN_ZOOM, PixelPos, Pixels};
 use crate::render::export::Subject;
 use crate::render::{Metering, Scene, Split, Tiling};
 
-/// In points a cell.
+/// The closest zoom, in points per cell.
 const MAX_ZOOM: f64 = 64.0;
 
-/// The share of the remaining way covered in a second is 1 - e^-this.
+/// At one of these rates, the camera covers 1 - e^-rate of the remaining way in a second.
 const FAST_EASING: f64 = 14.0;
 const SLOW_EASING: f64 = 2.5;
 
@@ -22,20 +22,22 @@ pub(crate) struct Navigator {
     pub camera: Camera,
     pub window: Pixels,
     pub split: Split,
-    /// Of one board's pane, which every other pixel here is counted in.
+    /// The size of one board's pane. Pixel positions here are relative to a pane, unless stated
+    /// otherwise.
     pub pixels: Pixels,
     pub pixel_ratio: f64,
     pub tiling: Tiling,
     pub is_following: bool,
-    /// A board on its way for which the camera is already right.
-    pub(crate) framed_origin: Option<u64>,
+    /// The origin of a board that is being opened, and for which the camera is already right.
+    pub framed_origin: Option<u64>,
     goal: Camera,
     flight: Option<Flight>,
-    /// What stays fitted through a resize, until the user moves the camera.
+    /// This stays fitted when the window is resized, until the user moves the camera.
     fitted: Option<Subject>,
     min_zoom: f64,
-    /// On a torus the camera roams over the copies, and heads for the nearest of any place.
-    pub(crate) grid: Grid,
+    /// On a torus the camera roams over the board's copies, and heads for the nearest copy of any
+    /// place.
+    pub grid: Grid,
 }
 
 impl Default for Navigator {
@@ -61,12 +63,12 @@ impl Default for Navigator {
 }
 
 impl Navigator {
-    pub(crate) fn share_between(&mut self, split: Split) {
+    pub fn share_between(&mut self, split: Split) {
         self.split = split;
         self.resize(self.window, self.pixel_ratio);
     }
 
-    /// Of the pane that holds a pixel of the window.
+    /// Returns the top left corner of the pane that holds a pixel of the window.
     pub fn pane_corner(&self, pixel: PixelPos) -> PixelPos {
         let [columns, rows] = self.split.shape();
         let start =
@@ -79,10 +81,8 @@ impl Navigator {
 
     pub fn resize(&mut self, window: Pixels, pixel_ratio: f64) {
         let pixels = self.split.pane_of(window);
-        if (pixels, pixel_ratio) == (self.pixels, self.pixel_ratio)
-            || pixels.width == 0
-            || pixels.height == 0
-        {
+        let is_same = pixels == self.pixels && pixel_ratio == self.pixel_ratio;
+        if is_same || pixels.width == 0 || pixels.height == 0 {
             return;
         }
         // On a screen with another scale, cells keep their apparent size.
@@ -132,8 +132,8 @@ impl Navigator {
         Camera::pinned(point, self.tiling.unslanted(pixel, self.pixels), self.pixels, zoom)
     }
 
-    /// Where it is, or will be in a moment.
-    pub(crate) fn destination(&self) -> Camera {
+    /// Returns where the camera will be in a moment. During a flight, that is where it is now.
+    pub fn destination(&self) -> Camera {
         if self.flight.is_some() { self.camera } else { self.goal }
     }
 
@@ -141,8 +141,9 @@ impl Navigator {
         self.camera != self.goal || self.flight.is_some()
     }
 
-    /// Keeps clear of the overlay, except that a torus and its copies fill the window.
-    pub(crate) fn framing(&self, subject: Subject) -> Camera {
+    /// Returns the camera that fits `subject` clear of the overlay. A torus and its copies fill the
+    /// whole window.
+    pub fn framing(&self, subject: Subject) -> Camera {
         let clear = |side: u32, taken: f64| {
             (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
         };
@@ -164,13 +165,13 @@ impl Navigator {
         }
     }
 
-    pub(crate) fn fit(&mut self, subject: Subject) {
+    pub fn fit(&mut self, subject: Subject) {
         self.set_goal_wrapped(self.framing(subject));
         self.fitted = Some(subject);
     }
 
-    /// Skips the rest of the move.
-    pub(crate) fn arrive(&mut self) {
+    /// Skips the rest of the camera's move.
+    pub fn arrive(&mut self) {
         (self.camera, self.flight) = (self.goal, None);
     }
 
@@ -180,8 +181,8 @@ impl Navigator {
         self.arrive();
     }
 
-    /// Stops where it is.
-    pub(crate) fn halt(&mut self) {
+    /// Stops the camera where it is.
+    pub fn halt(&mut self) {
         self.set_goal(self.camera);
     }
 
@@ -196,7 +197,7 @@ impl Navigator {
         (self.flight, self.fitted) = (None, None);
     }
 
-    pub(crate) fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
+    pub fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
         let from = if self.flight.is_some() { self.camera.zoom } else { self.goal.zoom };
         let zoom = (from * factor).max(self.min_zoom.min(from)).min(MAX_ZOOM * self.pixel_ratio);
         self.set_goal(self.pinned(self.point_at(pixel), pixel, zoom));
@@ -204,13 +205,13 @@ impl Navigator {
     }
 
     /// Puts `point` under `pixel` at once. A zoom that is under way goes on about it.
-    pub(crate) fn drag(&mut self, point: Point, pixel: PixelPos) {
+    pub fn drag(&mut self, point: Point, pixel: PixelPos) {
         self.camera = self.pinned(point, pixel, self.camera.zoom);
         self.zoom_about(pixel, 1.0);
     }
 
-    /// By shares of the window's height.
-    pub(crate) fn pan(&mut self, [right, down]: [f64; 2]) {
+    /// Moves the camera by shares of the window's height.
+    pub fn pan(&mut self, [right, down]: [f64; 2]) {
         let (middle, span) = (self.pixels.middle(), f64::from(self.pixels.height));
         let pixel = PixelPos { x: middle.x + right * span, y: middle.y + down * span };
         let centre = self.goal.point_at(self.tiling.unslanted(pixel, self.pixels), self.pixels);
@@ -218,18 +219,15 @@ impl Navigator {
         self.is_following = false;
     }
 
-    pub(crate) fn centre_on(&mut self, centre: Point) {
+    pub fn centre_on(&mut self, centre: Point) {
         self.set_goal_wrapped(Camera { centre, ..self.goal });
         self.is_following = false;
     }
 
-    pub(crate) fn fly_to(&mut self, rect: CellRect, seconds: f64) {
+    pub fn fly_to(&mut self, rect: CellRect, seconds: f64) {
         let closest = 4.0 * MAX_ZOOM * self.pixel_ratio;
-        self.fly_between(
-            self.camera,
-            Camera::fitting(rect, self.pixels, 1.0).at_most(closest),
-            seconds,
-        );
+        let goal = Camera::fitting(rect, self.pixels, 1.0).at_most(closest);
+        self.fly_between(self.camera, goal, seconds);
     }
 
     /// Flies to an object with these bounds, and leaves room around it for its name.
@@ -237,13 +235,13 @@ impl Navigator {
         self.fly_to(bounds.grown(bounds.width.max(bounds.height) / 2 + 14), seconds);
     }
 
-    /// Comes close enough to tell the cell from its neighbours.
-    pub(crate) fn fly_to_cell(&mut self, cell: CellPos) {
+    /// Flies close enough to tell the cell from its neighbours.
+    pub fn fly_to_cell(&mut self, cell: CellPos) {
         let zoom = self.goal.zoom.max(12.0 * self.pixel_ratio);
         self.fly_between(self.camera, Camera::on_cell(cell, zoom), 0.6);
     }
 
-    pub(crate) fn fly_between(&mut self, from: Camera, to: Camera, seconds: f64) {
+    pub fn fly_between(&mut self, from: Camera, to: Camera, seconds: f64) {
         self.camera = from;
         self.set_goal_wrapped(to);
         self.flight = Some(Flight { from: self.camera, seconds, elapsed: 0.0 });
@@ -253,7 +251,7 @@ impl Navigator {
         self.is_following = false;
     }
 
-    pub(crate) fn tick(&mut self, seconds: f64, subject: Subject) {
+    pub fn tick(&mut self, seconds: f64, subject: Subject) {
         self.min_zoom = match subject {
             Subject::Board(_) => self.framing(subject).zoom / 4.0,
             Subject::Cells(_) => MIN_ZOOM,

@@ -16,7 +16,7 @@ pub(super) const METER_SIDE: u32 = 64;
 shared_struct! {
     pub(super) struct Sample {
         pub density: f32,
-        /// Of something close by, unless all is empty there.
+        /// The density of something close by, which is 0 only if all is empty there.
         pub nearest_density: f32,
         pub heat: f32,
         pub halo: f32,
@@ -24,15 +24,16 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// The part of a texture that holds anything.
+    /// The size of the part of a texture that holds anything.
     pub(super) struct Filled {
         pub texels: [f32; 2],
     }
 }
 
 shared_struct! {
+    /// The uniforms of `compose.wgsl`.
     pub(super) struct Look {
-        /// Left, top, right and bottom, in pixels.
+        /// The board's left, top, right and bottom edges, in pixels.
         pub board: [f32; 4],
         pub ground: [f32; 4],
         pub outside: [f32; 4],
@@ -40,32 +41,34 @@ shared_struct! {
         pub aged: [f32; 4],
         pub seam_colour: [f32; 4],
         pub heat_ramp: [[f32; 4]; 3],
-        /// A cell's coordinates less its texel's, modulo 10: before the seam, and then beyond it.
+        /// A cell's coordinates minus its texel's, modulo 10, which place the bold grid lines. The
+        /// first pair holds before a torus's seam, and the second beyond it.
         pub major_phase: [f32; 4],
         /// Where the picture's top left corner lies in the field.
         pub first_texel: [f32; 2],
         pub texels_per_pixel: [f32; 2],
         /// The part of the field that is filled, in texels.
         pub used: [f32; 2],
-        /// In texels: a torus's side, where it ends in the field, and the blank margin after that.
+        /// These three give a torus's side, where it ends in the field, and the blank margin after
+        /// that, in texels.
         pub period: [f32; 2],
         pub board_end: [f32; 2],
         pub margin: [f32; 2],
-        /// In pixels: one seam, and the way to the next.
+        /// These two give the position of one seam, and the distance to the next, in pixels.
         pub seam: [f32; 2],
         pub seam_gap: [f32; 2],
         pub middle: [f32; 2],
-        /// Of the picture, in its target.
+        /// The picture's top left corner in the render target.
         pub corner: [f32; 2],
         pub seam_strength: f32,
-        /// The exposure of heat. The gain is 1 over its span.
+        /// These three are the exposure of heat. The gain is 1 over its span.
         pub cold: f32,
         pub heat_gain: f32,
         pub haze: f32,
         pub transition: f32,
-        /// 0 while cells are distinct, and 1 once a pixel averages many.
+        /// This is 0 while cells are distinct, and 1 once a pixel averages many.
         pub remoteness: f32,
-        /// How far cells are rounded and parted.
+        /// How much cells are rounded and set apart, from 0 to 1.
         pub shaping: f32,
         pub grid: f32,
         pub line_width: f32,
@@ -73,12 +76,12 @@ shared_struct! {
         /// How strongly heat shows where no cell lives.
         pub wake: f32,
         pub warmth: f32,
-        /// The same in every word.
+        /// Every word holds the same [`Switches`]. `compose.wgsl` says why there are four.
         pub switches: [u32; 4],
     }
 }
 
-/// The optional parts of `compose`, by their bits.
+/// The names of the optional parts of `compose.wgsl`, in the order of their bits.
 const SWITCHES: [&str; 7] = ["CLOSE", "HEAT", "AGE", "REPEATS", "FRAMED", "TINTED", "HEXAGONS"];
 
 pub(super) struct Switches {
@@ -105,7 +108,8 @@ pub(super) enum RenderShader {
     Glow,
     Meter,
     Layer,
-    /// For one set of switches, or else for whichever the `Look` has.
+    /// The shader is specialised for one set of switches. With `None` it is general, and reads them
+    /// from its uniforms.
     Compose(Option<u32>),
 }
 
@@ -141,7 +145,7 @@ impl Shader for RenderShader {
     }
 }
 
-/// One of each, with every switch off and on.
+/// Returns each shader for the tests to validate, with every switch both off and on.
 #[cfg(test)]
 pub(crate) fn samples() -> Vec<Box<dyn Shader>> {
     let all = [

@@ -1,60 +1,59 @@
 //! The colour of each state, in each palette.
 
+use super::colour::{along_ramp, mix_colours};
 use super::{Palette, Rgb};
 use crate::life::rule::{Family, Rule};
 
-/// A table's own colour differs from the ground by at least this much lightness.
+/// A colour from a rule table is made to differ from the background by at least this much
+/// lightness.
 const MIN_CONTRAST: f32 = 0.16;
 
 type Colour = [f32; 4];
 
-/// By state, from 1.
+/// Returns a colour for each live state, starting with state 1.
 pub(crate) fn state_colours(rule: &Rule, palette: &Palette) -> Vec<[u8; 3]> {
-    let ([ash, sparse, dense, solid], [faded, warm, fresh]) = (palette.density, palette.heat);
+    let [ash, sparse, dense, solid] = palette.density.map(Rgb::floats);
+    let [faded, warm, fresh] = palette.heat.map(Rgb::floats);
     let highest = f32::from(rule.highest_state());
     let colour_of = |state: u8| match (rule.colour_of(state), rule.family()) {
         (Some([red, green, blue]), _) => {
             with_contrast(Rgb(u32::from_be_bytes([0, red, green, blue])).floats(), palette)
         }
-        // Round a wheel that starts and ends near the ground, which suits states that cycle.
+        // The colours go round a wheel that starts and ends near the background, which suits states
+        // that cycle.
         (None, Family::Table) => {
             let wheel = [ash, sparse, dense, solid, fresh, warm, faded];
-            let inset = (1.5 / highest).min(0.3) * f32::from(highest < 8.0);
-            along(
-                &wheel,
-                inset + (1.0 - 2.0 * inset) * f32::from(state - 1) / (highest - 1.0).max(1.0),
-            )
+            let inset = if highest < 8.0 { (1.5 / highest).min(0.3) } else { 0.0 };
+            let turned = (1.0 - 2.0 * inset) * f32::from(state - 1) / (highest - 1.0).max(1.0);
+            along_ramp(&wheel, inset + turned)
         }
-        (None, _) if state == 1 => solid.floats(),
-        // The dying cool like embers.
-        (None, _) => along(&[fresh, warm, faded, ash], (f32::from(state) - 1.2) / (highest - 0.8)),
+        (None, _) if state == 1 => solid,
+        // The dying states of a Generations rule cool like embers.
+        (None, _) => {
+            along_ramp(&[fresh, warm, faded, ash], (f32::from(state) - 1.2) / (highest - 0.8))
+        }
     };
     let bytes =
         |colour: Colour| std::array::from_fn(|channel| (255.0 * colour[channel]).round() as u8);
     (1..=rule.highest_state()).map(colour_of).map(bytes).collect()
 }
 
-fn along(stops: &[Rgb], share: f32) -> Colour {
-    let place = share * (stops.len() - 1) as f32;
-    let stop = (place as usize).min(stops.len() - 2);
-    between(stops[stop].floats(), stops[stop + 1].floats(), place - stop as f32)
-}
-
-fn between(from: Colour, to: Colour, share: f32) -> Colour {
-    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
-}
-
 fn lightness([red, green, blue, _]: Colour) -> f32 {
     0.3 * red + 0.55 * green + 0.15 * blue
 }
 
-/// A table's colours were chosen for some other ground.
+/// Moves a colour away from the palette's background, since a table's colours were chosen for some
+/// other one.
 fn with_contrast(colour: Colour, palette: &Palette) -> Colour {
     let (own, cell) = (lightness(colour), palette.cell().floats());
     let wanted = lightness(palette.ground.floats())
         + if palette.is_light { -2.0 * MIN_CONTRAST } else { MIN_CONTRAST };
     let is_faint = if palette.is_light { own > wanted } else { own < wanted };
-    if is_faint { between(colour, cell, (wanted - own) / (lightness(cell) - own)) } else { colour }
+    if is_faint {
+        mix_colours(colour, cell, (wanted - own) / (lightness(cell) - own))
+    } else {
+        colour
+    }
 }
 
 #[test]

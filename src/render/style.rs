@@ -1,7 +1,8 @@
-//! What to draw, and in which colours.
+//! Describes what to draw, and in which colours.
 
 use crate::engine::{Contrast, Lattice, OLDEST};
 use crate::render::camera::{Camera, Pixels};
+use crate::render::colour::Rgb;
 use crate::render::split::Split;
 use crate::render::tiling::Tiling;
 use serde::{Deserialize, Serialize};
@@ -14,11 +15,12 @@ pub enum View {
     /// Live cells, and their density when zoomed out.
     #[default]
     Cells,
-    /// What still changes glows against the ash.
+    /// Cells that are still changing glow against the ash.
     Activity,
     /// Moving things leave fading tracks.
     Trails,
-    /// Close up, how long each cell has lived. From far out it is [`Self::Activity`].
+    /// Close up, colours show how long each cell has lived. From far out this is
+    /// [`Self::Activity`].
     Age,
 }
 
@@ -35,36 +37,21 @@ impl View {
     }
 }
 
-/// An sRGB colour, as `0xRRGGBB`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rgb(pub u32);
-
-impl Rgb {
-    pub const fn bytes(self) -> [u8; 3] {
-        let [_, red, green, blue] = self.0.to_be_bytes();
-        [red, green, blue]
-    }
-
-    pub(super) fn floats(self) -> [f32; 4] {
-        let [red, green, blue] = self.bytes().map(|byte| f32::from(byte) / 255.0);
-        [red, green, blue, 1.0]
-    }
-}
-
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
     pub name: &'static str,
     pub title: &'static str,
     pub is_light: bool,
+    /// The background, which is the colour of dead cells.
     pub ground: Rgb,
-    /// Beyond a bounded board's edge.
+    /// The colour beyond a bounded board's edge.
     pub outside: Rgb,
     pub lines: Rgb,
-    /// From ash to a solid cell.
+    /// The gradient from sparse ash to a solid cell.
     pub density: [Rgb; 4],
-    /// From faded to fresh.
+    /// The gradient from faded heat to fresh heat.
     pub heat: [Rgb; 3],
-    /// For marking the cells that are about to change.
+    /// These two mark the cells that are about to change.
     pub birth: Rgb,
     pub death: Rgb,
 }
@@ -134,9 +121,9 @@ impl Palette {
 /// How the exposure is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Metering {
-    /// Otherwise a density has the same colour in every picture.
+    /// If this is off, a density has the same colour in every picture.
     pub is_automatic: bool,
-    /// Each doubles the light.
+    /// The exposure compensation in EV. Each step doubles the light.
     pub stops: f32,
 }
 
@@ -158,12 +145,13 @@ impl Default for Metering {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Memory {
     pub generations: u64,
-    /// If not, the picture is right whichever of them it has seen.
+    /// If this is off, some of those generations may be skipped.
     pub needs_each: bool,
 }
 
 impl Memory {
-    /// Those to watch, from `earliest` at the earliest, for a picture of `generation`.
+    /// Lists the generations to replay for a picture of `generation`, none of them before
+    /// `earliest`.
     pub fn before(self, generation: u64, earliest: u64) -> impl Iterator<Item = u64> {
         let first = generation.saturating_sub(self.generations).max(earliest);
         (first..generation).step_by(if self.needs_each { 1 } else { 2 })
@@ -174,18 +162,18 @@ impl Memory {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Scene {
     pub camera: Camera,
-    /// Of one board's pane.
+    /// The size of one board's pane.
     pub pixels: Pixels,
     pub split: Split,
     pub tiling: Tiling,
-    /// Pixels in a point, which is the width of a line.
+    /// The pixels per point. A line is one point wide.
     pub pixel_ratio: f64,
     pub view: View,
     pub palette: &'static Palette,
     pub metering: Metering,
-    /// Colour where a second future differs, whatever the view.
+    /// Heat shows where a second future differs, whatever the view.
     pub shows_twin: bool,
-    /// Draw a torus's copies around it, and not its frame.
+    /// A torus is drawn with its copies around it, in place of a frame.
     pub repeats: bool,
     /// How far heat has been faded in, from 0 to 1.
     pub warmth: f32,
@@ -214,7 +202,8 @@ impl Scene {
         }
     }
 
-    /// The view as it can be drawn at this zoom, unless a second future takes its place.
+    /// Returns the view as it can be drawn at this zoom, or `None` if a second future takes its
+    /// place.
     pub fn shown_view(&self) -> Option<View> {
         match self.view {
             _ if self.shows_twin => None,
@@ -223,7 +212,7 @@ impl Scene {
         }
     }
 
-    /// What this scene shows as heat.
+    /// Returns what this scene shows as heat.
     pub fn contrast(&self) -> Option<Contrast> {
         match self.shown_view() {
             None => Some(Contrast::Twin),

@@ -1,4 +1,4 @@
-//! Rendered pixels, checked against the cells.
+//! Checks rendered pixels against the cells.
 
 use crate::engine::{Board, EngineKind};
 use crate::life::geometry::{CellPos, CellRect, Grid};
@@ -8,9 +8,13 @@ use crate::life::rule::Rule;
 use crate::life::soup::Soup;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::PictureMaker;
-use crate::render::{Metering, PALETTES, Scene, View};
+use crate::render::{
+    Composer, Easing, FieldMaker, Metering, PALETTES, PICTURE_FORMAT, Scene, Tiling, View,
+    begin_pass, picture_target,
+};
 use crate::testing::gpu;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 struct Picture {
     scene: Scene,
@@ -19,14 +23,11 @@ struct Picture {
 
 impl Picture {
     fn of(board: &mut Board, scene: Scene) -> Self {
-        Self {
-            scene,
-            rgba: PictureMaker::new(gpu::device(), scene, false)
-                .unwrap()
-                .draw(board, &Progress::default())
-                .unwrap()
-                .into(),
-        }
+        Self::drawn_by(&mut PictureMaker::new(gpu::device(), scene, false).unwrap(), board, scene)
+    }
+
+    fn drawn_by(maker: &mut PictureMaker, board: &mut Board, scene: Scene) -> Self {
+        Self { scene, rgba: maker.draw(board, &Progress::default()).unwrap().into() }
     }
 
     fn at_cell(&self, cell: CellPos) -> [u8; 3] {
@@ -53,11 +54,8 @@ fn scene(centre: CellPos, zoom: f64, width: u32, height: u32) -> Scene {
 fn assert_shows(picture: &Picture, cells: &Cells, rect: CellRect) {
     for cell in rect.cells() {
         let green = picture.at_cell(cell)[1];
-        assert!(
-            if cells.contains(cell) { green > 230 } else { green < 40 },
-            "{cell:?} is {green} at {:?}",
-            picture.scene.camera
-        );
+        let is_right = if cells.contains(cell) { green > 230 } else { green < 40 };
+        assert!(is_right, "{cell:?} is {green} at {:?}", picture.scene.camera);
     }
 }
 
@@ -68,11 +66,8 @@ fn every_cell_is_drawn_where_the_camera_says() {
     let cells = gpu::cells_of(&mut board);
     for zoom in [1.0, 2.0, 3.3, 7.5, 64.0] {
         let (centre, reach) = (CellPos::new(42, -38), (120.0 / zoom) as i64);
-        assert_shows(
-            &Picture::of(&mut board, scene(centre, zoom, 400, 400)),
-            &cells,
-            CellRect::spanning(centre, centre).grown(reach),
-        );
+        let picture = Picture::of(&mut board, scene(centre, zoom, 400, 400));
+        assert_shows(&picture, &cells, CellRect::spanning(centre, centre).grown(reach));
     }
 }
 
@@ -89,7 +84,7 @@ fn far_from_the_origin_is_as_crisp_as_at_it() {
         let mut board = gpu::board(&gpu::named("pulsar", at, -at), Rule::LIFE, Grid::PLANE);
         Picture::of(&mut board, scene(CellPos::new(at, -at), 16.0, 256, 256)).rgba
     };
-    // A multiple of ten, where the bold grid lines fall alike.
+    // The bold grid lines fall alike at every multiple of ten.
     let (near, far) = (draw(0), draw((1 << 36) / 10 * 10));
     assert!(near.iter().zip(&far).all(|(near, far)| near.abs_diff(*far) <= 1));
 }
@@ -163,12 +158,8 @@ fn denser_is_brighter_within_a_picture_however_it_is_exposed() {
 fn a_torus_repeats_around_itself_cell_for_cell() {
     for (width, height) in [(5, 7), (419, 259), (2001, 1290), (0, 30)] {
         let grid = Grid::torus(width, height).unwrap();
-        let soup = crate::Soup {
-            width: if width == 0 { 90 } else { width as u32 },
-            height: height as u32,
-            density: 0.4,
-            seed: 4,
-        };
+        let soup_width = if width == 0 { 90 } else { width as u32 };
+        let soup = Soup { width: soup_width, height: height as u32, density: 0.4, seed: 4 };
         let mut board = Board::random(gpu::shared(), &soup, grid, Rule::LIFE).unwrap();
         let cells = gpu::cells_of(&mut board);
         for (laps, zoom) in [(0, 1.0), (-3, 3.0), (1000, 9.0)] {
@@ -178,11 +169,8 @@ fn a_torus_repeats_around_itself_cell_for_cell() {
                 Picture::of(&mut board, Scene { repeats: true, ..scene(corner, zoom, 600, 400) });
             for cell in CellRect::spanning(corner, corner).grown((190.0 / zoom) as i64).cells() {
                 let is_alive = cells.contains(grid.wrap(cell).unwrap());
-                assert_eq!(
-                    picture.at_cell(cell)[1] > 128,
-                    is_alive,
-                    "{cell:?} on {grid} at {zoom}"
-                );
+                let is_lit = picture.at_cell(cell)[1] > 128;
+                assert_eq!(is_lit, is_alive, "{cell:?} on {grid} at {zoom}");
             }
         }
     }
@@ -201,11 +189,8 @@ fn from_afar_a_torus_is_drawn_over_its_seam_with_no_gap() {
         let is_lit = |x: f64, y: f64| {
             picture.at_cell(corner + CellPos::new((x / zoom) as i64, (y / zoom) as i64))[1] > 150
         };
-        assert_eq!(
-            [is_lit(3.0, 3.0), is_lit(-4.0, 3.0), is_lit(3.0, -4.0)],
-            [true, false, false],
-            "at {zoom}"
-        );
+        let lit = [is_lit(3.0, 3.0), is_lit(-4.0, 3.0), is_lit(3.0, -4.0)];
+        assert_eq!(lit, [true, false, false], "at {zoom}");
     }
 }
 
@@ -231,10 +216,8 @@ fn a_reused_field_follows_the_board() {
         let mut maker = PictureMaker::new(gpu::device(), scene, true).unwrap();
         for generations in [0, 1, 600, 1200] {
             board.step(generations).unwrap();
-            assert!(
-                maker.draw(&mut board, &Progress::default()).unwrap()
-                    == Picture::of(&mut board, scene).rgba
-            );
+            let reused = Picture::drawn_by(&mut maker, &mut board, scene);
+            assert!(reused.rgba == Picture::of(&mut board, scene).rgba);
         }
     }
 }
@@ -256,13 +239,13 @@ fn no_picture_depends_on_the_tuning_or_on_how_its_generation_was_reached() {
             }));
         }
     }
-    assert!(pictures[1][0].chunks(4).any(|pixel| is_hot([pixel[0], pixel[1], pixel[2]])));
+    assert!(pictures[1][0].chunks(4).any(is_hot));
     assert!(pictures[1] == pictures[3] && pictures[1] == pictures[5]);
 }
 
 #[test]
 fn thin_last_tiles_of_a_torus_are_drawn_as_within_dead_edges() {
-    let soup = crate::Soup { width: 419, height: 259, density: 0.3, seed: 4 };
+    let soup = Soup { width: 419, height: 259, density: 0.3, seed: 4 };
     let grids = [Grid::torus(419, 259), Grid::dead_edges(419, 259)].map(Result::unwrap);
     let mut boards =
         grids.map(|grid| Board::random(gpu::shared(), &soup, grid, Rule::LIFE).unwrap());
@@ -273,8 +256,8 @@ fn thin_last_tiles_of_a_torus_are_drawn_as_within_dead_edges() {
     }
 }
 
-fn is_hot([red, _, blue]: [u8; 3]) -> bool {
-    red > 100 && red > blue
+fn is_hot(pixel: &[u8]) -> bool {
+    pixel[0] > 100 && pixel[0] > pixel[2]
 }
 
 #[test]
@@ -286,22 +269,14 @@ fn activity_lights_what_changes_and_counts_oscillators_as_ash() {
     let mut board = gpu::board(&cells, Rule::LIFE, Grid::PLANE);
     for generations in [0, 1, 24] {
         board.step(generations).unwrap();
-        for (zoom, x) in [4.0, 0.2, 0.06]
-            .into_iter()
-            .flat_map(|zoom| [-3000, -1000, 1000, 3000].map(|x| (zoom, x)))
-        {
-            let picture = Picture::of(
-                &mut board,
-                Scene { view: View::Activity, ..scene(CellPos::new(x, 0), zoom, 96, 96) },
-            );
-            let has_heat =
-                picture.rgba.chunks(4).any(|pixel| is_hot([pixel[0], pixel[1], pixel[2]]));
-            assert_eq!(
-                has_heat,
-                x == -3000,
-                "at x {x}, zoom {zoom}, generation {}",
-                board.generation()
-            );
+        let generation = board.generation();
+        for zoom in [4.0, 0.2, 0.06] {
+            for x in [-3000, -1000, 1000, 3000] {
+                let scene = scene(CellPos::new(x, 0), zoom, 96, 96);
+                let picture = Picture::of(&mut board, Scene { view: View::Activity, ..scene });
+                let has_heat = picture.rgba.chunks(4).any(is_hot);
+                assert_eq!(has_heat, x == -3000, "at x {x}, zoom {zoom}, generation {generation}");
+            }
         }
     }
 }
@@ -315,8 +290,7 @@ fn trails_lie_behind_a_ship_and_fade() {
         maker.observe(0, &mut board).unwrap();
         board.step(1).unwrap();
     }
-    let picture =
-        Picture { scene, rgba: maker.draw(&mut board, &Progress::default()).unwrap().into() };
+    let picture = Picture::drawn_by(&mut maker, &mut board, scene);
     let red = |along: i64| picture.at_cell(CellPos::new(along, along))[0];
     assert!(red(17) > red(8) && red(8) > red(28), "{:?}", [17, 8, 28].map(red));
 }
@@ -333,18 +307,14 @@ fn a_cell_s_colour_in_the_age_view_depends_on_its_age_alone() {
         let older = |cell| (cell, ages.get(&cell).map_or(1, |age: &u32| (age + 1).min(64)));
         ages = gpu::cells_of(&mut board).iter().map(older).collect();
     }
-    let picture =
-        Picture { scene, rgba: maker.draw(&mut board, &Progress::default()).unwrap().into() };
+    let picture = Picture::drawn_by(&mut maker, &mut board, scene);
     let mut colours = BTreeMap::new();
     for (cell, age) in ages.into_iter().filter(|(cell, _)| cell.x.abs().max(cell.y.abs()) < 43) {
-        assert_eq!(
-            *colours.entry(age).or_insert(picture.at_cell(cell)),
-            picture.at_cell(cell),
-            "at {age}"
-        );
+        let colour = picture.at_cell(cell);
+        assert_eq!(*colours.entry(age).or_insert(colour), colour, "at {age}");
     }
     let [young, old] = [1, 64].map(|age| colours[&age]);
-    assert!(is_hot(young) && !is_hot(old) && old[2] > 150, "{colours:?}");
+    assert!(is_hot(&young) && !is_hot(&old) && old[2] > 150, "{colours:?}");
     assert!(HashSet::<_>::from_iter(colours.values()).len() == colours.len() && colours.len() > 12);
 }
 
@@ -370,12 +340,10 @@ fn fires_are_the_warmest_thing_in_every_palette() {
 
 #[test]
 fn each_state_has_its_colour_and_far_out_they_are_averaged() {
-    let (rule, mut cells) = ("WireWorld".parse::<crate::Rule>().unwrap(), Cells::new());
+    let (rule, mut cells) = ("WireWorld".parse::<Rule>().unwrap(), Cells::new());
     for cell in CellRect::centred(512, 512).cells() {
-        cells.set_state(
-            cell,
-            if cell.y < 0 { 1 + 2 * (cell.x & 1) as u8 } else { 3 - 2 * u8::from(cell.x < 0) },
-        );
+        let is_head = if cell.y < 0 { cell.x % 2 == 0 } else { cell.x < 0 };
+        cells.set_state(cell, if is_head { 1 } else { 3 });
     }
     let mut board = gpu::board(&cells, rule.clone(), Grid::PLANE);
     let colours = crate::render::state_colours(&rule, &PALETTES[0]);
@@ -399,7 +367,7 @@ fn a_hexagon_has_its_six_neighbours_all_equally_near() {
     let mut board = gpu::board(&cells, "B2/S34H".parse().unwrap(), Grid::PLANE);
     let pixels = Pixels::new(200, 200);
     let scene = Scene::new(Camera::on_cell(CellPos::default(), 40.0), pixels);
-    let picture = Picture::of(&mut board, Scene { tiling: super::Tiling::Hexagons, ..scene });
+    let picture = Picture::of(&mut board, Scene { tiling: Tiling::Hexagons, ..scene });
     let is_lit = |radius: f64, twelfths: u8| {
         let (sine, cosine) = (f64::from(twelfths) * std::f64::consts::FRAC_PI_6).sin_cos();
         let [x, y] = [cosine, sine].map(|part| (100.0 + 40.0 * radius * part) as usize);
@@ -413,7 +381,7 @@ fn a_hexagon_has_its_six_neighbours_all_equally_near() {
 
 #[test]
 fn both_engines_draw_the_same_picture() {
-    let soup = crate::Soup { width: 900, height: 700, density: 0.4, seed: 5 };
+    let soup = Soup { width: 900, height: 700, density: 0.4, seed: 5 };
     let mut board = Board::random(gpu::choosing(), &soup, Grid::PLANE, Rule::LIFE).unwrap();
     board.step(240).unwrap();
     for (view, zoom) in [(View::Cells, 9.0), (View::Activity, 1.0), (View::Activity, 0.2)] {
@@ -438,4 +406,42 @@ fn cells_are_drawn_exactly_at_the_edge_of_the_plane() {
     let mut board = Board::new(gpu::choosing(), &pattern).unwrap();
     let picture = Picture::of(&mut board, scene(far, 7.0, 800, 800));
     assert_shows(&picture, &cells, CellRect::spanning(far, far).grown(12));
+}
+
+#[test]
+fn the_general_shader_draws_what_each_special_one_does() {
+    let context = gpu::own(None);
+    let (gpu, pixels) = (context.gpu().unwrap().clone(), Pixels::new(96, 64));
+    let cases = [
+        ("B3/S23", View::Cells, 9.0, false),
+        ("B3/S23", View::Age, 9.0, true),
+        ("B3/S23", View::Activity, 0.5, true),
+        ("B2/S345/C4", View::Cells, 1.0, false),
+        ("B2/S34H", View::Cells, 9.0, false),
+    ];
+    for (rule, view, zoom, repeats) in cases {
+        let soup = Soup { width: 50, height: 50, density: 0.4, seed: 1 };
+        let rule: Rule = rule.parse().unwrap();
+        let mut board =
+            Board::random(&context, &soup, Grid::torus(50, 50).unwrap(), rule.clone()).unwrap();
+        board.step(3).unwrap();
+        let camera = Camera::on_cell(CellPos::new(22, 0), zoom);
+        let scene =
+            Scene { view, repeats, tiling: Tiling::of(&rule), ..Scene::new(camera, pixels) };
+        while scene.contrast().is_some() && !board.prepare_activity().unwrap() {}
+        let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
+        maker.watch(&mut board, &scene, 0).unwrap();
+        let field = maker.finish(board.grid(), true).unwrap();
+        easing.follow(&field, 0.0, 0.0);
+        let prompt = Composer::prompt(&gpu, PICTURE_FORMAT, &Arc::default());
+        let [general, special] = [prompt, Composer::new(&gpu, PICTURE_FORMAT)].map(|composer| {
+            let (target, mut encoder) = (picture_target(&gpu, pixels), gpu.encoder("test"));
+            let mut pass = begin_pass(&mut encoder, &target, scene.palette);
+            composer.draw(&mut pass, &field, &scene, &easing).unwrap();
+            drop(pass);
+            gpu.read_texture(encoder, target.texture()).unwrap()
+        });
+        assert!(general.iter().zip(&special).all(|(a, b)| a.abs_diff(*b) <= 1), "{rule} {view:?}");
+        assert!(special.chunks(4).any(|pixel| pixel[..3].iter().any(|&level| level > 100)));
+    }
 }

@@ -1,11 +1,12 @@
-//! Squares or hexagons. A camera knows only squares: for hexagons its picture is then slanted, so
-//! that each row lies half a cell to the left of the one above, and the rows close up.
+//! Lays cells out as squares or as hexagons. A camera knows only squares. For hexagons its picture
+//! is slanted, so that each row lies half a cell to the left of the one above, and the rows close
+//! up.
 
 use super::camera::{Camera, PixelPos, Pixels};
 use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::rule::{Neighbourhood, Rule};
 
-/// From one row of hexagons to the next, in cells: the square root of 3, over 2.
+/// The distance in cells between two rows of hexagons, which is half the square root of 3.
 pub(super) const ROW_PITCH: f64 = 0.866_025_403_784_438_6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,14 +18,13 @@ pub(crate) enum Tiling {
 
 impl Tiling {
     pub fn of(rule: &Rule) -> Self {
-        if rule.neighbourhood() == Neighbourhood::Hexagonal {
-            Self::Hexagons
-        } else {
-            Self::Squares
+        match rule.neighbourhood() {
+            Neighbourhood::Hexagonal => Self::Hexagons,
+            _ => Self::Squares,
         }
     }
 
-    /// From the camera's picture to the one that is seen.
+    /// Maps a pixel of the camera's square picture to the picture that is seen.
     pub fn slanted(self, pixel: PixelPos, pixels: Pixels) -> PixelPos {
         let (middle, down) = (pixels.middle(), pixel.y - pixels.middle().y);
         match self {
@@ -41,7 +41,7 @@ impl Tiling {
         }
     }
 
-    /// The top left and bottom right of all that the camera must draw to fill the picture.
+    /// Returns the top left and bottom right of all that the camera must draw to fill the picture.
     pub fn unslanted_corners(self, pixels: Pixels) -> [PixelPos; 2] {
         let far_corner = PixelPos { x: pixels.width.into(), y: pixels.height.into() };
         [PixelPos::default(), far_corner].map(|corner| self.unslanted(corner, pixels))
@@ -52,30 +52,26 @@ impl Tiling {
         CellRect::spanning(first, last)
     }
 
-    /// Shows `rect` in `share` of the picture's width or height.
+    /// Returns the camera at which `rect` fills `share` of the picture's width or height.
     pub fn fitting(self, rect: CellRect, pixels: Pixels, share: f64) -> Camera {
         let square = Camera::fitting(rect, pixels, share);
-        let (width, height) =
-            (rect.width.saturating_add(rect.height / 2), (rect.height as f64 * ROW_PITCH).ceil());
+        let width = rect.width.saturating_add(rect.height / 2);
+        let height = (rect.height as f64 * ROW_PITCH).ceil();
         let drawn = Camera::fitting(CellRect::centred(width, height as i64), pixels, share);
         if self == Self::Squares { square } else { Camera { zoom: drawn.zoom, ..square } }
     }
 
-    /// The cell that is drawn at a point of the board.
+    /// Returns the cell that is drawn at a point of the board.
     pub fn cell_at(self, point: Point) -> CellPos {
+        if self == Self::Squares {
+            return point.cell();
+        }
         let corner = Point::corner_of(point.cell());
         let [x, y] = point.offset_from(corner);
-        let nearest_in = |row: f64| {
-            let along = x - (y - row) / 2.0;
-            let column = along.floor() + 0.5;
-            ((along - column).hypot((y - row) * ROW_PITCH), [column, row])
-        };
-        let [above, below] = [0.5, 1.5].map(|on| nearest_in((y - 0.5).floor() + on));
-        match self {
-            Self::Squares => point.cell(),
-            Self::Hexagons => {
-                corner.moved((if above.0 < below.0 { above } else { below }).1).cell()
-            }
-        }
+        let centre_in = |row: f64| [(x - (y - row) / 2.0).floor() + 0.5, row];
+        let distance =
+            |[column, row]: [f64; 2]| (x - (y - row) / 2.0 - column).hypot((y - row) * ROW_PITCH);
+        let [above, below] = [0.5, 1.5].map(|down| centre_in((y - 0.5).floor() + down));
+        corner.moved(if distance(above) < distance(below) { above } else { below }).cell()
     }
 }

@@ -1,4 +1,5 @@
-//! A tour's TOML, field by field. `docs/tours.md` describes them, and none may be renamed or removed.
+//! The structure of a tour's TOML file. `docs/tours.md` describes the fields, and none may be
+//! renamed or removed.
 
 use crate::life::geometry::Edges;
 use crate::render::View;
@@ -10,7 +11,7 @@ use toml::{Spanned, Value};
 
 pub(super) const VERSION: u32 = 1;
 
-/// A value that may be left out, with its place in the text.
+/// An optional value, with its position in the text for error messages.
 pub(super) type Located<T> = Option<Spanned<T>>;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -71,7 +72,7 @@ pub(super) struct StopTables {
     pub edit: Vec<Spanned<EditToml>>,
 }
 
-/// A text, and a cell.
+/// A label or a pattern's name, followed by x and y.
 pub(super) type TextAtCell = FixedList<(String, i64, i64)>;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -110,7 +111,7 @@ pub(super) struct EditToml {
     pub snapshot: Located<String>,
 }
 
-/// A list of a fixed length. Read directly, one that is too long would be cut short unnoticed.
+/// A list of a fixed length. A plain tuple or array would silently ignore extra items.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub(super) struct FixedList<T>(pub T);

@@ -1,5 +1,6 @@
-//! Tours: captions, camera moves and speeds over the live board. Each stop says in full what it
-//! shows, so it looks the same however it is reached, and stops can be put in any order.
+//! Tours: lists of stops, each with a board, a camera, a caption and a speed. A stop describes
+//! everything that it shows, so it looks the same however it is reached, and stops can be put in
+//! any order.
 
 mod board_names;
 mod file;
@@ -36,17 +37,17 @@ macro_rules! tour_files {
     };
 }
 
-/// Each one's name and text.
+/// The name and the TOML text of each built-in tour.
 pub(crate) const BUILT_IN: [(&str, &str); 7] =
     tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds", "forever");
 
-/// Of a caption, a title or a label, in characters.
+/// The most characters in a caption, a title or a label.
 pub(crate) const MAX_TEXT_LENGTH: usize = 1000;
 
-/// Of a stop or a flight, in seconds.
+/// The longest that a stop or a camera flight can last.
 pub(crate) const MAX_SECONDS: f64 = 86_400.0;
 
-/// In the order of [`BUILT_IN`].
+/// Returns the built-in tours, in the order of [`BUILT_IN`].
 pub(crate) fn tours() -> &'static [Arc<Tour>] {
     static TOURS: LazyLock<Vec<Arc<Tour>>> = LazyLock::new(|| {
         let read = |(_, text): (&str, &str)| Tour::read(text, None, &ReadOptions::default());
@@ -60,53 +61,56 @@ pub(crate) struct Tour {
     pub title: String,
     pub summary: String,
     pub stops: Vec<Stop>,
-    /// What the text that it was read from held besides.
+    /// The parts of the tour's file, such as comments, that saving it again would lose.
     pub omissions: Omissions,
 }
 
 #[derive(Clone)]
 pub(crate) struct Stop {
-    /// Where it begins.
+    /// The board and the generation at which the stop begins.
     pub bookmark: Bookmark,
     pub script: Script,
     pub showing: Showing,
     pub picture: Picture,
 }
 
-/// What is said at a stop, and how its time goes.
+/// A stop's caption and timing.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Script {
     pub caption: String,
-    /// The least time that it stays.
+    /// The stop lasts at least this long.
     pub seconds: f64,
-    /// The time that the camera takes to get there.
+    /// The seconds that the camera takes to get to the stop.
     pub fly: f64,
-    /// For the clicker. A film does not.
+    /// The stop waits for a key press before the tour goes on. A film ignores this.
     pub waits: bool,
-    /// `None` is paused.
+    /// The board is paused if this is `None`.
     pub speed: Option<Speed>,
     /// The board stops at this generation, and the stop lasts until then.
     pub until: Option<u64>,
 }
 
-/// How a stop's board is seen.
+/// How a stop's board is drawn and labelled.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Showing {
     pub aim: Aim,
     pub view: View,
-    /// `None` is the user's own.
+    /// The user's own palette is used if this is `None`.
     pub palette: Option<&'static Palette>,
     pub marks: bool,
     pub counters: bool,
     pub labels: Labels,
 }
 
+/// Where a stop points the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Aim {
     At(Look),
+    /// Frames the board as it is when the stop begins.
     Fit,
+    /// Keeps the whole pattern in view as it runs.
     Follow,
-    /// At the census's rarest find.
+    /// Takes a census, and flies to its rarest find.
     Rarest,
 }
 
@@ -126,7 +130,8 @@ impl Aim {
     }
 }
 
-/// A camera for a picture of any size. It shows at least `height` cells by 8/5 of that.
+/// A camera position that suits a picture of any size. It shows an area at least `height` cells
+/// high and 8/5 of that wide.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Look {
     pub centre: Point,
@@ -164,10 +169,10 @@ impl Default for Script {
 }
 
 impl Stop {
-    /// The generation that it has reached when its time is up.
+    /// Returns the generation that the board has reached when the stop's time is up.
     fn end(&self) -> u64 {
-        let (start, Script { seconds, speed, until, .. }) =
-            (self.bookmark.generation, &self.script);
+        let start = self.bookmark.generation;
+        let Script { seconds, speed, until, .. } = &self.script;
         let age = (start - self.bookmark.origin().generation()) as f64;
         let run = match speed {
             None => 0.0,
@@ -177,7 +182,7 @@ impl Stop {
         until.unwrap_or(start.saturating_add((run + 1e-6) as u64))
     }
 
-    /// At least, in seconds.
+    /// Returns the least number of seconds that the stop lasts.
     pub fn length(&self) -> f64 {
         match (self.script.speed, self.script.until) {
             (Some(Speed::Limited(rate)), Some(until)) => {

@@ -1,4 +1,4 @@
-//! Keeps a playing tour's place and its time.
+//! Keeps track of a playing tour's current stop, and of the time spent there.
 
 use super::{Aim, Stop, Tour};
 use crate::analysis::census::{Census, Kind};
@@ -12,7 +12,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flow {
     Playing,
-    /// The user has the mouse. The board runs on, while the captions and the camera wait.
+    /// The user has taken the mouse. The board runs on, while the captions and the camera wait.
     Held,
     Paused,
 }
@@ -21,17 +21,18 @@ pub(crate) struct TourPlayer {
     pub tour: Arc<Tour>,
     pub index: usize,
     pub flow: Flow,
-    pub(crate) elapsed: f64,
-    /// To put back afterwards.
-    pub(crate) view_before: View,
-    /// Nobody will click, and the board is never late.
+    /// The seconds for which the current stop has played.
+    pub elapsed: f64,
+    /// The view to restore when the tour ends.
+    pub view_before: View,
+    /// In a film nobody presses a key, and the board never falls behind the clock.
     is_filmed: bool,
-    /// What the census found, for the caption.
+    /// The description of the rarest find, which replaces `{find}` in the caption.
     find: Option<String>,
 }
 
 impl TourPlayer {
-    pub(crate) fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
+    pub fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
         let flow = Flow::Playing;
         Self { tour, index: 0, flow, elapsed: 0.0, view_before, is_filmed, find: None }
     }
@@ -72,30 +73,35 @@ impl TourPlayer {
         }
     }
 
-    /// Whether it will go on by itself.
+    /// Says whether the tour will go on to the next stop by itself.
     pub fn is_timed(&self) -> bool {
         self.flow == Flow::Playing && (self.is_filmed || !self.stop().script.waits)
     }
 
-    pub(crate) fn turn_to(&mut self, index: usize) {
+    pub fn turn_to(&mut self, index: usize) {
         (self.index, self.elapsed, self.find) = (index, 0.0, None);
         if self.flow == Flow::Held {
             self.flow = Flow::Playing;
         }
     }
 
-    /// `None` is paused. A film cannot go as fast as possible, so it takes the stop's time.
-    pub(crate) fn speed(&self) -> Option<Speed> {
+    /// Returns the board's speed, or `None` if it is paused. A film has no top speed, so there max
+    /// speed becomes the rate that just fills the stop's time.
+    pub fn speed(&self) -> Option<Speed> {
+        if self.flow == Flow::Paused {
+            return None;
+        }
         let stop = self.stop();
         let steady = (stop.end() - stop.bookmark.generation) as f64 / stop.script.seconds.max(0.01);
-        match stop.script.speed.filter(|_| self.flow != Flow::Paused)? {
+        match stop.script.speed? {
             Speed::Max if self.is_filmed => Some(Speed::Limited(steady.max(1.0))),
             speed => Some(speed),
         }
     }
 
-    /// The generation at which the board is to wait: so that the next stop need not go back.
-    pub(crate) fn goal(&self) -> Option<u64> {
+    /// Returns the generation at which the board must wait. That is the stop's `until`, or else the
+    /// start of a next stop that continues this run, which then need not rewind.
+    pub fn goal(&self) -> Option<u64> {
         let stop = self.stop();
         let next = self.tour.stops.get(self.index + 1).map(|next| &next.bookmark);
         let runs_into_next = next.is_some_and(|next| {
@@ -105,23 +111,27 @@ impl TourPlayer {
     }
 
     /// Says whether the stop is over. `running_at` is the generation of a board that is running.
-    pub(crate) fn tick(&mut self, seconds: f64, running_at: Option<u64>) -> bool {
-        self.elapsed += if self.flow == Flow::Playing { seconds } else { 0.0 };
+    pub fn tick(&mut self, seconds: f64, running_at: Option<u64>) -> bool {
+        if self.flow == Flow::Playing {
+            self.elapsed += seconds;
+        }
         let script = &self.stop().script;
         let awaited = if self.is_filmed { script.until } else { self.goal() };
         let is_early = running_at.zip(awaited).is_some_and(|(now, awaited)| now < awaited);
         self.is_timed() && self.elapsed + 1e-6 >= script.seconds && !is_early
     }
 
-    /// The apgcode to visit, if the stop is still looking for its rarest find.
-    pub(crate) fn find_rarest(&mut self, census: &Census) -> Option<String> {
-        // Among the equally rare, something that moves and has a name makes the best ending.
+    /// Picks the rarest kind and returns its apgcode, if the stop is still waiting for one.
+    pub fn find_rarest(&mut self, census: &Census) -> Option<String> {
+        if self.stop().showing.aim != Aim::Rarest || self.find.is_some() {
+            return None;
+        }
+        // Among equally rare kinds, one that moves and has a name makes the best ending.
         let appeal = |kind: &&Kind| {
             let rarity = std::cmp::Reverse(kind.count());
             (rarity, kind.period > 1, kind.name.is_some(), kind.shape.population())
         };
-        let is_wanted = self.stop().showing.aim == Aim::Rarest && self.find.is_none();
-        let kind = census.kinds.iter().max_by_key(appeal).filter(|_| is_wanted)?;
+        let kind = census.kinds.iter().max_by_key(appeal)?;
         let total = grouped(census.kinds.iter().map(Kind::count).sum::<u64>());
         self.find = Some(format!("{}, {} in {total}", kind.title(), kind.count()));
         Some(kind.apgcode.clone())

@@ -1,4 +1,4 @@
-//! From a tour's text to its stops. Every fault is given with its line.
+//! Reads a tour from its TOML text. Every error names its line.
 
 use super::file::{Continuation, FixedList, Located, StopToml, TextAtCell, TourToml, VERSION};
 use super::pieces::{self, MAX_FILE_BYTES, Piece};
@@ -31,10 +31,10 @@ pub(crate) fn is_tour_file(path: &Path) -> bool {
 
 pub(super) struct Reader<'a> {
     text: &'a str,
-    /// The tour's own. A built-in tour has none, and reads no other file.
+    /// The path of the tour's file. A built-in tour has none, and cannot refer to other files.
     pub path: Option<&'a Path>,
     pub options: &'a ReadOptions,
-    /// The bytes that cells may still take.
+    /// What is left of the memory limit.
     pub free_bytes: Cell<u64>,
     pub omissions: RefCell<Omissions>,
 }
@@ -47,8 +47,8 @@ impl Tour {
     pub fn load(path: &Path, options: &ReadOptions) -> Result<Self> {
         options.tables.inputs.add(path);
         let load = || {
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            let (file, mut bytes) = (decoder.utf8_passthru(true).build(open(path)?), vec![]);
+            let file = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(open(path)?);
+            let mut bytes = Vec::new();
             file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
             pieces::check_length(bytes.len())?;
             let text = str::from_utf8(&bytes).map_err(|error| {
@@ -155,7 +155,7 @@ impl Reader<'_> {
         self.omissions.borrow_mut().add(omission);
     }
 
-    /// Blames a failure of `read` on the value's line.
+    /// Calls `read` on the value, and adds the value's line to any error.
     pub fn at<T, U>(&self, value: &Spanned<T>, read: impl FnOnce(&T) -> Result<U>) -> Result<U> {
         read(value.get_ref()).with_context(|| line_at(self.text.as_bytes(), value.span().start))
     }
@@ -170,7 +170,7 @@ impl Reader<'_> {
 
     fn stop(&self, spanned: &Spanned<StopToml>, last: Option<&Stop>) -> Result<Stop> {
         let entry = spanned.get_ref();
-        let continued = last.filter(|_| entry.board.is_none());
+        let continued = if entry.board.is_none() { last } else { None };
         let mut bookmark = match (&entry.board, continued) {
             (Some(board), _) => Bookmark::at_start_of(self.boards(board, &entry.beside)?),
             (None, Some(last)) => last.bookmark.clone(),
@@ -191,10 +191,10 @@ impl Reader<'_> {
         Ok(Stop { bookmark, script, showing, picture: Default::default() })
     }
 
-    /// Adds the stop's generation, edits and second future.
+    /// Applies the stop's generation, edits and second future to `bookmark`.
     fn read_history(&self, bookmark: &mut Bookmark, entry: &StopToml) -> Result<()> {
-        let (first, (_, grid)) =
-            (bookmark.origin().generation(), bookmark.origin().rule_and_grid());
+        let first = bookmark.origin().generation();
+        let (_, grid) = bookmark.origin().rule_and_grid();
         let on_board = |&generation: &u64| {
             ensure!(generation >= first, "the board begins at generation {first}");
             Ok(generation)
@@ -295,7 +295,7 @@ fn shift_value(value: Spanned<DeValue<'_>>, offset: usize, depth: u32) -> Spanne
     })
 }
 
-/// Keeps line breaks, and no other control character.
+/// Checks the text's length. Of the control characters, only line breaks are kept.
 fn checked_text(text: &str) -> Result<String> {
     let is_short = text.chars().count() <= MAX_TEXT_LENGTH;
     ensure!(is_short, "a text can have up to {MAX_TEXT_LENGTH} characters");
@@ -317,7 +317,8 @@ fn look(values: &[Value]) -> Result<Look> {
         _ => bail!(FORM),
     };
     let [x, y, height] = values else { bail!(FORM) };
-    let ((x, right), (y, down)) = (split(x)?, split(y)?);
+    let (x, right) = split(x)?;
+    let (y, down) = split(y)?;
     let height = height.as_float().or(height.as_integer().map(|whole| whole as f64));
     let height = height.filter(|height| (1.0..=1e22).contains(height));
     Ok(Look {

@@ -1,4 +1,4 @@
-//! The boards and edits of a tour's file.
+//! Reads the boards and the edits of a tour's file.
 
 use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, TextAtCell};
 use super::read::{OUT_OF_MEMORY, Reader, cell_on};
@@ -11,8 +11,7 @@ use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
 use crate::life::soup::{Soup, SoupSpec};
-use crate::session::PRESETS;
-use crate::session::{Change, Origin, Start};
+use crate::session::{Change, Origin, PRESETS, Start};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashMap;
@@ -43,8 +42,8 @@ impl Reader<'_> {
         Ok(Origin { beside: beside.collect::<Result<_>>()?, ..first })
     }
 
-    /// One with no start of its own takes that of `like`.
-    fn board(&self, spanned: &Spanned<BoardToml>, like: Option<&Origin>) -> Result<Origin> {
+    /// A board that has no start of its own takes that of `first`.
+    fn board(&self, spanned: &Spanned<BoardToml>, first: Option<&Origin>) -> Result<Origin> {
         let entry = spanned.get_ref();
         let (rule, grid) = self.rule(&entry.rule, &entry.table)?.unzip();
         let (grid, options) = (grid.flatten(), self.options_for(rule.clone()));
@@ -57,13 +56,16 @@ impl Reader<'_> {
             self.field(&entry.soup, |entry| soup(entry, grid))?,
         ];
         let mut starts = Vec::from_iter(starts.into_iter().flatten());
-        starts.extend(like.filter(|_| starts.is_empty()).map(|it| it.start.clone().into()));
+        if starts.is_empty() {
+            starts.extend(first.map(|first| first.start.clone().into()));
+        }
         self.at(spanned, |_| {
             let Ok([mut origin]) = <[Origin; 1]>::try_from(starts) else {
                 bail!("a board takes one of grid, snapshot, file, patterns, gate, preset and soup");
             };
-            let own = origin.rule_and_grid();
-            let (rule, grid) = (rule.unwrap_or(own.0), grid.unwrap_or(own.1));
+            let (own_rule, own_grid) = origin.rule_and_grid();
+            let rule = rule.unwrap_or(own_rule);
+            let grid = grid.unwrap_or(own_grid);
             rule.check_grid(grid)?;
             match &mut origin.start {
                 Start::Soup(board) => {
@@ -103,16 +105,16 @@ impl Reader<'_> {
 
     fn options_for(&self, new_rule: Option<Rule>) -> ReadOptions {
         let built_in = Tables { reads_no_files: true, ..Tables::default() };
-        let (tables, progress) = (
-            self.path.map_or(built_in, |path| Tables::beside(path, &self.options.tables.inputs)),
-            &self.options.progress,
-        );
-        let (max_bytes, progress) = (self.free_bytes.get(), progress.without_reports());
+        let inputs = &self.options.tables.inputs;
+        let tables = self.path.map_or(built_in, |path| Tables::beside(path, inputs));
+        let max_bytes = self.free_bytes.get();
+        let progress = self.options.progress.without_reports();
         ReadOptions { max_bytes, progress, new_rule, tables, b0_cells: None }
     }
 
-    /// A tour may come from a stranger, and saving it copies in the files that it names, so those
-    /// must lie in its own folder. A device or a pipe could keep a reader waiting for ever.
+    /// Finds a file that the tour names. A tour may come from a stranger, and saving it copies in
+    /// such files, so they must lie in its own folder. Devices and pipes are refused, because they
+    /// could keep the reader waiting for ever.
     fn resolve_file(&self, name: &str) -> Result<PathBuf> {
         let tour = std::path::absolute(self.path.context("it cannot use files")?)?;
         let folder = tour.parent().context("it has no folder")?;
@@ -126,6 +128,7 @@ impl Reader<'_> {
         Ok(path)
     }
 
+    /// Reads a rule, and the grid that its suffix names, if it has one.
     fn rule(
         &self,
         text: &Located<String>,
@@ -148,7 +151,8 @@ impl Reader<'_> {
                 }
                 None => self.options_for(None).tables.rule(name)?,
             };
-            Ok((rule.clone(), rule.grid_named(suffix)?))
+            let grid = rule.grid_named(suffix)?;
+            Ok((rule, grid))
         })
     }
 
@@ -158,7 +162,7 @@ impl Reader<'_> {
         snapshot: &Located<String>,
         options: &ReadOptions,
     ) -> Result<Option<Pattern>> {
-        // Tours that Teem saved before it inverted such cells have no comment to say so.
+        // Earlier releases wrote B0 cells uninverted, with no comment to say so.
         let options = &ReadOptions { b0_cells: Some(B0Cells::AsWritten), ..options.clone() };
         let read = |bytes: &[u8]| {
             Ok(self.note_omissions(format::read(bytes, options).context("in its pattern")?))
@@ -219,9 +223,9 @@ fn preset(name: &str, side: u32, seed: u64) -> Result<Origin> {
     Ok(preset.origin(side, seed)?)
 }
 
-fn soup(entry: &SoupToml, of_rule: Option<Grid>) -> Result<Origin> {
+fn soup(entry: &SoupToml, rule_grid: Option<Grid>) -> Result<Origin> {
     let SoupToml { width, height, density, seed, edges, all_states } = *entry;
-    ensure!(edges.is_none() || of_rule.is_none(), "the rule already names a grid");
+    ensure!(edges.is_none() || rule_grid.is_none(), "the rule already names a grid");
     let soup = Soup { width, height, density, seed };
     soup.on(Grid::PLANE, Rule::LIFE).check().map_err(BoardError::InvalidSoup)?;
     let grid = edges.unwrap_or(Edges::Torus).grid(width, height)?;

@@ -1,4 +1,4 @@
-//! From a tour to a text that needs no other file.
+//! Writes a tour as TOML text that needs no other file.
 
 use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, StopToml, TourToml, VERSION};
 use super::pieces;
@@ -14,10 +14,10 @@ use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use toml::{Spanned, Value};
 
-/// Cells that take up to this much as blocks are written as RLE, which people can read.
+/// Cells that take up to this much memory as blocks are written as RLE, which people can read.
 const MAX_RLE_BYTES: u64 = 64 << 10;
 
-/// Beyond this a float could not hold a part of a cell.
+/// Beyond this coordinate, a float could not hold a fraction of a cell.
 const MAX_FRACTIONAL_COORDINATE: f64 = 1e12;
 
 fn unspanned<T>(value: T) -> Spanned<T> {
@@ -28,6 +28,10 @@ fn field<T>(value: T) -> Located<T> {
     Some(unspanned(value))
 }
 
+fn field_if<T>(is_written: bool, value: T) -> Located<T> {
+    is_written.then(|| unspanned(value))
+}
+
 impl Tour {
     pub(crate) fn text(&self, progress: &Progress) -> Result<String> {
         let earlier = [None].into_iter().chain(self.stops.iter().map(Some));
@@ -36,7 +40,7 @@ impl Tour {
             version: Some(VERSION),
             name: None,
             title: field(self.title.clone()),
-            summary: field(self.summary.clone()).filter(|_| !self.summary.is_empty()),
+            summary: field_if(!self.summary.is_empty(), self.summary.clone()),
             stop: stops.map(|stop| stop.map(unspanned)).collect::<Result<_>>()?,
         })?;
         // A file that could not be opened again must not pass for a saved one.
@@ -47,14 +51,15 @@ impl Tour {
 
 fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopToml> {
     let Stop { bookmark, script, showing, .. } = stop;
-    // A stop with no board of its own would take on a second future, and an aim.
+    // A stop with no board of its own inherits the last stop's second future and camera, so it gets
+    // a board if it must be rid of either.
     let inherits_no_more = |last: &&Stop| {
         (bookmark.parting.is_some() || last.bookmark.parting.is_none())
             && (showing.aim != Aim::Fit || last.showing.aim == Aim::Fit)
     };
     let shared = last.filter(inherits_no_more).and_then(|last| bookmark.adds_to(&last.bookmark));
     let edits = bookmark.edits_after(shared.unwrap_or(0));
-    let beside = bookmark.origin().beside.iter().filter(|_| shared.is_none());
+    let beside = if shared.is_none() { &bookmark.origin().beside[..] } else { &[] };
     let labels = showing.labels.iter().map(|(text, at)| FixedList((text.clone(), at.x, at.y)));
     Ok(StopToml {
         caption: field(script.caption.clone()),
@@ -64,18 +69,21 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopTom
         speed: script.speed.and_then(field),
         until: script.until.and_then(field),
         look: if let Aim::At(at) = showing.aim { field(look(at)) } else { None },
-        fly: field(script.fly).filter(|_| script.fly > 0.0),
+        fly: field_if(script.fly > 0.0, script.fly),
         follow: showing.aim == Aim::Follow,
         rarest: showing.aim == Aim::Rarest,
         view: showing.view,
         palette: showing.palette.and_then(|palette| field(palette.name.into())),
         marks: showing.marks,
         counters: showing.counters,
-        labels: field(labels.collect()).filter(|_| !showing.labels.is_empty()),
+        labels: field_if(!showing.labels.is_empty(), labels.collect()),
         butterfly: bookmark.parting.and_then(|it| field(FixedList([it.cell.x, it.cell.y]))),
         parted: bookmark.parting.and_then(|parting| field(parting.generation)),
         board: if shared.is_none() { field(board(bookmark.origin(), progress)?) } else { None },
-        beside: beside.map(|it| board(it, progress).map(unspanned)).collect::<Result<_>>()?,
+        beside: beside
+            .iter()
+            .map(|it| board(it, progress).map(unspanned))
+            .collect::<Result<_>>()?,
         edit: edits
             .iter()
             .map(|it| edit(it.generation, &it.change, progress))
@@ -92,12 +100,12 @@ fn look(Look { centre, height }: Look) -> Vec<Value> {
     vec![number(x, cell.x), number(y, cell.y), Value::Float(height)]
 }
 
-/// Its name with its grid, and its table.
+/// Returns the `rule` and `table` fields.
 fn rule_fields(rule: &Rule, grid: Grid) -> (Located<String>, Located<String>) {
     (field(format!("{rule}{grid}")), rule.table().and_then(|table| field(table.into())))
 }
 
-/// As text, or else as a snapshot.
+/// Returns the `grid` and `snapshot` fields, of which one is set.
 fn cell_fields(
     pattern: &Pattern,
     progress: &Progress,

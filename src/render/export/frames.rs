@@ -1,4 +1,4 @@
-//! A file that takes frames one at a time, and replaces its target only once it is whole.
+//! Writes frames to a file one at a time. The target is replaced only once the file is whole.
 
 use super::ExportError;
 use super::gif::{GifWriter, MAX_FRAME_RATE};
@@ -19,11 +19,8 @@ pub(crate) enum Medium {
 
 impl Medium {
     pub fn of(path: &Path) -> Result<Self, ExportError> {
-        match path
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase())
-            .as_deref()
-        {
+        let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase());
+        match extension.as_deref() {
             Some("png") => Ok(Self::Png),
             Some("gif") => Ok(Self::Gif),
             Some("mp4") => Ok(Self::Mp4),
@@ -36,7 +33,7 @@ impl Medium {
         if matches!(self, Self::Gif) { 25 } else { 30 }
     }
 
-    /// How a film will fall short of what was asked, if it will.
+    /// Returns a warning if a film will fall short of what was asked.
     pub fn caveat(self, frame_rate: Option<u32>) -> Option<String> {
         match (self, frame_rate) {
             (Self::Gif, Some(rate)) if rate > MAX_FRAME_RATE => Some(format!(
@@ -82,7 +79,7 @@ impl FrameWriter {
         Ok(Self { path: path.into(), writer: writer.map_err(|error| failure(path, error))? })
     }
 
-    /// For the frames that follow.
+    /// Sets the palette of the frames that follow.
     pub fn use_palette(&mut self, palette: &'static Palette) {
         if let Writer::Gif(gif) = &mut self.writer {
             gif.use_palette(palette);
@@ -113,7 +110,7 @@ fn write_png(file: &mut AtomicFile, pixels: Pixels, rgba: &[u8]) -> io::Result<(
     let mut encoder = png::Encoder::new(file, pixels.width, pixels.height);
     encoder.set_color(png::ColorType::Rgba);
     let mut writer = encoder.write_header()?;
-    // Streamed, or the whole compressed picture would be held as well.
+    // The rows are streamed, or the whole compressed picture would be held in memory as well.
     let mut rows = writer.stream_writer_with_size(1 << 16)?;
     io::Write::write_all(&mut rows, rgba)?;
     rows.finish()?;

@@ -1,10 +1,12 @@
-//! Looping GIFs. One colour table, made from the palette, serves all its frames: colours do
-//! not flicker, and a frame need hold only the pixels that changed.
+//! Writes looping GIFs. One colour table, made from the palette, serves every frame, so colours do
+//! not flicker and a frame need hold only the pixels that changed.
 
 use crate::io::files::AtomicFile;
+use crate::render::colour::along_ramp;
 use crate::render::{Palette, Rgb, Scene};
 use std::io;
 
+/// The index that leaves a pixel as it was in the frame before.
 const TRANSPARENT: u8 = 255;
 
 /// Browsers slow down a delay of under two hundredths of a second.
@@ -17,10 +19,12 @@ pub(super) struct GifWriter {
     size: [u16; 2],
     frame_rate: u32,
     frames: u64,
-    /// That of the file's own table, and that of the next frame.
-    palettes: [&'static Palette; 2],
+    /// The palette of the file's global table. A frame in any other palette carries its own table.
+    global_palette: &'static Palette,
+    palette: &'static Palette,
     colours: Vec<[u8; 3]>,
-    /// By a colour's top six bits a channel; `TRANSPARENT` until it is first needed.
+    /// Caches the nearest table entry, indexed by the top six bits of each channel. An entry is
+    /// `TRANSPARENT` until it is first needed.
     nearest: Vec<u8>,
     shown: Vec<u8>,
 }
@@ -38,7 +42,8 @@ impl GifWriter {
             size,
             frame_rate: frame_rate.min(MAX_FRAME_RATE),
             frames: 0,
-            palettes: [scene.palette; 2],
+            global_palette: scene.palette,
+            palette: scene.palette,
             colours,
             nearest: vec![TRANSPARENT; 1 << 18],
             shown: Vec::new(),
@@ -46,7 +51,7 @@ impl GifWriter {
     }
 
     pub fn use_palette(&mut self, palette: &'static Palette) {
-        if std::mem::replace(&mut self.palettes[1], palette) != palette {
+        if std::mem::replace(&mut self.palette, palette) != palette {
             (self.colours, self.shown) = (colour_table(palette), Vec::new());
             self.nearest.fill(TRANSPARENT);
         }
@@ -58,12 +63,13 @@ impl GifWriter {
             .map(|pixel| self.index_of([pixel[0], pixel[1], pixel[2]]))
             .collect();
         let mut changes = indices.clone();
-        for (index, _) in
-            changes.iter_mut().zip(&self.shown).filter(|(index, shown)| **index == **shown)
-        {
-            *index = TRANSPARENT;
+        for (index, shown) in changes.iter_mut().zip(&self.shown) {
+            if index == shown {
+                *index = TRANSPARENT;
+            }
         }
-        // Where most of the picture changes, holes only break up the runs that compress.
+        // Where most of the picture changes, transparent pixels only break up the runs that
+        // compress well.
         let runs = |indices: &[u8]| indices.chunk_by(u8::eq).count();
         let buffer = if runs(&changes) < runs(&indices) { &changes } else { &indices };
         let frame = gif::Frame {
@@ -72,7 +78,7 @@ impl GifWriter {
             delay: (self.start_of(self.frames + 1) - self.start_of(self.frames)) as u16,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(TRANSPARENT),
-            palette: (self.palettes[0] != self.palettes[1]).then(|| padded(&self.colours)),
+            palette: (self.global_palette != self.palette).then(|| padded(&self.colours)),
             buffer: buffer.into(),
             ..Default::default()
         };
@@ -85,7 +91,8 @@ impl GifWriter {
         self.encoder.into_inner().map_err(io::Error::other)?.commit()
     }
 
-    /// In hundredths of a second. Rounding each start, and not each delay, keeps the rate.
+    /// Returns when a frame starts, in hundredths of a second. Rounding each start, and not each
+    /// delay, keeps the frame rate true.
     fn start_of(&self, frame: u64) -> u64 {
         (100.0 * frame as f64 / f64::from(self.frame_rate)).round() as u64
     }
@@ -109,24 +116,17 @@ fn padded(colours: &[[u8; 3]]) -> Vec<u8> {
     table
 }
 
-/// `steps` colours along a line through `stops`, without the first stop.
-fn ramp(stops: &[Colour], steps: usize) -> Vec<Colour> {
-    let at = |step: usize| {
-        let along = (step * (stops.len() - 1)) as f32 / steps as f32;
-        let index = (along as usize).min(stops.len() - 2);
-        [0, 1, 2].map(|channel| {
-            stops[index][channel]
-                + (stops[index + 1][channel] - stops[index][channel]) * (along - index as f32)
-        })
-    };
-    (1..=steps).map(at).collect()
+/// Returns `steps` evenly spaced colours along a gradient, leaving out its start.
+fn ramp(gradient: &[Colour], steps: usize) -> Vec<Colour> {
+    (1..=steps).map(|step| along_ramp(gradient, step as f32 / steps as f32)).collect()
 }
 
-/// The mixtures that the renderer and the captions make.
+/// Lists the mixtures of colours that the renderer and the captions make.
 fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
     let colour = |rgb: Rgb| rgb.bytes().map(f32::from);
-    let (ground, density, heat) =
-        (colour(palette.ground), palette.density.map(colour), palette.heat.map(colour));
+    let ground = colour(palette.ground);
+    let density = palette.density.map(colour);
+    let heat = palette.heat.map(colour);
     let mut colours = vec![ground, colour(palette.outside)];
     colours.extend(ramp(&[&[ground], &density[..]].concat(), 32));
     colours.extend(ramp(&[ground, density[3]], 12));
@@ -138,11 +138,9 @@ fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
         colours.extend(ramp(&[density[1], hot], 3));
         colours.extend(ramp(&[density[3], hot], 3));
     }
-    colours.extend(
-        [palette.birth, palette.death]
-            .into_iter()
-            .flat_map(|mark| ramp(&[ground, colour(mark)], 6)),
-    );
+    for mark in [palette.birth, palette.death] {
+        colours.extend(ramp(&[ground, colour(mark)], 6));
+    }
     colours.truncate(TRANSPARENT.into());
     colours.into_iter().map(|colour| colour.map(|channel| channel.round() as u8)).collect()
 }

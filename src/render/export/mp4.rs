@@ -1,4 +1,4 @@
-//! MP4 films, by piping frames to `ffmpeg`.
+//! Writes MP4 films, by piping frames to `ffmpeg`.
 
 use crate::io::files::AtomicFile;
 use crate::io::format::printable;
@@ -28,7 +28,8 @@ fn ffmpeg() -> Command {
     command
 }
 
-/// An ffmpeg that does not answer is left to fail when it is given the film.
+/// Says whether ffmpeg is known to lack libx264. One that does not answer is left to fail when it
+/// is given the film.
 pub(super) fn lacks_x264() -> bool {
     let list = ffmpeg().args(["-hide_banner", "-encoders"]).output();
     list.is_ok_and(|list| {
@@ -38,14 +39,14 @@ pub(super) fn lacks_x264() -> bool {
 }
 
 pub(super) struct Mp4Writer {
-    // Dropped in this order: ffmpeg must stop before its file is removed.
+    // The fields drop in this order, because ffmpeg must stop before its file is removed.
     ffmpeg: Ffmpeg,
     file: AtomicFile,
 }
 
 struct Ffmpeg {
     process: Child,
-    /// A file, because a pipe that nobody reads would fill and stall it.
+    /// This is a file because a pipe that nobody reads would fill up and stall ffmpeg.
     stderr_file: File,
 }
 
@@ -60,12 +61,8 @@ impl Mp4Writer {
             .args(["-video_size", &format!("{}x{}", pixels.width, pixels.height)])
             .args(["-framerate", &frame_rate.to_string(), "-i", "pipe:0"])
             // Players need 4:2:0 colour, and that needs even sides.
-            .args([
-                "-vf",
-                "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-                "-pix_fmt",
-                "yuv420p",
-            ])
+            .args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709"])
+            .args(["-pix_fmt", "yuv420p"])
             .args(if lacks_x264() { MPEG4 } else { H264 })
             .args(["-colorspace", "bt709", "-movflags", "+faststart", "-f", "mp4"])
             .arg(output)
@@ -108,7 +105,8 @@ impl Ffmpeg {
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        drop(self.process.kill());
-        drop(self.process.wait());
+        if let Err(error) = self.process.kill().and_then(|()| self.process.wait()) {
+            log::warn!("cannot stop ffmpeg: {error}");
+        }
     }
 }

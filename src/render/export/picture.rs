@@ -1,5 +1,5 @@
-//! Draws a board into pixels on the host, one pane at a time, so that any GPU can and memory follows
-//! the picture.
+//! Draws a board into pixels on the host. A large picture is drawn in sections, so that any GPU can
+//! draw it and its GPU memory stays small.
 
 use super::ExportError;
 use crate::engine::{Board, BoardError, Contrast};
@@ -19,11 +19,11 @@ pub(crate) struct PictureMaker {
     scene: Scene,
     composer: Composer,
     target: Texture,
-    /// Each pane's top left pixel.
-    panes: Vec<[u32; 2]>,
-    /// One for each pane, or one that they all share.
+    /// The top left pixel of each section.
+    sections: Vec<[u32; 2]>,
+    /// There is one maker for each section, or else one that they all share.
     fields: Vec<FieldMaker>,
-    /// Of the panes of the next picture, which share one exposure.
+    /// The samples from every section of the next picture, which share one exposure.
     samples: Vec<Sample>,
     easing: Easing,
     rgba: Vec<u8>,
@@ -32,7 +32,7 @@ pub(crate) struct PictureMaker {
 }
 
 impl PictureMaker {
-    /// Up to this many panes can remember their fields from one frame to the next.
+    /// Up to this many sections can keep their fields from one frame to the next.
     const MAX_KEPT_FIELDS: usize = 4;
 
     /// `is_film` lets trails and ages last between calls to [`Self::draw`], if memory allows.
@@ -41,19 +41,18 @@ impl PictureMaker {
         ExportError::check_size(scene.pixels)?;
         let starts = |side: u32, section: u32| (0..side).step_by(section as usize);
         let row = |y: u32| starts(width, MAX_SECTION.width).map(move |x| [x, y]);
-        let panes = Vec::from_iter(starts(height, MAX_SECTION.height).flat_map(row));
-        let remembers = is_film && panes.len() <= Self::MAX_KEPT_FIELDS;
-        let fields = (0..if remembers { panes.len() } else { 1 }).map(|_| FieldMaker::default());
+        let sections = Vec::from_iter(starts(height, MAX_SECTION.height).flat_map(row));
+        let remembers = is_film && sections.len() <= Self::MAX_KEPT_FIELDS;
+        let fields = (0..if remembers { sections.len() } else { 1 }).map(|_| FieldMaker::default());
+        let section_pixels =
+            Pixels::new(width.min(MAX_SECTION.width), height.min(MAX_SECTION.height));
         Ok(Self {
             gpu: gpu.clone(),
             scene,
             composer: Composer::new(gpu, PICTURE_FORMAT),
-            target: picture_target(
-                gpu,
-                Pixels::new(width.min(MAX_SECTION.width), height.min(MAX_SECTION.height)),
-            ),
+            target: picture_target(gpu, section_pixels),
             fields: fields.collect(),
-            panes,
+            sections,
             samples: Vec::new(),
             easing: Easing::default(),
             first_generation: 0,
@@ -62,15 +61,15 @@ impl PictureMaker {
     }
 
     pub fn panes(&self) -> std::ops::Range<usize> {
-        0..self.panes.len()
+        0..self.sections.len()
     }
 
-    /// Whether a pane's field is still its own when its turn comes again.
+    /// Says whether each section keeps its field from one frame to the next.
     pub fn remembers(&self) -> bool {
-        self.fields.len() == self.panes.len()
+        self.fields.len() == self.sections.len()
     }
 
-    /// Rows of RGBA pixels.
+    /// Returns the last picture, as rows of RGBA pixels.
     pub fn rgba(&mut self) -> &mut [u8] {
         &mut self.rgba
     }
@@ -79,7 +78,7 @@ impl PictureMaker {
         self.scene.pixels
     }
 
-    /// For the next picture, which must be of the same size.
+    /// Sets the scene of the next picture, which must be of the same size.
     pub fn aim(&mut self, scene: Scene) {
         self.scene = scene;
     }
@@ -102,7 +101,8 @@ impl PictureMaker {
         Ok(&self.rgba)
     }
 
-    /// Lets a pane's trails and ages see this generation. Returns its scene and its maker.
+    /// Fills a section's field with this generation, so that its trails and ages take it in.
+    /// Returns the section's scene and its maker.
     pub fn observe(
         &mut self,
         section: usize,
@@ -111,16 +111,18 @@ impl PictureMaker {
         while self.scene.contrast() == Some(Contrast::Activity) && !board.prepare_activity()? {}
         let whole = self.scene;
         let pixels = Pixels::new(self.target.texture().width(), self.target.texture().height());
-        let ([x, y], middle) = (self.panes[section].map(f64::from), pixels.middle());
+        let [x, y] = self.sections[section].map(f64::from);
+        let middle = pixels.middle();
         let middle = PixelPos { x: x + middle.x, y: y + middle.y };
         let middle = whole.tiling.unslanted(middle, whole.pixels);
         let camera = Camera { centre: whole.camera.point_at(middle, whole.pixels), ..whole.camera };
-        let (scene, maker) = (Scene { camera, pixels, ..whole }, section % self.fields.len());
+        let scene = Scene { camera, pixels, ..whole };
+        let maker = section % self.fields.len();
         self.fields[maker].watch(board, &scene, self.first_generation)?;
         Ok((scene, &mut self.fields[maker]))
     }
 
-    /// Gives a pane its say in the next [exposure](Self::expose).
+    /// Samples a section for the next [exposure](Self::expose).
     pub fn meter(&mut self, section: usize, board: &mut Board) -> Result<(), BoardError> {
         let (_, maker) = self.observe(section, board)?;
         maker.finish(board.grid(), true)?;
@@ -130,7 +132,8 @@ impl PictureMaker {
         Ok(())
     }
 
-    /// Adapts for this long to what has been metered, and to the cells of this generation.
+    /// Moves the exposure towards what has been metered, and the fade towards this generation, by
+    /// `seconds`.
     pub fn expose(&mut self, generation: u64, seconds: f32) {
         let fade_seconds = if self.remembers() { self.scene.fade_seconds } else { 0.0 };
         self.easing.fade(generation, fade_seconds, seconds);
@@ -152,7 +155,7 @@ impl PictureMaker {
         self.composer.draw(&mut pass, &field, &scene, &self.easing)?;
         drop(pass);
         let pixels = self.gpu.read_texture(encoder, self.target.texture())?;
-        paste((&pixels, scene.pixels), self.panes[section], (&mut self.rgba, self.scene.pixels));
+        paste((&pixels, scene.pixels), self.sections[section], (&mut self.rgba, self.scene.pixels));
         self.leave_section();
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Reading a tour's text.
+//! Tests of reading and writing a tour's text.
 
 use super::tour;
 use crate::io::format::ReadOptions;
@@ -187,7 +187,7 @@ fn a_long_file_is_cut_only_at_real_headers_and_keeps_its_line_numbers() {
         ("[[stop]]\ncaption = \"unfinished", 2, "string"),
         ("[[stop]]\ncaptoin = 'a'", 2, "unknown field `captoin`"),
         ("[[stop]]\n\nseconds = -1", 3, "from 0 to"),
-        ("[[stop]]\nboard.patterns = [\n['glider', 0, 'x']]", 3, "invalid type"),
+        ("[[stop]]\nboard.patterns = [['glider', 0, 'x']]", 2, "invalid type"),
         ("[[stop.edit]]\nrule = 'B9'", 2, "9"),
         ("[[stop.edit]]\nrule = 'Life'\n[stop.board]", 3, "already has"),
         ("[[stop.edit]]\nrule = 'Life'\n[[stop]]\nuntil = 5", 4, "needs a `speed`"),
