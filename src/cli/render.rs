@@ -3,13 +3,14 @@
 use super::arguments::RenderArguments;
 use super::board::BoardSource;
 use super::console::{warn, with_bar};
+use super::error::UsageError;
+use super::interrupt;
 use super::outputs::{Output, check_apart};
-use super::{UsageError, interrupt};
 use crate::annotation::Legend;
 use crate::engine::BoardError;
 use crate::film::Film;
-use crate::render::export::{FrameWriter, Medium, PictureOptions, Subject};
-use crate::render::{PALETTES, Scene, Tiling, View};
+use crate::render::export::{FrameWriter, Medium, PictureOptions};
+use crate::render::{PALETTES, Scene, Subject, Tiling, View};
 use crate::session::{Session, Status};
 use crate::tour::{Tour, TourFilm};
 use anyhow::{Result, bail};

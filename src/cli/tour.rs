@@ -1,7 +1,7 @@
 //! Parses the value of `--tour`, and loads that tour.
 
 use super::console::warn_of;
-use crate::io::files::InputFiles;
+use crate::io::disk::InputFiles;
 use crate::io::format::ReadOptions;
 use crate::io::tables::Tables;
 use crate::tour::{BUILT_IN, Tour, tours};

@@ -1,8 +1,8 @@
 //! The render pass that colours the field.
 
 use super::camera::{PixelPos, Pixels};
-use super::shaders::{Look, RenderShader, Switches};
-use super::shades::{self, SHADES};
+use super::shaders::{Look, RenderShader, SHADES, Switches};
+use super::shades;
 use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, Tiling, View};
 use crate::engine::Contrast;
 use crate::gpu::{BackgroundCompiler, Buffer, Gpu, GpuError, NamedResources, Sampler, Texture};

@@ -190,7 +190,7 @@ impl FieldMaker {
         }
         let now = contents.generation;
         let last = self.contents.filter(|last| {
-            (last.revision.board, last.spec.contrast) == (contents.revision.board, scene.contrast())
+            last.revision.board == contents.revision.board && last.spec.contrast == scene.contrast()
         });
         if last.is_none() {
             (self.pending_samples, self.samples) = (VecDeque::new(), None);

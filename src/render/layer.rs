@@ -1,8 +1,8 @@
 //! A transparent picture that is kept between frames, and blended over each of them.
 
 use super::camera::Pixels;
+use super::pass::{PICTURE_FORMAT, pass_into, picture_target};
 use super::shaders::RenderShader;
-use super::{PICTURE_FORMAT, picture_target};
 use crate::gpu::{Gpu, GpuError, Kernel, Texture};
 
 /// A rectangle of pixels: left, top, width and height.
@@ -32,7 +32,7 @@ impl Layer {
         patches: &[Patch],
     ) -> Result<wgpu::RenderPass<'static>, GpuError> {
         let eraser = self.gpu.painter(&RenderShader::Layer, "erase", PICTURE_FORMAT.into(), &[])?;
-        let mut pass = super::pass_into(encoder, &self.texture, wgpu::LoadOp::Load);
+        let mut pass = pass_into(encoder, &self.texture, wgpu::LoadOp::Load);
         draw_in(&mut pass, &eraser, patches);
         Ok(pass)
     }

@@ -2,8 +2,7 @@
 
 use crate::life::geometry::{CellPos, CellRect, Grid, Point};
 use crate::render::camera::{Camera, MIN_ZOOM, PixelPos, Pixels};
-use crate::render::export::Subject;
-use crate::render::{Metering, Scene, Split, Tiling};
+use crate::render::{Metering, Scene, Split, Subject, Tiling};
 
 /// The closest zoom, in points per cell.
 const MAX_ZOOM: f64 = 64.0;

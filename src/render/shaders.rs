@@ -1,9 +1,11 @@
 //! The renderer's shaders, and the structs and constants that they share with the host.
 
-use super::shades::SHADES;
 use super::tiling::ROW_PITCH;
 use crate::engine::{FAINTEST, OLDEST};
 use crate::gpu::{Shader, Source, shared_struct, wgsl};
+
+/// The number of colours in the table of shades. They are evenly spaced in the square root of the density.
+pub(super) const SHADES: u32 = 1024;
 
 /// The glow has one texel for this many of the field, on each axis.
 pub(super) const GLOW_SHRINK: u32 = 4;

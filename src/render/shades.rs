@@ -4,11 +4,9 @@
 
 use super::colour::{along_ramp, mix};
 use super::exposure::Exposure;
+use super::shaders::SHADES;
 use super::{Palette, Rgb};
 use crate::engine::FAINTEST;
-
-/// The number of entries, which are evenly spaced in the square root of the density.
-pub(super) const SHADES: u32 = 1024;
 
 /// `remoteness` is 0 while cells are distinct, and 1 once a pixel averages many. The fourth channel
 /// of an entry says how strongly a tinted field shows its own colour.

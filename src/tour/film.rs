@@ -1,7 +1,9 @@
 //! Films a tour. The tour plays on a session of its own, and its clock moves on by one frame at a
 //! time, however long that frame takes to make.
 
-use super::{Aim, Tour, TourPlayer, fade_seconds, nearest_example, would_strobe};
+use super::flicker::{fade_seconds, would_strobe};
+use super::model::{Aim, Tour};
+use super::player::{TourPlayer, nearest_example};
 use crate::analysis::census;
 use crate::annotation::{Findings, Legend};
 use crate::engine::Context;

@@ -3,215 +3,27 @@
 //! any order.
 
 mod board_names;
+mod built_in;
 mod file;
 mod film;
 mod flicker;
+mod model;
 pub(crate) mod pictures;
 mod pieces;
 mod player;
 mod read;
 mod read_board;
+mod reader;
 #[cfg(test)]
 pub(crate) mod tests;
 mod write;
 
+pub(crate) use built_in::{BUILT_IN, tours};
 pub(crate) use film::TourFilm;
 pub(crate) use flicker::{fade_seconds, would_strobe};
-pub(crate) use pictures::{PICTURE, Picture};
+pub(crate) use model::{
+    Aim, Look, MAX_SECONDS, MAX_TEXT_LENGTH, Picture, Script, Showing, Stop, Tour,
+};
+pub(crate) use pictures::PICTURE;
 pub(crate) use player::{Flow, TourPlayer, nearest_example};
 pub(crate) use read::is_tour_file;
-
-use crate::annotation::Labels;
-use crate::io::format::{Omissions, ReadOptions};
-use crate::life::geometry::Point;
-use crate::render::camera::{Camera, MIN_ZOOM, Pixels};
-use crate::render::export::Subject;
-use crate::render::{Navigator, Palette, View};
-use crate::session::{Bookmark, Speed};
-use std::fmt;
-use std::sync::{Arc, LazyLock};
-
-macro_rules! tour_files {
-    ($($name:literal),+) => {
-        [$(($name, include_str!(concat!("../../assets/tours/", $name, ".toml")))),+]
-    };
-}
-
-/// The name and the TOML text of each built-in tour.
-pub(crate) const BUILT_IN: [(&str, &str); 7] =
-    tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds", "forever");
-
-/// The most characters in a caption, a title or a label.
-pub(crate) const MAX_TEXT_LENGTH: usize = 1000;
-
-/// The longest that a stop or a camera flight can last.
-pub(crate) const MAX_SECONDS: f64 = 86_400.0;
-
-/// Returns the built-in tours, in the order of [`BUILT_IN`].
-pub(crate) fn tours() -> &'static [Arc<Tour>] {
-    static TOURS: LazyLock<Vec<Arc<Tour>>> = LazyLock::new(|| {
-        let read = |(_, text): (&str, &str)| Tour::read(text, None, &ReadOptions::default());
-        BUILT_IN.map(|file| Arc::new(read(file).expect("the built-in tours are valid"))).into()
-    });
-    &TOURS
-}
-
-#[derive(Clone)]
-pub(crate) struct Tour {
-    pub title: String,
-    pub summary: String,
-    pub stops: Vec<Stop>,
-    /// The parts of the tour's file, such as comments, that saving it again would lose.
-    pub omissions: Omissions,
-}
-
-#[derive(Clone)]
-pub(crate) struct Stop {
-    /// The board and the generation at which the stop begins.
-    pub bookmark: Bookmark,
-    pub script: Script,
-    pub showing: Showing,
-    pub picture: Picture,
-}
-
-/// A stop's caption and timing.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Script {
-    pub caption: String,
-    /// The stop lasts at least this long.
-    pub seconds: f64,
-    /// The seconds that the camera takes to get to the stop.
-    pub fly: f64,
-    /// The stop waits for a key press before the tour goes on. A film ignores this.
-    pub waits: bool,
-    /// The board is paused if this is `None`.
-    pub speed: Option<Speed>,
-    /// The board stops at this generation, and the stop lasts until then.
-    pub until: Option<u64>,
-}
-
-/// How a stop's board is drawn and labelled.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Showing {
-    pub aim: Aim,
-    pub view: View,
-    /// The user's own palette is used if this is `None`.
-    pub palette: Option<&'static Palette>,
-    pub marks: bool,
-    pub counters: bool,
-    pub labels: Labels,
-}
-
-/// Where a stop points the camera.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Aim {
-    At(Look),
-    /// Frames the board as it is when the stop begins.
-    Fit,
-    /// Keeps the whole pattern in view as it runs.
-    Follow,
-    /// Takes a census, and flies to its rarest find.
-    Rarest,
-}
-
-impl Aim {
-    /// Starts the camera on its way. [`Self::Rarest`] leaves it alone, because the caller must first
-    /// take a census.
-    pub fn steer(self, navigator: &mut Navigator, subject: Subject, flight_seconds: f64) {
-        let from = navigator.camera;
-        match self {
-            Self::At(look) => {
-                navigator.fly_between(from, look.camera(navigator.pixels), flight_seconds)
-            }
-            Self::Fit => navigator.fly_between(from, navigator.framing(subject), flight_seconds),
-            Self::Follow => navigator.is_following = true,
-            Self::Rarest => {}
-        }
-    }
-}
-
-/// A camera position that suits a picture of any size. It shows an area at least `height` cells
-/// high and 8/5 of that wide.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Look {
-    pub centre: Point,
-    pub height: f64,
-}
-
-impl Look {
-    fn shown_height(pixels: Pixels) -> f64 {
-        800.0 * pixels.default_ratio()
-    }
-
-    pub fn through(camera: Camera, pixels: Pixels) -> Self {
-        Self { centre: camera.centre, height: (Self::shown_height(pixels) / camera.zoom).max(1.0) }
-    }
-
-    pub fn camera(self, pixels: Pixels) -> Camera {
-        Camera {
-            centre: self.centre,
-            zoom: (Self::shown_height(pixels) / self.height).max(MIN_ZOOM),
-        }
-    }
-}
-
-impl Default for Script {
-    fn default() -> Self {
-        Self {
-            caption: String::new(),
-            seconds: 5.0,
-            fly: 0.0,
-            waits: false,
-            speed: None,
-            until: None,
-        }
-    }
-}
-
-impl Stop {
-    /// Returns the generation that the board has reached when the stop's time is up.
-    fn end(&self) -> u64 {
-        let start = self.bookmark.generation;
-        let Script { seconds, speed, until, .. } = &self.script;
-        let age = (start - self.bookmark.origin().generation()) as f64;
-        let run = match speed {
-            None => 0.0,
-            Some(Speed::EverFaster) => age.max(1.0) * (4f64.powf(*seconds) - 1.0),
-            Some(speed) => speed.rank() * seconds,
-        };
-        until.unwrap_or(start.saturating_add((run + 1e-6) as u64))
-    }
-
-    /// Returns the least number of seconds that the stop lasts.
-    pub fn length(&self) -> f64 {
-        match (self.script.speed, self.script.until) {
-            (Some(Speed::Limited(rate)), Some(until)) => {
-                self.script.seconds.max((until - self.bookmark.generation) as f64 / rate)
-            }
-            _ => self.script.seconds,
-        }
-    }
-}
-
-impl Tour {
-    pub fn length(&self) -> f64 {
-        self.stops.iter().map(Stop::length).sum()
-    }
-}
-
-impl Default for Tour {
-    fn default() -> Self {
-        Self {
-            title: "My tour".into(),
-            summary: String::new(),
-            stops: Vec::new(),
-            omissions: Omissions::default(),
-        }
-    }
-}
-
-impl fmt::Debug for Tour {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.title.fmt(formatter)
-    }
-}

@@ -1,22 +1,17 @@
 //! Draws the thumbnails of a tour's stops.
 
-use super::{Aim, Showing, Stop, Tour};
+use super::model::{Aim, Showing, Stop, Tour};
 use crate::engine::{BoardError, Context};
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
-use crate::render::export::{PictureMaker, Subject};
-use crate::render::{PALETTES, Scene, Tiling};
+use crate::render::export::PictureMaker;
+use crate::render::{PALETTES, Scene, Subject, Tiling};
 use crate::session::Session;
 use anyhow::Result;
-use std::sync::{Arc, OnceLock};
 
 pub(crate) const PICTURE: Pixels = Pixels::new(192, 120);
 
 const MAX_THUMBNAILS: usize = 500;
-
-/// A stop's thumbnail as rows of RGBA pixels, or `None` if it could not be drawn. Clones of a stop
-/// share it.
-pub(crate) type Picture = Arc<OnceLock<Option<Vec<u8>>>>;
 
 /// Draws the board as it is now. A stop can do without a thumbnail, so a failure is only logged.
 pub(crate) fn draw(

@@ -1,7 +1,7 @@
 //! Keeps track of a playing tour's current stop, and of the time spent there.
 
-use super::{Aim, Stop, Tour};
-use crate::analysis::census::{Census, Kind};
+use super::model::{Aim, Stop, Tour};
+use crate::analysis::census::{Census, ObjectKind};
 use crate::annotation::Legend;
 use crate::life::geometry::CellPos;
 use crate::life::numbers::grouped;
@@ -127,19 +127,19 @@ impl TourPlayer {
             return None;
         }
         // Among equally rare kinds, one that moves and has a name makes the best ending.
-        let appeal = |kind: &&Kind| {
+        let appeal = |kind: &&ObjectKind| {
             let rarity = std::cmp::Reverse(kind.count());
             (rarity, kind.period > 1, kind.name.is_some(), kind.shape.population())
         };
         let kind = census.kinds.iter().max_by_key(appeal)?;
-        let total = grouped(census.kinds.iter().map(Kind::count).sum::<u64>());
+        let total = grouped(census.kinds.iter().map(ObjectKind::count).sum::<u64>());
         self.find = Some(format!("{}, {} in {total}", kind.title(), kind.count()));
         Some(kind.apgcode.clone())
     }
 }
 
 /// Returns the index of the example of `kind` that is nearest to `here`.
-pub(crate) fn nearest_example(kind: &Kind, here: CellPos) -> usize {
+pub(crate) fn nearest_example(kind: &ObjectKind, here: CellPos) -> usize {
     let distance = |&index: &usize| {
         let offset = kind.example(index) - here;
         offset.x.abs() + offset.y.abs()

@@ -1,11 +1,12 @@
 //! Reads the boards and the edits of a tour's file.
 
 use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, TextAtCell};
-use super::read::{OUT_OF_MEMORY, Reader, cell_on};
+use super::reader::{OUT_OF_MEMORY, Reader, cell_on};
 use crate::engine::BoardError;
-use crate::io::files::{self, shown};
-use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions, printable};
-use crate::io::library::{self, Entry};
+use crate::io::files;
+use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions};
+use crate::io::library::{self, LibraryPattern};
+use crate::io::printable::{printable, shown};
 use crate::io::tables::{Tables, load_table};
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
@@ -186,7 +187,7 @@ impl Reader<'_> {
     }
 }
 
-fn entry_named(name: &str) -> Result<&'static Entry> {
+fn entry_named(name: &str) -> Result<&'static LibraryPattern> {
     library::find(name).with_context(|| {
         let advice = library::suggest(name).map(|entry| format!("; did you mean {}?", entry.name));
         format!("the library has no {}{}", printable(name), advice.unwrap_or_default())

@@ -1,8 +1,8 @@
 //! Writes a tour as TOML text that needs no other file.
 
 use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, StopToml, TourToml, VERSION};
+use super::model::{Aim, Look, Stop, Tour};
 use super::pieces;
-use super::{Aim, Look, Stop, Tour};
 use crate::io::format::{self, Format};
 use crate::life::geometry::{Edges, Grid, Point};
 use crate::life::pattern::Pattern;
@@ -114,7 +114,7 @@ fn cell_fields(
         && pattern.rule.table().is_none()
         && !pattern.has_live_background();
     if is_plain && pattern.cells.expanded_bytes() <= MAX_RLE_BYTES {
-        return Ok((field(format::to_rle(pattern)), None));
+        return Ok((field(pattern.to_rle()?), None));
     }
     let mut bytes = Vec::new();
     format::write(pattern, Format::Teem, &mut bytes, progress)?;

@@ -1,9 +1,10 @@
 //! Writes frames to a file one at a time. The target is replaced only once the file is whole.
 
-use super::ExportError;
+use super::error::ExportError;
 use super::gif::{GifWriter, MAX_FRAME_RATE};
 use super::mp4::{Mp4Writer, lacks_x264};
-use crate::io::files::{AtomicFile, shown};
+use crate::io::disk::AtomicFile;
+use crate::io::printable::shown;
 use crate::render::camera::Pixels;
 use crate::render::{Palette, Scene};
 use std::fmt::Display;

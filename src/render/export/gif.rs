@@ -1,7 +1,7 @@
 //! Writes looping GIFs. One colour table, made from the palette, serves every frame, so colours do
 //! not flicker and a frame need hold only the pixels that changed.
 
-use crate::io::files::AtomicFile;
+use crate::io::disk::AtomicFile;
 use crate::render::colour::along_ramp;
 use crate::render::{Palette, Rgb, Scene};
 use std::io;

@@ -1,50 +1,23 @@
 //! Exports pictures and films of a board at any size. Each frame is written as soon as it is drawn.
 
+mod error;
 mod frames;
 mod gif;
 mod mp4;
 mod picture;
 
+pub(crate) use super::subject::Subject;
+pub use error::ExportError;
+pub(crate) use error::MAX_PICTURE_SIDE;
 pub(crate) use frames::{FrameWriter, Medium};
 pub(crate) use picture::{PictureMaker, paste};
 
-use crate::engine::{Board, BoardError};
-use crate::gpu::GpuError;
-use crate::life::geometry::{CellPos, CellRect};
+use crate::engine::Board;
+use crate::life::geometry::CellPos;
 use crate::life::progress::Progress;
 use crate::render::camera::{Camera, MIN_ZOOM, Pixels};
 use crate::render::{Scene, Tiling, View};
 use std::path::Path;
-
-/// The longest side of a picture, in pixels. A square frame of this side takes a gibibyte.
-pub(crate) const MAX_PICTURE_SIDE: u32 = 16_384;
-
-/// Why a picture or film could not be made.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ExportError {
-    /// The board could not be drawn.
-    #[error(transparent)]
-    Board(#[from] BoardError),
-    /// The file could not be written.
-    #[error("cannot write {path}: {cause}")]
-    Write {
-        /// The file's path, as it is shown to the user.
-        path: String,
-        /// What went wrong.
-        cause: String,
-    },
-    /// The size or the zoom is out of range.
-    #[error("a picture's sides must be from 1 to {MAX_PICTURE_SIDE} pixels, and its zoom above 0")]
-    Size,
-}
-
-impl ExportError {
-    pub(crate) fn check_size(Pixels { width, height }: Pixels) -> Result<(), Self> {
-        let fits = [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side));
-        if fits { Ok(()) } else { Err(Self::Size) }
-    }
-}
 
 /// What [`save_picture`] draws. The default is 1280x800 pixels in [`View::Cells`], fitted to the
 /// board.
@@ -88,40 +61,6 @@ impl PictureOptions {
     }
 }
 
-/// The rectangle that a fitted picture frames.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Subject {
-    /// A finite board is framed from edge to edge.
-    Board(CellRect),
-    /// Live cells are framed with a margin.
-    Cells(CellRect),
-}
-
-impl Subject {
-    /// An empty plane is shown close enough to draw on.
-    pub const NOTHING: Self = Self::Cells(CellRect::centred(24, 24));
-
-    pub fn of(board: &mut Board) -> Result<Self, BoardError> {
-        if !board.grid().is_finite() {
-            board.counts()?;
-        }
-        Ok(Self::as_last_counted(board))
-    }
-
-    /// Uses the bounds from the last count, so it never waits for the engine.
-    pub fn as_last_counted(board: &Board) -> Self {
-        match board.grid().is_finite() {
-            true => Self::Board(board.grid().extent()),
-            false => board.latest_bounds().map_or(Self::NOTHING, Self::Cells),
-        }
-    }
-
-    pub const fn rect(self) -> CellRect {
-        let (Self::Board(rect) | Self::Cells(rect)) = self;
-        rect
-    }
-}
-
 /// Draws the board as it is now into a PNG file.
 pub fn save_picture(
     board: &mut Board,
@@ -133,10 +72,4 @@ pub fn save_picture(
     let mut maker = PictureMaker::new(board.context().gpu()?, scene, false)?;
     writer.add(maker.draw(board, &Progress::default())?)?;
     writer.finish()
-}
-
-impl From<GpuError> for ExportError {
-    fn from(error: GpuError) -> Self {
-        Self::Board(error.into())
-    }
 }

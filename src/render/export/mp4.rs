@@ -1,7 +1,7 @@
 //! Writes MP4 films, by piping frames to `ffmpeg`.
 
-use crate::io::files::AtomicFile;
-use crate::io::format::printable;
+use crate::io::disk::AtomicFile;
+use crate::io::printable::printable;
 use crate::render::camera::Pixels;
 use std::ffi::OsString;
 use std::fs::File;

@@ -1,7 +1,7 @@
 //! Draws a board into pixels on the host. A large picture is drawn in sections, so that any GPU can
 //! draw it and its GPU memory stays small.
 
-use super::ExportError;
+use super::error::ExportError;
 use crate::engine::{Board, BoardError, Contrast};
 use crate::gpu::{Gpu, Texture};
 use crate::life::progress::Progress;
