@@ -60,8 +60,8 @@ impl FilmWriter {
         let take = Take { epoch: session.epoch(), view, shows_twin };
         let last = self.last.filter(|last| last.0 == take && last.1 <= generation);
         self.makers.retain(|maker| maker.pixels() == scene.pixels);
-        self.makers.truncate(session.boards());
-        while self.makers.len() < session.boards() {
+        self.makers.truncate(session.board_count());
+        while self.makers.len() < session.board_count() {
             let is_film = self.medium != Medium::Png;
             self.makers.push(PictureMaker::new(session.board().context().gpu()?, scene, is_film)?);
         }

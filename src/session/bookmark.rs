@@ -1,9 +1,11 @@
-//! A moment that any session can go to exactly: an origin, its edits, and any second future.
+//! A bookmark holds all that any session needs to reach one exact state: an origin, its edits, a
+//! generation and any butterfly.
 
-use super::butterfly::ForkPoint;
-use super::timeline::{Change, RecordedEdit, Timeline};
-use super::undo::TimelinePoint;
-use super::{EditVersion, Origin, PopulationGraph, Session};
+use super::followers::ForkPoint;
+use super::graph::PopulationGraph;
+use super::origin::Origin;
+use super::state::Session;
+use super::timeline::{Change, RecordedEdit, Timeline, TimelinePoint};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -17,20 +19,20 @@ pub(crate) struct Bookmark {
     last_edit: Option<Arc<Link>>,
     graph: PopulationGraph,
     pub generation: u64,
-    /// Never later than the generation.
+    /// This is where the butterfly began, which is never later than `generation`.
     pub parting: Option<ForkPoint>,
 }
 
 /// An edit, in a list that runs from the last edit back to the first.
 struct Link {
     edit: Arc<RecordedEdit>,
-    /// How many edits there are up to and including this one, and the rule after them.
+    /// These are the number of edits up to and including this one, and the rule after them.
     count: usize,
     rule: Rule,
     previous: Option<Arc<Link>>,
 }
 
-/// The default would recurse once for each edit, and overflow the stack.
+/// The default drop would recurse once for each edit, and overflow the stack.
 impl Drop for Link {
     fn drop(&mut self) {
         let mut next = self.previous.take();
@@ -61,12 +63,12 @@ impl Bookmark {
         self.last_edit.as_ref().map_or(0, |link| link.count)
     }
 
-    /// The last edit comes first.
+    /// Lists the edits from the last to the first.
     fn links(&self) -> impl Iterator<Item = &Link> {
         std::iter::successors(self.last_edit.as_deref(), |link| link.previous.as_deref())
     }
 
-    /// The edits that follow the first `skipped`, in order.
+    /// Returns the edits that follow the first `skipped`, in order.
     pub fn edits_after(&self, skipped: usize) -> Vec<Arc<RecordedEdit>> {
         let links = self.links().take_while(|link| link.count > skipped);
         let mut edits = Vec::from_iter(links.map(|link| link.edit.clone()));
@@ -74,7 +76,7 @@ impl Bookmark {
         edits
     }
 
-    /// The rule after every edit.
+    /// Returns the rule that holds after every edit.
     pub fn rule(&self) -> Rule {
         self.last_edit.as_ref().map_or(self.origin.rule_and_grid().0, |link| link.rule.clone())
     }
@@ -90,7 +92,7 @@ impl Bookmark {
     }
 
     /// Identifies the origin with its first `count` edits, if it has that many.
-    fn lineage(&self, count: usize) -> Option<u64> {
+    fn id_after(&self, count: usize) -> Option<u64> {
         if count == 0 {
             return Some(self.origin.id);
         }
@@ -119,28 +121,29 @@ impl Bookmark {
         Ok(())
     }
 
-    /// If it has the origin of `earlier` and begins with all its edits, how many those are.
+    /// If this has the origin of `earlier` and begins with all of its edits, returns their number.
     pub fn adds_to(&self, earlier: &Self) -> Option<usize> {
         let shared = earlier.edit_count();
-        (self.lineage(shared) == earlier.lineage(shared)).then_some(shared)
+        (self.id_after(shared) == earlier.id_after(shared)).then_some(shared)
     }
 }
 
-/// Such a change is sound only after just the right flips, which a file could not be checked for.
+/// A change to a rule with fewer states is sound only after the flips that remove the other states.
+/// A tour file cannot be checked for those, so a bookmark never holds such a change.
 fn loses_states(change: &Change) -> bool {
     matches!(change, Change::Rule { from, to } if to.states() < from.states())
 }
 
 impl Session {
     pub fn bookmark(&mut self, progress: &Progress) -> Result<Bookmark, BoardError> {
-        let edits = &self.timeline.edits[..self.edits_so_far()];
+        let edits = &self.main.timeline().edits[..self.main.applied()];
         if edits.iter().any(|edit| loses_states(&edit.change)) {
             return Ok(Bookmark::at_start_of(Origin::from(self.read_pattern(progress)?)));
         }
         let mut bookmark = Bookmark {
             graph: self.graph().clone(),
             generation: self.generation(),
-            parting: self.parting(),
+            parting: self.fork_point(),
             ..Bookmark::at_start_of(self.origin().clone())
         };
         bookmark.graph.forget_from(bookmark.generation.saturating_add(1));
@@ -148,12 +151,14 @@ impl Session {
         Ok(bookmark)
     }
 
-    /// To another board or another future, that is one step of undo.
+    /// Goes to a bookmark. If it has another timeline or butterfly, that is one undo step.
     pub fn go_to(&mut self, bookmark: &Bookmark, progress: &Progress) -> Result<(), BoardError> {
-        let Bookmark { generation, parting, .. } = *bookmark;
-        let is_same_timeline =
-            Some(self.timeline.last_id()) == bookmark.lineage(bookmark.edit_count());
-        if !is_same_timeline || self.parting() != parting {
+        let Bookmark { generation, parting: fork_point, .. } = *bookmark;
+        let version = self.main.timeline().version();
+        let last_id = version.last_edit.unwrap_or(version.origin);
+        if bookmark.id_after(bookmark.edit_count()) != Some(last_id)
+            || self.fork_point() != fork_point
+        {
             let edits = bookmark.edits_after(0);
             let timeline = Timeline {
                 origin: bookmark.origin.clone(),
@@ -161,10 +166,12 @@ impl Session {
                 graph: bookmark.graph.clone(),
                 edits,
             };
-            self.note_kept_elsewhere(EditVersion::of(timeline.origin.id, &timeline.edits));
-            let first = parting.map_or(generation, |parting| parting.generation);
-            self.open_at(&TimelinePoint { timeline, generation: first }, None, progress)?;
-            parting.map_or(Ok(()), |parting| self.start_butterfly(parting.cell))?;
+            self.bookmarked = Some(timeline.version());
+            let first_stop = fork_point.map_or(generation, |point| point.generation);
+            self.open_at(&TimelinePoint { timeline, generation: first_stop }, None, progress)?;
+            if let Some(fork_point) = fork_point {
+                self.start_butterfly(fork_point.cell, progress)?;
+            }
         }
         self.seek(generation, progress)
     }

@@ -6,7 +6,7 @@ use crate::life::progress::{Cancelled, Progress};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
-/// A round brush dragged from one cell to another, with no gaps.
+/// Returns the cells that a round brush covers as it is dragged from one cell to another.
 pub(super) fn stroke(from: CellPos, to: CellPos, diameter: i64) -> Cells {
     let offset = to - from;
     let steps = (offset.x.abs().max(offset.y.abs()) / (diameter / 4).max(1)).max(1);
@@ -36,8 +36,8 @@ fn add_disc(cells: &mut Cells, centre: CellPos, diameter: i64) {
     }
 }
 
-/// Three in eight of `area`'s cells. The choice is fixed by `seed`, so spraying a place twice in
-/// one stroke leaves it no denser.
+/// Picks three in eight of `area`'s cells. The choice is fixed by `seed`, so spraying a place twice
+/// in one stroke leaves it no denser.
 pub(super) fn sprinkle(area: &Cells, seed: u64) -> Cells {
     let mut cells = Cells::new();
     for (at, covered) in area.blocks() {

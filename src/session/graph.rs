@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 const MAX_POINTS: usize = 1024;
 
-/// Generations and populations, in order. Clones are cheap.
+/// Each point is a generation and its population, in order of generation. Clones are cheap.
 #[derive(Clone, Default)]
 pub(crate) struct PopulationGraph(Arc<Vec<(u64, u128)>>);
 

@@ -1,4 +1,4 @@
-//! What a board starts from. A soup needs no copy of its cells.
+//! An origin is what a board starts from. A soup is kept as its recipe, and not as cells.
 
 use crate::engine::{Board, BoardError, Context, Source};
 use crate::io::files::shown;
@@ -30,11 +30,11 @@ impl Start {
 pub(crate) struct Origin {
     pub id: u64,
     pub start: Start,
-    /// A logic gate, and the values of its inputs.
+    /// If the pattern is a logic gate, this holds its library entry and the values of its inputs.
     pub gate: Option<(&'static Entry, Vec<bool>)>,
-    /// Of the file that it was read from.
+    /// This is the name of the file that the pattern was read from.
     pub file_name: Option<String>,
-    /// One or three boards that run side by side with it, from the same generation, or none.
+    /// In a comparison, one or three other boards run beside this one, from the same generation.
     pub beside: Vec<Arc<Origin>>,
 }
 
@@ -57,8 +57,8 @@ impl From<Pattern> for Origin {
 }
 
 impl From<SoupSpec> for Origin {
-    fn from(board: SoupSpec) -> Self {
-        Start::Soup(board).into()
+    fn from(spec: SoupSpec) -> Self {
+        Start::Soup(spec).into()
     }
 }
 
@@ -67,7 +67,7 @@ impl Origin {
         soup.on(grid, rule).into()
     }
 
-    /// A library pattern. If it is a gate, missing `inputs` are 0.
+    /// Starts from a library pattern. If that is a gate, missing `inputs` are 0.
     pub fn from_library(entry: &'static Entry, inputs: &[bool]) -> Self {
         let values =
             |count: usize| (0..count).map(|index| inputs.get(index) == Some(&true)).collect();
@@ -77,12 +77,12 @@ impl Origin {
 
     pub fn build(&self, context: &Context, progress: &Progress) -> Result<Board, BoardError> {
         match &self.start {
-            Start::Soup(board) => Board::fill(context, board, progress),
+            Start::Soup(spec) => Board::fill(context, spec, progress),
             Start::Pattern(pattern) => Board::load(context, pattern, progress),
         }
     }
 
-    /// Itself, and then those beside it.
+    /// Lists this origin, and then those beside it.
     pub fn boards(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(self.beside.iter().map(Arc::as_ref))
     }
@@ -96,7 +96,7 @@ impl Origin {
 
     pub fn rule_and_grid(&self) -> (Rule, Grid) {
         match &self.start {
-            Start::Soup(board) => (board.rule.clone(), board.grid),
+            Start::Soup(spec) => (spec.rule.clone(), spec.grid),
             Start::Pattern(pattern) => (pattern.rule.clone(), pattern.grid),
         }
     }
@@ -107,7 +107,7 @@ impl Origin {
 
     pub fn seed(&self) -> Option<u64> {
         match &self.start {
-            Start::Soup(board) => Some(board.soup.seed),
+            Start::Soup(spec) => Some(spec.soup.seed),
             Start::Pattern(_) => None,
         }
     }
@@ -117,7 +117,7 @@ impl Origin {
         Self { file_name, ..self }
     }
 
-    /// What it calls itself, or else its file's name.
+    /// Returns the pattern's own name, or else its file's name.
     pub fn name(&self) -> Option<String> {
         let own = match &self.start {
             Start::Pattern(pattern) => pattern.notes.name.clone(),

@@ -5,7 +5,7 @@ use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
 use crate::life::soup::{Soup, SoupSpec};
 use crate::render::Tiling;
-use crate::session::Origin;
+use crate::session::origin::Origin;
 use std::sync::LazyLock;
 
 #[derive(Debug)]
@@ -13,13 +13,13 @@ pub(crate) struct Preset {
     pub name: &'static str,
     pub description: &'static str,
     start: PresetStart,
-    /// The generation that its thumbnail shows.
+    /// The preset's thumbnail shows this generation.
     pub shown_at: u64,
 }
 
 #[derive(Debug)]
 enum PresetStart {
-    /// On a torus, at this many generations a second.
+    /// The soup fills a torus, and runs at `speed` generations a second.
     Soup {
         density: f64,
         speed: f64,
@@ -41,7 +41,7 @@ const fn soup(density: f64, speed: f64) -> PresetStart {
     PresetStart::Soup { density, speed, has_all_states: false }
 }
 
-/// Each state is as likely as any other, and so is the dead one, to the nearest percent.
+/// Makes a soup in which all states, the dead one too, are equally likely, to the nearest percent.
 const fn every_state(states: u32, speed: f64) -> PresetStart {
     let density = (100.0 - 100.0 / states as f64).round() / 100.0;
     PresetStart::Soup { density, speed, has_all_states: true }
@@ -82,7 +82,7 @@ pub(crate) static PRESETS: [Preset; 30] = [
 ];
 
 impl Preset {
-    /// Of a soup: so that it fills a window with cells still distinct.
+    /// Returns the side of a soup that fills a window while its cells are still distinct.
     pub(crate) fn side(&self) -> u32 {
         match self.rule() {
             rule if rule.states() > 4 || rule.range() > 1 => 800,
@@ -115,7 +115,7 @@ impl Preset {
         }
     }
 
-    /// `side` and `seed` are for a soup.
+    /// Makes the origin. `side` and `seed` matter only if the preset starts from a soup.
     pub(crate) fn origin(&self, side: u32, seed: u64) -> Result<Origin, GridError> {
         let PresetStart::Soup { density, has_all_states, .. } = self.start else {
             return Ok(Origin::from_library(self.entry().expect("it is no soup"), &[]));
@@ -126,7 +126,7 @@ impl Preset {
     }
 }
 
-/// A preset's name, or else the rule string.
+/// Returns the name of the rule's preset, or else the rule string.
 pub(crate) fn rule_name(rule: &Rule) -> String {
     Preset::of_rule(rule).map_or_else(|| rule.to_string(), |preset| preset.name.into())
 }

@@ -1,8 +1,14 @@
-//! What can be asked of a runner, other than [edits](super::editing).
+//! The requests that open, run and read a board. Those that edit it are in [`super::edits`].
 
-use super::journal::{EditVersion, Journal};
+use super::autosave::AutosaveEvent;
+use super::bookmark::Bookmark;
+use super::comparison::{Variant, open_comparison};
+use super::journal::Journal;
+use super::origin::Origin;
 use super::runner::Request;
-use super::{Bookmark, Origin, Session, Variant};
+use super::state::Session;
+use super::timeline::EditVersion;
+use super::undo_stack::{UndoDirection, UndoStack};
 use crate::engine::BoardError;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
@@ -10,23 +16,21 @@ use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
 use anyhow::{Context, Result};
-use std::fs::File;
-use std::io::BufReader;
 use std::path::PathBuf;
 
-/// A request that has nothing to answer.
+/// A request whose reply says only whether it succeeded.
 pub(crate) enum SessionAction {
-    /// The first board, with nothing to undo.
+    /// Opens the first board, which leaves nothing to undo.
     Begin(Origin),
     Open(Origin),
     GoTo(Bookmark),
-    /// With the soup to use if the board is none.
+    /// See [`open_comparison`].
     Compare(Vec<Variant>, SoupSpec),
-    /// A journal, which goes once the board has one of its own.
+    /// Opens an abandoned journal. The file is removed once the board has a journal of its own.
     Restore(PathBuf, ReadOptions),
     /// Replays a board that was lost with its device, or given up to make room.
     Rebuild,
-    /// Undo will come back to here.
+    /// Adds an undo step, so that undo comes back here from the run that follows.
     BeginRun,
     Advance {
         generations: u64,
@@ -38,11 +42,11 @@ pub(crate) enum SessionAction {
     Redo,
     StartButterfly(CellPos),
     EndButterfly,
-    /// The board as it was at this mark is now in a file of the user's.
+    /// Tells the autosave that the user has saved this version of the board to a file.
     NoteSaved(EditVersion),
     /// Sends the journal its last entry.
     Close,
-    /// Is answered once all that was asked before it has been.
+    /// Does nothing. Its reply shows that every earlier request has been served.
     Nothing,
 }
 
@@ -52,47 +56,52 @@ impl Request for SessionAction {
     fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
         let now = session.generation();
         match self {
-            Self::Begin(origin) => session.restart(origin, progress)?,
+            Self::Begin(origin) => {
+                session.open(origin, progress)?;
+                session.main.history.undo = UndoStack::default();
+            }
             Self::Open(origin) => session.open(origin, progress)?,
             Self::GoTo(bookmark) => session.go_to(&bookmark, progress)?,
-            Self::Compare(variants, usual) => session.compare(&variants, usual, progress)?,
+            Self::Compare(variants, fallback_soup) => {
+                open_comparison(session, variants, fallback_soup, progress)?;
+            }
             Self::Restore(path, options) => {
                 let options = ReadOptions { progress: progress.clone(), ..options };
-                let read = || Journal::read(BufReader::new(File::open(&path)?), &options);
-                let journal =
-                    read().with_context(|| format!("cannot restore {}", path.display()))?;
-                session.restore(&journal, progress)?;
-                session.supersede(path);
+                let journal = Journal::load(&path, &options)
+                    .with_context(|| format!("cannot restore {}", path.display()))?;
+                journal.restore(session, progress)?;
             }
-            Self::Rebuild => session.rebuild_if_lost(progress)?,
-            Self::BeginRun => session.begin_run(),
+            Self::Rebuild => _ = session.live_board(progress)?,
+            Self::BeginRun => session.main.history.push_undo_step(session.main.point(), 0),
             Self::Advance { generations, stop_at } => {
                 let target = now.saturating_add(generations).min(stop_at.unwrap_or(u64::MAX));
                 session.advance_to(target, progress)?;
             }
-            Self::StepBack(generations) => {
-                session.seek(now.saturating_sub(generations), progress)?
-            }
+            Self::StepBack(steps) => session.seek(now.saturating_sub(steps), progress)?,
             Self::Seek(generation) => {
                 progress.check()?;
                 session.seek(generation, progress)?;
             }
-            Self::Undo => session.undo(progress)?,
-            Self::Redo => session.redo(progress)?,
-            Self::StartButterfly(cell) => {
-                session.rebuild_if_lost(progress)?;
-                session.start_butterfly(cell)?;
-            }
-            Self::EndButterfly => drop(session.end_butterfly()),
-            Self::NoteSaved(mark) => session.note_saved(mark),
-            Self::Close => session.close_autosave(),
-            Self::Nothing => {}
+            Self::Undo => session.undo(UndoDirection::Undo, progress)?,
+            Self::Redo => session.undo(UndoDirection::Redo, progress)?,
+            Self::StartButterfly(cell) => session.start_butterfly(cell, progress)?,
+            Self::EndButterfly => session.followers.butterfly = None,
+            Self::NoteSaved(_) | Self::Close | Self::Nothing => {}
         }
         Ok(())
     }
+
+    fn autosave_event(&self) -> Option<AutosaveEvent> {
+        match self {
+            Self::Restore(path, _) => Some(AutosaveEvent::Restored(path.clone())),
+            Self::NoteSaved(version) => Some(AutosaveEvent::Saved(*version)),
+            Self::Close => Some(AutosaveEvent::Closing),
+            _ => None,
+        }
+    }
 }
 
-/// The whole board, and which edits it has had.
+/// Replies with the whole board, and the version of the edits that it has had.
 pub(crate) struct ReadPattern;
 
 impl Request for ReadPattern {
@@ -103,29 +112,18 @@ impl Request for ReadPattern {
     }
 }
 
-/// A session of its own with the same past, or `None` if there is no room for one.
+/// Replies with a separate session that has the same past, or `None` if there is no room for one.
 pub(crate) struct Fork;
 
 impl Request for Fork {
     type Reply = Option<Session>;
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
-        session.rebuild_if_lost(progress)?;
+        session.live_board(progress)?;
         progress.check()?;
         match session.fork() {
             Err(BoardError::TooLarge { .. }) => Ok(None),
             outcome => Ok(Some(outcome?)),
         }
-    }
-}
-
-/// Replaces the second future with one that spreads, and answers with its cell, if there is one.
-pub(crate) struct SpreadButterfly;
-
-impl Request for SpreadButterfly {
-    type Reply = Option<CellPos>;
-
-    fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
-        Ok(session.spread_butterfly(progress)?)
     }
 }

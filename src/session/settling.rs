@@ -1,6 +1,6 @@
-//! Finds the very generation at which a board settled, once it has been seen to repeat.
+//! Finds the exact generation at which a board settled, once it has been seen to repeat.
 
-use super::Session;
+use super::state::Session;
 use crate::analysis::stability::run_until_stable;
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
@@ -12,26 +12,27 @@ const MIN_SEARCH: u64 = 1200;
 pub(crate) struct Onset {
     pub generation: u64,
     pub period: u64,
-    /// It has been settled ever since it was made, or last edited.
+    /// The board has been settled ever since it was made or last edited.
     pub is_from_start: bool,
 }
 
 impl Session {
-    /// For a fork, of a board that had settled `by` this generation.
+    /// Searches the past of a board that had settled `by` this generation. Call it on a fork.
     pub fn into_onset(mut self, by: u64, progress: &Progress) -> Result<Option<Onset>, BoardError> {
-        self.end_butterfly();
-        self.timeline.edits.truncate(self.applied.unwrap_or(0));
-        let last_edit = self.timeline.edits.last().map(|edit| edit.generation);
+        self.followers.butterfly = None;
+        let applied = self.main.applied();
+        self.main.history.timeline.edits.truncate(applied);
+        let last_edit = self.main.timeline().edits.last().map(|edit| edit.generation);
         let earliest = last_edit.unwrap_or(self.origin().generation());
         let mut reach = (by.saturating_sub(earliest) / 4).max(MIN_SEARCH);
         loop {
             let start = by.saturating_sub(reach).max(earliest);
             self.seek(start, progress)?;
-            let Some(period) = run_until_stable(&mut self.board, by.max(start), progress)? else {
+            let Some(period) = run_until_stable(self.board_mut(), by.max(start), progress)? else {
                 return Ok(None);
             };
             // A search that starts within the cycle says only that it began earlier.
-            let generation = self.board.generation();
+            let generation = self.generation();
             if generation > start || start == earliest {
                 return Ok(Some(Onset {
                     generation,

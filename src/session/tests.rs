@@ -1,112 +1,144 @@
-//! Seeded random commands, against a model that keeps every edit and replays on the reference.
+//! Tests of a session. The first run seeded random commands against a model, which keeps every edit
+//! and replays on the reference engine.
 
-use crate::engine::BoardError;
+use crate::engine::{BoardError, Context, EngineKind};
 use crate::io::format::ReadOptions;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::life::soup::{Soup, SoupSpec};
+use crate::session::UndoDirection::{Redo, Undo};
+use crate::session::editor::Editor;
 use crate::session::journal::{Journal, JournalWriter};
-use crate::session::undo::TimelinePoint;
-use crate::session::{Origin, Session};
+use crate::session::{Origin, Request, Session, SessionAction};
 use crate::testing::{gpu, reference};
 
-/// The whole state after each edit.
+/// The whole board just after an edit.
+#[derive(Clone, PartialEq)]
+struct ModelState {
+    generation: u64,
+    cells: Cells,
+    rule: Rule,
+}
+
 #[derive(Clone)]
 struct Model {
     grid: Grid,
-    states: Vec<(u64, Cells, Rule)>,
+    states: Vec<ModelState>,
     generation: u64,
 }
 
 impl Model {
-    fn now(&self) -> (Cells, Rule) {
-        let (since, cells, rule) =
-            self.states.iter().rfind(|state| state.0 <= self.generation).unwrap();
-        (reference::advance(cells, rule, self.grid, *since, self.generation - since), rule.clone())
+    fn now(&self) -> ModelState {
+        let Self { grid, generation, .. } = *self;
+        let last = self.states.iter().rfind(|state| state.generation <= generation).unwrap();
+        let steps = generation - last.generation;
+        let cells = reference::advance(&last.cells, &last.rule, grid, last.generation, steps);
+        ModelState { generation, cells, rule: last.rule.clone() }
     }
 
-    /// Returns whether anything changed.
-    fn edit(&mut self, change: impl FnOnce(&mut Cells, &mut Rule)) -> bool {
+    /// Makes an edit, and says whether it changed anything.
+    fn edit(&mut self, change: impl FnOnce(&mut ModelState)) -> bool {
         let before = self.now();
         let mut after = before.clone();
-        change(&mut after.0, &mut after.1);
-        if after != before {
-            self.states.retain(|state| state.0 <= self.generation);
-            self.states.push((self.generation, after.0.clone(), after.1.clone()));
+        change(&mut after);
+        let has_changed = after != before;
+        if has_changed {
+            self.states.retain(|state| state.generation <= self.generation);
+            self.states.push(after);
         }
-        after != before
+        has_changed
     }
 }
 
-fn new_origin(random: &mut fastrand::Rng) -> (Origin, Model) {
-    let grid = [Grid::torus(40, 30), Grid::dead_edges(40, 30), Ok(Grid::PLANE)][random.usize(..3)]
-        .as_ref()
-        .copied()
-        .unwrap();
-    let origin = if random.bool() {
-        Origin::soup(
-            Soup { width: 40, height: 30, density: 0.3, seed: random.u64(..) },
-            grid,
-            Rule::LIFE,
-        )
+fn session_of(origin: impl Into<Origin>) -> Session {
+    Session::starting_from(gpu::shared(), origin.into(), &Progress::default()).unwrap()
+}
+
+fn torus_soup(width: u32, height: u32, density: f64, seed: u64, rule: &Rule) -> SoupSpec {
+    let grid = Grid::torus(width.into(), height.into()).unwrap();
+    Soup { width, height, density, seed }.on(grid, rule.clone())
+}
+
+fn edit(session: &mut Session) -> Editor<'_> {
+    Editor::new(session, &Progress::default()).unwrap()
+}
+
+fn new_origin(random: &mut fastrand::Rng, grids: &[Grid]) -> (Origin, Model) {
+    let grid = grids[random.usize(..grids.len())];
+    let origin: Origin = if random.bool() {
+        SoupSpec { grid, ..torus_soup(40, 30, 0.3, random.u64(..), &Rule::LIFE) }.into()
     } else {
         gpu::pattern(gpu::named("r-pentomino", 0, 0), Rule::LIFE, grid).into()
     };
     let cells = gpu::cells_of(&mut origin.build(gpu::shared(), &Progress::default()).unwrap());
-    (origin, Model { grid, states: vec![(0, cells, Rule::LIFE)], generation: 0 })
+    let states = vec![ModelState { generation: 0, cells, rule: Rule::LIFE }];
+    (origin, Model { grid, states, generation: 0 })
 }
 
-fn follow_the_model(seed: u64, history_budget: u64) {
+/// With `switches_engines`, every board is a plane, and moves to a random engine between commands.
+fn follow_the_model(context: &Context, seed: u64, history_budget: u64, switches_engines: bool) {
     let (mut random, progress) = (fastrand::Rng::with_seed(seed), Progress::default());
-    let (origin, mut model) = new_origin(&mut random);
-    let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
+    let grids = [Grid::torus(40, 30).unwrap(), Grid::dead_edges(40, 30).unwrap(), Grid::PLANE];
+    let grids = if switches_engines { &grids[2..] } else { &grids };
+    let (origin, mut model) = new_origin(&mut random, grids);
+    let mut session = Session::starting_from(context, origin, &progress).unwrap();
     session.set_history_budget(history_budget);
+    let switch_engine = |session: &mut Session, random: &mut fastrand::Rng| {
+        if switches_engines {
+            let engine = random.choice([EngineKind::Gpu, EngineKind::HashLife]).unwrap();
+            session.board_mut().switch_to(engine).unwrap();
+            assert_eq!(session.board().engine(), engine);
+        }
+    };
     let (mut back, mut forward): (Vec<Model>, Vec<Model>) = Default::default();
     for command in 0..150 {
         let before = model.clone();
-        let rect = CellRect::new(
-            random.i64(-25..15),
-            random.i64(-20..10),
-            random.i64(1..15),
-            random.i64(1..15),
-        );
+        let [x, y, width, height] = [-25..15, -20..10, 1..15, 1..15].map(|range| random.i64(range));
+        let rect = CellRect::new(x, y, width, height);
         let cells: Cells = rect.cells().filter(|_| random.bool()).collect();
         let grid = model.grid;
         let on_board: Cells = cells.iter().filter_map(|cell| grid.wrap(cell)).collect();
-        session.begin_edit();
+        session.main.history.close_undo_step();
+        switch_engine(&mut session, &mut random);
         let kind = random.u8(..14);
         let is_undoable = match kind {
             0..=2 => {
-                model.generation += random.u64(1..90);
-                session.begin_run();
+                let steps = random.u64(1..90);
+                model.generation += steps;
+                SessionAction::BeginRun.run(&mut session, &progress).unwrap();
+                if switches_engines {
+                    session.advance_to(model.generation - steps / 2, &progress).unwrap();
+                    switch_engine(&mut session, &mut random);
+                }
                 session.advance_to(model.generation, &progress).unwrap();
                 true
             }
-            3 | 4 => {
-                session.paint(&cells, kind == 3, &progress).unwrap();
-                model.edit(
-                    |now, _| if kind == 3 { now.add(&on_board) } else { now.subtract(&on_board) },
-                )
+            3 => {
+                edit(&mut session).paint(&cells, true).unwrap();
+                model.edit(|now| now.cells.add(&on_board))
+            }
+            4 => {
+                edit(&mut session).paint(&cells, false).unwrap();
+                model.edit(|now| now.cells.subtract(&on_board))
             }
             5 => {
                 let cleared = rect.translated(CellPos::new(3, 2));
-                session.replace(cleared, &cells, &progress).unwrap();
-                model.edit(|now, _| {
-                    now.subtract(&cleared.cells().filter_map(|cell| grid.wrap(cell)).collect());
-                    now.add(&on_board);
+                edit(&mut session).replace(cleared, &cells).unwrap();
+                model.edit(|now| {
+                    now.cells.subtract(&cleared.cells().filter_map(|at| grid.wrap(at)).collect());
+                    now.cells.add(&on_board);
                 })
             }
             6 => {
-                let chosen =
-                    ["B3/S23", "B36/S23"][random.usize(..2)].parse::<crate::Rule>().unwrap();
-                session.set_rule(&chosen, &Progress::default()).unwrap();
-                model.edit(|_, rule| *rule = chosen.clone())
+                let chosen: Rule = ["B3/S23", "B36/S23"][random.usize(..2)].parse().unwrap();
+                edit(&mut session).set_rule(chosen.clone()).unwrap();
+                model.edit(|now| now.rule = chosen)
             }
             7 if random.bool() => {
                 let origin;
-                (origin, model) = new_origin(&mut random);
+                (origin, model) = new_origin(&mut random, grids);
                 session.open(origin, &progress).unwrap();
                 true
             }
@@ -114,7 +146,7 @@ fn follow_the_model(seed: u64, history_budget: u64) {
                 model.generation = if kind == 9 {
                     model.generation.saturating_sub(1)
                 } else {
-                    random.u64(..=session.furthest())
+                    random.u64(..=session.main.timeline().furthest)
                 };
                 session.seek(model.generation, &progress).unwrap();
                 false
@@ -122,7 +154,7 @@ fn follow_the_model(seed: u64, history_budget: u64) {
             _ => {
                 let (from, to) =
                     if kind < 13 { (&mut back, &mut forward) } else { (&mut forward, &mut back) };
-                if kind < 13 { session.undo(&progress) } else { session.redo(&progress) }.unwrap();
+                session.undo(if kind < 13 { Undo } else { Redo }, &progress).unwrap();
                 to.extend(from.pop().map(|earlier| std::mem::replace(&mut model, earlier)));
                 false
             }
@@ -134,41 +166,44 @@ fn follow_the_model(seed: u64, history_budget: u64) {
         let actual = session.read_pattern(&progress).unwrap();
         let context = format!("seed {seed}, command {command} of kind {kind}");
         assert_eq!((actual.generation, actual.grid), (model.generation, model.grid), "{context}");
-        assert_eq!((actual.cells, actual.rule), model.now(), "{context}");
-        assert_eq!(
-            (session.can_undo(), session.can_redo()),
-            (!back.is_empty(), !forward.is_empty()),
-            "{context}"
-        );
+        let expected = model.now();
+        assert_eq!((actual.cells, actual.rule), (expected.cells, expected.rule), "{context}");
+        let has_steps = [Undo, Redo].map(|way| session.main.history.undo.peek(way).is_some());
+        assert_eq!(has_steps, [!back.is_empty(), !forward.is_empty()], "{context}");
     }
 }
 
 #[test]
 fn random_commands_match_the_model() {
-    (0..4).for_each(|seed| follow_the_model(seed, 1 << 20));
+    (0..4).for_each(|seed| follow_the_model(gpu::shared(), seed, 1 << 20, false));
 }
 
 #[test]
 fn they_still_match_with_few_checkpoints_or_none() {
-    follow_the_model(10, 10_000);
-    follow_the_model(11, 0);
+    follow_the_model(gpu::shared(), 10, 10_000, false);
+    follow_the_model(gpu::shared(), 11, 0, false);
 }
 
-/// A soup, a stroke at generation 10, HighLife from 20, and a run to 50.
+#[test]
+fn they_still_match_when_boards_choose_their_engines() {
+    (20..23).for_each(|seed| follow_the_model(gpu::choosing(), seed, 1 << 20, false));
+}
+
+#[test]
+fn they_still_match_when_the_engine_changes_in_mid_run() {
+    follow_the_model(gpu::choosing(), 30, 1 << 20, true);
+    follow_the_model(gpu::choosing(), 31, 10_000, true);
+}
+
+/// Returns a soup that had a stroke at generation 10 and HighLife from 20, and has run to 50.
 fn edited_session() -> Session {
-    let (soup, progress) =
-        (Soup { width: 64, height: 48, density: 0.37, seed: 5 }, Progress::default());
-    let mut session = Session::starting_from(
-        gpu::shared(),
-        Origin::soup(soup, Grid::torus(64, 48).unwrap(), Rule::LIFE),
-        &progress,
-    )
-    .unwrap();
+    let progress = Progress::default();
+    let mut session = session_of(torus_soup(64, 48, 0.37, 5, &Rule::LIFE));
     session.set_history_budget(0);
     session.advance_to(10, &progress).unwrap();
-    session.paint(&CellRect::centred(9, 1).cells().collect(), true, &progress).unwrap();
+    edit(&mut session).paint(&CellRect::centred(9, 1).cells().collect(), true).unwrap();
     session.advance_to(20, &progress).unwrap();
-    session.set_rule(&"B36/S23".parse().unwrap(), &Progress::default()).unwrap();
+    edit(&mut session).set_rule("B36/S23".parse().unwrap()).unwrap();
     session.advance_to(50, &progress).unwrap();
     session
 }
@@ -192,14 +227,11 @@ fn cancel_midway(work: impl FnOnce(&Progress) -> Result<(), BoardError> + Send) 
 fn a_cancelled_seek_leaves_a_true_earlier_generation() {
     // This seek goes back to the origin, and then replays towards a generation that it cannot reach.
     let mut session = edited_session();
-    let far = TimelinePoint { generation: 1 << 40, ..session.point() };
+    let mut far = session.main.timeline().at(1 << 40);
     session.open(Pattern::default().into(), &Progress::default()).unwrap();
     // With its end on the graph already, the replay goes straight there.
-    let mut charted = far.timeline.clone();
-    charted.graph.record(far.generation, 0);
-    cancel_midway(|progress| {
-        session.open_at(&TimelinePoint { timeline: charted, ..far }, None, progress)
-    });
+    far.timeline.graph.record(far.generation, 0);
+    cancel_midway(|progress| session.open_at(&far, None, progress));
     let reached = session.generation();
     assert!((1..far.generation).contains(&reached));
 
@@ -219,14 +251,14 @@ fn boards_side_by_side_stay_at_one_generation_when_a_seek_is_cancelled() {
     session.open(origin, &progress).unwrap();
     session.seek(300, &progress).unwrap();
     cancel_midway(|progress| session.seek(1_000_000, progress));
-    session.rebuild_if_lost(&progress).unwrap();
+    session.live_board(&progress).unwrap();
     let reached = session.generation();
     assert!((300..1_000_000).contains(&reached));
     for generation in [reached, reached - 1, 7] {
-        assert_eq!(session.side(1).generation(), session.generation());
+        assert_eq!(session.board_at(1).generation(), session.generation());
         session.seek(generation, &progress).unwrap();
         for (board, start) in [&gun, &seeds].into_iter().enumerate() {
-            let cells = gpu::cells_of(session.side(board).board_mut());
+            let cells = gpu::cells_of(&mut session.board_at(board).board);
             assert_eq!(cells, gpu::advance(start, generation).cells, "board {board}");
         }
     }
@@ -235,10 +267,7 @@ fn boards_side_by_side_stay_at_one_generation_when_a_seek_is_cancelled() {
 #[test]
 fn a_board_that_was_given_up_for_a_cancelled_one_comes_back_without_a_replay() {
     let (device, progress) = (gpu::own(Some(8 << 20)), Progress::default());
-    let soup = |seed| {
-        let soup = Soup { width: 4096, height: 4096, density: 0.4, seed };
-        Origin::soup(soup, Grid::torus(4096, 4096).unwrap(), Rule::LIFE)
-    };
+    let soup = |seed| Origin::from(torus_soup(4096, 4096, 0.4, seed, &Rule::LIFE));
     let mut session = Session::starting_from(&device, soup(1), &progress).unwrap();
     session.pause_checkpoints(true);
     session.advance_to(100, &progress).unwrap();
@@ -246,16 +275,23 @@ fn a_board_that_was_given_up_for_a_cancelled_one_comes_back_without_a_replay() {
     // A board that does not fit is refused before it looks at this, and so the old one is released.
     let cancelled = Progress::default();
     cancelled.cancel();
-    assert!(session.open(soup(2), &cancelled).is_err() && session.is_lost());
+    assert!(session.open(soup(2), &cancelled).is_err() && session.main.is_lost());
     // Any replay would stop at once.
-    session.rebuild_if_lost(&cancelled).unwrap();
+    session.live_board(&cancelled).unwrap();
     assert_eq!((session.generation(), gpu::cells_of(session.board_mut())), (100, cells));
 }
 
+fn restored_from(bytes: &[u8]) -> Session {
+    let mut session = Session::new(gpu::shared()).unwrap();
+    let journal = Journal::read(bytes, &ReadOptions::default()).unwrap();
+    journal.restore(&mut session, &Progress::default()).unwrap();
+    session
+}
+
 fn assert_restores(journal: &[u8]) {
-    let (mut restored, mut expected, progress) =
-        (Session::new(gpu::shared()).unwrap(), edited_session(), Progress::default());
-    restored.restore(&Journal::read(journal, &ReadOptions::default()).unwrap(), &progress).unwrap();
+    let progress = Progress::default();
+    let mut restored = restored_from(journal);
+    let mut expected = edited_session();
     for generation in [50, 15, 9] {
         assert_eq!(
             restored.read_pattern(&progress).unwrap(),
@@ -277,22 +313,22 @@ fn journal_bytes(journals: &[Journal]) -> Vec<u8> {
 #[test]
 fn a_journal_follows_the_timeline_through_an_abandoned_future() {
     let (mut session, progress) = (edited_session(), Progress::default());
-    let mut journals = vec![session.journal(false)];
+    let mut journals = vec![Journal::of(&mut session, false)];
     session.seek(15, &progress).unwrap();
-    session.paint(&gpu::named("acorn", 0, 0), true, &progress).unwrap();
+    edit(&mut session).paint(&gpu::named("acorn", 0, 0), true).unwrap();
     session.advance_to(40, &progress).unwrap();
-    journals.push(session.journal(true));
-    session.undo(&progress).unwrap();
+    journals.push(Journal::of(&mut session, true));
+    session.undo(Undo, &progress).unwrap();
     session.seek(50, &progress).unwrap();
-    journals.push(session.journal(false));
+    journals.push(Journal::of(&mut session, false));
     assert_restores(&journal_bytes(&journals));
-    journals.push(session.journal(true));
+    journals.push(Journal::of(&mut session, true));
     assert_restores(&journal_bytes(&journals));
 }
 
 #[test]
 fn a_crash_in_the_middle_of_an_entry_costs_only_that_entry_and_damage_is_refused() {
-    let bytes = journal_bytes(&[edited_session().journal(true)]);
+    let bytes = journal_bytes(&[Journal::of(&mut edited_session(), true)]);
     let edits = |bytes: &[u8]| {
         Journal::read(bytes, &ReadOptions::default())
             .map_or(0, |read| read.point.timeline.edits.len())
@@ -323,13 +359,8 @@ fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
     for grid in [Grid::PLANE, Grid::torus(150, 150).unwrap()] {
         let (start, flipped, progress) =
             (gpu::named("acorn", 0, 0), CellPos::new(0, 1), Progress::default());
-        let mut session = Session::starting_from(
-            gpu::shared(),
-            gpu::pattern(start.clone(), Rule::LIFE, grid).into(),
-            &progress,
-        )
-        .unwrap();
-        session.start_butterfly(flipped).unwrap();
+        let mut session = session_of(gpu::pattern(start.clone(), Rule::LIFE, grid));
+        session.start_butterfly(flipped, &progress).unwrap();
         let mut twin = start.clone();
         twin.toggle(&[flipped].into_iter().collect());
         for generation in [0, 7, 900, 400] {
@@ -347,32 +378,28 @@ fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
 fn states_survive_undo_rewinding_and_the_journal() {
     let (progress, grid) = (Progress::default(), Grid::torus(60, 50).unwrap());
     let [cyclic, wars] = ["Cyclic14", "Star Wars"].map(|name| name.parse::<Rule>().unwrap());
-    let soup = Soup { width: 60, height: 50, density: 0.9, seed: 3 };
-    let origin = SoupSpec { soup, grid, rule: cyclic.clone(), has_all_states: true }.into();
-    let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
+    let soup = torus_soup(60, 50, 0.9, 3, &cyclic);
+    let mut session = session_of(SoupSpec { has_all_states: true, ..soup });
     let start = gpu::cells_of(session.board_mut());
     let after = |cells: &Cells, rule, steps| {
         gpu::advance(&gpu::pattern(cells.clone(), rule, grid), steps).cells
     };
     session.advance_to(20, &progress).unwrap();
     let patch = CellRect::new(0, 0, 9, 9).cells().collect::<Cells>().in_state(11);
-    session.paint(&patch, true, &progress).unwrap();
+    edit(&mut session).paint(&patch, true).unwrap();
     let mut painted = after(&start, cyclic.clone(), 20);
     patch.iter().for_each(|cell| painted.set_state(cell, 11));
     assert_eq!(gpu::cells_of(session.board_mut()), painted);
     session.advance_to(30, &progress).unwrap();
-    session.begin_edit();
-    session.set_rule(&wars, &progress).unwrap();
+    session.main.history.close_undo_step();
+    edit(&mut session).set_rule(wars).unwrap();
     session.advance_to(45, &progress).unwrap();
     let last = gpu::cells_of(session.board_mut());
     assert_eq!(last.highest_state(), 3);
 
-    let bytes = journal_bytes(&[session.journal(false)]);
-    let journal = Journal::read(&bytes[..], &ReadOptions::default()).unwrap();
-    let mut restored = Session::new(gpu::shared()).unwrap();
-    restored.restore(&journal, &progress).unwrap();
+    let mut restored = restored_from(&journal_bytes(&[Journal::of(&mut session, false)]));
     assert_eq!(gpu::cells_of(restored.board_mut()), last);
-    session.undo(&progress).unwrap();
+    session.undo(Undo, &progress).unwrap();
     assert_eq!(gpu::cells_of(session.board_mut()), after(&painted, cyclic.clone(), 10));
     session.seek(7, &progress).unwrap();
     assert_eq!(gpu::cells_of(session.board_mut()), after(&start, cyclic, 7));
@@ -382,13 +409,11 @@ fn states_survive_undo_rewinding_and_the_journal() {
 fn the_butterfly_counts_cells_whose_states_differ() {
     let (progress, grid) = (Progress::default(), Grid::torus(80, 80).unwrap());
     let (rule, flipped) = ("Star Wars".parse::<crate::Rule>().unwrap(), CellPos::new(0, 0));
-    let origin =
-        Origin::soup(Soup { width: 80, height: 80, density: 0.25, seed: 2 }, grid, rule.clone());
-    let mut session = Session::starting_from(gpu::shared(), origin, &progress).unwrap();
+    let mut session = session_of(torus_soup(80, 80, 0.25, 2, &rule));
     let start = gpu::cells_of(session.board_mut());
     let mut twin = start.clone();
     twin.set_state(flipped, u8::from(!start.contains(flipped)));
-    session.start_butterfly(flipped).unwrap();
+    session.start_butterfly(flipped, &progress).unwrap();
     session.seek(30, &progress).unwrap();
     let [ours, theirs] =
         [start, twin].map(|it| gpu::advance(&gpu::pattern(it, rule.clone(), grid), 30).cells);

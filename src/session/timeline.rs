@@ -1,17 +1,17 @@
-//! One future of a board: an origin, and the edits made along the way.
+//! A timeline is one future of a board: an origin, and the edits made along the way.
 //!
 //! The board "at generation n" has had every edit made at n.
 
-use super::origin::next_id;
-use super::{Origin, PopulationGraph};
+use super::graph::PopulationGraph;
+use super::origin::{Origin, next_id};
 use crate::engine::{Board, BoardError};
-use crate::life::pattern::Cells;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use std::sync::Arc;
 
 pub(crate) enum Change {
-    /// Exactly the cells that changed, so it is its own inverse.
+    /// These are exactly the cells that changed, so the change is its own inverse.
     Flip(Cells),
     Rule {
         from: Rule,
@@ -20,21 +20,18 @@ pub(crate) enum Change {
 }
 
 impl Change {
-    /// If it is cancelled, nothing changes.
+    /// Makes the change. If it is cancelled, the board stays as it was.
     pub fn apply(&self, board: &mut Board, progress: &Progress) -> Result<(), BoardError> {
         match self {
-            Self::Flip(cells) => board.toggle(cells, progress)?,
-            Self::Rule { to, .. } => board.replace_rule(to)?,
+            Self::Flip(cells) => board.toggle(cells, progress),
+            Self::Rule { to, .. } => board.replace_rule(to),
         }
-        Ok(())
     }
 
     pub fn revert(&self, board: &mut Board) -> Result<(), BoardError> {
         match self {
-            Self::Flip(_) => self.apply(board, &Progress::default()),
-            Self::Rule { from, to } => {
-                Self::Rule { from: to.clone(), to: from.clone() }.apply(board, &Progress::default())
-            }
+            Self::Flip(cells) => board.toggle(cells, &Progress::default()),
+            Self::Rule { from, .. } => board.replace_rule(from),
         }
     }
 
@@ -55,20 +52,41 @@ impl RecordedEdit {
     }
 }
 
-/// A place on some timeline. An edit's id stands for everything before it too.
+/// Identifies an origin with some of its edits. An edit's id stands for the edits before it too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct EditVersion {
+    pub origin: u64,
+    pub last_edit: Option<u64>,
+}
+
+/// Identifies one exact state of a board, which several timelines may share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct StateId {
     pub generation: u64,
+    /// This is the number of edits that the board has had.
     pub applied: usize,
-    /// The id of the last edit applied, or of the origin.
-    pub lineage: u64,
+    version: EditVersion,
+}
+
+/// A generation of a timeline. Undo, journals and bookmarks all lead to one.
+#[derive(Clone)]
+pub(super) struct TimelinePoint {
+    pub timeline: Timeline,
+    pub generation: u64,
+}
+
+/// A stored board on the way to a [`TimelinePoint`], which saves replaying a long run.
+pub(super) struct Shortcut {
+    pub state: StateId,
+    pub pattern: Pattern,
 }
 
 #[derive(Clone)]
 pub(super) struct Timeline {
     pub origin: Arc<Origin>,
-    /// In order of generation.
+    /// The edits are in order of generation.
     pub edits: Vec<Arc<RecordedEdit>>,
+    /// This is the last generation that the timeline has reached.
     pub furthest: u64,
     pub graph: PopulationGraph,
 }
@@ -76,32 +94,32 @@ pub(super) struct Timeline {
 impl Timeline {
     pub fn new(origin: impl Into<Arc<Origin>>) -> Self {
         let origin = origin.into();
-        Self {
-            furthest: origin.generation(),
-            origin,
-            edits: Vec::new(),
-            graph: PopulationGraph::default(),
-        }
+        let graph = PopulationGraph::default();
+        Self { furthest: origin.generation(), origin, edits: Vec::new(), graph }
     }
 
-    fn lineage(&self, applied: usize) -> Option<u64> {
-        applied
-            .checked_sub(1)
-            .map_or(Some(self.origin.id), |last| self.edits.get(last).map(|edit| edit.id))
+    pub fn at(&self, generation: u64) -> TimelinePoint {
+        TimelinePoint { timeline: self.clone(), generation }
     }
 
-    /// Stands for the origin and every edit.
-    pub fn last_id(&self) -> u64 {
-        self.edits.last().map_or(self.origin.id, |edit| edit.id)
+    pub fn version(&self) -> EditVersion {
+        self.version_after(self.edits.len())
     }
 
-    pub fn place(&self, generation: u64, applied: usize) -> StateId {
-        StateId { generation, applied, lineage: self.lineage(applied).unwrap_or(u64::MAX) }
+    pub fn version_after(&self, applied: usize) -> EditVersion {
+        let last_edit = self.edits[..applied].last().map(|edit| edit.id);
+        EditVersion { origin: self.origin.id, last_edit }
     }
 
-    pub fn passes_through(&self, place: StateId) -> bool {
-        self.lineage(place.applied) == Some(place.lineage)
-            && self.edits.get(place.applied).is_none_or(|next| place.generation <= next.generation)
+    pub fn state_id(&self, generation: u64, applied: usize) -> StateId {
+        StateId { generation, applied, version: self.version_after(applied) }
+    }
+
+    /// Says whether a replay of this timeline would reach that state.
+    pub fn passes_through(&self, state: StateId) -> bool {
+        state.applied <= self.edits.len()
+            && self.version_after(state.applied) == state.version
+            && self.edits.get(state.applied).is_none_or(|next| state.generation <= next.generation)
     }
 
     /// Drops everything after the first `kept` edits, and adds `edit`.

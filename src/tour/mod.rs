@@ -2,7 +2,6 @@
 //! everything that it shows, so it looks the same however it is reached, and stops can be put in
 //! any order.
 
-mod board_names;
 mod built_in;
 mod file;
 mod film;

@@ -2,9 +2,10 @@
 
 mod journals;
 mod lock;
-pub(super) mod schedule;
+mod recorder;
 mod writer;
 
 pub(super) use journals::JournalQueue;
 pub(crate) use lock::{AutosaveLock, DRAFT, abandoned_work, remove_autosave};
+pub(super) use recorder::{AutosaveEvent, JournalRecorder};
 pub(crate) use writer::{Autosave, AutosaveQueue};

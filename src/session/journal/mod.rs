@@ -1,4 +1,4 @@
-//! A session as a file: its origin and edits, from which any generation can be replayed.
+//! A journal is a file of a timeline's origin and edits, from which any generation can be replayed.
 //! `docs/formats.md` gives the format. Every version must stay readable.
 
 mod read;
@@ -8,59 +8,76 @@ mod write;
 pub(crate) use summary::JournalSummary;
 pub(super) use write::JournalWriter;
 
-use super::timeline::{RecordedEdit, StateId};
-use super::undo::TimelinePoint;
-use crate::life::pattern::Pattern;
+use super::state::Session;
+use super::timeline::{EditVersion, Shortcut, TimelinePoint};
+use crate::engine::BoardError;
+use crate::life::progress::Progress;
 use crate::life::soup::Soup;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 const VERSION: u32 = 2;
 
-pub(crate) struct Journal {
-    pub(super) point: TimelinePoint,
-    /// The board somewhere on the way to that moment, which saves replaying a long run.
-    pub(super) shortcut: Option<(StateId, Pattern)>,
-}
+/// A larger board is never stored as a shortcut.
+const MAX_SHORTCUT_BYTES: u64 = 8 << 20;
 
-/// Names an origin with some of its edits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct EditVersion {
-    pub origin: u64,
-    pub last_edit: Option<u64>,
-}
-
-impl EditVersion {
-    pub(super) fn of(origin: u64, edits: &[Arc<RecordedEdit>]) -> Self {
-        Self { origin, last_edit: edits.last().map(|edit| edit.id) }
-    }
+pub(super) struct Journal {
+    pub point: TimelinePoint,
+    pub shortcut: Option<Shortcut>,
 }
 
 impl Journal {
-    pub(super) fn version(&self) -> EditVersion {
-        EditVersion::of(self.point.timeline.origin.id, &self.point.timeline.edits)
+    pub fn of(session: &mut Session, wants_shortcut: bool) -> Self {
+        let main = &mut session.main;
+        let point = main.point();
+        let mut shortcut = None;
+        let has_run = point.generation > point.timeline.origin.generation();
+        if wants_shortcut
+            && has_run
+            && !main.is_lost()
+            && main.board.latest_snapshot_bytes() <= MAX_SHORTCUT_BYTES
+            && main.board.snapshot_bytes().is_ok_and(|bytes| bytes <= MAX_SHORTCUT_BYTES)
+        {
+            let state = point.timeline.state_id(point.generation, main.applied());
+            match main.board.read_pattern() {
+                Ok(pattern) => shortcut = Some(Shortcut { state, pattern }),
+                // After a fault the board cannot be read, but the edits are all that is needed.
+                Err(error) => log::debug!("the journal gets no shortcut: {error}"),
+            }
+        }
+        Self { point, shortcut }
+    }
+
+    pub fn restore(&self, session: &mut Session, progress: &Progress) -> Result<(), BoardError> {
+        let shortcut = self.shortcut.as_ref().filter(|Shortcut { state, .. }| {
+            state.generation <= self.point.generation && self.point.timeline.passes_through(*state)
+        });
+        session.open_at(&self.point, shortcut, progress)
+    }
+
+    pub fn version(&self) -> EditVersion {
+        self.point.timeline.version()
     }
 }
 
-/// The first line.
+/// The first line of a journal. A "part" is a pattern in Teem's format, after its length in bytes.
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
-    /// With its rule and grid. Otherwise the origin is the first part.
+    /// This is the soup with its rule and grid. Without it, the origin is the first part.
     soup: Option<(Soup, String)>,
-    /// The text of the table that the soup's rule names.
+    /// This is the text of the table that the soup's rule names.
     table: Option<String>,
     #[serde(default)]
     all_states: bool,
     file_name: Option<String>,
 }
 
-/// A later line. Each first drops all but so many of the edits before it.
+/// A later line of a journal. Each entry first drops all but the first `after` edits.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum JournalEntry {
-    /// Without the rules from and to, a part with the flipped cells follows.
+    /// `rules` holds the old rule and the new. Without it, a part with the flipped cells follows.
     Edit { after: usize, generation: u64, rules: Option<(String, String)> },
-    /// With a shortcut, a part with the whole board follows.
+    /// With `shortcut`, a part follows that holds the whole board after that many edits.
     Now { after: usize, generation: u64, shortcut: Option<usize> },
 }

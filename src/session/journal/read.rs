@@ -5,14 +5,18 @@ use crate::io::format::{self, ReadOptions};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
 use crate::life::soup::SoupSpec;
-use crate::session::Origin;
-use crate::session::timeline::{Change, RecordedEdit, Timeline};
-use crate::session::undo::TimelinePoint;
+use crate::session::origin::Origin;
+use crate::session::timeline::{Change, RecordedEdit, Shortcut, Timeline};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use std::io::{self, BufRead, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
 const MAX_LINE: u64 = 256 << 20;
+
+const DAMAGED: &str = "its header is damaged";
+const DISAGREE: &str = "its entries disagree";
 
 #[derive(Debug, thiserror::Error)]
 #[error("it is cut short")]
@@ -48,12 +52,15 @@ impl FirstVersion {
 }
 
 impl Journal {
+    pub fn load(path: &Path, options: &ReadOptions) -> Result<Self> {
+        Self::read(BufReader::new(File::open(path)?), options)
+    }
+
     pub fn read(mut input: impl BufRead, options: &ReadOptions) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
         }
-        const DAMAGED: &str = "its header is damaged";
         let line = read_line(&mut input)?;
         let Versioned { version } = serde_json::from_slice(&line).context(DAMAGED)?;
         ensure!((1..=VERSION).contains(&version), "it is version {version}, from a newer Teem");
@@ -68,9 +75,8 @@ impl Journal {
             }
             None => read_part(&mut input, options)?.into(),
         };
-        let origin = Origin { file_name, ..origin };
-        let point =
-            TimelinePoint { generation: origin.generation(), timeline: Timeline::new(origin) };
+        let generation = origin.generation();
+        let point = Timeline::new(Origin { file_name, ..origin }).at(generation);
         let mut journal = Self { point, shortcut: None };
         if version == 1 {
             for entry in serde_json::from_slice::<FirstVersion>(&line).context(DAMAGED)?.entries() {
@@ -84,7 +90,7 @@ impl Journal {
                 journal.apply(entry, &mut input, options)
             });
             match outcome {
-                // The end of the file, or an entry that a crash left unfinished.
+                // This is the end of the file, or an entry that a crash left unfinished.
                 Err(error)
                     if error.is::<CutShort>() && !journal.point.timeline.edits.is_empty() =>
                 {
@@ -106,7 +112,7 @@ impl Journal {
         let timeline = &mut self.point.timeline;
         ensure!(
             after <= timeline.edits.len() && generation >= timeline.origin.generation(),
-            "its entries disagree"
+            DISAGREE
         );
         let last_edited = timeline.edits[..after].last().map_or(0, |edit| edit.generation);
         match entry {
@@ -123,12 +129,10 @@ impl Journal {
             }
             JournalEntry::Now { shortcut, .. } => {
                 if let Some(applied) = shortcut {
-                    let board = read_part(input, options)?;
-                    ensure!(
-                        board.generation == generation && applied <= after,
-                        "its entries disagree"
-                    );
-                    self.shortcut = Some((timeline.place(generation, applied), board));
+                    let pattern = read_part(input, options)?;
+                    ensure!(pattern.generation == generation && applied <= after, DISAGREE);
+                    let state = timeline.state_id(generation, applied);
+                    self.shortcut = Some(Shortcut { state, pattern });
                 }
                 timeline.edits.truncate(after);
                 timeline.furthest = generation.max(last_edited);

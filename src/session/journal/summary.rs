@@ -1,33 +1,30 @@
-//! Enough of a journal to know it by, without replaying it.
+//! Describes a journal well enough for the user to recognise it, without replaying it.
 
 use super::Journal;
 use crate::io::format::ReadOptions;
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
-use crate::session::Start;
+use crate::session::origin::Start;
 use crate::session::timeline::Change;
 use anyhow::Result;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
 pub(crate) struct JournalSummary {
     pub name: Option<String>,
     pub generation: u64,
-    /// The board, if the journal has it, or else the edits laid over the starting pattern. Of a
-    /// soup, which looks like any other, it is the edits alone.
+    /// This is the board if the journal stores it, or else the edits laid over the first pattern.
+    /// One soup looks like any other, so for a soup it is the edits alone.
     pub likeness: Cells,
     pub rule: Rule,
 }
 
 impl JournalSummary {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let Journal { point, shortcut } =
-            Journal::read(BufReader::new(File::open(path)?), options)?;
+        let Journal { point, shortcut } = Journal::load(path, options)?;
         let (origin, edits) = (&point.timeline.origin, &point.timeline.edits);
         let (mut likeness, applied) = match (&origin.start, shortcut) {
             (Start::Soup(_), _) => (Cells::new(), 0),
-            (_, Some((place, board))) => (board.cells, place.applied),
+            (_, Some(shortcut)) => (shortcut.pattern.cells, shortcut.state.applied),
             (Start::Pattern(pattern), None) => (pattern.cells.clone(), 0),
         };
         for edit in edits.iter().skip(applied) {

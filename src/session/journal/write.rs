@@ -4,24 +4,24 @@ use super::{Header, Journal, JournalEntry, VERSION};
 use crate::io::format::{self, Format};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
+use crate::session::origin::{Origin, Start};
 use crate::session::timeline::Change;
-use crate::session::{Origin, Start};
 use serde::Serialize;
 use std::io::{self, Write};
 
-/// What a journal's file holds so far.
 pub(in crate::session) struct JournalWriter {
+    /// These are the ids of the edits that the file holds so far.
     edits: Vec<u64>,
 }
 
 impl JournalWriter {
     pub fn begin(origin: &Origin, output: &mut dyn Write, progress: &Progress) -> io::Result<Self> {
-        let board = if let Start::Soup(board) = &origin.start { Some(board) } else { None };
+        let spec = if let Start::Soup(spec) = &origin.start { Some(spec) } else { None };
         let header = Header {
             version: VERSION,
-            soup: board.map(|board| (board.soup, format!("{}{}", board.rule, board.grid))),
-            table: board.and_then(|board| board.rule.table()).map(String::from),
-            all_states: board.is_some_and(|board| board.has_all_states),
+            soup: spec.map(|spec| (spec.soup, format!("{}{}", spec.rule, spec.grid))),
+            table: spec.and_then(|spec| spec.rule.table()).map(String::from),
+            all_states: spec.is_some_and(|spec| spec.has_all_states),
             file_name: origin.file_name.clone(),
         };
         write_line(&header, output)?;
@@ -31,7 +31,7 @@ impl JournalWriter {
         Ok(Self { edits: Vec::new() })
     }
 
-    /// `journal` must have the origin that the file began with.
+    /// Appends what is new in `journal`, which must have the origin that the file began with.
     pub fn add(&mut self, journal: &Journal, output: &mut dyn Write) -> io::Result<()> {
         let (edits, progress) = (&journal.point.timeline.edits, Progress::default());
         let shared = self.edits.iter().zip(edits).take_while(|(id, edit)| **id == edit.id).count();
@@ -51,9 +51,12 @@ impl JournalWriter {
         }
         self.edits = edits.iter().map(|edit| edit.id).collect();
         let (after, generation) = (edits.len(), journal.point.generation);
-        let shortcut = journal.shortcut.as_ref().map(|(place, _)| place.applied);
+        let shortcut = journal.shortcut.as_ref().map(|shortcut| shortcut.state.applied);
         write_line(&JournalEntry::Now { after, generation, shortcut }, output)?;
-        journal.shortcut.iter().try_for_each(|(_, board)| write_part(board, output, &progress))
+        if let Some(shortcut) = &journal.shortcut {
+            write_part(&shortcut.pattern, output, &progress)?;
+        }
+        Ok(())
     }
 }
 

@@ -1,20 +1,20 @@
-//! The clock that turns time into generations.
+//! Turns time into generations owed, and measures the rate that is achieved.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-/// Turns time into generations owed, and measures the rate achieved.
 #[derive(Default)]
 pub(super) struct Clock {
     owed: f64,
     last_reading: Option<Instant>,
     total: u128,
-    /// When the total stood where, over about the last second.
+    /// These are readings of the total, with their times, over about the last second.
     history: VecDeque<(Instant, u128)>,
 }
 
 impl Clock {
-    /// In whole `unit`s, and in whole strides if there is one due. `None` is paused.
+    /// Returns the generations that are owed, in whole `unit`s, or in whole strides if one is due.
+    /// A `rate` of `None` means that the board is paused.
     pub fn due(&mut self, rate: Option<f64>, unit: u64, stride: u64) -> u64 {
         let Some(rate) = rate else {
             *self = Self::default();
@@ -29,7 +29,7 @@ impl Clock {
         self.owed = (self.owed + rate * elapsed).min((rate / 4.0).max(2.0 * unit as f64));
         let owed = self.owed as u64;
         let unit = if owed >= stride { stride.max(unit) } else { unit };
-        // HashLife knows a future for one length of leap, so there should be few lengths.
+        // HashLife caches results for one length of leap, so there should be few lengths.
         (owed / unit).checked_ilog2().map_or(0, |doublings| unit << doublings)
     }
 

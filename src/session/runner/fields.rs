@@ -1,27 +1,30 @@
-//! Makes the fields that frames ask for, within a share of the board's time.
+//! Makes the fields that frames ask for, within a share of the board's time. A field is the texture
+//! of a board's cells from which a frame is drawn.
 
 use crate::engine::{BoardError, Contrast, EngineKind};
 use crate::life::progress::Progress;
 use crate::render::{Field, FieldMaker, Scene, Staleness};
-use crate::session::Session;
+use crate::session::rewindable::{RewindableBoard, Stamp};
+use crate::session::state::Session;
+use crate::session::time_share::TimeShare;
 use parking_lot::Mutex;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-/// How soon to look again, while a frame still holds the textures that are needed.
+/// While a frame still holds the textures that are needed, the runner looks again this often.
 const RETRY: Duration = Duration::from_millis(1);
 
-/// A paused picture's past is replayed once all has been still for this long.
-const STILLNESS: Duration = Duration::from_millis(150);
+/// A paused field's past is replayed once the board and the camera have been still for this long.
+const REPLAY_DELAY: Duration = Duration::from_millis(150);
 
-/// A board that takes more memory than this is not replayed for a picture's sake.
-const MAX_RECALLED: u64 = 128 << 20;
+/// A board that takes more memory than this is not replayed for a field's sake.
+const MAX_REPLAYED_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Motion {
     Paused,
     Running,
-    /// Running, and at a generation that is not to be shown.
+    /// The board is running, and is at a generation that is not to be shown.
     MidStep,
 }
 
@@ -37,121 +40,115 @@ pub(crate) struct Fields {
     pub minimap: Option<Field>,
 }
 
-struct Picture {
-    maker: FieldMaker,
-    /// Taken when a field has been made for it, so that fields come no faster than frames.
-    wanted: Option<Scene>,
-    /// A board that has merely run on gets no new field before this.
-    not_before: Instant,
-    /// The board runs this many times as long as a field took, and at least this long.
-    run_per_cost: u32,
-    shortest_gap: Duration,
-}
-
-pub(super) struct Pictures {
-    main: Picture,
-    minimap: Picture,
-    /// The epoch and the generation whose activity was last prepared.
-    prepared: Option<(u64, u64)>,
-    is_preparing: bool,
-    waiter: Option<Sender<()>>,
-    /// The main field's scene and when that was made, until it is known to have seen its past.
-    unrecalled: Option<(Scene, Instant)>,
-    /// The last epoch in which the board ran, or was recalled. What came later is an edit.
-    watched_epoch: u64,
-    owes_recall: bool,
-}
-
-pub(super) struct Transform {
+pub(super) struct FieldsMade {
     pub has_new_field: bool,
-    /// How long until there is more to do.
-    pub rest: Duration,
+    /// No field will be due for this long.
+    pub idle_for: Duration,
 }
 
-impl Default for Pictures {
-    fn default() -> Self {
-        let picture = |run_per_cost: u32, shortest_gap: Duration| Picture {
-            maker: FieldMaker::default(),
-            wanted: None,
-            not_before: Instant::now(),
-            run_per_cost,
-            shortest_gap,
-        };
+struct FieldSlot {
+    maker: FieldMaker,
+    /// This is taken when its field has been made, so that fields come no faster than frames.
+    wanted: Option<Scene>,
+    /// A board that has merely run on gets a new field only when this is due.
+    share: TimeShare,
+}
+
+/// A main field that may not have seen all the generations that its trails or ages need.
+#[derive(Clone, Copy)]
+struct PendingReplay {
+    scene: Scene,
+    made: Instant,
+}
+
+/// The main field and the minimap's field of one board.
+pub(super) struct BoardFields {
+    index: usize,
+    main: FieldSlot,
+    minimap: FieldSlot,
+    /// The board's contrast (its activity, or its difference from the twin) was last prepared here.
+    prepared: Option<Stamp>,
+    pub is_preparing: bool,
+    waiter: Option<Sender<()>>,
+    pending_replay: Option<PendingReplay>,
+    /// This is the last epoch in which the board ran or was replayed. What came later is an edit.
+    watched_epoch: u64,
+    owes_replay: bool,
+}
+
+impl BoardFields {
+    pub fn new(index: usize) -> Self {
+        let slot = |share| FieldSlot { maker: FieldMaker::default(), wanted: None, share };
         Self {
-            main: picture(6, Duration::ZERO),
-            minimap: picture(40, Duration::from_millis(200)),
+            index,
+            // The main board's share of the time covers the fields of all the boards.
+            main: slot(TimeShare::new(if index == 0 { 6 } else { 0 }, Duration::ZERO)),
+            minimap: slot(TimeShare::new(40, Duration::from_millis(200))),
             prepared: None,
             is_preparing: false,
             waiter: None,
-            unrecalled: None,
+            pending_replay: None,
             watched_epoch: 0,
-            owes_recall: false,
+            owes_replay: false,
         }
-    }
-}
-
-impl Pictures {
-    /// For a board whose fields are due whenever those of the first are.
-    pub fn following() -> Self {
-        let mut pictures = Self::default();
-        pictures.main.run_per_cost = 0;
-        pictures
     }
 
     pub fn want(&mut self, scenes: Scenes, waiter: Option<Sender<()>>) {
-        (self.main.wanted, self.minimap.wanted) = (Some(scenes.main), scenes.minimap);
+        self.main.wanted = Some(scenes.main);
+        self.minimap.wanted = scenes.minimap;
         self.waiter = waiter.or(self.waiter.take());
     }
 
-    /// While this is so, running the board would undo the work.
-    pub fn is_preparing(&self) -> bool {
-        self.is_preparing
-    }
-
     pub fn give_up(&mut self) {
-        (self.main.wanted, self.minimap.wanted, self.is_preparing) = (None, None, false);
-        (self.unrecalled, self.owes_recall) = (None, false);
+        self.main.wanted = None;
+        self.minimap.wanted = None;
+        self.is_preparing = false;
+        self.pending_replay = None;
+        self.owes_replay = false;
     }
 
     pub fn release_waiter(&mut self) {
-        self.waiter.take_if(|_| !self.is_preparing && !self.owes_recall);
+        if !self.is_preparing && !self.owes_replay {
+            self.waiter = None;
+        }
     }
 
-    pub fn work(
+    pub fn make(
         &mut self,
         session: &mut Session,
         motion: Motion,
         published: &Mutex<Fields>,
-    ) -> Result<Transform, BoardError> {
-        let (is_unhurried, mut rest) =
-            (motion == Motion::Paused || self.waiter.is_some(), Duration::MAX);
+    ) -> Result<FieldsMade, BoardError> {
+        let is_unhurried = motion == Motion::Paused || self.waiter.is_some();
         let was_preparing = std::mem::take(&mut self.is_preparing);
-        let (mut has_new_field, boards) = (false, session.boards() as u32);
+        let boards = if self.index == 0 { session.board_count() as u32 } else { 1 };
+        let now = session.board_at(self.index).stamp();
+        let mut made = FieldsMade { has_new_field: false, idle_for: Duration::MAX };
         for is_main in [true, false] {
-            let picture = if is_main { &mut self.main } else { &mut self.minimap };
-            let Some(scene) = picture.wanted else { continue };
-            let (board, now) = (session.board(), (session.epoch(), session.generation()));
-            let staleness = picture.maker.staleness(board, &scene);
-            let early_by = picture.not_before.saturating_duration_since(Instant::now());
+            let slot = if is_main { &mut self.main } else { &mut self.minimap };
+            let Some(scene) = slot.wanted else { continue };
+            let board = &session.board_at(self.index).board;
+            let staleness = slot.maker.staleness(board, &scene);
+            let due_in = slot.share.due_in();
             let is_due =
-                is_unhurried || was_preparing || (early_by.is_zero() && motion == Motion::Running);
+                is_unhurried || was_preparing || (due_in.is_zero() && motion == Motion::Running);
             // Once a generation is enough while running, or a huge board might never move on.
-            let lacks_heat =
+            let lacks_contrast =
                 scene.contrast().is_some_and(|wanted| board.contrast() != Some(wanted))
                     && (is_unhurried || self.prepared != Some(now));
-            let lacks_exposure = is_unhurried && !picture.maker.is_metered();
-            if staleness == Staleness::Current && !lacks_heat && !lacks_exposure {
+            let lacks_exposure = is_unhurried && !slot.maker.is_metered();
+            if staleness == Staleness::Current && !lacks_contrast && !lacks_exposure {
                 continue;
             }
             if !is_due && staleness != Staleness::SceneChanged {
-                rest = rest.min(early_by);
+                made.idle_for = made.idle_for.min(due_in);
                 continue;
             }
-            if lacks_heat {
-                self.is_preparing = !prepare(session, scene.contrast())?;
+            if lacks_contrast {
+                self.is_preparing = !prepare_contrast(session, self.index, &scene)?;
                 if self.is_preparing {
-                    rest = Duration::ZERO;
-                    // A moving camera cannot wait, and makes do with the heat that it last saw.
+                    made.idle_for = Duration::ZERO;
+                    // A moving camera cannot wait, and makes do with the contrast that it last saw.
                     if staleness != Staleness::SceneChanged || !scene.is_moving {
                         continue;
                     }
@@ -159,109 +156,116 @@ impl Pictures {
                     self.prepared = Some(now);
                 }
             }
-            if !picture.maker.is_free() {
-                rest = rest.min(RETRY);
+            if !slot.maker.is_free() {
+                made.idle_for = made.idle_for.min(RETRY);
                 continue;
             }
-            let first_generation = session.origin().generation();
-            let board = session.board_mut();
-            let cost = picture.maker.watch(board, &scene, first_generation)?;
+            let RewindableBoard { board, history, .. } = session.board_at(self.index);
+            let cost = slot.maker.watch(board, &scene, history.timeline.origin.generation())?;
             // An edit is shown at once, and its exposure follows with the next frame.
             let is_awaited = self.waiter.is_some() || staleness == Staleness::Current;
-            let field = picture
-                .maker
-                .finish(board.grid(), is_awaited && is_unhurried && !scene.is_moving)?;
-            if is_main {
-                self.unrecalled = Some((scene, Instant::now()));
+            let waits_for_exposure = is_awaited && is_unhurried && !scene.is_moving;
+            let field = slot.maker.finish(board.grid(), waits_for_exposure)?;
+            slot.share.charge(Instant::now(), cost * boards);
+            if !self.is_preparing {
+                slot.wanted = None;
             }
-            picture.not_before =
-                Instant::now() + (cost * picture.run_per_cost * boards).max(picture.shortest_gap);
-            picture.wanted.take_if(|_| !self.is_preparing);
-            let mut fields = published.lock();
-            *(if is_main { &mut fields.main } else { &mut fields.minimap }) = Some(field);
-            has_new_field = true;
+            if is_main {
+                self.pending_replay = Some(PendingReplay { scene, made: Instant::now() });
+                published.lock().main = Some(field);
+            } else {
+                published.lock().minimap = Some(field);
+            }
+            made.has_new_field = true;
         }
-        Ok(Transform { has_new_field, rest })
+        Ok(made)
     }
 
-    /// Trails and ages are learnt by watching. So that a paused picture does not depend on where
-    /// the camera has been, what it did not see is replayed.
-    pub fn recall_due_in(&mut self, session: &Session, motion: Motion) -> Duration {
+    /// Trails and ages are learnt by watching the board run. So that a paused field does not depend
+    /// on where the camera has been, the generations that it did not see are replayed.
+    pub fn replay_due_in(&mut self, board: &RewindableBoard, motion: Motion) -> Duration {
         if motion != Motion::Paused {
-            self.watched_epoch = session.epoch();
+            self.watched_epoch = board.epoch;
         }
-        let (maker, board) = (&self.main.maker, session.board());
-        if let Some(((scene, _), wanted)) = self.unrecalled.as_mut().zip(self.main.wanted) {
-            *scene = wanted;
-        }
-        let due = self.unrecalled.filter(|(scene, _)| {
-            let has_seen_all = self.watched_epoch == session.epoch()
-                && maker.has_watched(scene, session.origin().generation());
-            let is_still = motion == Motion::Paused
-                && !scene.is_moving
-                && maker.staleness(board, scene) == Staleness::Current;
-            is_still && scene.memory().is_some() && !has_seen_all
-        });
-        self.owes_recall = due.is_some();
-        due.map_or(Duration::MAX, |(_, made)| match self.waiter {
+        self.owes_replay = false;
+        let Some(PendingReplay { scene, made }) = &mut self.pending_replay else {
+            return Duration::MAX;
+        };
+        *scene = self.main.wanted.unwrap_or(*scene);
+        let maker = &self.main.maker;
+        let has_seen_all = self.watched_epoch == board.epoch
+            && maker.has_watched(scene, board.timeline().origin.generation());
+        let is_still = motion == Motion::Paused
+            && !scene.is_moving
+            && maker.staleness(&board.board, scene) == Staleness::Current;
+        self.owes_replay = is_still && scene.memory().is_some() && !has_seen_all;
+        match self.waiter {
+            _ if !self.owes_replay => Duration::MAX,
             Some(_) => Duration::ZERO,
-            None => STILLNESS.saturating_sub(made.elapsed()),
-        })
+            None => REPLAY_DELAY.saturating_sub(made.elapsed()),
+        }
     }
 
-    pub fn recall(
+    pub fn replay(
         &mut self,
         session: &mut Session,
         published: &Mutex<Fields>,
         progress: &Progress,
     ) -> Result<(), BoardError> {
-        let Some((scene, _)) = self.unrecalled else { return Ok(()) };
-        let (mut maker, first_generation) = (FieldMaker::default(), session.origin().generation());
-        match replay(session, &mut maker, &scene, progress) {
-            Ok(true) => {
-                let board = session.board_mut();
+        let Some(PendingReplay { scene, .. }) = self.pending_replay else { return Ok(()) };
+        match watch_past(session, self.index, &scene, progress) {
+            Ok(Some(mut maker)) => {
+                let RewindableBoard { board, history, .. } = session.board_at(self.index);
                 maker.carry_over_to(board);
-                maker.watch(board, &scene, first_generation)?;
+                maker.watch(board, &scene, history.timeline.origin.generation())?;
                 published.lock().main = Some(maker.finish(board.grid(), true)?);
                 self.main.maker = maker;
             }
-            Ok(false) | Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => {}
+            Ok(None) | Err(BoardError::TooLarge { .. } | BoardError::Outgrown { .. }) => {}
             Err(error) => return Err(error),
         }
-        (self.unrecalled, self.watched_epoch) = (None, session.epoch());
+        self.pending_replay = None;
+        self.watched_epoch = session.board_at(self.index).epoch;
         Ok(())
     }
 }
 
-/// Has `maker` watch a copy of the board up to the present, unless the board is too large.
-fn replay(
+/// Returns a maker that has watched a copy of a board up to the present, unless that is too large.
+fn watch_past(
     session: &mut Session,
-    maker: &mut FieldMaker,
+    index: usize,
     scene: &Scene,
     progress: &Progress,
-) -> Result<bool, BoardError> {
+) -> Result<Option<FieldMaker>, BoardError> {
     // A copy does not have HashLife's cache, which is nearly all of its memory.
-    let board = session.board();
-    if board.memory_bytes() > MAX_RECALLED
-        && (board.engine() == EngineKind::Gpu || board.latest_snapshot_bytes() > MAX_RECALLED / 16)
-    {
-        return Ok(false);
+    let board = &session.board_at(index).board;
+    let has_large_copy = board.engine() == EngineKind::Gpu
+        || board.latest_snapshot_bytes() > MAX_REPLAYED_BYTES / 16;
+    if board.memory_bytes() > MAX_REPLAYED_BYTES && has_large_copy {
+        return Ok(None);
     }
-    let (now, first_generation) = (session.generation(), session.origin().generation());
-    let mut past = session.fork_alone()?;
-    for generation in scene.memory().iter().flat_map(|past| past.before(now, first_generation)) {
+    let mut past = session.fork_board(index)?;
+    let mut maker = FieldMaker::default();
+    let now = past.generation();
+    let first = past.origin().generation();
+    for generation in scene.memory().iter().flat_map(|memory| memory.before(now, first)) {
         progress.check()?;
         past.seek(generation, progress)?;
-        while scene.contrast().is_some() && !prepare(&mut past, scene.contrast())? {}
-        maker.watch(past.board_mut(), scene, first_generation)?;
+        while !prepare_contrast(&mut past, 0, scene)? {}
+        maker.watch(past.board_mut(), scene, first)?;
     }
-    Ok(true)
+    Ok(Some(maker))
 }
 
-/// Says whether it is done.
-fn prepare(session: &mut Session, contrast: Option<Contrast>) -> Result<bool, BoardError> {
-    match contrast {
-        Some(Contrast::Activity) => session.board_mut().prepare_activity(),
-        _ => session.compare_futures().map(|_| true),
+/// Does one slice of the work that the scene's contrast needs, and says whether it is all done.
+fn prepare_contrast(
+    session: &mut Session,
+    index: usize,
+    scene: &Scene,
+) -> Result<bool, BoardError> {
+    match scene.contrast() {
+        Some(Contrast::Activity) => session.board_at(index).board.prepare_activity(),
+        Some(Contrast::Twin) if index == 0 => session.compare_futures().map(|_| true),
+        _ => Ok(true),
     }
 }

@@ -4,13 +4,12 @@ use crate::engine::BoardError;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
-use crate::session::Session;
+use crate::session::editor::read_unrolled;
+use crate::session::rewindable::Stamp;
+use crate::session::state::Session;
+use crate::session::time_share::TimeShare;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-/// While the board runs, counting takes at most one part in this many of the time.
-const RUN_PER_COUNT: u32 = 20;
-const MIN_GAP: Duration = Duration::from_millis(100);
 
 /// A larger selection is read in strips of this size.
 const STRIP_BYTES: u64 = 32 << 20;
@@ -21,27 +20,30 @@ const MAX_KEPT_CELLS: u128 = 500_000;
 pub(crate) struct Selected {
     pub rect: CellRect,
     pub population: u128,
-    /// Unless there are very many.
+    /// The cells are left out if there are very many.
     pub cells: Option<Arc<Cells>>,
 }
 
-#[derive(Default)]
 pub(super) struct SelectionCounter {
     pub latest: Option<Selected>,
-    /// The epoch and the generation that it is of, and when to count again.
-    counted: Option<((u64, u64), Instant)>,
+    counted_at: Option<Stamp>,
+    /// This limits counting while the board runs.
+    share: TimeShare,
 }
 
 impl SelectionCounter {
-    /// How long until `rect` is to be counted.
+    pub fn new() -> Self {
+        let share = TimeShare::new(20, Duration::from_millis(100));
+        Self { latest: None, counted_at: None, share }
+    }
+
+    /// Returns the time until `rect` is to be counted.
     pub fn due_in(&self, rect: Option<CellRect>, session: &Session, is_running: bool) -> Duration {
         let is_same = self.latest.as_ref().map(|latest| latest.rect) == rect;
-        match self.counted.filter(|_| is_same) {
-            _ if rect.is_none() => Duration::MAX,
-            Some((state, _)) if state == (session.epoch(), session.generation()) => Duration::MAX,
-            Some((_, next)) if is_running => next.saturating_duration_since(Instant::now()),
-            _ => Duration::ZERO,
+        if rect.is_none() || (is_same && self.counted_at == Some(session.main.stamp())) {
+            return Duration::MAX;
         }
+        if is_same && is_running { self.share.due_in() } else { Duration::ZERO }
     }
 
     pub fn count(
@@ -60,13 +62,15 @@ impl SelectionCounter {
             let height = (rect.height as u64).div_ceil(strips) as i64;
             for y in (rect.y..rect.bottom()).step_by(height as usize) {
                 let strip = CellRect { y, height: height.min(rect.bottom() - y), ..rect };
-                population += cells.insert(session.read(strip, progress)?).population();
+                population +=
+                    cells.insert(read_unrolled(session.board_mut(), strip, progress)?).population();
             }
         }
-        let cells = cells.filter(|_| strips == 1 && population <= MAX_KEPT_CELLS).map(Arc::new);
-        let next = Instant::now() + (started.elapsed() * RUN_PER_COUNT).max(MIN_GAP);
+        let is_small = strips == 1 && population <= MAX_KEPT_CELLS;
+        let cells = if is_small { cells.map(Arc::new) } else { None };
         self.latest = Some(Selected { rect, population, cells });
-        self.counted = Some(((session.epoch(), session.generation()), next));
+        self.counted_at = Some(session.main.stamp());
+        self.share.charge(Instant::now(), started.elapsed());
         Ok(())
     }
 }

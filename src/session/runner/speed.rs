@@ -1,4 +1,4 @@
-//! How fast a board is to run.
+//! The speeds at which a board can run.
 
 use crate::life::numbers::parse_count;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Speed {
-    /// Generations a second.
+    /// The board runs this many generations a second.
     Limited(f64),
-    /// As fast as the GPU can go. HashLife has no such speed, and keeps to [`Self::FLAT_OUT`].
+    /// The GPU runs as fast as it can. HashLife has no top speed, and keeps to [`Self::FLAT_OUT`].
     Max,
     /// The board's age doubles twice a second.
     EverFaster,
@@ -18,16 +18,16 @@ impl Speed {
     const ORDINARY: [f64; 16] =
         [1., 2., 4., 8., 15., 30., 60., 120., 240., 500., 1e3, 2e3, 5e3, 1e4, 2e4, 5e4];
 
-    /// The powers of two that follow max, where HashLife can have the board.
+    /// These powers of two follow `Max` on the speed control, if HashLife can take the board.
     const LEAPS: [u32; 13] = [20, 22, 24, 26, 28, 30, 32, 36, 40, 44, 48, 54, 60];
 
-    /// Beyond any GPU on the plane.
+    /// This rate is more than any GPU reaches on the plane.
     pub const FLAT_OUT: f64 = (1 << 18) as f64;
 
     /// From this speed on, the board moves in whole passes, so that settled tiles sleep.
     pub const WHOLE_PASSES: f64 = 240.0;
 
-    /// The generations that a board moves at a time, at this rate.
+    /// Returns the number of generations that a board moves at a time, at this rate.
     pub fn unit(rate: f64, stride: u64) -> u64 {
         match rate {
             ..Self::WHOLE_PASSES => 1,
@@ -36,7 +36,7 @@ impl Speed {
         }
     }
 
-    /// Generations a second, for a board that has run for `age` of them.
+    /// Returns the generations a second, for a board that has run for `age` generations.
     pub fn rate(self, age: u64, can_leap: bool) -> f64 {
         match self {
             Self::Limited(rate) => rate,
@@ -46,16 +46,20 @@ impl Speed {
         }
     }
 
-    /// Its place among the speeds.
+    /// Returns a number by which speeds can be sorted.
     pub fn rank(self) -> f64 {
         if self == Self::EverFaster { f64::INFINITY } else { self.rate(0, true) }
     }
 
-    /// Those of the speed control, slowest first.
+    /// Lists the settings of the speed control, slowest first.
     pub fn stops(can_leap: bool) -> Vec<Self> {
-        let leaps = Self::LEAPS.map(|power| Self::Limited((1u64 << power) as f64));
-        let beyond = leaps.into_iter().chain([Self::EverFaster]).filter(|_| can_leap);
-        Self::ORDINARY.map(Self::Limited).into_iter().chain([Self::Max]).chain(beyond).collect()
+        let mut speeds = Vec::from(Self::ORDINARY.map(Self::Limited));
+        speeds.push(Self::Max);
+        if can_leap {
+            speeds.extend(Self::LEAPS.map(|power| Self::Limited((1u64 << power) as f64)));
+            speeds.push(Self::EverFaster);
+        }
+        speeds
     }
 
     pub fn faster(self, can_leap: bool) -> Self {

@@ -1,4 +1,4 @@
-//! What others know of a board that is being run: a copy that the runner keeps up to date.
+//! The facts about a running board that other threads can read. The runner keeps them up to date.
 
 use super::selection::Selected;
 use crate::engine::{BoardError, Counts, EngineKind};
@@ -8,17 +8,22 @@ use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::Split;
 use crate::render::export::Subject;
-use crate::session::{EditVersion, Origin, PopulationGraph, Session};
+use crate::session::graph::PopulationGraph;
+use crate::session::origin::Origin;
+use crate::session::rewindable::RewindableBoard;
+use crate::session::state::Session;
+use crate::session::timeline::EditVersion;
+use crate::session::undo_stack::UndoDirection;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settled {
-    /// When it was noticed, which is some time after it happened.
+    /// The runner noticed it at this generation, which is some time after it happened.
     pub by_generation: u64,
     pub escaping_ships: usize,
 }
 
-/// A board that is side by side with the first.
+/// The status of a board that runs beside the main one.
 #[derive(Clone)]
 pub(crate) struct ComparedStatus {
     pub population: u128,
@@ -29,41 +34,41 @@ pub(crate) struct ComparedStatus {
 pub(crate) struct Status {
     pub generation: u64,
     pub furthest: u64,
-    /// The board must be rebuilt. Until then, what is said of its cells is from before it was lost.
+    /// The board must be rebuilt. Until then, the facts about its cells are from before it was lost.
     pub is_lost: bool,
-    /// At full speed, this and the subject are of a moment ago.
+    /// At full speed, this and `subject` lag a little behind `generation`.
     pub population: u128,
-    /// The cells that one generation stands for.
+    /// This is the number of cells that one generation updates.
     pub area: u64,
     pub grid: Grid,
     pub rule: Rule,
     pub engine: EngineKind,
-    /// Whether HashLife has the board, or may take it.
+    /// HashLife has the board, or may take it.
     pub can_leap: bool,
     pub subject: Subject,
     pub origin: Arc<Origin>,
     pub graph: PopulationGraph,
     pub companions: Vec<ComparedStatus>,
     pub epoch: u64,
-    /// The edits that the board has had.
+    /// This identifies the edits that the board has had.
     pub mark: EditVersion,
     pub can_undo: bool,
     pub can_redo: bool,
-    /// Between the two futures, if there are two.
+    /// This many cells differ between the board and the butterfly's twin, if there is one.
     pub differing_cells: Option<u128>,
-    /// A logic gate's output, once it is valid.
+    /// This is a logic gate's output, once it is valid.
     pub gate_output: Option<bool>,
-    /// The cells around the rectangle in which the rule is being marked.
+    /// These are the rectangle in which the rule is being marked, and the cells in and around it.
     pub close_up: Option<(CellRect, Arc<Cells>)>,
     pub selected: Option<Selected>,
     pub settled: Option<Settled>,
     pub generations_per_second: f64,
-    /// By the clock, in all.
+    /// This is the total that the runner has advanced by itself, without being asked to step or seek.
     pub generations_run: u64,
 }
 
 impl Status {
-    pub(super) fn of(session: &mut Session) -> Result<Self, BoardError> {
+    pub(super) fn read(session: &mut Session) -> Result<Self, BoardError> {
         let mut status = Self {
             generation: 0,
             furthest: 0,
@@ -91,9 +96,9 @@ impl Status {
             generations_run: 0,
         };
         let counts = session.board_mut().counts()?;
-        status.take_in(session, counts);
-        status.count_company(session, true)?;
-        status.follow(session);
+        status.record_counts(session, counts);
+        status.count_compared(session, true)?;
+        status.refresh(session);
         Ok(status)
     }
 
@@ -101,64 +106,71 @@ impl Status {
         Split { boards: 1 + self.companions.len() }
     }
 
-    /// Of each board.
+    /// Lists each board's population and graph.
     pub fn curves(&self) -> impl Iterator<Item = (u128, &PopulationGraph)> {
         let others = self.companions.iter().map(|it| (it.population, &it.graph));
         [(self.population, &self.graph)].into_iter().chain(others)
     }
 
-    /// Unless it waits, it takes their last counts and asks for new ones.
-    pub(super) fn count_company(
+    /// Counts the compared boards. Unless it `waits`, it takes the last counts that arrived.
+    pub(super) fn count_compared(
         &mut self,
         session: &mut Session,
         waits: bool,
     ) -> Result<(), BoardError> {
         self.companions.clear();
-        for companion in session.companions_mut() {
-            let engine = companion.board_mut();
-            let counts = if waits { engine.counts()? } else { engine.latest_counts() };
-            engine.request_counts()?;
-            companion.record_population(counts.generation, counts.population);
+        for RewindableBoard { board, history, .. } in &mut session.followers.compared {
+            let counts = if waits { board.counts()? } else { board.latest_counts() };
+            board.request_counts()?;
+            history.timeline.graph.record(counts.generation, counts.population);
             if let Subject::Cells(rect) = &mut self.subject {
-                *rect = rect.union(Subject::as_last_counted(companion.board()).rect());
+                *rect = rect.union(Subject::as_last_counted(board).rect());
             }
-            let (population, graph) = (counts.population, companion.graph().clone());
-            self.companions.push(ComparedStatus { population, graph });
+            let graph = history.timeline.graph.clone();
+            self.companions.push(ComparedStatus { population: counts.population, graph });
         }
         Ok(())
     }
 
-    /// With the cells in `marked`, and a gate's output.
+    /// Reads a whole status, with the cells in `marked` and a gate's output.
     pub fn seen(session: &mut Session, marked: Option<CellRect>) -> Result<Self, BoardError> {
-        let mut status = Self::of(session)?;
-        status.read_cells(session, marked).map(|()| status)
+        let mut status = Self::read(session)?;
+        status.read_cells(session, marked)?;
+        Ok(status)
     }
 
-    /// Copies what the host knows without asking the engine for any work.
-    pub(super) fn follow(&mut self, session: &Session) {
-        (self.generation, self.furthest) = (session.generation(), session.furthest());
-        (self.can_undo, self.can_redo) = (session.can_undo(), session.can_redo());
-        self.is_lost = session.is_lost();
+    /// Copies what the host knows, without asking the engine for any work.
+    pub(super) fn refresh(&mut self, session: &Session) {
+        let main = &session.main;
+        self.generation = main.generation();
+        self.furthest = main.timeline().furthest;
+        self.can_undo = main.history.undo.peek(UndoDirection::Undo).is_some();
+        self.can_redo = main.history.undo.peek(UndoDirection::Redo).is_some();
+        self.is_lost = main.is_lost();
         if self.is_lost {
             self.origin = session.origin().clone();
             self.mark = session.applied_mark();
             return;
         }
-        (self.rule, self.differing_cells) =
-            (session.board().rule().clone(), session.differing_cells());
-        (self.engine, self.can_leap) = (session.board().engine(), session.board().can_leap());
+        self.rule = main.board.rule().clone();
+        self.engine = main.board.engine();
+        self.can_leap = main.board.can_leap();
+        self.differing_cells = session.followers.butterfly.as_ref().map(|it| it.differing_cells);
     }
 
-    /// `counts` must be the engine's latest.
-    pub(super) fn take_in(&mut self, session: &mut Session, counts: Counts) {
-        session.record_population(counts.generation, counts.population);
-        if self.epoch != session.epoch() {
-            self.mark = session.applied_mark();
+    /// Puts the main board's latest counts in the status and on its graph.
+    pub(super) fn record_counts(&mut self, session: &mut Session, counts: Counts) {
+        if !session.main.is_lost() {
+            session.main.history.timeline.graph.record(counts.generation, counts.population);
         }
-        let board = session.board();
-        (self.population, self.area, self.grid) = (counts.population, counts.area, board.grid());
-        (self.origin, self.graph) = (session.origin().clone(), session.graph().clone());
-        (self.epoch, self.subject) = (session.epoch(), Subject::as_last_counted(board));
+        self.mark = session.applied_mark();
+        self.population = counts.population;
+        self.area = counts.area;
+        self.grid = session.board().grid();
+        self.origin = session.origin().clone();
+        self.graph = session.graph().clone();
+        self.epoch = session.epoch();
+        self.subject = Subject::as_last_counted(session.board());
         if let (Some(circuit), Subject::Cells(rect)) = (self.origin.circuit(), &mut self.subject) {
             let labels = circuit.inputs.iter().map(|input| input.at).chain([circuit.output.at]);
             *rect =
@@ -166,24 +178,24 @@ impl Status {
         }
     }
 
-    /// Waits for the engine, but only for a gate or while the rule is being marked.
+    /// Reads a gate's output and the marked cells. If there are neither, it does not wait for the engine.
     pub(super) fn read_cells(
         &mut self,
         session: &mut Session,
         marked: Option<CellRect>,
     ) -> Result<(), BoardError> {
         let circuit = session.origin().circuit();
-        let engine = session.board_mut();
-        let circuit = circuit.filter(|circuit| engine.generation() >= circuit.settle_generations);
-        let probed =
-            circuit.map(|circuit| engine.read(Some(circuit.output.probe), &Progress::default()));
-        self.gate_output = probed.transpose()?.map(|cells| !cells.is_empty());
-
-        let grid = engine.grid();
+        let board = session.board_mut();
+        self.gate_output = None;
+        if let Some(circuit) = circuit.filter(|it| board.generation() >= it.settle_generations) {
+            let probed = board.read(Some(circuit.output.probe), &Progress::default())?;
+            self.gate_output = Some(!probed.is_empty());
+        }
+        let grid = board.grid();
         self.close_up = None;
         if let Some(rect) = marked.and_then(|rect| grid.unrolled_part(rect)) {
             let around = rect.grown(1).cells().filter_map(|cell| grid.wrap(cell)).collect();
-            self.close_up = Some((rect, Arc::new(engine.live_among(&around)?)));
+            self.close_up = Some((rect, Arc::new(board.live_among(&around)?)));
         }
         Ok(())
     }

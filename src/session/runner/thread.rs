@@ -1,21 +1,24 @@
-//! The runner's loop. No turn of it takes long, unless a request does.
+//! The runner's loop. No iteration of it takes long, unless a request does.
 
 use super::clock::Clock;
 use super::fields::Motion;
+use super::handle::{Controls, Message, Shared, Waker, guarded};
 use super::scheduler::FieldScheduler;
 use super::selection::SelectionCounter;
-use super::status::Settled;
-use super::{Controls, Message, Published, Speed, Status, Waker, guarded};
+use super::speed::Speed;
+use super::status::{Settled, Status};
 use crate::analysis::stability::Watcher;
-use crate::engine::{BoardError, Counts};
+use crate::engine::{BoardError, Context, Counts};
 use crate::life::progress::Progress;
-use crate::session::{History, Session};
+use crate::session::autosave::JournalRecorder;
+use crate::session::state::Session;
+use crate::session::time_share::TimeShare;
 use anyhow::Result;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-/// While running, counting takes at most one part in this many of the time.
+/// Between two counts, the board runs for this many times as long as a count takes.
 const RUN_PER_COUNT: u32 = 24;
 
 /// Counts come no more often than frames could show them.
@@ -27,219 +30,242 @@ const MAX_WATCHED_PATTERN: u128 = 1_000_000;
 /// A queue of strokes is drawn as one batch. The bound lets the board run meanwhile.
 const MAX_MESSAGES: usize = 64;
 
+/// The outcome of one iteration, or of a part of it.
+struct Tick {
+    /// Something that the window shows has changed.
+    has_news: bool,
+    /// There is nothing more to do for this long, unless a message comes.
+    idle_for: Duration,
+}
+
 pub(super) struct RunnerThread {
     session: Session,
-    published: Arc<Published>,
+    journal: JournalRecorder,
+    shared: Arc<Shared>,
     failures: Sender<anyhow::Error>,
     waker: Waker,
     controls: Controls,
     status: Status,
     clock: Clock,
-    pictures: FieldScheduler,
+    fields: FieldScheduler,
     selection: SelectionCounter,
     watcher: Watcher,
-    /// The last that the status took in.
+    /// These are the counts that the status holds.
     counts: Option<Counts>,
-    next_count: Instant,
+    counting: TimeShare,
 }
 
 impl RunnerThread {
     pub fn new(
         session: Session,
-        published: Arc<Published>,
+        journal: JournalRecorder,
+        shared: Arc<Shared>,
         failures: Sender<anyhow::Error>,
         waker: Waker,
     ) -> Self {
-        let status = published.status.lock().clone();
+        let status = shared.status.lock().clone();
         Self {
             session,
-            published,
+            journal,
+            shared,
             failures,
             waker,
             controls: Controls::default(),
             status,
             clock: Clock::default(),
-            pictures: FieldScheduler::new(),
-            selection: SelectionCounter::default(),
+            fields: FieldScheduler::new(),
+            selection: SelectionCounter::new(),
             watcher: Watcher::default(),
             counts: None,
-            next_count: Instant::now(),
+            counting: TimeShare::new(RUN_PER_COUNT, MIN_COUNT_GAP),
         }
     }
 
-    pub fn serve(mut self, inbox: &Receiver<Message>) -> History {
-        let mut rest = Duration::MAX;
+    /// Runs until the inbox closes, and returns the session with nothing left on the device.
+    pub fn serve(mut self, inbox: &Receiver<Message>) -> Session {
+        let mut idle_for = Duration::MAX;
         loop {
-            let first = match inbox.recv_timeout(rest) {
-                Err(RecvTimeoutError::Disconnected) => return self.session.into_history(),
-                received => received.ok(),
-            };
+            let first = inbox.recv_timeout(idle_for);
+            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
+                self.session.move_to(Context::default());
+                return self.session;
+            }
             // Whatever was sent before this is taken now, and whatever is sent later cancels it.
-            *self.published.idle_work.lock() = Progress::default();
-            let (mut replies, marked) = (Vec::new(), self.controls.marked);
+            *self.shared.idle_work.lock() = Progress::default();
+            let mut replies = Vec::new();
+            let marked = self.controls.marked;
             for message in first.into_iter().chain(inbox.try_iter().take(MAX_MESSAGES)) {
                 match message {
-                    Message::Job(job) => {
-                        replies.push(job(&mut self.session));
-                        self.session.keep_edits_safe();
-                        self.pictures.suit(&self.session, &self.published.fields);
+                    Message::Request(serve) => {
+                        let served = serve(&mut self.session);
+                        replies.push(served.send_reply);
+                        self.journal.after_request(&mut self.session, served.event);
+                        self.fields.resize(self.session.board_count(), &self.shared.fields);
                     }
                     Message::Controls(controls) => self.controls = controls,
-                    Message::Show(scenes, waiter) => self.pictures.want(scenes, waiter),
+                    Message::Show(scenes, waiter) => self.fields.want(scenes, waiter),
                 }
             }
-            let (had_jobs, has_new_marks) = (!replies.is_empty(), marked != self.controls.marked);
-            let has_news;
-            (rest, has_news) =
-                guarded(|| self.turn(had_jobs, has_new_marks)).unwrap_or_else(|error| {
-                    self.stop(error);
-                    (Duration::MAX, true)
-                });
-            if has_news {
-                *self.published.status.lock() = self.status.clone();
-                replies.into_iter().for_each(|reply| reply());
+            let has_new_marks = marked != self.controls.marked;
+            let tick = guarded(|| self.tick(!replies.is_empty(), has_new_marks));
+            let tick = tick.unwrap_or_else(|error| self.stop(error));
+            idle_for = tick.idle_for;
+            if tick.has_news {
+                *self.shared.status.lock() = self.status.clone();
+                replies.into_iter().for_each(|send_reply| send_reply());
                 (self.waker)();
             }
-            self.pictures.release_waiter();
+            self.fields.release_waiter();
         }
     }
 
-    fn stop(&mut self, error: anyhow::Error) {
-        self.pictures.give_up();
+    fn stop(&mut self, error: anyhow::Error) -> Tick {
+        self.fields.give_up();
         self.controls.selected = None;
         // A lost device is replaced by the window, and the run then goes on.
         if self.session.board().context().check_device().is_ok() {
             self.controls.speed = None;
-            if !self.session.is_lost() {
-                drop(guarded(|| Ok(self.count_now()?)));
+            if !self.session.main.is_lost()
+                && let Err(error) = guarded(|| Ok(self.count_now()?))
+            {
+                log::warn!("the board could not be counted after it stopped: {error:#}");
             }
-            self.status.follow(&self.session);
-            drop(self.failures.send(error));
+            self.status.refresh(&self.session);
+            self.failures.send(error).expect("the runner outlives its thread");
         }
+        Tick { has_news: true, idle_for: Duration::MAX }
     }
 
-    /// Returns how long until there is more to do, and whether anything is new.
-    fn turn(&mut self, had_jobs: bool, has_new_marks: bool) -> Result<(Duration, bool)> {
-        if self.session.is_lost() {
+    fn tick(&mut self, had_requests: bool, has_new_marks: bool) -> Result<Tick> {
+        if self.session.main.is_lost() {
             // There is nothing to run, count or draw until a request has rebuilt the board.
-            self.pictures.give_up();
-            self.status.follow(&self.session);
-            return Ok((Duration::MAX, had_jobs));
+            self.fields.give_up();
+            self.status.refresh(&self.session);
+            return Ok(Tick { has_news: had_requests, idle_for: Duration::MAX });
         }
         let before = self.session.generation();
         let room = self.controls.stop_at.unwrap_or(u64::MAX).saturating_sub(before);
         if before == u64::MAX && self.controls.speed.is_some() {
             return Err(BoardError::GenerationOverflow.into());
         }
-        let (age, can_leap) =
-            (before - self.session.origin().generation(), self.session.board().can_leap());
-        let speed = self.controls.speed.filter(|_| room > 0).map(|speed| speed.rate(age, can_leap));
+        let age = before - self.session.origin().generation();
+        let rate = match self.controls.speed {
+            Some(speed) if room > 0 => Some(speed.rate(age, self.session.board().can_leap())),
+            _ => None,
+        };
         let stride = self.session.board().stride();
-        let in_pairs = self.controls.in_pairs && speed.is_some();
+        let in_pairs = self.controls.in_pairs && rate.is_some();
         let is_mid_pair = |generation: u64| in_pairs && generation % 2 == 1;
-        let unit = if in_pairs { 2 } else { speed.map_or(1, |rate| Speed::unit(rate, stride)) };
-        let due = self.clock.due(speed, unit, stride);
+        let unit = if in_pairs { 2 } else { rate.map_or(1, |rate| Speed::unit(rate, stride)) };
+        let due = self.clock.due(rate, unit, stride);
         let due = if is_mid_pair(before) { 1 } else { due.min(room) };
-        // A job's result is shown before the board moves on.
-        let has_work = due > 0 || self.session.has_due_edits();
-        if has_work && !had_jobs && !self.pictures.is_preparing() {
-            let progress = self.published.idle_work.lock().clone();
+        // A request's result is shown before the board moves on.
+        let has_work = due > 0 || self.session.main.due_edit().is_some();
+        if has_work && !had_requests && !self.fields.is_preparing() {
+            let progress = self.idle_progress();
             self.session.advance_slice(due, &progress)?;
         }
         let advanced = self.session.generation() - before;
         self.clock.spend(advanced);
         self.status.generations_run = self.status.generations_run.saturating_add(advanced);
-        let (motion, mut rest) = match speed {
-            _ if self.session.has_due_edits() => (Motion::MidStep, Duration::ZERO),
+        let (motion, mut idle_for) = match rate {
+            _ if self.session.main.due_edit().is_some() => (Motion::MidStep, Duration::ZERO),
             None => (Motion::Paused, Duration::MAX),
             Some(_) if is_mid_pair(before + advanced) => (Motion::MidStep, Duration::ZERO),
-            Some(speed) => (Motion::Running, self.clock.time_until_due(speed, unit)),
+            Some(rate) => (Motion::Running, self.clock.time_until_due(rate, unit)),
         };
 
         let counted = self.counts;
-        if had_jobs || !rest.is_zero() {
+        if had_requests || !idle_for.is_zero() {
             // With time to spare, the counts are of the generation that is shown.
             self.count_now()?;
-        } else {
-            self.count_in_passing()?;
+        } else if self.counting.due_in().is_zero() {
+            self.count_without_waiting()?;
         }
-        let turn = self.pictures.work(&mut self.session, motion, &self.published.fields)?;
-        rest = rest.min(turn.rest);
-        if had_jobs || has_new_marks || turn.has_new_field || (advanced > 0 && !rest.is_zero()) {
+        let made = self.fields.make(&mut self.session, motion, &self.shared.fields)?;
+        idle_for = idle_for.min(made.idle_for);
+        let has_news = had_requests || has_new_marks || made.has_new_field;
+        if has_news || (advanced > 0 && !idle_for.is_zero()) {
             self.status.read_cells(&mut self.session, self.controls.marked)?;
         }
-        if had_jobs {
+        if had_requests {
             self.session.compare_futures()?;
         }
-        self.status.follow(&self.session);
+        self.status.refresh(&self.session);
         self.status.generations_per_second = self.clock.rate();
-        let has_news = had_jobs || has_new_marks || turn.has_new_field;
         // News goes out before any work that nobody has asked for.
-        let (has_caught_up, idle_for) = self.catch_up(motion, !has_news)?;
+        let idle = self.do_idle_work(motion, !has_news)?;
         let has_moved = motion != Motion::MidStep && (advanced > 0 || self.counts != counted);
-        Ok((rest.min(idle_for), has_news || has_caught_up || has_moved))
+        let has_news = has_news || idle.has_news || has_moved;
+        Ok(Tick { has_news, idle_for: idle_for.min(idle.idle_for) })
     }
 
-    /// Work that gives way to any request. Says whether it did any, and how long until there is more.
-    fn catch_up(&mut self, motion: Motion, has_time: bool) -> Result<(bool, Duration), BoardError> {
-        let (progress, rect) = (self.published.idle_work.lock().clone(), self.controls.selected);
+    fn idle_progress(&self) -> Progress {
+        self.shared.idle_work.lock().clone()
+    }
+
+    /// Counts the selection or replays a field's past, if either is due. Any request cancels this.
+    fn do_idle_work(&mut self, motion: Motion, has_time: bool) -> Result<Tick, BoardError> {
+        let progress = self.idle_progress();
+        let rect = self.controls.selected;
         let count_in = self.selection.due_in(rect, &self.session, motion != Motion::Paused);
-        let (recall_in, board) = self.pictures.recall_due_in(&mut self.session, motion);
+        let replay = self.fields.next_replay(&mut self.session, motion);
         let outcome = match rect {
             Some(rect) if has_time && count_in.is_zero() => {
                 self.selection.count(rect, &mut self.session, &progress)
             }
-            _ if has_time && recall_in.is_zero() => {
-                self.pictures.recall(board, &mut self.session, &self.published.fields, &progress)
+            _ if has_time && replay.due_in.is_zero() => {
+                self.fields.replay(replay.board, &mut self.session, &self.shared.fields, &progress)
             }
-            _ => return Ok((false, count_in.min(recall_in))),
+            _ => return Ok(Tick { has_news: false, idle_for: count_in.min(replay.due_in) }),
         };
         self.status.selected.clone_from(&self.selection.latest);
         match outcome {
-            Ok(()) | Err(BoardError::Cancelled(_)) => Ok((true, Duration::ZERO)),
+            Ok(()) | Err(BoardError::Cancelled(_)) => {
+                Ok(Tick { has_news: true, idle_for: Duration::ZERO })
+            }
             Err(error) => Err(error),
         }
     }
 
     fn count_now(&mut self) -> Result<(), BoardError> {
         let counts = self.session.board_mut().counts()?;
-        self.take_in(counts)?;
-        self.status.count_company(&mut self.session, true)
+        self.record_counts(counts)?;
+        self.status.count_compared(&mut self.session, true)
     }
 
-    fn count_in_passing(&mut self) -> Result<(), BoardError> {
-        if Instant::now() < self.next_count {
-            return Ok(());
-        }
+    /// Takes the last counts that arrived, and asks for new ones.
+    fn count_without_waiting(&mut self) -> Result<(), BoardError> {
         let started = Instant::now();
-        // Counts from before an edit that the run has replayed are of no use.
-        match self.status.epoch == self.session.epoch() {
-            true => self.take_in(self.session.board().latest_counts())?,
-            false => self.count_now()?,
+        if self.status.epoch == self.session.epoch() {
+            self.record_counts(self.session.board().latest_counts())?;
+        } else {
+            // Counts from before an edit that the run has replayed are of no use.
+            self.count_now()?;
         }
-        self.status.count_company(&mut self.session, false)?;
+        self.status.count_compared(&mut self.session, false)?;
         let on_host = started.elapsed().min(MIN_COUNT_GAP);
         let cost = self.session.board_mut().request_counts()?.max(on_host);
-        let frame =
-            self.session.board().context().gpu()?.tuning().pacing.busy_frame().max(MIN_COUNT_GAP);
-        self.next_count =
-            Instant::now() + (cost * RUN_PER_COUNT * self.session.boards() as u32).max(frame);
+        let frame = self.session.board().context().gpu()?.tuning().pacing.busy_frame();
+        self.counting.min_gap = frame.max(MIN_COUNT_GAP);
+        self.counting.charge(Instant::now(), cost * self.session.board_count() as u32);
         Ok(())
     }
 
-    fn take_in(&mut self, counts: Counts) -> Result<(), BoardError> {
+    fn record_counts(&mut self, counts: Counts) -> Result<(), BoardError> {
         let is_same_run = self.status.epoch == self.session.epoch();
         if self.counts.replace(counts) == Some(counts) && is_same_run {
             return Ok(());
         }
-        self.status.take_in(&mut self.session, counts);
+        self.status.record_counts(&mut self.session, counts);
         if !is_same_run {
-            (self.watcher, self.status.settled) = (Watcher::default(), None);
+            self.watcher = Watcher::default();
+            self.status.settled = None;
             return Ok(());
         }
         let is_watchable = self.status.grid.is_finite() || counts.population <= MAX_WATCHED_PATTERN;
-        if self.status.settled.is_none() && is_watchable && self.session.boards() == 1 {
-            let progress = self.published.idle_work.lock().clone();
+        if self.status.settled.is_none() && is_watchable && self.session.board_count() == 1 {
+            let progress = self.idle_progress();
             let cycle =
                 match self.watcher.observe_counts(counts, self.session.board_mut(), &progress) {
                     Err(BoardError::Cancelled(_)) => {

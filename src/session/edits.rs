@@ -1,7 +1,9 @@
-//! The edits that tools make, as requests.
+//! The requests with which the tools edit a board.
 
+use super::brush;
+use super::editor::{Editor, read_unrolled};
 use super::runner::Request;
-use super::{Session, brush};
+use super::state::Session;
 use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Pattern, Transform};
@@ -11,7 +13,7 @@ use crate::memory::Bytes;
 use anyhow::{Result, bail, ensure};
 use std::sync::{Arc, OnceLock};
 
-/// More would be gigabytes of text.
+/// More cells would make gigabytes of text.
 const MAX_COPIED_CELLS: u128 = 200_000_000;
 
 /// While a fill is made and journalled, the host holds its cells several times over.
@@ -21,22 +23,14 @@ const OFF_BOARD: &str = "that would not lie wholly on the board";
 
 #[derive(Clone)]
 pub(crate) enum BrushMode {
-    /// Whether the stroke draws. It erases if its first cell is in its state already.
+    /// The parts of a stroke share whether it draws. It erases if its first cell has its state already.
     Solid(Arc<OnceLock<bool>>),
     Spray {
         seed: u64,
     },
 }
 
-/// What a move last put down. The next move takes only that, and not what it was put down on.
-pub(super) struct FloatingSelection {
-    /// Where it lies, with the session's epoch and generation.
-    place: (CellRect, u64, u64),
-    cells: Cells,
-    covered: Cells,
-}
-
-/// Each is one step of undo, except that a stroke's parts are undone together.
+/// Each edit is one undo step, except that the parts of a stroke are undone together.
 pub(crate) enum BoardEdit {
     Stroke {
         from: CellPos,
@@ -52,7 +46,7 @@ pub(crate) enum BoardEdit {
         density: f64,
         state: u8,
     },
-    /// Turns the cells, then moves them.
+    /// Rotates or reflects the cells, and then moves them.
     Transform {
         rect: CellRect,
         turn: Transform,
@@ -74,99 +68,68 @@ impl Request for BoardEdit {
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
         if !matches!(self, Self::Stroke { is_first: false, .. }) {
-            session.begin_edit();
+            session.main.history.close_undo_step();
         }
-        session.rebuild_if_lost(progress)?;
-        let largest_pattern = session.board().context().budget().largest_pattern_bytes();
+        let mut editor = Editor::new(session, progress)?;
+        let grid = editor.board().grid();
+        let max_bytes = editor.board().context().budget().largest_pattern_bytes();
         match self {
             Self::Stroke { from, to, diameter, ink, state, .. } => {
                 // A stroke is small, and is worth finishing even when Teem is quitting.
-                let progress = &Progress::default();
+                editor.progress = Progress::default();
                 let covered = brush::stroke(from, to, diameter);
                 match ink {
-                    BrushMode::Spray { seed } => session.paint(
-                        &brush::sprinkle(&covered, seed).in_state(state),
-                        true,
-                        progress,
-                    )?,
+                    BrushMode::Spray { seed } => {
+                        editor.paint(&brush::sprinkle(&covered, seed).in_state(state), true)?;
+                    }
                     BrushMode::Solid(draws) => {
                         if draws.get().is_none() {
-                            let first_cell =
-                                session.board().grid().wrap(from).into_iter().collect();
-                            let live = session.board_mut().live_among(&first_cell)?;
+                            let first_cell = grid.wrap(from).into_iter().collect();
+                            let live = editor.board().live_among(&first_cell)?;
                             draws.get_or_init(|| live.highest_state() != state);
                         }
-                        session.paint(
-                            &covered.in_state(state),
-                            draws.get() == Some(&true),
-                            progress,
-                        )?;
+                        editor.paint(&covered.in_state(state), draws.get() == Some(&true))?;
                     }
                 }
             }
-            Self::Clear(rect) => session.replace(rect, &Cells::new(), progress)?,
+            Self::Clear(rect) => editor.replace(rect, &Cells::new())?,
             Self::Fill { rect, density, state } => {
                 // A state above 1 takes a set of cells for each of its bits, beside the live cells.
                 let sets = if state > 1 { u64::from(state.ilog2()) + 2 } else { 1 };
                 let bytes = BlockPos::bytes_covering(rect).saturating_mul(sets);
-                check_size(rect, bytes, MAX_FILL_BYTES.min(largest_pattern))?;
+                check_size(rect, bytes, MAX_FILL_BYTES.min(max_bytes))?;
                 let mut cells = brush::random_fill(rect, density, fastrand::u64(..), progress)?;
                 if state > 1 {
                     cells = cells.in_state(state);
                 }
-                session.replace(rect, &cells, progress)?;
+                editor.replace(rect, &cells)?;
             }
             Self::Transform { rect, turn, offset } => {
-                let cells = session.read(rect, progress)?;
-                session.replace(rect, &cells.transformed(turn).translated(offset), progress)?;
+                let cells = read_unrolled(editor.board(), rect, progress)?;
+                editor.replace(rect, &cells.transformed(turn).translated(offset))?;
             }
-            Self::Move { rect, by } => session.carry(rect, by, progress)?,
+            Self::Move { rect, by } => editor.move_cells(rect, by)?,
             Self::Paste { cells, at } => {
-                let is_on_plane =
-                    |live: CellRect| Grid::PLANE.extent().encloses(live.translated(at));
-                ensure!(cells.bounds().is_none_or(is_on_plane), OFF_BOARD);
-                // Only HashLife can take a tree without expanding it.
-                if let Some(live) = cells.bounds().filter(|_| !session.board().can_leap()) {
-                    check_size(
-                        live,
-                        cells.expanded_bytes(),
-                        largest_pattern.min(MAX_EXPANSION_BYTES),
-                    )?;
+                if let Some(live) = cells.bounds() {
+                    ensure!(Grid::PLANE.extent().encloses(live.translated(at)), OFF_BOARD);
+                    // Only HashLife can take a tree without expanding it.
+                    if !editor.board().can_leap() {
+                        check_size(
+                            live,
+                            cells.expanded_bytes(),
+                            max_bytes.min(MAX_EXPANSION_BYTES),
+                        )?;
+                    }
                 }
-                session.paint(
-                    &onto_board(cells.translated(at), session.board().grid())?,
-                    true,
-                    progress,
-                )?;
+                editor.paint(&onto_board(cells.translated(at), grid)?, true)?;
             }
-            Self::SetRule(rule) => session.set_rule(&rule, progress)?,
+            Self::SetRule(rule) => editor.set_rule(rule)?,
         }
         Ok(())
     }
 }
 
-impl Session {
-    fn carry(&mut self, rect: CellRect, by: CellPos, progress: &Progress) -> Result<()> {
-        let (grid, place) = (self.board.grid(), (rect, self.epoch, self.generation()));
-        let (cells, covered) = match self.carried.take().filter(|last| last.place == place) {
-            Some(FloatingSelection { cells, covered, .. }) => (cells, covered),
-            None => (self.read(rect, progress)?, Cells::new()),
-        };
-        let (mut flips, cells) = (cells.folded(grid), cells.translated(by));
-        flips.toggle(&covered);
-        let arriving = cells.folded(grid);
-        let mut covered = self.board.live_among(&arriving)?;
-        covered.toggle(&flips.shared_with(&arriving));
-        flips.toggle(&covered);
-        flips.toggle(&arriving);
-        self.flip(flips, progress)?;
-        let place = (rect.translated(by), self.epoch, self.generation());
-        self.carried = Some(FloatingSelection { place, cells, covered });
-        Ok(())
-    }
-}
-
-/// A rectangle as RLE.
+/// Replies with the cells of a rectangle as RLE.
 pub(crate) struct CopyText {
     pub rect: CellRect,
     pub also_clear: bool,
@@ -176,14 +139,13 @@ impl Request for CopyText {
     type Reply = String;
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<String> {
-        session.rebuild_if_lost(progress)?;
-        let cells = session.read(self.rect, progress)?;
+        let cells = read_unrolled(session.live_board(progress)?, self.rect, progress)?;
         ensure!(
             cells.population() <= MAX_COPIED_CELLS && cells.can_expand(),
             "that is too much for the clipboard; save it as a .mc file"
         );
-        let rule = session.board().rule();
-        let text = format::to_rle(&Pattern { cells, rule: rule.clone(), ..Pattern::default() });
+        let rule = session.board().rule().clone();
+        let text = format::to_rle(&Pattern { cells, rule, ..Pattern::default() });
         if self.also_clear {
             BoardEdit::Clear(self.rect).run(session, progress)?;
         }
@@ -225,7 +187,9 @@ fn onto_board(cells: Cells, grid: Grid) -> Result<Cells> {
     let mut outside = cells;
     outside.subtract(&inside);
     for cell in outside.iter() {
-        grid.wrap(cell).into_iter().for_each(|at| inside.set_state(at, outside.state(cell)));
+        if let Some(at) = grid.wrap(cell) {
+            inside.set_state(at, outside.state(cell));
+        }
     }
     Ok(inside)
 }
