@@ -1,4 +1,4 @@
-//! Painting in the board's coordinates.
+//! Paints with egui in the board's coordinates.
 
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::render::camera::{PixelPos, Pixels};
@@ -8,6 +8,7 @@ use egui::{
     pos2, vec2,
 };
 
+/// A torus repeats across the view, and at most this many of its copies are annotated.
 pub(super) const MAX_COPIES: usize = 64;
 
 /// The texture coordinates of a whole picture.
@@ -22,22 +23,18 @@ pub(crate) struct Canvas {
     pub painter: Painter,
     pub scene: Scene,
     pub grid: Grid,
-    /// Of its board's pane, in points.
+    /// This is the top left corner of the board's pane, in points.
     corner: Vec2,
 }
 
 impl Canvas {
-    /// It paints anywhere on the picture, and places cells as the first board does.
+    /// Makes a canvas that paints anywhere on the picture, and places cells as the first board does.
     pub fn new(ctx: &egui::Context, scene: Scene, grid: Grid) -> Self {
-        Self {
-            painter: ctx.layer_painter(egui::LayerId::background()),
-            scene,
-            grid,
-            corner: Vec2::ZERO,
-        }
+        let painter = ctx.layer_painter(egui::LayerId::background());
+        Self { painter, scene, grid, corner: Vec2::ZERO }
     }
 
-    /// One that keeps to a board's pane.
+    /// Returns a canvas that keeps to one board's pane.
     pub fn pane(&self, board: usize) -> Self {
         let [x, y] = Split::corner(board, self.scene.pixels);
         let corner = self.points_in(Pixels::new(x, y));
@@ -55,7 +52,7 @@ impl Canvas {
         pos2((x / pixel_ratio) as f32, (y / pixel_ratio) as f32) + self.corner
     }
 
-    /// Clockwise from the top left. Among hexagons they make a parallelogram.
+    /// Lists the corners clockwise from the top left. Among hexagons they make a parallelogram.
     pub fn corners(&self, cells: CellRect) -> [Pos2; 4] {
         let (right, bottom) = (cells.right(), cells.bottom());
         [(cells.x, cells.y), (right, cells.y), (right, bottom), (cells.x, bottom)]
@@ -75,7 +72,7 @@ impl Canvas {
         self.scene.tiling.visible_cells(self.scene.camera, self.scene.pixels)
     }
 
-    /// Each place in view where `cells` appear: on a torus there may be several.
+    /// Lists each place in view where `cells` appear: on a torus there may be several.
     pub fn copies(&self, cells: CellRect) -> impl Iterator<Item = CellRect> {
         self.grid.laps(cells, self.visible()).take(MAX_COPIES).map(move |lap| cells.translated(lap))
     }
@@ -84,12 +81,10 @@ impl Canvas {
         (self.scene.camera.zoom / self.scene.pixel_ratio) as f32
     }
 
-    /// The picture, in points.
+    /// Returns the whole picture, in points.
     pub fn whole(&self) -> Rect {
-        Rect::from_min_size(
-            Pos2::ZERO,
-            self.points_in(self.scene.split.whole_of(self.scene.pixels)),
-        )
+        let pixels = self.scene.split.whole_of(self.scene.pixels);
+        Rect::from_min_size(Pos2::ZERO, self.points_in(pixels))
     }
 
     pub fn ink(&self) -> Color32 {
@@ -100,16 +95,11 @@ impl Canvas {
         colour(self.scene.palette.heat[1])
     }
 
-    /// Cut to the screen, since `f32` cannot place the edges of something far larger.
+    /// Outlines `rect`, cut to the screen, since `f32` cannot place the edges of something far larger.
     pub fn outline(&self, rect: Rect, colour: Color32, fill: f32) {
         let rect = rect.intersect(self.painter.clip_rect().expand(8.0));
-        self.painter.rect(
-            rect,
-            2,
-            colour.gamma_multiply(fill),
-            Stroke::new(1.5, colour),
-            StrokeKind::Outside,
-        );
+        let stroke = Stroke::new(1.5, colour);
+        self.painter.rect(rect, 2, colour.gamma_multiply(fill), stroke, StrokeKind::Outside);
     }
 
     pub fn outline_cells(&self, cells: CellRect, colour: Color32, fill: f32) {
@@ -133,15 +123,12 @@ impl Canvas {
         self.painter.add(mesh);
     }
 
-    /// Returns where the text lies.
+    /// Writes text on a backing, and returns where the text lies.
     pub fn label(&self, at: Pos2, anchor: Align2, text: &str, size: f32, ink: Color32) -> Rect {
         let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), ink);
         let rect = anchor.anchor_size(at, galley.size());
-        self.painter.rect_filled(
-            rect.expand2(vec2(size / 3.0, size / 8.0)),
-            4,
-            colour(self.scene.palette.ground).gamma_multiply(0.85),
-        );
+        let backing = colour(self.scene.palette.ground).gamma_multiply(0.85);
+        self.painter.rect_filled(rect.expand2(vec2(size / 3.0, size / 8.0)), 4, backing);
         self.painter.galley(rect.min, galley, ink);
         rect
     }

@@ -1,24 +1,24 @@
-//! Captions and counters, large enough to read from the back of a room.
+//! Paints captions and counters, large enough to read from the back of a room.
 
-use super::Annotations;
 use super::canvas::{Canvas, colour};
+use super::content::Annotations;
 use crate::life::numbers::grouped;
 use crate::session::Status;
 use egui::text::LayoutJob;
 use egui::{Align, Align2, FontId, Galley, Painter, vec2};
 use std::sync::Arc;
 
-/// The room that a row of buttons takes, at the top or the bottom of the window.
+/// A row of buttons takes this many points, at the top or the bottom of the window.
 pub(super) const BUTTONS: f32 = 44.0;
 
-/// The height of a line of text, in points.
+/// Returns the height of a line of text, in points.
 fn size_on(canvas: &Canvas, annotations: &Annotations) -> f32 {
     let whole = canvas.whole();
     let lines = if annotations.is_presenting { 23.0 } else { 32.0 };
     (whole.height().min(whole.width() / 1.2) / lines).round().max(12.0)
 }
 
-/// In as few rows as `widest` allows, and no wider than those need, so that they are even.
+/// Wraps text into as few rows as `widest` allows, and narrows those until they are about equal.
 fn evenly_wrapped(painter: &Painter, text: &str, size: f32, widest: f32) -> Arc<Galley> {
     let within = |width: f32| {
         let font = FontId::proportional(size);
@@ -29,9 +29,12 @@ fn evenly_wrapped(painter: &Painter, text: &str, size: f32, widest: f32) -> Arc<
     let (mut too_narrow, mut enough) = (best.size().x / 2.0, widest);
     while best.rows.len() > 1 && enough - too_narrow > size / 2.0 {
         let width = (too_narrow + enough) / 2.0;
-        match within(width) {
-            tried if tried.rows.len() > best.rows.len() => too_narrow = width,
-            tried => (best, enough) = (tried, width),
+        let tried = within(width);
+        if tried.rows.len() > best.rows.len() {
+            too_narrow = width;
+        } else {
+            best = tried;
+            enough = width;
         }
     }
     best
@@ -57,40 +60,38 @@ pub(super) fn caption(canvas: &Canvas, annotations: &Annotations) {
     canvas.painter.galley(rect.center_top(), galley, canvas.ink());
 }
 
-/// A presentation with a caption always counts the butterfly. The window has a card for that.
+/// A presentation with a caption always shows the butterfly's count. The window has a card for that.
 pub(super) fn counters(canvas: &Canvas, annotations: &Annotations, status: &Status) {
     let is_shown = annotations.shows_counters;
     let counts_twin = annotations.is_presenting && (is_shown || !annotations.caption.is_empty());
-    let differing = status.differing_cells.filter(|_| counts_twin);
-    let lines = [
-        is_shown.then(|| (format!("Generation {}", grouped(status.generation)), canvas.ink())),
-        (is_shown && status.companions.is_empty())
-            .then(|| (format!("Population {}", grouped(status.population)), canvas.ink())),
-        differing.map(|cells| (format!("Cells that differ: {}", grouped(cells)), canvas.accent())),
-    ];
     let size = (0.85 * size_on(canvas, annotations)).round();
-    let (mut at, anchor) = match annotations.is_presenting {
-        true => (canvas.whole().left_top() + vec2(1.0, 0.7) * size, Align2::LEFT_TOP),
-        false => (canvas.whole().right_top() + vec2(-size, BUTTONS + size), Align2::RIGHT_TOP),
+    let (mut at, anchor) = if annotations.is_presenting {
+        (canvas.whole().left_top() + vec2(1.0, 0.7) * size, Align2::LEFT_TOP)
+    } else {
+        (canvas.whole().right_top() + vec2(-size, BUTTONS + size), Align2::RIGHT_TOP)
     };
-    for (text, ink) in lines.into_iter().flatten() {
+    let mut write_line = |text: String, ink| {
         at.y = canvas.label(at, anchor, &text, size, ink).bottom() + 0.35 * size;
+    };
+    if is_shown {
+        write_line(format!("Generation {}", grouped(status.generation)), canvas.ink());
+    }
+    if is_shown && status.companions.is_empty() {
+        write_line(format!("Population {}", grouped(status.population)), canvas.ink());
+    }
+    if counts_twin && let Some(cells) = status.differing_cells {
+        write_line(format!("Cells that differ: {}", grouped(cells)), canvas.accent());
     }
 }
 
 #[test]
 fn a_caption_s_rows_are_about_equally_long() {
     let text = "Life has no chance in it: the same start always gives the very same future.";
-    drop(
-        egui::Context::default()
-            .run_ui(Default::default(), |ui| {
-                let one_row = evenly_wrapped(ui.painter(), text, 30.0, 1e4).size().x;
-                let galley = evenly_wrapped(ui.painter(), text, 30.0, 0.95 * one_row);
-                let widths = Vec::from_iter(galley.rows.iter().map(|row| row.size.x / one_row));
-                assert!(widths.len() == 2 && widths.iter().all(|&it| it > 0.42), "{widths:?}");
-            })
-            .textures_delta
-            .set
-            .drain(),
-    );
+    let mut output = egui::Context::default().run_ui(Default::default(), |ui| {
+        let one_row = evenly_wrapped(ui.painter(), text, 30.0, 1e4).size().x;
+        let galley = evenly_wrapped(ui.painter(), text, 30.0, 0.95 * one_row);
+        let widths = Vec::from_iter(galley.rows.iter().map(|row| row.size.x / one_row));
+        assert!(widths.len() == 2 && widths.iter().all(|&it| it > 0.42), "{widths:?}");
+    });
+    output.textures_delta.set.clear();
 }

@@ -1,14 +1,14 @@
-//! For boards side by side: the lines between them, their names, and their curves on one graph.
+//! Paints the borders and names of boards that are side by side, and their curves on one graph.
 
-use super::Annotations;
 use super::canvas::{Canvas, colour};
 use super::captions::BUTTONS;
+use super::content::Annotations;
 use crate::life::numbers::{briefly, compact};
 use crate::render::{Palette, Rgb};
 use crate::session::Status;
 use egui::{Align2, Color32, FontId, Shape, Stroke, StrokeKind, pos2, vec2};
 
-/// For its name and its curve. They stay apart under colour blindness.
+/// Returns the colour of a board's name and curve. The colours stay apart under colour blindness.
 pub(crate) fn board_colour(board: usize, palette: &Palette) -> Color32 {
     let (on_dark, on_light) =
         ([0x6cc4f5, 0xffb02e, 0x3ddba5, 0xf29ac9], [0x0072b2, 0xb85c00, 0x007a59, 0xa8407a]);
@@ -16,30 +16,21 @@ pub(crate) fn board_colour(board: usize, palette: &Palette) -> Color32 {
 }
 
 pub(super) fn paint(canvas: &Canvas, annotations: &Annotations, status: &Status) {
-    let (palette, size) =
-        (canvas.scene.palette, if annotations.is_presenting { 26.0 } else { 18.0 });
-    for (board, (name, (population, _))) in
-        annotations.board_names.iter().zip(status.curves()).enumerate()
-    {
+    let palette = canvas.scene.palette;
+    let size = if annotations.is_presenting { 26.0 } else { 18.0 };
+    let boards = annotations.board_names.iter().zip(status.curves());
+    for (board, (name, (population, _))) in boards.enumerate() {
         let pane = canvas.pane(board);
         let rect = pane.painter.clip_rect();
-        pane.painter.rect_stroke(
-            rect,
-            0,
-            Stroke::new(
-                2.0,
-                colour(palette.ground).lerp_to_gamma(board_colour(board, palette), 0.6),
-            ),
-            StrokeKind::Inside,
-        );
+        let ink = board_colour(board, palette);
+        let border = Stroke::new(2.0, colour(palette.ground).lerp_to_gamma(ink, 0.6));
+        pane.painter.rect_stroke(rect, 0, border, StrokeKind::Inside);
         let is_under_bars = board < 2 && !annotations.is_presenting;
-        let at =
-            rect.center_top() + vec2(0.0, size + if is_under_bars { BUTTONS + 12.0 } else { 0.0 });
-        let name = pane.label(at, Align2::CENTER_TOP, name, size, board_colour(board, palette));
-        let (below, alive) = (
-            name.center_bottom() + vec2(0.0, 0.22 * size),
-            format!("{} alive", briefly(population)),
-        );
+        let top = size + if is_under_bars { BUTTONS + 12.0 } else { 0.0 };
+        let at = rect.center_top() + vec2(0.0, top);
+        let name = pane.label(at, Align2::CENTER_TOP, name, size, ink);
+        let below = name.center_bottom() + vec2(0.0, 0.22 * size);
+        let alive = format!("{} alive", briefly(population));
         pane.label(below, Align2::CENTER_TOP, &alive, (0.7 * size).round(), canvas.ink());
     }
     if annotations.shows_graph && !annotations.board_names.is_empty() {
@@ -60,10 +51,8 @@ fn graph(canvas: &Canvas, status: &Status) {
     let peak = curves.iter().flatten().map(|point| point.1).max().unwrap_or(0).max(1);
     let place = |(generation, population): (u64, u128)| {
         let across = (generation - first) as f32 / (status.generation - first).max(1) as f32;
-        pos2(
-            plot.left() + plot.width() * across,
-            plot.bottom() - plot.height() * (population as f32 / peak as f32),
-        )
+        let up = population as f32 / peak as f32;
+        pos2(plot.left() + plot.width() * across, plot.bottom() - plot.height() * up)
     };
     painter.hline(plot.x_range(), plot.bottom(), Stroke::new(1.0, colour(palette.lines)));
     for (board, curve) in curves.into_iter().enumerate() {
@@ -74,14 +63,8 @@ fn graph(canvas: &Canvas, status: &Status) {
     let write = |at, anchor, text: String| {
         painter.text(at, anchor, text, FontId::proportional(14.0), canvas.ink())
     };
-    write(
-        plot.left_top() - vec2(0.0, 4.0),
-        Align2::LEFT_BOTTOM,
-        format!("Population, up to {}", compact(peak as f64)),
-    );
-    write(
-        plot.right_bottom() + vec2(0.0, 4.0),
-        Align2::RIGHT_TOP,
-        format!("Generation {}", briefly(status.generation)),
-    );
+    let title = format!("Population, up to {}", compact(peak as f64));
+    write(plot.left_top() - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, title);
+    let generation = format!("Generation {}", briefly(status.generation));
+    write(plot.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, generation);
 }

@@ -1,10 +1,10 @@
-//! A logic gate's switches and its output, beside the guns and the lane that they stand for.
+//! Paints a logic gate's switches and its output, beside the guns and the lane that they stand for.
 
 use super::canvas::{Canvas, colour};
 use crate::session::Status;
 use egui::{Align2, FontId, Rect, Stroke, StrokeKind, vec2};
 
-/// Each input's place, its text, and whether it is on.
+/// Lists each input's place, its text, and whether it is on.
 pub(crate) fn switches(canvas: &Canvas, status: &Status) -> Vec<(Rect, String, bool)> {
     let gate = status.origin.circuit().zip(status.origin.gate.as_ref());
     let inputs =

@@ -1,22 +1,22 @@
-//! What explains the cells: the rule's marks, and the census's names.
+//! Paints what explains the cells: the rule's marks, and the census's names.
 
 use super::canvas::{Canvas, MAX_COPIES, colour};
-use crate::analysis::census::{Census, Kind};
+use crate::analysis::census::{Census, ObjectKind};
 use crate::life::geometry::CellPos;
 use crate::life::rule::{MIDDLE, RuleKind, block_of};
 use crate::session::Status;
 use egui::{Align2, FontId, Stroke, StrokeKind, vec2};
 use std::sync::Arc;
 
-/// In points a cell.
+/// Objects are named from this many points a cell.
 const LABELLING_ZOOM: f32 = 5.0;
 const MAX_LABELS: usize = 600;
 const MAX_HIGHLIGHTS: usize = 4000;
 
-/// In characters. An apgcode can have hundreds.
+/// A name is cut to this many characters, since an apgcode can have hundreds.
 const MAX_NAME: usize = 24;
 
-pub(crate) fn short_name(kind: &Kind) -> String {
+pub(crate) fn short_name(kind: &ObjectKind) -> String {
     match kind.title().char_indices().nth(MAX_NAME) {
         Some((end, _)) if kind.name.is_none() => format!("{}…", &kind.title()[..end]),
         _ => kind.title().into(),
@@ -28,23 +28,23 @@ pub(crate) fn short_name(kind: &Kind) -> String {
 pub(crate) struct CensusOverlay {
     pub census: Arc<Census>,
     pub shows_labels: bool,
-    /// The apgcode of the kind that is outlined.
+    /// The objects with this apgcode are outlined.
     pub visited: Option<String>,
 }
 
-/// A ship has left the place where it was counted.
-pub(crate) fn is_still_there(kind: &Kind, census: &Census, status: &Status) -> bool {
+/// Says whether such objects are still where they were counted. A ship soon leaves.
+pub(crate) fn is_still_there(kind: &ObjectKind, census: &Census, status: &Status) -> bool {
     kind.displacement == CellPos::default() || census.generation == status.generation
 }
 
-/// Each cell's count of neighbours, and what the rule will make of it.
+/// Marks each cell with its count of neighbours, and what the rule will make of it.
 pub(super) fn rule(canvas: &Canvas, status: &Status) {
     let Some((rect, cells)) = &status.close_up else { return };
     let (palette, side) = (canvas.scene.palette, canvas.cell_points());
     let rule = status.rule.on_stored_cells(status.grid, status.generation);
     let RuleKind::Block(transitions) = rule.kind() else { return };
     let state = |cell: CellPos| status.grid.wrap(cell).map_or(0, |cell| cells.state(cell));
-    // In steps, so that a zoom does not fill the font atlas with sizes.
+    // The size changes in steps, so that a zoom does not fill the font atlas with sizes.
     let font = FontId::proportional(2f32.powf(((side * 0.55).log2() * 4.0).round() / 4.0));
     for cell in rect.cells().filter(|&cell| state(cell) <= 1) {
         let block = block_of(|offset| state(cell + offset) == 1);
@@ -60,13 +60,9 @@ pub(super) fn rule(canvas: &Canvas, status: &Status) {
             }
             (false, true) => {
                 let birth = colour(palette.birth);
-                canvas.painter.rect(
-                    square,
-                    side * 0.2,
-                    birth.gamma_multiply(0.15),
-                    Stroke::new(side * 0.05, birth),
-                    StrokeKind::Inside,
-                );
+                let fill = birth.gamma_multiply(0.15);
+                let stroke = Stroke::new(side * 0.05, birth);
+                canvas.painter.rect(square, side * 0.2, fill, stroke, StrokeKind::Inside);
                 birth
             }
         };
@@ -74,9 +70,9 @@ pub(super) fn rule(canvas: &Canvas, status: &Status) {
     }
 }
 
-pub(super) fn census(canvas: &Canvas, findings: &CensusOverlay, status: &Status) {
-    let CensusOverlay { census, shows_labels, visited } = findings;
-    let is_there = |kind: &Kind| is_still_there(kind, census, status);
+pub(super) fn census(canvas: &Canvas, overlay: &CensusOverlay, status: &Status) {
+    let CensusOverlay { census, shows_labels, visited } = overlay;
+    let is_there = |kind: &ObjectKind| is_still_there(kind, census, status);
     let visited = visited.as_ref().and_then(|apgcode| census.kind(apgcode));
     if let Some(kind) = visited.filter(|kind| is_there(kind)) {
         let in_view = Vec::from_iter(kind.boxes().flat_map(|bounds| canvas.copies(bounds)));

@@ -1,6 +1,7 @@
-//! Paints a legend over a picture on the host, one pane at a time, so that it can be of any size.
+//! Paints annotations over a picture on the host, one tile at a time, so that it can be of any size.
 
-use super::{Annotations, Canvas};
+use super::canvas::Canvas;
+use super::content::Annotations;
 use crate::gpu::{Gpu, GpuError, LockedDrop, Texture};
 use crate::render::camera::Pixels;
 use crate::render::{PICTURE_FORMAT, Scene, begin_clear_pass, picture_target};
@@ -8,16 +9,17 @@ use crate::session::Status;
 use egui::epaint::{ClippedPrimitive, Primitive};
 use egui::{Context, FullOutput, Rect, Vec2, vec2};
 
-const PANE: Pixels = Pixels::new(1024, 256);
+const TILE: Pixels = Pixels::new(1024, 256);
 
-/// In pixels a point. Beyond these, glyphs are scaled, or they would not suit the font's texture.
+/// Glyphs are rasterised at between these many pixels a point, which suits the font's texture.
+/// Beyond that they are scaled.
 const GLYPH_SCALES: [f32; 2] = [0.2, 6.0];
 
 pub(crate) struct AnnotationRenderer {
     gpu: Gpu,
     ctx: Context,
     renderer: LockedDrop<egui_wgpu::Renderer>,
-    pane: Texture,
+    tile: Texture,
 }
 
 impl AnnotationRenderer {
@@ -26,16 +28,17 @@ impl AnnotationRenderer {
         gpu.check()?;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
-        let (renderer, pane) = (gpu.locked_drop(renderer), picture_target(gpu, PANE));
-        Ok(Self { gpu: gpu.clone(), ctx: Context::default(), renderer, pane })
+        let (renderer, tile) = (gpu.locked_drop(renderer), picture_target(gpu, TILE));
+        Ok(Self { gpu: gpu.clone(), ctx: Context::default(), renderer, tile })
     }
 
-    pub fn print(
+    pub fn paint_over(
         &mut self,
         annotations: &Annotations,
         status: &Status,
         scene: Scene,
-        (rgba, Pixels { width, height }): (&mut [u8], Pixels),
+        rgba: &mut [u8],
+        Pixels { width, height }: Pixels,
     ) -> Result<(), GpuError> {
         self.gpu.check()?;
         let (mut output, scale) =
@@ -46,9 +49,9 @@ impl AnnotationRenderer {
             }
         }
         let meshes = self.ctx.tessellate(output.shapes, output.pixels_per_point);
-        for y in (0..height).step_by(PANE.height as usize) {
-            for x in (0..width).step_by(PANE.width as usize) {
-                let [corner, size] = [[x, y], [PANE.width, PANE.height]]
+        for y in (0..height).step_by(TILE.height as usize) {
+            for x in (0..width).step_by(TILE.width as usize) {
+                let [corner, size] = [[x, y], [TILE.width, TILE.height]]
                     .map(|[across, down]| vec2(across as f32, down as f32) / scale);
                 let seen = moved_into(&meshes, corner, size);
                 if !seen.is_empty() {
@@ -78,29 +81,29 @@ impl AnnotationRenderer {
 
     fn draw(&mut self, meshes: &[ClippedPrimitive], scale: f32) -> Result<Vec<u8>, GpuError> {
         let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [PANE.width, PANE.height],
+            size_in_pixels: [TILE.width, TILE.height],
             pixels_per_point: scale,
         };
         let (gpu, mut encoder) = (&self.gpu, self.gpu.encoder("legend"));
         self.renderer.update_buffers(&gpu.device(), &gpu.queue(), &mut encoder, meshes, &screen);
-        self.renderer.render(&mut begin_clear_pass(&mut encoder, &self.pane), meshes, &screen);
-        gpu.read_texture(encoder, self.pane.texture())
+        self.renderer.render(&mut begin_clear_pass(&mut encoder, &self.tile), meshes, &screen);
+        gpu.read_texture(encoder, self.tile.texture())
     }
 }
 
-/// The meshes that have a triangle in a pane, with its corner as their origin.
+/// Returns the meshes that have a triangle in a tile, moved so that its corner is their origin.
 fn moved_into(meshes: &[ClippedPrimitive], corner: Vec2, size: Vec2) -> Vec<ClippedPrimitive> {
-    let pane = Rect::from_min_size(corner.to_pos2(), size);
+    let tile = Rect::from_min_size(corner.to_pos2(), size);
     let moved = |clipped: &ClippedPrimitive| {
         let Primitive::Mesh(mesh) = &clipped.primitive else { return None };
         let bounds = |corners: [u32; 3]| {
             Rect::from_points(&corners.map(|index| mesh.vertices[index as usize].pos))
         };
-        mesh.triangles().any(|corners| bounds(corners).intersects(pane)).then(|| {
+        mesh.triangles().any(|corners| bounds(corners).intersects(tile)).then(|| {
             let mut mesh = mesh.clone();
             mesh.translate(-corner);
             ClippedPrimitive {
-                clip_rect: pane.translate(-corner),
+                clip_rect: tile.translate(-corner),
                 primitive: Primitive::Mesh(mesh),
             }
         })
@@ -108,10 +111,10 @@ fn moved_into(meshes: &[ClippedPrimitive], corner: Vec2, size: Vec2) -> Vec<Clip
     meshes.iter().filter_map(moved).collect()
 }
 
-/// The pane's colours are already multiplied by their opacity.
-fn lay_over(pane: &[u8], [x, y]: [u32; 2], picture: &mut [u8], width: u32) {
+/// Blends a tile over the picture. The tile's colours are already multiplied by their opacity.
+fn lay_over(tile: &[u8], [x, y]: [u32; 2], picture: &mut [u8], width: u32) {
     let rows = picture.as_chunks_mut::<4>().0.chunks_mut(width as usize).skip(y as usize);
-    for (row, painted) in rows.zip(pane.as_chunks::<4>().0.chunks(PANE.width as usize)) {
+    for (row, painted) in rows.zip(tile.as_chunks::<4>().0.chunks(TILE.width as usize)) {
         for (under, over) in row[x as usize..].iter_mut().zip(painted).filter(|(_, it)| it[3] > 0) {
             let seen = |under: u8| ((u16::from(under) * u16::from(!over[3]) + 127) / 255) as u8;
             *under = std::array::from_fn(|at| over[at].saturating_add(seen(under[at])));

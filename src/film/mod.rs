@@ -18,18 +18,18 @@ pub(crate) struct Film {
     pub path: PathBuf,
     pub first_generation: u64,
     pub last_generation: u64,
-    /// Generations from one frame to the next. The last frame may follow sooner.
+    /// Frames are this many generations apart, though the last one may follow sooner.
     pub every: u64,
     pub frame_rate: Option<u32>,
     pub pixels: Pixels,
-    /// Of the first frame.
+    /// This is the scene of the first frame. The camera flies from there to `last_camera`.
     pub scene: Scene,
     pub last_camera: Camera,
     pub legend: Annotations,
 }
 
 impl Film {
-    /// Leaves the session at the last generation filmed.
+    /// Writes the film, and leaves the session at the last generation filmed.
     pub fn record(&self, session: &mut Session, progress: &Progress) -> Result<(), ExportError> {
         let Self { first_generation, last_generation, every, scene, .. } = *self;
         let mut writer = FilmWriter::create(&self.path, self.pixels, scene, self.frame_rate)?;
@@ -39,17 +39,12 @@ impl Film {
         for frame in 1..=last_frame {
             progress.report(frame - 1, last_frame).map_err(BoardError::from)?;
             let generation = first_generation.saturating_add(frame.saturating_mul(every));
+            let generation = generation.min(last_generation);
             let (part, mut scene) = (frame as f64 / last_frame as f64, scene);
             if scene.camera != self.last_camera {
                 scene.camera = scene.camera.flown_to(self.last_camera, part, scene.pixels);
             }
-            writer.add(
-                session,
-                generation.min(last_generation),
-                scene,
-                &self.legend,
-                &unreported,
-            )?;
+            writer.add(session, generation, scene, &self.legend, &unreported)?;
         }
         writer.finish()
     }

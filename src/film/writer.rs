@@ -1,4 +1,4 @@
-//! A film in the making. Each frame is drawn, written on and sent to the file, and none is kept.
+//! Writes a film frame by frame. Each is drawn, annotated and sent to the file, and none is kept.
 
 use crate::annotation::{AnnotationRenderer, Annotations};
 use crate::engine::{BoardError, EngineKind};
@@ -19,20 +19,20 @@ struct Take {
 
 pub(crate) struct FilmWriter {
     pixels: Pixels,
-    /// One for each board.
+    /// Each board has a maker of its own.
     makers: Vec<PictureMaker>,
-    /// The frame, if it is made of several boards.
+    /// This holds the frame if it is made of several boards.
     joined: Vec<u8>,
     medium: Medium,
     renderer: Option<AnnotationRenderer>,
     writer: FrameWriter,
     pub frame_rate: u32,
-    /// With its generation.
-    last: Option<(Take, u64)>,
+    last_take: Option<Take>,
+    last_generation: u64,
 }
 
 impl FilmWriter {
-    /// Every frame's scene must be of a pane of `pixels`.
+    /// `pixels` is the size of a whole frame. The scene of each frame has the size of one board's pane.
     pub fn create(
         path: &Path,
         pixels: Pixels,
@@ -43,11 +43,21 @@ impl FilmWriter {
         let medium = Medium::of(path)?;
         let frame_rate = frame_rate.unwrap_or(medium.default_frame_rate());
         let writer = FrameWriter::create(path, medium, &Scene { pixels, ..scene }, frame_rate)?;
-        let (makers, joined) = Default::default();
-        Ok(Self { pixels, makers, joined, medium, renderer: None, writer, frame_rate, last: None })
+        Ok(Self {
+            pixels,
+            makers: Vec::new(),
+            joined: Vec::new(),
+            medium,
+            renderer: None,
+            writer,
+            frame_rate,
+            last_take: None,
+            last_generation: 0,
+        })
     }
 
-    /// Takes the session to `generation`. Its checkpoints are left paused, unless they are needed.
+    /// Takes the session to `generation`, and adds a frame of it. The session's checkpoints are left
+    /// paused, unless they are needed.
     pub fn add(
         &mut self,
         session: &mut Session,
@@ -58,24 +68,30 @@ impl FilmWriter {
     ) -> Result<(), ExportError> {
         let Scene { view, shows_twin, .. } = scene;
         let take = Take { epoch: session.epoch(), view, shows_twin };
-        let last = self.last.filter(|last| last.0 == take && last.1 <= generation);
+        let is_cut = self.last_take != Some(take) || generation < self.last_generation;
+        let previous = if is_cut { None } else { Some(self.last_generation) };
         self.makers.retain(|maker| maker.pixels() == scene.pixels);
         self.makers.truncate(session.board_count());
         while self.makers.len() < session.board_count() {
             let is_film = self.medium != Medium::Png;
             self.makers.push(PictureMaker::new(session.board().context().gpu()?, scene, is_film)?);
         }
-        let follows = last.map(|last| last.1);
         session.for_each_board(|board, alone| {
-            self.draw(alone, board, generation, follows, scene, progress)
+            self.draw(alone, board, generation, previous, scene, progress)
         })?;
-        self.last = Some((Take { epoch: session.epoch(), ..take }, generation));
+        self.last_take = Some(Take { epoch: session.epoch(), ..take });
+        self.last_generation = generation;
         let rgba = match &mut self.makers[..] {
             [only] if scene.pixels == self.pixels => only.rgba(),
             several => join(several, &mut self.joined, self.pixels),
         };
         if !annotations.is_blank_on(session.origin()) {
-            print(&mut self.renderer, session, scene, annotations, (rgba, self.pixels))?;
+            let status = Status::seen(session, annotations.marked(&scene, session.board().rule()))?;
+            let renderer = match &mut self.renderer {
+                Some(renderer) => renderer,
+                none => none.insert(AnnotationRenderer::new(session.board().context().gpu()?)?),
+            };
+            renderer.paint_over(annotations, &status, scene, rgba, self.pixels)?;
         }
         self.writer.use_palette(scene.palette);
         self.writer.add(rgba)
@@ -85,12 +101,13 @@ impl FilmWriter {
         self.writer.finish()
     }
 
+    /// Draws one board. `previous` is the generation of the last frame, unless there has been a cut.
     fn draw(
         &mut self,
         session: &mut Session,
         board: usize,
         generation: u64,
-        follows: Option<u64>,
+        previous: Option<u64>,
         scene: Scene,
         progress: &Progress,
     ) -> Result<(), BoardError> {
@@ -99,12 +116,14 @@ impl FilmWriter {
         maker.first_generation = session.origin().generation();
         session.pause_checkpoints(maker.remembers() || scene.memory().is_none());
         // A pane that remembers the last frame need see no more than what is still to come.
-        let earliest = match (follows.filter(|_| maker.remembers()), scene.memory()) {
-            (Some(last), Some(memory)) if memory.needs_each => {
-                session.generation().max(last.saturating_add(1))
-            }
-            (Some(_), _) => generation,
-            (None, _) => {
+        let earliest = match previous {
+            Some(last) if maker.remembers() => match scene.memory() {
+                Some(memory) if memory.needs_each => {
+                    session.generation().max(last.saturating_add(1))
+                }
+                _ => generation,
+            },
+            _ => {
                 maker.forget();
                 maker.first_generation
             }
@@ -117,9 +136,11 @@ impl FilmWriter {
             steady_engine(session);
             Ok::<(), BoardError>(())
         };
+        // The first pass meters the exposure, and the second draws.
         for is_drawing in [false, true] {
             for pane in maker.panes() {
-                let memory = scene.memory().filter(|_| is_drawing != maker.remembers());
+                // A maker that remembers watches the past once, while it meters. Others do so as they draw.
+                let memory = if is_drawing == maker.remembers() { None } else { scene.memory() };
                 for earlier in memory.iter().flat_map(|past| past.before(generation, earliest)) {
                     go_to(session, earlier)?;
                     maker.observe(pane, session.board_mut())?;
@@ -132,7 +153,7 @@ impl FilmWriter {
                 }
             }
             if !is_drawing {
-                let seconds = follows.map_or(f32::INFINITY, |_| 1.0 / self.frame_rate as f32);
+                let seconds = previous.map_or(f32::INFINITY, |_| 1.0 / self.frame_rate as f32);
                 maker.expose(generation, seconds);
             }
         }
@@ -152,23 +173,8 @@ fn join<'a>(makers: &mut [PictureMaker], rgba: &'a mut Vec<u8>, pixels: Pixels) 
     rgba
 }
 
-fn print(
-    renderer: &mut Option<AnnotationRenderer>,
-    session: &mut Session,
-    scene: Scene,
-    annotations: &Annotations,
-    picture: (&mut [u8], Pixels),
-) -> Result<(), BoardError> {
-    let status = Status::seen(session, annotations.marked(&scene, session.board().rule()))?;
-    let renderer = match renderer {
-        Some(renderer) => renderer,
-        none => none.insert(AnnotationRenderer::new(session.board().context().gpu()?)?),
-    };
-    Ok(renderer.print(annotations, &status, scene, picture)?)
-}
-
-/// The engines' pictures differ slightly, and which has the board depends on timing. So a frame is
-/// drawn by the one that suits the origin, unless that has no room or reach for the cells.
+/// The engines' pictures differ slightly, and which engine has the board depends on timing. So a frame
+/// is drawn by the engine that suits the origin, unless that one cannot hold the cells.
 fn steady_engine(session: &mut Session) {
     if session.board().can_leap() && session.board().context().engine().is_none() {
         let kind = EngineKind::ranked_for(session.origin().start.as_source())[0];

@@ -4,7 +4,6 @@ use super::brush;
 use super::editor::{Editor, read_unrolled};
 use super::runner::Request;
 use super::state::Session;
-use crate::io::format;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Pattern, Transform};
 use crate::life::progress::Progress;
@@ -145,7 +144,7 @@ impl Request for CopyText {
             "that is too much for the clipboard; save it as a .mc file"
         );
         let rule = session.board().rule().clone();
-        let text = format::to_rle(&Pattern { cells, rule, ..Pattern::default() });
+        let text = Pattern { cells, rule, ..Pattern::default() }.to_rle()?;
         if self.also_clear {
             BoardEdit::Clear(self.rect).run(session, progress)?;
         }

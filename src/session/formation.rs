@@ -3,7 +3,7 @@
 use super::editor::read_unrolled;
 use super::runner::Request;
 use super::state::Session;
-use crate::analysis::census::{Kind, Trajectory};
+use crate::analysis::census::{ObjectKind, Trajectory};
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, Pattern};
@@ -15,7 +15,7 @@ const RUN_UP: u64 = 40;
 
 /// Finds when the object of this kind formed that had these bounds at this generation.
 pub(crate) struct FindFormation {
-    pub kind: Kind,
+    pub kind: ObjectKind,
     pub bounds: CellRect,
     pub generation: u64,
 }

@@ -1,8 +1,8 @@
 //! An origin is what a board starts from. A soup is kept as its recipe, and not as cells.
 
 use crate::engine::{Board, BoardError, Context, Source};
-use crate::io::files::shown;
 use crate::io::library::{Entry, LogicGate};
+use crate::io::printable::shown;
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::progress::Progress;

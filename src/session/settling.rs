@@ -1,7 +1,6 @@
 //! Finds the exact generation at which a board settled, once it has been seen to repeat.
 
 use super::state::Session;
-use crate::analysis::stability::run_until_stable;
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 
@@ -28,17 +27,14 @@ impl Session {
         loop {
             let start = by.saturating_sub(reach).max(earliest);
             self.seek(start, progress)?;
-            let Some(period) = run_until_stable(self.board_mut(), by.max(start), progress)? else {
+            let Some(cycle) = self.board_mut().run_until_stable(by.max(start), progress)? else {
                 return Ok(None);
             };
             // A search that starts within the cycle says only that it began earlier.
             let generation = self.generation();
             if generation > start || start == earliest {
-                return Ok(Some(Onset {
-                    generation,
-                    period,
-                    is_from_start: generation == earliest,
-                }));
+                let is_from_start = generation == earliest;
+                return Ok(Some(Onset { generation, period: cycle.period(), is_from_start }));
             }
             reach = reach.saturating_mul(4);
         }

@@ -87,7 +87,7 @@ fn follow_the_model(context: &Context, seed: u64, history_budget: u64, switches_
     session.set_history_budget(history_budget);
     let switch_engine = |session: &mut Session, random: &mut fastrand::Rng| {
         if switches_engines {
-            let engine = random.choice([EngineKind::Gpu, EngineKind::HashLife]).unwrap();
+            let engine = *random.choice(EngineKind::ALL).unwrap();
             session.board_mut().switch_to(engine).unwrap();
             assert_eq!(session.board().engine(), engine);
         }

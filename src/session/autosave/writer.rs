@@ -2,7 +2,7 @@
 //! Each kind of work has a thread of its own, so nothing else can hold it up.
 
 use super::lock::{AutosaveLock, remove_autosave};
-use crate::io::files::shown;
+use crate::io::printable::shown;
 use crate::life::progress::Progress;
 use parking_lot::Mutex;
 use std::path::PathBuf;
