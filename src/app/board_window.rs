@@ -6,7 +6,7 @@ use super::recovery::Recovery;
 use crate::gpu::GpuOptions;
 use crate::session::Waker;
 use crate::ui::FramePacer;
-use crate::viewer::{Command, HostRequest, Viewer};
+use crate::viewer::{Command, Viewer, WindowRequest};
 use anyhow::Result;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -139,17 +139,17 @@ impl BoardWindow {
             self.title = title;
         }
         let Some(graphics) = &mut self.graphics else { return };
-        for request in std::mem::take(&mut self.viewer.hub.host_requests) {
+        for request in std::mem::take(&mut self.viewer.hub.window_requests) {
             match request {
-                HostRequest::Copy(text) => graphics.input.state.set_clipboard_text(text),
-                HostRequest::Paste => {
+                WindowRequest::Copy(text) => graphics.input.state.set_clipboard_text(text),
+                WindowRequest::Paste => {
                     graphics.input.paste(&mut self.viewer);
                     self.pacer.note_input(Instant::now());
                 }
-                HostRequest::Fullscreen(is_on) => {
+                WindowRequest::Fullscreen(is_on) => {
                     self.window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)))
                 }
-                HostRequest::Quit => event_loop.exit(),
+                WindowRequest::Quit => event_loop.exit(),
             }
         }
     }

@@ -101,7 +101,7 @@ fn begin(
     viewer.appearance.view = arguments.view.unwrap_or_default();
     if let Some((tour, choice)) = tour {
         if let TourChoice::File(path) = &choice {
-            viewer.talk.replace(tour, Some(path), viewer.hub.status.mark);
+            viewer.own_tour.replace(tour, Some(path), viewer.hub.status.mark);
             viewer.execute(Command::PlayOwnTour(0));
         } else {
             viewer.start_tour(Arc::new(tour), 0);

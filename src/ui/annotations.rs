@@ -34,13 +34,13 @@ struct FloatingTexture {
 
 fn floating(viewer: &Viewer, pointed: Option<CellPos>) -> Option<Floating<'_>> {
     let status = &viewer.hub.status;
-    if let Some(ghost) = &viewer.selection.ghost
+    if let Some(paste) = &viewer.selection.paste
         && let Some(offset) = pointed
     {
         return Some(Floating {
-            cells: &ghost.cells,
-            rule: &ghost.rule,
-            bounds: ghost.bounds,
+            cells: &paste.cells,
+            rule: &paste.rule,
+            bounds: paste.bounds,
             offset,
         });
     }
@@ -59,7 +59,7 @@ impl Annotations {
         let (canvas, ink, selection) = (whole.pane(0), whole.ink(), &viewer.selection);
         label_hovered_object(&canvas, viewer);
         switch_buttons(ctx, &canvas, frame);
-        let sought = viewer.appearance.sought_cell.map(|cell| CellRect::spanning(cell, cell));
+        let sought = viewer.appearance.outlined_cell.map(|cell| CellRect::spanning(cell, cell));
         for copy in sought.into_iter().flat_map(|rect| canvas.copies(rect)) {
             canvas.outline(canvas.rect(copy).expand(3.0), ink, 0.0);
         }

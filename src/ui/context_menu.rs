@@ -46,8 +46,8 @@ fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
     let group = |commands: &[Command]| Vec::from_iter(commands.iter().cloned().map(Action::from));
     let (turns, status) =
         (group(&crate::life::pattern::Transform::ALL.map(Command::Transform)), &viewer.hub.status);
-    if viewer.selection.ghost.is_some() {
-        return Menu { title: "The paste".into(), groups: vec![turns, group(&[DropGhost])] };
+    if viewer.selection.paste.is_some() {
+        return Menu { title: "The paste".into(), groups: vec![turns, group(&[CancelPaste])] };
     }
     if viewer.selection.contains(cell, status.grid) {
         let census = Action::from(TakeCensus).labelled("Count its objects");

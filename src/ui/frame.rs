@@ -1,7 +1,7 @@
 //! What every card is given while one frame is laid out.
 
 use super::thumbnails::PreviewTextures;
-use crate::viewer::{Command, PreviewRequest, Previewed, Settings, Viewer};
+use crate::viewer::{Command, PreviewRequest, PreviewSubject, Settings, Viewer};
 use egui::{Rect, TextureId, Ui, Vec2};
 
 const PREVIEW_FRAMES_PER_SECOND: f64 = 12.0;
@@ -29,14 +29,14 @@ impl Frame<'_> {
         ui: &Ui,
         size: Vec2,
         key: &str,
-        of: impl FnOnce() -> Previewed,
+        of: impl FnOnce() -> PreviewSubject,
     ) -> Result<Option<TextureId>, String> {
         let is_hovered = ui.rect_contains_pointer(Rect::from_min_size(ui.cursor().min, size));
-        let (shelf, ctx) = (&self.viewer.shelf, ui.ctx());
-        let still = shelf.stills.get(key).cloned().transpose()?;
+        let (previews, ctx) = (&self.viewer.previews, ui.ctx());
+        let still = previews.stills.get(key).cloned().transpose()?;
         let animation =
-            shelf.animation.as_ref().filter(|(animated, _)| is_hovered && animated == key);
-        if !shelf.is_drawing() && (still.is_none() || (is_hovered && animation.is_none())) {
+            previews.animation.as_ref().filter(|(animated, _)| is_hovered && animated == key);
+        if !previews.is_drawing() && (still.is_none() || (is_hovered && animation.is_none())) {
             let request =
                 PreviewRequest { key: key.into(), of: of(), is_animated: still.is_some() };
             self.send(Command::Preview(request));

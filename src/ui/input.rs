@@ -4,7 +4,7 @@
 
 use super::context_menu::{self, RightClick};
 use crate::render::camera::PixelPos;
-use crate::viewer::{Button, Command, Panel, PointerInput, Source, Viewer};
+use crate::viewer::{Button, Command, Panel, PointerCommand, Source, Viewer};
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 
 const ZOOM_PER_NOTCH: f64 = 1.3;
@@ -76,9 +76,9 @@ impl Input {
                 self.position = Some(at);
                 self.right_press.take_if(|press| press.distance(at) > MAX_CLICK);
                 if viewer.pointer.is_dragging() || is_on_board(ctx, at) {
-                    Command::Pointer(PointerInput::Move(pixel(at)))
+                    Command::Pointer(PointerCommand::Move(pixel(at)))
                 } else {
-                    Command::Pointer(PointerInput::Leave)
+                    Command::Pointer(PointerCommand::Leave)
                 }
             }
             // A click that only closes a menu is not for the board.
@@ -88,17 +88,17 @@ impl Input {
                 self.right_press = (button == PointerButton::Secondary).then_some(pos);
                 let is_primary = button == PointerButton::Primary;
                 let button = if is_primary { Button::Primary } else { Button::Other };
-                Command::Pointer(PointerInput::Press(button, pixel(pos)))
+                Command::Pointer(PointerCommand::Press(button, pixel(pos)))
             }
             Event::PointerButton { pressed: false, .. } => {
                 if let Some(at) = self.right_press.take() {
                     self.right_click =
                         Some(context_menu::open(ctx, at, viewer.navigator.cell_at(pixel(at))));
                 }
-                Command::Pointer(PointerInput::Release)
+                Command::Pointer(PointerCommand::Release)
             }
-            Event::WindowFocused(false) => Command::Pointer(PointerInput::Release),
-            Event::PointerGone => Command::Pointer(PointerInput::Leave),
+            Event::WindowFocused(false) => Command::Pointer(PointerCommand::Release),
+            Event::PointerGone => Command::Pointer(PointerCommand::Leave),
             Event::PointerButton { .. } | Event::Key { pressed: true, .. } => Command::TakeOver,
             _ => return,
         };

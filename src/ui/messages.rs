@@ -26,7 +26,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         appearance.is_presenting || unsaved.is_put_off || appearance.panel == Some(Panel::Restore);
     let offers_restore = !is_quiet && !unsaved.boards.is_empty();
     let hint = match viewer.pointer.tool {
-        _ if viewer.selection.ghost.is_some() => {
+        _ if viewer.selection.paste.is_some() => {
             Some("Click to place it. < > X Y turn it, and Escape drops it.")
         }
         Tool::Butterfly => Some("Click a cell to flip it in a second future."),

@@ -109,7 +109,7 @@ impl Screen {
     }
 
     /// Draws a frame offscreen and returns its RGBA pixels. It waits for an up-to-date field first.
-    pub fn photograph(
+    pub fn capture(
         &mut self,
         viewer: &mut Viewer,
         pixels: Pixels,
@@ -119,7 +119,7 @@ impl Screen {
         let output = self.lay_out(viewer, Self::input_for(pixels, points_high), 0.0, &target);
         viewer.hub.runner.show_and_wait(scenes(viewer));
         self.paint(viewer, output, &target)?;
-        self.gpu.read_texture(self.gpu.encoder("photograph"), target.texture())
+        self.gpu.read_texture(self.gpu.encoder("capture"), target.texture())
     }
 
     /// Returns the input of an idle window of this size, scaled to be `points_high` points tall.

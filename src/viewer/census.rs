@@ -1,14 +1,14 @@
 //! Takes the census in the background, and finds what the camera is to visit.
 
-use super::event::{Event, HostRequest};
+use super::event::{Event, WindowRequest};
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
 use crate::analysis::census::{self, Census, Kind};
-use crate::annotation::Findings;
+use crate::annotation::CensusOverlay;
 use crate::io::format::to_rle;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{Notes, Pattern};
-use crate::session::{Birth, FindBirth, Mark, ReadPattern, Status};
+use crate::session::{EditVersion, FindFormation, Formation, ReadPattern, Status};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -33,10 +33,10 @@ pub(crate) struct CensusState {
     pub visiting: Option<(String, usize)>,
     /// The state last asked for, and the earliest time to ask again.
     last_request: Option<((u64, u64), Instant)>,
-    fetching: Awaited<Asked, (Pattern, Mark)>,
-    counting: Awaited<(Asked, Mark), Census>,
+    fetching: Awaited<Asked, (Pattern, EditVersion)>,
+    counting: Awaited<(Asked, EditVersion), Census>,
     /// With the object's title.
-    tracing: Awaited<String, Birth>,
+    tracing: Awaited<String, Formation>,
 }
 
 /// An object to look at.
@@ -64,7 +64,7 @@ impl CensusState {
             return;
         };
         let (title, kind) = (kind.title().into(), kind.clone().with_one_example());
-        let request = FindBirth { kind, bounds, generation: census.generation };
+        let request = FindFormation { kind, bounds, generation: census.generation };
         self.tracing.add(title, hub.ask(Activity::Rewinding, request));
     }
 
@@ -100,7 +100,7 @@ impl CensusState {
             (kind.shape.clone(), Notes { name: Some(kind.title().into()), ..Notes::default() });
         let pattern = Pattern { cells, notes, rule: census.rule.clone(), ..Pattern::default() };
         let text = if as_rle { to_rle(&pattern) } else { apgcode.into() };
-        hub.host_requests.push(HostRequest::Copy(text));
+        hub.window_requests.push(WindowRequest::Copy(text));
         hub.notices.inform(format!("Copied {}.", if as_rle { kind.title() } else { apgcode }));
     }
 
@@ -125,9 +125,13 @@ impl CensusState {
         }
     }
 
-    pub(super) fn findings(&self) -> Option<Findings> {
+    pub(super) fn findings(&self) -> Option<CensusOverlay> {
         let visited = self.visiting.as_ref().map(|(apgcode, _)| apgcode.clone());
-        Some(Findings { census: self.result.clone()?, shows_labels: self.shows_labels, visited })
+        Some(CensusOverlay {
+            census: self.result.clone()?,
+            shows_labels: self.shows_labels,
+            visited,
+        })
     }
 
     /// Highlights a kind, and picks its example nearest `here`, or the one after the last.

@@ -2,11 +2,11 @@
 
 use super::Viewer;
 use super::command::Panel;
-use super::event::HostRequest;
+use super::event::WindowRequest;
 use super::question::Question;
 use super::tasks::{Activity, Task};
 use crate::gpu::Gpu;
-use crate::session::Order;
+use crate::session::SessionAction;
 use std::time::{Duration, Instant};
 
 /// Quitting waits this long for cancelled work to stop. A driver that is compiling a shader cannot
@@ -36,7 +36,7 @@ impl Viewer {
 
     /// Why unsaved work is not reaching the disk, for as long as it is not.
     pub fn autosave_faults(&self) -> impl Iterator<Item = String> {
-        self.hub.runner.autosave_fault().into_iter().chain(self.talk.autosave_fault())
+        self.hub.runner.autosave_fault().into_iter().chain(self.own_tour.autosave_fault())
     }
 
     /// Asks the window to close, unless that would lose something. Then it asks the user.
@@ -48,7 +48,7 @@ impl Viewer {
         }
         // The last edit or save may be about to fail, so those are finished first.
         let panel = self.appearance.panel;
-        self.talk.retry_autosave(&mut self.hub);
+        self.own_tour.retry_autosave(&mut self.hub);
         self.wind_down(Duration::ZERO);
         self.hub.runner.flush_autosave();
         let needs_another_name = self.appearance.panel != panel
@@ -57,7 +57,7 @@ impl Viewer {
         if fault.is_some() {
             self.question = Some(Question::quit(false, fault));
         } else if !needs_another_name {
-            self.hub.host_requests.push(HostRequest::Quit);
+            self.hub.window_requests.push(WindowRequest::Quit);
         }
     }
 
@@ -66,10 +66,10 @@ impl Viewer {
         self.hub.notices.shown.clear();
         self.tour = None;
         self.census.refreshes_itself = false;
-        self.talk.retry_autosave(&mut self.hub);
+        self.own_tour.retry_autosave(&mut self.hub);
         self.wind_down(QUITTING_PATIENCE);
         if self.hub.runner.has_device() {
-            self.hub.order(Activity::Housekeeping, Order::Close);
+            self.hub.order(Activity::Housekeeping, SessionAction::Close);
             self.wind_down(QUITTING_PATIENCE);
         }
         self.hub.runner.flush_autosave();

@@ -2,9 +2,9 @@
 
 use super::documents::FilePurpose;
 use super::machines::Machine;
-use super::pointer::{PointerInput, Tool};
+use super::pointer::{PointerCommand, Tool};
+use super::previews::PreviewRequest;
 use super::settings::{NewBoard, Settings};
-use super::shelf::PreviewRequest;
 use super::source::Source;
 use super::tours::TourEdit;
 use crate::analysis::census::Kind;
@@ -32,7 +32,7 @@ pub(crate) enum Panel {
     Rules,
     Census,
     Compare,
-    Wall,
+    RuleGallery,
     Sweep,
     Details,
     Look,
@@ -81,7 +81,7 @@ pub(crate) enum Command {
     Pan([f64; 2]),
     CentreOn(Point),
     GoToCell(CellPos),
-    Pointer(PointerInput),
+    Pointer(PointerCommand),
     UseTool(Tool),
     /// To draw, spray and fill with.
     UseState(u8),
@@ -96,7 +96,7 @@ pub(crate) enum Command {
     FillAtRandom,
     Transform(Transform),
     Nudge(CellPos),
-    DropGhost,
+    CancelPaste,
     /// Keeps the board's rule, though what was pasted is for another.
     DeclineRule,
     NewBlank,
@@ -120,7 +120,7 @@ pub(crate) enum Command {
     ToggleAutoExposure,
     Brighter,
     Darker,
-    SetStops(f32),
+    SetExposure(f32),
     ToggleMarks,
     ToggleCounters,
     ToggleDamping,
@@ -161,9 +161,9 @@ pub(crate) enum Command {
     AddStop,
     UpdateStop(usize),
     VisitStop(usize),
-    EditTalk(TourEdit),
-    NewTalk,
-    SaveTalk,
+    EditTour(TourEdit),
+    NewTour,
+    SaveTour,
     Toggle(Panel),
     /// By their journals or drafts.
     Restore(PathBuf),
@@ -202,13 +202,13 @@ impl Command {
                 self,
                 CentreOn(_) | GoToCell(_) | Visit(_) | FindSpreadingFlip | WatchBirth(..)
             )
-            || matches!(self, Pointer(PointerInput::Press(..)))
+            || matches!(self, Pointer(PointerCommand::Press(..)))
     }
 
     /// Whether it can come without the user doing more than move the mouse.
     pub(super) fn is_passive(&self) -> bool {
         match self {
-            Self::Pointer(input) => !matches!(input, PointerInput::Press(..)),
+            Self::Pointer(input) => !matches!(input, PointerCommand::Press(..)),
             _ => matches!(self, Self::Preview(_) | Self::Dismiss(_)),
         }
     }

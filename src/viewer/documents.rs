@@ -11,7 +11,7 @@ use super::tasks::{Activity, Awaited};
 use crate::io::files::{OwnFile, is_ambiguous_b0};
 use crate::io::format::Loaded;
 use crate::render::camera::Pixels;
-use crate::session::{Order, Origin};
+use crate::session::{Origin, SessionAction};
 use crate::tour::Tour;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -95,7 +95,7 @@ impl Documents {
     pub(super) fn open(
         &mut self,
         hub: &mut Hub,
-        order: Order,
+        order: SessionAction,
         opening: Opening,
         was_running: bool,
     ) {

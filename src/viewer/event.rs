@@ -5,7 +5,7 @@ use super::question::Question;
 use crate::io::files::OwnFile;
 use crate::io::library::Entry;
 use crate::life::geometry::CellRect;
-use crate::session::{Birth, Speed};
+use crate::session::{Formation, Speed};
 use crate::tour::Showing;
 use std::path::PathBuf;
 
@@ -52,12 +52,12 @@ pub(super) enum Event {
     FileChosen(super::documents::FilePurpose, PathBuf),
     CensusTaken,
     /// With the object's title.
-    BirthFound(String, Birth),
+    BirthFound(String, Formation),
 }
 
 /// What only the window can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum HostRequest {
+pub(crate) enum WindowRequest {
     Copy(String),
     Paste,
     Fullscreen(bool),

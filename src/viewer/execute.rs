@@ -2,8 +2,8 @@
 
 use super::Viewer;
 use super::command::{Command, Panel};
-use super::event::{HostRequest, Opening};
-use super::pointer::{PointerInput, Reach, Tool, start_butterfly};
+use super::event::{Opening, WindowRequest};
+use super::pointer::{PointerCommand, Reach, Tool, start_butterfly};
 use super::react::VISIT_SECONDS;
 use super::saving::SaveTarget;
 use super::source::Source;
@@ -15,7 +15,7 @@ use crate::life::rule::Rule;
 use crate::life::soup::Soup;
 use crate::render::View;
 use crate::render::export::Subject;
-use crate::session::{DRAFT, Edit, Order, Origin, Preset, Speed, SpreadButterfly};
+use crate::session::{BoardEdit, DRAFT, Origin, Preset, SessionAction, Speed, SpreadButterfly};
 use crate::tour::Tour;
 
 impl Viewer {
@@ -52,13 +52,13 @@ impl Viewer {
             RunOrPause if playback.is_running => drop(playback.pause(hub)),
             RunOrPause => playback.run(hub),
             Step => playback.step(hub),
-            StepBack => playback.rewind(hub, Order::StepBack(playback.step_size)),
+            StepBack => playback.rewind(hub, SessionAction::StepBack(playback.step_size)),
             SetStepSize(generations) => playback.step_size = generations.max(1),
             Reset => playback.seek(hub, 0),
             Seek(generation) => playback.seek(hub, generation),
             Rebuild => hub.rebuild_board(),
-            Undo => playback.rewind(hub, Order::Undo),
-            Redo => playback.rewind(hub, Order::Redo),
+            Undo => playback.rewind(hub, SessionAction::Undo),
+            Redo => playback.rewind(hub, SessionAction::Redo),
             Faster => playback.speed = playback.speed.faster(hub.status.can_leap),
             Slower => playback.speed = playback.speed.slower(hub.status.can_leap),
             SetSpeed(speed) => playback.speed = speed,
@@ -72,7 +72,7 @@ impl Viewer {
             Follow => navigator.is_following ^= true,
             Pan(by) => navigator.pan(by),
             CentreOn(point) => navigator.centre_on(point),
-            GoToCell(cell) => navigator.fly_to_cell(*appearance.sought_cell.insert(cell)),
+            GoToCell(cell) => navigator.fly_to_cell(*appearance.outlined_cell.insert(cell)),
 
             Pointer(input) => self.point(input),
             UseTool(tool) => self.pointer.tool = tool,
@@ -85,27 +85,27 @@ impl Viewer {
             Copy => selection.copy(hub, false),
             Cut => selection.copy(hub, true),
             Paste => selection.paste(hub),
-            Clear => selection.edit(hub, Edit::Clear),
+            Clear => selection.edit(hub, BoardEdit::Clear),
             FillAtRandom => {
                 let (density, state) =
                     (settings.new_board.density, self.pointer.state(&hub.status.rule));
-                selection.edit(hub, |rect| Edit::Fill { rect, density, state })
+                selection.edit(hub, |rect| BoardEdit::Fill { rect, density, state })
             }
             Transform(turn) => selection.turn(hub, turn),
             Nudge(by) => selection.shift(hub, by),
-            DropGhost => drop(selection.drop_paste()),
+            CancelPaste => drop(selection.drop_paste()),
             DeclineRule => selection.pasted_rule = None,
             Stamp(source) => selection.stamp(hub, source),
             SetRule(rule) => {
                 if hub.may_edit() {
-                    hub.order(Activity::Editing, Edit::SetRule(rule));
+                    hub.order(Activity::Editing, BoardEdit::SetRule(rule));
                 }
             }
             StartButterfly(cell) => drop(start_butterfly(hub, cell)),
             FindSpreadingFlip => {
                 self.spreading.add((), hub.ask(Activity::Searching, SpreadButterfly))
             }
-            EndButterfly => hub.order(Activity::Housekeeping, Order::EndButterfly),
+            EndButterfly => hub.order(Activity::Housekeeping, SessionAction::EndButterfly),
 
             NewBlank => self.new_blank(),
             NewSoup => self.new_soup(None, &self.hub.status.rule.clone()),
@@ -124,10 +124,10 @@ impl Viewer {
             ToggleGateInput(index) => self.toggle_gate_input(index),
             UseFile(purpose, path) => self.use_file(purpose, path),
             ShowDialog(purpose, suggestion) => documents.show_dialog(hub, purpose, &suggestion),
-            Preview(request) => self.shelf.preview(hub, request),
+            Preview(request) => self.previews.preview(hub, request),
             Restore(draft) if draft.extension().is_some_and(|extension| extension == DRAFT) => {
                 self.unsaved.take(&draft);
-                self.talk.load(hub, draft, true);
+                self.own_tour.load(hub, draft, true);
             }
             Restore(journal) => {
                 playback.pause(hub);
@@ -154,11 +154,11 @@ impl Viewer {
 
             Compare(variants) => self.compare(variants),
             OpenAlone(board) => self.open_alone(board),
-            ShowNearbyRules => self.wall.show_neighbours(&hub.status.rule),
-            ShowRandomRules => self.wall.show_random(),
+            ShowNearbyRules => self.rule_gallery.show_neighbours(&hub.status.rule),
+            ShowRandomRules => self.rule_gallery.show_random(),
             Explore(rule) => self.explore(&rule),
-            RunSweep(sweep) => self.lab.sweep(hub, sweep),
-            RunHunt(sweep) => self.lab.hunt(hub, sweep),
+            RunSweep(sweep) => self.experiments.sweep(hub, sweep),
+            RunHunt(sweep) => self.experiments.hunt(hub, sweep),
             OpenSoup(soup, generation) => self.open_at(soup.into(), generation, Opening::Paused),
             OpenFind(find) => {
                 let opening = Opening::Find(find.kind.apgcode.clone(), find.kind.bounds(0));
@@ -172,9 +172,9 @@ impl Viewer {
             AddStop => self.capture_stop(None),
             UpdateStop(index) => self.capture_stop(Some(index)),
             VisitStop(index) => self.visit_stop(index),
-            EditTalk(edit) => self.talk.edit(edit, hub.status.mark),
-            NewTalk => self.talk.replace(Tour::default(), None, hub.status.mark),
-            SaveTalk => self.talk.save(hub, SaveTarget::OwnFile),
+            EditTour(edit) => self.own_tour.edit(edit, hub.status.mark),
+            NewTour => self.own_tour.replace(Tour::default(), None, hub.status.mark),
+            SaveTour => self.own_tour.save(hub, SaveTarget::OwnFile),
             EndTour => self.end_tour(),
 
             SetView(view) => appearance.view = view,
@@ -187,7 +187,7 @@ impl Viewer {
             ToggleAutoExposure => appearance.metering.is_automatic ^= true,
             Brighter => appearance.metering.set_stops(appearance.metering.stops + 0.5),
             Darker => appearance.metering.set_stops(appearance.metering.stops - 0.5),
-            SetStops(stops) => appearance.metering.set_stops(stops),
+            SetExposure(stops) => appearance.metering.set_stops(stops),
             ToggleDamping => settings.damp_strobing ^= true,
             ToggleLogGraph => settings.log_graph ^= true,
             ToggleCounters => settings.show_counters ^= true,
@@ -200,7 +200,7 @@ impl Viewer {
             TakeOver => {}
             Cancel => self.cancel(),
             Quit => self.quit(),
-            QuitAnyway => hub.host_requests.push(HostRequest::Quit),
+            QuitAnyway => hub.window_requests.push(WindowRequest::Quit),
         }
         self.send_controls();
     }
@@ -209,16 +209,16 @@ impl Viewer {
     fn meaning_of(&self, command: Command) -> Command {
         let is_for_stops = |is_undo: bool| {
             self.appearance.panel == Some(Panel::Stops)
-                && self.talk.next_step(is_undo) == Some(self.hub.status.mark)
+                && self.own_tour.next_step(is_undo) == Some(self.hub.status.mark)
         };
         match command {
-            Command::Undo if is_for_stops(true) => Command::EditTalk(TourEdit::Undo),
-            Command::Redo if is_for_stops(false) => Command::EditTalk(TourEdit::Redo),
+            Command::Undo if is_for_stops(true) => Command::EditTour(TourEdit::Undo),
+            Command::Redo if is_for_stops(false) => Command::EditTour(TourEdit::Redo),
             command => command,
         }
     }
 
-    fn point(&mut self, input: PointerInput) {
+    fn point(&mut self, input: PointerCommand) {
         let Self { hub, navigator, selection, pointer, preferences, .. } = self;
         let brush_size = preferences.settings.brush_size;
         pointer.take(input, Reach { hub, navigator, selection, brush_size });
@@ -226,7 +226,7 @@ impl Viewer {
 
     fn new_blank(&mut self) {
         self.end_tour();
-        (self.pointer.tool, self.selection.ghost) = (Tool::Draw, None);
+        (self.pointer.tool, self.selection.paste) = (Tool::Draw, None);
         self.playback.speed = Speed::Limited(8.0);
         // At once, so that a stroke made straight away lands where it was aimed.
         // States can be drawn only under their own rule, so such a rule stays.
@@ -279,8 +279,8 @@ impl Viewer {
     fn toggle_panel(&mut self, panel: Panel) {
         self.appearance.panel = (self.appearance.panel != Some(panel)).then_some(panel);
         self.census.visiting = None;
-        if self.appearance.panel == Some(Panel::Wall) {
-            self.wall.show_neighbours(&self.hub.status.rule);
+        if self.appearance.panel == Some(Panel::RuleGallery) {
+            self.rule_gallery.show_neighbours(&self.hub.status.rule);
         }
         if self.appearance.panel == Some(Panel::Census) && self.census.result.is_none() {
             self.census.take(&mut self.hub, self.selection.rect);
@@ -289,7 +289,7 @@ impl Viewer {
 
     fn present(&mut self, is_presenting: bool) {
         self.appearance.is_presenting = is_presenting;
-        self.hub.host_requests.push(HostRequest::Fullscreen(is_presenting));
+        self.hub.window_requests.push(WindowRequest::Fullscreen(is_presenting));
     }
 
     fn answer(&mut self, index: usize) {
@@ -309,7 +309,7 @@ impl Viewer {
         }
         let was_something_closed = self.selection.drop_paste()
             || self.appearance.panel.take().is_some()
-            || self.appearance.sought_cell.take().is_some()
+            || self.appearance.outlined_cell.take().is_some()
             || self.selection.rect.take().is_some()
             || self.hub.notices.shown.pop().is_some();
         match () {

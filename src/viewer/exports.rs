@@ -4,14 +4,14 @@ use super::event::Event;
 use super::hub::Hub;
 use super::tasks::{Activity, Awaited};
 use super::tours::TourFilm;
-use crate::annotation::Legend;
+use crate::annotation::Annotations;
 use crate::film::Film;
 use crate::io::files::{AtomicFile, shown};
 use crate::life::progress::Progress;
 use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::Medium;
-use crate::session::{Fork, Graph, Order, Request, Session};
+use crate::session::{Fork, PopulationGraph, Request, Session, SessionAction};
 use anyhow::{Context as _, Result};
 use std::path::{Path, PathBuf};
 
@@ -28,7 +28,7 @@ struct Export {
     path: PathBuf,
     request: ExportRequest,
     scene: Scene,
-    legend: Legend,
+    legend: Annotations,
 }
 
 impl Request for Export {
@@ -78,7 +78,7 @@ impl Exports {
         path: PathBuf,
         mut request: ExportRequest,
         seen: Scene,
-        legend: Legend,
+        legend: Annotations,
     ) {
         match medium_of(hub, &path) {
             None => return,
@@ -92,7 +92,7 @@ impl Exports {
         let pixel_ratio = seen.pixel_ratio * scale;
         let scene =
             Scene { camera, pixels, pixel_ratio, fade_seconds: 0.0, is_moving: false, ..seen };
-        let legend = Legend { is_presenting: true, shows_graph: true, ..legend };
+        let legend = Annotations { is_presenting: true, shows_graph: true, ..legend };
         self.forking
             .add(Export { path, request, scene, legend }, hub.ask(Activity::Exporting, Fork));
     }
@@ -127,7 +127,7 @@ impl Exports {
             } else {
                 // With no room for a copy, the board itself is filmed, and then put back.
                 self.writing.add(path, hub.ask(Activity::Exporting, export));
-                hub.order(Activity::Rewinding, Order::Seek(hub.status.generation));
+                hub.order(Activity::Rewinding, SessionAction::Seek(hub.status.generation));
             }
         }
         while let Some((path, outcome)) = hub.outcome(&mut self.writing) {
@@ -140,7 +140,7 @@ impl Exports {
 }
 
 /// Boards that are side by side have their names in a third column.
-fn write_graphs(graphs: &[Graph], names: &[String], path: &Path) -> Result<()> {
+fn write_graphs(graphs: &[PopulationGraph], names: &[String], path: &Path) -> Result<()> {
     let mut file = AtomicFile::create(path)?;
     let mut table = csv::Writer::from_writer(&mut file);
     table.write_record(

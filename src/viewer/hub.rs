@@ -1,12 +1,12 @@
 //! What every part of the viewer shares: the way to the board, and to the user.
 
-use super::event::{Event, HostRequest};
+use super::event::{Event, WindowRequest};
 use super::notices::Notices;
 use super::tasks::{Activity, Awaited, Pending, Tasks};
 use crate::engine::{BoardError, Context};
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
-use crate::session::{Order, Request, Runner, Session, Status, Waker, guarded};
+use crate::session::{Request, Runner, Session, SessionAction, Status, Waker, guarded};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ pub(crate) struct Hub {
     pub status: Status,
     pub tasks: Tasks,
     pub notices: Notices,
-    pub host_requests: Vec<HostRequest>,
+    pub window_requests: Vec<WindowRequest>,
     pub runner: Runner,
     /// Of the work that this viewer is a part of. Cancelling that cancels whatever it waits for.
     pub(super) outer: Progress,
@@ -45,7 +45,7 @@ impl Hub {
             status: runner.status(),
             tasks: Tasks::default(),
             notices: Notices::default(),
-            host_requests: Vec::new(),
+            window_requests: Vec::new(),
             runner,
             outer: Progress::default(),
             events: VecDeque::new(),
@@ -73,7 +73,7 @@ impl Hub {
     }
 
     pub(super) fn rebuild_board(&mut self) {
-        self.order(Activity::Replaying, Order::Rebuild);
+        self.order(Activity::Replaying, SessionAction::Rebuild);
     }
 
     /// Blocks until the runner has answered.

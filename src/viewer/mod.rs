@@ -6,60 +6,60 @@ mod catalogue;
 mod census;
 mod closing;
 mod command;
+mod command_state;
 mod destination;
 mod documents;
 mod event;
 mod execute;
+mod experiments;
 mod exports;
 mod hub;
 mod intro;
-mod lab;
 mod machines;
 mod notices;
 mod own_files;
 mod playback;
 mod pointer;
 mod preferences;
+mod previews;
 mod question;
 mod react;
+pub(crate) mod rule_gallery;
 mod saving;
 mod selection;
 mod settings;
 mod settling;
-mod shelf;
 mod source;
-mod standing;
 mod tasks;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tours;
 mod tuner;
 mod unsaved;
-pub(crate) mod wall;
 mod what_if;
 
 pub(crate) use command::{Command, Panel};
 pub(crate) use destination::Destination;
 pub(crate) use documents::FilePurpose;
-pub(crate) use event::HostRequest;
+pub(crate) use event::WindowRequest;
+pub(crate) use experiments::SweepResults;
 pub(crate) use exports::ExportRequest;
-pub(crate) use lab::Results;
 pub(crate) use machines::machines;
 pub(crate) use notices::is_cancellation;
-pub(crate) use pointer::{Button, PointerInput, Tool};
+pub(crate) use pointer::{Button, PointerCommand, Tool};
+pub(crate) use previews::{PreviewRequest, PreviewSubject};
 pub(crate) use settings::{NewBoard, Settings};
-pub(crate) use shelf::{PreviewRequest, Previewed};
 pub(crate) use source::Source;
 pub(crate) use tours::{TourEdit, TourFilm};
-pub(crate) use unsaved::UnsavedBoard;
+pub(crate) use unsaved::UnsavedItem;
 
-use crate::annotation::Legend;
+use crate::annotation::Annotations;
 use crate::engine::{BoardError, Context};
 use crate::io::files::OwnFile;
 use crate::io::folders::Folders;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::render::{Metering, Navigator, Palette, Scene, View};
-use crate::session::{Controls, Order, Origin, Waker, abandoned_work};
+use crate::session::{Controls, Origin, SessionAction, Waker, abandoned_work};
 use crate::tour::TourPlayer;
 use std::collections::VecDeque;
 use tasks::{Activity, Awaited};
@@ -71,7 +71,7 @@ pub(crate) struct Appearance {
     pub palette: Option<&'static Palette>,
     pub metering: Metering,
     /// The last that was gone to, which is outlined.
-    pub sought_cell: Option<CellPos>,
+    pub outlined_cell: Option<CellPos>,
     /// Mark neighbour counts and the coming births and deaths.
     pub shows_marks: bool,
     pub panel: Option<Panel>,
@@ -89,11 +89,11 @@ pub(crate) struct Viewer {
     pub unsaved: unsaved::Unsaved,
     pub settling: settling::Settling,
     pub census: census::CensusState,
-    pub shelf: shelf::PreviewCache,
-    pub lab: lab::Experiments,
-    pub wall: wall::Wall,
+    pub previews: previews::PreviewCache,
+    pub experiments: experiments::Experiments,
+    pub rule_gallery: rule_gallery::RuleGallery,
     pub tour: Option<TourPlayer>,
-    pub talk: tours::TourEditor,
+    pub own_tour: tours::TourEditor,
     pub intro: Option<intro::Intro>,
     pub preferences: preferences::Preferences,
     pub tuner: tuner::Tuner,
@@ -130,11 +130,11 @@ impl Viewer {
             documents: Default::default(),
             settling: Default::default(),
             census: Default::default(),
-            shelf: Default::default(),
-            lab: Default::default(),
-            wall: Default::default(),
+            previews: Default::default(),
+            experiments: Default::default(),
+            rule_gallery: Default::default(),
             tour: None,
-            talk: tours::TourEditor::kept_in(autosaves),
+            own_tour: tours::TourEditor::kept_in(autosaves),
             intro: None,
             tuner: Default::default(),
             question: None,
@@ -148,7 +148,7 @@ impl Viewer {
     /// Sets the first board, with nothing to undo, and waits for it.
     pub fn begin_with(&mut self, origin: Origin, file: Option<OwnFile>) -> anyhow::Result<()> {
         let used = file.as_ref().map(|file| event::Event::UsedFile(file.path.clone()));
-        self.hub.ask_and_wait(Order::Begin(self.documents.adopt(origin, file)))?;
+        self.hub.ask_and_wait(SessionAction::Begin(self.documents.adopt(origin, file)))?;
         self.hub.events.extend(used);
         self.collect();
         Ok(())
@@ -173,12 +173,12 @@ impl Viewer {
             self.census.take(&mut self.hub, self.selection.rect);
         }
         if self.appearance.panel == Some(Panel::Library) {
-            self.shelf.list(&mut self.hub, &self.preferences.settings.pattern_folders);
+            self.previews.list(&mut self.hub, &self.preferences.settings.pattern_folders);
         }
-        if self.appearance.panel == Some(Panel::Wall) {
-            self.wall.tick(seconds);
+        if self.appearance.panel == Some(Panel::RuleGallery) {
+            self.rule_gallery.tick(seconds);
         }
-        self.talk.draw_pictures(&mut self.hub, self.appearance.panel == Some(Panel::Stops));
+        self.own_tour.draw_pictures(&mut self.hub, self.appearance.panel == Some(Panel::Stops));
         self.send_controls();
     }
 
@@ -197,7 +197,7 @@ impl Viewer {
         self.finish_tasks();
         self.tick(seconds);
         // So that the status takes in the camera that the tick has moved.
-        self.hub.order(Activity::Housekeeping, Order::Nothing);
+        self.hub.order(Activity::Housekeeping, SessionAction::Nothing);
         self.finish_tasks();
     }
 
@@ -210,11 +210,11 @@ impl Viewer {
         self.appearance.palette.unwrap_or_else(|| self.preferences.settings.palette())
     }
 
-    pub fn legend(&self) -> Legend {
+    pub fn legend(&self) -> Annotations {
         let (appearance, player) = (&self.appearance, self.tour.as_ref());
         let showing = player.map(|player| &player.stop().showing);
         let always_counts = appearance.is_presenting && self.preferences.settings.show_counters;
-        Legend {
+        Annotations {
             shows_marks: appearance.shows_marks,
             findings: self.census.findings(),
             labels: showing.map(|showing| showing.labels.clone()).unwrap_or_default(),
@@ -267,7 +267,8 @@ impl Viewer {
     }
 
     fn marked(&self, scene: &Scene) -> Option<CellRect> {
-        let legend = Legend { shows_marks: self.appearance.shows_marks, ..Legend::default() };
+        let legend =
+            Annotations { shows_marks: self.appearance.shows_marks, ..Annotations::default() };
         legend.marked(scene, &self.hub.status.rule)
     }
 

@@ -2,7 +2,7 @@
 
 use super::hub::Hub;
 use super::tasks::Activity;
-use crate::session::{Controls, Order, Speed, Status};
+use crate::session::{Controls, SessionAction, Speed, Status};
 
 /// A film moves in whole passes of this length at high speeds, whatever the engine's own.
 const FILM_STRIDE: u64 = 12;
@@ -75,7 +75,7 @@ impl Playback {
     pub(super) fn run(&mut self, hub: &mut Hub) {
         if !std::mem::replace(&mut self.is_running, true) {
             self.began_at = hub.status.generation;
-            hub.order(Activity::Housekeeping, Order::BeginRun);
+            hub.order(Activity::Housekeeping, SessionAction::BeginRun);
         }
         if hub.status.is_lost {
             hub.rebuild_board();
@@ -91,13 +91,13 @@ impl Playback {
     pub(super) fn step(&mut self, hub: &mut Hub) {
         let generations = self.step_size;
         if !self.pause(hub) {
-            hub.order(Activity::Housekeeping, Order::BeginRun);
+            hub.order(Activity::Housekeeping, SessionAction::BeginRun);
         }
-        hub.order(Activity::Stepping, Order::Advance { generations, stop_at: None });
+        hub.order(Activity::Stepping, SessionAction::Advance { generations, stop_at: None });
     }
 
     /// For a step back, undo and redo.
-    pub(super) fn rewind(&mut self, hub: &mut Hub, order: Order) {
+    pub(super) fn rewind(&mut self, hub: &mut Hub, order: SessionAction) {
         self.pause(hub);
         hub.order(Activity::Rewinding, order);
     }
@@ -106,7 +106,7 @@ impl Playback {
     pub(super) fn seek(&mut self, hub: &mut Hub, generation: u64) {
         self.pause(hub);
         hub.tasks.cancel(|task| task.activity == Activity::Seeking);
-        hub.order(Activity::Seeking, Order::Seek(generation));
+        hub.order(Activity::Seeking, SessionAction::Seek(generation));
     }
 
     /// Whether the board would run faster if it had more of the GPU.
@@ -133,7 +133,10 @@ impl Playback {
         let owed = self.film_debt.unwrap_or(0.0) + rate * seconds;
         let generations = (owed + 1e-6) as u64 / unit * unit;
         self.film_debt = Some(owed - generations as f64);
-        hub.order(Activity::Housekeeping, Order::Advance { generations, stop_at: self.stop_at });
+        hub.order(
+            Activity::Housekeeping,
+            SessionAction::Advance { generations, stop_at: self.stop_at },
+        );
     }
 
     /// Whether cells of period 2 would flash. Faster still, the board moves in even passes anyway.

@@ -8,7 +8,7 @@ use crate::life::pattern::BLOCK_SIDE;
 use crate::life::rule::Rule;
 use crate::render::Navigator;
 use crate::render::camera::PixelPos;
-use crate::session::{Edit, Ink, Order};
+use crate::session::{BoardEdit, BrushMode, SessionAction};
 use std::sync::Arc;
 
 /// The spray's diameter for a brush of 1, in points.
@@ -39,7 +39,7 @@ pub(crate) enum Button {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum PointerInput {
+pub(crate) enum PointerCommand {
     Press(Button, PixelPos),
     Move(PixelPos),
     Release,
@@ -57,7 +57,7 @@ enum Gesture {
 struct Stroke {
     last: CellPos,
     diameter: i64,
-    ink: Ink,
+    ink: BrushMode,
     state: u8,
     blocks_spent: i64,
 }
@@ -107,17 +107,17 @@ impl Pointer {
         }
     }
 
-    pub(super) fn take(&mut self, input: PointerInput, reach: Reach<'_>) {
+    pub(super) fn take(&mut self, input: PointerCommand, reach: Reach<'_>) {
         match input {
-            PointerInput::Press(button, pixel) => {
+            PointerCommand::Press(button, pixel) => {
                 self.position = Some(pixel);
                 self.gesture = self.press(button, pixel, reach);
             }
-            PointerInput::Move(pixel) => {
+            PointerCommand::Move(pixel) => {
                 self.position = Some(pixel);
                 self.drag(pixel, reach);
             }
-            PointerInput::Release => {
+            PointerCommand::Release => {
                 if let Some(Gesture::Carry { .. }) = self.gesture.take() {
                     match std::mem::take(&mut reach.selection.dragged_by) {
                         CellPos { x: 0, y: 0 } => reach.selection.rect = None,
@@ -125,7 +125,7 @@ impl Pointer {
                     }
                 }
             }
-            PointerInput::Leave => self.position = None,
+            PointerCommand::Leave => self.position = None,
         }
     }
 
@@ -134,7 +134,7 @@ impl Pointer {
         let cell = navigator.cell_at(pixel);
         selection.dragged_by = CellPos::default();
         match (button, self.tool) {
-            (Button::Primary, _) if selection.ghost.is_some() => {
+            (Button::Primary, _) if selection.paste.is_some() => {
                 selection.place_ghost(hub, cell);
                 None
             }
@@ -156,8 +156,8 @@ impl Pointer {
             }
             (_, Tool::Draw | Tool::Spray) => {
                 let ink = match self.tool {
-                    Tool::Draw => Ink::Solid(Arc::default()),
-                    _ => Ink::Spray { seed: fastrand::u64(..) },
+                    Tool::Draw => BrushMode::Solid(Arc::default()),
+                    _ => BrushMode::Spray { seed: fastrand::u64(..) },
                 };
                 let diameter = self.brush_diameter(brush_size, navigator);
                 let state = self.state(&hub.status.rule);
@@ -196,7 +196,7 @@ pub(super) fn start_butterfly(hub: &mut Hub, cell: CellPos) -> bool {
     piece
         .filter(|_| hub.is_alone())
         .inspect(|(piece, _)| {
-            hub.order(Activity::CopyingBoard, Order::StartButterfly(piece.top_left()))
+            hub.order(Activity::CopyingBoard, SessionAction::StartButterfly(piece.top_left()))
         })
         .is_some()
 }
@@ -220,7 +220,14 @@ impl Stroke {
         }
         hub.order(
             Activity::Editing,
-            Edit::Stroke { from, to, diameter, ink: self.ink.clone(), state: self.state, is_first },
+            BoardEdit::Stroke {
+                from,
+                to,
+                diameter,
+                ink: self.ink.clone(),
+                state: self.state,
+                is_first,
+            },
         );
         true
     }

@@ -12,7 +12,7 @@ use super::tours::TourFilm;
 use crate::io::files::{is_same, shown};
 use crate::life::numbers::grouped;
 use crate::render::{Tiling, View};
-use crate::session::{Birth, Order, Origin, Speed};
+use crate::session::{Formation, Origin, SessionAction, Speed};
 use crate::tour::is_tour_file;
 use anyhow::anyhow;
 use std::path::{Path, PathBuf};
@@ -30,15 +30,15 @@ impl Viewer {
         hub.collect();
         self.documents.collect(hub);
         self.exports.collect(hub);
-        self.talk.collect(hub);
-        self.lab.collect(hub);
+        self.own_tour.collect(hub);
+        self.experiments.collect(hub);
         self.unsaved.collect(hub);
         self.selection.collect(hub);
         self.census.collect(hub);
-        self.shelf.collect(hub);
+        self.previews.collect(hub);
         self.tuner.collect(hub);
         while let Some(((), found)) = hub.success(&mut self.spreading) {
-            self.appearance.sought_cell = found;
+            self.appearance.outlined_cell = found;
             hub.notices.inform(match found {
                 Some(cell) => format!("The flip at {}, {} will spread.", cell.x, cell.y),
                 None => "No flip near there spreads. Try where the board is still changing.".into(),
@@ -56,7 +56,7 @@ impl Viewer {
         match event {
             Event::BoardReplaced => {
                 (self.selection.rect, self.census.result) = (None, None);
-                (self.intro, self.appearance.sought_cell) = (None, None);
+                (self.intro, self.appearance.outlined_cell) = (None, None);
                 self.playback.follows_zoom = false;
                 let status = &self.hub.status;
                 (self.navigator.grid, self.playback.began_at) = (status.grid, status.generation);
@@ -86,7 +86,7 @@ impl Viewer {
             Event::NotSaved(panel) => self.appearance.panel = Some(panel),
             Event::FileChosen(purpose, path) => self.use_file(purpose, path),
             Event::CensusTaken => self.visit_rarest(),
-            Event::BirthFound(title, Birth { generation, place }) => {
+            Event::BirthFound(title, Formation { generation, place }) => {
                 self.navigator.fly_to(frame_around(place), VISIT_SECONDS);
                 self.playback.start_over_at(Some(Speed::Limited(BIRTH_SPEED)));
                 self.playback.is_running = true;
@@ -111,10 +111,10 @@ impl Viewer {
     }
 
     pub(super) fn open(&mut self, origin: Origin, opening: Opening) {
-        self.open_with(Order::Open(origin), opening);
+        self.open_with(SessionAction::Open(origin), opening);
     }
 
-    pub(super) fn open_with(&mut self, order: Order, opening: Opening) {
+    pub(super) fn open_with(&mut self, order: SessionAction, opening: Opening) {
         let was_running = self.playback.pause(&mut self.hub);
         self.documents.open(&mut self.hub, order, opening, was_running);
     }
@@ -122,7 +122,9 @@ impl Viewer {
     pub(super) fn open_source(&mut self, source: Source) {
         self.end_tour();
         match source {
-            Source::File(path) if is_tour_file(&path) => self.talk.load(&mut self.hub, path, false),
+            Source::File(path) if is_tour_file(&path) => {
+                self.own_tour.load(&mut self.hub, path, false)
+            }
             Source::Library(entry) => {
                 self.open(Origin::from_library(entry, &[]), Opening::Library(entry))
             }
@@ -154,7 +156,7 @@ impl Viewer {
             }
             FilePurpose::Save | FilePurpose::SaveTour => {
                 self.appearance.panel = Some(Panel::Stops);
-                self.talk.save(&mut self.hub, SaveTarget::Chosen(path));
+                self.own_tour.save(&mut self.hub, SaveTarget::Chosen(path));
             }
             _ if self.is_own_file(&path) => {
                 let error = anyhow!(
@@ -180,7 +182,7 @@ impl Viewer {
 
     fn is_own_file(&self, path: &Path) -> bool {
         let board_file = self.documents.own_files.of(self.hub.status.origin.id);
-        board_file.into_iter().chain(self.talk.file()).any(|file| is_same(&file.path, path))
+        board_file.into_iter().chain(self.own_tour.file()).any(|file| is_same(&file.path, path))
     }
 
     /// A board that has just been opened runs without a step of undo of its own.

@@ -10,7 +10,7 @@ use crate::io::files::{self, OwnFile, shown};
 use crate::io::format::{self, FileContents};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
-use crate::session::{Mark, Order, ReadPattern};
+use crate::session::{EditVersion, ReadPattern, SessionAction};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -33,8 +33,8 @@ struct Saved {
 
 #[derive(Default)]
 pub(super) struct Saves {
-    fetching: Awaited<SaveTarget, (Pattern, Mark)>,
-    writing: Awaited<(PathBuf, Mark), Saved>,
+    fetching: Awaited<SaveTarget, (Pattern, EditVersion)>,
+    writing: Awaited<(PathBuf, EditVersion), Saved>,
 }
 
 impl Saves {
@@ -87,10 +87,10 @@ fn write(pattern: &Pattern, path: &Path, progress: &Progress) -> Result<Saved> {
     })
 }
 
-fn note_saved(hub: &mut Hub, own_files: &mut OwnFiles, saved: Saved, mark: Mark) {
+fn note_saved(hub: &mut Hub, own_files: &mut OwnFiles, saved: Saved, mark: EditVersion) {
     let Saved { file, generation, losses, keeps_rule_and_grid } = saved;
     if keeps_rule_and_grid {
-        hub.order(Activity::Autosaving, Order::NoteSaved(mark));
+        hub.order(Activity::Autosaving, SessionAction::NoteSaved(mark));
     }
     let losses = losses.map(|losses| format!(", but {losses}")).unwrap_or_default();
     hub.notices.inform(format!("Saved {}{losses}.", shown(&file.path)));

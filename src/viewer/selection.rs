@@ -1,6 +1,6 @@
 //! The selection, the clipboard, and the ghost that a paste follows the pointer as.
 
-use super::event::HostRequest;
+use super::event::WindowRequest;
 use super::hub::Hub;
 use super::source::Source;
 use super::tasks::{Activity, Awaited};
@@ -8,20 +8,20 @@ use crate::io::format::{Loaded, Omissions};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Transform};
 use crate::life::rule::Rule;
-use crate::session::{CopyText, Edit, Order, Status};
+use crate::session::{BoardEdit, CopyText, SessionAction, Status};
 use anyhow::Context;
 use std::sync::Arc;
 
 /// Cells waiting to be placed, centred on (0, 0).
 #[derive(Clone)]
-pub(crate) struct Ghost {
+pub(crate) struct PendingPaste {
     pub cells: Arc<Cells>,
     pub bounds: CellRect,
     /// Of the pattern that they came from.
     pub rule: Rule,
 }
 
-impl Ghost {
+impl PendingPaste {
     fn of(cells: &Cells, rule: &Rule) -> Option<Self> {
         let bounds = cells.bounds()?;
         let to_centre = -bounds.middle();
@@ -38,14 +38,14 @@ pub(crate) struct Selection {
     pub rect: Option<CellRect>,
     /// How far it has been dragged, until it is let go.
     pub dragged_by: CellPos,
-    pub ghost: Option<Ghost>,
+    pub paste: Option<PendingPaste>,
     /// That of the last pattern to be pasted, until the user takes it or declines.
     pub pasted_rule: Option<Rule>,
     copying: Awaited<(), String>,
     /// A paste goes through the runner's queue, so that it follows a copy that is still there.
     pasting: Awaited<(), ()>,
-    stamping: Awaited<(), (Ghost, Omissions)>,
-    placing: Awaited<Ghost, ()>,
+    stamping: Awaited<(), (PendingPaste, Omissions)>,
+    placing: Awaited<PendingPaste, ()>,
 }
 
 fn lies_on_board(rect: CellRect, grid: Grid) -> bool {
@@ -75,10 +75,10 @@ impl Selection {
     }
 
     pub(super) fn paste(&mut self, hub: &mut Hub) {
-        self.pasting.add((), hub.ask(Activity::Housekeeping, Order::Nothing));
+        self.pasting.add((), hub.ask(Activity::Housekeeping, SessionAction::Nothing));
     }
 
-    pub(super) fn edit(&self, hub: &mut Hub, edit: impl FnOnce(CellRect) -> Edit) {
+    pub(super) fn edit(&self, hub: &mut Hub, edit: impl FnOnce(CellRect) -> BoardEdit) {
         if let Some(rect) = self.required(hub).filter(|_| hub.may_edit()) {
             hub.order(Activity::Editing, edit(rect));
         }
@@ -86,8 +86,8 @@ impl Selection {
 
     /// Turns the ghost, or else the selection about its middle.
     pub(super) fn turn(&mut self, hub: &mut Hub, turn: Transform) {
-        if let Some(ghost) = &self.ghost {
-            self.ghost = Ghost::of(&ghost.cells.transformed(turn), &ghost.rule);
+        if let Some(paste) = &self.paste {
+            self.paste = PendingPaste::of(&paste.cells.transformed(turn), &paste.rule);
             return;
         }
         let Some(rect) = self.rect else {
@@ -104,7 +104,7 @@ impl Selection {
         if !lies_on_board(transformed.translated(offset), hub.status.grid) {
             hub.notices.complain("turned, the selection would not lie wholly on the board");
         } else if hub.may_edit() {
-            hub.order(Activity::Editing, Edit::Transform { rect, turn, offset });
+            hub.order(Activity::Editing, BoardEdit::Transform { rect, turn, offset });
             self.rect = Some(transformed.translated(offset));
         }
     }
@@ -114,7 +114,7 @@ impl Selection {
         if !lies_on_board(rect.translated(by), hub.status.grid) {
             hub.notices.inform("The selection cannot go over the board's edge.");
         } else if hub.may_edit() {
-            hub.order(Activity::Editing, Edit::Move { rect, by });
+            hub.order(Activity::Editing, BoardEdit::Move { rect, by });
             self.rect = Some(rect.translated(by));
         }
     }
@@ -141,39 +141,40 @@ impl Selection {
         let options = hub.read_options();
         let read = hub.spawn(Activity::Reading, move |progress| {
             let Loaded { pattern, contents } = source.read(options, progress)?;
-            let ghost = Ghost::of(&pattern.cells, &pattern.rule);
-            Ok((ghost.context("that pattern has no live cells")?, contents.omissions))
+            let paste = PendingPaste::of(&pattern.cells, &pattern.rule);
+            Ok((paste.context("that pattern has no live cells")?, contents.omissions))
         });
         self.stamping.add((), read);
     }
 
     /// Says whether there was anything to drop.
     pub(super) fn drop_paste(&mut self) -> bool {
-        self.ghost.take().is_some() | self.pasted_rule.take().is_some()
+        self.paste.take().is_some() | self.pasted_rule.take().is_some()
     }
 
     pub(super) fn place_ghost(&mut self, hub: &mut Hub, at: CellPos) {
-        if let Some(ghost) = self.ghost.take_if(|_| hub.may_edit()) {
-            let paste = hub.ask(Activity::Editing, Edit::Paste { cells: ghost.cells.clone(), at });
-            self.placing.add(ghost, paste);
+        if let Some(paste) = self.paste.take_if(|_| hub.may_edit()) {
+            let task =
+                hub.ask(Activity::Editing, BoardEdit::Paste { cells: paste.cells.clone(), at });
+            self.placing.add(paste, task);
         }
     }
 
     pub(super) fn collect(&mut self, hub: &mut Hub) {
         while let Some(((), text)) = hub.success(&mut self.copying) {
-            hub.host_requests.push(HostRequest::Copy(text));
+            hub.window_requests.push(WindowRequest::Copy(text));
         }
         while self.copying.is_empty() && hub.success(&mut self.pasting).is_some() {
-            hub.host_requests.push(HostRequest::Paste);
+            hub.window_requests.push(WindowRequest::Paste);
         }
-        while let Some(((), (ghost, omissions))) = hub.success(&mut self.stamping) {
+        while let Some(((), (paste, omissions))) = hub.success(&mut self.stamping) {
             hub.notices.warn_of(&omissions);
-            (self.pasted_rule, self.ghost) = (Some(ghost.rule.clone()), Some(ghost));
+            (self.pasted_rule, self.paste) = (Some(paste.rule.clone()), Some(paste));
         }
         self.pasted_rule.take_if(|rule| *rule == hub.status.rule);
-        while let Some((ghost, outcome)) = hub.outcome(&mut self.placing) {
+        while let Some((paste, outcome)) = hub.outcome(&mut self.placing) {
             if let Err(error) = outcome {
-                self.ghost.get_or_insert(ghost);
+                self.paste.get_or_insert(paste);
                 hub.notices.report(error);
             }
         }

@@ -3,7 +3,7 @@
 use super::hub::Hub;
 use super::playback::Playback;
 use super::tasks::{Activity, Awaited};
-use crate::session::{Fork, Mark, Onset, Session, Speed, Status};
+use crate::session::{EditVersion, Fork, Onset, Session, Speed, Status};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settlement {
@@ -11,7 +11,7 @@ pub(crate) struct Settlement {
     pub by_generation: u64,
     pub onset: Option<Onset>,
     pub escaping_ships: usize,
-    mark: Mark,
+    mark: EditVersion,
 }
 
 impl Settlement {
@@ -24,7 +24,7 @@ impl Settlement {
 pub(crate) struct Settling {
     known: Option<Settlement>,
     forking: Awaited<Settlement, Option<Session>>,
-    searching: Awaited<Mark, Option<Onset>>,
+    searching: Awaited<EditVersion, Option<Onset>>,
     /// Set while the run is paused for the search: the generation at which that run began.
     interrupted: Option<u64>,
 }

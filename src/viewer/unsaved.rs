@@ -5,7 +5,7 @@ use super::tasks::{Activity, Awaited};
 use crate::io::format::ReadOptions;
 use crate::life::numbers::{counted, grouped};
 use crate::render::Thumbnail;
-use crate::session::{DRAFT, JournalSummary, Order};
+use crate::session::{DRAFT, JournalSummary, SessionAction};
 use crate::tour::Tour;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use std::time::SystemTime;
 /// A larger board is not read just to be shown.
 const MAX_SHOWN: u64 = 64 << 20;
 
-pub(crate) struct UnsavedBoard {
+pub(crate) struct UnsavedItem {
     pub journal: PathBuf,
     pub edited: Option<SystemTime>,
     /// `None` until it has been read, and if it cannot be.
@@ -49,7 +49,7 @@ impl Likeness {
 #[derive(Default)]
 pub(crate) struct Unsaved {
     /// Newest first.
-    pub boards: Vec<UnsavedBoard>,
+    pub boards: Vec<UnsavedItem>,
     pub is_put_off: bool,
     unread: Vec<PathBuf>,
     reading: Awaited<PathBuf, Likeness>,
@@ -58,7 +58,7 @@ pub(crate) struct Unsaved {
 impl Unsaved {
     /// `journals` are oldest first.
     pub(super) fn in_journals(journals: Vec<PathBuf>) -> Self {
-        let board = |journal: &PathBuf| UnsavedBoard {
+        let board = |journal: &PathBuf| UnsavedItem {
             edited: journal.metadata().and_then(|file| file.modified()).ok(),
             journal: journal.clone(),
             likeness: None,
@@ -78,7 +78,7 @@ impl Unsaved {
 
     pub(super) fn restore(&mut self, hub: &mut Hub, journal: PathBuf) {
         self.take(&journal);
-        hub.order(Activity::Restoring, Order::Restore(journal, hub.read_options()));
+        hub.order(Activity::Restoring, SessionAction::Restore(journal, hub.read_options()));
     }
 
     pub(super) fn discard(&mut self, journal: &Path) {

@@ -2,9 +2,9 @@
 
 use super::Viewer;
 use super::event::Opening;
-use super::wall::Wall;
+use super::rule_gallery::RuleGallery;
 use crate::life::rule::Rule;
-use crate::session::{Bookmark, Order, Origin, Start, Variant, rule_name};
+use crate::session::{Bookmark, Origin, SessionAction, Start, Variant, rule_name};
 
 /// Generations a second.
 const EXPLORING_SPEED: f64 = 30.0;
@@ -15,7 +15,7 @@ impl Viewer {
             Ok(usual) => {
                 self.end_tour();
                 self.appearance.panel = None;
-                self.open_with(Order::Compare(variants, usual), Opening::Running);
+                self.open_with(SessionAction::Compare(variants, usual), Opening::Running);
             }
             Err(error) => self.hub.notices.report(error),
         }
@@ -34,12 +34,12 @@ impl Viewer {
         let mut bookmark = Bookmark::at_start_of(origin);
         bookmark.generation = generation;
         self.end_tour();
-        self.open_with(Order::GoTo(bookmark), opening);
+        self.open_with(SessionAction::GoTo(bookmark), opening);
     }
 
     pub(super) fn explore(&mut self, rule: &Rule) {
         self.appearance.panel = None;
-        match Wall::full_size(rule) {
+        match RuleGallery::full_size(rule) {
             Ok(soup) => self.open_at(soup.into(), 0, Opening::RunningAt(EXPLORING_SPEED)),
             Err(error) => self.hub.notices.report(error),
         }

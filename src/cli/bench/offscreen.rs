@@ -6,7 +6,7 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{PICTURE_FORMAT, picture_target};
 use crate::session::{Origin, Preset, Speed};
 use crate::ui::{FrameEnd, FramePacer, Screen};
-use crate::viewer::{Button, Command, PointerInput, Tool, Viewer};
+use crate::viewer::{Button, Command, PointerCommand, Tool, Viewer};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ impl Offscreen {
         viewer.begin_with(origin, None)?;
         viewer.playback.speed = Speed::Max;
         let mut screen = Screen::new(gpu, PICTURE_FORMAT);
-        screen.photograph(&mut viewer, pixels, 800.0)?;
+        screen.capture(&mut viewer, pixels, 800.0)?;
         Ok(Self {
             gpu: gpu.clone(),
             viewer,
@@ -82,16 +82,16 @@ impl Offscreen {
             is_dragging.then(|| viewer.execute(Command::Pointer(input)))
         };
         self.viewer.execute(Command::RunOrPause);
-        point(&mut self.viewer, PointerInput::Press(Button::Primary, middle));
+        point(&mut self.viewer, PointerCommand::Press(Button::Primary, middle));
         let (started, first, mut frames) =
             (Instant::now(), self.viewer.hub.status.generation, 0.0f64);
         while started.elapsed() < length {
             frames += 1.0;
             let x = middle.x + 200.0 * (frames / 5.0).sin();
-            point(&mut self.viewer, PointerInput::Move(PixelPos { x, ..middle }));
+            point(&mut self.viewer, PointerCommand::Move(PixelPos { x, ..middle }));
             self.frame(is_dragging)?;
         }
-        point(&mut self.viewer, PointerInput::Release);
+        point(&mut self.viewer, PointerCommand::Release);
         self.viewer.execute(Command::RunOrPause);
         self.gpu.wait()?;
         let generations = self.viewer.hub.runner.status().generation - first;
@@ -128,13 +128,13 @@ impl Offscreen {
         // The first stroke compiles the kernels that edits use.
         for _ in 0..2 {
             self.viewer.finish_tasks();
-            self.screen.photograph(&mut self.viewer, self.pixels, 800.0)?;
+            self.screen.capture(&mut self.viewer, self.pixels, 800.0)?;
             let before = self.middle_pixel()?;
             let (started, mut frames) = (Instant::now(), 1.0);
             for input in [
-                PointerInput::Press(Button::Primary, middle),
-                PointerInput::Release,
-                PointerInput::Leave,
+                PointerCommand::Press(Button::Primary, middle),
+                PointerCommand::Release,
+                PointerCommand::Leave,
             ] {
                 self.viewer.execute(Command::Pointer(input));
             }

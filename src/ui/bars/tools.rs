@@ -30,7 +30,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
     let offset = strip.right_top().to_vec2() + vec2(6.0, 0.0);
     let options = |name: &'static str| Card::new(name, Align2::LEFT_TOP, offset).padded(8);
-    if viewer.selection.ghost.is_some() {
+    if viewer.selection.paste.is_some() {
         options("paste").show(ctx, |ui| icons(ui, frame, Transform::ALL.map(Command::Transform)));
     } else if matches!(viewer.pointer.tool, Tool::Draw | Tool::Spray) {
         options("brush").show(ctx, |ui| {

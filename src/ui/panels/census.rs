@@ -75,7 +75,7 @@ impl CensusPanel {
         let viewer = frame.viewer;
         let sweep = self.form.show(ui, &viewer.hub.status.rule, "Hunt", false);
         frame.commands.extend(sweep.map(Command::RunHunt));
-        let Some(hunt) = viewer.lab.hunt.as_ref().map(|hunt| hunt.lock()) else {
+        let Some(hunt) = viewer.experiments.hunt.as_ref().map(|hunt| hunt.lock()) else {
             ui.weak("It adds up the objects of many soups. A click on a find rebuilds its soup.");
             return;
         };

@@ -106,7 +106,7 @@ impl FilePanel {
         (self.entries, self.to_replace) = (None, None);
         self.objection = match panel {
             Panel::Save => viewer.objection_to_saving(),
-            Panel::SaveTour => viewer.talk.file().and_then(OwnFile::objection),
+            Panel::SaveTour => viewer.own_tour.file().and_then(OwnFile::objection),
             _ => None,
         };
         let is_again = self.shown_for.replace(panel) == Some(panel);
@@ -114,7 +114,7 @@ impl FilePanel {
             return;
         }
         let own = match panel {
-            Panel::SaveTour | Panel::FilmTour => viewer.talk.file().map(|file| &*file.path),
+            Panel::SaveTour | Panel::FilmTour => viewer.own_tour.file().map(|file| &*file.path),
             _ => viewer.documents.own_files.path(&viewer.hub.status),
         };
         let playing = viewer.tour.iter().map(|player| &player.tour);
@@ -238,7 +238,7 @@ pub(super) fn name_of(path: &Path) -> String {
 }
 
 fn filmable(viewer: &Viewer) -> impl Iterator<Item = &Arc<Tour>> {
-    [&viewer.talk.tour].into_iter().chain(tours()).filter(|tour| !tour.stops.is_empty())
+    [&viewer.own_tour.tour].into_iter().chain(tours()).filter(|tour| !tour.stops.is_empty())
 }
 
 /// Lists the parent of `folder`, then its subfolders, then its patterns and tours.

@@ -6,7 +6,7 @@ use crate::io::library::{self, Kind};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice};
-use crate::viewer::{Command, Panel, Previewed, Source, machines};
+use crate::viewer::{Command, Panel, PreviewSubject, Source, machines};
 use egui::{TextEdit, Ui, Vec2, vec2};
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -111,7 +111,7 @@ pub(super) struct Library {
 
 impl Library {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        self.list_items(&frame.viewer.shelf.files);
+        self.list_items(&frame.viewer.previews.files);
         let field = widgets::autofocus_field(ui, frame, &mut self.search, "Search patterns");
         ui.horizontal(|ui| {
             let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.category.label());
@@ -216,7 +216,8 @@ fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
         installed_machines(ui, frame);
         widgets::grid(ui, entries.len(), 3, |ui, index, width| {
             let (entry, source) = (entries[index], Source::Library(entries[index]));
-            let (key, of) = (format!("showpiece {}", entry.name), || Previewed::Showpiece(entry));
+            let (key, of) =
+                (format!("showpiece {}", entry.name), || PreviewSubject::Showpiece(entry));
             let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
             let choice = Choice { title: &entry.title, picture, ..Choice::default() };
             let tile = choice.tile(ui, frame, width, stamp(source.clone()));
@@ -235,7 +236,7 @@ fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
     widgets::grid(ui, machines().len(), 3, |ui, index, width| {
         let machine = &machines()[index];
         let (key, source) = (machine.path.to_string_lossy(), Source::File(machine.path.clone()));
-        let of = || Previewed::Pattern(source.clone());
+        let of = || PreviewSubject::Pattern(source.clone());
         let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
         let choice = Choice { title: machine.title, picture, ..Choice::default() };
         let tile = choice.tile(ui, frame, width, stamp(source));
@@ -250,7 +251,7 @@ fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item) {
     ui.horizontal(|ui| {
         let size = vec2(ui.available_width() - 46.0, ROW_HEIGHT);
         let preview =
-            frame.preview(ui, size, &item.key, || Previewed::Pattern(item.source.clone()));
+            frame.preview(ui, size, &item.key, || PreviewSubject::Pattern(item.source.clone()));
         let picture = preview.clone().unwrap_or_default();
         let choice =
             Choice { title: &item.title, detail: &item.detail, picture, is_selected: false };

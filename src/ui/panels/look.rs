@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     let slider =
         Slider::new(&mut stops, -Metering::MAX_EXPOSURE_STOPS..=Metering::MAX_EXPOSURE_STOPS);
     if ui.add(slider.step_by(0.1).trailing_fill(false).text("Brightness")).changed() {
-        frame.send(Command::SetStops(stops));
+        frame.send(Command::SetExposure(stops));
     }
     section(ui, "Switches");
     use Command::*;

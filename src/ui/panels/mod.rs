@@ -10,6 +10,7 @@ mod look;
 mod new_board;
 mod ranking;
 mod rule_field;
+mod rule_gallery;
 mod rules;
 mod search;
 mod stops;
@@ -17,7 +18,6 @@ mod sweep;
 mod sweep_form;
 mod tours;
 pub(super) mod unsaved;
-mod wall;
 
 use super::action::Action;
 use super::frame::Frame;
@@ -30,11 +30,11 @@ use egui::{Align, Align2, Context, Layout, Ui, Vec2, vec2};
 pub(super) const WIDTH: f32 = 350.0;
 
 /// These panels appear as the tabs of one card.
-pub(super) const WHAT_IF: [Panel; 3] = [Panel::Compare, Panel::Wall, Panel::Sweep];
+pub(super) const WHAT_IF: [Panel; 3] = [Panel::Compare, Panel::RuleGallery, Panel::Sweep];
 
 pub(super) const fn width_of(panel: Panel) -> f32 {
     match panel {
-        Panel::Wall => 780.0,
+        Panel::RuleGallery => 780.0,
         Panel::Sweep => 520.0,
         _ => WIDTH,
     }
@@ -50,7 +50,7 @@ pub(super) struct Panels {
     search: search::Search,
     stops: stops::StopsPanel,
     compare: compare::ComparePanel,
-    wall: wall::WallPanel,
+    rule_gallery: rule_gallery::RuleGalleryPanel,
     sweep: sweep::SweepPanel,
 }
 
@@ -88,7 +88,7 @@ impl Panels {
                 Rules => self.rules.show(ui, frame),
                 Census => self.census.show(ui, frame),
                 Compare => self.compare.show(ui, frame),
-                Wall => self.wall.show(ui, frame),
+                RuleGallery => self.rule_gallery.show(ui, frame),
                 Sweep => self.sweep.show(ui, frame),
                 Details => details::show(ui, frame),
                 Look => look::show(ui, frame),

@@ -6,7 +6,7 @@ use crate::session::{PRESETS, Preset};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice, section};
-use crate::viewer::{Command, Previewed};
+use crate::viewer::{Command, PreviewSubject};
 use egui::{Ui, Vec2, vec2};
 
 #[derive(Default)]
@@ -85,7 +85,8 @@ fn gallery(ui: &mut Ui, frame: &mut Frame<'_>, presets: &'static [Preset]) {
     widgets::grid(ui, presets.len(), 4, |ui, index, width| {
         let preset = &presets[index];
         let key = format!("rule {}", preset.name);
-        let preview = frame.preview(ui, Vec2::splat(width), &key, || Previewed::Preset(preset));
+        let preview =
+            frame.preview(ui, Vec2::splat(width), &key, || PreviewSubject::Preset(preset));
         let picture = preview.unwrap_or_default();
         let is_selected = preset.rule() == frame.viewer.hub.status.rule;
         let choice = Choice { title: preset.name, detail: "", picture, is_selected };

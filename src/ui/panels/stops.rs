@@ -27,9 +27,9 @@ struct StopTexture {
 
 impl StopsPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let talk = &frame.viewer.talk;
+        let own_tour = &frame.viewer.own_tour;
         buttons(ui, frame);
-        if talk.tour.stops.is_empty() {
+        if own_tour.tour.stops.is_empty() {
             ui.weak(
                 "A stop keeps the board, the generation, the camera, the view, the palette and the \
                  speed. Click one to come back to it, or play them all as a talk.",
@@ -37,16 +37,16 @@ impl StopsPanel {
             return;
         }
         heading(ui, frame);
-        if talk.lacks_pictures() {
+        if own_tour.lacks_pictures() {
             ui.ctx().request_repaint_after_secs(0.2);
         }
         let is_listed =
-            |it: &Picture| talk.tour.stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it));
+            |it: &Picture| own_tour.tour.stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it));
         self.textures.retain(|it| is_listed(&it.picture));
-        let has_moved = std::mem::replace(&mut self.shown, talk.chosen) != talk.chosen;
+        let has_moved = std::mem::replace(&mut self.shown, own_tour.chosen) != own_tour.chosen;
         widgets::scroll_area(ui).animated(false).show(ui, |ui| {
-            for (index, stop) in talk.tour.stops.iter().enumerate() {
-                let is_chosen = talk.chosen == Some(index);
+            for (index, stop) in own_tour.tour.stops.iter().enumerate() {
+                let is_chosen = own_tour.chosen == Some(index);
                 let size = vec2(ui.available_width(), ROW_HEIGHT);
                 // A tour can have many thousands of stops, and only those in view are laid out.
                 let rect = egui::Rect::from_min_size(ui.cursor().min, size);
@@ -75,7 +75,7 @@ impl StopsPanel {
             title: &format!("{}. {words}", index + 1),
             detail: &format!("Generation {} · {time}", briefly(stop.bookmark.generation)),
             picture: self.texture(ui, &stop.picture),
-            is_selected: frame.viewer.talk.chosen == Some(index),
+            is_selected: frame.viewer.own_tour.chosen == Some(index),
         };
         let size = vec2(ui.available_width(), ROW_HEIGHT);
         if choice.row(ui, size, Some(1.5 * ROW_HEIGHT)).clicked() {
@@ -100,8 +100,8 @@ fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
         ui.spacing_mut().item_spacing.x = 1.0;
         Action::from(AddStop).highlighted(true).show_flat(ui, frame);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let steps = [TourEdit::Undo, TourEdit::Redo].map(EditTalk);
-            let files = [NewTalk, Toggle(Panel::Open), SaveTalk, Toggle(Panel::FilmTour)];
+            let steps = [TourEdit::Undo, TourEdit::Redo].map(EditTour);
+            let files = [NewTour, Toggle(Panel::Open), SaveTour, Toggle(Panel::FilmTour)];
             for command in [PlayOwnTour(0)].into_iter().chain(steps).chain(files).rev() {
                 Action::from(command).show_icon(ui, frame);
             }
@@ -110,15 +110,15 @@ fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
 }
 
 fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let talk = &frame.viewer.talk;
-    let mut title = talk.tour.title.clone();
+    let own_tour = &frame.viewer.own_tour;
+    let mut title = own_tour.tour.title.clone();
     let field = TextEdit::singleline(&mut title).char_limit(MAX_TEXT_LENGTH).hint_text("Title");
     if widgets::named(ui.add(field.desired_width(f32::INFINITY)), "Title").changed() {
-        frame.send(Command::EditTalk(TourEdit::Retitle(title)));
+        frame.send(Command::EditTour(TourEdit::Retitle(title)));
     }
-    let seconds = talk.tour.length().round() as u64;
-    let stops = counted(talk.tour.stops.len() as u64, "stop");
-    let state = if talk.is_unsaved() { "not saved" } else { "saved" };
+    let seconds = own_tour.tour.length().round() as u64;
+    let stops = counted(own_tour.tour.stops.len() as u64, "stop");
+    let state = if own_tour.is_unsaved() { "not saved" } else { "saved" };
     ui.weak(format!("{stops} · {}:{:02} · {state}", seconds / 60, seconds % 60));
 }
 
@@ -149,19 +149,19 @@ fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
             ui.spacing_mut().item_spacing.x = 1.0;
             let moves =
                 [index.wrapping_sub(1), index + 1].map(|to| TourEdit::Move { from: index, to });
-            let [up, down] = moves.map(|edit| Action::from(Command::EditTalk(edit)));
+            let [up, down] = moves.map(|edit| Action::from(Command::EditTour(edit)));
             let actions = [
                 Action::from(Command::PlayOwnTour(index)).labelled("Play from here"),
                 Command::UpdateStop(index).into(),
                 up.labelled("Move up").with_icon(Icon::ArrowUp),
                 down,
-                Command::EditTalk(TourEdit::Delete(index)).into(),
+                Command::EditTour(TourEdit::Delete(index)).into(),
             ];
             actions.into_iter().rev().for_each(|action| action.show_icon(ui, frame));
         });
     });
     ui.separator();
     if script != *old {
-        frame.send(Command::EditTalk(TourEdit::Rewrite(index, script)));
+        frame.send(Command::EditTour(TourEdit::Rewrite(index, script)));
     }
 }

@@ -7,7 +7,7 @@ use crate::life::numbers::{briefly, counted, grouped, percent};
 use crate::render::Split;
 use crate::session::rule_name;
 use crate::ui::frame::Frame;
-use crate::viewer::{Command, Results};
+use crate::viewer::{Command, SweepResults};
 use egui::{
     Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
@@ -67,7 +67,8 @@ impl SweepPanel {
         let viewer = frame.viewer;
         let sweep = self.form.show(ui, &viewer.hub.status.rule, "Run the sweep", true);
         frame.commands.extend(sweep.map(Command::RunSweep));
-        let Some(results) = viewer.lab.results.as_ref().map(|results| results.lock()) else {
+        let Some(results) = viewer.experiments.results.as_ref().map(|results| results.lock())
+        else {
             ui.weak("It runs a soup for every combination. Fields take lists (64,128) and ranges.");
             return;
         };
@@ -84,8 +85,8 @@ impl SweepPanel {
     }
 }
 
-fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure) {
-    let Results { summary, rows } = results;
+fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &SweepResults, measure: Measure) {
+    let SweepResults { summary, rows } = results;
     let size = vec2(ui.available_width(), ui.available_height().clamp(140.0, 380.0));
     let (area, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Plot of the sweep"));
@@ -122,7 +123,7 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &Results, measure: Measure)
     }
 }
 
-fn paint_axes(ui: &Ui, axes: &Axes, Results { summary, .. }: &Results) {
+fn paint_axes(ui: &Ui, axes: &Axes, SweepResults { summary, .. }: &SweepResults) {
     let (rect, painter, visuals) = (axes.rect, ui.painter(), ui.visuals());
     let write = |at: Pos2, anchor: Align2, text: &str| {
         painter.text(at, anchor, text, FontId::proportional(11.0), visuals.weak_text_color())

@@ -3,7 +3,7 @@
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice};
-use crate::viewer::{Command, UnsavedBoard};
+use crate::viewer::{Command, UnsavedItem};
 use egui::{Ui, vec2};
 
 const ROW_HEIGHT: f32 = 56.0;
@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     widgets::virtual_list(ui, boards.len(), ROW_HEIGHT, |ui, index| row(ui, frame, &boards[index]));
 }
 
-pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedBoard) {
+pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedItem) {
     let likeness = board.likeness.as_ref();
     let picture = likeness.and_then(|it| it.picture.clone());
     let picture =

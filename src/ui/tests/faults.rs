@@ -48,13 +48,13 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
     lost.execute(Command::RunOrPause);
     lost.wait_until(|viewer| viewer.hub.status.generation > 100);
     lose(&first);
-    assert!(matches!(screen.photograph(&mut lost, WINDOW, 400.0), Err(GpuError::Lost(_))));
+    assert!(matches!(screen.capture(&mut lost, WINDOW, 400.0), Err(GpuError::Lost(_))));
 
     let reached = lost.hub.status.generation;
     lost.leave_device();
     lost.move_to(second.gpu().unwrap(), "a test").unwrap();
     let mut new_screen = Screen::new(second.gpu().unwrap(), PICTURE_FORMAT);
-    new_screen.photograph(&mut lost, WINDOW, 400.0).unwrap();
+    new_screen.capture(&mut lost, WINDOW, 400.0).unwrap();
     lost.wait_until(|viewer| viewer.hub.status.generation > reached + 1000);
     lost.perform(Command::RunOrPause);
     lost.perform(Command::Step);
@@ -128,7 +128,7 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
     viewer.begin_with(blinker.clone().into(), None).unwrap();
     // The overlay has text that changes with time, such as rates.
     viewer.appearance.is_presenting = true;
-    let expected = screen.photograph(&mut viewer, WINDOW, 400.0).unwrap();
+    let expected = screen.capture(&mut viewer, WINDOW, 400.0).unwrap();
     assert!(expected.chunks(4).any(|pixel| *pixel != expected[..4]), "the picture is blank");
     let spare_screen = Screen::new(device, PICTURE_FORMAT);
     let [written, freed] = [(); 2].map(|()| device.storage_from("word", &[7u32]));
@@ -155,7 +155,7 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
         scope.spawn(|| {
             assert_eq!(gpu::cells_of(&mut Board::new(device, blinker).unwrap()), line(3))
         });
-        assert!(screen.photograph(&mut viewer, WINDOW, 400.0).unwrap() == expected);
+        assert!(screen.capture(&mut viewer, WINDOW, 400.0).unwrap() == expected);
     });
     assert_eq!(viewer.errors(), "");
 }

@@ -240,8 +240,23 @@ fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
     window.viewer().perform(Command::SelectAll);
     window.viewer().perform(Command::AddStop);
     for panel in [
-        Tours, Stops, SaveTour, FilmTour, Library, NewBoard, Rules, Census, Look, Open, Save,
-        Export, Search, GoTo, Compare, Wall, Sweep,
+        Tours,
+        Stops,
+        SaveTour,
+        FilmTour,
+        Library,
+        NewBoard,
+        Rules,
+        Census,
+        Look,
+        Open,
+        Save,
+        Export,
+        Search,
+        GoTo,
+        Compare,
+        RuleGallery,
+        Sweep,
     ] {
         window.viewer().perform(Command::Toggle(panel));
         window.settle();
@@ -285,7 +300,7 @@ fn the_browser_finds_one_file_among_five_thousand_and_stamps_it() {
     window.type_text("4321");
     window.wait_for("row-4321.rle");
     window.click("Stamp it onto this board");
-    assert_eq!(window.viewer().selection.ghost.as_ref().unwrap().cells.population(), 4321);
+    assert_eq!(window.viewer().selection.paste.as_ref().unwrap().cells.population(), 4321);
 }
 
 #[test]

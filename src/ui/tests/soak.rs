@@ -10,7 +10,7 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::session::{Request, Session};
 use crate::ui::Screen;
 use crate::viewer::tests::viewer_on;
-use crate::viewer::{Button, Command, Panel, PointerInput, Source, TourEdit, Viewer};
+use crate::viewer::{Button, Command, Panel, PointerCommand, Source, TourEdit, Viewer};
 use std::time::{Duration, Instant};
 
 const MAX_STOPS: usize = 20;
@@ -29,7 +29,7 @@ fn experiment(viewer: &Viewer, random: &mut fastrand::Rng) -> Command {
         limit: 120,
         until_stable: random.bool(),
     };
-    let find = viewer.lab.hunt.as_ref().and_then(|hunt| {
+    let find = viewer.experiments.hunt.as_ref().and_then(|hunt| {
         random.choice(&hunt.lock().sorted()[0]).map(|&find| Box::new(find.clone()))
     });
     let mut commands = vec![Command::RunSweep(sweep.clone()), Command::RunHunt(sweep)];
@@ -45,9 +45,9 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
     let entry = random.choice(crate::io::library::entries()).unwrap();
     let command = match random.u8(..24) {
         0..=3 => {
-            viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, from)));
-            viewer.execute(Command::Pointer(PointerInput::Move(to)));
-            return viewer.execute(Command::Pointer(PointerInput::Release));
+            viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, from)));
+            viewer.execute(Command::Pointer(PointerCommand::Move(to)));
+            return viewer.execute(Command::Pointer(PointerCommand::Release));
         }
         4 => return viewer.execute(Command::ZoomAbout(from, 0.5 + 2.0 * random.f64())),
         5 => Command::Open(Source::Library(entry)),
@@ -61,8 +61,8 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
                 Command::VisitStop(0),
                 Command::Compare([0.1, 0.4].map(crate::session::Variant::Density).into()),
                 Command::OpenAlone(1),
-                Command::Toggle(Panel::Wall),
-                Command::EditTalk(TourEdit::Delete(0)),
+                Command::Toggle(Panel::RuleGallery),
+                Command::EditTour(TourEdit::Delete(0)),
                 Command::EndTour,
                 Command::FillAtRandom,
                 Command::Toggle(Panel::Export),
@@ -75,12 +75,12 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
         _ => random.choice(Command::keyed()).unwrap(),
     };
     // Each stop keeps its board, as it should, so a tour with no end would pass for a leak.
-    if matches!(command, Command::AddStop) && viewer.talk.tour.stops.len() >= MAX_STOPS {
+    if matches!(command, Command::AddStop) && viewer.own_tour.tour.stops.len() >= MAX_STOPS {
         return;
     }
     viewer.preferences.settings.new_board.edges = random.choice(Edges::ALL).unwrap();
     viewer.execute(command);
-    viewer.hub.host_requests.clear();
+    viewer.hub.window_requests.clear();
 }
 
 fn resident_mib() -> f64 {
@@ -134,7 +134,7 @@ fn random_commands_leave_memory_flat() {
         for _ in 0..250 {
             act_at_random(&mut viewer, &mut random);
             viewer.tick(0.05);
-            screen.photograph(&mut viewer, Pixels::new(640, 400), 400.0).unwrap();
+            screen.capture(&mut viewer, Pixels::new(640, 400), 400.0).unwrap();
             assert!(!viewer.errors().contains("internal error"));
         }
         viewer.finish_tasks();

@@ -49,6 +49,6 @@ impl Window {
     }
 
     pub fn capture(&mut self, pixels: Pixels, points_high: f32) -> Result<Vec<u8>, GpuError> {
-        self.screen.photograph(&mut self.viewer, pixels, points_high)
+        self.screen.capture(&mut self.viewer, pixels, points_high)
     }
 }

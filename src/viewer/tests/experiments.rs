@@ -10,7 +10,7 @@ use crate::render::camera::Pixels;
 use crate::session::{Origin, Speed, Variant};
 use crate::testing::gpu;
 use crate::ui::Screen;
-use crate::viewer::{Command, ExportRequest, FilePurpose, HostRequest, Source, Tool, Viewer};
+use crate::viewer::{Command, ExportRequest, FilePurpose, Source, Tool, Viewer, WindowRequest};
 
 const RULES: [&str; 4] = ["B3/S23", "B36/S23", "345/2/4", "B34/S34"];
 
@@ -78,7 +78,7 @@ fn each_pane_shows_its_own_board_in_the_window_and_in_an_export() {
     viewer.begin_with(soup("Life"), None).unwrap();
     viewer.perform(Command::Compare([0.0, 0.3, 1.0, 0.6].map(Variant::Density).into()));
     [Command::Reset, Command::Present].into_iter().for_each(|command| viewer.perform(command));
-    let shown = screen.photograph(&mut viewer, pixels, 601.0).unwrap();
+    let shown = screen.capture(&mut viewer, pixels, 601.0).unwrap();
     let (request, path) =
         (ExportRequest { pixels, frames: 1, every: 1 }, folder.path().join("a.png"));
     viewer.perform(Command::UseFile(FilePurpose::Export(request), path.clone()));
@@ -110,7 +110,7 @@ fn a_find_is_rebuilt_flown_to_copied_and_seen_to_form() {
         until_stable: false,
     };
     viewer.perform(Command::RunHunt(sweep));
-    let finds = viewer.lab.hunt.as_ref().unwrap().lock().sorted()[0]
+    let finds = viewer.experiments.hunt.as_ref().unwrap().lock().sorted()[0]
         .iter()
         .map(|&it| it.clone())
         .collect::<Vec<_>>();
@@ -124,7 +124,9 @@ fn a_find_is_rebuilt_flown_to_copied_and_seen_to_form() {
         let [watch, copy_rle, copy_code] = Command::for_object(kind, bounds).try_into().unwrap();
         let [rle, code] = [copy_rle, copy_code].map(|command| {
             viewer.perform(command);
-            let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else { panic!() };
+            let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
+                panic!()
+            };
             crate::io::format::read_text(&text).unwrap().cells.population()
         });
         assert_eq!([rle, code], [find.kind.shape.population(); 2]);

@@ -2,12 +2,12 @@
 
 mod experiments;
 mod files;
-mod journeys;
-mod leaping;
+mod navigation;
 mod overwriting;
 mod safety;
+mod states;
 mod tools;
-mod worlds;
+mod vast_boards;
 
 use crate::engine::Context;
 use crate::io::folders::Folders;
@@ -18,7 +18,8 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::session::ReadPattern;
 use crate::testing::gpu;
 use crate::viewer::{
-    Button, Command, ExportRequest, FilePurpose, HostRequest, PointerInput, Source, Tool, Viewer,
+    Button, Command, ExportRequest, FilePurpose, PointerCommand, Source, Tool, Viewer,
+    WindowRequest,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -75,12 +76,12 @@ impl Viewer {
     }
 
     pub fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
-        self.execute(Command::Pointer(PointerInput::Press(
+        self.execute(Command::Pointer(PointerCommand::Press(
             Button::Primary,
             self.pixel_of(from.0, from.1),
         )));
-        self.execute(Command::Pointer(PointerInput::Move(self.pixel_of(to.0, to.1))));
-        self.execute(Command::Pointer(PointerInput::Release));
+        self.execute(Command::Pointer(PointerCommand::Move(self.pixel_of(to.0, to.1))));
+        self.execute(Command::Pointer(PointerCommand::Release));
     }
 
     pub fn restore_latest(&mut self) {
@@ -122,8 +123,8 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
         assert!((before < eased) == (eased < viewer.navigator.camera.zoom) && eased != before);
     }
     assert!((viewer.navigator.camera.zoom - 64.0).abs() < 1e-9);
-    viewer.execute(Command::Pointer(PointerInput::Press(Button::Other, from)));
-    viewer.execute(Command::Pointer(PointerInput::Move(to)));
+    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Other, from)));
+    viewer.execute(Command::Pointer(PointerCommand::Move(to)));
     assert_pinned(&viewer, to);
 }
 
@@ -140,11 +141,11 @@ fn following_keeps_a_ship_in_view() {
 fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
     let mut viewer = viewer();
     viewer.perform(Command::NewBlank);
-    viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, viewer.pixel_of(0, 0))));
-    [5, 19]
-        .into_iter()
-        .for_each(|x| viewer.execute(Command::Pointer(PointerInput::Move(viewer.pixel_of(x, 0)))));
-    viewer.execute(Command::Pointer(PointerInput::Release));
+    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, viewer.pixel_of(0, 0))));
+    [5, 19].into_iter().for_each(|x| {
+        viewer.execute(Command::Pointer(PointerCommand::Move(viewer.pixel_of(x, 0))))
+    });
+    viewer.execute(Command::Pointer(PointerCommand::Release));
     assert_eq!(viewer.cells(), line(20));
     viewer.drag((10, 0), (25, 0));
     assert_eq!(viewer.cells(), line(10));
@@ -167,7 +168,7 @@ fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
     viewer.show(&line(1), Grid::PLANE);
     viewer.perform(Command::UseTool(Tool::Draw));
     let at = viewer.pixel_of(3, 2);
-    viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, at)));
+    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, at)));
     viewer.execute(Command::SelectAll);
     viewer.execute(Command::Clear);
     assert_eq!(viewer.selection.rect, None, "the window was held up");
@@ -205,7 +206,7 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
     }
     viewer.perform(Command::Cut);
     assert!(viewer.cells().is_empty());
-    let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else {
+    let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
         panic!("nothing was copied")
     };
     viewer.perform(Command::Stamp(Source::Clipboard(text)));
@@ -229,7 +230,7 @@ fn a_paste_over_a_dead_edge_is_refused_and_keeps_its_ghost() {
     viewer.drag((4, 4), (4, 4));
     assert!(
         viewer.errors().contains("wholly")
-            && viewer.selection.ghost.is_some()
+            && viewer.selection.paste.is_some()
             && viewer.cells().is_empty()
     );
 }
@@ -340,7 +341,7 @@ fn an_object_is_copied_with_the_rule_that_it_was_found_under() {
     viewer.perform(Command::TakeCensus);
     viewer.perform(Command::SetRule("B2/S".parse().unwrap()));
     viewer.perform(Command::CopyObject { apgcode: "xq4_153".into(), as_rle: true });
-    let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else {
+    let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
         panic!("nothing was copied")
     };
     assert!(text.contains("rule = B3/S23\n"), "{text}");

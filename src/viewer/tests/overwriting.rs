@@ -97,8 +97,8 @@ fn a_tour_that_was_written_by_hand_keeps_its_comments_and_references() {
         ("[[stop]]\nboard.file = 'other.rle'\n", "its references to other files"),
     ] {
         let mut opened = Opened::file("talk.toml", text);
-        opened.viewer.perform(Command::SaveTalk);
-        let objection = opened.viewer.talk.file().unwrap().objection().unwrap();
+        opened.viewer.perform(Command::SaveTour);
+        let objection = opened.viewer.own_tour.file().unwrap().objection().unwrap();
         assert!(objection.contains(reason), "{objection}");
         assert_eq!(
             (opened.viewer.appearance.panel, &*opened.text()),
@@ -106,7 +106,7 @@ fn a_tour_that_was_written_by_hand_keeps_its_comments_and_references() {
         );
     }
     let mut plain = Opened::file("talk.toml", "[[stop]]\ncaption = '# 1'\nboard.grid = '3o!'\n");
-    plain.viewer.perform(Command::SaveTalk);
+    plain.viewer.perform(Command::SaveTour);
     assert!(plain.text().starts_with("version = 1"));
 }
 

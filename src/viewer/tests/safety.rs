@@ -111,7 +111,7 @@ fn a_journal_that_cannot_be_written_is_reported_until_it_has_been() {
 /// Returns the question that quitting asks, or `None` if the window is told to close.
 fn try_to_quit(viewer: &mut Viewer) -> Option<String> {
     viewer.execute(Command::Quit);
-    let closes = viewer.hub.host_requests.drain(..).any(|request| request == HostRequest::Quit);
+    let closes = viewer.hub.window_requests.drain(..).any(|request| request == WindowRequest::Quit);
     assert_eq!(closes, viewer.question.is_none());
     viewer.question.as_ref().map(|question| question.text.clone())
 }
@@ -130,7 +130,7 @@ fn quitting_asks_while_edits_or_stops_are_not_reaching_the_disk() {
     viewer.execute(Command::AddStop);
     assert!(try_to_quit(&mut viewer).unwrap().contains("cannot keep your stops safe"));
     viewer.execute(Command::Answer(0));
-    assert_eq!(viewer.hub.host_requests, [HostRequest::Quit]);
+    assert_eq!(viewer.hub.window_requests, [WindowRequest::Quit]);
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn quitting_stops_at_a_save_that_needs_another_name() {
     viewer.perform(Command::Open(Source::File(home.path().join("notes.rle"))));
     viewer.execute(Command::Save);
     viewer.execute(Command::Quit);
-    assert!(viewer.hub.host_requests.is_empty() && viewer.appearance.panel == Some(Panel::Save));
+    assert!(viewer.hub.window_requests.is_empty() && viewer.appearance.panel == Some(Panel::Save));
 }
 
 #[test]
@@ -225,8 +225,8 @@ fn a_scribble_from_far_out_ends_at_a_limit_that_is_said() {
     viewer.execute(Command::UseTool(Tool::Spray));
     let at =
         |step: u32| PixelPos { x: 300.0 + f64::from(step % 40) * 15.0, y: 200.0 + f64::from(step) };
-    viewer.execute(Command::Pointer(PointerInput::Press(Button::Primary, at(0))));
-    (1..400).for_each(|step| viewer.execute(Command::Pointer(PointerInput::Move(at(step)))));
+    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, at(0))));
+    (1..400).for_each(|step| viewer.execute(Command::Pointer(PointerCommand::Move(at(step)))));
     assert!(viewer.hub.notices.shown[0].text.contains("at most about 491 million cells"));
     viewer.finish_tasks();
     assert!(viewer.hub.status.population > 1_000_000);

@@ -4,7 +4,7 @@ use super::{line, viewer};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Transform};
 use crate::testing::gpu;
-use crate::viewer::{Command, HostRequest, Source, Tool, Viewer};
+use crate::viewer::{Command, Source, Tool, Viewer, WindowRequest};
 
 fn on_torus(cells: &Cells) -> (Viewer, Grid) {
     let (mut viewer, grid) = (viewer(), Grid::torus(30, 20).unwrap());
@@ -43,7 +43,9 @@ fn a_selection_over_a_corner_of_a_torus_is_counted_copied_turned_and_cleared_as_
     let census = viewer.census.result.clone().unwrap();
     assert_eq!((census.kinds[0].title(), census.unidentified_cells), ("loaf", 0));
     viewer.perform(Command::Copy);
-    let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else { panic!("no copy") };
+    let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
+        panic!("no copy")
+    };
     assert_eq!(crate::io::format::read_text(&text).unwrap().cells, loaf);
     viewer.perform(Command::Transform(Transform::FlipLeftRight));
     let mirrored: Cells = loaf.iter().map(|cell| CellPos::new(29 - cell.x, cell.y)).collect();

@@ -1,6 +1,6 @@
 //! Takes the viewer to a stop, in a tour or as a bookmark, and describes the present as one.
 
-use crate::session::{Order, Speed};
+use crate::session::{SessionAction, Speed};
 use crate::tour::{Aim, Flow, Look, Script, Showing, Stop, Tour, TourPlayer};
 use crate::viewer::event::Opening;
 use crate::viewer::tasks::Activity;
@@ -15,7 +15,7 @@ impl Viewer {
     pub fn start_tour(&mut self, tour: Arc<Tour>, index: usize) {
         self.end_tour();
         (self.appearance.panel, self.pointer.tool) = (None, Tool::Pan);
-        (self.selection.ghost, self.selection.rect, self.intro) = (None, None, None);
+        (self.selection.paste, self.selection.rect, self.intro) = (None, None, None);
         self.tour = Some(TourPlayer::new(tour, self.appearance.view, self.playback.is_filmed()));
         self.turn_to(index, 0.0);
     }
@@ -29,8 +29,8 @@ impl Viewer {
     }
 
     pub(in crate::viewer) fn play_own_tour(&mut self, index: usize) {
-        if index < self.talk.tour.stops.len() {
-            self.start_tour(self.talk.tour.clone(), index);
+        if index < self.own_tour.tour.stops.len() {
+            self.start_tour(self.own_tour.tour.clone(), index);
         }
     }
 
@@ -38,7 +38,7 @@ impl Viewer {
     pub(in crate::viewer) fn click(&mut self, is_forward: bool) {
         match (&self.tour, is_forward) {
             (None, true) => self.play_own_tour(0),
-            (None, false) => self.play_own_tour(self.talk.tour.stops.len().saturating_sub(1)),
+            (None, false) => self.play_own_tour(self.own_tour.tour.stops.len().saturating_sub(1)),
             (Some(player), true) if !player.has_next() => {}
             (Some(player), true) => self.turn_to(player.index + 1, f64::INFINITY),
             (Some(player), false) => self.turn_to(player.index.saturating_sub(1), QUICK_FLIGHT),
@@ -89,9 +89,9 @@ impl Viewer {
 
     /// As a bookmark: paused, and with the tools at hand.
     pub(in crate::viewer) fn visit_stop(&mut self, index: usize) {
-        let Some(stop) = self.talk.tour.stops.get(index).cloned() else { return };
+        let Some(stop) = self.own_tour.tour.stops.get(index).cloned() else { return };
         self.end_tour();
-        self.talk.chosen = Some(index);
+        self.own_tour.chosen = Some(index);
         let is_same_board = stop.bookmark.origin().id == self.hub.status.origin.id;
         self.go_to(stop, if is_same_board { QUICK_FLIGHT } else { 0.0 });
     }
@@ -99,7 +99,7 @@ impl Viewer {
     fn go_to(&mut self, stop: Stop, fly: f64) {
         self.navigator.framed_origin = Some(stop.bookmark.origin().id);
         let opening = Opening::Stop { showing: stop.showing, speed: stop.script.speed, fly };
-        self.open_with(Order::GoTo(stop.bookmark), opening);
+        self.open_with(SessionAction::GoTo(stop.bookmark), opening);
     }
 
     /// Once the stop's board is there.
@@ -167,10 +167,10 @@ impl Viewer {
             counters: self.preferences.settings.show_counters,
             labels: Default::default(),
         };
-        let old = replaced.and_then(|index| self.talk.tour.stops.get(index));
+        let old = replaced.and_then(|index| self.own_tour.tour.stops.get(index));
         let runs = self.playback.is_running || old.is_some_and(|old| old.script.speed.is_some());
         let script = Script { speed: runs.then(|| self.steady_speed()), ..Script::default() };
-        self.talk.capture(&mut self.hub, replaced, script, showing);
+        self.own_tour.capture(&mut self.hub, replaced, script, showing);
         if self.appearance.is_presenting {
             self.hub.notices.inform("Added a stop to your tour.");
         } else {

@@ -1,6 +1,6 @@
 //! Films a tour, by playing it in a viewer of its own whose clock is the film's.
 
-use crate::annotation::Legend;
+use crate::annotation::Annotations;
 use crate::engine::Context;
 use crate::film::FilmWriter;
 use crate::life::progress::Progress;
@@ -25,7 +25,7 @@ pub(crate) struct TourFilm {
 }
 
 /// Adds a frame of the board as it is, and hands the reel back.
-struct AddFrame(Box<FilmWriter>, Scene, Legend, Progress);
+struct AddFrame(Box<FilmWriter>, Scene, Annotations, Progress);
 
 impl Request for AddFrame {
     type Reply = Box<FilmWriter>;

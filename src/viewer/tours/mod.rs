@@ -3,9 +3,9 @@
 mod direction;
 mod drafts;
 mod film;
-mod talk;
+mod own_tour;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use film::TourFilm;
-pub(crate) use talk::{TourEdit, TourEditor};
+pub(crate) use own_tour::{TourEdit, TourEditor};

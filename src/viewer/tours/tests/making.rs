@@ -18,12 +18,13 @@ fn soup(side: u32) -> Origin {
 }
 
 fn captions(viewer: &Viewer) -> String {
-    viewer.talk.tour.stops.iter().map(|stop| &*stop.script.caption).collect()
+    viewer.own_tour.tour.stops.iter().map(|stop| &*stop.script.caption).collect()
 }
 
 fn caption(viewer: &mut Viewer, index: usize, text: &str) {
-    let script = Script { caption: text.into(), ..viewer.talk.tour.stops[index].script.clone() };
-    viewer.perform(Command::EditTalk(TourEdit::Rewrite(index, script)));
+    let script =
+        Script { caption: text.into(), ..viewer.own_tour.tour.stops[index].script.clone() };
+    viewer.perform(Command::EditTour(TourEdit::Rewrite(index, script)));
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
     });
     maker.perform(UseFile(FilePurpose::Save, path.clone()));
     std::fs::remove_file(source).unwrap();
-    assert!(path.metadata().unwrap().len() < 50_000 && !maker.talk.is_unsaved());
+    assert!(path.metadata().unwrap().len() < 50_000 && !maker.own_tour.is_unsaved());
 
     let mut other = viewer();
     other.perform(Open(Source::File(path)));
@@ -63,8 +64,8 @@ fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
         assert!(moment(&mut other) == moments[index], "stop {index}: {}", other.errors());
     }
     other.perform(Toggle(crate::viewer::Panel::Stops));
-    other.wait_until(|viewer| !viewer.talk.lacks_pictures());
-    let picture = |viewer: &Viewer| viewer.talk.tour.stops[1].picture.get().cloned().unwrap();
+    other.wait_until(|viewer| !viewer.own_tour.lacks_pictures());
+    let picture = |viewer: &Viewer| viewer.own_tour.tour.stops[1].picture.get().cloned().unwrap();
     assert!(picture(&other).is_some() && picture(&other) == picture(&maker));
 }
 
@@ -77,10 +78,10 @@ fn stops_are_captioned_moved_updated_and_deleted_with_undo() {
         ["typing", text].into_iter().for_each(|text| caption(&mut viewer, index, text));
         viewer.perform(Command::Step);
     }
-    viewer.perform(Command::EditTalk(TourEdit::Move { from: 2, to: 0 }));
+    viewer.perform(Command::EditTour(TourEdit::Move { from: 2, to: 0 }));
     viewer.perform(Command::UpdateStop(1));
-    viewer.perform(Command::EditTalk(TourEdit::Delete(2)));
-    let generations = viewer.talk.tour.stops.iter().map(|stop| stop.bookmark.generation);
+    viewer.perform(Command::EditTour(TourEdit::Delete(2)));
+    let generations = viewer.own_tour.tour.stops.iter().map(|stop| stop.bookmark.generation);
     assert_eq!((&*captions(&viewer), &generations.collect::<Vec<_>>()[..]), ("ca", &[2, 3][..]));
     for expected in ["cab", "cab", "abc", "ab"] {
         viewer.perform(Command::Undo);
@@ -117,7 +118,7 @@ fn unsaved_stops_are_offered_after_a_crash_and_not_after_a_save() {
     let mut third = start();
     assert_eq!(third.unsaved.boards.len(), 1);
     third.restore_latest();
-    assert_eq!(third.talk.tour.stops.len(), 2);
+    assert_eq!(third.own_tour.tour.stops.len(), 2);
     third.execute(Command::UseFile(FilePurpose::SaveTour, home.path().join("talk")));
     assert_eq!(third.shut_down(), [""; 0]);
     drop(third);

@@ -4,7 +4,7 @@ use super::{line, viewer};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Cells, Transform};
 use crate::testing::gpu;
-use crate::viewer::{Command, HostRequest, Source, Tool};
+use crate::viewer::{Command, Source, Tool, WindowRequest};
 
 #[test]
 fn states_are_drawn_turned_cut_and_pasted() {
@@ -28,7 +28,7 @@ fn states_are_drawn_turned_cut_and_pasted() {
     viewer.perform(Command::Transform(Transform::FlipLeftRight));
     viewer.perform(Command::Cut);
     assert!(viewer.cells().is_empty());
-    let Some(HostRequest::Copy(text)) = viewer.hub.host_requests.pop() else {
+    let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
         panic!("nothing was copied")
     };
     viewer.perform(Command::Stamp(Source::Clipboard(text)));

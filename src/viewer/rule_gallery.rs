@@ -22,7 +22,7 @@ const LIFETIME: u64 = 240;
 pub(crate) type Rows = [u64; SIDE];
 
 #[derive(Default)]
-pub(crate) struct Wall {
+pub(crate) struct RuleGallery {
     pub rules: Vec<(Rule, Rows)>,
     /// The rule whose neighbours they are, unless they were drawn at random.
     pub centre: Option<Rule>,
@@ -53,7 +53,7 @@ fn step(rows: &Rows, rule: &Rule) -> Rows {
     })
 }
 
-impl Wall {
+impl RuleGallery {
     /// Of Life, if the rule is not like it.
     pub(super) fn show_neighbours(&mut self, rule: &Rule) {
         let rule = if rule.family() == Family::LifeLike { rule } else { &Rule::LIFE };
@@ -70,10 +70,10 @@ impl Wall {
     fn show(&mut self, centre: Option<Rule>, masks: impl Iterator<Item = u32>) {
         let rule = |both: u32| Rule::from_masks(both as u16 & 0x1ff, (both >> 9) as u16);
         (self.rules, self.centre) = (masks.map(|both| (rule(both), [0; SIDE])).collect(), centre);
-        self.sow();
+        self.restart();
     }
 
-    fn sow(&mut self) {
+    fn restart(&mut self) {
         let row = |_| (0..SIDE).fold(0, |row, _| row << 1 | u64::from(fastrand::f64() < DENSITY));
         let soup: Rows = std::array::from_fn(row);
         self.rules.iter_mut().for_each(|(_, rows)| *rows = soup);
@@ -89,7 +89,7 @@ impl Wall {
                 (self.owed - 2.0, self.generation + 2, self.revision + 1);
         }
         if self.generation > LIFETIME {
-            self.sow();
+            self.restart();
         }
     }
 
@@ -107,17 +107,17 @@ impl Wall {
 
 #[test]
 fn the_neighbours_of_a_rule_differ_by_one_count_and_run_as_the_reference_does() {
-    let (mut wall, grid) = (Wall::default(), crate::Grid::torus(64, 64).unwrap());
-    wall.show_neighbours(&Rule::LIFE);
+    let (mut rule_gallery, grid) = (RuleGallery::default(), crate::Grid::torus(64, 64).unwrap());
+    rule_gallery.show_neighbours(&Rule::LIFE);
     let cells_of = |rows: &Rows| -> crate::Cells {
         grid.extent()
             .cells()
             .filter(|at| rows[(at.y + 32) as usize] >> (at.x + 32) & 1 == 1)
             .collect()
     };
-    let soup = cells_of(&wall.rules[0].1);
-    (0..3).for_each(|_| wall.tick(0.1001));
-    for (rule, rows) in &wall.rules {
+    let soup = cells_of(&rule_gallery.rules[0].1);
+    (0..3).for_each(|_| rule_gallery.tick(0.1001));
+    for (rule, rows) in &rule_gallery.rules {
         assert_eq!(
             (rule.birth_mask() ^ 0b1000).count_ones()
                 + (rule.survival_mask() ^ 0b1100).count_ones(),
@@ -125,5 +125,5 @@ fn the_neighbours_of_a_rule_differ_by_one_count_and_run_as_the_reference_does() 
         );
         assert_eq!(cells_of(rows), crate::testing::reference::advance(&soup, rule, grid, 0, 6));
     }
-    assert!(wall.rules.iter().any(|(rule, _)| rule.to_string() == "B36/S23"));
+    assert!(rule_gallery.rules.iter().any(|(rule, _)| rule.to_string() == "B36/S23"));
 }

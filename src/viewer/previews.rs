@@ -30,7 +30,7 @@ const MAX_ANIMATED: u128 = 200_000;
 const MAX_CACHED: usize = 300;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Previewed {
+pub(crate) enum PreviewSubject {
     Pattern(Source),
     /// Shown once it is well under way.
     Showpiece(&'static Entry),
@@ -40,7 +40,7 @@ pub(crate) enum Previewed {
 #[derive(Clone, Debug)]
 pub(crate) struct PreviewRequest {
     pub key: String,
-    pub of: Previewed,
+    pub of: PreviewSubject,
     pub is_animated: bool,
 }
 
@@ -123,15 +123,15 @@ fn draw(
         board.read_pattern()
     };
     let pattern = match request.of {
-        Previewed::Pattern(ref source) => {
+        PreviewSubject::Pattern(ref source) => {
             source
                 .read(ReadOptions { max_bytes: MAX_PATTERN, ..ReadOptions::default() }, progress)?
                 .pattern
         }
-        Previewed::Showpiece(entry) => {
+        PreviewSubject::Showpiece(entry) => {
             grown(Origin::from_library(entry, &[]), SHOWPIECE_GENERATION)?
         }
-        Previewed::Preset(preset) => {
+        PreviewSubject::Preset(preset) => {
             let side = if preset.side() > 640 { 2 * PIXELS } else { PIXELS };
             grown(preset.origin(side as u32, 1)?, preset.shown_at)?
         }

@@ -8,11 +8,11 @@ use crate::ui::frame::Frame;
 use crate::ui::thumbnails;
 use crate::ui::widgets::{self, Choice};
 use crate::viewer::Command;
-use crate::viewer::wall::{Rows, SIDE};
+use crate::viewer::rule_gallery::{Rows, SIDE};
 use egui::{TextureHandle, Ui};
 
 #[derive(Default)]
-pub(super) struct WallPanel {
+pub(super) struct RuleGalleryPanel {
     textures: Vec<TextureHandle>,
     revision: Option<u64>,
 }
@@ -37,29 +37,33 @@ fn change(from: &Rule, to: &Rule) -> String {
         + &describe('S', from.survival_mask(), to.survival_mask())
 }
 
-impl WallPanel {
+impl RuleGalleryPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let (wall, palette) = (&frame.viewer.wall, frame.viewer.palette());
+        let (rule_gallery, palette) = (&frame.viewer.rule_gallery, frame.viewer.palette());
         ui.ctx().request_repaint_after_secs(0.05);
-        if self.revision.replace(wall.revision) != Some(wall.revision) {
+        if self.revision.replace(rule_gallery.revision) != Some(rule_gallery.revision) {
             let ink = ui.visuals().hyperlink_color;
             let upload = |(_, rows): &(Rule, Rows)| {
                 thumbnails::upload(ui.ctx(), &picture(rows), palette, ink)
             };
-            self.textures = wall.rules.iter().map(upload).collect();
+            self.textures = rule_gallery.rules.iter().map(upload).collect();
         }
         ui.horizontal(|ui| {
             Action::from(Command::ShowNearbyRules).show(ui, frame);
             Action::from(Command::ShowRandomRules).show(ui, frame);
-            let around =
-                wall.centre.as_ref().map(|rule| format!("The neighbours of {}. ", rule_name(rule)));
+            let around = rule_gallery
+                .centre
+                .as_ref()
+                .map(|rule| format!("The neighbours of {}. ", rule_name(rule)));
             ui.weak(format!("{}A click opens one at full size.", around.unwrap_or_default()));
         });
         widgets::scroll_area(ui).show(ui, |ui| {
-            widgets::grid(ui, wall.rules.len(), 6, |ui, index, width| {
-                let rule = wall.rules[index].0.clone();
-                let change =
-                    wall.centre.as_ref().map(|centre| format!("{}  ", change(centre, &rule)));
+            widgets::grid(ui, rule_gallery.rules.len(), 6, |ui, index, width| {
+                let rule = rule_gallery.rules[index].0.clone();
+                let change = rule_gallery
+                    .centre
+                    .as_ref()
+                    .map(|centre| format!("{}  ", change(centre, &rule)));
                 let title = format!("{}{}", change.unwrap_or_default(), rule_name(&rule));
                 let apply =
                     Action::from(Command::SetRule(rule.clone())).labelled("Apply to this board");

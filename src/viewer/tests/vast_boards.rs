@@ -72,7 +72,7 @@ fn no_command_fails_at_any_zoom_of_a_vast_board() {
             for command in [Command::SetView(view), zoom, Command::Pan([9.0, -9.0]), Command::Step]
             {
                 viewer.perform(command);
-                screen.photograph(&mut viewer, Pixels::new(320, 200), 400.0).unwrap();
+                screen.capture(&mut viewer, Pixels::new(320, 200), 400.0).unwrap();
                 assert_eq!(viewer.errors(), "");
             }
         }

@@ -19,8 +19,8 @@ impl Viewer {
             SetPalette(palette) => self.palette() == *palette,
             StartPreset(preset) => self.hub.status.rule == preset.rule(),
             Toggle(panel) => appearance.panel == Some(*panel),
-            ShowNearbyRules => self.wall.centre.is_some(),
-            ShowRandomRules => self.wall.centre.is_none(),
+            ShowNearbyRules => self.rule_gallery.centre.is_some(),
+            ShowRandomRules => self.rule_gallery.centre.is_none(),
             Follow => self.navigator.is_following,
             ToggleSpeedFollowsZoom => self.playback.follows_zoom,
             TogglePauseWhenSettled => settings.pause_when_settled,
@@ -38,14 +38,14 @@ impl Viewer {
     pub fn is_available(&self, command: &Command) -> bool {
         use Command::*;
         let (status, selection) = (&self.hub.status, &self.selection);
-        let has_stops = !self.talk.tour.stops.is_empty();
+        let has_stops = !self.own_tour.tour.stops.is_empty();
         match command {
             SetSpeed(Speed::EverFaster) => status.can_leap,
             Undo => status.can_undo,
             Redo => status.can_redo,
             Follow => !status.grid.is_finite(),
             Deselect | Copy | Cut | Clear | FillAtRandom | Nudge(_) => selection.rect.is_some(),
-            Transform(_) => selection.rect.is_some() || selection.ghost.is_some(),
+            Transform(_) => selection.rect.is_some() || selection.paste.is_some(),
             ToggleMarks => {
                 matches!(status.rule.kind(), RuleKind::Block(_)) && status.companions.is_empty()
             }
@@ -55,10 +55,10 @@ impl Viewer {
             NextStop => self.tour.as_ref().map_or(has_stops, TourPlayer::has_next),
             PreviousStop => self.tour.is_some() || has_stops,
             EndTour => self.tour.is_some(),
-            PlayOwnTour(_) | SaveTalk | NewTalk | Toggle(Panel::SaveTour) => has_stops,
-            EditTalk(TourEdit::Undo) => self.talk.next_step(true).is_some(),
-            EditTalk(TourEdit::Redo) => self.talk.next_step(false).is_some(),
-            EditTalk(TourEdit::Move { to, .. }) => *to < self.talk.tour.stops.len(),
+            PlayOwnTour(_) | SaveTour | NewTour | Toggle(Panel::SaveTour) => has_stops,
+            EditTour(TourEdit::Undo) => self.own_tour.next_step(true).is_some(),
+            EditTour(TourEdit::Redo) => self.own_tour.next_step(false).is_some(),
+            EditTour(TourEdit::Move { to, .. }) => *to < self.own_tour.tour.stops.len(),
             Toggle(Panel::Restore) => !self.unsaved.boards.is_empty(),
             _ => true,
         }

@@ -10,7 +10,7 @@ use crate::render::View;
 use crate::render::camera::PixelPos;
 use crate::session::{Origin, PRESETS, Speed};
 use crate::testing::gpu;
-use crate::viewer::{Command, Destination, PointerInput, Tool, Viewer};
+use crate::viewer::{Command, Destination, PointerCommand, Tool, Viewer};
 
 fn soup(side: u32, density: f64, seed: u64) -> Origin {
     let grid = Grid::torus(side.into(), side.into()).unwrap();
@@ -43,7 +43,7 @@ fn the_intro_pulls_back_into_activity_and_any_input_takes_over() {
     let (mut left_alone, mut zooms) = (start(), Vec::new());
     for _ in 0..11 {
         zooms.push(left_alone.navigator.camera.zoom);
-        left_alone.execute(Command::Pointer(PointerInput::Move(PixelPos::default())));
+        left_alone.execute(Command::Pointer(PointerCommand::Move(PixelPos::default())));
         left_alone.tick(1.0);
     }
     assert!(

@@ -4,7 +4,7 @@ use super::drafts::{Draft, Drafts};
 use crate::io::files::OwnFile;
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
-use crate::session::{Bookmark, Mark, Request, Session};
+use crate::session::{Bookmark, EditVersion, Request, Session};
 use crate::tour::{Script, Showing, Stop, Tour, pictures};
 use crate::viewer::event::Event;
 use crate::viewer::hub::Hub;
@@ -35,7 +35,7 @@ struct Step {
     tour: Arc<Tour>,
     chosen: Option<usize>,
     /// The board's edits when the step was made.
-    mark: Mark,
+    mark: EditVersion,
 }
 
 /// A stop or the title, and which of its fields. Changes that follow on there are undone together.
@@ -94,11 +94,11 @@ impl TourEditor {
     }
 
     /// The board's edits as they were at the step that undo, or else redo, would take.
-    pub(in crate::viewer) fn next_step(&self, is_undo: bool) -> Option<Mark> {
+    pub(in crate::viewer) fn next_step(&self, is_undo: bool) -> Option<EditVersion> {
         (if is_undo { &self.back } else { &self.forward }).last().map(|step| step.mark)
     }
 
-    pub(in crate::viewer) fn edit(&mut self, edit: TourEdit, mark: Mark) {
+    pub(in crate::viewer) fn edit(&mut self, edit: TourEdit, mark: EditVersion) {
         let (mut tour, mut chosen, mut spot) = (Tour::clone(&self.tour), self.chosen, None);
         let count = tour.stops.len();
         match edit {
@@ -140,7 +140,7 @@ impl TourEditor {
         self.forward.clear();
     }
 
-    fn retrace(&mut self, is_undo: bool, mark: Mark) {
+    fn retrace(&mut self, is_undo: bool, mark: EditVersion) {
         let Some(step) = (if is_undo { &mut self.back } else { &mut self.forward }).pop() else {
             return;
         };
@@ -161,7 +161,7 @@ impl TourEditor {
     }
 
     /// Puts another tour in its place. One with unsaved stops keeps its draft.
-    pub fn replace(&mut self, tour: Tour, file: Option<&Path>, mark: Mark) {
+    pub fn replace(&mut self, tour: Tour, file: Option<&Path>, mark: EditVersion) {
         let tour = Arc::new(tour);
         let file = file.map(|path| (OwnFile::of_tour(path, tour.omissions.clone()), tour.clone()));
         self.drafts.all.push(Draft { file, ..Draft::default() });
@@ -247,7 +247,7 @@ impl TourEditor {
     }
 
     /// A stop that is replaced keeps its words and its times.
-    fn take_in(&mut self, mut stop: Stop, replaced: Option<usize>, mark: Mark) {
+    fn take_in(&mut self, mut stop: Stop, replaced: Option<usize>, mark: EditVersion) {
         let mut tour = Tour::clone(&self.tour);
         let replaced = replaced.filter(|&index| index < tour.stops.len());
         if let Some(old) = replaced.map(|index| tour.stops.remove(index)) {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// The window keeps every row of a sweep, to be clicked on.
 const MAX_ROWS: u64 = 100_000;
 
-pub(crate) struct Results {
+pub(crate) struct SweepResults {
     pub summary: Summary,
     /// Each with its curve, and its place on the axis.
     pub rows: Vec<(Row, usize, f64)>,
@@ -17,7 +17,7 @@ pub(crate) struct Results {
 
 #[derive(Default)]
 pub(crate) struct Experiments {
-    pub results: Option<Arc<Mutex<Results>>>,
+    pub results: Option<Arc<Mutex<SweepResults>>>,
     pub hunt: Option<Arc<Mutex<Hunt>>>,
     running: Awaited<(), ()>,
 }
@@ -31,7 +31,7 @@ impl Experiments {
 
     pub(super) fn sweep(&mut self, hub: &mut Hub, sweep: Sweep) {
         if self.admit(hub, &sweep, MAX_ROWS) {
-            let results = Results { summary: Summary::of(&sweep), rows: Vec::new() };
+            let results = SweepResults { summary: Summary::of(&sweep), rows: Vec::new() };
             let results = self.results.insert(Arc::new(results.into())).clone();
             let (context, take) = (hub.runner.context().clone(), move |row: Row| {
                 let results = &mut *results.lock();
