@@ -69,7 +69,7 @@ impl BoardWindow {
             Ok(false) => {}
             Ok(true) if self.first_frame.is_some() => self.later_frames += 1,
             Ok(true) => {
-                let generations_run = viewer.hub.runner.status().generations_run;
+                let generations_run = viewer.board.runner.status().generations_run;
                 self.first_frame = Some(FirstFrame { presented: Instant::now(), generations_run });
             }
             Err(fault) => {
@@ -114,7 +114,7 @@ impl BoardWindow {
     }
 
     pub fn totals(&self) -> RunTotals {
-        let generations_now = self.viewer.hub.runner.status().generations_run;
+        let generations_now = self.viewer.board.runner.status().generations_run;
         self.first_frame.map_or(RunTotals::default(), |first| RunTotals {
             elapsed: first.presented.elapsed(),
             frames: self.later_frames,
@@ -139,7 +139,7 @@ impl BoardWindow {
             self.title = title;
         }
         let Some(graphics) = &mut self.graphics else { return };
-        for request in std::mem::take(&mut self.viewer.hub.window_requests) {
+        for request in std::mem::take(&mut self.viewer.window_requests) {
             match request {
                 WindowRequest::Copy(text) => graphics.input.state.set_clipboard_text(text),
                 WindowRequest::Paste => {

@@ -3,7 +3,7 @@
 use crate::gpu::Gpu;
 use crate::session::Waker;
 use crate::ui::command_for;
-use crate::viewer::{Command, Source, Viewer};
+use crate::viewer::{ClipboardCommand, Command, Source, Viewer};
 use egui::ViewportId;
 use egui_winit::accesskit_winit::WindowEvent as ReaderEvent;
 use winit::event::WindowEvent;
@@ -79,8 +79,8 @@ impl WindowInput {
 
     pub fn paste(&mut self, viewer: &mut Viewer) {
         match self.state.clipboard_text() {
-            Some(text) => viewer.execute(Command::Stamp(Source::Clipboard(text))),
-            None => viewer.hub.notices.inform("The clipboard holds no text."),
+            Some(text) => viewer.execute(ClipboardCommand::Stamp(Source::Clipboard(text))),
+            None => viewer.notices.inform("The clipboard holds no text."),
         }
     }
 }

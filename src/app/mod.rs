@@ -16,7 +16,7 @@ mod user_event;
 pub(crate) use config::{InitFn, RunTotals, WindowConfig};
 
 use crate::session::Waker;
-use crate::viewer::{Command, Source};
+use crate::viewer::{FileCommand, Source};
 use anyhow::{Result, anyhow};
 use board_window::BoardWindow;
 use loading_window::LoadingWindow;
@@ -160,7 +160,7 @@ impl ApplicationHandler<UserEvent> for App<'_> {
         if let Stage::Running(running) = &mut self.stage
             && let Some(file) = self.sent_file.take()
         {
-            running.viewer.execute(Command::Open(Source::File(file)));
+            running.viewer.execute(FileCommand::Open(Source::File(file)));
             running.pacer.note_input(Instant::now());
         }
     }

@@ -40,7 +40,7 @@ impl Recovery {
         }
         log::warn!("replacing the device: {fault}");
         let same_adapter =
-            GpuOptions { adapter: Some(viewer.hub.runner.gpu().name()), ..self.options.clone() };
+            GpuOptions { adapter: Some(viewer.board.runner.gpu().name()), ..self.options.clone() };
         // The old device goes first, because a window can have only one surface, and Direct3D does
         // not offer an adapter while its lost device exists.
         viewer.leave_device();

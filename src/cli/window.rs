@@ -16,7 +16,7 @@ use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
 use crate::session::{Request, Session, Speed, Start};
 use crate::tour::Tour;
-use crate::viewer::{Command, NewBoard, Source, Viewer};
+use crate::viewer::{FileCommand, NewBoard, PlaybackCommand, Source, TourCommand, Viewer};
 use anyhow::Result;
 use serde::Serialize;
 use std::sync::Arc;
@@ -44,7 +44,7 @@ impl Request for Describe {
     fn run(self, session: &mut Session, _: &Progress) -> Result<Report> {
         let (seed, stepping) = (session.origin().seed(), session.running_time());
         let first_population = session.graph().points().first().map_or(0, |point| point.1);
-        Ok(Report::of(session.board_mut(), (seed, first_population), stepping)?)
+        Ok(Report::new(session.board_mut(), seed, first_population, stepping)?)
     }
 }
 
@@ -83,7 +83,7 @@ impl WindowConfig for Launch<'_> {
         }
         let rate = |count: u64| count as f64 / totals.elapsed.as_secs_f64().max(f64::MIN_POSITIVE);
         self.console.line(serde_json::to_string(&WindowReport {
-            board: viewer.hub.ask_and_wait(Describe)?,
+            board: viewer.board.ask_and_wait(Describe)?,
             frames_per_second: rate(totals.frames),
             generations_per_second: rate(totals.generations),
         })?)
@@ -97,17 +97,17 @@ fn begin(
     viewer: &mut Viewer,
     quit: Box<dyn Fn() + Send>,
 ) -> Result<()> {
-    let is_measured = check_adapter(viewer.hub.runner.gpu())?.is_some();
+    let is_measured = check_adapter(viewer.board.runner.gpu())?.is_some();
     viewer.appearance.view = arguments.view.unwrap_or_default();
     if let Some((tour, choice)) = tour {
         if let TourChoice::File(path) = &choice {
-            viewer.own_tour.replace(tour, Some(path), viewer.hub.status.mark);
-            viewer.execute(Command::PlayOwnTour(0));
+            viewer.own_tour.open(tour, path, viewer.board.status.mark);
+            viewer.execute(TourCommand::PlayOwnTour(0));
         } else {
             viewer.start_tour(Arc::new(tour), 0);
         }
         if arguments.paused {
-            viewer.execute(Command::RunOrPause);
+            viewer.execute(PlaybackCommand::RunOrPause);
         }
     } else {
         open_board(arguments, viewer)?;
@@ -116,20 +116,20 @@ fn begin(
     interrupt::listen(quit);
     // Tuning would share the GPU with a run that is being timed.
     if !is_measured && arguments.seconds.is_none() {
-        viewer.calibrate(Folders::of_user());
+        viewer.tuner.schedule(Folders::of_user());
     }
     Ok(())
 }
 
 fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let board = &arguments.board;
-    let BoardSource { origin, file } = match board.source(viewer.hub.runner.context()) {
+    let BoardSource { origin, file } = match board.source(viewer.board.runner.context()) {
         // The window can ask, but it would open the file without the flags that change a board.
         Err(error)
             if is_ambiguous_b0(&error)
                 && let Some(path) = board.file_alone() =>
         {
-            viewer.execute(Command::Open(Source::File(path.into())));
+            viewer.execute(FileCommand::Open(Source::File(path.into())));
             return Ok(());
         }
         source => source?,
@@ -150,7 +150,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
         }
     }
     if let Some(file) = &file {
-        viewer.hub.notices.warn_of(file.omissions());
+        viewer.notices.warn_of(file.omissions());
     }
     viewer.begin_with(origin, file)?;
     viewer.appearance.view = arguments.view.unwrap_or_default();
@@ -158,12 +158,12 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     viewer.playback.speed = speed.unwrap_or(viewer.playback.speed);
     viewer.navigator.is_following = entry.is_some_and(|entry| entry.is_on_the_move())
         && !arguments.paused
-        && !viewer.hub.status.grid.is_finite();
+        && !viewer.board.status.grid.is_finite();
     if is_blank {
         let advice = "The board is empty. Draw on it with F2, or start with --soup 50% to fill it.";
-        viewer.hub.notices.inform(advice);
+        viewer.notices.inform(advice);
     } else if !arguments.paused {
-        viewer.execute(Command::RunOrPause);
+        viewer.execute(PlaybackCommand::RunOrPause);
     }
     if arguments.is_plain() {
         viewer.start_intro();

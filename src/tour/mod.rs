@@ -3,6 +3,7 @@
 //! any order.
 
 mod built_in;
+mod editor;
 mod file;
 mod film;
 mod flicker;
@@ -18,6 +19,7 @@ pub(crate) mod tests;
 mod write;
 
 pub(crate) use built_in::{BUILT_IN, tours};
+pub(crate) use editor::{TourEdit, TourEditor};
 pub(crate) use film::TourFilm;
 pub(crate) use flicker::{fade_seconds, would_strobe};
 pub(crate) use model::{

@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::icons::{self, Icon};
-use crate::viewer::Command;
+use crate::viewer::{Command, PlaybackCommand};
 use egui::{Atom, Button, Response, RichText, Role, Ui, Vec2, WidgetInfo, vec2};
 
 /// The side of a button that has only an icon.
@@ -16,8 +16,9 @@ pub(super) struct Action {
     is_enabled: bool,
 }
 
-impl From<Command> for Action {
-    fn from(command: Command) -> Self {
+impl<C: Into<Command>> From<C> for Action {
+    fn from(command: C) -> Self {
+        let command = command.into();
         let (label, icon) = (command.describe().label.into(), icons::for_command(&command));
         Self { command, label, icon, is_highlighted: None, is_enabled: true }
     }
@@ -35,7 +36,7 @@ pub(super) fn glyph(icon: Option<Icon>, size: f32) -> RichText {
 impl Action {
     pub fn run_or_pause(is_running: bool, label: &str) -> Self {
         let icon = if is_running { Icon::Pause } else { Icon::Play };
-        Self::from(Command::RunOrPause).labelled(label).with_icon(icon)
+        Self::from(PlaybackCommand::RunOrPause).labelled(label).with_icon(icon)
     }
 
     pub fn labelled(self, label: impl Into<String>) -> Self {

@@ -2,13 +2,13 @@
 
 use super::frame::Frame;
 use super::thumbnails;
-use crate::analysis::census::Kind;
+use crate::analysis::census::ObjectKind;
 use crate::annotation::{Canvas, is_still_there, short_name, switches};
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 use crate::render::{Thumbnail, Tiling};
-use crate::viewer::{Command, Tool, Viewer};
+use crate::viewer::{BoardCommand, Tool, Viewer};
 use egui::{
     Align2, Color32, Context, CursorIcon, Role, Sense, Stroke, TextureHandle, WidgetInfo, vec2,
 };
@@ -33,7 +33,7 @@ struct FloatingTexture {
 }
 
 fn floating(viewer: &Viewer, pointed: Option<CellPos>) -> Option<Floating<'_>> {
-    let status = &viewer.hub.status;
+    let status = &viewer.board.status;
     if let Some(paste) = &viewer.selection.paste
         && let Some(offset) = pointed
     {
@@ -53,7 +53,7 @@ fn floating(viewer: &Viewer, pointed: Option<CellPos>) -> Option<Floating<'_>> {
 
 impl Annotations {
     pub fn paint(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
-        let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
+        let (viewer, status) = (frame.viewer, &frame.viewer.board.status);
         let whole = Canvas::new(ctx, viewer.scene(), status.grid);
         viewer.legend().paint(&whole, status);
         let (canvas, ink, selection) = (whole.pane(0), whole.ink(), &viewer.selection);
@@ -105,7 +105,8 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
         }
         _ => ctx.set_cursor_icon(CursorIcon::Crosshair),
     }
-    let diameter = viewer.brush_diameter();
+    let diameter =
+        viewer.pointer.brush_diameter(viewer.preferences.settings.brush_size, &viewer.navigator);
     let brush = canvas.rect(CellRect::centred(diameter, diameter).translated(cell));
     if diameter > 3 || canvas.scene.tiling == Tiling::Hexagons {
         let stroke = Stroke::new(1.5, canvas.accent());
@@ -125,8 +126,8 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
 
 /// Returns the object, gun or puffer that the census found at `cell`, which may lie past a wrapping
 /// edge.
-pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&Kind, CellRect)> {
-    let (census, status) = (viewer.census.result.as_ref()?, &viewer.hub.status);
+pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&ObjectKind, CellRect)> {
+    let (census, status) = (viewer.census.result.as_ref()?, &viewer.board.status);
     let cell = status.grid.wrap(cell)?;
     let found = [census.object_at(cell), census.machine_at(cell)];
     found.into_iter().flatten().find(|(kind, _)| is_still_there(kind, census, status))
@@ -152,7 +153,7 @@ fn label_hovered_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
 
 /// Makes buttons of the switches that the legend has painted.
 fn switch_buttons(ctx: &Context, canvas: &Canvas, frame: &mut Frame<'_>) {
-    let switches = switches(canvas, &frame.viewer.hub.status);
+    let switches = switches(canvas, &frame.viewer.board.status);
     for (index, (rect, text, _)) in switches.into_iter().enumerate() {
         let area = egui::Area::new(egui::Id::unique(("gate input", index)));
         area.fade_in(false).constrain(false).fixed_pos(rect.min).show(ctx, |ui| {
@@ -162,7 +163,7 @@ fn switch_buttons(ctx: &Context, canvas: &Canvas, frame: &mut Frame<'_>) {
                 canvas.outline(rect, canvas.ink(), 0.0);
             }
             if switch.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-                frame.send(Command::ToggleGateInput(index));
+                frame.send(BoardCommand::ToggleGateInput(index));
             }
         });
     }

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::layout::{ABOVE_BARS, MARGIN};
 use super::widgets::{Card, announce};
 use crate::tour::Flow;
-use crate::viewer::{Command, Panel};
+use crate::viewer::{Command, Panel, TourCommand};
 use egui::accesskit::Live;
 use egui::{Align2, Context, Role, Sense, WidgetInfo, vec2};
 
@@ -33,17 +33,17 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     };
     card.show(ctx, |ui| {
         ui.horizontal(|ui| {
-            Action::from(Command::PreviousStop).show_icon(ui, frame);
+            Action::from(TourCommand::PreviousStop).show_icon(ui, frame);
             let toggle =
                 Action::run_or_pause(is_playing, if is_playing { "Pause tour" } else { "Go on" });
             toggle.highlighted(!is_playing).show_flat(ui, frame);
             let is_waiting = is_playing && !player.is_timed();
-            Action::from(Command::NextStop).highlighted(is_waiting).show_icon(ui, frame);
+            Action::from(TourCommand::NextStop).highlighted(is_waiting).show_icon(ui, frame);
             ui.weak(format!("{} of {}", player.index + 1, player.tour.stops.len()));
             ui.separator();
             Action::from(Command::Present).show_icon(ui, frame);
             Action::from(Command::Toggle(Panel::FilmTour)).show_icon(ui, frame);
-            Action::from(Command::EndTour).show_flat(ui, frame);
+            Action::from(TourCommand::EndTour).show_flat(ui, frame);
         });
     });
 }

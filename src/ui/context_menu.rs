@@ -5,7 +5,8 @@ use super::annotations::object_at;
 use super::frame::Frame;
 use crate::annotation::short_name;
 use crate::life::geometry::{CellPos, Point};
-use crate::viewer::{Command, Viewer};
+use crate::life::pattern::Transform;
+use crate::viewer::{Command, Viewer, commands, variants::*};
 use egui::{Context, Id, LayerId, Popup, PopupKind, Pos2};
 
 #[derive(Clone, Copy)]
@@ -42,16 +43,18 @@ struct Menu {
 }
 
 fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
-    use Command::*;
     let group = |commands: &[Command]| Vec::from_iter(commands.iter().cloned().map(Action::from));
-    let (turns, status) =
-        (group(&crate::life::pattern::Transform::ALL.map(Command::Transform)), &viewer.hub.status);
+    let turns = Transform::ALL.map(|turn| Transform(turn).into()).into();
+    let status = &viewer.board.status;
     if viewer.selection.paste.is_some() {
-        return Menu { title: "The paste".into(), groups: vec![turns, group(&[CancelPaste])] };
+        return Menu {
+            title: "The paste".into(),
+            groups: vec![turns, group(&commands![CancelPaste])],
+        };
     }
     if viewer.selection.contains(cell, status.grid) {
         let census = Action::from(TakeCensus).labelled("Count its objects");
-        let editing = group(&[Copy, Cut, Clear, FillAtRandom]);
+        let editing = group(&commands![Copy, Cut, Clear, FillAtRandom]);
         let groups = vec![editing, turns, vec![census, Deselect.into()]];
         return Menu { title: "The selection".into(), groups };
     }
@@ -68,5 +71,5 @@ fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
     }
     let object = object_at(viewer, cell).map(|(kind, bounds)| Command::for_object(kind, bounds));
     let object = group(&object.unwrap_or_default());
-    Menu { title, groups: vec![object, here, group(&[Paste, SelectAll, Fit])] }
+    Menu { title, groups: vec![object, here, group(&commands![Paste, SelectAll, Fit])] }
 }

@@ -4,7 +4,7 @@
 //! field would be run as commands, and a click would land where the pointer went next.
 
 use super::input::{command_for, is_on_board};
-use crate::viewer::Command;
+use crate::viewer::{Command, FileCommand};
 use egui::{Context, Event, Key, PointerButton};
 use std::collections::VecDeque;
 
@@ -39,7 +39,10 @@ fn may_move_focus(ctx: &Context, event: &Event) -> bool {
                 || ctx.text_edit_focused()
         }
         Event::Key { key: Key::Enter | Key::Escape | Key::Tab, pressed, .. } => *pressed,
-        Event::Key { .. } => matches!(command_for(event), Some(Command::Toggle(_) | Command::Save)),
+        Event::Key { .. } => matches!(
+            command_for(event),
+            Some(Command::Toggle(_) | Command::File(FileCommand::Save))
+        ),
         _ => false,
     }
 }

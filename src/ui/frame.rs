@@ -18,8 +18,8 @@ pub(super) struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    pub fn send(&mut self, command: Command) {
-        self.commands.push(command);
+    pub fn send(&mut self, command: impl Into<Command>) {
+        self.commands.push(command.into());
     }
 
     /// Returns the preview for the next widget of this size, or the reason that it failed. A
@@ -32,16 +32,18 @@ impl Frame<'_> {
         of: impl FnOnce() -> PreviewSubject,
     ) -> Result<Option<TextureId>, String> {
         let is_hovered = ui.rect_contains_pointer(Rect::from_min_size(ui.cursor().min, size));
-        let (previews, ctx) = (&self.viewer.previews, ui.ctx());
-        let still = previews.stills.get(key).cloned().transpose()?;
-        let animation =
-            previews.animation.as_ref().filter(|(animated, _)| is_hovered && animated == key);
-        if !previews.is_drawing() && (still.is_none() || (is_hovered && animation.is_none())) {
+        let ctx = ui.ctx();
+        let found = self.viewer.previews.found.lock();
+        let still = found.stills.get(key).cloned().transpose()?;
+        let animation = if is_hovered { found.animations.get(key).cloned() } else { None };
+        drop(found);
+        let is_missing = still.is_none() || (is_hovered && animation.is_none());
+        if is_missing && !self.viewer.previews.is_drawing() {
             let request =
                 PreviewRequest { key: key.into(), of: of(), is_animated: still.is_some() };
             self.send(Command::Preview(request));
         }
-        let Some(frames) = animation.and_then(|(_, frames)| frames.clone().ok()).or(still) else {
+        let Some(frames) = animation.and_then(Result::ok).or(still) else {
             return Ok(None);
         };
         if frames.len() > 1 {

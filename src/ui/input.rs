@@ -4,7 +4,10 @@
 
 use super::context_menu::{self, RightClick};
 use crate::render::camera::PixelPos;
-use crate::viewer::{Button, Command, Panel, PointerCommand, Source, Viewer};
+use crate::viewer::{
+    Button, CameraCommand, ClipboardCommand, Command, FileCommand, Panel, PointerCommand, Source,
+    Viewer,
+};
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 
 const ZOOM_PER_NOTCH: f64 = 1.3;
@@ -45,7 +48,7 @@ impl Input {
         }
         ctx.input_mut(|input| input.events = unused);
         if let Some(file) = ctx.input(|input| input.raw.dropped_files.last().cloned()) {
-            viewer.execute(Command::Open(Source::File(file.path().into())));
+            viewer.execute(FileCommand::Open(Source::File(file.path().into())));
         }
     }
 
@@ -64,7 +67,8 @@ impl Input {
         let pixel = |at: Pos2| from(corner, at);
         let zoom = |factor: f64| {
             let on_board = self.position.filter(|&at| is_on_board(ctx, at));
-            on_board.map_or(Command::TakeOver, |at| Command::ZoomAbout(pixel(at), factor))
+            on_board
+                .map_or(Command::TakeOver, |at| CameraCommand::ZoomAbout(pixel(at), factor).into())
         };
         let command = match *event {
             Event::Zoom(factor) => zoom(factor.into()),
@@ -76,9 +80,9 @@ impl Input {
                 self.position = Some(at);
                 self.right_press.take_if(|press| press.distance(at) > MAX_CLICK);
                 if viewer.pointer.is_dragging() || is_on_board(ctx, at) {
-                    Command::Pointer(PointerCommand::Move(pixel(at)))
+                    PointerCommand::Move(pixel(at)).into()
                 } else {
-                    Command::Pointer(PointerCommand::Leave)
+                    PointerCommand::Leave.into()
                 }
             }
             // A click that only closes a menu is not for the board.
@@ -88,17 +92,17 @@ impl Input {
                 self.right_press = (button == PointerButton::Secondary).then_some(pos);
                 let is_primary = button == PointerButton::Primary;
                 let button = if is_primary { Button::Primary } else { Button::Other };
-                Command::Pointer(PointerCommand::Press(button, pixel(pos)))
+                PointerCommand::Press(button, pixel(pos)).into()
             }
             Event::PointerButton { pressed: false, .. } => {
                 if let Some(at) = self.right_press.take() {
                     self.right_click =
                         Some(context_menu::open(ctx, at, viewer.navigator.cell_at(pixel(at))));
                 }
-                Command::Pointer(PointerCommand::Release)
+                PointerCommand::Release.into()
             }
-            Event::WindowFocused(false) => Command::Pointer(PointerCommand::Release),
-            Event::PointerGone => Command::Pointer(PointerCommand::Leave),
+            Event::WindowFocused(false) => PointerCommand::Release.into(),
+            Event::PointerGone => PointerCommand::Leave.into(),
             Event::PointerButton { .. } | Event::Key { pressed: true, .. } => Command::TakeOver,
             _ => return,
         };
@@ -112,18 +116,20 @@ pub(super) fn is_on_board(ctx: &Context, at: Pos2) -> bool {
 
 /// Says whether a shortcut works while a text field has the focus. The field has no use for these.
 fn is_global(event: &Event, command: &Command) -> bool {
-    use Command::*;
+    use crate::viewer::variants::*;
     matches!(event, Event::Key { .. })
-        && (matches!(command, Quit | Present | NewBlank | Save | Cancel)
-            || matches!(command, NextStop | PreviousStop | AddStop)
+        && (matches!(command, Quit | Present | Board(NewBlank) | File(Save) | Cancel)
+            || matches!(command, Tour(NextStop | PreviousStop | AddStop))
             || matches!(command, Toggle(Panel::Search | Panel::GoTo | Panel::Open | Panel::Save)))
 }
 
 pub(crate) fn command_for(event: &Event) -> Option<Command> {
     let pressed = match event {
-        Event::Paste(text) => return Some(Command::Stamp(Source::Clipboard(text.clone()))),
-        Event::Copy => return Some(Command::Copy),
-        Event::Cut => return Some(Command::Cut),
+        Event::Paste(text) => {
+            return Some(ClipboardCommand::Stamp(Source::Clipboard(text.clone())).into());
+        }
+        Event::Copy => return Some(ClipboardCommand::Copy.into()),
+        Event::Cut => return Some(ClipboardCommand::Cut.into()),
         // Symbols are matched by the character typed, which is the same on every keyboard layout.
         Event::Text(text) if text.chars().all(|symbol| symbol.is_ascii_punctuation()) => {
             text.clone()

@@ -6,7 +6,9 @@ use super::layout::BELOW_TOP_ROW;
 use super::panels::{self, unsaved};
 use super::widgets::{self, Card, TEXT_PADDING, announce};
 use crate::session::rule_name;
-use crate::viewer::{Command, Panel, Tool};
+use crate::viewer::{
+    BoardCommand, ClipboardCommand, Command, FileCommand, Panel, PlaybackCommand, Tool,
+};
 use egui::accesskit::Live;
 use egui::{Align2, Context, ProgressBar, RichText, Ui, vec2};
 use std::time::Duration;
@@ -16,15 +18,15 @@ const WIDTH: f32 = 420.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
-    let is_working = viewer.hub.tasks.labelled().next().is_some();
+    let is_working = viewer.tasks.labelled().next().is_some();
     if is_working {
         ctx.request_repaint_after(Duration::from_millis(100));
     }
-    let tasks: Vec<_> = viewer.hub.tasks.iter().filter(|task| task.is_slow()).collect();
+    let tasks: Vec<_> = viewer.tasks.iter().filter(|task| task.is_slow()).collect();
     let (appearance, unsaved) = (&viewer.appearance, &viewer.unsaved);
     let is_quiet =
         appearance.is_presenting || unsaved.is_put_off || appearance.panel == Some(Panel::Restore);
-    let offers_restore = !is_quiet && !unsaved.boards.is_empty();
+    let offers_restore = !is_quiet && !unsaved.items.is_empty();
     let hint = match viewer.pointer.tool {
         _ if viewer.selection.paste.is_some() => {
             Some("Click to place it. < > X Y turn it, and Escape drops it.")
@@ -32,15 +34,15 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         Tool::Butterfly => Some("Click a cell to flip it in a second future."),
         _ => None,
     };
-    let has_healed = viewer.hub.status.differing_cells == Some(0) && tasks.is_empty();
-    let needs_rebuilding = viewer.hub.status.is_lost && !is_working;
+    let has_healed = viewer.board.status.differing_cells == Some(0) && tasks.is_empty();
+    let needs_rebuilding = viewer.board.status.is_lost && !is_working;
     let autosave_faults = Vec::from_iter(viewer.autosave_faults());
     let has_text = has_healed
         || !autosave_faults.is_empty()
         || needs_rebuilding
         || hint.is_some()
-        || viewer.tuner.fault.is_some()
-        || !viewer.hub.notices.shown.is_empty();
+        || viewer.tuner.fault().is_some()
+        || !viewer.notices.shown.is_empty();
     if tasks.is_empty() && !has_text && !offers_restore && viewer.selection.pasted_rule.is_none() {
         return;
     }
@@ -52,7 +54,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let card = Card::new("messages", Align2::CENTER_TOP, offset).padded(TEXT_PADDING);
     card.show(ctx, |ui| {
         ui.set_width(WIDTH);
-        if let Some(fault) = &viewer.tuner.fault {
+        if let Some(fault) = &viewer.tuner.fault() {
             widgets::error(ui, fault);
         }
         for fault in &autosave_faults {
@@ -63,7 +65,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         }
         if needs_rebuilding {
             ui.label("The board is not in memory, so this is its last picture. Nothing is lost.");
-            Action::from(Command::Rebuild).highlighted(true).show(ui, frame);
+            Action::from(PlaybackCommand::Rebuild).highlighted(true).show(ui, frame);
         }
         if has_healed {
             offer_flip(ui, frame);
@@ -98,28 +100,31 @@ fn show_autosave_fault(ui: &mut Ui, fault: &str) {
 fn offer_flip(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.label("That flip healed, as many do: the two futures are the same again.");
     ui.horizontal(|ui| {
-        Action::from(Command::FindSpreadingFlip).highlighted(true).show(ui, frame);
-        Action::from(Command::EndButterfly).labelled("No, thanks").show(ui, frame);
+        Action::from(BoardCommand::FindSpreadingFlip).highlighted(true).show(ui, frame);
+        Action::from(BoardCommand::EndButterfly).labelled("No, thanks").show(ui, frame);
     });
 }
 
 fn offer_rule(ui: &mut Ui, frame: &mut Frame<'_>) {
     let Some(rule) = frame.viewer.selection.pasted_rule.clone() else { return };
-    let [theirs, ours] = [&rule, &frame.viewer.hub.status.rule].map(rule_name);
+    let [theirs, ours] = [&rule, &frame.viewer.board.status.rule].map(rule_name);
     ui.label(format!("That pattern is for {theirs}, but this board runs {ours}."));
     ui.horizontal(|ui| {
-        let switch = Action::from(Command::SetRule(rule)).labelled(format!("Switch to {theirs}"));
+        let switch =
+            Action::from(BoardCommand::SetRule(rule)).labelled(format!("Switch to {theirs}"));
         switch.highlighted(true).show(ui, frame);
-        Action::from(Command::DeclineRule).labelled(format!("Keep {ours}")).show(ui, frame);
+        Action::from(ClipboardCommand::DeclineRule)
+            .labelled(format!("Keep {ours}"))
+            .show(ui, frame);
     });
 }
 
 fn offer_restore(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let boards = &frame.viewer.unsaved.boards;
+    let boards = &frame.viewer.unsaved.items;
     ui.horizontal(|ui| {
         ui.label("Teem closed with unsaved work.");
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            Action::from(Command::PutOffRestoring).show_sized(ui, frame, vec2(75.0, 22.0));
+            Action::from(FileCommand::PutOffRestoring).show_sized(ui, frame, vec2(75.0, 22.0));
             if boards.len() > 1 {
                 let all = format!("See all {}", boards.len());
                 Action::from(Command::Toggle(Panel::Restore)).labelled(all).show(ui, frame);
@@ -130,7 +135,7 @@ fn offer_restore(ui: &mut Ui, frame: &mut Frame<'_>) {
 }
 
 fn notices(ui: &mut Ui, frame: &mut Frame<'_>) {
-    for (index, notice) in frame.viewer.hub.notices.shown.iter().enumerate().rev() {
+    for (index, notice) in frame.viewer.notices.shown.iter().enumerate().rev() {
         let label = if notice.is_error {
             let text = RichText::new(&notice.text).color(ui.visuals().error_fg_color);
             let row = ui.horizontal(|ui| {

@@ -3,7 +3,7 @@
 use super::frame::Frame;
 use super::thumbnails::PreviewTextures;
 use super::{annotations, bars, captions, context_menu, input, messages, panels, question, theme};
-use crate::viewer::{Command, Panel, Viewer};
+use crate::viewer::{Panel, SettingsCommand, Viewer};
 use egui::Context;
 
 /// The state that only the overlay needs, such as half-typed text and textures.
@@ -49,7 +49,7 @@ impl Overlay {
 
         let Frame { mut commands, settings, .. } = frame;
         if settings != viewer.preferences.settings {
-            commands.insert(0, Command::Configure(settings));
+            commands.insert(0, SettingsCommand::Configure(settings).into());
         }
         if !commands.is_empty() || viewer.is_animating() {
             ctx.request_repaint();
@@ -60,9 +60,9 @@ impl Overlay {
         self.sync_open_panel(ctx, viewer);
         // Waiting for the release avoids a write for every step of a slider's drag.
         if !ctx.input(|input| input.pointer.any_down()) {
-            viewer.store_settings();
+            viewer.preferences.store(&mut viewer.notices);
         }
-        if let Some(wait) = viewer.census.due_in(&viewer.hub.status) {
+        if let Some(wait) = viewer.census.due_in(&viewer.board.status) {
             ctx.request_repaint_after(wait);
         }
     }

@@ -25,7 +25,7 @@ pub(crate) struct FrameEnd {
 impl FrameEnd {
     /// Describes a frame that has just been presented.
     pub fn now(viewer: &Viewer, submitted: Instant, repaint_after: Duration) -> Self {
-        let is_board_busy = viewer.playback.is_short_of_time(&viewer.hub.status);
+        let is_board_busy = viewer.playback.is_short_of_time(&viewer.board.status);
         let (presented, is_animating) =
             (Instant::now(), viewer.is_animating() || is_board_busy || repaint_after.is_zero());
         Self { submitted, presented, repaint_after, is_animating, is_board_busy }

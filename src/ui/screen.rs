@@ -94,7 +94,7 @@ impl Screen {
         target: &wgpu::TextureView,
     ) -> Result<FrameOutput, GpuError> {
         let output = self.lay_out(viewer, input, seconds, target);
-        viewer.hub.runner.show(scenes(viewer));
+        viewer.board.runner.show(scenes(viewer));
         self.paint(viewer, output, target)
     }
 
@@ -117,7 +117,7 @@ impl Screen {
     ) -> Result<Vec<u8>, GpuError> {
         let target = picture_target(&self.gpu, pixels);
         let output = self.lay_out(viewer, Self::input_for(pixels, points_high), 0.0, &target);
-        viewer.hub.runner.show_and_wait(scenes(viewer));
+        viewer.board.runner.show_and_wait(scenes(viewer));
         self.paint(viewer, output, &target)?;
         self.gpu.read_texture(self.gpu.encoder("capture"), target.texture())
     }
@@ -165,7 +165,8 @@ impl Screen {
 
         // The fields must stay alive until the commands that read them have been submitted.
         let Scenes { main, minimap } = scenes(viewer);
-        let fields = Vec::from_iter((0..main.split.boards).map(|it| viewer.hub.runner.fields(it)));
+        let fields =
+            Vec::from_iter((0..main.split.boards).map(|it| viewer.board.runner.fields(it)));
         let mut encoder = self.gpu.encoder("frame");
         let minimap = fields[0].minimap.as_ref().zip(minimap);
         let redrawn = minimap.map(|(field, scene)| self.draw_minimap(&mut encoder, field, scene));
@@ -176,11 +177,11 @@ impl Screen {
         let seconds = viewer.clock - std::mem::replace(&mut self.clock, viewer.clock);
         self.panes.resize_with(fields.len(), || Pane::new(&self.gpu, self.format, &self.compiler));
         // A board that cannot keep up with its speed triggers frames anyway.
-        let is_short_of_time = viewer.playback.is_short_of_time(&viewer.hub.status);
+        let is_short_of_time = viewer.playback.is_short_of_time(&viewer.board.status);
         let mut is_easing = false;
         for (board, Pane { composer, easing }) in self.panes.iter_mut().enumerate() {
             if let Some(field) = fields[board].main.as_ref()
-                && viewer.tuner.fault.is_none()
+                && viewer.tuner.fault().is_none()
             {
                 easing.follow(field, main.fade_seconds, seconds as f32);
                 let place = (Split::corner(board, main.pixels), pixels);

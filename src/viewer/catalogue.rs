@@ -1,233 +1,221 @@
 //! The commands' names and keys, from which the buttons, the help and the search are made.
 
-use super::command::{Command, Panel};
+use super::appearance::Panel;
+use super::command::{Command, commands, variants::*};
 use super::pointer::Tool;
-use super::tours::TourEdit;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Transform;
 use crate::render::{PALETTES, View};
 use crate::session::{PRESETS, Speed};
-use crate::tour::tours;
+use crate::tour::{TourEdit, tours};
 
-/// Pans by arrow keys move this share of the window.
+/// An arrow key pans by this share of the window.
 const PAN: f64 = 0.15;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Description {
     pub label: &'static str,
     pub purpose: &'static str,
-    /// By their names in the help, such as `Ctrl+Shift+Z`. Cmd stands for Ctrl on macOS.
+    /// Keys are named as in the help, such as `Ctrl+Shift+Z`. Cmd stands for Ctrl on macOS.
     pub keys: &'static [&'static str],
 }
 
-impl Command {
-    /// Every command that needs nothing more to be said, by topic.
-    pub fn by_topic() -> Vec<(&'static str, Vec<Self>)> {
-        use Command::*;
-        let panels = |panels: &[Panel]| Vec::from_iter(panels.iter().copied().map(Toggle));
-        let compass = [[-1, 0], [1, 0], [0, -1], [0, 1]];
-        let tools = [Tool::Draw, Tool::Spray, Tool::Select, Tool::Pan, Tool::Butterfly];
-        let topics: [(_, &[&[Self]]); 10] = [
-            ("Finding things", &[&panels(&[Panel::Search, Panel::GoTo, Panel::Help]), &[Cancel]]),
-            (
-                "Time",
-                &[
-                    &[RunOrPause, Step, StepBack, Reset, Faster, Slower, SetSpeed(Speed::Max)],
-                    &[SetSpeed(Speed::EverFaster), ToggleSpeedFollowsZoom],
-                    &[TogglePauseWhenSettled, ToggleLogGraph],
-                ],
-            ),
-            (
-                "Camera",
-                &[
-                    &[ZoomIn, ZoomOut, Fit, Follow],
-                    &compass.map(|way| Pan(way.map(|along: i32| PAN * f64::from(along)))),
-                ],
-            ),
-            ("Tools", &[&tools.map(UseTool), &[Undo, Redo, FindSpreadingFlip, EndButterfly]]),
-            (
-                "Selection",
-                &[
-                    &[SelectAll, Deselect, Copy, Cut, Paste, Clear, FillAtRandom],
-                    &crate::life::pattern::Transform::ALL.map(Transform),
-                    &compass.map(|[x, y]| Nudge(CellPos::new(x.into(), y.into()))),
-                ],
-            ),
-            (
-                "Boards and files",
-                &[
-                    &[NewSoup, NewBlank, Toggle(Panel::NewBoard), Toggle(Panel::Library)],
-                    &[Toggle(Panel::Open), Save],
-                    &panels(&[
-                        Panel::Save,
-                        Panel::Export,
-                        Panel::ExportGraph,
-                        Panel::Restore,
-                        Panel::Details,
-                    ]),
-                    &[Quit],
-                ],
-            ),
-            (
-                "Views and colours",
-                &[
-                    &[NextView, Toggle(Panel::Census), Present, Toggle(Panel::Look)],
-                    &View::ALL.map(SetView),
-                    &PALETTES.each_ref().map(SetPalette),
-                    &[
-                        ToggleAutoExposure,
-                        Brighter,
-                        Darker,
-                        ToggleMarks,
-                        ToggleDamping,
-                        ToggleCounters,
-                    ],
-                    &[TakeCensus, ToggleCensusRefresh, ToggleCensusLabels],
-                ],
-            ),
-            ("Rules", &[&[Toggle(Panel::Rules)], &PRESETS.each_ref().map(StartPreset)]),
-            (
-                "What if",
-                &[&panels(&[Panel::Compare, Panel::RuleGallery, Panel::Sweep]), &[OpenAlone(0)]],
-            ),
-            (
-                "Tours",
-                &[
-                    &[Toggle(Panel::Tours)],
-                    &Vec::from_iter(tours().iter().map(StartTour)),
-                    &[NextStop, PreviousStop, EndTour, AddStop, PlayOwnTour(0), SaveTour, NewTour],
-                    &panels(&[Panel::Stops, Panel::SaveTour, Panel::FilmTour]),
-                ],
-            ),
-        ];
-        topics.map(|(topic, commands)| (topic, commands.concat())).into()
+pub(crate) struct Topic {
+    pub name: &'static str,
+    pub commands: Vec<Command>,
+}
+
+impl Topic {
+    fn new(name: &'static str) -> Self {
+        Self { name, commands: Vec::new() }
     }
 
+    fn with(mut self, commands: impl IntoIterator<Item: Into<Command>>) -> Self {
+        self.commands.extend(commands.into_iter().map(Into::into));
+        self
+    }
+
+    fn with_panels(self, panels: impl IntoIterator<Item = Panel>) -> Self {
+        self.with(panels.into_iter().map(Toggle))
+    }
+}
+
+impl Command {
+    /// Returns every command that needs no further input, in the order of the help.
+    pub fn by_topic() -> [Topic; 10] {
+        let compass = [[-1, 0], [1, 0], [0, -1], [0, 1]];
+        [
+            Topic::new("Finding things")
+                .with_panels([Panel::Search, Panel::GoTo, Panel::Help])
+                .with([Cancel]),
+            Topic::new("Time")
+                .with([RunOrPause, Step, StepBack, Reset, Faster, Slower, SetSpeed(Speed::Max)])
+                .with([SetSpeed(Speed::EverFaster), ToggleSpeedFollowsZoom])
+                .with([TogglePauseWhenSettled, ToggleLogGraph]),
+            Topic::new("Camera")
+                .with([ZoomIn, ZoomOut, Fit, Follow])
+                .with(compass.map(|way| Pan(way.map(|along: i32| PAN * f64::from(along))))),
+            Topic::new("Tools")
+                .with(
+                    [Tool::Draw, Tool::Spray, Tool::Select, Tool::Pan, Tool::Butterfly]
+                        .map(UseTool),
+                )
+                .with(commands![Undo, Redo, FindSpreadingFlip, EndButterfly]),
+            Topic::new("Selection")
+                .with(commands![SelectAll, Deselect, Copy, Cut, Paste, Clear, FillAtRandom])
+                .with(Transform::ALL.map(Transform))
+                .with(compass.map(|[x, y]| Nudge(CellPos::new(x.into(), y.into())))),
+            Topic::new("Boards and files")
+                .with([NewSoup, NewBlank])
+                .with_panels([Panel::NewBoard, Panel::Library, Panel::Open])
+                .with([Save])
+                .with_panels([Panel::Save, Panel::Export, Panel::ExportGraph])
+                .with([Toggle(Panel::Restore), Toggle(Panel::Details), Quit]),
+            Topic::new("Views and colours")
+                .with(commands![NextView, Toggle(Panel::Census), Present, Toggle(Panel::Look)])
+                .with(View::ALL.map(SetView))
+                .with(PALETTES.iter().map(SetPalette))
+                .with([ToggleAutoExposure, Brighter, Darker, ToggleMarks])
+                .with([ToggleDamping, ToggleCounters])
+                .with([TakeCensus, ToggleCensusRefresh, ToggleCensusLabels]),
+            Topic::new("Rules").with_panels([Panel::Rules]).with(PRESETS.iter().map(StartPreset)),
+            Topic::new("What if")
+                .with_panels([Panel::Compare, Panel::RuleGallery, Panel::Sweep])
+                .with([OpenAlone(0)]),
+            Topic::new("Tours")
+                .with_panels([Panel::Tours])
+                .with(tours().iter().map(StartTour))
+                .with([NextStop, PreviousStop, EndTour, AddStop, PlayOwnTour(0), SaveTour, NewTour])
+                .with_panels([Panel::Stops, Panel::SaveTour, Panel::FilmTour]),
+        ]
+    }
+
+    /// Returns the commands that have a key.
     pub fn keyed() -> Vec<Self> {
-        let all = Self::by_topic().into_iter().flat_map(|(_, commands)| commands);
+        let all = Self::by_topic().into_iter().flat_map(|topic| topic.commands);
         all.filter(|command| !command.describe().keys.is_empty()).collect()
     }
 
     #[rustfmt::skip]
     pub fn describe(&self) -> Description {
         let (label, purpose, keys): (_, _, &[_]) = match self {
-            Self::RunOrPause => ("Run", "Run or pause", &["Enter"]),
-            Self::Step => ("Step", "Step forward", &["Space"]),
-            Self::StepBack => ("Back", "Step back", &["B", "Backspace"]),
-            Self::Reset => ("Reset", "Back to the start", &["Ctrl+R"]),
-            Self::Rebuild => ("Bring it back", "Replay the board to where it was", &[]),
-            Self::Faster => ("Faster", "Faster", &["+", "="]),
-            Self::Slower => ("Slower", "Slower", &["-"]),
-            Self::SetSpeed(Speed::Max) => ("Max speed", "As fast as the GPU can go", &[]),
-            Self::SetSpeed(Speed::EverFaster) => ("Ever faster", "Double the generation twice a second", &[]),
-            Self::ToggleSpeedFollowsZoom => ("Speed follows zoom", "Run faster the farther out you are", &[]),
-            Self::TogglePauseWhenSettled => ("Pause when settled", "At max speed, stop where the board starts to repeat", &[]),
-            Self::ToggleLogGraph => ("Logarithmic graph", "Draw the population on a log scale", &[]),
-            Self::ZoomIn => ("Zoom in", "Zoom in", &["]"]),
-            Self::ZoomOut => ("Zoom out", "Zoom out", &["["]),
-            Self::Fit => ("Fit", "Fit the board", &["F"]),
-            Self::Follow => ("Follow", "Keep the pattern in view", &["T"]),
-            Self::Pan([right, _]) if *right < 0.0 => ("Pan left", "Pan left", &["Left"]),
-            Self::Pan([right, _]) if *right > 0.0 => ("Pan right", "Pan right", &["Right"]),
-            Self::Pan([_, down]) if *down < 0.0 => ("Pan up", "Pan up", &["Up"]),
-            Self::Pan(_) => ("Pan down", "Pan down", &["Down"]),
-            Self::UseTool(Tool::Draw) => ("Draw", "Draw, or erase from a live cell", &["F2"]),
-            Self::UseTool(Tool::Spray) => ("Spray", "Spray random cells", &["F3"]),
-            Self::UseTool(Tool::Select) => ("Select", "Select, or drag the selection", &["F4"]),
-            Self::UseTool(Tool::Pan) => ("Pan", "Drag the board", &["F5"]),
-            Self::UseTool(Tool::Butterfly) => ("Butterfly", "Flip one cell, and run both futures", &["F6"]),
-            Self::UseState(_) => ("State", "Draw with this state", &[]),
-            Self::StartButterfly(_) => ("Flip it in a second future", "", &[]),
-            Self::EndButterfly => ("End the butterfly", "Drop the second future", &[]),
-            Self::Undo => ("Undo", "Undo", &["Ctrl+Z"]),
-            Self::Redo => ("Redo", "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"]),
-            Self::SelectAll => ("Select all", "Select all", &["Ctrl+A"]),
-            Self::Deselect => ("Deselect", "Select nothing", &[]),
-            Self::Copy => ("Copy", "Copy as RLE", &["Ctrl+C"]),
-            Self::Cut => ("Cut", "Cut as RLE", &["Ctrl+X"]),
-            Self::Paste => ("Paste", "Paste any pattern", &["Ctrl+V"]),
-            Self::Clear => ("Clear", "Clear the selection", &["Delete", "Ctrl+Backspace"]),
-            Self::FillAtRandom => ("Random fill", "Fill the selection at random", &[]),
-            Self::Transform(Transform::Anticlockwise) => ("Turn left", "Rotate anticlockwise", &["<"]),
-            Self::Transform(Transform::Clockwise) => ("Turn right", "Rotate clockwise", &[">"]),
-            Self::Transform(Transform::FlipLeftRight) => ("Flip across", "Flip left and right", &["X"]),
-            Self::Transform(Transform::FlipTopBottom) => ("Flip over", "Flip top and bottom", &["Y"]),
-            Self::Nudge(by) if by.x < 0 => ("Nudge left", "Nudge left", &["Shift+Left"]),
-            Self::Nudge(by) if by.x > 0 => ("Nudge right", "Nudge right", &["Shift+Right"]),
-            Self::Nudge(by) if by.y < 0 => ("Nudge up", "Nudge up", &["Shift+Up"]),
-            Self::Nudge(_) => ("Nudge down", "Nudge down", &["Shift+Down"]),
-            Self::CancelPaste => ("Cancel the paste", "", &[]),
-            Self::NewBlank => ("Blank plane", "A blank plane to draw on", &["Ctrl+N"]),
-            Self::NewSoup => ("New soup", "Another random board", &["N"]),
-            Self::Create(..) => ("Create", "", &[]),
-            Self::StartPreset(preset) => (preset.name, preset.description, &[]),
-            Self::Save => ("Save", "Save to the board's own file", &["Ctrl+S"]),
-            Self::NextView => ("Next view", "Cells, activity, trails or age", &["V"]),
-            Self::SetView(View::Cells) => ("Cells", "Live cells, or from far out their density", &[]),
-            Self::SetView(View::Activity) => ("Activity", "What is still changing glows", &[]),
-            Self::SetView(View::Trails) => ("Trails", "What moves leaves a track", &[]),
-            Self::SetView(View::Age) => ("Age", "Close up, cells cool as they grow old", &[]),
-            Self::SetPalette(palette) => (palette.title, "A palette of colours", &[]),
-            Self::ToggleAutoExposure => ("Automatic exposure", "Spread the colours over what is in view", &[]),
-            Self::Brighter => ("Brighter", "More exposure", &[]),
-            Self::Darker => ("Darker", "Less exposure", &[]),
-            Self::ToggleMarks => ("Show the rule", "Zoomed in: neighbour counts, births and deaths", &[]),
-            Self::ToggleDamping => ("Damp strobing", "Where cells would flash, show every second generation", &[]),
-            Self::TakeCensus => ("Count now", "Count the objects on the board, or in the selection", &[]),
-            Self::ToggleCensusRefresh => ("Keep counting", "Count again as the board runs", &[]),
-            Self::ToggleCensusLabels => ("Labels", "Name each object when zoomed in", &[]),
-            Self::WatchBirth(..) => ("Watch it being born", "Go back to just before it formed", &[]),
-            Self::CopyObject { as_rle: true, .. } => ("Copy RLE", "", &[]),
-            Self::CopyObject { .. } => ("Copy apgcode", "", &[]),
-            Self::Compare(_) => ("Run them side by side", "", &[]),
-            Self::OpenAlone(0) => ("Back to one board", "Keep the first of those side by side", &[]),
-            Self::ShowNearbyRules => ("One change away", "From the rule of this board", &[]),
-            Self::ShowRandomRules => ("Random draw", "Click again for others", &[]),
-            Self::Toggle(Panel::Compare) => ("Side by side", "What if? Compare rules, densities or seeds", &[]),
-            Self::Toggle(Panel::RuleGallery) => ("Explore rules", "A wall of live rules to pick from", &[]),
-            Self::Toggle(Panel::Sweep) => ("Sweep", "Run many soups, and plot how they end", &[]),
-            Self::Toggle(Panel::ExportGraph) => ("Export the graph", "The population graph as CSV", &[]),
-            Self::StartTour(tour) => (&*tour.title, &*tour.summary, &[]),
-            Self::NextStop => ("Next stop", "The tour's next stop", &["PageDown"]),
-            Self::PreviousStop => ("Previous stop", "The tour's previous stop", &["PageUp"]),
-            Self::AddStop => ("Add stop", "Add this moment to your own tour", &["Ctrl+D"]),
-            Self::PlayOwnTour(0) => ("Play your tour", "Play your stops from the first", &[]),
-            Self::PlayOwnTour(_) => ("Play from here", "", &[]),
-            Self::UpdateStop(_) => ("Update", "Make this stop show the present moment", &[]),
-            Self::EditTour(TourEdit::Move { from, to }) if to < from => ("Move up", "", &[]),
-            Self::EditTour(TourEdit::Move { .. }) => ("Move down", "", &[]),
-            Self::EditTour(TourEdit::Delete(_)) => ("Delete stop", "", &[]),
-            Self::EditTour(TourEdit::Undo) => ("Undo in the stops", "", &[]),
-            Self::EditTour(TourEdit::Redo) => ("Redo in the stops", "", &[]),
-            Self::NewTour => ("New tour", "Start another tour, with no stops", &[]),
-            Self::SaveTour => ("Save tour", "Save your stops to their file", &[]),
-            Self::ToggleCounters => ("Counters when presenting", "Presenting: show the counts", &["I"]),
-            Self::FindSpreadingFlip => ("Flip a cell that spreads", "Look for one near the last flip", &[]),
-            Self::Toggle(Panel::Stops) => ("Your tour", "Bookmarks, and a talk of your own", &[]),
-            Self::Toggle(Panel::SaveTour) => ("Save tour as", "Save your stops under another name", &[]),
-            Self::Toggle(Panel::FilmTour) => ("Film a tour", "Make a film of any tour", &[]),
-            Self::EndTour => ("End tour", "Leave the tour, and keep its board", &[]),
-            Self::Toggle(Panel::Tours) => ("Tours", "Take a guided tour", &[]),
-            Self::Toggle(Panel::Library) => ("Library", "Browse patterns", &["L"]),
-            Self::Toggle(Panel::NewBoard) => ("New board", "Choose a size, a density and a rule", &[]),
-            Self::Toggle(Panel::Rules) => ("Rules", "Try other rules", &[]),
-            Self::Toggle(Panel::Census) => ("Census", "Name what grew", &["C"]),
-            Self::Toggle(Panel::Details) => ("Details", "The rule string, the rates and the engine", &[]),
-            Self::Toggle(Panel::Look) => ("Settings", "Colours, exposure and marks", &[]),
-            Self::Toggle(Panel::Open) => ("Open", "Open a file", &["Ctrl+O"]),
-            Self::Toggle(Panel::Save) => ("Save as", "Save under another name", &["Ctrl+Shift+S"]),
-            Self::Toggle(Panel::Export) => ("Export", "Make a picture or a film", &[]),
-            Self::Toggle(Panel::Restore) => ("Unsaved work", "Restore boards and tours from an earlier run", &[]),
-            Self::Toggle(Panel::Help) => ("Help", "The rules of Life, and the keys", &["H", "?"]),
-            Self::Toggle(Panel::Search) => ("Search", "Search and run any command", &["Ctrl+K"]),
-            Self::Toggle(Panel::GoTo) => ("Go to", "Go to a generation or a cell", &["Ctrl+G"]),
-            Self::Restore(_) => ("Restore", "Open it as it was left", &[]),
-            Self::Discard(_) => ("Discard", "Delete this unsaved work", &[]),
-            Self::PutOffRestoring => ("Later", "It stays under File, as Unsaved work", &[]),
-            Self::Present => ("Present", "Only the board and captions", &["F11", "Ctrl+Enter"]),
-            Self::Cancel => ("Cancel", "Cancel or close", &["Escape"]),
-            Self::Quit => ("Quit", "Quit", &["Ctrl+Q"]),
-            // These carry a value, which the widget that sends them shows.
+            Playback(RunOrPause) => ("Run", "Run or pause", &["Enter"]),
+            Playback(Step) => ("Step", "Step forward", &["Space"]),
+            Playback(StepBack) => ("Back", "Step back", &["B", "Backspace"]),
+            Playback(Reset) => ("Reset", "Back to the start", &["Ctrl+R"]),
+            Playback(Rebuild) => ("Bring it back", "Replay the board to where it was", &[]),
+            Playback(Faster) => ("Faster", "Faster", &["+", "="]),
+            Playback(Slower) => ("Slower", "Slower", &["-"]),
+            Playback(SetSpeed(Speed::Max)) => ("Max speed", "As fast as the GPU can go", &[]),
+            Playback(SetSpeed(Speed::EverFaster)) => ("Ever faster", "Double the generation twice a second", &[]),
+            Playback(ToggleSpeedFollowsZoom) => ("Speed follows zoom", "Run faster the farther out you are", &[]),
+            Settings(TogglePauseWhenSettled) => ("Pause when settled", "At max speed, stop where the board starts to repeat", &[]),
+            Settings(ToggleLogGraph) => ("Logarithmic graph", "Draw the population on a log scale", &[]),
+            Camera(ZoomIn) => ("Zoom in", "Zoom in", &["]"]),
+            Camera(ZoomOut) => ("Zoom out", "Zoom out", &["["]),
+            Camera(Fit) => ("Fit", "Fit the board", &["F"]),
+            Camera(Follow) => ("Follow", "Keep the pattern in view", &["T"]),
+            Camera(Pan([right, _])) if *right < 0.0 => ("Pan left", "Pan left", &["Left"]),
+            Camera(Pan([right, _])) if *right > 0.0 => ("Pan right", "Pan right", &["Right"]),
+            Camera(Pan([_, down])) if *down < 0.0 => ("Pan up", "Pan up", &["Up"]),
+            Camera(Pan(_)) => ("Pan down", "Pan down", &["Down"]),
+            Pointer(UseTool(Tool::Draw)) => ("Draw", "Draw, or erase from a live cell", &["F2"]),
+            Pointer(UseTool(Tool::Spray)) => ("Spray", "Spray random cells", &["F3"]),
+            Pointer(UseTool(Tool::Select)) => ("Select", "Select, or drag the selection", &["F4"]),
+            Pointer(UseTool(Tool::Pan)) => ("Pan", "Drag the board", &["F5"]),
+            Pointer(UseTool(Tool::Butterfly)) => ("Butterfly", "Flip one cell, and run both futures", &["F6"]),
+            Pointer(UseState(_)) => ("State", "Draw with this state", &[]),
+            Board(StartButterfly(_)) => ("Flip it in a second future", "", &[]),
+            Board(EndButterfly) => ("End the butterfly", "Drop the second future", &[]),
+            Playback(Undo) => ("Undo", "Undo", &["Ctrl+Z"]),
+            Playback(Redo) => ("Redo", "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"]),
+            Selection(SelectAll) => ("Select all", "Select all", &["Ctrl+A"]),
+            Selection(Deselect) => ("Deselect", "Select nothing", &[]),
+            Clipboard(Copy) => ("Copy", "Copy as RLE", &["Ctrl+C"]),
+            Clipboard(Cut) => ("Cut", "Cut as RLE", &["Ctrl+X"]),
+            Clipboard(Paste) => ("Paste", "Paste any pattern", &["Ctrl+V"]),
+            Selection(Clear) => ("Clear", "Clear the selection", &["Delete", "Ctrl+Backspace"]),
+            Selection(FillAtRandom) => ("Random fill", "Fill the selection at random", &[]),
+            Selection(Transform(Transform::Anticlockwise)) => ("Turn left", "Rotate anticlockwise", &["<"]),
+            Selection(Transform(Transform::Clockwise)) => ("Turn right", "Rotate clockwise", &[">"]),
+            Selection(Transform(Transform::FlipLeftRight)) => ("Flip across", "Flip left and right", &["X"]),
+            Selection(Transform(Transform::FlipTopBottom)) => ("Flip over", "Flip top and bottom", &["Y"]),
+            Selection(Nudge(by)) if by.x < 0 => ("Nudge left", "Nudge left", &["Shift+Left"]),
+            Selection(Nudge(by)) if by.x > 0 => ("Nudge right", "Nudge right", &["Shift+Right"]),
+            Selection(Nudge(by)) if by.y < 0 => ("Nudge up", "Nudge up", &["Shift+Up"]),
+            Selection(Nudge(_)) => ("Nudge down", "Nudge down", &["Shift+Down"]),
+            Clipboard(CancelPaste) => ("Cancel the paste", "", &[]),
+            Board(NewBlank) => ("Blank plane", "A blank plane to draw on", &["Ctrl+N"]),
+            Board(NewSoup) => ("New soup", "Another random board", &["N"]),
+            Board(Create(..)) => ("Create", "", &[]),
+            Board(StartPreset(preset)) => (preset.name, preset.description, &[]),
+            File(Save) => ("Save", "Save to the board's own file", &["Ctrl+S"]),
+            Appearance(NextView) => ("Next view", "Cells, activity, trails or age", &["V"]),
+            Appearance(SetView(View::Cells)) => ("Cells", "Live cells, or from far out their density", &[]),
+            Appearance(SetView(View::Activity)) => ("Activity", "What is still changing glows", &[]),
+            Appearance(SetView(View::Trails)) => ("Trails", "What moves leaves a track", &[]),
+            Appearance(SetView(View::Age)) => ("Age", "Close up, cells cool as they grow old", &[]),
+            Appearance(SetPalette(palette)) => (palette.title, "A palette of colours", &[]),
+            Appearance(ToggleAutoExposure) => ("Automatic exposure", "Spread the colours over what is in view", &[]),
+            Appearance(Brighter) => ("Brighter", "More exposure", &[]),
+            Appearance(Darker) => ("Darker", "Less exposure", &[]),
+            Appearance(ToggleMarks) => ("Show the rule", "Zoomed in: neighbour counts, births and deaths", &[]),
+            Settings(ToggleDamping) => ("Damp strobing", "Where cells would flash, show every second generation", &[]),
+            Census(TakeCensus) => ("Count now", "Count the objects on the board, or in the selection", &[]),
+            Census(ToggleCensusRefresh) => ("Keep counting", "Count again as the board runs", &[]),
+            Census(ToggleCensusLabels) => ("Labels", "Name each object when zoomed in", &[]),
+            Census(WatchBirth(..)) => ("Watch it being born", "Go back to just before it formed", &[]),
+            Census(CopyRle(_)) => ("Copy RLE", "", &[]),
+            Census(CopyApgcode(_)) => ("Copy apgcode", "", &[]),
+            Board(Compare(_)) => ("Run them side by side", "", &[]),
+            Board(OpenAlone(0)) => ("Back to one board", "Keep the first of those side by side", &[]),
+            Experiment(ShowNearbyRules) => ("One change away", "From the rule of this board", &[]),
+            Experiment(ShowRandomRules) => ("Random draw", "Click again for others", &[]),
+            Toggle(Panel::Compare) => ("Side by side", "What if? Compare rules, densities or seeds", &[]),
+            Toggle(Panel::RuleGallery) => ("Explore rules", "A wall of live rules to pick from", &[]),
+            Toggle(Panel::Sweep) => ("Sweep", "Run many soups, and plot how they end", &[]),
+            Toggle(Panel::ExportGraph) => ("Export the graph", "The population graph as CSV", &[]),
+            Tour(StartTour(tour)) => (&*tour.title, &*tour.summary, &[]),
+            Tour(NextStop) => ("Next stop", "The tour's next stop", &["PageDown"]),
+            Tour(PreviousStop) => ("Previous stop", "The tour's previous stop", &["PageUp"]),
+            Tour(AddStop) => ("Add stop", "Add this moment to your own tour", &["Ctrl+D"]),
+            Tour(PlayOwnTour(0)) => ("Play your tour", "Play your stops from the first", &[]),
+            Tour(PlayOwnTour(_)) => ("Play from here", "", &[]),
+            Tour(UpdateStop(_)) => ("Update", "Make this stop show the present moment", &[]),
+            Tour(EditTour(TourEdit::Move { from, to })) if to < from => ("Move up", "", &[]),
+            Tour(EditTour(TourEdit::Move { .. })) => ("Move down", "", &[]),
+            Tour(EditTour(TourEdit::Delete(_))) => ("Delete stop", "", &[]),
+            Tour(EditTour(TourEdit::Undo)) => ("Undo in the stops", "", &[]),
+            Tour(EditTour(TourEdit::Redo)) => ("Redo in the stops", "", &[]),
+            Tour(NewTour) => ("New tour", "Start another tour, with no stops", &[]),
+            Tour(SaveTour) => ("Save tour", "Save your stops to their file", &[]),
+            Settings(ToggleCounters) => ("Counters when presenting", "Presenting: show the counts", &["I"]),
+            Board(FindSpreadingFlip) => ("Flip a cell that spreads", "Look for one near the last flip", &[]),
+            Toggle(Panel::Stops) => ("Your tour", "Bookmarks, and a talk of your own", &[]),
+            Toggle(Panel::SaveTour) => ("Save tour as", "Save your stops under another name", &[]),
+            Toggle(Panel::FilmTour) => ("Film a tour", "Make a film of any tour", &[]),
+            Tour(EndTour) => ("End tour", "Leave the tour, and keep its board", &[]),
+            Toggle(Panel::Tours) => ("Tours", "Take a guided tour", &[]),
+            Toggle(Panel::Library) => ("Library", "Browse patterns", &["L"]),
+            Toggle(Panel::NewBoard) => ("New board", "Choose a size, a density and a rule", &[]),
+            Toggle(Panel::Rules) => ("Rules", "Try other rules", &[]),
+            Toggle(Panel::Census) => ("Census", "Name what grew", &["C"]),
+            Toggle(Panel::Details) => ("Details", "The rule string, the rates and the engine", &[]),
+            Toggle(Panel::Look) => ("Settings", "Colours, exposure and marks", &[]),
+            Toggle(Panel::Open) => ("Open", "Open a file", &["Ctrl+O"]),
+            Toggle(Panel::Save) => ("Save as", "Save under another name", &["Ctrl+Shift+S"]),
+            Toggle(Panel::Export) => ("Export", "Make a picture or a film", &[]),
+            Toggle(Panel::Restore) => ("Unsaved work", "Restore boards and tours from an earlier run", &[]),
+            Toggle(Panel::Help) => ("Help", "The rules of Life, and the keys", &["H", "?"]),
+            Toggle(Panel::Search) => ("Search", "Search and run any command", &["Ctrl+K"]),
+            Toggle(Panel::GoTo) => ("Go to", "Go to a generation or a cell", &["Ctrl+G"]),
+            File(Restore(_)) => ("Restore", "Open it as it was left", &[]),
+            File(Discard(_)) => ("Discard", "Delete this unsaved work", &[]),
+            File(PutOffRestoring) => ("Later", "It stays under File, as Unsaved work", &[]),
+            Present => ("Present", "Only the board and captions", &["F11", "Ctrl+Enter"]),
+            Cancel => ("Cancel", "Cancel or close", &["Escape"]),
+            Quit => ("Quit", "Quit", &["Ctrl+Q"]),
+            // The rest carry a value, and the widget that sends one shows that value instead.
             _ => ("", "", &[]),
         };
         Description { label, purpose, keys }

@@ -1,162 +1,163 @@
-//! Everything that the user can ask for. Keys, buttons, the search and the tests all go through here.
+//! Everything that the user can ask for. Keys, buttons, the search and the tests all send commands.
+//!
+//! A part that executes its own commands defines them. The commands that are defined here involve
+//! several parts, and a file in `actions` executes each group.
 
+use super::appearance::{AppearanceCommand, Panel};
+use super::camera::CameraCommand;
 use super::documents::FilePurpose;
+use super::experiments::ExperimentCommand;
 use super::machines::Machine;
-use super::pointer::{PointerCommand, Tool};
+use super::playback::PlaybackCommand;
+use super::pointer::PointerCommand;
 use super::previews::PreviewRequest;
-use super::settings::{NewBoard, Settings};
+use super::selection::SelectionCommand;
+use super::settings::{NewBoard, SettingsCommand};
 use super::source::Source;
-use super::tours::TourEdit;
-use crate::analysis::census::Kind;
-use crate::analysis::experiment::{Find, Sweep};
-use crate::life::geometry::{CellPos, CellRect, Point};
-use crate::life::pattern::Transform;
+use crate::analysis::census::ObjectKind;
+use crate::analysis::experiment::KindTotal;
+use crate::life::geometry::{CellPos, CellRect};
 use crate::life::rule::Rule;
 use crate::life::soup::SoupSpec;
-use crate::render::camera::PixelPos;
-use crate::render::{Palette, View};
-use crate::session::{Preset, Speed, Variant};
-use crate::tour::Tour;
+use crate::session::{Preset, Variant};
+use crate::tour::{Tour, TourEdit};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A card that can be opened over the board, one at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Panel {
-    Tours,
-    Stops,
-    SaveTour,
-    FilmTour,
-    Library,
-    NewBoard,
-    Rules,
-    Census,
-    Compare,
-    RuleGallery,
-    Sweep,
-    Details,
-    Look,
-    Open,
-    Save,
-    Export,
-    ExportGraph,
-    Restore,
-    Help,
-    Search,
-    GoTo,
-}
-
-impl Panel {
-    /// Whether it opens with the focus in a text field.
-    pub const fn takes_typing(self) -> bool {
-        use Panel::*;
-        matches!(
-            self,
-            Library | Open | Save | Export | ExportGraph | SaveTour | FilmTour | Search | GoTo
-        )
-    }
+/// The variants of every group, for code that lists many commands. No two have the same name.
+pub(crate) mod variants {
+    pub(crate) use super::Command::*;
+    pub(crate) use super::{
+        AppearanceCommand::*, BoardCommand::*, CameraCommand::*, CensusCommand::*,
+        ClipboardCommand::*, ExperimentCommand::*, FileCommand::*, PlaybackCommand::*,
+        PointerCommand::*, SelectionCommand::*, SettingsCommand::*, TourCommand::*,
+    };
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    RunOrPause,
-    Step,
-    StepBack,
-    SetStepSize(u64),
-    Reset,
-    Seek(u64),
-    /// Brings back a board whose replay was cancelled.
-    Rebuild,
-    Faster,
-    Slower,
-    SetSpeed(Speed),
-    ToggleSpeedFollowsZoom,
-    TogglePauseWhenSettled,
-    ZoomIn,
-    ZoomOut,
-    ZoomAbout(PixelPos, f64),
-    Fit,
-    Follow,
-    /// By shares of the window's height.
-    Pan([f64; 2]),
-    CentreOn(Point),
-    GoToCell(CellPos),
+    Playback(PlaybackCommand),
+    Camera(CameraCommand),
     Pointer(PointerCommand),
-    UseTool(Tool),
-    /// To draw, spray and fill with.
-    UseState(u8),
-    Undo,
-    Redo,
-    SelectAll,
-    Deselect,
+    Selection(SelectionCommand),
+    Clipboard(ClipboardCommand),
+    Board(BoardCommand),
+    File(FileCommand),
+    Appearance(AppearanceCommand),
+    Settings(SettingsCommand),
+    Census(CensusCommand),
+    Experiment(ExperimentCommand),
+    Tour(TourCommand),
+    Preview(PreviewRequest),
+    Toggle(Panel),
+    /// Removes the notice with this index.
+    Dismiss(usize),
+    /// Gives the open question the answer with this index.
+    Answer(usize),
+    /// Ends the intro, for input that asks for nothing else.
+    TakeOver,
+    Present,
+    Cancel,
+    /// Closes the window, but asks first if anything would be lost.
+    Quit,
+    QuitAnyway,
+}
+
+macro_rules! command_groups {
+    ($($variant:ident($group:ty)),*) => {$(
+        impl From<$group> for Command {
+            fn from(command: $group) -> Self {
+                Self::$variant(command)
+            }
+        }
+    )*};
+}
+
+/// Makes an array of commands from commands of any groups.
+macro_rules! commands {
+    ($($command:expr),* $(,)?) => { [$($crate::viewer::Command::from($command)),*] };
+}
+
+pub(crate) use commands;
+
+command_groups! {
+    Playback(PlaybackCommand), Camera(CameraCommand), Pointer(PointerCommand),
+    Selection(SelectionCommand), Clipboard(ClipboardCommand), Board(BoardCommand),
+    File(FileCommand), Appearance(AppearanceCommand), Settings(SettingsCommand),
+    Census(CensusCommand), Experiment(ExperimentCommand), Tour(TourCommand)
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ClipboardCommand {
     Copy,
     Cut,
+    /// Asks the window for the clipboard's text, which comes back as a `Stamp`.
     Paste,
-    Clear,
-    FillAtRandom,
-    Transform(Transform),
-    Nudge(CellPos),
+    /// Reads a pattern, which then follows the pointer until a click places it.
+    Stamp(Source),
     CancelPaste,
-    /// Keeps the board's rule, though what was pasted is for another.
+    /// Keeps the board's rule, although the pasted pattern has another.
     DeclineRule,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BoardCommand {
     NewBlank,
     NewSoup,
-    /// With no seed, one is picked.
+    /// Opens a soup with this seed, or else with a random one.
     Create(NewBoard, Option<u64>, Rule),
     StartPreset(&'static Preset),
     StartMachine(&'static Machine),
-    Open(Source),
-    Stamp(Source),
-    /// To the board's own file, if it has one.
-    Save,
-    UseFile(FilePurpose, PathBuf),
-    /// The system's own, starting at this file.
-    ShowDialog(FilePurpose, PathBuf),
-    Preview(PreviewRequest),
     SetRule(Rule),
-    SetView(View),
-    NextView,
-    SetPalette(&'static Palette),
-    ToggleAutoExposure,
-    Brighter,
-    Darker,
-    SetExposure(f32),
-    ToggleMarks,
-    ToggleCounters,
-    ToggleDamping,
-    ToggleLogGraph,
     ToggleGateInput(usize),
     StartButterfly(CellPos),
     FindSpreadingFlip,
     EndButterfly,
+    /// Runs two or four variants of one sort side by side.
+    Compare(Vec<Variant>),
+    /// Opens one of the boards that are side by side, by its index.
+    OpenAlone(usize),
+    /// Opens a soup under a rule from the gallery.
+    Explore(Rule),
+    /// Opens a soup at this generation.
+    OpenSoup(SoupSpec, u64),
+    OpenFind(Box<KindTotal>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FileCommand {
+    Open(Source),
+    /// Saves to the board's own file, or asks for a name if it has none.
+    Save,
+    UseFile(FilePurpose, PathBuf),
+    /// Shows the system's file dialog, starting at this path.
+    ShowDialog(FilePurpose, PathBuf),
+    /// Opens a journal or a tour's draft that an earlier run left behind.
+    Restore(PathBuf),
+    Discard(PathBuf),
+    PutOffRestoring,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum CensusCommand {
     TakeCensus,
     ToggleCensusRefresh,
     ToggleCensusLabels,
-    /// By apgcode.
+    /// Flies to an object with this apgcode.
     Visit(String),
-    /// Of the object with this apgcode and this box.
+    /// Rewinds to just before the object with this apgcode and these bounds formed.
     WatchBirth(String, CellRect),
-    CopyObject {
-        apgcode: String,
-        as_rle: bool,
-    },
-    /// Two or four, of one sort.
-    Compare(Vec<Variant>),
-    /// One of the boards that are side by side.
-    OpenAlone(usize),
-    ShowNearbyRules,
-    ShowRandomRules,
-    Explore(Rule),
-    RunSweep(Sweep),
-    RunHunt(Sweep),
-    /// At this generation.
-    OpenSoup(SoupSpec, u64),
-    OpenFind(Box<Find>),
+    CopyRle(String),
+    CopyApgcode(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TourCommand {
     StartTour(&'static Arc<Tour>),
     NextStop,
     PreviousStop,
     EndTour,
-    /// The user's own tour, from this stop.
+    /// Plays the user's own tour from the stop with this index.
     PlayOwnTour(usize),
     AddStop,
     UpdateStop(usize),
@@ -164,52 +165,39 @@ pub(crate) enum Command {
     EditTour(TourEdit),
     NewTour,
     SaveTour,
-    Toggle(Panel),
-    /// By their journals or drafts.
-    Restore(PathBuf),
-    Discard(PathBuf),
-    PutOffRestoring,
-    Configure(Settings),
-    /// By its place among the notices.
-    Dismiss(usize),
-    /// By its place among the answers to the open question.
-    Answer(usize),
-    /// Input that asks for nothing else still ends the intro.
-    TakeOver,
-    Present,
-    Cancel,
-    /// Asks first if anything would be lost.
-    Quit,
-    QuitAnyway,
 }
 
 impl Command {
-    /// What can be done with the object of this kind that has this box.
-    pub fn for_object(kind: &Kind, bounds: CellRect) -> Vec<Self> {
-        let copy = |as_rle: bool| Self::CopyObject { apgcode: kind.apgcode.clone(), as_rle };
+    /// Returns what can be done with the object of this kind that has these bounds.
+    pub fn for_object(kind: &ObjectKind, bounds: CellRect) -> Vec<Self> {
+        use CensusCommand::*;
+        let code = || kind.apgcode.clone();
         match kind.shelf {
-            Some(_) => vec![copy(true)],
-            None => vec![Self::WatchBirth(kind.apgcode.clone(), bounds), copy(true), copy(false)],
+            Some(_) => vec![CopyRle(code()).into()],
+            None => [WatchBirth(code(), bounds), CopyRle(code()), CopyApgcode(code())]
+                .map(Self::Census)
+                .into(),
         }
     }
 
-    /// Whether it takes the camera or the clock from a tour.
+    /// Says whether the command takes the camera or the clock away from a playing tour.
     pub(super) fn holds_tour(&self) -> bool {
-        use Command::*;
-        matches!(self, Step | StepBack | Reset | Seek(_) | Undo | Redo | ToggleGateInput(_))
-            || matches!(self, ZoomIn | ZoomOut | ZoomAbout(..) | Fit | Follow | Pan(_))
-            || matches!(
-                self,
-                CentreOn(_) | GoToCell(_) | Visit(_) | FindSpreadingFlip | WatchBirth(..)
-            )
-            || matches!(self, Pointer(PointerCommand::Press(..)))
+        match self {
+            Self::Playback(command) => command.moves_in_time(),
+            Self::Camera(_)
+            | Self::Pointer(PointerCommand::Press(..))
+            | Self::Board(BoardCommand::ToggleGateInput(_) | BoardCommand::FindSpreadingFlip)
+            | Self::Census(CensusCommand::Visit(_) | CensusCommand::WatchBirth(..)) => true,
+            _ => false,
+        }
     }
 
-    /// Whether it can come without the user doing more than move the mouse.
+    /// Says whether the command can come while the user does no more than move the mouse.
     pub(super) fn is_passive(&self) -> bool {
-        match self {
-            Self::Pointer(input) => !matches!(input, PointerCommand::Press(..)),
-            _ => matches!(self, Self::Preview(_) | Self::Dismiss(_)),
-        }
+        use PointerCommand::{Leave, Move, Release};
+        matches!(
+            self,
+            Self::Pointer(Move(_) | Release | Leave) | Self::Preview(_) | Self::Dismiss(_)
+        )
     }
 }

@@ -1,6 +1,8 @@
 //! Reads where the user wants to go: a generation or a cell.
 
+use super::camera::CameraCommand::GoToCell;
 use super::command::Command;
+use super::playback::PlaybackCommand::Seek;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect};
 use crate::life::numbers::{grouped, parse_count};
 use crate::session::Status;
@@ -26,10 +28,12 @@ impl Destination {
                 [x, y].iter().all(|at: &i64| at.unsigned_abs() <= COORDINATE_LIMIT as u64);
             let is_there =
                 is_near && status.grid.unrolled_part(CellRect::new(x, y, 1, 1)).is_some();
-            let cell = is_there.then_some(Self::Cell(CellPos::new(x, y)));
-            return cell.ok_or_else(|| "That cell is not on the board.".into());
+            if !is_there {
+                return Err("That cell is not on the board.".into());
+            }
+            return Ok(Self::Cell(CellPos::new(x, y)));
         }
-        let number = Some(parts.concat()).filter(|_| parts.len() == 1 || is_grouped);
+        let number = (parts.len() == 1 || is_grouped).then(|| parts.concat());
         let signed = |text: String| match text.strip_prefix('-') {
             Some(rest) => parse_count(rest).map(|count| -i128::from(count)).ok(),
             None => text.parse().ok().or(parse_count(&text).map(i128::from).ok()),
@@ -47,8 +51,8 @@ impl Destination {
 
     pub fn command(self) -> Command {
         match self {
-            Self::Generation(generation) => Command::Seek(generation),
-            Self::Cell(cell) => Command::GoToCell(cell),
+            Self::Generation(generation) => Seek(generation).into(),
+            Self::Cell(cell) => GoToCell(cell).into(),
         }
     }
 

@@ -1,63 +1,78 @@
-//! Sweeps and hunts, run in the background and looked at as they go.
+//! The rule gallery, and sweeps and hunts, which run in the background and are shown as they go.
 
-use super::hub::Hub;
-use super::tasks::{Activity, Awaited};
-use crate::analysis::experiment::{Hunt, Row, Summary, Sweep};
+use super::board_client::BoardClient;
+use super::rule_gallery::RuleGallery;
+use super::tasks::{Activity, Latest, Tasks};
+use crate::analysis::experiment::{Hunt, PlotPosition, Summary, Sweep, SweepRow};
+use anyhow::Result;
 use parking_lot::Mutex;
 use std::sync::Arc;
 
-/// The window keeps every row of a sweep, to be clicked on.
+/// The window keeps every row of a sweep, so that any can be clicked on.
 const MAX_ROWS: u64 = 100_000;
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExperimentCommand {
+    ShowNearbyRules,
+    ShowRandomRules,
+    RunSweep(Sweep),
+    RunHunt(Sweep),
+}
 
 pub(crate) struct SweepResults {
     pub summary: Summary,
-    /// Each with its curve, and its place on the axis.
-    pub rows: Vec<(Row, usize, f64)>,
+    pub rows: Vec<PlottedRow>,
+}
+
+pub(crate) struct PlottedRow {
+    pub row: SweepRow,
+    pub position: PlotPosition,
 }
 
 #[derive(Default)]
 pub(crate) struct Experiments {
-    pub results: Option<Arc<Mutex<SweepResults>>>,
+    pub gallery: RuleGallery,
+    pub sweep: Option<Arc<Mutex<SweepResults>>>,
     pub hunt: Option<Arc<Mutex<Hunt>>>,
-    running: Awaited<(), ()>,
+    /// Only one sweep or hunt runs at a time, because two would only share the GPU.
+    running: Latest,
 }
 
 impl Experiments {
-    /// One at a time, since they would only share the GPU.
-    fn admit(&self, hub: &mut Hub, sweep: &Sweep, most_boards: u64) -> bool {
-        let verdict = sweep.check_size(most_boards).inspect(|()| self.running.cancel());
-        verdict.map_err(|error| hub.notices.report(error)).is_ok()
-    }
-
-    pub(super) fn sweep(&mut self, hub: &mut Hub, sweep: Sweep) {
-        if self.admit(hub, &sweep, MAX_ROWS) {
-            let results = SweepResults { summary: Summary::of(&sweep), rows: Vec::new() };
-            let results = self.results.insert(Arc::new(results.into())).clone();
-            let (context, take) = (hub.runner.context().clone(), move |row: Row| {
-                let results = &mut *results.lock();
-                let (curve, place) = results.summary.add(&row);
-                results.rows.push((row, curve, place));
-                Ok(())
-            });
-            let run = hub.spawn(Activity::Sweeping, move |progress| {
-                sweep.run(&context, false, progress, take)
-            });
-            self.running.add((), run);
+    pub(super) fn execute(
+        &mut self,
+        command: ExperimentCommand,
+        board: &BoardClient,
+        tasks: &Tasks,
+    ) -> Result<()> {
+        let context = board.runner.context().clone();
+        match command {
+            ExperimentCommand::ShowNearbyRules => self.gallery.show_neighbours(&board.status.rule),
+            ExperimentCommand::ShowRandomRules => self.gallery.show_random(),
+            ExperimentCommand::RunSweep(sweep) => {
+                sweep.check_size(MAX_ROWS)?;
+                let results = SweepResults { summary: Summary::of(&sweep), rows: Vec::new() };
+                let results = self.sweep.insert(Arc::new(results.into())).clone();
+                let task = tasks.spawn(Activity::Sweeping, move |progress| {
+                    for row in sweep.rows(&context, progress) {
+                        let row = row?;
+                        let mut results = results.lock();
+                        let position = results.summary.record(&row);
+                        results.rows.push(PlottedRow { row, position });
+                    }
+                    Ok(())
+                });
+                tasks.detach(self.running.replace(task));
+            }
+            ExperimentCommand::RunHunt(sweep) => {
+                sweep.check_size(Sweep::MAX_BOARDS)?;
+                let hunt = self.hunt.insert(Arc::default()).clone();
+                let task = tasks.spawn(Activity::Sweeping, move |progress| {
+                    Hunt::run(&hunt, &sweep, &context, progress)
+                });
+                tasks.detach(self.running.replace(task));
+            }
         }
-    }
-
-    pub(super) fn hunt(&mut self, hub: &mut Hub, sweep: Sweep) {
-        if self.admit(hub, &sweep, Sweep::MAX_BOARDS) {
-            let (hunt, context) =
-                (self.hunt.insert(Arc::default()).clone(), hub.runner.context().clone());
-            let run = hub.spawn(Activity::Sweeping, move |progress| {
-                Hunt::run(&hunt, &sweep, &context, progress)
-            });
-            self.running.add((), run);
-        }
-    }
-
-    pub(super) fn collect(&mut self, hub: &mut Hub) {
-        while hub.success(&mut self.running).is_some() {}
+        Ok(())
     }
 }

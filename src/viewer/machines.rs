@@ -1,4 +1,4 @@
-//! The best machines of Golly's collection, which the library shows where that is installed.
+//! The best machines of Golly's collection, which the library shows if Golly is installed.
 
 use crate::io::installed::golly_folder;
 use std::path::PathBuf;
@@ -11,6 +11,7 @@ pub(crate) struct Machine {
     pub description: &'static str,
 }
 
+/// Each entry is a path within Golly's `Patterns` folder, a title and a description.
 const MACHINES: [[&str; 3]; 6] = [
     [
         "HashLife/metapixel-galaxy.mc.gz",

@@ -11,15 +11,24 @@ const MAX_NOTICES: usize = 4;
 
 pub(crate) struct Notice {
     pub text: String,
-    /// Errors stay until they are dismissed.
+    /// An error stays until it is dismissed.
     pub is_error: bool,
     pub since: Instant,
 }
 
 #[derive(Default)]
 pub(crate) struct Notices {
-    /// Oldest first.
+    /// The oldest notice comes first.
     pub shown: Vec<Notice>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Hint(String);
+
+/// Returns an error that stops a command, but is shown as advice that goes away by itself.
+pub(super) fn hint(text: impl Into<String>) -> anyhow::Error {
+    Hint(text.into()).into()
 }
 
 pub(crate) fn is_cancellation(error: &anyhow::Error) -> bool {
@@ -33,29 +42,26 @@ impl Notices {
         self.post(text.into(), false);
     }
 
-    /// Says so if cells were left out of a pattern that has been read.
+    /// Tells the user what was left out of a file that has been read, if anything was.
     pub fn warn_of(&mut self, omissions: &Omissions) {
         if let Some(warning) = omissions.warning() {
             self.inform(format!("Note: {warning}."));
         }
     }
 
-    pub fn complain(&mut self, text: impl Into<String>) {
-        self.post(text.into(), true);
-    }
-
-    pub fn report(&mut self, error: impl Into<anyhow::Error>) {
-        let error = error.into();
-        // A fault of the device is reported once, when the device is replaced.
-        let is_device_fault =
+    pub fn report(&mut self, error: anyhow::Error) {
+        // A lost device is reported once, when it is replaced.
+        let is_device_lost =
             matches!(error.downcast_ref(), Some(BoardError::Gpu(GpuError::Lost(_))));
-        if !is_cancellation(&error) && !is_device_fault {
-            self.complain(format!("{error:#}"));
+        if !is_cancellation(&error) && !is_device_lost {
+            self.post(format!("{error:#}"), !error.is::<Hint>());
         }
     }
 
     pub fn dismiss(&mut self, index: usize) {
-        self.shown.drain(index.min(self.shown.len())..self.shown.len().min(index + 1));
+        if index < self.shown.len() {
+            self.shown.remove(index);
+        }
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &str> {

@@ -1,50 +1,89 @@
-//! The file that each board came from or was last saved to. Undo can bring an earlier board back.
+//! The file that each board came from or was last saved to. Earlier boards are remembered, because
+//! undo can bring them back.
 
 use crate::io::files::OwnFile;
-use crate::session::Status;
-use std::path::Path;
+use crate::session::{EditVersion, Origin, Status};
+use parking_lot::Mutex;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-/// As many as there are steps of undo.
+/// Undo cannot go back past this many boards.
 const MAX_BOARDS: usize = 500;
 
-/// What a file holds.
+/// The state of the board that a file holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Stored {
-    pub origin: u64,
-    pub last_edit: Option<u64>,
-    pub generation: u64,
+struct BoardState {
+    origin: u64,
+    last_edit: Option<u64>,
+    generation: u64,
 }
 
-#[derive(Default)]
-pub(crate) struct OwnFiles(Vec<(OwnFile, Stored)>);
+impl BoardState {
+    fn new(mark: EditVersion, generation: u64) -> Self {
+        Self { origin: mark.origin, last_edit: mark.last_edit, generation }
+    }
+}
+
+#[derive(Clone)]
+struct BoardFile {
+    file: Arc<OwnFile>,
+    holds: BoardState,
+}
+
+/// Clones share one list, so that a save can read and update it from its own thread.
+#[derive(Clone, Default)]
+pub(crate) struct OwnFiles(Arc<Mutex<Vec<BoardFile>>>);
 
 impl OwnFiles {
-    pub(super) fn note(&mut self, file: OwnFile, stored: Stored) {
-        self.0.retain(|(_, known)| known.origin != stored.origin);
-        self.0.drain(..self.0.len().saturating_sub(MAX_BOARDS));
-        self.0.push((file, stored));
+    /// Notes that `origin` was read from `file`, and names it after the file.
+    pub(super) fn note_read(&self, origin: Origin, file: Option<OwnFile>) -> Origin {
+        let Some(file) = file else { return origin };
+        let origin = origin.read_from(Some(&file.path));
+        let generation = origin.generation();
+        self.insert(file, BoardState { origin: origin.id, last_edit: None, generation });
+        origin
     }
 
-    fn find(&self, origin: u64) -> Option<&(OwnFile, Stored)> {
-        self.0.iter().find(|(_, stored)| stored.origin == origin)
+    pub(super) fn note_saved(&self, file: OwnFile, mark: EditVersion, generation: u64) {
+        self.insert(file, BoardState::new(mark, generation));
     }
 
-    /// The file of the board whose origin has this id.
-    pub fn of(&self, origin: u64) -> Option<&OwnFile> {
-        self.find(origin).map(|(file, _)| file)
+    fn insert(&self, file: OwnFile, holds: BoardState) {
+        let mut files = self.0.lock();
+        files.retain(|known| known.holds.origin != holds.origin);
+        if files.len() > MAX_BOARDS {
+            files.remove(0);
+        }
+        files.push(BoardFile { file: Arc::new(file), holds });
     }
 
-    pub fn path(&self, status: &Status) -> Option<&Path> {
-        self.of(status.origin.id).map(|file| &*file.path)
+    fn find(&self, origin: u64) -> Option<BoardFile> {
+        self.0.lock().iter().find(|known| known.holds.origin == origin).cloned()
+    }
+
+    /// Returns the file of the board whose origin has this id.
+    pub(super) fn get(&self, origin: u64) -> Option<Arc<OwnFile>> {
+        Some(self.find(origin)?.file)
+    }
+
+    pub fn path(&self, status: &Status) -> Option<PathBuf> {
+        Some(self.get(status.origin.id)?.path.clone())
     }
 
     pub(super) fn name(&self, status: &Status) -> Option<String> {
-        self.of(status.origin.id).map(OwnFile::name)
+        Some(self.get(status.origin.id)?.name())
     }
 
+    /// Returns the reason why Save must not write the board to its own file, if there is one.
+    pub fn objection(&self, status: &Status) -> Option<String> {
+        self.get(status.origin.id)?.objection_to_pattern(&status.rule)
+    }
+
+    /// Says whether the board differs from its file, or has edits and no file.
     pub(super) fn has_changed(&self, status: &Status) -> bool {
-        let (last_edit, generation) = (status.mark.last_edit, status.generation);
-        let now = Stored { origin: status.origin.id, last_edit, generation };
-        self.find(now.origin).map_or(last_edit.is_some(), |(_, stored)| *stored != now)
+        match self.find(status.origin.id) {
+            Some(known) => known.holds != BoardState::new(status.mark, status.generation),
+            None => status.mark.last_edit.is_some(),
+        }
     }
 }

@@ -1,156 +1,167 @@
 //! Running, pausing and speed, and going back in time.
 
-use super::hub::Hub;
+use super::board_client::BoardClient;
 use super::tasks::Activity;
-use crate::session::{Controls, SessionAction, Speed, Status};
+use crate::session::{SessionAction, Speed, Status};
 
-/// A film moves in whole passes of this length at high speeds, whatever the engine's own.
-const FILM_STRIDE: u64 = 12;
-
-/// From this speed on, blinkers would flicker. Below it, births and deaths fade.
-const FLICKERING: f64 = 30.0;
-
-/// In points a cell. Farther out than this, the speed may follow the zoom.
+/// When the speed follows the zoom, it rises below this zoom, in points a cell.
 const CLOSE_UP: f64 = 8.0;
 
-const MAX_FADE: f32 = 0.14;
+pub(super) const DEFAULT_SPEED: Speed = Speed::Limited(60.0);
+
+#[derive(Clone, Debug)]
+pub(crate) enum PlaybackCommand {
+    RunOrPause,
+    Step,
+    StepBack,
+    SetStepSize(u64),
+    Reset,
+    Seek(u64),
+    Undo,
+    Redo,
+    /// Brings back a board whose replay was cancelled.
+    Rebuild,
+    Faster,
+    Slower,
+    SetSpeed(Speed),
+    ToggleSpeedFollowsZoom,
+}
+
+impl PlaybackCommand {
+    /// Says whether the command pauses the board and takes it to another generation.
+    pub(super) fn moves_in_time(&self) -> bool {
+        use PlaybackCommand::*;
+        matches!(self, Step | StepBack | Reset | Seek(_) | Undo | Redo)
+    }
+}
 
 pub(crate) struct Playback {
     pub is_running: bool,
     pub speed: Speed,
     pub follows_zoom: bool,
-    /// What the zoom multiplies a limited speed by.
-    pub(super) zoom_factor: f64,
-    /// The generations in a step.
+    /// A limited speed is multiplied by this.
+    zoom_factor: f64,
+    /// One step is this many generations.
     pub step_size: u64,
-    /// The generation at which this run began.
+    /// The current run began at this generation.
     pub(super) began_at: u64,
-    /// The run waits at this generation.
+    /// The run waits when it reaches this generation.
     pub(super) stop_at: Option<u64>,
-    /// For a film: the generations owed, which [`Self::advance_film`] runs in place of the clock.
-    film_debt: Option<f64>,
 }
 
 impl Default for Playback {
     fn default() -> Self {
         Self {
             is_running: false,
-            speed: Speed::Limited(60.0),
+            speed: DEFAULT_SPEED,
             follows_zoom: false,
             zoom_factor: 1.0,
             step_size: 1,
             began_at: 0,
             stop_at: None,
-            film_debt: None,
         }
     }
 }
 
 impl Playback {
-    /// `zoom` is in points a cell. The speed grows a little faster than the view, as the cycles of
+    pub(super) fn execute(&mut self, command: PlaybackCommand, board: &mut BoardClient) {
+        use PlaybackCommand::*;
+        let was_running = self.is_running;
+        if command.moves_in_time() {
+            self.pause(board);
+        }
+        match command {
+            RunOrPause if was_running => self.pause(board),
+            RunOrPause => {
+                self.is_running = true;
+                self.began_at = board.status.generation;
+                board.order(Activity::Housekeeping, SessionAction::BeginRun);
+                if board.status.is_lost {
+                    board.rebuild();
+                }
+            }
+            Step => {
+                if !was_running {
+                    board.order(Activity::Housekeeping, SessionAction::BeginRun);
+                }
+                let generations = self.step_size;
+                board.order(
+                    Activity::Stepping,
+                    SessionAction::Advance { generations, stop_at: None },
+                );
+            }
+            StepBack => board.order(Activity::Rewinding, SessionAction::StepBack(self.step_size)),
+            SetStepSize(generations) => self.step_size = generations.max(1),
+            Reset => board.seek(0),
+            Seek(generation) => board.seek(generation),
+            Undo => board.order(Activity::Rewinding, SessionAction::Undo),
+            Redo => board.order(Activity::Rewinding, SessionAction::Redo),
+            Rebuild => board.rebuild(),
+            Faster => self.speed = self.speed.faster(board.status.can_leap),
+            Slower => self.speed = self.speed.slower(board.status.can_leap),
+            SetSpeed(speed) => self.speed = speed,
+            ToggleSpeedFollowsZoom => self.follows_zoom ^= true,
+        }
+    }
+
+    /// The pause takes effect before the next request to the board.
+    pub(super) fn pause(&mut self, board: &mut BoardClient) {
+        board.runner.pause();
+        self.is_running = false;
+    }
+
+    /// Runs at `rate` generations a second. Unlike `RunOrPause`, this adds no step of undo.
+    pub(super) fn run_at(&mut self, rate: f64) {
+        self.set_fixed_speed(Speed::Limited(rate));
+        self.is_running = true;
+    }
+
+    /// Sets a speed that does not follow the zoom.
+    pub(super) fn set_fixed_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        self.follows_zoom = false;
+        self.zoom_factor = 1.0;
+    }
+
+    /// `zoom` is in points a cell. The speed grows a little faster than the view, as the periods of
     /// machines do with their size.
     pub(super) fn note_zoom(&mut self, zoom: f64) {
         let factor = (CLOSE_UP / zoom).max(1.0).powf(1.25);
         self.zoom_factor = if self.follows_zoom { factor } else { 1.0 };
     }
 
-    /// With the zoom taken into account.
-    pub fn pace(&self) -> Speed {
+    /// Returns the speed with the zoom taken into account.
+    pub fn effective_speed(&self) -> Speed {
         match self.speed {
             Speed::Limited(rate) => Speed::Limited((rate * self.zoom_factor).min(1e19)),
             unlimited => unlimited,
         }
     }
 
-    /// The generations a second that are asked of the board.
+    /// Returns the effective speed, or `None` while the board is paused.
+    pub(super) fn running_speed(&self) -> Option<Speed> {
+        self.is_running.then(|| self.effective_speed())
+    }
+
+    /// Returns the current speed in a form that is the same on every machine.
+    pub fn portable_speed(&self, status: &Status) -> Speed {
+        match self.effective_speed() {
+            Speed::Max => Speed::Limited(status.generations_per_second.round().max(240.0)),
+            speed => speed,
+        }
+    }
+
+    /// Returns the generations a second that are asked of the board.
     pub fn rate(&self, status: &Status) -> f64 {
-        self.pace().rate(status.generation - status.origin.generation(), status.can_leap)
+        let age = status.generation - status.origin.generation();
+        self.effective_speed().rate(age, status.can_leap)
     }
 
-    pub(super) fn controls(&self, in_pairs: bool) -> Controls {
-        let speed = (self.is_running && self.film_debt.is_none()).then_some(self.pace());
-        Controls { speed, stop_at: self.stop_at, in_pairs, ..Controls::default() }
-    }
-
-    pub(super) fn run(&mut self, hub: &mut Hub) {
-        if !std::mem::replace(&mut self.is_running, true) {
-            self.began_at = hub.status.generation;
-            hub.order(Activity::Housekeeping, SessionAction::BeginRun);
-        }
-        if hub.status.is_lost {
-            hub.rebuild_board();
-        }
-    }
-
-    /// Takes effect before whatever is asked of the board next. Returns whether it was running.
-    pub(super) fn pause(&mut self, hub: &mut Hub) -> bool {
-        hub.runner.pause();
-        std::mem::take(&mut self.is_running)
-    }
-
-    pub(super) fn step(&mut self, hub: &mut Hub) {
-        let generations = self.step_size;
-        if !self.pause(hub) {
-            hub.order(Activity::Housekeeping, SessionAction::BeginRun);
-        }
-        hub.order(Activity::Stepping, SessionAction::Advance { generations, stop_at: None });
-    }
-
-    /// For a step back, undo and redo.
-    pub(super) fn rewind(&mut self, hub: &mut Hub, order: SessionAction) {
-        self.pause(hub);
-        hub.order(Activity::Rewinding, order);
-    }
-
-    /// While the timeline is being dragged, each seek replaces the one before.
-    pub(super) fn seek(&mut self, hub: &mut Hub, generation: u64) {
-        self.pause(hub);
-        hub.tasks.cancel(|task| task.activity == Activity::Seeking);
-        hub.order(Activity::Seeking, SessionAction::Seek(generation));
-    }
-
-    /// Whether the board would run faster if it had more of the GPU.
+    /// Says whether the board would run faster if it had more of the GPU's time.
     pub fn is_short_of_time(&self, status: &Status) -> bool {
         let wanted = self.rate(status);
         self.is_running
             && wanted >= Speed::WHOLE_PASSES
             && status.generations_per_second < 0.9 * wanted
-    }
-
-    /// For a scene that brings its own speed, if it runs.
-    pub(super) fn start_over_at(&mut self, speed: Option<Speed>) {
-        (self.speed, self.follows_zoom) = (speed.unwrap_or(self.speed), false);
-        (self.film_debt, self.zoom_factor) = (self.film_debt.map(|_| 0.0), 1.0);
-    }
-
-    pub(super) fn is_filmed(&self) -> bool {
-        self.film_debt.is_some()
-    }
-
-    pub(super) fn advance_film(&mut self, hub: &mut Hub, seconds: f64, in_pairs: bool) {
-        let rate = if self.is_running { self.rate(&hub.status) } else { 0.0 };
-        let unit = if in_pairs { 2 } else { Speed::unit(rate, FILM_STRIDE) };
-        let owed = self.film_debt.unwrap_or(0.0) + rate * seconds;
-        let generations = (owed + 1e-6) as u64 / unit * unit;
-        self.film_debt = Some(owed - generations as f64);
-        hub.order(
-            Activity::Housekeeping,
-            SessionAction::Advance { generations, stop_at: self.stop_at },
-        );
-    }
-
-    /// Whether cells of period 2 would flash. Faster still, the board moves in even passes anyway.
-    pub(super) fn would_strobe(&self, status: &Status) -> bool {
-        let is_flashing_rule = status.rule.on_stored_cells(status.grid, 0).has_b0();
-        let slowest = if is_flashing_rule { 2.5 } else { FLICKERING };
-        self.is_running && (slowest..Speed::WHOLE_PASSES).contains(&self.rate(status))
-    }
-
-    pub(super) fn fade_seconds(&self) -> f32 {
-        match self.pace().rank() {
-            _ if !self.is_running => MAX_FADE,
-            rate if rate < FLICKERING => MAX_FADE.min(0.7 / rate as f32),
-            _ => 0.0,
-        }
     }
 }

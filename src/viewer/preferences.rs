@@ -4,7 +4,7 @@
 use super::notices::Notices;
 use super::settings::{NewBoard, Settings};
 use crate::io::folders::store;
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
@@ -12,7 +12,7 @@ const MAX_RECENT_FILES: usize = 8;
 
 pub(crate) struct Preferences {
     pub settings: Settings,
-    /// What `settings` would be had the user changed nothing since they were last stored.
+    /// This is what `settings` would be if the user had changed nothing since they were stored.
     unchanged: Settings,
     path: Option<PathBuf>,
 }
@@ -28,46 +28,60 @@ fn merge(stored: &mut Table, before: &Table, after: Table) {
             (Some(Value::Table(stored)), Some(Value::Table(before)), Value::Table(after)) => {
                 merge(stored, before, after);
             }
-            (_, before, after) if before != Some(&after) => drop(stored.insert(key, after)),
+            (_, before, after) if before != Some(&after) => _ = stored.insert(key, after),
             _ => {}
+        }
+    }
+}
+
+/// Renames a damaged file, so that it is not overwritten, and returns the error to show.
+fn set_aside(path: &Path) -> anyhow::Error {
+    let message = "The settings file is damaged, so the defaults are in use.";
+    let kept = path.with_extension("toml.damaged");
+    match std::fs::rename(path, &kept) {
+        Ok(()) => anyhow!("{message} It is kept as {}.", kept.display()),
+        Err(error) => {
+            log::warn!("cannot rename {}: {error}", path.display());
+            anyhow!(message)
         }
     }
 }
 
 impl Preferences {
     pub(super) fn load(path: Option<PathBuf>, notices: &mut Notices) -> Self {
-        let settings = path.as_deref().filter(|path| path.exists()).and_then(|path| {
-            let set_aside = |_: &anyhow::Error| {
-                let kept = path.with_extension("toml.damaged");
-                let aside = std::fs::rename(path, &kept)
-                    .map(|()| format!(" It is kept as {}.", kept.display()));
-                let aside = aside.unwrap_or_default();
-                notices.complain(format!(
-                    "The settings file is damaged, so the defaults are in use.{aside}"
-                ));
-            };
-            read(path).inspect_err(set_aside).ok()
-        });
-        let settings = settings.unwrap_or_default();
+        let mut settings = Settings::default();
+        if let Some(path) = path.as_deref().filter(|path| path.exists()) {
+            match read(path) {
+                Ok(stored) => settings = stored,
+                Err(error) => {
+                    log::warn!("cannot read {}: {error:#}", path.display());
+                    notices.report(set_aside(path));
+                }
+            }
+        }
         Self { unchanged: settings.clone(), settings, path }
     }
 
-    /// Makes new boards like this one for now, without storing that.
+    /// Makes new boards like this one until Teem closes, without storing the choice.
     pub fn use_for_now(&mut self, new_board: NewBoard) {
         (self.settings.new_board, self.unchanged.new_board) = (new_board, new_board);
     }
 
-    pub(super) fn store(&mut self, notices: &mut Notices) {
+    pub fn store(&mut self, notices: &mut Notices) {
         let before = std::mem::replace(&mut self.unchanged, self.settings.clone());
-        let Some(path) = self.path.as_deref().filter(|_| before != self.settings) else { return };
+        if before == self.settings {
+            return;
+        }
+        let Some(path) = &self.path else { return };
         let write = || -> Result<()> {
             let mut stored = Table::try_from(read(path).unwrap_or_default())?;
             merge(&mut stored, &Table::try_from(&before)?, Table::try_from(&self.settings)?);
             Ok(store(path, |file| file.write_all(stored.to_string().as_bytes()))?)
         };
-        let outcome =
-            write().with_context(|| format!("cannot store the settings in {}", path.display()));
-        outcome.err().into_iter().for_each(|error| notices.report(error));
+        if let Err(error) = write() {
+            notices
+                .report(error.context(format!("cannot store the settings in {}", path.display())));
+        }
     }
 
     pub(super) fn note_recent(&mut self, path: &Path, notices: &mut Notices) {
@@ -76,6 +90,7 @@ impl Preferences {
         else {
             return;
         };
+        // Another window may have added to the list since this one read it.
         if let Some(stored) = self.path.as_deref().and_then(|path| read(path).ok()) {
             self.unchanged.recent_files.clone_from(&stored.recent_files);
             self.settings.recent_files = stored.recent_files;

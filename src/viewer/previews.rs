@@ -1,19 +1,19 @@
-//! What the pattern browser shows that takes time to find: files, and previews.
+//! What the pattern browser shows that takes time to find: lists of files, and previews.
 
-use super::hub::Hub;
 use super::source::Source;
-use super::tasks::{Activity, Awaited};
+use super::tasks::{Activity, Latest, Queue, Tasks};
 use crate::engine::{Board, Context};
 use crate::io::files::collections;
 use crate::io::format::ReadOptions;
 use crate::io::installed::golly_folder;
-use crate::io::library::Entry;
+use crate::io::library::LibraryPattern;
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::pattern::Cells;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::render::{Thumbnail, Tiling};
-use crate::session::{Origin, Preset};
+use crate::session::{Origin, Preset, guarded};
 use anyhow::Result;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,18 +22,17 @@ const PIXELS: i64 = 96;
 const SHOWPIECE_GENERATION: u64 = 180;
 const FEW_GENERATIONS: u64 = 500;
 const ANIMATION_FRAMES: usize = 60;
+const MAX_STILLS: usize = 300;
 
-/// Larger patterns are not worth the wait for a thumbnail.
-const MAX_PATTERN: u64 = 16 << 20;
-const MAX_ANIMATED: u128 = 200_000;
-
-const MAX_CACHED: usize = 300;
+// A larger pattern is not worth the wait.
+const MAX_PATTERN_BYTES: u64 = 16 << 20;
+const MAX_ANIMATED_POPULATION: u128 = 200_000;
 
 #[derive(Clone, Debug)]
 pub(crate) enum PreviewSubject {
     Pattern(Source),
-    /// Shown once it is well under way.
-    Showpiece(&'static Entry),
+    /// A showpiece is shown after it has run for a while.
+    Showpiece(&'static LibraryPattern),
     Preset(&'static Preset),
 }
 
@@ -44,100 +43,108 @@ pub(crate) struct PreviewRequest {
     pub is_animated: bool,
 }
 
-/// Its frames, or why there are none.
+/// The frames of a preview, or the reason why there are none.
 pub(crate) type Preview = Result<Arc<[Thumbnail]>, String>;
+
+/// What the worker threads have found so far. Previews are stored by their keys.
+#[derive(Default)]
+pub(crate) struct Found {
+    /// These are the patterns in the user's folders and in Golly's collection.
+    pub files: Arc<[PathBuf]>,
+    pub stills: FxHashMap<String, Preview>,
+    /// Only the latest animation is kept.
+    pub animations: FxHashMap<String, Preview>,
+}
 
 #[derive(Default)]
 pub(crate) struct PreviewCache {
-    /// The patterns in the user's folders and in Golly's collection.
-    pub files: Arc<[PathBuf]>,
-    pub stills: FxHashMap<String, Preview>,
-    pub animation: Option<(String, Preview)>,
+    pub found: Arc<Mutex<Found>>,
     listed_folders: Option<Vec<PathBuf>>,
-    listing: Awaited<(), Vec<PathBuf>>,
-    /// One at a time, so that scrolling past rows leaves no queue.
-    drawing: Awaited<PreviewRequest, Vec<Thumbnail>>,
+    listings: Queue,
+    drawing: Latest,
 }
 
 impl PreviewCache {
     pub fn is_drawing(&self) -> bool {
-        !self.drawing.is_empty()
+        self.drawing.is_running()
     }
 
-    /// Folders are walked in the background, since one may be huge or on a slow disk.
-    pub(super) fn list(&mut self, hub: &mut Hub, folders: &[PathBuf]) {
-        if self.listed_folders.as_deref() != Some(folders) {
-            let folders = self.listed_folders.insert(folders.to_vec()).clone();
-            let listing = hub.spawn(Activity::Optional, move |_| {
-                let folders = folders.into_iter().chain(golly_folder("Patterns"));
-                Ok(folders.flat_map(|folder| collections::patterns_in(&folder)).collect())
-            });
-            self.listing.add((), listing);
+    /// Walks the folders in the background, because one may be huge or on a slow disk.
+    pub(super) fn list_files(&mut self, folders: &[PathBuf], tasks: &Tasks) {
+        if self.listed_folders.as_deref() == Some(folders) {
+            return;
         }
+        let folders = self.listed_folders.insert(folders.to_vec()).clone();
+        let found = self.found.clone();
+        tasks.detach(tasks.spawn_in(&mut self.listings, Activity::Optional, move |_| {
+            let folders = folders.into_iter().chain(golly_folder("Patterns"));
+            let files = folders.flat_map(|folder| collections::patterns_in(&folder)).collect();
+            found.lock().files = files;
+            Ok(())
+        }));
     }
 
-    pub(super) fn preview(&mut self, hub: &mut Hub, request: PreviewRequest) {
-        if !self.is_drawing() {
-            let (wanted, context) = (request.clone(), hub.runner.context().clone());
-            let frames =
-                hub.spawn(Activity::Optional, move |progress| draw(&wanted, &context, progress));
-            self.drawing.add(request, frames);
+    /// Draws one preview at a time, so that scrolling past rows leaves no queue.
+    pub(super) fn draw(&mut self, request: PreviewRequest, tasks: &Tasks, context: &Context) {
+        if self.is_drawing() {
+            return;
         }
-    }
-
-    pub(super) fn collect(&mut self, hub: &mut Hub) {
-        while let Some(((), files)) = hub.success(&mut self.listing) {
-            self.files = files.into();
-        }
-        while let Some((request, outcome)) = hub.outcome(&mut self.drawing) {
-            let preview = outcome.map(Arc::from).map_err(|error| format!("{error:#}"));
-            if request.is_animated {
-                self.animation = Some((request.key, preview));
-            } else {
-                if self.stills.len() == MAX_CACHED {
-                    self.stills.clear();
-                }
-                self.stills.insert(request.key, preview);
+        let context = context.clone();
+        let found = self.found.clone();
+        let task = tasks.spawn(Activity::Optional, move |progress| {
+            let frames = guarded(|| draw_frames(&request, &context, progress));
+            let Found { stills, animations, .. } = &mut *found.lock();
+            let cache = if request.is_animated { animations } else { stills };
+            if request.is_animated || cache.len() == MAX_STILLS {
+                cache.clear();
             }
-        }
+            cache.insert(request.key, frames.map_err(|error| format!("{error:#}")));
+            Ok(())
+        });
+        tasks.detach(self.drawing.replace(task));
     }
 }
 
-fn draw(
+fn run_to(
+    generation: u64,
+    origin: &Origin,
+    context: &Context,
+    progress: &Progress,
+) -> Result<Pattern> {
+    let mut board = origin.build(context, progress)?;
+    // A full pass takes longer to compile than a few generations take to run, so each slice is just
+    // short of one. Slices are no shorter, because each may wait behind a frame.
+    let slice = match board.stride() {
+        stride @ 2.. if generation <= FEW_GENERATIONS => stride - 1,
+        _ => generation,
+    };
+    while board.generation() < generation {
+        progress.check()?;
+        board.advance(slice.min(generation - board.generation()))?;
+    }
+    Ok(board.read_pattern()?)
+}
+
+fn draw_frames(
     request: &PreviewRequest,
     context: &Context,
     progress: &Progress,
-) -> Result<Vec<Thumbnail>> {
-    let grown = |origin: Origin, generation: u64| {
-        let mut board = origin.build(context, progress)?;
-        // Just short of a full pass, which takes longer to compile than this to run. Each slice may
-        // wait behind a frame, so there should be few.
-        let most = match board.stride() {
-            stride @ 2.. if generation <= FEW_GENERATIONS => stride - 1,
-            _ => generation,
-        };
-        while board.generation() < generation {
-            progress.check()?;
-            board.advance(most.min(generation - board.generation()))?;
-        }
-        board.read_pattern()
-    };
-    let pattern = match request.of {
-        PreviewSubject::Pattern(ref source) => {
-            source
-                .read(ReadOptions { max_bytes: MAX_PATTERN, ..ReadOptions::default() }, progress)?
-                .pattern
+) -> Result<Arc<[Thumbnail]>> {
+    let pattern = match &request.of {
+        PreviewSubject::Pattern(source) => {
+            let options = ReadOptions { max_bytes: MAX_PATTERN_BYTES, ..ReadOptions::default() };
+            source.read(options, progress)?.pattern
         }
         PreviewSubject::Showpiece(entry) => {
-            grown(Origin::from_library(entry, &[]), SHOWPIECE_GENERATION)?
+            run_to(SHOWPIECE_GENERATION, &Origin::from_library(entry, &[]), context, progress)?
         }
         PreviewSubject::Preset(preset) => {
             let side = if preset.side() > 640 { 2 * PIXELS } else { PIXELS };
-            grown(preset.origin(side as u32, 1)?, preset.shown_at)?
+            run_to(preset.shown_at, &preset.origin(side as u32, 1)?, context, progress)?
         }
     };
     let mut generations = vec![pattern.cells.clone()];
-    if request.is_animated && pattern.cells.population() <= MAX_ANIMATED {
+    if request.is_animated && pattern.cells.population() <= MAX_ANIMATED_POPULATION {
         let mut board = Board::new(context, &pattern)?;
         for _ in 1..ANIMATION_FRAMES {
             board.step_to(board.generation().saturating_add(1), progress)?;
@@ -155,7 +162,7 @@ fn draw(
     Ok(generations.iter().map(|cells| Thumbnail::of(cells, &pattern.rule, frame, PIXELS)).collect())
 }
 
-/// Near enough to hexagons, at this size.
+/// Shears the rows of a hexagonal pattern. In a thumbnail, that looks the same as hexagons.
 fn slanted(cells: &Cells) -> Cells {
     cells.mapped(|set| {
         set.iter().map(|cell| CellPos::new(cell.x - cell.y.div_euclid(2), cell.y)).collect()

@@ -1,13 +1,13 @@
 //! A choice that the user must make before Teem does something that cannot be undone or guessed.
 
-use super::command::Command;
+use super::command::{Command, FileCommand};
 use super::documents::FilePurpose;
 use super::source::Source;
 use crate::io::files::shown;
 use crate::io::format::B0Cells;
 use std::path::PathBuf;
 
-/// Besides its answers, a question can always be cancelled.
+/// A question can always be cancelled, as well as answered.
 pub(crate) struct Question {
     pub text: String,
     pub answers: Vec<Answer>,
@@ -22,7 +22,10 @@ impl Question {
     pub(super) fn replace_file(purpose: FilePurpose, path: PathBuf) -> Self {
         Self {
             text: format!("{} already exists.", shown(&path)),
-            answers: vec![Answer { label: "Replace it", command: Command::UseFile(purpose, path) }],
+            answers: vec![Answer {
+                label: "Replace it",
+                command: FileCommand::UseFile(purpose, path).into(),
+            }],
         }
     }
 
@@ -39,7 +42,7 @@ impl Question {
     pub(super) fn b0_cells(source: &Source) -> Self {
         let answer = |label: &'static str, reading: B0Cells| {
             let source = Source::WithB0Cells(Box::new(source.clone()), reading);
-            Answer { label, command: Command::Open(source) }
+            Answer { label, command: FileCommand::Open(source).into() }
         };
         Self {
             text: "This is an odd generation of a rule with B0. Golly saves the dead cells of such a \

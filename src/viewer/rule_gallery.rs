@@ -1,4 +1,4 @@
-//! Live thumbnails of many Life-like rules. They run on the host, since on the GPU each rule would
+//! Live thumbnails of many Life-like rules. They run on the CPU, because on the GPU each rule would
 //! have to be compiled first.
 
 use crate::life::geometry::{Edges, GridError};
@@ -7,7 +7,7 @@ use crate::life::soup::{Soup, SoupSpec};
 
 pub(crate) const SIDE: usize = 64;
 
-/// As many as there are rules one change away.
+/// The gallery has as many thumbnails as a rule has neighbours that differ by one count.
 const COUNT: u32 = 18;
 
 const DENSITY: f64 = 0.35;
@@ -15,28 +15,33 @@ const FULL_SIDE: u32 = 640;
 
 const GENERATIONS_PER_SECOND: f64 = 20.0;
 
-/// After this many, all start again on a new soup.
+/// After this many generations, all the thumbnails start again from a new soup.
 const LIFETIME: u64 = 240;
 
-/// A torus. Bit x of row y is a cell.
+/// The cells of a torus. Bit x of row y is the cell at (x, y).
 pub(crate) type Rows = [u64; SIDE];
+
+pub(crate) struct GalleryBoard {
+    pub rule: Rule,
+    pub rows: Rows,
+}
 
 #[derive(Default)]
 pub(crate) struct RuleGallery {
-    pub rules: Vec<(Rule, Rows)>,
-    /// The rule whose neighbours they are, unless they were drawn at random.
+    pub boards: Vec<GalleryBoard>,
+    /// The rules are the neighbours of this one, unless they were drawn at random.
     pub centre: Option<Rule>,
-    /// Changes whenever the cells do.
+    /// This number changes whenever the cells do.
     pub revision: u64,
     generation: u64,
-    owed: f64,
+    generations_due: f64,
 }
 
 fn step(rows: &Rows, rule: &Rule) -> Rows {
     std::array::from_fn(|y| {
         let [above, own, below] = [y + SIDE - 1, y, y + 1].map(|y| rows[y % SIDE]);
         let sideways = [above, own, below].map(|row| [row.rotate_left(1), row.rotate_right(1)]);
-        // By n, the cells that have exactly n live neighbours among those counted so far.
+        // `having[n]` marks the cells with exactly n live neighbours among those counted so far.
         let mut having = [0; 9];
         having[0] = u64::MAX;
         for &alive in sideways.as_flattened().iter().chain(&[above, below]) {
@@ -54,46 +59,52 @@ fn step(rows: &Rows, rule: &Rule) -> Rows {
 }
 
 impl RuleGallery {
-    /// Of Life, if the rule is not like it.
+    /// Shows the rules that differ from `rule` by one count, or Life's if it is not Life-like.
     pub(super) fn show_neighbours(&mut self, rule: &Rule) {
         let rule = if rule.family() == Family::LifeLike { rule } else { &Rule::LIFE };
         let both = u32::from(rule.birth_mask()) | u32::from(rule.survival_mask()) << 9;
         self.show(Some(rule.clone()), (0..COUNT).map(|bit| both ^ 1 << bit));
     }
 
-    /// Birth from fewer than two neighbours is left out: it only flashes or floods.
+    /// Leaves out birth from fewer than two neighbours, because that only flashes or floods.
     pub(super) fn show_random(&mut self) {
         self.show(None, (0..COUNT).map(|_| fastrand::u32(..1 << COUNT) & !0b11));
     }
 
-    /// Each is a mask of births, with one of survivals above it.
+    /// Each mask has the birth counts in its low nine bits, and the survival counts above them.
     fn show(&mut self, centre: Option<Rule>, masks: impl Iterator<Item = u32>) {
         let rule = |both: u32| Rule::from_masks(both as u16 & 0x1ff, (both >> 9) as u16);
-        (self.rules, self.centre) = (masks.map(|both| (rule(both), [0; SIDE])).collect(), centre);
+        self.boards =
+            masks.map(|both| GalleryBoard { rule: rule(both), rows: [0; SIDE] }).collect();
+        self.centre = centre;
         self.restart();
     }
 
     fn restart(&mut self) {
         let row = |_| (0..SIDE).fold(0, |row, _| row << 1 | u64::from(fastrand::f64() < DENSITY));
         let soup: Rows = std::array::from_fn(row);
-        self.rules.iter_mut().for_each(|(_, rows)| *rows = soup);
-        (self.generation, self.revision) = (0, self.revision + 1);
+        self.boards.iter_mut().for_each(|board| board.rows = soup);
+        self.generation = 0;
+        self.revision += 1;
     }
 
-    /// It goes by twos, so that nothing strobes.
+    /// Advances two generations at a time, so that nothing strobes.
     pub(super) fn tick(&mut self, seconds: f64) {
-        self.owed = (self.owed + seconds * GENERATIONS_PER_SECOND).min(3.0);
-        if self.owed >= 2.0 {
-            self.rules.iter_mut().for_each(|(rule, rows)| *rows = step(&step(rows, rule), rule));
-            (self.owed, self.generation, self.revision) =
-                (self.owed - 2.0, self.generation + 2, self.revision + 1);
+        self.generations_due = (self.generations_due + seconds * GENERATIONS_PER_SECOND).min(3.0);
+        if self.generations_due >= 2.0 {
+            for GalleryBoard { rule, rows } in &mut self.boards {
+                *rows = step(&step(rows, rule), rule);
+            }
+            self.generations_due -= 2.0;
+            self.generation += 2;
+            self.revision += 1;
         }
         if self.generation > LIFETIME {
             self.restart();
         }
     }
 
-    /// A soup like the thumbnails', that fills a window.
+    /// Returns a soup like those of the thumbnails, but large enough to fill a window.
     pub(super) fn full_size(rule: &Rule) -> Result<SoupSpec, GridError> {
         let soup = Soup {
             width: FULL_SIDE,
@@ -107,17 +118,17 @@ impl RuleGallery {
 
 #[test]
 fn the_neighbours_of_a_rule_differ_by_one_count_and_run_as_the_reference_does() {
-    let (mut rule_gallery, grid) = (RuleGallery::default(), crate::Grid::torus(64, 64).unwrap());
-    rule_gallery.show_neighbours(&Rule::LIFE);
+    let (mut gallery, grid) = (RuleGallery::default(), crate::Grid::torus(64, 64).unwrap());
+    gallery.show_neighbours(&Rule::LIFE);
     let cells_of = |rows: &Rows| -> crate::Cells {
         grid.extent()
             .cells()
             .filter(|at| rows[(at.y + 32) as usize] >> (at.x + 32) & 1 == 1)
             .collect()
     };
-    let soup = cells_of(&rule_gallery.rules[0].1);
-    (0..3).for_each(|_| rule_gallery.tick(0.1001));
-    for (rule, rows) in &rule_gallery.rules {
+    let soup = cells_of(&gallery.boards[0].rows);
+    (0..3).for_each(|_| gallery.tick(0.1001));
+    for GalleryBoard { rule, rows } in &gallery.boards {
         assert_eq!(
             (rule.birth_mask() ^ 0b1000).count_ones()
                 + (rule.survival_mask() ^ 0b1100).count_ones(),
@@ -125,5 +136,5 @@ fn the_neighbours_of_a_rule_differ_by_one_count_and_run_as_the_reference_does() 
         );
         assert_eq!(cells_of(rows), crate::testing::reference::advance(&soup, rule, grid, 0, 6));
     }
-    assert!(rule_gallery.rules.iter().any(|(rule, _)| rule.to_string() == "B36/S23"));
+    assert!(gallery.boards.iter().any(|board| board.rule.to_string() == "B36/S23"));
 }

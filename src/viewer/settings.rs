@@ -1,4 +1,4 @@
-//! What is remembered between runs. Fields may be added, but never renamed or removed.
+//! The settings that are remembered between runs. Fields may be added, but never renamed or removed.
 
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
@@ -22,7 +22,7 @@ pub(crate) struct Settings {
     pub new_board: NewBoard,
 }
 
-/// What a new random board will be.
+/// The size, edges and density of the next random board.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct NewBoard {
@@ -31,6 +31,15 @@ pub(crate) struct NewBoard {
     pub edges: Edges,
     pub density: f64,
     pub has_all_states: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SettingsCommand {
+    TogglePauseWhenSettled,
+    ToggleCounters,
+    ToggleDamping,
+    ToggleLogGraph,
+    Configure(Settings),
 }
 
 impl Default for Settings {
@@ -65,6 +74,16 @@ impl NewBoard {
 }
 
 impl Settings {
+    pub(super) fn execute(&mut self, command: SettingsCommand) {
+        match command {
+            SettingsCommand::TogglePauseWhenSettled => self.pause_when_settled ^= true,
+            SettingsCommand::ToggleCounters => self.show_counters ^= true,
+            SettingsCommand::ToggleDamping => self.damp_strobing ^= true,
+            SettingsCommand::ToggleLogGraph => self.log_graph ^= true,
+            SettingsCommand::Configure(settings) => *self = settings,
+        }
+    }
+
     pub fn palette(&self) -> &'static Palette {
         Palette::named(&self.palette).unwrap_or(&PALETTES[0])
     }

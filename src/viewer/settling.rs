@@ -1,13 +1,14 @@
-//! Turns the runner's sighting of a cycle into its exact first generation, and pauses there.
+//! Finds the exact generation at which a board began to repeat, once the runner has seen that it
+//! does, and pauses the run there.
 
-use super::hub::Hub;
-use super::playback::Playback;
-use super::tasks::{Activity, Awaited};
-use crate::session::{EditVersion, Fork, Onset, Session, Speed, Status};
+use super::board_client::BoardClient;
+use super::playback::{Playback, PlaybackCommand};
+use super::tasks::{Activity, Latest, Pending};
+use crate::session::{EditVersion, Fork, Onset, Speed, Status};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settlement {
-    /// Without an onset, this is all that is known.
+    /// The board had settled by this generation. Until the onset is found, no more is known.
     pub by_generation: u64,
     pub onset: Option<Onset>,
     pub escaping_ships: usize,
@@ -23,71 +24,81 @@ impl Settlement {
 #[derive(Default)]
 pub(crate) struct Settling {
     known: Option<Settlement>,
-    forking: Awaited<Settlement, Option<Session>>,
-    searching: Awaited<EditVersion, Option<Onset>>,
-    /// Set while the run is paused for the search: the generation at which that run began.
-    interrupted: Option<u64>,
+    search: Latest,
+    /// While a run is paused for the search, this is the generation at which that run began.
+    paused_run: Option<u64>,
 }
 
 impl Settling {
-    /// Of the board with the edits that it has now. It may lie ahead.
+    /// Returns where the board settles with the edits that it has now. That may lie ahead.
     pub fn of(&self, status: &Status) -> Option<Settlement> {
         self.known.filter(|known| known.mark == status.mark)
     }
 
-    /// The user has taken the clock, so the end of a search must not move the board.
+    /// Stops the end of a search from moving the board, because the user has taken control.
     pub(super) fn leave_alone(&mut self) {
-        self.interrupted = None;
+        self.paused_run = None;
     }
 
-    /// Where the run is to stop, if it is heading for a known onset.
+    /// Returns the generation at which the run is to stop, if it is heading for a known onset.
     pub(super) fn stop_at(&self, status: &Status, playback: &Playback) -> Option<u64> {
         let onset = self.of(status)?.onset.filter(|onset| !onset.is_from_start)?.generation;
         let is_ahead = playback.began_at < onset && status.generation <= onset;
         (is_ahead && playback.speed == Speed::Max).then_some(onset)
     }
 
-    pub(super) fn tick(&mut self, hub: &mut Hub, playback: &mut Playback, pauses: bool) {
-        let (status, pauses) = (&hub.status, pauses && playback.is_running);
+    /// Starts a search if the runner has seen a new cycle. Its result is for [`Self::finish`].
+    pub(super) fn tick(
+        &mut self,
+        board: &mut BoardClient,
+        playback: &mut Playback,
+        pauses_when_settled: bool,
+    ) -> Option<Pending<Option<Onset>>> {
+        let status = &board.status;
+        let pauses = pauses_when_settled && playback.is_running && playback.speed == Speed::Max;
         if pauses && self.stop_at(status, playback) == Some(status.generation) {
-            playback.pause(hub);
-        } else if let Some(seen) = status.settled.filter(|_| self.of(status).is_none()) {
-            let (by_generation, escaping_ships) = (seen.by_generation, seen.escaping_ships);
-            let known =
-                Settlement { by_generation, onset: None, escaping_ships, mark: status.mark };
-            self.searching.cancel();
-            self.interrupted =
-                (pauses && playback.speed == Speed::Max).then_some(playback.began_at);
-            if self.interrupted.is_some() {
-                playback.pause(hub);
-            }
-            self.forking.add(*self.known.insert(known), hub.ask(Activity::Optional, Fork));
+            playback.pause(board);
         }
-        self.collect(hub, playback);
+        if self.of(&board.status).is_some() {
+            return None;
+        }
+        let seen = board.status.settled?;
+        let (by_generation, escaping_ships) = (seen.by_generation, seen.escaping_ships);
+        let mark = board.status.mark;
+        self.known = Some(Settlement { by_generation, onset: None, escaping_ships, mark });
+        self.paused_run = pauses.then_some(playback.began_at);
+        if pauses {
+            playback.pause(board);
+        }
+        let search = board.ask(Activity::Optional, Fork).then(move |fork, progress| {
+            let Some(fork) = fork.filter(|fork| fork.applied_mark() == mark) else {
+                return Ok(None);
+            };
+            // A search that fails, as for lack of memory, leaves what was already known.
+            Ok(fork.into_onset(by_generation, progress).unwrap_or_else(|error| {
+                log::debug!("the search for the onset ended: {error}");
+                None
+            }))
+        });
+        Some(self.search.replace(search))
     }
 
-    fn collect(&mut self, hub: &mut Hub, playback: &mut Playback) {
-        while let Some((known, fork)) = hub.success(&mut self.forking) {
-            if let Some(fork) = fork.filter(|fork| fork.applied_mark() == known.mark) {
-                let search = hub.spawn(Activity::Optional, move |progress| {
-                    Ok(fork.into_onset(known.by_generation, progress)?)
-                });
-                self.searching.add(known.mark, search);
+    pub(super) fn finish(
+        &mut self,
+        onset: Option<Onset>,
+        board: &mut BoardClient,
+        playback: &mut Playback,
+    ) {
+        let Some((known, onset)) = self.known.as_mut().zip(onset) else { return };
+        known.onset = Some(onset);
+        match self.paused_run.take() {
+            Some(_) if known.mark != board.status.mark => {}
+            Some(began_at) if began_at < onset.generation && !onset.is_from_start => {
+                playback.execute(PlaybackCommand::Seek(onset.generation), board)
             }
-        }
-        // A search that fails, as for lack of room, leaves what was known.
-        while let Some((mark, outcome)) = hub.outcome(&mut self.searching) {
-            let known = self.known.as_mut().filter(|known| known.mark == mark);
-            let Some((known, onset)) = known.zip(outcome.ok().flatten()) else { continue };
-            known.onset = Some(onset);
-            match self.interrupted.take().filter(|_| hub.status.mark == mark) {
-                Some(began_at) if began_at < onset.generation && !onset.is_from_start => {
-                    playback.seek(hub, onset.generation)
-                }
-                // It had settled before it was run, so there was nothing to wait for.
-                Some(_) => playback.is_running = true,
-                None => {}
-            }
+            // The board had settled before the run began, so the run goes on.
+            Some(_) => playback.is_running = true,
+            None => {}
         }
     }
 }

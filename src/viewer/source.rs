@@ -12,7 +12,7 @@ pub(crate) enum Source {
     File(PathBuf),
     Library(&'static Entry),
     Clipboard(String),
-    /// One that could be read two ways, with the user's choice.
+    /// The pattern has a rule with B0 and can be read two ways, and the user has chosen one.
     WithB0Cells(Box<Source>, B0Cells),
 }
 

@@ -1,49 +1,51 @@
-//! Measures an adapter that is new, in the background.
+//! Measures a new adapter in the background, to find its fastest kernel.
 
-use super::hub::Hub;
-use super::tasks::{Activity, Awaited};
+use super::tasks::{Activity, Latest, Tasks};
 use crate::engine::BoardError;
 use crate::engine::calibration::{AdapterRecord, Measurement};
-use crate::gpu::GpuError;
+use crate::gpu::{Gpu, GpuError};
 use crate::io::folders::Folders;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Default)]
 pub(crate) struct Tuner {
-    /// Set if the tuned kernel failed its known-answer test. The board is then neither run nor shown.
-    pub fault: Option<String>,
-    /// Set until it starts, with where to store the result.
-    pub(super) wanted: Option<Option<Folders>>,
-    measuring: Awaited<(), ()>,
+    is_wanted: bool,
+    /// The measurement is stored in these folders.
+    folders: Option<Folders>,
+    fault: Arc<OnceLock<String>>,
+    pub(super) measuring: Latest,
 }
 
 impl Tuner {
-    pub(super) fn start_if_wanted(&mut self, hub: &mut Hub) {
-        let Some(folders) = self.wanted.take() else { return };
-        let gpu = hub.runner.gpu().clone();
-        let measure = hub.spawn(Activity::Housekeeping, move |progress| {
-            let measurement = Measurement::take(&gpu, progress)?;
-            AdapterRecord { measurement }.remember(&gpu, folders.as_ref());
+    /// Asks for the adapter to be measured, as soon as the intro is over.
+    pub fn schedule(&mut self, folders: Option<Folders>) {
+        self.is_wanted = true;
+        self.folders = folders;
+    }
+
+    /// Returns the error of a tuned kernel that failed its known-answer test. The board is then
+    /// neither run nor shown.
+    pub fn fault(&self) -> Option<&String> {
+        self.fault.get()
+    }
+
+    pub(super) fn start_if_wanted(&mut self, tasks: &Tasks, gpu: &Gpu) {
+        if !std::mem::take(&mut self.is_wanted) {
+            return;
+        }
+        let gpu = gpu.clone();
+        let folders = self.folders.take();
+        let fault = self.fault.clone();
+        let task = tasks.spawn(Activity::Housekeeping, move |progress| {
+            match Measurement::take(&gpu, progress) {
+                Ok(measurement) => AdapterRecord { measurement }.remember(&gpu, folders.as_ref()),
+                Err(error @ BoardError::Gpu(GpuError::WrongAnswer(_))) => {
+                    fault.get_or_init(|| error.to_string());
+                }
+                Err(error) => return Err(error.into()),
+            }
             Ok(())
         });
-        self.measuring.add((), measure);
-    }
-
-    pub(super) fn stop(&self) {
-        self.measuring.cancel();
-    }
-
-    pub(super) fn collect(&mut self, hub: &mut Hub) {
-        match hub.outcome(&mut self.measuring) {
-            Some(((), Err(error)))
-                if matches!(
-                    error.downcast_ref(),
-                    Some(BoardError::Gpu(GpuError::WrongAnswer(_)))
-                ) =>
-            {
-                self.fault = Some(error.to_string())
-            }
-            Some(((), Err(error))) => hub.notices.report(error),
-            Some(((), Ok(()))) | None => {}
-        }
+        tasks.detach(self.measuring.replace(task));
     }
 }

@@ -6,7 +6,9 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::render::{PICTURE_FORMAT, picture_target};
 use crate::session::{Origin, Preset, Speed};
 use crate::ui::{FrameEnd, FramePacer, Screen};
-use crate::viewer::{Button, Command, PointerCommand, Tool, Viewer};
+use crate::viewer::{
+    BoardCommand, Button, CameraCommand, Command, PlaybackCommand, PointerCommand, Tool, Viewer,
+};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -81,10 +83,10 @@ impl Offscreen {
         let point = |viewer: &mut Viewer, input| {
             is_dragging.then(|| viewer.execute(Command::Pointer(input)))
         };
-        self.viewer.execute(Command::RunOrPause);
+        self.viewer.execute(PlaybackCommand::RunOrPause);
         point(&mut self.viewer, PointerCommand::Press(Button::Primary, middle));
         let (started, first, mut frames) =
-            (Instant::now(), self.viewer.hub.status.generation, 0.0f64);
+            (Instant::now(), self.viewer.board.status.generation, 0.0f64);
         while started.elapsed() < length {
             frames += 1.0;
             let x = middle.x + 200.0 * (frames / 5.0).sin();
@@ -92,25 +94,25 @@ impl Offscreen {
             self.frame(is_dragging)?;
         }
         point(&mut self.viewer, PointerCommand::Release);
-        self.viewer.execute(Command::RunOrPause);
+        self.viewer.execute(PlaybackCommand::RunOrPause);
         self.gpu.wait()?;
-        let generations = self.viewer.hub.runner.status().generation - first;
+        let generations = self.viewer.board.runner.status().generation - first;
         Ok([frames, generations as f64].map(|count| count / started.elapsed().as_secs_f64()))
     }
 
     /// The seconds until a preset has run and been drawn, and those of the
     /// longest frame meanwhile.
     pub fn start(&mut self, preset: &'static Preset) -> Result<[f64; 2]> {
-        let (started, before) = (Instant::now(), self.viewer.hub.status.origin.id);
-        self.viewer.execute(Command::StartPreset(preset));
+        let (started, before) = (Instant::now(), self.viewer.board.status.origin.id);
+        self.viewer.execute(BoardCommand::StartPreset(preset));
         let mut longest_frame = Duration::ZERO;
         loop {
-            let status = &self.viewer.hub.status;
+            let status = &self.viewer.board.status;
             let is_running = status.origin.id != before && status.generation > 0;
             let frame_began = Instant::now();
             self.frame(true)?;
             longest_frame = longest_frame.max(frame_began.elapsed());
-            if let Some(fault) = self.viewer.hub.notices.errors().next() {
+            if let Some(fault) = self.viewer.notices.errors().next() {
                 anyhow::bail!("{}: {fault}", preset.name);
             } else if is_running {
                 return Ok([started.elapsed(), longest_frame].map(|time| time.as_secs_f64()));
@@ -121,8 +123,8 @@ impl Offscreen {
     /// Zooms in and flips a cell. Returns the frames and the seconds until the picture changes.
     pub fn stroke_delay(&mut self) -> Result<[f64; 2]> {
         let middle = self.pixels.middle();
-        self.viewer.execute(Command::ZoomAbout(middle, 1e6));
-        self.viewer.execute(Command::UseTool(Tool::Draw));
+        self.viewer.execute(CameraCommand::ZoomAbout(middle, 1e6));
+        self.viewer.execute(PointerCommand::UseTool(Tool::Draw));
         self.viewer.tick(10.0);
         let mut delay = [0.0; 2];
         // The first stroke compiles the kernels that edits use.

@@ -7,7 +7,7 @@ use crate::render::{Scene, View};
 use crate::ui::frame::Frame;
 use crate::ui::layout::{ABOVE_BARS, MARGIN};
 use crate::ui::widgets::{Card, named};
-use crate::viewer::{Command, Viewer};
+use crate::viewer::{CameraCommand, Viewer};
 use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
 
 const SIDE: f32 = 140.0;
@@ -23,7 +23,7 @@ pub(in crate::ui) struct MinimapTexture {
 
 /// Returns the minimap's scene, or `None` if the minimap should be hidden.
 pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
-    let (main, board) = (viewer.scene(), viewer.hub.status.subject.rect());
+    let (main, board) = (viewer.scene(), viewer.board.status.subject.rect());
     let is_zoomed_in = main.camera.zoom > 3.0 * Camera::fitting(board, main.pixels, 1.0).zoom;
     let has_room = !viewer.appearance.is_presenting
         && viewer.appearance.panel.is_none()
@@ -51,7 +51,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Minimap
         let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
         painter.image(texture, rect, WHOLE, Color32::WHITE);
         let seen = frame.viewer.navigator.visible_cells();
-        let grid = frame.viewer.hub.status.grid;
+        let grid = frame.viewer.board.status.grid;
         for (piece, _) in grid.pieces(seen).take(4) {
             let [first, last] = [piece.top_left(), CellPos::new(piece.right(), piece.bottom())]
                 .map(|cell| {
@@ -65,7 +65,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Minimap
         let response = named(response, "Minimap");
         if let Some(at) = response.interact_pointer_pos().map(|at| rect.clamp(at) - rect.min) {
             let pixel = PixelPos { x: f64::from(at.x) * scale, y: f64::from(at.y) * scale };
-            frame.send(Command::CentreOn(map.camera.point_at(pixel, map.pixels)));
+            frame.send(CameraCommand::CentreOn(map.camera.point_at(pixel, map.pixels)));
         }
     });
 }

@@ -6,7 +6,7 @@ use crate::ui::icons::Icon;
 use crate::ui::layout::MARGIN;
 use crate::ui::panels;
 use crate::ui::widgets::{self, Card};
-use crate::viewer::{Command, Panel};
+use crate::viewer::{Command, Panel, commands};
 use egui::containers::menu::MenuButton;
 use egui::{Align2, Button, Context, Ui, vec2};
 
@@ -43,11 +43,11 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 fn file_menu(ui: &mut Ui, frame: &mut Frame<'_>) {
     let button = Button::new((glyph(Some(Icon::Folder), 15.0), "File")).gap(6.0);
     let (response, _) = MenuButton::from_button(button.frame_when_inactive(false)).ui(ui, |ui| {
-        use Command::*;
+        use crate::viewer::variants::*;
         let panels =
             [Panel::Save, Panel::Export, Panel::ExportGraph, Panel::FilmTour, Panel::Restore];
-        let commands = [Toggle(Panel::Open), Save].into_iter().chain(panels.map(Toggle));
-        for command in commands.chain([AddStop, Present]) {
+        let commands = commands![Toggle(Panel::Open), Save].into_iter().chain(panels.map(Toggle));
+        for command in commands.chain(commands![AddStop, Present]) {
             Action::from(command).show_in_menu(ui, frame);
         }
     });

@@ -8,7 +8,7 @@ use crate::ui::frame::Frame;
 
 use crate::ui::layout::{MARGIN, PLAYBACK_HEIGHT};
 use crate::ui::widgets::{self, Card, readout};
-use crate::viewer::{Command, Panel};
+use crate::viewer::{Command, Panel, PlaybackCommand};
 use egui::{Align, Align2, Context, DragValue, Layout, RichText, Slider, Ui, WidgetInfo, vec2};
 
 const PADDING: i8 = 9;
@@ -36,16 +36,16 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 }
 
 fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (playback, generation) = (&frame.viewer.playback, frame.viewer.hub.status.generation);
+    let (playback, generation) = (&frame.viewer.playback, frame.viewer.board.status.generation);
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     let row = vec2(TRANSPORT_WIDTH, ICON_BUTTON);
     ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
-        Action::from(Command::Reset).show_icon(ui, frame);
-        Action::from(Command::StepBack).show_icon(ui, frame);
+        Action::from(PlaybackCommand::Reset).show_icon(ui, frame);
+        Action::from(PlaybackCommand::StepBack).show_icon(ui, frame);
         let label = if playback.is_running { "Pause" } else { "Run" };
         let run = Action::run_or_pause(playback.is_running, label).highlighted(true);
         run.show_icon_sized(ui, frame, vec2(48.0, ICON_BUTTON));
-        Action::from(Command::Step).show_icon(ui, frame);
+        Action::from(PlaybackCommand::Step).show_icon(ui, frame);
         let mut step = playback.step_size;
         let field = DragValue::new(&mut step)
             .range(1..=1u64 << 53)
@@ -55,7 +55,7 @@ fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
             .custom_parser(|text| parse_count(text.trim()).ok().map(|size| size as f64));
         let name = "Generations in a step";
         if widgets::named(ui.add(field), name).on_hover_text(name).changed() {
-            frame.send(Command::SetStepSize(step));
+            frame.send(PlaybackCommand::SetStepSize(step));
         }
     });
     let accent = ui.visuals().hyperlink_color;
@@ -77,8 +77,8 @@ fn step_text(size: u64) -> String {
 }
 
 fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (playback, can_leap) = (&frame.viewer.playback, frame.viewer.hub.status.can_leap);
-    let text = match playback.pace() {
+    let (playback, can_leap) = (&frame.viewer.playback, frame.viewer.board.status.can_leap);
+    let text = match playback.effective_speed() {
         Speed::Limited(rate) if rate > Speed::FLAT_OUT && rate.log2().fract() == 0.0 => {
             format!("2^{} a second", rate.log2())
         }
@@ -99,6 +99,6 @@ fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
     let slider = ui.add(Slider::new(&mut stop, 0..=last).show_value(false));
     slider.widget_info(|| WidgetInfo::slider(true, stop as f64, "Generations a second"));
     if slider.changed() {
-        frame.send(Command::SetSpeed(stops[stop]));
+        frame.send(PlaybackCommand::SetSpeed(stops[stop]));
     }
 }

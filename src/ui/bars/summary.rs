@@ -6,13 +6,13 @@ use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::layout::MARGIN;
 use crate::ui::widgets::{Card, warning};
-use crate::viewer::{Command, Panel, Viewer};
+use crate::viewer::{BoardCommand, Command, Panel, Viewer};
 use egui::{Align2, Context, Label, RichText, vec2};
 
 const WIDTH: f32 = 290.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
-    let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
+    let (viewer, status) = (frame.viewer, &frame.viewer.board.status);
     let card = Card::new("summary", Align2::LEFT_TOP, vec2(MARGIN, MARGIN));
     card.show(ctx, |ui| {
         ui.horizontal_top(|ui| {
@@ -28,7 +28,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
                 }
                 if let Some(cells) = status.differing_cells {
                     warning(ui, &format!("The two futures differ in {}", counted(cells, "cell")));
-                    Action::from(Command::EndButterfly).show(ui, frame);
+                    Action::from(BoardCommand::EndButterfly).show(ui, frame);
                 }
                 ui.add_space(2.0);
             });
@@ -51,14 +51,14 @@ fn headline(status: &Status) -> String {
 
 /// Returns the board's name, with the engine's if there is a choice of engine.
 fn subtitle(viewer: &Viewer) -> String {
-    match &viewer.hub.status {
+    match &viewer.board.status {
         status if status.can_leap => format!("{} · {}", status.engine.title(), viewer.board_name()),
         _ => viewer.board_name(),
     }
 }
 
 fn settling_text(viewer: &Viewer) -> Option<String> {
-    let status = &viewer.hub.status;
+    let status = &viewer.board.status;
     let settled = viewer.settling.of(status).filter(|it| it.generation() <= status.generation)?;
     let preposition = if settled.onset.is_some() { "at" } else { "by" };
     let when = format!("{preposition} generation {}", grouped(settled.generation()));

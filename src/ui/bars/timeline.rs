@@ -2,9 +2,9 @@
 
 use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, compact, grouped, round_below};
-use crate::session::{Graph, Status};
+use crate::session::{PopulationGraph, Status};
 use crate::ui::frame::Frame;
-use crate::viewer::Command;
+use crate::viewer::PlaybackCommand;
 use egui::{
     Align2, Color32, FontId, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
@@ -48,7 +48,7 @@ impl Axes {
 }
 
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let status = &frame.viewer.hub.status;
+    let status = &frame.viewer.board.status;
     let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::slider(true, status.generation as f64, "Timeline"));
     let rect =
@@ -92,12 +92,12 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     let has_moved = ui.input(|input| input.pointer.delta().x != 0.0 || input.pointer.any_pressed());
     let is_seeking = response.clicked() || (response.is_pointer_button_down_on() && has_moved);
     if is_seeking && let Some(at) = response.interact_pointer_pos() {
-        frame.send(Command::Seek(under(at)));
+        frame.send(PlaybackCommand::Seek(under(at)));
     }
 }
 
 /// Paints one board's curve. When boards are compared, each has its own colour and no fill.
-fn curve(ui: &Ui, axes: &Axes, graph: &Graph, own_colour: Option<Color32>) {
+fn curve(ui: &Ui, axes: &Axes, graph: &PopulationGraph, own_colour: Option<Color32>) {
     let mut points = Vec::from_iter(graph.points().iter().map(|&point| axes.point(point)));
     points.dedup_by_key(|point| (point.x / SAMPLE_GAP) as i32);
     // Slivers are slow to fill, and a level stretch needs only its ends.

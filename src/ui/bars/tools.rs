@@ -7,7 +7,10 @@ use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::frame::Frame;
 use crate::ui::layout::MARGIN;
 use crate::ui::widgets::{self, Card};
-use crate::viewer::{Command, Tool, Viewer};
+use crate::viewer::{
+    ClipboardCommand, Command, PlaybackCommand, PointerCommand, SelectionCommand, Tool, Viewer,
+    commands,
+};
 use egui::{
     Align2, Color32, Context, Role, Sense, Slider, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
@@ -21,17 +24,18 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         ui.set_width(ICON_BUTTON);
         ui.spacing_mut().item_spacing.y = 3.0;
         for tool in [Tool::Pan, Tool::Draw, Tool::Spray, Tool::Select, Tool::Butterfly] {
-            Action::from(Command::UseTool(tool)).show_icon(ui, frame);
+            Action::from(PointerCommand::UseTool(tool)).show_icon(ui, frame);
         }
         ui.separator();
-        Action::from(Command::Undo).show_icon(ui, frame);
-        Action::from(Command::Redo).show_icon(ui, frame);
+        Action::from(PlaybackCommand::Undo).show_icon(ui, frame);
+        Action::from(PlaybackCommand::Redo).show_icon(ui, frame);
     });
     let viewer = frame.viewer;
     let offset = strip.right_top().to_vec2() + vec2(6.0, 0.0);
     let options = |name: &'static str| Card::new(name, Align2::LEFT_TOP, offset).padded(8);
     if viewer.selection.paste.is_some() {
-        options("paste").show(ctx, |ui| icons(ui, frame, Transform::ALL.map(Command::Transform)));
+        options("paste")
+            .show(ctx, |ui| icons(ui, frame, Transform::ALL.map(SelectionCommand::Transform)));
     } else if matches!(viewer.pointer.tool, Tool::Draw | Tool::Spray) {
         options("brush").show(ctx, |ui| {
             ui.spacing_mut().slider_width = 90.0;
@@ -43,15 +47,24 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         options("selection").show(ctx, |ui| {
             widgets::section(ui, "Selection");
             ui.add(egui::Label::new(size).extend());
-            icons(ui, frame, [Command::Copy, Command::Cut, Command::Clear, Command::FillAtRandom]);
-            icons(ui, frame, Transform::ALL.map(Command::Transform));
+            icons(
+                ui,
+                frame,
+                commands![
+                    ClipboardCommand::Copy,
+                    ClipboardCommand::Cut,
+                    SelectionCommand::Clear,
+                    SelectionCommand::FillAtRandom
+                ],
+            );
+            icons(ui, frame, Transform::ALL.map(SelectionCommand::Transform));
         });
     }
 }
 
 /// Shows a colour swatch for each state that can be drawn, if there is more than one.
 fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (viewer, rule) = (frame.viewer, &frame.viewer.hub.status.rule);
+    let (viewer, rule) = (frame.viewer, &frame.viewer.board.status.rule);
     if rule.states() == 2 {
         return;
     }
@@ -76,20 +89,20 @@ fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
                     ui.painter().rect_stroke(rect, 4, ring, StrokeKind::Inside);
                 }
                 if response.on_hover_text(&name).clicked() {
-                    frame.send(Command::UseState(state));
+                    frame.send(PointerCommand::UseState(state));
                 }
             }
         });
     }
 }
 
-fn icons(ui: &mut Ui, frame: &mut Frame<'_>, commands: [Command; 4]) {
+fn icons(ui: &mut Ui, frame: &mut Frame<'_>, commands: [impl Into<Command>; 4]) {
     ui.horizontal(|ui| commands.map(|command| Action::from(command).show_icon(ui, frame)));
 }
 
 fn selection_text(viewer: &Viewer) -> Option<String> {
     let rect = viewer.selection.rect?;
-    let counted = viewer.hub.status.selected.as_ref().filter(|selected| selected.rect == rect);
+    let counted = viewer.board.status.selected.as_ref().filter(|selected| selected.rect == rect);
     let alive = counted.map_or("…".into(), |selected| grouped(selected.population));
     Some(format!("{} × {}\n{alive} alive", grouped(rect.width as u64), grouped(rect.height as u64)))
 }

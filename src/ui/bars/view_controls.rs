@@ -6,7 +6,7 @@ use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::layout::{ABOVE_PLAYBACK, MARGIN};
 use crate::ui::widgets::{self, Card};
-use crate::viewer::Command;
+use crate::viewer::{AppearanceCommand, CameraCommand};
 use egui::{Align2, Context, RichText, Sense, Stroke, vec2};
 
 /// The greatest length of the scale bar, in points.
@@ -17,10 +17,15 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     Card::new("viewing", Align2::RIGHT_BOTTOM, offset).show(ctx, |ui| {
         widgets::toolbar(ui, |ui| {
             for view in View::ALL {
-                Action::from(Command::SetView(view)).show_flat(ui, frame);
+                Action::from(AppearanceCommand::SetView(view)).show_flat(ui, frame);
             }
             ui.separator();
-            for command in [Command::ZoomOut, Command::ZoomIn, Command::Fit, Command::Follow] {
+            for command in [
+                CameraCommand::ZoomOut,
+                CameraCommand::ZoomIn,
+                CameraCommand::Fit,
+                CameraCommand::Follow,
+            ] {
                 Action::from(command).show_icon(ui, frame);
             }
         });

@@ -1,7 +1,7 @@
 //! The list of what the census found: on this board, or in a hunt through many soups.
 
 use super::sweep_form::SweepForm;
-use crate::analysis::census::{Kind, exclusion};
+use crate::analysis::census::{ObjectKind, exclusion};
 use crate::life::numbers::{counted, grouped, percent};
 use crate::life::rule::Rule;
 use crate::render::Thumbnail;
@@ -9,7 +9,7 @@ use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::thumbnails;
 use crate::ui::widgets::{self, Choice};
-use crate::viewer::Command;
+use crate::viewer::{BoardCommand, CensusCommand, Command, ExperimentCommand};
 use egui::{TextureHandle, TextureId, Ui, vec2};
 use rustc_hash::FxHashMap;
 
@@ -33,13 +33,13 @@ impl Default for CensusPanel {
 
 #[derive(Clone, Copy)]
 struct Counted<'a> {
-    kind: &'a Kind,
+    kind: &'a ObjectKind,
     count: u64,
 }
 
 impl CensusPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        if let Some(reason) = exclusion(&frame.viewer.hub.status.rule) {
+        if let Some(reason) = exclusion(&frame.viewer.board.status.rule) {
             ui.label(format!("There is nothing to count here: {reason}."));
             return;
         }
@@ -53,9 +53,9 @@ impl CensusPanel {
     fn board(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let state = &frame.viewer.census;
         ui.horizontal(|ui| {
-            Action::from(Command::TakeCensus).show(ui, frame);
-            Action::from(Command::ToggleCensusRefresh).show_checkbox(ui, frame);
-            Action::from(Command::ToggleCensusLabels).show_checkbox(ui, frame);
+            Action::from(CensusCommand::TakeCensus).show(ui, frame);
+            Action::from(CensusCommand::ToggleCensusRefresh).show_checkbox(ui, frame);
+            Action::from(CensusCommand::ToggleCensusLabels).show_checkbox(ui, frame);
         });
         let Some(census) = &state.result else {
             let is_counting = state.is_being_taken();
@@ -67,25 +67,28 @@ impl CensusPanel {
         let kinds = census.machines.iter().chain(&census.kinds);
         let kinds = Vec::from_iter(kinds.map(|kind| Counted { kind, count: kind.count() }));
         if let Some(row) = self.list(ui, frame, &kinds, &extent, census.unidentified_cells) {
-            frame.send(Command::Visit(kinds[row].kind.apgcode.clone()));
+            frame.send(CensusCommand::Visit(kinds[row].kind.apgcode.clone()));
         }
     }
 
     fn hunt(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let viewer = frame.viewer;
-        let sweep = self.form.show(ui, &viewer.hub.status.rule, "Hunt", false);
-        frame.commands.extend(sweep.map(Command::RunHunt));
+        let sweep = self.form.show(ui, &viewer.board.status.rule, "Hunt", false);
+        if let Some(sweep) = sweep {
+            frame.send(ExperimentCommand::RunHunt(sweep));
+        }
         let Some(hunt) = viewer.experiments.hunt.as_ref().map(|hunt| hunt.lock()) else {
             ui.weak("It adds up the objects of many soups. A click on a find rebuilds its soup.");
             return;
         };
-        let [objects, machines] = hunt.sorted();
+        let objects = hunt.objects();
+        let machines = hunt.machines();
         let (finds, extent) =
             ([machines, objects].concat(), format!(" in {}", counted(hunt.soups, "soup")));
         let kinds =
             Vec::from_iter(finds.iter().map(|it| Counted { kind: &it.kind, count: it.count }));
         if let Some(row) = self.list(ui, frame, &kinds, &extent, hunt.unidentified_cells) {
-            frame.send(Command::OpenFind(Box::new(finds[row].clone())));
+            frame.send(BoardCommand::OpenFind(Box::new(finds[row].clone())));
         }
     }
 
@@ -140,7 +143,7 @@ impl CensusPanel {
         clicked
     }
 
-    fn picture(&mut self, ui: &Ui, frame: &Frame<'_>, kind: &Kind) -> TextureId {
+    fn picture(&mut self, ui: &Ui, frame: &Frame<'_>, kind: &ObjectKind) -> TextureId {
         if self.thumbnails.len() > MAX_THUMBNAILS {
             self.thumbnails.clear();
         }

@@ -8,7 +8,7 @@ use crate::session::Variant;
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, named, section};
-use crate::viewer::{Command, Viewer};
+use crate::viewer::{BoardCommand, Viewer};
 use egui::{DragValue, RichText, Slider, Ui};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Default for ComparePanel {
 impl ComparePanel {
     /// Gives the first board the current board's rule and seed.
     pub fn set_up(&mut self, viewer: &Viewer) {
-        let status = &viewer.hub.status;
+        let status = &viewer.board.status;
         self.rules[0] = RuleField::new(&status.rule);
         self.seeds[0] = status.origin.seed().unwrap_or(self.seeds[0]);
     }
@@ -70,18 +70,18 @@ impl ComparePanel {
         }));
         match variants.into_iter().collect() {
             Ok(variants) => {
-                Action::from(Command::Compare(variants)).highlighted(true).show(ui, frame)
+                Action::from(BoardCommand::Compare(variants)).highlighted(true).show(ui, frame)
             }
             Err::<_, String>(fault) => {
                 widgets::error(ui, &fault);
             }
         }
-        let names = frame.viewer.board_names();
+        let names = frame.viewer.board.status.origin.board_names();
         if !names.is_empty() {
             section(ui, "Open one alone, to edit it");
             ui.horizontal_wrapped(|ui| {
                 for (board, name) in names.into_iter().enumerate() {
-                    Action::from(Command::OpenAlone(board)).labelled(name).show(ui, frame);
+                    Action::from(BoardCommand::OpenAlone(board)).labelled(name).show(ui, frame);
                 }
             });
         }

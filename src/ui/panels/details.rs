@@ -9,7 +9,7 @@ use egui::{RichText, Ui};
 const MAX_COMMENT_LINES: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
-    let (viewer, status) = (frame.viewer, &frame.viewer.hub.status);
+    let (viewer, status) = (frame.viewer, &frame.viewer.board.status);
     readout(ui, "Rule", format!("{}{}", status.rule, status.grid));
     readout(ui, "Generation", grouped(status.generation));
     readout(ui, "Population", grouped(status.population));
@@ -26,9 +26,9 @@ pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
     let cell = cell.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y));
     readout(ui, "Under the pointer", cell);
     readout(ui, "Engine", status.engine.title().to_owned());
-    readout(ui, "Adapter", viewer.hub.runner.gpu().name());
+    readout(ui, "Adapter", viewer.board.runner.gpu().name());
     if let Some(path) = viewer.documents.own_files.path(status) {
-        readout(ui, "File", shown(path));
+        readout(ui, "File", shown(&path));
     }
     let notes = status.origin.notes();
     if notes.author.is_some() || !notes.comments.is_empty() {

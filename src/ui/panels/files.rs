@@ -1,13 +1,13 @@
 //! The panel for choosing a file to open, save or export. It needs no system dialog, which Linux
 //! may lack.
 
-use crate::io::files::{self, OwnFile, collections::has_pattern_extension};
+use crate::io::files::{self, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
 use crate::render::export::MAX_PICTURE_SIDE;
 use crate::tour::{Tour, is_tour_file, tours};
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, section};
-use crate::viewer::{Command, ExportRequest, FilePurpose, Panel, Viewer};
+use crate::viewer::{ExportRequest, FileCommand, FilePurpose, Panel, Viewer};
 use egui::{DragValue, Ui};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -80,7 +80,7 @@ impl FilePanel {
         ui.horizontal(|ui| {
             is_confirmed |= ui.add(egui::Button::new(verb).selected(true)).clicked();
             if ui.button("System dialog").clicked() {
-                frame.send(Command::ShowDialog(self.purpose(panel), typed.clone()));
+                frame.send(FileCommand::ShowDialog(self.purpose(panel), typed.clone()));
             }
         });
         if is_confirmed {
@@ -105,18 +105,19 @@ impl FilePanel {
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
         (self.entries, self.to_replace) = (None, None);
         self.objection = match panel {
-            Panel::Save => viewer.objection_to_saving(),
-            Panel::SaveTour => viewer.own_tour.file().and_then(OwnFile::objection),
+            Panel::Save => viewer.documents.own_files.objection(&viewer.board.status),
+            Panel::SaveTour => viewer.own_tour.file().and_then(|file| file.objection()),
             _ => None,
         };
         let is_again = self.shown_for.replace(panel) == Some(panel);
-        if is_again && viewer.documents.refused == Some(self.typed(panel)) {
+        if is_again && viewer.documents.failed_path == Some(self.typed(panel)) {
             return;
         }
         let own = match panel {
-            Panel::SaveTour | Panel::FilmTour => viewer.own_tour.file().map(|file| &*file.path),
-            _ => viewer.documents.own_files.path(&viewer.hub.status),
+            Panel::SaveTour | Panel::FilmTour => viewer.own_tour.file().map(|file| file.path),
+            _ => viewer.documents.own_files.path(&viewer.board.status),
         };
+        let own = own.as_deref();
         let playing = viewer.tour.iter().map(|player| &player.tour);
         self.tour = playing.chain(filmable(viewer)).next().cloned().unwrap_or_default();
         let default_stem =
@@ -201,7 +202,7 @@ impl FilePanel {
     }
 
     fn choose(&self, frame: &mut Frame<'_>, panel: Panel, path: PathBuf) {
-        frame.send(Command::UseFile(self.purpose(panel), path));
+        frame.send(FileCommand::UseFile(self.purpose(panel), path));
     }
 
     fn list(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, panel: Panel) {
@@ -238,7 +239,7 @@ pub(super) fn name_of(path: &Path) -> String {
 }
 
 fn filmable(viewer: &Viewer) -> impl Iterator<Item = &Arc<Tour>> {
-    [&viewer.own_tour.tour].into_iter().chain(tours()).filter(|tour| !tour.stops.is_empty())
+    [viewer.own_tour.editor.tour()].into_iter().chain(tours()).filter(|tour| !tour.stops.is_empty())
 }
 
 /// Lists the parent of `folder`, then its subfolders, then its patterns and tours.

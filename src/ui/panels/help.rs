@@ -2,7 +2,7 @@
 
 use crate::ui::action::key_text;
 use crate::ui::widgets::{self, readout, section};
-use crate::viewer::Command;
+use crate::viewer::{Command, Topic};
 use egui::Ui;
 
 pub(super) fn show(ui: &mut Ui) {
@@ -21,12 +21,12 @@ pub(super) fn show(ui: &mut Ui) {
         readout(ui, "Use the tool", "Left drag");
         readout(ui, "Pan, with any tool", "Middle or right drag");
         readout(ui, "What can be done here", "Right click");
-        for (topic, commands) in Command::by_topic() {
+        for Topic { name, commands } in Command::by_topic() {
             let keyed = commands.iter().map(Command::describe).filter(|it| !it.keys.is_empty());
             for (index, description) in keyed.enumerate() {
                 if index == 0 {
                     ui.add_space(6.0);
-                    section(ui, topic);
+                    section(ui, name);
                 }
                 readout(ui, description.purpose, key_text(&description.keys.join(", ")));
             }

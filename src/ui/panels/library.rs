@@ -6,7 +6,9 @@ use crate::io::library::{self, Kind};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice};
-use crate::viewer::{Command, Panel, PreviewSubject, Source, machines};
+use crate::viewer::{
+    BoardCommand, ClipboardCommand, Command, FileCommand, Panel, PreviewSubject, Source, machines,
+};
 use egui::{TextEdit, Ui, Vec2, vec2};
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -111,7 +113,7 @@ pub(super) struct Library {
 
 impl Library {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        self.list_items(&frame.viewer.previews.files);
+        self.list_items(&frame.viewer.previews.found.lock().files.clone());
         let field = widgets::autofocus_field(ui, frame, &mut self.search, "Search patterns");
         ui.horizontal(|ui| {
             let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.category.label());
@@ -149,7 +151,7 @@ impl Library {
             && let Some(&best) = matches.first()
         {
             frame.send(Command::Toggle(Panel::Library));
-            frame.send(Command::Open(self.items[best].source.clone()));
+            frame.send(FileCommand::Open(self.items[best].source.clone()));
         }
         widgets::virtual_list(ui, matches.len(), ROW_HEIGHT, |ui, row| {
             show_item(ui, frame, &self.items[matches[row]])
@@ -207,7 +209,7 @@ impl Library {
 }
 
 fn stamp(source: Source) -> Action {
-    Action::from(Command::Stamp(source)).labelled("Stamp it onto this board")
+    Action::from(ClipboardCommand::Stamp(source)).labelled("Stamp it onto this board")
 }
 
 fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
@@ -222,7 +224,7 @@ fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
             let choice = Choice { title: &entry.title, picture, ..Choice::default() };
             let tile = choice.tile(ui, frame, width, stamp(source.clone()));
             if tile.on_hover_text(&entry.description).clicked() {
-                frame.send(Command::Open(source));
+                frame.send(FileCommand::Open(source));
             }
         });
     });
@@ -241,7 +243,7 @@ fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
         let choice = Choice { title: machine.title, picture, ..Choice::default() };
         let tile = choice.tile(ui, frame, width, stamp(source));
         if tile.on_hover_text(machine.description).clicked() {
-            frame.send(Command::StartMachine(machine));
+            frame.send(BoardCommand::StartMachine(machine));
         }
     });
     widgets::section(ui, "Built in");
@@ -257,7 +259,7 @@ fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item) {
             Choice { title: &item.title, detail: &item.detail, picture, is_selected: false };
         let tip = preview.as_ref().err().unwrap_or(&item.description);
         if choice.row(ui, size, Some(ROW_HEIGHT)).on_hover_text(tip).clicked() {
-            frame.send(Command::Open(item.source.clone()));
+            frame.send(FileCommand::Open(item.source.clone()));
         }
         stamp(item.source.clone()).show_icon(ui, frame);
     });

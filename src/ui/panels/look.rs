@@ -5,7 +5,7 @@ use crate::render::{Metering, PALETTES, Palette};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, section};
-use crate::viewer::Command;
+use crate::viewer::{AppearanceCommand, commands};
 use egui::{Sense, Slider, Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
@@ -14,22 +14,22 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             swatch(ui, &PALETTES[index], width);
-            let action = Action::from(Command::SetPalette(&PALETTES[index]));
+            let action = Action::from(AppearanceCommand::SetPalette(&PALETTES[index]));
             action.show_sized(ui, frame, vec2(width, 24.0));
         });
     });
     section(ui, "Exposure, when zoomed out");
-    Action::from(Command::ToggleAutoExposure).show_checkbox(ui, frame);
+    Action::from(AppearanceCommand::ToggleAutoExposure).show_checkbox(ui, frame);
     let mut stops = frame.viewer.appearance.metering.stops;
     ui.spacing_mut().slider_width = 200.0;
     let slider =
         Slider::new(&mut stops, -Metering::MAX_EXPOSURE_STOPS..=Metering::MAX_EXPOSURE_STOPS);
     if ui.add(slider.step_by(0.1).trailing_fill(false).text("Brightness")).changed() {
-        frame.send(Command::SetExposure(stops));
+        frame.send(AppearanceCommand::SetExposure(stops));
     }
     section(ui, "Switches");
-    use Command::*;
-    for switch in [
+    use crate::viewer::variants::*;
+    for switch in commands![
         ToggleMarks,
         ToggleCounters,
         ToggleDamping,

@@ -8,7 +8,7 @@ use crate::life::rule::Rule;
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, named};
-use crate::viewer::{Command, NewBoard, Viewer};
+use crate::viewer::{BoardCommand, Command, NewBoard, Viewer};
 use egui::{DragValue, Slider, TextEdit, Ui, vec2};
 use indicatif::BinaryBytes;
 
@@ -22,12 +22,12 @@ pub(super) struct NewBoardPanel {
 impl NewBoardPanel {
     pub fn new(viewer: &Viewer) -> Self {
         let (board, rule) =
-            (viewer.preferences.settings.new_board, RuleField::new(&viewer.hub.status.rule));
+            (viewer.preferences.settings.new_board, RuleField::new(&viewer.board.status.rule));
         Self { board, seed: String::new(), rule }
     }
 
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let cap = frame.viewer.hub.runner.gpu().budget().cap();
+        let cap = frame.viewer.board.runner.gpu().budget().cap();
         labelled(ui, "Size", |ui| self.size(ui, cap));
         let board = &mut self.board;
         labelled(ui, "Density", |ui| {
@@ -71,7 +71,7 @@ impl NewBoardPanel {
             let is_valid = command.is_ok();
             let create = Action::from(command.unwrap_or(Command::TakeOver)).labelled("Create");
             create.highlighted(is_valid).enabled(is_valid).show_sized(ui, frame, vec2(235.0, 30.0));
-            Action::from(Command::NewBlank).show_sized(ui, frame, vec2(110.0, 30.0));
+            Action::from(BoardCommand::NewBlank).show_sized(ui, frame, vec2(110.0, 30.0));
         });
     }
 
@@ -116,7 +116,7 @@ impl NewBoardPanel {
         let NewBoard { width, height, edges, .. } = self.board;
         let grid = edges.grid(width, height).map_err(|fault| fault.to_string())?;
         rule.check_grid(grid).map_err(|fault| fault.to_string())?;
-        Ok(Command::Create(self.board, seed, rule))
+        Ok(BoardCommand::Create(self.board, seed, rule).into())
     }
 }
 

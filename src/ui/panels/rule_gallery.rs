@@ -7,8 +7,8 @@ use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::thumbnails;
 use crate::ui::widgets::{self, Choice};
-use crate::viewer::Command;
-use crate::viewer::rule_gallery::{Rows, SIDE};
+use crate::viewer::rule_gallery::{GalleryBoard, Rows, SIDE};
+use crate::viewer::{BoardCommand, ExperimentCommand};
 use egui::{TextureHandle, Ui};
 
 #[derive(Default)]
@@ -39,38 +39,36 @@ fn change(from: &Rule, to: &Rule) -> String {
 
 impl RuleGalleryPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let (rule_gallery, palette) = (&frame.viewer.rule_gallery, frame.viewer.palette());
+        let (gallery, palette) = (&frame.viewer.experiments.gallery, frame.viewer.palette());
         ui.ctx().request_repaint_after_secs(0.05);
-        if self.revision.replace(rule_gallery.revision) != Some(rule_gallery.revision) {
+        if self.revision.replace(gallery.revision) != Some(gallery.revision) {
             let ink = ui.visuals().hyperlink_color;
-            let upload = |(_, rows): &(Rule, Rows)| {
+            let upload = |GalleryBoard { rows, .. }: &GalleryBoard| {
                 thumbnails::upload(ui.ctx(), &picture(rows), palette, ink)
             };
-            self.textures = rule_gallery.rules.iter().map(upload).collect();
+            self.textures = gallery.boards.iter().map(upload).collect();
         }
         ui.horizontal(|ui| {
-            Action::from(Command::ShowNearbyRules).show(ui, frame);
-            Action::from(Command::ShowRandomRules).show(ui, frame);
-            let around = rule_gallery
+            Action::from(ExperimentCommand::ShowNearbyRules).show(ui, frame);
+            Action::from(ExperimentCommand::ShowRandomRules).show(ui, frame);
+            let around = gallery
                 .centre
                 .as_ref()
                 .map(|rule| format!("The neighbours of {}. ", rule_name(rule)));
             ui.weak(format!("{}A click opens one at full size.", around.unwrap_or_default()));
         });
         widgets::scroll_area(ui).show(ui, |ui| {
-            widgets::grid(ui, rule_gallery.rules.len(), 6, |ui, index, width| {
-                let rule = rule_gallery.rules[index].0.clone();
-                let change = rule_gallery
-                    .centre
-                    .as_ref()
-                    .map(|centre| format!("{}  ", change(centre, &rule)));
+            widgets::grid(ui, gallery.boards.len(), 6, |ui, index, width| {
+                let rule = gallery.boards[index].rule.clone();
+                let change =
+                    gallery.centre.as_ref().map(|centre| format!("{}  ", change(centre, &rule)));
                 let title = format!("{}{}", change.unwrap_or_default(), rule_name(&rule));
-                let apply =
-                    Action::from(Command::SetRule(rule.clone())).labelled("Apply to this board");
+                let apply = Action::from(BoardCommand::SetRule(rule.clone()))
+                    .labelled("Apply to this board");
                 let picture = Some(self.textures[index].id());
                 let choice = Choice { title: &title, picture, ..Choice::default() };
                 if choice.tile(ui, frame, width, apply).clicked() {
-                    frame.send(Command::Explore(rule));
+                    frame.send(BoardCommand::Explore(rule));
                 }
             });
         });

@@ -6,7 +6,7 @@ use crate::session::{PRESETS, Preset};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice, section};
-use crate::viewer::{Command, PreviewSubject};
+use crate::viewer::{BoardCommand, Command, PreviewSubject};
 use egui::{Ui, Vec2, vec2};
 
 #[derive(Default)]
@@ -36,12 +36,12 @@ impl Rules {
     }
 
     fn editor(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let rule = &frame.viewer.hub.status.rule;
+        let rule = &frame.viewer.board.status.rule;
         ui.horizontal(|ui| {
             let RuleResponse { text_field: field, is_picked } = self.field.show(ui);
             if is_picked || widgets::was_submitted(ui, &field) {
                 match self.field.rule.clone() {
-                    Ok(typed) => frame.send(Command::SetRule(typed)),
+                    Ok(typed) => frame.send(BoardCommand::SetRule(typed)),
                     Err(fault) => self.fault = Some(fault),
                 }
             } else if !field.has_focus() && self.fault.is_none() {
@@ -61,7 +61,8 @@ impl Rules {
                 for count in 0..=8 {
                     let birth = rule.birth_mask() ^ (u16::from(!is_alive) << count);
                     let survival = rule.survival_mask() ^ (u16::from(is_alive) << count);
-                    let toggle = Action::from(Command::SetRule(Rule::from_masks(birth, survival)));
+                    let toggle =
+                        Action::from(BoardCommand::SetRule(Rule::from_masks(birth, survival)));
                     let is_on = rule.lives_with_count(is_alive, count);
                     let toggle = toggle.labelled(count.to_string()).highlighted(is_on);
                     toggle.show_sized(ui, frame, vec2(26.0, 22.0));
@@ -88,12 +89,13 @@ fn gallery(ui: &mut Ui, frame: &mut Frame<'_>, presets: &'static [Preset]) {
         let preview =
             frame.preview(ui, Vec2::splat(width), &key, || PreviewSubject::Preset(preset));
         let picture = preview.unwrap_or_default();
-        let is_selected = preset.rule() == frame.viewer.hub.status.rule;
+        let is_selected = preset.rule() == frame.viewer.board.status.rule;
         let choice = Choice { title: preset.name, detail: "", picture, is_selected };
-        let apply = Action::from(Command::SetRule(preset.rule())).labelled("Apply to this board");
+        let apply =
+            Action::from(BoardCommand::SetRule(preset.rule())).labelled("Apply to this board");
         let tip = format!("{}\n{}", preset.description, preset.rule());
         if choice.tile(ui, frame, width, apply).on_hover_text(tip).clicked() {
-            frame.send(Command::StartPreset(preset));
+            frame.send(BoardCommand::StartPreset(preset));
         }
     });
 }

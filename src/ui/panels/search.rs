@@ -7,7 +7,7 @@ use crate::ui::frame::Frame;
 use crate::ui::icons;
 use crate::ui::layout::BELOW_TOP_ROW;
 use crate::ui::widgets::{self, Card};
-use crate::viewer::{Command, Destination, Panel, Source, Viewer};
+use crate::viewer::{Command, Destination, FileCommand, Panel, PlaybackCommand, Source, Viewer};
 use egui::{Align2, Atom, AtomExt, Button, Context, Key, Modifiers, RichText, Ui, vec2};
 
 const WIDTH: f32 = 540.0;
@@ -42,7 +42,7 @@ impl Search {
                 "A generation, or a cell"
             };
             let field = widgets::autofocus_field(ui, frame, &mut self.text, hint);
-            let destination = Destination::read(&self.text, &viewer.hub.status);
+            let destination = Destination::read(&self.text, &viewer.board.status);
             let place =
                 |to: &Destination| Match { command: to.command(), title: to.label(), detail: "" };
             let mut found = Vec::from_iter(destination.iter().map(place));
@@ -80,21 +80,23 @@ fn commands_for(query: &str, viewer: &Viewer) -> impl Iterator<Item = Match> {
         let rank = rank(query, &title.to_lowercase(), &format!("{detail} {topic}").to_lowercase());
         ranked.extend(rank.map(|rank| (rank, Match { command, title: title.into(), detail })));
     };
-    for (topic, commands) in Command::by_topic() {
+    for topic in Command::by_topic() {
         let is_pointless =
             |command: &Command| matches!(command, Command::Toggle(Panel::Search) | Command::Cancel);
         for command in
-            commands.into_iter().filter(|it| viewer.is_available(it) && !is_pointless(it))
+            topic.commands.into_iter().filter(|it| viewer.is_available(it) && !is_pointless(it))
         {
             let description = command.describe();
-            let is_pause = matches!(command, Command::RunOrPause) && viewer.playback.is_running;
+            let is_pause = matches!(command, Command::Playback(PlaybackCommand::RunOrPause))
+                && viewer.playback.is_running;
             let title = if is_pause { "Pause" } else { description.label };
-            offer(command, title, description.purpose, topic);
+            offer(command, title, description.purpose, topic.name);
         }
     }
     let entries = if query.trim().is_empty() { &[] } else { library::entries() };
     for entry in entries {
-        offer(Command::Open(Source::Library(entry)), &entry.title, entry.kind.label(), &entry.name);
+        let open = FileCommand::Open(Source::Library(entry)).into();
+        offer(open, &entry.title, entry.kind.label(), &entry.name);
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, found)| found)

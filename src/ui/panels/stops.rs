@@ -2,12 +2,12 @@
 
 use crate::life::numbers::{briefly, counted};
 use crate::session::Speed;
-use crate::tour::{MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop};
+use crate::tour::{MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop, TourEdit};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{self, Choice};
-use crate::viewer::{Command, Panel, TourEdit};
+use crate::viewer::{Panel, TourCommand, commands};
 use egui::{Align, DragValue, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ impl StopsPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let own_tour = &frame.viewer.own_tour;
         buttons(ui, frame);
-        if own_tour.tour.stops.is_empty() {
+        if own_tour.editor.tour().stops.is_empty() {
             ui.weak(
                 "A stop keeps the board, the generation, the camera, the view, the palette and the \
                  speed. Click one to come back to it, or play them all as a talk.",
@@ -40,13 +40,15 @@ impl StopsPanel {
         if own_tour.lacks_pictures() {
             ui.ctx().request_repaint_after_secs(0.2);
         }
-        let is_listed =
-            |it: &Picture| own_tour.tour.stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it));
+        let is_listed = |it: &Picture| {
+            own_tour.editor.tour().stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it))
+        };
         self.textures.retain(|it| is_listed(&it.picture));
-        let has_moved = std::mem::replace(&mut self.shown, own_tour.chosen) != own_tour.chosen;
+        let has_moved =
+            std::mem::replace(&mut self.shown, own_tour.editor.chosen) != own_tour.editor.chosen;
         widgets::scroll_area(ui).animated(false).show(ui, |ui| {
-            for (index, stop) in own_tour.tour.stops.iter().enumerate() {
-                let is_chosen = own_tour.chosen == Some(index);
+            for (index, stop) in own_tour.editor.tour().stops.iter().enumerate() {
+                let is_chosen = own_tour.editor.chosen == Some(index);
                 let size = vec2(ui.available_width(), ROW_HEIGHT);
                 // A tour can have many thousands of stops, and only those in view are laid out.
                 let rect = egui::Rect::from_min_size(ui.cursor().min, size);
@@ -75,11 +77,11 @@ impl StopsPanel {
             title: &format!("{}. {words}", index + 1),
             detail: &format!("Generation {} · {time}", briefly(stop.bookmark.generation)),
             picture: self.texture(ui, &stop.picture),
-            is_selected: frame.viewer.own_tour.chosen == Some(index),
+            is_selected: frame.viewer.own_tour.editor.chosen == Some(index),
         };
         let size = vec2(ui.available_width(), ROW_HEIGHT);
         if choice.row(ui, size, Some(1.5 * ROW_HEIGHT)).clicked() {
-            frame.send(Command::VisitStop(index));
+            frame.send(TourCommand::VisitStop(index));
         }
     }
 
@@ -95,14 +97,14 @@ impl StopsPanel {
 }
 
 fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
-    use Command::*;
+    use crate::viewer::variants::*;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         Action::from(AddStop).highlighted(true).show_flat(ui, frame);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let steps = [TourEdit::Undo, TourEdit::Redo].map(EditTour);
-            let files = [NewTour, Toggle(Panel::Open), SaveTour, Toggle(Panel::FilmTour)];
-            for command in [PlayOwnTour(0)].into_iter().chain(steps).chain(files).rev() {
+            let steps = commands![EditTour(TourEdit::Undo), EditTour(TourEdit::Redo)];
+            let files = commands![NewTour, Toggle(Panel::Open), SaveTour, Toggle(Panel::FilmTour)];
+            for command in commands![PlayOwnTour(0)].into_iter().chain(steps).chain(files).rev() {
                 Action::from(command).show_icon(ui, frame);
             }
         });
@@ -111,13 +113,13 @@ fn buttons(ui: &mut Ui, frame: &mut Frame<'_>) {
 
 fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
     let own_tour = &frame.viewer.own_tour;
-    let mut title = own_tour.tour.title.clone();
+    let mut title = own_tour.editor.tour().title.clone();
     let field = TextEdit::singleline(&mut title).char_limit(MAX_TEXT_LENGTH).hint_text("Title");
     if widgets::named(ui.add(field.desired_width(f32::INFINITY)), "Title").changed() {
-        frame.send(Command::EditTour(TourEdit::Retitle(title)));
+        frame.send(TourCommand::EditTour(TourEdit::Retitle(title)));
     }
-    let seconds = own_tour.tour.length().round() as u64;
-    let stops = counted(own_tour.tour.stops.len() as u64, "stop");
+    let seconds = own_tour.editor.tour().length().round() as u64;
+    let stops = counted(own_tour.editor.tour().stops.len() as u64, "stop");
     let state = if own_tour.is_unsaved() { "not saved" } else { "saved" };
     ui.weak(format!("{stops} · {}:{:02} · {state}", seconds / 60, seconds % 60));
 }
@@ -138,7 +140,8 @@ fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
     ui.horizontal(|ui| {
         let mut runs = script.speed.is_some();
         if ui.checkbox(&mut runs, "Run").changed() {
-            script.speed = runs.then_some(frame.viewer.steady_speed());
+            script.speed =
+                runs.then_some(frame.viewer.playback.portable_speed(&frame.viewer.board.status));
         }
         if let Some(Speed::Limited(rate)) = &mut script.speed {
             let step = *rate / 50.0;
@@ -149,19 +152,19 @@ fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
             ui.spacing_mut().item_spacing.x = 1.0;
             let moves =
                 [index.wrapping_sub(1), index + 1].map(|to| TourEdit::Move { from: index, to });
-            let [up, down] = moves.map(|edit| Action::from(Command::EditTour(edit)));
+            let [up, down] = moves.map(|edit| Action::from(TourCommand::EditTour(edit)));
             let actions = [
-                Action::from(Command::PlayOwnTour(index)).labelled("Play from here"),
-                Command::UpdateStop(index).into(),
+                Action::from(TourCommand::PlayOwnTour(index)).labelled("Play from here"),
+                TourCommand::UpdateStop(index).into(),
                 up.labelled("Move up").with_icon(Icon::ArrowUp),
                 down,
-                Command::EditTour(TourEdit::Delete(index)).into(),
+                TourCommand::EditTour(TourEdit::Delete(index)).into(),
             ];
             actions.into_iter().rev().for_each(|action| action.show_icon(ui, frame));
         });
     });
     ui.separator();
     if script != *old {
-        frame.send(Command::EditTour(TourEdit::Rewrite(index, script)));
+        frame.send(TourCommand::EditTour(TourEdit::Rewrite(index, script)));
     }
 }

@@ -1,13 +1,13 @@
 //! The sweep panel: a form, and a plot with a point for each board. A click opens that board.
 
 use super::sweep_form::SweepForm;
-use crate::analysis::experiment::{Measure, Row};
+use crate::analysis::experiment::{Measure, Series, SweepRow};
 use crate::annotation::board_colour;
 use crate::life::numbers::{briefly, counted, grouped, percent};
 use crate::render::Split;
 use crate::session::rule_name;
 use crate::ui::frame::Frame;
-use crate::viewer::{Command, SweepResults};
+use crate::viewer::{BoardCommand, ExperimentCommand, PlottedRow, SweepResults};
 use egui::{
     Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
@@ -35,9 +35,9 @@ struct Axes {
     extent: [Range<f64>; 2],
 }
 
-struct PlottedRow<'a> {
+struct Dot<'a> {
     at: Pos2,
-    row: &'a Row,
+    row: &'a SweepRow,
     curve: usize,
 }
 
@@ -65,10 +65,11 @@ impl Axes {
 impl SweepPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
         let viewer = frame.viewer;
-        let sweep = self.form.show(ui, &viewer.hub.status.rule, "Run the sweep", true);
-        frame.commands.extend(sweep.map(Command::RunSweep));
-        let Some(results) = viewer.experiments.results.as_ref().map(|results| results.lock())
-        else {
+        let sweep = self.form.show(ui, &viewer.board.status.rule, "Run the sweep", true);
+        if let Some(sweep) = sweep {
+            frame.send(ExperimentCommand::RunSweep(sweep));
+        }
+        let Some(results) = viewer.experiments.sweep.as_ref().map(|results| results.lock()) else {
             ui.weak("It runs a soup for every combination. Fields take lists (64,128) and ranges.");
             return;
         };
@@ -96,14 +97,14 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &SweepResults, measure: Mea
     let colour = |curve: usize| board_colour(curve % Split::MAX_BOARDS, palette);
     paint_axes(ui, &axes, results);
     let shown = rows.iter().step_by(rows.len() / MAX_POINTS + 1);
-    let points = Vec::from_iter(shown.filter_map(|(row, curve, place)| {
-        Some(PlottedRow { at: axes.point(*place, measure.of(row)?), row, curve: *curve })
+    let points = Vec::from_iter(shown.filter_map(|PlottedRow { row, position }| {
+        Some(Dot { at: axes.point(position.x, measure.of(row)?), row, curve: position.series })
     }));
-    for PlottedRow { at, curve, .. } in &points {
+    for Dot { at, curve, .. } in &points {
         painter.circle_filled(*at, 2.0, colour(*curve).gamma_multiply(0.55));
     }
-    for (curve, (name, means)) in summary.curves(measure).into_iter().enumerate() {
-        let means = means.into_iter().map(|(place, spread)| axes.point(place, spread.mean));
+    for (curve, Series { name, points }) in summary.series(measure).into_iter().enumerate() {
+        let means = points.iter().map(|point| axes.point(point.x, point.spread.mean));
         if summary.axis_names().is_none() {
             painter.line(means.collect(), Stroke::new(2.0, colour(curve)));
         }
@@ -112,13 +113,13 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &SweepResults, measure: Mea
         painter.with_clip_rect(rect).text(at, Align2::RIGHT_TOP, name, font, colour(curve));
     }
     let Some(pointer) = response.hover_pos() else { return };
-    let distance = |point: &PlottedRow<'_>| point.at.distance(pointer);
+    let distance = |point: &Dot<'_>| point.at.distance(pointer);
     let nearest = points.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    if let Some(PlottedRow { at, row, .. }) = nearest.filter(|it| distance(it) < HOVER_RADIUS) {
+    if let Some(Dot { at, row, .. }) = nearest.filter(|it| distance(it) < HOVER_RADIUS) {
         painter.circle_stroke(at, 5.0, Stroke::new(1.5, ui.visuals().text_color()));
         let response = response.on_hover_cursor(CursorIcon::PointingHand);
         if response.on_hover_text_at_pointer(describe(row)).clicked() {
-            frame.send(Command::OpenSoup(row.board.clone(), row.ending.generation));
+            frame.send(BoardCommand::OpenSoup(row.board.clone(), row.generation()));
         }
     }
 }
@@ -149,10 +150,10 @@ fn paint_axes(ui: &Ui, axes: &Axes, SweepResults { summary, .. }: &SweepResults)
     write(rect.center_bottom() + vec2(0.0, 18.0), Align2::CENTER_TOP, summary.axis_title());
 }
 
-fn describe(row: &Row) -> String {
-    let rule = rule_name(&row.board.rule);
-    let soup = row.board.soup.facts().join(", ");
+fn describe(row: &SweepRow) -> String {
+    let rule = rule_name(row.rule());
+    let soup = row.soup().facts().join(", ");
     let alive = percent(row.final_density());
-    let when = if row.ending.period.is_some() { "Settled at" } else { "At" };
-    format!("{rule}, {soup}\n{when} generation {}, {alive} alive", grouped(row.ending.generation))
+    let when = if row.period().is_some() { "Settled at" } else { "At" };
+    format!("{rule}, {soup}\n{when} generation {}, {alive} alive", grouped(row.generation()))
 }

@@ -1,6 +1,6 @@
 //! The form for a sweep or a hunt. Its fields take the same values as the command line's flags.
 
-use crate::analysis::experiment::{Sweep, World, values};
+use crate::analysis::experiment::{Sweep, values};
 use crate::io::tables::Tables;
 use crate::life::geometry::Edges;
 use crate::life::numbers::parse_count;
@@ -65,21 +65,16 @@ impl SweepForm {
             "" => Ok(vec![board_rule.clone()]),
             typed => typed.split(';').map(|rule| Tables::default().rule(rule.trim())).collect(),
         };
-        let (sizes, mut worlds) = (values::sizes(sizes)?, Vec::new());
+        let sizes = values::sizes(sizes)?;
+        let mut sweep = Sweep::new(values::seeds(seeds)?, parse_count(generations.trim())?);
+        sweep.densities = values::densities(densities)?;
+        sweep.until_stable = self.until_stable;
         for rule in rules.map_err(|fault| fault.to_string())? {
-            for &size in &sizes {
-                let grid =
-                    Edges::Torus.grid(size[0], size[1]).map_err(|fault| fault.to_string())?;
-                worlds.push(World { rule: rule.clone(), grid, size });
+            for &[width, height] in &sizes {
+                let grid = Edges::Torus.grid(width, height).map_err(|fault| fault.to_string())?;
+                sweep.add_board(width, height, grid, rule.clone());
             }
         }
-        Ok(Sweep {
-            worlds,
-            densities: values::densities(densities)?,
-            seeds: values::seeds(seeds)?,
-            has_all_states: false,
-            limit: parse_count(generations.trim())?,
-            until_stable: self.until_stable,
-        })
+        Ok(sweep)
     }
 }

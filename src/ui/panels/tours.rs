@@ -4,7 +4,7 @@ use crate::life::numbers::counted;
 use crate::tour::tours;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice};
-use crate::viewer::{Command, Panel};
+use crate::viewer::{Command, Panel, TourCommand};
 use egui::{Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
@@ -17,11 +17,11 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
         for tour in tours() {
             let detail = format!("{} · {:.0} s", tour.summary, (tour.length() / 5.0).round() * 5.0);
             if is_clicked(ui, &tour.title, &detail) {
-                frame.send(Command::StartTour(tour));
+                frame.send(TourCommand::StartTour(tour));
             }
         }
         ui.separator();
-        let (command, own) = (Command::Toggle(Panel::Stops), &frame.viewer.own_tour.tour);
+        let (command, own) = (Command::Toggle(Panel::Stops), &frame.viewer.own_tour.editor.tour());
         let detail = match own.stops.len() {
             0 => command.describe().purpose.into(),
             count => format!("{} · {}", own.title, counted(count as u64, "stop")),

@@ -10,7 +10,7 @@ use crate::session::Speed;
 use crate::testing::gpu;
 use crate::ui::Screen;
 use crate::viewer::tests::{line, viewer, viewer_on};
-use crate::viewer::{Command, Source, Tool};
+use crate::viewer::{Source, Tool, commands, variants::*};
 
 const WINDOW: Pixels = Pixels::new(640, 400);
 
@@ -39,26 +39,26 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
     let [mut lost, mut kept] = [viewer_on(&first, None), viewer()];
     for viewer in [&mut lost, &mut kept] {
         viewer.begin_with(small_soup(7), None).unwrap();
-        viewer.perform(Command::Seek(30));
-        viewer.perform(Command::UseTool(Tool::Draw));
+        viewer.perform(Seek(30));
+        viewer.perform(UseTool(Tool::Draw));
         viewer.drag((-40, -10), (40, 25));
     }
     let mut screen = Screen::new(first.gpu().unwrap(), PICTURE_FORMAT);
-    lost.execute(Command::SetSpeed(Speed::Max));
-    lost.execute(Command::RunOrPause);
-    lost.wait_until(|viewer| viewer.hub.status.generation > 100);
+    lost.execute(SetSpeed(Speed::Max));
+    lost.execute(RunOrPause);
+    lost.wait_until(|viewer| viewer.board.status.generation > 100);
     lose(&first);
     assert!(matches!(screen.capture(&mut lost, WINDOW, 400.0), Err(GpuError::Lost(_))));
 
-    let reached = lost.hub.status.generation;
+    let reached = lost.board.status.generation;
     lost.leave_device();
     lost.move_to(second.gpu().unwrap(), "a test").unwrap();
     let mut new_screen = Screen::new(second.gpu().unwrap(), PICTURE_FORMAT);
     new_screen.capture(&mut lost, WINDOW, 400.0).unwrap();
-    lost.wait_until(|viewer| viewer.hub.status.generation > reached + 1000);
-    lost.perform(Command::RunOrPause);
-    lost.perform(Command::Step);
-    kept.perform(Command::Seek(lost.hub.status.generation));
+    lost.wait_until(|viewer| viewer.board.status.generation > reached + 1000);
+    lost.perform(RunOrPause);
+    lost.perform(Step);
+    kept.perform(Seek(lost.board.status.generation));
     assert_eq!((lost.cells(), lost.errors()), (kept.cells(), String::new()));
 }
 
@@ -66,13 +66,13 @@ fn the_viewer_replays_its_edits_on_a_new_device() {
 fn running_out_of_memory_pauses_and_says_why() {
     let mut viewer = viewer_on(&gpu::own(Some(1 << 20)), None);
     let spacefiller = crate::io::library::find("spacefiller").unwrap();
-    viewer.perform(Command::Open(Source::Library(spacefiller)));
-    viewer.execute(Command::SetSpeed(Speed::Max));
+    viewer.perform(Open(Source::Library(spacefiller)));
+    viewer.execute(SetSpeed(Speed::Max));
     viewer.wait_until(|viewer| !viewer.playback.is_running);
-    let message = format!("stopped at generation {}", viewer.hub.status.generation);
+    let message = format!("stopped at generation {}", viewer.board.status.generation);
     assert!(viewer.errors().contains(&message), "{}", viewer.errors());
-    let expected = gpu::advance(&spacefiller.pattern(), viewer.hub.status.generation).cells;
-    viewer.perform(Command::NewSoup);
+    let expected = gpu::advance(&spacefiller.pattern(), viewer.board.status.generation).cells;
+    viewer.perform(NewSoup);
     assert!(viewer.errors().contains("would fit"));
     assert_eq!(viewer.cells(), expected);
 }
@@ -81,9 +81,9 @@ fn running_out_of_memory_pauses_and_says_why() {
 fn a_board_that_fits_only_in_place_of_the_old_one_can_be_undone() {
     let mut viewer = viewer_on(&gpu::own(Some(8 << 20)), None);
     viewer.show(&line(5), Grid::torus(4096, 4096).unwrap());
-    viewer.perform(Command::NewSoup);
-    assert!(viewer.hub.status.origin.seed().is_some(), "{}", viewer.errors());
-    viewer.perform(Command::Undo);
+    viewer.perform(NewSoup);
+    assert!(viewer.board.status.origin.seed().is_some(), "{}", viewer.errors());
+    viewer.perform(Undo);
     assert_eq!(viewer.cells(), line(5));
 }
 
@@ -164,7 +164,7 @@ fn on_opengl_every_thread_outwaits_a_slow_driver() {
 fn any_window_size_and_scale_keeps_the_view() {
     let mut window = Window::new(gpu::shared());
     window.viewer.show(&line(3), Grid::PLANE);
-    window.perform([Command::ZoomIn]);
+    window.perform(commands![ZoomIn]);
     let before = window.viewer.navigator.camera;
     window.viewer.navigator.resize(Pixels::new(0, 0), 1.0);
     for (width, height, scale) in [(1, 1, 1.0), (3, 900, 1.0), (900, 2, 1.5), (1600, 1000, 2.0)] {
@@ -180,17 +180,17 @@ fn a_full_disk_or_a_read_only_folder_is_reported_and_the_board_stays() {
     use crate::viewer::FilePurpose;
     // Even root cannot make files in /proc.
     let mut viewer = viewer_on(gpu::shared(), Some("/proc/teem".as_ref()));
-    viewer.perform(Command::NewBlank);
+    viewer.perform(NewBlank);
     viewer.drag((0, 0), (2, 0));
-    viewer.perform(Command::Fit);
+    viewer.perform(Fit);
     viewer.finish_tasks();
     viewer.wait_until(|viewer| viewer.autosave_faults().any(|it| it.contains("your edits")));
 
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path().join("full.rle")).unwrap();
-    viewer.perform(Command::UseFile(FilePurpose::Save, folder.path().join("full.rle")));
+    viewer.perform(UseFile(FilePurpose::Save, folder.path().join("full.rle")));
     assert!(viewer.errors().contains("No space left"), "{}", viewer.errors());
-    viewer.perform(Command::UseFile(FilePurpose::Save, "/proc/line.rle".into()));
+    viewer.perform(UseFile(FilePurpose::Save, "/proc/line.rle".into()));
     assert!(viewer.errors().contains("cannot save /proc/line.rle"));
     assert_eq!(viewer.cells(), line(3));
 }

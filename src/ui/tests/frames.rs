@@ -9,7 +9,7 @@ use crate::render::View;
 use crate::render::camera::Pixels;
 use crate::session::{Origin, Request, Session, Speed};
 use crate::testing::{gpu, reference};
-use crate::viewer::{Command, Panel, Tool};
+use crate::viewer::{Panel, Tool, commands, variants::*};
 use std::sync::mpsc::{Receiver, channel};
 
 #[test]
@@ -29,15 +29,15 @@ fn a_steady_run_creates_no_buffers_textures_or_bind_groups() {
         let mut window = Window::new(&context);
         window.viewer.navigator.resize(SIZE, 1.0);
         window.viewer.begin_with(origin, None).unwrap();
-        window.perform([Command::ZoomAbout(SIZE.middle(), zoom), Command::SetView(view)]);
-        window.perform([Command::SetSpeed(Speed::Max), Command::RunOrPause]);
+        window.perform(commands![ZoomAbout(SIZE.middle(), zoom), SetView(view)]);
+        window.perform(commands![SetSpeed(Speed::Max), RunOrPause]);
         // The pools of read-backs and bind groups take a few rounds to fill.
         let mut created = Vec::new();
         while created.last() != Some(&0) {
             assert!(created.len() < 12, "{created:?} in {view:?}");
-            let (before, first) = (device.objects_created(), window.viewer.hub.status.generation);
+            let (before, first) = (device.objects_created(), window.viewer.board.status.generation);
             let mut frames = 0;
-            while frames < 20 || window.viewer.hub.status.generation < first + 2400 {
+            while frames < 20 || window.viewer.board.status.generation < first + 2400 {
                 device.wait_for(&window.draw(0.0).ticket).unwrap();
                 frames += 1;
             }
@@ -58,11 +58,11 @@ fn a_frame_is_drawn_while_the_board_is_busy() {
     }
     let mut window = Window::new(gpu::shared());
     window.viewer.show(&gpu::named("pulsar", 0, 0), Grid::PLANE);
-    window.viewer.perform(Command::Present);
+    window.viewer.perform(Present);
     let idle = window.capture(SIZE, 200.0).unwrap();
 
     let (release, blocked) = channel();
-    let outcome = window.viewer.hub.runner.submit(Block(blocked), Progress::default());
+    let outcome = window.viewer.board.runner.submit(Block(blocked), Progress::default());
     window.draw(0.0);
     let busy = window.read();
     release.send(()).unwrap();
@@ -80,16 +80,16 @@ fn every_pacing_runs_exactly_while_a_display_holds_the_queue() {
         let mut window = Window::new(&context);
         let start = gpu::named("acorn", 0, 0);
         window.viewer.show(&start, grid);
-        window.viewer.execute(Command::SetView(View::Activity));
-        window.viewer.execute(Command::SetSpeed(Speed::Limited(1500.0)));
-        window.viewer.execute(Command::RunOrPause);
-        while window.viewer.hub.status.generation < 1000 {
+        window.viewer.execute(SetView(View::Activity));
+        window.viewer.execute(SetSpeed(Speed::Limited(1500.0)));
+        window.viewer.execute(RunOrPause);
+        while window.viewer.board.status.generation < 1000 {
             window.draw(0.0);
             device.exclusively(|| std::thread::sleep(std::time::Duration::from_millis(16)));
         }
-        window.viewer.perform(Command::RunOrPause);
+        window.viewer.perform(RunOrPause);
         let cells = window.viewer.cells();
-        let generation = window.viewer.hub.status.generation;
+        let generation = window.viewer.board.status.generation;
         assert_eq!(cells, reference::advance(&start, &crate::Rule::LIFE, grid, 0, generation));
     }
 }
@@ -98,18 +98,18 @@ fn every_pacing_runs_exactly_while_a_display_holds_the_queue() {
 fn the_overlay_as_it_was_patched_equals_one_painted_afresh() {
     let mut window = Window::new(gpu::shared());
     window.viewer.begin_with(small_soup(3), None).unwrap();
-    let commands = [
-        Command::Step,
-        Command::Seek(1000),
-        Command::ZoomAbout(SIZE.middle(), 30.0),
-        Command::Step,
-        Command::ToggleMarks,
-        Command::Toggle(Panel::Census),
-        Command::UseTool(Tool::Select),
-        Command::SelectAll,
-        Command::Toggle(Panel::Help),
-        Command::Cancel,
-        Command::Present,
+    let commands = commands![
+        Step,
+        Seek(1000),
+        ZoomAbout(SIZE.middle(), 30.0),
+        Step,
+        ToggleMarks,
+        Toggle(Panel::Census),
+        UseTool(Tool::Select),
+        SelectAll,
+        Toggle(Panel::Help),
+        Cancel,
+        Present,
     ];
     for command in commands {
         window.viewer.perform(command.clone());

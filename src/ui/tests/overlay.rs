@@ -7,7 +7,7 @@ use crate::testing::gpu;
 use crate::ui::icons;
 use crate::ui::overlay::Overlay;
 use crate::viewer::tests::{line, viewer};
-use crate::viewer::{Command, Panel, Tool, Viewer};
+use crate::viewer::{Command, Panel, Tool, Viewer, variants::*};
 use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
@@ -94,12 +94,12 @@ impl Window {
 fn the_transport_buttons_and_keys_move_the_board() {
     let mut window = Window::showing("r-pentomino");
     ["Step", "Step", "Step", "Back"].into_iter().for_each(|label| window.click(label));
-    assert_eq!(window.viewer().hub.status.generation, 2);
+    assert_eq!(window.viewer().board.status.generation, 2);
     // Space steps one generation, even while a button has the focus.
     window.0.get_by_label("Reset").focus();
     window.settle();
     window.press(Key::Space);
-    assert_eq!(window.viewer().hub.status.generation, 3);
+    assert_eq!(window.viewer().board.status.generation, 3);
     window.click("Reset");
     assert_eq!(window.viewer().cells(), gpu::named("r-pentomino", 0, 0));
     (0..20).for_each(|_| window.type_text("+"));
@@ -108,7 +108,7 @@ fn the_transport_buttons_and_keys_move_the_board() {
     window.wait_for("Settled at generation 1,103, 6 ships leaving");
     window.settle();
     window.click("Timeline");
-    let status = &window.viewer().hub.status;
+    let status = &window.viewer().board.status;
     assert!(status.generation.abs_diff(status.furthest / 2) < status.furthest / 10);
     window.wait_for("alive");
 }
@@ -128,7 +128,7 @@ fn clicks_on_the_overlay_never_draw_and_nothing_shifts_with_the_tool() {
     window.settle();
     let viewer = window.viewer();
     assert_eq!((viewer.pointer.tool, viewer.appearance.view), (Tool::Draw, View::Activity));
-    assert_eq!(viewer.hub.status.population, 4);
+    assert_eq!(viewer.board.status.population, 4);
 }
 
 #[test]
@@ -140,10 +140,10 @@ fn a_new_board_takes_its_size_seed_and_rule_and_keys_stay_out_of_text_fields() {
     window.wait_for("A seed is a whole number");
     window.type_into("Seed", "42");
     window.press(Key::Space);
-    assert_eq!(window.viewer().hub.status.generation, 0);
+    assert_eq!(window.viewer().board.status.generation, 0);
     window.type_into("Rule", "B36/S23");
     window.click("Create");
-    let status = &window.viewer().hub.status;
+    let status = &window.viewer().board.status;
     assert_eq!(status.origin.seed(), Some(42));
     assert_eq!(status.grid, Grid::dead_edges(1024, 1024).unwrap());
     window.wait_for("HighLife · 1.05 million cells");
@@ -158,7 +158,7 @@ fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
     window.type_into("Rule", "B4/S345L");
     window.press(Key::Enter);
     window.wait_for("triangular");
-    assert_eq!(window.viewer().hub.status.rule.to_string(), "B36/S23");
+    assert_eq!(window.viewer().board.status.rule.to_string(), "B36/S23");
     window.0.get_by_label("Maze").hover();
     window.settle();
     window.click("Apply to this board");
@@ -170,7 +170,7 @@ fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
 #[test]
 fn the_census_says_where_it_does_not_apply() {
     let mut window = Window::showing("block");
-    window.viewer().perform(Command::SetRule("WireWorld".parse().unwrap()));
+    window.viewer().perform(SetRule("WireWorld".parse().unwrap()));
     window.click("Census");
     window.wait_for("WireWorld has 4 states");
 }
@@ -178,9 +178,9 @@ fn the_census_says_where_it_does_not_apply() {
 #[test]
 fn the_search_finds_every_command_by_its_name_and_runs_it() {
     let mut window = Window::showing("block");
-    window.viewer().perform(Command::SelectAll);
+    window.viewer().perform(SelectAll);
     window.press_with(Modifiers::COMMAND, Key::K);
-    for command in Command::by_topic().into_iter().flat_map(|(_, commands)| commands) {
+    for command in Command::by_topic().into_iter().flat_map(|topic| topic.commands) {
         let label = command.describe().label;
         assert!(!label.is_empty(), "{command:?}");
         if window.viewer().is_available(&command) && !["Search", "Cancel"].contains(&label) {
@@ -194,7 +194,7 @@ fn the_search_finds_every_command_by_its_name_and_runs_it() {
     let viewer = window.viewer();
     assert_eq!(viewer.appearance.view, View::Trails);
     assert_eq!(&*viewer.preferences.settings.palette, "ember");
-    assert_eq!((viewer.hub.status.generation, viewer.appearance.panel), (77, Some(Panel::Help)));
+    assert_eq!((viewer.board.status.generation, viewer.appearance.panel), (77, Some(Panel::Help)));
 }
 
 #[test]
@@ -237,8 +237,8 @@ fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
     let mut window = Window::showing("block");
     let toggled = |label| window.0.get_by_label(label).accesskit_node().toggled();
     assert_eq!(["Cells", "Age", "Run"].map(toggled), [Some(true.into()), Some(false.into()), None]);
-    window.viewer().perform(Command::SelectAll);
-    window.viewer().perform(Command::AddStop);
+    window.viewer().perform(SelectAll);
+    window.viewer().perform(AddStop);
     for panel in [
         Tours,
         Stops,
@@ -258,7 +258,7 @@ fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
         RuleGallery,
         Sweep,
     ] {
-        window.viewer().perform(Command::Toggle(panel));
+        window.viewer().perform(Toggle(panel));
         window.settle();
         use Role::{Button, CheckBox, ComboBox, Slider, SpinButton, TextInput};
         for role in [Button, TextInput, Slider, SpinButton, ComboBox, CheckBox] {
@@ -279,8 +279,8 @@ fn a_gate_from_the_library_answers_its_switches() {
     window.click(&crate::io::library::find("not-gate").unwrap().title);
     for (switch, output) in [("A = 0", false), ("A = 1", true)] {
         window.click(switch);
-        window.viewer().perform(Command::Seek(600));
-        assert_eq!(window.viewer().hub.status.gate_output, Some(output));
+        window.viewer().perform(Seek(600));
+        assert_eq!(window.viewer().board.status.gate_output, Some(output));
     }
 }
 

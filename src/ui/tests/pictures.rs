@@ -7,14 +7,14 @@ use crate::render::View;
 use crate::render::camera::{Camera, PixelPos};
 use crate::session::Speed;
 use crate::testing::{gpu, reference};
-use crate::viewer::{Command, Tool};
+use crate::viewer::{Tool, commands, variants::*};
 
 impl Window {
     /// Returns a window that shows only the board.
     fn bare() -> Self {
         let mut window = Self::new(gpu::shared());
         window.viewer.navigator.resize(SIZE, 1.0);
-        window.perform([Command::Present]);
+        window.perform(commands![Present]);
         window
     }
 
@@ -32,7 +32,7 @@ impl Window {
     fn afresh(&mut self) -> Vec<u8> {
         let mut other = Self::bare();
         other.viewer.begin_with(small_soup(7), None).unwrap();
-        other.viewer.perform(Command::Seek(self.viewer.hub.status.generation));
+        other.viewer.perform(Seek(self.viewer.board.status.generation));
         other.viewer.appearance = self.viewer.appearance;
         other.viewer.navigator.place(self.viewer.navigator.camera);
         other.after(0.0)
@@ -43,15 +43,15 @@ impl Window {
 fn the_picture_after_random_commands_equals_one_drawn_afresh() {
     let (mut window, mut random) = (Window::bare(), fastrand::Rng::with_seed(13));
     window.viewer.begin_with(small_soup(7), None).unwrap();
-    let mut commands = vec![
-        Command::SetView(View::Trails),
-        Command::ZoomAbout(SIZE.middle(), 8.0),
-        Command::RunOrPause,
-        Command::SetView(View::Activity),
-        Command::ZoomIn,
-        Command::RunOrPause,
-        Command::Fit,
-    ];
+    let mut commands = Vec::from(commands![
+        SetView(View::Trails),
+        ZoomAbout(SIZE.middle(), 8.0),
+        RunOrPause,
+        SetView(View::Activity),
+        ZoomIn,
+        RunOrPause,
+        Fit,
+    ]);
 
     for round in 0..24 {
         for command in commands.drain(..) {
@@ -60,35 +60,34 @@ fn the_picture_after_random_commands_equals_one_drawn_afresh() {
             (0..random.u8(..3)).for_each(|_| drop(window.after(0.03)));
         }
         if window.viewer.playback.is_running {
-            window.viewer.execute(Command::RunOrPause);
+            window.viewer.execute(RunOrPause);
         }
         let view = window.viewer.appearance.view;
         if view == View::Trails {
             // Trails depend on the speed of the run, so they are compared only after the camera has
             // moved and rebuilt them.
             window.after(10.0);
-            window.viewer.execute(Command::NextView);
-            window.viewer.execute(Command::ZoomOut);
+            window.viewer.execute(NextView);
+            window.viewer.execute(ZoomOut);
             window.after(10.0);
-            window.viewer.execute(Command::SetView(view));
+            window.viewer.execute(SetView(view));
         }
         window.viewer.finish_tasks();
         window.after(10.0);
         assert!(window.after(10.0) == window.afresh(), "round {round}, {view:?}");
         commands.extend((0..5).map(|_| {
             match random.u8(..9) {
-                0 => Command::RunOrPause,
-                1 => Command::SetView(random.choice(View::ALL).unwrap()),
-                2 => Command::Seek(random.u64(..400)),
-                3 => Command::SetSpeed(Speed::Limited(random.choice([8.0, 60.0, 1000.0]).unwrap())),
-                4 => Command::Pan([random.f64() - 0.5, random.f64() - 0.5]),
-                5 => Command::ZoomAbout(
+                0 => RunOrPause.into(),
+                1 => SetView(random.choice(View::ALL).unwrap()).into(),
+                2 => Seek(random.u64(..400)).into(),
+                3 => SetSpeed(Speed::Limited(random.choice([8.0, 60.0, 1000.0]).unwrap())).into(),
+                4 => Pan([random.f64() - 0.5, random.f64() - 0.5]).into(),
+                5 => ZoomAbout(
                     PixelPos { x: 300.0 * random.f64(), y: 50.0 },
                     8f64.powf(2.0 * random.f64() - 0.8),
-                ),
-                _ => random
-                    .choice([Command::Step, Command::StepBack, Command::Fit, Command::NextView])
-                    .unwrap(),
+                )
+                .into(),
+                _ => random.choice(commands![Step, StepBack, Fit, NextView]).unwrap(),
             }
         }));
     }
@@ -99,11 +98,11 @@ fn an_erased_cell_leaves_no_trail_or_age_behind() {
     for view in [View::Trails, View::Age] {
         let mut window = Window::bare();
         window.viewer.show(&gpu::named("r-pentomino", 0, 0), Grid::PLANE);
-        window.perform([Command::SetView(view), Command::Seek(9), Command::UseTool(Tool::Draw)]);
+        window.perform(commands![SetView(view), Seek(9), UseTool(Tool::Draw)]);
         let before = window.after(10.0);
-        window.perform([Command::SelectAll, Command::Clear, Command::Deselect]);
+        window.perform(commands![SelectAll, Clear, Deselect]);
         assert!(window.after(10.0) != before);
-        window.viewer.perform(Command::Undo);
+        window.viewer.perform(Undo);
         assert!(window.after(10.0) == before, "{view:?}");
     }
 }
@@ -116,17 +115,17 @@ fn a_damped_run_shows_true_generations_that_do_not_flash() {
         let (mut window, rule) = (Window::bare(), rule.parse::<crate::Rule>().unwrap());
         let pattern = gpu::pattern(start.clone(), rule.clone(), grid);
         window.viewer.begin_with(pattern.into(), None).unwrap();
-        window.viewer.execute(Command::SetSpeed(Speed::Limited(speed)));
-        window.viewer.execute(Command::RunOrPause);
+        window.viewer.execute(SetSpeed(Speed::Limited(speed)));
+        window.viewer.execute(RunOrPause);
         let mut shown = Vec::<Cells>::new();
         window.after(0.0);
-        while window.viewer.hub.status.generation < 30 {
+        while window.viewer.board.status.generation < 30 {
             window.draw(0.01);
             let rgba = window.read();
             let cells = CellRect::centred(16, 10).cells();
             shown.push(cells.filter(|cell| window.green_at(&rgba, cell.x, cell.y) > 40).collect());
         }
-        let last = window.viewer.hub.runner.status().generation + 2;
+        let last = window.viewer.board.runner.status().generation + 2;
         let advance = |generation| reference::advance(&start, &rule, grid, 0, generation);
         let even = Vec::from_iter((0..last).step_by(2).map(advance));
         assert!(shown.iter().all(|cells| even.contains(cells)), "{rule}");
@@ -139,7 +138,7 @@ fn close_up_a_birth_and_a_death_fade_briefly() {
     let mut window = Window::bare();
     window.viewer.show(&gpu::named("blinker", 0, 0), Grid::PLANE);
     window.after(10.0);
-    window.viewer.execute(Command::Step);
+    window.viewer.execute(Step);
     window.viewer.finish_tasks();
     let greens = [0.05, 0.04, 0.1].map(|seconds| {
         let rgba = window.after(seconds);

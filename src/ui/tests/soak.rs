@@ -1,16 +1,17 @@
 //! Seeded random commands must leave memory flat. `TEEM_SOAK_SECONDS=600` runs the long version.
 
 use super::window::small_soup;
-use crate::analysis::experiment::{Sweep, World};
+use crate::analysis::experiment::Sweep;
 use crate::life::geometry::{Edges, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::{PixelPos, Pixels};
 use crate::session::{Request, Session};
+use crate::tour::TourEdit;
 use crate::ui::Screen;
 use crate::viewer::tests::viewer_on;
-use crate::viewer::{Button, Command, Panel, PointerCommand, Source, TourEdit, Viewer};
+use crate::viewer::{Button, Command, Panel, Source, Viewer, commands, variants::*};
 use std::time::{Duration, Instant};
 
 const MAX_STOPS: usize = 20;
@@ -20,20 +21,16 @@ const RULES: [&str; 4] = ["Life", "HighLife", "Star Wars", "Hex Life"];
 const WARM_UP_ROUNDS: usize = 6;
 
 fn experiment(viewer: &Viewer, random: &mut fastrand::Rng) -> Command {
-    let world = World { rule: Rule::LIFE, grid: Grid::torus(48, 48).unwrap(), size: [48; 2] };
-    let sweep = Sweep {
-        worlds: vec![world],
-        densities: vec![random.f64()],
-        seeds: 1..=5,
-        has_all_states: false,
-        limit: 120,
-        until_stable: random.bool(),
-    };
-    let find = viewer.experiments.hunt.as_ref().and_then(|hunt| {
-        random.choice(&hunt.lock().sorted()[0]).map(|&find| Box::new(find.clone()))
-    });
-    let mut commands = vec![Command::RunSweep(sweep.clone()), Command::RunHunt(sweep)];
-    commands.extend(find.map(Command::OpenFind));
+    let mut sweep = Sweep::new(1..=5, 120);
+    sweep.add_board(48, 48, Grid::torus(48, 48).unwrap(), Rule::LIFE);
+    sweep.densities = vec![random.f64()];
+    sweep.until_stable = random.bool();
+    let find =
+        viewer.experiments.hunt.as_ref().and_then(|hunt| {
+            random.choice(&hunt.lock().objects()).map(|&find| Box::new(find.clone()))
+        });
+    let mut commands = vec![RunSweep(sweep.clone()).into(), RunHunt(sweep).into()];
+    commands.extend(find.map(|find| OpenFind(find).into()));
     let visited = viewer.census.visited();
     commands.extend(visited.into_iter().flat_map(|(it, at)| Command::for_object(it, at)));
     random.choice(commands).unwrap()
@@ -45,42 +42,42 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
     let entry = random.choice(crate::io::library::entries()).unwrap();
     let command = match random.u8(..24) {
         0..=3 => {
-            viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, from)));
-            viewer.execute(Command::Pointer(PointerCommand::Move(to)));
-            return viewer.execute(Command::Pointer(PointerCommand::Release));
+            viewer.execute(Press(Button::Primary, from));
+            viewer.execute(Move(to));
+            return viewer.execute(Release);
         }
-        4 => return viewer.execute(Command::ZoomAbout(from, 0.5 + 2.0 * random.f64())),
-        5 => Command::Open(Source::Library(entry)),
-        6 => Command::Stamp(Source::Library(entry)),
-        7 => Command::Seek(random.u64(..=viewer.hub.status.furthest)),
-        8 => Command::SetRule(random.choice(RULES).unwrap().parse().unwrap()),
+        4 => return viewer.execute(ZoomAbout(from, 0.5 + 2.0 * random.f64())),
+        5 => Open(Source::Library(entry)).into(),
+        6 => Stamp(Source::Library(entry)).into(),
+        7 => Seek(random.u64(..=viewer.board.status.furthest)).into(),
+        8 => SetRule(random.choice(RULES).unwrap().parse().unwrap()).into(),
         9 => random
-            .choice([
-                Command::TakeCensus,
-                Command::ToggleMarks,
-                Command::VisitStop(0),
-                Command::Compare([0.1, 0.4].map(crate::session::Variant::Density).into()),
-                Command::OpenAlone(1),
-                Command::Toggle(Panel::RuleGallery),
-                Command::EditTour(TourEdit::Delete(0)),
-                Command::EndTour,
-                Command::FillAtRandom,
-                Command::Toggle(Panel::Export),
-                Command::Toggle(Panel::Rules),
-                Command::Toggle(Panel::NewBoard),
-                Command::GoToCell(crate::CellPos::new(9, -9)),
+            .choice(commands![
+                TakeCensus,
+                ToggleMarks,
+                VisitStop(0),
+                Compare([0.1, 0.4].map(crate::session::Variant::Density).into()),
+                OpenAlone(1),
+                Toggle(Panel::RuleGallery),
+                EditTour(TourEdit::Delete(0)),
+                EndTour,
+                FillAtRandom,
+                Toggle(Panel::Export),
+                Toggle(Panel::Rules),
+                Toggle(Panel::NewBoard),
+                GoToCell(crate::CellPos::new(9, -9)),
             ])
             .unwrap(),
         10 => experiment(viewer, random),
         _ => random.choice(Command::keyed()).unwrap(),
     };
     // Each stop keeps its board, as it should, so a tour with no end would pass for a leak.
-    if matches!(command, Command::AddStop) && viewer.own_tour.tour.stops.len() >= MAX_STOPS {
+    if matches!(command, Tour(AddStop)) && viewer.own_tour.editor.tour().stops.len() >= MAX_STOPS {
         return;
     }
     viewer.preferences.settings.new_board.edges = random.choice(Edges::ALL).unwrap();
     viewer.execute(command);
-    viewer.hub.window_requests.clear();
+    viewer.window_requests.clear();
 }
 
 fn resident_mib() -> f64 {
@@ -127,7 +124,7 @@ fn random_commands_leave_memory_flat() {
             Ok(())
         }
     }
-    viewer.hub.ask_and_wait(Shrink).unwrap();
+    viewer.board.ask_and_wait(Shrink).unwrap();
     let (mut random, started) = (fastrand::Rng::with_seed(1970), Instant::now());
     let (mut readings, mut heap) = (Vec::new(), Vec::new());
     while readings.len() < 3 * WARM_UP_ROUNDS || started.elapsed() < length {

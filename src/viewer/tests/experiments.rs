@@ -1,7 +1,7 @@
 //! Boards side by side, hunts, sweeps and births.
 
 use super::viewer;
-use crate::analysis::experiment::{Sweep, World};
+use crate::analysis::experiment::Sweep;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -10,7 +10,9 @@ use crate::render::camera::Pixels;
 use crate::session::{Origin, Speed, Variant};
 use crate::testing::gpu;
 use crate::ui::Screen;
-use crate::viewer::{Command, ExportRequest, FilePurpose, Source, Tool, Viewer, WindowRequest};
+use crate::viewer::{
+    Command, ExportRequest, FilePurpose, Source, Tool, Viewer, commands, variants::*,
+};
 
 const RULES: [&str; 4] = ["B3/S23", "B36/S23", "345/2/4", "B34/S34"];
 
@@ -22,12 +24,12 @@ fn soup(rule: &str) -> Origin {
 fn four_rules() -> Viewer {
     let mut viewer = viewer();
     viewer.begin_with(soup("Life"), None).unwrap();
-    viewer.perform(Command::Compare(RULES.map(|rule| Variant::Rule(rule.parse().unwrap())).into()));
+    viewer.perform(Compare(RULES.map(|rule| Variant::Rule(rule.parse().unwrap())).into()));
     viewer
 }
 
 fn assert_each_is_as_alone(viewer: &Viewer) {
-    let status = &viewer.hub.status;
+    let status = &viewer.board.status;
     let alone = RULES.map(|rule| {
         let mut board = soup(rule).build(gpu::shared(), &Progress::default()).unwrap();
         board.step(status.generation).and_then(|()| board.population()).unwrap()
@@ -42,29 +44,36 @@ fn assert_each_is_as_alone(viewer: &Viewer) {
 #[test]
 fn boards_side_by_side_keep_one_clock_and_come_back_from_a_tour_s_file() {
     let (mut viewer, folder) = (four_rules(), tempfile::tempdir().unwrap());
-    viewer.perform(Command::SetSpeed(Speed::Max));
-    viewer.wait_until(|viewer| viewer.hub.status.generation > 300);
-    for command in [Command::Step, Command::StepBack, Command::Seek(17), Command::Seek(90)] {
+    viewer.perform(SetSpeed(Speed::Max));
+    viewer.wait_until(|viewer| viewer.board.status.generation > 300);
+    for command in [Step, StepBack, Seek(17), Seek(90)] {
         viewer.perform(command);
         assert_each_is_as_alone(&viewer);
     }
-    assert_eq!(viewer.board_names(), ["Life", "HighLife", "Star Wars", "B34/S34"]);
-    viewer.perform(Command::UseTool(Tool::Draw));
+    assert_eq!(
+        viewer.board.status.origin.board_names(),
+        ["Life", "HighLife", "Star Wars", "B34/S34"]
+    );
+    viewer.perform(UseTool(Tool::Draw));
     viewer.drag((0, 0), (9, 0));
-    assert!(viewer.hub.status.mark.last_edit.is_none());
+    assert!(viewer.board.status.mark.last_edit.is_none());
 
     let [tour, table] = ["a.toml", "a.csv"].map(|name| folder.path().join(name));
-    viewer.perform(Command::AddStop);
-    viewer.perform(Command::UseFile(FilePurpose::SaveTour, tour.clone()));
-    viewer.perform(Command::UseFile(FilePurpose::Graph, table.clone()));
-    let last = format!("\n90,{},HighLife\n", viewer.hub.status.companions[0].population);
+    viewer.perform(AddStop);
+    viewer.perform(UseFile(FilePurpose::SaveTour, tour.clone()));
+    viewer.perform(UseFile(FilePurpose::Graph, table.clone()));
+    let last = format!("\n90,{},HighLife\n", viewer.board.status.companions[0].population);
     assert!(std::fs::read_to_string(table).unwrap().contains(&last));
-    viewer.perform(Command::OpenAlone(2));
+    viewer.perform(OpenAlone(2));
     assert_eq!(
-        (viewer.hub.status.rule.states(), viewer.hub.status.generation, viewer.board_names()),
+        (
+            viewer.board.status.rule.states(),
+            viewer.board.status.generation,
+            viewer.board.status.origin.board_names()
+        ),
         (4, 90, vec![])
     );
-    for command in [Command::Undo, Command::Open(Source::File(tour))] {
+    for command in commands![Undo, Open(Source::File(tour))] {
         viewer.perform(command);
         assert_each_is_as_alone(&viewer);
     }
@@ -76,12 +85,12 @@ fn each_pane_shows_its_own_board_in_the_window_and_in_an_export() {
     let (mut screen, pixels) =
         (Screen::new(gpu::device(), crate::render::PICTURE_FORMAT), Pixels::new(801, 601));
     viewer.begin_with(soup("Life"), None).unwrap();
-    viewer.perform(Command::Compare([0.0, 0.3, 1.0, 0.6].map(Variant::Density).into()));
-    [Command::Reset, Command::Present].into_iter().for_each(|command| viewer.perform(command));
+    viewer.perform(Compare([0.0, 0.3, 1.0, 0.6].map(Variant::Density).into()));
+    commands![Reset, Present].into_iter().for_each(|command| viewer.perform(command));
     let shown = screen.capture(&mut viewer, pixels, 601.0).unwrap();
     let (request, path) =
         (ExportRequest { pixels, frames: 1, every: 1 }, folder.path().join("a.png"));
-    viewer.perform(Command::UseFile(FilePurpose::Export(request), path.clone()));
+    viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));
     let (file, mut exported) =
         (std::io::BufReader::new(std::fs::File::open(path).unwrap()), shown.clone());
     png::Decoder::new(file).read_info().unwrap().next_frame(&mut exported).unwrap();
@@ -100,50 +109,48 @@ fn each_pane_shows_its_own_board_in_the_window_and_in_an_export() {
 #[test]
 fn a_find_is_rebuilt_flown_to_copied_and_seen_to_form() {
     let mut viewer = viewer();
-    let world = World { rule: Rule::LIFE, grid: Grid::torus(128, 128).unwrap(), size: [128; 2] };
-    let sweep = Sweep {
-        worlds: vec![world.clone()],
-        densities: vec![0.5],
-        seeds: 1..=6,
-        has_all_states: false,
-        limit: 900,
-        until_stable: false,
-    };
-    viewer.perform(Command::RunHunt(sweep));
-    let finds = viewer.experiments.hunt.as_ref().unwrap().lock().sorted()[0]
+    let (mut sweep, grid) = (Sweep::new(1..=6, 900), Grid::torus(128, 128).unwrap());
+    sweep.add_board(128, 128, grid, Rule::LIFE);
+    sweep.densities = vec![0.5];
+    viewer.perform(RunHunt(sweep));
+    let finds = viewer
+        .experiments
+        .hunt
+        .as_ref()
+        .unwrap()
+        .lock()
+        .objects()
         .iter()
         .map(|&it| it.clone())
         .collect::<Vec<_>>();
     for name in ["glider", "blinker", "loaf"] {
         let find = finds.iter().find(|find| find.kind.title() == name).unwrap();
-        viewer.perform(Command::OpenFind(Box::new(find.clone())));
-        let graph = viewer.hub.status.graph.points();
+        viewer.perform(OpenFind(Box::new(find.clone())));
+        let graph = viewer.board.status.graph.points();
         assert!(graph.len() > 30 && graph[0].1.abs_diff(128 * 64) < 300, "{graph:?}");
         let (kind, bounds) = viewer.census.visited().unwrap();
         assert!(kind.title() == name && bounds.contains(viewer.navigator.camera.centre.cell()));
         let [watch, copy_rle, copy_code] = Command::for_object(kind, bounds).try_into().unwrap();
         let [rle, code] = [copy_rle, copy_code].map(|command| {
             viewer.perform(command);
-            let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
-                panic!()
-            };
+            let text = viewer.copied_text();
             crate::io::format::read_text(&text).unwrap().cells.population()
         });
         assert_eq!([rle, code], [find.kind.shape.population(); 2]);
 
         viewer.perform(watch);
-        let said = &viewer.hub.notices.shown.last().unwrap().text;
+        let said = &viewer.notices.shown.last().unwrap().text;
         let born: u64 = said.rsplit(' ').next().unwrap().trim_end_matches('.').parse().expect(said);
         assert!(
             viewer.playback.is_running
-                && (born.saturating_sub(40)..born).contains(&viewer.hub.status.generation)
+                && (born.saturating_sub(40)..born).contains(&viewer.board.status.generation)
         );
         let around = CellRect::centred(9, 9).translated(viewer.navigator.camera.centre.cell());
         let is_there = [born - 1, born].map(|generation| {
-            viewer.perform(Command::Seek(generation));
+            viewer.perform(Seek(generation));
             let cells = viewer.cells();
             let near = |at: CellPos| CellRect::spanning(at, at).grown(1).cells();
-            let is_live = |at: &CellPos| cells.contains(world.grid.wrap(*at).unwrap());
+            let is_live = |at: &CellPos| cells.contains(grid.wrap(*at).unwrap());
             around.cells().filter(is_live).any(|start| {
                 let mut piece = vec![start];
                 while let Some(next) = piece

@@ -3,35 +3,35 @@
 use super::{line, viewer, viewer_on};
 use crate::render::camera::Pixels;
 use crate::testing::gpu;
-use crate::viewer::{Command, ExportRequest, FilePurpose, Panel, Source, Tool};
+use crate::viewer::{ExportRequest, FilePurpose, Panel, Source, Tool, variants::*};
 
 #[test]
 fn saving_goes_to_the_board_s_own_file_and_the_title_says_if_it_has_changed() {
     let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
     let path = folder.path().join("row.rle");
     std::fs::write(&path, "#CXRLE Pos=0,0\n3o!").unwrap();
-    viewer.perform(Command::Open(Source::File(path.clone())));
+    viewer.perform(Open(Source::File(path.clone())));
     assert_eq!([viewer.title(), viewer.board_name()], ["row.rle - Teem", "row.rle"]);
-    viewer.perform(Command::UseTool(Tool::Draw));
+    viewer.perform(UseTool(Tool::Draw));
     viewer.drag((3, 0), (4, 0));
     assert_eq!(viewer.title(), "*row.rle - Teem");
-    viewer.perform(Command::Save);
+    viewer.perform(Save);
     assert_eq!(
         (viewer.title(), crate::load(&path).unwrap().cells),
         ("row.rle - Teem".into(), line(5))
     );
-    viewer.perform(Command::Step);
+    viewer.perform(Step);
     assert_eq!(viewer.title(), "*row.rle - Teem");
 
-    viewer.perform(Command::NewBlank);
-    viewer.perform(Command::Save);
+    viewer.perform(NewBlank);
+    viewer.perform(Save);
     assert_eq!(
         (viewer.title(), viewer.appearance.panel),
         ("Untitled - Teem".into(), Some(Panel::Save))
     );
-    viewer.perform(Command::UseFile(FilePurpose::Save, folder.path().join("empty")));
+    viewer.perform(UseFile(FilePurpose::Save, folder.path().join("empty")));
     assert_eq!(viewer.title(), "empty.rle - Teem");
-    viewer.perform(Command::Undo);
+    viewer.perform(Undo);
     assert_eq!(viewer.title(), "*row.rle - Teem");
     assert_eq!(crate::load(&path).unwrap().cells, line(5));
 }
@@ -42,21 +42,21 @@ fn an_unsaved_board_is_offered_by_name_and_with_a_picture() {
     let (path, mut first) =
         (home.path().join("row.rle"), viewer_on(gpu::shared(), Some(home.path())));
     std::fs::write(&path, "#CXRLE Pos=0,0\n3o!").unwrap();
-    first.perform(Command::Open(Source::File(path)));
-    first.perform(Command::UseTool(Tool::Draw));
+    first.perform(Open(Source::File(path)));
+    first.perform(UseTool(Tool::Draw));
     first.drag((3, 0), (6, 0));
     first.shut_down();
     drop(first);
 
     let mut second = viewer_on(gpu::shared(), Some(home.path()));
-    second.wait_until(|viewer| viewer.unsaved.boards[0].likeness.is_some());
-    let board = &second.unsaved.boards[0];
-    let (journal, likeness) = (board.journal.clone(), board.likeness.as_ref().unwrap());
+    second.wait_until(|viewer| viewer.unsaved.items[0].summary.get().is_some());
+    let board = &second.unsaved.items[0];
+    let (journal, summary) = (board.path.clone(), board.summary.get().unwrap());
     let lit =
-        likeness.picture.as_ref().unwrap()[0].shades.iter().filter(|&&shade| shade > 0).count();
-    assert_eq!((&*likeness.name, lit), ("row.rle", 7));
-    second.perform(Command::Discard(journal.clone()));
-    assert!(!journal.exists() && second.unsaved.boards.is_empty());
+        summary.picture.as_ref().unwrap()[0].shades.iter().filter(|&&shade| shade > 0).count();
+    assert_eq!((&*summary.name, lit), ("row.rle", 7));
+    second.perform(Discard(journal.clone()));
+    assert!(!journal.exists() && second.unsaved.items.is_empty());
 }
 
 #[test]
@@ -65,9 +65,9 @@ fn an_export_has_the_marks_that_the_window_shows() {
     viewer.show(&line(3), crate::Grid::PLANE);
     let (path, death) = (folder.path().join("a.png"), viewer.palette().death.bytes());
     let request = ExportRequest { pixels: Pixels::new(2560, 1600), frames: 1, every: 1 };
-    let dying = [Command::ToggleMarks, Command::ToggleMarks].map(|command| {
+    let dying = [ToggleMarks, ToggleMarks].map(|command| {
         viewer.perform(command);
-        viewer.perform(Command::UseFile(FilePurpose::Export(request), path.clone()));
+        viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));
         let file = std::io::BufReader::new(std::fs::File::open(&path).unwrap());
         let mut rgba = vec![0; 4 * 2560 * 1600];
         png::Decoder::new(file).read_info().unwrap().next_frame(&mut rgba).unwrap();
@@ -83,10 +83,10 @@ fn the_user_chooses_how_an_ambiguous_b0_file_is_read() {
     let path = folder.path().join("odd.rle");
     std::fs::write(&path, "#CXRLE Pos=0,0 Gen=1\nx = 3, y = 1, rule = B017/S1:T8,8\n3o!").unwrap();
     for (answer, population) in [(0, 61), (1, 3)] {
-        viewer.perform(Command::Open(Source::File(path.clone())));
-        viewer.perform(Command::Answer(answer));
-        assert_eq!((viewer.hub.status.population, viewer.errors()), (population, String::new()));
+        viewer.perform(Open(Source::File(path.clone())));
+        viewer.perform(Answer(answer));
+        assert_eq!((viewer.board.status.population, viewer.errors()), (population, String::new()));
     }
-    viewer.perform(Command::Save);
+    viewer.perform(Save);
     assert_eq!(crate::load(&path).unwrap().cells, line(3));
 }

@@ -7,6 +7,8 @@ mod overwriting;
 mod safety;
 mod states;
 mod tools;
+mod tour_editing;
+mod tour_playing;
 mod vast_boards;
 
 use crate::engine::Context;
@@ -18,8 +20,7 @@ use crate::render::camera::{PixelPos, Pixels};
 use crate::session::ReadPattern;
 use crate::testing::gpu;
 use crate::viewer::{
-    Button, Command, ExportRequest, FilePurpose, PointerCommand, Source, Tool, Viewer,
-    WindowRequest,
+    Button, Command, ExportRequest, FilePurpose, Source, Tool, Viewer, WindowRequest, variants::*,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -43,7 +44,7 @@ pub fn viewer() -> Viewer {
 
 impl Viewer {
     /// Executes, then waits for the work and for the camera.
-    pub fn perform(&mut self, command: Command) {
+    pub fn perform(&mut self, command: impl Into<Command>) {
         self.execute(command);
         self.finish_tasks();
         self.tick(10.0);
@@ -51,7 +52,7 @@ impl Viewer {
 
     pub fn cells(&mut self) -> Cells {
         self.finish_tasks();
-        self.hub.ask_and_wait(ReadPattern).unwrap().0.cells
+        self.board.ask_and_wait(ReadPattern).unwrap().0.cells
     }
 
     pub fn pixel_of(&self, x: i64, y: i64) -> PixelPos {
@@ -76,20 +77,35 @@ impl Viewer {
     }
 
     pub fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
-        self.execute(Command::Pointer(PointerCommand::Press(
-            Button::Primary,
-            self.pixel_of(from.0, from.1),
-        )));
-        self.execute(Command::Pointer(PointerCommand::Move(self.pixel_of(to.0, to.1))));
-        self.execute(Command::Pointer(PointerCommand::Release));
+        self.execute(Press(Button::Primary, self.pixel_of(from.0, from.1)));
+        self.execute(Move(self.pixel_of(to.0, to.1)));
+        self.execute(Release);
     }
 
     pub fn restore_latest(&mut self) {
-        self.perform(Command::Restore(self.unsaved.boards[0].journal.clone()));
+        self.perform(Restore(self.unsaved.items[0].path.clone()));
     }
 
     pub fn errors(&self) -> String {
-        self.hub.notices.errors().collect()
+        self.notices.errors().collect()
+    }
+
+    /// Returns all that a tour's stop decides, once the camera has arrived.
+    fn moment(&mut self) -> impl PartialEq + std::fmt::Debug + use<> {
+        let cells = self.cells();
+        self.navigator.arrive();
+        let (status, scene) = (&self.board.status, self.scene());
+        let board = (status.generation, status.rule.clone(), status.grid, status.differing_cells);
+        let camera = (scene.camera.centre, scene.camera.zoom as f32);
+        (board, camera, scene.view, scene.palette.name, self.errors(), cells)
+    }
+
+    #[track_caller]
+    fn copied_text(&mut self) -> String {
+        let Some(WindowRequest::Copy(text)) = self.window_requests.pop() else {
+            panic!("nothing was copied")
+        };
+        text
     }
 
     pub fn show(&mut self, cells: &Cells, grid: Grid) {
@@ -115,7 +131,7 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
     };
     for factor in [0.001, 30.0, 1e9] {
         let before = viewer.navigator.camera.zoom;
-        viewer.execute(Command::ZoomAbout(from, factor));
+        viewer.execute(ZoomAbout(from, factor));
         viewer.tick(0.02);
         let eased = viewer.navigator.camera.zoom;
         assert_pinned(&viewer, from);
@@ -123,8 +139,8 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
         assert!((before < eased) == (eased < viewer.navigator.camera.zoom) && eased != before);
     }
     assert!((viewer.navigator.camera.zoom - 64.0).abs() < 1e-9);
-    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Other, from)));
-    viewer.execute(Command::Pointer(PointerCommand::Move(to)));
+    viewer.execute(Press(Button::Other, from));
+    viewer.execute(Move(to));
     assert_pinned(&viewer, to);
 }
 
@@ -132,26 +148,24 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
 fn following_keeps_a_ship_in_view() {
     let mut viewer = viewer();
     viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
-    viewer.perform(Command::Follow);
-    viewer.perform(Command::Seek(4000));
+    viewer.perform(Follow);
+    viewer.perform(Seek(4000));
     assert!(viewer.navigator.visible_cells().contains(CellPos::new(1000, 1000)));
 }
 
 #[test]
 fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
     let mut viewer = viewer();
-    viewer.perform(Command::NewBlank);
-    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, viewer.pixel_of(0, 0))));
-    [5, 19].into_iter().for_each(|x| {
-        viewer.execute(Command::Pointer(PointerCommand::Move(viewer.pixel_of(x, 0))))
-    });
-    viewer.execute(Command::Pointer(PointerCommand::Release));
+    viewer.perform(NewBlank);
+    viewer.execute(Press(Button::Primary, viewer.pixel_of(0, 0)));
+    [5, 19].into_iter().for_each(|x| viewer.execute(Move(viewer.pixel_of(x, 0))));
+    viewer.execute(Release);
     assert_eq!(viewer.cells(), line(20));
     viewer.drag((10, 0), (25, 0));
     assert_eq!(viewer.cells(), line(10));
-    viewer.perform(Command::Undo);
+    viewer.perform(Undo);
     assert_eq!(viewer.cells(), line(20));
-    viewer.perform(Command::Undo);
+    viewer.perform(Undo);
     assert!(viewer.cells().is_empty());
 
     viewer.preferences.settings.brush_size = 9;
@@ -166,25 +180,30 @@ fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
 fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
     let mut viewer = viewer();
     viewer.show(&line(1), Grid::PLANE);
-    viewer.perform(Command::UseTool(Tool::Draw));
+    viewer.perform(UseTool(Tool::Draw));
     let at = viewer.pixel_of(3, 2);
-    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, at)));
-    viewer.execute(Command::SelectAll);
-    viewer.execute(Command::Clear);
+    viewer.execute(Press(Button::Primary, at));
+    viewer.execute(SelectAll);
+    viewer.execute(Clear);
     assert_eq!(viewer.selection.rect, None, "the window was held up");
     viewer.finish_tasks();
     assert_eq!(viewer.selection.rect.map(|rect| [rect.width, rect.height]), Some([4, 3]));
-    assert_eq!(viewer.hub.status.population, 0);
+    assert_eq!(viewer.board.status.population, 0);
 }
 
 #[test]
 fn the_spray_covers_many_cells_when_zoomed_out() {
     let mut viewer = viewer();
     viewer.show(&Cells::new(), Grid::torus(4096, 4096).unwrap());
-    viewer.perform(Command::UseTool(Tool::Spray));
+    viewer.perform(UseTool(Tool::Spray));
     viewer.drag((0, 0), (0, 0));
-    let disc = (viewer.brush_diameter() as f64 / 2.0).powi(2) * std::f64::consts::PI;
-    assert!(disc > 10_000.0 && (viewer.hub.status.population as f64 / disc - 0.375).abs() < 0.02);
+    let disc =
+        (viewer.pointer.brush_diameter(viewer.preferences.settings.brush_size, &viewer.navigator)
+            as f64
+            / 2.0)
+            .powi(2)
+            * std::f64::consts::PI;
+    assert!(disc > 10_000.0 && (viewer.board.status.population as f64 / disc - 0.375).abs() < 0.02);
 }
 
 #[test]
@@ -192,24 +211,22 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
     let (mut viewer, grid, glider) =
         (viewer(), Grid::torus(30, 30).unwrap(), gpu::named("glider", 0, 0));
     viewer.show(&glider, grid);
-    viewer.perform(Command::UseTool(Tool::Select));
+    viewer.perform(UseTool(Tool::Select));
     viewer.drag((-2, -1), (3, 1));
     for turns in [
         &[Transform::Clockwise; 4][..],
         &[Transform::Clockwise, Transform::Anticlockwise],
         &[Transform::FlipLeftRight; 2],
     ] {
-        viewer.perform(Command::Transform(turns[0]));
+        viewer.perform(Transform(turns[0]));
         assert_ne!(viewer.cells(), glider);
-        turns[1..].iter().for_each(|&turn| viewer.perform(Command::Transform(turn)));
+        turns[1..].iter().for_each(|&turn| viewer.perform(Transform(turn)));
         assert_eq!(viewer.cells(), glider);
     }
-    viewer.perform(Command::Cut);
+    viewer.perform(Cut);
     assert!(viewer.cells().is_empty());
-    let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
-        panic!("nothing was copied")
-    };
-    viewer.perform(Command::Stamp(Source::Clipboard(text)));
+    let text = viewer.copied_text();
+    viewer.perform(Stamp(Source::Clipboard(text)));
     viewer.drag((14, 14), (14, 14));
     assert_eq!(
         viewer.cells(),
@@ -218,15 +235,15 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
 
     viewer.preferences.settings.new_board.density = 1.0;
     viewer.drag((-14, 0), (-5, 3));
-    viewer.perform(Command::FillAtRandom);
-    assert_eq!(viewer.hub.status.population, 45);
+    viewer.perform(FillAtRandom);
+    assert_eq!(viewer.board.status.population, 45);
 }
 
 #[test]
 fn a_paste_over_a_dead_edge_is_refused_and_keeps_its_ghost() {
     let mut viewer = viewer();
     viewer.show(&Cells::new(), Grid::dead_edges(10, 10).unwrap());
-    viewer.perform(Command::Stamp(Source::Clipboard("xq4_153".into())));
+    viewer.perform(Stamp(Source::Clipboard("xq4_153".into())));
     viewer.drag((4, 4), (4, 4));
     assert!(
         viewer.errors().contains("wholly")
@@ -240,9 +257,9 @@ fn a_broken_file_leaves_the_board_alone() {
     let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
     viewer.show(&line(3), Grid::PLANE);
     std::fs::write(folder.path().join("bad.rle"), "x = 3, y = 1\n\no?o!").unwrap();
-    viewer.perform(Command::Open(Source::File(folder.path().join("bad.rle"))));
+    viewer.perform(Open(Source::File(folder.path().join("bad.rle"))));
     assert!(viewer.errors().contains("line 3"), "{}", viewer.errors());
-    assert_eq!((viewer.cells(), viewer.hub.status.can_undo), (line(3), false));
+    assert_eq!((viewer.cells(), viewer.board.status.can_undo), (line(3), false));
 }
 
 #[test]
@@ -250,12 +267,12 @@ fn unsaved_edits_are_offered_once_teem_has_gone_and_not_after_a_save() {
     let home = tempfile::tempdir().unwrap();
     let start = || viewer_on(gpu::shared(), Some(home.path()));
     let mut first = start();
-    first.perform(Command::NewBlank);
+    first.perform(NewBlank);
     first.drag((0, 0), (6, 0));
     first.wait_until(|_| {
         std::fs::read_dir(home.path().join("autosave")).is_ok_and(|files| files.count() == 2)
     });
-    assert!(start().unsaved.boards.is_empty(), "a running Teem's edits were taken for abandoned");
+    assert!(start().unsaved.items.is_empty(), "a running Teem's edits were taken for abandoned");
     // As in a crash, nothing is done on the way out.
     drop(first);
 
@@ -266,14 +283,14 @@ fn unsaved_edits_are_offered_once_teem_has_gone_and_not_after_a_save() {
     drop(second);
 
     let mut third = start();
-    assert_eq!(third.unsaved.boards.len(), 1);
+    assert_eq!(third.unsaved.items.len(), 1);
     third.restore_latest();
-    third.execute(Command::UseFile(FilePurpose::Save, home.path().join("line.rle")));
+    third.execute(UseFile(FilePurpose::Save, home.path().join("line.rle")));
     assert_eq!(third.shut_down(), [""; 0]);
     drop(third);
     assert_eq!(crate::load(home.path().join("line.rle")).unwrap().cells, line(7));
     let fourth = start();
-    assert!(fourth.unsaved.boards.is_empty());
+    assert!(fourth.unsaved.items.is_empty());
     assert_eq!(fourth.preferences.settings.recent_files, [home.path().join("line.rle")]);
 }
 
@@ -312,11 +329,11 @@ fn an_export_films_the_future_and_puts_the_board_back() {
     viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
     let path = folder.path().join("film.gif");
     let request = ExportRequest { pixels: Pixels::new(90, 50), frames: 5, every: 3 };
-    viewer.perform(Command::UseFile(FilePurpose::Export(request), path.clone()));
+    viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));
     let mut decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
     assert_eq!((decoder.width(), decoder.height()), (90, 50));
     assert_eq!(std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(drop)).count(), 5);
-    assert_eq!((viewer.cells(), viewer.hub.status.generation), (gpu::named("glider", 0, 0), 0));
+    assert_eq!((viewer.cells(), viewer.board.status.generation), (gpu::named("glider", 0, 0), 0));
 }
 
 #[test]
@@ -324,10 +341,10 @@ fn a_census_row_flies_to_each_example_in_turn() {
     let (mut viewer, mut cells) = (viewer(), gpu::named("pulsar", -5000, 0));
     cells.add(&gpu::named("pulsar", 5000, 70));
     viewer.show(&cells, Grid::PLANE);
-    viewer.perform(Command::TakeCensus);
+    viewer.perform(TakeCensus);
     let apgcode = viewer.census.result.as_ref().unwrap().kinds[0].apgcode.clone();
     let mut visited = [(); 2].map(|()| {
-        viewer.perform(Command::Visit(apgcode.clone()));
+        viewer.perform(Visit(apgcode.clone()));
         viewer.navigator.cell_at(viewer.navigator.pixels.middle()).x
     });
     visited.sort();
@@ -338,11 +355,9 @@ fn a_census_row_flies_to_each_example_in_turn() {
 fn an_object_is_copied_with_the_rule_that_it_was_found_under() {
     let mut viewer = viewer();
     viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
-    viewer.perform(Command::TakeCensus);
-    viewer.perform(Command::SetRule("B2/S".parse().unwrap()));
-    viewer.perform(Command::CopyObject { apgcode: "xq4_153".into(), as_rle: true });
-    let Some(WindowRequest::Copy(text)) = viewer.hub.window_requests.pop() else {
-        panic!("nothing was copied")
-    };
+    viewer.perform(TakeCensus);
+    viewer.perform(SetRule("B2/S".parse().unwrap()));
+    viewer.perform(CopyRle("xq4_153".into()));
+    let text = viewer.copied_text();
     assert!(text.contains("rule = B3/S23\n"), "{text}");
 }

@@ -1,7 +1,6 @@
 //! Going places: the intro, a typed destination, a preset, and where a board settles.
 
 use super::viewer;
-use crate::analysis::stability::run_until_stable;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -10,7 +9,7 @@ use crate::render::View;
 use crate::render::camera::PixelPos;
 use crate::session::{Origin, PRESETS, Speed};
 use crate::testing::gpu;
-use crate::viewer::{Command, Destination, PointerCommand, Tool, Viewer};
+use crate::viewer::{Destination, Tool, Viewer, variants::*};
 
 fn soup(side: u32, density: f64, seed: u64) -> Origin {
     let grid = Grid::torus(side.into(), side.into()).unwrap();
@@ -20,13 +19,13 @@ fn soup(side: u32, density: f64, seed: u64) -> Origin {
 fn at_max_speed(origin: Origin) -> Viewer {
     let mut viewer = viewer();
     viewer.begin_with(origin, None).unwrap();
-    viewer.execute(Command::SetSpeed(Speed::Max));
-    viewer.execute(Command::RunOrPause);
+    viewer.execute(SetSpeed(Speed::Max));
+    viewer.execute(RunOrPause);
     viewer
 }
 
 fn wait_for_onset(viewer: &mut Viewer) -> u64 {
-    let onset = |viewer: &Viewer| viewer.settling.of(&viewer.hub.status)?.onset;
+    let onset = |viewer: &Viewer| viewer.settling.of(&viewer.board.status)?.onset;
     viewer.wait_until(|viewer| onset(viewer).is_some());
     viewer.finish_tasks();
     onset(viewer).unwrap().generation
@@ -43,7 +42,7 @@ fn the_intro_pulls_back_into_activity_and_any_input_takes_over() {
     let (mut left_alone, mut zooms) = (start(), Vec::new());
     for _ in 0..11 {
         zooms.push(left_alone.navigator.camera.zoom);
-        left_alone.execute(Command::Pointer(PointerCommand::Move(PixelPos::default())));
+        left_alone.execute(Move(PixelPos::default()));
         left_alone.tick(1.0);
     }
     assert!(
@@ -56,7 +55,7 @@ fn the_intro_pulls_back_into_activity_and_any_input_takes_over() {
     let mut taken = start();
     taken.tick(2.0);
     let camera = taken.navigator.camera;
-    taken.perform(Command::TakeOver);
+    taken.perform(TakeOver);
     assert_eq!((taken.navigator.camera, taken.appearance.view), (camera, View::Cells));
 }
 
@@ -64,11 +63,11 @@ fn the_intro_pulls_back_into_activity_and_any_input_takes_over() {
 fn a_destination_is_a_generation_a_distance_or_a_cell() {
     let mut viewer = viewer();
     viewer.show(&gpu::named("block", 0, 0), Grid::dead_edges(400, 400).unwrap());
-    viewer.perform(Command::SetStepSize(25));
-    for step in [Command::Step, Command::Step, Command::Step, Command::StepBack] {
+    viewer.perform(SetStepSize(25));
+    for step in [Step, Step, Step, StepBack] {
         viewer.perform(step);
     }
-    let read = |text: &str| Destination::read(text, &viewer.hub.status);
+    let read = |text: &str| Destination::read(text, &viewer.board.status);
     for (text, generation) in
         [("5000", 5000), (" 5,000 ", 5000), ("1,234,567", 1_234_567), ("+7", 57), ("-50", 0)]
     {
@@ -95,18 +94,18 @@ fn a_destination_is_a_generation_a_distance_or_a_cell() {
 fn every_preset_starts_a_board_of_its_rule_that_stays_alive_and_changes() {
     let mut viewer = viewer();
     for preset in &PRESETS {
-        viewer.perform(Command::StartPreset(preset));
+        viewer.perform(StartPreset(preset));
         assert!(
-            viewer.playback.is_running && viewer.hub.status.rule == preset.rule(),
+            viewer.playback.is_running && viewer.board.status.rule == preset.rule(),
             "{}",
             preset.name
         );
         let [early, late] = [240, 263].map(|generation| {
-            viewer.perform(Command::Seek(generation));
+            viewer.perform(Seek(generation));
             viewer.cells()
         });
         let is_full =
-            !late.has_states() && late.population() > u128::from(viewer.hub.status.area) * 9 / 10;
+            !late.has_states() && late.population() > u128::from(viewer.board.status.area) * 9 / 10;
         assert!(!late.is_empty() && !is_full && early != late, "{}", preset.name);
     }
 }
@@ -115,30 +114,30 @@ fn every_preset_starts_a_board_of_its_rule_that_stays_alive_and_changes() {
 fn at_max_speed_a_run_pauses_at_the_very_generation_that_it_settles() {
     let mut viewer = at_max_speed(soup(2048, 0.375, 3));
     assert_eq!(wait_for_onset(&mut viewer), 10_248);
-    assert_eq!((viewer.hub.status.generation, viewer.playback.is_running), (10_248, false));
+    assert_eq!((viewer.board.status.generation, viewer.playback.is_running), (10_248, false));
 
-    viewer.perform(Command::Seek(9001));
-    viewer.execute(Command::RunOrPause);
+    viewer.perform(Seek(9001));
+    viewer.execute(RunOrPause);
     viewer.wait_until(|viewer| !viewer.playback.is_running);
-    assert_eq!(viewer.hub.status.generation, 10_248);
-    viewer.execute(Command::RunOrPause);
-    viewer.wait_until(|viewer| viewer.hub.status.generation > 50_000);
+    assert_eq!(viewer.board.status.generation, 10_248);
+    viewer.execute(RunOrPause);
+    viewer.wait_until(|viewer| viewer.board.status.generation > 50_000);
 }
 
 #[test]
 fn the_onset_is_that_of_until_stable_after_an_edit_and_with_ships_leaving() {
     let mut viewer =
         at_max_speed(gpu::pattern(gpu::named("r-pentomino", 0, 0), Rule::LIFE, Grid::PLANE).into());
-    viewer.execute(Command::TogglePauseWhenSettled);
+    viewer.execute(TogglePauseWhenSettled);
     assert_eq!(wait_for_onset(&mut viewer), 1103);
-    assert!(viewer.playback.is_running && viewer.hub.status.generation > 1103);
+    assert!(viewer.playback.is_running && viewer.board.status.generation > 1103);
 
-    viewer.perform(Command::Seek(20));
-    viewer.perform(Command::UseTool(Tool::Draw));
+    viewer.perform(Seek(20));
+    viewer.perform(UseTool(Tool::Draw));
     viewer.drag((-9, -9), (4, -9));
     let mut edited = gpu::board(&viewer.cells(), Rule::LIFE, Grid::PLANE);
-    run_until_stable(&mut edited, u64::MAX, &Progress::default()).unwrap();
-    viewer.execute(Command::RunOrPause);
+    edited.run_until_stable(u64::MAX, &Progress::default()).unwrap();
+    viewer.execute(RunOrPause);
     assert_eq!(wait_for_onset(&mut viewer), 20 + edited.generation());
 }
 

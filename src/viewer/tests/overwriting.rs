@@ -1,7 +1,7 @@
 //! Saving never destroys what it cannot write again.
 
 use super::{line, viewer};
-use crate::viewer::{Command, FilePurpose, Panel, Source, Viewer};
+use crate::viewer::{FilePurpose, Panel, Source, Viewer, variants::*};
 use std::path::PathBuf;
 use tempfile::TempDir;
 
@@ -21,7 +21,7 @@ impl Opened {
         let path = folder.path().join(name);
         std::fs::write(&path, text).unwrap();
         std::fs::write(folder.path().join("other.rle"), "2o$2o!").unwrap();
-        viewer.perform(Command::Open(Source::File(path.clone())));
+        viewer.perform(Open(Source::File(path.clone())));
         assert_eq!(viewer.errors(), "");
         Self { viewer, path, folder }
     }
@@ -33,8 +33,9 @@ impl Opened {
     #[track_caller]
     fn assert_save_is_refused(&mut self, reason: &str) {
         let before = self.text();
-        self.viewer.perform(Command::Save);
-        let objection = self.viewer.objection_to_saving().expect(&before);
+        self.viewer.perform(Save);
+        let objection =
+            self.viewer.documents.own_files.objection(&self.viewer.board.status).expect(&before);
         assert!(objection.contains(reason), "{objection}");
         assert_eq!((self.viewer.appearance.panel, self.text()), (Some(Panel::Save), before));
     }
@@ -54,9 +55,9 @@ fn a_file_that_holds_more_than_the_board_is_saved_under_another_name() {
         let mut opened = Opened::file(name, text);
         opened.assert_save_is_refused(reason);
         let copy = opened.folder.path().join("copy.rle");
-        opened.viewer.perform(Command::UseFile(FilePurpose::Save, copy.clone()));
-        opened.viewer.perform(Command::Step);
-        opened.viewer.perform(Command::Save);
+        opened.viewer.perform(UseFile(FilePurpose::Save, copy.clone()));
+        opened.viewer.perform(Step);
+        opened.viewer.perform(Save);
         assert_eq!((crate::load(copy).unwrap().generation, &*opened.text()), (1, text));
     }
 }
@@ -64,9 +65,9 @@ fn a_file_that_holds_more_than_the_board_is_saved_under_another_name() {
 #[test]
 fn a_carried_table_is_saved_again_but_not_dropped_for_another_rule() {
     let mut opened = Opened::file("table.rle", WITH_TABLE);
-    opened.viewer.perform(Command::Save);
+    opened.viewer.perform(Save);
     assert!(opened.text().starts_with("#CXRLE") && opened.text().contains("@TABLE"));
-    opened.viewer.perform(Command::SetRule("B3/S23".parse().unwrap()));
+    opened.viewer.perform(SetRule("B3/S23".parse().unwrap()));
     opened.assert_save_is_refused("its rule table");
 }
 
@@ -74,7 +75,7 @@ fn a_carried_table_is_saved_again_but_not_dropped_for_another_rule() {
 fn a_file_that_another_program_has_changed_is_not_written_over() {
     let mut opened = Opened::file("row.rle", ROW);
     // Teem's own saves are no such change, however quickly they follow each other.
-    (0..3).for_each(|_| opened.viewer.execute(Command::Save));
+    (0..3).for_each(|_| opened.viewer.execute(Save));
     opened.viewer.finish_tasks();
     assert_eq!(opened.viewer.appearance.panel, None);
     std::fs::write(&opened.path, "#C Edited elsewhere\n5o!").unwrap();
@@ -84,8 +85,8 @@ fn a_file_that_another_program_has_changed_is_not_written_over() {
 #[test]
 fn a_save_that_follows_an_open_does_not_put_the_new_board_in_the_old_file() {
     let mut opened = Opened::file("row.rle", ROW);
-    opened.viewer.execute(Command::NewBlank);
-    opened.viewer.perform(Command::Save);
+    opened.viewer.execute(NewBlank);
+    opened.viewer.perform(Save);
     assert_eq!(crate::load(&opened.path).unwrap().cells, line(3));
     assert_eq!(opened.viewer.appearance.panel, Some(Panel::Save));
 }
@@ -97,7 +98,7 @@ fn a_tour_that_was_written_by_hand_keeps_its_comments_and_references() {
         ("[[stop]]\nboard.file = 'other.rle'\n", "its references to other files"),
     ] {
         let mut opened = Opened::file("talk.toml", text);
-        opened.viewer.perform(Command::SaveTour);
+        opened.viewer.perform(SaveTour);
         let objection = opened.viewer.own_tour.file().unwrap().objection().unwrap();
         assert!(objection.contains(reason), "{objection}");
         assert_eq!(
@@ -106,7 +107,7 @@ fn a_tour_that_was_written_by_hand_keeps_its_comments_and_references() {
         );
     }
     let mut plain = Opened::file("talk.toml", "[[stop]]\ncaption = '# 1'\nboard.grid = '3o!'\n");
-    plain.viewer.perform(Command::SaveTour);
+    plain.viewer.perform(SaveTour);
     assert!(plain.text().starts_with("version = 1"));
 }
 
@@ -114,10 +115,10 @@ fn a_tour_that_was_written_by_hand_keeps_its_comments_and_references() {
 fn a_second_pattern_is_mentioned_on_opening_and_on_pasting() {
     let mut viewer = Opened::file("two.rle", "3o!\n2o$2o!").viewer;
     let is_mentioned = |viewer: &mut Viewer| {
-        viewer.hub.notices.shown.drain(..).any(|notice| notice.text.contains("second pattern"))
+        viewer.notices.shown.drain(..).any(|notice| notice.text.contains("second pattern"))
     };
     assert!(is_mentioned(&mut viewer));
-    viewer.perform(Command::Stamp(Source::Clipboard("3o!\n2o$2o!".into())));
+    viewer.perform(Stamp(Source::Clipboard("3o!\n2o$2o!".into())));
     assert!(is_mentioned(&mut viewer));
 }
 
@@ -126,8 +127,8 @@ fn a_name_that_gets_its_extension_after_the_dialog_replaces_nothing_unasked() {
     let mut opened = Opened::file("row.rle", ROW);
     let (typed, other) =
         (opened.folder.path().join("other"), opened.folder.path().join("other.rle"));
-    for (reply, population) in [(Command::Cancel, 4), (Command::Answer(0), 3)] {
-        opened.viewer.perform(Command::UseFile(FilePurpose::Save, typed.clone()));
+    for (reply, population) in [(Cancel, 4), (Answer(0), 3)] {
+        opened.viewer.perform(UseFile(FilePurpose::Save, typed.clone()));
         assert!(opened.viewer.question.as_ref().unwrap().text.contains("other.rle already exists"));
         opened.viewer.perform(reply);
         assert_eq!(crate::load(&other).unwrap().cells.population(), population);
@@ -138,7 +139,7 @@ fn a_name_that_gets_its_extension_after_the_dialog_replaces_nothing_unasked() {
 #[test]
 fn an_export_does_not_replace_the_board_s_own_file() {
     let mut opened = Opened::file("points.csv", "x,y\n0,0\n");
-    opened.viewer.perform(Command::UseFile(FilePurpose::Graph, opened.path.clone()));
+    opened.viewer.perform(UseFile(FilePurpose::Graph, opened.path.clone()));
     assert!(opened.viewer.errors().contains("came from it"));
     assert_eq!(opened.text(), "x,y\n0,0\n");
 }

@@ -10,6 +10,7 @@ use crate::session::{Origin, Request, Session, Speed};
 use crate::testing::gpu;
 use crate::viewer::tasks::Activity;
 use crate::viewer::unsaved::Unsaved;
+use crate::viewer::variants::*;
 use crate::viewer::*;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -17,7 +18,7 @@ use tempfile::TempDir;
 fn blank_at_home() -> (Viewer, TempDir) {
     let home = tempfile::tempdir().unwrap();
     let mut viewer = viewer_on(gpu::shared(), Some(home.path()));
-    viewer.perform(Command::NewBlank);
+    viewer.perform(NewBlank);
     (viewer, home)
 }
 
@@ -32,7 +33,7 @@ fn after_a_crash(home: &Path) -> Option<Viewer> {
     let copy = tempfile::tempdir().unwrap();
     std::fs::copy(stored(home, "journal")?, copy.path().join("copy")).ok()?;
     let mut restored = viewer();
-    restored.unsaved = Unsaved::in_journals(vec![copy.path().join("copy")]);
+    restored.unsaved = Unsaved::new(vec![copy.path().join("copy")], &restored.tasks);
     restored.restore_latest();
     assert_eq!(restored.errors(), "");
     Some(restored)
@@ -46,27 +47,27 @@ fn wait_for_journal(home: &Path, has_it: impl Fn(&mut Viewer) -> bool) {
 #[test]
 fn a_drawing_ahead_of_the_saved_generation_stays_in_the_journal() {
     let (mut viewer, home) = blank_at_home();
-    (0..5).for_each(|_| viewer.perform(Command::Step));
+    (0..5).for_each(|_| viewer.perform(Step));
     viewer.drag((0, 0), (6, 0));
-    viewer.perform(Command::StepBack);
-    viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join("early.rle")));
+    viewer.perform(StepBack);
+    viewer.perform(UseFile(FilePurpose::Save, home.path().join("early.rle")));
     assert_eq!(viewer.shut_down(), [""; 0]);
     let mut restored = after_a_crash(home.path()).unwrap();
-    restored.perform(Command::Step);
-    assert_eq!((restored.hub.status.generation, restored.cells()), (5, line(7)));
+    restored.perform(Step);
+    assert_eq!((restored.board.status.generation, restored.cells()), (5, line(7)));
 }
 
 #[test]
 fn a_rule_change_is_journalled_until_a_file_holds_it() {
     let (mut viewer, home) = blank_at_home();
     let rule = "B36/S23".parse::<crate::Rule>().unwrap();
-    viewer.execute(Command::SetRule(rule.clone()));
-    wait_for_journal(home.path(), |restored| restored.hub.status.rule == rule);
-    viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join("ruled.rle")));
+    viewer.execute(SetRule(rule.clone()));
+    wait_for_journal(home.path(), |restored| restored.board.status.rule == rule);
+    viewer.perform(UseFile(FilePurpose::Save, home.path().join("ruled.rle")));
     viewer.wait_until(|_| stored(home.path(), "journal").is_none());
     viewer.drag((0, 0), (2, 0));
     wait_for_journal(home.path(), |restored| {
-        restored.cells() == line(3) && restored.hub.status.rule == rule
+        restored.cells() == line(3) && restored.board.status.rule == rule
     });
 }
 
@@ -75,8 +76,8 @@ fn a_stroke_during_an_export_is_journalled_and_quitting_cancels_the_export() {
     let (mut viewer, home) = blank_at_home();
     let (path, pixels) = (home.path().join("endless.gif"), Pixels::new(32, 32));
     let endless = ExportRequest { pixels, frames: 1 << 40, every: 1 };
-    viewer.execute(Command::UseFile(FilePurpose::Export(endless), path.clone()));
-    viewer.wait_until(|viewer| viewer.hub.tasks.iter().any(|task| task.progress.position().0 > 0));
+    viewer.execute(UseFile(FilePurpose::Export(endless), path.clone()));
+    viewer.wait_until(|viewer| viewer.tasks.iter().any(|task| task.progress.position().0 > 0));
     viewer.stroke((0, 0), (4, 0));
     wait_for_journal(home.path(), |restored| restored.cells() == line(5));
     assert!(try_to_quit(&mut viewer).unwrap().contains("An export is under way"));
@@ -86,11 +87,11 @@ fn a_stroke_during_an_export_is_journalled_and_quitting_cancels_the_export() {
 #[test]
 fn an_edit_is_refused_while_it_would_wait_behind_slow_work() {
     let (mut viewer, _home) = blank_at_home();
-    viewer.execute(Command::Seek(1 << 60));
-    viewer.wait_until(|viewer| viewer.hub.tasks.iter().any(|task| task.is_slow()));
+    viewer.execute(Seek(1 << 60));
+    viewer.wait_until(|viewer| viewer.tasks.iter().any(|task| task.is_slow()));
     viewer.stroke((0, 0), (4, 0));
-    assert!(viewer.hub.notices.shown[0].text.starts_with("Seeking is under way"));
-    viewer.perform(Command::Cancel);
+    assert!(viewer.notices.shown[0].text.starts_with("Seeking is under way"));
+    viewer.perform(Cancel);
     assert!(viewer.cells().is_empty());
 }
 
@@ -100,8 +101,8 @@ fn a_journal_that_cannot_be_written_is_reported_until_it_has_been() {
     std::fs::write(home.path().join("autosave"), "in the way").unwrap();
     viewer.drag((0, 0), (2, 0));
     viewer.wait_until(|viewer| viewer.autosave_faults().count() == 1);
-    (0..9).for_each(|number| viewer.hub.notices.inform(format!("Notice {number}")));
-    viewer.perform(Command::Cancel);
+    (0..9).for_each(|number| viewer.notices.inform(format!("Notice {number}")));
+    viewer.perform(Cancel);
     assert!(viewer.autosave_faults().any(|fault| fault.contains("cannot keep your edits safe")));
     std::fs::remove_file(home.path().join("autosave")).unwrap();
     wait_for_journal(home.path(), |restored| restored.cells() == line(3));
@@ -110,8 +111,8 @@ fn a_journal_that_cannot_be_written_is_reported_until_it_has_been() {
 
 /// Returns the question that quitting asks, or `None` if the window is told to close.
 fn try_to_quit(viewer: &mut Viewer) -> Option<String> {
-    viewer.execute(Command::Quit);
-    let closes = viewer.hub.window_requests.drain(..).any(|request| request == WindowRequest::Quit);
+    viewer.execute(Quit);
+    let closes = viewer.window_requests.drain(..).any(|request| request == WindowRequest::Quit);
     assert_eq!(closes, viewer.question.is_none());
     viewer.question.as_ref().map(|question| question.text.clone())
 }
@@ -123,24 +124,24 @@ fn quitting_asks_while_edits_or_stops_are_not_reaching_the_disk() {
     // Quitting follows at once, before the autosave has had time to fail.
     viewer.stroke((0, 0), (2, 0));
     assert!(try_to_quit(&mut viewer).unwrap().contains("cannot keep your edits safe"));
-    viewer.perform(Command::Cancel);
-    viewer.execute(Command::UseFile(FilePurpose::Save, home.path().join("line.rle")));
+    viewer.perform(Cancel);
+    viewer.execute(UseFile(FilePurpose::Save, home.path().join("line.rle")));
     assert_eq!(try_to_quit(&mut viewer), None);
 
-    viewer.execute(Command::AddStop);
+    viewer.execute(AddStop);
     assert!(try_to_quit(&mut viewer).unwrap().contains("cannot keep your stops safe"));
-    viewer.execute(Command::Answer(0));
-    assert_eq!(viewer.hub.window_requests, [WindowRequest::Quit]);
+    viewer.execute(Answer(0));
+    assert_eq!(viewer.window_requests, [WindowRequest::Quit]);
 }
 
 #[test]
 fn quitting_stops_at_a_save_that_needs_another_name() {
     let (mut viewer, home) = blank_at_home();
     std::fs::write(home.path().join("notes.rle"), "3o!\nFound today.").unwrap();
-    viewer.perform(Command::Open(Source::File(home.path().join("notes.rle"))));
-    viewer.execute(Command::Save);
-    viewer.execute(Command::Quit);
-    assert!(viewer.hub.window_requests.is_empty() && viewer.appearance.panel == Some(Panel::Save));
+    viewer.perform(Open(Source::File(home.path().join("notes.rle"))));
+    viewer.execute(Save);
+    viewer.execute(Quit);
+    assert!(viewer.window_requests.is_empty() && viewer.appearance.panel == Some(Panel::Save));
 }
 
 #[test]
@@ -155,7 +156,7 @@ fn quitting_does_not_wait_for_work_that_cannot_be_interrupted() {
     let (mut viewer, home) = blank_at_home();
     viewer.drag((0, 0), (2, 0));
     let (release, held) = std::sync::mpsc::channel();
-    viewer.hub.order(Activity::Loading, Stuck(held));
+    viewer.board.order(Activity::Loading, Stuck(held));
     assert_eq!((try_to_quit(&mut viewer), viewer.shut_down()), (None, Vec::new()));
     assert!(viewer.is_busy());
     assert_eq!(after_a_crash(home.path()).unwrap().cells(), line(3));
@@ -166,8 +167,8 @@ fn quitting_does_not_wait_for_work_that_cannot_be_interrupted() {
 fn an_edit_after_a_failed_recovery_leaves_the_earlier_ones() {
     let (mut viewer, home) = blank_at_home();
     viewer.show(&Cells::new(), Grid::torus(4096, 4096).unwrap());
-    viewer.perform(Command::ZoomAbout(viewer.navigator.pixels.middle(), 100.0));
-    viewer.perform(Command::Seek(3));
+    viewer.perform(ZoomAbout(viewer.navigator.pixels.middle(), 100.0));
+    viewer.perform(Seek(3));
     viewer.drag((0, 0), (2, 0));
     viewer.leave_device();
     viewer.move_to(gpu::own(Some(1 << 20)).gpu().unwrap(), "a test").unwrap();
@@ -176,7 +177,7 @@ fn an_edit_after_a_failed_recovery_leaves_the_earlier_ones() {
     assert!(viewer.errors().contains("of memory"), "{}", viewer.errors());
     viewer.shut_down();
     let mut restored = after_a_crash(home.path()).unwrap();
-    assert_eq!((restored.hub.status.generation, restored.cells()), (3, line(3)));
+    assert_eq!((restored.board.status.generation, restored.cells()), (3, line(3)));
 }
 
 #[test]
@@ -206,7 +207,7 @@ fn windows_store_only_what_the_user_changed_in_them() {
     second.preferences.use_for_now(NewBoard { width: 77, ..NewBoard::default() });
     second.preferences.settings.brush_size = 9;
     for (viewer, name) in [(&mut first, "first.rle"), (&mut second, "second.rle")] {
-        viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join(name)));
+        viewer.perform(UseFile(FilePurpose::Save, home.path().join(name)));
     }
     [first, second].iter_mut().for_each(|viewer| assert_eq!(viewer.shut_down(), [""; 0]));
     let settings = start().preferences.settings;
@@ -221,15 +222,15 @@ fn windows_store_only_what_the_user_changed_in_them() {
 #[test]
 fn a_scribble_from_far_out_ends_at_a_limit_that_is_said() {
     let (mut viewer, home) = blank_at_home();
-    (0..13).for_each(|_| viewer.perform(Command::ZoomOut));
-    viewer.execute(Command::UseTool(Tool::Spray));
+    (0..13).for_each(|_| viewer.perform(ZoomOut));
+    viewer.execute(UseTool(Tool::Spray));
     let at =
         |step: u32| PixelPos { x: 300.0 + f64::from(step % 40) * 15.0, y: 200.0 + f64::from(step) };
-    viewer.execute(Command::Pointer(PointerCommand::Press(Button::Primary, at(0))));
-    (1..400).for_each(|step| viewer.execute(Command::Pointer(PointerCommand::Move(at(step)))));
-    assert!(viewer.hub.notices.shown[0].text.contains("at most about 491 million cells"));
+    viewer.execute(Press(Button::Primary, at(0)));
+    (1..400).for_each(|step| viewer.execute(Move(at(step))));
+    assert!(viewer.notices.shown[0].text.contains("at most about 491 million cells"));
     viewer.finish_tasks();
-    assert!(viewer.hub.status.population > 1_000_000);
+    assert!(viewer.board.status.population > 1_000_000);
     assert_eq!(viewer.shut_down(), [""; 0]);
     assert!(stored(home.path(), "journal").unwrap().metadata().unwrap().len() < 64 << 20);
 }
@@ -238,12 +239,12 @@ fn a_scribble_from_far_out_ends_at_a_limit_that_is_said() {
 fn a_panic_in_stepping_stops_the_run_and_not_the_window() {
     let (context, home) = (gpu::own(None), tempfile::tempdir().unwrap());
     let mut viewer = viewer_on(&context, Some(home.path()));
-    viewer.perform(Command::NewBlank);
+    viewer.perform(NewBlank);
     viewer.drag((0, 0), (2, 0));
     // A workgroup of 0 makes the engine divide by zero.
     let device = context.gpu().unwrap();
     device.set_tuning(Tuning { workgroup: 0, ..device.tuning() });
-    viewer.execute(Command::RunOrPause);
+    viewer.execute(RunOrPause);
     viewer.wait_until(|viewer| !viewer.playback.is_running);
     assert!(viewer.errors().contains("internal error"));
     assert_eq!(viewer.shut_down(), [""; 0]);
@@ -254,9 +255,9 @@ fn a_panic_in_stepping_stops_the_run_and_not_the_window() {
 fn quitting_cancels_the_tuning() {
     let home = tempfile::tempdir().unwrap();
     let mut viewer = viewer_on(&gpu::own(None), Some(home.path()));
-    viewer.calibrate(Some(super::folders_in(home.path())));
+    viewer.tuner.schedule(Some(super::folders_in(home.path())));
     viewer.tick(0.0);
-    assert!(viewer.hub.tasks.iter().any(|task| task.activity == Activity::Housekeeping));
+    assert!(viewer.tasks.iter().any(|task| task.activity == Activity::Housekeeping));
     assert_eq!(viewer.shut_down(), [""; 0]);
     assert!(!home.path().join("adapters.json").exists(), "it ran to its end");
 }
@@ -267,19 +268,19 @@ fn at_the_memory_cap_a_step_back_is_one_generation_and_the_run_returns() {
     let soup = crate::Soup { width: 20, height: 20, density: 0.5, seed: 1 };
     let origin = crate::session::Origin::soup(soup, Grid::PLANE, "B2/S".parse().unwrap());
     viewer.begin_with(origin, None).unwrap();
-    viewer.execute(Command::SetSpeed(Speed::Max));
+    viewer.execute(SetSpeed(Speed::Max));
     let run_to_the_cap = |viewer: &mut Viewer| {
-        viewer.execute(Command::RunOrPause);
+        viewer.execute(RunOrPause);
         viewer.wait_until(|viewer| !viewer.playback.is_running);
-        (viewer.hub.status.generation, viewer.cells())
+        (viewer.board.status.generation, viewer.cells())
     };
     let end = run_to_the_cap(&mut viewer);
     for back in 1..=3 {
-        viewer.perform(Command::StepBack);
-        assert_eq!(viewer.hub.status.generation, end.0 - back);
+        viewer.perform(StepBack);
+        assert_eq!(viewer.board.status.generation, end.0 - back);
     }
     assert_eq!(run_to_the_cap(&mut viewer), end);
-    viewer.perform(Command::Seek(end.0 - 437));
+    viewer.perform(Seek(end.0 - 437));
     assert_eq!(run_to_the_cap(&mut viewer), end);
 }
 
@@ -296,7 +297,7 @@ fn a_save_that_cannot_hold_the_rule_or_the_grid_keeps_the_journal() {
         let blank = gpu::pattern(Cells::new(), rule.parse().unwrap(), grid);
         viewer.begin_with(blank.into(), None).unwrap();
         viewer.drag((0, 0), (2, 0));
-        viewer.perform(Command::UseFile(FilePurpose::Save, home.path().join(name)));
+        viewer.perform(UseFile(FilePurpose::Save, home.path().join(name)));
         assert_eq!((viewer.shut_down(), home.path().join(name).exists()), (Vec::new(), true));
         assert_eq!(stored(home.path(), "journal").is_some(), is_kept, "{rule}{grid} in {name}");
     }
@@ -320,38 +321,37 @@ fn a_board_too_large_for_a_checkpoint_is_replayed_as_a_task_that_can_be_cancelle
     }
     let mut viewer = viewer_on(&gpu::own(Some(8 << 20)), None);
     viewer.begin_with(large_soup(1), None).unwrap();
-    viewer.perform(Command::Step);
+    viewer.perform(Step);
     let cells = viewer.cells();
-    viewer.hub.order(Activity::Loading, CancelledOpen);
-    viewer
-        .wait_until(|viewer| viewer.hub.tasks.iter().any(|it| it.activity == Activity::Replaying));
+    viewer.board.order(Activity::Loading, CancelledOpen);
+    viewer.wait_until(|viewer| viewer.tasks.iter().any(|it| it.activity == Activity::Replaying));
     viewer.finish_tasks();
-    assert!(!viewer.hub.status.is_lost);
-    assert_eq!((viewer.hub.status.generation, viewer.cells()), (1, cells));
+    assert!(!viewer.board.status.is_lost);
+    assert_eq!((viewer.board.status.generation, viewer.cells()), (1, cells));
 }
 
 #[test]
 fn a_fill_or_a_paste_that_cannot_fit_is_refused_with_its_size() {
     let mut viewer = viewer_on(gpu::choosing(), None);
     viewer.show(&gpu::named("gosper-glider-gun", 0, 0), Grid::PLANE);
-    viewer.perform(Command::Seek(1 << 18));
-    let population = viewer.hub.status.population;
-    viewer.perform(Command::SelectAll);
-    viewer.perform(Command::FillAtRandom);
+    viewer.perform(Seek(1 << 18));
+    let population = viewer.board.status.population;
+    viewer.perform(SelectAll);
+    viewer.perform(FillAtRandom);
     let CellRect { width, height, .. } = viewer.selection.rect.unwrap();
     let errors = viewer.errors();
     assert!(
         errors.contains(&format!("{width}x{height} cells")) && errors.contains("MiB"),
         "{errors}"
     );
-    assert_eq!(viewer.hub.status.population, population);
+    assert_eq!(viewer.board.status.population, population);
 
     // One cell in each 8x8 square of a million cells a side.
     let nodes = String::from_iter(
         (4..=20).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4))),
     );
     let mut viewer = super::viewer();
-    viewer.perform(Command::Stamp(Source::Clipboard(format!("[M2]\n*$\n{nodes}"))));
+    viewer.perform(Stamp(Source::Clipboard(format!("[M2]\n*$\n{nodes}"))));
     viewer.drag((0, 0), (0, 0));
     assert!(viewer.errors().contains("needs 144 GiB"), "{}", viewer.errors());
 }

@@ -1,6 +1,6 @@
 //! A tour of the user's own.
 
-use super::moment;
+use super::{line, viewer, viewer_on};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::rule::Rule;
 use crate::life::soup::Soup;
@@ -8,9 +8,8 @@ use crate::render::camera::PixelPos;
 use crate::render::{PALETTES, View};
 use crate::session::Origin;
 use crate::testing::gpu;
-use crate::tour::Script;
-use crate::viewer::tests::{line, viewer, viewer_on};
-use crate::viewer::{Command, FilePurpose, Source, Tool, TourEdit, Viewer};
+use crate::tour::{Script, TourEdit};
+use crate::viewer::{FilePurpose, Source, Tool, Viewer, commands, variants::*};
 
 fn soup(side: u32) -> Origin {
     let soup = Soup { width: side, height: side, density: 0.37, seed: 11 };
@@ -18,31 +17,36 @@ fn soup(side: u32) -> Origin {
 }
 
 fn captions(viewer: &Viewer) -> String {
-    viewer.own_tour.tour.stops.iter().map(|stop| &*stop.script.caption).collect()
+    viewer.own_tour.editor.tour().stops.iter().map(|stop| &*stop.script.caption).collect()
 }
 
 fn caption(viewer: &mut Viewer, index: usize, text: &str) {
-    let script =
-        Script { caption: text.into(), ..viewer.own_tour.tour.stops[index].script.clone() };
-    viewer.perform(Command::EditTour(TourEdit::Rewrite(index, script)));
+    let script = Script {
+        caption: text.into(),
+        ..viewer.own_tour.editor.tour().stops[index].script.clone()
+    };
+    viewer.perform(EditTour(TourEdit::Rewrite(index, script)));
 }
 
 #[test]
 fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
-    use Command::*;
     let (mut maker, folder) = (viewer(), tempfile::tempdir().unwrap());
     let (source, path) = (folder.path().join("big.teem"), folder.path().join("talk.toml"));
     crate::save(&gpu::pattern(line(30_000), Rule::LIFE, Grid::PLANE), &source).unwrap();
     maker.begin_with(soup(2000), None).unwrap();
     let [wires, life] = ["WireWorld", "Life"].map(|name| SetRule(name.parse().unwrap()));
     let scenes = [
-        vec![Seek(30), ZoomAbout(PixelPos::default(), 7.3), SetView(View::Activity)],
-        vec![StartButterfly(CellPos::new(5, 5)), Seek(50), SetPalette(&PALETTES[2])],
-        vec![EndButterfly, GoToCell(CellPos::default()), UseTool(Tool::Draw)],
-        vec![wires, Seek(60)],
-        vec![Open(Source::File(source.clone())), Step],
-        vec![Open(Source::Library(crate::io::library::find("wireworld-parity").unwrap())), Seek(9)],
-        vec![life, Seek(12)],
+        commands![Seek(30), ZoomAbout(PixelPos::default(), 7.3), SetView(View::Activity)].to_vec(),
+        commands![StartButterfly(CellPos::new(5, 5)), Seek(50), SetPalette(&PALETTES[2])].to_vec(),
+        commands![EndButterfly, GoToCell(CellPos::default()), UseTool(Tool::Draw)].to_vec(),
+        commands![wires, Seek(60)].to_vec(),
+        commands![Open(Source::File(source.clone())), Step].to_vec(),
+        commands![
+            Open(Source::Library(crate::io::library::find("wireworld-parity").unwrap())),
+            Seek(9)
+        ]
+        .to_vec(),
+        commands![life, Seek(12)].to_vec(),
     ];
     let moments = scenes.map(|commands| {
         commands.into_iter().for_each(|command| maker.perform(command));
@@ -51,7 +55,7 @@ fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
             maker.perform(UseTool(Tool::Pan));
         }
         maker.perform(AddStop);
-        moment(&mut maker)
+        maker.moment()
     });
     maker.perform(UseFile(FilePurpose::Save, path.clone()));
     std::fs::remove_file(source).unwrap();
@@ -61,11 +65,12 @@ fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
     other.perform(Open(Source::File(path)));
     for index in [3, 0, 6, 1, 2, 5, 4] {
         other.perform(VisitStop(index));
-        assert!(moment(&mut other) == moments[index], "stop {index}: {}", other.errors());
+        assert!(other.moment() == moments[index], "stop {index}: {}", other.errors());
     }
     other.perform(Toggle(crate::viewer::Panel::Stops));
     other.wait_until(|viewer| !viewer.own_tour.lacks_pictures());
-    let picture = |viewer: &Viewer| viewer.own_tour.tour.stops[1].picture.get().cloned().unwrap();
+    let picture =
+        |viewer: &Viewer| viewer.own_tour.editor.tour().stops[1].picture.get().cloned().unwrap();
     assert!(picture(&other).is_some() && picture(&other) == picture(&maker));
 }
 
@@ -74,26 +79,27 @@ fn stops_are_captioned_moved_updated_and_deleted_with_undo() {
     let mut viewer = viewer();
     viewer.show(&gpu::named("acorn", 0, 0), Grid::PLANE);
     for (index, text) in ["a", "b", "c"].into_iter().enumerate() {
-        viewer.perform(Command::AddStop);
+        viewer.perform(AddStop);
         ["typing", text].into_iter().for_each(|text| caption(&mut viewer, index, text));
-        viewer.perform(Command::Step);
+        viewer.perform(Step);
     }
-    viewer.perform(Command::EditTour(TourEdit::Move { from: 2, to: 0 }));
-    viewer.perform(Command::UpdateStop(1));
-    viewer.perform(Command::EditTour(TourEdit::Delete(2)));
-    let generations = viewer.own_tour.tour.stops.iter().map(|stop| stop.bookmark.generation);
+    viewer.perform(EditTour(TourEdit::Move { from: 2, to: 0 }));
+    viewer.perform(UpdateStop(1));
+    viewer.perform(EditTour(TourEdit::Delete(2)));
+    let generations =
+        viewer.own_tour.editor.tour().stops.iter().map(|stop| stop.bookmark.generation);
     assert_eq!((&*captions(&viewer), &generations.collect::<Vec<_>>()[..]), ("ca", &[2, 3][..]));
     for expected in ["cab", "cab", "abc", "ab"] {
-        viewer.perform(Command::Undo);
+        viewer.perform(Undo);
         assert_eq!(captions(&viewer), expected);
     }
-    viewer.perform(Command::Redo);
-    assert_eq!((&*captions(&viewer), viewer.hub.status.generation), ("abc", 3));
+    viewer.perform(Redo);
+    assert_eq!((&*captions(&viewer), viewer.board.status.generation), ("abc", 3));
 
     let before = viewer.cells();
-    viewer.perform(Command::UseTool(Tool::Draw));
+    viewer.perform(UseTool(Tool::Draw));
     viewer.drag((9, 9), (12, 9));
-    viewer.perform(Command::Undo);
+    viewer.perform(Undo);
     assert_eq!((&*captions(&viewer), viewer.cells()), ("abc", before));
 }
 
@@ -103,26 +109,26 @@ fn unsaved_stops_are_offered_after_a_crash_and_not_after_a_save() {
     let start = || viewer_on(gpu::shared(), Some(home.path()));
     let mut first = start();
     first.begin_with(soup(64), None).unwrap();
-    first.perform(Command::AddStop);
+    first.perform(AddStop);
     caption(&mut first, 0, "kept");
-    assert!(start().unsaved.boards.is_empty());
+    assert!(start().unsaved.items.is_empty());
     drop(first);
 
     let mut second = start();
     second.restore_latest();
-    assert_eq!((&*captions(&second), second.hub.status.origin.seed()), ("kept", Some(11)));
-    second.execute(Command::AddStop);
+    assert_eq!((&*captions(&second), second.board.status.origin.seed()), ("kept", Some(11)));
+    second.execute(AddStop);
     assert_eq!(second.shut_down(), [""; 0]);
     drop(second);
 
     let mut third = start();
-    assert_eq!(third.unsaved.boards.len(), 1);
+    assert_eq!(third.unsaved.items.len(), 1);
     third.restore_latest();
-    assert_eq!(third.own_tour.tour.stops.len(), 2);
-    third.execute(Command::UseFile(FilePurpose::SaveTour, home.path().join("talk")));
+    assert_eq!(third.own_tour.editor.tour().stops.len(), 2);
+    third.execute(UseFile(FilePurpose::SaveTour, home.path().join("talk")));
     assert_eq!(third.shut_down(), [""; 0]);
     drop(third);
-    assert!(start().unsaved.boards.is_empty() && home.path().join("talk.toml").exists());
+    assert!(start().unsaved.items.is_empty() && home.path().join("talk.toml").exists());
 }
 
 #[test]
@@ -130,28 +136,28 @@ fn playing_a_tour_s_edits_leaves_nothing_to_restore() {
     let home = tempfile::tempdir().unwrap();
     let mut viewer = viewer_on(gpu::shared(), Some(home.path()));
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1-tour.toml");
-    viewer.perform(Command::Open(Source::File(path.into())));
-    viewer.perform(Command::VisitStop(1));
-    assert!(viewer.hub.status.mark.last_edit.is_some() && viewer.shut_down().is_empty());
+    viewer.perform(Open(Source::File(path.into())));
+    viewer.perform(VisitStop(1));
+    assert!(viewer.board.status.mark.last_edit.is_some() && viewer.shut_down().is_empty());
     drop(viewer);
-    assert!(viewer_on(gpu::shared(), Some(home.path())).unsaved.boards.is_empty());
+    assert!(viewer_on(gpu::shared(), Some(home.path())).unsaved.items.is_empty());
 }
 
 #[test]
 fn the_flip_that_is_offered_spreads_and_the_board_stays_where_it_was() {
     let mut viewer = viewer();
     viewer.begin_with(soup(256), None).unwrap();
-    viewer.perform(Command::Seek(100));
+    viewer.perform(Seek(100));
     let cells = viewer.cells();
     let is_lonely =
         |&at: &CellPos| cells.clipped(crate::CellRect::spanning(at, at).grown(2)).is_empty();
     let lonely = crate::CellRect::centred(99, 99).cells().find(is_lonely).unwrap();
-    viewer.perform(Command::StartButterfly(lonely));
-    viewer.perform(Command::Step);
-    assert_eq!(viewer.hub.status.differing_cells, Some(0));
+    viewer.perform(StartButterfly(lonely));
+    viewer.perform(Step);
+    assert_eq!(viewer.board.status.differing_cells, Some(0));
     let before = viewer.cells();
-    viewer.perform(Command::FindSpreadingFlip);
-    assert_eq!((viewer.hub.status.differing_cells, viewer.cells()), (Some(1), before));
-    viewer.perform(Command::Seek(581));
-    assert!(viewer.hub.status.differing_cells >= Some(100));
+    viewer.perform(FindSpreadingFlip);
+    assert_eq!((viewer.board.status.differing_cells, viewer.cells()), (Some(1), before));
+    viewer.perform(Seek(581));
+    assert!(viewer.board.status.differing_cells >= Some(100));
 }

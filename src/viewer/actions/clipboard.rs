@@ -1,0 +1,68 @@
+//! Copying, cutting and pasting.
+
+use crate::io::format::Loaded;
+use crate::render::camera::PixelPos;
+use crate::session::{BoardEdit, CopyText, SessionAction};
+use crate::viewer::command::ClipboardCommand;
+use crate::viewer::selection::PendingPaste;
+use crate::viewer::source::Source;
+use crate::viewer::state::{Viewer, WindowRequest};
+use crate::viewer::tasks::Activity;
+use anyhow::{Context, Result};
+
+pub(super) fn execute(viewer: &mut Viewer, command: ClipboardCommand) -> Result<()> {
+    match command {
+        ClipboardCommand::Copy => copy(viewer, false)?,
+        ClipboardCommand::Cut => copy(viewer, true)?,
+        ClipboardCommand::Paste => {
+            // A paste goes through the runner's queue, so that it follows any copy that is in it.
+            let turn = viewer.board.ask(Activity::Housekeeping, SessionAction::Nothing);
+            viewer.on_success(turn, |viewer, ()| viewer.window_requests.push(WindowRequest::Paste));
+        }
+        ClipboardCommand::Stamp(source) => stamp(viewer, source),
+        ClipboardCommand::CancelPaste => viewer.selection.cancel_paste(),
+        ClipboardCommand::DeclineRule => viewer.selection.pasted_rule = None,
+    }
+    Ok(())
+}
+
+fn copy(viewer: &mut Viewer, also_clear: bool) -> Result<()> {
+    let rect = viewer.selection.required()?;
+    if also_clear {
+        viewer.board.check_editable()?;
+    }
+    let task = viewer.board.ask(Activity::Editing, CopyText { rect, also_clear });
+    viewer.on_success(task, |viewer, text| viewer.window_requests.push(WindowRequest::Copy(text)));
+    Ok(())
+}
+
+fn stamp(viewer: &mut Viewer, source: Source) {
+    let options = viewer.board.read_options();
+    let task = viewer.tasks.spawn(Activity::Reading, move |progress| {
+        let Loaded { pattern, contents } = source.read(options, progress)?;
+        let paste = PendingPaste::new(&pattern.cells, &pattern.rule);
+        Ok((paste.context("that pattern has no live cells")?, contents.omissions))
+    });
+    let task = viewer.selection.reading.replace(task);
+    viewer.on_success(task, |viewer, (paste, omissions)| {
+        viewer.notices.warn_of(&omissions);
+        viewer.selection.pasted_rule = Some(paste.rule.clone());
+        viewer.selection.paste = Some(paste);
+    });
+}
+
+/// Puts the pending paste on the board. If the board refuses it, it follows the pointer again.
+pub(super) fn place(viewer: &mut Viewer, pixel: PixelPos) -> Result<()> {
+    viewer.pointer.end_gesture_at(pixel, &mut viewer.selection);
+    viewer.board.check_editable()?;
+    let Some(paste) = viewer.selection.paste.take() else { return Ok(()) };
+    let edit = BoardEdit::Paste { cells: paste.cells.clone(), at: viewer.navigator.cell_at(pixel) };
+    let task = viewer.board.ask(Activity::Editing, edit);
+    viewer.on_result(task, |viewer, result| {
+        if result.is_err() {
+            viewer.selection.paste.get_or_insert(paste);
+        }
+        result
+    });
+    Ok(())
+}

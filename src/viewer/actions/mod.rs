@@ -1,0 +1,17 @@
+//! What the viewer does that involves several of its parts.
+//!
+//! `lifecycle` has the window's entry points, and `execute` hands each command to its owner. Every
+//! new board goes through `opening`.
+
+mod boards;
+mod census;
+mod clipboard;
+mod execute;
+mod exports;
+mod files;
+mod lifecycle;
+mod opening;
+mod quitting;
+mod results;
+mod saving;
+mod tours;

@@ -1,0 +1,139 @@
+//! Replaces the board. Every new board comes through here, so that the same things are reset.
+
+use crate::io::files::{OwnFile, is_ambiguous_b0};
+use crate::io::format::Loaded;
+use crate::io::library::LibraryPattern;
+use crate::render::View;
+use crate::session::{Origin, SessionAction};
+use crate::tour::Flow;
+use crate::viewer::question::Question;
+use crate::viewer::source::Source;
+use crate::viewer::state::Viewer;
+use crate::viewer::tasks::Activity;
+
+/// What to do once a board has been opened.
+pub(super) trait OnOpen: FnOnce(&mut Viewer) + Send + 'static {}
+
+impl<F: FnOnce(&mut Viewer) + Send + 'static> OnOpen for F {}
+
+/// Ends any tour, and opens the board that `order` makes.
+pub(super) fn open(viewer: &mut Viewer, order: SessionAction, then: impl OnOpen) {
+    end_tour(viewer);
+    open_within_tour(viewer, order, then);
+}
+
+/// Pauses, cancels any board that is still loading, and opens the board that `order` makes. If that
+/// fails, the old board stays, and goes on as it was.
+pub(super) fn open_within_tour(viewer: &mut Viewer, order: SessionAction, then: impl OnOpen) {
+    let was_running = viewer.playback.is_running;
+    viewer.playback.pause(&mut viewer.board);
+    viewer.settling.leave_alone();
+    cancel_loading(viewer);
+    let is_restore = matches!(order, SessionAction::Restore(..));
+    let activity = if is_restore { Activity::Restoring } else { Activity::Loading };
+    let task = viewer.board.ask(activity, order);
+    viewer.on_result(task, move |viewer, result| {
+        match result {
+            Ok(()) => then(viewer),
+            Err(_) if is_opening(viewer) => {}
+            Err(_) if viewer.tour.is_some() => hold_tour(viewer),
+            Err(_) => viewer.playback.is_running |= was_running,
+        }
+        result
+    });
+}
+
+/// Reads a pattern on a worker thread, and then opens it. The old board runs on meanwhile.
+pub(super) fn read_and_open(viewer: &mut Viewer, source: Source, then: impl OnOpen) {
+    end_tour(viewer);
+    cancel_loading(viewer);
+    let options = viewer.board.read_options();
+    let to_read = source.clone();
+    let task = viewer.tasks.spawn(Activity::Loading, move |progress| {
+        let mut loaded = to_read.read(options, progress)?;
+        loaded.pattern.place_on(loaded.pattern.grid)?;
+        Ok(loaded)
+    });
+    let task = viewer.documents.reading.replace(task);
+    viewer.on_result(task, move |viewer, result| {
+        match result {
+            Ok(Loaded { pattern, contents }) => {
+                viewer.notices.warn_of(&contents.omissions);
+                let file = source.path().map(|path| OwnFile::new(&path, contents));
+                let origin = viewer.documents.own_files.note_read(pattern.into(), file);
+                open(viewer, SessionAction::Open(origin), then);
+            }
+            Err(error) if is_ambiguous_b0(&error) => {
+                viewer.question = Some(Question::b0_cells(&source))
+            }
+            Err(error) => {
+                viewer.documents.failed_path = source.path();
+                return Err(error);
+            }
+        }
+        Ok(())
+    });
+}
+
+/// Opens a board that was made from a library entry, and runs it as the entry suggests.
+pub(super) fn open_entry(viewer: &mut Viewer, origin: Origin, entry: &'static LibraryPattern) {
+    open(viewer, SessionAction::Open(origin), |viewer| {
+        viewer.playback.run_at(entry.speed);
+        viewer.navigator.is_following = entry.is_on_the_move();
+    });
+}
+
+/// Says whether the runner has yet to answer a request to open a board.
+pub(super) fn is_opening(viewer: &Viewer) -> bool {
+    viewer.tasks.iter().any(|task| task.activity == Activity::Loading && task.is_on_board())
+}
+
+fn cancel_loading(viewer: &Viewer) {
+    viewer.documents.reading.supersede();
+    viewer.tasks.cancel(|task| task.activity == Activity::Loading);
+}
+
+/// Forgets what belonged to the previous board. Undo can also replace the board, so this is called
+/// whenever the status shows another origin.
+pub(super) fn reset_for_new_board(viewer: &mut Viewer) {
+    let status = &viewer.board.status;
+    viewer.origin_id = status.origin.id;
+    viewer.selection.rect = None;
+    viewer.census.result = None;
+    viewer.intro = None;
+    viewer.appearance.outlined_cell = None;
+    viewer.playback.follows_zoom = false;
+    viewer.playback.began_at = status.generation;
+    viewer.navigator.grid = status.grid;
+    let is_framed = viewer.navigator.framed_origin.take() == Some(status.origin.id);
+    if viewer.tour.is_some() {
+        return;
+    }
+    // No other view shows the states of cells.
+    if status.rule.states() > 2 {
+        viewer.appearance.view = View::Cells;
+    }
+    if !is_framed {
+        viewer.navigator.fit(status.subject);
+        viewer.navigator.arrive();
+    }
+}
+
+/// Leaves any tour, and puts back what it changed apart from the board.
+pub(super) fn end_tour(viewer: &mut Viewer) {
+    let Some(player) = viewer.tour.take() else { return };
+    viewer.appearance.view = player.view_before;
+    viewer.appearance.shows_marks = false;
+    viewer.appearance.palette = None;
+    viewer.playback.stop_at = None;
+}
+
+/// Makes a playing tour wait at its stop until the user resumes it.
+pub(super) fn hold_tour(viewer: &mut Viewer) {
+    if let Some(player) = &mut viewer.tour
+        && player.flow == Flow::Playing
+    {
+        player.flow = Flow::Held;
+        viewer.playback.stop_at = player.goal();
+    }
+}
