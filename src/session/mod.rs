@@ -50,7 +50,7 @@ pub(crate) use origin::{Origin, Start};
 pub(crate) use presets::{PRESETS, Preset, rule_name};
 pub(crate) use requests::{Fork, ReadPattern, SessionAction};
 pub(crate) use runner::{
-    Controls, NoRunner, Request, Runner, RunnerHandle, Scenes, Speed, Status, Waker, guarded,
+    Controls, Request, Runner, Scenes, Speed, Status, Waker, guarded,
 };
 pub(crate) use settling::Onset;
 pub(crate) use state::Session;

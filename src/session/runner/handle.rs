@@ -8,11 +8,14 @@ use crate::life::progress::Progress;
 use crate::render::Split;
 use crate::session::autosave::AutosaveEvent;
 use crate::session::state::Session;
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+
+const NO_RUNNER: &str = "the board is not available: it was closed, or its GPU is being replaced";
 
 /// A callback by which any thread says that there is something new to look at.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -81,12 +84,10 @@ pub(super) struct Shared {
     pub fields: [Mutex<Fields>; Split::MAX_BOARDS],
     /// This cancels the work that the runner took up by itself, when a message needs the thread.
     pub idle_work: Mutex<Progress>,
+    /// These are the errors on which the run has paused itself.
+    pub failures: Mutex<VecDeque<anyhow::Error>>,
+    pub waker: Waker,
 }
-
-/// The error of a request that was made after the runner ended, or between two devices.
-#[derive(Debug, thiserror::Error)]
-#[error("the board is not available, because it was closed or its GPU is being replaced")]
-pub(crate) struct NoRunner;
 
 /// Submits requests to a runner from any thread. A handle does not keep the runner's thread alive,
 /// and it follows the runner to a new device.
@@ -111,23 +112,13 @@ impl RunnerHandle {
     /// Submits a request and waits for its reply. A request must not call this, because it would
     /// wait for its own thread.
     pub fn call<R: Request>(&self, request: R, progress: &Progress) -> Result<R::Reply> {
-        let reply = self.submit(request, progress.clone()).recv();
-        reply.unwrap_or_else(|_| Err(NoRunner.into()))
-    }
-
-    /// Does the same as [`Self::call`] for a closure, whose parameters then need no types.
-    pub fn with_session<T: Send + 'static>(
-        &self,
-        progress: &Progress,
-        work: impl FnOnce(&mut Session, &Progress) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.call(work, progress)
+        self.submit(request, progress.clone()).recv().context(NO_RUNNER)?
     }
 
     pub(super) fn send(&self, message: Message) {
         let inbox = self.0.inbox.lock();
         if inbox.as_ref().is_none_or(|inbox| inbox.send(message).is_err()) {
-            log::debug!("a message was dropped: {NoRunner}");
+            log::debug!("a message was dropped: {NO_RUNNER}");
         }
     }
 

@@ -11,7 +11,7 @@ mod status;
 mod thread;
 
 pub(crate) use fields::{Fields, Scenes};
-pub(crate) use handle::{Controls, NoRunner, Request, RunnerHandle, Waker, guarded};
+pub(crate) use handle::{Controls, Request, RunnerHandle, Waker, guarded};
 pub(crate) use speed::Speed;
 pub(crate) use status::Status;
 
@@ -25,17 +25,13 @@ use handle::{Message, Shared};
 use parking_lot::Mutex;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::thread::JoinHandle;
 use thread::RunnerThread;
 
 pub(crate) struct Runner {
     handle: RunnerHandle,
-    /// This channel carries the errors on which the run has paused itself.
-    failure_sender: Sender<anyhow::Error>,
-    failures: Receiver<anyhow::Error>,
     autosave: Option<Arc<Autosave<JournalQueue>>>,
-    waker: Waker,
     controls: Controls,
     last_shown: Option<Scenes>,
     thread: Option<Thread>,
@@ -61,18 +57,13 @@ impl Runner {
             status: Mutex::new(Status::read(&mut session)?),
             fields: Default::default(),
             idle_work: Mutex::default(),
-        };
-        let (failure_sender, failures) = channel();
-        let autosave = autosaves.map(|folder| {
-            let waker = waker.clone();
-            Arc::new(Autosave::start(folder, move || waker()))
-        });
+failures: Mutex::default(),
+waker: waker.clone(),
+};
+        let autosave = autosaves.map(|folder| Arc::new(Autosave::start(folder, move || waker())));
         let mut runner = Self {
             handle: RunnerHandle(Arc::new(shared)),
-            failure_sender,
-            failures,
             autosave,
-            waker,
             controls: Controls::default(),
             last_shown: None,
             thread: None,
@@ -88,8 +79,7 @@ impl Runner {
         let shared = self.handle.0.clone();
         *shared.inbox.lock() = Some(messages);
         let journal = JournalRecorder::new(self.autosave.clone());
-        let failures = self.failure_sender.clone();
-        let state = RunnerThread::new(session, journal, shared, failures, self.waker.clone());
+        let state = RunnerThread::new(session, journal, shared);
         let handle = std::thread::spawn(move || state.serve(&inbox));
         self.thread = Some(Thread { context, handle });
         self.controls = Controls::default();
@@ -139,7 +129,7 @@ impl Runner {
 
     /// Returns the next error on which the run has paused itself.
     pub fn next_failure(&self) -> Option<anyhow::Error> {
-        self.failures.try_iter().next()
+        self.handle.0.failures.lock().pop_front()
     }
 
     /// Says why edits are not reaching the disk, for as long as they are not.

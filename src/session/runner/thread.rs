@@ -2,7 +2,7 @@
 
 use super::clock::Clock;
 use super::fields::Motion;
-use super::handle::{Controls, Message, Shared, Waker, guarded};
+use super::handle::{Controls, Message, Shared, guarded};
 use super::scheduler::FieldScheduler;
 use super::selection::SelectionCounter;
 use super::speed::Speed;
@@ -15,7 +15,7 @@ use crate::session::state::Session;
 use crate::session::time_share::TimeShare;
 use anyhow::Result;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// Between two counts, the board runs for this many times as long as a count takes.
@@ -42,8 +42,6 @@ pub(super) struct RunnerThread {
     session: Session,
     journal: JournalRecorder,
     shared: Arc<Shared>,
-    failures: Sender<anyhow::Error>,
-    waker: Waker,
     controls: Controls,
     status: Status,
     clock: Clock,
@@ -60,16 +58,12 @@ impl RunnerThread {
         session: Session,
         journal: JournalRecorder,
         shared: Arc<Shared>,
-        failures: Sender<anyhow::Error>,
-        waker: Waker,
     ) -> Self {
         let status = shared.status.lock().clone();
         Self {
             session,
             journal,
             shared,
-            failures,
-            waker,
             controls: Controls::default(),
             status,
             clock: Clock::default(),
@@ -113,7 +107,7 @@ impl RunnerThread {
             if tick.has_news {
                 *self.shared.status.lock() = self.status.clone();
                 replies.into_iter().for_each(|send_reply| send_reply());
-                (self.waker)();
+                (self.shared.waker)();
             }
             self.fields.release_waiter();
         }
@@ -131,7 +125,7 @@ impl RunnerThread {
                 log::warn!("the board could not be counted after it stopped: {error:#}");
             }
             self.status.refresh(&self.session);
-            self.failures.send(error).expect("the runner outlives its thread");
+            self.shared.failures.lock().push_back(error);
         }
         Tick { has_news: true, idle_for: Duration::MAX }
     }
