@@ -85,7 +85,8 @@ pub(super) fn open_entry(viewer: &mut Viewer, origin: Origin, entry: &'static Li
 
 /// Says whether the runner has yet to answer a request to open a board.
 pub(super) fn is_opening(viewer: &Viewer) -> bool {
-    viewer.tasks.iter().any(|task| task.activity == Activity::Loading && task.is_on_board())
+    let opens_board = |activity| matches!(activity, Activity::Loading | Activity::Restoring);
+    viewer.tasks.iter().any(|task| opens_board(task.activity) && task.is_on_board())
 }
 
 fn cancel_loading(viewer: &Viewer) {
