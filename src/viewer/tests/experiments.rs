@@ -1,6 +1,6 @@
 //! Boards side by side, hunts, sweeps and births.
 
-use super::viewer;
+use super::{read_png, starting_from, viewer};
 use crate::analysis::experiment::Sweep;
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::progress::Progress;
@@ -22,8 +22,7 @@ fn soup(rule: &str) -> Origin {
 }
 
 fn four_rules() -> Viewer {
-    let mut viewer = viewer();
-    viewer.begin_with(soup("Life"), None).unwrap();
+    let mut viewer = starting_from(soup("Life"));
     viewer.perform(Compare(RULES.map(|rule| Variant::Rule(rule.parse().unwrap())).into()));
     viewer
 }
@@ -91,10 +90,7 @@ fn each_pane_shows_its_own_board_in_the_window_and_in_an_export() {
     let (request, path) =
         (ExportRequest { pixels, frames: 1, every: 1 }, folder.path().join("a.png"));
     viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));
-    let (file, mut exported) =
-        (std::io::BufReader::new(std::fs::File::open(path).unwrap()), shown.clone());
-    png::Decoder::new(file).read_info().unwrap().next_frame(&mut exported).unwrap();
-    for rgba in [shown, exported] {
+    for rgba in [shown, read_png(&path)] {
         let lit = [(20, 150), (600, 150), (20, 450), (600, 450)].map(|(x, y)| {
             let green = |at: CellPos| usize::from(rgba[4 * (801 * at.y + at.x) as usize + 1]);
             CellRect::new(x, y, 150, 60).cells().map(green).sum::<usize>() / 9000

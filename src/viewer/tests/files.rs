@@ -1,6 +1,6 @@
 //! A board's own file, and its name.
 
-use super::{line, viewer, viewer_on};
+use super::{line, read_png, viewer, viewer_on};
 use crate::render::camera::Pixels;
 use crate::testing::gpu;
 use crate::viewer::{ExportRequest, FilePurpose, Panel, Source, Tool, variants::*};
@@ -68,10 +68,7 @@ fn an_export_has_the_marks_that_the_window_shows() {
     let dying = [ToggleMarks, ToggleMarks].map(|command| {
         viewer.perform(command);
         viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));
-        let file = std::io::BufReader::new(std::fs::File::open(&path).unwrap());
-        let mut rgba = vec![0; 4 * 2560 * 1600];
-        png::Decoder::new(file).read_info().unwrap().next_frame(&mut rgba).unwrap();
-        rgba.chunks(4).filter(|pixel| pixel[..3] == death).count()
+        read_png(&path).chunks(4).filter(|pixel| pixel[..3] == death).count()
     });
     // Two cells of 40 pixels a side, less their margins and their numbers.
     assert!((1800..2600).contains(&dying[0]) && dying[1] == 0, "{dying:?}");

@@ -17,7 +17,7 @@ use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Transform};
 use crate::life::rule::Rule;
 use crate::render::camera::{PixelPos, Pixels};
-use crate::session::ReadPattern;
+use crate::session::{Origin, ReadPattern};
 use crate::testing::gpu;
 use crate::viewer::{
     Button, Command, ExportRequest, FilePurpose, Source, Tool, Viewer, WindowRequest, variants::*,
@@ -42,8 +42,34 @@ pub fn viewer() -> Viewer {
     viewer_on(gpu::shared(), None)
 }
 
+fn showing(cells: &Cells, grid: Grid) -> Viewer {
+    let mut viewer = viewer();
+    viewer.show(cells, grid);
+    viewer
+}
+
+fn starting_from(origin: Origin) -> Viewer {
+    let mut viewer = viewer();
+    viewer.begin_with(origin, None).unwrap();
+    viewer
+}
+
+/// Returns a soup of Life that fills a square torus.
+fn soup(side: u32, density: f64, seed: u64) -> Origin {
+    let grid = Grid::torus(side.into(), side.into()).unwrap();
+    Origin::soup(crate::Soup { width: side, height: side, density, seed }, grid, Rule::LIFE)
+}
+
+fn read_png(path: &Path) -> Vec<u8> {
+    let file = std::io::BufReader::new(std::fs::File::open(path).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut rgba).unwrap();
+    rgba
+}
+
 impl Viewer {
-    /// Executes, then waits for the work and for the camera.
+    /// Executes a command, and waits for its tasks and for the camera.
     pub fn perform(&mut self, command: impl Into<Command>) {
         self.execute(command);
         self.finish_tasks();
@@ -61,7 +87,7 @@ impl Viewer {
         PixelPos { x: corner.x + camera.zoom / 2.0, y: corner.y + camera.zoom / 2.0 }
     }
 
-    /// The deadline only ends a test that has hung.
+    /// Ticks until `is_so`. The deadline only ends a test that has hung.
     pub fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
         let started = std::time::Instant::now();
         while !is_so(self) {
@@ -146,8 +172,7 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
 
 #[test]
 fn following_keeps_a_ship_in_view() {
-    let mut viewer = viewer();
-    viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
+    let mut viewer = showing(&gpu::named("glider", 0, 0), Grid::PLANE);
     viewer.perform(Follow);
     viewer.perform(Seek(4000));
     assert!(viewer.navigator.visible_cells().contains(CellPos::new(1000, 1000)));
@@ -178,8 +203,7 @@ fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
 
 #[test]
 fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
-    let mut viewer = viewer();
-    viewer.show(&line(1), Grid::PLANE);
+    let mut viewer = showing(&line(1), Grid::PLANE);
     viewer.perform(UseTool(Tool::Draw));
     let at = viewer.pixel_of(3, 2);
     viewer.execute(Press(Button::Primary, at));
@@ -193,8 +217,7 @@ fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
 
 #[test]
 fn the_spray_covers_many_cells_when_zoomed_out() {
-    let mut viewer = viewer();
-    viewer.show(&Cells::new(), Grid::torus(4096, 4096).unwrap());
+    let mut viewer = showing(&Cells::new(), Grid::torus(4096, 4096).unwrap());
     viewer.perform(UseTool(Tool::Spray));
     viewer.drag((0, 0), (0, 0));
     let disc =
@@ -241,8 +264,7 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
 
 #[test]
 fn a_paste_over_a_dead_edge_is_refused_and_keeps_its_ghost() {
-    let mut viewer = viewer();
-    viewer.show(&Cells::new(), Grid::dead_edges(10, 10).unwrap());
+    let mut viewer = showing(&Cells::new(), Grid::dead_edges(10, 10).unwrap());
     viewer.perform(Stamp(Source::Clipboard("xq4_153".into())));
     viewer.drag((4, 4), (4, 4));
     assert!(
@@ -353,8 +375,7 @@ fn a_census_row_flies_to_each_example_in_turn() {
 
 #[test]
 fn an_object_is_copied_with_the_rule_that_it_was_found_under() {
-    let mut viewer = viewer();
-    viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
+    let mut viewer = showing(&gpu::named("glider", 0, 0), Grid::PLANE);
     viewer.perform(TakeCensus);
     viewer.perform(SetRule("B2/S".parse().unwrap()));
     viewer.perform(CopyRle("xq4_153".into()));

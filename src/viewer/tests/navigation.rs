@@ -1,24 +1,17 @@
-//! Going places: the intro, a typed destination, a preset, and where a board settles.
+//! The intro, typed destinations, presets, and pausing where a board settles.
 
-use super::viewer;
+use super::{showing, soup, starting_from, viewer};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::life::soup::Soup;
 use crate::render::View;
 use crate::render::camera::PixelPos;
 use crate::session::{Origin, PRESETS, Speed};
 use crate::testing::gpu;
 use crate::viewer::{Destination, Tool, Viewer, variants::*};
 
-fn soup(side: u32, density: f64, seed: u64) -> Origin {
-    let grid = Grid::torus(side.into(), side.into()).unwrap();
-    Origin::soup(Soup { width: side, height: side, density, seed }, grid, Rule::LIFE)
-}
-
 fn at_max_speed(origin: Origin) -> Viewer {
-    let mut viewer = viewer();
-    viewer.begin_with(origin, None).unwrap();
+    let mut viewer = starting_from(origin);
     viewer.execute(SetSpeed(Speed::Max));
     viewer.execute(RunOrPause);
     viewer
@@ -34,8 +27,7 @@ fn wait_for_onset(viewer: &mut Viewer) -> u64 {
 #[test]
 fn the_intro_pulls_back_into_activity_and_any_input_takes_over() {
     let start = || {
-        let mut viewer = viewer();
-        viewer.begin_with(soup(500, 0.5, 1), None).unwrap();
+        let mut viewer = starting_from(soup(500, 0.5, 1));
         viewer.start_intro();
         viewer
     };
@@ -61,8 +53,7 @@ fn the_intro_pulls_back_into_activity_and_any_input_takes_over() {
 
 #[test]
 fn a_destination_is_a_generation_a_distance_or_a_cell() {
-    let mut viewer = viewer();
-    viewer.show(&gpu::named("block", 0, 0), Grid::dead_edges(400, 400).unwrap());
+    let mut viewer = showing(&gpu::named("block", 0, 0), Grid::dead_edges(400, 400).unwrap());
     viewer.perform(SetStepSize(25));
     for step in [Step, Step, Step, StepBack] {
         viewer.perform(step);

@@ -1,12 +1,12 @@
 //! No edit is lost, and nothing hangs.
 
-use super::{line, viewer, viewer_on};
+use super::{line, soup, viewer, viewer_on};
 use crate::gpu::Tuning;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::render::camera::{PixelPos, Pixels};
-use crate::session::{Origin, Request, Session, Speed};
+use crate::session::{Request, Session, Speed};
 use crate::testing::gpu;
 use crate::viewer::tasks::Activity;
 use crate::viewer::unsaved::Unsaved;
@@ -28,7 +28,7 @@ fn stored(home: &Path, extension: &str) -> Option<PathBuf> {
     files.find(|path| is_finished(path) && path.extension().is_some_and(|found| found == extension))
 }
 
-/// What the next start would restore, were Teem to crash now.
+/// Returns what the next start would restore if Teem crashed now.
 fn after_a_crash(home: &Path) -> Option<Viewer> {
     let copy = tempfile::tempdir().unwrap();
     std::fs::copy(stored(home, "journal")?, copy.path().join("copy")).ok()?;
@@ -39,7 +39,7 @@ fn after_a_crash(home: &Path) -> Option<Viewer> {
     Some(restored)
 }
 
-/// Waits without giving `viewer` a single frame.
+/// Waits for the journal without giving the viewer under test a single frame.
 fn wait_for_journal(home: &Path, has_it: impl Fn(&mut Viewer) -> bool) {
     viewer().wait_until(|_| after_a_crash(home).is_some_and(|mut restored| has_it(&mut restored)));
 }
@@ -69,6 +69,21 @@ fn a_rule_change_is_journalled_until_a_file_holds_it() {
     wait_for_journal(home.path(), |restored| {
         restored.cells() == line(3) && restored.board.status.rule == rule
     });
+}
+
+#[test]
+fn saves_go_on_without_frames_and_the_last_one_stays() {
+    let (mut viewer, home) = blank_at_home();
+    let path = home.path().join("line.rle");
+    viewer.perform(UseFile(FilePurpose::Save, path.clone()));
+    for y in 0..3 {
+        viewer.stroke((0, y), (4, y));
+        viewer.execute(Save);
+    }
+    let population = || crate::load(&path).unwrap().cells.population();
+    super::viewer().wait_until(|_| population() == 15 && stored(home.path(), "journal").is_none());
+    viewer.finish_tasks();
+    assert_eq!((population(), viewer.appearance.panel), (15, None));
 }
 
 #[test]
@@ -312,15 +327,11 @@ fn a_board_too_large_for_a_checkpoint_is_replayed_as_a_task_that_can_be_cancelle
         fn run(self, session: &mut Session, progress: &Progress) -> anyhow::Result<()> {
             session.set_history_budget(0);
             progress.cancel();
-            Ok(session.open(large_soup(2), progress)?)
+            Ok(session.open(soup(4096, 0.4, 2), progress)?)
         }
     }
-    fn large_soup(seed: u64) -> Origin {
-        let soup = crate::Soup { width: 4096, height: 4096, density: 0.4, seed };
-        Origin::soup(soup, Grid::torus(4096, 4096).unwrap(), crate::Rule::LIFE)
-    }
     let mut viewer = viewer_on(&gpu::own(Some(8 << 20)), None);
-    viewer.begin_with(large_soup(1), None).unwrap();
+    viewer.begin_with(soup(4096, 0.4, 1), None).unwrap();
     viewer.perform(Step);
     let cells = viewer.cells();
     viewer.board.order(Activity::Loading, CancelledOpen);

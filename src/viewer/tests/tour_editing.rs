@@ -1,20 +1,13 @@
 //! A tour of the user's own.
 
-use super::{line, viewer, viewer_on};
+use super::{line, showing, soup, starting_from, viewer, viewer_on};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::rule::Rule;
-use crate::life::soup::Soup;
 use crate::render::camera::PixelPos;
 use crate::render::{PALETTES, View};
-use crate::session::Origin;
 use crate::testing::gpu;
 use crate::tour::{Script, TourEdit};
 use crate::viewer::{FilePurpose, Source, Tool, Viewer, commands, variants::*};
-
-fn soup(side: u32) -> Origin {
-    let soup = Soup { width: side, height: side, density: 0.37, seed: 11 };
-    Origin::soup(soup, Grid::torus(side.into(), side.into()).unwrap(), Rule::LIFE)
-}
 
 fn captions(viewer: &Viewer) -> String {
     viewer.own_tour.editor.tour().stops.iter().map(|stop| &*stop.script.caption).collect()
@@ -33,7 +26,7 @@ fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
     let (mut maker, folder) = (viewer(), tempfile::tempdir().unwrap());
     let (source, path) = (folder.path().join("big.teem"), folder.path().join("talk.toml"));
     crate::save(&gpu::pattern(line(30_000), Rule::LIFE, Grid::PLANE), &source).unwrap();
-    maker.begin_with(soup(2000), None).unwrap();
+    maker.begin_with(soup(2000, 0.37, 11), None).unwrap();
     let [wires, life] = ["WireWorld", "Life"].map(|name| SetRule(name.parse().unwrap()));
     let scenes = [
         commands![Seek(30), ZoomAbout(PixelPos::default(), 7.3), SetView(View::Activity)].to_vec(),
@@ -76,8 +69,7 @@ fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
 
 #[test]
 fn stops_are_captioned_moved_updated_and_deleted_with_undo() {
-    let mut viewer = viewer();
-    viewer.show(&gpu::named("acorn", 0, 0), Grid::PLANE);
+    let mut viewer = showing(&gpu::named("acorn", 0, 0), Grid::PLANE);
     for (index, text) in ["a", "b", "c"].into_iter().enumerate() {
         viewer.perform(AddStop);
         ["typing", text].into_iter().for_each(|text| caption(&mut viewer, index, text));
@@ -108,7 +100,7 @@ fn unsaved_stops_are_offered_after_a_crash_and_not_after_a_save() {
     let home = tempfile::tempdir().unwrap();
     let start = || viewer_on(gpu::shared(), Some(home.path()));
     let mut first = start();
-    first.begin_with(soup(64), None).unwrap();
+    first.begin_with(soup(64, 0.37, 11), None).unwrap();
     first.perform(AddStop);
     caption(&mut first, 0, "kept");
     assert!(start().unsaved.items.is_empty());
@@ -145,8 +137,7 @@ fn playing_a_tour_s_edits_leaves_nothing_to_restore() {
 
 #[test]
 fn the_flip_that_is_offered_spreads_and_the_board_stays_where_it_was() {
-    let mut viewer = viewer();
-    viewer.begin_with(soup(256), None).unwrap();
+    let mut viewer = starting_from(soup(256, 0.37, 11));
     viewer.perform(Seek(100));
     let cells = viewer.cells();
     let is_lonely =
