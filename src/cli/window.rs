@@ -1,4 +1,4 @@
-//! `teem`, with no subcommand.
+//! Opens the window, which is what `teem` does with no subcommand.
 
 use super::arguments::WindowArguments;
 use super::board::{BoardSource, check_adapter};
@@ -90,7 +90,7 @@ impl WindowConfig for Launch<'_> {
     }
 }
 
-/// A first board that cannot be made ends the program, as it would a subcommand.
+/// Opens the first board or tour. An error here ends the program, as it would end a subcommand.
 fn begin(
     arguments: &WindowArguments,
     tour: Option<(Tour, TourChoice)>,
@@ -124,7 +124,7 @@ fn begin(
 fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let board = &arguments.board;
     let BoardSource { origin, file } = match board.source(viewer.board.runner.context()) {
-        // The window can ask, but it would open the file without the flags that change a board.
+        // The window can ask how to read the file, but only if no flags change the board.
         Err(error)
             if is_ambiguous_b0(&error)
                 && let Some(path) = board.file_alone() =>

@@ -3,8 +3,8 @@
 use super::command::{Command, FileCommand};
 use super::documents::FilePurpose;
 use super::source::Source;
-use crate::io::files::shown;
 use crate::io::format::B0Cells;
+use crate::io::printable::shown;
 use std::path::PathBuf;
 
 /// A question can always be cancelled, as well as answered.

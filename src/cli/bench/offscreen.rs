@@ -1,4 +1,4 @@
-//! The window's viewer, overlay and pacing, drawing for a simulated display.
+//! Runs the window's viewer, overlay and frame pacing against a simulated display.
 
 use crate::engine::{Context, EngineKind};
 use crate::gpu::{Gpu, Submission, Texture};
@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// As in a swap chain of three images.
+/// A swap chain of three images allows this many frames in flight.
 const MAX_FRAMES_IN_FLIGHT: usize = 2;
 
 pub(super) struct Offscreen {
@@ -25,12 +25,12 @@ pub(super) struct Offscreen {
     pixels: Pixels,
     target: Texture,
     in_flight: VecDeque<Submission>,
-    /// Set if presenting holds the queue until the next refresh, counted from then.
+    /// If this is set, presenting holds the queue until the next refresh, counted from this time.
     first_refresh: Option<Instant>,
 }
 
 impl Offscreen {
-    pub fn open(gpu: &Gpu, origin: Origin, pixels: Pixels, blocks: bool) -> Result<Self> {
+    pub fn open(gpu: &Gpu, origin: Origin, pixels: Pixels, present_blocks: bool) -> Result<Self> {
         let mut viewer =
             Viewer::new(&Context::from(gpu).with_engine(EngineKind::Gpu), None, Arc::new(|| {}))?;
         viewer.begin_with(origin, None)?;
@@ -45,11 +45,11 @@ impl Offscreen {
             pixels,
             target: picture_target(gpu, pixels),
             in_flight: VecDeque::new(),
-            first_refresh: blocks.then(Instant::now),
+            first_refresh: present_blocks.then(Instant::now),
         })
     }
 
-    /// Waits for its turn, as the window's does.
+    /// Waits until the pacer allows a frame, as the window does, and then draws it.
     fn frame(&mut self, has_input: bool) -> Result<()> {
         match has_input {
             true => self.pacer.note_input(Instant::now()),
@@ -63,8 +63,10 @@ impl Offscreen {
         let submitted = Instant::now();
         self.screen.wait_to_present(&drawn)?;
         self.in_flight.push_back(drawn.ticket);
-        if self.in_flight.len() > MAX_FRAMES_IN_FLIGHT {
-            self.in_flight.pop_front().iter().try_for_each(|ticket| self.gpu.wait_for(ticket))?;
+        if self.in_flight.len() > MAX_FRAMES_IN_FLIGHT
+            && let Some(oldest) = self.in_flight.pop_front()
+        {
+            self.gpu.wait_for(&oldest)?;
         }
         if let Some(first) = self.first_refresh {
             let refresh = self.pacer.refresh;
@@ -77,11 +79,13 @@ impl Offscreen {
         Ok(())
     }
 
-    /// Frames and generations a second at max speed.
+    /// Runs at max speed, and returns the frames a second and the generations a second.
     pub fn run(&mut self, length: Duration, is_dragging: bool) -> Result<[f64; 2]> {
         let middle = self.pixels.middle();
         let point = |viewer: &mut Viewer, input| {
-            is_dragging.then(|| viewer.execute(Command::Pointer(input)))
+            if is_dragging {
+                viewer.execute(Command::Pointer(input));
+            }
         };
         self.viewer.execute(PlaybackCommand::RunOrPause);
         point(&mut self.viewer, PointerCommand::Press(Button::Primary, middle));
@@ -100,8 +104,8 @@ impl Offscreen {
         Ok([frames, generations as f64].map(|count| count / started.elapsed().as_secs_f64()))
     }
 
-    /// The seconds until a preset has run and been drawn, and those of the
-    /// longest frame meanwhile.
+    /// Starts a preset. Returns the seconds until it has run and been drawn, and the seconds that
+    /// the longest frame took meanwhile.
     pub fn start(&mut self, preset: &'static Preset) -> Result<[f64; 2]> {
         let (started, before) = (Instant::now(), self.viewer.board.status.origin.id);
         self.viewer.execute(BoardCommand::StartPreset(preset));
@@ -133,13 +137,9 @@ impl Offscreen {
             self.screen.capture(&mut self.viewer, self.pixels, 800.0)?;
             let before = self.middle_pixel()?;
             let (started, mut frames) = (Instant::now(), 1.0);
-            for input in [
-                PointerCommand::Press(Button::Primary, middle),
-                PointerCommand::Release,
-                PointerCommand::Leave,
-            ] {
-                self.viewer.execute(Command::Pointer(input));
-            }
+            self.viewer.execute(PointerCommand::Press(Button::Primary, middle));
+            self.viewer.execute(PointerCommand::Release);
+            self.viewer.execute(PointerCommand::Leave);
             while self.middle_pixel()? == before && frames < 100.0 {
                 frames += 1.0;
             }
@@ -148,7 +148,7 @@ impl Offscreen {
         Ok(delay)
     }
 
-    /// Draws a frame, and reads the middle of the cell in the middle.
+    /// Draws a frame, and returns the green of the pixel at the centre of the middle cell.
     fn middle_pixel(&mut self) -> Result<u8> {
         self.frame(true)?;
         let navigator = &self.viewer.navigator;

@@ -1,6 +1,6 @@
 //! The figures that the summary leaves out, and the pattern's own notes.
 
-use crate::io::files::shown;
+use crate::io::printable::shown;
 use crate::life::numbers::{compact, grouped};
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, readout, section};

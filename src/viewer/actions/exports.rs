@@ -2,7 +2,8 @@
 
 use crate::annotation::Annotations;
 use crate::film::Film;
-use crate::io::files::{AtomicFile, shown};
+use crate::io::disk::AtomicFile;
+use crate::io::printable::shown;
 use crate::life::progress::Progress;
 use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};

@@ -2,7 +2,8 @@
 
 use super::opening::{open, open_entry, read_and_open};
 use super::{exports, saving, tours};
-use crate::io::files::{is_same, shown};
+use crate::io::disk::is_same;
+use crate::io::printable::shown;
 use crate::session::{Origin, SessionAction};
 use crate::tour::is_tour_file;
 use crate::viewer::appearance::Panel;

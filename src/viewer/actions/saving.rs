@@ -3,8 +3,10 @@
 //! With no chosen path, a save goes to the board's or the tour's own file. That file is looked up
 //! just before writing, because an earlier save or open can change which it is and what it holds.
 
-use crate::io::files::{self, AtomicFile, OwnFile, shown};
+use crate::io::disk::AtomicFile;
+use crate::io::files::{self, OwnFile};
 use crate::io::format::{self, FileContents};
+use crate::io::printable::shown;
 use crate::life::progress::Progress;
 use crate::session::{ReadPattern, SessionAction};
 use crate::tour::Tour;
