@@ -49,9 +49,7 @@ pub(crate) use journal::JournalSummary;
 pub(crate) use origin::{Origin, Start};
 pub(crate) use presets::{PRESETS, Preset, rule_name};
 pub(crate) use requests::{Fork, ReadPattern, SessionAction};
-pub(crate) use runner::{
-    Controls, Request, Runner, Scenes, Speed, Status, Waker, guarded,
-};
+pub(crate) use runner::{Controls, Request, Runner, Scenes, Speed, Status, Waker, guarded};
 pub(crate) use settling::Onset;
 pub(crate) use state::Session;
 pub(crate) use time_share::TimeShare;

@@ -93,8 +93,6 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 fn show_autosave_fault(ui: &mut Ui, fault: &str) {
     let text = format!("Autosave is failing, so save your work yourself. Teem {fault}.");
     announce(&widgets::error(ui, &text), Live::Polite);
-    // A tour's draft is tried again only when a frame is drawn.
-    ui.ctx().request_repaint_after(Duration::from_secs(1));
 }
 
 fn offer_flip(ui: &mut Ui, frame: &mut Frame<'_>) {

@@ -57,9 +57,9 @@ impl Runner {
             status: Mutex::new(Status::read(&mut session)?),
             fields: Default::default(),
             idle_work: Mutex::default(),
-failures: Mutex::default(),
-waker: waker.clone(),
-};
+            failures: Mutex::default(),
+            waker: waker.clone(),
+        };
         let autosave = autosaves.map(|folder| Arc::new(Autosave::start(folder, move || waker())));
         let mut runner = Self {
             handle: RunnerHandle(Arc::new(shared)),

@@ -54,11 +54,7 @@ pub(super) struct RunnerThread {
 }
 
 impl RunnerThread {
-    pub fn new(
-        session: Session,
-        journal: JournalRecorder,
-        shared: Arc<Shared>,
-    ) -> Self {
+    pub fn new(session: Session, journal: JournalRecorder, shared: Arc<Shared>) -> Self {
         let status = shared.status.lock().clone();
         Self {
             session,
