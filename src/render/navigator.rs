@@ -223,15 +223,12 @@ impl Navigator {
         self.is_following = false;
     }
 
-    pub fn fly_to(&mut self, rect: CellRect, seconds: f64) {
-        let closest = 4.0 * MAX_ZOOM * self.pixel_ratio;
-        let goal = Camera::fitting(rect, self.pixels, 1.0).at_most(closest);
-        self.fly_between(self.camera, goal, seconds);
-    }
-
     /// Flies to an object with these bounds, and leaves room around it for its name.
     pub fn fly_to_object(&mut self, bounds: CellRect, seconds: f64) {
-        self.fly_to(bounds.grown(bounds.width.max(bounds.height) / 2 + 14), seconds);
+        let frame = bounds.grown(bounds.width.max(bounds.height) / 2 + 14);
+        let closest = 4.0 * MAX_ZOOM * self.pixel_ratio;
+        let goal = Camera::fitting(frame, self.pixels, 1.0).at_most(closest);
+        self.fly_between(self.camera, goal, seconds);
     }
 
     /// Flies close enough to tell the cell from its neighbours.

@@ -32,7 +32,7 @@ pub(crate) struct TourPlayer {
 }
 
 impl TourPlayer {
-    pub fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
+    fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
         let flow = Flow::Playing;
         Self { tour, index: 0, flow, elapsed: 0.0, view_before, is_filmed, find: None }
     }
