@@ -8,6 +8,7 @@ mod apgcode;
 mod assembly;
 mod catalogue;
 mod clusters;
+mod collisions;
 mod count;
 mod disjoint;
 mod edges;
@@ -29,12 +30,11 @@ mod trajectory;
 
 #[cfg(test)]
 pub(crate) use apgcode::identify;
+pub(crate) use collisions::{all_escape, common_period, remove_escaping_ships};
 pub use count::{Census, CensusError, census};
 pub(crate) use count::{check_rule, exclusion, take};
 pub use kind::ObjectKind;
 /// The old name, until its users have moved.
 pub(crate) use kind::ObjectKind as Kind;
-pub(crate) use ships::{
-    Ship, ShipPhases, all_escape, common_period, find_ships, remove_escaping_ships,
-};
+pub(crate) use ships::{Ship, ShipPhases, find_ships};
 pub(crate) use trajectory::Trajectory;

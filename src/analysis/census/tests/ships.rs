@@ -11,7 +11,7 @@ fn find_ships(pattern: &Pattern) -> Vec<Ship> {
 }
 
 fn all_escape(ships: &[Ship], rest: Option<CellRect>, grid: Grid) -> bool {
-    ships::all_escape(ships, rest, grid, &Progress::default()).unwrap()
+    census::all_escape(ships, rest, grid, &Progress::default()).unwrap()
 }
 
 fn cells_at(ships: &[Ship], generations: i64) -> Cells {
@@ -165,7 +165,7 @@ fn the_search_and_the_proof_can_be_cancelled() {
     let (mut pattern, progress) = (on_plane(&scattering_fleets(2)), Progress::default());
     let ships = find_ships(&pattern);
     progress.cancel();
-    assert!(ships::all_escape(&ships, None, Grid::PLANE, &progress).is_err());
+    assert!(census::all_escape(&ships, None, Grid::PLANE, &progress).is_err());
     assert!(ships::find_ships(&pattern, &progress).is_err());
     let ships = find_ships(&pattern);
     assert!(remove_escaping_ships(&mut pattern, ships, &progress).is_err());
