@@ -266,7 +266,7 @@ pub(super) struct BenchArguments {
     #[arg(long)]
     pub json: bool,
     /// Run only these sections
-    #[arg(long, value_name = "SECTION", value_delimiter = ',', value_parser = super::bench::SECTIONS.map(|(name, _)| name))]
+    #[arg(long, value_name = "SECTION", value_delimiter = ',')]
     pub only: Vec<String>,
     /// Compare with lifelib, through the program that scripts/build-lifelib-timer makes
     #[arg(long, value_name = "FILE")]

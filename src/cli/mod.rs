@@ -67,6 +67,7 @@ enum Subcommand {
         json: bool,
     },
     /// Measure speed and memory, beside Golly's bgolly if that is installed
+    #[command(mut_arg("only", |only| only.value_parser(bench::SECTIONS.map(|(name, _)| name))))]
     Bench(BenchArguments),
     /// List the GPU adapters, and test the chosen one
     Doctor(GpuArguments),
