@@ -23,15 +23,6 @@ pub(super) struct Report {
 }
 
 impl Report {
-    /// The old form of [`Self::new`], until its caller has moved.
-    pub fn of(
-        board: &mut Board,
-        (seed, first_population): (Option<u64>, u128),
-        stepping: Duration,
-    ) -> Result<Self, BoardError> {
-        Self::new(board, seed, first_population, stepping)
-    }
-
     pub fn new(
         board: &mut Board,
         seed: Option<u64>,

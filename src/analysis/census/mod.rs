@@ -34,7 +34,5 @@ pub(crate) use collisions::{all_escape, common_period, remove_escaping_ships};
 pub use count::{Census, CensusError, census};
 pub(crate) use count::{check_rule, exclusion, take};
 pub use kind::ObjectKind;
-/// The old name, until its users have moved.
-pub(crate) use kind::ObjectKind as Kind;
 pub(crate) use ships::{Ship, ShipPhases, find_ships};
 pub(crate) use trajectory::Trajectory;

@@ -40,14 +40,14 @@ impl Hunt {
         context: &Context,
         progress: &Progress,
     ) -> Result<()> {
-        sweep.worlds.iter().try_for_each(|board| census::check_rule(&board.rule))?;
+        sweep.boards.iter().try_for_each(|board| census::check_rule(&board.rule))?;
         for row in sweep.rows(context, progress).with_cells() {
-            let SweepRow { board, ending } = row?;
+            let SweepRow { board, outcome } = row?;
             let pattern = Pattern {
-                cells: ending.cells.unwrap_or_default(),
+                cells: outcome.cells.unwrap_or_default(),
                 rule: board.rule.clone(),
                 grid: board.grid,
-                generation: ending.generation,
+                generation: outcome.generation,
                 ..Pattern::default()
             };
             let census = census::census(&pattern, &progress.without_reports())?;

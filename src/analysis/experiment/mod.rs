@@ -1,7 +1,6 @@
 //! Runs many soups at once: every combination of rules, sizes, densities and seeds.
 
 mod hunt;
-mod old;
 #[cfg(feature = "app")]
 mod plot;
 mod rows;
@@ -12,10 +11,8 @@ mod tests;
 pub(crate) mod values;
 
 pub(crate) use hunt::{Hunt, KindTotal};
-pub(crate) use old::{Find, Row, World};
 #[cfg(feature = "app")]
 pub(crate) use plot::Plot;
 pub use rows::SweepRows;
-#[allow(unused_imports)]
 pub(crate) use summary::{Measure, PlotPosition, Series, Summary};
 pub use sweep::{Sweep, SweepRow};

@@ -68,12 +68,12 @@ impl SweepRows<'_> {
                         Err(error) => self.error = Some(error),
                     }
                 }
-                if let Some(ending) = outcome {
+                if let Some(outcome) = outcome {
                     self.finished += 1;
                     if let Err(cancelled) = self.progress.report(self.finished, total) {
                         self.error.get_or_insert(cancelled.into());
                     }
-                    return Ok(Some(SweepRow { board: soup, ending }));
+                    return Ok(Some(SweepRow { board: soup, outcome }));
                 }
             }
             if let Some(error) = self.error.take() {
@@ -92,7 +92,7 @@ impl SweepRows<'_> {
 
     /// Refuses at once a board that would otherwise fail late in a long sweep.
     fn check_boards(&self) -> Result<(), BoardError> {
-        for (index, board) in (0..).zip(&self.sweep.worlds) {
+        for (index, board) in (0..).zip(&self.sweep.boards) {
             let soup = self.sweep.soup(index * self.sweep.soups_per_board());
             board.rule.check_grid(board.grid)?;
             soup.check().map_err(BoardError::InvalidSoup)?;

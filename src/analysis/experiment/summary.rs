@@ -114,7 +114,7 @@ impl Summary {
     /// The sweep must have at least one soup.
     pub fn of(sweep: &Sweep) -> Self {
         use Variable::{Density, Rule, Seed, Size};
-        let boards = &sweep.worlds;
+        let boards = &sweep.boards;
         let rules: IndexSet<_> = boards.iter().map(|board| board.rule.to_string()).collect();
         let varies = |variable: &Variable| match variable {
             Density => sweep.densities.len() > 1,

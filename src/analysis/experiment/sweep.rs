@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 
 /// A rule on a grid, and the width and height of the soups that are run there.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct SweepBoard {
+pub(super) struct SweepBoard {
     pub rule: Rule,
     pub grid: Grid,
     pub size: [u32; 2],
@@ -23,7 +23,7 @@ pub(crate) struct SweepBoard {
 /// iterating over [`Self::rows`].
 #[derive(Clone, Debug)]
 pub struct Sweep {
-    pub(crate) worlds: Vec<SweepBoard>,
+    pub(super) boards: Vec<SweepBoard>,
     /// The chances that a cell starts alive, from 0 to 1. The default is 0.5 alone.
     pub densities: Vec<f64>,
     /// The seeds that are run at each density on each board.
@@ -44,7 +44,7 @@ impl Sweep {
     /// Makes a sweep that runs each of `seeds` to generation `limit`. It has no boards yet.
     pub fn new(seeds: RangeInclusive<u64>, limit: u64) -> Self {
         Self {
-            worlds: Vec::new(),
+            boards: Vec::new(),
             densities: vec![0.5],
             seeds,
             has_all_states: false,
@@ -56,12 +56,12 @@ impl Sweep {
     /// Adds soups of this size, under `rule` on `grid`. A bounded side of `grid` must equal the
     /// soup's.
     pub fn add_board(&mut self, width: u32, height: u32, grid: Grid, rule: Rule) {
-        self.worlds.push(SweepBoard { rule, grid, size: [width, height] });
+        self.boards.push(SweepBoard { rule, grid, size: [width, height] });
     }
 
     /// Returns the number of soups, which is also the number of rows.
     pub fn soup_count(&self) -> u128 {
-        self.worlds.len() as u128 * self.soups_per_board()
+        self.boards.len() as u128 * self.soups_per_board()
     }
 
     pub(super) fn soups_per_board(&self) -> u128 {
@@ -78,7 +78,7 @@ impl Sweep {
 
     /// Returns the soup of one row. Rows are in order of board, then of density, then of seed.
     pub(super) fn soup(&self, row: u128) -> SoupSpec {
-        let board = &self.worlds[(row / self.soups_per_board()) as usize];
+        let board = &self.boards[(row / self.soups_per_board()) as usize];
         let [width, height] = board.size;
         let density = self.densities[(row % self.soups_per_board() / self.seed_count()) as usize];
         let seed = self.seeds.start() + (row % self.seed_count()) as u64;
@@ -91,7 +91,7 @@ impl Sweep {
     }
 
     pub(crate) fn check_size(&self, max_soups: u64) -> Result<()> {
-        let settings = counted((self.worlds.len() * self.densities.len()) as u64, "setting");
+        let settings = counted((self.boards.len() * self.densities.len()) as u64, "setting");
         ensure!(
             self.soup_count() <= max_soups.into(),
             "that is {} boards ({settings} with {}), and the most is {}",
@@ -107,7 +107,7 @@ impl Sweep {
 #[derive(Clone, Debug)]
 pub struct SweepRow {
     pub(crate) board: SoupSpec,
-    pub(crate) ending: Outcome,
+    pub(super) outcome: Outcome,
 }
 
 impl SweepRow {
@@ -128,12 +128,12 @@ impl SweepRow {
 
     /// Returns the generation at which the run ended.
     pub fn generation(&self) -> u64 {
-        self.ending.generation
+        self.outcome.generation
     }
 
     /// Returns the final number of live cells.
     pub fn population(&self) -> u128 {
-        self.ending.population
+        self.outcome.population
     }
 
     /// Returns the final population divided by the area of the soup, on any grid.
@@ -144,12 +144,12 @@ impl SweepRow {
 
     /// Returns the period, if the sweep ran until stable and this soup settled by the limit.
     pub fn period(&self) -> Option<u64> {
-        self.ending.period
+        self.outcome.period
     }
 
     /// Returns the final cells, if [`SweepRows::with_cells`](crate::SweepRows::with_cells) asked
     /// for them.
     pub fn cells(&self) -> Option<&Cells> {
-        self.ending.cells.as_ref()
+        self.outcome.cells.as_ref()
     }
 }

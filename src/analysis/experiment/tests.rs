@@ -18,8 +18,8 @@ fn assert_as_alone(sweep: &Sweep) -> Vec<SweepRow> {
     let mut running = sweep.rows(gpu::shared(), &Progress::default()).with_cells();
     let rows = Vec::from_iter(running.by_ref().map(Result::unwrap));
     assert_eq!(rows.len() as u128, sweep.soup_count());
-    for SweepRow { board, ending } in &rows {
-        assert_eq!(*ending, running.run_alone(board).unwrap(), "{board:?} up to {}", sweep.limit);
+    for SweepRow { board, outcome } in &rows {
+        assert_eq!(*outcome, running.run_alone(board).unwrap(), "{board:?} up to {}", sweep.limit);
     }
     rows
 }

@@ -20,12 +20,3 @@ pub(crate) use batch::{BatchRunner, Outcome};
 pub use cycle::Cycle;
 pub(crate) use population_log::PopulationLog;
 pub(crate) use watcher::Watcher;
-
-/// The old form of `Board::run_until_stable`, until its callers have moved.
-pub(crate) fn run_until_stable(
-    board: &mut crate::Board,
-    limit: u64,
-    progress: &crate::Progress,
-) -> Result<Option<u64>, crate::BoardError> {
-    board.run_to_end(limit, true, progress)
-}
