@@ -55,9 +55,3 @@ pub(crate) use state::Session;
 pub(crate) use time_share::TimeShare;
 pub(crate) use timeline::{Change, EditVersion};
 pub(crate) use undo_stack::{UndoDirection, UndoStack};
-
-// The old names, for the modules that have yet to move to the new ones.
-pub(crate) use {
-    BoardEdit as Edit, BrushMode as Ink, EditVersion as Mark, FindFormation as FindBirth,
-    Formation as Birth, PopulationGraph as Graph, SessionAction as Order,
-};
