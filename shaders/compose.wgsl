@@ -1,7 +1,7 @@
 // Colours each pixel from the field. Colours are sRGB-encoded throughout, as egui's are. If CLOSE
 // is set, a texel is one cell, and is large enough on the screen to have a shape.
 
-@bound var<uniform> look: Look;
+@bound var<uniform> look: ComposeUniforms;
 @bound var field: texture_2d<f32>;
 @bound var glow: texture_2d<f32>;
 @bound var shades: texture_2d<f32>;

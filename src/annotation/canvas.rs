@@ -74,7 +74,10 @@ impl Canvas {
 
     /// Lists each place in view where `cells` appear: on a torus there may be several.
     pub fn copies(&self, cells: CellRect) -> impl Iterator<Item = CellRect> {
-        self.grid.laps(cells, self.visible()).take(MAX_COPIES).map(move |lap| cells.translated(lap))
+        self.grid
+            .copy_offsets(cells, self.visible())
+            .take(MAX_COPIES)
+            .map(move |lap| cells.translated(lap))
     }
 
     pub fn cell_points(&self) -> f32 {
@@ -105,7 +108,7 @@ impl Canvas {
     pub fn outline_cells(&self, cells: CellRect, colour: Color32, fill: f32) {
         if self.scene.tiling == Tiling::Squares {
             self.outline(self.rect(cells), colour, fill);
-        } else if let Some(seen) = cells.intersection(self.visible().grown(2)) {
+        } else if let Some(seen) = cells.intersection(self.visible().padded(2)) {
             let (corners, stroke) = (self.corners(seen).into(), Stroke::new(1.5, colour));
             self.painter.add(Shape::convex_polygon(corners, colour.gamma_multiply(fill), stroke));
         }

@@ -76,7 +76,7 @@ pub(super) fn counters(canvas: &Canvas, annotations: &Annotations, status: &Stat
     if is_shown {
         write_line(format!("Generation {}", grouped(status.generation)), canvas.ink());
     }
-    if is_shown && status.companions.is_empty() {
+    if is_shown && status.compared.is_empty() {
         write_line(format!("Population {}", grouped(status.population)), canvas.ink());
     }
     if counts_twin && let Some(cells) = status.differing_cells {

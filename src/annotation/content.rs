@@ -19,7 +19,7 @@ pub(crate) type Labels = Arc<[(String, CellPos)]>;
 pub(crate) struct Annotations {
     /// Each cell shows its count of neighbours, and whether it is about to be born or to die.
     pub shows_marks: bool,
-    pub findings: Option<CensusOverlay>,
+    pub census: Option<CensusOverlay>,
     pub labels: Labels,
     pub caption: String,
     /// Boards that are side by side have names, and a single board has none.
@@ -39,13 +39,13 @@ impl Annotations {
         if !has_marks || !is_close || scene.split != Split::NONE {
             return None;
         }
-        let rect = scene.tiling.visible_cells(scene.camera, scene.pixels).grown(2);
+        let rect = scene.tiling.visible_cells(scene.camera, scene.pixels).padded(2);
         (rect.width.saturating_mul(rect.height) <= MAX_MARKED).then_some(rect)
     }
 
     pub fn is_blank_on(&self, origin: &Origin) -> bool {
         !(self.shows_marks || self.shows_counters)
-            && (self.findings.is_none() && origin.gate.is_none())
+            && (self.census.is_none() && origin.gate.is_none())
             && (self.labels.is_empty() && self.caption.is_empty() && self.board_names.is_empty())
     }
 }

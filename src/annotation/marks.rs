@@ -77,7 +77,7 @@ pub(super) fn census(canvas: &Canvas, overlay: &CensusOverlay, status: &Status) 
     if let Some(kind) = visited.filter(|kind| is_there(kind)) {
         let in_view = Vec::from_iter(kind.boxes().flat_map(|bounds| canvas.copies(bounds)));
         for &bounds in in_view.iter().step_by(in_view.len() / MAX_HIGHLIGHTS + 1) {
-            canvas.outline(canvas.rect(bounds.grown(1)).expand(2.0), canvas.accent(), 0.0);
+            canvas.outline(canvas.rect(bounds.padded(1)).expand(2.0), canvas.accent(), 0.0);
         }
     }
     if *shows_labels && canvas.cell_points() >= LABELLING_ZOOM {
@@ -88,7 +88,9 @@ pub(super) fn census(canvas: &Canvas, overlay: &CensusOverlay, status: &Status) 
                     .map(move |(kind, bounds)| (&census.kinds[kind], bounds.translated(lap)))
             });
         let machines = census.machines.iter().flat_map(|kind| {
-            kind.boxes().flat_map(|bounds| canvas.copies(bounds)).map(move |it| (kind, it.grown(2)))
+            kind.boxes()
+                .flat_map(|bounds| canvas.copies(bounds))
+                .map(move |it| (kind, it.padded(2)))
         });
         for (kind, bounds) in
             machines.chain(in_view).filter(|(kind, _)| is_there(kind)).take(MAX_LABELS)

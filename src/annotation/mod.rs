@@ -22,7 +22,7 @@ use egui::Align2;
 impl Annotations {
     pub fn paint(&self, canvas: &Canvas, status: &Status) {
         marks::rule(canvas, status);
-        if let Some(overlay) = &self.findings {
+        if let Some(overlay) = &self.census {
             marks::census(&canvas.pane(0), overlay, status);
         }
         for pane in (0..canvas.scene.split.boards).map(|board| canvas.pane(board)) {
@@ -37,6 +37,3 @@ impl Annotations {
         captions::counters(canvas, self, status);
     }
 }
-
-// The old names, for the modules that have yet to move to the new ones.
-pub(crate) use {Annotations as Legend, CensusOverlay as Findings};

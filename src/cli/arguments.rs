@@ -3,7 +3,7 @@
 use super::tour::{TourChoice, TourName};
 use super::values;
 use crate::gpu::Backend;
-use crate::io::files::InputFiles;
+use crate::io::disk::InputFiles;
 use crate::io::format::B0Cells;
 use crate::life::geometry::{CellPos, Edges};
 use crate::life::numbers::parse_count;

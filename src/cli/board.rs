@@ -10,7 +10,7 @@ use crate::io::files::{self, FileError, OwnFile};
 use crate::io::folders::Folders;
 use crate::io::format::{self, ReadError, ReadOptions, apgcode};
 use crate::io::library::{self, LibraryPattern};
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::{BlockPos, Pattern};
 use crate::life::progress::Progress;
@@ -70,15 +70,15 @@ pub(super) fn check_adapter(gpu: &Gpu) -> Result<Option<Measurement>> {
 
 impl BoardArguments {
     /// Tables are looked for beside the pattern, or else in the working folder.
-    fn tables(&self) -> Tables {
-        Tables::beside(self.pattern.as_deref().unwrap_or("".as_ref()), &self.inputs)
+    fn tables(&self) -> RuleLoader {
+        RuleLoader::beside(self.pattern.as_deref().unwrap_or("".as_ref()), &self.inputs)
     }
 
     /// Parses `--rule`. A fault in the text is a usage error, but a fault in a table's file is not.
     pub fn chosen_rule(&self) -> Result<RuleFlag> {
         use RuleError::{BrokenTable, MissingTable, TableTooLarge, UnreadableTable};
         let Some(text) = &self.rule else { return Ok(RuleFlag::default()) };
-        match self.tables().typed(text) {
+        match self.tables().parse_with_grid(text) {
             Ok((rule, grid)) => Ok(RuleFlag { rule: Some(rule), grid }),
             Err(error @ (BrokenTable { .. } | TableTooLarge { .. } | UnreadableTable { .. })) => {
                 Err(error.into())

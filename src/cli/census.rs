@@ -96,7 +96,7 @@ impl<'a> Line<'a> {
         }
         let mut line =
             json!({"name": kind.name, "count": count, "example": example, "period": kind.period});
-        match kind.shelf {
+        match kind.category {
             Some(category) => {
                 line["pattern"] = json!(kind.apgcode);
                 line["kind"] = json!(category.label());
@@ -140,7 +140,7 @@ impl Table<'_> {
             let at = kind.example(0);
             let seed = total.map(|total| format!(" in seed {}", total.board.soup.seed));
             let example = format!("{},{}{}", at.x, at.y, seed.unwrap_or_default());
-            let (share, code) = match kind.shelf {
+            let (share, code) = match kind.category {
                 Some(_) => ("-".into(), "-"),
                 None => (format!("{:.4}%", 100.0 * *count as f64 / objects as f64), &*kind.apgcode),
             };

@@ -1,6 +1,6 @@
 //! Ends the process while other threads are still at work.
 
-use crate::io::files::remove_unfinished_files;
+use crate::io::disk::remove_unfinished_files;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 static SKIPS_CLEANUP: AtomicBool = AtomicBool::new(false);

@@ -22,7 +22,7 @@ mod tour;
 mod values;
 mod window;
 
-use crate::io::format::printable;
+use crate::io::printable::printable;
 use crate::viewer::is_cancellation;
 use anyhow::Result;
 use arguments::{

@@ -4,8 +4,11 @@ use super::arguments::RunArguments;
 use super::board::BoardSource;
 use super::console::{Console, warn, with_bar};
 use super::error::UsageError;
-use crate::io::files::{self, AtomicFile, InputFiles, shown};
+use crate::io::disk;
+use crate::io::disk::{AtomicFile, InputFiles};
+use crate::io::files::{self};
 use crate::io::format::{self, Format};
+use crate::io::printable::shown;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use anyhow::{Context, Result, bail, ensure};
@@ -30,7 +33,7 @@ pub(super) fn check_apart(outputs: &[Output], inputs: &InputFiles) -> Result<()>
         let Some(path) = path else { continue };
         // The shell may have redirected standard output to a file.
         let path = if is_dash(path) { Path::new("/dev/stdout") } else { path };
-        let role = match earlier.iter().find(|(_, other)| files::is_same(path, other)) {
+        let role = match earlier.iter().find(|(_, other)| disk::is_same(path, other)) {
             Some((other_flag, _)) => format!("the file of {other_flag} too"),
             None if inputs.includes(path) => "one of this command's inputs".into(),
             None => {
@@ -53,10 +56,11 @@ pub(super) fn check_run(arguments: &RunArguments, source: &BoardSource) -> Resul
         UsageError("only one of --print, --csv - and --out - can use standard output".into())
     );
     if let Some(file) = &source.file
-        && out.take_if(|out| files::is_same(out, &file.path)).is_some()
-        && let Some(objection) = file.objection_to_pattern(&source.origin.rule_and_grid().0)
+        && out.take_if(|out| disk::is_same(out, &file.path)).is_some()
+        && let Some(overwrite_problem) =
+            file.overwrite_problem_for(&source.origin.rule_and_grid().0)
     {
-        bail!(UsageError(format!("{objection}; give --out another file")));
+        bail!(UsageError(format!("{overwrite_problem}; give --out another file")));
     }
     let outputs = [Output { flag: "--out", path: out }, Output { flag: "--csv", path: csv }];
     check_apart(&outputs, &arguments.board.inputs)
@@ -145,12 +149,12 @@ impl Target {
         };
         let save =
             |path| with_bar("Saving", &progress, || files::save_with(pattern, path, &progress));
-        if let Some(obstacle) = format::obstacle(pattern, *format) {
+        if let Some(why_unwritable) = format::why_unwritable(pattern, *format) {
             let extension = if format::needs_tree(pattern, Format::Rle) { "mc" } else { "rle" };
             let fallback = files::free_name_beside(path, extension);
             save(&fallback)?;
             bail!(
-                "generation {} {obstacle} for the format of {}, so it was saved to {}",
+                "generation {} {why_unwritable} for the format of {}, so it was saved to {}",
                 pattern.generation,
                 shown(path),
                 shown(&fallback)

@@ -6,11 +6,11 @@ use super::console::{warn, with_bar};
 use super::error::UsageError;
 use super::interrupt;
 use super::outputs::{Output, check_apart};
-use crate::annotation::Legend;
+use crate::annotation::Annotations;
 use crate::engine::BoardError;
 use crate::film::Film;
-use crate::render::export::{FrameWriter, Medium, PictureOptions};
-use crate::render::{PALETTES, Scene, Subject, Tiling, View};
+use crate::render::export::{ExportFormat, FrameWriter, PictureOptions};
+use crate::render::{FitBounds, PALETTES, Scene, Tiling, View};
 use crate::session::{Session, Status};
 use crate::tour::{Tour, TourFilm};
 use anyhow::{Result, bail};
@@ -20,11 +20,11 @@ use std::sync::Arc;
 const DEFAULT_FRAMES: u64 = 100;
 
 pub(super) fn render(arguments: &RenderArguments) -> Result<()> {
-    let medium = Medium::of(&arguments.out)?;
+    let medium = ExportFormat::of(&arguments.out)?;
     let is_moving = arguments.zoom_to.is_some() || arguments.center_to.is_some();
     let is_film =
         is_moving || arguments.tour.is_some() || arguments.frames.is_some_and(|frames| frames > 1);
-    if medium == Medium::Png && is_film {
+    if medium == ExportFormat::Png && is_film {
         bail!(UsageError("a PNG holds one frame; write a .gif or an .mp4".into()));
     }
     if let Some(caveat) = medium.caveat(arguments.fps) {
@@ -41,7 +41,7 @@ fn check_output(arguments: &RenderArguments) -> Result<()> {
     check_apart(&[Output { flag: "--out", path: Some(&arguments.out) }], &arguments.board.inputs)
 }
 
-fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
+fn film_board(arguments: &RenderArguments, medium: ExportFormat) -> Result<()> {
     let RenderArguments { out, pixels, length, board, .. } = arguments;
     let (context, BoardSource { origin, .. }) = board.open()?;
     check_output(arguments)?;
@@ -55,7 +55,12 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         view: arguments.view,
     };
     // Creating the file once now finds a bad path before a long run, and not after it.
-    drop(FrameWriter::create(out, medium, &options.scene(Subject::NOTHING, Tiling::Squares)?, 25)?);
+    drop(FrameWriter::create(
+        out,
+        medium,
+        &options.scene(FitBounds::NOTHING, Tiling::Squares)?,
+        25,
+    )?);
 
     let start = origin.generation();
     let mut end = length.limit(start)?;
@@ -72,14 +77,14 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
             .ok_or(BoardError::GenerationOverflow)
     };
     let (first_generation, last_generation) = match arguments.frames {
-        _ if medium == Medium::Png => (end, end),
+        _ if medium == ExportFormat::Png => (end, end),
         Some(frames) => (end, after(frames)?),
         None if end > start || length.until_stable => (start, end),
         None => (start, after(DEFAULT_FRAMES)?),
     };
 
     let mut session = Session::starting_from(&context, origin, &progress)?;
-    if medium == Medium::Png && !matches!(arguments.view, View::Trails | View::Age) {
+    if medium == ExportFormat::Png && !matches!(arguments.view, View::Trails | View::Age) {
         session.set_history_budget(0);
     }
     let subject = with_bar("Generation", &progress, || {
@@ -87,11 +92,11 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         let mut subject_at = |generation: u64| {
             session.seek(generation, &progress)?;
             session.pause_checkpoints(true);
-            Status::seen(&mut session, None).map(|status| status.subject)
+            Status::read_with_cells(&mut session, None).map(|status| status.subject)
         };
         Ok::<_, BoardError>(match subject_at(first_generation)? {
-            Subject::Cells(first) if options.zoom.is_none() || options.centre.is_none() => {
-                Subject::Cells(first.union(subject_at(last_generation)?.rect()))
+            FitBounds::Cells(first) if options.zoom.is_none() || options.centre.is_none() => {
+                FitBounds::Cells(first.union(subject_at(last_generation)?.rect()))
             }
             subject => subject,
         })
@@ -115,7 +120,7 @@ fn film_board(arguments: &RenderArguments, medium: Medium) -> Result<()> {
         pixels: *pixels,
         scene,
         last_camera,
-        legend: Legend::default(),
+        annotations: Annotations::default(),
     };
     Ok(with_bar("Frame", &progress, || film.record(&mut session, &progress))?)
 }
@@ -124,7 +129,7 @@ fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
     check_output(arguments)?;
     let context = arguments.board.context()?;
     for stop in &mut tour.stops {
-        stop.showing.palette = arguments.palette.or(stop.showing.palette);
+        stop.display.palette = arguments.palette.or(stop.display.palette);
     }
     let film = TourFilm {
         tour: Arc::new(tour),

@@ -7,7 +7,7 @@ use super::interrupt;
 use super::outputs::{Csv, Output, check_apart, is_dash};
 use crate::analysis::experiment::{Plot, Summary, Sweep, SweepRow};
 use crate::engine::Context;
-use crate::io::files::InputFiles;
+use crate::io::disk::InputFiles;
 use crate::life::numbers::grouped;
 use crate::life::soup::Soup;
 use crate::session::Start;

@@ -3,7 +3,7 @@
 use super::console::warn_of;
 use crate::io::disk::InputFiles;
 use crate::io::format::ReadOptions;
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::tour::{BUILT_IN, Tour, tours};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -20,7 +20,7 @@ impl TourChoice {
     pub fn load(&self, inputs: &InputFiles) -> Result<Tour> {
         match self {
             Self::File(path) => {
-                let tables = Tables::beside(path, inputs);
+                let tables = RuleLoader::beside(path, inputs);
                 let tour = Tour::load(path, &ReadOptions { tables, ..ReadOptions::default() })?;
                 warn_of(&tour.omissions);
                 Ok(tour)

@@ -101,7 +101,7 @@ fn begin(
     viewer.appearance.view = arguments.view.unwrap_or_default();
     if let Some((tour, choice)) = tour {
         if let TourChoice::File(path) = &choice {
-            viewer.own_tour.open(tour, path, viewer.board.status.mark);
+            viewer.own_tour.open(tour, path, viewer.board.status.edit_version);
             viewer.execute(TourCommand::PlayOwnTour(0));
         } else {
             viewer.start_tour(Arc::new(tour), 0);
@@ -156,7 +156,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     viewer.appearance.view = arguments.view.unwrap_or_default();
     let speed = arguments.speed.or(entry.map(|entry| Speed::Limited(entry.speed)));
     viewer.playback.speed = speed.unwrap_or(viewer.playback.speed);
-    viewer.navigator.is_following = entry.is_some_and(|entry| entry.is_on_the_move())
+    viewer.navigator.is_following = entry.is_some_and(|entry| entry.moves_or_grows())
         && !arguments.paused
         && !viewer.board.status.grid.is_finite();
     if is_blank {

@@ -91,7 +91,7 @@ impl Snapshot {
                 Cells::from_planes(planes)
             }
             SavedCells::Tree(tree) => {
-                Cells::of_tree(&tree.forest, tree.root, &mut Summaries::default())
+                Cells::from_forest(&tree.forest, tree.root, &mut Summaries::default())
             }
         }
     }

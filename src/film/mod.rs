@@ -25,7 +25,7 @@ pub(crate) struct Film {
     /// This is the scene of the first frame. The camera flies from there to `last_camera`.
     pub scene: Scene,
     pub last_camera: Camera,
-    pub legend: Annotations,
+    pub annotations: Annotations,
 }
 
 impl Film {
@@ -33,7 +33,7 @@ impl Film {
     pub fn record(&self, session: &mut Session, progress: &Progress) -> Result<(), ExportError> {
         let Self { first_generation, last_generation, every, scene, .. } = *self;
         let mut writer = FilmWriter::create(&self.path, self.pixels, scene, self.frame_rate)?;
-        writer.add(session, first_generation, scene, &self.legend, progress)?;
+        writer.add(session, first_generation, scene, &self.annotations, progress)?;
         let last_frame = (last_generation - first_generation).div_ceil(every);
         let unreported = progress.without_reports();
         for frame in 1..=last_frame {
@@ -44,7 +44,7 @@ impl Film {
             if scene.camera != self.last_camera {
                 scene.camera = scene.camera.flown_to(self.last_camera, part, scene.pixels);
             }
-            writer.add(session, generation, scene, &self.legend, &unreported)?;
+            writer.add(session, generation, scene, &self.annotations, &unreported)?;
         }
         writer.finish()
     }

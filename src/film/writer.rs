@@ -4,7 +4,7 @@ use crate::annotation::{AnnotationRenderer, Annotations};
 use crate::engine::{BoardError, EngineKind};
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
-use crate::render::export::{ExportError, FrameWriter, Medium, PictureMaker, paste};
+use crate::render::export::{ExportError, ExportFormat, FrameWriter, PictureMaker, paste};
 use crate::render::{Scene, Split, View};
 use crate::session::{Session, Status};
 use std::path::Path;
@@ -23,7 +23,7 @@ pub(crate) struct FilmWriter {
     makers: Vec<PictureMaker>,
     /// This holds the frame if it is made of several boards.
     joined: Vec<u8>,
-    medium: Medium,
+    medium: ExportFormat,
     renderer: Option<AnnotationRenderer>,
     writer: FrameWriter,
     pub frame_rate: u32,
@@ -40,7 +40,7 @@ impl FilmWriter {
         frame_rate: Option<u32>,
     ) -> Result<Self, ExportError> {
         ExportError::check_size(pixels)?;
-        let medium = Medium::of(path)?;
+        let medium = ExportFormat::of(path)?;
         let frame_rate = frame_rate.unwrap_or(medium.default_frame_rate());
         let writer = FrameWriter::create(path, medium, &Scene { pixels, ..scene }, frame_rate)?;
         Ok(Self {
@@ -73,7 +73,7 @@ impl FilmWriter {
         self.makers.retain(|maker| maker.pixels() == scene.pixels);
         self.makers.truncate(session.board_count());
         while self.makers.len() < session.board_count() {
-            let is_film = self.medium != Medium::Png;
+            let is_film = self.medium != ExportFormat::Png;
             self.makers.push(PictureMaker::new(session.board().context().gpu()?, scene, is_film)?);
         }
         session.for_each_board(|board, alone| {
@@ -86,7 +86,10 @@ impl FilmWriter {
             several => join(several, &mut self.joined, self.pixels),
         };
         if !annotations.is_blank_on(session.origin()) {
-            let status = Status::seen(session, annotations.marked(&scene, session.board().rule()))?;
+            let status = Status::read_with_cells(
+                session,
+                annotations.marked(&scene, session.board().rule()),
+            )?;
             let renderer = match &mut self.renderer {
                 Some(renderer) => renderer,
                 none => none.insert(AnnotationRenderer::new(session.board().context().gpu()?)?),
@@ -112,13 +115,13 @@ impl FilmWriter {
         progress: &Progress,
     ) -> Result<(), BoardError> {
         let maker = &mut self.makers[board];
-        maker.aim(scene);
+        maker.set_scene(scene);
         maker.first_generation = session.origin().generation();
-        session.pause_checkpoints(maker.remembers() || scene.memory().is_none());
+        session.pause_checkpoints(maker.keeps_fields() || scene.lookback().is_none());
         // A pane that remembers the last frame need see no more than what is still to come.
         let earliest = match previous {
-            Some(last) if maker.remembers() => match scene.memory() {
-                Some(memory) if memory.needs_each => {
+            Some(last) if maker.keeps_fields() => match scene.lookback() {
+                Some(memory) if memory.needs_every_generation => {
                     session.generation().max(last.saturating_add(1))
                 }
                 _ => generation,
@@ -138,17 +141,18 @@ impl FilmWriter {
         };
         // The first pass meters the exposure, and the second draws.
         for is_drawing in [false, true] {
-            for pane in maker.panes() {
+            for pane in maker.sections() {
                 // A maker that remembers watches the past once, while it meters. Others do so as they draw.
-                let memory = if is_drawing == maker.remembers() { None } else { scene.memory() };
+                let memory =
+                    if is_drawing == maker.keeps_fields() { None } else { scene.lookback() };
                 for earlier in memory.iter().flat_map(|past| past.before(generation, earliest)) {
                     go_to(session, earlier)?;
                     maker.observe(pane, session.board_mut())?;
                 }
                 go_to(session, generation)?;
-                session.compare_futures()?;
+                session.compare_with_twin()?;
                 match is_drawing {
-                    true => maker.draw_pane(pane, session.board_mut())?,
+                    true => maker.draw_section(pane, session.board_mut())?,
                     false => maker.meter(pane, session.board_mut())?,
                 }
             }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 /// Finds rules by name. It looks in its own fields first, then in the user's rules folder, and then
 /// in Golly's.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tables {
+pub(crate) struct RuleLoader {
     /// The tables that came in the same file or archive as the pattern.
     pub embedded: Vec<EmbeddedTable>,
     pub folder: Option<PathBuf>,
@@ -73,10 +73,12 @@ fn user_folder() -> Option<PathBuf> {
 /// Says whether a table may have this name. A name in a pattern must not lead out of the folders
 /// that are searched.
 pub(super) fn could_name_table(name: &str) -> bool {
-    !name.is_empty() && !name.contains(['/', '\\', ':', ',']) && Rule::spelt(name).is_err()
+    !name.is_empty()
+        && !name.contains(['/', '\\', ':', ','])
+        && Rule::from_rule_string(name).is_err()
 }
 
-impl Tables {
+impl RuleLoader {
     pub fn beside(pattern: &Path, inputs: &InputFiles) -> Self {
         let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty());
         let folder = Some(folder.unwrap_or(".".as_ref()).into());
@@ -115,7 +117,7 @@ impl Tables {
 
     /// Parses what a user types: a name that [`Self::rule`] takes or the path of a `.rule` file,
     /// with an optional grid.
-    pub fn typed(&self, text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
+    pub fn parse_with_grid(&self, text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
         // A path may have a colon of its own.
         let file_end = text.to_ascii_lowercase().rfind(".rule").map(|at| at + ".rule".len());
         if let Some((path, rest)) = file_end.map(|end| text.split_at(end))

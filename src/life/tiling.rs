@@ -25,7 +25,11 @@ impl Grid {
     }
 
     /// Returns the offsets at which a copy of `rect` touches `area`.
-    pub(crate) fn laps(self, rect: CellRect, area: CellRect) -> impl Iterator<Item = CellPos> {
+    pub(crate) fn copy_offsets(
+        self,
+        rect: CellRect,
+        area: CellRect,
+    ) -> impl Iterator<Item = CellPos> {
         let along = |period: i64, [first, end]: [i64; 2], [start, stop]: [i64; 2]| {
             let copies = match period {
                 0 => 0..=0,
@@ -44,7 +48,7 @@ impl Grid {
     /// is in.
     pub(crate) fn pieces(self, rect: CellRect) -> impl Iterator<Item = (CellRect, CellPos)> {
         let extent = self.extent();
-        self.laps(extent, rect).filter_map(move |offset| {
+        self.copy_offsets(extent, rect).filter_map(move |offset| {
             Some((rect.translated(-offset).intersection(extent)?, offset))
         })
     }

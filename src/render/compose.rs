@@ -1,7 +1,7 @@
 //! The render pass that colours the field.
 
 use super::camera::{PixelPos, Pixels};
-use super::shaders::{Look, RenderShader, SHADES, Switches};
+use super::shaders::{ComposeUniforms, RenderShader, SHADES, Switches};
 use super::shades;
 use super::{Easing, Field, PICTURE_FORMAT, Rgb, Scene, Tiling, View};
 use crate::engine::Contrast;
@@ -29,7 +29,7 @@ pub(crate) struct Composer {
 
 impl Composer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let look = gpu.uniform("look", Look::default());
+        let look = gpu.uniform("look", ComposeUniforms::default());
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let shades = gpu.texture("shades", [SHADES, 1], PICTURE_FORMAT, usage);
         Self {
@@ -44,7 +44,7 @@ impl Composer {
 
     /// Makes a composer that never waits for the compiler. A general shader draws the same picture
     /// until the specialised one is ready, which software drivers run far faster.
-    pub fn prompt(
+    pub fn non_blocking(
         gpu: &Gpu,
         format: wgpu::TextureFormat,
         compiler: &Arc<BackgroundCompiler>,
@@ -150,7 +150,7 @@ fn strengths(field: &Field, scene: &Scene) -> Strengths {
     }
 }
 
-fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
+fn look(field: &Field, scene: &Scene, easing: &Easing) -> ComposeUniforms {
     let Scene { camera, pixels, palette, pixel_ratio, .. } = *scene;
     let (lattice, grid) = (&field.lattice, field.grid);
     let extent = grid.extent();
@@ -166,7 +166,7 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
     };
     let points_per_cell = camera.zoom / pixel_ratio;
     let Strengths { halo, wake, .. } = strengths(field, scene);
-    Look {
+    ComposeUniforms {
         board: [
             edge(first.x, 0, -FAR),
             edge(first.y, 1, -FAR),
@@ -195,12 +195,12 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> Look {
         halo,
         wake,
         warmth: scene.warmth,
-        ..Look::default()
+        ..ComposeUniforms::default()
     }
 }
 
 /// Adds the uniforms that draw a torus's copies, and the seams between them.
-fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
+fn with_copies(mut look: ComposeUniforms, field: &Field, scene: &Scene) -> ComposeUniforms {
     let Scene { camera, pixels, .. } = *scene;
     let lattice = field.lattice;
     let extent = field.grid.extent();
@@ -229,5 +229,5 @@ fn with_copies(mut look: Look, field: &Field, scene: &Scene) -> Look {
         shortest_gap = shortest_gap.min(period * camera.zoom);
     }
     // Seams fade out as they close up, or they would hide the board.
-    Look { seam_strength: 0.2 * fade(shortest_gap, 8.0, 64.0), ..look }
+    ComposeUniforms { seam_strength: 0.2 * fade(shortest_gap, 8.0, 64.0), ..look }
 }

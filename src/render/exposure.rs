@@ -68,7 +68,7 @@ impl Exposure {
     /// Applies the user's settings to this measured exposure.
     pub(super) fn adjusted_for(self, metering: Metering) -> Self {
         let base = if metering.is_automatic { self } else { Self::STANDARD };
-        let narrowing = (-metering.stops / 2.0).exp2();
+        let narrowing = (-metering.exposure_ev / 2.0).exp2();
         Self {
             white: base.black + (base.white - base.black) * narrowing,
             hot: base.cold + (base.hot - base.cold) * narrowing,

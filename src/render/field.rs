@@ -155,8 +155,8 @@ impl FieldMaker {
 
     /// Says whether the latest field has seen every earlier generation that `scene` needs, back to
     /// `first_generation`.
-    pub fn has_watched(&self, scene: &Scene, first_generation: u64) -> bool {
-        let needed = scene.memory().zip(self.contents).map(|(memory, contents)| {
+    pub fn has_lookback(&self, scene: &Scene, first_generation: u64) -> bool {
+        let needed = scene.lookback().zip(self.contents).map(|(memory, contents)| {
             contents.generation.saturating_sub(memory.generations).max(first_generation)
         });
         needed.is_none_or(|needed| self.continuous_since <= needed)
@@ -173,7 +173,7 @@ impl FieldMaker {
 
     /// Queues the filling of a new field if the latest is stale, and returns about how long that
     /// will take. No cell is older than `first_generation`, at which the board began.
-    pub fn watch(
+    pub fn fill(
         &mut self,
         board: &mut Board,
         scene: &Scene,
@@ -197,7 +197,8 @@ impl FieldMaker {
         }
         let fading = last.and_then(|last| fading(&last, &contents, &targets.front.cells));
         let skips = |fading: Fading<'_>| {
-            fading.generations_ago > 1 && scene.memory().is_some_and(|memory| memory.needs_each)
+            fading.generations_ago > 1
+                && scene.lookback().is_some_and(|memory| memory.needs_every_generation)
         };
         self.continuous_since = match last.zip(fading) {
             None => now,
@@ -220,7 +221,7 @@ impl FieldMaker {
         Ok(cost)
     }
 
-    /// Returns the field that [`Self::watch`] last filled. If `waits` is set, or the field is a
+    /// Returns the field that [`Self::fill`] last filled. If `waits` is set, or the field is a
     /// board's first, this waits for the field's own exposure.
     pub fn finish(&mut self, grid: Grid, waits: bool) -> Result<Field, BoardError> {
         let (targets, contents) =

@@ -38,6 +38,6 @@ pub(crate) use split::Split;
 pub(crate) use state_colours::state_colours;
 pub use style::View;
 pub(crate) use style::{Metering, PALETTES, Palette, Scene};
-pub(crate) use subject::Subject;
+pub(crate) use subject::FitBounds;
 pub(crate) use thumbnail::Thumbnail;
 pub(crate) use tiling::Tiling;

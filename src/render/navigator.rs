@@ -2,7 +2,7 @@
 
 use crate::life::geometry::{CellPos, CellRect, Grid, Point};
 use crate::render::camera::{Camera, MIN_ZOOM, PixelPos, Pixels};
-use crate::render::{Metering, Scene, Split, Subject, Tiling};
+use crate::render::{FitBounds, Metering, Scene, Split, Tiling};
 
 /// The closest zoom, in points per cell.
 const MAX_ZOOM: f64 = 64.0;
@@ -32,7 +32,7 @@ pub(crate) struct Navigator {
     goal: Camera,
     flight: Option<Flight>,
     /// This stays fitted when the window is resized, until the user moves the camera.
-    fitted: Option<Subject>,
+    fitted: Option<FitBounds>,
     min_zoom: f64,
     /// On a torus the camera roams over the board's copies, and heads for the nearest copy of any
     /// place.
@@ -62,7 +62,7 @@ impl Default for Navigator {
 }
 
 impl Navigator {
-    pub fn share_between(&mut self, split: Split) {
+    pub fn set_split(&mut self, split: Split) {
         self.split = split;
         self.resize(self.window, self.pixel_ratio);
     }
@@ -92,7 +92,7 @@ impl Navigator {
         (self.window, self.pixels, self.pixel_ratio) = (window, pixels, pixel_ratio);
         if let Some(subject) = self.fitted {
             self.fit(subject);
-            self.arrive();
+            self.finish_move();
         }
     }
 
@@ -142,7 +142,7 @@ impl Navigator {
 
     /// Returns the camera that fits `subject` clear of the overlay. A torus and its copies fill the
     /// whole window.
-    pub fn framing(&self, subject: Subject) -> Camera {
+    pub fn framing(&self, subject: FitBounds) -> Camera {
         let clear = |side: u32, taken: f64| {
             (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
         };
@@ -152,32 +152,32 @@ impl Navigator {
             clear(self.pixels.height, 200.0 / rows),
         );
         match subject {
-            Subject::Board(rect) if !self.grid.periods().contains(&0) => {
+            FitBounds::Board(rect) if !self.grid.periods().contains(&0) => {
                 Camera::fitting(rect, self.pixels, 1.0).at_most(MAX_ZOOM * self.pixel_ratio)
             }
-            Subject::Board(rect) => {
+            FitBounds::Board(rect) => {
                 self.tiling.fitting(rect, middle, 1.0).at_most(MAX_ZOOM * self.pixel_ratio)
             }
-            Subject::Cells(rect) => {
+            FitBounds::Cells(rect) => {
                 self.tiling.fitting(rect, middle, 0.85).at_most(20.0 * self.pixel_ratio)
             }
         }
     }
 
-    pub fn fit(&mut self, subject: Subject) {
+    pub fn fit(&mut self, subject: FitBounds) {
         self.set_goal_wrapped(self.framing(subject));
         self.fitted = Some(subject);
     }
 
     /// Skips the rest of the camera's move.
-    pub fn arrive(&mut self) {
+    pub fn finish_move(&mut self) {
         (self.camera, self.flight) = (self.goal, None);
     }
 
     #[cfg(test)]
     pub fn place(&mut self, camera: Camera) {
         self.set_goal(camera);
-        self.arrive();
+        self.finish_move();
     }
 
     /// Stops the camera where it is.
@@ -225,7 +225,7 @@ impl Navigator {
 
     /// Flies to an object with these bounds, and leaves room around it for its name.
     pub fn fly_to_object(&mut self, bounds: CellRect, seconds: f64) {
-        let frame = bounds.grown(bounds.width.max(bounds.height) / 2 + 14);
+        let frame = bounds.padded(bounds.width.max(bounds.height) / 2 + 14);
         let closest = 4.0 * MAX_ZOOM * self.pixel_ratio;
         let goal = Camera::fitting(frame, self.pixels, 1.0).at_most(closest);
         self.fly_between(self.camera, goal, seconds);
@@ -242,15 +242,15 @@ impl Navigator {
         self.set_goal_wrapped(to);
         self.flight = Some(Flight { from: self.camera, seconds, elapsed: 0.0 });
         if seconds == 0.0 {
-            self.arrive();
+            self.finish_move();
         }
         self.is_following = false;
     }
 
-    pub fn tick(&mut self, seconds: f64, subject: Subject) {
+    pub fn tick(&mut self, seconds: f64, subject: FitBounds) {
         self.min_zoom = match subject {
-            Subject::Board(_) => self.framing(subject).zoom / 4.0,
-            Subject::Cells(_) => MIN_ZOOM,
+            FitBounds::Board(_) => self.framing(subject).zoom / 4.0,
+            FitBounds::Cells(_) => MIN_ZOOM,
         };
         if self.is_following {
             self.fit(subject);
@@ -261,7 +261,7 @@ impl Navigator {
             if part < 1.0 {
                 self.camera = flight.from.flown_to(self.goal, part, self.pixels);
             } else {
-                self.arrive();
+                self.finish_move();
             }
             return;
         }

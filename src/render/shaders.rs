@@ -34,7 +34,7 @@ shared_struct! {
 
 shared_struct! {
     /// The uniforms of `compose.wgsl`.
-    pub(super) struct Look {
+    pub(super) struct ComposeUniforms {
         /// The board's left, top, right and bottom edges, in pixels.
         pub board: [f32; 4],
         pub ground: [f32; 4],
@@ -140,7 +140,7 @@ impl Shader for RenderShader {
                 .constant("SHADES", SHADES as f32)
                 .constant("FAINTEST", FAINTEST)
                 .constant("OLDEST", OLDEST as f32)
-                .structure::<Look>()
+                .structure::<ComposeUniforms>()
                 .code(wgsl!("screen"))
                 .code(wgsl!("compose")),
         }

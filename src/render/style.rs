@@ -124,37 +124,37 @@ pub(crate) struct Metering {
     /// If this is off, a density has the same colour in every picture.
     pub is_automatic: bool,
     /// The exposure compensation in EV. Each step doubles the light.
-    pub stops: f32,
+    pub exposure_ev: f32,
 }
 
 impl Metering {
-    pub const MAX_EXPOSURE_STOPS: f32 = 4.0;
+    pub const MAX_EXPOSURE_EV: f32 = 4.0;
 
-    pub fn set_stops(&mut self, stops: f32) {
-        self.stops = stops.clamp(-Self::MAX_EXPOSURE_STOPS, Self::MAX_EXPOSURE_STOPS);
+    pub fn set_exposure_ev(&mut self, stops: f32) {
+        self.exposure_ev = stops.clamp(-Self::MAX_EXPOSURE_EV, Self::MAX_EXPOSURE_EV);
     }
 }
 
 impl Default for Metering {
     fn default() -> Self {
-        Self { is_automatic: true, stops: 0.0 }
+        Self { is_automatic: true, exposure_ev: 0.0 }
     }
 }
 
 /// The earlier generations that a picture is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Memory {
+pub(crate) struct Lookback {
     pub generations: u64,
     /// If this is off, some of those generations may be skipped.
-    pub needs_each: bool,
+    pub needs_every_generation: bool,
 }
 
-impl Memory {
+impl Lookback {
     /// Lists the generations to replay for a picture of `generation`, none of them before
     /// `earliest`.
     pub fn before(self, generation: u64, earliest: u64) -> impl Iterator<Item = u64> {
         let first = generation.saturating_sub(self.generations).max(earliest);
-        (first..generation).step_by(if self.needs_each { 1 } else { 2 })
+        (first..generation).step_by(if self.needs_every_generation { 1 } else { 2 })
     }
 }
 
@@ -221,10 +221,12 @@ impl Scene {
         }
     }
 
-    pub fn memory(&self) -> Option<Memory> {
+    pub fn lookback(&self) -> Option<Lookback> {
         match self.shown_view()? {
-            View::Trails => Some(Memory { generations: 144, needs_each: false }),
-            View::Age => Some(Memory { generations: OLDEST.into(), needs_each: true }),
+            View::Trails => Some(Lookback { generations: 144, needs_every_generation: false }),
+            View::Age => {
+                Some(Lookback { generations: OLDEST.into(), needs_every_generation: true })
+            }
             View::Cells | View::Activity => None,
         }
     }

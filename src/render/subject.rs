@@ -5,14 +5,14 @@ use crate::life::geometry::CellRect;
 
 /// The rectangle that a fitted picture frames.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Subject {
+pub(crate) enum FitBounds {
     /// A finite board is framed from edge to edge.
     Board(CellRect),
     /// Live cells are framed with a margin.
     Cells(CellRect),
 }
 
-impl Subject {
+impl FitBounds {
     /// An empty plane is shown close enough to draw on.
     pub const NOTHING: Self = Self::Cells(CellRect::centred(24, 24));
 

@@ -67,7 +67,7 @@ fn every_cell_is_drawn_where_the_camera_says() {
     for zoom in [1.0, 2.0, 3.3, 7.5, 64.0] {
         let (centre, reach) = (CellPos::new(42, -38), (120.0 / zoom) as i64);
         let picture = Picture::of(&mut board, scene(centre, zoom, 400, 400));
-        assert_shows(&picture, &cells, CellRect::spanning(centre, centre).grown(reach));
+        assert_shows(&picture, &cells, CellRect::spanning(centre, centre).padded(reach));
     }
 }
 
@@ -92,7 +92,7 @@ fn far_from_the_origin_is_as_crisp_as_at_it() {
 #[test]
 fn with_a_fixed_exposure_a_density_is_alike_at_every_distant_zoom() {
     let mut boards = [0.0, 0.029, 0.15, 0.5].map(|density| gpu::torus_soup(8192, density, 1));
-    let (mut ash, metering) = (Vec::new(), Metering { is_automatic: false, stops: 0.0 });
+    let (mut ash, metering) = (Vec::new(), Metering { is_automatic: false, exposure_ev: 0.0 });
     for cells_per_pixel in [4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0] {
         let scene = Scene { metering, ..scene(CellPos::default(), 1.0 / cells_per_pixel, 24, 24) };
         let means = boards.each_mut().map(|board| Picture::of(board, scene).mean_green());
@@ -101,7 +101,7 @@ fn with_a_fixed_exposure_a_density_is_alike_at_every_distant_zoom() {
             "{means:?} at {cells_per_pixel}"
         );
         ash.push(means[1]);
-        let brighter = Scene { metering: Metering { stops: 1.0, ..metering }, ..scene };
+        let brighter = Scene { metering: Metering { exposure_ev: 1.0, ..metering }, ..scene };
         assert!(Picture::of(&mut boards[1], brighter).mean_green() > means[1] + 8.0);
     }
     assert!(ash.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 10.0), "{ash:?}");
@@ -115,7 +115,7 @@ fn ash_from_afar_and_a_boil_both_show_their_structure() {
         board.step(generations).unwrap();
         for (view, channel) in [(View::Cells, 1), (View::Activity, 0)] {
             let mut spread = |is_automatic: bool| {
-                let metering = Metering { is_automatic, stops: 0.0 };
+                let metering = Metering { is_automatic, exposure_ev: 0.0 };
                 let scene = Scene { view, metering, ..scene(CellPos::default(), zoom, 48, 48) };
                 let rgba = Picture::of(&mut board, scene).rgba;
                 let mut shades = Vec::from_iter(rgba.chunks(4).map(|pixel| pixel[channel]));
@@ -167,7 +167,7 @@ fn a_torus_repeats_around_itself_cell_for_cell() {
                 CellPos::new(width as i64 * (2 * laps + 1) / 2, height as i64 * (1 - 2 * laps) / 2);
             let picture =
                 Picture::of(&mut board, Scene { repeats: true, ..scene(corner, zoom, 600, 400) });
-            for cell in CellRect::spanning(corner, corner).grown((190.0 / zoom) as i64).cells() {
+            for cell in CellRect::spanning(corner, corner).padded((190.0 / zoom) as i64).cells() {
                 let is_alive = cells.contains(grid.wrap(cell).unwrap());
                 let is_lit = picture.at_cell(cell)[1] > 128;
                 assert_eq!(is_lit, is_alive, "{cell:?} on {grid} at {zoom}");
@@ -405,7 +405,7 @@ fn cells_are_drawn_exactly_at_the_edge_of_the_plane() {
     let pattern = gpu::pattern(cells.clone(), Rule::LIFE, Grid::PLANE);
     let mut board = Board::new(gpu::choosing(), &pattern).unwrap();
     let picture = Picture::of(&mut board, scene(far, 7.0, 800, 800));
-    assert_shows(&picture, &cells, CellRect::spanning(far, far).grown(12));
+    assert_shows(&picture, &cells, CellRect::spanning(far, far).padded(12));
 }
 
 #[test]
@@ -430,10 +430,10 @@ fn the_general_shader_draws_what_each_special_one_does() {
             Scene { view, repeats, tiling: Tiling::of(&rule), ..Scene::new(camera, pixels) };
         while scene.contrast().is_some() && !board.prepare_activity().unwrap() {}
         let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
-        maker.watch(&mut board, &scene, 0).unwrap();
+        maker.fill(&mut board, &scene, 0).unwrap();
         let field = maker.finish(board.grid(), true).unwrap();
         easing.follow(&field, 0.0, 0.0);
-        let prompt = Composer::prompt(&gpu, PICTURE_FORMAT, &Arc::default());
+        let prompt = Composer::non_blocking(&gpu, PICTURE_FORMAT, &Arc::default());
         let [general, special] = [prompt, Composer::new(&gpu, PICTURE_FORMAT)].map(|composer| {
             let (target, mut encoder) = (picture_target(&gpu, pixels), gpu.encoder("test"));
             let mut pass = begin_pass(&mut encoder, &target, scene.palette);

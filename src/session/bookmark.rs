@@ -20,7 +20,7 @@ pub(crate) struct Bookmark {
     graph: PopulationGraph,
     pub generation: u64,
     /// This is where the butterfly began, which is never later than `generation`.
-    pub parting: Option<ForkPoint>,
+    pub fork_point: Option<ForkPoint>,
 }
 
 /// An edit, in a list that runs from the last edit back to the first.
@@ -51,7 +51,7 @@ impl Bookmark {
             last_edit: None,
             graph: PopulationGraph::default(),
             generation,
-            parting: None,
+            fork_point: None,
         }
     }
 
@@ -143,7 +143,7 @@ impl Session {
         let mut bookmark = Bookmark {
             graph: self.graph().clone(),
             generation: self.generation(),
-            parting: self.fork_point(),
+            fork_point: self.fork_point(),
             ..Bookmark::at_start_of(self.origin().clone())
         };
         bookmark.graph.forget_from(bookmark.generation.saturating_add(1));
@@ -153,7 +153,7 @@ impl Session {
 
     /// Goes to a bookmark. If it has another timeline or butterfly, that is one undo step.
     pub fn go_to(&mut self, bookmark: &Bookmark, progress: &Progress) -> Result<(), BoardError> {
-        let Bookmark { generation, parting: fork_point, .. } = *bookmark;
+        let Bookmark { generation, fork_point, .. } = *bookmark;
         let version = self.main.timeline().version();
         let last_id = version.last_edit.unwrap_or(version.origin);
         if bookmark.id_after(bookmark.edit_count()) != Some(last_id)

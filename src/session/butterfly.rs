@@ -30,7 +30,7 @@ impl Request for SpreadButterfly {
         let quiet = progress.without_reports();
         let board = session.live_board(progress)?;
         let grid = board.grid();
-        let around = CellRect::spanning(last, last).grown(MAX_DISTANCE);
+        let around = CellRect::spanning(last, last).padded(MAX_DISTANCE);
         let mut live = Vec::from_iter(read_unrolled(board, around, &quiet)?.iter());
         live.sort_by_key(|&at| ((at.x - last.x).pow(2) + (at.y - last.y).pow(2), at.y, at.x));
         let beside =
@@ -60,7 +60,7 @@ fn measure_spread(
     let mut differing = 0;
     for later in COMPARE_AFTER {
         session.advance_to(first.saturating_add(later), progress)?;
-        differing = session.compare_futures()?.unwrap_or(0);
+        differing = session.compare_with_twin()?.unwrap_or(0);
         if differing == 0 {
             break;
         }

@@ -79,7 +79,7 @@ impl<'a> Editor<'a> {
         let cells = cells.translated(by);
         let arriving = cells.folded(grid);
         let mut covered = self.board().live_among(&arriving)?;
-        covered.toggle(&flips.shared_with(&arriving));
+        covered.toggle(&flips.intersection(&arriving));
         flips.toggle(&covered);
         flips.toggle(&arriving);
         self.flip(flips)?;

@@ -35,7 +35,7 @@ pub(crate) enum BoardEdit {
         from: CellPos,
         to: CellPos,
         diameter: i64,
-        ink: BrushMode,
+        mode: BrushMode,
         state: u8,
         is_first: bool,
     },
@@ -48,7 +48,7 @@ pub(crate) enum BoardEdit {
     /// Rotates or reflects the cells, and then moves them.
     Transform {
         rect: CellRect,
-        turn: Transform,
+        transform: Transform,
         offset: CellPos,
     },
     Move {
@@ -73,11 +73,11 @@ impl Request for BoardEdit {
         let grid = editor.board().grid();
         let max_bytes = editor.board().context().budget().largest_pattern_bytes();
         match self {
-            Self::Stroke { from, to, diameter, ink, state, .. } => {
+            Self::Stroke { from, to, diameter, mode, state, .. } => {
                 // A stroke is small, and is worth finishing even when Teem is quitting.
                 editor.progress = Progress::default();
                 let covered = brush::stroke(from, to, diameter);
-                match ink {
+                match mode {
                     BrushMode::Spray { seed } => {
                         editor.paint(&brush::sprinkle(&covered, seed).in_state(state), true)?;
                     }
@@ -103,7 +103,7 @@ impl Request for BoardEdit {
                 }
                 editor.replace(rect, &cells)?;
             }
-            Self::Transform { rect, turn, offset } => {
+            Self::Transform { rect, transform: turn, offset } => {
                 let cells = read_unrolled(editor.board(), rect, progress)?;
                 editor.replace(rect, &cells.transformed(turn).translated(offset))?;
             }

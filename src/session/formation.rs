@@ -64,6 +64,6 @@ impl Request for FindFormation {
 /// Says whether these cells are alive, and every cell that touches them is dead.
 fn stands_clear(board: &mut Board, cells: &Cells, progress: &Progress) -> Result<bool, BoardError> {
     let Some(bounds) = cells.bounds() else { return Ok(false) };
-    let near = cells.iter().flat_map(|cell| CellRect::spanning(cell, cell).grown(1).cells());
-    Ok(read_unrolled(board, bounds.grown(1), progress)?.shared_with(&near.collect()) == *cells)
+    let near = cells.iter().flat_map(|cell| CellRect::spanning(cell, cell).padded(1).cells());
+    Ok(read_unrolled(board, bounds.padded(1), progress)?.intersection(&near.collect()) == *cells)
 }

@@ -1,7 +1,7 @@
 //! An origin is what a board starts from. A soup is kept as its recipe, and not as cells.
 
 use crate::engine::{Board, BoardError, Context, Source};
-use crate::io::library::{Entry, LogicGate};
+use crate::io::library::{LibraryPattern, LogicGate};
 use crate::io::printable::shown;
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Notes, Pattern};
@@ -31,7 +31,7 @@ pub(crate) struct Origin {
     pub id: u64,
     pub start: Start,
     /// If the pattern is a logic gate, this holds its library entry and the values of its inputs.
-    pub gate: Option<(&'static Entry, Vec<bool>)>,
+    pub gate: Option<(&'static LibraryPattern, Vec<bool>)>,
     /// This is the name of the file that the pattern was read from.
     pub file_name: Option<String>,
     /// In a comparison, one or three other boards run beside this one, from the same generation.
@@ -68,7 +68,7 @@ impl Origin {
     }
 
     /// Starts from a library pattern. If that is a gate, missing `inputs` are 0.
-    pub fn from_library(entry: &'static Entry, inputs: &[bool]) -> Self {
+    pub fn from_library(entry: &'static LibraryPattern, inputs: &[bool]) -> Self {
         let values =
             |count: usize| (0..count).map(|index| inputs.get(index) == Some(&true)).collect();
         let gate = entry.circuit.as_ref().map(|circuit| (entry, values(circuit.inputs.len())));

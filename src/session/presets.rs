@@ -1,6 +1,6 @@
 //! Well-known rules, each with a start that shows what it does.
 
-use crate::io::library::{self, Entry};
+use crate::io::library::{self, LibraryPattern};
 use crate::life::geometry::{Edges, GridError};
 use crate::life::rule::Rule;
 use crate::life::soup::{Soup, SoupSpec};
@@ -103,7 +103,7 @@ impl Preset {
         PRESETS.iter().find(|preset| preset.rule() == *rule)
     }
 
-    pub(crate) fn entry(&self) -> Option<&'static Entry> {
+    pub(crate) fn entry(&self) -> Option<&'static LibraryPattern> {
         let PresetStart::Library(name) = self.start else { return None };
         Some(library::find(name).expect("a preset's pattern is in the library"))
     }

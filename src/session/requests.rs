@@ -108,7 +108,7 @@ impl Request for ReadPattern {
     type Reply = (Pattern, EditVersion);
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
-        Ok((session.read_pattern(progress)?, session.applied_mark()))
+        Ok((session.read_pattern(progress)?, session.edit_version()))
     }
 }
 

@@ -111,7 +111,7 @@ impl Session {
     }
 
     /// Identifies the edits that the main board has had, which may be fewer than its timeline's.
-    pub fn applied_mark(&self) -> EditVersion {
+    pub fn edit_version(&self) -> EditVersion {
         self.main.timeline().version_after(self.main.applied())
     }
 
@@ -136,7 +136,7 @@ impl Session {
     }
 
     /// If there is a butterfly, counts the cells that differ and prepares the board to draw them.
-    pub fn compare_futures(&mut self) -> Result<Option<u128>, BoardError> {
+    pub fn compare_with_twin(&mut self) -> Result<Option<u128>, BoardError> {
         let Some(mut butterfly) = self.followers.butterfly.take() else { return Ok(None) };
         if self.main.board.contrast() != Some(Contrast::Twin) {
             butterfly.differing_cells = self.main.board.prepare_twin(&mut butterfly.twin)?;

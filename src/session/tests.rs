@@ -368,7 +368,7 @@ fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
             let [ours, mut difference] = [&start, &twin]
                 .map(|cells| reference::advance(cells, &Rule::LIFE, grid, 0, generation));
             difference.toggle(&ours);
-            assert_eq!(session.compare_futures().unwrap(), Some(difference.population()));
+            assert_eq!(session.compare_with_twin().unwrap(), Some(difference.population()));
             assert_eq!(gpu::cells_of(session.board_mut()), ours);
         }
     }
@@ -419,5 +419,5 @@ fn the_butterfly_counts_cells_whose_states_differ() {
         [start, twin].map(|it| gpu::advance(&gpu::pattern(it, rule.clone(), grid), 30).cells);
     let differing = grid.extent().cells().filter(|&at| ours.state(at) != theirs.state(at)).count();
     assert!(differing > 1);
-    assert_eq!(session.compare_futures().unwrap(), Some(differing as u128));
+    assert_eq!(session.compare_with_twin().unwrap(), Some(differing as u128));
 }

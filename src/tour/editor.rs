@@ -3,7 +3,7 @@
 //! Each tour that the editor has held is a numbered draft. Earlier drafts are kept, because undo
 //! can return to them and they may have stops that were never saved.
 
-use super::model::{Script, Stop, Tour};
+use super::model::{Narration, Stop, Tour};
 use crate::session::{EditVersion, UndoDirection, UndoStack};
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ const DEFAULT_FLIGHT: f64 = 2.0;
 #[derive(Clone, Debug)]
 pub(crate) enum TourEdit {
     Retitle(String),
-    Rewrite(usize, Script),
+    Rewrite(usize, Narration),
     Move { from: usize, to: usize },
     Delete(usize),
     Undo,
@@ -33,7 +33,7 @@ struct EditorState {
 #[derive(Clone, Copy, PartialEq)]
 enum EditedFields {
     Title,
-    Script { stop: usize, changed: [bool; 5] },
+    Narration { stop: usize, changed: [bool; 5] },
 }
 
 pub(crate) struct TourEditor {
@@ -83,7 +83,7 @@ impl TourEditor {
                 tour.title = title;
             }
             TourEdit::Rewrite(stop, new) if stop < count => {
-                let old = &mut tour.stops[stop].script;
+                let old = &mut tour.stops[stop].narration;
                 let changed = [
                     old.caption != new.caption,
                     old.seconds != new.seconds,
@@ -91,9 +91,9 @@ impl TourEditor {
                     old.waits != new.waits,
                     old.speed != new.speed,
                 ];
-                self.record(Some(EditedFields::Script { stop, changed }), board_version);
+                self.record(Some(EditedFields::Narration { stop, changed }), board_version);
                 // A paused stop has no generation to run until.
-                *old = Script { until: new.speed.and(new.until), ..new };
+                *old = Narration { until: new.speed.and(new.until), ..new };
             }
             TourEdit::Move { from, to } if from.max(to) < count => {
                 self.record(None, board_version);
@@ -124,12 +124,13 @@ impl TourEditor {
         let index = replaced.unwrap_or(usize::MAX).min(tour.stops.len());
         if index < tour.stops.len() {
             let old = tour.stops.remove(index);
-            stop.script = Script { speed: stop.script.speed, until: None, ..old.script };
-            stop.showing.labels = old.showing.labels;
+            stop.narration =
+                Narration { speed: stop.narration.speed, until: None, ..old.narration };
+            stop.display.labels = old.display.labels;
         } else if let Some(last) = tour.stops.last()
             && last.bookmark.origin().id == stop.bookmark.origin().id
         {
-            stop.script.fly = DEFAULT_FLIGHT;
+            stop.narration.fly = DEFAULT_FLIGHT;
         }
         tour.stops.insert(index, stop);
         self.drafts[self.draft] = Arc::new(tour);

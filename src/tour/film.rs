@@ -2,16 +2,16 @@
 //! time, however long that frame takes to make.
 
 use super::flicker::{fade_seconds, would_strobe};
-use super::model::{Aim, Tour};
+use super::model::{CameraTarget, Tour};
 use super::player::{TourPlayer, nearest_example};
 use crate::analysis::census;
-use crate::annotation::{Findings, Legend};
+use crate::annotation::{Annotations, CensusOverlay};
 use crate::engine::Context;
 use crate::film::FilmWriter;
 use crate::life::geometry::CellPos;
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
-use crate::render::export::Medium;
+use crate::render::export::ExportFormat;
 use crate::render::{Metering, Navigator, Palette, Scene, Tiling};
 use crate::session::{Session, Speed, Status};
 use anyhow::{Context as _, Result, ensure};
@@ -34,7 +34,7 @@ pub(crate) struct TourFilm {
 
 impl TourFilm {
     pub fn record(self, context: &Context, progress: &Progress) -> Result<()> {
-        let is_film = Medium::of(&self.path)? != Medium::Png;
+        let is_film = ExportFormat::of(&self.path)? != ExportFormat::Png;
         ensure!(is_film, "a PNG holds one frame; write a .gif or an .mp4");
         let mut run = TourRun::new(context, self.tour.clone(), self.pixels, progress)?;
         let first_scene = run.scene(self.palette);
@@ -54,8 +54,14 @@ impl TourFilm {
             }
             context.check_device()?;
             let scene = run.scene(self.palette);
-            let legend = run.legend();
-            writer.add(&mut run.session, run.status.generation, scene, &legend, &run.progress)?;
+            let annotations = run.annotations();
+            writer.add(
+                &mut run.session,
+                run.status.generation,
+                scene,
+                &annotations,
+                &run.progress,
+            )?;
         }
         Ok(writer.finish()?)
     }
@@ -72,7 +78,7 @@ pub(super) struct TourRun {
     /// The generations that are due but do not yet make up a whole step.
     owed_generations: f64,
     /// The census, if the current stop is visiting its rarest find.
-    findings: Option<Findings>,
+    findings: Option<CensusOverlay>,
     progress: Progress,
 }
 
@@ -90,7 +96,7 @@ impl TourRun {
         navigator.resize(pixels, pixels.default_ratio());
         Ok(Self {
             player: TourPlayer::for_film(tour),
-            status: Status::seen(&mut session, None)?,
+            status: Status::read_with_cells(&mut session, None)?,
             session,
             navigator,
             speed: None,
@@ -104,7 +110,7 @@ impl TourRun {
         self.player.turn_to(index);
         self.session.go_to(&self.player.stop().bookmark, &self.progress)?;
         self.refresh_status()?;
-        self.navigator.share_between(self.status.split());
+        self.navigator.set_split(self.status.split());
         self.navigator.tiling = Tiling::of(&self.status.rule);
         self.navigator.grid = self.status.grid;
         self.speed = self.player.speed();
@@ -112,9 +118,9 @@ impl TourRun {
         self.findings = None;
         let stop = self.player.stop();
         // The camera has nowhere to fly from at the first stop.
-        let flight_seconds = if index == 0 { 0.0 } else { stop.script.fly };
-        stop.showing.aim.steer(&mut self.navigator, self.status.subject, flight_seconds);
-        if stop.showing.aim == Aim::Rarest {
+        let flight_seconds = if index == 0 { 0.0 } else { stop.narration.fly };
+        stop.display.target.steer(&mut self.navigator, self.status.subject, flight_seconds);
+        if stop.display.target == CameraTarget::Rarest {
             self.visit_rarest()?;
         }
         Ok(())
@@ -147,8 +153,8 @@ impl TourRun {
     }
 
     fn refresh_status(&mut self) -> Result<()> {
-        self.session.compare_futures()?;
-        self.status = Status::seen(&mut self.session, None)?;
+        self.session.compare_with_twin()?;
+        self.status = Status::read_with_cells(&mut self.session, None)?;
         Ok(())
     }
 
@@ -161,38 +167,38 @@ impl TourRun {
         let visited = self.player.find_rarest(&census);
         if let Some(kind) = visited.as_ref().and_then(|apgcode| census.kind(apgcode)) {
             let example = nearest_example(kind, self.navigator.middle_cell());
-            self.navigator.fly_to_object(kind.bounds(example), self.player.stop().script.fly);
+            self.navigator.fly_to_object(kind.bounds(example), self.player.stop().narration.fly);
             // A ship would be gone by the time that the camera arrived.
             if kind.displacement != CellPos::default() {
                 self.speed = None;
             }
         }
-        self.findings = Some(Findings { census, shows_labels: false, visited });
+        self.findings = Some(CensusOverlay { census, shows_labels: false, visited });
         Ok(())
     }
 
-    fn legend(&self) -> Legend {
-        self.player.legend(Legend {
-            shows_marks: self.player.stop().showing.marks,
-            findings: self.findings.clone(),
+    fn annotations(&self) -> Annotations {
+        self.player.annotations(Annotations {
+            shows_marks: self.player.stop().display.marks,
+            census: self.findings.clone(),
             board_names: self.status.origin.board_names(),
             is_presenting: true,
-            ..Legend::default()
+            ..Annotations::default()
         })
     }
 
     fn scene(&self, default_palette: &'static Palette) -> Scene {
-        let showing = &self.player.stop().showing;
+        let display = &self.player.stop().display;
         let mut scene = Scene {
-            view: showing.view,
-            palette: showing.palette.unwrap_or(default_palette),
+            view: display.view,
+            palette: display.palette.unwrap_or(default_palette),
             shows_twin: self.status.differing_cells.is_some(),
             // Each frame is drawn from a field that is made for exactly its camera.
             is_moving: false,
             ..self.navigator.scene(Metering::default())
         };
         // The marks describe the generation as it is, so its cells must not still be fading in.
-        if self.legend().marked(&scene, &self.status.rule).is_none() {
+        if self.annotations().marked(&scene, &self.status.rule).is_none() {
             scene.fade_seconds = fade_seconds(self.speed);
         }
         scene

@@ -23,8 +23,9 @@ pub(crate) use editor::{TourEdit, TourEditor};
 pub(crate) use film::TourFilm;
 pub(crate) use flicker::{fade_seconds, would_strobe};
 pub(crate) use model::{
-    Aim, Look, MAX_SECONDS, MAX_TEXT_LENGTH, Picture, Script, Showing, Stop, Tour,
+    CameraTarget, MAX_SECONDS, MAX_TEXT_LENGTH, Narration, SavedCamera, Stop, StopDisplay,
+    StopThumbnail, Tour,
 };
-pub(crate) use pictures::PICTURE;
-pub(crate) use player::{Flow, TourPlayer, nearest_example};
+pub(crate) use pictures::THUMBNAIL_PIXELS;
+pub(crate) use player::{PlayState, TourPlayer, nearest_example};
 pub(crate) use read::is_tour_file;

@@ -4,7 +4,7 @@ use crate::annotation::Labels;
 use crate::io::format::Omissions;
 use crate::life::geometry::Point;
 use crate::render::camera::{Camera, MIN_ZOOM, Pixels};
-use crate::render::{Navigator, Palette, Subject, View};
+use crate::render::{FitBounds, Navigator, Palette, View};
 use crate::session::{Bookmark, Speed};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -28,18 +28,18 @@ pub(crate) struct Tour {
 pub(crate) struct Stop {
     /// The board and the generation at which the stop begins.
     pub bookmark: Bookmark,
-    pub script: Script,
-    pub showing: Showing,
-    pub picture: Picture,
+    pub narration: Narration,
+    pub display: StopDisplay,
+    pub picture: StopThumbnail,
 }
 
 /// A stop's thumbnail as rows of RGBA pixels, or `None` if it could not be drawn. Clones of a stop
 /// share it.
-pub(crate) type Picture = Arc<OnceLock<Option<Vec<u8>>>>;
+pub(crate) type StopThumbnail = Arc<OnceLock<Option<Vec<u8>>>>;
 
 /// A stop's caption and timing.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Script {
+pub(crate) struct Narration {
     pub caption: String,
     /// The stop lasts at least this long.
     pub seconds: f64,
@@ -55,8 +55,8 @@ pub(crate) struct Script {
 
 /// How a stop's board is drawn and labelled.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Showing {
-    pub aim: Aim,
+pub(crate) struct StopDisplay {
+    pub target: CameraTarget,
     pub view: View,
     /// The user's own palette is used if this is `None`.
     pub palette: Option<&'static Palette>,
@@ -67,8 +67,8 @@ pub(crate) struct Showing {
 
 /// Where a stop points the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Aim {
-    At(Look),
+pub(crate) enum CameraTarget {
+    At(SavedCamera),
     /// Frames the board as it is when the stop begins.
     Fit,
     /// Keeps the whole pattern in view as it runs.
@@ -77,10 +77,10 @@ pub(crate) enum Aim {
     Rarest,
 }
 
-impl Aim {
+impl CameraTarget {
     /// Starts the camera on its way. [`Self::Rarest`] leaves it alone, because the caller must first
     /// take a census.
-    pub fn steer(self, navigator: &mut Navigator, subject: Subject, flight_seconds: f64) {
+    pub fn steer(self, navigator: &mut Navigator, subject: FitBounds, flight_seconds: f64) {
         let from = navigator.camera;
         match self {
             Self::At(look) => {
@@ -96,12 +96,12 @@ impl Aim {
 /// A camera position that suits a picture of any size. It shows an area at least `height` cells
 /// high and 8/5 of that wide.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct SavedCamera {
     pub centre: Point,
     pub height: f64,
 }
 
-impl Look {
+impl SavedCamera {
     fn shown_height(pixels: Pixels) -> f64 {
         800.0 * pixels.default_ratio()
     }
@@ -118,7 +118,7 @@ impl Look {
     }
 }
 
-impl Default for Script {
+impl Default for Narration {
     fn default() -> Self {
         Self {
             caption: String::new(),
@@ -135,7 +135,7 @@ impl Stop {
     /// Returns the generation that the board has reached when the stop's time is up.
     pub(super) fn end(&self) -> u64 {
         let start = self.bookmark.generation;
-        let Script { seconds, speed, until, .. } = &self.script;
+        let Narration { seconds, speed, until, .. } = &self.narration;
         let age = (start - self.bookmark.origin().generation()) as f64;
         let run = match speed {
             None => 0.0,
@@ -147,11 +147,11 @@ impl Stop {
 
     /// Returns the least number of seconds that the stop lasts.
     pub fn length(&self) -> f64 {
-        match (self.script.speed, self.script.until) {
+        match (self.narration.speed, self.narration.until) {
             (Some(Speed::Limited(rate)), Some(until)) => {
-                self.script.seconds.max((until - self.bookmark.generation) as f64 / rate)
+                self.narration.seconds.max((until - self.bookmark.generation) as f64 / rate)
             }
-            _ => self.script.seconds,
+            _ => self.narration.seconds,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Keeps track of a playing tour's current stop, and of the time spent there.
 
-use super::model::{Aim, Stop, Tour};
+use super::model::{CameraTarget, Stop, Tour};
 use crate::analysis::census::{Census, ObjectKind};
-use crate::annotation::Legend;
+use crate::annotation::Annotations;
 use crate::life::geometry::CellPos;
 use crate::life::numbers::grouped;
 use crate::render::View;
@@ -10,7 +10,7 @@ use crate::session::Speed;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flow {
+pub(crate) enum PlayState {
     Playing,
     /// The user has taken the mouse. The board runs on, while the captions and the camera wait.
     Held,
@@ -20,7 +20,7 @@ pub(crate) enum Flow {
 pub(crate) struct TourPlayer {
     pub tour: Arc<Tour>,
     pub index: usize,
-    pub flow: Flow,
+    pub flow: PlayState,
     /// The seconds for which the current stop has played.
     pub elapsed: f64,
     /// The view to restore when the tour ends.
@@ -33,7 +33,7 @@ pub(crate) struct TourPlayer {
 
 impl TourPlayer {
     fn new(tour: Arc<Tour>, view_before: View, is_filmed: bool) -> Self {
-        let flow = Flow::Playing;
+        let flow = PlayState::Playing;
         Self { tour, index: 0, flow, elapsed: 0.0, view_before, is_filmed, find: None }
     }
 
@@ -54,46 +54,49 @@ impl TourPlayer {
     }
 
     pub fn caption(&self) -> String {
-        let Stop { script, showing, .. } = self.stop();
-        match showing.aim {
-            Aim::Rarest => script.caption.replace("{find}", self.find.as_deref().unwrap_or("...")),
-            _ => script.caption.clone(),
+        let Stop { narration, display, .. } = self.stop();
+        match display.target {
+            CameraTarget::Rarest => {
+                narration.caption.replace("{find}", self.find.as_deref().unwrap_or("..."))
+            }
+            _ => narration.caption.clone(),
         }
     }
 
     /// Adds the stop's caption, labels, counters and graph to `base`.
-    pub fn legend(&self, base: Legend) -> Legend {
-        let showing = &self.stop().showing;
-        Legend {
-            labels: showing.labels.clone(),
+    pub fn annotations(&self, base: Annotations) -> Annotations {
+        let display = &self.stop().display;
+        Annotations {
+            labels: display.labels.clone(),
             caption: self.caption(),
             shows_graph: true,
-            shows_counters: base.shows_counters || showing.counters,
+            shows_counters: base.shows_counters || display.counters,
             ..base
         }
     }
 
     /// Says whether the tour will go on to the next stop by itself.
     pub fn is_timed(&self) -> bool {
-        self.flow == Flow::Playing && (self.is_filmed || !self.stop().script.waits)
+        self.flow == PlayState::Playing && (self.is_filmed || !self.stop().narration.waits)
     }
 
     pub fn turn_to(&mut self, index: usize) {
         (self.index, self.elapsed, self.find) = (index, 0.0, None);
-        if self.flow == Flow::Held {
-            self.flow = Flow::Playing;
+        if self.flow == PlayState::Held {
+            self.flow = PlayState::Playing;
         }
     }
 
     /// Returns the board's speed, or `None` if it is paused. A film has no top speed, so there max
     /// speed becomes the rate that just fills the stop's time.
     pub fn speed(&self) -> Option<Speed> {
-        if self.flow == Flow::Paused {
+        if self.flow == PlayState::Paused {
             return None;
         }
         let stop = self.stop();
-        let steady = (stop.end() - stop.bookmark.generation) as f64 / stop.script.seconds.max(0.01);
-        match stop.script.speed? {
+        let steady =
+            (stop.end() - stop.bookmark.generation) as f64 / stop.narration.seconds.max(0.01);
+        match stop.narration.speed? {
             Speed::Max if self.is_filmed => Some(Speed::Limited(steady.max(1.0))),
             speed => Some(speed),
         }
@@ -107,23 +110,23 @@ impl TourPlayer {
         let runs_into_next = next.is_some_and(|next| {
             next.generation == stop.end() && next.adds_to(&stop.bookmark).is_some()
         });
-        stop.script.until.or((runs_into_next && self.is_timed()).then(|| stop.end()))
+        stop.narration.until.or((runs_into_next && self.is_timed()).then(|| stop.end()))
     }
 
     /// Says whether the stop is over. `running_at` is the generation of a board that is running.
     pub fn tick(&mut self, seconds: f64, running_at: Option<u64>) -> bool {
-        if self.flow == Flow::Playing {
+        if self.flow == PlayState::Playing {
             self.elapsed += seconds;
         }
-        let script = &self.stop().script;
-        let awaited = if self.is_filmed { script.until } else { self.goal() };
+        let narration = &self.stop().narration;
+        let awaited = if self.is_filmed { narration.until } else { self.goal() };
         let is_early = running_at.zip(awaited).is_some_and(|(now, awaited)| now < awaited);
-        self.is_timed() && self.elapsed + 1e-6 >= script.seconds && !is_early
+        self.is_timed() && self.elapsed + 1e-6 >= narration.seconds && !is_early
     }
 
     /// Picks the rarest kind and returns its apgcode, if the stop is still waiting for one.
     pub fn find_rarest(&mut self, census: &Census) -> Option<String> {
-        if self.stop().showing.aim != Aim::Rarest || self.find.is_some() {
+        if self.stop().display.target != CameraTarget::Rarest || self.find.is_some() {
             return None;
         }
         // Among equally rare kinds, one that moves and has a name makes the best ending.

@@ -1,7 +1,9 @@
 //! Reads a tour from its TOML text. Every error names its line.
 
 use super::file::{Continuation, FixedList, StopToml, TextAtCell, TourToml};
-use super::model::{Aim, Look, MAX_SECONDS, MAX_TEXT_LENGTH, Script, Showing, Stop, Tour};
+use super::model::{
+    CameraTarget, MAX_SECONDS, MAX_TEXT_LENGTH, Narration, SavedCamera, Stop, StopDisplay, Tour,
+};
 use super::pieces::{self, MAX_FILE_BYTES, Piece};
 use super::reader::{Reader, cell_on, line_at};
 use crate::io::disk::open;
@@ -93,7 +95,7 @@ impl Reader<'_> {
             let stop = self.stop(entry, stops.last())?;
             // A few bytes of text make a stop, an edit or a label, so they too count as memory.
             let edits = size_of_val(&entry.get_ref().edit[..]);
-            let bytes = size_of::<Stop>() + edits + size_of_val(&*stop.showing.labels);
+            let bytes = size_of::<Stop>() + edits + size_of_val(&*stop.display.labels);
             self.at(entry, |_| self.reserve(bytes))?;
             stops.push(stop);
         }
@@ -112,15 +114,15 @@ impl Reader<'_> {
         self.read_history(&mut bookmark, entry)?;
         self.at(spanned, |_| {
             ensure!(entry.beside.is_empty() || entry.board.is_some(), "`beside` needs a `board`");
-            let is_plain = bookmark.edit_count() == 0 && bookmark.parting.is_none();
+            let is_plain = bookmark.edit_count() == 0 && bookmark.fork_point.is_none();
             let is_alone = bookmark.origin().beside.is_empty();
             ensure!(is_plain || is_alone, "boards side by side take no edit and no butterfly");
             Ok(())
         })?;
-        let default_aim = continued.map_or(Aim::Fit, |last| last.showing.aim);
-        let showing = self.showing(spanned, default_aim)?;
-        let script = self.script(entry, bookmark.generation)?;
-        Ok(Stop { bookmark, script, showing, picture: Default::default() })
+        let default_aim = continued.map_or(CameraTarget::Fit, |last| last.display.target);
+        let display = self.display(spanned, default_aim)?;
+        let narration = self.narration(entry, bookmark.generation)?;
+        Ok(Stop { bookmark, narration, display, picture: Default::default() })
     }
 
     /// Applies the stop's generation, edits and second future to `bookmark`.
@@ -143,14 +145,15 @@ impl Reader<'_> {
             ensure!(*generation <= now, "the futures must part by generation {now}");
             on_board(generation)
         })?;
-        let parting = self.field(&entry.butterfly, |&FixedList([x, y])| {
+        let fork_point = self.field(&entry.butterfly, |&FixedList([x, y])| {
             Ok(ForkPoint { cell: cell_on(grid, x, y)?, generation: parted.unwrap_or(now) })
         })?;
-        bookmark.parting = parting.or(bookmark.parting.filter(|kept| kept.generation <= now));
+        bookmark.fork_point =
+            fork_point.or(bookmark.fork_point.filter(|kept| kept.generation <= now));
         Ok(())
     }
 
-    fn script(&self, entry: &StopToml, start: u64) -> Result<Script> {
+    fn narration(&self, entry: &StopToml, start: u64) -> Result<Narration> {
         let time = |&seconds: &f64| {
             let is_valid = (0.0..=MAX_SECONDS).contains(&seconds);
             ensure!(is_valid, "a time must be from 0 to {MAX_SECONDS} seconds");
@@ -165,8 +168,8 @@ impl Reader<'_> {
             ensure!(until >= start, "this stop begins later than that, at generation {start}");
             Ok(until)
         })?;
-        let default = Script::default();
-        Ok(Script {
+        let default = Narration::default();
+        Ok(Narration {
             caption: self
                 .field(&entry.caption, |text| checked_text(text))?
                 .unwrap_or(default.caption),
@@ -178,13 +181,17 @@ impl Reader<'_> {
         })
     }
 
-    fn showing(&self, spanned: &Spanned<StopToml>, default_aim: Aim) -> Result<Showing> {
+    fn display(
+        &self,
+        spanned: &Spanned<StopToml>,
+        default_aim: CameraTarget,
+    ) -> Result<StopDisplay> {
         let entry = spanned.get_ref();
         let aim = match (self.field(&entry.look, |it| look(it))?, entry.follow, entry.rarest) {
             (None, false, false) => default_aim,
-            (Some(look), false, false) => Aim::At(look),
-            (None, true, false) => Aim::Follow,
-            (None, false, true) => Aim::Rarest,
+            (Some(look), false, false) => CameraTarget::At(look),
+            (None, true, false) => CameraTarget::Follow,
+            (None, false, true) => CameraTarget::Rarest,
             _ => {
                 self.at(spanned, |_| bail!("a stop takes one of `look`, `follow` and `rarest`"))?
             }
@@ -201,7 +208,14 @@ impl Reader<'_> {
             labels.iter().map(label).collect()
         })?;
         let StopToml { view, marks, counters, .. } = *entry;
-        Ok(Showing { aim, view, palette, marks, counters, labels: labels.unwrap_or_default() })
+        Ok(StopDisplay {
+            target: aim,
+            view,
+            palette,
+            marks,
+            counters,
+            labels: labels.unwrap_or_default(),
+        })
     }
 }
 
@@ -212,7 +226,7 @@ fn checked_text(text: &str) -> Result<String> {
     Ok(Vec::from_iter(text.lines().map(printable)).join("\n"))
 }
 
-fn look(values: &[Value]) -> Result<Look> {
+fn look(values: &[Value]) -> Result<SavedCamera> {
     const FORM: &str = "`look` is three numbers: x, y and the height in cells";
     // Whole numbers stay exact, however large.
     let split = |value: &Value| match *value {
@@ -225,7 +239,7 @@ fn look(values: &[Value]) -> Result<Look> {
     let (y, down) = split(y)?;
     let height = height.as_float().or(height.as_integer().map(|whole| whole as f64));
     let height = height.filter(|height| (1.0..=1e22).contains(height));
-    Ok(Look {
+    Ok(SavedCamera {
         centre: Point::corner_of(cell_on(Grid::PLANE, x, y)?).moved([right, down]),
         height: height.context("the height of a `look` must be from 1 to 1e22 cells")?,
     })

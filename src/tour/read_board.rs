@@ -7,7 +7,7 @@ use crate::io::files;
 use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions};
 use crate::io::library::{self, LibraryPattern};
 use crate::io::printable::{printable, shown};
-use crate::io::tables::{Tables, load_table};
+use crate::io::tables::{RuleLoader, load_table};
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
@@ -105,9 +105,9 @@ impl Reader<'_> {
     }
 
     fn options_for(&self, new_rule: Option<Rule>) -> ReadOptions {
-        let built_in = Tables { reads_no_files: true, ..Tables::default() };
+        let built_in = RuleLoader { reads_no_files: true, ..RuleLoader::default() };
         let inputs = &self.options.tables.inputs;
-        let tables = self.path.map_or(built_in, |path| Tables::beside(path, inputs));
+        let tables = self.path.map_or(built_in, |path| RuleLoader::beside(path, inputs));
         let max_bytes = self.free_bytes.get();
         let progress = self.options.progress.without_reports();
         ReadOptions { max_bytes, progress, new_rule, tables, b0_cells: None }
@@ -137,7 +137,7 @@ impl Reader<'_> {
     ) -> Result<Option<(Rule, Option<Grid>)>> {
         let table = self.field(table, |table| {
             ensure!(text.is_some(), "a `table` needs a `rule` that names it");
-            let rule = Rule::from_portable(table)?;
+            let rule = Rule::from_stored_text(table)?;
             if rule.table() != Some(table) {
                 self.omit(Omission::TableExtras);
             }
@@ -152,7 +152,7 @@ impl Reader<'_> {
                 }
                 None => self.options_for(None).tables.rule(name)?,
             };
-            let grid = rule.grid_named(suffix)?;
+            let grid = rule.parse_grid(suffix)?;
             Ok((rule, grid))
         })
     }

@@ -1,7 +1,7 @@
 //! Writes a tour as TOML text that needs no other file.
 
 use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, StopToml, TourToml, VERSION};
-use super::model::{Aim, Look, Stop, Tour};
+use super::model::{CameraTarget, SavedCamera, Stop, Tour};
 use super::pieces;
 use crate::io::format::{self, Format};
 use crate::life::geometry::{Edges, Grid, Point};
@@ -50,35 +50,35 @@ impl Tour {
 }
 
 fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopToml> {
-    let Stop { bookmark, script, showing, .. } = stop;
+    let Stop { bookmark, narration, display, .. } = stop;
     // A stop with no board of its own inherits the last stop's second future and camera, so it gets
     // a board if it must be rid of either.
     let inherits_no_more = |last: &&Stop| {
-        (bookmark.parting.is_some() || last.bookmark.parting.is_none())
-            && (showing.aim != Aim::Fit || last.showing.aim == Aim::Fit)
+        (bookmark.fork_point.is_some() || last.bookmark.fork_point.is_none())
+            && (display.target != CameraTarget::Fit || last.display.target == CameraTarget::Fit)
     };
     let shared = last.filter(inherits_no_more).and_then(|last| bookmark.adds_to(&last.bookmark));
     let edits = bookmark.edits_after(shared.unwrap_or(0));
     let beside = if shared.is_none() { &bookmark.origin().beside[..] } else { &[] };
-    let labels = showing.labels.iter().map(|(text, at)| FixedList((text.clone(), at.x, at.y)));
+    let labels = display.labels.iter().map(|(text, at)| FixedList((text.clone(), at.x, at.y)));
     Ok(StopToml {
-        caption: field(script.caption.clone()),
-        seconds: field(script.seconds),
-        wait: script.waits,
+        caption: field(narration.caption.clone()),
+        seconds: field(narration.seconds),
+        wait: narration.waits,
         generation: field(bookmark.generation),
-        speed: script.speed.and_then(field),
-        until: script.until.and_then(field),
-        look: if let Aim::At(at) = showing.aim { field(look(at)) } else { None },
-        fly: field_if(script.fly > 0.0, script.fly),
-        follow: showing.aim == Aim::Follow,
-        rarest: showing.aim == Aim::Rarest,
-        view: showing.view,
-        palette: showing.palette.and_then(|palette| field(palette.name.into())),
-        marks: showing.marks,
-        counters: showing.counters,
-        labels: field_if(!showing.labels.is_empty(), labels.collect()),
-        butterfly: bookmark.parting.and_then(|it| field(FixedList([it.cell.x, it.cell.y]))),
-        parted: bookmark.parting.and_then(|parting| field(parting.generation)),
+        speed: narration.speed.and_then(field),
+        until: narration.until.and_then(field),
+        look: if let CameraTarget::At(at) = display.target { field(look(at)) } else { None },
+        fly: field_if(narration.fly > 0.0, narration.fly),
+        follow: display.target == CameraTarget::Follow,
+        rarest: display.target == CameraTarget::Rarest,
+        view: display.view,
+        palette: display.palette.and_then(|palette| field(palette.name.into())),
+        marks: display.marks,
+        counters: display.counters,
+        labels: field_if(!display.labels.is_empty(), labels.collect()),
+        butterfly: bookmark.fork_point.and_then(|it| field(FixedList([it.cell.x, it.cell.y]))),
+        parted: bookmark.fork_point.and_then(|fork_point| field(fork_point.generation)),
         board: if shared.is_none() { field(board(bookmark.origin(), progress)?) } else { None },
         beside: beside
             .iter()
@@ -91,7 +91,7 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopTom
     })
 }
 
-fn look(Look { centre, height }: Look) -> Vec<Value> {
+fn look(SavedCamera { centre, height }: SavedCamera) -> Vec<Value> {
     let (cell, [x, y]) = (centre.cell(), centre.offset_from(Point::default()));
     let number = |at: f64, whole: i64| match at.abs() < MAX_FRACTIONAL_COORDINATE {
         true => Value::Float(at),

@@ -55,7 +55,7 @@ impl Annotations {
     pub fn paint(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
         let (viewer, status) = (frame.viewer, &frame.viewer.board.status);
         let whole = Canvas::new(ctx, viewer.scene(), status.grid);
-        viewer.legend().paint(&whole, status);
+        viewer.annotations().paint(&whole, status);
         let (canvas, ink, selection) = (whole.pane(0), whole.ink(), &viewer.selection);
         label_hovered_object(&canvas, viewer);
         switch_buttons(ctx, &canvas, frame);
@@ -140,8 +140,8 @@ fn label_hovered_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
     }
     let cell = viewer.navigator.cell_at(viewer.pointer.position?);
     let (kind, bounds) = object_at(viewer, cell)?;
-    let near = CellRect::spanning(cell, cell).grown(1);
-    let lap = canvas.grid.laps(bounds, near).next().unwrap_or_default();
+    let near = CellRect::spanning(cell, cell).padded(1);
+    let lap = canvas.grid.copy_offsets(bounds, near).next().unwrap_or_default();
     let rect = canvas.rect(bounds.translated(lap)).expand(3.0);
     let is_ship = kind.displacement != CellPos::default();
     let period = if is_ship { format!("period {}, ", kind.period) } else { String::new() };

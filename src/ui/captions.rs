@@ -5,7 +5,7 @@ use super::frame::Frame;
 
 use super::layout::{ABOVE_BARS, MARGIN};
 use super::widgets::{Card, announce};
-use crate::tour::Flow;
+use crate::tour::PlayState;
 use crate::viewer::{Command, Panel, TourCommand};
 use egui::accesskit::Live;
 use egui::{Align2, Context, Role, Sense, WidgetInfo, vec2};
@@ -23,7 +23,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         caption.widget_info(|| WidgetInfo::labeled(Role::Label, true, player.caption()));
         announce(&caption, Live::Polite);
     });
-    let is_playing = player.flow == Flow::Playing;
+    let is_playing = player.flow == PlayState::Playing;
     let card = if !is_presenting {
         Card::new("tour", Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN))
     } else if !is_playing {

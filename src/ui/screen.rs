@@ -40,7 +40,7 @@ struct Pane {
 
 impl Pane {
     fn new(gpu: &Gpu, format: wgpu::TextureFormat, compiler: &Arc<BackgroundCompiler>) -> Self {
-        Self { composer: Composer::prompt(gpu, format, compiler), easing: Easing::default() }
+        Self { composer: Composer::non_blocking(gpu, format, compiler), easing: Easing::default() }
     }
 }
 
@@ -54,7 +54,7 @@ struct MinimapSource {
 pub(crate) struct FrameOutput {
     pub platform: egui::PlatformOutput,
     pub repaint_after: Duration,
-    pub ticket: Submission,
+    pub submission: Submission,
 }
 
 impl Screen {
@@ -77,7 +77,7 @@ impl Screen {
             format,
             panes: vec![Pane::new(gpu, format, &compiler)],
             clock: 0.0,
-            minimap_composer: Composer::prompt(gpu, PICTURE_FORMAT, &compiler),
+            minimap_composer: Composer::non_blocking(gpu, PICTURE_FORMAT, &compiler),
             compiler,
             minimap_target: None,
             minimap_source: None,
@@ -103,7 +103,7 @@ impl Screen {
     /// submit enough work to outlast presenting.
     pub fn wait_to_present(&self, drawn: &FrameOutput) -> Result<(), GpuError> {
         if self.gpu.tuning().pacing == Pacing::Software || self.gpu.has_shallow_queue() {
-            self.gpu.wait_for(&drawn.ticket)?;
+            self.gpu.wait_for(&drawn.submission)?;
         }
         self.gpu.check()
     }
@@ -194,9 +194,9 @@ impl Screen {
         }
         self.overlay_cache.lay_over(&mut pass, self.format)?;
         drop(pass);
-        let ticket = self.gpu.submit(encoder);
+        let submission = self.gpu.submit(encoder);
         freed.iter().for_each(|id| self.overlay_cache.free_texture(id));
-        Ok(FrameOutput { platform: output.platform_output, repaint_after, ticket })
+        Ok(FrameOutput { platform: output.platform_output, repaint_after, submission })
     }
 
     /// Draws the minimap and returns its texture, or returns `None` if it is already up to date.

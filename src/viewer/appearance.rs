@@ -79,9 +79,9 @@ impl Appearance {
                 self.palette = None;
             }
             ToggleAutoExposure => self.metering.is_automatic ^= true,
-            Brighter => self.metering.set_stops(self.metering.stops + 0.5),
-            Darker => self.metering.set_stops(self.metering.stops - 0.5),
-            SetExposure(stops) => self.metering.set_stops(stops),
+            Brighter => self.metering.set_exposure_ev(self.metering.exposure_ev + 0.5),
+            Darker => self.metering.set_exposure_ev(self.metering.exposure_ev - 0.5),
+            SetExposure(stops) => self.metering.set_exposure_ev(stops),
             ToggleMarks => self.shows_marks ^= true,
         }
     }

@@ -91,7 +91,7 @@ impl BoardClient {
     }
 
     fn check_alone(&self) -> Result<()> {
-        if !self.status.companions.is_empty() {
+        if !self.status.compared.is_empty() {
             return Err(hint("That needs one board. Under What if, open one of these alone."));
         }
         Ok(())

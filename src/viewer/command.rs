@@ -172,7 +172,7 @@ impl Command {
     pub fn for_object(kind: &ObjectKind, bounds: CellRect) -> Vec<Self> {
         use CensusCommand::*;
         let code = || kind.apgcode.clone();
-        match kind.shelf {
+        match kind.category {
             Some(_) => vec![CopyRle(code()).into()],
             None => [WatchBirth(code(), bounds), CopyRle(code()), CopyApgcode(code())]
                 .map(Self::Census)

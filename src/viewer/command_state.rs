@@ -48,9 +48,9 @@ impl Viewer {
             Selection(Transform(_)) => has_selection || self.selection.paste.is_some(),
             Clipboard(Copy | Cut) => has_selection,
             Appearance(ToggleMarks) => {
-                matches!(status.rule.kind(), RuleKind::Block(_)) && status.companions.is_empty()
+                matches!(status.rule.kind(), RuleKind::Block(_)) && status.compared.is_empty()
             }
-            Board(OpenAlone(_)) => !status.companions.is_empty(),
+            Board(OpenAlone(_)) => !status.compared.is_empty(),
             Board(EndButterfly | FindSpreadingFlip) => status.differing_cells.is_some(),
             Census(TakeCensus) => status.rule.transitions().is_some(),
             Tour(NextStop) => self.tour.as_ref().map_or(has_stops, TourPlayer::has_next),

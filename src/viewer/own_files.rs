@@ -75,15 +75,15 @@ impl OwnFiles {
     }
 
     /// Returns the reason why Save must not write the board to its own file, if there is one.
-    pub fn objection(&self, status: &Status) -> Option<String> {
-        self.get(status.origin.id)?.objection_to_pattern(&status.rule)
+    pub fn overwrite_problem(&self, status: &Status) -> Option<String> {
+        self.get(status.origin.id)?.overwrite_problem_for(&status.rule)
     }
 
     /// Says whether the board differs from its file, or has edits and no file.
     pub(super) fn has_changed(&self, status: &Status) -> bool {
         match self.find(status.origin.id) {
-            Some(known) => known.holds != BoardState::new(status.mark, status.generation),
-            None => status.mark.last_edit.is_some(),
+            Some(known) => known.holds != BoardState::new(status.edit_version, status.generation),
+            None => status.edit_version.last_edit.is_some(),
         }
     }
 }

@@ -129,7 +129,9 @@ impl OwnTour {
     }
 
     pub fn lacks_pictures(&self) -> bool {
-        pictures::pictured_stops(self.editor.tour()).iter().any(|stop| stop.picture.get().is_none())
+        pictures::stops_with_thumbnails(self.editor.tour())
+            .iter()
+            .any(|stop| stop.picture.get().is_none())
     }
 
     /// The stops' pictures need a second board, so they are drawn only while they are shown.

@@ -62,7 +62,7 @@ enum Gesture {
 struct Stroke {
     last: CellPos,
     diameter: i64,
-    ink: BrushMode,
+    mode: BrushMode,
     state: u8,
     blocks_spent: i64,
 }
@@ -167,13 +167,13 @@ impl Pointer {
             }
             Tool::Draw | Tool::Spray => {
                 board.check_editable()?;
-                let ink = match tool {
+                let mode = match tool {
                     Tool::Draw => BrushMode::Solid(Arc::default()),
                     _ => BrushMode::Spray { seed: fastrand::u64(..) },
                 };
                 let diameter = self.brush_diameter(brush_size, navigator);
                 let state = self.state(&board.status.rule);
-                let mut stroke = Stroke { last: cell, diameter, ink, state, blocks_spent: 0 };
+                let mut stroke = Stroke { last: cell, diameter, mode, state, blocks_spent: 0 };
                 stroke.extend(board, cell)?;
                 Some(Gesture::Stroke(stroke))
             }
@@ -219,10 +219,10 @@ impl Stroke {
                  Zoom in, or select an area and fill it."
             )));
         }
-        let ink = self.ink.clone();
+        let mode = self.mode.clone();
         board.order(
             Activity::Editing,
-            BoardEdit::Stroke { from, to, diameter, ink, state, is_first },
+            BoardEdit::Stroke { from, to, diameter, mode, state, is_first },
         );
         Ok(())
     }

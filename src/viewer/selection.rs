@@ -106,7 +106,7 @@ impl Selection {
             lies_on_board(turned.translated(offset), board.status.grid),
             "turned, the selection would not lie wholly on the board"
         );
-        board.edit(BoardEdit::Transform { rect, turn, offset })?;
+        board.edit(BoardEdit::Transform { rect, transform: turn, offset })?;
         self.rect = Some(turned.translated(offset));
         Ok(())
     }
@@ -123,8 +123,9 @@ impl Selection {
 
     /// Says whether `cell` is selected. On a torus, any repetition of the cell counts.
     pub fn contains(&self, cell: CellPos, grid: Grid) -> bool {
-        self.rect
-            .is_some_and(|rect| grid.laps(rect, CellRect::spanning(cell, cell)).next().is_some())
+        self.rect.is_some_and(|rect| {
+            grid.copy_offsets(rect, CellRect::spanning(cell, cell)).next().is_some()
+        })
     }
 
     /// Selects the rectangle between two cells. It goes at most once round a torus.

@@ -32,7 +32,7 @@ pub(crate) struct Settling {
 impl Settling {
     /// Returns where the board settles with the edits that it has now. That may lie ahead.
     pub fn of(&self, status: &Status) -> Option<Settlement> {
-        self.known.filter(|known| known.mark == status.mark)
+        self.known.filter(|known| known.mark == status.edit_version)
     }
 
     /// Stops the end of a search from moving the board, because the user has taken control.
@@ -64,14 +64,14 @@ impl Settling {
         }
         let seen = board.status.settled?;
         let (by_generation, escaping_ships) = (seen.by_generation, seen.escaping_ships);
-        let mark = board.status.mark;
+        let mark = board.status.edit_version;
         self.known = Some(Settlement { by_generation, onset: None, escaping_ships, mark });
         self.paused_run = pauses.then_some(playback.began_at);
         if pauses {
             playback.pause(board);
         }
         let search = board.ask(Activity::Optional, Fork).then(move |fork, progress| {
-            let Some(fork) = fork.filter(|fork| fork.applied_mark() == mark) else {
+            let Some(fork) = fork.filter(|fork| fork.edit_version() == mark) else {
                 return Ok(None);
             };
             // A search that fails, as for lack of memory, leaves what was already known.
@@ -92,7 +92,7 @@ impl Settling {
         let Some((known, onset)) = self.known.as_mut().zip(onset) else { return };
         known.onset = Some(onset);
         match self.paused_run.take() {
-            Some(_) if known.mark != board.status.mark => {}
+            Some(_) if known.mark != board.status.edit_version => {}
             Some(began_at) if began_at < onset.generation && !onset.is_from_start => {
                 playback.execute(PlaybackCommand::Seek(onset.generation), board)
             }

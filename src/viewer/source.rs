@@ -2,7 +2,7 @@
 
 use crate::io::files;
 use crate::io::format::{self, B0Cells, FileContents, Loaded, ReadOptions};
-use crate::io::library::Entry;
+use crate::io::library::LibraryPattern;
 use crate::life::progress::Progress;
 use anyhow::{Context, Result};
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
     File(PathBuf),
-    Library(&'static Entry),
+    Library(&'static LibraryPattern),
     Clipboard(String),
     /// The pattern has a rule with B0 and can be read two ways, and the user has chosen one.
     WithB0Cells(Box<Source>, B0Cells),

@@ -149,11 +149,11 @@ impl Viewer {
         self.appearance.palette.unwrap_or_else(|| self.preferences.settings.palette())
     }
 
-    pub fn legend(&self) -> Annotations {
+    pub fn annotations(&self) -> Annotations {
         let is_presenting = self.appearance.is_presenting;
-        let legend = Annotations {
+        let annotations = Annotations {
             shows_marks: self.appearance.shows_marks,
-            findings: self.census.findings(),
+            census: self.census.findings(),
             board_names: self.board.status.origin.board_names(),
             shows_graph: is_presenting,
             is_presenting,
@@ -161,8 +161,8 @@ impl Viewer {
             ..Annotations::default()
         };
         match &self.tour {
-            Some(player) => player.legend(legend),
-            None => legend,
+            Some(player) => player.annotations(annotations),
+            None => annotations,
         }
     }
 
@@ -183,9 +183,9 @@ impl Viewer {
     }
 
     fn marked_cells(&self, scene: &Scene) -> Option<CellRect> {
-        let legend =
+        let annotations =
             Annotations { shows_marks: self.appearance.shows_marks, ..Annotations::default() };
-        legend.marked(scene, &self.board.status.rule)
+        annotations.marked(scene, &self.board.status.rule)
     }
 
     pub(super) fn pauses_when_settled(&self) -> bool {

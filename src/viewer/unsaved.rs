@@ -38,8 +38,8 @@ fn summarise(path: &Path) -> anyhow::Result<UnsavedSummary> {
         let detail = format!("a tour of {}", counted(stops.len() as u64, "stop"));
         return Ok(UnsavedSummary { name: title, detail, picture: None });
     }
-    let JournalSummary { name, generation, likeness, rule } = JournalSummary::read(path, &options)?;
-    let picture = Thumbnail::of(&likeness, &rule, Thumbnail::square_around(likeness.bounds()), 96);
+    let JournalSummary { name, generation, preview, rule } = JournalSummary::read(path, &options)?;
+    let picture = Thumbnail::of(&preview, &rule, Thumbnail::square_around(preview.bounds()), 96);
     Ok(UnsavedSummary {
         name: name.unwrap_or_else(|| "A drawing".into()),
         detail: format!("generation {}", grouped(generation)),

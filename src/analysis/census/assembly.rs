@@ -128,7 +128,7 @@ fn mark_colliding_oscillators(
         }
         progress.check()?;
         // Both this candidate and a neighbour may grow by a cell.
-        let range = inventory.bounds(candidate).grown(INTERACTION_RANGE + 2);
+        let range = inventory.bounds(candidate).padded(INTERACTION_RANGE + 2);
         near.clear();
         near.extend(
             (clusters.near(range).map(|(id, offset)| Member::new(inventory, id, offset)))
@@ -176,7 +176,7 @@ impl Grouper {
             if inventory.catalogue.is_exhausted() {
                 return Ok(Vec::new());
             }
-            let reach = inventory.bounds(candidate).grown(gap);
+            let reach = inventory.bounds(candidate).padded(gap);
             inventory.catalogue.charge(SEARCH_COST);
             for (id, offset) in self.clusters.near(reach).chain(self.joined.near(reach)) {
                 inventory.catalogue.charge(1);

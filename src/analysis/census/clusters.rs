@@ -113,13 +113,13 @@ impl Flood {
     }
 
     fn is_near_edge(&self, rect: CellRect) -> bool {
-        !edges::is_inside(self.grid, rect.grown(INTERACTION_RANGE))
+        !edges::is_inside(self.grid, rect.padded(INTERACTION_RANGE))
     }
 
     fn spread_across_seams(&mut self, run: Run) {
         for cell in set_bits(run.bits).map(|bit| run.cell(bit)) {
             if self.is_near_edge(CellRect::spanning(cell, cell)) {
-                for near in CellRect::spanning(cell, cell).grown(INTERACTION_RANGE).cells() {
+                for near in CellRect::spanning(cell, cell).padded(INTERACTION_RANGE).cells() {
                     let on_board = edges::wrapped(self.grid, near);
                     self.claim(Run::single(on_board, run.copy_offset + near - on_board));
                 }

@@ -96,7 +96,7 @@ pub(crate) fn take(
     let pattern = match region {
         // Whatever this cuts through is too large to be an object, or too far away to matter.
         Some(rect) if pattern.cells.tree().is_some() => {
-            let cells = pattern.cells.clipped(rect.grown(3 * MAX_SIDE));
+            let cells = pattern.cells.clipped(rect.padded(3 * MAX_SIDE));
             nearby = Pattern { cells, ..pattern.clone() };
             &nearby
         }
@@ -163,7 +163,7 @@ impl Census {
     pub(crate) fn machine_at(&self, cell: CellPos) -> Option<(&ObjectKind, CellRect)> {
         let mut all = self.machines.iter().flat_map(|kind| kind.boxes().map(move |it| (kind, it)));
         all.find(|(_, bounds)| {
-            self.grid.laps(*bounds, CellRect::spanning(cell, cell)).next().is_some()
+            self.grid.copy_offsets(*bounds, CellRect::spanning(cell, cell)).next().is_some()
         })
     }
 

@@ -54,7 +54,7 @@ pub(super) fn copy_offsets(grid: Grid, rect: CellRect) -> Vec<CellPos> {
 
 /// Returns a box on the board that holds every cell within `margin` of `rect`, across seams too.
 pub(super) fn surroundings(grid: Grid, rect: CellRect, margin: i64) -> CellRect {
-    let grown = rect.grown(margin);
+    let grown = rect.padded(margin);
     let copies = copy_offsets(grid, grown).into_iter();
     copies
         .filter_map(|copy_offset| clip(grid, grown.translated(-copy_offset)))

@@ -34,11 +34,11 @@ impl<T: Copy + Ord> BoxIndex<T> {
 
     /// Returns the offsets that [`Self::near`] tries, in order.
     pub fn copy_offsets(&self, rect: CellRect) -> Vec<CellPos> {
-        edges::copy_offsets(self.grid, rect.grown(self.longest_side))
+        edges::copy_offsets(self.grid, rect.padded(self.longest_side))
     }
 
     fn on_board(&self, rect: CellRect) -> impl Iterator<Item = T> + '_ {
-        let first = BlockPos::containing(rect.grown(self.longest_side).top_left());
+        let first = BlockPos::containing(rect.padded(self.longest_side).top_left());
         let last = BlockPos::containing(CellPos::new(rect.right() - 1, rect.bottom() - 1));
         let mut rest = self.entries.as_slice();
         // Skipping by binary search makes empty rows free, however tall the rectangle is.

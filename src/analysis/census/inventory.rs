@@ -50,10 +50,11 @@ impl Inventory {
         }
         // The cells beyond the edge matter if the edge is twisted, or if it stays dead while the
         // background alternates.
-        let edge_interferes =
-            (self.catalogue.rule.flashes() && self.grid.is_finite()) || self.grid.wraps();
+        let edge_interferes = (self.catalogue.rule.alternates_background()
+            && self.grid.is_finite())
+            || self.grid.wraps();
         let margin = if edge_interferes { INTERACTION_RANGE } else { 0 };
-        edges::is_inside(self.grid, periodicity.reach.translated(corner).grown(margin))
+        edges::is_inside(self.grid, periodicity.reach.translated(corner).padded(margin))
     }
 
     pub fn shape(&self, candidate: Candidate) -> &Shape {

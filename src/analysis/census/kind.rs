@@ -26,7 +26,7 @@ pub struct ObjectKind {
     /// is the built-in pattern.
     pub shape: Cells,
     /// The library's category for a gun or a puffer, and `None` for any other object.
-    pub(crate) shelf: Option<library::PatternKind>,
+    pub(crate) category: Option<library::PatternKind>,
     pub(super) locations: Vec<Location>,
 }
 
@@ -55,7 +55,7 @@ impl ObjectKind {
             period: species.period,
             displacement: species.displacement,
             shape: species.picture.cells_at(CellPos::default()).collect(),
-            shelf: None,
+            category: None,
             locations,
         }
     }
@@ -114,7 +114,7 @@ impl ObjectKind {
             (x, y) if x == y => format!("{} diagonal", speed(x)),
             (x, y) => format!("({x},{y})c/{period} oblique"),
         };
-        match self.shelf {
+        match self.category {
             Some(category) => format!("{motion} {}", category.label()),
             None => motion,
         }

@@ -58,7 +58,7 @@ fn sample(
 ) -> Vec<FxHashMap<CellPos, u32>> {
     let mut evaluator = CircuitEvaluator::new(&Rule::LIFE);
     let mut now = Placed::from_iter(start.iter());
-    let kept = now.bounds().union(now.bounds().translated(shift)).grown(SAMPLED_MARGIN);
+    let kept = now.bounds().union(now.bounds().translated(shift)).padded(SAMPLED_MARGIN);
     let mut phases = vec![FxHashMap::default(); period as usize];
     for _ in 0..periods {
         for counts in &mut phases {
@@ -78,7 +78,7 @@ fn cores_of(entry: &'static LibraryPattern, mechanism: Mechanism) -> impl Iterat
         let moved = |cells: i64| cells * phase / i64::from(mechanism.period);
         let body = home
             .translated(CellPos::new(moved(mechanism.shift.x), moved(mechanism.shift.y)))
-            .grown(2);
+            .padded(2);
         let always =
             counts.iter().filter(|&(&cell, &count)| count == periods && body.contains(cell));
         let mut live = Vec::from_iter(always.map(|(&cell, _)| cell));
@@ -96,7 +96,7 @@ fn cores_of(entry: &'static LibraryPattern, mechanism: Mechanism) -> impl Iterat
             .iter()
             .filter_map(|it| Some((stable_population(it)?, *it)))
             .max_by_key(|it| it.0)?;
-        let around = live.iter().flat_map(|&cell| CellRect::spanning(cell, cell).grown(1).cells());
+        let around = live.iter().flat_map(|&cell| CellRect::spanning(cell, cell).padded(1).cells());
         let dead = FxHashSet::from_iter(around.filter(|cell| !counts.contains_key(cell)));
         let [live, dead] = [live, Vec::from_iter(dead)]
             .map(|cells| cells.into_iter().map(|cell| cell - middle).collect());
@@ -130,7 +130,7 @@ pub(super) fn find(
     }
     let Pattern { cells, grid, .. } = pattern;
     let is_live = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
-    let (interior, mut found) = (grid.extent().grown(-REACH), Vec::new());
+    let (interior, mut found) = (grid.extent().padded(-REACH), Vec::new());
     let mut blocks = Vec::from_iter(cells.blocks());
     blocks.sort_unstable_by_key(|block| block.0);
     for (at, block) in blocks {
@@ -186,7 +186,7 @@ impl Core {
             period: self.mechanism.period,
             displacement: upright(self.mechanism.shift),
             shape: self.entry.pattern().cells,
-            shelf: Some(self.entry.kind),
+            category: Some(self.entry.kind),
             locations: Vec::new(),
         }
     }

@@ -80,12 +80,12 @@ impl CensusRule {
         self.transitions[time % 2].contains(block)
     }
 
-    pub fn flashes(&self) -> bool {
-        self.rule.flashes()
+    pub fn alternates_background(&self) -> bool {
+        self.rule.alternates_background()
     }
 
     pub fn is_inverted_at(&self, time: usize) -> bool {
-        self.flashes() && (self.parity + time as u64) % 2 == 1
+        self.alternates_background() && (self.parity + time as u64) % 2 == 1
     }
 
     /// Lists a cell and its neighbours, each with its bit in the 3x3 block.

@@ -87,7 +87,7 @@ fn trace(orbit: &Orbit, first: &Islands, strands: &mut DisjointSets) -> Vec<Crow
                     let neighbours = around
                         .filter_map(|(cell, bit)| Some(Neighbour { strand: now.at(cell)?, bit }));
                     if neighbours.clone().any(|other| other.strand > island) {
-                        let time = if orbit.rule.flashes() { time % 2 } else { 0 };
+                        let time = if orbit.rule.alternates_background() { time % 2 } else { 0 };
                         crowded.push(CrowdedCell { time, neighbours: neighbours.collect() });
                     }
                 }

@@ -38,7 +38,7 @@ impl Trajectory {
     /// Returns the number of generations between those at which the cells can be compared with a
     /// board. It is 2 if the background alternates.
     pub fn stride(&self) -> u64 {
-        1 + u64::from(self.orbit.rule.flashes())
+        1 + u64::from(self.orbit.rule.alternates_background())
     }
 
     pub fn cells_at(&self, generation: u64) -> Cells {

@@ -1,7 +1,8 @@
 //! Draws a sweep's summary as a labelled PNG or SVG.
 
 use super::summary::{Measure, Point, Series, Summary};
-use crate::io::files::{AtomicFile, shown};
+use crate::io::disk::AtomicFile;
+use crate::io::printable::shown;
 use anyhow::{Context, Result, anyhow, bail};
 use plotters::coord::Shift;
 use plotters::prelude::*;

@@ -90,7 +90,7 @@ fn clusters(cells: &Cells, gap: i64, progress: &Progress) -> Result<Vec<Cells>, 
         while let Some(cell) = frontier.pop() {
             progress.check()?;
             cluster.set_state(cell, cells.state(cell));
-            let around = CellRect::spanning(cell, cell).grown(gap).cells();
+            let around = CellRect::spanning(cell, cell).padded(gap).cells();
             frontier.extend(around.filter(|near| unclaimed.remove(near)));
         }
         if !cluster.is_empty() {

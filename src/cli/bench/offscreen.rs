@@ -62,7 +62,7 @@ impl Offscreen {
         let drawn = self.screen.draw(&mut self.viewer, input, seconds, &self.target)?;
         let submitted = Instant::now();
         self.screen.wait_to_present(&drawn)?;
-        self.in_flight.push_back(drawn.ticket);
+        self.in_flight.push_back(drawn.submission);
         if self.in_flight.len() > MAX_FRAMES_IN_FLIGHT
             && let Some(oldest) = self.in_flight.pop_front()
         {

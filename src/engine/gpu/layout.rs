@@ -233,13 +233,13 @@ impl Layout {
 
     /// Returns the tiles that come within `reach` of `cells`, which must lie in one tile.
     pub fn within_reach(self, cells: CellRect, reach: u32) -> impl Iterator<Item = TilePos> {
-        let near = cells.grown(reach.into());
+        let near = cells.padded(reach.into());
         self.ring(self.tile_at(cells.top_left())).filter(move |&tile| {
             // The cells that a tile has lent count as its own too, since they are drawn with it.
             let mut drawn = self.rect(tile);
             drawn.width += i64::from(self.across.lent_by(tile.x));
             drawn.height += i64::from(self.down.lent_by(tile.y));
-            self.grid.laps(drawn, near).next().is_some()
+            self.grid.copy_offsets(drawn, near).next().is_some()
         })
     }
 

@@ -221,7 +221,7 @@ impl Engine for GpuEngine {
             Region::All => self.read_within(None, progress),
             Region::Rect(rect) => self.read_within(Some(rect), progress),
             Region::Cells(cells) => {
-                Ok(self.read_tiles(self.tiles_under(cells)?, progress)?.shared_with(cells))
+                Ok(self.read_tiles(self.tiles_under(cells)?, progress)?.intersection(cells))
             }
         }
     }

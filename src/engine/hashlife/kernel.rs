@@ -96,13 +96,13 @@ fn by_circuit(rows: &Bordered, next: &mut Bordered, circuit: &Circuit, signals: 
 #[inline(always)]
 fn apply(gate: Gate, signals: &[Rows], output: &mut Rows) {
     match gate {
-        Gate::Choose { by, low, high } => {
+        Gate::Select { by, low, high } => {
             let (by, low, high) = (&signals[by].0, &signals[low].0, &signals[high].0);
             for at in 0..ROWS {
                 output.0[at] = low[at] & !by[at] | high[at] & by[at];
             }
         }
-        Gate::Differ(a, b) => {
+        Gate::Xor(a, b) => {
             for at in 0..ROWS {
                 output.0[at] = signals[a].0[at] ^ signals[b].0[at];
             }

@@ -46,7 +46,7 @@ impl Leap<'_> {
 
     #[inline(always)]
     fn result(&mut self, node: Node, level: u32, generations: u64) -> Result<Node, Interrupted> {
-        let results = self.forest.futures(node);
+        let results = self.forest.results(node);
         let known = match generations {
             FULL => results.nodes[0],
             _ if node.is_empty() => node,
@@ -78,7 +78,7 @@ impl Leap<'_> {
             self.recurse(quarters, level, generations)
                 .inspect_err(|_| self.unfinished.push(node))?
         };
-        let results = self.forest.futures(node);
+        let results = self.forest.results(node);
         if generations == FULL {
             results.nodes[0] = result;
         } else {
@@ -102,7 +102,7 @@ impl Leap<'_> {
         level: u32,
         generations: u64,
     ) -> Result<Node, Interrupted> {
-        let [nw, ne, sw, se] = self.forest.sixteenths(quarters);
+        let [nw, ne, sw, se] = self.forest.grandchildren(quarters);
         let [north, west, middle, east, south] = self.forest.join_all([
             [nw[1], ne[0], nw[3], ne[2]],
             [nw[2], nw[3], sw[0], sw[1]],

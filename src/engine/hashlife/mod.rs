@@ -229,7 +229,7 @@ impl Engine for HashLifeEngine {
                 self.forest.merged(self.root, asked, |live, asked| live & asked)
             }
         };
-        let cells = Cells::of_tree(&self.forest, root, &mut self.summaries);
+        let cells = Cells::from_forest(&self.forest, root, &mut self.summaries);
         self.keep_within_allowance();
         Ok(cells)
     }

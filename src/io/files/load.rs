@@ -4,7 +4,7 @@ use super::error::FileError;
 use crate::io::disk::open;
 use crate::io::format::{self, Loaded, ReadOptions};
 use crate::io::printable::shown;
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use std::fs::File;
@@ -39,7 +39,7 @@ pub(crate) fn load_with(path: &Path, options: &ReadOptions) -> Result<Loaded, Fi
         let total = file.metadata()?.len();
         let inputs = &options.tables.inputs;
         inputs.add(path);
-        let options = &ReadOptions { tables: Tables::beside(path, inputs), ..options.clone() };
+        let options = &ReadOptions { tables: RuleLoader::beside(path, inputs), ..options.clone() };
         format::read(ProgressReader { file, done: 0, total, progress: &options.progress }, options)
     };
     read().map_err(|cause| FileError::Load { path: path.into(), cause })

@@ -9,8 +9,6 @@ mod save;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use super::disk::{AtomicFile, InputFiles, is_same, open, remove_unfinished_files};
-pub(crate) use super::printable::shown;
 pub use error::FileError;
 pub(crate) use error::is_ambiguous_b0;
 pub use load::load;

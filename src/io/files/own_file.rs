@@ -43,7 +43,7 @@ impl OwnFile {
     }
 
     /// Says why a pattern under `rule` must not be saved over the file, if it must not.
-    pub fn objection_to_pattern(&self, rule: &Rule) -> Option<String> {
+    pub fn overwrite_problem_for(&self, rule: &Rule) -> Option<String> {
         let written_format: Option<Format> = format_of(&self.path).ok();
         if written_format.is_none() || self.contents.format.is_none() {
             Some(format!("{} is in a format that Teem reads but does not write", self.name()))
@@ -52,12 +52,12 @@ impl OwnFile {
         } else if self.contents.table.as_ref().is_some_and(|carried| carried != rule) {
             Some(format!("saving over {} would drop its rule table", self.name()))
         } else {
-            self.objection()
+            self.overwrite_problem()
         }
     }
 
     /// Says why nothing may be saved over the file, if it holds more than Teem has kept.
-    pub fn objection(&self) -> Option<String> {
+    pub fn overwrite_problem(&self) -> Option<String> {
         let now = Stamp::of(&self.path)?;
         if self.stamp != Some(now) {
             return Some(format!("{} has changed since Teem read or saved it", self.name()));

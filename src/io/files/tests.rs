@@ -1,6 +1,7 @@
 //! Loading by content, and saving that never harms the old file.
 
-use crate::io::files::{AtomicFile, check_target, load, load_with, save, save_with};
+use crate::io::disk::AtomicFile;
+use crate::io::files::{check_target, load, load_with, save, save_with};
 use crate::io::format::{Format, ReadOptions, read_text};
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{BlockPos, Cells, Pattern};

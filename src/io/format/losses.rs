@@ -45,7 +45,7 @@ pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
 }
 
 /// Says why `format` cannot hold this pattern, in words that can follow "generation 7".
-pub(crate) fn obstacle(pattern: &Pattern, format: Format) -> Option<&'static str> {
+pub(crate) fn why_unwritable(pattern: &Pattern, format: Format) -> Option<&'static str> {
     let is_too_large = || format == Format::Plaintext && !plaintext::can_hold(pattern);
     match misfit(pattern, format) {
         Some(misfit) => Some(misfit.predicate),
@@ -107,7 +107,7 @@ fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
 fn golly_warning(pattern: &Pattern, format: Format) -> Option<&'static str> {
     let is_far = || pattern.cells.bounds().is_some_and(|live| !REACH.encloses(live));
     match format {
-        Format::Macrocell if pattern.rule.flashes() => {
+        Format::Macrocell if pattern.rule.alternates_background() => {
             Some("Golly cannot open a macrocell whose rule has B0 without S8; it can open .rle")
         }
         Format::Macrocell if pattern.rule.family() == Family::LargerThanLife => {

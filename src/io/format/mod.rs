@@ -29,14 +29,13 @@ mod text;
 mod text_grid;
 mod write;
 
-pub(crate) use super::printable::printable;
 pub(crate) use b0::B0Cells;
 pub(crate) use budget::MinGzipSize;
 pub use error::ReadError;
 pub(crate) use kind::Format;
 pub(crate) use loaded::{FileContents, Loaded, Omission, Omissions};
-pub(crate) use losses::{keeps_rule_and_grid, losses, needs_tree, obstacle};
+pub(crate) use losses::{keeps_rule_and_grid, losses, needs_tree, why_unwritable};
 pub(crate) use options::ReadOptions;
 pub(crate) use read::{read, read_text};
 pub(crate) use text::PRINTED_STATES;
-pub(crate) use write::{to_rle, write};
+pub(crate) use write::write;

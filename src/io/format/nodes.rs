@@ -84,7 +84,7 @@ impl Nodes {
             root = Root { node: forest.add_rows(level, 0, &rows), level };
         }
         let root = Some(forest.trimmed(root)).filter(|root| root.level <= MAX_LEVEL)?;
-        let cells = Cells::of_tree(&forest, root, &mut Summaries::default());
+        let cells = Cells::from_forest(&forest, root, &mut Summaries::default());
         cells.bounds().is_none_or(|live| Grid::PLANE.extent().encloses(live)).then_some(cells)
     }
 }

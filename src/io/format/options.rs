@@ -2,7 +2,7 @@
 
 use super::b0::B0Cells;
 use super::budget::DEFAULT_MAX_BYTES;
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 
@@ -16,7 +16,7 @@ pub(crate) struct ReadOptions {
     /// The caller will replace the file's rule with this one, so a rule that Teem does not run is
     /// no error.
     pub new_rule: Option<Rule>,
-    pub tables: Tables,
+    pub tables: RuleLoader,
     /// How to read a B0 file that does not say which cells it lists. Without this, it is refused.
     pub b0_cells: Option<B0Cells>,
 }
@@ -27,7 +27,7 @@ impl Default for ReadOptions {
             max_bytes: DEFAULT_MAX_BYTES,
             progress: Progress::default(),
             new_rule: None,
-            tables: Tables::default(),
+            tables: RuleLoader::default(),
             b0_cells: None,
         }
     }

@@ -9,7 +9,7 @@ use super::loaded::{FileContents, Loaded};
 use super::options::ReadOptions;
 use super::text::{Lines, Metadata};
 use super::{apgcode, archive, b0, coordinates, life, macrocell, mcell, rle, teem, text_grid};
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, Pattern};
 use std::io::Read;
@@ -66,7 +66,7 @@ fn read_lines(mut lines: Lines, options: &ReadOptions) -> Result<Loaded, ReadErr
 }
 
 pub(crate) fn read_text(text: &str) -> Result<Pattern, ReadError> {
-    let tables = Tables { reads_no_files: true, ..Tables::default() };
+    let tables = RuleLoader { reads_no_files: true, ..RuleLoader::default() };
     Ok(read(text.as_bytes(), &ReadOptions { tables, ..ReadOptions::default() })?.pattern)
 }
 

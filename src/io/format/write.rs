@@ -30,10 +30,6 @@ pub(crate) fn write(
     }
 }
 
-pub(crate) fn to_rle(pattern: &Pattern) -> String {
-    pattern.to_rle().expect("the caller has checked the size")
-}
-
 impl Pattern {
     /// Returns the text of an RLE file, with the position, generation, notes, rule and grid. It
     /// fails if the cells are too many to list one by one, which a macrocell's can be.

@@ -56,7 +56,7 @@ pub(crate) fn entries() -> &'static [LibraryPattern] {
 
 impl LibraryPattern {
     /// Says whether it travels or grows, so that a camera should follow it.
-    pub fn is_on_the_move(&self) -> bool {
+    pub fn moves_or_grows(&self) -> bool {
         !matches!(
             self.kind,
             PatternKind::StillLife

@@ -36,7 +36,7 @@ pub(crate) fn suggest(name: &str) -> Option<&'static LibraryPattern> {
     let typed = simplified(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let candidates = spellings().filter_map(|(spelling, entry)| {
         let edits = strsim::damerau_levenshtein(&typed, &spelling);
-        Some(((likeness(&typed, &spelling, edits)?, edits), entry))
+        Some(((preview(&typed, &spelling, edits)?, edits), entry))
     });
     candidates.min_by_key(|&(rank, _)| rank).map(|(_, entry)| entry)
 }
@@ -50,7 +50,7 @@ enum Likeness {
     SeveralTypos,
 }
 
-fn likeness(typed: &str, spelling: &str, edits: usize) -> Option<Likeness> {
+fn preview(typed: &str, spelling: &str, edits: usize) -> Option<Likeness> {
     let length = typed.chars().count();
     if length < MIN_FRAGMENT {
         None

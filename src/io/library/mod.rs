@@ -12,4 +12,3 @@ pub(crate) use catalogue::{LibraryPattern, Mechanism, entries};
 pub(crate) use gate::LogicGate;
 pub(crate) use kind::PatternKind;
 pub(crate) use lookup::{find, showpieces, suggest};
-pub(crate) use {LibraryPattern as Entry, PatternKind as Kind};

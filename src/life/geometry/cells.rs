@@ -120,7 +120,7 @@ impl CellRect {
         (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
     }
 
-    pub(crate) const fn grown(self, margin: i64) -> Self {
+    pub(crate) const fn padded(self, margin: i64) -> Self {
         Self::new(
             self.x.saturating_sub(margin),
             self.y.saturating_sub(margin),

@@ -190,7 +190,7 @@ impl Grid {
         if let Some(twist) = self.twist {
             let (corner, size) = (extent.top_left(), CellPos::new(extent.width, extent.height));
             let joined = || corner + twist.join(cell - corner, size, self.shift);
-            return extent.grown(1).contains(cell).then(joined);
+            return extent.padded(1).contains(cell).then(joined);
         }
         let wraps_along = |at: i64, start: i64, side: u32| match side {
             0 => 0,

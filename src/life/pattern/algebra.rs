@@ -65,7 +65,7 @@ impl Cells {
     }
 
     /// Returns the cells that are also in `other`, in the states that they have here.
-    pub(crate) fn shared_with(&self, other: &Self) -> Self {
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
         self.mapped(|set| {
             if set.tree().is_some() || other.tree().is_some() {
                 return set.merged_as_trees(other, |ours, theirs| ours & theirs);

@@ -156,9 +156,12 @@ impl Cells {
         self.bytes_with(|tree| tree.summary.blocks.saturating_mul(BLOCK_BYTES))
     }
 
-    fn bytes_with(&self, of_tree: fn(&Tree) -> u64) -> u64 {
-        let own = self.tree().map_or(self.blocks.len() as u64 * BLOCK_BYTES, of_tree);
-        self.extra_planes.iter().map(|set| set.bytes_with(of_tree)).fold(own, u64::saturating_add)
+    fn bytes_with(&self, from_forest: fn(&Tree) -> u64) -> u64 {
+        let own = self.tree().map_or(self.blocks.len() as u64 * BLOCK_BYTES, from_forest);
+        self.extra_planes
+            .iter()
+            .map(|set| set.bytes_with(from_forest))
+            .fold(own, u64::saturating_add)
     }
 
     /// Returns the same cells, all in state 1.

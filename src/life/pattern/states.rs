@@ -62,7 +62,7 @@ impl Cells {
         }
         let (mut highest, mut candidates) = (0, self.without_states());
         for (bit, plane) in self.planes().iter().enumerate().rev() {
-            let with_bit = candidates.shared_with(plane);
+            let with_bit = candidates.intersection(plane);
             if !with_bit.is_empty() {
                 highest |= 1 << bit;
                 candidates = with_bit;
@@ -79,10 +79,10 @@ impl Cells {
             let plane = planes.get(bit).map_or(&none, |plane| plane);
             match limit >> bit & 1 {
                 0 => above.add(plane),
-                _ => above = above.shared_with(plane),
+                _ => above = above.intersection(plane),
             }
         }
-        self.shared_with(&above)
+        self.intersection(&above)
     }
 
     /// Applies `map`, which handles a set without states, to the live cells and to each extra
@@ -126,7 +126,7 @@ fn operations_on_states_agree_with_those_on_each_cell() {
         assert_eq!(changed(Cells::toggle), pairwise(|a, b| a ^ b));
         assert_eq!(changed(Cells::add), pairwise(|a, b| if b == 0 { a } else { b }));
         assert_eq!(changed(Cells::subtract), pairwise(|a, b| if b == 0 { a } else { 0 }));
-        assert_eq!(ours.shared_with(&theirs), pairwise(|a, b| if b == 0 { 0 } else { a }));
+        assert_eq!(ours.intersection(&theirs), pairwise(|a, b| if b == 0 { 0 } else { a }));
         assert_eq!(ours.above_state(4), pairwise(|a, _| if a > 4 { a } else { 0 }));
         assert_eq!(ours.in_state(200), pairwise(|a, _| if a > 0 { 200 } else { 0 }));
         assert_eq!(Some(ours.highest_state()), ours.iter().map(|cell| ours.state(cell)).max());

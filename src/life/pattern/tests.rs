@@ -34,7 +34,7 @@ fn a_tree_does_all_that_blocks_do() {
         };
         let all_of = |cells: &Cells| {
             let merged = [Cells::add, Cells::subtract, Cells::toggle].map(|it| changed(cells, it));
-            let others = [cells.translated(by), cells.clipped(rect), cells.shared_with(&theirs)];
+            let others = [cells.translated(by), cells.clipped(rect), cells.intersection(&theirs)];
             let made = merged
                 .into_iter()
                 .chain(others)

@@ -11,7 +11,7 @@ const MAX_EXPANDED_BLOCKS: u64 = 1024;
 
 impl Cells {
     /// Returns the cells of a tree. `summaries` must belong to `forest`.
-    pub(crate) fn of_tree(forest: &Forest, root: Root, summaries: &mut Summaries) -> Self {
+    pub(crate) fn from_forest(forest: &Forest, root: Root, summaries: &mut Summaries) -> Self {
         match summaries.of(forest, root) {
             summary if summary.blocks <= MAX_EXPANDED_BLOCKS => Self::expanded_from(forest, root),
             summary => Self::holding_tree(Tree::copied_from(forest, root, summary)),
@@ -22,7 +22,7 @@ impl Cells {
     pub(super) fn from_new_forest(build: impl FnOnce(&mut Forest) -> Root) -> Self {
         let mut forest = Forest::default();
         let root = build(&mut forest);
-        Self::of_tree(&forest, root, &mut Summaries::default())
+        Self::from_forest(&forest, root, &mut Summaries::default())
     }
 
     /// Adds the live cells to a forest, without their states.
@@ -72,7 +72,12 @@ impl Cells {
 
     /// Counts the cells in `frame`, in squares of at most `side` cells a side. `add` gets the top
     /// left cell of each square, which may lie just outside the frame, and its count.
-    pub(crate) fn tally(&self, frame: CellRect, side: i64, mut add: impl FnMut(CellPos, f32)) {
+    pub(crate) fn count_squares(
+        &self,
+        frame: CellRect,
+        side: i64,
+        mut add: impl FnMut(CellPos, f32),
+    ) {
         let Some(Tree { forest, root, .. }) = self.tree() else {
             for cell in self.iter().filter(|&cell| frame.contains(cell)) {
                 add(cell, 1.0);

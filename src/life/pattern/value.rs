@@ -39,6 +39,6 @@ impl Pattern {
     /// Says whether this is an odd generation of a rule with B0 but not S8. On a finite board
     /// `cells` then holds the live cells, and on any other it holds the dead ones.
     pub(crate) fn has_live_background(&self) -> bool {
-        self.rule.flashes() && self.generation % 2 == 1
+        self.rule.alternates_background() && self.generation % 2 == 1
     }
 }

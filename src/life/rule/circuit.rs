@@ -25,22 +25,22 @@ const SEARCH_ATTEMPTS: u32 = 250;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Gate {
-    Choose { by: Signal, low: Signal, high: Signal },
-    Differ(Signal, Signal),
+    Select { by: Signal, low: Signal, high: Signal },
+    Xor(Signal, Signal),
 }
 
 impl Gate {
     fn inputs(self) -> [Signal; 3] {
         match self {
-            Self::Choose { by, low, high } => [by, low, high],
-            Self::Differ(a, b) => [a, b, ZERO],
+            Self::Select { by, low, high } => [by, low, high],
+            Self::Xor(a, b) => [a, b, ZERO],
         }
     }
 
     pub fn apply(self, value: impl Fn(Signal) -> u64) -> u64 {
         match self {
-            Self::Choose { by, low, high } => value(low) & !value(by) | value(high) & value(by),
-            Self::Differ(a, b) => value(a) ^ value(b),
+            Self::Select { by, low, high } => value(low) & !value(by) | value(high) & value(by),
+            Self::Xor(a, b) => value(a) ^ value(b),
         }
     }
 }
@@ -111,8 +111,8 @@ impl Circuit {
             }
             let [first, second, third] = gate.inputs().map(|input| renamed[input]);
             gates.push(match gate {
-                Gate::Choose { .. } => Gate::Choose { by: first, low: second, high: third },
-                Gate::Differ(..) => Gate::Differ(first, second),
+                Gate::Select { .. } => Gate::Select { by: first, low: second, high: third },
+                Gate::Xor(..) => Gate::Xor(first, second),
             });
         }
         Self { gates, output: renamed[self.output] }
@@ -137,7 +137,7 @@ impl Builder {
         } else if let Some(by) =
             self.signals.iter().position(|set| off.is_within(set) && on.is_apart_from(set))
         {
-            return self.add(Gate::Choose { by, low: ONE, high: ZERO });
+            return self.add(Gate::Select { by, low: ONE, high: ZERO });
         }
         let (&by, later) = order.split_first().expect("the nine cells decide everything");
         let selector = self.signals[by];
@@ -149,17 +149,17 @@ impl Builder {
             if fits(&self.signals[*branch]) {
                 return *branch;
             } else if fits(&self.signals[*branch].merged(&selector, |set, bit| set ^ bit)) {
-                return self.add(Gate::Differ(by, *branch));
+                return self.add(Gate::Xor(by, *branch));
             }
         }
-        self.add(Gate::Choose { by, low: branches[0], high: branches[1] })
+        self.add(Gate::Select { by, low: branches[0], high: branches[1] })
     }
 
     fn add(&mut self, gate: Gate) -> Signal {
         let [first, second, third] = gate.inputs().map(|input| &self.signals[input]);
         let set = match gate {
-            Gate::Differ(..) => first.merged(second, |a, b| a ^ b),
-            Gate::Choose { .. } => {
+            Gate::Xor(..) => first.merged(second, |a, b| a ^ b),
+            Gate::Select { .. } => {
                 let low = second.merged(first, |low, by| low & !by);
                 third.merged(first, |high, by| high & by).merged(&low, |high, low| high | low)
             }

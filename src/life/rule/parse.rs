@@ -16,7 +16,7 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         match split_suffix(text) {
-            (rule, "") => Self::spelt(rule).or_else(|error| preset(rule).ok_or(error)),
+            (rule, "") => Self::from_rule_string(rule).or_else(|error| preset(rule).ok_or(error)),
             (_, suffix) => Err(RuleError::UnexpectedGrid { suffix: excerpt(suffix) }),
         }
     }
@@ -39,7 +39,7 @@ pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
 impl Rule {
     /// Parses a rule string, or the name of a Life-like rule. A table cannot override either of
     /// these.
-    pub(crate) fn spelt(text: &str) -> Result<Self, RuleError> {
+    pub(crate) fn from_rule_string(text: &str) -> Result<Self, RuleError> {
         let plain = without_case_or_spaces(text);
         // These rules are their base rule with extra states that only mark cells.
         let base = plain.strip_suffix("history").or(plain.strip_suffix("super"));
@@ -55,7 +55,7 @@ impl Rule {
     pub(crate) fn from_table(name: &str, text: &str, first_line: u64) -> Result<Self, RuleError> {
         let mut name = header_safe_name(name);
         // A saved file names the table, so the name must not parse as another rule.
-        if name.is_empty() || Self::spelt(&name).is_ok() {
+        if name.is_empty() || Self::from_rule_string(&name).is_ok() {
             name += "-table";
         }
         table::parse(&name, text, first_line).map(Self::defined_by)
@@ -68,27 +68,27 @@ impl Rule {
         Self::defined_by(table.expect("the built-in tables are valid"))
     }
 
-    /// Returns text from which [`Self::from_portable`] makes the rule again, on any machine.
-    pub(crate) fn portable(&self) -> String {
+    /// Returns text from which [`Self::from_stored_text`] makes the rule again, on any machine.
+    pub(crate) fn to_stored_text(&self) -> String {
         self.table().map_or_else(|| self.to_string(), String::from)
     }
 
-    pub(crate) fn from_portable(text: &str) -> Result<Self, RuleError> {
+    pub(crate) fn from_stored_text(text: &str) -> Result<Self, RuleError> {
         match text.strip_prefix("@RULE ").and_then(|rest| rest.lines().next()) {
             Some(name) => table::parse(&header_safe_name(name), text, 1).map(Self::defined_by),
             None => text.parse(),
         }
     }
 
-    /// Pairs this rule with the grid that [`Self::grid_named`] gives.
+    /// Pairs this rule with the grid that [`Self::parse_grid`] gives.
     pub(crate) fn with_grid(self, suffix: &str) -> Result<(Self, Option<Grid>), RuleError> {
-        let grid = self.grid_named(suffix)?;
+        let grid = self.parse_grid(suffix)?;
         Ok((self, grid))
     }
 
     /// Parses the text after a rule's colon. As in Golly, a side that is too short for the rule's
     /// range is lengthened.
-    pub(crate) fn grid_named(&self, text: &str) -> Result<Option<Grid>, RuleError> {
+    pub(crate) fn parse_grid(&self, text: &str) -> Result<Option<Grid>, RuleError> {
         if text.is_empty() {
             return Ok(None);
         }
@@ -148,7 +148,9 @@ fn life_like_name(plain: &str) -> Option<&'static str> {
 fn preset(text: &str) -> Option<Rule> {
     let plain = without_case_or_spaces(text);
     let rule = PRESETS.iter().find_map(|(name, spelling)| match *spelling {
-        PresetSource::Other(spelling) if is_named(&plain, name) => Some(Rule::spelt(spelling)),
+        PresetSource::Other(spelling) if is_named(&plain, name) => {
+            Some(Rule::from_rule_string(spelling))
+        }
         PresetSource::Table(own, table) if is_named(&plain, name) || is_named(&plain, own) => {
             Some(Rule::from_table(own, table, 1))
         }

@@ -55,7 +55,7 @@ fn presets_parse_by_name_and_all_rules_by_their_display() {
     for (name, _) in super::presets::PRESETS {
         let rule: Rule = name.parse().unwrap();
         assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
-        assert_eq!(Rule::from_portable(&rule.portable()).unwrap(), rule);
+        assert_eq!(Rule::from_stored_text(&rule.to_stored_text()).unwrap(), rule);
     }
     for (name, counts) in super::aliases::ALIASES {
         assert_eq!(canonical(name), counts.to_uppercase());

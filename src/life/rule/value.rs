@@ -163,7 +163,7 @@ impl Rule {
     }
 
     /// Says whether empty space is alive in every other generation.
-    pub(crate) fn flashes(&self) -> bool {
+    pub(crate) fn alternates_background(&self) -> bool {
         self.lives_with_count(false, 0)
             && !self.lives_with_count(true, self.neighbourhood().cells().count_ones())
     }
@@ -173,9 +173,9 @@ impl Rule {
     /// B0 brings empty space to life. Like Golly, Teem then stores the cells that differ from the
     /// background, except on a finite board without S8, where the rule runs as written.
     pub(crate) fn on_stored_cells(&self, grid: Grid, generation: u64) -> Self {
-        if !self.lives_with_count(false, 0) || (self.flashes() && grid.is_finite()) {
+        if !self.lives_with_count(false, 0) || (self.alternates_background() && grid.is_finite()) {
             self.clone()
-        } else if self.flashes() {
+        } else if self.alternates_background() {
             self.complemented(generation % 2 == 1, generation.is_multiple_of(2))
         } else {
             self.complemented(true, true)

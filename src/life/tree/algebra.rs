@@ -172,7 +172,7 @@ impl Forest {
             let square = Leaf::square_of(self.four_leaves(four));
             self.add_leaf(&Leaf::cut_from(&square, offset[0] as usize, offset[1] as usize))
         } else {
-            let parts = self.sixteenths(four);
+            let parts = self.grandchildren(four);
             let [left, top] = offset.map(|at| (at >> (level - 1)) as usize);
             let part = |x: usize, y: usize| parts[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
             let rest = offset.map(|at| at % (1 << (level - 1)));

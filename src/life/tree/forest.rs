@@ -84,7 +84,7 @@ impl Forest {
     }
 
     #[inline]
-    pub fn futures(&mut self, node: Node) -> &mut Results {
+    pub fn results(&mut self, node: Node) -> &mut Results {
         &mut self.branches[node.place()].results
     }
 
@@ -98,7 +98,7 @@ impl Forest {
     }
 
     #[inline]
-    pub fn sixteenths(&self, [nw, ne, sw, se]: Quarters) -> [Quarters; 4] {
+    pub fn grandchildren(&self, [nw, ne, sw, se]: Quarters) -> [Quarters; 4] {
         [self.quarters(nw), self.quarters(ne), self.quarters(sw), self.quarters(se)]
     }
 
@@ -170,7 +170,7 @@ impl Forest {
             let square = Leaf::square_of(self.four_leaves(around));
             return self.add_leaf(&Leaf::cut_from(&square, LEAF_SIDE / 2, LEAF_SIDE / 2));
         }
-        let [nw, ne, sw, se] = self.sixteenths(around);
+        let [nw, ne, sw, se] = self.grandchildren(around);
         self.join([nw[3], ne[2], sw[1], se[0]])
     }
 }

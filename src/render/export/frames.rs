@@ -12,13 +12,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Medium {
+pub(crate) enum ExportFormat {
     Png,
     Gif,
     Mp4,
 }
 
-impl Medium {
+impl ExportFormat {
     pub fn of(path: &Path) -> Result<Self, ExportError> {
         let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase());
         match extension.as_deref() {
@@ -68,14 +68,16 @@ fn failure(path: &Path, cause: impl Display) -> ExportError {
 impl FrameWriter {
     pub fn create(
         path: &Path,
-        medium: Medium,
+        medium: ExportFormat,
         scene: &Scene,
         frame_rate: u32,
     ) -> Result<Self, ExportError> {
         let writer = AtomicFile::create(path).and_then(|file| match medium {
-            Medium::Png => Ok(Writer::Png(file, scene.pixels)),
-            Medium::Gif => Ok(Writer::Gif(Box::new(GifWriter::new(file, scene, frame_rate)?))),
-            Medium::Mp4 => Mp4Writer::start(file, scene.pixels, frame_rate).map(Writer::Mp4),
+            ExportFormat::Png => Ok(Writer::Png(file, scene.pixels)),
+            ExportFormat::Gif => {
+                Ok(Writer::Gif(Box::new(GifWriter::new(file, scene, frame_rate)?)))
+            }
+            ExportFormat::Mp4 => Mp4Writer::start(file, scene.pixels, frame_rate).map(Writer::Mp4),
         });
         Ok(Self { path: path.into(), writer: writer.map_err(|error| failure(path, error))? })
     }

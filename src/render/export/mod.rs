@@ -6,12 +6,12 @@ mod gif;
 mod mp4;
 mod picture;
 
-pub(crate) use super::subject::Subject;
 pub use error::ExportError;
 pub(crate) use error::MAX_PICTURE_SIDE;
-pub(crate) use frames::{FrameWriter, Medium};
+pub(crate) use frames::{ExportFormat, FrameWriter};
 pub(crate) use picture::{PictureMaker, paste};
 
+use super::subject::FitBounds;
 use crate::engine::Board;
 use crate::life::geometry::CellPos;
 use crate::life::progress::Progress;
@@ -45,14 +45,14 @@ impl Default for PictureOptions {
 
 impl PictureOptions {
     /// Returns the scene for these options. What they leave out is chosen to fit `subject`.
-    pub(crate) fn scene(&self, subject: Subject, tiling: Tiling) -> Result<Scene, ExportError> {
+    pub(crate) fn scene(&self, subject: FitBounds, tiling: Tiling) -> Result<Scene, ExportError> {
         let pixels = Pixels::new(self.width, self.height);
         if self.zoom.is_some_and(|zoom| !(zoom > 0.0 && zoom.is_finite())) {
             return Err(ExportError::Size);
         }
         let fitted = match subject {
-            Subject::Board(rect) => tiling.fitting(rect, pixels, 1.0),
-            Subject::Cells(rect) => tiling.fitting(rect.grown(1), pixels, 0.9).at_most(64.0),
+            FitBounds::Board(rect) => tiling.fitting(rect, pixels, 1.0),
+            FitBounds::Cells(rect) => tiling.fitting(rect.padded(1), pixels, 0.9).at_most(64.0),
         };
         let zoom = self.zoom.map_or(fitted.zoom, |zoom| zoom.clamp(MIN_ZOOM, 1e6));
         let camera =
@@ -67,8 +67,8 @@ pub fn save_picture(
     options: &PictureOptions,
     path: impl AsRef<Path>,
 ) -> Result<(), ExportError> {
-    let scene = options.scene(Subject::of(board)?, Tiling::of(board.rule()))?;
-    let mut writer = FrameWriter::create(path.as_ref(), Medium::Png, &scene, 1)?;
+    let scene = options.scene(FitBounds::of(board)?, Tiling::of(board.rule()))?;
+    let mut writer = FrameWriter::create(path.as_ref(), ExportFormat::Png, &scene, 1)?;
     let mut maker = PictureMaker::new(board.context().gpu()?, scene, false)?;
     writer.add(maker.draw(board, &Progress::default())?)?;
     writer.finish()

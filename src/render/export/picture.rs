@@ -60,12 +60,12 @@ impl PictureMaker {
         })
     }
 
-    pub fn panes(&self) -> std::ops::Range<usize> {
+    pub fn sections(&self) -> std::ops::Range<usize> {
         0..self.sections.len()
     }
 
     /// Says whether each section keeps its field from one frame to the next.
-    pub fn remembers(&self) -> bool {
+    pub fn keeps_fields(&self) -> bool {
         self.fields.len() == self.sections.len()
     }
 
@@ -79,7 +79,7 @@ impl PictureMaker {
     }
 
     /// Sets the scene of the next picture, which must be of the same size.
-    pub fn aim(&mut self, scene: Scene) {
+    pub fn set_scene(&mut self, scene: Scene) {
         self.scene = scene;
     }
 
@@ -89,14 +89,14 @@ impl PictureMaker {
     }
 
     pub fn draw(&mut self, board: &mut Board, progress: &Progress) -> Result<&[u8], BoardError> {
-        for section in self.panes() {
+        for section in self.sections() {
             progress.check()?;
             self.meter(section, board)?;
         }
         self.expose(board.generation(), f32::INFINITY);
-        for section in self.panes() {
+        for section in self.sections() {
             progress.check()?;
-            self.draw_pane(section, board)?;
+            self.draw_section(section, board)?;
         }
         Ok(&self.rgba)
     }
@@ -118,7 +118,7 @@ impl PictureMaker {
         let camera = Camera { centre: whole.camera.point_at(middle, whole.pixels), ..whole.camera };
         let scene = Scene { camera, pixels, ..whole };
         let maker = section % self.fields.len();
-        self.fields[maker].watch(board, &scene, self.first_generation)?;
+        self.fields[maker].fill(board, &scene, self.first_generation)?;
         Ok((scene, &mut self.fields[maker]))
     }
 
@@ -135,19 +135,19 @@ impl PictureMaker {
     /// Moves the exposure towards what has been metered, and the fade towards this generation, by
     /// `seconds`.
     pub fn expose(&mut self, generation: u64, seconds: f32) {
-        let fade_seconds = if self.remembers() { self.scene.fade_seconds } else { 0.0 };
+        let fade_seconds = if self.keeps_fields() { self.scene.fade_seconds } else { 0.0 };
         self.easing.fade(generation, fade_seconds, seconds);
         let samples = std::mem::take(&mut self.samples);
         self.easing.adapt(Exposure::measure(&samples, self.scene.contrast().is_some()), seconds);
     }
 
     fn leave_section(&mut self) {
-        if !self.remembers() {
+        if !self.keeps_fields() {
             self.fields[0].forget();
         }
     }
 
-    pub fn draw_pane(&mut self, section: usize, board: &mut Board) -> Result<(), BoardError> {
+    pub fn draw_section(&mut self, section: usize, board: &mut Board) -> Result<(), BoardError> {
         let (scene, maker) = self.observe(section, board)?;
         let field = maker.finish(board.grid(), true)?;
         let mut encoder = self.gpu.encoder("export");

@@ -69,8 +69,8 @@ impl Journal {
         let origin = match soup {
             Some((soup, text)) => {
                 let (name, suffix) = split_suffix(&text);
-                let rule = Rule::from_portable(table.as_deref().unwrap_or(name))?;
-                let grid = rule.grid_named(suffix)?.unwrap_or_default();
+                let rule = Rule::from_stored_text(table.as_deref().unwrap_or(name))?;
+                let grid = rule.parse_grid(suffix)?.unwrap_or_default();
                 Origin::from(SoupSpec { soup, grid, rule, has_all_states: all_states })
             }
             None => read_part(&mut input, options)?.into(),
@@ -120,8 +120,8 @@ impl Journal {
                 ensure!(generation >= last_edited, "its edits are out of order");
                 let change = match rules {
                     Some((from, to)) => Change::Rule {
-                        from: Rule::from_portable(&from)?,
-                        to: Rule::from_portable(&to)?,
+                        from: Rule::from_stored_text(&from)?,
+                        to: Rule::from_stored_text(&to)?,
                     },
                     None => Change::Flip(read_part(input, options)?.cells),
                 };

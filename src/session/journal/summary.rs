@@ -14,7 +14,7 @@ pub(crate) struct JournalSummary {
     pub generation: u64,
     /// This is the board if the journal stores it, or else the edits laid over the first pattern.
     /// One soup looks like any other, so for a soup it is the edits alone.
-    pub likeness: Cells,
+    pub preview: Cells,
     pub rule: Rule,
 }
 
@@ -22,14 +22,14 @@ impl JournalSummary {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let Journal { point, shortcut } = Journal::load(path, options)?;
         let (origin, edits) = (&point.timeline.origin, &point.timeline.edits);
-        let (mut likeness, applied) = match (&origin.start, shortcut) {
+        let (mut preview, applied) = match (&origin.start, shortcut) {
             (Start::Soup(_), _) => (Cells::new(), 0),
             (_, Some(shortcut)) => (shortcut.pattern.cells, shortcut.state.applied),
             (Start::Pattern(pattern), None) => (pattern.cells.clone(), 0),
         };
         for edit in edits.iter().skip(applied) {
             if let Change::Flip(cells) = &edit.change {
-                likeness.toggle(cells);
+                preview.toggle(cells);
             }
         }
         let (first_rule, _) = origin.rule_and_grid();
@@ -37,6 +37,6 @@ impl JournalSummary {
             Change::Rule { to, .. } => to.clone(),
             Change::Flip(_) => rule,
         });
-        Ok(Self { name: origin.name(), generation: point.generation, likeness, rule })
+        Ok(Self { name: origin.name(), generation: point.generation, preview, rule })
     }
 }

@@ -39,7 +39,7 @@ impl JournalWriter {
             let generation = edit.generation;
             match &edit.change {
                 Change::Rule { from, to } => {
-                    let rules = Some((from.portable(), to.portable()));
+                    let rules = Some((from.to_stored_text(), to.to_stored_text()));
                     write_line(&JournalEntry::Edit { after, generation, rules }, output)?;
                 }
                 Change::Flip(cells) => {

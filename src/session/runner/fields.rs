@@ -161,7 +161,7 @@ impl BoardFields {
                 continue;
             }
             let RewindableBoard { board, history, .. } = session.board_at(self.index);
-            let cost = slot.maker.watch(board, &scene, history.timeline.origin.generation())?;
+            let cost = slot.maker.fill(board, &scene, history.timeline.origin.generation())?;
             // An edit is shown at once, and its exposure follows with the next frame.
             let is_awaited = self.waiter.is_some() || staleness == Staleness::Current;
             let waits_for_exposure = is_awaited && is_unhurried && !scene.is_moving;
@@ -194,11 +194,11 @@ impl BoardFields {
         *scene = self.main.wanted.unwrap_or(*scene);
         let maker = &self.main.maker;
         let has_seen_all = self.watched_epoch == board.epoch
-            && maker.has_watched(scene, board.timeline().origin.generation());
+            && maker.has_lookback(scene, board.timeline().origin.generation());
         let is_still = motion == Motion::Paused
             && !scene.is_moving
             && maker.staleness(&board.board, scene) == Staleness::Current;
-        self.owes_replay = is_still && scene.memory().is_some() && !has_seen_all;
+        self.owes_replay = is_still && scene.lookback().is_some() && !has_seen_all;
         match self.waiter {
             _ if !self.owes_replay => Duration::MAX,
             Some(_) => Duration::ZERO,
@@ -217,7 +217,7 @@ impl BoardFields {
             Ok(Some(mut maker)) => {
                 let RewindableBoard { board, history, .. } = session.board_at(self.index);
                 maker.carry_over_to(board);
-                maker.watch(board, &scene, history.timeline.origin.generation())?;
+                maker.fill(board, &scene, history.timeline.origin.generation())?;
                 published.lock().main = Some(maker.finish(board.grid(), true)?);
                 self.main.maker = maker;
             }
@@ -248,11 +248,11 @@ fn watch_past(
     let mut maker = FieldMaker::default();
     let now = past.generation();
     let first = past.origin().generation();
-    for generation in scene.memory().iter().flat_map(|memory| memory.before(now, first)) {
+    for generation in scene.lookback().iter().flat_map(|memory| memory.before(now, first)) {
         progress.check()?;
         past.seek(generation, progress)?;
         while !prepare_contrast(&mut past, 0, scene)? {}
-        maker.watch(past.board_mut(), scene, first)?;
+        maker.fill(past.board_mut(), scene, first)?;
     }
     Ok(Some(maker))
 }
@@ -265,7 +265,7 @@ fn prepare_contrast(
 ) -> Result<bool, BoardError> {
     match scene.contrast() {
         Some(Contrast::Activity) => session.board_at(index).board.prepare_activity(),
-        Some(Contrast::Twin) if index == 0 => session.compare_futures().map(|_| true),
+        Some(Contrast::Twin) if index == 0 => session.compare_with_twin().map(|_| true),
         _ => Ok(true),
     }
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 pub(crate) enum Speed {
     /// The board runs this many generations a second.
     Limited(f64),
-    /// The GPU runs as fast as it can. HashLife has no top speed, and keeps to [`Self::FLAT_OUT`].
+    /// The GPU runs as fast as it can. HashLife has no top speed, and keeps to [`Self::MAX_LEAP_RATE`].
     Max,
     /// The board's age doubles twice a second.
     EverFaster,
@@ -22,7 +22,7 @@ impl Speed {
     const LEAPS: [u32; 13] = [20, 22, 24, 26, 28, 30, 32, 36, 40, 44, 48, 54, 60];
 
     /// This rate is more than any GPU reaches on the plane.
-    pub const FLAT_OUT: f64 = (1 << 18) as f64;
+    pub const MAX_LEAP_RATE: f64 = (1 << 18) as f64;
 
     /// From this speed on, the board moves in whole passes, so that settled tiles sleep.
     pub const WHOLE_PASSES: f64 = 240.0;
@@ -40,7 +40,7 @@ impl Speed {
     pub fn rate(self, age: u64, can_leap: bool) -> f64 {
         match self {
             Self::Limited(rate) => rate,
-            Self::Max if can_leap => Self::FLAT_OUT,
+            Self::Max if can_leap => Self::MAX_LEAP_RATE,
             Self::Max => f64::INFINITY,
             Self::EverFaster => (age as f64 * 4f64.ln()).max(30.0),
         }
@@ -52,7 +52,7 @@ impl Speed {
     }
 
     /// Lists the settings of the speed control, slowest first.
-    pub fn stops(can_leap: bool) -> Vec<Self> {
+    pub fn settings(can_leap: bool) -> Vec<Self> {
         let mut speeds = Vec::from(Self::ORDINARY.map(Self::Limited));
         speeds.push(Self::Max);
         if can_leap {
@@ -63,11 +63,11 @@ impl Speed {
     }
 
     pub fn faster(self, can_leap: bool) -> Self {
-        Self::stops(can_leap).into_iter().find(|stop| stop.rank() > self.rank()).unwrap_or(self)
+        Self::settings(can_leap).into_iter().find(|stop| stop.rank() > self.rank()).unwrap_or(self)
     }
 
     pub fn slower(self, can_leap: bool) -> Self {
-        Self::stops(can_leap).into_iter().rfind(|stop| stop.rank() < self.rank()).unwrap_or(self)
+        Self::settings(can_leap).into_iter().rfind(|stop| stop.rank() < self.rank()).unwrap_or(self)
     }
 }
 

@@ -6,8 +6,7 @@ use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::render::Split;
-use crate::render::export::Subject;
+use crate::render::{FitBounds, Split};
 use crate::session::graph::PopulationGraph;
 use crate::session::origin::Origin;
 use crate::session::rewindable::RewindableBoard;
@@ -45,13 +44,13 @@ pub(crate) struct Status {
     pub engine: EngineKind,
     /// HashLife has the board, or may take it.
     pub can_leap: bool,
-    pub subject: Subject,
+    pub subject: FitBounds,
     pub origin: Arc<Origin>,
     pub graph: PopulationGraph,
-    pub companions: Vec<ComparedStatus>,
+    pub compared: Vec<ComparedStatus>,
     pub epoch: u64,
     /// This identifies the edits that the board has had.
-    pub mark: EditVersion,
+    pub edit_version: EditVersion,
     pub can_undo: bool,
     pub can_redo: bool,
     /// This many cells differ between the board and the butterfly's twin, if there is one.
@@ -79,12 +78,12 @@ impl Status {
             rule: Rule::LIFE,
             engine: EngineKind::Gpu,
             can_leap: false,
-            subject: Subject::NOTHING,
+            subject: FitBounds::NOTHING,
             origin: session.origin().clone(),
             graph: PopulationGraph::default(),
-            companions: Vec::new(),
+            compared: Vec::new(),
             epoch: 0,
-            mark: session.applied_mark(),
+            edit_version: session.edit_version(),
             can_undo: false,
             can_redo: false,
             differing_cells: None,
@@ -103,12 +102,12 @@ impl Status {
     }
 
     pub fn split(&self) -> Split {
-        Split { boards: 1 + self.companions.len() }
+        Split { boards: 1 + self.compared.len() }
     }
 
     /// Lists each board's population and graph.
     pub fn curves(&self) -> impl Iterator<Item = (u128, &PopulationGraph)> {
-        let others = self.companions.iter().map(|it| (it.population, &it.graph));
+        let others = self.compared.iter().map(|it| (it.population, &it.graph));
         [(self.population, &self.graph)].into_iter().chain(others)
     }
 
@@ -118,22 +117,25 @@ impl Status {
         session: &mut Session,
         waits: bool,
     ) -> Result<(), BoardError> {
-        self.companions.clear();
+        self.compared.clear();
         for RewindableBoard { board, history, .. } in &mut session.followers.compared {
             let counts = if waits { board.counts()? } else { board.latest_counts() };
             board.request_counts()?;
             history.timeline.graph.record(counts.generation, counts.population);
-            if let Subject::Cells(rect) = &mut self.subject {
-                *rect = rect.union(Subject::as_last_counted(board).rect());
+            if let FitBounds::Cells(rect) = &mut self.subject {
+                *rect = rect.union(FitBounds::as_last_counted(board).rect());
             }
             let graph = history.timeline.graph.clone();
-            self.companions.push(ComparedStatus { population: counts.population, graph });
+            self.compared.push(ComparedStatus { population: counts.population, graph });
         }
         Ok(())
     }
 
     /// Reads a whole status, with the cells in `marked` and a gate's output.
-    pub fn seen(session: &mut Session, marked: Option<CellRect>) -> Result<Self, BoardError> {
+    pub fn read_with_cells(
+        session: &mut Session,
+        marked: Option<CellRect>,
+    ) -> Result<Self, BoardError> {
         let mut status = Self::read(session)?;
         status.read_cells(session, marked)?;
         Ok(status)
@@ -149,7 +151,7 @@ impl Status {
         self.is_lost = main.is_lost();
         if self.is_lost {
             self.origin = session.origin().clone();
-            self.mark = session.applied_mark();
+            self.edit_version = session.edit_version();
             return;
         }
         self.rule = main.board.rule().clone();
@@ -163,18 +165,19 @@ impl Status {
         if !session.main.is_lost() {
             session.main.history.timeline.graph.record(counts.generation, counts.population);
         }
-        self.mark = session.applied_mark();
+        self.edit_version = session.edit_version();
         self.population = counts.population;
         self.area = counts.area;
         self.grid = session.board().grid();
         self.origin = session.origin().clone();
         self.graph = session.graph().clone();
         self.epoch = session.epoch();
-        self.subject = Subject::as_last_counted(session.board());
-        if let (Some(circuit), Subject::Cells(rect)) = (self.origin.circuit(), &mut self.subject) {
+        self.subject = FitBounds::as_last_counted(session.board());
+        if let (Some(circuit), FitBounds::Cells(rect)) = (self.origin.circuit(), &mut self.subject)
+        {
             let labels = circuit.inputs.iter().map(|input| input.at).chain([circuit.output.at]);
             *rect =
-                labels.map(|at| CellRect::spanning(at, at).grown(6)).fold(*rect, CellRect::union);
+                labels.map(|at| CellRect::spanning(at, at).padded(6)).fold(*rect, CellRect::union);
         }
     }
 
@@ -194,7 +197,7 @@ impl Status {
         let grid = board.grid();
         self.close_up = None;
         if let Some(rect) = marked.and_then(|rect| grid.unrolled_part(rect)) {
-            let around = rect.grown(1).cells().filter_map(|cell| grid.wrap(cell)).collect();
+            let around = rect.padded(1).cells().filter_map(|cell| grid.wrap(cell)).collect();
             self.close_up = Some((rect, Arc::new(board.live_among(&around)?)));
         }
         Ok(())

@@ -179,7 +179,7 @@ impl RunnerThread {
             self.status.read_cells(&mut self.session, self.controls.marked)?;
         }
         if had_requests {
-            self.session.compare_futures()?;
+            self.session.compare_with_twin()?;
         }
         self.status.refresh(&self.session);
         self.status.generations_per_second = self.clock.rate();

@@ -5,7 +5,7 @@ mod snapshot;
 
 use crate::io::format::{self, Format, ReadOptions};
 use crate::io::library;
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -22,7 +22,7 @@ macro_rules! fixture {
 }
 
 fn options() -> ReadOptions {
-    let tables = Tables { reads_no_files: true, ..Tables::default() };
+    let tables = RuleLoader { reads_no_files: true, ..RuleLoader::default() };
     ReadOptions { max_bytes: 4 << 20, tables, ..ReadOptions::default() }
 }
 
@@ -89,7 +89,7 @@ fn rules() {
         let (name, suffix) = split_suffix(str::from_utf8(bytes)?);
         let rule: Rule = name.parse()?;
         assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule.clone()));
-        Ok(rule.grid_named(suffix).map(drop)?)
+        Ok(rule.parse_grid(suffix).map(drop)?)
     });
 }
 

@@ -70,7 +70,7 @@ fn a_file_reads_alike_however_its_editor_saved_it() {
         let path = folder.path().join("talk.toml");
         std::fs::write(&path, bytes).unwrap();
         let read = Tour::load(&path, &ReadOptions::default()).unwrap();
-        assert_eq!([&read.title, &read.stops[0].script.caption], ["talk", "Café <b>\ntwo"]);
+        assert_eq!([&read.title, &read.stops[0].narration.caption], ["talk", "Café <b>\ntwo"]);
         read.text(&Progress::default()).unwrap()
     });
     assert!(written.iter().all(|text| *text == written[0] && text.contains("3o!")));
@@ -96,9 +96,9 @@ fn what_is_written_reads_back_the_same() {
         for (a, b) in first.stops.iter().zip(&second.stops) {
             let place = |it: &super::super::Stop| {
                 let (bookmark, origin) = (&it.bookmark, it.bookmark.origin());
-                (bookmark.generation, bookmark.parting, origin.rule_and_grid(), origin.seed())
+                (bookmark.generation, bookmark.fork_point, origin.rule_and_grid(), origin.seed())
             };
-            assert_eq!((&a.script, &a.showing, place(a)), (&b.script, &b.showing, place(b)));
+            assert_eq!((&a.narration, &a.display, place(a)), (&b.narration, &b.display, place(b)));
         }
     }
 }
@@ -167,7 +167,7 @@ fn a_saved_tour_opens_whole_however_many_edits_it_has() {
     let read = tour(&long.text(&Progress::default()).unwrap()).unwrap();
     assert!(read.stops.iter().map(|stop| stop.bookmark.edit_count()).eq([0, 110_000, 0]));
     assert!(read.stops[1].bookmark.edits_after(0).iter().map(|it| it.generation).eq(0..110_000));
-    assert_eq!(read.stops[2].script.caption, "The end");
+    assert_eq!(read.stops[2].narration.caption, "The end");
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn a_long_file_is_cut_only_at_real_headers_and_keeps_its_line_numbers() {
     let edit = "[[stop.edit]]\ngrid = 'o!'\n";
     let read = tour(&format!("{long}{decoys}{edit}[[ 'stop' ]]\n{edit}")).unwrap();
     assert!(read.stops.iter().map(|stop| stop.bookmark.edit_count()).eq([1, 2]));
-    assert_eq!(read.stops[0].script.caption, "[[stop]]");
+    assert_eq!(read.stops[0].narration.caption, "[[stop]]");
 
     let late_board = format!("[[stop]]{}{edit}[stop.board]\ngrid = '3o!'", "\n".repeat(60_000));
     assert_eq!(tour(&late_board).unwrap().stops[0].bookmark.edit_count(), 1);

@@ -79,7 +79,7 @@ fn step_text(size: u64) -> String {
 fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
     let (playback, can_leap) = (&frame.viewer.playback, frame.viewer.board.status.can_leap);
     let text = match playback.effective_speed() {
-        Speed::Limited(rate) if rate > Speed::FLAT_OUT && rate.log2().fract() == 0.0 => {
+        Speed::Limited(rate) if rate > Speed::MAX_LEAP_RATE && rate.log2().fract() == 0.0 => {
             format!("2^{} a second", rate.log2())
         }
         Speed::Limited(rate) if rate > 99_999.0 => format!("{} a second", compact(rate)),
@@ -92,7 +92,7 @@ fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
         Speed::EverFaster => "ever faster".into(),
     };
     readout(ui, "Speed", text);
-    let stops = Speed::stops(can_leap);
+    let stops = Speed::settings(can_leap);
     let last = stops.len() - 1;
     let mut stop = stops.partition_point(|stop| stop.rank() < playback.speed.rank()).min(last);
     ui.spacing_mut().slider_width = ui.available_width();

@@ -39,7 +39,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 
 fn headline(status: &Status) -> String {
     let (rule, population) = (rule_name(&status.rule), status.population);
-    if !status.companions.is_empty() {
+    if !status.compared.is_empty() {
         return format!("{} boards side by side", status.split().boards);
     } else if !status.grid.is_finite() {
         return format!("{rule} · endless board · {} alive", in_words(population));

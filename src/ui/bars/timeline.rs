@@ -68,7 +68,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.painter().rect_filled(rect.expand(2.0), 4, visuals.extreme_bg_color);
     for (board, (_, graph)) in status.curves().enumerate() {
         let own_colour =
-            (!status.companions.is_empty()).then(|| board_colour(board, frame.viewer.palette()));
+            (!status.compared.is_empty()).then(|| board_colour(board, frame.viewer.palette()));
         curve(ui, &axes, graph, own_colour);
     }
     labels(ui, &axes, status);
@@ -133,7 +133,7 @@ fn labels(ui: &Ui, axes: &Axes, status: &Status) {
     let last = status.graph.points().last().map(|&point| axes.point(point));
     let is_curve_high = last.is_some_and(|last| last.y < rect.center().y);
     let corner = if is_curve_high { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
-    if status.companions.is_empty() {
+    if status.compared.is_empty() {
         write(corner.pos_in_rect(&rect.shrink2(vec2(8.0, 1.0))), corner, &now);
     }
     let title = write(rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, "generation");
@@ -159,7 +159,7 @@ fn tooltip(ui: &Ui, at: Pos2, status: &Status, generation: u64) {
     };
     let about = if sampled == generation { "" } else { "about " };
     let alive =
-        status.companions.is_empty().then(|| format!(": {about}{} alive", briefly(population)));
+        status.compared.is_empty().then(|| format!(": {about}{} alive", briefly(population)));
     let text = format!("Generation {}{}", grouped(generation), alive.unwrap_or_default());
     let area = egui::Area::new(egui::Id::unique("timeline callout")).order(egui::Order::Tooltip);
     let area = area.interactable(false).fade_in(false).pivot(Align2::CENTER_BOTTOM).fixed_pos(at);

@@ -102,7 +102,7 @@ impl CensusPanel {
         extent: &str,
         unidentified_cells: u128,
     ) -> Option<usize> {
-        let machines = kinds.partition_point(|it| it.kind.shelf.is_some());
+        let machines = kinds.partition_point(|it| it.kind.category.is_some());
         let total: u64 = kinds[machines..].iter().map(|it| it.count).sum();
         ui.label(format!("{}{extent}", counted(total, "object")));
         if unidentified_cells > 0 {

@@ -31,7 +31,7 @@ pub(super) struct FilePanel {
     entries: Option<Vec<FolderEntry>>,
     name: String,
     /// The reason that the board or the tour cannot be saved to its own file.
-    objection: Option<String>,
+    overwrite_problem: Option<String>,
     /// An existing file that the user was warned about, and that the next click replaces.
     to_replace: Option<PathBuf>,
     export: Option<ExportRequest>,
@@ -53,8 +53,8 @@ impl FilePanel {
         if matches!(panel, Panel::Export | Panel::FilmTour) {
             self.export_options(ui, frame.viewer.navigator.window, panel);
         }
-        if let Some(objection) = &self.objection {
-            widgets::warning(ui, &format!("Choose another name, because {objection}."));
+        if let Some(overwrite_problem) = &self.overwrite_problem {
+            widgets::warning(ui, &format!("Choose another name, because {overwrite_problem}."));
         }
         let folder = egui::RichText::new(self.folder.to_string_lossy()).weak();
         ui.add(egui::Label::new(folder).truncate());
@@ -104,9 +104,9 @@ impl FilePanel {
     /// Suggests a folder and a name. A name that was just refused is kept, for the user to correct.
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
         (self.entries, self.to_replace) = (None, None);
-        self.objection = match panel {
-            Panel::Save => viewer.documents.own_files.objection(&viewer.board.status),
-            Panel::SaveTour => viewer.own_tour.file().and_then(|file| file.objection()),
+        self.overwrite_problem = match panel {
+            Panel::Save => viewer.documents.own_files.overwrite_problem(&viewer.board.status),
+            Panel::SaveTour => viewer.own_tour.file().and_then(|file| file.overwrite_problem()),
             _ => None,
         };
         let is_again = self.shown_for.replace(panel) == Some(panel);
@@ -133,10 +133,10 @@ impl FilePanel {
             .and_then(Path::file_stem)
             .map_or(default_stem.into(), |stem| stem.to_string_lossy());
         self.name = match (panel, own) {
-            (Panel::Save, Some(path)) if self.objection.is_some() => {
+            (Panel::Save, Some(path)) if self.overwrite_problem.is_some() => {
                 name_of(&files::free_name_beside(path, "rle"))
             }
-            (Panel::SaveTour, Some(path)) if self.objection.is_some() => {
+            (Panel::SaveTour, Some(path)) if self.overwrite_problem.is_some() => {
                 name_of(&files::free_name_beside(path, "toml"))
             }
             (Panel::Save, Some(path)) => name_of(path),

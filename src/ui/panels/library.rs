@@ -2,7 +2,7 @@
 
 use super::files::{name_of, typed_path};
 use super::ranking::{Rank, rank};
-use crate::io::library::{self, Kind};
+use crate::io::library::{self, PatternKind};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice};
@@ -22,7 +22,7 @@ enum Category {
     #[default]
     Showpieces,
     All,
-    Kind(Kind),
+    Kind(PatternKind),
     Files,
 }
 
@@ -55,7 +55,7 @@ struct SearchText {
 }
 
 impl Item {
-    fn built_in(entry: &'static library::Entry) -> Self {
+    fn built_in(entry: &'static library::LibraryPattern) -> Self {
         let year = entry.year.map(|year| year.to_string());
         let credit = [Some(entry.kind.label().into()), entry.discoverer.clone(), year];
         Self {
@@ -118,7 +118,7 @@ impl Library {
         ui.horizontal(|ui| {
             let menu = egui::ComboBox::from_id_salt("shelf").selected_text(self.category.label());
             let menu = menu.width(150.0).height(400.0).show_ui(ui, |ui| {
-                let kinds = Kind::ALL.map(Category::Kind);
+                let kinds = PatternKind::ALL.map(Category::Kind);
                 let general = [Category::Showpieces, Category::All];
                 for category in general.into_iter().chain(kinds).chain([Category::Files]) {
                     ui.selectable_value(&mut self.category, category, category.label());

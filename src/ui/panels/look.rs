@@ -20,10 +20,9 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     });
     section(ui, "Exposure, when zoomed out");
     Action::from(AppearanceCommand::ToggleAutoExposure).show_checkbox(ui, frame);
-    let mut stops = frame.viewer.appearance.metering.stops;
+    let mut stops = frame.viewer.appearance.metering.exposure_ev;
     ui.spacing_mut().slider_width = 200.0;
-    let slider =
-        Slider::new(&mut stops, -Metering::MAX_EXPOSURE_STOPS..=Metering::MAX_EXPOSURE_STOPS);
+    let slider = Slider::new(&mut stops, -Metering::MAX_EXPOSURE_EV..=Metering::MAX_EXPOSURE_EV);
     if ui.add(slider.step_by(0.1).trailing_fill(false).text("Brightness")).changed() {
         frame.send(AppearanceCommand::SetExposure(stops));
     }

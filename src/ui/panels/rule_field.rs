@@ -1,6 +1,6 @@
 //! A text field for a rule, beside a menu of well-known rules.
 
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::life::rule::Rule;
 use crate::session::{PRESETS, Preset};
 use crate::ui::widgets::named;
@@ -45,7 +45,7 @@ impl RuleField {
         named(menu.response, "Well-known rules");
         let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY));
         if field.changed() {
-            self.rule = match Tables::default().typed(&self.text) {
+            self.rule = match RuleLoader::default().parse_with_grid(&self.text) {
                 Ok((rule, None)) => Ok(rule),
                 Ok((_, Some(grid))) => Err(format!("Leave out the grid, {grid}.")),
                 Err(fault) => Err(fault.to_string()),

@@ -2,7 +2,9 @@
 
 use crate::life::numbers::{briefly, counted};
 use crate::session::Speed;
-use crate::tour::{MAX_SECONDS, MAX_TEXT_LENGTH, PICTURE, Picture, Script, Stop, TourEdit};
+use crate::tour::{
+    MAX_SECONDS, MAX_TEXT_LENGTH, Narration, Stop, StopThumbnail, THUMBNAIL_PIXELS, TourEdit,
+};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::icons::Icon;
@@ -21,7 +23,7 @@ pub(super) struct StopsPanel {
 }
 
 struct StopTexture {
-    picture: Picture,
+    picture: StopThumbnail,
     texture: TextureHandle,
 }
 
@@ -40,7 +42,7 @@ impl StopsPanel {
         if own_tour.lacks_pictures() {
             ui.ctx().request_repaint_after_secs(0.2);
         }
-        let is_listed = |it: &Picture| {
+        let is_listed = |it: &StopThumbnail| {
             own_tour.editor.tour().stops.iter().any(|stop| Arc::ptr_eq(&stop.picture, it))
         };
         self.textures.retain(|it| is_listed(&it.picture));
@@ -59,7 +61,7 @@ impl StopsPanel {
                 let shown = ui.push_id(index, |ui| {
                     self.row(ui, frame, index, stop);
                     if is_chosen {
-                        editor(ui, frame, index, &stop.script);
+                        editor(ui, frame, index, &stop.narration);
                     }
                 });
                 if is_chosen && has_moved {
@@ -70,9 +72,9 @@ impl StopsPanel {
     }
 
     fn row(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, index: usize, stop: &Stop) {
-        let words = stop.script.caption.lines().next().unwrap_or("No caption");
+        let words = stop.narration.caption.lines().next().unwrap_or("No caption");
         let time =
-            if stop.script.waits { "waits".into() } else { format!("{:.0} s", stop.length()) };
+            if stop.narration.waits { "waits".into() } else { format!("{:.0} s", stop.length()) };
         let choice = Choice {
             title: &format!("{}. {words}", index + 1),
             detail: &format!("Generation {} · {time}", briefly(stop.bookmark.generation)),
@@ -85,11 +87,11 @@ impl StopsPanel {
         }
     }
 
-    fn texture(&mut self, ui: &Ui, picture: &Picture) -> Option<TextureId> {
+    fn texture(&mut self, ui: &Ui, picture: &StopThumbnail) -> Option<TextureId> {
         if let Some(known) = self.textures.iter().find(|it| Arc::ptr_eq(&it.picture, picture)) {
             return Some(known.texture.id());
         }
-        let size = [PICTURE.width as usize, PICTURE.height as usize];
+        let size = [THUMBNAIL_PIXELS.width as usize, THUMBNAIL_PIXELS.height as usize];
         let image = egui::ColorImage::from_rgba_unmultiplied(size, picture.get()?.as_ref()?);
         let texture = ui.ctx().load_texture("stop", image, egui::TextureOptions::LINEAR);
         Some(self.textures.push_mut(StopTexture { picture: picture.clone(), texture }).texture.id())
@@ -124,26 +126,26 @@ fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
     ui.weak(format!("{stops} · {}:{:02} · {state}", seconds / 60, seconds % 60));
 }
 
-fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
-    let mut script = old.clone();
+fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Narration) {
+    let mut narration = old.clone();
     let caption =
-        TextEdit::multiline(&mut script.caption).char_limit(MAX_TEXT_LENGTH).desired_rows(2);
+        TextEdit::multiline(&mut narration.caption).char_limit(MAX_TEXT_LENGTH).desired_rows(2);
     widgets::named(ui.add(caption.hint_text("Caption").desired_width(f32::INFINITY)), "Caption");
     ui.horizontal(|ui| {
-        for (name, seconds) in [("Stay", &mut script.seconds), ("Fly in", &mut script.fly)] {
+        for (name, seconds) in [("Stay", &mut narration.seconds), ("Fly in", &mut narration.fly)] {
             ui.weak(name);
             let value = DragValue::new(seconds).range(0.0..=MAX_SECONDS).speed(0.1).suffix(" s");
             widgets::named(ui.add(value), name);
         }
-        ui.checkbox(&mut script.waits, "Wait for the clicker");
+        ui.checkbox(&mut narration.waits, "Wait for the clicker");
     });
     ui.horizontal(|ui| {
-        let mut runs = script.speed.is_some();
+        let mut runs = narration.speed.is_some();
         if ui.checkbox(&mut runs, "Run").changed() {
-            script.speed =
+            narration.speed =
                 runs.then_some(frame.viewer.playback.portable_speed(&frame.viewer.board.status));
         }
-        if let Some(Speed::Limited(rate)) = &mut script.speed {
+        if let Some(Speed::Limited(rate)) = &mut narration.speed {
             let step = *rate / 50.0;
             let value = DragValue::new(rate).range(0.001..=1e19).speed(step).max_decimals(1);
             widgets::named(ui.add(value.suffix(" /s")), "Generations a second");
@@ -164,7 +166,7 @@ fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Script) {
         });
     });
     ui.separator();
-    if script != *old {
-        frame.send(TourCommand::EditTour(TourEdit::Rewrite(index, script)));
+    if narration != *old {
+        frame.send(TourCommand::EditTour(TourEdit::Rewrite(index, narration)));
     }
 }

@@ -1,7 +1,7 @@
 //! The form for a sweep or a hunt. Its fields take the same values as the command line's flags.
 
 use crate::analysis::experiment::{Sweep, values};
-use crate::io::tables::Tables;
+use crate::io::tables::RuleLoader;
 use crate::life::geometry::Edges;
 use crate::life::numbers::parse_count;
 use crate::life::rule::Rule;
@@ -63,7 +63,7 @@ impl SweepForm {
         let [sizes, densities, seeds, generations] = &self.texts;
         let rules = match self.rules.trim() {
             "" => Ok(vec![board_rule.clone()]),
-            typed => typed.split(';').map(|rule| Tables::default().rule(rule.trim())).collect(),
+            typed => typed.split(';').map(|rule| RuleLoader::default().rule(rule.trim())).collect(),
         };
         let sizes = values::sizes(sizes)?;
         let mut sweep = Sweep::new(values::seeds(seeds)?, parse_count(generations.trim())?);

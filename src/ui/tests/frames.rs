@@ -38,7 +38,7 @@ fn a_steady_run_creates_no_buffers_textures_or_bind_groups() {
             let (before, first) = (device.objects_created(), window.viewer.board.status.generation);
             let mut frames = 0;
             while frames < 20 || window.viewer.board.status.generation < first + 2400 {
-                device.wait_for(&window.draw(0.0).ticket).unwrap();
+                device.wait_for(&window.draw(0.0).submission).unwrap();
                 frames += 1;
             }
             created.push(device.objects_created() - before);

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 struct Window(Harness<'static, (Overlay, Viewer)>);
 
 impl Window {
-    fn showing(name: &str) -> Self {
+    fn display(name: &str) -> Self {
         let mut viewer = viewer();
         viewer.show(&gpu::named(name, 0, 0), Grid::PLANE);
         let show = |ui: &mut egui::Ui, (overlay, viewer): &mut (Overlay, Viewer)| {
@@ -92,7 +92,7 @@ impl Window {
 
 #[test]
 fn the_transport_buttons_and_keys_move_the_board() {
-    let mut window = Window::showing("r-pentomino");
+    let mut window = Window::display("r-pentomino");
     ["Step", "Step", "Step", "Back"].into_iter().for_each(|label| window.click(label));
     assert_eq!(window.viewer().board.status.generation, 2);
     // Space steps one generation, even while a button has the focus.
@@ -115,7 +115,7 @@ fn the_transport_buttons_and_keys_move_the_board() {
 
 #[test]
 fn clicks_on_the_overlay_never_draw_and_nothing_shifts_with_the_tool() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     let places = |window: &Window| {
         ["Undo", "Fit", "Run", "Library", "Spray"].map(|label| window.0.get_by_label(label).rect())
     };
@@ -133,7 +133,7 @@ fn clicks_on_the_overlay_never_draw_and_nothing_shifts_with_the_tool() {
 
 #[test]
 fn a_new_board_takes_its_size_seed_and_rule_and_keys_stay_out_of_text_fields() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     ["New board", "1k", "Dead"].into_iter().for_each(|label| window.click(label));
     assert!(window.has("Takes 3"), "a third of a mebibyte");
     window.type_into("Seed", "4x");
@@ -151,7 +151,7 @@ fn a_new_board_takes_its_size_seed_and_rule_and_keys_stay_out_of_text_fields() {
 
 #[test]
 fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     window.click("Rules");
     window.0.get_all_by_role_and_label(Role::Button, "6").next().unwrap().click();
     window.wait_for("HighLife · endless board · 4 alive");
@@ -169,7 +169,7 @@ fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
 
 #[test]
 fn the_census_says_where_it_does_not_apply() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     window.viewer().perform(SetRule("WireWorld".parse().unwrap()));
     window.click("Census");
     window.wait_for("WireWorld has 4 states");
@@ -177,7 +177,7 @@ fn the_census_says_where_it_does_not_apply() {
 
 #[test]
 fn the_search_finds_every_command_by_its_name_and_runs_it() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     window.viewer().perform(SelectAll);
     window.press_with(Modifiers::COMMAND, Key::K);
     for command in Command::by_topic().into_iter().flat_map(|topic| topic.commands) {
@@ -199,7 +199,7 @@ fn the_search_finds_every_command_by_its_name_and_runs_it() {
 
 #[test]
 fn the_library_opens_on_showpieces_and_ranks_an_exact_name_first() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     window.press(Key::L);
     assert!(crate::io::library::showpieces().take(9).all(|entry| window.has(&entry.title)));
     for name in ["Glider", "Ship", "Boat"] {
@@ -212,7 +212,7 @@ fn the_library_opens_on_showpieces_and_ranks_an_exact_name_first() {
 
 #[test]
 fn a_right_click_offers_what_applies_there() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     let right_click = |window: &mut Window, x: f32| {
         let pos = egui::pos2(x, 400.0);
         window.0.event(Event::PointerMoved(pos));
@@ -234,7 +234,7 @@ fn a_right_click_offers_what_applies_there() {
 #[test]
 fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
     use Panel::*;
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     let toggled = |label| window.0.get_by_label(label).accesskit_node().toggled();
     assert_eq!(["Cells", "Age", "Run"].map(toggled), [Some(true.into()), Some(false.into()), None]);
     window.viewer().perform(SelectAll);
@@ -273,7 +273,7 @@ fn everything_that_can_be_operated_has_a_name_for_a_screen_reader() {
 
 #[test]
 fn a_gate_from_the_library_answers_its_switches() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     window.click("Library");
     window.type_text("not-gate");
     window.click(&crate::io::library::find("not-gate").unwrap().title);
@@ -286,7 +286,7 @@ fn a_gate_from_the_library_answers_its_switches() {
 
 #[test]
 fn the_browser_finds_one_file_among_five_thousand_and_stamps_it() {
-    let (mut window, folder) = (Window::showing("block"), tempfile::tempdir().unwrap());
+    let (mut window, folder) = (Window::display("block"), tempfile::tempdir().unwrap());
     for length in 1..=5000 {
         let path = folder.path().join(format!("row-{length}.rle"));
         std::fs::write(path, format!("{length}o!")).unwrap();
@@ -315,7 +315,7 @@ fn files_are_saved_opened_and_dropped_and_errors_appear() {
             std::fs::read(&self.0).map_err(|error| error.to_string())
         }
     }
-    let (mut window, folder) = (Window::showing("glider"), tempfile::tempdir().unwrap());
+    let (mut window, folder) = (Window::display("glider"), tempfile::tempdir().unwrap());
     let path = folder.path().join("kept.rle");
     std::fs::write(&path, "#N Three in a row\n#CXRLE Pos=0,0\n3o!").unwrap();
     let submit = |window: &mut Window, panel: &str, path: &std::path::Path| {
@@ -347,7 +347,7 @@ fn files_are_saved_opened_and_dropped_and_errors_appear() {
 
 #[test]
 fn the_census_panel_lists_what_is_there() {
-    let mut window = Window::showing("pulsar");
+    let mut window = Window::display("pulsar");
     window.click("Census");
     window.wait_for("at generation 0");
     window.click("pulsar");
@@ -356,7 +356,7 @@ fn the_census_panel_lists_what_is_there() {
 
 #[test]
 fn presenting_hides_the_cards_and_the_help_lists_every_key() {
-    let mut window = Window::showing("block");
+    let mut window = Window::display("block");
     window.press(Key::H);
     for command in Command::keyed() {
         let (purpose, keys) = (command.describe().purpose, command.describe().keys);

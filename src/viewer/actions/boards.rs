@@ -6,7 +6,7 @@ use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
 use crate::life::rule::Rule;
 use crate::life::soup::Soup;
-use crate::render::export::Subject;
+use crate::render::FitBounds;
 use crate::session::{BoardEdit, Bookmark, Origin, SessionAction, Speed, SpreadButterfly};
 use crate::viewer::census::Visit;
 use crate::viewer::command::BoardCommand;
@@ -112,8 +112,8 @@ fn open_blank(viewer: &mut Viewer) {
     navigator.is_following = false;
     navigator.framed_origin = Some(blank.id);
     navigator.grid = Grid::PLANE;
-    navigator.fit(Subject::NOTHING);
-    navigator.arrive();
+    navigator.fit(FitBounds::NOTHING);
+    navigator.finish_move();
     open(viewer, SessionAction::Open(blank), |_| {});
 }
 

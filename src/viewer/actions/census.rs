@@ -71,7 +71,7 @@ pub(super) fn take(viewer: &mut Viewer, within: Option<CellRect>) {
         if let Some(player) = &mut viewer.tour
             && let Some(apgcode) = player.find_rarest(census)
         {
-            let seconds = player.stop().script.fly;
+            let seconds = player.stop().narration.fly;
             visit(viewer, apgcode, seconds);
         }
     });

@@ -107,7 +107,9 @@ fn redirect_undo(viewer: &Viewer, command: Command) -> Command {
         _ => return command,
     };
     let mark = viewer.own_tour.editor.board_version(direction);
-    if viewer.appearance.panel == Some(Panel::Stops) && mark == Some(viewer.board.status.mark) {
+    if viewer.appearance.panel == Some(Panel::Stops)
+        && mark == Some(viewer.board.status.edit_version)
+    {
         return TourCommand::EditTour(edit).into();
     }
     command

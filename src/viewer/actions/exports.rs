@@ -7,7 +7,7 @@ use crate::io::printable::shown;
 use crate::life::progress::Progress;
 use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};
-use crate::render::export::Medium;
+use crate::render::export::ExportFormat;
 use crate::session::{Fork, PopulationGraph, Request, Session, SessionAction};
 use crate::tour::{Tour, TourFilm};
 use crate::viewer::documents::ExportRequest;
@@ -22,14 +22,15 @@ struct Export {
     path: PathBuf,
     request: ExportRequest,
     scene: Scene,
-    legend: Annotations,
+    annotations: Annotations,
 }
 
 impl Request for Export {
     type Reply = ();
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
-        let Self { path, request: ExportRequest { pixels, frames, every }, scene, legend } = self;
+        let Self { path, request: ExportRequest { pixels, frames, every }, scene, annotations } =
+            self;
         let first_generation = session.generation();
         let span = frames.saturating_sub(1).saturating_mul(every);
         let film = Film {
@@ -41,7 +42,7 @@ impl Request for Export {
             pixels,
             scene,
             last_camera: scene.camera,
-            legend,
+            annotations,
         };
         let result = film.record(session, progress);
         session.pause_checkpoints(false);
@@ -55,7 +56,7 @@ pub(super) fn film_board(
     path: PathBuf,
     mut request: ExportRequest,
 ) -> Result<()> {
-    if medium_of(viewer, &path)? == Medium::Png {
+    if medium_of(viewer, &path)? == ExportFormat::Png {
         request.frames = 1;
     }
     let seen = viewer.scene();
@@ -65,8 +66,9 @@ pub(super) fn film_board(
     let camera = Camera { zoom: seen.camera.zoom * scale, ..seen.camera };
     let pixel_ratio = seen.pixel_ratio * scale;
     let scene = Scene { camera, pixels, pixel_ratio, fade_seconds: 0.0, is_moving: false, ..seen };
-    let legend = Annotations { is_presenting: true, shows_graph: true, ..viewer.legend() };
-    let export = Export { path: path.clone(), request, scene, legend };
+    let annotations =
+        Annotations { is_presenting: true, shows_graph: true, ..viewer.annotations() };
+    let export = Export { path: path.clone(), request, scene, annotations };
     // If there is no room for a copy, the task hands the export back.
     let task = viewer.board.ask(Activity::Exporting, Fork).then(|fork, progress| match fork {
         Some(mut fork) => export.run(&mut fork, progress).map(|()| None),
@@ -131,8 +133,9 @@ fn write_graphs(graphs: &[PopulationGraph], names: &[String], path: &Path) -> Re
 }
 
 /// Returns the medium that a file's name stands for, and tells the user of its limits.
-fn medium_of(viewer: &mut Viewer, path: &Path) -> Result<Medium> {
-    let medium = Medium::of(path).map_err(|error| viewer.documents.fail(path.into(), error))?;
+fn medium_of(viewer: &mut Viewer, path: &Path) -> Result<ExportFormat> {
+    let medium =
+        ExportFormat::of(path).map_err(|error| viewer.documents.fail(path.into(), error))?;
     if let Some(caveat) = medium.caveat(None) {
         viewer.notices.inform(caveat);
     }

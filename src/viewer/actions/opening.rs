@@ -5,7 +5,7 @@ use crate::io::format::Loaded;
 use crate::io::library::LibraryPattern;
 use crate::render::View;
 use crate::session::{Origin, SessionAction};
-use crate::tour::Flow;
+use crate::tour::PlayState;
 use crate::viewer::question::Question;
 use crate::viewer::source::Source;
 use crate::viewer::state::Viewer;
@@ -79,7 +79,7 @@ pub(super) fn read_and_open(viewer: &mut Viewer, source: Source, then: impl OnOp
 pub(super) fn open_entry(viewer: &mut Viewer, origin: Origin, entry: &'static LibraryPattern) {
     open(viewer, SessionAction::Open(origin), |viewer| {
         viewer.playback.run_at(entry.speed);
-        viewer.navigator.is_following = entry.is_on_the_move();
+        viewer.navigator.is_following = entry.moves_or_grows();
     });
 }
 
@@ -116,7 +116,7 @@ pub(super) fn reset_for_new_board(viewer: &mut Viewer) {
     }
     if !is_framed {
         viewer.navigator.fit(status.subject);
-        viewer.navigator.arrive();
+        viewer.navigator.finish_move();
     }
 }
 
@@ -132,9 +132,9 @@ pub(super) fn end_tour(viewer: &mut Viewer) {
 /// Makes a playing tour wait at its stop until the user resumes it.
 pub(super) fn hold_tour(viewer: &mut Viewer) {
     if let Some(player) = &mut viewer.tour
-        && player.flow == Flow::Playing
+        && player.flow == PlayState::Playing
     {
-        player.flow = Flow::Held;
+        player.flow = PlayState::Held;
         viewer.playback.stop_at = player.goal();
     }
 }

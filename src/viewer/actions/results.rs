@@ -15,7 +15,7 @@ pub(super) fn collect(viewer: &mut Viewer) {
         viewer.notices.report(error);
     }
     viewer.board.refresh_status();
-    viewer.navigator.share_between(viewer.board.status.split());
+    viewer.navigator.set_split(viewer.board.status.split());
     viewer.navigator.tiling = Tiling::of(&viewer.board.status.rule);
     if viewer.origin_id != viewer.board.status.origin.id {
         reset_for_new_board(viewer);

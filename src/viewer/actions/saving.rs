@@ -44,7 +44,7 @@ pub(super) fn save_board(viewer: &mut Viewer, chosen: Option<PathBuf>) -> Result
     let task = board.then_in(&mut viewer.documents.saves, move |(pattern, mark), progress| {
         let own_path = || {
             let file = own_files.get(mark.origin)?;
-            file.objection_to_pattern(&pattern.rule).is_none().then(|| file.path.clone())
+            file.overwrite_problem_for(&pattern.rule).is_none().then(|| file.path.clone())
         };
         let Some(path) = chosen.or_else(own_path) else { return Ok(SaveResult::NeedsName) };
         let format = match files::save_with(&pattern, &path, progress) {
@@ -94,7 +94,7 @@ fn save_draft(viewer: &mut Viewer, draft: usize, chosen: Option<PathBuf>) {
     let task = viewer.tasks.spawn_in(saves, Activity::Saving, move |progress| {
         let own_path = || {
             let file = files.lock().get(&draft)?.file.clone();
-            file.objection().is_none().then_some(file.path)
+            file.overwrite_problem().is_none().then_some(file.path)
         };
         let Some(path) = chosen.or_else(own_path) else { return Ok(SaveResult::NeedsName) };
         let written = write_tour(&tour, &path, progress);

@@ -5,7 +5,9 @@ use super::{census, saving};
 use crate::io::format::ReadOptions;
 use crate::life::progress::Progress;
 use crate::session::{Session, SessionAction};
-use crate::tour::{Aim, Flow, Look, Script, Showing, Stop, Tour, TourPlayer, pictures};
+use crate::tour::{
+    CameraTarget, Narration, PlayState, SavedCamera, Stop, StopDisplay, Tour, TourPlayer, pictures,
+};
 use crate::viewer::appearance::Panel;
 use crate::viewer::command::TourCommand;
 use crate::viewer::pointer::Tool;
@@ -19,7 +21,7 @@ const QUICK_FLIGHT: f64 = 0.6;
 
 pub(super) fn execute(viewer: &mut Viewer, command: TourCommand) {
     use TourCommand::*;
-    let mark = viewer.board.status.mark;
+    let mark = viewer.board.status.edit_version;
     let last_own_stop = viewer.own_tour.editor.tour().stops.len().saturating_sub(1);
     match command {
         StartTour(tour) => viewer.start_tour(tour.clone(), 0),
@@ -68,15 +70,16 @@ fn play_own_tour(viewer: &mut Viewer, index: usize) {
 pub(super) fn pause_or_resume(viewer: &mut Viewer) {
     let is_opening = is_opening(viewer);
     let Some(player) = &mut viewer.tour else { return };
-    player.flow = if player.flow == Flow::Playing { Flow::Paused } else { Flow::Playing };
+    player.flow =
+        if player.flow == PlayState::Playing { PlayState::Paused } else { PlayState::Playing };
     // A stop that is still opening follows the flow when it arrives.
     if is_opening {
         return;
     }
-    if player.flow == Flow::Playing {
-        let Stop { script, showing, .. } = player.stop();
-        let seconds = (script.fly - player.elapsed).max(1.0);
-        showing.aim.steer(&mut viewer.navigator, viewer.board.status.subject, seconds);
+    if player.flow == PlayState::Playing {
+        let Stop { narration, display, .. } = player.stop();
+        let seconds = (narration.fly - player.elapsed).max(1.0);
+        display.target.steer(&mut viewer.navigator, viewer.board.status.subject, seconds);
     }
     run_as_tour_says(viewer);
 }
@@ -99,8 +102,8 @@ fn turn_to(viewer: &mut Viewer, index: usize, max_flight: f64) {
     let Some(player) = &mut viewer.tour else { return };
     player.turn_to(index);
     let stop = player.stop().clone();
-    let max_flight = if player.flow == Flow::Paused { QUICK_FLIGHT } else { max_flight };
-    let seconds = stop.script.fly.min(max_flight);
+    let max_flight = if player.flow == PlayState::Paused { QUICK_FLIGHT } else { max_flight };
+    let seconds = stop.narration.fly.min(max_flight);
     go_to(viewer, stop, seconds);
 }
 
@@ -114,20 +117,20 @@ fn visit_stop(viewer: &mut Viewer, index: usize) {
 }
 
 fn go_to(viewer: &mut Viewer, stop: Stop, flight_seconds: f64) {
-    let Stop { bookmark, script, showing, .. } = stop;
+    let Stop { bookmark, narration, display, .. } = stop;
     viewer.navigator.framed_origin = Some(bookmark.origin().id);
     open_within_tour(viewer, SessionAction::GoTo(bookmark), move |viewer| {
         // If a later board is on its way, this one must not start to run.
         if is_opening(viewer) {
             return;
         }
-        viewer.appearance.view = showing.view;
-        viewer.appearance.shows_marks = showing.marks;
-        viewer.appearance.palette = showing.palette;
+        viewer.appearance.view = display.view;
+        viewer.appearance.shows_marks = display.marks;
+        viewer.appearance.palette = display.palette;
         viewer.census.visiting = None;
-        viewer.playback.set_fixed_speed(script.speed.unwrap_or(viewer.playback.speed));
-        showing.aim.steer(&mut viewer.navigator, viewer.board.status.subject, flight_seconds);
-        if showing.aim == Aim::Rarest {
+        viewer.playback.set_fixed_speed(narration.speed.unwrap_or(viewer.playback.speed));
+        display.target.steer(&mut viewer.navigator, viewer.board.status.subject, flight_seconds);
+        if display.target == CameraTarget::Rarest {
             census::take(viewer, None);
         }
         run_as_tour_says(viewer);
@@ -144,9 +147,9 @@ fn run_as_tour_says(viewer: &mut Viewer) {
 /// Makes the current moment a new stop, or puts it in place of the stop at the index `replaced`.
 fn capture_stop(viewer: &mut Viewer, replaced: Option<usize>) {
     let Viewer { navigator, playback, appearance, .. } = &*viewer;
-    let look = Look::through(navigator.destination(), navigator.pixels);
-    let showing = Showing {
-        aim: if navigator.is_following { Aim::Follow } else { Aim::At(look) },
+    let look = SavedCamera::through(navigator.destination(), navigator.pixels);
+    let display = StopDisplay {
+        target: if navigator.is_following { CameraTarget::Follow } else { CameraTarget::At(look) },
         view: appearance.view,
         palette: Some(viewer.palette()),
         marks: appearance.shows_marks,
@@ -154,16 +157,21 @@ fn capture_stop(viewer: &mut Viewer, replaced: Option<usize>) {
         labels: Default::default(),
     };
     let old = replaced.and_then(|index| viewer.own_tour.editor.tour().stops.get(index));
-    let runs = playback.is_running || old.is_some_and(|old| old.script.speed.is_some());
+    let runs = playback.is_running || old.is_some_and(|old| old.narration.speed.is_some());
     let speed = runs.then(|| playback.portable_speed(&viewer.board.status));
     let capture = move |session: &mut Session, progress: &Progress| {
         let bookmark = session.bookmark(progress)?;
-        let picture = Arc::new(pictures::draw(session, &showing, progress).into());
-        Ok(Stop { bookmark, script: Script { speed, ..Script::default() }, showing, picture })
+        let picture = Arc::new(pictures::draw(session, &display, progress).into());
+        Ok(Stop {
+            bookmark,
+            narration: Narration { speed, ..Narration::default() },
+            display,
+            picture,
+        })
     };
     let task = viewer.own_tour.capturing.follow(viewer.board.ask(Activity::Autosaving, capture));
     viewer.on_success(task, move |viewer, stop| {
-        viewer.own_tour.editor.put_stop(stop, replaced, viewer.board.status.mark)
+        viewer.own_tour.editor.put_stop(stop, replaced, viewer.board.status.edit_version)
     });
     if viewer.appearance.is_presenting {
         viewer.notices.inform("Added a stop to your tour.");
@@ -176,7 +184,7 @@ fn capture_stop(viewer: &mut Viewer, replaced: Option<usize>) {
 pub(super) fn open_file(viewer: &mut Viewer, path: PathBuf) {
     end_tour(viewer);
     load(viewer, path, |viewer, tour, path| {
-        viewer.own_tour.open(tour, path, viewer.board.status.mark);
+        viewer.own_tour.open(tour, path, viewer.board.status.edit_version);
         viewer.preferences.note_recent(path, &mut viewer.notices);
         play_own_tour(viewer, 0);
     });
@@ -185,7 +193,7 @@ pub(super) fn open_file(viewer: &mut Viewer, path: PathBuf) {
 /// Makes an earlier run's draft the user's own tour, and shows its stops.
 pub(super) fn restore(viewer: &mut Viewer, draft: PathBuf) {
     load(viewer, draft, |viewer, tour, path| {
-        viewer.own_tour.restore(tour, path, viewer.board.status.mark);
+        viewer.own_tour.restore(tour, path, viewer.board.status.edit_version);
         visit_stop(viewer, 0);
         viewer.appearance.panel = Some(Panel::Stops);
     });

@@ -55,13 +55,13 @@ fn boards_side_by_side_keep_one_clock_and_come_back_from_a_tour_s_file() {
     );
     viewer.perform(UseTool(Tool::Draw));
     viewer.drag((0, 0), (9, 0));
-    assert!(viewer.board.status.mark.last_edit.is_none());
+    assert!(viewer.board.status.edit_version.last_edit.is_none());
 
     let [tour, table] = ["a.toml", "a.csv"].map(|name| folder.path().join(name));
     viewer.perform(AddStop);
     viewer.perform(UseFile(FilePurpose::SaveTour, tour.clone()));
     viewer.perform(UseFile(FilePurpose::Graph, table.clone()));
-    let last = format!("\n90,{},HighLife\n", viewer.board.status.companions[0].population);
+    let last = format!("\n90,{},HighLife\n", viewer.board.status.compared[0].population);
     assert!(std::fs::read_to_string(table).unwrap().contains(&last));
     viewer.perform(OpenAlone(2));
     assert_eq!(
@@ -145,7 +145,7 @@ fn a_find_is_rebuilt_flown_to_copied_and_seen_to_form() {
         let is_there = [born - 1, born].map(|generation| {
             viewer.perform(Seek(generation));
             let cells = viewer.cells();
-            let near = |at: CellPos| CellRect::spanning(at, at).grown(1).cells();
+            let near = |at: CellPos| CellRect::spanning(at, at).padded(1).cells();
             let is_live = |at: &CellPos| cells.contains(grid.wrap(*at).unwrap());
             around.cells().filter(is_live).any(|start| {
                 let mut piece = vec![start];

@@ -42,7 +42,7 @@ pub fn viewer() -> Viewer {
     viewer_on(gpu::shared(), None)
 }
 
-fn showing(cells: &Cells, grid: Grid) -> Viewer {
+fn display(cells: &Cells, grid: Grid) -> Viewer {
     let mut viewer = viewer();
     viewer.show(cells, grid);
     viewer
@@ -119,7 +119,7 @@ impl Viewer {
     /// Returns all that a tour's stop decides, once the camera has arrived.
     fn moment(&mut self) -> impl PartialEq + std::fmt::Debug + use<> {
         let cells = self.cells();
-        self.navigator.arrive();
+        self.navigator.finish_move();
         let (status, scene) = (&self.board.status, self.scene());
         let board = (status.generation, status.rule.clone(), status.grid, status.differing_cells);
         let camera = (scene.camera.centre, scene.camera.zoom as f32);
@@ -172,7 +172,7 @@ fn zooming_and_dragging_keep_the_point_under_the_pointer() {
 
 #[test]
 fn following_keeps_a_ship_in_view() {
-    let mut viewer = showing(&gpu::named("glider", 0, 0), Grid::PLANE);
+    let mut viewer = display(&gpu::named("glider", 0, 0), Grid::PLANE);
     viewer.perform(Follow);
     viewer.perform(Seek(4000));
     assert!(viewer.navigator.visible_cells().contains(CellPos::new(1000, 1000)));
@@ -203,7 +203,7 @@ fn a_fast_stroke_has_no_gaps_erases_from_a_live_cell_and_is_one_undo() {
 
 #[test]
 fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
-    let mut viewer = showing(&line(1), Grid::PLANE);
+    let mut viewer = display(&line(1), Grid::PLANE);
     viewer.perform(UseTool(Tool::Draw));
     let at = viewer.pixel_of(3, 2);
     viewer.execute(Press(Button::Primary, at));
@@ -217,7 +217,7 @@ fn select_all_takes_in_a_stroke_that_is_still_on_its_way() {
 
 #[test]
 fn the_spray_covers_many_cells_when_zoomed_out() {
-    let mut viewer = showing(&Cells::new(), Grid::torus(4096, 4096).unwrap());
+    let mut viewer = display(&Cells::new(), Grid::torus(4096, 4096).unwrap());
     viewer.perform(UseTool(Tool::Spray));
     viewer.drag((0, 0), (0, 0));
     let disc =
@@ -264,7 +264,7 @@ fn a_selection_is_turned_filled_cut_and_pasted_across_a_seam() {
 
 #[test]
 fn a_paste_over_a_dead_edge_is_refused_and_keeps_its_ghost() {
-    let mut viewer = showing(&Cells::new(), Grid::dead_edges(10, 10).unwrap());
+    let mut viewer = display(&Cells::new(), Grid::dead_edges(10, 10).unwrap());
     viewer.perform(Stamp(Source::Clipboard("xq4_153".into())));
     viewer.drag((4, 4), (4, 4));
     assert!(
@@ -375,7 +375,7 @@ fn a_census_row_flies_to_each_example_in_turn() {
 
 #[test]
 fn an_object_is_copied_with_the_rule_that_it_was_found_under() {
-    let mut viewer = showing(&gpu::named("glider", 0, 0), Grid::PLANE);
+    let mut viewer = display(&gpu::named("glider", 0, 0), Grid::PLANE);
     viewer.perform(TakeCensus);
     viewer.perform(SetRule("B2/S".parse().unwrap()));
     viewer.perform(CopyRle("xq4_153".into()));

@@ -1,6 +1,6 @@
 //! The intro, typed destinations, presets, and pausing where a board settles.
 
-use super::{showing, soup, starting_from, viewer};
+use super::{display, soup, starting_from, viewer};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -53,7 +53,7 @@ fn the_intro_pulls_back_into_activity_and_any_input_takes_over() {
 
 #[test]
 fn a_destination_is_a_generation_a_distance_or_a_cell() {
-    let mut viewer = showing(&gpu::named("block", 0, 0), Grid::dead_edges(400, 400).unwrap());
+    let mut viewer = display(&gpu::named("block", 0, 0), Grid::dead_edges(400, 400).unwrap());
     viewer.perform(SetStepSize(25));
     for step in [Step, Step, Step, StepBack] {
         viewer.perform(step);

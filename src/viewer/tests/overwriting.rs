@@ -34,9 +34,13 @@ impl Opened {
     fn assert_save_is_refused(&mut self, reason: &str) {
         let before = self.text();
         self.viewer.perform(Save);
-        let objection =
-            self.viewer.documents.own_files.objection(&self.viewer.board.status).expect(&before);
-        assert!(objection.contains(reason), "{objection}");
+        let overwrite_problem = self
+            .viewer
+            .documents
+            .own_files
+            .overwrite_problem(&self.viewer.board.status)
+            .expect(&before);
+        assert!(overwrite_problem.contains(reason), "{overwrite_problem}");
         assert_eq!((self.viewer.appearance.panel, self.text()), (Some(Panel::Save), before));
     }
 }
@@ -99,8 +103,8 @@ fn a_tour_that_was_written_by_hand_keeps_its_comments_and_references() {
     ] {
         let mut opened = Opened::file("talk.toml", text);
         opened.viewer.perform(SaveTour);
-        let objection = opened.viewer.own_tour.file().unwrap().objection().unwrap();
-        assert!(objection.contains(reason), "{objection}");
+        let overwrite_problem = opened.viewer.own_tour.file().unwrap().overwrite_problem().unwrap();
+        assert!(overwrite_problem.contains(reason), "{overwrite_problem}");
         assert_eq!(
             (opened.viewer.appearance.panel, &*opened.text()),
             (Some(Panel::SaveTour), text)

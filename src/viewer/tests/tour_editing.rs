@@ -1,24 +1,24 @@
 //! A tour of the user's own.
 
-use super::{line, showing, soup, starting_from, viewer, viewer_on};
+use super::{display, line, soup, starting_from, viewer, viewer_on};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::rule::Rule;
 use crate::render::camera::PixelPos;
 use crate::render::{PALETTES, View};
 use crate::testing::gpu;
-use crate::tour::{Script, TourEdit};
+use crate::tour::{Narration, TourEdit};
 use crate::viewer::{FilePurpose, Source, Tool, Viewer, commands, variants::*};
 
 fn captions(viewer: &Viewer) -> String {
-    viewer.own_tour.editor.tour().stops.iter().map(|stop| &*stop.script.caption).collect()
+    viewer.own_tour.editor.tour().stops.iter().map(|stop| &*stop.narration.caption).collect()
 }
 
 fn caption(viewer: &mut Viewer, index: usize, text: &str) {
-    let script = Script {
+    let narration = Narration {
         caption: text.into(),
-        ..viewer.own_tour.editor.tour().stops[index].script.clone()
+        ..viewer.own_tour.editor.tour().stops[index].narration.clone()
     };
-    viewer.perform(EditTour(TourEdit::Rewrite(index, script)));
+    viewer.perform(EditTour(TourEdit::Rewrite(index, narration)));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_saved_tour_shows_the_same_moments_with_none_of_its_sources() {
 
 #[test]
 fn stops_are_captioned_moved_updated_and_deleted_with_undo() {
-    let mut viewer = showing(&gpu::named("acorn", 0, 0), Grid::PLANE);
+    let mut viewer = display(&gpu::named("acorn", 0, 0), Grid::PLANE);
     for (index, text) in ["a", "b", "c"].into_iter().enumerate() {
         viewer.perform(AddStop);
         ["typing", text].into_iter().for_each(|text| caption(&mut viewer, index, text));
@@ -130,7 +130,7 @@ fn playing_a_tour_s_edits_leaves_nothing_to_restore() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1-tour.toml");
     viewer.perform(Open(Source::File(path.into())));
     viewer.perform(VisitStop(1));
-    assert!(viewer.board.status.mark.last_edit.is_some() && viewer.shut_down().is_empty());
+    assert!(viewer.board.status.edit_version.last_edit.is_some() && viewer.shut_down().is_empty());
     drop(viewer);
     assert!(viewer_on(gpu::shared(), Some(home.path())).unsaved.items.is_empty());
 }
@@ -141,7 +141,7 @@ fn the_flip_that_is_offered_spreads_and_the_board_stays_where_it_was() {
     viewer.perform(Seek(100));
     let cells = viewer.cells();
     let is_lonely =
-        |&at: &CellPos| cells.clipped(crate::CellRect::spanning(at, at).grown(2)).is_empty();
+        |&at: &CellPos| cells.clipped(crate::CellRect::spanning(at, at).padded(2)).is_empty();
     let lonely = crate::CellRect::centred(99, 99).cells().find(is_lonely).unwrap();
     viewer.perform(StartButterfly(lonely));
     viewer.perform(Step);

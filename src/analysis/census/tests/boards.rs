@@ -68,7 +68,7 @@ fn an_object_on_a_corner_is_found_from_every_side_and_listed_once() {
         let (kind, bounds) = census.object_at(cell).unwrap();
         assert!(kind.apgcode == BLOCK && bounds.contains(cell));
     }
-    assert_eq!(census.objects_in(grid.extent().grown(500)).count(), 1);
+    assert_eq!(census.objects_in(grid.extent().padded(500)).count(), 1);
     assert!(census.object_at(CellPos::new(48, 49)).is_none());
 }
 

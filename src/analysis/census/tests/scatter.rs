@@ -50,7 +50,7 @@ fn check(grid: Grid, seed: u64) {
         };
         let (cells, reach) = random_view(code, steps, &mut random);
         let by = CellPos::new(random.i64(-90..90), random.i64(-90..90));
-        let room = reach.translated(by).grown(1);
+        let room = reach.translated(by).padded(1);
         let room = (room.y..room.bottom())
             .flat_map(|y| (room.x..room.right()).map(move |x| grid.wrap(CellPos::new(x, y))));
         let Some(room) = room.collect::<Option<Cells>>() else { continue };

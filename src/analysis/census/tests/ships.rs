@@ -23,7 +23,7 @@ fn verdict(pattern: &Pattern) -> (usize, bool) {
     let ships = find_ships(pattern);
     let mut rest = pattern.cells.clone();
     rest.subtract(&cells_at(&ships, 0));
-    (ships.len(), all_escape(&ships, rest.bounds().map(|rest| rest.grown(1)), pattern.grid))
+    (ships.len(), all_escape(&ships, rest.bounds().map(|rest| rest.padded(1)), pattern.grid))
 }
 
 #[test]

@@ -33,8 +33,8 @@ fn value(signal: Signal) -> String {
 
 fn formula(gate: Gate) -> String {
     match gate {
-        Gate::Differ(a, b) => format!("{} ^ {}", value(a), value(b)),
-        Gate::Choose { by, low, high } => {
+        Gate::Xor(a, b) => format!("{} ^ {}", value(a), value(b)),
+        Gate::Select { by, low, high } => {
             let [by, if_low, if_high] = [by, low, high].map(value);
             match (low, high) {
                 (ZERO, _) => format!("{by} & {if_high}"),

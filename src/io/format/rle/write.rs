@@ -55,7 +55,7 @@ pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     encoder.push(1, b'!');
     encoder.text.push(b'\n');
     // Other programs know LifeHistory by its name, so its table is not written.
-    if Rule::spelt(&pattern.rule.to_string()).is_err() {
+    if Rule::from_rule_string(&pattern.rule.to_string()).is_err() {
         encoder.text.extend(pattern.rule.table().unwrap_or_default().bytes());
     }
     output.write_all(&encoder.text)

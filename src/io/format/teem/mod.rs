@@ -55,7 +55,7 @@ pub(super) fn write(pattern: &Pattern, output: Output) -> io::Result<()> {
     writer.write_bytes(&version.to_le_bytes())?;
     writer.write_chunk(&header)?;
     if !is_plain {
-        writer.write_chunk(pattern.rule.portable().as_bytes())?;
+        writer.write_chunk(pattern.rule.to_stored_text().as_bytes())?;
     }
     if let Some(tree) = tree {
         return tree::write(tree, writer);
@@ -117,7 +117,7 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
         decode_header(&chunk).ok_or(ReadError::CorruptSnapshot("its header is invalid"))?;
     if version > 1 {
         reader.read_chunk(&mut chunk)?;
-        let rule = str::from_utf8(&chunk).ok().and_then(|text| Rule::from_portable(text).ok());
+        let rule = str::from_utf8(&chunk).ok().and_then(|text| Rule::from_stored_text(text).ok());
         pattern.rule = rule.ok_or(ReadError::CorruptSnapshot("its rule is invalid"))?;
     }
     let cells = match version {

@@ -1,7 +1,7 @@
 //! Odd generations under B0 mean the same in Teem's RLE as in Golly's.
 
 use super::{accepted, assert_refused, read, to_rle, written};
-use crate::io::format::{B0Cells, Format, ReadOptions, obstacle};
+use crate::io::format::{B0Cells, Format, ReadOptions, why_unwritable};
 use crate::life::pattern::Pattern;
 use crate::testing::gpu::advance;
 
@@ -47,7 +47,7 @@ fn a_file_that_does_not_say_which_cells_it_lists_needs_a_choice() {
 fn a_format_with_no_generation_cannot_hold_an_inverted_plane() {
     let on_the_plane = advance(&accepted(GLIDER.replace(":T8,8", "")), 1);
     for format in [Format::Life, Format::Plaintext] {
-        assert!(obstacle(&on_the_plane, format).is_some_and(|cause| cause.contains("B0")));
+        assert!(why_unwritable(&on_the_plane, format).is_some_and(|cause| cause.contains("B0")));
     }
     assert_eq!(accepted(written(&next_generation(), Format::Life)).cells, next_generation().cells);
 }

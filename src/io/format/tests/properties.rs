@@ -2,7 +2,7 @@
 
 use super::reading::GLIDERS;
 use super::{FORMATS, accepted, gzip, read, written};
-use crate::io::format::{Format, ReadOptions, obstacle};
+use crate::io::format::{Format, ReadOptions, why_unwritable};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::{Notes, Pattern};
 use crate::life::rule::Rule;
@@ -76,7 +76,7 @@ proptest! {
         for format in [Format::Rle, Format::Macrocell, Format::Teem] {
             prop_assert_eq!(&accepted(written(&pattern, format)), &pattern);
         }
-        prop_assume!(obstacle(&pattern, Format::Life).is_none());
+        prop_assume!(why_unwritable(&pattern, Format::Life).is_none());
         let life = accepted(written(&pattern, Format::Life));
         prop_assert_eq!(&Pattern { generation: pattern.generation, ..life }, &pattern);
 
@@ -100,7 +100,7 @@ proptest! {
         packed in prop::bool::weighted(0.1),
         edits in edits(),
     ) {
-        prop_assume!(obstacle(&pattern, format).is_none());
+        prop_assume!(why_unwritable(&pattern, format).is_none());
         let bytes = written(&pattern, format);
         survives(if packed { gzip(bytes) } else { bytes }, edits);
     }

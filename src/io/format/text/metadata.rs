@@ -9,7 +9,7 @@ use crate::io::format::loaded::{FileContents, Omission};
 use crate::io::format::options::ReadOptions;
 use crate::io::format::states::{KILLING_STATE, States};
 use crate::io::printable::{excerpt, printable};
-use crate::io::tables::{EmbeddedTable, Tables};
+use crate::io::tables::{EmbeddedTable, RuleLoader};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::rule::{Rule, split_suffix};
@@ -24,7 +24,7 @@ pub(crate) struct Metadata {
     /// The number of the line on which the header or the cells start.
     start: u64,
     new_rule: Option<Rule>,
-    tables: Tables,
+    tables: RuleLoader,
     note_bytes: u64,
     pattern: Pattern,
     contents: FileContents,
@@ -195,7 +195,7 @@ impl Metadata {
             Err(cause) if self.new_rule.is_none() => return Err(ReadError::Rule { line, cause }),
             // The caller replaces the rule, so whatever part of it does parse is enough.
             Err(_) => {
-                (name.parse().unwrap_or_default(), Rule::LIFE.grid_named(suffix).unwrap_or(None))
+                (name.parse().unwrap_or_default(), Rule::LIFE.parse_grid(suffix).unwrap_or(None))
             }
         };
         self.pattern.rule = rule.clone();

@@ -62,7 +62,7 @@ fn labels_stand_beside_the_gate() {
         let bounds = entry.pattern().cells.bounds().unwrap();
         let inputs = circuit.inputs.iter().map(|input| (&input.label, input.at));
         for (label, at) in inputs.chain([(&circuit.output.label, circuit.output.at)]) {
-            let is_beside = bounds.grown(10).contains(at) && !bounds.contains(at);
+            let is_beside = bounds.padded(10).contains(at) && !bounds.contains(at);
             assert!(is_beside, "{}: {label} is at {at:?}", entry.name);
         }
     }
