@@ -38,6 +38,7 @@
 //! The default feature `app` adds the window and the command line. A program that needs only the
 //! library builds faster with `default-features = false`.
 
+#![warn(missing_docs)]
 // Much of the library's internal API is used only by the program.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 

@@ -54,7 +54,8 @@ impl Canvas {
 
     /// Lists the corners clockwise from the top left. Among hexagons they make a parallelogram.
     pub fn corners(&self, cells: CellRect) -> [Pos2; 4] {
-        let (right, bottom) = (cells.right(), cells.bottom());
+        let right = cells.right();
+        let bottom = cells.bottom();
         [(cells.x, cells.y), (right, cells.y), (right, bottom), (cells.x, bottom)]
             .map(|(x, y)| self.point(CellPos::new(x, y)))
     }
@@ -109,7 +110,8 @@ impl Canvas {
         if self.scene.tiling == Tiling::Squares {
             self.outline(self.rect(cells), colour, fill);
         } else if let Some(seen) = cells.intersection(self.visible().padded(2)) {
-            let (corners, stroke) = (self.corners(seen).into(), Stroke::new(1.5, colour));
+            let corners = self.corners(seen).into();
+            let stroke = Stroke::new(1.5, colour);
             self.painter.add(Shape::convex_polygon(corners, colour.gamma_multiply(fill), stroke));
         }
     }

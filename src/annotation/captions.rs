@@ -26,7 +26,8 @@ fn evenly_wrapped(painter: &Painter, text: &str, size: f32, widest: f32) -> Arc<
         painter.layout_job(LayoutJob { halign: Align::Center, ..job })
     };
     let mut best = within(widest);
-    let (mut too_narrow, mut enough) = (best.size().x / 2.0, widest);
+    let mut too_narrow = best.size().x / 2.0;
+    let mut enough = widest;
     while best.rows.len() > 1 && enough - too_narrow > size / 2.0 {
         let width = (too_narrow + enough) / 2.0;
         let tried = within(width);
@@ -44,7 +45,8 @@ pub(super) fn caption(canvas: &Canvas, annotations: &Annotations) {
     if annotations.caption.trim().is_empty() {
         return;
     }
-    let (whole, mut size) = (canvas.whole(), size_on(canvas, annotations));
+    let whole = canvas.whole();
+    let mut size = size_on(canvas, annotations);
     let wrapped =
         |size| evenly_wrapped(&canvas.painter, &annotations.caption, size, whole.width() * 0.9);
     let mut galley = wrapped(size);

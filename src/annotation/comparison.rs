@@ -10,8 +10,8 @@ use egui::{Align2, Color32, FontId, Shape, Stroke, StrokeKind, pos2, vec2};
 
 /// Returns the colour of a board's name and curve. The colours stay apart under colour blindness.
 pub(crate) fn board_colour(board: usize, palette: &Palette) -> Color32 {
-    let (on_dark, on_light) =
-        ([0x6cc4f5, 0xffb02e, 0x3ddba5, 0xf29ac9], [0x0072b2, 0xb85c00, 0x007a59, 0xa8407a]);
+    let on_dark = [0x6cc4f5, 0xffb02e, 0x3ddba5, 0xf29ac9];
+    let on_light = [0x0072b2, 0xb85c00, 0x007a59, 0xa8407a];
     colour(Rgb((if palette.is_light { on_light } else { on_dark })[board]))
 }
 
@@ -39,10 +39,12 @@ pub(super) fn paint(canvas: &Canvas, annotations: &Annotations, status: &Status)
 }
 
 fn graph(canvas: &Canvas, status: &Status) {
-    let (palette, painter) = (canvas.scene.palette, &canvas.painter);
+    let palette = canvas.scene.palette;
+    let painter = &canvas.painter;
     let card = Align2::CENTER_CENTER.anchor_size(canvas.whole().center(), vec2(280.0, 150.0));
     painter.rect_filled(card, 10, colour(palette.ground).gamma_multiply(0.92));
-    let (plot, first) = (card.shrink2(vec2(14.0, 26.0)), status.origin.generation());
+    let plot = card.shrink2(vec2(14.0, 26.0));
+    let first = status.origin.generation();
     // The first generations of a soup would flatten the rest.
     let shown = first + (status.generation - first) / 50..=status.generation;
     let curves = Vec::from_iter(status.curves().map(|(_, graph)| {

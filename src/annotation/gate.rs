@@ -18,8 +18,10 @@ pub(crate) fn switches(canvas: &Canvas, status: &Status) -> Vec<(Rect, String, b
 
 pub(super) fn paint(canvas: &Canvas, status: &Status) {
     let Some(circuit) = status.origin.circuit() else { return };
-    let (palette, ink) = (canvas.scene.palette, canvas.ink());
-    let (ground, lit) = (colour(palette.ground), colour(palette.birth));
+    let palette = canvas.scene.palette;
+    let ink = canvas.ink();
+    let ground = colour(palette.ground);
+    let lit = colour(palette.birth);
     for (rect, text, is_on) in switches(canvas, status) {
         let (fill, ink) = if is_on { (lit, ground) } else { (colour(palette.lines), ink) };
         canvas.painter.rect(rect, 6, fill, Stroke::new(1.0, ground), StrokeKind::Outside);

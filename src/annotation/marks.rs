@@ -40,7 +40,8 @@ pub(crate) fn is_still_there(kind: &ObjectKind, census: &Census, status: &Status
 /// Marks each cell with its count of neighbours, and what the rule will make of it.
 pub(super) fn rule(canvas: &Canvas, status: &Status) {
     let Some((rect, cells)) = &status.close_up else { return };
-    let (palette, side) = (canvas.scene.palette, canvas.cell_points());
+    let palette = canvas.scene.palette;
+    let side = canvas.cell_points();
     let rule = status.rule.on_stored_cells(status.grid, status.generation);
     let RuleKind::Block(transitions) = rule.kind() else { return };
     let state = |cell: CellPos| status.grid.wrap(cell).map_or(0, |cell| cells.state(cell));

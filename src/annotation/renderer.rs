@@ -28,7 +28,8 @@ impl AnnotationRenderer {
         gpu.check()?;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
-        let (renderer, tile) = (gpu.locked_drop(renderer), picture_target(gpu, TILE));
+        let renderer = gpu.locked_drop(renderer);
+        let tile = picture_target(gpu, TILE);
         Ok(Self { gpu: gpu.clone(), ctx: Context::default(), renderer, tile })
     }
 
@@ -41,8 +42,8 @@ impl AnnotationRenderer {
         Pixels { width, height }: Pixels,
     ) -> Result<(), GpuError> {
         self.gpu.check()?;
-        let (mut output, scale) =
-            (self.lay_out(annotations, status, scene), scene.pixel_ratio as f32);
+        let mut output = self.lay_out(annotations, status, scene);
+        let scale = scene.pixel_ratio as f32;
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             for delta in deltas {
                 self.renderer.update_texture(&self.gpu.device(), &self.gpu.queue(), id, &delta);
@@ -63,8 +64,8 @@ impl AnnotationRenderer {
     }
 
     fn lay_out(&self, annotations: &Annotations, status: &Status, scene: Scene) -> FullOutput {
-        let (scale, Pixels { width, height }) =
-            (scene.pixel_ratio as f32, scene.split.whole_of(scene.pixels));
+        let scale = scene.pixel_ratio as f32;
+        let Pixels { width, height } = scene.split.whole_of(scene.pixels);
         let size = vec2(width as f32, height as f32) / scale;
         let longest_side = self.gpu.device().limits().max_texture_dimension_2d.min(8192);
         let mut input = egui::RawInput {
@@ -84,7 +85,8 @@ impl AnnotationRenderer {
             size_in_pixels: [TILE.width, TILE.height],
             pixels_per_point: scale,
         };
-        let (gpu, mut encoder) = (&self.gpu, self.gpu.encoder("legend"));
+        let gpu = &self.gpu;
+        let mut encoder = self.gpu.encoder("legend");
         self.renderer.update_buffers(&gpu.device(), &gpu.queue(), &mut encoder, meshes, &screen);
         self.renderer.render(&mut begin_clear_pass(&mut encoder, &self.tile), meshes, &screen);
         gpu.read_texture(encoder, self.tile.texture())

@@ -58,9 +58,11 @@ impl LoadingWindow {
         let mut input = WindowInput::new(&window, &surface.gpu, waker.clone());
         input.state.init_accesskit(event_loop, &window, proxy.clone());
 
-        let (gpu, format, ctx) =
-            (surface.gpu.clone(), surface.format(), input.state.egui_ctx().clone());
-        let (quitter, proxy) = (proxy.clone(), proxy.clone());
+        let gpu = surface.gpu.clone();
+        let format = surface.format();
+        let ctx = input.state.egui_ctx().clone();
+        let quitter = proxy.clone();
+        let proxy = proxy.clone();
         let begin = config.init_fn(Box::new(move || UserEvent::Quit.send(&quitter)));
         let takes_drops = !display::is_wayland(event_loop);
         let context = Context::from(&gpu).with_engine(config.engine());
@@ -89,7 +91,8 @@ impl LoadingWindow {
             if self.ticks == 0 {
                 self.window.set_visible(true);
             }
-            (self.ticks, self.next_tick) = (self.ticks + 1, now + SPLASH_TICK);
+            self.ticks += 1;
+            self.next_tick = now + SPLASH_TICK;
             self.window.request_redraw();
         }
         self.next_tick

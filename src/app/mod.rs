@@ -52,7 +52,8 @@ struct App<'a> {
 /// Runs until the window is closed.
 pub(crate) fn run(config: &mut dyn WindowConfig) -> Result<()> {
     let event_loop = display::event_loop::<UserEvent>()?;
-    let (redraw, proxy) = (event_loop.create_proxy(), event_loop.create_proxy());
+    let redraw = event_loop.create_proxy();
+    let proxy = event_loop.create_proxy();
     let is_wake_pending = Arc::new(AtomicBool::new(false));
     let pending = is_wake_pending.clone();
     let waker: Waker = Arc::new(move || {

@@ -14,7 +14,8 @@ const SIDE: u32 = 64;
 
 pub(super) fn show(surface: &mut Surface, window: &Window, phase: usize) -> Result<(), GpuError> {
     let Some(frame) = surface.next_texture(window)? else { return Ok(()) };
-    let (gpu, target) = (&surface.gpu, &frame.texture);
+    let gpu = &surface.gpu;
+    let target = &frame.texture;
     let mut encoder = gpu.encoder("splash");
     drop(begin_pass(&mut encoder, &target.create_view(&Default::default()), &PALETTES[0]));
     let side = SIDE * window.scale_factor().round().max(1.0) as u32;
@@ -53,7 +54,8 @@ fn pixels(phase: usize, side: u32, format: wgpu::TextureFormat) -> Option<Vec<u8
         }
     });
     let (dead, alive) = dead.zip(alive)?;
-    let (rows, pitch) = (GLIDER[phase % GLIDER.len()], side / 3);
+    let rows = GLIDER[phase % GLIDER.len()];
+    let pitch = side / 3;
     let cell = |at: u32| (at / pitch < 3 && at % pitch >= pitch / 6).then_some(at / pitch);
     let pixel = |index: u32| match cell(index % side).zip(cell(index / side)) {
         Some((x, y)) if rows[y as usize] & (4 >> x) != 0 => alive,

@@ -11,8 +11,9 @@ use crate::memory::Bytes;
 use anyhow::Result;
 
 pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result<()> {
-    for (adapter, shortcoming) in gpu::adapters(&gpu::instance(&arguments.options(), None)) {
-        let (info, limits) = (adapter.get_info(), adapter.limits());
+    for adapter in gpu::adapters(&gpu::instance(&arguments.options(), None)) {
+        let info = adapter.get_info();
+        let limits = adapter.limits();
         console.line(format!("Adapter: {}", gpu::describe(&info)))?;
         console.line(format!(
             "  kind: {:?}; driver: {}",
@@ -25,7 +26,7 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
             limits.max_texture_array_layers,
             Bytes(limits.max_storage_buffer_binding_size)
         ))?;
-        if let Some(reason) = shortcoming {
+        if let Some(reason) = gpu::shortcoming(&adapter) {
             console.line(format!("  cannot run Teem: {reason}"))?;
         }
     }

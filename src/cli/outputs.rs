@@ -49,7 +49,8 @@ pub(super) fn check_apart(outputs: &[Output], inputs: &InputFiles) -> Result<()>
 /// Refuses the outputs of `teem run` that would lose anything. `--out` may advance the pattern's
 /// own file, as Save does in the window, if that file holds nothing but the pattern.
 pub(super) fn check_run(arguments: &RunArguments, source: &BoardSource) -> Result<()> {
-    let (csv, mut out) = (arguments.csv.as_deref(), arguments.out.as_deref());
+    let csv = arguments.csv.as_deref();
+    let mut out = arguments.out.as_deref();
     let dashes = [csv, out].into_iter().flatten().filter(|path| is_dash(path)).count();
     ensure!(
         dashes + usize::from(arguments.print) <= 1,

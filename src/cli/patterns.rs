@@ -15,7 +15,8 @@ pub(super) fn list(as_json: bool, console: &mut Console) -> Result<()> {
     }
     let describe = |entry: &LibraryPattern| {
         let LibraryPattern { name, title, description, discoverer, year, .. } = entry;
-        let (kind, rule) = (entry.kind.label(), entry.pattern().rule.to_string());
+        let kind = entry.kind.label();
+        let rule = entry.pattern().rule.to_string();
         json!({"name": name, "title": title, "kind": kind, "description": description, "discoverer": discoverer, "year": year, "rule": rule})
     };
     console.line(serde_json::Value::from_iter(entries.map(describe)))

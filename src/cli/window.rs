@@ -42,7 +42,8 @@ impl Request for Describe {
     type Reply = Report;
 
     fn run(self, session: &mut Session, _: &Progress) -> Result<Report> {
-        let (seed, stepping) = (session.origin().seed(), session.running_time());
+        let seed = session.origin().seed();
+        let stepping = session.running_time();
         let first_population = session.graph().points().first().map_or(0, |point| point.1);
         Ok(Report::new(session.board_mut(), seed, first_population, stepping)?)
     }
@@ -69,7 +70,8 @@ impl WindowConfig for Launch<'_> {
     }
 
     fn init_fn(&mut self, quit: Box<dyn Fn() + Send>) -> InitFn {
-        let (arguments, tour) = (self.arguments.clone(), self.tour.take());
+        let arguments = self.arguments.clone();
+        let tour = self.tour.take();
         Box::new(move |viewer| begin(&arguments, tour, viewer, quit))
     }
 
@@ -139,7 +141,9 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     if let Start::Soup(SoupSpec { soup, grid, has_all_states, .. }) = origin.start {
         let is_asked_for = board.size.is_some() || board.soup.is_some() || board.edges.is_some();
         if is_asked_for || viewer.preferences.settings.new_board == NewBoard::default() {
-            let (width, height, density) = (soup.width, soup.height, soup.density);
+            let width = soup.width;
+            let height = soup.height;
+            let density = soup.density;
             viewer.preferences.use_for_now(NewBoard {
                 width,
                 height,

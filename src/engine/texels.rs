@@ -42,7 +42,8 @@ impl FieldPlan {
             ..Self::default()
         };
         if let Some(fading) = request.fading {
-            let (previous, corner) = (fading.lattice, lattice.corner);
+            let previous = fading.lattice;
+            let corner = lattice.corner;
             plan.previous_scale =
                 [0, 1].map(|axis| (lattice.texel_cells[axis] / previous.texel_cells[axis]) as f32);
             let offsets = [
@@ -50,7 +51,8 @@ impl FieldPlan {
                 corner.y.saturating_sub(previous.corner.y),
             ];
             for (axis, offset) in offsets.into_iter().enumerate() {
-                let (lap, texel) = (previous.lap[axis], previous.texel_cells[axis]);
+                let lap = previous.lap[axis];
+                let texel = previous.texel_cells[axis];
                 // On a torus the offset is taken the short way round, so that an `f32` holds it
                 // exactly.
                 let (offset, lap) = match lap {

@@ -40,7 +40,8 @@ impl Film {
             progress.report(frame - 1, last_frame).map_err(BoardError::from)?;
             let generation = first_generation.saturating_add(frame.saturating_mul(every));
             let generation = generation.min(last_generation);
-            let (part, mut scene) = (frame as f64 / last_frame as f64, scene);
+            let part = frame as f64 / last_frame as f64;
+            let mut scene = scene;
             if scene.camera != self.last_camera {
                 scene.camera = scene.camera.flown_to(self.last_camera, part, scene.pixels);
             }

@@ -151,9 +151,10 @@ impl FilmWriter {
                 }
                 go_to(session, generation)?;
                 session.compare_with_twin()?;
-                match is_drawing {
-                    true => maker.draw_section(pane, session.board_mut())?,
-                    false => maker.meter(pane, session.board_mut())?,
+                if is_drawing {
+                    maker.draw_section(pane, session.board_mut())?
+                } else {
+                    maker.meter(pane, session.board_mut())?
                 }
             }
             if !is_drawing {

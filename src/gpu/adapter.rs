@@ -53,7 +53,7 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
 }
 
 /// Lists every adapter, starting with the best.
-pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<(wgpu::Adapter, Option<&'static str>)> {
+pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     found.sort_by_cached_key(|adapter| {
         let info = adapter.get_info();
@@ -65,7 +65,7 @@ pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<(wgpu::Adapter, Option<
         };
         (kind, info.backend == wgpu::Backend::Gl)
     });
-    found.into_iter().map(|adapter| (adapter.clone(), shortcoming(&adapter))).collect()
+    found
 }
 
 /// Says what an adapter lacks, if it cannot run Teem.
@@ -104,7 +104,7 @@ pub(super) fn choose(
     }
     let wanted = options.adapter.clone().unwrap_or_default();
     let mut first_refusal = None;
-    for (adapter, _) in &all {
+    for adapter in &all {
         let name = describe(&adapter.get_info());
         if !name.to_lowercase().contains(&wanted.to_lowercase()) {
             continue;
@@ -118,6 +118,6 @@ pub(super) fn choose(
             }
         }
     }
-    let names: Vec<String> = all.iter().map(|(adapter, _)| describe(&adapter.get_info())).collect();
+    let names: Vec<String> = all.iter().map(|adapter| describe(&adapter.get_info())).collect();
     Err(first_refusal.unwrap_or(GpuError::NoMatch { wanted, found: names.join("; ") }))
 }

@@ -72,7 +72,9 @@ impl Gpu {
         #[cfg(debug_assertions)]
         wait_while_held();
         let cache = self.shared.stored_pipelines.get().map(|stored| &stored.cache);
-        let (device, label, entry_point) = (self.device(), Some(entry), Some(entry));
+        let device = self.device();
+        let label = Some(entry);
+        let entry_point = Some(entry);
         let source = wgpu::ShaderSource::Wgsl(text.into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let Some(target) = target else {

@@ -194,7 +194,8 @@ impl Gpu {
             return Ok(found);
         }
         // Compiling is slow, so the cache stays unlocked for other threads meanwhile.
-        let (started, text) = (Instant::now(), shader.source().text());
+        let started = Instant::now();
+        let text = shader.source().text();
         let bindings = bindings_of(&text, entry)
             .map_err(|cause| GpuError::Internal(format!("{key}: {cause}")))?;
         let compiled = self.locked_drop(self.compile(text, entry, target));

@@ -14,7 +14,7 @@ mod stored_pipelines;
 mod tuning;
 
 pub use adapter::{Backend, GpuOptions};
-pub(crate) use adapter::{adapters, describe, instance};
+pub(crate) use adapter::{adapters, describe, instance, shortcoming};
 pub(crate) use compiler::BackgroundCompiler;
 pub(crate) use kernel::{Kernel, NamedResources};
 pub(crate) use lock::LockedDrop;
@@ -147,7 +147,8 @@ impl Gpu {
         })?;
 
         let fault = Arc::new(Mutex::new(None));
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.lock().get_or_insert(fault_of(error));
         }));

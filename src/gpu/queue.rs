@@ -26,7 +26,8 @@ impl Gpu {
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Submission {
         let commands = self.with_gl_lock(|| encoder.finish());
         self.exclusively(|| {
-            let (started, index) = (Instant::now(), self.queue().submit([commands]));
+            let started = Instant::now();
+            let index = self.queue().submit([commands]);
             let had_to_wait = started.elapsed() > SLOW_SUBMIT;
             self.shared.slow_submits.store(
                 self.shared.slow_submits.load(Relaxed) << 1 | u32::from(had_to_wait),

@@ -33,7 +33,8 @@ impl Gpu {
         sources: &[(&wgpu::Buffer, u64)],
     ) -> Readback {
         let length = sources.iter().map(|(_, length)| length).sum();
-        let (staging, mut offset) = (self.staging(length), 0);
+        let staging = self.staging(length);
+        let mut offset = 0;
         for &(source, length) in sources {
             encoder.copy_buffer_to_buffer(source, 0, &staging, offset, length);
             offset += length;

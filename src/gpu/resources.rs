@@ -85,7 +85,8 @@ impl Buffer {
 impl Texture {
     /// Writes every texel, before the next submission runs.
     pub fn fill<T: Pod>(&self, texels: &[T]) {
-        let (texture, bytes) = (self.texture(), bytemuck::cast_slice(texels));
+        let texture = self.texture();
+        let bytes = bytemuck::cast_slice(texels);
         let bytes_per_row = Some(bytes.len() as u32 / texture.height());
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         self.gpu.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());

@@ -16,9 +16,10 @@ pub(crate) fn golly_folder(name: &str) -> Option<PathBuf> {
 /// Returns the folder in which Golly installs the rules that its user adds.
 pub(super) fn golly_user_rules() -> Option<PathBuf> {
     let user = directories::BaseDirs::new()?;
-    let own = match cfg!(target_os = "linux") {
-        true => user.home_dir().join(".golly"),
-        false => user.data_dir().join("Golly"),
+    let own = if cfg!(target_os = "linux") {
+        user.home_dir().join(".golly")
+    } else {
+        user.data_dir().join("Golly")
     };
     Some(own.join("Rules")).filter(|folder| folder.is_dir())
 }

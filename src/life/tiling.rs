@@ -16,10 +16,12 @@ impl Grid {
         let [across, down] = self.periods();
         let mut reach = self.extent();
         if across > 0 {
-            (reach.x, reach.width) = (rect.x, rect.width);
+            reach.x = rect.x;
+            reach.width = rect.width;
         }
         if down > 0 {
-            (reach.y, reach.height) = (rect.y, rect.height);
+            reach.y = rect.y;
+            reach.height = rect.height;
         }
         reach.intersection(rect)
     }

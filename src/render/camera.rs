@@ -52,7 +52,8 @@ impl Camera {
 
     /// Returns the camera at which `rect` fills `share` of the picture's width or height.
     pub fn fitting(rect: CellRect, pixels: Pixels, share: f64) -> Self {
-        let (width, height) = (rect.width as f64, rect.height as f64);
+        let width = rect.width as f64;
+        let height = rect.height as f64;
         let zoom = share * (f64::from(pixels.width) / width).min(f64::from(pixels.height) / height);
         Self { centre: Point::middle_of(rect), zoom: zoom.max(MIN_ZOOM) }
     }
@@ -135,7 +136,9 @@ impl Camera {
 /// Follows van Wijk and Nuij's smooth zoom and pan, which covers a long way by zooming out first.
 fn flown(from: Camera, to: Camera, part: f64, pixels: Pixels) -> Camera {
     let side = f64::from(pixels.height);
-    let (start_span, end_span, distance) = (side / from.zoom, side / to.zoom, from.distance_to(to));
+    let start_span = side / from.zoom;
+    let end_span = side / to.zoom;
+    let distance = from.distance_to(to);
     if distance < start_span.max(end_span) / 2.0 {
         return from.towards(to, part);
     }

@@ -152,7 +152,8 @@ fn strengths(field: &Field, scene: &Scene) -> Strengths {
 
 fn look(field: &Field, scene: &Scene, easing: &Easing) -> ComposeUniforms {
     let Scene { camera, pixels, palette, pixel_ratio, .. } = *scene;
-    let (lattice, grid) = (&field.lattice, field.grid);
+    let lattice = &field.lattice;
+    let grid = field.grid;
     let extent = grid.extent();
     let first = camera.pixel_of(extent.top_left(), pixels);
     let last = camera.pixel_of(CellPos::new(extent.right(), extent.bottom()), pixels);
@@ -204,15 +205,19 @@ fn with_copies(mut look: ComposeUniforms, field: &Field, scene: &Scene) -> Compo
     let Scene { camera, pixels, .. } = *scene;
     let lattice = field.lattice;
     let extent = field.grid.extent();
-    let (corner, middle) = ([lattice.corner.x, lattice.corner.y], pixels.middle());
+    let corner = [lattice.corner.x, lattice.corner.y];
+    let middle = pixels.middle();
     let mut shortest_gap = FAR;
     for axis in 0..2 {
         if lattice.lap[axis] == 0 {
-            (look.period[axis], look.board_end[axis]) = (1e30, 1e30);
-            (look.seam[axis], look.seam_gap[axis]) = (-FAR as f32, 1e30);
+            look.period[axis] = 1e30;
+            look.board_end[axis] = 1e30;
+            look.seam[axis] = -FAR as f32;
+            look.seam_gap[axis] = 1e30;
             continue;
         }
-        let (texel, middle) = (lattice.texel_cells[axis], [middle.x, middle.y][axis]);
+        let texel = lattice.texel_cells[axis];
+        let middle = [middle.x, middle.y][axis];
         let period = field.grid.periods()[axis] as f64;
         let end = [extent.right(), extent.bottom()][axis];
         // The nearest copy is used, because an `f32` could not place a far one exactly.
@@ -225,7 +230,8 @@ fn with_copies(mut look: ComposeUniforms, field: &Field, scene: &Scene) -> Compo
         look.board_end[axis] = ((end - corner[axis]) as f64 / texel) as f32;
         look.margin[axis] = ((lattice.lap[axis] as f64 - period) / texel) as f32;
         let seam = middle + nearest((end - corner[axis]) as f64 - from_corner) * camera.zoom;
-        (look.seam[axis], look.seam_gap[axis]) = (seam as f32, (period * camera.zoom) as f32);
+        look.seam[axis] = seam as f32;
+        look.seam_gap[axis] = (period * camera.zoom) as f32;
         shortest_gap = shortest_gap.min(period * camera.zoom);
     }
     // Seams fade out as they close up, or they would hide the board.

@@ -107,7 +107,8 @@ fn viewport(scene: &Scene) -> Viewport {
 
 impl Contents {
     fn wanted(board: &Board, scene: &Scene) -> Self {
-        let (lattice, contrast) = (board.lattice(&viewport(scene)), scene.contrast());
+        let lattice = board.lattice(&viewport(scene));
+        let contrast = scene.contrast();
         let view = scene.shown_view();
         let tint =
             (board.rule().states() > 2 && view == Some(View::Cells)).then_some(scene.palette);
@@ -179,7 +180,8 @@ impl FieldMaker {
         scene: &Scene,
         first_generation: u64,
     ) -> Result<Duration, BoardError> {
-        let (gpu, size) = (board.context().gpu()?.clone(), size_for(scene.pixels, scene.tiling));
+        let gpu = board.context().gpu()?.clone();
+        let size = size_for(scene.pixels, scene.tiling);
         if self.targets.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some() {
             self.forget();
         }
@@ -193,7 +195,8 @@ impl FieldMaker {
             last.revision.board == contents.revision.board && last.spec.contrast == scene.contrast()
         });
         if last.is_none() {
-            (self.pending_samples, self.samples) = (VecDeque::new(), None);
+            self.pending_samples = VecDeque::new();
+            self.samples = None;
         }
         let fading = last.and_then(|last| fading(&last, &contents, &targets.front.cells));
         let skips = |fading: Fading<'_>| {
@@ -210,14 +213,17 @@ impl FieldMaker {
         // Most cells that come into view are ash.
         let assumed_age =
             now.saturating_sub(first_generation).min(u64::from(OLDEST) - 1) as u32 + 1;
-        let (target, viewport, contrast) = (&targets.back.cells, viewport(scene), scene.contrast());
+        let target = &targets.back.cells;
+        let viewport = viewport(scene);
+        let contrast = scene.contrast();
         let colours = contents.spec.tint.map(|palette| state_colours(board.rule(), palette));
         let colours = colours.as_deref();
         let request =
             FieldRequest { gpu: &gpu, target, viewport, contrast, colours, assumed_age, fading };
         let cost = board.fill_field(&request)?;
         std::mem::swap(&mut targets.front, &mut targets.back);
-        (self.contents, self.made) = (Some(contents), self.made + 1);
+        self.contents = Some(contents);
+        self.made += 1;
         Ok(cost)
     }
 
@@ -261,7 +267,8 @@ fn fading<'a>(last: &Contents, next: &Contents, texture: &'a Texture) -> Option<
     }
     // Going back in time forgets what was seen.
     let generations_ago = next.generation.checked_sub(last.generation)?;
-    let (elapsed, lattice) = (generations_ago as f32, last.spec.lattice);
+    let elapsed = generations_ago as f32;
+    let lattice = last.spec.lattice;
     let heat = match (next.spec.contrast, next.spec.view) {
         (Some(_), _) if !next.has_heat => 1.0,
         // A trail lasts some generations when the board runs slowly, and some frames when it runs

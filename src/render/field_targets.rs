@@ -46,7 +46,8 @@ impl FieldTargets {
 
     /// Makes the glow of the front field, if it has heat, and starts to read back its [`Sample`]s.
     pub fn finish(&self, texels: [u32; 2], has_heat: bool) -> Result<Readback, GpuError> {
-        let (field, shrunk) = (&self.front, texels.map(|side| side.div_ceil(GLOW_SHRINK)));
+        let field = &self.front;
+        let shrunk = texels.map(|side| side.div_ceil(GLOW_SHRINK));
         let filled = |texels: [u32; 2]| Filled { texels: texels.map(|side| side as f32) };
         let steps = [
             ("shrink", texels, &field.cells, &self.shrunk),

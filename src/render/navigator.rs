@@ -89,7 +89,9 @@ impl Navigator {
         for camera in [&mut self.camera, &mut self.goal].into_iter().chain(departure) {
             camera.zoom *= pixel_ratio / self.pixel_ratio;
         }
-        (self.window, self.pixels, self.pixel_ratio) = (window, pixels, pixel_ratio);
+        self.window = window;
+        self.pixels = pixels;
+        self.pixel_ratio = pixel_ratio;
         if let Some(subject) = self.fitted {
             self.fit(subject);
             self.finish_move();
@@ -171,7 +173,8 @@ impl Navigator {
 
     /// Skips the rest of the camera's move.
     pub fn finish_move(&mut self) {
-        (self.camera, self.flight) = (self.goal, None);
+        self.camera = self.goal;
+        self.flight = None;
     }
 
     #[cfg(test)]
@@ -193,7 +196,8 @@ impl Navigator {
 
     fn set_goal(&mut self, goal: Camera) {
         self.goal = Camera { centre: goal.centre.on_plane(), ..goal };
-        (self.flight, self.fitted) = (None, None);
+        self.flight = None;
+        self.fitted = None;
     }
 
     pub fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
@@ -211,7 +215,8 @@ impl Navigator {
 
     /// Moves the camera by shares of the window's height.
     pub fn pan(&mut self, [right, down]: [f64; 2]) {
-        let (middle, span) = (self.pixels.middle(), f64::from(self.pixels.height));
+        let middle = self.pixels.middle();
+        let span = f64::from(self.pixels.height);
         let pixel = PixelPos { x: middle.x + right * span, y: middle.y + down * span };
         let centre = self.goal.point_at(self.tiling.unslanted(pixel, self.pixels), self.pixels);
         self.set_goal(Camera { centre, ..self.goal });

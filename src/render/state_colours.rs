@@ -45,7 +45,8 @@ fn lightness([red, green, blue, _]: Colour) -> f32 {
 /// Moves a colour away from the palette's background, since a table's colours were chosen for some
 /// other one.
 fn with_contrast(colour: Colour, palette: &Palette) -> Colour {
-    let (own, cell) = (lightness(colour), palette.cell().floats());
+    let own = lightness(colour);
+    let cell = palette.cell().floats();
     let wanted = lightness(palette.ground.floats())
         + if palette.is_light { -2.0 * MIN_CONTRAST } else { MIN_CONTRAST };
     let is_faint = if palette.is_light { own > wanted } else { own < wanted };

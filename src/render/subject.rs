@@ -25,9 +25,10 @@ impl FitBounds {
 
     /// Uses the bounds from the last count, so it never waits for the engine.
     pub fn as_last_counted(board: &Board) -> Self {
-        match board.grid().is_finite() {
-            true => Self::Board(board.grid().extent()),
-            false => board.latest_bounds().map_or(Self::NOTHING, Self::Cells),
+        if board.grid().is_finite() {
+            Self::Board(board.grid().extent())
+        } else {
+            board.latest_bounds().map_or(Self::NOTHING, Self::Cells)
         }
     }
 

@@ -28,7 +28,8 @@ impl Thumbnail {
         let cells_per_pixel = (frame.width.max(frame.height) - 1) / max_pixels + 1;
         let size =
             [frame.width, frame.height].map(|side| ((side - 1) / cells_per_pixel + 1) as usize);
-        let (mut counts, mut states) = (vec![0f32; size[0] * size[1]], vec![0; size[0] * size[1]]);
+        let mut counts = vec![0f32; size[0] * size[1]];
+        let mut states = vec![0; size[0] * size[1]];
         cells.count_squares(frame, cells_per_pixel, |cell, count| {
             let pixel = |at: i64, first: i64, side: usize| {
                 ((at.saturating_sub(first).max(0) / cells_per_pixel) as usize).min(side - 1)

@@ -26,7 +26,8 @@ impl Tiling {
 
     /// Maps a pixel of the camera's square picture to the picture that is seen.
     pub fn slanted(self, pixel: PixelPos, pixels: Pixels) -> PixelPos {
-        let (middle, down) = (pixels.middle(), pixel.y - pixels.middle().y);
+        let middle = pixels.middle();
+        let down = pixel.y - pixels.middle().y;
         match self {
             Self::Squares => pixel,
             Self::Hexagons => PixelPos { x: pixel.x - down / 2.0, y: middle.y + down * ROW_PITCH },
@@ -34,7 +35,8 @@ impl Tiling {
     }
 
     pub fn unslanted(self, pixel: PixelPos, pixels: Pixels) -> PixelPos {
-        let (middle, down) = (pixels.middle(), (pixel.y - pixels.middle().y) / ROW_PITCH);
+        let middle = pixels.middle();
+        let down = (pixel.y - pixels.middle().y) / ROW_PITCH;
         match self {
             Self::Squares => pixel,
             Self::Hexagons => PixelPos { x: pixel.x + down / 2.0, y: middle.y + down },

@@ -42,7 +42,8 @@ impl Request for FindFormation {
             Trajectory::of(&kind, bounds, &seen).context("that object has gone; count again")?;
         // The search counts strides back from the census. The object exists at `there`, and not at `absent`.
         let oldest = (generation - session.origin().generation()) / trajectory.stride();
-        let (mut there, mut absent) = (0, u128::from(oldest) + 1);
+        let mut there = 0;
+        let mut absent = u128::from(oldest) + 1;
         let at = |strides: u128| generation - strides as u64 * trajectory.stride();
         let rounds = absent.ilog2() + 1;
         while absent - there > 1 {

@@ -130,7 +130,8 @@ impl Origin {
         match &self.start {
             Start::Pattern(pattern) => pattern.notes.clone(),
             Start::Soup(SoupSpec { soup, .. }) => {
-                let (Soup { width, height, seed, .. }, percent) = (soup, soup.percent());
+                let Soup { width, height, seed, .. } = soup;
+                let percent = soup.percent();
                 Notes {
                     name: Some(format!("{width}x{height} soup at {percent}%")),
                     comments: vec![format!("Seed {seed}")],

@@ -25,7 +25,10 @@ pub(crate) enum SessionAction {
     Open(Origin),
     GoTo(Bookmark),
     /// See [`open_comparison`].
-    Compare(Vec<Variant>, SoupSpec),
+    Compare {
+        variants: Vec<Variant>,
+        fallback_soup: SoupSpec,
+    },
     /// Opens an abandoned journal. The file is removed once the board has a journal of its own.
     Restore(PathBuf, ReadOptions),
     /// Replays a board that was lost with its device, or given up to make room.
@@ -62,7 +65,7 @@ impl Request for SessionAction {
             }
             Self::Open(origin) => session.open(origin, progress)?,
             Self::GoTo(bookmark) => session.go_to(&bookmark, progress)?,
-            Self::Compare(variants, fallback_soup) => {
+            Self::Compare { variants, fallback_soup } => {
                 open_comparison(session, variants, fallback_soup, progress)?;
             }
             Self::Restore(path, options) => {

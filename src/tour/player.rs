@@ -81,7 +81,9 @@ impl TourPlayer {
     }
 
     pub fn turn_to(&mut self, index: usize) {
-        (self.index, self.elapsed, self.find) = (index, 0.0, None);
+        self.index = index;
+        self.elapsed = 0.0;
+        self.find = None;
         if self.flow == PlayState::Held {
             self.flow = PlayState::Playing;
         }

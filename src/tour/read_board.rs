@@ -47,7 +47,8 @@ impl Reader<'_> {
     fn board(&self, spanned: &Spanned<BoardToml>, first: Option<&Origin>) -> Result<Origin> {
         let entry = spanned.get_ref();
         let (rule, grid) = self.rule(&entry.rule, &entry.table)?.unzip();
-        let (grid, options) = (grid.flatten(), self.options_for(rule.clone()));
+        let grid = grid.flatten();
+        let options = self.options_for(rule.clone());
         let starts = [
             self.cells(&entry.grid, &entry.snapshot, &options)?.map(Origin::from),
             self.field(&entry.file, |name| self.file(name, &options))?,
@@ -70,7 +71,8 @@ impl Reader<'_> {
             rule.check_grid(grid)?;
             match &mut origin.start {
                 Start::Soup(board) => {
-                    (board.rule, board.grid) = (rule, grid);
+                    board.rule = rule;
+                    board.grid = grid;
                     board.check().map_err(BoardError::InvalidSoup)?;
                 }
                 Start::Pattern(pattern) => {

@@ -92,10 +92,10 @@ fn stop(stop: &Stop, last: Option<&Stop>, progress: &Progress) -> Result<StopTom
 }
 
 fn look(SavedCamera { centre, height }: SavedCamera) -> Vec<Value> {
-    let (cell, [x, y]) = (centre.cell(), centre.offset_from(Point::default()));
-    let number = |at: f64, whole: i64| match at.abs() < MAX_FRACTIONAL_COORDINATE {
-        true => Value::Float(at),
-        false => Value::Integer(whole),
+    let cell = centre.cell();
+    let [x, y] = centre.offset_from(Point::default());
+    let number = |at: f64, whole: i64| {
+        if at.abs() < MAX_FRACTIONAL_COORDINATE { Value::Float(at) } else { Value::Integer(whole) }
     };
     vec![number(x, cell.x), number(y, cell.y), Value::Float(height)]
 }

@@ -19,7 +19,8 @@ pub(super) struct Action {
 impl<C: Into<Command>> From<C> for Action {
     fn from(command: C) -> Self {
         let command = command.into();
-        let (label, icon) = (command.describe().label.into(), icons::for_command(&command));
+        let label = command.describe().label.into();
+        let icon = icons::for_command(&command);
         Self { command, label, icon, is_highlighted: None, is_enabled: true }
     }
 }

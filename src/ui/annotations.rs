@@ -53,10 +53,13 @@ fn floating(viewer: &Viewer, pointed: Option<CellPos>) -> Option<Floating<'_>> {
 
 impl Annotations {
     pub fn paint(&mut self, ctx: &Context, frame: &mut Frame<'_>) {
-        let (viewer, status) = (frame.viewer, &frame.viewer.board.status);
+        let viewer = frame.viewer;
+        let status = &frame.viewer.board.status;
         let whole = Canvas::new(ctx, viewer.scene(), status.grid);
         viewer.annotations().paint(&whole, status);
-        let (canvas, ink, selection) = (whole.pane(0), whole.ink(), &viewer.selection);
+        let canvas = whole.pane(0);
+        let ink = whole.ink();
+        let selection = &viewer.selection;
         label_hovered_object(&canvas, viewer);
         switch_buttons(ctx, &canvas, frame);
         let sought = viewer.appearance.outlined_cell.map(|cell| CellRect::spanning(cell, cell));
@@ -127,7 +130,8 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
 /// Returns the object, gun or puffer that the census found at `cell`, which may lie past a wrapping
 /// edge.
 pub(super) fn object_at(viewer: &Viewer, cell: CellPos) -> Option<(&ObjectKind, CellRect)> {
-    let (census, status) = (viewer.census.result.as_ref()?, &viewer.board.status);
+    let census = viewer.census.result.as_ref()?;
+    let status = &viewer.board.status;
     let cell = status.grid.wrap(cell)?;
     let found = [census.object_at(cell), census.machine_at(cell)];
     found.into_iter().flatten().find(|(kind, _)| is_still_there(kind, census, status))
@@ -145,7 +149,8 @@ fn label_hovered_object(canvas: &Canvas, viewer: &Viewer) -> Option<()> {
     let rect = canvas.rect(bounds.translated(lap)).expand(3.0);
     let is_ship = kind.displacement != CellPos::default();
     let period = if is_ship { format!("period {}, ", kind.period) } else { String::new() };
-    let (text, ink) = (format!("{}: {period}{}", short_name(kind), kind.motion()), canvas.ink());
+    let text = format!("{}: {period}{}", short_name(kind), kind.motion());
+    let ink = canvas.ink();
     canvas.outline(rect, ink, 0.0);
     canvas.label(rect.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &text, 15.0, ink);
     Some(())

@@ -59,7 +59,8 @@ fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
         return Menu { title: "The selection".into(), groups };
     }
     let centre = Action::from(CentreOn(Point::corner_of(cell).moved([0.5; 2])));
-    let (mut title, mut here) = ("Off the board".to_owned(), vec![centre.labelled("Centre here")]);
+    let mut title = "Off the board".to_owned();
+    let mut here = vec![centre.labelled("Centre here")];
     if let Some(CellPos { x, y }) = status.grid.wrap(cell) {
         let object = object_at(viewer, cell).map(|(kind, _)| short_name(kind));
         title =

@@ -27,10 +27,12 @@ pub(super) struct Input {
 
 impl Input {
     pub fn handle(&mut self, ctx: &Context, viewer: &mut Viewer) {
-        let (is_typing, has_popup) = (ctx.text_edit_focused(), egui::Popup::is_any_open(ctx));
+        let is_typing = ctx.text_edit_focused();
+        let has_popup = egui::Popup::is_any_open(ctx);
         let events = ctx.input_mut(|input| std::mem::take(&mut input.events));
         // Widgets see neither a key that ran a command nor the text that the key typed.
-        let (mut unused, mut follows_command) = (Vec::new(), false);
+        let mut unused = Vec::new();
+        let mut follows_command = false;
         for event in events {
             let is_echo = std::mem::take(&mut follows_command) && matches!(event, Event::Text(_));
             match command_for(&event).filter(|command| !is_typing || is_global(&event, command)) {

@@ -23,7 +23,8 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         ctx.request_repaint_after(Duration::from_millis(100));
     }
     let tasks: Vec<_> = viewer.tasks.iter().filter(|task| task.is_slow()).collect();
-    let (appearance, unsaved) = (&viewer.appearance, &viewer.unsaved);
+    let appearance = &viewer.appearance;
+    let unsaved = &viewer.unsaved;
     let is_quiet =
         appearance.is_presenting || unsaved.is_put_off || appearance.panel == Some(Panel::Restore);
     let offers_restore = !is_quiet && !unsaved.items.is_empty();

@@ -91,7 +91,8 @@ impl OverlayCache {
         pixels: Pixels,
         redrawn: Option<TextureId>,
     ) -> Result<(), GpuError> {
-        let (gpu, scale) = (&self.gpu, output.pixels_per_point);
+        let gpu = &self.gpu;
+        let scale = output.pixels_per_point;
         let mut replaced = Vec::from_iter(redrawn);
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             for delta in deltas {

@@ -26,8 +26,8 @@ impl FrameEnd {
     /// Describes a frame that has just been presented.
     pub fn now(viewer: &Viewer, submitted: Instant, repaint_after: Duration) -> Self {
         let is_board_busy = viewer.playback.is_short_of_time(&viewer.board.status);
-        let (presented, is_animating) =
-            (Instant::now(), viewer.is_animating() || is_board_busy || repaint_after.is_zero());
+        let presented = Instant::now();
+        let is_animating = viewer.is_animating() || is_board_busy || repaint_after.is_zero();
         Self { submitted, presented, repaint_after, is_animating, is_board_busy }
     }
 }
@@ -120,7 +120,8 @@ impl FramePacer {
     }
 
     pub fn note_requested(&mut self) {
-        (self.requested_at, self.has_new_state) = (None, false);
+        self.requested_at = None;
+        self.has_new_state = false;
     }
 
     pub fn next_frame(&self, now: Instant) -> Option<Instant> {
@@ -133,9 +134,12 @@ impl FramePacer {
 /// Simulates ten seconds. Returns the frame rate, and the share of the time that presenting blocks.
 #[cfg(test)]
 fn simulate(refresh: Duration, blocks: bool) -> (f64, f64) {
-    let (start, mut pacer) = (Instant::now(), FramePacer::new(Pacing::Hardware));
+    let start = Instant::now();
+    let mut pacer = FramePacer::new(Pacing::Hardware);
     pacer.refresh = refresh;
-    let (mut now, mut frames, mut blocked) = (start, 0.0, Duration::ZERO);
+    let mut now = start;
+    let mut frames = 0.0;
+    let mut blocked = Duration::ZERO;
     while now < start + Duration::from_secs(10) {
         pacer.note_input(now);
         now = pacer.next_frame(now).unwrap().max(now) + Duration::from_micros(300);
@@ -143,7 +147,8 @@ fn simulate(refresh: Duration, blocks: bool) -> (f64, f64) {
         let submitted = now + Duration::from_millis(1);
         let refreshes = (submitted - start).as_nanos() / refresh.as_nanos() + 1;
         now = if blocks { start + refresh * refreshes as u32 } else { submitted };
-        (frames, blocked) = (frames + 1.0, blocked + (now - submitted));
+        frames += 1.0;
+        blocked += (now - submitted);
         pacer.end_frame(FrameEnd {
             submitted,
             presented: now,

@@ -224,8 +224,8 @@ impl Screen {
         };
         self.overlay.minimap = Some(minimap::MinimapTexture { texture, scene });
         if let Some(target) = &self.minimap_target {
-            let (mut easing, mut pass) =
-                (Easing::default(), begin_pass(encoder, target, scene.palette));
+            let mut easing = Easing::default();
+            let mut pass = begin_pass(encoder, target, scene.palette);
             easing.follow(field, 0.0, 0.0);
             self.minimap_composer.draw(&mut pass, field, &scene, &easing)?;
         }

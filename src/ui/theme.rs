@@ -30,7 +30,8 @@ pub(super) fn apply(ctx: &Context, is_light: bool) {
         (&mut widgets.active, pick(0xcfc9ba, 0x3b4d73)),
         (&mut widgets.open, pick(0xded9cc, 0x2f3d5c)),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
         widget.fg_stroke.color = pick(0x1b2130, 0xe6ecf7);
         widget.corner_radius = CornerRadius::same(5);
     }

@@ -42,7 +42,8 @@ impl Destination {
             "Give a generation (5000, 2^40), a distance from this one (+100), or a cell (120,-40).",
         )?;
         let from = if text.starts_with(['+', '-']) { status.generation.into() } else { 0 };
-        let (generation, first) = (number.saturating_add(from), status.origin.generation());
+        let generation = number.saturating_add(from);
+        let first = status.origin.generation();
         if generation < first.into() {
             return Err(format!("This board starts at generation {}.", grouped(first)));
         }

@@ -64,7 +64,8 @@ impl Preferences {
 
     /// Makes new boards like this one until Teem closes, without storing the choice.
     pub fn use_for_now(&mut self, new_board: NewBoard) {
-        (self.settings.new_board, self.unchanged.new_board) = (new_board, new_board);
+        self.settings.new_board = new_board;
+        self.unchanged.new_board = new_board;
     }
 
     pub fn store(&mut self, notices: &mut Notices) {

@@ -63,7 +63,8 @@ impl Settling {
             return None;
         }
         let seen = board.status.settled?;
-        let (by_generation, escaping_ships) = (seen.by_generation, seen.escaping_ships);
+        let by_generation = seen.by_generation;
+        let escaping_ships = seen.escaping_ships;
         let mark = board.status.edit_version;
         self.known = Some(Settlement { by_generation, onset: None, escaping_ships, mark });
         self.paused_run = pauses.then_some(playback.began_at);

@@ -39,6 +39,8 @@ impl Case {
     }
 }
 
+// Outside the crate, `Pattern` is non-exhaustive and cannot be made with a struct expression.
+#[allow(clippy::field_reassign_with_default)]
 pub fn pattern(cells: &Cells, rule: &Rule, grid: Grid) -> Pattern {
     let mut pattern = Pattern::default();
     pattern.cells = cells.clone();

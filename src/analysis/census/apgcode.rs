@@ -39,10 +39,12 @@ pub(super) fn canonical(orbit: &Orbit) -> (String, Shape) {
 /// Encodes a shape in extended Wechsler format.
 fn wechsler(shape: &Shape) -> String {
     let bounds = shape.bounds_at(CellPos::default());
-    let (width, height) = (bounds.width as usize, bounds.height as usize);
+    let width = bounds.width as usize;
+    let height = bounds.height as usize;
     let mut columns = vec![0; width * height.div_ceil(STRIP_ROWS)];
     for cell in shape.cells_at(CellPos::default()) {
-        let (x, y) = (cell.x as usize, cell.y as usize);
+        let x = cell.x as usize;
+        let y = cell.y as usize;
         columns[y / STRIP_ROWS * width + x] |= 1 << (y % STRIP_ROWS);
     }
     let mut text = String::new();

@@ -60,7 +60,8 @@ pub(super) fn take_inventory(
     within: Option<CellRect>,
     progress: &Progress,
 ) -> Result<Inventory, Cancelled> {
-    let (grid, catalogue) = (pattern.grid, Catalogue::new(rule));
+    let grid = pattern.grid;
+    let catalogue = Catalogue::new(rule);
     let mut inventory = Inventory { grid, catalogue, candidates: Vec::new() };
     let work_limit = BASE_WORK + WORK_PER_BLOCK * pattern.cells.blocks().len() as u64;
     let region = within.map(|rect| edges::surroundings(grid, rect, MAX_SIDE));

@@ -92,7 +92,8 @@ impl Catalogue {
         if let Some(&known) = self.index_by_shape.get(&shape) {
             return known;
         }
-        let (index, shape) = (self.shapes.len() as u32, Rc::new(shape));
+        let index = self.shapes.len() as u32;
+        let shape = Rc::new(shape);
         let periodicity = self.periodicity_of(&shape).map(Box::new);
         self.index_by_shape.insert(shape.clone(), index);
         self.shapes.push(KnownShape { shape, periodicity });

@@ -102,7 +102,8 @@ impl Flood {
 
     fn spread(&mut self, run: Run) {
         let level = widened(run.bits);
-        let (left, right) = (run.bits << 62 | run.bits << 63, run.bits >> 62 | run.bits >> 63);
+        let left = run.bits << 62 | run.bits << 63;
+        let right = run.bits >> 62 | run.bits >> 63;
         for (dx, bits) in [(0, level), (-BLOCK_SIDE, left), (BLOCK_SIDE, right)] {
             if bits != 0 {
                 for dy in -INTERACTION_RANGE..=INTERACTION_RANGE {

@@ -33,7 +33,8 @@ pub(crate) fn remove_escaping_ships(
 
     // Each ship that stays widens the rest, which may put it in the way of others.
     let mut tree = TrackTree::new(&tracks(&ships), pattern.grid, progress)?;
-    let (mut rest, mut staying) = (pattern.cells.bounds(), Vec::new());
+    let mut rest = pattern.cells.bounds();
+    let mut staying = Vec::new();
     while let Some(bounds) = rest {
         progress.check()?;
         let known = staying.len();
@@ -71,7 +72,8 @@ pub(crate) fn all_escape(
         }
         // This collects the ships that are linked to the leader by meetings. The first search finds
         // the leader itself.
-        let (mut linked, mut searched) = (Vec::new(), 0);
+        let mut linked = Vec::new();
+        let mut searched = 0;
         tree.take_meeting(&tracks[first], &mut linked);
         while let Some(&next) = linked.get(searched) {
             progress.check()?;
@@ -81,7 +83,8 @@ pub(crate) fn all_escape(
             if next != first {
                 tree.take_meeting(&tracks[next], &mut linked);
             }
-            (is_checked[next], searched) = (true, searched + 1);
+            is_checked[next] = true;
+            searched += 1;
         }
         // Ships with one velocity keep their distance, so one period shows whether they interact.
         let convoy = Vec::from_iter(linked.iter().map(|&index| &ships[index]));

@@ -32,7 +32,8 @@ impl DisjointSets {
     }
 
     pub fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         self.parents[a.max(b)] = a.min(b);
         self.count -= usize::from(a != b);
     }

@@ -9,10 +9,12 @@ pub(super) const INTERACTION_RANGE: i64 = 2;
 pub(super) fn clip(grid: Grid, rect: CellRect) -> Option<CellRect> {
     let mut board = grid.extent();
     if grid.width() == 0 {
-        (board.x, board.width) = (rect.x, rect.width);
+        board.x = rect.x;
+        board.width = rect.width;
     }
     if grid.height() == 0 {
-        (board.y, board.height) = (rect.y, rect.height);
+        board.y = rect.y;
+        board.height = rect.height;
     }
     board.intersection(rect)
 }
@@ -36,8 +38,9 @@ pub(super) fn has_room_for(grid: Grid, size: CellPos) -> bool {
 pub(super) fn copy_offsets(grid: Grid, rect: CellRect) -> Vec<CellPos> {
     let mut copy_offsets = vec![CellPos::default()];
     if grid.is_torus() && !is_inside(grid, rect) {
-        let (width, height, shift) =
-            (i64::from(grid.width()), i64::from(grid.height()), grid.shift());
+        let width = i64::from(grid.width());
+        let height = i64::from(grid.height());
+        let shift = grid.shift();
         // A shift can put the neighbouring copy two places away along the other axis.
         for CellPos { x: across, y: down } in CellRect::new(-2, -2, 5, 5).cells() {
             let copy_offset =

@@ -130,12 +130,14 @@ pub(super) fn find(
     }
     let Pattern { cells, grid, .. } = pattern;
     let is_live = |cell: CellPos| grid.wrap(cell).is_some_and(|cell| cells.contains(cell));
-    let (interior, mut found) = (grid.extent().padded(-REACH), Vec::new());
+    let interior = grid.extent().padded(-REACH);
+    let mut found = Vec::new();
     let mut blocks = Vec::from_iter(cells.blocks());
     blocks.sort_unstable_by_key(|block| block.0);
     for (at, block) in blocks {
         progress.check()?;
-        let (corner, mut rows) = (at.rect().top_left(), [0; (BLOCK_SIDE + 2 * REACH) as usize]);
+        let corner = at.rect().top_left();
+        let mut rows = [0; (BLOCK_SIDE + 2 * REACH) as usize];
         cells.read_rows(corner - CellPos::new(REACH, REACH), &mut rows);
         for (y, x) in
             block.iter().enumerate().flat_map(|(y, &row)| set_bits(row).map(move |x| (y, x)))
@@ -143,9 +145,10 @@ pub(super) fn find(
             let middle = corner + CellPos::new(x.into(), y as i64);
             let in_rows =
                 rows[y..][..SIDE as usize].iter().map(|row| (row >> x) as u64 % (1 << SIDE));
-            let key = match grid.wraps() && !interior.contains(middle) {
-                true => key_of(|offset| is_live(middle + offset)),
-                false => in_rows.rfold(0, |key, row| key << SIDE | row),
+            let key = if grid.wraps() && !interior.contains(middle) {
+                key_of(|offset| is_live(middle + offset))
+            } else {
+                in_rows.rfold(0, |key, row| key << SIDE | row)
             };
             for (core, symmetry) in INDEX.get(&key).into_iter().flatten() {
                 let placed = |&cell: &CellPos| middle + symmetry.apply(cell);
@@ -166,7 +169,8 @@ pub(super) fn find(
 /// more than once, and a large one may be built around a smaller.
 fn distinct(mut matches: Vec<Match>, grid: Grid) -> Vec<ObjectKind> {
     matches.sort_by_key(|found| std::cmp::Reverse(found.cells.len()));
-    let (mut claimed, mut kinds) = (FxHashSet::default(), IndexMap::new());
+    let mut claimed = FxHashSet::default();
+    let mut kinds = IndexMap::new();
     for Match { core, cells } in matches {
         let own = cells.iter().filter(|&&cell| claimed.insert(grid.wrap(cell))).count();
         if 2 * own > cells.len() {

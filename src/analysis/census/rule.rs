@@ -52,7 +52,8 @@ impl CensusRule {
     /// Returns `None` unless the rule has two states on a 3x3 block.
     pub fn new(rule: &Rule, parity: u64) -> Option<Self> {
         let at = |time: u64| rule.on_stored_cells(Grid::PLANE, parity + time).transitions();
-        let (own, mut symmetries) = (rule.transitions()?, Symmetry::candidates());
+        let own = rule.transitions()?;
+        let mut symmetries = Symmetry::candidates();
         match rule.family() {
             Family::LifeLike => symmetries.truncate(8),
             _ => symmetries.retain(|symmetry| own.is_symmetric_under(|cell| symmetry.apply(cell))),

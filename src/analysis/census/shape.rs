@@ -70,10 +70,12 @@ impl Placed {
     pub fn from_cells(cells: &[CellPos]) -> Self {
         let boxes = cells.iter().map(|&cell| CellRect::spanning(cell, cell));
         let Some(bounds) = boxes.reduce(CellRect::union) else { return Self::default() };
-        let (width, height) = (bounds.width as usize, bounds.height as usize);
+        let width = bounds.width as usize;
+        let height = bounds.height as usize;
         let mut words = vec![0; width.div_ceil(64) * height].into_boxed_slice();
         for cell in cells {
-            let (x, y) = ((cell.x - bounds.x) as usize, (cell.y - bounds.y) as usize);
+            let x = (cell.x - bounds.x) as usize;
+            let y = (cell.y - bounds.y) as usize;
             words[x / 64 * height + y] |= 1 << (x % 64);
         }
         let shape = Shape { width: width as u32, height: height as u32, words };
@@ -97,12 +99,14 @@ impl Placed {
         for strip in 0..strips {
             let ours = strip_rows(strip).unwrap_or_default();
             let before = strip.checked_sub(1).and_then(strip_rows).unwrap_or_default();
-            let (mut above, mut middle) = (RowSum::default(), RowSum::default());
+            let mut above = RowSum::default();
+            let mut middle = RowSum::default();
             grown.extend((0..height + 2).map(|y| {
                 let row = |rows: &[u64]| rows.get(y).copied().unwrap_or(0);
                 let below = RowSum::new(row(ours), row(before));
                 let next = evaluator.next_row(above, middle, below);
-                (above, middle) = (middle, below);
+                above = middle;
+                middle = below;
                 next
             }));
         }
@@ -110,19 +114,24 @@ impl Placed {
     }
 
     fn trimmed(corner: CellPos, words: &[u64], rows: usize) -> Self {
-        let (mut left, mut right, mut top, mut bottom) = (usize::MAX, 0, usize::MAX, 0);
+        let mut left = usize::MAX;
+        let mut right = 0;
+        let mut top = usize::MAX;
+        let mut bottom = 0;
         for (index, strip) in words.chunks(rows).enumerate() {
             let Some(first) = strip.iter().position(|&row| row != 0) else { continue };
             let last = strip.iter().rposition(|&row| row != 0).unwrap_or(first);
             let columns = strip.iter().fold(0, |columns, row| columns | row);
             left = left.min(64 * index + columns.trailing_zeros() as usize);
             right = 64 * index + columns.ilog2() as usize + 1;
-            (top, bottom) = (top.min(first), bottom.max(last + 1));
+            top = top.min(first);
+            bottom = bottom.max(last + 1);
         }
         if right == 0 {
             return Self::default();
         }
-        let (width, height) = (right - left, bottom - top);
+        let width = right - left;
+        let height = bottom - top;
         let mut kept = Vec::with_capacity(width.div_ceil(64) * height);
         for strip in left / 64..left / 64 + width.div_ceil(64) {
             kept.extend((strip * rows + top..strip * rows + bottom).map(|at| {

@@ -75,7 +75,8 @@ pub(crate) fn find_ships(pattern: &Pattern, progress: &Progress) -> Result<Vec<S
 
 impl Ship {
     pub fn new(motion: Arc<ShipPhases>, corner: CellPos, grid: Grid) -> Self {
-        let (period, displacement) = (motion.phases.len() as u32, motion.displacement);
+        let period = motion.phases.len() as u32;
+        let displacement = motion.displacement;
         Self { period, displacement, corner, grid, motion }
     }
 
@@ -116,7 +117,8 @@ impl Ship {
     }
 
     pub fn has_same_velocity(&self, other: &Self) -> bool {
-        let (ours, theirs) = (i64::from(self.period), i64::from(other.period));
+        let ours = i64::from(self.period);
+        let theirs = i64::from(other.period);
         self.displacement.x * theirs == other.displacement.x * ours
             && self.displacement.y * theirs == other.displacement.y * ours
     }

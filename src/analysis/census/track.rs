@@ -66,7 +66,8 @@ impl Span {
         let range = INTERACTION_RANGE as f64 + SLACK;
         // They are in range while the distance that this span has gained on the other is between
         // these.
-        let (min_gain, max_gain) = (other.low - self.high - range, other.high - self.low + range);
+        let min_gain = other.low - self.high - range;
+        let max_gain = other.high - self.low + range;
         let gain = self.speed - other.speed;
         match circumference {
             Some(circumference) => (gain != 0.0

@@ -47,7 +47,8 @@ pub(crate) fn densities(text: &str) -> Result<Vec<f64>, String> {
 pub(crate) fn sizes(text: &str) -> Result<Vec<[u32; 2]>, String> {
     list(text, board_size, |[first, last, step]| {
         let along = |axis: usize| steps(first[axis].into(), last[axis].into(), step[axis].into());
-        let (widths, heights) = (along(0)?, along(1)?);
+        let widths = along(0)?;
+        let heights = along(1)?;
         let count = widths.len().max(heights.len());
         if ![1, count].contains(&widths.len().min(heights.len())) {
             return Err("the widths and the heights must take the same number of steps".into());

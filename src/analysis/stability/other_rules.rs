@@ -83,7 +83,8 @@ pub(super) fn convoys_are_stable(
 
 /// Splits the cells into sets that are more than `gap` from all others.
 fn clusters(cells: &Cells, gap: i64, progress: &Progress) -> Result<Vec<Cells>, Cancelled> {
-    let (mut unclaimed, mut clusters) = (FxHashSet::from_iter(cells.iter()), Vec::new());
+    let mut unclaimed = FxHashSet::from_iter(cells.iter());
+    let mut clusters = Vec::new();
     for start in cells.iter() {
         let mut frontier = Vec::from_iter(unclaimed.take(&start));
         let mut cluster = Cells::new();

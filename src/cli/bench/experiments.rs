@@ -3,9 +3,8 @@
 use super::Target::{AtLeast, AtMost};
 use super::memory::peak_of;
 use super::offscreen::Offscreen;
-use super::stepping::SHORT_RUN;
 use super::window::{RULE, TURN, boiling};
-use super::{Bench, in_turns, output_of, seconds, torus};
+use super::{Bench, SHORT_RUN, in_turns, output_of, seconds, torus};
 use crate::analysis::experiment::Sweep;
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
@@ -57,11 +56,12 @@ fn against_a_loop(bench: &mut Bench<'_>) -> Result<()> {
 
 fn ten_times(bench: &mut Bench<'_>, name: &str, command: &str) -> Result<()> {
     let measure = |seeds: u32| -> Result<(f64, Option<f64>)> {
-        let (mut teem, mut peak) =
-            (bench.teem(&format!("{command} --size 256 --seeds 1..{seeds}"))?, None);
+        let mut teem = bench.teem(&format!("{command} --size 256 --seeds 1..{seeds}"))?;
+        let mut peak = None;
         Ok((seconds(|| peak_of(&mut teem).map(|found| peak = found))?, peak))
     };
-    let (few, many) = (measure(200)?, measure(2000)?);
+    let few = measure(200)?;
+    let many = measure(2000)?;
     bench.judge(
         format!("A {name} of 2,000 seeds, over one of 200: time"),
         many.0 / few.0,

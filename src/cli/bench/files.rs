@@ -9,7 +9,8 @@ use anyhow::Result;
 impl Bench<'_> {
     /// Returns the seconds to save, and the seconds to load.
     fn round_trip(&self, side: u32, name: &str) -> Result<[f64; 2]> {
-        let (mut board, path) = (self.board(&torus(side)?)?, self.path(name));
+        let mut board = self.board(&torus(side)?)?;
+        let path = self.path(name);
         let saving = quickest(3, || seconds(|| Ok(save(&board.read_pattern()?, &path)?)))?;
         drop(board);
         Ok([

@@ -52,7 +52,9 @@ pub(super) fn hashlife(bench: &mut Bench<'_>) -> Result<()> {
     let installed = |name: &str| Some(collection.as_ref()?.join(name)).filter(|it| it.is_file());
     let mut ratios = Vec::new();
     for (name, power) in RACES {
-        if let Some(path) = installed(name).filter(|_| bench.has_golly) {
+        if bench.has_golly
+            && let Some(path) = installed(name)
+        {
             ratios.push(race(bench, &path, power)?);
         }
     }

@@ -17,7 +17,8 @@ pub(super) fn history(bench: &mut Bench<'_>) -> Result<()> {
         let took = seconds(|| Ok(session.advance_to(5000, &progress)?))?;
         Ok((session, took))
     };
-    let (mut first, mut later) = (0f64, 0f64);
+    let mut first = 0f64;
+    let mut later = 0f64;
     let mut run_and_step_back = || {
         let (mut session, took) = run(true)?;
         let mut step_back = || seconds(|| Ok(session.seek(session.generation() - 1, &progress)?));

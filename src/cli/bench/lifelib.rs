@@ -1,8 +1,7 @@
 //! Times lifelib, the fastest CPU engine for soups that we know of, on the same cells.
 
 use super::Target::AtLeast;
-use super::stepping::{LONG_RUN, SHORT_RUN};
-use super::{Bench, in_turns, output_of, seconds, soup};
+use super::{Bench, LONG_RUN, SHORT_RUN, in_turns, output_of, seconds, soup};
 use crate::life::geometry::Edges;
 use anyhow::{Context, Result, ensure};
 use std::cell::Cell;
@@ -10,7 +9,8 @@ use std::process::Command;
 
 pub(super) fn race(bench: &mut Bench<'_>) -> Result<()> {
     let Some(timer) = &bench.arguments.lifelib else { return Ok(()) };
-    let (origin, path) = (soup(4096, 4096, Edges::Infinite)?, bench.path("lifelib.rle"));
+    let origin = soup(4096, 4096, Edges::Infinite)?;
+    let path = bench.path("lifelib.rle");
     crate::io::files::save(&bench.board(&origin)?.read_pattern()?, &path)?;
     for (generations, name, target) in [(SHORT_RUN, "1,200", 1.5), (LONG_RUN, "20,000", 1.0)] {
         let population = Cell::new(0);

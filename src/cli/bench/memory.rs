@@ -13,7 +13,8 @@ pub(super) fn peak_of(command: &mut Command) -> Result<Option<f64>> {
     // Start-up is timed with the shaders compiled afresh.
     let mut child =
         command.stdout(Stdio::null()).env("MESA_SHADER_CACHE_DISABLE", "true").spawn()?;
-    let (status_file, mut peak) = (format!("/proc/{}/status", child.id()), None);
+    let status_file = format!("/proc/{}/status", child.id());
+    let mut peak = None;
     while child.try_wait()?.is_none() {
         let status = std::fs::read_to_string(&status_file).unwrap_or_default();
         let kibibytes = status.lines().find_map(|line| {

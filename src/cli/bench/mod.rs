@@ -30,6 +30,9 @@ use std::time::Instant;
 /// The number of tiles in the 4096x4096 board that most figures are measured on.
 const STANDARD_TILES: u32 = 1280;
 
+const SHORT_RUN: u64 = 1200;
+const LONG_RUN: u64 = 20_000;
+
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
 pub(super) const SECTIONS: [(&str, Section); 11] = [
@@ -80,7 +83,8 @@ pub(super) fn bench(arguments: &BenchArguments, console: &mut Console) -> Result
     let context = arguments.gpu.context()?.with_engine(EngineKind::Gpu);
     let gpu = context.gpu()?.clone();
     super::doctor::measure(&gpu)?;
-    let (tuning, has_golly) = (gpu.tuning(), golly::is_installed());
+    let tuning = gpu.tuning();
+    let has_golly = golly::is_installed();
     if !arguments.json {
         console.line(format!(
             "{}: {} generations a pass, {} invocations at once",

@@ -51,14 +51,15 @@ impl Offscreen {
 
     /// Waits until the pacer allows a frame, as the window does, and then draws it.
     fn frame(&mut self, has_input: bool) -> Result<()> {
-        match has_input {
-            true => self.pacer.note_input(Instant::now()),
-            false => self.pacer.note_new_state(),
+        if has_input {
+            self.pacer.note_input(Instant::now())
+        } else {
+            self.pacer.note_new_state()
         }
         let due = self.pacer.next_frame(Instant::now()).unwrap_or_else(Instant::now);
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
-        let (seconds, input) =
-            (self.pacer.begin_frame(Instant::now()), Screen::input_for(self.pixels, 800.0));
+        let seconds = self.pacer.begin_frame(Instant::now());
+        let input = Screen::input_for(self.pixels, 800.0);
         let drawn = self.screen.draw(&mut self.viewer, input, seconds, &self.target)?;
         let submitted = Instant::now();
         self.screen.wait_to_present(&drawn)?;
@@ -89,8 +90,9 @@ impl Offscreen {
         };
         self.viewer.execute(PlaybackCommand::RunOrPause);
         point(&mut self.viewer, PointerCommand::Press(Button::Primary, middle));
-        let (started, first, mut frames) =
-            (Instant::now(), self.viewer.board.status.generation, 0.0f64);
+        let started = Instant::now();
+        let first = self.viewer.board.status.generation;
+        let mut frames = 0.0f64;
         while started.elapsed() < length {
             frames += 1.0;
             let x = middle.x + 200.0 * (frames / 5.0).sin();
@@ -107,7 +109,8 @@ impl Offscreen {
     /// Starts a preset. Returns the seconds until it has run and been drawn, and the seconds that
     /// the longest frame took meanwhile.
     pub fn start(&mut self, preset: &'static Preset) -> Result<[f64; 2]> {
-        let (started, before) = (Instant::now(), self.viewer.board.status.origin.id);
+        let started = Instant::now();
+        let before = self.viewer.board.status.origin.id;
         self.viewer.execute(BoardCommand::StartPreset(preset));
         let mut longest_frame = Duration::ZERO;
         loop {
@@ -136,7 +139,8 @@ impl Offscreen {
             self.viewer.finish_tasks();
             self.screen.capture(&mut self.viewer, self.pixels, 800.0)?;
             let before = self.middle_pixel()?;
-            let (started, mut frames) = (Instant::now(), 1.0);
+            let started = Instant::now();
+            let mut frames = 1.0;
             self.viewer.execute(PointerCommand::Press(Button::Primary, middle));
             self.viewer.execute(PointerCommand::Release);
             self.viewer.execute(PointerCommand::Leave);

@@ -11,7 +11,8 @@ use crate::session::{Origin, PRESETS};
 use anyhow::Result;
 
 fn soup(rule: &str, side: u32, edges: Edges) -> Result<Origin> {
-    let (rule, grid) = (rule.parse::<crate::Rule>()?, edges.grid(side, side)?);
+    let rule = rule.parse::<crate::Rule>()?;
+    let grid = edges.grid(side, side)?;
     // A table's soup needs all its states, whereas the higher states of other rules are only stages
     // of dying.
     let has_all_states = rule.table().is_some();
@@ -46,7 +47,8 @@ pub(super) fn rules(bench: &mut Bench<'_>) -> Result<()> {
 fn presets(bench: &mut Bench<'_>) -> Result<()> {
     let mut window =
         Offscreen::open(&bench.gpu, Pattern::default().into(), Pixels::new(1280, 800), false)?;
-    let (mut slowest, mut longest_frame) = ((0.0, ""), 0f64);
+    let mut slowest = (0.0, "");
+    let mut longest_frame = 0f64;
     for preset in &PRESETS {
         let [seconds, frame] = window.start(preset)?;
         longest_frame = longest_frame.max(frame);

@@ -1,16 +1,13 @@
 //! Times the engine alone: dense soups, sleeping, the plane, and the census of the result.
 
 use super::Target::{AtLeast, AtMost};
-use super::{Bench, in_turns, seconds, soup, torus};
+use super::{Bench, LONG_RUN, SHORT_RUN, in_turns, seconds, soup, torus};
 use crate::analysis::census;
 use crate::io::library;
 use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
 use crate::session::Origin;
 use anyhow::{Context, Result};
-
-pub(super) const SHORT_RUN: u64 = 1200;
-pub(super) const LONG_RUN: u64 = 20_000;
 
 impl Bench<'_> {
     fn one_run(&self, origin: &Origin, generations: u64) -> Result<f64> {
@@ -39,7 +36,8 @@ impl Bench<'_> {
 }
 
 pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
-    let (standard, cells) = (torus(4096)?, 4096.0 * 4096.0);
+    let standard = torus(4096)?;
+    let cells = 4096.0 * 4096.0;
     let (ours, theirs) =
         bench.race(&standard, &soup(4096, 4096, Edges::Infinite)?, SHORT_RUN, 4)?;
     bench.note("4096x4096 torus soup, 1,200 generations", ours, "s")?;
@@ -119,8 +117,9 @@ pub(super) fn census(bench: &mut Bench<'_>) -> Result<()> {
         })?;
         Ok([running, counting, 100.0 * unidentified as f64 / board.population()? as f64])
     };
-    let ([running, counting, unidentified], [_, larger, _], [_, fresh, _]) =
-        (count(4096, LONG_RUN)?, count(8192, LONG_RUN)?, count(4096, 50)?);
+    let [running, counting, unidentified] = count(4096, LONG_RUN)?;
+    let [_, larger, _] = count(8192, LONG_RUN)?;
+    let [_, fresh, _] = count(4096, 50)?;
     bench.note("Settled 4096x4096 soup", counting, "s")?;
     bench.judge(
         "  share of the time of its 20,000 generations",

@@ -33,7 +33,8 @@ pub(super) fn boiling() -> Result<Origin> {
 impl Bench<'_> {
     /// Returns the generations a second of the board alone.
     fn rate_without_window(&self) -> Result<f64> {
-        let (mut board, started) = (self.board(&boiling()?)?, Instant::now());
+        let mut board = self.board(&boiling()?)?;
+        let started = Instant::now();
         let took = seconds(|| {
             while started.elapsed() < TURN {
                 board.advance(u64::MAX)?;
@@ -80,7 +81,8 @@ impl Bench<'_> {
     }
 
     fn blocking_display(&mut self) -> Result<()> {
-        let (usual, mut frames) = (self.gpu.tuning(), 0.0);
+        let usual = self.gpu.tuning();
+        let mut frames = 0.0;
         let mut blocked = || {
             self.gpu.set_tuning(Tuning { pacing: Pacing::Hardware, ..usual });
             let window = Offscreen::open(&self.gpu, boiling()?, Pixels::new(320, 200), true);

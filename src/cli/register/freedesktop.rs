@@ -30,9 +30,11 @@ const INDEXERS: [Indexer; 2] = [
 ];
 
 pub(super) fn add(program: &str) -> Result<()> {
-    let (data, launch) = (data_folder()?, format!("Exec={}", quoted(program)));
+    let data = data_folder()?;
+    let launch = format!("Exec={}", quoted(program));
     for (name, text) in FILES {
-        let (path, text) = (data.join(name), text.replace("Exec=teem", &launch));
+        let path = data.join(name);
+        let text = text.replace("Exec=teem", &launch);
         store(&path, |file| file.write_all(text.as_bytes()))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }

@@ -58,7 +58,8 @@ impl BoardBatch {
     pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
         soups.iter().try_for_each(SoupSpec::check).map_err(BoardError::InvalidSoup)?;
         let mut batch = Self::empty(gpu, soups[0].grid, &soups[0].rule, soups.len())?;
-        let (stamp, tiles) = (batch.engine.next_revision(), batch.tiles_each as u32);
+        let stamp = batch.engine.next_revision();
+        let tiles = batch.tiles_each as u32;
         let kernel = batch.engine.pool.kernel(Program::Soup, "fill", &[])?;
         let mut encoder = gpu.encoder("soups");
         let mut pass = encoder.begin_compute_pass(&Default::default());

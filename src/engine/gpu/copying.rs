@@ -17,19 +17,23 @@ impl GpuEngine {
     pub(super) fn copy(&mut self) -> Result<Self, BoardError> {
         self.survey()?;
         let mut twin = Self::with_table(&self.gpu, self.table.clone(), &self.rule)?;
-        (twin.generation, twin.revision) = (self.generation, self.revision);
-        (twin.frontier, twin.surveys) = (self.frontier.clone(), self.surveys.clone());
+        twin.generation = self.generation;
+        twin.revision = self.revision;
+        twin.frontier = self.frontier.clone();
+        twin.surveys = self.surveys.clone();
         twin.take_cells_from(&self.pool)?;
         Ok(twin)
     }
 
     /// Makes a new pool, if the rule needs another number of planes or another seam.
     pub(super) fn lay_out_for(&mut self, rule: &Rule) -> Result<(), BoardError> {
-        let (old, new) = (self.table.layout, self.table.layout.under(rule));
+        let old = self.table.layout;
+        let new = self.table.layout.under(rule);
         if old == new {
             return Ok(());
         }
-        let (slots, room) = (self.table.slots().into(), self.pool.memory.room());
+        let slots = self.table.slots().into();
+        let room = self.pool.memory.room();
         let atlas = atlas_fitting(&self.gpu, new.planes, [slots; 2], room)?;
         self.table.layout = new;
         if let Err(error) = self.move_into(atlas) {

@@ -67,13 +67,16 @@ impl GpuEngine {
     ) -> Result<Duration, BoardError> {
         self.collect()?;
         let window = FieldWindow::showing(&self.table.layout, &request.viewport);
-        let (contrast, has_loans) = (request.contrast, self.table.layout.loans() != [0; 2]);
-        let (mut cost, is_tinted) = (Duration::ZERO, request.colours.is_some());
+        let contrast = request.contrast;
+        let has_loans = self.table.layout.loans() != [0; 2];
+        let mut cost = Duration::ZERO;
+        let is_tinted = request.colours.is_some();
         self.fields.use_colours(request.colours.unwrap_or_default());
         if window.scale.is_coarse() {
-            let program = match is_tinted {
-                true => Program::SummariseTints { has_loans },
-                false => Program::Summarise { contrast, has_loans },
+            let program = if is_tinted {
+                Program::SummariseTints { has_loans }
+            } else {
+                Program::Summarise { contrast, has_loans }
             };
             cost += self.summarise(program, contrast)?;
         }
@@ -102,12 +105,13 @@ impl GpuEngine {
             Scale::Tiles(_) => ("place_totals", "from_totals"),
         };
         let remembers = request.fading.is_some();
-        let [plain, program] = match is_tinted {
-            true => [false, has_loans].map(|has_loans| Program::TintedField { has_loans }),
-            false => [
+        let [plain, program] = if is_tinted {
+            [false, has_loans].map(|has_loans| Program::TintedField { has_loans })
+        } else {
+            [
                 Program::Field { contrast: None, has_loans: false, remembers: false },
                 Program::Field { contrast, has_loans, remembers },
-            ],
+            ]
         };
         let placer = self.pool.kernel(plain, placing, resources)?;
         let filler = self.pool.kernel(program, filling, resources)?;

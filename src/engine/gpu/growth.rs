@@ -9,6 +9,7 @@ use super::layout::{TILE_WIDTH, TilePos};
 use super::pool::atlas_fitting;
 use super::records::{Link, Span};
 use super::shaders::{Program, groups_for};
+use super::submissions::SurveyTime;
 use crate::engine::error::BoardError;
 use crate::gpu::GpuError;
 use rustc_hash::FxHashSet;
@@ -44,7 +45,8 @@ impl Frontier {
     /// before the next pass.
     pub fn note_edit(&mut self, tiles: impl IntoIterator<Item = TilePos>, revision: u64) {
         self.changed.extend(tiles);
-        (self.safe_until, self.edited) = (0, revision);
+        self.safe_until = 0;
+        self.edited = revision;
     }
 }
 
@@ -55,11 +57,12 @@ impl GpuEngine {
     }
 
     pub(super) fn generations_to_survey(&self) -> u64 {
-        match self.grid().is_finite() {
-            true => u64::MAX,
-            false => (self.surveys.requested.elapsed + self.tuning.pacing.survey_gap())
+        if self.grid().is_finite() {
+            u64::MAX
+        } else {
+            (self.surveys.requested.elapsed + self.tuning.pacing.survey_gap())
                 .saturating_sub(self.frontier.elapsed)
-                .div_ceil(self.rule.range().into()),
+                .div_ceil(self.rule.range().into())
         }
     }
 
@@ -70,7 +73,7 @@ impl GpuEngine {
             return Ok(u64::MAX);
         }
         let is_blocked = self.safe_generations() < wanted;
-        let extends_safe_time = |survey: super::survey::SurveyTime, frontier: &Frontier| {
+        let extends_safe_time = |survey: SurveyTime, frontier: &Frontier| {
             survey.revision >= frontier.edited && survey.elapsed + RING_WIDTH > frontier.safe_until
         };
         // Adding tiles would discard a pass that has been begun.
@@ -94,7 +97,8 @@ impl GpuEngine {
     }
 
     fn renew_rings(&mut self) -> Result<(), BoardError> {
-        let (layout, surveyed) = (self.table.layout, self.surveys.arrived);
+        let layout = self.table.layout;
+        let surveyed = self.surveys.arrived;
         self.free_unreachable();
         let entered = std::mem::take(&mut self.frontier.changed);
         let fits = self.try_allocate(entered.iter().flat_map(|&tile| layout.ring(tile)))?;
@@ -166,7 +170,8 @@ impl GpuEngine {
         }
         // On a tube, a tile is drawn together with the one that it has borrowed cells from.
         let is_tube = layout.loans() != [0; 2];
-        let rings = tiles.iter().filter(|_| is_tube).flat_map(|&tile| layout.ring(tile));
+        let with_rings = if is_tube { tiles } else { &[] };
+        let rings = with_rings.iter().flat_map(|&tile| layout.ring(tile));
         let wanted = || tiles.iter().copied().chain(rings.clone());
         if !self.try_allocate(wanted())? {
             self.survey()?;

@@ -47,7 +47,8 @@ impl Axis {
     }
 
     fn step(self, from: i32, by: i32) -> Option<i32> {
-        let (to, tiles) = (from.checked_add(by)?, self.tiles() as i32);
+        let to = from.checked_add(by)?;
+        let tiles = self.tiles() as i32;
         match (self.length, self.wraps) {
             (0, _) => Some(to),
             (_, true) => Some(to.rem_euclid(tiles)),
@@ -132,7 +133,8 @@ pub(super) struct Layout {
 impl Layout {
     /// Tiles start at the edge of a bounded axis, and at `anchor` on an unbounded one.
     pub fn new(grid: Grid, anchor: CellPos, rule: &Rule) -> Self {
-        let (extent, wraps) = (grid.extent(), grid.wraps());
+        let extent = grid.extent();
+        let wraps = grid.wraps();
         Self {
             grid,
             planes: rule.planes(),
@@ -191,7 +193,8 @@ impl Layout {
     }
 
     pub fn even_corner(&self, tile: TilePos) -> CellPos {
-        let (x, y) = (i64::from(tile.x), i64::from(tile.y));
+        let x = i64::from(tile.x);
+        let y = i64::from(tile.y);
         self.anchor + CellPos::new(x * i64::from(TILE_WIDTH), y * i64::from(TILE_HEIGHT))
     }
 

@@ -123,7 +123,8 @@ impl Pacer {
     pub fn note_completion(&mut self, completion: Completion) {
         let Some(done) = self.queued.pop_front() else { return };
         let last = self.last_completion.replace(completion).filter(|last| last.at > done.since);
-        let (at_most, expected) = (completion.at - done.since, self.cost(done.work, done.units));
+        let at_most = completion.at - done.since;
+        let expected = self.cost(done.work, done.units);
         let took = match (completion.on_gpu_clock.filter(|&took| took <= at_most), last) {
             (Some(took), _) => took,
             (None, None) if completion.is_prompt => at_most,

@@ -26,7 +26,8 @@ struct PassKernels {
 
 impl GpuEngine {
     fn advance_program(&self, step: &PassSpec, is_seam: bool) -> Program {
-        let (workgroup, claims_jobs) = (self.tuning.workgroup, self.tuning.claims_jobs);
+        let workgroup = self.tuning.workgroup;
+        let claims_jobs = self.tuning.claims_jobs;
         let has_walls = self.table.layout.has_walls();
         Program::Advance { step: step.clone(), workgroup, claims_jobs, has_walls, is_seam }
     }
@@ -43,7 +44,8 @@ impl GpuEngine {
     /// Returns the arguments of a pass over about `awake_tiles` tiles, split into at least `parts`
     /// parts.
     pub(super) fn describe_pass(&self, awake_tiles: u32, wakes_all: bool, parts: u32) -> Pass {
-        let (slots, max_jobs) = (self.table.slots(), self.pool.max_jobs());
+        let slots = self.table.slots();
+        let max_jobs = self.pool.max_jobs();
         let jobs_per_slot = max_jobs / slots;
         let shortest = TILE_HEIGHT >> jobs_per_slot.ilog2().min(3);
         let max_groups = max_jobs.min(8 * slots).div_ceil(self.tuning.workgroup);

@@ -35,7 +35,8 @@ pub(super) fn atlas_fitting(
     [needed, wanted]: [u64; 2],
     room: u64,
 ) -> Result<Atlas, BoardError> {
-    let (limits, bytes) = (AtlasLimits::of(gpu, gpu.tuning()), bytes_per_slot(planes));
+    let limits = AtlasLimits::of(gpu, gpu.tuning());
+    let bytes = bytes_per_slot(planes);
     let addressable = (gpu.device().limits().max_storage_buffer_binding_size / SUMMARY_BYTES)
         .min(limits.max_places())
         / u64::from(planes);
@@ -52,7 +53,8 @@ pub(super) fn atlas_fitting(
 }
 
 fn largest_square(tiles: u64) -> u64 {
-    let (width, height) = (u64::from(TILE_WIDTH), u64::from(TILE_HEIGHT));
+    let width = u64::from(TILE_WIDTH);
+    let height = u64::from(TILE_HEIGHT);
     let fits = |side: &u64| side.div_ceil(width) * side.div_ceil(height) <= tiles;
     (0..=(tiles * width * height).isqrt()).rev().find(fits).unwrap_or(0)
 }
@@ -89,11 +91,13 @@ impl Pool {
         atlas: Atlas,
         table: &TileTable,
     ) -> Result<Self, GpuError> {
-        let (slots, layout) = (u64::from(atlas.places() / table.layout.planes), table.layout);
+        let slots = u64::from(atlas.places() / table.layout.planes);
+        let layout = table.layout;
         let records: Vec<Tile> = (0..table.slots()).map(|slot| table.record(slot)).collect();
         let seam: Vec<u32> =
             (0..table.slots()).filter(|&slot| records[slot as usize].shape & SEAM != 0).collect();
-        let (grid, shift) = (layout.grid, layout.grid.shift());
+        let grid = layout.grid;
+        let shift = layout.grid.shift();
         let shape = PoolShape {
             size: [grid.width(), grid.height()],
             shift: [shift.x as i32, shift.y as i32],
@@ -173,7 +177,8 @@ impl Pool {
         entry: &str,
         others: &NamedResources<'_>,
     ) -> Result<Kernel, GpuError> {
-        let (now, next) = (passes % 2, 1 - passes % 2);
+        let now = passes % 2;
+        let next = 1 - passes % 2;
         let back = if self.cells[next].is_empty() { &self.cells[now] } else { &self.cells[next] };
         let own: &NamedResources<'_> = &[
             ("pool", &self.shape),

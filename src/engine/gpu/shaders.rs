@@ -173,9 +173,10 @@ impl TileShader {
     /// `NAME_out`. WGSL has no portable array of textures, so an atlas in several parts needs a
     /// chain of tests. The planes of a slot take consecutive places.
     fn accessors(&self, name: &str, shape: &str, parts: u32, planes: u32) -> String {
-        let (readable, level) = match self.samples_cells {
-            true => ("texture_2d<u32>", ", 0"),
-            false => ("texture_storage_2d<rgba32uint, read>", ""),
+        let (readable, level) = if self.samples_cells {
+            ("texture_2d<u32>", ", 0")
+        } else {
+            ("texture_storage_2d<rgba32uint, read>", "")
         };
         let mut locate = format!("var at = texel({shape}.column_bits, place, row);");
         if parts > 1 {

@@ -39,8 +39,8 @@ impl GpuEngine {
         }
         let span = SoupSpan::new(spec, engine.next_revision());
         engine.frontier.note_edit([], engine.revision);
-        let (kernel, slots) =
-            (engine.pool.kernel(Program::Soup, "fill", &[])?, engine.table.slots());
+        let kernel = engine.pool.kernel(Program::Soup, "fill", &[])?;
+        let slots = engine.table.slots();
         for first in (1..slots).step_by(SLOTS_PER_DISPATCH as usize) {
             progress.report(first.into(), slots.into())?;
             let span = SoupSpan { first, ..span };

@@ -66,11 +66,13 @@ impl PassState {
     /// Makes the next pass run every row, which is needed once the back buffer has been
     /// overwritten.
     pub fn wake_all(&mut self) {
-        (self.last, self.back) = (None, None);
+        self.last = None;
+        self.back = None;
     }
 
     pub fn note_twin(&mut self) {
-        (self.last, self.back) = (None, Some(BackBuffer::Twin));
+        self.last = None;
+        self.back = Some(BackBuffer::Twin);
     }
 
     pub fn note_jobs(&mut self, jobs: u32, rows: u32) {
@@ -198,7 +200,8 @@ impl GpuEngine {
 
     fn begin(&mut self, step: &PassSpec, most: u32) -> Result<(Pass, u32), BoardError> {
         self.pool.ensure_back_buffer()?;
-        let (slots, last) = (self.table.slots(), self.passes.last.clone());
+        let slots = self.table.slots();
+        let last = self.passes.last.clone();
         let wakes_all = !last.is_some_and(|last| last.lets_sleep(step));
         if wakes_all {
             self.passes.wake_all();
@@ -220,7 +223,8 @@ impl GpuEngine {
         let generations = u64::from(step.generations * passes);
         self.generation += generations;
         self.frontier.elapsed += generations * u64::from(self.rule.range());
-        (self.passes.last, self.passes.back) = (Some(step.clone()), None);
+        self.passes.last = Some(step.clone());
+        self.passes.back = None;
         self.passes.textures_may_differ = false;
         self.revision += 2;
     }

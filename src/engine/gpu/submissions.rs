@@ -3,9 +3,8 @@
 
 use super::GpuEngine;
 use super::pacing::{Completion, Work};
-use super::records::{JobCounts, Span};
+use super::records::{JobCounts, Span, TileReport};
 use super::shaders::groups_for;
-use super::survey::SurveyPart;
 use crate::engine::error::BoardError;
 use crate::gpu::{GpuError, Kernel, Readback, Stopwatch};
 use std::ops::Range;
@@ -28,6 +27,29 @@ pub(super) enum SubmissionKind {
     },
     Survey(SurveyPart),
     AllSlots(u32),
+}
+
+/// When a survey was taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SurveyTime {
+    pub revision: u64,
+    pub generation: u64,
+    /// The value of [`super::growth::Frontier::elapsed`].
+    pub elapsed: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SurveyPart {
+    pub slots: u32,
+    /// This is set only in the last part of a survey.
+    pub completes: Option<SurveyTime>,
+}
+
+impl SurveyPart {
+    /// Returns the bytes to read back: a count, and room for a report from every slot.
+    pub fn bytes(self) -> u64 {
+        4 + u64::from(self.slots) * size_of::<TileReport>() as u64
+    }
 }
 
 pub(super) struct InFlight {
@@ -69,8 +91,8 @@ impl GpuEngine {
         };
         self.pacer.note_queued(work, units, Instant::now());
         let readback = self.gpu.read_buffers(encoder, &sources);
-        let (passes_planned, had_to_wait) =
-            (self.pool.passes_planned, readback.submission().had_to_wait);
+        let passes_planned = self.pool.passes_planned;
+        let had_to_wait = readback.submission().had_to_wait;
         self.in_flight.push_back(InFlight { readback, kind, passes_planned });
         self.pacer.has_shallow_queue = self.gpu.has_shallow_queue();
         if had_to_wait { self.take_completions(true) } else { Ok(()) }
@@ -85,7 +107,8 @@ impl GpuEngine {
     /// Waits a moment for the oldest submission.
     pub(super) fn poll_timeout(&mut self) -> Result<(), BoardError> {
         let Some(oldest) = self.in_flight.front() else { return Ok(self.gpu.check()?) };
-        let (started, was_running) = (Instant::now(), !oldest.readback.has_arrived());
+        let started = Instant::now();
+        let was_running = !oldest.readback.has_arrived();
         self.gpu.poll_timeout(oldest.readback.submission())?;
         self.take_completions(was_running && started.elapsed() < PROMPT)
     }
@@ -105,7 +128,8 @@ impl GpuEngine {
         mut piece: impl FnMut(&mut Self, Range<u32>) -> Result<(), BoardError>,
     ) -> Result<(), BoardError> {
         let size = (self.pacer.units_in_slice(work) as u32).clamp(MIN_PIECE, MAX_PIECE);
-        let (size, slots) = (1 << size.ilog2(), self.table.slots());
+        let size = 1 << size.ilog2();
+        let slots = self.table.slots();
         for first in (0..slots).step_by(size as usize) {
             if first > 0 {
                 self.wait_until(|engine| engine.pacer.has_room())?;
@@ -124,7 +148,8 @@ impl GpuEngine {
     ) -> Result<(), BoardError> {
         self.in_pieces(Work::AllSlots, |engine, slots| {
             let span = Span { first: slots.start.max(1), end: slots.end, stamp, takes_all };
-            let (mut encoder, count) = (engine.gpu.encoder("sweep"), slots.len() as u32);
+            let mut encoder = engine.gpu.encoder("sweep");
+            let count = slots.len() as u32;
             engine.record(&mut encoder, |pass| kernel.dispatch(pass, &span, groups_for(count)));
             engine.submit(encoder, SubmissionKind::AllSlots(count))
         })
@@ -133,14 +158,14 @@ impl GpuEngine {
     fn take_completions(&mut self, mut is_prompt: bool) -> Result<(), BoardError> {
         while let Some(done) = self.in_flight.pop_front_if(|oldest| oldest.readback.has_arrived()) {
             let InFlight { readback, kind, passes_planned } = done;
-            let (on_gpu_clock, counts) = readback.take(|bytes| {
+            let (elapsed, counts) = readback.take(|bytes| {
                 let (readings, bytes) = bytes.split_at(Stopwatch::BYTES as usize);
                 let (counts, reports) = bytes.split_at(size_of::<JobCounts>());
                 self.surveys.receive(reports);
                 let counts: JobCounts = bytemuck::pod_read_unaligned(counts);
-                let took = self.gpu.stopwatch().elapsed(readings);
-                (took.filter(|_| self.tuning.uses_timestamps), counts)
+                (self.gpu.stopwatch().elapsed(readings), counts)
             })?;
+            let on_gpu_clock = if self.tuning.uses_timestamps { elapsed } else { None };
             // Metal reports a command buffer that failed as completed.
             if counts.passes != passes_planned.wrapping_sub(1) && passes_planned != 0 {
                 let fault = GpuError::Lost("it skipped work that it was given".into());

@@ -5,35 +5,12 @@ use super::layout::TilePos;
 use super::pacing::Work;
 use super::records::{Span, TileReport};
 use super::shaders::{Program, groups_for};
-use super::submissions::SubmissionKind;
+use super::submissions::{SubmissionKind, SurveyPart, SurveyTime};
 use super::{GpuEngine, TILE_CELLS};
 use crate::engine::error::BoardError;
 use crate::engine::interface::Counts;
 use crate::life::geometry::Grid;
 use std::time::Duration;
-
-/// When a survey was taken.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct SurveyTime {
-    pub revision: u64,
-    pub generation: u64,
-    /// The value of [`super::growth::Frontier::elapsed`].
-    pub elapsed: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SurveyPart {
-    pub slots: u32,
-    /// This is set only in the last part of a survey.
-    completes: Option<SurveyTime>,
-}
-
-impl SurveyPart {
-    /// Returns the bytes to read back: a count, and room for a report from every slot.
-    pub fn bytes(self) -> u64 {
-        4 + u64::from(self.slots) * size_of::<TileReport>() as u64
-    }
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Surveys {
@@ -49,9 +26,10 @@ pub(super) struct Surveys {
 
 impl Surveys {
     pub fn counts(&self, grid: Grid) -> Counts {
-        let area = match grid.is_finite() {
-            true => u64::from(grid.width()) * u64::from(grid.height()),
-            false => self.occupied_tiles * u64::from(TILE_CELLS),
+        let area = if grid.is_finite() {
+            u64::from(grid.width()) * u64::from(grid.height())
+        } else {
+            self.occupied_tiles * u64::from(TILE_CELLS)
         };
         let generation = self.arrived.generation;
         Counts { generation, population: self.population.into(), fingerprint: self.hash, area }
@@ -73,7 +51,8 @@ impl GpuEngine {
     }
 
     pub(super) fn request_survey(&mut self) -> Result<Duration, BoardError> {
-        let (since, revision) = (self.surveys.requested.revision, self.revision);
+        let since = self.surveys.requested.revision;
+        let revision = self.revision;
         if since == revision {
             return Ok(Duration::ZERO);
         }
@@ -113,7 +92,8 @@ impl GpuEngine {
         let is_finite = self.grid().is_finite();
         let entry = &mut self.table.entries[report.slot as usize];
         let Some(tile) = entry.tile else { return };
-        let (was_occupied, is_occupied) = (entry.population > 0, report.population > 0);
+        let was_occupied = entry.population > 0;
+        let is_occupied = report.population > 0;
         if was_occupied != is_occupied && !is_finite {
             self.frontier.changed.insert(tile);
         }
@@ -125,8 +105,10 @@ impl GpuEngine {
         totals.occupied_tiles =
             totals.occupied_tiles + u64::from(is_occupied) - u64::from(was_occupied);
         totals.hash = totals.hash.wrapping_sub(entry.hash).wrapping_add(hash);
-        (entry.population, entry.hash) = (report.population, hash);
-        (entry.bounds, entry.copy) = (report.bounds.to_le_bytes(), None);
+        entry.population = report.population;
+        entry.hash = hash;
+        entry.bounds = report.bounds.to_le_bytes();
+        entry.copy = None;
     }
 }
 

@@ -37,7 +37,8 @@ impl GpuEngine {
         progress: &Progress,
     ) -> Result<(), BoardError> {
         let mut tiles = self.tiles_under(cells)?;
-        let (layout, mut planes) = (self.table.layout, cells.planes());
+        let layout = self.table.layout;
+        let mut planes = cells.planes();
         planes.resize(layout.planes as usize, Default::default());
         let part_of = |set: &Cells, tile: TilePos| {
             let rect = layout.rect(tile);
@@ -112,7 +113,8 @@ impl GpuEngine {
         }
         if let Some(tree) = cells.tree() {
             // A tree is expanded only if its blocks might fit, at no more than nine to a tile.
-            let (fewest, room) = (tree.summary.blocks / 9, self.pool.memory.room());
+            let fewest = tree.summary.blocks / 9;
+            let room = self.pool.memory.room();
             let room = if cells.can_expand() { room } else { room.min(MAX_EXPANSION_BYTES / 2) };
             atlas_fitting(&self.gpu, layout.planes, [fewest; 2], room)?;
         }

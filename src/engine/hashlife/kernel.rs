@@ -97,7 +97,9 @@ fn by_circuit(rows: &Bordered, next: &mut Bordered, circuit: &Circuit, signals: 
 fn apply(gate: Gate, signals: &[Rows], output: &mut Rows) {
     match gate {
         Gate::Select { by, low, high } => {
-            let (by, low, high) = (&signals[by].0, &signals[low].0, &signals[high].0);
+            let by = &signals[by].0;
+            let low = &signals[low].0;
+            let high = &signals[high].0;
             for at in 0..ROWS {
                 output.0[at] = low[at] & !by[at] | high[at] & by[at];
             }

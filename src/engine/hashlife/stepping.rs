@@ -81,7 +81,8 @@ impl HashLifeEngine {
                 return self.shorten(generations, BoardError::EdgeOfPlane);
             }
             self.planner.max_leap = self.planner.max_leap.saturating_add(generations);
-            (self.generation, self.planner.lost_caches) = (self.generation + generations, 0);
+            self.generation += generations;
+            self.planner.lost_caches = 0;
             self.set_root(root);
         }
         let collected = self.keep_within_allowance();
@@ -91,12 +92,14 @@ impl HashLifeEngine {
         {
             return Ok(());
         }
-        let (generation, available) = (self.generation, self.allowance.reservation.room());
+        let generation = self.generation;
+        let available = self.allowance.reservation.room();
         self.shorten(generations, BoardError::Outgrown { generation, available })
     }
 
     fn shorten(&mut self, generations: u64, cause: BoardError) -> Result<(), BoardError> {
-        (self.planner.max_leap, self.planner.lost_caches) = (generations / 4, 0);
+        self.planner.max_leap = generations / 4;
+        self.planner.lost_caches = 0;
         self.planner.unfinished = Default::default();
         if generations > 1 { Ok(()) } else { Err(cause) }
     }
@@ -114,9 +117,11 @@ impl HashLifeEngine {
 
     /// Says whether the cells that are about to die have been marked.
     pub(super) fn look_ahead(&mut self) -> bool {
-        let (mut left, mut ahead) = (activity_generations(&self.rule), Ok(self.root));
+        let mut left = activity_generations(&self.rule);
+        let mut ahead = Ok(self.root);
         if self.starts_odd(self.generation) {
-            (left, ahead) = (left - 1, self.slice(self.root, 1, 1, Purpose::Activity));
+            left -= 1;
+            ahead = self.slice(self.root, 1, 1, Purpose::Activity);
         }
         let marked = match ahead.and_then(|root| self.slice(root, 0, left, Purpose::Activity)) {
             Ok(ahead) => self.forest.merged(self.root, ahead, |now, later| now & !later),
@@ -141,7 +146,8 @@ impl HashLifeEngine {
             self.planner.tags.clear();
             self.forest.forget_results();
         }
-        let (started, starts_odd) = (Instant::now(), self.starts_odd(from));
+        let started = Instant::now();
+        let starts_odd = self.starts_odd(from);
         let tags = self.planner.tags_for(generations, starts_odd);
         let unfinished = &mut self.planner.unfinished[purpose as usize];
         unfinished.clear();

@@ -25,7 +25,8 @@ fn resolved(path: &Path) -> Option<PathBuf> {
 pub(super) fn standard_stream(path: &Path) -> Option<File> {
     use std::os::fd::AsFd;
     let wanted = path.metadata().ok()?;
-    let (output, error) = (std::io::stdout(), std::io::stderr());
+    let output = std::io::stdout();
+    let error = std::io::stderr();
     let copies = [output.as_fd(), error.as_fd()].map(|stream| stream.try_clone_to_owned());
     let mut files = copies.into_iter().flatten().map(File::from);
     files.find(|file| file.metadata().is_ok_and(|found| is_one_node(&found, &wanted)))

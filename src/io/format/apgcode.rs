@@ -38,7 +38,8 @@ fn decode_cells(code: &str) -> Result<Cells, String> {
     if !looks_like(&code) || !code.starts_with('x') {
         return Err("only xs, xp and xq codes, such as xq4_153, spell out an object".into());
     }
-    let (mut cells, mut cursor) = (Cells::new(), CellPos::default());
+    let mut cells = Cells::new();
+    let mut cursor = CellPos::default();
     let mut digits = columns
         .chars()
         .map(|symbol| symbol.to_digit(36).ok_or("a second `_` makes it a multi-state code"));

@@ -26,7 +26,8 @@ pub(super) struct CellBuilder<'a> {
 
 impl<'a> CellBuilder<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        let (cells, word_start) = (Cells::new(), CellPos::default());
+        let cells = Cells::new();
+        let word_start = CellPos::default();
         Self { budget, cells, word: 0, word_start, waiting_runs: Vec::new(), waiting_cells: 0 }
     }
 
@@ -64,7 +65,8 @@ impl<'a> CellBuilder<'a> {
     }
 
     fn paint(&mut self, run: &Run) {
-        let (mut x, end) = (run.start.x, run.start.x + run.length);
+        let mut x = run.start.x;
+        let end = run.start.x + run.length;
         while x < end {
             let offset = x.rem_euclid(BLOCK_SIDE);
             let word_start = CellPos::new(x - offset, run.start.y);

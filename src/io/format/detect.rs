@@ -98,7 +98,9 @@ struct Detector {
 
 impl Detector {
     fn of(mut head: &[u8], is_whole: bool) -> Result<Self, ReadError> {
-        let (mut detector, mut scratch, mut number) = (Self::default(), String::new(), 0);
+        let mut detector = Self::default();
+        let mut scratch = String::new();
+        let mut number = 0;
         let mut block_ended = false;
         let mut splitter = Splitter::default();
         while !head.is_empty() && detector.declared.is_none() {

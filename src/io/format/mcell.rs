@@ -30,11 +30,14 @@ impl Header {
 }
 
 pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
-    let (mut header, mut states) = (Header::default(), None);
-    let (mut builder, mut cursor) = (StateBuilder::new(lines.budget), CellPos::default());
+    let mut header = Header::default();
+    let mut states = None;
+    let mut builder = StateBuilder::new(lines.budget);
+    let mut cursor = CellPos::default();
     while let Some(line) = metadata.next_line(lines)? {
         let (tag, text) = line.text.split_once([' ', '\t']).unwrap_or((line.text, ""));
-        let (tag, text) = (tag.to_ascii_uppercase(), text.trim());
+        let tag = tag.to_ascii_uppercase();
+        let text = text.trim();
         match &*tag {
             "#L" => {
                 let known = states.map_or_else(|| header.apply(metadata), Ok)?;
@@ -69,7 +72,8 @@ pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
     }
     let states = states.map_or_else(|| header.apply(metadata), Ok)?;
     let highest = builder.highest_state;
-    let (cells, grid) = (metadata.cells_from(states, builder.finish()?, highest), metadata.grid());
+    let cells = metadata.cells_from(states, builder.finish()?, highest);
+    let grid = metadata.grid();
     let Some(live) = cells.bounds() else { return Ok(metadata.take_pattern(cells, None)) };
     if !grid.is_finite() {
         return Ok(metadata.take_centred_pattern(&cells, live.right(), live.bottom()));
@@ -86,7 +90,8 @@ fn read_cells(
     cursor: &mut CellPos,
     builder: &mut StateBuilder,
 ) -> Result<(), ReadError> {
-    let (mut count, mut symbols) = (RunCount::default(), text.bytes().enumerate());
+    let mut count = RunCount::default();
+    let mut symbols = text.bytes().enumerate();
     while let Some((at, symbol)) = symbols.next() {
         let state = match symbol {
             b'.' => 0,
@@ -106,7 +111,8 @@ fn read_cells(
             b' ' => continue,
             _ => return Err(ReadError::unexpected(number, &text[at..], "a line of cells")),
         };
-        let (start, length) = (*cursor, count.advance(&mut cursor.x, number)?);
+        let start = *cursor;
+        let length = count.advance(&mut cursor.x, number)?;
         // MCell colours live cells by their age, so a state beyond the rule's is a live cell.
         builder.add_run(start, length, states.read(state, number).unwrap_or(1), number)?;
     }

@@ -78,7 +78,8 @@ impl Nodes {
         let Self { mut forest, numbered } = self;
         let mut root = numbered.last().copied().unwrap_or(Root::EMPTY);
         if root.level <= LEAF_LEVEL {
-            let (level, mut rows) = (LEAF_LEVEL + 1, [0; 2 << LEAF_LEVEL]);
+            let level = LEAF_LEVEL + 1;
+            let mut rows = [0; 2 << LEAF_LEVEL];
             let margin = (1 << LEAF_LEVEL) - (1 << (root.level - 1));
             forest.draw(root.node, LEAF_LEVEL, margin, &mut rows[margin as usize..]);
             root = Root { node: forest.add_rows(level, 0, &rows), level };

@@ -60,7 +60,8 @@ impl Edges {
     }
 
     pub fn grid(self, width: u32, height: u32) -> Result<Grid, GridError> {
-        let (width, height) = (width.into(), height.into());
+        let width = width.into();
+        let height = height.into();
         match self {
             Self::Torus => Grid::torus(width, height),
             Self::Dead => Grid::dead_edges(width, height),
@@ -188,7 +189,8 @@ impl Grid {
     pub(crate) fn wrap(self, mut cell: CellPos) -> Option<CellPos> {
         let extent = self.extent();
         if let Some(twist) = self.twist {
-            let (corner, size) = (extent.top_left(), CellPos::new(extent.width, extent.height));
+            let corner = extent.top_left();
+            let size = CellPos::new(extent.width, extent.height);
             let joined = || corner + twist.join(cell - corner, size, self.shift);
             return extent.padded(1).contains(cell).then(joined);
         }

@@ -19,8 +19,10 @@ impl Twist {
     /// Returns the cell that a cell just outside the board stands for. Both are counted from the
     /// board's top left.
     pub(super) fn join(self, CellPos { x, y }: CellPos, size: CellPos, shift: CellPos) -> CellPos {
-        let (right, bottom) = (size.x - 1, size.y - 1);
-        let (is_beside, is_over) = (!(0..=right).contains(&x), !(0..=bottom).contains(&y));
+        let right = size.x - 1;
+        let bottom = size.y - 1;
+        let is_beside = !(0..=right).contains(&x);
+        let is_over = !(0..=bottom).contains(&y);
         let (x, y) = match self {
             Self::CrossSurface | Self::Sphere if is_beside && is_over => {
                 (x.clamp(0, right), y.clamp(0, bottom))

@@ -70,7 +70,8 @@ impl Cells {
             return leaves
                 .any(|(corner, leaf)| cells_of(forest.leaf(leaf), corner).any(|it| it == cell));
         }
-        let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE));
+        let x = cell.x.rem_euclid(BLOCK_SIDE);
+        let y = cell.y.rem_euclid(BLOCK_SIDE);
         self.block(BlockPos::containing(cell)).is_some_and(|block| block[y as usize] >> x & 1 == 1)
     }
 
@@ -86,7 +87,8 @@ impl Cells {
                 if is_live { |ours, one| ours | one } else { |ours, one| ours & !one };
             return self.combine(&Self::from_iter([cell]), merge);
         }
-        let (x, y) = (cell.x.rem_euclid(BLOCK_SIDE), cell.y.rem_euclid(BLOCK_SIDE) as usize);
+        let x = cell.x.rem_euclid(BLOCK_SIDE);
+        let y = cell.y.rem_euclid(BLOCK_SIDE) as usize;
         self.update_block(BlockPos::containing(cell), |block| {
             block[y] = block[y] & !(1 << x) | u64::from(is_live) << x
         });

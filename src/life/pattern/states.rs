@@ -60,7 +60,8 @@ impl Cells {
         if !self.has_states() {
             return u8::from(!self.is_empty());
         }
-        let (mut highest, mut candidates) = (0, self.without_states());
+        let mut highest = 0;
+        let mut candidates = self.without_states();
         for (bit, plane) in self.planes().iter().enumerate().rev() {
             let with_bit = candidates.intersection(plane);
             if !with_bit.is_empty() {
@@ -73,7 +74,8 @@ impl Cells {
 
     /// Returns the cells whose state is above `limit`.
     pub(crate) fn above_state(&self, limit: u8) -> Self {
-        let (planes, none) = (self.planes(), Self::new());
+        let planes = self.planes();
+        let none = Self::new();
         let mut above = Self::new();
         for bit in 0..u8::BITS as usize {
             let plane = planes.get(bit).map_or(&none, |plane| plane);

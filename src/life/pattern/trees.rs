@@ -65,7 +65,8 @@ impl Cells {
 
     pub(super) fn merged_as_trees(&self, other: &Self, merge: Merge) -> Self {
         Self::from_new_forest(|forest| {
-            let (ours, theirs) = (self.add_to_forest(forest), other.add_to_forest(forest));
+            let ours = self.add_to_forest(forest);
+            let theirs = other.add_to_forest(forest);
             forest.merged(ours, theirs, merge)
         })
     }
@@ -84,7 +85,8 @@ impl Cells {
             }
             return;
         };
-        let (grain, mut summaries) = (side.ilog2().min(root.level - 1), Summaries::default());
+        let grain = side.ilog2().min(root.level - 1);
+        let mut summaries = Summaries::default();
         let level = grain.max(BLOCK_LEVEL);
         for (corner, node) in forest.nodes_in(*root, level, frame) {
             summaries.count_squares(

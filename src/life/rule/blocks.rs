@@ -71,7 +71,8 @@ fn from_halves(
     neighbourhood: Neighbourhood,
 ) -> Result<Definition, &'static str> {
     let [born, surviving] = halves.map(|half| hensel::parse(half, neighbourhood));
-    let (born, surviving) = (born?, surviving?);
+    let born = born?;
+    let surviving = surviving?;
     let transitions = Transitions::of(|block| {
         let half = if block & MIDDLE == 0 { &born } else { &surviving };
         half.contains(block)
@@ -99,7 +100,8 @@ pub(super) fn parse_map(text: &str) -> Parsed {
     // Base64 has `/` among its digits, so only its length tells where it ends.
     let split = [86, 22, 6].into_iter().find_map(|length| {
         let (digits, rest) = code.split_at_checked(length)?;
-        let (bits, rest) = (BASE64.decode(digits).ok()?, rest.strip_prefix("==").unwrap_or(rest));
+        let bits = BASE64.decode(digits).ok()?;
+        let rest = rest.strip_prefix("==").unwrap_or(rest);
         let states = rest.strip_prefix('/').filter(|states| states.parse::<u32>().is_ok());
         (rest.is_empty() || states.is_some()).then_some((bits, states))
     });

@@ -72,12 +72,14 @@ impl Circuit {
         let improved = |mut order: Vec<Signal>| {
             let mut best = in_order(&order);
             for _ in 0..SEARCH_ATTEMPTS {
-                let (mut other, reach) = (order.clone(), random.usize(5..=order.len()));
+                let mut other = order.clone();
+                let reach = random.usize(5..=order.len());
                 let moved = other.remove(random.usize(..reach));
                 other.insert(random.usize(..reach), moved);
                 let circuit = in_order(&other);
                 if circuit.operations() <= best.operations() {
-                    (best, order) = (circuit, other);
+                    best = circuit;
+                    order = other;
                 }
             }
             best
@@ -103,7 +105,8 @@ impl Circuit {
             let is_needed = is_used[INPUTS + index];
             gate.inputs().into_iter().for_each(|input| is_used[input] |= is_needed);
         }
-        let (mut renamed, mut gates) = (Vec::from_iter(0..INPUTS), Vec::new());
+        let mut renamed = Vec::from_iter(0..INPUTS);
+        let mut gates = Vec::new();
         for (gate, &is_needed) in self.gates.into_iter().zip(&is_used[INPUTS..]) {
             renamed.push(INPUTS + gates.len());
             if !is_needed {

@@ -92,7 +92,8 @@ impl Rule {
         if text.is_empty() {
             return Ok(None);
         }
-        let (suffix, shortest) = (excerpt(text), self.shortest_side());
+        let suffix = excerpt(text);
+        let shortest = self.shortest_side();
         match suffix::parse(&without_case_or_spaces(text), shortest.into()) {
             Some(Ok(grid)) => self.check_grid(grid).map(|()| Some(grid)),
             Some(Err(cause)) => Err(RuleError::ImpossibleGrid { suffix, cause }),

@@ -61,9 +61,10 @@ fn parse_fields(range: u32, mut fields: &[&str]) -> Result<Definition, RangedErr
     let mut ranged = Ranged { range, shape, births: Vec::new(), survivals: Vec::new() };
     let uncounted = u32::from(middle != Some(1));
     let max_count = ranged.area() - uncounted;
-    let (survivals, births) =
-        (parse_counts(survivals, max_count)?, parse_counts(births, max_count)?);
-    let (written_states, shape) = (if states > 2 { states } else { 0 }, shape.to_ascii_uppercase());
+    let survivals = parse_counts(survivals, max_count)?;
+    let births = parse_counts(births, max_count)?;
+    let written_states = if states > 2 { states } else { 0 };
+    let shape = shape.to_ascii_uppercase();
     let name = match (middle, &survivals[..], &births[..]) {
         (Some(middle), [survival], [birth]) => {
             let [survival, birth] =
@@ -81,7 +82,8 @@ fn parse_fields(range: u32, mut fields: &[&str]) -> Result<Definition, RangedErr
         }
     };
     let with_middle = |run: &RangeInclusive<u32>| run.start() + uncounted..=run.end() + uncounted;
-    (ranged.survivals, ranged.births) = (survivals.iter().map(with_middle).collect(), births);
+    ranged.survivals = survivals.iter().map(with_middle).collect();
+    ranged.births = births;
     let neighbourhood = if shape == 'H' { Neighbourhood::Hexagonal } else { Neighbourhood::Moore };
     let kind = RuleKind::Ranged(Arc::new(ranged));
     let rule = Definition::new(name, Family::LargerThanLife, kind, neighbourhood);
@@ -106,9 +108,12 @@ fn parse_counts(list: &str, max_count: u32) -> Result<Vec<RangeInclusive<u32>>, 
 }
 
 fn to_text(runs: &[RangeInclusive<u32>]) -> String {
-    let texts = runs.iter().map(|run| match run.start() == run.end() {
-        true => run.start().to_string(),
-        false => format!("{}-{}", run.start(), run.end()),
+    let texts = runs.iter().map(|run| {
+        if run.start() == run.end() {
+            run.start().to_string()
+        } else {
+            format!("{}-{}", run.start(), run.end())
+        }
     });
     Vec::from_iter(texts).join(",")
 }

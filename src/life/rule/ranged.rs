@@ -19,7 +19,8 @@ impl Ranged {
     /// Says whether the cell at this offset, which must be within range, is counted.
     pub fn counts(&self, x: i64, y: i64) -> bool {
         let range = i64::from(self.range);
-        let (is_on_axis, is_on_diagonal) = (x == 0 || y == 0, x.abs() == y.abs());
+        let is_on_axis = x == 0 || y == 0;
+        let is_on_diagonal = x.abs() == y.abs();
         (x, y) == (0, 0)
             || match self.shape {
                 'n' => x.abs() + y.abs() <= range,

@@ -190,9 +190,10 @@ impl Rule {
             let transitions = Transitions::of(|block| own.contains(block ^ read) != writes);
             return Self::from_definition(map_rule(transitions));
         }
-        let [birth, survival] = match reads {
-            true => [self.survival, self.birth].map(|mask| mask.reverse_bits() >> 7),
-            false => [self.birth, self.survival],
+        let [birth, survival] = if reads {
+            [self.survival, self.birth].map(|mask| mask.reverse_bits() >> 7)
+        } else {
+            [self.birth, self.survival]
         };
         let written = if writes { ALL_COUNTS } else { 0 };
         Self::from_masks(birth ^ written, survival ^ written)

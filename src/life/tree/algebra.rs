@@ -84,11 +84,13 @@ impl Forest {
             return node;
         }
         let node = if a.is_leaf() {
-            let (ours, theirs) = (self.leaf(a).0, self.leaf(b).0);
+            let ours = self.leaf(a).0;
+            let theirs = self.leaf(b).0;
             let row = |y: usize| merge(ours[y].into(), theirs[y].into()) as LeafRow;
             self.add_leaf(&Leaf(std::array::from_fn(row)))
         } else {
-            let (ours, theirs) = (self.quarters(a), self.quarters(b));
+            let ours = self.quarters(a);
+            let theirs = self.quarters(b);
             let quarters =
                 std::array::from_fn(|at| self.merge_nodes([ours[at], theirs[at]], merge, memo));
             self.join(quarters)
@@ -177,7 +179,8 @@ impl Forest {
             let part = |x: usize, y: usize| parts[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
             let rest = offset.map(|at| at % (1 << (level - 1)));
             let quarters = std::array::from_fn(|at| {
-                let (x, y) = (left + at % 2, top + at / 2);
+                let x = left + at % 2;
+                let y = top + at / 2;
                 let four = [part(x, y), part(x + 1, y), part(x, y + 1), part(x + 1, y + 1)];
                 self.shifted_node(four, level - 1, rest, memo)
             });

@@ -59,7 +59,8 @@ pub(super) fn in_large_pages<T>(list: Vec<T>) -> Vec<T> {
     #[cfg(target_os = "linux")]
     {
         const PAGE: usize = 2 << 20;
-        let (start, bytes) = (list.as_ptr().cast::<u8>(), list.capacity() * size_of::<T>());
+        let start = list.as_ptr().cast::<u8>();
+        let bytes = list.capacity() * size_of::<T>();
         let skipped = start.align_offset(PAGE);
         if let whole @ 1.. = bytes.saturating_sub(skipped) / PAGE * PAGE {
             let first = start.wrapping_add(skipped).cast_mut().cast();

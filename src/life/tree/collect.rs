@@ -57,7 +57,8 @@ impl Forest {
         let mut wave = Vec::from_iter(roots.iter().map(|root| **root));
         while !wave.is_empty() {
             wave.retain(|node| {
-                let (marks, place) = (&mut marks[usize::from(node.is_leaf())], node.place());
+                let marks = &mut marks[usize::from(node.is_leaf())];
+                let place = node.place();
                 let is_new = *node != Node::UNKNOWN && !marks.has(place);
                 if is_new {
                     marks.words[place / 64] |= 1 << (place % 64);

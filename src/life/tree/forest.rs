@@ -125,7 +125,8 @@ impl Forest {
     /// overlap.
     #[inline]
     pub fn join_all<const N: usize>(&mut self, all: [Quarters; N]) -> [Node; N] {
-        let (mut hashes, mut nodes) = ([0; N], [Node::EMPTY; N]);
+        let mut hashes = [0; N];
+        let mut nodes = [Node::EMPTY; N];
         for (hash, &quarters) in hashes.iter_mut().zip(&all) {
             *hash = hash_quarters(quarters);
             self.index.prefetch(*hash);

@@ -102,7 +102,8 @@ impl Summaries {
         if level <= grain {
             add([x, y], self.of(forest, Root { node, level }).population as f32);
         } else if node.is_leaf() {
-            let (side, ones) = (1 << grain, (1 << (1 << grain)) - 1);
+            let side = 1 << grain;
+            let ones = (1 << (1 << grain)) - 1;
             for (rows, down) in forest.leaf(node).0.chunks(side).zip(y..) {
                 let mut columns = rows.iter().fold(0, |columns, row| columns | row);
                 while columns != 0 {

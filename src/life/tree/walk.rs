@@ -44,8 +44,8 @@ impl Forest {
                 }
                 for (quarter, node) in self.quarters(node).into_iter().enumerate() {
                     let [x, y] = quarter_offset(quarter, own);
-                    let (x, y) =
-                        (corner.x.wrapping_add_unsigned(x), corner.y.wrapping_add_unsigned(y));
+                    let x = corner.x.wrapping_add_unsigned(x);
+                    let y = corner.y.wrapping_add_unsigned(y);
                     waiting.push((CellPos::new(x, y), Root { node, level: own - 1 }));
                 }
             }

@@ -52,7 +52,8 @@ impl GifWriter {
 
     pub fn use_palette(&mut self, palette: &'static Palette) {
         if std::mem::replace(&mut self.palette, palette) != palette {
-            (self.colours, self.shown) = (colour_table(palette), Vec::new());
+            self.colours = colour_table(palette);
+            self.shown = Vec::new();
             self.nearest.fill(TRANSPARENT);
         }
     }
@@ -83,7 +84,8 @@ impl GifWriter {
             ..Default::default()
         };
         self.encoder.write_frame(&frame).map_err(io::Error::other)?;
-        (self.shown, self.frames) = (indices, self.frames + 1);
+        self.shown = indices;
+        self.frames += 1;
         Ok(())
     }
 

@@ -21,7 +21,8 @@ pub(crate) struct JournalSummary {
 impl JournalSummary {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let Journal { point, shortcut } = Journal::load(path, options)?;
-        let (origin, edits) = (&point.timeline.origin, &point.timeline.edits);
+        let origin = &point.timeline.origin;
+        let edits = &point.timeline.edits;
         let (mut preview, applied) = match (&origin.start, shortcut) {
             (Start::Soup(_), _) => (Cells::new(), 0),
             (_, Some(shortcut)) => (shortcut.pattern.cells, shortcut.state.applied),

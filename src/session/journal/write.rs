@@ -33,7 +33,8 @@ impl JournalWriter {
 
     /// Appends what is new in `journal`, which must have the origin that the file began with.
     pub fn add(&mut self, journal: &Journal, output: &mut dyn Write) -> io::Result<()> {
-        let (edits, progress) = (&journal.point.timeline.edits, Progress::default());
+        let edits = &journal.point.timeline.edits;
+        let progress = Progress::default();
         let shared = self.edits.iter().zip(edits).take_while(|(id, edit)| **id == edit.id).count();
         for (after, edit) in edits.iter().enumerate().skip(shared) {
             let generation = edit.generation;
@@ -50,7 +51,8 @@ impl JournalWriter {
             }
         }
         self.edits = edits.iter().map(|edit| edit.id).collect();
-        let (after, generation) = (edits.len(), journal.point.generation);
+        let after = edits.len();
+        let generation = journal.point.generation;
         let shortcut = journal.shortcut.as_ref().map(|shortcut| shortcut.state.applied);
         write_line(&JournalEntry::Now { after, generation, shortcut }, output)?;
         if let Some(shortcut) = &journal.shortcut {

@@ -55,7 +55,8 @@ impl SelectionCounter {
         let started = Instant::now();
         let bytes = (rect.width as u64).saturating_mul(rect.height as u64) / 8;
         let strips = bytes.min(session.board().latest_snapshot_bytes()) / STRIP_BYTES + 1;
-        let (mut population, mut cells) = (0, None);
+        let mut population = 0;
+        let mut cells = None;
         if strips > 1 && rect.encloses(session.board().grid().extent()) {
             population = session.board_mut().population()?;
         } else {

@@ -23,7 +23,8 @@ pub(in crate::ui) struct MinimapTexture {
 
 /// Returns the minimap's scene, or `None` if the minimap should be hidden.
 pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
-    let (main, board) = (viewer.scene(), viewer.board.status.subject.rect());
+    let main = viewer.scene();
+    let board = viewer.board.status.subject.rect();
     let is_zoomed_in = main.camera.zoom > 3.0 * Camera::fitting(board, main.pixels, 1.0).zoom;
     let has_room = !viewer.appearance.is_presenting
         && viewer.appearance.panel.is_none()
@@ -48,7 +49,8 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Minimap
     let offset = vec2(-MARGIN, -ABOVE_BARS);
     Card::new("minimap", Align2::RIGHT_BOTTOM, offset).show(ctx, |ui| {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
-        let (painter, scale) = (ui.painter_at(rect), map.pixel_ratio);
+        let painter = ui.painter_at(rect);
+        let scale = map.pixel_ratio;
         painter.image(texture, rect, WHOLE, Color32::WHITE);
         let seen = frame.viewer.navigator.visible_cells();
         let grid = frame.viewer.board.status.grid;
@@ -58,8 +60,8 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Minimap
                     let PixelPos { x, y } = map.camera.pixel_of(cell, map.pixels);
                     rect.min + vec2((x / scale) as f32, (y / scale) as f32)
                 });
-            let (window, ink) =
-                (Rect::from_two_pos(first, last).expand(2.0), ui.visuals().text_color());
+            let window = Rect::from_two_pos(first, last).expand(2.0);
+            let ink = ui.visuals().text_color();
             painter.rect_stroke(window, 1, Stroke::new(1.5, ink), egui::StrokeKind::Middle);
         }
         let response = named(response, "Minimap");

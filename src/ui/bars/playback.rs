@@ -19,8 +19,8 @@ const GAP: f32 = 14.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let border = 2.0 * (f32::from(PADDING) + 1.0);
-    let (width, height) =
-        (ctx.content_rect().width() - 2.0 * MARGIN - border, PLAYBACK_HEIGHT - border);
+    let width = ctx.content_rect().width() - 2.0 * MARGIN - border;
+    let height = PLAYBACK_HEIGHT - border;
     let offset = vec2(0.0, -MARGIN);
     let card = Card::new("playback", Align2::CENTER_BOTTOM, offset).padded(PADDING);
     card.show(ctx, |ui| {
@@ -36,7 +36,8 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 }
 
 fn transport(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (playback, generation) = (&frame.viewer.playback, frame.viewer.board.status.generation);
+    let playback = &frame.viewer.playback;
+    let generation = frame.viewer.board.status.generation;
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     let row = vec2(TRANSPORT_WIDTH, ICON_BUTTON);
     ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
@@ -77,7 +78,8 @@ fn step_text(size: u64) -> String {
 }
 
 fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (playback, can_leap) = (&frame.viewer.playback, frame.viewer.board.status.can_leap);
+    let playback = &frame.viewer.playback;
+    let can_leap = frame.viewer.board.status.can_leap;
     let text = match playback.effective_speed() {
         Speed::Limited(rate) if rate > Speed::MAX_LEAP_RATE && rate.log2().fract() == 0.0 => {
             format!("2^{} a second", rate.log2())

@@ -12,7 +12,8 @@ use egui::{Align2, Context, Label, RichText, vec2};
 const WIDTH: f32 = 290.0;
 
 pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
-    let (viewer, status) = (frame.viewer, &frame.viewer.board.status);
+    let viewer = frame.viewer;
+    let status = &frame.viewer.board.status;
     let card = Card::new("summary", Align2::LEFT_TOP, vec2(MARGIN, MARGIN));
     card.show(ctx, |ui| {
         ui.horizontal_top(|ui| {
@@ -38,7 +39,8 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 }
 
 fn headline(status: &Status) -> String {
-    let (rule, population) = (rule_name(&status.rule), status.population);
+    let rule = rule_name(&status.rule);
+    let population = status.population;
     if !status.compared.is_empty() {
         return format!("{} boards side by side", status.split().boards);
     } else if !status.grid.is_finite() {

@@ -105,7 +105,8 @@ fn curve(ui: &Ui, axes: &Axes, graph: &PopulationGraph, own_colour: Option<Color
     let stretches = points.chunk_by(|a, b| level(a) == level(b));
     let mut points = Vec::from_iter(stretches.flat_map(|run| [run[0], run[run.len() - 1]]));
     points.dedup();
-    let (accent, mut under) = (ui.visuals().hyperlink_color, Mesh::default());
+    let accent = ui.visuals().hyperlink_color;
+    let mut under = Mesh::default();
     for (index, point) in (0..).zip(&points) {
         under.colored_vertex(*point, accent.gamma_multiply(0.3));
         under.colored_vertex(pos2(point.x, axes.rect.bottom()), accent.gamma_multiply(0.08));
@@ -121,7 +122,8 @@ fn curve(ui: &Ui, axes: &Axes, graph: &PopulationGraph, own_colour: Option<Color
 }
 
 fn labels(ui: &Ui, axes: &Axes, status: &Status) {
-    let (rect, weak) = (axes.rect, ui.visuals().weak_text_color());
+    let rect = axes.rect;
+    let weak = ui.visuals().weak_text_color();
     let write = |at: Pos2, anchor: Align2, text: &str| {
         ui.painter().text(at, anchor, text, FontId::proportional(10.5), weak)
     };

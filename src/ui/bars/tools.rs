@@ -64,7 +64,8 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 
 /// Shows a colour swatch for each state that can be drawn, if there is more than one.
 fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
-    let (viewer, rule) = (frame.viewer, &frame.viewer.board.status.rule);
+    let viewer = frame.viewer;
+    let rule = &frame.viewer.board.status.rule;
     if rule.states() == 2 {
         return;
     }
@@ -77,7 +78,8 @@ fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
     for row in Vec::from_iter((1..=u8::MAX).zip(colours)).chunks(columns) {
         ui.horizontal(|ui| {
             for &(state, [red, green, blue]) in row {
-                let (name, is_chosen) = (format!("State {state}"), state == chosen);
+                let name = format!("State {state}");
+                let is_chosen = state == chosen;
                 let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
                 response.widget_info(|| {
                     WidgetInfo::selected(Role::RadioButton, true, is_chosen, &name)

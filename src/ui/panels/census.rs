@@ -83,8 +83,8 @@ impl CensusPanel {
         };
         let objects = hunt.objects();
         let machines = hunt.machines();
-        let (finds, extent) =
-            ([machines, objects].concat(), format!(" in {}", counted(hunt.soups, "soup")));
+        let finds = [machines, objects].concat();
+        let extent = format!(" in {}", counted(hunt.soups, "soup"));
         let kinds =
             Vec::from_iter(finds.iter().map(|it| Counted { kind: &it.kind, count: it.count }));
         if let Some(row) = self.list(ui, frame, &kinds, &extent, hunt.unidentified_cells) {
@@ -113,7 +113,8 @@ impl CensusPanel {
             ui.selectable_value(&mut self.rarest_first, false, "Commonest");
             ui.selectable_value(&mut self.rarest_first, true, "Rarest");
         });
-        let (visited, mut clicked) = (frame.viewer.census.visited(), None);
+        let visited = frame.viewer.census.visited();
+        let mut clicked = None;
         // This line is always there, so that the rows do not move under the pointer.
         ui.horizontal(|ui| {
             if let Some((kind, bounds)) = visited {

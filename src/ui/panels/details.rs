@@ -9,7 +9,8 @@ use egui::{RichText, Ui};
 const MAX_COMMENT_LINES: usize = 200;
 
 pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
-    let (viewer, status) = (frame.viewer, &frame.viewer.board.status);
+    let viewer = frame.viewer;
+    let status = &frame.viewer.board.status;
     readout(ui, "Rule", format!("{}{}", status.rule, status.grid));
     readout(ui, "Generation", grouped(status.generation));
     readout(ui, "Population", grouped(status.population));

@@ -103,7 +103,8 @@ impl FilePanel {
 
     /// Suggests a folder and a name. A name that was just refused is kept, for the user to correct.
     pub fn set_up(&mut self, panel: Panel, viewer: &Viewer) {
-        (self.entries, self.to_replace) = (None, None);
+        self.entries = None;
+        self.to_replace = None;
         self.overwrite_problem = match panel {
             Panel::Save => viewer.documents.own_files.overwrite_problem(&viewer.board.status),
             Panel::SaveTour => viewer.own_tour.file().and_then(|file| file.overwrite_problem()),
@@ -187,7 +188,8 @@ impl FilePanel {
     }
 
     fn enter(&mut self, folder: PathBuf) {
-        (self.folder, self.entries) = (dunce::canonicalize(&folder).unwrap_or(folder), None);
+        self.folder = dunce::canonicalize(&folder).unwrap_or(folder);
+        self.entries = None;
     }
 
     fn purpose(&self, panel: Panel) -> FilePurpose {

@@ -217,9 +217,10 @@ fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
     widgets::scroll_area(ui).show(ui, |ui| {
         installed_machines(ui, frame);
         widgets::grid(ui, entries.len(), 3, |ui, index, width| {
-            let (entry, source) = (entries[index], Source::Library(entries[index]));
-            let (key, of) =
-                (format!("showpiece {}", entry.name), || PreviewSubject::Showpiece(entry));
+            let entry = entries[index];
+            let source = Source::Library(entries[index]);
+            let key = format!("showpiece {}", entry.name);
+            let of = || PreviewSubject::Showpiece(entry);
             let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
             let choice = Choice { title: &entry.title, picture, ..Choice::default() };
             let tile = choice.tile(ui, frame, width, stamp(source.clone()));
@@ -237,7 +238,8 @@ fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
     widgets::section(ui, "Machines, from Golly");
     widgets::grid(ui, machines().len(), 3, |ui, index, width| {
         let machine = &machines()[index];
-        let (key, source) = (machine.path.to_string_lossy(), Source::File(machine.path.clone()));
+        let key = machine.path.to_string_lossy();
+        let source = Source::File(machine.path.clone());
         let of = || PreviewSubject::Pattern(source.clone());
         let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
         let choice = Choice { title: machine.title, picture, ..Choice::default() };

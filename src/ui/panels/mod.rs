@@ -71,8 +71,8 @@ impl Panels {
         if matches!(panel, Panel::Search | Panel::GoTo) {
             return self.search.show(ctx, frame, panel);
         }
-        let (name, offset) =
-            (Command::Toggle(panel).describe().label, vec2(-MARGIN, BELOW_TOP_ROW));
+        let name = Command::Toggle(panel).describe().label;
+        let offset = vec2(-MARGIN, BELOW_TOP_ROW);
         let card = Card::new(name, Align2::RIGHT_TOP, offset).padded(TEXT_PADDING);
         card.show(ctx, |ui| {
             ui.set_width(width_of(panel).min(ctx.content_rect().width() - 100.0).max(WIDTH));

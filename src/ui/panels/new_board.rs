@@ -21,8 +21,8 @@ pub(super) struct NewBoardPanel {
 
 impl NewBoardPanel {
     pub fn new(viewer: &Viewer) -> Self {
-        let (board, rule) =
-            (viewer.preferences.settings.new_board, RuleField::new(&viewer.board.status.rule));
+        let board = viewer.preferences.settings.new_board;
+        let rule = RuleField::new(&viewer.board.status.rule);
         Self { board, seed: String::new(), rule }
     }
 
@@ -80,7 +80,8 @@ impl NewBoardPanel {
     }
 
     fn size(&mut self, ui: &mut Ui, cap: u64) {
-        let (rule, board) = (self.rule(), &mut self.board);
+        let rule = self.rule();
+        let board = &mut self.board;
         ui.vertical(|ui| {
             ui.horizontal(|ui| {
                 for side in [256, 1024, 4096, 16_384, 32_768, 65_536] {

@@ -31,7 +31,8 @@ impl RuleField {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> RuleResponse {
-        let (shown, mut is_picked) = (self.rule.clone().ok(), false);
+        let shown = self.rule.clone().ok();
+        let mut is_picked = false;
         let name = shown.as_ref().and_then(Preset::of_rule).map_or("Other", |preset| preset.name);
         let menu = ComboBox::from_id_salt("presets").selected_text(name).width(140.0).height(400.0);
         let menu = menu.show_ui(ui, |ui| {

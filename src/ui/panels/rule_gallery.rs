@@ -39,7 +39,8 @@ fn change(from: &Rule, to: &Rule) -> String {
 
 impl RuleGalleryPanel {
     pub fn show(&mut self, ui: &mut Ui, frame: &mut Frame<'_>) {
-        let (gallery, palette) = (&frame.viewer.experiments.gallery, frame.viewer.palette());
+        let gallery = &frame.viewer.experiments.gallery;
+        let palette = frame.viewer.palette();
         ui.ctx().request_repaint_after_secs(0.05);
         if self.revision.replace(gallery.revision) != Some(gallery.revision) {
             let ink = ui.visuals().hyperlink_color;

@@ -27,7 +27,8 @@ struct Match {
 
 impl Search {
     pub fn show(&mut self, ctx: &Context, frame: &mut Frame<'_>, panel: Panel) {
-        let (viewer, offset) = (frame.viewer, vec2(0.0, BELOW_TOP_ROW));
+        let viewer = frame.viewer;
+        let offset = vec2(0.0, BELOW_TOP_ROW);
         let card = Card::new("search", Align2::CENTER_TOP, offset).padded(8);
         card.on_top(ctx).show(ctx, |ui| {
             ui.set_width(WIDTH);

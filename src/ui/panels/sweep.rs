@@ -92,8 +92,9 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &SweepResults, measure: Mea
     let (area, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Plot of the sweep"));
     let rect = Rect::from_min_max(area.min + vec2(46.0, 4.0), area.max - vec2(6.0, 34.0));
-    let (axes, palette, painter) =
-        (Axes { rect, extent: summary.extent(measure) }, frame.viewer.palette(), ui.painter());
+    let axes = Axes { rect, extent: summary.extent(measure) };
+    let palette = frame.viewer.palette();
+    let painter = ui.painter();
     let colour = |curve: usize| board_colour(curve % Split::MAX_BOARDS, palette);
     paint_axes(ui, &axes, results);
     let shown = rows.iter().step_by(rows.len() / MAX_POINTS + 1);
@@ -125,7 +126,9 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &SweepResults, measure: Mea
 }
 
 fn paint_axes(ui: &Ui, axes: &Axes, SweepResults { summary, .. }: &SweepResults) {
-    let (rect, painter, visuals) = (axes.rect, ui.painter(), ui.visuals());
+    let rect = axes.rect;
+    let painter = ui.painter();
+    let visuals = ui.visuals();
     let write = |at: Pos2, anchor: Align2, text: &str| {
         painter.text(at, anchor, text, FontId::proportional(11.0), visuals.weak_text_color())
     };

@@ -31,8 +31,8 @@ impl SweepForm {
         verb: &str,
         takes_rules: bool,
     ) -> Option<Sweep> {
-        let (mut is_asked, length) =
-            (false, if self.until_stable { "At most" } else { "Generations" });
+        let mut is_asked = false;
+        let length = if self.until_stable { "At most" } else { "Generations" };
         let names = ["Size", "Density", "Seeds", length];
         widgets::grid(ui, names.len(), 2, |ui, index, width| {
             ui.add_sized([76.0, 20.0], egui::Label::new(egui::RichText::new(names[index]).weak()));

@@ -21,7 +21,8 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
             }
         }
         ui.separator();
-        let (command, own) = (Command::Toggle(Panel::Stops), &frame.viewer.own_tour.editor.tour());
+        let command = Command::Toggle(Panel::Stops);
+        let own = &frame.viewer.own_tour.editor.tour();
         let detail = match own.stops.len() {
             0 => command.describe().purpose.into(),
             count => format!("{} · {}", own.title, counted(count as u64, "stop")),

@@ -27,8 +27,8 @@ pub(in crate::ui) fn row(ui: &mut Ui, frame: &mut Frame<'_>, board: &UnsavedItem
         summary.map(|it| it.detail.clone()),
     ];
     let detail = Vec::from_iter(facts.into_iter().flatten()).join(", ");
-    let (name, restore) =
-        (summary.map_or("Unsaved work", |it| &it.name), FileCommand::Restore(board.path.clone()));
+    let name = summary.map_or("Unsaved work", |it| &it.name);
+    let restore = FileCommand::Restore(board.path.clone());
     ui.horizontal(|ui| {
         let size = vec2(ui.available_width() - 80.0, ROW_HEIGHT);
         let choice = Choice { title: name, detail: &detail, picture, is_selected: false };

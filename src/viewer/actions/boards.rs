@@ -61,7 +61,7 @@ pub(super) fn execute(viewer: &mut Viewer, command: BoardCommand) -> Result<()> 
         Compare(variants) => {
             let fallback_soup = new_board.soup(None, status.rule.clone())?;
             viewer.appearance.panel = None;
-            open(viewer, SessionAction::Compare(variants, fallback_soup), run);
+            open(viewer, SessionAction::Compare { variants, fallback_soup }, run);
         }
         OpenAlone(index) => {
             let start = status.origin.boards().nth(index).map(|origin| origin.start.clone());

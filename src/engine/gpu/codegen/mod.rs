@@ -33,7 +33,8 @@ pub(super) fn seam_jobs(rule: &Rule) -> u32 {
 
 /// Adds the rule's WGSL to `source`. `rules` are those of a pass's even and odd stages.
 pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
-    let (planes, states) = (rules[0].planes(), u32::from(rules[0].states()));
+    let planes = rules[0].planes();
+    let states = u32::from(rules[0].states());
     let source = source.constant("LOOKUP_WIDTH", LOOKUP_WIDTH as u32).code(wgsl!("lookup"));
     let counting =
         |source: Source| source.constant("STATES", states).unrolled(wgsl!("counting"), planes);
@@ -56,7 +57,8 @@ pub(super) fn lookup(gpu: &Gpu, rule: &Rule) -> Texture {
         RuleKind::Ranged(kind) => ranged::columns(&kind),
         RuleKind::Table(tree) => table::entries(&tree),
     };
-    let (width, height) = (entries.len().min(LOOKUP_WIDTH), entries.len().div_ceil(LOOKUP_WIDTH));
+    let width = entries.len().min(LOOKUP_WIDTH);
+    let height = entries.len().div_ceil(LOOKUP_WIDTH);
     entries.resize(width * height, 0);
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
     let size = [width as u32, height as u32];

@@ -51,7 +51,9 @@ impl Diagram {
         } else if let Some(name) = self.names.get(answers) {
             return name.clone();
         }
-        let (bit, low, high) = (low.len().ilog2(), self.node_for(low), self.node_for(high));
+        let bit = low.len().ilog2();
+        let low = self.node_for(low);
+        let high = self.node_for(high);
         let name = format!("d{}", self.names.len());
         self.text += &format!("let {name} = (count[{bit}] & {high}) | (~count[{bit}] & {low});\n");
         self.names.insert(answers.into(), name.clone());

@@ -10,7 +10,8 @@ const MAX_ENTRIES: usize = 1 << 14;
 
 /// Returns the levels that each stage covers.
 fn stages(tree: &DecisionTree) -> Vec<Range<usize>> {
-    let (mut stages, mut first) = (Vec::new(), 0);
+    let mut stages = Vec::new();
+    let mut first = 0;
     while first < tree.depth() {
         let fits = |end: &usize| tree.nodes_at(first) * width(tree, &(first..*end)) <= MAX_ENTRIES;
         let end = (first + 2..=tree.depth()).take_while(fits).last().unwrap_or(first + 1);
@@ -25,7 +26,8 @@ fn width(tree: &DecisionTree, stage: &Range<usize>) -> usize {
 }
 
 pub(super) fn function(tree: &DecisionTree) -> String {
-    let (stages, offsets) = (stages(tree), Vec::from_iter(tree.offsets()));
+    let stages = stages(tree);
+    let offsets = Vec::from_iter(tree.offsets());
     let root = tree.root as usize * width(tree, &stages[0]);
     let mut text = format!(
         "fn look_up(cells: array<array<vec4u, 3>, 3>) -> vec4u {{\nvar found = vec4u({root}u);\n"
@@ -42,7 +44,8 @@ pub(super) fn function(tree: &DecisionTree) -> String {
 /// Returns the lookup table. Each entry is where a node starts in the next stage, or in the last
 /// stage it is a state.
 pub(super) fn entries(tree: &DecisionTree) -> Vec<u32> {
-    let (stages, mut entries) = (stages(tree), Vec::new());
+    let stages = stages(tree);
+    let mut entries = Vec::new();
     for (index, stage) in stages.iter().enumerate() {
         let mut nodes = Vec::from_iter(0..tree.nodes_at(stage.start) as u32);
         for level in stage.clone() {

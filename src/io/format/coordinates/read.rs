@@ -96,10 +96,11 @@ pub(crate) fn starts_with_label(text: &str) -> bool {
 /// Refuses a title that is really a damaged row of numbers. Such a line is laid out like
 /// `first_row`, and has a number or a missing value.
 pub(crate) fn check_titles(titles: &[OwnedLine], first_row: &str) -> Result<(), ReadError> {
-    let (separator, mut splitter) = (separator_of(first_row), Splitter::default());
+    let separator = separator_of(first_row);
+    let mut splitter = Splitter::default();
     let is_spaced = |text: &str| text.contains(&format!("{separator} "));
-    let (count, rows_are_spaced) =
-        (splitter.split(first_row, separator).len(), is_spaced(first_row));
+    let count = splitter.split(first_row, separator).len();
+    let rows_are_spaced = is_spaced(first_row);
     for OwnedLine { number: line, text: title } in titles {
         // `Glider 2` is a title, and so is `Glider, 1970` above `0,1`.
         let is_laid_out_alike = separator != ' ' && is_spaced(title) == rows_are_spaced;

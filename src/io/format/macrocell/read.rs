@@ -14,7 +14,8 @@ use crate::life::tree::{Leaf, LeafRow};
 pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
     let budget = lines.budget;
     metadata.set_format(Format::Macrocell);
-    let (mut states, mut root_line) = (metadata.states(), 0);
+    let mut states = metadata.states();
+    let mut root_line = 0;
     // There is one tree for each bit of a state.
     let mut trees = vec![Nodes::default()];
     let mut highest = 1;
@@ -97,7 +98,9 @@ fn parse_branch(text: &str) -> Option<[u32; 5]> {
 }
 
 fn parse_leaf(line: Line) -> Result<Leaf, ReadError> {
-    let (mut leaf, mut x, mut y) = (Leaf::EMPTY, 0, 0);
+    let mut leaf = Leaf::EMPTY;
+    let mut x = 0;
+    let mut y = 0;
     for (at, symbol) in line.text.bytes().enumerate() {
         match symbol {
             b'.' | b'*' if x < 8 && y < 8 => {

@@ -74,7 +74,8 @@ impl NodeWriter<'_, '_> {
     /// Writes the square at (`left`, `top`) of a leaf, and returns its number. At level 0 it
     /// returns the cell's state.
     fn square(&mut self, level: u32, planes: &[&Leaf], left: usize, top: usize) -> io::Result<u32> {
-        let (side, mut children) = (1 << level, [0; 4]);
+        let side = 1 << level;
+        let mut children = [0; 4];
         let columns = ((1u32 << side) - 1) << left;
         let mut rows = planes.iter().flat_map(|leaf| &leaf.0[top..top + side]);
         if rows.all(|&row| u32::from(row) & columns == 0) {

@@ -31,8 +31,8 @@ pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     for band in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
         for row in 0..BLOCK_SIDE {
             for (at, block) in band {
-                let (start, word) =
-                    (at.rect().top_left() + CellPos::new(0, row), block[row as usize]);
+                let start = at.rect().top_left() + CellPos::new(0, row);
+                let word = block[row as usize];
                 if let [_] = planes[..] {
                     encoder.add_word(start, word);
                     continue;
@@ -85,8 +85,8 @@ impl Encoder {
         }
         while word != 0 {
             let first = word.trailing_zeros();
-            let (x, length) =
-                (start.x + i64::from(first), i64::from((word >> first).trailing_ones()));
+            let x = start.x + i64::from(first);
+            let length = i64::from((word >> first).trailing_ones());
             if x != self.cursor.x {
                 self.end_live_run();
                 self.push(x - self.cursor.x, if self.has_letters { b'.' } else { b'b' });
@@ -107,7 +107,8 @@ impl Encoder {
 
     #[inline]
     fn end_live_run(&mut self) {
-        let (prefixes, letter) = ((self.state - 1) / LETTERS, b'A' + (self.state - 1) % LETTERS);
+        let prefixes = (self.state - 1) / LETTERS;
+        let letter = b'A' + (self.state - 1) % LETTERS;
         match std::mem::take(&mut self.live_run) {
             0 => {}
             run if !self.has_letters => self.push(run, b'o'),

@@ -137,7 +137,9 @@ fn read_blocks(
     budget: &Budget,
 ) -> Result<Cells, ReadError> {
     budget.check_planned(remaining.saturating_mul(BLOCK_BYTES))?;
-    let (mut records, mut previous, mut planes) = (Vec::new(), None, vec![Cells::new(); 8]);
+    let mut records = Vec::new();
+    let mut previous = None;
+    let mut planes = vec![Cells::new(); 8];
     while remaining > 0 {
         let count = remaining.min(BLOCKS_PER_CHUNK as u64);
         reader.read_records(&mut records, count as usize * record_bytes(version))?;
@@ -182,8 +184,8 @@ fn decode_header(mut header: &[u8]) -> Option<Header> {
         _ => Grid::twisted(width, height, *TWISTS.get(usize::from(edges) - 2)?, shift.x | shift.y),
     }
     .ok()?;
-    let (generation, record_count) =
-        (u64::from_le_bytes(take(bytes)?), u64::from_le_bytes(take(bytes)?));
+    let generation = u64::from_le_bytes(take(bytes)?);
+    let record_count = u64::from_le_bytes(take(bytes)?);
     let mut notes = Notes::default();
     while let Some([kind]) = take(bytes) {
         let length = u32::from_le_bytes(take(bytes)?) as usize;

@@ -17,7 +17,9 @@ const NODES_PER_CHUNK: usize = 4096;
 const RECORD_BYTES: usize = 33;
 
 pub(super) fn write(tree: &Tree, mut writer: Checksummed<Output>) -> io::Result<()> {
-    let (mut records, mut done, total) = (Vec::new(), 0, tree.forest.node_count());
+    let mut records = Vec::new();
+    let mut done = 0;
+    let total = tree.forest.node_count();
     let add = |contents: NodeContents<'_, u32>| {
         match contents {
             NodeContents::Leaf(leaf) => {
@@ -45,7 +47,8 @@ pub(super) fn read(
     count: u64,
     budget: &Budget,
 ) -> Result<Cells, ReadError> {
-    let (mut nodes, mut records) = (Nodes::default(), Vec::new());
+    let mut nodes = Nodes::default();
+    let mut records = Vec::new();
     for first in (0..count).step_by(NODES_PER_CHUNK) {
         let count = (count - first).min(NODES_PER_CHUNK as u64) as usize;
         reader.read_records(&mut records, count * RECORD_BYTES)?;

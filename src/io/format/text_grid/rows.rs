@@ -87,7 +87,8 @@ impl<'a> RowReader<'a> {
     /// ASCII. Nearly every row of a large file is like this.
     fn live_byte_if_plain(&self, row: &str) -> Option<u8> {
         let byte = |symbol: Option<char>| symbol.filter(char::is_ascii).map(|ascii| ascii as u8);
-        let (dead, live) = (byte(self.dead)?, byte(self.live)?);
+        let dead = byte(self.dead)?;
+        let live = byte(self.live)?;
         let count = |symbol: u8| memchr::memchr_iter(symbol, row.as_bytes()).count();
         let is_plain = count(dead) + count(live) == row.len();
         is_plain.then_some(live)

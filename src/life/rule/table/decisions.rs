@@ -26,7 +26,8 @@ pub(super) struct StateSet([u64; 4]);
 impl StateSet {
     /// Adds a state, and says whether it is new.
     pub fn insert(&mut self, state: u8) -> bool {
-        let (word, bit) = (&mut self.0[usize::from(state / 64)], 1 << (state % 64));
+        let word = &mut self.0[usize::from(state / 64)];
+        let bit = 1 << (state % 64);
         std::mem::replace(word, *word | bit) & bit == 0
     }
 
@@ -166,7 +167,8 @@ impl Cases {
         for set in tested_sets {
             classes_in[set] = StateSet::of(self.sets[set].states().map(|it| class_of_state[it]));
         }
-        let (mut entries, mut next_lists) = (Vec::new(), CaseLists::default());
+        let mut entries = Vec::new();
+        let mut next_lists = CaseLists::default();
         let mut branches = vec![Vec::new(); classes];
         let mut last_seen = vec![usize::MAX; self.cases.len()];
         for list in &*lists {
@@ -200,7 +202,8 @@ impl Cases {
     /// Returns the class of each state. Two states share a class unless one of `sets` tells them
     /// apart.
     fn classify_states(&mut self, sets: &Interner<usize>) -> Result<Vec<usize>, TableError> {
-        let (mut class_of_state, mut classes) = (vec![0; self.states], Interner::default());
+        let mut class_of_state = vec![0; self.states];
+        let mut classes = Interner::default();
         for &set in sets {
             self.charge(4 * self.states)?;
             classes.clear();
@@ -214,7 +217,8 @@ impl Cases {
     /// Replaces each case by what remains once this level's cell is matched, and returns the moves.
     fn shorten_cases(&mut self, level: usize) -> Result<Moves, TableError> {
         let choices = if self.permutes && level > 0 { self.inputs.len() - level } else { 1 };
-        let (mut starts, mut moves) = (vec![0], Vec::new());
+        let mut starts = vec![0];
+        let mut moves = Vec::new();
         for case in std::mem::take(&mut self.cases) {
             for place in (0..choices).filter(|&at| at == 0 || case.sets[at] != case.sets[at - 1]) {
                 self.charge(LOOKUP_STEPS)?;

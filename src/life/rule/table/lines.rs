@@ -78,7 +78,8 @@ pub(super) fn parse(
         return Err(line.error(format!("the neighborhood `{}` is not {names}", excerpt(value))));
     };
     let (line, value) = setting("symmetries")?;
-    let (symmetry, offered) = (value.to_ascii_lowercase(), format!("none, permute, {offered}"));
+    let symmetry = value.to_ascii_lowercase();
+    let offered = format!("none, permute, {offered}");
     if !offered.split(", ").any(|it| it == symmetry) {
         let value = excerpt(value);
         return Err(line.error(format!("{name} has no symmetry `{value}`; it has {offered}")));
@@ -160,9 +161,10 @@ impl<'a> Reader<'a> {
         let inputs = self.symmetries[0].len();
         let is_packed =
             self.states <= 10 && self.variables.is_empty() && words(line.text).count() == 1;
-        let words = match is_packed {
-            true => Vec::from_iter(line.text.split_inclusive(|_| true).take(inputs + 1)),
-            false => Vec::from_iter(words(line.text).take(inputs + 1)),
+        let words = if is_packed {
+            Vec::from_iter(line.text.split_inclusive(|_| true).take(inputs + 1))
+        } else {
+            Vec::from_iter(words(line.text).take(inputs + 1))
         };
         if words.len() <= inputs {
             let cause = format!("a transition needs {} entries, not {}", inputs + 1, words.len());

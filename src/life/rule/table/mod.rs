@@ -69,11 +69,11 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, T
     let colours = colours_in(text);
     let canonical_text = format!("@RULE {name}\n{}{colours}", body.text());
     SharedDefinition::cached(&canonical_text, || {
-        let (tree, neighbourhood) =
-            match body.heading.text.to_ascii_uppercase().starts_with("@TREE") {
-                true => nodes::parse(body.heading, &body.lines)?,
-                false => lines::parse(body.heading, &body.lines)?,
-            };
+        let (tree, neighbourhood) = if body.heading.text.to_ascii_uppercase().starts_with("@TREE") {
+            nodes::parse(body.heading, &body.lines)?
+        } else {
+            lines::parse(body.heading, &body.lines)?
+        };
         let states = tree.states;
         let kind = match states {
             2 => RuleKind::Block(tree.transitions()),
