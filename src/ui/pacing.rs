@@ -148,7 +148,7 @@ fn simulate(refresh: Duration, blocks: bool) -> (f64, f64) {
         let refreshes = (submitted - start).as_nanos() / refresh.as_nanos() + 1;
         now = if blocks { start + refresh * refreshes as u32 } else { submitted };
         frames += 1.0;
-        blocked += (now - submitted);
+        blocked += now - submitted;
         pacer.end_frame(FrameEnd {
             submitted,
             presented: now,
