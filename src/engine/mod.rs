@@ -17,6 +17,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod texels;
+mod tile_grid;
 
 pub use board::Board;
 pub(crate) use board::Revision;

@@ -4,15 +4,39 @@
 //! counts for each tile, which are refreshed only for the tiles that changed.
 
 use super::GpuEngine;
+use super::layout::TILE_WIDTH;
 use super::pacing::Work;
 use super::pool::SUMMARY_BYTES;
 use super::shaders::{GROUP, Program, TINT_TOTALS, groups_for};
-use super::window::{FieldWindow, Scale};
 use crate::engine::error::BoardError;
-use crate::engine::field::{Contrast, Draw, FIELD_FORMAT, FieldRequest};
+use crate::engine::field::{Contrast, Draw, FIELD_FORMAT, FieldRequest, Viewport};
 use crate::engine::texels::FieldPlan;
+use crate::engine::tile_grid::{FieldWindow, TexelScale};
 use crate::gpu::{Buffer, Gpu, NamedResources, Texture};
 use std::time::Duration;
+
+/// The ways to divide a tile into texels. The first four are read from the cells, and the rest from
+/// the tile's summary.
+const DIVISIONS: [[u32; 2]; 7] = [[104, 128], [52, 64], [26, 32], [13, 16], [8, 8], [4, 4], [2, 2]];
+
+/// Where texels come from. The number is the log2 of a texel's side, in the variant's own unit.
+#[derive(Clone, Copy)]
+enum TexelSource {
+    Cells(u32),
+    /// The unit is a block of a tile's summary, which is an eighth of the tile's side.
+    Blocks(u32),
+    Tiles(u32),
+}
+
+impl TexelSource {
+    fn of(scale: TexelScale) -> Self {
+        match scale.texels_per_entry[1] {
+            1 => Self::Tiles(scale.group_bits),
+            rows @ ..=8 => Self::Blocks((8 / rows).ilog2()),
+            rows => Self::Cells((DIVISIONS[0][1] / rows).ilog2()),
+        }
+    }
+}
 
 pub(super) struct FieldBuffers {
     /// The slots of the tiles in view, as a grid.
@@ -61,18 +85,26 @@ impl FieldBuffers {
 }
 
 impl GpuEngine {
+    pub(super) fn field_window(&self, viewport: &Viewport) -> FieldWindow {
+        let scale = TexelScale::for_zoom(TILE_WIDTH, &DIVISIONS, viewport.zoom);
+        FieldWindow::showing(self.grid(), self.table.layout.tiles, scale, viewport)
+    }
+
     pub(super) fn queue_field(
         &mut self,
         request: &FieldRequest<'_>,
     ) -> Result<Duration, BoardError> {
         self.collect()?;
-        let window = FieldWindow::showing(&self.table.layout, &request.viewport);
+        let window = self.field_window(&request.viewport);
+        let source = TexelSource::of(window.scale);
+        let (TexelSource::Cells(level) | TexelSource::Blocks(level) | TexelSource::Tiles(level)) =
+            source;
         let contrast = request.contrast;
         let has_loans = self.table.layout.loans() != [0; 2];
         let mut cost = Duration::ZERO;
         let is_tinted = request.colours.is_some();
         self.fields.use_colours(request.colours.unwrap_or_default());
-        if window.scale.is_coarse() {
+        if !matches!(source, TexelSource::Cells(_)) {
             let program = if is_tinted {
                 Program::SummariseTints { has_loans }
             } else {
@@ -85,7 +117,7 @@ impl GpuEngine {
             cost += self.pacer.cost(Work::Stepping, 2.0);
         }
 
-        let has_tint_totals = is_tinted && matches!(window.scale, Scale::Tiles(_));
+        let has_tint_totals = is_tinted && matches!(source, TexelSource::Tiles(_));
         let entry_bytes = if has_tint_totals { 4 * u64::from(TINT_TOTALS) } else { 8 };
         let directory_bytes = entry_bytes * u64::from(window.entries[0] * window.entries[1]);
         self.fields.directory.reserve(directory_bytes);
@@ -99,10 +131,10 @@ impl GpuEngine {
             ("previous", request.fading.map_or(blank, |fading| fading.texture)),
             ("dst", request.target),
         ];
-        let (placing, filling) = match window.scale {
-            Scale::Cells(_) => ("place_slots", "from_cells"),
-            Scale::Blocks(_) => ("place_slots", "from_summaries"),
-            Scale::Tiles(_) => ("place_totals", "from_totals"),
+        let (placing, filling) = match source {
+            TexelSource::Cells(_) => ("place_slots", "from_cells"),
+            TexelSource::Blocks(_) => ("place_slots", "from_summaries"),
+            TexelSource::Tiles(_) => ("place_totals", "from_totals"),
         };
         let remembers = request.fading.is_some();
         let [plain, program] = if is_tinted {
@@ -121,15 +153,15 @@ impl GpuEngine {
             entries: window.entries,
             lap: window.lap,
             slots: self.table.slots(),
-            level: window.scale.level(),
-            group_bits: window.scale.group_bits(),
-            ..FieldPlan::new(window.lattice(), request, self.contrast())
+            level,
+            group_bits: window.scale.group_bits,
+            ..FieldPlan::new(window.lattice, request, self.contrast())
         };
         let mut encoder = self.gpu.encoder("field");
         encoder.clear_buffer(directory, 0, Some(directory_bytes));
         let mut pass = encoder.begin_compute_pass(&Default::default());
         placer.dispatch(&mut pass, &plan, groups_for(plan.slots - 1));
-        let rows = window.lattice().texels[1];
+        let rows = window.lattice.texels[1];
         filler.dispatch(&mut pass, &plan, [rows.div_ceil(GROUP), window.entries[0]]);
         drop(pass);
         self.gpu.submit(encoder);

@@ -5,20 +5,18 @@
 //! has work while one is being read. Time here is that distance: generations times the rule's range.
 
 use super::GpuEngine;
-use super::layout::{TILE_WIDTH, TilePos};
+use super::layout::TILE_WIDTH;
 use super::pool::atlas_fitting;
 use super::records::{Link, Span};
 use super::shaders::{Program, groups_for};
 use super::submissions::SurveyTime;
 use crate::engine::error::BoardError;
+use crate::engine::tile_grid::{LAST_TILE, TilePos};
 use crate::gpu::GpuError;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 const RING_WIDTH: u64 = TILE_WIDTH as u64;
-
-/// No cell may enter a tile farther from the origin than this.
-const LAST_TILE: u32 = i32::MAX as u32 - 4;
 
 const LINKS_PER_DISPATCH: usize = 1 << 15;
 

@@ -1,5 +1,6 @@
 //! Cuts a board into tiles, and says which tiles touch.
 
+use crate::engine::tile_grid::{TileGrid, TilePos};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::rule::Rule;
 use std::ops::RangeInclusive;
@@ -17,20 +18,6 @@ pub(super) const LOAN: u32 = 16;
 /// This bit is set in the shape of a tile on the *seam*, whose halo does not lie within its eight
 /// neighbours. A slower kernel steps such tiles.
 pub(super) const SEAM: u32 = 1 << 7;
-
-/// A tile's column and row. Positions sort in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct TilePos {
-    pub y: i32,
-    pub x: i32,
-}
-
-impl TilePos {
-    /// Returns the Chebyshev distance from tile (0, 0).
-    pub fn distance(self) -> u32 {
-        self.x.unsigned_abs().max(self.y.unsigned_abs())
-    }
-}
 
 /// One direction of a board. Only the last two tiles of a bounded axis can be short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,26 +111,21 @@ pub(super) struct Layout {
     /// The number of finite boards that share the pool. Each one's tiles lie below those of the one
     /// before.
     pub boards: u32,
-    /// The top left cell of tile (0, 0).
-    anchor: CellPos,
+    /// Where the tiles would lie if none had borrowed cells, which is how fields see the board.
+    pub tiles: TileGrid,
     across: Axis,
     down: Axis,
 }
 
 impl Layout {
-    /// Tiles start at the edge of a bounded axis, and at `anchor` on an unbounded one.
     pub fn new(grid: Grid, anchor: CellPos, rule: &Rule) -> Self {
-        let extent = grid.extent();
         let wraps = grid.wraps();
         Self {
             grid,
             planes: rule.planes(),
             halo: rule.range().max(HALO),
             boards: 1,
-            anchor: CellPos::new(
-                if grid.width() > 0 { extent.x } else { anchor.x },
-                if grid.height() > 0 { extent.y } else { anchor.y },
-            ),
+            tiles: TileGrid::new(grid, anchor, [TILE_WIDTH, TILE_HEIGHT]),
             across: Axis { length: grid.width(), tile_length: TILE_WIDTH, wraps },
             down: Axis { length: grid.height(), tile_length: TILE_HEIGHT, wraps },
         }
@@ -151,7 +133,7 @@ impl Layout {
 
     /// Returns the same tiles, with the planes and halo that another rule needs.
     pub fn under(self, rule: &Rule) -> Self {
-        Self::new(self.grid, self.anchor, rule)
+        Self::new(self.grid, self.tiles.anchor, rule)
     }
 
     /// Returns the columns and rows of tiles, if the board is finite.
@@ -177,25 +159,12 @@ impl Layout {
     }
 
     pub fn tile_at(&self, cell: CellPos) -> TilePos {
-        let offset = cell - self.anchor;
+        let offset = cell - self.tiles.anchor;
         TilePos { x: self.across.tile_at(offset.x), y: self.down.tile_at(offset.y) }
     }
 
     pub fn corner(&self, tile: TilePos) -> CellPos {
-        self.anchor + CellPos::new(self.across.start_of(tile.x), self.down.start_of(tile.y))
-    }
-
-    /// Returns the tile at a cell as if no tile had borrowed cells, which is how fields see the
-    /// board.
-    pub fn even_tile_at(&self, cell: CellPos) -> TilePos {
-        let offset = cell - self.anchor;
-        TilePos { x: self.across.even_tile_at(offset.x), y: self.down.even_tile_at(offset.y) }
-    }
-
-    pub fn even_corner(&self, tile: TilePos) -> CellPos {
-        let x = i64::from(tile.x);
-        let y = i64::from(tile.y);
-        self.anchor + CellPos::new(x * i64::from(TILE_WIDTH), y * i64::from(TILE_HEIGHT))
+        self.tiles.anchor + CellPos::new(self.across.start_of(tile.x), self.down.start_of(tile.y))
     }
 
     pub fn rect(&self, tile: TilePos) -> CellRect {

@@ -23,7 +23,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod transfer;
-mod window;
 
 use super::error::BoardError;
 use super::field::{Contrast, Draw, FieldRequest, Lattice, Viewport};
@@ -291,7 +290,7 @@ impl Draw for GpuEngine {
     }
 
     fn lattice(&self, viewport: &Viewport) -> Lattice {
-        window::FieldWindow::showing(&self.table.layout, viewport).lattice()
+        self.field_window(viewport).lattice
     }
 
     fn fill_field(&mut self, request: &FieldRequest<'_>) -> Result<Duration, BoardError> {

@@ -1,11 +1,12 @@
 //! Copies the pool's tiles to a snapshot and back. Only the tiles that changed are transferred.
 
 use super::GpuEngine;
-use super::layout::{TILE_HEIGHT, TilePos};
+use super::layout::TILE_HEIGHT;
 use super::transfer::TILES_PER_TRANSFER;
 use crate::engine::error::BoardError;
 use crate::engine::interface::Engine;
 use crate::engine::snapshot::{SavedTile, SavedTiles, Snapshot, TileRows};
+use crate::engine::tile_grid::TilePos;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 

@@ -1,7 +1,6 @@
 //! A *survey* asks the GPU for the population, bounds and hash of each tile that has changed. It
 //! keeps the host's table and totals up to date.
 
-use super::layout::TilePos;
 use super::pacing::Work;
 use super::records::{Span, TileReport};
 use super::shaders::{Program, groups_for};
@@ -9,6 +8,7 @@ use super::submissions::{SubmissionKind, SurveyPart, SurveyTime};
 use super::{GpuEngine, TILE_CELLS};
 use crate::engine::error::BoardError;
 use crate::engine::interface::Counts;
+use crate::engine::tile_grid::TilePos;
 use crate::life::geometry::Grid;
 use std::time::Duration;
 

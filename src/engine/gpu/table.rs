@@ -1,8 +1,9 @@
 //! The host's record of which tile is in which slot, and of what each held when last surveyed.
 
-use super::layout::{Layout, TilePos};
+use super::layout::Layout;
 use super::records::Tile;
 use crate::engine::snapshot::SavedTile;
+use crate::engine::tile_grid::TilePos;
 use crate::life::geometry::CellRect;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
