@@ -9,7 +9,6 @@
 
 @bound var<storage, read> jobs: array<Job>;
 @bound var<storage, read> counts: JobCounts;
-@bound var<storage, read_write> claimed: atomic<u32>;
 @bound var<storage, read> seam_slots: array<u32>;
 
 // Spreads each set bit of `mask` to its neighbours, by at most three bits each way.
@@ -132,18 +131,8 @@ fn run_job(index: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn advance(@builtin(global_invocation_id) id: vec3u) {
-    if !CLAIMS_JOBS {
-        let index = place_in_pass(id.x);
-        if index < counts.total { run_job(index); }
-        return;
-    }
-    // A software driver gives each thread an equal share of the workgroups, and waits for the
-    // slowest. Claiming jobs as they come lets a thread do up to twice its share.
-    for (var turn = 0u; turn < 2u; turn++) {
-        let index = place_in_pass(atomicAdd(&claimed, 1u));
-        if index >= counts.total { break; }
-        run_job(index);
-    }
+    let index = place_in_pass(id.x);
+    if index < counts.total { run_job(index); }
 }
 
 // Advances the tiles whose halo does not lie within their eight neighbours.

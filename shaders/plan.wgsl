@@ -3,7 +3,6 @@
 @bound var<storage, read_write> jobs: array<Job>;
 @bound var<storage, read_write> counts: AtomicJobCounts;
 @bound var<storage, read_write> next_counts: JobCounts;
-@bound var<storage, read_write> claimed: u32;
 
 // Estimates the rows that `advance` will feed, from the tile's own live rows alone.
 fn rows_to_feed(job: vec2i, live: u32) -> u32 {
@@ -36,7 +35,6 @@ fn plan(@builtin(global_invocation_id) id: vec3u) {
         next_counts.total = 0u;
         next_counts.in_bin = array<vec4u, 2>();
         next_counts.passes = atomicLoad(&counts.passes) + 1u;
-        claimed = 0u;
     }
 
     if slot >= this_pass.slots { return; }

@@ -54,9 +54,6 @@ pub(crate) struct Tuning {
     pub lanes: u32,
     /// The number of invocations in a workgroup of the stepping kernel.
     pub workgroup: u32,
-    /// Whether invocations take their jobs from a counter, so that a fast core does not wait for a
-    /// slow one.
-    pub claims_jobs: bool,
     /// Whether cells are read as a sampled texture, which is slower in software. Direct3D 12 needs
     /// it: it has one state for reading and writing a storage texture, so wgpu puts no barrier
     /// between the two.
@@ -90,7 +87,6 @@ impl Tuning {
             generations,
             lanes: lanes as u32,
             workgroup: if is_software { 8 } else { 64 },
-            claims_jobs: is_software,
             samples_cells: backend == wgpu::Backend::Dx12,
             largest_texture: limits.max_buffer_size,
             uses_timestamps: !is_software,

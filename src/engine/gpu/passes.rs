@@ -27,9 +27,8 @@ struct PassKernels {
 impl GpuEngine {
     fn advance_program(&self, step: &PassSpec, is_seam: bool) -> Program {
         let workgroup = self.tuning.workgroup;
-        let claims_jobs = self.tuning.claims_jobs;
         let has_walls = self.table.layout.has_walls();
-        Program::Advance { step: step.clone(), workgroup, claims_jobs, has_walls, is_seam }
+        Program::Advance { step: step.clone(), workgroup, has_walls, is_seam }
     }
 
     pub(super) fn has_compiled(&self, step: &PassSpec) -> bool {
@@ -81,9 +80,6 @@ impl GpuEngine {
             directions.push(self.kernels_for(step, after, is_planning)?);
         }
         let mut encoder = self.gpu.encoder("passes");
-        if !is_planning {
-            encoder.clear_buffer(&self.pool.claimed, 0, None);
-        }
         let seam_tiles = self.pool.seam_slots.as_ref().map_or(0, |slots| slots.size() as u32 / 4);
         let seam_jobs = seam_tiles * codegen::seam_jobs(&self.rule);
         let seam_groups = [seam_jobs.div_ceil(self.tuning.workgroup * first.parts), 1];

@@ -73,8 +73,6 @@ pub(super) struct Pool {
     /// For each slot, the last revision in which it may have changed.
     stamps: Buffer,
     jobs: Buffer,
-    /// How many of a pass's jobs have been taken.
-    pub claimed: Buffer,
     pub seam_slots: Option<Buffer>,
     pub memory: Reservation,
     pub atlas: Atlas,
@@ -119,7 +117,6 @@ impl Pool {
             tiles: for_each_slot("tiles", size_of::<Tile>()),
             stamps: for_each_slot("stamps", 4),
             jobs: gpu.storage("jobs", (slots * 8).min(ENOUGH_JOBS).max(slots) * JOB_BYTES),
-            claimed: gpu.storage("claimed jobs", 4),
             seam_slots: (!seam.is_empty()).then(|| gpu.storage_from("seam slots", &seam)),
             memory: gpu.budget().empty_reservation(),
             atlas,
@@ -193,7 +190,6 @@ impl Pool {
             ("masks_out", &self.masks[now]),
             ("back_masks", &self.masks[next]),
             ("jobs", &self.jobs),
-            ("claimed", &self.claimed),
         ];
         self.gpu.kernel(&self.shader(program), entry, &[own, others].concat())
     }

@@ -56,7 +56,7 @@ impl PassSpec {
 #[derive(Clone, Debug)]
 pub(super) enum Program {
     Plan { workgroup: u32 },
-    Advance { step: PassSpec, workgroup: u32, claims_jobs: bool, has_walls: bool, is_seam: bool },
+    Advance { step: PassSpec, workgroup: u32, has_walls: bool, is_seam: bool },
     Survey,
     Transfer,
     Link,
@@ -102,7 +102,7 @@ impl Shader for TileShader {
             .code(&self.accessors("back", "pool", self.parts, planes));
         match self.program {
             Program::Plan { workgroup } => with_jobs(pool, workgroup).code(wgsl!("plan")),
-            Program::Advance { ref step, workgroup, claims_jobs, has_walls, is_seam } => {
+            Program::Advance { ref step, workgroup, has_walls, is_seam } => {
                 let keeps_empty = step.rules.iter().all(|rule| !rule.has_b0());
                 let source = with_jobs(pool, workgroup)
                     .constant("GENS", step.generations)
@@ -110,7 +110,6 @@ impl Shader for TileShader {
                     .constant("SEAM_JOBS", codegen::seam_jobs(&step.rules[0]))
                     .constant("REACH", step.reach())
                     .constant("WALLS", has_walls)
-                    .constant("CLAIMS_JOBS", claims_jobs)
                     .constant("ACROSS_SEAM", is_seam)
                     .constant("KLEIN_ROWS", Twist::KleinRows as u32)
                     .constant("KLEIN_COLUMNS", Twist::KleinColumns as u32)
