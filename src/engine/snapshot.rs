@@ -1,6 +1,7 @@
 //! Copies of a board in host memory. Any engine can be made from any snapshot, and a snapshot
 //! outlives the device that it came from.
 
+use super::tile_grid::TileGrid;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
@@ -8,18 +9,15 @@ use crate::life::tree::{Summaries, Tree};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// One bit plane of a tile. Bit x of row y is the cell at (x, y) from the tile's top left.
-pub(super) type TileRows = [u128; 128];
-
-const PLANE_BYTES: u64 = size_of::<TileRows>() as u64;
-
-/// The memory of one entry in the map of tiles.
-const ENTRY_BYTES: u64 = 32;
+/// The memory of one entry in the map of tiles, with the headers of its allocations.
+const ENTRY_BYTES: u64 = 80;
 
 pub(crate) struct Snapshot {
     pub rule: Rule,
     pub grid: Grid,
     pub generation: u64,
+    /// The name of the engine that took the snapshot, which can load it the fastest.
+    pub(super) engine: &'static str,
     pub(super) cells: SavedCells,
 }
 
@@ -31,19 +29,35 @@ pub(super) enum SavedCells {
 /// The occupied tiles of a board. Successive snapshots share the tiles that did not change.
 #[derive(PartialEq, Eq)]
 pub(super) struct SavedTiles {
-    /// The top left cell of any one tile, which fixes where all the others lie.
-    pub anchor: CellPos,
+    pub tiles: TileGrid,
     pub planes: u32,
     pub by_corner: FxHashMap<CellPos, Arc<SavedTile>>,
 }
 
-/// The bit planes of a tile. They are boxed, so that a `Weak` to the tile does not keep their memory.
+/// The rows of each bit plane of a tile, in turn. A row is one or two words, starting with its
+/// leftmost cell in bit 0. They are boxed, so that a `Weak` to the tile does not keep their memory.
 #[derive(PartialEq, Eq)]
-pub(super) struct SavedTile(pub Box<[TileRows]>);
+pub(super) struct SavedTile(pub Box<[u64]>);
 
 impl SavedTiles {
-    pub const fn bytes_for(tiles: u64, planes: u32) -> u64 {
-        tiles * (ENTRY_BYTES + planes as u64 * PLANE_BYTES)
+    pub const fn bytes_for(count: u64, [width, height]: [u32; 2], planes: u32) -> u64 {
+        count * (ENTRY_BYTES + (planes * height * width.div_ceil(64) * 8) as u64)
+    }
+
+    fn to_cells(&self) -> Cells {
+        let [width, height] = self.tiles.size.map(|side| side as usize);
+        let row_words = width.div_ceil(64);
+        let mut planes = vec![Cells::new(); self.planes as usize];
+        for (&corner, tile) in &self.by_corner {
+            for (plane, words) in planes.iter_mut().zip(tile.0.chunks(row_words * height)) {
+                let row = |words: &[u64]| {
+                    words.iter().rfold(0, |row, &word| row << 64 | u128::from(word))
+                };
+                let rows: Vec<u128> = words.chunks(row_words).map(row).collect();
+                plane.add_rows(corner, &rows);
+            }
+        }
+        Cells::from_planes(planes)
     }
 }
 
@@ -52,7 +66,7 @@ impl Snapshot {
     pub fn max_memory(&self) -> u64 {
         match &self.cells {
             SavedCells::Tiles(tiles) => {
-                SavedTiles::bytes_for(tiles.by_corner.len() as u64, tiles.planes)
+                SavedTiles::bytes_for(tiles.by_corner.len() as u64, tiles.tiles.size, tiles.planes)
             }
             SavedCells::Tree(tree) => tree.forest.memory_bytes(),
         }
@@ -62,7 +76,7 @@ impl Snapshot {
     pub fn share_of_memory(&self) -> u64 {
         let SavedCells::Tiles(tiles) = &self.cells else { return self.max_memory() };
         let share = |tile: &Arc<SavedTile>| {
-            ENTRY_BYTES + tile.0.len() as u64 * PLANE_BYTES / Arc::strong_count(tile) as u64
+            ENTRY_BYTES + size_of_val(&*tile.0) as u64 / Arc::strong_count(tile) as u64
         };
         tiles.by_corner.values().map(share).sum()
     }
@@ -70,7 +84,7 @@ impl Snapshot {
     pub fn has_same_cells(&self, other: &Self) -> bool {
         match (&self.cells, &other.cells) {
             (SavedCells::Tiles(ours), SavedCells::Tiles(theirs))
-                if (ours.anchor, ours.planes) == (theirs.anchor, theirs.planes) =>
+                if ours.tiles == theirs.tiles && ours.planes == theirs.planes =>
             {
                 ours == theirs
             }
@@ -81,15 +95,7 @@ impl Snapshot {
 
     pub(super) fn to_cells(&self) -> Cells {
         match &self.cells {
-            SavedCells::Tiles(tiles) => {
-                let mut planes = vec![Cells::new(); tiles.planes as usize];
-                for (&corner, tile) in &tiles.by_corner {
-                    for (plane, rows) in planes.iter_mut().zip(&tile.0) {
-                        plane.add_rows(corner, rows);
-                    }
-                }
-                Cells::from_planes(planes)
-            }
+            SavedCells::Tiles(tiles) => tiles.to_cells(),
             SavedCells::Tree(tree) => {
                 Cells::from_forest(&tree.forest, tree.root, &mut Summaries::default())
             }

@@ -1,14 +1,13 @@
 //! Runs many small boards of one rule and grid in one pool, so that they share every dispatch.
 
 use super::GpuEngine;
-use super::layout::Layout;
+use super::layout::{Layout, TileRows};
 use super::pool::bytes_per_slot;
 use super::records::SoupSpan;
 use super::shaders::Program;
 use super::transfer::TILES_PER_TRANSFER;
 use crate::engine::error::BoardError;
 use crate::engine::interface::Engine;
-use crate::engine::snapshot::TileRows;
 use crate::engine::tile_grid::TilePos;
 use crate::gpu::{Gpu, Pacing};
 use crate::life::geometry::{CellPos, Grid};

@@ -11,6 +11,9 @@ pub(super) const HALO: u32 = 12;
 pub(super) const TILE_WIDTH: u32 = 128 - 2 * HALO;
 pub(super) const TILE_HEIGHT: u32 = 128;
 
+/// One bit plane of a tile. Bit x of row y is the cell at (x, y) from the tile's top left.
+pub(super) type TileRows = [u128; TILE_HEIGHT as usize];
+
 /// Where a joined edge would leave the last tile thinner than the halo, that tile borrows this many
 /// cells from the one before. No texel of a field straddles the new border.
 pub(super) const LOAN: u32 = 16;

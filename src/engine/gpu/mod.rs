@@ -69,8 +69,10 @@ fn create(
     let engine = match source {
         Source::Soup(spec) => GpuEngine::random(gpu, spec, progress)?,
         Source::Pattern(pattern) => GpuEngine::from_cells(gpu, source, &pattern.cells, progress)?,
-        Source::Snapshot(snapshot @ Snapshot { cells: SavedCells::Tiles(tiles), .. }) => {
-            let layout = Layout::new(snapshot.grid, tiles.anchor, &snapshot.rule);
+        Source::Snapshot(snapshot @ Snapshot { cells: SavedCells::Tiles(tiles), .. })
+            if snapshot.engine == INFO.name =>
+        {
+            let layout = Layout::new(snapshot.grid, tiles.tiles.anchor, &snapshot.rule);
             let mut engine = GpuEngine::empty(gpu, layout, &snapshot.rule)?;
             engine.restore_tiles(snapshot, tiles)?;
             engine
@@ -241,7 +243,11 @@ impl Engine for GpuEngine {
     }
 
     fn snapshot_bytes(&self) -> u64 {
-        SavedTiles::bytes_for(self.surveys.occupied_tiles, self.pool.planes)
+        SavedTiles::bytes_for(
+            self.surveys.occupied_tiles,
+            self.table.layout.tiles.size,
+            self.pool.planes,
+        )
     }
 
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
@@ -250,6 +256,7 @@ impl Engine for GpuEngine {
             rule: self.rule.clone(),
             grid: self.grid(),
             generation: self.generation,
+            engine: INFO.name,
             cells,
         })
     }
@@ -257,8 +264,9 @@ impl Engine for GpuEngine {
     /// Only a snapshot whose tiles lie where this pool's do can be loaded in place.
     fn reload(&mut self, source: Source<'_>) -> Result<bool, BoardError> {
         if let Source::Snapshot(snapshot) = source
+            && snapshot.engine == INFO.name
             && let SavedCells::Tiles(tiles) = &snapshot.cells
-            && Layout::new(snapshot.grid, tiles.anchor, &snapshot.rule) == self.table.layout
+            && Layout::new(snapshot.grid, tiles.tiles.anchor, &snapshot.rule) == self.table.layout
         {
             self.restore_tiles(snapshot, tiles)?;
             return Ok(true);

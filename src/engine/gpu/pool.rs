@@ -1,12 +1,11 @@
 //! The textures and buffers that hold a board on the GPU.
 
 use super::atlas::{Atlas, AtlasLimits};
-use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH};
+use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH, TileRows};
 use super::records::{Job, JobCounts, PoolShape, RowMasks, Tile};
 use super::shaders::{Program, TileShader};
 use super::table::TileTable;
 use crate::engine::error::BoardError;
-use crate::engine::snapshot::TileRows;
 use crate::gpu::{Buffer, Gpu, GpuError, Kernel, NamedResources, Texture, Tuning};
 use crate::memory::Reservation;
 

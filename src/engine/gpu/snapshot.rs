@@ -1,11 +1,11 @@
 //! Copies the pool's tiles to a snapshot and back. Only the tiles that changed are transferred.
 
 use super::GpuEngine;
-use super::layout::TILE_HEIGHT;
+use super::layout::{TILE_HEIGHT, TileRows};
 use super::transfer::TILES_PER_TRANSFER;
 use crate::engine::error::BoardError;
 use crate::engine::interface::Engine;
-use crate::engine::snapshot::{SavedTile, SavedTiles, Snapshot, TileRows};
+use crate::engine::snapshot::{SavedTile, SavedTiles, Snapshot};
 use crate::engine::tile_grid::TilePos;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
@@ -26,11 +26,13 @@ impl GpuEngine {
         for batch in changed.chunks(TILES_PER_TRANSFER) {
             let rows = self.download(batch)?;
             for (&tile, planes) in batch.iter().zip(rows.chunks(layout.planes as usize)) {
-                by_corner.insert(layout.corner(tile), Arc::new(SavedTile(planes.into())));
+                by_corner.insert(
+                    layout.corner(tile),
+                    Arc::new(SavedTile(bytemuck::cast_slice(planes).into())),
+                );
             }
         }
-        let anchor = layout.corner(TilePos::default());
-        let saved = SavedTiles { anchor, planes: layout.planes, by_corner };
+        let saved = SavedTiles { tiles: layout.tiles, planes: layout.planes, by_corner };
         self.remember_copies(&saved);
         Ok(saved)
     }
@@ -70,12 +72,13 @@ impl GpuEngine {
 
     /// A tile that the snapshot lacks is uploaded as empty.
     fn upload_from(&mut self, saved: &SavedTiles, tiles: &[TilePos]) -> Result<(), BoardError> {
-        let blank: Vec<TileRows> = vec![[0; TILE_HEIGHT as usize]; saved.planes as usize];
+        let planes = saved.planes as usize;
         for batch in tiles.chunks(TILES_PER_TRANSFER) {
-            let mut rows: Vec<TileRows> = Vec::with_capacity(batch.len() * blank.len());
-            for &tile in batch {
-                let copy = saved.by_corner.get(&self.table.layout.corner(tile));
-                rows.extend_from_slice(copy.map_or(&blank[..], |copy| &copy.0));
+            let mut rows: Vec<TileRows> = vec![[0; TILE_HEIGHT as usize]; batch.len() * planes];
+            for (&tile, rows) in batch.iter().zip(rows.chunks_mut(planes)) {
+                if let Some(copy) = saved.by_corner.get(&self.table.layout.corner(tile)) {
+                    bytemuck::cast_slice_mut(rows).copy_from_slice(&copy.0);
+                }
             }
             self.upload(batch, &rows)?;
         }

@@ -1,12 +1,11 @@
 //! Reads and edits cells. The cost depends only on the tiles that are touched.
 
 use super::GpuEngine;
-use super::layout::{TILE_HEIGHT, TILE_WIDTH};
+use super::layout::{TILE_HEIGHT, TILE_WIDTH, TileRows};
 use super::pool::atlas_fitting;
 use super::records::{Span, Transfer};
 use super::shaders::Program;
 use crate::engine::error::BoardError;
-use crate::engine::snapshot::TileRows;
 use crate::engine::tile_grid::TilePos;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, MAX_EXPANSION_BYTES};

@@ -263,6 +263,7 @@ impl Engine for HashLifeEngine {
             rule: self.rule.clone(),
             grid: Grid::PLANE,
             generation: self.generation,
+            engine: INFO.name,
             cells,
         })
     }
