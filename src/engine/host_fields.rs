@@ -1,106 +1,105 @@
 //! Drawing for engines that run on the host.
 //!
-//! The engine counts the live cells under each texel, in square patches of texels. Equal patches
-//! need be counted only once, because the GPU lays them out through a directory.
+//! The engine counts the cells under each texel, and the GPU turns the counts into a field. It finds
+//! them through a directory of square *patches*, so HashLife can count equal patches only once.
 
 use super::error::BoardError;
-use super::field::{Contrast, FIELD_FORMAT, FieldRequest, Lattice, Viewport};
+use super::field::{Contrast, FIELD_FORMAT, FieldRequest, Lattice};
 use super::texels::{FieldPlan, with_density, with_texels};
 use crate::gpu::{Buffer, Gpu, NamedResources, Shader, Source, Texture, wgsl};
-use crate::life::geometry::{CellPos, Grid};
-use crate::life::tree::{CENTRE, MAX_LEVEL};
 
-const PATCH_LEVEL: u32 = 5;
-const PATCH_SIDE: u32 = 1 << PATCH_LEVEL;
+pub(super) const PATCH_LEVEL: u32 = 5;
+pub(super) const PATCH_SIDE: u32 = 1 << PATCH_LEVEL;
 const GROUP: u32 = 64;
 
-/// The counts of one patch, by row. Each is the upper half of an `f32`, which is exact up to 256.
-type Patch = [[u16; PATCH_SIDE as usize]; PATCH_SIDE as usize];
+/// A count is sent as the upper half of an `f32`, which is exact up to 256.
+pub(super) type Count = u16;
 
-/// The two sets of cells that a field shows.
-#[derive(Clone, Copy)]
-pub(super) enum Layer {
-    Live,
-    Heat,
+pub(super) fn to_count(value: f32) -> Count {
+    (value.to_bits() >> 16) as u16
 }
+
+/// A field has up to this many layers of counts. Layer 0 counts the live cells. In a tinted field
+/// the others are the sums of their red, green and blue, and otherwise layer 1 counts the heat.
+const MAX_LAYERS: usize = 4;
 
 /// The counts for one field.
 pub(super) struct Patches {
     pub lattice: Lattice,
-    /// A texel is 2^`texel_level` cells on a side.
-    pub texel_level: u32,
     columns_and_rows: [u32; 2],
-    /// For each place in reading order, the number of each layer's patch. Patch 0 is empty.
-    directory: Vec<[u32; 2]>,
-    patches: Vec<Patch>,
+    /// For each place in reading order, the index in `counts` of each layer's top left texel.
+    directory: Vec<[u32; MAX_LAYERS]>,
+    /// The distance in `counts` from one row of a patch to the next.
+    stride: u32,
+    counts: Vec<Count>,
 }
 
 impl Patches {
-    pub fn covering(viewport: &Viewport) -> Self {
-        let lattice = lattice(viewport);
-        let columns_and_rows = lattice.texels.map(|side| side / PATCH_SIDE);
+    /// Makes a field in which every place shows one empty patch, until [`Self::show`] gives it
+    /// another.
+    pub fn shared(lattice: Lattice) -> Self {
+        let columns_and_rows = lattice.texels.map(|side| side.div_ceil(PATCH_SIDE));
         Self {
             lattice,
-            texel_level: texel_level(viewport.zoom),
             columns_and_rows,
-            directory: vec![[0; 2]; (columns_and_rows[0] * columns_and_rows[1]) as usize],
-            patches: vec![Patch::default()],
+            directory: vec![[0; MAX_LAYERS]; (columns_and_rows[0] * columns_and_rows[1]) as usize],
+            stride: PATCH_SIDE,
+            counts: vec![0; (PATCH_SIDE * PATCH_SIDE) as usize],
         }
     }
 
-    /// A patch is 2^`level` cells on a side, and lies where a quadtree's node of that level does.
-    pub fn level(&self) -> u32 {
-        self.texel_level + PATCH_LEVEL
+    /// Makes an empty field in which every texel has its own counts, for [`Self::rows_mut`] to fill.
+    pub fn dense(lattice: Lattice, layers: u32) -> Self {
+        let mut patches = Self::shared(lattice);
+        let [columns, rows] = patches.columns_and_rows;
+        let width = columns * PATCH_SIDE;
+        patches.stride = layers * width;
+        patches.counts = vec![0; (rows * PATCH_SIDE * patches.stride) as usize];
+        for (place, starts) in (0..).zip(&mut patches.directory) {
+            let corner = (place / columns * patches.stride + place % columns) * PATCH_SIDE;
+            for layer in 0..layers {
+                starts[layer as usize] = corner + layer * width;
+            }
+        }
+        patches
     }
 
-    /// Returns the index of the place whose top left cell is `corner`, if that is in the field.
-    pub fn place_at(&self, corner: CellPos) -> Option<usize> {
-        let [columns, rows] = self.columns_and_rows.map(u64::from);
-        let x = corner.x.abs_diff(self.lattice.corner.x) >> self.level();
-        let y = corner.y.abs_diff(self.lattice.corner.y) >> self.level();
-        (x < columns && y < rows).then(|| (y * columns + x) as usize)
+    /// Returns the texels in one row of one layer of a dense field.
+    pub fn width(&self) -> usize {
+        (self.columns_and_rows[0] * PATCH_SIDE) as usize
     }
 
-    /// Adds an empty patch, and returns its number.
+    /// Returns the counts of a dense field: the first row of each layer, then the second, and so on.
+    pub fn rows_mut(&mut self) -> &mut [Count] {
+        &mut self.counts
+    }
+
+    /// Adds an empty patch to a shared field, and returns its index.
     pub fn add_patch(&mut self) -> u32 {
-        self.patches.push(Patch::default());
-        self.patches.len() as u32 - 1
+        let start = self.counts.len();
+        self.counts.resize(start + (PATCH_SIDE * PATCH_SIDE) as usize, 0);
+        start as u32
     }
 
     pub fn set_count(&mut self, patch: u32, [x, y]: [u64; 2], count: f32) {
-        self.patches[patch as usize][y as usize][x as usize] = (count.to_bits() >> 16) as u16;
+        self.counts[patch as usize + (y * u64::from(PATCH_SIDE) + x) as usize] = to_count(count);
     }
 
-    pub fn show(&mut self, place: usize, layer: Layer, patch: u32) {
-        self.directory[place][layer as usize] = patch;
+    /// Returns the index of the place at this column and row of patches, if it is in the field.
+    pub fn place_at(&self, [x, y]: [u64; 2]) -> Option<usize> {
+        let [columns, rows] = self.columns_and_rows.map(u64::from);
+        (x < columns && y < rows).then(|| (y * columns + x) as usize)
     }
-}
 
-/// Returns the finest level whose texels are large enough on the screen.
-fn texel_level(zoom: f64) -> u32 {
-    const COARSEST: u32 = MAX_LEVEL - 1 - PATCH_LEVEL;
-    let is_large_enough = |level: &u32| (1u64 << level) as f64 * zoom >= Lattice::MIN_TEXEL_PIXELS;
-    (0..COARSEST).find(is_large_enough).unwrap_or(COARSEST)
-}
-
-pub(super) fn lattice(viewport: &Viewport) -> Lattice {
-    let texel_level = texel_level(viewport.zoom);
-    let level = texel_level + PATCH_LEVEL;
-    let seen = viewport.cells.intersection(Grid::PLANE.extent()).unwrap_or(viewport.cells);
-    let patch_of = |cell: CellPos| [(cell.x - CENTRE.x) >> level, (cell.y - CENTRE.y) >> level];
-    let first = patch_of(seen.top_left());
-    let last = patch_of(CellPos::new(seen.right() - 1, seen.bottom() - 1));
-    Lattice {
-        corner: CENTRE + CellPos::new(first[0] << level, first[1] << level),
-        texel_cells: [(1u64 << texel_level) as f64; 2],
-        texels: [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32 * PATCH_SIDE),
-        lap: [0; 2],
+    pub fn show(&mut self, place: usize, layer: usize, patch: u32) {
+        self.directory[place][layer] = patch;
     }
 }
 
 #[derive(Debug)]
 pub(super) struct PatchShader {
     pub has_heat: bool,
+    pub is_tinted: bool,
     pub remembers: bool,
 }
 
@@ -109,6 +108,7 @@ impl Shader for PatchShader {
         let constants = Source::default()
             .constant("PATCH_SIDE", PATCH_SIDE)
             .constant("GROUP", GROUP)
+            .constant("TINTED", self.is_tinted)
             .constant("CONTRAST", self.has_heat);
         with_texels(with_density(constants), self.remembers).code(wgsl!("patches"))
     }
@@ -133,7 +133,7 @@ impl PatchBuffers {
 
     pub fn upload(&mut self, patches: &Patches) {
         self.directory.refill(&patches.directory);
-        self.patches.refill(&patches.patches);
+        self.patches.refill(&patches.counts);
     }
 
     /// Queues the filling of a field from uploaded `patches`, whose heat layer shows `prepared`.
@@ -144,7 +144,11 @@ impl PatchBuffers {
         request: &FieldRequest<'_>,
     ) -> Result<(), BoardError> {
         let entries = patches.columns_and_rows;
-        let plan = FieldPlan { entries, ..FieldPlan::new(patches.lattice, request, prepared) };
+        let plan = FieldPlan {
+            entries,
+            stride: patches.stride,
+            ..FieldPlan::new(patches.lattice, request, prepared)
+        };
         let resources: &NamedResources<'_> = &[
             ("directory", &self.directory),
             ("patches", &self.patches),
@@ -153,6 +157,7 @@ impl PatchBuffers {
         ];
         let shader = PatchShader {
             has_heat: request.contrast.is_some(),
+            is_tinted: request.colours.is_some(),
             remembers: request.fading.is_some(),
         };
         let kernel = request.gpu.kernel(&shader, "from_patches", resources)?;

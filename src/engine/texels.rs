@@ -18,6 +18,9 @@ shared_struct! {
         pub previous_size: [f32; 2],
         pub previous_lap: [f32; 2],
         pub slots: u32,
+        /// For a field that is made from patches, the counts from one row of a patch to the next.
+        pub stride: u32,
+        pub padding: u32,
         /// A texel is 2^level cells, or summary blocks, on a side.
         pub level: u32,
         pub group_bits: u32,

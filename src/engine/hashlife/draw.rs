@@ -3,8 +3,9 @@
 use super::HashLifeEngine;
 use crate::engine::error::BoardError;
 use crate::engine::field::{Contrast, Draw, FieldRequest, Lattice, Viewport};
-use crate::engine::host_fields::{self, Layer, PatchBuffers, Patches};
-use crate::life::tree::{Node, Root};
+use crate::engine::host_fields::{PATCH_LEVEL, PATCH_SIDE, PatchBuffers, Patches};
+use crate::life::geometry::{CellPos, Grid};
+use crate::life::tree::{CENTRE, MAX_LEVEL, Node, Root};
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::time::{Duration, Instant};
@@ -32,7 +33,7 @@ impl Draw for HashLifeEngine {
     }
 
     fn lattice(&self, viewport: &Viewport) -> Lattice {
-        host_fields::lattice(viewport)
+        lattice(viewport)
     }
 
     fn fill_field(&mut self, request: &FieldRequest<'_>) -> Result<Duration, BoardError> {
@@ -50,26 +51,32 @@ impl Draw for HashLifeEngine {
 
 impl HashLifeEngine {
     fn count_patches(&mut self, request: &FieldRequest<'_>) -> Patches {
-        let mut layers = vec![(Layer::Live, self.root)];
+        let mut layers = vec![self.root];
         if let Some(heat) = self.heat
             && request.contrast == Some(heat.contrast)
         {
-            layers.push((Layer::Heat, heat.cells));
+            layers.push(heat.cells);
         }
-        let mut patches = Patches::covering(&request.viewport);
-        let level = patches.level();
+        let mut patches = Patches::shared(lattice(&request.viewport));
+        let texel_level = texel_level(request.viewport.zoom);
+        // A patch lies where a node of this level does.
+        let level = texel_level + PATCH_LEVEL;
         let mut counted: FxHashMap<Node, u32> = FxHashMap::default();
-        for (layer, root) in layers {
+        for (layer, root) in layers.into_iter().enumerate() {
             let root = self.forest.widened(root, level + 1);
             for (corner, node) in self.forest.nodes_in(root, level, request.viewport.cells) {
-                let Some(place) = patches.place_at(corner) else { continue };
+                let origin = patches.lattice.corner;
+                let offset = [corner.x.abs_diff(origin.x), corner.y.abs_diff(origin.y)];
+                let Some(place) = patches.place_at(offset.map(|cells| cells >> level)) else {
+                    continue;
+                };
                 let patch = *counted.entry(node).or_insert_with(|| {
                     let patch = patches.add_patch();
                     self.summaries.count_squares(
                         &self.forest,
                         Root { node, level },
                         [0; 2],
-                        patches.texel_level,
+                        texel_level,
                         &mut |texel, count| patches.set_count(patch, texel, count),
                     );
                     patch
@@ -78,5 +85,27 @@ impl HashLifeEngine {
             }
         }
         patches
+    }
+}
+
+/// Returns the finest level whose texels are large enough on the screen.
+fn texel_level(zoom: f64) -> u32 {
+    const COARSEST: u32 = MAX_LEVEL - 1 - PATCH_LEVEL;
+    let is_large_enough = |level: &u32| (1u64 << level) as f64 * zoom >= Lattice::MIN_TEXEL_PIXELS;
+    (0..COARSEST).find(is_large_enough).unwrap_or(COARSEST)
+}
+
+fn lattice(viewport: &Viewport) -> Lattice {
+    let texel_level = texel_level(viewport.zoom);
+    let level = texel_level + PATCH_LEVEL;
+    let seen = viewport.cells.intersection(Grid::PLANE.extent()).unwrap_or(viewport.cells);
+    let patch_of = |cell: CellPos| [(cell.x - CENTRE.x) >> level, (cell.y - CENTRE.y) >> level];
+    let first = patch_of(seen.top_left());
+    let last = patch_of(CellPos::new(seen.right() - 1, seen.bottom() - 1));
+    Lattice {
+        corner: CENTRE + CellPos::new(first[0] << level, first[1] << level),
+        texel_cells: [(1u64 << texel_level) as f64; 2],
+        texels: [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32 * PATCH_SIDE),
+        lap: [0; 2],
     }
 }

@@ -51,8 +51,13 @@ fn every_shader_matches_its_structs_and_translates() {
             |program| Box::new(TileShader { program, parts, planes, samples_cells: is_on }) as _;
         all.extend(programs(&step, is_on).map(shader));
     }
-    for [has_heat, remembers] in [[false; 2], [true, false], [false, true], [true; 2]] {
-        all.push(Box::new(crate::engine::host_fields::PatchShader { has_heat, remembers }));
+    for variant in 0..5 {
+        let [has_heat, remembers, is_tinted] = [1, 2, 4].map(|bit| variant & bit != 0);
+        all.push(Box::new(crate::engine::host_fields::PatchShader {
+            has_heat,
+            is_tinted,
+            remembers,
+        }));
     }
     all.iter().for_each(|shader| shaders::check(&**shader));
     let sources = String::from_iter(all.iter().map(|shader| shader.source().text()));
