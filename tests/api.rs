@@ -309,15 +309,17 @@ fn a_context_opens_its_gpu_only_when_a_board_needs_it() {
     board.step(4).unwrap();
     assert_eq!(board.engine(), EngineKind::HashLife);
     assert!(matches!(board.switch_to(EngineKind::Gpu), Err(BoardError::Gpu(_))));
-    assert!(matches!(board.set_rule("/2/3".parse().unwrap()), Err(BoardError::Gpu(_))));
+    assert!(matches!(board.set_rule("Bosco".parse().unwrap()), Err(BoardError::Gpu(_))));
     assert_eq!((board.population().unwrap(), board.rule()), (5, &Rule::LIFE));
     assert!(matches!(context.gpu(), Err(GpuError::NoMatch { .. })));
 
-    // HashLife cannot run a torus, so this board goes to the GPU after all.
+    // HashLife cannot run a torus, so this board goes to another engine, and only the GPU runs Bosco.
     let context = hashlife();
     let mut pattern = glider();
-    pattern.place_on(Grid::torus(9, 9).unwrap()).unwrap();
-    let board = Board::new(&context, &pattern).unwrap();
+    pattern.place_on(Grid::torus(19, 19).unwrap()).unwrap();
+    let mut board = Board::new(&context, &pattern).unwrap();
+    assert!(board.engine() == EngineKind::Cpu && context.gpu_if_open().is_none());
+    board.set_rule("Bosco".parse().unwrap()).unwrap();
     assert_eq!(board.engine(), EngineKind::Gpu);
     assert_eq!(board.context().engine(), Some(EngineKind::HashLife));
     assert!(context.with_engine(None).gpu_if_open().is_some());
@@ -428,7 +430,7 @@ fn cells_at_extreme_coordinates() {
         for at in [i64::MAX / 2, -(i64::MAX / 2)] {
             let cell = CellPos::new(at, -at);
             assert_eq!(board.cell(cell).unwrap(), 0);
-            if board.engine() == EngineKind::Gpu {
+            if board.engine() != EngineKind::HashLife {
                 assert!(matches!(board.set_cell(cell, 1), Err(BoardError::OutOfReach)));
             } else {
                 board.set_cell(cell, 1).unwrap();
@@ -536,7 +538,7 @@ fn a_sweep_on_the_plane_needs_no_gpu() {
 
 #[test]
 fn a_sweep_ends_after_its_first_error() {
-    let gpu = gpu(None);
+    let gpu = Context::from(&gpu(None)).with_engine(EngineKind::Gpu);
     let progress = Progress::default();
     let torus = Grid::torus(16, 16).unwrap();
     let mut sweep = Sweep::new(1..=3, 10);

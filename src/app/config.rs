@@ -1,7 +1,7 @@
 //! The interface through which the command line opens the window and hears how it went.
 
-use crate::engine::EngineKind;
-use crate::gpu::GpuOptions;
+use crate::engine::Context;
+use crate::gpu::{Gpu, GpuOptions};
 use crate::viewer::Viewer;
 use anyhow::Result;
 use std::time::Duration;
@@ -12,9 +12,8 @@ pub(crate) type InitFn = Box<dyn FnOnce(&mut Viewer) -> Result<()> + Send>;
 /// The options of the window, and the callbacks for its start and its end.
 pub(crate) trait WindowConfig {
     fn gpu_options(&self) -> GpuOptions;
-
-    /// Returns the engine that the user asked for, if any.
-    fn engine(&self) -> Option<EngineKind>;
+    /// Returns a context on `gpu`, with the engine and threads that the user asked for.
+    fn context(&self, gpu: &Gpu) -> Context;
     /// Returns how long after its first frame the window should close by itself.
     fn lifetime(&self) -> Option<Duration>;
     /// Returns the function that loads the first board. Any thread can call `quit` to close the

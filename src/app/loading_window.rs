@@ -7,7 +7,6 @@ use super::input::WindowInput;
 use super::surface::Surface;
 use super::user_event::UserEvent;
 use super::{display, splash};
-use crate::engine::Context;
 use crate::gpu::GpuOptions;
 use crate::io::folders::Folders;
 use crate::session::{Waker, guarded};
@@ -65,7 +64,7 @@ impl LoadingWindow {
         let proxy = proxy.clone();
         let begin = config.init_fn(Box::new(move || UserEvent::Quit.send(&quitter)));
         let takes_drops = !display::is_wayland(event_loop);
-        let context = Context::from(&gpu).with_engine(config.engine());
+        let context = config.context(&gpu);
         let prepare = move || {
             std::thread::scope(|scope| {
                 let screen = scope.spawn(|| Screen::with_context(&gpu, format, ctx));

@@ -13,6 +13,7 @@ use crate::render::{Palette, View};
 use crate::session::Speed;
 use crate::tour::is_tour_file;
 use clap::{Args, value_parser};
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,7 +21,7 @@ use std::time::Duration;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "GPU")]
 pub(super) struct GpuArguments {
-    /// Cap on the memory of boards, on the GPU and in HashLife, such as 512M or 8G
+    /// Cap on the memory of boards, on all engines together, such as 512M or 8G
     #[arg(long, value_name = "SIZE")]
     pub max_memory: Option<Bytes>,
     /// Use the adapter whose name contains this
@@ -58,9 +59,12 @@ pub(super) struct BoardArguments {
     /// How to read an RLE of an odd generation under B0 without S8: Golly's are inverted
     #[arg(long, value_name = "HOW", ignore_case = true, value_parser = values::b0_cells())]
     pub b0_cells: Option<B0Cells>,
-    /// What runs the board; auto measures both and keeps the faster
+    /// What runs the board; auto measures the engines and keeps the fastest
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
     pub engine: values::EngineChoice,
+    /// The most threads that step cells [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
     #[command(flatten)]
     pub gpu: GpuArguments,
     /// The files that have been read to make the board.
@@ -239,9 +243,12 @@ pub(super) struct SweptArguments {
     /// Give the soups' cells any of the rule's states, at random [default: state 1]
     #[arg(long, value_name = "all", value_parser = ["all"], hide_possible_values = true)]
     pub soup_states: Option<String>,
-    /// What runs the boards; auto measures both and keeps the faster
+    /// What runs the boards; auto measures the engines and keeps the fastest
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
     pub engine: values::EngineChoice,
+    /// The most threads that step cells [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
     #[command(flatten)]
     pub gpu: GpuArguments,
 }

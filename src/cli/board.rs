@@ -91,7 +91,16 @@ impl BoardArguments {
     }
 
     pub fn context(&self) -> Result<Context> {
-        Ok(self.gpu.context()?.with_engine(self.engine.0))
+        Ok(self.with_choices(&self.gpu.context()?))
+    }
+
+    /// Gives a context the engine and the threads that the flags ask for.
+    pub fn with_choices(&self, context: &Context) -> Context {
+        let context = context.with_engine(self.engine.0);
+        match self.threads {
+            Some(threads) => context.with_threads(threads),
+            None => context,
+        }
     }
 
     pub fn source(&self, context: &Context) -> Result<BoardSource> {
@@ -198,10 +207,13 @@ impl BoardArguments {
         rule_grid: Option<Grid>,
         context: &Context,
     ) -> Result<Origin> {
-        // A seed must give the same board on every adapter, and HashLife has no adapter to size for.
+        // A seed must give the same board on every adapter, and other engines have none to size for.
         let is_sized_for_gpu = self.seed.is_none()
             && self.size.is_none()
-            && self.engine.0.is_none_or(|engine| engine == EngineKind::Gpu);
+            && self
+                .engine
+                .0
+                .map_or_else(|| context.has_hardware_gpu(), |engine| engine == EngineKind::Gpu);
         let side = if is_sized_for_gpu {
             let gpu = context.gpu()?;
             lively_side(gpu, check_adapter(gpu)?)

@@ -110,6 +110,7 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn dispatch(arguments: Arguments, console: &mut Console) -> Result<()> {
+    crate::engine::Width::allowed().map_err(UsageError)?;
     match arguments.subcommand {
         None => launcher::open_window(|| window::open(&arguments.window, console)),
         Some(Subcommand::Run(arguments)) => run::run(&arguments, console),

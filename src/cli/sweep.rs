@@ -95,6 +95,7 @@ impl SweptArguments {
             seed: None,
             b0_cells: None,
             engine: self.engine,
+            threads: self.threads,
             gpu: self.gpu.clone(),
             inputs: inputs.clone(),
         };

@@ -7,8 +7,8 @@ use super::report::Report;
 use super::tour::TourChoice;
 use super::{exit, interrupt};
 use crate::app::{self, InitFn, RunTotals, WindowConfig};
-use crate::engine::EngineKind;
-use crate::gpu::GpuOptions;
+use crate::engine::Context;
+use crate::gpu::{Gpu, GpuOptions};
 use crate::io::files::is_ambiguous_b0;
 use crate::io::folders::Folders;
 use crate::life::geometry::Edges;
@@ -61,8 +61,8 @@ impl WindowConfig for Launch<'_> {
         self.arguments.board.gpu.options()
     }
 
-    fn engine(&self) -> Option<EngineKind> {
-        self.arguments.board.engine.0
+    fn context(&self, gpu: &Gpu) -> Context {
+        self.arguments.board.with_choices(&Context::from(gpu))
     }
 
     fn lifetime(&self) -> Option<Duration> {

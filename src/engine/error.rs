@@ -49,8 +49,8 @@ pub enum BoardError {
     /// fitted.
     #[error("the pattern reached the limit of the plane's coordinates")]
     EdgeOfPlane,
-    /// The cells lie beyond the GPU engine's coordinates. Nothing was changed.
-    #[error("the cells lie more than 2.2e11 from the origin, which is beyond the GPU")]
+    /// The cells lie beyond the reach of the engine's tiles, about 10^11 cells. Nothing was changed.
+    #[error("the cells lie too far from the origin for this engine")]
     OutOfReach,
     /// The generation would no longer fit in 64 bits.
     #[error("the generation count would pass {}", u64::MAX)]

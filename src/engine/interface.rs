@@ -3,9 +3,9 @@
 use super::error::BoardError;
 use super::field::Draw;
 use super::resources::Resources;
-use super::snapshot::{SavedCells, Snapshot};
+use super::snapshot::Snapshot;
 use crate::life::geometry::{CellRect, Grid};
-use crate::life::pattern::{Cells, Pattern};
+use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::life::soup::SoupSpec;
@@ -18,13 +18,14 @@ pub(super) struct EngineInfo {
     pub title: &'static str,
     /// Accepts a rule and grid, or returns the words that complete "this engine runs only".
     pub check: fn(&Rule, Grid) -> Result<(), String>,
-    /// Guesses how well the engine would run cells that are held in this form.
-    pub suitability: fn(CellForm<'_>) -> Suitability,
+    pub suitability: fn(Workload<'_>, &Resources) -> Suitability,
     /// Makes an engine that holds `source`, which `check` has accepted.
     pub create: CreateEngine,
     pub needs_gpu: bool,
     /// An estimate of the seconds that pass before the first generation, such as for compiling.
     pub start_seconds: f64,
+    /// An estimate of the seconds that loading takes, for each cell of a board's area.
+    pub load_seconds_per_cell: f64,
     /// The engine never computes more generations a second than this.
     pub max_rate: f64,
     /// Whether it gets faster as it runs, so that it is worth keeping after it loses a board.
@@ -36,24 +37,33 @@ type CreateEngine = fn(&Resources, Source<'_>, &Progress) -> Result<Box<dyn Engi
 /// An engine's guess at how well it would run a board. The board starts on the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Suitability {
+    /// It is not worth a trial, though it may still take a board that no other engine can.
+    Hopeless,
     Poor,
     Fair,
+    Good,
     Best,
 }
 
-/// What is known of a board's cells before it has run.
+/// What an engine is told about a board, so that it can guess how well it would run it.
 #[derive(Clone, Copy)]
-pub(super) enum CellForm<'a> {
-    /// A quadtree, which suggests a regular pattern.
-    Tree,
-    /// Tiles that cover the occupied area, as in a soup.
-    Tiles,
-    Blocks(&'a Cells),
+pub(super) struct Workload<'a> {
+    pub rule: &'a Rule,
+    /// The cells, unless they are a soup or are held by another engine.
+    pub cells: Option<&'a Cells>,
+    /// An estimate of [`Counts::area`].
+    pub area: u64,
 }
 
-impl<'a> CellForm<'a> {
-    pub fn of(cells: &'a Cells) -> Self {
-        if cells.tree().is_some() { Self::Tree } else { Self::Blocks(cells) }
+impl<'a> Workload<'a> {
+    pub fn of_soups(spec: &'a SoupSpec, count: u64) -> Self {
+        let area = u64::from(spec.soup.width) * u64::from(spec.soup.height);
+        Self { rule: &spec.rule, cells: None, area: area.saturating_mul(count) }
+    }
+
+    pub fn of_cells(rule: &'a Rule, cells: &'a Cells) -> Self {
+        let blocks = cells.expanded_bytes() / BLOCK_BYTES;
+        Self { rule, cells: Some(cells), area: blocks.saturating_mul(BLOCK_SIDE.pow(2) as u64) }
     }
 }
 
@@ -66,14 +76,6 @@ pub(crate) enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn form(self) -> CellForm<'a> {
-        match self {
-            Self::Pattern(pattern) => CellForm::of(&pattern.cells),
-            Self::Snapshot(Snapshot { cells: SavedCells::Tree(_), .. }) => CellForm::Tree,
-            Self::Soup(_) | Self::Snapshot(_) => CellForm::Tiles,
-        }
-    }
-
     pub fn rule(self) -> &'a Rule {
         match self {
             Self::Pattern(pattern) => &pattern.rule,

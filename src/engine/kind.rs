@@ -1,19 +1,22 @@
 //! The list of engines. This is the only file outside an engine's own folder that names it.
 
-use super::interface::{EngineInfo, Source};
-use super::{gpu, hashlife};
+use super::interface::EngineInfo;
+use super::{cpu, gpu, hashlife};
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
 use serde::Serialize;
-use std::cmp::Reverse;
 
 /// A way of computing generations. Every engine gives the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// Compute shaders. They run every rule and grid, and are the fastest on chaotic boards.
+    /// Compute shaders. They run every rule and grid, and are the fastest on large chaotic
+    /// boards.
     Gpu,
+    /// Vector instructions on all the processor's cores. They run every rule on a 3x3 block, on any
+    /// grid that is not twisted, and are the fastest on small boards and where there is no GPU.
+    Cpu,
     /// HashLife, on the CPU. It runs rules with two states on a 3x3 block, on the plane, and is the
     /// fastest on regular patterns.
     HashLife,
@@ -21,11 +24,12 @@ pub enum EngineKind {
 
 impl EngineKind {
     /// Every engine.
-    pub const ALL: &[Self] = &[Self::Gpu, Self::HashLife];
+    pub const ALL: &[Self] = &[Self::Gpu, Self::Cpu, Self::HashLife];
 
     pub(super) const fn info(self) -> &'static EngineInfo {
         match self {
             Self::Gpu => &gpu::INFO,
+            Self::Cpu => &cpu::INFO,
             Self::HashLife => &hashlife::INFO,
         }
     }
@@ -48,13 +52,6 @@ impl EngineKind {
     /// If this engine cannot run `rule` on `grid`, returns the words that complete "it runs only".
     pub(crate) fn limitation(self, rule: &Rule, grid: Grid) -> Option<String> {
         (self.info().check)(rule, grid).err()
-    }
-
-    /// Lists the engines that can run `source`, starting with the one that is likely to be fastest.
-    pub(crate) fn ranked_for(source: Source<'_>) -> Vec<Self> {
-        let mut kinds = Self::able_to_run(source.rule(), source.grid());
-        kinds.sort_by_cached_key(|kind| Reverse((kind.info().suitability)(source.form())));
-        kinds
     }
 
     pub(super) fn able_to_run(rule: &Rule, grid: Grid) -> Vec<Self> {

@@ -5,6 +5,7 @@
 mod board;
 pub(crate) mod calibration;
 mod context;
+mod cpu;
 mod error;
 mod field;
 mod gpu;
@@ -22,6 +23,7 @@ mod tile_grid;
 pub use board::Board;
 pub(crate) use board::Revision;
 pub use context::Context;
+pub(crate) use cpu::{SquareStepper, Width};
 pub use error::BoardError;
 pub(crate) use field::{
     Contrast, FAINTEST, FIELD_FORMAT, Fading, FieldRequest, Lattice, OLDEST, Viewport,

@@ -131,11 +131,14 @@ impl FilmWriter {
                 maker.first_generation
             }
         };
-        let mut was_on_gpu = false;
+        // The engine that the board had chosen, which gets it back unless that would lose a cache.
+        let mut fastest: Option<EngineKind> = None;
         let mut go_to = |session: &mut Session, generation: u64| {
             progress.check()?;
             session.seek(generation, progress)?;
-            was_on_gpu |= session.board().engine() == EngineKind::Gpu;
+            if session.board().engine() != EngineKind::HashLife {
+                fastest.get_or_insert(session.board().engine());
+            }
             steady_engine(session);
             Ok::<(), BoardError>(())
         };
@@ -162,8 +165,8 @@ impl FilmWriter {
                 maker.expose(generation, seconds);
             }
         }
-        if was_on_gpu {
-            session.board_mut().prefer_engine(EngineKind::Gpu);
+        if let Some(fastest) = fastest {
+            session.board_mut().prefer_engine(fastest);
         }
         Ok(())
     }
@@ -181,8 +184,8 @@ fn join<'a>(makers: &mut [PictureMaker], rgba: &'a mut Vec<u8>, pixels: Pixels) 
 /// The engines' pictures differ slightly, and which engine has the board depends on timing. So a frame
 /// is drawn by the engine that suits the origin, unless that one cannot hold the cells.
 fn steady_engine(session: &mut Session) {
-    if session.board().can_leap() && session.board().context().engine().is_none() {
-        let kind = EngineKind::ranked_for(session.origin().start.as_source())[0];
+    if session.board().context().engine() != Some(session.board().engine()) {
+        let kind = session.board().context().engines_for(session.origin().start.as_source())[0];
         session.board_mut().prefer_engine(kind);
     }
 }

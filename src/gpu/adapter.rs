@@ -24,7 +24,7 @@ pub struct GpuOptions {
     pub adapter: Option<String>,
     /// Only an adapter on this graphics API is opened.
     pub backend: Option<Backend>,
-    /// The cap on the memory of boards, on the GPU and in HashLife, in bytes.
+    /// The cap on the memory of boards, on all engines together, in bytes.
     pub max_memory: Option<u64>,
 }
 
@@ -120,4 +120,10 @@ pub(super) fn choose(
     }
     let names: Vec<String> = all.iter().map(|adapter| describe(&adapter.get_info())).collect();
     Err(first_refusal.unwrap_or(GpuError::NoMatch { wanted, found: names.join("; ") }))
+}
+
+/// Says whether `options` would open a real GPU. It opens no device.
+pub(crate) fn has_hardware_adapter(options: &GpuOptions) -> bool {
+    let adapter = choose(&instance(options, None), None, options);
+    adapter.is_ok_and(|adapter| adapter.get_info().device_type != wgpu::DeviceType::Cpu)
 }

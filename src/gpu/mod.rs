@@ -14,7 +14,7 @@ mod stored_pipelines;
 mod tuning;
 
 pub use adapter::{Backend, GpuOptions};
-pub(crate) use adapter::{adapters, describe, instance, shortcoming};
+pub(crate) use adapter::{adapters, describe, has_hardware_adapter, instance, shortcoming};
 pub(crate) use compiler::BackgroundCompiler;
 pub(crate) use kernel::{Kernel, NamedResources};
 pub(crate) use lock::LockedDrop;
@@ -200,6 +200,11 @@ impl Gpu {
     /// Identifies the adapter and the driver's version, for results that are cached.
     pub(crate) fn driver_key(&self) -> String {
         format!("{}, {} {}", self.name(), self.shared.info.driver, self.shared.info.driver_info)
+    }
+
+    /// Says whether this is a real GPU, and not a driver that runs shaders on the processor.
+    pub(crate) fn is_hardware(&self) -> bool {
+        self.shared.info.device_type != wgpu::DeviceType::Cpu
     }
 
     pub(crate) fn is_same_device(&self, other: &Self) -> bool {

@@ -10,7 +10,7 @@ use super::rule::Rule;
 use serde::{Deserialize, Serialize};
 
 /// One call of the generator gives one bit for each of this many cells in a row.
-const GROUP_WIDTH: u32 = 128;
+pub(crate) const GROUP_WIDTH: u32 = 128;
 
 /// The host generates this many rows between checks for cancellation.
 const BAND_HEIGHT: u32 = 64;
@@ -141,7 +141,7 @@ impl SoupSpec {
 
     /// Returns the states of a group of cells, with one element for each bit of a state. A live cell
     /// draws again until it gets a state from 1 to the highest.
-    fn state_bits(&self, group: u32, y: u32) -> [u128; 8] {
+    pub fn state_bits(&self, group: u32, y: u32) -> [u128; 8] {
         let highest = self.highest_state();
         let mut states = [0u128; 8];
         let mut undecided = self.soup.live_cells(group, y);

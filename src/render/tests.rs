@@ -380,21 +380,32 @@ fn a_hexagon_has_its_six_neighbours_all_equally_near() {
 }
 
 #[test]
-fn both_engines_draw_the_same_picture() {
+fn every_engine_draws_the_same_picture() {
     let soup = Soup { width: 900, height: 700, density: 0.4, seed: 5 };
-    let mut board = Board::random(gpu::choosing(), &soup, Grid::PLANE, Rule::LIFE).unwrap();
-    board.step(240).unwrap();
-    for (view, zoom) in [(View::Cells, 9.0), (View::Activity, 1.0), (View::Activity, 0.2)] {
-        let scene = Scene { view, ..scene(CellPos::new(40, -30), zoom, 240, 200) };
-        let [ours, theirs] = [EngineKind::Gpu, EngineKind::HashLife].map(|kind| {
-            board.switch_to(kind).unwrap();
-            Picture::of(&mut board, scene)
-        });
-        let apart = ours.greens().zip(theirs.greens()).map(|(ours, theirs)| (ours - theirs).abs());
-        // Far out, their texels lie on different lattices.
-        let (apart, allowed) = (apart.sum::<f64>() / 48_000.0, if zoom < 1.0 { 12.0 } else { 1.0 });
-        assert!(apart < allowed && ours.mean_green() > 10.0, "{apart} at {zoom}");
-        assert!((ours.mean_green() / theirs.mean_green() - 1.0).abs() < 0.1, "at {zoom}");
+    let torus = Grid::torus(900, 700).unwrap();
+    for (kind, rule, grid) in [
+        (EngineKind::HashLife, "B3/S23", Grid::PLANE),
+        (EngineKind::Cpu, "B3/S23", Grid::PLANE),
+        (EngineKind::Cpu, "B3/S23", torus),
+        (EngineKind::Cpu, "B2/S345/C4", torus),
+    ] {
+        let mut board = Board::random(gpu::choosing(), &soup, grid, rule.parse().unwrap()).unwrap();
+        board.step(240).unwrap();
+        for (view, zoom) in [(View::Cells, 9.0), (View::Activity, 1.0), (View::Activity, 0.2)] {
+            let scene = Scene { view, ..scene(CellPos::new(40, -30), zoom, 240, 200) };
+            let [ours, theirs] = [EngineKind::Gpu, kind].map(|kind| {
+                board.switch_to(kind).unwrap();
+                Picture::of(&mut board, scene)
+            });
+            let apart =
+                ours.greens().zip(theirs.greens()).map(|(ours, theirs)| (ours - theirs).abs());
+            let apart = apart.sum::<f64>() / 48_000.0;
+            // Far out, their texels lie on different lattices.
+            let allowed = if zoom < 1.0 { 12.0 } else { 1.0 };
+            let case = format!("{kind:?} on {rule}{grid} at {zoom}");
+            assert!(apart < allowed && ours.mean_green() > 10.0, "{apart} for {case}");
+            assert!((ours.mean_green() / theirs.mean_green() - 1.0).abs() < 0.1, "{case}");
+        }
     }
 }
 

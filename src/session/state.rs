@@ -75,7 +75,7 @@ impl Session {
     /// `context`, with the same choice of engine.
     pub(super) fn move_to(&mut self, context: Context) {
         self.followers = Followers::default();
-        self.main.move_to(&context.with_engine(self.board().context().engine()));
+        self.main.move_to(&context.with_choices_of(self.board().context()));
     }
 
     /// Returns the main board as the last seek left it. After a failed one, it may be a placeholder.

@@ -77,17 +77,18 @@ fn new_origin(random: &mut fastrand::Rng, grids: &[Grid]) -> (Origin, Model) {
     (origin, Model { grid, states, generation: 0 })
 }
 
-/// With `switches_engines`, every board is a plane, and moves to a random engine between commands.
+/// With `switches_engines`, the board moves to a random engine between commands.
 fn follow_the_model(context: &Context, seed: u64, history_budget: u64, switches_engines: bool) {
     let (mut random, progress) = (fastrand::Rng::with_seed(seed), Progress::default());
     let grids = [Grid::torus(40, 30).unwrap(), Grid::dead_edges(40, 30).unwrap(), Grid::PLANE];
-    let grids = if switches_engines { &grids[2..] } else { &grids };
-    let (origin, mut model) = new_origin(&mut random, grids);
+    let (origin, mut model) = new_origin(&mut random, &grids);
     let mut session = Session::starting_from(context, origin, &progress).unwrap();
     session.set_history_budget(history_budget);
     let switch_engine = |session: &mut Session, random: &mut fastrand::Rng| {
         if switches_engines {
-            let engine = *random.choice(EngineKind::ALL).unwrap();
+            let board = session.board();
+            let able = EngineKind::ALL.iter().filter(|kind| kind.runs(board.rule(), board.grid()));
+            let engine = *random.choice(Vec::from_iter(able)).unwrap();
             session.board_mut().switch_to(engine).unwrap();
             assert_eq!(session.board().engine(), engine);
         }
@@ -138,7 +139,7 @@ fn follow_the_model(context: &Context, seed: u64, history_budget: u64, switches_
             }
             7 if random.bool() => {
                 let origin;
-                (origin, model) = new_origin(&mut random, grids);
+                (origin, model) = new_origin(&mut random, &grids);
                 session.open(origin, &progress).unwrap();
                 true
             }

@@ -106,7 +106,7 @@ impl Command {
             Playback(Rebuild) => ("Bring it back", "Replay the board to where it was", &[]),
             Playback(Faster) => ("Faster", "Faster", &["+", "="]),
             Playback(Slower) => ("Slower", "Slower", &["-"]),
-            Playback(SetSpeed(Speed::Max)) => ("Max speed", "As fast as the GPU can go", &[]),
+            Playback(SetSpeed(Speed::Max)) => ("Max speed", "As fast as this machine can go", &[]),
             Playback(SetSpeed(Speed::EverFaster)) => ("Ever faster", "Double the generation twice a second", &[]),
             Playback(ToggleSpeedFollowsZoom) => ("Speed follows zoom", "Run faster the farther out you are", &[]),
             Settings(TogglePauseWhenSettled) => ("Pause when settled", "At max speed, stop where the board starts to repeat", &[]),

@@ -21,15 +21,20 @@ impl Case {
         Self { rule, world: Some(world) }
     }
 
+    /// Advances `cells`, which stand at `generation`, on the reference.
+    pub fn advance(&self, cells: &Cells, grid: Grid, generation: u64, steps: u64) -> Cells {
+        match &self.world {
+            Some(world) => world.advance(cells, grid, steps),
+            None => super::advance(cells, &self.rule, grid, generation, steps),
+        }
+    }
+
     /// Steps random cells by each count in `steps`, and compares the boards after each.
     pub fn check(&self, context: &Context, grid: Grid, steps: &[u64], random: &mut Rng) {
         let mut expected = scatter(grid, &self.rule, random);
         let mut board = Board::new(context, &pattern(&expected, &self.rule, grid)).unwrap();
         for &count in steps {
-            expected = match &self.world {
-                Some(world) => world.advance(&expected, grid, count),
-                None => super::advance(&expected, &self.rule, grid, board.generation(), count),
-            };
+            expected = self.advance(&expected, grid, board.generation(), count);
             board.step(count).unwrap();
             let case = format!("{}{grid} at generation {}", self.rule, board.generation());
             assert_eq!(board.read_pattern().unwrap().cells, expected, "{case}");

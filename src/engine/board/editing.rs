@@ -89,9 +89,9 @@ impl Board {
         if able_engines.contains(&self.kind) {
             self.engine.set_rule(rule)?;
         } else {
-            let mut engine = self.copy_to(able_engines[0])?;
-            engine.set_rule(rule)?;
-            self.adopt_engine(able_engines[0], engine)?;
+            let pattern = Pattern { rule: rule.clone(), ..self.read_pattern()? };
+            let moved = Self::load(&self.context, &pattern, &Progress::default())?;
+            self.adopt_engine(moved.kind, moved.engine)?;
         }
         self.rule = rule.clone();
         self.able_engines = able_engines;

@@ -130,7 +130,12 @@ impl Board {
     ) -> Result<Self, BoardError> {
         source.rule().check_grid(source.grid())?;
         let mut first_error: Option<BoardError> = None;
-        for kind in engines_for(context, source) {
+        for kind in context.engines_for(source) {
+            // After a refusal for size, a tree is worth trying only for cells that may be regular.
+            let is_too_large = first_error.as_ref().is_some_and(BoardError::is_lack_of_room);
+            if is_too_large && kind.info().has_cache && !matches!(source, Source::Pattern(_)) {
+                continue;
+            }
             let error = match (kind.info().create)(&context.resources, source, progress) {
                 Ok(engine) => {
                     return Ok(Self::on_engine(
@@ -145,8 +150,7 @@ impl Board {
                 Err(error) => error,
             };
             log::info!("the {} engine cannot take the board: {error}", kind.title());
-            // A soup or a snapshot is already offered to the engine that stores it most compactly.
-            let may_fit_elsewhere = error.is_lack_of_room() && matches!(source, Source::Pattern(_));
+            let may_fit_elsewhere = error.is_lack_of_room();
             let is_unavailable = kind.info().needs_gpu && context.gpu_if_open().is_none();
             first_error.get_or_insert(error);
             if !may_fit_elsewhere && !is_unavailable {
@@ -317,14 +321,5 @@ impl Board {
             gpu.wait()?;
         }
         Ok(())
-    }
-}
-
-/// Lists the engines that a board of `source` may start on, in order of preference.
-fn engines_for(context: &Context, source: Source<'_>) -> Vec<EngineKind> {
-    let ranked = EngineKind::ranked_for(source);
-    match context.engine() {
-        Some(chosen) if ranked.contains(&chosen) => vec![chosen],
-        _ => ranked,
     }
 }

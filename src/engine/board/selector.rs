@@ -18,9 +18,6 @@ const MIN_INTERVAL_SECONDS: f64 = 0.02;
 /// Another engine must be this many times as fast to win, because timings are noisy.
 const CLEAR_WIN: f64 = 1.25;
 
-/// An estimate of the time to copy a board for a trial, for each cell of its area.
-const COPY_SECONDS_PER_CELL: f64 = 1e-9;
-
 /// A number of generations, and the seconds that they took.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Timing {
@@ -85,18 +82,18 @@ impl EngineSelector {
         Some(best.min((self.current.generations + 2.0 * last.generations) / self.current.seconds))
     }
 
-    /// Returns the first of `candidates` that is due for a trial on a board of `area` cells. The
-    /// search starts one further on after each lost trial, so that every engine gets a turn.
-    pub fn next_due(&self, candidates: &[EngineKind], area: u64) -> Option<EngineKind> {
+    /// Returns those of `candidates` that are due for a trial on a board of `area` cells. They start
+    /// one further on after each lost trial, so that every engine gets a turn.
+    pub fn due(&self, candidates: &[EngineKind], area: u64) -> impl Iterator<Item = EngineKind> {
         let first = self.lost_trials as usize;
         (first..first + candidates.len())
             .map(|index| candidates[index % candidates.len()])
-            .find(|&kind| self.is_trial_due(kind, area))
+            .filter(move |&kind| self.is_trial_due(kind, area))
     }
 
     pub fn is_trial_due(&self, kind: EngineKind, area: u64) -> bool {
         // Setting a trial up cannot be cut into bursts, so it is done less often after each loss.
-        let set_up = COPY_SECONDS_PER_CELL * area as f64 + kind.info().start_seconds;
+        let set_up = kind.info().load_seconds_per_cell * area as f64 + kind.info().start_seconds;
         let price = BURST_SECONDS + set_up * 2f64.powi(self.lost_trials.min(6) as i32);
         self.credit >= price && self.rate().is_some_and(|rate| rate < kind.info().max_rate)
     }
@@ -122,7 +119,7 @@ fn trials_keep_to_their_share_and_only_a_clear_win_counts() {
         (EngineSelector::default(), 0.0, 0, 0);
     for _ in 0..25_000 {
         selector.note_work(4, 0.004);
-        if bursts == 0 && selector.is_trial_due(EngineKind::HashLife, 50_000_000) {
+        if bursts == 0 && selector.is_trial_due(EngineKind::HashLife, 12_500_000) {
             selector.note_trial(0.05);
             (on_trials, trials, bursts) = (on_trials + 0.05, trials + 1, selector.trial_length());
         } else if bursts > 0 && selector.is_burst_due() {
@@ -147,7 +144,7 @@ fn every_candidate_gets_a_turn_unless_it_cannot_win() {
     let turns = |selector: &mut EngineSelector, generations| {
         (0..3).for_each(|_| selector.note_work(generations, 1000.0));
         [(); 2].map(|()| {
-            let kind = selector.next_due(EngineKind::ALL, 1000).unwrap();
+            let kind = selector.due(&[EngineKind::Gpu, EngineKind::HashLife], 1000).next().unwrap();
             selector.note_loss();
             kind
         })

@@ -1,9 +1,9 @@
 //! Moves a board between engines: for speed, for memory, and for what only some of them can run.
 
+use super::Board;
 use super::trial::Trial;
-use super::{Board, engines_for};
 use crate::engine::error::BoardError;
-use crate::engine::interface::{CellForm, Engine, Source, Suitability};
+use crate::engine::interface::{Engine, Source, Suitability, Workload};
 use crate::engine::kind::EngineKind;
 use crate::engine::snapshot::Snapshot;
 use crate::life::pattern::{Cells, Pattern};
@@ -69,7 +69,7 @@ impl Board {
         self.trial = None;
         let source = Source::Snapshot(snapshot);
         let is_restored =
-            engines_for(&self.context, source)[0] == self.kind && self.engine.reload(source)?;
+            self.context.engines_for(source)[0] == self.kind && self.engine.reload(source)?;
         if is_restored {
             self.note_restored(snapshot);
         }
@@ -140,7 +140,8 @@ impl Board {
 
     /// Returns the engine that best suits `cells`, if the present one suits them poorly.
     fn candidate_suiting(&self, cells: &Cells) -> Option<EngineKind> {
-        let suitability = |kind: &EngineKind| (kind.info().suitability)(CellForm::of(cells));
+        let workload = Workload::of_cells(&self.rule, cells);
+        let suitability = |kind: &EngineKind| self.context.suitability(*kind, workload);
         if suitability(&self.kind) > Suitability::Poor {
             return None;
         }
@@ -157,7 +158,10 @@ impl Board {
 
     fn switch_to_any_candidate(&mut self) -> bool {
         let before = self.kind;
-        for candidate in Vec::from_iter(self.candidates()) {
+        let mut candidates: Vec<EngineKind> = self.candidates().collect();
+        // Only a tree can take much less memory than tiles do, or reach much farther.
+        candidates.sort_by_key(|kind| !kind.info().has_cache);
+        for candidate in candidates {
             self.prefer_engine(candidate);
             if self.kind != before {
                 return true;
@@ -197,7 +201,11 @@ impl Board {
     /// is not charged to the trial because it happens only once.
     fn due_candidate(&mut self) -> Option<EngineKind> {
         let candidates: Vec<EngineKind> = self.candidates().collect();
-        let kind = self.selector.next_due(&candidates, self.latest_counts().area)?;
+        let workload = Workload { rule: &self.rule, cells: None, area: self.latest_counts().area };
+        let kind = self
+            .selector
+            .due(&candidates, workload.area)
+            .find(|kind| self.context.suitability(*kind, workload) > Suitability::Hopeless)?;
         if kind.info().needs_gpu
             && let Err(error) = self.context.gpu()
         {
@@ -248,7 +256,7 @@ impl Board {
         Ok(())
     }
 
-    pub(super) fn copy_to(&mut self, kind: EngineKind) -> Result<Box<dyn Engine>, BoardError> {
+    fn copy_to(&mut self, kind: EngineKind) -> Result<Box<dyn Engine>, BoardError> {
         let pattern = self.read_pattern()?;
         self.create_engine(kind, &pattern)
     }

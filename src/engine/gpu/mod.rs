@@ -26,7 +26,7 @@ mod transfer;
 
 use super::error::BoardError;
 use super::field::{Contrast, Draw, FieldRequest, Lattice, Viewport};
-use super::interface::{Counts, Engine, EngineInfo, Region, Source, Suitability, Usage};
+use super::interface::{Counts, Engine, EngineInfo, Region, Source, Suitability, Usage, Workload};
 use super::resources::Resources;
 use super::snapshot::{SavedCells, SavedTiles, Snapshot};
 use crate::gpu::{Buffer, Gpu, Texture, Tuning};
@@ -51,14 +51,32 @@ pub(super) const INFO: EngineInfo = EngineInfo {
     name: "gpu",
     title: "GPU",
     check: |_, _| Ok(()),
-    suitability: |_| Suitability::Fair,
+    suitability,
     create,
     needs_gpu: true,
     start_seconds: 0.05,
+    load_seconds_per_cell: 1e-9,
     // On the plane it waits for a survey at least every 104 generations.
     max_rate: 3e5,
     has_cache: false,
 };
+
+/// On a board of up to this many cells, a GPU spends more time starting passes than running them.
+const SMALL_AREA: u64 = 512 * 512;
+
+fn suitability(workload: Workload<'_>, resources: &Resources) -> Suitability {
+    // A small board is judged first, because looking for a GPU takes longer than most of them run.
+    if workload.area <= SMALL_AREA {
+        Suitability::Hopeless
+    } else if resources.has_hardware_gpu() {
+        Suitability::Good
+    } else if workload.rule.is_outer_totalistic() {
+        Suitability::Hopeless
+    } else {
+        // A software driver compiles each rule, so it can win where the CPU engine interprets one.
+        Suitability::Poor
+    }
+}
 
 fn create(
     resources: &Resources,

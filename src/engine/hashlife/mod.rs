@@ -14,7 +14,7 @@ mod tests;
 use super::error::BoardError;
 use super::field::Contrast;
 use super::host_fields::PatchBuffers;
-use super::interface::{CellForm, Counts, Engine, EngineInfo, Region, Source, Suitability, Usage};
+use super::interface::{Counts, Engine, EngineInfo, Region, Source, Suitability, Usage, Workload};
 use super::resources::Resources;
 use super::snapshot::{SavedCells, Snapshot};
 use crate::life::geometry::{CellRect, Grid};
@@ -41,6 +41,7 @@ pub(super) const INFO: EngineInfo = EngineInfo {
     },
     needs_gpu: false,
     start_seconds: 0.0,
+    load_seconds_per_cell: 4e-9,
     max_rate: f64::INFINITY,
     has_cache: true,
 };
@@ -55,11 +56,10 @@ fn check(rule: &Rule, grid: Grid) -> Result<(), String> {
     }
 }
 
-fn suitability(form: CellForm<'_>) -> Suitability {
-    match form {
-        CellForm::Tree => Suitability::Best,
-        CellForm::Blocks(cells) if is_small(cells) => Suitability::Best,
-        CellForm::Blocks(_) | CellForm::Tiles => Suitability::Poor,
+fn suitability(workload: Workload<'_>, _: &Resources) -> Suitability {
+    match workload.cells {
+        Some(cells) if cells.tree().is_some() || is_small(cells) => Suitability::Best,
+        _ => Suitability::Poor,
     }
 }
 

@@ -85,6 +85,14 @@ impl Rule {
         self.definition().map_or(2, |definition| definition.states)
     }
 
+    /// Says whether a cell's next state depends only on its own, and on how many of its eight
+    /// neighbours are in state 1.
+    pub(crate) fn is_outer_totalistic(&self) -> bool {
+        let by_count = || Self::from_masks(self.birth, self.survival).transitions();
+        self.definition.is_none()
+            || matches!(self.kind(), RuleKind::Block(own) if Some(own) == by_count())
+    }
+
     pub(crate) fn highest_state(&self) -> u8 {
         (self.states() - 1) as u8
     }

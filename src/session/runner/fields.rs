@@ -239,7 +239,7 @@ fn watch_past(
 ) -> Result<Option<FieldMaker>, BoardError> {
     // A copy does not have HashLife's cache, which is nearly all of its memory.
     let board = &session.board_at(index).board;
-    let has_large_copy = board.engine() == EngineKind::Gpu
+    let has_large_copy = board.engine() != EngineKind::HashLife
         || board.latest_snapshot_bytes() > MAX_REPLAYED_BYTES / 16;
     if board.memory_bytes() > MAX_REPLAYED_BYTES && has_large_copy {
         return Ok(None);
