@@ -7,7 +7,8 @@
 use super::catalogue::upright;
 use super::kind::{Location, ObjectKind};
 use super::rule::{CensusRule, Symmetry};
-use super::shape::{CircuitEvaluator, Placed};
+use super::shape::Placed;
+use crate::engine::SquareStepper;
 use crate::io::library::{self, LibraryPattern, Mechanism};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{BLOCK_SIDE, Cells, Pattern, set_bits};
@@ -56,14 +57,14 @@ fn sample(
     Mechanism { period, shift }: Mechanism,
     periods: u32,
 ) -> Vec<FxHashMap<CellPos, u32>> {
-    let mut evaluator = CircuitEvaluator::new(&Rule::LIFE);
+    let mut stepper = SquareStepper::new(&Rule::LIFE);
     let mut now = Placed::from_iter(start.iter());
     let kept = now.bounds().union(now.bounds().translated(shift)).padded(SAMPLED_MARGIN);
     let mut phases = vec![FxHashMap::default(); period as usize];
     for _ in 0..periods {
         for counts in &mut phases {
             now.cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
-            now = now.step(&mut evaluator);
+            now = now.step(&mut stepper);
         }
         now = now.cells().map(|cell| cell - shift).filter(|&cell| kept.contains(cell)).collect();
     }

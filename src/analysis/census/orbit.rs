@@ -1,7 +1,8 @@
 //! Finds out whether a shape repeats when it runs alone.
 
 use super::rule::CensusRule;
-use super::shape::{CircuitEvaluator, Placed, Shape};
+use super::shape::{Placed, Shape};
+use crate::engine::SquareStepper;
 use crate::life::geometry::{CellPos, CellRect};
 
 /// The longest period that is looked for.
@@ -26,9 +27,9 @@ impl Orbit {
     pub fn find(shape: &Shape, rule: &CensusRule, limit: usize, work: &mut u64) -> Option<Self> {
         let start = shape.bounds_at(CellPos::default());
         let mut phases = vec![Placed { corner: CellPos::default(), shape: shape.clone() }];
-        let mut evaluators = [0, 1].map(|time| CircuitEvaluator::new(&rule.rule_at(time)));
+        let mut steppers = [0, 1].map(|time| SquareStepper::new(&rule.rule_at(time)));
         for time in 1..=limit {
-            let next = phases[time - 1].step(&mut evaluators[(time - 1) % 2]);
+            let next = phases[time - 1].step(&mut steppers[(time - 1) % 2]);
             *work += next.shape.word_count() + STEP_OVERHEAD;
             let repeats = |earlier: usize| {
                 phases[earlier].shape == next.shape

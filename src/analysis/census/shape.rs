@@ -1,10 +1,8 @@
 //! Small bitmaps that can be hashed, compared and stepped in isolation.
 
+use crate::engine::SquareStepper;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::set_bits;
-use crate::life::rule::Rule;
-use crate::life::rule::circuit::{Circuit, INPUTS};
-use std::sync::Arc;
 
 /// Nothing wider or taller is examined.
 pub(super) const MAX_SIDE: i64 = 256;
@@ -54,6 +52,20 @@ impl Shape {
         })
     }
 
+    /// Returns the 64 cells from (x, y) rightwards. Those outside the shape are dead.
+    fn row_from(&self, x: i64, y: i64) -> u64 {
+        let height = i64::from(self.height);
+        if !(0..height).contains(&y) {
+            return 0;
+        }
+        let word = |strip: i64| {
+            let found = usize::try_from(strip * height + y).ok().and_then(|at| self.words.get(at));
+            u128::from(found.copied().unwrap_or(0))
+        };
+        let strip = x.div_euclid(64);
+        ((word(strip + 1) << 64 | word(strip)) >> x.rem_euclid(64)) as u64
+    }
+
     fn strips(&self) -> impl Iterator<Item = &[u64]> {
         self.words.chunks(self.height.max(1) as usize)
     }
@@ -91,26 +103,27 @@ impl Placed {
     }
 
     /// Returns the next generation on an otherwise empty plane.
-    pub fn step(&self, evaluator: &mut CircuitEvaluator) -> Self {
-        let height = self.shape.height as usize;
-        let strips = (self.shape.width as usize + 2).div_ceil(64);
-        let strip_rows = |strip: usize| self.shape.words.get(strip * height..(strip + 1) * height);
-        let mut grown = Vec::with_capacity(strips * (height + 2));
-        for strip in 0..strips {
-            let ours = strip_rows(strip).unwrap_or_default();
-            let before = strip.checked_sub(1).and_then(strip_rows).unwrap_or_default();
-            let mut above = RowSum::default();
-            let mut middle = RowSum::default();
-            grown.extend((0..height + 2).map(|y| {
-                let row = |rows: &[u64]| rows.get(y).copied().unwrap_or(0);
-                let below = RowSum::new(row(ours), row(before));
-                let next = evaluator.next_row(above, middle, below);
-                above = middle;
-                middle = below;
-                next
-            }));
+    pub fn step(&self, stepper: &mut SquareStepper) -> Self {
+        // The stepper's outermost cells come out wrong, so its squares overlap by two.
+        const INNER: usize = 62;
+        let [width, height] = [self.shape.width, self.shape.height].map(|side| side as usize + 2);
+        let mut next = vec![0u64; (width.div_ceil(64) + 1) * height];
+        for left in (0..width).step_by(INNER) {
+            for top in (0..height).step_by(INNER) {
+                let rows = INNER.min(height - top);
+                let mut square = [0u64; 64];
+                for (y, row) in square[..rows + 2].iter_mut().enumerate() {
+                    *row = self.shape.row_from(left as i64 - 2, (top + y) as i64 - 2);
+                }
+                stepper.step(&mut square);
+                for (y, row) in square[1..=rows].iter().enumerate() {
+                    let cells = u128::from(row << 1 >> 2) << (left % 64);
+                    next[left / 64 * height + top + y] |= cells as u64;
+                    next[(left / 64 + 1) * height + top + y] |= (cells >> 64) as u64;
+                }
+            }
         }
-        Self::trimmed(self.corner - CellPos::new(1, 1), &grown, height + 2)
+        Self::trimmed(self.corner - CellPos::new(1, 1), &next, height)
     }
 
     fn trimmed(corner: CellPos, words: &[u64], rows: usize) -> Self {
@@ -143,53 +156,5 @@ impl Placed {
             corner: corner + CellPos::new(left as i64, top as i64),
             shape: Shape { width: width as u32, height: height as u32, words: kept.into() },
         }
-    }
-}
-
-/// The horizontal neighbourhood of each cell in a row, moved one cell to the right. `cells` holds
-/// the east neighbour, the cell itself and the west neighbour, and the other fields their sum.
-#[derive(Clone, Copy, Default)]
-struct RowSum {
-    cells: [u64; 3],
-    ones: u64,
-    twos: u64,
-}
-
-impl RowSum {
-    fn new(row: u64, row_before: u64) -> Self {
-        let cells = [row, row << 1 | row_before >> 63, row << 2 | row_before >> 62];
-        let (ones, twos) = add_three(cells[0], cells[1], cells[2]);
-        Self { cells, ones, twos }
-    }
-}
-
-const fn add_three(a: u64, b: u64, c: u64) -> (u64, u64) {
-    (a ^ b ^ c, a & b | c & (a ^ b))
-}
-
-/// Evaluates a rule's logic circuit for 64 cells at once.
-pub(super) struct CircuitEvaluator {
-    circuit: Arc<Circuit>,
-    signals: Vec<u64>,
-}
-
-impl CircuitEvaluator {
-    /// `rule` must have two states on a 3x3 block, and no B0.
-    pub fn new(rule: &Rule) -> Self {
-        let circuit = rule.circuit().expect("the census takes only rules on a block");
-        Self { signals: vec![0; INPUTS + circuit.gates.len()], circuit }
-    }
-
-    fn next_row(&mut self, above: RowSum, middle: RowSum, below: RowSum) -> u64 {
-        let (ones, carry) = add_three(above.ones, middle.ones, below.ones);
-        let (twos, fours) = add_three(above.twos, middle.twos, below.twos);
-        let (twos, carry) = (twos ^ carry, twos & carry);
-        let rest = [[ones, twos, fours ^ carry], [fours & carry, 0, u64::MAX]];
-        let inputs = [below.cells, middle.cells, above.cells, rest[0], rest[1]];
-        self.signals[..INPUTS].copy_from_slice(inputs.as_flattened());
-        for (gate, signal) in self.circuit.gates.iter().zip(INPUTS..) {
-            self.signals[signal] = gate.apply(|input| self.signals[input]);
-        }
-        self.signals[self.circuit.output]
     }
 }

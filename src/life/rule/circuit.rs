@@ -37,7 +37,8 @@ impl Gate {
         }
     }
 
-    pub fn apply(self, value: impl Fn(Signal) -> u64) -> u64 {
+    #[cfg(test)]
+    fn apply(self, value: impl Fn(Signal) -> u64) -> u64 {
         match self {
             Self::Select { by, low, high } => value(low) & !value(by) | value(high) & value(by),
             Self::Xor(a, b) => value(a) ^ value(b),
