@@ -1,7 +1,7 @@
 //! Finds ships under rules that the census does not cover, by running each cluster alone.
 
 use crate::analysis::census::{Ship, ShipPhases, common_period};
-use crate::engine::{Board, BoardError, Context};
+use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::{Cancelled, Progress};
@@ -146,6 +146,8 @@ fn on_the_plane(
     rule: &Rule,
     progress: &Progress,
 ) -> Result<Board, BoardError> {
+    // These boards are tiny and short-lived, which suits the CPU engine wherever it runs the rule.
+    let context = &context.with_engine(EngineKind::Cpu);
     Board::load(context, &Pattern { cells, rule: rule.clone(), ..Pattern::default() }, progress)
 }
 
