@@ -2,7 +2,7 @@
 
 use super::source::Source;
 use super::tasks::{Activity, Latest, Queue, Tasks};
-use crate::engine::{Board, Context};
+use crate::engine::{Board, Context, EngineKind};
 use crate::io::files::collections;
 use crate::io::format::ReadOptions;
 use crate::io::installed::golly_folder;
@@ -20,7 +20,6 @@ use std::sync::Arc;
 
 const PIXELS: i64 = 96;
 const SHOWPIECE_GENERATION: u64 = 180;
-const FEW_GENERATIONS: u64 = 500;
 const ANIMATION_FRAMES: usize = 60;
 const MAX_STILLS: usize = 300;
 
@@ -112,16 +111,7 @@ fn run_to(
     progress: &Progress,
 ) -> Result<Pattern> {
     let mut board = origin.build(context, progress)?;
-    // A full pass takes longer to compile than a few generations take to run, so each slice is just
-    // short of one. Slices are no shorter, because each may wait behind a frame.
-    let slice = match board.stride() {
-        stride @ 2.. if generation <= FEW_GENERATIONS => stride - 1,
-        _ => generation,
-    };
-    while board.generation() < generation {
-        progress.check()?;
-        board.advance(slice.min(generation - board.generation()))?;
-    }
+    board.step_to(generation, progress)?;
     Ok(board.read_pattern()?)
 }
 
@@ -130,6 +120,8 @@ fn draw_frames(
     context: &Context,
     progress: &Progress,
 ) -> Result<Arc<[Thumbnail]>> {
+    // The CPU engine has nothing to compile, and does not wait behind frames.
+    let context = &context.with_engine(EngineKind::Cpu);
     let pattern = match &request.of {
         PreviewSubject::Pattern(source) => {
             let options = ReadOptions { max_bytes: MAX_PATTERN_BYTES, ..ReadOptions::default() };

@@ -1,7 +1,8 @@
 //! Live thumbnails of many Life-like rules. They run on the CPU, because on the GPU each rule would
 //! have to be compiled first.
 
-use crate::life::geometry::{Edges, GridError};
+use crate::engine::{Board, BoardError, Context, EngineKind};
+use crate::life::geometry::{Edges, Grid, GridError};
 use crate::life::rule::{Family, Rule};
 use crate::life::soup::{Soup, SoupSpec};
 
@@ -24,6 +25,7 @@ pub(crate) type Rows = [u64; SIDE];
 pub(crate) struct GalleryBoard {
     pub rule: Rule,
     pub rows: Rows,
+    board: Board,
 }
 
 #[derive(Default)]
@@ -37,25 +39,27 @@ pub(crate) struct RuleGallery {
     generations_due: f64,
 }
 
-fn step(rows: &Rows, rule: &Rule) -> Rows {
-    std::array::from_fn(|y| {
-        let [above, own, below] = [y + SIDE - 1, y, y + 1].map(|y| rows[y % SIDE]);
-        let sideways = [above, own, below].map(|row| [row.rotate_left(1), row.rotate_right(1)]);
-        // `having[n]` marks the cells with exactly n live neighbours among those counted so far.
-        let mut having = [0; 9];
-        having[0] = u64::MAX;
-        for &alive in sideways.as_flattened().iter().chain(&[above, below]) {
-            having = std::array::from_fn(|n| {
-                having[n] & !alive | n.checked_sub(1).map_or(0, |n| having[n] & alive)
-            });
-        }
-        let living = |was_alive| {
-            (0..9)
-                .filter(|&n| rule.lives_with_count(was_alive, n))
-                .fold(0, |all, n| all | having[n as usize])
-        };
-        own & living(true) | !own & living(false)
-    })
+impl GalleryBoard {
+    fn new(rule: Rule, seed: u64) -> Result<Self, BoardError> {
+        let soup = Soup { width: SIDE as u32, height: SIDE as u32, density: DENSITY, seed };
+        let grid = Grid::torus(SIDE as u64, SIDE as u64).expect("the side is small");
+        let context = Context::default().with_engine(EngineKind::Cpu);
+        let board = Board::random(context, &soup, grid, rule.clone())?;
+        let mut new = Self { rule, rows: [0; SIDE], board };
+        new.step(0)?;
+        Ok(new)
+    }
+
+    fn step(&mut self, generations: u64) -> Result<(), BoardError> {
+        self.board.step(generations)?;
+        let mut rows = [0u128; SIDE];
+        self.board
+            .read_pattern()?
+            .cells
+            .read_rows(self.board.grid().extent().top_left(), &mut rows);
+        self.rows = rows.map(|row| row as u64);
+        Ok(())
+    }
 }
 
 impl RuleGallery {
@@ -74,16 +78,17 @@ impl RuleGallery {
     /// Each mask has the birth counts in its low nine bits, and the survival counts above them.
     fn show(&mut self, centre: Option<Rule>, masks: impl Iterator<Item = u32>) {
         let rule = |both: u32| Rule::from_masks(both as u16 & 0x1ff, (both >> 9) as u16);
-        self.boards =
-            masks.map(|both| GalleryBoard { rule: rule(both), rows: [0; SIDE] }).collect();
         self.centre = centre;
-        self.restart();
+        self.start(masks.map(rule).collect());
     }
 
-    fn restart(&mut self) {
-        let row = |_| (0..SIDE).fold(0, |row, _| row << 1 | u64::from(fastrand::f64() < DENSITY));
-        let soup: Rows = std::array::from_fn(row);
-        self.boards.iter_mut().for_each(|board| board.rows = soup);
+    /// Starts every rule from the same new soup.
+    fn start(&mut self, rules: Vec<Rule>) {
+        let seed = Soup::fresh_seed();
+        match rules.into_iter().map(|rule| GalleryBoard::new(rule, seed)).collect() {
+            Ok(boards) => self.boards = boards,
+            Err(error) => log::error!("the gallery's boards could not be made: {error}"),
+        }
         self.generation = 0;
         self.revision += 1;
     }
@@ -92,15 +97,15 @@ impl RuleGallery {
     pub(super) fn tick(&mut self, seconds: f64) {
         self.generations_due = (self.generations_due + seconds * GENERATIONS_PER_SECOND).min(3.0);
         if self.generations_due >= 2.0 {
-            for GalleryBoard { rule, rows } in &mut self.boards {
-                *rows = step(&step(rows, rule), rule);
+            if let Err(error) = self.boards.iter_mut().try_for_each(|board| board.step(2)) {
+                log::error!("the gallery's boards could not be stepped: {error}");
             }
             self.generations_due -= 2.0;
             self.generation += 2;
             self.revision += 1;
         }
         if self.generation > LIFETIME {
-            self.restart();
+            self.start(self.boards.iter().map(|board| board.rule.clone()).collect());
         }
     }
 
@@ -128,7 +133,7 @@ fn the_neighbours_of_a_rule_differ_by_one_count_and_run_as_the_reference_does() 
     };
     let soup = cells_of(&gallery.boards[0].rows);
     (0..3).for_each(|_| gallery.tick(0.1001));
-    for GalleryBoard { rule, rows } in &gallery.boards {
+    for GalleryBoard { rule, rows, .. } in &gallery.boards {
         assert_eq!(
             (rule.birth_mask() ^ 0b1000).count_ones()
                 + (rule.survival_mask() ^ 0b1100).count_ones(),
