@@ -1,15 +1,24 @@
-//! Runs a sweep. Small finite boards run in batches on the GPU, and others one at a time.
+//! Runs a sweep. Small boards run many at once: in a batch on the GPU, or one to each thread.
 
 use super::sweep::{Sweep, SweepRow};
 use crate::analysis::stability::{BatchRunner, Outcome};
-use crate::engine::{Board, BoardBatch, BoardError, Context, memory_for};
+use crate::engine::{Board, BoardBatch, BoardError, Context, EngineKind, memory_for};
 use crate::life::progress::Progress;
-use crate::life::soup::SoupSpec;
+use crate::life::soup::{Soup, SoupSpec};
+use parking_lot::Mutex;
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+/// A larger board runs by itself, since its own tiles can keep every thread busy.
+const MAX_BYTES_ON_ONE_THREAD: u64 = 2 << 20;
+
+/// Threads start no more soups after this long, so that rows keep coming.
+const BATCH_TIME: Duration = Duration::from_millis(250);
 
 /// The rows of a running [`Sweep`], in order of board, then of density, then of seed.
 ///
-/// Soups run as their rows are asked for, many at once if they are small and finite. After a
+/// Soups run as their rows are asked for, many at once if they are small. After a
 /// failure or a cancellation, the rows that were already finished still come, so some may be
 /// skipped. The error is then the last item.
 #[must_use = "a sweep runs only as its rows are read"]
@@ -36,7 +45,7 @@ struct Pending {
 
 impl Sweep {
     /// Returns an iterator that runs the soups. It reports the number of finished rows to
-    /// `progress`. Soups on an unbounded grid need no GPU if the context's engine needs none.
+    /// `progress`.
     pub fn rows(&self, context: impl Into<Context>, progress: &Progress) -> SweepRows<'_> {
         SweepRows {
             sweep: self,
@@ -63,7 +72,7 @@ impl SweepRows<'_> {
         loop {
             while let Some(Pending { soup, mut outcome }) = self.batch.pop_front() {
                 if outcome.is_none() && self.error.is_none() {
-                    match self.run_alone(&soup) {
+                    match self.run_alone(&self.context, &soup) {
                         Ok(alone) => outcome = Some(alone),
                         Err(error) => self.error = Some(error),
                     }
@@ -95,7 +104,10 @@ impl SweepRows<'_> {
         for (index, board) in (0..).zip(&self.sweep.boards) {
             let soup = self.sweep.soup(index * self.sweep.soups_per_board());
             board.rule.check_grid(board.grid)?;
-            soup.check().map_err(BoardError::InvalidSoup)?;
+            for &density in &self.sweep.densities {
+                let soup = SoupSpec { soup: Soup { density, ..soup.soup }, ..soup.clone() };
+                soup.check().map_err(BoardError::InvalidSoup)?;
+            }
             // Only an attempt gives the right error, and it may find that the board does fit.
             if memory_for(board.size[0], board.size[1], &board.rule) > self.context.budget().room()
             {
@@ -108,37 +120,88 @@ impl SweepRows<'_> {
     /// Takes the next soups that share a board, and runs them together if there are several.
     fn run_batch(&mut self) -> Result<(), BoardError> {
         let sweep = self.sweep;
-        let SoupSpec { grid, rule, .. } = sweep.soup(self.started);
-        // Only finite boards share a batch, so a sweep on the plane may never need the GPU.
-        let capacity = if grid.is_finite() {
-            BoardBatch::capacity(self.context.gpu()?, grid, &rule).max(1)
-        } else {
-            1
-        };
+        let first = sweep.soup(self.started);
         let end_of_board = (self.started + 1).next_multiple_of(sweep.soups_per_board());
-        let end = end_of_board.min(self.started + capacity as u128);
-        let soups = Vec::from_iter((self.started..end).map(|row| sweep.soup(row)));
-        self.started = end;
-
-        let mut outcomes = vec![None];
-        if soups.len() > 1 {
-            let progress = &self.progress.without_reports();
-            let runner =
-                BatchRunner { gpu: self.context.gpu()?, keeps_cells: self.keeps_cells, progress };
-            outcomes = if sweep.until_stable {
-                runner.run_until_stable(&soups, sweep.limit)?
-            } else {
-                runner.run_to(&soups, sweep.limit)?
-            };
+        let left = u64::try_from(end_of_board - self.started).unwrap_or(u64::MAX);
+        // Only finite boards can share the GPU's dispatches.
+        let together = if first.grid.is_finite() { left } else { 1 };
+        let outcomes = if self.context.engine_for_soups(&first, together) == EngineKind::Gpu {
+            self.run_on_gpu(&first, together)?
+        } else {
+            self.run_on_threads(&first, left)
+        };
+        for outcome in outcomes {
+            self.batch.push_back(Pending { soup: sweep.soup(self.started), outcome });
+            self.started += 1;
         }
-        let pending = soups.into_iter().zip(outcomes);
-        self.batch.extend(pending.map(|(soup, outcome)| Pending { soup, outcome }));
         Ok(())
     }
 
-    pub(super) fn run_alone(&self, soup: &SoupSpec) -> Result<Outcome, BoardError> {
+    /// Runs up to `count` of the next soups, which are like `first`. Returns at least one outcome.
+    fn run_on_gpu(&self, first: &SoupSpec, count: u64) -> Result<Vec<Option<Outcome>>, BoardError> {
+        let gpu = self.context.gpu()?;
+        let count = count.min(BoardBatch::capacity(gpu, first.grid, &first.rule) as u64);
+        if count < 2 {
+            return Ok(vec![None]);
+        }
+        let rows = self.started..self.started + u128::from(count);
+        let soups: Vec<SoupSpec> = rows.map(|row| self.sweep.soup(row)).collect();
         let progress = &self.progress.without_reports();
-        let mut board = Board::fill(&self.context, soup, progress)?;
+        let runner = BatchRunner { gpu, keeps_cells: self.keeps_cells, progress };
+        if self.sweep.until_stable {
+            runner.run_until_stable(&soups, self.sweep.limit)
+        } else {
+            runner.run_to(&soups, self.sweep.limit)
+        }
+    }
+
+    /// Does as [`Self::run_on_gpu`] does, with each thread running whole boards. These are threads
+    /// of its own, because a long run would hold up every other board in the shared pool.
+    fn run_on_threads(&self, first: &SoupSpec, count: u64) -> Vec<Option<Outcome>> {
+        let memory = memory_for(first.soup.width, first.soup.height, &first.rule);
+        // Searching for a cycle takes several copies of a board.
+        let fitting = self.context.budget().room() / memory.saturating_mul(64);
+        let threads = (self.context.threads() as u64).min(count).min(fitting);
+        if threads < 2 || memory > MAX_BYTES_ON_ONE_THREAD {
+            return vec![None];
+        }
+        let context = self.context.with_threads(NonZeroUsize::MIN);
+        let deadline = Instant::now() + BATCH_TIME;
+        let outcomes: Mutex<Vec<Option<Outcome>>> = Mutex::default();
+        let take_next = || {
+            let mut outcomes = outcomes.lock();
+            let index = outcomes.len();
+            if index as u64 == count || (index > 0 && Instant::now() > deadline) {
+                return None;
+            }
+            outcomes.push(None);
+            Some(index)
+        };
+        let work = || {
+            while let Some(index) = take_next() {
+                match self.run_alone(&context, &self.sweep.soup(self.started + index as u128)) {
+                    Ok(outcome) => outcomes.lock()[index] = Some(outcome),
+                    // It is run again by itself, which reports the error if it recurs.
+                    Err(error) => return log::debug!("a soup of a sweep stopped: {error}"),
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            for _ in 1..threads {
+                scope.spawn(work);
+            }
+            work();
+        });
+        outcomes.into_inner()
+    }
+
+    pub(super) fn run_alone(
+        &self,
+        context: &Context,
+        soup: &SoupSpec,
+    ) -> Result<Outcome, BoardError> {
+        let progress = &self.progress.without_reports();
+        let mut board = Board::fill(context, soup, progress)?;
         let period = board.run_to_end(self.sweep.limit, self.sweep.until_stable, progress)?;
         let cells = if self.keeps_cells { Some(board.read(None, progress)?) } else { None };
         Ok(Outcome {

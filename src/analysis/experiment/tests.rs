@@ -19,8 +19,19 @@ fn assert_as_alone(sweep: &Sweep) -> Vec<SweepRow> {
     let rows = Vec::from_iter(running.by_ref().map(Result::unwrap));
     assert_eq!(rows.len() as u128, sweep.soup_count());
     for SweepRow { board, outcome } in &rows {
-        assert_eq!(*outcome, running.run_alone(board).unwrap(), "{board:?} up to {}", sweep.limit);
+        assert_eq!(
+            *outcome,
+            running.run_alone(gpu::shared(), board).unwrap(),
+            "{board:?} up to {}",
+            sweep.limit
+        );
     }
+    let on_cpu = gpu::shared().with_engine(crate::EngineKind::Cpu);
+    let others = sweep.rows(&on_cpu, &Progress::default()).with_cells().map(Result::unwrap);
+    assert_eq!(
+        Vec::from_iter(others.map(|row| row.outcome)),
+        Vec::from_iter(rows.iter().map(|row| row.outcome.clone()))
+    );
     rows
 }
 
