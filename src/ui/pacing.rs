@@ -3,6 +3,7 @@
 //! Presenting may hold the GPU's queue until the display's next refresh. So frames come no faster
 //! than refreshes, and each starts as late before one as it safely can.
 
+use crate::engine::EngineKind;
 use crate::gpu::Pacing;
 use crate::viewer::Viewer;
 use std::time::{Duration, Instant};
@@ -10,6 +11,9 @@ use std::time::{Duration, Instant};
 /// An animation that starts after a pause moves by one frame, and not by the pause.
 const FIRST_STEP: f64 = 1.0 / 60.0;
 const MAX_STEP: f64 = 0.25;
+
+/// The time between frames that are drawn in software, beside a busy engine that runs on the CPU.
+const SOFTWARE_FRAME: Duration = Duration::from_millis(45);
 
 /// What the pacer needs to know about a finished frame.
 pub(crate) struct FrameEnd {
@@ -20,6 +24,7 @@ pub(crate) struct FrameEnd {
     pub is_animating: bool,
     /// The board would run faster if it had more of the GPU.
     pub is_board_busy: bool,
+    pub engine: EngineKind,
 }
 
 impl FrameEnd {
@@ -28,7 +33,8 @@ impl FrameEnd {
         let is_board_busy = viewer.playback.is_short_of_time(&viewer.board.status);
         let presented = Instant::now();
         let is_animating = viewer.is_animating() || is_board_busy || repaint_after.is_zero();
-        Self { submitted, presented, repaint_after, is_animating, is_board_busy }
+        let engine = viewer.board.status.engine;
+        Self { submitted, presented, repaint_after, is_animating, is_board_busy, engine }
     }
 }
 
@@ -94,9 +100,14 @@ impl FramePacer {
             (on_time + self.refresh).max(end.presented + self.refresh.saturating_sub(lead_time));
         let mut for_board = earliest;
         if end.is_board_busy && self.pacing == Pacing::Software {
-            // However costly a frame is, the board gets some time of its own.
-            for_board = (on_time + self.pacing.busy_frame())
-                .max(end.presented + (end.presented - start) / 2);
+            // The GPU engine stops while a frame is drawn, so it needs time of its own. The other
+            // engines have their own threads, and the system shares the cores out.
+            for_board = if end.engine == EngineKind::Gpu {
+                (on_time + self.pacing.busy_frame())
+                    .max(end.presented + (end.presented - start) / 2)
+            } else {
+                on_time + SOFTWARE_FRAME
+            };
         }
         self.earliest =
             Some(Earliest { for_request: earliest, for_board: for_board.max(earliest) });
@@ -155,6 +166,7 @@ fn simulate(refresh: Duration, blocks: bool) -> (f64, f64) {
             repaint_after: Duration::MAX,
             is_animating: false,
             is_board_busy: true,
+            engine: EngineKind::Gpu,
         });
     }
     (frames / 10.0, blocked.as_secs_f64() / 10.0)
