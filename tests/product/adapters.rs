@@ -11,15 +11,17 @@ fn a_seed_gives_the_same_board_however_fast_the_adapter_is() {
     home.output("run block --engine gpu");
     let fast = r#"{"generations": 12, "lanes": 16384, "cell_updates_per_second": 3e11}"#;
     home.write(RECORDS, &home.read(RECORDS).replace("null", fast));
-    assert_eq!(home.json("run")["rule"], "B3/S23:T8192,8192");
-    assert_eq!(home.json("run --seed 1")["rule"], "B3/S23:T4096,4096");
+    assert_eq!(home.json("run --engine gpu")["rule"], "B3/S23:T8192,8192");
+    assert_eq!(home.json("run --seed 1 --engine gpu")["rule"], "B3/S23:T4096,4096");
 }
 
 #[test]
 fn every_command_tests_a_driver_once() {
-    for command in
-        ["run block --engine gpu", "census block --size 8", "render block --pixels 8x8 --out a.png"]
-    {
+    for command in [
+        "run block --engine gpu",
+        "census block --size 8 --engine gpu",
+        "render block --pixels 8x8 --out a.png",
+    ] {
         let home = Home::new();
         home.output(command);
         let tested = || std::fs::metadata(home.path(RECORDS)).unwrap().modified().unwrap();
@@ -68,15 +70,21 @@ fn compiled_pipelines_are_kept_and_a_damaged_store_is_made_again() {
 }
 
 #[test]
-fn hashlife_needs_no_driver() {
+fn hashlife_and_the_cpu_engine_need_no_driver() {
     let home = Home::new();
     for (command, said) in [
         ("run acorn --engine hashlife --gens 5206", "generation 5206: population 633"),
         ("run acorn --until-stable", "generation 5206: population 633, stable with period 2"),
         ("run --size 64 --edges infinite --seed 1 --gens 9 --json", r#""adapter":null"#),
         ("census acorn --gens 5206", "glider"),
+        ("run --size 4096 --seed 1 --gens 1200", "generation 1200: population 687477"),
+        ("run glider --size 8 --rule 345/2/4 --json", r#""engine":"cpu""#),
+        ("census --size 64 --seeds 1..4 --until-stable", "block"),
+        ("sweep --size 64 --seeds 1..4 --gens 9", "B3/S23,64,64,0.5,4,9,"),
     ] {
-        let output = crate::succeeded(home.teem(command).envs(crate::NO_DRIVER).output().unwrap());
+        let mut teem = home.teem(command);
+        teem.envs(crate::NO_DRIVER).env_remove("TEEM_PREFER_GPU");
+        let output = crate::succeeded(teem.output().unwrap());
         assert!(output.contains(said), "{command}: {output}");
     }
 }
@@ -86,4 +94,15 @@ fn a_short_run_of_a_small_pattern_opens_no_device() {
     let home = Home::new();
     assert!(home.json("run glider --gens 4")["adapter"].is_null());
     assert!(home.json("run glider --gens 4 --engine gpu")["adapter"].is_string());
+}
+
+#[test]
+fn every_engine_thread_count_and_vector_width_gives_the_same_file() {
+    let home = Home::new();
+    let board = "run --size 1100x900 --seed 7 --gens 250 --out -";
+    let expected = home.output(&format!("{board} --engine gpu"));
+    for (threads, width) in [(1, "baseline"), (2, "avx2"), (5, "avx512")] {
+        let mut command = home.teem(&format!("{board} --engine cpu --threads {threads}"));
+        assert_eq!(crate::succeeded(command.env("TEEM_SIMD", width).output().unwrap()), expected);
+    }
 }

@@ -17,7 +17,7 @@ fn the_glider_prints_five_generations_and_ends_where_it_should() {
     );
     assert!(printed.ends_with("Generation 4:\n......\n..#...\n...#..\n.###..\n......\n......\n"));
 
-    let mut report = home.json("run glider.txt --size 6 --edges dead --gens 4");
+    let mut report = home.json("run glider.txt --size 6 --edges dead --gens 4 --engine gpu");
     assert!(
         report["step_seconds"].take().as_f64().unwrap() > 0.0
             && report["adapter"].take().is_string()

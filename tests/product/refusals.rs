@@ -92,8 +92,19 @@ fn a_missing_display_driver_or_backend_is_named() {
     let home = Home::new();
     assert_refuses(&mut home.teem(""), 1, "no display");
     assert_refuses(&mut home.teem("run glider --backend metal"), 1, "Metal backend");
-    let mut on_torus = home.teem("run glider --size 8");
-    assert_refuses(on_torus.envs(crate::NO_DRIVER), 1, "mesa-vulkan-drivers");
+    for flags in ["--engine gpu", "--size 8 --edges klein", "--rule Bosco", "--rule WireWorld"] {
+        let mut command = home.teem(&format!("run glider {flags}"));
+        assert_refuses(command.envs(crate::NO_DRIVER), 1, "mesa-vulkan-drivers");
+    }
+}
+
+#[test]
+fn what_the_cpu_engine_cannot_do_is_named() {
+    let home = Home::new();
+    assert_refuses(&mut home.teem("run glider --engine cpu --rule Bosco"), 2, "runs only");
+    assert_refuses(&mut home.teem("run glider --engine cpu --size 8 --edges klein"), 2, "twisted");
+    assert_refuses(&mut home.teem("run glider --threads 0"), 2, "--threads");
+    assert_refuses(home.teem("run glider").env("TEEM_SIMD", "mmx"), 2, "TEEM_SIMD");
 }
 
 #[test]

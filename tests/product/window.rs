@@ -197,7 +197,9 @@ fn a_timed_window_closes_itself_and_reports_the_board_that_run_gives() {
     let shown: serde_json::Value = serde_json::from_str(&output).unwrap();
     let run = desktop.home.json(&format!("run {board} --gens {}", shown["generation"]));
     for (key, value) in run.as_object().unwrap() {
-        assert!(shown[key] == *value || key == "step_seconds", "{key}: {shown}");
+        // The window always opens an adapter, and `run` only if its engine needs one.
+        let may_differ = key == "step_seconds" || (key == "adapter" && value.is_null());
+        assert!(shown[key] == *value || may_differ, "{key}: {shown}");
     }
     let rate = |key: &str| shown[key].as_f64().unwrap();
     assert!(rate("frames_per_second") > 0.0 && rate("step_seconds") > 0.0, "{shown}");
