@@ -6,6 +6,7 @@ use super::offscreen::Offscreen;
 use super::window::{RULE, TURN, boiling};
 use super::{Bench, SHORT_RUN, in_turns, output_of, seconds, torus};
 use crate::analysis::experiment::Sweep;
+use crate::engine::Context;
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -25,18 +26,17 @@ pub(super) fn experiments(bench: &mut Bench<'_>) -> Result<()> {
     side_by_side(bench)
 }
 
-fn many_soups(bench: &mut Bench<'_>) -> Result<()> {
+/// Returns the seconds that 1,000 soups of 256x256 take.
+pub(super) fn thousand_soups(context: &Context) -> Result<f64> {
     let mut sweep = Sweep::new(1..=1000, SHORT_RUN);
     sweep.add_board(256, 256, Grid::torus(256, 256)?, Rule::LIFE);
+    seconds(|| Ok(sweep.rows(context, &Progress::default()).try_for_each(|row| row.map(drop))?))
+}
+
+fn many_soups(bench: &mut Bench<'_>) -> Result<()> {
     let mut one = || bench.stepping_seconds(&torus(4096)?, SHORT_RUN, 1);
     one()?;
-    let mut many = || {
-        seconds(|| {
-            Ok(sweep
-                .rows(&bench.context, &Progress::default())
-                .try_for_each(|row| row.map(drop))?)
-        })
-    };
+    let mut many = || thousand_soups(&bench.context);
     let [one, many] = in_turns(2, [&mut one, &mut many])?;
     bench.note("1,000 soups of 256x256, 1,200 generations", many, "s")?;
     let share = 100.0 * (1000.0 / many) / (256.0 / one);
@@ -45,7 +45,8 @@ fn many_soups(bench: &mut Bench<'_>) -> Result<()> {
 
 fn against_a_loop(bench: &mut Bench<'_>) -> Result<()> {
     let run = |command: String| {
-        output_of(&mut bench.teem(&format!("{command} --size 256 --until-stable"))?).map(drop)
+        output_of(&mut bench.teem_on_gpu(&format!("{command} --size 256 --until-stable"))?)
+            .map(drop)
     };
     let swept = seconds(|| run(format!("sweep --seeds 1..{SETTLED_SOUPS}")))?;
     let looped =
@@ -56,7 +57,7 @@ fn against_a_loop(bench: &mut Bench<'_>) -> Result<()> {
 
 fn ten_times(bench: &mut Bench<'_>, name: &str, command: &str) -> Result<()> {
     let measure = |seeds: u32| -> Result<(f64, Option<f64>)> {
-        let mut teem = bench.teem(&format!("{command} --size 256 --seeds 1..{seeds}"))?;
+        let mut teem = bench.teem_on_gpu(&format!("{command} --size 256 --seeds 1..{seeds}"))?;
         let mut peak = None;
         Ok((seconds(|| peak_of(&mut teem).map(|found| peak = found))?, peak))
     };

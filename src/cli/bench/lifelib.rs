@@ -1,21 +1,26 @@
-//! Times lifelib, the fastest CPU engine for soups that we know of, on the same cells.
+//! Times lifelib, the fastest peer for soups that we know of, on the same cells.
 
 use super::Target::AtLeast;
-use super::{Bench, LONG_RUN, SHORT_RUN, in_turns, output_of, seconds, soup};
+use super::{Bench, LONG_RUN, SHORT_RUN, in_turns, output_of, seconds, soup, warm_board};
+use crate::engine::Context;
 use crate::life::geometry::Edges;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use std::cell::Cell;
+use std::num::NonZeroUsize;
 use std::process::Command;
 
-pub(super) fn race(bench: &mut Bench<'_>) -> Result<()> {
+pub(super) fn race(bench: &mut Bench<'_>, context: &Context) -> Result<()> {
     let Some(timer) = &bench.arguments.lifelib else { return Ok(()) };
     let origin = soup(4096, 4096, Edges::Infinite)?;
     let path = bench.path("lifelib.rle");
-    crate::io::files::save(&bench.board(&origin)?.read_pattern()?, &path)?;
-    for (generations, name, target) in [(SHORT_RUN, "1,200", 1.5), (LONG_RUN, "20,000", 1.0)] {
+    crate::io::files::save(&warm_board(context, &origin)?.read_pattern()?, &path)?;
+    let one_thread = context.with_threads(NonZeroUsize::MIN);
+    for (generations, name, [all_target, one_target]) in
+        [(SHORT_RUN, "1,200", [4.0, 3.0]), (LONG_RUN, "20,000", [2.5, 1.7])]
+    {
         let population = Cell::new(0);
-        let mut ours = || {
-            let mut board = bench.board(&origin)?;
+        let ours = |context: &Context| {
+            let mut board = warm_board(context, &origin)?;
             let took = seconds(|| Ok(board.step(generations)?));
             population.set(board.population()?);
             took
@@ -31,13 +36,11 @@ pub(super) fn race(bench: &mut Bench<'_>) -> Result<()> {
             );
             Ok(took.parse()?)
         };
-        let [ours, theirs] = in_turns(4, [&mut ours, &mut theirs])?;
-        bench.note(
-            format!("4096x4096 soup on the plane, {name} generations, beside lifelib"),
-            ours,
-            "s",
-        )?;
-        bench.judge("  against lifelib", theirs / ours, "times", AtLeast(target))?;
+        let [all, one, theirs] =
+            in_turns(6, [&mut || ours(context), &mut || ours(&one_thread), &mut theirs])?;
+        bench.note(format!("4096x4096 soup on the plane, {name} generations"), all, "s")?;
+        bench.judge("  against lifelib", theirs / all, "times", AtLeast(all_target))?;
+        bench.judge("  on one thread", theirs / one, "times", AtLeast(one_target))?;
     }
     Ok(())
 }

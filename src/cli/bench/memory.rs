@@ -29,7 +29,7 @@ pub(super) fn peak_of(command: &mut Command) -> Result<Option<f64>> {
 
 impl Bench<'_> {
     fn peak_of(&self, arguments: &str) -> Result<Option<f64>> {
-        peak_of(&mut self.teem(arguments)?)
+        peak_of(&mut self.teem_on_gpu(arguments)?)
     }
 }
 
@@ -42,9 +42,8 @@ pub(super) fn memory(bench: &mut Bench<'_>) -> Result<()> {
         "s",
         AtMost(3.0),
     )?;
-    if let Some((short, long)) = bench
-        .peak_of("run glider --engine gpu --gens 2000")?
-        .zip(bench.peak_of("run glider --engine gpu --gens 200000")?)
+    if let Some((short, long)) =
+        bench.peak_of("run glider --gens 2000")?.zip(bench.peak_of("run glider --gens 200000")?)
     {
         bench.judge(
             "A glider: resident for 200,000 generations, over 2,000",

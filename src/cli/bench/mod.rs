@@ -1,6 +1,7 @@
 //! `teem bench`: speed and memory, measured in one run. `docs/performance.md` gives
 //! the method.
 
+mod cpu;
 mod experiments;
 mod files;
 mod golly;
@@ -35,7 +36,8 @@ const LONG_RUN: u64 = 20_000;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
-pub(super) const SECTIONS: [(&str, Section); 11] = [
+pub(super) const SECTIONS: [(&str, Section); 12] = [
+    ("cpu", cpu::cpu),
     ("dense", stepping::dense),
     ("sleeping", stepping::sleeping),
     ("plane", stepping::plane),
@@ -68,7 +70,7 @@ struct Figure {
 
 pub(super) struct Bench<'a> {
     gpu: Gpu,
-    /// Its boards stay on the GPU. Only the section on HashLife asks for another engine.
+    /// Its boards stay on the GPU. Only the sections `cpu` and `hashlife` use other engines.
     context: Context,
     arguments: &'a BenchArguments,
     /// This is `None` if the figures are to be printed as JSON.
@@ -192,11 +194,13 @@ impl Bench<'_> {
         Ok(command)
     }
 
-    /// Builds a board, and compiles its kernels.
+    /// Makes a command that runs this program on the GPU engine.
+    fn teem_on_gpu(&self, arguments: &str) -> Result<Command> {
+        self.teem(&format!("{arguments} --engine gpu"))
+    }
+
     fn board(&self, origin: &Origin) -> Result<Board> {
-        let board = origin.build(&self.context, &Default::default())?;
-        board.warm_up();
-        Ok(board)
+        warm_board(&self.context, origin)
     }
 
     /// Returns the time of the quickest of several runs, each from a fresh board.
@@ -206,6 +210,13 @@ impl Bench<'_> {
             seconds(|| Ok(board.step(generations)?))
         })
     }
+}
+
+/// Builds a board, and compiles its kernels.
+fn warm_board(context: &Context, origin: &Origin) -> Result<Board> {
+    let board = origin.build(context, &Default::default())?;
+    board.warm_up();
+    Ok(board)
 }
 
 /// Runs a command, and returns its standard output.

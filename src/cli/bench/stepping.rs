@@ -45,14 +45,6 @@ pub(super) fn dense(bench: &mut Bench<'_>) -> Result<()> {
     if let Some(theirs) = theirs {
         bench.judge("  against QuickLife on the plane", theirs / ours, "times", AtLeast(5.0))?;
     }
-    if let (ours, Some(theirs)) = bench.race(&standard, &standard, SHORT_RUN, 1)? {
-        bench.judge(
-            "  against QuickLife on the same torus",
-            theirs / ours,
-            "times",
-            AtLeast(15.0),
-        )?;
-    }
     for (width, height) in [(4999, 3203), (5000, 3001), (16_384, 16_384)] {
         // The other board's run is cut into turns as well, since it may be far longer.
         const TURNS: u32 = 5;
@@ -100,7 +92,6 @@ pub(super) fn plane(bench: &mut Bench<'_>) -> Result<()> {
             bench.record("  against QuickLife".into(), theirs / ours, "times", target)?;
         }
     }
-    super::lifelib::race(bench)?;
     let idle = bench.stepping_seconds(&named("block")?, LONG_RUN, 2)?;
     bench.note("A sleeping block, 20,000 generations (dispatch overhead alone)", idle, "s")
 }

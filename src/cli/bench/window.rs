@@ -48,7 +48,7 @@ impl Bench<'_> {
     fn rates_in_window(&self, view: &str, hidden: &str) -> Result<Rates> {
         let board = format!("--size 4096 --soup 0.5 --seed 1 --rule {RULE} --view {view}");
         let mut teem =
-            self.teem(&format!("{board} --speed max --seconds {} --json", TURN.as_secs()))?;
+            self.teem_on_gpu(&format!("{board} --speed max --seconds {} --json", TURN.as_secs()))?;
         Ok(serde_json::from_str(&output_of(teem.env_remove(hidden))?)?)
     }
 
@@ -99,12 +99,45 @@ impl Bench<'_> {
     }
 }
 
-pub(super) fn window(bench: &mut Bench<'_>) -> Result<()> {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if !cfg!(target_os = "linux") {
-        bench.real_window("the desktop", "DISPLAY")?;
-    } else if !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+/// Says whether a real window can be opened, and prints a note if not.
+fn has_display() -> bool {
+    let has_display = !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+    if !has_display {
         warn("note: there is no display, so the real window is not measured");
+    }
+    has_display
+}
+
+/// Compares the real window with no engine named against the same on the GPU engine.
+pub(super) fn against_gpu(bench: &mut Bench<'_>) -> Result<()> {
+    if !has_display() {
+        return Ok(());
+    }
+    let rates = |engine: &str| -> Result<Rates> {
+        let board = "--size 16384 --soup 0.5 --seed 1 --speed max";
+        let mut teem = bench.teem(&format!("{board} --engine {engine} --seconds 6 --json"))?;
+        Ok(serde_json::from_str(&output_of(&mut teem)?)?)
+    };
+    let mut frames = 0.0;
+    let mut auto = || {
+        let rates = rates("auto")?;
+        frames += rates.frames_per_second / f64::from(ROUNDS);
+        Ok(rates.generations_per_second)
+    };
+    let [auto, gpu] =
+        in_turns(ROUNDS, [&mut auto, &mut || Ok(rates("gpu")?.generations_per_second)])?;
+    let name = "16384x16384 at max speed in the window, against the GPU engine";
+    bench.judge(name, auto / gpu, "times", AtLeast(2.0))?;
+    bench.judge("  frames", frames, "frames/s", AtLeast(20.0))
+}
+
+pub(super) fn window(bench: &mut Bench<'_>) -> Result<()> {
+    if has_display() && !cfg!(target_os = "linux") {
+        bench.real_window("the desktop", "DISPLAY")?;
     }
     for (display, used, hidden) in
         [("X11", "DISPLAY", "WAYLAND_DISPLAY"), ("Wayland", "WAYLAND_DISPLAY", "DISPLAY")]
