@@ -1,4 +1,5 @@
-//! Conway's Game of Life, and many other cellular automata, on the GPU or with HashLife.
+//! Conway's Game of Life, and many other cellular automata, on the GPU, on the CPU's vector units, or
+//! with HashLife.
 //!
 //! - A [`Pattern`] is [`Cells`] with a [`Rule`], a [`Grid`] and a generation. [`load`] one from a
 //!   file, parse it from a string, or take a [built-in](Pattern::builtin) one. [`save`] writes it.
