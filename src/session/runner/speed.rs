@@ -8,7 +8,8 @@ use std::str::FromStr;
 pub(crate) enum Speed {
     /// The board runs this many generations a second.
     Limited(f64),
-    /// The GPU runs as fast as it can. HashLife has no top speed, and keeps to [`Self::MAX_LEAP_RATE`].
+    /// The board runs as fast as it can. On HashLife, or once it has settled, it has no top speed, so
+    /// it keeps to [`Self::MAX_LEAP_RATE`].
     Max,
     /// The board's age doubles twice a second.
     EverFaster,
@@ -37,10 +38,10 @@ impl Speed {
     }
 
     /// Returns the generations a second, for a board that has run for `age` generations.
-    pub fn rate(self, age: u64, can_leap: bool) -> f64 {
+    pub fn rate(self, age: u64, has_no_top_speed: bool) -> f64 {
         match self {
             Self::Limited(rate) => rate,
-            Self::Max if can_leap => Self::MAX_LEAP_RATE,
+            Self::Max if has_no_top_speed => Self::MAX_LEAP_RATE,
             Self::Max => f64::INFINITY,
             Self::EverFaster => (age as f64 * 4f64.ln()).max(30.0),
         }

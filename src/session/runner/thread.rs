@@ -8,7 +8,7 @@ use super::selection::SelectionCounter;
 use super::speed::Speed;
 use super::status::{Settled, Status};
 use crate::analysis::stability::Watcher;
-use crate::engine::{BoardError, Context, Counts};
+use crate::engine::{BoardError, Context, Counts, EngineKind};
 use crate::life::progress::Progress;
 use crate::session::autosave::JournalRecorder;
 use crate::session::state::Session;
@@ -23,6 +23,9 @@ const RUN_PER_COUNT: u32 = 24;
 
 /// Counts come no more often than frames could show them.
 const MIN_COUNT_GAP: Duration = Duration::from_millis(15);
+
+/// A slice on the CPU engine may always advance this many of its passes.
+const MIN_STRIDES_PER_SLICE: u64 = 8;
 
 /// Searching a larger pattern for escaping ships would stall the run.
 const MAX_WATCHED_PATTERN: u128 = 1_000_000;
@@ -139,15 +142,20 @@ impl RunnerThread {
             return Err(BoardError::GenerationOverflow.into());
         }
         let age = before - self.session.origin().generation();
+        let has_no_top_speed = self.session.board().can_leap() || self.status.settled.is_some();
         let rate = match self.controls.speed {
-            Some(speed) if room > 0 => Some(speed.rate(age, self.session.board().can_leap())),
+            Some(speed) if room > 0 => Some(speed.rate(age, has_no_top_speed)),
             _ => None,
         };
         let stride = self.session.board().stride();
         let in_pairs = self.controls.in_pairs && rate.is_some();
         let is_mid_pair = |generation: u64| in_pairs && generation % 2 == 1;
         let unit = if in_pairs { 2 } else { rate.map_or(1, |rate| Speed::unit(rate, stride)) };
-        let due = self.clock.due(rate, unit, stride);
+        let mut due = self.clock.due(rate, unit, stride);
+        if self.session.board().engine() == EngineKind::Cpu {
+            // One slice could run a small soup's whole life, which would leave its graph no points.
+            due = due.min((age / 8 / stride).max(MIN_STRIDES_PER_SLICE) * stride);
+        }
         let due = if is_mid_pair(before) { 1 } else { due.min(room) };
         // A request's result is shown before the board moves on.
         let has_work = due > 0 || self.session.main.due_edit().is_some();
@@ -237,7 +245,9 @@ impl RunnerThread {
         let on_host = started.elapsed().min(MIN_COUNT_GAP);
         let cost = self.session.board_mut().request_counts()?.max(on_host);
         let frame = self.session.board().context().gpu()?.tuning().pacing.busy_frame();
-        self.counting.min_gap = frame.max(MIN_COUNT_GAP);
+        // The CPU engine's counts wait for nothing, so only their share of the time limits them.
+        let is_on_cpu = self.session.board().engine() == EngineKind::Cpu;
+        self.counting.min_gap = if is_on_cpu { Duration::ZERO } else { frame.max(MIN_COUNT_GAP) };
         self.counting.charge(Instant::now(), cost * self.session.board_count() as u32);
         Ok(())
     }
