@@ -83,7 +83,7 @@ impl Tiles {
         } else {
             let mut reached: Vec<TilePos> = Vec::new();
             tiles.retain(|&tile| {
-                let reach = self.part_of(cells, tile).reach();
+                let reach = self.part_of(cells, tile).reach(HALO);
                 reached.extend(self.layout.reached(tile, reach));
                 reach != Reach::default()
             });
@@ -162,12 +162,8 @@ impl Tiles {
         self.front.fill(Rows::EMPTY);
         self.uncounted.add(&self.in_use);
         if self.layout.finite_tiles.is_none() {
-            let mut reached: Vec<TilePos> = Vec::new();
-            for (&corner, tile) in &saved.by_corner {
-                let reach = Rows::union(&unpacked(tile)).reach();
-                reached.extend(self.layout.reached(saved.tiles.tile_at(corner), reach));
-            }
-            self.wake(&reached)?;
+            let corners = saved.by_corner.keys();
+            self.wake(&Vec::from_iter(corners.map(|&corner| saved.tiles.tile_at(corner))))?;
         }
         for (&corner, tile) in &saved.by_corner {
             let slot = self.slot_of(saved.tiles.tile_at(corner)).expect("it has just been made");

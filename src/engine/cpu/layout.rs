@@ -34,9 +34,11 @@ impl Rows {
         union
     }
 
-    pub fn reach(&self) -> Reach {
+    /// Returns the tiles that these cells can affect in this many generations, up to [`HALO`].
+    pub fn reach(&self, generations: usize) -> Reach {
         let columns = |rows: &[u64]| rows.iter().fold(0, |columns, row| columns | row);
-        Reach::of([&self.0[..HALO], &self.0, &self.0[HEIGHT - HALO..]].map(columns))
+        let bands = [&self.0[..generations], &self.0, &self.0[HEIGHT - generations..]];
+        Reach::of(bands.map(columns), generations)
     }
 }
 
@@ -51,11 +53,11 @@ impl Reach {
     /// `bands` has the occupied columns of the tile's top rows, of all its rows, and of its bottom
     /// rows.
     #[inline(always)]
-    pub fn of(bands: [u64; 3]) -> Self {
+    pub fn of(bands: [u64; 3], generations: usize) -> Self {
         let mut bits: u16 = 0;
         for (band, columns) in bands.into_iter().enumerate() {
-            let is_west = columns << (64 - 2 * HALO) != 0;
-            let is_east = columns >> WIDTH != 0;
+            let is_west = columns << (64 - HALO - generations) != 0;
+            let is_east = columns >> (HALO + WIDTH - generations) != 0;
             let sides = u16::from(is_west) | u16::from(columns != 0) << 1 | u16::from(is_east) << 2;
             bits |= sides << (3 * band);
         }

@@ -221,8 +221,17 @@ impl Engine for CpuEngine {
         }
         self.timed(|engine, is_shared| {
             while engine.generation < target {
-                let spec = engine.pass_of((target - engine.generation).min(HALO as u64) as usize);
-                if engine.work_on(spec, is_shared)? {
+                let longest = (target - engine.generation).min(HALO as u64) as usize;
+                let begun = engine.passes.begun().filter(|begun| begun.generations <= longest);
+                let mut spec = begun.unwrap_or(engine.pass_of(longest));
+                let mut outcome = engine.work_on(spec, is_shared);
+                // A run stops only where one more generation does not fit, so that a replay gets as
+                // far however it is cut into passes.
+                if outcome.is_err() && spec.generations > 1 {
+                    spec = engine.pass_of(1);
+                    outcome = engine.work_on(spec, is_shared);
+                }
+                if outcome? {
                     engine.passes.adopt(&mut engine.tiles);
                     engine.generation += spec.generations as u64;
                     engine.revision += 1;
@@ -289,7 +298,7 @@ impl Engine for CpuEngine {
         if self.rule != *rule {
             self.rule = rule.clone();
             self.kernel = Kernel::new(rule, self.grid(), self.kernel.level);
-            self.passes = self.passes.renewed(&self.kernel);
+            self.passes = Passes::new(&self.kernel, self.resources.threads());
         }
         Ok(())
     }
@@ -334,7 +343,7 @@ impl Engine for CpuEngine {
             rule: self.rule.clone(),
             kernel: self.kernel.clone(),
             tiles: self.tiles.copy(self.tiles.planes, &self.resources.budget(), 0)?,
-            passes: self.passes.renewed(&self.kernel),
+            passes: Passes::new(&self.kernel, self.resources.threads()),
             busy_time: Duration::ZERO,
             heat: None,
             patch_buffers: None,

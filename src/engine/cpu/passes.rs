@@ -9,7 +9,7 @@
 
 use super::bits::SlotSet;
 use super::kernel::{Kernel, KernelWork, Logic, Scratch};
-use super::layout::{Reach, Rows, beside};
+use super::layout::{HALO, Reach, Rows, beside};
 use super::tiles::Tiles;
 use super::window::{PassInput, PassSpec};
 use crate::engine::error::BoardError;
@@ -40,6 +40,8 @@ pub(super) struct Passes {
     workers: Vec<Mutex<Worker>>,
     /// The missing tiles that the last pass came within reach of.
     wanted: Vec<TilePos>,
+    /// Whether tiles within reach of a live cell may be missing, apart from `wanted`.
+    may_lack_tiles: bool,
     ran_since_sweep: SlotSet,
     passes_since_sweep: u32,
 }
@@ -61,14 +63,15 @@ impl Passes {
             next_word: None,
             workers: (0..threads).map(worker).map(Mutex::new).collect(),
             wanted: Vec::new(),
+            may_lack_tiles: true,
             ran_since_sweep: SlotSet::default(),
             passes_since_sweep: 0,
         }
     }
 
-    /// Starts anew for another kernel or a copy of the tiles, which still lack the same neighbours.
-    pub fn renewed(&self, kernel: &Kernel) -> Self {
-        Self { wanted: self.wanted.clone(), ..Self::new(kernel, self.workers.len()) }
+    /// Returns the pass that has been begun and not yet adopted.
+    pub fn begun(&self) -> Option<PassSpec> {
+        self.next_word.and(self.last)
     }
 
     /// Forgets a pass that has been begun, which must be done before the tiles are edited.
@@ -153,13 +156,14 @@ impl Passes {
 
     fn begin(&mut self, tiles: &mut Tiles, spec: PassSpec) -> Result<(), BoardError> {
         self.discard();
-        if !self.wanted.is_empty() {
-            if tiles.wake(&self.wanted).is_err() {
-                // An edit may have removed the cells that needed them.
-                self.wanted = tiles.within_reach_of_cells();
-                tiles.wake(&self.wanted)?;
+        if tiles.layout.finite_tiles.is_none() {
+            let wanted = std::mem::take(&mut self.wanted);
+            if self.may_lack_tiles || tiles.wake(&wanted).is_err() {
+                self.may_lack_tiles = tiles.prepare_for(HALO).is_err();
             }
-            self.wanted.clear();
+            if self.may_lack_tiles {
+                tiles.prepare_for(spec.generations)?;
+            }
         }
         if self.last.replace(spec) != Some(spec) {
             tiles.awake.add(&tiles.in_use);
@@ -190,7 +194,7 @@ impl Passes {
             for (ran, awake) in self.ran_since_sweep.0.iter_mut().zip(&tiles.awake.0) {
                 *ran &= !awake;
             }
-            tiles.free_unneeded(&self.ran_since_sweep);
+            tiles.free_unneeded(&self.ran_since_sweep, HALO);
             self.ran_since_sweep.clear();
         }
     }

@@ -177,6 +177,24 @@ fn outgrowing_the_cap_stops_on_a_whole_generation() {
     assert!(generation > 1000 && generation == board.generation());
     assert!(board.memory_bytes() <= 1 << 20);
     assert_eq!(gpu::cells_of(&mut board), gpu::advance(&start, generation).cells);
+    let end = board.snapshot().unwrap();
+    board.restore(&end).unwrap();
+    for first_step in 1..6 {
+        let mut again = Board::new(on_cpu(Some(1 << 20)), &start).unwrap();
+        again.step(first_step).unwrap();
+        assert!(again.step(100_000).is_err());
+        assert_eq!(again.generation(), generation);
+        assert_eq!(gpu::cells_of(&mut again), gpu::cells_of(&mut board));
+    }
+}
+
+#[test]
+fn a_board_whose_passes_take_several_slices_also_runs_up_to_the_cap() {
+    let context = on_cpu(Some(12 << 20)).with_threads(std::num::NonZeroUsize::MIN);
+    let soup = Soup { width: 5400, height: 5400, density: 0.3, seed: 1 };
+    let mut board = Board::random(&context, &soup, Grid::PLANE, "B2/S".parse().unwrap()).unwrap();
+    let stopped = (0..100_000).find_map(|_| board.advance(u64::MAX).err());
+    assert!(matches!(stopped, Some(BoardError::Outgrown { generation: 50.., .. })), "{stopped:?}");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Stores the tiles, and allocates and frees them on an unbounded board.
 //!
-//! A finite board always has all its tiles. Any other has at least those that lie within the halo
-//! of a live cell, so a pass never needs a tile that is missing.
+//! A finite board always has all its tiles. Before each pass, any other gets those that a live cell
+//! could reach during it.
 
 use super::bits::SlotSet;
-use super::layout::{EdgeWindow, HEIGHT, Layout, Reach, Rows, WIDTH, beside};
+use super::layout::{EdgeWindow, HALO, HEIGHT, Layout, Reach, Rows, WIDTH, beside};
 use crate::engine::error::BoardError;
 use crate::engine::snapshot::SavedTile;
 use crate::engine::tile_grid::{LAST_TILE, TilePos};
@@ -161,12 +161,27 @@ impl Tiles {
 
     /// Makes sure that all of `wanted` exist and are awake. If they do not all fit, none is added.
     pub fn wake(&mut self, wanted: &[TilePos]) -> Result<(), BoardError> {
+        self.wake_keeping(wanted, HALO)
+    }
+
+    /// Adds the missing tiles that a live cell could affect in this many generations.
+    pub fn prepare_for(&mut self, generations: usize) -> Result<(), BoardError> {
+        let reached = self.in_use.iter().flat_map(|slot| {
+            let reach = Rows::union(self.cells(slot)).reach(generations);
+            self.layout.reached(self.positions[slot], reach)
+        });
+        let missing: Vec<TilePos> = reached.filter(|&tile| self.slot_of(tile).is_none()).collect();
+        self.wake_keeping(&missing, generations)
+    }
+
+    /// To make room, this frees the tiles that no cell could reach in this many generations.
+    fn wake_keeping(&mut self, wanted: &[TilePos], generations: usize) -> Result<(), BoardError> {
         let mut missing = self.missing(wanted);
         if missing.iter().any(|tile| tile.distance() > LAST_TILE) {
             return Err(BoardError::OutOfReach);
         }
         if self.reserve(missing.len() as u64).is_err() {
-            self.free_unneeded(&self.in_use.clone());
+            self.free_unneeded(&self.in_use.clone(), generations);
             missing = self.missing(wanted);
             self.reserve(missing.len() as u64)?;
         }
@@ -192,21 +207,13 @@ impl Tiles {
         missing
     }
 
-    /// Lists the missing tiles that a live cell could affect in one pass.
-    pub fn within_reach_of_cells(&self) -> Vec<TilePos> {
-        let reached = self.in_use.iter().flat_map(|slot| {
-            self.layout.reached(self.positions[slot], Rows::union(self.cells(slot)).reach())
-        });
-        reached.filter(|&tile| self.slot_of(tile).is_none()).collect()
-    }
-
-    /// Frees those of `candidates` that are empty and beyond the reach of every live cell.
-    pub fn free_unneeded(&mut self, candidates: &SlotSet) {
+    /// Frees those of `candidates` that are empty and that no cell could reach in this many generations.
+    pub fn free_unneeded(&mut self, candidates: &SlotSet, generations: usize) {
         if self.layout.finite_tiles.is_some() {
             return;
         }
         for slot in candidates.iter() {
-            if self.in_use.contains(slot) && !self.is_needed(slot) {
+            if self.in_use.contains(slot) && !self.is_needed(slot, generations) {
                 self.link_neighbours(slot, 0);
                 self.slots.remove(&self.positions[slot]);
                 self.back[slot * self.planes..][..self.planes].fill(Rows::EMPTY);
@@ -218,8 +225,8 @@ impl Tiles {
         }
     }
 
-    fn is_needed(&self, slot: usize) -> bool {
-        let reach = |slot: usize| Rows::union(self.cells(slot)).reach();
+    fn is_needed(&self, slot: usize, generations: usize) -> bool {
+        let reach = |slot: usize| Rows::union(self.cells(slot)).reach(generations);
         if self.cells(slot).iter().any(|rows| *rows != Rows::EMPTY) {
             return true;
         }

@@ -221,5 +221,5 @@ fn reach_of<S: Simd>(_: S, bands: [Vector<S>; 3]) -> Reach {
             *columns |= lane;
         }
     }
-    Reach::of(columns)
+    Reach::of(columns, HALO)
 }
