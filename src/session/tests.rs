@@ -357,10 +357,14 @@ fn journals_of_every_version_open_for_good() {
 
 #[test]
 fn the_butterfly_counts_what_the_reference_does_and_survives_a_rewind() {
-    for grid in [Grid::PLANE, Grid::torus(150, 150).unwrap()] {
+    let grids = [Grid::PLANE, Grid::torus(150, 150).unwrap()];
+    let cases = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| grids.map(|grid| (engine, grid)));
+    for &(engine, grid) in cases.as_flattened() {
         let (start, flipped, progress) =
             (gpu::named("acorn", 0, 0), CellPos::new(0, 1), Progress::default());
-        let mut session = session_of(gpu::pattern(start.clone(), Rule::LIFE, grid));
+        let origin = gpu::pattern(start.clone(), Rule::LIFE, grid).into();
+        let context = gpu::shared().with_engine(engine);
+        let mut session = Session::starting_from(&context, origin, &progress).unwrap();
         session.start_butterfly(flipped, &progress).unwrap();
         let mut twin = start.clone();
         twin.toggle(&[flipped].into_iter().collect());
