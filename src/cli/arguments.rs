@@ -32,6 +32,16 @@ pub(super) struct GpuArguments {
     pub backend: Option<Backend>,
 }
 
+#[derive(Args, Clone, Copy)]
+pub(super) struct EngineArguments {
+    /// What steps the cells; auto measures the engines and keeps the fastest
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
+    pub engine: values::EngineChoice,
+    /// The most threads that step cells [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Board")]
 pub(super) struct BoardArguments {
@@ -59,12 +69,8 @@ pub(super) struct BoardArguments {
     /// How to read an RLE of an odd generation under B0 without S8: Golly's are inverted
     #[arg(long, value_name = "HOW", ignore_case = true, value_parser = values::b0_cells())]
     pub b0_cells: Option<B0Cells>,
-    /// What runs the board; auto measures the engines and keeps the fastest
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
-    pub engine: values::EngineChoice,
-    /// The most threads that step cells [default: one for each core]
-    #[arg(long, value_name = "N")]
-    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub stepping: EngineArguments,
     #[command(flatten)]
     pub gpu: GpuArguments,
     /// The files that have been read to make the board.
@@ -243,12 +249,8 @@ pub(super) struct SweptArguments {
     /// Give the soups' cells any of the rule's states, at random [default: state 1]
     #[arg(long, value_name = "all", value_parser = ["all"], hide_possible_values = true)]
     pub soup_states: Option<String>,
-    /// What runs the boards; auto measures the engines and keeps the fastest
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = values::engine())]
-    pub engine: values::EngineChoice,
-    /// The most threads that step cells [default: one for each core]
-    #[arg(long, value_name = "N")]
-    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub stepping: EngineArguments,
     #[command(flatten)]
     pub gpu: GpuArguments,
 }

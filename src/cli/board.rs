@@ -96,8 +96,8 @@ impl BoardArguments {
 
     /// Gives a context the engine and the threads that the flags ask for.
     pub fn with_choices(&self, context: &Context) -> Context {
-        let context = context.with_engine(self.engine.0);
-        match self.threads {
+        let context = context.with_engine(self.stepping.engine.0);
+        match self.stepping.threads {
             Some(threads) => context.with_threads(threads),
             None => context,
         }
@@ -106,7 +106,7 @@ impl BoardArguments {
     pub fn source(&self, context: &Context) -> Result<BoardSource> {
         let source = self.source_on_any_engine(context)?;
         let (rule, grid) = source.origin.rule_and_grid();
-        if let Some(engine) = self.engine.0
+        if let Some(engine) = self.stepping.engine.0
             && let Some(limitation) = engine.limitation(&rule, grid)
         {
             bail!(UsageError(format!("--engine {} runs only {limitation}", engine.name())));
@@ -211,6 +211,7 @@ impl BoardArguments {
         let is_sized_for_gpu = self.seed.is_none()
             && self.size.is_none()
             && self
+                .stepping
                 .engine
                 .0
                 .map_or_else(|| context.has_hardware_gpu(), |engine| engine == EngineKind::Gpu);

@@ -94,8 +94,7 @@ impl SweptArguments {
             soup_states: self.soup_states.clone(),
             seed: None,
             b0_cells: None,
-            engine: self.engine,
-            threads: self.threads,
+            stepping: self.stepping,
             gpu: self.gpu.clone(),
             inputs: inputs.clone(),
         };
