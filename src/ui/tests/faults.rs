@@ -2,7 +2,7 @@
 
 use super::window::{Window, small_soup};
 use crate::engine::{Board, BoardError, Context};
-use crate::gpu::{Gpu, GpuError};
+use crate::gpu::GpuError;
 use crate::life::geometry::Grid;
 use crate::render::PICTURE_FORMAT;
 use crate::render::camera::Pixels;
@@ -121,7 +121,7 @@ fn an_allocation_that_the_driver_refuses_leaves_the_device_usable() {
 fn on_opengl_every_thread_outwaits_a_slow_driver() {
     use crate::gpu::{Backend, GpuOptions};
     let options = GpuOptions { backend: Some(Backend::Gl), ..Default::default() };
-    let device = &Gpu::open(&options).unwrap();
+    let device = &crate::Gpu::open(&options).unwrap();
     let blinker = &gpu::pattern(line(3), Default::default(), Grid::torus(8, 8).unwrap());
     let (mut viewer, mut screen) =
         (viewer_on(&Context::from(device), None), Screen::new(device, PICTURE_FORMAT));
