@@ -122,14 +122,14 @@ fn choice(bench: &mut Bench<'_>, name: &str, origin: &Origin, generations: u64) 
         let mut board = Board::new(bench.context.with_engine(engine), &pattern)?;
         seconds(|| Ok(board.step(generations)?))
     };
-    let [on_gpu, on_hashlife, automatic] = in_turns(
-        2,
-        [&mut || on(Some(EngineKind::Gpu)), &mut || on(Some(EngineKind::HashLife)), &mut || {
-            on(None)
-        }],
-    )?;
+    let mut sides =
+        [Some(EngineKind::Gpu), Some(EngineKind::Cpu), Some(EngineKind::HashLife), None]
+            .map(|engine| move || on(engine));
+    let [on_gpu, on_cpu, on_hashlife, automatic] =
+        in_turns(2, sides.each_mut().map(|side| side as &mut dyn FnMut() -> Result<f64>))?;
     bench.note(format!("{name}, {generations} generations: GPU"), on_gpu, "s")?;
+    bench.note("  CPU", on_cpu, "s")?;
     bench.note("  HashLife", on_hashlife, "s")?;
-    let allowed = 1.3 * on_gpu.min(on_hashlife) + 0.2;
+    let allowed = 1.3 * on_gpu.min(on_cpu).min(on_hashlife) + 0.2;
     bench.judge("  auto", automatic, "s", AtMost((allowed * 1e3).floor() / 1e3))
 }
