@@ -7,6 +7,7 @@ use super::error::BoardError;
 use super::field::{Contrast, FIELD_FORMAT, FieldRequest, Lattice};
 use super::texels::{FieldPlan, with_density, with_texels};
 use crate::gpu::{Buffer, Gpu, NamedResources, Shader, Source, Texture, wgsl};
+use std::time::{Duration, Instant};
 
 pub(super) const PATCH_LEVEL: u32 = 5;
 pub(super) const PATCH_SIDE: u32 = 1 << PATCH_LEVEL;
@@ -131,18 +132,19 @@ impl PatchBuffers {
         }
     }
 
-    pub fn upload(&mut self, patches: &Patches) {
-        self.directory.refill(&patches.directory);
-        self.patches.refill(&patches.counts);
-    }
-
-    /// Queues the filling of a field from uploaded `patches`, whose heat layer shows `prepared`.
+    /// Queues the filling of a field from `patches`, whose heat layer shows `prepared`. Returns the
+    /// field's cost to an engine that `started` to count them at that time.
     pub fn fill_field(
-        &self,
+        &mut self,
         patches: &Patches,
         prepared: Option<Contrast>,
         request: &FieldRequest<'_>,
-    ) -> Result<(), BoardError> {
+        started: Instant,
+    ) -> Result<Duration, BoardError> {
+        self.directory.refill(&patches.directory);
+        self.patches.refill(&patches.counts);
+        // Compiling the shader happens only once, so it is left out of the cost.
+        let cost = started.elapsed();
         let entries = patches.columns_and_rows;
         let plan = FieldPlan {
             entries,
@@ -163,6 +165,6 @@ impl PatchBuffers {
         let kernel = request.gpu.kernel(&shader, "from_patches", resources)?;
         let workgroups = [patches.lattice.texels[1].div_ceil(GROUP), entries[0]];
         request.gpu.submit(request.gpu.encode(&kernel, &plan, workgroups));
-        Ok(())
+        Ok(cost)
     }
 }

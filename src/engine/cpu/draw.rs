@@ -87,11 +87,7 @@ impl Draw for CpuEngine {
         let patches = self.count_texels(request);
         let prepared = self.contrast();
         let buffers = self.patch_buffers.get_or_insert_with(|| PatchBuffers::new(request.gpu));
-        buffers.upload(&patches);
-        // Compiling the shader happens only once, so it is left out of the cost.
-        let cost = started.elapsed();
-        buffers.fill_field(&patches, prepared, request)?;
-        Ok(cost)
+        buffers.fill_field(&patches, prepared, request, started)
     }
 }
 

@@ -41,11 +41,7 @@ impl Draw for HashLifeEngine {
         let patches = self.count_patches(request);
         let prepared = self.contrast();
         let buffers = self.patch_buffers.get_or_insert_with(|| PatchBuffers::new(request.gpu));
-        buffers.upload(&patches);
-        // Compiling the shader happens only once, so it is left out of the cost.
-        let cost = started.elapsed();
-        buffers.fill_field(&patches, prepared, request)?;
-        Ok(cost)
+        buffers.fill_field(&patches, prepared, request, started)
     }
 }
 
