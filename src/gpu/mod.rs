@@ -109,6 +109,7 @@ struct Shared {
     lock: DeviceLock,
     /// Has one bit for each of the last 32 submissions, which is set if submitting had to wait.
     slow_submits: AtomicU32,
+    queue_counts: Mutex<queue::QueueCounts>,
     pipelines: kernel::Cache,
     stored_pipelines: OnceLock<stored_pipelines::StoredPipelines>,
     staging: readback::StagingPool,
@@ -169,6 +170,7 @@ impl Gpu {
             lock: DeviceLock::new(info.backend),
             stopwatch: Default::default(),
             slow_submits: Default::default(),
+            queue_counts: Default::default(),
             created: Default::default(),
             last_id: Default::default(),
             adapter,

@@ -16,6 +16,17 @@ pub(crate) struct Submission {
     index: wgpu::SubmissionIndex,
     /// Whether the driver blocked until the previous submission had run.
     pub had_to_wait: bool,
+    /// The submissions to one device are numbered in order, from 1.
+    number: u64,
+}
+
+/// How often the host has dealt with the queue. Each time can leave a large GPU idle.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct QueueCounts {
+    pub submissions: u64,
+    /// The number of submissions that the host has stopped to wait for.
+    pub waits: u64,
+    last_awaited: u64,
 }
 
 impl Gpu {
@@ -33,8 +44,14 @@ impl Gpu {
                 self.shared.slow_submits.load(Relaxed) << 1 | u32::from(had_to_wait),
                 Relaxed,
             );
-            Submission { index, had_to_wait }
+            let mut counts = self.shared.queue_counts.lock();
+            counts.submissions += 1;
+            Submission { index, had_to_wait, number: counts.submissions }
         })
+    }
+
+    pub(crate) fn queue_counts(&self) -> QueueCounts {
+        *self.shared.queue_counts.lock()
     }
 
     /// Says whether the driver has lately been accepting one submission at a time, as Mesa's
@@ -50,6 +67,10 @@ impl Gpu {
 
     /// Waits a moment for one submission, and says whether it has run.
     pub(crate) fn poll_timeout(&self, submission: &Submission) -> Result<bool, GpuError> {
+        let mut counts = self.shared.queue_counts.lock();
+        counts.waits += u64::from(counts.last_awaited != submission.number);
+        counts.last_awaited = submission.number;
+        drop(counts);
         let submission_index = Some(submission.index.clone());
         self.poll_device(wgpu::PollType::Wait { submission_index, timeout: Some(POLL_TIMEOUT) })
     }

@@ -1,8 +1,10 @@
 //! Times the engine alone: dense soups, sleeping, the plane, and the census of the result.
 
 use super::Target::{AtLeast, AtMost};
-use super::{Bench, LONG_RUN, SHORT_RUN, in_turns, seconds, soup, torus};
+use super::{Bench, LONG_RUN, SHORT_RUN, in_turns, seconds, soup, torus, warm_board};
 use crate::analysis::census;
+use crate::engine::EngineKind;
+use crate::gpu::{Pacing, Tuning};
 use crate::io::library;
 use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
@@ -91,9 +93,25 @@ pub(super) fn plane(bench: &mut Bench<'_>) -> Result<()> {
         if let Some(theirs) = theirs {
             bench.record("  against QuickLife".into(), theirs / ours, "times", target)?;
         }
+        count_round_trips(bench, &origin)?;
     }
     let idle = bench.stepping_seconds(&named("block")?, LONG_RUN, 2)?;
     bench.note("A sleeping block, 20,000 generations (dispatch overhead alone)", idle, "s")
+}
+
+/// Counts the submissions and the waits of a long run, under the pacing that a real GPU gets.
+fn count_round_trips(bench: &mut Bench<'_>, origin: &Origin) -> Result<()> {
+    let gpu = bench.gpu.with_tuning(Tuning { pacing: Pacing::Hardware, ..bench.gpu.tuning() });
+    let mut board = warm_board(&crate::Context::from(&gpu).with_engine(EngineKind::Gpu), origin)?;
+    let before = gpu.queue_counts();
+    board.step(LONG_RUN)?;
+    let after = gpu.queue_counts();
+    let submissions = after.submissions - before.submissions;
+    for (name, count) in [("submissions", submissions), ("waits", after.waits - before.waits)] {
+        let name = format!("  {name} for each 1,000 generations, with hardware pacing");
+        bench.note(name, 1000.0 * count as f64 / LONG_RUN as f64, "")?;
+    }
+    Ok(())
 }
 
 pub(super) fn census(bench: &mut Bench<'_>) -> Result<()> {
