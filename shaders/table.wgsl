@@ -1,5 +1,5 @@
-// Advances one generation of a rule table, by looking up the states of each cell's 3x3 block. The
-// host supplies `look_up`, which takes four blocks at once, in reading order.
+// Advances one generation of a large rule table, by looking up the states of each cell's 3x3 block.
+// The host supplies `look_up`, which takes four blocks at once, in reading order.
 
 const WARM_ROWS = 2;
 const DRAIN = 2;

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::sample::select;
 use reference::compare::{Case, pattern, scatter, seeded};
-use reference::random_rules::{counting, mapping, ranged, tabled};
+use reference::random_rules::{counting, large_table, mapping, ranged, small_tables, tabled};
 use reference::worlds::World;
 use std::sync::LazyLock;
 use teem::{Board, BoardError, CellPos, Cells, Context, EngineKind, Grid, Pattern, Rule};
@@ -153,6 +153,18 @@ proptest! {
         let empty = Board::new(&*GPU, &pattern(&Cells::new(), &rule.rule, grid));
         let grid = if matches!(empty, Err(BoardError::Rule(_))) { Grid::PLANE } else { grid };
         rule.check(&GPU, grid, &[steps], &mut random);
+    }
+}
+
+#[test]
+fn tables_match_as_circuits_and_as_lookups() {
+    let mut random = Rng::with_seed(6);
+    let shifted = Grid::torus(130, 40).unwrap().shifted(CellPos::new(7, 0));
+    let grids = [Grid::torus(209, 140), Grid::dead_edges(110, 131), shifted, Ok(Grid::PLANE)];
+    for case in small_tables().into_iter().chain([large_table()]) {
+        for grid in &grids {
+            case.check(&GPU, *grid.as_ref().unwrap(), &[1, 14], &mut random);
+        }
     }
 }
 

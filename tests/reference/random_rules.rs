@@ -134,8 +134,42 @@ pub fn tabled(random: &mut Rng) -> Case {
         };
         lines.iter().find(|(sets, _)| matches(sets)).map_or(at(0, 0), |line| line.1)
     };
+    of_table(&text, next)
+}
+
+/// Each cell takes the sum of itself and its four nearest neighbours, modulo 11. That is too many
+/// gates for a circuit, so the engine looks it up.
+pub fn large_table() -> Case {
+    let mut text = String::from("@TREE\nnum_states=11\nnum_neighbors=4\nnum_nodes=45\n");
+    for node in 0..45 {
+        let (depth, sum) = (node / 11 + 1, node % 11);
+        let first_child = 11 * (depth.max(2) - 2);
+        let entries = (0..11).map(|state| format!(" {}", first_child + (sum + state) % 11));
+        text += &format!("{depth}{}\n", String::from_iter(entries));
+    }
+    let next = |at: Surroundings| (at(0, 0) + at(0, -1) + at(1, 0) + at(0, 1) + at(-1, 0)) % 11;
+    of_table(&text, next)
+}
+
+fn of_table(text: &str, next: impl Fn(Surroundings) -> u8 + 'static) -> Case {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("Random.rule");
     std::fs::write(&path, format!("@RULE Random\n{text}")).unwrap();
     Case::of_world(teem::load_rule(&path).unwrap(), World { range: 1, next: Box::new(next) })
+}
+
+/// The built-in tables, which run as circuits.
+pub fn small_tables() -> [Case; 2] {
+    let cyclic = |at: Surroundings| {
+        let successor = (at(0, 0) + 1) % 14;
+        if VON_NEUMANN.iter().any(|&(x, y)| at(x, y) == successor) { successor } else { at(0, 0) }
+    };
+    let wires = |at: Surroundings| match at(0, 0) {
+        3 if (1..=2).contains(&MOORE.iter().filter(|&&(x, y)| at(x, y) == 1).count()) => 1,
+        state => [0, 2, 3, 3][usize::from(state)],
+    };
+    [
+        Case::of_world("Cyclic14".parse().unwrap(), World { range: 1, next: Box::new(cyclic) }),
+        Case::of_world("WireWorld".parse().unwrap(), World { range: 1, next: Box::new(wires) }),
+    ]
 }

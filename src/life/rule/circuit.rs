@@ -23,7 +23,7 @@ const COUNTING_OPERATIONS: u32 = 24;
 /// The search tries this many changes to each of the two orders that it starts from.
 const SEARCH_ATTEMPTS: u32 = 250;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Gate {
     Select { by: Signal, low: Signal, high: Signal },
     Xor(Signal, Signal),
@@ -35,6 +35,10 @@ impl Gate {
             Self::Select { by, low, high } => [by, low, high],
             Self::Xor(a, b) => [a, b, ZERO],
         }
+    }
+
+    pub(super) fn operations(self) -> u32 {
+        if self.inputs().iter().any(|signal| [ZERO, ONE].contains(signal)) { 1 } else { 3 }
     }
 
     #[cfg(test)]
@@ -91,11 +95,10 @@ impl Circuit {
     }
 
     pub fn operations(&self) -> u32 {
-        let is_constant = |signal: &Signal| [ZERO, ONE].contains(signal);
-        let cost = |gate: &Gate| if gate.inputs().iter().any(is_constant) { 1 } else { 3 };
         let mut used = self.gates.iter().flat_map(|gate| gate.inputs()).chain([self.output]);
         let counts = used.any(|signal| (FIRST_COUNT_BIT..ZERO).contains(&signal));
-        self.gates.iter().map(cost).sum::<u32>() + if counts { COUNTING_OPERATIONS } else { 0 }
+        let gates: u32 = self.gates.iter().map(|gate| gate.operations()).sum();
+        gates + if counts { COUNTING_OPERATIONS } else { 0 }
     }
 
     /// Removes the gates that the output does not depend on.

@@ -3,6 +3,7 @@
 
 use super::decision_tree::DecisionTree;
 use super::ranged::Ranged;
+use super::table_circuit::TableCircuit;
 use super::transitions::{Neighbourhood, Transitions};
 use parking_lot::Mutex;
 use std::collections::VecDeque;
@@ -60,6 +61,8 @@ pub(super) struct Definition {
     pub neighbourhood: Neighbourhood,
     /// If the rule is a table, this is its text without the comments.
     pub table: Option<String>,
+    /// A small table with more than two states is also compiled into gates.
+    pub table_circuit: Option<TableCircuit>,
     /// The colour of each state, if the rule is a table that gives one.
     pub colours: Vec<Option<[u8; 3]>>,
 }
@@ -67,7 +70,16 @@ pub(super) struct Definition {
 impl Definition {
     /// Returns a definition with two states and no table.
     pub fn new(name: String, family: Family, kind: RuleKind, neighbourhood: Neighbourhood) -> Self {
-        Self { name, family, states: 2, kind, neighbourhood, table: None, colours: Vec::new() }
+        Self {
+            name,
+            family,
+            states: 2,
+            kind,
+            neighbourhood,
+            table: None,
+            table_circuit: None,
+            colours: Vec::new(),
+        }
     }
 
     /// Returns the text that says everything about the rule.

@@ -13,6 +13,7 @@ mod presets;
 mod ranged;
 mod suffix;
 mod table;
+pub(crate) mod table_circuit;
 #[cfg(test)]
 mod tests;
 mod transitions;

@@ -5,6 +5,7 @@ use super::circuit::Circuit;
 use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::RuleError;
 use super::ranged::Ranged;
+use super::table_circuit::TableCircuit;
 use super::transitions::{FULL_BLOCK, MIDDLE, Neighbourhood, Transitions};
 use crate::life::geometry::Grid;
 use parking_lot::Mutex;
@@ -150,6 +151,11 @@ impl Rule {
         }
         cache.insert(transitions, circuit.clone());
         Some(circuit)
+    }
+
+    /// Returns the gates that compute a table with more than two states, if they are few enough.
+    pub(crate) fn table_circuit(&self) -> Option<&TableCircuit> {
+        self.definition()?.table_circuit.as_ref()
     }
 
     /// Returns the distance to a cell's farthest neighbour, along either axis.

@@ -1,7 +1,7 @@
 //! Generates what a rule adds to the stepping kernel: its WGSL, its lookup table and the length of
 //! its passes.
 
-mod block;
+mod circuits;
 mod ranged;
 mod table;
 
@@ -19,9 +19,12 @@ pub(super) fn max_pass_length(rule: &Rule) -> u32 {
     if rule.family() == Family::LifeLike {
         return HALO;
     }
-    rule.circuit().map_or(1, |circuit| {
-        (MAX_OPERATIONS / circuit.operations().max(1)).min(HALO / rule.planes()).max(2)
-    })
+    let within_limits =
+        |operations: u32| (MAX_OPERATIONS / operations.max(1)).min(HALO / rule.planes());
+    if let Some(circuit) = rule.table_circuit() {
+        return within_limits(circuit.operations()).max(1);
+    }
+    rule.circuit().map_or(1, |circuit| within_limits(circuit.operations()).max(2))
 }
 
 /// Returns the number of jobs that a tile on the seam is cut into. A wide neighbourhood loops many
@@ -41,9 +44,14 @@ pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
     match rules[0].kind() {
         RuleKind::Block(_) => counting(source)
             .code(wgsl!("generations"))
-            .code(&block::function("even_rule", &rules[0]))
-            .code(&block::function("odd_rule", &rules[1])),
+            .code(wgsl!("block"))
+            .code(&circuits::block_function("even_rule", &rules[0]))
+            .code(&circuits::block_function("odd_rule", &rules[1])),
         RuleKind::Ranged(kind) => ranged::code(counting(source), &kind),
+        RuleKind::Table(_) if let Some(circuit) = rules[0].table_circuit() => source
+            .code(wgsl!("generations"))
+            .code(wgsl!("table_circuit"))
+            .code(&circuits::table_function(circuit)),
         RuleKind::Table(tree) => {
             source.unrolled(wgsl!("table"), planes).code(&table::function(&tree))
         }
@@ -53,9 +61,9 @@ pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
 /// Makes the table that the generated code reads with `entry_at`.
 pub(super) fn lookup(gpu: &Gpu, rule: &Rule) -> Texture {
     let mut entries = match rule.kind() {
-        RuleKind::Block(_) => vec![0],
         RuleKind::Ranged(kind) => ranged::columns(&kind),
-        RuleKind::Table(tree) => table::entries(&tree),
+        RuleKind::Table(tree) if rule.table_circuit().is_none() => table::entries(&tree),
+        RuleKind::Block(_) | RuleKind::Table(_) => vec![0],
     };
     let width = entries.len().min(LOOKUP_WIDTH);
     let height = entries.len().div_ceil(LOOKUP_WIDTH);

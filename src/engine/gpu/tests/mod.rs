@@ -13,6 +13,7 @@ use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::life::soup::Soup;
+use crate::testing::reference::random_rules;
 use crate::testing::{gpu, reference, shaders};
 
 fn programs(step: &PassSpec, is_on: bool) -> [Program; 11] {
@@ -40,8 +41,11 @@ fn every_shader_matches_its_structs_and_translates() {
         (["12/2-a/5"; 2], true),
         (["R14,C3,S4-9,B7,NC"; 2], true),
         (["WireWorld"; 2], false),
-    ] {
-        let rules = rules.map(|rule| rule.parse::<Rule>().unwrap());
+    ]
+    .map(|(rules, is_on)| (rules.map(|rule| rule.parse::<Rule>().unwrap()), is_on))
+    .into_iter()
+    .chain([([(); 2].map(|()| random_rules::large_table().rule), true)])
+    {
         let step = PassSpec {
             generations: super::codegen::max_pass_length(&rules[0]),
             rules: rules.clone(),

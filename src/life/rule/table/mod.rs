@@ -9,6 +9,7 @@ mod tests;
 
 use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::RuleError;
+use super::table_circuit::TableCircuit;
 use error::{Line, TableError};
 use std::sync::Arc;
 
@@ -75,12 +76,14 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, T
             lines::parse(body.heading, &body.lines)?
         };
         let states = tree.states;
+        let table_circuit = if states > 2 { TableCircuit::of(&tree) } else { None };
         let kind = match states {
             2 => RuleKind::Block(tree.transitions()),
             _ => RuleKind::Table(Arc::new(tree)),
         };
         Ok(Definition {
             table: Some(canonical_text.clone()),
+            table_circuit,
             colours: parse_colours(&colours, states),
             states: states as u16,
             ..Definition::new(name.into(), Family::Table, kind, neighbourhood)

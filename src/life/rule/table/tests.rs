@@ -81,3 +81,16 @@ fn a_table_that_would_explode_is_refused_by_its_limit() {
     let entangled = table(&(head + &String::from_iter(pairs))).unwrap_err();
     assert!(entangled.contains("limit of 60 million steps"), "{entangled}");
 }
+
+#[test]
+fn the_built_in_tables_are_small_circuits() {
+    for (name, most) in [("WireWorld", 70), ("Cyclic14", 210), ("Langtons-Ant", 210)] {
+        let operations = name.parse::<Rule>().unwrap().table_circuit().unwrap().operations();
+        assert!(operations <= most, "{name} takes {operations} operations");
+    }
+}
+
+#[test]
+fn a_large_table_gets_no_circuit() {
+    assert!(crate::testing::reference::random_rules::large_table().rule.table_circuit().is_none());
+}
