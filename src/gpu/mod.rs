@@ -30,6 +30,7 @@ use lock::{DeviceGuard, DeviceLock};
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 const DRIVER_ADVICE: &str = if cfg!(windows) {
     "Teem needs Direct3D 12 or Vulkan: install the latest driver from your GPU's maker"
@@ -97,6 +98,7 @@ pub struct Gpu {
     shared: Arc<Shared>,
     budget: Budget,
     tuning: Arc<Mutex<Tuning>>,
+    readback_delay: Duration,
 }
 
 struct Shared {
@@ -179,7 +181,12 @@ impl Gpu {
             queue,
             fault,
         });
-        Ok(Self { shared, budget, tuning: Arc::new(Mutex::new(tuning)) })
+        Ok(Self {
+            shared,
+            budget,
+            tuning: Arc::new(Mutex::new(tuning)),
+            readback_delay: Duration::ZERO,
+        })
     }
 
     /// Returns the names of the adapter and its backend, such as `NVIDIA A40 (Vulkan)`.

@@ -4,6 +4,7 @@ use super::{Gpu, GpuError, LockedDrop, Submission};
 use bytemuck::Pod;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 const MIN_STAGING: u64 = 1 << 10;
 
@@ -21,10 +22,21 @@ pub(crate) struct Readback {
     staging: Staging,
     length: u64,
     submission: Submission,
-    mapping: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+    mapping: Arc<OnceLock<Mapping>>,
+}
+
+struct Mapping {
+    outcome: Result<(), wgpu::BufferAsyncError>,
+    arrives_at: Instant,
 }
 
 impl Gpu {
+    /// Returns a handle to the same device whose read-backs arrive this much late. Tests and the
+    /// benchmark use it to give a software driver the latency of a real one.
+    pub(crate) fn with_readback_delay(&self, readback_delay: Duration) -> Self {
+        Self { readback_delay, ..self.clone() }
+    }
+
     /// Appends copies of the sources to `encoder`, end to end, and submits it. Each source is a
     /// buffer with the number of bytes to read from its start.
     pub(crate) fn read_buffers(
@@ -81,8 +93,9 @@ impl Gpu {
     ) -> Readback {
         let mapping = Arc::new(OnceLock::new());
         let mapped = mapping.clone();
+        let delay = self.readback_delay;
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, ..length, move |outcome| {
-            mapped.get_or_init(|| outcome);
+            mapped.get_or_init(|| Mapping { outcome, arrives_at: Instant::now() + delay });
         });
         Readback { gpu: self.clone(), submission: self.submit(encoder), staging, length, mapping }
     }
@@ -91,7 +104,7 @@ impl Gpu {
 impl Readback {
     /// Says whether the bytes had arrived when any thread last polled the device.
     pub fn has_arrived(&self) -> bool {
-        self.mapping.get().is_some()
+        self.mapping.get().is_some_and(|mapping| mapping.arrives_at <= Instant::now())
     }
 
     pub fn submission(&self) -> &Submission {
@@ -107,7 +120,7 @@ impl Readback {
             std::thread::yield_now();
         }
         self.gpu.check()?;
-        self.mapping.wait().as_ref().map_err(|error| lost(error))?;
+        self.mapping.wait().outcome.as_ref().map_err(|error| lost(error))?;
         let bytes = self.staging.get_mapped_range(..self.length).map_err(|error| lost(&error))?;
         let converted = convert(&bytes);
         drop(bytes);

@@ -29,6 +29,7 @@ pub(super) fn rules(bench: &mut Bench<'_>) -> Result<()> {
         ("Star Wars", 2048, Edges::Torus, 24, 1, 300.0),
         ("Bosco", 2048, Edges::Torus, 96, 3, 2.0),
         ("Cyclic14", 1024, Edges::Torus, 48, 1, 15.0),
+        ("WireWorld", 1024, Edges::Torus, 48, 1, 15.0),
     ] {
         let origin = soup(rule, side, edges)?;
         let (ours, theirs) = bench.race(&origin, &origin, generations, rounds)?;

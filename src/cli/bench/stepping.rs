@@ -10,6 +10,7 @@ use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
 use crate::session::Origin;
 use anyhow::{Context, Result};
+use std::time::Duration;
 
 impl Bench<'_> {
     fn one_run(&self, origin: &Origin, generations: u64) -> Result<f64> {
@@ -99,9 +100,11 @@ pub(super) fn plane(bench: &mut Bench<'_>) -> Result<()> {
     bench.note("A sleeping block, 20,000 generations (dispatch overhead alone)", idle, "s")
 }
 
-/// Counts the submissions and the waits of a long run, under the pacing that a real GPU gets.
+/// Counts the submissions and the waits of a long run, under the pacing that a real GPU gets. Mesa's
+/// software driver waits unseen, inside each submission, so read-backs are made a little late.
 fn count_round_trips(bench: &mut Bench<'_>, origin: &Origin) -> Result<()> {
     let gpu = bench.gpu.with_tuning(Tuning { pacing: Pacing::Hardware, ..bench.gpu.tuning() });
+    let gpu = gpu.with_readback_delay(Duration::from_millis(1));
     let mut board = warm_board(&crate::Context::from(&gpu).with_engine(EngineKind::Gpu), origin)?;
     let before = gpu.queue_counts();
     board.step(LONG_RUN)?;
