@@ -34,7 +34,6 @@ fn plan(@builtin(global_invocation_id) id: vec3u) {
         next_counts.groups[0] = 0u;
         next_counts.total = 0u;
         next_counts.in_bin = array<vec4u, 2>();
-        next_counts.passes = atomicLoad(&counts.passes) + 1u;
     }
 
     if slot >= this_pass.slots { return; }

@@ -164,7 +164,9 @@ impl PatchBuffers {
         };
         let kernel = request.gpu.kernel(&shader, "from_patches", resources)?;
         let workgroups = [patches.lattice.texels[1].div_ceil(GROUP), entries[0]];
-        request.gpu.submit(request.gpu.encode(&kernel, &plan, workgroups));
+        let mut encoder = request.gpu.encoder("field");
+        kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), &plan, workgroups);
+        request.gpu.submit(encoder);
         Ok(cost)
     }
 }

@@ -124,18 +124,6 @@ impl Gpu {
         }
     }
 
-    /// Records one dispatch, for the caller to submit.
-    pub(crate) fn encode(
-        &self,
-        kernel: &Kernel,
-        arguments: &impl Pod,
-        size: [u32; 2],
-    ) -> wgpu::CommandEncoder {
-        let mut encoder = self.encoder(&kernel.pipeline.key);
-        kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), arguments, size);
-        encoder
-    }
-
     pub(crate) fn has_compiled(
         &self,
         shader: &dyn Shader,

@@ -61,14 +61,12 @@ impl BoardBatch {
         let stamp = batch.engine.next_revision();
         let tiles = batch.tiles_each as u32;
         let kernel = batch.engine.pool.kernel(Program::Soup, "fill", &[])?;
-        let mut encoder = gpu.encoder("soups");
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for (place, board) in (0..).zip(soups) {
-            let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(board, stamp) };
-            kernel.dispatch(&mut pass, &span, [tiles, 1]);
-        }
-        drop(pass);
-        gpu.wait_for(&gpu.submit(encoder))?;
+        gpu.wait_for(&batch.engine.receipts.submit("soups", |pass| {
+            for (place, board) in (0..).zip(soups) {
+                let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(board, stamp) };
+                kernel.dispatch(pass, &span, [tiles, 1]);
+            }
+        }))?;
         Ok(batch)
     }
 

@@ -78,7 +78,7 @@ impl GpuEngine {
         self.scratch[1].write(&[0u64]);
         self.copy_tiles("copy_to_back", &twin.pool, &slots)?;
         self.passes.note_twin();
-        let count = self.gpu.read_buffers(self.gpu.encoder("count"), &[(&self.scratch[1], 8)]);
+        let count = self.receipts.read(self.gpu.encoder("count"), &[(&self.scratch[1], 8)]);
         Ok(count.take(bytemuck::pod_read_unaligned)?)
     }
 

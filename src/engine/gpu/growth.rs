@@ -248,7 +248,7 @@ impl GpuEngine {
                 Span { end: batch.len() as u32, stamp: self.next_revision(), ..Span::default() };
             self.scratch[0].refill(batch);
             let kernel = self.pool.kernel(Program::Link, "link", &[("links", &self.scratch[0])])?;
-            self.gpu.submit(self.gpu.encode(&kernel, &span, groups_for(span.end)));
+            self.receipts.submit("link", |pass| kernel.dispatch(pass, &span, groups_for(span.end)));
         }
         Ok(())
     }

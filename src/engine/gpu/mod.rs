@@ -12,6 +12,7 @@ mod layout;
 mod pacing;
 mod passes;
 mod pool;
+mod receipts;
 mod records;
 mod shaders;
 mod snapshot;
@@ -123,6 +124,7 @@ pub(super) struct GpuEngine {
     revision: u64,
     pacer: Pacer,
     in_flight: VecDeque<submissions::InFlight>,
+    receipts: receipts::Receipts,
     passes: stepping::PassState,
     frontier: growth::Frontier,
     surveys: survey::Surveys,
@@ -174,6 +176,7 @@ impl GpuEngine {
             revision: 0,
             pacer: Pacer::new(tuning.pacing),
             in_flight: VecDeque::new(),
+            receipts: receipts::Receipts::new(gpu)?,
             passes: Default::default(),
             frontier: Default::default(),
             surveys: Default::default(),

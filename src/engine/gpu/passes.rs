@@ -103,7 +103,6 @@ impl GpuEngine {
         });
         if is_planning {
             self.pool.counts.rotate_left(passes as usize % 2);
-            self.pool.passes_planned = self.pool.passes_planned.wrapping_add(passes);
         }
         let count = f64::from(passes) / f64::from(first.parts);
         self.submit(encoder, SubmissionKind::Passes { count, rows: first.rows })

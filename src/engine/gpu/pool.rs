@@ -66,7 +66,6 @@ pub(super) struct Pool {
     pub masks: [Buffer; 2],
     /// The job counts that the next plan fills, then those of the last one.
     pub counts: [Buffer; 2],
-    pub passes_planned: u32,
     pub shape: Buffer,
     tiles: Buffer,
     /// For each slot, the last revision in which it may have changed.
@@ -111,7 +110,6 @@ impl Pool {
             cells: [atlas.textures(gpu), Vec::new()],
             masks: [(); 2].map(|()| for_each_slot("row masks", size_of::<RowMasks>())),
             counts: [(); 2].map(|()| gpu.storage_from("job counts", &no_jobs)),
-            passes_planned: 0,
             shape: gpu.uniform("pool", shape),
             tiles: for_each_slot("tiles", size_of::<Tile>()),
             stamps: for_each_slot("stamps", 4),

@@ -58,9 +58,6 @@ shared_struct! {
         pub groups: [u32; 3],
         pub total: u32,
         pub in_bin: [[u32; 4]; 2],
-        /// How many passes were planned before this one.
-        pub passes: u32,
-        pub padding: [u32; 3],
     }
 }
 

@@ -45,7 +45,9 @@ impl GpuEngine {
             progress.report(first.into(), slots.into())?;
             let span = SoupSpan { first, ..span };
             let groups = [SLOTS_PER_DISPATCH.min(slots - first), 1];
-            gpu.wait_for(&gpu.submit(gpu.encode(&kernel, &span, groups)))?;
+            gpu.wait_for(
+                &engine.receipts.submit("soup", |pass| kernel.dispatch(pass, &span, groups)),
+            )?;
         }
         Ok(engine)
     }

@@ -1,12 +1,12 @@
-//! Tracks the work that is queued on the GPU. Each submission reads back its time, and a count that
-//! proves that it ran.
+//! Tracks the work that is queued on the GPU. Each submission reads back its time.
 
 use super::GpuEngine;
 use super::pacing::{Completion, Work};
+use super::receipts::CheckedReadback;
 use super::records::{JobCounts, Span, TileReport};
 use super::shaders::groups_for;
 use crate::engine::error::BoardError;
-use crate::gpu::{GpuError, Kernel, Readback, Stopwatch};
+use crate::gpu::{Kernel, Stopwatch};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -53,9 +53,8 @@ impl SurveyPart {
 }
 
 pub(super) struct InFlight {
-    readback: Readback,
+    checked: CheckedReadback,
     kind: SubmissionKind,
-    passes_planned: u32,
 }
 
 impl GpuEngine {
@@ -64,6 +63,10 @@ impl GpuEngine {
         encoder: &mut wgpu::CommandEncoder,
         dispatches: impl FnOnce(&mut wgpu::ComputePass<'_>),
     ) {
+        let dispatches = |pass: &mut wgpu::ComputePass<'_>| {
+            dispatches(pass);
+            self.receipts.end(pass);
+        };
         if self.tuning.uses_timestamps {
             self.gpu.stopwatch().time(encoder, dispatches);
         } else {
@@ -90,10 +93,9 @@ impl GpuEngine {
             }
         };
         self.pacer.note_queued(work, units, Instant::now());
-        let readback = self.gpu.read_buffers(encoder, &sources);
-        let passes_planned = self.pool.passes_planned;
-        let had_to_wait = readback.submission().had_to_wait;
-        self.in_flight.push_back(InFlight { readback, kind, passes_planned });
+        let checked = self.receipts.read(encoder, &sources);
+        let had_to_wait = checked.readback.submission().had_to_wait;
+        self.in_flight.push_back(InFlight { checked, kind });
         self.pacer.has_shallow_queue = self.gpu.has_shallow_queue();
         if had_to_wait { self.take_completions(true) } else { Ok(()) }
     }
@@ -108,8 +110,8 @@ impl GpuEngine {
     pub(super) fn poll_timeout(&mut self) -> Result<(), BoardError> {
         let Some(oldest) = self.in_flight.front() else { return Ok(self.gpu.check()?) };
         let started = Instant::now();
-        let was_running = !oldest.readback.has_arrived();
-        self.gpu.poll_timeout(oldest.readback.submission())?;
+        let was_running = !oldest.checked.readback.has_arrived();
+        self.gpu.poll_timeout(oldest.checked.readback.submission())?;
         self.take_completions(was_running && started.elapsed() < PROMPT)
     }
 
@@ -156,9 +158,11 @@ impl GpuEngine {
     }
 
     fn take_completions(&mut self, mut is_prompt: bool) -> Result<(), BoardError> {
-        while let Some(done) = self.in_flight.pop_front_if(|oldest| oldest.readback.has_arrived()) {
-            let InFlight { readback, kind, passes_planned } = done;
-            let (elapsed, counts) = readback.take(|bytes| {
+        while let Some(done) =
+            self.in_flight.pop_front_if(|oldest| oldest.checked.readback.has_arrived())
+        {
+            let InFlight { checked, kind } = done;
+            let (elapsed, counts) = checked.take(|bytes| {
                 let (readings, bytes) = bytes.split_at(Stopwatch::BYTES as usize);
                 let (counts, reports) = bytes.split_at(size_of::<JobCounts>());
                 self.surveys.receive(reports);
@@ -166,11 +170,6 @@ impl GpuEngine {
                 (self.gpu.stopwatch().elapsed(readings), counts)
             })?;
             let on_gpu_clock = if self.tuning.uses_timestamps { elapsed } else { None };
-            // Metal reports a command buffer that failed as completed.
-            if counts.passes != passes_planned.wrapping_sub(1) && passes_planned != 0 {
-                let fault = GpuError::Lost("it skipped work that it was given".into());
-                return Err(self.gpu.fail(fault).into());
-            }
             log::trace!("{kind:?} took {on_gpu_clock:?}; jobs by length: {:?}", counts.in_bin);
             self.pacer.note_completion(Completion { at: Instant::now(), is_prompt, on_gpu_clock });
             is_prompt = false;

@@ -130,7 +130,10 @@ impl GpuEngine {
         let bytes = (tiles.len() * size_of::<TileRows>()) as u64 * u64::from(self.pool.planes);
         self.scratch[1].reserve(bytes);
         let encoder = self.transfer("download", tiles.iter().map(|&tile| (tile, 0)), 0)?;
-        Ok(self.gpu.read_buffers(encoder, &[(&self.scratch[1], bytes)]).take_all()?)
+        Ok(self
+            .receipts
+            .read(encoder, &[(&self.scratch[1], bytes)])
+            .take(bytemuck::pod_collect_to_vec)?)
     }
 
     /// Overwrites tiles, each of which must already have a slot.
@@ -173,6 +176,9 @@ impl GpuEngine {
         let [list, rows] = &self.scratch;
         let kernel =
             self.pool.kernel(Program::Transfer, entry, &[("entries", list), ("rows", rows)])?;
-        Ok(self.gpu.encode(&kernel, &Span { stamp, ..Span::default() }, [entries.len() as u32, 1]))
+        let span = Span { stamp, ..Span::default() };
+        Ok(self
+            .receipts
+            .record(entry, |pass| kernel.dispatch(pass, &span, [entries.len() as u32, 1])))
     }
 }

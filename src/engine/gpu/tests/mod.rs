@@ -63,6 +63,7 @@ fn every_shader_matches_its_structs_and_translates() {
             remembers,
         }));
     }
+    all.push(Box::new(super::receipts::ReceiptShader));
     all.iter().for_each(|shader| shaders::check(&**shader));
     let sources = String::from_iter(all.iter().map(|shader| shader.source().text()));
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
@@ -149,12 +150,18 @@ fn an_atlas_in_several_textures_is_exact_as_it_grows_and_is_copied() {
 }
 
 #[test]
-fn a_pass_that_the_gpu_skips_is_a_lost_device() {
-    let mut engine = soup_on(&gpu::own(None), 300, Grid::torus(300, 300).unwrap());
-    run(&mut engine, 24).unwrap();
-    engine.pool.passes_planned += 1;
-    let outcome = run(&mut engine, 24);
-    assert!(matches!(outcome, Err(BoardError::Gpu(GpuError::Lost(_)))), "{outcome:?}");
+fn any_submission_that_the_gpu_skips_is_a_lost_device() {
+    for reads_cells in [false, true] {
+        let mut engine = soup_on(&gpu::own(None), 300, Grid::torus(300, 300).unwrap());
+        run(&mut engine, 24).unwrap();
+        drop(engine.receipts.record("never submitted", |_| {}));
+        let outcome = if reads_cells {
+            engine.download(&[Default::default()]).map(drop)
+        } else {
+            run(&mut engine, 12)
+        };
+        assert!(matches!(outcome, Err(BoardError::Gpu(GpuError::Lost(_)))), "{outcome:?}");
+    }
 }
 
 #[test]
