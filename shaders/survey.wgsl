@@ -4,6 +4,7 @@ struct Reports { count: atomic<u32>, list: array<TileReport> }
 
 var<immediate> span: Span;
 @bound var<storage, read_write> reports: Reports;
+@bound var<storage, read_write> occupancy: array<u32>;
 
 fn stir(state: vec4u) -> vec4u {
     let product = state * vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu);
@@ -55,4 +56,15 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
         hash.x + hash.z,
         hash.y + hash.w,
     );
+}
+
+// Sets one bit for each slot that may hold cells. An invocation takes 32 slots.
+@compute @workgroup_size(GROUP)
+fn report_occupancy(@builtin(global_invocation_id) id: vec3u) {
+    if 32u * id.x >= span.end { return; }
+    var bits = 0u;
+    for (var slot = 32u * id.x; slot < min(32u * id.x + 32u, span.end); slot++) {
+        if masks[slot].live != 0u && is_in_use(slot) { bits |= 1u << (slot % 32u); }
+    }
+    occupancy[id.x] = bits;
 }

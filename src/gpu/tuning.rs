@@ -32,13 +32,6 @@ impl Pacing {
         Duration::from_millis(if matches!(self, Self::Hardware) { 0 } else { 90 })
     }
 
-    /// Returns the generations between surveys of the plane. One survey makes 104 generations safe,
-    /// and the rest of those run while the next survey is being read back. On hardware, reading
-    /// back takes longer than running them.
-    pub const fn survey_gap(self) -> u64 {
-        if matches!(self, Self::Hardware) { 48 } else { 84 }
-    }
-
     /// Returns the assumed cost of a pass over one tile, which is used until a pass has been timed.
     pub const fn seconds_per_tile(self) -> f64 {
         if matches!(self, Self::Hardware) { 1e-7 } else { 4e-6 }

@@ -1,50 +1,82 @@
-//! Allocates tiles ahead of the cells on an unbounded board, and frees them behind.
+//! Keeps tiles allocated ahead of the cells on an unbounded board.
 //!
-//! While every tile that a survey found occupied has its ring of neighbours, no cell can leave the
-//! pool until light has crossed [`TILE_WIDTH`] cells. Surveys come sooner than that, so that the GPU
-//! has work while one is being read. Time here is that distance: generations times the rule's range.
+//! Each occupied tile has a *ring* of tiles around it, which is some tiles deep. No cell can then
+//! leave the pool until light has crossed that ring. Well before that, a slice ends by reporting which
+//! slots are occupied, in one bit each, and the host adds rings while later slices run. Empty tiles
+//! are freed only when the pool is full. Time here is the distance that light has travelled:
+//! generations times the rule's range.
 
 use super::GpuEngine;
-use super::layout::TILE_WIDTH;
-use super::pool::atlas_fitting;
-use super::records::{Link, Span};
-use super::shaders::{Program, groups_for};
-use super::submissions::SurveyTime;
+use super::layout::{HALO, TILE_WIDTH};
+use super::pool::bytes_per_slot;
 use crate::engine::error::BoardError;
 use crate::engine::tile_grid::{LAST_TILE, TilePos};
-use crate::gpu::GpuError;
+use crate::gpu::Pacing;
 use rustc_hash::FxHashSet;
-use std::collections::BTreeMap;
 
-const RING_WIDTH: u64 = TILE_WIDTH as u64;
+/// Rings of this depth let the host queue 416 generations at once.
+const DEEP_RING: u32 = 4;
 
-const LINKS_PER_DISPATCH: usize = 1 << 15;
+/// Rings start one tile deep, so that a short run takes little memory. They deepen at this time.
+const DEEPEN_AT: u64 = 1024;
 
-#[derive(Clone, Default)]
+/// A deep ring round a lone glider is 81 tiles. So rings stay shallow if they would take more than
+/// this many tiles, and more than twice as many as hold cells.
+const MAX_SPARSE_TILES: u64 = 1 << 14;
+
+#[derive(Clone)]
 pub(super) struct Frontier {
     /// The distance that light has travelled on this board. Unlike the generation, it never goes
     /// back.
     pub elapsed: u64,
     /// No cell can leave the pool until `elapsed` reaches this.
     safe_until: u64,
-    /// The revision of the last edit. An earlier survey does not know of its cells.
-    edited: u64,
-    /// Tiles whose rings may be missing, or no longer needed.
-    pub changed: FxHashSet<TilePos>,
-    /// The slots whose records have not been uploaded yet, and whether each holds a new tile.
-    stale_links: BTreeMap<u32, bool>,
+    /// Every tile that held cells at this time, or has been edited since, has a ring or is among
+    /// `lacking_rings`.
+    known_at: u64,
+    /// The time of the last report of occupancy that was asked for.
+    pub requested_at: u64,
+    lacking_rings: FxHashSet<TilePos>,
+    /// This has one bit for each slot, which is set if its tile has a ring.
+    has_ring: Vec<u32>,
+    depth: u32,
+    /// The time at which the rings were last made afresh.
+    renewed_at: u64,
     /// Whether whole rings failed to fit in memory, or came near [`LAST_TILE`], when they were last
     /// tried.
     at_memory_cap: bool,
 }
 
+impl Default for Frontier {
+    fn default() -> Self {
+        Self {
+            elapsed: 0,
+            safe_until: 0,
+            known_at: 0,
+            requested_at: 0,
+            lacking_rings: FxHashSet::default(),
+            has_ring: Vec::new(),
+            depth: 1,
+            renewed_at: 0,
+            at_memory_cap: false,
+        }
+    }
+}
+
 impl Frontier {
-    /// Records that these tiles may have gained or lost cells, so their rings must be renewed
-    /// before the next pass.
-    pub fn note_edit(&mut self, tiles: impl IntoIterator<Item = TilePos>, revision: u64) {
-        self.changed.extend(tiles);
+    /// Records that these tiles may have gained cells, so they need rings before the next pass.
+    pub fn note_edit(&mut self, tiles: impl IntoIterator<Item = TilePos>) {
+        self.lacking_rings.extend(tiles);
         self.safe_until = 0;
-        self.edited = revision;
+    }
+
+    /// Returns the number of cells across a ring.
+    fn ring_width(&self) -> u64 {
+        (self.depth * TILE_WIDTH).into()
+    }
+
+    fn is_near_edge(tiles: &FxHashSet<TilePos>, depth: u32) -> bool {
+        tiles.iter().any(|tile| tile.distance() >= LAST_TILE - depth)
     }
 }
 
@@ -54,38 +86,47 @@ impl GpuEngine {
             / u64::from(self.rule.range())
     }
 
-    pub(super) fn generations_to_survey(&self) -> u64 {
+    /// Returns the generations until the next report of occupancy is due.
+    pub(super) fn generations_to_report(&self) -> u64 {
         if self.grid().is_finite() {
-            u64::MAX
-        } else {
-            (self.surveys.requested.elapsed + self.tuning.pacing.survey_gap())
-                .saturating_sub(self.frontier.elapsed)
-                .div_ceil(self.rule.range().into())
+            return u64::MAX;
         }
+        let passes = self.frontier.ring_width() / u64::from(HALO);
+        // A real GPU needs a second slice to run while the host deals with the first one's report.
+        let passes = if self.tuning.pacing == Pacing::Hardware { passes / 2 } else { passes - 1 };
+        (self.frontier.requested_at + passes * u64::from(HALO))
+            .saturating_sub(self.frontier.elapsed)
+            .div_ceil(self.rule.range().into())
     }
 
-    /// Returns how many generations can safely run now. It is 0 while a survey is awaited.
+    /// Takes in a report of the slots that were occupied at `time`.
+    pub(super) fn note_occupancy(&mut self, time: u64, words: &[u32]) {
+        for (index, &word) in words.iter().enumerate() {
+            let mut lacking = word & !self.frontier.has_ring.get(index).copied().unwrap_or(0);
+            while lacking != 0 {
+                let slot = 32 * index + lacking.trailing_zeros() as usize;
+                self.frontier.lacking_rings.extend(self.table.entries[slot].tile);
+                lacking &= lacking - 1;
+            }
+        }
+        self.frontier.known_at = self.frontier.known_at.max(time);
+    }
+
+    /// Returns how many generations can safely run now. It is 0 while a report is awaited.
     /// Otherwise it is less than `wanted` only at the memory cap or at the edge of the plane.
     pub(super) fn ensure_room_for(&mut self, wanted: u64) -> Result<u64, BoardError> {
         if self.grid().is_finite() {
             return Ok(u64::MAX);
         }
-        let is_blocked = self.safe_generations() < wanted;
-        let extends_safe_time = |survey: SurveyTime, frontier: &Frontier| {
-            survey.revision >= frontier.edited && survey.elapsed + RING_WIDTH > frontier.safe_until
-        };
         // Adding tiles would discard a pass that has been begun.
-        let may_link = is_blocked || self.passes.begun_pass().is_none();
-        if may_link
-            && !self.frontier.at_memory_cap
-            && extends_safe_time(self.surveys.arrived, &self.frontier)
-        {
-            self.renew_rings()?;
+        let may_link = self.safe_generations() < wanted || self.passes.begun_pass().is_none();
+        if may_link && !self.frontier.at_memory_cap {
+            self.add_rings()?;
         }
         if self.safe_generations() < wanted {
             if !self.frontier.at_memory_cap {
-                if !extends_safe_time(self.surveys.requested, &self.frontier) {
-                    self.request_survey()?;
+                if !self.in_flight.iter().any(|queued| queued.reports_occupancy()) {
+                    self.request_occupancy()?;
                 }
                 return Ok(0);
             }
@@ -94,18 +135,71 @@ impl GpuEngine {
         Ok(self.safe_generations())
     }
 
-    fn renew_rings(&mut self) -> Result<(), BoardError> {
-        let layout = self.table.layout;
-        let surveyed = self.surveys.arrived;
-        self.free_unreachable();
-        let entered = std::mem::take(&mut self.frontier.changed);
-        let fits = self.try_allocate(entered.iter().flat_map(|&tile| layout.ring(tile)))?;
-        let is_near_edge = entered.iter().any(|tile| tile.distance() >= LAST_TILE - 1);
-        self.frontier.at_memory_cap = !fits || is_near_edge;
-        if self.frontier.at_memory_cap {
-            self.frontier.changed.extend(entered);
+    fn add_rings(&mut self) -> Result<(), BoardError> {
+        let Frontier { elapsed, renewed_at, depth, .. } = self.frontier;
+        let entered = std::mem::take(&mut self.frontier.lacking_rings);
+        let rings = self.table.layout.rings(&entered, depth);
+        let missing = self.table.missing_among(&rings).len();
+        if self.table.slots_after(missing) > self.pool.capacity().into()
+            || Frontier::is_near_edge(&entered, depth)
+            || (renewed_at < DEEPEN_AT && DEEPEN_AT <= elapsed)
+        {
+            return self.renew_rings();
+        }
+        if self.try_allocate(&rings, 0)? {
+            self.note_rings(&entered);
         } else {
-            self.frontier.safe_until = surveyed.elapsed + RING_WIDTH;
+            self.frontier.at_memory_cap = true;
+        }
+        Ok(())
+    }
+
+    fn note_rings(&mut self, tiles: &FxHashSet<TilePos>) {
+        let frontier = &mut self.frontier;
+        frontier.has_ring.resize(self.table.slots().div_ceil(32) as usize, 0);
+        for slot in tiles.iter().filter_map(|&tile| self.table.slot_of(tile)) {
+            frontier.has_ring[slot as usize / 32] |= 1 << (slot % 32);
+        }
+        frontier.safe_until = frontier.known_at + frontier.ring_width();
+    }
+
+    /// Waits for a survey, and returns the tiles that hold cells. The caller may then free others,
+    /// because no tile is taken to have a ring any longer.
+    fn forget_rings(&mut self) -> Result<FxHashSet<TilePos>, BoardError> {
+        self.survey()?;
+        let elapsed = self.frontier.elapsed;
+        self.frontier = Frontier {
+            elapsed,
+            known_at: elapsed,
+            requested_at: elapsed,
+            renewed_at: elapsed,
+            at_memory_cap: self.frontier.at_memory_cap,
+            ..Frontier::default()
+        };
+        Ok(self.table.occupied().map(|(tile, _)| tile).collect())
+    }
+
+    /// Gives the occupied tiles the deepest rings that fit, and frees all other tiles.
+    fn renew_rings(&mut self) -> Result<(), BoardError> {
+        let occupied = self.forget_rings()?;
+        let may_deepen = self.frontier.elapsed >= DEEPEN_AT && !self.frontier.at_memory_cap;
+        let small_share = self.gpu.budget().cap() / 16 / bytes_per_slot(self.pool.planes);
+        let most_deep = small_share.min(MAX_SPARSE_TILES).max(2 * occupied.len() as u64);
+        self.frontier.at_memory_cap = true;
+        for depth in [DEEP_RING, 1].into_iter().skip(usize::from(!may_deepen)) {
+            let rings = self.table.layout.rings(&occupied, depth);
+            let is_wasteful = depth == DEEP_RING && rings.len() as u64 > most_deep;
+            if is_wasteful || Frontier::is_near_edge(&occupied, depth) {
+                continue;
+            }
+            self.keep_only(&rings);
+            // The spare slots keep this from being needed again at once.
+            if self.try_allocate(&rings, rings.len() / 4)? {
+                self.frontier.depth = depth;
+                self.frontier.at_memory_cap = false;
+                self.note_rings(&occupied);
+                break;
+            }
         }
         Ok(())
     }
@@ -113,7 +207,6 @@ impl GpuEngine {
     /// Keeps only the tiles that the next pass can reach. So a run stops where one more generation
     /// would pass the memory cap or the edge, however it came there, and a replay gets as far.
     fn keep_only_reachable(&mut self) -> Result<(), BoardError> {
-        self.survey()?;
         self.renew_rings()?;
         if !self.frontier.at_memory_cap {
             return Ok(());
@@ -125,11 +218,8 @@ impl GpuEngine {
             let needed: FxHashSet<TilePos> =
                 bounds.flat_map(|cells| layout.within_reach(cells, reach)).collect();
             passes_edge = needed.iter().any(|tile| tile.distance() > LAST_TILE);
-            let surplus = Vec::from_iter(self.table.tiles().filter(|tile| !needed.contains(tile)));
-            surplus.into_iter().for_each(|tile| self.free(tile));
-            self.frontier.changed.extend(&needed);
-            self.frontier.safe_until = 0;
-            if self.try_allocate(needed)? && !passes_edge {
+            self.keep_only(&needed);
+            if self.try_allocate(&needed, 0)? && !passes_edge {
                 self.frontier.safe_until = self.frontier.elapsed + u64::from(reach);
                 return Ok(());
             }
@@ -141,25 +231,6 @@ impl GpuEngine {
         Err(BoardError::Outgrown { generation: self.generation, available })
     }
 
-    /// Frees the tiles that are in no occupied tile's ring. The links are left stale.
-    fn free_unreachable(&mut self) {
-        let layout = self.table.layout;
-        let left: Vec<TilePos> =
-            self.frontier.changed.extract_if(|&tile| !self.table.is_occupied(tile)).collect();
-        for tile in left.into_iter().flat_map(|tile| layout.ring(tile)) {
-            if !layout.ring(tile).any(|near| self.table.is_occupied(near)) {
-                self.free(tile);
-            }
-        }
-    }
-
-    fn free(&mut self, tile: TilePos) {
-        if let Some(slot) = self.table.remove(tile) {
-            self.frontier.stale_links.insert(slot, false);
-            self.relink_around(tile);
-        }
-    }
-
     /// Gives `tiles` slots for an edit, making room from empty ones if it must.
     pub(super) fn allocate_for_edit(&mut self, tiles: &[TilePos]) -> Result<(), BoardError> {
         let layout = self.table.layout;
@@ -167,88 +238,13 @@ impl GpuEngine {
             return Ok(());
         }
         // On a tube, a tile is drawn together with the one that it has borrowed cells from.
-        let is_tube = layout.loans() != [0; 2];
-        let with_rings = if is_tube { tiles } else { &[] };
-        let rings = with_rings.iter().flat_map(|&tile| layout.ring(tile));
-        let wanted = || tiles.iter().copied().chain(rings.clone());
-        if !self.try_allocate(wanted())? {
-            self.survey()?;
-            let empty =
-                Vec::from_iter(self.table.tiles().filter(|&tile| !self.table.is_occupied(tile)));
-            empty.into_iter().for_each(|tile| self.free(tile));
-            self.frontier.note_edit(self.table.tiles(), self.revision);
-            self.allocate(wanted())?;
-        }
-        // If the tiles stay empty, they are freed again.
-        self.frontier.changed.extend(tiles);
-        Ok(())
-    }
-
-    fn try_allocate(
-        &mut self,
-        tiles: impl IntoIterator<Item = TilePos>,
-    ) -> Result<bool, BoardError> {
-        match self.allocate(tiles) {
-            Err(BoardError::TooLarge { .. }) => Ok(false),
-            Err(BoardError::Gpu(GpuError::OutOfMemory)) if self.gpu.check().is_ok() => Ok(false),
-            outcome => outcome.map(|()| true),
-        }
-    }
-
-    /// If the tiles do not all fit, none is added.
-    fn allocate(&mut self, tiles: impl IntoIterator<Item = TilePos>) -> Result<(), BoardError> {
-        let missing: FxHashSet<TilePos> =
-            tiles.into_iter().filter(|&tile| self.table.slot_of(tile).is_none()).collect();
-        let room = self.make_room(self.table.slots_after(missing.len()));
-        if room.is_ok() {
-            // In reading order, neighbours tend to be close in memory too.
-            let mut missing = Vec::from_iter(missing);
-            missing.sort_unstable();
-            for tile in missing {
-                let slot = self.table.insert(tile);
-                self.frontier.stale_links.insert(slot, true);
-                self.relink_around(tile);
-            }
-        }
-        self.write_links()?;
-        room
-    }
-
-    fn relink_around(&mut self, tile: TilePos) {
-        for slot in self.table.near(tile).into_iter().filter(|&slot| slot != 0) {
-            self.frontier.stale_links.entry(slot).or_insert(false);
-        }
-    }
-
-    fn make_room(&mut self, slots: u64) -> Result<(), BoardError> {
-        let capacity = u64::from(self.pool.capacity());
-        if slots > capacity {
-            // There is room for a ring round the whole board, so that one just loaded does not grow
-            // at once.
-            let wanted = (capacity * 3 / 2).max(slots + slots / 16 + 5 * slots.isqrt());
-            let room = self.pool.memory.room();
-            let planes = self.pool.planes;
-            let atlas = atlas_fitting(&self.gpu, planes, [slots, wanted], room)?;
-            log::debug!("growing from {capacity} to {} slots", atlas.places() / planes);
-            self.move_into(atlas)?;
-        }
-        Ok(self.pool.ensure_back_buffer()?)
-    }
-
-    fn write_links(&mut self) -> Result<(), BoardError> {
-        let link = |(slot, is_new): (u32, bool)| Link {
-            tile: self.table.record(slot),
-            slot,
-            is_new: is_new.into(),
-        };
-        let links =
-            Vec::from_iter(std::mem::take(&mut self.frontier.stale_links).into_iter().map(link));
-        for batch in links.chunks(LINKS_PER_DISPATCH) {
-            let span =
-                Span { end: batch.len() as u32, stamp: self.next_revision(), ..Span::default() };
-            self.scratch[0].refill(batch);
-            let kernel = self.pool.kernel(Program::Link, "link", &[("links", &self.scratch[0])])?;
-            self.receipts.submit("link", |pass| kernel.dispatch(pass, &span, groups_for(span.end)));
+        let depth = u32::from(layout.loans() != [0; 2]);
+        let wanted = layout.rings(&tiles.iter().copied().collect(), depth);
+        if !self.try_allocate(&wanted, 0)? {
+            let occupied = self.forget_rings()?;
+            self.keep_only(&occupied);
+            self.frontier.note_edit(occupied);
+            self.allocate(&wanted, 0)?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use crate::engine::tile_grid::{TileGrid, TilePos};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::rule::Rule;
+use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
 /// A pass reads this many cells beyond each side of a tile, so it can advance at most this many
@@ -97,10 +98,11 @@ impl Axis {
             || (is_beside_last && self.halo_crosses_last_tile(halo))
     }
 
-    /// Returns the offsets of the tiles that cover a full tile's length each way, even across a
-    /// short tile.
-    fn ring(self) -> RangeInclusive<i32> {
-        if self.wraps && self.length > 0 { -2..=2 } else { -1..=1 }
+    /// Returns the offsets of the tiles that cover `depth` full tiles' length each way, even across
+    /// a short tile.
+    fn ring(self, depth: u32) -> RangeInclusive<i32> {
+        let last = depth as i32 + i32::from(depth > 0 && self.wraps && self.length > 0);
+        -last..=last
     }
 }
 
@@ -198,24 +200,30 @@ impl Layout {
         std::array::from_fn(|index| self.beside(tile, index as i32 % 3 - 1, index as i32 / 3 - 1))
     }
 
-    /// Returns the *ring* of a tile: every tile that its cells could reach within [`TILE_WIDTH`]
-    /// generations.
-    pub fn ring(self, tile: TilePos) -> impl Iterator<Item = TilePos> + Clone {
-        self.down
-            .ring()
-            .flat_map(move |dy| self.across.ring().filter_map(move |dx| self.beside(tile, dx, dy)))
+    /// Returns `tiles` with their *rings*: every tile that their cells could reach within `depth`
+    /// times [`TILE_WIDTH`] generations.
+    pub fn rings(&self, tiles: &FxHashSet<TilePos>, depth: u32) -> FxHashSet<TilePos> {
+        // Widening along one axis at a time visits far fewer tiles where they are close together.
+        let row = |&tile: &TilePos| {
+            self.across.ring(depth).filter_map(move |dx| self.beside(tile, dx, 0))
+        };
+        let column =
+            |tile: TilePos| self.down.ring(depth).filter_map(move |dy| self.beside(tile, 0, dy));
+        FxHashSet::from_iter(tiles.iter().flat_map(row)).into_iter().flat_map(column).collect()
     }
 
     /// Returns the tiles that come within `reach` of `cells`, which must lie in one tile.
     pub fn within_reach(self, cells: CellRect, reach: u32) -> impl Iterator<Item = TilePos> {
         let near = cells.padded(reach.into());
-        self.ring(self.tile_at(cells.top_left())).filter(move |&tile| {
-            // The cells that a tile has lent count as its own too, since they are drawn with it.
-            let mut drawn = self.rect(tile);
-            drawn.width += i64::from(self.across.lent_by(tile.x));
-            drawn.height += i64::from(self.down.lent_by(tile.y));
-            self.grid.copy_offsets(drawn, near).next().is_some()
-        })
+        self.rings(&FxHashSet::from_iter([self.tile_at(cells.top_left())]), 1).into_iter().filter(
+            move |&tile| {
+                // The cells that a tile has lent count as its own too, since they are drawn with it.
+                let mut drawn = self.rect(tile);
+                drawn.width += i64::from(self.across.lent_by(tile.x));
+                drawn.height += i64::from(self.down.lent_by(tile.y));
+                self.grid.copy_offsets(drawn, near).next().is_some()
+            },
+        )
     }
 
     /// Packs four lengths into a byte each: the tile's width and height, the width of the tile to

@@ -2,6 +2,7 @@
 //! *pass* reads the front texture, advances up to 12 generations and writes the back one, and then
 //! the two swap. The host keeps a table of which tile is in which *slot* of the pool.
 
+mod allocation;
 mod atlas;
 mod batch;
 mod codegen;
@@ -39,7 +40,7 @@ use layout::Layout;
 use pacing::Pacer;
 use pool::{Pool, atlas_fitting};
 use std::any::Any;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 use table::TileTable;
 
@@ -57,8 +58,8 @@ pub(super) const INFO: EngineInfo = EngineInfo {
     needs_gpu: true,
     start_seconds: 0.05,
     load_seconds_per_cell: 1e-9,
-    // On the plane it waits for a survey at least every 104 generations.
-    max_rate: 3e5,
+    // A pass is two dispatches, which take some microseconds on any GPU.
+    max_rate: 3e6,
     has_cache: false,
 };
 
@@ -127,6 +128,8 @@ pub(super) struct GpuEngine {
     receipts: receipts::Receipts,
     passes: stepping::PassState,
     frontier: growth::Frontier,
+    /// The slots whose records have not been uploaded yet, and whether each holds a new tile.
+    stale_links: BTreeMap<u32, bool>,
     surveys: survey::Surveys,
     fields: fields::FieldBuffers,
     /// These carry a list and bulk data between the host and one kernel at a time.
@@ -179,6 +182,7 @@ impl GpuEngine {
             receipts: receipts::Receipts::new(gpu)?,
             passes: Default::default(),
             frontier: Default::default(),
+            stale_links: BTreeMap::new(),
             surveys: Default::default(),
             fields: fields::FieldBuffers::new(gpu),
             scratch: [(); 2].map(|()| gpu.storage("scratch", 1 << 12)),

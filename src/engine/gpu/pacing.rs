@@ -16,6 +16,8 @@ pub(super) enum Work {
     /// The unit of this and of the next is a tile.
     Counting,
     AllSlots,
+    /// Its unit is a report of occupancy.
+    Reporting,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +53,7 @@ pub(super) struct Pacer {
     pub has_shallow_queue: bool,
     pub stepping_time: Duration,
     /// The measured cost of each kind of [`Work`].
-    seconds_per_unit: [f64; 3],
+    seconds_per_unit: [f64; 4],
     queued: VecDeque<Queued>,
     last_completion: Option<Completion>,
     last_passes: u32,
@@ -64,7 +66,7 @@ impl Pacer {
             pacing,
             has_shallow_queue: false,
             stepping_time: Duration::ZERO,
-            seconds_per_unit: [0.0, per_tile / 8.0, per_tile / 2.0],
+            seconds_per_unit: [0.0, per_tile / 8.0, per_tile / 2.0, 0.0],
             queued: VecDeque::new(),
             last_completion: None,
             last_passes: 0,

@@ -66,12 +66,13 @@ impl GpuEngine {
     }
 
     /// Submits one part of a pass, or several whole passes. The textures and masks are left for
-    /// the caller to swap.
+    /// the caller to swap. If `reports_at` is given, a report of occupancy follows, for that time.
     pub(super) fn submit_passes(
         &mut self,
         step: &PassSpec,
         first: Pass,
         passes: u32,
+        reports_at: Option<u64>,
     ) -> Result<(), BoardError> {
         let is_planning = first.part == 0;
         // Consecutive passes run in opposite directions between the two textures.
@@ -79,6 +80,7 @@ impl GpuEngine {
         for after in 0..passes.min(2) as usize {
             directions.push(self.kernels_for(step, after, is_planning)?);
         }
+        let report = reports_at.map(|_| self.occupancy_kernel(passes)).transpose()?;
         let mut encoder = self.gpu.encoder("passes");
         let seam_tiles = self.pool.seam_slots.as_ref().map_or(0, |slots| slots.size() as u32 / 4);
         let seam_jobs = seam_tiles * codegen::seam_jobs(&self.rule);
@@ -100,12 +102,15 @@ impl GpuEngine {
                 pass.wakes_all = 0;
                 pass.stores_all = 0;
             }
+            if let Some(kernel) = &report {
+                self.dispatch_occupancy(kernel, compute);
+            }
         });
         if is_planning {
             self.pool.counts.rotate_left(passes as usize % 2);
         }
         let count = f64::from(passes) / f64::from(first.parts);
-        self.submit(encoder, SubmissionKind::Passes { count, rows: first.rows })
+        self.submit(encoder, SubmissionKind::Passes { count, rows: first.rows, reports_at })
     }
 
     /// Returns the kernels of a pass that comes `after` others in its submission.

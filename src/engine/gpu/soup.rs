@@ -36,9 +36,9 @@ impl GpuEngine {
                 * u64::from(soup.height.div_ceil(TILE_HEIGHT));
             atlas_fitting(gpu, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;
             engine.allocate_for_edit(&Vec::from_iter(layout.covering(soup.rect())))?;
+            engine.frontier.note_edit(layout.covering(soup.rect()));
         }
         let span = SoupSpan::new(spec, engine.next_revision());
-        engine.frontier.note_edit([], engine.revision);
         let kernel = engine.pool.kernel(Program::Soup, "fill", &[])?;
         let slots = engine.table.slots();
         for first in (1..slots).step_by(SLOTS_PER_DISPATCH as usize) {

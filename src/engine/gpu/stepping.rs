@@ -135,14 +135,11 @@ impl GpuEngine {
         let step = begun.filter(|step| u64::from(step.generations) <= limit.min(stride));
         let step = step.unwrap_or_else(|| self.choose_pass(limit));
         let repeats = step.generations.is_multiple_of(2) || step.rules[0] == step.rules[1];
-        let room = limit.min(self.generations_to_survey()) / u64::from(step.generations);
+        let room = limit.min(self.generations_to_report()) / u64::from(step.generations);
         let most = if repeats { room.clamp(1, u32::MAX.into()) as u32 } else { 1 };
-        let passes = self.work_on(&step, most)?;
+        let passes = self.work_on(&step, most, true)?;
         if passes > 0 {
             self.adopt(&step, passes);
-            if self.generations_to_survey() == 0 {
-                self.request_survey()?;
-            }
         }
         Ok(())
     }
@@ -162,7 +159,7 @@ impl GpuEngine {
         if !is_clear || !self.pacer.has_room() {
             return self.poll_timeout().map(|()| false);
         }
-        let is_done = self.work_on(&step, 1)? > 0;
+        let is_done = self.work_on(&step, 1, false)? > 0;
         self.revision += u64::from(is_done);
         Ok(is_done)
     }
@@ -185,13 +182,19 @@ impl GpuEngine {
     }
 
     /// Submits a slice of up to `most` passes, and returns how many are ready to adopt.
-    fn work_on(&mut self, step: &PassSpec, most: u32) -> Result<u32, BoardError> {
+    fn work_on(&mut self, step: &PassSpec, most: u32, will_adopt: bool) -> Result<u32, BoardError> {
         let (mut pass, passes) = match &self.passes.back {
             Some(BackBuffer::Pass(begun, pass)) if begun == step => (*pass, 1),
             _ => self.begin(step, most)?,
         };
         if pass.part < pass.parts {
-            self.submit_passes(step, pass, passes)?;
+            let generations = u64::from(step.generations * passes);
+            let is_last_part = pass.part + 1 == pass.parts;
+            // The report is due if one more pass would end too late for it.
+            let is_due = generations + u64::from(step.generations) > self.generations_to_report();
+            let end = self.frontier.elapsed + generations * u64::from(self.rule.range());
+            let reports_at = (will_adopt && is_last_part && is_due).then_some(end);
+            self.submit_passes(step, pass, passes, reports_at)?;
             pass.part += 1;
         }
         self.passes.back = Some(BackBuffer::Pass(step.clone(), pass));

@@ -20,13 +20,28 @@ const MAX_PIECE: u32 = 1 << 18;
 /// What a submission does.
 #[derive(Debug)]
 pub(super) enum SubmissionKind {
-    /// The number of passes, which is a fraction for a part of one, and the most rows in a job.
     Passes {
+        /// The number of passes, which is a fraction for a part of one.
         count: f64,
+        /// The most rows in a job.
         rows: u32,
+        /// If the passes end with a report of occupancy, this is its time.
+        reports_at: Option<u64>,
     },
+    /// A report of occupancy by itself, with its time.
+    Occupancy(u64),
     Survey(SurveyPart),
     AllSlots(u32),
+}
+
+impl SubmissionKind {
+    fn occupancy_time(&self) -> Option<u64> {
+        match *self {
+            Self::Passes { reports_at, .. } => reports_at,
+            Self::Occupancy(time) => Some(time),
+            Self::Survey(_) | Self::AllSlots(_) => None,
+        }
+    }
 }
 
 /// When a survey was taken.
@@ -34,8 +49,6 @@ pub(super) enum SubmissionKind {
 pub(super) struct SurveyTime {
     pub revision: u64,
     pub generation: u64,
-    /// The value of [`super::growth::Frontier::elapsed`].
-    pub elapsed: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +68,12 @@ impl SurveyPart {
 pub(super) struct InFlight {
     checked: CheckedReadback,
     kind: SubmissionKind,
+}
+
+impl InFlight {
+    pub fn reports_occupancy(&self) -> bool {
+        self.kind.occupancy_time().is_some()
+    }
 }
 
 impl GpuEngine {
@@ -86,12 +105,17 @@ impl GpuEngine {
         ];
         let (work, units) = match &kind {
             SubmissionKind::Passes { count, .. } => (Work::Stepping, *count),
+            SubmissionKind::Occupancy(_) => (Work::Reporting, 1.0),
             SubmissionKind::AllSlots(slots) => (Work::AllSlots, f64::from(*slots)),
             SubmissionKind::Survey(part) => {
                 sources.push((&self.scratch[1], part.bytes()));
                 (Work::Counting, f64::from(part.slots))
             }
         };
+        if let Some(time) = kind.occupancy_time() {
+            sources.push((&self.scratch[1], 4 * u64::from(self.table.slots().div_ceil(32))));
+            self.frontier.requested_at = time;
+        }
         self.pacer.note_queued(work, units, Instant::now());
         let checked = self.receipts.read(encoder, &sources);
         let had_to_wait = checked.readback.submission().had_to_wait;
@@ -165,7 +189,10 @@ impl GpuEngine {
             let (elapsed, counts) = checked.take(|bytes| {
                 let (readings, bytes) = bytes.split_at(Stopwatch::BYTES as usize);
                 let (counts, reports) = bytes.split_at(size_of::<JobCounts>());
-                self.surveys.receive(reports);
+                match kind.occupancy_time() {
+                    Some(time) => self.note_occupancy(time, &bytemuck::pod_collect_to_vec(reports)),
+                    None => self.surveys.receive(reports),
+                }
                 let counts: JobCounts = bytemuck::pod_read_unaligned(counts);
                 (self.gpu.stopwatch().elapsed(readings), counts)
             })?;
@@ -176,7 +203,7 @@ impl GpuEngine {
             match kind {
                 SubmissionKind::Passes { rows, .. } => self.passes.note_jobs(counts.total, rows),
                 SubmissionKind::Survey(part) => self.apply_survey(part),
-                SubmissionKind::AllSlots(_) => {}
+                SubmissionKind::Occupancy(_) | SubmissionKind::AllSlots(_) => {}
             }
         }
         self.pacer.note_still_running(Instant::now());

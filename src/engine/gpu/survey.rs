@@ -1,5 +1,6 @@
 //! A *survey* asks the GPU for the population, bounds and hash of each tile that has changed. It
-//! keeps the host's table and totals up to date.
+//! keeps the host's table and totals up to date. A *report of occupancy* is far cheaper: it reads no
+//! cells, and gives one bit for each slot.
 
 use super::pacing::Work;
 use super::records::{Span, TileReport};
@@ -9,6 +10,7 @@ use super::{GpuEngine, TILE_CELLS};
 use crate::engine::error::BoardError;
 use crate::engine::interface::Counts;
 use crate::engine::tile_grid::TilePos;
+use crate::gpu::{GpuError, Kernel, NamedResources};
 use crate::life::geometry::Grid;
 use std::time::Duration;
 
@@ -56,8 +58,7 @@ impl GpuEngine {
         if since == revision {
             return Ok(Duration::ZERO);
         }
-        let now =
-            SurveyTime { revision, generation: self.generation, elapsed: self.frontier.elapsed };
+        let now = SurveyTime { revision, generation: self.generation };
         self.in_pieces(Work::Counting, |engine, slots| {
             let completes = (slots.end == engine.table.slots()).then_some(now);
             let part = SurveyPart { slots: slots.len() as u32, completes };
@@ -81,6 +82,26 @@ impl GpuEngine {
         Ok(self.pacer.cost(Work::Counting, self.table.slots().into()))
     }
 
+    /// Returns the kernel that reports which slots are occupied once this many more passes have run.
+    pub(super) fn occupancy_kernel(&mut self, passes: u32) -> Result<Kernel, GpuError> {
+        self.scratch[1].reserve(4 * u64::from(self.table.slots().div_ceil(32)));
+        let resources: &NamedResources<'_> = &[("occupancy", &self.scratch[1])];
+        self.pool.kernel_after(passes as usize, Program::Survey, "report_occupancy", resources)
+    }
+
+    pub(super) fn dispatch_occupancy(&self, kernel: &Kernel, pass: &mut wgpu::ComputePass<'_>) {
+        let span = Span { end: self.table.slots(), ..Span::default() };
+        kernel.dispatch(pass, &span, groups_for(span.end.div_ceil(32)));
+    }
+
+    /// Asks for a report of occupancy by itself, for when no slice has carried one.
+    pub(super) fn request_occupancy(&mut self) -> Result<(), BoardError> {
+        let kernel = self.occupancy_kernel(0)?;
+        let mut encoder = self.gpu.encoder("occupancy");
+        self.record(&mut encoder, |pass| self.dispatch_occupancy(&kernel, pass));
+        self.submit(encoder, SubmissionKind::Occupancy(self.frontier.elapsed))
+    }
+
     pub(super) fn apply_survey(&mut self, part: SurveyPart) {
         if let Some(moment) = part.completes {
             std::mem::take(&mut self.surveys.received).iter().for_each(|report| self.note(report));
@@ -89,14 +110,10 @@ impl GpuEngine {
     }
 
     fn note(&mut self, report: &TileReport) {
-        let is_finite = self.grid().is_finite();
         let entry = &mut self.table.entries[report.slot as usize];
         let Some(tile) = entry.tile else { return };
         let was_occupied = entry.population > 0;
         let is_occupied = report.population > 0;
-        if was_occupied != is_occupied && !is_finite {
-            self.frontier.changed.insert(tile);
-        }
         let place = self.table.layout.on_own_board(tile);
         let hash = if is_occupied { placed_hash(report, place) } else { 0 };
         let totals = &mut self.surveys;
@@ -112,11 +129,13 @@ impl GpuEngine {
     }
 }
 
+/// The host does this for every tile that has run, so it is only a few rounds of multiplying.
 fn placed_hash(report: &TileReport, tile: TilePos) -> u64 {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    BuildHasherDefault::<DefaultHasher>::default().hash_one((
-        report.hash_low,
-        report.hash_high,
-        tile,
-    ))
+    let stirred = |value: u64| {
+        let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    let cells = u64::from(report.hash_high) << 32 | u64::from(report.hash_low);
+    let place = u64::from(tile.y as u32) << 32 | u64::from(tile.x as u32);
+    stirred(stirred(cells ^ stirred(place)))
 }

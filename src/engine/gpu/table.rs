@@ -5,7 +5,7 @@ use super::records::Tile;
 use crate::engine::snapshot::SavedTile;
 use crate::engine::tile_grid::TilePos;
 use crate::life::geometry::CellRect;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::sync::Weak;
 
@@ -62,8 +62,9 @@ impl TileTable {
         }
     }
 
-    pub fn is_occupied(&self, tile: TilePos) -> bool {
-        self.slot_of(tile).is_some_and(|slot| self.entries[slot as usize].population > 0)
+    /// Returns those of `tiles` that have no slot.
+    pub fn missing_among(&self, tiles: &FxHashSet<TilePos>) -> Vec<TilePos> {
+        tiles.iter().copied().filter(|&tile| self.slot_of(tile).is_none()).collect()
     }
 
     pub fn tiles(&self) -> impl Iterator<Item = TilePos> {

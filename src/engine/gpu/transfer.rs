@@ -146,7 +146,7 @@ impl GpuEngine {
         self.passes.textures_may_differ = true;
         self.note_woken(9 * tiles.len() as u32);
         if !self.grid().is_finite() {
-            self.frontier.note_edit(tiles.iter().copied(), self.revision);
+            self.frontier.note_edit(tiles.iter().copied());
         }
         let live_mask = |rows: &TileRows| {
             rows.chunks(4).rfold(0, |mask, four| mask << 1 | u32::from(four != [0; 4]))

@@ -15,6 +15,7 @@ use crate::life::rule::Rule;
 use crate::life::soup::Soup;
 use crate::testing::reference::random_rules;
 use crate::testing::{gpu, reference, shaders};
+use std::time::Duration;
 
 fn programs(step: &PassSpec, is_on: bool) -> [Program; 11] {
     let (contrast, has_loans) = (is_on.then_some(Contrast::Twin), is_on);
@@ -183,4 +184,32 @@ fn only_a_shift_or_a_tiny_side_needs_the_seam_kernel() {
         |grid: Grid| soup_on(gpu::shared(), grid.width(), grid).pool.seam_slots.is_some();
     assert!([12, 105, 129, 4999].iter().all(|&side| !has_seam(Grid::torus(side, side).unwrap())));
     assert!(has_seam(Grid::torus(11, 11).unwrap()));
+}
+
+#[test]
+fn hundreds_of_generations_are_queued_on_the_plane_without_a_word_from_the_gpu() {
+    let mut engine = soup_on(&gpu::tuned(gpu::shared(), gpu::tunings()[1]), 64, Grid::PLANE);
+    run(&mut engine, 2000).unwrap();
+    engine.request_occupancy().unwrap();
+    engine.finish().unwrap();
+    assert_eq!(engine.ensure_room_for(12).unwrap(), 416);
+    assert_eq!(engine.generations_to_report(), 204);
+}
+
+#[test]
+fn growth_at_light_speed_is_not_clipped_when_reports_come_late() {
+    // Under this rule a single cell grows into a square, by one cell each way in each generation.
+    let rule: Rule = "B1/S".parse().unwrap();
+    let dot = gpu::pattern([crate::CellPos::new(51, 63)].into_iter().collect(), rule, Grid::PLANE);
+    let mut expected =
+        crate::Board::new(Context::default().with_engine(crate::EngineKind::Cpu), &dot).unwrap();
+    expected.step(2300).unwrap();
+    for tuning in &gpu::tunings()[..2] {
+        let late = gpu::device().with_tuning(*tuning).with_readback_delay(Duration::from_millis(3));
+        let context = Context::from(&late).with_engine(crate::EngineKind::Gpu);
+        let mut board = crate::Board::new(&context, &dot).unwrap();
+        board.step(2300).unwrap();
+        assert_eq!(board.bounding_box().unwrap().unwrap().width, 4601);
+        assert!(gpu::cells_of(&mut board) == gpu::cells_of(&mut expected));
+    }
 }
