@@ -44,6 +44,11 @@ impl EngineKind {
         self.info().title
     }
 
+    /// Says whether there is a limit to the generations a second that this engine can compute.
+    pub(crate) const fn has_top_speed(self) -> bool {
+        self.info().max_rate.is_finite()
+    }
+
     /// Says whether this engine can run `rule` on `grid`.
     pub fn runs(self, rule: &Rule, grid: Grid) -> bool {
         (self.info().check)(rule, grid).is_ok()

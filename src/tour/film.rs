@@ -129,7 +129,7 @@ impl TourRun {
     /// Moves the board, the camera and the tour on by `seconds`. Returns false once the tour is over.
     pub fn advance(&mut self, seconds: f64) -> Result<bool> {
         let age = self.status.generation - self.status.origin.generation();
-        let rate = self.speed.map_or(0.0, |speed| speed.rate(age, self.status.can_leap));
+        let rate = self.speed.map_or(0.0, |speed| speed.rate(age, Speed::LEAP_RATE));
         let unit =
             if would_strobe(rate, &self.status) { 2 } else { Speed::unit(rate, FILM_STRIDE) };
         self.owed_generations += rate * seconds;

@@ -154,7 +154,7 @@ impl Playback {
     /// Returns the generations a second that are asked of the board.
     pub fn rate(&self, status: &Status) -> f64 {
         let age = status.generation - status.origin.generation();
-        self.effective_speed().rate(age, status.can_leap)
+        self.effective_speed().rate(age, status.max_rate)
     }
 
     /// Says whether the board would run faster if it had more of the GPU's time.

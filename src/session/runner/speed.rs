@@ -8,8 +8,8 @@ use std::str::FromStr;
 pub(crate) enum Speed {
     /// The board runs this many generations a second.
     Limited(f64),
-    /// The board runs as fast as it can. On HashLife, or once it has settled, it has no top speed, so
-    /// it keeps to [`Self::MAX_LEAP_RATE`].
+    /// The board runs as fast as it can. HashLife has no top speed, so it is given one: see
+    /// [`Self::LEAP_RATE`].
     Max,
     /// The board's age doubles twice a second.
     EverFaster,
@@ -22,8 +22,8 @@ impl Speed {
     /// These powers of two follow `Max` on the speed control, if HashLife can take the board.
     const LEAPS: [u32; 13] = [20, 22, 24, 26, 28, 30, 32, 36, 40, 44, 48, 54, 60];
 
-    /// This rate is more than any GPU reaches on the plane.
-    pub const MAX_LEAP_RATE: f64 = (1 << 18) as f64;
+    /// At `Max`, HashLife runs at this rate, or at that of the engine before it if that was faster.
+    pub const LEAP_RATE: f64 = (1 << 18) as f64;
 
     /// From this speed on, the board moves in whole passes, so that settled tiles sleep.
     pub const WHOLE_PASSES: f64 = 240.0;
@@ -37,19 +37,19 @@ impl Speed {
         }
     }
 
-    /// Returns the generations a second, for a board that has run for `age` generations.
-    pub fn rate(self, age: u64, has_no_top_speed: bool) -> f64 {
+    /// Returns the generations a second, for a board that has run for `age` generations. `max_rate`
+    /// is the rate of `Max`, which may be infinite.
+    pub fn rate(self, age: u64, max_rate: f64) -> f64 {
         match self {
             Self::Limited(rate) => rate,
-            Self::Max if has_no_top_speed => Self::MAX_LEAP_RATE,
-            Self::Max => f64::INFINITY,
+            Self::Max => max_rate,
             Self::EverFaster => (age as f64 * 4f64.ln()).max(30.0),
         }
     }
 
     /// Returns a number by which speeds can be sorted.
     pub fn rank(self) -> f64 {
-        if self == Self::EverFaster { f64::INFINITY } else { self.rate(0, true) }
+        if self == Self::EverFaster { f64::INFINITY } else { self.rate(0, Self::LEAP_RATE) }
     }
 
     /// Lists the settings of the speed control, slowest first.

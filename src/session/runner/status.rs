@@ -62,6 +62,8 @@ pub(crate) struct Status {
     pub selected: Option<Selected>,
     pub settled: Option<Settled>,
     pub generations_per_second: f64,
+    /// The generations a second that max speed asks for, which is infinite on most engines.
+    pub max_rate: f64,
     /// This is the total that the runner has advanced by itself, without being asked to step or seek.
     pub generations_run: u64,
 }
@@ -92,6 +94,7 @@ impl Status {
             selected: None,
             settled: None,
             generations_per_second: 0.0,
+            max_rate: f64::INFINITY,
             generations_run: 0,
         };
         let counts = session.board_mut().counts()?;

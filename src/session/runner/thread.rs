@@ -30,6 +30,10 @@ const MIN_STRIDES_PER_SLICE: u64 = 8;
 /// Searching a larger pattern for escaping ships would stall the run.
 const MAX_WATCHED_PATTERN: u128 = 1_000_000;
 
+/// A board that has settled could run millions of generations before the window pauses it. So for this
+/// long, max speed is limited.
+const TIME_TO_PAUSE: Duration = Duration::from_secs(1);
+
 /// A queue of strokes is drawn as one batch. The bound lets the board run meanwhile.
 const MAX_MESSAGES: usize = 64;
 
@@ -54,6 +58,9 @@ pub(super) struct RunnerThread {
     /// These are the counts that the status holds.
     counts: Option<Counts>,
     counting: TimeShare,
+    settled_at: Option<Instant>,
+    /// The last board that ran on an engine with a top speed, and the rate that it reached there.
+    stepped_rate: (u64, f64),
 }
 
 impl RunnerThread {
@@ -71,6 +78,8 @@ impl RunnerThread {
             watcher: Watcher::default(),
             counts: None,
             counting: TimeShare::new(RUN_PER_COUNT, MIN_COUNT_GAP),
+            settled_at: None,
+            stepped_rate: (0, 0.0),
         }
     }
 
@@ -142,9 +151,9 @@ impl RunnerThread {
             return Err(BoardError::GenerationOverflow.into());
         }
         let age = before - self.session.origin().generation();
-        let has_no_top_speed = self.session.board().can_leap() || self.status.settled.is_some();
+        self.status.max_rate = self.max_rate();
         let rate = match self.controls.speed {
-            Some(speed) if room > 0 => Some(speed.rate(age, has_no_top_speed)),
+            Some(speed) if room > 0 => Some(speed.rate(age, self.status.max_rate)),
             _ => None,
         };
         let stride = self.session.board().stride();
@@ -196,6 +205,19 @@ impl RunnerThread {
         let has_moved = motion != Motion::MidStep && (advanced > 0 || self.counts != counted);
         let has_news = has_news || idle.has_news || has_moved;
         Ok(Tick { has_news, idle_for: idle_for.min(idle.idle_for) })
+    }
+
+    /// Returns the generations a second that max speed asks for now.
+    fn max_rate(&mut self) -> f64 {
+        let board = self.session.board();
+        if self.settled_at.is_some_and(|at| at.elapsed() < TIME_TO_PAUSE) {
+            return Speed::LEAP_RATE;
+        } else if board.engine().has_top_speed() {
+            self.stepped_rate = (board.revision().board, self.clock.rate());
+            return f64::INFINITY;
+        }
+        let (stepped_board, rate) = self.stepped_rate;
+        Speed::LEAP_RATE.max(if stepped_board == board.revision().board { rate } else { 0.0 })
     }
 
     fn idle_progress(&self) -> Progress {
@@ -261,6 +283,7 @@ impl RunnerThread {
         if !is_same_run {
             self.watcher = Watcher::default();
             self.status.settled = None;
+            self.settled_at = None;
             return Ok(());
         }
         let is_watchable = self.status.grid.is_finite() || counts.population <= MAX_WATCHED_PATTERN;
@@ -274,6 +297,7 @@ impl RunnerThread {
                     }
                     outcome => outcome?,
                 };
+            self.settled_at = cycle.is_some().then(Instant::now);
             self.status.settled = cycle.map(|cycle| Settled {
                 by_generation: self.session.generation(),
                 escaping_ships: cycle.escaping_ships(),

@@ -81,7 +81,7 @@ fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
     let playback = &frame.viewer.playback;
     let can_leap = frame.viewer.board.status.can_leap;
     let text = match playback.effective_speed() {
-        Speed::Limited(rate) if rate > Speed::MAX_LEAP_RATE && rate.log2().fract() == 0.0 => {
+        Speed::Limited(rate) if rate > Speed::LEAP_RATE && rate.log2().fract() == 0.0 => {
             format!("2^{} a second", rate.log2())
         }
         Speed::Limited(rate) if rate > 99_999.0 => format!("{} a second", compact(rate)),
