@@ -14,6 +14,7 @@ use crate::life::soup::Soup;
 use crate::memory::Budget;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The known-answer test runs this soup on a torus whose last column of tiles is thin.
 pub(crate) const TEST_SOUP: Soup = Soup { width: 213, height: 150, density: 0.4, seed: 1970 };
@@ -141,7 +142,7 @@ impl Measurement {
         let generations = Tuning::GENERATIONS[winner];
         let cell_updates_per_second = f64::from(side).powi(2) / seconds[winner];
 
-        if !base.uses_timestamps {
+        if !base.uses_timestamps || !gpu.stopwatch().is_trusted.load(Relaxed) {
             // On the host's clock, a pass over a small board would time the waiting and not the
             // work.
             return Ok(Self { generations, lanes: base.lanes, cell_updates_per_second });

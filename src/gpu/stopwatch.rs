@@ -1,6 +1,7 @@
 //! Times compute passes on the GPU's own clock, which waiting for a display does not advance.
 
 use super::Gpu;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use wgpu::BufferUsages;
 
@@ -8,6 +9,8 @@ pub(crate) struct Stopwatch {
     queries: Option<wgpu::QuerySet>,
     /// The timestamps at the start and end of the last pass. They stay 0 on a device with no clock.
     pub readings: wgpu::Buffer,
+    /// Whether the readings have been found to agree with the host's clock.
+    pub is_trusted: AtomicBool,
     nanoseconds_per_tick: f64,
 }
 
@@ -29,6 +32,7 @@ impl Stopwatch {
         Self {
             queries: has_clock.then(|| gpu.device().create_query_set(&descriptor)),
             readings: gpu.raw_buffer("timestamps", Self::BYTES, usage),
+            is_trusted: AtomicBool::new(false),
             nanoseconds_per_tick: gpu.queue().get_timestamp_period().into(),
         }
     }

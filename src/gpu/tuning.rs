@@ -55,7 +55,7 @@ pub(crate) struct Tuning {
     /// for buffers.
     pub largest_texture: u64,
     /// Whether work is timed on the GPU's clock, if it has one. Mesa's software driver reads its
-    /// clock late.
+    /// clock late, and Metal's readings are often stale: <https://github.com/gfx-rs/wgpu/issues/9414>.
     pub uses_timestamps: bool,
     pub pacing: Pacing,
 }
@@ -82,7 +82,7 @@ impl Tuning {
             workgroup: if is_software { 8 } else { 64 },
             samples_cells: backend == wgpu::Backend::Dx12,
             largest_texture: limits.max_buffer_size,
-            uses_timestamps: !is_software,
+            uses_timestamps: !is_software && backend != wgpu::Backend::Metal,
             pacing: if is_software { Pacing::Software } else { Pacing::Hardware },
         }
     }

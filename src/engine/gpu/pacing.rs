@@ -8,6 +8,12 @@ use std::time::{Duration, Instant};
 const MAX_PASSES: u32 = 256;
 const MAX_QUEUED: usize = 24;
 
+/// A shorter time on the host's clock is mostly latency, so it cannot vouch for the GPU's clock.
+const MIN_COMPARED: Duration = Duration::from_millis(1);
+
+/// Frames and other boards can keep a submission waiting for this long.
+const MAX_HOLD_UP: Duration = Duration::from_millis(50);
+
 /// The kinds of work, whose costs are learnt separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Work {
@@ -44,6 +50,8 @@ struct Queued {
     /// Whether tiles have been woken since, in which case its time says nothing of what passes cost
     /// now.
     is_outdated: bool,
+    /// It was seen to be unfinished this long after the one before had ended.
+    lasted: Duration,
 }
 
 pub(super) struct Pacer {
@@ -51,6 +59,9 @@ pub(super) struct Pacer {
     /// Whether the driver accepts only one submission at a time. Each must then hold all the work
     /// that is kept queued.
     pub has_shallow_queue: bool,
+    /// Whether the GPU's clock has agreed with the host's, and not contradicted it since. Some
+    /// drivers write a pass's first timestamp after its work, or return an earlier pass's.
+    pub trusts_clock: bool,
     pub stepping_time: Duration,
     /// The measured cost of each kind of [`Work`].
     seconds_per_unit: [f64; 4],
@@ -65,6 +76,7 @@ impl Pacer {
         Self {
             pacing,
             has_shallow_queue: false,
+            trusts_clock: false,
             stepping_time: Duration::ZERO,
             seconds_per_unit: [0.0, per_tile / 8.0, per_tile / 2.0, 0.0],
             queued: VecDeque::new(),
@@ -107,34 +119,62 @@ impl Pacer {
 
     pub fn note_queued(&mut self, work: Work, units: f64, since: Instant) {
         let seconds = self.seconds_per_unit[work as usize] * units;
-        self.queued.push_back(Queued { work, units, seconds, since, is_outdated: false });
+        self.queued.push_back(Queued {
+            work,
+            units,
+            seconds,
+            since,
+            is_outdated: false,
+            lasted: Duration::ZERO,
+        });
     }
 
     /// Raises the estimate if the oldest submission is overdue. With no clock on the GPU, this may
     /// be the only sign that work costs more than was thought.
     pub fn note_still_running(&mut self, now: Instant) {
-        let last = self.last_completion.filter(|last| last.on_gpu_clock.is_none());
-        if let (Some(oldest), Some(last)) = (self.queued.front(), last) {
-            let at_least = now.saturating_duration_since(oldest.since.max(last.at));
+        let (Some(oldest), Some(last)) = (self.queued.front_mut(), self.last_completion) else {
+            return;
+        };
+        oldest.lasted = now.saturating_duration_since(oldest.since.max(last.at));
+        if last.on_gpu_clock.is_none() && !oldest.is_outdated {
             let per_unit = &mut self.seconds_per_unit[oldest.work as usize];
-            *per_unit = per_unit.max(at_least.as_secs_f64() / oldest.units);
+            *per_unit = per_unit.max(oldest.lasted.as_secs_f64() / oldest.units);
         }
+    }
+
+    /// Says whether `reading`, which is the GPU's own time for `done`, is to be believed.
+    fn believes(&mut self, reading: Duration, on_host: Option<Duration>, done: &Queued) -> bool {
+        if on_host.is_some_and(|on_host| MIN_COMPARED <= on_host && on_host <= 2 * reading) {
+            self.trusts_clock = true;
+            return true;
+        }
+        if on_host.unwrap_or(done.lasted) > 4 * reading + MAX_HOLD_UP {
+            self.trusts_clock = false;
+        }
+        // Even a clock that is trusted may be wrong now and then.
+        self.trusts_clock && 4 * reading >= self.cost(done.work, done.units)
     }
 
     /// Records that the oldest submission is done, and learns from its time.
     pub fn note_completion(&mut self, completion: Completion) {
         let Some(done) = self.queued.pop_front() else { return };
-        let last = self.last_completion.replace(completion).filter(|last| last.at > done.since);
         let at_most = completion.at - done.since;
+        let on_host = match self.last_completion.filter(|last| last.at > done.since) {
+            _ if !completion.is_prompt => None,
+            None => Some(at_most),
+            Some(last) => last.is_prompt.then(|| completion.at - last.at),
+        };
+        let reading = completion.on_gpu_clock;
+        let on_gpu_clock =
+            reading.filter(|&took| took <= at_most && self.believes(took, on_host, &done));
+        self.last_completion = Some(Completion { on_gpu_clock, ..completion });
         let expected = self.cost(done.work, done.units);
-        let took = match (completion.on_gpu_clock.filter(|&took| took <= at_most), last) {
-            (Some(took), _) => took,
-            (None, None) if completion.is_prompt => at_most,
-            (None, Some(last)) if completion.is_prompt && last.is_prompt => completion.at - last.at,
+        let took = match on_gpu_clock.or(on_host) {
+            Some(took) => took,
             // The host was held up, perhaps by the display, and that time is not work. If the GPU
             // ran dry meanwhile, more can be queued.
-            _ if self.queued.is_empty() => expected.mul_f64(0.8).min(at_most),
-            _ => expected.min(at_most),
+            None if self.queued.is_empty() => expected.mul_f64(0.8).min(at_most),
+            None => expected.min(at_most),
         };
         if done.work == Work::Stepping {
             self.stepping_time += took;

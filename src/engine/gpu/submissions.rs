@@ -8,6 +8,7 @@ use super::shaders::groups_for;
 use crate::engine::error::BoardError;
 use crate::gpu::{Kernel, Stopwatch};
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// A wait that took longer than this was held up by something other than the GPU.
@@ -198,7 +199,11 @@ impl GpuEngine {
             })?;
             let on_gpu_clock = if self.tuning.uses_timestamps { elapsed } else { None };
             log::trace!("{kind:?} took {on_gpu_clock:?}; jobs by length: {:?}", counts.in_bin);
+            // What one board learns of the clock holds for all on the device.
+            let is_trusted = &self.gpu.stopwatch().is_trusted;
+            self.pacer.trusts_clock = is_trusted.load(Relaxed);
             self.pacer.note_completion(Completion { at: Instant::now(), is_prompt, on_gpu_clock });
+            is_trusted.store(self.pacer.trusts_clock, Relaxed);
             is_prompt = false;
             match kind {
                 SubmissionKind::Passes { rows, .. } => self.passes.note_jobs(counts.total, rows),

@@ -8,9 +8,15 @@ use std::time::{Duration, Instant};
 const REFRESH: Duration = Duration::from_micros(16_667);
 const TICK: Duration = Duration::from_micros(20);
 
+/// Turns a submission's true length, and the time of its end, into what the GPU's clock reads.
+type Clock = fn(Duration, Duration) -> Option<Duration>;
+
+const HONEST: Clock = |took, _| Some(took);
+const ABSENT: Clock = |_, _| None;
+
 /// The share of two seconds that the GPU works, and its longest submission once it has been timed.
 /// The display holds the queue for all of each refresh but `free`.
-fn simulate(pass: Duration, free: Duration, has_clock: bool) -> (f64, Duration) {
+fn simulate(pass: Duration, free: Duration, clock: Clock) -> (f64, Duration) {
     let (start, mut pacer) = (Instant::now(), Pacer::new(Pacing::Hardware));
     pacer.note_woken(1280);
     let mut queue: VecDeque<(Duration, Duration)> = VecDeque::new();
@@ -25,7 +31,7 @@ fn simulate(pass: Duration, free: Duration, has_clock: bool) -> (f64, Duration) 
             continue;
         }
         while let Some((_, took)) = queue.pop_front_if(|(end, _)| *end <= now) {
-            let on_gpu_clock = has_clock.then_some(took);
+            let on_gpu_clock = clock(took, now);
             pacer.note_completion(Completion { at: start + now, is_prompt, on_gpu_clock });
         }
         pacer.note_still_running(start + now);
@@ -48,7 +54,7 @@ fn a_display_that_blocks_until_each_refresh_leaves_the_gpu_busy() {
     for microseconds in [10, 60, 1700, 90_000] {
         for (free, has_clock) in [(500, true), (500, false), (12_000, true), (12_000, false)] {
             let [pass, free] = [microseconds, free].map(Duration::from_micros);
-            let (busy, longest) = simulate(pass, free, has_clock);
+            let (busy, longest) = simulate(pass, free, if has_clock { HONEST } else { ABSENT });
             let case = format!("passes of {pass:?}, {free:?} free, clock {has_clock}");
             assert!(busy > 0.9, "{busy} with {case}");
             assert!(longest < 2 * REFRESH, "{longest:?} with {case}");
@@ -64,4 +70,41 @@ fn quick_passes_from_before_a_board_woke_do_not_size_its_slices() {
     let (took, at) = (Duration::from_millis(1), now + Duration::from_millis(2));
     pacer.note_completion(Completion { at, is_prompt: true, on_gpu_clock: Some(took) });
     assert!(matches!(pacer.next_slice(), Slice::Parts(20..)));
+}
+
+#[test]
+fn a_clock_that_lies_does_not_lengthen_slices() {
+    let liars: [(&str, Clock); 4] = [
+        ("starts after the work", |_, _| Some(Duration::from_micros(2))),
+        ("is stale", |_, _| Some(Duration::from_micros(300))),
+        ("is often wrong", |took, now| {
+            Some(if now.as_millis() % 3 == 0 { took } else { took / 500 })
+        }),
+        ("goes wrong later", |took, now| Some(if now.as_secs() < 2 { took } else { took / 500 })),
+    ];
+    for (lie, clock) in liars {
+        for (pass, free) in [(1700, 500), (1700, 17_000), (90_000, 12_000), (400, 17_000)] {
+            let [pass, free] = [pass, free].map(Duration::from_micros);
+            let (busy, longest) = simulate(pass, free, clock);
+            let case = format!("a clock that {lie}, passes of {pass:?} and {free:?} free");
+            assert!(busy > 0.9 && longest < 2 * REFRESH, "{busy} and {longest:?} with {case}");
+        }
+    }
+}
+
+#[test]
+fn a_clock_is_trusted_only_while_it_agrees_with_the_host() {
+    let (mut now, mut pacer) = (Instant::now(), Pacer::new(Pacing::Hardware));
+    let mut trusts_after = |on_host: u64, reading: u64| {
+        pacer.note_queued(Work::Stepping, 1.0, now);
+        now += Duration::from_micros(on_host);
+        let on_gpu_clock = Some(Duration::from_micros(reading));
+        pacer.note_completion(Completion { at: now, is_prompt: true, on_gpu_clock });
+        pacer.trusts_clock
+    };
+    assert!(!trusts_after(4000, 3));
+    assert!(trusts_after(4000, 3800));
+    // A frame may have come between.
+    assert!(trusts_after(15_000, 3800));
+    assert!(!trusts_after(200_000, 3800));
 }
