@@ -88,7 +88,7 @@ impl Surface {
 
     pub fn present(&self, window: &Window, texture: wgpu::SurfaceTexture) {
         window.pre_present_notify();
-        self.gpu.exclusively(|| self.gpu.queue().present(texture));
+        self.gpu.present(|| self.gpu.queue().present(texture));
     }
 }
 

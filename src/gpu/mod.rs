@@ -112,6 +112,7 @@ struct Shared {
     /// Has one bit for each of the last 32 submissions, which is set if submitting had to wait.
     slow_submits: AtomicU32,
     queue_counts: Mutex<queue::QueueCounts>,
+    present_time: Mutex<Duration>,
     pipelines: kernel::Cache,
     stored_pipelines: OnceLock<stored_pipelines::StoredPipelines>,
     staging: readback::StagingPool,
@@ -173,6 +174,7 @@ impl Gpu {
             stopwatch: Default::default(),
             slow_submits: Default::default(),
             queue_counts: Default::default(),
+            present_time: Default::default(),
             created: Default::default(),
             last_id: Default::default(),
             adapter,

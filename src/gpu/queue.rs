@@ -10,6 +10,9 @@ const POLL_TIMEOUT: Duration = Duration::from_millis(1);
 
 const SLOW_SUBMIT: Duration = Duration::from_millis(2);
 
+/// No display takes longer than this to refresh, so a present that does was held up by chance.
+const MAX_PRESENT_TIME: Duration = Duration::from_millis(34);
+
 /// Identifies one submission to the queue.
 #[derive(Clone)]
 pub(crate) struct Submission {
@@ -60,6 +63,21 @@ impl Gpu {
         self.shared.slow_submits.load(Relaxed).count_ones() >= 5
     }
 
+    /// Runs `present` under the queue's lock, and notes how long it kept other threads from submitting.
+    pub(crate) fn present(&self, present: impl FnOnce()) {
+        self.exclusively(|| {
+            let started = Instant::now();
+            present();
+            let mut recent = self.shared.present_time.lock();
+            *recent = recent.mul_f64(0.95).max(started.elapsed().min(MAX_PRESENT_TIME));
+        });
+    }
+
+    /// Returns about the longest that presenting one of the last twenty frames held the queue.
+    pub(crate) fn present_time(&self) -> Duration {
+        *self.shared.present_time.lock()
+    }
+
     /// Lets the read-backs of finished work arrive.
     pub(crate) fn poll(&self) -> Result<(), GpuError> {
         self.poll_device(wgpu::PollType::Poll).map(drop)
@@ -98,4 +116,17 @@ impl Gpu {
         };
         Err(self.fail(GpuError::Lost(cause)))
     }
+}
+
+#[test]
+fn a_present_that_blocks_is_remembered_for_a_while() {
+    let context = crate::testing::gpu::own(None);
+    let gpu = context.gpu().unwrap();
+    gpu.present(|| std::thread::sleep(Duration::from_millis(16)));
+    gpu.present(|| {});
+    assert!(gpu.present_time() >= Duration::from_millis(15));
+    assert!((0..10_000).any(|_| {
+        gpu.present(|| {});
+        gpu.present_time() < Duration::from_millis(1)
+    }));
 }

@@ -21,10 +21,14 @@ impl Pacing {
         Duration::from_millis(if matches!(self, Self::Hardware) { 4 } else { 8 })
     }
 
-    /// Returns how much work is kept queued, which a frame must also wait behind. On hardware it
-    /// outlasts one refresh at 60 Hz.
-    pub const fn lead(self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Hardware) { 22 } else { 10 })
+    /// Returns how much work is kept queued, which a frame must also wait behind. A compositor waits
+    /// for that frame, so it is under half a refresh. It must also last through `present_time`, for
+    /// which presenting a frame has lately held the queue.
+    pub fn lead(self, present_time: Duration) -> Duration {
+        match self {
+            Self::Hardware => Duration::from_millis(7) + present_time,
+            Self::Software => Duration::from_millis(10),
+        }
     }
 
     /// Returns the least time between frames while the board cannot keep up with its speed.

@@ -71,7 +71,7 @@ impl Offscreen {
         }
         if let Some(first) = self.first_refresh {
             let refresh = self.pacer.refresh;
-            self.gpu.exclusively(|| {
+            self.gpu.present(|| {
                 let phase = first.elapsed().as_nanos() % refresh.as_nanos();
                 std::thread::sleep(refresh - Duration::from_nanos(phase as u64));
             });

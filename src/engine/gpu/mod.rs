@@ -218,6 +218,7 @@ impl Engine for GpuEngine {
         // The adapter may have been measured since the last slice.
         self.tuning = self.gpu.tuning();
         self.pacer.pacing = self.tuning.pacing;
+        self.pacer.present_time = self.gpu.present_time();
         self.queue_slice(limit)
     }
 

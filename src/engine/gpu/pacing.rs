@@ -59,6 +59,8 @@ pub(super) struct Pacer {
     /// Whether the driver accepts only one submission at a time. Each must then hold all the work
     /// that is kept queued.
     pub has_shallow_queue: bool,
+    /// See [`crate::gpu::Gpu::present_time`].
+    pub present_time: Duration,
     /// Whether the GPU's clock has agreed with the host's, and not contradicted it since. Some
     /// drivers write a pass's first timestamp after its work, or return an earlier pass's.
     pub trusts_clock: bool,
@@ -76,6 +78,7 @@ impl Pacer {
         Self {
             pacing,
             has_shallow_queue: false,
+            present_time: Duration::ZERO,
             trusts_clock: false,
             stepping_time: Duration::ZERO,
             seconds_per_unit: [0.0, per_tile / 8.0, per_tile / 2.0, 0.0],
@@ -88,7 +91,8 @@ impl Pacer {
     pub fn has_room(&self) -> bool {
         let seconds: f64 = self.queued.iter().map(|queued| queued.seconds).sum();
         self.queued.len() < 2
-            || (self.queued.len() < MAX_QUEUED && seconds < self.pacing.lead().as_secs_f64())
+            || (self.queued.len() < MAX_QUEUED
+                && seconds < self.pacing.lead(self.present_time).as_secs_f64())
     }
 
     pub fn cost(&self, work: Work, units: f64) -> Duration {
@@ -96,7 +100,11 @@ impl Pacer {
     }
 
     pub fn units_in_slice(&self, work: Work) -> f64 {
-        let slice = if self.has_shallow_queue { self.pacing.lead() } else { self.pacing.slice() };
+        let slice = if self.has_shallow_queue {
+            self.pacing.lead(self.present_time)
+        } else {
+            self.pacing.slice()
+        };
         slice.as_secs_f64() / self.seconds_per_unit[work as usize]
     }
 

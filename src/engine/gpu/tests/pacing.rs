@@ -19,6 +19,7 @@ const ABSENT: Clock = |_, _| None;
 fn simulate(pass: Duration, free: Duration, clock: Clock) -> (f64, Duration) {
     let (start, mut pacer) = (Instant::now(), Pacer::new(Pacing::Hardware));
     pacer.note_woken(1280);
+    pacer.present_time = REFRESH.saturating_sub(free);
     let mut queue: VecDeque<(Duration, Duration)> = VecDeque::new();
     let (mut busy_ticks, mut longest, mut was_held) = (0, Duration::ZERO, false);
     for tick in 0..150_000 {
@@ -107,4 +108,21 @@ fn a_clock_is_trusted_only_while_it_agrees_with_the_host() {
     // A frame may have come between.
     assert!(trusts_after(15_000, 3800));
     assert!(!trusts_after(200_000, 3800));
+}
+
+#[test]
+fn little_is_queued_unless_presenting_blocks() {
+    let queued_with = |present_time: Duration| {
+        let (now, mut pacer) = (Instant::now(), Pacer::new(Pacing::Hardware));
+        pacer.present_time = present_time;
+        // A pass over this many tiles is taken to last a millisecond.
+        pacer.note_woken(10_001);
+        let mut milliseconds = 0;
+        while pacer.has_room() {
+            pacer.note_queued(Work::Stepping, 1.0, now);
+            milliseconds += 1;
+        }
+        milliseconds
+    };
+    assert_eq!([Duration::ZERO, Duration::from_millis(16)].map(queued_with), [7, 23]);
 }
