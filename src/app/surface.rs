@@ -34,7 +34,8 @@ impl Surface {
         let offered = surface.get_capabilities(gpu.adapter()).formats;
         config.format =
             plain.into_iter().find(|format| offered.contains(format)).unwrap_or(config.format);
-        config.present_mode = wgpu::PresentMode::AutoVsync;
+        // `AutoVsync` would choose `FifoRelaxed`, which tears when a frame is late.
+        config.present_mode = wgpu::PresentMode::Fifo;
         gpu.keep_pipelines_for_user();
         Ok(Self { surface: gpu.locked_drop(surface), config, is_configured: false, gpu })
     }
