@@ -26,6 +26,13 @@ fn before_gap(mask: u32) -> u32 {
     return select(mask, mask & (gaps - 1u) & ~gaps, this_pass.may_split != 0u);
 }
 
+fn is_in_window(position: vec2i) -> bool {
+    let window = this_pass.window;
+    let offset = position - window.first;
+    let wrapped = offset + select(vec2i(0), window.lap, offset < vec2i(0)) - select(vec2i(0), window.lap, offset >= window.lap);
+    return window.size.x == 0u || all(vec2u(wrapped) < window.size);
+}
+
 @compute @workgroup_size(GROUP)
 fn plan(@builtin(global_invocation_id) id: vec3u) {
     // Resetting the other counts here keeps a run of passes inside one compute pass.
@@ -43,7 +50,7 @@ fn plan(@builtin(global_invocation_id) id: vec3u) {
     var waiting = select(own.wake, ~0u, this_pass.wakes_all != 0u);
     if waiting == 0u { return; }
     let shape = tiles[slot].shape;
-    if !is_in_use(slot) || (shape & SEAM) != 0u { return; }
+    if !is_in_use(slot) || (shape & SEAM) != 0u || !is_in_window(tiles[slot].position) { return; }
 
     stamps[slot] = this_pass.stamp;
     let height = tile_height(shape);

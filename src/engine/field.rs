@@ -108,8 +108,14 @@ pub(super) trait Draw: Any {
     /// Returns what a field could show as heat now.
     fn contrast(&self) -> Option<Contrast>;
 
+    /// Says whether that heat is known throughout `viewport`.
+    fn has_heat_in(&self, _viewport: &Viewport) -> bool {
+        true
+    }
+
     /// Does a few milliseconds of work towards [`Contrast::Activity`], and says whether it is ready.
-    fn prepare_activity(&mut self) -> Result<bool, BoardError>;
+    /// If there is a `viewport`, the activity beyond it is not needed.
+    fn prepare_activity(&mut self, viewport: Option<&Viewport>) -> Result<bool, BoardError>;
 
     /// Prepares [`Contrast::Twin`], and returns the number of cells that differ. `twin` must be an
     /// engine of the same type.

@@ -105,6 +105,18 @@ fn viewport(scene: &Scene) -> Viewport {
     Viewport { cells: CellRect::spanning(first, last), zoom: camera.zoom, repeats: scene.repeats }
 }
 
+impl Scene {
+    /// Says whether this scene shows heat that `board` has yet to prepare.
+    pub fn lacks_contrast(&self, board: &Board) -> bool {
+        self.contrast().is_some_and(|wanted| board.contrast_in(&viewport(self)) != Some(wanted))
+    }
+
+    /// Does a slice of the work that this scene's activity needs, and says whether it is all done.
+    pub fn prepare_activity(&self, board: &mut Board) -> Result<bool, BoardError> {
+        board.prepare_activity(Some(&viewport(self)))
+    }
+}
+
 impl Contents {
     fn wanted(board: &Board, scene: &Scene) -> Self {
         let lattice = board.lattice(&viewport(scene));
@@ -116,7 +128,7 @@ impl Contents {
             spec: FieldSpec { lattice, contrast, view, tint },
             revision: board.revision(),
             generation: board.generation(),
-            has_heat: contrast.is_some() && board.contrast() == contrast,
+            has_heat: contrast.is_some() && !scene.lacks_contrast(board),
         }
     }
 }

@@ -439,7 +439,7 @@ fn the_general_shader_draws_what_each_special_one_does() {
         let camera = Camera::on_cell(CellPos::new(22, 0), zoom);
         let scene =
             Scene { view, repeats, tiling: Tiling::of(&rule), ..Scene::new(camera, pixels) };
-        while scene.contrast().is_some() && !board.prepare_activity().unwrap() {}
+        while scene.contrast().is_some() && !board.prepare_activity(None).unwrap() {}
         let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
         maker.fill(&mut board, &scene, 0).unwrap();
         let field = maker.finish(board.grid(), true).unwrap();
@@ -455,4 +455,43 @@ fn the_general_shader_draws_what_each_special_one_does() {
         assert!(general.iter().zip(&special).all(|(a, b)| a.abs_diff(*b) <= 1), "{rule} {view:?}");
         assert!(special.chunks(4).any(|pixel| pixel[..3].iter().any(|&level| level > 100)));
     }
+}
+
+#[test]
+fn looking_ahead_over_the_tiles_in_view_gives_the_same_activity() {
+    let corner = CellPos::new(-1045, 1020);
+    for (centre, repeats) in [(CellPos::new(300, -200), false), (corner, true), (corner, false)] {
+        // The torus ends in thin tiles, which borrow cells from their neighbours.
+        let soup = Soup { width: 2085, height: 2050, density: 0.4, seed: 1 };
+        let grid = Grid::torus(2085, 2050).unwrap();
+        let scene = Scene { view: View::Activity, repeats, ..scene(centre, 2.0, 300, 200) };
+        let [mut whole, mut partial] = [(); 2].map(|()| {
+            let mut board = Board::random(gpu::shared(), &soup, grid, Rule::LIFE).unwrap();
+            board.step(13).unwrap();
+            board
+        });
+        while !scene.prepare_activity(&mut partial).unwrap() {}
+        let elsewhere = Scene { camera: Camera::on_cell(CellPos::new(-500, 0), 2.0), ..scene };
+        assert!(!scene.lacks_contrast(&partial) && elsewhere.lacks_contrast(&partial));
+        while !whole.prepare_activity(None).unwrap() {}
+        assert!(frame_of(&mut partial, &scene) == frame_of(&mut whole, &scene));
+        for board in [&mut partial, &mut whole] {
+            board.step(24).unwrap();
+        }
+        assert_eq!(partial.counts().unwrap(), whole.counts().unwrap());
+    }
+}
+
+/// Draws one field as the window does, with whatever heat the board has prepared.
+fn frame_of(board: &mut Board, scene: &Scene) -> Vec<u8> {
+    let gpu = board.context().gpu().unwrap().clone();
+    let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
+    maker.fill(board, scene, 0).unwrap();
+    let field = maker.finish(board.grid(), true).unwrap();
+    easing.follow(&field, 0.0, 0.0);
+    let (target, mut encoder) = (picture_target(&gpu, scene.pixels), gpu.encoder("test"));
+    let mut pass = begin_pass(&mut encoder, &target, scene.palette);
+    Composer::new(&gpu, PICTURE_FORMAT).draw(&mut pass, &field, scene, &easing).unwrap();
+    drop(pass);
+    gpu.read_texture(encoder, target.texture()).unwrap()
 }

@@ -11,9 +11,18 @@ impl Board {
         self.engine.contrast()
     }
 
+    /// Returns what a field of `viewport` could show as heat now.
+    pub(crate) fn contrast_in(&self, viewport: &Viewport) -> Option<Contrast> {
+        self.contrast().filter(|_| self.engine.has_heat_in(viewport))
+    }
+
     /// Does a few milliseconds of work towards [`Contrast::Activity`], and says whether it is ready.
-    pub(crate) fn prepare_activity(&mut self) -> Result<bool, BoardError> {
-        self.engine.prepare_activity()
+    /// If there is a `viewport`, the activity beyond it is not needed.
+    pub(crate) fn prepare_activity(
+        &mut self,
+        viewport: Option<&Viewport>,
+    ) -> Result<bool, BoardError> {
+        self.engine.prepare_activity(viewport)
     }
 
     /// Prepares [`Contrast::Twin`], and returns the number of cells that differ. `twin` must have

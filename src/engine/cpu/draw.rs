@@ -35,7 +35,7 @@ impl Draw for CpuEngine {
 
     /// Looking ahead takes up to two passes. The first is kept in the back buffer, where the run can
     /// adopt it, and the last is computed for the tiles in view as they are drawn.
-    fn prepare_activity(&mut self) -> Result<bool, BoardError> {
+    fn prepare_activity(&mut self, _: Option<&Viewport>) -> Result<bool, BoardError> {
         if self.contrast() == Some(Contrast::Activity) {
             return Ok(true);
         }

@@ -86,7 +86,7 @@ proptest! {
                 prop_assert_eq!(&run(engine, count), &expected, "{}{}", case.rule, grid);
                 prop_assert_eq!(engine.counts().unwrap().population, expected.population());
                 prop_assert_eq!(engine.latest_bounds(), expected.bounds());
-                while random.bool() && !engine.prepare_activity().unwrap() {}
+                while random.bool() && !engine.prepare_activity(None).unwrap() {}
                 engine.toggle(&flips, &progress).unwrap();
             }
             expected.toggle(&flips);

@@ -7,6 +7,7 @@ use super::GpuEngine;
 use super::layout::TILE_WIDTH;
 use super::pacing::Work;
 use super::pool::SUMMARY_BYTES;
+use super::records::TileWindow;
 use super::shaders::{GROUP, Program, TINT_TOTALS, groups_for};
 use crate::engine::error::BoardError;
 use crate::engine::field::{Contrast, Draw, FIELD_FORMAT, FieldRequest, Viewport};
@@ -90,6 +91,17 @@ impl GpuEngine {
         FieldWindow::showing(self.grid(), self.table.layout.tiles, scale, viewport)
     }
 
+    /// Returns the tiles that a field of `viewport` reads, with one more on each side for the cells
+    /// that they lend. If that is most of the board, it returns all of it.
+    pub(super) fn tiles_in(&self, viewport: &Viewport) -> TileWindow {
+        let FieldWindow { scale, first_entry, entries, lap, .. } = self.field_window(viewport);
+        let size = entries.map(|count| count + 2);
+        if scale.group_bits > 0 || 2 * size[0] * size[1] >= self.table.slots() {
+            return TileWindow::default();
+        }
+        TileWindow { first: first_entry.map(|first| first.saturating_sub(1)), size, lap }
+    }
+
     pub(super) fn queue_field(
         &mut self,
         request: &FieldRequest<'_>,
@@ -112,10 +124,10 @@ impl GpuEngine {
             };
             cost += self.summarise(program, contrast)?;
         }
-        if contrast == Some(Contrast::Activity) && self.activity_pass() != self.full_pass() {
-            // The pass that looked ahead will not be adopted, and it cost as much as two.
-            cost += self.pacer.cost(Work::Stepping, 2.0);
+        if contrast == Some(Contrast::Activity) {
+            cost += self.cost_of_looking_ahead();
         }
+        let prepared = self.contrast().filter(|_| self.has_heat_in(&request.viewport));
 
         let has_tint_totals = is_tinted && matches!(source, TexelSource::Tiles(_));
         let entry_bytes = if has_tint_totals { 4 * u64::from(TINT_TOTALS) } else { 8 };
@@ -155,7 +167,7 @@ impl GpuEngine {
             slots: self.table.slots(),
             level,
             group_bits: window.scale.group_bits,
-            ..FieldPlan::new(window.lattice, request, self.contrast())
+            ..FieldPlan::new(window.lattice, request, prepared)
         };
         let mut encoder = self.gpu.encoder("field");
         encoder.clear_buffer(directory, 0, Some(directory_bytes));

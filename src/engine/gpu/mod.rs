@@ -314,8 +314,12 @@ impl Draw for GpuEngine {
         self.passes.contrast(&self.activity_pass())
     }
 
-    fn prepare_activity(&mut self) -> Result<bool, BoardError> {
-        self.look_ahead()
+    fn has_heat_in(&self, viewport: &Viewport) -> bool {
+        self.passes.covers(self.tiles_in(viewport))
+    }
+
+    fn prepare_activity(&mut self, viewport: Option<&Viewport>) -> Result<bool, BoardError> {
+        self.look_ahead(viewport.map(|viewport| self.tiles_in(viewport)).unwrap_or_default())
     }
 
     fn prepare_twin(&mut self, twin: &mut dyn Any) -> Result<u128, BoardError> {

@@ -47,9 +47,8 @@ struct Queued {
     units: f64,
     seconds: f64,
     since: Instant,
-    /// Whether tiles have been woken since, in which case its time says nothing of what passes cost
-    /// now.
-    is_outdated: bool,
+    /// Whether its time says nothing of what passes cost now, as when tiles have been woken since.
+    is_atypical: bool,
     /// It was seen to be unfinished this long after the one before had ended.
     lasted: Duration,
 }
@@ -122,7 +121,7 @@ impl Pacer {
     pub fn note_woken(&mut self, tiles: u32) {
         let per_pass = &mut self.seconds_per_unit[Work::Stepping as usize];
         *per_pass = per_pass.max(f64::from(tiles) * self.pacing.seconds_per_tile());
-        self.queued.iter_mut().for_each(|queued| queued.is_outdated = true);
+        self.queued.iter_mut().for_each(|queued| queued.is_atypical = true);
     }
 
     pub fn note_queued(&mut self, work: Work, units: f64, since: Instant) {
@@ -132,9 +131,15 @@ impl Pacer {
             units,
             seconds,
             since,
-            is_outdated: false,
+            is_atypical: false,
             lasted: Duration::ZERO,
         });
+    }
+
+    pub fn learn_nothing_from_last(&mut self) {
+        if let Some(last) = self.queued.back_mut() {
+            last.is_atypical = true;
+        }
     }
 
     /// Raises the estimate if the oldest submission is overdue. With no clock on the GPU, this may
@@ -144,7 +149,7 @@ impl Pacer {
             return;
         };
         oldest.lasted = now.saturating_duration_since(oldest.since.max(last.at));
-        if last.on_gpu_clock.is_none() && !oldest.is_outdated {
+        if last.on_gpu_clock.is_none() && !oldest.is_atypical {
             let per_unit = &mut self.seconds_per_unit[oldest.work as usize];
             *per_unit = per_unit.max(oldest.lasted.as_secs_f64() / oldest.units);
         }
@@ -186,7 +191,7 @@ impl Pacer {
         };
         if done.work == Work::Stepping {
             self.stepping_time += took;
-            if done.is_outdated {
+            if done.is_atypical {
                 return;
             }
             self.last_passes = (done.units as u32).max(self.last_passes / 2);

@@ -4,7 +4,7 @@
 use super::GpuEngine;
 use super::codegen;
 use super::layout::TILE_HEIGHT;
-use super::records::Pass;
+use super::records::{Pass, TileWindow};
 use super::shaders::{PassSpec, Program, groups_for};
 use super::submissions::SubmissionKind;
 use crate::engine::error::BoardError;
@@ -12,6 +12,9 @@ use crate::gpu::{GpuError, Kernel, Resource};
 
 /// The most workgroups in one dimension of a dispatch, on every adapter.
 const MAX_GROUPS: u32 = 65_535;
+
+/// If a board runs shorter passes than the one that looks ahead, that costs about this many of them.
+pub(super) const LOOK_AHEAD_COST: f64 = 2.0;
 
 /// The kernels of one pass, bound to the textures as they will be when it runs.
 struct PassKernels {
@@ -40,9 +43,13 @@ impl GpuEngine {
         Ok(())
     }
 
-    /// Returns the arguments of a pass over about `awake_tiles` tiles, split into at least `parts`
+    /// Returns the arguments of a pass over `window`, split into at least `parts`
     /// parts.
-    pub(super) fn describe_pass(&self, awake_tiles: u32, wakes_all: bool, parts: u32) -> Pass {
+    pub(super) fn describe_pass(&self, window: TileWindow, wakes_all: bool, parts: u32) -> Pass {
+        let awake_tiles = match window.size[0] * window.size[1] {
+            0 => self.passes.awake_tiles,
+            tiles => tiles.min(self.passes.awake_tiles),
+        };
         let slots = self.table.slots();
         let max_jobs = self.pool.max_jobs();
         let jobs_per_slot = max_jobs / slots;
@@ -51,6 +58,7 @@ impl GpuEngine {
         let rows = self.tuning.rows_for(awake_tiles).max(shortest);
         let merges_bins = jobs_per_slot < 2 * (TILE_HEIGHT / rows + 1);
         Pass {
+            window,
             slots,
             // Writing the back buffer is one revision, and swapping it to the front is another.
             stamp: (self.revision + 2) as u32,
@@ -63,6 +71,14 @@ impl GpuEngine {
             part: 0,
             parts: parts.max(max_groups.div_ceil(MAX_GROUPS)),
         }
+    }
+
+    /// Estimates what looking ahead over `window` costs, in the passes that the board runs. It
+    /// returns `None` if the window is the whole board.
+    pub(super) fn share_of_pass(&self, window: TileWindow) -> Option<f64> {
+        let tiles = window.size[0] * window.size[1];
+        let share = f64::from(tiles) / f64::from(self.passes.awake_tiles.max(tiles));
+        (tiles > 0).then_some(LOOK_AHEAD_COST * share)
     }
 
     /// Submits one part of a pass, or several whole passes. The textures and masks are left for
@@ -110,7 +126,11 @@ impl GpuEngine {
             self.pool.counts.rotate_left(passes as usize % 2);
         }
         let count = f64::from(passes) / f64::from(first.parts);
-        self.submit(encoder, SubmissionKind::Passes { count, rows: first.rows, reports_at })
+        let kind = match self.share_of_pass(first.window) {
+            Some(share) => SubmissionKind::PassInWindow(count * share),
+            None => SubmissionKind::Passes { count, rows: first.rows, reports_at },
+        };
+        self.submit(encoder, kind)
     }
 
     /// Returns the kernels of a pass that comes `after` others in its submission.

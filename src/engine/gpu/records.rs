@@ -62,7 +62,19 @@ shared_struct! {
 }
 
 shared_struct! {
+    /// The tiles that a pass runs. The default, whose size is 0, stands for all of them.
+    #[derive(PartialEq, Eq)]
+    pub(super) struct TileWindow {
+        pub first: [i32; 2],
+        pub size: [u32; 2],
+        /// The number of tiles once round the board, or 0 where the window does not wrap.
+        pub lap: [i32; 2],
+    }
+}
+
+shared_struct! {
     pub(super) struct Pass {
+        pub window: TileWindow,
         pub slots: u32,
         pub stamp: u32,
         pub wakes_all: u32,

@@ -4,7 +4,8 @@ use super::atlas::{INTERLEAVED, LINE, STACKED};
 use super::codegen;
 use super::layout::{HALO, LOAN, SEAM, TILE_HEIGHT, TILE_WIDTH};
 use super::records::{
-    Job, JobCounts, Link, Pass, PoolShape, RowMasks, SoupSpan, Span, Tile, TileReport, Transfer,
+    Job, JobCounts, Link, Pass, PoolShape, RowMasks, SoupSpan, Span, Tile, TileReport, TileWindow,
+    Transfer,
 };
 use crate::engine::field::Contrast;
 use crate::engine::texels::{with_density, with_texels};
@@ -152,6 +153,7 @@ fn with_directory(source: Source) -> Source {
 fn with_jobs(source: Source, workgroup: u32) -> Source {
     source
         .constant("WORKGROUP", workgroup)
+        .structure::<TileWindow>()
         .structure::<Pass>()
         .structure::<Job>()
         .structure::<JobCounts>()

@@ -2,18 +2,21 @@
 //!
 //! A pass writes only the back buffer. So it can be spread over several slices, or discarded, or
 //! left finished but not yet *adopted* as the front buffer. That is how a field sees 12 generations
-//! ahead at no extra cost.
+//! ahead at no extra cost. If the board is running shorter passes, it would not adopt that one, so
+//! only the tiles in view are run.
 
 use super::GpuEngine;
 use super::codegen;
 use super::layout::{HALO, TILE_HEIGHT};
-use super::pacing::Slice;
-use super::records::Pass;
+use super::pacing::{Slice, Work};
+use super::passes::LOOK_AHEAD_COST;
+use super::records::{Pass, TileWindow};
 use super::shaders::PassSpec;
 use crate::engine::error::BoardError;
 use crate::engine::field::{Contrast, Draw};
 use crate::engine::interface::Engine;
 use crate::life::rule::Rule;
+use std::time::Duration;
 
 /// Compiling a kernel takes about as long as this many single-generation passes over a tile.
 const COMPILE_COST: u64 = 200_000;
@@ -40,11 +43,13 @@ pub(in crate::engine) fn activity_generations(rule: &Rule) -> u64 {
 pub(super) struct PassState {
     /// The pass that made the wake masks. If it is `None`, the next pass wakes every row.
     last: Option<PassSpec>,
+    /// The generations in the last pass that was adopted.
+    last_adopted: Option<u32>,
     back: Option<BackBuffer>,
     /// Whether either texture has been written since the last pass was adopted.
     pub textures_may_differ: bool,
     /// The number of awake tiles that the GPU last reported, plus those that have been woken since.
-    awake_tiles: u32,
+    pub awake_tiles: u32,
     /// For each length of pass that has no kernel yet, this is what single generations have cost in
     /// its place.
     cost_without_kernel: [u64; HALO as usize],
@@ -56,6 +61,16 @@ enum BackBuffer {
     /// A pass that has been begun or finished. Its `part` is the next to submit.
     Pass(PassSpec, Pass),
     Twin,
+}
+
+/// Why a pass is run.
+#[derive(Clone, Copy)]
+enum Purpose {
+    /// Up to this many passes are run, and adopted.
+    Advance {
+        most: u32,
+    },
+    LookAhead(TileWindow),
 }
 
 impl PassState {
@@ -79,8 +94,27 @@ impl PassState {
         self.awake_tiles = jobs.div_ceil(TILE_HEIGHT / rows);
     }
 
+    /// Returns the pass in the back buffer, if it could be adopted.
     pub fn begun_pass(&self) -> Option<PassSpec> {
-        if let Some(BackBuffer::Pass(step, _)) = &self.back { Some(step.clone()) } else { None }
+        match &self.back {
+            Some(BackBuffer::Pass(step, _)) if self.covers(TileWindow::default()) => {
+                Some(step.clone())
+            }
+            _ => None,
+        }
+    }
+
+    fn window(&self) -> TileWindow {
+        if let Some(BackBuffer::Pass(_, pass)) = &self.back {
+            pass.window
+        } else {
+            TileWindow::default()
+        }
+    }
+
+    /// Says whether the work in the back buffer, if there is any, covers all of `window`.
+    pub fn covers(&self, window: TileWindow) -> bool {
+        [window, TileWindow::default()].contains(&self.window())
     }
 
     pub fn contrast(&self, activity: &PassSpec) -> Option<Contrast> {
@@ -137,16 +171,27 @@ impl GpuEngine {
         let repeats = step.generations.is_multiple_of(2) || step.rules[0] == step.rules[1];
         let room = limit.min(self.generations_to_report()) / u64::from(step.generations);
         let most = if repeats { room.clamp(1, u32::MAX.into()) as u32 } else { 1 };
-        let passes = self.work_on(&step, most, true)?;
+        let passes = self.work_on(&step, Purpose::Advance { most })?;
         if passes > 0 {
             self.adopt(&step, passes);
         }
         Ok(())
     }
 
-    /// Works on the activity pass without adopting it, and says whether it is finished.
-    pub(super) fn look_ahead(&mut self) -> Result<bool, BoardError> {
-        if self.contrast() == Some(Contrast::Activity) {
+    fn would_adopt_activity_pass(&self) -> bool {
+        self.passes.last_adopted == Some(self.activity_pass().generations)
+    }
+
+    /// Estimates the time that the last look ahead took from the run.
+    pub(super) fn cost_of_looking_ahead(&self) -> Duration {
+        let whole = if self.would_adopt_activity_pass() { 0.0 } else { LOOK_AHEAD_COST };
+        self.pacer.cost(Work::Stepping, self.share_of_pass(self.passes.window()).unwrap_or(whole))
+    }
+
+    /// Works on the activity pass without adopting it, and says whether it is finished for the tiles
+    /// in view.
+    pub(super) fn look_ahead(&mut self, in_view: TileWindow) -> Result<bool, BoardError> {
+        if self.contrast() == Some(Contrast::Activity) && self.passes.covers(in_view) {
             return Ok(true);
         }
         self.collect()?;
@@ -159,7 +204,10 @@ impl GpuEngine {
         if !is_clear || !self.pacer.has_room() {
             return self.poll_timeout().map(|()| false);
         }
-        let is_done = self.work_on(&step, 1, false)? > 0;
+        // Two views of one generation, such as the minimap's and the main one, share a whole pass.
+        let is_whole = self.would_adopt_activity_pass() || !self.passes.covers(in_view);
+        let window = if is_whole { TileWindow::default() } else { in_view };
+        let is_done = self.work_on(&step, Purpose::LookAhead(window))? > 0;
         self.revision += u64::from(is_done);
         Ok(is_done)
     }
@@ -181,11 +229,17 @@ impl GpuEngine {
         self.pass_of(1)
     }
 
-    /// Submits a slice of up to `most` passes, and returns how many are ready to adopt.
-    fn work_on(&mut self, step: &PassSpec, most: u32, will_adopt: bool) -> Result<u32, BoardError> {
+    /// Submits a slice, and returns how many passes it finishes.
+    fn work_on(&mut self, step: &PassSpec, purpose: Purpose) -> Result<u32, BoardError> {
+        let (most, window) = match purpose {
+            Purpose::Advance { most } => (most, TileWindow::default()),
+            Purpose::LookAhead(window) => (1, window),
+        };
         let (mut pass, passes) = match &self.passes.back {
-            Some(BackBuffer::Pass(begun, pass)) if begun == step => (*pass, 1),
-            _ => self.begin(step, most)?,
+            Some(BackBuffer::Pass(begun, pass)) if begun == step && self.passes.covers(window) => {
+                (*pass, 1)
+            }
+            _ => self.begin(step, most, window)?,
         };
         if pass.part < pass.parts {
             let generations = u64::from(step.generations * passes);
@@ -193,6 +247,7 @@ impl GpuEngine {
             // The report is due if one more pass would end too late for it.
             let is_due = generations + u64::from(step.generations) > self.generations_to_report();
             let end = self.frontier.elapsed + generations * u64::from(self.rule.range());
+            let will_adopt = matches!(purpose, Purpose::Advance { .. });
             let reports_at = (will_adopt && is_last_part && is_due).then_some(end);
             self.submit_passes(step, pass, passes, reports_at)?;
             pass.part += 1;
@@ -201,7 +256,12 @@ impl GpuEngine {
         Ok(if pass.part == pass.parts { passes } else { 0 })
     }
 
-    fn begin(&mut self, step: &PassSpec, most: u32) -> Result<(Pass, u32), BoardError> {
+    fn begin(
+        &mut self,
+        step: &PassSpec,
+        most: u32,
+        window: TileWindow,
+    ) -> Result<(Pass, u32), BoardError> {
         self.pool.ensure_back_buffer()?;
         let slots = self.table.slots();
         let last = self.passes.last.clone();
@@ -213,9 +273,12 @@ impl GpuEngine {
         }
         let (parts, passes) = match self.pacer.next_slice() {
             Slice::Passes(passes) => (1, passes.min(most)),
-            Slice::Parts(parts) => (parts.min(slots.div_ceil(MIN_SLOTS_IN_PART)), 1),
+            Slice::Parts(parts) => {
+                let parts = (f64::from(parts) * self.share_of_pass(window).unwrap_or(1.0)).ceil();
+                ((parts as u32).min(slots.div_ceil(MIN_SLOTS_IN_PART)), 1)
+            }
         };
-        let pass = self.describe_pass(self.passes.awake_tiles, wakes_all, parts);
+        let pass = self.describe_pass(window, wakes_all, parts);
         self.passes.textures_may_differ = true;
         Ok((pass, if pass.parts > 1 { 1 } else { passes }))
     }
@@ -227,6 +290,7 @@ impl GpuEngine {
         self.generation += generations;
         self.frontier.elapsed += generations * u64::from(self.rule.range());
         self.passes.last = Some(step.clone());
+        self.passes.last_adopted = Some(step.generations);
         self.passes.back = None;
         self.passes.textures_may_differ = false;
         self.revision += 2;

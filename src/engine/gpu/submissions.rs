@@ -29,6 +29,8 @@ pub(super) enum SubmissionKind {
         /// If the passes end with a report of occupancy, this is its time.
         reports_at: Option<u64>,
     },
+    /// A pass over only some tiles, with what it is expected to cost in whole passes.
+    PassInWindow(f64),
     /// A report of occupancy by itself, with its time.
     Occupancy(u64),
     Survey(SurveyPart),
@@ -40,7 +42,7 @@ impl SubmissionKind {
         match *self {
             Self::Passes { reports_at, .. } => reports_at,
             Self::Occupancy(time) => Some(time),
-            Self::Survey(_) | Self::AllSlots(_) => None,
+            Self::PassInWindow(_) | Self::Survey(_) | Self::AllSlots(_) => None,
         }
     }
 }
@@ -106,6 +108,7 @@ impl GpuEngine {
         ];
         let (work, units) = match &kind {
             SubmissionKind::Passes { count, .. } => (Work::Stepping, *count),
+            SubmissionKind::PassInWindow(share) => (Work::Stepping, *share),
             SubmissionKind::Occupancy(_) => (Work::Reporting, 1.0),
             SubmissionKind::AllSlots(slots) => (Work::AllSlots, f64::from(*slots)),
             SubmissionKind::Survey(part) => {
@@ -118,6 +121,9 @@ impl GpuEngine {
             self.frontier.requested_at = time;
         }
         self.pacer.note_queued(work, units, Instant::now());
+        if matches!(kind, SubmissionKind::PassInWindow(_)) {
+            self.pacer.learn_nothing_from_last();
+        }
         let checked = self.receipts.read(encoder, &sources);
         let had_to_wait = checked.readback.submission().had_to_wait;
         self.in_flight.push_back(InFlight { checked, kind });
@@ -208,7 +214,7 @@ impl GpuEngine {
             match kind {
                 SubmissionKind::Passes { rows, .. } => self.passes.note_jobs(counts.total, rows),
                 SubmissionKind::Survey(part) => self.apply_survey(part),
-                SubmissionKind::Occupancy(_) | SubmissionKind::AllSlots(_) => {}
+                _ => {}
             }
         }
         self.pacer.note_still_running(Instant::now());

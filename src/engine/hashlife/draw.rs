@@ -19,7 +19,7 @@ impl Draw for HashLifeEngine {
         self.heat.map(|heat| heat.contrast)
     }
 
-    fn prepare_activity(&mut self) -> Result<bool, BoardError> {
+    fn prepare_activity(&mut self, _: Option<&Viewport>) -> Result<bool, BoardError> {
         Ok(self.contrast() == Some(Contrast::Activity) || self.look_ahead())
     }
 

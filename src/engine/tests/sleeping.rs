@@ -1,7 +1,7 @@
 //! Sleeping rows must wake exactly when something reaches them.
 
-use crate::engine::{Board, Context};
-use crate::life::geometry::{CellPos, Grid};
+use crate::engine::{Board, Context, Viewport};
+use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::{Cells, Transform};
 use crate::life::rule::Rule;
 use crate::testing::{gpu, reference};
@@ -28,7 +28,12 @@ fn check(start: Cells, grid: Grid, generations: u64, seed: u64, context: &Contex
                 board.toggle(&edit, &Default::default()).unwrap();
                 expected.toggle(&edit);
             }
-            1 | 2 => while !board.prepare_activity().unwrap() {},
+            1 => while !board.prepare_activity(None).unwrap() {},
+            2 => {
+                let cells = CellRect::new(random.i64(-200..200), random.i64(-200..200), 9, 9);
+                let viewport = Viewport { cells, zoom: 4.0, repeats: true };
+                while !board.prepare_activity(Some(&viewport)).unwrap() {}
+            }
             _ => {}
         }
     }

@@ -108,7 +108,7 @@ impl PictureMaker {
         section: usize,
         board: &mut Board,
     ) -> Result<(Scene, &mut FieldMaker), BoardError> {
-        while self.scene.contrast() == Some(Contrast::Activity) && !board.prepare_activity()? {}
+        while self.scene.contrast() == Some(Contrast::Activity) && !board.prepare_activity(None)? {}
         let whole = self.scene;
         let pixels = Pixels::new(self.target.texture().width(), self.target.texture().height());
         let [x, y] = self.sections[section].map(f64::from);

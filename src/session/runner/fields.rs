@@ -52,6 +52,8 @@ struct FieldSlot {
     wanted: Option<Scene>,
     /// A board that has merely run on gets a new field only when this is due.
     share: TimeShare,
+    /// The board's contrast (its activity, or its difference from the twin) was last prepared here.
+    prepared: Option<Stamp>,
 }
 
 /// A main field that may not have seen all the generations that its trails or ages need.
@@ -66,8 +68,6 @@ pub(super) struct BoardFields {
     index: usize,
     main: FieldSlot,
     minimap: FieldSlot,
-    /// The board's contrast (its activity, or its difference from the twin) was last prepared here.
-    prepared: Option<Stamp>,
     pub is_preparing: bool,
     waiter: Option<Sender<()>>,
     pending_replay: Option<PendingReplay>,
@@ -78,13 +78,13 @@ pub(super) struct BoardFields {
 
 impl BoardFields {
     pub fn new(index: usize) -> Self {
-        let slot = |share| FieldSlot { maker: FieldMaker::default(), wanted: None, share };
+        let slot =
+            |share| FieldSlot { maker: FieldMaker::default(), wanted: None, share, prepared: None };
         Self {
             index,
             // The main board's share of the time covers the fields of all the boards.
             main: slot(TimeShare::new(if index == 0 { 6 } else { 0 }, Duration::ZERO)),
             minimap: slot(TimeShare::new(40, Duration::from_millis(200))),
-            prepared: None,
             is_preparing: false,
             waiter: None,
             pending_replay: None,
@@ -134,8 +134,7 @@ impl BoardFields {
                 is_unhurried || was_preparing || (due_in.is_zero() && motion == Motion::Running);
             // Once a generation is enough while running, or a huge board might never move on.
             let lacks_contrast =
-                scene.contrast().is_some_and(|wanted| board.contrast() != Some(wanted))
-                    && (is_unhurried || self.prepared != Some(now));
+                scene.lacks_contrast(board) && (is_unhurried || slot.prepared != Some(now));
             let lacks_exposure = is_unhurried && !slot.maker.is_metered();
             if staleness == Staleness::Current && !lacks_contrast && !lacks_exposure {
                 continue;
@@ -153,7 +152,7 @@ impl BoardFields {
                         continue;
                     }
                 } else {
-                    self.prepared = Some(now);
+                    slot.prepared = Some(now);
                 }
             }
             if !slot.maker.is_free() {
@@ -264,7 +263,7 @@ fn prepare_contrast(
     scene: &Scene,
 ) -> Result<bool, BoardError> {
     match scene.contrast() {
-        Some(Contrast::Activity) => session.board_at(index).board.prepare_activity(),
+        Some(Contrast::Activity) => scene.prepare_activity(&mut session.board_at(index).board),
         Some(Contrast::Twin) if index == 0 => session.compare_with_twin().map(|_| true),
         _ => Ok(true),
     }
