@@ -7,6 +7,15 @@ pub(super) fn default_cap(adapter: &wgpu::Adapter) -> u64 {
     cap_for(adapter.get_info().device_type, system_memory(), heap(adapter), budget(adapter))
 }
 
+/// Returns the most bytes that one texture should take. wgpu's allocator refuses anything larger
+/// than the heap, even where the system would lend more memory.
+pub(super) fn largest_texture(adapter: &wgpu::Adapter) -> u64 {
+    match adapter.get_info().device_type {
+        DeviceType::IntegratedGpu => heap(adapter).map_or(u64::MAX, |bytes| bytes / 2),
+        _ => u64::MAX,
+    }
+}
+
 /// Chooses a cap that leaves room for the desktop, and for the system if the GPU shares its memory.
 /// `heap` is all that the GPU can address, and `budget` is what the system offers this program.
 fn cap_for(kind: DeviceType, system: Option<u64>, heap: Option<u64>, budget: Option<u64>) -> u64 {
@@ -15,6 +24,8 @@ fn cap_for(kind: DeviceType, system: Option<u64>, heap: Option<u64>, budget: Opt
         (DeviceType::Cpu, _) => cap_in_shared_memory(system),
         (DeviceType::DiscreteGpu, _) => budget.or(heap).map_or(3 * GIB, |bytes| bytes / 4 * 3),
         (_, Some(budget)) => budget / 2,
+        // AMD's Windows driver reports only the little memory that the firmware has set aside.
+        (DeviceType::IntegratedGpu, None) => cap_in_shared_memory(system.or(heap)),
         (_, None) => cap_in_shared_memory(heap.or(system)),
     }
 }
@@ -69,7 +80,8 @@ fn the_cap_follows_what_each_kind_of_adapter_reports() {
         cap_for(kind, Some(64 * GIB), heap.map(|n| n * GIB), budget.map(|n| n * GIB)) / GIB
     };
     assert_eq!(gibibytes(DeviceType::IntegratedGpu, None, Some(48)), 24);
-    assert_eq!(gibibytes(DeviceType::IntegratedGpu, Some(2), None), 1);
+    assert_eq!(gibibytes(DeviceType::IntegratedGpu, Some(2), None), 4);
+    assert_eq!(cap_for(DeviceType::IntegratedGpu, Some(6 * GIB), Some(256 << 20), None), 3 * GIB);
     assert_eq!(gibibytes(DeviceType::DiscreteGpu, None, Some(20)), 15);
     assert_eq!(gibibytes(DeviceType::DiscreteGpu, Some(24), None), 18);
     assert_eq!(gibibytes(DeviceType::Cpu, Some(2), Some(100)), 4);

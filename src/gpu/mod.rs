@@ -165,7 +165,8 @@ impl Gpu {
         let budget =
             Budget::new(options.max_memory).with_default_cap(capacity::default_cap(&adapter));
         log::info!("opened {}, with a memory cap of {}", describe(&info), Bytes(budget.cap()));
-        let tuning = Tuning::guess(info.device_type, info.backend, &device.limits());
+        let mut tuning = Tuning::guess(info.device_type, info.backend, &device.limits());
+        tuning.largest_texture = tuning.largest_texture.min(capacity::largest_texture(&adapter));
         let shared = Arc::new(Shared {
             pipelines: Default::default(),
             stored_pipelines: Default::default(),
