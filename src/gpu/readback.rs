@@ -46,6 +46,14 @@ impl Gpu {
     ) -> Readback {
         let length = sources.iter().map(|(_, length)| length).sum();
         let staging = self.staging(length);
+        if self.info().backend == wgpu::Backend::Gl {
+            // OpenGL orders a copy after a shader's writes only with `BUFFER_UPDATE_BARRIER_BIT`, and
+            // wgpu sets that bit only for a buffer that is about to be mapped.
+            let state = wgpu::BufferUses::COPY_SRC | wgpu::BufferUses::MAP_READ;
+            let buffers =
+                sources.iter().map(|&(buffer, _)| wgpu::BufferTransition { buffer, state });
+            encoder.transition_resources(buffers, std::iter::empty());
+        }
         let mut offset = 0;
         for &(source, length) in sources {
             encoder.copy_buffer_to_buffer(source, 0, &staging, offset, length);
