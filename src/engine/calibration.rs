@@ -4,7 +4,7 @@ use super::board::Board;
 use super::context::Context;
 use super::error::BoardError;
 use super::kind::EngineKind;
-use crate::gpu::{Gpu, GpuError, GpuOptions, Tuning};
+use crate::gpu::{Gpu, GpuError, GpuOptions, Tuning, driver_key};
 use crate::io::folders::{Folders, store};
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
@@ -163,10 +163,6 @@ pub(crate) struct AdapterRecord {
     pub measurement: Option<Measurement>,
 }
 
-fn key(gpu: &Gpu) -> String {
-    format!("{}, Teem {}", gpu.driver_key(), env!("CARGO_PKG_VERSION"))
-}
-
 /// Reads the records of all adapters. The file is only a cache, so if it cannot be read they are
 /// tested again.
 fn remembered(folders: &Folders) -> BTreeMap<String, AdapterRecord> {
@@ -178,7 +174,9 @@ impl AdapterRecord {
     /// Runs the known-answer test unless this driver has passed it, and tunes `gpu` as it was last
     /// measured.
     pub fn establish(gpu: &Gpu, folders: Option<&Folders>) -> Result<Self, GpuError> {
-        let Some(record) = folders.and_then(|folders| remembered(folders).remove(&key(gpu))) else {
+        let Some(record) =
+            folders.and_then(|folders| remembered(folders).remove(&driver_key(gpu.info())))
+        else {
             self_test(gpu, TEST_ANSWER)?;
             Self::default().remember(gpu, folders);
             return Ok(Self::default());
@@ -194,7 +192,7 @@ impl AdapterRecord {
     pub fn remember(self, gpu: &Gpu, folders: Option<&Folders>) {
         let Some(folders) = folders else { return };
         let mut all = remembered(folders);
-        all.insert(key(gpu), self);
+        all.insert(driver_key(gpu.info()), self);
         if let Err(error) =
             store(&folders.measurements, |file| Ok(serde_json::to_writer_pretty(file, &all)?))
         {

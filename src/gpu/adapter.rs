@@ -52,6 +52,20 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({:?})", info.name, info.backend)
 }
 
+/// Identifies an adapter and its driver's version, for results that are kept between runs. Metal
+/// gives no version, because its driver is part of the system.
+pub(crate) fn driver_key(info: &wgpu::AdapterInfo) -> String {
+    let version = match info.backend {
+        wgpu::Backend::Metal => system_version(),
+        _ => format!("{} {}", info.driver, info.driver_info),
+    };
+    format!("{}, {version}, Teem {}", describe(info), env!("CARGO_PKG_VERSION"))
+}
+
+pub(crate) fn system_version() -> String {
+    sysinfo::System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.into())
+}
+
 /// Lists every adapter, starting with the best.
 pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
@@ -126,4 +140,21 @@ pub(super) fn choose(
 pub(crate) fn has_hardware_adapter(options: &GpuOptions) -> bool {
     let adapter = choose(&instance(options, None), None, options);
     adapter.is_ok_and(|adapter| adapter.get_info().device_type != wgpu::DeviceType::Cpu)
+}
+
+#[cfg(test)]
+fn info(device_type: wgpu::DeviceType, vendor: u32, backend: wgpu::Backend) -> wgpu::AdapterInfo {
+    wgpu::AdapterInfo {
+        device_type,
+        vendor,
+        backend,
+        ..crate::testing::gpu::device().info().clone()
+    }
+}
+
+#[test]
+fn results_for_metal_are_kept_for_one_version_of_the_system() {
+    let key = |backend| driver_key(&info(wgpu::DeviceType::IntegratedGpu, 0, backend));
+    assert!(key(wgpu::Backend::Metal).contains(&system_version()));
+    assert!(!key(wgpu::Backend::Vulkan).contains(&system_version()));
 }

@@ -14,7 +14,9 @@ mod stored_pipelines;
 mod tuning;
 
 pub use adapter::{Backend, GpuOptions};
-pub(crate) use adapter::{adapters, describe, has_hardware_adapter, instance, shortcoming};
+pub(crate) use adapter::{
+    adapters, describe, driver_key, has_hardware_adapter, instance, shortcoming, system_version,
+};
 pub(crate) use compiler::BackgroundCompiler;
 pub(crate) use kernel::{Kernel, NamedResources};
 pub(crate) use lock::LockedDrop;
@@ -207,11 +209,6 @@ impl Gpu {
 
     pub(crate) fn queue(&self) -> DeviceGuard<'_, wgpu::Queue> {
         self.shared.lock.with(&self.shared.queue)
-    }
-
-    /// Identifies the adapter and the driver's version, for results that are cached.
-    pub(crate) fn driver_key(&self) -> String {
-        format!("{}, {} {}", self.name(), self.shared.info.driver, self.shared.info.driver_info)
     }
 
     /// Says whether this is a real GPU, and not a driver that runs shaders on the processor.
