@@ -69,17 +69,27 @@ pub(crate) fn system_version() -> String {
 /// Lists every adapter, starting with the best.
 pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    found.sort_by_cached_key(|adapter| {
-        let info = adapter.get_info();
-        let kind = match info.device_type {
-            wgpu::DeviceType::DiscreteGpu => 0,
-            wgpu::DeviceType::IntegratedGpu => 1,
-            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
-            wgpu::DeviceType::Cpu => 3,
-        };
-        (kind, info.backend == wgpu::Backend::Gl)
-    });
+    found.sort_by_cached_key(|adapter| rank(&adapter.get_info()));
     found
+}
+
+/// Adapters of a lower rank are tried first.
+fn rank(info: &wgpu::AdapterInfo) -> [u8; 2] {
+    const INTEL: u32 = 0x8086;
+    let kind = match info.device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    };
+    let backend = match info.backend {
+        // Some of Intel's Vulkan drivers for Windows crash when a device is opened:
+        // <https://github.com/gfx-rs/wgpu/issues/9845>.
+        wgpu::Backend::Dx12 if info.vendor == INTEL => 0,
+        wgpu::Backend::Gl => 2,
+        _ => 1,
+    };
+    [kind, backend]
 }
 
 /// Says what an adapter lacks, if it cannot run Teem.
@@ -157,4 +167,14 @@ fn results_for_metal_are_kept_for_one_version_of_the_system() {
     let key = |backend| driver_key(&info(wgpu::DeviceType::IntegratedGpu, 0, backend));
     assert!(key(wgpu::Backend::Metal).contains(&system_version()));
     assert!(!key(wgpu::Backend::Vulkan).contains(&system_version()));
+}
+
+#[test]
+fn only_intel_gets_direct3d_before_vulkan() {
+    use wgpu::Backend::{Dx12, Gl, Vulkan};
+    let first_for = |vendor| {
+        let infos = [Gl, Vulkan, Dx12].map(|on| info(wgpu::DeviceType::IntegratedGpu, vendor, on));
+        infos.into_iter().min_by_key(rank).unwrap().backend
+    };
+    assert_eq!([0x8086, 0x1002].map(first_for), [Dx12, Vulkan]);
 }
