@@ -3,7 +3,7 @@
 use super::config::RunTotals;
 use super::graphics::Graphics;
 use super::recovery::Recovery;
-use crate::gpu::GpuOptions;
+use crate::engine::AdapterChooser;
 use crate::session::Waker;
 use crate::ui::FramePacer;
 use crate::viewer::{Command, Viewer, WindowRequest};
@@ -37,7 +37,7 @@ impl BoardWindow {
         window: Arc<Window>,
         graphics: Graphics,
         viewer: Viewer,
-        options: GpuOptions,
+        chooser: AdapterChooser,
     ) -> Self {
         let mut running = Self {
             window,
@@ -45,7 +45,7 @@ impl BoardWindow {
             pacer: FramePacer::new(graphics.surface.gpu.tuning().pacing),
             graphics: Some(graphics),
             viewer,
-            recovery: Recovery::new(options),
+            recovery: Recovery::new(chooser),
             first_frame: None,
             later_frames: 0,
         };
@@ -73,7 +73,7 @@ impl BoardWindow {
                 self.first_frame = Some(FirstFrame { presented: Instant::now(), generations_run });
             }
             Err(fault) => {
-                let open = |options: &_| Graphics::new(event_loop, window, options, waker.clone());
+                let open = |chooser: &_| Graphics::new(event_loop, window, chooser, waker.clone());
                 pacer.pacing = recovery.replace_device(fault, graphics, viewer, open)?.pacing;
                 window.request_redraw();
             }

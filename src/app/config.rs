@@ -12,6 +12,8 @@ pub(crate) type InitFn = Box<dyn FnOnce(&mut Viewer) -> Result<()> + Send>;
 /// The options of the window, and the callbacks for its start and its end.
 pub(crate) trait WindowConfig {
     fn gpu_options(&self) -> GpuOptions;
+    /// Passes on a warning, which the window also shows.
+    fn warn(&self, text: &str);
     /// Returns a context on `gpu`, with the engine and threads that the user asked for.
     fn context(&self, gpu: &Gpu) -> Context;
     /// Returns how long after its first frame the window should close by itself.

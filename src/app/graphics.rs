@@ -2,7 +2,8 @@
 
 use super::input::WindowInput;
 use super::surface::{Surface, discard_texture};
-use crate::gpu::{GpuError, GpuOptions};
+use crate::engine::AdapterChooser;
+use crate::gpu::GpuError;
 use crate::session::Waker;
 use crate::ui::{FrameEnd, FrameOutput, FramePacer, Screen};
 use crate::viewer::Viewer;
@@ -26,10 +27,10 @@ impl Graphics {
     pub fn new(
         event_loop: &ActiveEventLoop,
         window: &Arc<Window>,
-        options: &GpuOptions,
+        chooser: &AdapterChooser,
         waker: Waker,
     ) -> Result<Self> {
-        let surface = Surface::open(event_loop, window, options)?;
+        let surface = Surface::open(event_loop, window, chooser)?;
         let input = WindowInput::new(window, &surface.gpu, waker);
         let ctx = input.state.egui_ctx().clone();
         let screen = Screen::with_context(&surface.gpu, surface.format(), ctx);

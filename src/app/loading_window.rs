@@ -1,13 +1,13 @@
 //! The window before its first board. Shaders compile and the board loads on other threads.
 
 use super::board_window::BoardWindow;
-use super::config::WindowConfig;
+use super::config::{InitFn, WindowConfig};
 use super::graphics::Graphics;
 use super::input::WindowInput;
 use super::surface::Surface;
 use super::user_event::UserEvent;
 use super::{display, splash};
-use crate::gpu::GpuOptions;
+use crate::engine::AdapterChooser;
 use crate::io::folders::Folders;
 use crate::session::{Waker, guarded};
 use crate::ui::Screen;
@@ -31,7 +31,7 @@ pub(super) struct LoadingWindow {
     pub input: WindowInput,
     surface: Surface,
     pub window: Arc<Window>,
-    options: GpuOptions,
+    chooser: AdapterChooser,
     loaded: Receiver<Result<Loaded>>,
     ticks: usize,
     next_tick: Instant,
@@ -42,46 +42,86 @@ struct Loaded {
     viewer: Viewer,
 }
 
+/// What a window needs from the application in order to start loading.
+pub(super) struct Host<'a> {
+    pub event_loop: &'a ActiveEventLoop,
+    pub config: &'a mut dyn WindowConfig,
+    pub proxy: &'a EventLoopProxy<UserEvent>,
+    pub waker: &'a Waker,
+}
+
 impl LoadingWindow {
-    pub fn open(
-        event_loop: &ActiveEventLoop,
-        config: &mut dyn WindowConfig,
-        proxy: &EventLoopProxy<UserEvent>,
-        waker: Waker,
+    pub fn open(host: Host<'_>) -> Result<Self> {
+        let Host { event_loop, proxy, .. } = host;
+        let window = Arc::new(event_loop.create_window(display::window_attributes(event_loop))?);
+        let chooser = AdapterChooser::new(&host.config.gpu_options());
+        let quitter = proxy.clone();
+        let begin = host.config.init_fn(Box::new(move || UserEvent::Quit.send(&quitter)));
+        let mut loading = Self::start(host, window, chooser, begin)?;
+        loading.input.state.init_accesskit(event_loop, &loading.window, proxy.clone());
+        Ok(loading)
+    }
+
+    /// Starts again in the same window, after the adapter failed its test.
+    pub fn try_next_adapter(self, host: Host<'_>, begin: InitFn) -> Result<Self> {
+        let Self { mut input, surface, window, chooser, ticks, .. } = self;
+        // A window can have only one surface, and AccessKit connects to it only once.
+        drop(surface);
+        let mut next = Self::start(host, window, chooser, begin)?;
+        next.input.state.accesskit = input.state.accesskit.take();
+        next.input.state.egui_ctx().enable_accesskit();
+        next.ticks = ticks;
+        Ok(next)
+    }
+
+    /// Opens an adapter, and starts the thread that tests it and then loads the first board.
+    fn start(
+        host: Host<'_>,
+        window: Arc<Window>,
+        chooser: AdapterChooser,
+        begin: InitFn,
     ) -> Result<Self> {
         let next_tick = Instant::now() + SPLASH_TICK;
-        let window = Arc::new(event_loop.create_window(display::window_attributes(event_loop))?);
-        let options = config.gpu_options();
-        let mut surface = Surface::open(event_loop, &window, &options)?;
+        let mut surface = Surface::open(host.event_loop, &window, &chooser)?;
         surface.allow_copies(true);
-        let mut input = WindowInput::new(&window, &surface.gpu, waker.clone());
-        input.state.init_accesskit(event_loop, &window, proxy.clone());
+        let input = WindowInput::new(&window, &surface.gpu, host.waker.clone());
 
         let gpu = surface.gpu.clone();
         let format = surface.format();
         let ctx = input.state.egui_ctx().clone();
-        let quitter = proxy.clone();
-        let proxy = proxy.clone();
-        let begin = config.init_fn(Box::new(move || UserEvent::Quit.send(&quitter)));
-        let takes_drops = !display::is_wayland(event_loop);
-        let context = config.context(&gpu);
-        let prepare = move || {
+        let takes_drops = !display::is_wayland(host.event_loop);
+        let context = host.config.context(&gpu);
+        let waker = host.waker.clone();
+        let tester = chooser.clone();
+        // This leaves `begin` untaken if the adapter is rejected.
+        let prepare = move |begin: &mut Option<InitFn>| {
             std::thread::scope(|scope| {
                 let screen = scope.spawn(|| Screen::with_context(&gpu, format, ctx));
+                if !tester.accepts(&gpu)? {
+                    // The device may have failed under that thread too.
+                    drop(screen.join());
+                    return Ok(None);
+                }
                 let mut viewer = Viewer::new(&context, Folders::of_user(), waker)?;
                 viewer.documents.takes_drops = takes_drops;
-                begin(&mut viewer)?;
+                begin.take().map_or(Ok(()), |begin| begin(&mut viewer))?;
                 let screen = screen.join().unwrap_or_else(|panic| resume_unwind(panic));
-                Ok(Loaded { screen, viewer })
+                Ok(Some(Loaded { screen, viewer }))
             })
         };
         let (sender, loaded) = channel();
+        let proxy = host.proxy.clone();
         std::thread::spawn(move || {
-            // The receiver has gone only if the window was closed meanwhile.
-            drop(sender.send(guarded(prepare)));
-            UserEvent::Loaded.send(&proxy);
+            let mut begin = Some(begin);
+            if let Some(outcome) = guarded(|| prepare(&mut begin)).transpose() {
+                // The receiver has gone only if the window was closed meanwhile.
+                drop(sender.send(outcome));
+                UserEvent::Loaded.send(&proxy);
+            } else if let Some(begin) = begin {
+                UserEvent::AdapterFailed(begin).send(&proxy);
+            }
         });
-        Ok(Self { input, surface, window, options, loaded, ticks: 0, next_tick })
+        Ok(Self { input, surface, window, chooser, loaded, ticks: 0, next_tick })
     }
 
     /// Moves the splash on if that is due, and returns when to call again.
@@ -97,19 +137,25 @@ impl LoadingWindow {
         self.next_tick
     }
 
-    pub fn draw(&mut self) -> Result<()> {
-        if self.ticks > 0 {
-            splash::show(&mut self.surface, &self.window, self.ticks)?;
+    /// A fault of the device is left for the loading thread to find, which may then try another.
+    pub fn draw(&mut self) {
+        if self.ticks > 0
+            && let Err(error) = splash::show(&mut self.surface, &self.window, self.ticks)
+        {
+            log::warn!("the splash could not be drawn: {error}");
         }
-        Ok(())
     }
 
     /// Waits briefly for the loading to finish. Returns `None` if it is still under way.
-    pub fn finish(self) -> Option<Result<BoardWindow>> {
-        let Self { input, mut surface, window, options, loaded, .. } = self;
+    pub fn finish(self, config: &dyn WindowConfig) -> Option<Result<BoardWindow>> {
+        let Self { input, mut surface, window, chooser, loaded, .. } = self;
         surface.allow_copies(false);
-        Some(loaded.recv_timeout(SHUTDOWN_TIMEOUT).ok()?.map(|Loaded { screen, viewer }| {
-            BoardWindow::new(window, Graphics { input, screen, surface }, viewer, options)
+        Some(loaded.recv_timeout(SHUTDOWN_TIMEOUT).ok()?.map(|Loaded { screen, mut viewer }| {
+            if let Some(warning) = chooser.warning(&surface.gpu) {
+                config.warn(&warning);
+                viewer.notices.inform(warning);
+            }
+            BoardWindow::new(window, Graphics { input, screen, surface }, viewer, chooser)
         }))
     }
 }

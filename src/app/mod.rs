@@ -19,7 +19,7 @@ use crate::session::Waker;
 use crate::viewer::{FileCommand, Source};
 use anyhow::{Result, anyhow};
 use board_window::BoardWindow;
-use loading_window::LoadingWindow;
+use loading_window::{Host, LoadingWindow};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -86,7 +86,7 @@ impl App<'_> {
     fn take_board_window(&mut self) -> Option<Box<BoardWindow>> {
         match std::mem::replace(&mut self.stage, Stage::Closed) {
             Stage::Running(running) => return Some(running),
-            Stage::Loading(loading) => match loading.finish() {
+            Stage::Loading(loading) => match loading.finish(self.config) {
                 Some(Ok(running)) => return Some(Box::new(running)),
                 Some(Err(error)) => self.failure = Some(error),
                 None => self.config.leave_work_running(),
@@ -117,6 +117,16 @@ impl App<'_> {
         }
     }
 
+    fn start_loading(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        start: impl FnOnce(Host<'_>) -> Result<LoadingWindow>,
+    ) {
+        let host = Host { event_loop, config: self.config, proxy: &self.proxy, waker: &self.waker };
+        let outcome = start(host).map(|loading| self.stage = Stage::Loading(Box::new(loading)));
+        self.exit_on_error(event_loop, outcome);
+    }
+
     fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.failure = Some(error);
@@ -128,10 +138,7 @@ impl App<'_> {
 impl ApplicationHandler<UserEvent> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Stage::Unopened = self.stage {
-            let opened =
-                LoadingWindow::open(event_loop, self.config, &self.proxy, self.waker.clone());
-            let outcome = opened.map(|loading| self.stage = Stage::Loading(Box::new(loading)));
-            self.exit_on_error(event_loop, outcome);
+            self.start_loading(event_loop, LoadingWindow::open);
         }
     }
 
@@ -142,6 +149,11 @@ impl ApplicationHandler<UserEvent> for App<'_> {
                 running.window.set_visible(true);
                 running.window.request_redraw();
                 self.stage = Stage::Running(running);
+            }
+            (UserEvent::AdapterFailed(begin), Stage::Loading(_)) => {
+                if let Stage::Loading(loading) = std::mem::replace(&mut self.stage, Stage::Closed) {
+                    self.start_loading(event_loop, |host| loading.try_next_adapter(host, begin));
+                }
             }
             (UserEvent::Redraw, Stage::Running(running)) => running.pacer.note_new_state(),
             (UserEvent::ScreenReader(event), Stage::Loading(loading)) => {
@@ -173,7 +185,7 @@ impl ApplicationHandler<UserEvent> for App<'_> {
                 running.ask_to_quit(event_loop)
             }
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => event_loop.exit(),
-            (WindowEvent::RedrawRequested, Stage::Loading(loading)) => outcome = loading.draw(),
+            (WindowEvent::RedrawRequested, Stage::Loading(loading)) => loading.draw(),
             (WindowEvent::RedrawRequested, Stage::Running(running)) => {
                 self.is_wake_pending.store(false, SeqCst);
                 outcome = running.draw(event_loop, &self.waker);

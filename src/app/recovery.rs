@@ -1,9 +1,8 @@
 //! Replaces a GPU device that has failed.
 
 use super::graphics::Graphics;
-use crate::engine::calibration::AdapterRecord;
-use crate::gpu::{GpuError, GpuOptions, Tuning};
-use crate::io::folders::Folders;
+use crate::engine::AdapterChooser;
+use crate::gpu::{GpuError, Tuning};
 use crate::viewer::Viewer;
 use anyhow::Result;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,13 +16,13 @@ const RESET_TIMEOUT: Duration = Duration::from_secs(4);
 const RETRY_AFTER: Duration = Duration::from_millis(250);
 
 pub(super) struct Recovery {
-    options: GpuOptions,
+    chooser: AdapterChooser,
     last_rebuild: Option<Instant>,
 }
 
 impl Recovery {
-    pub fn new(options: GpuOptions) -> Self {
-        Self { options, last_rebuild: None }
+    pub fn new(chooser: AdapterChooser) -> Self {
+        Self { chooser, last_rebuild: None }
     }
 
     /// Opens a new device, moves the viewer to it, and returns its tuning.
@@ -32,15 +31,19 @@ impl Recovery {
         fault: GpuError,
         graphics: &mut Option<Graphics>,
         viewer: &mut Viewer,
-        open: impl Fn(&GpuOptions) -> Result<Graphics>,
+        open: impl Fn(&AdapterChooser) -> Result<Graphics>,
     ) -> Result<Tuning> {
         let is_recurring = self.last_rebuild.is_some_and(|last| last.elapsed() < MIN_DEVICE_LIFE);
-        if is_recurring || matches!(fault, GpuError::Internal(_)) {
+        let old_adapter = viewer.board.runner.gpu().name();
+        let is_wrong = matches!(fault, GpuError::WrongAnswer(_));
+        if is_wrong {
+            self.chooser.reject(old_adapter.clone(), fault.clone())?;
+        } else if is_recurring || matches!(fault, GpuError::Internal(_)) {
             return Err(fault.into());
         }
         log::warn!("replacing the device: {fault}");
-        let same_adapter =
-            GpuOptions { adapter: Some(viewer.board.runner.gpu().name()), ..self.options.clone() };
+        let preferred =
+            if is_wrong { self.chooser.clone() } else { self.chooser.limited_to(&old_adapter) };
         // The old device goes first, because a window can have only one surface, and Direct3D does
         // not offer an adapter while its lost device exists.
         viewer.leave_device();
@@ -49,16 +52,21 @@ impl Recovery {
         if catch_unwind(AssertUnwindSafe(|| drop(graphics.take()))).is_err() {
             log::debug!("wgpu panicked while it dropped the lost device");
         }
-        let reopened = open_with_retries(|| open(&same_adapter)).or_else(|error| {
+        let mut reopened = open_with_retries(|| open(&preferred)).or_else(|error| {
             log::warn!("the adapter did not come back: {error:#}");
-            open(&self.options)
-        });
-        let rebuilt = graphics.insert(reopened?);
+            open(&self.chooser)
+        })?;
+        while !self.chooser.accepts(&reopened.surface.gpu)? {
+            drop(reopened);
+            reopened = open(&self.chooser)?;
+        }
+        let rebuilt = graphics.insert(reopened);
         // AccessKit connects to a window only once, and a screen reader may already be listening.
         rebuilt.input.state.accesskit = screen_reader;
         rebuilt.input.state.egui_ctx().enable_accesskit();
-        AdapterRecord::establish(&rebuilt.surface.gpu, Folders::of_user().as_ref())?;
-        viewer.move_to(&rebuilt.surface.gpu, &fault.to_string())?;
+        let gpu = &rebuilt.surface.gpu;
+        let warning = self.chooser.warning(gpu).filter(|_| is_wrong || gpu.name() != old_adapter);
+        viewer.move_to(gpu, &warning.unwrap_or_else(|| fault.to_string()))?;
         self.last_rebuild = Some(Instant::now());
         Ok(rebuilt.surface.gpu.tuning())
     }

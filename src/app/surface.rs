@@ -1,6 +1,7 @@
 //! A GPU device, and the window's textures on it.
 
-use crate::gpu::{self, Gpu, GpuError, GpuOptions, LockedDrop};
+use crate::engine::AdapterChooser;
+use crate::gpu::{self, Gpu, GpuError, LockedDrop};
 use anyhow::{Context, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -19,12 +20,13 @@ impl Surface {
     pub fn open(
         event_loop: &ActiveEventLoop,
         window: &Arc<Window>,
-        options: &GpuOptions,
+        chooser: &AdapterChooser,
     ) -> Result<Self> {
-        let instance = gpu::instance(options, Some(Box::new(event_loop.owned_display_handle())));
+        let instance =
+            gpu::instance(&chooser.options, Some(Box::new(event_loop.owned_display_handle())));
         let surface = instance.create_surface(window.clone());
         // The device's error comes first, because a missing driver also makes the surface fail.
-        let gpu = Gpu::open_for(&instance, surface.as_ref().ok(), options)?;
+        let gpu = chooser.open(&instance, surface.as_ref().ok())?;
         let surface = surface.context("cannot draw to the window")?;
         let mut config = surface
             .get_default_config(gpu.adapter(), 1, 1)
@@ -36,7 +38,6 @@ impl Surface {
             plain.into_iter().find(|format| offered.contains(format)).unwrap_or(config.format);
         // `AutoVsync` would choose `FifoRelaxed`, which tears when a frame is late.
         config.present_mode = wgpu::PresentMode::Fifo;
-        gpu.keep_pipelines_for_user();
         Ok(Self { surface: gpu.locked_drop(surface), config, is_configured: false, gpu })
     }
 

@@ -1,11 +1,14 @@
 //! The events that Teem itself sends to the window's event loop.
 
+use super::config::InitFn;
 use egui_winit::accesskit_winit;
 use std::path::PathBuf;
 use winit::event_loop::EventLoopProxy;
 
 pub(super) enum UserEvent {
     Loaded,
+    /// The adapter failed its test, so the first board is still to be loaded, on another.
+    AdapterFailed(InitFn),
     Redraw,
     /// Closes the window without asking.
     Quit,

@@ -3,9 +3,9 @@
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, warn_of, with_bar};
 use super::error::UsageError;
-use crate::engine::calibration::{AdapterRecord, Measurement, lively_side, open_tested};
-use crate::engine::{Board, BoardError, Context, EngineKind};
-use crate::gpu::{Gpu, GpuOptions};
+use crate::engine::calibration::{AdapterRecord, Measurement, lively_side};
+use crate::engine::{AdapterChooser, Board, BoardError, Context, EngineKind};
+use crate::gpu::{Gpu, GpuError, GpuOptions};
 use crate::io::files::{self, FileError, OwnFile};
 use crate::io::folders::Folders;
 use crate::io::format::{self, ReadError, ReadOptions, apgcode};
@@ -55,7 +55,9 @@ impl GpuArguments {
     /// The GPU is opened when it is first needed. One that the flags name is opened at once, so
     /// that a wrong name is reported whichever engine runs the board.
     pub fn context(&self) -> Result<Context> {
-        let context = Context::opening_with(&self.options(), open_tested);
+        let context = Context::opening_with(&self.options(), |options| {
+            open_and_warn(&AdapterChooser::new(options))
+        });
         if self.adapter.is_some() || self.backend.is_some() {
             context.gpu()?;
         }
@@ -63,9 +65,17 @@ impl GpuArguments {
     }
 }
 
-/// Refuses a driver that gives wrong cells, and gives a good one the tuning that was measured.
-pub(super) fn check_adapter(gpu: &Gpu) -> Result<Option<Measurement>> {
-    Ok(AdapterRecord::establish(gpu, Folders::of_user().as_ref())?.measurement)
+/// Opens the best adapter that works, and says so if a better one did not.
+pub(super) fn open_and_warn(chooser: &AdapterChooser) -> Result<Gpu, GpuError> {
+    let gpu = chooser.open_tested()?;
+    if let Some(warning) = chooser.warning(&gpu) {
+        warn(format!("warning: {warning}"));
+    }
+    Ok(gpu)
+}
+
+pub(super) fn stored_measurement(gpu: &Gpu) -> Option<Measurement> {
+    AdapterRecord::measurement(gpu, Folders::of_user().as_ref())
 }
 
 impl BoardArguments {
@@ -215,9 +225,9 @@ impl BoardArguments {
                 .engine
                 .0
                 .map_or_else(|| context.has_hardware_gpu(), |engine| engine == EngineKind::Gpu);
-        let side = if is_sized_for_gpu {
+        let side = if is_sized_for_gpu && context.is_available(EngineKind::Gpu) {
             let gpu = context.gpu()?;
-            lively_side(gpu, check_adapter(gpu)?)
+            lively_side(gpu, stored_measurement(gpu))
         } else {
             SEEDED_SIDE
         };

@@ -1,10 +1,11 @@
 //! `teem doctor`.
 
 use super::arguments::GpuArguments;
-use super::board::check_adapter;
+use super::board::{open_and_warn, stored_measurement};
 use super::console::Console;
-use crate::engine::calibration::{AdapterRecord, Measurement, TEST_ANSWER, self_test};
-use crate::gpu::{self, Gpu};
+use crate::engine::AdapterChooser;
+use crate::engine::calibration::{Measurement, TEST_ANSWER, self_test};
+use crate::gpu::{self, Gpu, Needs};
 use crate::io::folders::Folders;
 use crate::life::numbers::compact;
 use crate::memory::Bytes;
@@ -26,18 +27,24 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
             limits.max_texture_array_layers,
             Bytes(limits.max_storage_buffer_binding_size)
         ))?;
-        if let Some(reason) = gpu::shortcoming(&adapter) {
+        if let Some(reason) = Needs::DRAWING.shortcoming(&adapter) {
             console.line(format!("  cannot run Teem: {reason}"))?;
+        } else if let Some(reason) = Needs::STEPPING.shortcoming(&adapter) {
+            console.line(format!("  can only draw: {reason}"))?;
         }
     }
-    let gpu = Gpu::open(&arguments.options())?;
+    console.flush()?;
+    let mut chooser = AdapterChooser::new(&arguments.options());
+    chooser.retests = true;
+    let gpu = open_and_warn(&chooser)?;
     console.line(format!(
         "Chosen: {}, with a memory cap of {}",
         gpu.name(),
         Bytes(gpu.budget().cap())
     ))?;
     console.flush()?;
-    let known = check_adapter(&gpu)?;
+    gpu.check_stepping()?;
+    let known = stored_measurement(&gpu);
     self_test(&gpu, TEST_ANSWER)?;
     console.line("Known-answer test: passed")?;
     let measurement = if known.is_some() { known } else { measure(&gpu)? };
@@ -52,7 +59,5 @@ pub(super) fn examine(arguments: &GpuArguments, console: &mut Console) -> Result
 
 /// Measures the adapter, tunes it, and remembers the result.
 pub(super) fn measure(gpu: &Gpu) -> Result<Option<Measurement>> {
-    let measurement = Measurement::take(gpu, &Default::default())?;
-    AdapterRecord { measurement }.remember(gpu, Folders::of_user().as_ref());
-    Ok(measurement)
+    Ok(Measurement::take(gpu, Folders::of_user().as_ref(), &Default::default())?)
 }

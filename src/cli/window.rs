@@ -1,8 +1,8 @@
 //! Opens the window, which is what `teem` does with no subcommand.
 
 use super::arguments::WindowArguments;
-use super::board::{BoardSource, check_adapter};
-use super::console::Console;
+use super::board::{BoardSource, stored_measurement};
+use super::console::{Console, warn};
 use super::report::Report;
 use super::tour::TourChoice;
 use super::{exit, interrupt};
@@ -57,6 +57,10 @@ pub(super) fn open(arguments: &WindowArguments, console: &mut Console) -> Result
 }
 
 impl WindowConfig for Launch<'_> {
+    fn warn(&self, text: &str) {
+        warn(format!("warning: {text}"));
+    }
+
     fn gpu_options(&self) -> GpuOptions {
         self.arguments.board.gpu.options()
     }
@@ -99,7 +103,8 @@ fn begin(
     viewer: &mut Viewer,
     quit: Box<dyn Fn() + Send>,
 ) -> Result<()> {
-    let is_measured = check_adapter(viewer.board.runner.gpu())?.is_some();
+    let gpu = viewer.board.runner.gpu();
+    let needs_tuning = gpu.check_stepping().is_ok() && stored_measurement(gpu).is_none();
     viewer.appearance.view = arguments.view.unwrap_or_default();
     if let Some((tour, choice)) = tour {
         if let TourChoice::File(path) = &choice {
@@ -117,7 +122,7 @@ fn begin(
     // Until now Ctrl+C has ended the process at once, since there was nothing to lose.
     interrupt::listen(quit);
     // Tuning would share the GPU with a run that is being timed.
-    if !is_measured && arguments.seconds.is_none() {
+    if needs_tuning && arguments.seconds.is_none() {
         viewer.tuner.schedule(Folders::of_user());
     }
     Ok(())

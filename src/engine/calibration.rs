@@ -4,7 +4,7 @@ use super::board::Board;
 use super::context::Context;
 use super::error::BoardError;
 use super::kind::EngineKind;
-use crate::gpu::{Gpu, GpuError, GpuOptions, Tuning, driver_key};
+use crate::gpu::{Gpu, GpuError, SimulatedFault, Tuning, driver_key};
 use crate::io::folders::{Folders, store};
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
@@ -56,20 +56,11 @@ pub(crate) fn self_test(gpu: &Gpu, answer: Checksum) -> Result<(), GpuError> {
         Ok(Checksum::of(&cells) == answer && board.population()? == answer.population)
     };
     match gives_answer() {
-        Ok(true) => Ok(()),
-        Ok(false) => Err(GpuError::WrongAnswer(gpu.name())),
+        Ok(true) if !SimulatedFault::WrongAnswer.afflicts(gpu.info().backend) => Ok(()),
+        Ok(_) => Err(GpuError::WrongAnswer(gpu.name())),
         Err(BoardError::Gpu(error)) => Err(error),
         Err(other) => Err(GpuError::Internal(other.to_string())),
     }
-}
-
-/// Opens a device as the program does: with the user's stored pipelines and tuning, and only if its
-/// driver passes the known-answer test.
-pub(crate) fn open_tested(options: &GpuOptions) -> Result<Gpu, GpuError> {
-    let gpu = Gpu::open(options)?;
-    gpu.keep_pipelines_for_user();
-    AdapterRecord::establish(&gpu, Folders::of_user().as_ref())?;
-    Ok(gpu)
 }
 
 fn soup_on_torus(gpu: &Gpu, soup: &Soup) -> Result<Board, BoardError> {
@@ -86,14 +77,22 @@ pub(crate) struct Measurement {
 }
 
 impl Measurement {
-    /// Times the adapter, checks the best tuning against the known answer, and applies it. Returns
-    /// `None` if there is no memory to spare for the timing.
-    pub fn take(gpu: &Gpu, progress: &Progress) -> Result<Option<Self>, BoardError> {
+    /// Times the adapter, checks the best tuning against the known answer, applies it, and keeps the
+    /// result in `folders`. Returns `None` if there is no memory to spare for the timing.
+    pub fn take(
+        gpu: &Gpu,
+        folders: Option<&Folders>,
+        progress: &Progress,
+    ) -> Result<Option<Self>, BoardError> {
         let measurement = match Self::time(gpu, progress) {
             Err(BoardError::TooLarge { .. }) => return Ok(None),
             outcome => outcome?,
         };
-        self_test(&gpu.with_tuning(measurement.tuning(gpu)), TEST_ANSWER)?;
+        let mut verdict = self_test(&gpu.with_tuning(measurement.tuning(gpu)), TEST_ANSWER);
+        if SimulatedFault::WrongWhenTuned.afflicts(gpu.info().backend) {
+            verdict = Err(GpuError::WrongAnswer(gpu.name()));
+        }
+        AdapterRecord::remember(gpu, folders, verdict, Some(measurement))?;
         gpu.set_tuning(measurement.tuning(gpu));
         Ok(Some(measurement))
     }
@@ -156,11 +155,12 @@ impl Measurement {
     }
 }
 
-/// What is known of an adapter and driver that have passed the known-answer test.
+/// What is known of an adapter and driver that have taken the known-answer test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct AdapterRecord {
-    pub measurement: Option<Measurement>,
+    measurement: Option<Measurement>,
+    gave_wrong_answer: bool,
 }
 
 /// Reads the records of all adapters. The file is only a cache, so if it cannot be read they are
@@ -171,33 +171,56 @@ fn remembered(folders: &Folders) -> BTreeMap<String, AdapterRecord> {
 }
 
 impl AdapterRecord {
-    /// Runs the known-answer test unless this driver has passed it, and tunes `gpu` as it was last
-    /// measured.
-    pub fn establish(gpu: &Gpu, folders: Option<&Folders>) -> Result<Self, GpuError> {
-        let Some(record) =
-            folders.and_then(|folders| remembered(folders).remove(&driver_key(gpu.info())))
-        else {
-            self_test(gpu, TEST_ANSWER)?;
-            Self::default().remember(gpu, folders);
-            return Ok(Self::default());
-        };
-        let measurement =
-            record.measurement.filter(|found| Tuning::GENERATIONS.contains(&found.generations));
-        if let Some(measurement) = measurement {
-            gpu.set_tuning(measurement.tuning(gpu));
-        }
-        Ok(Self { measurement })
+    fn of(gpu: &Gpu, folders: Option<&Folders>) -> Option<Self> {
+        remembered(folders?).remove(&driver_key(gpu.info()))
     }
 
-    pub fn remember(self, gpu: &Gpu, folders: Option<&Folders>) {
-        let Some(folders) = folders else { return };
+    /// Returns what timing this driver found, if it has been timed.
+    pub fn measurement(gpu: &Gpu, folders: Option<&Folders>) -> Option<Measurement> {
+        let measurement = Self::of(gpu, folders)?.measurement?;
+        Tuning::GENERATIONS.contains(&measurement.generations).then_some(measurement)
+    }
+
+    /// Runs the known-answer test unless this driver has taken it, and tunes `gpu` as it was last
+    /// measured. A driver that failed takes it again only if `retests` is set.
+    pub(super) fn establish(
+        gpu: &Gpu,
+        folders: Option<&Folders>,
+        retests: bool,
+    ) -> Result<(), GpuError> {
+        match Self::of(gpu, folders).map(|record| record.gave_wrong_answer) {
+            Some(false) => {}
+            Some(true) if !retests => return Err(GpuError::WrongAnswer(gpu.name())),
+            _ => Self::remember(gpu, folders, self_test(gpu, TEST_ANSWER), None)?,
+        }
+        if let Some(measurement) = Self::measurement(gpu, folders) {
+            gpu.set_tuning(measurement.tuning(gpu));
+        }
+        Ok(())
+    }
+
+    /// Stores and returns the `verdict` of a test. Any failure but a wrong answer may not recur, so it is
+    /// not stored.
+    fn remember(
+        gpu: &Gpu,
+        folders: Option<&Folders>,
+        verdict: Result<(), GpuError>,
+        measurement: Option<Measurement>,
+    ) -> Result<(), GpuError> {
+        let record = match verdict {
+            Ok(()) => Self { measurement, gave_wrong_answer: false },
+            Err(GpuError::WrongAnswer(_)) => Self { measurement: None, gave_wrong_answer: true },
+            Err(_) => return verdict,
+        };
+        let Some(folders) = folders else { return verdict };
         let mut all = remembered(folders);
-        all.insert(driver_key(gpu.info()), self);
+        all.insert(driver_key(gpu.info()), record);
         if let Err(error) =
             store(&folders.measurements, |file| Ok(serde_json::to_writer_pretty(file, &all)?))
         {
             log::warn!("the adapter's measurements could not be stored: {error}");
         }
+        verdict
     }
 }
 

@@ -81,7 +81,12 @@ impl Context {
     pub(crate) fn engine_for_soups(&self, spec: &SoupSpec, count: u64) -> EngineKind {
         let mut kinds = self.allowed_engines(&spec.rule, spec.grid);
         self.rank(&mut kinds, Workload::of_soups(spec, count));
-        kinds[0]
+        kinds.iter().copied().find(|&kind| self.is_available(kind)).unwrap_or(kinds[0])
+    }
+
+    /// Says whether an engine has what it needs. For the GPU engine this opens the device.
+    pub(crate) fn is_available(&self, kind: EngineKind) -> bool {
+        !kind.info().needs_gpu || self.resources.stepping_gpu().is_ok()
     }
 
     fn allowed_engines(&self, rule: &Rule, grid: Grid) -> Vec<EngineKind> {

@@ -2,6 +2,7 @@
 //!
 //! Each engine has a folder here, implements [`interface::Engine`], and is listed in [`kind`].
 
+mod adapter_choice;
 mod board;
 pub(crate) mod calibration;
 mod context;
@@ -13,6 +14,7 @@ mod hashlife;
 mod host_fields;
 mod interface;
 mod kind;
+mod opening_marker;
 mod resources;
 mod snapshot;
 #[cfg(test)]
@@ -20,6 +22,7 @@ mod tests;
 mod texels;
 mod tile_grid;
 
+pub(crate) use adapter_choice::AdapterChooser;
 pub use board::Board;
 pub(crate) use board::Revision;
 pub use context::Context;

@@ -55,15 +55,21 @@ impl Resources {
         outcome.as_ref().map_err(GpuError::clone)
     }
 
+    /// Does as [`Self::gpu`] does, and fails if the GPU may only draw.
+    pub fn stepping_gpu(&self) -> Result<&Gpu, GpuError> {
+        let gpu = self.gpu()?;
+        gpu.check_stepping().map(|()| gpu)
+    }
+
     pub fn gpu_if_open(&self) -> Option<&Gpu> {
         self.gpu.get()?.as_ref().ok()
     }
 
-    /// Says whether the GPU is real, and not a driver that runs shaders on the processor. If it is
-    /// not open yet, this lists the adapters but opens no device.
+    /// Says whether the GPU can step cells, and is not a driver that runs shaders on the processor.
+    /// If it is not open yet, this lists the adapters but opens no device.
     pub fn has_hardware_gpu(&self) -> bool {
         match self.gpu.get() {
-            Some(outcome) => outcome.as_ref().is_ok_and(Gpu::is_hardware),
+            Some(_) => self.stepping_gpu().is_ok_and(Gpu::is_hardware),
             None => *self.has_hardware_gpu.get_or_init(|| has_hardware_adapter(&self.options)),
         }
     }

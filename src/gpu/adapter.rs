@@ -1,6 +1,7 @@
 //! Finds an adapter that can run Teem.
 
 use super::GpuError;
+use super::needs::Needs;
 
 /// A graphics API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,41 +93,21 @@ fn rank(info: &wgpu::AdapterInfo) -> [u8; 2] {
     [kind, backend]
 }
 
-/// Says what an adapter lacks, if it cannot run Teem.
-pub(crate) fn shortcoming(adapter: &wgpu::Adapter) -> Option<&'static str> {
-    let flags = adapter.get_downlevel_capabilities().flags;
-    let limits = adapter.limits();
-    let cells = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba32Uint);
-    if !flags
-        .contains(wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION)
-    {
-        Some("it has no compute shaders (OpenGL needs version 4.3, or ES 3.1)")
-    } else if !cells.flags.contains(wgpu::TextureFormatFeatureFlags::STORAGE_READ_ONLY) {
-        Some("it cannot read 128-bit storage textures")
-    } else if !adapter.features().contains(wgpu::Features::IMMEDIATES) {
-        Some("it has no push constants")
-    } else if limits.max_texture_dimension_2d < 4096 {
-        Some("its textures are smaller than 4096 texels")
-    } else if limits.max_storage_buffers_per_shader_stage < 7
-        || limits.max_storage_textures_per_shader_stage < 3
-    {
-        Some("it binds fewer than 7 storage buffers or 3 storage textures")
-    } else {
-        None
-    }
-}
-
-pub(super) fn choose(
+/// Lists the adapters that `options` allow and that can draw, to `surface` if there is one. The best
+/// is first. If `options` name an adapter, the list holds only the best match that can also step cells.
+pub(crate) fn candidates(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
     options: &GpuOptions,
-) -> Result<wgpu::Adapter, GpuError> {
+) -> Result<Vec<wgpu::Adapter>, GpuError> {
     let all = adapters(instance);
     if all.is_empty() {
         let backend = options.backend.map(|backend| format!(" for the {backend:?} backend"));
         return Err(GpuError::NoAdapter(backend.unwrap_or_default()));
     }
     let wanted = options.adapter.clone().unwrap_or_default();
+    let needs = if options.adapter.is_some() { Needs::STEPPING } else { Needs::DRAWING };
+    let mut suitable: Vec<wgpu::Adapter> = Vec::new();
     let mut first_refusal = None;
     for adapter in &all {
         let name = describe(&adapter.get_info());
@@ -134,22 +115,27 @@ pub(super) fn choose(
             continue;
         }
         let cannot_present = surface.is_some_and(|surface| !adapter.is_surface_supported(surface));
-        match shortcoming(adapter).or(cannot_present.then_some("it cannot draw to this display")) {
-            None => return Ok(adapter.clone()),
-            Some(reason) => {
-                first_refusal
-                    .get_or_insert(GpuError::Unsuitable { adapter: name, reason: reason.into() });
-            }
+        let cannot_present = cannot_present.then(|| "it cannot draw to this display".into());
+        if let Some(reason) = needs.shortcoming(adapter).or(cannot_present) {
+            first_refusal.get_or_insert(GpuError::Unsuitable { adapter: name, reason });
+        } else if suitable.is_empty() || options.adapter.is_none() {
+            suitable.push(adapter.clone());
         }
+    }
+    if !suitable.is_empty() {
+        return Ok(suitable);
     }
     let names: Vec<String> = all.iter().map(|adapter| describe(&adapter.get_info())).collect();
     Err(first_refusal.unwrap_or(GpuError::NoMatch { wanted, found: names.join("; ") }))
 }
 
-/// Says whether `options` would open a real GPU. It opens no device.
+/// Says whether `options` allow a real GPU that can step cells. It opens no device.
 pub(crate) fn has_hardware_adapter(options: &GpuOptions) -> bool {
-    let adapter = choose(&instance(options, None), None, options);
-    adapter.is_ok_and(|adapter| adapter.get_info().device_type != wgpu::DeviceType::Cpu)
+    let is_hardware = |adapter: &wgpu::Adapter| {
+        adapter.get_info().device_type != wgpu::DeviceType::Cpu
+            && Needs::STEPPING.shortcoming(adapter).is_none()
+    };
+    candidates(&instance(options, None), None, options).is_ok_and(|all| all.iter().any(is_hardware))
 }
 
 #[cfg(test)]

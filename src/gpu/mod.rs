@@ -5,9 +5,11 @@ mod capacity;
 mod compiler;
 mod kernel;
 mod lock;
+mod needs;
 mod queue;
 mod readback;
 mod resources;
+mod simulated_fault;
 mod source;
 mod stopwatch;
 mod stored_pipelines;
@@ -15,14 +17,16 @@ mod tuning;
 
 pub use adapter::{Backend, GpuOptions};
 pub(crate) use adapter::{
-    adapters, describe, driver_key, has_hardware_adapter, instance, shortcoming, system_version,
+    adapters, candidates, describe, driver_key, has_hardware_adapter, instance, system_version,
 };
 pub(crate) use compiler::BackgroundCompiler;
 pub(crate) use kernel::{Kernel, NamedResources};
 pub(crate) use lock::LockedDrop;
+pub(crate) use needs::Needs;
 pub(crate) use queue::Submission;
 pub(crate) use readback::Readback;
 pub(crate) use resources::{Buffer, Resource, Sampler, Texture};
+pub(crate) use simulated_fault::SimulatedFault;
 pub(crate) use source::{Shader, SharedField, SharedStruct, Source, Wgsl, shared_struct, wgsl};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tuning::{Pacing, Tuning};
@@ -68,8 +72,8 @@ pub enum GpuError {
     },
     /// The named adapter computed a known pattern wrongly.
     #[error(
-        "{0} gave a wrong answer to a known test, so what it shows would not be Life. Update its \
-         driver, or choose another adapter or backend"
+        "{0} gave a wrong answer to a known test, so it cannot be trusted to step cells. Update \
+         its driver, or choose another adapter or backend"
     )]
     WrongAnswer(String),
     /// The device stopped working, for the given cause. Its boards are lost with it.
@@ -110,6 +114,8 @@ struct Shared {
     queue: wgpu::Queue,
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
+    /// If this is set, the device is used only to draw, and this is why.
+    stepping_fault: OnceLock<GpuError>,
     lock: DeviceLock,
     /// Has one bit for each of the last 32 submissions, which is set if submitting had to wait.
     slow_submits: AtomicU32,
@@ -124,33 +130,40 @@ struct Shared {
 }
 
 impl Gpu {
-    /// Opens the best adapter that `options` allow, with no window.
+    /// Opens the best adapter that `options` allow, with no window. If one fails to open, the next
+    /// is tried.
     pub fn open(options: &GpuOptions) -> Result<Self, GpuError> {
-        Self::open_for(&instance(options, None), None, options)
+        let mut adapters = candidates(&instance(options, None), None, options)?;
+        adapters.sort_by_cached_key(|adapter| Needs::STEPPING.shortcoming(adapter).is_some());
+        let mut outcomes = adapters.iter().map(|it| Self::open_adapter(it, it.limits(), options));
+        let first = outcomes.next().expect("there is a candidate, or else an error");
+        first.or_else(|error| outcomes.find_map(Result::ok).ok_or(error))
     }
 
-    /// Opens the best adapter that `options` allow and that can draw to `surface`.
-    pub(crate) fn open_for(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface<'_>>,
+    /// Opens one of the [`candidates`]. Only tests give `limits` that are lower than the adapter's.
+    pub(crate) fn open_adapter(
+        adapter: &wgpu::Adapter,
+        limits: wgpu::Limits,
         options: &GpuOptions,
     ) -> Result<Self, GpuError> {
-        let adapter = adapter::choose(instance, surface, options)?;
         let info = adapter.get_info();
+        let unsuitable = |reason: String| GpuError::Unsuitable { adapter: describe(&info), reason };
+        if SimulatedFault::Crash.afflicts(info.backend) {
+            std::process::abort();
+        } else if SimulatedFault::Refusal.afflicts(info.backend) {
+            return Err(unsuitable("a test has made it refuse".into()));
+        }
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("teem"),
             required_features: adapter.features()
                 & (wgpu::Features::IMMEDIATES
                     | wgpu::Features::TIMESTAMP_QUERY
                     | wgpu::Features::PIPELINE_CACHE),
-            required_limits: adapter.limits(),
+            required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }))
-        .map_err(|error| GpuError::Unsuitable {
-            adapter: describe(&info),
-            reason: error.to_string(),
-        })?;
+        .map_err(|error| unsuitable(error.to_string()))?;
 
         let fault = Arc::new(Mutex::new(None));
         let on_error = fault.clone();
@@ -165,11 +178,14 @@ impl Gpu {
         });
 
         let budget =
-            Budget::new(options.max_memory).with_default_cap(capacity::default_cap(&adapter));
+            Budget::new(options.max_memory).with_default_cap(capacity::default_cap(adapter));
         log::info!("opened {}, with a memory cap of {}", describe(&info), Bytes(budget.cap()));
         let mut tuning = Tuning::guess(info.device_type, info.backend, &device.limits());
-        tuning.largest_texture = tuning.largest_texture.min(capacity::largest_texture(&adapter));
+        tuning.largest_texture = tuning.largest_texture.min(capacity::largest_texture(adapter));
+        tuning.samples_cells |= !needs::reads_storage_cells(adapter);
+        let shortcoming = Needs::STEPPING.shortcoming(adapter).map(unsuitable);
         let shared = Arc::new(Shared {
+            stepping_fault: shortcoming.map(OnceLock::from).unwrap_or_default(),
             pipelines: Default::default(),
             stored_pipelines: Default::default(),
             staging: Default::default(),
@@ -180,7 +196,7 @@ impl Gpu {
             present_time: Default::default(),
             created: Default::default(),
             last_id: Default::default(),
-            adapter,
+            adapter: adapter.clone(),
             info,
             device,
             queue,
@@ -250,6 +266,15 @@ impl Gpu {
 
     pub(crate) fn check(&self) -> Result<(), GpuError> {
         self.shared.fault.lock().clone().map_or(Ok(()), Err)
+    }
+
+    /// Fails if this device may only draw.
+    pub(crate) fn check_stepping(&self) -> Result<(), GpuError> {
+        self.shared.stepping_fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn forbid_stepping(&self, cause: GpuError) {
+        self.shared.stepping_fault.get_or_init(|| cause);
     }
 
     /// Marks the device as failed, and returns the first fault that it has had.

@@ -10,6 +10,7 @@ pub(crate) struct Folders {
     pub autosaves: PathBuf,
     pub measurements: PathBuf,
     pub pipelines: PathBuf,
+    pub opening_markers: PathBuf,
 }
 
 impl Folders {
@@ -21,6 +22,7 @@ impl Folders {
             autosaves: folders.data_local_dir().join("autosave"),
             measurements: folders.cache_dir().join("adapters.json"),
             pipelines: folders.cache_dir().join("pipelines"),
+            opening_markers: folders.cache_dir().join("opening"),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Checks of a shader that need no device. Metal and Direct3D cannot be run here.
 
-use crate::gpu::Shader;
+use crate::gpu::{Needs, Shader};
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
@@ -37,4 +37,30 @@ pub fn check(shader: &dyn Shader) {
         assert!(metal.contains(in_metal.entry_point_names[index].as_ref().unwrap()));
         assert!(direct3d.contains(in_direct3d.entry_point_names[index].as_ref().unwrap()));
     }
+}
+
+/// Returns the most storage buffers and storage textures that any entry point of the shaders binds.
+pub fn needs_of(shaders: &[Box<dyn Shader>]) -> Needs {
+    let mut most = Needs { storage_buffers: 0, storage_textures: 0 };
+    for shader in shaders {
+        let module = naga::front::wgsl::parse_str(&shader.source().text()).unwrap();
+        let info = Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES)
+            .validate(&module)
+            .unwrap();
+        for uses in (0..module.entry_points.len()).map(|index| info.get_entry_point(index)) {
+            let [mut buffers, mut textures] = [0; 2];
+            for (_, variable) in
+                module.global_variables.iter().filter(|(it, _)| !uses[*it].is_empty())
+            {
+                buffers += u32::from(matches!(variable.space, naga::AddressSpace::Storage { .. }));
+                textures += u32::from(matches!(
+                    module.types[variable.ty].inner,
+                    naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }
+                ));
+            }
+            most.storage_buffers = most.storage_buffers.max(buffers);
+            most.storage_textures = most.storage_textures.max(textures);
+        }
+    }
+    most
 }

@@ -42,7 +42,6 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         || !autosave_faults.is_empty()
         || needs_rebuilding
         || hint.is_some()
-        || viewer.tuner.fault().is_some()
         || !viewer.notices.shown.is_empty();
     if tasks.is_empty() && !has_text && !offers_restore && viewer.selection.pasted_rule.is_none() {
         return;
@@ -55,9 +54,6 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let card = Card::new("messages", Align2::CENTER_TOP, offset).padded(TEXT_PADDING);
     card.show(ctx, |ui| {
         ui.set_width(WIDTH);
-        if let Some(fault) = &viewer.tuner.fault() {
-            widgets::error(ui, fault);
-        }
         for fault in &autosave_faults {
             show_autosave_fault(ui, fault);
         }

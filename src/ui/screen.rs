@@ -180,9 +180,7 @@ impl Screen {
         let is_short_of_time = viewer.playback.is_short_of_time(&viewer.board.status);
         let mut is_easing = false;
         for (board, Pane { composer, easing }) in self.panes.iter_mut().enumerate() {
-            if let Some(field) = fields[board].main.as_ref()
-                && viewer.tuner.fault().is_none()
-            {
+            if let Some(field) = fields[board].main.as_ref() {
                 easing.follow(field, main.fade_seconds, seconds as f32);
                 let place = (Split::corner(board, main.pixels), pixels);
                 composer.draw_within(&mut pass, field, &main, easing, place)?;

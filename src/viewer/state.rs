@@ -202,7 +202,7 @@ impl Viewer {
         }
         let would_strobe = playback.is_running && tour::would_strobe(playback.rate(status), status);
         self.board.runner.control(Controls {
-            speed: if self.tuner.fault().is_some() { None } else { playback.running_speed() },
+            speed: playback.running_speed(),
             stop_at,
             marked: self.marked_cells(&self.scene()),
             selected: self.selection.rect,

@@ -8,6 +8,8 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod environment;
 mod experiments;
+#[cfg(all(target_os = "linux", debug_assertions))]
+mod fallback;
 mod films;
 mod leaps;
 mod outputs;

@@ -14,6 +14,7 @@ use super::hashlife::HashLifeEngine;
 use super::interface::{Counts, Engine, Source};
 use super::kind::EngineKind;
 use super::snapshot::Snapshot;
+use crate::gpu::GpuError;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
@@ -150,8 +151,9 @@ impl Board {
                 Err(error) => error,
             };
             log::info!("the {} engine cannot take the board: {error}", kind.title());
-            let may_fit_elsewhere = error.is_lack_of_room();
-            let is_unavailable = kind.info().needs_gpu && context.gpu_if_open().is_none();
+            let may_fit_elsewhere =
+                error.is_lack_of_room() || matches!(error, BoardError::Gpu(GpuError::OutOfMemory));
+            let is_unavailable = !context.is_available(kind);
             first_error.get_or_insert(error);
             if !may_fit_elsewhere && !is_unavailable {
                 break;

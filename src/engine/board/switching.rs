@@ -206,10 +206,8 @@ impl Board {
             .selector
             .due(&candidates, workload.area)
             .find(|kind| self.context.suitability(*kind, workload) > Suitability::Hopeless)?;
-        if kind.info().needs_gpu
-            && let Err(error) = self.context.gpu()
-        {
-            log::info!("the {} engine is unavailable: {error}", kind.title());
+        if !self.context.is_available(kind) {
+            log::info!("the {} engine is unavailable", kind.title());
             self.able_engines.retain(|&able| able != kind);
             return None;
         }

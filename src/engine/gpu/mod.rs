@@ -155,6 +155,7 @@ impl GpuEngine {
     }
 
     fn empty(gpu: &Gpu, layout: Layout, rule: &Rule) -> Result<Self, BoardError> {
+        gpu.check_stepping()?;
         rule.check_grid(layout.grid)?;
         // A finite board that cannot fit is refused before its table, which is large too, is built.
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);

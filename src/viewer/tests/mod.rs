@@ -31,6 +31,7 @@ pub fn folders_in(home: &Path) -> Folders {
         autosaves: home.join("autosave"),
         measurements: home.join("adapters.json"),
         pipelines: home.join("pipelines"),
+        opening_markers: home.join("opening"),
     }
 }
 

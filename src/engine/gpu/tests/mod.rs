@@ -8,7 +8,7 @@ use crate::engine::Context;
 use crate::engine::error::BoardError;
 use crate::engine::field::Contrast;
 use crate::engine::interface::{Engine, Region};
-use crate::gpu::{GpuError, Tuning};
+use crate::gpu::{GpuError, Needs, Shader, Tuning};
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -34,9 +34,37 @@ fn programs(step: &PassSpec, is_on: bool) -> [Program; 11] {
     ]
 }
 
+/// Returns the shaders that show a board which the host steps.
+fn drawing_shaders() -> Vec<Box<dyn Shader>> {
+    let mut all = crate::render::shaders::samples();
+    for variant in 0..5 {
+        let [has_heat, remembers, is_tinted] = [1, 2, 4].map(|bit| variant & bit != 0);
+        all.push(Box::new(crate::engine::host_fields::PatchShader {
+            has_heat,
+            is_tinted,
+            remembers,
+        }));
+    }
+    all
+}
+
+#[test]
+fn adapters_are_asked_for_just_what_the_shaders_bind() {
+    let step = PassSpec { generations: 12, rules: [Rule::LIFE; 2] };
+    let mut stepping = drawing_shaders();
+    assert_eq!(shaders::needs_of(&stepping), Needs::DRAWING);
+    for mut program in [false, true].into_iter().flat_map(|is_on| programs(&step, is_on)) {
+        if let Program::Copy { other_parts, .. } = &mut program {
+            *other_parts = 1;
+        }
+        stepping.push(Box::new(TileShader { program, parts: 1, planes: 1, samples_cells: false }));
+    }
+    assert_eq!(shaders::needs_of(&stepping), Needs::STEPPING);
+}
+
 #[test]
 fn every_shader_matches_its_structs_and_translates() {
-    let mut all = crate::render::shaders::samples();
+    let mut all = drawing_shaders();
     for (rules, is_on) in [
         (["Life", "Day & Night"], false),
         (["12/2-a/5"; 2], true),
@@ -55,14 +83,6 @@ fn every_shader_matches_its_structs_and_translates() {
         let shader =
             |program| Box::new(TileShader { program, parts, planes, samples_cells: is_on }) as _;
         all.extend(programs(&step, is_on).map(shader));
-    }
-    for variant in 0..5 {
-        let [has_heat, remembers, is_tinted] = [1, 2, 4].map(|bit| variant & bit != 0);
-        all.push(Box::new(crate::engine::host_fields::PatchShader {
-            has_heat,
-            is_tinted,
-            remembers,
-        }));
     }
     all.push(Box::new(super::receipts::ReceiptShader));
     all.iter().for_each(|shader| shaders::check(&**shader));
