@@ -26,7 +26,7 @@ impl WindowInput {
             }
         });
         let scale = Some(window.scale_factor() as f32);
-        let max_side = Some(gpu.device().limits().max_texture_dimension_2d as usize);
+        let max_side = Some(gpu.max_texture_side() as usize);
         let state = egui_winit::State::new(ctx, ViewportId::ROOT, window, scale, None, max_side);
         Self { state, modifiers: ModifiersState::empty() }
     }

@@ -58,7 +58,7 @@ impl Surface {
         &mut self,
         window: &Window,
     ) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
-        let largest = self.gpu.device().limits().max_texture_dimension_2d;
+        let largest = self.gpu.max_texture_side();
         let size =
             [window.inner_size().width, window.inner_size().height].map(|side| side.min(largest));
         if size.contains(&0) {

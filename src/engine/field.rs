@@ -63,6 +63,11 @@ impl Lattice {
         (pixels / Self::MIN_TEXEL_PIXELS) as u32 + Self::SLACK
     }
 
+    /// Returns the most pixels that a side of this many texels can cover at any zoom.
+    pub fn most_pixels(texels: u32) -> f64 {
+        f64::from(texels - Self::SLACK) * Self::MIN_TEXEL_PIXELS
+    }
+
     pub fn has_texel_per_cell(&self) -> bool {
         self.texel_cells == [1.0; 2]
     }

@@ -112,6 +112,7 @@ struct Shared {
     info: wgpu::AdapterInfo,
     device: wgpu::Device,
     queue: wgpu::Queue,
+    max_texture_side: u32,
     /// The first fault. wgpu's objects cannot be trusted after one, so it never clears.
     fault: Arc<Mutex<Option<GpuError>>>,
     /// If this is set, the device is used only to draw, and this is why.
@@ -196,6 +197,7 @@ impl Gpu {
             present_time: Default::default(),
             created: Default::default(),
             last_id: Default::default(),
+            max_texture_side: device.limits().max_texture_dimension_2d,
             adapter: adapter.clone(),
             info,
             device,
@@ -238,6 +240,10 @@ impl Gpu {
 
     pub(crate) fn info(&self) -> &wgpu::AdapterInfo {
         &self.shared.info
+    }
+
+    pub(crate) fn max_texture_side(&self) -> u32 {
+        self.shared.max_texture_side
     }
 
     pub(crate) fn budget(&self) -> &Budget {

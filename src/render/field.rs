@@ -1,11 +1,11 @@
 //! Asks an engine to fill the field for a scene. Trails and ages carry over from each field to the
 //! next.
 
-use super::camera::{PixelPos, Pixels};
+use super::camera::PixelPos;
 use super::exposure::Exposure;
 use super::field_targets::{FieldTargets, FieldTextures};
 use super::shaders::Sample;
-use super::{Palette, Scene, Tiling, View, state_colours};
+use super::{Palette, Scene, View, state_colours};
 use crate::engine::{
     Board, BoardError, Contrast, Fading, FieldRequest, Lattice, OLDEST, Revision, Viewport,
 };
@@ -21,6 +21,9 @@ const HALO_MARGIN: f64 = 16.0;
 /// How far a moving camera may get before the next field, as a share of the picture and in pixels.
 const LEAD_SHARE: f64 = 1.0 / 16.0;
 const MAX_LEAD: f64 = 96.0;
+
+/// The sides of textures are multiples of this, so that resizing a window seldom makes new ones.
+const SIZE_STEP: u32 = 128;
 
 /// A field whose filling has been submitted, so that anything submitted later can draw it. It does
 /// not change for as long as it is held.
@@ -79,21 +82,30 @@ pub(crate) struct FieldMaker {
     samples: Option<(Vec<Sample>, u64)>,
 }
 
-/// Returns the texture size for a picture. It is rounded up, so that resizing a window seldom makes
-/// new textures.
-fn size_for(pixels: Pixels, tiling: Tiling) -> [u32; 2] {
-    let [first, last] = tiling.unslanted_corners(pixels);
-    [last.x - first.x, last.y - first.y].map(|side| {
-        let side = side + 2.0 * (HALO_MARGIN + lead_for(side));
-        Lattice::most_texels(side).next_multiple_of(128)
-    })
+/// Returns the most pixels that a field must cover along each axis.
+fn covered_pixels(scene: &Scene) -> [f64; 2] {
+    let [first, last] = scene.tiling.unslanted_corners(scene.pixels);
+    [last.x - first.x, last.y - first.y].map(|side| side + 2.0 * (HALO_MARGIN + lead_for(side)))
+}
+
+/// Returns the factor by which texels must be larger than usual, for the field to fit in a texture.
+fn coarsening(scene: &Scene, board: &Board) -> f64 {
+    let Some(gpu) = board.context().gpu_if_open() else { return 1.0 };
+    let [width, height] = covered_pixels(scene);
+    (width.max(height) / Lattice::most_pixels(gpu.max_texture_side() - SIZE_STEP)).max(1.0)
+}
+
+fn texture_size(scene: &Scene, board: &Board) -> [u32; 2] {
+    let coarsening = coarsening(scene, board);
+    covered_pixels(scene)
+        .map(|side| Lattice::most_texels(side / coarsening).next_multiple_of(SIZE_STEP))
 }
 
 fn lead_for(side: f64) -> f64 {
     (side * LEAD_SHARE).min(MAX_LEAD)
 }
 
-fn viewport(scene: &Scene) -> Viewport {
+fn viewport(scene: &Scene, board: &Board) -> Viewport {
     let Scene { camera, pixels, is_moving, tiling, .. } = *scene;
     let [first, last] = tiling.unslanted_corners(pixels);
     let [x, y] = [(first.x, last.x), (first.y, last.y)].map(|(start, end)| {
@@ -102,24 +114,26 @@ fn viewport(scene: &Scene) -> Viewport {
         [start - margin, end + margin]
     });
     let [first, last] = [0, 1].map(|end| camera.cell_at(PixelPos { x: x[end], y: y[end] }, pixels));
-    Viewport { cells: CellRect::spanning(first, last), zoom: camera.zoom, repeats: scene.repeats }
+    let zoom = camera.zoom / coarsening(scene, board);
+    Viewport { cells: CellRect::spanning(first, last), zoom, repeats: scene.repeats }
 }
 
 impl Scene {
     /// Says whether this scene shows heat that `board` has yet to prepare.
     pub fn lacks_contrast(&self, board: &Board) -> bool {
-        self.contrast().is_some_and(|wanted| board.contrast_in(&viewport(self)) != Some(wanted))
+        self.contrast()
+            .is_some_and(|wanted| board.contrast_in(&viewport(self, board)) != Some(wanted))
     }
 
     /// Does a slice of the work that this scene's activity needs, and says whether it is all done.
     pub fn prepare_activity(&self, board: &mut Board) -> Result<bool, BoardError> {
-        board.prepare_activity(Some(&viewport(self)))
+        board.prepare_activity(Some(&viewport(self, board)))
     }
 }
 
 impl Contents {
     fn wanted(board: &Board, scene: &Scene) -> Self {
-        let lattice = board.lattice(&viewport(scene));
+        let lattice = board.lattice(&viewport(scene, board));
         let contrast = scene.contrast();
         let view = scene.shown_view();
         let tint =
@@ -193,7 +207,7 @@ impl FieldMaker {
         first_generation: u64,
     ) -> Result<Duration, BoardError> {
         let gpu = board.context().gpu()?.clone();
-        let size = size_for(scene.pixels, scene.tiling);
+        let size = texture_size(scene, board);
         if self.targets.take_if(|old| old.size != size || !old.gpu.is_same_device(&gpu)).is_some() {
             self.forget();
         }
@@ -226,7 +240,7 @@ impl FieldMaker {
         let assumed_age =
             now.saturating_sub(first_generation).min(u64::from(OLDEST) - 1) as u32 + 1;
         let target = &targets.back.cells;
-        let viewport = viewport(scene);
+        let viewport = viewport(scene, board);
         let contrast = scene.contrast();
         let colours = contents.spec.tint.map(|palette| state_colours(board.rule(), palette));
         let colours = colours.as_deref();

@@ -495,3 +495,18 @@ fn frame_of(board: &mut Board, scene: &Scene) -> Vec<u8> {
     drop(pass);
     gpu.read_texture(encoder, target.texture()).unwrap()
 }
+
+#[test]
+fn a_wide_window_is_drawn_whole_on_an_adapter_with_small_textures() {
+    let adapter = gpu::device().adapter();
+    let limits = wgpu::Limits { max_texture_dimension_2d: 4096, ..adapter.limits() };
+    let small = crate::Gpu::open_adapter(adapter, limits, &Default::default()).unwrap();
+    for (engine, zoom) in [(EngineKind::Gpu, 0.8), (EngineKind::Cpu, 0.41), (EngineKind::Gpu, 2.0)]
+    {
+        let soup = Soup { width: 10_000, height: 200, density: 1.0, seed: 1 };
+        let context = crate::Context::from(&small).with_engine(engine);
+        let mut board = Board::random(&context, &soup, Grid::PLANE, Rule::LIFE).unwrap();
+        let rgba = frame_of(&mut board, &scene(CellPos::new(0, 0), zoom, 3840, 16));
+        assert!(rgba.chunks(4).all(|pixel| pixel[1] > 100), "{engine:?} at {zoom}");
+    }
+}
