@@ -3,7 +3,7 @@
 use super::error::BoardError;
 use super::field::Draw;
 use super::resources::Resources;
-use super::snapshot::Snapshot;
+use super::snapshot::{PendingSnapshot, Snapshot};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells, Pattern};
 use crate::life::progress::Progress;
@@ -186,6 +186,13 @@ pub(super) trait Engine: Draw + Send + Sync {
     fn snapshot_bytes(&self) -> u64;
 
     fn snapshot(&mut self) -> Result<Snapshot, BoardError>;
+
+    /// Does the part of a snapshot for which the board must stand still. It returns `None` if there
+    /// is no memory to set the cells aside in.
+    fn start_snapshot(&mut self) -> Result<Option<PendingSnapshot>, BoardError> {
+        let snapshot = self.snapshot()?;
+        Ok(Some(Box::new(|| Ok(snapshot))))
+    }
 
     /// Replaces the cells, rule and generation, reusing this engine's memory and caches. It returns
     /// `false`, and changes nothing, if `source` needs a new engine. After an error the cells are

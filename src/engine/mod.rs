@@ -34,4 +34,4 @@ pub(crate) use field::{
 pub(crate) use gpu::{BoardBatch, BoardCells, BoardCounts, memory_for};
 pub(crate) use interface::{Counts, Source};
 pub use kind::EngineKind;
-pub(crate) use snapshot::Snapshot;
+pub(crate) use snapshot::{PendingSnapshot, Snapshot};

@@ -1,16 +1,17 @@
 //! Copies of a board in host memory. Any engine can be made from any snapshot, and a snapshot
 //! outlives the device that it came from.
 
+use super::error::BoardError;
 use super::tile_grid::TileGrid;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 use crate::life::tree::{Summaries, Tree};
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The memory of one entry in the map of tiles, with the headers of its allocations.
-const ENTRY_BYTES: u64 = 80;
+const ENTRY_BYTES: u64 = 88;
 
 pub(crate) struct Snapshot {
     pub rule: Rule,
@@ -36,8 +37,19 @@ pub(super) struct SavedTiles {
 
 /// The rows of each bit plane of a tile, in turn. A row is one or two words, starting with its
 /// leftmost cell in bit 0. They are boxed, so that a `Weak` to the tile does not keep their memory.
-#[derive(PartialEq, Eq)]
-pub(super) struct SavedTile(pub Box<[u64]>);
+/// They are missing only while a [`PendingSnapshot`] has yet to read them back.
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct SavedTile(pub OnceLock<Box<[u64]>>);
+
+impl SavedTile {
+    pub fn words(&self) -> &[u64] {
+        self.0.get().expect("a snapshot is given out only once it is whole")
+    }
+}
+
+/// A snapshot whose cells have been set aside, so that the board can go on. Calling this completes
+/// it, which may take long and can be done on any thread.
+pub(crate) type PendingSnapshot = Box<dyn FnOnce() -> Result<Snapshot, BoardError> + Send>;
 
 impl SavedTiles {
     pub const fn bytes_for(count: u64, [width, height]: [u32; 2], planes: u32) -> u64 {
@@ -49,7 +61,7 @@ impl SavedTiles {
         let row_words = width.div_ceil(64);
         let mut planes = vec![Cells::new(); self.planes as usize];
         for (&corner, tile) in &self.by_corner {
-            for (plane, words) in planes.iter_mut().zip(tile.0.chunks(row_words * height)) {
+            for (plane, words) in planes.iter_mut().zip(tile.words().chunks(row_words * height)) {
                 let row = |words: &[u64]| {
                     words.iter().rfold(0, |row, &word| row << 64 | u128::from(word))
                 };
@@ -76,7 +88,7 @@ impl Snapshot {
     pub fn share_of_memory(&self) -> u64 {
         let SavedCells::Tiles(tiles) = &self.cells else { return self.max_memory() };
         let share = |tile: &Arc<SavedTile>| {
-            ENTRY_BYTES + size_of_val(&*tile.0) as u64 / Arc::strong_count(tile) as u64
+            ENTRY_BYTES + size_of_val(tile.words()) as u64 / Arc::strong_count(tile) as u64
         };
         tiles.by_corner.values().map(share).sum()
     }

@@ -1,8 +1,8 @@
 //! Compiles WGSL to a pipeline. That can take many seconds, most of all with Direct3D's FXC.
 
 use super::{Gpu, Shader};
+use crate::life::background::Background;
 use parking_lot::Mutex;
-use std::thread::JoinHandle;
 use wgpu::naga;
 
 /// A resource that an entry point uses. `cells_2` is element 2 of `cells`.
@@ -19,7 +19,7 @@ pub(super) enum Compiled {
 
 /// Compiles render pipelines on a thread of its own, one at a time.
 #[derive(Default)]
-pub(crate) struct BackgroundCompiler(Mutex<Option<JoinHandle<()>>>);
+pub(crate) struct BackgroundCompiler(Mutex<Option<Background<()>>>);
 
 impl BackgroundCompiler {
     /// Says whether the pipeline is compiled. If it is not and the thread is idle, this starts
@@ -33,22 +33,11 @@ impl BackgroundCompiler {
     ) -> bool {
         let is_ready = gpu.has_compiled(&shader, entry, Some(&target));
         let mut thread = self.0.lock();
-        if !is_ready && thread.as_ref().is_none_or(JoinHandle::is_finished) {
+        if !is_ready && thread.as_ref().is_none_or(Background::is_finished) {
             let gpu = gpu.clone();
-            *thread = Some(std::thread::spawn(move || gpu.prepare_painter(&shader, entry, target)));
+            *thread = Some(Background::spawn(move |_| gpu.prepare_painter(&shader, entry, target)));
         }
         is_ready
-    }
-}
-
-/// Dropping waits for the thread, because a driver may crash if the process ends while it compiles.
-impl Drop for BackgroundCompiler {
-    fn drop(&mut self) {
-        if let Some(thread) = self.0.get_mut().take()
-            && thread.join().is_err()
-        {
-            log::error!("the thread that compiles shaders panicked");
-        }
     }
 }
 

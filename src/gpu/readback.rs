@@ -119,6 +119,15 @@ impl Readback {
         &self.submission
     }
 
+    /// Waits for the bytes without holding the queue, which a thread in the background should not do.
+    pub fn wait_idly(&self) -> Result<(), GpuError> {
+        while !self.has_arrived() {
+            std::thread::sleep(Duration::from_millis(1));
+            self.gpu.poll()?;
+        }
+        Ok(())
+    }
+
     /// Waits for the bytes, if they have not arrived.
     pub fn take<T>(self, convert: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
         let lost = |cause: &dyn std::error::Error| self.gpu.fail(GpuError::Lost(cause.to_string()));

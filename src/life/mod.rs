@@ -1,5 +1,6 @@
 //! Plain values: positions, grids, rules, cells and patterns.
 
+pub(crate) mod background;
 pub(crate) mod geometry;
 pub(crate) mod numbers;
 pub(crate) mod pattern;

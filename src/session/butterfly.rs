@@ -1,5 +1,6 @@
 //! Looks for a flipped cell whose effect spreads, when the one that the user chose has died out.
 
+use super::checkpoints::Waiting;
 use super::editor::read_unrolled;
 use super::followers::ForkPoint;
 use super::runner::Request;
@@ -35,7 +36,7 @@ impl Request for SpreadButterfly {
         live.sort_by_key(|&at| ((at.x - last.x).pow(2) + (at.y - last.y).pow(2), at.y, at.x));
         let beside =
             live.into_iter().step_by(5).filter_map(|at| grid.wrap(at + CellPos::new(1, 1)));
-        session.take_checkpoint()?;
+        session.take_checkpoint(Waiting::Allowed)?;
         for (tried, cell) in (0..).zip(beside.take(MAX_TRIES)) {
             progress.report(tried, MAX_TRIES as u64)?;
             let spread = measure_spread(session, cell, &quiet);

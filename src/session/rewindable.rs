@@ -1,6 +1,6 @@
 //! One board with its history. Every move of the board goes through here, so the two agree.
 
-use super::checkpoints::Checkpoints;
+use super::checkpoints::{Checkpoints, Waiting};
 use super::history::History;
 use super::origin::Origin;
 use super::timeline::{Change, RecordedEdit, Shortcut, Timeline, TimelinePoint};
@@ -56,7 +56,7 @@ impl RewindableBoard {
 
     /// Makes a copy that can go anywhere in the timeline. It has nothing to undo.
     pub fn fork(&mut self) -> Result<Self, BoardError> {
-        let history = History::new(self.timeline().clone(), self.history.checkpoints.clone());
+        let history = History::new(self.timeline().clone(), self.history.checkpoints.fork());
         Ok(Self::with(self.board.duplicate()?, history, self.state))
     }
 
@@ -101,13 +101,15 @@ impl RewindableBoard {
 
     /// Frees the board's memory. A checkpoint lets it come back without its run being replayed.
     pub fn release(&mut self) -> Result<(), BoardError> {
-        self.take_checkpoint(Duration::ZERO)?;
+        self.take_checkpoint(Duration::ZERO, Waiting::Allowed)?;
         self.move_to(&self.board.context().clone());
         self.board.release()
     }
 
     /// Drops the board, which will be rebuilt in `context`.
     pub fn move_to(&mut self, context: &Context) {
+        // A checkpoint that is being read back would keep the old device alive.
+        self.history.checkpoints.finish_pending();
         self.lose_at(self.generation());
         self.board = Board::placeholder(context);
         self.counted_busy_time = Duration::ZERO;
@@ -134,10 +136,20 @@ impl RewindableBoard {
     }
 
     /// See [`Checkpoints::take`].
-    pub fn take_checkpoint(&mut self, other_cost: Duration) -> Result<(), BoardError> {
+    pub fn take_checkpoint(
+        &mut self,
+        other_cost: Duration,
+        waiting: Waiting,
+    ) -> Result<(), BoardError> {
         let BoardState::Live { applied } = self.state else { return Ok(()) };
         let state = self.timeline().state_id(self.generation(), applied);
-        self.history.checkpoints.take(&mut self.board, &self.history.timeline, state, other_cost)
+        self.history.checkpoints.take(
+            &mut self.board,
+            &self.history.timeline,
+            state,
+            other_cost,
+            waiting,
+        )
     }
 
     fn next_edit(&self) -> Option<&Arc<RecordedEdit>> {

@@ -2,6 +2,7 @@
 //!
 //! A replay that is cancelled leaves the board at an earlier generation, and never a wrong one.
 
+use super::checkpoints::Waiting;
 use super::followers::{Butterfly, Followers, ForkPoint, pinned_copy};
 use super::origin::Origin;
 use super::state::Session;
@@ -131,7 +132,7 @@ impl Session {
         let stretches = (target - self.generation()) / LAST_STRETCH;
         if stretches >= 3 && self.main.history.checkpoints.budget > 0 {
             self.advance_to(self.generation() + (stretches - 1) * LAST_STRETCH, progress)?;
-            self.take_checkpoint()?;
+            self.take_checkpoint(Waiting::Allowed)?;
         }
         self.advance_to(target, progress)
     }
@@ -175,8 +176,10 @@ impl Session {
         self.followers.catch_up(&mut self.main, lead, progress)?;
         outcome?;
         self.apply_due_edits()?;
-        if lead > 0 && self.main.history.checkpoints.is_due() {
-            self.take_checkpoint()?;
+        let is_pending =
+            self.followers.compared.iter().any(|it| it.history.checkpoints.is_pending());
+        if lead > 0 && !is_pending && self.main.history.checkpoints.is_due() {
+            self.take_checkpoint(Waiting::Forbidden)?;
         }
         Ok(())
     }
@@ -199,12 +202,12 @@ impl Session {
     }
 
     /// Takes a checkpoint of every board, so that they can all return to it.
-    pub(super) fn take_checkpoint(&mut self) -> Result<(), BoardError> {
+    pub(super) fn take_checkpoint(&mut self, waiting: Waiting) -> Result<(), BoardError> {
         let started = Instant::now();
         for board in &mut self.followers.compared {
-            board.take_checkpoint(Duration::ZERO)?;
+            board.take_checkpoint(Duration::ZERO, waiting)?;
         }
-        self.main.take_checkpoint(started.elapsed())
+        self.main.take_checkpoint(started.elapsed(), waiting)
     }
 
     /// Starts a twin of the main board in which `cell` is flipped.

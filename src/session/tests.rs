@@ -426,3 +426,28 @@ fn the_butterfly_counts_cells_whose_states_differ() {
     assert!(differing > 1);
     assert_eq!(session.compare_with_twin().unwrap(), Some(differing as u128));
 }
+
+#[test]
+fn a_board_runs_on_while_its_checkpoint_is_read_back() {
+    use super::checkpoints::Waiting;
+    // This board is read back in two pieces, and each read-back is slow.
+    let slow = gpu::device().with_readback_delay(std::time::Duration::from_millis(150));
+    let context = crate::Context::from(&slow).with_engine(crate::EngineKind::Gpu);
+    let soup = Soup { width: 8192, height: 8192, density: 0.5, seed: 1 };
+    let origin = Origin::soup(soup, Grid::torus(8192, 8192).unwrap(), Rule::LIFE);
+    let progress = Progress::default();
+    let mut session = Session::starting_from(&context, origin, &progress).unwrap();
+    session.pause_checkpoints(true);
+    session.advance_to(24, &progress).unwrap();
+    let expected = session.board_mut().counts().unwrap();
+
+    let finish = session.board_mut().start_snapshot().unwrap().unwrap();
+    session.take_checkpoint(Waiting::Forbidden).unwrap();
+    assert!(session.main.history.checkpoints.is_pending());
+    session.advance_to(48, &progress).unwrap();
+    let timeline = session.main.timeline().clone();
+    let checkpoint = session.main.history.checkpoints.nearest(&timeline, 30).unwrap();
+    assert!(checkpoint.snapshot.has_same_cells(&finish().unwrap()));
+    session.seek(24, &progress).unwrap();
+    assert_eq!(session.board_mut().counts().unwrap(), expected);
+}

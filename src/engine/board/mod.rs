@@ -13,7 +13,7 @@ use super::error::BoardError;
 use super::hashlife::HashLifeEngine;
 use super::interface::{Counts, Engine, Source};
 use super::kind::EngineKind;
-use super::snapshot::Snapshot;
+use super::snapshot::{PendingSnapshot, Snapshot};
 use crate::gpu::GpuError;
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Pattern;
@@ -314,6 +314,11 @@ impl Board {
 
     pub(crate) fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
         self.engine.snapshot()
+    }
+
+    /// See [`Engine::start_snapshot`].
+    pub(crate) fn start_snapshot(&mut self) -> Result<Option<PendingSnapshot>, BoardError> {
+        self.engine.start_snapshot()
     }
 
     /// Replaces the board with a [placeholder](Self::placeholder), and waits until its memory is free.

@@ -138,14 +138,15 @@ impl Tiles {
 
     /// The tiles must have been counted since they last changed.
     pub fn save(&mut self) -> SavedTiles {
-        let mut by_corner = FxHashMap::default();
+        let mut by_corner =
+            FxHashMap::with_capacity_and_hasher(self.in_use.len(), Default::default());
         for slot in self.in_use.iter() {
             if self.facts[slot].population == 0 {
                 continue;
             }
             let copy = self.facts[slot].copy.upgrade().unwrap_or_else(|| {
                 let words: &[u64] = bytemuck::cast_slice(self.cells(slot));
-                Arc::new(SavedTile(words.iter().map(|row| row >> HALO).collect()))
+                Arc::new(SavedTile(Box::from_iter(words.iter().map(|row| row >> HALO)).into()))
             });
             self.facts[slot].copy = Arc::downgrade(&copy);
             by_corner.insert(self.layout.tiles.corner(self.positions[slot]), copy);
@@ -156,7 +157,7 @@ impl Tiles {
     /// Replaces all cells with those that [`Self::save`] gave on this grid, under as many planes.
     pub fn restore(&mut self, saved: &SavedTiles) -> Result<(), BoardError> {
         let unpacked = |tile: &SavedTile| -> Vec<Rows> {
-            let planes = tile.0.as_chunks::<HEIGHT>().0;
+            let planes = tile.words().as_chunks::<HEIGHT>().0;
             planes.iter().map(|rows| Rows(rows.map(|row| row << HALO))).collect()
         };
         self.front.fill(Rows::EMPTY);

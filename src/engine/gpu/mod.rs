@@ -30,7 +30,7 @@ use super::error::BoardError;
 use super::field::{Contrast, Draw, FieldRequest, Lattice, Viewport};
 use super::interface::{Counts, Engine, EngineInfo, Region, Source, Suitability, Usage, Workload};
 use super::resources::Resources;
-use super::snapshot::{SavedCells, SavedTiles, Snapshot};
+use super::snapshot::{PendingSnapshot, SavedCells, SavedTiles, Snapshot};
 use crate::gpu::{Buffer, Gpu, Texture, Tuning};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
@@ -278,14 +278,11 @@ impl Engine for GpuEngine {
     }
 
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
-        let cells = SavedCells::Tiles(self.save_tiles()?);
-        Ok(Snapshot {
-            rule: self.rule.clone(),
-            grid: self.grid(),
-            generation: self.generation,
-            engine: INFO.name,
-            cells,
-        })
+        self.read_snapshot()
+    }
+
+    fn start_snapshot(&mut self) -> Result<Option<PendingSnapshot>, BoardError> {
+        self.set_snapshot_aside()
     }
 
     /// Only a snapshot whose tiles lie where this pool's do can be loaded in place.

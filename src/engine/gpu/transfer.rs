@@ -7,6 +7,7 @@ use super::records::{Span, Transfer};
 use super::shaders::Program;
 use crate::engine::error::BoardError;
 use crate::engine::tile_grid::TilePos;
+use crate::gpu::Buffer;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, MAX_EXPANSION_BYTES};
 use crate::life::progress::Progress;
@@ -129,7 +130,7 @@ impl GpuEngine {
     pub(super) fn download(&mut self, tiles: &[TilePos]) -> Result<Vec<TileRows>, BoardError> {
         let bytes = (tiles.len() * size_of::<TileRows>()) as u64 * u64::from(self.pool.planes);
         self.scratch[1].reserve(bytes);
-        let encoder = self.transfer("download", tiles.iter().map(|&tile| (tile, 0)), 0)?;
+        let encoder = self.transfer("download", tiles.iter().map(|&tile| (tile, 0)), 0, None)?;
         Ok(self
             .receipts
             .read(encoder, &[(&self.scratch[1], bytes)])
@@ -154,7 +155,7 @@ impl GpuEngine {
         self.scratch[1].refill(rows);
         let in_any = |planes: &[TileRows]| planes.iter().fold(0, |mask, it| mask | live_mask(it));
         let entries = tiles.iter().copied().zip(rows.chunks(self.pool.planes as usize).map(in_any));
-        let encoder = self.transfer("upload", entries, stamp)?;
+        let encoder = self.transfer("upload", entries, stamp, None)?;
         let submission = self.gpu.submit(encoder);
         if tiles.len() == TILES_PER_TRANSFER {
             // Without this wait, the staging memory of a large pattern would pile up.
@@ -163,17 +164,21 @@ impl GpuEngine {
         Ok(())
     }
 
-    fn transfer(
+    /// Records a kernel of `transfer.wgsl`. It moves the rows through the scratch buffer, unless it is
+    /// given another.
+    pub(super) fn transfer(
         &mut self,
         entry: &str,
         tiles: impl Iterator<Item = (TilePos, u32)>,
         stamp: u32,
+        rows: Option<&Buffer>,
     ) -> Result<wgpu::CommandEncoder, BoardError> {
         let transfer =
             |(tile, live)| Transfer { slot: self.table.slot_of(tile).unwrap_or(0), live };
         let entries = Vec::from_iter(tiles.map(transfer));
         self.scratch[0].refill(&entries);
-        let [list, rows] = &self.scratch;
+        let [list, scratch] = &self.scratch;
+        let rows = rows.unwrap_or(scratch);
         let kernel =
             self.pool.kernel(Program::Transfer, entry, &[("entries", list), ("rows", rows)])?;
         let span = Span { stamp, ..Span::default() };
