@@ -95,7 +95,7 @@ impl Board {
         }
         self.rule = rule.clone();
         self.able_engines = able_engines;
-        self.trial = None;
+        self.end_trial();
         self.selector = EngineSelector::default();
         if let Some(chosen) = self.context.engine() {
             self.prefer_engine(chosen);

@@ -23,7 +23,7 @@ use crate::life::soup::{Soup, SoupSpec};
 use selector::EngineSelector;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
-use trial::Trial;
+use trial::{PendingTrial, Trial};
 
 /// Cells with their grid, rule and generation.
 ///
@@ -44,6 +44,7 @@ pub struct Board {
     is_pinned: bool,
     selector: EngineSelector,
     trial: Option<Trial>,
+    pending_trial: Option<PendingTrial>,
     /// The last generation from which an engine could not go on.
     stuck_at: Option<u64>,
     /// These two are totals over the engines that held the board before the present one.
@@ -181,6 +182,7 @@ impl Board {
             is_pinned: false,
             selector: EngineSelector::default(),
             trial: None,
+            pending_trial: None,
             stuck_at: None,
             earlier_revisions: 0,
             earlier_busy_time: Duration::ZERO,

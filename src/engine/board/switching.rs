@@ -1,7 +1,7 @@
 //! Moves a board between engines: for speed, for memory, and for what only some of them can run.
 
 use super::Board;
-use super::trial::Trial;
+use super::trial::{PendingTrial, Trial};
 use crate::engine::error::BoardError;
 use crate::engine::interface::{Engine, Source, Suitability, Workload};
 use crate::engine::kind::EngineKind;
@@ -27,8 +27,10 @@ impl Board {
         if let Some(limitation) = kind.limitation(&self.rule, self.grid) {
             return Err(BoardError::UnsuitedEngine { engine: kind.title(), limitation });
         }
-        self.trial = None;
-        let engine = self.copy_to(kind)?;
+        self.end_trial();
+        let pattern = self.read_pattern()?;
+        let engine = self.create_engine(kind, &pattern)?;
+        drop(pattern);
         self.adopt_engine(kind, engine)?;
         Ok(())
     }
@@ -66,7 +68,7 @@ impl Board {
     /// returns `false`, and changes no cells, if the snapshot needs a new engine. After an error the
     /// cells are unspecified.
     pub(crate) fn restore_in_place(&mut self, snapshot: &Snapshot) -> Result<bool, BoardError> {
-        self.trial = None;
+        self.end_trial();
         let source = Source::Snapshot(snapshot);
         let is_restored =
             self.context.engines_for(source)[0] == self.kind && self.engine.reload(source)?;
@@ -103,7 +105,7 @@ impl Board {
     /// Tries to let a board go on that has outgrown its engine, and says whether it may.
     fn find_room(&mut self) -> bool {
         // A trial may have been what left no room.
-        if self.trial.take().is_some() {
+        if self.end_trial() {
             self.selector.note_loss();
             return true;
         }
@@ -170,12 +172,24 @@ impl Board {
         false
     }
 
+    /// Frees the memory of any trial, and says whether there was one.
+    pub(super) fn end_trial(&mut self) -> bool {
+        self.trial.take().is_some() | self.pending_trial.take().is_some()
+    }
+
     /// Starts a trial or runs a burst of one, if either is due, and says whether it did.
     fn work_on_trial(&mut self, limit: u64) -> bool {
         if self.candidates().next().is_none() {
             return false;
         }
+        if let Some(pending) = self.pending_trial.take_if(|pending| pending.is_ready()) {
+            match pending.finish(&mut self.selector) {
+                Ok(trial) => self.trial = Some(trial),
+                Err(error) => self.lose_trial(&error),
+            }
+        }
         let candidate = match self.trial {
+            None if self.pending_trial.is_some() => return false,
             Some(_) if self.selector.is_burst_due() => None,
             Some(_) => return false,
             None => match self.due_candidate() {
@@ -189,12 +203,16 @@ impl Board {
             None => self.run_burst(limit),
         };
         if let Err(error) = outcome {
-            log::debug!("a trial of another engine ended: {error}");
-            self.trial = None;
-            self.selector.note_loss();
+            self.lose_trial(&error);
         }
         self.selector.note_trial(started.elapsed().as_secs_f64());
         true
+    }
+
+    fn lose_trial(&mut self, error: &BoardError) {
+        log::debug!("a trial of another engine ended: {error}");
+        self.end_trial();
+        self.selector.note_loss();
     }
 
     /// Returns the engine whose turn it is for a trial. This is where the GPU is first opened, which
@@ -217,8 +235,15 @@ impl Board {
     fn start_trial(&mut self, kind: EngineKind) -> Result<(), BoardError> {
         // The last counts may be old, and a board that has grown since costs more to copy.
         let area = self.engine.counts()?.area;
-        if self.selector.is_trial_due(kind, area) {
-            self.trial = Some(Trial::new(kind, self.copy_to(kind)?, self.selector.trial_length()));
+        if !self.selector.is_trial_due(kind, area) {
+            return Ok(());
+        }
+        match self.engine.start_snapshot()? {
+            Some(snapshot) => {
+                let resources = self.context.resources.clone();
+                self.pending_trial = Some(PendingTrial::start(kind, snapshot, resources));
+            }
+            None => self.selector.note_loss(),
         }
         Ok(())
     }
@@ -254,11 +279,6 @@ impl Board {
         Ok(())
     }
 
-    fn copy_to(&mut self, kind: EngineKind) -> Result<Box<dyn Engine>, BoardError> {
-        let pattern = self.read_pattern()?;
-        self.create_engine(kind, &pattern)
-    }
-
     fn create_engine(
         &self,
         kind: EngineKind,
@@ -278,7 +298,7 @@ impl Board {
         engine.counts()?;
         self.earlier_revisions = self.revision().number + 1;
         self.earlier_busy_time = self.busy_time();
-        self.trial = None;
+        self.end_trial();
         self.selector.note_switch();
         self.kind = kind;
         Ok(std::mem::replace(&mut self.engine, engine))

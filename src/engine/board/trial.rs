@@ -2,9 +2,12 @@
 
 use super::selector::{BURST_SECONDS, EngineSelector, Timing};
 use crate::engine::error::BoardError;
-use crate::engine::interface::Engine;
+use crate::engine::interface::{Engine, Source};
 use crate::engine::kind::EngineKind;
-use std::time::Instant;
+use crate::engine::resources::Resources;
+use crate::engine::snapshot::{PendingSnapshot, Snapshot};
+use crate::life::background::Background;
+use std::time::{Duration, Instant};
 
 pub(super) struct Trial {
     pub kind: EngineKind,
@@ -12,6 +15,38 @@ pub(super) struct Trial {
     pub bursts_left: u32,
     /// The seconds of the bursts since the last one in which the generation changed.
     stalled_seconds: f64,
+}
+
+/// A trial whose engine is being loaded on another thread, because that can take seconds.
+pub(super) struct PendingTrial {
+    kind: EngineKind,
+    loading: Background<(Result<Box<dyn Engine>, BoardError>, Duration)>,
+}
+
+impl PendingTrial {
+    pub fn start(kind: EngineKind, snapshot: PendingSnapshot, resources: Resources) -> Self {
+        let loading = Background::spawn(move |progress| {
+            let started = Instant::now();
+            let load = |snapshot: Snapshot| {
+                let engine =
+                    (kind.info().create)(&resources, Source::Snapshot(&snapshot), progress)?;
+                engine.warm_up().map(|()| engine)
+            };
+            (snapshot().and_then(load), started.elapsed())
+        });
+        Self { kind, loading }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.loading.is_finished()
+    }
+
+    /// Charges the time of the loading to `selector`, and returns the trial.
+    pub fn finish(self, selector: &mut EngineSelector) -> Result<Trial, BoardError> {
+        let (engine, took) = self.loading.join();
+        selector.note_trial(took.as_secs_f64());
+        Ok(Trial::new(self.kind, engine?, selector.trial_length()))
+    }
 }
 
 impl Trial {
