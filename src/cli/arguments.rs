@@ -283,3 +283,15 @@ pub(super) struct BenchArguments {
     #[command(flatten)]
     pub gpu: GpuArguments,
 }
+
+#[derive(Args)]
+pub(super) struct DoctorArguments {
+    /// Check every kind of rule, grid and tuning, and time dense soups; it takes up to two minutes
+    #[arg(long)]
+    pub full: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub gpu: GpuArguments,
+}

@@ -26,8 +26,8 @@ use crate::io::printable::printable;
 use crate::viewer::is_cancellation;
 use anyhow::Result;
 use arguments::{
-    BenchArguments, CensusArguments, GpuArguments, RenderArguments, RunArguments, SweepArguments,
-    WindowArguments,
+    BenchArguments, CensusArguments, DoctorArguments, RenderArguments, RunArguments,
+    SweepArguments, WindowArguments,
 };
 use clap::{CommandFactory, Parser};
 use console::{Console, warn};
@@ -70,7 +70,7 @@ enum Subcommand {
     #[command(mut_arg("only", |only| only.value_parser(bench::SECTIONS.map(|(name, _)| name))))]
     Bench(BenchArguments),
     /// List the GPU adapters, and test the chosen one
-    Doctor(GpuArguments),
+    Doctor(DoctorArguments),
     /// Have the desktop open pattern files with this program
     Register {
         /// Remove the registration

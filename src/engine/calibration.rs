@@ -6,7 +6,7 @@ use super::error::BoardError;
 use super::kind::EngineKind;
 use crate::gpu::{Gpu, GpuError, SimulatedFault, Tuning, driver_key};
 use crate::io::folders::{Folders, store};
-use crate::life::geometry::Grid;
+use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -41,7 +41,9 @@ pub(crate) struct Checksum {
 
 impl Checksum {
     pub fn of(cells: &Cells) -> Self {
-        let position_sum = cells.iter().map(|cell| (cell.x * 1009 + cell.y).pow(2) % 65_521).sum();
+        let term =
+            |cell: CellPos| (cell.x * 1009 + cell.y).pow(2) % 65_521 * i64::from(cells.state(cell));
+        let position_sum = cells.iter().map(term).sum();
         Self { population: cells.population(), position_sum }
     }
 }

@@ -85,3 +85,18 @@ fn the_window_leaves_an_adapter_whose_tuned_kernel_is_wrong() {
     assert!(is_on(&serde_json::from_reader(teem.0.stdout.take().unwrap()).unwrap(), "Gl"));
     assert!(is_on(&outcome(desktop.home.teem(ON_GPU), "").1, "Gl"));
 }
+
+#[test]
+fn a_full_doctor_passes_a_sound_adapter_and_fails_a_faulty_one() {
+    // What it checks does not depend on the engine that other commands prefer.
+    if std::env::var_os("TEEM_PREFER_GPU").is_none() {
+        let report = Home::new().json("doctor --full --max-memory 64M");
+        let checks = report["checks"].as_array().unwrap();
+        assert!(checks.len() > 40 && checks.iter().all(|check| check["passed"] == true));
+        assert!(report["timings"][1]["cell_updates_per_second"].as_f64() > Some(0.0));
+    }
+    let (code, report, said) = outcome(Home::new().teem("doctor --full --json"), BOTH_WRONG);
+    assert!(code == Some(1) && said.contains("checks failed"), "{said}");
+    assert_eq!(report["checks"][0]["passed"], false);
+    assert!(report["checks"][0]["name"].as_str().unwrap().contains("Vulkan"));
+}

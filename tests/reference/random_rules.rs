@@ -160,16 +160,18 @@ fn of_table(text: &str, next: impl Fn(Surroundings) -> u8 + 'static) -> Case {
 
 /// The built-in tables, which run as circuits.
 pub fn small_tables() -> [Case; 2] {
-    let cyclic = |at: Surroundings| {
-        let successor = (at(0, 0) + 1) % 14;
-        if VON_NEUMANN.iter().any(|&(x, y)| at(x, y) == successor) { successor } else { at(0, 0) }
-    };
-    let wires = |at: Surroundings| match at(0, 0) {
+    let case = |name: &str, next| Case::of_world(name.parse().unwrap(), World { range: 1, next });
+    [case("Cyclic14", Box::new(|at| cyclic(14, at))), case("WireWorld", Box::new(wireworld))]
+}
+
+pub fn cyclic(states: u8, at: Surroundings) -> u8 {
+    let successor = (at(0, 0) + 1) % states;
+    if VON_NEUMANN.iter().any(|&(x, y)| at(x, y) == successor) { successor } else { at(0, 0) }
+}
+
+pub fn wireworld(at: Surroundings) -> u8 {
+    match at(0, 0) {
         3 if (1..=2).contains(&MOORE.iter().filter(|&&(x, y)| at(x, y) == 1).count()) => 1,
         state => [0, 2, 3, 3][usize::from(state)],
-    };
-    [
-        Case::of_world("Cyclic14".parse().unwrap(), World { range: 1, next: Box::new(cyclic) }),
-        Case::of_world("WireWorld".parse().unwrap(), World { range: 1, next: Box::new(wires) }),
-    ]
+    }
 }
