@@ -14,6 +14,7 @@ use crate::io::folders::Folders;
 use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
+use crate::render::warm_up_activity;
 use crate::session::{Request, Session, Speed, Start};
 use crate::tour::Tour;
 use crate::viewer::{FileCommand, NewBoard, PlaybackCommand, Source, TourCommand, Viewer};
@@ -168,6 +169,13 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     viewer.navigator.is_following = entry.is_some_and(|entry| entry.moves_or_grows())
         && !arguments.paused
         && !viewer.board.status.grid.is_finite();
+    if arguments.is_plain() && viewer.board.status.engine.needs_gpu() {
+        // The opening would otherwise stop for each kernel as it first needs it.
+        viewer.board.ask_and_wait(|session: &mut Session, _: &Progress| {
+            session.board().warm_up();
+            Ok(warm_up_activity(session.board_mut())?)
+        })?;
+    }
     if is_blank {
         let advice = "The board is empty. Draw on it with F2, or start with --soup 50% to fill it.";
         viewer.notices.inform(advice);

@@ -44,6 +44,10 @@ impl EngineKind {
         self.info().title
     }
 
+    pub(crate) const fn needs_gpu(self) -> bool {
+        self.info().needs_gpu
+    }
+
     /// Says whether there is a limit to the generations a second that this engine can compute.
     pub(crate) const fn has_top_speed(self) -> bool {
         self.info().max_rate.is_finite()

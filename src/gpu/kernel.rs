@@ -133,6 +133,11 @@ impl Gpu {
         self.shared.pipelines.find(&key(shader, entry, target)).is_some()
     }
 
+    #[cfg(test)]
+    pub(crate) fn pipeline_count(&self) -> usize {
+        self.shared.pipelines.0.lock().len()
+    }
+
     fn bind(
         &self,
         pipeline: Arc<Pipeline>,

@@ -1,7 +1,7 @@
 //! Asks an engine to fill the field for a scene. Trails and ages carry over from each field to the
 //! next.
 
-use super::camera::PixelPos;
+use super::camera::{Camera, PixelPos, Pixels};
 use super::exposure::Exposure;
 use super::field_targets::{FieldTargets, FieldTextures};
 use super::shaders::Sample;
@@ -10,7 +10,7 @@ use crate::engine::{
     Board, BoardError, Contrast, Fading, FieldRequest, Lattice, OLDEST, Revision, Viewport,
 };
 use crate::gpu::{Readback, Texture};
-use crate::life::geometry::{CellRect, Grid};
+use crate::life::geometry::{CellPos, CellRect, Grid};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
@@ -304,4 +304,20 @@ fn fading<'a>(last: &Contents, next: &Contents, texture: &'a Texture) -> Option<
     };
     let follows_cells = lattice.has_texel_per_cell() && next.spec.lattice.has_texel_per_cell();
     (heat > 0.0 || follows_cells).then_some(Fading { texture, lattice, heat, generations_ago })
+}
+
+/// Compiles the kernels that the activity view needs at every zoom, by making a few tiny fields.
+pub(crate) fn warm_up_activity(board: &mut Board) -> Result<(), BoardError> {
+    for zoom in [8.0, 0.2, 0.005] {
+        let mut maker = FieldMaker::default();
+        // The second field may remember the first, which takes another kernel.
+        for zoom in [zoom, zoom / 8.0] {
+            let camera = Camera::on_cell(CellPos::default(), zoom);
+            let scene = Scene { view: View::Activity, ..Scene::new(camera, Pixels::new(256, 256)) };
+            while !scene.prepare_activity(board)? {}
+            maker.fill(board, &scene, 0)?;
+        }
+        maker.finish(board.grid(), true)?;
+    }
+    Ok(())
 }

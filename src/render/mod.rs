@@ -30,7 +30,7 @@ mod tiling;
 pub(crate) use colour::Rgb;
 pub(crate) use compose::Composer;
 pub(crate) use easing::Easing;
-pub(crate) use field::{Field, FieldMaker, Staleness};
+pub(crate) use field::{Field, FieldMaker, Staleness, warm_up_activity};
 pub(crate) use layer::{Layer, Patch};
 pub(crate) use navigator::Navigator;
 pub(crate) use pass::{PICTURE_FORMAT, begin_clear_pass, begin_pass, picture_target};

@@ -510,3 +510,25 @@ fn a_wide_window_is_drawn_whole_on_an_adapter_with_small_textures() {
         assert!(rgba.chunks(4).all(|pixel| pixel[1] > 100), "{engine:?} at {zoom}");
     }
 }
+
+#[test]
+fn no_zoom_of_the_activity_view_compiles_a_kernel_after_the_warm_up() {
+    let context = gpu::own(None);
+    let soup = Soup { width: 4096, height: 4096, density: 0.5, seed: 1 };
+    let mut board =
+        Board::random(&context, &soup, Grid::torus(4096, 4096).unwrap(), Rule::LIFE).unwrap();
+    board.warm_up();
+    board.counts().unwrap();
+    crate::render::warm_up_activity(&mut board).unwrap();
+    let compiled = context.gpu().unwrap().pipeline_count();
+    let mut maker = FieldMaker::default();
+    for halvings in 0..14 {
+        let camera = scene(CellPos::default(), 36.0 / f64::from(1 << halvings), 640, 400);
+        let scene = Scene { view: View::Activity, ..camera };
+        board.step(1).unwrap();
+        while !scene.prepare_activity(&mut board).unwrap() {}
+        maker.fill(&mut board, &scene, 0).unwrap();
+        maker.finish(board.grid(), true).unwrap();
+    }
+    assert_eq!(context.gpu().unwrap().pipeline_count(), compiled);
+}
