@@ -48,6 +48,11 @@ impl EngineKind {
         self.info().needs_gpu
     }
 
+    /// Says whether the engine computes each generation in turn, in the host's memory.
+    pub(crate) const fn steps_on_host(self) -> bool {
+        !self.needs_gpu() && self.has_top_speed()
+    }
+
     /// Says whether there is a limit to the generations a second that this engine can compute.
     pub(crate) const fn has_top_speed(self) -> bool {
         self.info().max_rate.is_finite()

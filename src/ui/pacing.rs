@@ -102,7 +102,7 @@ impl FramePacer {
         if end.is_board_busy && self.pacing == Pacing::Software {
             // The GPU engine stops while a frame is drawn, so it needs time of its own. The other
             // engines have their own threads, and the system shares the cores out.
-            for_board = if end.engine == EngineKind::Gpu {
+            for_board = if end.engine.needs_gpu() {
                 (on_time + self.pacing.busy_frame())
                     .max(end.presented + (end.presented - start) / 2)
             } else {

@@ -8,7 +8,7 @@ use super::selection::SelectionCounter;
 use super::speed::Speed;
 use super::status::{Settled, Status};
 use crate::analysis::stability::Watcher;
-use crate::engine::{BoardError, Context, Counts, EngineKind};
+use crate::engine::{BoardError, Context, Counts};
 use crate::life::progress::Progress;
 use crate::session::autosave::JournalRecorder;
 use crate::session::state::Session;
@@ -161,7 +161,7 @@ impl RunnerThread {
         let is_mid_pair = |generation: u64| in_pairs && generation % 2 == 1;
         let unit = if in_pairs { 2 } else { rate.map_or(1, |rate| Speed::unit(rate, stride)) };
         let mut due = self.clock.due(rate, unit, stride);
-        if self.session.board().engine() == EngineKind::Cpu {
+        if self.session.board().engine().steps_on_host() {
             // One slice could run a small soup's whole life, which would leave its graph no points.
             due = due.min((age / 8 / stride).max(MIN_STRIDES_PER_SLICE) * stride);
         }
@@ -268,7 +268,7 @@ impl RunnerThread {
         let cost = self.session.board_mut().request_counts()?.max(on_host);
         let frame = self.session.board().context().gpu()?.tuning().pacing.busy_frame();
         // The CPU engine's counts wait for nothing, so only their share of the time limits them.
-        let is_on_cpu = self.session.board().engine() == EngineKind::Cpu;
+        let is_on_cpu = self.session.board().engine().steps_on_host();
         self.counting.min_gap = if is_on_cpu { Duration::ZERO } else { frame.max(MIN_COUNT_GAP) };
         self.counting.charge(Instant::now(), cost * self.session.board_count() as u32);
         Ok(())
