@@ -41,7 +41,23 @@ fn detach_from_desktop_console() -> bool {
 }
 
 /// The Finder and the Dock start programs through process 1.
-#[cfg(unix)]
+#[cfg(target_os = "macos")]
 fn detach_from_desktop_console() -> bool {
-    cfg!(target_os = "macos") && std::os::unix::process::parent_id() == 1
+    std::os::unix::process::parent_id() == 1
+}
+
+/// A desktop sends the errors of the programs that it starts to its own log. A script that reads
+/// standard error must not be held up by a dialog, so only signs of that log count.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn detach_from_desktop_console() -> bool {
+    use std::os::unix::fs::MetadataExt;
+    const STANDARD_ERROR: &str = "/proc/self/fd/2";
+    let is = |variable: &str, value: String| std::env::var(variable) == Ok(value);
+    let is_journal = std::fs::metadata(STANDARD_ERROR)
+        .is_ok_and(|stream| is("JOURNAL_STREAM", format!("{}:{}", stream.dev(), stream.ino())));
+    let is_session_log =
+        std::fs::read_link(STANDARD_ERROR).is_ok_and(|path| path.ends_with(".xsession-errors"));
+    is_journal
+        || is_session_log
+        || is("GIO_LAUNCHED_DESKTOP_FILE_PID", std::process::id().to_string())
 }

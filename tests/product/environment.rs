@@ -3,11 +3,11 @@
 use crate::{Home, succeeded};
 use std::os::unix::fs::PermissionsExt;
 
-/// A home whose `ffmpeg` is this shell script. The real one is still on the path after it.
-fn home_with_ffmpeg(script: &str) -> (Home, String) {
+/// A home whose `program` is this shell script. The real one is still on the path after it.
+fn home_with(program: &str, script: &str) -> (Home, String) {
     let home = Home::new();
-    home.write("ffmpeg", &format!("#!/bin/sh\nPATH=${{PATH#*:}}\n{script}\n"));
-    std::fs::set_permissions(home.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    home.write(program, &format!("#!/bin/sh\nPATH=${{PATH#*:}}\n{script}\n"));
+    std::fs::set_permissions(home.path(program), PermissionsExt::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", home.path("").display(), std::env::var("PATH").unwrap());
     (home, path)
 }
@@ -15,7 +15,8 @@ fn home_with_ffmpeg(script: &str) -> (Home, String) {
 /// A child process sees the variable as the GPU's driver does.
 #[test]
 fn the_runtime_folder_that_drivers_see_exists() {
-    let (home, path) = home_with_ffmpeg(r#"printf %s "$XDG_RUNTIME_DIR" > seen; exec ffmpeg "$@""#);
+    let (home, path) =
+        home_with("ffmpeg", r#"printf %s "$XDG_RUNTIME_DIR" > seen; exec ffmpeg "$@""#);
     for (given, expected) in [(None, ".cache"), (Some("missing"), ".cache"), (Some(""), "")] {
         let mut command = home.teem("render glider --frames 1 --pixels 16x16 --out a.mp4");
         command.env("PATH", &path).env_remove("XDG_RUNTIME_DIR");
@@ -37,7 +38,7 @@ esac"#;
 
 #[test]
 fn an_mp4_is_sharp_without_x264() {
-    let (home, path) = home_with_ffmpeg(WITHOUT_X264);
+    let (home, path) = home_with("ffmpeg", WITHOUT_X264);
     let film = "render --size 160x100 --soup 0.5 --seed 1 --pixels 640x400 --frames 30 --out";
     home.output(&format!("{film} h264.mp4"));
     let output = home.teem(&format!("{film} other.mp4")).env("PATH", path).output().unwrap();
@@ -70,4 +71,18 @@ fn registering_tells_the_desktop_and_can_be_undone() {
     assert_eq!(is_known(), [true; 2]);
     home.output("register --undo");
     assert_eq!((is_known(), home.path(entry).exists()), ([false; 2], false));
+}
+
+#[test]
+fn a_failed_start_from_the_desktop_shows_a_dialog() {
+    let (home, path) = home_with("zenity", r#"printf %s "$*" > dialog"#);
+    for (log, is_shown) in [("errors.txt", false), (".xsession-errors", true)] {
+        let errors = std::fs::File::create(home.path(log)).unwrap();
+        assert_eq!(
+            home.teem("").env("PATH", &path).stderr(errors).status().unwrap().code(),
+            Some(1)
+        );
+        assert_eq!(home.path("dialog").exists(), is_shown);
+    }
+    assert!(home.read("dialog").contains("no display"));
 }
