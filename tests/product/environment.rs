@@ -86,3 +86,13 @@ fn a_failed_start_from_the_desktop_shows_a_dialog() {
     }
     assert!(home.read("dialog").contains("no display"));
 }
+
+#[test]
+fn registering_says_which_files_another_program_opens() {
+    let (home, path) = home_with(
+        "xdg-mime",
+        r#"[ "$3" = text/x-life ] && echo golly.desktop || echo teem.desktop"#,
+    );
+    let said = succeeded(home.teem("register").env("PATH", path).output().unwrap());
+    assert!(said.contains("is registered for .teem\nAnother program opens .rle "), "{said}");
+}

@@ -41,6 +41,13 @@ pub(super) fn add(program: &str) -> Result<()> {
     index(&data)
 }
 
+/// Without `xdg-mime` there is no way to ask the desktop, and the answer is no.
+pub(super) fn opens_with_another(extension: &str) -> bool {
+    let media_type = if extension == "teem" { "application/x-teem" } else { "text/x-life" };
+    let output = Command::new("xdg-mime").args(["query", "default", media_type]).output();
+    output.is_ok_and(|output| !matches!(output.stdout.trim_ascii(), b"" | b"teem.desktop"))
+}
+
 pub(super) fn remove() -> Result<()> {
     let data = data_folder()?;
     for path in FILES.map(|(name, _)| data.join(name)) {

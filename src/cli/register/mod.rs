@@ -21,7 +21,18 @@ pub(super) fn register(undo: bool, console: &mut Console) -> Result<()> {
     }
     let program = std::env::current_exe().context("cannot find where this program is")?;
     system::add(program.to_str().context("cannot register a path that is not Unicode")?)?;
-    console.line(format!("{} is registered for .{}", program.display(), EXTENSIONS.join(" .")))
+    let (taken, ours): (Vec<&str>, Vec<&str>) =
+        EXTENSIONS.into_iter().partition(|extension| system::opens_with_another(extension));
+    if !ours.is_empty() {
+        console.line(format!("{} is registered for .{}", program.display(), ours.join(" .")))?;
+    }
+    if !taken.is_empty() {
+        let taken = taken.join(" .");
+        console.line(format!(
+            "Another program opens .{taken}, so there Teem is only under \"Open with\"."
+        ))?;
+    }
+    Ok(())
 }
 
 #[cfg(target_os = "macos")]

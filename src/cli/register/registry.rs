@@ -26,6 +26,16 @@ pub(super) fn add(program: &str) -> Result<()> {
     })
 }
 
+/// The user's choice in Explorer overrides the class that an extension names.
+pub(super) fn opens_with_another(extension: &str) -> bool {
+    let choice = format!(
+        r"Software\Microsoft\Windows\CurrentVersion\Explorer\FileExts\.{extension}\UserChoice"
+    );
+    let chosen = CURRENT_USER.open(choice).and_then(|key| key.get_string("ProgId"));
+    let owner = chosen.or_else(|_| CLASSES_ROOT.open(format!(".{extension}"))?.get_string(""));
+    owner.is_ok_and(|owner| !owner.is_empty() && owner != CLASS)
+}
+
 pub(super) fn remove() -> Result<()> {
     change(|classes| {
         for name in EXTENSIONS.map(|extension| format!(".{extension}")) {
