@@ -16,7 +16,7 @@ const MAX_SIDE: i64 = 256;
 /// The most cells that may be inspected to find the clusters.
 const MAX_PROBES: u128 = 1 << 25;
 
-/// The most generations that one search may run. Each is read back from the GPU.
+/// The most generations that one search may run. The cells are read after each one.
 const MAX_GENERATIONS: usize = 4096;
 
 /// Making a board takes about as long as this many generations.
