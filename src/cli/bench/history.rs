@@ -1,10 +1,12 @@
 //! Measures what keeping history costs, and how quickly it rewinds.
 
 use super::Target::AtMost;
-use super::{Bench, in_turns, seconds, torus};
+use super::{Bench, in_turns, seconds, torus, warm_board};
+use crate::engine::EngineKind;
 use crate::life::progress::Progress;
 use crate::session::Session;
 use anyhow::Result;
+use std::time::Instant;
 
 pub(super) fn history(bench: &mut Bench<'_>) -> Result<()> {
     let progress = Progress::default();
@@ -46,5 +48,25 @@ pub(super) fn history(bench: &mut Bench<'_>) -> Result<()> {
         100.0 * later / first,
         "%",
         AtMost(100.0),
-    )
+    )?;
+    [EngineKind::Gpu, EngineKind::Cpu].into_iter().try_for_each(|engine| hold_up(bench, engine))
+}
+
+/// Measures how long a running board stands still for a checkpoint, and how long all of one takes.
+fn hold_up(bench: &mut Bench<'_>, engine: EngineKind) -> Result<()> {
+    const TWO_FRAMES_MS: f64 = 33.0;
+    let mut board = warm_board(&bench.context.with_engine(engine), &torus(16_384)?)?;
+    let [mut still, mut whole] = [f64::INFINITY; 2];
+    for _ in 0..4 {
+        board.step(12)?;
+        let started = Instant::now();
+        let Some(pending) = board.start_snapshot()? else { return Ok(()) };
+        still = still.min(started.elapsed().as_secs_f64());
+        let _snapshot = pending()?;
+        whole = whole.min(started.elapsed().as_secs_f64());
+    }
+    let name =
+        format!("16384x16384 on the {} engine stands still for a checkpoint", engine.title());
+    bench.judge(name, 1000.0 * still, "ms", AtMost(TWO_FRAMES_MS))?;
+    bench.note("  which takes in all", 1000.0 * whole, "ms")
 }
