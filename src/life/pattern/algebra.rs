@@ -1,6 +1,6 @@
 //! Set operations, moves, turns and flips of cells. They work on a whole block or node at a time.
 
-use super::block::{BLOCK_SIDE, Block, BlockPos, EMPTY_BLOCK, set_bits};
+use super::block::{Block, BlockPos, EMPTY_BLOCK, transpose};
 use super::cells::Cells;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::tree::{CENTRE, Merge};
@@ -27,6 +27,14 @@ impl Transform {
             Self::Anticlockwise => CellPos::new(y, -1 - x),
             Self::FlipLeftRight => CellPos::new(-1 - x, y),
             Self::FlipTopBottom => CellPos::new(x, -1 - y),
+        }
+    }
+
+    pub const fn inverse(self) -> Self {
+        match self {
+            Self::Clockwise => Self::Anticlockwise,
+            Self::Anticlockwise => Self::Clockwise,
+            Self::FlipLeftRight | Self::FlipTopBottom => self,
         }
     }
 
@@ -160,13 +168,18 @@ impl Cells {
 }
 
 fn turn_block(block: &Block, turn: Transform) -> Block {
-    let mut transformed = EMPTY_BLOCK;
-    for (&row, y) in block.iter().zip(0..) {
-        for x in set_bits(row) {
-            let cell = turn.cell(CellPos::new(x.into(), y));
-            transformed[cell.y.rem_euclid(BLOCK_SIDE) as usize] |=
-                1 << cell.x.rem_euclid(BLOCK_SIDE);
+    let mut rows = *block;
+    match turn {
+        Transform::FlipLeftRight => rows = rows.map(u64::reverse_bits),
+        Transform::FlipTopBottom => rows.reverse(),
+        Transform::Clockwise => {
+            rows.reverse();
+            transpose(&mut rows);
+        }
+        Transform::Anticlockwise => {
+            transpose(&mut rows);
+            rows.reverse();
         }
     }
-    transformed
+    rows
 }

@@ -68,6 +68,22 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     })
 }
 
+/// Swaps rows with columns. It swaps the two off-diagonal quarters of the block, then those of each
+/// quarter, and so on down to single cells.
+pub(super) fn transpose(block: &mut Block) {
+    for half in [32, 16, 8, 4, 2, 1] {
+        let left_halves = u64::MAX / ((1 << half) + 1);
+        for rows in block.chunks_exact_mut(2 * half) {
+            let (upper, lower) = rows.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> half ^ *lower) & left_halves;
+                *upper ^= differing << half;
+                *lower ^= differing;
+            }
+        }
+    }
+}
+
 pub(super) fn block_bounds(at: BlockPos, block: &Block) -> Option<CellRect> {
     let columns = block.iter().fold(0, |columns, row| columns | row);
     let top = block.iter().position(|&row| row != 0)? as i64;
