@@ -241,7 +241,14 @@ impl BoardArguments {
             density: self.soup.unwrap_or(0.5),
             seed: self.seed.unwrap_or_else(Soup::fresh_seed),
         };
-        Ok(SoupSpec { soup, grid, rule, has_all_states: self.soup_states.is_some() }.into())
+        Ok(SoupSpec {
+            soup,
+            grid,
+            rule,
+            has_all_states: self.soup_states.is_some(),
+            shaping: Default::default(),
+        }
+        .into())
     }
 
     /// Flags override the file's grid, and must agree with one in `--rule`.

@@ -58,7 +58,7 @@ impl Origin {
             let rule = rule_name(&origin.rule_and_grid().0);
             match &origin.start {
                 Start::Soup(spec) => {
-                    let [size, density, seed] = spec.soup.facts();
+                    let [size, density, seed] = spec.facts();
                     [rule, size, density, seed]
                 }
                 Start::Pattern(_) => {

@@ -129,11 +129,11 @@ impl Origin {
     pub fn notes(&self) -> Notes {
         match &self.start {
             Start::Pattern(pattern) => pattern.notes.clone(),
-            Start::Soup(SoupSpec { soup, .. }) => {
+            Start::Soup(SoupSpec { soup, shaping, .. }) => {
                 let Soup { width, height, seed, .. } = soup;
                 let percent = soup.percent();
                 Notes {
-                    name: Some(format!("{width}x{height} soup at {percent}%")),
+                    name: Some(format!("{width}x{height} {} at {percent}%", shaping.noun())),
                     comments: vec![format!("Seed {seed}")],
                     ..Notes::default()
                 }

@@ -122,7 +122,8 @@ impl Preset {
         };
         let grid = Edges::Torus.grid(side, side)?;
         let soup = Soup { width: side, height: side, density, seed };
-        Ok(SoupSpec { soup, grid, rule: self.rule(), has_all_states }.into())
+        Ok(SoupSpec { soup, grid, rule: self.rule(), has_all_states, shaping: Default::default() }
+            .into())
     }
 }
 

@@ -232,5 +232,12 @@ fn soup(entry: &SoupToml, rule_grid: Option<Grid>) -> Result<Origin> {
     let soup = Soup { width, height, density, seed };
     soup.on(Grid::PLANE, Rule::LIFE).check().map_err(BoardError::InvalidSoup)?;
     let grid = edges.unwrap_or(Edges::Torus).grid(width, height)?;
-    Ok(SoupSpec { soup, grid, rule: Rule::LIFE, has_all_states: all_states }.into())
+    Ok(SoupSpec {
+        soup,
+        grid,
+        rule: Rule::LIFE,
+        has_all_states: all_states,
+        shaping: Default::default(),
+    }
+    .into())
 }

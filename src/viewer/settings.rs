@@ -69,7 +69,13 @@ impl NewBoard {
     pub(super) fn soup(self, seed: Option<u64>, rule: Rule) -> Result<SoupSpec, GridError> {
         let Self { width, height, edges, density, has_all_states } = self;
         let soup = Soup { width, height, density, seed: seed.unwrap_or_else(Soup::fresh_seed) };
-        Ok(SoupSpec { soup, grid: edges.grid(width, height)?, rule, has_all_states })
+        Ok(SoupSpec {
+            soup,
+            grid: edges.grid(width, height)?,
+            rule,
+            has_all_states,
+            shaping: Default::default(),
+        })
     }
 }
 

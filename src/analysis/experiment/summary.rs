@@ -99,8 +99,8 @@ pub(crate) struct Summary {
 }
 
 impl Variable {
-    fn text(self, SoupSpec { soup, rule, .. }: &SoupSpec) -> String {
-        let [size, density, seed] = soup.facts();
+    fn text(self, spec @ SoupSpec { rule, .. }: &SoupSpec) -> String {
+        let [size, density, seed] = spec.facts();
         match self {
             Self::Density => density,
             Self::Size => size,

@@ -5,7 +5,7 @@ use crate::life::geometry::Grid;
 use crate::life::numbers::{counted, grouped};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
-use crate::life::soup::{Soup, SoupSpec};
+use crate::life::soup::{Shaping, Soup, SoupSpec};
 use anyhow::{Result, ensure};
 use std::ops::RangeInclusive;
 
@@ -30,6 +30,7 @@ pub struct Sweep {
     pub seeds: RangeInclusive<u64>,
     /// Whether live cells start in any of the rule's live states. By default all are in state 1.
     pub has_all_states: bool,
+    pub(crate) shaping: Shaping,
     /// The generation at which each run ends at the latest.
     pub limit: u64,
     /// Whether each run ends where [`Board::run_until_stable`](crate::Board::run_until_stable)
@@ -48,6 +49,7 @@ impl Sweep {
             densities: vec![0.5],
             seeds,
             has_all_states: false,
+            shaping: Shaping::default(),
             limit,
             until_stable: false,
         }
@@ -87,6 +89,7 @@ impl Sweep {
             grid: board.grid,
             rule: board.rule.clone(),
             has_all_states: self.has_all_states,
+            shaping: self.shaping.clone(),
         }
     }
 

@@ -18,7 +18,7 @@ fn soup(rule: &str, side: u32, edges: Edges) -> Result<Origin> {
     let has_all_states = rule.table().is_some();
     let density = if has_all_states { 1.0 - 1.0 / f64::from(rule.states()) } else { 0.5 };
     let soup = Soup { width: side, height: side, density, seed: 1 };
-    Ok(SoupSpec { soup, grid, rule, has_all_states }.into())
+    Ok(SoupSpec { has_all_states, ..soup.on(grid, rule) }.into())
 }
 
 pub(super) fn rules(bench: &mut Bench<'_>) -> Result<()> {

@@ -1,20 +1,23 @@
 //! Moves cells into and out of the tiles: edits, soups and snapshots.
 
-use super::layout::{HALO, HEIGHT, Reach, Rows, WIDTH};
+use super::layout::{HALO, HEIGHT, Layout, Reach, Rows, WIDTH};
 use super::tiles::Tiles;
 use crate::engine::error::BoardError;
 use crate::engine::snapshot::{SavedTile, SavedTiles};
 use crate::engine::tile_grid::{LAST_TILE, TilePos};
-use crate::life::geometry::{CellPos, CellRect};
+use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, MAX_EXPANSION_BYTES};
 use crate::life::progress::{Cancelled, Progress};
-use crate::life::soup::{GROUP_WIDTH, SoupSpec};
+use crate::life::soup::Generator;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Long work reports its progress after this many tiles.
 const TILES_PER_REPORT: usize = 4096;
+
+/// A soup is made this many tiles at a time, which the processor's cache can hold.
+const TILES_PER_SOUP_PART: usize = 128;
 
 impl Tiles {
     /// Lists the tiles that exist and that `rect` touches.
@@ -83,7 +86,7 @@ impl Tiles {
         } else {
             let mut reached: Vec<TilePos> = Vec::new();
             tiles.retain(|&tile| {
-                let reach = self.part_of(cells, tile).reach(HALO);
+                let reach = part_of(cells, &self.layout, tile).reach(HALO);
                 reached.extend(self.layout.reached(tile, reach));
                 reach != Reach::default()
             });
@@ -107,19 +110,11 @@ impl Tiles {
     fn toggle_tile(&mut self, planes: &[Cow<'_, Cells>], tile: TilePos) {
         let slot = self.slot_of(tile).expect("an edit's tiles are made first");
         for (index, plane) in planes.iter().enumerate().take(self.planes) {
-            let flips = self.part_of(plane, tile);
+            let flips = part_of(plane, &self.layout, tile);
             for (row, flips) in self.cells_mut(slot)[index].0.iter_mut().zip(flips.0) {
                 *row ^= flips;
             }
         }
-    }
-
-    /// Returns the live cells of `cells` that lie in a tile.
-    fn part_of(&self, cells: &Cells, tile: TilePos) -> Rows {
-        let rect = self.layout.rect(tile);
-        let mut rows = [0u128; HEIGHT];
-        cells.read_rows(rect.top_left(), &mut rows[..rect.height as usize]);
-        Rows(rows.map(|row| (row as u64 & u64::MAX >> (64 - rect.width)) << HALO))
     }
 
     /// Makes the tiles of a soup on a board that is new, and returns the first and the last. They
@@ -184,30 +179,31 @@ impl Tiles {
     }
 }
 
-/// Fills one row of tiles with a soup's cells. `corner` is the top left cell of the first tile.
-pub(super) fn fill_with_soup(tiles: &mut [Rows], planes: usize, corner: CellPos, spec: &SoupSpec) {
-    let rect = spec.soup.rect();
-    let groups = spec.soup.width.div_ceil(GROUP_WIDTH);
-    let spare_columns = groups * GROUP_WIDTH - spec.soup.width;
-    // The row has an empty group at each end, because tiles may reach beyond the soup.
-    let mut row: Vec<[u128; 8]> = vec![[0; 8]; groups as usize + 3];
-    for y in 0..HEIGHT {
-        let soup_y = corner.y + y as i64 - rect.y;
-        if !(0..rect.height).contains(&soup_y) {
-            continue;
-        }
-        for group in 0..groups {
-            row[1 + group as usize] = spec.state_bits(group, soup_y as u32);
-        }
-        row[groups as usize] = row[groups as usize].map(|bits| bits & u128::MAX >> spare_columns);
-        for (column, tile) in tiles.chunks_mut(planes).enumerate() {
-            let start = (corner.x - rect.x + i64::from(GROUP_WIDTH)) as usize + column * WIDTH;
-            let [group, skipped] = [start / GROUP_WIDTH as usize, start % GROUP_WIDTH as usize];
-            for (plane, rows) in tile.iter_mut().enumerate() {
-                let bits =
-                    row[group][plane] >> skipped | row[group + 1][plane] << 1 << (127 - skipped);
-                rows.0[y] = (bits as u64) << (2 * HALO) >> HALO;
-            }
+/// Fills one row of tiles with a soup's cells. Each tile has `planes` elements of `tiles`.
+pub(super) fn fill_with_soup(
+    tiles: &mut [Rows],
+    planes: usize,
+    first: TilePos,
+    layout: &Layout,
+    generator: &Generator<'_>,
+) {
+    let mut tile = first;
+    for batch in tiles.chunks_mut(planes * TILES_PER_SOUP_PART) {
+        let width = (batch.len() / planes * WIDTH) as i64;
+        let soup = generator.planes_in(CellRect { width, ..layout.rect(tile) });
+        for own in batch.chunks_mut(planes) {
+            own.iter_mut()
+                .zip(&soup)
+                .for_each(|(rows, cells)| *rows = part_of(cells, layout, tile));
+            tile.x += 1;
         }
     }
+}
+
+/// Returns the live cells of `cells` that lie in a tile.
+fn part_of(cells: &Cells, layout: &Layout, tile: TilePos) -> Rows {
+    let rect = layout.rect(tile);
+    let mut rows = [0u128; HEIGHT];
+    cells.read_rows(rect.top_left(), &mut rows[..rect.height as usize]);
+    Rows(rows.map(|row| (row as u64 & u64::MAX >> (64 - rect.width)) << HALO))
 }

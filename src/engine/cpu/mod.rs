@@ -138,11 +138,12 @@ impl CpuEngine {
         let [columns, rows] =
             [last.x - first.x + 1, last.y - first.y + 1].map(|count| count as usize);
         let output = &mut front[*planes..][..rows * columns * *planes];
+        let generator = spec.generator();
         let done = AtomicU64::new(0);
         let fill_row = |(row, tiles): (usize, &mut [Rows])| {
             progress.report(done.fetch_add(1, Relaxed), rows as u64)?;
-            let corner = layout.tiles.corner(TilePos { y: first.y + row as i32, ..first });
-            cells::fill_with_soup(tiles, *planes, corner, spec);
+            let first = TilePos { y: first.y + row as i32, ..first };
+            cells::fill_with_soup(tiles, *planes, first, layout, &generator);
             Ok(())
         };
         let row_length = columns * *planes;

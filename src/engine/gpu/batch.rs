@@ -5,6 +5,7 @@ use super::layout::{Layout, TileRows};
 use super::pool::bytes_per_slot;
 use super::records::SoupSpan;
 use super::shaders::Program;
+use super::soup::soup_rows;
 use super::transfer::TILES_PER_TRANSFER;
 use crate::engine::error::BoardError;
 use crate::engine::interface::Engine;
@@ -58,6 +59,14 @@ impl BoardBatch {
     pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
         soups.iter().try_for_each(SoupSpec::check).map_err(BoardError::InvalidSoup)?;
         let mut batch = Self::empty(gpu, soups[0].grid, &soups[0].rule, soups.len())?;
+        if soups.iter().any(|spec| !spec.shaping.is_plain()) {
+            let layout = batch.engine.table.layout;
+            let first_board = batch.tiles_of([0]);
+            let make =
+                |spec: &SoupSpec| BoardCells(soup_rows(&spec.generator(), &layout, &first_board));
+            batch.upload(&Vec::from_iter(soups.iter().map(make)))?;
+            return Ok(batch);
+        }
         let stamp = batch.engine.next_revision();
         let tiles = batch.tiles_each as u32;
         let kernel = batch.engine.pool.kernel(Program::Soup, "fill", &[])?;
@@ -79,13 +88,18 @@ impl BoardBatch {
         samples: &[BoardCells],
     ) -> Result<Self, BoardError> {
         let mut batch = Self::empty(gpu, grid, rule, samples.len())?;
-        let tiles = batch.tiles_of(0..samples.len());
-        let rows = Vec::from_iter(samples.iter().flat_map(|sample| sample.0.iter().copied()));
-        let rows = rows.chunks(TILES_PER_TRANSFER * rule.planes() as usize);
-        for (tiles, rows) in tiles.chunks(TILES_PER_TRANSFER).zip(rows) {
-            batch.engine.upload(tiles, rows)?;
-        }
+        batch.upload(samples)?;
         Ok(batch)
+    }
+
+    fn upload(&mut self, samples: &[BoardCells]) -> Result<(), BoardError> {
+        let tiles = self.tiles_of(0..samples.len());
+        let rows = Vec::from_iter(samples.iter().flat_map(|sample| sample.0.iter().copied()));
+        let rows = rows.chunks(TILES_PER_TRANSFER * self.engine.pool.planes as usize);
+        for (tiles, rows) in tiles.chunks(TILES_PER_TRANSFER).zip(rows) {
+            self.engine.upload(tiles, rows)?;
+        }
+        Ok(())
     }
 
     pub fn run_to(&mut self, generation: u64, progress: &Progress) -> Result<(), BoardError> {

@@ -87,7 +87,7 @@ fn create(
 ) -> Result<Box<dyn Engine>, BoardError> {
     let gpu = resources.gpu()?;
     let engine = match source {
-        Source::Soup(spec) => GpuEngine::random(gpu, spec, progress)?,
+        Source::Soup(spec) => GpuEngine::random(resources, spec, progress)?,
         Source::Pattern(pattern) => GpuEngine::from_cells(gpu, source, &pattern.cells, progress)?,
         Source::Snapshot(snapshot @ Snapshot { cells: SavedCells::Tiles(tiles), .. })
             if snapshot.engine == INFO.name =>

@@ -1,13 +1,13 @@
 //! Reads and edits cells. The cost depends only on the tiles that are touched.
 
 use super::GpuEngine;
-use super::layout::{TILE_HEIGHT, TILE_WIDTH, TileRows};
+use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH, TileRows};
 use super::pool::atlas_fitting;
 use super::records::{Span, Transfer};
 use super::shaders::Program;
 use crate::engine::error::BoardError;
 use crate::engine::tile_grid::TilePos;
-use crate::gpu::Buffer;
+use crate::gpu::{Buffer, Submission};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, MAX_EXPANSION_BYTES};
 use crate::life::progress::Progress;
@@ -30,6 +30,16 @@ pub(super) enum OnCancel {
     Leave,
 }
 
+impl Layout {
+    /// Returns the live cells of `cells` that lie in a tile.
+    pub fn part_of(&self, cells: &Cells, tile: TilePos) -> TileRows {
+        let rect = self.rect(tile);
+        let mut rows: TileRows = [0; TILE_HEIGHT as usize];
+        cells.read_rows(rect.top_left(), &mut rows[..rect.height as usize]);
+        rows.map(|row| row & ((1 << rect.width) - 1))
+    }
+}
+
 impl GpuEngine {
     pub(super) fn flip(
         &mut self,
@@ -41,19 +51,14 @@ impl GpuEngine {
         let layout = self.table.layout;
         let mut planes = cells.planes();
         planes.resize(layout.planes as usize, Default::default());
-        let part_of = |set: &Cells, tile: TilePos| {
-            let rect = layout.rect(tile);
-            let mut rows: TileRows = [0; TILE_HEIGHT as usize];
-            set.read_rows(rect.top_left(), &mut rows[..rect.height as usize]);
-            rows.map(|row| row & ((1 << rect.width) - 1))
-        };
         if !self.grid().is_finite() {
-            tiles.retain(|&tile| part_of(cells, tile).iter().any(|&row| row != 0));
+            tiles.retain(|&tile| layout.part_of(cells, tile).iter().any(|&row| row != 0));
         }
         let is_blank = self.revision == 0;
         self.allocate_for_edit(&tiles)?;
         let mut flip_batch = |batch: &[TilePos], is_blank: bool| {
-            let flips_in = |&tile: &TilePos| planes.iter().map(move |plane| part_of(plane, tile));
+            let flips_in =
+                |&tile: &TilePos| planes.iter().map(move |plane| layout.part_of(plane, tile));
             let mut rows: Vec<TileRows> = batch.iter().flat_map(flips_in).collect();
             if !is_blank {
                 let before = self.download(batch)?;
@@ -143,6 +148,19 @@ impl GpuEngine {
         tiles: &[TilePos],
         rows: &[TileRows],
     ) -> Result<(), BoardError> {
+        let submission = self.start_upload(tiles, rows)?;
+        if tiles.len() == TILES_PER_TRANSFER {
+            // Without this wait, the staging memory of a large pattern would pile up.
+            self.gpu.wait_for(&submission)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn start_upload(
+        &mut self,
+        tiles: &[TilePos],
+        rows: &[TileRows],
+    ) -> Result<Submission, BoardError> {
         let stamp = self.next_revision();
         self.passes.textures_may_differ = true;
         self.note_woken(9 * tiles.len() as u32);
@@ -156,12 +174,7 @@ impl GpuEngine {
         let in_any = |planes: &[TileRows]| planes.iter().fold(0, |mask, it| mask | live_mask(it));
         let entries = tiles.iter().copied().zip(rows.chunks(self.pool.planes as usize).map(in_any));
         let encoder = self.transfer("upload", entries, stamp, None)?;
-        let submission = self.gpu.submit(encoder);
-        if tiles.len() == TILES_PER_TRANSFER {
-            // Without this wait, the staging memory of a large pattern would pile up.
-            self.gpu.wait_for(&submission)?;
-        }
-        Ok(())
+        Ok(self.gpu.submit(encoder))
     }
 
     /// Records a kernel of `transfer.wgsl`. It moves the rows through the scratch buffer, unless it is

@@ -1,9 +1,10 @@
 use crate::engine::Board;
+use crate::engine::EngineKind;
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::life::soup::{Soup, SoupSpec, threefry};
+use crate::life::soup::{Shaping, Soup, SoupShape, SoupSpec, Symmetry, threefry};
 use crate::testing::gpu;
 
 fn by_definition(soup: &Soup) -> Cells {
@@ -56,6 +57,26 @@ fn the_host_and_the_gpu_make_the_same_soups() {
             let on_host = spec.cells(&progress).unwrap();
             let mut board = Board::fill(gpu::shared(), &spec, &progress).unwrap();
             assert_eq!(on_host, gpu::cells_of(&mut board), "{rule}, {soup:?}");
+        }
+    }
+}
+
+#[test]
+fn every_engine_lays_a_shaped_soup_out_alike() {
+    let progress = Progress::default();
+    let shaping = Shaping { symmetry: Some(Symmetry::D4), ..SoupShape::Landscape.into() };
+    // The first is wider than the parts that the engines ask for.
+    for (width, height, rule) in [(7001, 150, "Life"), (333, 901, "/2/6")] {
+        for grid in [Grid::PLANE, Grid::torus(width.into(), height.into()).unwrap()] {
+            let soup =
+                Soup { width, height, density: 0.6, seed: 2 }.on(grid, rule.parse().unwrap());
+            let spec = SoupSpec { has_all_states: true, shaping: shaping.clone(), ..soup };
+            let expected = spec.cells(&progress).unwrap();
+            for engine in [EngineKind::Gpu, EngineKind::Cpu] {
+                let context = gpu::shared().with_engine(engine);
+                let mut board = Board::fill(&context, &spec, &progress).unwrap();
+                assert_eq!(gpu::cells_of(&mut board), expected, "{rule}{grid} on {engine:?}");
+            }
         }
     }
 }

@@ -71,7 +71,13 @@ impl Journal {
                 let (name, suffix) = split_suffix(&text);
                 let rule = Rule::from_stored_text(table.as_deref().unwrap_or(name))?;
                 let grid = rule.parse_grid(suffix)?.unwrap_or_default();
-                Origin::from(SoupSpec { soup, grid, rule, has_all_states: all_states })
+                Origin::from(SoupSpec {
+                    soup,
+                    grid,
+                    rule,
+                    has_all_states: all_states,
+                    shaping: Default::default(),
+                })
             }
             None => read_part(&mut input, options)?.into(),
         };

@@ -155,7 +155,7 @@ fn paint_axes(ui: &Ui, axes: &Axes, SweepResults { summary, .. }: &SweepResults)
 
 fn describe(row: &SweepRow) -> String {
     let rule = rule_name(row.rule());
-    let soup = row.soup().facts().join(", ");
+    let soup = row.board.facts().join(", ");
     let alive = percent(row.final_density());
     let when = if row.period().is_some() { "Settled at" } else { "At" };
     format!("{rule}, {soup}\n{when} generation {}, {alive} alive", grouped(row.generation()))

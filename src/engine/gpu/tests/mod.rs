@@ -96,8 +96,7 @@ fn every_shader_matches_its_structs_and_translates() {
 
 fn soup_on(context: &Context, side: u32, grid: Grid) -> GpuEngine {
     let soup = Soup { width: side, height: side, density: 0.4, seed: 1 };
-    GpuEngine::random(context.gpu().unwrap(), &soup.on(grid, Rule::LIFE), &Progress::default())
-        .unwrap()
+    GpuEngine::random(&context.resources, &soup.on(grid, Rule::LIFE), &Progress::default()).unwrap()
 }
 
 fn run(engine: &mut GpuEngine, generations: u64) -> Result<(), BoardError> {
