@@ -2,11 +2,13 @@
 //! renamed or removed.
 
 use crate::life::geometry::Edges;
+use crate::life::soup::{SoupImage, SoupShape, Symmetry};
 use crate::render::View;
 use crate::session::Speed;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::ops::Not;
+use std::sync::Arc;
 use toml::{Spanned, Value};
 
 pub(super) const VERSION: u32 = 1;
@@ -99,6 +101,9 @@ pub(super) struct SoupToml {
     pub edges: Option<Edges>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub all_states: bool,
+    pub shape: Option<SoupShape>,
+    pub symmetry: Option<Symmetry>,
+    pub image: Option<Arc<SoupImage>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

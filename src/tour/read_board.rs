@@ -11,7 +11,7 @@ use crate::io::tables::{RuleLoader, load_table};
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
-use crate::life::soup::{Soup, SoupSpec};
+use crate::life::soup::{Shaping, Soup, SoupSpec};
 use crate::session::{Change, Origin, PRESETS, Start};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -71,6 +71,8 @@ impl Reader<'_> {
             rule.check_grid(grid)?;
             match &mut origin.start {
                 Start::Soup(board) => {
+                    let image = board.shaping.image.as_ref().map_or([0; 2], |image| image.size());
+                    self.reserve(image[0] as usize * image[1] as usize)?;
                     board.rule = rule;
                     board.grid = grid;
                     board.check().map_err(BoardError::InvalidSoup)?;
@@ -221,23 +223,20 @@ fn gate(name: &str, inputs: &[bool]) -> Result<Origin> {
 }
 
 fn preset(name: &str, side: u32, seed: u64) -> Result<Origin> {
-    let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
-    let preset = preset.with_context(|| format!("there is no preset {}", printable(name)))?;
+    let preset = PRESETS
+        .iter()
+        .find(|preset| preset.name.eq_ignore_ascii_case(name))
+        .with_context(|| format!("there is no preset {}", printable(name)))?;
     Ok(preset.origin(side, seed)?)
 }
 
 fn soup(entry: &SoupToml, rule_grid: Option<Grid>) -> Result<Origin> {
-    let SoupToml { width, height, density, seed, edges, all_states } = *entry;
+    let SoupToml { width, height, density, seed, edges, all_states, shape, symmetry, ref image } =
+        *entry;
     ensure!(edges.is_none() || rule_grid.is_none(), "the rule already names a grid");
     let soup = Soup { width, height, density, seed };
     soup.on(Grid::PLANE, Rule::LIFE).check().map_err(BoardError::InvalidSoup)?;
     let grid = edges.unwrap_or(Edges::Torus).grid(width, height)?;
-    Ok(SoupSpec {
-        soup,
-        grid,
-        rule: Rule::LIFE,
-        has_all_states: all_states,
-        shaping: Default::default(),
-    }
-    .into())
+    let shaping = Shaping { shape: shape.unwrap_or_default(), symmetry, image: image.clone() };
+    Ok(SoupSpec { soup, grid, rule: Rule::LIFE, has_all_states: all_states, shaping }.into())
 }

@@ -8,7 +8,7 @@ use crate::life::geometry::{Edges, Grid, Point};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::life::soup::{Soup, SoupSpec};
+use crate::life::soup::{Shaping, Soup, SoupShape};
 use crate::session::{Change, Origin, Start};
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -126,11 +126,24 @@ fn board(origin: &Origin, progress: &Progress) -> Result<BoardToml> {
     let (rule, table) = rule_fields(&rule, grid);
     let ruled = BoardToml { rule, table, ..BoardToml::default() };
     Ok(match (&origin.start, &origin.gate) {
-        (&Start::Soup(SoupSpec { soup, has_all_states: all_states, .. }), _) => {
-            let Soup { width, height, density, seed } = soup;
+        (Start::Soup(spec), _) => {
+            let Soup { width, height, density, seed } = spec.soup;
+            let Shaping { shape, symmetry, image } = spec.shaping.clone();
+            let shape = (shape != SoupShape::Uniform).then_some(shape);
+            let all_states = spec.has_all_states;
             let edges = (grid == Grid::PLANE).then_some(Edges::Infinite);
             BoardToml {
-                soup: field(SoupToml { width, height, density, seed, edges, all_states }),
+                soup: field(SoupToml {
+                    width,
+                    height,
+                    density,
+                    seed,
+                    edges,
+                    all_states,
+                    shape,
+                    symmetry,
+                    image,
+                }),
                 ..ruled
             }
         }

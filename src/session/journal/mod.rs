@@ -12,10 +12,10 @@ use super::state::Session;
 use super::timeline::{EditVersion, Shortcut, TimelinePoint};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
-use crate::life::soup::Soup;
+use crate::life::soup::{Shaping, Soup};
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// A larger board is never stored as a shortcut.
 const MAX_SHORTCUT_BYTES: u64 = 8 << 20;
@@ -69,6 +69,8 @@ struct Header {
     table: Option<String>,
     #[serde(default)]
     all_states: bool,
+    #[serde(default)]
+    shaping: Shaping,
     file_name: Option<String>,
 }
 

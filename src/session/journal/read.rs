@@ -64,20 +64,14 @@ impl Journal {
         let line = read_line(&mut input)?;
         let Versioned { version } = serde_json::from_slice(&line).context(DAMAGED)?;
         ensure!((1..=VERSION).contains(&version), "it is version {version}, from a newer Teem");
-        let Header { soup, table, all_states, file_name, .. } =
+        let Header { soup, table, all_states, shaping, file_name, .. } =
             serde_json::from_slice(&line).context(DAMAGED)?;
         let origin = match soup {
             Some((soup, text)) => {
                 let (name, suffix) = split_suffix(&text);
                 let rule = Rule::from_stored_text(table.as_deref().unwrap_or(name))?;
                 let grid = rule.parse_grid(suffix)?.unwrap_or_default();
-                Origin::from(SoupSpec {
-                    soup,
-                    grid,
-                    rule,
-                    has_all_states: all_states,
-                    shaping: Default::default(),
-                })
+                Origin::from(SoupSpec { soup, grid, rule, has_all_states: all_states, shaping })
             }
             None => read_part(&mut input, options)?.into(),
         };

@@ -22,6 +22,7 @@ impl JournalWriter {
             soup: spec.map(|spec| (spec.soup, format!("{}{}", spec.rule, spec.grid))),
             table: spec.and_then(|spec| spec.rule.table()).map(String::from),
             all_states: spec.is_some_and(|spec| spec.has_all_states),
+            shaping: spec.map(|spec| spec.shaping.clone()).unwrap_or_default(),
             file_name: origin.file_name.clone(),
         };
         write_line(&header, output)?;
