@@ -7,10 +7,11 @@ use crate::io::disk::InputFiles;
 use crate::io::format::B0Cells;
 use crate::life::geometry::{CellPos, Edges};
 use crate::life::numbers::parse_count;
+use crate::life::soup::{SoupShape, Symmetry};
 use crate::memory::Bytes;
 use crate::render::camera::Pixels;
 use crate::render::{Palette, View};
-use crate::session::Speed;
+use crate::session::{Preset, Speed};
 use crate::tour::is_tour_file;
 use clap::{Args, value_parser};
 use std::num::NonZeroUsize;
@@ -43,10 +44,23 @@ pub(super) struct EngineArguments {
 }
 
 #[derive(Args, Clone)]
+pub(super) struct ShapingArguments {
+    /// How the soup's density varies; --soup is then the highest [default: uniform]
+    #[arg(long, value_name = "SHAPE", ignore_case = true, value_parser = values::soup_shape())]
+    pub soup_shape: Option<SoupShape>,
+    /// An image, stretched over the soup, whose brightness multiplies the density
+    #[arg(long, value_name = "FILE")]
+    pub soup_image: Option<PathBuf>,
+    /// Make the soup exactly symmetric; C4 and D8 need a square
+    #[arg(long, value_name = "GROUP", ignore_case = true, value_parser = values::symmetry())]
+    pub symmetry: Option<Symmetry>,
+}
+
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Board")]
 pub(super) struct BoardArguments {
     /// A file, - for standard input, a name from `teem patterns`, or an apgcode [default: a soup]
-    #[arg(value_hint = clap::ValueHint::FilePath, conflicts_with = "soup")]
+    #[arg(value_hint = clap::ValueHint::FilePath, conflicts_with_all = ["soup", "soup_shape", "soup_image", "symmetry"])]
     pub pattern: Option<PathBuf>,
     /// Size in cells: WxH, or N for a square
     #[arg(long, value_name = "WxH", value_parser = values::board_size)]
@@ -63,6 +77,11 @@ pub(super) struct BoardArguments {
     /// Give the soup's cells any of the rule's states, at random [default: state 1]
     #[arg(long, value_name = "all", value_parser = ["all"], hide_possible_values = true, conflicts_with = "pattern")]
     pub soup_states: Option<String>,
+    #[command(flatten)]
+    pub shaping: ShapingArguments,
+    /// A rule from `teem rules`, with the start that shows it best
+    #[arg(long, value_name = "NAME", value_parser = values::preset, conflicts_with_all = ["pattern", "rule"])]
+    pub preset: Option<&'static Preset>,
     /// The same seed, size and density always give the same soup [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -113,24 +132,34 @@ pub(super) struct WindowArguments {
     pub board: BoardArguments,
 }
 
-impl WindowArguments {
-    /// Says whether any flag besides the pattern describes the board.
-    fn shapes_board(&self) -> bool {
-        let BoardArguments { size, edges, rule, soup, soup_states, seed, .. } = &self.board;
-        let filling = [soup.is_some(), soup_states.is_some(), seed.is_some()];
-        size.is_some() || edges.is_some() || rule.is_some() || filling.contains(&true)
+impl BoardArguments {
+    /// Says whether any flag says how to fill a soup, which asks for one.
+    pub fn describes_soup(&self) -> bool {
+        let ShapingArguments { soup_shape, soup_image, symmetry } = &self.shaping;
+        let shaping = [soup_shape.is_some(), soup_image.is_some(), symmetry.is_some()];
+        self.soup.is_some() || self.soup_states.is_some() || shaping.contains(&true)
     }
 
+    /// Says whether any flag besides the pattern describes the board.
+    pub fn has_flags(&self) -> bool {
+        let Self { size, edges, rule, preset, seed, .. } = self;
+        let given =
+            [size.is_some(), edges.is_some(), rule.is_some(), preset.is_some(), seed.is_some()];
+        given.contains(&true) || self.describes_soup()
+    }
+}
+
+impl WindowArguments {
     /// Says whether no flag describes the board, or how to show it.
     pub fn is_plain(&self) -> bool {
         let showing = [self.paused, self.speed.is_some(), self.view.is_some(), self.tour.is_some()];
-        self.board.pattern.is_none() && !self.shapes_board() && !showing.contains(&true)
+        self.board.pattern.is_none() && !self.board.has_flags() && !showing.contains(&true)
     }
 
     /// A file that is dropped on the program's icon arrives as the pattern, even if it is a tour.
     pub fn chosen_tour(&self) -> Option<TourChoice> {
         match &self.board.pattern {
-            Some(path) if is_tour_file(path) && !self.shapes_board() => {
+            Some(path) if is_tour_file(path) && !self.board.has_flags() => {
                 Some(TourChoice::File(path.clone()))
             }
             _ => self.tour.clone(),
@@ -139,7 +168,19 @@ impl WindowArguments {
 }
 
 /// These flags conflict with `--tour`, because a tour has its own boards.
-const BOARD: [&str; 7] = ["pattern", "size", "edges", "rule", "soup", "soup_states", "seed"];
+const BOARD: [&str; 11] = [
+    "pattern",
+    "size",
+    "edges",
+    "rule",
+    "preset",
+    "soup",
+    "soup_states",
+    "soup_shape",
+    "soup_image",
+    "symmetry",
+    "seed",
+];
 
 #[derive(Args)]
 pub(super) struct RunArguments {
@@ -237,9 +278,9 @@ pub(super) struct SweptArguments {
     /// Sizes, such as 64,128x96 or 32..256:32 [default: 4096]
     #[arg(long, value_name = "LIST", value_parser = values::sizes)]
     pub size: Option<std::vec::Vec<[u32; 2]>>,
-    /// Densities, such as 10%,20% or 5%..95%:5%
-    #[arg(long, value_name = "LIST", default_value = "50%", value_parser = values::densities)]
-    pub soup: std::vec::Vec<f64>,
+    /// Densities, such as 10%,20% or 5%..95%:5% [default: 50%]
+    #[arg(long, value_name = "LIST", value_parser = values::densities)]
+    pub soup: Option<std::vec::Vec<f64>>,
     /// As for `teem run`; it may be repeated [default: Life]
     #[arg(long)]
     pub rule: Vec<String>,
@@ -249,6 +290,8 @@ pub(super) struct SweptArguments {
     /// Give the soups' cells any of the rule's states, at random [default: state 1]
     #[arg(long, value_name = "all", value_parser = ["all"], hide_possible_values = true)]
     pub soup_states: Option<String>,
+    #[command(flatten)]
+    pub shaping: ShapingArguments,
     #[command(flatten)]
     pub stepping: EngineArguments,
     #[command(flatten)]

@@ -3,8 +3,8 @@
 use super::arguments::{BoardArguments, GpuArguments, LengthArguments};
 use super::console::{warn, warn_of, with_bar};
 use super::error::UsageError;
-use crate::engine::calibration::{AdapterRecord, Measurement, lively_side};
-use crate::engine::{AdapterChooser, Board, BoardError, Context, EngineKind};
+use crate::engine::calibration::{AdapterRecord, Measurement};
+use crate::engine::{AdapterChooser, Board, BoardError, Context};
 use crate::gpu::{Gpu, GpuError, GpuOptions};
 use crate::io::files::{self, FileError, OwnFile};
 use crate::io::folders::Folders;
@@ -15,13 +15,10 @@ use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::{BlockPos, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, RuleError};
-use crate::life::soup::{Soup, SoupSpec};
 use crate::session::{Origin, Start};
 use crate::tour::is_tour_file;
 use anyhow::{Context as _, Result, bail, ensure};
 use std::path::Path;
-
-const SEEDED_SIDE: u32 = 4096;
 
 /// The board that the flags describe.
 pub(super) struct BoardSource {
@@ -126,15 +123,15 @@ impl BoardArguments {
 
     fn source_on_any_engine(&self, context: &Context) -> Result<BoardSource> {
         let RuleFlag { rule, grid: rule_grid } = self.chosen_rule()?;
-        let asks_for_soup =
-            self.soup.is_some() || self.seed.is_some() || self.soup_states.is_some();
-        let is_blank = self.size.is_some() && !asks_for_soup;
-        let mut source = match &self.pattern {
-            Some(name) => self.read(name, rule.clone(), context)?,
-            None if is_blank => Pattern::default().into(),
-            None => {
-                return Ok(self.soup_origin(rule.unwrap_or_default(), rule_grid, context)?.into());
-            }
+        let is_blank = self.size.is_some()
+            && !self.describes_soup()
+            && self.seed.is_none()
+            && self.preset.is_none();
+        let mut source = match (self.library_entry(), &self.pattern) {
+            (Some(entry), _) => Origin::from_library(entry, &[]).into(),
+            (None, Some(name)) => self.read(name, rule.clone(), context)?,
+            (None, None) if is_blank => Pattern::default().into(),
+            (None, None) => return Ok(self.soup_spec(rule, rule_grid, context)?.into()),
         };
         if self.seed.is_some() {
             warn("warning: --seed is for soups, and has no effect on a pattern");
@@ -159,16 +156,16 @@ impl BoardArguments {
         self.pattern.as_deref().filter(|path| path.is_file() && !has_flags)
     }
 
-    /// Returns the built-in pattern that the argument names. A file of the same name takes
-    /// precedence.
+    /// Returns the built-in pattern that the argument names, or that the preset starts from. A file
+    /// of the same name takes precedence, and so does a flag that asks for a soup.
     pub fn library_entry(&self) -> Option<&'static LibraryPattern> {
+        if let Some(preset) = self.preset {
+            return preset.entry().filter(|_| !self.describes_soup());
+        }
         library::find(self.pattern.as_ref().filter(|path| !path.is_file())?.to_str()?)
     }
 
     fn read(&self, path: &Path, new_rule: Option<Rule>, context: &Context) -> Result<BoardSource> {
-        if let Some(entry) = self.library_entry() {
-            return Ok(Origin::from_library(entry, &[]).into());
-        }
         let options = ReadOptions {
             max_bytes: context.budget().largest_pattern_bytes(),
             new_rule: new_rule.clone(),
@@ -211,48 +208,8 @@ impl BoardArguments {
         Ok(BoardSource { origin: loaded.pattern.into(), file })
     }
 
-    fn soup_origin(
-        &self,
-        rule: Rule,
-        rule_grid: Option<Grid>,
-        context: &Context,
-    ) -> Result<Origin> {
-        // A seed must give the same board on every adapter, and other engines have none to size for.
-        let is_sized_for_gpu = self.seed.is_none()
-            && self.size.is_none()
-            && self
-                .stepping
-                .engine
-                .0
-                .map_or_else(|| context.has_hardware_gpu(), |engine| engine == EngineKind::Gpu);
-        let side = if is_sized_for_gpu && context.is_available(EngineKind::Gpu) {
-            let gpu = context.gpu()?;
-            lively_side(gpu, stored_measurement(gpu))
-        } else {
-            SEEDED_SIDE
-        };
-        let grid = self.grid(rule_grid, Edges::Torus.grid(side, side)?)?;
-        let [width, height] = self.size.unwrap_or(
-            [grid.width(), grid.height()].map(|bound| if bound == 0 { side } else { bound }),
-        );
-        let soup = Soup {
-            width,
-            height,
-            density: self.soup.unwrap_or(0.5),
-            seed: self.seed.unwrap_or_else(Soup::fresh_seed),
-        };
-        Ok(SoupSpec {
-            soup,
-            grid,
-            rule,
-            has_all_states: self.soup_states.is_some(),
-            shaping: Default::default(),
-        }
-        .into())
-    }
-
     /// Flags override the file's grid, and must agree with one in `--rule`.
-    fn grid(&self, rule_grid: Option<Grid>, file_grid: Grid) -> Result<Grid> {
+    pub(super) fn grid(&self, rule_grid: Option<Grid>, file_grid: Grid) -> Result<Grid> {
         let base = rule_grid.unwrap_or(file_grid);
         let base_edges = Edges::of(base);
         let edges = self.edges.unwrap_or(if self.size.is_some() && rule_grid.is_none() {

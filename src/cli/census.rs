@@ -56,8 +56,7 @@ fn hunt(
     console: &mut Console,
 ) -> Result<()> {
     let boards = std::slice::from_ref(&arguments.board);
-    let densities = vec![arguments.board.soup.unwrap_or(0.5)];
-    let (context, sweep) = sweep::plan(boards, densities, seeds, &arguments.length)?;
+    let (context, sweep) = sweep::plan(boards, None, seeds, &arguments.length)?;
     let hunt = Default::default();
     let progress = interrupt::cancellable();
     let outcome = with_bar("Soup", &progress, || Hunt::run(&hunt, &sweep, &context, &progress));

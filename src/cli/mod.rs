@@ -17,6 +17,7 @@ mod render;
 mod report;
 mod rules;
 mod run;
+mod soup;
 mod sweep;
 mod tour;
 mod values;

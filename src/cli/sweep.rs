@@ -56,7 +56,7 @@ impl Record {
 /// empty.
 pub(super) fn plan(
     boards: &[BoardArguments],
-    densities: Vec<f64>,
+    densities: Option<Vec<f64>>,
     seeds: RangeInclusive<u64>,
     length: &LengthArguments,
 ) -> Result<(Context, Sweep)> {
@@ -65,14 +65,19 @@ pub(super) fn plan(
     }
     let context = boards[0].context()?;
     let mut sweep = Sweep::new(seeds, length.limit(0)?);
-    sweep.densities = densities;
-    sweep.has_all_states = boards[0].soup_states.is_some();
     sweep.until_stable = length.until_stable;
     for board in boards {
         let seeded = BoardArguments { seed: Some(*sweep.seeds.start()), ..board.clone() };
-        if let Start::Soup(spec) = seeded.source(&context)?.origin.start {
-            sweep.add_board(spec.soup.width, spec.soup.height, spec.grid, spec.rule);
-        }
+        let Start::Soup(spec) = seeded.source(&context)?.origin.start else {
+            bail!(UsageError(
+                "--seeds needs a soup, and that preset starts from a pattern; add --soup".into()
+            ));
+        };
+        // The boards differ only in their sizes and rules.
+        sweep.densities = densities.clone().unwrap_or(vec![spec.soup.density]);
+        sweep.has_all_states = spec.has_all_states;
+        sweep.shaping = spec.shaping;
+        sweep.add_board(spec.soup.width, spec.soup.height, spec.grid, spec.rule);
     }
     sweep.check_size(Sweep::MAX_BOARDS).map_err(|error| UsageError(error.to_string()))?;
     Ok((context, sweep))
@@ -92,6 +97,8 @@ impl SweptArguments {
             rule: rule.clone(),
             soup: None,
             soup_states: self.soup_states.clone(),
+            shaping: self.shaping.clone(),
+            preset: None,
             seed: None,
             b0_cells: None,
             stepping: self.stepping,

@@ -9,9 +9,11 @@ use crate::gpu::Backend;
 use crate::io::format::B0Cells;
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, Edges};
 use crate::life::numbers::parse_count;
+use crate::life::soup::{SoupShape, Symmetry};
 use crate::render::camera::{MIN_ZOOM, Pixels};
 use crate::render::export::MAX_PICTURE_SIDE;
 use crate::render::{PALETTES, Palette, View};
+use crate::session::Preset;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::time::Duration;
 
@@ -45,6 +47,20 @@ pub(super) fn b0_cells() -> impl TypedValueParser<Value = B0Cells> {
 
 pub(super) fn edges() -> impl TypedValueParser<Value = Edges> {
     choice(Edges::ALL.map(|edges| (edges.name(), edges)).into())
+}
+
+pub(super) fn soup_shape() -> impl TypedValueParser<Value = SoupShape> {
+    choice(SoupShape::ALL.map(|shape| (shape.name(), shape)).into())
+}
+
+pub(super) fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
+    choice(Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry)).into())
+}
+
+/// Accepts whatever spellings of a preset's name `--rule` does.
+pub(super) fn preset(text: &str) -> Result<&'static Preset, &'static str> {
+    let preset = text.parse().ok().as_ref().and_then(Preset::of_rule);
+    preset.ok_or("there is no such preset; `teem rules` lists them")
 }
 
 pub(super) fn view() -> impl TypedValueParser<Value = View> {

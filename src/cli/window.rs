@@ -11,9 +11,8 @@ use crate::engine::Context;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::io::files::is_ambiguous_b0;
 use crate::io::folders::Folders;
-use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
-use crate::life::soup::SoupSpec;
+use crate::life::soup::SoupShape;
 use crate::render::warm_up_activity;
 use crate::session::{Request, Session, Speed, Start};
 use crate::tour::Tour;
@@ -106,6 +105,7 @@ fn begin(
 ) -> Result<()> {
     let gpu = viewer.board.runner.gpu();
     let needs_tuning = gpu.check_stepping().is_ok() && stored_measurement(gpu).is_none();
+    viewer.new_boards.lively_side = arguments.board.lively_side(viewer.board.runner.context())?;
     viewer.appearance.view = arguments.view.unwrap_or_default();
     if let Some((tour, choice)) = tour {
         if let TourChoice::File(path) = &choice {
@@ -131,7 +131,7 @@ fn begin(
 
 fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let board = &arguments.board;
-    let BoardSource { origin, file } = match board.source(viewer.board.runner.context()) {
+    let BoardSource { mut origin, file } = match board.source(viewer.board.runner.context()) {
         // The window can ask how to read the file, but only if no flags change the board.
         Err(error)
             if is_ambiguous_b0(&error)
@@ -144,19 +144,19 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     };
     let entry = board.library_entry();
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
-    if let Start::Soup(SoupSpec { soup, grid, has_all_states, .. }) = origin.start {
-        let is_asked_for = board.size.is_some() || board.soup.is_some() || board.edges.is_some();
+    if let Start::Soup(spec) = &mut origin.start {
+        if board.has_flags() {
+            viewer.new_boards.chosen_for = Some(spec.rule.clone());
+            viewer.new_boards.image = spec.shaping.image.clone();
+        } else {
+            spec.shaping = SoupShape::Landscape.into();
+        }
+        let is_asked_for = board.size.is_some()
+            || board.edges.is_some()
+            || board.preset.is_some()
+            || board.describes_soup();
         if is_asked_for || viewer.preferences.settings.new_board == NewBoard::default() {
-            let width = soup.width;
-            let height = soup.height;
-            let density = soup.density;
-            viewer.preferences.use_for_now(NewBoard {
-                width,
-                height,
-                edges: Edges::of(grid),
-                density,
-                has_all_states,
-            });
+            viewer.preferences.use_for_now(NewBoard::from(&*spec));
         }
     }
     if let Some(file) = &file {
@@ -164,7 +164,11 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     }
     viewer.begin_with(origin, file)?;
     viewer.appearance.view = arguments.view.unwrap_or_default();
-    let speed = arguments.speed.or(entry.map(|entry| Speed::Limited(entry.speed)));
+    if let Some(preset) = board.preset.filter(|_| !arguments.paused) {
+        viewer.show_preset(preset);
+    }
+    let preset_speed = board.preset.and_then(|preset| preset.speed).map(Speed::Limited);
+    let speed = arguments.speed.or(preset_speed).or(entry.map(|entry| Speed::Limited(entry.speed)));
     viewer.playback.speed = speed.unwrap_or(viewer.playback.speed);
     viewer.navigator.is_following = entry.is_some_and(|entry| entry.moves_or_grows())
         && !arguments.paused
@@ -179,7 +183,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     if is_blank {
         let advice = "The board is empty. Draw on it with F2, or start with --soup 50% to fill it.";
         viewer.notices.inform(advice);
-    } else if !arguments.paused {
+    } else if !arguments.paused && !viewer.playback.is_running {
         viewer.execute(PlaybackCommand::RunOrPause);
     }
     if arguments.is_plain() {

@@ -7,4 +7,6 @@ pub(crate) mod format;
 pub(crate) mod installed;
 pub(crate) mod library;
 pub(crate) mod printable;
+#[cfg(feature = "app")]
+pub(crate) mod soup_image;
 pub(crate) mod tables;

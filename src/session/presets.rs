@@ -1,9 +1,10 @@
 //! Well-known rules, each with a start that shows what it does.
 
+use crate::engine::memory_for;
 use crate::io::library::{self, LibraryPattern};
 use crate::life::geometry::{Edges, GridError};
-use crate::life::rule::Rule;
-use crate::life::soup::{Soup, SoupSpec};
+use crate::life::rule::{Rule, RuleKind};
+use crate::life::soup::{Soup, SoupShape, SoupSpec};
 use crate::render::Tiling;
 use crate::session::origin::Origin;
 use std::sync::LazyLock;
@@ -12,78 +13,127 @@ use std::sync::LazyLock;
 pub(crate) struct Preset {
     pub name: &'static str,
     pub description: &'static str,
-    start: PresetStart,
-    /// The preset's thumbnail shows this generation.
+    filling: Filling,
+    /// The preset opens its soup at this many generations a second. If it has no speed, it opens
+    /// its library pattern instead.
+    pub speed: Option<f64>,
+    sample: Sample,
+    /// The preset's thumbnail shows this generation of its sample.
     pub shown_at: u64,
 }
 
+/// The landscape that shows a rule best on a large board. Rules that spread get a sparse one, so
+/// that a few seeds grow into large forms.
 #[derive(Debug)]
-enum PresetStart {
-    /// The soup fills a torus, and runs at `speed` generations a second.
-    Soup {
-        density: f64,
-        speed: f64,
-        has_all_states: bool,
-    },
+struct Filling {
+    density: f64,
+    has_all_states: bool,
+}
+
+/// A start that suits a small board. Tours name it, so it may never change.
+#[derive(Debug)]
+enum Sample {
+    /// A uniform soup of this density.
+    Soup(f64),
     Library(&'static str),
 }
 
+/// A smaller board is filled evenly, since a landscape would leave too little of it alive.
+const MIN_LANDSCAPE_AREA: f64 = 512.0 * 512.0;
+
+/// A small board that is sparser than this is likely to die out under any rule.
+const MIN_SMALL_DENSITY: f64 = 0.08;
+
 const fn preset(
     name: &'static str,
-    start: PresetStart,
+    filling: Filling,
+    speed: Option<f64>,
+    sample: Sample,
     shown_at: u64,
     description: &'static str,
 ) -> Preset {
-    Preset { name, description, start, shown_at }
+    Preset { name, description, filling, speed, sample, shown_at }
 }
 
-const fn soup(density: f64, speed: f64) -> PresetStart {
-    PresetStart::Soup { density, speed, has_all_states: false }
+const fn landscape(density: f64) -> Filling {
+    Filling { density, has_all_states: false }
 }
 
-/// Makes a soup in which all states, the dead one too, are equally likely, to the nearest percent.
-const fn every_state(states: u32, speed: f64) -> PresetStart {
-    let density = (100.0 - 100.0 / states as f64).round() / 100.0;
-    PresetStart::Soup { density, speed, has_all_states: true }
+const fn all_states(density: f64) -> Filling {
+    Filling { has_all_states: true, ..landscape(density) }
 }
 
 #[rustfmt::skip]
 pub(crate) static PRESETS: [Preset; 30] = [
-    preset("Life", soup(0.35, 60.0), 120, "Conway's rule: fires, gliders and ash"),
-    preset("HighLife", PresetStart::Library("highlife-replicator"), 84, "Like Life, with a pattern that copies itself"),
-    preset("Day & Night", soup(0.5, 120.0), 120, "Live and dead behave alike, and part into continents"),
-    preset("Seeds", PresetStart::Library("seeds"), 48, "Every cell dies at once, yet almost anything explodes"),
-    preset("Maze", PresetStart::Library("maze"), 96, "Grows into corridors"),
-    preset("Coral", PresetStart::Library("coral"), 360, "Grows slowly, like a reef"),
-    preset("Diamoeba", soup(0.48, 30.0), 36, "Diamonds with restless edges"),
-    preset("Anneal", soup(0.5, 60.0), 48, "A vote that smooths noise into blobs"),
-    preset("Morley", soup(0.4, 30.0), 24, "Quick to cool, and rich in ships"),
-    preset("2x2", soup(0.3, 30.0), 48, "Settles into many small oscillators"),
-    preset("Replicator", PresetStart::Library("replicating-word"), 32, "Every pattern makes copies of itself"),
-    preset("Life without Death", PresetStart::Library("life-without-death"), 156, "Nothing dies, and ladders shoot out"),
-    preset("Just Friends", soup(0.12, 30.0), 48, "Two neighbours give birth, unless they touch"),
-    preset("Hex Life", soup(0.4, 20.0), 24, "A cousin of Life on hexagons, full of small spinners"),
-    preset("Snowflake", PresetStart::Library("snowflake"), 45, "One frozen hexagon grows six arms"),
-    preset("Brian's Brain", soup(0.2, 30.0), 60, "Cells fire, rest and wait, and nearly everything flies"),
-    preset("Star Wars", soup(0.3, 60.0), 150, "Fortresses, and streams of ships between them"),
-    preset("Fireworks", soup(0.3, 60.0), 240, "Rings burst within rings"),
-    preset("Bloomerang", soup(0.03, 60.0), 150, "A few sparks open into huge roses"),
-    preset("Frozen Spirals", soup(0.15, 90.0), 200, "Crystals, from which giant spirals break out"),
-    preset("Xtasy", soup(0.3, 60.0), 200, "Spirals packed edge to edge"),
-    preset("Bombers", soup(0.2, 60.0), 120, "Ships with long, glowing tails"),
-    preset("Faders", soup(0.3, 60.0), 200, "Sparks that branch like ferns"),
-    preset("Bosco", soup(0.5, 30.0), 60, "Hollow amoebas that crawl and divide"),
-    preset("Waffle", soup(0.3, 12.0), 30, "Islands of lace"),
-    preset("Round Waves", every_state(8, 30.0), 90, "Smooth waves with curled cores"),
-    preset("Wide Vote", soup(0.5, 12.0), 16, "Each cell joins the majority of 81, and coasts form"),
-    preset("Cyclic spirals", every_state(14, 60.0), 360, "Fourteen states chase each other into spirals"),
-    preset("WireWorld", PresetStart::Library("wireworld-parity"), 240, "Electrons run along wires and through gates"),
-    preset("Langton's ant", PresetStart::Library("langtons-ant"), 11_000, "Ten thousand steps of chaos, and then a highway"),
+    preset("Life", landscape(0.5), Some(60.0), Sample::Soup(0.35), 120,
+        "Conway's rule: fires, gliders and ash"),
+    preset("HighLife", landscape(0.5), None, Sample::Library("highlife-replicator"), 84,
+        "Like Life, with a pattern that copies itself"),
+    preset("Day & Night", landscape(0.8), Some(120.0), Sample::Soup(0.5), 120,
+        "Live and dead behave alike, and part into continents"),
+    preset("Seeds", landscape(0.005), None, Sample::Library("seeds"), 48,
+        "Every cell dies at once, yet almost anything explodes"),
+    preset("Maze", landscape(0.05), Some(60.0), Sample::Library("maze"), 96,
+        "Grows into corridors"),
+    preset("Coral", landscape(0.4), Some(120.0), Sample::Library("coral"), 360,
+        "Grows slowly, like a reef"),
+    preset("Diamoeba", landscape(0.75), Some(30.0), Sample::Soup(0.48), 36,
+        "Diamonds with restless edges"),
+    preset("Anneal", landscape(0.9), Some(60.0), Sample::Soup(0.5), 48,
+        "A vote that smooths noise into blobs"),
+    preset("Morley", landscape(0.5), Some(30.0), Sample::Soup(0.4), 24,
+        "Quick to cool, and rich in ships"),
+    preset("2x2", landscape(0.4), Some(30.0), Sample::Soup(0.3), 48,
+        "Settles into many small oscillators"),
+    preset("Replicator", landscape(0.000_02), None, Sample::Library("replicating-word"), 32,
+        "Every pattern makes copies of itself"),
+    preset("Life without Death", landscape(0.02), Some(60.0), Sample::Library("life-without-death"), 156,
+        "Nothing dies, and ladders shoot out"),
+    preset("Just Friends", landscape(0.2), Some(30.0), Sample::Soup(0.12), 48,
+        "Two neighbours give birth, unless they touch"),
+    preset("Hex Life", landscape(0.4), Some(20.0), Sample::Soup(0.4), 24,
+        "A cousin of Life on hexagons, full of small spinners"),
+    preset("Snowflake", landscape(0.000_05), None, Sample::Library("snowflake"), 45,
+        "One frozen hexagon grows six arms"),
+    preset("Brian's Brain", landscape(0.003), Some(30.0), Sample::Soup(0.2), 60,
+        "Cells fire, rest and wait, and nearly everything flies"),
+    preset("Star Wars", landscape(0.004), Some(60.0), Sample::Soup(0.3), 150,
+        "Fortresses, and streams of ships between them"),
+    preset("Fireworks", landscape(0.000_005), Some(60.0), Sample::Soup(0.3), 240,
+        "Rings burst within rings"),
+    preset("Bloomerang", landscape(0.028), Some(60.0), Sample::Soup(0.03), 150,
+        "A few sparks open into huge roses"),
+    preset("Frozen Spirals", landscape(0.008), Some(90.0), Sample::Soup(0.15), 200,
+        "Crystals, from which giant spirals break out"),
+    preset("Xtasy", landscape(0.0012), Some(60.0), Sample::Soup(0.3), 200,
+        "Spirals packed edge to edge"),
+    preset("Bombers", landscape(0.02), Some(60.0), Sample::Soup(0.2), 120,
+        "Ships with long, glowing tails"),
+    preset("Faders", landscape(0.004), Some(60.0), Sample::Soup(0.3), 200,
+        "Sparks that branch like ferns"),
+    preset("Bosco", landscape(0.6), Some(30.0), Sample::Soup(0.5), 60,
+        "Hollow amoebas that crawl and divide"),
+    preset("Waffle", landscape(0.35), Some(12.0), Sample::Soup(0.3), 30,
+        "Islands of lace"),
+    preset("Round Waves", all_states(0.28), Some(30.0), Sample::Soup(0.88), 90,
+        "Smooth waves with curled cores"),
+    preset("Wide Vote", landscape(0.9), Some(12.0), Sample::Soup(0.5), 16,
+        "Each cell joins the majority of 81, and coasts form"),
+    preset("Cyclic spirals", all_states(0.66), Some(60.0), Sample::Soup(0.93), 360,
+        "Fourteen states chase each other into spirals"),
+    preset("WireWorld", all_states(0.7), None, Sample::Library("wireworld-parity"), 240,
+        "Electrons run along wires and through gates"),
+    preset("Langton's ant", all_states(0.0005), None, Sample::Library("langtons-ant"), 11_000,
+        "Ten thousand steps of chaos, and then a highway"),
 ];
 
 impl Preset {
-    /// Returns the side of a soup that fills a window while its cells are still distinct.
-    pub(crate) fn side(&self) -> u32 {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Returns how many cells can span a window while they are still distinct.
+    pub(crate) fn close_span(&self) -> u32 {
         match self.rule() {
             rule if rule.states() > 4 || rule.range() > 1 => 800,
             rule if rule.states() > 2 => 400,
@@ -103,27 +153,68 @@ impl Preset {
         PRESETS.iter().find(|preset| preset.rule() == *rule)
     }
 
-    pub(crate) fn entry(&self) -> Option<&'static LibraryPattern> {
-        let PresetStart::Library(name) = self.start else { return None };
-        Some(library::find(name).expect("a preset's pattern is in the library"))
+    /// Returns the side of the largest soup that keeps this rule lively, on a machine that does so
+    /// for Life at `life_side`. It leaves room under the memory cap for the board that it replaces.
+    pub(crate) fn side(&self, life_side: u32, cap: u64) -> u32 {
+        let rule = self.rule();
+        // Life has speed to spare at its side, so slower rules need not shrink in proportion.
+        let mut side = match rule.kind() {
+            RuleKind::Block(_) if rule.states() == 2 => life_side,
+            RuleKind::Block(_) => (life_side / 2).max(life_side.min(4096)),
+            _ => (life_side / 4).max(life_side.min(2048)),
+        };
+        while side > 256 && memory_for(side, side, &rule) > cap / 3 {
+            side /= 2;
+        }
+        side
     }
 
-    pub(crate) fn speed(&self) -> f64 {
-        match self.start {
-            PresetStart::Soup { speed, .. } => speed,
-            PresetStart::Library(_) => self.entry().map_or(0.0, |entry| entry.speed),
+    /// Returns the library pattern that the preset opens, unless it opens a soup.
+    pub(crate) fn entry(&self) -> Option<&'static LibraryPattern> {
+        match self.sample {
+            Sample::Library(name) if self.speed.is_none() => library::find(name),
+            _ => None,
         }
     }
 
-    /// Makes the origin. `side` and `seed` matter only if the preset starts from a soup.
-    pub(crate) fn origin(&self, side: u32, seed: u64) -> Result<Origin, GridError> {
-        let PresetStart::Soup { density, has_all_states, .. } = self.start else {
-            return Ok(Origin::from_library(self.entry().expect("it is no soup"), &[]));
+    /// Returns a soup on a torus that suits the rule.
+    pub(crate) fn soup(&self, [width, height]: [u32; 2], seed: u64) -> Result<SoupSpec, GridError> {
+        let Filling { density, has_all_states } = self.filling;
+        let area = f64::from(width) * f64::from(height);
+        let (shape, density) = match self.sample {
+            Sample::Soup(density) if area < MIN_LANDSCAPE_AREA => {
+                (SoupShape::Uniform, density.max(MIN_SMALL_DENSITY))
+            }
+            _ => (SoupShape::Landscape, self.density_for(density, area)),
         };
-        let grid = Edges::Torus.grid(side, side)?;
-        let soup = Soup { width: side, height: side, density, seed };
-        Ok(SoupSpec { soup, grid, rule: self.rule(), has_all_states, shaping: Default::default() }
-            .into())
+        let soup = Soup { width, height, density, seed };
+        let grid = Edges::Torus.grid(width, height)?;
+        Ok(SoupSpec { soup, grid, rule: self.rule(), has_all_states, shaping: shape.into() })
+    }
+
+    /// A smaller board needs a higher density, or it might have no seed that grows.
+    fn density_for(&self, density: f64, area: f64) -> f64 {
+        let shrinkage = f64::from(self.side(4096, u64::MAX)).powi(2) / area;
+        let most =
+            if let Sample::Soup(most) = self.sample { most.max(MIN_SMALL_DENSITY) } else { 0.3 };
+        let raised = (density * shrinkage).min(most).max(density);
+        (raised * 1e6).round() / 1e6
+    }
+
+    /// Returns the start for a small board. `side` and `seed` matter only if it is a soup.
+    pub(crate) fn sample(&self, side: u32, seed: u64) -> Result<Origin, GridError> {
+        match self.sample {
+            Sample::Library(name) => {
+                let entry = library::find(name).expect("a preset's pattern is in the library");
+                Ok(Origin::from_library(entry, &[]))
+            }
+            Sample::Soup(density) => {
+                let mut spec = self.soup([side; 2], seed)?;
+                spec.soup.density = density;
+                spec.shaping = SoupShape::Uniform.into();
+                Ok(spec.into())
+            }
+        }
     }
 }
 

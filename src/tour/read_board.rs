@@ -12,7 +12,7 @@ use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
 use crate::life::soup::{Shaping, Soup, SoupSpec};
-use crate::session::{Change, Origin, PRESETS, Start};
+use crate::session::{Change, Origin, Preset, Start};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashMap;
@@ -223,11 +223,9 @@ fn gate(name: &str, inputs: &[bool]) -> Result<Origin> {
 }
 
 fn preset(name: &str, side: u32, seed: u64) -> Result<Origin> {
-    let preset = PRESETS
-        .iter()
-        .find(|preset| preset.name.eq_ignore_ascii_case(name))
-        .with_context(|| format!("there is no preset {}", printable(name)))?;
-    Ok(preset.origin(side, seed)?)
+    let preset =
+        Preset::named(name).with_context(|| format!("there is no preset {}", printable(name)))?;
+    Ok(preset.sample(side, seed)?)
 }
 
 fn soup(entry: &SoupToml, rule_grid: Option<Grid>) -> Result<Origin> {

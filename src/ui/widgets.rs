@@ -209,16 +209,28 @@ impl Choice<'_> {
         response
     }
 
-    /// Shows the picture over the title. While it is hovered, `extra` appears in its corner.
-    pub fn tile(&self, ui: &mut Ui, frame: &mut Frame<'_>, width: f32, extra: Action) -> Response {
-        let response = clickable(ui, vec2(width, width + 28.0), self.title, self.is_selected);
+    /// Shows the picture over the title, which has room for `rows` lines.
+    pub fn plain_tile(&self, ui: &mut Ui, width: f32, rows: usize) -> Response {
+        let response = clickable(
+            ui,
+            vec2(width, width + 6.0 + 11.0 * rows as f32),
+            self.title,
+            self.is_selected,
+        );
         let square = Rect::from_min_size(response.rect.min, Vec2::splat(width)).shrink(3.0);
         picture(ui, square, self.picture);
         let colour = ui.visuals().text_color();
-        let style = Elided { size: 12.0, colour, max_width: width - 4.0, max_rows: 2 };
+        let style = Elided { size: 12.0, colour, max_width: width - 4.0, max_rows: rows };
         style.paint(ui, square.center_bottom() + vec2(0.0, 3.0), Align2::CENTER_TOP, self.title);
+        response
+    }
+
+    /// Shows a tile, in whose corner `extra` appears while it is hovered.
+    pub fn tile(&self, ui: &mut Ui, frame: &mut Frame<'_>, width: f32, extra: Action) -> Response {
+        let response = self.plain_tile(ui, width, 2);
         if ui.rect_contains_pointer(response.rect) {
-            let corner = Align2::RIGHT_TOP.anchor_size(square.right_top(), Vec2::splat(24.0));
+            let corner = Align2::RIGHT_TOP
+                .anchor_size(response.rect.shrink(3.0).right_top(), Vec2::splat(24.0));
             let mut within =
                 ui.new_child(egui::UiBuilder::new().id_salt(self.title).max_rect(corner));
             extra.highlighted(true).show_icon_sized(&mut within, frame, corner.size());

@@ -20,6 +20,7 @@ pub(crate) struct ExportRequest {
 #[derive(Clone, Debug)]
 pub(crate) enum FilePurpose {
     Open,
+    SoupImage,
     Save,
     Export(ExportRequest),
     Graph,
@@ -32,7 +33,7 @@ impl FilePurpose {
     pub fn complete(&self, path: PathBuf) -> PathBuf {
         match self {
             _ if path.extension().is_some_and(|given| !given.is_empty()) || path.is_dir() => path,
-            Self::Open => path,
+            Self::Open | Self::SoupImage => path,
             Self::Save => path.with_extension("rle"),
             Self::Export(_) => path.with_extension("png"),
             Self::Graph => path.with_extension("csv"),

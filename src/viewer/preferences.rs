@@ -1,8 +1,9 @@
 //! Loads and stores the settings. Only what this window has changed is written, so that windows
 //! do not undo each other.
 
+use super::new_board::NewBoard;
 use super::notices::Notices;
-use super::settings::{NewBoard, Settings};
+use super::settings::Settings;
 use crate::io::folders::store;
 use anyhow::{Result, anyhow};
 use std::path::{Path, PathBuf};
@@ -23,6 +24,8 @@ fn read(path: &Path) -> Result<Settings> {
 
 /// Copies into `stored` whatever differs between `before` and `after`.
 fn merge(stored: &mut Table, before: &Table, after: Table) {
+    // An option that has been unset is missing from `after`.
+    stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
     for (key, value) in after {
         match (stored.get_mut(&key), before.get(&key), value) {
             (Some(Value::Table(stored)), Some(Value::Table(before)), Value::Table(after)) => {

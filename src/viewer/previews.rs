@@ -10,6 +10,7 @@ use crate::io::library::LibraryPattern;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
+use crate::life::soup::SoupSpec;
 use crate::render::{Thumbnail, Tiling};
 use crate::session::{Origin, Preset, guarded};
 use anyhow::Result;
@@ -33,6 +34,7 @@ pub(crate) enum PreviewSubject {
     /// A showpiece is shown after it has run for a while.
     Showpiece(&'static LibraryPattern),
     Preset(&'static Preset),
+    Soup(SoupSpec),
 }
 
 #[derive(Clone, Debug)]
@@ -130,9 +132,14 @@ fn draw_frames(
         PreviewSubject::Showpiece(entry) => {
             run_to(SHOWPIECE_GENERATION, &Origin::from_library(entry, &[]), context, progress)?
         }
+        PreviewSubject::Soup(spec) => {
+            let thumbnail =
+                Thumbnail::of(&spec.cells(progress)?, &spec.rule, spec.soup.rect(), PIXELS);
+            return Ok([thumbnail].into());
+        }
         PreviewSubject::Preset(preset) => {
-            let side = if preset.side() > 640 { 2 * PIXELS } else { PIXELS };
-            run_to(preset.shown_at, &preset.origin(side as u32, 1)?, context, progress)?
+            let side = if preset.close_span() > 640 { 2 * PIXELS } else { PIXELS };
+            run_to(preset.shown_at, &preset.sample(side as u32, 1)?, context, progress)?
         }
     };
     let mut generations = vec![pattern.cells.clone()];

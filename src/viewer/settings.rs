@@ -1,8 +1,6 @@
 //! The settings that are remembered between runs. Fields may be added, but never renamed or removed.
 
-use crate::life::geometry::{Edges, GridError};
-use crate::life::rule::Rule;
-use crate::life::soup::{Soup, SoupSpec};
+use super::new_board::NewBoard;
 use crate::render::{PALETTES, Palette};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -20,17 +18,6 @@ pub(crate) struct Settings {
     pub recent_files: Vec<PathBuf>,
     pub pattern_folders: Vec<PathBuf>,
     pub new_board: NewBoard,
-}
-
-/// The size, edges and density of the next random board.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct NewBoard {
-    pub width: u32,
-    pub height: u32,
-    pub edges: Edges,
-    pub density: f64,
-    pub has_all_states: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -56,26 +43,6 @@ impl Default for Settings {
             pattern_folders: Vec::new(),
             new_board: NewBoard::default(),
         }
-    }
-}
-
-impl Default for NewBoard {
-    fn default() -> Self {
-        Self { width: 4096, height: 4096, edges: Edges::Torus, density: 0.5, has_all_states: false }
-    }
-}
-
-impl NewBoard {
-    pub(super) fn soup(self, seed: Option<u64>, rule: Rule) -> Result<SoupSpec, GridError> {
-        let Self { width, height, edges, density, has_all_states } = self;
-        let soup = Soup { width, height, density, seed: seed.unwrap_or_else(Soup::fresh_seed) };
-        Ok(SoupSpec {
-            soup,
-            grid: edges.grid(width, height)?,
-            rule,
-            has_all_states,
-            shaping: Default::default(),
-        })
     }
 }
 

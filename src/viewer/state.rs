@@ -8,6 +8,7 @@ use super::command::Command;
 use super::documents::Documents;
 use super::experiments::Experiments;
 use super::intro::Intro;
+use super::new_board::{NewBoard, NewBoards};
 use super::notices::Notices;
 use super::own_tour::OwnTour;
 use super::playback::Playback;
@@ -24,6 +25,7 @@ use crate::annotation::Annotations;
 use crate::engine::{BoardError, Context};
 use crate::io::folders::Folders;
 use crate::life::geometry::CellRect;
+use crate::life::rule::Rule;
 use crate::render::{Navigator, Palette, Scene};
 use crate::session::{Controls, Waker, abandoned_work};
 use crate::tour::{self, TourPlayer};
@@ -46,6 +48,7 @@ pub(crate) struct Viewer {
     pub question: Option<Question>,
     pub window_requests: Vec<WindowRequest>,
     pub preferences: Preferences,
+    pub new_boards: NewBoards,
     pub appearance: Appearance,
     pub playback: Playback,
     pub navigator: Navigator,
@@ -91,6 +94,7 @@ impl Viewer {
             notices,
             question: None,
             window_requests: Vec::new(),
+            new_boards: Default::default(),
             appearance: Default::default(),
             playback: Default::default(),
             navigator: Default::default(),
@@ -143,6 +147,12 @@ impl Viewer {
     /// Returns the reasons why unsaved work is not reaching the disk, for as long as it is not.
     pub fn autosave_faults(&self) -> impl Iterator<Item = String> {
         self.board.runner.autosave_fault().into_iter().chain(self.own_tour.autosave_fault())
+    }
+
+    /// Returns the random board that N makes, and New board offers, under `rule`.
+    pub fn new_board(&self, rule: &Rule) -> NewBoard {
+        let cap = self.board.runner.gpu().budget().cap();
+        self.new_boards.suited_to(rule, self.preferences.settings.new_board, cap)
     }
 
     pub fn palette(&self) -> &'static Palette {

@@ -48,8 +48,9 @@ fn against_gpu(bench: &mut Bench<'_>, auto: &Context) -> Result<()> {
 
 /// Returns the preset's own soup, or a half-full one if it starts from a pattern.
 fn soup_of(preset: &Preset, grid: Grid) -> Result<Origin> {
-    if preset.entry().is_none() {
-        return Ok(preset.origin(SIDE, 1)?);
+    let sample = preset.sample(SIDE, 1)?;
+    if sample.seed().is_some() {
+        return Ok(sample);
     }
     let soup = Soup { width: SIDE, height: SIDE, density: 0.5, seed: 1 };
     Ok(Origin::soup(soup, grid, preset.rule()))

@@ -3,6 +3,7 @@
 //! Users keep seeds, and journals and tours store a soup as its recipe. So nothing in this module
 //! may ever change which cells a recipe gives, and all of it uses integer arithmetic.
 
+mod coast;
 mod density;
 mod generator;
 mod image;

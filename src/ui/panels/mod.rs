@@ -13,6 +13,7 @@ mod rule_field;
 mod rule_gallery;
 mod rules;
 mod search;
+mod shape_picker;
 mod stops;
 mod sweep;
 mod sweep_form;

@@ -5,11 +5,15 @@ use super::opening::{OnOpen, open, open_entry, open_within_tour, read_and_open};
 use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
 use crate::life::rule::Rule;
-use crate::life::soup::Soup;
-use crate::render::FitBounds;
-use crate::session::{BoardEdit, Bookmark, Origin, SessionAction, Speed, SpreadButterfly};
+use crate::life::soup::SoupSpec;
+use crate::render::camera::Camera;
+use crate::render::{FitBounds, View};
+use crate::session::{
+    BoardEdit, Bookmark, Origin, Preset, SessionAction, Speed, SpreadButterfly, Start,
+};
 use crate::viewer::census::Visit;
 use crate::viewer::command::BoardCommand;
+use crate::viewer::new_board::NewBoard;
 use crate::viewer::pointer::Tool;
 use crate::viewer::rule_gallery::RuleGallery;
 use crate::viewer::source::Source;
@@ -22,30 +26,16 @@ const DRAWING_SPEED: f64 = 8.0;
 const MACHINE_SPEED: f64 = 30.0;
 const EXPLORING_SPEED: f64 = 30.0;
 
+const FLY_IN_SECONDS: f64 = 12.0;
+
 pub(super) fn execute(viewer: &mut Viewer, command: BoardCommand) -> Result<()> {
     use BoardCommand::*;
     let status = &viewer.board.status;
-    let new_board = &mut viewer.preferences.settings.new_board;
     match command {
         NewBlank => open_blank(viewer),
-        NewSoup => {
-            let soup = new_board.soup(None, status.rule.clone())?;
-            open(viewer, SessionAction::Open(soup.into()), run);
-        }
-        Create(board, seed, rule) => {
-            *new_board = board;
-            viewer.appearance.panel = None;
-            open(viewer, SessionAction::Open(board.soup(seed, rule)?.into()), run);
-        }
-        StartPreset(preset) => {
-            let origin = preset.origin(preset.side(), Soup::fresh_seed())?;
-            match preset.entry() {
-                Some(entry) => open_entry(viewer, origin, entry),
-                None => open(viewer, SessionAction::Open(origin), |it| {
-                    it.playback.run_at(preset.speed())
-                }),
-            }
-        }
+        NewSoup => open(viewer, SessionAction::Open(next_soup(viewer)?.into()), run),
+        Create(board, seed, rule) => create(viewer, board, seed, rule)?,
+        StartPreset(preset) => start_preset(viewer, preset)?,
         StartMachine(machine) => {
             read_and_open(viewer, Source::File(machine.path.clone()), |viewer| {
                 viewer.playback.run_at(MACHINE_SPEED);
@@ -59,7 +49,7 @@ pub(super) fn execute(viewer: &mut Viewer, command: BoardCommand) -> Result<()> 
         FindSpreadingFlip => find_spreading_flip(viewer),
         EndButterfly => viewer.board.order(Activity::Housekeeping, SessionAction::EndButterfly),
         Compare(variants) => {
-            let fallback_soup = new_board.soup(None, status.rule.clone())?;
+            let fallback_soup = next_soup(viewer)?;
             viewer.appearance.panel = None;
             open(viewer, SessionAction::Compare { variants, fallback_soup }, run);
         }
@@ -92,6 +82,56 @@ fn run(viewer: &mut Viewer) {
     viewer.playback.is_running = true;
 }
 
+fn next_soup(viewer: &Viewer) -> Result<SoupSpec> {
+    let rule = &viewer.board.status.rule;
+    Ok(viewer.new_boards.soup(viewer.new_board(rule), None, rule.clone())?)
+}
+
+fn create(viewer: &mut Viewer, board: NewBoard, seed: Option<u64>, rule: Rule) -> Result<()> {
+    // The next launch runs Life, which a soup for another preset may not suit.
+    if rule == Rule::LIFE || Preset::of_rule(&rule).is_none() {
+        viewer.preferences.settings.new_board = board;
+    } else {
+        viewer.preferences.use_for_now(board);
+    }
+    viewer.new_boards.chosen_for = Some(rule.clone());
+    viewer.appearance.panel = None;
+    open(viewer, SessionAction::Open(viewer.new_boards.soup(board, seed, rule)?.into()), run);
+    Ok(())
+}
+
+fn start_preset(viewer: &mut Viewer, preset: &'static Preset) -> Result<()> {
+    viewer.new_boards.chosen_for = None;
+    if let Some(entry) = preset.entry() {
+        open_entry(viewer, Origin::from_library(entry, &[]), entry);
+        return Ok(());
+    }
+    let rule = preset.rule();
+    let soup = viewer.new_boards.soup(viewer.new_board(&rule), None, rule)?;
+    open(viewer, SessionAction::Open(soup.into()), |viewer| viewer.show_preset(preset));
+    Ok(())
+}
+
+impl Viewer {
+    /// Runs a preset's soup that has just opened, and flies in from the whole board to its cells.
+    pub fn show_preset(&mut self, preset: &Preset) {
+        let (Start::Soup(spec), Some(speed)) = (&self.board.status.origin.start, preset.speed)
+        else {
+            return;
+        };
+        self.playback.run_at(speed);
+        let navigator = &mut self.navigator;
+        let zoom = f64::from(navigator.pixels.height) / f64::from(preset.close_span());
+        if zoom > 1.5 * navigator.camera.zoom {
+            navigator.fly_between(
+                navigator.camera,
+                Camera::on_cell(spec.coast(), zoom),
+                FLY_IN_SECONDS,
+            );
+        }
+    }
+}
+
 fn open_at(viewer: &mut Viewer, origin: Origin, generation: u64, then: impl OnOpen) {
     let mut bookmark = Bookmark::at_start_of(origin);
     bookmark.generation = generation;
@@ -99,7 +139,7 @@ fn open_at(viewer: &mut Viewer, origin: Origin, generation: u64, then: impl OnOp
 }
 
 fn open_blank(viewer: &mut Viewer) {
-    viewer.pointer.tool = Tool::Draw;
+    viewer.appearance.view = View::Cells;
     viewer.selection.paste = None;
     viewer.playback.speed = Speed::Limited(DRAWING_SPEED);
     // States can be drawn only under their own rule, so a rule with states stays.
@@ -115,6 +155,7 @@ fn open_blank(viewer: &mut Viewer) {
     navigator.fit(FitBounds::NOTHING);
     navigator.finish_move();
     open(viewer, SessionAction::Open(blank), |_| {});
+    viewer.pointer.tool = Tool::Draw;
 }
 
 fn toggle_gate_input(viewer: &mut Viewer, index: usize) {

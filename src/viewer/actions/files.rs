@@ -4,6 +4,7 @@ use super::opening::{open, open_entry, read_and_open};
 use super::{exports, saving, tours};
 use crate::io::disk::is_same;
 use crate::io::printable::shown;
+use crate::io::soup_image::load_soup_image;
 use crate::session::{Origin, SessionAction};
 use crate::tour::is_tour_file;
 use crate::viewer::appearance::Panel;
@@ -71,6 +72,7 @@ fn use_file(viewer: &mut Viewer, purpose: FilePurpose, chosen: PathBuf) -> Resul
     viewer.documents.failed_path = None;
     match purpose {
         FilePurpose::Open => open_source(viewer, Source::File(path)),
+        FilePurpose::SoupImage => read_soup_image(viewer, path),
         FilePurpose::Save | FilePurpose::SaveTour if is_tour_file(&path) => {
             viewer.appearance.panel = Some(Panel::Stops);
             saving::save_tour(viewer, Some(path));
@@ -92,6 +94,12 @@ fn use_file(viewer: &mut Viewer, purpose: FilePurpose, chosen: PathBuf) -> Resul
     Ok(())
 }
 
+fn read_soup_image(viewer: &mut Viewer, path: PathBuf) {
+    viewer.appearance.panel = Some(Panel::NewBoard);
+    let task = viewer.tasks.spawn(Activity::Reading, move |_| load_soup_image(&path));
+    viewer.on_success(task, |viewer, image| viewer.new_boards.image = Some(image.into()));
+}
+
 fn is_own_file(viewer: &Viewer, path: &Path) -> bool {
     let board_path = viewer.documents.own_files.path(&viewer.board.status);
     let tour_path = viewer.own_tour.file().map(|file| file.path);
@@ -105,7 +113,7 @@ fn show_dialog(viewer: &mut Viewer, purpose: FilePurpose, suggestion: &Path) {
         }
         _ => rfd::FileDialog::new().set_directory(suggestion),
     };
-    let is_opening = matches!(purpose, FilePurpose::Open);
+    let is_opening = matches!(purpose, FilePurpose::Open | FilePurpose::SoupImage);
     let shown_at = Instant::now();
     let task = viewer.tasks.spawn(Activity::Optional, move |_| {
         Ok(if is_opening { dialog.pick_file() } else { dialog.save_file() })

@@ -6,6 +6,7 @@ use crate::io::library::LibraryPattern;
 use crate::render::View;
 use crate::session::{Origin, SessionAction};
 use crate::tour::PlayState;
+use crate::viewer::pointer::Tool;
 use crate::viewer::question::Question;
 use crate::viewer::source::Source;
 use crate::viewer::state::Viewer;
@@ -19,6 +20,8 @@ impl<F: FnOnce(&mut Viewer) + Send + 'static> OnOpen for F {}
 /// Ends any tour, and opens the board that `order` makes.
 pub(super) fn open(viewer: &mut Viewer, order: SessionAction, then: impl OnOpen) {
     end_tour(viewer);
+    // The first click on a new board is to look around, and must not draw on it.
+    viewer.pointer.tool = Tool::Pan;
     open_within_tour(viewer, order, then);
 }
 
