@@ -20,7 +20,7 @@ static NAMES: LazyLock<FxHashMap<(Rule, String), String>> = LazyLock::new(|| {
     for entry in library::entries().iter().filter(|entry| may_repeat.contains(&entry.kind)) {
         let pattern = entry.pattern();
         if let Some(apgcode) = identify(&pattern.cells, &pattern.rule) {
-            names.insert((pattern.rule, apgcode), entry.title.to_lowercase());
+            names.insert((pattern.rule, apgcode), in_a_sentence(&entry.title));
         }
     }
     // The table comes last, so that its names replace the library's.
@@ -33,6 +33,27 @@ static NAMES: LazyLock<FxHashMap<(Rule, String), String>> = LazyLock::new(|| {
     names
 });
 
+/// Titles that begin with one of these words keep its capital.
+const PROPER_NOUNS: [&str; 3] = ["Canada", "Cordership", "Schick"];
+
+/// Writes a title as it would stand in the middle of a sentence. A person's name, a title with a
+/// second capital and a proper noun stay as they are.
+fn in_a_sentence(title: &str) -> String {
+    let first_word = title.split(' ').next().unwrap_or_default();
+    let is_proper = first_word.ends_with("'s")
+        || title.chars().skip(1).any(char::is_uppercase)
+        || PROPER_NOUNS.contains(&first_word);
+    if is_proper { title.into() } else { title.to_lowercase() }
+}
+
 pub(super) fn common_name(rule: &Rule, apgcode: &str) -> Option<String> {
     NAMES.get(&(rule.clone(), apgcode.to_owned())).cloned()
+}
+
+#[test]
+fn proper_names_keep_their_capitals() {
+    let names = Vec::from_iter(NAMES.values().map(String::as_str));
+    for name in ["Sir Robin", "Kok's galaxy", "Schick engine", "Coe ship", "copperhead", "block"] {
+        assert!(names.contains(&name), "{name}");
+    }
 }

@@ -77,23 +77,27 @@ fn step_text(size: u64) -> String {
     }
 }
 
+fn speed_text(speed: Speed, can_leap: bool) -> String {
+    let rate = match speed {
+        Speed::Limited(rate) => rate,
+        Speed::Max if can_leap => return "flat out".into(),
+        Speed::Max => return "max".into(),
+        Speed::EverFaster => return "ever faster".into(),
+    };
+    let number = match rate {
+        _ if rate > Speed::LEAP_RATE && rate.log2().fract() == 0.0 => format!("2^{}", rate.log2()),
+        99_999.5.. => compact(rate),
+        10.0.. => grouped(rate.round() as u64),
+        // Going through scientific notation keeps two significant digits.
+        _ => format!("{rate:.1e}").parse().unwrap_or(rate).to_string(),
+    };
+    format!("{number} a second")
+}
+
 fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
     let playback = &frame.viewer.playback;
     let can_leap = frame.viewer.board.status.can_leap;
-    let text = match playback.effective_speed() {
-        Speed::Limited(rate) if rate > Speed::LEAP_RATE && rate.log2().fract() == 0.0 => {
-            format!("2^{} a second", rate.log2())
-        }
-        Speed::Limited(rate) if rate > 99_999.0 => format!("{} a second", compact(rate)),
-        Speed::Limited(rate) if rate.fract() == 0.0 || playback.follows_zoom => {
-            format!("{} a second", grouped(rate.ceil() as u64))
-        }
-        Speed::Limited(rate) => format!("{rate} a second"),
-        Speed::Max if can_leap => "flat out".into(),
-        Speed::Max => "max".into(),
-        Speed::EverFaster => "ever faster".into(),
-    };
-    readout(ui, "Speed", text);
+    readout(ui, "Speed", speed_text(playback.effective_speed(), can_leap));
     let stops = Speed::settings(can_leap);
     let last = stops.len() - 1;
     let mut stop = stops.partition_point(|stop| stop.rank() < playback.speed.rank()).min(last);
@@ -103,4 +107,11 @@ fn speed(ui: &mut Ui, frame: &mut Frame<'_>) {
     if slider.changed() {
         frame.send(PlaybackCommand::SetSpeed(stops[stop]));
     }
+}
+
+#[test]
+fn a_speed_is_shown_to_a_sensible_precision() {
+    let rates = [95.987_288_765, 7.512_345, 0.25, 0.012_345, 3000.0, 8.0];
+    let texts = rates.map(|rate| speed_text(Speed::Limited(rate), false).replace(" a second", ""));
+    assert_eq!(texts, ["96", "7.5", "0.25", "0.012", "3,000", "8"]);
 }

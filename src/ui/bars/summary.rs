@@ -23,7 +23,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.add_space(2.0);
                 ui.add(Label::new(RichText::new(headline(status)).size(14.5)).truncate());
-                ui.add(Label::new(RichText::new(subtitle(viewer)).size(12.0).weak()).truncate());
+                ui.add(Label::new(RichText::new(viewer.board_name()).size(12.0).weak()).truncate());
                 if let Some(text) = settling_text(viewer) {
                     warning(ui, &text);
                 }
@@ -49,14 +49,6 @@ fn headline(status: &Status) -> String {
     let share = percent(population as f64 / status.area as f64);
     let cells = if status.area == 1 { "cell" } else { "cells" };
     format!("{rule} · {} {cells} · {share} alive", in_words(status.area))
-}
-
-/// Returns the board's name, with the engine's if there is a choice of engine.
-fn subtitle(viewer: &Viewer) -> String {
-    match &viewer.board.status {
-        status if status.can_leap => format!("{} · {}", status.engine.title(), viewer.board_name()),
-        _ => viewer.board_name(),
-    }
 }
 
 fn settling_text(viewer: &Viewer) -> Option<String> {

@@ -179,10 +179,11 @@ impl FilePanel {
         }
         ui.horizontal(|ui| {
             ui.weak("Film");
+            let unit = if request.frames == 1 { " frame" } else { " frames" };
             let frames = DragValue::new(&mut request.frames).range(1..=1_000_000);
-            widgets::named(ui.add(frames.suffix(" frames")), "Frames");
-            let every = DragValue::new(&mut request.every).range(1..=1_000_000);
-            let every = every.suffix(" generations apart");
+            widgets::named(ui.add(frames.suffix(unit)), "Frames");
+            let unit = if request.every == 1 { " generation apart" } else { " generations apart" };
+            let every = DragValue::new(&mut request.every).range(1..=1_000_000).suffix(unit);
             widgets::named(ui.add(every), "Generations between frames");
         });
     }

@@ -13,7 +13,7 @@ fn every_named_code_is_canonical_and_does_what_its_prefix_says() {
             panic!("{row}")
         };
         assert!(seen.insert((rule, code)) && seen.insert((rule, name)), "{row} is repeated");
-        assert_eq!(name, name.to_lowercase());
+        assert!(name.chars().filter(char::is_ascii_uppercase).count() <= 1, "{name}");
 
         let start = Pattern { rule: rule.parse().unwrap(), ..on_plane(&object(code, 0, 0)) };
         let returns = |now: &Pattern| placed(&now.cells, 0, 0) == start.cells;
