@@ -3,8 +3,8 @@
 use super::frame::Frame;
 use super::thumbnails;
 use crate::analysis::census::ObjectKind;
-use crate::annotation::{Canvas, is_still_there, short_name, switches};
-use crate::life::geometry::{CellPos, CellRect};
+use crate::annotation::{Canvas, colour, is_still_there, short_name, switches};
+use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::pattern::Cells;
 use crate::life::rule::Rule;
 use crate::render::{Thumbnail, Tiling};
@@ -66,6 +66,10 @@ impl Annotations {
         for copy in sought.into_iter().flat_map(|rect| canvas.copies(rect)) {
             canvas.outline(canvas.rect(copy).expand(3.0), ink, 0.0);
         }
+        // A tour points at what it wants to show with its own labels.
+        if let Some(cell) = status.flipped_cell.filter(|_| viewer.tour.is_none()) {
+            mark_flip(&canvas, cell);
+        }
         let selected = selection.rect.map(|rect| rect.translated(selection.dragged_by));
         for copy in selected.into_iter().flat_map(|rect| canvas.copies(rect)) {
             canvas.outline_cells(copy, canvas.accent(), 0.12);
@@ -96,6 +100,20 @@ impl Annotations {
             canvas.picture(copy, texture, Color32::WHITE.gamma_multiply(0.85));
         }
     }
+}
+
+/// Rings the cell that the butterfly flipped, at a size that shows at any zoom.
+fn mark_flip(canvas: &Canvas, cell: CellPos) {
+    let nearest =
+        Point::corner_of(cell).nearest_copy(canvas.scene.camera.centre, canvas.grid.periods());
+    let middle = canvas.cell(nearest.cell()).center();
+    let radius = (0.9 * canvas.cell_points()).max(7.0);
+    let casing = Stroke::new(4.0, colour(canvas.scene.palette.ground));
+    for stroke in [casing, Stroke::new(1.5, canvas.ink())] {
+        canvas.painter.circle_stroke(middle, radius, stroke);
+    }
+    let above = middle - vec2(0.0, radius + 8.0);
+    canvas.label(above, Align2::CENTER_BOTTOM, "Flipped here", 12.0, canvas.ink());
 }
 
 fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: Color32) {

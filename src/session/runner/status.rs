@@ -2,7 +2,7 @@
 
 use super::selection::Selected;
 use crate::engine::{BoardError, Counts, EngineKind};
-use crate::life::geometry::{CellRect, Grid};
+use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -55,6 +55,8 @@ pub(crate) struct Status {
     pub can_redo: bool,
     /// This many cells differ between the board and the butterfly's twin, if there is one.
     pub differing_cells: Option<u128>,
+    /// The twin began with this cell flipped.
+    pub flipped_cell: Option<CellPos>,
     /// This is a logic gate's output, once it is valid.
     pub gate_output: Option<bool>,
     /// These are the rectangle in which the rule is being marked, and the cells in and around it.
@@ -89,6 +91,7 @@ impl Status {
             can_undo: false,
             can_redo: false,
             differing_cells: None,
+            flipped_cell: None,
             gate_output: None,
             close_up: None,
             selected: None,
@@ -161,6 +164,7 @@ impl Status {
         self.engine = main.board.engine();
         self.can_leap = main.board.can_leap();
         self.differing_cells = session.followers.butterfly.as_ref().map(|it| it.differing_cells);
+        self.flipped_cell = session.fork_point().map(|fork| fork.cell);
     }
 
     /// Puts the main board's latest counts in the status and on its graph.

@@ -170,7 +170,6 @@ fn toggle_gate_input(viewer: &mut Viewer, index: usize) {
 fn find_spreading_flip(viewer: &mut Viewer) {
     let search = viewer.board.ask(Activity::Searching, SpreadButterfly);
     viewer.on_success(search, |viewer, found| {
-        viewer.appearance.outlined_cell = found;
         viewer.notices.inform(match found {
             Some(cell) => format!("The flip at {}, {} will spread.", cell.x, cell.y),
             None => "No flip near there spreads. Try where the board is still changing.".into(),
