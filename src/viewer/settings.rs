@@ -17,6 +17,8 @@ pub(crate) struct Settings {
     pub show_counters: bool,
     pub recent_files: Vec<PathBuf>,
     pub pattern_folders: Vec<PathBuf>,
+    /// These are the names of the files of unsaved work that a launch has already offered.
+    pub offered_work: Vec<String>,
     pub new_board: NewBoard,
 }
 
@@ -41,6 +43,7 @@ impl Default for Settings {
             show_counters: false,
             recent_files: Vec::new(),
             pattern_folders: Vec::new(),
+            offered_work: Vec::new(),
             new_board: NewBoard::default(),
         }
     }

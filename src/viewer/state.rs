@@ -84,9 +84,10 @@ impl Viewer {
         let tasks = Tasks::new(wake);
         let board = BoardClient::new(context, autosaves.clone(), &tasks)?;
         let mut notices = Notices::default();
+        let mut preferences = Preferences::load(settings, &mut notices);
         Ok(Self {
-            preferences: Preferences::load(settings, &mut notices),
-            unsaved: Unsaved::new(abandoned, &tasks),
+            unsaved: Unsaved::new(abandoned, &mut preferences.settings.offered_work, &tasks),
+            preferences,
             own_tour: OwnTour::new(autosaves, &tasks),
             origin_id: board.status.origin.id,
             board,

@@ -50,13 +50,19 @@ fn summarise(path: &Path) -> anyhow::Result<UnsavedSummary> {
 pub(crate) struct Unsaved {
     /// The newest item comes first.
     pub items: Vec<UnsavedItem>,
-    /// The user has answered the offer to restore, so it is no longer shown.
+    /// The offer to restore has been answered, or was made at an earlier launch. A badge on the
+    /// File menu then takes the place of its banner.
     pub is_put_off: bool,
 }
 
 impl Unsaved {
-    /// Lists `paths`, which are oldest first, and reads their summaries one at a time.
-    pub(super) fn new(paths: Vec<PathBuf>, tasks: &Tasks) -> Self {
+    /// Lists `paths`, which are oldest first, and reads their summaries one at a time. `offered`
+    /// names the files that were offered at the last launch, and is brought up to date.
+    pub(super) fn new(paths: Vec<PathBuf>, offered: &mut Vec<String>, tasks: &Tasks) -> Self {
+        let names =
+            paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into()));
+        let before = std::mem::replace(offered, names.collect());
+        let is_put_off = offered.iter().all(|name| before.contains(name));
         let mut queue = Queue::default();
         let mut items = Vec::new();
         for path in paths.into_iter().rev() {
@@ -71,7 +77,7 @@ impl Unsaved {
                 Ok(())
             }));
         }
-        Self { items, is_put_off: false }
+        Self { items, is_put_off }
     }
 
     /// Removes an item from the list, because it is being restored.

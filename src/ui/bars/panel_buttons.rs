@@ -1,5 +1,6 @@
 //! The buttons that open the panels.
 
+use crate::life::numbers::counted;
 use crate::ui::action::{Action, glyph};
 use crate::ui::frame::Frame;
 use crate::ui::icons::Icon;
@@ -51,5 +52,13 @@ fn file_menu(ui: &mut Ui, frame: &mut Frame<'_>) {
             Action::from(command).show_in_menu(ui, frame);
         }
     });
-    widgets::named(response, "File");
+    let unsaved = frame.viewer.unsaved.items.len();
+    if unsaved == 0 {
+        widgets::named(response, "File");
+        return;
+    }
+    let badge = response.rect.right_top() + vec2(-3.0, 5.0);
+    ui.painter().circle_filled(badge, 3.5, ui.visuals().warn_fg_color);
+    let tip = format!("{} of unsaved work can be restored", counted(unsaved as u64, "piece"));
+    widgets::named(response, "File").on_hover_text(tip);
 }

@@ -33,7 +33,8 @@ fn after_a_crash(home: &Path) -> Option<Viewer> {
     let copy = tempfile::tempdir().unwrap();
     std::fs::copy(stored(home, "journal")?, copy.path().join("copy")).ok()?;
     let mut restored = viewer();
-    restored.unsaved = Unsaved::new(vec![copy.path().join("copy")], &restored.tasks);
+    restored.unsaved =
+        Unsaved::new(vec![copy.path().join("copy")], &mut Vec::new(), &restored.tasks);
     restored.restore_latest();
     assert_eq!(restored.errors(), "");
     Some(restored)
