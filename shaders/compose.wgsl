@@ -29,6 +29,16 @@ fn age_colour(age: f32) -> vec3f {
     return mix(heat_colour(1.0 - cooled / 2.0), look.aged.rgb, saturate(cooled - 2.0));
 }
 
+// Many states average to much the same dull colour everywhere, so what differs from that mean is
+// stretched. A region that is all in one state is far from the mean, and keeps its own colour.
+fn far_tint(tint: vec3f) -> vec3f {
+    let difference = tint - look.mean_tint.rgb;
+    let size = length(difference);
+    let stretch = max(1.0, look.mean_tint.a / (1.0 + 1.6 * size * look.mean_tint.a));
+    let base = mix(look.vivid_tint.rgb, look.mean_tint.rgb, saturate(size / 0.35));
+    return saturate(base + stretch * difference);
+}
+
 // Returns the share of a pixel that a rounded, inset cell covers.
 fn cell_cover(within: vec2f, shrinkage: f32) -> f32 {
     let radius = 0.2 * look.shaping;
@@ -116,7 +126,7 @@ fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
         if has(TINTED) { cell = tint; }
         colour = mix(mix(look.ground.rgb, look.lines.rgb, lines), cell, cover * level);
     } else if has(TINTED) {
-        colour = mix(look.ground.rgb, tint, shade(level).a);
+        colour = mix(look.ground.rgb, mix(tint, far_tint(tint), look.remoteness), shade(level).a);
     } else if has(AGE) {
         colour = mix(look.ground.rgb, age_colour(age), level);
     } else {

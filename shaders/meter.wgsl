@@ -16,5 +16,5 @@ fn meter(@builtin(global_invocation_id) id: vec3u) {
         for (var x = 0u; x < size.x; x++) { nearest = max(nearest, textureLoad(field, first + vec2u(x, y), 0).r); }
     }
     let halo = textureLoad(glow, first / GLOW_SHRINK, 0).g;
-    samples[id.y * METER_SIDE + id.x] = Sample(texel.r, nearest, texel.g, halo);
+    samples[id.y * METER_SIDE + id.x] = Sample(vec4f(filled.tint_gain * texel.gba / max(texel.r, 1e-4), 0), texel.r, nearest, texel.g, halo);
 }

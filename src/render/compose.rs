@@ -165,6 +165,7 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> ComposeUniforms {
         ([lattice.corner.x, lattice.corner.y][axis] - laps * lattice.lap[axis]).rem_euclid(10)
             as f32
     };
+    let [mean_tint, vivid_tint] = exposure.tint.uniforms();
     let points_per_cell = camera.zoom / pixel_ratio;
     let Strengths { halo, wake, .. } = strengths(field, scene);
     ComposeUniforms {
@@ -179,6 +180,8 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> ComposeUniforms {
         lines: palette.lines.floats(),
         aged: palette.density[1].floats(),
         seam_colour: palette.cell().floats(),
+        mean_tint,
+        vivid_tint,
         heat_ramp: palette.heat.map(Rgb::floats),
         first_texel: lattice.texel_at(camera.point_at(PixelPos::default(), pixels)),
         texels_per_pixel: lattice.texel_cells.map(|cells| (1.0 / (cells * camera.zoom)) as f32),

@@ -1,7 +1,9 @@
 //! Chooses the densities and the heat that the colours span, from samples of a field.
 
 use super::Metering;
+use super::samples::percentile;
 use super::shaders::Sample;
+use super::tint_balance::TintBalance;
 
 /// The contrast of a very even picture is stretched only until its span is this share of its
 /// brightness.
@@ -24,12 +26,7 @@ pub(crate) struct Exposure {
     pub hot: f32,
     /// The level of glow that is everywhere, and so is not shown.
     pub haze: f32,
-}
-
-fn percentile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values = Vec::from_iter(values);
-    let index = (values.len().checked_sub(1)? as f32 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
+    pub tint: TintBalance,
 }
 
 fn ramp(value: f32, from: f32, to: f32) -> f32 {
@@ -37,8 +34,15 @@ fn ramp(value: f32, from: f32, to: f32) -> f32 {
 }
 
 impl Exposure {
-    pub const STANDARD: Self =
-        Self { black: 0.0, white: 0.9, lift: 0.0, cold: 0.0, hot: 1.0, haze: 0.0 };
+    pub const STANDARD: Self = Self {
+        black: 0.0,
+        white: 0.9,
+        lift: 0.0,
+        cold: 0.0,
+        hot: 1.0,
+        haze: 0.0,
+        tint: TintBalance::NEUTRAL,
+    };
 
     pub(super) fn measure(samples: &[Sample], has_heat: bool) -> Self {
         let all = |value: fn(&Sample) -> f32| samples.iter().map(value);
@@ -52,7 +56,8 @@ impl Exposure {
         let black = (low.midpoint(high) - 0.4 * span).max(0.0);
         let emptiness = ramp(1.0 - share_with(|sample| sample.density), 0.85, 0.98);
         let white = (black + span + (high - span) * emptiness).min(1.0).max(black + span.min(0.2));
-        let cells = Self { black, white, lift: 0.28 * emptiness, ..Self::STANDARD };
+        let tint = TintBalance::measure(samples);
+        let cells = Self { black, white, lift: 0.28 * emptiness, tint, ..Self::STANDARD };
         if !has_heat {
             return cells;
         }
@@ -85,6 +90,7 @@ impl Exposure {
             cold: between(|exposure| exposure.cold),
             hot: between(|exposure| exposure.hot),
             haze: between(|exposure| exposure.haze),
+            tint: self.tint.towards(goal.tint, part),
         }
     }
 
@@ -95,5 +101,6 @@ impl Exposure {
         (density / (other.white - other.black))
             .max(heat.into_iter().map(f32::abs).fold(0.0, f32::max) / (other.hot - other.cold))
             .max((self.lift - other.lift).abs())
+            .max(self.tint.distance_to(other.tint))
     }
 }

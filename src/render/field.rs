@@ -265,7 +265,7 @@ impl FieldMaker {
             self.samples = Some((readback.take_all()?, number));
         }
         if !self.is_metered() {
-            let readback = targets.finish(lattice.texels, contrast.is_some())?;
+            let readback = targets.finish(lattice.texels, contrast.is_some(), tint.is_some())?;
             if waits || self.samples.is_none() {
                 self.samples = Some((readback.take_all()?, self.made));
             } else {

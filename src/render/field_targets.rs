@@ -45,10 +45,19 @@ impl FieldTargets {
     }
 
     /// Makes the glow of the front field, if it has heat, and starts to read back its [`Sample`]s.
-    pub fn finish(&self, texels: [u32; 2], has_heat: bool) -> Result<Readback, GpuError> {
+    pub fn finish(
+        &self,
+        texels: [u32; 2],
+        has_heat: bool,
+        is_tinted: bool,
+    ) -> Result<Readback, GpuError> {
         let field = &self.front;
         let shrunk = texels.map(|side| side.div_ceil(GLOW_SHRINK));
-        let filled = |texels: [u32; 2]| Filled { texels: texels.map(|side| side as f32) };
+        let filled = |texels: [u32; 2]| Filled {
+            texels: texels.map(|side| side as f32),
+            tint_gain: is_tinted.into(),
+            padding: 0,
+        };
         let steps = [
             ("shrink", texels, &field.cells, &self.shrunk),
             ("blur", shrunk, &self.shrunk, &field.glow),

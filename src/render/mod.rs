@@ -16,6 +16,7 @@ mod field_targets;
 mod layer;
 mod navigator;
 mod pass;
+mod samples;
 pub(crate) mod shaders;
 mod shades;
 mod split;
@@ -26,6 +27,7 @@ mod subject;
 mod tests;
 mod thumbnail;
 mod tiling;
+mod tint_balance;
 
 pub(crate) use colour::Rgb;
 pub(crate) use compose::Composer;

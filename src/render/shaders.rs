@@ -17,6 +17,8 @@ pub(super) const METER_SIDE: u32 = 64;
 
 shared_struct! {
     pub(super) struct Sample {
+        /// In a tinted field, this is the mean colour of the live cells. In any other it is 0.
+        pub tint: [f32; 4],
         pub density: f32,
         /// The density of something close by, which is 0 only if all is empty there.
         pub nearest_density: f32,
@@ -29,6 +31,9 @@ shared_struct! {
     /// The size of the part of a texture that holds anything.
     pub(super) struct Filled {
         pub texels: [f32; 2],
+        /// This is 1 if the field is tinted, and otherwise 0.
+        pub tint_gain: f32,
+        pub padding: u32,
     }
 }
 
@@ -42,6 +47,10 @@ shared_struct! {
         pub lines: [f32; 4],
         pub aged: [f32; 4],
         pub seam_colour: [f32; 4],
+        /// These two are the mean colour of a tinted field, and the colour that it is shown as from
+        /// afar. The last element of the first is the gain on differences from it.
+        pub mean_tint: [f32; 4],
+        pub vivid_tint: [f32; 4],
         pub heat_ramp: [[f32; 4]; 3],
         /// A cell's coordinates minus its texel's, modulo 10, which place the bold grid lines. The
         /// first pair holds before a torus's seam, and the second beyond it.

@@ -22,7 +22,9 @@ pub(super) fn table(
         let density = (index as f32 / (SHADES - 1) as f32).powi(2);
         let along = brightness * mix(density, exposed(density, exposure), remoteness);
         let [red, green, blue, _] = along_ramp(&ramp, along);
-        [red, green, blue, density.max(along)].map(|value| (255.0 * value).round() as u8)
+        // The colours of states are darker than the top of the ramp, so they need more light.
+        let strength = (along * (1.0 + 0.5 * remoteness)).clamp(density, 1.0);
+        [red, green, blue, strength].map(|value| (255.0 * value).round() as u8)
     };
     (0..SHADES).map(shade).collect()
 }
