@@ -13,3 +13,9 @@ pub(super) const ABOVE_PLAYBACK: f32 = PLAYBACK_HEIGHT + 2.0 * MARGIN - 2.0;
 
 /// The distance from the bottom of the window to the free space above every bar.
 pub(super) const ABOVE_BARS: f32 = ABOVE_PLAYBACK + 48.0;
+
+/// The distance from the top of the window to the free space below the summary.
+pub(super) const BELOW_SUMMARY: f32 = 66.0;
+
+/// The distance from the left of the window to the free space beside the tools.
+pub(super) const RIGHT_OF_TOOLS: f32 = 62.0;

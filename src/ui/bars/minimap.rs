@@ -1,14 +1,14 @@
 //! A small picture of the whole board, shown when the window holds only a little of it.
 
-use crate::annotation::WHOLE;
+use crate::annotation::{WHOLE, colour};
 use crate::life::geometry::CellPos;
 use crate::render::camera::{Camera, PixelPos, Pixels};
-use crate::render::{Scene, View};
+use crate::render::{Palette, Scene, View};
 use crate::ui::frame::Frame;
-use crate::ui::layout::{ABOVE_BARS, MARGIN};
+use crate::ui::layout::{ABOVE_BARS, RIGHT_OF_TOOLS};
 use crate::ui::widgets::{Card, named};
 use crate::viewer::{CameraCommand, Viewer};
-use egui::{Align2, Color32, Context, Rect, Sense, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, Context, Painter, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
 
 const SIDE: f32 = 140.0;
 
@@ -27,7 +27,6 @@ pub(in crate::ui) fn scene(viewer: &Viewer) -> Option<Scene> {
     let board = viewer.board.status.subject.rect();
     let is_zoomed_in = main.camera.zoom > 3.0 * Camera::fitting(board, main.pixels, 1.0).zoom;
     let has_room = !viewer.appearance.is_presenting
-        && viewer.appearance.panel.is_none()
         && viewer.tour.is_none()
         && main.split.boards == 1
         && viewer.intro.is_none();
@@ -46,8 +45,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Minimap
     if scene(frame.viewer).is_none() {
         return;
     }
-    let offset = vec2(-MARGIN, -ABOVE_BARS);
-    Card::new("minimap", Align2::RIGHT_BOTTOM, offset).show(ctx, |ui| {
+    // Panels open on the right, so the minimap stays clear of them on the left.
+    let offset = vec2(RIGHT_OF_TOOLS, -ABOVE_BARS);
+    Card::new("minimap", Align2::LEFT_BOTTOM, offset).show(ctx, |ui| {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
         let painter = ui.painter_at(rect);
         let scale = map.pixel_ratio;
@@ -60,9 +60,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Minimap
                     let PixelPos { x, y } = map.camera.pixel_of(cell, map.pixels);
                     rect.min + vec2((x / scale) as f32, (y / scale) as f32)
                 });
-            let window = Rect::from_two_pos(first, last).expand(2.0);
-            let ink = ui.visuals().text_color();
-            painter.rect_stroke(window, 1, Stroke::new(1.5, ink), egui::StrokeKind::Middle);
+            mark(&painter, Rect::from_two_pos(first, last), map.palette);
         }
         let response = named(response, "Minimap");
         if let Some(at) = response.interact_pointer_pos().map(|at| rect.clamp(at) - rect.min) {
@@ -70,4 +68,23 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>, picture: Option<Minimap
             frame.send(CameraCommand::CentreOn(map.camera.point_at(pixel, map.pixels)));
         }
     });
+}
+
+/// Outlines the part of the board that the window shows. The line has a casing in the background's
+/// colour, so that it shows on any soup. A small outline also gets cross hairs.
+fn mark(painter: &Painter, seen: Rect, palette: &Palette) {
+    let outline = seen.expand(2.0).union(Rect::from_center_size(seen.center(), Vec2::splat(9.0)));
+    let ink = if palette.is_light { Color32::BLACK } else { Color32::WHITE };
+    let map = painter.clip_rect();
+    for stroke in [Stroke::new(4.0, colour(palette.ground)), Stroke::new(1.5, ink)] {
+        painter.rect_stroke(outline, 1, stroke, StrokeKind::Middle);
+        if outline.width() < SIDE / 6.0 {
+            let thin = Stroke { width: 0.6 * stroke.width, ..stroke };
+            let middle = outline.center();
+            painter.hline(map.left()..=outline.left(), middle.y, thin);
+            painter.hline(outline.right()..=map.right(), middle.y, thin);
+            painter.vline(middle.x, map.top()..=outline.top(), thin);
+            painter.vline(middle.x, outline.bottom()..=map.bottom(), thin);
+        }
+    }
 }
