@@ -158,6 +158,9 @@ fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
         let away = abs(along - look.seam_gap * round(along / look.seam_gap));
         let line = saturate(0.5 + 0.5 * look.line_width - min(away.x, away.y));
         colour = mix(colour, look.seam_colour.rgb, look.seam_strength * line);
+        // Each cell is bright only once, so that one outbreak does not look like two.
+        let past = abs(pixel - look.focus) - 0.5 * look.seam_gap;
+        colour = mix(colour, look.outside.rgb, 0.72 * saturate(max(past.x, past.y) + 0.5));
     }
     if !has(FRAMED) { return vec4f(colour, 1.0); }
     let outward = max(look.board.xy - framed, framed - look.board.zw);

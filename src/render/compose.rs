@@ -233,6 +233,7 @@ fn with_copies(mut look: ComposeUniforms, field: &Field, scene: &Scene) -> Compo
         look.board_end[axis] = ((end - corner[axis]) as f64 / texel) as f32;
         look.margin[axis] = ((lattice.lap[axis] as f64 - period) / texel) as f32;
         let seam = middle + nearest((end - corner[axis]) as f64 - from_corner) * camera.zoom;
+        look.focus[axis] = (middle + [scene.focus.x, scene.focus.y][axis]) as f32;
         look.seam[axis] = seam as f32;
         look.seam_gap[axis] = (period * camera.zoom) as f32;
         shortest_gap = shortest_gap.min(period * camera.zoom);

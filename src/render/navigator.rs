@@ -2,10 +2,8 @@
 
 use crate::life::geometry::{CellPos, CellRect, Grid, Point};
 use crate::render::camera::{Camera, MIN_ZOOM, PixelPos, Pixels};
+use crate::render::framing::{Framing, Insets, MAX_ZOOM};
 use crate::render::{FitBounds, Metering, Scene, Split, Tiling};
-
-/// The closest zoom, in points per cell.
-const MAX_ZOOM: f64 = 64.0;
 
 /// At one of these rates, the camera covers 1 - e^-rate of the remaining way in a second.
 const FAST_EASING: f64 = 14.0;
@@ -33,6 +31,11 @@ pub(crate) struct Navigator {
     flight: Option<Flight>,
     /// This stays fitted when the window is resized, until the user moves the camera.
     fitted: Option<FitBounds>,
+    /// Without insets, what is fitted is centred.
+    insets: Option<Insets>,
+    /// A torus is shown at full brightness for half a period around the pixel that is this far from
+    /// the middle.
+    focus: PixelPos,
     min_zoom: f64,
     /// On a torus the camera roams over the board's copies, and heads for the nearest copy of any
     /// place.
@@ -55,6 +58,8 @@ impl Default for Navigator {
             goal: camera,
             flight: None,
             fitted: None,
+            insets: None,
+            focus: PixelPos::default(),
             min_zoom: MIN_ZOOM,
             grid: Grid::PLANE,
         }
@@ -92,8 +97,23 @@ impl Navigator {
         self.window = window;
         self.pixels = pixels;
         self.pixel_ratio = pixel_ratio;
-        if let Some(subject) = self.fitted {
-            self.fit(subject);
+        self.refit(false);
+    }
+
+    pub fn set_insets(&mut self, insets: Option<Insets>) {
+        let before = std::mem::replace(&mut self.insets, insets);
+        if before != insets {
+            self.refit(before.is_some());
+        }
+    }
+
+    /// Keeps what is fitted in view. A flight towards it goes on.
+    fn refit(&mut self, is_eased: bool) {
+        let Some(subject) = self.fitted else { return };
+        let flight = self.flight.take();
+        self.fit(subject);
+        self.flight = flight;
+        if !is_eased && self.flight.is_none() {
             self.finish_move();
         }
     }
@@ -116,6 +136,7 @@ impl Navigator {
             split: self.split,
             metering: Metering { is_automatic, ..metering },
             repeats: true,
+            focus: self.focus,
             is_moving: self.is_moving(),
             ..Scene::new(self.camera, self.pixels)
         }
@@ -142,32 +163,23 @@ impl Navigator {
         self.camera != self.goal || self.flight.is_some()
     }
 
-    /// Returns the camera that fits `subject` clear of the overlay. A torus and its copies fill the
-    /// whole window.
     pub fn framing(&self, subject: FitBounds) -> Camera {
-        let clear = |side: u32, taken: f64| {
-            (f64::from(side) - taken * self.pixel_ratio).max(f64::from(side) / 2.0) as u32
-        };
-        let [columns, rows] = self.split.shape().map(f64::from);
-        let middle = Pixels::new(
-            clear(self.pixels.width, 140.0 / columns),
-            clear(self.pixels.height, 200.0 / rows),
-        );
-        match subject {
-            FitBounds::Board(rect) if !self.grid.periods().contains(&0) => {
-                Camera::fitting(rect, self.pixels, 1.0).at_most(MAX_ZOOM * self.pixel_ratio)
-            }
-            FitBounds::Board(rect) => {
-                self.tiling.fitting(rect, middle, 1.0).at_most(MAX_ZOOM * self.pixel_ratio)
-            }
-            FitBounds::Cells(rect) => {
-                self.tiling.fitting(rect, middle, 0.85).at_most(20.0 * self.pixel_ratio)
-            }
+        let Self { pixels, pixel_ratio, tiling, split, .. } = *self;
+        let framing = Framing { pixels, pixel_ratio, tiling };
+        match self.insets.filter(|_| split == Split::NONE) {
+            Some(insets) => framing.within(insets, subject),
+            None => framing.centred(subject, split, self.grid),
         }
     }
 
     pub fn fit(&mut self, subject: FitBounds) {
         self.set_goal_wrapped(self.framing(subject));
+        self.fitted = Some(subject);
+    }
+
+    /// Flies from `from` until `subject` is fitted.
+    pub fn fly_to_fit(&mut self, from: Camera, subject: FitBounds, seconds: f64) {
+        self.fly_between(from, self.framing(subject), seconds);
         self.fitted = Some(subject);
     }
 
@@ -253,8 +265,12 @@ impl Navigator {
     }
 
     pub fn tick(&mut self, seconds: f64, subject: FitBounds) {
+        let framing = self.framing(subject);
+        let offset = Point::middle_of(subject.rect()).offset_from(framing.centre);
+        let [x, y] = offset.map(|cells| cells * framing.zoom);
+        self.focus = PixelPos { x, y };
         self.min_zoom = match subject {
-            FitBounds::Board(_) => self.framing(subject).zoom / 4.0,
+            FitBounds::Board(_) => framing.zoom / 4.0,
             FitBounds::Cells(_) => MIN_ZOOM,
         };
         if self.is_following {

@@ -69,6 +69,9 @@ shared_struct! {
         pub seam: [f32; 2],
         pub seam_gap: [f32; 2],
         pub middle: [f32; 2],
+        /// A torus is dimmed beyond half a gap from this pixel.
+        pub focus: [f32; 2],
+        pub padding: [f32; 2],
         /// The picture's top left corner in the render target.
         pub corner: [f32; 2],
         pub seam_strength: f32,

@@ -1,7 +1,7 @@
 //! Describes what to draw, and in which colours.
 
 use crate::engine::{Contrast, Lattice, OLDEST};
-use crate::render::camera::{Camera, Pixels};
+use crate::render::camera::{Camera, PixelPos, Pixels};
 use crate::render::colour::Rgb;
 use crate::render::split::Split;
 use crate::render::tiling::Tiling;
@@ -175,6 +175,9 @@ pub(crate) struct Scene {
     pub shows_twin: bool,
     /// A torus is drawn with its copies around it, in place of a frame.
     pub repeats: bool,
+    /// The copies are dimmed beyond half a period from the pixel that is this far from the middle,
+    /// as squares would be drawn.
+    pub focus: PixelPos,
     /// How far heat has been faded in, from 0 to 1.
     pub warmth: f32,
     /// How long a birth or a death takes to show.
@@ -196,6 +199,7 @@ impl Scene {
             metering: Metering::default(),
             shows_twin: false,
             repeats: false,
+            focus: PixelPos::default(),
             warmth: 1.0,
             fade_seconds: 0.0,
             is_moving: false,

@@ -56,11 +56,20 @@ impl Tiling {
 
     /// Returns the camera at which `rect` fills `share` of the picture's width or height.
     pub fn fitting(self, rect: CellRect, pixels: Pixels, share: f64) -> Camera {
-        let square = Camera::fitting(rect, pixels, share);
-        let width = rect.width.saturating_add(rect.height / 2);
-        let height = (rect.height as f64 * ROW_PITCH).ceil();
-        let drawn = Camera::fitting(CellRect::centred(width, height as i64), pixels, share);
-        if self == Self::Squares { square } else { Camera { zoom: drawn.zoom, ..square } }
+        let [width, height] = self.drawn_size(rect).map(|side| side as i64);
+        let zoom = Camera::fitting(CellRect::centred(width, height), pixels, share).zoom;
+        Camera { centre: Point::middle_of(rect), zoom }
+    }
+
+    /// Returns the width and height that `rect` is drawn with, at one pixel a cell.
+    pub fn drawn_size(self, rect: CellRect) -> [f64; 2] {
+        match self {
+            Self::Squares => [rect.width as f64, rect.height as f64],
+            Self::Hexagons => [
+                rect.width.saturating_add(rect.height / 2) as f64,
+                (rect.height as f64 * ROW_PITCH).ceil(),
+            ],
+        }
     }
 
     /// Returns the cell that is drawn at a point of the board.

@@ -1,8 +1,11 @@
 //! Lays out all the cards, and runs the commands that they send.
 
 use super::frame::Frame;
+use super::layout::{ABOVE_BARS, BELOW_SUMMARY, MARGIN, RIGHT_OF_TOOLS};
 use super::thumbnails::PreviewTextures;
+use super::widgets::TEXT_PADDING;
 use super::{annotations, bars, captions, context_menu, input, messages, panels, question, theme};
+use crate::render::Insets;
 use crate::viewer::{Panel, SettingsCommand, Viewer};
 use egui::Context;
 
@@ -23,6 +26,7 @@ impl Overlay {
     /// Handles this frame's input, moves the viewer on by `seconds`, and lays the overlay out.
     pub fn show(&mut self, ctx: &Context, viewer: &mut Viewer, seconds: f64) {
         self.input.handle(ctx, viewer);
+        viewer.navigator.set_insets(insets(viewer));
         viewer.tick(seconds);
         self.sync_open_panel(ctx, viewer);
         let is_light = viewer.palette().is_light;
@@ -78,4 +82,18 @@ impl Overlay {
             }
         }
     }
+}
+
+/// Returns how far the bars and any panel reach into the window, unless the bars are hidden.
+fn insets(viewer: &Viewer) -> Option<Insets> {
+    // The search box hangs in the middle of the window, and only for a moment.
+    let panel = viewer.appearance.panel.filter(|it| !matches!(it, Panel::Search | Panel::GoTo));
+    let panel_width =
+        |panel: Panel| panels::width_of(panel) + 2.0 * f32::from(TEXT_PADDING) + MARGIN;
+    let right = panel.map_or(0.0, panel_width) + MARGIN;
+    let insets = Insets {
+        before: [RIGHT_OF_TOOLS, BELOW_SUMMARY].map(f64::from),
+        after: [right, ABOVE_BARS].map(f64::from),
+    };
+    (viewer.tour.is_none() && !viewer.appearance.is_presenting).then_some(insets)
 }

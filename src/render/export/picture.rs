@@ -116,7 +116,10 @@ impl PictureMaker {
         let middle = PixelPos { x: x + middle.x, y: y + middle.y };
         let middle = whole.tiling.unslanted(middle, whole.pixels);
         let camera = Camera { centre: whole.camera.point_at(middle, whole.pixels), ..whole.camera };
-        let scene = Scene { camera, pixels, ..whole };
+        let whole_middle = whole.pixels.middle();
+        let x = whole.focus.x + whole_middle.x - middle.x;
+        let focus = PixelPos { x, y: whole.focus.y + whole_middle.y - middle.y };
+        let scene = Scene { camera, pixels, focus, ..whole };
         let maker = section % self.fields.len();
         self.fields[maker].fill(board, &scene, self.first_generation)?;
         Ok((scene, &mut self.fields[maker]))
