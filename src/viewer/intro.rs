@@ -1,17 +1,17 @@
-//! The first ten seconds: the camera pulls back from single cells until the activity view glows.
+//! The first ten seconds: the camera pulls back from single cells until the whole board is in
+//! view, and its activity glows.
 
 use super::appearance::Appearance;
 use super::playback::{DEFAULT_SPEED, Playback};
 use crate::render::camera::Camera;
 use crate::render::{Navigator, View};
-use crate::session::Speed;
+use crate::session::{Speed, Start, Status};
 use std::time::Instant;
 
 const SECONDS: f64 = 10.0;
 
-// Zooms are in points a cell.
+/// The camera starts at this many points a cell.
 const FIRST_ZOOM: f64 = 36.0;
-const LAST_ZOOM: f64 = 1.0;
 
 /// Each entry is a time in seconds, and the generations a second from then on.
 const SPEEDS: [(f64, f64); 6] =
@@ -30,13 +30,17 @@ pub(crate) struct Intro {
 
 impl Intro {
     pub fn start(
+        status: &Status,
         navigator: &mut Navigator,
         playback: &mut Playback,
         look: &mut Appearance,
     ) -> Self {
-        let camera =
-            |zoom: f64| Camera { centre: Default::default(), zoom: zoom * navigator.pixel_ratio };
-        navigator.fly_between(camera(FIRST_ZOOM), camera(LAST_ZOOM), SECONDS);
+        let cell = match &status.origin.start {
+            Start::Soup(spec) => spec.coast(),
+            Start::Pattern(_) => status.subject.rect().middle(),
+        };
+        let close_up = Camera::on_cell(cell, FIRST_ZOOM * navigator.pixel_ratio);
+        navigator.fly_to_fit(close_up, status.subject, SECONDS);
         let mut intro = Self { elapsed: Some(0.0), is_taken_over: false, started: Instant::now() };
         intro.tick(0.0, playback, look);
         intro

@@ -32,8 +32,8 @@ impl Viewer {
     }
 
     pub fn start_intro(&mut self) {
-        let Self { navigator, playback, appearance, .. } = self;
-        self.intro = Some(Intro::start(navigator, playback, appearance));
+        let Self { board, navigator, playback, appearance, .. } = self;
+        self.intro = Some(Intro::start(&board.status, navigator, playback, appearance));
     }
 
     /// Takes in finished work, and moves the camera and any tour on by `seconds`.
