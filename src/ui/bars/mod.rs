@@ -1,5 +1,6 @@
 //! The permanent cards around the edges of the window. They stay put as other cards come and go.
 
+mod colour_key;
 pub(super) mod minimap;
 mod panel_buttons;
 mod playback;

@@ -1,5 +1,6 @@
-//! The row over the playback bar: the scale, the views and the zoom.
+//! The row over the playback bar: the key to the colours, the scale, the views and the zoom.
 
+use super::colour_key;
 use crate::life::numbers::{in_words, round_below};
 use crate::render::View;
 use crate::ui::action::Action;
@@ -30,10 +31,10 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
             }
         });
     });
-    scale_bar(ctx, frame);
+    key_and_scale(ctx, frame);
 }
 
-fn scale_bar(ctx: &Context, frame: &Frame<'_>) {
+fn key_and_scale(ctx: &Context, frame: &Frame<'_>) {
     let navigator = &frame.viewer.navigator;
     let cell_points = navigator.camera.zoom / navigator.pixel_ratio;
     let cells = round_below(MAX_SCALE_BAR / cell_points);
@@ -42,6 +43,7 @@ fn scale_bar(ctx: &Context, frame: &Frame<'_>) {
     card.show(ctx, |ui| {
         ui.spacing_mut().interact_size.y = 12.0;
         ui.horizontal(|ui| {
+            colour_key::show(ui, &frame.viewer.scene(), &frame.viewer.board.status.rule);
             let length = (cells as f64 * cell_points) as f32;
             let (bar, _) = ui.allocate_exact_size(vec2(length, 8.0), Sense::hover());
             let corners = [bar.left_top(), bar.left_bottom(), bar.right_bottom(), bar.right_top()];
