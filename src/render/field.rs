@@ -4,6 +4,7 @@
 use super::camera::{Camera, PixelPos, Pixels};
 use super::exposure::Exposure;
 use super::field_targets::{FieldTargets, FieldTextures};
+use super::samples::Samples;
 use super::shaders::Sample;
 use super::{Palette, Scene, View, state_colours};
 use crate::engine::{
@@ -36,10 +37,19 @@ pub(crate) struct Field {
     pub(super) is_tinted: bool,
     /// The exposure measured from this field, or from a slightly earlier one while the board runs.
     pub(super) exposure: Exposure,
+    /// These are the samples that the exposure was measured from.
+    pub(super) samples: Arc<Samples>,
     pub(super) board: u64,
     pub(super) generation: u64,
     /// The fields of one maker are numbered in order.
     pub number: u64,
+}
+
+impl Field {
+    /// Says whether the field's samples have a live cell in `area`.
+    pub fn has_life_in(&self, area: CellRect) -> bool {
+        self.samples.has_life_in(area)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,10 +86,10 @@ pub(crate) struct FieldMaker {
     made: u64,
     /// Since this generation, each field has followed on from the one before.
     continuous_since: u64,
-    /// The samples that are being read back, with the number of their field.
-    pending_samples: VecDeque<(Readback, u64)>,
+    /// The samples that are being read back, with the lattice and the number of their field.
+    pending_samples: VecDeque<(Readback, Lattice, u64)>,
     /// The last samples that arrived, with the number of their field.
-    samples: Option<(Vec<Sample>, u64)>,
+    samples: Option<(Arc<Samples>, u64)>,
 }
 
 /// Returns the most pixels that a field must cover along each axis.
@@ -195,7 +205,7 @@ impl FieldMaker {
     }
 
     pub(super) fn samples(&self) -> &[Sample] {
-        self.samples.as_ref().map_or(&[], |(samples, _)| samples)
+        self.samples.as_ref().map_or(&[], |(samples, _)| &samples.values)
     }
 
     /// Queues the filling of a new field if the latest is stale, and returns about how long that
@@ -259,26 +269,31 @@ impl FieldMaker {
         let (targets, contents) =
             self.targets.as_ref().zip(self.contents).expect("a field is watched first");
         let FieldSpec { lattice, contrast, tint, .. } = contents.spec;
-        while let Some((readback, number)) =
-            self.pending_samples.pop_front_if(|(readback, _)| waits || readback.has_arrived())
+        let take = |readback: Readback, lattice: Lattice| {
+            readback.take_all().map(|values| Arc::new(Samples { values, lattice, grid }))
+        };
+        while let Some((readback, lattice, number)) =
+            self.pending_samples.pop_front_if(|(readback, ..)| waits || readback.has_arrived())
         {
-            self.samples = Some((readback.take_all()?, number));
+            self.samples = Some((take(readback, lattice)?, number));
         }
         if !self.is_metered() {
             let readback = targets.finish(lattice.texels, contrast.is_some(), tint.is_some())?;
             if waits || self.samples.is_none() {
-                self.samples = Some((readback.take_all()?, self.made));
+                self.samples = Some((take(readback, lattice)?, self.made));
             } else {
-                self.pending_samples.push_back((readback, self.made));
+                self.pending_samples.push_back((readback, lattice, self.made));
             }
         }
+        let (samples, _) = self.samples.clone().expect("the first samples are waited for");
         Ok(Field {
             textures: targets.front.clone(),
             lattice,
             grid,
             contrast,
             is_tinted: tint.is_some(),
-            exposure: Exposure::measure(self.samples(), contrast.is_some()),
+            exposure: Exposure::measure(&samples.values, contrast.is_some()),
+            samples,
             board: contents.revision.board,
             generation: contents.generation,
             number: self.made,

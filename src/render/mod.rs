@@ -5,6 +5,7 @@
 //! second future differs. The [`Composer`] colours a field and needs nothing else, so it can go on
 //! drawing while the board is busy.
 
+mod activity_search;
 pub(crate) mod camera;
 mod colour;
 mod compose;
@@ -30,6 +31,7 @@ mod thumbnail;
 mod tiling;
 mod tint_balance;
 
+pub(crate) use activity_search::{Sighting, find_activity};
 pub(crate) use colour::Rgb;
 pub(crate) use compose::Composer;
 pub(crate) use easing::Easing;

@@ -159,6 +159,10 @@ impl Navigator {
         if self.flight.is_some() { self.camera } else { self.goal }
     }
 
+    pub fn is_flying(&self) -> bool {
+        self.flight.is_some()
+    }
+
     pub fn is_moving(&self) -> bool {
         self.camera != self.goal || self.flight.is_some()
     }

@@ -24,6 +24,7 @@ pub(super) fn for_command(command: &Command) -> Option<Icon> {
         Playback(Step) => Icon::StepForward,
         Camera(ZoomIn) => Icon::ZoomIn,
         Camera(ZoomOut) => Icon::ZoomOut,
+        Camera(FindActivity) => Icon::Radar,
         Camera(Fit) => Icon::Scan,
         Camera(Follow) | Camera(CentreOn(_)) => Icon::LocateFixed,
         Pointer(UseTool(Tool::Pan)) => Icon::Hand,

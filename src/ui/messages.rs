@@ -7,7 +7,8 @@ use super::panels::{self, unsaved};
 use super::widgets::{self, Card, TEXT_PADDING, announce};
 use crate::session::rule_name;
 use crate::viewer::{
-    BoardCommand, ClipboardCommand, Command, FileCommand, Panel, PlaybackCommand, Tool,
+    BoardCommand, CameraCommand, ClipboardCommand, Command, FileCommand, Panel, PlaybackCommand,
+    Tool,
 };
 use egui::accesskit::Live;
 use egui::{Align2, Context, ProgressBar, RichText, Ui, vec2};
@@ -38,7 +39,13 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let has_healed = viewer.board.status.differing_cells == Some(0) && tasks.is_empty();
     let needs_rebuilding = viewer.board.status.is_lost && !is_working;
     let autosave_faults = Vec::from_iter(viewer.autosave_faults());
+    let offer_due_in = viewer.empty_view.offer_due_in();
+    if let Some(wait) = offer_due_in.filter(|wait| !wait.is_zero()) {
+        ctx.request_repaint_after(wait);
+    }
+    let is_view_empty = offer_due_in == Some(Duration::ZERO);
     let has_text = has_healed
+        || is_view_empty
         || !autosave_faults.is_empty()
         || needs_rebuilding
         || hint.is_some()
@@ -67,6 +74,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         if has_healed {
             offer_flip(ui, frame);
         }
+        if is_view_empty {
+            offer_activity(ui, frame);
+        }
         offer_rule(ui, frame);
         if offers_restore {
             offer_restore(ui, frame);
@@ -90,6 +100,14 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
 fn show_autosave_fault(ui: &mut Ui, fault: &str) {
     let text = format!("Autosave is failing, so save your work yourself. Teem {fault}.");
     announce(&widgets::error(ui, &text), Live::Polite);
+}
+
+fn offer_activity(ui: &mut Ui, frame: &mut Frame<'_>) {
+    ui.horizontal(|ui| {
+        ui.label("Nothing lives here.");
+        let find = Action::from(CameraCommand::FindActivity);
+        find.labelled("Fly to the nearest activity").highlighted(true).show(ui, frame);
+    });
 }
 
 fn offer_flip(ui: &mut Ui, frame: &mut Frame<'_>) {

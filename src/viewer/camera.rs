@@ -1,10 +1,8 @@
-//! The commands that move the camera.
+//! The commands that move the camera, and when to offer to find something for it to look at.
 
-use super::appearance::Appearance;
 use crate::life::geometry::{CellPos, Point};
-use crate::render::Navigator;
 use crate::render::camera::PixelPos;
-use crate::session::Status;
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Debug)]
 pub(crate) enum CameraCommand {
@@ -14,26 +12,29 @@ pub(crate) enum CameraCommand {
     ZoomAbout(PixelPos, f64),
     Fit,
     Follow,
+    FindActivity,
     /// Moves right and down by these shares of the window's height.
     Pan([f64; 2]),
     CentreOn(Point),
     GoToCell(CellPos),
 }
 
-impl CameraCommand {
-    pub(super) fn apply(self, navigator: &mut Navigator, look: &mut Appearance, status: &Status) {
-        match self {
-            Self::ZoomIn => navigator.zoom_about(navigator.pixels.middle(), 2.0),
-            Self::ZoomOut => navigator.zoom_about(navigator.pixels.middle(), 0.5),
-            Self::ZoomAbout(pixel, factor) => navigator.zoom_about(pixel, factor),
-            Self::Fit => navigator.fit(status.subject),
-            Self::Follow => navigator.is_following ^= true,
-            Self::Pan(by) => navigator.pan(by),
-            Self::CentreOn(point) => navigator.centre_on(point),
-            Self::GoToCell(cell) => {
-                look.outlined_cell = Some(cell);
-                navigator.fly_to_cell(cell);
-            }
-        }
+/// The view must stay empty for this long before the offer is made, so that it does not flicker.
+const PATIENCE: Duration = Duration::from_millis(700);
+
+/// Keeps track of how long the window has shown no live cell, on a board that has some.
+#[derive(Default)]
+pub(crate) struct EmptyView {
+    since: Option<Instant>,
+}
+
+impl EmptyView {
+    pub(super) fn note(&mut self, is_empty: bool) {
+        self.since = is_empty.then(|| self.since.unwrap_or_else(Instant::now));
+    }
+
+    /// Returns the time until the offer is due, if the view is empty.
+    pub fn offer_due_in(&self) -> Option<Duration> {
+        self.since.map(|since| PATIENCE.saturating_sub(since.elapsed()))
     }
 }

@@ -53,7 +53,7 @@ impl Command {
                 .with([SetSpeed(Speed::EverFaster), ToggleSpeedFollowsZoom])
                 .with([TogglePauseWhenSettled, ToggleLogGraph]),
             Topic::new("Camera")
-                .with([ZoomIn, ZoomOut, Fit, Follow])
+                .with([ZoomIn, ZoomOut, Fit, FindActivity, Follow])
                 .with(compass.map(|way| Pan(way.map(|along: i32| PAN * f64::from(along))))),
             Topic::new("Tools")
                 .with(
@@ -114,6 +114,7 @@ impl Command {
             Camera(ZoomIn) => ("Zoom in", "Zoom in", &["]"]),
             Camera(ZoomOut) => ("Zoom out", "Zoom out", &["["]),
             Camera(Fit) => ("Fit", "Fit the board", &["F"]),
+            Camera(FindActivity) => ("Find activity", "Fly to the nearest activity", &["A"]),
             Camera(Follow) => ("Follow", "Keep the pattern in view", &["T"]),
             Camera(Pan([right, _])) if *right < 0.0 => ("Pan left", "Pan left", &["Left"]),
             Camera(Pan([right, _])) if *right > 0.0 => ("Pan right", "Pan right", &["Right"]),

@@ -3,6 +3,7 @@
 use super::appearance::Appearance;
 use super::board_client::BoardClient;
 use super::callbacks::Callbacks;
+use super::camera::EmptyView;
 use super::census::CensusState;
 use super::command::Command;
 use super::documents::Documents;
@@ -52,6 +53,7 @@ pub(crate) struct Viewer {
     pub appearance: Appearance,
     pub playback: Playback,
     pub navigator: Navigator,
+    pub empty_view: EmptyView,
     pub pointer: Pointer,
     pub selection: Selection,
     pub documents: Documents,
@@ -99,6 +101,7 @@ impl Viewer {
             appearance: Default::default(),
             playback: Default::default(),
             navigator: Default::default(),
+            empty_view: Default::default(),
             pointer: Default::default(),
             selection: Default::default(),
             documents: Default::default(),

@@ -35,6 +35,7 @@ pub(crate) enum Activity {
     CopyingBoard,
     Counting,
     Searching,
+    Finding,
     Sweeping,
     /// The task stores the user's work. It is not shown, and quitting waits for it.
     Autosaving,
@@ -62,6 +63,7 @@ impl Activity {
             Self::Counting => "Counting objects",
             Self::Sweeping => "Running the soups",
             Self::Searching => "Trying cells",
+            Self::Finding => "Looking around",
             Self::Autosaving | Self::Housekeeping | Self::Optional => return None,
         })
     }

@@ -25,6 +25,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
                 CameraCommand::ZoomOut,
                 CameraCommand::ZoomIn,
                 CameraCommand::Fit,
+                CameraCommand::FindActivity,
                 CameraCommand::Follow,
             ] {
                 Action::from(command).show_icon(ui, frame);

@@ -1,7 +1,7 @@
 //! Hands each command to the part or the action that owns it.
 
 use super::opening::{end_tour, hold_tour};
-use super::{boards, census, clipboard, files, quitting, tours};
+use super::{boards, camera, census, clipboard, files, quitting, tours};
 use crate::session::UndoDirection;
 use crate::tour::TourEdit;
 use crate::viewer::appearance::Panel;
@@ -55,7 +55,7 @@ fn dispatch(viewer: &mut Viewer, command: Command) -> Result<()> {
             }
             playback.execute(command, board);
         }
-        Command::Camera(command) => command.apply(navigator, appearance, &board.status),
+        Command::Camera(command) => camera::execute(viewer, command),
         Command::Pointer(PointerCommand::Press(Button::Primary, pixel))
             if selection.paste.is_some() =>
         {

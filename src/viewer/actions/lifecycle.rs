@@ -3,7 +3,7 @@
 use super::execute::execute_queued;
 use super::quitting::{flush_autosaves, wind_down};
 use super::results::collect;
-use super::{census, tours};
+use super::{camera, census, tours};
 use crate::gpu::Gpu;
 use crate::io::files::OwnFile;
 use crate::session::{Origin, SessionAction};
@@ -58,6 +58,7 @@ impl Viewer {
             });
         }
         tours::tick(self, seconds);
+        camera::tick(self);
         self.navigator.tick(seconds, self.board.status.subject);
         if self.census.due_in(&self.board.status) == Some(Duration::ZERO) {
             census::take(self, self.selection.rect);

@@ -4,6 +4,7 @@
 //! new board goes through `opening`.
 
 mod boards;
+mod camera;
 mod census;
 mod clipboard;
 mod execute;
