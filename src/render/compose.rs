@@ -73,6 +73,7 @@ impl Composer {
         easing: &Easing,
         (corner, whole): ([u32; 2], Pixels),
     ) -> Result<(), GpuError> {
+        let scene = &scene.at(field.generation);
         let has_cells = field.lattice.has_texel_per_cell();
         let switches = Switches {
             is_close: scene.camera.zoom > CLOSE_ZOOM && has_cells,

@@ -116,7 +116,7 @@ fn lead_for(side: f64) -> f64 {
 }
 
 fn viewport(scene: &Scene, board: &Board) -> Viewport {
-    let Scene { camera, pixels, is_moving, tiling, .. } = *scene;
+    let Scene { camera, pixels, is_moving, tiling, .. } = scene.at(board.generation());
     let [first, last] = tiling.unslanted_corners(pixels);
     let [x, y] = [(first.x, last.x), (first.y, last.y)].map(|(start, end)| {
         let lead = if is_moving { lead_for(end - start) } else { 0.0 };

@@ -43,7 +43,7 @@ pub(crate) use pass::{PICTURE_FORMAT, begin_clear_pass, begin_pass, picture_targ
 pub(crate) use split::Split;
 pub(crate) use state_colours::state_colours;
 pub use style::View;
-pub(crate) use style::{Metering, PALETTES, Palette, Scene};
+pub(crate) use style::{Drift, Metering, PALETTES, Palette, Scene};
 pub(crate) use subject::FitBounds;
 pub(crate) use thumbnail::Thumbnail;
 pub(crate) use tiling::Tiling;

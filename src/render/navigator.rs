@@ -1,4 +1,4 @@
-//! Moves the camera: eased zooms, drags, long flights, and following a pattern.
+//! Moves the camera: eased zooms, drags, long flights, and following a pattern or a ship.
 
 use crate::life::geometry::{CellPos, CellRect, Grid, Point};
 use crate::render::camera::{Camera, MIN_ZOOM, PixelPos, Pixels};
@@ -8,6 +8,12 @@ use crate::render::{FitBounds, Metering, Scene, Split, Tiling};
 /// At one of these rates, the camera covers 1 - e^-rate of the remaining way in a second.
 const FAST_EASING: f64 = 14.0;
 const SLOW_EASING: f64 = 2.5;
+
+/// A ship is followed from at least this close, in points per cell.
+const SHIP_ZOOM: f64 = 4.0;
+
+/// This much of a ship's move in one frame is eased.
+const EASED_CELLS: f64 = 0.4;
 
 struct Flight {
     from: Camera,
@@ -27,6 +33,8 @@ pub(crate) struct Navigator {
     pub is_following: bool,
     /// The origin of a board that is being opened, and for which the camera is already right.
     pub framed_origin: Option<u64>,
+    /// The goal moves along with a ship, until something else moves the camera.
+    follows_ship: bool,
     goal: Camera,
     flight: Option<Flight>,
     /// This stays fitted when the window is resized, until the user moves the camera.
@@ -55,6 +63,7 @@ impl Default for Navigator {
             tiling: Tiling::Squares,
             is_following: false,
             framed_origin: None,
+            follows_ship: false,
             goal: camera,
             flight: None,
             fitted: None,
@@ -214,17 +223,55 @@ impl Navigator {
         self.goal = Camera { centre: goal.centre.on_plane(), ..goal };
         self.flight = None;
         self.fitted = None;
+        self.follows_ship = false;
     }
 
+    pub fn follows_ship(&self) -> bool {
+        self.follows_ship
+    }
+
+    /// Heads for a ship, close enough to see it. A flight that is under way ends on the ship.
+    pub fn follow_ship(&mut self, middle: Point) {
+        let flight = self.flight.take();
+        let centre = middle.nearest_copy(self.goal.centre, self.grid.periods());
+        self.set_goal(Camera { centre, zoom: self.goal.zoom.max(SHIP_ZOOM * self.pixel_ratio) });
+        self.flight = flight;
+        self.is_following = false;
+        self.follows_ship = true;
+    }
+
+    /// Moves along with a ship that has gone from one point to another. The last part of the way is
+    /// left to the easing, which smooths out the steps of a slow board.
+    pub fn carry(&mut self, from: Point, to: Point) {
+        let by = to.offset_from(from);
+        let at_once = (1.0 - EASED_CELLS / by[0].hypot(by[1])).max(0.0);
+        let eased = by.map(|cells| cells * (at_once - 1.0));
+        let carried = |camera: &mut Camera, left: [f64; 2]| {
+            camera.centre = to.moved(camera.centre.offset_from(from)).moved(left).on_plane();
+        };
+        carried(&mut self.goal, [0.0; 2]);
+        carried(&mut self.camera, eased);
+        if let Some(flight) = &mut self.flight {
+            carried(&mut flight.from, [0.0; 2]);
+        }
+    }
+
+    /// Zooms about a pixel, or about the ship that is being followed.
     pub fn zoom_about(&mut self, pixel: PixelPos, factor: f64) {
         let from = if self.flight.is_some() { self.camera.zoom } else { self.goal.zoom };
         let zoom = (from * factor).max(self.min_zoom.min(from)).min(MAX_ZOOM * self.pixel_ratio);
+        if self.follows_ship {
+            self.goal.zoom = zoom;
+            self.flight = None;
+            return;
+        }
         self.set_goal(self.pinned(self.point_at(pixel), pixel, zoom));
         self.is_following = false;
     }
 
     /// Puts `point` under `pixel` at once. A zoom that is under way goes on about it.
     pub fn drag(&mut self, point: Point, pixel: PixelPos) {
+        self.follows_ship = false;
         self.camera = self.pinned(point, pixel, self.camera.zoom);
         self.zoom_about(pixel, 1.0);
     }

@@ -158,6 +158,16 @@ impl Lookback {
     }
 }
 
+/// The motion of a camera that follows a ship. A field is made and drawn for its own generation, so
+/// the ship stays still in the picture however far the board runs ahead of the frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Drift {
+    /// The scene's camera is right for this generation.
+    pub generation: u64,
+    /// Cells a generation.
+    pub velocity: [f64; 2],
+}
+
 /// Everything about a picture but the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Scene {
@@ -184,6 +194,7 @@ pub(crate) struct Scene {
     pub fade_seconds: f32,
     /// The camera will be elsewhere by the time that a field for this scene is drawn.
     pub is_moving: bool,
+    pub drift: Option<Drift>,
 }
 
 impl Scene {
@@ -203,7 +214,16 @@ impl Scene {
             warmth: 1.0,
             fade_seconds: 0.0,
             is_moving: false,
+            drift: None,
         }
+    }
+
+    /// Returns the scene with its camera where it is at this generation.
+    pub(super) fn at(&self, generation: u64) -> Self {
+        let Some(drift) = self.drift else { return *self };
+        let elapsed = (i128::from(generation) - i128::from(drift.generation)) as f64;
+        let centre = self.camera.centre.moved(drift.velocity.map(|speed| speed * elapsed));
+        Self { camera: Camera { centre: centre.on_plane(), ..self.camera }, ..*self }
     }
 
     /// Returns the view as it can be drawn at this zoom, or `None` if a second future takes its

@@ -28,6 +28,7 @@ mod rewindable;
 mod runner;
 mod seek;
 mod settling;
+mod ships;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -51,6 +52,7 @@ pub(crate) use presets::{PRESETS, Preset, rule_name};
 pub(crate) use requests::{Fork, ReadPattern, SessionAction};
 pub(crate) use runner::{Controls, Request, Runner, Scenes, Speed, Status, Waker, guarded};
 pub(crate) use settling::Onset;
+pub(crate) use ships::{CheckShip, ReadAround};
 pub(crate) use state::Session;
 pub(crate) use time_share::TimeShare;
 pub(crate) use timeline::{Change, EditVersion};

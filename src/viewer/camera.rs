@@ -12,6 +12,8 @@ pub(crate) enum CameraCommand {
     ZoomAbout(PixelPos, f64),
     Fit,
     Follow,
+    /// Follows the ship under this pixel, if there is one.
+    FollowShipAt(PixelPos),
     FindActivity,
     /// Moves right and down by these shares of the window's height.
     Pan([f64; 2]),

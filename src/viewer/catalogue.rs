@@ -115,7 +115,7 @@ impl Command {
             Camera(ZoomOut) => ("Zoom out", "Zoom out", &["["]),
             Camera(Fit) => ("Fit", "Fit the board", &["F"]),
             Camera(FindActivity) => ("Find activity", "Fly to the nearest activity", &["A"]),
-            Camera(Follow) => ("Follow", "Keep the pattern in view", &["T"]),
+            Camera(Follow) => ("Follow", "Follow the pattern, or a ship", &["T"]),
             Camera(Pan([right, _])) if *right < 0.0 => ("Pan left", "Pan left", &["Left"]),
             Camera(Pan([right, _])) if *right > 0.0 => ("Pan right", "Pan right", &["Right"]),
             Camera(Pan([_, down])) if *down < 0.0 => ("Pan up", "Pan up", &["Up"]),

@@ -17,6 +17,7 @@ mod command_state;
 mod destination;
 mod documents;
 mod experiments;
+mod followed_ship;
 mod intro;
 mod machines;
 mod new_board;

@@ -8,6 +8,7 @@ use super::census::CensusState;
 use super::command::Command;
 use super::documents::Documents;
 use super::experiments::Experiments;
+use super::followed_ship::FollowedShip;
 use super::intro::Intro;
 use super::new_board::{NewBoard, NewBoards};
 use super::notices::Notices;
@@ -54,6 +55,7 @@ pub(crate) struct Viewer {
     pub playback: Playback,
     pub navigator: Navigator,
     pub empty_view: EmptyView,
+    pub followed_ship: FollowedShip,
     pub pointer: Pointer,
     pub selection: Selection,
     pub documents: Documents,
@@ -102,6 +104,7 @@ impl Viewer {
             playback: Default::default(),
             navigator: Default::default(),
             empty_view: Default::default(),
+            followed_ship: Default::default(),
             pointer: Default::default(),
             selection: Default::default(),
             documents: Default::default(),
@@ -189,6 +192,9 @@ impl Viewer {
             ..self.navigator.scene(self.appearance.metering)
         };
         scene.is_moving |= self.pointer.is_panning();
+        if self.playback.is_running {
+            scene.drift = self.followed_ship.drift(self.board.status.generations_per_second);
+        }
         // Marks describe the current generation, so cells that are marked must not fade.
         if self.marked_cells(&scene).is_none() {
             scene.fade_seconds = tour::fade_seconds(self.playback.running_speed());

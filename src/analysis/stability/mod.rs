@@ -12,6 +12,7 @@ mod other_rules;
 mod population_log;
 mod schedule;
 mod search;
+mod ship_track;
 #[cfg(test)]
 mod tests;
 mod watcher;
@@ -19,4 +20,5 @@ mod watcher;
 pub(crate) use batch::{BatchRunner, Outcome};
 pub use cycle::Cycle;
 pub(crate) use population_log::PopulationLog;
+pub(crate) use ship_track::ShipTrack;
 pub(crate) use watcher::Watcher;

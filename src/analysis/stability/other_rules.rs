@@ -11,7 +11,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 const MAX_PERIOD: usize = 256;
-const MAX_SIDE: i64 = 256;
+pub(super) const MAX_SIDE: i64 = 256;
 
 /// The most cells that may be inspected to find the clusters.
 const MAX_PROBES: u128 = 1 << 25;
@@ -47,8 +47,9 @@ pub(super) fn find_ships(
             Entry::Vacant(_) if spent > MAX_GENERATIONS => return Ok(Vec::new()),
             Entry::Vacant(unknown) => {
                 let alone = cluster.translated(-corner);
-                let phases = phases_if_ship(context, alone, rule, &mut spent, progress)?;
-                unknown.insert(phases.map(Arc::new))
+                let period = run_if_ship(context, alone, rule, &mut spent, progress)?;
+                let observe = |it: Period| ShipPhases::observed(&it.phases, it.displacement, rule);
+                unknown.insert(period.map(observe).map(Arc::new))
             }
         };
         if let Some(phases) = phases {
@@ -86,14 +87,7 @@ fn clusters(cells: &Cells, gap: i64, progress: &Progress) -> Result<Vec<Cells>, 
     let mut unclaimed = FxHashSet::from_iter(cells.iter());
     let mut clusters = Vec::new();
     for start in cells.iter() {
-        let mut frontier = Vec::from_iter(unclaimed.take(&start));
-        let mut cluster = Cells::new();
-        while let Some(cell) = frontier.pop() {
-            progress.check()?;
-            cluster.set_state(cell, cells.state(cell));
-            let around = CellRect::spanning(cell, cell).padded(gap).cells();
-            frontier.extend(around.filter(|near| unclaimed.remove(near)));
-        }
+        let cluster = cluster_from(start, cells, &mut unclaimed, gap, progress)?;
         if !cluster.is_empty() {
             clusters.push(cluster);
         }
@@ -101,8 +95,27 @@ fn clusters(cells: &Cells, gap: i64, progress: &Progress) -> Result<Vec<Cells>, 
     Ok(clusters)
 }
 
+/// Takes out of `unclaimed` all the cells that can be reached from `start` in steps of up to `gap`.
+pub(super) fn cluster_from(
+    start: CellPos,
+    cells: &Cells,
+    unclaimed: &mut FxHashSet<CellPos>,
+    gap: i64,
+    progress: &Progress,
+) -> Result<Cells, Cancelled> {
+    let mut frontier = Vec::from_iter(unclaimed.take(&start));
+    let mut cluster = Cells::new();
+    while let Some(cell) = frontier.pop() {
+        progress.check()?;
+        cluster.set_state(cell, cells.state(cell));
+        let around = CellRect::spanning(cell, cell).padded(gap).cells();
+        frontier.extend(around.filter(|near| unclaimed.remove(near)));
+    }
+    Ok(cluster)
+}
+
 /// Returns the top left corner, unless there are no cells or they are too far apart for a ship.
-fn corner_if_small(cells: &Cells) -> Option<CellPos> {
+pub(super) fn corner_if_small(cells: &Cells) -> Option<CellPos> {
     let bounds = cells.bounds()?;
     (bounds.width.max(bounds.height) <= MAX_SIDE).then(|| bounds.top_left())
 }
@@ -114,15 +127,21 @@ fn shape_of(cells: &Cells, corner: CellPos) -> Shape {
     shape
 }
 
+/// One period of a ship, whose first phase has its corner at the origin.
+pub(super) struct Period {
+    pub phases: Vec<Cells>,
+    pub displacement: CellPos,
+}
+
 /// Runs `cells`, whose corner must be at the origin, until their shape repeats. The generations
 /// that this takes are added to `spent`.
-fn phases_if_ship(
+pub(super) fn run_if_ship(
     context: &Context,
     cells: Cells,
     rule: &Rule,
     spent: &mut usize,
     progress: &Progress,
-) -> Result<Option<ShipPhases>, BoardError> {
+) -> Result<Option<Period>, BoardError> {
     let mut times = FxHashMap::from_iter([(shape_of(&cells, CellPos::default()), 0)]);
     let mut board = on_the_plane(context, cells.clone(), rule, progress)?;
     let mut phases = vec![cells];
@@ -133,7 +152,7 @@ fn phases_if_ship(
         let Some(corner) = corner_if_small(&cells) else { break };
         if let Some(earlier) = times.insert(shape_of(&cells, corner), phases.len()) {
             let flies = earlier == 0 && corner != CellPos::default();
-            return Ok(flies.then(|| ShipPhases::observed(&phases, corner, rule)));
+            return Ok(flies.then_some(Period { phases, displacement: corner }));
         }
         phases.push(cells);
     }

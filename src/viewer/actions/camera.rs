@@ -1,5 +1,6 @@
 //! Moves the camera, and finds things for it to look at.
 
+use super::following;
 use crate::life::progress::Progress;
 use crate::render::camera::Camera;
 use crate::render::{Sighting, find_activity};
@@ -22,7 +23,8 @@ pub(super) fn execute(viewer: &mut Viewer, command: CameraCommand) {
         ZoomOut => navigator.zoom_about(navigator.pixels.middle(), 0.5),
         ZoomAbout(pixel, factor) => navigator.zoom_about(pixel, factor),
         Fit => navigator.fit(viewer.board.status.subject),
-        Follow => navigator.is_following ^= true,
+        Follow => following::toggle(viewer),
+        FollowShipAt(pixel) => following::click(viewer, pixel),
         FindActivity => fly_to_activity(viewer),
         Pan(by) => navigator.pan(by),
         CentreOn(point) => navigator.centre_on(point),
@@ -58,12 +60,14 @@ fn fly_to_activity(viewer: &mut Viewer) {
 }
 
 pub(super) fn tick(viewer: &mut Viewer) {
+    following::tick(viewer);
     // Whoever draws, pastes or presents has chosen the empty space.
     let is_looking = viewer.pointer.tool == Tool::Pan
         && viewer.selection.paste.is_none()
         && viewer.tour.is_none()
         && !viewer.appearance.is_presenting
         && !viewer.navigator.is_flying()
+        && !viewer.navigator.follows_ship()
         && viewer.board.status.compared.is_empty()
         && viewer.board.status.population > 0;
     let field = is_looking.then(|| viewer.board.runner.fields(0).main).flatten();

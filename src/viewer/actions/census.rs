@@ -1,5 +1,6 @@
 //! Takes the census, and visits, rewinds to and copies its objects.
 
+use super::following;
 use crate::analysis::census;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::numbers::grouped;
@@ -88,10 +89,14 @@ fn visit(viewer: &mut Viewer, apgcode: String, seconds: f64) {
     viewer.census.visiting = Some(Visit { apgcode, example });
     // A ship is no longer where it was counted, so the board goes back to that generation.
     let has_run = viewer.playback.is_running || viewer.board.status.generation != census.generation;
-    if has_run && kind.displacement != CellPos::default() {
+    let is_ship = kind.displacement != CellPos::default();
+    if has_run && is_ship {
         viewer.playback.execute(PlaybackCommand::Seek(census.generation), &mut viewer.board);
     }
     viewer.navigator.fly_to_object(kind.bounds(example), seconds);
+    if is_ship {
+        following::follow_ship_near(viewer, kind.example(example), 0, None);
+    }
 }
 
 fn watch_birth(viewer: &mut Viewer, apgcode: &str, bounds: CellRect) {

@@ -10,6 +10,7 @@ mod clipboard;
 mod execute;
 mod exports;
 mod files;
+mod following;
 mod lifecycle;
 mod opening;
 mod quitting;

@@ -105,6 +105,8 @@ pub(super) fn reset_for_new_board(viewer: &mut Viewer) {
     viewer.selection.rect = None;
     viewer.census.result = None;
     viewer.intro = None;
+    viewer.followed_ship.looking.supersede();
+    viewer.followed_ship.track = None;
     viewer.appearance.outlined_cell = None;
     viewer.playback.follows_zoom = false;
     viewer.playback.began_at = status.generation;
