@@ -6,20 +6,33 @@ use super::context_menu::{self, RightClick};
 use crate::render::camera::PixelPos;
 use crate::viewer::{
     Button, CameraCommand, ClipboardCommand, Command, FileCommand, Panel, PointerCommand, Source,
-    Viewer,
+    Tool, Viewer,
 };
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 
 const ZOOM_PER_NOTCH: f64 = 1.3;
 const POINTS_PER_NOTCH: f64 = 50.0;
 
-/// A right button that moves farther than this, in points, counts as a pan and not as a click.
+/// A button that moves farther than this, in points, counts as a pan and not as a click.
 const MAX_CLICK: f32 = 4.0;
+
+const DOUBLE_CLICK_SECONDS: f64 = 0.5;
+const ZOOM_PER_DOUBLE_CLICK: f64 = 3.0;
+
+/// A press that may still turn out to be a click.
+#[derive(Clone, Copy)]
+struct Press {
+    at: Pos2,
+    button: PointerButton,
+    time: f64,
+}
 
 #[derive(Default)]
 pub(super) struct Input {
     pub right_click: Option<RightClick>,
-    right_press: Option<Pos2>,
+    press: Option<Press>,
+    /// This is the first half of a double click.
+    last_click: Option<Press>,
     position: Option<Pos2>,
     /// The corner of the pane that holds the pointer, or in which its drag began.
     pane_corner: PixelPos,
@@ -80,8 +93,11 @@ impl Input {
             }
             Event::PointerMoved(at) => {
                 self.position = Some(at);
-                self.right_press.take_if(|press| press.distance(at) > MAX_CLICK);
-                if viewer.pointer.is_dragging() || is_on_board(ctx, at) {
+                self.press.take_if(|press| press.at.distance(at) > MAX_CLICK);
+                if self.press.is_some() && viewer.navigator.follows_ship() {
+                    // A hand that shakes during a click must not pull the camera off its ship.
+                    return;
+                } else if viewer.pointer.is_dragging() || is_on_board(ctx, at) {
                     PointerCommand::Move(pixel(at)).into()
                 } else {
                     PointerCommand::Leave.into()
@@ -91,17 +107,26 @@ impl Input {
             Event::PointerButton { pos, button, pressed: true, .. }
                 if is_on_board(ctx, pos) && !has_popup =>
             {
-                self.right_press = (button == PointerButton::Secondary).then_some(pos);
                 let is_primary = button == PointerButton::Primary;
+                let pans = viewer.pointer.tool == Tool::Pan && viewer.selection.paste.is_none();
+                let time = ctx.input(|input| input.time);
+                let is_click = button == PointerButton::Secondary || (is_primary && pans);
+                self.press = is_click.then_some(Press { at: pos, button, time });
                 let button = if is_primary { Button::Primary } else { Button::Other };
                 PointerCommand::Press(button, pixel(pos)).into()
             }
             Event::PointerButton { pressed: false, .. } => {
-                if let Some(at) = self.right_press.take() {
-                    self.right_click =
-                        Some(context_menu::open(ctx, at, viewer.navigator.cell_at(pixel(at))));
+                viewer.execute(PointerCommand::Release);
+                let Some(press) = self.press.take() else { return };
+                if press.button == PointerButton::Secondary {
+                    let cell = viewer.navigator.cell_at(pixel(press.at));
+                    self.right_click = Some(context_menu::open(ctx, press.at, cell));
+                    return;
+                } else if self.completes_double_click(press) {
+                    CameraCommand::ZoomAbout(pixel(press.at), ZOOM_PER_DOUBLE_CLICK).into()
+                } else {
+                    CameraCommand::FollowShipAt(pixel(press.at)).into()
                 }
-                PointerCommand::Release.into()
             }
             Event::WindowFocused(false) => PointerCommand::Release.into(),
             Event::PointerGone => PointerCommand::Leave.into(),
@@ -109,6 +134,16 @@ impl Input {
             _ => return,
         };
         viewer.execute(command);
+    }
+
+    /// Notes a click, and says whether it is the second of two.
+    fn completes_double_click(&mut self, click: Press) -> bool {
+        let is_second = self.last_click.is_some_and(|first| {
+            click.time - first.time < DOUBLE_CLICK_SECONDS
+                && first.at.distance(click.at) <= 2.0 * MAX_CLICK
+        });
+        self.last_click = (!is_second).then_some(click);
+        is_second
     }
 }
 

@@ -18,6 +18,8 @@ pub(super) fn show(ui: &mut Ui) {
         ui.add_space(6.0);
         section(ui, "Mouse");
         readout(ui, "Zoom about the pointer", "Wheel, pinch");
+        readout(ui, "Zoom in on a point", "Double click");
+        readout(ui, "Follow a ship", "Click it");
         readout(ui, "Use the tool", "Left drag");
         readout(ui, "Pan, with any tool", "Middle or right drag");
         readout(ui, "What can be done here", "Right click");
