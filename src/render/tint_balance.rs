@@ -10,12 +10,12 @@ const TYPICAL_DIFFERENCE: f32 = 0.3;
 const SAME_COLOUR: f32 = 0.004;
 
 /// A larger gain would show the rounding of the colours as bands.
-const MAX_GAIN: f32 = 8.0;
+const MAX_GAIN: f32 = 12.0;
 
 /// The mean is shown with this difference between its strongest and weakest channels, unless it is
 /// so grey that its hue is mere chance.
 const VIVID_CHROMA: f32 = 0.55;
-const MAX_SATURATION_GAIN: f32 = 3.5;
+const MAX_SATURATION_GAIN: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TintBalance {

@@ -25,7 +25,7 @@ const EDITING_SLICE: Duration = Duration::from_millis(100);
 
 impl Session {
     /// Returns the main board. It rebuilds one that was lost, and applies any edits that are due.
-    pub fn live_board(&mut self, progress: &Progress) -> Result<&mut Board, BoardError> {
+    pub(super) fn live_board(&mut self, progress: &Progress) -> Result<&mut Board, BoardError> {
         if self.main.is_lost() {
             self.seek(self.generation(), progress)?;
         }

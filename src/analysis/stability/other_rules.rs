@@ -10,14 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-const MAX_PERIOD: usize = 256;
+pub(super) const MAX_PERIOD: usize = 256;
 pub(super) const MAX_SIDE: i64 = 256;
 
 /// The most cells that may be inspected to find the clusters.
 const MAX_PROBES: u128 = 1 << 25;
 
 /// The most generations that one search may run. The cells are read after each one.
-const MAX_GENERATIONS: usize = 4096;
+pub(super) const MAX_GENERATIONS: usize = 4096;
 
 /// Making a board takes about as long as this many generations.
 const COST_OF_A_BOARD: usize = 16;
@@ -47,7 +47,7 @@ pub(super) fn find_ships(
             Entry::Vacant(_) if spent > MAX_GENERATIONS => return Ok(Vec::new()),
             Entry::Vacant(unknown) => {
                 let alone = cluster.translated(-corner);
-                let period = run_if_ship(context, alone, rule, &mut spent, progress)?;
+                let period = run_if_ship(context, alone, rule, MAX_PERIOD, &mut spent, progress)?;
                 let observe = |it: Period| ShipPhases::observed(&it.phases, it.displacement, rule);
                 unknown.insert(period.map(observe).map(Arc::new))
             }
@@ -120,7 +120,7 @@ pub(super) fn corner_if_small(cells: &Cells) -> Option<CellPos> {
     (bounds.width.max(bounds.height) <= MAX_SIDE).then(|| bounds.top_left())
 }
 
-fn shape_of(cells: &Cells, corner: CellPos) -> Shape {
+pub(super) fn shape_of(cells: &Cells, corner: CellPos) -> Shape {
     let relative = |cell: CellPos| (cell.x - corner.x, cell.y - corner.y, cells.state(cell));
     let mut shape = Vec::from_iter(cells.iter().map(relative));
     shape.sort_unstable();
@@ -139,6 +139,7 @@ pub(super) fn run_if_ship(
     context: &Context,
     cells: Cells,
     rule: &Rule,
+    max_period: usize,
     spent: &mut usize,
     progress: &Progress,
 ) -> Result<Option<Period>, BoardError> {
@@ -146,7 +147,7 @@ pub(super) fn run_if_ship(
     let mut board = on_the_plane(context, cells.clone(), rule, progress)?;
     let mut phases = vec![cells];
     *spent += COST_OF_A_BOARD;
-    while phases.len() <= MAX_PERIOD {
+    while phases.len() <= max_period {
         *spent += 1;
         let cells = next_cells(&mut board, progress)?;
         let Some(corner) = corner_if_small(&cells) else { break };

@@ -1,18 +1,24 @@
 //! Recognises a ship at a given place, under any rule, and says where it will be at other times.
 
-use super::other_rules::{MAX_SIDE, Period, cluster_from, corner_if_small, run_if_ship};
+use super::other_rules::{
+    MAX_GENERATIONS, MAX_PERIOD, MAX_SIDE, Period, cluster_from, corner_if_small, run_if_ship,
+    shape_of,
+};
 use crate::engine::{BoardError, Context};
 use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use rustc_hash::FxHashSet;
 
-/// The parts of some ships fly well apart, so each of these gaps is tried, in units of the range.
+/// Every cluster is first run for this long, which is enough for the ships that soups make.
+const SHORT_PERIOD: usize = 24;
+
+/// Then the nearest is run for longer. The parts of some ships fly well apart, so it is tried with
+/// each of these gaps, in units of the rule's range.
 const GAPS: [i64; 4] = [2, 4, 8, 16];
 
-/// A search may inspect this many cells to find clusters, and run them for this many generations.
-const MAX_PROBES: i64 = 1 << 24;
-const MAX_GENERATIONS: usize = 2048;
+/// A search may inspect this many cells to find clusters.
+const MAX_PROBES: i64 = 1 << 25;
 
 /// A ship's course, in coordinates that run on past the edges of a torus.
 pub(crate) struct ShipTrack {
@@ -40,19 +46,28 @@ impl ShipTrack {
         }
         let mut starts = Vec::from_iter(cells.clipped(area).iter());
         starts.sort_by_key(|&at| ((at.x - place.x).pow(2) + (at.y - place.y).pow(2), at.y, at.x));
-        let mut spent: usize = 0;
-        let mut probes: i64 = 0;
-        for gap in GAPS.map(|gap| gap * i64::from(rule.range())) {
+        let nearest = &starts[..starts.len().min(1)];
+        let thorough = GAPS.map(|gap| (nearest, gap, MAX_PERIOD));
+        for (starts, gap, max_period) in
+            [(&starts[..], 2, SHORT_PERIOD)].into_iter().chain(thorough)
+        {
+            let gap = gap * i64::from(rule.range());
+            if cells.population() as i64 * (2 * gap + 1).pow(2) > MAX_PROBES {
+                break;
+            }
             let mut unclaimed = FxHashSet::from_iter(cells.iter());
-            probes += unclaimed.len() as i64 * (2 * gap + 1).pow(2);
-            for &start in &starts {
-                if spent > MAX_GENERATIONS || probes > MAX_PROBES {
-                    return Ok(None);
-                }
+            let mut tried = FxHashSet::default();
+            let mut spent: usize = 0;
+            for &start in starts {
                 let cluster = cluster_from(start, cells, &mut unclaimed, gap, progress)?;
                 let Some(corner) = corner_if_small(&cluster) else { continue };
+                if spent > MAX_GENERATIONS || !tried.insert(shape_of(&cluster, corner)) {
+                    continue;
+                }
                 let alone = cluster.translated(-corner);
-                if let Some(period) = run_if_ship(context, alone, rule, &mut spent, progress)? {
+                if let Some(period) =
+                    run_if_ship(context, alone, rule, max_period, &mut spent, progress)?
+                {
                     return Ok(Some(Self { generation: *generation, corner, period }));
                 }
             }

@@ -1,10 +1,9 @@
 //! Moves the camera, and finds things for it to look at.
 
 use super::following;
-use crate::life::progress::Progress;
+use crate::render::Sighting;
 use crate::render::camera::Camera;
-use crate::render::{Sighting, find_activity};
-use crate::session::Session;
+use crate::session;
 use crate::viewer::camera::CameraCommand;
 use crate::viewer::pointer::Tool;
 use crate::viewer::state::Viewer;
@@ -41,10 +40,7 @@ fn fly_to_activity(viewer: &mut Viewer) {
     let zoom = ACTIVITY_ZOOM * navigator.pixel_ratio;
     let from = navigator.camera.centre;
     let seen = (navigator.camera.zoom > zoom / 2.0).then(|| navigator.visible_cells().padded(16));
-    let search =
-        viewer.board.ask(Activity::Finding, move |session: &mut Session, progress: &Progress| {
-            Ok(find_activity(session.live_board(progress)?, from, seen, progress)?)
-        });
+    let search = viewer.board.ask(Activity::Finding, session::FindActivity { from, seen });
     viewer.on_success(search, move |viewer, sighting| {
         let cell = match sighting {
             Some(Sighting::Activity(cell)) => cell,

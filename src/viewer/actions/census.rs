@@ -95,7 +95,7 @@ fn visit(viewer: &mut Viewer, apgcode: String, seconds: f64) {
     }
     viewer.navigator.fly_to_object(kind.bounds(example), seconds);
     if is_ship {
-        following::follow_ship_near(viewer, kind.example(example), 0, None);
+        following::follow_ship_near(viewer, kind.example(example), 0, |_| {});
     }
 }
 

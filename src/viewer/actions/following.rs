@@ -2,8 +2,9 @@
 
 use crate::analysis::stability::ShipTrack;
 use crate::life::geometry::{CellPos, CellRect};
+use crate::render::Sighting;
 use crate::render::camera::PixelPos;
-use crate::session::{CheckShip, ReadAround};
+use crate::session::{CheckShip, FindActivity, ReadAround};
 use crate::viewer::state::Viewer;
 use crate::viewer::tasks::Activity;
 use std::sync::Arc;
@@ -26,9 +27,19 @@ pub(super) fn toggle(viewer: &mut Viewer) {
         navigator.is_following ^= true;
     } else {
         let middle = navigator.middle_cell();
-        let advice = "No ship is near the middle of the view. Click one to follow it.";
-        follow_ship_near(viewer, middle, SEARCH_CELLS, Some(advice));
+        follow_ship_near(viewer, middle, SEARCH_CELLS, follow_nearest_activity);
     }
+}
+
+fn follow_nearest_activity(viewer: &mut Viewer) {
+    let advise =
+        |viewer: &mut Viewer| viewer.notices.inform("No ship is near. Click one to follow it.");
+    let search = FindActivity { from: viewer.navigator.camera.centre, seen: None };
+    let search = viewer.followed_ship.looking.replace(viewer.board.ask(Activity::Finding, search));
+    viewer.on_success(search, move |viewer, sighting| match sighting {
+        Some(Sighting::Activity(cell)) => follow_ship_near(viewer, cell, SEARCH_CELLS, advise),
+        _ => advise(viewer),
+    });
 }
 
 /// From far out a click cannot be meant for one ship, so it does nothing.
@@ -37,16 +48,16 @@ pub(super) fn click(viewer: &mut Viewer, pixel: PixelPos) {
     let cell_points = navigator.camera.zoom / navigator.pixel_ratio;
     if cell_points >= 1.0 {
         let distance = (CLICK_POINTS / cell_points).max(2.0) as i64;
-        follow_ship_near(viewer, navigator.cell_at(pixel), distance, None);
+        follow_ship_near(viewer, navigator.cell_at(pixel), distance, |_| {});
     }
 }
 
-/// Follows the nearest ship within `distance` of a cell. If there is none, `advice` is shown.
+/// Follows the nearest ship within `distance` of a cell. If there is none, it calls `otherwise`.
 pub(super) fn follow_ship_near(
     viewer: &mut Viewer,
     cell: CellPos,
     distance: i64,
-    advice: Option<&'static str>,
+    otherwise: fn(&mut Viewer),
 ) {
     if viewer.tour.is_some() || !viewer.board.status.compared.is_empty() {
         return;
@@ -66,7 +77,7 @@ pub(super) fn follow_ship_near(
             viewer.navigator.follow_ship(track.middle_at(ship.generation));
             ship.track = Some(Arc::new(track));
         }
-        None => advice.into_iter().for_each(|advice| viewer.notices.inform(advice)),
+        None => otherwise(viewer),
     });
 }
 

@@ -1,14 +1,29 @@
-//! The requests that let the camera follow a ship.
+//! The requests that let the camera find activity, and follow a ship.
 
 use super::editor::read_unrolled;
 use super::runner::Request;
 use super::state::Session;
 use crate::analysis::stability::ShipTrack;
-use crate::life::geometry::CellRect;
+use crate::life::geometry::{CellRect, Point};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
+use crate::render::{Sighting, find_activity};
 use anyhow::Result;
 use std::sync::Arc;
+
+/// See [`find_activity`].
+pub(crate) struct FindActivity {
+    pub from: Point,
+    pub seen: Option<CellRect>,
+}
+
+impl Request for FindActivity {
+    type Reply = Option<Sighting>;
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
+        Ok(find_activity(session.live_board(progress)?, self.from, self.seen, progress)?)
+    }
+}
 
 /// Replies with the cells in a rectangle, which may run past the edges of a torus, as a pattern on
 /// the plane.
