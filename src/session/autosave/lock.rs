@@ -35,11 +35,15 @@ impl AutosaveLock {
     pub fn hold(&self) -> io::Result<()> {
         if self.file.get().is_none() {
             fs::create_dir_all(&self.folder)?;
-            let file = File::create(self.folder.join(format!("{}.lock", self.name)))?;
+            // The file gets its name only once it is locked, or a launch at this moment would take
+            // it for that of a run that has ended.
+            let unlocked = self.folder.join(format!("{}.locking", self.name));
+            let file = File::create(&unlocked)?;
             // Where files cannot be locked, the work is still worth keeping.
             if let Err(error) = file.try_lock() {
                 log::warn!("the autosaves cannot be locked: {error}");
             }
+            fs::rename(&unlocked, unlocked.with_extension("lock"))?;
             self.file.get_or_init(|| file);
         }
         Ok(())
