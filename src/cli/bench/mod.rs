@@ -11,6 +11,7 @@ mod lifelib;
 mod memory;
 mod offscreen;
 mod rules;
+mod soups;
 mod stepping;
 mod window;
 
@@ -36,7 +37,7 @@ const LONG_RUN: u64 = 20_000;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
-pub(super) const SECTIONS: [(&str, Section); 12] = [
+pub(super) const SECTIONS: [(&str, Section); 13] = [
     ("cpu", cpu::cpu),
     ("dense", stepping::dense),
     ("sleeping", stepping::sleeping),
@@ -44,6 +45,7 @@ pub(super) const SECTIONS: [(&str, Section); 12] = [
     ("hashlife", hashlife::hashlife),
     ("rules", rules::rules),
     ("memory", memory::memory),
+    ("soups", soups::shaped_soups),
     ("files", files::files),
     ("history", history::history),
     ("window", window::window),
@@ -70,7 +72,7 @@ struct Figure {
 
 pub(super) struct Bench<'a> {
     gpu: Gpu,
-    /// Its boards stay on the GPU. Only the sections `cpu` and `hashlife` use other engines.
+    /// Its boards stay on the GPU. Only the sections `cpu`, `hashlife` and `soups` use other engines.
     context: Context,
     arguments: &'a BenchArguments,
     /// This is `None` if the figures are to be printed as JSON.
