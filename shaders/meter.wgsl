@@ -12,9 +12,15 @@ fn meter(@builtin(global_invocation_id) id: vec3u) {
     let texel = textureLoad(field, first, 0);
     // A grid alone would miss nearly all of a sparse machine.
     var nearest = texel.r;
-    for (var y = 0u; nearest == 0.0 && y < size.y; y++) {
-        for (var x = 0u; x < size.x; x++) { nearest = max(nearest, textureLoad(field, first + vec2u(x, y), 0).r); }
+    var most_heat = texel.g;
+    for (var y = 0u; (nearest == 0.0 || filled.finds_heat != 0u) && y < size.y; y++) {
+        for (var x = 0u; x < size.x; x++) {
+            let near = textureLoad(field, first + vec2u(x, y), 0);
+            nearest = max(nearest, near.r);
+            most_heat = max(most_heat, near.g);
+        }
     }
+    let heat = select(texel.g, most_heat, filled.finds_heat != 0u);
     let halo = textureLoad(glow, first / GLOW_SHRINK, 0).g;
-    samples[id.y * METER_SIDE + id.x] = Sample(vec4f(filled.tint_gain * texel.gba / max(texel.r, 1e-4), 0), texel.r, nearest, texel.g, halo);
+    samples[id.y * METER_SIDE + id.x] = Sample(vec4f(filled.tint_gain * texel.gba / max(texel.r, 1e-4), 0), texel.r, nearest, heat, halo);
 }

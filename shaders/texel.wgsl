@@ -8,7 +8,8 @@ fn write_texel(at: vec2u, live: f32, marked: f32) {
     if CONTRAST {
         // Heat saturates with the count and not the share, so that a small fire shows from afar.
         let half_heat = 0.25 * (sqrt(field.texel_area) - 1.0) + 0.001;
-        heat = field.heat_gain * marked / (marked + half_heat);
+        // It has a floor, so that one glider in a vast texel is not rounded away.
+        heat = field.heat_gain * max(marked / (marked + half_heat), min(marked, 0.02));
     }
     var age = density * field.assumed_age;
     var was = density * (1.0 + heat);

@@ -26,6 +26,11 @@ impl Grid {
         reach.intersection(rect)
     }
 
+    /// Says whether `rect`, or a copy of it on a torus, has a cell in `area`.
+    pub(crate) fn overlaps(self, rect: CellRect, area: CellRect) -> bool {
+        self.copy_offsets(rect, area).next().is_some()
+    }
+
     /// Returns the offsets at which a copy of `rect` touches `area`.
     pub(crate) fn copy_offsets(
         self,

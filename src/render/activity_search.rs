@@ -8,8 +8,7 @@ use crate::engine::{Board, BoardError};
 use crate::life::geometry::{CellPos, CellRect, Point};
 use crate::life::progress::Progress;
 
-/// At this size, every texel's heat reaches the glow of one of the meter's samples.
-const PIXELS: u32 = 160;
+const PIXELS: u32 = 128;
 
 /// Each look is this many times as wide as the one before, or as narrow.
 const STEP: f64 = 4.0;
@@ -45,9 +44,11 @@ pub(crate) fn find_activity(
     let middle = Point::middle_of(whole);
     let [x, y] = from.nearest_copy(middle, board.grid().periods()).offset_from(middle);
     let widest = (2.0 * x.abs() + whole.width as f64).max(2.0 * y.abs() + whole.height as f64);
-    let mut search = Search { board, maker: FieldMaker::default(), from, widest, progress };
+    let mut maker = FieldMaker::default();
+    maker.finds_heat = true;
+    let mut search = Search { board, maker, from, widest, progress };
     for seen in seen.map(Some).into_iter().chain([None]) {
-        if let Some(cell) = search.nearest(seen, |sample| sample.halo > 0.0)? {
+        if let Some(cell) = search.nearest(seen, |sample| sample.heat > 0.0)? {
             return Ok(Some(Sighting::Activity(cell)));
         }
     }
@@ -61,19 +62,14 @@ impl Search<'_> {
         is_wanted: Test,
     ) -> Result<Option<CellPos>, BoardError> {
         let mut camera = Camera { centre: self.from, zoom: 1.0 };
-        let mut passed = seen;
         let mut found = loop {
-            if let Some(found) = self.look(camera, passed, is_wanted)? {
+            if let Some(found) = self.look(camera, seen, is_wanted)? {
                 break found;
             }
             let width = f64::from(PIXELS) / camera.zoom;
             if width >= self.widest || camera.zoom <= MIN_ZOOM {
                 return Ok(None);
             }
-            // From farther out, the glow of what is passed over would spread beyond it.
-            let looked_at =
-                CellRect::centred(width as i64, width as i64).translated(self.from.cell());
-            passed = passed.map(|passed| passed.union(looked_at));
             camera.zoom /= STEP;
         };
         while camera.zoom < 1.0 {
@@ -87,7 +83,7 @@ impl Search<'_> {
     fn look(
         &mut self,
         camera: Camera,
-        passed: Option<CellRect>,
+        seen: Option<CellRect>,
         is_wanted: Test,
     ) -> Result<Option<CellPos>, BoardError> {
         let scene = Scene {
@@ -103,9 +99,10 @@ impl Search<'_> {
         let grid = self.board.grid();
         let field = self.maker.finish(grid, true)?;
         let wanted = field.samples.with_cells().filter(|(sample, _)| is_wanted(sample));
-        let places = wanted
-            .map(|(_, cells)| Point::middle_of(cells).nearest_copy(self.from, grid.periods()));
-        let places = places.filter(|place| passed.is_none_or(|it| !it.contains(place.cell())));
+        let is_seen = |cells: CellRect| seen.is_some_and(|seen| grid.overlaps(cells, seen));
+        let unseen = wanted.map(|(_, cells)| cells).filter(|&cells| !is_seen(cells));
+        let places =
+            unseen.map(|cells| Point::middle_of(cells).nearest_copy(self.from, grid.periods()));
         let distance = |place: &Point| {
             let [x, y] = place.offset_from(self.from);
             x.hypot(y)

@@ -80,6 +80,8 @@ struct FieldSpec {
 /// Makes the successive fields of one picture, each of which may fade from the last.
 #[derive(Default)]
 pub(crate) struct FieldMaker {
+    /// Each sample then has the most heat that is near it, so that none is missed.
+    pub(super) finds_heat: bool,
     targets: Option<FieldTargets>,
     contents: Option<Contents>,
     /// The number of the latest field.
@@ -278,7 +280,12 @@ impl FieldMaker {
             self.samples = Some((take(readback, lattice)?, number));
         }
         if !self.is_metered() {
-            let readback = targets.finish(lattice.texels, contrast.is_some(), tint.is_some())?;
+            let readback = targets.finish(
+                lattice.texels,
+                contrast.is_some(),
+                tint.is_some(),
+                self.finds_heat,
+            )?;
             if waits || self.samples.is_none() {
                 self.samples = Some((take(readback, lattice)?, self.made));
             } else {

@@ -50,13 +50,14 @@ impl FieldTargets {
         texels: [u32; 2],
         has_heat: bool,
         is_tinted: bool,
+        finds_heat: bool,
     ) -> Result<Readback, GpuError> {
         let field = &self.front;
         let shrunk = texels.map(|side| side.div_ceil(GLOW_SHRINK));
         let filled = |texels: [u32; 2]| Filled {
             texels: texels.map(|side| side as f32),
             tint_gain: is_tinted.into(),
-            padding: 0,
+            finds_heat: finds_heat.into(),
         };
         let steps = [
             ("shrink", texels, &field.cells, &self.shrunk),

@@ -34,10 +34,7 @@ impl Samples {
     /// Says whether the field has a live cell in `area`, or in a torus's copy of it.
     pub fn has_life_in(&self, area: CellRect) -> bool {
         let mut occupied = self.with_cells().filter(|(sample, _)| sample.nearest_density > 0.0);
-        occupied.any(|(_, cells)| {
-            let mut copies = self.grid.copy_offsets(cells, area);
-            copies.any(|by| cells.translated(by).intersection(area).is_some())
-        })
+        occupied.any(|(_, cells)| self.grid.overlaps(cells, area))
     }
 }
 

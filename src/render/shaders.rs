@@ -22,6 +22,7 @@ shared_struct! {
         pub density: f32,
         /// The density of something close by, which is 0 only if all is empty there.
         pub nearest_density: f32,
+        /// If the meter was asked to find heat, this is the most that there is close by.
         pub heat: f32,
         pub halo: f32,
     }
@@ -33,7 +34,8 @@ shared_struct! {
         pub texels: [f32; 2],
         /// This is 1 if the field is tinted, and otherwise 0.
         pub tint_gain: f32,
-        pub padding: u32,
+        /// If this is 1, the meter looks at every texel for heat, which a picture has no need of.
+        pub finds_heat: u32,
     }
 }
 
