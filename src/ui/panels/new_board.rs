@@ -61,13 +61,7 @@ impl NewBoardPanel {
         });
         let rule_before = self.rule.rule.clone();
         labelled(ui, "Rule", |ui| self.rule.show(ui));
-        // A preset's density depends on the size, and is kept up to date until the user changes it.
-        let is_usual = usual_before.is_some_and(|it| it.density == self.board.density);
-        if let Some(NewBoard { density, has_all_states, .. }) = self.usual()
-            && (self.rule.rule != rule_before || (is_usual && usual_before != self.usual()))
-        {
-            self.board = NewBoard { density, has_all_states, ..self.board };
-        }
+        self.keep_to_preset(usual_before, self.rule.rule != rule_before);
         if self.rule().states() > 2 {
             labelled(ui, "States", |ui| {
                 ui.checkbox(&mut self.board.has_all_states, "Any state, at random")
@@ -95,6 +89,22 @@ impl NewBoardPanel {
     fn usual(&self) -> Option<NewBoard> {
         let preset = Preset::of_rule(self.rule.rule.as_ref().ok()?)?;
         preset.soup([self.board.width, self.board.height], 0).ok().as_ref().map(NewBoard::from)
+    }
+
+    /// A preset's soup depends on the size, and is kept up to date until the user changes it. Life
+    /// does well at any density, so only choosing it anew changes that.
+    fn keep_to_preset(&mut self, before: Option<NewBoard>, is_new_rule: bool) {
+        let Some(usual) = self.usual() else { return };
+        let filling = |board: NewBoard| (board.density, board.shape, board.has_all_states);
+        let was_usual =
+            before.is_some_and(|before| before != usual && filling(before) == filling(self.board));
+        if was_usual && self.rule() != Rule::LIFE {
+            self.board.shape = usual.shape;
+        } else if !is_new_rule {
+            return;
+        }
+        self.board.density = usual.density;
+        self.board.has_all_states = usual.has_all_states;
     }
 
     fn size(&mut self, ui: &mut Ui, cap: u64) {
