@@ -155,7 +155,7 @@ fn denser_is_brighter_within_a_picture_however_it_is_exposed() {
 }
 
 #[test]
-fn a_torus_repeats_around_itself_cell_for_cell() {
+fn a_torus_repeats_around_itself_cell_for_cell_but_dimmed() {
     for (width, height) in [(5, 7), (419, 259), (2001, 1290), (0, 30)] {
         let grid = Grid::torus(width, height).unwrap();
         let soup_width = if width == 0 { 90 } else { width as u32 };
@@ -169,8 +169,16 @@ fn a_torus_repeats_around_itself_cell_for_cell() {
                 Picture::of(&mut board, Scene { repeats: true, ..scene(corner, zoom, 600, 400) });
             for cell in CellRect::spanning(corner, corner).padded((190.0 / zoom) as i64).cells() {
                 let is_alive = cells.contains(grid.wrap(cell).unwrap());
-                let is_lit = picture.at_cell(cell)[1] > 128;
-                assert_eq!(is_lit, is_alive, "{cell:?} on {grid} at {zoom}");
+                let green = picture.at_cell(cell)[1];
+                assert_eq!(green > 66, is_alive, "{cell:?} on {grid} at {zoom}");
+                let offset = cell - corner;
+                let periods = [(offset.x, width), (offset.y, height)].map(|(along, period)| {
+                    if period == 0 { 0.0 } else { along.abs() as f64 / period as f64 }
+                });
+                let farthest = periods[0].max(periods[1]);
+                if is_alive && !(0.4..=0.6).contains(&farthest) {
+                    assert_eq!(green > 128, farthest < 0.5, "only the nearest copy is bright");
+                }
             }
         }
     }
@@ -192,6 +200,45 @@ fn from_afar_a_torus_is_drawn_over_its_seam_with_no_gap() {
         let lit = [is_lit(3.0, 3.0), is_lit(-4.0, 3.0), is_lit(3.0, -4.0)];
         assert_eq!(lit, [true, false, false], "at {zoom}");
     }
+}
+
+#[test]
+fn from_afar_mixed_states_are_colourful_and_steady_and_a_pure_state_keeps_its_colour() {
+    let (rule, progress) = ("Cyclic14".parse::<Rule>().unwrap(), Progress::default());
+    let soup = Soup { width: 1024, height: 1024, density: 0.93, seed: 1 };
+    let grid = Grid::torus(1024, 1024).unwrap();
+    let mut board = Board::random_states(gpu::shared(), &soup, grid, rule.clone()).unwrap();
+    board.step_to(500, &progress).unwrap();
+    let far = scene(CellPos::default(), 0.1, 90, 90);
+    let mut mean_chroma = |scene: Scene| {
+        let rgba = Picture::of(&mut board, scene).rgba;
+        let chroma =
+            |it: &[u8]| f64::from(it[..3].iter().max().unwrap() - it[..3].iter().min().unwrap());
+        rgba.chunks(4).map(chroma).sum::<f64>() / 8100.0
+    };
+    let plain =
+        mean_chroma(Scene { metering: Metering { is_automatic: false, exposure_ev: 0.0 }, ..far });
+    let moved = [0, 3, 7]
+        .map(|x| mean_chroma(Scene { camera: Camera::on_cell(CellPos::new(x, x), 0.1), ..far }));
+    assert!(moved[0] > 2.0 * plain && moved[0] > 50.0, "{moved:?} against {plain}");
+    assert!(moved.iter().all(|chroma| (chroma / moved[0] - 1.0).abs() < 0.2), "{moved:?}");
+
+    let pure = grid.extent().cells().collect::<Cells>().in_state(2);
+    let shown =
+        Picture::of(&mut gpu::board(&pure, rule.clone(), grid), far).at_cell(CellPos::default());
+    let own = super::state_colours(&rule, &PALETTES[0])[1];
+    assert!((0..3).all(|channel| shown[channel].abs_diff(own[channel]) < 4), "{shown:?}");
+}
+
+#[test]
+fn a_followed_ship_stays_in_place_however_far_the_board_has_run_ahead() {
+    let mut board = gpu::board(&gpu::named("glider", 0, 0), Rule::LIFE, Grid::PLANE);
+    let drift = Some(super::Drift { generation: 0, velocity: [0.25; 2] });
+    let scene = Scene { drift, ..scene(CellPos::default(), 4.0, 64, 64) };
+    let before = Picture::of(&mut board, scene);
+    board.step_to(4000, &Progress::default()).unwrap();
+    assert!(before.greens().any(|green| green > 230.0));
+    assert!(Picture::of(&mut board, scene).rgba == before.rgba);
 }
 
 #[test]

@@ -353,6 +353,12 @@ fn journals_of_every_version_open_for_good() {
         (0..first.len()).all(|cut| Journal::read(&first[..cut], &ReadOptions::default()).is_err())
     );
     assert_restores(include_bytes!("../../tests/fixtures/version-2.journal"));
+    // This is a mirrored gradient under an image, with one cell drawn on it.
+    let mut shaped = restored_from(include_bytes!("../../tests/fixtures/version-3.journal"));
+    let again = journal_bytes(&[Journal::of(&mut shaped, false)]);
+    for session in [&mut shaped, &mut restored_from(&again)] {
+        assert_eq!(session.board_mut().population().unwrap(), 457);
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ impl Drop for Process {
 pub struct Desktop {
     pub home: Home,
     pub display: String,
-    size: [usize; 2],
+    pub size: [usize; 2],
     _server: Process,
 }
 
@@ -82,13 +82,18 @@ impl Desktop {
     }
 
     pub fn green_at(&self, x: usize, y: usize) -> u8 {
+        self.greens()[y * self.size[0] + x]
+    }
+
+    /// Returns the green channel of the whole screen, in reading order.
+    pub fn greens(&self) -> Vec<u8> {
         // xwd can fail if a window, such as xclip's, closes while it walks the tree.
         let dump = wait_for("a screenshot", || {
             let output = self.tool("xwd", "-root -silent").output().unwrap();
             output.status.success().then_some(output.stdout)
         });
         let [width, height] = self.size;
-        dump[dump.len() - 4 * width * height + 4 * (y * width + x) + 1]
+        dump[dump.len() - 4 * width * height + 1..].iter().step_by(4).copied().collect()
     }
 
     pub fn wait_for_cell(&self, x: usize, y: usize, is_alive: bool) {

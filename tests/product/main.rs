@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod adapters;
+#[cfg(target_os = "linux")]
+mod camera;
 mod commands;
 #[cfg(target_os = "linux")]
 mod desktop;
@@ -16,6 +18,7 @@ mod outputs;
 mod readme;
 mod refusals;
 mod reloading;
+mod soups;
 #[cfg(target_os = "linux")]
 mod window;
 

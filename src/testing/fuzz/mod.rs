@@ -126,7 +126,11 @@ fn tours() {
 
 #[test]
 fn journals() {
-    let seeds = [fixture!("version-1.journal"), fixture!("version-2.journal")];
+    let seeds = [
+        fixture!("version-1.journal"),
+        fixture!("version-2.journal"),
+        fixture!("version-3.journal"),
+    ];
     fuzz(
         "journals",
         seeds,

@@ -4,7 +4,8 @@ use super::tour;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
 use crate::life::progress::Progress;
-use crate::session::Change;
+use crate::life::soup::{Shaping, SoupImage, SoupShape, Symmetry};
+use crate::session::{Change, Start};
 use crate::tour::{BUILT_IN, Tour};
 
 const GLIDER: &str = "[[stop]]\nboard.patterns = [['glider', 0, 0]]\n";
@@ -101,6 +102,24 @@ fn what_is_written_reads_back_the_same() {
             assert_eq!((&a.narration, &a.display, place(a)), (&b.narration, &b.display, place(b)));
         }
     }
+}
+
+#[test]
+fn a_shaped_soup_is_stored_as_its_recipe() {
+    let image = SoupImage::reduced([3, 2], |x, y| (100 * x + y) as u8);
+    let soup =
+        "width = 5000, height = 5000, density = 0.5, seed = 1, shape = 'disc', symmetry = 'C4'";
+    let stored = serde_json::to_string(&image).unwrap();
+    let first = tour(&format!("[[stop]]\nboard.soup = {{ {soup}, image = {stored} }}")).unwrap();
+    let written = first.text(&Progress::default()).unwrap();
+    let second = tour(&written).unwrap();
+    let Start::Soup(spec) = &second.stops[0].bookmark.origin().start else { panic!("{written}") };
+    let symmetry = Some(Symmetry::C4);
+    assert_eq!(
+        spec.shaping,
+        Shaping { shape: SoupShape::Disc, symmetry, image: Some(image.into()) }
+    );
+    assert!(written.len() < 1000);
 }
 
 #[test]

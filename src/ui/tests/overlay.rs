@@ -164,7 +164,7 @@ fn the_rule_is_toggled_typed_refused_by_name_and_started_from_a_preset() {
     window.click("Apply to this board");
     window.wait_for("Maze · endless board · 4 alive");
     window.click("Anneal");
-    window.wait_for("Anneal · 409,600 cells");
+    window.wait_for("Anneal · 16.8 million cells");
 }
 
 #[test]
@@ -374,4 +374,47 @@ fn presenting_hides_the_cards_and_the_help_lists_every_key() {
     keys.sort();
     keys.dedup();
     assert_eq!(keys.len(), all, "two commands share a key");
+}
+
+#[test]
+fn a_fitted_board_is_clear_of_the_bars_and_of_a_panel() {
+    let mut window = Window::display("glider");
+    window.viewer().show(&line(3), Grid::dead_edges(900, 500).unwrap());
+    for (panel, right) in [(None, 1270.0), (Some("Rules"), 900.0)] {
+        panel.into_iter().for_each(|panel| window.click(panel));
+        window.settle();
+        let viewer = window.viewer();
+        let [first, last] = [viewer.pixel_of(-450, -250), viewer.pixel_of(449, 249)];
+        assert!(first.x > 60.0 && first.y > 60.0 && last.y < 655.0, "{first:?} {last:?}");
+        assert!((right - 120.0..right).contains(&last.x), "{last:?}");
+    }
+}
+
+#[test]
+fn the_key_follows_the_view_and_the_twisted_edges_are_one_click_deeper() {
+    let mut window = Window::display("glider");
+    assert!(window.has("Alive") && !window.has("Changing"));
+    window.click("Activity");
+    assert!(window.has("Changing"));
+    window.click("New board");
+    assert!(!window.has("Klein bottle"));
+    ["256", "Gradient", "D2", "More…", "Klein bottle", "Create"]
+        .into_iter()
+        .for_each(|it| window.click(it));
+    assert_eq!(window.viewer().board_name(), "256x256 D2 gradient at 100%");
+    assert!(window.viewer().board.status.grid.twist().is_some());
+}
+
+#[test]
+fn a_new_board_takes_its_density_and_proportions_from_an_image() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("wide.png");
+    image::GrayImage::from_pixel(40, 10, image::Luma([255])).save(&path).unwrap();
+    let mut window = Window::display("glider");
+    ["New board", "256", "Image"].into_iter().for_each(|label| window.click(label));
+    assert!(window.has("Choose an image first"));
+    window.type_into("Image file", path.to_str().unwrap());
+    window.press(Key::Enter);
+    window.click("Create");
+    assert_eq!(window.viewer().board_name(), "256x64 image soup at 50%");
 }

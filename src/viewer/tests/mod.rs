@@ -1,8 +1,10 @@
 //! The viewer, driven by commands and gestures as the window drives it.
 
+mod camera;
 mod experiments;
 mod files;
 mod navigation;
+mod new_boards;
 mod overwriting;
 mod safety;
 mod states;

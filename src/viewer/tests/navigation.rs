@@ -1,12 +1,12 @@
-//! The intro, typed destinations, presets, and pausing where a board settles.
+//! The intro, typed destinations, and pausing where a board settles.
 
-use super::{display, soup, starting_from, viewer};
+use super::{display, soup, starting_from};
 use crate::life::geometry::{CellPos, Grid};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::View;
 use crate::render::camera::PixelPos;
-use crate::session::{Origin, PRESETS, Speed};
+use crate::session::{Origin, Speed};
 use crate::testing::gpu;
 use crate::viewer::{Destination, Tool, Viewer, variants::*};
 
@@ -78,26 +78,6 @@ fn a_destination_is_a_generation_a_distance_or_a_cell() {
         ("99999999999999999999", "far"),
     ] {
         assert!(read(text).is_err_and(|fault| fault.contains(cause)), "{text}");
-    }
-}
-
-#[test]
-fn every_preset_starts_a_board_of_its_rule_that_stays_alive_and_changes() {
-    let mut viewer = viewer();
-    for preset in &PRESETS {
-        viewer.perform(StartPreset(preset));
-        assert!(
-            viewer.playback.is_running && viewer.board.status.rule == preset.rule(),
-            "{}",
-            preset.name
-        );
-        let [early, late] = [240, 263].map(|generation| {
-            viewer.perform(Seek(generation));
-            viewer.cells()
-        });
-        let is_full =
-            !late.has_states() && late.population() > u128::from(viewer.board.status.area) * 9 / 10;
-        assert!(!late.is_empty() && !is_full && early != late, "{}", preset.name);
     }
 }
 
