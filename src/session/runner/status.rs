@@ -57,8 +57,8 @@ pub(crate) struct Status {
     pub differing_cells: Option<u128>,
     /// The twin began with this cell flipped.
     pub flipped_cell: Option<CellPos>,
-    /// This is a logic gate's output, once it is valid.
-    pub gate_output: Option<bool>,
+    /// These are a logic gate's outputs, each once it is valid.
+    pub gate_outputs: Vec<Option<bool>>,
     /// These are the rectangle in which the rule is being marked, and the cells in and around it.
     pub close_up: Option<(CellRect, Arc<Cells>)>,
     pub selected: Option<Selected>,
@@ -92,7 +92,7 @@ impl Status {
             can_redo: false,
             differing_cells: None,
             flipped_cell: None,
-            gate_output: None,
+            gate_outputs: Vec::new(),
             close_up: None,
             selected: None,
             settled: None,
@@ -182,7 +182,7 @@ impl Status {
         self.subject = FitBounds::as_last_counted(session.board());
         if let (Some(circuit), FitBounds::Cells(rect)) = (self.origin.circuit(), &mut self.subject)
         {
-            let labels = circuit.inputs.iter().map(|input| input.at).chain([circuit.output.at]);
+            let labels = circuit.label_places();
             *rect =
                 labels.map(|at| CellRect::spanning(at, at).padded(6)).fold(*rect, CellRect::union);
         }
@@ -196,10 +196,12 @@ impl Status {
     ) -> Result<(), BoardError> {
         let circuit = session.origin().circuit();
         let board = session.board_mut();
-        self.gate_output = None;
-        if let Some(circuit) = circuit.filter(|it| board.generation() >= it.settle_generations) {
-            let probed = board.read(Some(circuit.output.probe), &Progress::default())?;
-            self.gate_output = Some(!probed.is_empty());
+        self.gate_outputs.clear();
+        for output in circuit.iter().flat_map(|circuit| &circuit.outputs) {
+            let is_valid = board.generation() >= output.settles;
+            let probed = is_valid.then(|| board.read(Some(output.probe), &Progress::default()));
+            self.gate_outputs
+                .push(probed.transpose()?.map(|it| it.is_empty() == output.is_inverted));
         }
         let grid = board.grid();
         self.close_up = None;

@@ -280,7 +280,7 @@ fn a_gate_from_the_library_answers_its_switches() {
     for (switch, output) in [("A = 0", false), ("A = 1", true)] {
         window.click(switch);
         window.viewer().perform(Seek(600));
-        assert_eq!(window.viewer().board.status.gate_output, Some(output));
+        assert_eq!(window.viewer().board.status.gate_outputs, [Some(output)]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Runs every built-in pattern on the GPU, and checks that it does what the catalogue claims.
 
 use super::claims::{Behaviour, claims};
-use super::gates::assert_computes;
+use super::gates::{assert_adds, assert_computes};
 use crate::io::library::PatternKind;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
@@ -64,6 +64,7 @@ fn check_claims(kind: PatternKind) {
                 assert_eq!(advance(&start, generation).cells.population(), population.into());
             }
             Behaviour::Computes { period, outputs } => assert_computes(entry, period, &outputs),
+            Behaviour::Adds { period } => assert_adds(entry, period),
         }
     }
 }

@@ -61,7 +61,9 @@ fn claims_suit_their_kinds() {
             Behaviour::Grows { shift: Some(STILL), .. } => PatternKind::Gun,
             Behaviour::Grows { shift: Some(_), .. } => PatternKind::Puffer,
             Behaviour::Grows { .. } | Behaviour::Accelerates { .. } => PatternKind::InfiniteGrowth,
-            Behaviour::Cycles { .. } | Behaviour::Computes { .. } => PatternKind::Logic,
+            Behaviour::Cycles { .. } | Behaviour::Computes { .. } | Behaviour::Adds { .. } => {
+                PatternKind::Logic
+            }
             Behaviour::Copies { .. } | Behaviour::Reaches { .. } => PatternKind::OtherRule,
         };
         assert_eq!(entry.kind, kind, "{}", entry.name);

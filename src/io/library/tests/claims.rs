@@ -37,6 +37,8 @@ pub enum Behaviour {
     Reaches { generation: u64, population: u64 },
     /// A gate's outputs, for the inputs in counting order. Once settled it repeats with `period`.
     Computes { period: u64, outputs: Vec<u8> },
+    /// It adds any two numbers of four bits. Once settled it repeats with `period`.
+    Adds { period: u64 },
 }
 
 /// Returns every built-in pattern, with its claim as it is written.
