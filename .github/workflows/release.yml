@@ -12,7 +12,20 @@ defaults:
     shell: bash
 
 jobs:
+  # Only Linux has the package that the collection comes from.
+  collection:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - run: scripts/fetch-collection target/golly
+      - uses: actions/upload-artifact@v7
+        with:
+          name: collection
+          path: target/golly
+          if-no-files-found: error
+
   archive:
+    needs: collection
     strategy:
       matrix:
         include:
@@ -33,12 +46,18 @@ jobs:
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: actions/download-artifact@v8
+        with:
+          name: collection
+          path: target/golly
       - run: bash scripts/make-archive ${{ matrix.system }}
       - name: The program starts, and has the tag's version
         run: |
           folder=(target/archives/*/)
           echo "TEEM=${folder[0]}${{ matrix.program }}" >>"$GITHUB_ENV"
           test "$("${folder[0]}${{ matrix.program }}" --version)" = "teem ${GITHUB_REF_NAME#v}"
+      - name: It finds the collection that came with it
+        run: '"$TEEM" run "Prime sieve" --gens 100'
       - name: It passes the full check, if this system has an adapter
         run: |
           if [[ $("$TEEM" doctor || true) == *"Adapter: "* ]]; then
@@ -48,7 +67,7 @@ jobs:
           fi
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.runner }}
+          name: archive-${{ matrix.runner }}
           path: |
             target/archives/*.tar.gz
             target/archives/*.zip
@@ -62,6 +81,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v8
         with:
+          pattern: archive-*
           merge-multiple: true
       - run: sha256sum teem-* >SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes teem-* SHA256SUMS
