@@ -21,6 +21,8 @@ pub(crate) struct Annotations {
     pub shows_marks: bool,
     pub census: Option<CensusOverlay>,
     pub labels: Labels,
+    /// Labels point at the parts of a showpiece.
+    pub shows_callouts: bool,
     pub caption: String,
     /// Boards that are side by side have names, and a single board has none.
     pub board_names: Vec<String>,
@@ -45,6 +47,7 @@ impl Annotations {
 
     pub fn is_blank_on(&self, origin: &Origin) -> bool {
         !(self.shows_marks || self.shows_counters)
+            && (!self.shows_callouts || origin.callouts.is_empty())
             && (self.census.is_none() && origin.gate.is_none())
             && (self.labels.is_empty() && self.caption.is_empty() && self.board_names.is_empty())
     }

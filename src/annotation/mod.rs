@@ -1,6 +1,7 @@
 //! Paints what is written on a picture of the board: marks, names, a gate's switches, captions and
 //! counters. The window and the exports use the same code.
 
+mod callouts;
 mod canvas;
 mod captions;
 mod comparison;
@@ -30,6 +31,9 @@ impl Annotations {
                 let centre = pane.cell(*cell).center();
                 pane.label(centre, Align2::CENTER_CENTER, text, 24.0, pane.ink());
             }
+        }
+        if self.shows_callouts {
+            callouts::paint(&canvas.pane(0), status);
         }
         comparison::paint(canvas, self, status);
         gate::paint(canvas, status);

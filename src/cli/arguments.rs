@@ -59,7 +59,7 @@ pub(super) struct ShapingArguments {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Board")]
 pub(super) struct BoardArguments {
-    /// A file, - for standard input, a name from `teem patterns`, or an apgcode [default: a soup]
+    /// A file, - for standard input, a name from `teem patterns` or Golly's collection, or an apgcode [default: a soup]
     #[arg(value_hint = clap::ValueHint::FilePath, conflicts_with_all = ["soup", "soup_shape", "soup_image", "symmetry"])]
     pub pattern: Option<PathBuf>,
     /// Size in cells: WxH, or N for a square
@@ -85,6 +85,9 @@ pub(super) struct BoardArguments {
     /// The same seed, size and density always give the same soup [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Turn each cell into an OTCA metapixel: a machine in Life, 2048 cells a side, that acts as that cell
+    #[arg(long)]
+    pub metafy: bool,
     /// How to read an RLE of an odd generation under B0 without S8: Golly's are inverted
     #[arg(long, value_name = "HOW", ignore_case = true, value_parser = values::b0_cells())]
     pub b0_cells: Option<B0Cells>,
@@ -145,7 +148,7 @@ impl BoardArguments {
         let Self { size, edges, rule, preset, seed, .. } = self;
         let given =
             [size.is_some(), edges.is_some(), rule.is_some(), preset.is_some(), seed.is_some()];
-        given.contains(&true) || self.describes_soup()
+        given.contains(&true) || self.describes_soup() || self.metafy
     }
 }
 
@@ -168,7 +171,7 @@ impl WindowArguments {
 }
 
 /// These flags conflict with `--tour`, because a tour has its own boards.
-const BOARD: [&str; 11] = [
+const BOARD: [&str; 12] = [
     "pattern",
     "size",
     "edges",
@@ -180,6 +183,7 @@ const BOARD: [&str; 11] = [
     "soup_image",
     "symmetry",
     "seed",
+    "metafy",
 ];
 
 #[derive(Args)]
@@ -301,7 +305,7 @@ pub(super) struct SweptArguments {
 #[derive(Args)]
 pub(super) struct CensusArguments {
     /// Add up the soups of all these seeds, such as 1..100
-    #[arg(long, value_name = "A..B", value_parser = values::seeds, conflicts_with_all = ["pattern", "seed"])]
+    #[arg(long, value_name = "A..B", value_parser = values::seeds, conflicts_with_all = ["pattern", "seed", "metafy"])]
     pub seeds: Option<RangeInclusive<u64>>,
     /// Print JSON
     #[arg(long)]

@@ -6,6 +6,7 @@ use super::error::UsageError;
 use crate::engine::calibration::{AdapterRecord, Measurement};
 use crate::engine::{AdapterChooser, Board, BoardError, Context};
 use crate::gpu::{Gpu, GpuError, GpuOptions};
+use crate::io::collection::{self, ADVICE};
 use crate::io::files::{self, FileError, OwnFile};
 use crate::io::folders::Folders;
 use crate::io::format::{self, ReadError, ReadOptions, apgcode};
@@ -111,7 +112,10 @@ impl BoardArguments {
     }
 
     pub fn source(&self, context: &Context) -> Result<BoardSource> {
-        let source = self.source_on_any_engine(context)?;
+        let mut source = self.source_on_any_engine(context)?;
+        if self.metafy {
+            source = self.metafied(source.origin)?.into();
+        }
         let (rule, grid) = source.origin.rule_and_grid();
         if let Some(engine) = self.stepping.engine.0
             && let Some(limitation) = engine.limitation(&rule, grid)
@@ -119,6 +123,24 @@ impl BoardArguments {
             bail!(UsageError(format!("--engine {} runs only {limitation}", engine.name())));
         }
         Ok(source)
+    }
+
+    fn metafied(&self, origin: Origin) -> Result<Pattern> {
+        self.show_chosen_seed(origin.seed());
+        let notes = origin.notes();
+        let pattern = match origin.start {
+            Start::Pattern(pattern) => pattern,
+            Start::Soup(spec) => {
+                collection::check_metapixel_count(spec.soup.rect())?;
+                let cells = spec.cells(&Progress::default())?;
+                Pattern { cells, rule: spec.rule, grid: spec.grid, notes, ..Pattern::default() }
+            }
+        };
+        collection::metafy(
+            &pattern,
+            None,
+            &ReadOptions { tables: self.tables(), ..ReadOptions::default() },
+        )
     }
 
     fn source_on_any_engine(&self, context: &Context) -> Result<BoardSource> {
@@ -145,7 +167,12 @@ impl BoardArguments {
             {
                 pattern.rule = rule;
             }
-            move_to_grid(pattern, self.grid(rule_grid, pattern.grid)?, context)?;
+            let grid = self.grid(rule_grid, pattern.grid)?;
+            if grid != pattern.grid {
+                // The pattern may move to fit, and its parts would wrap or crash.
+                source.origin.callouts = &[];
+            }
+            move_to_grid(pattern, grid, context)?;
         }
         Ok(source)
     }
@@ -196,12 +223,21 @@ impl BoardArguments {
         } else if apgcode::looks_like(&name) {
             format::read(name.as_bytes(), &options)
                 .with_context(|| format!("cannot read {name}"))?
+        } else if let Some(entry) = collection::find(&name) {
+            let loaded = with_bar("Loading", &options.progress, || entry.read(&options))?;
+            warn_of(&loaded.contents.omissions);
+            return Ok(Origin::from_collection(entry, loaded.pattern).into());
         } else {
             let advice = library::suggest(&name)
                 .map_or("`teem patterns` lists the names".into(), |entry| {
                     format!("did you mean {}?", entry.name)
                 });
-            bail!("there is no file or built-in pattern named {name}; {advice}");
+            let is_missing = collection::golly_folder("Patterns").is_none();
+            let more = is_missing.then(|| format!("\nGolly's collection has more. {ADVICE}."));
+            bail!(
+                "there is no file or built-in pattern named {name}; {advice}{}",
+                more.unwrap_or_default()
+            );
         };
         warn_of(&loaded.contents.omissions);
         let file = (name != "-" && path.is_file()).then(|| OwnFile::new(path, loaded.contents));

@@ -100,6 +100,7 @@ impl SweptArguments {
             shaping: self.shaping.clone(),
             preset: None,
             seed: None,
+            metafy: false,
             b0_cells: None,
             stepping: self.stepping,
             gpu: self.gpu.clone(),

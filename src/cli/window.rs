@@ -142,7 +142,8 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
         }
         source => source?,
     };
-    let entry = board.library_entry();
+    let entry = board.library_entry().filter(|_| !board.metafy);
+    let is_machine = board.metafy || (entry.is_none() && !origin.callouts.is_empty());
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
     if let Start::Soup(spec) = &mut origin.start {
         if board.has_flags() {
@@ -166,6 +167,10 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     viewer.appearance.view = arguments.view.unwrap_or_default();
     if let Some(preset) = board.preset.filter(|_| !arguments.paused) {
         viewer.show_preset(preset);
+    }
+    if is_machine && arguments.speed.is_none() {
+        viewer.show_machine();
+        viewer.playback.is_running = !arguments.paused;
     }
     let preset_speed = board.preset.and_then(|preset| preset.speed).map(Speed::Limited);
     let speed = arguments.speed.or(preset_speed).or(entry.map(|entry| Speed::Limited(entry.speed)));

@@ -1,7 +1,7 @@
 //! Finds the `.rule` file that a name stands for.
 
+use super::collection::{golly_folder, golly_user_rules};
 use super::disk::{InputFiles, open};
-use super::installed::{golly_folder, golly_user_rules};
 use super::printable::shown;
 use crate::life::geometry::Grid;
 use crate::life::rule::{MAX_TABLE_BYTES, Rule, RuleError, colours_in, excerpt, split_suffix};

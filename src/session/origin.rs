@@ -1,7 +1,8 @@
 //! An origin is what a board starts from. A soup is kept as its recipe, and not as cells.
 
 use crate::engine::{Board, BoardError, Context, Source};
-use crate::io::library::{LibraryPattern, LogicGate};
+use crate::io::collection::Entry;
+use crate::io::library::{Callout, LibraryPattern, LogicGate};
 use crate::io::printable::shown;
 use crate::life::geometry::Grid;
 use crate::life::pattern::{Notes, Pattern};
@@ -32,6 +33,8 @@ pub(crate) struct Origin {
     pub start: Start,
     /// If the pattern is a logic gate, this holds its library entry and the values of its inputs.
     pub gate: Option<(&'static LibraryPattern, Vec<bool>)>,
+    /// These point at the parts of a showpiece.
+    pub callouts: &'static [Callout],
     /// This is the name of the file that the pattern was read from.
     pub file_name: Option<String>,
     /// In a comparison, one or three other boards run beside this one, from the same generation.
@@ -46,7 +49,14 @@ pub(super) fn next_id() -> u64 {
 
 impl From<Start> for Origin {
     fn from(start: Start) -> Self {
-        Self { id: next_id(), start, gate: None, file_name: None, beside: Vec::new() }
+        Self {
+            id: next_id(),
+            start,
+            gate: None,
+            callouts: &[],
+            file_name: None,
+            beside: Vec::new(),
+        }
     }
 }
 
@@ -72,7 +82,13 @@ impl Origin {
         let values =
             |count: usize| (0..count).map(|index| inputs.get(index) == Some(&true)).collect();
         let gate = entry.circuit.as_ref().map(|circuit| (entry, values(circuit.inputs.len())));
-        Self { gate, ..entry.pattern_with_inputs(inputs).into() }
+        Self { gate, callouts: &entry.callouts, ..entry.pattern_with_inputs(inputs).into() }
+    }
+
+    /// Starts from a pattern that was read from an entry of the collection.
+    pub fn from_collection(entry: Entry, pattern: Pattern) -> Self {
+        let origin = Self { callouts: entry.callouts(&pattern), ..pattern.into() };
+        origin.read_from(if let Entry::File(path) = entry { Some(path) } else { None })
     }
 
     pub fn build(&self, context: &Context, progress: &Progress) -> Result<Board, BoardError> {

@@ -55,7 +55,7 @@ fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
     if viewer.selection.contains(cell, status.grid) {
         let census = Action::from(TakeCensus).labelled("Count its objects");
         let editing = group(&commands![Copy, Cut, Clear, FillAtRandom]);
-        let groups = vec![editing, turns, vec![census, Deselect.into()]];
+        let groups = vec![editing, turns, vec![census, Metafy.into(), Deselect.into()]];
         return Menu { title: "The selection".into(), groups };
     }
     let centre = Action::from(CentreOn(Point::corner_of(cell).moved([0.5; 2])));
@@ -72,5 +72,5 @@ fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
     }
     let object = object_at(viewer, cell).map(|(kind, bounds)| Command::for_object(kind, bounds));
     let object = group(&object.unwrap_or_default());
-    Menu { title, groups: vec![object, here, group(&commands![Paste, SelectAll, Fit])] }
+    Menu { title, groups: vec![object, here, group(&commands![Paste, SelectAll, Fit, Metafy])] }
 }

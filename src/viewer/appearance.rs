@@ -1,6 +1,7 @@
 //! How the board is shown, and which panel is open over it.
 
 use super::settings::Settings;
+use crate::io::collection::Term;
 use crate::life::geometry::CellPos;
 use crate::render::{Metering, Palette, View};
 
@@ -12,6 +13,7 @@ pub(crate) enum Panel {
     SaveTour,
     FilmTour,
     Library,
+    Term,
     NewBoard,
     Rules,
     Census,
@@ -52,6 +54,7 @@ pub(crate) enum AppearanceCommand {
     /// Sets the exposure, in photographic stops.
     SetExposure(f32),
     ToggleMarks,
+    ShowTerm(&'static Term),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,6 +68,8 @@ pub(crate) struct Appearance {
     /// Marks show neighbour counts and the coming births and deaths.
     pub shows_marks: bool,
     pub panel: Option<Panel>,
+    /// The entry of the Lexicon that [`Panel::Term`] shows.
+    pub term: Option<&'static Term>,
     pub is_presenting: bool,
 }
 
@@ -83,6 +88,10 @@ impl Appearance {
             Darker => self.metering.set_exposure_ev(self.metering.exposure_ev - 0.5),
             SetExposure(stops) => self.metering.set_exposure_ev(stops),
             ToggleMarks => self.shows_marks ^= true,
+            ShowTerm(term) => {
+                self.term = Some(term.main_entry());
+                self.panel = Some(Panel::Term);
+            }
         }
     }
 }

@@ -66,12 +66,13 @@ impl Command {
                 .with(Transform::ALL.map(Transform))
                 .with(compass.map(|[x, y]| Nudge(CellPos::new(x.into(), y.into())))),
             Topic::new("Boards and files")
-                .with([NewSoup, NewBlank])
+                .with([NewSoup, NewBlank, Metafy])
                 .with_panels([Panel::NewBoard, Panel::Library, Panel::Open])
                 .with([Save])
                 .with_panels([Panel::Save, Panel::Export, Panel::ExportGraph])
                 .with([Toggle(Panel::Restore), Toggle(Panel::Details), Quit]),
             Topic::new("Views and colours")
+                .with([ToggleCallouts])
                 .with(commands![NextView, Toggle(Panel::Census), Present, Toggle(Panel::Look)])
                 .with(View::ALL.map(SetView))
                 .with(PALETTES.iter().map(SetPalette))
@@ -201,7 +202,11 @@ impl Command {
             Toggle(Panel::NewBoard) => ("New board", "Choose a size, a density and a rule", &[]),
             Toggle(Panel::Rules) => ("Rules", "Try other rules", &[]),
             Toggle(Panel::Census) => ("Census", "Name what grew", &["C"]),
-            Toggle(Panel::Details) => ("Details", "The rule string, the rates and the engine", &[]),
+            Toggle(Panel::Details) => ("Details", "The pattern's description, the rule string and the rates", &[]),
+            Toggle(Panel::Term) => ("Life Lexicon", "What a term means", &[]),
+            Appearance(ShowTerm(_)) => ("Look it up", "Its entry in the Life Lexicon", &[]),
+            Settings(ToggleCallouts) => ("Label the parts", "Point at the parts of a showpiece", &[]),
+            Board(Metafy) => ("Life inside it", "Metafy: turn each cell into a machine that acts as that cell", &[]),
             Toggle(Panel::Look) => ("Settings", "Colours, exposure and marks", &[]),
             Toggle(Panel::Open) => ("Open", "Open a file", &["Ctrl+O"]),
             Toggle(Panel::Save) => ("Save as", "Save under another name", &["Ctrl+Shift+S"]),

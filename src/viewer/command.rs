@@ -7,7 +7,6 @@ use super::appearance::{AppearanceCommand, Panel};
 use super::camera::CameraCommand;
 use super::documents::FilePurpose;
 use super::experiments::ExperimentCommand;
-use super::machines::Machine;
 use super::new_board::NewBoard;
 use super::playback::PlaybackCommand;
 use super::pointer::PointerCommand;
@@ -17,6 +16,7 @@ use super::settings::SettingsCommand;
 use super::source::Source;
 use crate::analysis::census::ObjectKind;
 use crate::analysis::experiment::KindTotal;
+use crate::io::collection::Term;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::rule::Rule;
 use crate::life::soup::SoupSpec;
@@ -108,7 +108,8 @@ pub(crate) enum BoardCommand {
     /// Opens a soup with this seed, or else with a random one.
     Create(NewBoard, Option<u64>, Rule),
     StartPreset(&'static Preset),
-    StartMachine(&'static Machine),
+    /// Turns the selection, or else the board, into metapixels.
+    Metafy,
     SetRule(Rule),
     ToggleGateInput(usize),
     StartButterfly(CellPos),
@@ -173,12 +174,12 @@ impl Command {
     pub fn for_object(kind: &ObjectKind, bounds: CellRect) -> Vec<Self> {
         use CensusCommand::*;
         let code = || kind.apgcode.clone();
-        match kind.category {
-            Some(_) => vec![CopyRle(code()).into()],
-            None => [WatchBirth(code(), bounds), CopyRle(code()), CopyApgcode(code())]
-                .map(Self::Census)
-                .into(),
-        }
+        let own = match kind.category {
+            Some(_) => vec![CopyRle(code())],
+            None => vec![WatchBirth(code(), bounds), CopyRle(code()), CopyApgcode(code())],
+        };
+        let term = kind.name.as_deref().and_then(Term::named).map(AppearanceCommand::ShowTerm);
+        own.into_iter().map(Self::Census).chain(term.map(Self::Appearance)).collect()
     }
 
     /// Says whether the command takes the camera or the clock away from a playing tour.

@@ -3,7 +3,7 @@
 use super::appearance::Panel;
 use super::command::{Command, variants::*};
 use super::state::Viewer;
-use crate::life::rule::RuleKind;
+use crate::life::rule::{Family, RuleKind};
 use crate::session::{Speed, UndoDirection};
 use crate::tour::{TourEdit, TourPlayer};
 
@@ -26,6 +26,7 @@ impl Viewer {
             Playback(ToggleSpeedFollowsZoom) => self.playback.follows_zoom,
             Settings(TogglePauseWhenSettled) => preferences.settings.pause_when_settled,
             Settings(ToggleCounters) => preferences.settings.show_counters,
+            Settings(ToggleCallouts) => preferences.settings.show_callouts,
             Settings(ToggleDamping) => preferences.settings.damp_strobing,
             Settings(ToggleLogGraph) => preferences.settings.log_graph,
             Census(ToggleCensusRefresh) => self.census.refreshes_itself,
@@ -51,6 +52,7 @@ impl Viewer {
             }
             Board(OpenAlone(_)) => !status.compared.is_empty(),
             Board(EndButterfly | FindSpreadingFlip) => status.differing_cells.is_some(),
+            Board(Metafy) => status.rule.family() == Family::LifeLike && status.compared.is_empty(),
             Census(TakeCensus) => status.rule.transitions().is_some(),
             Tour(NextStop) => self.tour.as_ref().map_or(has_stops, TourPlayer::has_next),
             Tour(PreviousStop) => self.tour.is_some() || has_stops,

@@ -19,7 +19,6 @@ mod documents;
 mod experiments;
 mod followed_ship;
 mod intro;
-mod machines;
 mod new_board;
 mod notices;
 mod own_files;
@@ -51,7 +50,6 @@ pub(crate) use command::{
 pub(crate) use destination::Destination;
 pub(crate) use documents::{ExportRequest, FilePurpose};
 pub(crate) use experiments::{ExperimentCommand, PlottedRow, SweepResults};
-pub(crate) use machines::machines;
 pub(crate) use new_board::NewBoard;
 pub(crate) use notices::is_cancellation;
 pub(crate) use playback::PlaybackCommand;

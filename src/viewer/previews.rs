@@ -3,9 +3,9 @@
 use super::source::Source;
 use super::tasks::{Activity, Latest, Queue, Tasks};
 use crate::engine::{Board, Context, EngineKind};
+use crate::io::collection::golly_folder;
 use crate::io::files::collections;
 use crate::io::format::ReadOptions;
-use crate::io::installed::golly_folder;
 use crate::io::library::LibraryPattern;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{Cells, Pattern};

@@ -15,6 +15,7 @@ pub(crate) struct Settings {
     pub log_graph: bool,
     pub pause_when_settled: bool,
     pub show_counters: bool,
+    pub show_callouts: bool,
     pub recent_files: Vec<PathBuf>,
     pub pattern_folders: Vec<PathBuf>,
     /// These are the names of the files of unsaved work that a launch has already offered.
@@ -26,6 +27,7 @@ pub(crate) struct Settings {
 pub(crate) enum SettingsCommand {
     TogglePauseWhenSettled,
     ToggleCounters,
+    ToggleCallouts,
     ToggleDamping,
     ToggleLogGraph,
     Configure(Settings),
@@ -41,6 +43,7 @@ impl Default for Settings {
             log_graph: false,
             pause_when_settled: true,
             show_counters: false,
+            show_callouts: true,
             recent_files: Vec::new(),
             pattern_folders: Vec::new(),
             offered_work: Vec::new(),
@@ -54,6 +57,7 @@ impl Settings {
         match command {
             SettingsCommand::TogglePauseWhenSettled => self.pause_when_settled ^= true,
             SettingsCommand::ToggleCounters => self.show_counters ^= true,
+            SettingsCommand::ToggleCallouts => self.show_callouts ^= true,
             SettingsCommand::ToggleDamping => self.damp_strobing ^= true,
             SettingsCommand::ToggleLogGraph => self.log_graph ^= true,
             SettingsCommand::Configure(settings) => *self = settings,

@@ -1,5 +1,6 @@
 //! Where a pattern comes from.
 
+use crate::io::collection::Entry;
 use crate::io::files;
 use crate::io::format::{self, B0Cells, FileContents, Loaded, ReadOptions};
 use crate::io::library::LibraryPattern;
@@ -11,6 +12,8 @@ use std::path::PathBuf;
 pub(crate) enum Source {
     File(PathBuf),
     Library(&'static LibraryPattern),
+    /// Saving never writes to the collection's files, so such a source has no path.
+    Collection(Entry),
     Clipboard(String),
     /// The pattern has a rule with B0 and can be read two ways, and the user has chosen one.
     WithB0Cells(Box<Source>, B0Cells),
@@ -21,7 +24,7 @@ impl Source {
         match self {
             Self::File(path) => Some(path.clone()),
             Self::WithB0Cells(source, _) => source.path(),
-            Self::Library(_) | Self::Clipboard(_) => None,
+            Self::Library(_) | Self::Collection(_) | Self::Clipboard(_) => None,
         }
     }
 
@@ -32,6 +35,7 @@ impl Source {
             Self::Library(entry) => {
                 Ok(Loaded { pattern: entry.pattern(), contents: FileContents::default() })
             }
+            Self::Collection(entry) => entry.read(&options),
             Self::WithB0Cells(source, reading) => {
                 source.read(ReadOptions { b0_cells: Some(*reading), ..options }, progress)
             }

@@ -170,6 +170,7 @@ impl Viewer {
         let is_presenting = self.appearance.is_presenting;
         let annotations = Annotations {
             shows_marks: self.appearance.shows_marks,
+            shows_callouts: self.preferences.settings.show_callouts,
             census: self.census.findings(),
             board_names: self.board.status.origin.board_names(),
             shows_graph: is_presenting,

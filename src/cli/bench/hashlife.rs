@@ -3,7 +3,7 @@
 use super::Target::{AtLeast, AtMost};
 use super::{Bench, golly, in_turns, output_of, seconds, soup};
 use crate::engine::{Board, EngineKind};
-use crate::io::installed::golly_folder;
+use crate::io::collection::golly_folder;
 use crate::io::{files, library};
 use crate::life::geometry::Edges;
 use crate::session::Origin;

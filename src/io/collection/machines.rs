@@ -1,57 +1,38 @@
-//! The best machines of Golly's collection, which the library shows if Golly is installed.
+//! The best machines of Golly's collection, which `assets/machines.toml` describes.
 
-use crate::io::installed::golly_folder;
+use super::lookup::file_named;
+use crate::io::library::Callout;
+use serde::Deserialize;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-#[derive(Debug)]
+const CATALOGUE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/machines.toml"));
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Machine {
+    /// This is the file's name without its extension, since versions of Golly move their files about.
+    pub name: String,
+    #[serde(skip)]
     pub path: PathBuf,
-    pub title: &'static str,
-    pub description: &'static str,
+    pub title: String,
+    pub description: String,
+    /// The callouts suit the file only while it has this many cells.
+    pub cells: u64,
+    pub callouts: Vec<Callout>,
 }
 
-/// Each entry is a path within Golly's `Patterns` folder, a title and a description.
-const MACHINES: [[&str; 3]; 6] = [
-    [
-        "HashLife/metapixel-galaxy.mc.gz",
-        "Life inside Life",
-        "Each square is a machine of gliders that acts as one cell. Zoom all the way in and out.",
-    ],
-    [
-        "Life/Signal-Circuitry/Turing-Machine-3-state.rle",
-        "Turing machine",
-        "Paul Rendell's computer, with its tape on the two diagonal stacks.",
-    ],
-    [
-        "Life/Miscellaneous/twinprimes.rle",
-        "Prime sieve",
-        "Dean Hickerson's sieve lets a spaceship out to the left for each pair of twin primes.",
-    ],
-    [
-        "Life/Breeders/breeder.lif",
-        "Breeder",
-        "Bill Gosper's fleet builds glider guns, and so grows with the square of time.",
-    ],
-    [
-        "HashLife/hexadecimal.mc.gz",
-        "Hexadecimal counter",
-        "A counter with a display, in which every pixel is a Life machine.",
-    ],
-    [
-        "HashLife/metapixel-p216-gun.mc.gz",
-        "Gun inside Life",
-        "A glider gun whose cells are themselves machines: 128 million cells in all.",
-    ],
-];
+#[derive(Deserialize)]
+struct Catalogue {
+    machine: Vec<Machine>,
+}
 
+/// Returns the machines that are installed.
 pub(crate) fn machines() -> &'static [Machine] {
     static INSTALLED: LazyLock<Vec<Machine>> = LazyLock::new(|| {
-        let find = |[file, title, description]: [&'static str; 3]| {
-            let path = Some(golly_folder("Patterns")?.join(file)).filter(|path| path.is_file())?;
-            Some(Machine { path, title, description })
-        };
-        MACHINES.into_iter().filter_map(find).collect()
+        let Catalogue { machine } = toml::from_str(CATALOGUE).expect("the embedded list is valid");
+        let locate = |it: Machine| Some(Machine { path: file_named(&it.name)?.into(), ..it });
+        machine.into_iter().filter_map(locate).collect()
     });
     &INSTALLED
 }

@@ -1,5 +1,6 @@
 //! The descriptions of the built-in patterns, and their cells.
 
+use super::callout::Callout;
 use super::gate::LogicGate;
 use super::kind::PatternKind;
 use crate::io::format::read_text;
@@ -25,6 +26,8 @@ pub(crate) struct LibraryPattern {
     /// A speed that shows the pattern well, in generations a second.
     pub speed: f64,
     pub circuit: Option<LogicGate>,
+    #[serde(default)]
+    pub callouts: Vec<Callout>,
     /// The census uses this to recognise a gun or a puffer.
     pub engine: Option<Mechanism>,
     /// Other names that [`find`] takes.

@@ -72,6 +72,7 @@ fn spellings() -> impl Iterator<Item = (String, &'static LibraryPattern)> {
     })
 }
 
-fn simplified(name: &str) -> String {
+/// Drops the case, spaces and punctuation of a name.
+pub(crate) fn simplified(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

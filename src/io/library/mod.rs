@@ -1,6 +1,7 @@
 //! The built-in patterns. `assets/library.toml` describes them, and `assets/patterns` holds
 //! their cells.
 
+mod callout;
 mod catalogue;
 mod gate;
 mod kind;
@@ -8,7 +9,8 @@ mod lookup;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use callout::Callout;
 pub(crate) use catalogue::{LibraryPattern, Mechanism, entries};
 pub(crate) use gate::LogicGate;
 pub(crate) use kind::PatternKind;
-pub(crate) use lookup::{find, showpieces, suggest};
+pub(crate) use lookup::{find, showpieces, simplified, suggest};

@@ -4,7 +4,8 @@ use super::block::{BLOCK_SIDE, BlockPos};
 use super::cells::Cells;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::progress::{Cancelled, Progress};
-use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Root, Summaries, Tree};
+use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Node, Root, Summaries, Tree};
+use rustc_hash::FxHashMap;
 
 /// A tree with up to this many blocks is expanded, because blocks are quicker to work with.
 const MAX_EXPANDED_BLOCKS: u64 = 1024;
@@ -54,6 +55,31 @@ impl Cells {
         squares.dedup();
         let layer = squares.into_iter().map(square).collect::<Result<_, _>>()?;
         Ok(forest.root_over(layer, BLOCK_LEVEL))
+    }
+
+    /// Lays square tiles of 2^`level` cells a side. `places` gives each one's position, counted in
+    /// tiles from [`CENTRE`], and its kind. `tile_of` gives the cells of a kind at position (0, 0).
+    pub(crate) fn mosaic(
+        level: u32,
+        places: impl Iterator<Item = (CellPos, usize)>,
+        tile_of: impl Fn(usize) -> Self,
+    ) -> Self {
+        Self::from_new_forest(|forest| {
+            let square = CellRect::new(CENTRE.x, CENTRE.y, 1 << level, 1 << level);
+            let mut nodes: FxHashMap<usize, Node> = FxHashMap::default();
+            let mut node_of = |kind: usize| {
+                *nodes.entry(kind).or_insert_with(|| {
+                    let root = tile_of(kind).add_to_forest(forest);
+                    let root = forest.widened(root, level + 1);
+                    forest
+                        .nodes_in(root, level, square)
+                        .next()
+                        .map_or(Node::EMPTY, |(_, node)| node)
+                })
+            };
+            let layer = places.map(|(at, kind)| ([at.x, at.y], node_of(kind))).collect();
+            forest.root_over(layer, level)
+        })
     }
 
     pub(super) fn mapped_as_tree(&self, map: impl FnOnce(&mut Forest, Root) -> Root) -> Self {

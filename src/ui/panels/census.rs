@@ -118,6 +118,8 @@ impl CensusPanel {
         // This line is always there, so that the rows do not move under the pointer.
         ui.horizontal(|ui| {
             if let Some((kind, bounds)) = visited {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                ui.spacing_mut().button_padding.x = 4.0;
                 for command in Command::for_object(kind, bounds) {
                     Action::from(command).show(ui, frame);
                 }

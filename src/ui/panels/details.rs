@@ -2,13 +2,15 @@
 
 use crate::io::printable::shown;
 use crate::life::numbers::{compact, grouped};
+use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, readout, section};
+use crate::viewer::SettingsCommand;
 use egui::{RichText, Ui};
 
 const MAX_COMMENT_LINES: usize = 200;
 
-pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
+pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     let viewer = frame.viewer;
     let status = &frame.viewer.board.status;
     readout(ui, "Rule", format!("{}{}", status.rule, status.grid));
@@ -30,6 +32,9 @@ pub(super) fn show(ui: &mut Ui, frame: &Frame<'_>) {
     readout(ui, "Adapter", viewer.board.runner.gpu().name());
     if let Some(path) = viewer.documents.own_files.path(status) {
         readout(ui, "File", shown(&path));
+    }
+    if !status.origin.callouts.is_empty() {
+        Action::from(SettingsCommand::ToggleCallouts).show_checkbox(ui, frame);
     }
     let notes = status.origin.notes();
     if notes.author.is_some() || !notes.comments.is_empty() {

@@ -1,13 +1,14 @@
-//! The pattern browser: the built-in library, the user's folders, and Golly's collection.
+//! The pattern browser: the built-in library, the user's folders, Golly's collection and the Lexicon.
 
 use super::files::{name_of, typed_path};
 use super::ranking::{Rank, rank};
+use crate::io::collection::{ADVICE, Entry, Machine, Term, machines, terms};
 use crate::io::library::{self, PatternKind};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, Choice};
 use crate::viewer::{
-    BoardCommand, ClipboardCommand, Command, FileCommand, Panel, PreviewSubject, Source, machines,
+    AppearanceCommand, ClipboardCommand, Command, FileCommand, Panel, PreviewSubject, Source,
 };
 use egui::{TextEdit, Ui, Vec2, vec2};
 use std::cell::OnceCell;
@@ -24,6 +25,7 @@ enum Category {
     All,
     Kind(PatternKind),
     Files,
+    Lexicon,
 }
 
 impl Category {
@@ -33,6 +35,7 @@ impl Category {
             Self::All => "everything",
             Self::Kind(kind) => kind.label(),
             Self::Files => "files",
+            Self::Lexicon => "Life Lexicon",
         }
     }
 }
@@ -67,6 +70,33 @@ impl Item {
             source: Source::Library(entry),
             search_text: OnceCell::new(),
         }
+    }
+
+    fn machine(machine: &'static Machine) -> Self {
+        Self {
+            title: machine.title.clone(),
+            description: machine.description.clone(),
+            category: Category::Showpieces,
+            source: Source::Collection(Entry::Machine(machine)),
+            ..Self::file(machine.path.clone())
+        }
+    }
+
+    fn term(term: &'static Term) -> Self {
+        Self {
+            key: format!("lexicon {}", term.name),
+            title: term.name.clone(),
+            detail: format!("Lexicon: {}", term.definition.lines().next().unwrap_or_default()),
+            description: String::new(),
+            category: Category::Lexicon,
+            source: Source::Collection(Entry::Term(term.main_entry())),
+            search_text: OnceCell::new(),
+        }
+    }
+
+    /// Returns the item's term, if it is one. A click then shows the definition.
+    fn as_term(&self) -> Option<&'static Term> {
+        if let Source::Collection(Entry::Term(term)) = self.source { Some(term) } else { None }
     }
 
     fn file(path: PathBuf) -> Self {
@@ -120,7 +150,9 @@ impl Library {
             let menu = menu.width(150.0).height(400.0).show_ui(ui, |ui| {
                 let kinds = PatternKind::ALL.map(Category::Kind);
                 let general = [Category::Showpieces, Category::All];
-                for category in general.into_iter().chain(kinds).chain([Category::Files]) {
+                for category in
+                    general.into_iter().chain(kinds).chain([Category::Files, Category::Lexicon])
+                {
                     ui.selectable_value(&mut self.category, category, category.label());
                 }
             });
@@ -146,12 +178,18 @@ impl Library {
         let matches = &self.matches.insert(matches).indices;
         if matches.is_empty() {
             ui.weak("Nothing matches.");
+            say_what_is_missing(ui);
         }
         if widgets::was_submitted(ui, &field)
             && let Some(&best) = matches.first()
         {
-            frame.send(Command::Toggle(Panel::Library));
-            frame.send(FileCommand::Open(self.items[best].source.clone()));
+            let item = &self.items[best];
+            frame.send(item.as_term().map_or(Command::Toggle(Panel::Library), |term| {
+                AppearanceCommand::ShowTerm(term).into()
+            }));
+            if item.as_term().is_none_or(Term::has_pattern) {
+                frame.send(FileCommand::Open(item.source.clone()));
+            }
         }
         widgets::virtual_list(ui, matches.len(), ROW_HEIGHT, |ui, row| {
             show_item(ui, frame, &self.items[matches[row]])
@@ -177,7 +215,10 @@ impl Library {
     fn list_items(&mut self, files: &Arc<[PathBuf]>) {
         if !self.listed.replace(files.clone()).is_some_and(|listed| Arc::ptr_eq(&listed, files)) {
             let built_in = library::entries().iter().map(Item::built_in);
-            self.items = built_in.chain(files.iter().cloned().map(Item::file)).collect();
+            let is_other = |path: &&PathBuf| machines().iter().all(|it| it.path != **path);
+            let files = files.iter().filter(is_other).cloned().map(Item::file);
+            let patterns = built_in.chain(machines().iter().map(Item::machine)).chain(files);
+            self.items = patterns.chain(terms().iter().map(Item::term)).collect();
             self.matches = None;
         }
     }
@@ -215,6 +256,7 @@ fn stamp(source: Source) -> Action {
 fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
     let entries = Vec::from_iter(library::showpieces());
     widgets::scroll_area(ui).show(ui, |ui| {
+        say_what_is_missing(ui);
         installed_machines(ui, frame);
         widgets::grid(ui, entries.len(), 3, |ui, index, width| {
             let entry = entries[index];
@@ -231,6 +273,18 @@ fn showpieces(ui: &mut Ui, frame: &mut Frame<'_>) {
     });
 }
 
+fn say_what_is_missing(ui: &mut Ui) {
+    let missing = match (machines().is_empty(), terms().is_empty()) {
+        (false, false) => return,
+        (true, true) => {
+            "Golly's collection was not found, so its machines, its hundreds of patterns and the Life Lexicon are"
+        }
+        (true, false) => "Golly's machines are",
+        (false, true) => "The Life Lexicon is",
+    };
+    ui.weak(format!("{missing} missing. {ADVICE}. Then start Teem again."));
+}
+
 fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
     if machines().is_empty() {
         return;
@@ -239,13 +293,13 @@ fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
     widgets::grid(ui, machines().len(), 3, |ui, index, width| {
         let machine = &machines()[index];
         let key = machine.path.to_string_lossy();
-        let source = Source::File(machine.path.clone());
+        let source = Source::Collection(Entry::Machine(machine));
         let of = || PreviewSubject::Pattern(source.clone());
         let picture = frame.preview(ui, Vec2::splat(width), &key, of).unwrap_or_default();
-        let choice = Choice { title: machine.title, picture, ..Choice::default() };
-        let tile = choice.tile(ui, frame, width, stamp(source));
-        if tile.on_hover_text(machine.description).clicked() {
-            frame.send(BoardCommand::StartMachine(machine));
+        let choice = Choice { title: &machine.title, picture, ..Choice::default() };
+        let tile = choice.tile(ui, frame, width, stamp(source.clone()));
+        if tile.on_hover_text(&machine.description).clicked() {
+            frame.send(FileCommand::Open(source));
         }
     });
     widgets::section(ui, "Built in");
@@ -254,15 +308,22 @@ fn installed_machines(ui: &mut Ui, frame: &mut Frame<'_>) {
 fn show_item(ui: &mut Ui, frame: &mut Frame<'_>, item: &Item) {
     ui.horizontal(|ui| {
         let size = vec2(ui.available_width() - 46.0, ROW_HEIGHT);
-        let preview =
-            frame.preview(ui, size, &item.key, || PreviewSubject::Pattern(item.source.clone()));
+        let has_cells = item.as_term().is_none_or(Term::has_pattern);
+        let of = || PreviewSubject::Pattern(item.source.clone());
+        let preview = if has_cells { frame.preview(ui, size, &item.key, of) } else { Ok(None) };
         let picture = preview.clone().unwrap_or_default();
         let choice =
             Choice { title: &item.title, detail: &item.detail, picture, is_selected: false };
+        let row = choice.row(ui, size, Some(ROW_HEIGHT));
         let tip = preview.as_ref().err().unwrap_or(&item.description);
-        if choice.row(ui, size, Some(ROW_HEIGHT)).on_hover_text(tip).clicked() {
-            frame.send(FileCommand::Open(item.source.clone()));
+        if if tip.is_empty() { row } else { row.on_hover_text(tip) }.clicked() {
+            match item.as_term() {
+                Some(term) => frame.send(AppearanceCommand::ShowTerm(term)),
+                None => frame.send(FileCommand::Open(item.source.clone())),
+            }
         }
-        stamp(item.source.clone()).show_icon(ui, frame);
+        if has_cells {
+            stamp(item.source.clone()).show_icon(ui, frame);
+        }
     });
 }

@@ -17,6 +17,7 @@ mod shape_picker;
 mod stops;
 mod sweep;
 mod sweep_form;
+mod term;
 mod tours;
 pub(super) mod unsaved;
 
@@ -85,6 +86,7 @@ impl Panels {
                 Tours => tours::show(ui, frame),
                 Stops => self.stops.show(ui, frame),
                 Library => self.library.show(ui, frame),
+                Term => term::show(ui, frame),
                 NewBoard => self.new_board.show(ui, frame),
                 Rules => self.rules.show(ui, frame),
                 Census => self.census.show(ui, frame),

@@ -1,22 +1,24 @@
 //! The commands that make a new board, or change a board as a whole.
 
 use super::census;
-use super::opening::{OnOpen, open, open_entry, open_within_tour, read_and_open};
-use crate::life::geometry::Grid;
+use super::opening::{OnOpen, open, open_entry, open_within_tour};
+use crate::io::collection::{self, METAPIXEL_SIDE};
+use crate::life::geometry::{Grid, Point};
 use crate::life::pattern::Pattern;
+use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::life::soup::SoupSpec;
 use crate::render::camera::Camera;
 use crate::render::{FitBounds, View};
 use crate::session::{
-    BoardEdit, Bookmark, Origin, Preset, SessionAction, Speed, SpreadButterfly, Start,
+    BoardEdit, Bookmark, Origin, Preset, ReadAround, Request, Session, SessionAction, Speed,
+    SpreadButterfly, Start,
 };
 use crate::viewer::census::Visit;
 use crate::viewer::command::BoardCommand;
 use crate::viewer::new_board::NewBoard;
 use crate::viewer::pointer::Tool;
 use crate::viewer::rule_gallery::RuleGallery;
-use crate::viewer::source::Source;
 use crate::viewer::state::Viewer;
 use crate::viewer::tasks::Activity;
 use anyhow::Result;
@@ -36,13 +38,7 @@ pub(super) fn execute(viewer: &mut Viewer, command: BoardCommand) -> Result<()> 
         NewSoup => open(viewer, SessionAction::Open(next_soup(viewer)?.into()), run),
         Create(board, seed, rule) => create(viewer, board, seed, rule)?,
         StartPreset(preset) => start_preset(viewer, preset)?,
-        StartMachine(machine) => {
-            read_and_open(viewer, Source::File(machine.path.clone()), |viewer| {
-                viewer.playback.run_at(MACHINE_SPEED);
-                viewer.playback.follows_zoom = true;
-                viewer.navigator.is_following = false;
-            })
-        }
+        Metafy => metafy(viewer),
         SetRule(rule) => viewer.board.edit(BoardEdit::SetRule(rule))?,
         ToggleGateInput(index) => toggle_gate_input(viewer, index),
         StartButterfly(cell) => _ = viewer.board.start_butterfly(cell)?,
@@ -112,7 +108,50 @@ fn start_preset(viewer: &mut Viewer, preset: &'static Preset) -> Result<()> {
     Ok(())
 }
 
+/// The camera keeps its framing, so that each metapixel lies where its cell did.
+fn metafy(viewer: &mut Viewer) {
+    let selection = viewer.selection.rect;
+    let options = viewer.board.read_options();
+    let grid = viewer.board.status.grid;
+    let read =
+        viewer.board.ask(Activity::Reading, move |session: &mut Session, progress: &Progress| {
+            // A board that is too large is refused before it is read.
+            let area = selection.or(grid.is_finite().then(|| grid.extent()));
+            area.map(collection::check_metapixel_count).transpose()?;
+            let mut pattern = match selection {
+                Some(rect) => ReadAround(rect).run(session, progress)?,
+                None => session.read_pattern(progress)?,
+            };
+            pattern.notes.name = session.origin().name();
+            Ok(pattern)
+        });
+    let task = read.then(move |pattern, _| collection::metafy(&pattern, selection, &options));
+    let task = viewer.documents.reading.replace(task);
+    viewer.on_success(task, move |viewer, pattern| {
+        let middle = selection.unwrap_or(grid.extent());
+        let Camera { centre, zoom } = viewer.navigator.camera;
+        let cells = centre
+            .nearest_copy(Point::middle_of(middle), grid.periods())
+            .offset_from(Point::default());
+        let side = METAPIXEL_SIDE as f64;
+        let camera =
+            Camera { centre: Point::default().moved(cells.map(|it| it * side)), zoom: zoom / side };
+        open(viewer, SessionAction::Open(pattern.into()), move |viewer| {
+            viewer.navigator.fly_between(camera, camera, 0.0);
+            viewer.show_machine();
+            viewer.notices.inform("Each cell is now a machine. Zoom in on one.");
+        });
+    });
+}
+
 impl Viewer {
+    /// Runs a machine that has just opened, at a speed that follows the zoom.
+    pub fn show_machine(&mut self) {
+        self.playback.run_at(MACHINE_SPEED);
+        self.playback.follows_zoom = true;
+        self.navigator.is_following = false;
+    }
+
     /// Runs a preset's soup that has just opened, and flies in from the whole board to its cells.
     pub fn show_preset(&mut self, preset: &Preset) {
         let (Start::Soup(spec), Some(speed)) = (&self.board.status.origin.start, preset.speed)

@@ -2,6 +2,7 @@
 
 use super::opening::{open, open_entry, read_and_open};
 use super::{exports, saving, tours};
+use crate::io::collection::Entry;
 use crate::io::disk::is_same;
 use crate::io::printable::shown;
 use crate::io::soup_image::load_soup_image;
@@ -52,6 +53,9 @@ fn open_source(viewer: &mut Viewer, source: Source) {
     match source {
         Source::File(path) if is_tour_file(&path) => tours::open_file(viewer, path),
         Source::Library(entry) => open_entry(viewer, Origin::from_library(entry, &[]), entry),
+        Source::Collection(Entry::Machine(_)) => {
+            read_and_open(viewer, source, Viewer::show_machine)
+        }
         _ => read_and_open(viewer, source, |viewer| {
             viewer.navigator.is_following = false;
             if let Some(path) = path {

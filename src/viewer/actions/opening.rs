@@ -63,7 +63,10 @@ pub(super) fn read_and_open(viewer: &mut Viewer, source: Source, then: impl OnOp
             Ok(Loaded { pattern, contents }) => {
                 viewer.notices.warn_of(&contents.omissions);
                 let file = source.path().map(|path| OwnFile::new(&path, contents));
-                let origin = viewer.documents.own_files.note_read(pattern.into(), file);
+                let origin = match source {
+                    Source::Collection(entry) => Origin::from_collection(entry, pattern),
+                    _ => viewer.documents.own_files.note_read(pattern.into(), file),
+                };
                 open(viewer, SessionAction::Open(origin), then);
             }
             Err(error) if is_ambiguous_b0(&error) => {
