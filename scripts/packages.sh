@@ -11,6 +11,7 @@ needed_to_test=(
     "${needed_to_run[@]}"
     libegl1:libEGL.so.1 libgl1-mesa-dri:libEGL_mesa.so.0
     xvfb:Xvfb xdotool:xdotool xclip:xclip x11-apps:xwd weston:weston ffmpeg:ffprobe
+    libfontconfig1:libfontconfig.so.1 fonts-dejavu-core:fc-list fonts-wqy-microhei:fc-list
     shared-mime-info:update-mime-database desktop-file-utils:update-desktop-database
 )
 

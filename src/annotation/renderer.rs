@@ -30,7 +30,9 @@ impl AnnotationRenderer {
         let renderer = egui_wgpu::Renderer::new(&gpu.device(), PICTURE_FORMAT, options);
         let renderer = gpu.locked_drop(renderer);
         let tile = picture_target(gpu, TILE);
-        Ok(Self { gpu: gpu.clone(), ctx: Context::default(), renderer, tile })
+        let ctx = Context::default();
+        super::fonts::use_system_fonts(&ctx);
+        Ok(Self { gpu: gpu.clone(), ctx, renderer, tile })
     }
 
     pub fn paint_over(

@@ -6,9 +6,10 @@ use super::console::{warn, with_bar};
 use super::error::UsageError;
 use super::interrupt;
 use super::outputs::{Output, check_apart};
-use crate::annotation::Annotations;
+use crate::annotation::{Annotations, missing_characters};
 use crate::engine::BoardError;
 use crate::film::Film;
+use crate::life::numbers::listed;
 use crate::render::export::{ExportFormat, FrameWriter, PictureOptions};
 use crate::render::{FitBounds, PALETTES, Scene, Tiling, View};
 use crate::session::{Session, Status};
@@ -125,12 +126,25 @@ fn film_board(arguments: &RenderArguments, medium: ExportFormat) -> Result<()> {
     Ok(with_bar("Frame", &progress, || film.record(&mut session, &progress))?)
 }
 
+fn warn_of_missing_characters(tour: &Tour) {
+    let texts = Vec::from_iter(tour.stops.iter().flat_map(|stop| {
+        let labels = stop.display.labels.iter().map(|(text, _)| text.clone());
+        labels.chain([stop.narration.caption.clone()]).chain(stop.bookmark.origin().board_names())
+    }));
+    let missing = missing_characters(texts.iter().map(String::as_str));
+    let described = missing.iter().take(10).map(|&it| format!("{it} (U+{:04X})", u32::from(it)));
+    if let Some(list) = listed(described, "or") {
+        warn(format!("warning: no font on this system has {list}, so the film shows a box there"));
+    }
+}
+
 fn film_tour(arguments: &RenderArguments, mut tour: Tour) -> Result<()> {
     check_output(arguments)?;
     let context = arguments.board.context()?;
     for stop in &mut tour.stops {
         stop.display.palette = arguments.palette.or(stop.display.palette);
     }
+    warn_of_missing_characters(&tour);
     let film = TourFilm {
         tour: Arc::new(tour),
         path: arguments.out.clone(),

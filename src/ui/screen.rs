@@ -5,6 +5,7 @@ use super::event_queue::EventQueue;
 use super::icons;
 use super::overlay::Overlay;
 use super::overlay_cache::OverlayCache;
+use crate::annotation::use_system_fonts;
 use crate::gpu::{BackgroundCompiler, Gpu, GpuError, Pacing, Submission, Texture};
 use crate::render::camera::Pixels;
 use crate::render::{
@@ -68,6 +69,7 @@ impl Screen {
         Layer::prepare(gpu, format);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         icons::install(&ctx);
+        use_system_fonts(&ctx);
         Self {
             ctx,
             gpu: gpu.clone(),
