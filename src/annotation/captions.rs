@@ -1,11 +1,11 @@
-//! Paints captions and counters, large enough to read from the back of a room.
+//! Paints captions, counters and a scale bar, large enough to read from the back of a room.
 
 use super::canvas::{Canvas, colour};
 use super::content::Annotations;
-use crate::life::numbers::grouped;
+use crate::life::numbers::{grouped, in_words, round_below};
 use crate::session::Status;
 use egui::text::LayoutJob;
-use egui::{Align, Align2, FontId, Galley, Painter, vec2};
+use egui::{Align, Align2, FontId, Galley, Painter, Pos2, Stroke, vec2};
 use std::sync::Arc;
 
 /// A row of buttons takes this many points, at the top or the bottom of the window.
@@ -84,6 +84,23 @@ pub(super) fn counters(canvas: &Canvas, annotations: &Annotations, status: &Stat
     if counts_twin && let Some(cells) = status.differing_cells {
         write_line(format!("Cells that differ: {}", grouped(cells)), canvas.accent());
     }
+    if annotations.shows_scale {
+        scale_bar(canvas, at, anchor, size);
+    }
+}
+
+/// Paints a bar that is a round number of cells long, with that number under it.
+fn scale_bar(canvas: &Canvas, at: Pos2, anchor: Align2, size: f32) {
+    let cell_points = f64::from(canvas.cell_points());
+    let cells = round_below(f64::from(9.0 * size) / cell_points);
+    let length = (cells as f64 * cell_points) as f32;
+    let bar = anchor.anchor_size(at + vec2(0.0, 0.3 * size), vec2(length, 0.35 * size));
+    let backing = colour(canvas.scene.palette.ground).gamma_multiply(0.85);
+    canvas.painter.rect_filled(bar.expand(size / 3.0), 4, backing);
+    let corners = [bar.left_top(), bar.left_bottom(), bar.right_bottom(), bar.right_top()];
+    canvas.painter.line(corners.into(), Stroke::new(size / 12.0, canvas.ink()));
+    let text = format!("{} {}", in_words(cells), if cells == 1 { "cell" } else { "cells" });
+    canvas.label(at + vec2(0.0, 1.1 * size), anchor, &text, size, canvas.ink());
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub(crate) struct Annotations {
     /// Nothing else is on the picture, so the words are large and may go anywhere.
     pub is_presenting: bool,
     pub shows_counters: bool,
+    pub shows_scale: bool,
 }
 
 impl Annotations {
@@ -46,7 +47,7 @@ impl Annotations {
     }
 
     pub fn is_blank_on(&self, origin: &Origin) -> bool {
-        !(self.shows_marks || self.shows_counters)
+        !(self.shows_marks || self.shows_counters || self.shows_scale)
             && (!self.shows_callouts || origin.callouts.is_empty())
             && (self.census.is_none() && origin.gate.is_none())
             && (self.labels.is_empty() && self.caption.is_empty() && self.board_names.is_empty())

@@ -35,7 +35,7 @@ impl Annotations {
             }
         }
         if self.shows_callouts {
-            callouts::paint(&canvas.pane(0), status);
+            callouts::paint(&canvas.pane(0), status, self.is_presenting);
         }
         comparison::paint(canvas, self, status);
         gate::paint(canvas, status);

@@ -25,7 +25,7 @@ impl TourChoice {
                 warn_of(&tour.omissions);
                 Ok(tour)
             }
-            Self::BuiltIn(index) => Ok(Tour::clone(&tours()[*index])),
+            Self::BuiltIn(index) => Ok(Tour::clone(&*tours()[*index].load()?)),
         }
     }
 }

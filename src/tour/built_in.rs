@@ -1,8 +1,11 @@
-//! The tours that come with Teem.
+//! The tours that come with Teem. Each is read when it is first wanted, because some load large
+//! patterns from Golly's collection, which may also be missing.
 
 use super::model::Tour;
 use crate::io::format::ReadOptions;
-use std::sync::{Arc, LazyLock};
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 macro_rules! tour_files {
     ($($name:literal),+) => {
@@ -10,15 +13,41 @@ macro_rules! tour_files {
     };
 }
 
-/// The name and the TOML text of each built-in tour.
-pub(crate) const BUILT_IN: [(&str, &str); 7] =
-    tour_files!("rules", "zoo", "soup", "butterfly", "computer", "worlds", "forever");
+/// The name and the TOML text of each built-in tour, in the order in which they lead on.
+pub(crate) const BUILT_IN: [(&str, &str); 8] =
+    tour_files!("rules", "zoo", "soup", "butterfly", "computer", "machines", "worlds", "forever");
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct BuiltInTour {
+    pub title: String,
+    pub summary: String,
+    #[serde(skip)]
+    index: usize,
+    #[serde(skip)]
+    loaded: OnceLock<Arc<Tour>>,
+}
 
 /// Returns the built-in tours, in the order of [`BUILT_IN`].
-pub(crate) fn tours() -> &'static [Arc<Tour>] {
-    static TOURS: LazyLock<Vec<Arc<Tour>>> = LazyLock::new(|| {
-        let read = |(_, text): (&str, &str)| Tour::read(text, None, &ReadOptions::default());
-        BUILT_IN.map(|file| Arc::new(read(file).expect("the built-in tours are valid"))).into()
+pub(crate) fn tours() -> &'static [BuiltInTour] {
+    static TOURS: LazyLock<Vec<BuiltInTour>> = LazyLock::new(|| {
+        let describe = |(index, (_, text)): (usize, (&str, &str))| {
+            let heading = text.split("[[stop]]").next().unwrap_or_default();
+            BuiltInTour { index, ..toml::from_str(heading).expect("the built-in tours are valid") }
+        };
+        BUILT_IN.into_iter().enumerate().map(describe).collect()
     });
     &TOURS
+}
+
+impl BuiltInTour {
+    pub fn load(&self) -> Result<Arc<Tour>> {
+        if let Some(tour) = self.loaded.get() {
+            return Ok(tour.clone());
+        }
+        let (name, text) = BUILT_IN[self.index];
+        let mut tour = Tour::read(text, None, &ReadOptions::default())
+            .with_context(|| format!("cannot load the tour {name}"))?;
+        tour.next = tours().get((self.index + 1) % BUILT_IN.len());
+        Ok(self.loaded.get_or_init(|| tour.into()).clone())
+    }
 }

@@ -4,6 +4,7 @@
 //! can return to them and they may have stops that were never saved.
 
 use super::model::{Narration, Stop, Tour};
+use crate::annotation::Labels;
 use crate::session::{EditVersion, UndoDirection, UndoStack};
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ const DEFAULT_FLIGHT: f64 = 2.0;
 pub(crate) enum TourEdit {
     Retitle(String),
     Rewrite(usize, Narration),
+    Relabel(usize, Labels),
     Move { from: usize, to: usize },
     Delete(usize),
     Undo,
@@ -33,7 +35,8 @@ struct EditorState {
 #[derive(Clone, Copy, PartialEq)]
 enum EditedFields {
     Title,
-    Narration { stop: usize, changed: [bool; 5] },
+    Narration { stop: usize, changed: [bool; 7] },
+    Labels { stop: usize, count: usize },
 }
 
 pub(crate) struct TourEditor {
@@ -90,10 +93,19 @@ impl TourEditor {
                     old.fly != new.fly,
                     old.waits != new.waits,
                     old.speed != new.speed,
+                    old.until != new.until,
+                    old.goes_on != new.goes_on,
                 ];
                 self.record(Some(EditedFields::Narration { stop, changed }), board_version);
                 // A paused stop has no generation to run until.
                 *old = Narration { until: new.speed.and(new.until), ..new };
+            }
+            TourEdit::Relabel(stop, labels) if stop < count => {
+                self.record(
+                    Some(EditedFields::Labels { stop, count: labels.len() }),
+                    board_version,
+                );
+                tour.stops[stop].display.labels = labels;
             }
             TourEdit::Move { from, to } if from.max(to) < count => {
                 self.record(None, board_version);
@@ -108,6 +120,7 @@ impl TourEditor {
             }
             _ => return,
         }
+        tour.link_stops();
         self.drafts[self.draft] = Arc::new(tour);
     }
 
@@ -126,13 +139,19 @@ impl TourEditor {
             let old = tour.stops.remove(index);
             stop.narration =
                 Narration { speed: stop.narration.speed, until: None, ..old.narration };
+            stop.display.scale = old.display.scale;
             stop.display.labels = old.display.labels;
         } else if let Some(last) = tour.stops.last()
             && last.bookmark.origin().id == stop.bookmark.origin().id
         {
             stop.narration.fly = DEFAULT_FLIGHT;
+            // The moment at which a running board was caught is mere chance, and a cut to it would
+            // make time jump. A paused moment was chosen, and stays.
+            let both_run = last.narration.speed.is_some() && stop.narration.speed.is_some();
+            stop.narration.goes_on = both_run && stop.own_generation >= last.own_generation;
         }
         tour.stops.insert(index, stop);
+        tour.link_stops();
         self.drafts[self.draft] = Arc::new(tour);
         self.chosen = Some(index);
     }

@@ -11,7 +11,7 @@ use std::ops::Not;
 use std::sync::Arc;
 use toml::{Spanned, Value};
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// An optional value, with its position in the text for error messages.
 pub(super) type Located<T> = Option<Spanned<T>>;
@@ -48,6 +48,8 @@ pub(super) struct StopToml {
     pub marks: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub counters: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub scale: bool,
     pub labels: Located<Vec<TextAtCell>>,
     pub butterfly: Located<FixedList<[i64; 2]>>,
     pub parted: Located<u64>,
@@ -85,6 +87,7 @@ pub(super) struct BoardToml {
     pub grid: Located<String>,
     pub snapshot: Located<String>,
     pub file: Located<String>,
+    pub collection: Located<String>,
     pub patterns: Located<Vec<TextAtCell>>,
     pub gate: Located<FixedList<(String, Vec<bool>)>>,
     pub preset: Located<FixedList<(String, u32, u64)>>,

@@ -129,6 +129,8 @@ impl TourRun {
     /// Moves the board, the camera and the tour on by `seconds`. Returns false once the tour is over.
     pub fn advance(&mut self, seconds: f64) -> Result<bool> {
         let age = self.status.generation - self.status.origin.generation();
+        self.speed =
+            self.speed.map(|it| self.player.eased_rate(seconds).map_or(it, Speed::Limited));
         let rate = self.speed.map_or(0.0, |speed| speed.rate(age, Speed::LEAP_RATE));
         let unit =
             if would_strobe(rate, &self.status) { 2 } else { Speed::unit(rate, FILM_STRIDE) };

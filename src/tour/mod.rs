@@ -16,15 +16,16 @@ mod read_board;
 mod reader;
 #[cfg(test)]
 pub(crate) mod tests;
+mod timing;
 mod write;
 
-pub(crate) use built_in::{BUILT_IN, tours};
+pub(crate) use built_in::{BUILT_IN, BuiltInTour, tours};
 pub(crate) use editor::{TourEdit, TourEditor};
 pub(crate) use film::TourFilm;
 pub(crate) use flicker::{fade_seconds, would_strobe};
 pub(crate) use model::{
-    CameraTarget, MAX_SECONDS, MAX_TEXT_LENGTH, Narration, SavedCamera, Stop, StopDisplay,
-    StopThumbnail, Tour,
+    CameraTarget, MAX_LABELS, MAX_SECONDS, MAX_TEXT_LENGTH, Narration, SavedCamera, Stop,
+    StopDisplay, StopThumbnail, Tour,
 };
 pub(crate) use pictures::THUMBNAIL_PIXELS;
 pub(crate) use player::{PlayState, TourPlayer, nearest_example};

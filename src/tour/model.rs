@@ -1,5 +1,6 @@
 //! A tour and its stops, as they are held in memory.
 
+use super::built_in::BuiltInTour;
 use crate::annotation::Labels;
 use crate::io::format::Omissions;
 use crate::life::geometry::Point;
@@ -12,6 +13,8 @@ use std::sync::{Arc, OnceLock};
 /// The most characters in a caption, a title or a label.
 pub(crate) const MAX_TEXT_LENGTH: usize = 1000;
 
+pub(crate) const MAX_LABELS: usize = 1000;
+
 /// The longest that a stop or a camera flight can last.
 pub(crate) const MAX_SECONDS: f64 = 86_400.0;
 
@@ -22,6 +25,8 @@ pub(crate) struct Tour {
     pub stops: Vec<Stop>,
     /// The parts of the tour's file, such as comments, that saving it again would lose.
     pub omissions: Omissions,
+    /// The window offers this tour when this one has ended.
+    pub next: Option<&'static BuiltInTour>,
 }
 
 #[derive(Clone)]
@@ -31,6 +36,10 @@ pub(crate) struct Stop {
     pub narration: Narration,
     pub display: StopDisplay,
     pub picture: StopThumbnail,
+    /// The stop begins here unless it goes on from the last.
+    pub(super) own_generation: u64,
+    /// The speed changes from this to the stop's own during its flight.
+    pub(super) eases_from: Option<f64>,
 }
 
 /// A stop's thumbnail as rows of RGBA pixels, or `None` if it could not be drawn. Clones of a stop
@@ -51,6 +60,8 @@ pub(crate) struct Narration {
     pub speed: Option<Speed>,
     /// The board stops at this generation, and the stop lasts until then.
     pub until: Option<u64>,
+    /// The stop begins where the last one ends, and at its speed.
+    pub goes_on: bool,
 }
 
 /// How a stop's board is drawn and labelled.
@@ -62,6 +73,7 @@ pub(crate) struct StopDisplay {
     pub palette: Option<&'static Palette>,
     pub marks: bool,
     pub counters: bool,
+    pub scale: bool,
     pub labels: Labels,
 }
 
@@ -127,38 +139,22 @@ impl Default for Narration {
             waits: false,
             speed: None,
             until: None,
+            goes_on: false,
         }
     }
 }
 
 impl Stop {
-    /// Returns the generation that the board has reached when the stop's time is up.
-    pub(super) fn end(&self) -> u64 {
-        let start = self.bookmark.generation;
-        let Narration { seconds, speed, until, .. } = &self.narration;
-        let age = (start - self.bookmark.origin().generation()) as f64;
-        let run = match speed {
-            None => 0.0,
-            Some(Speed::EverFaster) => age.max(1.0) * (4f64.powf(*seconds) - 1.0),
-            Some(speed) => speed.rank() * seconds,
-        };
-        until.unwrap_or(start.saturating_add((run + 1e-6) as u64))
-    }
-
-    /// Returns the least number of seconds that the stop lasts.
-    pub fn length(&self) -> f64 {
-        match (self.narration.speed, self.narration.until) {
-            (Some(Speed::Limited(rate)), Some(until)) => {
-                self.narration.seconds.max((until - self.bookmark.generation) as f64 / rate)
-            }
-            _ => self.narration.seconds,
+    pub fn new(bookmark: Bookmark, narration: Narration, display: StopDisplay) -> Self {
+        let own_generation = bookmark.generation;
+        Self {
+            bookmark,
+            narration,
+            display,
+            picture: Arc::default(),
+            own_generation,
+            eases_from: None,
         }
-    }
-}
-
-impl Tour {
-    pub fn length(&self) -> f64 {
-        self.stops.iter().map(Stop::length).sum()
     }
 }
 
@@ -169,6 +165,7 @@ impl Default for Tour {
             summary: String::new(),
             stops: Vec::new(),
             omissions: Omissions::default(),
+            next: None,
         }
     }
 }

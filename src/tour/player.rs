@@ -70,6 +70,8 @@ impl TourPlayer {
             labels: display.labels.clone(),
             caption: self.caption(),
             shows_graph: true,
+            shows_scale: display.scale,
+            shows_callouts: display.labels.is_empty(),
             shows_counters: base.shows_counters || display.counters,
             ..base
         }
@@ -100,8 +102,20 @@ impl TourPlayer {
             (stop.end() - stop.bookmark.generation) as f64 / stop.narration.seconds.max(0.01);
         match stop.narration.speed? {
             Speed::Max if self.is_filmed => Some(Speed::Limited(steady.max(1.0))),
-            speed => Some(speed),
+            speed => Some(stop.rate_at(self.elapsed).map_or(speed, Speed::Limited)),
         }
+    }
+
+    /// Returns the mean rate over the next `seconds`, if the stop eases its speed.
+    pub(super) fn eased_rate(&self, seconds: f64) -> Option<f64> {
+        let stop = self.stop();
+        stop.eases_from?;
+        Some((stop.run_by(self.elapsed + seconds)? - stop.run_by(self.elapsed)?) / seconds)
+    }
+
+    /// Says whether the speed changes during the stop.
+    pub fn is_easing(&self) -> bool {
+        self.stop().eases_from.is_some()
     }
 
     /// Returns the generation at which the board must wait. That is the stop's `until`, or else the

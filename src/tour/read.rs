@@ -2,7 +2,8 @@
 
 use super::file::{Continuation, FixedList, StopToml, TextAtCell, TourToml};
 use super::model::{
-    CameraTarget, MAX_SECONDS, MAX_TEXT_LENGTH, Narration, SavedCamera, Stop, StopDisplay, Tour,
+    CameraTarget, MAX_LABELS, MAX_SECONDS, MAX_TEXT_LENGTH, Narration, SavedCamera, Stop,
+    StopDisplay, Tour,
 };
 use super::pieces::{self, MAX_FILE_BYTES, Piece};
 use super::reader::{Reader, cell_on, line_at};
@@ -18,8 +19,6 @@ use std::cell::{Cell, RefCell};
 use std::io::Read;
 use std::path::Path;
 use toml::{Spanned, Value};
-
-const MAX_LABELS: usize = 1000;
 
 pub(crate) fn is_tour_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
@@ -49,16 +48,17 @@ impl Tour {
             reader.omit(Omission::Comments);
         }
         let mut entry: TourToml = reader.parse(&pieces[0])?;
+        let version = entry.version.unwrap_or(1);
         let mut stops = Vec::new();
         for piece in &pieces[1..] {
             if piece.continues_stop {
                 reader.continue_stop(piece, entry.stop.last_mut())?;
             } else {
-                reader.add_stops(&entry.stop, &mut stops)?;
+                reader.add_stops(&entry.stop, &mut stops, version)?;
                 entry.stop = reader.parse::<TourToml>(piece)?.stop;
             }
         }
-        reader.add_stops(&entry.stop, &mut stops)?;
+        reader.add_stops(&entry.stop, &mut stops, version)?;
         ensure!(!stops.is_empty(), "line 1: it has no [[stop]]");
         let [name, title, summary] = [entry.name, entry.title, entry.summary].map(|text| {
             reader.field(&text, |text| checked_text(text).map(|text| printable(&text)))
@@ -66,7 +66,7 @@ impl Tour {
         let stem = path.and_then(Path::file_stem).map(|stem| shown(stem.as_ref()));
         let title = title?.or(name?).or(stem).unwrap_or_default();
         let summary = summary?.unwrap_or_default();
-        Ok(Self { title, summary, stops, omissions: reader.omissions.into_inner() })
+        Ok(Self { title, summary, stops, omissions: reader.omissions.into_inner(), next: None })
     }
 }
 
@@ -89,9 +89,21 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_stops(&self, entries: &[Spanned<StopToml>], stops: &mut Vec<Stop>) -> Result<()> {
+    fn add_stops(
+        &self,
+        entries: &[Spanned<StopToml>],
+        stops: &mut Vec<Stop>,
+        version: u32,
+    ) -> Result<()> {
         for entry in entries {
             self.options.progress.check()?;
+            // Version 1 had no easing, and the stops that follow must keep their generations.
+            if let Some(last) =
+                stops.last_mut().filter(|last| version == 1 && last.eases_from.is_some())
+            {
+                last.eases_from = None;
+                last.narration.goes_on = false;
+            }
             let stop = self.stop(entry, stops.last())?;
             // A few bytes of text make a stop, an edit or a label, so they too count as memory.
             let edits = size_of_val(&entry.get_ref().edit[..]);
@@ -122,7 +134,12 @@ impl Reader<'_> {
         let default_aim = continued.map_or(CameraTarget::Fit, |last| last.display.target);
         let display = self.display(spanned, default_aim)?;
         let narration = self.narration(entry, bookmark.generation)?;
-        Ok(Stop { bookmark, narration, display, picture: Default::default() })
+        let mut stop = Stop::new(bookmark, narration, display);
+        if let Some(last) = continued.filter(|_| entry.generation.is_none()) {
+            stop.narration.goes_on = true;
+            stop.eases_from = stop.speed_to_ease_from(last);
+        }
+        Ok(stop)
     }
 
     /// Applies the stop's generation, edits and second future to `bookmark`.
@@ -178,6 +195,7 @@ impl Reader<'_> {
             waits: entry.wait,
             speed,
             until,
+            goes_on: false,
         })
     }
 
@@ -207,13 +225,14 @@ impl Reader<'_> {
             };
             labels.iter().map(label).collect()
         })?;
-        let StopToml { view, marks, counters, .. } = *entry;
+        let StopToml { view, marks, counters, scale, .. } = *entry;
         Ok(StopDisplay {
             target: aim,
             view,
             palette,
             marks,
             counters,
+            scale,
             labels: labels.unwrap_or_default(),
         })
     }

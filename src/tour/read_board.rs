@@ -3,6 +3,7 @@
 use super::file::{BoardToml, EditToml, FixedList, Located, SoupToml, TextAtCell};
 use super::reader::{OUT_OF_MEMORY, Reader, cell_on};
 use crate::engine::BoardError;
+use crate::io::collection::{self, ADVICE};
 use crate::io::files;
 use crate::io::format::{self, B0Cells, Loaded, Omission, ReadOptions};
 use crate::io::library::{self, LibraryPattern};
@@ -52,6 +53,7 @@ impl Reader<'_> {
         let starts = [
             self.cells(&entry.grid, &entry.snapshot, &options)?.map(Origin::from),
             self.field(&entry.file, |name| self.file(name, &options))?,
+            self.field(&entry.collection, |name| from_collection(name, &options))?,
             self.field(&entry.patterns, |placed| arrangement(placed, rule.clone(), &options))?,
             self.field(&entry.gate, |FixedList((name, inputs))| gate(name, inputs))?,
             self.field(&entry.preset, |FixedList((name, side, seed))| preset(name, *side, *seed))?,
@@ -63,7 +65,7 @@ impl Reader<'_> {
         }
         self.at(spanned, |_| {
             let Ok([mut origin]) = <[Origin; 1]>::try_from(starts) else {
-                bail!("a board takes one of grid, snapshot, file, patterns, gate, preset and soup");
+                bail!("a board takes one of grid, snapshot, file, collection, patterns, gate, preset and soup");
             };
             let (own_rule, own_grid) = origin.rule_and_grid();
             let rule = rule.unwrap_or(own_rule);
@@ -196,6 +198,16 @@ fn entry_named(name: &str) -> Result<&'static LibraryPattern> {
         let advice = library::suggest(name).map(|entry| format!("; did you mean {}?", entry.name));
         format!("the library has no {}{}", printable(name), advice.unwrap_or_default())
     })
+}
+
+fn from_collection(name: &str, options: &ReadOptions) -> Result<Origin> {
+    ensure!(
+        collection::golly_folder("Patterns").is_some(),
+        "it needs Golly's collection. {ADVICE}"
+    );
+    let entry = collection::find(name)
+        .with_context(|| format!("Golly's collection has no {}", printable(name)))?;
+    Ok(Origin::from_collection(entry, entry.read(options)?.pattern))
 }
 
 fn arrangement(placed: &[TextAtCell], rule: Option<Rule>, options: &ReadOptions) -> Result<Origin> {

@@ -8,7 +8,7 @@ use super::widgets::{self, Card, TEXT_PADDING, announce};
 use crate::session::rule_name;
 use crate::viewer::{
     BoardCommand, CameraCommand, ClipboardCommand, Command, FileCommand, Panel, PlaybackCommand,
-    Tool,
+    Tool, TourCommand,
 };
 use egui::accesskit::Live;
 use egui::{Align2, Context, ProgressBar, RichText, Ui, vec2};
@@ -45,6 +45,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     }
     let is_view_empty = offer_due_in == Some(Duration::ZERO);
     let has_text = has_healed
+        || viewer.next_tour.is_some()
         || is_view_empty
         || !autosave_faults.is_empty()
         || needs_rebuilding
@@ -77,6 +78,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         if is_view_empty {
             offer_activity(ui, frame);
         }
+        offer_tour(ui, frame);
         offer_rule(ui, frame);
         if offers_restore {
             offer_restore(ui, frame);
@@ -107,6 +109,15 @@ fn offer_activity(ui: &mut Ui, frame: &mut Frame<'_>) {
         ui.label("Nothing lives here.");
         let find = Action::from(CameraCommand::FindActivity);
         find.labelled("Fly to the nearest activity").highlighted(true).show(ui, frame);
+    });
+}
+
+fn offer_tour(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let Some(tour) = frame.viewer.next_tour else { return };
+    ui.horizontal(|ui| {
+        ui.label("The next tour:");
+        Action::from(TourCommand::StartTour(tour)).highlighted(true).show(ui, frame);
+        Action::from(TourCommand::DeclineNextTour).show(ui, frame);
     });
 }
 

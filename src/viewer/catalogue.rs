@@ -178,6 +178,7 @@ impl Command {
             Toggle(Panel::Sweep) => ("Sweep", "Run many soups, and plot how they end", &[]),
             Toggle(Panel::ExportGraph) => ("Export the graph", "The population graph as CSV", &[]),
             Tour(StartTour(tour)) => (&*tour.title, &*tour.summary, &[]),
+            Tour(DeclineNextTour) => ("No, thanks", "Stay with this board", &[]),
             Tour(NextStop) => ("Next stop", "The tour's next stop", &["PageDown"]),
             Tour(PreviousStop) => ("Previous stop", "The tour's previous stop", &["PageUp"]),
             Tour(AddStop) => ("Add stop", "Add this moment to your own tour", &["Ctrl+D"]),

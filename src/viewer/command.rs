@@ -21,9 +21,8 @@ use crate::life::geometry::{CellPos, CellRect};
 use crate::life::rule::Rule;
 use crate::life::soup::SoupSpec;
 use crate::session::{Preset, Variant};
-use crate::tour::{Tour, TourEdit};
+use crate::tour::{BuiltInTour, TourEdit};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 /// The variants of every group, for code that lists many commands. No two have the same name.
 pub(crate) mod variants {
@@ -155,7 +154,8 @@ pub(crate) enum CensusCommand {
 
 #[derive(Clone, Debug)]
 pub(crate) enum TourCommand {
-    StartTour(&'static Arc<Tour>),
+    StartTour(&'static BuiltInTour),
+    DeclineNextTour,
     NextStop,
     PreviousStop,
     EndTour,

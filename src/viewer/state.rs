@@ -1,6 +1,6 @@
 //! The viewer's parts, and the scene and the legend that they add up to.
 
-use super::appearance::Appearance;
+use super::appearance::{Appearance, Panel};
 use super::board_client::BoardClient;
 use super::callbacks::Callbacks;
 use super::camera::EmptyView;
@@ -30,7 +30,7 @@ use crate::life::geometry::CellRect;
 use crate::life::rule::Rule;
 use crate::render::{Navigator, Palette, Scene};
 use crate::session::{Controls, Waker, abandoned_work};
-use crate::tour::{self, TourPlayer};
+use crate::tour::{self, BuiltInTour, TourPlayer};
 use anyhow::Result;
 use std::collections::VecDeque;
 
@@ -65,6 +65,8 @@ pub(crate) struct Viewer {
     pub previews: PreviewCache,
     pub experiments: Experiments,
     pub tour: Option<TourPlayer>,
+    /// A built-in tour has played to its end, and this one is on offer.
+    pub next_tour: Option<&'static BuiltInTour>,
     pub own_tour: OwnTour,
     pub intro: Option<Intro>,
     pub tuner: Tuner,
@@ -113,6 +115,7 @@ impl Viewer {
             previews: Default::default(),
             experiments: Default::default(),
             tour: None,
+            next_tour: None,
             intro: None,
             tuner: Default::default(),
             clock: 0.0,
@@ -180,7 +183,16 @@ impl Viewer {
         };
         match &self.tour {
             Some(player) => player.annotations(annotations),
-            None => annotations,
+            None => {
+                // The labels of the stop that is being edited show where they will be.
+                let editor = &self.own_tour.editor;
+                let chosen = editor.chosen.filter(|_| self.appearance.panel == Some(Panel::Stops));
+                let stop = chosen.and_then(|index| editor.tour().stops.get(index));
+                Annotations {
+                    labels: stop.map(|it| it.display.labels.clone()).unwrap_or_default(),
+                    ..annotations
+                }
+            }
         }
     }
 

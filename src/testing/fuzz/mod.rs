@@ -120,7 +120,12 @@ fn through_a_file(read: impl Fn(&std::path::Path) -> Result<()>) -> impl Fn(&[u8
 
 #[test]
 fn tours() {
-    let seeds = BUILT_IN.iter().map(|tour| tour.1.into()).chain([fixture!("version-1-tour.toml")]);
+    // The machines take too long to load for each mutation.
+    let seeds = BUILT_IN
+        .iter()
+        .filter(|tour| tour.0 != "machines")
+        .map(|tour| tour.1.into())
+        .chain([fixture!("version-1-tour.toml")]);
     fuzz("tours", seeds, through_a_file(|path| Tour::load(path, &options()).map(drop)));
 }
 

@@ -1,6 +1,7 @@
 //! Tests of reading and writing a tour's text.
 
 use super::tour;
+use crate::io::collection::tests::is_installed;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::CellPos;
 use crate::life::progress::Progress;
@@ -47,7 +48,7 @@ fn a_fault_is_given_with_its_line_and_cause() {
     ];
     let alone = [
         ("title = 'a'", 1, "no [[stop]]"),
-        ("\nversion = 2\nnovelty = 1", 2, "newer Teem"),
+        ("\nversion = 3\nnovelty = 1", 2, "newer Teem"),
         ("\n[[stop]]\ncaption = 'a'", 2, "needs a board"),
     ];
     let texts = after_a_glider.map(|(text, line, cause)| (format!("{GLIDER}{text}"), line, cause));
@@ -90,6 +91,9 @@ fn what_is_written_reads_back_the_same() {
     let extremes = "[[stop]]\nlook = [4611686018427387001, -0.25, 9]\ngeneration = 18446744073709551615\n\
                     board.soup = { width = 9, height = 9, density = 0.1, seed = 18446744073709551615 }";
     for text in BUILT_IN.map(|(_, text)| text).into_iter().chain([extremes]) {
+        if text.contains("board.collection") && !is_installed() {
+            continue;
+        }
         let first = tour(text).unwrap();
         let written = first.text(&Progress::default()).unwrap();
         let second = tour(&written).unwrap();

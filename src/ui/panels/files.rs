@@ -4,7 +4,7 @@
 use crate::io::files::{self, collections::has_pattern_extension};
 use crate::render::camera::Pixels;
 use crate::render::export::MAX_PICTURE_SIDE;
-use crate::tour::{Tour, is_tour_file, tours};
+use crate::tour::{BuiltInTour, Tour, is_tour_file, tours};
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, section};
 use crate::viewer::{ExportRequest, FileCommand, FilePurpose, Panel, Viewer};
@@ -37,6 +37,8 @@ pub(super) struct FilePanel {
     export: Option<ExportRequest>,
     /// The tour to film.
     tour: Arc<Tour>,
+    /// The reason that the tour which was last picked could not be loaded.
+    tour_problem: Option<String>,
 }
 
 /// Returns the path that the user typed, with a leading `~/` expanded.
@@ -119,8 +121,12 @@ impl FilePanel {
             _ => viewer.documents.own_files.path(&viewer.board.status),
         };
         let own = own.as_deref();
-        let playing = viewer.tour.iter().map(|player| &player.tour);
-        self.tour = playing.chain(filmable(viewer)).next().cloned().unwrap_or_default();
+        if panel == Panel::FilmTour {
+            let playing = viewer.tour.as_ref().map(|player| &player.tour);
+            let chosen = playing.or(own_tour(viewer)).cloned();
+            self.tour = chosen.or_else(|| tours()[0].load().ok()).unwrap_or_default();
+            self.tour_problem = None;
+        }
         let default_stem =
             if matches!(panel, Panel::SaveTour | Panel::FilmTour) { "tour" } else { "board" };
         if let Some(folder) = own.and_then(Path::parent) {
@@ -157,12 +163,18 @@ impl FilePanel {
     fn choose_tour(&mut self, ui: &mut Ui, viewer: &Viewer) {
         let list = egui::ComboBox::from_label("Tour").width(280.0).truncate();
         list.selected_text(self.tour.title.clone()).show_ui(ui, |ui| {
-            for tour in filmable(viewer) {
-                if ui.selectable_label(Arc::ptr_eq(tour, &self.tour), &tour.title).clicked() {
-                    self.tour = tour.clone();
-                }
+            let mut is_picked =
+                |title: &str| ui.selectable_label(title == self.tour.title, title).clicked();
+            let own = own_tour(viewer).filter(|tour| is_picked(&tour.title)).cloned().map(Ok);
+            let built_in = tours().iter().filter(|tour| is_picked(&tour.title)).last();
+            if let Some(picked) = own.or(built_in.map(BuiltInTour::load)) {
+                self.tour_problem =
+                    picked.map(|tour| self.tour = tour).err().map(|it| format!("{it:#}"));
             }
         });
+        if let Some(problem) = &self.tour_problem {
+            widgets::warning(ui, problem);
+        }
     }
 
     fn export_options(&mut self, ui: &mut Ui, pixels: Pixels, panel: Panel) {
@@ -241,8 +253,8 @@ pub(super) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-fn filmable(viewer: &Viewer) -> impl Iterator<Item = &Arc<Tour>> {
-    [viewer.own_tour.editor.tour()].into_iter().chain(tours()).filter(|tour| !tour.stops.is_empty())
+fn own_tour(viewer: &Viewer) -> Option<&Arc<Tour>> {
+    Some(viewer.own_tour.editor.tour()).filter(|tour| !tour.stops.is_empty())
 }
 
 /// Lists the parent of `folder`, then its subfolders, then its patterns and tours.

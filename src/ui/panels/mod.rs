@@ -14,6 +14,7 @@ mod rule_gallery;
 mod rules;
 mod search;
 mod shape_picker;
+mod stop_editor;
 mod stops;
 mod sweep;
 mod sweep_form;

@@ -1,16 +1,12 @@
 //! The stops of the user's own tour.
 
 use crate::life::numbers::{briefly, counted};
-use crate::session::Speed;
-use crate::tour::{
-    MAX_SECONDS, MAX_TEXT_LENGTH, Narration, Stop, StopThumbnail, THUMBNAIL_PIXELS, TourEdit,
-};
+use crate::tour::{MAX_TEXT_LENGTH, Stop, StopThumbnail, THUMBNAIL_PIXELS, TourEdit};
 use crate::ui::action::Action;
 use crate::ui::frame::Frame;
-use crate::ui::icons::Icon;
 use crate::ui::widgets::{self, Choice};
 use crate::viewer::{Panel, TourCommand, commands};
-use egui::{Align, DragValue, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
+use egui::{Align, Layout, TextEdit, TextureHandle, TextureId, Ui, vec2};
 use std::sync::Arc;
 
 const ROW_HEIGHT: f32 = 64.0;
@@ -61,7 +57,7 @@ impl StopsPanel {
                 let shown = ui.push_id(index, |ui| {
                     self.row(ui, frame, index, stop);
                     if is_chosen {
-                        editor(ui, frame, index, &stop.narration);
+                        super::stop_editor::show(ui, frame, index, stop);
                     }
                 });
                 if is_chosen && has_moved {
@@ -124,49 +120,4 @@ fn heading(ui: &mut Ui, frame: &mut Frame<'_>) {
     let stops = counted(own_tour.editor.tour().stops.len() as u64, "stop");
     let state = if own_tour.is_unsaved() { "not saved" } else { "saved" };
     ui.weak(format!("{stops} · {}:{:02} · {state}", seconds / 60, seconds % 60));
-}
-
-fn editor(ui: &mut Ui, frame: &mut Frame<'_>, index: usize, old: &Narration) {
-    let mut narration = old.clone();
-    let caption =
-        TextEdit::multiline(&mut narration.caption).char_limit(MAX_TEXT_LENGTH).desired_rows(2);
-    widgets::named(ui.add(caption.hint_text("Caption").desired_width(f32::INFINITY)), "Caption");
-    ui.horizontal(|ui| {
-        for (name, seconds) in [("Stay", &mut narration.seconds), ("Fly in", &mut narration.fly)] {
-            ui.weak(name);
-            let value = DragValue::new(seconds).range(0.0..=MAX_SECONDS).speed(0.1).suffix(" s");
-            widgets::named(ui.add(value), name);
-        }
-        ui.checkbox(&mut narration.waits, "Wait for the clicker");
-    });
-    ui.horizontal(|ui| {
-        let mut runs = narration.speed.is_some();
-        if ui.checkbox(&mut runs, "Run").changed() {
-            narration.speed =
-                runs.then_some(frame.viewer.playback.portable_speed(&frame.viewer.board.status));
-        }
-        if let Some(Speed::Limited(rate)) = &mut narration.speed {
-            let step = *rate / 50.0;
-            let value = DragValue::new(rate).range(0.001..=1e19).speed(step).max_decimals(1);
-            widgets::named(ui.add(value.suffix(" /s")), "Generations a second");
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            let moves =
-                [index.wrapping_sub(1), index + 1].map(|to| TourEdit::Move { from: index, to });
-            let [up, down] = moves.map(|edit| Action::from(TourCommand::EditTour(edit)));
-            let actions = [
-                Action::from(TourCommand::PlayOwnTour(index)).labelled("Play from here"),
-                TourCommand::UpdateStop(index).into(),
-                up.labelled("Move up").with_icon(Icon::ArrowUp),
-                down,
-                TourCommand::EditTour(TourEdit::Delete(index)).into(),
-            ];
-            actions.into_iter().rev().for_each(|action| action.show_icon(ui, frame));
-        });
-    });
-    ui.separator();
-    if narration != *old {
-        frame.send(TourCommand::EditTour(TourEdit::Rewrite(index, narration)));
-    }
 }

@@ -15,8 +15,7 @@ pub(super) fn show(ui: &mut Ui, frame: &mut Frame<'_>) {
     };
     widgets::scroll_area(ui).show(ui, |ui| {
         for tour in tours() {
-            let detail = format!("{} · {:.0} s", tour.summary, (tour.length() / 5.0).round() * 5.0);
-            if is_clicked(ui, &tour.title, &detail) {
+            if is_clicked(ui, &tour.title, &tour.summary) {
                 frame.send(TourCommand::StartTour(tour));
             }
         }

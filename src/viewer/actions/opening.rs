@@ -108,6 +108,8 @@ pub(super) fn reset_for_new_board(viewer: &mut Viewer) {
     viewer.selection.rect = None;
     viewer.census.result = None;
     viewer.intro = None;
+    // A gate that is switched has a new origin, but is still the board that the tour ended on.
+    viewer.next_tour.take_if(|_| status.origin.gate.is_none());
     viewer.followed_ship.looking.supersede();
     viewer.followed_ship.track = None;
     viewer.appearance.outlined_cell = None;

@@ -24,7 +24,13 @@ pub(super) fn execute(viewer: &mut Viewer, command: TourCommand) {
     let mark = viewer.board.status.edit_version;
     let last_own_stop = viewer.own_tour.editor.tour().stops.len().saturating_sub(1);
     match command {
-        StartTour(tour) => viewer.start_tour(tour.clone(), 0),
+        StartTour(tour) => {
+            viewer.next_tour = None;
+            let task = viewer.tasks.spawn(Activity::Reading, |_| tour.load());
+            let task = viewer.own_tour.loading.replace(task);
+            viewer.on_success(task, |viewer, tour| viewer.start_tour(tour, 0));
+        }
+        DeclineNextTour => viewer.next_tour = None,
         // With no tour playing, a presenter's clicker starts the user's own. It never ends one.
         NextStop => match &viewer.tour {
             Some(player) if player.has_next() => turn_to(viewer, player.index + 1, f64::INFINITY),
@@ -55,6 +61,7 @@ impl Viewer {
         self.selection.paste = None;
         self.selection.rect = None;
         self.intro = None;
+        self.next_tour = None;
         self.tour = Some(TourPlayer::in_window(tour, self.appearance.view));
         turn_to(self, index, 0.0);
     }
@@ -94,7 +101,14 @@ pub(super) fn tick(viewer: &mut Viewer, seconds: f64) {
     let running_at = viewer.playback.is_running.then_some(viewer.board.status.generation);
     if player.tick(seconds, running_at) {
         let next = player.index + 1;
-        if player.has_next() { turn_to(viewer, next, f64::INFINITY) } else { end_tour(viewer) }
+        if player.has_next() {
+            turn_to(viewer, next, f64::INFINITY);
+        } else {
+            viewer.next_tour = player.tour.next;
+            end_tour(viewer);
+        }
+    } else if player.is_easing() {
+        viewer.playback.speed = player.speed().unwrap_or(viewer.playback.speed);
     }
 }
 
@@ -154,6 +168,7 @@ fn capture_stop(viewer: &mut Viewer, replaced: Option<usize>) {
         palette: Some(viewer.palette()),
         marks: appearance.shows_marks,
         counters: viewer.preferences.settings.show_counters,
+        scale: false,
         labels: Default::default(),
     };
     let old = replaced.and_then(|index| viewer.own_tour.editor.tour().stops.get(index));
@@ -162,12 +177,9 @@ fn capture_stop(viewer: &mut Viewer, replaced: Option<usize>) {
     let capture = move |session: &mut Session, progress: &Progress| {
         let bookmark = session.bookmark(progress)?;
         let picture = Arc::new(pictures::draw(session, &display, progress).into());
-        Ok(Stop {
-            bookmark,
-            narration: Narration { speed, ..Narration::default() },
-            display,
-            picture,
-        })
+        let mut stop = Stop::new(bookmark, Narration { speed, ..Narration::default() }, display);
+        stop.picture = picture;
+        Ok(stop)
     };
     let task = viewer.own_tour.capturing.follow(viewer.board.ask(Activity::Autosaving, capture));
     viewer.on_success(task, move |viewer, stop| {
