@@ -233,7 +233,9 @@ impl BoardArguments {
                     format!("did you mean {}?", entry.name)
                 });
             let is_missing = collection::golly_folder("Patterns").is_none();
-            let more = is_missing.then(|| format!("\nGolly's collection has more. {ADVICE}."));
+            let more = is_missing.then(|| {
+                format!(" (Golly's collection, which has many more, was not found. {ADVICE}.)")
+            });
             bail!(
                 "there is no file or built-in pattern named {name}; {advice}{}",
                 more.unwrap_or_default()

@@ -4,6 +4,7 @@
 mod adapters;
 #[cfg(target_os = "linux")]
 mod camera;
+mod collection;
 mod commands;
 #[cfg(target_os = "linux")]
 mod desktop;

@@ -1,9 +1,10 @@
-//! Measures what a shape adds to the making of a soup.
+//! Measures what a shape, or metapixels, add to the making of a soup.
 
 use super::Target::AtMost;
 use super::memory::peak_of;
 use super::{Bench, seconds};
 use crate::engine::Board;
+use crate::io::collection::golly_folder;
 use crate::life::geometry::Edges;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -40,10 +41,23 @@ pub(super) fn shaped_soups(bench: &mut Bench<'_>) -> Result<()> {
         let name = format!("Filling a {SIDE}x{SIDE} {}, over a uniform soup", spec.shaping.noun());
         bench.judge(name, totals[0] / totals[1], "times", AtMost(2.0))?;
     }
+    metapixels(bench)?;
     match peak("--soup-shape landscape")?.zip(peak("")?) {
         Some((shaped, plain)) => {
             bench.note("A landscape, resident, over a uniform soup", 100.0 * shaped / plain, "%")
         }
         None => Ok(()),
     }
+}
+
+fn metapixels(bench: &mut Bench<'_>) -> Result<()> {
+    if golly_folder("Patterns").is_none() {
+        return Ok(());
+    }
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args("run --size 64 --seed 1 --metafy".split(' '));
+    let mut peak = None;
+    let took = seconds(|| peak_of(&mut command).map(|found| peak = found))?;
+    bench.judge("A 64x64 soup as metapixels, from start to exit", took, "s", AtMost(2.0))?;
+    peak.map_or(Ok(()), |peak| bench.judge("  resident", peak, "MiB", AtMost(500.0)))
 }

@@ -418,3 +418,37 @@ fn a_new_board_takes_its_density_and_proportions_from_an_image() {
     window.click("Create");
     assert_eq!(window.viewer().board_name(), "256x64 image soup at 50%");
 }
+
+#[test]
+fn the_lexicon_is_reached_from_the_library_and_from_the_census() {
+    if !crate::io::collection::tests::is_installed() {
+        return;
+    }
+    let mut window = Window::display("beehive");
+    window.viewer().perform(TakeCensus);
+    window.viewer().perform(Visit("xs6_696".into()));
+    window.settle();
+    window.click("Look it up");
+    assert!(window.has("second most common") && window.has("Stephen Silver"));
+    window.press(Key::L);
+    window.type_text("boat-bit");
+    window.click("boat-bit");
+    window.click("Open its pattern");
+    window.wait_for("26 alive");
+    window.click("Details");
+    assert!(window.has("A binary digit"));
+}
+
+#[test]
+fn a_stop_s_end_and_labels_are_set_in_the_editor() {
+    let mut window = Window::display("glider");
+    window.viewer().perform(AddStop);
+    window.settle();
+    window.0.get_by_role_and_label(Role::CheckBox, "Run").click();
+    window.settle();
+    ["until", "Add a label"].into_iter().for_each(|label| window.click(label));
+    window.type_into("Label", "here");
+    let stop = window.viewer().own_tour.editor.tour().stops[0].clone();
+    assert_eq!((stop.narration.until, &*stop.display.labels[0].0), (Some(300), "here"));
+    assert_eq!(window.viewer().annotations().labels, stop.display.labels);
+}

@@ -1,9 +1,11 @@
 //! Presets, and what N and New board make after them.
 
 use super::{soup, starting_from, viewer, viewer_on};
+use crate::life::geometry::CellRect;
 use crate::life::rule::Rule;
 use crate::life::soup::{SoupShape, SoupSpec, Symmetry};
 use crate::render::View;
+use crate::render::camera::PixelPos;
 use crate::session::{PRESETS, Preset, Start};
 use crate::testing::gpu;
 use crate::viewer::{NewBoard, Source, Tool, Viewer, variants::*};
@@ -98,4 +100,27 @@ fn unsaved_work_has_a_banner_at_only_the_first_launch_after_it() {
     };
     let offers = [true, false, true, false].map(launch);
     assert_eq!(offers, [(0, false), (1, true), (1, false), (2, true)]);
+}
+
+#[test]
+fn metafying_keeps_the_framing_and_takes_only_the_selection_if_there_is_one() {
+    if !crate::io::collection::tests::is_installed() {
+        return;
+    }
+    let mut viewer = viewer_on(gpu::choosing(), None);
+    viewer.begin_with(soup(40, 0.4, 1), None).unwrap();
+    viewer.perform(ZoomAbout(PixelPos { x: 900.0, y: 200.0 }, 2.0));
+    let before = viewer.pixel_of(3, -2);
+    viewer.selection.rect = Some(CellRect::new(2, -5, 6, 4));
+    viewer.perform(Metafy);
+    let after = viewer.pixel_of(3 * 2048 + 1024, -2 * 2048 + 1024);
+    assert!((after.x - before.x).hypot(after.y - before.y) < 0.1, "{before:?} {after:?}");
+    assert!(viewer.playback.is_running && viewer.playback.follows_zoom);
+    viewer.perform(Seek(0));
+    assert_eq!(
+        viewer.cells().bounds(),
+        Some(CellRect::new(2 * 2048, 1 - 5 * 2048, 6 * 2048, 4 * 2048))
+    );
+    viewer.perform(Metafy);
+    assert!(viewer.errors().contains("the most is"));
 }

@@ -152,3 +152,24 @@ fn the_flip_that_is_offered_spreads_and_the_board_stays_where_it_was() {
     viewer.perform(Seek(581));
     assert!(viewer.board.status.differing_cells >= Some(100));
 }
+
+#[test]
+fn a_stop_that_is_added_while_running_goes_on_from_the_last_until_that_is_switched_off() {
+    let mut viewer = display(&gpu::named("acorn", 0, 0), Grid::PLANE);
+    for (generation, rate) in [(0, 10.0), (700, 1000.0)] {
+        viewer.perform(Seek(generation));
+        viewer.playback.run_at(rate);
+        viewer.playback.stop_at = Some(generation);
+        viewer.perform(AddStop);
+    }
+    let stop = |viewer: &Viewer, index: usize| viewer.own_tour.editor.tour().stops[index].clone();
+    assert_eq!(stop(&viewer, 1).bookmark.generation, 50);
+    // The flight takes two of its five seconds, and runs slower than the stop's own speed.
+    assert!((3050..4050).contains(&stop(&viewer, 1).end()));
+    let until = Narration { until: Some(80), ..stop(&viewer, 0).narration };
+    viewer.perform(EditTour(TourEdit::Rewrite(0, until)));
+    assert_eq!(stop(&viewer, 1).bookmark.generation, 80);
+    let apart = Narration { goes_on: false, ..stop(&viewer, 1).narration };
+    viewer.perform(EditTour(TourEdit::Rewrite(1, apart)));
+    assert_eq!((stop(&viewer, 1).bookmark.generation, stop(&viewer, 1).end()), (700, 5700));
+}

@@ -60,3 +60,31 @@ fn a_stop_can_wait_for_the_clicker_while_its_board_runs() {
     viewer.perform(NextStop);
     assert_eq!((index(&viewer), viewer.board.status.generation), (1, 50));
 }
+
+#[test]
+fn the_window_eases_the_speed_during_a_flight() {
+    let text = "version = 2\n[[stop]]\nboard.patterns = [['block', 0, 0]]\nspeed = 10\nwait = true\n\
+                [[stop]]\nlook = [0, 0, 900]\nfly = 4\nspeed = 1000\nwait = true";
+    let mut viewer = viewer();
+    viewer.start_tour(tour(text).unwrap().into(), 0);
+    viewer.finish_tasks();
+    viewer.execute(NextStop);
+    viewer.finish_tasks();
+    let rates = [0.0, 2.0, 2.0].map(|seconds| {
+        viewer.tick(seconds);
+        viewer.playback.speed.rank().round()
+    });
+    assert_eq!(rates, [10.0, 100.0, 1000.0]);
+}
+
+#[test]
+fn a_built_in_tour_ends_by_offering_the_next() {
+    let mut viewer = viewer();
+    let first = tours()[0].load().unwrap();
+    viewer.start_tour(first.clone(), first.stops.len() - 1);
+    viewer.finish_tasks();
+    viewer.playback.is_running = false;
+    viewer.tick(100.0);
+    assert!(viewer.tour.is_none());
+    assert_eq!(viewer.next_tour.unwrap().title, tours()[1].title);
+}
