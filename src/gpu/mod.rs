@@ -13,6 +13,8 @@ mod simulated_fault;
 mod source;
 mod stopwatch;
 mod stored_pipelines;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 pub use adapter::{Backend, GpuOptions};

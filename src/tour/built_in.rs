@@ -47,7 +47,7 @@ impl BuiltInTour {
         let (name, text) = BUILT_IN[self.index];
         let mut tour = Tour::read(text, None, &ReadOptions::default())
             .with_context(|| format!("cannot load the tour {name}"))?;
-        tour.next = tours().get((self.index + 1) % BUILT_IN.len());
+        tour.next = Some((self.index + 1) % BUILT_IN.len());
         Ok(self.loaded.get_or_init(|| tour.into()).clone())
     }
 }

@@ -1,6 +1,5 @@
 //! A tour and its stops, as they are held in memory.
 
-use super::built_in::BuiltInTour;
 use crate::annotation::Labels;
 use crate::io::format::Omissions;
 use crate::life::geometry::Point;
@@ -25,8 +24,8 @@ pub(crate) struct Tour {
     pub stops: Vec<Stop>,
     /// The parts of the tour's file, such as comments, that saving it again would lose.
     pub omissions: Omissions,
-    /// The window offers this tour when this one has ended.
-    pub next: Option<&'static BuiltInTour>,
+    /// The window offers the built-in tour with this index when this one has ended.
+    pub next: Option<usize>,
 }
 
 #[derive(Clone)]

@@ -1,15 +1,14 @@
 //! Finds a pattern of the collection by name, and reads it.
 
-use super::folders::golly_folder;
 use super::lexicon::Term;
 use super::machines::{Machine, machines};
-use crate::io::files::{self, collections::patterns_in};
+use super::patterns::file_named;
+use crate::io::files;
 use crate::io::format::{FileContents, Loaded, ReadOptions};
 use crate::io::library::{Callout, simplified};
 use crate::life::pattern::Pattern;
 use anyhow::Result;
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::path::Path;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Entry {
@@ -17,20 +16,6 @@ pub(crate) enum Entry {
     File(&'static Path),
     /// The term has a pattern.
     Term(&'static Term),
-}
-
-/// Finds a file of the collection by its name, with or without its extensions.
-pub(super) fn file_named(name: &str) -> Option<&'static Path> {
-    static FILES: LazyLock<Vec<PathBuf>> =
-        LazyLock::new(|| golly_folder("Patterns").map(|it| patterns_in(&it)).unwrap_or_default());
-    let wanted = simplified(name);
-    let is_named = |path: &&PathBuf| {
-        let whole = path.file_name().unwrap_or_default().to_string_lossy();
-        let unpacked = whole.trim_end_matches(".gz");
-        let stem = unpacked.rsplit_once('.').map_or(unpacked, |(stem, _)| stem);
-        [&whole, stem].map(simplified).contains(&wanted)
-    };
-    FILES.iter().find(is_named).map(PathBuf::as_path)
 }
 
 /// Finds a machine by its title, a file by its name, or a term of the Lexicon, in that order. Case,

@@ -1,6 +1,6 @@
 //! The best machines of Golly's collection, which `assets/machines.toml` describes.
 
-use super::lookup::file_named;
+use super::patterns::file_named;
 use crate::io::library::Callout;
 use serde::Deserialize;
 use std::path::PathBuf;

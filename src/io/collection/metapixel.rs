@@ -2,7 +2,7 @@
 //! acts as one cell of any Life-like rule. The tiles are cut from a pattern of the collection.
 
 use super::folders::ADVICE;
-use super::lookup::file_named;
+use super::patterns::file_named;
 use crate::io::files;
 use crate::io::format::ReadOptions;
 use crate::life::geometry::{CellPos, CellRect};

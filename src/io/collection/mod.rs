@@ -10,6 +10,8 @@ mod lookup;
 mod machines;
 #[cfg(feature = "app")]
 mod metapixel;
+#[cfg(feature = "app")]
+mod patterns;
 #[cfg(all(test, feature = "app"))]
 pub(crate) mod tests;
 

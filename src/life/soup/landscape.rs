@@ -3,7 +3,7 @@
 //! Each octave is a periodic lattice of random values, smoothed by a cubic B-spline. The lattices
 //! have 5, 11, 23 and so on points a side, so that no two octaves line up.
 
-use super::density::{FULL_WEIGHT, Samples};
+use super::samples::{FULL_WEIGHT, Samples};
 use super::shaped::Stream;
 use super::symmetry::Symmetry;
 

@@ -8,6 +8,7 @@ mod density;
 mod generator;
 mod image;
 mod landscape;
+mod samples;
 mod shaped;
 mod shaping;
 mod symmetry;

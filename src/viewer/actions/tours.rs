@@ -7,6 +7,7 @@ use crate::life::progress::Progress;
 use crate::session::{Session, SessionAction};
 use crate::tour::{
     CameraTarget, Narration, PlayState, SavedCamera, Stop, StopDisplay, Tour, TourPlayer, pictures,
+    tours,
 };
 use crate::viewer::appearance::Panel;
 use crate::viewer::command::TourCommand;
@@ -104,7 +105,7 @@ pub(super) fn tick(viewer: &mut Viewer, seconds: f64) {
         if player.has_next() {
             turn_to(viewer, next, f64::INFINITY);
         } else {
-            viewer.next_tour = player.tour.next;
+            viewer.next_tour = player.tour.next.map(|index| &tours()[index]);
             end_tour(viewer);
         }
     } else if player.is_easing() {
