@@ -39,7 +39,12 @@ pub(super) fn terms_on(page: &str) -> Vec<Term> {
         // A rule follows the last entry of a page.
         let (name, body) = entry.split("<hr>").next()?.split_once("<b>")?.1.split_once("</b>")?;
         let rows = body.split_once(PATTERN_START).and_then(|(_, rest)| rest.split_once("</a>"));
-        let rows = rows.map(|(rows, _)| rows.trim().to_owned());
+        // In a diagram, letters mark dead cells that the text refers to. The entries on file
+        // formats have other text there, which has digits.
+        let rows = rows.map(|(rows, _)| {
+            let is_diagram = !rows.contains(|it: char| it.is_ascii_digit());
+            rows.trim().replace(|it: char| is_diagram && it.is_ascii_lowercase(), ".")
+        });
         Some(Term { name: plain_text(name), definition: definition(body), rows })
     };
     page.split(ENTRY_START).skip(1).filter_map(term).collect()
