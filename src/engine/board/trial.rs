@@ -17,10 +17,12 @@ pub(super) struct Trial {
     stalled_seconds: f64,
 }
 
+type Loaded = Result<Box<dyn Engine>, BoardError>;
+
 /// A trial whose engine is being loaded on another thread, because that can take seconds.
 pub(super) struct PendingTrial {
     kind: EngineKind,
-    loading: Background<(Result<Box<dyn Engine>, BoardError>, Duration)>,
+    loading: Background<(Loaded, Duration)>,
 }
 
 impl PendingTrial {

@@ -74,7 +74,7 @@ pub(super) enum Message {
     Request(Box<dyn FnOnce(&mut Session) -> Served + Send>),
     Controls(Controls),
     /// The sender, if there is one, is dropped once the fields are current.
-    Show(Scenes, Option<Sender<()>>),
+    Show(Box<Scenes>, Option<Sender<()>>),
 }
 
 pub(super) struct Shared {

@@ -166,14 +166,14 @@ impl Runner {
     /// Asks for one more set of fields, to be made as soon as they would differ from the last.
     pub fn show(&mut self, scenes: Scenes) {
         let is_new = self.last_shown.replace(scenes).is_none_or(|last| last.main != scenes.main);
-        let message = Message::Show(scenes, None);
+        let message = Message::Show(scenes.into(), None);
         if is_new { self.handle.interrupt(message) } else { self.handle.send(message) }
     }
 
     /// Asks for fields and waits for them. This is for films, where a frame may take any time.
     pub fn show_and_wait(&self, scenes: Scenes) {
         let (sender, done) = channel();
-        self.handle.interrupt(Message::Show(scenes, Some(sender)));
+        self.handle.interrupt(Message::Show(scenes.into(), Some(sender)));
         // Nothing is ever sent, so this returns when the thread drops the sender.
         let _ = done.recv();
     }

@@ -105,7 +105,7 @@ impl RunnerThread {
                         self.fields.resize(self.session.board_count(), &self.shared.fields);
                     }
                     Message::Controls(controls) => self.controls = controls,
-                    Message::Show(scenes, waiter) => self.fields.want(scenes, waiter),
+                    Message::Show(scenes, waiter) => self.fields.want(*scenes, waiter),
                 }
             }
             let has_new_marks = marked != self.controls.marked;
