@@ -156,7 +156,7 @@ impl Adder {
             for (bit, eaters) in self.eaters.iter().enumerate().rev() {
                 let eater = bounds(eaters[input].iter().copied().map(turned));
                 let [x, y, ..] = bounds(eaters[1].iter().copied().map(turned));
-                let at = point(x + 20 + aside, y - 90);
+                let at = point(x + 20 + aside, y - 125);
                 let (weight, eater) = (1 << bit, rect(eater));
                 let _ = writeln!(
                     text,

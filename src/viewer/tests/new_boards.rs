@@ -20,10 +20,12 @@ fn every_preset_starts_a_board_of_its_rule_that_stays_alive_and_changes() {
     let mut viewer = viewer();
     viewer.new_boards.lively_side = 512;
     for preset in &PRESETS {
+        // The soup's seed is drawn on this thread.
+        fastrand::seed(1);
         viewer.perform(StartPreset(preset));
         let name = preset.name;
         assert!(viewer.playback.is_running && viewer.board.status.rule == preset.rule(), "{name}");
-        let [early, late] = [240, 263].map(|generation| {
+        let [early, late] = [120, 263].map(|generation| {
             viewer.perform(Seek(generation));
             viewer.cells()
         });

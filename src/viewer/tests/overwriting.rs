@@ -112,7 +112,7 @@ fn a_tour_that_was_written_by_hand_keeps_its_comments_and_references() {
     }
     let mut plain = Opened::file("talk.toml", "[[stop]]\ncaption = '# 1'\nboard.grid = '3o!'\n");
     plain.viewer.perform(SaveTour);
-    assert!(plain.text().starts_with("version = 1"));
+    assert!(plain.text().starts_with("version = 2"));
 }
 
 #[test]
