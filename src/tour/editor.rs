@@ -145,10 +145,14 @@ impl TourEditor {
             && last.bookmark.origin().id == stop.bookmark.origin().id
         {
             stop.narration.fly = DEFAULT_FLIGHT;
-            // The moment at which a running board was caught is mere chance, and a cut to it would
-            // make time jump. A paused moment was chosen, and stays.
+            // When only the camera has moved over a running board, the moment at which the stop was
+            // added is mere chance, and a cut to it would make time jump. Otherwise it was chosen.
             let both_run = last.narration.speed.is_some() && stop.narration.speed.is_some();
-            stop.narration.goes_on = both_run && stop.own_generation >= last.own_generation;
+            let is_same_run = stop.own_generation >= last.own_generation
+                && stop.bookmark.edit_count() == last.bookmark.edit_count()
+                && stop.bookmark.fork_point == last.bookmark.fork_point;
+            stop.narration.goes_on =
+                both_run && is_same_run && stop.display.target != last.display.target;
         }
         tour.stops.insert(index, stop);
         tour.link_stops();

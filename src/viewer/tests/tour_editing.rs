@@ -158,6 +158,7 @@ fn a_stop_that_is_added_while_running_goes_on_from_the_last_until_that_is_switch
     let mut viewer = display(&gpu::named("acorn", 0, 0), Grid::PLANE);
     for (generation, rate) in [(0, 10.0), (700, 1000.0)] {
         viewer.perform(Seek(generation));
+        viewer.perform(ZoomOut);
         viewer.playback.run_at(rate);
         viewer.playback.stop_at = Some(generation);
         viewer.perform(AddStop);
@@ -172,4 +173,7 @@ fn a_stop_that_is_added_while_running_goes_on_from_the_last_until_that_is_switch
     let apart = Narration { goes_on: false, ..stop(&viewer, 1).narration };
     viewer.perform(EditTour(TourEdit::Rewrite(1, apart)));
     assert_eq!((stop(&viewer, 1).bookmark.generation, stop(&viewer, 1).end()), (700, 5700));
+    // With the camera where it was, a new stop is there for its moment.
+    viewer.perform(AddStop);
+    assert_eq!(stop(&viewer, 2).bookmark.generation, 700);
 }
