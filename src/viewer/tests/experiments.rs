@@ -126,7 +126,9 @@ fn a_find_is_rebuilt_flown_to_copied_and_seen_to_form() {
         assert!(graph.len() > 30 && graph[0].1.abs_diff(128 * 64) < 300, "{graph:?}");
         let (kind, bounds) = viewer.census.visited().unwrap();
         assert!(kind.title() == name && bounds.contains(viewer.navigator.camera.centre.cell()));
-        let [watch, copy_rle, copy_code] = Command::for_object(kind, bounds).try_into().unwrap();
+        let [watch, copy_rle, copy_code, read] =
+            Command::for_object(kind, bounds).try_into().unwrap();
+        assert!(matches!(read, Command::Appearance(ShowTerm(term)) if term.name == name));
         let [rle, code] = [copy_rle, copy_code].map(|command| {
             viewer.perform(command);
             let text = viewer.copied_text();
