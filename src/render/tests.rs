@@ -545,7 +545,9 @@ fn frame_of(board: &mut Board, scene: &Scene) -> Vec<u8> {
 
 #[test]
 fn a_wide_window_is_drawn_whole_on_an_adapter_with_small_textures() {
-    let adapter = gpu::device().adapter();
+    // On OpenGL the devices of one adapter share their state, so a second would spoil other tests.
+    let own = gpu::own(None);
+    let adapter = own.gpu().unwrap().adapter();
     let limits = wgpu::Limits { max_texture_dimension_2d: 4096, ..adapter.limits() };
     let small = crate::Gpu::open_adapter(adapter, limits, &Default::default()).unwrap();
     for (engine, zoom) in [(EngineKind::Gpu, 0.8), (EngineKind::Cpu, 0.41), (EngineKind::Gpu, 2.0)]
