@@ -72,19 +72,24 @@ fn draw_states(group: u32, y: u32) -> Row {
 @compute @workgroup_size(TILE_H)
 fn fill(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) row: u32) {
     let slot = soup.first + entry.x;
-    // The tiles around a soup on a tube have negative positions, which wrap far beyond it.
-    let corner = vec2u(corner_of(tiles[slot].position));
     let shape = tiles[slot].shape;
-    let y = corner.y + row;
-    if row >= tile_height(shape) || corner.x >= soup.size.x || y >= soup.size.y { return; }
+    let corner = corner_of(tiles[slot].position) + soup.anchor;
+    // These are the first cell of the soup that the tile holds, and where that lies in the tile.
+    let first = vec2u(max(corner, vec2i(0)));
+    let inset = vec2u(max(-corner, vec2i(0)));
+    let size = vec2u(tile_width(shape), tile_height(shape));
+    if any(first >= soup.size) || any(inset >= size) { return; }
+    let filled = min(soup.size - first, size - inset);
+    if row >= filled.y { return; }
 
-    let skipped = corner.x % 128u;
-    let from_first = row_from(draw_states(corner.x / 128u, y), skipped);
-    let from_second = row_at(row_at(draw_states(corner.x / 128u + 1u, y), 4u), 124u - skipped);
-    let own = first_cells(min(soup.size.x - corner.x, tile_width(shape)));
-    store_cells(slot, row, row_within(joined(from_first, from_second), own));
+    let y = first.y + row;
+    let skipped = first.x % 128u;
+    let from_first = row_from(draw_states(first.x / 128u, y), skipped);
+    let from_second = row_at(row_at(draw_states(first.x / 128u + 1u, y), 4u), 124u - skipped);
+    let cells = row_within(joined(from_first, from_second), first_cells(filled.x));
+    store_cells(slot, inset.y + row, row_at(cells, inset.x));
     if row == 0u {
-        atomicStore(&masks_out[slot].live, mask_of(0, i32(min(soup.size.y - y, tile_height(shape)))));
+        atomicStore(&masks_out[slot].live, mask_of(i32(inset.y), i32(inset.y + filled.y)));
         stamps[slot] = soup.stamp;
     }
 }

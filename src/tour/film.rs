@@ -6,9 +6,9 @@ use super::model::{CameraTarget, Tour};
 use super::player::{TourPlayer, nearest_example};
 use crate::analysis::census;
 use crate::annotation::{Annotations, CensusOverlay};
-use crate::engine::{Context, EngineKind};
+use crate::engine::Context;
 use crate::film::FilmWriter;
-use crate::life::geometry::{CellPos, Grid};
+use crate::life::geometry::CellPos;
 use crate::life::progress::Progress;
 use crate::render::camera::Pixels;
 use crate::render::export::ExportFormat;
@@ -21,9 +21,6 @@ use std::sync::Arc;
 /// At high speeds a film advances by multiples of this many generations. It ignores the engine's own
 /// stride, so that the film is the same on every machine.
 const FILM_STRIDE: u64 = 12;
-
-/// HashLife copes with this many live cells even if they are a fresh soup.
-const SMALL_POPULATION: u128 = 100_000;
 
 pub(crate) struct TourFilm {
     pub tour: Arc<Tour>,
@@ -111,14 +108,12 @@ impl TourRun {
 
     pub fn enter_stop(&mut self, index: usize) -> Result<()> {
         self.player.turn_to(index);
-        self.session.board_mut().pin_engine(false);
         self.session.go_to(&self.player.stop().bookmark, &self.progress)?;
         self.refresh_status()?;
         self.navigator.set_split(self.status.split());
         self.navigator.tiling = Tiling::of(&self.status.rule);
         self.navigator.grid = self.status.grid;
         self.speed = self.player.speed();
-        self.choose_engine();
         self.owed_generations = 0.0;
         self.findings = None;
         let stop = self.player.stop();
@@ -157,19 +152,6 @@ impl TourRun {
             self.enter_stop(self.player.index + 1)?;
         }
         Ok(true)
-    }
-
-    /// Gives a fast stop to HashLife from its first frame, where that is sure to win in the end.
-    /// Engines draw slightly different pixels, and a timed trial would end on a different frame in
-    /// each run.
-    fn choose_engine(&mut self) {
-        let is_fast = matches!(self.speed, Some(Speed::Limited(rate)) if rate >= Speed::LEAP_RATE);
-        let Status { can_leap, grid, population, .. } = self.status;
-        if is_fast && can_leap && grid == Grid::PLANE && population <= SMALL_POPULATION {
-            let board = self.session.board_mut();
-            board.prefer_engine(EngineKind::HashLife);
-            board.pin_engine(board.engine() == EngineKind::HashLife);
-        }
     }
 
     fn refresh_status(&mut self) -> Result<()> {

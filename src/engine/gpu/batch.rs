@@ -11,7 +11,7 @@ use crate::engine::error::BoardError;
 use crate::engine::interface::Engine;
 use crate::engine::tile_grid::TilePos;
 use crate::gpu::{Gpu, Pacing};
-use crate::life::geometry::{CellPos, Grid};
+use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -39,7 +39,7 @@ impl BoardBatch {
     /// Returns how many such boards make a good batch, leaving room for a second batch. It is 0
     /// unless the grid is finite and small.
     pub fn capacity(gpu: &Gpu, grid: Grid, rule: &Rule) -> usize {
-        let layout = Layout::new(grid, CellPos::default(), rule);
+        let layout = Layout::new(grid, rule);
         let Some([columns, rows]) = layout.finite_tiles() else { return 0 };
         // This many tiles keep the adapter busy. More would take memory and delay the first
         // results.
@@ -49,7 +49,7 @@ impl BoardBatch {
     }
 
     fn empty(gpu: &Gpu, grid: Grid, rule: &Rule, boards: usize) -> Result<Self, BoardError> {
-        let mut layout = Layout::new(grid, CellPos::default(), rule);
+        let mut layout = Layout::new(grid, rule);
         layout.boards = boards as u32;
         let engine = GpuEngine::empty(gpu, layout, rule)?;
         Ok(Self { tiles_each: (engine.table.entries.len() - 1) / boards, engine })
@@ -59,8 +59,8 @@ impl BoardBatch {
     pub fn from_soups(gpu: &Gpu, soups: &[SoupSpec]) -> Result<Self, BoardError> {
         soups.iter().try_for_each(SoupSpec::check).map_err(BoardError::InvalidSoup)?;
         let mut batch = Self::empty(gpu, soups[0].grid, &soups[0].rule, soups.len())?;
+        let layout = batch.engine.table.layout;
         if soups.iter().any(|spec| !spec.shaping.is_plain()) {
-            let layout = batch.engine.table.layout;
             let first_board = batch.tiles_of([0]);
             let make =
                 |spec: &SoupSpec| BoardCells(soup_rows(&spec.generator(), &layout, &first_board));
@@ -72,7 +72,8 @@ impl BoardBatch {
         let kernel = batch.engine.pool.kernel(Program::Soup, "fill", &[])?;
         gpu.wait_for(&batch.engine.receipts.submit("soups", |pass| {
             for (place, board) in (0..).zip(soups) {
-                let span = SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(board, stamp) };
+                let span =
+                    SoupSpan { first: 1 + place * tiles, ..SoupSpan::new(board, &layout, stamp) };
                 kernel.dispatch(pass, &span, [tiles, 1]);
             }
         }))?;

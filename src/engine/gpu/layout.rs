@@ -23,6 +23,11 @@ pub(super) const LOAN: u32 = 16;
 /// neighbours. A slower kernel steps such tiles.
 pub(super) const SEAM: u32 = 1 << 7;
 
+/// The top left cell of tile (0, 0) on an unbounded axis. With the origin in the middle of a tile, a
+/// small pattern wakes one tile and not four. A field's texels follow the tiles, so every board has
+/// the same anchor, or its picture would depend on whether another engine had ever held it.
+const ANCHOR: CellPos = CellPos::new(-52, -64);
+
 /// One direction of a board. Only the last two tiles of a bounded axis can be short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Axis {
@@ -123,14 +128,14 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(grid: Grid, anchor: CellPos, rule: &Rule) -> Self {
+    pub fn new(grid: Grid, rule: &Rule) -> Self {
         let wraps = grid.wraps();
         Self {
             grid,
             planes: rule.planes(),
             halo: rule.range().max(HALO),
             boards: 1,
-            tiles: TileGrid::new(grid, anchor, [TILE_WIDTH, TILE_HEIGHT]),
+            tiles: TileGrid::new(grid, ANCHOR, [TILE_WIDTH, TILE_HEIGHT]),
             across: Axis { length: grid.width(), tile_length: TILE_WIDTH, wraps },
             down: Axis { length: grid.height(), tile_length: TILE_HEIGHT, wraps },
         }
@@ -138,7 +143,7 @@ impl Layout {
 
     /// Returns the same tiles, with the planes and halo that another rule needs.
     pub fn under(self, rule: &Rule) -> Self {
-        Self::new(self.grid, self.tiles.anchor, rule)
+        Self::new(self.grid, rule)
     }
 
     /// Returns the columns and rows of tiles, if the board is finite.
@@ -221,7 +226,7 @@ impl Layout {
                 let mut drawn = self.rect(tile);
                 drawn.width += i64::from(self.across.lent_by(tile.x));
                 drawn.height += i64::from(self.down.lent_by(tile.y));
-                self.grid.copy_offsets(drawn, near).next().is_some()
+                self.grid.overlaps(drawn, near)
             },
         )
     }

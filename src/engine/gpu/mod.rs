@@ -32,7 +32,7 @@ use super::interface::{Counts, Engine, EngineInfo, Region, Source, Suitability, 
 use super::resources::Resources;
 use super::snapshot::{PendingSnapshot, SavedCells, SavedTiles, Snapshot};
 use crate::gpu::{Buffer, Gpu, Texture, Tuning};
-use crate::life::geometry::{CellPos, CellRect, Grid};
+use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::Cells;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -92,7 +92,7 @@ fn create(
         Source::Snapshot(snapshot @ Snapshot { cells: SavedCells::Tiles(tiles), .. })
             if snapshot.engine == INFO.name =>
         {
-            let layout = Layout::new(snapshot.grid, tiles.tiles.anchor, &snapshot.rule);
+            let layout = Layout::new(snapshot.grid, &snapshot.rule);
             let mut engine = GpuEngine::empty(gpu, layout, &snapshot.rule)?;
             engine.restore_tiles(snapshot, tiles)?;
             engine
@@ -144,8 +144,7 @@ impl GpuEngine {
         cells: &Cells,
         progress: &Progress,
     ) -> Result<Self, BoardError> {
-        // With the origin in the middle of a tile, a small pattern wakes one tile and not four.
-        let layout = Layout::new(source.grid(), CellPos::new(-52, -64), source.rule());
+        let layout = Layout::new(source.grid(), source.rule());
         let mut engine = Self::empty(gpu, layout, source.rule())?;
         engine.generation = source.generation();
         engine.flip(cells, transfer::OnCancel::Leave, progress)?;
@@ -290,7 +289,7 @@ impl Engine for GpuEngine {
         if let Source::Snapshot(snapshot) = source
             && snapshot.engine == INFO.name
             && let SavedCells::Tiles(tiles) = &snapshot.cells
-            && Layout::new(snapshot.grid, tiles.tiles.anchor, &snapshot.rule) == self.table.layout
+            && Layout::new(snapshot.grid, &snapshot.rule) == self.table.layout
         {
             self.restore_tiles(snapshot, tiles)?;
             return Ok(true);

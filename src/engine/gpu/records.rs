@@ -108,6 +108,8 @@ shared_struct! {
 shared_struct! {
     pub(super) struct SoupSpan {
         pub size: [u32; 2],
+        /// The top left cell of tile (0, 0), counted from that of the soup.
+        pub anchor: [i32; 2],
         pub seed: [u32; 2],
         pub threshold: u32,
         pub is_full: u32,

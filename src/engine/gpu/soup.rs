@@ -25,13 +25,15 @@ const SLOT_PLANES_PER_UPLOAD: usize = 512;
 const TILES_PER_SOUP_PART: usize = 16;
 
 impl SoupSpan {
-    pub fn new(spec: &SoupSpec, stamp: u32) -> Self {
+    pub fn new(spec: &SoupSpec, layout: &Layout, stamp: u32) -> Self {
         let halves = |value: u64| [value as u32, (value >> 32) as u32];
         let [threshold, is_full] = halves(spec.soup.threshold());
         let size = [spec.soup.width, spec.soup.height];
         let seed = halves(spec.soup.seed);
         let highest_state: u32 = spec.highest_state().into();
-        Self { size, seed, threshold, is_full, highest_state, padding: 0, first: 1, stamp }
+        let anchor = layout.tiles.anchor - spec.soup.rect().top_left();
+        let anchor = [anchor.x as i32, anchor.y as i32];
+        Self { size, anchor, seed, threshold, is_full, highest_state, padding: 0, first: 1, stamp }
     }
 }
 
@@ -43,7 +45,7 @@ impl GpuEngine {
     ) -> Result<Self, BoardError> {
         let gpu = resources.gpu()?;
         let SoupSpec { soup, grid, ref rule, .. } = *spec;
-        let layout = Layout::new(grid, soup.rect().top_left(), rule);
+        let layout = Layout::new(grid, rule);
         let mut engine = Self::empty(gpu, layout, rule)?;
         if !grid.is_finite() {
             // A soup that cannot fit is refused before the list of its tiles is built.
@@ -57,7 +59,7 @@ impl GpuEngine {
             engine.upload_soup(resources, spec, progress)?;
             return Ok(engine);
         }
-        let span = SoupSpan::new(spec, engine.next_revision());
+        let span = SoupSpan::new(spec, &layout, engine.next_revision());
         let kernel = engine.pool.kernel(Program::Soup, "fill", &[])?;
         let slots = engine.table.slots();
         for first in (1..slots).step_by(SLOTS_PER_DISPATCH as usize) {

@@ -1,6 +1,6 @@
 //! A board's choice of engine, and what it does without a device.
 
-use crate::engine::{Board, BoardError, Context, EngineKind};
+use crate::engine::{Board, BoardError, Context, EngineKind, Viewport};
 use crate::gpu::{GpuError, GpuOptions};
 use crate::life::geometry::Grid;
 use crate::life::pattern::Pattern;
@@ -53,5 +53,19 @@ fn any_engine_loads_the_snapshot_of_any_other() {
             board.restore(snapshot).unwrap();
             assert_eq!((board.engine(), &board.read_pattern().unwrap()), (kind, expected));
         }
+    }
+}
+
+/// Timing decides whether another engine has held a board, and a film must not depend on that.
+#[test]
+fn a_field_has_the_same_texels_after_another_engine_has_held_the_board() {
+    let viewport = Viewport { cells: SOUP.rect(), zoom: 0.1, repeats: false };
+    for kind in [EngineKind::Gpu, EngineKind::Cpu] {
+        let context = gpu::shared().with_engine(kind);
+        let mut board = Board::random(context, &SOUP, Grid::PLANE, Rule::LIFE).unwrap();
+        let before = board.lattice(&viewport);
+        board.switch_to(EngineKind::HashLife).unwrap();
+        board.switch_to(kind).unwrap();
+        assert_eq!(board.lattice(&viewport), before, "{kind:?}");
     }
 }
