@@ -179,6 +179,12 @@ pub(super) trait Engine: Draw + Send + Sync {
     /// changes.
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError>;
 
+    /// Says whether the cells are stored in a way that suits `rule`, which this kind of engine runs.
+    /// If not, the rule needs a new engine.
+    fn can_adopt(&self, _rule: &Rule) -> bool {
+        true
+    }
+
     /// No cell may be in a state that `rule` lacks. An error changes nothing.
     fn set_rule(&mut self, rule: &Rule) -> Result<(), BoardError>;
 

@@ -17,8 +17,8 @@ pub enum EngineKind {
     /// Vector instructions on all the processor's cores. They run every rule on a 3x3 block, on any
     /// grid that is not twisted, and are the fastest on small boards and where there is no GPU.
     Cpu,
-    /// HashLife, on the CPU. It runs rules with two states on a 3x3 block, on the plane, and is the
-    /// fastest on regular patterns.
+    /// HashLife, on the CPU. It runs every rule on a 3x3 block, on the plane, and is the fastest on
+    /// regular patterns.
     HashLife,
 }
 

@@ -4,10 +4,11 @@
 use super::error::BoardError;
 use super::tile_grid::TileGrid;
 use crate::life::geometry::{CellPos, Grid};
-use crate::life::pattern::Cells;
+use crate::life::pattern::{CellLeaf, Cells};
 use crate::life::rule::Rule;
 use crate::life::tree::{Summaries, Tree};
 use rustc_hash::FxHashMap;
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 /// The memory of one entry in the map of tiles, with the headers of its allocations.
@@ -24,7 +25,31 @@ pub(crate) struct Snapshot {
 
 pub(super) enum SavedCells {
     Tiles(SavedTiles),
-    Tree(Tree),
+    Tree(Box<dyn SavedTree>),
+}
+
+/// A [`Tree`] with either kind of leaf.
+pub(super) trait SavedTree: Any + Send + Sync {
+    fn memory_bytes(&self) -> u64;
+
+    fn to_cells(&self) -> Cells;
+
+    /// Compares two trees, if they have the same kind of leaf.
+    fn equals(&self, other: &dyn Any) -> Option<bool>;
+}
+
+impl<L: CellLeaf> SavedTree for Tree<L> {
+    fn memory_bytes(&self) -> u64 {
+        self.forest.memory_bytes()
+    }
+
+    fn to_cells(&self) -> Cells {
+        L::cells_of(&self.forest, self.root, &mut Summaries::default())
+    }
+
+    fn equals(&self, other: &dyn Any) -> Option<bool> {
+        other.downcast_ref::<Self>().map(|other| self == other)
+    }
 }
 
 /// The occupied tiles of a board. Successive snapshots share the tiles that did not change.
@@ -80,7 +105,7 @@ impl Snapshot {
             SavedCells::Tiles(tiles) => {
                 SavedTiles::bytes_for(tiles.by_corner.len() as u64, tiles.tiles.size, tiles.planes)
             }
-            SavedCells::Tree(tree) => tree.forest.memory_bytes(),
+            SavedCells::Tree(tree) => tree.memory_bytes(),
         }
     }
 
@@ -100,7 +125,11 @@ impl Snapshot {
             {
                 ours == theirs
             }
-            (SavedCells::Tree(ours), SavedCells::Tree(theirs)) => ours == theirs,
+            (SavedCells::Tree(ours), SavedCells::Tree(theirs))
+                if let Some(is_equal) = ours.equals(&**theirs) =>
+            {
+                is_equal
+            }
             _ => self.to_cells() == other.to_cells(),
         }
     }
@@ -108,9 +137,7 @@ impl Snapshot {
     pub(super) fn to_cells(&self) -> Cells {
         match &self.cells {
             SavedCells::Tiles(tiles) => tiles.to_cells(),
-            SavedCells::Tree(tree) => {
-                Cells::from_forest(&tree.forest, tree.root, &mut Summaries::default())
-            }
+            SavedCells::Tree(tree) => tree.to_cells(),
         }
     }
 }

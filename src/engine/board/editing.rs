@@ -86,7 +86,7 @@ impl Board {
     pub(crate) fn replace_rule(&mut self, rule: &Rule) -> Result<(), BoardError> {
         rule.check_grid(self.grid)?;
         let able_engines = EngineKind::able_to_run(rule, self.grid);
-        if able_engines.contains(&self.kind) {
+        if able_engines.contains(&self.kind) && self.engine.can_adopt(rule) {
             self.engine.set_rule(rule)?;
         } else {
             let pattern = Pattern { rule: rule.clone(), ..self.read_pattern()? };

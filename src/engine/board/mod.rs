@@ -10,7 +10,7 @@ mod trial;
 
 use super::context::Context;
 use super::error::BoardError;
-use super::hashlife::HashLifeEngine;
+use super::hashlife;
 use super::interface::{Counts, Engine, Source};
 use super::kind::EngineKind;
 use super::snapshot::{PendingSnapshot, Snapshot};
@@ -119,7 +119,7 @@ impl Board {
 
     /// Makes an empty plane. This needs no device and no room under the memory cap.
     pub(crate) fn placeholder(context: &Context) -> Self {
-        let engine = Box::new(HashLifeEngine::empty(&context.resources, &Rule::LIFE));
+        let engine = hashlife::empty(&context.resources);
         Self::on_engine(context, EngineKind::HashLife, engine, Grid::PLANE, Rule::LIFE)
     }
 

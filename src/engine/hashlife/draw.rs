@@ -1,6 +1,7 @@
 //! Shows a HashLife board. Each distinct node in view is counted into one patch of texels.
 
-use super::HashLifeEngine;
+use super::kernel::Kernel;
+use super::{HashLifeEngine, Heat, toggled};
 use crate::engine::error::BoardError;
 use crate::engine::field::{Contrast, Draw, FieldRequest, Lattice, Viewport};
 use crate::engine::host_fields::{PATCH_LEVEL, PATCH_SIDE, PatchBuffers, Patches};
@@ -10,7 +11,7 @@ use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::time::{Duration, Instant};
 
-impl Draw for HashLifeEngine {
+impl<K: Kernel> Draw for HashLifeEngine<K> {
     fn revision(&self) -> u64 {
         self.revision
     }
@@ -26,7 +27,7 @@ impl Draw for HashLifeEngine {
     fn prepare_twin(&mut self, twin: &mut dyn Any) -> Result<u128, BoardError> {
         let twin: &mut Self = twin.downcast_mut().expect("a twin is on the same engine");
         let theirs = self.forest.add_tree(&twin.forest, twin.root);
-        let differing = self.forest.merged(self.root, theirs, |ours, theirs| ours ^ theirs);
+        let differing = self.forest.merged(self.root, theirs, toggled);
         let count = self.summaries.of(&self.forest, differing).population;
         self.set_heat(Contrast::Twin, differing);
         Ok(count)
@@ -45,39 +46,45 @@ impl Draw for HashLifeEngine {
     }
 }
 
-impl HashLifeEngine {
+impl<K: Kernel> HashLifeEngine<K> {
     fn count_patches(&mut self, request: &FieldRequest<'_>) -> Patches {
-        let mut layers = vec![self.root];
-        if let Some(heat) = self.heat
-            && request.contrast == Some(heat.contrast)
-        {
-            layers.push(heat.cells);
-        }
+        let Self { forest, summaries, tints, .. } = self;
         let mut patches = Patches::shared(lattice(&request.viewport));
-        let texel_level = texel_level(request.viewport.zoom);
+        let grain = texel_level(request.viewport.zoom);
         // A patch lies where a node of this level does.
-        let level = texel_level + PATCH_LEVEL;
-        let mut counted: FxHashMap<Node, u32> = FxHashMap::default();
-        for (layer, root) in layers.into_iter().enumerate() {
-            let root = self.forest.widened(root, level + 1);
-            for (corner, node) in self.forest.nodes_in(root, level, request.viewport.cells) {
+        let level = grain + PATCH_LEVEL;
+        let is_shown =
+            |heat: &Heat| request.colours.is_none() && request.contrast == Some(heat.contrast);
+        let heat = self.heat.filter(is_shown).map(|heat| heat.cells);
+        // This has the patch of each node's counts, and in a tinted field those of its colours.
+        let mut counted: FxHashMap<Node, Vec<u32>> = FxHashMap::default();
+        for (first_layer, root) in [self.root].into_iter().chain(heat).enumerate() {
+            let root = forest.widened(root, level + 1);
+            for (corner, node) in forest.nodes_in(root, level, request.viewport.cells) {
                 let origin = patches.lattice.corner;
                 let offset = [corner.x.abs_diff(origin.x), corner.y.abs_diff(origin.y)];
                 let Some(place) = patches.place_at(offset.map(|cells| cells >> level)) else {
                     continue;
                 };
-                let patch = *counted.entry(node).or_insert_with(|| {
-                    let patch = patches.add_patch();
-                    self.summaries.count_squares(
-                        &self.forest,
-                        Root { node, level },
-                        [0; 2],
-                        texel_level,
-                        &mut |texel, count| patches.set_count(patch, texel, count),
-                    );
-                    patch
+                let layers = counted.entry(node).or_insert_with(|| {
+                    let root = Root { node, level };
+                    let mut layers = vec![patches.add_patch()];
+                    summaries.count_squares(forest, root, grain, |texel, count| {
+                        patches.set_count(layers[0], texel, count)
+                    });
+                    if let Some(colours) = request.colours {
+                        layers.extend([(); 3].map(|()| patches.add_patch()));
+                        tints.add_up_squares(forest, root, grain, colours, |texel, tint| {
+                            for (&patch, sum) in layers[1..].iter().zip(tint) {
+                                patches.set_count(patch, texel, sum);
+                            }
+                        });
+                    }
+                    layers
                 });
-                patches.show(place, layer, patch);
+                for (layer, &patch) in (first_layer..).zip(&*layers) {
+                    patches.show(place, layer, patch);
+                }
             }
         }
         patches

@@ -5,7 +5,7 @@
 //! repeating it soon gets back to the same point. Garbage is collected only between leaps.
 
 use super::kernel::Kernel;
-use crate::life::tree::{Forest, LEAF_LEVEL, LEAF_SIDE, Node, Quarters, Root};
+use crate::life::tree::{Forest, Leaf, Node, Quarters, Root};
 use std::time::Instant;
 
 /// The clock and the memory are checked after this many nodes.
@@ -20,9 +20,9 @@ pub(super) const LEVELS: usize = 67;
 /// The time or the memory ran out.
 pub(super) struct Interrupted;
 
-pub(super) struct Leap<'a> {
-    pub forest: &'a mut Forest,
-    pub kernel: &'a mut Kernel,
+pub(super) struct Leap<'a, K: Kernel> {
+    pub forest: &'a mut Forest<K::Leaf>,
+    pub kernel: &'a mut K,
     /// A leap asks each level for at most one count of generations other than [`FULL`]. This is
     /// that count's tag, by level.
     pub tags: [u16; LEVELS],
@@ -35,7 +35,7 @@ pub(super) struct Leap<'a> {
     pub nodes_done: u32,
 }
 
-impl Leap<'_> {
+impl<K: Kernel> Leap<'_, K> {
     pub fn run(&mut self, root: Root, generations: u64) -> Result<Root, Interrupted> {
         // Light must not cross the margin between the cells and the edge of the middle.
         let level = root.level.max(generations.next_power_of_two().ilog2() + 1) + 2;
@@ -68,9 +68,9 @@ impl Leap<'_> {
         generations: u64,
     ) -> Result<Node, Interrupted> {
         let quarters = self.forest.quarters(node);
-        let result = if level == LEAF_LEVEL + 1 {
+        let result = if level == K::Leaf::LEVEL + 1 {
             let generations =
-                if generations == FULL { LEAF_SIDE / 2 } else { generations as usize };
+                if generations == FULL { K::Leaf::SIDE / 2 } else { generations as usize };
             let leaves = self.forest.four_leaves(quarters);
             let middle = self.kernel.step(leaves, generations, self.starts_odd);
             self.forest.add_leaf(&middle)

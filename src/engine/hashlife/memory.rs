@@ -2,7 +2,9 @@
 //! grows only while the engine is busy most of the time.
 
 use super::HashLifeEngine;
-use crate::life::tree::{Forest, Summaries};
+use super::kernel::Kernel;
+use super::tints::Tints;
+use crate::life::tree::{MAX_FOREST_BYTES, Summaries};
 use crate::memory::{Budget, Reservation, system_memory};
 use std::time::{Duration, Instant};
 
@@ -39,7 +41,7 @@ impl Allowance {
     /// they double, for copies of the board, and for trials of other engines.
     pub fn ceiling(&self) -> u64 {
         let of_host = system_memory().map_or(u64::MAX, |bytes| bytes / 2);
-        (self.reservation.room() / 4 * 3).min(of_host).min(Forest::MAX_BYTES)
+        (self.reservation.room() / 4 * 3).min(of_host).min(MAX_FOREST_BYTES)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -51,14 +53,19 @@ impl Allowance {
     }
 }
 
-impl HashLifeEngine {
+impl<K: Kernel> HashLifeEngine<K> {
     pub(super) fn keep_within_allowance(&mut self) -> GcOutcome {
-        if self.summaries.memory_bytes() > self.allowance.bytes() / 8 {
-            self.summaries = Summaries::default();
+        if self.summaries.memory_bytes() + self.tints.memory_bytes() > self.allowance.bytes() / 8 {
+            self.forget_totals();
         }
         let collected = if self.fills(8) { self.make_room() } else { GcOutcome::NothingLost };
         self.allowance.reservation.resize(self.forest.memory_bytes());
         collected
+    }
+
+    fn forget_totals(&mut self) {
+        self.summaries = Summaries::default();
+        self.tints = Tints::default();
     }
 
     fn fills(&self, eighths: u64) -> bool {
@@ -92,7 +99,7 @@ impl HashLifeEngine {
         let mut roots = Vec::from_iter(unfinished.chain(heat).chain([&mut self.root.node]));
         let before = self.forest.memory_bytes();
         self.forest.collect(&mut roots, keeps_results);
-        self.summaries = Summaries::default();
+        self.forget_totals();
         log::debug!("HashLife kept {} of {before} bytes", self.forest.memory_bytes());
     }
 }

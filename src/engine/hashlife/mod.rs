@@ -1,15 +1,18 @@
-//! HashLife, on the CPU. It runs rules with two states on a 3x3 block, on the plane.
+//! HashLife, on the CPU. It runs any rule on a 3x3 block, on the plane.
 //!
 //! The board is a quadtree in which equal squares are stored once. Each node caches its *results*,
 //! which are its centre some generations later, so a regular pattern is never computed twice.
 
+mod bit_kernel;
 mod draw;
 mod kernel;
 mod leap;
 mod memory;
+mod state_kernel;
 mod stepping;
 #[cfg(test)]
 mod tests;
+mod tints;
 
 use super::error::BoardError;
 use super::field::Contrast;
@@ -18,13 +21,18 @@ use super::interface::{Counts, Engine, EngineInfo, Region, Source, Suitability, 
 use super::resources::Resources;
 use super::snapshot::{SavedCells, Snapshot};
 use crate::life::geometry::{CellRect, Grid};
-use crate::life::pattern::{BLOCK_SIDE, BlockPos, Cells};
+use crate::life::pattern::{BLOCK_SIDE, BlockPos, CellLeaf, Cells};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
-use crate::life::tree::{Forest, LEAF_SIDE, Root, Summaries, Tree};
+use crate::life::tree::{Forest, Leaf, Root, Summaries, Tree};
+use bit_kernel::BitKernel;
+use kernel::Kernel;
 use memory::Allowance;
+use state_kernel::StateKernel;
+use std::any::Any;
 use std::time::{Duration, Instant};
 use stepping::LeapPlanner;
+use tints::Tints;
 
 /// Cells that take more memory than this suit another engine better. The limit is far lower if they
 /// are dense, because dense cells are usually chaotic.
@@ -36,9 +44,7 @@ pub(super) const INFO: EngineInfo = EngineInfo {
     title: "HashLife",
     check,
     suitability,
-    create: |resources, source, progress| {
-        Ok(Box::new(HashLifeEngine::new(resources, source, progress)?))
-    },
+    create,
     needs_gpu: false,
     start_seconds: 0.0,
     load_seconds_per_cell: 4e-9,
@@ -49,11 +55,28 @@ pub(super) const INFO: EngineInfo = EngineInfo {
 fn check(rule: &Rule, grid: Grid) -> Result<(), String> {
     if grid != Grid::PLANE {
         Err(format!("the plane (--edges infinite), and not the grid {grid}"))
-    } else if rule.transitions().is_none() {
-        Err(format!("rules with two states on a 3x3 block, and not {rule}"))
+    } else if rule.ranged().is_some() {
+        Err(format!("rules on a 3x3 block, and not {rule}"))
     } else {
         Ok(())
     }
+}
+
+fn create(
+    resources: &Resources,
+    source: Source<'_>,
+    progress: &Progress,
+) -> Result<Box<dyn Engine>, BoardError> {
+    Ok(if BitKernel::runs(source.rule()) {
+        Box::new(HashLifeEngine::<BitKernel>::new(resources, source, progress)?)
+    } else {
+        Box::new(HashLifeEngine::<StateKernel>::new(resources, source, progress)?)
+    })
+}
+
+/// Makes an empty plane under Life, which needs no room under the memory cap.
+pub(super) fn empty(resources: &Resources) -> Box<dyn Engine> {
+    Box::new(HashLifeEngine::<BitKernel>::empty(resources, &Rule::LIFE))
 }
 
 fn suitability(workload: Workload<'_>, _: &Resources) -> Suitability {
@@ -68,16 +91,17 @@ fn is_small(cells: &Cells) -> bool {
     bytes < MAX_DENSE_BYTES || (bytes < MAX_SPARSE_BYTES && cells.population() <= bytes.into())
 }
 
-pub(super) struct HashLifeEngine {
+struct HashLifeEngine<K: Kernel> {
     resources: Resources,
     rule: Rule,
     generation: u64,
     revision: u64,
-    forest: Forest,
+    forest: Forest<K::Leaf>,
     root: Root,
     summaries: Summaries,
+    tints: Tints,
     allowance: Allowance,
-    planner: LeapPlanner,
+    planner: LeapPlanner<K>,
     busy_time: Duration,
     latest_counts: Counts,
     latest_bounds: Option<CellRect>,
@@ -92,7 +116,12 @@ struct Heat {
     cells: Root,
 }
 
-impl HashLifeEngine {
+/// Applies [`Cells::toggle`] to a leaf.
+fn toggled<L: Leaf>(leaf: &L, flips: &L) -> L {
+    leaf.merged(flips, |state, flip| state ^ flip)
+}
+
+impl<K: Kernel> HashLifeEngine<K> {
     fn new(
         resources: &Resources,
         source: Source<'_>,
@@ -103,7 +132,7 @@ impl HashLifeEngine {
         Ok(engine)
     }
 
-    pub fn empty(resources: &Resources, rule: &Rule) -> Self {
+    fn empty(resources: &Resources, rule: &Rule) -> Self {
         Self {
             resources: resources.clone(),
             rule: rule.clone(),
@@ -112,6 +141,7 @@ impl HashLifeEngine {
             forest: Forest::default(),
             root: Root::EMPTY,
             summaries: Summaries::default(),
+            tints: Tints::default(),
             allowance: Allowance::new(&resources.budget()),
             planner: LeapPlanner::new(rule),
             busy_time: Duration::ZERO,
@@ -125,19 +155,17 @@ impl HashLifeEngine {
     /// The cached results stay, unless the rule changes.
     fn load(&mut self, source: Source<'_>, progress: &Progress) -> Result<(), BoardError> {
         let root = match source {
-            Source::Snapshot(Snapshot { cells: SavedCells::Tree(tree), .. }) => {
+            Source::Snapshot(Snapshot { cells: SavedCells::Tree(tree), .. })
+                if let Some(tree) = (&**tree as &dyn Any).downcast_ref::<Tree<K::Leaf>>() =>
+            {
                 self.forest.add_tree(&tree.forest, tree.root)
             }
-            Source::Snapshot(snapshot) => {
-                snapshot.to_cells().try_add_to_forest(&mut self.forest, progress)?
-            }
-            Source::Pattern(pattern) => {
-                pattern.cells.try_add_to_forest(&mut self.forest, progress)?
-            }
+            Source::Snapshot(snapshot) => self.add_cells(&snapshot.to_cells(), progress)?,
+            Source::Pattern(pattern) => self.add_cells(&pattern.cells, progress)?,
             Source::Soup(spec) => {
                 // Random cells share no nodes, so their tree is never smaller than their blocks.
                 self.check_room(BlockPos::bytes_covering(spec.soup.rect()))?;
-                spec.cells(progress)?.try_add_to_forest(&mut self.forest, progress)?
+                self.add_cells(&spec.cells(progress)?, progress)?
             }
         };
         self.try_set_root(root)?;
@@ -145,12 +173,17 @@ impl HashLifeEngine {
         self.set_rule(source.rule())
     }
 
+    fn add_cells(&mut self, cells: &Cells, progress: &Progress) -> Result<Root, BoardError> {
+        Ok(K::Leaf::add_cells(&mut self.forest, cells, progress)?)
+    }
+
     fn check_room(&self, needed: u64) -> Result<(), BoardError> {
         let available = self.allowance.ceiling();
         if needed <= available {
             return Ok(());
         }
-        let side = (available / Forest::bytes_for(3, 1) * 3).isqrt() * LEAF_SIDE as u64;
+        let side =
+            (available / Forest::<K::Leaf>::bytes_for(3, 1) * 3).isqrt() * K::Leaf::SIDE as u64;
         Err(BoardError::TooLarge { needed, available, side })
     }
 
@@ -182,7 +215,7 @@ impl HashLifeEngine {
     }
 }
 
-impl Engine for HashLifeEngine {
+impl<K: Kernel> Engine for HashLifeEngine<K> {
     fn generation(&self) -> u64 {
         self.generation
     }
@@ -220,25 +253,29 @@ impl Engine for HashLifeEngine {
         self.latest_bounds
     }
 
-    fn read(&mut self, region: Region<'_>, _: &Progress) -> Result<Cells, BoardError> {
+    fn read(&mut self, region: Region<'_>, progress: &Progress) -> Result<Cells, BoardError> {
         let root = match region {
             Region::All => self.root,
             Region::Rect(rect) => self.forest.clipped(self.root, rect),
             Region::Cells(cells) => {
-                let asked = cells.add_to_forest(&mut self.forest);
-                self.forest.merged(self.root, asked, |live, asked| live & asked)
+                let asked = self.add_cells(cells, progress)?;
+                self.forest.merged(self.root, asked, |own, asked| own.within(&asked.live()))
             }
         };
-        let cells = Cells::from_forest(&self.forest, root, &mut self.summaries);
+        let cells = K::Leaf::cells_of(&self.forest, root, &mut self.summaries);
         self.keep_within_allowance();
         Ok(cells)
     }
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
-        let flips = cells.try_add_to_forest(&mut self.forest, progress)?;
+        let flips = self.add_cells(cells, progress)?;
         let flips = self.forest.clipped(flips, Grid::PLANE.extent());
-        let root = self.forest.merged(self.root, flips, |live, flip| live ^ flip);
+        let root = self.forest.merged(self.root, flips, toggled);
         self.try_set_root(root)
+    }
+
+    fn can_adopt(&self, rule: &Rule) -> bool {
+        K::runs(rule)
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<(), BoardError> {
@@ -258,7 +295,7 @@ impl Engine for HashLifeEngine {
     /// The snapshot holds the board's tree alone, without the cached results.
     fn snapshot(&mut self) -> Result<Snapshot, BoardError> {
         let summary = self.summaries.of(&self.forest, self.root);
-        let cells = SavedCells::Tree(Tree::copied_from(&self.forest, self.root, summary));
+        let cells = SavedCells::Tree(Box::new(Tree::copied_from(&self.forest, self.root, summary)));
         Ok(Snapshot {
             rule: self.rule.clone(),
             grid: Grid::PLANE,
@@ -269,6 +306,9 @@ impl Engine for HashLifeEngine {
     }
 
     fn reload(&mut self, source: Source<'_>) -> Result<bool, BoardError> {
+        if !self.can_adopt(source.rule()) {
+            return Ok(false);
+        }
         self.load(source, &Progress::default())?;
         Ok(true)
     }

@@ -12,7 +12,7 @@ use crate::engine::field::Contrast;
 use crate::engine::gpu::activity_generations;
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
-use crate::life::tree::{MAX_LEVEL, Node, Root};
+use crate::life::tree::{Leaf, MAX_LEVEL, Node, Root};
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
 
@@ -28,8 +28,8 @@ enum Purpose {
     Activity,
 }
 
-pub(super) struct LeapPlanner {
-    kernel: Kernel,
+pub(super) struct LeapPlanner<K> {
+    kernel: K,
     /// Whether the rule differs between even and odd generations, as it does under B0.
     alternates: bool,
     /// Gives a short tag to each count of generations that has been asked of a node, with the
@@ -44,11 +44,11 @@ pub(super) struct LeapPlanner {
     lost_caches: u32,
 }
 
-impl LeapPlanner {
+impl<K: Kernel> LeapPlanner<K> {
     pub fn new(rule: &Rule) -> Self {
         let rules = [0, 1].map(|generation| rule.on_stored_cells(Grid::PLANE, generation));
         Self {
-            kernel: Kernel::new(rules.clone()),
+            kernel: K::new(rules.clone()),
             alternates: rules[0] != rules[1],
             tags: FxHashMap::default(),
             unfinished: Default::default(),
@@ -71,7 +71,7 @@ impl LeapPlanner {
     }
 }
 
-impl HashLifeEngine {
+impl<K: Kernel> HashLifeEngine<K> {
     pub(super) fn work_on_leap(&mut self, limit: u64) -> Result<(), BoardError> {
         let longest = 1 << self.planner.max_leap.max(1).ilog2();
         let generations = if self.starts_odd(self.generation) { 1 } else { limit.min(longest) };
@@ -115,7 +115,7 @@ impl HashLifeEngine {
                     .is_none_or(|live| Grid::PLANE.extent().encloses(live)))
     }
 
-    /// Says whether the cells that are about to die have been marked.
+    /// Says whether the live cells that are about to change have been marked.
     pub(super) fn look_ahead(&mut self) -> bool {
         let mut left = activity_generations(&self.rule);
         let mut ahead = Ok(self.root);
@@ -124,7 +124,9 @@ impl HashLifeEngine {
             ahead = self.slice(self.root, 1, 1, Purpose::Activity);
         }
         let marked = match ahead.and_then(|root| self.slice(root, 0, left, Purpose::Activity)) {
-            Ok(ahead) => self.forest.merged(self.root, ahead, |now, later| now & !later),
+            Ok(ahead) => self.forest.merged(self.root, ahead, |now, later| {
+                now.merged(later, |now, later| now ^ later).within(&now.live())
+            }),
             Err(Interrupted) if self.keep_within_allowance() == GcOutcome::NothingLost => {
                 return false;
             }

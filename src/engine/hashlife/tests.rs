@@ -1,6 +1,6 @@
 //! HashLife against the naive reference, the GPU, and populations that Golly gives.
 
-use super::HashLifeEngine;
+use super::{BitKernel, HashLifeEngine};
 use crate::engine::interface::{Engine, Region, Source};
 use crate::engine::{Board, BoardError, Context, EngineKind};
 use crate::life::geometry::{COORDINATE_LIMIT, CellPos, CellRect, Grid};
@@ -16,7 +16,7 @@ fn leaping(pattern: &Pattern, context: &Context) -> Board {
 }
 
 /// Makes the engine without a board around it, so that a test can reach into it.
-fn bare_engine(pattern: &Pattern) -> HashLifeEngine {
+fn bare_engine(pattern: &Pattern) -> HashLifeEngine<BitKernel> {
     let resources = &gpu::shared().resources;
     HashLifeEngine::new(resources, Source::Pattern(pattern), &Progress::default()).unwrap()
 }

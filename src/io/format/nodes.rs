@@ -2,8 +2,9 @@
 
 use crate::life::geometry::Grid;
 use crate::life::pattern::Cells;
+use crate::life::tree::Leaf;
 use crate::life::tree::{
-    Forest, LEAF_LEVEL, Leaf, MAX_LEVEL, Node, Root, Summaries, quarter_offset,
+    BitLeaf, Forest, LEAF_LEVEL, MAX_LEVEL, Node, Root, Summaries, quarter_offset,
 };
 
 /// Levels beyond the plane's are accepted, because programs other than Golly may write an empty
@@ -29,7 +30,7 @@ impl Nodes {
         Self { forest: Forest::default(), numbered: numbered.collect() }
     }
 
-    pub fn add_leaf(&mut self, level: u32, leaf: &Leaf) {
+    pub fn add_leaf(&mut self, level: u32, leaf: &BitLeaf) {
         self.numbered.push(Root { node: self.forest.add_leaf(leaf), level });
     }
 
@@ -54,7 +55,7 @@ impl Nodes {
             self.numbered.push(Root { node: self.forest.join(quarters), level });
             return Ok(());
         }
-        let mut leaf = Leaf::EMPTY;
+        let mut leaf = BitLeaf::EMPTY;
         for (quarter, node) in quarters.into_iter().enumerate() {
             let [x, y] = quarter_offset(quarter, level);
             let rows = leaf.0[y as usize..].iter_mut().zip(self.forest.leaf(node).0);

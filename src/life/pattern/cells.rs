@@ -2,7 +2,7 @@
 
 use super::block::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, EMPTY_BLOCK, block_bounds, set_bits};
 use crate::life::geometry::{CellPos, CellRect};
-use crate::life::tree::{BLOCK_LEVEL, Forest, LEAF_LEVEL, Leaf, Merge, Root, Tree};
+use crate::life::tree::{BLOCK_LEVEL, BitLeaf, Forest, LEAF_LEVEL, Merge, Root, Tree};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::fmt;
@@ -222,7 +222,7 @@ impl Cells {
     }
 }
 
-fn cells_of(leaf: &Leaf, corner: CellPos) -> impl Iterator<Item = CellPos> {
+fn cells_of(leaf: &BitLeaf, corner: CellPos) -> impl Iterator<Item = CellPos> {
     leaf.0.into_iter().zip(0..).flat_map(move |(row, y)| {
         set_bits(row.into()).map(move |x| corner + CellPos::new(x.into(), y))
     })

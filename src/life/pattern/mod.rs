@@ -15,4 +15,5 @@ pub(crate) use block::{BLOCK_BYTES, BLOCK_SIDE, Block, BlockPos, set_bits};
 pub use cells::Cells;
 pub(crate) use cells::MAX_EXPANSION_BYTES;
 pub use placement::DoesNotFit;
+pub(crate) use trees::CellLeaf;
 pub use value::{Notes, Pattern};

@@ -4,11 +4,60 @@ use super::block::{BLOCK_SIDE, BlockPos};
 use super::cells::Cells;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::progress::{Cancelled, Progress};
-use crate::life::tree::{BLOCK_LEVEL, CENTRE, Forest, Merge, Node, Root, Summaries, Tree};
+use crate::life::tree::{
+    BLOCK_LEVEL, BitLeaf, CENTRE, Forest, Leaf, Merge, Node, Root, StateLeaf, Summaries, Tree,
+};
 use rustc_hash::FxHashMap;
 
 /// A tree with up to this many blocks is expanded, because blocks are quicker to work with.
 const MAX_EXPANDED_BLOCKS: u64 = 1024;
+
+/// A kind of leaf whose trees can be made from [`Cells`], and turned back into them.
+pub(crate) trait CellLeaf: Leaf {
+    fn add_cells(
+        forest: &mut Forest<Self>,
+        cells: &Cells,
+        progress: &Progress,
+    ) -> Result<Root, Cancelled>;
+
+    /// `summaries` must belong to `forest`.
+    fn cells_of(forest: &Forest<Self>, root: Root, summaries: &mut Summaries) -> Cells;
+}
+
+impl CellLeaf for BitLeaf {
+    fn add_cells(
+        forest: &mut Forest,
+        cells: &Cells,
+        progress: &Progress,
+    ) -> Result<Root, Cancelled> {
+        cells.try_add_to_forest(forest, progress)
+    }
+
+    fn cells_of(forest: &Forest, root: Root, summaries: &mut Summaries) -> Cells {
+        Cells::from_forest(forest, root, summaries)
+    }
+}
+
+impl CellLeaf for StateLeaf {
+    fn add_cells(
+        forest: &mut Forest<Self>,
+        cells: &Cells,
+        progress: &Progress,
+    ) -> Result<Root, Cancelled> {
+        let mut bits = Forest::default();
+        let planes = cells.planes();
+        let roots = planes.iter().map(|plane| plane.try_add_to_forest(&mut bits, progress));
+        let roots: Vec<Root> = roots.collect::<Result<_, _>>()?;
+        Ok(forest.add_planes(&mut bits, &roots))
+    }
+
+    fn cells_of(forest: &Forest<Self>, root: Root, _: &mut Summaries) -> Cells {
+        let mut bits = Forest::default();
+        let mut summaries = Summaries::default();
+        let roots = forest.split_planes(root, &mut bits);
+        Cells::from_planes(roots.map(|root| Cells::from_forest(&bits, root, &mut summaries)).into())
+    }
+}
 
 impl Cells {
     /// Returns the cells of a tree. `summaries` must belong to `forest`.
@@ -33,7 +82,7 @@ impl Cells {
 
     /// Does what [`Self::add_to_forest`] does, but can be cancelled, since a large soup takes
     /// seconds.
-    pub(crate) fn try_add_to_forest(
+    fn try_add_to_forest(
         &self,
         forest: &mut Forest,
         progress: &Progress,
@@ -93,7 +142,7 @@ impl Cells {
         Self::from_new_forest(|forest| {
             let ours = self.add_to_forest(forest);
             let theirs = other.add_to_forest(forest);
-            forest.merged(ours, theirs, merge)
+            forest.merged(ours, theirs, |ours, theirs| ours.merged(theirs, merge))
         })
     }
 
@@ -115,15 +164,9 @@ impl Cells {
         let mut summaries = Summaries::default();
         let level = grain.max(BLOCK_LEVEL);
         for (corner, node) in forest.nodes_in(*root, level, frame) {
-            summaries.count_squares(
-                forest,
-                Root { node, level },
-                [0; 2],
-                grain,
-                &mut |[x, y], count| {
-                    add(corner + CellPos::new((x << grain) as i64, (y << grain) as i64), count)
-                },
-            );
+            summaries.count_squares(forest, Root { node, level }, grain, |[x, y], count| {
+                add(corner + CellPos::new((x << grain) as i64, (y << grain) as i64), count)
+            });
         }
     }
 }

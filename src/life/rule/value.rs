@@ -2,6 +2,7 @@
 
 use super::blocks::map_rule;
 use super::circuit::Circuit;
+use super::decision_tree::DecisionTree;
 use super::definition::{Definition, Family, RuleKind, SharedDefinition};
 use super::error::RuleError;
 use super::ranged::Ranged;
@@ -153,6 +154,18 @@ impl Rule {
         Some(circuit)
     }
 
+    /// Returns the decision tree of any rule on a 3x3 block.
+    pub(crate) fn decision_tree(&self) -> Option<Arc<DecisionTree>> {
+        match self.kind() {
+            RuleKind::Block(transitions) => {
+                let states = self.states().into();
+                Some(DecisionTree::of_generations(transitions, states, self.neighbourhood()).into())
+            }
+            RuleKind::Table(tree) => Some(tree),
+            RuleKind::Ranged(_) => None,
+        }
+    }
+
     /// Returns the gates that compute a table with more than two states, if they are few enough.
     pub(crate) fn table_circuit(&self) -> Option<&TableCircuit> {
         self.definition()?.table_circuit.as_ref()
@@ -163,7 +176,7 @@ impl Rule {
         self.ranged().map_or(1, |ranged| ranged.range)
     }
 
-    fn ranged(&self) -> Option<&Ranged> {
+    pub(crate) fn ranged(&self) -> Option<&Ranged> {
         if let RuleKind::Ranged(ranged) = &self.definition()?.kind { Some(ranged) } else { None }
     }
 

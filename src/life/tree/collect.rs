@@ -2,6 +2,7 @@
 
 use super::arena::Arena;
 use super::forest::Forest;
+use super::leaf::Leaf;
 use super::node::Node;
 
 /// A bit for each place in an arena, which is set if the node there is kept.
@@ -47,7 +48,7 @@ impl Marks {
     }
 }
 
-impl Forest {
+impl<L: Leaf> Forest<L> {
     /// Keeps `roots` and their descendants, and updates `roots` to their new numbers. The results
     /// of those nodes are kept too if `keeps_results`. Otherwise a result is forgotten unless its
     /// node is kept anyway.

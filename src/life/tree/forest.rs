@@ -1,9 +1,13 @@
 //! Stores the nodes of quadtrees once each, so that equal squares have equal numbers.
 
 use super::arena::Arena;
+use super::bit_leaf::BitLeaf;
 use super::index::{ENTRY_BYTES, Index};
-use super::leaf::{LEAF_SIDE, Leaf, SALTS, mixed};
+use super::leaf::{Leaf, SALTS, mixed};
 use super::node::{LEAF_FLAG, Node, Quarters};
+
+/// A larger forest would have more nodes than can be numbered.
+pub(crate) const MAX_FOREST_BYTES: u64 = 64 << 30;
 
 /// HashLife's cached results for a branch. Each is the middle of the branch some generations later.
 #[derive(Clone, Copy)]
@@ -28,17 +32,17 @@ pub(super) struct Branch {
 }
 
 /// A store of nodes that many trees can share. Equal nodes are stored once (hash consing).
-pub(crate) struct Forest {
-    pub(super) leaves: Arena<Leaf>,
+pub(crate) struct Forest<L = BitLeaf> {
+    pub(super) leaves: Arena<L>,
     pub(super) branches: Arena<Branch>,
     pub(super) index: Index,
 }
 
-impl Default for Forest {
+impl<L: Leaf> Default for Forest<L> {
     fn default() -> Self {
         let results = Results { nodes: [Node::EMPTY, Node::UNKNOWN, Node::UNKNOWN], tags: [0; 2] };
         Self {
-            leaves: Arena::starting_with(Leaf::EMPTY),
+            leaves: Arena::starting_with(L::EMPTY),
             branches: Arena::starting_with(Branch { quarters: [Node::EMPTY; 4], results }),
             index: Index::for_entries(0),
         }
@@ -56,12 +60,9 @@ fn short_hash(hash: u64) -> u32 {
     (hash.wrapping_mul(SALTS[1]) >> 32) as u32
 }
 
-impl Forest {
-    /// A larger forest would have more nodes than can be numbered.
-    pub const MAX_BYTES: u64 = 64 << 30;
-
+impl<L: Leaf> Forest<L> {
     pub const fn bytes_for(leaves: usize, branches: usize) -> u64 {
-        leaves as u64 * (size_of::<Leaf>() as u64 + ENTRY_BYTES)
+        leaves as u64 * (size_of::<L>() as u64 + ENTRY_BYTES)
             + branches as u64 * (size_of::<Branch>() as u64 + ENTRY_BYTES)
     }
 
@@ -74,7 +75,7 @@ impl Forest {
     }
 
     #[inline]
-    pub fn leaf(&self, node: Node) -> &Leaf {
+    pub fn leaf(&self, node: Node) -> &L {
         &self.leaves[node.place()]
     }
 
@@ -93,7 +94,7 @@ impl Forest {
     }
 
     #[inline]
-    pub fn four_leaves(&self, [nw, ne, sw, se]: Quarters) -> [&Leaf; 4] {
+    pub fn four_leaves(&self, [nw, ne, sw, se]: Quarters) -> [&L; 4] {
         [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
     }
 
@@ -103,8 +104,8 @@ impl Forest {
     }
 
     #[inline]
-    pub fn add_leaf(&mut self, leaf: &Leaf) -> Node {
-        if leaf.0.iter().fold(0, |any, row| any | row) == 0 {
+    pub fn add_leaf(&mut self, leaf: &L) -> Node {
+        if leaf.is_empty() {
             return Node::EMPTY;
         }
         let hash = short_hash(leaf.hash());
@@ -168,8 +169,7 @@ impl Forest {
     #[inline]
     pub fn middle(&mut self, around: Quarters) -> Node {
         if around.iter().any(|node| node.is_leaf()) {
-            let square = Leaf::square_of(self.four_leaves(around));
-            return self.add_leaf(&Leaf::cut_from(&square, LEAF_SIDE / 2, LEAF_SIDE / 2));
+            return self.add_leaf(&L::middle_of(self.four_leaves(around)));
         }
         let [nw, ne, sw, se] = self.grandchildren(around);
         self.join([nw[3], ne[2], sw[1], se[0]])

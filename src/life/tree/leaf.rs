@@ -1,47 +1,35 @@
-//! The smallest squares of a quadtree, as rows of bits.
+//! What a quadtree needs of its smallest squares. A leaf holds either one bit or one byte for each
+//! cell.
 
-pub(crate) type LeafRow = u16;
-pub(crate) type SquareRow = u32;
+use super::bit_leaf::BitLeaf;
 
-pub(crate) const LEAF_SIDE: usize = LeafRow::BITS as usize;
-pub(crate) const LEAF_LEVEL: u32 = LEAF_SIDE.ilog2();
+/// A merge combines two words of cells, bit by bit. Where both bits are 0, the result must be 0.
+pub(crate) type Merge = fn(u64, u64) -> u64;
 
-/// The cells of four leaves, as one square with twice their side.
-pub(crate) type Square = [SquareRow; 2 * LEAF_SIDE];
+pub(crate) trait Leaf: Copy + Eq + Send + Sync + 'static {
+    const LEVEL: u32;
+    const SIDE: usize = 1 << Self::LEVEL;
+    const EMPTY: Self;
+    /// A leaf in which every cell is alive.
+    const FULL: Self;
 
-/// Bit x of row y is the cell at (x, y) from its top left.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(32))]
-pub(crate) struct Leaf(pub [LeafRow; LEAF_SIDE]);
+    fn is_empty(&self) -> bool;
 
-impl Leaf {
-    pub const EMPTY: Self = Self([0; LEAF_SIDE]);
+    fn hash(&self) -> u64;
 
-    /// Returns the part of `square` that starts at (`x`, `y`).
-    #[inline]
-    pub fn cut_from(square: &Square, x: usize, y: usize) -> Self {
-        Self(std::array::from_fn(|row| (square[y + row] >> x) as LeafRow))
-    }
+    /// Returns the state of the cell at (`x`, `y`) from the top left.
+    fn state(&self, x: usize, y: usize) -> u8;
 
-    #[inline]
-    pub fn square_of([nw, ne, sw, se]: [&Self; 4]) -> Square {
-        let mut square = [0; _];
-        for (rows, [left, right]) in square.chunks_mut(LEAF_SIDE).zip([[nw, ne], [sw, se]]) {
-            for (y, row) in rows.iter_mut().enumerate() {
-                *row = SquareRow::from(left.0[y]) | SquareRow::from(right.0[y]) << LEAF_SIDE;
-            }
-        }
-        square
-    }
+    /// Returns the cells that are in any state but 0, at the top left of a [`BitLeaf`].
+    fn live(&self) -> BitLeaf;
 
-    #[inline]
-    pub(super) fn hash(&self) -> u64 {
-        let pairs: &[[u64; 2]] = bytemuck::cast_slice(&self.0);
-        let salted = |(&[a, b], salt): (&[u64; 2], u64)| {
-            mixed(a ^ salt.wrapping_mul(SALTS[0]), b ^ salt.wrapping_mul(SALTS[1]))
-        };
-        pairs.iter().zip(1..).map(salted).fold(0, u64::wrapping_add)
-    }
+    /// Returns the cells whose positions are set in `mask`.
+    fn within(&self, mask: &BitLeaf) -> Self;
+
+    fn merged(&self, other: &Self, merge: Merge) -> Self;
+
+    /// Returns the leaf that lies in the middle of these four.
+    fn middle_of(four: [&Self; 4]) -> Self;
 }
 
 /// These constants are taken from the digits of pi.
@@ -51,4 +39,13 @@ pub(super) const SALTS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0xa409_3822_299f_31d1
 pub(super) fn mixed(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
+}
+
+/// Hashes a leaf's cells, which are given as pairs of words.
+#[inline]
+pub(super) fn hash_words(pairs: &[[u64; 2]]) -> u64 {
+    let salted = |(&[a, b], salt): (&[u64; 2], u64)| {
+        mixed(a ^ salt.wrapping_mul(SALTS[0]), b ^ salt.wrapping_mul(SALTS[1]))
+    };
+    pairs.iter().zip(1..).map(salted).fold(0, u64::wrapping_add)
 }

@@ -2,6 +2,7 @@
 //! [`CENTRE`].
 
 use super::forest::Forest;
+use super::leaf::Leaf;
 use super::node::{Node, Quarters};
 use crate::life::geometry::CellPos;
 use rustc_hash::FxHashMap;
@@ -32,7 +33,7 @@ impl Root {
     }
 }
 
-impl Forest {
+impl<L: Leaf> Forest<L> {
     /// Returns the same cells, in a tree of at least this level.
     pub fn widened(&mut self, mut root: Root, level: u32) -> Root {
         while root.level < level {

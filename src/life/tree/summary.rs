@@ -31,12 +31,14 @@ impl Summary {
         (self.population > 0).then(|| CellRect::spanning(first, last))
     }
 
-    fn of_leaf(leaf: &Leaf) -> Self {
+    fn of_leaf(leaf: &impl Leaf) -> Self {
+        let hash = leaf.hash();
+        let leaf = leaf.live();
         let columns = leaf.0.iter().fold(0, |columns, row| columns | row);
         let rows = leaf.0.iter().rfold(0u32, |rows, &row| rows << 1 | u32::from(row != 0));
         Self {
             population: leaf.0.iter().map(|row| row.count_ones()).sum::<u32>().into(),
-            hash: leaf.hash(),
+            hash,
             blocks: 1,
             first: [columns.trailing_zeros().into(), rows.trailing_zeros().into()],
             last: [columns.ilog2().into(), rows.ilog2().into()],
@@ -76,7 +78,7 @@ impl Summaries {
         (self.0.capacity() * size_of::<(Node, Summary)>()) as u64
     }
 
-    pub fn of(&mut self, forest: &Forest, root: Root) -> Summary {
+    pub fn of<L: Leaf>(&mut self, forest: &Forest<L>, root: Root) -> Summary {
         let Ok(summary) = forest.fold_with(root, &mut self.0, &mut |contents| {
             Ok::<_, Infallible>(match contents {
                 NodeContents::Leaf(leaf) => Summary::of_leaf(leaf),
@@ -86,25 +88,23 @@ impl Summaries {
         summary
     }
 
-    /// Counts a node's cells in squares with a side of 2^`grain`. `add` gets the count of each
-    /// occupied square, and its column and row, which start at `[x, y]`.
-    pub fn count_squares(
+    /// Counts a node's cells in squares with a side of 2^`grain`. `add` gets the column and row of
+    /// each occupied square, and its count.
+    pub fn count_squares<L: Leaf>(
         &mut self,
-        forest: &Forest,
-        Root { node, level }: Root,
-        [x, y]: [u64; 2],
+        forest: &Forest<L>,
+        root: Root,
         grain: u32,
-        add: &mut impl FnMut([u64; 2], f32),
+        mut add: impl FnMut([u64; 2], f32),
     ) {
-        if node.is_empty() {
-            return;
-        }
-        if level <= grain {
-            add([x, y], self.of(forest, Root { node, level }).population as f32);
-        } else if node.is_leaf() {
-            let side = 1 << grain;
+        forest.visit_squares(root, [0; 2], grain, &mut |[x, y], part| {
+            if part.level <= grain {
+                return add([x, y], self.of(forest, part).population as f32);
+            }
             let ones = (1 << (1 << grain)) - 1;
-            for (rows, down) in forest.leaf(node).0.chunks(side).zip(y..) {
+            for (rows, down) in
+                forest.leaf(part.node).live().0[..L::SIDE].chunks(1 << grain).zip(y..)
+            {
                 let mut columns = rows.iter().fold(0, |columns, row| columns | row);
                 while columns != 0 {
                     let across = columns.trailing_zeros() >> grain;
@@ -114,12 +114,6 @@ impl Summaries {
                     columns &= !square;
                 }
             }
-        } else {
-            for (quarter, node) in forest.quarters(node).into_iter().enumerate() {
-                let [across, down] = quarter_offset(quarter, level - grain);
-                let quarter = Root { node, level: level - 1 };
-                self.count_squares(forest, quarter, [x + across, y + down], grain, add);
-            }
-        }
+        });
     }
 }

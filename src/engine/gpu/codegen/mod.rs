@@ -7,7 +7,7 @@ mod table;
 
 use super::layout::HALO;
 use crate::gpu::{Gpu, Source, Texture, wgsl};
-use crate::life::rule::{Family, Rule, RuleKind};
+use crate::life::rule::{Family, Lookups, Rule, RuleKind};
 
 /// The most operations in all the stages of a pass. More would spill registers, and compile slowly.
 const MAX_OPERATIONS: u32 = 420;
@@ -62,7 +62,7 @@ pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
 pub(super) fn lookup(gpu: &Gpu, rule: &Rule) -> Texture {
     let mut entries = match rule.kind() {
         RuleKind::Ranged(kind) => ranged::columns(&kind),
-        RuleKind::Table(tree) if rule.table_circuit().is_none() => table::entries(&tree),
+        RuleKind::Table(tree) if rule.table_circuit().is_none() => Lookups::of(&tree).entries,
         RuleKind::Block(_) | RuleKind::Table(_) => vec![0],
     };
     let width = entries.len().min(LOOKUP_WIDTH);

@@ -9,7 +9,8 @@ use crate::io::format::states::States;
 use crate::io::format::text::{Line, Lines, Metadata, rule_line, tagged};
 use crate::io::printable::excerpt;
 use crate::life::pattern::Pattern;
-use crate::life::tree::{Leaf, LeafRow};
+use crate::life::tree::Leaf;
+use crate::life::tree::{BitLeaf, LeafRow};
 
 pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern, ReadError> {
     let budget = lines.budget;
@@ -60,7 +61,7 @@ fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, Re
     let error = |cause: String| line.error(cause);
     if !line.text.starts_with(|c: char| c.is_ascii_digit()) {
         trees[0].add_leaf(WRITTEN_LEVEL, &parse_leaf(line)?);
-        trees[1..].iter_mut().for_each(|tree| tree.add_leaf(WRITTEN_LEVEL, &Leaf::EMPTY));
+        trees[1..].iter_mut().for_each(|tree| tree.add_leaf(WRITTEN_LEVEL, &BitLeaf::EMPTY));
         return Ok(1);
     }
     let Some([level, children @ ..]) = parse_branch(line.text) else {
@@ -81,7 +82,7 @@ fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, Re
         trees.push(trees[0].emptied());
     }
     for (plane, tree) in trees.iter_mut().enumerate() {
-        let mut leaf = Leaf::EMPTY;
+        let mut leaf = BitLeaf::EMPTY;
         for (at, state) in four.into_iter().enumerate() {
             leaf.0[at / 2] |= LeafRow::from(state >> plane & 1) << (at % 2);
         }
@@ -97,8 +98,8 @@ fn parse_branch(text: &str) -> Option<[u32; 5]> {
     words.next().is_none().then_some(branch)
 }
 
-fn parse_leaf(line: Line) -> Result<Leaf, ReadError> {
-    let mut leaf = Leaf::EMPTY;
+fn parse_leaf(line: Line) -> Result<BitLeaf, ReadError> {
+    let mut leaf = BitLeaf::EMPTY;
     let mut x = 0;
     let mut y = 0;
     for (at, symbol) in line.text.bytes().enumerate() {

@@ -3,7 +3,7 @@
 use crate::io::format::output::{Output, push_dots_and_stars};
 use crate::life::pattern::Pattern;
 use crate::life::rule::Family;
-use crate::life::tree::{Forest, LEAF_LEVEL, Leaf, Node, quarter_offset};
+use crate::life::tree::{BitLeaf, Forest, LEAF_LEVEL, Planes, quarter_offset};
 use rustc_hash::FxHashMap;
 use std::io;
 
@@ -24,19 +24,12 @@ pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     let mut forest = Forest::default();
     let planes =
         Vec::from_iter(pattern.cells.planes().iter().map(|it| it.add_to_forest(&mut forest)));
-    let level = planes.iter().map(|root| root.level).fold(0, u32::max);
-    let mut roots = [Node::EMPTY; _];
-    for (node, &root) in roots.iter_mut().zip(&planes) {
-        *node = forest.widened(root, level).node;
-    }
+    let (roots, level) = forest.aligned(&planes);
     let (written, leaves, branches) = Default::default();
     let mut writer = NodeWriter { output, forest: &forest, has_states, written, leaves, branches };
     writer.node(level, roots)?;
     Ok(())
 }
-
-/// The nodes of one square, with one node for each bit of a state.
-type Planes = [Node; u8::BITS as usize];
 
 /// Numbers nodes as it writes them. Empty space is node 0.
 struct NodeWriter<'a, 'f> {
@@ -73,7 +66,13 @@ impl NodeWriter<'_, '_> {
 
     /// Writes the square at (`left`, `top`) of a leaf, and returns its number. At level 0 it
     /// returns the cell's state.
-    fn square(&mut self, level: u32, planes: &[&Leaf], left: usize, top: usize) -> io::Result<u32> {
+    fn square(
+        &mut self,
+        level: u32,
+        planes: &[&BitLeaf],
+        left: usize,
+        top: usize,
+    ) -> io::Result<u32> {
         let side = 1 << level;
         let mut children = [0; 4];
         let columns = ((1u32 << side) - 1) << left;

@@ -7,7 +7,7 @@ use crate::io::format::error::ReadError;
 use crate::io::format::nodes::Nodes;
 use crate::io::format::output::Output;
 use crate::life::pattern::Cells;
-use crate::life::tree::{LEAF_LEVEL, Leaf, LeafRow, NodeContents, Tree};
+use crate::life::tree::{BitLeaf, LEAF_LEVEL, LeafRow, NodeContents, Tree};
 use std::io::{self};
 
 const NODES_PER_CHUNK: usize = 4096;
@@ -56,7 +56,7 @@ pub(super) fn read(
             let level = u32::from(*level);
             if level == LEAF_LEVEL {
                 let rows = std::array::from_fn(|y| LeafRow::from_le_bytes(rest.as_chunks().0[y]));
-                nodes.add_leaf(level, &Leaf(rows));
+                nodes.add_leaf(level, &BitLeaf(rows));
             } else {
                 let children = std::array::from_fn(|at| u32::from_le_bytes(rest.as_chunks().0[at]));
                 let misfit = |_| ReadError::CorruptSnapshot("a node does not fit its quarters");
