@@ -88,6 +88,12 @@ pub(super) struct BoardArguments {
     /// Turn each cell into an OTCA metapixel: a machine in Life, 2048 cells a side, that acts as that cell
     #[arg(long)]
     pub metafy: bool,
+    /// Run a History or Super file under its full rule, with every state
+    #[arg(long)]
+    pub markings: bool,
+    /// The pattern to open from a zip that holds several, by its name or its path in the zip
+    #[arg(long, value_name = "NAME", requires = "pattern")]
+    pub entry: Option<String>,
     /// How to read an RLE of an odd generation under B0 without S8: Golly's are inverted
     #[arg(long, value_name = "HOW", ignore_case = true, value_parser = values::b0_cells())]
     pub b0_cells: Option<B0Cells>,

@@ -15,7 +15,7 @@ use crate::io::tables::RuleLoader;
 use crate::life::geometry::{Edges, Grid};
 use crate::life::pattern::{BlockPos, Pattern};
 use crate::life::progress::Progress;
-use crate::life::rule::{Rule, RuleError};
+use crate::life::rule::{Family, Rule, RuleError, split_suffix};
 use crate::session::{Origin, Start};
 use crate::tour::is_tour_file;
 use anyhow::{Context as _, Result, bail, ensure};
@@ -86,7 +86,7 @@ impl BoardArguments {
     pub fn chosen_rule(&self) -> Result<RuleFlag> {
         use RuleError::{BrokenTable, MissingTable, TableTooLarge, UnreadableTable};
         let Some(text) = &self.rule else { return Ok(RuleFlag::default()) };
-        match self.tables().parse_with_grid(text) {
+        match self.tables().parse_with_grid(text, self.markings) {
             Ok((rule, grid)) => Ok(RuleFlag { rule: Some(rule), grid }),
             Err(error @ (BrokenTable { .. } | TableTooLarge { .. } | UnreadableTable { .. })) => {
                 Err(error.into())
@@ -160,11 +160,14 @@ impl BoardArguments {
         }
         if let Start::Pattern(pattern) = &mut source.origin.start {
             // `--rule LifeHistory` normally means plain Life, but this file has shown that it needs
-            // the extra states.
-            let names_history = self.rule.as_ref().is_some_and(|it| it.starts_with("LifeHistory"));
-            if let Some(rule) = rule
-                && !(names_history && pattern.rule == Rule::life_history())
-            {
+            // its markings.
+            let text = split_suffix(self.rule.as_deref().unwrap_or_default()).0;
+            let is_own = |rule: &Rule| {
+                pattern.rule.family() == Family::Marked
+                    && rule.clone().with_markings_of(text).is_ok_and(|full| full == pattern.rule)
+            };
+            if let Some(rule) = rule.filter(|rule| !is_own(rule)) {
+                source.origin.hidden_markings = None;
                 pattern.rule = rule;
             }
             let grid = self.grid(rule_grid, pattern.grid)?;
@@ -177,9 +180,13 @@ impl BoardArguments {
         Ok(source)
     }
 
-    /// Returns the pattern's file, unless a flag changes its rule or its grid.
+    /// Returns the pattern's file, unless a flag changes the board that it gives.
     pub fn file_alone(&self) -> Option<&Path> {
-        let has_flags = self.rule.is_some() || self.size.is_some() || self.edges.is_some();
+        let has_flags = self.rule.is_some()
+            || self.size.is_some()
+            || self.edges.is_some()
+            || self.markings
+            || self.metafy;
         self.pattern.as_deref().filter(|path| path.is_file() && !has_flags)
     }
 
@@ -198,6 +205,8 @@ impl BoardArguments {
             new_rule: new_rule.clone(),
             tables: self.tables(),
             b0_cells: self.b0_cells,
+            keeps_markings: self.markings,
+            entry: self.entry.clone(),
             ..ReadOptions::default()
         };
         let name = path.to_string_lossy();
@@ -226,7 +235,7 @@ impl BoardArguments {
         } else if let Some(entry) = collection::find(&name) {
             let loaded = with_bar("Loading", &options.progress, || entry.read(&options))?;
             warn_of(&loaded.contents.omissions);
-            return Ok(Origin::from_collection(entry, loaded.pattern).into());
+            return Ok(Origin::from_collection(entry, loaded).into());
         } else {
             let advice = library::suggest(&name)
                 .map_or("`teem patterns` lists the names".into(), |entry| {
@@ -242,8 +251,9 @@ impl BoardArguments {
             );
         };
         warn_of(&loaded.contents.omissions);
-        let file = (name != "-" && path.is_file()).then(|| OwnFile::new(path, loaded.contents));
-        Ok(BoardSource { origin: loaded.pattern.into(), file })
+        let file =
+            (name != "-" && path.is_file()).then(|| OwnFile::new(path, loaded.contents.clone()));
+        Ok(BoardSource { origin: loaded.into(), file })
     }
 
     /// Flags override the file's grid, and must agree with one in `--rule`.

@@ -2,7 +2,8 @@
 
 use crate::engine::BoardError;
 use crate::gpu::GpuError;
-use crate::io::files::is_ambiguous_b0;
+use crate::io::files::read_error;
+use crate::io::format::ReadError;
 use crate::render::export::ExportError;
 
 /// The arguments parsed, but make no sense together. The exit status is then 2.
@@ -12,8 +13,10 @@ pub(super) struct UsageError(pub String);
 
 /// Returns advice about flags to append to a message, because the library knows nothing of flags.
 pub(super) fn hint_for(error: &anyhow::Error) -> &'static str {
-    if is_ambiguous_b0(error) {
-        return ", or give --b0-cells";
+    match read_error(error) {
+        Some(ReadError::AmbiguousB0) => return ", or give --b0-cells",
+        Some(ReadError::ChoiceOfPatterns { .. }) => return "\nChoose one with --entry.",
+        _ => {}
     }
     let in_export = match error.downcast_ref() {
         Some(ExportError::Board(error)) => Some(error),

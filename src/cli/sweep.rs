@@ -101,6 +101,8 @@ impl SweptArguments {
             preset: None,
             seed: None,
             metafy: false,
+            markings: false,
+            entry: None,
             b0_cells: None,
             stepping: self.stepping,
             gpu: self.gpu.clone(),

@@ -9,8 +9,9 @@ use super::{exit, interrupt};
 use crate::app::{self, InitFn, RunTotals, WindowConfig};
 use crate::engine::Context;
 use crate::gpu::{Gpu, GpuOptions};
-use crate::io::files::is_ambiguous_b0;
+use crate::io::files::read_error;
 use crate::io::folders::Folders;
+use crate::io::format::ReadError;
 use crate::life::progress::Progress;
 use crate::life::soup::SoupShape;
 use crate::render::warm_up_activity;
@@ -134,7 +135,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let BoardSource { mut origin, file } = match board.source(viewer.board.runner.context()) {
         // The window can ask how to read the file, but only if no flags change the board.
         Err(error)
-            if is_ambiguous_b0(&error)
+            if read_error(&error).is_some_and(ReadError::needs_choice)
                 && let Some(path) = board.file_alone() =>
         {
             viewer.execute(FileCommand::Open(Source::File(path.into())));

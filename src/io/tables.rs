@@ -116,8 +116,12 @@ impl RuleLoader {
     }
 
     /// Parses what a user types: a name that [`Self::rule`] takes or the path of a `.rule` file,
-    /// with an optional grid.
-    pub fn parse_with_grid(&self, text: &str) -> Result<(Rule, Option<Grid>), RuleError> {
+    /// with an optional grid. History and Super mean their base rule, unless `keeps_markings` is set.
+    pub fn parse_with_grid(
+        &self,
+        text: &str,
+        keeps_markings: bool,
+    ) -> Result<(Rule, Option<Grid>), RuleError> {
         // A path may have a colon of its own.
         let file_end = text.to_ascii_lowercase().rfind(".rule").map(|at| at + ".rule".len());
         if let Some((path, rest)) = file_end.map(|end| text.split_at(end))
@@ -126,7 +130,8 @@ impl RuleLoader {
             return load_table(path.trim().as_ref(), &self.inputs)?.with_grid(suffix);
         }
         let (name, suffix) = split_suffix(text);
-        self.rule(name)?.with_grid(suffix)
+        let rule = self.rule(name)?;
+        if keeps_markings { rule.with_markings_of(name)? } else { rule }.with_grid(suffix)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::engine::{Board, BoardError, Context, Source};
 use crate::io::collection::Entry;
+use crate::io::format::{HiddenMarkings, Loaded};
 use crate::io::library::{Callout, LibraryPattern, LogicGate};
 use crate::io::printable::shown;
 use crate::life::geometry::Grid;
@@ -37,6 +38,8 @@ pub(crate) struct Origin {
     pub callouts: &'static [Callout],
     /// This is the name of the file that the pattern was read from.
     pub file_name: Option<String>,
+    /// These can be shown, if the pattern came from a file with markings that were left out.
+    pub hidden_markings: Option<Arc<HiddenMarkings>>,
     /// In a comparison, one or three other boards run beside this one, from the same generation.
     pub beside: Vec<Arc<Origin>>,
 }
@@ -55,6 +58,7 @@ impl From<Start> for Origin {
             gate: None,
             callouts: &[],
             file_name: None,
+            hidden_markings: None,
             beside: Vec::new(),
         }
     }
@@ -63,6 +67,12 @@ impl From<Start> for Origin {
 impl From<Pattern> for Origin {
     fn from(pattern: Pattern) -> Self {
         Start::Pattern(pattern).into()
+    }
+}
+
+impl From<Loaded> for Origin {
+    fn from(Loaded { pattern, contents }: Loaded) -> Self {
+        Self { hidden_markings: contents.hidden_markings, ..pattern.into() }
     }
 }
 
@@ -86,8 +96,8 @@ impl Origin {
     }
 
     /// Starts from a pattern that was read from an entry of the collection.
-    pub fn from_collection(entry: Entry, pattern: Pattern) -> Self {
-        let origin = Self { callouts: entry.callouts(&pattern), ..pattern.into() };
+    pub fn from_collection(entry: Entry, loaded: Loaded) -> Self {
+        let origin = Self { callouts: entry.callouts(&loaded.pattern), ..loaded.into() };
         origin.read_from(if let Entry::File(path) = entry { Some(path) } else { None })
     }
 

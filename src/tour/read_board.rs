@@ -116,7 +116,7 @@ impl Reader<'_> {
         let tables = self.path.map_or(built_in, |path| RuleLoader::beside(path, inputs));
         let max_bytes = self.free_bytes.get();
         let progress = self.options.progress.without_reports();
-        ReadOptions { max_bytes, progress, new_rule, tables, b0_cells: None }
+        ReadOptions { max_bytes, progress, new_rule, tables, ..ReadOptions::default() }
     }
 
     /// Finds a file that the tour names. A tour may come from a stranger, and saving it copies in
@@ -144,7 +144,7 @@ impl Reader<'_> {
         let table = self.field(table, |table| {
             ensure!(text.is_some(), "a `table` needs a `rule` that names it");
             let rule = Rule::from_stored_text(table)?;
-            if rule.table() != Some(table) {
+            if rule.to_stored_text() != *table {
                 self.omit(Omission::TableExtras);
             }
             Ok(rule)
@@ -207,7 +207,7 @@ fn from_collection(name: &str, options: &ReadOptions) -> Result<Origin> {
     );
     let entry = collection::find(name)
         .with_context(|| format!("Golly's collection has no {}", printable(name)))?;
-    Ok(Origin::from_collection(entry, entry.read(options)?.pattern))
+    Ok(Origin::from_collection(entry, entry.read(options)?))
 }
 
 fn arrangement(placed: &[TextAtCell], rule: Option<Rule>, options: &ReadOptions) -> Result<Origin> {

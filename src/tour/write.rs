@@ -103,7 +103,7 @@ fn look(SavedCamera { centre, height }: SavedCamera) -> Vec<Value> {
 
 /// Returns the `rule` and `table` fields.
 fn rule_fields(rule: &Rule, grid: Grid) -> (Located<String>, Located<String>) {
-    (field(format!("{rule}{grid}")), rule.table().and_then(|table| field(table.into())))
+    (field(format!("{rule}{grid}")), field_if(!rule.is_given_by_name(), rule.to_stored_text()))
 }
 
 /// Returns the `grid` and `snapshot` fields, of which one is set.
@@ -112,7 +112,7 @@ fn cell_fields(
     progress: &Progress,
 ) -> Result<(Located<String>, Located<String>)> {
     let is_plain = !pattern.cells.has_states()
-        && pattern.rule.table().is_none()
+        && pattern.rule.is_given_by_name()
         && !pattern.has_live_background();
     if is_plain && pattern.cells.expanded_bytes() <= MAX_RLE_BYTES {
         return Ok((field(pattern.to_rle()?), None));

@@ -44,7 +44,13 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         ctx.request_repaint_after(wait);
     }
     let is_view_empty = offer_due_in == Some(Duration::ZERO);
+    let origin = &viewer.board.status.origin;
+    let offers_markings = origin.hidden_markings.is_some()
+        && viewer.documents.declined_markings != Some(origin.id)
+        && viewer.tour.is_none()
+        && !appearance.is_presenting;
     let has_text = has_healed
+        || offers_markings
         || viewer.next_tour.is_some()
         || is_view_empty
         || !autosave_faults.is_empty()
@@ -78,6 +84,9 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
         if is_view_empty {
             offer_activity(ui, frame);
         }
+        if offers_markings {
+            offer_markings(ui, frame);
+        }
         offer_tour(ui, frame);
         offer_rule(ui, frame);
         if offers_restore {
@@ -109,6 +118,14 @@ fn offer_activity(ui: &mut Ui, frame: &mut Frame<'_>) {
         ui.label("Nothing lives here.");
         let find = Action::from(CameraCommand::FindActivity);
         find.labelled("Fly to the nearest activity").highlighted(true).show(ui, frame);
+    });
+}
+
+fn offer_markings(ui: &mut Ui, frame: &mut Frame<'_>) {
+    ui.horizontal(|ui| {
+        ui.label("Its author marked some cells.");
+        Action::from(BoardCommand::ShowMarkings).highlighted(true).show(ui, frame);
+        Action::from(BoardCommand::DeclineMarkings).show(ui, frame);
     });
 }
 

@@ -79,7 +79,10 @@ impl Command {
                 .with([ToggleAutoExposure, Brighter, Darker, ToggleMarks])
                 .with([ToggleDamping, ToggleCounters])
                 .with([TakeCensus, ToggleCensusRefresh, ToggleCensusLabels]),
-            Topic::new("Rules").with_panels([Panel::Rules]).with(PRESETS.iter().map(StartPreset)),
+            Topic::new("Rules")
+                .with_panels([Panel::Rules])
+                .with([ShowMarkings])
+                .with(PRESETS.iter().map(StartPreset)),
             Topic::new("What if")
                 .with_panels([Panel::Compare, Panel::RuleGallery, Panel::Sweep])
                 .with([OpenAlone(0)]),
@@ -207,6 +210,8 @@ impl Command {
             Toggle(Panel::Term) => ("Life Lexicon", "What a term means", &[]),
             Appearance(ShowTerm(_)) => ("Look it up", "Its entry in the Life Lexicon", &[]),
             Settings(ToggleCallouts) => ("Label the parts", "Point at the parts of a showpiece", &[]),
+            Board(ShowMarkings) => ("Show markings", "Start a History or Super pattern again, with every state", &[]),
+            Board(DeclineMarkings) => ("No, thanks", "Stay with the live cells alone", &[]),
             Board(Metafy) => ("Life inside it", "Metafy: turn each cell into a machine that acts as that cell", &[]),
             Toggle(Panel::Look) => ("Settings", "Colours, exposure and marks", &[]),
             Toggle(Panel::Open) => ("Open", "Open a file", &["Ctrl+O"]),

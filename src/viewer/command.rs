@@ -110,6 +110,9 @@ pub(crate) enum BoardCommand {
     /// Turns the selection, or else the board, into metapixels.
     Metafy,
     SetRule(Rule),
+    /// Opens the board's file again, with the markings of its History or Super rule.
+    ShowMarkings,
+    DeclineMarkings,
     ToggleGateInput(usize),
     StartButterfly(CellPos),
     FindSpreadingFlip,

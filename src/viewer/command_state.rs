@@ -50,6 +50,7 @@ impl Viewer {
             Appearance(ToggleMarks) => {
                 matches!(status.rule.kind(), RuleKind::Block(_)) && status.compared.is_empty()
             }
+            Board(ShowMarkings) => status.origin.hidden_markings.is_some(),
             Board(OpenAlone(_)) => !status.compared.is_empty(),
             Board(EndButterfly | FindSpreadingFlip) => status.differing_cells.is_some(),
             Board(Metafy) => status.rule.family() == Family::LifeLike && status.compared.is_empty(),

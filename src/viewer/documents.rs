@@ -51,6 +51,8 @@ pub(crate) struct Documents {
     /// This is false on Wayland, where winit does not pass on dropped files.
     pub takes_drops: bool,
     pub lacks_dialog: bool,
+    /// The id of the last origin whose markings the user did not want to see.
+    pub declined_markings: Option<u64>,
     pub(super) reading: Latest,
     /// Saves are written one at a time, so that the later of two is the one that stays.
     pub(super) saves: Queue,

@@ -17,13 +17,15 @@ pub(crate) enum Source {
     Clipboard(String),
     /// The pattern has a rule with B0 and can be read two ways, and the user has chosen one.
     WithB0Cells(Box<Source>, B0Cells),
+    /// The user has chosen the pattern with this path, from a zip archive that holds several.
+    ZipEntry(Box<Source>, String),
 }
 
 impl Source {
     pub(super) fn path(&self) -> Option<PathBuf> {
         match self {
             Self::File(path) => Some(path.clone()),
-            Self::WithB0Cells(source, _) => source.path(),
+            Self::WithB0Cells(source, _) | Self::ZipEntry(source, _) => source.path(),
             Self::Library(_) | Self::Collection(_) | Self::Clipboard(_) => None,
         }
     }
@@ -38,6 +40,9 @@ impl Source {
             Self::Collection(entry) => entry.read(&options),
             Self::WithB0Cells(source, reading) => {
                 source.read(ReadOptions { b0_cells: Some(*reading), ..options }, progress)
+            }
+            Self::ZipEntry(source, path) => {
+                source.read(ReadOptions { entry: Some(path.clone()), ..options }, progress)
             }
             Self::Clipboard(text) => {
                 format::read(text.as_bytes(), &options).context("cannot paste")

@@ -5,7 +5,8 @@ use crate::life::progress::Progress;
 use crate::testing::gpu;
 
 fn sweep(rule: &str, densities: &str, seeds: u64, limit: u64, until_stable: bool) -> Sweep {
-    let (rule, grid) = crate::io::tables::RuleLoader::default().parse_with_grid(rule).unwrap();
+    let (rule, grid) =
+        crate::io::tables::RuleLoader::default().parse_with_grid(rule, false).unwrap();
     let grid = grid.unwrap();
     let densities = values::densities(densities).unwrap();
     let mut sweep =

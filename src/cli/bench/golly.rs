@@ -22,7 +22,8 @@ pub(super) fn command_seconds(
     let algorithm = match rule.family() {
         Family::Generations => "Generations",
         Family::LargerThanLife => "Larger than Life",
-        Family::Table => "RuleLoader",
+        Family::Constructor => "JvN",
+        Family::Table | Family::Marked => "RuleLoader",
         _ => "QuickLife",
     };
     command.args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string()]);

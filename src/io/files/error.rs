@@ -60,11 +60,10 @@ impl FileError {
     }
 }
 
-/// Says whether the pattern would load if the user said how to read its B0 cells.
-pub(crate) fn is_ambiguous_b0(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
+/// Returns the reason why a pattern could not be read, if that is what `error` is.
+pub(crate) fn read_error(error: &anyhow::Error) -> Option<&ReadError> {
+    match error.downcast_ref() {
         Some(FileError::Load { cause, .. }) => Some(cause),
         _ => error.downcast_ref(),
-    };
-    matches!(cause, Some(ReadError::AmbiguousB0))
+    }
 }

@@ -10,7 +10,7 @@ mod save;
 mod tests;
 
 pub use error::FileError;
-pub(crate) use error::is_ambiguous_b0;
+pub(crate) use error::read_error;
 pub use load::load;
 pub(crate) use load::load_with;
 pub(crate) use own_file::OwnFile;

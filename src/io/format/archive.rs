@@ -1,4 +1,4 @@
-//! Golly's zip archives: one pattern, and the tables that it needs. Nothing is written to disk, and
+//! Golly's zip archives: patterns, and the tables that they need. Nothing is written to disk, and
 //! scripts are passed over.
 
 use super::budget::Budget;
@@ -15,9 +15,6 @@ const NOT_PATTERNS: [&str; 14] = [
     "rule", "table", "tree", "colors", "icons", "lua", "py", "pl", "htm", "html", "txt", "doc",
     "md", "ds_store",
 ];
-
-/// An error message lists at most this many patterns.
-const MAX_LISTED: usize = 5;
 
 pub(super) struct Archive<'a> {
     zip: ZipArchive<Cursor<Vec<u8>>>,
@@ -66,8 +63,9 @@ impl<'a> Archive<'a> {
         paths.into_iter().map(table).collect()
     }
 
-    /// Opens the only pattern at the top of the archive, or else the only one anywhere in it.
-    pub fn pattern(&mut self) -> Result<Content<'_>, ReadError> {
+    /// Opens the pattern with the path or the name `entry`. Without one, it opens the only pattern at
+    /// the top of the archive, or else the only one anywhere in it.
+    pub fn pattern(&mut self, entry: Option<&str>) -> Result<Content<'_>, ReadError> {
         let is_pattern = |path: &&str| {
             let name = file_name(path).to_ascii_lowercase();
             let extension = name.rsplit_once('.').map(|(_, extension)| extension);
@@ -79,21 +77,20 @@ impl<'a> Archive<'a> {
         if found.iter().any(has_extension) {
             found.retain(has_extension);
         }
-        let is_at_top = |path: &&str| file_name(path) == *path;
-        if found.iter().any(is_at_top) {
-            found.retain(is_at_top);
-        }
-        let path = match found[..] {
+        found.sort_unstable();
+        let is_chosen = |path: &&str| match entry {
+            Some(entry) if found.contains(&entry) => *path == entry,
+            Some(entry) => file_name(path) == entry,
+            None => found.len() == 1 || file_name(path) == *path,
+        };
+        let path = match Vec::from_iter(found.iter().copied().filter(is_chosen))[..] {
             [only] => only.to_owned(),
-            [] => return Err(ReadError::Zip("holds no pattern, and Teem runs no scripts".into())),
+            [] if found.is_empty() => {
+                return Err(ReadError::Zip("holds no pattern, and Teem runs no scripts".into()));
+            }
             _ => {
-                let listed =
-                    Vec::from_iter(found.iter().take(MAX_LISTED).map(|path| excerpt(path)));
-                return Err(ReadError::Zip(format!(
-                    "holds {} patterns, among them {}; unpack it, and open one",
-                    found.len(),
-                    listed.join(", ")
-                )));
+                let paths = found.into_iter().map(String::from).collect();
+                return Err(ReadError::ChoiceOfPatterns { entry: entry.map(String::from), paths });
             }
         };
         let budget = self.budget;

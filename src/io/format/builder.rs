@@ -154,8 +154,9 @@ impl<'a> StateBuilder<'a> {
             .try_for_each(|bit| self.planes[bit as usize].add_run(start, length, line))
     }
 
-    pub fn finish(self) -> Result<Vec<Cells>, ReadError> {
-        self.planes.into_iter().map(CellBuilder::finish).collect()
+    pub fn finish(self) -> Result<Cells, ReadError> {
+        let planes = self.planes.into_iter().map(CellBuilder::finish);
+        Ok(Cells::from_planes(planes.collect::<Result<_, _>>()?))
     }
 }
 

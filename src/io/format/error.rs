@@ -1,5 +1,6 @@
 //! Why a pattern could not be read.
 
+use crate::io::printable::{excerpt, printable};
 use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::pattern::DoesNotFit;
 use crate::life::progress::Cancelled;
@@ -19,9 +20,17 @@ pub enum ReadError {
     /// The gzip data is damaged.
     #[error("the gzip data is truncated or corrupt ({0})")]
     Gzip(io::Error),
-    /// The zip archive is damaged, or does not hold exactly one pattern.
+    /// The zip archive is damaged, or holds no pattern.
     #[error("the zip archive {0}")]
     Zip(String),
+    /// The zip archive holds several patterns, and it is not clear which to read.
+    #[error("the zip archive {}", list_patterns(entry.as_deref(), paths))]
+    ChoiceOfPatterns {
+        /// The name that was asked for, which is not that of exactly one pattern.
+        entry: Option<String>,
+        /// The paths of the patterns within the archive.
+        paths: Vec<String>,
+    },
     /// The input is something else, which the text describes.
     #[error("this is {0}, not a pattern that Teem reads")]
     NotAPattern(&'static str),
@@ -70,7 +79,21 @@ pub enum ReadError {
     NewerSnapshot(u32),
 }
 
+fn list_patterns(entry: Option<&str>, paths: &[String]) -> String {
+    let opening = match entry {
+        Some(entry) => format!("has no one pattern called {}; it holds", excerpt(entry)),
+        None => format!("holds {} patterns", paths.len()),
+    };
+    let lines = paths.iter().map(|path| format!("\n  {}", printable(path)));
+    format!("{opening}:{}", String::from_iter(lines))
+}
+
 impl ReadError {
+    /// Says whether the pattern would load once the user had made a choice.
+    pub(crate) fn needs_choice(&self) -> bool {
+        matches!(self, Self::AmbiguousB0 | Self::ChoiceOfPatterns { .. })
+    }
+
     pub(super) fn syntax(line: u64, cause: impl Into<String>) -> Self {
         Self::Syntax { line, cause: cause.into() }
     }

@@ -2,8 +2,9 @@
 
 use super::kind::Format;
 use crate::life::pattern::Pattern;
-use crate::life::rule::Rule;
+use crate::life::rule::{Markings, Rule, RuleError};
 use std::fmt;
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub(crate) struct Loaded {
@@ -19,6 +20,22 @@ pub(crate) struct FileContents {
     /// The rule whose table the file carries. Saving under another rule would drop that table.
     pub table: Option<Rule>,
     pub omissions: Omissions,
+    pub hidden_markings: Option<Arc<HiddenMarkings>>,
+}
+
+/// The markings of a History or Super file that was loaded under its base rule.
+#[derive(Debug)]
+pub(crate) struct HiddenMarkings {
+    pub(super) markings: Markings,
+    /// This has every state, but still the base rule.
+    pub(super) pattern: Pattern,
+}
+
+impl HiddenMarkings {
+    /// Returns the file's pattern under its full rule.
+    pub fn shown(&self) -> Result<Pattern, RuleError> {
+        Ok(Pattern { rule: self.markings.on(&self.pattern.rule)?, ..self.pattern.clone() })
+    }
 }
 
 impl FileContents {
@@ -29,7 +46,7 @@ impl FileContents {
         Self {
             format: Some(format),
             table: carries_table.then(|| pattern.rule.clone()),
-            omissions: Omissions::default(),
+            ..Self::default()
         }
     }
 }
@@ -74,10 +91,6 @@ impl Omissions {
         if !self.0.iter().any(|known| std::mem::discriminant(known) == kind) {
             self.0.push(omission);
         }
-    }
-
-    pub(super) fn remove(&mut self, omission: Omission) {
-        self.0.retain(|known| *known != omission);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Omission> {

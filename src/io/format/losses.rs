@@ -23,7 +23,7 @@ pub(super) fn misfit(pattern: &Pattern, format: Format) -> Option<Misfit> {
         let advice = "this format holds only two states; use .rle, .mc or .teem";
         Some(Misfit { predicate: "has too many states", advice })
     } else if needs_tree(pattern, format) {
-        let advice = "it has too many cells to write out one by one; use .mc";
+        let advice = "it has too many cells to write out one by one; use .mc or .teem";
         Some(Misfit { predicate: "has too many cells", advice })
     } else if is_basic && pattern.has_live_background() && !pattern.grid.is_finite() {
         // The cells would be read as those of an even generation, which mean their inverse.
@@ -36,12 +36,7 @@ pub(super) fn misfit(pattern: &Pattern, format: Format) -> Option<Misfit> {
 
 /// Says whether the cells can be saved only as a tree, and `format` cannot hold one.
 pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
-    let holds_tree = match format {
-        Format::Macrocell => true,
-        Format::Teem => !pattern.cells.has_states(),
-        Format::Rle | Format::Plaintext | Format::Life => false,
-    };
-    !holds_tree && !pattern.cells.can_expand()
+    !matches!(format, Format::Macrocell | Format::Teem) && !pattern.cells.can_expand()
 }
 
 /// Says why `format` cannot hold this pattern, in words that can follow "generation 7".

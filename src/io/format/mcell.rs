@@ -70,9 +70,10 @@ pub(super) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
             }
         }
     }
-    let states = states.map_or_else(|| header.apply(metadata), Ok)?;
-    let highest = builder.highest_state;
-    let cells = metadata.cells_from(states, builder.finish()?, highest);
+    if states.is_none() {
+        header.apply(metadata)?;
+    }
+    let cells = builder.finish()?;
     let grid = metadata.grid();
     let Some(live) = cells.bounds() else { return Ok(metadata.take_pattern(cells, None)) };
     if !grid.is_finite() {

@@ -33,7 +33,7 @@ pub(crate) use b0::B0Cells;
 pub(crate) use budget::MinGzipSize;
 pub use error::ReadError;
 pub(crate) use kind::Format;
-pub(crate) use loaded::{FileContents, Loaded, Omission, Omissions};
+pub(crate) use loaded::{FileContents, HiddenMarkings, Loaded, Omission, Omissions};
 pub(crate) use losses::{keeps_rule_and_grid, losses, needs_tree, why_unwritable};
 pub(crate) use options::ReadOptions;
 pub(crate) use read::{read, read_text};

@@ -19,6 +19,10 @@ pub(crate) struct ReadOptions {
     pub tables: RuleLoader,
     /// How to read a B0 file that does not say which cells it lists. Without this, it is refused.
     pub b0_cells: Option<B0Cells>,
+    /// Whether a History or Super file gets its full rule, even if its base rule would run the same.
+    pub keeps_markings: bool,
+    /// The path or the name of the pattern to read from a zip archive.
+    pub entry: Option<String>,
 }
 
 impl Default for ReadOptions {
@@ -29,6 +33,8 @@ impl Default for ReadOptions {
             new_rule: None,
             tables: RuleLoader::default(),
             b0_cells: None,
+            keeps_markings: false,
+            entry: None,
         }
     }
 }

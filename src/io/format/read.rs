@@ -37,7 +37,8 @@ fn read_content<'a>(
             let mut archive = archive::Archive::read(bytes, budget)?;
             let mut options = options.clone();
             options.tables.embedded = archive.tables()?;
-            let mut loaded = read_content(archive.pattern()?, budget, &options)?;
+            let mut loaded =
+                read_content(archive.pattern(options.entry.as_deref())?, budget, &options)?;
             loaded.contents.format = None;
             Ok(loaded)
         }
@@ -58,7 +59,7 @@ fn read_lines(mut lines: Lines, options: &ReadOptions) -> Result<Loaded, ReadErr
         TextFormat::MCell => mcell::read(&mut lines, &mut metadata),
         TextFormat::Apgcode => read_apgcode(&mut lines, &mut metadata),
     }?;
-    let contents = metadata.finish(lines)?;
+    let contents = metadata.finish(lines, &mut pattern)?;
     if format == TextFormat::Rle {
         b0::resolve(&mut pattern, options.b0_cells, budget)?;
     }

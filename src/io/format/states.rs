@@ -6,16 +6,9 @@ use crate::life::rule::Rule;
 /// States are written `A` to `X`, and each prefix letter adds another 24.
 pub(super) const LETTERS: u8 = 24;
 
-/// This state of LifeHistory kills its neighbours, so plain Life cannot stand in for it.
-pub(super) const KILLING_STATE: u8 = 6;
-
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum States {
     Two,
-    /// Odd states are alive and even states are dead, unless the file turns out to have state 6.
-    LifeHistory,
-    /// Odd states up to this one are alive, under a rule that Teem runs only without its markings.
-    Marked(u8),
     UpTo(u8),
 }
 
@@ -27,19 +20,13 @@ impl States {
     pub fn read(self, state: u64, line: u64) -> Result<u8, ReadError> {
         let highest = match self {
             Self::Two => 1,
-            Self::LifeHistory => KILLING_STATE,
-            Self::Marked(highest) | Self::UpTo(highest) => highest,
+            Self::UpTo(highest) => highest,
         };
-        let cause = match self {
-            _ if state > highest.into() => {
-                format!("state {state} is beyond the rule, whose states run from 0 to {highest}")
-            }
-            Self::Marked(_) if state == u64::from(KILLING_STATE) => {
-                "state 6 kills its neighbours, which Teem does only under LifeHistory".to_owned()
-            }
-            Self::Marked(_) => return Ok(state as u8 % 2),
-            _ => return Ok(state as u8),
-        };
+        if state <= highest.into() {
+            return Ok(state as u8);
+        }
+        let cause =
+            format!("state {state} is beyond the rule, whose states run from 0 to {highest}");
         Err(ReadError::syntax(line, cause))
     }
 
@@ -53,11 +40,6 @@ impl States {
              first line such as `#R WireWorld`"
         );
         Err(ReadError::syntax(line, cause))
-    }
-
-    /// Returns how many bits of a state matter, given the highest state in the file.
-    pub fn planes_kept(self, highest: u8) -> usize {
-        if self == Self::LifeHistory && highest != KILLING_STATE { 1 } else { u8::BITS as usize }
     }
 }
 

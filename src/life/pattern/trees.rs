@@ -75,6 +75,13 @@ impl Cells {
         Self::from_forest(&forest, root, &mut Summaries::default())
     }
 
+    /// Returns the live cells as a tree, without their states.
+    pub(crate) fn to_tree(&self) -> Tree {
+        let mut forest = Forest::default();
+        let root = self.add_to_forest(&mut forest);
+        Tree::copied_from(&forest, root, Summaries::default().of(&forest, root))
+    }
+
     /// Adds the live cells to a forest, without their states.
     pub(crate) fn add_to_forest(&self, forest: &mut Forest) -> Root {
         self.try_add_to_forest(forest, &Progress::default()).expect("nothing can cancel it")

@@ -35,6 +35,10 @@ pub(crate) enum Family {
     Generations,
     LargerThanLife,
     Table,
+    /// JvN29, Nobili32 and Hutton32.
+    Constructor,
+    /// History and Super, with all their states.
+    Marked,
 }
 
 impl Family {
@@ -48,6 +52,8 @@ impl Family {
             Self::Generations => "Generations",
             Self::LargerThanLife => "Larger than Life",
             Self::Table => "rule table",
+            Self::Constructor => "von Neumann constructor",
+            Self::Marked => "History or Super",
         }
     }
 }
@@ -63,7 +69,7 @@ pub(super) struct Definition {
     pub table: Option<String>,
     /// A small table with more than two states is also compiled into gates.
     pub table_circuit: Option<TableCircuit>,
-    /// The colour of each state, if the rule is a table that gives one.
+    /// The colour of each state, if the rule gives one.
     pub colours: Vec<Option<[u8; 3]>>,
 }
 
@@ -80,6 +86,21 @@ impl Definition {
             table_circuit: None,
             colours: Vec::new(),
         }
+    }
+
+    /// Returns the definition of a rule that follows a decision tree.
+    pub fn of_tree(
+        name: String,
+        family: Family,
+        tree: DecisionTree,
+        neighbourhood: Neighbourhood,
+    ) -> Self {
+        let states = tree.states as u16;
+        let (table_circuit, kind) = match states {
+            2 => (None, RuleKind::Block(tree.transitions())),
+            _ => (TableCircuit::of(&tree), RuleKind::Table(Arc::new(tree))),
+        };
+        Self { states, table_circuit, ..Self::new(name, family, kind, neighbourhood) }
     }
 
     /// Returns the text that says everything about the rule.

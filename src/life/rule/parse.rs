@@ -3,11 +3,13 @@
 
 use super::aliases::ALIASES;
 use super::blocks;
+use super::definition::Family;
 use super::error::{RuleError, excerpt};
+use super::markings::Markings;
 use super::parse_ranged::{self, RangedError};
 use super::presets::{PRESETS, PresetSource};
 use super::value::Rule;
-use super::{suffix, table, unsupported};
+use super::{suffix, table, unsupported, von_neumann};
 use crate::life::geometry::Grid;
 use std::str::FromStr;
 
@@ -40,15 +42,12 @@ impl Rule {
     /// Parses a rule string, or the name of a Life-like rule. A table cannot override either of
     /// these.
     pub(crate) fn from_rule_string(text: &str) -> Result<Self, RuleError> {
-        let plain = without_case_or_spaces(text);
-        // These rules are their base rule with extra states that only mark cells.
-        let base = plain.strip_suffix("history").or(plain.strip_suffix("super"));
-        if let Some(Ok(rule)) = base.map(|base| parse_plain(base, base))
-            && rule.transitions().is_some()
-        {
-            return Ok(rule);
-        }
-        parse_plain(&plain, text)
+        // Markings are left out unless they are asked for, because the base rule is far faster.
+        Markings::parse(text).map_or_else(|| Self::without_markings(text), |(_, base)| Ok(base))
+    }
+
+    pub(super) fn without_markings(text: &str) -> Result<Self, RuleError> {
+        parse_plain(&without_case_or_spaces(text), text)
     }
 
     /// Parses the text of a `.rule` file, whose lines are numbered from `first_line`.
@@ -61,11 +60,9 @@ impl Rule {
         table::parse(&name, text, first_line).map(Self::defined_by)
     }
 
-    /// Returns LifeHistory as a table with all its states, including the one that kills its
-    /// neighbours.
-    pub(crate) fn life_history() -> Self {
-        let table = table::parse("LifeHistory", super::presets::LIFE_HISTORY, 1);
-        Self::defined_by(table.expect("the built-in tables are valid"))
+    /// Says whether the rule as it displays parses as this rule again, on any machine.
+    pub(crate) fn is_given_by_name(&self) -> bool {
+        self.table().is_none() && self.family() != Family::Marked
     }
 
     /// Returns text from which [`Self::from_stored_text`] makes the rule again, on any machine.
@@ -75,8 +72,10 @@ impl Rule {
 
     pub(crate) fn from_stored_text(text: &str) -> Result<Self, RuleError> {
         match text.strip_prefix("@RULE ").and_then(|rest| rest.lines().next()) {
+            // Earlier releases stored LifeHistory as a table, under a name that no other can have.
+            Some(name @ "LifeHistory") => Self::from_stored_text(name),
             Some(name) => table::parse(&header_safe_name(name), text, 1).map(Self::defined_by),
-            None => text.parse(),
+            None => text.parse::<Self>()?.with_markings_of(text),
         }
     }
 
@@ -157,5 +156,6 @@ fn preset(text: &str) -> Option<Rule> {
         }
         _ => None,
     });
-    rule.map(|rule| rule.expect("the presets are valid"))
+    let rule = rule.map(|rule| rule.expect("the presets are valid"));
+    rule.or_else(|| von_neumann::parse(&plain).map(Rule::defined_by))
 }

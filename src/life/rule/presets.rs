@@ -16,8 +16,6 @@ macro_rules! table_text {
     };
 }
 
-pub(super) const LIFE_HISTORY: &str = table_text!("LifeHistory");
-
 use PresetSource::{LifeLike, Other, Table};
 
 pub(crate) const PRESETS: &[(&str, PresetSource)] = &[

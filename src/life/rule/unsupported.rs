@@ -32,9 +32,7 @@ pub(super) fn recognise(plain: &str) -> Option<&'static str> {
 /// Guesses the family of a rule string that every parser has declined. `None` means that it is only
 /// mistyped.
 pub(super) fn guess(plain: &str) -> Option<&'static str> {
-    if ["jvn29", "nobili32", "hutton32"].contains(&plain) {
-        Some("one of the von Neumann machines built into Golly, which Teem runs only from a table")
-    } else if !starts_with_counts(plain) || plain.ends_with("investigator") {
+    if !starts_with_counts(plain) || plain.ends_with("investigator") {
         Some(UNKNOWN_NAME)
     } else if ["l", "le", "lv"].iter().any(|ending| plain.ends_with(ending)) {
         Some("a rule for a triangular neighbourhood, which Teem does not run")

@@ -1,7 +1,7 @@
 //! The key that says what the colours of the present view mean.
 
 use crate::annotation::colour;
-use crate::life::rule::{Family, Rule};
+use crate::life::rule::{Rule, RuleKind};
 use crate::render::{Rgb, Scene, View, state_colours};
 use egui::{Color32, Rect, RichText, Sense, Ui, vec2};
 
@@ -37,7 +37,7 @@ fn states(scene: &Scene, rule: &Rule) -> Vec<Entry> {
     let colours = state_colours(rule, scene.palette).into_iter();
     let mut colours =
         Vec::from_iter(colours.map(|[red, green, blue]| Color32::from_rgb(red, green, blue)));
-    if rule.family() == Family::Table {
+    if matches!(rule.kind(), RuleKind::Table(_)) {
         return vec![Entry { colours, meaning: format!("States 1 to {}", rule.highest_state()) }];
     }
     let dying = Entry { colours: colours.split_off(1), meaning: "Dying".into() };

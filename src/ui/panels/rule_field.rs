@@ -46,7 +46,7 @@ impl RuleField {
         named(menu.response, "Well-known rules");
         let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY));
         if field.changed() {
-            self.rule = match RuleLoader::default().parse_with_grid(&self.text) {
+            self.rule = match RuleLoader::default().parse_with_grid(&self.text, true) {
                 Ok((rule, None)) => Ok(rule),
                 Ok((_, Some(grid))) => Err(format!("Leave out the grid, {grid}.")),
                 Err(fault) => Err(fault.to_string()),

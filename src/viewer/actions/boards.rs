@@ -31,6 +31,8 @@ pub(super) fn execute(viewer: &mut Viewer, command: BoardCommand) -> Result<()> 
         StartPreset(preset) => start_preset(viewer, preset)?,
         Metafy => metafy(viewer),
         SetRule(rule) => viewer.board.edit(BoardEdit::SetRule(rule))?,
+        ShowMarkings => show_markings(viewer),
+        DeclineMarkings => viewer.documents.declined_markings = Some(status.origin.id),
         ToggleGateInput(index) => toggle_gate_input(viewer, index),
         StartButterfly(cell) => _ = viewer.board.start_butterfly(cell)?,
         FindSpreadingFlip => find_spreading_flip(viewer),
@@ -93,6 +95,24 @@ fn open_blank(viewer: &mut Viewer) {
     navigator.finish_move();
     open(viewer, SessionAction::Open(blank), |_| {});
     viewer.pointer.tool = Tool::Draw;
+}
+
+fn show_markings(viewer: &mut Viewer) {
+    let status = &viewer.board.status;
+    let Some(markings) = status.origin.hidden_markings.clone() else { return };
+    let (grid, file_name) = (status.grid, status.origin.file_name.clone());
+    let task = viewer.tasks.spawn(Activity::Loading, move |_| {
+        let mut pattern = markings.shown()?;
+        pattern.place_on(grid)?;
+        Ok(Origin { file_name, ..pattern.into() })
+    });
+    let task = viewer.documents.reading.replace(task);
+    viewer.on_success(task, |viewer, origin| {
+        let was_running = viewer.playback.is_running;
+        open(viewer, SessionAction::Open(origin), move |viewer| {
+            viewer.playback.is_running = was_running
+        });
+    });
 }
 
 fn toggle_gate_input(viewer: &mut Viewer, index: usize) {

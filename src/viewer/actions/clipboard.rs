@@ -1,6 +1,7 @@
 //! Copying, cutting and pasting.
 
-use crate::io::format::Loaded;
+use crate::io::format::{Loaded, ReadOptions};
+use crate::life::rule::Family;
 use crate::render::camera::PixelPos;
 use crate::session::{BoardEdit, CopyText, SessionAction};
 use crate::viewer::command::ClipboardCommand;
@@ -37,7 +38,8 @@ fn copy(viewer: &mut Viewer, also_clear: bool) -> Result<()> {
 }
 
 fn stamp(viewer: &mut Viewer, source: Source) {
-    let options = viewer.board.read_options();
+    let keeps_markings = viewer.board.status.rule.family() == Family::Marked;
+    let options = ReadOptions { keeps_markings, ..viewer.board.read_options() };
     let task = viewer.tasks.spawn(Activity::Reading, move |progress| {
         let Loaded { pattern, contents } = source.read(options, progress)?;
         let paste = PendingPaste::new(&pattern.cells, &pattern.rule);

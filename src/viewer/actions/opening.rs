@@ -1,7 +1,6 @@
 //! Replaces the board. Every new board comes through here, so that the same things are reset.
 
-use crate::io::files::{OwnFile, is_ambiguous_b0};
-use crate::io::format::Loaded;
+use crate::io::files::OwnFile;
 use crate::io::library::LibraryPattern;
 use crate::render::View;
 use crate::session::{Origin, SessionAction};
@@ -60,17 +59,17 @@ pub(super) fn read_and_open(viewer: &mut Viewer, source: Source, then: impl OnOp
     let task = viewer.documents.reading.replace(task);
     viewer.on_result(task, move |viewer, result| {
         match result {
-            Ok(Loaded { pattern, contents }) => {
-                viewer.notices.warn_of(&contents.omissions);
-                let file = source.path().map(|path| OwnFile::new(&path, contents));
+            Ok(loaded) => {
+                viewer.notices.warn_of(&loaded.contents.omissions);
+                let file = source.path().map(|path| OwnFile::new(&path, loaded.contents.clone()));
                 let origin = match source {
-                    Source::Collection(entry) => Origin::from_collection(entry, pattern),
-                    _ => viewer.documents.own_files.note_read(pattern.into(), file),
+                    Source::Collection(entry) => Origin::from_collection(entry, loaded),
+                    _ => viewer.documents.own_files.note_read(loaded.into(), file),
                 };
                 open(viewer, SessionAction::Open(origin), then);
             }
-            Err(error) if is_ambiguous_b0(&error) => {
-                viewer.question = Some(Question::b0_cells(&source))
+            Err(error) if let Some(question) = Question::about_reading(&source, &error) => {
+                viewer.question = Some(question)
             }
             Err(error) => {
                 viewer.documents.failed_path = source.path();

@@ -8,7 +8,7 @@ use crate::io::format::nodes::Nodes;
 use crate::io::format::states::States;
 use crate::io::format::text::{Line, Lines, Metadata, rule_line, tagged};
 use crate::io::printable::excerpt;
-use crate::life::pattern::Pattern;
+use crate::life::pattern::{Cells, Pattern};
 use crate::life::tree::Leaf;
 use crate::life::tree::{BitLeaf, LeafRow};
 
@@ -19,7 +19,6 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
     let mut root_line = 0;
     // There is one tree for each bit of a state.
     let mut trees = vec![Nodes::default()];
-    let mut highest = 1;
     let mut has_timeline = false;
     while let Some(line) = metadata.next_line(lines)? {
         if metadata.is_start(line) || line.text.is_empty() {
@@ -36,7 +35,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         } else if metadata.is_note(line) {
             metadata.add_note(line.text)?;
         } else {
-            highest = add_node(line, states, &mut trees)?.max(highest);
+            add_node(line, states, &mut trees)?;
             budget.count_planes(trees.len());
             budget.check_growing(trees[0].memory_bytes())?;
             root_line = line.number;
@@ -47,22 +46,19 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         let cause = "the file is cut short: its last node does not hold all the others";
         return Err(ReadError::syntax(root_line, cause));
     }
-    trees.truncate(states.planes_kept(highest));
-    budget.count_planes(trees.len());
     let planes: Option<Vec<_>> = trees.into_iter().map(Nodes::into_cells).collect();
     let planes = planes.ok_or_else(|| ReadError::out_of_range(root_line))?;
     planes.iter().try_for_each(|plane| budget.check_tree(plane))?;
-    let cells = metadata.cells_from(states, planes, highest);
+    let cells = Cells::from_planes(planes);
     Ok(metadata.take_pattern(cells, None))
 }
 
-/// Adds the node on a line, and returns the highest state that the line itself has.
-fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, ReadError> {
+fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<(), ReadError> {
     let error = |cause: String| line.error(cause);
     if !line.text.starts_with(|c: char| c.is_ascii_digit()) {
         trees[0].add_leaf(WRITTEN_LEVEL, &parse_leaf(line)?);
         trees[1..].iter_mut().for_each(|tree| tree.add_leaf(WRITTEN_LEVEL, &BitLeaf::EMPTY));
-        return Ok(1);
+        return Ok(());
     }
     let Some([level, children @ ..]) = parse_branch(line.text) else {
         let advice = "expected a level and four node numbers";
@@ -70,7 +66,7 @@ fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, Re
     };
     if level != 1 {
         trees.iter_mut().try_for_each(|tree| tree.add_branch(level, children)).map_err(error)?;
-        return Ok(0);
+        return Ok(());
     }
     // In the multi-state layout a leaf is four states.
     let mut four = [0; 4];
@@ -88,7 +84,7 @@ fn add_node(line: Line, states: States, trees: &mut Vec<Nodes>) -> Result<u8, Re
         }
         tree.add_leaf(1, &leaf);
     }
-    Ok(highest)
+    Ok(())
 }
 
 fn parse_branch(text: &str) -> Option<[u32; 5]> {

@@ -56,7 +56,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         header.apply_rule(metadata)?.read(highest.into(), body.builder.highest_line)?;
         metadata.compare_table();
     }
-    let cells = metadata.cells_from(body.states, body.builder.finish()?, highest);
+    let cells = body.builder.finish()?;
     if cells.is_empty() && rows > 0 && !header.has_room_for(rows) {
         let cause = "it has counts but no live cell; if these are rows of 0 and 1, remove each `$`";
         return Err(ReadError::syntax(body.last_line, cause));

@@ -5,7 +5,6 @@ use crate::io::format::output::{Output, blocks_in_reading_order};
 use crate::io::format::states::LETTERS;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::{BLOCK_SIDE, Pattern, set_bits};
-use crate::life::rule::Rule;
 use std::io;
 
 const LINE_WIDTH: usize = 70;
@@ -54,10 +53,7 @@ pub(crate) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {
     encoder.end_live_run();
     encoder.push(1, b'!');
     encoder.text.push(b'\n');
-    // Other programs know LifeHistory by its name, so its table is not written.
-    if Rule::from_rule_string(&pattern.rule.to_string()).is_err() {
-        encoder.text.extend(pattern.rule.table().unwrap_or_default().bytes());
-    }
+    encoder.text.extend(pattern.rule.table().unwrap_or_default().bytes());
     output.write_all(&encoder.text)
 }
 

@@ -15,9 +15,9 @@ use chunks::{CHUNK_LIMIT, Checksummed};
 use std::io::{self, Read};
 
 /// Version 2 adds the rule as text, twisted edges and bit planes. Version 3 has a tree in place of
-/// blocks. A pattern is saved in the lowest version that holds it, so that earlier releases can
-/// open it.
-const VERSION: u32 = 3;
+/// blocks, and version 4 a tree for each plane. A pattern is saved in the lowest version that holds
+/// it, so that earlier releases can open it.
+const VERSION: u32 = 4;
 
 /// A tree is written as blocks if they take no more than this many bytes.
 const MAX_EXPANDED: u64 = 4 * MIB;
@@ -35,17 +35,22 @@ const fn record_bytes(version: u32) -> usize {
 pub(super) fn write(pattern: &Pattern, output: Output) -> io::Result<()> {
     let planes = pattern.cells.planes();
     let is_life_like = pattern.rule.family() == Family::LifeLike;
-    let keeps_tree = planes.len() == 1 && pattern.cells.expanded_bytes() > MAX_EXPANDED;
-    let tree = if keeps_tree { pattern.cells.tree() } else { None };
+    let keeps_tree =
+        pattern.cells.tree().is_some() && pattern.cells.expanded_bytes() > MAX_EXPANDED;
+    let trees = Vec::from_iter(planes.iter().filter(|_| keeps_tree).map(|plane| plane.to_tree()));
     let is_plain =
-        is_life_like && planes.len() == 1 && pattern.grid.twist().is_none() && tree.is_none();
-    let version = if is_plain { 1 } else { 2 + u32::from(tree.is_some()) };
-    let in_blocks = if tree.is_none() { &planes[..] } else { &[] };
+        is_life_like && planes.len() == 1 && pattern.grid.twist().is_none() && !keeps_tree;
+    let version = if is_plain { 1 } else { 2 + trees.len().min(2) as u32 };
+    let in_blocks = if keeps_tree { &[] } else { &planes[..] };
     let blocks = Vec::from_iter(in_blocks.iter().zip(0i64..).flat_map(|(cells, plane)| {
         blocks_in_reading_order(cells).into_iter().map(move |(at, block)| (plane, at, block))
     }));
-    let header =
-        encode_header(pattern, tree.map_or(blocks.len(), |tree| tree.forest.node_count()) as u64);
+    let record_count = match &trees[..] {
+        [] => blocks.len(),
+        [only] => only.forest.node_count(),
+        several => several.len(),
+    };
+    let header = encode_header(pattern, record_count as u64);
     if header.len() as u64 > CHUNK_LIMIT {
         let cause = format!("the comments pass the limit of {} MiB", CHUNK_LIMIT / MIB);
         return Err(io::Error::other(cause));
@@ -57,8 +62,11 @@ pub(super) fn write(pattern: &Pattern, output: Output) -> io::Result<()> {
     if !is_plain {
         writer.write_chunk(pattern.rule.to_stored_text().as_bytes())?;
     }
-    if let Some(tree) = tree {
-        return tree::write(tree, writer);
+    for tree in &trees {
+        if version == 4 {
+            writer.write_chunk(&(tree.forest.node_count() as u64).to_le_bytes())?;
+        }
+        tree::write(tree, &mut writer)?;
     }
 
     let mut records = Vec::new();
@@ -122,6 +130,7 @@ pub(super) fn read(stream: Stream, budget: &Budget) -> Result<Pattern, ReadError
     }
     let cells = match version {
         3 => tree::read(&mut reader, record_count, budget)?,
+        4 => tree::read_planes(&mut reader, record_count, budget)?,
         _ => read_blocks(&mut reader, version, record_count, budget)?,
     };
     if io::copy(&mut reader.stream.take(1), &mut io::sink())? != 0 {
@@ -164,7 +173,7 @@ fn read_blocks(
 struct Header {
     /// The pattern has no cells yet.
     pattern: Pattern,
-    /// This many blocks or nodes follow.
+    /// This many blocks, nodes or trees follow.
     record_count: u64,
 }
 

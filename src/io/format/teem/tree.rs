@@ -16,7 +16,7 @@ const NODES_PER_CHUNK: usize = 4096;
 /// zeros.
 const RECORD_BYTES: usize = 33;
 
-pub(super) fn write(tree: &Tree, mut writer: Checksummed<Output>) -> io::Result<()> {
+pub(super) fn write(tree: &Tree, writer: &mut Checksummed<Output>) -> io::Result<()> {
     let mut records = Vec::new();
     let mut done = 0;
     let total = tree.forest.node_count();
@@ -40,6 +40,26 @@ pub(super) fn write(tree: &Tree, mut writer: Checksummed<Output>) -> io::Result<
         Ok(done as u32)
     };
     tree.forest.fold(tree.root, 0, add).map(drop)
+}
+
+pub(super) fn read_planes(
+    reader: &mut Checksummed<Stream<'_>>,
+    count: u64,
+    budget: &Budget,
+) -> Result<Cells, ReadError> {
+    let corrupt = || ReadError::CorruptSnapshot("its list of trees is invalid");
+    if !(2..=u8::BITS.into()).contains(&count) {
+        return Err(corrupt());
+    }
+    budget.count_planes(count as usize);
+    let mut chunk = Vec::new();
+    let mut planes = Vec::new();
+    for _ in 0..count {
+        reader.read_chunk(&mut chunk)?;
+        let nodes = u64::from_le_bytes(chunk[..].try_into().map_err(|_| corrupt())?);
+        planes.push(read(reader, nodes, budget)?);
+    }
+    Ok(Cells::from_planes(planes))
 }
 
 pub(super) fn read(

@@ -5,14 +5,15 @@ use super::markers::{is_signature, rule_line, starts_pattern, tagged};
 use crate::io::format::budget::MIB;
 use crate::io::format::error::ReadError;
 use crate::io::format::kind::Format;
-use crate::io::format::loaded::{FileContents, Omission};
+use crate::io::format::loaded::{FileContents, HiddenMarkings, Omission};
 use crate::io::format::options::ReadOptions;
-use crate::io::format::states::{KILLING_STATE, States};
+use crate::io::format::states::States;
 use crate::io::printable::{excerpt, printable};
 use crate::io::tables::{EmbeddedTable, RuleLoader};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{Cells, Pattern};
-use crate::life::rule::{Rule, split_suffix};
+use crate::life::rule::{KILLING_STATE, Markings, Rule, split_suffix};
+use std::sync::Arc;
 
 /// A file's notes may take this many bytes, counting [`NOTE_OVERHEAD`] more for each line.
 pub(crate) const NOTE_LIMIT: u64 = 8 * MIB;
@@ -24,6 +25,9 @@ pub(crate) struct Metadata {
     /// The number of the line on which the header or the cells start.
     start: u64,
     new_rule: Option<Rule>,
+    keeps_markings: bool,
+    /// The markings that the rule names, and the line on which it does.
+    markings: Option<(Markings, u64)>,
     tables: RuleLoader,
     note_bytes: u64,
     pattern: Pattern,
@@ -37,8 +41,8 @@ pub(crate) struct Metadata {
 
 impl Metadata {
     pub fn new(start: u64, options: &ReadOptions) -> Self {
-        let new_rule = options.new_rule.clone();
-        Self { start, new_rule, tables: options.tables.clone(), ..Self::default() }
+        let ReadOptions { new_rule, keeps_markings, tables, .. } = options.clone();
+        Self { start, new_rule, keeps_markings, tables, ..Self::default() }
     }
 
     /// Returns the pattern's next line. Once its cells have begun, markup ends it, because what
@@ -95,7 +99,12 @@ impl Metadata {
     }
 
     /// Scans the text that follows the pattern, and returns what the file held besides the pattern.
-    pub fn finish(mut self, mut lines: Lines) -> Result<FileContents, ReadError> {
+    pub fn finish(
+        mut self,
+        mut lines: Lines,
+        pattern: &mut Pattern,
+    ) -> Result<FileContents, ReadError> {
+        self.resolve_markings(pattern)?;
         let mut bytes_searched = 0;
         while bytes_searched < NOTE_LIMIT
             && let Some(line) = lines.next()?
@@ -200,30 +209,38 @@ impl Metadata {
         };
         self.pattern.rule = rule.clone();
         self.pattern.grid = grid.unwrap_or(Grid::PLANE);
-        let is_marked =
-            |ending| name.to_ascii_lowercase().ends_with(ending) && rule.table().is_none();
-        if is_marked("history") || is_marked("super") {
-            self.omit(Omission::Markings);
-        }
-        Ok(match self.new_rule.as_ref().map_or(States::Two, States::of) {
+        self.markings = Markings::parse(name).map(|(markings, _)| (markings, line));
+        Ok(match self.markings {
             _ if !is_known => States::UpTo(u8::MAX),
-            wanted @ States::UpTo(_) if is_marked("history") || is_marked("super") => wanted,
-            _ if is_marked("history") && rule == Rule::LIFE => States::LifeHistory,
-            _ if is_marked("history") => States::Marked(6),
-            _ if is_marked("super") => States::Marked(25),
-            _ => States::of(&rule),
+            Some(_) if let wanted @ States::UpTo(_) = self.states() => wanted,
+            Some((markings, _)) => States::UpTo(markings.highest_state()),
+            None => States::of(&rule),
         })
     }
 
-    /// Joins the planes that were read. `highest` is the highest state in them. If they need the
-    /// full LifeHistory table, it becomes the rule.
-    pub fn cells_from(&mut self, states: States, mut planes: Vec<Cells>, highest: u8) -> Cells {
-        planes.truncate(states.planes_kept(highest));
-        if states == States::LifeHistory && highest == KILLING_STATE {
-            self.pattern.rule = Rule::life_history();
-            self.contents.omissions.remove(Omission::Markings);
+    /// Gives a pattern that was read under History or Super its full rule, or else reduces it to its
+    /// base rule and sets the markings aside.
+    fn resolve_markings(&mut self, pattern: &mut Pattern) -> Result<(), ReadError> {
+        let Some((markings, line)) = self.markings else { return Ok(()) };
+        let has_killer = || {
+            pattern.cells.above_state(KILLING_STATE - 1) != pattern.cells.above_state(KILLING_STATE)
+        };
+        if self.new_rule.as_ref().is_some_and(|rule| rule.states() > 2) {
+            self.omit(Omission::Markings);
+        } else if (self.keeps_markings && self.new_rule.is_none()) || has_killer() {
+            pattern.rule =
+                markings.on(&pattern.rule).map_err(|cause| ReadError::Rule { line, cause })?;
+        } else {
+            self.omit(Omission::Markings);
+            if pattern.cells.has_states() {
+                let live = pattern.cells.planes().swap_remove(0).into_owned();
+                let cells = std::mem::replace(&mut pattern.cells, live);
+                let pattern = Pattern { cells, ..pattern.clone() };
+                self.contents.hidden_markings =
+                    Some(Arc::new(HiddenMarkings { markings, pattern }));
+            }
         }
-        Cells::from_planes(planes)
+        Ok(())
     }
 
     /// Records what will be lost of the table that the file carries, once its rule has been set.

@@ -197,7 +197,7 @@ impl<'a> RowReader<'a> {
             let cause = "its digits may be counts or states; a text grid has only two symbols";
             return Err(ReadError::syntax(line, cause));
         }
-        Ok(Cells::from_planes(self.builder.finish()?))
+        self.builder.finish()
     }
 }
 

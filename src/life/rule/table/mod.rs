@@ -7,11 +7,9 @@ mod nodes;
 #[cfg(test)]
 mod tests;
 
-use super::definition::{Definition, Family, RuleKind, SharedDefinition};
+use super::definition::{Definition, Family, SharedDefinition};
 use super::error::RuleError;
-use super::table_circuit::TableCircuit;
 use error::{Line, TableError};
-use std::sync::Arc;
 
 pub(crate) const MAX_TABLE_BYTES: usize = 8 << 20;
 
@@ -75,18 +73,10 @@ fn define(name: &str, text: &str, first_line: u64) -> Result<SharedDefinition, T
         } else {
             lines::parse(body.heading, &body.lines)?
         };
-        let states = tree.states;
-        let table_circuit = if states > 2 { TableCircuit::of(&tree) } else { None };
-        let kind = match states {
-            2 => RuleKind::Block(tree.transitions()),
-            _ => RuleKind::Table(Arc::new(tree)),
-        };
         Ok(Definition {
             table: Some(canonical_text.clone()),
-            table_circuit,
-            colours: parse_colours(&colours, states),
-            states: states as u16,
-            ..Definition::new(name.into(), Family::Table, kind, neighbourhood)
+            colours: parse_colours(&colours, tree.states),
+            ..Definition::of_tree(name.into(), Family::Table, tree, neighbourhood)
         })
     })
 }
