@@ -147,7 +147,7 @@ fn advance_seam(@builtin(global_invocation_id) id: vec3u) {
     }
     if awake == 0u { return; }
     stamps[slot] = this_pass.stamp;
-    first_slot = slot - u32(dot(tiles[slot].position, vec2i(1, pool.last_tile.x + 1)));
+    find_first_slot(slot);
     let job = min((index % SEAM_JOBS + vec2u(0, 1)) * (TILE_H / SEAM_JOBS), vec2u(tile_height(tiles[slot].shape)));
     if job.x < job.y { advance_rows(slot, vec2i(job)); }
 }

@@ -66,22 +66,36 @@ fn nearest_hexagon(at: vec2f) -> vec3f {
     return select(vec3f(columns.x, rows.x, depths.x), vec3f(columns.y, rows.y, depths.y), depths.y > depths.x);
 }
 
+// Returns the middle of the cell whose triangle `at` is in, and how far inside that it is. It must
+// agree with `src/render/tiling.rs`.
+fn nearest_triangle(at: vec2f) -> vec3f {
+    let cell = floor(at);
+    let is_odd = fract((cell.x + cell.y + look.major_phase.x) / 2.0) > 0.25;
+    let across = at.x - cell.x - 0.5;
+    let half_width = select(1.0 - fract(at.y), fract(at.y), is_odd);
+    let is_beside = abs(across) > half_width;
+    let from_base = 2.0 * select(1.0 - half_width, half_width, is_beside);
+    let depth = ROW_PITCH * min(abs(half_width - abs(across)), from_base);
+    return vec3f(cell + vec2f(0.5 + select(0.0, sign(across), is_beside), 0.5), depth);
+}
+
 @fragment
 fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
     // The index hides that this is a uniform. If a shader branches on a plain uniform, Mesa 22
     // compiles it again for every draw, and leaks each result.
     switches = look.switches[u32(seen.x) % 4u];
     var pixel = seen.xy - look.corner;
-    if has(HEXAGONS) {
-        let down = (pixel.y - look.middle.y) / ROW_PITCH;
-        pixel = vec2f(pixel.x + down / 2.0, look.middle.y + down);
+    let has_squares = !has(HEXAGONS | TRIANGLES);
+    if !has_squares {
+        let down = (pixel.y - look.middle.y) / look.slant_and_pitch.y;
+        pixel = vec2f(pixel.x + down * look.slant_and_pitch.x, look.middle.y + down);
     }
     var at = look.first_texel + pixel * look.texels_per_pixel;
     var framed = pixel;
-    var hexagon: vec3f;
-    if has(HEXAGONS) && has(CLOSE) {
-        hexagon = nearest_hexagon(at);
-        at = hexagon.xy;
+    var shape: vec3f;
+    if !has_squares && has(CLOSE) {
+        if has(HEXAGONS) { shape = nearest_hexagon(at); } else { shape = nearest_triangle(at); }
+        at = shape.xy;
         framed = (at - look.first_texel) / look.texels_per_pixel;
     }
     var major_phase = look.major_phase.xy;
@@ -113,10 +127,10 @@ fn compose(@builtin(position) seen: vec4f) -> @location(0) vec4f {
             shrinkage = 0.25 * (1.0 - level) * abs(was_alive - sample.r) * f32(look.transition < 1.0);
         }
         var lines: f32;
-        if has(HEXAGONS) {
-            let depth = (hexagon.z - 0.05 * look.shaping - shrinkage) / look.texels_per_pixel.x;
+        if !has_squares {
+            let depth = (shape.z - 0.05 * look.shaping - shrinkage) / look.texels_per_pixel.x;
             cover = mix(1.0, saturate(0.5 + depth), saturate(4.0 * look.shaping));
-            lines = 0.6 * look.grid * saturate(0.5 + 0.5 * look.line_width - hexagon.z / look.texels_per_pixel.x);
+            lines = 0.6 * look.grid * saturate(0.5 + 0.5 * look.line_width - shape.z / look.texels_per_pixel.x);
         } else {
             cover = cell_cover(fract(at), shrinkage);
             lines = grid_cover(at, major_phase);

@@ -45,7 +45,7 @@ fn through_stages(stages: u32, site: Site, y: i32) -> Row {
     if WALLS {
         open_rows = (open_rows << 1u) | u32(pool.size.y == 0u || u32(site.corner.y + y) < pool.size.y);
     }
-    let row = window(site, -i32(HALO), y);
+    let row = window(site, y);
     return four_stages(8u, stages, four_stages(4u, stages, four_stages(0u, stages, row)));
 }
 

@@ -7,10 +7,6 @@ const DRAIN = 2;
 var<private> older: Row;
 var<private> newer: Row;
 
-fn entries_at(places: vec4u) -> vec4u {
-    return vec4u(entry_at(places.x), entry_at(places.y), entry_at(places.z), entry_at(places.w));
-}
-
 // Returns cells 4b..4b+4 of a row, and the cells to their west and east.
 fn three_columns(row: Row, b: u32) -> array<vec4u, 3> {
     let own = four_states(row, b);
@@ -24,7 +20,7 @@ fn begin(site: Site, y: i32) {
 
 fn warm_up(site: Site, y: i32) {
     older = newer;
-    newer = window(site, -i32(HALO), y);
+    newer = window(site, y);
 }
 
 fn feed(site: Site, y: i32) -> Row {

@@ -102,7 +102,7 @@ fn film_board(arguments: &RenderArguments, medium: ExportFormat) -> Result<()> {
             subject => subject,
         })
     })?;
-    let tiling = Tiling::of(session.board().rule());
+    let tiling = Tiling::of(session.board().rule(), session.board().grid());
     let palette = arguments.palette.unwrap_or(&PALETTES[0]);
     let mut scene = Scene { palette, ..options.scene(subject, tiling)? };
     if session.origin().gate.is_some() {

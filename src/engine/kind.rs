@@ -11,11 +11,11 @@ use serde::Serialize;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// Compute shaders. They run every rule and grid, and are the fastest on large chaotic
+    /// Compute shaders. They run every family of rules on every grid, and are the fastest on large chaotic
     /// boards.
     Gpu,
-    /// Vector instructions on all the processor's cores. They run every rule on a 3x3 block, on any
-    /// grid that is not twisted, and are the fastest on small boards and where there is no GPU.
+    /// Vector instructions on all the processor's cores. They run every rule but tables with more
+    /// than two states, on any grid that is not twisted, and are the fastest on small boards and where there is no GPU.
     Cpu,
     /// HashLife, on the CPU. It runs every rule on a 3x3 block, on the plane, and is the fastest on
     /// regular patterns.

@@ -76,8 +76,11 @@ impl FilmWriter {
             let is_film = self.medium != ExportFormat::Png;
             self.makers.push(PictureMaker::new(session.board().context().gpu()?, scene, is_film)?);
         }
+        let mut own_colours: Vec<[u8; 3]> = Vec::new();
         session.for_each_board(|board, alone| {
-            self.draw(alone, board, generation, previous, scene, progress)
+            self.draw(alone, board, generation, previous, scene, progress)?;
+            own_colours.extend(scene.colours_of_own(alone.board().rule()));
+            Ok::<(), BoardError>(())
         })?;
         self.last_take = Some(Take { epoch: session.epoch(), ..take });
         self.last_generation = generation;
@@ -96,7 +99,7 @@ impl FilmWriter {
             };
             renderer.paint_over(annotations, &status, scene, rgba, self.pixels)?;
         }
-        self.writer.use_palette(scene.palette);
+        self.writer.use_colours(scene.palette, &own_colours);
         self.writer.add(rgba)
     }
 

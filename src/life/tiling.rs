@@ -11,6 +11,13 @@ impl Grid {
             .map(|(side, shift)| if self.is_torus() && shift == 0 { side.into() } else { 0 })
     }
 
+    /// Says whether a cell is an odd triangle, which points up. Coordinates count from the top left of a
+    /// finite board.
+    pub(crate) fn is_odd(self, cell: CellPos) -> bool {
+        let origin = if self.is_finite() { self.extent().top_left() } else { CellPos::default() };
+        (cell.x ^ origin.x ^ cell.y ^ origin.y) & 1 == 1
+    }
+
     /// Returns the part of `rect` that lies on the board or on one of its copies.
     pub(crate) fn unrolled_part(self, rect: CellRect) -> Option<CellRect> {
         let [across, down] = self.periods();

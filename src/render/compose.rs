@@ -83,6 +83,7 @@ impl Composer {
             is_framed: has_edge(field, 0) || has_edge(field, 1),
             is_tinted: field.is_tinted,
             has_hexagons: scene.tiling == Tiling::Hexagons,
+            has_triangles: matches!(scene.tiling, Tiling::Triangles(_)),
         }
         .bits();
         let exact = RenderShader::Compose(Some(switches));
@@ -113,7 +114,7 @@ impl Composer {
         let Pixels { width, height } = scene.pixels;
         let [left, top, right, bottom] = match scene.tiling {
             Tiling::Squares => look.board,
-            Tiling::Hexagons => [0.0, 0.0, FAR as f32, FAR as f32],
+            _ => [0.0, 0.0, FAR as f32, FAR as f32],
         };
         let [x, right] = [left - frame, right + frame]
             .map(|at| (corner[0] + (at as u32).min(width)).min(whole.width));
@@ -187,8 +188,12 @@ fn look(field: &Field, scene: &Scene, easing: &Easing) -> ComposeUniforms {
         first_texel: lattice.texel_at(camera.point_at(PixelPos::default(), pixels)),
         texels_per_pixel: lattice.texel_cells.map(|cells| (1.0 / (cells * camera.zoom)) as f32),
         used: lattice.texels.map(|side| side as f32),
-        major_phase: [phase(0, 0), phase(1, 0), phase(0, 1), phase(1, 1)],
+        major_phase: match scene.tiling {
+            Tiling::Triangles(grid) => [grid.is_odd(lattice.corner).into(); 4],
+            _ => [phase(0, 0), phase(1, 0), phase(0, 1), phase(1, 1)],
+        },
         middle: [pixels.middle().x as f32, pixels.middle().y as f32],
+        slant_and_pitch: scene.tiling.slant_and_pitch().map(|cells| cells as f32),
         cold: exposure.cold,
         heat_gain: 1.0 / (exposure.hot - exposure.cold),
         haze: exposure.haze,

@@ -55,7 +55,8 @@ shared_struct! {
         pub vivid_tint: [f32; 4],
         pub heat_ramp: [[f32; 4]; 3],
         /// A cell's coordinates minus its texel's, modulo 10, which place the bold grid lines. The
-        /// first pair holds before a torus's seam, and the second beyond it.
+        /// first pair holds before a torus's seam, and the second beyond it. Triangles have no bold
+        /// lines, and for them this is 1 if the field starts with an odd cell.
         pub major_phase: [f32; 4],
         /// Where the picture's top left corner lies in the field.
         pub first_texel: [f32; 2],
@@ -73,7 +74,8 @@ shared_struct! {
         pub middle: [f32; 2],
         /// A torus is dimmed beyond half a gap from this pixel.
         pub focus: [f32; 2],
-        pub padding: [f32; 2],
+        /// Each row lies this far to the left of the one above, and this far below it, in cells.
+        pub slant_and_pitch: [f32; 2],
         /// The picture's top left corner in the render target.
         pub corner: [f32; 2],
         pub seam_strength: f32,
@@ -98,7 +100,8 @@ shared_struct! {
 }
 
 /// The names of the optional parts of `compose.wgsl`, in the order of their bits.
-const SWITCHES: [&str; 7] = ["CLOSE", "HEAT", "AGE", "REPEATS", "FRAMED", "TINTED", "HEXAGONS"];
+const SWITCHES: [&str; 8] =
+    ["CLOSE", "HEAT", "AGE", "REPEATS", "FRAMED", "TINTED", "HEXAGONS", "TRIANGLES"];
 
 pub(super) struct Switches {
     pub is_close: bool,
@@ -108,13 +111,31 @@ pub(super) struct Switches {
     pub is_framed: bool,
     pub is_tinted: bool,
     pub has_hexagons: bool,
+    pub has_triangles: bool,
 }
 
 impl Switches {
     pub fn bits(self) -> u32 {
-        let Self { is_close, shows_heat, shows_age, repeats, is_framed, is_tinted, has_hexagons } =
-            self;
-        let all = [is_close, shows_heat, shows_age, repeats, is_framed, is_tinted, has_hexagons];
+        let Self {
+            is_close,
+            shows_heat,
+            shows_age,
+            repeats,
+            is_framed,
+            is_tinted,
+            has_hexagons,
+            has_triangles,
+        } = self;
+        let all = [
+            is_close,
+            shows_heat,
+            shows_age,
+            repeats,
+            is_framed,
+            is_tinted,
+            has_hexagons,
+            has_triangles,
+        ];
         (0..).zip(all).map(|(bit, is_on)| u32::from(is_on) << bit).sum()
     }
 }

@@ -1,7 +1,7 @@
 //! The colour of each state, in each palette.
 
 use super::colour::{along_ramp, mix_colours};
-use super::{Palette, Rgb};
+use super::{Palette, Rgb, Scene, View};
 use crate::life::rule::{Family, Rule};
 
 /// A colour from a rule table is made to differ from the background by at least this much
@@ -36,6 +36,15 @@ pub(crate) fn state_colours(rule: &Rule, palette: &Palette) -> Vec<[u8; 3]> {
     let bytes =
         |colour: Colour| std::array::from_fn(|channel| (255.0 * colour[channel]).round() as u8);
     (1..=rule.highest_state()).map(colour_of).map(bytes).collect()
+}
+
+impl Scene {
+    /// Returns the colours of the rule's states if they are shown, and if the rule chose any of them.
+    pub fn colours_of_own(&self, rule: &Rule) -> Vec<[u8; 3]> {
+        let has_own = (1..=rule.highest_state()).any(|state| rule.colour_of(state).is_some());
+        let is_shown = rule.states() > 2 && self.shown_view() == Some(View::Cells);
+        if has_own && is_shown { state_colours(rule, self.palette) } else { Vec::new() }
+    }
 }
 
 fn lightness([red, green, blue, _]: Colour) -> f32 {

@@ -484,8 +484,12 @@ fn the_general_shader_draws_what_each_special_one_does() {
             Board::random(&context, &soup, Grid::torus(50, 50).unwrap(), rule.clone()).unwrap();
         board.step(3).unwrap();
         let camera = Camera::on_cell(CellPos::new(22, 0), zoom);
-        let scene =
-            Scene { view, repeats, tiling: Tiling::of(&rule), ..Scene::new(camera, pixels) };
+        let scene = Scene {
+            view,
+            repeats,
+            tiling: Tiling::of(&rule, Grid::PLANE),
+            ..Scene::new(camera, pixels)
+        };
         while scene.contrast().is_some() && !board.prepare_activity(None).unwrap() {}
         let (mut maker, mut easing) = (FieldMaker::default(), Easing::default());
         maker.fill(&mut board, &scene, 0).unwrap();

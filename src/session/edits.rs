@@ -144,7 +144,12 @@ impl Request for CopyText {
             "that is too much for the clipboard; save it as a .mc file"
         );
         let rule = session.board().rule().clone();
-        let text = Pattern { cells, rule, ..Pattern::default() }.to_rle()?;
+        let mut pattern = Pattern { cells, rule, ..Pattern::default() };
+        if pattern.rule.is_triangular() {
+            pattern.grid = session.board().grid();
+            pattern.place_on(Grid::PLANE)?;
+        }
+        let text = pattern.to_rle()?;
         if self.also_clear {
             BoardEdit::Clear(self.rect).run(session, progress)?;
         }

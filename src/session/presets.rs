@@ -2,7 +2,7 @@
 
 use crate::engine::memory_for;
 use crate::io::library::{self, LibraryPattern};
-use crate::life::geometry::{Edges, GridError};
+use crate::life::geometry::{Edges, Grid, GridError};
 use crate::life::rule::{Rule, RuleKind};
 use crate::life::soup::{Soup, SoupShape, SoupSpec};
 use crate::render::Tiling;
@@ -137,7 +137,7 @@ impl Preset {
         match self.rule() {
             rule if rule.states() > 4 || rule.range() > 1 => 800,
             rule if rule.states() > 2 => 400,
-            rule if Tiling::of(&rule) == Tiling::Hexagons => 128,
+            rule if Tiling::of(&rule, Grid::PLANE) == Tiling::Hexagons => 128,
             _ => 640,
         }
     }

@@ -111,7 +111,7 @@ impl TourRun {
         self.session.go_to(&self.player.stop().bookmark, &self.progress)?;
         self.refresh_status()?;
         self.navigator.set_split(self.status.split());
-        self.navigator.tiling = Tiling::of(&self.status.rule);
+        self.navigator.tiling = Tiling::of(&self.status.rule, self.status.grid);
         self.navigator.grid = self.status.grid;
         self.speed = self.player.speed();
         self.owed_generations = 0.0;
@@ -142,7 +142,7 @@ impl TourRun {
         self.session.advance_to(target.min(last), &self.progress)?;
         self.refresh_status()?;
 
-        self.navigator.tiling = Tiling::of(&self.status.rule);
+        self.navigator.tiling = Tiling::of(&self.status.rule, self.status.grid);
         self.navigator.tick(seconds, self.status.subject);
         let running_at = self.speed.map(|_| self.status.generation);
         if self.player.tick(seconds, running_at) {

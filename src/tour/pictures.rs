@@ -27,7 +27,7 @@ fn logged<T>(outcome: Result<T>) -> Option<T> {
 }
 
 fn try_draw(session: &mut Session, display: &StopDisplay, progress: &Progress) -> Result<Vec<u8>> {
-    let tiling = Tiling::of(session.board().rule());
+    let tiling = Tiling::of(session.board().rule(), session.board().grid());
     let camera = match display.target {
         CameraTarget::At(look) => look.camera(THUMBNAIL_PIXELS),
         _ => tiling.fitting(FitBounds::of(session.board_mut())?.rect(), THUMBNAIL_PIXELS, 0.9),

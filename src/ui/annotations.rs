@@ -35,7 +35,7 @@ struct FloatingTexture {
 fn floating(viewer: &Viewer, pointed: Option<CellPos>) -> Option<Floating<'_>> {
     let status = &viewer.board.status;
     if let Some(paste) = &viewer.selection.paste
-        && let Some(offset) = pointed
+        && let Some(offset) = pointed.map(|cell| paste.offset_at(cell, status.grid))
     {
         return Some(Floating {
             cells: &paste.cells,
@@ -129,7 +129,7 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
     let diameter =
         viewer.pointer.brush_diameter(viewer.preferences.settings.brush_size, &viewer.navigator);
     let brush = canvas.rect(CellRect::centred(diameter, diameter).translated(cell));
-    if diameter > 3 || canvas.scene.tiling == Tiling::Hexagons {
+    if diameter > 3 || canvas.scene.tiling != Tiling::Squares {
         let stroke = Stroke::new(1.5, canvas.accent());
         canvas.painter.circle_stroke(brush.center(), brush.height() / 2.0, stroke);
     } else {

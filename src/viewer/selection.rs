@@ -34,12 +34,22 @@ impl PendingPaste {
     /// Returns `None` if there are no live cells.
     pub(super) fn new(cells: &Cells, rule: &Rule) -> Option<Self> {
         let bounds = cells.bounds()?;
-        let to_centre = -bounds.middle();
+        let to_centre = Self::keeping_parity(-bounds.middle(), rule, Grid::PLANE);
         Some(Self {
             cells: Arc::new(cells.translated(to_centre)),
             bounds: bounds.translated(to_centre),
             rule: rule.clone(),
         })
+    }
+
+    /// Returns how far the cells move if they are placed with the pointer on `cell`.
+    pub fn offset_at(&self, cell: CellPos, grid: Grid) -> CellPos {
+        Self::keeping_parity(cell, &self.rule, grid)
+    }
+
+    /// Triangles move only by even offsets, since an odd one would turn each of them over.
+    fn keeping_parity(offset: CellPos, rule: &Rule, grid: Grid) -> CellPos {
+        offset + CellPos::new((rule.is_triangular() && grid.is_odd(offset)).into(), 0)
     }
 }
 

@@ -26,6 +26,11 @@ const COST_OF_A_BOARD: usize = 16;
 /// clusters have the same shape if one is a translation of the other.
 type Shape = Vec<(i64, i64, u8)>;
 
+/// A cluster is run alone at the origin, so it must act the same anywhere and at any time.
+pub(super) fn can_find_ships(rule: &Rule) -> bool {
+    !rule.has_b0() && !rule.is_triangular()
+}
+
 pub(super) fn find_ships(
     context: &Context,
     pattern: &Pattern,
@@ -34,7 +39,7 @@ pub(super) fn find_ships(
     let rule = &pattern.rule;
     let gap = 2 * rule.range();
     let probes = pattern.cells.population().saturating_mul(u128::from(2 * gap + 1).pow(2));
-    if pattern.grid != Grid::PLANE || rule.has_b0() || probes > MAX_PROBES {
+    if pattern.grid != Grid::PLANE || !can_find_ships(rule) || probes > MAX_PROBES {
         return Ok(Vec::new());
     }
     let mut known_shapes = FxHashMap::default();

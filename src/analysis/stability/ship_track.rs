@@ -41,7 +41,7 @@ impl ShipTrack {
         progress: &Progress,
     ) -> Result<Option<Self>, BoardError> {
         let Pattern { cells, rule, generation, .. } = around;
-        if rule.has_b0() {
+        if !super::other_rules::can_find_ships(rule) {
             return Ok(None);
         }
         let mut starts = Vec::from_iter(cells.clipped(area).iter());

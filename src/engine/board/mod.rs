@@ -160,7 +160,7 @@ impl Board {
                 break;
             }
         }
-        Err(first_error.expect("the GPU engine accepts every rule and grid"))
+        Err(first_error.expect("some engine accepts each rule on any grid that it suits"))
     }
 
     fn on_engine(

@@ -52,7 +52,7 @@ impl VectorWork for Update<'_> {
 }
 
 #[inline(always)]
-fn facts_of(planes: &[Rows], tile: TilePos) -> Facts {
+pub(super) fn facts_of(planes: &[Rows], tile: TilePos) -> Facts {
     let mut population: u32 = 0;
     let mut columns: u64 = 0;
     let mut rows: u64 = 0;
@@ -97,12 +97,7 @@ fn mix(a: u64, b: u64) -> u64 {
 
 /// Returns the bounding box as of the last count.
 pub(super) fn bounds(tiles: &Tiles) -> Option<CellRect> {
-    let occupied =
-        tiles.facts.iter().zip(&tiles.positions).filter(|(facts, _)| facts.population > 0);
-    let boxes = occupied.map(|(facts, &tile)| {
-        let [left, top, right, bottom] = facts.bounds.map(i64::from);
-        let within = CellRect::new(left, top, right - left + 1, bottom - top + 1);
-        within.translated(tiles.layout.tiles.corner(tile))
-    });
-    boxes.reduce(CellRect::union)
+    let all = tiles.facts.iter().zip(&tiles.positions);
+    all.filter_map(|(facts, &tile)| facts.rect(tiles.layout.tiles.corner(tile)))
+        .reduce(CellRect::union)
 }

@@ -5,7 +5,7 @@ use super::kernel::vector::{VectorWork, vectorised};
 use super::kernel::{KernelWork, Logic, Scratch};
 use super::layout::{HALO, HEIGHT, Rows, WIDTH};
 use super::passes::MIN_SHARED_TILES;
-use super::window::PassInput;
+use super::window::{PassInput, PassSpec};
 use super::{CpuEngine, Heat};
 use crate::engine::error::BoardError;
 use crate::engine::field::{Contrast, Draw, FieldRequest, Lattice, Viewport};
@@ -28,7 +28,7 @@ impl Draw for CpuEngine {
 
     fn contrast(&self) -> Option<Contrast> {
         self.heat.as_ref().map(|heat| match heat {
-            Heat::Activity { .. } => Contrast::Activity,
+            Heat::Activity { .. } | Heat::NextGeneration => Contrast::Activity,
             Heat::Twin(_) => Contrast::Twin,
         })
     }
@@ -41,7 +41,9 @@ impl Draw for CpuEngine {
         }
         let ahead = activity_generations(&self.rule) as usize;
         let spec = self.pass_of(ahead.min(HALO));
-        let mut starts_from_back = ahead > HALO;
+        // A wide neighbourhood cannot be run a tile at a time, so its one pass is the first.
+        let is_wide = self.kernel.sums(0).is_some();
+        let mut starts_from_back = ahead > HALO || is_wide;
         if starts_from_back {
             match self.timed(|engine, is_shared| engine.work_on(spec, is_shared)) {
                 Ok(true) => {}
@@ -53,7 +55,11 @@ impl Draw for CpuEngine {
                 Err(error) => return Err(error),
             }
         }
-        self.heat = Some(Heat::Activity { spec, starts_from_back });
+        self.heat = Some(if is_wide && starts_from_back {
+            Heat::NextGeneration
+        } else {
+            Heat::Activity { spec, starts_from_back }
+        });
         self.revision += 1;
         Ok(true)
     }
@@ -315,20 +321,25 @@ impl Painter<'_> {
         scratch: &mut Scratch,
     ) -> Option<Rows> {
         let CpuEngine { tiles, kernel, passes, .. } = self.engine;
-        let (spec, cells) = match *self.heat? {
+        let run_on = |spec: PassSpec, cells: &[Rows], later: &mut [Rows], scratch: &mut Scratch| {
+            let input = PassInput { tiles, cells, spec, highest_state: kernel.highest_state };
+            kernel.run(OneTile { input, slot, output: later, scratch });
+        };
+        match *self.heat? {
             Heat::Twin(ref differences) => return differences.get(&tile).copied(),
+            Heat::NextGeneration => {
+                later.copy_from_slice(&tiles.back[slot * tiles.planes..][..tiles.planes])
+            }
             Heat::Activity { spec, starts_from_back: true } if self.woken.contains(slot) => {
-                (spec, &tiles.back)
+                run_on(spec, &tiles.back, later, scratch)
             }
             Heat::Activity { spec, starts_from_back: false }
-                if !passes.sleeps_through(tiles, slot, spec) =>
+                if kernel.sums(0).is_none() && !passes.sleeps_through(tiles, slot, spec) =>
             {
-                (spec, &tiles.front)
+                run_on(spec, &tiles.front, later, scratch)
             }
             Heat::Activity { .. } => return None,
-        };
-        let input = PassInput { tiles, cells, spec, highest_state: kernel.highest_state };
-        kernel.run(OneTile { input, slot, output: later, scratch });
+        }
         let mut hot = differing(tiles.cells(slot), later);
         for (row, live) in hot.0.iter_mut().zip(Rows::union(tiles.cells(slot)).0) {
             *row &= live;

@@ -1,8 +1,8 @@
-//! The CPU engine, which runs any rule on a 3x3 block with vector instructions on all cores.
+//! The CPU engine, which runs every rule but those that need a decision tree, with vector instructions on all cores.
 //!
 //! A board is cut into tiles of 52x48 cells. A *pass* widens each awake tile to a *window* of 64x64
 //! cells, which fits in eight AVX-512 registers, advances that by up to six generations, and writes
-//! the middle to a second buffer.
+//! the middle to a second buffer. [`ranged`] advances rules with a wider neighbourhood.
 
 mod bits;
 mod cells;
@@ -11,6 +11,7 @@ mod draw;
 mod kernel;
 mod layout;
 mod passes;
+mod ranged;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -33,7 +34,7 @@ use crate::life::soup::SoupSpec;
 use counts::Totals;
 use fearless_simd::Level;
 use kernel::Kernel;
-use layout::{HALO, HEIGHT, Layout, Rows, WIDTH};
+use layout::{HEIGHT, Layout, Rows, WIDTH};
 use passes::{MIN_SHARED_TILES, Passes};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -63,8 +64,10 @@ pub(super) const INFO: EngineInfo = EngineInfo {
 fn check(rule: &Rule, grid: Grid) -> Result<(), String> {
     if grid.twist().is_some() {
         Err(format!("grids that are not twisted, and not {grid}"))
-    } else if !matches!(rule.kind(), RuleKind::Block(_)) {
-        Err(format!("Life-like, isotropic, MAP and Generations rules, and not {rule}"))
+    } else if matches!(rule.kind(), RuleKind::Table(_)) {
+        Err(format!(
+            "Life-like, isotropic, MAP, Generations and Larger than Life rules, and not {rule}"
+        ))
     } else {
         Ok(())
     }
@@ -91,6 +94,8 @@ enum Heat {
     /// The tiles are run on as they are drawn. If `starts_from_back` is set, the back buffer holds
     /// a finished pass that they start from.
     Activity { spec: PassSpec, starts_from_back: bool },
+    /// The back buffer holds the next generation.
+    NextGeneration,
     /// The cells that differ on another board.
     Twin(FxHashMap<TilePos, Rows>),
 }
@@ -211,18 +216,18 @@ impl Engine for CpuEngine {
     }
 
     fn stride(&self) -> u64 {
-        HALO as u64
+        self.kernel.max_pass_length() as u64
     }
 
     fn advance(&mut self, limit: u64) -> Result<(), BoardError> {
         let target = self.generation.saturating_add(limit);
         let deadline = Instant::now() + SLICE;
-        if matches!(self.heat, Some(Heat::Activity { .. })) {
+        if matches!(self.heat, Some(Heat::Activity { .. } | Heat::NextGeneration)) {
             self.heat = None;
         }
         self.timed(|engine, is_shared| {
             while engine.generation < target {
-                let longest = (target - engine.generation).min(HALO as u64) as usize;
+                let longest = (target - engine.generation).min(engine.stride()) as usize;
                 let begun = engine.passes.begun().filter(|begun| begun.generations <= longest);
                 let mut spec = begun.unwrap_or(engine.pass_of(longest));
                 let mut outcome = engine.work_on(spec, is_shared);

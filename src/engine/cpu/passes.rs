@@ -8,12 +8,15 @@
 //! discarded, or be left finished but not yet *adopted* for the activity view to look at.
 
 use super::bits::SlotSet;
+use super::kernel::sums::SumKernel;
 use super::kernel::{Kernel, KernelWork, Logic, Scratch};
 use super::layout::{HALO, Reach, Rows, beside};
+use super::ranged;
 use super::tiles::Tiles;
 use super::window::{PassInput, PassSpec};
 use crate::engine::error::BoardError;
 use crate::engine::tile_grid::TilePos;
+use crate::life::geometry::CellRect;
 use fearless_simd::Simd;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -25,6 +28,9 @@ pub(super) const MIN_SHARED_TILES: usize = 128;
 /// of work under the slowest rules.
 const TILES_PER_SLICE: usize = 8192;
 
+/// Under a wide neighbourhood, a slice makes about this many reads from tables on each thread.
+const READS_PER_SLICE: usize = 1 << 25;
+
 /// Work is cut into this many jobs for each thread, so that one that finishes early can take more.
 const JOBS_PER_THREAD: usize = 8;
 
@@ -34,8 +40,10 @@ const PASSES_PER_SWEEP: u32 = 64;
 pub(super) struct Passes {
     /// The pass for which the sleeping tiles are known to stay as they are.
     last: Option<PassSpec>,
-    /// The word of the awake set at which a pass that has been begun goes on.
+    /// Where a pass that has been begun goes on: a word of the awake set, or else one of `rectangles`.
     next_word: Option<usize>,
+    /// Under a wide neighbourhood, these are what the pass computes.
+    rectangles: Vec<CellRect>,
     /// One for each thread.
     workers: Vec<Mutex<Worker>>,
     /// The missing tiles that the last pass came within reach of.
@@ -61,6 +69,7 @@ impl Passes {
         Self {
             last: None,
             next_word: None,
+            rectangles: Vec::new(),
             workers: (0..threads).map(worker).map(Mutex::new).collect(),
             wanted: Vec::new(),
             may_lack_tiles: true,
@@ -107,11 +116,17 @@ impl Passes {
         spec: PassSpec,
         is_shared: bool,
     ) -> Result<bool, BoardError> {
-        if self.last != Some(spec) || self.next_word.is_none() {
+        let threads = if is_shared { self.workers.len() } else { 1 };
+        let is_new = self.last != Some(spec) || self.next_word.is_none();
+        if let Some(sums) = kernel.sums(spec.parity) {
+            if is_new {
+                self.begin_rectangles(tiles, sums, spec)?;
+            }
+            return Ok(self.work_on_rectangles(tiles, kernel, sums, threads));
+        } else if is_new {
             self.begin(tiles, spec)?;
         }
         let first = self.next_word.unwrap_or(0);
-        let threads = if is_shared { self.workers.len() } else { 1 };
         let mut end = first;
         let mut awake: usize = 0;
         while end < tiles.awake.0.len() && awake < TILES_PER_SLICE * threads {
@@ -172,6 +187,62 @@ impl Passes {
             worker.get_mut().woken.grow_to(tiles.positions.len());
         }
         Ok(())
+    }
+
+    fn begin_rectangles(
+        &mut self,
+        tiles: &mut Tiles,
+        sums: &SumKernel,
+        spec: PassSpec,
+    ) -> Result<(), BoardError> {
+        self.discard();
+        if self.last.replace(spec).is_none() {
+            tiles.awake.add(&tiles.in_use);
+        }
+        self.rectangles = ranged::rectangles(tiles, sums);
+        tiles.wake(&Vec::from_iter(
+            self.rectangles.iter().flat_map(|&rect| tiles.layout.covering(rect)),
+        ))?;
+        // A tile that no rectangle touches is empty, but may not be so in the back buffer.
+        for slot in tiles.awake.iter() {
+            tiles.back[slot * tiles.planes..][..tiles.planes].fill(Rows::EMPTY);
+        }
+        for worker in &mut self.workers {
+            worker.get_mut().woken.grow_to(tiles.positions.len());
+        }
+        Ok(())
+    }
+
+    fn work_on_rectangles(
+        &mut self,
+        tiles: &mut Tiles,
+        kernel: &Kernel,
+        sums: &SumKernel,
+        threads: usize,
+    ) -> bool {
+        let first = self.next_word.unwrap_or(0);
+        let mut end = first;
+        let mut reads: usize = 0;
+        while let Some(rect) = self.rectangles.get(end)
+            && (end - first < threads || reads < READS_PER_SLICE * threads)
+        {
+            reads += (rect.width * rect.height) as usize * sums.cost();
+            end += 1;
+        }
+        self.next_word = Some(end);
+        let advance = |&rect: &CellRect| {
+            ranged::advance(tiles, sums, kernel.level, kernel.highest_state, rect)
+        };
+        let rectangles = &self.rectangles[first..end];
+        let advanced: Vec<(usize, Vec<Rows>)> = match threads {
+            1 => rectangles.iter().flat_map(advance).collect(),
+            _ => rectangles.par_iter().flat_map_iter(advance).collect(),
+        };
+        for (slot, planes) in advanced {
+            tiles.back[slot * tiles.planes..][..tiles.planes].copy_from_slice(&planes);
+            self.workers[0].get_mut().woken.insert(slot);
+        }
+        end == self.rectangles.len()
     }
 
     /// Makes the output of a finished pass the board.

@@ -8,6 +8,7 @@ use super::layout::{EdgeWindow, HALO, HEIGHT, Layout, Reach, Rows, WIDTH, beside
 use crate::engine::error::BoardError;
 use crate::engine::snapshot::SavedTile;
 use crate::engine::tile_grid::{LAST_TILE, TilePos};
+use crate::life::geometry::{CellPos, CellRect};
 use crate::memory::{Budget, Reservation};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
@@ -30,6 +31,15 @@ pub(super) struct Facts {
     pub bounds: [u8; 4],
     /// The tile's copy in a snapshot.
     pub copy: Weak<SavedTile>,
+}
+
+impl Facts {
+    /// Returns the bounding box of the live cells, in a tile whose top left cell is `corner`.
+    pub fn rect(&self, corner: CellPos) -> Option<CellRect> {
+        let [left, top, right, bottom] = self.bounds.map(i64::from);
+        let within = CellRect::new(left, top, right - left + 1, bottom - top + 1);
+        (self.population > 0).then(|| within.translated(corner))
+    }
 }
 
 pub(super) struct Tiles {

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 /// Rings of this depth let the host queue 416 generations at once.
 const DEEP_RING: u32 = 4;
 
-/// Rings start one tile deep, so that a short run takes little memory. They deepen at this time.
+/// Rings start as shallow as they can be, so that a short run takes little memory. They deepen at this time.
 const DEEPEN_AT: u64 = 1024;
 
 /// A deep ring round a lone glider is 81 tiles. So rings stay shallow if they would take more than
@@ -86,6 +86,11 @@ impl GpuEngine {
             / u64::from(self.rule.range())
     }
 
+    /// Returns the depth of a ring that one generation cannot cross.
+    fn least_ring_depth(&self) -> u32 {
+        self.rule.range().div_ceil(TILE_WIDTH)
+    }
+
     /// Returns the generations until the next report of occupancy is due.
     pub(super) fn generations_to_report(&self) -> u64 {
         if self.grid().is_finite() {
@@ -142,6 +147,7 @@ impl GpuEngine {
         let missing = self.table.missing_among(&rings).len();
         if self.table.slots_after(missing) > self.pool.capacity().into()
             || Frontier::is_near_edge(&entered, depth)
+            || depth < self.least_ring_depth()
             || (renewed_at < DEEPEN_AT && DEEPEN_AT <= elapsed)
         {
             return self.renew_rings();
@@ -186,9 +192,10 @@ impl GpuEngine {
         let small_share = self.gpu.budget().cap() / 16 / bytes_per_slot(self.pool.planes);
         let most_deep = small_share.min(MAX_SPARSE_TILES).max(2 * occupied.len() as u64);
         self.frontier.at_memory_cap = true;
-        for depth in [DEEP_RING, 1].into_iter().skip(usize::from(!may_deepen)) {
+        let least = self.least_ring_depth();
+        for depth in [DEEP_RING * least, least].into_iter().skip(usize::from(!may_deepen)) {
             let rings = self.table.layout.rings(&occupied, depth);
-            let is_wasteful = depth == DEEP_RING && rings.len() as u64 > most_deep;
+            let is_wasteful = depth > least && rings.len() as u64 > most_deep;
             if is_wasteful || Frontier::is_near_edge(&occupied, depth) {
                 continue;
             }
@@ -213,7 +220,7 @@ impl GpuEngine {
         }
         let layout = self.table.layout;
         let mut passes_edge = false;
-        for reach in [layout.halo, self.rule.range()] {
+        for reach in [self.rule.range().max(HALO), self.rule.range()] {
             let bounds = (1..self.table.slots()).filter_map(|slot| self.table.bounds_in(slot));
             let needed: FxHashSet<TilePos> =
                 bounds.flat_map(|cells| layout.within_reach(cells, reach)).collect();

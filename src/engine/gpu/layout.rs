@@ -90,17 +90,9 @@ impl Axis {
         self.step(tile, by).map_or(self.tile_length, |beside| self.length_of(beside))
     }
 
-    /// Says whether the last tile is so thin that its neighbours' halos reach right through it.
-    fn halo_crosses_last_tile(self, halo: u32) -> bool {
-        self.wraps && self.tiles() > 1 && self.length_of(self.last_tile()) < halo
-    }
-
-    fn halo_is_irregular(self, tile: i32, has_shift_or_twist: bool, halo: u32) -> bool {
-        let is_beside_last = tile == 0 || tile + 1 == self.last_tile();
+    fn halo_is_irregular(self, tile: i32, has_shift_or_twist: bool) -> bool {
         let is_outermost = tile == 0 || tile == self.last_tile();
-        (1..HALO).contains(&self.length)
-            || (has_shift_or_twist && is_outermost)
-            || (is_beside_last && self.halo_crosses_last_tile(halo))
+        (1..HALO).contains(&self.length) || (has_shift_or_twist && is_outermost)
     }
 
     /// Returns the offsets of the tiles that cover `depth` full tiles' length each way, even across
@@ -116,8 +108,6 @@ pub(super) struct Layout {
     pub grid: Grid,
     /// The number of bits in a cell's state.
     pub planes: u32,
-    /// The farthest that a pass can see, in cells.
-    pub halo: u32,
     /// The number of finite boards that share the pool. Each one's tiles lie below those of the one
     /// before.
     pub boards: u32,
@@ -133,7 +123,6 @@ impl Layout {
         Self {
             grid,
             planes: rule.planes(),
-            halo: rule.range().max(HALO),
             boards: 1,
             tiles: TileGrid::new(grid, ANCHOR, [TILE_WIDTH, TILE_HEIGHT]),
             across: Axis { length: grid.width(), tile_length: TILE_WIDTH, wraps },
@@ -141,7 +130,7 @@ impl Layout {
         }
     }
 
-    /// Returns the same tiles, with the planes and halo that another rule needs.
+    /// Returns the same tiles, with the planes that another rule needs.
     pub fn under(self, rule: &Rule) -> Self {
         Self::new(self.grid, rule)
     }
@@ -220,15 +209,18 @@ impl Layout {
     /// Returns the tiles that come within `reach` of `cells`, which must lie in one tile.
     pub fn within_reach(self, cells: CellRect, reach: u32) -> impl Iterator<Item = TilePos> {
         let near = cells.padded(reach.into());
-        self.rings(&FxHashSet::from_iter([self.tile_at(cells.top_left())]), 1).into_iter().filter(
-            move |&tile| {
-                // The cells that a tile has lent count as its own too, since they are drawn with it.
-                let mut drawn = self.rect(tile);
-                drawn.width += i64::from(self.across.lent_by(tile.x));
-                drawn.height += i64::from(self.down.lent_by(tile.y));
-                self.grid.overlaps(drawn, near)
-            },
+        self.rings(
+            &FxHashSet::from_iter([self.tile_at(cells.top_left())]),
+            reach.div_ceil(TILE_WIDTH),
         )
+        .into_iter()
+        .filter(move |&tile| {
+            // The cells that a tile has lent count as its own too, since they are drawn with it.
+            let mut drawn = self.rect(tile);
+            drawn.width += i64::from(self.across.lent_by(tile.x));
+            drawn.height += i64::from(self.down.lent_by(tile.y));
+            self.grid.overlaps(drawn, near)
+        })
     }
 
     /// Packs four lengths into a byte each: the tile's width and height, the width of the tile to
@@ -242,18 +234,15 @@ impl Layout {
         ];
         let is_seam = self.grid.wraps()
             && self.grid.is_finite()
-            && (self.across.halo_is_irregular(tile.x, self.has_shift_or_twist(), self.halo)
-                || self.down.halo_is_irregular(tile.y, self.has_shift_or_twist(), self.halo));
+            && (self.across.halo_is_irregular(tile.x, self.has_shift_or_twist())
+                || self.down.halo_is_irregular(tile.y, self.has_shift_or_twist()));
         u32::from_le_bytes(lengths.map(|length| length as u8)) | if is_seam { SEAM } else { 0 }
     }
 
     /// Says whether some tiles can be changed by tiles that are not their neighbours in the table.
     /// Nothing would wake those, so they may never sleep.
     pub fn seam_never_sleeps(&self) -> bool {
-        let halo_crosses_last_tile = |axis: Axis| axis.halo_crosses_last_tile(self.halo);
         self.has_shift_or_twist()
-            || halo_crosses_last_tile(self.across)
-            || halo_crosses_last_tile(self.down)
     }
 
     fn has_shift_or_twist(&self) -> bool {

@@ -52,7 +52,7 @@ pub(super) const TILE_CELLS: u32 = layout::TILE_WIDTH * layout::TILE_HEIGHT;
 pub(super) const INFO: EngineInfo = EngineInfo {
     name: "gpu",
     title: "GPU",
-    check: |_, _| Ok(()),
+    check,
     suitability,
     create,
     needs_gpu: true,
@@ -63,6 +63,17 @@ pub(super) const INFO: EngineInfo = EngineInfo {
     has_cache: false,
 };
 
+fn check(rule: &Rule, _: Grid) -> Result<(), String> {
+    let runs = rule.ranged().map_or(0, codegen::most_runs);
+    if runs <= codegen::MAX_RUNS {
+        return Ok(());
+    }
+    Err(format!(
+        "neighbourhoods of up to {} runs of equal weights, and not {runs}",
+        codegen::MAX_RUNS
+    ))
+}
+
 /// On a board of up to this many cells, a GPU spends more time starting passes than running them.
 const SMALL_AREA: u64 = 512 * 512;
 
@@ -72,7 +83,7 @@ fn suitability(workload: Workload<'_>, resources: &Resources) -> Suitability {
         Suitability::Hopeless
     } else if resources.has_hardware_gpu() {
         Suitability::Good
-    } else if workload.rule.is_outer_totalistic() {
+    } else if workload.rule.is_outer_totalistic() || workload.rule.ranged().is_some() {
         Suitability::Hopeless
     } else {
         // A software driver compiles each rule, so it can win where the CPU engine interprets one.
@@ -117,8 +128,8 @@ pub(super) struct GpuEngine {
     pool: Pool,
     table: TileTable,
     rule: Rule,
-    /// The table that the rule's kernel looks up.
-    lookup: Texture,
+    /// The tables that the rule's kernel looks up, which generations take in turn.
+    lookups: Vec<Texture>,
     generation: u64,
     /// This rises with every change. A tile that is written is stamped with the new revision, which
     /// tells surveys and fields what to look at again.
@@ -172,9 +183,9 @@ impl GpuEngine {
             gpu: gpu.clone(),
             tuning,
             pool,
+            lookups: codegen::lookups(gpu, rule, table.layout.grid),
             table,
             rule: rule.clone(),
-            lookup: codegen::lookup(gpu, rule),
             generation: 0,
             revision: 0,
             pacer: Pacer::new(tuning.pacing),
@@ -262,7 +273,7 @@ impl Engine for GpuEngine {
         self.lay_out_for(rule)?;
         if self.rule != *rule {
             self.rule = rule.clone();
-            self.lookup = codegen::lookup(&self.gpu, rule);
+            self.lookups = codegen::lookups(&self.gpu, rule, self.grid());
         }
         self.next_revision();
         Ok(())

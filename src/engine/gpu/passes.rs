@@ -31,7 +31,9 @@ impl GpuEngine {
     fn advance_program(&self, step: &PassSpec, is_seam: bool) -> Program {
         let workgroup = self.tuning.workgroup;
         let has_walls = self.table.layout.has_walls();
-        Program::Advance { step: step.clone(), workgroup, has_walls, is_seam }
+        // Only a kernel that takes whole tiles differs on the plane, so no other is compiled twice.
+        let is_finite = self.grid().is_finite() && codegen::takes_whole_tiles(&self.rule);
+        Program::Advance { step: step.clone(), workgroup, has_walls, is_finite, is_seam }
     }
 
     pub(super) fn has_compiled(&self, step: &PassSpec) -> bool {
@@ -54,7 +56,11 @@ impl GpuEngine {
         let max_jobs = self.pool.max_jobs();
         let jobs_per_slot = max_jobs / slots;
         let shortest = TILE_HEIGHT >> jobs_per_slot.ilog2().min(3);
-        let max_groups = max_jobs.min(8 * slots).div_ceil(self.tuning.workgroup);
+        let max_groups = if codegen::takes_whole_tiles(&self.rule) {
+            slots
+        } else {
+            max_jobs.min(8 * slots).div_ceil(self.tuning.workgroup)
+        };
         let rows = self.tuning.rows_for(awake_tiles).max(shortest);
         let merges_bins = jobs_per_slot < 2 * (TILE_HEIGHT / rows + 1);
         Pass {
@@ -101,17 +107,22 @@ impl GpuEngine {
         let seam_tiles = self.pool.seam_slots.as_ref().map_or(0, |slots| slots.size() as u32 / 4);
         let seam_jobs = seam_tiles * codegen::seam_jobs(&self.rule);
         let seam_groups = [seam_jobs.div_ceil(self.tuning.workgroup * first.parts), 1];
+        let takes_whole_tiles = codegen::takes_whole_tiles(&self.rule);
         self.record(&mut encoder, |compute| {
             let mut pass = first;
             for kernels in directions.iter().cycle().take(passes as usize) {
                 if let Some(plan) = &kernels.plan {
                     plan.dispatch(compute, &pass, groups_for(pass.slots - 1));
                 }
-                kernels.advance.dispatch_indirect(
-                    compute,
-                    &pass,
-                    &self.pool.counts[kernels.counts],
-                );
+                if takes_whole_tiles {
+                    kernels.advance.dispatch(compute, &pass, [pass.slots.div_ceil(pass.parts), 1]);
+                } else {
+                    kernels.advance.dispatch_indirect(
+                        compute,
+                        &pass,
+                        &self.pool.counts[kernels.counts],
+                    );
+                }
                 if let Some(seam) = &kernels.seam {
                     seam.dispatch(compute, &pass, seam_groups);
                 }
@@ -146,7 +157,7 @@ impl GpuEngine {
         let mut resources: Vec<(&'static str, &dyn Resource)> = vec![
             ("counts", &pool.counts[counts]),
             ("next_counts", &pool.counts[1 - counts]),
-            ("lookup", &self.lookup),
+            ("lookup", &self.lookups[(self.generation % self.lookups.len() as u64) as usize]),
         ];
         if let Some(slots) = &pool.seam_slots {
             resources.push(("seam_slots", slots));
@@ -159,7 +170,7 @@ impl GpuEngine {
             kernels.plan =
                 Some(kernel(Program::Plan { workgroup: self.tuning.workgroup }, "plan")?);
         }
-        if pool.seam_slots.is_some() {
+        if pool.seam_slots.is_some() && !codegen::takes_whole_tiles(&self.rule) {
             kernels.seam = Some(kernel(self.advance_program(spec, true), "advance_seam")?);
         }
         Ok(kernels)

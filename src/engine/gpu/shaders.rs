@@ -57,7 +57,7 @@ impl PassSpec {
 #[derive(Clone, Debug)]
 pub(super) enum Program {
     Plan { workgroup: u32 },
-    Advance { step: PassSpec, workgroup: u32, has_walls: bool, is_seam: bool },
+    Advance { step: PassSpec, workgroup: u32, has_walls: bool, is_finite: bool, is_seam: bool },
     Survey,
     Transfer,
     Link,
@@ -103,7 +103,7 @@ impl Shader for TileShader {
             .code(&self.accessors("back", "pool", self.parts, planes));
         match self.program {
             Program::Plan { workgroup } => with_jobs(pool, workgroup).code(wgsl!("plan")),
-            Program::Advance { ref step, workgroup, has_walls, is_seam } => {
+            Program::Advance { ref step, workgroup, has_walls, is_finite, is_seam } => {
                 let keeps_empty = step.rules.iter().all(|rule| !rule.has_b0());
                 let source = with_jobs(pool, workgroup)
                     .constant("GENS", step.generations)
@@ -111,14 +111,14 @@ impl Shader for TileShader {
                     .constant("SEAM_JOBS", codegen::seam_jobs(&step.rules[0]))
                     .constant("REACH", step.reach())
                     .constant("WALLS", has_walls)
+                    .constant("FINITE", is_finite)
                     .constant("ACROSS_SEAM", is_seam)
                     .constant("KLEIN_ROWS", Twist::KleinRows as u32)
                     .constant("KLEIN_COLUMNS", Twist::KleinColumns as u32)
                     .constant("SPHERE", Twist::Sphere as u32)
                     .constant("SKIPS_EMPTY_ROWS", keeps_empty && !is_seam)
-                    .code(wgsl!("seam"))
-                    .code(wgsl!("site"));
-                codegen::code(source, &step.rules).code(wgsl!("advance"))
+                    .code(wgsl!("seam"));
+                codegen::code(source, &step.rules)
             }
             Program::Survey => pool.structure::<TileReport>().unrolled(wgsl!("survey"), planes),
             Program::Transfer => pool.structure::<Transfer>().unrolled(wgsl!("transfer"), planes),

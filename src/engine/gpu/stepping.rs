@@ -27,6 +27,9 @@ const PASS_COST: u64 = 100;
 /// A smaller part of a pass would cost more to dispatch than to run.
 const MIN_SLOTS_IN_PART: u32 = 1024;
 
+/// A neighbourhood with this many runs of equal weights costs about as much as a pass of Life.
+const RUNS_PER_USUAL_PASS: u32 = 64;
+
 /// Returns the longest pass that the rule allows within `generations`. Its length divides 12, so
 /// that common oscillators look unchanged and sleep.
 fn length_within(rule: &Rule, generations: u32) -> u32 {
@@ -275,7 +278,9 @@ impl GpuEngine {
             Slice::Passes(passes) => (1, passes.min(most)),
             Slice::Parts(parts) => {
                 let parts = (f64::from(parts) * self.share_of_pass(window).unwrap_or(1.0)).ceil();
-                ((parts as u32).min(slots.div_ceil(MIN_SLOTS_IN_PART)), 1)
+                let runs = self.rule.ranged().map_or(0, codegen::most_runs) as u32;
+                let least = MIN_SLOTS_IN_PART.div_ceil(1 + runs / RUNS_PER_USUAL_PASS);
+                ((parts as u32).min(slots.div_ceil(least)), 1)
             }
         };
         let pass = self.describe_pass(window, wakes_all, parts);

@@ -60,6 +60,9 @@ fn read_lines(mut lines: Lines, options: &ReadOptions) -> Result<Loaded, ReadErr
         TextFormat::Apgcode => read_apgcode(&mut lines, &mut metadata),
     }?;
     let contents = metadata.finish(lines, &mut pattern)?;
+    if options.new_rule.as_ref().unwrap_or(&pattern.rule).is_triangular() {
+        pattern.start_on_even_cell();
+    }
     if format == TextFormat::Rle {
         b0::resolve(&mut pattern, options.b0_cells, budget)?;
     }

@@ -32,8 +32,9 @@ impl fmt::Display for DoesNotFit {
 
 impl Pattern {
     /// Puts the pattern on `grid`. A pattern that came with a position stays there. Any other is
-    /// centred by the size that its file declared, and then moved as little as it takes to fit. An
-    /// error changes nothing.
+    /// centred by the size that its file declared, and then moved as little as it takes to fit.
+    /// Triangles may move by one more cell, so that each points the same way as before. An error
+    /// changes nothing.
     pub fn place_on(&mut self, grid: Grid) -> Result<(), DoesNotFit> {
         let extent = grid.extent();
         let mut offset = match self.movable_box {
@@ -51,6 +52,16 @@ impl Pattern {
             if !extent.encloses(live.translated(offset)) {
                 return Err(DoesNotFit { live, grid, pinned });
             }
+            // On the finite grid that its file names, a pattern means what it does where Golly puts it.
+            let keeps_parity =
+                self.rule.is_triangular() && !(grid.is_finite() && grid == self.grid);
+            if keeps_parity && grid.is_odd(offset) != self.grid.is_odd(CellPos::default()) {
+                let steps =
+                    [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| offset + CellPos::new(x, y));
+                let fitting =
+                    steps.into_iter().find(|&moved| extent.encloses(live.translated(moved)));
+                offset = fitting.ok_or(DoesNotFit { live: live.padded(1), grid, pinned })?;
+            }
         }
         if offset != CellPos::default() {
             self.cells = self.cells.translated(offset);
@@ -58,6 +69,18 @@ impl Pattern {
         }
         self.grid = grid;
         Ok(())
+    }
+
+    /// Moves a pattern that came with no position so that its box starts on an even cell, as it does in
+    /// Golly, where that box starts at (0, 0).
+    pub(crate) fn start_on_even_cell(&mut self) {
+        if let Some(declared) = self.movable_box
+            && !self.grid.is_finite()
+            && self.grid.is_odd(declared.top_left())
+        {
+            self.cells = self.cells.translated(CellPos::new(1, 0));
+            self.movable_box = Some(declared.translated(CellPos::new(1, 0)));
+        }
     }
 
     /// Places the pattern on a finite grid, and then swaps its live and dead cells.

@@ -6,7 +6,7 @@ use super::blocks;
 use super::definition::Family;
 use super::error::{RuleError, excerpt};
 use super::markings::Markings;
-use super::parse_ranged::{self, RangedError};
+use super::parse_ranged;
 use super::presets::{PRESETS, PresetSource};
 use super::value::Rule;
 use super::{suffix, table, unsupported, von_neumann};
@@ -123,9 +123,7 @@ fn parse_plain(plain: &str, text: &str) -> Result<Rule, RuleError> {
         return block.map(Rule::from_definition).map_err(invalid);
     }
     match parse_ranged::parse(plain) {
-        Some(Ok(rule)) => Ok(Rule::from_definition(rule)),
-        Some(Err(RangedError::Invalid(cause))) => Err(invalid(cause)),
-        Some(Err(RangedError::Unsupported(family))) => Err(unsupported(family)),
+        Some(ranged) => ranged.map(Rule::from_definition).map_err(invalid),
         None if let Some(family) = unsupported::guess(plain) => Err(unsupported(family)),
         None => Err(invalid("write the birth and survival counts like B36/S23")),
     }

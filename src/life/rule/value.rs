@@ -183,16 +183,34 @@ impl Rule {
     /// Says whether a dead cell with no live neighbours comes to life.
     pub(crate) fn has_b0(&self) -> bool {
         match self.definition().map(|definition| &definition.kind) {
-            Some(RuleKind::Ranged(ranged)) => ranged.births.iter().any(|run| run.contains(&0)),
+            Some(RuleKind::Ranged(ranged)) => ranged.lives(false, 0),
             Some(RuleKind::Table(tree)) => tree.next_of_block(0) != 0,
             _ => self.lives_with_count(false, 0),
         }
     }
 
+    /// Says whether the cells are triangles, which point up and down by turns.
+    pub(crate) fn is_triangular(&self) -> bool {
+        self.ranged().is_some_and(|ranged| ranged.weights.len() == 2)
+    }
+
+    /// Says whether empty space is alive a generation later, and whether space that is full of live
+    /// cells is. Both are false under a rule that always runs as it is written.
+    fn next_backgrounds(&self) -> [bool; 2] {
+        match self.ranged() {
+            Some(ranged) if ranged.stores_background => {
+                [ranged.lives(false, 0), ranged.lives(true, ranged.full_sum())]
+            }
+            _ => {
+                let neighbours = self.neighbourhood().cells().count_ones();
+                [self.lives_with_count(false, 0), self.lives_with_count(true, neighbours)]
+            }
+        }
+    }
+
     /// Says whether empty space is alive in every other generation.
     pub(crate) fn alternates_background(&self) -> bool {
-        self.lives_with_count(false, 0)
-            && !self.lives_with_count(true, self.neighbourhood().cells().count_ones())
+        self.next_backgrounds() == [true, false]
     }
 
     /// Returns the rule that takes the stored cells from `generation` to the next.
@@ -200,7 +218,7 @@ impl Rule {
     /// B0 brings empty space to life. Like Golly, Teem then stores the cells that differ from the
     /// background, except on a finite board without S8, where the rule runs as written.
     pub(crate) fn on_stored_cells(&self, grid: Grid, generation: u64) -> Self {
-        if !self.lives_with_count(false, 0) || (self.alternates_background() && grid.is_finite()) {
+        if !self.next_backgrounds()[0] || (self.alternates_background() && grid.is_finite()) {
             self.clone()
         } else if self.alternates_background() {
             self.complemented(generation % 2 == 1, generation.is_multiple_of(2))
@@ -216,6 +234,15 @@ impl Rule {
             let read = if reads { FULL_BLOCK } else { 0 };
             let transitions = Transitions::of(|block| own.contains(block ^ read) != writes);
             return Self::from_definition(map_rule(transitions));
+        } else if let Some(ranged) = self.ranged() {
+            let name = format!("{self}, with reading and writing inverted: {reads}, {writes}");
+            let kind = RuleKind::Ranged(ranged.complemented(reads, writes).into());
+            return Self::from_definition(Definition::new(
+                name,
+                self.family(),
+                kind,
+                self.neighbourhood(),
+            ));
         }
         let [birth, survival] = if reads {
             [self.survival, self.birth].map(|mask| mask.reverse_bits() >> 7)
@@ -235,7 +262,7 @@ impl Rule {
             "Larger than Life cannot see across a twisted edge"
         } else if grid != Grid::PLANE && grid.width().min(grid.height()) < self.shortest_side() {
             "Larger than Life needs the plane, or two sides of at least twice its range"
-        } else if self.has_b0() && !grid.is_finite() && self.transitions().is_none() {
+        } else if self.has_b0() && !grid.is_finite() && !self.next_backgrounds()[0] {
             "it brings empty space to life, so it needs a finite board"
         } else {
             return Ok(());

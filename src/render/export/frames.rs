@@ -82,10 +82,10 @@ impl FrameWriter {
         Ok(Self { path: path.into(), writer: writer.map_err(|error| failure(path, error))? })
     }
 
-    /// Sets the palette of the frames that follow.
-    pub fn use_palette(&mut self, palette: &'static Palette) {
+    /// Sets the palette of the frames that follow, and any colours of states that are not from it.
+    pub fn use_colours(&mut self, palette: &Palette, state_colours: &[[u8; 3]]) {
         if let Writer::Gif(gif) = &mut self.writer {
-            gif.use_palette(palette);
+            gif.use_colours(palette, state_colours);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Writes looping GIFs. One colour table, made from the palette, serves every frame, so colours do
+//! Writes looping GIFs. One colour table, made from the palette and the rule, serves every frame, so colours do
 //! not flicker and a frame need hold only the pixels that changed.
 
 use crate::io::disk::AtomicFile;
@@ -19,9 +19,8 @@ pub(super) struct GifWriter {
     size: [u16; 2],
     frame_rate: u32,
     frames: u64,
-    /// The palette of the file's global table. A frame in any other palette carries its own table.
-    global_palette: &'static Palette,
-    palette: &'static Palette,
+    /// A frame with any other colours than these carries its own table.
+    global_colours: Vec<[u8; 3]>,
     colours: Vec<[u8; 3]>,
     /// Caches the nearest table entry, indexed by the top six bits of each channel. An entry is
     /// `TRANSPARENT` until it is first needed.
@@ -42,17 +41,20 @@ impl GifWriter {
             size,
             frame_rate: frame_rate.min(MAX_FRAME_RATE),
             frames: 0,
-            global_palette: scene.palette,
-            palette: scene.palette,
+            global_colours: colours.clone(),
             colours,
             nearest: vec![TRANSPARENT; 1 << 18],
             shown: Vec::new(),
         })
     }
 
-    pub fn use_palette(&mut self, palette: &'static Palette) {
-        if std::mem::replace(&mut self.palette, palette) != palette {
-            self.colours = colour_table(palette);
+    pub fn use_colours(&mut self, palette: &Palette, state_colours: &[[u8; 3]]) {
+        let colours = match state_colours {
+            [] => colour_table(palette),
+            _ => table_for_states(palette, state_colours),
+        };
+        if self.colours != colours {
+            self.colours = colours;
             self.shown = Vec::new();
             self.nearest.fill(TRANSPARENT);
         }
@@ -79,7 +81,7 @@ impl GifWriter {
             delay: (self.start_of(self.frames + 1) - self.start_of(self.frames)) as u16,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(TRANSPARENT),
-            palette: (self.global_palette != self.palette).then(|| padded(&self.colours)),
+            palette: (self.global_colours != self.colours).then(|| padded(&self.colours)),
             buffer: buffer.into(),
             ..Default::default()
         };
@@ -143,6 +145,30 @@ fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
     for mark in [palette.birth, palette.death] {
         colours.extend(ramp(&[ground, colour(mark)], 6));
     }
-    colours.truncate(TRANSPARENT.into());
-    colours.into_iter().map(|colour| colour.map(|channel| channel.round() as u8)).collect()
+    as_bytes(colours)
+}
+
+/// Lists the colours of some states, their mixtures with the background, and then colours from all over
+/// the spectrum, which stand for mixtures of states.
+fn table_for_states(palette: &Palette, states: &[[u8; 3]]) -> Vec<[u8; 3]> {
+    let colour = |rgb: Rgb| rgb.bytes().map(f32::from);
+    let ground = colour(palette.ground);
+    let mut colours = vec![ground, colour(palette.outside)];
+    colours.extend(ramp(&[ground, colour(palette.lines)], 2));
+    colours.extend(ramp(&[[0.0; 3], [255.0; 3]], 6));
+    let room = usize::from(TRANSPARENT) - colours.len();
+    let shades = (room / 2 / states.len()).clamp(1, 12);
+    for state in states.iter().step_by(states.len().div_ceil(room)) {
+        colours.extend(ramp(&[ground, state.map(f32::from)], shades));
+    }
+    let levels = ((usize::from(TRANSPARENT) - colours.len()) as f32).cbrt() as usize;
+    let channel = |level: usize| 255.0 * (level % levels) as f32 / (levels - 1).max(1) as f32;
+    let mixture = |index: usize| [index, index / levels, index / levels / levels].map(channel);
+    colours.extend((0..levels.pow(3)).map(mixture));
+    as_bytes(colours)
+}
+
+fn as_bytes(colours: Vec<Colour>) -> Vec<[u8; 3]> {
+    let usable = colours.into_iter().take(TRANSPARENT.into());
+    usable.map(|colour| colour.map(|channel| channel.round() as u8)).collect()
 }

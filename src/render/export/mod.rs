@@ -67,7 +67,7 @@ pub fn save_picture(
     options: &PictureOptions,
     path: impl AsRef<Path>,
 ) -> Result<(), ExportError> {
-    let scene = options.scene(FitBounds::of(board)?, Tiling::of(board.rule()))?;
+    let scene = options.scene(FitBounds::of(board)?, Tiling::of(board.rule(), board.grid()))?;
     let mut writer = FrameWriter::create(path.as_ref(), ExportFormat::Png, &scene, 1)?;
     let mut maker = PictureMaker::new(board.context().gpu()?, scene, false)?;
     writer.add(maker.draw(board, &Progress::default())?)?;

@@ -1,6 +1,7 @@
 //! Copying, cutting and pasting.
 
 use crate::io::format::{Loaded, ReadOptions};
+use crate::life::geometry::Grid;
 use crate::life::rule::Family;
 use crate::render::camera::PixelPos;
 use crate::session::{BoardEdit, CopyText, SessionAction};
@@ -41,7 +42,10 @@ fn stamp(viewer: &mut Viewer, source: Source) {
     let keeps_markings = viewer.board.status.rule.family() == Family::Marked;
     let options = ReadOptions { keeps_markings, ..viewer.board.read_options() };
     let task = viewer.tasks.spawn(Activity::Reading, move |progress| {
-        let Loaded { pattern, contents } = source.read(options, progress)?;
+        let Loaded { mut pattern, contents } = source.read(options, progress)?;
+        if pattern.rule.is_triangular() {
+            pattern.place_on(Grid::PLANE)?;
+        }
         let paste = PendingPaste::new(&pattern.cells, &pattern.rule);
         Ok((paste.context("that pattern has no live cells")?, contents.omissions))
     });
@@ -58,7 +62,8 @@ pub(super) fn place(viewer: &mut Viewer, pixel: PixelPos) -> Result<()> {
     viewer.pointer.end_gesture_at(pixel, &mut viewer.selection);
     viewer.board.check_editable()?;
     let Some(paste) = viewer.selection.paste.take() else { return Ok(()) };
-    let edit = BoardEdit::Paste { cells: paste.cells.clone(), at: viewer.navigator.cell_at(pixel) };
+    let at = paste.offset_at(viewer.navigator.cell_at(pixel), viewer.board.status.grid);
+    let edit = BoardEdit::Paste { cells: paste.cells.clone(), at };
     let task = viewer.board.ask(Activity::Editing, edit);
     viewer.on_result(task, |viewer, result| {
         if result.is_err() {

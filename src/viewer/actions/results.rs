@@ -16,7 +16,7 @@ pub(super) fn collect(viewer: &mut Viewer) {
     }
     viewer.board.refresh_status();
     viewer.navigator.set_split(viewer.board.status.split());
-    viewer.navigator.tiling = Tiling::of(&viewer.board.status.rule);
+    viewer.navigator.tiling = Tiling::of(&viewer.board.status.rule, viewer.board.status.grid);
     if viewer.origin_id != viewer.board.status.origin.id {
         reset_for_new_board(viewer);
     }

@@ -3,8 +3,10 @@
 mod counting;
 mod interpreted;
 mod logic;
+pub(super) mod sums;
 pub(super) mod vector;
 
+use super::layout::HALO;
 use crate::life::geometry::Grid;
 use crate::life::rule::Rule;
 use counting::Counting;
@@ -13,6 +15,8 @@ use fearless_simd::{Level, Simd};
 use interpreted::Interpreted;
 use logic::Life;
 pub(super) use logic::{Logic, Window};
+use std::sync::Arc;
+use sums::SumKernel;
 use vector::{
     Vector, VectorWork, best_level, load, load_window, splat, store, store_window, vectorised,
 };
@@ -35,6 +39,8 @@ enum AnyLogic {
     Life,
     Counting(Box<Counting>),
     Interpreted(Interpreted),
+    /// A wide neighbourhood does not fit in a window. There is one of these for each parity.
+    Sums(Arc<[SumKernel]>),
 }
 
 /// The memory that one thread needs to run a kernel.
@@ -75,23 +81,37 @@ impl<W: KernelWork, L: Logic, const IN_MEMORY: bool> VectorWork for WithLogic<'_
 }
 
 impl Kernel {
-    /// `rule` must be on a 3x3 block.
+    /// `rule` must not be a table with more than two states.
     pub fn new(rule: &Rule, grid: Grid, level: Level) -> Self {
         let rules = [0, 1].map(|generation| rule.on_stored_cells(grid, generation));
-        let logic = if rules == [Rule::LIFE; 2] {
+        let alternates = rules[0] != rules[1];
+        let logic = if rule.ranged().is_some() {
+            let distinct = rules.iter().take(1 + usize::from(alternates));
+            AnyLogic::Sums(distinct.filter_map(Rule::ranged).map(SumKernel::new).collect())
+        } else if rules == [Rule::LIFE; 2] {
             AnyLogic::Life
         } else if let Some(counting) = Counting::new(&rules) {
             AnyLogic::Counting(Box::new(counting))
         } else {
             AnyLogic::Interpreted(Interpreted::new(&rules))
         };
-        Self { logic, level, highest_state: rule.highest_state(), alternates: rules[0] != rules[1] }
+        Self { logic, level, highest_state: rule.highest_state(), alternates }
+    }
+
+    /// Returns the kernel for generations of this parity, if the rule has a wide neighbourhood.
+    pub fn sums(&self, parity: usize) -> Option<&SumKernel> {
+        if let AnyLogic::Sums(kernels) = &self.logic { kernels.get(parity) } else { None }
+    }
+
+    /// Returns the most generations that one pass can advance.
+    pub fn max_pass_length(&self) -> usize {
+        if self.sums(0).is_some() { 1 } else { HALO }
     }
 
     pub fn scratch(&self) -> Scratch {
         let signals = match &self.logic {
             AnyLogic::Interpreted(circuits) => circuits.signals(),
-            AnyLogic::Life | AnyLogic::Counting(_) => Vec::new(),
+            _ => Vec::new(),
         };
         Scratch {
             planes: [Window::EMPTY; MAX_PLANES],
@@ -101,8 +121,10 @@ impl Kernel {
         }
     }
 
+    /// The rule must be on a 3x3 block.
     pub fn run<W: KernelWork>(&self, work: W) -> W::Output {
         match &self.logic {
+            AnyLogic::Sums(_) => unreachable!("a wide neighbourhood is never run in a window"),
             AnyLogic::Life => vectorised(self.level, WithLogic::<_, _, false>(work, &Life)),
             AnyLogic::Counting(logic) if self.highest_state == 1 => {
                 vectorised(self.level, WithLogic::<_, _, false>(work, &**logic))

@@ -3,10 +3,14 @@
 
 mod circuits;
 mod ranged;
+mod sums;
 mod table;
+
+pub(super) use sums::{MAX_RUNS, most_runs};
 
 use super::layout::HALO;
 use crate::gpu::{Gpu, Source, Texture, wgsl};
+use crate::life::geometry::Grid;
 use crate::life::rule::{Family, Lookups, Rule, RuleKind};
 
 /// The most operations in all the stages of a pass. More would spill registers, and compile slowly.
@@ -34,6 +38,11 @@ pub(super) fn seam_jobs(rule: &Rule) -> u32 {
     if rule.range() > 1 { 8 } else { 1 }
 }
 
+/// Says whether the rule's kernel takes a whole tile in each workgroup, and has no use for jobs.
+pub(super) fn takes_whole_tiles(rule: &Rule) -> bool {
+    rule.ranged().is_some_and(sums::is_needed)
+}
+
 /// Adds the rule's WGSL to `source`. `rules` are those of a pass's even and odd stages.
 pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
     let planes = rules[0].planes();
@@ -41,7 +50,10 @@ pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
     let source = source.constant("LOOKUP_WIDTH", LOOKUP_WIDTH as u32).code(wgsl!("lookup"));
     let counting =
         |source: Source| source.constant("STATES", states).unrolled(wgsl!("counting"), planes);
-    match rules[0].kind() {
+    let source = match rules[0].kind() {
+        RuleKind::Ranged(kind) if sums::is_needed(&kind) => {
+            return sums::code(counting(source), &kind);
+        }
         RuleKind::Block(_) => counting(source)
             .code(wgsl!("generations"))
             .code(wgsl!("block"))
@@ -55,12 +67,20 @@ pub(super) fn code(source: Source, rules: &[Rule; 2]) -> Source {
         RuleKind::Table(tree) => {
             source.unrolled(wgsl!("table"), planes).code(&table::function(&tree))
         }
-    }
+    };
+    source.code(wgsl!("site")).code(wgsl!("advance"))
 }
 
-/// Makes the table that the generated code reads with `entry_at`.
-pub(super) fn lookup(gpu: &Gpu, rule: &Rule) -> Texture {
+/// Makes the tables that the generated code reads with `entry_at`. There is one for even generations
+/// and one for odd, if the rule alternates.
+pub(super) fn lookups(gpu: &Gpu, rule: &Rule, grid: Grid) -> Vec<Texture> {
+    let generations = 0..1 + u64::from(rule.alternates_background());
+    generations.map(|generation| lookup(gpu, &rule.on_stored_cells(grid, generation))).collect()
+}
+
+fn lookup(gpu: &Gpu, rule: &Rule) -> Texture {
     let mut entries = match rule.kind() {
+        RuleKind::Ranged(kind) if sums::is_needed(&kind) => sums::entries(&kind),
         RuleKind::Ranged(kind) => ranged::columns(&kind),
         RuleKind::Table(tree) if rule.table_circuit().is_none() => Lookups::of(&tree).entries,
         RuleKind::Block(_) | RuleKind::Table(_) => vec![0],

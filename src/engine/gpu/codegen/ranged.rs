@@ -1,28 +1,27 @@
-//! Writes the adders and the decisions that `shaders/ranged.wgsl` needs.
+//! Writes the adders and the decisions that `shaders/ranged.wgsl` needs, to count the cells of a
+//! neighbourhood that fits in the halo.
 
 use crate::engine::gpu::layout::HALO;
 use crate::gpu::{Source, wgsl};
-use crate::life::rule::{MAX_RANGE, Ranged};
+use crate::life::rule::Ranged;
 use std::collections::{HashMap, VecDeque};
 
 pub(super) fn code(source: Source, kind: &Ranged) -> Source {
-    let margin = if kind.range > HALO { MAX_RANGE } else { HALO };
-    let bits = (kind.area() + 1).ilog2() + 1;
+    let area = *kind.possible_sums().end() as u32;
+    let bits = (area + 1).ilog2() + 1;
     source
-        .constant("MARGIN", margin)
-        .constant("IS_SQUARE", kind.is_square())
+        .constant("IS_SQUARE", area == (2 * kind.range + 1).pow(2))
         .constant("COUNT_BITS", bits)
         .code("alias Count = array<vec4u, COUNT_BITS>;\n")
-        .code(&row_adder(kind.range, margin, bits))
+        .code(&row_adder(kind.range, bits))
         .code(&lives(kind, bits))
         .code(wgsl!("ranged"))
 }
 
 fn lives(kind: &Ranged, bits: u32) -> String {
     let mut diagram = Diagram::default();
-    let [survives, is_born] = [&kind.survivals, &kind.births].map(|runs| {
-        let is_among = |count: u32| runs.iter().any(|run| run.contains(&count));
-        diagram.node_for(&Vec::from_iter((0..1 << bits).map(is_among)))
+    let [survives, is_born] = [true, false].map(|is_alive| {
+        diagram.node_for(&Vec::from_iter((0..1 << bits).map(|count| kind.lives(is_alive, count))))
     });
     format!(
         "fn lives(count: Count, alive: vec4u) -> vec4u {{
@@ -63,15 +62,15 @@ impl Diagram {
 
 /// Writes `with_row`, which adds to each count the cells of `row` that lie in `columns` around it,
 /// or subtracts them if `sign` is all ones. It is a tree of full adders.
-fn row_adder(range: u32, margin: u32, bits: u32) -> String {
+fn row_adder(range: u32, bits: u32) -> String {
     let mut text = String::from(
-        "fn with_row(before: Count, row: vec4u, columns: vec2u, sign: u32) -> Count {
+        "fn with_row(before: Count, row: vec4u, columns: u32, sign: u32) -> Count {
              var count: Count;
              var carry = vec4u(0);\n",
     );
     let cell = |column: u32| {
-        let is_counted = format!("0u - ((columns[{}] >> {}u) & 1u)", column / 32, column % 32);
-        format!("(shift_down(row, {}u) & vec4u({is_counted}))", margin - range + column)
+        let is_counted = format!("0u - ((columns >> {column}u) & 1u)");
+        format!("(shift_down(row, {}u) & vec4u({is_counted}))", HALO - range + column)
     };
     let mut terms = VecDeque::from_iter((0..=2 * range).map(cell));
     for bit in 0..bits {
@@ -95,8 +94,9 @@ fn row_adder(range: u32, margin: u32, bits: u32) -> String {
     text + "return count;\n}\n"
 }
 
+/// Returns the columns that each row of the neighbourhood counts, as bits.
 pub(super) fn columns(kind: &Ranged) -> Vec<u32> {
     let offsets = || -i64::from(kind.range)..=kind.range.into();
-    let row = |y: i64| offsets().rfold(0u64, |bits, x| bits << 1 | u64::from(kind.counts(x, y)));
-    offsets().map(row).flat_map(|bits| [bits as u32, (bits >> 32) as u32]).collect()
+    let row = |y: i64| offsets().rfold(0, |bits, x| bits << 1 | kind.weights[0].at(x, y) as u32);
+    offsets().map(row).collect()
 }

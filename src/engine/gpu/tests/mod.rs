@@ -21,7 +21,13 @@ fn programs(step: &PassSpec, is_on: bool) -> [Program; 11] {
     let (contrast, has_loans) = (is_on.then_some(Contrast::Twin), is_on);
     [
         Program::Plan { workgroup: 64 },
-        Program::Advance { step: step.clone(), workgroup: 64, has_walls: is_on, is_seam: is_on },
+        Program::Advance {
+            step: step.clone(),
+            workgroup: 64,
+            has_walls: is_on,
+            is_finite: is_on,
+            is_seam: is_on,
+        },
         Program::Survey,
         Program::Transfer,
         Program::Link,
