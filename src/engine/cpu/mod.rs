@@ -172,8 +172,9 @@ impl CpuEngine {
     /// Runs `work` on the thread pool if enough tiles are awake, and tells it whether it is there.
     fn timed<T: Send>(&mut self, work: impl FnOnce(&mut Self, bool) -> T + Send) -> T {
         let started = Instant::now();
-        let outcome = if self.resources.threads() > 1 && self.tiles.awake.len() >= MIN_SHARED_TILES
-        {
+        // A tile takes many times longer under a wide neighbourhood.
+        let least = MIN_SHARED_TILES / if self.kernel.sums(0).is_some() { 8 } else { 1 };
+        let outcome = if self.resources.threads() > 1 && self.tiles.awake.len() >= least {
             self.resources.clone().in_pool(|| work(self, true))
         } else {
             work(self, false)

@@ -231,7 +231,9 @@ impl Passes {
         }
         self.next_word = Some(end);
         let advance = |&rect: &CellRect| {
-            ranged::advance(tiles, sums, kernel.level, kernel.highest_state, rect)
+            let thread = rayon::current_thread_index().unwrap_or(0) % threads;
+            let tables = &mut self.workers[thread].lock().scratch.tables;
+            ranged::advance(tiles, sums, kernel.level, kernel.highest_state, rect, tables)
         };
         let rectangles = &self.rectangles[first..end];
         let advanced: Vec<(usize, Vec<Rows>)> = match threads {

@@ -1,11 +1,11 @@
 //! Advances a rule with a wide neighbourhood by one generation.
 //!
 //! Such a rule reads far beyond a tile, so the board is cut into *chunks* of many tiles, which are at
-//! least twice the range across. In each chunk, one rectangle covers all the cells that are within range
-//! of a live cell. Nothing sleeps.
+//! least twice the range across. In each chunk, one rectangle covers all the cells that can be alive
+//! next. Nothing sleeps.
 
 use super::counts::facts_of;
-use super::kernel::sums::{BIRTH, BitRows, SURVIVAL, SumKernel};
+use super::kernel::sums::{BIRTH, BitRows, SURVIVAL, SumKernel, Tables};
 use super::layout::{HALO, HEIGHT, Rows, WIDTH};
 use super::tiles::Tiles;
 use crate::engine::tile_grid::{TileGrid, TilePos};
@@ -14,7 +14,7 @@ use fearless_simd::Level;
 use std::collections::BTreeMap;
 
 /// A smaller chunk would spend too much of its time on its margin.
-const MIN_CHUNK_SIDE: u32 = 256;
+const MIN_CHUNK_SIDE: u32 = 512;
 
 /// Returns the rectangles to compute. Each starts at a tile's left edge, and no two share a tile.
 pub(super) fn rectangles(tiles: &Tiles, kernel: &SumKernel) -> Vec<CellRect> {
@@ -22,7 +22,9 @@ pub(super) fn rectangles(tiles: &Tiles, kernel: &SumKernel) -> Vec<CellRect> {
     let grid = tiles.layout.grid;
     let size =
         tiles.layout.tiles.size.map(|side| MIN_CHUNK_SIDE.max(2 * range).next_multiple_of(side));
-    let chunks = TileGrid { size, ..tiles.layout.tiles };
+    // On the plane the origin lies in the middle of a chunk, so that few small patterns are split.
+    let [x, y] = [0, 1].map(|axis| (size[axis] / 2).next_multiple_of(tiles.layout.tiles.size[axis]));
+    let chunks = TileGrid::new(grid, tiles.layout.tiles.anchor - CellPos::new(x.into(), y.into()), size);
     let add = |all: &mut BTreeMap<TilePos, CellRect>, chunk: TilePos, rect: CellRect| {
         all.entry(chunk).and_modify(|known| *known = known.union(rect)).or_insert(rect);
     };
@@ -35,7 +37,7 @@ pub(super) fn rectangles(tiles: &Tiles, kernel: &SumKernel) -> Vec<CellRect> {
             add(&mut occupied, chunks.tile_at(live.top_left()), live);
         }
     }
-    let near_cells = occupied.values().map(|live| live.padded(range.into()));
+    let near_cells = occupied.values().map(|live| live.padded(kernel.reach));
     let reached: Vec<CellRect> =
         if kernel.rule.lives(false, 0) || grid.shift() != CellPos::default() {
             vec![grid.extent()]
@@ -115,7 +117,11 @@ fn gather(tiles: &Tiles, window: CellRect, states: &[u8]) -> BitRows {
 /// Returns the cells of one row of a tile whose answers have this bit.
 fn packed(answers: &[u8], bit: u8) -> u64 {
     let mut padded = [[0u8; 8]; WIDTH.div_ceil(8)];
-    padded.as_flattened_mut()[..answers.len()].copy_from_slice(answers);
+    match answers.first_chunk::<WIDTH>() {
+        // A copy of a known length needs no call.
+        Some(whole) => padded.as_flattened_mut()[..WIDTH].copy_from_slice(whole),
+        None => padded.as_flattened_mut()[..answers.len()].copy_from_slice(answers),
+    }
     // The multiplication moves the lowest bit of each byte into the top byte.
     let eight = |bytes: &[u8; 8]| {
         let lowest = u64::from_le_bytes(*bytes) >> bit.ilog2() & 0x0101_0101_0101_0101;
@@ -132,12 +138,13 @@ pub(super) fn advance(
     level: Level,
     highest_state: u8,
     rect: CellRect,
+    tables: &mut Tables,
 ) -> Vec<(usize, Vec<Rows>)> {
     let window = rect.padded(kernel.rule.range.into());
     let counted = kernel.rule.counted.iter().map(|counted| gather(tiles, window, &counted.states));
     let size = [rect.width as usize, rect.height as usize];
     let parity = tiles.layout.grid.is_odd(rect.top_left()).into();
-    let answers = kernel.answers(level, &Vec::from_iter(counted), size, parity);
+    let answers = kernel.answers(level, &Vec::from_iter(counted), size, parity, tables);
     let advance_tile = |tile: TilePos| {
         let slot = tiles.slot_of(tile).expect("a rectangle's tiles are made first");
         let own = tiles.layout.rect(tile);

@@ -39,7 +39,7 @@ impl PassInput<'_> {
         let links = &self.tiles.links[slot];
         let edge = links.edge.as_deref();
         let planes = if IN_MEMORY { self.tiles.planes } else { 1 };
-        let Scratch { planes: states, signals, walls, gathered } = scratch;
+        let Scratch { planes: states, signals, walls, gathered, .. } = scratch;
         let states = &mut states[..planes];
         let mut has_walls = false;
         if let Some(EdgeWindow { walls: Some(mask), .. }) = edge {

@@ -16,7 +16,7 @@ use interpreted::Interpreted;
 use logic::Life;
 pub(super) use logic::{Logic, Window};
 use std::sync::Arc;
-use sums::SumKernel;
+use sums::{SumKernel, Tables};
 use vector::{
     Vector, VectorWork, best_level, load, load_window, splat, store, store_window, vectorised,
 };
@@ -51,6 +51,7 @@ pub(super) struct Scratch {
     pub walls: Window,
     pub signals: Vec<Window>,
     pub gathered: PaddedWindow,
+    pub tables: Tables,
 }
 
 /// A window with room after its last row, so that a whole vector can be stored at any row.
@@ -118,6 +119,7 @@ impl Kernel {
             walls: Window::EMPTY,
             signals,
             gathered: PaddedWindow([0; 72]),
+            tables: Tables::default(),
         }
     }
 

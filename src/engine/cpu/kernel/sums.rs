@@ -7,7 +7,8 @@
 
 use super::vector::{VectorWork, vectorised};
 use crate::life::rule::{Ranged, Sums, Weights};
-use fearless_simd::{Level, Simd};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, i32x8};
 use rustc_hash::FxHashSet;
 
 /// Table 0 has the prefix sums. The others accumulate them along a line that moves this many columns
@@ -27,6 +28,10 @@ const PREFIX_SUMS: [[i32; 8]; 256] = {
     }
     sums
 };
+
+/// The memory of the tables, which is kept from one rectangle to the next. What is left in it does no
+/// harm, because a line's sum is the difference of two totals that both include it.
+pub(in crate::engine::cpu) type Tables = [Vec<i32>; 1 + SLOPES.len()];
 
 /// One read from a table. Its position is counted from the corner of the neighbourhood's square,
 /// where row 0 and column 0 lie just outside it.
@@ -71,8 +76,34 @@ fn terms_of(weights: &Weights, range: i64) -> Vec<Term> {
     terms
 }
 
+/// A birth that needs many neighbours cannot happen where only the rim of the neighbourhood has any.
+fn reach_of(rule: &Ranged) -> i64 {
+    let range = i64::from(rule.range);
+    let Some(least) = rule.births.first().map(|run| i64::from(*run.start())) else { return 0 };
+    if least <= 0 {
+        return range;
+    }
+    let factor = rule.counted.iter().map(|counted| counted.factor.abs()).max().unwrap_or(0);
+    let sides = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(|[east, south]: [i64; 2]| {
+        let line = |distance: i64| {
+            let weight = |at: i64| {
+                rule.weights[0].at(east * distance + south * at, south * distance + east * at)
+            };
+            (-range..=range).map(|at| i64::from(weight(at).abs() * factor)).sum::<i64>()
+        };
+        let mut most: i64 = 0;
+        (1..=range).rev().find(|&distance| {
+            most += line(distance);
+            most >= least
+        })
+    });
+    sides.into_iter().flatten().max().unwrap_or(0)
+}
+
 pub(in crate::engine::cpu) struct SumKernel {
     pub rule: Ranged,
+    /// No cell is born farther than this from a live one, along either axis.
+    pub reach: i64,
     /// There is a list for each of the rule's sets of weights.
     terms: Vec<Vec<Term>>,
 }
@@ -91,7 +122,7 @@ pub(in crate::engine::cpu) const SURVIVAL: u8 = 2;
 impl SumKernel {
     pub fn new(rule: &Ranged) -> Self {
         let terms = rule.weights.iter().map(|weights| terms_of(weights, rule.range.into()));
-        Self { rule: rule.clone(), terms: terms.collect() }
+        Self { rule: rule.clone(), reach: reach_of(rule), terms: terms.collect() }
     }
 
     /// Estimates the work for each cell, in reads from a table.
@@ -109,8 +140,9 @@ impl SumKernel {
         cells: &[BitRows],
         size: [usize; 2],
         parity: usize,
+        tables: &mut Tables,
     ) -> Vec<u8> {
-        vectorised(level, Rectangle { kernel: self, cells, size, parity })
+        vectorised(level, Rectangle { kernel: self, cells, size, parity, tables })
     }
 }
 
@@ -119,36 +151,47 @@ struct Rectangle<'a> {
     cells: &'a [BitRows],
     size: [usize; 2],
     parity: usize,
+    tables: &'a mut Tables,
 }
 
 impl VectorWork for Rectangle<'_> {
     type Output = Vec<u8>;
 
     #[inline(always)]
-    fn run<S: Simd, const N: usize>(self, _: S) -> Vec<u8> {
-        let Self { kernel: SumKernel { rule, terms }, cells, size: [width, height], parity } = self;
+    fn run<S: Simd, const N: usize>(self, simd: S) -> Vec<u8> {
+        let Self {
+            kernel: SumKernel { rule, terms, .. },
+            cells,
+            size: [width, height],
+            parity,
+            tables,
+        } = self;
         let margin = 2 * rule.range as usize;
-        // Element i + 1 of a row is the sum of its first i cells. An element at each end stays 0.
+        // Element i + 1 of a row is the sum of its first i cells. There is a spare element at each end.
         let bytes = (width + margin).div_ceil(8);
         let stride = 8 * bytes + 3;
         // A table holds only the rows that one row of sums reads, in a ring.
         let kept_rows = margin + 2;
-        let mut tables: [Vec<i32>; 1 + SLOPES.len()] = Default::default();
-        for term in terms.iter().flatten() {
-            tables[term.table].resize(kept_rows * stride, 0);
+        let mut is_used = [false; 1 + SLOPES.len()];
+        terms.iter().flatten().for_each(|term| is_used[term.table] = true);
+        for (table, _) in tables.iter_mut().zip(is_used).filter(|&(_, is_used)| is_used) {
+            table.resize(table.len().max(kept_rows * stride), 0);
         }
         let mut prefix = vec![0i32; stride];
         let mut sums = vec![0i32; width];
+        let mut own_answers = vec![0u8; width];
         let mut answers = vec![0u8; width * height];
         for y in 0..height + margin {
             prefix.fill(0);
             for (rows, counted) in cells.iter().zip(&rule.counted) {
                 let words = &rows.words[y * rows.words_per_row..][..rows.words_per_row];
-                add_prefix_sums(words, counted.factor, &mut prefix[2..][..8 * bytes]);
+                if words.iter().any(|&word| word != 0) {
+                add_prefix_sums(simd, words, counted.factor, &mut prefix[2..][..8 * bytes]);
+                }
             }
             let [above, here] = [y, y + 1].map(|row| row % kept_rows * stride);
             for (index, table) in tables.iter_mut().enumerate() {
-                if table.is_empty() {
+                if !is_used[index] {
                     continue;
                 } else if index == 0 {
                     table[here..][..stride].copy_from_slice(&prefix);
@@ -169,16 +212,17 @@ impl VectorWork for Rectangle<'_> {
                         &tables[table][(top + row) % kept_rows * stride + column..][..width];
                     add_weighted(&mut sums, totals, weight);
                 }
-                // Among triangles, only every second cell takes the sums of each kind.
-                let is_of_kind = [0, 1].map(|x| (x + top + parity) % terms.len() == kind);
+                own_answers.fill(0);
+                mark(&mut own_answers, &sums, &rule.births, BIRTH);
+                mark(&mut own_answers, &sums, &rule.survivals, SURVIVAL);
                 let row = &mut answers[top * width..][..width];
-                mark(row, &sums, &rule.births, is_of_kind.map(|is_set| BIRTH * u8::from(is_set)));
-                mark(
-                    row,
-                    &sums,
-                    &rule.survivals,
-                    is_of_kind.map(|is_set| SURVIVAL * u8::from(is_set)),
-                );
+                if kind == 0 {
+                    row.copy_from_slice(&own_answers);
+                    continue;
+                }
+                for odd in ((top + parity + 1) % 2..width).step_by(2) {
+                    row[odd] = own_answers[odd];
+                }
             }
         }
         answers
@@ -186,14 +230,13 @@ impl VectorWork for Rectangle<'_> {
 }
 
 #[inline(always)]
-fn add_prefix_sums(words: &[u64], factor: i32, prefix: &mut [i32]) {
+fn add_prefix_sums<S: Simd>(simd: S, words: &[u64], factor: i32, prefix: &mut [i32]) {
     let mut before: i32 = 0;
     for (word, sums) in words.iter().zip(prefix.chunks_mut(64)) {
         for (byte, sums) in word.to_le_bytes().into_iter().zip(sums.as_chunks_mut::<8>().0) {
             let within = &PREFIX_SUMS[usize::from(byte)];
-            for at in 0..8 {
-                sums[at] += factor * (before + within[at]);
-            }
+            let own = (i32x8::from_slice(simd, within) + before) * factor;
+            (i32x8::from_slice(simd, sums) + own).store_slice(sums);
             before += within[7];
         }
     }
@@ -207,14 +250,12 @@ fn add_weighted(sums: &mut [i32], totals: &[i32], weight: i32) {
     }
 }
 
-/// Sets a bit in the answer of each cell whose sum is in `list`. `bits` has the bit for even columns
-/// and that for odd ones.
+/// Sets `bit` in the answer of each cell whose sum is in `list`.
 #[inline(always)]
-fn mark(answers: &mut [u8], sums: &[i32], list: &Sums, bits: [u8; 2]) {
+fn mark(answers: &mut [u8], sums: &[i32], list: &Sums, bit: u8) {
     for run in list {
         let (start, span) = (*run.start(), run.end().abs_diff(*run.start()));
-        for (x, (answer, sum)) in answers.iter_mut().zip(sums).enumerate() {
-            let bit = if x % 2 == 0 { bits[0] } else { bits[1] };
+        for (answer, sum) in answers.iter_mut().zip(sums) {
             *answer |= if sum.wrapping_sub(start) as u32 <= span { bit } else { 0 };
         }
     }
