@@ -23,8 +23,10 @@ pub(super) fn rectangles(tiles: &Tiles, kernel: &SumKernel) -> Vec<CellRect> {
     let size =
         tiles.layout.tiles.size.map(|side| MIN_CHUNK_SIDE.max(2 * range).next_multiple_of(side));
     // On the plane the origin lies in the middle of a chunk, so that few small patterns are split.
-    let [x, y] = [0, 1].map(|axis| (size[axis] / 2).next_multiple_of(tiles.layout.tiles.size[axis]));
-    let chunks = TileGrid::new(grid, tiles.layout.tiles.anchor - CellPos::new(x.into(), y.into()), size);
+    let [x, y] =
+        [0, 1].map(|axis| (size[axis] / 2).next_multiple_of(tiles.layout.tiles.size[axis]));
+    let chunks =
+        TileGrid::new(grid, tiles.layout.tiles.anchor - CellPos::new(x.into(), y.into()), size);
     let add = |all: &mut BTreeMap<TilePos, CellRect>, chunk: TilePos, rect: CellRect| {
         all.entry(chunk).and_modify(|known| *known = known.union(rect)).or_insert(rect);
     };

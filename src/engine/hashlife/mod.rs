@@ -23,7 +23,7 @@ use super::snapshot::{SavedCells, Snapshot};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::pattern::{BLOCK_SIDE, BlockPos, CellLeaf, Cells};
 use crate::life::progress::Progress;
-use crate::life::rule::Rule;
+use crate::life::rule::{Rule, RuleKind};
 use crate::life::tree::{Forest, Leaf, Root, Summaries, Tree};
 use bit_kernel::BitKernel;
 use kernel::Kernel;
@@ -53,7 +53,8 @@ pub(super) const INFO: EngineInfo = EngineInfo {
 };
 
 fn check(rule: &Rule, grid: Grid) -> Result<(), String> {
-    if grid != Grid::PLANE {
+    // Dead edges make no difference to cells that never spread, such as WireWorld's.
+    if grid != Grid::PLANE && (grid.wraps() || rule.can_spread()) {
         Err(format!("the plane (--edges infinite), and not the grid {grid}"))
     } else if rule.ranged().is_some() {
         Err(format!("rules on a 3x3 block, and not {rule}"))
@@ -82,8 +83,16 @@ pub(super) fn empty(resources: &Resources) -> Box<dyn Engine> {
 fn suitability(workload: Workload<'_>, _: &Resources) -> Suitability {
     match workload.cells {
         Some(cells) if cells.tree().is_some() || is_small(cells) => Suitability::Best,
+        Some(cells) if is_machine(cells, workload.rule) => Suitability::Best,
         _ => Suitability::Poor,
     }
+}
+
+/// Under a table, cells that leave most of their blocks empty have been designed, and are regular
+/// however many they are.
+fn is_machine(cells: &Cells, rule: &Rule) -> bool {
+    let area = cells.blocks().len() as u128 * BLOCK_SIDE.pow(2) as u128;
+    matches!(rule.kind(), RuleKind::Table(_)) && 3 * cells.population() < area
 }
 
 fn is_small(cells: &Cells) -> bool {
@@ -94,6 +103,7 @@ fn is_small(cells: &Cells) -> bool {
 struct HashLifeEngine<K: Kernel> {
     resources: Resources,
     rule: Rule,
+    grid: Grid,
     generation: u64,
     revision: u64,
     forest: Forest<K::Leaf>,
@@ -136,6 +146,7 @@ impl<K: Kernel> HashLifeEngine<K> {
         Self {
             resources: resources.clone(),
             rule: rule.clone(),
+            grid: Grid::PLANE,
             generation: 0,
             revision: 0,
             forest: Forest::default(),
@@ -169,6 +180,7 @@ impl<K: Kernel> HashLifeEngine<K> {
             }
         };
         self.try_set_root(root)?;
+        self.grid = source.grid();
         self.generation = source.generation();
         self.set_rule(source.rule())
     }
@@ -235,11 +247,13 @@ impl<K: Kernel> Engine for HashLifeEngine<K> {
     fn request_counts(&mut self) -> Result<Duration, BoardError> {
         let started = Instant::now();
         let summary = self.summaries.of(&self.forest, self.root);
+        let occupied = summary.blocks.saturating_mul((BLOCK_SIDE * BLOCK_SIDE) as u64);
+        let whole = u64::from(self.grid.width()) * u64::from(self.grid.height());
         self.latest_counts = Counts {
             generation: self.generation,
             population: summary.population,
             fingerprint: summary.hash,
-            area: summary.blocks.saturating_mul((BLOCK_SIDE * BLOCK_SIDE) as u64),
+            area: if self.grid.is_finite() { whole } else { occupied },
         };
         self.latest_bounds = summary.bounds(self.root);
         Ok(started.elapsed())
@@ -269,7 +283,7 @@ impl<K: Kernel> Engine for HashLifeEngine<K> {
 
     fn toggle(&mut self, cells: &Cells, progress: &Progress) -> Result<(), BoardError> {
         let flips = self.add_cells(cells, progress)?;
-        let flips = self.forest.clipped(flips, Grid::PLANE.extent());
+        let flips = self.forest.clipped(flips, self.grid.extent());
         let root = self.forest.merged(self.root, flips, toggled);
         self.try_set_root(root)
     }
@@ -298,7 +312,7 @@ impl<K: Kernel> Engine for HashLifeEngine<K> {
         let cells = SavedCells::Tree(Box::new(Tree::copied_from(&self.forest, self.root, summary)));
         Ok(Snapshot {
             rule: self.rule.clone(),
-            grid: Grid::PLANE,
+            grid: self.grid,
             generation: self.generation,
             engine: INFO.name,
             cells,

@@ -15,7 +15,7 @@ pub(super) struct StateKernel {
     lookups: Lookups,
     /// For each stage, where the neighbours that it reads lie, counted from the north-west one.
     neighbours: Vec<Vec<usize>>,
-    states: u32,
+    states: u16,
 }
 
 impl Kernel for StateKernel {
@@ -31,10 +31,9 @@ impl Kernel for StateKernel {
         let places = lookups.stages.iter().map(|cells| {
             cells.iter().map(|cell| (cell.y + 1) as usize * SIDE + (cell.x + 1) as usize).collect()
         });
-        Self { neighbours: places.collect(), lookups, states: rule.states().into() }
+        Self { neighbours: places.collect(), lookups, states: rule.states() }
     }
 
-    #[inline]
     fn step(&mut self, leaves: [&StateLeaf; 4], generations: usize, _: bool) -> StateLeaf {
         let mut square = StateLeaf::square_of(leaves);
         if generations == 2 {
@@ -50,7 +49,7 @@ impl StateKernel {
     /// stage together, so that their reads from memory overlap.
     #[inline(always)]
     fn advance<const MARGIN: usize>(&self, square: &mut StateSquare) {
-        let mut cells = [0u32; SIDE * SIDE + 2];
+        let mut cells = [0u16; SIDE * SIDE + 2];
         for (cell, &state) in cells[1..].iter_mut().zip(square.as_flattened()) {
             *cell = state.into();
         }
@@ -59,7 +58,7 @@ impl StateKernel {
         let entries = &entries[..=mask];
         let mut found = [self.lookups.root; INNER];
         for stage in &self.neighbours {
-            let mut keys = [0u32; INNER];
+            let mut keys = [0u16; INNER];
             for &place in stage {
                 for (key, state) in keys.iter_mut().zip(&cells[place..][..INNER]) {
                     *key = *key * self.states + state;
@@ -67,7 +66,7 @@ impl StateKernel {
             }
             for y in MARGIN - 1..SIDE - 1 - MARGIN {
                 for at in y * SIDE + MARGIN..(y + 1) * SIDE - MARGIN {
-                    found[at] = entries[(found[at] + keys[at]) as usize & mask];
+                    found[at] = entries[(found[at] + u32::from(keys[at])) as usize & mask];
                 }
             }
         }

@@ -103,6 +103,20 @@ impl DecisionTree {
         })
     }
 
+    /// Says whether an empty cell can come to life, among any neighbours.
+    pub(super) fn has_births(&self) -> bool {
+        let mut reached = Interner::from_iter([self.root]);
+        for (level, &cell) in self.inputs.iter().enumerate() {
+            let states = if cell == MIDDLE { 1 } else { self.states };
+            reached = reached
+                .iter()
+                .flat_map(|&node| &self.entries(level, node)[..states])
+                .copied()
+                .collect();
+        }
+        reached.iter().any(|&new_state| new_state != 0)
+    }
+
     /// Returns the transitions of a tree that has two states.
     pub(super) fn transitions(&self) -> Transitions {
         Transitions::of(|block| self.next_of_block(block) == 1)

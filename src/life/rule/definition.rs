@@ -69,6 +69,8 @@ pub(super) struct Definition {
     pub table: Option<String>,
     /// A small table with more than two states is also compiled into gates.
     pub table_circuit: Option<TableCircuit>,
+    /// This is false if an empty cell is known never to come to life.
+    pub can_spread: bool,
     /// The colour of each state, if the rule gives one.
     pub colours: Vec<Option<[u8; 3]>>,
 }
@@ -84,6 +86,7 @@ impl Definition {
             neighbourhood,
             table: None,
             table_circuit: None,
+            can_spread: true,
             colours: Vec::new(),
         }
     }
@@ -96,11 +99,12 @@ impl Definition {
         neighbourhood: Neighbourhood,
     ) -> Self {
         let states = tree.states as u16;
+        let can_spread = tree.has_births();
         let (table_circuit, kind) = match states {
             2 => (None, RuleKind::Block(tree.transitions())),
             _ => (TableCircuit::of(&tree), RuleKind::Table(Arc::new(tree))),
         };
-        Self { states, table_circuit, ..Self::new(name, family, kind, neighbourhood) }
+        Self { states, table_circuit, can_spread, ..Self::new(name, family, kind, neighbourhood) }
     }
 
     /// Returns the text that says everything about the rule.

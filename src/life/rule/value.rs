@@ -189,6 +189,11 @@ impl Rule {
         }
     }
 
+    /// Returns false for a table under which no empty cell ever comes to life.
+    pub(crate) fn can_spread(&self) -> bool {
+        self.definition().is_none_or(|definition| definition.can_spread)
+    }
+
     /// Says whether the cells are triangles, which point up and down by turns.
     pub(crate) fn is_triangular(&self) -> bool {
         self.ranged().is_some_and(|ranged| ranged.weights.len() == 2)

@@ -3,7 +3,8 @@
 use super::bit_leaf::{BitLeaf, LeafRow};
 use super::leaf::{Leaf, Merge, hash_words};
 
-/// Each cell of these leaves is computed by itself, so they are smaller than leaves of bits.
+/// Each cell of these leaves is computed by itself, so they are smaller than leaves of bits. On
+/// Golly's machines, leaves of 8x8 were a third slower.
 const LEVEL: u32 = 2;
 const SIDE: usize = 1 << LEVEL;
 

@@ -186,7 +186,7 @@ impl VectorWork for Rectangle<'_> {
             for (rows, counted) in cells.iter().zip(&rule.counted) {
                 let words = &rows.words[y * rows.words_per_row..][..rows.words_per_row];
                 if words.iter().any(|&word| word != 0) {
-                add_prefix_sums(simd, words, counted.factor, &mut prefix[2..][..8 * bytes]);
+                    add_prefix_sums(simd, words, counted.factor, &mut prefix[2..][..8 * bytes]);
                 }
             }
             let [above, here] = [y, y + 1].map(|row| row % kept_rows * stride);
