@@ -84,8 +84,10 @@ fn fill(@builtin(workgroup_id) entry: vec3u, @builtin(local_invocation_index) ro
 
     let y = first.y + row;
     let skipped = first.x % 128u;
-    let from_first = row_from(draw_states(first.x / 128u, y), skipped);
-    let from_second = row_at(row_at(draw_states(first.x / 128u + 1u, y), 4u), 124u - skipped);
+    // Each of these takes two shifts, because one cannot go beyond 124.
+    let half = skipped / 2u;
+    let from_first = row_from(row_from(draw_states(first.x / 128u, y), half), skipped - half);
+    let from_second = row_at(row_at(draw_states(first.x / 128u + 1u, y), 64u - half), 64u + half - skipped);
     let cells = row_within(joined(from_first, from_second), first_cells(filled.x));
     store_cells(slot, inset.y + row, row_at(cells, inset.x));
     if row == 0u {

@@ -73,7 +73,7 @@ impl GpuEngine {
             let wanted = (capacity * 3 / 2).max(slots + slots / 16 + 5 * slots.isqrt());
             let room = self.pool.memory.room();
             let planes = self.pool.planes;
-            let atlas = atlas_fitting(&self.gpu, planes, [slots, wanted], room)?;
+            let atlas = atlas_fitting(&self.gpu, &self.table.layout, [slots, wanted], room)?;
             if u64::from(atlas.places() / planes) > capacity {
                 log::debug!("growing from {capacity} to {} slots", atlas.places() / planes);
                 self.move_into(atlas)?;

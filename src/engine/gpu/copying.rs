@@ -34,7 +34,7 @@ impl GpuEngine {
         }
         let slots = self.table.slots().into();
         let room = self.pool.memory.room();
-        let atlas = atlas_fitting(&self.gpu, new.planes, [slots; 2], room)?;
+        let atlas = atlas_fitting(&self.gpu, &new, [slots; 2], room)?;
         self.table.layout = new;
         if let Err(error) = self.move_into(atlas) {
             self.table.layout = old;

@@ -140,6 +140,23 @@ impl Layout {
         self.grid.is_finite().then(|| [self.across.tiles(), self.down.tiles() * self.boards])
     }
 
+    /// Counts the tiles that a soup of this size covers. It fills a bounded axis, and is centred on any
+    /// other.
+    pub fn tiles_under_soup(&self, [width, height]: [u64; 2]) -> u64 {
+        let along = |axis: Axis, length: u64, anchor: i64| {
+            let start = if axis.length > 0 { 0 } else { -(length as i64 / 2) - anchor };
+            (start.rem_euclid(axis.tile_length.into()) as u64 + length)
+                .div_ceil(axis.tile_length.into())
+        };
+        along(self.across, width, ANCHOR.x) * along(self.down, height, ANCHOR.y)
+    }
+
+    /// Returns the side of the largest square soup that covers at most this many tiles.
+    pub fn largest_soup(&self, tiles: u64) -> u64 {
+        let most = (tiles * u64::from(TILE_WIDTH * TILE_HEIGHT)).isqrt();
+        (0..=most).rev().find(|&side| self.tiles_under_soup([side; 2]) <= tiles).unwrap_or(0)
+    }
+
     /// Returns a tile's position on its own board, in a pool that holds several.
     pub fn on_own_board(&self, tile: TilePos) -> TilePos {
         if self.boards > 1 {

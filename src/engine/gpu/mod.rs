@@ -169,14 +169,14 @@ impl GpuEngine {
         rule.check_grid(layout.grid)?;
         // A finite board that cannot fit is refused before its table, which is large too, is built.
         let [columns, rows] = layout.finite_tiles().unwrap_or_default().map(u64::from);
-        atlas_fitting(gpu, layout.planes, [1 + columns * rows; 2], gpu.budget().room())?;
+        atlas_fitting(gpu, &layout, [1 + columns * rows; 2], gpu.budget().room())?;
         Self::with_table(gpu, TileTable::new(layout), rule)
     }
 
     fn with_table(gpu: &Gpu, table: TileTable, rule: &Rule) -> Result<Self, BoardError> {
         let tuning = gpu.tuning();
         let room = gpu.budget().room();
-        let atlas = atlas_fitting(gpu, table.layout.planes, [table.slots().into(); 2], room)?;
+        let atlas = atlas_fitting(gpu, &table.layout, [table.slots().into(); 2], room)?;
         let mut pool = Pool::new(gpu, tuning, atlas, &table)?;
         pool.ensure_back_buffer()?;
         Ok(Self {

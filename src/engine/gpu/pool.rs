@@ -1,7 +1,7 @@
 //! The textures and buffers that hold a board on the GPU.
 
 use super::atlas::{Atlas, AtlasLimits};
-use super::layout::{SEAM, TILE_HEIGHT, TILE_WIDTH, TileRows};
+use super::layout::{Layout, SEAM, TileRows};
 use super::records::{Job, JobCounts, PoolShape, RowMasks, Tile};
 use super::shaders::{Program, TileShader};
 use super::table::TileTable;
@@ -30,10 +30,11 @@ const ENOUGH_JOBS: u64 = 1 << 19;
 /// It fails if even that has fewer than `needed` slots.
 pub(super) fn atlas_fitting(
     gpu: &Gpu,
-    planes: u32,
+    layout: &Layout,
     [needed, wanted]: [u64; 2],
     room: u64,
 ) -> Result<Atlas, BoardError> {
+    let planes = layout.planes;
     let limits = AtlasLimits::of(gpu, gpu.tuning());
     let bytes = bytes_per_slot(planes);
     let addressable = (gpu.device().limits().max_storage_buffer_binding_size / SUMMARY_BYTES)
@@ -45,17 +46,10 @@ pub(super) fn atlas_fitting(
         return Err(BoardError::TooLarge {
             needed: needed.max(Atlas::MIN_PLACES.div_ceil(planes).into()).saturating_mul(bytes),
             available: room.min(addressable * bytes),
-            side: largest_square(slots.saturating_sub(1)),
+            side: layout.largest_soup(slots.saturating_sub(1)),
         });
     }
     Ok(Atlas::holding(wanted.clamp(needed, slots) as u32 * planes, limits))
-}
-
-fn largest_square(tiles: u64) -> u64 {
-    let width = u64::from(TILE_WIDTH);
-    let height = u64::from(TILE_HEIGHT);
-    let fits = |side: &u64| side.div_ceil(width) * side.div_ceil(height) <= tiles;
-    (0..=(tiles * width * height).isqrt()).rev().find(fits).unwrap_or(0)
 }
 
 /// Everything that a board has on the GPU. Each pair of resources is swapped after a pass.

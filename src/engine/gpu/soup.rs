@@ -1,7 +1,7 @@
 //! Fills a pool with a soup. A shader makes a plain soup, and the host makes a shaped one.
 
 use super::GpuEngine;
-use super::layout::{Layout, TILE_HEIGHT, TILE_WIDTH, TileRows};
+use super::layout::{Layout, TileRows};
 use super::pool::atlas_fitting;
 use super::records::SoupSpan;
 use super::shaders::Program;
@@ -49,9 +49,8 @@ impl GpuEngine {
         let mut engine = Self::empty(gpu, layout, rule)?;
         if !grid.is_finite() {
             // A soup that cannot fit is refused before the list of its tiles is built.
-            let tiles = u64::from(soup.width.div_ceil(TILE_WIDTH))
-                * u64::from(soup.height.div_ceil(TILE_HEIGHT));
-            atlas_fitting(gpu, layout.planes, [1 + tiles; 2], engine.pool.memory.room())?;
+            let tiles = layout.tiles_under_soup([soup.width.into(), soup.height.into()]);
+            atlas_fitting(gpu, &layout, [1 + tiles; 2], engine.pool.memory.room())?;
             engine.allocate_for_edit(&Vec::from_iter(layout.covering(soup.rect())))?;
             engine.frontier.note_edit(layout.covering(soup.rect()));
         }

@@ -46,6 +46,15 @@ fn a_soup_follows_its_definition_on_every_kind_of_board() {
 }
 
 #[test]
+fn a_soup_on_the_plane_is_the_same_however_it_lies_across_the_tiles() {
+    for side in (1..400).step_by(2) {
+        let soup = Soup { width: side, height: 1 + side % 140, density: 0.5, seed: 9 };
+        let expected = soup.on(Grid::PLANE, Rule::LIFE).cells(&Progress::default()).unwrap();
+        assert_eq!(filled(&soup, Grid::PLANE), expected, "{soup:?}");
+    }
+}
+
+#[test]
 fn the_host_and_the_gpu_make_the_same_soups() {
     let progress = Progress::default();
     for (rule, has_all_states) in
