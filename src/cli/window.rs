@@ -144,7 +144,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
         source => source?,
     };
     let entry = board.library_entry().filter(|_| !board.metafy);
-    let is_machine = board.metafy || (entry.is_none() && !origin.callouts.is_empty());
+    let is_machine = board.metafy || origin.machine.is_some();
     let is_blank = matches!(&origin.start, Start::Pattern(pattern) if pattern.cells.is_empty());
     if let Start::Soup(spec) = &mut origin.start {
         if board.has_flags() {
@@ -176,7 +176,8 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
     let preset_speed = board.preset.and_then(|preset| preset.speed).map(Speed::Limited);
     let speed = arguments.speed.or(preset_speed).or(entry.map(|entry| Speed::Limited(entry.speed)));
     viewer.playback.speed = speed.unwrap_or(viewer.playback.speed);
-    viewer.navigator.is_following = entry.is_some_and(|entry| entry.moves_or_grows())
+    viewer.navigator.is_following = (viewer.navigator.is_following && is_machine
+        || entry.is_some_and(|entry| entry.moves_or_grows()))
         && !arguments.paused
         && !viewer.board.status.grid.is_finite();
     if arguments.is_plain() && viewer.board.status.engine.needs_gpu() {

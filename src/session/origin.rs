@@ -1,7 +1,7 @@
 //! An origin is what a board starts from. A soup is kept as its recipe, and not as cells.
 
 use crate::engine::{Board, BoardError, Context, Source};
-use crate::io::collection::Entry;
+use crate::io::collection::{Entry, Machine};
 use crate::io::format::{HiddenMarkings, Loaded};
 use crate::io::library::{Callout, LibraryPattern, LogicGate};
 use crate::io::printable::shown;
@@ -34,6 +34,7 @@ pub(crate) struct Origin {
     pub start: Start,
     /// If the pattern is a logic gate, this holds its library entry and the values of its inputs.
     pub gate: Option<(&'static LibraryPattern, Vec<bool>)>,
+    pub machine: Option<&'static Machine>,
     /// These point at the parts of a showpiece.
     pub callouts: &'static [Callout],
     /// This is the name of the file that the pattern was read from.
@@ -56,6 +57,7 @@ impl From<Start> for Origin {
             id: next_id(),
             start,
             gate: None,
+            machine: None,
             callouts: &[],
             file_name: None,
             hidden_markings: None,
@@ -97,7 +99,8 @@ impl Origin {
 
     /// Starts from a pattern that was read from an entry of the collection.
     pub fn from_collection(entry: Entry, loaded: Loaded) -> Self {
-        let origin = Self { callouts: entry.callouts(&loaded.pattern), ..loaded.into() };
+        let machine = if let Entry::Machine(machine) = entry { Some(machine) } else { None };
+        let origin = Self { machine, callouts: entry.callouts(&loaded.pattern), ..loaded.into() };
         origin.read_from(if let Entry::File(path) = entry { Some(path) } else { None })
     }
 

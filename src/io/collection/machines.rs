@@ -19,6 +19,11 @@ pub(crate) struct Machine {
     pub description: String,
     /// The callouts suit the file only while it has this many cells.
     pub cells: u64,
+    /// The generations a second in a close view, if it needs more than most do.
+    pub speed: Option<f64>,
+    /// Whether the camera should keep all of it in view as it grows.
+    #[serde(default)]
+    pub grows: bool,
     pub callouts: Vec<Callout>,
 }
 

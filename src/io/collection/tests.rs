@@ -53,7 +53,11 @@ fn every_pattern_of_the_lexicon_opens_and_names_find_the_best_entry() {
     assert_eq!(name_of("twinprimes.rle").unwrap(), "Prime sieve");
     assert_eq!(name_of("galaxy").unwrap(), "Kok's galaxy");
     assert!(matches!(find("Metacatacryst"), Some(Entry::File(_))) && find("agar").is_none());
-    assert_eq!(machines().len(), 6);
+    assert_eq!(machines().len(), 9);
+    for machine in machines() {
+        let pattern = Entry::Machine(machine).read(&ReadOptions::default()).unwrap().pattern;
+        assert_eq!(pattern.cells.population(), machine.cells.into(), "{}", machine.name);
+    }
 }
 
 /// Reads each metapixel's face, which is crossed by spaceships while it is on.

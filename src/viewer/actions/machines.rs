@@ -51,8 +51,9 @@ pub(super) fn metafy(viewer: &mut Viewer) {
 impl Viewer {
     /// Runs a machine that has just opened, at a speed that follows the zoom.
     pub fn show_machine(&mut self) {
-        self.playback.run_at(MACHINE_SPEED);
+        let machine = self.board.status.origin.machine;
+        self.playback.run_at(machine.and_then(|it| it.speed).unwrap_or(MACHINE_SPEED));
         self.playback.follows_zoom = true;
-        self.navigator.is_following = false;
+        self.navigator.is_following = machine.is_some_and(|it| it.grows);
     }
 }
