@@ -1,6 +1,7 @@
 //! Times Golly on the same cells.
 
 use super::{Bench, quickest, seconds};
+use crate::io::collection::golly_folder;
 use crate::life::rule::{Family, Rule};
 use crate::session::Origin;
 use anyhow::{Context, Result};
@@ -11,6 +12,17 @@ pub(super) fn is_installed() -> bool {
     Command::new("bgolly").output().is_ok()
 }
 
+/// Golly has two algorithms for rules with two states on a 3x3 block, and one for each other rule.
+fn algorithm_for(rule: &Rule, for_two_states: &'static str) -> &'static str {
+    match rule.family() {
+        Family::Generations => "Generations",
+        Family::LargerThanLife => "Larger than Life",
+        Family::Constructor => "JvN",
+        Family::Table | Family::Marked => "RuleLoader",
+        _ => for_two_states,
+    }
+}
+
 /// Times the whole command, which includes loading, and saving if there is an `output`.
 pub(super) fn command_seconds(
     (input, rule): (&Path, Rule),
@@ -19,14 +31,14 @@ pub(super) fn command_seconds(
     runs: u32,
 ) -> Result<f64> {
     let mut command = Command::new("bgolly");
-    let algorithm = match rule.family() {
-        Family::Generations => "Generations",
-        Family::LargerThanLife => "Larger than Life",
-        Family::Constructor => "JvN",
-        Family::Table | Family::Marked => "RuleLoader",
-        _ => "QuickLife",
-    };
-    command.args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string()]);
+    command.args([
+        "-q",
+        "-q",
+        "-a",
+        algorithm_for(&rule, "QuickLife"),
+        "-m",
+        &generations.to_string(),
+    ]);
     if let Some(table) = rule.table() {
         std::fs::write(input.with_file_name(format!("{rule}.rule")), table)?;
         command.arg("-s").arg(input.with_file_name(""));
@@ -40,9 +52,24 @@ pub(super) fn command_seconds(
 
 /// Returns the seconds of the whole command, and the population that it ends with. HashLife takes
 /// the generations in one step, which is its quickest way.
-pub(super) fn leap(input: &Path, generations: u64, memory_mib: u64) -> Result<(f64, u128)> {
+pub(super) fn leap(
+    input: &Path,
+    rule: &Rule,
+    generations: u64,
+    memory_mib: u64,
+) -> Result<(f64, u128)> {
     let mut command = Command::new("bgolly");
-    command.args(["-a", "HashLife", "-M", &memory_mib.to_string(), "-m", &generations.to_string()]);
+    if let Some(rules) = golly_folder("Rules") {
+        command.arg("-s").arg(rules.join(""));
+    }
+    command.args([
+        "-a",
+        algorithm_for(rule, "HashLife"),
+        "-M",
+        &memory_mib.to_string(),
+        "-m",
+        &generations.to_string(),
+    ]);
     command.args(["-i", &generations.max(1).to_string()]).arg(input);
     let mut said = String::new();
     let taken = seconds(|| super::output_of(&mut command).map(|output| said = output))?;

@@ -1,18 +1,14 @@
 //! Times HashLife against Golly's, and `auto` against the best engine.
 
-use super::Target::{AtLeast, AtMost};
-use super::{Bench, golly, in_turns, output_of, seconds, soup};
+use super::Target::AtMost;
+use super::races::{installed, race_all};
+use super::{Bench, in_turns, seconds, soup};
 use crate::engine::{Board, EngineKind};
-use crate::io::collection::golly_folder;
 use crate::io::{files, library};
 use crate::life::geometry::Edges;
 use crate::session::Origin;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::path::Path;
-use std::process::Command;
-
-/// Each side of a race gets this much memory.
-const MEMORY_MIB: u64 = 2048;
 
 /// Golly's files, with the power of two of the generations that take it a second or so.
 const RACES: [(&str, u32); 26] = [
@@ -44,25 +40,8 @@ const RACES: [(&str, u32); 26] = [
     ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 14),
 ];
 
-/// A race in which Golly takes fewer seconds than this is run again, twice as far.
-const MIN_RACE: f64 = 0.5;
-
 pub(super) fn hashlife(bench: &mut Bench<'_>) -> Result<()> {
-    let collection = golly_folder("Patterns");
-    let installed = |name: &str| Some(collection.as_ref()?.join(name)).filter(|it| it.is_file());
-    let mut ratios = Vec::new();
-    for (name, power) in RACES {
-        if bench.has_golly
-            && let Some(path) = installed(name)
-        {
-            ratios.push(race(bench, &path, power)?);
-        }
-    }
-    if let Some(least) = ratios.iter().copied().reduce(f64::min) {
-        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-        bench.judge("Against Golly's HashLife: geometric mean", mean, "times", AtLeast(1.5))?;
-        bench.judge("  the least", least, "times", AtLeast(0.7))?;
-    }
+    race_all(bench, "Against Golly's HashLife", &RACES, "hashlife", [1.5, 0.7])?;
     if let Some(path) = installed("HashLife/metapixel-p216-gun.mc.gz") {
         load_and_draw(bench, &path)?;
     }
@@ -77,34 +56,6 @@ pub(super) fn hashlife(bench: &mut Bench<'_>) -> Result<()> {
         Some(path) => choice(bench, "Breeder", &files::load(path)?.into(), 10_000),
         None => choice(bench, "Spacefiller", &named("spacefiller")?, 10_000),
     }
-}
-
-/// Returns Golly's time divided by ours. Each runs in a fresh process, and loading is not counted.
-fn race(bench: &mut Bench<'_>, path: &Path, power: u32) -> Result<f64> {
-    let mut ours = Command::new(std::env::current_exe()?);
-    ours.args(["run", "--engine=hashlife", "--json", "--adapter", &bench.gpu.name()]);
-    ours.args([format!("--max-memory={MEMORY_MIB}M"), format!("--gens=2^{power}")]).arg(path);
-    let (loading, _) = golly::leap(path, 0, MEMORY_MIB)?;
-    let (theirs, population) = golly::leap(path, 1 << power, MEMORY_MIB)?;
-    if theirs - loading < MIN_RACE && power < 62 {
-        return race(bench, path, power + 1);
-    }
-    let report: Outcome = serde_json::from_str(&output_of(&mut ours)?)?;
-    let name = path.file_name().unwrap_or_default().display();
-    ensure!(
-        report.population == population,
-        "{name} ends with {} cells, and in Golly with {population}",
-        report.population
-    );
-    let ratio = (theirs - loading) / report.step_seconds;
-    bench.note(format!("{name}, 2^{power}: Golly {:.1} s", theirs - loading), ratio, "times")?;
-    Ok(ratio)
-}
-
-#[derive(serde::Deserialize)]
-struct Outcome {
-    population: u128,
-    step_seconds: f64,
 }
 
 fn load_and_draw(bench: &mut Bench<'_>, path: &Path) -> Result<()> {

@@ -8,8 +8,10 @@ mod golly;
 mod hashlife;
 mod history;
 mod lifelib;
+mod machines;
 mod memory;
 mod offscreen;
+mod races;
 mod rules;
 mod soups;
 mod stepping;
@@ -37,13 +39,15 @@ const LONG_RUN: u64 = 20_000;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
-pub(super) const SECTIONS: [(&str, Section); 13] = [
+pub(super) const SECTIONS: [(&str, Section); 15] = [
     ("cpu", cpu::cpu),
     ("dense", stepping::dense),
     ("sleeping", stepping::sleeping),
     ("plane", stepping::plane),
     ("hashlife", hashlife::hashlife),
     ("rules", rules::rules),
+    ("machines", machines::machines),
+    ("ranges", machines::ranges),
     ("memory", memory::memory),
     ("soups", soups::shaped_soups),
     ("files", files::files),
@@ -72,7 +76,7 @@ struct Figure {
 
 pub(super) struct Bench<'a> {
     gpu: Gpu,
-    /// Its boards stay on the GPU. Only the sections `cpu`, `hashlife` and `soups` use other engines.
+    /// Its boards stay on the GPU. A section that wants another engine asks for it.
     context: Context,
     arguments: &'a BenchArguments,
     /// This is `None` if the figures are to be printed as JSON.
