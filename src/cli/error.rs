@@ -4,6 +4,7 @@ use crate::engine::BoardError;
 use crate::gpu::GpuError;
 use crate::io::files::read_error;
 use crate::io::format::ReadError;
+use crate::io::printable::printable;
 use crate::render::export::ExportError;
 
 /// The arguments parsed, but make no sense together. The exit status is then 2.
@@ -12,10 +13,13 @@ use crate::render::export::ExportError;
 pub(super) struct UsageError(pub String);
 
 /// Returns advice about flags to append to a message, because the library knows nothing of flags.
-pub(super) fn hint_for(error: &anyhow::Error) -> &'static str {
+pub(super) fn hint_for(error: &anyhow::Error) -> String {
     match read_error(error) {
-        Some(ReadError::AmbiguousB0) => return ", or give --b0-cells",
-        Some(ReadError::ChoiceOfPatterns { .. }) => return "\nChoose one with --entry.",
+        Some(ReadError::AmbiguousB0) => return ", or give --b0-cells".into(),
+        Some(ReadError::ChoiceOfPatterns { paths, .. }) => {
+            let lines = paths.iter().map(|path| format!("\n  {}", printable(path)));
+            return format!("; choose one with --entry:{}", String::from_iter(lines));
+        }
         _ => {}
     }
     let in_export = match error.downcast_ref() {
@@ -31,4 +35,5 @@ pub(super) fn hint_for(error: &anyhow::Error) -> &'static str {
         | (_, Some(GpuError::WrongAnswer(_))) => " with --adapter or --backend",
         _ => "",
     }
+    .into()
 }

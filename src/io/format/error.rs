@@ -1,6 +1,6 @@
 //! Why a pattern could not be read.
 
-use crate::io::printable::{excerpt, printable};
+use crate::io::printable::excerpt;
 use crate::life::geometry::COORDINATE_LIMIT;
 use crate::life::pattern::DoesNotFit;
 use crate::life::progress::Cancelled;
@@ -24,7 +24,7 @@ pub enum ReadError {
     #[error("the zip archive {0}")]
     Zip(String),
     /// The zip archive holds several patterns, and it is not clear which to read.
-    #[error("the zip archive {}", list_patterns(entry.as_deref(), paths))]
+    #[error("the zip archive {}", describe_choice(entry.as_deref(), paths.len()))]
     ChoiceOfPatterns {
         /// The name that was asked for, which is not that of exactly one pattern.
         entry: Option<String>,
@@ -79,13 +79,11 @@ pub enum ReadError {
     NewerSnapshot(u32),
 }
 
-fn list_patterns(entry: Option<&str>, paths: &[String]) -> String {
-    let opening = match entry {
-        Some(entry) => format!("has no one pattern called {}; it holds", excerpt(entry)),
-        None => format!("holds {} patterns", paths.len()),
-    };
-    let lines = paths.iter().map(|path| format!("\n  {}", printable(path)));
-    format!("{opening}:{}", String::from_iter(lines))
+fn describe_choice(entry: Option<&str>, count: usize) -> String {
+    match entry {
+        Some(entry) => format!("does not hold exactly one pattern called {}", excerpt(entry)),
+        None => format!("holds {count} patterns"),
+    }
 }
 
 impl ReadError {
