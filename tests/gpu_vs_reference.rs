@@ -9,7 +9,10 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::sample::select;
 use reference::compare::{Case, pattern, scatter, seeded};
-use reference::random_rules::{counting, large_table, mapping, ranged, small_tables, tabled};
+use reference::constructors::constructor;
+use reference::marked_rules::marked;
+use reference::random_rules::{counting, large_table, mapping, small_tables, tabled};
+use reference::wide_rules::{SHAPES, ranged};
 use reference::worlds::World;
 use std::sync::LazyLock;
 use teem::{Board, BoardError, CellPos, Cells, Context, EngineKind, Grid, Pattern, Rule};
@@ -144,7 +147,7 @@ proptest! {
     fn larger_than_life_matches_on_any_grid(
         grid in prop_oneof![3 => any_grid(), 1 => Just(Grid::PLANE)],
         range in 1i64..8,
-        shape in select("MMMMNC2+X*H#BD".chars().collect::<Vec<_>>()),
+        shape in select(Vec::from_iter("MMM".chars().chain(SHAPES.chars()))),
         steps in 1u64..12,
         seed: u64,
     ) {
@@ -164,6 +167,72 @@ fn tables_match_as_circuits_and_as_lookups() {
     for case in small_tables().into_iter().chain([large_table()]) {
         for grid in &grids {
             case.check(&GPU, *grid.as_ref().unwrap(), &[1, 14], &mut random);
+        }
+    }
+}
+
+#[test]
+fn generated_rules_match() {
+    let mut random = Rng::with_seed(7);
+    for family in [constructor, marked] {
+        family(&mut random).check(&GPU, Grid::torus(120, 70).unwrap(), &[1, 4], &mut random);
+    }
+}
+
+#[test]
+fn weights_and_triangles_match_on_small_odd_and_shifted_boards() {
+    let mut random = Rng::with_seed(8);
+    let shifted = Grid::torus(9, 131).unwrap().shifted(CellPos::new(0, 100));
+    let grids = [Grid::torus(105, 9), Grid::dead_edges(107, 11), shifted, Ok(Grid::PLANE)];
+    for (range, shape) in [(2, 'W'), (1, 'W'), (2, 'L')] {
+        let rule = ranged(&mut random, range, shape);
+        for grid in &grids {
+            rule.check(&GPU, *grid.as_ref().unwrap(), &[3], &mut random);
+        }
+    }
+}
+
+/// The reference would take minutes at these ranges, so they are compared with the CPU engine, which
+/// works in another way and is checked against the reference at shorter ones.
+#[test]
+fn ranges_that_span_several_tiles_match_the_cpu_engine() {
+    let on_cpu = Context::default().with_engine(EngineKind::Cpu);
+    for (rule, grid) in [
+        ("R110,C3,S1000-6000,B3000-4000,NC", Grid::PLANE),
+        ("R140,C0,S3000-5000,B5000-6000,NN", Grid::dead_edges(320, 290).unwrap()),
+        ("R500,C0,S4000-6000,B3000-5000", Grid::torus(1000, 1001).unwrap()),
+    ] {
+        let rule: Rule = rule.parse().unwrap();
+        let start = pattern(&scatter(Grid::PLANE, &rule, &mut Rng::with_seed(1)), &rule, grid);
+        let steps = if grid == Grid::PLANE { 3 } else { 1 };
+        let mut expected = Board::new(&on_cpu, &start).unwrap();
+        expected.step(steps).unwrap();
+        let expected = expected.read_pattern().unwrap().cells;
+        assert!(!expected.is_empty() && expected != start.cells, "{rule} shows nothing");
+        assert_eq!(cells_after(&mut Board::new(&*GPU, &start).unwrap(), steps), expected, "{rule}");
+    }
+}
+
+/// At range 1 an HROT rule is a Life-like one, for which the reference runs B0.
+#[test]
+fn b0_under_hrot_is_as_under_a_life_like_rule() {
+    let on_cpu = Context::default().with_engine(EngineKind::Cpu);
+    let grids =
+        [Ok(Grid::PLANE), Grid::torus(40, 30), Grid::dead_edges(110, 9)].map(Result::unwrap);
+    for (life_like, hrot) in [
+        ("B03/S23", "R1,C0,S2-3,B0,3"),
+        ("B0123478/S01234678", "R1,C0,S0-4,6-8,B0-4,7-8"),
+        ("B03/S23", "R1,C0,S4,6,B0,6,NW222202222"),
+    ] {
+        let [life_like, hrot]: [Rule; 2] = [life_like, hrot].map(|rule| rule.parse().unwrap());
+        for grid in grids {
+            let start = scatter(grid, &hrot, &mut Rng::with_seed(3));
+            let expected = reference::advance(&start, &life_like, grid, 0, 5);
+            for context in [&*GPU, &on_cpu] {
+                let mut board = Board::new(context, &pattern(&start, &hrot, grid)).unwrap();
+                board.step(5).unwrap();
+                assert_eq!(board.read_pattern().unwrap().cells, expected, "{hrot}{grid}");
+            }
         }
     }
 }

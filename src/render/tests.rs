@@ -1,5 +1,6 @@
 //! Checks rendered pixels against the cells.
 
+use super::camera::PixelPos;
 use crate::engine::{Board, EngineKind};
 use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Cells;
@@ -427,6 +428,27 @@ fn a_hexagon_has_its_six_neighbours_all_equally_near() {
 }
 
 #[test]
+fn a_triangle_is_drawn_where_a_click_finds_it() {
+    let rule: Rule = "R1,C0,S3-6,B4-5,NL".parse().unwrap();
+    let pixels = Pixels::new(160, 160);
+    // The origin is an even cell on the plane, and an odd one on this torus.
+    for (grid, points_down) in [(Grid::PLANE, true), (Grid::torus(42, 40).unwrap(), false)] {
+        let mut board = gpu::board(&Cells::from_iter([CellPos::default()]), rule.clone(), grid);
+        let (camera, tiling) = (Camera::on_cell(CellPos::default(), 60.0), Tiling::of(&rule, grid));
+        let picture = Picture::of(&mut board, Scene { tiling, ..Scene::new(camera, pixels) });
+        let mut lit = [0; 2];
+        for (index, rgba) in picture.rgba.chunks(4).enumerate().filter(|(_, rgba)| rgba[1] > 180) {
+            let pixel = PixelPos { x: (index % 160) as f64 + 0.5, y: (index / 160) as f64 + 0.5 };
+            let point = camera.point_at(tiling.unslanted(pixel, pixels), pixels);
+            assert_eq!(tiling.cell_at(point), CellPos::default(), "{pixel:?} is {rgba:?}");
+            lit[index / 160 / 80] += 1;
+        }
+        let [base, tip] = if points_down { lit } else { [lit[1], lit[0]] };
+        assert!(base > 3500 && (600..base / 3).contains(&tip), "{lit:?}");
+    }
+}
+
+#[test]
 fn every_engine_draws_the_same_picture() {
     let soup = Soup { width: 900, height: 700, density: 0.4, seed: 5 };
     let torus = Grid::torus(900, 700).unwrap();
@@ -435,10 +457,14 @@ fn every_engine_draws_the_same_picture() {
         (EngineKind::Cpu, "B3/S23", Grid::PLANE),
         (EngineKind::Cpu, "B3/S23", torus),
         (EngineKind::Cpu, "B2/S345/C4", torus),
+        (EngineKind::HashLife, "B2/S345/C4", Grid::PLANE),
+        (EngineKind::Cpu, "R2,C0,S5-9,B7-8", torus),
     ] {
         let mut board = Board::random(gpu::choosing(), &soup, grid, rule.parse().unwrap()).unwrap();
         board.step(240).unwrap();
-        for (view, zoom) in [(View::Cells, 9.0), (View::Activity, 1.0), (View::Activity, 0.2)] {
+        for (view, zoom) in
+            [(View::Cells, 9.0), (View::Cells, 0.2), (View::Activity, 1.0), (View::Activity, 0.2)]
+        {
             let scene = Scene { view, ..scene(CellPos::new(40, -30), zoom, 240, 200) };
             let [ours, theirs] = [EngineKind::Gpu, kind].map(|kind| {
                 board.switch_to(kind).unwrap();
@@ -476,6 +502,7 @@ fn the_general_shader_draws_what_each_special_one_does() {
         ("B3/S23", View::Activity, 0.5, true),
         ("B2/S345/C4", View::Cells, 1.0, false),
         ("B2/S34H", View::Cells, 9.0, false),
+        ("R1,C0,S3-6,B4-5,NL", View::Cells, 9.0, false),
     ];
     for (rule, view, zoom, repeats) in cases {
         let soup = Soup { width: 50, height: 50, density: 0.4, seed: 1 };

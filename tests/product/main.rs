@@ -19,6 +19,7 @@ mod outputs;
 mod readme;
 mod refusals;
 mod reloading;
+mod rules;
 mod soups;
 #[cfg(target_os = "linux")]
 mod window;

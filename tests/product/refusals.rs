@@ -3,7 +3,7 @@
 use crate::Home;
 use std::process::Command;
 
-fn assert_refuses(command: &mut Command, status: i32, cause: &str) -> String {
+pub fn assert_refuses(command: &mut Command, status: i32, cause: &str) -> String {
     let output = command.output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr).into_owned();
     assert!(
@@ -28,7 +28,7 @@ fn bad_arguments_are_usage_errors() {
         ("run glider --gens -1", "--gens"),
         ("run glider --gens 2^64", "--gens"),
         ("run glider --size 9 --engine hashlife", "only the plane"),
-        ("run glider --rule B2/S/C3 --engine hashlife", "two states"),
+        ("run glider --rule Bosco --engine hashlife", "3x3 block"),
         ("run glider --every 0", "--every"),
         ("run glider --edges dead", "needs a --size"),
         ("run glider --size 9 --rule B3/S23:T8,8", "disagree"),
@@ -92,7 +92,7 @@ fn a_missing_display_driver_or_backend_is_named() {
     let home = Home::new();
     assert_refuses(&mut home.teem(""), 1, "no display");
     assert_refuses(&mut home.teem("run glider --backend metal"), 1, "Metal backend");
-    for flags in ["--engine gpu", "--size 8 --edges klein", "--rule Bosco", "--rule WireWorld"] {
+    for flags in ["--engine gpu", "--size 8 --edges klein", "--size 8 --rule WireWorld"] {
         let mut command = home.teem(&format!("run glider {flags}"));
         assert_refuses(command.envs(crate::NO_DRIVER), 1, "mesa-vulkan-drivers");
     }
@@ -101,7 +101,7 @@ fn a_missing_display_driver_or_backend_is_named() {
 #[test]
 fn what_the_cpu_engine_cannot_do_is_named() {
     let home = Home::new();
-    assert_refuses(&mut home.teem("run glider --engine cpu --rule Bosco"), 2, "runs only");
+    assert_refuses(&mut home.teem("run glider --engine cpu --rule WireWorld"), 2, "runs only");
     assert_refuses(&mut home.teem("run glider --engine cpu --size 8 --edges klein"), 2, "twisted");
     assert_refuses(&mut home.teem("run glider --threads 0"), 2, "--threads");
     assert_refuses(home.teem("run glider").env("TEEM_SIMD", "mmx"), 2, "TEEM_SIMD");

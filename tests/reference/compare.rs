@@ -62,8 +62,10 @@ pub fn scatter(grid: Grid, rule: &Rule, random: &mut Rng) -> Cells {
     let mut cells = Cells::new();
     for y in rect.y..rect.y + height {
         for x in rect.x..rect.x + width {
-            // State 1 is the commonest, because under most rules only it counts as a neighbour.
+            // State 1 is the commonest, because under most rules only it counts as a neighbour. Under
+            // Super and von Neumann's rules, the others matter as much.
             let state = match random.u8(..100) {
+                ..80 if (26..=32).contains(&rule.states()) => random.u16(..rule.states()) as u8,
                 ..38 => 1,
                 38..70 if rule.states() > 2 => random.u16(..rule.states()) as u8,
                 _ => 0,

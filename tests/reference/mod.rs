@@ -4,7 +4,10 @@
 //! only Teem's public API.
 
 pub mod compare;
+pub mod constructors;
+pub mod marked_rules;
 pub mod random_rules;
+pub mod wide_rules;
 pub mod worlds;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -9,9 +9,9 @@ use fastrand::Rng;
 type Offsets = &'static [(i64, i64)];
 
 /// Each list goes clockwise from the north.
-const MOORE: Offsets = &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-const HEXAGONAL: Offsets = &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
-const VON_NEUMANN: Offsets = &[(0, -1), (1, 0), (0, 1), (-1, 0)];
+pub const MOORE: Offsets = &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+pub const HEXAGONAL: Offsets = &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
+pub const VON_NEUMANN: Offsets = &[(0, -1), (1, 0), (0, 1), (-1, 0)];
 
 fn any_states(random: &mut Rng) -> u16 {
     random.choice([2, 2, 3, 4, 5, 8, 21, 256]).unwrap()
@@ -42,36 +42,6 @@ pub fn mapping(random: &mut Rng) -> Case {
     let world = World::fading(1, states, move |at| {
         let index = (0..9).fold(0, |index, n| 2 * index + usize::from(at(n % 3 - 1, n / 3 - 1)));
         bytes[index / 8] << (index % 8) & 0x80 != 0
-    });
-    Case::of_world(text.parse().unwrap(), world)
-}
-
-/// A Larger than Life rule. `shape` is the letter of its neighbourhood.
-pub fn ranged(random: &mut Rng, range: i64, shape: char) -> Case {
-    let is_counted = move |&(x, y): &(i64, i64)| match shape {
-        _ if (x, y) == (0, 0) => false,
-        'N' => x.abs() + y.abs() <= range,
-        'C' => x * x + y * y <= range * (range + 1),
-        '2' => x * x + y * y <= range * range,
-        '+' => x * y == 0,
-        'X' => x * x == y * y,
-        '*' => x * y * (x * x - y * y) == 0,
-        'H' => (x - y).abs() <= range,
-        '#' => x * x == 1 || y * y == 1,
-        'B' => (x ^ y) & 1 == 1,
-        'D' => (x ^ y) & 1 == 0,
-        _ => true,
-    };
-    let square = (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y)));
-    let (offsets, states) = (Vec::from_iter(square.filter(is_counted)), any_states(random).min(5));
-    // Scattered counts keep a board lively, and make every miscount show.
-    let mut counts = |least| Vec::from_iter((least..=offsets.len()).filter(|_| random.u8(..5) < 2));
-    let (survival, birth) = (counts(0), counts(1));
-    let list = |counts: &[usize]| Vec::from_iter(counts.iter().map(usize::to_string)).join(",");
-    let text = format!("R{range},C{states},S{},B{},N{shape}", list(&survival), list(&birth));
-    let world = World::fading(range, states, move |at| {
-        let count = offsets.iter().filter(|&&(x, y)| at(x, y)).count();
-        (if at(0, 0) { &survival } else { &birth }).binary_search(&count).is_ok()
     });
     Case::of_world(text.parse().unwrap(), world)
 }
@@ -155,13 +125,15 @@ fn of_table(text: &str, next: impl Fn(Surroundings) -> u8 + 'static) -> Case {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("Random.rule");
     std::fs::write(&path, format!("@RULE Random\n{text}")).unwrap();
-    Case::of_world(teem::load_rule(&path).unwrap(), World { range: 1, next: Box::new(next) })
+    Case::of_world(teem::load_rule(&path).unwrap(), World::new(1, next))
 }
 
 /// The built-in tables, which run as circuits.
 pub fn small_tables() -> [Case; 2] {
-    let case = |name: &str, next| Case::of_world(name.parse().unwrap(), World { range: 1, next });
-    [case("Cyclic14", Box::new(|at| cyclic(14, at))), case("WireWorld", Box::new(wireworld))]
+    let case = |name: &str, next: fn(Surroundings) -> u8| {
+        Case::of_world(name.parse().unwrap(), World::new(1, next))
+    };
+    [case("Cyclic14", |at| cyclic(14, at)), case("WireWorld", wireworld)]
 }
 
 pub fn cyclic(states: u8, at: Surroundings) -> u8 {

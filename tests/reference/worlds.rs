@@ -8,9 +8,15 @@ pub type Surroundings<'a> = &'a dyn Fn(i64, i64) -> u8;
 pub struct World {
     pub range: i64,
     pub next: Box<dyn Fn(Surroundings) -> u8>,
+    /// Odd cells then see their surroundings upside down.
+    pub has_triangles: bool,
 }
 
 impl World {
+    pub fn new(range: i64, next: impl Fn(Surroundings) -> u8 + 'static) -> Self {
+        Self { range, next: Box::new(next), has_triangles: false }
+    }
+
     /// `lives` is asked about the cells in state 1, and only for a middle in state 0 or 1.
     pub fn fading(
         range: i64,
@@ -22,7 +28,7 @@ impl World {
             0 => 0,
             dying => ((u16::from(dying) + 1) % states) as u8,
         };
-        Self { range, next: Box::new(next) }
+        Self::new(range, next)
     }
 
     /// Empty space must stay empty, unless the grid is finite.
@@ -46,7 +52,12 @@ impl World {
         let mut next = Cells::new();
         for (y, row) in rows.zip(range..) {
             for (x, column) in columns.clone().zip(range..) {
-                match (self.next)(&|dx, dy| padded[(row + dy) as usize][(column + dx) as usize]) {
+                let from_corner =
+                    x + i64::from(grid.width() / 2) + y + i64::from(grid.height() / 2);
+                let down = if self.has_triangles && from_corner % 2 != 0 { -1 } else { 1 };
+                match (self.next)(&|dx, dy| {
+                    padded[(row + down * dy) as usize][(column + dx) as usize]
+                }) {
                     0 => {}
                     state => next.set_state(CellPos::new(x, y), state),
                 }

@@ -101,8 +101,11 @@ pub(super) fn all() -> Vec<CellCheck> {
         ("von Neumann", "B13/S12V", None),
         ("MAP", "MAPFgFoF2gXgH5oF4B+gH4A7A", None),
         ("Generations", "345/2/4", None),
-        ("Larger than Life", "Bosco", known(4282, 140_443_311)),
-        ("Larger than Life, round", "R2,C0,S5-9,B6-8,NC", known(9521, 308_058_887)),
+        ("Larger than Life", "Bosco", None),
+        ("Larger than Life, round", "R2,C0,S5-9,B6-8,NC", None),
+        ("long range", "R30,C0,S900-1700,B1500-1700", None),
+        ("weighted", "R1,C0,S2-5,B4-6,NW1232091B2", None),
+        ("triangular", "R1,C0,S3-6,B4-5,NL", None),
         ("table as gates", "WireWorld", known(25_872, 1_826_694_370)),
         ("table with many states as gates", "Cyclic14", known(26_206, 5_924_604_976)),
         ("table as lookups", LARGE_TABLE, known(25_986, 26_542_682_092)),
@@ -205,25 +208,14 @@ mod tests {
     use crate::testing::reference::worlds::{Surroundings, World};
 
     fn world_of(rule: &str) -> World {
-        // This counts the live cells within `range`, the middle included, whose distance squared is
-        // at most `limit`.
-        let count = |at: &dyn Fn(i64, i64) -> bool, range: i64, limit: i64| {
-            let square = (-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y)));
-            square.filter(|&(x, y)| x * x + y * y <= limit && at(x, y)).count()
-        };
-        let table = |next: Box<dyn Fn(Surroundings) -> u8>| World { range: 1, next };
+        let table = |next: Box<dyn Fn(Surroundings) -> u8>| World::new(1, next);
         match rule {
-            "Life" => World::fading(1, 2, move |at| {
-                (3..=3 + usize::from(at(0, 0))).contains(&count(at, 1, 2))
-            }),
-            "Bosco" => World::fading(5, 2, move |at| {
-                (34..=if at(0, 0) { 58 } else { 45 }).contains(&count(at, 5, 50))
-            }),
             "WireWorld" => table(Box::new(random_rules::wireworld)),
             "Cyclic14" => table(Box::new(|at| random_rules::cyclic(14, at))),
             LARGE_TABLE => table(Box::new(|at| random_rules::cyclic(MANY_STATES, at))),
-            _ => World::fading(2, 2, move |at| {
-                (6..=if at(0, 0) { 10 } else { 8 }).contains(&count(at, 2, 6))
+            _ => World::fading(1, 2, |at| {
+                let count = (0..9).filter(|index| at(index % 3 - 1, index / 3 - 1)).count();
+                (3..=3 + usize::from(at(0, 0))).contains(&count)
             }),
         }
     }

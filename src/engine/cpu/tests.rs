@@ -13,6 +13,7 @@ use crate::life::soup::{Soup, SoupSpec};
 use crate::testing::gpu;
 use crate::testing::reference::compare::{Case, pattern, scatter, seeded};
 use crate::testing::reference::random_rules::{counting, mapping};
+use crate::testing::reference::wide_rules::{SHAPES, ranged};
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -218,4 +219,48 @@ fn a_glider_stops_at_the_last_tile() {
     let mut board = Board::new(on_cpu(None), &pattern(&start, &Rule::LIFE, Grid::PLANE)).unwrap();
     assert!(matches!(board.step(10_000), Err(BoardError::EdgeOfPlane)));
     assert!(board.generation() > 2000 && board.population().unwrap() == 5);
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+    #[test]
+    fn every_neighbourhood_matches_the_reference(grid in any_grid(), seed: u64) {
+        let mut random = Rng::with_seed(seed);
+        for shape in SHAPES.chars() {
+            let range = random.i64(1..5);
+            let case = ranged(&mut random, range, shape);
+            let grid = if case.rule.check_grid(grid).is_ok() { grid } else { Grid::PLANE };
+            case.check(&on_cpu(None), grid, &[2], &mut random);
+        }
+    }
+}
+
+#[test]
+fn long_ranges_and_boards_of_several_chunks_match_the_reference() {
+    let mut random = Rng::with_seed(5);
+    let shifted = Grid::torus(40, 600).unwrap().shifted(CellPos::new(0, 7));
+    for (range, shape, grid) in [
+        (30, 'N', Grid::torus(61, 70)),
+        (25, 'C', Grid::dead_edges(120, 50)),
+        (3, 'L', Grid::torus(1101, 31)),
+        (6, 'M', shifted),
+    ] {
+        ranged(&mut random, range, shape).check(&on_cpu(None), grid.unwrap(), &[3], &mut random);
+    }
+}
+
+#[test]
+fn a_bug_flies_from_chunk_to_chunk_and_round_a_torus_whatever_is_looked_at() {
+    let bug =
+        "x = 0, y = 0, rule = Bosco\n3b4o$2b7o$b10o$2o4b5o$o5b5o$o5b5o$2o4b5o$b10o$2b7o$3b4o!";
+    for grid in [Grid::PLANE, Grid::torus(700, 60).unwrap()] {
+        let start = crate::Pattern { grid, ..bug.parse().unwrap() };
+        let mut board = Board::new(on_cpu(None), &start).unwrap();
+        for _ in 0..20 {
+            board.step(50).unwrap();
+            while !board.prepare_activity(None).unwrap() {}
+        }
+        assert_eq!(gpu::cells_of(&mut board), gpu::advance(&start, 1000).cells);
+        assert!(board.population().unwrap() > 0);
+    }
 }

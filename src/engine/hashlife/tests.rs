@@ -8,6 +8,9 @@ use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::testing::reference::compare::seeded;
+use crate::testing::reference::constructors::constructor;
+use crate::testing::reference::marked_rules::marked;
+use crate::testing::reference::random_rules::{counting, mapping, small_tables, tabled};
 use crate::testing::{gpu, reference};
 use proptest::prelude::*;
 
@@ -49,6 +52,78 @@ proptest! {
             prop_assert_eq!(board.population().unwrap(), expected.population());
             prop_assert_eq!(board.bounding_box().unwrap(), expected.bounds());
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+    #[test]
+    fn rules_with_many_states_match_the_reference(
+        family in proptest::sample::select(vec![counting, mapping, tabled, constructor, constructor, marked]),
+        seed: u64,
+    ) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let context = gpu::shared().with_engine(EngineKind::HashLife);
+        let steps = [1, random.u64(2..8)];
+        family(&mut random).check(&context, Grid::PLANE, &steps, &mut random);
+    }
+}
+
+#[test]
+fn only_a_rule_that_never_spreads_leaps_between_dead_edges() {
+    let [cyclic, wireworld] = small_tables();
+    let grid = Grid::dead_edges(70, 41).unwrap();
+    assert!(EngineKind::HashLife.runs(&wireworld.rule, grid));
+    assert!(!EngineKind::HashLife.runs(&cyclic.rule, grid));
+    assert!(!EngineKind::HashLife.runs(&wireworld.rule, Grid::torus(70, 41).unwrap()));
+    let context = gpu::shared().with_engine(EngineKind::HashLife);
+    wireworld.check(&context, grid, &[1, 30], &mut fastrand::Rng::with_seed(1));
+    let mut board = leaping(&gpu::pattern(Cells::new(), wireworld.rule, grid), gpu::shared());
+    board.toggle(&grid.extent().padded(2).cells().collect(), &Progress::default()).unwrap();
+    let snapshot = board.snapshot().unwrap();
+    assert_eq!((board.bounding_box().unwrap(), snapshot.grid), (Some(grid.extent()), grid));
+}
+
+#[test]
+fn edits_and_changes_between_two_states_and_many_match_the_gpu() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let start = life(scatter(&mut random, 60));
+    let mut boards = [leaping(&start, gpu::shared()), Board::new(gpu::shared(), &start).unwrap()];
+    for rule in ["Star Wars", "Life", "WireWorld", "Fireworks", "Life"] {
+        let rule: Rule = rule.parse().unwrap();
+        let pasted = scatter(&mut random, 20).in_state(rule.highest_state());
+        let [ours, theirs] = boards.each_mut().map(|board| {
+            board.set_rule(rule.clone()).unwrap();
+            board.paste(&pasted, CellPos::new(3, -9)).unwrap();
+            let snapshot = board.snapshot().unwrap();
+            board.step(9).unwrap();
+            board.restore(&snapshot).unwrap();
+            board.step(5).unwrap();
+            board.clear_rect(CellRect::new(-31, -17, 22, 13)).unwrap();
+            (gpu::cells_of(board), board.population().unwrap(), board.bounding_box().unwrap())
+        });
+        assert_eq!(ours, theirs, "{rule}");
+        assert_eq!(boards[0].engine(), EngineKind::HashLife);
+    }
+}
+
+#[test]
+fn a_vast_tree_of_states_runs_and_is_saved_as_a_tree() {
+    // Each square of 8x8 cells has a short wire with one electron, which dies at the wire's end.
+    let levels = (4..=40).map(|level| format!("{level} {0} {0} {0} {0}\n", level));
+    let text = format!(
+        "[M2]\n#R WireWorld\n1 2 1 0 0\n1 3 3 0 0\n2 1 2 0 0\n3 3 0 0 0\n{}",
+        String::from_iter(levels)
+    );
+    let start: Pattern = text.parse().unwrap();
+    let mut board = Board::new(gpu::choosing(), &start).unwrap();
+    board.step(1 << 50).unwrap();
+    let end = board.read_pattern().unwrap();
+    assert_eq!((end.cells.population(), &end.cells), (1 << 76, &start.cells.in_state(3)));
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["vast.mc", "vast.teem"] {
+        crate::save(&start, folder.path().join(name)).unwrap();
+        assert_eq!(crate::load(folder.path().join(name)).unwrap().cells, start.cells);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::testing::gpu;
 const SOUP: Soup = Soup { width: 300, height: 200, density: 0.5, seed: 3 };
 
 #[test]
-fn without_a_driver_only_tables_wide_rules_and_twisted_grids_are_refused() {
+fn without_a_driver_only_tables_on_a_torus_and_twisted_grids_are_refused() {
     let no_driver = |_: &GpuOptions| Err(GpuError::NoAdapter(String::new()));
     let context = Context::opening_with(&GpuOptions::default(), no_driver);
     let [mut without, mut with] = [&context, gpu::shared()]
@@ -23,13 +23,17 @@ fn without_a_driver_only_tables_wide_rules_and_twisted_grids_are_refused() {
     assert_eq!(gpu::cells_of(&mut without), gpu::cells_of(&mut with));
 
     let is_missing = |error| matches!(error, BoardError::Gpu(GpuError::NoAdapter(_)));
-    for rule in ["WireWorld", "Bosco"] {
-        assert!(is_missing(without.set_rule(rule.parse().unwrap()).unwrap_err()));
+    for rule in ["WireWorld", "Bosco", "Star Wars"] {
+        for board in [&mut without, &mut with] {
+            board.set_rule(rule.parse().unwrap()).unwrap();
+            board.step(2).unwrap();
+        }
+        assert_eq!(without.read_pattern().unwrap(), with.read_pattern().unwrap());
     }
-    assert_eq!(without.read_pattern().unwrap(), with.read_pattern().unwrap());
-    without.set_rule("Star Wars".parse().unwrap()).unwrap();
-    let torus = Board::random(&context, &SOUP, Grid::torus(300, 200).unwrap(), Rule::LIFE);
-    assert_eq!(torus.unwrap().engine(), EngineKind::Cpu);
+    let mut torus =
+        Board::random(&context, &SOUP, Grid::torus(300, 200).unwrap(), Rule::LIFE).unwrap();
+    assert!(is_missing(torus.set_rule("WireWorld".parse().unwrap()).unwrap_err()));
+    assert_eq!((torus.engine(), torus.rule()), (EngineKind::Cpu, &Rule::LIFE));
     let klein = crate::life::geometry::Edges::Klein.grid(300, 200).unwrap();
     assert!(Board::random(&context, &SOUP, klein, Rule::LIFE).err().is_some_and(is_missing));
     let forced = Board::new(context.with_engine(EngineKind::Gpu), &Pattern::default());

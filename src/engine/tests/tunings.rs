@@ -4,7 +4,8 @@ use crate::gpu::Tuning;
 use crate::life::geometry::Grid;
 use crate::testing::gpu;
 use crate::testing::reference::compare::Case;
-use crate::testing::reference::random_rules::{counting, ranged, tabled};
+use crate::testing::reference::random_rules::{counting, tabled};
+use crate::testing::reference::wide_rules::ranged;
 use fastrand::Rng;
 
 #[test]

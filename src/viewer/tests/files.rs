@@ -87,3 +87,40 @@ fn the_user_chooses_how_an_ambiguous_b0_file_is_read() {
     viewer.perform(Save);
     assert_eq!(crate::load(&path).unwrap().cells, line(3));
 }
+
+#[test]
+fn markings_are_on_offer_and_are_kept_once_they_are_shown() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    let marked =
+        |body: &str| Source::Clipboard(format!("x = 3, y = 1, rule = LifeHistory\n{body}!"));
+    viewer.perform(Open(marked("3A")));
+    assert!(!viewer.is_available(&ShowMarkings.into()));
+    viewer.perform(Open(marked("CDE")));
+    assert_eq!((viewer.board.status.population, viewer.board.status.rule.states()), (2, 2));
+    viewer.perform(ShowMarkings);
+    assert_eq!(viewer.board.status.rule.to_string(), "LifeHistory");
+    assert!(!viewer.is_available(&ShowMarkings.into()));
+    let path = folder.path().join("marked.rle");
+    viewer.perform(UseFile(FilePurpose::Save, path.clone()));
+    assert!(std::fs::read_to_string(path).unwrap().ends_with("LifeHistory\nCDE!\n"));
+}
+
+#[test]
+fn a_zip_of_several_patterns_asks_which_to_open() {
+    let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("rows.zip");
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(&path).unwrap());
+    for length in 3..6 {
+        archive
+            .start_file(format!("{length}.rle"), zip::write::SimpleFileOptions::default())
+            .unwrap();
+        std::io::Write::write_all(&mut archive, format!("x = 9, y = 1\n{length}o!").as_bytes())
+            .unwrap();
+    }
+    archive.finish().unwrap();
+    viewer.perform(Open(Source::File(path)));
+    let answers = &viewer.question.as_ref().unwrap().answers;
+    assert_eq!(Vec::from_iter(answers.iter().map(|it| &it.label)), ["3.rle", "4.rle", "5.rle"]);
+    viewer.perform(Answer(1));
+    assert_eq!(viewer.board.status.population, 4);
+}

@@ -75,6 +75,8 @@ fn every_shader_matches_its_structs_and_translates() {
         (["Life", "Day & Night"], false),
         (["12/2-a/5"; 2], true),
         (["R14,C3,S4-9,B7,NC"; 2], true),
+        (["R4,C0,S4-9,B7,NC"; 2], true),
+        (["R1,C3,S4-9,B7,NW123456789,021L"; 2], false),
         (["WireWorld"; 2], false),
     ]
     .map(|(rules, is_on)| (rules.map(|rule| rule.parse::<Rule>().unwrap()), is_on))

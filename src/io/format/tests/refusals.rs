@@ -42,7 +42,7 @@ fn faults_are_given_with_their_line() {
         ("x = 1, y = 1\noC!", "line 2: state 3"),
         ("x = 1, y = 1\npA!", "line 2: state 25"),
         ("x = 1, y = 1, rule = LifeHistory\nAG!", "line 2: state 7"),
-        ("x = 1, y = 1, rule = LifeSuper\nAF!", "line 2: state 6 kills"),
+        ("x = 1, y = 1, rule = B03/S23Super\nAF!", "B0 needs S8"),
         ("x = 1, y = 1, rule = LifeSuper\npB!", "line 2: state 26"),
         ("x = 1, y = 1, ruel = Seeds\no!", "line 1: unexpected `ruel = Seeds`"),
         ("x = 1, y = 1, law = 23/36\no!", "line 1: unexpected `law = 23/36`"),

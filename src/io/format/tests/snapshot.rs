@@ -21,8 +21,8 @@ fn version_1_still_loads() {
 #[test]
 fn a_newer_version_is_refused_by_name() {
     let mut bytes = VERSION_1.to_vec();
-    bytes[8] = 4;
-    assert_refused(bytes, "version 4");
+    bytes[8] = 5;
+    assert_refused(bytes, "version 5");
 }
 
 #[test]
