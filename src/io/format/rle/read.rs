@@ -6,7 +6,7 @@ use crate::io::format::builder::{RunCount, StateBuilder};
 use crate::io::format::error::ReadError;
 use crate::io::format::kind::Format;
 use crate::io::format::states::{States, state_of};
-use crate::io::format::text::{Line, Lines, Metadata, is_rle_header, tagged};
+use crate::io::format::text::{Line, Lines, Metadata, is_rle_header, starts_pattern, tagged};
 use crate::io::tables::EmbeddedTable;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::{Cells, Pattern};
@@ -16,6 +16,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
     let budget = lines.budget;
     metadata.set_format(Format::Rle);
     let mut header = Header::default();
+    let mut after_end = AfterEnd::default();
     let mut body = loop {
         let Some(line) = metadata.next_line(lines)? else {
             header.apply_rule(metadata)?;
@@ -30,7 +31,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
             };
             let mut body = Body::new(header.top_left(), states, budget);
             let rest = body.add(text, line.number)?;
-            metadata.skip(Line { text: rest, ..line });
+            after_end.read(Line { text: rest, ..line }, metadata)?;
             break body;
         }
     };
@@ -41,7 +42,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
             metadata.add_note(line.text)?;
         } else if !line.text.is_empty() {
             let rest = body.add(line.text, line.number)?;
-            metadata.skip(Line { text: rest, ..line });
+            after_end.read(Line { text: rest, ..line }, metadata)?;
         }
     }
     body.check_rows(&header)?;
@@ -51,7 +52,7 @@ pub(crate) fn read(lines: &mut Lines, metadata: &mut Metadata) -> Result<Pattern
         header.check_complete(rows)?;
     }
     let highest = body.builder.highest_state;
-    read_ending(lines, metadata, header.table_name())?;
+    read_ending(lines, metadata, header.table_name(), after_end)?;
     if header.table_name().is_some() {
         header.apply_rule(metadata)?.read(highest.into(), body.builder.highest_line)?;
         metadata.compare_table();
@@ -76,14 +77,15 @@ fn read_ending(
     lines: &mut Lines,
     metadata: &mut Metadata,
     name: Option<&str>,
+    mut after_end: AfterEnd,
 ) -> Result<(), ReadError> {
     let mut is_in_comments = true;
     let mut table: Option<EmbeddedTable> = None;
     while let Some(line) = metadata.next_line(lines)? {
-        is_in_comments &= line.text.is_empty() || matches!(tagged(line.text), Some(('C', _)));
+        is_in_comments = is_in_comments && after_end.add_if_comment(line.text, metadata)?;
         let heading = line.text.strip_prefix("@RULE").map(str::trim);
         match (&mut table, name) {
-            _ if is_in_comments => metadata.add_note(line.text)?,
+            _ if is_in_comments => {}
             (Some(table), _) if heading.is_none() && table.text.len() <= MAX_TABLE_BYTES => {
                 table.text.extend([line.text, "\n"])
             }
@@ -99,6 +101,36 @@ fn read_ending(
         metadata.add_embedded_table(table);
     }
     Ok(())
+}
+
+/// Keeps the comments that follow the `!`. A LifeViewer script counts as one even without its `#C`.
+#[derive(Default)]
+struct AfterEnd {
+    is_in_script: bool,
+}
+
+impl AfterEnd {
+    /// Reads what follows the cells on their own line.
+    fn read(&mut self, rest: Line, metadata: &mut Metadata) -> Result<(), ReadError> {
+        if rest.has_outer_text || !self.add_if_comment(rest.text.trim_start(), metadata)? {
+            metadata.skip(rest);
+        }
+        Ok(())
+    }
+
+    fn add_if_comment(&mut self, text: &str, metadata: &mut Metadata) -> Result<bool, ReadError> {
+        let is_bare_script = self.is_in_script || text.split_whitespace().next() == Some("[[");
+        if text.is_empty() || matches!(tagged(text), Some(('C', _))) {
+            metadata.add_note(text)?;
+        } else if is_bare_script && !starts_pattern(text) {
+            metadata.add_note(&format!("#C {text}"))?;
+        } else {
+            return Ok(false);
+        }
+        let last_bracket = text.split_whitespace().rfind(|word| ["[[", "]]"].contains(word));
+        self.is_in_script = last_bracket.map_or(self.is_in_script, |bracket| bracket == "[[");
+        Ok(true)
+    }
 }
 
 struct Body<'a> {

@@ -16,7 +16,7 @@ pub(super) use lines::{
 };
 pub(super) use markers::{
     RleField, Signature, holds_cells, is_generation_title, is_rle_header, rle_field, rule_line,
-    signature, tagged,
+    signature, starts_pattern, tagged,
 };
 pub(super) use metadata::{Metadata, NOTE_LIMIT, too_many_notes};
 pub(super) use script::is_code;
