@@ -180,6 +180,10 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
         || entry.is_some_and(|entry| entry.moves_or_grows()))
         && !arguments.paused
         && !viewer.board.status.grid.is_finite();
+    if viewer.follow_script(Some(!arguments.paused)) {
+        viewer.playback.speed = arguments.speed.unwrap_or(viewer.playback.speed);
+        return Ok(());
+    }
     if arguments.is_plain() && viewer.board.status.engine.needs_gpu() {
         // The opening would otherwise stop for each kernel as it first needs it.
         viewer.board.ask_and_wait(|session: &mut Session, _: &Progress| {

@@ -14,6 +14,7 @@ mod player;
 mod read;
 mod read_board;
 mod reader;
+mod script;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timing;
@@ -30,3 +31,4 @@ pub(crate) use model::{
 pub(crate) use pictures::THUMBNAIL_PIXELS;
 pub(crate) use player::{PlayState, TourPlayer, nearest_example};
 pub(crate) use read::is_tour_file;
+pub(crate) use script::{Script, forum_post};

@@ -113,8 +113,11 @@ pub(crate) struct SavedCamera {
 }
 
 impl SavedCamera {
+    /// A picture of the default size is this many points high.
+    pub(super) const POINTS_HIGH: f64 = 800.0;
+
     fn shown_height(pixels: Pixels) -> f64 {
-        800.0 * pixels.default_ratio()
+        Self::POINTS_HIGH * pixels.default_ratio()
     }
 
     pub fn through(camera: Camera, pixels: Pixels) -> Self {

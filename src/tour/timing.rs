@@ -21,7 +21,10 @@ impl Stop {
 
     /// Returns the generations that a limited speed runs in the stop's first `seconds`.
     pub(super) fn run_by(&self, seconds: f64) -> Option<f64> {
-        let eased = if self.eases_from.is_some() { seconds.min(self.narration.fly) } else { 0.0 };
+        if self.eases_from.is_none() {
+            return Some(self.rate_at(seconds)? * seconds);
+        }
+        let eased = seconds.min(self.narration.fly);
         let slice = eased / f64::from(SLICES);
         let rates = (0..SLICES).map(|index| self.rate_at((f64::from(index) + 0.5) * slice));
         Some(rates.sum::<Option<f64>>()? * slice + self.rate_at(seconds)? * (seconds - eased))

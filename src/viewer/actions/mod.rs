@@ -17,5 +17,6 @@ mod opening;
 mod quitting;
 mod results;
 mod saving;
+mod scripts;
 mod soups;
 mod tours;
