@@ -6,7 +6,7 @@ use super::recovery::Recovery;
 use crate::engine::AdapterChooser;
 use crate::session::Waker;
 use crate::ui::FramePacer;
-use crate::viewer::{Command, Viewer, WindowRequest};
+use crate::viewer::{ClipboardCommand, Command, FileCommand, Viewer, WindowRequest};
 use anyhow::Result;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -142,15 +142,19 @@ impl BoardWindow {
         for request in std::mem::take(&mut self.viewer.window_requests) {
             match request {
                 WindowRequest::Copy(text) => graphics.input.state.set_clipboard_text(text),
+                WindowRequest::CopyPicture(picture) => graphics.input.copy_picture(&picture),
                 WindowRequest::Paste => {
-                    graphics.input.paste(&mut self.viewer);
-                    self.pacer.note_input(Instant::now());
+                    graphics.input.paste(&mut self.viewer, ClipboardCommand::Stamp)
+                }
+                WindowRequest::OpenClipboard => {
+                    graphics.input.paste(&mut self.viewer, FileCommand::Open)
                 }
                 WindowRequest::Fullscreen(is_on) => {
                     self.window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)))
                 }
                 WindowRequest::Quit => event_loop.exit(),
             }
+            self.pacer.note_input(Instant::now());
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Collects the window's events for the overlay.
 
+use crate::film::Picture;
 use crate::gpu::Gpu;
 use crate::session::Waker;
-use crate::ui::command_for;
-use crate::viewer::{ClipboardCommand, Command, Source, Viewer};
+use crate::ui::{command_for, picture_image};
+use crate::viewer::{Command, Source, Viewer};
 use egui::ViewportId;
 use egui_winit::accesskit_winit::WindowEvent as ReaderEvent;
 use winit::event::WindowEvent;
@@ -77,9 +78,15 @@ impl WindowInput {
         }
     }
 
-    pub fn paste(&mut self, viewer: &mut Viewer) {
+    /// egui hands the picture to the clipboard with its next frame.
+    pub fn copy_picture(&self, picture: &Picture) {
+        self.state.egui_ctx().copy_image(picture_image(picture));
+    }
+
+    /// Executes the command that `to` makes of the clipboard's text.
+    pub fn paste<C: Into<Command>>(&mut self, viewer: &mut Viewer, to: fn(Source) -> C) {
         match self.state.clipboard_text() {
-            Some(text) => viewer.execute(ClipboardCommand::Stamp(Source::Clipboard(text))),
+            Some(text) => viewer.execute(to(Source::Clipboard(text))),
             None => viewer.notices.inform("The clipboard holds no text."),
         }
     }

@@ -1,5 +1,6 @@
 //! Films a session as it runs, or takes one picture of it.
 
+mod frames;
 mod writer;
 
 pub(crate) use writer::FilmWriter;
@@ -11,7 +12,30 @@ use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::ExportError;
 use crate::session::Session;
+use frames::FrameMaker;
 use std::path::PathBuf;
+
+/// Rows of RGBA pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Picture {
+    pub pixels: Pixels,
+    pub rgba: Vec<u8>,
+}
+
+impl Picture {
+    /// Draws the session as it is now, just as a PNG of it would be.
+    pub fn of(
+        session: &mut Session,
+        pixels: Pixels,
+        scene: Scene,
+        annotations: &Annotations,
+        progress: &Progress,
+    ) -> Result<Self, ExportError> {
+        let mut maker = FrameMaker::new(pixels, None)?;
+        let rgba = maker.frame(session, session.generation(), scene, annotations, progress)?;
+        Ok(Self { pixels, rgba: rgba.to_vec() })
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Film {

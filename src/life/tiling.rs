@@ -18,6 +18,14 @@ impl Grid {
         (cell.x ^ origin.x ^ cell.y ^ origin.y) & 1 == 1
     }
 
+    /// Says whether each cell of `rect` is a different cell of the board. It may lie over a seam.
+    pub(crate) fn holds(self, rect: CellRect) -> bool {
+        let extent = self.extent();
+        self.unrolled_part(rect) == Some(rect)
+            && rect.width <= extent.width
+            && rect.height <= extent.height
+    }
+
     /// Returns the part of `rect` that lies on the board or on one of its copies.
     pub(crate) fn unrolled_part(self, rect: CellRect) -> Option<CellRect> {
         let [across, down] = self.periods();

@@ -5,7 +5,7 @@ use super::followers::ForkPoint;
 use super::graph::PopulationGraph;
 use super::origin::Origin;
 use super::state::Session;
-use super::timeline::{Change, RecordedEdit, Timeline, TimelinePoint};
+use super::timeline::{Change, EditedNotes, RecordedEdit, Timeline, TimelinePoint};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub(crate) struct Bookmark {
     origin: Arc<Origin>,
     last_edit: Option<Arc<Link>>,
+    edited_notes: Option<Arc<EditedNotes>>,
     graph: PopulationGraph,
     pub generation: u64,
     /// This is where the butterfly began, which is never later than `generation`.
@@ -49,6 +50,7 @@ impl Bookmark {
         Self {
             origin,
             last_edit: None,
+            edited_notes: None,
             graph: PopulationGraph::default(),
             generation,
             fork_point: None,
@@ -141,6 +143,7 @@ impl Session {
             return Ok(Bookmark::at_start_of(Origin::from(self.read_pattern(progress)?)));
         }
         let mut bookmark = Bookmark {
+            edited_notes: self.main.timeline().edited_notes.clone(),
             graph: self.graph().clone(),
             generation: self.generation(),
             fork_point: self.fork_point(),
@@ -154,8 +157,7 @@ impl Session {
     /// Goes to a bookmark. If it has another timeline or butterfly, that is one undo step.
     pub fn go_to(&mut self, bookmark: &Bookmark, progress: &Progress) -> Result<(), BoardError> {
         let Bookmark { generation, fork_point, .. } = *bookmark;
-        let version = self.main.timeline().version();
-        let last_id = version.last_edit.unwrap_or(version.origin);
+        let last_id = self.main.timeline().version().last_id();
         if bookmark.id_after(bookmark.edit_count()) != Some(last_id)
             || self.fork_point() != fork_point
         {
@@ -164,6 +166,7 @@ impl Session {
                 origin: bookmark.origin.clone(),
                 furthest: edits.last().map_or(generation, |last| last.generation.max(generation)),
                 graph: bookmark.graph.clone(),
+                edited_notes: bookmark.edited_notes.clone(),
                 edits,
             };
             self.bookmarked = Some(timeline.version());

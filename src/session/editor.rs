@@ -1,12 +1,13 @@
 //! Changes the cells and the rule. Each change is made on the board and kept in the timeline.
 
 use super::state::{FloatingSelection, Session};
-use super::timeline::{Change, RecordedEdit};
+use super::timeline::{Change, EditedNotes, RecordedEdit};
 use crate::engine::{Board, BoardError};
-use crate::life::geometry::{CellPos, CellRect};
-use crate::life::pattern::Cells;
+use crate::life::geometry::CellRect;
+use crate::life::pattern::{Cells, Notes};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
+use anyhow::Result;
 
 /// Reads the live cells in `rect`, which may lie over a torus's seam.
 pub(super) fn read_unrolled(
@@ -66,8 +67,32 @@ impl<'a> Editor<'a> {
         self.flip(flips)
     }
 
-    /// Moves the cells in `rect`. If they have just been moved, what they covered comes back.
-    pub fn move_cells(&mut self, rect: CellRect, by: CellPos) -> Result<(), BoardError> {
+    /// Replaces each state by its exclusive or with that in `cells`, which must lie on the board. As in
+    /// Golly, a cell stays as it is if the rule lacks the result.
+    pub fn toggle(&mut self, mut cells: Cells) -> Result<(), BoardError> {
+        BoardError::check_states(&cells, self.board().rule())?;
+        let mut result = self.board().live_among(&cells)?;
+        result.toggle(&cells);
+        cells.subtract(&result.above_state(self.board().rule().highest_state()));
+        self.flip(cells)
+    }
+
+    pub fn clear_outside(&mut self, rect: CellRect) -> Result<(), BoardError> {
+        let board = self.session.board_mut();
+        let mut flips = board.read(None, &self.progress)?;
+        for (piece, _) in board.grid().pieces(rect) {
+            flips.subtract(&flips.clipped(piece));
+        }
+        self.flip(flips)
+    }
+
+    /// Lifts the cells in `rect`, and puts down those that `change` makes of them. That also returns the
+    /// new selection. If the cells were just put down in this way, what they covered comes back.
+    pub fn change_selection(
+        &mut self,
+        rect: CellRect,
+        change: impl FnOnce(Cells, &Board) -> Result<(Cells, CellRect)>,
+    ) -> Result<CellRect> {
         let grid = self.board().grid();
         let stamp = self.session.main.stamp();
         let (cells, uncovered) = match self.session.floating.take() {
@@ -76,17 +101,16 @@ impl<'a> Editor<'a> {
         };
         let mut flips = cells.folded(grid);
         flips.toggle(&uncovered);
-        let cells = cells.translated(by);
+        let (cells, rect) = change(cells, self.board())?;
         let arriving = cells.folded(grid);
         let mut covered = self.board().live_among(&arriving)?;
         covered.toggle(&flips.intersection(&arriving));
         flips.toggle(&covered);
         flips.toggle(&arriving);
         self.flip(flips)?;
-        let rect = rect.translated(by);
         let stamp = self.session.main.stamp();
         self.session.floating = Some(FloatingSelection { rect, stamp, cells, covered });
-        Ok(())
+        Ok(rect)
     }
 
     /// Changes the rule. Cells in a state that the new rule lacks take its highest state.
@@ -96,6 +120,14 @@ impl<'a> Editor<'a> {
         let flips = self.session.board_mut().flips_to_suit(&to, &self.progress)?;
         self.flip(flips)?;
         if from == to { Ok(()) } else { self.commit(Change::Rule { from, to }) }
+    }
+
+    pub fn set_notes(&mut self, notes: Notes) {
+        let main = &mut self.session.main;
+        if notes != main.timeline().notes() {
+            main.history.push_undo_step(main.point(), 0);
+            main.history.timeline.edited_notes = Some(EditedNotes::new(notes));
+        }
     }
 
     fn flip(&mut self, cells: Cells) -> Result<(), BoardError> {

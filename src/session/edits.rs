@@ -4,16 +4,14 @@ use super::brush;
 use super::editor::{Editor, read_unrolled};
 use super::runner::Request;
 use super::state::Session;
+use crate::engine::{Board, EngineKind};
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Pattern, Transform};
+use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Notes, Pattern, Transform};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::memory::Bytes;
 use anyhow::{Result, bail, ensure};
 use std::sync::{Arc, OnceLock};
-
-/// More cells would make gigabytes of text.
-const MAX_COPIED_CELLS: u128 = 200_000_000;
 
 /// While a fill is made and journalled, the host holds its cells several times over.
 const MAX_FILL_BYTES: u64 = 128 << 20;
@@ -29,6 +27,16 @@ pub(crate) enum BrushMode {
     },
 }
 
+/// What a paste does to the cells that it lands on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PasteMode {
+    #[default]
+    Or,
+    Xor,
+    /// The box around the pasted cells is cleared first.
+    Replace,
+}
+
 /// Each edit is one undo step, except that the parts of a stroke are undone together.
 pub(crate) enum BoardEdit {
     Stroke {
@@ -40,6 +48,12 @@ pub(crate) enum BoardEdit {
         is_first: bool,
     },
     Clear(CellRect),
+    ClearOutside(CellRect),
+    /// Live cells die, and dead cells take `state`.
+    Invert {
+        rect: CellRect,
+        state: u8,
+    },
     Fill {
         rect: CellRect,
         density: f64,
@@ -58,8 +72,10 @@ pub(crate) enum BoardEdit {
     Paste {
         cells: Arc<Cells>,
         at: CellPos,
+        mode: PasteMode,
     },
     SetRule(Rule),
+    SetNotes(Notes),
 }
 
 impl Request for BoardEdit {
@@ -71,7 +87,6 @@ impl Request for BoardEdit {
         }
         let mut editor = Editor::new(session, progress)?;
         let grid = editor.board().grid();
-        let max_bytes = editor.board().context().budget().largest_pattern_bytes();
         match self {
             Self::Stroke { from, to, diameter, mode, state, .. } => {
                 // A stroke is small, and is worth finishing even when Teem is quitting.
@@ -92,73 +107,112 @@ impl Request for BoardEdit {
                 }
             }
             Self::Clear(rect) => editor.replace(rect, &Cells::new())?,
-            Self::Fill { rect, density, state } => {
-                // A state above 1 takes a set of cells for each of its bits, beside the live cells.
-                let sets = if state > 1 { u64::from(state.ilog2()) + 2 } else { 1 };
-                let bytes = BlockPos::bytes_covering(rect).saturating_mul(sets);
-                check_size(rect, bytes, MAX_FILL_BYTES.min(max_bytes))?;
-                let mut cells = brush::random_fill(rect, density, fastrand::u64(..), progress)?;
-                if state > 1 {
-                    cells = cells.in_state(state);
-                }
-                editor.replace(rect, &cells)?;
-            }
+            Self::ClearOutside(rect) => editor.clear_outside(rect)?,
+            Self::Invert { rect, state } => fill(&mut editor, rect, state, |board| {
+                Ok(read_unrolled(board, rect, progress)?.inverted_in(rect))
+            })?,
+            Self::Fill { rect, density, state } => fill(&mut editor, rect, state, |_| {
+                Ok(brush::random_fill(rect, density, fastrand::u64(..), progress)?)
+            })?,
             Self::Transform { rect, transform: turn, offset } => {
                 let cells = read_unrolled(editor.board(), rect, progress)?;
                 editor.replace(rect, &cells.transformed(turn).translated(offset))?;
             }
-            Self::Move { rect, by } => editor.move_cells(rect, by)?,
-            Self::Paste { cells, at } => {
-                if let Some(live) = cells.bounds() {
-                    ensure!(Grid::PLANE.extent().encloses(live.translated(at)), OFF_BOARD);
-                    // Only HashLife can take a tree without expanding it.
-                    if !editor.board().can_leap() {
-                        check_size(
-                            live,
-                            cells.expanded_bytes(),
-                            max_bytes.min(MAX_EXPANSION_BYTES),
-                        )?;
-                    }
+            Self::Move { rect, by } => {
+                editor.change_selection(rect, |cells, _| {
+                    Ok((cells.translated(by), rect.translated(by)))
+                })?;
+            }
+            Self::Paste { cells, at, mode } => {
+                let Some(live) = cells.bounds().map(|live| live.translated(at)) else {
+                    return Ok(());
+                };
+                ensure!(Grid::PLANE.extent().encloses(live), OFF_BOARD);
+                // Only HashLife can take a tree without expanding it.
+                if !editor.board().can_leap() {
+                    check_size(live, cells.expanded_bytes(), MAX_EXPANSION_BYTES, editor.board())?;
                 }
-                editor.paint(&onto_board(cells.translated(at), grid)?, true)?;
+                let cells = onto_board(cells.translated(at), grid)?;
+                match mode {
+                    PasteMode::Or => editor.paint(&cells, true)?,
+                    PasteMode::Xor => editor.toggle(cells)?,
+                    PasteMode::Replace => editor.replace(live, &cells)?,
+                }
             }
             Self::SetRule(rule) => editor.set_rule(rule)?,
+            Self::SetNotes(notes) => editor.set_notes(notes),
         }
         Ok(())
     }
 }
 
-/// Replies with the cells of a rectangle as RLE.
-pub(crate) struct CopyText {
+/// Runs the cells of a rectangle as if they were alone. It replies with the rectangle, which has grown
+/// if they have left it.
+pub(crate) struct AdvanceSelection {
     pub rect: CellRect,
-    pub also_clear: bool,
+    pub generations: u64,
 }
 
-impl Request for CopyText {
-    type Reply = String;
+impl Request for AdvanceSelection {
+    type Reply = CellRect;
 
-    fn run(self, session: &mut Session, progress: &Progress) -> Result<String> {
-        let cells = read_unrolled(session.live_board(progress)?, self.rect, progress)?;
-        ensure!(
-            cells.population() <= MAX_COPIED_CELLS && cells.can_expand(),
-            "that is too much for the clipboard; save it as a .mc file"
-        );
-        let rule = session.board().rule().clone();
-        let mut pattern = Pattern { cells, rule, ..Pattern::default() };
-        if pattern.rule.is_triangular() {
-            pattern.grid = session.board().grid();
-            pattern.place_on(Grid::PLANE)?;
-        }
-        let text = pattern.to_rle()?;
-        if self.also_clear {
-            BoardEdit::Clear(self.rect).run(session, progress)?;
-        }
-        Ok(text)
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<CellRect> {
+        session.main.history.close_undo_step();
+        let mut editor = Editor::new(session, progress)?;
+        editor.change_selection(self.rect, |cells, board| {
+            // On the plane, triangles point the way that they do here only if the parity is kept.
+            let to_plane = CellPos::new(board.grid().is_odd(CellPos::default()).into(), 0);
+            let cells =
+                advanced_alone(cells.translated(to_plane), self.generations, board, progress)?;
+            let cells = cells.translated(-to_plane);
+            let grown = cells.bounds().map_or(self.rect, |live| live.union(self.rect));
+            ensure!(board.grid().holds(grown), OFF_BOARD);
+            Ok((cells, grown))
+        })
     }
 }
 
+/// Runs `cells` on an empty plane, under the rule of `board`.
+pub(crate) fn advanced_alone(
+    cells: Cells,
+    generations: u64,
+    board: &Board,
+    progress: &Progress,
+) -> Result<Cells> {
+    let rule = board.rule().clone();
+    ensure!(
+        !rule.alternates_background() && rule.check_grid(Grid::PLANE).is_ok(),
+        "a part of a board cannot advance alone under {rule}, because empty space changes too"
+    );
+    // The CPU engine has nothing to compile.
+    let context = board.context().with_engine(EngineKind::Cpu);
+    let mut alone =
+        Board::load(&context, &Pattern { cells, rule, ..Pattern::default() }, progress)?;
+    alone.step_to(generations, progress)?;
+    Ok(alone.read(None, progress)?)
+}
+
+/// Replaces the cells of `rect` by those that `make` returns, in `state`.
+fn fill(
+    editor: &mut Editor<'_>,
+    rect: CellRect,
+    state: u8,
+    make: impl FnOnce(&mut Board) -> Result<Cells>,
+) -> Result<()> {
+    // A state above 1 takes a set of cells for each of its bits, beside the live cells.
+    let sets = if state > 1 { u64::from(state.ilog2()) + 2 } else { 1 };
+    let bytes = BlockPos::bytes_covering(rect).saturating_mul(sets);
+    check_size(rect, bytes, MAX_FILL_BYTES, editor.board())?;
+    let mut cells = make(editor.board())?;
+    if state > 1 {
+        cells = cells.in_state(state);
+    }
+    Ok(editor.replace(rect, &cells)?)
+}
+
 /// Refuses an edit before any of its memory is taken.
-fn check_size(rect: CellRect, bytes: u64, limit: u64) -> Result<()> {
+fn check_size(rect: CellRect, bytes: u64, limit: u64, board: &Board) -> Result<()> {
+    let limit = limit.min(board.context().budget().largest_pattern_bytes());
     ensure!(
         bytes <= limit,
         "that edit of {}x{} cells is too large: it needs {}, and the limit is {}",

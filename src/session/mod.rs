@@ -42,7 +42,7 @@ pub(crate) use autosave::{
 pub(crate) use bookmark::Bookmark;
 pub(crate) use butterfly::SpreadButterfly;
 pub(crate) use comparison::Variant;
-pub(crate) use edits::{BoardEdit, BrushMode, CopyText};
+pub(crate) use edits::{AdvanceSelection, BoardEdit, BrushMode, PasteMode, advanced_alone};
 pub(crate) use followers::ForkPoint;
 pub(crate) use formation::{FindFormation, Formation};
 pub(crate) use graph::PopulationGraph;
@@ -50,7 +50,7 @@ pub(crate) use journal::JournalSummary;
 pub(crate) use looking::{CheckShip, FindActivity, ReadAround};
 pub(crate) use origin::{Origin, Start};
 pub(crate) use presets::{PRESETS, Preset, rule_name};
-pub(crate) use requests::{Fork, ReadPattern, SessionAction};
+pub(crate) use requests::{CopyPattern, Fork, ReadPattern, SessionAction};
 pub(crate) use runner::{Controls, Request, Runner, Scenes, Speed, Status, Waker, guarded};
 pub(crate) use settling::Onset;
 pub(crate) use state::Session;

@@ -1,5 +1,6 @@
 //! An origin is what a board starts from. A soup is kept as its recipe, and not as cells.
 
+use super::timeline::EditedNotes;
 use crate::engine::{Board, BoardError, Context, Source};
 use crate::io::collection::{Entry, Machine};
 use crate::io::format::{HiddenMarkings, Loaded};
@@ -148,9 +149,15 @@ impl Origin {
 
     /// Returns the pattern's own name, or else its file's name.
     pub fn name(&self) -> Option<String> {
-        let own = match &self.start {
-            Start::Pattern(pattern) => pattern.notes.name.clone(),
-            Start::Soup(_) => self.notes().name,
+        self.name_after(None)
+    }
+
+    /// Returns the name of a board that began here, and whose notes may have been edited.
+    pub(super) fn name_after(&self, edited: Option<&EditedNotes>) -> Option<String> {
+        let own = match (edited, &self.start) {
+            (Some(edited), _) => edited.notes.name.clone(),
+            (None, Start::Pattern(pattern)) => pattern.notes.name.clone(),
+            (None, Start::Soup(_)) => self.notes().name,
         };
         own.filter(|name| !name.trim().is_empty()).or_else(|| self.file_name.clone())
     }
@@ -168,6 +175,10 @@ impl Origin {
                 }
             }
         }
+    }
+
+    pub(super) fn notes_after(&self, edited: Option<&EditedNotes>) -> Notes {
+        edited.map_or_else(|| self.notes(), |edited| edited.notes.clone())
     }
 
     pub(super) fn memory_bytes(&self) -> u64 {

@@ -4,6 +4,7 @@ use super::autosave::AutosaveEvent;
 use super::bookmark::Bookmark;
 use super::comparison::{Variant, open_comparison};
 use super::journal::Journal;
+use super::looking::ReadAround;
 use super::origin::Origin;
 use super::runner::Request;
 use super::state::Session;
@@ -11,12 +12,15 @@ use super::timeline::EditVersion;
 use super::undo_stack::{UndoDirection, UndoStack};
 use crate::engine::BoardError;
 use crate::io::format::ReadOptions;
-use crate::life::geometry::CellPos;
+use crate::life::geometry::{CellPos, CellRect, Grid};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::soup::SoupSpec;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
+
+/// More cells would make gigabytes of text.
+const MAX_COPIED_CELLS: u128 = 200_000_000;
 
 /// A request whose reply says only whether it succeeded.
 pub(crate) enum SessionAction {
@@ -112,6 +116,33 @@ impl Request for ReadPattern {
 
     fn run(self, session: &mut Session, progress: &Progress) -> Result<Self::Reply> {
         Ok((session.read_pattern(progress)?, session.edit_version()))
+    }
+}
+
+/// Replies with a pattern for the clipboard: the cells of a rectangle, or else the whole board.
+pub(crate) struct CopyPattern(pub Option<CellRect>);
+
+impl Request for CopyPattern {
+    type Reply = Pattern;
+
+    fn run(self, session: &mut Session, progress: &Progress) -> Result<Pattern> {
+        let pattern = match self.0 {
+            None => session.read_pattern(progress)?,
+            Some(rect) => {
+                let mut part =
+                    Pattern { generation: 0, ..ReadAround(rect).run(session, progress)? };
+                if part.rule.is_triangular() {
+                    part.grid = session.board().grid();
+                    part.place_on(Grid::PLANE)?;
+                }
+                part
+            }
+        };
+        ensure!(
+            pattern.cells.population() <= MAX_COPIED_CELLS && pattern.cells.can_expand(),
+            "that is too much for the clipboard; save it as a .mc file"
+        );
+        Ok(pattern)
     }
 }
 

@@ -38,7 +38,7 @@ impl Session {
 
     pub fn read_pattern(&mut self, progress: &Progress) -> Result<Pattern, BoardError> {
         let pattern = self.live_board(progress)?.read_pattern_with(progress)?;
-        Ok(Pattern { notes: self.origin().notes(), ..pattern })
+        Ok(Pattern { notes: self.main.timeline().notes(), ..pattern })
     }
 
     /// Replaces the board, as one undo step. On failure the old board stays, though it may be lost.

@@ -9,10 +9,11 @@ use crate::engine::{Board, BoardError, Context, Contrast};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, Pattern};
 use crate::life::progress::Progress;
+use crate::life::rule::Rule;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The cells that a move last put down. The next move takes only these, and uncovers the others.
+/// The cells that a move or an advance last put down. The next one takes only these, and uncovers the others.
 pub(super) struct FloatingSelection {
     pub rect: CellRect,
     pub stamp: Stamp,
@@ -97,6 +98,11 @@ impl Session {
         1 + self.followers.compared.len()
     }
 
+    /// Lists the rule of each board.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        [&self.main].into_iter().chain(&self.followers.compared).map(|it| it.board.rule())
+    }
+
     pub fn generation(&self) -> u64 {
         self.main.generation()
     }
@@ -108,6 +114,10 @@ impl Session {
 
     pub fn origin(&self) -> &Arc<Origin> {
         &self.main.timeline().origin
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.main.timeline().name()
     }
 
     /// Identifies the edits that the main board has had, which may be fewer than its timeline's.

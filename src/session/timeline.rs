@@ -5,7 +5,7 @@
 use super::graph::PopulationGraph;
 use super::origin::{Origin, next_id};
 use crate::engine::{Board, BoardError};
-use crate::life::pattern::{Cells, Pattern};
+use crate::life::pattern::{Cells, Notes, Pattern};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use std::sync::Arc;
@@ -52,11 +52,39 @@ impl RecordedEdit {
     }
 }
 
+/// The name and the comments that the user gave a board. They hold at every generation.
+pub(crate) struct EditedNotes {
+    pub id: u64,
+    pub notes: Notes,
+}
+
+impl EditedNotes {
+    pub fn new(notes: Notes) -> Arc<Self> {
+        Arc::new(Self { id: next_id(), notes })
+    }
+}
+
 /// Identifies an origin with some of its edits. An edit's id stands for the edits before it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct EditVersion {
     pub origin: u64,
     pub last_edit: Option<u64>,
+    pub edited_notes: Option<u64>,
+}
+
+impl EditVersion {
+    pub fn unedited(origin: &Origin) -> Self {
+        Self { origin: origin.id, last_edit: None, edited_notes: None }
+    }
+
+    pub fn is_edited(self) -> bool {
+        self.last_edit.is_some() || self.edited_notes.is_some()
+    }
+
+    /// Identifies the cells and the rule, whatever the notes are.
+    pub(super) fn last_id(self) -> u64 {
+        self.last_edit.unwrap_or(self.origin)
+    }
 }
 
 /// Identifies one exact state of a board, which several timelines may share.
@@ -65,7 +93,7 @@ pub(super) struct StateId {
     pub generation: u64,
     /// This is the number of edits that the board has had.
     pub applied: usize,
-    version: EditVersion,
+    last_id: u64,
 }
 
 /// A generation of a timeline. Undo, journals and bookmarks all lead to one.
@@ -86,6 +114,7 @@ pub(super) struct Timeline {
     pub origin: Arc<Origin>,
     /// The edits are in order of generation.
     pub edits: Vec<Arc<RecordedEdit>>,
+    pub edited_notes: Option<Arc<EditedNotes>>,
     /// This is the last generation that the timeline has reached.
     pub furthest: u64,
     pub graph: PopulationGraph,
@@ -95,7 +124,7 @@ impl Timeline {
     pub fn new(origin: impl Into<Arc<Origin>>) -> Self {
         let origin = origin.into();
         let graph = PopulationGraph::default();
-        Self { furthest: origin.generation(), origin, edits: Vec::new(), graph }
+        Self { furthest: origin.generation(), origin, edits: Vec::new(), edited_notes: None, graph }
     }
 
     pub fn at(&self, generation: u64) -> TimelinePoint {
@@ -108,17 +137,26 @@ impl Timeline {
 
     pub fn version_after(&self, applied: usize) -> EditVersion {
         let last_edit = self.edits[..applied].last().map(|edit| edit.id);
-        EditVersion { origin: self.origin.id, last_edit }
+        let edited_notes = self.edited_notes.as_ref().map(|edited| edited.id);
+        EditVersion { origin: self.origin.id, last_edit, edited_notes }
+    }
+
+    pub fn notes(&self) -> Notes {
+        self.origin.notes_after(self.edited_notes.as_deref())
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.origin.name_after(self.edited_notes.as_deref())
     }
 
     pub fn state_id(&self, generation: u64, applied: usize) -> StateId {
-        StateId { generation, applied, version: self.version_after(applied) }
+        StateId { generation, applied, last_id: self.version_after(applied).last_id() }
     }
 
     /// Says whether a replay of this timeline would reach that state.
     pub fn passes_through(&self, state: StateId) -> bool {
         state.applied <= self.edits.len()
-            && self.version_after(state.applied) == state.version
+            && self.version_after(state.applied).last_id() == state.last_id
             && self.edits.get(state.applied).is_none_or(|next| state.generation <= next.generation)
     }
 

@@ -77,7 +77,9 @@ impl Annotations {
 
         let cell = viewer.pointer.position.map(|pixel| viewer.navigator.cell_at(pixel));
         if let Some(floating) = floating(viewer, cell) {
-            return self.paint_floating(ctx, &canvas, floating);
+            let placed = floating.bounds.translated(floating.offset);
+            self.paint_floating(ctx, &canvas, floating);
+            return label_place(&canvas, placed, ink);
         }
         self.floating.take_if(|it| Arc::strong_count(&it.cells) == 1);
         if let Some(cell) = cell {
@@ -100,6 +102,16 @@ impl Annotations {
             canvas.picture(copy, texture, Color32::WHITE.gamma_multiply(0.85));
         }
     }
+}
+
+/// Says where the top left of floating cells will land. The label stays in view if that corner does not.
+fn label_place(canvas: &Canvas, cells: CellRect, ink: Color32) {
+    let CellPos { x, y } = canvas.grid.wrap(cells.top_left()).unwrap_or(cells.top_left());
+    let at = canvas
+        .whole()
+        .shrink2(vec2(120.0, 120.0).min(canvas.whole().size() / 2.0))
+        .clamp(canvas.rect(cells).left_top());
+    canvas.label(at - vec2(0.0, 8.0), Align2::LEFT_BOTTOM, &format!("{x}, {y}"), 12.0, ink);
 }
 
 /// Rings the cell that the butterfly flipped, at a size that shows at any zoom.
@@ -135,8 +147,13 @@ fn cursor(ctx: &Context, canvas: &Canvas, viewer: &Viewer, cell: CellPos, ink: C
     } else {
         canvas.outline(brush, canvas.accent(), 0.0);
     }
-    let text = match viewer.selection.rect {
-        Some(selection) if is_dragging => format!("{} × {}", selection.width, selection.height),
+    let line = viewer.pointer.line();
+    if let Some(ends) = line {
+        let stroke = Stroke::new(brush.height().max(1.5), canvas.accent().gamma_multiply(0.5));
+        canvas.painter.line_segment(ends.map(|end| canvas.cell(end).center()), stroke);
+    }
+    let text = match line.map(|[from, to]| CellRect::spanning(from, to)).or(viewer.selection.rect) {
+        Some(span) if is_dragging => format!("{} × {}", span.width, span.height),
         _ => {
             let CellPos { x, y } = canvas.grid.wrap(cell).unwrap_or(cell);
             format!("{x}, {y}")

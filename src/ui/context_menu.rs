@@ -49,12 +49,13 @@ fn menu(viewer: &Viewer, cell: CellPos) -> Menu {
     if viewer.selection.paste.is_some() {
         return Menu {
             title: "The paste".into(),
-            groups: vec![turns, group(&commands![CancelPaste])],
+            groups: vec![turns, group(&commands![Advance, CancelPaste])],
         };
     }
     if viewer.selection.contains(cell, status.grid) {
         let census = Action::from(TakeCensus).labelled("Count its objects");
-        let editing = group(&commands![Copy, Cut, Clear, FillAtRandom]);
+        let editing =
+            group(&commands![Copy, Cut, Clear, ClearOutside, Invert, FillAtRandom, Advance]);
         let groups = vec![editing, turns, vec![census, Metafy.into(), Deselect.into()]];
         return Menu { title: "The selection".into(), groups };
     }

@@ -104,7 +104,7 @@ impl Input {
                 }
             }
             // A click that only closes a menu is not for the board.
-            Event::PointerButton { pos, button, pressed: true, .. }
+            Event::PointerButton { pos, button, pressed: true, modifiers }
                 if is_on_board(ctx, pos) && !has_popup =>
             {
                 let is_primary = button == PointerButton::Primary;
@@ -112,7 +112,11 @@ impl Input {
                 let time = ctx.input(|input| input.time);
                 let is_click = button == PointerButton::Secondary || (is_primary && pans);
                 self.press = is_click.then_some(Press { at: pos, button, time });
-                let button = if is_primary { Button::Primary } else { Button::Other };
+                let button = match (is_primary, modifiers.shift) {
+                    (true, false) => Button::Primary,
+                    (true, true) => Button::Shifted,
+                    (false, _) => Button::Other,
+                };
                 PointerCommand::Press(button, pixel(pos)).into()
             }
             Event::PointerButton { pressed: false, .. } => {
@@ -182,7 +186,7 @@ fn key_name(key: Key, modifiers: Modifiers) -> String {
     let prefixes = [
         (modifiers.command, "Ctrl+"),
         (modifiers.alt, "Alt+"),
-        (modifiers.shift && (modifiers.command || is_arrow), "Shift+"),
+        (modifiers.shift && (modifiers.command || is_arrow || key == Key::Space), "Shift+"),
     ];
     let held = prefixes.into_iter().filter(|(is_held, _)| *is_held);
     held.map(|(_, prefix)| prefix).chain([key.name()]).collect()

@@ -26,3 +26,4 @@ mod widgets;
 pub(crate) use input::command_for;
 pub(crate) use pacing::{FrameEnd, FramePacer};
 pub(crate) use screen::{FrameOutput, Screen};
+pub(crate) use thumbnails::picture_image;

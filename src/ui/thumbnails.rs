@@ -1,5 +1,6 @@
 //! Uploads thumbnails to egui as textures.
 
+use crate::film::Picture;
 use crate::render::{Palette, Thumbnail, state_colours};
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions, Ui};
 use std::sync::Arc;
@@ -21,6 +22,10 @@ pub(super) fn upload(
     let options =
         TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
     ctx.load_texture("thumbnail", ColorImage::new(thumbnail.size, pixels), options)
+}
+
+pub(crate) fn picture_image(Picture { pixels, rgba }: &Picture) -> ColorImage {
+    ColorImage::from_rgba_premultiplied([pixels.width as usize, pixels.height as usize], rgba)
 }
 
 /// The textures of the previews that the viewer still holds.

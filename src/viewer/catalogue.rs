@@ -6,7 +6,7 @@ use super::pointer::Tool;
 use crate::life::geometry::CellPos;
 use crate::life::pattern::Transform;
 use crate::render::{PALETTES, View};
-use crate::session::{PRESETS, Speed};
+use crate::session::{PRESETS, PasteMode, Speed};
 use crate::tour::{TourEdit, tours};
 
 /// An arrow key pans by this share of the window.
@@ -62,13 +62,25 @@ impl Command {
                 )
                 .with(commands![Undo, Redo, FindSpreadingFlip, EndButterfly]),
             Topic::new("Selection")
-                .with(commands![SelectAll, Deselect, Copy, Cut, Paste, Clear, FillAtRandom])
+                .with(commands![
+                    SelectAll,
+                    Deselect,
+                    Copy,
+                    Cut,
+                    Paste,
+                    Clear,
+                    ClearOutside,
+                    Invert,
+                    FillAtRandom,
+                    Advance
+                ])
+                .with([PasteMode::Or, PasteMode::Xor, PasteMode::Replace].map(SetPasteMode))
                 .with(Transform::ALL.map(Transform))
                 .with(compass.map(|[x, y]| Nudge(CellPos::new(x.into(), y.into())))),
             Topic::new("Boards and files")
                 .with([NewSoup, NewBlank, Metafy])
                 .with_panels([Panel::NewBoard, Panel::Library, Panel::Open])
-                .with([Save])
+                .with(commands![OpenClipboard, Save, CopyForForum, CopyPicture])
                 .with_panels([Panel::Save, Panel::Export, Panel::ExportGraph])
                 .with([Toggle(Panel::Restore), Toggle(Panel::Details), Quit]),
             Topic::new("Views and colours")
@@ -140,6 +152,15 @@ impl Command {
             Clipboard(Cut) => ("Cut", "Cut as RLE", &["Ctrl+X"]),
             Clipboard(Paste) => ("Paste", "Paste any pattern", &["Ctrl+V"]),
             Selection(Clear) => ("Clear", "Clear the selection", &["Delete", "Ctrl+Backspace"]),
+            Selection(ClearOutside) => ("Clear outside", "Clear all but the selection", &["Ctrl+Delete"]),
+            Selection(Invert) => ("Invert", "Swap the selection's live and dead cells", &[]),
+            Selection(Advance) => ("Advance", "Step the selection or the paste alone", &["Shift+Space", "Ctrl+Space"]),
+            Selection(SetPasteMode(PasteMode::Or)) => ("OR", "A paste adds its cells", &[]),
+            Selection(SetPasteMode(PasteMode::Xor)) => ("XOR", "A paste flips the cells that it lands on", &[]),
+            Selection(SetPasteMode(PasteMode::Replace)) => ("Replace", "A paste clears its box first", &[]),
+            Clipboard(OpenClipboard) => ("Open the clipboard", "Open the clipboard as a new board", &["Ctrl+Shift+O"]),
+            Clipboard(CopyForForum) => ("Copy for a forum", "RLE with a LifeViewer script for this view", &[]),
+            Clipboard(CopyPicture) => ("Copy the picture", "Copy a picture of the board", &[]),
             Selection(FillAtRandom) => ("Random fill", "Fill the selection at random", &[]),
             Selection(Transform(Transform::Anticlockwise)) => ("Turn left", "Rotate anticlockwise", &["<"]),
             Selection(Transform(Transform::Clockwise)) => ("Turn right", "Rotate clockwise", &[">"]),
@@ -206,7 +227,7 @@ impl Command {
             Toggle(Panel::NewBoard) => ("New board", "Choose a size, a density and a rule", &[]),
             Toggle(Panel::Rules) => ("Rules", "Try other rules", &[]),
             Toggle(Panel::Census) => ("Census", "Name what grew", &["C"]),
-            Toggle(Panel::Details) => ("Details", "The pattern's description, the rule string and the rates", &[]),
+            Toggle(Panel::Details) => ("Details", "The board's name and comments, its rule and its rates", &[]),
             Toggle(Panel::Term) => ("Life Lexicon", "What a term means", &[]),
             Appearance(ShowTerm(_)) => ("Look it up", "Its entry in the Life Lexicon", &[]),
             Settings(ToggleCallouts) => ("Label the parts", "Point at the parts of a showpiece", &[]),

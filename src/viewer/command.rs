@@ -18,8 +18,10 @@ use crate::analysis::census::ObjectKind;
 use crate::analysis::experiment::KindTotal;
 use crate::io::collection::Term;
 use crate::life::geometry::{CellPos, CellRect};
+use crate::life::pattern::Notes;
 use crate::life::rule::Rule;
 use crate::life::soup::SoupSpec;
+use crate::render::camera::Pixels;
 use crate::session::{Preset, Variant};
 use crate::tour::{BuiltInTour, TourEdit};
 use std::path::PathBuf;
@@ -49,6 +51,8 @@ pub(crate) enum Command {
     Experiment(ExperimentCommand),
     Tour(TourCommand),
     Preview(PreviewRequest),
+    /// Draws a small picture of what an export of this size would begin with.
+    PreviewExport(Pixels),
     Toggle(Panel),
     /// Removes the notice with this index.
     Dismiss(usize),
@@ -93,6 +97,11 @@ pub(crate) enum ClipboardCommand {
     Cut,
     /// Asks the window for the clipboard's text, which comes back as a `Stamp`.
     Paste,
+    /// Asks the window for the clipboard's text, and opens it as a new board.
+    OpenClipboard,
+    /// Copies the selection, or else the board, with a LifeViewer script for the present view.
+    CopyForForum,
+    CopyPicture,
     /// Reads a pattern, which then follows the pointer until a click places it.
     Stamp(Source),
     CancelPaste,
@@ -110,6 +119,7 @@ pub(crate) enum BoardCommand {
     /// Turns the selection, or else the board, into metapixels.
     Metafy,
     SetRule(Rule),
+    SetNotes(Notes),
     /// Opens the board's file again, with the markings of its History or Super rule.
     ShowMarkings,
     DeclineMarkings,
@@ -202,7 +212,10 @@ impl Command {
         use PointerCommand::{Leave, Move, Release};
         matches!(
             self,
-            Self::Pointer(Move(_) | Release | Leave) | Self::Preview(_) | Self::Dismiss(_)
+            Self::Pointer(Move(_) | Release | Leave)
+                | Self::Preview(_)
+                | Self::PreviewExport(_)
+                | Self::Dismiss(_)
         )
     }
 }

@@ -14,6 +14,7 @@ impl Viewer {
         Some(match command {
             Pointer(UseTool(tool)) => self.pointer.tool == *tool,
             Pointer(UseState(state)) => self.pointer.state(&board.status.rule) == *state,
+            Selection(SetPasteMode(mode)) => self.selection.paste_mode == *mode,
             Appearance(SetView(view)) => appearance.view == *view,
             Appearance(SetPalette(palette)) => self.palette() == *palette,
             Appearance(ToggleAutoExposure) => appearance.metering.is_automatic,
@@ -44,8 +45,10 @@ impl Viewer {
             Playback(SetSpeed(Speed::EverFaster)) => status.can_leap,
             Playback(Undo) => status.can_undo,
             Playback(Redo) => status.can_redo,
-            Selection(Deselect | Clear | FillAtRandom | Nudge(_)) => has_selection,
-            Selection(Transform(_)) => has_selection || self.selection.paste.is_some(),
+            Selection(Deselect | Clear | ClearOutside | Invert | FillAtRandom | Nudge(_)) => {
+                has_selection
+            }
+            Selection(Transform(_) | Advance) => has_selection || self.selection.paste.is_some(),
             Clipboard(Copy | Cut) => has_selection,
             Appearance(ToggleMarks) => {
                 matches!(status.rule.kind(), RuleKind::Block(_)) && status.compared.is_empty()
@@ -69,7 +72,7 @@ impl Viewer {
 
     pub fn board_name(&self) -> String {
         let status = &self.board.status;
-        let name = status.origin.name().or_else(|| self.documents.own_files.name(status));
+        let name = status.name().or_else(|| self.documents.own_files.name(status));
         let tour_title = || self.tour.as_ref().map(|player| player.tour.title.clone());
         name.or_else(tour_title).unwrap_or_else(|| "Untitled".into())
     }

@@ -2,7 +2,11 @@
 
 use super::own_files::OwnFiles;
 use super::tasks::{Latest, Queue};
-use crate::render::camera::Pixels;
+use crate::film::Picture;
+use crate::render::camera::{Camera, Pixels};
+use crate::render::export::ExportFormat;
+use crate::render::{Palette, View};
+use crate::session::EditVersion;
 use crate::tour::Tour;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,6 +18,29 @@ pub(crate) struct ExportRequest {
     pub frames: u64,
     /// Frames are this many generations apart.
     pub every: u64,
+    pub frame_rate: u32,
+}
+
+impl ExportRequest {
+    /// Plans a film that lasts `seconds`, at about `rate` generations a second. Its frames are a whole
+    /// number of generations apart, so that motion is even, and the frame rate makes up the difference.
+    pub fn timed(pixels: Pixels, format: ExportFormat, seconds: f64, rate: f64) -> Self {
+        let every = (rate / f64::from(format.default_frame_rate())).ceil().max(1.0);
+        let frame_rate = (rate / every).round().max(1.0);
+        let frames = (seconds * frame_rate).round().max(1.0) as u64;
+        Self { pixels, frames, every: every as u64, frame_rate: frame_rate as u32 }
+    }
+}
+
+/// All that decides how the preview of an export looks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct PreviewKey {
+    pub pixels: Pixels,
+    pub camera: Camera,
+    pub look: (View, &'static Palette, bool),
+    pub edit_version: EditVersion,
+    /// A running board has none, because its preview is not renewed for each generation.
+    pub generation: Option<u64>,
 }
 
 /// What is to be done with a file that the user chooses.
@@ -53,6 +80,9 @@ pub(crate) struct Documents {
     pub lacks_dialog: bool,
     /// The id of the last origin whose markings the user did not want to see.
     pub declined_markings: Option<u64>,
+    pub export_preview: Option<Arc<Picture>>,
+    pub(super) previewed: Option<PreviewKey>,
+    pub(super) is_previewing: bool,
     pub(super) reading: Latest,
     /// Saves are written one at a time, so that the later of two is the one that stays.
     pub(super) saves: Queue,

@@ -13,15 +13,8 @@ const MAX_BOARDS: usize = 500;
 /// The state of the board that a file holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct BoardState {
-    origin: u64,
-    last_edit: Option<u64>,
+    version: EditVersion,
     generation: u64,
-}
-
-impl BoardState {
-    fn new(mark: EditVersion, generation: u64) -> Self {
-        Self { origin: mark.origin, last_edit: mark.last_edit, generation }
-    }
 }
 
 #[derive(Clone)]
@@ -40,17 +33,17 @@ impl OwnFiles {
         let Some(file) = file else { return origin };
         let origin = origin.read_from(Some(&file.path));
         let generation = origin.generation();
-        self.insert(file, BoardState { origin: origin.id, last_edit: None, generation });
+        self.insert(file, BoardState { version: EditVersion::unedited(&origin), generation });
         origin
     }
 
-    pub(super) fn note_saved(&self, file: OwnFile, mark: EditVersion, generation: u64) {
-        self.insert(file, BoardState::new(mark, generation));
+    pub(super) fn note_saved(&self, file: OwnFile, version: EditVersion, generation: u64) {
+        self.insert(file, BoardState { version, generation });
     }
 
     fn insert(&self, file: OwnFile, holds: BoardState) {
         let mut files = self.0.lock();
-        files.retain(|known| known.holds.origin != holds.origin);
+        files.retain(|known| known.holds.version.origin != holds.version.origin);
         if files.len() > MAX_BOARDS {
             files.remove(0);
         }
@@ -58,7 +51,7 @@ impl OwnFiles {
     }
 
     fn find(&self, origin: u64) -> Option<BoardFile> {
-        self.0.lock().iter().find(|known| known.holds.origin == origin).cloned()
+        self.0.lock().iter().find(|known| known.holds.version.origin == origin).cloned()
     }
 
     /// Returns the file of the board whose origin has this id.
@@ -82,8 +75,11 @@ impl OwnFiles {
     /// Says whether the board differs from its file, or has edits and no file.
     pub(super) fn has_changed(&self, status: &Status) -> bool {
         match self.find(status.origin.id) {
-            Some(known) => known.holds != BoardState::new(status.edit_version, status.generation),
-            None => status.edit_version.last_edit.is_some(),
+            Some(known) => {
+                known.holds
+                    != BoardState { version: status.edit_version, generation: status.generation }
+            }
+            None => status.edit_version.is_edited(),
         }
     }
 }

@@ -151,6 +151,11 @@ impl Playback {
         }
     }
 
+    /// Returns the generations a second that a film or a script needs to keep up with the board.
+    pub fn steady_rate(&self, status: &Status) -> f64 {
+        self.portable_speed(status).rate(status.generation - status.origin.generation(), f64::MAX)
+    }
+
     /// Returns the generations a second that are asked of the board.
     pub fn rate(&self, status: &Status) -> f64 {
         let age = status.generation - status.origin.generation();

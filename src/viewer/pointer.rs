@@ -18,6 +18,9 @@ const SPRAY_POINTS: f64 = 40.0;
 
 const MAX_SPRAY_CELLS: f64 = 4096.0;
 
+/// A line becomes level, upright or diagonal if its end is within this many points of that.
+const SNAP_POINTS: f64 = 6.0;
+
 /// One stroke may cover this many blocks of 64x64 cells, which bounds its time and its journal.
 const MAX_STROKE_BLOCKS: i64 = 120_000;
 
@@ -36,6 +39,8 @@ pub(crate) enum Tool {
 pub(crate) enum Button {
     /// This button uses the tool.
     Primary,
+    /// This is the primary button with Shift held, which makes a stroke a straight line.
+    Shifted,
     /// Any other button pans, whatever the tool.
     Other,
 }
@@ -53,10 +58,22 @@ pub(crate) enum PointerCommand {
 }
 
 enum Gesture {
-    Pan { point: Point },
-    Select { anchor: CellPos, has_moved: bool },
-    MoveSelection { from: CellPos },
+    Pan {
+        point: Point,
+    },
+    Select {
+        anchor: CellPos,
+        has_moved: bool,
+    },
+    MoveSelection {
+        from: CellPos,
+    },
     Stroke(Stroke),
+    /// The stroke has not begun. It will be drawn as far as `to` when the button is released.
+    Line {
+        stroke: Stroke,
+        to: CellPos,
+    },
 }
 
 struct Stroke {
@@ -93,6 +110,14 @@ impl Pointer {
         self.gesture.is_some()
     }
 
+    /// Returns the ends of the straight line that is being dragged out.
+    pub fn line(&self) -> Option<[CellPos; 2]> {
+        match &self.gesture {
+            Some(Gesture::Line { stroke, to }) => Some([stroke.last, *to]),
+            _ => None,
+        }
+    }
+
     pub(super) fn is_panning(&self) -> bool {
         matches!(self.gesture, Some(Gesture::Pan { .. }))
     }
@@ -119,14 +144,16 @@ impl Pointer {
                 self.position = Some(pixel);
                 self.drag(pixel, on).inspect_err(|_| self.gesture = None)?;
             }
-            PointerCommand::Release => {
-                if let Some(Gesture::MoveSelection { .. }) = self.gesture.take() {
+            PointerCommand::Release => match self.gesture.take() {
+                Some(Gesture::MoveSelection { .. }) => {
                     match std::mem::take(&mut on.selection.dragged_by) {
                         CellPos { x: 0, y: 0 } => on.selection.rect = None,
                         by => on.selection.shift(on.board, by)?,
                     }
                 }
-            }
+                Some(Gesture::Line { mut stroke, to }) => stroke.extend(on.board, to)?,
+                _ => {}
+            },
             PointerCommand::Leave => self.position = None,
             PointerCommand::UseTool(tool) => self.tool = tool,
             PointerCommand::UseState(state) => self.chosen_state = state,
@@ -149,7 +176,7 @@ impl Pointer {
     ) -> Result<Option<Gesture>> {
         let ToolContext { board, navigator, selection, brush_size } = on;
         let cell = navigator.cell_at(at);
-        let tool = if with == Button::Primary { self.tool } else { Tool::Pan };
+        let tool = if with == Button::Other { Tool::Pan } else { self.tool };
         Ok(match tool {
             Tool::Pan => Some(Gesture::Pan { point: navigator.point_at(at) }),
             Tool::Select if selection.contains(cell, board.status.grid) => {
@@ -174,6 +201,9 @@ impl Pointer {
                 let diameter = self.brush_diameter(brush_size, navigator);
                 let state = self.state(&board.status.rule);
                 let mut stroke = Stroke { last: cell, diameter, mode, state, blocks_spent: 0 };
+                if with == Button::Shifted {
+                    return Ok(Some(Gesture::Line { stroke, to: cell }));
+                }
                 stroke.extend(board, cell)?;
                 Some(Gesture::Stroke(stroke))
             }
@@ -189,6 +219,10 @@ impl Pointer {
                 on.selection.span(*anchor, cell, on.board.status.grid);
             }
             Some(Gesture::MoveSelection { from }) => on.selection.dragged_by = cell - *from,
+            Some(Gesture::Line { stroke, to }) => {
+                let cells = SNAP_POINTS * on.navigator.pixel_ratio / on.navigator.camera.zoom;
+                *to = stroke.last + snapped(cell - stroke.last, cells as i64);
+            }
             Some(Gesture::Stroke(stroke)) => {
                 // A wide brush that has barely moved would redo nearly all of its work.
                 let moved = cell - stroke.last;
@@ -200,6 +234,19 @@ impl Pointer {
         }
         Ok(())
     }
+}
+
+/// Returns the nearest of the eight directions to `reach` if that is within `cells` of it.
+fn snapped(reach: CellPos, cells: i64) -> CellPos {
+    let CellPos { x, y } = reach;
+    let diagonal = x.abs().max(y.abs());
+    let straight = [
+        CellPos::new(x, 0),
+        CellPos::new(0, y),
+        CellPos::new(x.signum() * diagonal, y.signum() * diagonal),
+    ];
+    let distance = |end: &CellPos| (end.x - x).abs() + (end.y - y).abs();
+    straight.into_iter().min_by_key(distance).filter(|end| distance(end) <= cells).unwrap_or(reach)
 }
 
 impl Stroke {

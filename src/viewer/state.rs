@@ -25,6 +25,7 @@ use super::tuner::Tuner;
 use super::unsaved::Unsaved;
 use crate::annotation::Annotations;
 use crate::engine::{BoardError, Context};
+use crate::film::Picture;
 use crate::io::folders::Folders;
 use crate::life::geometry::CellRect;
 use crate::life::rule::Rule;
@@ -38,7 +39,9 @@ use std::collections::VecDeque;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum WindowRequest {
     Copy(String),
+    CopyPicture(Picture),
     Paste,
+    OpenClipboard,
     Fullscreen(bool),
     Quit,
 }

@@ -41,7 +41,7 @@ impl JournalQueue {
     pub fn push(&mut self, mut journal: Journal) {
         let version = *self.latest.insert(journal.version());
         let is_outdated = |older: &mut Journal| {
-            older.version().last_edit.is_none() || older.version().origin == version.origin
+            !older.version().is_edited() || older.version().origin == version.origin
         };
         for older in self.waiting.extract_if(.., is_outdated) {
             // A shortcut can be stored only with its own generation.
@@ -111,7 +111,7 @@ impl AutosaveQueue for JournalQueue {
             let origin = &journal.point.timeline.origin;
             if Some(journal.version()) == self.saved {
                 self.discard(origin.id, lock);
-            } else if journal.version().last_edit.is_none() {
+            } else if !journal.version().is_edited() {
                 if origin.memory_bytes() >= LARGE_ORIGIN_BYTES
                     && let Err(error) = self.open_for(origin, lock, optional_work)
                 {

@@ -38,7 +38,7 @@ impl JournalRecorder {
     pub fn after_request(&mut self, session: &mut Session, event: Option<AutosaveEvent>) {
         let Some(autosave) = &self.autosave else { return };
         let version = session.main.timeline().version();
-        let is_edited = version.last_edit.is_some();
+        let is_edited = version.is_edited();
         let is_last = is_edited && matches!(event, Some(AutosaveEvent::Closing));
         if session.bookmarked != Some(version) && (is_last || self.last_sent != Some(version)) {
             let is_long_run = is_edited && session.running_time() - self.last_shortcut > MAX_REPLAY;

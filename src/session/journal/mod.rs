@@ -74,12 +74,14 @@ struct Header {
     file_name: Option<String>,
 }
 
-/// A later line of a journal. Each entry first drops all but the first `after` edits.
+/// A later line of a journal. An entry with `after` first drops all but the first `after` edits.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum JournalEntry {
     /// `rules` holds the old rule and the new. Without it, a part with the flipped cells follows.
     Edit { after: usize, generation: u64, rules: Option<(String, String)> },
+    /// With `is_edited`, a part follows that holds the notes. Without it, they are the origin's again.
+    Notes { is_edited: bool },
     /// With `shortcut`, a part follows that holds the whole board after that many edits.
     Now { after: usize, generation: u64, shortcut: Option<usize> },
 }

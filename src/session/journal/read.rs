@@ -6,7 +6,7 @@ use crate::life::pattern::Pattern;
 use crate::life::rule::{Rule, split_suffix};
 use crate::life::soup::SoupSpec;
 use crate::session::origin::Origin;
-use crate::session::timeline::{Change, RecordedEdit, Shortcut, Timeline};
+use crate::session::timeline::{Change, EditedNotes, RecordedEdit, Shortcut, Timeline};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::fs::File;
@@ -91,9 +91,7 @@ impl Journal {
             });
             match outcome {
                 // This is the end of the file, or an entry that a crash left unfinished.
-                Err(error)
-                    if error.is::<CutShort>() && !journal.point.timeline.edits.is_empty() =>
-                {
+                Err(error) if error.is::<CutShort>() && journal.version().is_edited() => {
                     return Ok(journal);
                 }
                 outcome => outcome?,
@@ -107,17 +105,23 @@ impl Journal {
         input: &mut impl BufRead,
         options: &ReadOptions,
     ) -> Result<()> {
-        let (JournalEntry::Edit { after, generation, .. }
-        | JournalEntry::Now { after, generation, .. }) = entry;
         let timeline = &mut self.point.timeline;
-        ensure!(
-            after <= timeline.edits.len() && generation >= timeline.origin.generation(),
-            DISAGREE
-        );
-        let last_edited = timeline.edits[..after].last().map_or(0, |edit| edit.generation);
+        // This checks an entry, and returns the generation of the last edit that it keeps.
+        let last_edited = |after: usize, generation: u64| -> Result<u64> {
+            let kept = timeline.edits.get(..after).context(DISAGREE)?;
+            ensure!(generation >= timeline.origin.generation(), DISAGREE);
+            Ok(kept.last().map_or(0, |edit| edit.generation))
+        };
         match entry {
-            JournalEntry::Edit { rules, .. } => {
-                ensure!(generation >= last_edited, "its edits are out of order");
+            JournalEntry::Notes { is_edited } => {
+                let part = is_edited.then(|| read_part(input, options)).transpose()?;
+                timeline.edited_notes = part.map(|part| EditedNotes::new(part.notes));
+            }
+            JournalEntry::Edit { after, generation, rules } => {
+                ensure!(
+                    generation >= last_edited(after, generation)?,
+                    "its edits are out of order"
+                );
                 let change = match rules {
                     Some((from, to)) => Change::Rule {
                         from: Rule::from_stored_text(&from)?,
@@ -126,8 +130,10 @@ impl Journal {
                     None => Change::Flip(read_part(input, options)?.cells),
                 };
                 timeline.branch(after, RecordedEdit::new(generation, change));
+                self.point.generation = generation;
             }
-            JournalEntry::Now { shortcut, .. } => {
+            JournalEntry::Now { after, generation, shortcut } => {
+                let last_edited = last_edited(after, generation)?;
                 if let Some(applied) = shortcut {
                     let pattern = read_part(input, options)?;
                     ensure!(pattern.generation == generation && applied <= after, DISAGREE);
@@ -136,9 +142,9 @@ impl Journal {
                 }
                 timeline.edits.truncate(after);
                 timeline.furthest = generation.max(last_edited);
+                self.point.generation = generation;
             }
         }
-        self.point.generation = generation;
         Ok(())
     }
 }

@@ -38,6 +38,6 @@ impl JournalSummary {
             Change::Rule { to, .. } => to.clone(),
             Change::Flip(_) => rule,
         });
-        Ok(Self { name: origin.name(), generation: point.generation, preview, rule })
+        Ok(Self { name: point.timeline.name(), generation: point.generation, preview, rule })
     }
 }

@@ -12,6 +12,7 @@ use std::io::{self, Write};
 pub(in crate::session) struct JournalWriter {
     /// These are the ids of the edits that the file holds so far.
     edits: Vec<u64>,
+    edited_notes: Option<u64>,
 }
 
 impl JournalWriter {
@@ -29,7 +30,7 @@ impl JournalWriter {
         if let Start::Pattern(pattern) = &origin.start {
             write_part(pattern, output, progress)?;
         }
-        Ok(Self { edits: Vec::new() })
+        Ok(Self { edits: Vec::new(), edited_notes: None })
     }
 
     /// Appends what is new in `journal`, which must have the origin that the file began with.
@@ -52,6 +53,18 @@ impl JournalWriter {
             }
         }
         self.edits = edits.iter().map(|edit| edit.id).collect();
+        if self.edited_notes != journal.version().edited_notes {
+            let edited = &journal.point.timeline.edited_notes;
+            write_line(&JournalEntry::Notes { is_edited: edited.is_some() }, output)?;
+            if let Some(edited) = edited {
+                write_part(
+                    &Pattern { notes: edited.notes.clone(), ..Pattern::default() },
+                    output,
+                    &progress,
+                )?;
+            }
+            self.edited_notes = journal.version().edited_notes;
+        }
         let after = edits.len();
         let generation = journal.point.generation;
         let shortcut = journal.shortcut.as_ref().map(|shortcut| shortcut.state.applied);

@@ -3,7 +3,7 @@
 use super::selection::Selected;
 use crate::engine::{BoardError, Counts, EngineKind};
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::Cells;
+use crate::life::pattern::{Cells, Notes};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::{FitBounds, Split};
@@ -11,7 +11,7 @@ use crate::session::graph::PopulationGraph;
 use crate::session::origin::Origin;
 use crate::session::rewindable::RewindableBoard;
 use crate::session::state::Session;
-use crate::session::timeline::EditVersion;
+use crate::session::timeline::{EditVersion, EditedNotes};
 use crate::session::undo_stack::UndoDirection;
 use std::sync::Arc;
 
@@ -46,6 +46,7 @@ pub(crate) struct Status {
     pub can_leap: bool,
     pub subject: FitBounds,
     pub origin: Arc<Origin>,
+    edited_notes: Option<Arc<EditedNotes>>,
     pub graph: PopulationGraph,
     pub compared: Vec<ComparedStatus>,
     pub epoch: u64,
@@ -84,6 +85,7 @@ impl Status {
             can_leap: false,
             subject: FitBounds::NOTHING,
             origin: session.origin().clone(),
+            edited_notes: None,
             graph: PopulationGraph::default(),
             compared: Vec::new(),
             epoch: 0,
@@ -105,6 +107,14 @@ impl Status {
         status.count_compared(session, true)?;
         status.refresh(session);
         Ok(status)
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.origin.name_after(self.edited_notes.as_deref())
+    }
+
+    pub fn notes(&self) -> Notes {
+        self.origin.notes_after(self.edited_notes.as_deref())
     }
 
     pub fn split(&self) -> Split {
@@ -154,6 +164,7 @@ impl Status {
         self.furthest = main.timeline().furthest;
         self.can_undo = main.history.undo.peek(UndoDirection::Undo).is_some();
         self.can_redo = main.history.undo.peek(UndoDirection::Redo).is_some();
+        self.edited_notes = main.timeline().edited_notes.clone();
         self.is_lost = main.is_lost();
         if self.is_lost {
             self.origin = session.origin().clone();

@@ -48,7 +48,9 @@ fn file_menu(ui: &mut Ui, frame: &mut Frame<'_>) {
         let panels =
             [Panel::Save, Panel::Export, Panel::ExportGraph, Panel::FilmTour, Panel::Restore];
         let commands = commands![Toggle(Panel::Open), Save].into_iter().chain(panels.map(Toggle));
-        for command in commands.chain(commands![AddStop, Present]) {
+        for command in
+            commands.chain(commands![AddStop, Present, OpenClipboard, CopyForForum, CopyPicture])
+        {
             Action::from(command).show_in_menu(ui, frame);
         }
     });

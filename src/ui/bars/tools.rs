@@ -3,6 +3,7 @@
 use crate::life::numbers::grouped;
 use crate::life::pattern::Transform;
 use crate::render::state_colours;
+use crate::session::PasteMode;
 use crate::ui::action::{Action, ICON_BUTTON};
 use crate::ui::frame::Frame;
 use crate::ui::layout::MARGIN;
@@ -34,8 +35,15 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let offset = strip.right_top().to_vec2() + vec2(6.0, 0.0);
     let options = |name: &'static str| Card::new(name, Align2::LEFT_TOP, offset).padded(8);
     if viewer.selection.paste.is_some() {
-        options("paste")
-            .show(ctx, |ui| icons(ui, frame, Transform::ALL.map(SelectionCommand::Transform)));
+        options("paste").show(ctx, |ui| {
+            widgets::section(ui, "Paste");
+            ui.horizontal(|ui| {
+                for mode in [PasteMode::Or, PasteMode::Xor, PasteMode::Replace] {
+                    Action::from(SelectionCommand::SetPasteMode(mode)).show(ui, frame);
+                }
+            });
+            turns(ui, frame);
+        });
     } else if matches!(viewer.pointer.tool, Tool::Draw | Tool::Spray) {
         options("brush").show(ctx, |ui| {
             ui.spacing_mut().slider_width = 90.0;
@@ -54,12 +62,18 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
                     ClipboardCommand::Copy,
                     ClipboardCommand::Cut,
                     SelectionCommand::Clear,
+                    SelectionCommand::ClearOutside,
                     SelectionCommand::FillAtRandom
                 ],
             );
-            icons(ui, frame, Transform::ALL.map(SelectionCommand::Transform));
+            turns(ui, frame);
         });
     }
+}
+
+fn turns(ui: &mut Ui, frame: &mut Frame<'_>) {
+    let turns = Transform::ALL.map(SelectionCommand::Transform);
+    icons(ui, frame, turns.into_iter().chain([SelectionCommand::Advance]));
 }
 
 /// Shows a colour swatch for each state that can be drawn, if there is more than one.
@@ -98,8 +112,10 @@ fn swatches(ui: &mut Ui, frame: &mut Frame<'_>) {
     }
 }
 
-fn icons(ui: &mut Ui, frame: &mut Frame<'_>, commands: [impl Into<Command>; 4]) {
-    ui.horizontal(|ui| commands.map(|command| Action::from(command).show_icon(ui, frame)));
+fn icons(ui: &mut Ui, frame: &mut Frame<'_>, commands: impl IntoIterator<Item: Into<Command>>) {
+    ui.horizontal(|ui| {
+        commands.into_iter().for_each(|command| Action::from(command).show_icon(ui, frame))
+    });
 }
 
 fn selection_text(viewer: &Viewer) -> Option<String> {

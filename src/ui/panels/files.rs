@@ -1,14 +1,13 @@
 //! The panel for choosing a file to open, save or export. It needs no system dialog, which Linux
 //! may lack.
 
+use super::export::ExportOptions;
 use crate::io::files::{self, collections::has_pattern_extension};
-use crate::render::camera::Pixels;
-use crate::render::export::MAX_PICTURE_SIDE;
 use crate::tour::{BuiltInTour, Tour, is_tour_file, tours};
 use crate::ui::frame::Frame;
 use crate::ui::widgets::{self, section};
-use crate::viewer::{ExportRequest, FileCommand, FilePurpose, Panel, Viewer};
-use egui::{DragValue, Ui};
+use crate::viewer::{FileCommand, FilePurpose, Panel, Viewer};
+use egui::Ui;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -34,7 +33,7 @@ pub(super) struct FilePanel {
     overwrite_problem: Option<String>,
     /// An existing file that the user was warned about, and that the next click replaces.
     to_replace: Option<PathBuf>,
-    export: Option<ExportRequest>,
+    export: ExportOptions,
     /// The tour to film.
     tour: Arc<Tour>,
     /// The reason that the tour which was last picked could not be loaded.
@@ -52,8 +51,15 @@ impl FilePanel {
         if panel == Panel::FilmTour {
             self.choose_tour(ui, frame.viewer);
         }
-        if matches!(panel, Panel::Export | Panel::FilmTour) {
-            self.export_options(ui, frame.viewer.navigator.window, panel);
+        if panel == Panel::Export {
+            self.export.show_preview(ui, frame);
+        }
+        let is_export = matches!(panel, Panel::Export | Panel::FilmTour);
+        if is_export {
+            self.export.show_format(ui, frame.viewer, &mut self.name, panel == Panel::FilmTour);
+        }
+        if panel == Panel::Export {
+            self.export.show_timing(ui, &self.name);
         }
         if let Some(overwrite_problem) = &self.overwrite_problem {
             widgets::warning(ui, &format!("Choose another name, because {overwrite_problem}."));
@@ -61,16 +67,16 @@ impl FilePanel {
         let folder = egui::RichText::new(self.folder.to_string_lossy()).weak();
         ui.add(egui::Label::new(folder).truncate());
         let field = widgets::autofocus_field(ui, frame, &mut self.name, "File name or path");
-        ui.weak(match panel {
-            Panel::Save => ".rle, .cells, .lif or .mc, with .gz if you like; .teem for huge boards",
-            Panel::Export => ".png, .gif or .mp4",
-            Panel::SaveTour => ".toml, with every board and rule inside",
-            Panel::ExportGraph => ".csv, with the generations that the graph has sampled",
-            Panel::FilmTour => ".gif or .mp4",
-            _ if frame.viewer.documents.takes_drops => "Or drop a file on the window.",
-            _ => "RLE, macrocell, plain text, a list of coordinates, and more",
-        });
-        let typed = self.typed(panel);
+        if !is_export {
+            ui.weak(match panel {
+                Panel::Save => ".rle, .cells, .lif, .mc or .npy; .teem for huge boards",
+                Panel::SaveTour => ".toml, with every board and rule inside",
+                Panel::ExportGraph => ".csv, with the generations that the graph has sampled",
+                _ if frame.viewer.documents.takes_drops => "Or drop a file on the window.",
+                _ => "RLE, macrocell, plain text, a list of coordinates, and more",
+            });
+        }
+        let typed = self.typed(frame.viewer, panel);
         let is_replacing = self.to_replace.as_ref() == Some(&typed);
         let verb = match panel {
             _ if is_replacing => "Replace that file",
@@ -82,7 +88,10 @@ impl FilePanel {
         ui.horizontal(|ui| {
             is_confirmed |= ui.add(egui::Button::new(verb).selected(true)).clicked();
             if ui.button("System dialog").clicked() {
-                frame.send(FileCommand::ShowDialog(self.purpose(panel), typed.clone()));
+                frame.send(FileCommand::ShowDialog(
+                    self.purpose(frame.viewer, panel),
+                    typed.clone(),
+                ));
             }
         });
         if is_confirmed {
@@ -100,7 +109,9 @@ impl FilePanel {
             let text = "This system has no file dialog. It needs a desktop portal, or zenity.";
             widgets::warning(ui, text);
         }
-        self.list(ui, frame, panel);
+        if !is_export {
+            self.list(ui, frame, panel);
+        }
     }
 
     /// Suggests a folder and a name. A name that was just refused is kept, for the user to correct.
@@ -113,9 +124,10 @@ impl FilePanel {
             _ => None,
         };
         let is_again = self.shown_for.replace(panel) == Some(panel);
-        if is_again && viewer.documents.failed_path == Some(self.typed(panel)) {
+        if is_again && viewer.documents.failed_path == Some(self.typed(viewer, panel)) {
             return;
         }
+        self.export.set_up(viewer);
         let own = match panel {
             Panel::SaveTour | Panel::FilmTour => viewer.own_tour.file().map(|file| file.path),
             _ => viewer.documents.own_files.path(&viewer.board.status),
@@ -156,8 +168,8 @@ impl FilePanel {
         };
     }
 
-    fn typed(&self, panel: Panel) -> PathBuf {
-        self.purpose(panel).complete(self.folder.join(typed_path(&self.name)))
+    fn typed(&self, viewer: &Viewer, panel: Panel) -> PathBuf {
+        self.purpose(viewer, panel).complete(self.folder.join(typed_path(&self.name)))
     }
 
     fn choose_tour(&mut self, ui: &mut Ui, viewer: &Viewer) {
@@ -177,47 +189,24 @@ impl FilePanel {
         }
     }
 
-    fn export_options(&mut self, ui: &mut Ui, pixels: Pixels, panel: Panel) {
-        let request = self.export.get_or_insert(ExportRequest { pixels, frames: 100, every: 1 });
-        ui.horizontal(|ui| {
-            ui.weak("Pixels");
-            let field = |side| DragValue::new(side).range(1..=MAX_PICTURE_SIDE);
-            widgets::named(ui.add(field(&mut request.pixels.width)), "Width");
-            ui.weak("by");
-            widgets::named(ui.add(field(&mut request.pixels.height)), "Height");
-        });
-        if panel == Panel::FilmTour {
-            return;
-        }
-        ui.horizontal(|ui| {
-            ui.weak("Film");
-            let unit = if request.frames == 1 { " frame" } else { " frames" };
-            let frames = DragValue::new(&mut request.frames).range(1..=1_000_000);
-            widgets::named(ui.add(frames.suffix(unit)), "Frames");
-            let unit = if request.every == 1 { " generation apart" } else { " generations apart" };
-            let every = DragValue::new(&mut request.every).range(1..=1_000_000).suffix(unit);
-            widgets::named(ui.add(every), "Generations between frames");
-        });
-    }
-
     fn enter(&mut self, folder: PathBuf) {
         self.folder = dunce::canonicalize(&folder).unwrap_or(folder);
         self.entries = None;
     }
 
-    fn purpose(&self, panel: Panel) -> FilePurpose {
-        match (panel, self.export) {
-            (Panel::Export, Some(request)) => FilePurpose::Export(request),
-            (Panel::FilmTour, Some(it)) => FilePurpose::FilmTour(self.tour.clone(), it.pixels),
-            (Panel::Save, _) => FilePurpose::Save,
-            (Panel::ExportGraph, _) => FilePurpose::Graph,
-            (Panel::SaveTour, _) => FilePurpose::SaveTour,
+    fn purpose(&self, viewer: &Viewer, panel: Panel) -> FilePurpose {
+        match panel {
+            Panel::Export => FilePurpose::Export(self.export.request(viewer, &self.name)),
+            Panel::FilmTour => FilePurpose::FilmTour(self.tour.clone(), self.export.pixels(viewer)),
+            Panel::Save => FilePurpose::Save,
+            Panel::ExportGraph => FilePurpose::Graph,
+            Panel::SaveTour => FilePurpose::SaveTour,
             _ => FilePurpose::Open,
         }
     }
 
     fn choose(&self, frame: &mut Frame<'_>, panel: Panel, path: PathBuf) {
-        frame.send(FileCommand::UseFile(self.purpose(panel), path));
+        frame.send(FileCommand::UseFile(self.purpose(frame.viewer, panel), path));
     }
 
     fn list(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, panel: Panel) {

@@ -3,6 +3,7 @@
 mod census;
 mod compare;
 mod details;
+mod export;
 mod files;
 mod help;
 mod library;
@@ -46,6 +47,7 @@ pub(super) const fn width_of(panel: Panel) -> f32 {
 #[derive(Default)]
 pub(super) struct Panels {
     census: census::CensusPanel,
+    notes: Option<details::NotesDraft>,
     files: files::FilePanel,
     library: library::Library,
     new_board: new_board::NewBoardPanel,
@@ -94,7 +96,7 @@ impl Panels {
                 Compare => self.compare.show(ui, frame),
                 RuleGallery => self.rule_gallery.show(ui, frame),
                 Sweep => self.sweep.show(ui, frame),
-                Details => details::show(ui, frame),
+                Details => details::show(ui, frame, &mut self.notes),
                 Look => look::show(ui, frame),
                 Open | Save | Export | ExportGraph | SaveTour | FilmTour => {
                     self.files.show(ui, frame, panel)

@@ -30,6 +30,7 @@ pub(super) fn execute(viewer: &mut Viewer, command: BoardCommand) -> Result<()> 
         Create(board, seed, rule) => create(viewer, board, seed, rule)?,
         StartPreset(preset) => start_preset(viewer, preset)?,
         Metafy => metafy(viewer),
+        SetNotes(notes) => viewer.board.edit(BoardEdit::SetNotes(notes))?,
         SetRule(rule) => viewer.board.edit(BoardEdit::SetRule(rule))?,
         ShowMarkings => show_markings(viewer),
         DeclineMarkings => viewer.documents.declined_markings = Some(status.origin.id),

@@ -1,10 +1,13 @@
 //! Copying, cutting and pasting.
 
+use super::exports;
 use crate::io::format::{Loaded, ReadOptions};
 use crate::life::geometry::Grid;
+use crate::life::progress::Progress;
 use crate::life::rule::Family;
-use crate::render::camera::PixelPos;
-use crate::session::{BoardEdit, CopyText, SessionAction};
+use crate::render::camera::{Camera, PixelPos};
+use crate::session::{BoardEdit, CopyPattern, Request, Session, SessionAction};
+use crate::tour::forum_post;
 use crate::viewer::command::ClipboardCommand;
 use crate::viewer::selection::PendingPaste;
 use crate::viewer::source::Source;
@@ -16,11 +19,10 @@ pub(super) fn execute(viewer: &mut Viewer, command: ClipboardCommand) -> Result<
     match command {
         ClipboardCommand::Copy => copy(viewer, false)?,
         ClipboardCommand::Cut => copy(viewer, true)?,
-        ClipboardCommand::Paste => {
-            // A paste goes through the runner's queue, so that it follows any copy that is in it.
-            let turn = viewer.board.ask(Activity::Housekeeping, SessionAction::Nothing);
-            viewer.on_success(turn, |viewer, ()| viewer.window_requests.push(WindowRequest::Paste));
-        }
+        ClipboardCommand::CopyForForum => copy_for_forum(viewer),
+        ClipboardCommand::CopyPicture => exports::copy_picture(viewer),
+        ClipboardCommand::Paste => read_clipboard(viewer, WindowRequest::Paste),
+        ClipboardCommand::OpenClipboard => read_clipboard(viewer, WindowRequest::OpenClipboard),
         ClipboardCommand::Stamp(source) => stamp(viewer, source),
         ClipboardCommand::CancelPaste => viewer.selection.cancel_paste(),
         ClipboardCommand::DeclineRule => viewer.selection.pasted_rule = None,
@@ -33,9 +35,36 @@ fn copy(viewer: &mut Viewer, also_clear: bool) -> Result<()> {
     if also_clear {
         viewer.board.check_editable()?;
     }
-    let task = viewer.board.ask(Activity::Editing, CopyText { rect, also_clear });
+    let copy = move |session: &mut Session, progress: &Progress| {
+        let text = CopyPattern(Some(rect)).run(session, progress)?.to_rle()?;
+        if also_clear {
+            BoardEdit::Clear(rect).run(session, progress)?;
+        }
+        Ok(text)
+    };
+    let task = viewer.board.ask(Activity::Editing, copy);
     viewer.on_success(task, |viewer, text| viewer.window_requests.push(WindowRequest::Copy(text)));
     Ok(())
+}
+
+fn copy_for_forum(viewer: &mut Viewer) {
+    let Viewer { navigator, playback, board, selection, .. } = &*viewer;
+    let Camera { centre, zoom } = navigator.destination();
+    let zoom = zoom / navigator.pixel_ratio;
+    let rate = playback.steady_rate(&board.status);
+    let is_running = playback.is_running;
+    let pattern = board.ask(Activity::Reading, CopyPattern(selection.rect));
+    let task = pattern.then(move |pattern, _| forum_post(pattern, centre, zoom, rate, is_running));
+    viewer.on_success(task, |viewer, text| {
+        viewer.window_requests.push(WindowRequest::Copy(text));
+        viewer.notices.inform("Copied the pattern, with a script for LifeViewer.");
+    });
+}
+
+/// The request goes through the runner's queue, so that it follows any copy that is in it.
+fn read_clipboard(viewer: &mut Viewer, request: WindowRequest) {
+    let turn = viewer.board.ask(Activity::Housekeeping, SessionAction::Nothing);
+    viewer.on_success(turn, |viewer, ()| viewer.window_requests.push(request));
 }
 
 fn stamp(viewer: &mut Viewer, source: Source) {
@@ -63,7 +92,8 @@ pub(super) fn place(viewer: &mut Viewer, pixel: PixelPos) -> Result<()> {
     viewer.board.check_editable()?;
     let Some(paste) = viewer.selection.paste.take() else { return Ok(()) };
     let at = paste.offset_at(viewer.navigator.cell_at(pixel), viewer.board.status.grid);
-    let edit = BoardEdit::Paste { cells: paste.cells.clone(), at };
+    let edit =
+        BoardEdit::Paste { cells: paste.cells.clone(), at, mode: viewer.selection.paste_mode };
     let task = viewer.board.ask(Activity::Editing, edit);
     viewer.on_result(task, |viewer, result| {
         if result.is_err() {

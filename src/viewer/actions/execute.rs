@@ -1,13 +1,13 @@
 //! Hands each command to the part or the action that owns it.
 
 use super::opening::{end_tour, hold_tour};
-use super::{boards, camera, census, clipboard, files, quitting, tours};
+use super::{boards, camera, census, clipboard, exports, files, quitting, tours};
 use crate::session::UndoDirection;
 use crate::tour::TourEdit;
 use crate::viewer::appearance::Panel;
 use crate::viewer::command::{Command, TourCommand};
 use crate::viewer::playback::PlaybackCommand;
-use crate::viewer::pointer::{Button, PointerCommand, Tool, ToolContext};
+use crate::viewer::pointer::{Button, PointerCommand, ToolContext};
 use crate::viewer::selection::SelectionCommand;
 use crate::viewer::state::{Viewer, WindowRequest};
 use anyhow::Result;
@@ -20,11 +20,13 @@ impl Viewer {
 }
 
 /// Executes the queued commands in order. Select all must see any stroke that is still on its way
-/// to the board, so it waits for that, and the commands after it wait too.
+/// to the board, and every command must see what an advance has made of the selection. So they wait
+/// for that, and the commands after them wait too.
 pub(super) fn execute_queued(viewer: &mut Viewer) {
     while let Some(command) = viewer.queued_commands.pop_front_if(|command| {
         let is_select_all = matches!(command, Command::Selection(SelectionCommand::SelectAll));
-        !(is_select_all && viewer.board.has_quick_edits())
+        !((is_select_all || viewer.selection.advancing.is_running())
+            && viewer.board.has_quick_edits())
     }) {
         if let Err(error) = dispatch(viewer, command) {
             viewer.notices.report(error);
@@ -56,7 +58,7 @@ fn dispatch(viewer: &mut Viewer, command: Command) -> Result<()> {
             playback.execute(command, board);
         }
         Command::Camera(command) => camera::execute(viewer, command),
-        Command::Pointer(PointerCommand::Press(Button::Primary, pixel))
+        Command::Pointer(PointerCommand::Press(Button::Primary | Button::Shifted, pixel))
             if selection.paste.is_some() =>
         {
             clipboard::place(viewer, pixel)?
@@ -65,13 +67,7 @@ fn dispatch(viewer: &mut Viewer, command: Command) -> Result<()> {
             let brush_size = settings.brush_size;
             pointer.execute(command, ToolContext { board, navigator, selection, brush_size })?;
         }
-        Command::Selection(command) => {
-            if let SelectionCommand::SelectAll = command {
-                pointer.tool = Tool::Select;
-            }
-            let state = pointer.state(&board.status.rule);
-            selection.execute(command, board, settings.new_board.density, state)?;
-        }
+        Command::Selection(command) => super::selection::execute(viewer, command)?,
         Command::Clipboard(command) => clipboard::execute(viewer, command)?,
         Command::Board(command) => boards::execute(viewer, command)?,
         Command::File(command) => files::execute(viewer, command)?,
@@ -81,6 +77,7 @@ fn dispatch(viewer: &mut Viewer, command: Command) -> Result<()> {
         Command::Experiment(command) => viewer.experiments.execute(command, board, tasks)?,
         Command::Tour(command) => tours::execute(viewer, command),
         Command::Preview(request) => viewer.previews.draw(request, tasks, board.runner.context()),
+        Command::PreviewExport(pixels) => exports::preview(viewer, pixels),
         Command::Toggle(panel) => toggle_panel(viewer, panel),
         Command::Dismiss(index) => viewer.notices.dismiss(index),
         Command::Answer(index) => {
@@ -119,6 +116,10 @@ fn toggle_panel(viewer: &mut Viewer, panel: Panel) {
     viewer.appearance.panel = (viewer.appearance.panel != Some(panel)).then_some(panel);
     viewer.census.visiting = None;
     match viewer.appearance.panel {
+        Some(Panel::Export) => {
+            viewer.documents.export_preview = None;
+            viewer.documents.previewed = None;
+        }
         Some(Panel::RuleGallery) => {
             viewer.experiments.gallery.show_neighbours(&viewer.board.status.rule)
         }

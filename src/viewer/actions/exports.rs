@@ -1,90 +1,154 @@
 //! Writes pictures, films and the population graph, in the background.
 
 use crate::annotation::Annotations;
-use crate::film::Film;
+use crate::film::{Film, Picture};
 use crate::io::disk::AtomicFile;
 use crate::io::printable::shown;
 use crate::life::progress::Progress;
 use crate::render::Scene;
 use crate::render::camera::{Camera, Pixels};
 use crate::render::export::ExportFormat;
-use crate::session::{Fork, PopulationGraph, Request, Session, SessionAction};
+use crate::session::{Fork, PopulationGraph, Session, SessionAction};
 use crate::tour::{Tour, TourFilm};
-use crate::viewer::documents::ExportRequest;
-use crate::viewer::state::Viewer;
+use crate::viewer::documents::{ExportRequest, PreviewKey};
+use crate::viewer::state::{Viewer, WindowRequest};
 use crate::viewer::tasks::{Activity, Pending};
 use anyhow::{Context as _, Result};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Films from the current generation on, and leaves the session at the last frame.
-struct Export {
-    path: PathBuf,
-    request: ExportRequest,
-    scene: Scene,
-    annotations: Annotations,
-}
+/// A preview fits in this many points.
+const PREVIEW_SIZE: [f64; 2] = [350.0, 200.0];
 
-impl Request for Export {
-    type Reply = ();
-
-    fn run(self, session: &mut Session, progress: &Progress) -> Result<()> {
-        let Self { path, request: ExportRequest { pixels, frames, every }, scene, annotations } =
-            self;
-        let first_generation = session.generation();
-        let span = frames.saturating_sub(1).saturating_mul(every);
-        let film = Film {
-            path,
-            first_generation,
-            last_generation: first_generation.saturating_add(span),
-            every,
-            frame_rate: None,
-            pixels,
-            scene,
-            last_camera: scene.camera,
-            annotations,
-        };
-        let result = film.record(session, progress);
-        session.pause_checkpoints(false);
-        Ok(result?)
-    }
-}
-
-/// Films what the window shows, at another size, on a copy of the board.
-pub(super) fn film_board(
-    viewer: &mut Viewer,
-    path: PathBuf,
-    mut request: ExportRequest,
-) -> Result<()> {
-    if medium_of(viewer, &path)? == ExportFormat::Png {
-        request.frames = 1;
-    }
+/// Returns what the window shows, as it looks in a picture of another size.
+fn look_at_size(viewer: &Viewer, pixels: Pixels) -> (Scene, Annotations) {
     let seen = viewer.scene();
-    let pixels = seen.split.pane_of(request.pixels);
+    let pixels = seen.split.pane_of(pixels);
     let scale = (f64::from(pixels.width) / f64::from(seen.pixels.width))
         .min(f64::from(pixels.height) / f64::from(seen.pixels.height));
     let camera = Camera { zoom: seen.camera.zoom * scale, ..seen.camera };
     let pixel_ratio = seen.pixel_ratio * scale;
     let scene = Scene { camera, pixels, pixel_ratio, fade_seconds: 0.0, is_moving: false, ..seen };
-    let annotations =
-        Annotations { is_presenting: true, shows_graph: true, ..viewer.annotations() };
-    let export = Export { path: path.clone(), request, scene, annotations };
-    // If there is no room for a copy, the task hands the export back.
-    let task = viewer.board.ask(Activity::Exporting, Fork).then(|fork, progress| match fork {
-        Some(mut fork) => export.run(&mut fork, progress).map(|()| None),
-        None => Ok(Some(export)),
+    (scene, Annotations { is_presenting: true, shows_graph: true, ..viewer.annotations() })
+}
+
+/// Runs `work`, which may move a session in time, on a copy of the board. If there is no room for a copy,
+/// it runs on the board itself, which is then put back.
+fn on_copy_of_board<T: Send + 'static>(
+    viewer: &mut Viewer,
+    activity: Activity,
+    work: impl FnOnce(&mut Session, &Progress) -> Result<T> + Send + 'static,
+    then: impl FnOnce(&mut Viewer, Result<T>) -> Result<()> + Send + 'static,
+) {
+    let task = viewer.board.ask(activity, Fork).then(|fork, progress| match fork {
+        Some(mut fork) => work(&mut fork, progress).map(ControlFlow::Break),
+        None => Ok(ControlFlow::Continue(work)),
     });
-    viewer.on_result(task, |viewer, result| {
-        let Ok(Some(export)) = result else { return announce(viewer, path, result.map(drop)) };
-        // The board itself is filmed, and then put back.
-        let task = viewer.board.ask(Activity::Exporting, export);
-        announce_when_done(viewer, path, task);
+    viewer.on_result(task, move |viewer, result| {
+        let work = match result {
+            Ok(ControlFlow::Continue(work)) => work,
+            Ok(ControlFlow::Break(value)) => return then(viewer, Ok(value)),
+            Err(error) => return then(viewer, Err(error)),
+        };
+        let task = viewer.board.ask(activity, |session: &mut Session, progress: &Progress| {
+            let result = work(session, progress);
+            session.pause_checkpoints(false);
+            result
+        });
+        viewer.on_result(task, then);
         viewer
             .board
             .order(Activity::Rewinding, SessionAction::Seek(viewer.board.status.generation));
         Ok(())
     });
+}
+
+/// Films what the window shows, from the current generation on.
+pub(super) fn film_board(viewer: &mut Viewer, path: PathBuf, request: ExportRequest) -> Result<()> {
+    let ExportRequest { pixels, frames, every, frame_rate } = request;
+    let frames = if medium_of(viewer, &path)? == ExportFormat::Png { 1 } else { frames };
+    let (scene, annotations) = look_at_size(viewer, pixels);
+    let target = path.clone();
+    let record = move |session: &mut Session, progress: &Progress| {
+        let first_generation = session.generation();
+        let span = frames.saturating_sub(1).saturating_mul(every);
+        let film = Film {
+            path: target,
+            first_generation,
+            last_generation: first_generation.saturating_add(span),
+            every,
+            frame_rate: Some(frame_rate),
+            pixels,
+            scene,
+            last_camera: scene.camera,
+            annotations,
+        };
+        Ok(film.record(session, progress)?)
+    };
+    on_copy_of_board(viewer, Activity::Exporting, record, |viewer, result| {
+        announce(viewer, path, result)
+    });
     Ok(())
+}
+
+fn take_picture(
+    viewer: &mut Viewer,
+    activity: Activity,
+    pixels: Pixels,
+    then: impl FnOnce(&mut Viewer, Result<Picture>) -> Result<()> + Send + 'static,
+) {
+    let (scene, annotations) = look_at_size(viewer, pixels);
+    let draw = move |session: &mut Session, progress: &Progress| {
+        Ok(Picture::of(session, pixels, scene, &annotations, progress)?)
+    };
+    on_copy_of_board(viewer, activity, draw, then);
+}
+
+pub(super) fn copy_picture(viewer: &mut Viewer) {
+    take_picture(viewer, Activity::Exporting, viewer.navigator.window, |viewer, picture| {
+        viewer.window_requests.push(WindowRequest::CopyPicture(picture?));
+        viewer.notices.inform("Copied the picture.");
+        Ok(())
+    });
+}
+
+impl Viewer {
+    fn preview_key(&self, pixels: Pixels) -> PreviewKey {
+        let status = &self.board.status;
+        PreviewKey {
+            pixels,
+            camera: self.navigator.camera,
+            look: (self.appearance.view, self.palette(), self.appearance.shows_marks),
+            edit_version: status.edit_version,
+            generation: (!self.playback.is_running).then_some(status.generation),
+        }
+    }
+
+    /// Says whether it is time to preview an export of this size. A preview costs a copy of the board, so
+    /// only one is drawn at a time, and none is renewed while the camera moves.
+    pub fn needs_export_preview(&self, pixels: Pixels) -> bool {
+        let key = self.preview_key(pixels);
+        let is_outdated = |last: PreviewKey| {
+            let camera = if self.scene().is_moving { last.camera } else { key.camera };
+            last != PreviewKey { camera, ..key }
+        };
+        !self.documents.is_previewing && self.documents.previewed.is_none_or(is_outdated)
+    }
+}
+
+pub(super) fn preview(viewer: &mut Viewer, pixels: Pixels) {
+    viewer.documents.previewed = Some(viewer.preview_key(pixels));
+    viewer.documents.is_previewing = true;
+    let [width, height] = [pixels.width, pixels.height].map(f64::from);
+    let scale =
+        (PREVIEW_SIZE[0] / width).min(PREVIEW_SIZE[1] / height) * viewer.navigator.pixel_ratio;
+    let [width, height] = [width, height].map(|side| (side * scale).round().max(2.0) as u32);
+    take_picture(viewer, Activity::Optional, Pixels::new(width, height), |viewer, picture| {
+        viewer.documents.is_previewing = false;
+        viewer.documents.export_preview = Some(picture?.into());
+        Ok(())
+    });
 }
 
 pub(super) fn film_tour(

@@ -26,7 +26,7 @@ pub(super) fn metafy(viewer: &mut Viewer) {
                 Some(rect) => ReadAround(rect).run(session, progress)?,
                 None => session.read_pattern(progress)?,
             };
-            pattern.notes.name = session.origin().name();
+            pattern.notes.name = session.name();
             Ok(pattern)
         });
     let task = read.then(move |pattern, _| collection::metafy(&pattern, selection, &options));

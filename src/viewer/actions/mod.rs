@@ -18,5 +18,6 @@ mod quitting;
 mod results;
 mod saving;
 mod scripts;
+mod selection;
 mod soups;
 mod tours;

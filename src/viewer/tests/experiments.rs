@@ -87,8 +87,10 @@ fn each_pane_shows_its_own_board_in_the_window_and_in_an_export() {
     viewer.perform(Compare([0.0, 0.3, 1.0, 0.6].map(Variant::Density).into()));
     commands![Reset, Present].into_iter().for_each(|command| viewer.perform(command));
     let shown = screen.capture(&mut viewer, pixels, 601.0).unwrap();
-    let (request, path) =
-        (ExportRequest { pixels, frames: 1, every: 1 }, folder.path().join("a.png"));
+    let (request, path) = (
+        ExportRequest { pixels, frames: 1, every: 1, frame_rate: 25 },
+        folder.path().join("a.png"),
+    );
     viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));
     for rgba in [shown, read_png(&path)] {
         let lit = [(20, 150), (600, 150), (20, 450), (600, 450)].map(|(x, y)| {

@@ -64,7 +64,8 @@ fn an_export_has_the_marks_that_the_window_shows() {
     let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
     viewer.show(&line(3), crate::Grid::PLANE);
     let (path, death) = (folder.path().join("a.png"), viewer.palette().death.bytes());
-    let request = ExportRequest { pixels: Pixels::new(2560, 1600), frames: 1, every: 1 };
+    let request =
+        ExportRequest { pixels: Pixels::new(2560, 1600), frames: 1, every: 1, frame_rate: 25 };
     let dying = [ToggleMarks, ToggleMarks].map(|command| {
         viewer.perform(command);
         viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));

@@ -353,7 +353,8 @@ fn an_export_films_the_future_and_puts_the_board_back() {
     let (mut viewer, folder) = (viewer(), tempfile::tempdir().unwrap());
     viewer.show(&gpu::named("glider", 0, 0), Grid::PLANE);
     let path = folder.path().join("film.gif");
-    let request = ExportRequest { pixels: Pixels::new(90, 50), frames: 5, every: 3 };
+    let request =
+        ExportRequest { pixels: Pixels::new(90, 50), frames: 5, every: 3, frame_rate: 25 };
     viewer.perform(UseFile(FilePurpose::Export(request), path.clone()));
     let mut decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
     assert_eq!((decoder.width(), decoder.height()), (90, 50));

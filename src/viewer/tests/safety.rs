@@ -91,7 +91,7 @@ fn saves_go_on_without_frames_and_the_last_one_stays() {
 fn a_stroke_during_an_export_is_journalled_and_quitting_cancels_the_export() {
     let (mut viewer, home) = blank_at_home();
     let (path, pixels) = (home.path().join("endless.gif"), Pixels::new(32, 32));
-    let endless = ExportRequest { pixels, frames: 1 << 40, every: 1 };
+    let endless = ExportRequest { pixels, frames: 1 << 40, every: 1, frame_rate: 25 };
     viewer.execute(UseFile(FilePurpose::Export(endless), path.clone()));
     viewer.wait_until(|viewer| viewer.tasks.iter().any(|task| task.progress.position().0 > 0));
     viewer.stroke((0, 0), (4, 0));
