@@ -100,7 +100,11 @@ impl<'a> Line<'a> {
                 line["pattern"] = json!(kind.apgcode);
                 line["kind"] = json!(category.label());
             }
-            None => line["apgcode"] = json!(kind.apgcode),
+            None => {
+                line["apgcode"] = json!(kind.apgcode);
+                line["heat"] = json!(kind.heat);
+                line["volatility"] = json!(kind.volatility);
+            }
         }
         line
     }
@@ -128,13 +132,14 @@ impl Table<'_> {
         };
         let unidentified = counted(self.unidentified_cells, "unidentified cell");
         console.line(format!("{scope}: {}, {unidentified}", counted(objects, "object")))?;
-        let mut print = |[count, share, name, motion, example, code]: [&str; 6]| {
+        let mut print = |[count, share, name, motion, heat, volatility, example, code]: [&str;
+                             8]| {
             console.line(
-                format!("{count:>11} {share:>9}  {name:<26} {motion:<18} {example:<wide$} {code}")
+                format!("{count:>11} {share:>9}  {name:<26} {motion:<18} {heat:>7} {volatility:>10}  {example:<wide$} {code}")
                     .trim_end(),
             )
         };
-        print(["count", "share", "name", "motion", "example", "apgcode"])?;
+        print(["count", "share", "name", "motion", "heat", "volatility", "example", "apgcode"])?;
         for Line { kind, count, total } in self.objects.iter().chain(&self.machines) {
             let at = kind.example(0);
             let seed = total.map(|total| format!(" in seed {}", total.board.soup.seed));
@@ -144,7 +149,18 @@ impl Table<'_> {
                 None => (format!("{:.4}%", 100.0 * *count as f64 / objects as f64), &*kind.apgcode),
             };
             let name = kind.name.as_deref().unwrap_or("-");
-            print([&grouped(*count), &share, name, &kind.motion(), &example, code])?;
+            let [heat, volatility] = [kind.heat, kind.volatility]
+                .map(|it| it.map_or("-".into(), |it| format!("{it:.2}")));
+            print([
+                &grouped(*count),
+                &share,
+                name,
+                &kind.motion(),
+                &heat,
+                &volatility,
+                &example,
+                code,
+            ])?;
         }
         Ok(())
     }

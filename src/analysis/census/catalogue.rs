@@ -45,6 +45,8 @@ pub(super) struct Species {
     pub period: u32,
     /// The cells moved in each period, turned so that x ≥ y ≥ 0.
     pub displacement: CellPos,
+    pub heat: Option<f64>,
+    pub volatility: Option<f64>,
     pub picture: Shape,
 }
 
@@ -130,7 +132,14 @@ impl Catalogue {
         let index = *self.species_by_code.entry(apgcode.clone()).or_insert_with(|| {
             let displacement = upright(orbit.displacement);
             let period = orbit.period() as u32;
-            self.species.push(Species { apgcode, period, displacement, picture });
+            self.species.push(Species {
+                apgcode,
+                period,
+                displacement,
+                heat: orbit.heat(),
+                volatility: orbit.volatility(),
+                picture,
+            });
             self.species.len() - 1
         });
         self.species_by_shape.insert(shape.clone(), index);

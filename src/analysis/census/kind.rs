@@ -22,6 +22,12 @@ pub struct ObjectKind {
     pub period: u32,
     /// The cells moved in each period, turned so that x ≥ y ≥ 0.
     pub displacement: CellPos,
+    /// The mean number of cells that are born or die in a generation. It is `None` for a gun or a puffer,
+    /// and under a rule whose background flashes.
+    pub heat: Option<f64>,
+    /// The rotor's share of the rotor and the stator, from 0 to 1. It is `None` wherever `heat` is, and
+    /// for a spaceship.
+    pub volatility: Option<f64>,
     /// The phase that the apgcode spells, with its top left at the origin. For a gun or a puffer it
     /// is the built-in pattern.
     pub shape: Cells,
@@ -54,6 +60,8 @@ impl ObjectKind {
             name: names::common_name(rule, &species.apgcode),
             period: species.period,
             displacement: species.displacement,
+            heat: species.heat,
+            volatility: species.volatility,
             shape: species.picture.cells_at(CellPos::default()).collect(),
             category: None,
             locations,

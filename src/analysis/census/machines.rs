@@ -190,6 +190,8 @@ impl Core {
             name: Some(self.entry.title.clone()),
             period: self.mechanism.period,
             displacement: upright(self.mechanism.shift),
+            heat: None,
+            volatility: None,
             shape: self.entry.pattern().cells,
             category: Some(self.entry.kind),
             locations: Vec::new(),

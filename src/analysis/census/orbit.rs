@@ -4,6 +4,7 @@ use super::rule::CensusRule;
 use super::shape::{Placed, Shape};
 use crate::engine::SquareStepper;
 use crate::life::geometry::{CellPos, CellRect};
+use rustc_hash::FxHashMap;
 
 /// The longest period that is looked for.
 pub(super) const MAX_PERIOD: usize = 1024;
@@ -65,6 +66,35 @@ impl Orbit {
     pub fn uninverted_phases(&self) -> impl Iterator<Item = &Placed> {
         let phases = self.phases.iter().enumerate();
         phases.filter(|(time, _)| !self.rule.is_inverted_at(*time)).map(|(_, phase)| phase)
+    }
+
+    /// Returns the mean number of cells that change in a generation. It is `None` if the background
+    /// flashes, because then infinitely many do.
+    pub fn heat(&self) -> Option<f64> {
+        let returned = Placed { corner: self.displacement, shape: self.phases[0].shape.clone() };
+        let pairs = self.phases.iter().zip(self.phases[1..].iter().chain([&returned]));
+        let changes = pairs.map(|(now, next)| {
+            now.shape.population() + next.shape.population() - 2 * now.count_shared(next)
+        });
+        (!self.flashes()).then(|| changes.sum::<u64>() as f64 / self.period() as f64)
+    }
+
+    /// Returns the share of the cells that are ever alive that are not always alive. It is defined only for
+    /// what stays in place on a steady background.
+    pub fn volatility(&self) -> Option<f64> {
+        if self.moves() || self.flashes() {
+            return None;
+        }
+        let mut lifetimes: FxHashMap<CellPos, usize> = FxHashMap::default();
+        for cell in self.phases.iter().flat_map(Placed::cells) {
+            *lifetimes.entry(cell).or_default() += 1;
+        }
+        let rotor = lifetimes.values().filter(|&&generations| generations < self.period());
+        Some(rotor.count() as f64 / lifetimes.len() as f64)
+    }
+
+    fn flashes(&self) -> bool {
+        self.rule.is_inverted_at(0) != self.rule.is_inverted_at(1)
     }
 
     /// Returns the box around every phase, up to and including the return of the first.

@@ -102,6 +102,19 @@ impl Placed {
         self.shape.cells_at(self.corner)
     }
 
+    /// Counts the cells that are also in `other`.
+    pub fn count_shared(&self, other: &Self) -> u64 {
+        let offset = self.corner - other.corner;
+        let in_strip = |(rows, strip): (&[u64], i64)| -> u64 {
+            let theirs = (0..).map(|y| other.shape.row_from(64 * strip + offset.x, y + offset.y));
+            rows.iter()
+                .zip(theirs)
+                .map(|(ours, theirs)| u64::from((ours & theirs).count_ones()))
+                .sum()
+        };
+        self.shape.strips().zip(0..).map(in_strip).sum()
+    }
+
     /// Returns the next generation on an otherwise empty plane.
     pub fn step(&self, stepper: &mut SquareStepper) -> Self {
         // The stepper's outermost cells come out wrong, so its squares overlap by two.

@@ -139,7 +139,7 @@ impl CensusPanel {
             let picture = Some(self.picture(ui, frame, kind));
             let choice = Choice { title: kind.title(), detail: &detail, picture, is_selected };
             let size = vec2(ui.available_width() - 8.0, ROW_HEIGHT);
-            if choice.row(ui, size, Some(ROW_HEIGHT)).on_hover_text(&kind.apgcode).clicked() {
+            if choice.row(ui, size, Some(ROW_HEIGHT)).on_hover_text(tooltip(kind)).clicked() {
                 clicked = Some(row);
             }
         });
@@ -158,4 +158,10 @@ impl CensusPanel {
         };
         self.thumbnails.entry((kind.apgcode.clone(), palette.name)).or_insert_with(draw).id()
     }
+}
+
+fn tooltip(kind: &ObjectKind) -> String {
+    let figures = [("Heat", kind.heat), ("Volatility", kind.volatility)].into_iter();
+    let lines = figures.filter_map(|(name, value)| Some(format!("\n{name} {:.2}", value?)));
+    kind.apgcode.clone() + &String::from_iter(lines)
 }

@@ -168,3 +168,26 @@ fn objects_of_other_two_state_rules_repeat_with_their_period() {
         assert!(census.unidentified_cells * 2 < pattern.cells.population(), "{rule}");
     }
 }
+
+#[test]
+fn heat_and_volatility_are_those_that_lifewiki_lists() {
+    for (code, heat, volatility) in [
+        (BLOCK, 0.0, Some(0.0)),
+        (BLINKER, 4.0, Some(0.8)),
+        ("xp2_7e", 8.0, Some(0.8)),
+        ("xp2_318c", 2.0, Some(0.25)),
+        (PULSAR, 42.67, Some(0.73)),
+        (PENTADECATHLON, 22.4, Some(1.0)),
+        ("xq4_153", 4.0, None),
+        ("xq4_6frc", 11.0, None),
+    ] {
+        let census = take(&on_plane(&object(code, 60, -2)));
+        let rounded = |value: Option<f64>| value.map(|value| (value * 100.0).round() / 100.0);
+        let kind = &census.kinds[0];
+        assert_eq!(
+            (rounded(kind.heat), rounded(kind.volatility)),
+            (Some(heat), volatility),
+            "{code}"
+        );
+    }
+}
