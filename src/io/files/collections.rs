@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-const EXTENSIONS: [&str; 10] =
-    ["rle", "cells", "lif", "life", "l", "mc", "mcl", "gz", "zip", "teem"];
+const EXTENSIONS: [&str; 11] =
+    ["rle", "cells", "lif", "life", "l", "mc", "mcl", "gz", "zip", "teem", "npy"];
 
 /// Bounds the walk of a folder such as the whole home.
 const MAX_ENTRIES: usize = 500_000;

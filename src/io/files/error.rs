@@ -37,7 +37,7 @@ pub enum FileError {
     },
     /// The extension names no format that Teem writes.
     #[error(
-        "cannot save {}: the extension must be .rle, .cells, .lif or .mc, each with an \
+        "cannot save {}: the extension must be .rle, .cells, .lif, .mc or .npy, each with an \
          optional .gz, or .teem",
         shown(path)
     )]

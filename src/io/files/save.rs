@@ -81,6 +81,7 @@ pub(super) fn format_of(path: &Path) -> Result<Format, FileError> {
         Some("rle") => Ok(Format::Rle),
         Some("cells") => Ok(Format::Plaintext),
         Some("lif") => Ok(Format::Life),
+        Some("npy") => Ok(Format::Npy),
         Some("mc") => Ok(Format::Macrocell),
         Some("teem") if !is_gzipped(path) => Ok(Format::Teem),
         _ => Err(FileError::UnknownExtension { path: path.into() }),

@@ -6,10 +6,10 @@ use super::encoding::{self, Content, Decompressor, Stream};
 use super::error::ReadError;
 use crate::io::printable::excerpt;
 use crate::io::tables::{EmbeddedTable, read_table};
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use zip::ZipArchive;
 
-const PATTERNS: [&str; 6] = [".rle", ".mc", ".gz", ".lif", ".mcl", ".cells"];
+const PATTERNS: [&str; 7] = [".npy", ".rle", ".mc", ".gz", ".lif", ".mcl", ".cells"];
 
 const NOT_PATTERNS: [&str; 14] = [
     "rule", "table", "tree", "colors", "icons", "lua", "py", "pl", "htm", "html", "txt", "doc",
@@ -30,12 +30,8 @@ fn file_name(path: &str) -> &str {
 }
 
 impl<'a> Archive<'a> {
-    pub fn read(mut input: Stream, budget: &'a Budget) -> Result<Self, ReadError> {
-        // A zip archive's directory comes last, so the whole archive must be in memory.
-        let mut bytes = Vec::new();
-        while input.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
-            budget.check_planned(bytes.len() as u64)?;
-        }
+    pub fn read(input: Stream, budget: &'a Budget) -> Result<Self, ReadError> {
+        let bytes = encoding::read_whole(input, budget)?;
         Ok(Self { zip: ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, budget })
     }
 

@@ -84,7 +84,7 @@ impl Budget {
         self.text_bytes.update(|bytes| bytes + count as u64);
         if self.text_bytes.get() > self.allowance(TEXT_EIGHTHS, TEXT_PER_FILE_BYTE) {
             return Err(ReadError::TooLarge(format!(
-                "its gzip or zip data expands past the limit of {} MiB plus \
+                "its compressed data expands past the limit of {} MiB plus \
                  {TEXT_PER_FILE_BYTE} times its own size",
                 self.allowance(TEXT_EIGHTHS, 0) / MIB
             )));
@@ -117,7 +117,9 @@ impl Budget {
 
     /// Checks memory that grows as the file is read.
     pub fn check_growing(&self, bytes: u64) -> Result<(), ReadError> {
-        if bytes * self.planes.get() <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE) {
+        if bytes.saturating_mul(self.planes.get())
+            <= self.allowance(MEMORY_EIGHTHS, MEMORY_PER_FILE_BYTE)
+        {
             return Ok(());
         }
         Err(ReadError::TooLarge(format!(

@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use super::error::ReadError;
+use super::{npy, picture};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Cursor, Read};
@@ -12,26 +13,28 @@ const ZIP: &[u8] = b"PK\x03\x04";
 
 pub(super) const SNAPSHOT_SIGNATURE: &[u8] = b"\x89TEEM\r\n\x1a";
 
-const FOREIGN_SIGNATURES: [(&[u8], &str); 12] = [
+const FOREIGN_SIGNATURES: [(&[u8], &str); 9] = [
     (ZIP, "a zip archive inside packed data (unpack it once)"),
     (b"PK\x05\x06", "an empty zip archive"),
     (b"7z\xbc\xaf", "a 7-Zip archive (unpack it first)"),
     (b"\xfd7zXZ", "an xz archive (unpack it first)"),
     (b"\x28\xb5\x2f\xfd", "a Zstandard archive (unpack it first)"),
     (GZIP, "gzip data inside gzip data (unpack it once)"),
-    (b"\x89PNG", "a PNG image"),
-    (b"GIF8", "a GIF image"),
-    (b"\xff\xd8\xff", "a JPEG image"),
     (b"%PDF-", "a PDF document"),
     (b"{\\rtf", "a rich text document (save it as plain text)"),
     (b"\xff\xfe\0\0", "UTF-32 text (save it as UTF-8)"),
 ];
+
+const PHOTOGRAPH_SIGNATURES: [(&[u8], &str); 2] =
+    [(b"GIF8", "a GIF image"), (b"\xff\xd8\xff", "a JPEG image")];
 
 pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 
 pub(super) enum Content<'a> {
     Snapshot(Stream<'a>),
     Archive(Stream<'a>),
+    Array(Stream<'a>),
+    Picture(Stream<'a>),
     /// The stream gives valid UTF-8.
     Text(Stream<'a>),
 }
@@ -59,10 +62,29 @@ pub(super) fn open_single<'a>(
     if let Some((_, kind)) = FOREIGN_SIGNATURES.iter().find(|(bytes, _)| start.starts_with(bytes)) {
         return Err(ReadError::NotAPattern(kind));
     }
-    if start.starts_with(SNAPSHOT_SIGNATURE) {
-        return Ok(Content::Snapshot(stream));
+    if let Some((_, kind)) =
+        PHOTOGRAPH_SIGNATURES.iter().find(|(bytes, _)| start.starts_with(bytes))
+    {
+        return Err(ReadError::Photograph(kind));
     }
-    Ok(Content::Text(Box::new(decoded(stream))))
+    Ok(if start.starts_with(SNAPSHOT_SIGNATURE) {
+        Content::Snapshot(stream)
+    } else if start.starts_with(npy::SIGNATURE) {
+        Content::Array(stream)
+    } else if start.starts_with(picture::SIGNATURE) {
+        Content::Picture(stream)
+    } else {
+        Content::Text(Box::new(decoded(stream)))
+    })
+}
+
+/// Reads all of a stream, for a decoder that must seek in it.
+pub(super) fn read_whole(mut input: Stream, budget: &Budget) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    while input.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
+        budget.check_planned(bytes.len() as u64)?;
+    }
+    Ok(bytes)
 }
 
 /// Decodes UTF-8, or the UTF-16 that a byte order mark announces. Invalid bytes become U+FFFD, so

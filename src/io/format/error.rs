@@ -34,6 +34,17 @@ pub enum ReadError {
     /// The input is something else, which the text describes.
     #[error("this is {0}, not a pattern that Teem reads")]
     NotAPattern(&'static str),
+    /// The input is the kind of picture that the text describes, which can make a soup but is not cells.
+    #[error(
+        "this is {0}, not cells; make a soup of it with --soup-image, or with Image under New board"
+    )]
+    Photograph(&'static str),
+    /// A PNG file is damaged, in the way that the text describes.
+    #[error("the PNG is damaged ({0})")]
+    DamagedPng(String),
+    /// A NumPy array is damaged, or does not hold the states of a board.
+    #[error("the NumPy array {0}")]
+    Array(String),
     /// A line is not valid in its format, or could be read in two ways.
     #[error("line {line}: {cause}")]
     Syntax {

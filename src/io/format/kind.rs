@@ -7,4 +7,5 @@ pub(crate) enum Format {
     Life,
     Macrocell,
     Teem,
+    Npy,
 }

@@ -1,10 +1,10 @@
 //! What each format cannot hold of a pattern, and what Golly cannot read in it.
 
 use super::kind::Format;
-use super::plaintext;
+use super::{npy, plaintext};
 use crate::life::geometry::{CellRect, Grid};
 use crate::life::numbers::listed;
-use crate::life::pattern::Pattern;
+use crate::life::pattern::{Notes, Pattern};
 use crate::life::rule::{Family, Rule};
 
 /// Golly can address only these cells, except in a macrocell.
@@ -25,7 +25,10 @@ pub(super) fn misfit(pattern: &Pattern, format: Format) -> Option<Misfit> {
     } else if needs_tree(pattern, format) {
         let advice = "it has too many cells to write out one by one; use .mc or .teem";
         Some(Misfit { predicate: "has too many cells", advice })
-    } else if is_basic && pattern.has_live_background() && !pattern.grid.is_finite() {
+    } else if (is_basic || format == Format::Npy)
+        && pattern.has_live_background()
+        && !pattern.grid.is_finite()
+    {
         // The cells would be read as those of an even generation, which mean their inverse.
         let advice = "under B0 its cells depend on the generation being odd; use .rle or .teem";
         Some(Misfit { predicate: "needs its number kept under B0, which is impossible", advice })
@@ -41,7 +44,11 @@ pub(crate) fn needs_tree(pattern: &Pattern, format: Format) -> bool {
 
 /// Says why `format` cannot hold this pattern, in words that can follow "generation 7".
 pub(crate) fn why_unwritable(pattern: &Pattern, format: Format) -> Option<&'static str> {
-    let is_too_large = || format == Format::Plaintext && !plaintext::can_hold(pattern);
+    let is_too_large = || match format {
+        Format::Plaintext => !plaintext::can_hold(pattern),
+        Format::Npy => !npy::can_hold(pattern),
+        _ => false,
+    };
     match misfit(pattern, format) {
         Some(misfit) => Some(misfit.predicate),
         None => is_too_large().then_some("is too large"),
@@ -63,10 +70,11 @@ pub(crate) fn keeps_rule_and_grid(pattern: &Pattern, format: Format) -> bool {
 /// Names the parts of the rule and the grid that `format` has no place for.
 fn lost_rule_parts(pattern: &Pattern, format: Format) -> Vec<&'static str> {
     let mut parts = Vec::new();
-    if format == Format::Plaintext && pattern.rule != Rule::LIFE {
+    let is_cells_alone = matches!(format, Format::Plaintext | Format::Npy);
+    if is_cells_alone && pattern.rule != Rule::LIFE {
         parts.push("rule");
     }
-    if format == Format::Plaintext && pattern.grid != Grid::PLANE {
+    if is_cells_alone && pattern.grid != Grid::PLANE {
         parts.push("grid");
     }
     if matches!(format, Format::Life | Format::Macrocell) && pattern.rule.family() == Family::Table
@@ -78,9 +86,11 @@ fn lost_rule_parts(pattern: &Pattern, format: Format) -> Vec<&'static str> {
 
 fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
     let mut parts = lost_rule_parts(pattern, format);
-    let name = match format {
-        Format::Plaintext => "plaintext",
-        Format::Life => "Life 1.05",
+    // A format with a frame has no position, so it is read with that frame centred.
+    let (name, frame) = match format {
+        Format::Plaintext => ("plaintext", Some(plaintext::frame(pattern))),
+        Format::Npy => ("NumPy", Some(npy::frame(pattern))),
+        Format::Life => ("Life 1.05", None),
         Format::Macrocell if !parts.is_empty() => {
             let rule = &pattern.rule;
             return Some(format!(
@@ -92,8 +102,11 @@ fn parts_lost(pattern: &Pattern, format: Format) -> Option<String> {
     if pattern.generation != 0 {
         parts.push("generation");
     }
-    if format == Format::Plaintext && !plaintext::keeps_position(pattern) {
+    if frame.is_some_and(|frame| frame != CellRect::centred(frame.width, frame.height)) {
         parts.push("position");
+    }
+    if format == Format::Npy && pattern.notes != Notes::default() {
+        parts.push("notes");
     }
     let list = listed(parts.iter(), "or")?;
     Some(format!("a {name} file does not keep the {list}; .rle and .teem keep everything"))

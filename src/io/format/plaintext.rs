@@ -13,7 +13,7 @@ const WIDTH_LIMIT: i64 = 19_999;
 const HEIGHT_LIMIT: i64 = 1 << 20;
 
 /// Returns the rectangle that a text grid of this pattern shows.
-fn frame(pattern: &Pattern) -> CellRect {
+pub(super) fn frame(pattern: &Pattern) -> CellRect {
     let board = pattern.grid.extent();
     let live = pattern.cells.bounds().unwrap_or(CellRect::centred(1, 1));
     let shows_whole_board = pattern.grid.is_finite()
@@ -29,11 +29,6 @@ fn is_writable(CellRect { width, height, .. }: CellRect) -> bool {
 
 pub(super) fn can_hold(pattern: &Pattern) -> bool {
     is_writable(frame(pattern))
-}
-
-pub(super) fn keeps_position(pattern: &Pattern) -> bool {
-    let frame = frame(pattern);
-    frame == CellRect::centred(frame.width, frame.height)
 }
 
 pub(super) fn write(pattern: &Pattern, mut output: Output) -> io::Result<()> {

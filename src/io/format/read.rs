@@ -8,10 +8,13 @@ use super::kind::Format;
 use super::loaded::{FileContents, Loaded};
 use super::options::ReadOptions;
 use super::text::{Lines, Metadata};
-use super::{apgcode, archive, b0, coordinates, life, macrocell, mcell, rle, teem, text_grid};
+use super::{
+    apgcode, archive, b0, coordinates, life, macrocell, mcell, npy, picture, rle, teem, text_grid,
+};
 use crate::io::tables::RuleLoader;
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, Pattern};
+use crate::life::rule::Rule;
 use std::io::Read;
 use std::str::FromStr;
 
@@ -33,6 +36,13 @@ fn read_content<'a>(
             let contents = FileContents::written(&pattern, Format::Teem);
             Ok(Loaded { pattern, contents })
         }
+        Content::Array(bytes) => {
+            let pattern = npy::read(bytes, options.new_rule.as_ref(), budget)?;
+            Ok(placed(pattern, Some(Format::Npy), options))
+        }
+        Content::Picture(bytes) => {
+            Ok(placed(picture::read(encoding::read_whole(bytes, budget)?, budget)?, None, options))
+        }
         Content::Archive(bytes) => {
             let mut archive = archive::Archive::read(bytes, budget)?;
             let mut options = options.clone();
@@ -43,6 +53,14 @@ fn read_content<'a>(
             Ok(loaded)
         }
     }
+}
+
+/// Finishes a pattern from a file that holds nothing but cells.
+fn placed(mut pattern: Pattern, format: Option<Format>, options: &ReadOptions) -> Loaded {
+    if options.new_rule.as_ref().is_some_and(Rule::is_triangular) {
+        pattern.start_on_even_cell();
+    }
+    Loaded { pattern, contents: FileContents { format, ..FileContents::default() } }
 }
 
 fn read_lines(mut lines: Lines, options: &ReadOptions) -> Result<Loaded, ReadError> {

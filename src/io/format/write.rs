@@ -3,7 +3,7 @@
 use super::kind::Format;
 use super::losses::misfit;
 use super::output::Output;
-use super::{life, macrocell, plaintext, rle, teem};
+use super::{life, macrocell, npy, plaintext, rle, teem};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use std::io::{self, Write};
@@ -26,6 +26,7 @@ pub(crate) fn write(
         Format::Plaintext => plaintext::write(pattern, output),
         Format::Life => life::write(pattern, output),
         Format::Macrocell => macrocell::write(pattern, output),
+        Format::Npy => npy::write(pattern, output),
         Format::Teem => teem::write(pattern, output),
     }
 }

@@ -254,7 +254,13 @@ fn entries_of(folder: &Path) -> Vec<FolderEntry> {
     let visible = paths.filter(|path| !name_of(path).starts_with('.'));
     let mut entries: Vec<_> =
         visible.map(|path| FolderEntry { is_folder: path.is_dir(), path }).collect();
-    entries.retain(|it| it.is_folder || has_pattern_extension(&it.path) || is_tour_file(&it.path));
+    let is_png = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
+    entries.retain(|it| {
+        it.is_folder
+            || has_pattern_extension(&it.path)
+            || is_png(&it.path)
+            || is_tour_file(&it.path)
+    });
     entries.sort_by(|a, b| b.is_folder.cmp(&a.is_folder).then_with(|| a.path.cmp(&b.path)));
     entries.insert(0, FolderEntry { path: folder.join(".."), is_folder: true });
     entries

@@ -1,4 +1,4 @@
-//! The `.teem` snapshot format. Its layout is documented in `docs/formats.md`, and must not change.
+//! The `.teem` snapshot format. Its layout is documented in `docs/layouts.md`, and must not change.
 
 mod chunks;
 mod tree;

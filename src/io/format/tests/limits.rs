@@ -81,5 +81,5 @@ fn endless_filler_is_refused() {
 fn a_gzip_bomb_is_refused_even_after_a_whole_pattern() {
     let bomb =
         [gzip("x = 1, y = 1\no!\n"), gzip("filler!\n".repeat(1 << 17)).repeat(1024)].concat();
-    assert_refused(bomb, "gzip or zip data expands");
+    assert_refused(bomb, "compressed data expands");
 }

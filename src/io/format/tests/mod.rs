@@ -1,8 +1,10 @@
 //! The readers and writers, on bytes.
 
+mod arrays;
 mod b0;
 mod limits;
 mod omissions;
+mod pictures;
 mod placement;
 mod properties;
 mod reading;

@@ -2,10 +2,12 @@
 
 use super::{accepted, assert_refused};
 use crate::io::format::{ReadOptions, read};
+use crate::life::geometry::{CellPos, CellRect};
 
 /// Never regenerate these files: they stand for the ones that people have already saved.
 const VERSION_1: &[u8] = include_bytes!("../../../../tests/fixtures/version-1.teem");
 const VERSION_3: &[u8] = include_bytes!("../../../../tests/fixtures/version-3.teem");
+const VERSION_4: &[u8] = include_bytes!("../../../../tests/fixtures/version-4.teem");
 
 #[test]
 fn version_1_still_loads() {
@@ -30,6 +32,18 @@ fn version_3_still_loads() {
     let stored = accepted(VERSION_3);
     // Golly gives this population for a Gosper gun after 2^40 generations.
     assert_eq!((stored.generation, stored.cells.population()), (1 << 40, 183_251_938_004));
+}
+
+#[test]
+fn version_4_still_loads() {
+    let stored = accepted(VERSION_4);
+    let CellRect { x, y, width, height } = stored.cells.bounds().unwrap();
+    let states = [(0, 0), (1, 0), (0, 1), (1, 1)]
+        .map(|(dx, dy)| stored.cells.state(CellPos::new(x + dx, y + dy)));
+    assert_eq!(
+        (width, height, stored.cells.population(), states),
+        (1 << 30, 1 << 30, 3 << 58, [1, 2, 3, 0])
+    );
 }
 
 #[test]
