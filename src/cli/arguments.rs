@@ -203,7 +203,10 @@ pub(super) struct RunArguments {
     /// Log the population of each generation
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
-    /// Save the result: .rle, .cells, .lif or .mc, each with optional .gz, or .teem
+    /// Draw the population over time, as a .png or an .svg
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
+    /// Save the result: .rle, .cells, .lif, .mc or .npy, each with optional .gz, or .teem
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     /// Print the result as JSON
@@ -272,6 +275,9 @@ pub(super) struct SweepArguments {
     /// Draw the results as a .png or an .svg
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
+    /// Also give a row for every Nth generation, and plot density against time
+    #[arg(long, value_name = "N", value_parser = values::positive_count)]
+    pub every: Option<u64>,
     /// Print the rows as a JSON list
     #[arg(long)]
     pub json: bool,

@@ -329,6 +329,8 @@ impl LengthArguments {
     /// Returns the period, if `--until-stable` found one.
     pub fn run(&self, board: &mut Board, progress: &Progress) -> Result<Option<u64>, BoardError> {
         let limit = self.limit(board.generation())?;
-        with_bar("Generation", progress, || board.run_to_end(limit, self.until_stable, progress))
+        with_bar("Generation", progress, || {
+            board.run_to_end(limit, self.until_stable, None, progress)
+        })
     }
 }

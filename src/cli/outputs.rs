@@ -63,7 +63,11 @@ pub(super) fn check_run(arguments: &RunArguments, source: &BoardSource) -> Resul
     {
         bail!(UsageError(format!("{overwrite_problem}; give --out another file")));
     }
-    let outputs = [Output { flag: "--out", path: out }, Output { flag: "--csv", path: csv }];
+    let outputs = [
+        Output { flag: "--out", path: out },
+        Output { flag: "--csv", path: csv },
+        Output { flag: "--plot", path: arguments.plot.as_deref() },
+    ];
     check_apart(&outputs, &arguments.board.inputs)
 }
 

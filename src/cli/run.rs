@@ -5,17 +5,22 @@ use super::console::{Console, warn, with_bar};
 use super::interrupt;
 use super::outputs::{self, Csv, Target, is_dash};
 use super::report::Report;
+use crate::analysis::experiment::{Chart, Plot, Point, Series, Spread};
 use crate::analysis::stability::PopulationLog;
 use crate::engine::{Board, BoardError};
 use crate::io::format::PRINTED_STATES;
 use crate::life::geometry::{CellPos, CellRect};
 use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
+use crate::session::PopulationGraph;
 use anyhow::{Result, ensure};
 use std::time::{Duration, Instant};
 
 /// A box of millions of cells a side would print for days.
 const MAX_PRINTED_CELLS: i128 = 1 << 33;
+
+/// A plot has at most about this many points.
+const PLOTTED_POINTS: u64 = 1000;
 
 struct Run<'a> {
     arguments: &'a RunArguments,
@@ -23,6 +28,7 @@ struct Run<'a> {
     board: Board,
     csv: Option<Csv<'a>>,
     last_logged: Option<u64>,
+    graph: PopulationGraph,
     progress: Progress,
     stepping: Duration,
     period: Option<u64>,
@@ -34,6 +40,8 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
     outputs::check_run(arguments, &source)?;
     let notes = source.origin.notes();
     let seed = source.origin.seed();
+    let title = source.origin.name().unwrap_or_else(|| "Population".into());
+    let plot = arguments.plot.as_deref().map(Plot::create).transpose()?;
     let mut board = arguments.board.build(&context, source.origin)?;
     let first_population = board.population()?;
     let progress = interrupt::cancellable();
@@ -44,6 +52,7 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
         board,
         csv,
         last_logged: None,
+        graph: PopulationGraph::default(),
         progress,
         stepping: Duration::ZERO,
         period: None,
@@ -57,6 +66,11 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
     }
     let generation = run.board.generation();
     outcome = outcome.and(run.finish_log());
+    if let Some(plot) = plot.filter(|_| run.last_logged.is_some()) {
+        let rule = format!("{}{}", run.board.rule(), run.board.grid());
+        let key = seed.map_or(rule.clone(), |seed| format!("{rule}, seed {seed}"));
+        outcome = outcome.and(plot.finish([&title, &key], &[chart_of(&run.graph)]));
+    }
     if let Some(out) = &out
         && let Err(error) = out.save(&Pattern { notes, ..run.board.read_pattern()? }, run.console)
     {
@@ -72,18 +86,30 @@ pub(super) fn run(arguments: &RunArguments, console: &mut Console) -> Result<()>
     outcome.and_then(|()| run.report(seed, first_population))
 }
 
+fn chart_of(graph: &PopulationGraph) -> Chart<'static> {
+    let point = |&(generation, population): &(u64, u128)| Point {
+        x: generation as f64,
+        spread: Spread::of(population as f64),
+    };
+    let series = vec![Series { name: "", points: graph.points().iter().map(point).collect() }];
+    Chart { x_title: "Generation", y_title: "Population", x_names: None, is_curve: true, series }
+}
+
 fn symbol(state: u8) -> u8 {
     *PRINTED_STATES.get(usize::from(state)).unwrap_or(&b'+')
 }
 
 impl Run<'_> {
     fn advance(&mut self) -> Result<()> {
-        let RunArguments { length, every, csv, .. } = self.arguments;
+        let RunArguments { length, every, csv, plot, .. } = self.arguments;
         let end = length.limit(self.board.generation())?;
         if end > self.board.generation() {
             self.board.warm_up();
         }
-        let Some(interval) = every.or(csv.as_ref().map(|_| 1)) else {
+        // A power of two suits HashLife. A run until stable may end at any time.
+        let span = if length.until_stable { 0 } else { end - self.board.generation() };
+        let for_plot = plot.as_ref().map(|_| (span / PLOTTED_POINTS).next_power_of_two());
+        let Some(interval) = every.or(csv.as_ref().map(|_| 1)).or(for_plot) else {
             return self.run_timed(|board, progress| length.run(board, progress));
         };
         if !length.until_stable {
@@ -93,8 +119,9 @@ impl Run<'_> {
     }
 
     fn step_and_log(&mut self, every: u64, end: u64) -> Result<()> {
-        let RunArguments { csv, out, print, .. } = self.arguments;
-        let writes_a_file = [csv, out].into_iter().flatten().any(|path| !is_dash(path));
+        let RunArguments { csv, out, plot, print, .. } = self.arguments;
+        let is_periodic = self.arguments.every.is_some();
+        let writes_a_file = [csv, out, plot].into_iter().flatten().any(|path| !is_dash(path));
         let progress = self.progress.clone();
         let mut log_all = || loop {
             self.log()?;
@@ -108,7 +135,7 @@ impl Run<'_> {
             self.stepping += started.elapsed();
         };
         // A bar would be torn by lines printed under it.
-        let prints_lines = *print || csv.as_deref().is_none_or(is_dash);
+        let prints_lines = *print || csv.as_deref().map_or(is_periodic, is_dash);
         if prints_lines { log_all() } else { with_bar("Generation", &progress, log_all) }
     }
 
@@ -156,6 +183,9 @@ impl Run<'_> {
 
     fn log_population(&mut self, generation: u64, population: u128) -> Result<()> {
         let is_first = self.last_logged.replace(generation).is_none();
+        if self.arguments.plot.is_some() {
+            self.graph.record(generation, population);
+        }
         match &mut self.csv {
             Some(csv) => {
                 if is_first {
@@ -163,7 +193,12 @@ impl Run<'_> {
                 }
                 csv.line(format_args!("{generation},{population}"), self.console)
             }
-            None if self.arguments.print || self.arguments.json => Ok(()),
+            None if self.arguments.print
+                || self.arguments.json
+                || self.arguments.every.is_none() =>
+            {
+                Ok(())
+            }
             None => self.say(format!("generation {generation}: population {population}")),
         }
     }

@@ -45,6 +45,17 @@ impl Record {
         }
     }
 
+    /// Lists a record for each generation that was logged, and then the last.
+    fn all_of(row: &SweepRow) -> impl Iterator<Item = Self> {
+        let logged = row.logged().map(|(generation, population)| Self {
+            generation,
+            population,
+            period: None,
+            ..Self::of(row)
+        });
+        logged.chain([Self::of(row)])
+    }
+
     fn as_csv(&self) -> Result<String> {
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         writer.serialize(self)?;
@@ -114,12 +125,14 @@ impl SweptArguments {
 }
 
 pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result<()> {
-    let SweepArguments { seeds, csv, plot, json, length, boards } = arguments;
+    let SweepArguments { seeds, csv, plot, every, json, length, boards } = arguments;
     if *json && csv.as_deref().is_some_and(is_dash) {
         bail!(UsageError("only one of --json and --csv - can use standard output".into()));
     }
     let inputs = InputFiles::default();
-    let (context, sweep) = plan(&boards.each(&inputs), boards.soup.clone(), seeds.clone(), length)?;
+    let (context, mut sweep) =
+        plan(&boards.each(&inputs), boards.soup.clone(), seeds.clone(), length)?;
+    sweep.every = *every;
     let outputs = [
         Output { flag: "--csv", path: csv.as_deref() },
         Output { flag: "--plot", path: plot.as_deref() },
@@ -137,14 +150,16 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
     let outcome = with_bar("Board", &progress, || {
         sweep.rows(&context, &progress).try_for_each(|row| {
             let row = row?;
-            let record = Record::of(&row);
-            if let Some(table) = &mut table {
-                let header = if done == 0 { format!("{COLUMNS}\n") } else { String::new() };
-                table.line(format_args!("{header}{}", record.as_csv()?), console)?;
-            }
-            if *json {
-                let before = if done == 0 { '[' } else { ',' };
-                console.line(format!("{before}{}", serde_json::to_string(&record)?))?;
+            for (index, record) in Record::all_of(&row).enumerate() {
+                let is_first = done == 0 && index == 0;
+                if let Some(table) = &mut table {
+                    let header = if is_first { format!("{COLUMNS}\n") } else { String::new() };
+                    table.line(format_args!("{header}{}", record.as_csv()?), console)?;
+                }
+                if *json {
+                    let before = if is_first { '[' } else { ',' };
+                    console.line(format!("{before}{}", serde_json::to_string(&record)?))?;
+                }
             }
             summary.record(&row);
             done += 1;
@@ -168,7 +183,13 @@ pub(super) fn sweep(arguments: &SweepArguments, console: &mut Console) -> Result
         table.commit(console)?;
     }
     if let Some(plot) = plot {
-        plot.finish(&summary)?;
+        let key = if summary.is_over_time() {
+            "The mean over seeds. The band is one standard deviation."
+        } else {
+            "The mean over seeds. Thick bars are one standard deviation, and thin ones the range."
+        };
+        let charts = Vec::from_iter(summary.measures.iter().map(|&measure| summary.chart(measure)));
+        plot.finish([&summary.title, key], &charts)?;
     }
     outcome
 }

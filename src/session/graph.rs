@@ -13,13 +13,15 @@ impl PopulationGraph {
         &self.0
     }
 
-    pub(super) fn record(&mut self, generation: u64, population: u128) {
+    pub fn record(&mut self, generation: u64, population: u128) {
         let Err(index) = self.0.binary_search_by_key(&generation, |point| point.0) else { return };
         let points = Arc::make_mut(&mut self.0);
         points.insert(index, (generation, population));
         if points.len() > MAX_POINTS {
             let gap = (points[points.len() - 1].0 - points[0].0) / (MAX_POINTS as u64 / 2) + 1;
+            let last = points.pop();
             points.dedup_by_key(|point| point.0 / gap);
+            points.extend(last);
         }
     }
 

@@ -83,3 +83,33 @@ fn a_gun_is_named_under_a_key_of_its_own() {
         (&json!(28), &json!(2))
     );
 }
+
+#[test]
+fn a_sweep_with_every_gives_the_populations_that_each_run_logs() {
+    let home = Home::new();
+    for length in ["--gens 25", "--until-stable --gens 400"] {
+        let swept = home.output(&format!(
+            "sweep --size 24 --soup 30% --seeds 1..3 --every 10 {length} --plot a.svg"
+        ));
+        let rows = Vec::from_iter(swept.lines().skip(1).map(|row| Vec::from_iter(row.split(','))));
+        for seed in ["1", "2", "3"] {
+            let logged = home.output(&format!(
+                "run --size 24 --soup 30% --seed {seed} --every 10 {length} --csv -"
+            ));
+            let own = rows.iter().filter(|row| row[4] == seed).map(|row| row[5..7].join(","));
+            assert_eq!(Vec::from_iter(own), Vec::from_iter(logged.lines().skip(1)));
+        }
+        assert!(home.read("a.svg").contains("Density (%)"));
+    }
+}
+
+#[test]
+fn a_run_plots_its_population_and_prints_only_its_result() {
+    let home = Home::new();
+    let printed = home.output("run r-pentomino --until-stable --plot a.svg");
+    assert_eq!(printed, home.output("run r-pentomino --until-stable"));
+    let plot = home.read("a.svg");
+    assert!(
+        ["R-pentomino", "Population", "\n1000\n", "\n300\n"].iter().all(|text| plot.contains(text))
+    );
+}

@@ -1,5 +1,6 @@
 //! Runs many soups at once: every combination of rules, sizes, densities and seeds.
 
+mod chart;
 mod hunt;
 #[cfg(feature = "app")]
 mod plot;
@@ -10,9 +11,10 @@ mod sweep;
 mod tests;
 pub(crate) mod values;
 
+pub(crate) use chart::{Chart, Point, Series, Spread};
 pub(crate) use hunt::{Hunt, KindTotal};
 #[cfg(feature = "app")]
 pub(crate) use plot::Plot;
 pub use rows::SweepRows;
-pub(crate) use summary::{Measure, PlotPosition, Series, Summary};
+pub(crate) use summary::{Measure, PlotPosition, Summary};
 pub use sweep::{Sweep, SweepRow};

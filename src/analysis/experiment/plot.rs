@@ -1,15 +1,16 @@
-//! Draws a sweep's summary as a labelled PNG or SVG.
+//! Draws charts as a labelled PNG or SVG.
 
-use super::summary::{Measure, Point, Series, Summary};
+use super::chart::{Chart, Point, Series};
 use crate::io::disk::AtomicFile;
 use crate::io::printable::shown;
+use crate::life::numbers::compact;
 use anyhow::{Context, Result, anyhow, bail};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// The size of one measure's chart, in pixels.
+/// The size of one chart, in pixels.
 const WIDTH: u32 = 1200;
 const CHART_HEIGHT: u32 = 640;
 const FONT: &str = "sans-serif";
@@ -25,7 +26,7 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 0, 0),
 ];
 
-/// The file is created at once, so that a bad path is reported before a long sweep and not after.
+/// The file is created at once, so that a bad path is reported before a long run and not after.
 pub(crate) struct Plot {
     path: PathBuf,
     file: AtomicFile,
@@ -44,22 +45,23 @@ impl Plot {
         create().with_context(|| format!("cannot write {}", shown(path)))
     }
 
-    pub fn finish(mut self, summary: &Summary) -> Result<()> {
-        let outcome = self.write(summary).and_then(|()| Ok(self.file.commit()?));
+    /// `titles` holds the title and the line below it.
+    pub fn finish(mut self, titles: [&str; 2], charts: &[Chart]) -> Result<()> {
+        let outcome = self.write(titles, charts).and_then(|()| Ok(self.file.commit()?));
         outcome.with_context(|| format!("cannot write {}", shown(&self.path)))
     }
 
-    fn write(&mut self, summary: &Summary) -> Result<()> {
+    fn write(&mut self, titles: [&str; 2], charts: &[Chart]) -> Result<()> {
         plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
             .map_err(|_| anyhow!("the font is damaged"))?;
-        let height = CHART_HEIGHT * summary.measures.len() as u32;
+        let height = CHART_HEIGHT * charts.len() as u32;
         if self.is_svg {
             let mut text = String::new();
-            draw(SVGBackend::with_string(&mut text, (WIDTH, height)), summary)?;
+            draw(SVGBackend::with_string(&mut text, (WIDTH, height)), titles, charts)?;
             return Ok(self.file.write_all(text.as_bytes())?);
         }
         let mut rgb = vec![0; 3 * (WIDTH * height) as usize];
-        draw(BitMapBackend::with_buffer(&mut rgb, (WIDTH, height)), summary)?;
+        draw(BitMapBackend::with_buffer(&mut rgb, (WIDTH, height)), titles, charts)?;
         let mut encoder = png::Encoder::new(&mut self.file, WIDTH, height);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
@@ -70,61 +72,75 @@ impl Plot {
 
 type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-fn draw<B: DrawingBackend>(backend: B, summary: &Summary) -> Result<()> {
+fn draw<B: DrawingBackend>(backend: B, titles: [&str; 2], charts: &[Chart]) -> Result<()> {
     let page = backend.into_drawing_area();
     let draw_all = || {
         page.fill(&WHITE)?;
-        let spread =
-            "The mean over seeds. Thick bars are one standard deviation, and thin ones the range.";
-        let charts = page
+        let body = page
             .margin(14, 0, 0, 0)
-            .titled(&summary.title, (FONT, 30))?
-            .titled(spread, (FONT, 19))?;
-        let charts = charts.split_evenly((summary.measures.len(), 1));
-        charts.iter().zip(summary.measures).try_for_each(|(area, &it)| chart(area, summary, it))?;
+            .titled(titles[0], (FONT, 30))?
+            .titled(titles[1], (FONT, 19))?;
+        let areas = body.split_evenly((charts.len(), 1));
+        areas.iter().zip(charts).try_for_each(|(area, data)| draw_chart(area, data))?;
         page.present()
     };
     draw_all().map_err(|error| anyhow!("{error}"))
 }
 
-fn chart<B: DrawingBackend>(
-    area: &DrawingArea<B, Shift>,
-    summary: &Summary,
-    measure: Measure,
-) -> Drawn<B> {
-    let [across, up] = summary.extent(measure);
-    let names = summary.axis_names();
+fn draw_chart<B: DrawingBackend>(area: &DrawingArea<B, Shift>, data: &Chart) -> Drawn<B> {
+    let [across, up] = data.extent();
+    let names = data.x_names;
+    let least_gap = (across.end - across.start) / f64::from(WIDTH / 2);
     let mut builder = ChartBuilder::on(area);
-    builder.margin(24).x_label_area_size(60).y_label_area_size(96);
+    builder.margin(24).margin_right(48).x_label_area_size(60).y_label_area_size(96);
     let mut chart = builder.build_cartesian_2d(across, up)?;
-    let number = |value: &f64| ((value * 1e6).round() / 1e6).to_string();
+    let number = |value: &f64| match value {
+        ..1e6 => ((value * 1e6).round() / 1e6).to_string(),
+        _ if data.is_curve => compact(*value),
+        _ => value.to_string(),
+    };
     let x_label = |x: &f64| match names {
         None => number(x),
         Some(names) if x.fract() == 0.0 => names.get(*x as usize).cloned().unwrap_or_default(),
         Some(_) => String::new(),
     };
     let mut mesh = chart.configure_mesh();
-    mesh.x_desc(summary.axis_title()).y_desc(measure.title()).max_light_lines(0);
+    mesh.x_desc(data.x_title).y_desc(data.y_title).max_light_lines(0);
     mesh.label_style((FONT, 20)).axis_desc_style((FONT, 24)).bold_line_style(BLACK.mix(0.1));
     mesh.x_labels(names.map_or(11, |names| names.len() + 1));
     mesh.x_label_formatter(&x_label).y_label_formatter(&number).draw()?;
-    let series = summary.series(measure);
+    let series = &data.series;
     for (Series { name, points }, colour) in series.iter().zip(COLOURS.into_iter().cycle()) {
-        let bar = |at: f64, ends: [f64; 2], width: u32| {
-            PathElement::new(ends.map(|end| (at, end)), colour.mix(0.5).stroke_width(width))
+        let edge = |&Point { x, spread }: &Point, sign: f64| {
+            (x, (spread.mean + sign * spread.deviation()).clamp(spread.min, spread.max))
         };
-        chart.draw_series(points.iter().flat_map(|&Point { x, spread }| {
-            let end =
-                |sign: f64| (spread.mean + sign * spread.deviation()).clamp(spread.min, spread.max);
-            [bar(x, [spread.min, spread.max], 1), bar(x, [end(-1.0), end(1.0)], 6)]
-        }))?;
+        if !data.is_curve {
+            let bar = |ends: [(f64, f64); 2], width: u32| {
+                PathElement::new(ends, colour.mix(0.5).stroke_width(width))
+            };
+            chart.draw_series(points.iter().flat_map(|point @ &Point { x, spread }| {
+                [
+                    bar([(x, spread.min), (x, spread.max)], 1),
+                    bar([edge(point, -1.0), edge(point, 1.0)], 6),
+                ]
+            }))?;
+        } else if points.iter().any(|point| point.spread.count > 1) {
+            let below = points.iter().rev().map(|point| edge(point, -1.0));
+            let outline = Vec::from_iter(points.iter().map(|point| edge(point, 1.0)).chain(below));
+            chart.draw_series([Polygon::new(outline, colour.mix(0.2))])?;
+        }
         let means = || points.iter().map(|point| (point.x, point.spread.mean));
         if names.is_none() {
-            chart.draw_series(LineSeries::new(means(), colour.stroke_width(2)))?;
+            // A thick line comes out broken if its points are less than a pixel apart.
+            let mut line = Vec::from_iter(means());
+            line.dedup_by(|next, kept| next.0 - kept.0 < least_gap);
+            line.extend(means().next_back());
+            chart.draw_series(LineSeries::new(line, colour.stroke_width(2)))?;
         }
         let dot = move |at| Circle::new(at, 4, colour.filled());
+        let marked = means().filter(|_| !data.is_curve || points.len() == 1);
         chart
-            .draw_series(means().map(|at| Circle::new(at, 4, colour.filled())))?
+            .draw_series(marked.map(|at| Circle::new(at, 4, colour.filled())))?
             .label(*name)
             .legend(dot);
     }

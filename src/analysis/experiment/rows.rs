@@ -1,7 +1,7 @@
 //! Runs a sweep. Small boards run many at once: in a batch on the GPU, or one to each thread.
 
 use super::sweep::{Sweep, SweepRow};
-use crate::analysis::stability::{BatchRunner, Outcome};
+use crate::analysis::stability::{BatchRunner, Outcome, PopulationLog};
 use crate::engine::{Board, BoardBatch, BoardError, Context, EngineKind, memory_for};
 use crate::life::progress::Progress;
 use crate::life::soup::{Soup, SoupSpec};
@@ -12,6 +12,9 @@ use std::time::{Duration, Instant};
 
 /// A larger board runs by itself, since its own tiles can keep every thread busy.
 const MAX_BYTES_ON_ONE_THREAD: u64 = 2 << 20;
+
+/// A batch on the GPU logs at most this many populations in all.
+const MAX_LOGGED: u64 = 1 << 22;
 
 /// Threads start no more soups after this long, so that rows keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(250);
@@ -141,17 +144,20 @@ impl SweepRows<'_> {
     fn run_on_gpu(&self, first: &SoupSpec, count: u64) -> Result<Vec<Option<Outcome>>, BoardError> {
         let gpu = self.context.gpu()?;
         let count = count.min(BoardBatch::capacity(gpu, first.grid, &first.rule) as u64);
-        if count < 2 {
+        let Sweep { limit, every, until_stable, .. } = *self.sweep;
+        let count = count.min(every.map_or(count, |every| MAX_LOGGED / (limit / every).max(1)));
+        // A batch that runs until stable keeps no log.
+        if count < 2 || (until_stable && every.is_some()) {
             return Ok(vec![None]);
         }
         let rows = self.started..self.started + u128::from(count);
         let soups: Vec<SoupSpec> = rows.map(|row| self.sweep.soup(row)).collect();
         let progress = &self.progress.without_reports();
         let runner = BatchRunner { gpu, keeps_cells: self.keeps_cells, progress };
-        if self.sweep.until_stable {
-            runner.run_until_stable(&soups, self.sweep.limit)
+        if until_stable {
+            runner.run_until_stable(&soups, limit)
         } else {
-            runner.run_to(&soups, self.sweep.limit)
+            runner.run_to(&soups, limit, every)
         }
     }
 
@@ -202,13 +208,16 @@ impl SweepRows<'_> {
     ) -> Result<Outcome, BoardError> {
         let progress = &self.progress.without_reports();
         let mut board = Board::fill(context, soup, progress)?;
-        let period = board.run_to_end(self.sweep.limit, self.sweep.until_stable, progress)?;
+        let mut log = self.sweep.every.map(|every| PopulationLog::new(0, every));
+        let period =
+            board.run_to_end(self.sweep.limit, self.sweep.until_stable, log.as_mut(), progress)?;
         let cells = if self.keeps_cells { Some(board.read(None, progress)?) } else { None };
         Ok(Outcome {
             generation: board.generation(),
             population: board.population()?,
             period,
             cells,
+            log,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Summarises a sweep's results against what varied, with their spread over seeds. It keeps no rows.
 
+use super::chart::{Chart, Point, Series, Spread};
 use super::sweep::{Sweep, SweepRow};
 use crate::life::numbers::grouped;
 use crate::life::soup::SoupSpec;
@@ -8,9 +9,14 @@ use indexmap::{IndexMap, IndexSet};
 /// If only the seed varies, seeds are pooled into at most this many points.
 const MAX_SEED_POINTS: u64 = 400;
 
+/// A longer log is thinned to about this many points.
+const MAX_COURSE_POINTS: usize = 2000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     FinalDensity,
+    /// This is the density on the way. A board that has ended keeps its final density.
+    Density,
     /// Boards that did not settle are left out of this.
     SettlingTime,
 }
@@ -19,13 +25,14 @@ impl Measure {
     pub const fn title(self) -> &'static str {
         match self {
             Self::FinalDensity => "Final density (%)",
+            Self::Density => "Density (%)",
             Self::SettlingTime => "Generations to settle",
         }
     }
 
     pub fn of(self, row: &SweepRow) -> Option<f64> {
         match self {
-            Self::FinalDensity => Some(100.0 * row.final_density()),
+            Self::FinalDensity | Self::Density => Some(100.0 * row.final_density()),
             Self::SettlingTime => row.period().map(|_| row.generation() as f64),
         }
     }
@@ -38,43 +45,6 @@ enum Variable {
     Size,
     Rule,
     Seed,
-}
-
-/// The running statistics of one measure, by Welford's method.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Spread {
-    pub count: u64,
-    pub mean: f64,
-    pub min: f64,
-    pub max: f64,
-    squares: f64,
-}
-
-impl Spread {
-    fn add(&mut self, value: f64) {
-        let is_first = self.count == 0;
-        let before = value - self.mean;
-        self.count += 1;
-        self.mean += before / self.count as f64;
-        self.squares += before * (value - self.mean);
-        self.min = if is_first { value } else { self.min.min(value) };
-        self.max = if is_first { value } else { self.max.max(value) };
-    }
-
-    pub fn deviation(&self) -> f64 {
-        (self.squares / (self.count.max(2) - 1) as f64).sqrt()
-    }
-}
-
-/// One line of a plot, with its points from left to right.
-pub(crate) struct Series<'a> {
-    pub name: &'a str,
-    pub points: Vec<Point>,
-}
-
-pub(crate) struct Point {
-    pub x: f64,
-    pub spread: Spread,
 }
 
 /// Where a row belongs on a plot.
@@ -95,7 +65,36 @@ pub(crate) struct Summary {
     first_seed: u64,
     seeds_per_point: u64,
     /// The spread of each measure, by the name of the series and then by the bits of x.
-    spreads: IndexMap<String, IndexMap<u64, [Spread; 2]>>,
+    spreads: IndexMap<String, IndexMap<u64, [Spread; 3]>>,
+    /// If the sweep keeps logs, generations are on the horizontal axis, and these replace `spreads`.
+    courses: Option<IndexMap<String, Course>>,
+    every: u64,
+}
+
+/// The spread of the density over time, for the boards of one series.
+#[derive(Default)]
+struct Course {
+    logged: Vec<Spread>,
+    ended: Spread,
+    last_generation: u64,
+}
+
+impl Course {
+    fn add(&mut self, row: &SweepRow) {
+        let mut densities = row.logged().map(|(_, population)| 100.0 * row.density_of(population));
+        self.logged.resize(self.logged.len().max(row.logged().count()), self.ended);
+        for spread in self.logged.iter_mut().chain([&mut self.ended]) {
+            spread.add(densities.next().unwrap_or(100.0 * row.final_density()));
+        }
+        self.last_generation = self.last_generation.max(row.generation());
+    }
+
+    fn points(&self, every: u64) -> Vec<Point> {
+        let logged = self.logged.iter().zip(0..).map(|(&spread, index)| (index * every, spread));
+        let thinned = logged.step_by(self.logged.len() / MAX_COURSE_POINTS + 1);
+        let all = thinned.chain([(self.last_generation, self.ended)]);
+        all.map(|(generation, spread)| Point { x: generation as f64, spread }).collect()
+    }
 }
 
 impl Variable {
@@ -136,18 +135,25 @@ impl Summary {
             &[Measure::FinalDensity]
         };
         Self {
-            measures,
+            measures: if sweep.every.is_some() { &[Measure::Density] } else { measures },
             title: facts.join(", "),
             varied,
             rules: rules.into_iter().collect(),
             first_seed: *sweep.seeds.start(),
             seeds_per_point: (sweep.seed_count() as u64).div_ceil(MAX_SEED_POINTS),
             spreads: IndexMap::new(),
+            courses: sweep.every.map(|_| IndexMap::new()),
+            every: sweep.every.unwrap_or(1),
         }
+    }
+
+    pub fn is_over_time(&self) -> bool {
+        self.courses.is_some()
     }
 
     pub fn axis_title(&self) -> &'static str {
         match self.varied[0] {
+            _ if self.is_over_time() => "Generation",
             Variable::Density => "Starting density (%)",
             Variable::Size => "Side (cells)",
             Variable::Rule => "Rule",
@@ -157,10 +163,18 @@ impl Summary {
 
     /// Returns the labels of x = 0, 1 and so on, if the horizontal axis has names and not numbers.
     pub fn axis_names(&self) -> Option<&[String]> {
-        (self.varied[0] == Variable::Rule).then_some(&self.rules)
+        (self.varied[0] == Variable::Rule && !self.is_over_time()).then_some(&self.rules)
     }
 
     pub fn record(&mut self, row: &SweepRow) -> PlotPosition {
+        if let Some(courses) = &mut self.courses {
+            let settings = self.varied.iter().rev().filter(|it| **it != Variable::Seed);
+            let entry =
+                courses.entry(Vec::from_iter(settings.map(|it| it.text(&row.board))).join(", "));
+            let series = entry.index();
+            entry.or_default().add(row);
+            return PlotPosition { series, x: row.generation() as f64 };
+        }
         let soup = row.soup();
         let x = match self.varied[0] {
             Variable::Density => 100.0 * soup.density,
@@ -186,6 +200,12 @@ impl Summary {
     }
 
     pub fn series(&self, measure: Measure) -> Vec<Series<'_>> {
+        if let Some(courses) = &self.courses {
+            return courses
+                .iter()
+                .map(|(name, it)| Series { name, points: it.points(self.every) })
+                .collect();
+        }
         Vec::from_iter(self.spreads.iter().map(|(name, spreads)| {
             let mut points = Vec::from_iter(spreads.iter().map(|(&x, spreads)| Point {
                 x: f64::from_bits(x),
@@ -197,17 +217,13 @@ impl Summary {
         }))
     }
 
-    /// Returns the ranges of the horizontal and the vertical axis, which include a margin.
-    pub fn extent(&self, measure: Measure) -> [std::ops::Range<f64>; 2] {
-        let points = Vec::from_iter(self.series(measure).into_iter().flat_map(|it| it.points));
-        let first = points.iter().map(|point| point.x).reduce(f64::min).unwrap_or(0.0);
-        let last = points.iter().map(|point| point.x).reduce(f64::max).unwrap_or(0.0);
-        let top = points.iter().map(|point| point.spread.max).fold(0.0, f64::max);
-        let margin = match self.axis_names() {
-            Some(_) => 0.5,
-            None if first < last => (last - first) / 25.0,
-            None => 1.0 + first * 1e-9,
-        };
-        [first - margin..last + margin, 0.0..if top > 0.0 { 1.06 * top } else { 1.0 }]
+    pub fn chart(&self, measure: Measure) -> Chart<'_> {
+        Chart {
+            x_title: self.axis_title(),
+            y_title: measure.title(),
+            x_names: self.axis_names(),
+            is_curve: self.is_over_time(),
+            series: self.series(measure),
+        }
     }
 }

@@ -36,6 +36,8 @@ pub struct Sweep {
     /// Whether each run ends where [`Board::run_until_stable`](crate::Board::run_until_stable)
     /// would leave it. By default it goes on to `limit`.
     pub until_stable: bool,
+    /// Each run logs its population at the multiples of this generation.
+    pub(crate) every: Option<u64>,
 }
 
 impl Sweep {
@@ -52,6 +54,7 @@ impl Sweep {
             shaping: Shaping::default(),
             limit,
             until_stable: false,
+            every: None,
         }
     }
 
@@ -141,8 +144,17 @@ impl SweepRow {
 
     /// Returns the final population divided by the area of the soup, on any grid.
     pub fn final_density(&self) -> f64 {
+        self.density_of(self.population())
+    }
+
+    pub(super) fn density_of(&self, population: u128) -> f64 {
         let Soup { width, height, .. } = self.soup();
-        self.population() as f64 / (f64::from(width) * f64::from(height))
+        population as f64 / (f64::from(width) * f64::from(height))
+    }
+
+    /// Lists each generation that was logged before the last, with its population.
+    pub(crate) fn logged(&self) -> impl Iterator<Item = (u64, u128)> {
+        self.outcome.log.iter().flat_map(|log| log.before(self.generation()))
     }
 
     /// Returns the period, if the sweep ran until stable and this soup settled by the limit.

@@ -5,6 +5,7 @@
 //! two copies side by side, and the cycle begins where they first agree.
 
 use super::detector::{CycleDetector, Repeat};
+use super::population_log::PopulationLog;
 use super::schedule::{FIRST_DENSE_SCAN, LookAhead, MAX_PERIOD_IF_FINITE, OBSERVATION_GAP as GAP};
 use crate::analysis::gcd::gcd;
 use crate::engine::{BoardBatch, BoardCells, BoardCounts, BoardError};
@@ -22,6 +23,8 @@ pub(crate) struct Outcome {
     pub period: Option<u64>,
     /// The cells are kept only on request.
     pub cells: Option<Cells>,
+    /// So are the populations on the way.
+    pub log: Option<PopulationLog>,
 }
 
 /// One outcome for each soup. It is `None` for a soup that must be run alone instead.
@@ -51,8 +54,24 @@ struct Pair {
 }
 
 impl BatchRunner<'_> {
-    pub fn run_to(&self, soups: &[SoupSpec], limit: u64) -> Result<Outcomes, BoardError> {
-        self.outcomes_at(&mut BoardBatch::from_soups(self.gpu, soups)?, limit)
+    /// With `every`, the outcomes have a log of the generations that are its multiples.
+    pub fn run_to(
+        &self,
+        soups: &[SoupSpec],
+        limit: u64,
+        every: Option<u64>,
+    ) -> Result<Outcomes, BoardError> {
+        let mut batch = BoardBatch::from_soups(self.gpu, soups)?;
+        let Some(every) = every else { return self.outcomes_at(&mut batch, limit) };
+        let mut logs = vec![PopulationLog::new(0, every); soups.len()];
+        for generation in (0..limit).step_by(every as usize) {
+            batch.run_to(generation, self.progress)?;
+            for (log, counts) in logs.iter_mut().zip(batch.counts_by_board()?) {
+                log.push(counts.population.into());
+            }
+        }
+        let outcomes = self.outcomes_at(&mut batch, limit)?.into_iter().zip(logs);
+        Ok(outcomes.map(|(outcome, log)| Some(Outcome { log: Some(log), ..outcome? })).collect())
     }
 
     /// Gives the outcomes of `Board::run_until_stable`, except for soups that take very long.
@@ -88,7 +107,13 @@ impl BatchRunner<'_> {
         let samples = if self.keeps_cells { batch.samples(0..counts.len())? } else { Vec::new() };
         let outcomes = counts.iter().enumerate().map(|(board, &BoardCounts { population, .. })| {
             let cells = samples.get(board).map(|sample| batch.cells_of(sample));
-            Some(Outcome { generation, population: population.into(), period: None, cells })
+            Some(Outcome {
+                generation,
+                population: population.into(),
+                period: None,
+                cells,
+                log: None,
+            })
         });
         Ok(outcomes.collect())
     }
@@ -157,6 +182,7 @@ impl BatchRunner<'_> {
                     generation: pairs[index].early + elapsed,
                     population: counts[2 * index].population.into(),
                     period: None,
+                    log: None,
                     cells: samples.get(sample).map(|sample| batch.cells_of(sample)),
                 });
             }

@@ -4,6 +4,7 @@ use crate::engine::{Board, BoardError};
 use crate::life::progress::Progress;
 
 /// The population at every `every`th generation from `start`.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PopulationLog {
     start: u64,
     every: u64,
@@ -39,6 +40,10 @@ impl PopulationLog {
             self.populations.push(board.population()?);
         }
         board.step_to(target, progress)
+    }
+
+    pub(super) fn push(&mut self, population: u128) {
+        self.populations.push(population);
     }
 
     fn next_generation(&self) -> Option<u64> {

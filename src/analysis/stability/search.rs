@@ -54,12 +54,18 @@ impl Board {
         &mut self,
         limit: u64,
         until_stable: bool,
+        log: Option<&mut PopulationLog>,
         progress: &Progress,
     ) -> Result<Option<u64>, BoardError> {
         if until_stable {
-            return Ok(self.run_until_stable(limit, progress)?.map(|cycle| cycle.period()));
+            return Ok(self
+                .run_until_stable_logging(limit, log, progress)?
+                .map(|cycle| cycle.period()));
         }
-        self.step_to(limit, progress)?;
+        match log {
+            Some(log) => log.step_to(self, limit, progress)?,
+            None => self.step_to(limit, progress)?,
+        }
         Ok(None)
     }
 }

@@ -8,7 +8,7 @@ use crate::testing::{gpu, reference};
 /// Returns the generation, the population and the period at which the board is left.
 fn settle(cells: &Cells, rule: &Rule, grid: Grid, limit: u64) -> (u64, u128, Option<u64>) {
     let mut board = gpu::board(cells, rule.clone(), grid);
-    let period = board.run_to_end(limit, true, &Progress::default()).unwrap();
+    let period = board.run_to_end(limit, true, None, &Progress::default()).unwrap();
     (board.generation(), board.population().unwrap(), period)
 }
 

@@ -92,7 +92,7 @@ fn plot(ui: &mut Ui, frame: &mut Frame<'_>, results: &SweepResults, measure: Mea
     let (area, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Plot of the sweep"));
     let rect = Rect::from_min_max(area.min + vec2(46.0, 4.0), area.max - vec2(6.0, 34.0));
-    let axes = Axes { rect, extent: summary.extent(measure) };
+    let axes = Axes { rect, extent: summary.chart(measure).extent() };
     let palette = frame.viewer.palette();
     let painter = ui.painter();
     let colour = |curve: usize| board_colour(curve % Split::MAX_BOARDS, palette);
