@@ -40,7 +40,7 @@ impl Tour {
         load().with_context(|| format!("cannot load the tour {}", shown(path)))
     }
 
-    pub(super) fn read(text: &str, path: Option<&Path>, options: &ReadOptions) -> Result<Self> {
+    pub(crate) fn read(text: &str, path: Option<&Path>, options: &ReadOptions) -> Result<Self> {
         let free_bytes = Cell::new(options.max_bytes);
         let reader = Reader { text, path, options, free_bytes, omissions: RefCell::default() };
         let pieces = pieces::split(text, &options.progress)?;

@@ -11,9 +11,10 @@ use crate::life::pattern::Pattern;
 use crate::life::progress::Progress;
 use crate::life::rule::{Rule, split_suffix};
 use crate::session::{JournalSummary, PRESETS};
-use crate::tour::{BUILT_IN, Tour};
-use anyhow::Result;
+use crate::tour::{BUILT_IN, Script, Tour};
+use anyhow::{Context, Result, anyhow};
 use mutation::fuzz;
+use std::sync::Arc;
 
 macro_rules! fixture {
     ($name:literal) => {
@@ -73,9 +74,65 @@ fn patterns() {
 }
 
 #[test]
+fn arrays() {
+    let two_states = samples().into_iter().filter(|it| !it.cells.has_states());
+    let seeds = two_states.filter_map(|it| written(&it, Format::Npy));
+    fuzz("arrays", seeds, read_pattern);
+}
+
+/// The first four bytes choose the size and the kind of PNG, and the rest are its pixels. The file itself is
+/// tried too, though damage to it seldom gets past its checksums.
+#[test]
+fn pictures() {
+    use png::{BitDepth::*, ColorType::*};
+    let encoded = |bytes: &[u8]| -> Result<Vec<u8>> {
+        let ([width, height, colour, depth], pixels) =
+            bytes.split_first_chunk().context("too short")?;
+        let mut info = png::Info::with_size((width % 9).into(), (height % 9).into());
+        info.color_type = [Grayscale, Indexed, GrayscaleAlpha, Rgb, Rgba][usize::from(colour % 5)];
+        info.bit_depth = [One, Two, Four, Eight, Sixteen][usize::from(depth % 5)];
+        info.palette = Some(vec![0, 0, 0, 9, 9, 9].into());
+        let length = (info.raw_row_length() - 1) * info.height as usize;
+        let mut file = Vec::new();
+        let mut writer = png::Encoder::with_info(&mut file, info)?.write_header()?;
+        writer.write_image_data(&Vec::from_iter(pixels.iter().copied().cycle().take(length)))?;
+        writer.finish()?;
+        Ok(file)
+    };
+    let recipes = (0..5).map(|colour| [vec![4, 5, colour, 3], vec![0; 12], vec![1; 12]].concat());
+    let files = recipes.clone().map(|recipe| encoded(&recipe).unwrap());
+    fuzz("pictures", recipes.chain(files), |bytes| {
+        read_pattern(bytes).or_else(|_| read_pattern(&encoded(bytes)?))
+    });
+}
+
+#[test]
+fn scripts() {
+    let seeds = [
+        "[[ X 3 Y -2 ZOOM 16/2 GPS 20 STEP 2 AUTOSTART STOP 90 ]]",
+        "#C [[ ZOOM -4 \"One\" PAUSE 2 X 5 T 30 ZOOM 8 \"Two\\nlines\" T 90 AUTOFIT ]]",
+        "#C [[ LABELT 5 20 2 LABEL 3 4 8 \"Here\" POI X 9\n#C TRACKLOOP 4 1/4 1/4 ]]",
+    ];
+    fuzz("scripts", seeds.map(Vec::from), |bytes| {
+        let pattern =
+            format::read(&[b"x = 3, y = 1\n3o!", bytes].concat()[..], &options())?.pattern;
+        let script = Script::of(&pattern).context("no script")?;
+        let tour = script.tour(Arc::new(pattern.into()));
+        // What a script gives must be within the limits that a tour's file is held to.
+        let text = tour.text(&Progress::default()).unwrap();
+        Tour::read(&text, None, &options()).unwrap();
+        script.notice().map_or(Ok(()), |notice| Err(anyhow!(notice.to_lowercase())))
+    });
+}
+
+#[test]
 fn snapshots() {
-    let fixtures =
-        [fixture!("version-1.teem"), fixture!("version-2.teem"), fixture!("version-3.teem")];
+    let fixtures = [
+        fixture!("version-1.teem"),
+        fixture!("version-2.teem"),
+        fixture!("version-3.teem"),
+        fixture!("version-4.teem"),
+    ];
     let saved = samples().into_iter().filter_map(|it| written(&it, Format::Teem));
     let seeds = saved.chain(fixtures).map(|file| snapshot::unpacked(&file));
     fuzz("snapshots", seeds, |bytes| read_pattern(&snapshot::packed(bytes)));
