@@ -50,6 +50,7 @@ pub(super) fn for_command(command: &Command) -> Option<Icon> {
         Selection(Deselect) | Clipboard(CancelPaste) | Board(EndButterfly) => Icon::X,
         Board(NewBlank) | Tour(NewTour) => Icon::File,
         Clipboard(Stamp(_)) => Icon::Stamp,
+        Board(Metafy) => Icon::Grid3x3,
         Board(SetRule(_)) => Icon::Check,
         File(Save) | Tour(SaveTour) | Toggle(Panel::Save | Panel::SaveTour) => Icon::Save,
         Tour(NextStop) => Icon::ChevronRight,

@@ -31,7 +31,7 @@ pub(super) fn show(ctx: &Context, frame: &mut Frame<'_>) {
     let offers_restore = !is_quiet && !unsaved.items.is_empty();
     let hint = match viewer.pointer.tool {
         _ if viewer.selection.paste.is_some() => {
-            Some("Click to place it. < > X Y turn it, Shift+Space steps it, and Escape drops it.")
+            Some("Click to place it. < > X Y turn it, and Escape drops it.")
         }
         Tool::Butterfly => Some("Click a cell to flip it in a second future."),
         _ => None,

@@ -25,8 +25,8 @@ impl Desktop {
         );
         self.wait_for_file("flown.rle", "Pos=-4,3");
 
-        // The menu opens upwards, and Clear is its third row.
-        self.xdotool("mousemove 580 480 click 3 sleep 1 mousemove 640 200 click 1 sleep 1");
+        // The menu is centred beside the pointer, and Clear is its third row.
+        self.xdotool("mousemove 580 480 click 3 sleep 1 mousemove 640 350 click 1 sleep 1");
         self.type_line("ctrl+k", "save");
         self.wait_for_file("flown.rle", "x = 0, y = 0");
     }

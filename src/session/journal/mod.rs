@@ -1,5 +1,5 @@
 //! A journal is a file of a timeline's origin and edits, from which any generation can be replayed.
-//! `docs/formats.md` gives the format. Every version must stay readable.
+//! `docs/layouts.md` gives the format. Every version must stay readable.
 
 mod read;
 mod summary;

@@ -165,6 +165,7 @@ impl Status {
         self.can_undo = main.history.undo.peek(UndoDirection::Undo).is_some();
         self.can_redo = main.history.undo.peek(UndoDirection::Redo).is_some();
         self.edited_notes = main.timeline().edited_notes.clone();
+        self.edit_version.edited_notes = session.edit_version().edited_notes;
         self.is_lost = main.is_lost();
         if self.is_lost {
             self.origin = session.origin().clone();

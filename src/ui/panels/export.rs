@@ -63,6 +63,7 @@ impl ExportOptions {
                     *name = format!("{stem}.{extension}");
                 }
             }
+            ui.separator();
             let mut pixels = self.pixels(viewer);
             let field = |side| DragValue::new(side).range(1..=MAX_PICTURE_SIDE);
             let width = widgets::named(ui.add(field(&mut pixels.width)), "Width");
@@ -70,6 +71,7 @@ impl ExportOptions {
             if (width | widgets::named(ui.add(field(&mut pixels.height)), "Height")).changed() {
                 self.pixels = Some(pixels);
             }
+            ui.weak("pixels");
         });
     }
 
@@ -109,6 +111,8 @@ impl ExportOptions {
         let fitted = texture.resolution_vec2() * (size / texture.resolution_vec2()).min_elem();
         let place = egui::Rect::from_center_size(space.center(), fitted);
         Image::new(&*texture).corner_radius(4).paint_at(ui, place);
+        let outline = ui.visuals().widgets.noninteractive.bg_stroke;
+        ui.painter().rect_stroke(place, 4, outline, egui::StrokeKind::Outside);
     }
 }
 

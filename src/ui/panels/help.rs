@@ -21,6 +21,7 @@ pub(super) fn show(ui: &mut Ui) {
         readout(ui, "Zoom in on a point", "Double click");
         readout(ui, "Follow a ship", "Click it");
         readout(ui, "Use the tool", "Left drag");
+        readout(ui, "Draw a straight line", "Shift+drag");
         readout(ui, "Pan, with any tool", "Middle or right drag");
         readout(ui, "What can be done here", "Right click");
         for Topic { name, commands } in Command::by_topic() {

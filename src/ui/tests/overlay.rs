@@ -440,6 +440,18 @@ fn the_lexicon_is_reached_from_the_library_and_from_the_census() {
 }
 
 #[test]
+fn a_board_is_renamed_in_its_details() {
+    let mut window = Window::display("glider");
+    window.click("Details");
+    window.click("Edit the name and comments");
+    window.click("Comments");
+    window.type_text("Seen on Tuesday.");
+    window.click("Keep");
+    window.wait_for("Seen on Tuesday.");
+    assert!(window.viewer().board.status.notes().comments.concat().contains("Seen on Tuesday."));
+}
+
+#[test]
 fn a_stop_s_end_and_labels_are_set_in_the_editor() {
     let mut window = Window::display("glider");
     window.viewer().perform(AddStop);

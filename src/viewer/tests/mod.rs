@@ -1,5 +1,6 @@
 //! The viewer, driven by commands and gestures as the window drives it.
 
+mod building;
 mod camera;
 mod experiments;
 mod files;
@@ -7,6 +8,7 @@ mod navigation;
 mod new_boards;
 mod overwriting;
 mod safety;
+mod sharing;
 mod states;
 mod tools;
 mod tour_editing;
