@@ -6,6 +6,7 @@ use crate::io::library::simplified;
 use crate::io::printable::printable;
 use crate::life::pattern::{Notes, Pattern};
 use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 pub(crate) const LEXICON_CREDIT: &str =
@@ -72,8 +73,11 @@ fn plain_text(html: &str) -> String {
 impl Term {
     /// Finds a term, whatever its case, spaces and punctuation.
     pub fn named(name: &str) -> Option<&'static Self> {
-        let wanted = simplified(name);
-        terms().iter().find(|term| simplified(&term.name) == wanted)
+        // The terms are added from the last, so that the first of two with one name stays.
+        static BY_NAME: LazyLock<FxHashMap<String, &Term>> = LazyLock::new(|| {
+            terms().iter().rev().map(|term| (simplified(&term.name), term)).collect()
+        });
+        BY_NAME.get(&simplified(name)).copied()
     }
 
     /// Returns the term that this one is another name for, or else this one.
