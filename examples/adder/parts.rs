@@ -4,8 +4,8 @@
 //! that flies south-west is a *column*. Where a row meets a column, what happens depends only on
 //! the difference between their times, and on whether their lanes have the same parity.
 
-use std::collections::{BTreeSet, HashMap};
-use teem::Pattern;
+use std::collections::BTreeSet;
+use teem::{Board, CellPos, Context, EngineKind, Pattern};
 
 pub type Cell = (i64, i64);
 pub type Shape = BTreeSet<Cell>;
@@ -57,15 +57,15 @@ fn built_in(name: &str, turn: fn(Cell) -> Cell) -> Shape {
     shape_of(&Pattern::builtin(name).expect("the library has it"), turn)
 }
 
-fn next_generation(cells: &Shape) -> Shape {
-    let mut counts: HashMap<Cell, u8> = HashMap::new();
-    for &(x, y) in cells {
-        for near in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (x + dx, y + dy))) {
-            *counts.entry(near).or_default() += 1;
-        }
-    }
-    let lives = |(cell, count): &(Cell, u8)| *count == 3 || (*count == 4 && cells.contains(cell));
-    counts.into_iter().filter(lives).map(|(cell, _)| cell).collect()
+fn advanced(cells: &Shape, generations: i64) -> Shape {
+    let mut pattern = Pattern::default();
+    pattern.cells = cells.iter().map(|&(x, y)| CellPos::new(x, y)).collect();
+    let run = || {
+        let mut board = Board::new(Context::default().with_engine(EngineKind::Cpu), &pattern)?;
+        board.step(generations as u64)?;
+        board.read_pattern()
+    };
+    run().expect("a part is tiny").cells.iter().map(|cell| (cell.x, cell.y)).collect()
 }
 
 impl Part {
@@ -96,7 +96,7 @@ impl Part {
         let down = stream.point(along).1 - self.middle;
         let right = stream.direction * stream.lane - self.lane + down;
         let head_start = (self.time - 4 * down - stream.time).rem_euclid(self.period);
-        let cells = (0..head_start).fold(self.cells.clone(), |cells, _| next_generation(&cells));
+        let cells = advanced(&self.cells, head_start);
         cells.into_iter().map(|(x, y)| (stream.direction * (x + right), y + down)).collect()
     }
 }

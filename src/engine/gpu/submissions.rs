@@ -117,7 +117,7 @@ impl GpuEngine {
             }
         };
         if let Some(time) = kind.occupancy_time() {
-            sources.push((&self.scratch[1], 4 * u64::from(self.table.slots().div_ceil(32))));
+            sources.push((&self.scratch[1], 4 * u64::from(self.occupancy_words())));
             self.frontier.requested_at = time;
         }
         self.pacer.note_queued(work, units, Instant::now());

@@ -91,7 +91,12 @@ impl GpuEngine {
 
     pub(super) fn dispatch_occupancy(&self, kernel: &Kernel, pass: &mut wgpu::ComputePass<'_>) {
         let span = Span { end: self.table.slots(), ..Span::default() };
-        kernel.dispatch(pass, &span, groups_for(span.end.div_ceil(32)));
+        kernel.dispatch(pass, &span, groups_for(self.occupancy_words()));
+    }
+
+    /// A report of occupancy has one bit for each slot.
+    pub(super) fn occupancy_words(&self) -> u32 {
+        self.table.slots().div_ceil(32)
     }
 
     /// Asks for a report of occupancy by itself, for when no slice has carried one.

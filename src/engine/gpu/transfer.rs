@@ -122,7 +122,7 @@ impl GpuEngine {
             let fewest = tree.summary.blocks / 9;
             let room = self.pool.memory.room();
             let room = if cells.can_expand() { room } else { room.min(MAX_EXPANSION_BYTES / 2) };
-            atlas_fitting(&self.gpu, &layout, [fewest; 2], room)?;
+            atlas_fitting(&self.gpu, layout, [fewest; 2], room)?;
         }
         let tiles: FxHashSet<TilePos> =
             cells.blocks().flat_map(|(at, _)| layout.covering(at.rect())).collect();
