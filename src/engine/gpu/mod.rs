@@ -83,8 +83,11 @@ fn suitability(workload: Workload<'_>, resources: &Resources) -> Suitability {
         Suitability::Hopeless
     } else if resources.has_hardware_gpu() {
         Suitability::Good
-    } else if workload.rule.is_outer_totalistic() || workload.rule.ranged().is_some() {
+    } else if workload.rule.is_outer_totalistic() || codegen::takes_whole_tiles(workload.rule) {
         Suitability::Hopeless
+    } else if workload.rule.ranged().is_some() {
+        // A short range is bit-sliced here and can sleep, so even a software driver beats the CPU engine.
+        Suitability::Good
     } else {
         // A software driver compiles each rule, so it can win where the CPU engine interprets one.
         Suitability::Poor
