@@ -150,7 +150,7 @@ fn draw_frames(
             generations.push(board.read_pattern()?.cells);
         }
     }
-    if Tiling::of(&pattern.rule, pattern.grid) != Tiling::Squares
+    if Tiling::of(&pattern.rule, pattern.grid) == Tiling::Hexagons
         && !pattern.grid.is_finite()
         && pattern.cells.tree().is_none()
     {
