@@ -180,8 +180,7 @@ fn open_board(arguments: &WindowArguments, viewer: &mut Viewer) -> Result<()> {
         || entry.is_some_and(|entry| entry.moves_or_grows()))
         && !arguments.paused
         && !viewer.board.status.grid.is_finite();
-    if viewer.follow_script(Some(!arguments.paused)) {
-        viewer.playback.speed = arguments.speed.unwrap_or(viewer.playback.speed);
+    if !is_machine && viewer.follow_script(Some(!arguments.paused), arguments.speed) {
         return Ok(());
     }
     if arguments.is_plain() && viewer.board.status.engine.needs_gpu() {

@@ -47,14 +47,17 @@ fn bad_arguments_are_usage_errors() {
 #[test]
 fn failures_name_their_cause_and_leave_no_file() {
     let home = Home::new();
-    home.write("bad.rle", "x = 3, y = 1\no\u{1b}[2J!");
+    for name in ["bad.rle", "bad.tour"] {
+        home.write(name, "x = 3, y = 1\no\u{1b}[2J!");
+    }
     home.write("talk.toml", "version = 1");
     home.write("old.rle", "#CXRLE Gen=18446744073709551615\nx = 1, y = 1\no!");
     for (arguments, cause) in [
         ("run missing.rle", "missing.rle"),
         ("sweep --size 9,999999999 --seeds 1..2 --csv a.csv", "of memory"),
         ("sweep --size 9 --seeds 1..2 --plot a.jpg", ".png or .svg"),
-        ("--tour bad.rle", "the tour bad.rle: line 1: "),
+        ("--tour bad.tour", "the tour bad.tour: line 1: "),
+        ("--tour bad.rle", "bad.rle: line 2"),
         ("render talk.toml --out a.gif", "a tour goes after --tour"),
         ("run bad.rle", "line 2"),
         ("run old.rle --gens 1", "generation count"),

@@ -61,7 +61,7 @@ fn open_source(viewer: &mut Viewer, source: Source) {
             if let Some(path) = path {
                 viewer.preferences.note_recent(&path, &mut viewer.notices);
             }
-            viewer.follow_script(None);
+            viewer.follow_script(None, None);
         }),
     }
 }
