@@ -5,7 +5,7 @@
 //! the difference between their times, and on whether their lanes have the same parity.
 
 use std::collections::BTreeSet;
-use teem::{Board, CellPos, Context, EngineKind, Pattern};
+use teem::{Board, CellPos, Context, EngineKind, GpuOptions, Pattern};
 
 pub type Cell = (i64, i64);
 pub type Shape = BTreeSet<Cell>;
@@ -61,7 +61,10 @@ fn advanced(cells: &Shape, generations: i64) -> Shape {
     let mut pattern = Pattern::default();
     pattern.cells = cells.iter().map(|&(x, y)| CellPos::new(x, y)).collect();
     let run = || {
-        let mut board = Board::new(Context::default().with_engine(EngineKind::Cpu), &pattern)?;
+        let mut board = Board::new(
+            Context::new(&GpuOptions::default()).with_engine(EngineKind::Cpu),
+            &pattern,
+        )?;
         board.step(generations as u64)?;
         board.read_pattern()
     };

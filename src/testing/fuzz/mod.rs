@@ -65,6 +65,8 @@ fn patterns() {
         "{\"rule\": \"B3/S23\", \"rows\": [[0, 1, 0],\n[1.0, 0, true]]}",
         "array([(0, 1), (-3, 4)], dtype=int8)",
         "#CXRLE Pos=0,0 Gen=1\n#C B0 cells: inverted\nx = 1, y = 1, rule = B0/S1:T8,8\no!",
+        "x = 4, y = 2, rule = LifeHistory\nABCD$.EF!",
+        "[M2]\n#R WireWorld\n1 1 2 3 0\n2 1 0 1 1\n3 2 2 0 2\n4 3 3 3 0\n5 4 4 4 4\n",
         "xq4_153",
         "xp15_4r4z4r4",
         "#CXRLE Pos=-3,4 Gen=12\nx = 3, y = 3, rule = B3/S23:K20*+1,30\nbo$2bo$3o!\n",
@@ -141,7 +143,16 @@ fn snapshots() {
 #[test]
 fn rules() {
     let on_grids = ["T30+2,20", "P0,5", "K20*+1,30", "C9,9", "S12"].map(|it| format!("23/3:{it}"));
-    let seeds = PRESETS.iter().map(|preset| preset.rule().to_string()).chain(on_grids);
+    let others = [
+        "R1,C3,S4-9,B7,NW123456789,021L",
+        "R2,C0,S4-6,B3,N@DBB0F1H",
+        "R3,C2,S90-200,B0,99,NG",
+        "R2,C0,M1,S3..6,B4..5,NL",
+        "B36/S23Super",
+        "Hutton32",
+    ];
+    let presets = PRESETS.iter().map(|preset| preset.rule().to_string());
+    let seeds = presets.chain(on_grids).chain(others.map(String::from));
     fuzz("rules", seeds.map(Vec::from), |bytes| {
         let (name, suffix) = split_suffix(str::from_utf8(bytes)?);
         let rule: Rule = name.parse()?;

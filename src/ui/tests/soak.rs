@@ -62,6 +62,7 @@ fn act_at_random(viewer: &mut Viewer, random: &mut fastrand::Rng) {
                 EditTour(TourEdit::Delete(0)),
                 EndTour,
                 FillAtRandom,
+                Invert,
                 Toggle(Panel::Export),
                 Toggle(Panel::Rules),
                 Toggle(Panel::NewBoard),
