@@ -4,9 +4,9 @@ use super::brush;
 use super::editor::{Editor, read_unrolled};
 use super::runner::Request;
 use super::state::Session;
-use crate::engine::{Board, EngineKind};
+use crate::engine::Board;
 use crate::life::geometry::{CellPos, CellRect, Grid};
-use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Notes, Pattern, Transform};
+use crate::life::pattern::{BlockPos, Cells, MAX_EXPANSION_BYTES, Notes, Transform};
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::memory::Bytes;
@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 /// While a fill is made and journalled, the host holds its cells several times over.
 const MAX_FILL_BYTES: u64 = 128 << 20;
 
-const OFF_BOARD: &str = "that would not lie wholly on the board";
+pub(super) const OFF_BOARD: &str = "that would not lie wholly on the board";
 
 #[derive(Clone)]
 pub(crate) enum BrushMode {
@@ -144,52 +144,6 @@ impl Request for BoardEdit {
         }
         Ok(())
     }
-}
-
-/// Runs the cells of a rectangle as if they were alone. It replies with the rectangle, which has grown
-/// if they have left it.
-pub(crate) struct AdvanceSelection {
-    pub rect: CellRect,
-    pub generations: u64,
-}
-
-impl Request for AdvanceSelection {
-    type Reply = CellRect;
-
-    fn run(self, session: &mut Session, progress: &Progress) -> Result<CellRect> {
-        session.main.history.close_undo_step();
-        let mut editor = Editor::new(session, progress)?;
-        editor.change_selection(self.rect, |cells, board| {
-            // On the plane, triangles point the way that they do here only if the parity is kept.
-            let to_plane = CellPos::new(board.grid().is_odd(CellPos::default()).into(), 0);
-            let cells =
-                advanced_alone(cells.translated(to_plane), self.generations, board, progress)?;
-            let cells = cells.translated(-to_plane);
-            let grown = cells.bounds().map_or(self.rect, |live| live.union(self.rect));
-            ensure!(board.grid().holds(grown), OFF_BOARD);
-            Ok((cells, grown))
-        })
-    }
-}
-
-/// Runs `cells` on an empty plane, under the rule of `board`.
-pub(crate) fn advanced_alone(
-    cells: Cells,
-    generations: u64,
-    board: &Board,
-    progress: &Progress,
-) -> Result<Cells> {
-    let rule = board.rule().clone();
-    ensure!(
-        !rule.alternates_background() && rule.check_grid(Grid::PLANE).is_ok(),
-        "a part of a board cannot advance alone under {rule}, because empty space changes too"
-    );
-    // The CPU engine has nothing to compile.
-    let context = board.context().with_engine(EngineKind::Cpu);
-    let mut alone =
-        Board::load(&context, &Pattern { cells, rule, ..Pattern::default() }, progress)?;
-    alone.step_to(generations, progress)?;
-    Ok(alone.read(None, progress)?)
 }
 
 /// Replaces the cells of `rect` by those that `make` returns, in `state`.

@@ -8,6 +8,7 @@
 //! - A [`Session`] is a main board and the `Followers` that stay at its generation.
 //! - A [`Runner`] owns a session and its autosave on a thread, and serves [`Request`]s.
 
+mod advance;
 mod autosave;
 mod bookmark;
 mod brush;
@@ -36,13 +37,14 @@ mod time_share;
 mod timeline;
 mod undo_stack;
 
+pub(crate) use advance::{AdvanceSelection, advanced_alone};
 pub(crate) use autosave::{
     Autosave, AutosaveLock, AutosaveQueue, DRAFT, abandoned_work, remove_autosave,
 };
 pub(crate) use bookmark::Bookmark;
 pub(crate) use butterfly::SpreadButterfly;
 pub(crate) use comparison::Variant;
-pub(crate) use edits::{AdvanceSelection, BoardEdit, BrushMode, PasteMode, advanced_alone};
+pub(crate) use edits::{BoardEdit, BrushMode, PasteMode};
 pub(crate) use followers::ForkPoint;
 pub(crate) use formation::{FindFormation, Formation};
 pub(crate) use graph::PopulationGraph;

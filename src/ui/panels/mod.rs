@@ -9,6 +9,7 @@ mod help;
 mod library;
 mod look;
 mod new_board;
+mod notes_draft;
 mod ranking;
 mod rule_field;
 mod rule_gallery;
@@ -47,7 +48,7 @@ pub(super) const fn width_of(panel: Panel) -> f32 {
 #[derive(Default)]
 pub(super) struct Panels {
     census: census::CensusPanel,
-    notes: Option<details::NotesDraft>,
+    notes: Option<notes_draft::NotesDraft>,
     files: files::FilePanel,
     library: library::Library,
     new_board: new_board::NewBoardPanel,

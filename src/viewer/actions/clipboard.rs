@@ -1,6 +1,6 @@
 //! Copying, cutting and pasting.
 
-use super::exports;
+use super::pictures;
 use crate::io::format::{Loaded, ReadOptions};
 use crate::life::geometry::Grid;
 use crate::life::progress::Progress;
@@ -20,7 +20,7 @@ pub(super) fn execute(viewer: &mut Viewer, command: ClipboardCommand) -> Result<
         ClipboardCommand::Copy => copy(viewer, false)?,
         ClipboardCommand::Cut => copy(viewer, true)?,
         ClipboardCommand::CopyForForum => copy_for_forum(viewer),
-        ClipboardCommand::CopyPicture => exports::copy_picture(viewer),
+        ClipboardCommand::CopyPicture => pictures::copy_picture(viewer),
         ClipboardCommand::Paste => read_clipboard(viewer, WindowRequest::Paste),
         ClipboardCommand::OpenClipboard => read_clipboard(viewer, WindowRequest::OpenClipboard),
         ClipboardCommand::Stamp(source) => stamp(viewer, source),

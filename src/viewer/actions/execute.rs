@@ -1,7 +1,7 @@
 //! Hands each command to the part or the action that owns it.
 
 use super::opening::{end_tour, hold_tour};
-use super::{boards, camera, census, clipboard, exports, files, quitting, tours};
+use super::{boards, camera, census, clipboard, files, pictures, quitting, tours};
 use crate::session::UndoDirection;
 use crate::tour::TourEdit;
 use crate::viewer::appearance::Panel;
@@ -77,7 +77,7 @@ fn dispatch(viewer: &mut Viewer, command: Command) -> Result<()> {
         Command::Experiment(command) => viewer.experiments.execute(command, board, tasks)?,
         Command::Tour(command) => tours::execute(viewer, command),
         Command::Preview(request) => viewer.previews.draw(request, tasks, board.runner.context()),
-        Command::PreviewExport(pixels) => exports::preview(viewer, pixels),
+        Command::PreviewExport(pixels) => pictures::preview(viewer, pixels),
         Command::Toggle(panel) => toggle_panel(viewer, panel),
         Command::Dismiss(index) => viewer.notices.dismiss(index),
         Command::Answer(index) => {

@@ -14,6 +14,7 @@ mod following;
 mod lifecycle;
 mod machines;
 mod opening;
+mod pictures;
 mod quitting;
 mod results;
 mod saving;
