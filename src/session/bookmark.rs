@@ -3,9 +3,9 @@
 
 use super::followers::ForkPoint;
 use super::graph::PopulationGraph;
-use super::origin::Origin;
+use super::origin::{EditedNotes, Origin};
 use super::state::Session;
-use super::timeline::{Change, EditedNotes, RecordedEdit, Timeline, TimelinePoint};
+use super::timeline::{Change, RecordedEdit, Timeline, TimelinePoint};
 use crate::engine::BoardError;
 use crate::life::progress::Progress;
 use crate::life::rule::Rule;

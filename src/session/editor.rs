@@ -1,7 +1,8 @@
 //! Changes the cells and the rule. Each change is made on the board and kept in the timeline.
 
+use super::origin::EditedNotes;
 use super::state::{FloatingSelection, Session};
-use super::timeline::{Change, EditedNotes, RecordedEdit};
+use super::timeline::{Change, RecordedEdit};
 use crate::engine::{Board, BoardError};
 use crate::life::geometry::CellRect;
 use crate::life::pattern::{Cells, Notes};

@@ -1,6 +1,5 @@
 //! An origin is what a board starts from. A soup is kept as its recipe, and not as cells.
 
-use super::timeline::EditedNotes;
 use crate::engine::{Board, BoardError, Context, Source};
 use crate::io::collection::{Entry, Machine};
 use crate::io::format::{HiddenMarkings, Loaded};
@@ -44,6 +43,18 @@ pub(crate) struct Origin {
     pub hidden_markings: Option<Arc<HiddenMarkings>>,
     /// In a comparison, one or three other boards run beside this one, from the same generation.
     pub beside: Vec<Arc<Origin>>,
+}
+
+/// The name and the comments that the user gave a board. They hold at every generation.
+pub(crate) struct EditedNotes {
+    pub id: u64,
+    pub notes: Notes,
+}
+
+impl EditedNotes {
+    pub fn new(notes: Notes) -> Arc<Self> {
+        Arc::new(Self { id: next_id(), notes })
+    }
 }
 
 /// Origins and edits draw their ids from one series.

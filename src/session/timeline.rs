@@ -3,7 +3,7 @@
 //! The board "at generation n" has had every edit made at n.
 
 use super::graph::PopulationGraph;
-use super::origin::{Origin, next_id};
+use super::origin::{EditedNotes, Origin, next_id};
 use crate::engine::{Board, BoardError};
 use crate::life::pattern::{Cells, Notes, Pattern};
 use crate::life::progress::Progress;
@@ -49,18 +49,6 @@ pub(crate) struct RecordedEdit {
 impl RecordedEdit {
     pub fn new(generation: u64, change: Change) -> Arc<Self> {
         Arc::new(Self { id: next_id(), generation, change })
-    }
-}
-
-/// The name and the comments that the user gave a board. They hold at every generation.
-pub(crate) struct EditedNotes {
-    pub id: u64,
-    pub notes: Notes,
-}
-
-impl EditedNotes {
-    pub fn new(notes: Notes) -> Arc<Self> {
-        Arc::new(Self { id: next_id(), notes })
     }
 }
 

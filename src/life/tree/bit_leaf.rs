@@ -1,7 +1,5 @@
 //! The leaves of a tree of cells with two states, as rows of bits.
 
-use super::leaf::{Leaf, Merge, hash_words};
-
 pub(crate) type LeafRow = u16;
 pub(crate) type SquareRow = u32;
 
@@ -32,45 +30,5 @@ impl BitLeaf {
             }
         }
         square
-    }
-}
-
-impl Leaf for BitLeaf {
-    const LEVEL: u32 = LEAF_LEVEL;
-    const EMPTY: Self = Self([0; LEAF_SIDE]);
-    const FULL: Self = Self([LeafRow::MAX; LEAF_SIDE]);
-
-    #[inline]
-    fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, row| any | row) == 0
-    }
-
-    #[inline]
-    fn hash(&self) -> u64 {
-        hash_words(bytemuck::cast_slice(&self.0))
-    }
-
-    fn state(&self, x: usize, y: usize) -> u8 {
-        (self.0[y] >> x & 1) as u8
-    }
-
-    #[inline]
-    fn live(&self) -> Self {
-        *self
-    }
-
-    #[inline]
-    fn within(&self, mask: &Self) -> Self {
-        self.merged(mask, |cells, mask| cells & mask)
-    }
-
-    #[inline]
-    fn merged(&self, other: &Self, merge: Merge) -> Self {
-        Self(std::array::from_fn(|y| merge(self.0[y].into(), other.0[y].into()) as LeafRow))
-    }
-
-    #[inline]
-    fn middle_of(four: [&Self; 4]) -> Self {
-        Self::cut_from(&Self::square_of(four), LEAF_SIDE / 2, LEAF_SIDE / 2)
     }
 }

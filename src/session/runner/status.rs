@@ -8,10 +8,10 @@ use crate::life::progress::Progress;
 use crate::life::rule::Rule;
 use crate::render::{FitBounds, Split};
 use crate::session::graph::PopulationGraph;
-use crate::session::origin::Origin;
+use crate::session::origin::{EditedNotes, Origin};
 use crate::session::rewindable::RewindableBoard;
 use crate::session::state::Session;
-use crate::session::timeline::{EditVersion, EditedNotes};
+use crate::session::timeline::EditVersion;
 use crate::session::undo_stack::UndoDirection;
 use std::sync::Arc;
 
