@@ -309,17 +309,20 @@ fn a_context_opens_its_gpu_only_when_a_board_needs_it() {
     board.step(4).unwrap();
     assert_eq!(board.engine(), EngineKind::HashLife);
     assert!(matches!(board.switch_to(EngineKind::Gpu), Err(BoardError::Gpu(_))));
-    assert!(matches!(board.set_rule("Bosco".parse().unwrap()), Err(BoardError::Gpu(_))));
-    assert_eq!((board.population().unwrap(), board.rule()), (5, &Rule::LIFE));
-    assert!(matches!(context.gpu(), Err(GpuError::NoMatch { .. })));
 
-    // HashLife cannot run a torus, so this board goes to another engine, and only the GPU runs Bosco.
-    let context = hashlife();
+    // Only the GPU runs a table on a torus.
     let mut pattern = glider();
     pattern.place_on(Grid::torus(19, 19).unwrap()).unwrap();
     let mut board = Board::new(&context, &pattern).unwrap();
+    assert!(matches!(board.set_rule("WireWorld".parse().unwrap()), Err(BoardError::Gpu(_))));
+    assert_eq!((board.population().unwrap(), board.rule()), (5, &Rule::LIFE));
+    assert!(matches!(context.gpu(), Err(GpuError::NoMatch { .. })));
+
+    // HashLife cannot run a torus, so this board goes to another engine.
+    let context = hashlife();
+    let mut board = Board::new(&context, &pattern).unwrap();
     assert!(board.engine() == EngineKind::Cpu && context.gpu_if_open().is_none());
-    board.set_rule("Bosco".parse().unwrap()).unwrap();
+    board.set_rule("WireWorld".parse().unwrap()).unwrap();
     assert_eq!(board.engine(), EngineKind::Gpu);
     assert_eq!(board.context().engine(), Some(EngineKind::HashLife));
     assert!(context.with_engine(None).gpu_if_open().is_some());
@@ -347,7 +350,7 @@ fn engines_say_what_they_run_and_hand_a_board_over() {
     copy.step(100).unwrap();
     assert_eq!(copy.read_pattern().unwrap(), board.read_pattern().unwrap());
 
-    board.set_rule("/2/3".parse().unwrap()).unwrap();
+    board.set_rule("Bosco".parse().unwrap()).unwrap();
     let refusal = board.switch_to(EngineKind::HashLife);
     assert!(matches!(refusal, Err(BoardError::UnsuitedEngine { .. })));
     assert_eq!((board.engine(), cells_of(&mut board)), (EngineKind::Gpu, cells_of(&mut copy)));
