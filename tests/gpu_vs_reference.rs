@@ -197,10 +197,13 @@ fn weights_and_triangles_match_on_small_odd_and_shifted_boards() {
 #[test]
 fn ranges_that_span_several_tiles_match_the_cpu_engine() {
     let on_cpu = Context::default().with_engine(EngineKind::Cpu);
+    // At range 500 a cell sees all of the torus, and one column twice. It is born if that has any cells.
+    let all = scatter(Grid::PLANE, &Rule::LIFE, &mut Rng::with_seed(1)).population();
+    let longest = format!("R500,C0,S{},B{}-{}", all - 1, all + 1, 2 * all);
     for (rule, grid) in [
         ("R110,C3,S1000-6000,B3000-4000,NC", Grid::PLANE),
         ("R140,C0,S3000-5000,B5000-6000,NN", Grid::dead_edges(320, 290).unwrap()),
-        ("R500,C0,S4000-6000,B3000-5000", Grid::torus(1000, 1001).unwrap()),
+        (&longest, Grid::torus(1000, 1001).unwrap()),
     ] {
         let rule: Rule = rule.parse().unwrap();
         let start = pattern(&scatter(Grid::PLANE, &rule, &mut Rng::with_seed(1)), &rule, grid);
